@@ -1,0 +1,3 @@
+//! x
+mod source;
+mod yaml;

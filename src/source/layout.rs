@@ -1,0 +1,77 @@
+//! Where a text's lines and documents begin.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use memchr::{memchr_iter, memmem};
+
+use super::secret::is_confidential;
+
+/// Cuts a stream before each `---` line. YAML allows that line inside no value, so no parsing is needed.
+pub fn document_ranges(text: &str) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    let mut start = 0;
+    for newline in memmem::find_iter(text.as_bytes(), "\n---") {
+        let is_marker = text.as_bytes().get(newline + 4).is_none_or(u8::is_ascii_whitespace);
+        let follows_directive = || text[start..newline].lines().next_back().is_some_and(|line| line.starts_with('%'));
+        if is_marker && !follows_directive() {
+            ranges.push(start..newline + 1);
+            start = newline + 1;
+        }
+    }
+    ranges.push(start..text.len());
+    ranges
+}
+
+#[derive(Debug)]
+pub struct Layout {
+    newlines: Vec<u32>,
+    documents: Vec<Document>,
+}
+
+#[derive(Debug)]
+pub struct Document {
+    range: Range<usize>,
+    confidential: OnceLock<bool>,
+}
+
+impl Layout {
+    pub fn of(text: &str) -> Layout {
+        let document = |range| Document { range, confidential: OnceLock::new() };
+        Layout {
+            newlines: memchr_iter(b'\n', text.as_bytes()).map(|offset| offset as u32).collect(),
+            documents: document_ranges(text).into_iter().map(document).collect(),
+        }
+    }
+
+    /// The line's number, and its text before and from the offset.
+    pub fn line_at<'a>(&self, text: &'a str, offset: usize) -> (usize, &'a str, &'a str) {
+        let index = self.newlines.partition_point(|&newline| (newline as usize) < offset);
+        let start = index.checked_sub(1).map_or(0, |previous| self.newlines[previous] as usize + 1);
+        let end = self.newlines.get(index).map_or(text.len(), |&newline| newline as usize);
+        let part = |range: Range<usize>| text.get(range).unwrap_or_default();
+        (index + 1, part(start..offset), part(offset..end).trim_end())
+    }
+
+    pub fn document_at(&self, offset: usize) -> &Document {
+        &self.documents[self.documents.partition_point(|document| document.range.start <= offset) - 1]
+    }
+}
+
+impl Document {
+    pub fn start(&self) -> usize {
+        self.range.start
+    }
+
+    pub fn template<'a>(&self, text: &'a str) -> Option<&'a str> {
+        text[self.range.clone()]
+            .lines()
+            .take_while(|line| line.is_empty() || line.starts_with(['#', '-']))
+            .find_map(|line| line.strip_prefix("# Source: "))
+            .map(str::trim)
+    }
+
+    pub fn is_confidential(&self, text: &str) -> bool {
+        *self.confidential.get_or_init(|| is_confidential(&text[self.range.clone()]))
+    }
+}

@@ -1,0 +1,131 @@
+//! Input text, and positions in it.
+
+mod layout;
+mod secret;
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::ops::Add;
+use std::sync::OnceLock;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub use layout::document_ranges;
+use layout::Layout;
+pub use secret::{holds_private_key, is_confidential};
+
+/// The most text that one run reads.
+pub const INPUT_LIMIT: usize = 256 << 20;
+
+/// An offset into all the text of a run, so that a node needs four bytes to know its file and line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos(u32);
+
+impl Pos {
+    /// The position of anything that was not read from a file.
+    pub const NONE: Pos = Pos(0);
+
+    pub fn or(self, fallback: Pos) -> Pos {
+        if self == Pos::NONE { fallback } else { self }
+    }
+}
+
+impl Add<usize> for Pos {
+    type Output = Pos;
+
+    fn add(self, offset: usize) -> Pos {
+        if self == Pos::NONE { self } else { Pos(self.0 + offset as u32) }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("the input is larger than the limit of 256 MiB")]
+    TooLarge,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// Reads UTF-8, or UTF-16 with a byte-order mark.
+pub fn decode(reader: impl Read) -> Result<String, ReadError> {
+    let mut text = String::new();
+    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+    decoder.take(INPUT_LIMIT as u64).read_to_string(&mut text)?;
+    if text.len() >= INPUT_LIMIT { Err(ReadError::TooLarge) } else { Ok(text) }
+}
+
+#[derive(Debug)]
+struct File {
+    name: String,
+    text: String,
+    start: Pos,
+    layout: OnceLock<Layout>,
+}
+
+/// Every file that a run has read.
+#[derive(Debug, Default)]
+pub struct Sources {
+    files: Vec<File>,
+    objects: BTreeMap<Pos, String>,
+}
+
+/// Where a position is, in a reader's terms.
+#[derive(Debug)]
+pub struct Place<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    pub column: usize,
+    pub object: Option<&'a str>,
+    /// The chart template that Helm says the document came from.
+    pub template: Option<&'a str>,
+    /// The line, split at the position; `None` where it may hold a secret.
+    pub excerpt: Option<(&'a str, &'a str)>,
+}
+
+impl Sources {
+    /// Keeps a file's text and returns the position of its first byte.
+    pub fn add(&mut self, name: impl Into<String>, text: String) -> Result<Pos, ReadError> {
+        let start = self.files.last().map_or(Pos(1), |last| last.start + (last.text.len() + 1));
+        if start.0 as usize + text.len() > INPUT_LIMIT {
+            return Err(ReadError::TooLarge);
+        }
+        self.files.push(File { name: name.into(), text, start, layout: OnceLock::new() });
+        Ok(start)
+    }
+
+    /// A position that names a file without quoting it.
+    pub fn mention(&mut self, name: impl Into<String>) -> Pos {
+        self.add(name, String::new()).unwrap_or_default()
+    }
+
+    /// Records that the text from `start` on belongs to the named object.
+    pub fn name_object(&mut self, start: Pos, name: String) {
+        self.objects.insert(start, name);
+    }
+
+    /// The text from a position to the end of its file.
+    pub fn text_from(&self, pos: Pos) -> &str {
+        self.find(pos).and_then(|(file, offset)| file.text.get(offset..)).unwrap_or_default()
+    }
+
+    pub fn place(&self, pos: Pos) -> Option<Place<'_>> {
+        let (file, offset) = self.find(pos)?;
+        let layout = file.layout.get_or_init(|| Layout::of(&file.text));
+        let (line, before, after) = layout.line_at(&file.text, offset);
+        let document = layout.document_at(offset);
+        let object = self.objects.range(file.start + document.start()..=pos).next_back();
+        Some(Place {
+            file: &file.name,
+            line,
+            column: before.chars().count() + 1,
+            object: object.map(|(_, name)| name.as_str()),
+            template: document.template(&file.text),
+            excerpt: (!document.is_confidential(&file.text)).then_some((before, after)),
+        })
+    }
+
+    fn find(&self, pos: Pos) -> Option<(&File, usize)> {
+        let file = &self.files[self.files.partition_point(|file| file.start <= pos).checked_sub(1)?];
+        Some((file, ((pos.0 - file.start.0) as usize).min(file.text.len())))
+    }
+}

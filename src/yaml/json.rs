@@ -1,0 +1,70 @@
+//! The tree's bridges to serde and to JSON.
+
+use serde::de::DeserializeOwned;
+use serde::{Serialize, Serializer};
+
+use super::{Node, Value};
+
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.value {
+            Value::Null => serializer.serialize_unit(),
+            Value::Bool(flag) => serializer.serialize_bool(*flag),
+            Value::Int(number) => serializer.serialize_i64(*number),
+            Value::Uint(number) => serializer.serialize_u64(*number),
+            Value::Float(number) => match go_decimal(*number) {
+                Some(raw) => raw.serialize(serializer),
+                _ => serializer.serialize_f64(*number),
+            },
+            Value::Str(text) => serializer.serialize_str(text),
+            Value::Seq(items) => serializer.collect_seq(items),
+            Value::Map(_) => serializer.collect_map(self.entries()),
+        }
+    }
+}
+
+/// Go writes no exponent between 1e-6 and 1e21, a wider span than serde_json's.
+fn go_decimal(number: f64) -> Option<Box<serde_json::value::RawValue>> {
+    let plain = (1e-6..1e21).contains(&number.abs()).then(|| number.to_string())?;
+    serde_json::value::RawValue::from_string(plain).ok()
+}
+
+impl Node {
+    /// A typed view of this subtree, or the type's default where the two do not fit.
+    pub fn view<T: DeserializeOwned + Default>(&self) -> T {
+        serde_json::to_value(self).and_then(serde_json::from_value).unwrap_or_default()
+    }
+
+    /// The tree of a typed value.
+    pub fn of(value: &impl Serialize) -> Node {
+        serde_json::to_value(value).unwrap_or_default().into()
+    }
+
+    /// Compact JSON, for messages and as a key to compare subtrees by.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+}
+
+impl From<serde_json::Value> for Node {
+    fn from(json: serde_json::Value) -> Node {
+        use serde_json::Value as Json;
+        match json {
+            Json::Null => Node::default(),
+            Json::Bool(flag) => flag.into(),
+            Json::Number(number) => (number.as_i64().map(Value::Int))
+                .or(number.as_u64().map(Value::Uint))
+                .or(number.as_f64().map(Value::Float))
+                .into(),
+            Json::String(text) => text.into(),
+            Json::Array(items) => items.into(),
+            Json::Object(entries) => entries.into_iter().collect(),
+        }
+    }
+}
+
+/// Indented JSON with the escapes that Go's encoder adds.
+pub fn to_json_pretty(value: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(value).unwrap_or_default();
+    ['<', '>', '&', '\u{2028}', '\u{2029}'].iter().fold(json, |json, &c| json.replace(c, &format!("\\u{:04x}", c as u32)))
+}

@@ -1,0 +1,21 @@
+//! YAML as Kubernetes reads it and as `sigs.k8s.io/yaml` writes it.
+
+mod json;
+mod map;
+mod node;
+mod order;
+mod read;
+mod scalar;
+mod style;
+mod write;
+
+#[cfg(test)]
+mod tests;
+
+pub use json::to_json_pretty;
+pub use map::Map;
+pub(crate) use node::map;
+pub use node::{Node, Value};
+pub use read::{Error, Problem, parse, split};
+pub use scalar::scalar_text;
+pub use write::{inline, write};
