@@ -1,3 +1,17 @@
-//! x
+//! Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
+
+mod bundle;
+mod check;
+#[doc(hidden)]
+pub mod cli;
+mod csv;
+mod disk;
+mod finding;
+mod generate;
+mod manifest;
+mod olm;
+mod project;
+mod resolve;
 mod source;
+mod template;
 mod yaml;

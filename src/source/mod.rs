@@ -10,8 +10,8 @@ use std::sync::OnceLock;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub use layout::document_ranges;
 use layout::Layout;
+pub use layout::document_ranges;
 pub use secret::{holds_private_key, is_confidential};
 
 /// The most text that one run reads.

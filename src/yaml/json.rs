@@ -66,5 +66,7 @@ impl From<serde_json::Value> for Node {
 /// Indented JSON with the escapes that Go's encoder adds.
 pub fn to_json_pretty(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).unwrap_or_default();
-    ['<', '>', '&', '\u{2028}', '\u{2029}'].iter().fold(json, |json, &c| json.replace(c, &format!("\\u{:04x}", c as u32)))
+    ['<', '>', '&', '\u{2028}', '\u{2029}']
+        .iter()
+        .fold(json, |json, &c| json.replace(c, &format!("\\u{:04x}", c as u32)))
 }

@@ -43,5 +43,7 @@ fn precedes(a: &str, b: &str) -> bool {
 /// The value and length of the digits that a text starts with.
 fn digit_run(text: &str, lead: i64) -> (i64, usize) {
     let digits = text.bytes().take_while(u8::is_ascii_digit);
-    digits.fold((lead, 0), |(value, length), digit| (value.wrapping_mul(10).wrapping_add((digit - b'0').into()), length + 1))
+    digits.fold((lead, 0), |(value, length), digit| {
+        (value.wrapping_mul(10).wrapping_add((digit - b'0').into()), length + 1)
+    })
 }

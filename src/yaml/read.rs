@@ -63,7 +63,10 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
 /// Parses one piece, whose first byte is at `start`. Empty documents are left out.
 pub fn parse(text: &str, start: Pos) -> Result<Parsed, Error> {
     if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
-        return Err(syntax(start + offset, "there is a NUL byte, as in a binary file or UTF-16 without a byte-order mark"));
+        return Err(syntax(
+            start + offset,
+            "there is a NUL byte, as in a binary file or UTF-16 without a byte-order mark",
+        ));
     }
     let options = granit_parser::options! { flow_nesting_limit: MAX_DEPTH + 1, block_nesting_limit: MAX_DEPTH + 1 };
     let mut builder = Builder {
@@ -124,7 +127,10 @@ impl<'a> Builder<'a> {
                 (scalar(value, style, tag.as_deref()).map_err(|why| syntax(pos, why))?, anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
-                let target = self.anchors.get(&anchor_id).ok_or_else(|| syntax(pos, "an alias is used inside its own anchor"))?;
+                let target = self
+                    .anchors
+                    .get(&anchor_id)
+                    .ok_or_else(|| syntax(pos, "an alias is used inside its own anchor"))?;
                 spend(&mut self.allowance, target, depth).map_err(|problem| Error { pos, problem })?;
                 (target.value.clone(), 0)
             }
@@ -227,7 +233,9 @@ fn tagged(name: &str, text: &str) -> Result<Option<Value>, &'static str> {
     match (name, resolve(text)) {
         ("binary", _) => {
             let bytes = base64::prelude::BASE64_STANDARD.decode(text.split_whitespace().collect::<String>());
-            Ok(Some(Value::Str(CompactString::from_utf8_lossy(&bytes.map_err(|_| "a `!!binary` value is not base64")?))))
+            Ok(Some(Value::Str(CompactString::from_utf8_lossy(
+                &bytes.map_err(|_| "a `!!binary` value is not base64")?,
+            ))))
         }
         ("null", value @ Some(Value::Null))
         | ("bool", value @ Some(Value::Bool(_)))

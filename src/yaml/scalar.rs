@@ -10,8 +10,12 @@ pub fn resolve(text: &str) -> Option<Value> {
         Some(_) if text.len() > 5 => None,
         Some(_) => match text {
             "~" | "null" | "Null" | "NULL" => Some(Value::Null),
-            "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Some(Value::Bool(true)),
-            "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => Some(Value::Bool(false)),
+            "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
+                Some(Value::Bool(true))
+            }
+            "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
+                Some(Value::Bool(false))
+            }
             _ => None,
         },
     }
@@ -80,7 +84,8 @@ pub fn float_text(number: impl std::fmt::Display + std::fmt::LowerExp) -> String
 
 /// Whether some YAML 1.1 reader would take the text, unquoted, for something other than a string.
 pub fn is_ambiguous(text: &str) -> bool {
-    resolve(text).is_some() || (unsigned(text).starts_with(|c: char| c.is_ascii_digit()) && (is_base_60(text) || is_time(text)))
+    resolve(text).is_some()
+        || (unsigned(text).starts_with(|c: char| c.is_ascii_digit()) && (is_base_60(text) || is_time(text)))
 }
 
 fn is_base_60(text: &str) -> bool {

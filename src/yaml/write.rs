@@ -96,7 +96,11 @@ impl Writer {
             self.put(":");
             let nested = !node.is_empty() && (node.is_seq() || node.is_map());
             let indent = if node.is_seq() { indent } else { indent + 2 };
-            if nested { self.new_line(indent) } else { self.put(" ") }
+            if nested {
+                self.new_line(indent)
+            } else {
+                self.put(" ")
+            }
             self.item(node, indent);
         }
     }
@@ -117,7 +121,8 @@ impl Writer {
         let bytes = text.as_bytes();
         let mut written = 0;
         for space in memchr::memchr_iter(b' ', bytes) {
-            let is_lone = space > 0 && bytes[space - 1] != b' ' && bytes.get(space + 1).is_some_and(|&next| next != b' ');
+            let is_lone =
+                space > 0 && bytes[space - 1] != b' ' && bytes.get(space + 1).is_some_and(|&next| next != b' ');
             if is_lone && self.column + (space - written) > WIDTH {
                 self.put(&text[written..space]);
                 written = space;

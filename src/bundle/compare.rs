@@ -1,0 +1,61 @@
+//! Generated files against those on disk.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::layout::MANIFESTS;
+use super::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
+use crate::source::{Pos, decode};
+use crate::yaml;
+
+/// A file's text with Unix line ends, since git may have checked it out with others.
+pub fn text_on_disk(path: &Path) -> Option<String> {
+    let text = decode(fs::File::open(path).ok()?).ok()?;
+    Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
+}
+
+/// Whether a file on disk says the same as `new`, whichever tool and version wrote it.
+pub fn says_the_same(path: &Path, new: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|old| old == new)
+        || text_on_disk(path).is_some_and(|old| without_builder(&old) == without_builder(&String::from_utf8_lossy(new)))
+}
+
+pub fn without_builder(text: &str) -> String {
+    let starts =
+        [format!("    {BUILDER_ANNOTATION}: "), format!("  {BUILDER_LABEL}: "), format!("LABEL {BUILDER_LABEL}=")];
+    text.split_inclusive('\n').filter(|line| !starts.iter().any(|start| line.starts_with(start))).collect()
+}
+
+/// The `createdAt` of a CSV as we or operator-sdk wrote it. Finding the line spares parsing the rest.
+pub fn created_at(csv: &str) -> Option<String> {
+    let line = csv.lines().find(|line| line.starts_with("    createdAt:"))?;
+    yaml::parse(line, Pos::NONE).ok()?.documents.first()?["createdAt"].as_str().map(str::to_owned)
+}
+
+/// The files in `manifests/`, as paths within the bundle.
+pub fn manifests_on_disk(bundle_dir: &Path) -> Vec<String> {
+    let entries = fs::read_dir(bundle_dir.join(MANIFESTS)).into_iter().flatten().flatten();
+    let files = entries.map(|entry| entry.path()).filter(|path: &PathBuf| !path.is_dir());
+    let mut names: Vec<_> =
+        files.filter_map(|path| Some(format!("{MANIFESTS}/{}", path.file_name()?.to_str()?))).collect();
+    names.sort();
+    names
+}
+
+/// The keys that an `annotations.yaml` sets.
+pub fn annotation_keys(text: &str) -> Vec<String> {
+    let documents = yaml::parse(text, Pos::NONE).map(|parsed| parsed.documents).unwrap_or_default();
+    documents.iter().flat_map(|document| document["annotations"].entries()).map(|(key, _)| key.to_owned()).collect()
+}
+
+/// The first key of each `LABEL` line of a Dockerfile, and each other instruction whole.
+pub fn dockerfile_keys(text: &str) -> Vec<String> {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let keys = lines.filter_map(|line| match line.strip_prefix("LABEL ") {
+        Some(label) => label.split('=').next().map(|key| key.trim_matches([' ', '"'])),
+        None => {
+            (!["/manifests/", "/metadata/", "/tests/scorecard/"].iter().any(|to| line.contains(to))).then_some(line)
+        }
+    });
+    keys.map(str::to_owned).collect()
+}

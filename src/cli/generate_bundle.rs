@@ -1,0 +1,95 @@
+//! `generate bundle`
+
+use std::path::PathBuf;
+
+use super::flags::{GoBool, InputFlags};
+use crate::finding::{Outcome, Report, count, printable};
+use crate::generate::{Action, Done, Job, Recipe, Settings};
+use crate::project::Project;
+use crate::resolve::webhooks::WebhookPorts;
+
+/// Write a bundle and its Dockerfile from Kubernetes manifests
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  kustomize build config/manifests | bundlesmith generate bundle --version 1.2.3
+  bundlesmith generate bundle --input-dir deploy --package widget-operator --version 1.2.3")]
+pub struct Args {
+    /// The operator's semantic version [default: the base CSV's]
+    #[arg(short, long)]
+    version: Option<String>,
+    /// The package's name [default: `projectName` in PROJECT]
+    #[arg(long, value_name = "NAME")]
+    package: Option<String>,
+    /// The bundle's channels, separated by commas [default: alpha]
+    #[arg(long, value_name = "NAMES")]
+    channels: Option<String>,
+    /// The package's default channel
+    #[arg(long, value_name = "NAME")]
+    default_channel: Option<String>,
+    /// Accounts that no Deployment runs as, whose rules also belong in the CSV
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    extra_service_accounts: Vec<String>,
+    /// Which port a webhook's `containerPort` names [default: service]
+    #[arg(long, value_name = "WHICH")]
+    webhook_ports: Option<WebhookPorts>,
+
+    #[command(flatten)]
+    input: InputFlags,
+    /// Look for the base CSV in DIR/bases when the input has none
+    #[arg(long, value_name = "DIR", default_value = "config/manifests")]
+    kustomize_dir: PathBuf,
+
+    /// Where the bundle goes [default: bundle]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    output_dir: Option<PathBuf>,
+    /// Generate the manifests; with neither this nor --metadata, both are generated
+    #[arg(long, go_bool(), help_heading = "Output")]
+    manifests: Option<bool>,
+    /// Generate annotations.yaml and bundle.Dockerfile
+    #[arg(long, go_bool(), help_heading = "Output")]
+    metadata: Option<bool>,
+    /// Replace existing metadata and Dockerfile [default: true]
+    #[arg(long, go_bool(), help_heading = "Output")]
+    overwrite: Option<bool>,
+    /// Print the manifests instead of writing them
+    #[arg(long, go_bool(), help_heading = "Output")]
+    stdout: Option<bool>,
+    /// Print findings only
+    #[arg(short, long, go_bool(), help_heading = "Output")]
+    quiet: Option<bool>,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let settings = Settings {
+            package: self.package,
+            channels: self.channels.into_iter().collect(),
+            default_channel: self.default_channel,
+            extra_service_accounts: self.extra_service_accounts,
+            webhook_ports: self.webhook_ports.unwrap_or_default(),
+        };
+        let action = if self.stdout == Some(true) { Action::Print } else { Action::Write };
+        if action == Action::Print && self.output_dir.is_some() {
+            return Err(
+                crate::finding::say::flags_conflict(crate::source::Pos::NONE, "--stdout", "--output-dir").into()
+            );
+        }
+        let neither = self.manifests.is_none() && self.metadata.is_none();
+        let job = Job {
+            recipe: Recipe::new(settings, self.version.as_deref(), &Project::read(&mut report.sources)?)?,
+            input: self.manifests.unwrap_or(neither).then(|| self.input.into()),
+            kustomize_dir: self.kustomize_dir,
+            output_dir: self.output_dir.unwrap_or("bundle".into()),
+            metadata: self.metadata.unwrap_or(neither && action != Action::Print),
+            overwrite: self.overwrite.unwrap_or(true),
+            action,
+        };
+        let Done { printed, files, changed } = job.run(report)?;
+        let folder = printable(&job.output_dir.to_string_lossy());
+        Ok(match changed {
+            _ if action == Action::Print || self.quiet == Some(true) => printed,
+            0 => format!("Bundle in {folder} is up to date ({})\n", count(files, "file")),
+            _ => format!("Generated bundle in {folder} ({}, {changed} changed)\n", count(files, "file")),
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Reads files into a run's sources.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
+
+use crate::finding::{Finding, Report, say};
+use crate::source::{Pos, ReadError, Sources, decode};
+use crate::yaml;
+
+/// Adds a stream's text to the sources and returns where it starts.
+pub fn read_stream(name: &str, reader: impl Read, sources: &mut Sources) -> Result<Pos, Finding> {
+    decode(reader).and_then(|text| sources.add(name, text)).map_err(|error| match error {
+        ReadError::TooLarge => say::limit_exceeded(sources.mention(name), error),
+        ReadError::Io(error) if error.kind() == ErrorKind::InvalidData => say::not_text(sources.mention(name), name),
+        ReadError::Io(error) => say::cannot_read(Pos::NONE, name, error),
+    })
+}
+
+pub fn read(path: &Path, sources: &mut Sources) -> Result<Pos, Finding> {
+    read_stream(&path.to_string_lossy(), File::open(path).map_err(|error| cannot_read(path, error))?, sources)
+}
+
+pub fn read_if_present(path: &Path, sources: &mut Sources) -> Result<Option<Pos>, Finding> {
+    path.exists().then(|| read(path, sources)).transpose()
+}
+
+pub fn cannot_read(path: &Path, error: io::Error) -> Finding {
+    say::cannot_read(Pos::NONE, path.display(), error)
+}
+
+/// The files under a folder in name order, following links. Hidden entries and the folder `skip` are left out.
+pub fn files_under(folder: &Path, skip: Option<&Path>) -> Result<Vec<PathBuf>, Finding> {
+    let skip = skip.and_then(|path| path.canonicalize().ok());
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_skipped = || entry.file_type().is_dir() && skip.is_some() && entry.path().canonicalize().ok() == skip;
+        entry.depth() == 0 || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_skipped())
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
+        let entry = entry.map_err(|error| {
+            let cause =
+                error.io_error().map_or("it is a symbolic link that makes a loop".to_owned(), ToString::to_string);
+            say::cannot_read(Pos::NONE, error.path().unwrap_or(folder).display(), cause)
+        })?;
+        files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+    }
+    Ok(files)
+}
+
+/// Reads the files under a folder that may hold manifests.
+pub fn read_folder(folder: &Path, skip: Option<&Path>, report: &mut Report) -> Result<Vec<Pos>, Finding> {
+    let mut starts = Vec::new();
+    for path in files_under(folder, skip)? {
+        if has_yaml_name(&path) || parses_as_yaml(&path) {
+            starts.push(read(&path, &mut report.sources)?);
+        } else {
+            let pos = report.sources.mention(path.to_string_lossy());
+            report.add(say::passed_over(pos, "this file"));
+        }
+    }
+    Ok(starts)
+}
+
+fn has_yaml_name(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// operator-sdk reads manifests from files of any name.
+fn parses_as_yaml(path: &Path) -> bool {
+    let text = File::open(path).ok().and_then(|file| decode(file).ok());
+    text.is_some_and(|text| yaml::split(&text).into_iter().all(|range| yaml::parse(&text[range], Pos::NONE).is_ok()))
+}
+
+/// A small file of settings as a typed value; `None` if it holds only comments.
+pub fn settings<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Option<T>, (Pos, String)> {
+    let text = sources.text_from(start);
+    // Our own reader goes first, for its limits and to find the one document that is not empty.
+    let mut filled = Vec::new();
+    for range in yaml::split(text) {
+        let parsed = yaml::parse(&text[range.clone()], start + range.start)
+            .map_err(|error| (error.pos, error.problem.to_string()))?;
+        filled.extend(parsed.documents.first().map(|document| (range, document.pos)));
+    }
+    match &filled[..] {
+        [] => Ok(None),
+        [(range, _)] => serde_yaml::from_str(&text[range.clone()]).map_err(|error| {
+            let message = error.to_string();
+            let offset = range.start + error.location().map_or(0, |location| location.index());
+            (start + offset, message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned())
+        }),
+        [_, (_, second), ..] => Err((*second, "it holds more than one document".to_owned())),
+    }
+}

@@ -1,0 +1,67 @@
+//! What a run has to say: codes, wording, severities and output formats.
+
+mod code;
+mod report;
+mod text;
+pub mod wording;
+
+use std::fmt::Display;
+
+pub use code::{Class, Code};
+pub use report::{Outcome, Policy, Report, Severity, Stage, Stop};
+pub use text::{printable, to_text};
+pub use wording as say;
+
+use crate::source::Pos;
+
+/// One problem: where it is, its cause and its fix.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Finding {
+    pub code: Code,
+    pub pos: Pos,
+    pub cause: String,
+    pub fix: String,
+    pub notes: Vec<Note>,
+}
+
+/// Something more to know, perhaps about another place.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Note {
+    pub pos: Pos,
+    pub text: String,
+}
+
+impl Finding {
+    pub fn with(mut self, notes: impl IntoIterator<Item = Note>) -> Finding {
+        self.notes.extend(notes);
+        self
+    }
+}
+
+/// "`a`, `b` and `c`", cut short where it would fill a screen.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 20;
+    let mut items = items.into_iter();
+    let mut names: Vec<_> = items.by_ref().take(SHOWN).map(|item| format!("`{item}`")).collect();
+    names.extend(Some(items.count()).filter(|more| *more > 0).map(|more| format!("{more} more")));
+    match names.split_last() {
+        None => "none".to_owned(),
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+/// "1 error", "2 errors".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The known word that an unknown one is most likely a slip for.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > 100 {
+        return None;
+    }
+    let word = word.to_lowercase();
+    let scored = known.into_iter().map(|name| (strsim::damerau_levenshtein(&word, &name.to_lowercase()), name));
+    scored.filter(|(distance, name)| distance * 3 <= name.len().max(word.len())).min().map(|(_, name)| name)
+}

@@ -1,0 +1,32 @@
+//! The words of every finding. Each entry becomes a function of a position and the named values.
+
+/// `name(values) => Code, "cause", "fix";`
+macro_rules! findings {
+    ($($name:ident($($value:ident),*) => $code:ident, $cause:literal, $fix:literal;)*) => {$(
+        pub fn $name(pos: $crate::source::Pos, $($value: impl std::fmt::Display),*) -> $crate::finding::Finding {
+            let code = $crate::finding::Code::$code;
+            $crate::finding::Finding { code, pos, cause: format!($cause), fix: format!($fix), notes: Vec::new() }
+        }
+    )*};
+}
+
+/// `name(values) => "text";`
+macro_rules! notes {
+    ($($name:ident($($value:ident),*) => $text:literal;)*) => {$(
+        pub fn $name(pos: $crate::source::Pos, $($value: impl std::fmt::Display),*) -> $crate::finding::Note {
+            $crate::finding::Note { pos, text: format!($text) }
+        }
+    )*};
+}
+
+mod files;
+mod losses;
+mod permissions;
+mod rules;
+mod webhooks;
+
+pub use files::*;
+pub use losses::*;
+pub use permissions::*;
+pub use rules::*;
+pub use webhooks::*;

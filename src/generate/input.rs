@@ -1,0 +1,72 @@
+//! Where the manifests come from.
+
+use std::collections::HashSet;
+use std::io::{IsTerminal, stdin};
+use std::path::{Path, PathBuf};
+
+use crate::csv::base;
+use crate::disk;
+use crate::finding::{Outcome, Report, say};
+use crate::manifest::{self, Kind, Object, Origin};
+use crate::source::Pos;
+
+const STDIN: &str = "<stdin>";
+
+#[derive(Debug)]
+pub enum Input {
+    Stdin,
+    Folder(PathBuf),
+    /// The layout of operator-sdk's first releases.
+    Split {
+        deploy: PathBuf,
+        crds: PathBuf,
+    },
+}
+
+impl Input {
+    /// Reads the objects, without looking into `output`: a bundle is not its own input.
+    pub fn read(&self, output: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
+        let (name, objects) = match self {
+            Input::Stdin if stdin().is_terminal() => return Err(say::no_input(Pos::NONE).into()),
+            Input::Stdin => {
+                let start = disk::read_stream(STDIN, stdin().lock(), &mut report.sources)?;
+                (STDIN.into(), manifest::read(&[start], Origin::Stream, report))
+            }
+            Input::Folder(path) => (path.to_string_lossy(), folder(path, output, report)?),
+            Input::Split { deploy, crds } => (deploy.to_string_lossy(), split(deploy, crds, output, report)?),
+        };
+        report.stop_if_fatal()?;
+        if objects.is_empty() {
+            Err(say::empty_input(report.sources.mention(&*name), name).into())
+        } else {
+            Ok(objects)
+        }
+    }
+}
+
+fn folder(path: &Path, skip: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
+    let files = disk::read_folder(path, Some(skip), report)?;
+    Ok(manifest::read(&files, Origin::Folder, report))
+}
+
+/// The CRDs come from their own folder alone, and everything else from the other.
+fn split(deploy: &Path, crds: &Path, output: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
+    let is_crd = |object: &Object| object.kind == Kind::Crd;
+    let (stray_crds, mut objects): (Vec<_>, Vec<_>) = folder(deploy, output, report)?.into_iter().partition(is_crd);
+    let (own_crds, strays): (Vec<_>, Vec<_>) = folder(crds, output, report)?.into_iter().partition(is_crd);
+    objects.extend(own_crds);
+    let kept: HashSet<_> = objects.iter().map(|object| (object.kind_name(), object.name())).collect();
+    let lost = stray_crds.iter().chain(&strays).filter(|object| !kept.contains(&(object.kind_name(), object.name())));
+    report.extend(lost.map(|object| say::wrong_folder(object.name_pos(), object)));
+    Ok(objects)
+}
+
+/// Adds the base CSV from the kustomize folder, if the input has no CSV and that file exists.
+pub fn add_base(objects: &mut Vec<Object>, kustomize_dir: &Path, package: &str, report: &mut Report) -> Outcome<()> {
+    if objects.iter().all(|object| object.kind != Kind::Csv)
+        && let Some(start) = disk::read_if_present(&base::path(kustomize_dir, package), &mut report.sources)?
+    {
+        objects.push(base::read(start, package, report)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! One run of `generate bundle` against the disk.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use super::build::{build, stamp};
+use super::{Input, Recipe, input};
+use crate::bundle::layout::{self, ANNOTATIONS, DOCKERFILE, SCORECARD};
+use crate::bundle::write::{self, Update};
+use crate::bundle::{Bundle, Files, compare};
+use crate::finding::{Finding, Outcome, Report, list, say};
+use crate::manifest::Kind;
+use crate::source::Pos;
+use crate::{check, yaml};
+
+#[derive(Debug)]
+pub struct Job {
+    pub recipe: Recipe,
+    /// `None` to leave the manifests alone.
+    pub input: Option<Input>,
+    pub kustomize_dir: PathBuf,
+    pub output_dir: PathBuf,
+    pub metadata: bool,
+    /// Whether existing metadata is replaced.
+    pub overwrite: bool,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Write,
+    /// Print the manifests; only metadata goes to disk.
+    Print,
+}
+
+#[derive(Debug, Default)]
+pub struct Done {
+    pub printed: String,
+    pub files: usize,
+    pub changed: usize,
+}
+
+impl Job {
+    pub fn run(&self, report: &mut Report) -> Outcome<Done> {
+        let fixed_time = source_date_epoch()?;
+        let mut bundle = self.input.as_ref().map(|input| self.build(input, report)).transpose()?;
+        let has_scorecard = bundle.as_ref().is_some_and(|bundle| bundle.files.contains_key(SCORECARD));
+        let (mut files, dockerfile) = self.metadata_files(has_scorecard, report)?;
+        let mut done = Done::default();
+        if let Some(bundle) = &mut bundle {
+            self.date(bundle, &files, fixed_time);
+            report.extend(check::check(bundle));
+            if self.action == Action::Print {
+                done.printed = stream(bundle);
+            } else {
+                files.append(&mut bundle.files);
+                self.report_stale(&files, report);
+            }
+        }
+        report.stop_on_errors()?;
+        if !files.is_empty() {
+            let update = Update {
+                files: files.iter().map(|(path, content)| (path.as_str(), content.as_slice())).collect(),
+                removed: Vec::new(),
+                companion: dockerfile.as_ref().map(|text| (Path::new(DOCKERFILE), text.as_bytes())),
+            };
+            done.files = files.len() + usize::from(dockerfile.is_some());
+            done.changed = write::update(&self.output_dir, update)?;
+        }
+        Ok(done)
+    }
+
+    fn build(&self, input: &Input, report: &mut Report) -> Outcome<Bundle> {
+        let mut objects = input.read(&self.output_dir, report)?;
+        input::add_base(&mut objects, &self.kustomize_dir, &self.recipe.package, report)?;
+        build(objects, &self.recipe, report)
+    }
+
+    /// `annotations.yaml` and the Dockerfile, if this run writes them.
+    fn metadata_files(&self, has_scorecard: bool, report: &mut Report) -> Outcome<(Files, Option<String>)> {
+        let annotations_path = self.output_dir.join(ANNOTATIONS);
+        if !self.metadata || (!self.overwrite && annotations_path.exists()) {
+            return Ok((Files::new(), None));
+        }
+        let mut labels = self.recipe.labels();
+        if has_scorecard || self.output_dir.join(SCORECARD).exists() {
+            labels.add_scorecard();
+        }
+        let folder = self.output_dir.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let (dockerfile, annotations) = (labels.dockerfile(&folder)?, labels.annotations());
+
+        let mut lost = lost_keys(&annotations_path, &annotations, compare::annotation_keys);
+        let first = if lost.is_empty() { Path::new(DOCKERFILE) } else { &annotations_path };
+        lost.extend(lost_keys(Path::new(DOCKERFILE), &dockerfile, compare::dockerfile_keys));
+        if let Some(key) = lost.first() {
+            let start = crate::disk::read(first, &mut report.sources)?;
+            let pos = start + report.sources.text_from(start).find(key).unwrap_or_default();
+            report.add(say::metadata_overwritten(pos, list(indexmap::IndexSet::<String>::from_iter(lost))));
+        }
+        Ok((Files::from([(ANNOTATIONS.to_owned(), annotations.into_bytes())]), Some(dockerfile)))
+    }
+
+    /// Sets `createdAt`, which keeps its old value while nothing else changes.
+    fn date(&self, bundle: &mut Bundle, metadata: &Files, fixed_time: Option<Timestamp>) {
+        let package = &self.recipe.package;
+        let old_csv = compare::text_on_disk(&self.output_dir.join(layout::csv_path(package)));
+        if let Some(old_time) = old_csv.as_deref().and_then(compare::created_at).filter(|_| fixed_time.is_none()) {
+            stamp(bundle, package, &old_time);
+            if bundle
+                .files
+                .iter()
+                .chain(metadata)
+                .all(|(path, new)| compare::says_the_same(&self.output_dir.join(path), new))
+            {
+                return;
+            }
+        }
+        stamp(bundle, package, &fixed_time.unwrap_or_else(Timestamp::now).strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
+    }
+
+    fn report_stale(&self, files: &Files, report: &mut Report) {
+        for path in compare::manifests_on_disk(&self.output_dir).iter().filter(|path| !files.contains_key(*path)) {
+            let shown = self.output_dir.join(path).to_string_lossy().into_owned();
+            let pos = report.sources.mention(&shown);
+            report.add(say::stale_manifest(pos, shown));
+        }
+    }
+}
+
+/// What a file on disk sets and its replacement does not.
+fn lost_keys(path: &Path, new: &str, keys: fn(&str) -> Vec<String>) -> Vec<String> {
+    let (old, new) = (keys(&compare::text_on_disk(path).unwrap_or_default()), keys(new));
+    old.into_iter().filter(|key| !new.contains(key)).collect()
+}
+
+fn source_date_epoch() -> Result<Option<Timestamp>, Finding> {
+    let value = std::env::var("SOURCE_DATE_EPOCH").ok().filter(|value| !value.is_empty());
+    let parse = |value: String| {
+        let time = value.trim().parse().ok().and_then(|seconds| Timestamp::from_second(seconds).ok());
+        time.ok_or_else(|| say::invalid_epoch(Pos::NONE, value))
+    };
+    value.map(parse).transpose()
+}
+
+/// The manifests as one stream, in operator-sdk's order.
+fn stream(bundle: &Bundle) -> String {
+    let mut objects: Vec<_> = bundle.manifests.iter().collect();
+    objects.sort_by_key(|object| {
+        use Kind::*;
+        let order = [Crd, Service, Other, Role, ClusterRole, RoleBinding, ClusterRoleBinding, ServiceAccount];
+        (
+            order.iter().position(|kind| *kind == object.kind).unwrap_or(2),
+            object.kind == Crd && object.version() != "v1",
+        )
+    });
+    [&*bundle.csv].into_iter().chain(objects).map(|object| format!("\n---\n{}", yaml::write(object).trim())).collect()
+}

@@ -1,0 +1,10 @@
+//! `generate bundle`, from the files it reads to the files it writes.
+
+mod build;
+mod input;
+mod job;
+mod recipe;
+
+pub use input::Input;
+pub use job::{Action, Done, Job};
+pub use recipe::{Recipe, Settings};

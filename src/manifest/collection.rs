@@ -1,0 +1,63 @@
+//! The objects of one run, in input order and indexed by name.
+
+use std::collections::HashMap;
+use std::collections::hash_map::DefaultHasher;
+use std::hash::Hasher;
+
+use super::{Kind, Object, ObjectId};
+
+#[derive(Debug, Default)]
+pub struct Collection {
+    objects: Vec<Object>,
+    by_name: HashMap<u64, Vec<ObjectId>>,
+}
+
+impl Collection {
+    /// Identical copies of an object collapse into the first.
+    pub fn new(objects: impl IntoIterator<Item = Object>) -> Collection {
+        let mut collection = Collection::default();
+        for mut object in objects {
+            let namesakes = collection.by_name.entry(key(object.kind, object.name())).or_default();
+            if namesakes.iter().all(|id| collection.objects[id.0].node != object.node) {
+                object.id = ObjectId(collection.objects.len());
+                namesakes.push(object.id);
+                collection.objects.push(object);
+            }
+        }
+        collection
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Object> + Clone {
+        self.objects.iter()
+    }
+
+    pub fn of(&self, kind: Kind) -> impl Iterator<Item = &Object> + Clone {
+        self.iter().filter(move |object| object.kind == kind)
+    }
+
+    /// The objects of this kind and name, in any namespace.
+    pub fn named<'a>(&'a self, kind: Kind, name: &str) -> Vec<&'a Object> {
+        let ids = self.by_name.get(&key(kind, name)).into_iter().flatten();
+        ids.map(|id| &self.objects[id.0]).filter(|object| object.kind == kind && object.name() == name).collect()
+    }
+
+    /// The object in this namespace, or else the only one of its name: kustomize bases often leave `namespace: system`.
+    pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
+        match self.named(kind, name)[..] {
+            [only] => Some(only),
+            ref several => several.iter().find(|object| object.namespace() == namespace).copied(),
+        }
+    }
+
+    pub fn into_objects(self) -> Vec<Object> {
+        self.objects
+    }
+}
+
+/// Hashing up front lets the index be searched with a borrowed name.
+fn key(kind: Kind, name: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write_u8(kind as u8);
+    hasher.write(name.as_bytes());
+    hasher.finish()
+}

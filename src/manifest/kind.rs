@@ -1,0 +1,66 @@
+//! The kinds that bundlesmith reasons about.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Csv,
+    Crd,
+    Deployment,
+    Service,
+    ServiceAccount,
+    Role,
+    ClusterRole,
+    RoleBinding,
+    ClusterRoleBinding,
+    ValidatingWebhooks,
+    MutatingWebhooks,
+    Scorecard,
+    Other,
+}
+
+impl Kind {
+    pub fn of(group: &str, kind: &str) -> Kind {
+        match (group, kind) {
+            ("operators.coreos.com", "ClusterServiceVersion") => Kind::Csv,
+            ("apiextensions.k8s.io", "CustomResourceDefinition") => Kind::Crd,
+            ("apps", "Deployment") => Kind::Deployment,
+            ("", "Service") => Kind::Service,
+            ("", "ServiceAccount") => Kind::ServiceAccount,
+            ("rbac.authorization.k8s.io", "Role") => Kind::Role,
+            ("rbac.authorization.k8s.io", "ClusterRole") => Kind::ClusterRole,
+            ("rbac.authorization.k8s.io", "RoleBinding") => Kind::RoleBinding,
+            ("rbac.authorization.k8s.io", "ClusterRoleBinding") => Kind::ClusterRoleBinding,
+            ("admissionregistration.k8s.io", "ValidatingWebhookConfiguration") => Kind::ValidatingWebhooks,
+            ("admissionregistration.k8s.io", "MutatingWebhookConfiguration") => Kind::MutatingWebhooks,
+            ("scorecard.operatorframework.io", "Configuration") => Kind::Scorecard,
+            _ => Kind::Other,
+        }
+    }
+
+    /// The kind's type in `fields.txt`. A kind without one is copied as it is.
+    pub fn type_name(self, version: &str) -> Option<&'static str> {
+        Some(match self {
+            Kind::Csv => "olm.ClusterServiceVersion",
+            Kind::Crd if version == "v1beta1" => "crdbeta.CustomResourceDefinition",
+            Kind::Crd => "crd.CustomResourceDefinition",
+            Kind::Deployment => "apps.Deployment",
+            Kind::Service => "core.Service",
+            Kind::ServiceAccount => "core.ServiceAccount",
+            Kind::Role => "rbac.Role",
+            Kind::ClusterRole => "rbac.ClusterRole",
+            Kind::RoleBinding => "rbac.RoleBinding",
+            Kind::ClusterRoleBinding => "rbac.ClusterRoleBinding",
+            Kind::ValidatingWebhooks => "admission.ValidatingConfiguration",
+            Kind::MutatingWebhooks => "admission.MutatingConfiguration",
+            Kind::Scorecard => "scorecard.Configuration",
+            _ => return None,
+        })
+    }
+
+    pub fn is_role(self) -> bool {
+        matches!(self, Kind::Role | Kind::ClusterRole)
+    }
+
+    pub fn is_binding(self) -> bool {
+        matches!(self, Kind::RoleBinding | Kind::ClusterRoleBinding)
+    }
+}

@@ -1,0 +1,16 @@
+//! Kubernetes objects: reading them from trees, their canonical form, and the collection of a run.
+
+mod canonical;
+mod collection;
+pub mod crd;
+mod fields;
+mod kind;
+mod object;
+pub mod pod;
+mod quantity;
+mod read;
+
+pub use collection::Collection;
+pub use kind::Kind;
+pub use object::{Object, ObjectId};
+pub use read::{Origin, read};

@@ -1,0 +1,77 @@
+//! One Kubernetes object.
+
+use std::fmt;
+use std::ops::Deref;
+
+use super::Kind;
+use crate::source::Pos;
+use crate::yaml::Node;
+
+/// Tells apart the objects of one collection.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(pub(super) usize);
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub id: ObjectId,
+    pub kind: Kind,
+    pub node: Node,
+}
+
+impl Object {
+    pub fn new(node: Node) -> Object {
+        let mut object = Object { id: ObjectId::default(), kind: Kind::Other, node };
+        object.kind = Kind::of(object.group(), object.kind_name());
+        object
+    }
+
+    pub fn api_version(&self) -> &str {
+        self["apiVersion"].str()
+    }
+
+    pub fn group(&self) -> &str {
+        self.api_version().split_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub fn version(&self) -> &str {
+        self.api_version().split_once('/').map_or(self.api_version(), |(_, version)| version)
+    }
+
+    pub fn kind_name(&self) -> &str {
+        self["kind"].str()
+    }
+
+    pub fn name(&self) -> &str {
+        self["metadata"]["name"].str()
+    }
+
+    pub fn namespace(&self) -> &str {
+        self["metadata"]["namespace"].str()
+    }
+
+    pub fn annotation(&self, key: &str) -> &Node {
+        &self["metadata"]["annotations"][key]
+    }
+
+    /// Where a finding about the whole object points.
+    pub fn name_pos(&self) -> Pos {
+        self.pos_of("metadata.name")
+    }
+}
+
+impl Deref for Object {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.node
+    }
+}
+
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self["metadata"]["name"].as_str().or(self["metadata"]["generateName"].as_str()) {
+            Some(name) => write!(f, "{} `{name}`", self.kind_name()),
+            None => write!(f, "this {}", self.kind_name()),
+        }
+    }
+}

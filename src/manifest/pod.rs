@@ -1,0 +1,51 @@
+//! The pods of a Deployment. These work on a Deployment and on its entry in a CSV alike.
+
+use k8s_openapi::api::core::v1::ContainerPort;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+
+use crate::yaml::Node;
+
+/// The path from a Deployment to its pods' spec.
+pub const SPEC: &str = "spec.template.spec";
+
+pub const DEFAULT_ACCOUNT: &str = "default";
+
+pub fn spec(deployment: &Node) -> &Node {
+    &deployment["spec"]["template"]["spec"]
+}
+
+pub fn labels(deployment: &Node) -> &Node {
+    &deployment["spec"]["template"]["metadata"]["labels"]
+}
+
+pub fn account(deployment: &Node) -> &str {
+    spec(deployment)["serviceAccountName"].as_str().unwrap_or(DEFAULT_ACCOUNT)
+}
+
+pub fn containers(deployment: &Node) -> &[Node] {
+    spec(deployment)["containers"].items()
+}
+
+/// Containers, then init containers.
+pub fn all_containers(deployment: &Node) -> impl Iterator<Item = &Node> {
+    containers(deployment).iter().chain(spec(deployment)["initContainers"].items())
+}
+
+/// The container that declares a port, and the port's number.
+pub fn declared_port<'a>(deployment: &'a Node, target: &IntOrString) -> Option<(&'a Node, i32)> {
+    all_containers(deployment).find_map(|container| {
+        let mut ports = container["ports"].view::<Vec<ContainerPort>>().into_iter();
+        let port = ports.find(|port| match target {
+            IntOrString::Int(number) => port.container_port == *number,
+            IntOrString::String(name) => port.name.as_ref() == Some(name),
+        });
+        Some((container, port?.container_port))
+    })
+}
+
+pub fn port_text(port: &IntOrString) -> String {
+    match port {
+        IntOrString::Int(number) => number.to_string(),
+        IntOrString::String(name) => name.clone(),
+    }
+}

@@ -1,0 +1,120 @@
+//! Text to objects in canonical form.
+
+use rayon::prelude::*;
+
+use super::canonical::{Canonical, Scalars, drop_timestamps};
+use super::fields::Shape;
+use super::{Kind, Object};
+use crate::finding::{Finding, Report, say};
+use crate::source::{Pos, Sources};
+use crate::yaml::{self, Node, Problem, Value};
+
+/// Where text came from, which decides what a document that is no manifest means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// Every document should be a manifest.
+    Stream,
+    /// Other files lie about, too.
+    Folder,
+}
+
+/// Reads the files that start at these positions.
+pub fn read(files: &[Pos], origin: Origin, report: &mut Report) -> Vec<Object> {
+    let sources = &report.sources;
+    let pieces: Vec<_> = (files.iter())
+        .flat_map(|&start| {
+            let text = sources.text_from(start);
+            yaml::split(text).into_iter().map(move |range| (start + range.start, &text[range]))
+        })
+        .collect();
+    let readers: Vec<_> = (pieces.into_par_iter().with_max_len(1))
+        .map(|(start, text)| {
+            let mut reader = Reader { origin, sources, objects: Vec::new(), findings: Vec::new() };
+            reader.piece(text, start);
+            (reader.objects, reader.findings)
+        })
+        .collect();
+    let mut all = Vec::new();
+    for (objects, findings) in readers {
+        report.extend(findings);
+        for object in objects {
+            report.sources.name_object(object.pos, format!("{}/{}", object.kind_name(), object.name()));
+            all.push(object);
+        }
+    }
+    all
+}
+
+pub fn syntax_finding(error: yaml::Error) -> Finding {
+    match error.problem {
+        Problem::Syntax(_) => say::yaml_syntax(error.pos, error.problem),
+        Problem::TooDeep | Problem::TooManyAliases => say::limit_exceeded(error.pos, error.problem),
+    }
+}
+
+struct Reader<'a> {
+    origin: Origin,
+    sources: &'a Sources,
+    objects: Vec<Object>,
+    findings: Vec<Finding>,
+}
+
+impl Reader<'_> {
+    fn piece(&mut self, text: &str, start: Pos) {
+        match yaml::parse(text, start) {
+            Ok(parsed) => {
+                parsed.documents.into_iter().for_each(|node| self.document(node));
+                if !self.objects.is_empty() {
+                    self.findings.extend(parsed.repeated_keys.iter().map(|(key, pos)| say::duplicate_key(*pos, key)));
+                }
+            }
+            Err(error) => self.findings.push(syntax_finding(error)),
+        }
+    }
+
+    fn document(&mut self, mut node: Node) {
+        let is_list = node["kind"] == "List".into() || (node["kind"].str().ends_with("List") && node["items"].is_seq());
+        if is_list && node.at("metadata.name").is_null() {
+            return match node.remove("items").unwrap_or_default() {
+                Node { value: Value::Seq(items), .. } => items.into_iter().for_each(|item| self.document(item)),
+                other if other.is_null() => {}
+                other => self.findings.push(say::wrong_type(other.pos, "items", "a list", other.type_name())),
+            };
+        }
+        let missing: Vec<_> = ["apiVersion", "kind"].into_iter().filter(|key| node[key].str().is_empty()).collect();
+        let is_kustomize =
+            node["apiVersion"].str().starts_with("kustomize.config.k8s.io/") || node["kind"] == "Kustomization".into();
+        match missing[..] {
+            [] if !is_kustomize => self.object(Object::new(node)),
+            [key] if node["metadata"].is_map() && !is_kustomize => {
+                self.findings.push(say::missing_field(node.pos_of(key), "this manifest", key));
+            }
+            _ if self.origin == Origin::Folder || is_kustomize => {
+                self.findings.push(say::passed_over(node.pos, "this document"))
+            }
+            _ => self.findings.push(say::not_a_manifest(node.pos)),
+        }
+    }
+
+    fn object(&mut self, mut object: Object) {
+        let shape = object.kind.type_name(object.version()).map(Shape::named);
+        let mut canonical =
+            Canonical { scalars: Scalars::Converted, sources: self.sources, findings: &mut self.findings };
+        let Some(shape) = shape else { return self.objects.push(object) };
+        canonical.apply(&mut object.node, &shape, "the document");
+        if matches!(object.kind, Kind::Csv | Kind::Deployment) {
+            drop_timestamps(&mut object.node, &shape);
+        }
+        if object.kind == Kind::Crd && !matches!(object.version(), "v1" | "v1beta1") {
+            self.findings.push(say::wrong_value(
+                object.pos_of("apiVersion"),
+                "apiVersion",
+                "`apiextensions.k8s.io/v1`",
+            ));
+        }
+        if object["metadata"]["name"].is_null() && object.kind != Kind::Scorecard {
+            self.findings.push(say::missing_field(object.name_pos(), &object, "metadata.name"));
+        }
+        self.objects.push(object);
+    }
+}

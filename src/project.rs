@@ -1,0 +1,48 @@
+//! The `PROJECT` file that kubebuilder and operator-sdk scaffold, in any of its versions.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::disk;
+use crate::finding::{Finding, say};
+use crate::source::Sources;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a map of project settings")]
+pub struct Project {
+    pub project_name: Option<String>,
+    version: Option<String>,
+    layout: Option<Layout>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "`layout` must be a plugin's name or a list of them")]
+enum Layout {
+    One(String),
+    Chain(Vec<String>),
+}
+
+impl Project {
+    /// The working folder's project; an empty one if it has no such file.
+    pub fn read(sources: &mut Sources) -> Result<Project, Finding> {
+        let path = Path::new("PROJECT");
+        if !path.is_file() {
+            return Ok(Project::default());
+        }
+        let start = disk::read(path, sources)?;
+        let project: Option<Project> =
+            disk::settings(start, sources).map_err(|(pos, error)| say::invalid_project(pos, error))?;
+        Ok(project.unwrap_or_default())
+    }
+
+    pub fn layout(&self) -> String {
+        match &self.layout {
+            Some(Layout::One(plugin)) if !plugin.is_empty() => plugin.clone(),
+            Some(Layout::Chain(plugins)) if !plugins.is_empty() => plugins.join(","),
+            // Version 2 had one layout and did not name it.
+            _ if self.version.as_deref() == Some("2") => "go.kubebuilder.io/v2".to_owned(),
+            _ => "unknown".to_owned(),
+        }
+    }
+}

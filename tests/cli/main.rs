@@ -1,0 +1,7 @@
+//! Runs the binary as its users do.
+
+mod generate;
+mod output;
+mod reading;
+mod support;
+mod webhooks;
