@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::finding::{Finding, Report, say};
 use crate::source::{Pos, ReadError, Sources, decode};
@@ -32,13 +32,9 @@ pub fn cannot_read(path: &Path, error: io::Error) -> Finding {
     say::cannot_read(Pos::NONE, path.display(), error)
 }
 
-/// The files under a folder in name order, following links. Hidden entries and the folder `skip` are left out.
-pub fn files_under(folder: &Path, skip: Option<&Path>) -> Result<Vec<PathBuf>, Finding> {
-    let skip = skip.and_then(|path| path.canonicalize().ok());
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let is_skipped = || entry.file_type().is_dir() && skip.is_some() && entry.path().canonicalize().ok() == skip;
-        entry.depth() == 0 || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_skipped())
-    };
+/// The files under a folder in name order, following links into the entries that are wanted.
+pub fn files_under(folder: &Path, is_wanted: impl Fn(&DirEntry) -> bool) -> Result<Vec<PathBuf>, Finding> {
+    let is_wanted = |entry: &DirEntry| entry.depth() == 0 || is_wanted(entry);
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
         let entry = entry.map_err(|error| {
@@ -51,10 +47,17 @@ pub fn files_under(folder: &Path, skip: Option<&Path>) -> Result<Vec<PathBuf>, F
     Ok(files)
 }
 
-/// Reads the files under a folder that may hold manifests.
-pub fn read_folder(folder: &Path, skip: Option<&Path>, report: &mut Report) -> Result<Vec<Pos>, Finding> {
+pub fn is_visible(entry: &DirEntry) -> bool {
+    !entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+/// Reads the files under a folder that may hold manifests. Hidden entries and the folder `skip` are left out.
+pub fn read_folder(folder: &Path, skip: &Path, report: &mut Report) -> Result<Vec<Pos>, Finding> {
+    let skip = skip.canonicalize().ok();
+    let is_skipped =
+        |entry: &DirEntry| entry.file_type().is_dir() && skip.is_some() && entry.path().canonicalize().ok() == skip;
     let mut starts = Vec::new();
-    for path in files_under(folder, skip)? {
+    for path in files_under(folder, |entry| is_visible(entry) && !is_skipped(entry))? {
         if has_yaml_name(&path) || parses_as_yaml(&path) {
             starts.push(read(&path, &mut report.sources)?);
         } else {
@@ -65,7 +68,7 @@ pub fn read_folder(folder: &Path, skip: Option<&Path>, report: &mut Report) -> R
     Ok(starts)
 }
 
-fn has_yaml_name(path: &Path) -> bool {
+pub fn has_yaml_name(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

@@ -71,3 +71,46 @@ impl fmt::Display for WebhookKind {
 pub const SERVICE_PORT: i32 = 443;
 
 pub const ALL_NAMESPACES: &str = "AllNamespaces";
+
+pub const INSTALL_MODES: [&str; 4] = ["OwnNamespace", "SingleNamespace", "MultiNamespace", ALL_NAMESPACES];
+
+/// What a bundle's manifests may come to, each gzipped and in base64: OLM v0 unpacks them into one ConfigMap.
+pub const SIZE_LIMIT: usize = 1 << 20;
+
+/// A volume that OLM adds to each Deployment that serves a webhook.
+#[derive(Clone, Copy, Debug)]
+pub struct CertVolume {
+    pub name: &'static str,
+    pub path: &'static str,
+    /// The names of the certificate's and the key's files.
+    pub files: [&'static str; 2],
+}
+
+pub const WEBHOOK_CERT: CertVolume =
+    CertVolume { name: "webhook-cert", path: "/tmp/k8s-webhook-server/serving-certs", files: ["tls.crt", "tls.key"] };
+
+pub const API_SERVICE_CERT: CertVolume = CertVolume {
+    name: "apiservice-cert",
+    path: "/apiserver.local.config/certificates",
+    files: ["apiserver.crt", "apiserver.key"],
+};
+
+pub const CERT_VOLUMES: [CertVolume; 2] = [WEBHOOK_CERT, API_SERVICE_CERT];
+
+pub fn is_cert_volume(name: &str) -> bool {
+    CERT_VOLUMES.iter().any(|volume| volume.name == name)
+}
+
+pub fn is_cert_path(path: &str) -> bool {
+    CERT_VOLUMES.iter().any(|volume| volume.path == path)
+}
+
+/// The Service that OLM puts in front of a Deployment's webhooks.
+pub fn service_name(deployment: &str) -> String {
+    format!("{}-service", deployment.replace('.', "-"))
+}
+
+/// The Secret that holds that Service's certificate.
+pub fn secret_name(deployment: &str) -> String {
+    format!("{}-cert", service_name(deployment))
+}

@@ -14,6 +14,7 @@ pub const METADATA: &str = "operators.operatorframework.io.bundle.metadata.v1";
 pub const PACKAGE: &str = "operators.operatorframework.io.bundle.package.v1";
 pub const CHANNELS: &str = "operators.operatorframework.io.bundle.channels.v1";
 pub const DEFAULT_CHANNEL: &str = "operators.operatorframework.io.bundle.channel.default.v1";
+pub const OPENSHIFT_VERSIONS: &str = "com.redhat.openshift.versions";
 pub const BUILDER_LABEL: &str = "operators.operatorframework.io.metrics.builder";
 pub const BUILDER_ANNOTATION: &str = "operators.operatorframework.io/builder";
 pub const BUILDER: &str = concat!("bundlesmith-v", env!("CARGO_PKG_VERSION"));

@@ -2,13 +2,15 @@
 
 pub mod compare;
 pub mod layout;
+pub mod load;
 pub mod metadata;
 pub mod write;
 
 use std::collections::BTreeMap;
 
 use crate::csv::Csv;
-use crate::manifest::Object;
+use crate::manifest::{Kind, Object};
+use crate::yaml::Node;
 
 /// File contents by path within the bundle, with `/` between folders.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -18,5 +20,41 @@ pub struct Bundle {
     pub csv: Csv,
     /// Everything in `manifests/` but the CSV.
     pub manifests: Vec<Object>,
+    /// The objects that `alm-examples` was made from, whose lines findings can point at. Empty in a bundle that was read.
+    pub samples: Vec<Object>,
+    pub metadata: Metadata,
     pub files: Files,
+}
+
+/// What the files in `metadata/` say.
+#[derive(Debug, Default)]
+pub struct Metadata {
+    pub annotations: Node,
+    pub dependencies: Vec<Node>,
+    pub properties: Vec<Node>,
+}
+
+impl Bundle {
+    pub fn of(&self, kind: Kind) -> impl Iterator<Item = &Object> + Clone {
+        self.manifests.iter().filter(move |object| object.kind == kind)
+    }
+
+    /// The CSV, then the other manifests.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
+        [&self.csv.0].into_iter().chain(&self.manifests)
+    }
+}
+
+impl Metadata {
+    pub fn package(&self) -> &str {
+        self.annotations[metadata::PACKAGE].str()
+    }
+
+    pub fn channels(&self) -> impl Iterator<Item = &str> + Clone {
+        self.annotations[metadata::CHANNELS].str().split(',').map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    pub fn default_channel(&self) -> Option<&str> {
+        self.annotations[metadata::DEFAULT_CHANNEL].as_str().filter(|name| !name.is_empty())
+    }
 }

@@ -58,11 +58,11 @@ fn lock(folder: &Path) -> Option<File> {
 }
 
 fn check_replaceable(path: &Path) -> Result<(), Finding> {
-    let parent = path.ancestors().skip(1).find_map(|parent| parent.metadata().ok());
-    let problem = match parent {
+    let problem = match path.ancestors().skip(1).find(|parent| parent.exists()) {
         _ if path.is_dir() => ErrorKind::IsADirectory,
         Some(parent) if !parent.is_dir() => ErrorKind::NotADirectory,
-        Some(parent) if cfg!(unix) && parent.permissions().readonly() => ErrorKind::PermissionDenied,
+        // Exchanging folders would get round a folder that its owner made read-only.
+        Some(parent) if is_read_only(parent) => ErrorKind::PermissionDenied,
         _ => return Ok(()),
     };
     Err(failed(path)(problem.into()))
@@ -105,6 +105,16 @@ fn link_tree(from: &Path, to: &Path) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn is_read_only(folder: &Path) -> bool {
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_err()
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn is_read_only(_: &Path) -> bool {
+    false
 }
 
 #[cfg(any(target_os = "linux", target_os = "macos"))]

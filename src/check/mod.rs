@@ -1,16 +1,169 @@
 //! The rules for a bundle. Each is a small function, and all are listed here.
 
+mod conform;
+mod crds;
+mod csv;
+mod deployments;
+mod examples;
+mod listing;
+mod metadata;
+mod objects;
+mod olm_v1;
+mod openshift;
+mod practices;
+mod removed_apis;
+mod schema;
+mod services;
+mod size;
+mod structural;
 mod webhooks;
+
+use std::collections::HashSet;
+use std::hash::Hash;
 
 use crate::bundle::Bundle;
 use crate::finding::Finding;
+use crate::source::Pos;
+
+pub use removed_apis::KubeVersion;
 
 type Rule = fn(&Bundle, &mut Vec<Finding>);
+type OptionalRule = fn(&Bundle, &Values, &mut Vec<Finding>);
 
-const DEFAULT: &[Rule] = &[webhooks::conversion_install_mode];
+/// operator-sdk's default checks, and what OLM v0 and the API server would refuse.
+const DEFAULT: &[Rule] = &[
+    metadata::annotations,
+    metadata::dependencies,
+    objects::kinds,
+    objects::names,
+    objects::labels,
+    objects::duplicates,
+    objects::accounts,
+    size::limit,
+    schema::csv_fields,
+    csv::identity,
+    csv::annotations,
+    csv::versions,
+    csv::install_modes,
+    csv::related_images,
+    csv::owned_crds,
+    csv::permissions,
+    examples::provided,
+    deployments::names,
+    deployments::selectors,
+    deployments::containers,
+    deployments::certificate_mounts,
+    crds::names,
+    crds::versions,
+    crds::conversion,
+    structural::schemas,
+    webhooks::deployments,
+    webhooks::names,
+    webhooks::fields,
+    webhooks::rules,
+    webhooks::conversion_install_mode,
+    webhooks::conversion_crds,
+    services::ports,
+    services::selectors,
+    services::names,
+];
 
-pub fn check(bundle: &Bundle) -> Vec<Finding> {
+/// What OLM v1 asks beyond that.
+const OLM_V1: &[Rule] = &[olm_v1::webhook_rules, olm_v1::conversions, olm_v1::api_services, olm_v1::limits];
+
+/// A set of rules that `--select-optional` turns on.
+pub struct Validator {
+    pub name: &'static str,
+    pub suite: Option<&'static str>,
+    pub about: &'static str,
+    rules: &'static [OptionalRule],
+}
+
+const SUITE: Option<&str> = Some("operatorframework");
+
+pub const OPTIONAL: &[Validator] = &[
+    Validator {
+        name: "operatorhubv2",
+        suite: SUITE,
+        about: "What OperatorHub.io needs to list an operator",
+        rules: &[listing::contacts, listing::icon, listing::version, removed_apis::check],
+    },
+    Validator { name: "capabilities", suite: SUITE, about: "The capability level", rules: &[listing::capabilities] },
+    Validator { name: "categories", suite: SUITE, about: "The categories", rules: &[listing::categories] },
+    Validator {
+        name: "alpha-deprecated-apis",
+        suite: SUITE,
+        about: "APIs that Kubernetes has removed (value: k8s-version)",
+        rules: &[removed_apis::check],
+    },
+    Validator {
+        name: "good-practices",
+        suite: SUITE,
+        about: "Resource requests, descriptions, names and rights over CRDs",
+        rules: &[practices::requests, practices::descriptions, practices::names, practices::crd_rights],
+    },
+    Validator {
+        name: "operatorhub",
+        suite: None,
+        about: "operatorhubv2, capabilities and categories together",
+        rules: &[
+            listing::contacts,
+            listing::icon,
+            listing::version,
+            listing::capabilities,
+            listing::categories,
+            removed_apis::check,
+        ],
+    },
+    Validator {
+        name: "community",
+        suite: None,
+        about: "Keeps bundles with removed APIs off OpenShift 4.9 and later (value: index-path)",
+        rules: &[openshift::max_version, openshift::label],
+    },
+    Validator {
+        name: "olm-v1",
+        suite: None,
+        about: "The install rules of OLM v1",
+        rules: &[|bundle, _, out| OLM_V1.iter().for_each(|rule| rule(bundle, out))],
+    },
+];
+
+/// What optional rules know beyond the bundle.
+#[derive(Debug, Default)]
+pub struct Values {
+    pub kube_version: Option<KubeVersion>,
+    /// The Dockerfile that `index-path` names.
+    pub dockerfile: Option<(Pos, String)>,
+    /// In place of OperatorHub's.
+    pub categories: Option<Vec<String>>,
+}
+
+pub fn default(bundle: &Bundle) -> Vec<Finding> {
+    run(DEFAULT, bundle)
+}
+
+/// What `generate` runs: it cannot know which OLM the bundle is for.
+pub fn for_any_olm(bundle: &Bundle) -> Vec<Finding> {
+    run(&[DEFAULT, OLM_V1].concat(), bundle)
+}
+
+fn run(rules: &[Rule], bundle: &Bundle) -> Vec<Finding> {
     let mut findings = Vec::new();
-    DEFAULT.iter().for_each(|rule| rule(bundle, &mut findings));
+    rules.iter().for_each(|rule| rule(bundle, &mut findings));
     findings
+}
+
+impl Validator {
+    pub fn run(&self, bundle: &Bundle, values: &Values) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        self.rules.iter().for_each(|rule| rule(bundle, values, &mut findings));
+        findings
+    }
+}
+
+/// The items whose key an earlier item has.
+fn repeats<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> impl Iterator<Item = T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(move |item| !seen.insert(key(item)))
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Arg;
 use clap::builder::BoolishValueParser;
 
+use crate::finding::{Allowed, Denied, Policy, Report, Severity, machine, to_text};
 use crate::generate::Input;
 
 /// Gives a `bool` flag Go's forms: `--flag`, `--flag=true` and `--flag=false`.
@@ -40,5 +41,46 @@ impl From<InputFlags> for Input {
             (Some(folder), None) => Input::Folder(folder),
             (None, _) => Input::Stdin,
         }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Findings")]
+pub struct FindingFlags {
+    /// Turn a finding into a note
+    #[arg(long, global = true, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<Allowed>,
+    /// Turn a finding, or all `warnings`, into errors
+    #[arg(long, global = true, value_name = "CODE", value_delimiter = ',')]
+    deny: Vec<Denied>,
+    /// Also show notes: what was left out or changed as expected
+    #[arg(long, global = true)]
+    verbose: bool,
+    /// How findings are printed on standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
+    message_format: MessageFormat,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum MessageFormat {
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+impl FindingFlags {
+    pub fn policy(&self) -> Policy {
+        Policy { allow: self.allow.clone(), deny: self.deny.clone() }
+    }
+
+    pub fn render(&self, report: &Report) -> String {
+        let format = match self.message_format {
+            MessageFormat::Text => to_text,
+            MessageFormat::Json => machine::to_json,
+            MessageFormat::Sarif => machine::to_sarif,
+            MessageFormat::Github => machine::to_github,
+        };
+        format(report, if self.verbose { Severity::Note } else { Severity::Warning })
     }
 }

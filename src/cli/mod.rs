@@ -1,5 +1,7 @@
 //! The command line: flags and printing, one file for each command.
 
+mod bundle_validate;
+mod explain;
 mod flags;
 mod generate_bundle;
 
@@ -9,7 +11,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 
-use crate::finding::{Class, Report, Severity, Stage, to_text};
+use crate::finding::{Class, Report, Severity, Stage};
+use flags::FindingFlags;
 
 /// Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
 #[derive(Debug, Parser)]
@@ -17,9 +20,8 @@ use crate::finding::{Class, Report, Severity, Stage, to_text};
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Also show notes: what was left out or changed as expected
-    #[arg(long, global = true, help_heading = "Findings")]
-    verbose: bool,
+    #[command(flatten)]
+    findings: FindingFlags,
 }
 
 #[derive(Debug, Subcommand)]
@@ -27,6 +29,15 @@ enum Command {
     /// Generate a bundle
     #[command(subcommand)]
     Generate(Generate),
+    /// Work with a finished bundle
+    #[command(subcommand)]
+    Bundle(Bundle),
+    Explain(explain::Args),
+}
+
+#[derive(Debug, Subcommand)]
+enum Bundle {
+    Validate(bundle_validate::Args),
 }
 
 #[derive(Debug, Subcommand)]
@@ -37,13 +48,20 @@ enum Generate {
 impl Cli {
     /// Runs the command, prints what it has to say and returns its exit code.
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut report = Report::new(Stage::Generate);
+        let mut report =
+            Report::new(if matches!(self.command, Command::Generate(_)) { Stage::Generate } else { Stage::Validate });
+        report.policy = self.findings.policy();
+        let prints_findings =
+            matches!(&self.command, Command::Bundle(Bundle::Validate(args)) if args.prints_findings());
         let outcome = match self.command {
             Command::Generate(Generate::Bundle(args)) => args.run(&mut report),
+            Command::Bundle(Bundle::Validate(args)) => args.run(&mut report),
+            Command::Explain(args) => args.run(),
         };
         let output = report.settle(outcome).unwrap_or_default();
-        let least = if self.verbose { Severity::Note } else { Severity::Warning };
-        print(anstream::stderr(), &to_text(&report, least))?;
+        if !prints_findings {
+            print(anstream::stderr(), &self.findings.render(&report))?;
+        }
         print(std::io::stdout(), &output)?;
         Ok(ExitCode::from(if report.has(Class::Usage) { 2 } else { u8::from(report.count(Severity::Error) > 0) }))
     }

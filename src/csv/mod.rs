@@ -3,10 +3,12 @@
 mod apis;
 pub mod base;
 mod install;
+mod range;
 mod view;
 mod webhooks;
 
 pub use apis::samples;
+pub use range::Range;
 pub use view::{Csv, Webhook};
 
 use crate::finding::Finding;

@@ -2,8 +2,12 @@
 
 use std::ops::Deref;
 
+use indexmap::IndexMap;
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+
 use crate::manifest::Object;
-use crate::olm::WebhookKind;
+use crate::olm::{SERVICE_PORT, WebhookKind};
+
 use crate::yaml::Node;
 
 #[derive(Clone, Debug)]
@@ -20,6 +24,55 @@ impl Csv {
 
     pub fn webhooks(&self) -> impl Iterator<Item = Webhook<'_>> + Clone {
         self.at("spec.webhookdefinitions").items().iter().map(Webhook)
+    }
+
+    pub fn deployments(&self) -> &[Node] {
+        self.at("spec.install.spec.deployments").items()
+    }
+
+    /// The Deployments that serve webhooks, each with those webhooks.
+    pub fn servers(&self) -> Vec<(&Node, Vec<Webhook<'_>>)> {
+        let mut served: IndexMap<&str, Vec<Webhook>> = IndexMap::new();
+        self.webhooks().for_each(|webhook| served.entry(webhook.deployment()).or_default().push(webhook));
+        let deployments = self.deployments().iter();
+        deployments.filter_map(|entry| Some((entry, served.swap_remove(entry["name"].str())?))).collect()
+    }
+
+    pub fn permissions(&self) -> &[Node] {
+        self.at("spec.install.spec.permissions").items()
+    }
+
+    pub fn cluster_permissions(&self) -> &[Node] {
+        self.at("spec.install.spec.clusterPermissions").items()
+    }
+
+    pub fn all_permissions(&self) -> impl Iterator<Item = &Node> {
+        self.permissions().iter().chain(self.cluster_permissions())
+    }
+
+    pub fn owned(&self) -> &[Node] {
+        self.at("spec.customresourcedefinitions.owned").items()
+    }
+
+    pub fn required(&self) -> &[Node] {
+        self.at("spec.customresourcedefinitions.required").items()
+    }
+
+    pub fn api_services(&self) -> &[Node] {
+        self.at("spec.apiservicedefinitions.owned").items()
+    }
+
+    pub fn related_images(&self) -> &[Node] {
+        self.at("spec.relatedImages").items()
+    }
+
+    /// The annotation that holds the examples.
+    pub fn examples(&self) -> &Node {
+        Some(self.annotation("alm-examples")).filter(|own| !own.is_null()).unwrap_or(self.annotation("olm.examples"))
+    }
+
+    pub fn version(&self) -> semver::Version {
+        self.at("spec.version").str().parse().unwrap_or(semver::Version::new(0, 0, 0))
     }
 
     /// The install modes that it supports.
@@ -44,6 +97,25 @@ impl<'a> Webhook<'a> {
 
     pub fn kind(self) -> Option<WebhookKind> {
         WebhookKind::ALL.into_iter().find(|kind| kind.type_name() == self.0["type"].str())
+    }
+
+    pub fn deployment(self) -> &'a str {
+        self.0["deploymentName"].str()
+    }
+
+    /// The port of OLM's Service.
+    pub fn port(self) -> i32 {
+        self.0["containerPort"].int().and_then(|port| port.try_into().ok()).unwrap_or(SERVICE_PORT)
+    }
+
+    /// The port of the pod.
+    pub fn target(self) -> IntOrString {
+        let declared: Option<IntOrString> = self.0["targetPort"].view();
+        declared.filter(|port| *port != IntOrString::Int(0)).unwrap_or(IntOrString::Int(self.port()))
+    }
+
+    pub fn name_pos(self) -> crate::source::Pos {
+        self.pos_of("generateName")
     }
 
     pub fn is_conversion(self) -> bool {

@@ -16,6 +16,8 @@ pub enum Class {
     Warning,
     /// A warning in `validate` and a note in `generate`.
     Advice,
+    /// Something that the user asked to have changed. It is listed without `--verbose`.
+    Change,
     /// Expected and harmless.
     Note,
 }
@@ -76,9 +78,64 @@ codes! {
     BindingFixedNamespace "binding-fixed-namespace" Warning,
     // What a bundle cannot carry.
     ObjectDropped "object-dropped" Warning,
+    FieldDropped "field-dropped" Warning,
+    SampleDropped "sample-dropped" Warning,
+    BaseIgnored "base-ignored" Warning,
+    BaseEntryDropped "base-entry-dropped" Warning,
     RelatedImageDropped "related-image-dropped" Warning,
-    // Rules for a bundle.
+    // Certificates.
+    SecretMissing "secret-missing" Warning,
+    CertUntrusted "cert-untrusted" Warning,
+    CertMountReplaced "cert-mount-replaced" Warning,
+    // Rules for a bundle's files.
+    NotABundle "not-a-bundle" Fatal,
+    BundleLayout "bundle-layout" Refusal,
+    SeveralDocuments "several-documents" Warning,
+    MetadataInvalid "metadata-invalid" Refusal,
+    BundleTooLarge "bundle-too-large" Refusal,
+    BundleNearlyTooLarge "bundle-nearly-too-large" Warning,
+    // Rules for its objects.
+    KindUnsupported "kind-unsupported" Refusal,
+    NameInvalid "name-invalid" Refusal,
+    ObjectInvalid "object-invalid" Refusal,
+    ObjectDuplicate "object-duplicate" Refusal,
+    AccountClash "account-clash" Refusal,
+    AccountMissing "account-missing" Warning,
+    CrdInvalid "crd-invalid" Refusal,
+    CrdNotStructural "crd-not-structural" Refusal,
+    // Rules for its CSV.
+    CsvInvalid "csv-invalid" Refusal,
+    CsvAdvice "csv-advice" Advice,
+    SkipRangeInvalid "skip-range-invalid" Warning,
+    InstallModes "install-modes" Refusal,
+    OwnedCrdMissing "owned-crd-missing" Refusal,
+    CrdNotOwned "crd-not-owned" Refusal,
+    NoDeployment "no-deployment" Warning,
+    DeploymentInvalid "deployment-invalid" Refusal,
+    ExampleInvalid "example-invalid" Refusal,
+    ExampleMismatch "example-mismatch" Warning,
+    ExampleMissing "example-missing" Advice,
+    // Rules for its webhooks.
+    WebhookDeploymentMissing "webhook-deployment-missing" Refusal,
+    WebhookDuplicate "webhook-duplicate" Refusal,
+    WebhookInvalid "webhook-invalid" Refusal,
+    WebhookForbiddenRule "webhook-forbidden-rule" Refusal,
+    WebhookPortConflict "webhook-port-conflict" Refusal,
+    WebhookUnreachable "webhook-unreachable" Refusal,
+    WebhookSelectorShared "webhook-selector-shared" Warning,
+    ServiceNameTaken "service-name-taken" Warning,
     ConversionInstallMode "conversion-install-mode" Refusal,
+    ConversionCrd "conversion-crd" Refusal,
+    // Optional validators.
+    OlmV1Unsupported "olm-v1-unsupported" Refusal,
+    OlmV1Limited "olm-v1-limited" Advice,
+    ListingInvalid "listing-invalid" Error,
+    ApiRemoved "api-removed" Error,
+    ApiDeprecated "api-deprecated" Warning,
+    OpenShiftVersions "openshift-versions" Error,
+    GoodPractice "good-practice" Warning,
+    ExternalError "external-error" Error,
+    ExternalWarning "external-warning" Warning,
 }
 
 impl fmt::Display for Code {

@@ -1,6 +1,9 @@
 //! What a run has to say: codes, wording, severities and output formats.
 
 mod code;
+pub mod machine;
+pub mod manual;
+mod policy;
 mod report;
 mod text;
 pub mod wording;
@@ -8,7 +11,8 @@ pub mod wording;
 use std::fmt::Display;
 
 pub use code::{Class, Code};
-pub use report::{Outcome, Policy, Report, Severity, Stage, Stop};
+pub use policy::{Allowed, Denied, Policy};
+pub use report::{Outcome, Report, Severity, Stage, Stop};
 pub use text::{printable, to_text};
 pub use wording as say;
 

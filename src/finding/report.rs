@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{Class, Code, Finding};
+use super::{Allowed, Class, Code, Denied, Finding, Policy};
 use crate::source::Sources;
 
 /// How grave a finding is.
@@ -21,14 +21,6 @@ pub enum Stage {
     Generate,
     #[default]
     Validate,
-}
-
-/// The user's `--allow` and `--deny`.
-#[derive(Clone, Debug, Default)]
-pub struct Policy {
-    pub allow: Vec<Code>,
-    pub deny: Vec<Code>,
-    pub deny_warnings: bool,
 }
 
 #[derive(Debug, Default)]
@@ -76,13 +68,13 @@ impl Report {
             (Class::Warning, _) | (Class::Refusal, Stage::Generate) | (Class::Advice, Stage::Validate) => {
                 Severity::Warning
             }
-            (Class::Note, _) | (Class::Advice, Stage::Generate) => Severity::Note,
+            (Class::Note | Class::Change, _) | (Class::Advice, Stage::Generate) => Severity::Note,
         };
-        if self.policy.deny.contains(&code) {
+        if self.policy.deny.contains(&Denied::Code(code)) {
             Severity::Error
-        } else if self.policy.allow.contains(&code) {
+        } else if self.policy.allow.contains(&Allowed(code)) {
             Severity::Note
-        } else if self.policy.deny_warnings && usual == Severity::Warning {
+        } else if self.policy.deny.contains(&Denied::Warnings) && usual == Severity::Warning {
             Severity::Error
         } else {
             usual
@@ -92,7 +84,9 @@ impl Report {
     /// Findings of at least this severity: errors last, where a terminal leaves them in view, and each kind in source order.
     pub fn shown(&self, least: Severity) -> Vec<(Severity, &Finding)> {
         let rated = self.findings.iter().map(|finding| (self.severity(finding.code), finding));
-        let mut shown: Vec<_> = rated.filter(|(severity, _)| *severity >= least).collect();
+        let is_change = |code: Code| code.class() == Class::Change && !self.policy.allow.contains(&Allowed(code));
+        let mut shown: Vec<_> =
+            rated.filter(|(severity, finding)| *severity >= least || is_change(finding.code)).collect();
         shown.sort_by_key(|(severity, finding)| (*severity, finding.pos));
         shown
     }

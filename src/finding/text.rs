@@ -50,6 +50,9 @@ fn group<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources)
             }
             None => group.element(Origin::path(file).line(place.line).char_column(place.column)),
         };
+        // A line number in a pipe says little, so name the object too.
+        let object = unnamed(place.object, &first.cause).filter(|_| place.file.starts_with('<'));
+        group = group.elements(object.map(|name| Level::NOTE.with_name("in").message(printable(name))));
         group = group.elements(place.template.map(|name| Level::NOTE.with_name("template").message(printable(name))));
     }
     let note = |note: &Note| Level::NOTE.message(located(&note.text, note.pos, sources));
@@ -61,11 +64,19 @@ fn group<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources)
     group.element(Level::HELP.message(printable(&first.fix)))
 }
 
+/// The object as `Kind/name`, unless the text names it already.
+fn unnamed<'a>(object: Option<&'a str>, text: &str) -> Option<&'a str> {
+    object.filter(|object| {
+        object.split_once('/').is_some_and(|(_, name)| !name.is_empty() && !text.contains(&format!("`{name}`")))
+    })
+}
+
 pub fn located(text: &str, pos: Pos, sources: &Sources) -> String {
     printable(&match sources.place(pos) {
         Some(place) => {
+            let object = unnamed(place.object, text).map(|name| format!(", in {name}")).unwrap_or_default();
             let template = place.template.map(|name| format!(", from {name}")).unwrap_or_default();
-            format!("{text} ({}:{}{template})", place.file, place.line)
+            format!("{text} ({}:{}{object}{template})", place.file, place.line)
         }
         None => text.to_owned(),
     })

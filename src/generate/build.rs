@@ -6,10 +6,12 @@ use rayon::prelude::*;
 
 use super::Recipe;
 use crate::bundle::metadata::{BUILDER, BUILDER_ANNOTATION};
-use crate::bundle::{Bundle, Files, layout};
+use crate::bundle::{Bundle, Files, Metadata, layout};
 use crate::csv::{self, Csv, Facts, base};
 use crate::finding::{Finding, Outcome, Report, say};
+use crate::loss::{self, Ledger};
 use crate::manifest::{Collection, Kind, Object, ObjectId};
+use crate::resolve::certificates::Certificates;
 use crate::resolve::permissions::permissions;
 use crate::resolve::webhooks::routes;
 use crate::{olm, yaml};
@@ -31,6 +33,13 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
 
     let shipped = objects.iter().filter(|object| has_own_file(object) && !permissions.folded.contains(&object.id));
     let shipped: HashSet<ObjectId> = shipped.map(|object| object.id).collect();
+    let certificates = Certificates::new(&objects, &routes);
+    certificates.report(&mut findings);
+    let superseded = certificates.accounted_for();
+    let ledger = Ledger { facts: &facts, base, csv: &csv, package: &recipe.package, shipped: &shipped, superseded };
+    loss::audit(&ledger, &mut findings);
+
+    let samples = samples.into_iter().cloned().collect();
     let placed =
         layout::place(objects.into_objects().into_iter().filter(|object| shipped.contains(&object.id)), &mut findings);
     report.extend(findings);
@@ -43,7 +52,8 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         .collect();
     let manifests =
         placed.into_iter().map(|(_, object)| object).filter(|object| object.kind != Kind::Scorecard).collect();
-    Ok(Bundle { csv, manifests, files })
+    let metadata = Metadata { annotations: recipe.labels().iter().collect(), ..Metadata::default() };
+    Ok(Bundle { csv, manifests, samples, metadata, files })
 }
 
 /// Dates the CSV and writes its file.

@@ -45,7 +45,7 @@ impl Input {
 }
 
 fn folder(path: &Path, skip: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
-    let files = disk::read_folder(path, Some(skip), report)?;
+    let files = disk::read_folder(path, skip, report)?;
     Ok(manifest::read(&files, Origin::Folder, report))
 }
 

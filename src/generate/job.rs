@@ -50,7 +50,7 @@ impl Job {
         let mut done = Done::default();
         if let Some(bundle) = &mut bundle {
             self.date(bundle, &files, fixed_time);
-            report.extend(check::check(bundle));
+            report.extend(check::for_any_olm(bundle));
             if self.action == Action::Print {
                 done.printed = stream(bundle);
             } else {

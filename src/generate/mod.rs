@@ -5,6 +5,7 @@ mod input;
 mod job;
 mod recipe;
 
+pub use build::build;
 pub use input::Input;
 pub use job::{Action, Done, Job};
 pub use recipe::{Recipe, Settings};

@@ -14,6 +14,12 @@ pub enum Kind {
     ValidatingWebhooks,
     MutatingWebhooks,
     Scorecard,
+    Secret,
+    ConfigMap,
+    Namespace,
+    Certificate,
+    Issuer,
+    ClusterIssuer,
     Other,
 }
 
@@ -32,6 +38,12 @@ impl Kind {
             ("admissionregistration.k8s.io", "ValidatingWebhookConfiguration") => Kind::ValidatingWebhooks,
             ("admissionregistration.k8s.io", "MutatingWebhookConfiguration") => Kind::MutatingWebhooks,
             ("scorecard.operatorframework.io", "Configuration") => Kind::Scorecard,
+            ("", "Secret") => Kind::Secret,
+            ("", "ConfigMap") => Kind::ConfigMap,
+            ("", "Namespace") => Kind::Namespace,
+            ("cert-manager.io" | "certmanager.k8s.io", "Certificate") => Kind::Certificate,
+            ("cert-manager.io" | "certmanager.k8s.io", "Issuer") => Kind::Issuer,
+            ("cert-manager.io" | "certmanager.k8s.io", "ClusterIssuer") => Kind::ClusterIssuer,
             _ => Kind::Other,
         }
     }
@@ -58,6 +70,10 @@ impl Kind {
 
     pub fn is_role(self) -> bool {
         matches!(self, Kind::Role | Kind::ClusterRole)
+    }
+
+    pub fn is_webhooks(self) -> bool {
+        matches!(self, Kind::ValidatingWebhooks | Kind::MutatingWebhooks)
     }
 
     pub fn is_binding(self) -> bool {

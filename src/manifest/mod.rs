@@ -3,8 +3,9 @@
 mod canonical;
 mod collection;
 pub mod crd;
-mod fields;
+pub mod fields;
 mod kind;
+pub mod names;
 mod object;
 pub mod pod;
 mod quantity;
@@ -13,4 +14,4 @@ mod read;
 pub use collection::Collection;
 pub use kind::Kind;
 pub use object::{Object, ObjectId};
-pub use read::{Origin, read};
+pub use read::{Origin, read, read_tree};

@@ -67,6 +67,12 @@ impl Deref for Object {
     }
 }
 
+impl std::borrow::Borrow<Node> for Object {
+    fn borrow(&self) -> &Node {
+        &self.node
+    }
+}
+
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self["metadata"]["name"].as_str().or(self["metadata"]["generateName"].as_str()) {

@@ -31,6 +31,24 @@ pub fn all_containers(deployment: &Node) -> impl Iterator<Item = &Node> {
     containers(deployment).iter().chain(spec(deployment)["initContainers"].items())
 }
 
+pub fn volumes(deployment: &Node) -> &[Node] {
+    spec(deployment)["volumes"].items()
+}
+
+/// Each mount of a volume, with its container.
+pub fn mounts<'a>(deployment: &'a Node, volume: &str) -> Vec<(&'a Node, &'a Node)> {
+    let all = all_containers(deployment)
+        .flat_map(|container| container["volumeMounts"].items().iter().map(move |mount| (container, mount)));
+    all.filter(|(_, mount)| mount["name"].str() == volume).collect()
+}
+
+/// The nodes that name a volume's Secrets, each with the source that it stands in.
+pub fn secrets_of(volume: &Node) -> impl Iterator<Item = (&Node, &Node)> {
+    let projected = volume.at("projected.sources").items().iter().map(|source| (&source["secret"], "name"));
+    let sources = [(&volume["secret"], "secretName")].into_iter().chain(projected);
+    sources.map(|(source, key)| (&source[key], source)).filter(|(name, _)| !name.is_empty())
+}
+
 /// The container that declares a port, and the port's number.
 pub fn declared_port<'a>(deployment: &'a Node, target: &IntOrString) -> Option<(&'a Node, i32)> {
     all_containers(deployment).find_map(|container| {

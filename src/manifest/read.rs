@@ -16,6 +16,8 @@ pub enum Origin {
     Stream,
     /// Other files lie about, too.
     Folder,
+    /// OLM reads it, and converts nothing.
+    Bundle,
 }
 
 /// Reads the files that start at these positions.
@@ -45,7 +47,20 @@ pub fn read(files: &[Pos], origin: Origin, report: &mut Report) -> Vec<Object> {
     all
 }
 
-pub fn syntax_finding(error: yaml::Error) -> Finding {
+/// Reads a file that holds one document and is no manifest.
+pub fn read_tree(start: Pos, sources: &Sources) -> Result<Node, Finding> {
+    let text = sources.text_from(start);
+    let mut documents = Vec::new();
+    for range in yaml::split(text) {
+        documents.extend(yaml::parse(&text[range.clone()], start + range.start).map_err(syntax_finding)?.documents);
+    }
+    match documents.get(1) {
+        Some(second) => Err(say::second_document(second.pos)),
+        None => Ok(documents.pop().unwrap_or_default().placed(start)),
+    }
+}
+
+fn syntax_finding(error: yaml::Error) -> Finding {
     match error.problem {
         Problem::Syntax(_) => say::yaml_syntax(error.pos, error.problem),
         Problem::TooDeep | Problem::TooManyAliases => say::limit_exceeded(error.pos, error.problem),
@@ -74,7 +89,7 @@ impl Reader<'_> {
 
     fn document(&mut self, mut node: Node) {
         let is_list = node["kind"] == "List".into() || (node["kind"].str().ends_with("List") && node["items"].is_seq());
-        if is_list && node.at("metadata.name").is_null() {
+        if is_list && self.origin != Origin::Bundle && node.at("metadata.name").is_null() {
             return match node.remove("items").unwrap_or_default() {
                 Node { value: Value::Seq(items), .. } => items.into_iter().for_each(|item| self.document(item)),
                 other if other.is_null() => {}
@@ -89,6 +104,7 @@ impl Reader<'_> {
             [key] if node["metadata"].is_map() && !is_kustomize => {
                 self.findings.push(say::missing_field(node.pos_of(key), "this manifest", key));
             }
+            _ if self.origin == Origin::Bundle => self.findings.push(say::foreign_document(node.pos)),
             _ if self.origin == Origin::Folder || is_kustomize => {
                 self.findings.push(say::passed_over(node.pos, "this document"))
             }
@@ -98,8 +114,8 @@ impl Reader<'_> {
 
     fn object(&mut self, mut object: Object) {
         let shape = object.kind.type_name(object.version()).map(Shape::named);
-        let mut canonical =
-            Canonical { scalars: Scalars::Converted, sources: self.sources, findings: &mut self.findings };
+        let scalars = if self.origin == Origin::Bundle { Scalars::Refused } else { Scalars::Converted };
+        let mut canonical = Canonical { scalars, sources: self.sources, findings: &mut self.findings };
         let Some(shape) = shape else { return self.objects.push(object) };
         canonical.apply(&mut object.node, &shape, "the document");
         if matches!(object.kind, Kind::Csv | Kind::Deployment) {

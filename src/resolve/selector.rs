@@ -1,23 +1,24 @@
 //! Matches selectors against labels.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
-use crate::manifest::{Object, pod};
+use crate::manifest::pod;
 use crate::yaml::Node;
 
-/// Deployments by the labels of their pod templates.
-pub struct PodIndex<'a> {
-    pub deployments: Vec<&'a Object>,
-    by_label: HashMap<(&'a str, &'a str), Vec<&'a Object>>,
+/// Deployments, or their entries in a CSV, by the labels of their pod templates.
+pub struct PodIndex<'a, T> {
+    pub deployments: Vec<&'a T>,
+    by_label: HashMap<(&'a str, &'a str), Vec<&'a T>>,
 }
 
-impl<'a> PodIndex<'a> {
-    pub fn new(deployments: impl Iterator<Item = &'a Object>) -> PodIndex<'a> {
+impl<'a, T: Borrow<Node>> PodIndex<'a, T> {
+    pub fn new(deployments: impl Iterator<Item = &'a T>) -> Self {
         let mut index = PodIndex { deployments: deployments.collect(), by_label: HashMap::new() };
-        for deployment in &index.deployments {
-            for (key, value) in pod::labels(deployment).entries() {
+        for &deployment in &index.deployments {
+            for (key, value) in pod::labels(deployment.borrow()).entries() {
                 index.by_label.entry((key, value.str())).or_default().push(deployment);
             }
         }
@@ -25,7 +26,7 @@ impl<'a> PodIndex<'a> {
     }
 
     /// The Deployments whose pod-template labels contain every pair of a Service's selector. An empty one selects none.
-    pub fn selected(&self, selector: &'a Node) -> Vec<&'a Object> {
+    pub fn selected(&self, selector: &'a Node) -> Vec<&'a T> {
         let holders = selector
             .entries()
             .map(|(key, value)| self.by_label.get(&(key, value.str())).map_or(&[][..], Vec::as_slice));
@@ -33,14 +34,14 @@ impl<'a> PodIndex<'a> {
         fewest
             .iter()
             .copied()
-            .filter(|deployment| unmatched(selector, pod::labels(deployment)).next().is_none())
+            .filter(|&deployment| unmatched(selector, pod::labels(deployment.borrow())).next().is_none())
             .collect()
     }
 
     /// The Deployment that a selector was most likely meant for.
-    pub fn nearest(&self, selector: &Node) -> Option<&'a Object> {
-        self.deployments.iter().copied().min_by_key(|deployment| {
-            let labels = pod::labels(deployment);
+    pub fn nearest(&self, selector: &Node) -> Option<&'a T> {
+        self.deployments.iter().copied().min_by_key(|&deployment| {
+            let labels = pod::labels(deployment.borrow());
             let distances =
                 unmatched(selector, labels).map(|(key, value)| strsim::levenshtein(short(value), short(&labels[key])));
             distances.fold((0, 0), |(pairs, edits), distance| (pairs + 1, edits + distance))

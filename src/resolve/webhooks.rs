@@ -128,7 +128,7 @@ fn declared(objects: &Collection) -> Vec<Route<'_>> {
 
 struct Resolver<'a, 'f> {
     objects: &'a Collection,
-    pods: PodIndex<'a>,
+    pods: PodIndex<'a, Object>,
     ports: WebhookPorts,
     /// By Service and port, which many webhooks share.
     known: HashMap<(ObjectId, i64), (Result<Backend<'a>, Gap>, bool)>,

@@ -40,6 +40,11 @@ impl Node {
         serde_json::to_value(value).unwrap_or_default().into()
     }
 
+    /// The tree of a JSON text that sits inside a string.
+    pub fn from_json(text: &str) -> serde_json::Result<Node> {
+        serde_json::from_str::<serde_json::Value>(text).map(Node::from)
+    }
+
     /// Compact JSON, for messages and as a key to compare subtrees by.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()

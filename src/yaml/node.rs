@@ -126,6 +126,13 @@ impl Node {
         entries.iter().map(|(key, node)| (key.as_str(), node))
     }
 
+    /// Visits this node and all below it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+        visit(self);
+        self.items().iter().for_each(|item| item.walk(visit));
+        self.entries().for_each(|(_, child)| child.walk(visit));
+    }
+
     /// What the value is, for a message.
     pub fn type_name(&self) -> &'static str {
         match self.value {

@@ -115,7 +115,7 @@ impl<'a> Builder<'a> {
 
     fn scan_error(&self, error: &ScanError) -> Error {
         let problem = match error.kind() {
-            ErrorKind::RecursionLimitExceeded { .. } => Problem::TooDeep,
+            ErrorKind::RecursionLimitExceeded => Problem::TooDeep,
             _ => Problem::Syntax(error.info()),
         };
         Error { pos: self.pos(error.marker()), problem }

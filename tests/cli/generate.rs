@@ -8,14 +8,14 @@ use crate::support::*;
 fn whole_bundle() {
     let work = Work::new();
     work.generate("--channels stable,fast --default-channel stable", &widget()).clean();
-    insta::assert_snapshot!(listing(&work.files()));
+    crate::snapshot!(listing(&work.files()));
 }
 
 #[test]
 fn built_in_base_and_v1beta1_objects() {
     let work = Work::new();
     work.generate("", &std::fs::read(testdata("legacy.yaml")).unwrap()).ok();
-    insta::assert_snapshot!(listing(&work.files()));
+    crate::snapshot!(listing(&work.files()));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn what_a_run_leaves_or_removes_is_reported() {
     let work = Work::with_bundle(&["+ {apiVersion: v1, kind: ConfigMap, metadata: {name: old}}"]);
     work.edit("bundle/metadata/annotations.yaml", &["annotations:\n => annotations:\n  example.com/tier: gold\n"]);
     work.edit("bundle.Dockerfile", &["FROM scratch\n => FROM scratch\nLABEL vendor=Example\nCOPY LICENSE /\n"]);
-    insta::assert_snapshot!(work.generate("", &widget()).ok().err);
+    crate::snapshot!(work.generate("", &widget()).ok().err);
     assert!(work.path("bundle/manifests/old_v1_configmap.yaml").exists());
 }
 

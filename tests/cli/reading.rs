@@ -66,7 +66,7 @@ fn objects_in_the_wrong_folder_are_reported() {
 
 #[test]
 fn bad_input() {
-    insta::assert_snapshot!(findings(
+    crate::snapshot!(findings(
         "",
         &[
             ("error[yaml-syntax]", &["  scope: Namespaced =>   scope: a: b"]),

@@ -8,6 +8,8 @@ use std::process::Command;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_bundlesmith");
 pub const GENERATE: &str = "generate bundle -q --package widget-operator --version 0.1.0";
+pub const CRD: &str = "bundle/manifests/example.com_widgets.yaml";
+pub const ANNOTATIONS: &str = "bundle/metadata/annotations.yaml";
 pub const CSV: &str = "bundle/manifests/widget-operator.clusterserviceversion.yaml";
 
 pub fn testdata(path: &str) -> PathBuf {
@@ -81,6 +83,14 @@ impl Work {
         self.write(path, edited(&self.read(path), edits));
     }
 
+    /// A copy of this folder, with edits to one file.
+    pub fn edited(&self, path: &str, edits: &[&str]) -> Work {
+        let copy = Work::new();
+        self.files().iter().for_each(|(name, text)| copy.write(name, text));
+        copy.edit(path, edits);
+        copy
+    }
+
     pub fn yaml(&self, path: &str) -> serde_json::Value {
         serde_yaml::from_str(&self.read(path)).unwrap()
     }
@@ -147,6 +157,15 @@ impl Ran {
         assert!(self.err.contains(text) || self.out.contains(text), "no `{text}` in:\n{}{}", self.out, self.err);
         self
     }
+}
+
+/// Compares with a snapshot without recording the expression, which is often a whole table.
+#[macro_export]
+macro_rules! snapshot {
+    ($text:expr) => {{
+        let text = $text;
+        insta::assert_snapshot!(text);
+    }};
 }
 
 /// Generates once for each case: the finding that it must give, as in `error[code]`, and edits to the example.

@@ -52,7 +52,7 @@ fn crds_share_a_conversion_entry_only_when_they_agree() {
 #[test]
 fn broken_chains() {
     let absent = "widget-admission, namespace: widget-system, path: /check => absent";
-    insta::assert_snapshot!(findings(
+    crate::snapshot!(findings(
         "",
         &[
             ("error[webhook-no-deployment]", &["    component: webhook\n =>     component: webhok\n    tier: edge\n"]),

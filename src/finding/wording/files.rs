@@ -10,6 +10,7 @@ findings! {
         "check the folder's permissions and the disk's free space";
     not_text(path) => Io, "`{path}` is not text in UTF-8, or in UTF-16 with a byte-order mark", "save it as UTF-8";
     yaml_syntax(problem) => YamlSyntax, "this is not valid YAML: {problem}", "correct this line, or the one above it";
+    second_document() => YamlSyntax, "this file may hold only one document", "merge the documents, or remove this one";
     limit_exceeded(problem) => LimitExceeded, "{problem}", "no real manifest comes near this limit; check what produced the input";
     empty_input(input) => EmptyInput, "`{input}` holds no Kubernetes manifest",
         "check the path, or that the command before the pipe succeeded";
@@ -50,5 +51,6 @@ findings! {
 }
 
 notes! {
+    first_here() => "the other is here";
     other_object(namespace, other_namespace) => "this one is in {namespace}, and the other in {other_namespace}";
 }

@@ -19,14 +19,22 @@ macro_rules! notes {
     )*};
 }
 
+mod bundles;
+mod certificates;
 mod files;
 mod losses;
+mod optional;
 mod permissions;
 mod rules;
+mod webhook_rules;
 mod webhooks;
 
+pub use bundles::*;
+pub use certificates::*;
 pub use files::*;
 pub use losses::*;
+pub use optional::*;
 pub use permissions::*;
 pub use rules::*;
+pub use webhook_rules::*;
 pub use webhooks::*;

@@ -1,0 +1,47 @@
+//! Rules for the files in `metadata/`.
+
+use crate::bundle::Bundle;
+use crate::bundle::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
+use crate::csv::Range;
+use crate::finding::{Finding, say};
+use crate::yaml::Node;
+
+pub fn annotations(bundle: &Bundle, out: &mut Vec<Finding>) {
+    let annotations = &bundle.metadata.annotations;
+    let pos = |key: &str| annotations[key].pos.or(annotations.pos);
+    for (key, wanted) in FIXED.into_iter().filter(|(key, wanted)| annotations[key].str() != *wanted) {
+        out.push(say::annotation_differs(pos(key), key, wanted));
+    }
+    let unset = [
+        (PACKAGE, bundle.metadata.package().is_empty()),
+        (CHANNELS, bundle.metadata.channels().next().is_none()),
+        (DEFAULT_CHANNEL, annotations[DEFAULT_CHANNEL].as_str() == Some("")),
+    ];
+    out.extend(unset.iter().filter(|(_, is_unset)| *is_unset).map(|(key, _)| say::annotation_empty(pos(key), key)));
+}
+
+pub fn dependencies(bundle: &Bundle, out: &mut Vec<Finding>) {
+    for entry in &bundle.metadata.dependencies {
+        let (kind, value) = (entry["type"].str(), &entry["value"]);
+        let needed: &[&str] = match kind {
+            "olm.package" => &["packageName", "version"],
+            "olm.gvk" => &["group", "version", "kind"],
+            "olm.label" => &["label"],
+            "olm.constraint" => &[],
+            _ => {
+                out.push(say::dependency_type(entry.pos_of("type"), kind));
+                continue;
+            }
+        };
+        let missing = needed.iter().filter(|key| value[key].str().is_empty());
+        out.extend(missing.map(|key| say::entry_incomplete(entry.pos_of("value"), kind, format!("value.{key}"))));
+        let version = value["version"].str();
+        if kind == "olm.package" && !version.is_empty() && version.parse::<Range>().is_err() {
+            out.push(say::dependency_range(value.pos_of("version"), version));
+        }
+    }
+    let is_incomplete = |entry: &&Node| entry["type"].str().is_empty() || entry["value"].is_null();
+    for entry in bundle.metadata.properties.iter().filter(is_incomplete) {
+        out.push(say::entry_incomplete(entry.pos, "property", if entry["value"].is_null() { "value" } else { "type" }));
+    }
+}

@@ -1,0 +1,61 @@
+//! Rules for the Service that OLM makes for each Deployment with webhooks.
+
+use std::collections::HashMap;
+
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+
+use crate::bundle::Bundle;
+use crate::finding::{Finding, list, say};
+use crate::manifest::{Kind, names, pod};
+use crate::olm;
+use crate::resolve::selector::PodIndex;
+
+pub fn ports(bundle: &Bundle, out: &mut Vec<Finding>) {
+    for (deployment, webhooks) in bundle.csv.servers() {
+        let (name, mut first) = (deployment["name"].str(), HashMap::new());
+        for webhook in webhooks {
+            let (target, earlier) = (webhook.target(), *first.entry(webhook.port()).or_insert(webhook));
+            if earlier.target() != target {
+                let [one, other] =
+                    [earlier, webhook].map(|it| format!("{} (`{}`)", pod::port_text(&it.target()), it.name()));
+                out.push(say::port_conflict(webhook.name_pos(), name, webhook.port(), one, other));
+            }
+            if let IntOrString::String(port) = &target
+                && pod::declared_port(deployment, &target).is_none()
+            {
+                out.push(say::port_undeclared(webhook.pos_of("targetPort"), webhook.name(), port, name));
+            }
+        }
+    }
+}
+
+pub fn selectors(bundle: &Bundle, out: &mut Vec<Finding>) {
+    let pods = PodIndex::new(bundle.csv.deployments().iter());
+    for (deployment, webhooks) in bundle.csv.servers() {
+        let (name, selector) = (deployment["name"].str(), deployment.at("spec.selector.matchLabels"));
+        let pos = deployment.pos_of("spec.selector");
+        if selector.is_empty() {
+            out.push(say::no_match_labels(pos, name, webhooks[0].name()));
+        }
+        // A pod without a named port is no endpoint of it.
+        let target = webhooks[0].target();
+        let others = pods.selected(selector).into_iter().filter(|other| other["name"].str() != name);
+        let reached = others
+            .filter(|other| matches!(target, IntOrString::Int(_)) || pod::declared_port(other, &target).is_some());
+        let reached: Vec<_> = reached.map(|other| other["name"].str()).collect();
+        if !reached.is_empty() {
+            out.push(say::selector_shared(pos, name, list(reached)));
+        }
+    }
+}
+
+pub fn names(bundle: &Bundle, out: &mut Vec<Finding>) {
+    let shipped: HashMap<_, _> = bundle.of(Kind::Service).map(|service| (service.name(), service)).collect();
+    for (deployment, _) in bundle.csv.servers() {
+        let (name, own) = (deployment["name"].str(), olm::service_name(deployment["name"].str()));
+        if !names::is_dns_label_from_letter(&own) {
+            out.push(say::service_unnameable(deployment.pos_of("name"), name, &own));
+        }
+        out.extend(shipped.get(own.as_str()).map(|service| say::service_name_taken(service.name_pos(), &own, name)));
+    }
+}

@@ -1,0 +1,81 @@
+//! `bundle validate`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::flags::GoBool;
+use crate::bundle::load;
+use crate::finding::{Outcome, Report, machine, printable};
+use crate::validate::{self, Validation};
+
+/// Check that OLM will install a bundle
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  bundlesmith bundle validate ./bundle
+  bundlesmith bundle validate ./bundle --select-optional suite=operatorframework --select-optional name=olm-v1")]
+pub struct Args {
+    /// The bundle's folder
+    #[arg(required_unless_present = "list_optional")]
+    bundle: Option<PathBuf>,
+    /// Also run the validators that a selector over `name` and `suite` selects
+    #[arg(long, value_name = "SELECTOR")]
+    select_optional: Vec<String>,
+    /// Values for those validators, such as k8s-version=1.30
+    #[arg(long, value_name = "KEY=VALUE", value_delimiter = ',', value_parser = pair)]
+    optional_values: Vec<(String, String)>,
+    /// List the optional validators
+    #[arg(long, go_bool())]
+    list_optional: Option<bool>,
+    /// Also run these programs, separated as in PATH
+    #[arg(long, value_name = "PROGRAMS")]
+    alpha_select_external: Option<OsString>,
+    /// json-alpha1 prints the result on standard output, as operator-sdk does
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+    /// Accepted for operator-sdk's sake: no container engine is needed
+    #[arg(short = 'b', long, value_name = "TOOL", value_parser = ["docker", "podman", "none"])]
+    image_builder: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    JsonAlpha1,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("it has no `=`")
+}
+
+impl Args {
+    /// Whether the output holds the findings, so that they are not printed again.
+    pub fn prints_findings(&self) -> bool {
+        self.output == Format::JsonAlpha1
+    }
+
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        if self.list_optional == Some(true) {
+            return Ok(validate::describe());
+        }
+        let format = self.output;
+        let outcome = self.validate(report);
+        if format == Format::Text {
+            return outcome;
+        }
+        report.settle(outcome);
+        Ok(machine::to_sdk_json(report))
+    }
+
+    fn validate(self, report: &mut Report) -> Outcome<String> {
+        let programs = self.alpha_select_external.filter(|list| !list.is_empty());
+        let validation = Validation {
+            optional: validate::select(&self.select_optional)?,
+            values: self.optional_values,
+            external: programs.iter().flat_map(std::env::split_paths).collect(),
+        };
+        let folder = self.bundle.unwrap_or_default();
+        let bundle = load::folder(&folder, report)?;
+        validation.run(&bundle, &folder, report)?;
+        Ok(format!("Bundle {} is valid\n", printable(bundle.csv.name())))
+    }
+}

@@ -1,0 +1,31 @@
+//! `--alpha-select-external`: a program that gets the bundle's folder and prints its findings as JSON.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::finding::{Finding, say};
+use crate::source::Pos;
+use crate::yaml::Node;
+
+pub fn run(program: &Path, folder: &Path) -> Result<Vec<Finding>, Finding> {
+    let name = program.display();
+    let failed = |cause: String| say::external_failed(Pos::NONE, &name, cause);
+    let output = Command::new(program)
+        .arg(folder)
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(|error| failed(error.to_string()))?;
+    if !output.status.success() {
+        return Err(failed(output.status.to_string()));
+    }
+    let result =
+        Node::from_json(&String::from_utf8_lossy(&output.stdout)).map_err(|error| failed(error.to_string()))?;
+    let details = |key| field(&result, key).items().iter().map(|entry| field(entry, "detail").str());
+    let errors = details("errors").map(|detail| say::external_error(Pos::NONE, &name, detail));
+    Ok(errors.chain(details("warnings").map(|detail| say::external_warning(Pos::NONE, &name, detail))).collect())
+}
+
+/// The protocol is Go's JSON, whose keys match in any case.
+fn field<'a>(node: &'a Node, key: &str) -> &'a Node {
+    node.entries().find(|(name, _)| name.eq_ignore_ascii_case(key)).map_or(&node[key], |(_, value)| value)
+}

@@ -1,0 +1,72 @@
+//! `bundle validate`: the default rules, and the optional ones that the user selects.
+
+mod external;
+mod select;
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::bundle::Bundle;
+use crate::check::{self, Validator, Values};
+use crate::disk;
+use crate::finding::{Finding, Outcome, Report, say};
+use crate::source::{Pos, Sources};
+
+pub use select::{describe, select};
+
+#[derive(Default)]
+pub struct Validation {
+    pub optional: Vec<&'static Validator>,
+    /// `--optional-values`
+    pub values: Vec<(String, String)>,
+    /// Programs that speak operator-sdk's protocol for validators.
+    pub external: Vec<PathBuf>,
+}
+
+impl Validation {
+    pub fn run(&self, bundle: &Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
+        report.extend(check::default(bundle));
+        if !self.optional.is_empty() {
+            let values = self.values(&mut report.sources)?;
+            report.extend(self.optional.iter().flat_map(|validator| validator.run(bundle, &values)));
+        }
+        for program in &self.external {
+            report.extend(external::run(program, folder)?);
+        }
+        report.stop_on_errors()
+    }
+
+    fn values(&self, sources: &mut Sources) -> Result<Values, Finding> {
+        let mut values = Values { categories: own_categories(sources)?, ..Values::default() };
+        for (key, value) in &self.values {
+            match key.as_str() {
+                "k8s-version" => {
+                    values.kube_version =
+                        Some(value.parse().map_err(|()| say::invalid_kube_version(Pos::NONE, value))?);
+                }
+                "index-path" => {
+                    let start = disk::read(Path::new(value), sources)?;
+                    values.dockerfile = Some((start, sources.text_from(start).to_owned()));
+                }
+                // Other values are for validators that need a container engine, or for external ones.
+                _ => {}
+            }
+        }
+        Ok(values)
+    }
+}
+
+fn own_categories(sources: &mut Sources) -> Result<Option<Vec<String>>, Finding> {
+    #[derive(Default, Deserialize)]
+    struct File {
+        categories: Vec<String>,
+    }
+    let Some(path) = std::env::var_os("OPERATOR_BUNDLE_CATEGORIES").filter(|path| !path.is_empty()) else {
+        return Ok(None);
+    };
+    let start = disk::read(Path::new(&path), sources)?;
+    let file: Option<File> =
+        disk::settings(start, sources).map_err(|(pos, error)| say::invalid_categories(pos, error))?;
+    Ok(Some(file.unwrap_or_default().categories))
+}

@@ -1,0 +1,82 @@
+//! How findings are shown, and how users change their severity.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const JOB: &str = "+ {apiVersion: batch/v1, kind: Job, metadata: {name: \"a%\\n::b\"}}";
+
+fn printed(flags: &str) -> Ran {
+    Work::new().generate(flags, &widget_with(&[JOB]))
+}
+
+#[test]
+fn for_programs() {
+    let parse =
+        |format: &str| serde_json::from_str::<Value>(&printed(&format!("--message-format {format}")).ok().err).unwrap();
+    let (plain, sarif) = (parse("json"), parse("sarif"));
+    let line = widget().lines().count() + 2;
+    let finding = &plain["findings"][0];
+    assert_eq!(
+        json!([finding["code"], finding["file"], finding["line"], plain["warnings"]]),
+        json!(["object-dropped", "<stdin>", line, 1])
+    );
+    let result = &sarif["runs"][0]["results"][0];
+    assert_eq!(json!([result["ruleId"], result["level"]]), json!(["object-dropped", "warning"]));
+    assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], line);
+    crate::snapshot!(printed("--message-format github").ok().err);
+}
+
+#[test]
+fn operator_sdks_json() {
+    let work = Work::with_bundle(&[]);
+    let result = |work: &Work, code| {
+        let ran = work.run("bundle validate bundle -o json-alpha1").exits(code);
+        assert_eq!(ran.err, "");
+        serde_json::from_str::<Value>(&ran.out).unwrap()
+    };
+    assert_eq!(result(&work, 0), json!({"passed": true, "outputs": []}));
+    let failed = result(&work.edited(CSV, &["1.28.0 => new"]), 1);
+    assert_eq!(json!([failed["passed"], failed["outputs"][0]["type"]]), json!([false, "error"]));
+    assert_eq!(result(&Work::new(), 1)["passed"], false);
+}
+
+#[test]
+fn allow_and_deny() {
+    printed("--allow object-dropped").clean();
+    printed("--deny warnings --allow object-dropped").clean();
+    printed("--deny warnings").says("error[object-dropped]").exits(1);
+    printed("--deny object-dropped").exits(1);
+    printed("--allow object-droped").says("did you mean `object-dropped`").exits(2);
+    printed("--allow yaml-syntax").says("cannot be allowed").exits(2);
+
+    let work = Work::new();
+    let by_url = widget_with(&[
+        "service: {name: widget-admission, namespace: widget-system, path: /check} => url: https://example.com/",
+    ]);
+    work.generate("--allow webhook-url", &by_url).clean();
+    assert!(!work.read(CSV).contains("check.widget"));
+}
+
+#[test]
+fn colour_only_when_asked_for() {
+    let coloured = |variables: &[(&str, &str)]| {
+        let work = Work::new();
+        Ran::of(work.command(GENERATE, widget_with(&[JOB])).env_remove("NO_COLOR").envs(variables.iter().copied()))
+            .err
+            .contains('\x1b')
+    };
+    assert!(
+        !coloured(&[])
+            && coloured(&[("CLICOLOR_FORCE", "1")])
+            && !coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")])
+    );
+}
+
+#[test]
+fn explain() {
+    let work = Work::new();
+    assert!(!work.run("explain webhook-url").clean().says("clientConfig.url").out.contains('#'));
+    work.run("explain").clean().says("crd-not-structural");
+    work.run("explain nothing-like-it").exits(2);
+}
