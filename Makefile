@@ -1,6 +1,8 @@
 CARGO ?= cargo
+# Runs the tests in tests/real whose names start with the argument.
+real = PATH="$$PATH:$(CURDIR)/target/tools/bin" $(CARGO) test --locked --test real -- --ignored $(1)
 
-.PHONY: bundle test snapshots lint bench
+.PHONY: bundle test test-tools snapshots lint bench
 
 # Builds the tool and writes the example operator's bundle to bundle/.
 bundle:
@@ -10,8 +12,13 @@ bundle:
 test:
 	INSTA_UPDATE=no $(CARGO) test --locked
 
-# Overwrites the snapshots. Read the diff before you commit it.
+test-tools:
+	.ci/install kustomize helm
+	$(call real,tools_)
+
+# Overwrites the snapshots and the schema. Read the diff before you commit it.
 snapshots:
+	$(CARGO) run --locked -- schema > docs/bundlesmith.schema.json
 	INSTA_UPDATE=always $(CARGO) test --locked
 
 lint:

@@ -24,6 +24,17 @@ pub fn read(path: &Path, sources: &mut Sources) -> Result<Pos, Finding> {
     read_stream(&path.to_string_lossy(), File::open(path).map_err(|error| cannot_read(path, error))?, sources)
 }
 
+/// A file that need not be text, of at most `room` bytes.
+pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
+    let mut content = Vec::new();
+    let read = File::open(path).and_then(|file| {
+        content.reserve(room.min(file.metadata()?.len() as usize) + 1);
+        file.take(room as u64 + 1).read_to_end(&mut content)
+    });
+    let size = read.map_err(|error| cannot_read(path, error))?;
+    if size > room { Err(say::limit_exceeded(Pos::NONE, ReadError::TooLarge)) } else { Ok(content) }
+}
+
 pub fn read_if_present(path: &Path, sources: &mut Sources) -> Result<Option<Pos>, Finding> {
     path.exists().then(|| read(path, sources)).transpose()
 }
@@ -87,6 +98,9 @@ pub fn settings<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Op
     for range in yaml::split(text) {
         let parsed = yaml::parse(&text[range.clone()], start + range.start)
             .map_err(|error| (error.pos, error.problem.to_string()))?;
+        if let Some((key, pos)) = parsed.repeated_keys.first() {
+            return Err((*pos, format!("`{key}` is given twice")));
+        }
         filled.extend(parsed.documents.first().map(|document| (range, document.pos)));
     }
     match &filled[..] {

@@ -4,12 +4,15 @@ mod bundle;
 mod check;
 #[doc(hidden)]
 pub mod cli;
+mod config;
 mod csv;
 mod disk;
 mod finding;
 mod generate;
+mod kustomize;
 mod loss;
 mod manifest;
+mod markers;
 mod olm;
 mod project;
 mod resolve;

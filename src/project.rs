@@ -14,6 +14,36 @@ pub struct Project {
     pub project_name: Option<String>,
     version: Option<String>,
     layout: Option<Layout>,
+    domain: Option<String>,
+    resources: Option<Vec<Resource>>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, expecting = "a map that describes a resource")]
+struct Resource {
+    group: Option<String>,
+    domain: Option<String>,
+    version: String,
+    kind: String,
+    plural: Option<String>,
+    api: Option<serde::de::IgnoredAny>,
+}
+
+/// A kind that the project defines.
+#[derive(Clone, Debug)]
+pub struct Api {
+    pub group: String,
+    pub version: String,
+    pub kind: String,
+    pub plural: Option<String>,
+    /// Whether `PROJECT` says that the type is written here. A controller for another project's kind is listed too.
+    pub is_own: bool,
+}
+
+impl Api {
+    pub fn is(&self, other: &Api) -> bool {
+        (&self.group, &self.version, &self.kind) == (&other.group, &other.version, &other.kind)
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -34,6 +64,21 @@ impl Project {
         let project: Option<Project> =
             disk::settings(start, sources).map_err(|(pos, error)| say::invalid_project(pos, error))?;
         Ok(project.unwrap_or_default())
+    }
+
+    pub fn apis(&self) -> impl Iterator<Item = Api> {
+        self.resources.iter().flatten().map(|resource| {
+            let parts = [&resource.group, if resource.domain.is_some() { &resource.domain } else { &self.domain }];
+            let parts: Vec<_> =
+                parts.into_iter().flatten().filter(|part| !part.is_empty()).map(String::as_str).collect();
+            Api {
+                group: parts.join("."),
+                version: resource.version.clone(),
+                kind: resource.kind.clone(),
+                plural: resource.plural.clone(),
+                is_own: resource.api.is_some(),
+            }
+        })
     }
 
     pub fn layout(&self) -> String {

@@ -3,9 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use std::time::Duration;
+
+use similar::TextDiff;
+
 use super::layout::MANIFESTS;
 use super::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
-use crate::source::{Pos, decode};
+use super::write::Update;
+use crate::finding::printable;
+use crate::source::{Pos, decode, is_confidential};
 use crate::yaml;
 
 /// A file's text with Unix line ends, since git may have checked it out with others.
@@ -20,7 +26,32 @@ pub fn says_the_same(path: &Path, new: &[u8]) -> bool {
         || text_on_disk(path).is_some_and(|old| without_builder(&old) == without_builder(&String::from_utf8_lossy(new)))
 }
 
-pub fn without_builder(text: &str) -> String {
+/// A unified diff for each file that an update would change, apart from the builder's name.
+pub fn diffs(folder: &Path, update: &Update) -> Vec<String> {
+    let files = update.files.iter().map(|(path, new)| (folder.join(path), *new));
+    let files = files.chain(update.companion.map(|(path, new)| (path.to_owned(), new)));
+    let changed = files.filter(|(path, new)| !says_the_same(path, new));
+    changed
+        .chain(update.removed.iter().map(|path| (folder.join(path), &[][..])))
+        .map(|(path, new)| diff(&path, new))
+        .collect()
+}
+
+fn diff(path: &Path, new: &[u8]) -> String {
+    let name = printable(&path.to_string_lossy());
+    let old = without_builder(&text_on_disk(path).unwrap_or_default());
+    let new = without_builder(&String::from_utf8_lossy(new));
+    let body = if is_confidential(&old) || is_confidential(&new) {
+        "(not shown: the file holds a Secret or a key)\n".to_owned()
+    } else {
+        let diff =
+            TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(&old, &new).unified_diff().to_string();
+        diff.lines().map(|line| printable(line) + "\n").collect()
+    };
+    format!("--- {name}\n+++ {name} (generated)\n{body}")
+}
+
+fn without_builder(text: &str) -> String {
     let starts =
         [format!("    {BUILDER_ANNOTATION}: "), format!("  {BUILDER_LABEL}: "), format!("LABEL {BUILDER_LABEL}=")];
     text.split_inclusive('\n').filter(|line| !starts.iter().any(|start| line.starts_with(start))).collect()

@@ -9,6 +9,7 @@ use crate::source::Pos;
 
 pub const MANIFESTS: &str = "manifests";
 pub const ANNOTATIONS: &str = "metadata/annotations.yaml";
+pub const DEPENDENCIES: &str = "metadata/dependencies.yaml";
 pub const SCORECARD: &str = "tests/scorecard/config.yaml";
 /// Beside the bundle, in the working folder.
 pub const DOCKERFILE: &str = "bundle.Dockerfile";

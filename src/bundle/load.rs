@@ -1,7 +1,5 @@
 //! Reads a finished bundle.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use super::layout::{ANNOTATIONS, MANIFESTS};
@@ -10,7 +8,7 @@ use crate::csv::Csv;
 use crate::disk;
 use crate::finding::{Finding, Outcome, Report, say};
 use crate::manifest::{self, Kind, Object, Origin};
-use crate::source::{INPUT_LIMIT, Pos, ReadError};
+use crate::source::{INPUT_LIMIT, Pos};
 use crate::yaml::{Node, scalar_text};
 
 /// The folders that a bundle's image holds.
@@ -24,13 +22,8 @@ pub fn folder(path: &Path, report: &mut Report) -> Outcome<Bundle> {
     let (mut files, mut room) = (Files::new(), INPUT_LIMIT);
     for folder in FOLDERS.map(|folder| path.join(folder)).iter().filter(|folder| folder.is_dir()) {
         for file in disk::files_under(folder, |_| true)? {
-            let mut content = Vec::new();
-            let read = File::open(&file).and_then(|opened| {
-                content.reserve(room.min(opened.metadata()?.len() as usize) + 1);
-                opened.take(room as u64 + 1).read_to_end(&mut content)
-            });
-            let size = read.map_err(|error| disk::cannot_read(&file, error))?;
-            room = room.checked_sub(size).ok_or_else(|| say::limit_exceeded(Pos::NONE, ReadError::TooLarge))?;
+            let content = disk::read_bytes(&file, room)?;
+            room -= content.len();
             let inner = file.strip_prefix(path).unwrap_or(&file).to_string_lossy();
             files.insert(inner.replace(std::path::MAIN_SEPARATOR, "/"), content);
         }

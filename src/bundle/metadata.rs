@@ -46,6 +46,11 @@ impl<'a> Labels<'a> {
         Labels { core, testing: &[] }
     }
 
+    /// A label that is there already keeps its place.
+    pub fn extend(&mut self, labels: impl IntoIterator<Item = (&'a str, &'a str)>) {
+        self.core.extend(labels);
+    }
+
     pub fn add_scorecard(&mut self) {
         self.testing = &TESTING;
     }

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use super::flags::{GoBool, InputFlags};
-use crate::finding::{Outcome, Report, count, printable};
-use crate::generate::{Action, Done, Job, Recipe, Settings};
+use crate::config::Config;
+use crate::finding::{Outcome, Report, count, printable, say};
+use crate::generate::{Action, Done, Job, Recipe};
 use crate::project::Project;
 use crate::resolve::webhooks::WebhookPorts;
+use crate::source::Pos;
 
 /// Write a bundle and its Dockerfile from Kubernetes manifests
 #[derive(Debug, clap::Args)]
@@ -28,10 +30,17 @@ pub struct Args {
     default_channel: Option<String>,
     /// Accounts that no Deployment runs as, whose rules also belong in the CSV
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    extra_service_accounts: Vec<String>,
+    extra_service_accounts: Option<Vec<String>>,
     /// Which port a webhook's `containerPort` names [default: service]
     #[arg(long, value_name = "WHICH")]
     webhook_ports: Option<WebhookPorts>,
+
+    /// The versions that this release can upgrade from, such as '>=1.0.0 <{version}'
+    #[arg(long, value_name = "RANGE")]
+    skip_range: Option<String>,
+    /// The release that this one replaces: a version, or a CSV's name
+    #[arg(long, value_name = "VERSION")]
+    replaces: Option<String>,
 
     #[command(flatten)]
     input: InputFlags,
@@ -54,29 +63,49 @@ pub struct Args {
     /// Print the manifests instead of writing them
     #[arg(long, go_bool(), help_heading = "Output")]
     stdout: Option<bool>,
+    /// Write nothing: print what would change, and exit 1 if anything would
+    #[arg(long, go_bool(), help_heading = "Output", conflicts_with = "stdout")]
+    check: Option<bool>,
+    /// Remove the manifests that are no longer generated
+    #[arg(long, go_bool(), help_heading = "Output")]
+    prune: Option<bool>,
     /// Print findings only
     #[arg(short, long, go_bool(), help_heading = "Output")]
     quiet: Option<bool>,
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
-        let settings = Settings {
-            package: self.package,
-            channels: self.channels.into_iter().collect(),
-            default_channel: self.default_channel,
-            extra_service_accounts: self.extra_service_accounts,
-            webhook_ports: self.webhook_ports.unwrap_or_default(),
+    /// Flags win over the file.
+    fn lay_over(&mut self, mut config: Config) -> Config {
+        config.package = self.package.take().or(config.package);
+        config.channels = self.channels.take().map_or(config.channels, |names| vec![names]);
+        config.default_channel = self.default_channel.take().or(config.default_channel);
+        config.extra_service_accounts = self.extra_service_accounts.take().unwrap_or(config.extra_service_accounts);
+        config.webhook_ports = self.webhook_ports.or(config.webhook_ports);
+        config.csv.skip_range = self.skip_range.take().or(config.csv.skip_range);
+        config.csv.replaces = self.replaces.take().or(config.csv.replaces);
+        config.prune = self.prune.unwrap_or(config.prune);
+        config
+    }
+
+    pub fn run(mut self, config: Config, report: &mut Report) -> Outcome<String> {
+        let config = self.lay_over(config);
+        let action = match (self.stdout, self.check) {
+            (Some(true), _) => Action::Print,
+            (_, Some(true)) => Action::Check,
+            _ => Action::Write,
         };
-        let action = if self.stdout == Some(true) { Action::Print } else { Action::Write };
         if action == Action::Print && self.output_dir.is_some() {
-            return Err(
-                crate::finding::say::flags_conflict(crate::source::Pos::NONE, "--stdout", "--output-dir").into()
-            );
+            return Err(say::flags_conflict(Pos::NONE, "--stdout", "--output-dir").into());
         }
         let neither = self.manifests.is_none() && self.metadata.is_none();
         let job = Job {
-            recipe: Recipe::new(settings, self.version.as_deref(), &Project::read(&mut report.sources)?)?,
+            recipe: Recipe::new(
+                config,
+                self.version.as_deref(),
+                &Project::read(&mut report.sources)?,
+                &mut report.sources,
+            )?,
             input: self.manifests.unwrap_or(neither).then(|| self.input.into()),
             kustomize_dir: self.kustomize_dir,
             output_dir: self.output_dir.unwrap_or("bundle".into()),
@@ -89,6 +118,7 @@ impl Args {
         Ok(match changed {
             _ if action == Action::Print || self.quiet == Some(true) => printed,
             0 => format!("Bundle in {folder} is up to date ({})\n", count(files, "file")),
+            _ if action == Action::Check => printed,
             _ => format!("Generated bundle in {folder} ({}, {changed} changed)\n", count(files, "file")),
         })
     }

@@ -1,38 +1,66 @@
 //! The command line: flags and printing, one file for each command.
 
+mod about;
 mod bundle_validate;
 mod explain;
 mod flags;
 mod generate_bundle;
+mod generate_kustomize;
 
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 
-use crate::finding::{Class, Report, Severity, Stage};
+use crate::config::Config;
+use crate::finding::{Class, Outcome, Report, Severity, Stage};
 use flags::FindingFlags;
 
 /// Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
 #[derive(Debug, Parser)]
 #[command(name = "bundlesmith", version, args_override_self = true, max_term_width = 100)]
+#[command(after_help = "Example:
+  kustomize build config/manifests | bundlesmith generate bundle --version 1.2.3
+  bundlesmith bundle validate ./bundle")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// The file of settings [default: bundlesmith.yaml, if there is one]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
+    config: Option<PathBuf>,
     #[command(flatten)]
     findings: FindingFlags,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Generate a bundle
-    #[command(subcommand)]
+    /// Generate a bundle, or its base
+    #[command(subcommand, after_help = "Example:\n  bundlesmith generate bundle --input-dir deploy --version 1.2.3")]
     Generate(Generate),
     /// Work with a finished bundle
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  bundlesmith bundle validate ./bundle")]
     Bundle(Bundle),
     Explain(explain::Args),
+    #[command(flatten)]
+    About(about::About),
+    #[command(aliases = ["create", "edit", "run", "cleanup", "scorecard", "olm", "pkgman-to-bundle"])]
+    Init(NotOffered),
+}
+
+#[derive(Debug, Subcommand)]
+enum Generate {
+    Bundle(Box<generate_bundle::Args>),
+    /// Generate the files that kustomize builds a bundle's input from
+    #[command(subcommand, after_help = "Example:\n  bundlesmith generate kustomize manifests")]
+    Kustomize(Kustomize),
+    Packagemanifests(NotOffered),
+}
+
+#[derive(Debug, Subcommand)]
+enum Kustomize {
+    Manifests(generate_kustomize::Args),
 }
 
 #[derive(Debug, Subcommand)]
@@ -40,31 +68,60 @@ enum Bundle {
     Validate(bundle_validate::Args),
 }
 
-#[derive(Debug, Subcommand)]
-enum Generate {
-    Bundle(generate_bundle::Args),
+/// A command of operator-sdk's that bundlesmith does not offer
+#[derive(Debug, clap::Args)]
+#[command(hide = true, disable_help_flag = true)]
+struct NotOffered {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    ignored: Vec<std::ffi::OsString>,
 }
 
 impl Cli {
     /// Runs the command, prints what it has to say and returns its exit code.
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut report =
-            Report::new(if matches!(self.command, Command::Generate(_)) { Stage::Generate } else { Stage::Validate });
-        report.policy = self.findings.policy();
-        let prints_findings =
-            matches!(&self.command, Command::Bundle(Bundle::Validate(args)) if args.prints_findings());
-        let outcome = match self.command {
-            Command::Generate(Generate::Bundle(args)) => args.run(&mut report),
-            Command::Bundle(Bundle::Validate(args)) => args.run(&mut report),
-            Command::Explain(args) => args.run(),
+        let (stage, prints_findings) = match &self.command {
+            Command::Generate(_) => (Stage::Generate, false),
+            Command::Bundle(Bundle::Validate(args)) => (Stage::Validate, args.prints_findings()),
+            _ => (Stage::Validate, false),
         };
+        let mut report = Report::new(stage);
+        report.policy = self.findings.policy();
+        let outcome = self.command.run(self.config, &mut report);
         let output = report.settle(outcome).unwrap_or_default();
-        if !prints_findings {
+        if !prints_findings || output.is_empty() {
             print(anstream::stderr(), &self.findings.render(&report))?;
         }
         print(std::io::stdout(), &output)?;
         Ok(ExitCode::from(if report.has(Class::Usage) { 2 } else { u8::from(report.count(Severity::Error) > 0) }))
     }
+}
+
+impl Command {
+    fn run(self, config_path: Option<PathBuf>, report: &mut Report) -> Outcome<String> {
+        let mut config = || -> Outcome<Config> {
+            let config = Config::read(config_path.as_deref(), &mut report.sources)?;
+            report.policy.fall_back_on(config.policy());
+            Ok(config)
+        };
+        match self {
+            Command::Generate(Generate::Bundle(args)) => args.run(config()?, report),
+            Command::Generate(Generate::Kustomize(Kustomize::Manifests(args))) => args.run(config()?, report),
+            Command::Bundle(Bundle::Validate(args)) => config().and_then(|_| args.run(report)),
+            Command::Explain(args) => args.run(),
+            Command::About(about) => Ok(about.run()),
+            Command::Generate(Generate::Packagemanifests(_)) => not_offered("generate packagemanifests"),
+            Command::Init(_) => {
+                let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+                not_offered(&words.find(|word| !word.starts_with('-')).unwrap_or_default())
+            }
+        }
+    }
+}
+
+fn not_offered(name: &str) -> ! {
+    let message =
+        format!("bundlesmith does not offer `{}`; run it with operator-sdk\n", crate::finding::printable(name));
+    clap::Error::raw(clap::error::ErrorKind::InvalidSubcommand, message).exit()
 }
 
 /// A reader that has gone away, as `head` does, is no failure.

@@ -61,6 +61,14 @@ codes! {
     StaleManifest "stale-manifest" Warning,
     MetadataOverwritten "metadata-overwritten" Warning,
     LeftOut "left-out" Note,
+    Changed "changed" Change,
+    BundleDrift "bundle-drift" Error,
+    // Settings and markers.
+    ConfigInvalid "config-invalid" Fatal,
+    SettingUnused "setting-unused" Warning,
+    MarkerInvalid "marker-invalid" Error,
+    MarkerIgnored "marker-ignored" Warning,
+    GoSyntax "go-syntax" Fatal,
     // Following a webhook to its Deployment.
     WebhookUrl "webhook-url" Error,
     WebhookNoService "webhook-no-service" Error,

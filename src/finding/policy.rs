@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::Deserialize;
+
 use super::{Class, Code};
 
 #[derive(Clone, Debug, Default)]
@@ -11,13 +13,24 @@ pub struct Policy {
 }
 
 /// A code after which a run can go on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Allowed(pub(super) Code);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
 pub enum Denied {
     Warnings,
     Code(Code),
+}
+
+impl Policy {
+    /// Adds a file's policy for the codes that this one leaves open.
+    pub fn fall_back_on(&mut self, mut file: Policy) {
+        file.deny.retain(|denied| !self.allow.iter().any(|allowed| *denied == Denied::Code(allowed.0)));
+        self.allow.extend(file.allow);
+        self.deny.extend(file.deny);
+    }
 }
 
 impl FromStr for Allowed {
@@ -37,5 +50,21 @@ impl FromStr for Denied {
 
     fn from_str(name: &str) -> Result<Denied, String> {
         if name == "warnings" { Ok(Denied::Warnings) } else { name.parse().map(Denied::Code) }
+    }
+}
+
+impl TryFrom<String> for Allowed {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Allowed, String> {
+        name.parse()
+    }
+}
+
+impl TryFrom<String> for Denied {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Denied, String> {
+        name.parse()
     }
 }

@@ -9,6 +9,9 @@ use crate::source::{Pos, Sources};
 /// Characters of a source line shown on each side of a position.
 const EXCERPT_REACH: usize = 100;
 
+/// The fix of a note, which people need not read.
+const NOTHING_TO_DO: &str = "nothing to do";
+
 /// Coloured text; the stream that prints it strips the colour where there should be none.
 pub fn to_text(report: &Report, least: Severity) -> String {
     let mut repeats: IndexMap<_, Vec<&Finding>> = IndexMap::new();
@@ -43,8 +46,8 @@ fn group<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources)
         let file = printable(place.file);
         group = match place.excerpt.filter(|(before, after)| !after.is_empty() && before.len() <= EXCERPT_REACH) {
             Some((before, after)) => {
-                let (before, after) =
-                    (printable(before), printable(&after.chars().take(EXCERPT_REACH).collect::<String>()));
+                let after: String = after.chars().take(EXCERPT_REACH).collect();
+                let [before, after] = [before, &after].map(|part| printable(&part.replace('\t', "    ")));
                 let mark = AnnotationKind::Primary.span(before.len()..before.len() + after.len());
                 group.element(Snippet::source(before + &after).path(file).line_start(place.line).annotation(mark))
             }
@@ -61,7 +64,7 @@ fn group<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources)
         group = group.element(Level::NOTE.with_name("also").message(located(&repeat.cause, repeat.pos, sources)));
         group = group.elements(repeat.notes.iter().map(note));
     }
-    group.element(Level::HELP.message(printable(&first.fix)))
+    group.elements((first.fix != NOTHING_TO_DO).then(|| Level::HELP.message(printable(&first.fix))))
 }
 
 /// The object as `Kind/name`, unless the text names it already.

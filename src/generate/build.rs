@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::Recipe;
-use crate::bundle::metadata::{BUILDER, BUILDER_ANNOTATION};
+use super::decorate::decorate;
+use super::{Recipe, adjust};
 use crate::bundle::{Bundle, Files, Metadata, layout};
-use crate::csv::{self, Csv, Facts, base};
+use crate::csv::{self, Facts, base};
 use crate::finding::{Finding, Outcome, Report, say};
 use crate::loss::{self, Ledger};
 use crate::manifest::{Collection, Kind, Object, ObjectId};
@@ -17,19 +17,22 @@ use crate::resolve::webhooks::routes;
 use crate::{olm, yaml};
 
 /// The bundle without its CSV's file, which `stamp` adds.
-pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
+pub fn build(mut objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
+    let (config, mut findings) = (&recipe.config, Vec::new());
+    adjust::exclude(&mut objects, config, &mut findings);
+    adjust::set_variables(&mut objects, config, &mut findings);
     let objects = Collection::new(objects);
-    let mut findings = same_deployments(&objects);
+    findings.extend(same_deployments(&objects));
     let base = match base::find(&objects, &recipe.package) {
         Some(base) => base,
         None => &base::built_in(&recipe.package, report)?,
     };
-    let routes = routes(&objects, recipe.settings.webhook_ports, &mut findings);
-    let permissions = permissions(&objects, &recipe.settings.extra_service_accounts, &mut findings);
+    let routes = routes(&objects, config.webhook_ports.unwrap_or_default(), &mut findings);
+    let permissions = permissions(&objects, &config.extra_service_accounts, &mut findings);
     let samples = csv::samples(&objects);
     let facts = Facts { objects: &objects, routes: &routes, permissions: &permissions, samples: &samples };
     let mut csv = csv::assemble(base, &facts, &mut findings);
-    identify(&mut csv, recipe);
+    decorate(&mut csv, recipe, &mut findings);
 
     let shipped = objects.iter().filter(|object| has_own_file(object) && !permissions.folded.contains(&object.id));
     let shipped: HashSet<ObjectId> = shipped.map(|object| object.id).collect();
@@ -40,8 +43,10 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     loss::audit(&ledger, &mut findings);
 
     let samples = samples.into_iter().cloned().collect();
-    let placed =
-        layout::place(objects.into_objects().into_iter().filter(|object| shipped.contains(&object.id)), &mut findings);
+    let files = objects.into_objects().into_iter().filter(|object| shipped.contains(&object.id));
+    let (excluded, files): (Vec<_>, Vec<_>) = files.partition(|object| adjust::is_excluded(object, config));
+    findings.extend(excluded.iter().map(|object| say::excluded(object.name_pos(), object)));
+    let placed = layout::place(files, &mut findings);
     report.extend(findings);
     report.stop_if_fatal()?;
 
@@ -52,7 +57,8 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         .collect();
     let manifests =
         placed.into_iter().map(|(_, object)| object).filter(|object| object.kind != Kind::Scorecard).collect();
-    let metadata = Metadata { annotations: recipe.labels().iter().collect(), ..Metadata::default() };
+    let annotations = recipe.labels().iter().collect();
+    let metadata = Metadata { annotations, dependencies: recipe.dependencies(), properties: Vec::new() };
     Ok(Bundle { csv, manifests, samples, metadata, files })
 }
 
@@ -60,15 +66,6 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
 pub fn stamp(bundle: &mut Bundle, package: &str, created_at: &str) {
     bundle.csv.annotate("createdAt", created_at);
     bundle.files.insert(layout::csv_path(package), yaml::write(&bundle.csv).into_bytes());
-}
-
-fn identify(csv: &mut Csv, recipe: &Recipe) {
-    if let Some(version) = &recipe.version {
-        csv.0.node.make("metadata").set("name", format!("{}.v{version}", recipe.package));
-        csv.0.node.make("spec").set("version", version.to_string());
-    }
-    csv.annotate(BUILDER_ANNOTATION, BUILDER);
-    csv.annotate("operators.operatorframework.io/project_layout", &recipe.layout);
 }
 
 fn has_own_file(object: &Object) -> bool {

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use super::build::{build, stamp};
+use super::recipe::pairs;
 use super::{Input, Recipe, input};
-use crate::bundle::layout::{self, ANNOTATIONS, DOCKERFILE, SCORECARD};
+use crate::bundle::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, MANIFESTS, SCORECARD};
 use crate::bundle::write::{self, Update};
 use crate::bundle::{Bundle, Files, compare};
-use crate::finding::{Finding, Outcome, Report, list, say};
+use crate::check;
+use crate::finding::{Finding, Outcome, Report, count, list, say};
 use crate::manifest::Kind;
 use crate::source::Pos;
-use crate::{check, yaml};
+use crate::yaml::{self, map};
 
 #[derive(Debug)]
 pub struct Job {
@@ -32,6 +34,8 @@ pub enum Action {
     Write,
     /// Print the manifests; only metadata goes to disk.
     Print,
+    /// Print what writing would change, and fail if that is anything.
+    Check,
 }
 
 #[derive(Debug, Default)]
@@ -43,30 +47,40 @@ pub struct Done {
 
 impl Job {
     pub fn run(&self, report: &mut Report) -> Outcome<Done> {
-        let fixed_time = source_date_epoch()?;
+        let fixed_time = source_date_epoch()?.filter(|_| self.action != Action::Check);
         let mut bundle = self.input.as_ref().map(|input| self.build(input, report)).transpose()?;
         let has_scorecard = bundle.as_ref().is_some_and(|bundle| bundle.files.contains_key(SCORECARD));
         let (mut files, dockerfile) = self.metadata_files(has_scorecard, report)?;
-        let mut done = Done::default();
+        let (mut done, mut removed) = (Done::default(), Vec::new());
         if let Some(bundle) = &mut bundle {
-            self.date(bundle, &files, fixed_time);
+            if self.action != Action::Print {
+                removed = self.stale(bundle, report);
+            }
+            self.date(bundle, &files, !removed.is_empty(), fixed_time);
             report.extend(check::for_any_olm(bundle));
             if self.action == Action::Print {
                 done.printed = stream(bundle);
             } else {
                 files.append(&mut bundle.files);
-                self.report_stale(&files, report);
             }
         }
         report.stop_on_errors()?;
-        if !files.is_empty() {
-            let update = Update {
-                files: files.iter().map(|(path, content)| (path.as_str(), content.as_slice())).collect(),
-                removed: Vec::new(),
-                companion: dockerfile.as_ref().map(|text| (Path::new(DOCKERFILE), text.as_bytes())),
-            };
-            done.files = files.len() + usize::from(dockerfile.is_some());
+        let update = Update {
+            files: files.iter().map(|(path, content)| (path.as_str(), content.as_slice())).collect(),
+            removed: removed.iter().map(String::as_str).collect(),
+            companion: dockerfile.as_ref().map(|text| (Path::new(DOCKERFILE), text.as_bytes())),
+        };
+        done.files = files.len() + usize::from(dockerfile.is_some());
+        if self.action == Action::Check {
+            let diffs = compare::diffs(&self.output_dir, &update);
+            (done.changed, done.printed) = (diffs.len(), diffs.concat());
+            report.extend(
+                (done.changed > 0)
+                    .then(|| say::drift(Pos::NONE, self.output_dir.display(), count(done.changed, "file"))),
+            );
+        } else if done.files > 0 {
             done.changed = write::update(&self.output_dir, update)?;
+            report.extend(removed.iter().map(|path| say::pruned(Pos::NONE, self.output_dir.join(path).display())));
         }
         Ok(done)
     }
@@ -88,7 +102,9 @@ impl Job {
             labels.add_scorecard();
         }
         let folder = self.output_dir.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let (dockerfile, annotations) = (labels.dockerfile(&folder)?, labels.annotations());
+        let annotations = labels.annotations();
+        labels.extend(pairs(&self.recipe.config.dockerfile_labels));
+        let dockerfile = labels.dockerfile(&folder)?;
 
         let mut lost = lost_keys(&annotations_path, &annotations, compare::annotation_keys);
         let first = if lost.is_empty() { Path::new(DOCKERFILE) } else { &annotations_path };
@@ -98,33 +114,46 @@ impl Job {
             let pos = start + report.sources.text_from(start).find(key).unwrap_or_default();
             report.add(say::metadata_overwritten(pos, list(indexmap::IndexSet::<String>::from_iter(lost))));
         }
-        Ok((Files::from([(ANNOTATIONS.to_owned(), annotations.into_bytes())]), Some(dockerfile)))
+        let mut files = Files::from([(ANNOTATIONS.to_owned(), annotations.into_bytes())]);
+        if !self.recipe.config.dependencies.is_empty() {
+            files.insert(
+                DEPENDENCIES.to_owned(),
+                yaml::write(&map! { "dependencies": self.recipe.dependencies() }).into_bytes(),
+            );
+        }
+        Ok((files, Some(dockerfile)))
     }
 
     /// Sets `createdAt`, which keeps its old value while nothing else changes.
-    fn date(&self, bundle: &mut Bundle, metadata: &Files, fixed_time: Option<Timestamp>) {
+    fn date(&self, bundle: &mut Bundle, metadata: &Files, prunes: bool, fixed_time: Option<Timestamp>) {
         let package = &self.recipe.package;
         let old_csv = compare::text_on_disk(&self.output_dir.join(layout::csv_path(package)));
         if let Some(old_time) = old_csv.as_deref().and_then(compare::created_at).filter(|_| fixed_time.is_none()) {
             stamp(bundle, package, &old_time);
-            if bundle
-                .files
-                .iter()
-                .chain(metadata)
-                .all(|(path, new)| compare::says_the_same(&self.output_dir.join(path), new))
-            {
+            let is_same = |(path, new): (&String, &Vec<u8>)| compare::says_the_same(&self.output_dir.join(path), new);
+            if self.action == Action::Check || (!prunes && bundle.files.iter().chain(metadata).all(is_same)) {
                 return;
             }
         }
         stamp(bundle, package, &fixed_time.unwrap_or_else(Timestamp::now).strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
     }
 
-    fn report_stale(&self, files: &Files, report: &mut Report) {
-        for path in compare::manifests_on_disk(&self.output_dir).iter().filter(|path| !files.contains_key(*path)) {
+    /// The manifests on disk that are no longer generated, if they are to be removed. Otherwise they are reported.
+    fn stale(&self, bundle: &Bundle, report: &mut Report) -> Vec<String> {
+        let config = &self.recipe.config;
+        let kept = config.keep.iter().map(|name| format!("{MANIFESTS}/{name}"));
+        let kept: Vec<_> = kept.chain([layout::csv_path(&self.recipe.package)]).collect();
+        let mut stale = compare::manifests_on_disk(&self.output_dir);
+        stale.retain(|path| !bundle.files.contains_key(path) && !kept.contains(path));
+        if config.prune {
+            return stale;
+        }
+        for path in stale {
             let shown = self.output_dir.join(path).to_string_lossy().into_owned();
             let pos = report.sources.mention(&shown);
             report.add(say::stale_manifest(pos, shown));
         }
+        Vec::new()
     }
 }
 

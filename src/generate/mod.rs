@@ -1,6 +1,8 @@
 //! `generate bundle`, from the files it reads to the files it writes.
 
+mod adjust;
 mod build;
+mod decorate;
 mod input;
 mod job;
 mod recipe;
@@ -8,4 +10,4 @@ mod recipe;
 pub use build::build;
 pub use input::Input;
 pub use job::{Action, Done, Job};
-pub use recipe::{Recipe, Settings};
+pub use recipe::Recipe;

@@ -1,21 +1,14 @@
 //! Everything but the manifests that decides what a bundle holds.
 
+use std::collections::BTreeMap;
+
 use crate::bundle::layout;
-use crate::bundle::metadata::Labels;
+use crate::bundle::metadata::{Labels, OPENSHIFT_VERSIONS};
+use crate::config::Config;
 use crate::finding::{Finding, say};
 use crate::project::Project;
-use crate::resolve::webhooks::WebhookPorts;
-use crate::source::Pos;
-
-/// What the user chose.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub package: Option<String>,
-    pub channels: Vec<String>,
-    pub default_channel: Option<String>,
-    pub extra_service_accounts: Vec<String>,
-    pub webhook_ports: WebhookPorts,
-}
+use crate::source::{Pos, Sources};
+use crate::yaml::Node;
 
 /// Settings that are checked and complete.
 #[derive(Debug)]
@@ -24,12 +17,20 @@ pub struct Recipe {
     pub version: Option<semver::Version>,
     pub layout: String,
     pub channels: String,
-    pub settings: Settings,
+    /// The file's settings, with the flags laid over them.
+    pub config: Config,
+    /// Fields of the CSV's spec that come from files.
+    pub attachments: Node,
 }
 
 impl Recipe {
-    pub fn new(settings: Settings, version: Option<&str>, project: &Project) -> Result<Recipe, Finding> {
-        let package = [&settings.package, &project.project_name].into_iter().flatten().find(|name| !name.is_empty());
+    pub fn new(
+        config: Config,
+        version: Option<&str>,
+        project: &Project,
+        sources: &mut Sources,
+    ) -> Result<Recipe, Finding> {
+        let package = [&config.package, &project.project_name].into_iter().flatten().find(|name| !name.is_empty());
         let package = package.ok_or_else(|| say::no_package(Pos::NONE))?.clone();
         layout::check_package(&package)?;
         let parse = |text: &str| text.parse().map_err(|error| say::invalid_version(Pos::NONE, text, error));
@@ -37,13 +38,26 @@ impl Recipe {
             package,
             version: version.filter(|text| !text.is_empty()).map(parse).transpose()?,
             layout: project.layout(),
-            channels: if settings.channels.is_empty() { "alpha".to_owned() } else { settings.channels.join(",") },
-            settings,
+            channels: if config.channels.is_empty() { "alpha".to_owned() } else { config.channels.join(",") },
+            attachments: config.attachments(sources)?,
+            config,
         })
     }
 
+    /// The labels that `annotations.yaml` and the Dockerfile share.
     pub fn labels(&self) -> Labels<'_> {
-        let default_channel = self.settings.default_channel.as_deref().filter(|channel| !channel.is_empty());
-        Labels::new(&self.package, &self.channels, default_channel, &self.layout)
+        let default_channel = self.config.default_channel.as_deref().filter(|channel| !channel.is_empty());
+        let mut labels = Labels::new(&self.package, &self.channels, default_channel, &self.layout);
+        labels.extend(self.config.openshift_versions.as_deref().map(|range| (OPENSHIFT_VERSIONS, range)));
+        labels.extend(pairs(&self.config.labels));
+        labels
     }
+
+    pub fn dependencies(&self) -> Vec<Node> {
+        self.config.dependencies.iter().map(|entry| Node::of(entry).placed(self.config.pos("dependencies"))).collect()
+    }
+}
+
+pub fn pairs(map: &BTreeMap<String, String>) -> impl Iterator<Item = (&str, &str)> {
+    map.iter().map(|(key, value)| (key.as_str(), value.as_str()))
 }

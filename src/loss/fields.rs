@@ -29,7 +29,7 @@ enum Weight {
 impl Kept {
     pub fn by(csv: &Node) -> Kept {
         let mut positions = HashSet::new();
-        csv.walk(&mut |node| drop(positions.insert(node.pos)));
+        csv.walk(&mut |node| positions.extend([node.pos]));
         Kept(positions)
     }
 

@@ -1,7 +1,8 @@
 //! Sets every field that Kubernetes' types have, one at a time, and looks for it in the bundle or in a finding.
 
+use crate::config::Config;
 use crate::finding::{Report, Severity, Stage};
-use crate::generate::{Recipe, Settings, build};
+use crate::generate::{Recipe, build};
 use crate::manifest::fields::Shape;
 use crate::manifest::{self, Origin};
 use crate::project::Project;
@@ -30,8 +31,10 @@ fn outcome(documents: &[Node]) -> String {
     let mut report = Report::new(Stage::Generate);
     let start = report.sources.add("input", documents.iter().map(|it| it.to_json() + "\n---\n").collect()).unwrap();
     let objects = manifest::read(&[start], Origin::Stream, &mut report);
-    let settings = Settings { package: Some("widget-operator".into()), ..Settings::default() };
-    let bundle = build(objects, &Recipe::new(settings, None, &Project::default()).unwrap(), &mut report);
+    let mut config = Config::default();
+    config.package = Some("widget-operator".into());
+    let recipe = Recipe::new(config, None, &Project::default(), &mut report.sources).unwrap();
+    let bundle = build(objects, &recipe, &mut report);
     let files = report.settle(bundle).map(|bundle| (bundle.csv.to_json(), bundle.files));
     let causes: Vec<_> = report.shown(Severity::Note).into_iter().map(|(_, finding)| &finding.cause).collect();
     format!("{files:?}{causes:?}")

@@ -16,7 +16,8 @@ use crate::yaml::Node;
 pub const DEFAULT_PORT: i32 = 9443;
 
 /// Which port a webhook definition's `containerPort` names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum WebhookPorts {
     /// The Service port that the webhook calls, as operator-sdk writes
     #[default]

@@ -25,6 +25,11 @@ impl Pos {
     /// The position of anything that was not read from a file.
     pub const NONE: Pos = Pos(0);
 
+    /// How far past `start` it is.
+    pub fn offset_from(self, start: Pos) -> Option<usize> {
+        self.0.checked_sub(start.0).map(|offset| offset as usize)
+    }
+
     pub fn or(self, fallback: Pos) -> Pos {
         if self == Pos::NONE { fallback } else { self }
     }

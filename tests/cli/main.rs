@@ -1,8 +1,12 @@
 //! Runs the binary as its users do.
 
+mod about;
+mod config;
+mod drift;
 mod formats;
 mod generate;
 mod losses;
+mod markers;
 mod optional;
 mod output;
 mod reading;

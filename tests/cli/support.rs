@@ -59,6 +59,13 @@ impl Work {
         Work(tempfile::tempdir().unwrap())
     }
 
+    /// A copy of a folder in `testdata/`.
+    pub fn copy_of(folder: &str) -> Work {
+        let work = Work::new();
+        files_under(&testdata(folder)).iter().for_each(|(name, text)| work.write(name, text));
+        work
+    }
+
     /// A folder with the bundle of the example operator, after these edits to its input.
     pub fn with_bundle(edits: &[&str]) -> Work {
         let work = Work::new();

@@ -45,9 +45,12 @@ findings! {
         "the file name `{file}` holds `{character}`, so it cannot be checked out on Windows or be part of a Go module",
         "rename the object";
     stale_manifest(file) => StaleManifest, "`{file}` is no longer generated, but OLM will go on installing it",
-        "delete it, unless you added it by hand";
+        "pass `--prune` to remove it, or list it under `keep` in `bundlesmith.yaml` if you added it by hand";
+    pruned(file) => Changed, "`{file}` is removed: it is no longer generated", "nothing to do";
+    drift(folder, files) => BundleDrift, "the bundle in `{folder}` is out of date: {files} would change",
+        "run the same command without `--check`, and commit the result";
     metadata_overwritten(keys) => MetadataOverwritten, "rewriting the bundle's metadata removes {keys}",
-        "pass `--overwrite=false` to keep the files as they are";
+        "put them under `labels` in `bundlesmith.yaml`, or pass `--overwrite=false` to keep the files as they are";
 }
 
 notes! {

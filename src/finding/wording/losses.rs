@@ -38,7 +38,7 @@ findings! {
         "put it in the input as a manifest, or remove it from the base";
     base_regenerated() => LeftOut, "the base's Deployments and webhooks are replaced by those of the input", "nothing to do";
     related_image_replaced(image) => RelatedImageDropped, "the base's related image `{image}` is dropped, so mirrors will lack it",
-        "name it in a `RELATED_IMAGE_` variable of a container";
+        "name it in a `RELATED_IMAGE_` variable of a container, or under `csv.relatedImages` in `bundlesmith.yaml`";
     related_image_indirect(variable) => RelatedImageDropped,
         "`{variable}` takes its value from elsewhere, so its image is missing from `relatedImages`", "give it a literal `value`";
 }

@@ -26,6 +26,7 @@ mod losses;
 mod optional;
 mod permissions;
 mod rules;
+mod settings;
 mod webhook_rules;
 mod webhooks;
 
@@ -36,5 +37,6 @@ pub use losses::*;
 pub use optional::*;
 pub use permissions::*;
 pub use rules::*;
+pub use settings::*;
 pub use webhook_rules::*;
 pub use webhooks::*;

@@ -1,0 +1,87 @@
+//! What the settings put into the CSV.
+
+use super::Recipe;
+use super::recipe::pairs;
+use crate::bundle::metadata::{BUILDER, BUILDER_ANNOTATION};
+use crate::csv::Csv;
+use crate::finding::{Finding, say};
+use crate::manifest::pod;
+use crate::yaml::{Node, map};
+
+pub fn decorate(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
+    if let Some(version) = &recipe.version {
+        csv.0.node.make("metadata").set("name", format!("{}.v{version}", recipe.package));
+        csv.0.node.make("spec").set("version", version.to_string());
+    }
+    csv.annotate(BUILDER_ANNOTATION, BUILDER);
+    csv.annotate("operators.operatorframework.io/project_layout", &recipe.layout);
+
+    let (config, own, version) = (&recipe.config, &recipe.config.csv, csv.version().to_string());
+    let value = |key: &str, text: &str| {
+        Node::from(text.replace("{version}", &version)).placed(config.pos(&format!("csv.{key}")))
+    };
+    let image = own.container_image.as_deref().map(|image| if image == "auto" { manager_image(csv) } else { image });
+    let image = image.map(|image| value("containerImage", image));
+    for (key, entries) in [("annotations", &own.annotations), ("labels", &own.labels)] {
+        pairs(entries).for_each(|(name, text)| csv.0.node.make("metadata").make(key).set(name, value(key, text)));
+    }
+    let release = |key: &str, text: &str| value(key, &release_name(&recipe.package, text));
+    let skips = own.skips.iter().map(|text| release("skips", text)).collect::<Vec<_>>();
+    // An empty value removes the base's.
+    for (path, key, node) in [
+        ("metadata.annotations", "containerImage", image),
+        ("metadata.annotations", "olm.skipRange", own.skip_range.as_deref().map(|text| value("skipRange", text))),
+        ("spec", "replaces", own.replaces.as_deref().map(|text| release("replaces", text))),
+        ("spec", "skips", (!skips.is_empty()).then(|| skips.into())),
+        ("spec", "minKubeVersion", own.min_kube_version.as_deref().map(|text| value("minKubeVersion", text))),
+    ] {
+        node.into_iter().for_each(|node| csv.0.node.make(path).set_or_remove(key, node));
+    }
+    recipe.attachments.entries().for_each(|(key, node)| csv.0.node.make("spec").set_or_remove(key, node));
+
+    let mut images = csv.related_images().to_vec();
+    for extra in &own.related_images {
+        let entry = map! { "name": &extra.name, "image": value("relatedImages", &extra.image) };
+        match images.iter_mut().find(|known| known["name"] == entry["name"] && !extra.name.is_empty()) {
+            Some(known) if *known != entry => findings.push(say::related_image_twice(entry["image"].pos, &extra.name)),
+            Some(_) => {}
+            None => images.push(entry),
+        }
+    }
+    csv.0.node.make("spec").set_or_remove("relatedImages", images);
+    order_owned(csv, recipe, findings);
+}
+
+/// `1.2.2` and `v1.2.2` stand for the package's release of that version.
+fn release_name(package: &str, text: &str) -> String {
+    let version = text.strip_prefix('v').unwrap_or(text).parse::<semver::Version>();
+    version.map_or_else(|_| text.to_owned(), |version| format!("{package}.v{version}"))
+}
+
+/// The image of the container that scaffolds call `manager`, or else of the first pod's default container.
+fn manager_image(csv: &Csv) -> &str {
+    let mut containers = csv.deployments().iter().flat_map(|deployment| {
+        let default =
+            deployment.at("spec.template.metadata.annotations")["kubectl.kubernetes.io/default-container"].str();
+        pod::containers(deployment).iter().map(move |container| (container, default))
+    });
+    let named = containers.clone().find(|(container, _)| container["name"].str() == "manager");
+    let default = containers.clone().find(|(container, default)| container["name"].str() == *default);
+    let chosen = named.or(default).or(containers.find(|(container, _)| container["name"].str() != "kube-rbac-proxy"));
+    chosen.map_or("", |(container, _)| container["image"].str())
+}
+
+fn order_owned(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
+    let order = &recipe.config.csv.owned_order;
+    let names = |wanted: &str, entry: &Node| {
+        let (kind, version) = wanted.split_once('/').unwrap_or((wanted, entry["version"].str()));
+        (kind, version) == (entry["kind"].str(), entry["version"].str())
+    };
+    let unused = order.iter().filter(|wanted| !csv.owned().iter().any(|entry| names(wanted, entry)));
+    findings.extend(
+        unused
+            .map(|wanted| say::setting_unused(recipe.config.pos("csv.ownedOrder"), "ownedOrder", wanted, "owned CRD")),
+    );
+    let owned = csv.0.node.items_mut("spec.customresourcedefinitions.owned");
+    owned.sort_by_key(|entry| order.iter().position(|wanted| names(wanted, entry)).unwrap_or(order.len()));
+}

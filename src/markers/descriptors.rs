@@ -1,0 +1,135 @@
+//! A CRD's spec and status descriptors, from the fields below its Go type.
+
+use std::collections::HashMap;
+
+use super::go::{Declared, Marker, Type};
+use super::marker::{Arguments, NAME, Side, Target};
+use super::packages::{Packages, Scope};
+use super::wrapping::{Wrapping, same_words};
+use crate::csv::base::display_name;
+use crate::finding::{Finding, say};
+use crate::yaml::{Node, map};
+
+/// Types that each use the next one twice would otherwise take for ever.
+const FIELD_LIMIT: usize = 200_000;
+const DEPTH: usize = 200;
+
+/// The arguments of each of our markers. Broken ones and near misses become findings.
+pub fn arguments(markers: &[Marker], target: Target, findings: &mut Vec<Finding>) -> Vec<Arguments> {
+    let mut all = Vec::new();
+    for Marker { text, pos } in markers.iter().filter(|marker| marker.text.starts_with("operator-sdk:")) {
+        let rest = text.strip_prefix(NAME).and_then(|rest| rest.strip_prefix(':').or(rest.is_empty().then_some("")));
+        match rest.map(|rest| Arguments::parse(rest, target)) {
+            Some(Ok(parsed)) if target == Target::Field && parsed.side.is_none() => {
+                findings.push(say::marker_without_side(*pos))
+            }
+            Some(Ok(parsed)) => all.push(parsed),
+            Some(Err(error)) => findings.push(say::marker_malformed(*pos, error)),
+            None => findings.push(say::marker_unknown(*pos, text.split('=').next().unwrap_or_default())),
+        }
+    }
+    all
+}
+
+/// One side of a resource, field by field.
+pub struct Fields<'a> {
+    packages: &'a Packages,
+    entered: Vec<&'a Declared>,
+    found: Vec<(String, &'a Declared)>,
+    visits: usize,
+    /// The paths below which the types are not the project's own.
+    foreign: Vec<String>,
+}
+
+impl<'a> Fields<'a> {
+    /// `None` if the type has too many fields to list.
+    pub fn below(packages: &'a Packages, scope: Scope<'a>, kind: &'a Declared, side: Side) -> Option<Fields<'a>> {
+        let mut fields = Fields { packages, entered: Vec::new(), found: Vec::new(), visits: 0, foreign: Vec::new() };
+        if let Type::Struct(own) = &kind.shape
+            && let Some(field) = own.iter().find(|field| field.tag.split(',').next() == Some(side.name()))
+        {
+            fields.walk(scope, &field.shape, "");
+        }
+        (fields.visits < FIELD_LIMIT).then_some(fields)
+    }
+
+    fn walk(&mut self, scope: Scope<'a>, shape: &'a Type, path: &str) {
+        self.visits += 1;
+        match shape {
+            _ if self.visits >= FIELD_LIMIT => {}
+            Type::List(inner) if path.is_empty() || path.ends_with(']') => self.walk(scope, inner, path),
+            Type::List(inner) => self.walk(scope, inner, &format!("{path}[0]")),
+            Type::Through(inner) => self.walk(scope, inner, path),
+            Type::Named { import, name } => match self.packages.resolve(scope, import.as_deref(), name) {
+                Some((scope, declared))
+                    if self.entered.len() < DEPTH && !self.entered.iter().any(|it| std::ptr::eq(*it, declared)) =>
+                {
+                    self.entered.push(declared);
+                    self.walk(scope, &declared.shape, path);
+                    self.entered.pop();
+                }
+                None if import.is_some() => self.foreign.push(path.to_owned()),
+                _ => {}
+            },
+            Type::Struct(fields) => fields.iter().for_each(|field| self.field(scope, field, path)),
+            Type::Other => {}
+        }
+    }
+
+    fn field(&mut self, scope: Scope<'a>, field: &'a Declared, parent: &str) {
+        let (name, options) = field.tag.split_once(',').unwrap_or((&field.tag, ""));
+        let name = if name.is_empty() { &field.name } else { name };
+        if field.tag == "-" || field.name.starts_with(char::is_lowercase) {
+            return;
+        } else if name.is_empty() || options.split(',').any(|option| option == "inline") {
+            return self.walk(scope, &field.shape, parent);
+        }
+        let path = if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") };
+        self.walk(scope, &field.shape, &path);
+        self.found.push((path, field));
+    }
+
+    /// The descriptors of the marked fields, and after them those that the author wrote in the base.
+    pub fn descriptors(&self, side: Side, wrapping: Wrapping, old: &[Node], findings: &mut Vec<Finding>) -> Vec<Node> {
+        let mut old_by_path: HashMap<_, Vec<_>> = HashMap::new();
+        old.iter().for_each(|entry| old_by_path.entry(entry["path"].str()).or_default().push(entry));
+        let mut marked = Vec::new();
+        for (path, field) in &self.found {
+            let mut own =
+                arguments(&field.markers, Target::Field, findings).into_iter().filter(|it| it.side == Some(side));
+            let Some(mut merged) = own.next() else { continue };
+            own.for_each(|more| merged.absorb(&more));
+            let mut entry = map! { "path": path };
+            let copies = old_by_path.get(path.as_str()).map_or(&[][..], Vec::as_slice);
+            let before = copies.iter().max_by_key(|it| same_words(&field.doc, it["description"].str()));
+            let own_name =
+                if field.name.is_empty() { path.rsplit('.').next().unwrap_or_default() } else { &field.name };
+            entry.set("displayName", merged.display_name.unwrap_or_else(|| display_name(own_name)));
+            entry.set_or_remove("description", wrapping.description(&field.doc, before.map(|it| &it["description"])));
+            entry.set_or_remove("x-descriptors", merged.x_descriptors);
+            entry.set_or_remove("value", before.map(|it| &it["value"]));
+            // operator-sdk lists a field twice where two packages have a type of one name. That does no harm.
+            let entries =
+                if copies.contains(&&entry) { copies.iter().copied().cloned().collect() } else { vec![entry] };
+            marked.extend(entries.into_iter().map(|entry| (merged.order.unwrap_or(i64::MAX), path.as_str(), entry)));
+        }
+        marked.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)));
+        let unmarked = old.iter().filter(|entry| marked.iter().all(|(_, path, _)| *path != entry["path"].str()));
+        let (written, outdated): (Vec<_>, Vec<_>) = unmarked.partition(|entry| self.is_handwritten(entry));
+        findings
+            .extend(outdated.iter().map(|entry| say::descriptor_removed(entry.pos_of("path"), entry["path"].str())));
+        marked.into_iter().map(|(.., entry)| entry).chain(written.into_iter().cloned()).collect()
+    }
+
+    /// One that repeats its field's comment came from a marker that is gone, and one without a field is of no use.
+    fn is_handwritten(&self, entry: &Node) -> bool {
+        let path = entry["path"].str();
+        match self.found.iter().find(|(own, _)| own == path) {
+            Some((_, field)) => {
+                let is_renamed = field.doc.is_empty() && entry["displayName"].str() != display_name(&field.name);
+                is_renamed || !same_words(&field.doc, entry["description"].str())
+            }
+            None => self.found.is_empty() || self.foreign.iter().any(|parent| path.starts_with(parent)),
+        }
+    }
+}

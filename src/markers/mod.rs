@@ -1,0 +1,11 @@
+//! Descriptions of CRDs from the `+operator-sdk:csv:customresourcedefinitions` markers in Go source.
+
+mod descriptors;
+mod go;
+pub mod marker;
+mod owned;
+mod packages;
+mod wrapping;
+
+pub use owned::owned;
+pub use packages::Packages;

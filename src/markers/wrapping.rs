@@ -1,0 +1,35 @@
+//! Older releases of operator-sdk join a comment's lines. A base that is written that way stays that way.
+
+use crate::yaml::Node;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wrapping {
+    Kept,
+    Joined,
+}
+
+impl Wrapping {
+    /// How the base's entries show the types' comments.
+    pub fn of<'a>(docs: impl Iterator<Item = &'a str>, entries: &[Node]) -> Wrapping {
+        let mut long = docs.filter(|doc| doc.contains('\n')).map(joined);
+        if long.any(|text| entries.iter().any(|entry| entry["description"].str() == text)) {
+            Wrapping::Joined
+        } else {
+            Wrapping::Kept
+        }
+    }
+
+    /// The old text stands while it has the comment's words, or there is no comment.
+    pub fn description(self, doc: &str, old: Option<&Node>) -> Node {
+        let kept = old.filter(|old| doc.is_empty() || same_words(doc, old.str()));
+        kept.cloned().unwrap_or_else(|| if self == Wrapping::Joined { joined(doc).into() } else { doc.into() })
+    }
+}
+
+fn joined(doc: &str) -> String {
+    doc.lines().map(|line| if line.is_empty() { "\n" } else { line }).collect::<Vec<_>>().join(" ")
+}
+
+pub fn same_words(a: &str, b: &str) -> bool {
+    a.split_whitespace().eq(b.split_whitespace())
+}

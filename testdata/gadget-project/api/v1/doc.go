@@ -1,0 +1,3 @@
+// Package v1 is the shop's API.
+// +groupName=shop.example.com
+package v1

@@ -1,0 +1,3 @@
+namespace: gadget-system
+namePrefix: gadget-
+resources: [../manager, crd.yaml]

@@ -1,0 +1,3 @@
+module example.com/gadget
+
+go 1.24

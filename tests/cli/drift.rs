@@ -1,0 +1,57 @@
+//! `--check` and `--prune`
+
+use crate::support::*;
+
+const SETTINGS: &str = "+ {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}";
+const FILE: &str = "bundle/manifests/settings_v1_configmap.yaml";
+
+fn check(work: &Work, flags: &str, edits: &[&str]) -> Ran {
+    let before = work.files();
+    let ran = Ran::of(
+        work.command(&format!("{GENERATE} --check {flags}"), widget_with(edits)).env_remove("SOURCE_DATE_EPOCH"),
+    );
+    assert_eq!(work.files(), before);
+    ran
+}
+
+#[test]
+fn a_fresh_bundle_passes_on_any_day_and_from_any_builder() {
+    let work = Work::with_bundle(&[]);
+    assert_eq!(check(&work, "", &[]).clean().out, "");
+    for path in [CSV, ANNOTATIONS, "bundle.Dockerfile"] {
+        work.edit(path, &["bundlesmith-v => operator-sdk-v"]);
+    }
+    check(&work, "", &["kind: Namespace => kind: Namespace # No change."]).clean();
+    Ran::of(work.command(&format!("{GENERATE} --check"), widget()).env("SOURCE_DATE_EPOCH", "2000000000")).clean();
+}
+
+#[test]
+fn any_change_fails_with_a_diff() {
+    let work = Work::with_bundle(&[]);
+    let ran = check(&work, "", &["maximum: 10 => maximum: 12"]).exits(1);
+    crate::snapshot!(ran.out + &ran.err);
+    check(&work, "", &[SETTINGS]).says("+kind: ConfigMap").exits(1);
+    check(&work, "--channels beta", &[]).says("bundle.Dockerfile").exits(1);
+    check(&Work::new(), "", &[]).exits(1);
+    let secret =
+        check(&work, "", &["+ {apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {password: hunter2}}"])
+            .exits(1);
+    assert!(secret.out.contains("a_v1_secret.yaml") && !secret.out.contains("hunter2"));
+}
+
+#[test]
+fn pruning_removes_only_stale_manifests() {
+    let work = Work::with_bundle(&[SETTINGS]);
+    for path in ["bundle/manifests/own.yaml", "bundle/metadata/own.yaml", "bundle/own.yaml"] {
+        work.write(path, "ours");
+    }
+    work.write("bundlesmith.yaml", "keep: [own.yaml]");
+    check(&work, "", &[]).says("warning[stale-manifest]").ok();
+    check(&work, "--prune", &[]).says("-kind: ConfigMap").exits(1);
+
+    let mut expected = work.files();
+    expected.remove(FILE);
+    work.generate("--prune", &widget()).says("is removed").ok();
+    assert_eq!(work.files(), expected);
+    check(&work, "--prune", &[]).clean();
+}

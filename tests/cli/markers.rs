@@ -1,0 +1,98 @@
+//! `generate kustomize manifests`
+
+use crate::support::*;
+
+const RUN: &str = "generate kustomize manifests -q";
+const BASE: &str = "config/manifests/bases/gadget-operator.clusterserviceversion.yaml";
+const TYPES: &str = "api/v1/gadget_types.go";
+
+fn generated() -> Work {
+    let work = Work::copy_of("gadget-project");
+    work.run(RUN).clean();
+    work
+}
+
+#[test]
+fn markers_fill_the_base_and_the_rest_survives() {
+    let work = generated();
+    crate::snapshot!(work.read(BASE) + &work.read("config/manifests/kustomization.yaml"));
+    let before = work.files();
+    work.run("generate kustomize manifests --interactive").clean().says("up to date");
+    assert_eq!(work.files(), before);
+}
+
+#[test]
+fn the_base_follows_the_source() {
+    let unmarked = "+operator-sdk:csv:customresourcedefinitions:type=status => +optional";
+    let work =
+        generated().edited(TYPES, &[unmarked, "something to sell => for sale", "`json:\"stock, => `json:\"count,"]);
+    work.run(RUN).says("`ready` is removed").says("`stock` is removed").says("description of Gadget").ok();
+    let entry = &work.yaml(BASE)["spec"]["customresourcedefinitions"]["owned"][0];
+    assert!(entry["statusDescriptors"].is_null());
+    assert_eq!(entry["specDescriptors"][0]["path"], "count");
+    assert_eq!(entry["description"], "Gadget is for sale.\nIt has parts.");
+}
+
+#[test]
+fn a_base_with_joined_lines_keeps_them() {
+    let work = Work::copy_of("gadget-project").edited(
+        BASE,
+        &["      kind: Gadget =>       description: Gadget is something to sell. It has parts.\n      kind: Gadget"],
+    );
+    work.edit(TYPES, &["// The part's number. => // The part's\n// number."]);
+    work.run(RUN).clean();
+    assert!(work.read(BASE).contains("sell. It has") && work.read(BASE).contains("The part's number."));
+}
+
+#[test]
+fn a_new_base_with_or_without_a_project_file() {
+    let work = Work::copy_of("gadget-project");
+    work.run(&format!("{RUN} --input-dir none --output-dir one")).clean();
+    std::fs::remove_file(work.path("PROJECT")).unwrap();
+    work.run(&format!("{RUN} --input-dir none --output-dir two --package gadget-operator")).clean();
+    let text = work.read("one/bases/gadget-operator.clusterserviceversion.yaml");
+    assert_eq!(work.read("two/bases/gadget-operator.clusterserviceversion.yaml"), text);
+    assert!(
+        text.contains("name: gadgets.shop.example.com")
+            && text.contains("path: zone.region")
+            && text.contains("Provider Name")
+    );
+}
+
+#[test]
+fn windows_files_and_flow_style() {
+    let (clean, work) = (generated(), Work::copy_of("gadget-project"));
+    for path in [TYPES, BASE, "PROJECT", "go.mod"] {
+        work.write(path, format!("\u{feff}{}", work.read(path).replace('\n', "\r\n")));
+    }
+    work.run(RUN).clean();
+    assert_eq!(work.read(BASE), clean.read(BASE).replace('\n', "\r\n"));
+
+    let work = Work::copy_of("gadget-project");
+    work.write(BASE, work.yaml(BASE).to_string());
+    work.run(RUN).clean();
+    let owned = |work: &Work| work.yaml(BASE)["spec"]["customresourcedefinitions"].clone();
+    assert_eq!(owned(&work), owned(&clean));
+}
+
+#[test]
+fn broken_source_changes_nothing() {
+    let run = |(finding, edit): (&str, &str)| {
+        let work = Work::copy_of("gadget-project").edited(TYPES, &[edit]);
+        let (before, fails) = (work.files(), finding.starts_with("error"));
+        let ran = work.run(RUN).says(finding).exits(fails.into());
+        assert_eq!(work.files() == before, fails);
+        ran.err
+    };
+    crate::snapshot!(
+        [
+            ("error[marker-invalid]", "displayName=Number => displayname=Number"),
+            ("error[marker-invalid]", "{Service,v1} => {Service}"),
+            ("error[go-syntax]", "Ready bool => Ready bool bool"),
+            ("warning[marker-ignored]", "definitions:type=status => definitions.type=status"),
+            ("warning[marker-ignored]", "type Gadget struct => type Gizmo struct"),
+        ]
+        .map(run)
+        .concat()
+    );
+}

@@ -1,0 +1,7 @@
+//! Runs the binary beside the real programs that it works with. The Makefile installs them and runs these tests.
+
+#[allow(dead_code)]
+#[path = "../cli/support.rs"]
+mod support;
+
+mod tools_kustomize;
