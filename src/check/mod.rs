@@ -39,6 +39,7 @@ const DEFAULT: &[Rule] = &[
     objects::labels,
     objects::duplicates,
     objects::accounts,
+    objects::private_keys,
     size::limit,
     schema::csv_fields,
     csv::identity,
@@ -126,6 +127,12 @@ pub const OPTIONAL: &[Validator] = &[
         suite: None,
         about: "The install rules of OLM v1",
         rules: &[|bundle, _, out| OLM_V1.iter().for_each(|rule| rule(bundle, out))],
+    },
+    Validator {
+        name: "private-cluster",
+        suite: None,
+        about: "Pod ports that a private cluster's firewall keeps the control plane from",
+        rules: &[services::firewall],
     },
 ];
 

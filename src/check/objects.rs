@@ -7,6 +7,7 @@ use crate::bundle::Bundle;
 use crate::finding::{Finding, say};
 use crate::manifest::{Kind, names, pod};
 use crate::olm;
+use crate::resolve::certificates::private_key_in;
 use crate::yaml::Node;
 
 /// What the API server allows an object's annotations.
@@ -84,5 +85,11 @@ pub fn accounts(bundle: &Bundle, out: &mut Vec<Finding>) {
             let pos = pod::spec(deployment).pos_of("serviceAccountName");
             out.push(say::account_missing(pos, deployment["name"].str(), account));
         }
+    }
+}
+
+pub fn private_keys(bundle: &Bundle, out: &mut Vec<Finding>) {
+    for object in bundle.of(Kind::Secret).chain(bundle.of(Kind::ConfigMap)) {
+        out.extend(private_key_in(object).map(|pos| say::private_key(pos, object)));
     }
 }

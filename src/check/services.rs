@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use crate::bundle::Bundle;
+use crate::csv::Webhook;
 use crate::finding::{Finding, list, say};
 use crate::manifest::{Kind, names, pod};
 use crate::olm;
@@ -58,4 +59,23 @@ pub fn names(bundle: &Bundle, out: &mut Vec<Finding>) {
         }
         out.extend(shipped.get(own.as_str()).map(|service| say::service_name_taken(service.name_pos(), &own, name)));
     }
+}
+
+/// The only ports on which a private GKE cluster lets its control plane reach pods by default.
+const OPEN_PORTS: [i32; 2] = [443, 10250];
+
+pub fn firewall(bundle: &Bundle, _: &super::Values, out: &mut Vec<Finding>) {
+    let mut ports = Vec::new();
+    for (deployment, webhooks) in bundle.csv.servers() {
+        let port_of = |webhook: &Webhook| pod::port_number(deployment, &webhook.target());
+        ports.extend(
+            webhooks.iter().filter_map(|it| Some((deployment["name"].str(), port_of(it)?, it.pos_of("targetPort")))),
+        );
+    }
+    for entry in bundle.csv.api_services() {
+        ports.extend(entry["containerPort"].int().map(|port| (entry["deploymentName"].str(), port as i32, entry.pos)));
+    }
+    let mut seen = std::collections::HashSet::new();
+    ports.retain(|(deployment, port, _)| !OPEN_PORTS.contains(port) && seen.insert((*deployment, *port)));
+    out.extend(ports.into_iter().map(|(deployment, port, pos)| say::port_firewalled(pos, port, deployment)));
 }

@@ -1,18 +1,71 @@
 //! `explain`
 
-use crate::finding::{Code, Outcome, manual};
+use super::flags::{GoBool, InputFlags, WebhookFlags};
+use crate::config::Config;
+use crate::finding::{Code, Outcome, Report, manual};
+use crate::generate::Input;
+use crate::wiring;
 
-/// Explain a finding's code, or list the codes
+/// Explain a finding's code, or how the webhooks are wired
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:
+#[command(after_help = "Examples:
+  bundlesmith explain                         # list the codes
   bundlesmith explain webhook-no-deployment")]
 pub struct Args {
     /// The code in a finding's brackets
     code: Option<Code>,
+    #[command(subcommand)]
+    pub topic: Option<Topic>,
+}
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Topic {
+    Webhooks(Webhooks),
+}
+
+/// Show each webhook's Service, selector, Deployment, port and certificate
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  helm template widget ./chart | bundlesmith explain webhooks
+  bundlesmith explain webhooks --input-dir deploy -o mermaid")]
+pub struct Webhooks {
+    /// What to print
+    #[arg(short, long, value_name = "FORMAT", default_value = "tree")]
+    output: Format,
+    #[command(flatten)]
+    webhooks: WebhookFlags,
+    #[command(flatten)]
+    input: InputFlags,
+    // These are taken and ignored, so that a Makefile can pass the flags that it has for `generate bundle`.
+    #[arg(long = "package", short = 'v', hide = true, aliases = ["version", "channels", "default-channel", "extra-service-accounts"])]
+    _values: Vec<String>,
+    #[arg(long = "overwrite", short = 'q', alias = "quiet", hide = true, go_bool())]
+    _switches: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    #[value(alias = "text")]
+    Tree,
+    Json,
+    Mermaid,
 }
 
 impl Args {
-    pub fn run(self) -> Outcome<String> {
-        Ok(self.code.map_or_else(manual::index, manual::page))
+    pub fn page(&self) -> String {
+        self.code.map_or_else(manual::index, manual::page)
+    }
+}
+
+impl Webhooks {
+    pub fn run(self, mut config: Config, report: &mut Report) -> Outcome<String> {
+        self.webhooks.lay_over(&mut config);
+        let objects = Input::from(self.input).read("bundle".as_ref(), report)?;
+        let wires = wiring::trace(objects, &config, &report.sources);
+        Ok(match self.output {
+            Format::Tree => wiring::tree(&wires),
+            Format::Json => wiring::json(&wires),
+            Format::Mermaid => wiring::mermaid(&wires),
+        })
     }
 }

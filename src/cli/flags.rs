@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use clap::Arg;
 use clap::builder::BoolishValueParser;
 
+use crate::config::Config;
 use crate::finding::{Allowed, Denied, Policy, Report, Severity, machine, to_text};
 use crate::generate::Input;
+use crate::resolve::webhooks::WebhookPorts;
 
 /// Gives a `bool` flag Go's forms: `--flag`, `--flag=true` and `--flag=false`.
 pub trait GoBool {
@@ -40,6 +42,30 @@ impl From<InputFlags> for Input {
             (Some(deploy), Some(crds)) => Input::Split { deploy, crds },
             (Some(folder), None) => Input::Folder(folder),
             (None, _) => Input::Stdin,
+        }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Webhooks")]
+pub struct WebhookFlags {
+    /// Which port a webhook's `containerPort` names [default: service]
+    #[arg(long, value_name = "WHICH")]
+    webhook_ports: Option<WebhookPorts>,
+    /// Serve OLM's certificate from the volumes that hold the input's own, and drop those
+    #[arg(long, go_bool())]
+    adopt_certs: Option<bool>,
+    /// The volume that holds a server's certificate, where that is not clear; or `none`
+    #[arg(long, value_name = "[DEPLOYMENT/]VOLUME", value_delimiter = ',')]
+    serving_volume: Option<Vec<String>>,
+}
+
+impl WebhookFlags {
+    pub fn lay_over(&self, config: &mut Config) {
+        config.webhook_ports = self.webhook_ports.or(config.webhook_ports);
+        config.adopt_certs = self.adopt_certs.unwrap_or(config.adopt_certs || self.serving_volume.is_some());
+        if let Some(volumes) = &self.serving_volume {
+            config.serving_volumes.clone_from(volumes);
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::flags::{GoBool, InputFlags};
+use super::flags::{GoBool, InputFlags, WebhookFlags};
 use crate::config::Config;
 use crate::finding::{Outcome, Report, count, printable, say};
 use crate::generate::{Action, Done, Job, Recipe};
 use crate::project::Project;
-use crate::resolve::webhooks::WebhookPorts;
+
 use crate::source::Pos;
 
 /// Write a bundle and its Dockerfile from Kubernetes manifests
@@ -31,9 +31,6 @@ pub struct Args {
     /// Accounts that no Deployment runs as, whose rules also belong in the CSV
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     extra_service_accounts: Option<Vec<String>>,
-    /// Which port a webhook's `containerPort` names [default: service]
-    #[arg(long, value_name = "WHICH")]
-    webhook_ports: Option<WebhookPorts>,
 
     /// The versions that this release can upgrade from, such as '>=1.0.0 <{version}'
     #[arg(long, value_name = "RANGE")]
@@ -42,6 +39,8 @@ pub struct Args {
     #[arg(long, value_name = "VERSION")]
     replaces: Option<String>,
 
+    #[command(flatten)]
+    webhooks: WebhookFlags,
     #[command(flatten)]
     input: InputFlags,
     /// Look for the base CSV in DIR/bases when the input has none
@@ -81,7 +80,7 @@ impl Args {
         config.channels = self.channels.take().map_or(config.channels, |names| vec![names]);
         config.default_channel = self.default_channel.take().or(config.default_channel);
         config.extra_service_accounts = self.extra_service_accounts.take().unwrap_or(config.extra_service_accounts);
-        config.webhook_ports = self.webhook_ports.or(config.webhook_ports);
+        self.webhooks.lay_over(&mut config);
         config.csv.skip_range = self.skip_range.take().or(config.csv.skip_range);
         config.csv.replaces = self.replaces.take().or(config.csv.replaces);
         config.prune = self.prune.unwrap_or(config.prune);

@@ -107,7 +107,10 @@ impl Command {
             Command::Generate(Generate::Bundle(args)) => args.run(config()?, report),
             Command::Generate(Generate::Kustomize(Kustomize::Manifests(args))) => args.run(config()?, report),
             Command::Bundle(Bundle::Validate(args)) => config().and_then(|_| args.run(report)),
-            Command::Explain(args) => args.run(),
+            Command::Explain(explain::Args { topic: Some(explain::Topic::Webhooks(args)), .. }) => {
+                args.run(config()?, report)
+            }
+            Command::Explain(args) => Ok(args.page()),
             Command::About(about) => Ok(about.run()),
             Command::Generate(Generate::Packagemanifests(_)) => not_offered("generate packagemanifests"),
             Command::Init(_) => {

@@ -39,6 +39,12 @@ pub struct Config {
     pub webhook_ports: Option<WebhookPorts>,
     /// New values for environment variables that containers declare.
     pub env: BTreeMap<String, String>,
+    /// Whether the webhooks' certificates are handed to OLM.
+    pub adopt_certs: bool,
+    /// The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, where that is not clear.
+    pub serving_volumes: Vec<String>,
+    /// Where the pods of all Deployments may run.
+    pub scheduling: Scheduling,
     /// Fields of the ClusterServiceVersion. `{version}` in a value stands for the bundle's version.
     pub csv: Csv,
     /// Objects to leave out, as `Kind/name` or `Kind/*`.
@@ -99,6 +105,32 @@ pub struct Findings {
     /// Codes that become errors, or `warnings` for all of those.
     #[schemars(with = "Vec<String>")]
     pub deny: Vec<Denied>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "a map with `tolerations` and `nodeSelector`"
+)]
+pub struct Scheduling {
+    /// Added to each Deployment's own.
+    pub tolerations: Vec<Toleration>,
+    /// Added to each Deployment's own.
+    pub node_selector: BTreeMap<String, String>,
+}
+
+/// As in a pod's spec.
+// k8s-openapi's type would pass over a misspelt key.
+#[derive(Clone, Debug, Default, Deserialize, serde::Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a toleration")]
+pub struct Toleration {
+    key: String,
+    operator: String,
+    value: String,
+    effect: String,
+    toleration_seconds: Option<i64>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

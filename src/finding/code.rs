@@ -92,9 +92,17 @@ codes! {
     BaseEntryDropped "base-entry-dropped" Warning,
     RelatedImageDropped "related-image-dropped" Warning,
     // Certificates.
+    PrivateKey "private-key" Error,
+    ServingVolumeUnknown "serving-volume-unknown" Fatal,
+    CertAdopted "cert-adopted" Change,
+    CertFileMissing "cert-file-missing" Warning,
     SecretMissing "secret-missing" Warning,
     CertUntrusted "cert-untrusted" Warning,
     CertMountReplaced "cert-mount-replaced" Warning,
+    // Workloads.
+    HookDropped "hook-dropped" Warning,
+    SchedulingDiffers "scheduling-differs" Warning,
+    RunsAsDefault "runs-as-default" Warning,
     // Rules for a bundle's files.
     NotABundle "not-a-bundle" Fatal,
     BundleLayout "bundle-layout" Refusal,
@@ -142,6 +150,7 @@ codes! {
     ApiDeprecated "api-deprecated" Warning,
     OpenShiftVersions "openshift-versions" Error,
     GoodPractice "good-practice" Warning,
+    PortFirewalled "port-firewalled" Warning,
     ExternalError "external-error" Error,
     ExternalWarning "external-warning" Warning,
 }

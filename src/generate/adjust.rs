@@ -1,12 +1,63 @@
-//! What the settings change in the input, before anything is resolved.
+//! What the settings change in the input, and the hooks that are left out of it.
 
+use std::collections::HashSet;
+
+use super::adopt::Plan;
 use crate::config::{Config, Exclusion};
 use crate::finding::{Finding, say};
-use crate::manifest::{Kind, Object, pod};
+use crate::manifest::{Collection, Kind, Object, pod};
 use crate::olm;
+use crate::resolve::certificates::Certificates;
+use crate::resolve::hooks::hooks;
+use crate::resolve::webhooks::routes;
+use crate::source::{Pos, Sources};
+use crate::yaml::Node;
+
+pub struct Adjusted {
+    pub objects: Collection,
+    /// The Certificates and issuers that had a job before OLM took it over.
+    pub superseded: HashSet<Pos>,
+}
+
+pub fn adjust(mut objects: Vec<Object>, config: &Config, sources: &Sources, findings: &mut Vec<Finding>) -> Adjusted {
+    exclude(&mut objects, config, findings);
+    set_variables(&mut objects, config, findings);
+    objects.iter_mut().filter(|object| object.kind == Kind::Deployment).for_each(|it| schedule(it, config));
+    let (mut objects, mut superseded) = (Collection::new(objects), HashSet::new());
+    let left_out = hooks(&objects, &config.extra_service_accounts, findings);
+    if !left_out.is_empty() {
+        objects = Collection::new(objects.into_objects().into_iter().filter(|object| !left_out.contains(&object.id)));
+    }
+    if config.adopt_certs {
+        // What is wrong with a route is reported when the result is resolved.
+        let routes = routes(&objects, config.webhook_ports.unwrap_or_default(), &mut Vec::new());
+        superseded = Certificates::new(&objects, &routes).accounted_for();
+        let mut doubts = Vec::new();
+        let plan = Plan::new(&objects, &routes, &config.serving_volumes, sources, &mut doubts);
+        let mut adopted = objects.into_objects();
+        if doubts.is_empty() {
+            plan.apply(&mut adopted, findings);
+        }
+        findings.append(&mut doubts);
+        objects = Collection::new(adopted);
+    }
+    Adjusted { objects, superseded }
+}
+
+/// Adds to what a Deployment has, so that none of its own constraints is lost.
+fn schedule(deployment: &mut Object, config: &Config) {
+    let spec = deployment.node.make(pod::SPEC);
+    for toleration in &config.scheduling.tolerations {
+        let toleration: Node = Node::of(toleration).entries().filter(|(_, value)| !value.is_empty()).collect();
+        if !spec["tolerations"].items().contains(&toleration) {
+            spec.set("tolerations", [spec["tolerations"].items(), &[toleration]].concat());
+        }
+    }
+    config.scheduling.node_selector.iter().for_each(|(key, value)| spec.make("nodeSelector").set(key, value));
+}
 
 /// Takes the excluded objects out. One that would be a file stays until the end: a webhook still needs its Service.
-pub fn exclude(objects: &mut Vec<Object>, config: &Config, findings: &mut Vec<Finding>) {
+fn exclude(objects: &mut Vec<Object>, config: &Config, findings: &mut Vec<Finding>) {
     let is_unused = |exclusion: &&Exclusion| !objects.iter().any(|object| exclusion.covers(object));
     findings.extend(
         config
@@ -28,7 +79,7 @@ pub fn is_excluded(object: &Object, config: &Config) -> bool {
     config.exclude.iter().any(|exclusion| exclusion.covers(object))
 }
 
-pub fn set_variables(objects: &mut [Object], config: &Config, findings: &mut Vec<Finding>) {
+fn set_variables(objects: &mut [Object], config: &Config, findings: &mut Vec<Finding>) {
     for (name, value) in &config.env {
         let mut is_used = false;
         for deployment in objects.iter_mut().filter(|object| object.kind == Kind::Deployment) {

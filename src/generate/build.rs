@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
+use super::Recipe;
+use super::adjust::{self, Adjusted};
 use super::decorate::decorate;
-use super::{Recipe, adjust};
 use crate::bundle::{Bundle, Files, Metadata, layout};
 use crate::csv::{self, Facts, base};
 use crate::finding::{Finding, Outcome, Report, say};
@@ -14,14 +15,13 @@ use crate::manifest::{Collection, Kind, Object, ObjectId};
 use crate::resolve::certificates::Certificates;
 use crate::resolve::permissions::permissions;
 use crate::resolve::webhooks::routes;
+use crate::resolve::workloads;
 use crate::{olm, yaml};
 
 /// The bundle without its CSV's file, which `stamp` adds.
-pub fn build(mut objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
+pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
     let (config, mut findings) = (&recipe.config, Vec::new());
-    adjust::exclude(&mut objects, config, &mut findings);
-    adjust::set_variables(&mut objects, config, &mut findings);
-    let objects = Collection::new(objects);
+    let Adjusted { objects, mut superseded } = adjust::adjust(objects, config, &report.sources, &mut findings);
     findings.extend(same_deployments(&objects));
     let base = match base::find(&objects, &recipe.package) {
         Some(base) => base,
@@ -38,8 +38,11 @@ pub fn build(mut objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> 
     let shipped: HashSet<ObjectId> = shipped.map(|object| object.id).collect();
     let certificates = Certificates::new(&objects, &routes);
     certificates.report(&mut findings);
-    let superseded = certificates.accounted_for();
-    let ledger = Ledger { facts: &facts, base, csv: &csv, package: &recipe.package, shipped: &shipped, superseded };
+    workloads::scheduling(&objects, &certificates, &mut findings);
+    workloads::default_account(&objects, &config.extra_service_accounts, &mut findings);
+    superseded.extend(certificates.accounted_for());
+    let ledger =
+        Ledger { facts: &facts, base, csv: &csv, package: &recipe.package, shipped: &shipped, superseded: &superseded };
     loss::audit(&ledger, &mut findings);
 
     let samples = samples.into_iter().cloned().collect();

@@ -1,12 +1,14 @@
 //! `generate bundle`, from the files it reads to the files it writes.
 
 mod adjust;
+mod adopt;
 mod build;
 mod decorate;
 mod input;
 mod job;
 mod recipe;
 
+pub use adjust::adjust;
 pub use build::build;
 pub use input::Input;
 pub use job::{Action, Done, Job};

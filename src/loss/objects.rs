@@ -32,7 +32,7 @@ pub fn dropped(object: &Object, apis: &Apis, ledger: &Ledger) -> Finding {
             let served = list(crd::served(definition).map(|version| version.name));
             say::sample_version(api_pos, object, object.api_version(), served)
         }
-        _ if ledger.superseded.contains(&object.id) => say::certificate_superseded(pos, object),
+        _ if ledger.superseded.contains(&object.pos) => say::certificate_superseded(pos, object),
         (Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer, _) => say::certificate_dropped(pos, object),
         _ if apis.groups.contains(object.group()) => say::sample_kind(api_pos, object, object.api_version()),
         _ => say::kind_dropped(pos, object),

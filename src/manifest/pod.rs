@@ -61,6 +61,21 @@ pub fn declared_port<'a>(deployment: &'a Node, target: &IntOrString) -> Option<(
     })
 }
 
+/// The number of a port, unless it is a name that no container declares.
+pub fn port_number(deployment: &Node, port: &IntOrString) -> Option<i32> {
+    match port {
+        IntOrString::Int(number) => Some(*number),
+        IntOrString::String(_) => declared_port(deployment, port).map(|(_, number)| number),
+    }
+}
+
+/// The account that any kind of workload runs as, by its new or its old field.
+pub fn workload_account(workload: &Node) -> Option<&str> {
+    let specs = [SPEC, "spec.jobTemplate.spec.template.spec", "spec"].map(|path| workload.at(path));
+    let spec = specs.into_iter().find(|spec| spec["containers"].is_seq())?;
+    Some(spec["serviceAccountName"].as_str().or(spec["serviceAccount"].as_str()).unwrap_or(DEFAULT_ACCOUNT))
+}
+
 pub fn port_text(port: &IntOrString) -> String {
     match port {
         IntOrString::Int(number) => number.to_string(),

@@ -8,7 +8,7 @@ use super::webhooks::Route;
 use crate::finding::{Finding, Note, list, say};
 use crate::manifest::{Collection, Kind, Object, ObjectId, pod};
 use crate::olm;
-use crate::source::Pos;
+use crate::source::{Pos, holds_private_key};
 use crate::yaml::Node;
 
 const SERVICE_CA_SECRET: [&str; 2] =
@@ -20,6 +20,13 @@ pub fn is_ca_injection(key: &str) -> bool {
         name.starts_with("inject-")
             && ["cert-manager.io", "certmanager.k8s.io", "openshift.io"].iter().any(|known| owner.ends_with(known))
     })
+}
+
+/// Where an object has a private key.
+pub fn private_key_in(object: &Node) -> Option<Pos> {
+    let mut found = None;
+    object.walk(&mut |node| found = found.or_else(|| holds_private_key(node.str()).then_some(node.pos)));
+    found
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +43,6 @@ pub enum Maker<'a> {
 /// One Secret in one mounted volume.
 #[derive(Debug)]
 pub struct Mounted<'a> {
-    pub deployment: &'a Object,
     pub volume: &'a Node,
     pub secret: &'a Node,
     /// The volume's `secret`, or one of its projected sources.
@@ -103,14 +109,7 @@ impl<'a> Certificates<'a> {
             let paths: Vec<_> = mounts.iter().map(|(_, mount)| mount["mountPath"].str()).collect();
             // The kubelet skips a volume that nothing mounts.
             for (secret, source) in pod::secrets_of(volume).filter(|_| !paths.is_empty()) {
-                all.push(Mounted {
-                    deployment,
-                    volume,
-                    secret,
-                    source,
-                    paths: paths.clone(),
-                    maker: self.maker(secret.str()),
-                });
+                all.push(Mounted { volume, secret, source, paths: paths.clone(), maker: self.maker(secret.str()) });
             }
         }
         all
@@ -169,7 +168,8 @@ impl<'a> Certificates<'a> {
     }
 
     /// The Certificates and issuers whose job OLM takes over, or whose loss a pod's own finding tells of.
-    pub fn accounted_for(&self) -> HashSet<ObjectId> {
+    /// They are known by position, which outlasts a change to the collection.
+    pub fn accounted_for(&self) -> HashSet<Pos> {
         let mounted = self.objects.of(Kind::Deployment).flat_map(|deployment| self.mounted(deployment));
         let used: HashSet<_> = mounted.map(|it| it.secret.str()).collect();
         let mut pending: Vec<_> = (self.objects.of(Kind::Certificate))
@@ -180,9 +180,9 @@ impl<'a> Certificates<'a> {
             .collect();
         let mut known = HashSet::new();
         while let Some(certificate) = pending.pop() {
-            known.insert(certificate.id);
+            known.insert(certificate.pos);
             // An issuer's own key may come from another Certificate.
-            if let Some(issuer) = self.issuer(certificate).filter(|issuer| known.insert(issuer.id))
+            if let Some(issuer) = self.issuer(certificate).filter(|issuer| known.insert(issuer.pos))
                 && let Maker::Certificate(authority) = self.maker(issuer.at("spec.ca.secretName").str())
             {
                 pending.push(authority);
@@ -216,10 +216,6 @@ impl Maker<'_> {
 impl Mounted<'_> {
     pub fn name(&self) -> &str {
         self.volume["name"].str()
-    }
-
-    pub fn pos(&self) -> Pos {
-        self.volume.pos_of("name")
     }
 
     pub fn is_replaced_by_olm(&self) -> bool {

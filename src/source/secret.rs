@@ -1,5 +1,7 @@
 //! Recognises text that must never be shown.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
 use memchr::memmem;
 
 /// Whether text may be a Secret or hold a key. It works on raw text because broken YAML gets quoted too.
@@ -8,15 +10,42 @@ pub fn is_confidential(text: &str) -> bool {
     let is_secret = || values_of(text, "kind").any(|value| value.starts_with("Secret"));
     // The last two are "-----BEGIN" and a DER private key's version field, in base64.
     let has_key = || ["PRIVATE KEY", "LS0tLS1CRUdJTi", "IBADANBg"].iter().any(|mark| contains(text, mark));
-    (is_secret() && has_data()) || has_key()
+    (is_secret() && has_data()) || has_key() || (text.contains("ConfigMap") && holds_private_key(text))
 }
 
-/// Whether text has the first line of a private key in PEM, OpenSSH or PGP armour.
+/// Whether text holds a private key: in PEM, OpenSSH or PGP armour or in DER, and plain or in layers of base64.
 pub fn holds_private_key(text: &str) -> bool {
-    text.split("-----BEGIN ").skip(1).any(|rest| {
-        let label = rest.split_once("-----").map_or("", |(label, _)| label);
-        label.ends_with("PRIVATE KEY") || label.ends_with("PRIVATE KEY BLOCK")
-    })
+    holds_key(text.as_bytes(), 2)
+}
+
+fn holds_key(bytes: &[u8], layers: usize) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let is_armoured = text.split("-----BEGIN ").skip(1).any(|rest| {
+        let (label, body) = rest.split_once("-----").unwrap_or_default();
+        // Scripts and patterns mention the first line without a key after it.
+        let has_body = body.split_once("-----END").is_some_and(|(body, _)| body.chars().any(char::is_alphanumeric));
+        has_body && (label.ends_with("PRIVATE KEY") || label.ends_with("PRIVATE KEY BLOCK"))
+    });
+    let is_in_base64 = || {
+        let joined = text.replace(['\r', '\n'], "");
+        let is_other = |c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/';
+        let runs = text
+            .split(is_other)
+            .chain(Some(&joined).filter(|it| it.len() < text.len()).into_iter().flat_map(|it| it.split(is_other)));
+        let mut decoded = runs.filter(|run| run.len() >= 40).filter_map(|run| BASE64_STANDARD_NO_PAD.decode(run).ok());
+        decoded.any(|inner| holds_key(&inner, layers - 1))
+    };
+    is_armoured || is_der_key(bytes) || (layers > 0 && is_in_base64())
+}
+
+/// A sequence of the right length that starts with a small version number, as PKCS #1, PKCS #8 and SEC 1 do.
+fn is_der_key(bytes: &[u8]) -> bool {
+    let (length, body) = match bytes {
+        [0x30, 0x82, high, low, body @ ..] => (usize::from(*high) << 8 | usize::from(*low), body),
+        [0x30, 0x81, length, body @ ..] | [0x30, length, body @ ..] => (usize::from(*length), body),
+        _ => return false,
+    };
+    length == body.len() && matches!(body, [2, 1, 0 | 1, 0x02 | 0x04 | 0x30, ..])
 }
 
 fn contains(text: &str, part: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Runs the binary as its users do.
 
 mod about;
+mod certificates;
 mod config;
 mod drift;
 mod formats;
@@ -14,3 +15,5 @@ mod rules;
 mod support;
 mod validate;
 mod webhooks;
+mod wiring;
+mod workloads;

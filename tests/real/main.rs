@@ -4,4 +4,5 @@
 #[path = "../cli/support.rs"]
 mod support;
 
+mod tools_helm;
 mod tools_kustomize;

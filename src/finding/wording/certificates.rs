@@ -1,12 +1,29 @@
 //! Certificates and other Secrets.
 
 findings! {
+    private_key(object) => PrivateKey, "{object} holds a private key, which anyone who pulls the bundle could read",
+        "pass `--adopt-certs` if it is for a webhook, and OLM makes one in each cluster; otherwise have the operator create it";
+    serving_volume_unknown(deployment, volumes) => ServingVolumeUnknown,
+        "it is not clear which volume of Deployment `{deployment}` holds the webhooks' certificate: it mounts Secrets in {volumes}",
+        "name it with `--serving-volume NAME`, or pass `--serving-volume none`";
+    no_such_volume(name) => ServingVolumeUnknown, "no Deployment with webhooks has a Secret in a volume `{name}`",
+        "correct `--serving-volume`; `bundlesmith explain webhooks` shows the Deployments";
+    adopted_volume(volume, deployment, own, old) => CertAdopted,
+        "volume `{volume}` of Deployment `{deployment}` now mounts OLM's Secret `{own}` in place of `{old}`", "nothing to do";
+    adopted_name(old, new) => CertAdopted, "volume `{old}` is renamed `{new}`, since OLM reserves its name", "nothing to do";
+    adopted_secret(secret) => CertAdopted, "Secret `{secret}` is dropped", "nothing to do";
+    adopted_field(field, object) => CertAdopted, "`{field}` is dropped from {object}", "nothing to do";
+    adopted_without(file, volume) => CertFileMissing, "volume `{volume}` no longer holds `{file}`: OLM's Secret has only a certificate and its key",
+        "check that the server does not read that file";
     secret_missing(deployment, secret) => SecretMissing,
         "the pods of Deployment `{deployment}` will wait for Secret `{secret}`, which nothing in the bundle creates",
         "have the operator create it and mark it `optional: true`, or tell users to create it before they install";
     serving_secret_missing(deployment, secret, paths) => SecretMissing,
         "the pods of Deployment `{deployment}` will wait for Secret `{secret}` at {paths}, which nothing in the bundle creates",
         "pass `--adopt-certs` to mount OLM's certificate there";
+    secret_name_shortened(deployment, secret) => SecretMissing,
+        "under OLM v1 the pods of Deployment `{deployment}` will wait for Secret `{secret}`: v1 shortens that name, and v0 does not",
+        "give the Deployment a name of up to 51 characters";
     secret_from_openshift(secret) => LeftOut, "Secret `{secret}` comes from OpenShift's service CA, so other clusters will lack it",
         "nothing to do, if the bundle is for OpenShift";
     cert_untrusted(deployment, secret, paths) => CertUntrusted,

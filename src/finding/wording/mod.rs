@@ -29,6 +29,7 @@ mod rules;
 mod settings;
 mod webhook_rules;
 mod webhooks;
+mod workloads;
 
 pub use bundles::*;
 pub use certificates::*;
@@ -40,3 +41,4 @@ pub use rules::*;
 pub use settings::*;
 pub use webhook_rules::*;
 pub use webhooks::*;
+pub use workloads::*;

@@ -30,6 +30,9 @@ findings! {
     unusual_name(name) => GoodPractice, "the CSV's name `{name}` is not of the form `package.v1.2.3`", "pass `--version` to `generate bundle`";
     unusual_channel(name) => GoodPractice, "channel `{name}` is not named by convention", "start its name with `candidate`, `fast` or `stable`";
     creates_crds() => GoodPractice, "this rule lets the operator create CRDs, which is OLM's job", "ship the CRDs in the bundle, or depend on their operator";
+    port_firewalled(port, deployment) => PortFirewalled,
+        "the control plane must reach port {port} of Deployment `{deployment}`, which a private GKE cluster's firewall blocks by default",
+        "serve on port 10250, or tell users to open the port";
     external_failed(program, cause) => Io, "validator `{program}` failed: {cause}", "make it print one JSON result and exit 0";
     external_error(program, detail) => ExternalError, "{detail}", "see the validator `{program}`";
     external_warning(program, detail) => ExternalWarning, "{detail}", "see the validator `{program}`";
