@@ -67,6 +67,17 @@ impl fmt::Display for WebhookKind {
     }
 }
 
+/// The fields that a CSV's webhook definition shares with an admission webhook.
+pub const ADMISSION_FIELDS: [&str; 7] =
+    ["rules", "failurePolicy", "matchPolicy", "objectSelector", "reinvocationPolicy", "sideEffects", "timeoutSeconds"];
+
+/// OLM's two generations.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Generation {
+    V0,
+    V1,
+}
+
 /// The port of a Service that Kubernetes calls when a webhook names none.
 pub const SERVICE_PORT: i32 = 443;
 

@@ -55,9 +55,7 @@ pub fn parse(name: &str, files: Files, report: &mut Report) -> Outcome<Bundle> {
     if manifest_files.is_empty() {
         return Err(say::no_manifests(Pos::NONE, name).into());
     }
-    if !files.contains_key(ANNOTATIONS) {
-        report.add(say::no_metadata(Pos::NONE, name));
-    }
+
     let objects = manifest::read(&manifest_files, Origin::Bundle, report);
     report.stop_if_fatal()?;
     report.extend(shared_files(&objects, &manifest_files));

@@ -84,14 +84,16 @@ pub fn related_images(bundle: &Bundle, out: &mut Vec<Finding>) {
     }
 }
 
-pub fn owned_crds(bundle: &Bundle, out: &mut Vec<Finding>) {
+pub fn unowned_crds(bundle: &Bundle, out: &mut Vec<Finding>) {
     let owned: HashSet<_> = bundle.csv.owned().iter().map(|entry| entry["name"].str()).collect();
+    let unowned = bundle.of(Kind::Crd).filter(|object| !owned.contains(object.name()));
+    out.extend(unowned.map(|object| say::crd_not_owned(object.name_pos(), object.name())));
+}
+
+pub fn owned_crds(bundle: &Bundle, out: &mut Vec<Finding>) {
     let mut defined = HashSet::new();
     for object in bundle.of(Kind::Crd) {
         defined.extend(crd::versions(object).iter().map(|version| [object.name(), version.name, crd::kind(object)]));
-        if !owned.contains(object.name()) {
-            out.push(say::crd_not_owned(object.name_pos(), object.name()));
-        }
     }
     for entry in bundle.csv.owned() {
         let key @ [name, version, kind] = ["name", "version", "kind"].map(|key| entry[key].str());

@@ -8,6 +8,9 @@ use crate::yaml::Node;
 
 pub fn annotations(bundle: &Bundle, out: &mut Vec<Finding>) {
     let annotations = &bundle.metadata.annotations;
+    if annotations.is_null() {
+        return out.push(say::no_metadata(annotations.pos));
+    }
     let pos = |key: &str| annotations[key].pos.or(annotations.pos);
     for (key, wanted) in FIXED.into_iter().filter(|(key, wanted)| annotations[key].str() != *wanted) {
         out.push(say::annotation_differs(pos(key), key, wanted));

@@ -23,6 +23,7 @@ use std::hash::Hash;
 
 use crate::bundle::Bundle;
 use crate::finding::Finding;
+use crate::olm::Generation;
 use crate::source::Pos;
 
 pub use removed_apis::KubeVersion;
@@ -48,6 +49,7 @@ const DEFAULT: &[Rule] = &[
     csv::install_modes,
     csv::related_images,
     csv::owned_crds,
+    csv::unowned_crds,
     csv::permissions,
     examples::provided,
     deployments::names,
@@ -60,8 +62,11 @@ const DEFAULT: &[Rule] = &[
     structural::schemas,
     webhooks::deployments,
     webhooks::names,
+    webhooks::duplicates,
+    webhooks::duplicates_across_types,
     webhooks::fields,
-    webhooks::rules,
+    webhooks::wide_rules,
+    webhooks::olm_v0_rules,
     webhooks::conversion_install_mode,
     webhooks::conversion_crds,
     services::ports,
@@ -71,6 +76,20 @@ const DEFAULT: &[Rule] = &[
 
 /// What OLM v1 asks beyond that.
 const OLM_V1: &[Rule] = &[olm_v1::webhook_rules, olm_v1::conversions, olm_v1::api_services, olm_v1::limits];
+
+/// The default rules after which either OLM creates nothing at all.
+const BEFORE_RENDERING: &[Rule] = &[
+    objects::kinds,
+    objects::duplicates,
+    csv::owned_crds,
+    deployments::names,
+    webhooks::deployments,
+    webhooks::duplicates,
+    webhooks::wide_rules,
+    webhooks::conversion_install_mode,
+    webhooks::conversion_crds,
+    services::ports,
+];
 
 /// A set of rules that `--select-optional` turns on.
 pub struct Validator {
@@ -153,6 +172,14 @@ pub fn default(bundle: &Bundle) -> Vec<Finding> {
 /// What `generate` runs: it cannot know which OLM the bundle is for.
 pub fn for_any_olm(bundle: &Bundle) -> Vec<Finding> {
     run(&[DEFAULT, OLM_V1].concat(), bundle)
+}
+
+pub fn before_rendering(bundle: &Bundle, olm: Generation) -> Vec<Finding> {
+    let own: &[Rule] = match olm {
+        Generation::V0 => &[webhooks::duplicates_across_types, webhooks::olm_v0_rules],
+        Generation::V1 => &[olm_v1::webhook_rules, olm_v1::conversions, olm_v1::api_services],
+    };
+    run(&[BEFORE_RENDERING, own].concat(), bundle)
 }
 
 fn run(rules: &[Rule], bundle: &Bundle) -> Vec<Finding> {

@@ -24,13 +24,27 @@ pub fn deployments(bundle: &Bundle, out: &mut Vec<Finding>) {
     }
 }
 
+pub fn duplicates(bundle: &Bundle, out: &mut Vec<Finding>) {
+    out.extend(namesakes(bundle).filter(|(first, second)| first.kind() == second.kind()).map(duplicate));
+}
+
+/// OLM v1 allows these.
+pub fn duplicates_across_types(bundle: &Bundle, out: &mut Vec<Finding>) {
+    out.extend(namesakes(bundle).filter(|(first, second)| first.kind() != second.kind()).map(duplicate));
+}
+
+fn namesakes(bundle: &Bundle) -> impl Iterator<Item = (Webhook<'_>, Webhook<'_>)> {
+    let mut last = HashMap::new();
+    bundle.csv.webhooks().filter_map(move |webhook| Some((last.insert(webhook.name(), webhook)?, webhook)))
+}
+
+fn duplicate((first, second): (Webhook, Webhook)) -> Finding {
+    say::webhook_duplicate(second.name_pos(), second.name()).with([say::first_here(first.name_pos())])
+}
+
 pub fn names(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let mut first = HashMap::new();
     for webhook in bundle.csv.webhooks() {
         let (name, pos) = (webhook.name(), webhook.name_pos());
-        if let Some(earlier) = first.insert(name, pos) {
-            out.push(say::webhook_duplicate(pos, name).with([say::first_here(earlier)]));
-        }
         // An admission webhook's name becomes a label value, and the name of a webhook in the cluster.
         let suits_admission = name.len() <= names::LABEL_LIMIT && name.split('.').count() >= 3;
         if !names::is_subdomain(name) || !(webhook.is_conversion() || suits_admission) {
@@ -101,16 +115,19 @@ pub fn groups(bundle: &Bundle) -> impl Iterator<Item = (Webhook<'_>, &Node, &Nod
     rules.flat_map(|(webhook, rule)| rule["apiGroups"].items().iter().map(move |group| (webhook, rule, group)))
 }
 
-pub fn rules(bundle: &Bundle, out: &mut Vec<Finding>) {
+pub fn wide_rules(bundle: &Bundle, out: &mut Vec<Finding>) {
+    let is_guarded =
+        |name: &str| ["*", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"].contains(&name);
     for (webhook, rule, group) in groups(bundle) {
-        let is_guarded =
-            |name: &str| ["*", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"].contains(&name);
-        if matches!(group.str(), "*" | "operators.coreos.com")
-            || (group.str() == ADMISSION_GROUP && rule["resources"].strs().any(is_guarded))
-        {
+        if group.str() == "*" || (group.str() == ADMISSION_GROUP && rule["resources"].strs().any(is_guarded)) {
             out.push(say::forbidden_rule(group.pos, webhook.name(), group.str(), "OLM"));
         }
     }
+}
+
+pub fn olm_v0_rules(bundle: &Bundle, out: &mut Vec<Finding>) {
+    let own = groups(bundle).filter(|(_, _, group)| group.str() == "operators.coreos.com");
+    out.extend(own.map(|(webhook, _, group)| say::forbidden_rule(group.pos, webhook.name(), group.str(), "OLM v0")));
 }
 
 pub fn conversion_install_mode(bundle: &Bundle, out: &mut Vec<Finding>) {

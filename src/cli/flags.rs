@@ -81,7 +81,7 @@ pub struct FindingFlags {
     deny: Vec<Denied>,
     /// Also show notes: what was left out or changed as expected
     #[arg(long, global = true)]
-    verbose: bool,
+    pub verbose: bool,
     /// How findings are printed on standard error
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
     message_format: MessageFormat,

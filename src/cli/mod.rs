@@ -1,6 +1,8 @@
 //! The command line: flags and printing, one file for each command.
 
 mod about;
+mod bundle_diff;
+mod bundle_render;
 mod bundle_validate;
 mod explain;
 mod flags;
@@ -66,6 +68,8 @@ enum Kustomize {
 #[derive(Debug, Subcommand)]
 enum Bundle {
     Validate(bundle_validate::Args),
+    Render(bundle_render::Args),
+    Diff(bundle_diff::Args),
 }
 
 /// A command of operator-sdk's that bundlesmith does not offer
@@ -86,18 +90,22 @@ impl Cli {
         };
         let mut report = Report::new(stage);
         report.policy = self.findings.policy();
-        let outcome = self.command.run(self.config, &mut report);
+        let outcome = self.command.run(self.config, self.findings.verbose, &mut report);
         let output = report.settle(outcome).unwrap_or_default();
+        // A diff is long, and its verdict belongs after it. Other output is a closing line, or goes to a pipe.
+        let is_verdict_last = report.count(Severity::Error) > 0;
+        let (before, after) = if is_verdict_last { (output.as_str(), "") } else { ("", output.as_str()) };
+        print(std::io::stdout(), before)?;
         if !prints_findings || output.is_empty() {
             print(anstream::stderr(), &self.findings.render(&report))?;
         }
-        print(std::io::stdout(), &output)?;
+        print(std::io::stdout(), after)?;
         Ok(ExitCode::from(if report.has(Class::Usage) { 2 } else { u8::from(report.count(Severity::Error) > 0) }))
     }
 }
 
 impl Command {
-    fn run(self, config_path: Option<PathBuf>, report: &mut Report) -> Outcome<String> {
+    fn run(self, config_path: Option<PathBuf>, verbose: bool, report: &mut Report) -> Outcome<String> {
         let mut config = || -> Outcome<Config> {
             let config = Config::read(config_path.as_deref(), &mut report.sources)?;
             report.policy.fall_back_on(config.policy());
@@ -107,6 +115,8 @@ impl Command {
             Command::Generate(Generate::Bundle(args)) => args.run(config()?, report),
             Command::Generate(Generate::Kustomize(Kustomize::Manifests(args))) => args.run(config()?, report),
             Command::Bundle(Bundle::Validate(args)) => config().and_then(|_| args.run(report)),
+            Command::Bundle(Bundle::Render(args)) => config().and_then(|_| args.run(report)),
+            Command::Bundle(Bundle::Diff(args)) => config().and_then(|_| args.run(verbose, report)),
             Command::Explain(explain::Args { topic: Some(explain::Topic::Webhooks(args)), .. }) => {
                 args.run(config()?, report)
             }

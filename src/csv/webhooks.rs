@@ -3,13 +3,9 @@
 use indexmap::IndexMap;
 
 use crate::finding::{Finding, say};
-use crate::olm::WebhookKind;
+use crate::olm::{ADMISSION_FIELDS, WebhookKind};
 use crate::resolve::webhooks::{Backend, Route};
 use crate::yaml::{Node, map};
-
-/// The fields that a definition shares with an admission webhook.
-const COPIED: [&str; 7] =
-    ["rules", "failurePolicy", "matchPolicy", "objectSelector", "reinvocationPolicy", "sideEffects", "timeoutSeconds"];
 
 pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
     let mut definitions = Vec::new();
@@ -28,7 +24,7 @@ pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
                 .push((route, backend));
         } else {
             let mut definition = definition(route, backend, route.spec["name"].clone());
-            COPIED
+            ADMISSION_FIELDS
                 .iter()
                 .filter(|key| !route.spec[key].is_null())
                 .for_each(|key| definition.set(key, &route.spec[key]));

@@ -16,7 +16,7 @@ pub enum Class {
     Warning,
     /// A warning in `validate` and a note in `generate`.
     Advice,
-    /// Something that the user asked to have changed. It is listed without `--verbose`.
+    /// Something that the user asked for and should see, so it is listed without `--verbose`.
     Change,
     /// Expected and harmless.
     Note,
@@ -142,6 +142,10 @@ codes! {
     ServiceNameTaken "service-name-taken" Warning,
     ConversionInstallMode "conversion-install-mode" Refusal,
     ConversionCrd "conversion-crd" Refusal,
+    // Installs and upgrades.
+    ModeUnsupported "install-mode-unsupported" Fatal,
+    OlmSuppliesKeys "olm-supplies-keys" Change,
+    UpgradeBreaks "upgrade-breaks" Error,
     // Optional validators.
     OlmV1Unsupported "olm-v1-unsupported" Refusal,
     OlmV1Limited "olm-v1-limited" Advice,

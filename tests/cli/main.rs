@@ -3,6 +3,7 @@
 mod about;
 mod certificates;
 mod config;
+mod diff;
 mod drift;
 mod formats;
 mod generate;
@@ -11,6 +12,7 @@ mod markers;
 mod optional;
 mod output;
 mod reading;
+mod render;
 mod rules;
 mod support;
 mod validate;

@@ -117,10 +117,10 @@ fn what_is_no_bundle() {
     work.run("bundle validate bundle --select-optional name=hub").says("selects no validator").exits(1);
     work.run("bundle validate bundle --select-optional =").says("not a label selector").exits(2);
     work.run("bundle validate").exits(2);
-    fs::remove_file(work.path(CSV)).unwrap();
-    work.run("bundle validate bundle").says("no ClusterServiceVersion").exits(1);
     fs::remove_file(work.path(ANNOTATIONS)).unwrap();
     work.run("bundle validate bundle").says("no `metadata/annotations.yaml`").exits(1);
+    fs::remove_file(work.path(CSV)).unwrap();
+    work.run("bundle validate bundle").says("no ClusterServiceVersion").exits(1);
 }
 
 #[test]

@@ -4,5 +4,8 @@
 #[path = "../cli/support.rs"]
 mod support;
 
+mod cluster;
+mod cluster_render;
+mod server;
 mod tools_helm;
 mod tools_kustomize;

@@ -1,0 +1,43 @@
+//! `bundle diff`
+
+use std::path::PathBuf;
+
+use crate::bundle::load;
+use crate::diff::{diff, format};
+use crate::finding::{Outcome, Report, count, say};
+use crate::source::Pos;
+
+/// Say what a release changes, and exit 1 if it would break an upgrade
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  bundlesmith bundle diff ./released ./bundle -o markdown")]
+pub struct Args {
+    /// The installed release's folder
+    old: PathBuf,
+    /// The next release's folder
+    new: PathBuf,
+    /// What to print
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+}
+
+impl Args {
+    pub fn run(self, verbose: bool, report: &mut Report) -> Outcome<String> {
+        let diff = diff(&load::folder(&self.old, report)?, &load::folder(&self.new, report)?);
+        report.extend(
+            (diff.breaking > 0).then(|| say::upgrade_breaks(Pos::NONE, count(diff.breaking, "change"), &diff.old)),
+        );
+        Ok(match self.output {
+            Format::Text => format::text(&diff, verbose),
+            Format::Json => format::json(&diff),
+            Format::Markdown => format::markdown(&diff, verbose),
+        })
+    }
+}

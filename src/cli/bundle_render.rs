@@ -1,0 +1,57 @@
+//! `bundle render`
+
+use std::path::PathBuf;
+
+use crate::bundle::load;
+use crate::finding::{Outcome, Report};
+use crate::olm::Generation;
+use crate::render::{self, Certs, Options};
+
+/// Print the objects that OLM would create from a bundle
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  bundlesmith bundle render ./bundle --namespace operators | kubectl apply --server-side -f -
+  bundlesmith bundle render ./bundle --namespace operators --olm v0 --target-namespaces team-a")]
+pub struct Args {
+    /// The bundle's folder
+    bundle: PathBuf,
+    /// The namespace to install into
+    #[arg(short, long)]
+    namespace: String,
+    /// The namespaces to watch, separated by commas [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    target_namespaces: Vec<String>,
+    /// Which OLM installs it
+    #[arg(long, default_value = "v1")]
+    olm: Generation,
+    /// Where OLM v1 gets certificates
+    #[arg(long, default_value = "cert-manager")]
+    certs: Certs,
+    /// A stream of documents, or one List
+    #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
+    output: Format,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    Yaml,
+    Json,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let targets: indexmap::IndexSet<_> =
+            self.target_namespaces.into_iter().filter(|name| !name.is_empty()).collect();
+        let options = Options {
+            olm: self.olm,
+            namespace: self.namespace,
+            targets: targets.into_iter().collect(),
+            certs: self.certs,
+        };
+        let objects = render::render(&load::folder(&self.bundle, report)?, &options, report)?;
+        Ok(match self.output {
+            Format::Yaml => render::to_yaml(&objects),
+            Format::Json => render::to_json(objects),
+        })
+    }
+}

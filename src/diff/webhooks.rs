@@ -1,0 +1,93 @@
+//! Webhooks that are new, or that refuse or see more than before.
+
+use super::essence::differing;
+use super::{Changes, Level, paired};
+use crate::bundle::Bundle;
+use crate::csv::Webhook;
+use crate::finding::list;
+use crate::yaml::Node;
+
+const SUBJECT: &str = "Webhooks";
+const RULE_LISTS: [&str; 4] = ["operations", "apiGroups", "apiVersions", "resources"];
+
+pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
+    for ((name, _), pair) in paired(old.csv.webhooks(), new.csv.webhooks(), |webhook| (webhook.name(), webhook.kind()))
+    {
+        match pair {
+            (Some(before), Some(after)) => one(before, after, out),
+            (None, Some(after)) if after.is_conversion() => {
+                out.add(
+                    Level::Review,
+                    "webhook-added",
+                    SUBJECT,
+                    format!("`{name}` is new, and converts {}", list(after["conversionCRDs"].strs())),
+                );
+            }
+            (None, Some(after)) => {
+                let failure = if fails_closed(after) { "refuses requests" } else { "is skipped" };
+                out.add(
+                    Level::Review,
+                    "webhook-added",
+                    SUBJECT,
+                    format!("`{name}` is new, and {failure} while it is down"),
+                );
+            }
+            (_, None) => out.add(Level::Info, "webhook-removed", SUBJECT, format!("`{name}` is removed")),
+        }
+    }
+}
+
+fn fails_closed(webhook: Webhook) -> bool {
+    webhook["failurePolicy"].str() != "Ignore"
+}
+
+fn one(old: Webhook, new: Webhook, out: &mut Changes) {
+    let mut other = Vec::new();
+    for key in differing(&old, &new) {
+        let timeout = |webhook: Webhook| webhook["timeoutSeconds"].int().unwrap_or(10);
+        let wider = if key == "rules" { newly_matched(&old[key], &new[key]) } else { Vec::new() };
+        let stricter = match key {
+            "failurePolicy" if fails_closed(new) && !fails_closed(old) => {
+                "now refuses requests while it is down".to_owned()
+            }
+            "rules" if !wider.is_empty() => format!("now also sees {}", list(wider)),
+            "objectSelector" if !old[key].is_empty() => "selects other objects than before".to_owned(),
+            "matchPolicy" if old[key].str() == "Exact" => "now also sees other versions of its resources".to_owned(),
+            "timeoutSeconds" if fails_closed(new) && timeout(new) < timeout(old) => {
+                format!("now fails after {} seconds", timeout(new))
+            }
+            _ => {
+                other.push(key);
+                continue;
+            }
+        };
+        out.add(Level::Review, "webhook-stricter", SUBJECT, format!("`{}` {stricter}", new.name()));
+    }
+    if !other.is_empty() {
+        out.add(Level::Info, "webhook-changed", SUBJECT, format!("`{}` changes {}", new.name(), list(other)));
+    }
+}
+
+/// The requests that the new rules match and the old ones do not.
+fn newly_matched(old: &Node, new: &Node) -> Vec<String> {
+    let mut wider = Vec::new();
+    for rule in new.items() {
+        let mut requests = vec![Vec::new()];
+        for key in RULE_LISTS {
+            requests = requests
+                .iter()
+                .flat_map(|start: &Vec<&str>| rule[key].strs().map(|part| [start, &[part][..]].concat()))
+                .collect();
+        }
+        let matches = |before: &Node, request: &[&str]| {
+            let has = |(key, part): (&&str, &&str)| {
+                before[key].has(part) || before[key].has("*/*") || (before[key].has("*") && !part.contains('/'))
+            };
+            RULE_LISTS.iter().zip(request).all(has)
+                && (matches!(before["scope"].str(), "" | "*") || before["scope"] == rule["scope"])
+        };
+        let unmatched = requests.iter().filter(|request| !old.items().iter().any(|before| matches(before, request)));
+        wider.extend(unmatched.map(|it| format!("{} {}", it[0], it[1..].join("/").trim_start_matches('/'))));
+    }
+    wider
+}
