@@ -2,7 +2,7 @@ CARGO ?= cargo
 # Runs the tests in tests/real whose names start with the argument.
 real = PATH="$$PATH:$(CURDIR)/target/tools/bin" $(CARGO) test --locked --test real -- --ignored $(1)
 
-.PHONY: bundle test test-tools test-cluster snapshots lint bench
+.PHONY: bundle test test-tools test-cluster test-registry snapshots lint bench
 
 # Builds the tool and writes the example operator's bundle to bundle/.
 bundle:
@@ -19,6 +19,10 @@ test-tools:
 test-cluster:
 	.ci/install etcd kube-apiserver kubectl helm
 	$(call real,cluster_ --test-threads 1 --nocapture $(if $(BUNDLESMITH_SHARED),,--skip reference_))
+
+test-registry:
+	.ci/install docker-registry htpasswd crane
+	$(call real,registry_)
 
 # Overwrites the snapshots and the schema. Read the diff before you commit it.
 snapshots:

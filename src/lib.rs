@@ -1,6 +1,7 @@
 //! Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
 
 mod bundle;
+mod catalog;
 mod check;
 #[doc(hidden)]
 pub mod cli;
@@ -10,6 +11,7 @@ mod diff;
 mod disk;
 mod finding;
 mod generate;
+mod image;
 mod kustomize;
 mod loss;
 mod manifest;
@@ -17,6 +19,8 @@ mod markers;
 mod mermaid;
 mod olm;
 mod project;
+mod publish;
+mod registry;
 mod render;
 mod resolve;
 mod source;

@@ -52,6 +52,13 @@ fn resolved(folder: &Path) -> io::Result<PathBuf> {
     })
 }
 
+/// For a run that reads a folder before it updates it, so that no other run's change comes between.
+pub fn take_turn(folder: &Path) -> Option<File> {
+    let folder = resolved(folder).ok()?;
+    // The folder itself is exchanged, and its parent is locked for the update, so lock the parent's parent.
+    lock(folder.parent()?.parent()?)
+}
+
 /// Makes runs take turns. Windows and some network file systems cannot lock a folder.
 fn lock(folder: &Path) -> Option<File> {
     File::open(folder).ok().filter(|file| file.lock().is_ok())

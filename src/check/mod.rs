@@ -7,6 +7,7 @@ mod deployments;
 mod examples;
 mod listing;
 mod metadata;
+mod multiarch;
 mod objects;
 mod olm_v1;
 mod openshift;
@@ -18,11 +19,12 @@ mod size;
 mod structural;
 mod webhooks;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
 use crate::bundle::Bundle;
 use crate::finding::Finding;
+use crate::image::Platform;
 use crate::olm::Generation;
 use crate::source::Pos;
 
@@ -99,6 +101,9 @@ pub struct Validator {
     rules: &'static [OptionalRule],
 }
 
+/// The one validator that needs the network.
+pub const MULTIARCH: &str = "multiarch";
+
 const SUITE: Option<&str> = Some("operatorframework");
 
 pub const OPTIONAL: &[Validator] = &[
@@ -142,6 +147,12 @@ pub const OPTIONAL: &[Validator] = &[
         rules: &[openshift::max_version, openshift::label],
     },
     Validator {
+        name: MULTIARCH,
+        suite: None,
+        about: "The images' platforms, from their registries, against the CSV's labels",
+        rules: &[multiarch::check],
+    },
+    Validator {
         name: "olm-v1",
         suite: None,
         about: "The install rules of OLM v1",
@@ -161,6 +172,8 @@ pub struct Values {
     pub kube_version: Option<KubeVersion>,
     /// The Dockerfile that `index-path` names.
     pub dockerfile: Option<(Pos, String)>,
+    /// The platforms of each image that could be looked up.
+    pub platforms: HashMap<String, BTreeSet<Platform>>,
     /// In place of OperatorHub's.
     pub categories: Option<Vec<String>>,
 }
@@ -197,7 +210,7 @@ impl Validator {
 }
 
 /// The items whose key an earlier item has.
-fn repeats<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> impl Iterator<Item = T> {
+pub fn repeats<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> impl Iterator<Item = T> {
     let mut seen = HashSet::new();
     items.into_iter().filter(move |item| !seen.insert(key(item)))
 }

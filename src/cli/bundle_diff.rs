@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::bundle::load;
+use super::flags::RegistryFlags;
 use crate::diff::{diff, format};
 use crate::finding::{Outcome, Report, count, say};
+use crate::publish::open;
 use crate::source::Pos;
 
 /// Say what a release changes, and exit 1 if it would break an upgrade
@@ -12,13 +13,15 @@ use crate::source::Pos;
 #[command(after_help = "Example:
   bundlesmith bundle diff ./released ./bundle -o markdown")]
 pub struct Args {
-    /// The installed release's folder
+    /// The installed release's folder or image
     old: PathBuf,
-    /// The next release's folder
+    /// The next release's folder or image
     new: PathBuf,
     /// What to print
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
+    #[command(flatten)]
+    registry: RegistryFlags,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -30,7 +33,8 @@ enum Format {
 
 impl Args {
     pub fn run(self, verbose: bool, report: &mut Report) -> Outcome<String> {
-        let diff = diff(&load::folder(&self.old, report)?, &load::folder(&self.new, report)?);
+        let transport = self.registry.transport();
+        let diff = diff(&open(&self.old, transport, report)?, &open(&self.new, transport, report)?);
         report.extend(
             (diff.breaking > 0).then(|| say::upgrade_breaks(Pos::NONE, count(diff.breaking, "change"), &diff.old)),
         );

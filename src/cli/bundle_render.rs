@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::bundle::load;
+use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
 use crate::olm::Generation;
+use crate::publish::open;
 use crate::render::{self, Certs, Options};
 
 /// Print the objects that OLM would create from a bundle
@@ -13,7 +14,7 @@ use crate::render::{self, Certs, Options};
   bundlesmith bundle render ./bundle --namespace operators | kubectl apply --server-side -f -
   bundlesmith bundle render ./bundle --namespace operators --olm v0 --target-namespaces team-a")]
 pub struct Args {
-    /// The bundle's folder
+    /// The bundle's folder or image
     bundle: PathBuf,
     /// The namespace to install into
     #[arg(short, long)]
@@ -30,6 +31,8 @@ pub struct Args {
     /// A stream of documents, or one List
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     output: Format,
+    #[command(flatten)]
+    registry: RegistryFlags,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -48,7 +51,7 @@ impl Args {
             targets: targets.into_iter().collect(),
             certs: self.certs,
         };
-        let objects = render::render(&load::folder(&self.bundle, report)?, &options, report)?;
+        let objects = render::render(&open(&self.bundle, self.registry.transport(), report)?, &options, report)?;
         Ok(match self.output {
             Format::Yaml => render::to_yaml(&objects),
             Format::Json => render::to_json(objects),

@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::flags::GoBool;
-use crate::bundle::load;
+use super::flags::{GoBool, RegistryFlags};
 use crate::finding::{Outcome, Report, machine, printable};
+use crate::publish::open;
 use crate::validate::{self, Validation};
 
 /// Check that OLM will install a bundle
@@ -14,7 +14,7 @@ use crate::validate::{self, Validation};
   bundlesmith bundle validate ./bundle
   bundlesmith bundle validate ./bundle --select-optional suite=operatorframework --select-optional name=olm-v1")]
 pub struct Args {
-    /// The bundle's folder
+    /// The bundle's folder or image
     #[arg(required_unless_present = "list_optional")]
     bundle: Option<PathBuf>,
     /// Also run the validators that a selector over `name` and `suite` selects
@@ -35,6 +35,8 @@ pub struct Args {
     /// Accepted for operator-sdk's sake: no container engine is needed
     #[arg(short = 'b', long, value_name = "TOOL", value_parser = ["docker", "podman", "none"])]
     image_builder: Option<String>,
+    #[command(flatten)]
+    registry: RegistryFlags,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -72,9 +74,10 @@ impl Args {
             optional: validate::select(&self.select_optional)?,
             values: self.optional_values,
             external: programs.iter().flat_map(std::env::split_paths).collect(),
+            transport: self.registry.transport(),
         };
         let folder = self.bundle.unwrap_or_default();
-        let bundle = load::folder(&folder, report)?;
+        let bundle = open(&folder, validation.transport, report)?;
         validation.run(&bundle, &folder, report)?;
         Ok(format!("Bundle {} is valid\n", printable(bundle.csv.name())))
     }

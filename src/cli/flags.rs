@@ -8,6 +8,7 @@ use clap::builder::BoolishValueParser;
 use crate::config::Config;
 use crate::finding::{Allowed, Denied, Policy, Report, Severity, machine, to_text};
 use crate::generate::Input;
+use crate::registry::Transport;
 use crate::resolve::webhooks::WebhookPorts;
 
 /// Gives a `bool` flag Go's forms: `--flag`, `--flag=true` and `--flag=false`.
@@ -66,6 +67,27 @@ impl WebhookFlags {
         config.adopt_certs = self.adopt_certs.unwrap_or(config.adopt_certs || self.serving_volume.is_some());
         if let Some(volumes) = &self.serving_volume {
             config.serving_volumes.clone_from(volumes);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+#[command(next_help_heading = "Registries")]
+pub struct RegistryFlags {
+    /// Reach registries over plain HTTP
+    #[arg(long, go_bool())]
+    use_http: Option<bool>,
+    /// Accept any certificate from a registry
+    #[arg(long, go_bool())]
+    skip_tls_verify: Option<bool>,
+}
+
+impl RegistryFlags {
+    pub fn transport(self) -> Transport {
+        match (self.use_http, self.skip_tls_verify) {
+            (Some(true), _) => Transport::Http,
+            (_, Some(true)) => Transport::HttpsUnverified,
+            _ => Transport::Https,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{GoBool, InputFlags, WebhookFlags};
+use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags};
 use crate::config::Config;
 use crate::finding::{Outcome, Report, count, printable, say};
 use crate::generate::{Action, Done, Job, Recipe};
@@ -39,6 +39,12 @@ pub struct Args {
     #[arg(long, value_name = "VERSION")]
     replaces: Option<String>,
 
+    /// Pin the images to their digests, and list them all in `relatedImages`
+    #[arg(long, go_bool())]
+    use_image_digests: Option<bool>,
+
+    #[command(flatten)]
+    registry: RegistryFlags,
     #[command(flatten)]
     webhooks: WebhookFlags,
     #[command(flatten)]
@@ -83,6 +89,7 @@ impl Args {
         self.webhooks.lay_over(&mut config);
         config.csv.skip_range = self.skip_range.take().or(config.csv.skip_range);
         config.csv.replaces = self.replaces.take().or(config.csv.replaces);
+        config.use_image_digests = self.use_image_digests.unwrap_or(config.use_image_digests);
         config.prune = self.prune.unwrap_or(config.prune);
         config
     }
@@ -111,6 +118,7 @@ impl Args {
             metadata: self.metadata.unwrap_or(neither && action != Action::Print),
             overwrite: self.overwrite.unwrap_or(true),
             action,
+            transport: self.registry.transport(),
         };
         let Done { printed, files, changed } = job.run(report)?;
         let folder = printable(&job.output_dir.to_string_lossy());

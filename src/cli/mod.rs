@@ -2,8 +2,10 @@
 
 mod about;
 mod bundle_diff;
+mod bundle_push;
 mod bundle_render;
 mod bundle_validate;
+mod catalog;
 mod explain;
 mod flags;
 mod generate_bundle;
@@ -44,6 +46,9 @@ enum Command {
     /// Work with a finished bundle
     #[command(subcommand, after_help = "Example:\n  bundlesmith bundle validate ./bundle")]
     Bundle(Bundle),
+    /// Work with a file-based catalog
+    #[command(subcommand, after_help = "Example:\n  bundlesmith catalog validate ./catalog")]
+    Catalog(catalog::Command),
     Explain(explain::Args),
     #[command(flatten)]
     About(about::About),
@@ -70,6 +75,7 @@ enum Bundle {
     Validate(bundle_validate::Args),
     Render(bundle_render::Args),
     Diff(bundle_diff::Args),
+    Push(bundle_push::Args),
 }
 
 /// A command of operator-sdk's that bundlesmith does not offer
@@ -117,6 +123,8 @@ impl Command {
             Command::Bundle(Bundle::Validate(args)) => config().and_then(|_| args.run(report)),
             Command::Bundle(Bundle::Render(args)) => config().and_then(|_| args.run(report)),
             Command::Bundle(Bundle::Diff(args)) => config().and_then(|_| args.run(verbose, report)),
+            Command::Bundle(Bundle::Push(args)) => config().and_then(|_| args.run(report)),
+            Command::Catalog(command) => config().and_then(|_| command.run(report)),
             Command::Explain(explain::Args { topic: Some(explain::Topic::Webhooks(args)), .. }) => {
                 args.run(config()?, report)
             }

@@ -43,6 +43,8 @@ pub struct Config {
     pub adopt_certs: bool,
     /// The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, where that is not clear.
     pub serving_volumes: Vec<String>,
+    /// Whether images are pinned to their digests.
+    pub use_image_digests: bool,
     /// Where the pods of all Deployments may run.
     pub scheduling: Scheduling,
     /// Fields of the ClusterServiceVersion. `{version}` in a value stands for the bundle's version.

@@ -3,6 +3,7 @@
 mod apis;
 pub mod base;
 mod install;
+pub mod pins;
 mod range;
 mod view;
 mod webhooks;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use indexmap::IndexMap;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use crate::manifest::Object;
+use crate::manifest::{Object, pod};
 use crate::olm::{SERVICE_PORT, WebhookKind};
 
 use crate::yaml::Node;
@@ -64,6 +64,25 @@ impl Csv {
 
     pub fn related_images(&self) -> &[Node] {
         self.at("spec.relatedImages").items()
+    }
+
+    /// The container that scaffolds call `manager`, or else the first pod's default one, with its Deployment.
+    pub fn manager(&self) -> Option<(&Node, &Node)> {
+        let all = self
+            .deployments()
+            .iter()
+            .flat_map(|entry| pod::containers(entry).iter().map(move |container| (entry, container)));
+        let find = |is_it: fn(&Node, &str) -> bool| {
+            all.clone().find(|(entry, container)| is_it(entry, container["name"].str()))
+        };
+        find(|_, name| name == "manager")
+            .or_else(|| {
+                find(|entry, name| {
+                    entry.at("spec.template.metadata.annotations")["kubectl.kubernetes.io/default-container"].str()
+                        == name
+                })
+            })
+            .or_else(|| find(|_, name| name != "kube-rbac-proxy"))
     }
 
     /// The annotation that holds the examples.

@@ -146,6 +146,10 @@ codes! {
     ModeUnsupported "install-mode-unsupported" Fatal,
     OlmSuppliesKeys "olm-supplies-keys" Change,
     UpgradeBreaks "upgrade-breaks" Error,
+    // Registries and catalogs.
+    Registry "registry-error" Fatal,
+    CatalogInvalid "catalog-invalid" Error,
+    CatalogGraph "catalog-graph" Error,
     // Optional validators.
     OlmV1Unsupported "olm-v1-unsupported" Refusal,
     OlmV1Limited "olm-v1-limited" Advice,
@@ -154,6 +158,8 @@ codes! {
     ApiDeprecated "api-deprecated" Warning,
     OpenShiftVersions "openshift-versions" Error,
     GoodPractice "good-practice" Warning,
+    PlatformMissing "platform-missing" Error,
+    PlatformDiffers "platform-differs" Warning,
     PortFirewalled "port-firewalled" Warning,
     ExternalError "external-error" Error,
     ExternalWarning "external-warning" Warning,

@@ -5,7 +5,7 @@ use super::recipe::pairs;
 use crate::bundle::metadata::{BUILDER, BUILDER_ANNOTATION};
 use crate::csv::Csv;
 use crate::finding::{Finding, say};
-use crate::manifest::pod;
+
 use crate::yaml::{Node, map};
 
 pub fn decorate(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
@@ -20,7 +20,8 @@ pub fn decorate(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
     let value = |key: &str, text: &str| {
         Node::from(text.replace("{version}", &version)).placed(config.pos(&format!("csv.{key}")))
     };
-    let image = own.container_image.as_deref().map(|image| if image == "auto" { manager_image(csv) } else { image });
+    let manager = csv.manager().map_or("", |(_, container)| container["image"].str());
+    let image = own.container_image.as_deref().map(|image| if image == "auto" { manager } else { image });
     let image = image.map(|image| value("containerImage", image));
     for (key, entries) in [("annotations", &own.annotations), ("labels", &own.labels)] {
         pairs(entries).for_each(|(name, text)| csv.0.node.make("metadata").make(key).set(name, value(key, text)));
@@ -56,19 +57,6 @@ pub fn decorate(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
 fn release_name(package: &str, text: &str) -> String {
     let version = text.strip_prefix('v').unwrap_or(text).parse::<semver::Version>();
     version.map_or_else(|_| text.to_owned(), |version| format!("{package}.v{version}"))
-}
-
-/// The image of the container that scaffolds call `manager`, or else of the first pod's default container.
-fn manager_image(csv: &Csv) -> &str {
-    let mut containers = csv.deployments().iter().flat_map(|deployment| {
-        let default =
-            deployment.at("spec.template.metadata.annotations")["kubectl.kubernetes.io/default-container"].str();
-        pod::containers(deployment).iter().map(move |container| (container, default))
-    });
-    let named = containers.clone().find(|(container, _)| container["name"].str() == "manager");
-    let default = containers.clone().find(|(container, default)| container["name"].str() == *default);
-    let chosen = named.or(default).or(containers.find(|(container, _)| container["name"].str() != "kube-rbac-proxy"));
-    chosen.map_or("", |(container, _)| container["image"].str())
 }
 
 fn order_owned(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {

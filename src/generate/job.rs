@@ -13,6 +13,8 @@ use crate::bundle::{Bundle, Files, compare};
 use crate::check;
 use crate::finding::{Finding, Outcome, Report, count, list, say};
 use crate::manifest::Kind;
+use crate::publish;
+use crate::registry::Transport;
 use crate::source::Pos;
 use crate::yaml::{self, map};
 
@@ -27,6 +29,7 @@ pub struct Job {
     /// Whether existing metadata is replaced.
     pub overwrite: bool,
     pub action: Action,
+    pub transport: Transport,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +91,11 @@ impl Job {
     fn build(&self, input: &Input, report: &mut Report) -> Outcome<Bundle> {
         let mut objects = input.read(&self.output_dir, report)?;
         input::add_base(&mut objects, &self.kustomize_dir, &self.recipe.package, report)?;
-        build(objects, &self.recipe, report)
+        let mut bundle = build(objects, &self.recipe, report)?;
+        if self.recipe.config.use_image_digests {
+            publish::pin(&mut bundle.csv, self.transport, report)?;
+        }
+        Ok(bundle)
     }
 
     /// `annotations.yaml` and the Dockerfile, if this run writes them.

@@ -14,4 +14,4 @@ mod read;
 pub use collection::Collection;
 pub use kind::Kind;
 pub use object::{Object, ObjectId};
-pub use read::{Origin, read, read_tree};
+pub use read::{Origin, read, read_tree, syntax_finding};

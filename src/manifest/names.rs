@@ -35,9 +35,28 @@ pub fn is_key(text: &str) -> bool {
 }
 
 /// `[host[:port]/]path[:tag][@digest]`. The registry client's own parser takes longer to set up than a whole run.
+#[derive(Clone, Copy, Debug)]
+pub struct ImageName<'a> {
+    pub repository: &'a str,
+    pub tag: Option<&'a str>,
+    pub digest: Option<&'a str>,
+}
+
+impl<'a> ImageName<'a> {
+    pub fn parse(text: &'a str) -> Option<ImageName<'a>> {
+        is_image(text).then(|| ImageName::split(text))
+    }
+
+    pub fn split(text: &'a str) -> ImageName<'a> {
+        let (text, digest) = text.split_once('@').map_or((text, None), |(text, digest)| (text, Some(digest)));
+        let tagged = text.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
+        ImageName { repository: tagged.map_or(text, |(name, _)| name), tag: tagged.map(|(_, tag)| tag), digest }
+    }
+}
+
 pub fn is_image(text: &str) -> bool {
-    let (text, digest) = text.split_once('@').map_or((text, None), |(text, digest)| (text, Some(digest)));
-    let (name, tag) = text.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((text, "latest"));
+    let ImageName { repository: name, tag, digest } = ImageName::split(text);
+    let tag = tag.unwrap_or("latest");
     let is_host = |first: &str| first.contains(['.', ':']) || first.contains(char::is_uppercase);
     let (host, path) = name.split_once('/').filter(|(first, _)| is_host(first)).unwrap_or(("localhost", name));
     let (host, port) = host.split_once(':').unwrap_or((host, "443"));

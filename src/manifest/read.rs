@@ -60,7 +60,7 @@ pub fn read_tree(start: Pos, sources: &Sources) -> Result<Node, Finding> {
     }
 }
 
-fn syntax_finding(error: yaml::Error) -> Finding {
+pub fn syntax_finding(error: yaml::Error) -> Finding {
     match error.problem {
         Problem::Syntax(_) => say::yaml_syntax(error.pos, error.problem),
         Problem::TooDeep | Problem::TooManyAliases => say::limit_exceeded(error.pos, error.problem),

@@ -1,13 +1,27 @@
 //! `--alpha-select-external`: a program that gets the bundle's folder and prints its findings as JSON.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::bundle::Bundle;
+use crate::bundle::write::{self, Update};
 use crate::finding::{Finding, say};
 use crate::source::Pos;
 use crate::yaml::Node;
 
-pub fn run(program: &Path, folder: &Path) -> Result<Vec<Finding>, Finding> {
+/// A bundle that came from an image gets a folder for the occasion.
+pub fn run_all(programs: &[PathBuf], bundle: &Bundle, origin: &Path) -> Result<Vec<Finding>, Finding> {
+    let scratch =
+        tempfile::tempdir().map_err(|error| say::cannot_write(Pos::NONE, std::env::temp_dir().display(), error))?;
+    let folder = if origin.is_dir() { origin.to_owned() } else { scratch.path().join("bundle") };
+    if !origin.is_dir() {
+        let files = bundle.files.iter().map(|(path, content)| (path.as_str(), content.as_slice())).collect();
+        write::update(&folder, Update { files, ..Update::default() })?;
+    }
+    Ok(programs.iter().map(|program| run(program, &folder)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn run(program: &Path, folder: &Path) -> Result<Vec<Finding>, Finding> {
     let name = program.display();
     let failed = |cause: String| say::external_failed(Pos::NONE, &name, cause);
     let output = Command::new(program)

@@ -9,8 +9,10 @@ use serde::Deserialize;
 
 use crate::bundle::Bundle;
 use crate::check::{self, Validator, Values};
+use crate::csv::pins;
 use crate::disk;
 use crate::finding::{Finding, Outcome, Report, say};
+use crate::registry::{self, Transport};
 use crate::source::{Pos, Sources};
 
 pub use select::{describe, select};
@@ -22,19 +24,34 @@ pub struct Validation {
     pub values: Vec<(String, String)>,
     /// Programs that speak operator-sdk's protocol for validators.
     pub external: Vec<PathBuf>,
+    pub transport: Transport,
 }
 
 impl Validation {
     pub fn run(&self, bundle: &Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
         report.extend(check::default(bundle));
         if !self.optional.is_empty() {
-            let values = self.values(&mut report.sources)?;
+            let mut values = self.values(&mut report.sources)?;
+            if self.optional.iter().any(|validator| validator.name == check::MULTIARCH) {
+                self.look_up_platforms(bundle, &mut values, report);
+            }
             report.extend(self.optional.iter().flat_map(|validator| validator.run(bundle, &values)));
         }
-        for program in &self.external {
-            report.extend(external::run(program, folder)?);
+        if !self.external.is_empty() {
+            report.extend(external::run_all(&self.external, bundle, folder)?);
         }
         report.stop_on_errors()
+    }
+
+    fn look_up_platforms(&self, bundle: &Bundle, values: &mut Values, report: &mut Report) {
+        let images = pins::images(&bundle.csv);
+        let results = registry::platforms(&images.keys().map(String::as_str).collect::<Vec<_>>(), self.transport);
+        for ((image, pos), result) in images.into_iter().zip(results) {
+            match result {
+                Ok(platforms) => drop(values.platforms.insert(image, platforms.into_iter().collect())),
+                Err(finding) => report.add(say::platforms_unknown(pos, finding.cause, finding.fix)),
+            }
+        }
     }
 
     fn values(&self, sources: &mut Sources) -> Result<Values, Finding> {

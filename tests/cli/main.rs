@@ -1,6 +1,7 @@
 //! Runs the binary as its users do.
 
 mod about;
+mod catalog;
 mod certificates;
 mod config;
 mod diff;

@@ -6,6 +6,8 @@ mod support;
 
 mod cluster;
 mod cluster_render;
+mod registry;
+mod registry_images;
 mod server;
 mod tools_helm;
 mod tools_kustomize;

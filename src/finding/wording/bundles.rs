@@ -1,7 +1,8 @@
 //! A bundle's files.
 
 findings! {
-    no_such_bundle(path) => NotABundle, "`{path}` is not a folder", "name the folder that holds `manifests/` and `metadata/`";
+    no_such_bundle(path) => NotABundle, "`{path}` is not a folder",
+        "name the folder that holds `manifests/` and `metadata/`, or an image such as `example.com/widget-bundle:1.2.3`";
     no_manifests(name) => NotABundle, "`{name}` is not a bundle: it has no files in `manifests/`",
         "name the folder that holds `manifests/` and `metadata/`";
     no_metadata() => NotABundle, "the bundle has no `metadata/annotations.yaml`",

@@ -1,0 +1,133 @@
+//! A bundle's `olm.bundle` entry, as `opm render` makes it.
+
+use serde::Serializer;
+
+use super::{BUNDLE, PACKAGE};
+use crate::bundle::Bundle;
+use crate::finding::{Finding, say};
+use crate::manifest::{Kind, crd, names, pod};
+use crate::source::Pos;
+use crate::yaml::{Node, map};
+
+pub fn entry(bundle: &Bundle, image: &str) -> Result<Node, Finding> {
+    if !names::is_image(image) {
+        return Err(say::image_unnamed(Pos::NONE, image));
+    }
+    if bundle.metadata.package().is_empty() {
+        return Err(say::no_metadata(bundle.metadata.annotations.pos));
+    }
+    Ok(map! {
+        "schema": BUNDLE,
+        "name": bundle.csv.name(),
+        "package": bundle.metadata.package(),
+        "image": image,
+        "properties": properties(bundle),
+        "relatedImages": related_images(bundle, image),
+    })
+}
+
+/// With the keys that say what an entry is at its top, and opm's indentation.
+pub fn to_json(blob: &Node) -> String {
+    let mut entries: Vec<_> = blob.entries().collect();
+    entries.sort_by_key(|(key, _)| {
+        ["schema", "name", "package", "image"].iter().position(|first| first == key).unwrap_or(usize::MAX)
+    });
+    let mut serializer =
+        serde_json::Serializer::with_formatter(Vec::new(), serde_json::ser::PrettyFormatter::with_indent(b"    "));
+    serializer.collect_map(entries).expect("a tree is valid JSON, and memory takes any write");
+    String::from_utf8_lossy(&serializer.into_inner()).into_owned() + "\n"
+}
+
+fn property(kind: &str, value: Node) -> Node {
+    map! { "type": kind, "value": value }
+}
+
+fn gvk(group: &str, entry: &Node) -> Node {
+    map! { "group": group, "kind": entry["kind"].str(), "version": entry["version"].str() }
+}
+
+fn properties(bundle: &Bundle) -> Vec<Node> {
+    let csv = &bundle.csv;
+    let annotated = Node::from_json(csv.annotation("olm.properties").str()).unwrap_or_default();
+    let mut all: Vec<_> = bundle
+        .metadata
+        .properties
+        .iter()
+        .chain(annotated.items())
+        .map(|it| property(it["type"].str(), it["value"].clone()))
+        .collect();
+    if all.iter().all(|it| it["type"].str() != PACKAGE) {
+        let identity = map! { "packageName": bundle.metadata.package(), "version": csv.at("spec.version"), "release": csv.at("spec.release") };
+        all.push(property(PACKAGE, identity));
+    }
+    for object in bundle.of(Kind::Crd) {
+        let versions =
+            crd::versions(object).into_iter().map(|it| map! { "kind": crd::kind(object), "version": it.name });
+        all.extend(versions.map(|api| property("olm.gvk", gvk(crd::group(object), &api))));
+    }
+    for (kind, path) in [("olm.gvk", "owned"), ("olm.gvk.required", "required")] {
+        all.extend(
+            csv.at("spec.apiservicedefinitions")[path]
+                .items()
+                .iter()
+                .map(|it| property(kind, gvk(it["group"].str(), it))),
+        );
+    }
+    all.extend(
+        csv.required()
+            .iter()
+            .map(|it| property("olm.gvk.required", gvk(it["name"].str().split_once('.').unwrap_or_default().1, it))),
+    );
+    for dependency in &bundle.metadata.dependencies {
+        let value = &dependency["value"];
+        all.push(match dependency["type"].str() {
+            "olm.gvk" => property("olm.gvk.required", gvk(value["group"].str(), value)),
+            PACKAGE => property(
+                "olm.package.required",
+                map! { "packageName": &value["packageName"], "versionRange": &value["version"] },
+            ),
+            other => property(other, value.clone()),
+        });
+    }
+    all.sort_by_cached_key(|it| (it["type"].str().to_owned(), it["value"].to_json()));
+    all.dedup();
+    all.push(property("olm.csv.metadata", listing(bundle)));
+    all
+}
+
+fn listing(bundle: &Bundle) -> Node {
+    let (metadata, spec) = (&bundle.csv["metadata"], &bundle.csv["spec"]);
+    let mut listing = map! {
+        "apiServiceDefinitions": &spec["apiservicedefinitions"],
+        "crdDescriptions": &spec["customresourcedefinitions"],
+        "provider": &spec["provider"],
+    };
+    ["annotations", "labels"].iter().for_each(|key| listing.set_or_remove(key, &metadata[key]));
+    for key in [
+        "description",
+        "displayName",
+        "installModes",
+        "keywords",
+        "links",
+        "maintainers",
+        "maturity",
+        "minKubeVersion",
+        "nativeAPIs",
+    ] {
+        listing.set_or_remove(key, &spec[key]);
+    }
+    listing
+}
+
+fn related_images(bundle: &Bundle, own: &str) -> Vec<Node> {
+    let mut all = bundle.csv.related_images().to_vec();
+    let running =
+        bundle.csv.deployments().iter().flat_map(pod::all_containers).map(|container| container["image"].str());
+    for image in running.chain([own]) {
+        if all.iter().all(|it| it["image"].str() != image) {
+            all.push(map! { "name": "", "image": image });
+        }
+    }
+    all.sort_by(|a, b| a["image"].str().cmp(b["image"].str()));
+    all
+}

@@ -1,0 +1,105 @@
+//! `catalog render`, `add`, `validate` and `graph`
+
+use std::path::PathBuf;
+
+use super::flags::RegistryFlags;
+use crate::catalog::{self, Catalog};
+use crate::finding::{Outcome, Report, count, printable, say};
+use crate::source::Pos;
+use crate::{publish, yaml};
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// Print a bundle's `olm.bundle` entry, as `opm render` does
+    #[command(
+        after_help = "Example:\n  bundlesmith catalog render ./bundle --image example.com/widget-bundle:1.2.3 -o yaml"
+    )]
+    Render {
+        #[command(flatten)]
+        bundle: BundleArgs,
+        /// What to print
+        #[arg(short, long, value_name = "FORMAT", default_value = "json")]
+        output: Format,
+    },
+    /// Add a bundle to a catalog, with its package, channels and upgrade edges
+    #[command(
+        after_help = "Example:\n  bundlesmith catalog add ./catalog ./bundle --image example.com/widget-bundle:1.2.3"
+    )]
+    Add {
+        /// The catalog's folder, which is created if need be
+        catalog: PathBuf,
+        #[command(flatten)]
+        bundle: BundleArgs,
+    },
+    /// Check a catalog's packages and upgrade graphs
+    #[command(after_help = "Example:\n  bundlesmith catalog validate ./catalog")]
+    Validate {
+        /// The catalog's folder
+        catalog: PathBuf,
+    },
+    /// Draw a catalog's upgrade graphs in Mermaid
+    #[command(after_help = "Example:\n  bundlesmith catalog graph ./catalog --package widget-operator")]
+    Graph {
+        /// The catalog's folder
+        catalog: PathBuf,
+        /// Draw only this package
+        #[arg(long, value_name = "NAME")]
+        package: Option<String>,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub struct BundleArgs {
+    /// The bundle's folder or image
+    bundle: PathBuf,
+    /// The image that clusters pull the bundle from
+    #[arg(long, value_name = "REF")]
+    image: String,
+    #[command(flatten)]
+    registry: RegistryFlags,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Format {
+    Json,
+    Yaml,
+}
+
+impl Command {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        match self {
+            Command::Render { bundle: args, output } => {
+                let entry =
+                    catalog::entry(&publish::open(&args.bundle, args.registry.transport(), report)?, &args.image)?;
+                Ok(match output {
+                    Format::Json => catalog::to_json(&entry),
+                    Format::Yaml => format!("---\n{}", yaml::write(&entry)),
+                })
+            }
+            Command::Add { catalog, bundle: args } => {
+                let bundle = publish::open_valid(&args.bundle, args.registry.transport(), report)?;
+                let (name, folder) = (printable(bundle.csv.name()), printable(&catalog.to_string_lossy()));
+                Ok(match catalog::add(&catalog, &bundle, &args.image, report)? {
+                    0 => format!("Catalog in {folder} already has {name}\n"),
+                    changed => {
+                        format!("Added {name} to the catalog in {folder} ({} changed)\n", count(changed, "file"))
+                    }
+                })
+            }
+            Command::Validate { catalog: folder } => {
+                let catalog = Catalog::read(&folder, report)?;
+                let packages = catalog.packages();
+                report.extend(catalog::check(&packages));
+                report.extend(packages.is_empty().then(|| say::no_package_in(Pos::NONE, folder.display())));
+                report.stop_on_errors().map(|()| format!("Catalog is valid ({})\n", count(packages.len(), "package")))
+            }
+            Command::Graph { catalog: folder, package } => {
+                let catalog = Catalog::read(&folder, report)?;
+                let mut packages = catalog.packages();
+                packages.retain(|name, _| package.as_ref().is_none_or(|wanted| wanted == name));
+                report.extend(packages.is_empty().then(|| say::no_package_in(Pos::NONE, folder.display())));
+                report.stop_on_errors().map(|()| catalog::mermaid(&packages))
+            }
+        }
+    }
+}

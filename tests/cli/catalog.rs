@@ -1,0 +1,165 @@
+//! `catalog`
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const FILE: &str = "catalog/widget-operator/catalog.yaml";
+
+fn add(work: &Work, version: &str, flags: &str) -> Ran {
+    work.generate(&format!("--version {version} {flags}"), &widget()).ok();
+    work.run(&format!("catalog add catalog bundle --image example.com/bundle:{version}"))
+}
+
+fn blobs(text: &str) -> Vec<Value> {
+    serde_yaml::Deserializer::from_str(text).map(|document| Value::deserialize(document).unwrap()).collect()
+}
+
+#[test]
+fn an_entry_has_dependencies_and_properties() {
+    let required = "  customresourcedefinitions:\n =>   customresourcedefinitions:\n    required: [{name: issuers.example.org, kind: Issuer, version: v1}]\n";
+    let work = Work::with_bundle(&[
+        required,
+        r#"capabilities: Basic Install => olm.properties: '[{"type": "a", "value": 1}]'"#,
+    ]);
+    work.write("bundle/metadata/properties.yaml", "properties: [{type: olm.maxOpenShiftVersion, value: '4.18'}]");
+    work.write(
+        "bundle/metadata/dependencies.yaml",
+        "dependencies: [{type: olm.package, value: {packageName: certs, version: '>1.0.0'}}]",
+    );
+    let render =
+        |format: &str| work.run(&format!("catalog render bundle --image example.com/bundle:1 -o {format}")).clean().out;
+    let mut entry: Value = serde_json::from_str(&render("json")).unwrap();
+    assert_eq!(blobs(&render("yaml")), [entry.clone()]);
+    assert_eq!(entry["properties"].as_array_mut().unwrap().pop().unwrap()["value"]["displayName"], "Widget Operator");
+    crate::snapshot!(serde_yaml::to_string(&entry).unwrap());
+    work.run("catalog render bundle --image Not/Valid").exits(1);
+}
+
+#[test]
+fn releases_build_a_graph() {
+    let work = Work::new();
+    add(&work, "0.1.0", "").clean().says("Added");
+    add(&work, "0.2.0", "--replaces 0.1.0 --channels alpha,stable --default-channel stable").clean();
+    add(&work, "0.3.0", "--skip-range <0.3.0").says("it replaces `widget-operator.v0.2.0`").ok();
+    let before = work.files();
+    add(&work, "0.3.0", "--skip-range <0.3.0").clean().says("already has");
+    assert_eq!(work.files(), before);
+    assert_eq!(blobs(&work.read(FILE))[0]["defaultChannel"], "stable");
+    work.run("catalog validate catalog").clean();
+    crate::snapshot!(work.run("catalog graph catalog").clean().out);
+
+    add(&work, "0.1.5", "--replaces 0.1.0").says("error[catalog-graph]").exits(1);
+    assert_eq!(work.read(FILE), before[FILE]);
+}
+
+#[test]
+fn what_others_wrote_survives() {
+    let work = Work::new();
+    add(&work, "0.1.0", "").ok();
+    let theirs = "---\n# Ours.\nschema: example.com/notes\npackage: widget-operator\ntext: {b: 1,   a: 2}";
+    work.edit(
+        FILE,
+        &[
+            "entries:\n => x-owner: us\nentries:\n",
+            "properties:\n => properties:\n- {type: example.com/tier, value: gold}\n",
+        ],
+    );
+    work.write(FILE, work.read(FILE) + theirs);
+    work.write("catalog/README.md", "Not: a: catalog");
+    work.write("catalog/.indexignore", "*.md\n");
+    add(&work, "0.1.0", "").clean().says("already has");
+    work.run("catalog add catalog bundle --image example.com/moved:1").says("is replaced").ok();
+    add(&work, "0.2.0", "").ok();
+    let text = work.read(FILE);
+    assert!(
+        text.contains(theirs)
+            && text.contains("x-owner: us")
+            && text.contains("example.com/tier")
+            && text.contains("moved:1"),
+        "{text}"
+    );
+    work.run("catalog validate catalog").clean();
+}
+
+#[test]
+fn a_catalog_in_json_stays_json() {
+    let work = Work::new();
+    add(&work, "0.1.0", "").ok();
+    work.write(
+        "catalog/index.json",
+        blobs(&work.read(FILE)).iter().map(|blob| format!("{blob:#}\n")).collect::<String>(),
+    );
+    std::fs::remove_file(work.path(FILE)).unwrap();
+    add(&work, "0.2.0", "").ok();
+    let text = work.read("catalog/index.json");
+    let all: Vec<Value> = serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap).collect();
+    assert_eq!(json!([all.len(), all[1]["entries"][1]["replaces"]]), json!([4, "widget-operator.v0.1.0"]));
+    assert!(!work.path(FILE).exists());
+}
+
+#[test]
+fn runs_at_once_lose_no_release() {
+    let work = Work::new();
+    let names = ["a", "b", "c", "d"];
+    for (minor, name) in names.iter().enumerate() {
+        work.generate(&format!("--version 1.{minor}.0 --channels {name} --output-dir {name}"), &widget()).ok();
+    }
+    std::thread::scope(|scope| {
+        names.iter().for_each(|name| {
+            drop(scope.spawn(|| work.run(&format!("catalog add catalog {} --image a.io/b:1", *name)).ok()))
+        })
+    });
+    assert_eq!(blobs(&work.read(FILE)).len(), 1 + 2 * names.len());
+}
+
+#[test]
+fn each_rule() {
+    let bundle = |name: &str, minor: u8| {
+        format!(
+            "{{schema: olm.bundle, package: p, name: {name}, image: i, properties: [{{type: olm.package, value: {{packageName: p, version: 1.{minor}.0}}}}]}}"
+        )
+    };
+    let channel = "{schema: olm.channel, package: p, name: s, entries: [{name: a}, {name: b, replaces: a}, {name: c, replaces: b}]}";
+    let valid = [
+        "{schema: olm.package, name: p, defaultChannel: s}",
+        channel,
+        &bundle("a", 1),
+        &bundle("b", 2),
+        &bundle("c", 3),
+        "",
+    ]
+    .join("\n---\n");
+    let validate = |edits: &[&str]| {
+        let work = Work::new();
+        work.write("catalog/p.yaml", edited(&valid, edits));
+        work.run("catalog validate catalog")
+    };
+    validate(&[]).clean();
+    validate(&["{name: a} => {name: a, replaces: older}", "b, replaces: a => b", "replaces: b => skips: [a, b]"])
+        .clean();
+    for (words, edit) in [
+        ("several heads, `b` and `c`", "replaces: b => skipRange: <1.3.0"),
+        ("a cycle among `b` and `a`", "{name: a} => {name: a, replaces: b}"),
+        ("a cycle among `a`, `b` and `c`", "{name: a} => {name: a, replaces: c}"),
+        ("no upgrade leads from `a`", "replaces: b => skips: [b]"),
+        ("lists `z`", "{name: a} => {name: z}, {name: a, replaces: z}"),
+        ("needs an entry in a channel", "{name: a},  => "),
+        ("default channel", "defaultChannel: s => defaultChannel: t"),
+        ("no `olm.package` entry", "name: p => name: q"),
+        ("version `1.1.0` is in the catalog twice", "1.2.0 => 1.1.0"),
+        ("channel `s` is in the catalog twice", &format!("+ {channel}")),
+        ("exactly one `olm.package` property", "packageName: p => packageName: q"),
+        ("needs an `image`", "image: i,  => "),
+        ("`skipRange` of whole versions", "replaces: b => replaces: b, skipRange: '>1'"),
+        (
+            "deprecation `z`",
+            "+ {schema: olm.deprecations, package: p, entries: [{reference: {schema: olm.bundle, name: z}, message: m}]}",
+        ),
+        ("has no `schema`", "+ {a: b}"),
+    ] {
+        validate(&[edit]).says(words).says("p.yaml:").exits(1);
+    }
+    Work::new().run("catalog validate absent").exits(1);
+}

@@ -1,0 +1,62 @@
+//! A registry on loopback.
+
+use std::net::TcpStream;
+
+use crate::server::{Server, free_port};
+use crate::support::*;
+
+pub const PASSWORD: &str = "correct-horse";
+
+#[derive(PartialEq)]
+pub enum Access {
+    Open,
+    /// For the user `author`.
+    Password,
+    Tls,
+}
+
+pub struct Registry {
+    pub server: Server,
+    pub host: String,
+    _work: Work,
+}
+
+impl Registry {
+    pub fn start(access: Access) -> Registry {
+        let (work, host) = (Work::new(), format!("127.0.0.1:{}", free_port()));
+        let mut config = format!(
+            "version: 0.1\nstorage: {{filesystem: {{rootdirectory: {}}}}}\nhttp:\n  addr: {host}\n",
+            work.path("data").display()
+        );
+        if access == Access::Password {
+            work.write("users", Ran::of(work.program("htpasswd", "").args(["-nbB", "author", PASSWORD])).ok().out);
+            config += "auth: {htpasswd: {realm: test, path: users}}\n";
+        } else if access == Access::Tls {
+            let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+            work.write("tls.crt", issued.cert.pem());
+            work.write("tls.key", issued.signing_key.serialize_pem());
+            config += "  tls: {certificate: tls.crt, key: tls.key}\n";
+        }
+        work.write("config.yaml", config);
+        let mut server =
+            Server::start(work.program("docker-registry", "").args(["serve", "config.yaml"]), work.path("log"));
+        server.wait_until(|| TcpStream::connect(&host).is_ok());
+        Registry { server, host, _work: work }
+    }
+}
+
+/// Runs a program with no login and no proxy but those in the folder.
+pub fn isolated(work: &Work, program: &str, words: &str, input: &str) -> Ran {
+    let mut command = work.program(program, input);
+    for variable in ["REGISTRY_AUTH_FILE", "DOCKER_CONFIG", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "MAKEFLAGS"] {
+        command.env_remove(variable);
+    }
+    let path = format!("{}:{}", work.path("bin").display(), std::env::var("PATH").unwrap());
+    Ran::of(
+        command
+            .args(words.split_whitespace())
+            .env("HOME", work.path(""))
+            .env("PATH", path)
+            .envs([("NO_PROXY", "*"), ("no_proxy", "*")]),
+    )
+}
