@@ -2,7 +2,7 @@ CARGO ?= cargo
 # Runs the tests in tests/real whose names start with the argument.
 real = PATH="$$PATH:$(CURDIR)/target/tools/bin" $(CARGO) test --locked --test real -- --ignored $(1)
 
-.PHONY: bundle test test-tools test-cluster test-registry snapshots lint bench
+.PHONY: bundle test test-tools test-cluster test-registry snapshots lint bench fuzz
 
 # Builds the tool and writes the example operator's bundle to bundle/.
 bundle:
@@ -35,3 +35,10 @@ lint:
 
 bench:
 	$(CARGO) bench --locked --bench speed
+
+# Needs `cargo install cargo-fuzz`. With no unsafe code to watch, it needs no sanitizer and so no nightly Rust.
+TARGET ?= yaml_text
+fuzz:
+	mkdir -p fuzz/corpus/$(TARGET)
+	FUZZ_TARGET=$(TARGET) $(CARGO) fuzz run --sanitizer none invariants fuzz/corpus/$(TARGET) testdata -- \
+		-max_total_time=600 -max_len=1024 -timeout=10

@@ -11,9 +11,9 @@ use crate::finding::{Finding, Report, say};
 use crate::source::{Pos, ReadError, Sources, decode};
 use crate::yaml;
 
-/// Adds a stream's text to the sources and returns where it starts.
-pub fn read_stream(name: &str, reader: impl Read, sources: &mut Sources) -> Result<Pos, Finding> {
-    decode(reader).and_then(|text| sources.add(name, text)).map_err(|error| match error {
+/// Adds a stream's text to the sources and returns where it starts. `size` is a guess at its length.
+pub fn read_stream(name: &str, reader: impl Read, size: usize, sources: &mut Sources) -> Result<Pos, Finding> {
+    decode(reader, size).and_then(|text| sources.add(name, text)).map_err(|error| match error {
         ReadError::TooLarge => say::limit_exceeded(sources.mention(name), error),
         ReadError::Io(error) if error.kind() == ErrorKind::InvalidData => say::not_text(sources.mention(name), name),
         ReadError::Io(error) => say::cannot_read(Pos::NONE, name, error),
@@ -21,14 +21,25 @@ pub fn read_stream(name: &str, reader: impl Read, sources: &mut Sources) -> Resu
 }
 
 pub fn read(path: &Path, sources: &mut Sources) -> Result<Pos, Finding> {
-    read_stream(&path.to_string_lossy(), File::open(path).map_err(|error| cannot_read(path, error))?, sources)
+    let file = File::open(path).map_err(|error| cannot_read(path, error))?;
+    read_stream(&path.to_string_lossy(), &file, size_of(&file), sources)
+}
+
+fn size_of(file: &File) -> usize {
+    file.metadata().map_or(0, |metadata| metadata.len() as usize)
+}
+
+/// A file's text, for where a file that cannot be read counts as absent.
+pub fn text(path: &Path) -> Option<String> {
+    let file = File::open(path).ok()?;
+    decode(&file, size_of(&file)).ok()
 }
 
 /// A file that need not be text, of at most `room` bytes.
 pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
     let mut content = Vec::new();
     let read = File::open(path).and_then(|file| {
-        content.reserve(room.min(file.metadata()?.len() as usize) + 1);
+        content.reserve(room.min(size_of(&file)) + 1);
         file.take(room as u64 + 1).read_to_end(&mut content)
     });
     let size = read.map_err(|error| cannot_read(path, error))?;
@@ -86,8 +97,8 @@ pub fn has_yaml_name(path: &Path) -> bool {
 
 /// operator-sdk reads manifests from files of any name.
 fn parses_as_yaml(path: &Path) -> bool {
-    let text = File::open(path).ok().and_then(|file| decode(file).ok());
-    text.is_some_and(|text| yaml::split(&text).into_iter().all(|range| yaml::parse(&text[range], Pos::NONE).is_ok()))
+    text(path)
+        .is_some_and(|text| yaml::split(&text).into_iter().all(|range| yaml::parse(&text[range], Pos::NONE).is_ok()))
 }
 
 /// A small file of settings as a typed value; `None` if it holds only comments.

@@ -11,12 +11,12 @@ use super::layout::MANIFESTS;
 use super::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
 use super::write::Update;
 use crate::finding::printable;
-use crate::source::{Pos, decode, is_confidential};
+use crate::source::{Pos, is_confidential};
 use crate::yaml;
 
 /// A file's text with Unix line ends, since git may have checked it out with others.
 pub fn text_on_disk(path: &Path) -> Option<String> {
-    let text = decode(fs::File::open(path).ok()?).ok()?;
+    let text = crate::disk::text(path)?;
     Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
 }
 

@@ -41,7 +41,7 @@ pub fn parse(name: &str, files: Files, report: &mut Report) -> Outcome<Bundle> {
             let pos = report.sources.mention(&shown);
             report.add(say::misplaced_file(pos, shown));
         } else if folder == MANIFESTS || disk::has_yaml_name(Path::new(file)) {
-            let start = disk::read_stream(&shown, &content[..], &mut report.sources)?;
+            let start = disk::read_stream(&shown, &content[..], content.len(), &mut report.sources)?;
             if content.starts_with(b"\xff\xfe") || content.starts_with(b"\xfe\xff") {
                 report.add(say::utf16_file(start, shown));
             }
@@ -75,8 +75,7 @@ fn add_metadata(metadata: &mut Metadata, path: &str, tree: Node, report: &mut Re
     if path == ANNOTATIONS {
         let annotations = &tree["annotations"];
         let text = |(key, value): (&str, &Node)| {
-            let text = value.as_str().map(str::to_owned).or_else(|| scalar_text(&value.value).map(Into::into));
-            (key.to_owned(), Node::from(text.unwrap_or_default()).placed(value.pos))
+            (key.to_owned(), Node::from(scalar_text(&value.value).unwrap_or_default()).placed(value.pos))
         };
         let nested = annotations.entries().filter(|(_, value)| value.is_map() || value.is_seq());
         report.extend(nested.map(|(key, value)| say::wrong_type(value.pos, key, "a string", value.type_name())));

@@ -1,7 +1,7 @@
 //! Changes a folder all at once or not at all, and leaves unchanged files alone.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -27,13 +27,18 @@ pub fn update(folder: &Path, mut update: Update) -> Result<usize, Finding> {
     let _lock = lock(folder.parent().unwrap_or(&folder));
     clear(&staged_beside(&folder));
     let differs = |path: &Path, content: &[u8]| !fs::read(path).is_ok_and(|old| old == content);
-    update.files.retain(|(path, content)| differs(&folder.join(path), content));
+    let exists = folder.exists();
+    update.files.retain(|(path, content)| !exists || differs(&folder.join(path), content));
     update.removed.retain(|path| folder.join(path).symlink_metadata().is_ok());
     update.companion = update.companion.filter(|(path, content)| differs(path, content));
 
     let companion = update.companion.map(|(path, content)| Staged::file(path, content)).transpose()?;
     let touched = update.files.iter().map(|(path, _)| path).chain(&update.removed);
-    touched.clone().try_for_each(|path| check_replaceable(&folder.join(path)))?;
+    // Where there is no folder yet, what holds for one file holds for all.
+    touched
+        .clone()
+        .take(if exists { usize::MAX } else { 1 })
+        .try_for_each(|path| check_replaceable(&folder.join(path)))?;
     let changes = touched.count();
     if changes > 0 && !swap(&folder, &update)? {
         one_by_one(&folder, &update)?;
@@ -148,14 +153,15 @@ fn one_by_one(folder: &Path, update: &Update) -> Result<(), Finding> {
 
 /// Writes a new file with the permissions of `like`, never through a link at its path.
 fn write_like(path: &Path, content: &[u8], like: &Path) -> io::Result<()> {
-    if let Err(error) = File::create_new(path) {
+    let mut file = File::create_new(path).or_else(|error| {
         match path.parent() {
             Some(parent) if error.kind() == ErrorKind::NotFound => fs::create_dir_all(parent)?,
             _ => fs::remove_file(path).map_err(|_| error)?,
         }
-    }
-    fs::write(path, content)?;
-    like.metadata().map_or(Ok(()), |old| fs::set_permissions(path, old.permissions()))
+        File::create_new(path)
+    })?;
+    file.write_all(content)?;
+    like.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))
 }
 
 /// A file or folder that waits beside its target, and is removed unless it is committed.
@@ -196,7 +202,8 @@ fn clear(path: &Path) {
 }
 
 fn failed(path: &Path) -> impl FnOnce(io::Error) -> Finding {
-    let shown =
-        std::env::current_dir().ok().and_then(|current| path.strip_prefix(current).ok()).unwrap_or(path).to_owned();
-    move |error| say::cannot_write(Pos::NONE, shown.display(), error)
+    move |error| {
+        let current = std::env::current_dir().unwrap_or_default();
+        say::cannot_write(Pos::NONE, path.strip_prefix(current).unwrap_or(path).display(), error)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::finding::list;
 use crate::source::Pos;
@@ -69,9 +69,8 @@ impl<'a> Conformer<'a> {
             return Some(format!("must be one of {}", list(names)));
         }
         let (text, pattern) = (node.as_str()?, schema["pattern"].as_str()?);
-        // Go's classes are ASCII, and the quantity pattern that most CRDs carry is then far quicker to build.
-        let compile = || Regex::new(&pattern.replace(r"\d", "[0-9]")).ok();
-        let regex = self.patterns.entry(pattern).or_insert_with(compile).as_ref()?;
+        // This engine builds a pattern in microseconds, and its classes are ASCII as Go's are. It has no `\p{..}`.
+        let regex = self.patterns.entry(pattern).or_insert_with(|| Regex::new(pattern).ok()).as_ref()?;
         (!regex.is_match(text)).then(|| format!("must match `{pattern}`"))
     }
 }

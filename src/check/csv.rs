@@ -18,7 +18,8 @@ const CASED: [&str; 5] =
 pub fn identity(bundle: &Bundle, out: &mut Vec<Finding>) {
     for (what, path) in [("the CSV's name", "metadata.name"), ("`replaces`", "spec.replaces")] {
         let name = bundle.csv.at(path).str();
-        if !name.is_empty() && !(names::is_subdomain(name) && names::is_label_value(name)) {
+        let is_valid = names::is_subdomain(name) && names::is_label_value(name);
+        if !name.is_empty() && !is_valid {
             out.push(say::name_invalid(bundle.csv.pos_of(path), what, name, say::SHORT_SUBDOMAIN));
         }
     }

@@ -53,8 +53,9 @@ pub fn containers(bundle: &Bundle, out: &mut Vec<Finding>) {
             }
             for mount in container["volumeMounts"].items() {
                 let volume = mount["name"].str();
-                let from_olm = olm::is_cert_volume(volume) || olm::is_cert_path(mount["mountPath"].str());
-                if !volumes.contains(volume) && !(gets_certificate && from_olm) {
+                let is_olms =
+                    gets_certificate && (olm::is_cert_volume(volume) || olm::is_cert_path(mount["mountPath"].str()));
+                if !volumes.contains(volume) && !is_olms {
                     out.push(say::no_volume(mount.pos_of("name"), volume, name));
                 }
             }

@@ -4,12 +4,12 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use rayon::prelude::*;
 
 use crate::bundle::Bundle;
 use crate::bundle::layout::MANIFESTS;
 use crate::finding::{Finding, say};
 use crate::olm::SIZE_LIMIT;
+use crate::parallel;
 
 const NEARLY: usize = SIZE_LIMIT * 85 / 100;
 const CHUNK: usize = 128 << 10;
@@ -22,7 +22,10 @@ pub fn limit(bundle: &Bundle, out: &mut Vec<Finding>) {
     if surely_fits(&files) {
         return;
     }
-    let size: usize = files.par_iter().map(|file| in_base64(gzipped(file, Compression::default()))).sum();
+    let size: usize =
+        parallel::map(&files, |file| file.len() * 4, |file| in_base64(gzipped(file, Compression::default())))
+            .iter()
+            .sum();
     if size > SIZE_LIMIT {
         out.push(say::bundle_too_large(bundle.csv.name_pos(), size >> 10));
     } else if size > NEARLY {
@@ -32,18 +35,25 @@ pub fn limit(bundle: &Bundle, out: &mut Vec<Finding>) {
 
 /// Compression costs more than all else in a run, so do as little of it, at the quickest level, as settles the question.
 fn surely_fits(files: &[&[u8]]) -> bool {
-    let mut bound: usize = files.iter().map(|file| file.len() + OVERHEAD).sum();
-    let mut chunks: Vec<_> = files.iter().flat_map(|file| file.chunks(CHUNK)).collect();
-    chunks.sort_by_key(|chunk| std::cmp::Reverse(chunk.len()));
+    let mut chunks: Vec<_> =
+        files.iter().flat_map(|file| file.chunks(CHUNK)).map(|chunk| (at_most(chunk), chunk)).collect();
+    let mut bound = chunks.iter().map(|(size, _)| size).sum::<usize>() + files.len() * OVERHEAD;
+    chunks.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
     let mut rest = &chunks[..];
     while in_base64(bound) > NEARLY && !rest.is_empty() {
         let excess = bound - NEARLY * 3 / 4;
         let batch;
-        (batch, rest) = rest.split_at((excess / CHUNK + 1).min(rest.len()));
-        let saved = |chunk: &&[u8]| chunk.len().saturating_sub(gzipped(chunk, Compression::fast()));
-        bound -= batch.par_iter().map(saved).sum::<usize>();
+        (batch, rest) = rest.split_at((excess / rest[0].0 + 1).min(rest.len()));
+        let saved = |(size, chunk): &(usize, &[u8])| size.saturating_sub(gzipped(chunk, Compression::fast()));
+        bound -= parallel::map(batch, |(_, chunk)| chunk.len(), saved).iter().sum::<usize>();
     }
     in_base64(bound) <= NEARLY
+}
+
+/// What the plainest of codes makes of it: one bit for a space, which is half of a CRD, and eight or nine for all else.
+fn at_most(chunk: &[u8]) -> usize {
+    let spaces = memchr::memchr_iter(b' ', chunk).count();
+    (spaces + (chunk.len() - spaces) * if chunk.is_ascii() { 8 } else { 9 }).div_ceil(8)
 }
 
 fn gzipped(content: &[u8], level: Compression) -> usize {

@@ -1,10 +1,9 @@
 //! The API server takes a v1 CRD only if its schemas are structural: they give every field a type, in one place.
 
-use rayon::prelude::*;
-
 use crate::bundle::Bundle;
 use crate::finding::{Finding, say};
 use crate::manifest::{Kind, crd};
+use crate::parallel;
 use crate::source::Pos;
 use crate::yaml::Node;
 
@@ -14,14 +13,19 @@ type Faults = Vec<(Pos, String)>;
 
 pub fn schemas(bundle: &Bundle, out: &mut Vec<Finding>) {
     let crds: Vec<_> = bundle.of(Kind::Crd).filter(|object| object.version() == "v1").collect();
-    out.par_extend(crds.into_par_iter().flat_map_iter(|object| {
-        let mut faults = Faults::new();
-        for version in crd::versions(object).iter().filter(|version| version.schema.is_map()) {
-            root(version.schema, &mut faults);
-            field(version.schema, "openAPIV3Schema", &mut faults);
-        }
-        faults.into_iter().map(|(pos, fault)| say::not_structural(pos, object.name(), fault))
-    }));
+    let found = parallel::map(
+        &crds,
+        |object| object.size / 8,
+        |object| {
+            let mut faults = Faults::new();
+            for version in crd::versions(object).iter().filter(|version| version.schema.is_map()) {
+                root(version.schema, &mut faults);
+                field(version.schema, "openAPIV3Schema", &mut faults);
+            }
+            faults.into_iter().map(|(pos, fault)| say::not_structural(pos, object.name(), fault))
+        },
+    );
+    out.extend(found.into_iter().flatten());
 }
 
 fn root(schema: &Node, faults: &mut Faults) {

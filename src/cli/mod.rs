@@ -106,7 +106,8 @@ impl Cli {
             print(anstream::stderr(), &self.findings.render(&report))?;
         }
         print(std::io::stdout(), after)?;
-        Ok(ExitCode::from(if report.has(Class::Usage) { 2 } else { u8::from(report.count(Severity::Error) > 0) }))
+        let code = if report.has(Class::Usage) { 2 } else { u8::from(report.count(Severity::Error) > 0) };
+        Ok(ExitCode::from(code))
     }
 }
 

@@ -12,7 +12,7 @@ use std::fmt::Display;
 
 pub use code::{Class, Code};
 pub use policy::{Allowed, Denied, Policy};
-pub use report::{Outcome, Report, Severity, Stage, Stop};
+pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};
 pub use wording as say;
 

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
 use super::Recipe;
 use super::adjust::{self, Adjusted};
 use super::decorate::decorate;
@@ -16,7 +14,7 @@ use crate::resolve::certificates::Certificates;
 use crate::resolve::permissions::permissions;
 use crate::resolve::webhooks::routes;
 use crate::resolve::workloads;
-use crate::{olm, yaml};
+use crate::{olm, parallel, yaml};
 
 /// The bundle without its CSV's file, which `stamp` adds.
 pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
@@ -53,16 +51,18 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     report.extend(findings);
     report.stop_if_fatal()?;
 
-    let files: Files = placed
-        .par_iter()
-        .with_max_len(1)
-        .map(|(path, object)| (path.clone(), yaml::write(object).into_bytes()))
-        .collect();
+    let written =
+        |(path, object): &(String, Object)| (path.clone(), yaml::write_sized(object, object.size).into_bytes());
+    let files: Files = parallel::map(&placed, |(_, object)| object.size, written).into_iter().collect();
     let manifests =
         placed.into_iter().map(|(_, object)| object).filter(|object| object.kind != Kind::Scorecard).collect();
     let annotations = recipe.labels().iter().collect();
     let metadata = Metadata { annotations, dependencies: recipe.dependencies(), properties: Vec::new() };
     Ok(Bundle { csv, manifests, samples, metadata, files })
+}
+
+pub fn time_text(time: jiff::Timestamp) -> String {
+    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
 }
 
 /// Dates the CSV and writes its file.

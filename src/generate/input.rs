@@ -11,6 +11,8 @@ use crate::manifest::{self, Kind, Object, Origin};
 use crate::source::Pos;
 
 const STDIN: &str = "<stdin>";
+/// More than any real operator's manifests. Memory that is not written to costs nothing.
+const USUAL_SIZE: usize = 4 << 20;
 
 #[derive(Debug)]
 pub enum Input {
@@ -29,7 +31,7 @@ impl Input {
         let (name, objects) = match self {
             Input::Stdin if stdin().is_terminal() => return Err(say::no_input(Pos::NONE).into()),
             Input::Stdin => {
-                let start = disk::read_stream(STDIN, stdin().lock(), &mut report.sources)?;
+                let start = disk::read_stream(STDIN, stdin().lock(), USUAL_SIZE, &mut report.sources)?;
                 (STDIN.into(), manifest::read(&[start], Origin::Stream, report))
             }
             Input::Folder(path) => (path.to_string_lossy(), folder(path, output, report)?),

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::build::{build, stamp};
-use super::recipe::pairs;
+use super::build::{build, stamp, time_text};
+
 use super::{Input, Recipe, input};
-use crate::bundle::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, MANIFESTS, SCORECARD};
+use crate::bundle::layout::{self, ANNOTATIONS, DOCKERFILE, MANIFESTS, SCORECARD};
 use crate::bundle::write::{self, Update};
 use crate::bundle::{Bundle, Files, compare};
 use crate::check;
@@ -16,7 +16,7 @@ use crate::manifest::Kind;
 use crate::publish;
 use crate::registry::Transport;
 use crate::source::Pos;
-use crate::yaml::{self, map};
+use crate::yaml;
 
 #[derive(Debug)]
 pub struct Job {
@@ -85,6 +85,8 @@ impl Job {
             done.changed = write::update(&self.output_dir, update)?;
             report.extend(removed.iter().map(|path| say::pruned(Pos::NONE, self.output_dir.join(path).display())));
         }
+        // The process ends next, and freeing a large tree node by node takes a tenth of a run.
+        std::mem::forget(bundle);
         Ok(done)
     }
 
@@ -104,14 +106,10 @@ impl Job {
         if !self.metadata || (!self.overwrite && annotations_path.exists()) {
             return Ok((Files::new(), None));
         }
-        let mut labels = self.recipe.labels();
-        if has_scorecard || self.output_dir.join(SCORECARD).exists() {
-            labels.add_scorecard();
-        }
         let folder = self.output_dir.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let annotations = labels.annotations();
-        labels.extend(pairs(&self.recipe.config.dockerfile_labels));
-        let dockerfile = labels.dockerfile(&folder)?;
+        let (files, dockerfile) =
+            self.recipe.metadata(has_scorecard || self.output_dir.join(SCORECARD).exists(), &folder)?;
+        let annotations = String::from_utf8_lossy(&files[ANNOTATIONS]);
 
         let mut lost = lost_keys(&annotations_path, &annotations, compare::annotation_keys);
         let first = if lost.is_empty() { Path::new(DOCKERFILE) } else { &annotations_path };
@@ -120,13 +118,6 @@ impl Job {
             let start = crate::disk::read(first, &mut report.sources)?;
             let pos = start + report.sources.text_from(start).find(key).unwrap_or_default();
             report.add(say::metadata_overwritten(pos, list(indexmap::IndexSet::<String>::from_iter(lost))));
-        }
-        let mut files = Files::from([(ANNOTATIONS.to_owned(), annotations.into_bytes())]);
-        if !self.recipe.config.dependencies.is_empty() {
-            files.insert(
-                DEPENDENCIES.to_owned(),
-                yaml::write(&map! { "dependencies": self.recipe.dependencies() }).into_bytes(),
-            );
         }
         Ok((files, Some(dockerfile)))
     }
@@ -142,7 +133,7 @@ impl Job {
                 return;
             }
         }
-        stamp(bundle, package, &fixed_time.unwrap_or_else(Timestamp::now).strftime("%Y-%m-%dT%H:%M:%SZ").to_string());
+        stamp(bundle, package, &time_text(fixed_time.unwrap_or_else(Timestamp::now)));
     }
 
     /// The manifests on disk that are no longer generated, if they are to be removed. Otherwise they are reported.

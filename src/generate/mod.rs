@@ -9,7 +9,7 @@ mod job;
 mod recipe;
 
 pub use adjust::adjust;
-pub use build::build;
+pub use build::{build, stamp, time_text};
 pub use input::Input;
 pub use job::{Action, Done, Job};
 pub use recipe::Recipe;

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::bundle::layout;
 use crate::bundle::metadata::{Labels, OPENSHIFT_VERSIONS};
+use crate::bundle::{Files, layout};
 use crate::config::Config;
 use crate::finding::{Finding, say};
 use crate::project::Project;
 use crate::source::{Pos, Sources};
-use crate::yaml::Node;
+use crate::yaml::{self, Node, map};
 
 /// Settings that are checked and complete.
 #[derive(Debug)]
@@ -51,6 +51,23 @@ impl Recipe {
         labels.extend(self.config.openshift_versions.as_deref().map(|range| (OPENSHIFT_VERSIONS, range)));
         labels.extend(pairs(&self.config.labels));
         labels
+    }
+
+    /// The files of `metadata/`, and the Dockerfile for a bundle in `folder`.
+    pub fn metadata(&self, has_scorecard: bool, folder: &str) -> Result<(Files, String), Finding> {
+        let mut labels = self.labels();
+        if has_scorecard {
+            labels.add_scorecard();
+        }
+        let mut files = Files::from([(layout::ANNOTATIONS.to_owned(), labels.annotations().into_bytes())]);
+        if !self.config.dependencies.is_empty() {
+            files.insert(
+                layout::DEPENDENCIES.to_owned(),
+                yaml::write(&map! { "dependencies": self.dependencies() }).into_bytes(),
+            );
+        }
+        labels.extend(pairs(&self.config.dockerfile_labels));
+        Ok((files, labels.dockerfile(folder)?))
     }
 
     pub fn dependencies(&self) -> Vec<Node> {

@@ -95,10 +95,9 @@ mod tests {
         assert!(error(&[layer(&[("manifests/a", EntryType::Symlink)])]).contains("is a link"));
 
         let gzip = |content: &[u8]| {
-            flate2::read::GzEncoder::new(content, flate2::Compression::fast())
-                .bytes()
-                .map(Result::unwrap)
-                .collect::<Vec<_>>()
+            let mut packed = Vec::new();
+            flate2::read::GzEncoder::new(content, flate2::Compression::fast()).read_to_end(&mut packed).unwrap();
+            packed
         };
         let mut header = Header::new_gnu();
         header.set_path("large").unwrap();

@@ -1,12 +1,11 @@
 //! Sets every field that Kubernetes' types have, one at a time, and looks for it in the bundle or in a finding.
 
-use crate::config::Config;
-use crate::finding::{Report, Severity, Stage};
-use crate::generate::{Recipe, build};
+use crate::Options;
+
+use crate::invariants::properties::example;
+use crate::manifest;
 use crate::manifest::fields::Shape;
-use crate::manifest::{self, Origin};
-use crate::project::Project;
-use crate::yaml::{self, Node};
+use crate::yaml::Node;
 
 /// Fields that are read and not copied. Changing them changes the wiring, which other tests cover.
 const WIRING: [&str; 8] = [
@@ -20,24 +19,14 @@ const WIRING: [&str; 8] = [
     "webhooks.clientConfig",
 ];
 
-fn example() -> Vec<Node> {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/widget-operator")).unwrap();
-    let texts = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
-    texts.flat_map(|text| yaml::parse(&text, Default::default()).unwrap().documents).collect()
-}
-
-/// The bundle's files and every finding, as one text.
-fn outcome(documents: &[Node]) -> String {
-    let mut report = Report::new(Stage::Generate);
-    let start = report.sources.add("input", documents.iter().map(|it| it.to_json() + "\n---\n").collect()).unwrap();
-    let objects = manifest::read(&[start], Origin::Stream, &mut report);
-    let mut config = Config::default();
-    config.package = Some("widget-operator".into());
-    let recipe = Recipe::new(config, None, &Project::default(), &mut report.sources).unwrap();
-    let bundle = build(objects, &recipe, &mut report);
-    let files = report.settle(bundle).map(|bundle| (bundle.csv.to_json(), bundle.files));
-    let causes: Vec<_> = report.shown(Severity::Note).into_iter().map(|(_, finding)| &finding.cause).collect();
-    format!("{files:?}{causes:?}")
+/// The bundle's files and every finding's words.
+fn outcome(documents: &[Node]) -> (Option<crate::bundle::Files>, Vec<String>) {
+    let stream: String = documents.iter().map(|it| it.to_json() + "\n---\n").collect();
+    let (files, findings) = match crate::generate(&stream, &Options::new("widget-operator", "")) {
+        Ok(generated) => (Some(generated.files), generated.findings),
+        Err(failure) => (None, failure.findings),
+    };
+    (files, findings.into_iter().map(|finding| finding.message).collect())
 }
 
 /// Every way to set one field of `node`, down to `depth` levels.

@@ -128,7 +128,10 @@ impl TypeId {
 
 impl Type {
     pub fn field(&self, name: &str) -> Option<&Field> {
-        self.fields.binary_search_by(|field| field.name.cmp(name)).ok().map(|index| &self.fields[index])
+        self.fields
+            .binary_search_by(|field| crate::yaml::byte_order(field.name, name))
+            .ok()
+            .map(|index| &self.fields[index])
     }
 
     /// The name that Kubernetes' own documentation uses.

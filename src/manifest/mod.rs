@@ -8,7 +8,7 @@ mod kind;
 pub mod names;
 mod object;
 pub mod pod;
-mod quantity;
+pub mod quantity;
 mod read;
 
 pub use collection::Collection;

@@ -16,11 +16,13 @@ pub struct Object {
     pub id: ObjectId,
     pub kind: Kind,
     pub node: Node,
+    /// The length of the text that it was read from, to plan work by.
+    pub size: usize,
 }
 
 impl Object {
     pub fn new(node: Node) -> Object {
-        let mut object = Object { id: ObjectId::default(), kind: Kind::Other, node };
+        let mut object = Object { id: ObjectId::default(), kind: Kind::Other, node, size: 0 };
         object.kind = Kind::of(object.group(), object.kind_name());
         object
     }

@@ -1,11 +1,10 @@
 //! Text to objects in canonical form.
 
-use rayon::prelude::*;
-
 use super::canonical::{Canonical, Scalars, drop_timestamps};
 use super::fields::Shape;
 use super::{Kind, Object};
 use crate::finding::{Finding, Report, say};
+use crate::parallel;
 use crate::source::{Pos, Sources};
 use crate::yaml::{self, Node, Problem, Value};
 
@@ -29,13 +28,17 @@ pub fn read(files: &[Pos], origin: Origin, report: &mut Report) -> Vec<Object> {
             yaml::split(text).into_iter().map(move |range| (start + range.start, &text[range]))
         })
         .collect();
-    let readers: Vec<_> = (pieces.into_par_iter().with_max_len(1))
-        .map(|(start, text)| {
+    let readers = parallel::map(
+        &pieces,
+        |(_, text)| text.len(),
+        |&(start, text)| {
             let mut reader = Reader { origin, sources, objects: Vec::new(), findings: Vec::new() };
             reader.piece(text, start);
+            let size = text.len() / reader.objects.len().max(1);
+            reader.objects.iter_mut().for_each(|object| object.size = size);
             (reader.objects, reader.findings)
-        })
-        .collect();
+        },
+    );
     let mut all = Vec::new();
     for (objects, findings) in readers {
         report.extend(findings);

@@ -1,7 +1,7 @@
 //! Descriptions of CRDs from the `+operator-sdk:csv:customresourcedefinitions` markers in Go source.
 
 mod descriptors;
-mod go;
+pub mod go;
 pub mod marker;
 mod owned;
 mod packages;

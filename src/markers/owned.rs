@@ -162,13 +162,13 @@ fn plural_of(word: &str) -> String {
 }
 
 /// Kubernetes' order of versions: stable, beta, then alpha, each from the newest, and then all other names.
-fn rank(version: &str) -> (Reverse<Option<(u8, u32, u32)>>, String) {
+fn rank(version: &str) -> impl Ord + use<> {
     let numbers = || {
         let rest = version.strip_prefix('v')?;
         let stages =
             [("alpha", 0), ("beta", 1)].into_iter().find_map(|(word, stage)| Some((stage, rest.split_once(word)?)));
         let (stage, (major, minor)) = stages.unwrap_or((2, (rest, "0")));
-        Some((stage, major.parse().ok()?, minor.parse().ok()?))
+        Some((stage, major.parse::<u32>().ok()?, minor.parse::<u32>().ok()?))
     };
     (Reverse(numbers()), version.to_owned())
 }

@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::go::{self, Declared, File, Type};
-use crate::disk;
 use crate::finding::{Outcome, Report, say};
+use crate::{disk, parallel};
 
 #[derive(Debug, Default)]
 pub struct Packages {
@@ -65,8 +63,9 @@ impl Packages {
         for path in paths.iter().filter(|path| is_source(path)) {
             starts.push((path, disk::read(&shown(path), &mut report.sources)?));
         }
-        let parsed: Vec<_> =
-            starts.par_iter().map(|(_, start)| go::parse(report.sources.text_from(*start), *start)).collect();
+        let text = |start| report.sources.text_from(start);
+        let parsed =
+            parallel::map(&starts, |(_, start)| text(*start).len() * 20, |(_, start)| go::parse(text(*start), *start));
         for ((path, _), file) in starts.into_iter().zip(parsed) {
             report.extend(file.syntax_error.map(say::go_syntax));
             let package = self.packages.entry(path.with_file_name("")).or_default();

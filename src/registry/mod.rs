@@ -159,8 +159,6 @@ async fn retried<T>(
 }
 
 fn client(transport: Transport) -> Attempt<Client> {
-    // This fails only if it was done before.
-    let _ = rustls::crypto::ring::default_provider().install_default();
     Client::try_from(ClientConfig {
         protocol: if transport == Transport::Http { ClientProtocol::Http } else { ClientProtocol::Https },
         accept_invalid_certificates: transport == Transport::HttpsUnverified,

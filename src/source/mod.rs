@@ -51,9 +51,9 @@ pub enum ReadError {
     Io(#[from] io::Error),
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark.
-pub fn decode(reader: impl Read) -> Result<String, ReadError> {
-    let mut text = String::new();
+/// Reads UTF-8, or UTF-16 with a byte-order mark. Room for `size` bytes is made at once, which saves copying as it grows.
+pub fn decode(reader: impl Read, size: usize) -> Result<String, ReadError> {
+    let mut text = String::with_capacity(size.min(INPUT_LIMIT));
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
     decoder.take(INPUT_LIMIT as u64).read_to_string(&mut text)?;
     if text.len() >= INPUT_LIMIT { Err(ReadError::TooLarge) } else { Ok(text) }

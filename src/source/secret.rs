@@ -7,10 +7,10 @@ use memchr::memmem;
 /// Whether text may be a Secret or hold a key. It works on raw text because broken YAML gets quoted too.
 pub fn is_confidential(text: &str) -> bool {
     let has_data = || ["data", "stringData"].iter().any(|key| values_of(text, key).next().is_some());
-    let is_secret = || values_of(text, "kind").any(|value| value.starts_with("Secret"));
+    let is = |kind: &str| values_of(text, "kind").any(|value| value.starts_with(kind));
     // The last two are "-----BEGIN" and a DER private key's version field, in base64.
     let has_key = || ["PRIVATE KEY", "LS0tLS1CRUdJTi", "IBADANBg"].iter().any(|mark| contains(text, mark));
-    (is_secret() && has_data()) || has_key() || (text.contains("ConfigMap") && holds_private_key(text))
+    has_key() || (has_data() && is("Secret")) || (is("ConfigMap") && holds_private_key(text))
 }
 
 /// Whether text holds a private key: in PEM, OpenSSH or PGP armour or in DER, and plain or in layers of base64.

@@ -12,7 +12,7 @@ pub struct Map(Vec<Entry>);
 impl Map {
     /// The last entry of a key wins; `repeated` is told of it.
     pub fn new(mut entries: Vec<Entry>, mut repeated: impl FnMut(&str, &Node)) -> Map {
-        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+        if !entries.is_sorted_by(|a, b| byte_order(&a.0, &b.0).is_lt()) {
             entries.sort_by(|a, b| a.0.cmp(&b.0));
             entries.dedup_by(|later, kept| {
                 let same = later.0 == kept.0;
@@ -60,6 +60,11 @@ impl Map {
     }
 
     fn search(&self, key: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(name, _)| name.as_str().cmp(key))
+        self.0.binary_search_by(|(name, _)| byte_order(name, key))
     }
+}
+
+/// Most keys differ in their first byte, which settles it without a call.
+pub fn byte_order(a: &str, b: &str) -> std::cmp::Ordering {
+    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
 }

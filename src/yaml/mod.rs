@@ -1,5 +1,6 @@
 //! YAML as Kubernetes reads it and as `sigs.k8s.io/yaml` writes it.
 
+mod block;
 mod json;
 mod map;
 mod node;
@@ -13,9 +14,11 @@ mod write;
 mod tests;
 
 pub use json::to_json_pretty;
-pub use map::Map;
+pub use map::{Map, byte_order};
 pub(crate) use node::map;
 pub use node::{Node, Value};
 pub use read::{Error, Problem, parse, split};
 pub use scalar::scalar_text;
-pub use write::{inline, write};
+pub use write::{inline, write, write_sized};
+#[cfg(any(test, fuzzing))]
+pub use {block::parse as parse_block, read::parse_any};

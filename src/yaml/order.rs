@@ -4,7 +4,11 @@ use super::map::Entry;
 
 /// The entries in writing order, or `None` if byte order already is that.
 pub fn natural(entries: &[Entry]) -> Option<Vec<&Entry>> {
-    let in_order = entries.windows(2).all(|pair| !precedes(&pair[1].0, &pair[0].0));
+    // Keys are in byte order, which agrees wherever they start with different letters.
+    let initial = |entry: &Entry| entry.0.bytes().next().filter(u8::is_ascii_alphabetic);
+    let is_plainly_before = |a, b| initial(a).is_some_and(|first| Some(first) < initial(b));
+    let in_order =
+        entries.windows(2).all(|pair| is_plainly_before(&pair[0], &pair[1]) || !precedes(&pair[1].0, &pair[0].0));
     (!in_order).then(|| merge_sort(entries.iter().collect()))
 }
 

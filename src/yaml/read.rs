@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 
 use super::map::Entry;
 use super::scalar::{resolve, scalar_text};
+use super::style::is_separator;
 use super::{Map, Node, Value};
 use crate::source::{Pos, document_ranges};
 
@@ -62,6 +63,14 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
 
 /// Parses one piece, whose first byte is at `start`. Empty documents are left out.
 pub fn parse(text: &str, start: Pos) -> Result<Parsed, Error> {
+    match super::block::parse(text, start) {
+        Some(node) => Ok(Parsed { documents: vec![node], repeated_keys: Vec::new() }),
+        None => parse_any(text, start),
+    }
+}
+
+/// The reader of all YAML, and the one that words every error.
+pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
     if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
         return Err(syntax(
             start + offset,
@@ -225,8 +234,17 @@ fn scalar(text: std::borrow::Cow<str>, style: ScalarStyle, tag: Option<&Tag>) ->
     match resolved {
         Some(Value::Float(number)) if !number.is_finite() => Err("JSON, and so Kubernetes, has no infinity and no NaN"),
         Some(value) => Ok(value),
+        None if !text.is_ascii() && !matches!(style, ScalarStyle::DoubleQuoted { .. }) => {
+            Ok(Value::Str(unindented(&text)))
+        }
         None => Ok(Value::Str(CompactString::new(text))),
     }
+}
+
+/// YAML 1.1 has two more line breaks than our parser knows. Go's writer indents after them, and its reader undoes that.
+fn unindented(text: &str) -> CompactString {
+    let mut lines = text.split_inclusive(is_separator);
+    lines.next().into_iter().chain(lines.map(|line| line.trim_start_matches(' '))).collect()
 }
 
 fn tagged(name: &str, text: &str) -> Result<Option<Value>, &'static str> {

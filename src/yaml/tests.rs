@@ -71,6 +71,12 @@ fn json_escapes_are_read() {
 }
 
 #[test]
+fn unicode_line_breaks_are_followed_by_indentation() {
+    let want = [Node::from(json!({"a": "b\u{2028}c", "d": "e\u{2029}f\n", "g": "h\u{2028} i"}))];
+    assert_eq!(read("a: 'b\u{2028}  c'\nd: |\n  e\u{2029}  f\ng: \"h\\L i\"\n").unwrap(), want);
+}
+
+#[test]
 fn limits_hold() {
     let nested = |levels| format!("{}{}", "[".repeat(levels), "]".repeat(levels));
     assert!(read(&nested(256)).is_ok());

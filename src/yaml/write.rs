@@ -14,7 +14,12 @@ const LONGEST_SIMPLE_KEY: usize = 128;
 
 /// One document.
 pub fn write(node: &Node) -> String {
-    let mut writer = Writer::default();
+    write_sized(node, 0)
+}
+
+/// `size` is about how long the text will be, which saves copying it as it grows.
+pub fn write_sized(node: &Node, size: usize) -> String {
+    let mut writer = Writer { out: String::with_capacity(size + size / 8), column: 0 };
     writer.item(node, 0);
     writer.new_line(0);
     writer.out
@@ -196,12 +201,18 @@ impl Writer {
             Some(_) => "",
         });
         self.new_line(0);
-        for line in text.split_inclusive(is_break) {
+        let put_line = |line: &str| {
             if !line.starts_with(is_break) {
                 self.new_line(indent);
             }
             self.out.push_str(line);
             self.column = usize::from(!line.ends_with(is_break));
+        };
+        // Looking for one byte is many times quicker, and most of a CRD is such text.
+        if text.is_ascii() {
+            text.split_inclusive('\n').for_each(put_line)
+        } else {
+            text.split_inclusive(is_break).for_each(put_line)
         }
     }
 }

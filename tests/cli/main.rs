@@ -13,7 +13,10 @@ mod markers;
 mod optional;
 mod output;
 mod reading;
+mod readme;
 mod render;
+#[cfg(target_os = "linux")]
+mod robustness;
 mod rules;
 mod support;
 mod validate;

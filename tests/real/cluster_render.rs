@@ -112,8 +112,9 @@ fn a_rendered_webhook_gets_its_requests() {
 fn webhook_server() -> (String, String, mpsc::Receiver<String>) {
     let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     let key = PrivateKeyDer::try_from(issued.signing_key.serialize_der()).unwrap();
-    let config =
-        rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(vec![issued.cert.der().clone()], key);
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let builder = rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let config = builder.unwrap().with_no_client_auth().with_single_cert(vec![issued.cert.der().clone()], key);
     let (config, listener, (sender, receiver)) =
         (Arc::new(config.unwrap()), TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
     let url = format!("https://{}", listener.local_addr().unwrap());

@@ -18,6 +18,7 @@ findings! {
         "write it like `1.2.3` or `1.2.3-rc.1`, without a leading `v`";
     invalid_epoch(value) => InvalidSetting, "`SOURCE_DATE_EPOCH={value}` is not a time",
         "set it to whole seconds since 1970, or unset it";
+    invalid_time() => InvalidSetting, "`created_at` is beyond the year 9999", "pass a time of the present";
     invalid_project(error) => InvalidSetting, "`PROJECT` cannot be read: {error}", "correct the file";
     missing_field(what, field) => MissingField, "{what} has no `{field}`", "add `{field}`";
     wrong_type(field, wanted, got) => WrongType, "`{field}` must be {wanted}, but is {got}", "write it as {wanted}";
