@@ -8,12 +8,12 @@ use crate::bundle::layout::SCORECARD;
 use crate::bundle::load;
 use crate::config::Config;
 use crate::finding::{Outcome, Report, Severity, Stage, printable, say};
-use crate::generate::{Recipe, build, stamp, time_text};
+use crate::generate::{Recipe, build, pinned, stamp, time_text};
 use crate::manifest::{self, Origin};
 use crate::project::Project;
 use crate::registry::Transport;
 use crate::source::Pos;
-use crate::{check, disk, publish};
+use crate::{check, disk};
 
 /// What decides a bundle, apart from its manifests.
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ pub struct Finding {
     pub severity: Severity,
     /// The cause, in one sentence.
     pub message: String,
-    /// What to do about it.
+    /// What to do about it. Empty for a note.
     pub fix: String,
     /// Where it is, if it is anywhere in particular.
     pub place: Option<Place>,
@@ -104,10 +104,7 @@ pub fn generate(manifests: &str, options: &Options) -> Result<Generated, Failure
         let objects = manifest::read(&[start], Origin::Stream, report);
         report.extend(objects.is_empty().then(|| say::empty_input(start, "<manifests>")));
         report.stop_if_fatal()?;
-        let mut bundle = build(objects, &recipe, report)?;
-        if recipe.config.use_image_digests {
-            publish::pin(&mut bundle.csv, Transport::Https, report)?;
-        }
+        let mut bundle = pinned(build(objects, &recipe, report)?, &recipe, Transport::Https, report)?;
         stamp(&mut bundle, &recipe.package, &time_text(time));
         report.extend(check::for_any_olm(&bundle));
         let (mut files, dockerfile) = recipe.metadata(bundle.files.contains_key(SCORECARD), "bundle")?;

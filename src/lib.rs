@@ -47,6 +47,7 @@ mod publish;
 mod registry;
 mod render;
 mod resolve;
+mod settings;
 mod source;
 mod template;
 mod validate;

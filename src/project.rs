@@ -62,7 +62,7 @@ impl Project {
         }
         let start = disk::read(path, sources)?;
         let project: Option<Project> =
-            disk::settings(start, sources).map_err(|(pos, error)| say::invalid_project(pos, error))?;
+            crate::settings::parse(start, sources).map_err(|(pos, error)| say::invalid_project(pos, error))?;
         Ok(project.unwrap_or_default())
     }
 

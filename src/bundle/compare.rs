@@ -72,21 +72,3 @@ pub fn manifests_on_disk(bundle_dir: &Path) -> Vec<String> {
     names.sort();
     names
 }
-
-/// The keys that an `annotations.yaml` sets.
-pub fn annotation_keys(text: &str) -> Vec<String> {
-    let documents = yaml::parse(text, Pos::NONE).map(|parsed| parsed.documents).unwrap_or_default();
-    documents.iter().flat_map(|document| document["annotations"].entries()).map(|(key, _)| key.to_owned()).collect()
-}
-
-/// The first key of each `LABEL` line of a Dockerfile, and each other instruction whole.
-pub fn dockerfile_keys(text: &str) -> Vec<String> {
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let keys = lines.filter_map(|line| match line.strip_prefix("LABEL ") {
-        Some(label) => label.split('=').next().map(|key| key.trim_matches([' ', '"'])),
-        None => {
-            (!["/manifests/", "/metadata/", "/tests/scorecard/"].iter().any(|to| line.contains(to))).then_some(line)
-        }
-    });
-    keys.map(str::to_owned).collect()
-}

@@ -32,7 +32,9 @@ pub fn update(folder: &Path, mut update: Update) -> Result<usize, Finding> {
     update.removed.retain(|path| folder.join(path).symlink_metadata().is_ok());
     update.companion = update.companion.filter(|(path, content)| differs(path, content));
 
-    let companion = update.companion.map(|(path, content)| Staged::file(path, content)).transpose()?;
+    // A link stays one, and its target is written.
+    let behind = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let companion = update.companion.map(|(path, content)| Staged::file(&behind(path), content)).transpose()?;
     let touched = update.files.iter().map(|(path, _)| path).chain(&update.removed);
     // Where there is no folder yet, what holds for one file holds for all.
     touched
@@ -59,9 +61,9 @@ fn resolved(folder: &Path) -> io::Result<PathBuf> {
 
 /// For a run that reads a folder before it updates it, so that no other run's change comes between.
 pub fn take_turn(folder: &Path) -> Option<File> {
-    let folder = resolved(folder).ok()?;
-    // The folder itself is exchanged, and its parent is locked for the update, so lock the parent's parent.
-    lock(folder.parent()?.parent()?)
+    let folder = folder.canonicalize().or_else(|_| std::path::absolute(folder)).ok()?;
+    // The folder itself is exchanged, and its parent is locked for the update, so lock one above that.
+    lock(folder.ancestors().skip(2).find(|above| above.exists())?)
 }
 
 /// Makes runs take turns. Windows and some network file systems cannot lock a folder.

@@ -17,6 +17,10 @@ pub fn add(folder: &Path, bundle: &Bundle, image: &str, report: &mut Report) -> 
     }
     let _turn = write::take_turn(folder);
     let mut catalog = if folder.exists() { Catalog::read(folder, report)? } else { Catalog::empty(folder) };
+    let is_other = |it: &&Node| it["schema"].str() == BUNDLE && it["name"].str() != bundle.csv.name();
+    if let Some(other) = catalog.blobs().filter(is_other).find(|it| it["image"].str() == image) {
+        return Err(say::image_taken(other.pos_of("image"), image, other["name"].str()).into());
+    }
     catalog.put(declaration(&catalog, bundle));
     for channel in bundle.metadata.channels() {
         catalog.put(with_entry(&catalog, bundle, channel, report));
@@ -30,6 +34,7 @@ pub fn add(folder: &Path, bundle: &Bundle, image: &str, report: &mut Report) -> 
     let mut packages = catalog.packages();
     packages.retain(|name, _| *name == package);
     report.extend(rules::check(&packages));
+    report.extend(catalog.lost_comments().map(say::comments_lost));
     report.stop_on_errors()?;
     Ok(catalog.write()?)
 }
@@ -66,6 +71,8 @@ fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, report: &mut Repor
     for (key, value) in edges.into_iter().filter(|(_, value)| !value.is_empty()) {
         if entry[key].is_empty() {
             entry.set(key, value);
+        } else if entry[key] != *value {
+            report.add(say::edge_kept(entry[key].pos, key, csv.name(), value.to_json()));
         }
     }
     // A release that names no predecessor would be a second head.

@@ -5,12 +5,12 @@ use serde::Serializer;
 use super::{BUNDLE, PACKAGE};
 use crate::bundle::Bundle;
 use crate::finding::{Finding, say};
-use crate::manifest::{Kind, crd, names, pod};
+use crate::manifest::{Kind, crd, pod};
 use crate::source::Pos;
 use crate::yaml::{Node, map};
 
 pub fn entry(bundle: &Bundle, image: &str) -> Result<Node, Finding> {
-    if !names::is_image(image) {
+    if !crate::manifest::is_image(image) {
         return Err(say::image_unnamed(Pos::NONE, image));
     }
     if bundle.metadata.package().is_empty() {

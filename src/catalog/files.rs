@@ -28,6 +28,8 @@ struct Piece {
     /// `None` once it has changed.
     text: Option<String>,
     blobs: Vec<Node>,
+    /// Where its text has a line of comment.
+    comment: Option<Pos>,
 }
 
 impl Catalog {
@@ -90,7 +92,16 @@ impl Catalog {
             self.files.push(File { path, is_json: false, pieces: Vec::new() });
             self.files.len() - 1
         });
-        self.files[index].pieces.push(Piece { text: None, blobs: vec![blob] });
+        self.files[index].pieces.push(Piece { text: None, blobs: vec![blob], comment: None });
+    }
+
+    /// The comments in documents that are written anew.
+    pub fn lost_comments(&self) -> impl Iterator<Item = Pos> {
+        self.files
+            .iter()
+            .flat_map(|file| &file.pieces)
+            .filter(|piece| piece.text.is_none())
+            .filter_map(|piece| piece.comment)
     }
 
     /// Returns how many files changed.
@@ -112,7 +123,8 @@ impl File {
         let mut pieces = Vec::new();
         for range in yaml::split(text) {
             let blobs = yaml::parse(&text[range.clone()], start + range.start).map_err(syntax_finding)?.documents;
-            pieces.push(Piece { text: Some(text[range].to_owned()), blobs });
+            let comment = yaml::comment_in(&text[range.clone()]).map(|offset| start + range.start + offset);
+            pieces.push(Piece { text: Some(text[range].to_owned()), blobs, comment });
         }
         Ok(File { path, is_json: text.trim_start().starts_with('{'), pieces })
     }

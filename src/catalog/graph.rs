@@ -2,10 +2,27 @@
 
 use std::collections::HashMap;
 
-use super::{Packages, heads};
-use crate::mermaid::{Flowchart, Style};
+use std::path::Path;
 
-pub fn mermaid(packages: &Packages) -> String {
+use super::{Catalog, Packages, heads};
+use crate::finding::{Outcome, Report, list, say};
+use crate::mermaid::{Flowchart, Style};
+use crate::source::Pos;
+
+pub fn graph(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
+    let catalog = Catalog::read(folder, report)?;
+    let mut packages = catalog.packages();
+    match only {
+        _ if packages.is_empty() => return Err(say::catalog_empty(Pos::NONE, folder.display()).into()),
+        Some(name) if !packages.contains_key(name) => {
+            return Err(say::no_such_package(Pos::NONE, name, list(packages.keys())).into());
+        }
+        _ => packages.retain(|name, _| only.is_none_or(|only| only == *name)),
+    }
+    Ok(mermaid(&packages))
+}
+
+fn mermaid(packages: &Packages) -> String {
     let mut chart = Flowchart::new("LR");
     for (name, package) in packages {
         for channel in &package.channels {

@@ -12,9 +12,9 @@ use crate::yaml::Node;
 
 pub use add::add;
 pub use entry::{entry, to_json};
-pub use files::Catalog;
-pub use graph::mermaid;
-pub use rules::check;
+use files::Catalog;
+pub use graph::graph;
+pub use rules::validate;
 
 const PACKAGE: &str = "olm.package";
 const CHANNEL: &str = "olm.channel";

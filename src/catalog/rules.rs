@@ -2,16 +2,28 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{BUNDLE, CHANNEL, PACKAGE, Package, Packages, heads, identities, version};
+use std::path::Path;
+
+use super::{BUNDLE, CHANNEL, Catalog, PACKAGE, Package, Packages, heads, identities, version};
 use crate::check::repeats;
 use crate::csv::Range;
-use crate::finding::{Finding, list, say};
+use crate::finding::{Finding, Outcome, Report, list, say};
 use crate::manifest::names;
+use crate::source::Pos;
 use crate::yaml::Node;
 
 type Rule = fn(&str, &Package, &mut Vec<Finding>);
 
 const RULES: &[Rule] = &[declaration, duplicates, bundles, entries, graphs, deprecations];
+
+/// Returns how many packages the catalog has.
+pub fn validate(folder: &Path, report: &mut Report) -> Outcome<usize> {
+    let catalog = Catalog::read(folder, report)?;
+    let packages = catalog.packages();
+    report.extend(check(&packages));
+    report.extend(packages.is_empty().then(|| say::catalog_empty(Pos::NONE, folder.display())));
+    report.stop_on_errors().map(|()| packages.len())
+}
 
 pub fn check(packages: &Packages) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -35,7 +47,12 @@ fn declaration(name: &str, package: &Package, out: &mut Vec<Finding>) {
     }
     let channels = package.channels.iter().map(|channel| name_of(channel));
     if !channels.clone().any(|channel| channel == declared["defaultChannel"].str()) {
-        out.push(say::no_default_channel(declared.pos_of("defaultChannel"), name, list(channels)));
+        out.push(say::no_default_channel(
+            declared.pos_of("defaultChannel"),
+            declared["defaultChannel"].str(),
+            name,
+            list(channels),
+        ));
     }
 }
 
@@ -124,7 +141,13 @@ fn graphs(_: &str, package: &Package, out: &mut Vec<Finding>) {
                 out.push(if heads.is_empty() {
                     say::channel_cycle(pos, name, list(entries.iter().map(name_of)))
                 } else {
-                    say::channel_heads(pos, name, names)
+                    let is_absent = |head: &&&Node| {
+                        !head["replaces"].is_empty() && entries.iter().all(|it| it["name"] != head["replaces"])
+                    };
+                    let note = |head: &&Node| {
+                        say::replaces_absent(head["replaces"].pos, name_of(head), head["replaces"].str())
+                    };
+                    say::channel_heads(pos, name, names).with(heads.iter().filter(is_absent).map(note))
                 });
                 continue;
             }

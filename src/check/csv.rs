@@ -80,7 +80,7 @@ pub fn install_modes(bundle: &Bundle, out: &mut Vec<Finding>) {
 }
 
 pub fn related_images(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for entry in bundle.csv.related_images().iter().filter(|entry| !names::is_image(entry["image"].str())) {
+    for entry in bundle.csv.related_images().iter().filter(|entry| !crate::manifest::is_image(entry["image"].str())) {
         out.push(say::image_invalid(entry.pos_of("image"), entry["image"].str()));
     }
 }

@@ -3,7 +3,7 @@
 use crate::bundle::Bundle;
 use crate::bundle::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
 use crate::csv::Range;
-use crate::finding::{Finding, say};
+use crate::finding::{Finding, list, say};
 use crate::yaml::Node;
 
 pub fn annotations(bundle: &Bundle, out: &mut Vec<Finding>) {
@@ -15,6 +15,12 @@ pub fn annotations(bundle: &Bundle, out: &mut Vec<Finding>) {
     for (key, wanted) in FIXED.into_iter().filter(|(key, wanted)| annotations[key].str() != *wanted) {
         out.push(say::annotation_differs(pos(key), key, wanted));
     }
+    let is_elsewhere = |name: &&str| bundle.metadata.channels().all(|own| own != *name);
+    let elsewhere = bundle.metadata.default_channel().filter(is_elsewhere);
+    out.extend(
+        elsewhere
+            .map(|name| say::default_channel_elsewhere(pos(DEFAULT_CHANNEL), name, list(bundle.metadata.channels()))),
+    );
     let unset = [
         (PACKAGE, bundle.metadata.package().is_empty()),
         (CHANNELS, bundle.metadata.channels().next().is_none()),

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
 use crate::diff::{diff, format};
-use crate::finding::{Outcome, Report, count, say};
+use crate::finding::{Outcome, Report};
 use crate::publish::open;
-use crate::source::Pos;
 
 /// Say what a release changes, and exit 1 if it would break an upgrade
 #[derive(Debug, clap::Args)]
@@ -35,9 +34,7 @@ impl Args {
     pub fn run(self, verbose: bool, report: &mut Report) -> Outcome<String> {
         let transport = self.registry.transport();
         let diff = diff(&open(&self.old, transport, report)?, &open(&self.new, transport, report)?);
-        report.extend(
-            (diff.breaking > 0).then(|| say::upgrade_breaks(Pos::NONE, count(diff.breaking, "change"), &diff.old)),
-        );
+        report.extend(diff.verdict());
         Ok(match self.output {
             Format::Text => format::text(&diff, verbose),
             Format::Json => format::json(&diff),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
-use crate::publish;
+use crate::publish::{self, Destination};
 
 /// Validate a bundle, push its image, and print the digest
 #[derive(Debug, clap::Args)]
@@ -26,12 +26,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
-        Ok(publish::push(
-            &self.bundle,
-            self.image.as_deref(),
-            self.oci_layout.as_deref(),
-            self.registry.transport(),
-            report,
-        )? + "\n")
+        let to = match (self.oci_layout, self.image) {
+            (Some(folder), image) => Destination::Layout { folder, image },
+            (None, image) => Destination::Registry { image: image.expect("clap requires one of the two") },
+        };
+        Ok(publish::push(&self.bundle, &to, self.registry.transport(), report)? + "\n")
     }
 }

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
-use crate::catalog::{self, Catalog};
-use crate::finding::{Outcome, Report, count, printable, say};
-use crate::source::Pos;
+use crate::catalog;
+use crate::finding::{Outcome, Report, count, printable};
 use crate::{publish, yaml};
 
 #[derive(Debug, clap::Subcommand)]
@@ -86,20 +85,10 @@ impl Command {
                     }
                 })
             }
-            Command::Validate { catalog: folder } => {
-                let catalog = Catalog::read(&folder, report)?;
-                let packages = catalog.packages();
-                report.extend(catalog::check(&packages));
-                report.extend(packages.is_empty().then(|| say::no_package_in(Pos::NONE, folder.display())));
-                report.stop_on_errors().map(|()| format!("Catalog is valid ({})\n", count(packages.len(), "package")))
+            Command::Validate { catalog } => {
+                Ok(format!("Catalog is valid ({})\n", count(catalog::validate(&catalog, report)?, "package")))
             }
-            Command::Graph { catalog: folder, package } => {
-                let catalog = Catalog::read(&folder, report)?;
-                let mut packages = catalog.packages();
-                packages.retain(|name, _| package.as_ref().is_none_or(|wanted| wanted == name));
-                report.extend(packages.is_empty().then(|| say::no_package_in(Pos::NONE, folder.display())));
-                report.stop_on_errors().map(|()| catalog::mermaid(&packages))
-            }
+            Command::Graph { catalog, package } => catalog::graph(&catalog, package.as_deref(), report),
         }
     }
 }

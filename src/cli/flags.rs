@@ -64,7 +64,7 @@ pub struct WebhookFlags {
 impl WebhookFlags {
     pub fn lay_over(&self, config: &mut Config) {
         config.webhook_ports = self.webhook_ports.or(config.webhook_ports);
-        config.adopt_certs = self.adopt_certs.unwrap_or(config.adopt_certs || self.serving_volume.is_some());
+        config.adopt_certs = self.adopt_certs.or(config.adopt_certs);
         if let Some(volumes) = &self.serving_volume {
             config.serving_volumes.clone_from(volumes);
         }

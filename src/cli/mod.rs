@@ -52,8 +52,13 @@ enum Command {
     Explain(explain::Args),
     #[command(flatten)]
     About(about::About),
-    #[command(aliases = ["create", "edit", "run", "cleanup", "scorecard", "olm", "pkgman-to-bundle"])]
     Init(NotOffered),
+    Create(NotOffered),
+    Edit(NotOffered),
+    Run(NotOffered),
+    Cleanup(NotOffered),
+    Scorecard(NotOffered),
+    Olm(NotOffered),
 }
 
 #[derive(Debug, Subcommand)]
@@ -132,17 +137,19 @@ impl Command {
             Command::Explain(args) => Ok(args.page()),
             Command::About(about) => Ok(about.run()),
             Command::Generate(Generate::Packagemanifests(_)) => not_offered("generate packagemanifests"),
-            Command::Init(_) => {
-                let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-                not_offered(&words.find(|word| !word.starts_with('-')).unwrap_or_default())
-            }
+            Command::Init(_) => not_offered("init"),
+            Command::Create(_) => not_offered("create"),
+            Command::Edit(_) => not_offered("edit"),
+            Command::Run(_) => not_offered("run"),
+            Command::Cleanup(_) => not_offered("cleanup"),
+            Command::Scorecard(_) => not_offered("scorecard"),
+            Command::Olm(_) => not_offered("olm"),
         }
     }
 }
 
 fn not_offered(name: &str) -> ! {
-    let message =
-        format!("bundlesmith does not offer `{}`; run it with operator-sdk\n", crate::finding::printable(name));
+    let message = format!("bundlesmith does not offer `{name}`; run it with operator-sdk\n");
     clap::Error::raw(clap::error::ErrorKind::InvalidSubcommand, message).exit()
 }
 

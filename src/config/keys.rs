@@ -40,7 +40,7 @@ pub struct Config {
     /// New values for environment variables that containers declare.
     pub env: BTreeMap<String, String>,
     /// Whether the webhooks' certificates are handed to OLM.
-    pub adopt_certs: bool,
+    pub adopt_certs: Option<bool>,
     /// The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, where that is not clear.
     pub serving_volumes: Vec<String>,
     /// Whether images are pinned to their digests.
@@ -55,7 +55,7 @@ pub struct Config {
     /// Whether manifests that are no longer generated are removed.
     pub prune: bool,
     /// Files in manifests/ that were added by hand, and are neither reported nor pruned.
-    pub keep: Vec<String>,
+    pub keep: Vec<PathBuf>,
     /// Changes to the severity of findings.
     pub(super) findings: Findings,
     #[serde(skip)]

@@ -21,6 +21,9 @@ const VERSION: u32 = 1;
 impl Config {
     /// The file at `path`, or else the working folder's, or else the defaults.
     pub fn read(path: Option<&Path>, sources: &mut Sources) -> Result<Config, Finding> {
+        if path.is_none() && !Path::new(FILE).exists() && Path::new("bundlesmith.yml").exists() {
+            return Err(say::config_misnamed(sources.mention("bundlesmith.yml")));
+        }
         let Some(path) = path.or(Some(Path::new(FILE)).filter(|path| path.exists())) else {
             return Ok(Config::default());
         };
@@ -33,16 +36,47 @@ impl Config {
     pub fn parse(start: Pos, sources: &Sources) -> Result<Config, Finding> {
         let tree = manifest::read_tree(start, sources)?;
         // A later format may have other keys, so this comes first.
-        if let Some(version) = tree["version"].int().filter(|version| *version != i64::from(VERSION)) {
-            return Err(say::config_version(tree["version"].pos, version, VERSION));
+        let version = &tree["version"];
+        if !version.is_null() && version.int() != Some(VERSION.into()) {
+            return Err(say::config_version(version.pos, version.to_json(), VERSION));
         }
-        let config: Option<Config> = disk::settings(start, sources).map_err(|(pos, error)| explained(pos, &error))?;
+        let config: Option<Config> =
+            crate::settings::parse(start, sources).map_err(|(pos, error)| explained(pos, &error))?;
         Ok(Config { tree, ..config.unwrap_or_default() })
     }
 
     /// Where a key is set, for findings about its value.
     pub fn pos(&self, path: &str) -> Pos {
         self.tree.at(path).pos
+    }
+
+    /// Naming a serving volume asks for that too.
+    pub fn adopts_certs(&self) -> bool {
+        self.adopt_certs.unwrap_or(!self.serving_volumes.is_empty())
+    }
+
+    /// Values that are written as they are, but are most likely slips.
+    pub fn doubts(&self) -> Vec<Finding> {
+        let mut doubts = Vec::new();
+        let mut check = |key: &str, value: &Option<String>, is_sound: fn(&str) -> bool, wanted: &str| {
+            let doubtful = value.as_deref().filter(|text| !text.is_empty() && !is_sound(text));
+            doubts.extend(doubtful.map(|text| say::setting_doubtful(self.pos(key), key, text, wanted)));
+        };
+        let is_image = |text: &str| {
+            text == "auto" || (text.contains(['/', ':']) && manifest::is_image(&text.replace("{version}", "0")))
+        };
+        check("csv.containerImage", &self.csv.container_image, is_image, "`auto` or an image");
+        check(
+            "csv.replaces",
+            &self.csv.replaces,
+            |text| text.matches('.').count() >= 2,
+            "a whole version or a CSV's name",
+        );
+        let is_range = |text: &str| {
+            text.starts_with(['v', '=']) && text.chars().all(|c| c.is_ascii_digit() || "v=.-,".contains(c))
+        };
+        check("openshiftVersions", &self.openshift_versions, is_range, "like `v4.14`, `=v4.14` or `v4.14-v4.18`");
+        doubts
     }
 
     pub fn policy(&self) -> Policy {

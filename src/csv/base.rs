@@ -10,6 +10,9 @@ use crate::source::Pos;
 use crate::template;
 use crate::yaml::Node;
 
+/// Where scaffolds keep the kustomization that the base belongs to.
+pub const USUAL_DIR: &str = "config/manifests";
+
 pub fn file_name(package: &str) -> String {
     format!("{package}.clusterserviceversion.yaml")
 }
@@ -22,18 +25,18 @@ pub fn find<'a>(objects: &'a Collection, package: &str) -> Option<&'a Object> {
     objects.of(Kind::Csv).find(|csv| csv.name().strip_prefix(package).is_some_and(|rest| rest.starts_with('.')))
 }
 
-/// The CSV in a base's file.
-pub fn read(start: Pos, package: &str, report: &mut Report) -> Outcome<Object> {
-    let objects = manifest::read(&[start], Origin::Stream, report);
+/// The CSV in a base's file, and any other objects there.
+pub fn read(start: Pos, package: &str, report: &mut Report) -> Outcome<(Object, Vec<Object>)> {
+    let mut objects = manifest::read(&[start], Origin::Stream, report);
     report.stop_if_fatal()?;
-    let csv = objects.into_iter().find(|object| object.kind == Kind::Csv);
+    let csv = objects.iter().position(|object| object.kind == Kind::Csv).map(|index| objects.remove(index));
     let mut csv = csv.ok_or_else(|| say::missing_field(start, "the base", "kind: ClusterServiceVersion"))?;
     // Early scaffolds wrote this placeholder.
     if csv.name() == format!("{package}.vX.Y.Z") {
         let name = format!("{package}.v{}", csv.at("spec.version").str());
         csv.node.make("metadata").set("name", name);
     }
-    Ok(csv)
+    Ok((csv, objects))
 }
 
 /// The base of an operator that has none.
@@ -49,7 +52,7 @@ pub fn built_in(package: &str, report: &mut Report) -> Outcome<Object> {
     };
     let text = template::fill(include_str!("../../templates/base.clusterserviceversion.yaml"), values);
     let start = report.sources.add("<built-in base>", text).map_err(|error| say::limit_exceeded(Pos::NONE, error))?;
-    read(start, package, report)
+    Ok(read(start, package, report)?.0)
 }
 
 /// A CSV without the fields that only a cluster fills in.

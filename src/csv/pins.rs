@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::Csv;
-use crate::manifest::names::ImageName;
+use crate::manifest::ImageName;
 use crate::manifest::pod;
 use crate::resolve::images::VARIABLE_PREFIX;
 use crate::source::Pos;

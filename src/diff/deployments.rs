@@ -1,7 +1,7 @@
 //! Deployments: selectors, images, and whether their pods restart.
 
 use super::essence::{differing, essence};
-use super::{Changes, Level, paired};
+use super::{Changes, Level, Rule, paired};
 use crate::bundle::Bundle;
 use crate::finding::list;
 use crate::manifest::pod;
@@ -15,10 +15,10 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
                 one(before, after, &subject, out);
                 restart(before, after, [old, new], &subject, out);
             }
-            (Some(_), None) => out.add(Level::Review, "deployment-removed", &subject, "is removed"),
+            (Some(_), None) => out.add(Level::Review, Rule::DeploymentRemoved, &subject, "is removed"),
             (None, after) => {
                 let images = list(after.into_iter().flat_map(pod::all_containers).map(|it| it["image"].str()));
-                out.add(Level::Review, "deployment-added", &subject, format!("is new, and runs {images}"));
+                out.add(Level::Review, Rule::DeploymentAdded, &subject, format!("is new, and runs {images}"));
             }
         }
     }
@@ -26,7 +26,12 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
 
 fn one(old: &Node, new: &Node, subject: &str, out: &mut Changes) {
     if essence(old.at("spec.selector")) != essence(new.at("spec.selector")) {
-        out.add(Level::Breaking, "selector-changed", subject, "changes its selector, which Kubernetes does not allow");
+        out.add(
+            Level::Breaking,
+            Rule::SelectorChanged,
+            subject,
+            "changes its selector, which Kubernetes does not allow",
+        );
     }
     for (name, pair) in paired(pod::all_containers(old), pod::all_containers(new), |&container| container["name"].str())
     {
@@ -36,12 +41,12 @@ fn one(old: &Node, new: &Node, subject: &str, out: &mut Changes) {
             (None, Some(after)) => format!("container `{name}` is new, and runs `{after}`"),
             (_, None) => format!("container `{name}` is removed"),
         };
-        out.add(Level::Review, "image-changed", subject, text);
+        out.add(Level::Review, Rule::ImageChanged, subject, text);
     }
     let mut rest = [differing(&old["spec"], &new["spec"]), differing(old, new)].concat();
     rest.retain(|key| !["spec", "selector", "template"].contains(key));
     if !rest.is_empty() {
-        out.add(Level::Info, "deployment-changed", subject, format!("changes {}", list(rest)));
+        out.add(Level::Info, Rule::DeploymentChanged, subject, format!("changes {}", list(rest)));
     }
 }
 
@@ -58,8 +63,10 @@ fn restart(old: &Node, new: &Node, bundles: [&Bundle; 2], subject: &str, out: &m
         let keys = paired(old.entries(), new.entries(), |(key, _)| *key).into_keys().filter(|key| old[key] != new[key]);
         match keys.collect::<Vec<_>>()[..] {
             [] => "its pods restart under OLM v0 alone, which gives them the CSV's name".to_owned(),
-            ref keys => format!("its pods restart, only because OLM gives them the CSV's {}", list(keys)),
+            ref keys => {
+                format!("its pods restart with their template unchanged, as OLM gives them the CSV's {}", list(keys))
+            }
         }
     };
-    out.add(Level::Review, "pods-restart", subject, text);
+    out.add(Level::Review, Rule::PodsRestart, subject, text);
 }

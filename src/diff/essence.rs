@@ -27,7 +27,9 @@ fn reduce(node: &Node, key: &str) -> Node {
         kept.map(|(name, value)| (name, reduce(value, name))).filter(|(_, value)| !value.is_null()).collect()
     } else if node.is_seq() {
         let mut items: Vec<_> = node.items().iter().map(|item| reduce(item, "")).collect();
-        if !ORDERED.contains(&key) {
+        // A variable can refer to those above it.
+        let refers = key == "env" && items.iter().any(|variable| variable["value"].str().contains("$("));
+        if !ORDERED.contains(&key) && !refers {
             items.sort_by_cached_key(Node::to_json);
         }
         items.into()

@@ -2,16 +2,16 @@
 
 use indexmap::IndexMap;
 
-use super::{Change, Diff, Level};
+use super::{Change, Diff, Level, Rule};
 use crate::finding::printable;
 
 /// How many of a subject's changes a summary shows, going by the first.
 fn room(first: &Change) -> usize {
     match (first.level, first.rule) {
-        (_, "permission-gained") => usize::MAX,
+        (_, Rule::PermissionGained) => usize::MAX,
         (Level::Breaking, _) => 12,
         // A new release of Kubernetes' own types brings hundreds of these.
-        (Level::Info, _) | (_, "default-changed" | "schema-changed") => 1,
+        (Level::Info, _) | (_, Rule::DefaultChanged | Rule::SchemaChanged) => 1,
         (Level::Review, _) => 6,
     }
 }

@@ -13,6 +13,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::bundle::Bundle;
+use crate::finding::{Finding, count, say};
+use crate::source::Pos;
 
 type Comparison = fn(&Bundle, &Bundle, &mut Changes);
 
@@ -38,11 +40,55 @@ pub enum Level {
     Info,
 }
 
+/// The kind of a change, as `docs/upgrades.md` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    BoundTightened,
+    CrdAdded,
+    CrdChanged,
+    CrdRemoved,
+    DefaultChanged,
+    DeploymentAdded,
+    DeploymentChanged,
+    DeploymentRemoved,
+    EnumTightened,
+    FieldRemoved,
+    FieldRequired,
+    FieldRetyped,
+    ImageChanged,
+    ImageRemoved,
+    InstallModeAdded,
+    InstallModeDropped,
+    KindChanged,
+    ListingChanged,
+    ManifestChanged,
+    OldNotReached,
+    PackageChanged,
+    PatternTightened,
+    PermissionGained,
+    PermissionLost,
+    PodsRestart,
+    SchemaChanged,
+    SchemaWidened,
+    ScopeChanged,
+    SelectorChanged,
+    StorageChanged,
+    SubresourceRemoved,
+    VersionAdded,
+    VersionNotRaised,
+    VersionRaised,
+    VersionRemoved,
+    WebhookAdded,
+    WebhookChanged,
+    WebhookRemoved,
+    WebhookStricter,
+}
+
 #[derive(Debug, Serialize)]
 pub struct Change {
     pub level: Level,
-    /// The kind of change, for programs.
-    pub rule: &'static str,
+    pub rule: Rule,
     pub subject: String,
     pub text: String,
 }
@@ -67,8 +113,14 @@ pub fn diff(old: &Bundle, new: &Bundle) -> Diff {
     Diff { old: old.csv.name().to_owned(), new: new.csv.name().to_owned(), breaking, changes }
 }
 
+impl Diff {
+    pub fn verdict(&self) -> Option<Finding> {
+        (self.breaking > 0).then(|| say::upgrade_breaks(Pos::NONE, count(self.breaking, "change"), &self.old))
+    }
+}
+
 impl Changes {
-    fn add(&mut self, level: Level, rule: &'static str, subject: &str, text: impl Into<String>) {
+    fn add(&mut self, level: Level, rule: Rule, subject: &str, text: impl Into<String>) {
         self.0.push(Change { level, rule, subject: subject.to_owned(), text: text.into() });
     }
 }

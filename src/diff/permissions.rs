@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Changes, Level};
+use super::{Changes, Level, Rule};
 use crate::bundle::Bundle;
 use crate::manifest::Kind;
 use crate::yaml::Node;
@@ -28,8 +28,8 @@ struct Right<'a> {
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let (old, new) = (grants(old), grants(new));
     for (level, rule, word, these, those) in [
-        (Level::Review, "permission-gained", "gains", &new, &old),
-        (Level::Info, "permission-lost", "loses", &old, &new),
+        (Level::Review, Rule::PermissionGained, "gains", &new, &old),
+        (Level::Info, Rule::PermissionLost, "loses", &old, &new),
     ] {
         for ((holder, reach), rules) in these {
             let wider = [*reach, Reach::Cluster].map(|reach| those.get(&(holder.clone(), reach)));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::essence::{differing, essence};
-use super::{Changes, Level, paired};
+use super::{Changes, Level, Rule, paired};
 use crate::bundle::Bundle;
 use crate::bundle::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
 use crate::csv::Range;
@@ -17,9 +17,9 @@ pub fn install_modes(old: &Bundle, new: &Bundle, out: &mut Changes) {
     for (mode, pair) in paired(old.csv.install_modes(), new.csv.install_modes(), |&mode| mode) {
         match pair {
             (_, None) => {
-                out.add(Level::Breaking, "install-mode-dropped", SUBJECT, format!("no longer supports `{mode}`"))
+                out.add(Level::Breaking, Rule::InstallModeDropped, SUBJECT, format!("no longer supports `{mode}`"))
             }
-            (None, _) => out.add(Level::Info, "install-mode-added", SUBJECT, format!("now supports `{mode}`")),
+            (None, _) => out.add(Level::Info, Rule::InstallModeAdded, SUBJECT, format!("now supports `{mode}`")),
             _ => {}
         }
     }
@@ -29,10 +29,10 @@ pub fn related_images(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let [before, after] =
         [old, new].map(|it| it.csv.related_images().iter().map(|it| it["image"].str()).collect::<BTreeSet<_>>());
     for image in after.difference(&before) {
-        out.add(Level::Review, "image-changed", "Related images", format!("`{image}` is new"));
+        out.add(Level::Review, Rule::ImageChanged, "Related images", format!("`{image}` is new"));
     }
     for image in before.difference(&after) {
-        out.add(Level::Info, "image-removed", "Related images", format!("`{image}` is removed"));
+        out.add(Level::Info, Rule::ImageRemoved, "Related images", format!("`{image}` is removed"));
     }
 }
 
@@ -61,7 +61,7 @@ pub fn listing(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let named = ["alm-examples", "dependencies", "properties"].into_iter().zip(parts(old).into_iter().zip(parts(new)));
     keys.extend(named.filter(|(_, (old, new))| old != new).map(|(name, _)| name));
     if !keys.is_empty() {
-        out.add(Level::Info, "listing-changed", SUBJECT, format!("changes {}", list(keys)));
+        out.add(Level::Info, Rule::ListingChanged, SUBJECT, format!("changes {}", list(keys)));
     }
 }
 
@@ -84,11 +84,11 @@ pub fn manifests(old: &Bundle, new: &Bundle, out: &mut Changes) {
         {
             Some(role) => out.add(
                 Level::Review,
-                "permission-gained",
+                Rule::PermissionGained,
                 "Other manifests",
                 format!("{name} {text}, and grants `{role}`"),
             ),
-            None => out.add(level, "manifest-changed", "Other manifests", format!("{name} {text}")),
+            None => out.add(level, Rule::ManifestChanged, "Other manifests", format!("{name} {text}")),
         }
     }
 }
@@ -98,12 +98,21 @@ pub fn succession(old: &Bundle, new: &Bundle, out: &mut Changes) {
     if out.0.is_empty() && before == after && old.csv.name() == new.csv.name() {
         return;
     }
+    let [from, to] = [old, new].map(|bundle| bundle.metadata.package());
+    if from != to && !from.is_empty() && !to.is_empty() {
+        out.add(
+            Level::Breaking,
+            Rule::PackageChanged,
+            SUBJECT,
+            format!("is of package `{to}`, and OLM upgrades `{from}` only within itself"),
+        );
+    }
     let release =
         |bundle: &Bundle| semver::Prerelease::new(bundle.csv.at("spec.release").str()).ok().filter(|it| !it.is_empty());
     if after.cmp_precedence(&before).then(release(new).cmp(&release(old))).is_le() {
-        out.add(Level::Breaking, "version-not-raised", SUBJECT, format!("version {after} is not above {before}"));
+        out.add(Level::Breaking, Rule::VersionNotRaised, SUBJECT, format!("version {after} is not above {before}"));
     } else {
-        out.add(Level::Info, "version-raised", SUBJECT, format!("goes from {before} to {after}"));
+        out.add(Level::Info, Rule::VersionRaised, SUBJECT, format!("goes from {before} to {after}"));
     }
     let edges = [
         ("replaces", new.csv.at("spec.replaces")),
@@ -122,7 +131,7 @@ pub fn succession(old: &Bundle, new: &Bundle, out: &mut Changes) {
     if !set.is_empty() && !reaches {
         out.add(
             Level::Breaking,
-            "old-not-reached",
+            Rule::OldNotReached,
             SUBJECT,
             format!("`{}` is not reached by {}", old.csv.name(), list(set)),
         );

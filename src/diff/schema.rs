@@ -1,7 +1,7 @@
 //! One version's schema: whatever was valid must stay valid, and be kept.
 
 use super::essence::{differing, essence};
-use super::{Changes, Level};
+use super::{Changes, Level, Rule};
 use crate::finding::{count, list};
 use crate::yaml::Node;
 
@@ -22,12 +22,12 @@ pub fn compare(old: &Node, new: &Node, subject: &str, out: &mut Changes) {
         [(walk.added, "new field"), (walk.loosened, "looser rule")].into_iter().filter(|(total, _)| *total > 0);
     let totals: Vec<_> = totals.map(|(total, what)| count(total, what)).collect();
     if !totals.is_empty() {
-        out.add(Level::Info, "schema-widened", subject, totals.join(", "));
+        out.add(Level::Info, Rule::SchemaWidened, subject, totals.join(", "));
     }
 }
 
 impl Walk<'_> {
-    fn say(&mut self, level: Level, rule: &'static str, path: &str, text: &str) {
+    fn say(&mut self, level: Level, rule: Rule, path: &str, text: &str) {
         let name =
             if path.is_empty() { "the resource".to_owned() } else { format!("`{}`", path.trim_start_matches('.')) };
         self.out.add(level, rule, self.subject, format!("{name} {text}"));
@@ -40,7 +40,7 @@ impl Walk<'_> {
         if type_of(old) != type_of(new) {
             return self.say(
                 Level::Breaking,
-                "field-retyped",
+                Rule::FieldRetyped,
                 path,
                 &format!("changes from {} to {}", type_of(old), type_of(new)),
             );
@@ -51,7 +51,7 @@ impl Walk<'_> {
         for (name, child) in old["properties"].entries() {
             match &new["properties"][name] {
                 gone if gone.is_null() => {
-                    self.say(Level::Breaking, "field-removed", &format!("{path}.{name}"), "is removed")
+                    self.say(Level::Breaking, Rule::FieldRemoved, &format!("{path}.{name}"), "is removed")
                 }
                 kept => self.field(child, kept, &format!("{path}.{name}")),
             }
@@ -61,7 +61,7 @@ impl Walk<'_> {
             match (old[key].is_map(), new[key].is_map()) {
                 (true, true) => self.field(&old[key], &new[key], &format!("{path}{step}")),
                 (true, false) if !new[key].is_true() => {
-                    self.say(Level::Breaking, "field-removed", &format!("{path}{step}"), "is removed")
+                    self.say(Level::Breaking, Rule::FieldRemoved, &format!("{path}{step}"), "is removed")
                 }
                 (false, true) => self.added += 1,
                 _ => {}
@@ -81,12 +81,12 @@ impl Walk<'_> {
             "title" | "example" | "externalDocs" | "type" | "x-kubernetes-int-or-string" => return,
             "required" if !missing(new, old).is_empty() => {
                 return missing(new, old).iter().for_each(|name| {
-                    self.say(Level::Breaking, "field-required", &format!("{path}.{name}"), "is now required")
+                    self.say(Level::Breaking, Rule::FieldRequired, &format!("{path}.{name}"), "is now required")
                 });
             }
-            "enum" if old.is_empty() => ("enum-tightened", format!("is now limited to {}", list(missing(new, old)))),
+            "enum" if old.is_empty() => (Rule::EnumTightened, format!("is now limited to {}", list(missing(new, old)))),
             "enum" if !new.is_empty() && !missing(old, new).is_empty() => {
-                ("enum-tightened", format!("no longer allows {}", list(missing(old, new))))
+                (Rule::EnumTightened, format!("no longer allows {}", list(missing(old, new))))
             }
             // Nothing is shorter than nothing.
             _ if LOWER_BOUNDS[1..].contains(&key) && new.int() == Some(0) => return self.loosened += 1,
@@ -94,13 +94,15 @@ impl Walk<'_> {
                 || (UPPER_BOUNDS.contains(&key) && is_past(f64::lt)) =>
             {
                 let was = if old.is_null() { "none".to_owned() } else { old.to_json() };
-                ("bound-tightened", format!("has `{key}: {}`, and had {was}", new.to_json()))
+                (Rule::BoundTightened, format!("has `{key}: {}`, and had {was}", new.to_json()))
             }
-            "exclusiveMinimum" | "exclusiveMaximum" if new.is_true() => ("bound-tightened", format!("has `{key}`")),
-            "pattern" if !new.is_empty() => ("pattern-tightened", format!("must match a new pattern, `{}`", new.str())),
-            "nullable" if old.is_true() => ("field-retyped", "can no longer be null".to_owned()),
+            "exclusiveMinimum" | "exclusiveMaximum" if new.is_true() => (Rule::BoundTightened, format!("has `{key}`")),
+            "pattern" if !new.is_empty() => {
+                (Rule::PatternTightened, format!("must match a new pattern, `{}`", new.str()))
+            }
+            "nullable" if old.is_true() => (Rule::FieldRetyped, "can no longer be null".to_owned()),
             "x-kubernetes-preserve-unknown-fields" | "additionalProperties" if old.is_true() => {
-                ("field-removed", "no longer keeps unknown fields".to_owned())
+                (Rule::FieldRemoved, "no longer keeps unknown fields".to_owned())
             }
             "required" | "enum" | "pattern" | "nullable" | "exclusiveMinimum" | "exclusiveMaximum" => {
                 return self.loosened += 1;
@@ -111,12 +113,12 @@ impl Walk<'_> {
                     .map(|it| if it.is_null() { "nothing".to_owned() } else { format!("`{}`", essence(it).to_json()) });
                 return self.say(
                     Level::Review,
-                    "default-changed",
+                    Rule::DefaultChanged,
                     path,
                     &format!("defaults to {after} in place of {before}"),
                 );
             }
-            _ => return self.say(Level::Review, "schema-changed", path, &format!("changes `{key}`")),
+            _ => return self.say(Level::Review, Rule::SchemaChanged, path, &format!("changes `{key}`")),
         };
         self.say(Level::Breaking, rule, path, &text);
     }

@@ -1,7 +1,7 @@
 //! Webhooks that are new, or that refuse or see more than before.
 
 use super::essence::differing;
-use super::{Changes, Level, paired};
+use super::{Changes, Level, Rule, paired};
 use crate::bundle::Bundle;
 use crate::csv::Webhook;
 use crate::finding::list;
@@ -18,7 +18,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
             (None, Some(after)) if after.is_conversion() => {
                 out.add(
                     Level::Review,
-                    "webhook-added",
+                    Rule::WebhookAdded,
                     SUBJECT,
                     format!("`{name}` is new, and converts {}", list(after["conversionCRDs"].strs())),
                 );
@@ -27,12 +27,12 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
                 let failure = if fails_closed(after) { "refuses requests" } else { "is skipped" };
                 out.add(
                     Level::Review,
-                    "webhook-added",
+                    Rule::WebhookAdded,
                     SUBJECT,
                     format!("`{name}` is new, and {failure} while it is down"),
                 );
             }
-            (_, None) => out.add(Level::Info, "webhook-removed", SUBJECT, format!("`{name}` is removed")),
+            (_, None) => out.add(Level::Info, Rule::WebhookRemoved, SUBJECT, format!("`{name}` is removed")),
         }
     }
 }
@@ -61,10 +61,10 @@ fn one(old: Webhook, new: Webhook, out: &mut Changes) {
                 continue;
             }
         };
-        out.add(Level::Review, "webhook-stricter", SUBJECT, format!("`{}` {stricter}", new.name()));
+        out.add(Level::Review, Rule::WebhookStricter, SUBJECT, format!("`{}` {stricter}", new.name()));
     }
     if !other.is_empty() {
-        out.add(Level::Info, "webhook-changed", SUBJECT, format!("`{}` changes {}", new.name(), list(other)));
+        out.add(Level::Info, Rule::WebhookChanged, SUBJECT, format!("`{}` changes {}", new.name(), list(other)));
     }
 }
 

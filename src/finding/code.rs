@@ -66,6 +66,8 @@ codes! {
     // Settings and markers.
     ConfigInvalid "config-invalid" Fatal,
     SettingUnused "setting-unused" Warning,
+    SettingDoubtful "setting-doubtful" Warning,
+    CommentsLost "comments-lost" Warning,
     MarkerInvalid "marker-invalid" Error,
     MarkerIgnored "marker-ignored" Warning,
     GoSyntax "go-syntax" Fatal,
@@ -80,12 +82,15 @@ codes! {
     ConversionSplit "conversion-split" Warning,
     // Permissions.
     AccountWithoutRules "account-without-rules" Warning,
+    AccountFieldOld "account-field-old" Warning,
+    RoleAmbiguous "role-ambiguous" Warning,
     RoleAggregated "role-aggregated" Warning,
     RoleOtherNamespace "role-other-namespace" Warning,
     BindingShared "binding-shared" Warning,
     BindingFixedNamespace "binding-fixed-namespace" Warning,
     // What a bundle cannot carry.
     ObjectDropped "object-dropped" Warning,
+    ObjectMoved "object-moved" Warning,
     FieldDropped "field-dropped" Warning,
     SampleDropped "sample-dropped" Warning,
     BaseIgnored "base-ignored" Warning,
@@ -93,6 +98,7 @@ codes! {
     RelatedImageDropped "related-image-dropped" Warning,
     // Certificates.
     PrivateKey "private-key" Error,
+    KeyInCsv "private-key-in-csv" Warning,
     ServingVolumeUnknown "serving-volume-unknown" Fatal,
     CertAdopted "cert-adopted" Change,
     CertFileMissing "cert-file-missing" Warning,

@@ -93,7 +93,8 @@ fn notes(finding: &Finding, report: &Report) -> Vec<String> {
 
 fn sentences(finding: &Finding, report: &Report) -> Vec<String> {
     let notes = notes(finding, report).into_iter().map(|note| format!("note: {note}"));
-    [finding.cause.clone()].into_iter().chain(notes).chain([format!("help: {}", finding.fix)]).collect()
+    let help = (!finding.fix.is_empty()).then(|| format!("help: {}", finding.fix));
+    [finding.cause.clone()].into_iter().chain(notes).chain(help).collect()
 }
 
 fn uri(file: &str) -> String {

@@ -9,9 +9,6 @@ use crate::source::{Pos, Sources};
 /// Characters of a source line shown on each side of a position.
 const EXCERPT_REACH: usize = 100;
 
-/// The fix of a note, which people need not read.
-const NOTHING_TO_DO: &str = "nothing to do";
-
 /// Coloured text; the stream that prints it strips the colour where there should be none.
 pub fn to_text(report: &Report, least: Severity) -> String {
     let mut repeats: IndexMap<_, Vec<&Finding>> = IndexMap::new();
@@ -64,7 +61,7 @@ fn group<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources)
         group = group.element(Level::NOTE.with_name("also").message(located(&repeat.cause, repeat.pos, sources)));
         group = group.elements(repeat.notes.iter().map(note));
     }
-    group.elements((first.fix != NOTHING_TO_DO).then(|| Level::HELP.message(printable(&first.fix))))
+    group.elements((!first.fix.is_empty()).then(|| Level::HELP.message(printable(&first.fix))))
 }
 
 /// The object as `Kind/name`, unless the text names it already.

@@ -20,15 +20,16 @@ pub struct Adjusted {
 }
 
 pub fn adjust(mut objects: Vec<Object>, config: &Config, sources: &Sources, findings: &mut Vec<Finding>) -> Adjusted {
+    findings.extend(config.doubts());
     exclude(&mut objects, config, findings);
     set_variables(&mut objects, config, findings);
-    objects.iter_mut().filter(|object| object.kind == Kind::Deployment).for_each(|it| schedule(it, config));
+    objects.iter_mut().filter(|object| object.kind == Kind::Deployment).for_each(|it| schedule(it, config, findings));
     let (mut objects, mut superseded) = (Collection::new(objects), HashSet::new());
     let left_out = hooks(&objects, &config.extra_service_accounts, findings);
     if !left_out.is_empty() {
         objects = Collection::new(objects.into_objects().into_iter().filter(|object| !left_out.contains(&object.id)));
     }
-    if config.adopt_certs {
+    if config.adopts_certs() {
         // What is wrong with a route is reported when the result is resolved.
         let routes = routes(&objects, config.webhook_ports.unwrap_or_default(), &mut Vec::new());
         superseded = Certificates::new(&objects, &routes).accounted_for();
@@ -44,8 +45,8 @@ pub fn adjust(mut objects: Vec<Object>, config: &Config, sources: &Sources, find
     Adjusted { objects, superseded }
 }
 
-/// Adds to what a Deployment has, so that none of its own constraints is lost.
-fn schedule(deployment: &mut Object, config: &Config) {
+/// Adds to what a Deployment has.
+fn schedule(deployment: &mut Object, config: &Config, findings: &mut Vec<Finding>) {
     let spec = deployment.node.make(pod::SPEC);
     for toleration in &config.scheduling.tolerations {
         let toleration: Node = Node::of(toleration).entries().filter(|(_, value)| !value.is_empty()).collect();
@@ -53,7 +54,13 @@ fn schedule(deployment: &mut Object, config: &Config) {
             spec.set("tolerations", [spec["tolerations"].items(), &[toleration]].concat());
         }
     }
-    config.scheduling.node_selector.iter().for_each(|(key, value)| spec.make("nodeSelector").set(key, value));
+    for (key, value) in &config.scheduling.node_selector {
+        let own = &spec["nodeSelector"][key];
+        findings.extend(
+            (!own.is_null() && own.str() != value).then(|| say::selector_overridden(own.pos, key, own.str(), value)),
+        );
+        spec.make("nodeSelector").set(key, value);
+    }
 }
 
 /// Takes the excluded objects out. One that would be a file stays until the end: a webhook still needs its Service.

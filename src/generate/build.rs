@@ -23,7 +23,10 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     findings.extend(same_deployments(&objects));
     let base = match base::find(&objects, &recipe.package) {
         Some(base) => base,
-        None => &base::built_in(&recipe.package, report)?,
+        None => {
+            findings.extend(recipe.version.is_none().then(|| say::no_version(Default::default())));
+            &base::built_in(&recipe.package, report)?
+        }
     };
     let routes = routes(&objects, config.webhook_ports.unwrap_or_default(), &mut findings);
     let permissions = permissions(&objects, &config.extra_service_accounts, &mut findings);

@@ -65,10 +65,22 @@ fn split(deploy: &Path, crds: &Path, output: &Path, report: &mut Report) -> Outc
 
 /// Adds the base CSV from the kustomize folder, if the input has no CSV and that file exists.
 pub fn add_base(objects: &mut Vec<Object>, kustomize_dir: &Path, package: &str, report: &mut Report) -> Outcome<()> {
-    if objects.iter().all(|object| object.kind != Kind::Csv)
-        && let Some(start) = disk::read_if_present(&base::path(kustomize_dir, package), &mut report.sources)?
-    {
-        objects.push(base::read(start, package, report)?);
+    if objects.iter().any(|object| object.kind == Kind::Csv) {
+        return Ok(());
+    }
+    let path = base::path(kustomize_dir, package);
+    if let Some(start) = disk::read_if_present(&path, &mut report.sources)? {
+        let (csv, others) = base::read(start, package, report)?;
+        report.extend(others.iter().map(|object| say::beside_base(object.name_pos(), object)));
+        objects.push(csv);
+    } else {
+        // A folder that was named, or that has other bases, was meant to have this one.
+        let is_expected = kustomize_dir != Path::new(base::USUAL_DIR) || path.with_file_name("").is_dir();
+        report.add(if is_expected {
+            say::base_not_found(Pos::NONE, path.display())
+        } else {
+            say::base_built_in(Pos::NONE, path.display())
+        });
     }
     Ok(())
 }

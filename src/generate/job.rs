@@ -1,17 +1,18 @@
 //! One run of `generate bundle` against the disk.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
 use super::build::{build, stamp, time_text};
 
-use super::{Input, Recipe, input};
-use crate::bundle::layout::{self, ANNOTATIONS, DOCKERFILE, MANIFESTS, SCORECARD};
+use super::{Input, Recipe, input, overwrite};
+use crate::bundle::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, MANIFESTS, SCORECARD};
 use crate::bundle::write::{self, Update};
 use crate::bundle::{Bundle, Files, compare};
 use crate::check;
-use crate::finding::{Finding, Outcome, Report, count, list, say};
+use crate::finding::{Finding, Outcome, Report, count, say};
 use crate::manifest::Kind;
 use crate::publish;
 use crate::registry::Transport;
@@ -50,14 +51,23 @@ pub struct Done {
 
 impl Job {
     pub fn run(&self, report: &mut Report) -> Outcome<Done> {
+        if self.input.is_none() && !self.metadata {
+            return Err(say::nothing_to_generate(Pos::NONE).into());
+        }
         let fixed_time = source_date_epoch()?.filter(|_| self.action != Action::Check);
         let mut bundle = self.input.as_ref().map(|input| self.build(input, report)).transpose()?;
         let has_scorecard = bundle.as_ref().is_some_and(|bundle| bundle.files.contains_key(SCORECARD));
         let (mut files, dockerfile) = self.metadata_files(has_scorecard, report)?;
         let (mut done, mut removed) = (Done::default(), Vec::new());
+        if dockerfile.is_some()
+            && !files.contains_key(DEPENDENCIES)
+            && overwrite::is_ours(&self.output_dir.join(DEPENDENCIES))
+        {
+            removed.push(DEPENDENCIES.to_owned());
+        }
         if let Some(bundle) = &mut bundle {
             if self.action != Action::Print {
-                removed = self.stale(bundle, report);
+                removed.extend(self.stale(bundle, report));
             }
             self.date(bundle, &files, !removed.is_empty(), fixed_time);
             report.extend(check::for_any_olm(bundle));
@@ -85,7 +95,7 @@ impl Job {
             done.changed = write::update(&self.output_dir, update)?;
             report.extend(removed.iter().map(|path| say::pruned(Pos::NONE, self.output_dir.join(path).display())));
         }
-        // The process ends next, and freeing a large tree node by node takes a tenth of a run.
+        // Only the command runs a job. Its process ends next, and freeing a large tree node by node takes a tenth of a run.
         std::mem::forget(bundle);
         Ok(done)
     }
@@ -93,11 +103,7 @@ impl Job {
     fn build(&self, input: &Input, report: &mut Report) -> Outcome<Bundle> {
         let mut objects = input.read(&self.output_dir, report)?;
         input::add_base(&mut objects, &self.kustomize_dir, &self.recipe.package, report)?;
-        let mut bundle = build(objects, &self.recipe, report)?;
-        if self.recipe.config.use_image_digests {
-            publish::pin(&mut bundle.csv, self.transport, report)?;
-        }
-        Ok(bundle)
+        build(objects, &self.recipe, report).and_then(|bundle| pinned(bundle, &self.recipe, self.transport, report))
     }
 
     /// `annotations.yaml` and the Dockerfile, if this run writes them.
@@ -109,16 +115,7 @@ impl Job {
         let folder = self.output_dir.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         let (files, dockerfile) =
             self.recipe.metadata(has_scorecard || self.output_dir.join(SCORECARD).exists(), &folder)?;
-        let annotations = String::from_utf8_lossy(&files[ANNOTATIONS]);
-
-        let mut lost = lost_keys(&annotations_path, &annotations, compare::annotation_keys);
-        let first = if lost.is_empty() { Path::new(DOCKERFILE) } else { &annotations_path };
-        lost.extend(lost_keys(Path::new(DOCKERFILE), &dockerfile, compare::dockerfile_keys));
-        if let Some(key) = lost.first() {
-            let start = crate::disk::read(first, &mut report.sources)?;
-            let pos = start + report.sources.text_from(start).find(key).unwrap_or_default();
-            report.add(say::metadata_overwritten(pos, list(indexmap::IndexSet::<String>::from_iter(lost))));
-        }
+        overwrite::report(&self.output_dir, &files, &dockerfile, report)?;
         Ok((files, Some(dockerfile)))
     }
 
@@ -136,14 +133,27 @@ impl Job {
         stamp(bundle, package, &time_text(fixed_time.unwrap_or_else(Timestamp::now)));
     }
 
-    /// The manifests on disk that are no longer generated, if they are to be removed. Otherwise they are reported.
+    /// The manifests on disk that are neither generated nor input, if they are to be removed. Otherwise they are reported.
     fn stale(&self, bundle: &Bundle, report: &mut Report) -> Vec<String> {
         let config = &self.recipe.config;
-        let kept = config.keep.iter().map(|name| format!("{MANIFESTS}/{name}"));
-        let kept: Vec<_> = kept.chain([layout::csv_path(&self.recipe.package)]).collect();
         let mut stale = compare::manifests_on_disk(&self.output_dir);
-        stale.retain(|path| !bundle.files.contains_key(path) && !kept.contains(path));
-        if config.prune {
+        let kept: Vec<_> = config
+            .keep
+            .iter()
+            .map(|path| format!("{MANIFESTS}/{}", path.file_name().unwrap_or_default().display()))
+            .collect();
+        let absent: Vec<_> = config.keep.iter().zip(&kept).filter(|(_, path)| !stale.contains(path)).collect();
+        report.extend(absent.iter().map(|(name, _)| say::keep_unused(config.pos("keep"), name.display())));
+        stale.retain(|path| {
+            !bundle.files.contains_key(path) && !kept.contains(path) && *path != layout::csv_path(&self.recipe.package)
+        });
+        if !stale.is_empty() {
+            let read: HashSet<_> =
+                report.sources.names().filter_map(|name| Path::new(name).canonicalize().ok()).collect();
+            stale.retain(|path| !self.output_dir.join(path).canonicalize().is_ok_and(|path| read.contains(&path)));
+        }
+        // The file that a mistyped entry was meant for would go.
+        if config.prune && absent.is_empty() {
             return stale;
         }
         for path in stale {
@@ -155,10 +165,12 @@ impl Job {
     }
 }
 
-/// What a file on disk sets and its replacement does not.
-fn lost_keys(path: &Path, new: &str, keys: fn(&str) -> Vec<String>) -> Vec<String> {
-    let (old, new) = (keys(&compare::text_on_disk(path).unwrap_or_default()), keys(new));
-    old.into_iter().filter(|key| !new.contains(key)).collect()
+/// The one step of generating that may need the network.
+pub fn pinned(mut bundle: Bundle, recipe: &Recipe, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
+    if recipe.config.use_image_digests {
+        publish::pin(&mut bundle.csv, transport, report)?;
+    }
+    Ok(bundle)
 }
 
 fn source_date_epoch() -> Result<Option<Timestamp>, Finding> {

@@ -6,10 +6,11 @@ mod build;
 mod decorate;
 mod input;
 mod job;
+mod overwrite;
 mod recipe;
 
 pub use adjust::adjust;
 pub use build::{build, stamp, time_text};
 pub use input::Input;
-pub use job::{Action, Done, Job};
+pub use job::{Action, Done, Job, pinned};
 pub use recipe::Recipe;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::overwrite::OURS;
 use crate::bundle::metadata::{Labels, OPENSHIFT_VERSIONS};
 use crate::bundle::{Files, layout};
 use crate::config::Config;
@@ -61,10 +62,8 @@ impl Recipe {
         }
         let mut files = Files::from([(layout::ANNOTATIONS.to_owned(), labels.annotations().into_bytes())]);
         if !self.config.dependencies.is_empty() {
-            files.insert(
-                layout::DEPENDENCIES.to_owned(),
-                yaml::write(&map! { "dependencies": self.dependencies() }).into_bytes(),
-            );
+            let text = format!("{OURS}\n{}", yaml::write(&map! { "dependencies": self.dependencies() }));
+            files.insert(layout::DEPENDENCIES.to_owned(), text.into_bytes());
         }
         labels.extend(pairs(&self.config.dockerfile_labels));
         Ok((files, labels.dockerfile(folder)?))

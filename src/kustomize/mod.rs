@@ -38,9 +38,12 @@ impl Job {
         let package = named.cloned().or_else(folder_name).ok_or_else(|| say::no_package(Pos::NONE))?;
         layout::check_package(&package)?;
 
-        let start = disk::read_if_present(&base::path(&self.input_dir, &package), &mut report.sources)?;
+        // With no base to read, the one that would be overwritten is the author's.
+        let has_base = |folder: &&PathBuf| base::path(folder, &package).exists();
+        let source = [&self.input_dir, &self.output_dir].into_iter().find(has_base);
+        let start = source.map(|folder| disk::read(&base::path(folder, &package), &mut report.sources)).transpose()?;
         let old = base::tidied(match start {
-            Some(start) => base::read(start, &package, report)?,
+            Some(start) => base::read(start, &package, report)?.0,
             None => base::built_in(&package, report)?,
         });
         let mut new = old.clone();
@@ -51,7 +54,11 @@ impl Job {
         let kept = start
             .filter(|_| !asked)
             .and_then(|start| splice::owned(report.sources.text_from(start), start, &old, &new));
-        let is_same_file = self.input_dir == self.output_dir && start.is_some();
+        let is_same_file = source == Some(&self.output_dir);
+        let comment = start
+            .filter(|_| kept.is_none() && is_same_file)
+            .and_then(|start| Some(start + yaml::comment_in(report.sources.text_from(start))?));
+        report.extend(comment.filter(|_| new.node != old.node).map(say::comments_lost));
         let (base_path, text) =
             (format!("bases/{}", base::file_name(&package)), kept.unwrap_or_else(|| yaml::write(&new)));
         let kustomization = self.kustomization(&base_path);

@@ -40,7 +40,11 @@ pub fn replaced(base: &Object, csv: &Csv, facts: &Facts, findings: &mut Vec<Find
 
     let annotation = base.annotation("alm-examples");
     let kept: HashSet<_> = facts.samples.iter().map(|sample| (sample.api_version(), sample.kind_name())).collect();
-    for example in Node::from_json(annotation.str()).unwrap_or_default().items() {
+    let examples = Node::from_json(annotation.str());
+    findings.extend(
+        (examples.is_err() && !annotation.str().trim().is_empty()).then(|| say::base_examples_unread(annotation.pos)),
+    );
+    for example in examples.unwrap_or_default().items() {
         let (api, kind) = (example["apiVersion"].str(), example["kind"].str());
         if !kept.contains(&(api, kind)) {
             findings.push(say::base_example_replaced(annotation.pos, kind, api));

@@ -38,6 +38,7 @@ pub fn audit(ledger: &Ledger, findings: &mut Vec<Finding>) {
             findings.push(objects::dropped(object, &apis, ledger));
         }
     }
+    objects::moved(ledger, findings);
     // A webhook that has no Deployment has a finding of its own.
     for route in routes.iter().filter(|route| route.owner.kind.is_webhooks() && route.backend.is_ok()) {
         kept.webhook(route, findings);

@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::Ledger;
 use crate::finding::{Finding, list, say};
+use crate::manifest::names::is_real_namespace;
 use crate::manifest::{Collection, Kind, Object, crd};
+use crate::olm::{self, Scope};
 
 /// The APIs that the input's CRDs define.
 pub struct Apis<'a> {
@@ -36,5 +38,22 @@ pub fn dropped(object: &Object, apis: &Apis, ledger: &Ledger) -> Finding {
         (Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer, _) => say::certificate_dropped(pos, object),
         _ if apis.groups.contains(object.group()) => say::sample_kind(api_pos, object, object.api_version()),
         _ => say::kind_dropped(pos, object),
+    }
+}
+
+/// Shipped objects that were in another namespace than any Deployment.
+pub fn moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let objects = ledger.facts.objects;
+    let homes: HashSet<_> = objects.of(Kind::Deployment).map(Object::namespace).collect();
+    if homes.is_empty() || !homes.iter().all(|home| is_real_namespace(home)) {
+        return;
+    }
+    for object in objects
+        .iter()
+        .filter(|it| ledger.shipped.contains(&it.id) && olm::scope_of(it.kind_name()) == Some(Scope::Namespaced))
+    {
+        if is_real_namespace(object.namespace()) && !homes.contains(object.namespace()) {
+            findings.push(say::object_moved(object.pos_of("metadata.namespace"), object, object.namespace()));
+        }
     }
 }

@@ -17,7 +17,13 @@ impl Collection {
     pub fn new(objects: impl IntoIterator<Item = Object>) -> Collection {
         let mut collection = Collection::default();
         for mut object in objects {
-            let namesakes = collection.by_name.entry(key(object.kind, object.name())).or_default();
+            // Samples of many kinds often share one name, and nothing looks them up by it.
+            let name = if object.kind == Kind::Other {
+                &format!("{}/{}", object.kind_name(), object.name())
+            } else {
+                object.name()
+            };
+            let namesakes = collection.by_name.entry(key(object.kind, name)).or_default();
             if namesakes.iter().all(|id| collection.objects[id.0].node != object.node) {
                 object.id = ObjectId(collection.objects.len());
                 namesakes.push(object.id);

@@ -4,6 +4,7 @@ mod canonical;
 mod collection;
 pub mod crd;
 pub mod fields;
+mod image_name;
 mod kind;
 pub mod names;
 mod object;
@@ -12,6 +13,7 @@ pub mod quantity;
 mod read;
 
 pub use collection::Collection;
+pub use image_name::{ImageName, is_image};
 pub use kind::Kind;
 pub use object::{Object, ObjectId};
 pub use read::{Origin, read, read_tree, syntax_finding};

@@ -93,6 +93,9 @@ impl Reader<'_> {
     fn document(&mut self, mut node: Node) {
         let is_list = node["kind"] == "List".into() || (node["kind"].str().ends_with("List") && node["items"].is_seq());
         if is_list && self.origin != Origin::Bundle && node.at("metadata.name").is_null() {
+            let strays =
+                node.entries().filter(|(key, _)| !matches!(*key, "apiVersion" | "kind" | "metadata" | "items"));
+            self.findings.extend(strays.map(|(key, value)| say::unknown_field(value.pos, key, "a List")));
             return match node.remove("items").unwrap_or_default() {
                 Node { value: Value::Seq(items), .. } => items.into_iter().for_each(|item| self.document(item)),
                 other if other.is_null() => {}

@@ -17,7 +17,10 @@ const DEPTH: usize = 200;
 /// The arguments of each of our markers. Broken ones and near misses become findings.
 pub fn arguments(markers: &[Marker], target: Target, findings: &mut Vec<Finding>) -> Vec<Arguments> {
     let mut all = Vec::new();
-    for Marker { text, pos } in markers.iter().filter(|marker| marker.text.starts_with("operator-sdk:")) {
+    for Marker { text, pos } in markers
+        .iter()
+        .filter(|marker| marker.text.starts_with("operator-sdk:") || marker.text.contains(":customresourcedefinitions"))
+    {
         let rest = text.strip_prefix(NAME).and_then(|rest| rest.strip_prefix(':').or(rest.is_empty().then_some("")));
         match rest.map(|rest| Arguments::parse(rest, target)) {
             Some(Ok(parsed)) if target == Target::Field && parsed.side.is_none() => {

@@ -172,12 +172,10 @@ impl<'a> Certificates<'a> {
     pub fn accounted_for(&self) -> HashSet<Pos> {
         let mounted = self.objects.of(Kind::Deployment).flat_map(|deployment| self.mounted(deployment));
         let used: HashSet<_> = mounted.map(|it| it.secret.str()).collect();
-        let mut pending: Vec<_> = (self.objects.of(Kind::Certificate))
-            .filter(|it| {
-                used.contains(it.at("spec.secretName").str())
-                    || self.servers.values().any(|server| server.is_subject_of(it))
-            })
-            .collect();
+        let routes = self.servers.values().flat_map(|server| &server.routes).copied();
+        let subjects = Subjects::of(routes);
+        let is_accounted = |it: &&Object| used.contains(it.at("spec.secretName").str()) || subjects.are_in(it);
+        let mut pending: Vec<_> = self.objects.of(Kind::Certificate).filter(is_accounted).collect();
         let mut known = HashSet::new();
         while let Some(certificate) = pending.pop() {
             known.insert(certificate.pos);
@@ -223,12 +221,32 @@ impl Mounted<'_> {
     }
 }
 
+/// What ties a Certificate to some webhooks: their Services, and the Certificates that they take their CA from.
+struct Subjects<'a> {
+    services: HashSet<&'a str>,
+    injected: HashSet<&'a str>,
+}
+
+impl<'a> Subjects<'a> {
+    fn of(routes: impl Iterator<Item = &'a Route<'a>> + Clone) -> Subjects<'a> {
+        let annotations = routes.clone().flat_map(|route| route.owner.at("metadata.annotations").entries());
+        let injected =
+            annotations.filter(|(key, _)| is_ca_injection(key)).filter_map(|(_, from)| from.str().rsplit('/').next());
+        Subjects { injected: injected.collect(), services: routes.map(Route::service_name).collect() }
+    }
+
+    fn are_in(&self, certificate: &Object) -> bool {
+        let mut hosts = certificate.at("spec.dnsNames").strs().filter_map(|name| name.split('.').next());
+        self.injected.contains(certificate.name()) || hosts.any(|host| self.services.contains(host))
+    }
+}
+
 impl Server<'_> {
     fn evidence(&self, mounted: &Mounted) -> Option<Evidence> {
         let words = format!("{} {} {}", mounted.name(), mounted.secret.str(), mounted.paths.join(" ")).to_lowercase();
         let has_any = |parts: &[&str]| words.split(|c: char| !c.is_alphanumeric()).any(|word| parts.contains(&word));
         let is_issued = match mounted.maker {
-            Maker::Certificate(certificate) => self.is_subject_of(certificate),
+            Maker::Certificate(certificate) => Subjects::of(self.routes.iter().copied()).are_in(certificate),
             Maker::ServiceCa(service) => {
                 self.routes.iter().any(|route| route.service.is_some_and(|own| own.id == service.id))
             }
@@ -243,17 +261,6 @@ impl Server<'_> {
             let is_certificate = has_any(&["cert", "certs", "certificate", "certificates", "tls", "ssl", "keypair"]);
             (is_certificate && !has_any(&["client", "metrics", "ca", "trusted"])).then_some(Evidence::Looks)
         }
-    }
-
-    fn is_subject_of(&self, certificate: &Object) -> bool {
-        self.routes.iter().any(|route| {
-            let mut injected = route.owner.at("metadata.annotations").entries().filter(|(key, _)| is_ca_injection(key));
-            injected.any(|(_, from)| from.str().rsplit('/').next() == Some(certificate.name()))
-                || certificate
-                    .at("spec.dnsNames")
-                    .strs()
-                    .any(|name| name.split('.').next() == Some(route.service_name()))
-        })
     }
 
     /// Whether a Secret holds the certificate that the webhooks name as their authority.

@@ -6,6 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
 use super::selector::satisfies;
 use crate::finding::{Finding, list, say};
+use crate::manifest::names::is_real_namespace;
 use crate::manifest::{Collection, Kind, Object, ObjectId, pod};
 use crate::yaml::Node;
 
@@ -31,6 +32,11 @@ pub fn permissions<'a>(
     let mut accounts: Accounts = extra_accounts.iter().map(|name| (name.as_str(), None)).collect();
     for deployment in objects.of(Kind::Deployment) {
         accounts.entry(pod::account(deployment)).or_default().get_or_insert(deployment);
+        let old = &pod::spec(deployment)["serviceAccount"];
+        findings.extend(
+            (!old.is_null() && old.str() != pod::account(deployment))
+                .then(|| say::old_account_field(old.pos, old.str())),
+        );
     }
     let mut resolver = Resolver { objects, accounts, rules: HashMap::new(), result: Permissions::default(), findings };
     let mut shipped = Vec::new();
@@ -90,12 +96,17 @@ impl<'a> Resolver<'a, '_> {
                 grants.entry(account).or_default().extend(rules.iter());
             }
             self.result.folded.insert(role.id);
+            let is_rival = |other: &&Object| other.id != role.id && other.namespace() == role.namespace();
+            let rival = self.objects.named(role.kind, role.name()).into_iter().find(is_rival);
+            self.findings.extend(
+                rival.map(|other| say::role_twice(role.name_pos(), role).with([say::first_here(other.name_pos())])),
+            );
 
             let home = self.accounts[account].map_or("", |deployment| deployment.namespace());
-            let is_real = |namespace| !matches!(namespace, "" | "system");
+
             if binding.kind == Kind::RoleBinding
-                && is_real(home)
-                && is_real(binding.namespace())
+                && is_real_namespace(home)
+                && is_real_namespace(binding.namespace())
                 && home != binding.namespace()
             {
                 self.findings.push(say::role_other_namespace(
@@ -143,6 +154,14 @@ impl<'a> Resolver<'a, '_> {
             let declared = self.objects.named(Kind::ServiceAccount, name);
             self.result.folded.extend(declared.iter().map(|account| account.id));
             let is_listed = self.result.namespaced.contains_key(name) || self.result.cluster.contains_key(name);
+            if declared.is_empty() && deployment.is_none() && !is_listed && !name.is_empty() {
+                self.findings.push(say::setting_unused(
+                    Default::default(),
+                    "--extra-service-accounts",
+                    name,
+                    "account",
+                ));
+            }
             let used_at = deployment.map(|deployment| pod::spec(deployment).pos_of("serviceAccountName"));
             if let Some(pos) = declared.first().map(|account| account.name_pos()).or(used_at)
                 && !is_listed
@@ -162,17 +181,16 @@ fn rules_of<'a>(role: &'a Object, objects: &'a Collection, findings: &mut Vec<Fi
         return rules;
     }
     let mut reached = vec![role];
-    let mut next = 0;
+    let (mut next, mut seen) = (0, HashSet::from([role.id]));
+    let mut known: HashSet<_> = rules.iter().map(|rule| rule.to_json()).collect();
     while let Some(aggregate) = reached.get(next) {
         let selectors: Vec<LabelSelector> = aggregate.at("aggregationRule.clusterRoleSelectors").view();
         let is_selected =
             |other: &&Object| selectors.iter().any(|selector| satisfies(selector, other.at("metadata.labels")));
-        for source in objects.of(Kind::ClusterRole).filter(is_selected) {
-            if reached.iter().all(|known| known.id != source.id) {
-                reached.push(source);
-                let new: Vec<_> = source["rules"].items().iter().filter(|rule| !rules.contains(rule)).collect();
-                rules.extend(new);
-            }
+        let candidates = (!selectors.is_empty()).then(|| objects.of(Kind::ClusterRole)).into_iter().flatten();
+        for source in candidates.filter(is_selected).filter(|source| seen.insert(source.id)) {
+            reached.push(source);
+            rules.extend(source["rules"].items().iter().filter(|rule| known.insert(rule.to_json())));
         }
         next += 1;
     }

@@ -232,6 +232,10 @@ impl<'a> Resolver<'a, '_> {
 
     fn selects_nothing(&self, service: &Object) -> Finding {
         let selector = service.at("spec.selector");
+        // Each hint looks at every Deployment, and nobody reads hundreds.
+        if self.findings.len() > 100 {
+            return say::selects_nothing(service.name_pos(), service.name());
+        }
         let Some(nearest) = self.pods.nearest(selector).filter(|_| !selector.is_empty()) else {
             let note = if selector.is_empty() { say::empty_selector } else { say::no_deployments };
             return say::selects_nothing(service.name_pos(), service.name()).with([note(Pos::NONE)]);

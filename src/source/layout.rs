@@ -53,6 +53,14 @@ impl Layout {
         (index + 1, part(start..offset), part(offset..end).trim_end())
     }
 
+    /// A document without a kind may be the rest of the one above it, cut off by a stray `---`.
+    pub fn is_confidential(&self, text: &str, offset: usize) -> bool {
+        let document = self.document_at(offset);
+        let above = document.start().checked_sub(1).map(|end| self.document_at(end));
+        document.is_confidential(text)
+            || above.is_some_and(|above| !text[document.range.clone()].contains("kind") && above.is_confidential(text))
+    }
+
     pub fn document_at(&self, offset: usize) -> &Document {
         &self.documents[self.documents.partition_point(|document| document.range.start <= offset) - 1]
     }
@@ -71,7 +79,7 @@ impl Document {
             .map(str::trim)
     }
 
-    pub fn is_confidential(&self, text: &str) -> bool {
+    fn is_confidential(&self, text: &str) -> bool {
         *self.confidential.get_or_init(|| is_confidential(&text[self.range.clone()]))
     }
 }

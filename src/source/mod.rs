@@ -108,6 +108,10 @@ impl Sources {
         self.objects.insert(start, name);
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.name.as_str())
+    }
+
     /// The text from a position to the end of its file.
     pub fn text_from(&self, pos: Pos) -> &str {
         self.find(pos).and_then(|(file, offset)| file.text.get(offset..)).unwrap_or_default()
@@ -125,7 +129,7 @@ impl Sources {
             column: before.chars().count() + 1,
             object: object.map(|(_, name)| name.as_str()),
             template: document.template(&file.text),
-            excerpt: (!document.is_confidential(&file.text)).then_some((before, after)),
+            excerpt: (!layout.is_confidential(&file.text, offset)).then_some((before, after)),
         })
     }
 

@@ -6,11 +6,15 @@ use memchr::memmem;
 
 /// Whether text may be a Secret or hold a key. It works on raw text because broken YAML gets quoted too.
 pub fn is_confidential(text: &str) -> bool {
-    let has_data = || ["data", "stringData"].iter().any(|key| values_of(text, key).next().is_some());
+    let keys = ["data", "Data", "stringData", "stringdata", "StringData"];
+    let has_data = || keys.iter().any(|key| values_of(text, key).next().is_some());
     let is = |kind: &str| values_of(text, "kind").any(|value| value.starts_with(kind));
+    // Data is a Secret's unless the kind says otherwise, since the kind may be what is misspelt.
+    let is_public =
+        || ["ConfigMap", "CustomResourceDefinition", "ClusterServiceVersion", "Deployment"].into_iter().any(is);
     // The last two are "-----BEGIN" and a DER private key's version field, in base64.
     let has_key = || ["PRIVATE KEY", "LS0tLS1CRUdJTi", "IBADANBg"].iter().any(|mark| contains(text, mark));
-    has_key() || (has_data() && is("Secret")) || (is("ConfigMap") && holds_private_key(text))
+    has_key() || (has_data() && (is("Secret") || !is_public())) || (is("ConfigMap") && holds_private_key(text))
 }
 
 /// Whether text holds a private key: in PEM, OpenSSH or PGP armour or in DER, and plain or in layers of base64.
@@ -59,4 +63,12 @@ fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
         let value = text[at + key.len()..].trim_start_matches(['"', '\'', ' ', '\t']).strip_prefix(':')?;
         (!inside_word).then(|| value.trim_start_matches(['"', '\'', ' ', '\t', '\r', '\n']))
     })
+}
+
+#[test]
+fn a_broken_secret_is_still_one() {
+    for text in ["kind: Secert\ndata: {a: b}", "stringData: {a: b}", "kind: !!str Secret\nstringdata: {a: b}"] {
+        assert!(is_confidential(text), "{text}");
+    }
+    assert!(!is_confidential("kind: ConfigMap\ndata: {a: b}") && !is_confidential("kind: Service\nmetadata: {}"));
 }

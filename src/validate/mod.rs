@@ -30,6 +30,14 @@ pub struct Validation {
 impl Validation {
     pub fn run(&self, bundle: &Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
         report.extend(check::default(bundle));
+        let is_known =
+            |key: &str| !self.external.is_empty() || ["k8s-version", "index-path", "container-tools"].contains(&key);
+        let unknown = self.values.iter().filter(|(key, _)| !is_known(key));
+        report.extend(
+            unknown.map(|(key, _)| {
+                say::setting_unused(Pos::NONE, "--optional-values", key, "value that a validator takes")
+            }),
+        );
         if !self.optional.is_empty() {
             let mut values = self.values(&mut report.sources)?;
             if self.optional.iter().any(|validator| validator.name == check::MULTIARCH) {
@@ -84,6 +92,6 @@ fn own_categories(sources: &mut Sources) -> Result<Option<Vec<String>>, Finding>
     };
     let start = disk::read(Path::new(&path), sources)?;
     let file: Option<File> =
-        disk::settings(start, sources).map_err(|(pos, error)| say::invalid_categories(pos, error))?;
+        crate::settings::parse(start, sources).map_err(|(pos, error)| say::invalid_categories(pos, error))?;
     Ok(Some(file.unwrap_or_default().categories))
 }

@@ -130,7 +130,7 @@ impl Chain {
 
 fn broken<'a>(route: &Route<'a>, gap: Gap, pods: &PodIndex<'a, Object>) -> Break {
     let selector = route.service.map_or(route.spec.at("selector"), |service| service.at("spec.selector"));
-    let (at, cause) = match (gap, pods.nearest(selector)) {
+    let (at, cause) = match (gap, (gap == Gap::NoDeployment).then(|| pods.nearest(selector)).flatten()) {
         (Gap::Url, _) => ("service", format!("it is called at the URL `{}`", route.client["url"].str())),
         (Gap::NoService, _) => ("service", "the Service is not in the input".to_owned()),
         (Gap::SeveralDeployments, _) => (

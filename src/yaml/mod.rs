@@ -7,6 +7,7 @@ mod node;
 mod order;
 mod read;
 mod scalar;
+mod stream;
 mod style;
 mod write;
 
@@ -17,8 +18,9 @@ pub use json::to_json_pretty;
 pub use map::{Map, byte_order};
 pub(crate) use node::map;
 pub use node::{Node, Value};
-pub use read::{Error, Problem, parse, split};
+pub use read::{Error, Problem};
 pub use scalar::scalar_text;
+pub use stream::{comment_in, parse, split};
 pub use write::{inline, write, write_sized};
 #[cfg(any(test, fuzzing))]
 pub use {block::parse as parse_block, read::parse_any};

@@ -1,18 +1,16 @@
 //! Text to trees.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use base64::Engine;
 use compact_str::CompactString;
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, Tag};
-use serde::de::IgnoredAny;
 
 use super::map::Entry;
 use super::scalar::{resolve, scalar_text};
 use super::style::is_separator;
 use super::{Map, Node, Value};
-use crate::source::{Pos, document_ranges};
+use crate::source::Pos;
 
 const MAX_DEPTH: usize = 256;
 const MAX_EXPANSION: usize = 100;
@@ -39,34 +37,6 @@ pub enum Problem {
 pub struct Parsed {
     pub documents: Vec<Node>,
     pub repeated_keys: Vec<(String, Pos)>,
-}
-
-/// Cuts a stream into pieces that parse independently: YAML documents, or JSON values one after another.
-pub fn split(text: &str) -> Vec<Range<usize>> {
-    let mut pieces = Vec::new();
-    for Range { mut start, end } in document_ranges(text) {
-        if text[start..end].trim_start().starts_with('{') {
-            let origin = start;
-            let mut values = serde_json::Deserializer::from_str(&text[start..end]).into_iter::<IgnoredAny>();
-            while let Some(Ok(_)) = values.next() {
-                let cut = origin + values.byte_offset();
-                if text[cut..end].trim_start().starts_with('{') {
-                    pieces.push(start..cut);
-                    start = cut;
-                }
-            }
-        }
-        pieces.push(start..end);
-    }
-    pieces
-}
-
-/// Parses one piece, whose first byte is at `start`. Empty documents are left out.
-pub fn parse(text: &str, start: Pos) -> Result<Parsed, Error> {
-    match super::block::parse(text, start) {
-        Some(node) => Ok(Parsed { documents: vec![node], repeated_keys: Vec::new() }),
-        None => parse_any(text, start),
-    }
 }
 
 /// The reader of all YAML, and the one that words every error.

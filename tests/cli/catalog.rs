@@ -108,7 +108,7 @@ fn runs_at_once_lose_no_release() {
     }
     std::thread::scope(|scope| {
         names.iter().for_each(|name| {
-            drop(scope.spawn(|| work.run(&format!("catalog add catalog {} --image a.io/b:1", *name)).ok()))
+            drop(scope.spawn(|| work.run(&format!("catalog add catalog {0} --image a.io/b:{0}", *name)).ok()))
         })
     });
     assert_eq!(blobs(&work.read(FILE)).len(), 1 + 2 * names.len());
@@ -162,4 +162,19 @@ fn each_rule() {
         validate(&[edit]).says(words).says("p.yaml:").exits(1);
     }
     Work::new().run("catalog validate absent").exits(1);
+}
+
+#[test]
+fn slips_are_named() {
+    let work = Work::new();
+    add(&work, "0.1.0", "").ok();
+    work.edit(FILE, &["entries:\n => entries: # Oldest first.\n"]);
+    add(&work, "0.2.0", "").says("warning[comments-lost]").ok();
+    add(&work, "0.2.0", "--replaces 0.0.9").says("keeps its own `replaces`").ok();
+    add(&work, "0.3.0", "--replaces 0.2.9").says("`widget-operator.v0.2.9`, which is not in this channel").exits(1);
+    work.run("catalog add catalog bundle --image example.com/bundle:0.1.0").says("is already that of").exits(1);
+    work.run("catalog graph catalog --package widget").says("`widget-operator`").exits(1);
+    work.generate("--default-channel other", &widget()).ok();
+    work.run("catalog add new/deep/catalog bundle --image a.io/b:1").says("`other`").exits(1);
+    assert!(!work.path("new").exists());
 }

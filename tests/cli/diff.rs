@@ -173,3 +173,13 @@ fn for_people() {
     forward.run("bundle diff old new --allow upgrade-breaks").clean();
     crate::snapshot!(text.out + &text.err + &back.run("bundle diff old new -o markdown").exits(1).out);
 }
+
+#[test]
+fn changes_that_look_small() {
+    assert!(found(&pair(&[], "0.2.0 --package other", &[]), "breaking").concat().contains("package-changed"));
+    let status = "    storage: true =>     storage: true\n    subresources: {status: {}}";
+    assert!(found(&pair(&[status], "0.2.0", &[]), "review").concat().contains("subresource-removed"));
+    let [a, b] = ["{name: A, value: a}", "{name: B, value: $(A)}"];
+    let env = |first, second| format!("        env:\n =>         env:\n        - {first}\n        - {second}\n");
+    assert!(found(&pair(&[&env(a, b)], "0.2.0", &[&env(b, a)]), "review").concat().contains("for their `containers`"));
+}

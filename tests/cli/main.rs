@@ -18,6 +18,7 @@ mod render;
 #[cfg(target_os = "linux")]
 mod robustness;
 mod rules;
+mod slips;
 mod support;
 mod validate;
 mod webhooks;

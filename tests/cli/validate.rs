@@ -112,7 +112,7 @@ fn advice_is_a_note_until_validation() {
 #[test]
 fn what_is_no_bundle() {
     let work = Work::with_bundle(&[]);
-    work.run("bundle validate absent/").says("error[not-a-bundle]").says("not a folder").exits(1);
+    work.run("bundle validate absent/").says("error[not-a-bundle]").says("no folder `absent/`").exits(1);
     work.run("bundle validate bundle/manifests").says("no files in `manifests/`").exits(1);
     work.run("bundle validate bundle --select-optional name=hub").says("selects no validator").exits(1);
     work.run("bundle validate bundle --select-optional =").says("not a label selector").exits(2);

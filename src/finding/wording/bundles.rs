@@ -1,7 +1,7 @@
 //! A bundle's files.
 
 findings! {
-    no_such_bundle(path) => NotABundle, "`{path}` is not a folder",
+    no_such_bundle(path) => NotABundle, "there is no folder `{path}`",
         "name the folder that holds `manifests/` and `metadata/`, or an image such as `example.com/widget-bundle:1.2.3`";
     no_manifests(name) => NotABundle, "`{name}` is not a bundle: it has no files in `manifests/`",
         "name the folder that holds `manifests/` and `metadata/`";
@@ -18,6 +18,8 @@ findings! {
         "give it a file of its own";
     annotation_differs(key, wanted) => MetadataInvalid, "annotation `{key}` must be `{wanted}`", "set it under `annotations:`";
     annotation_empty(key) => MetadataInvalid, "annotation `{key}` is missing or empty", "set it under `annotations:`";
+    default_channel_elsewhere(name, channels) => CsvAdvice, "the default channel `{name}` is not among this bundle's, {channels}",
+        "correct it, unless an earlier release is in that channel";
     dependency_type(kind) => MetadataInvalid, "`{kind}` is not a type of dependency",
         "use `olm.package`, `olm.gvk`, `olm.label` or `olm.constraint`";
     dependency_range(range) => MetadataInvalid, "`{range}` is not a version or a range of them", "write it like `>=1.2.0 <2.0.0`";
@@ -25,7 +27,7 @@ findings! {
     namespace_invalid(name) => Usage, "`{name}` is not a namespace's name", "use lower-case letters, digits and `-`";
     mode_unsupported(mode, supported) => ModeUnsupported, "this install needs the mode `{mode}`, and the bundle supports {supported}",
         "set `--target-namespaces` to the install namespace for OwnNamespace, to one other for SingleNamespace, to several for MultiNamespace, or to none for AllNamespaces";
-    olm_supplies_keys() => OlmSuppliesKeys, "OLM v0 supplies each certificate, key and `caBundle` when it installs, so they are empty here", "nothing to do";
+    olm_supplies_keys() => OlmSuppliesKeys, "OLM v0 supplies each certificate, key and `caBundle` when it installs, so they are empty here", "";
     upgrade_breaks(changes, old) => UpgradeBreaks, "{changes} would break the upgrade from `{old}`",
         "undo them, or move schema changes to a new version of the API";
     bundle_too_large(size) => BundleTooLarge, "the manifests come to {size} KiB compressed, over OLM's limit of 1024 KiB",

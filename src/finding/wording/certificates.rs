@@ -3,16 +3,17 @@
 findings! {
     private_key(object) => PrivateKey, "{object} holds a private key, which anyone who pulls the bundle could read",
         "pass `--adopt-certs` if it is for a webhook, and OLM makes one in each cluster; otherwise have the operator create it";
+    key_in_csv() => KeyInCsv, "this private key is in the CSV, where anyone who pulls the bundle can read it", "remove it, unless it is only for show";
     serving_volume_unknown(deployment, volumes) => ServingVolumeUnknown,
         "it is not clear which volume of Deployment `{deployment}` holds the webhooks' certificate: it mounts Secrets in {volumes}",
         "name it with `--serving-volume NAME`, or pass `--serving-volume none`";
     no_such_volume(name) => ServingVolumeUnknown, "no Deployment with webhooks has a Secret in a volume `{name}`",
         "correct `--serving-volume`; `bundlesmith explain webhooks` shows the Deployments";
     adopted_volume(volume, deployment, own, old) => CertAdopted,
-        "volume `{volume}` of Deployment `{deployment}` now mounts OLM's Secret `{own}` in place of `{old}`", "nothing to do";
-    adopted_name(old, new) => CertAdopted, "volume `{old}` is renamed `{new}`, since OLM reserves its name", "nothing to do";
-    adopted_secret(secret) => CertAdopted, "Secret `{secret}` is dropped", "nothing to do";
-    adopted_field(field, object) => CertAdopted, "`{field}` is dropped from {object}", "nothing to do";
+        "volume `{volume}` of Deployment `{deployment}` now mounts OLM's Secret `{own}` in place of `{old}`", "";
+    adopted_name(old, new) => CertAdopted, "volume `{old}` is renamed `{new}`, since OLM reserves its name", "";
+    adopted_secret(secret) => CertAdopted, "Secret `{secret}` is dropped", "";
+    adopted_field(field, object) => CertAdopted, "`{field}` is dropped from {object}", "";
     adopted_without(file, volume) => CertFileMissing, "volume `{volume}` no longer holds `{file}`: OLM's Secret has only a certificate and its key",
         "check that the server does not read that file";
     secret_missing(deployment, secret) => SecretMissing,

@@ -1,6 +1,6 @@
 //! The words of every finding. Each entry becomes a function of a position and the named values.
 
-/// `name(values) => Code, "cause", "fix";`
+/// `name(values) => Code, "cause", "fix";` A note's fix is empty.
 macro_rules! findings {
     ($($name:ident($($value:ident),*) => $code:ident, $cause:literal, $fix:literal;)*) => {$(
         pub fn $name(pos: $crate::source::Pos, $($value: impl std::fmt::Display),*) -> $crate::finding::Finding {

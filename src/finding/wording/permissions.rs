@@ -4,6 +4,8 @@ findings! {
     account_without_rules(account) => AccountWithoutRules,
         "ServiceAccount `{account}` has no rules, so it gets an empty `permissions` entry: OLM creates accounts only from those lists",
         "bind a role to it, or pass `--allow account-without-rules` if it needs none";
+    old_account_field(account) => AccountFieldOld, "`serviceAccount: {account}` is not read, so that account's rules stay out of the CSV", "write `serviceAccountName`";
+    role_twice(role) => RoleAmbiguous, "{role} is declared twice, differently, and the CSV gets the rules of this last one", "rename or remove one of them";
     role_aggregated(role, sources) => RoleAggregated,
         "ClusterRole `{role}` is aggregated: the CSV gets the rules of the matching roles in the input ({sources}), and roles labelled later in a cluster are not picked up",
         "bind the account to the roles that it needs";

@@ -14,9 +14,12 @@ findings! {
         "require those values of `kubernetes.io/arch` in its node affinity";
     platforms_unknown(cause, fix) => PlatformDiffers, "platforms were not checked for {cause}", "{fix}";
     no_schema() => CatalogInvalid, "this is no entry of a catalog: it has no `schema`", "remove it, or name its file in `.indexignore`";
-    no_package_in(folder) => CatalogInvalid, "`{folder}` holds no such package", "check the path, or add a bundle with `bundlesmith catalog add`";
+    no_such_package(name, known) => InvalidSetting, "the catalog has no package `{name}`", "name one of {known}";
+    image_taken(image, other) => CatalogInvalid, "image `{image}` is already that of `{other}`", "give each release an image of its own, best by digest";
+    edge_kept(key, name, value) => SettingUnused, "the catalog keeps its own `{key}` for `{name}`, where the bundle says {value}", "edit it here if the bundle is right";
+    catalog_empty(folder) => CatalogInvalid, "`{folder}` holds no package", "check the path, or add a bundle with `bundlesmith catalog add`";
     package_undeclared(package) => CatalogInvalid, "package `{package}` has no `olm.package` entry", "add one, or correct this name";
-    no_default_channel(package, channels) => CatalogInvalid, "the default channel of package `{package}` is not among its channels ({channels})",
+    no_default_channel(name, package, channels) => CatalogInvalid, "the default channel `{name}` of package `{package}` is not among its channels ({channels})",
         "set `defaultChannel` to one of them";
     catalog_repeats(what, name) => CatalogInvalid, "{what} `{name}` is in the catalog twice", "remove one of them";
     catalog_lacks(what, name, needed) => CatalogInvalid, "{what} `{name}` needs {needed}", "correct its entry";
@@ -26,6 +29,10 @@ findings! {
     channel_cycle(channel, entries) => CatalogGraph, "channel `{channel}` has a cycle among {entries}", "let each release replace only an older one";
     channel_strands(channel, entries) => CatalogGraph, "in channel `{channel}`, no upgrade leads from {entries} to the head",
         "have a later release replace or skip them";
-    edge_inferred(name, head, channel) => Changed, "`{name}` names no release to replace, so it replaces `{head}`, the head of channel `{channel}`", "nothing to do";
-    entry_replaced(name) => Changed, "the catalog's entry for `{name}` is replaced; clusters that run that version will not reinstall it", "nothing to do";
+    edge_inferred(name, head, channel) => Changed, "`{name}` names no release to replace, so it replaces `{head}`, the head of channel `{channel}`", "";
+    entry_replaced(name) => Changed, "the catalog's entry for `{name}` is replaced; clusters that run that version will not reinstall it", "";
+}
+
+notes! {
+    replaces_absent(name, older) => "`{name}` replaces `{older}`, which is not in this channel";
 }

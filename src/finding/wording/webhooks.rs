@@ -4,7 +4,7 @@ findings! {
     webhook_url(webhook, url) => WebhookUrl, "webhook `{webhook}` is reached by the URL `{url}`, which a CSV cannot describe",
         "point `clientConfig.service` at a Service in the input, or pass `--allow webhook-url` to leave the webhook out";
     conversion_url(crd) => LeftOut, "CRD `{crd}` converts through a URL, so it is shipped as it is and gets no webhook entry",
-        "nothing to do";
+        "";
     webhook_no_service(webhook, service, deployments) => WebhookNoService,
         "webhook `{webhook}` calls Service `{service}`, which is not in the input, so its Deployment is unknown (candidates: {deployments})",
         "add the Service to the input, or correct its name here";

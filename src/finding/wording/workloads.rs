@@ -3,8 +3,8 @@
 findings! {
     hook(object, moments) => HookDropped, "{object} is left out: OLM runs no Helm hooks, so it will not run {moments}",
         "have the operator do that work, or turn the hook off in the chart's values";
-    test_hook(object) => LeftOut, "{object} is left out: it is a Helm test", "nothing to do";
-    hook_helper(object) => LeftOut, "{object} is left out: only a Helm hook uses it", "nothing to do";
+    test_hook(object) => LeftOut, "{object} is left out: it is a Helm test", "";
+    hook_helper(object) => LeftOut, "{object} is left out: only a Helm hook uses it", "";
     scheduling_differs(deployment, what, keys, server) => SchedulingDiffers,
         "Deployment `{deployment}` lacks the {what} for {keys} that the webhooks' Deployment `{server}` has, so it may not run where that does",
         "add it there too, or set `scheduling` in `bundlesmith.yaml` for all Deployments";

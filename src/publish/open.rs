@@ -1,0 +1,31 @@
+//! A bundle from a folder or an image.
+
+use std::path::Path;
+
+use crate::bundle::{Bundle, load};
+use crate::finding::{Outcome, Report, say};
+use crate::image;
+use crate::registry::{self, Transport};
+use crate::source::Pos;
+use crate::validate::Validation;
+
+/// A folder, or else an image. A bare word is never taken for an image, so a mistyped folder contacts nobody.
+pub fn open(bundle: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
+    let is_image = |name: &&str| {
+        crate::manifest::is_image(name)
+            && name.split_once('/').is_some_and(|(host, rest)| host.contains(['.', ':']) || rest.contains(':'))
+    };
+    match bundle.to_str().filter(|_| !bundle.exists()).filter(is_image) {
+        Some(name) => {
+            let files = image::unpack(&registry::layers(name, transport)?)
+                .map_err(|error| say::image_unreadable(Pos::NONE, name, error))?;
+            load::parse(name, files, report)
+        }
+        None => load::folder(bundle, report),
+    }
+}
+
+pub fn open_valid(bundle: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
+    let opened = open(bundle, transport, report)?;
+    Validation::default().run(&opened, bundle, report).map(|()| opened)
+}
