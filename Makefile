@@ -21,7 +21,7 @@ test-cluster:
 	$(call real,cluster_ --test-threads 1 --nocapture $(if $(BUNDLESMITH_SHARED),,--skip reference_))
 
 test-registry:
-	.ci/install docker-registry htpasswd crane
+	.ci/install docker-registry crane
 	$(call real,registry_)
 
 # Overwrites the snapshots and the schema. Read the diff before you commit it.
@@ -36,9 +36,10 @@ lint:
 bench:
 	$(CARGO) bench --locked --bench speed
 
+# The fuzzer's crate is in a hidden folder, or `cargo install --git` would ask which binary is meant.
 # Needs `cargo install cargo-fuzz`. With no unsafe code to watch, it needs no sanitizer and so no nightly Rust.
 TARGET ?= yaml_text
 fuzz:
-	mkdir -p fuzz/corpus/$(TARGET)
-	FUZZ_TARGET=$(TARGET) $(CARGO) fuzz run --sanitizer none invariants fuzz/corpus/$(TARGET) testdata -- \
+	mkdir -p .ci/fuzz/corpus/$(TARGET)
+	FUZZ_TARGET=$(TARGET) $(CARGO) fuzz run --fuzz-dir .ci/fuzz --sanitizer none invariants .ci/fuzz/corpus/$(TARGET) testdata -- \
 		-max_total_time=600 -max_len=1024 -timeout=10

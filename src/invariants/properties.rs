@@ -240,9 +240,9 @@ fn no_bundle_makes_a_command_panic() {
     assert!(opened > 200, "only {opened} bundles could be read");
 }
 
-/// Each input that the fuzzer once failed on, in the folder named for its target.
+/// Each input that once broke an invariant, in the folder named for its target.
 #[test]
-fn what_the_fuzzer_found() {
+fn inputs_that_once_failed() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/fuzz");
     for file in walkdir::WalkDir::new(folder).min_depth(2).into_iter().map(Result::unwrap) {
         let invariant = match file.path().parent().and_then(|it| it.file_name()?.to_str()).unwrap() {

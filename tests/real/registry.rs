@@ -6,6 +6,8 @@ use crate::server::{Server, free_port};
 use crate::support::*;
 
 pub const PASSWORD: &str = "correct-horse";
+/// That password in bcrypt, as `htpasswd -nbB` prints it.
+const USERS: &str = "author:$2y$05$qG9WIoK2ngjcMGB1y1MexufTjP2clVn08VRcdzduprWABXcNrobIy\n";
 
 #[derive(PartialEq)]
 pub enum Access {
@@ -29,7 +31,7 @@ impl Registry {
             work.path("data").display()
         );
         if access == Access::Password {
-            work.write("users", Ran::of(work.program("htpasswd", "").args(["-nbB", "author", PASSWORD])).ok().out);
+            work.write("users", USERS);
             config += "auth: {htpasswd: {realm: test, path: users}}\n";
         } else if access == Access::Tls {
             let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
