@@ -11,7 +11,7 @@ use crate::source::Sources;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a map of project settings")]
 pub struct Project {
-    pub project_name: Option<String>,
+    project_name: Option<String>,
     version: Option<String>,
     layout: Option<Layout>,
     domain: Option<String>,
@@ -79,6 +79,11 @@ impl Project {
                 is_own: resource.api.is_some(),
             }
         })
+    }
+
+    /// The package's name: the one that the user chose, or else the project's.
+    pub fn package(&self, chosen: &Option<String>) -> Option<String> {
+        [chosen, &self.project_name].into_iter().flatten().find(|name| !name.is_empty()).cloned()
     }
 
     pub fn layout(&self) -> String {

@@ -39,6 +39,12 @@ impl Bundle {
         self.manifests.iter().filter(move |object| object.kind == kind)
     }
 
+    /// Those in the CSV's annotation, then those in `metadata/`.
+    pub fn properties(&self) -> Vec<Node> {
+        let annotated = Node::from_json(self.csv.annotation("olm.properties").str()).unwrap_or_default();
+        [annotated.items(), &self.metadata.properties].concat()
+    }
+
     /// The CSV, then the other manifests.
     pub fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
         [&self.csv.0].into_iter().chain(&self.manifests)

@@ -62,13 +62,9 @@ fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, report: &mut Repor
     let mut entries = channel["entries"].items().to_vec();
     let index = entries.iter().position(|entry| entry["name"].str() == csv.name());
     let mut entry = index.map_or(map! { "name": csv.name() }, |index| entries[index].clone());
-    let edges = [
-        ("replaces", csv.at("spec.replaces")),
-        ("skips", csv.at("spec.skips")),
-        ("skipRange", csv.annotation("olm.skipRange")),
-    ];
+
     // An edge that the catalog has already may have been corrected there.
-    for (key, value) in edges.into_iter().filter(|(_, value)| !value.is_empty()) {
+    for (key, value) in csv.edges().into_iter().filter(|(_, value)| !value.is_empty()) {
         if entry[key].is_empty() {
             entry.set(key, value);
         } else if entry[key] != *value {

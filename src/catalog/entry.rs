@@ -48,14 +48,8 @@ fn gvk(group: &str, entry: &Node) -> Node {
 
 fn properties(bundle: &Bundle) -> Vec<Node> {
     let csv = &bundle.csv;
-    let annotated = Node::from_json(csv.annotation("olm.properties").str()).unwrap_or_default();
-    let mut all: Vec<_> = bundle
-        .metadata
-        .properties
-        .iter()
-        .chain(annotated.items())
-        .map(|it| property(it["type"].str(), it["value"].clone()))
-        .collect();
+    let mut all: Vec<_> =
+        bundle.properties().iter().map(|it| property(it["type"].str(), it["value"].clone())).collect();
     if all.iter().all(|it| it["type"].str() != PACKAGE) {
         let identity = map! { "packageName": bundle.metadata.package(), "version": csv.at("spec.version"), "release": csv.at("spec.release") };
         all.push(property(PACKAGE, identity));
@@ -73,11 +67,7 @@ fn properties(bundle: &Bundle) -> Vec<Node> {
                 .map(|it| property(kind, gvk(it["group"].str(), it))),
         );
     }
-    all.extend(
-        csv.required()
-            .iter()
-            .map(|it| property("olm.gvk.required", gvk(it["name"].str().split_once('.').unwrap_or_default().1, it))),
-    );
+    all.extend(csv.required().iter().map(|it| property("olm.gvk.required", gvk(crd::group_in(it["name"].str()), it))));
     for dependency in &bundle.metadata.dependencies {
         let value = &dependency["value"];
         all.push(match dependency["type"].str() {

@@ -65,7 +65,7 @@ impl<'a> Conformer<'a> {
     fn unmatched(&mut self, node: &Node, schema: &'a Node) -> Option<String> {
         let allowed = schema["enum"].items();
         if !allowed.is_empty() && !allowed.contains(node) {
-            let names = allowed.iter().map(|value| value.as_str().map_or_else(|| value.to_json(), str::to_owned));
+            let names = allowed.iter().map(Node::to_text);
             return Some(format!("must be one of {}", list(names)));
         }
         let (text, pattern) = (node.as_str()?, schema["pattern"].as_str()?);

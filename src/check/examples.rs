@@ -21,8 +21,7 @@ pub fn provided(bundle: &Bundle, out: &mut Vec<Finding>) {
         Ok(other) => return out.push(say::examples_unreadable(near, format!("it is {}", other.type_name()))),
         Err(error) => return out.push(say::examples_unreadable(near, error)),
     };
-    let crds =
-        bundle.csv.owned().iter().map(|entry| (entry["name"].str().split_once('.').unwrap_or_default().1, entry));
+    let crds = bundle.csv.owned().iter().map(|entry| (crd::group_in(entry["name"].str()), entry));
     let services = bundle.csv.api_services().iter().map(|entry| (entry["group"].str(), entry));
     let apis: Vec<_> = crds
         .chain(services)

@@ -93,9 +93,8 @@ pub fn private_keys(bundle: &Bundle, out: &mut Vec<Finding>) {
         out.extend(private_key_in(object).map(|pos| say::private_key(pos, object)));
     }
     // Samples often show a key that is of no use, so these are only warnings.
-    let examples = Node::from_json(bundle.csv.examples().str()).unwrap_or_default();
-    let samples =
-        bundle.samples.iter().map(|sample| &sample.node).chain(bundle.samples.is_empty().then_some(&examples));
+    let examples = bundle.samples.is_empty().then(|| Node::from_json(bundle.csv.examples().str()).unwrap_or_default());
+    let samples = bundle.samples.iter().map(|sample| &sample.node).chain(&examples);
     let found = bundle.csv.deployments().iter().chain(samples).filter_map(private_key_in);
     out.extend(found.map(|pos| say::key_in_csv(pos.or(bundle.csv.examples().pos))));
 }

@@ -5,7 +5,6 @@ use super::removed_apis::{self, KubeVersion, Removed};
 use crate::bundle::Bundle;
 use crate::bundle::metadata::OPENSHIFT_VERSIONS;
 use crate::finding::{Finding, say};
-use crate::yaml::Node;
 
 fn blocker(bundle: &Bundle) -> Option<Removed> {
     removed_apis::used(bundle).into_iter().find(|removed| removed.since == KubeVersion(1, 22))
@@ -17,9 +16,7 @@ fn is_old(version: &str) -> bool {
 
 pub fn max_version(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
     let Some(removed) = blocker(bundle) else { return };
-    let annotated = Node::from_json(bundle.csv.annotation("olm.properties").str()).unwrap_or_default();
-    let mut properties = annotated.items().iter().chain(&bundle.metadata.properties);
-    let most = properties.find(|property| property["type"].str() == "olm.maxOpenShiftVersion");
+    let most = bundle.properties().into_iter().find(|property| property["type"].str() == "olm.maxOpenShiftVersion");
     if !most.is_some_and(|property| is_old(property["value"].to_json().trim_matches('"'))) {
         out.push(say::no_max_openshift(removed.pos, removed.what));
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags};
 use crate::config::Config;
+use crate::csv::base::USUAL_DIR;
 use crate::finding::{Outcome, Report, count, printable, say};
 use crate::generate::{Action, Done, Job, Recipe};
 use crate::project::Project;
@@ -50,7 +51,7 @@ pub struct Args {
     #[command(flatten)]
     input: InputFlags,
     /// Look for the base CSV in DIR/bases when the input has none
-    #[arg(long, value_name = "DIR", default_value = "config/manifests")]
+    #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
     kustomize_dir: PathBuf,
 
     /// Where the bundle goes [default: bundle]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::GoBool;
 use crate::config::Config;
+use crate::csv::base::USUAL_DIR;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::kustomize::Job;
 
@@ -16,10 +17,10 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     apis_dir: Option<PathBuf>,
     /// Read the base from DIR/bases
-    #[arg(long, value_name = "DIR", default_value = "config/manifests")]
+    #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
     input_dir: PathBuf,
     /// Write the base to DIR/bases, and DIR/kustomization.yaml if there is none
-    #[arg(long, value_name = "DIR", default_value = "config/manifests")]
+    #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
     output_dir: PathBuf,
     /// The package's name [default: `projectName` in PROJECT]
     #[arg(long, value_name = "NAME")]

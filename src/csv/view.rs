@@ -90,6 +90,15 @@ impl Csv {
         Some(self.annotation("alm-examples")).filter(|own| !own.is_null()).unwrap_or(self.annotation("olm.examples"))
     }
 
+    /// What says which releases it upgrades from, under the keys of a channel's entry.
+    pub fn edges(&self) -> [(&'static str, &Node); 3] {
+        [
+            ("replaces", self.at("spec.replaces")),
+            ("skips", self.at("spec.skips")),
+            ("skipRange", self.annotation("olm.skipRange")),
+        ]
+    }
+
     pub fn version(&self) -> semver::Version {
         self.at("spec.version").str().parse().unwrap_or(semver::Version::new(0, 0, 0))
     }
@@ -129,8 +138,7 @@ impl<'a> Webhook<'a> {
 
     /// The port of the pod.
     pub fn target(self) -> IntOrString {
-        let declared: Option<IntOrString> = self.0["targetPort"].view();
-        declared.filter(|port| *port != IntOrString::Int(0)).unwrap_or(IntOrString::Int(self.port()))
+        pod::target_port(self.0["targetPort"].view(), self.port())
     }
 
     pub fn name_pos(self) -> crate::source::Pos {

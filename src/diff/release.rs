@@ -114,11 +114,7 @@ pub fn succession(old: &Bundle, new: &Bundle, out: &mut Changes) {
     } else {
         out.add(Level::Info, Rule::VersionRaised, SUBJECT, format!("goes from {before} to {after}"));
     }
-    let edges = [
-        ("replaces", new.csv.at("spec.replaces")),
-        ("skips", new.csv.at("spec.skips")),
-        ("skipRange", new.csv.annotation("olm.skipRange")),
-    ];
+    let edges = new.csv.edges();
     let [(_, replaces), (_, skips), (_, range)] = edges;
     let reaches = replaces.str() == old.csv.name()
         || skips.has(old.csv.name())

@@ -72,7 +72,7 @@ impl Walk<'_> {
     fn keyword(&mut self, key: &str, old: &Node, new: &Node, path: &str) {
         let missing = |from: &Node, among: &Node| -> Vec<String> {
             let absent = from.items().iter().filter(|item| !among.items().contains(item));
-            absent.map(|item| item.as_str().map_or_else(|| item.to_json(), str::to_owned)).collect()
+            absent.map(Node::to_text).collect()
         };
         let is_past = |is_tighter: fn(&f64, &f64) -> bool| {
             new.number().is_some_and(|new| old.number().is_none_or(|old| is_tighter(&new, &old)))

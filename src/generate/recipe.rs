@@ -31,8 +31,7 @@ impl Recipe {
         project: &Project,
         sources: &mut Sources,
     ) -> Result<Recipe, Finding> {
-        let package = [&config.package, &project.project_name].into_iter().flatten().find(|name| !name.is_empty());
-        let package = package.ok_or_else(|| say::no_package(Pos::NONE))?.clone();
+        let package = project.package(&config.package).ok_or_else(|| say::no_package(Pos::NONE))?;
         layout::check_package(&package)?;
         let parse = |text: &str| text.parse().map_err(|error| say::invalid_version(Pos::NONE, text, error));
         Ok(Recipe {

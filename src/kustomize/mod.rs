@@ -34,8 +34,7 @@ impl Job {
     pub fn run(&self, report: &mut Report) -> Outcome<usize> {
         let project = Project::read(&mut report.sources)?;
         let folder_name = || Some(std::env::current_dir().ok()?.file_name()?.to_string_lossy().to_lowercase());
-        let named = [&self.package, &project.project_name].into_iter().flatten().find(|name| !name.is_empty());
-        let package = named.cloned().or_else(folder_name).ok_or_else(|| say::no_package(Pos::NONE))?;
+        let package = project.package(&self.package).or_else(folder_name).ok_or_else(|| say::no_package(Pos::NONE))?;
         layout::check_package(&package)?;
 
         // With no base to read, the one that would be overwritten is the author's.

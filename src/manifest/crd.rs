@@ -15,6 +15,11 @@ pub fn group(crd: &Object) -> &str {
     crd["spec"]["group"].str()
 }
 
+/// The group in a CRD's name, which is `plural.group`.
+pub fn group_in(name: &str) -> &str {
+    name.split_once('.').unwrap_or_default().1
+}
+
 /// The kind of the resources that it defines.
 pub fn kind(crd: &Object) -> &str {
     crd.at("spec.names.kind").str()

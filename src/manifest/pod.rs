@@ -61,6 +61,11 @@ pub fn declared_port<'a>(deployment: &'a Node, target: &IntOrString) -> Option<(
     })
 }
 
+/// Where a Service's port leads: Kubernetes reads a missing or zero `targetPort` as that port itself.
+pub fn target_port(declared: Option<IntOrString>, port: i32) -> IntOrString {
+    declared.filter(|target| *target != IntOrString::Int(0)).unwrap_or(IntOrString::Int(port))
+}
+
 /// The number of a port, unless it is a name that no container declares.
 pub fn port_number(deployment: &Node, port: &IntOrString) -> Option<i32> {
     match port {

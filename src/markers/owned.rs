@@ -9,6 +9,7 @@ use super::packages::{Packages, Scope};
 use super::wrapping::Wrapping;
 use crate::csv::base::display_name;
 use crate::finding::{Finding, say};
+use crate::manifest::crd;
 use crate::project::Api;
 use crate::source::Pos;
 use crate::yaml::{Node, map};
@@ -133,7 +134,7 @@ fn check_fields(declared: &Declared, findings: &mut Vec<Finding>) {
 }
 
 fn describes(entry: &Node, api: &Api) -> bool {
-    let group = entry["name"].str().split_once('.').unwrap_or_default().1;
+    let group = crd::group_in(entry["name"].str());
     (group, entry["version"].str(), entry["kind"].str()) == (&api.group, &api.version, &api.kind)
 }
 

@@ -253,9 +253,8 @@ impl<'a> Resolver<'a, '_> {
     }
 }
 
-/// The pod's port: Kubernetes reads a missing `targetPort` as the Service's own.
 fn target_of(port: &ServicePort) -> IntOrString {
-    port.target_port.clone().filter(|target| *target != IntOrString::Int(0)).unwrap_or(IntOrString::Int(port.port))
+    pod::target_port(port.target_port.clone(), port.port)
 }
 
 fn default_backend(deployment: &Object) -> Backend<'_> {

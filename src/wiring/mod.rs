@@ -101,10 +101,7 @@ fn by_chain(wires: &[Wire]) -> IndexMap<&Chain, Vec<&Wire>> {
 impl Chain {
     fn reach(&mut self, route: &Route, backend: &Backend, certificate: Certificate) {
         let Backend { deployment, container_port, target_port } = backend;
-        let target = target_port
-            .clone()
-            .filter(|port| *port != IntOrString::Int(0))
-            .unwrap_or(IntOrString::Int(*container_port));
+        let target = pod::target_port(target_port.clone(), *container_port);
         let only = Some(pod::containers(deployment)).filter(|all| all.len() == 1).map(|all| &all[0]);
         let container = pod::declared_port(deployment, &target).map(|(container, _)| container).or(only);
         let pairs = route.service.into_iter().flat_map(|service| service.at("spec.selector").entries());

@@ -45,6 +45,11 @@ impl Node {
         serde_json::from_str::<serde_json::Value>(text).map(Node::from)
     }
 
+    /// For a message: a string as it is, and anything else as JSON.
+    pub fn to_text(&self) -> String {
+        self.as_str().map_or_else(|| self.to_json(), str::to_owned)
+    }
+
     /// Compact JSON, for messages and as a key to compare subtrees by.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
