@@ -34,7 +34,7 @@ lint:
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 
 bench:
-	$(CARGO) bench --locked --bench speed
+	$(CARGO) bench --locked --profile dist --bench speed
 
 # The fuzzer's crate is in a hidden folder, or `cargo install --git` would ask which binary is meant.
 # Needs `cargo install cargo-fuzz`. With no unsafe code to watch, it needs no sanitizer and so no nightly Rust.

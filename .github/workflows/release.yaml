@@ -28,8 +28,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
-      - run: cargo build --release --locked
-      - run: cp "target/release/bundlesmith${{ matrix.suffix }}" "$BINARY"
+      - run: cargo build --profile dist --locked
+      - run: cp "target/dist/bundlesmith${{ matrix.suffix }}" "$BINARY"
       - name: Try the binary
         run: |
           "./$BINARY" version | grep -F "\"$GITHUB_REF_NAME\""
