@@ -22,6 +22,15 @@ pub enum Class {
     Note,
 }
 
+impl Class {
+    pub fn at_most_a_warning(self) -> Class {
+        match self {
+            Class::Usage | Class::Fatal | Class::Error | Class::Refusal => Class::Warning,
+            milder => milder,
+        }
+    }
+}
+
 macro_rules! codes {
     ($($variant:ident $name:literal $class:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -26,6 +26,7 @@ pub struct Finding {
     pub cause: String,
     pub fix: String,
     pub notes: Vec<Note>,
+    pub is_tolerated: bool,
 }
 
 /// Something more to know, perhaps about another place.
@@ -35,7 +36,26 @@ pub struct Note {
     pub text: String,
 }
 
+impl Code {
+    /// A finding of this code. The cause is one sentence.
+    pub fn at(self, pos: Pos, cause: impl Into<String>) -> Finding {
+        Finding { code: self, pos, cause: cause.into(), fix: String::new(), notes: Vec::new(), is_tolerated: false }
+    }
+}
+
 impl Finding {
+    /// Says how to fix it.
+    pub fn help(mut self, fix: impl Into<String>) -> Finding {
+        self.fix = fix.into();
+        self
+    }
+
+    /// Makes it no more than a warning, for a command that can do its job in spite of it.
+    pub fn tolerated(mut self) -> Finding {
+        self.is_tolerated = true;
+        self
+    }
+
     pub fn with(mut self, notes: impl IntoIterator<Item = Note>) -> Finding {
         self.notes.extend(notes);
         self

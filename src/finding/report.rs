@@ -61,8 +61,10 @@ impl Report {
         outcome.map_err(|stop| self.extend(stop.0)).ok()
     }
 
-    pub fn severity(&self, code: Code) -> Severity {
-        let usual = match (code.class(), self.stage) {
+    pub fn severity(&self, finding: &Finding) -> Severity {
+        let code = finding.code;
+        let class = if finding.is_tolerated { code.class().at_most_a_warning() } else { code.class() };
+        let usual = match (class, self.stage) {
             (Class::Usage | Class::Fatal, _) => return Severity::Error,
             (Class::Error, _) | (Class::Refusal, Stage::Validate) => Severity::Error,
             (Class::Warning, _) | (Class::Refusal, Stage::Generate) | (Class::Advice, Stage::Validate) => {
@@ -83,7 +85,7 @@ impl Report {
 
     /// Findings of at least this severity: errors last, where a terminal leaves them in view, and each kind in source order.
     pub fn shown(&self, least: Severity) -> Vec<(Severity, &Finding)> {
-        let rated = self.findings.iter().map(|finding| (self.severity(finding.code), finding));
+        let rated = self.findings.iter().map(|finding| (self.severity(finding), finding));
         let is_change = |code: Code| code.class() == Class::Change && !self.policy.allow.contains(&Allowed(code));
         let mut shown: Vec<_> =
             rated.filter(|(severity, finding)| *severity >= least || is_change(finding.code)).collect();
@@ -92,11 +94,11 @@ impl Report {
     }
 
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| self.severity(finding.code) == severity).count()
+        self.findings.iter().filter(|finding| self.severity(finding) == severity).count()
     }
 
     pub fn has(&self, class: Class) -> bool {
-        self.findings.iter().any(|finding| finding.code.class() == class)
+        self.findings.iter().any(|finding| finding.code.class() == class && !finding.is_tolerated)
     }
 
     /// Stops if the input is too broken for later findings to mean anything.

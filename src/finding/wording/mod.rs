@@ -4,8 +4,7 @@
 macro_rules! findings {
     ($($name:ident($($value:ident),*) => $code:ident, $cause:literal, $fix:literal;)*) => {$(
         pub fn $name(pos: $crate::source::Pos, $($value: impl std::fmt::Display),*) -> $crate::finding::Finding {
-            let code = $crate::finding::Code::$code;
-            $crate::finding::Finding { code, pos, cause: format!($cause), fix: format!($fix), notes: Vec::new() }
+            $crate::finding::Code::$code.at(pos, format!($cause)).help(format!($fix))
         }
     )*};
 }
