@@ -9,7 +9,7 @@ use similar::TextDiff;
 
 use super::layout::MANIFESTS;
 use super::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
-use super::write::Update;
+use crate::disk::Changes;
 use crate::finding::printable;
 use crate::source::{Pos, is_confidential};
 use crate::yaml;
@@ -27,14 +27,10 @@ pub fn says_the_same(path: &Path, new: &[u8]) -> bool {
 }
 
 /// A unified diff for each file that an update would change, apart from the builder's name.
-pub fn diffs(folder: &Path, update: &Update) -> Vec<String> {
-    let files = update.files.iter().map(|(path, new)| (folder.join(path), *new));
-    let files = files.chain(update.companion.map(|(path, new)| (path.to_owned(), new)));
-    let changed = files.filter(|(path, new)| !says_the_same(path, new));
-    changed
-        .chain(update.removed.iter().map(|path| (folder.join(path), &[][..])))
-        .map(|(path, new)| diff(&path, new))
-        .collect()
+pub fn diffs(changes: &Changes) -> Vec<String> {
+    let changed = changes.writes().filter(|(path, new)| !says_the_same(path, new));
+    let removed = changes.removals().iter().map(|path| diff(path, &[]));
+    changed.map(|(path, new)| diff(path, new)).chain(removed).collect()
 }
 
 fn diff(path: &Path, new: &[u8]) -> String {

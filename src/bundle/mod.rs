@@ -4,7 +4,6 @@ pub mod compare;
 pub mod layout;
 pub mod load;
 pub mod metadata;
-pub mod write;
 
 use std::collections::BTreeMap;
 

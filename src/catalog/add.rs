@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{BUNDLE, CHANNEL, Catalog, PACKAGE, entry, heads, rules, version};
-use crate::bundle::{Bundle, write};
+use crate::bundle::Bundle;
 use crate::finding::{Outcome, Report, say};
 use crate::manifest::names;
 use crate::source::Pos;
@@ -15,7 +15,7 @@ pub fn add(folder: &Path, bundle: &Bundle, image: &str, report: &mut Report) -> 
     if !names::is_dns_label(package) {
         return Err(say::name_invalid(Pos::NONE, "package", package, say::DNS_LABEL).into());
     }
-    let _turn = write::take_turn(folder);
+    let _turn = crate::disk::take_turn(folder);
     let mut catalog = if folder.exists() { Catalog::read(folder, report)? } else { Catalog::empty(folder) };
     let is_other = |it: &&Node| it["schema"].str() == BUNDLE && it["name"].str() != bundle.csv.name();
     if let Some(other) = catalog.blobs().filter(is_other).find(|it| it["image"].str() == image) {

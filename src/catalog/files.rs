@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::bundle::write::{self, Update};
 use crate::disk;
 use crate::finding::{Finding, Outcome, Report, say};
 use crate::manifest::syntax_finding;
@@ -108,8 +107,11 @@ impl Catalog {
     pub fn write(&self) -> Result<usize, Finding> {
         let changed = self.files.iter().filter(|file| file.pieces.iter().any(|piece| piece.text.is_none()));
         let texts: Vec<_> = changed.map(|file| (file.path.as_str(), file.text())).collect();
-        let files = texts.iter().map(|(path, text)| (*path, text.as_bytes())).collect();
-        write::update(&self.folder, Update { files, ..Update::default() })
+        let mut changes = disk::Changes::default();
+        for (path, text) in &texts {
+            changes.write(self.folder.join(path), text.as_bytes());
+        }
+        changes.commit()
     }
 }
 

@@ -1,4 +1,9 @@
-//! Reads files into a run's sources.
+//! The file system: reading files into a run's sources, and changing them safely.
+
+mod paths;
+mod temporary;
+mod turn;
+mod write;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -9,6 +14,11 @@ use walkdir::{DirEntry, WalkDir};
 use crate::finding::{Finding, Report, say};
 use crate::source::{Pos, ReadError, Sources, decode};
 use crate::yaml;
+
+pub use paths::{real_path, shown};
+pub use temporary::{is_temporary, sweep};
+pub use turn::{Turn, take_turn};
+pub use write::Changes;
 
 /// Adds a stream's text to the sources and returns where it starts. `size` is a guess at its length.
 pub fn read_stream(name: &str, reader: impl Read, size: usize, sources: &mut Sources) -> Result<Pos, Finding> {
@@ -30,7 +40,8 @@ fn size_of(file: &File) -> usize {
 
 /// A file's text, for where a file that cannot be read counts as absent.
 pub fn text(path: &Path) -> Option<String> {
-    let file = File::open(path).ok()?;
+    // Opening a pipe would wait for a writer.
+    let file = path.is_file().then(|| File::open(path))?.ok()?;
     decode(&file, size_of(&file)).ok()
 }
 

@@ -9,9 +9,9 @@ use super::build::{build, stamp, time_text};
 
 use super::{Input, Recipe, input, overwrite};
 use crate::bundle::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, MANIFESTS, SCORECARD};
-use crate::bundle::write::{self, Update};
 use crate::bundle::{Bundle, Files, compare};
 use crate::check;
+use crate::disk::{self, Changes};
 use crate::finding::{Finding, Outcome, Report, count, say};
 use crate::manifest::Kind;
 use crate::publish;
@@ -56,6 +56,8 @@ impl Job {
         }
         let fixed_time = source_date_epoch()?.filter(|_| self.action != Action::Check);
         let mut bundle = self.input.as_ref().map(|input| self.build(input, report)).transpose()?;
+        // Not before the input is read, since another run may be what writes it.
+        let _turn = if self.action == Action::Write { disk::take_turn(&self.output_dir) } else { None };
         let has_scorecard = bundle.as_ref().is_some_and(|bundle| bundle.files.contains_key(SCORECARD));
         let (mut files, dockerfile) = self.metadata_files(has_scorecard, report)?;
         let (mut done, mut removed) = (Done::default(), Vec::new());
@@ -78,26 +80,42 @@ impl Job {
             }
         }
         report.stop_on_errors()?;
-        let update = Update {
-            files: files.iter().map(|(path, content)| (path.as_str(), content.as_slice())).collect(),
-            removed: removed.iter().map(String::as_str).collect(),
-            companion: dockerfile.as_ref().map(|text| (Path::new(DOCKERFILE), text.as_bytes())),
-        };
+        let changes = self.changes(&files, dockerfile.as_deref(), &removed);
         done.files = files.len() + usize::from(dockerfile.is_some());
         if self.action == Action::Check {
-            let diffs = compare::diffs(&self.output_dir, &update);
+            let diffs = compare::diffs(&changes);
             (done.changed, done.printed) = (diffs.len(), diffs.concat());
             report.extend(
                 (done.changed > 0)
                     .then(|| say::drift(Pos::NONE, self.output_dir.display(), count(done.changed, "file"))),
             );
         } else if done.files > 0 {
-            done.changed = write::update(&self.output_dir, update)?;
+            done.changed = changes.commit()?;
             report.extend(removed.iter().map(|path| say::pruned(Pos::NONE, self.output_dir.join(path).display())));
         }
         // Only the command runs a job. Its process ends next, and freeing a large tree node by node takes a tenth of a run.
         std::mem::forget(bundle);
         Ok(done)
+    }
+
+    fn changes<'a>(&self, files: &'a Files, dockerfile: Option<&'a str>, removed: &[String]) -> Changes<'a> {
+        let csv_path = layout::csv_path(&self.recipe.package);
+        let mut files: Vec<_> = files.iter().collect();
+        // Otherwise the run after a kill could find all else in place, and keep the old `createdAt`.
+        if self.action != Action::Check {
+            files.sort_by_key(|(path, _)| **path != csv_path);
+        }
+        let mut changes = Changes::default();
+        for (path, content) in files {
+            changes.write(self.output_dir.join(path), content);
+        }
+        if let Some(text) = dockerfile {
+            changes.write(DOCKERFILE.into(), text.as_bytes());
+        }
+        for path in removed {
+            changes.remove(self.output_dir.join(path));
+        }
+        changes
     }
 
     fn build(&self, input: &Input, report: &mut Report) -> Outcome<Bundle> {

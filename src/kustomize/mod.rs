@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use minijinja::context;
 
 use crate::bundle::layout;
-use crate::bundle::write::{self, Update};
 use crate::csv::base;
 use crate::finding::{Outcome, Report, say};
 use crate::manifest::Object;
@@ -61,10 +60,14 @@ impl Job {
         let (base_path, text) =
             (format!("bases/{}", base::file_name(&package)), kept.unwrap_or_else(|| yaml::write(&new)));
         let kustomization = self.kustomization(&base_path);
-        let mut update = Update::default();
-        update.files.extend((!is_same_file || new.node != old.node).then_some((base_path.as_str(), text.as_bytes())));
-        update.files.extend(kustomization.as_ref().map(|text| (KUSTOMIZATIONS[0], text.as_bytes())));
-        Ok(write::update(&self.output_dir, update)?)
+        let mut changes = disk::Changes::default();
+        if !is_same_file || new.node != old.node {
+            changes.write(self.output_dir.join(&base_path), text.as_bytes());
+        }
+        if let Some(text) = &kustomization {
+            changes.edit(self.output_dir.join(KUSTOMIZATIONS[0]), None, text.as_bytes());
+        }
+        Ok(changes.commit()?)
     }
 
     fn describe_apis(&self, csv: &mut Object, project: &Project, report: &mut Report) -> Outcome<()> {

@@ -41,7 +41,7 @@ impl Packages {
         let mut all = Packages::default();
         let outer = root.ancestors().skip(1).map(|folder| folder.join("go.mod")).filter(|path| path.is_file());
         for path in files.iter().filter(|path| path.ends_with("go.mod")).cloned().chain(outer) {
-            let start = disk::read(&shown(&path), &mut report.sources)?;
+            let start = disk::read(&disk::shown(&path), &mut report.sources)?;
             let module = report.sources.text_from(start).lines().find_map(|line| line.strip_prefix("module"));
             let name = module.and_then(|rest| rest.split_whitespace().next()).unwrap_or_default().trim_matches('"');
             all.modules.push((name.to_owned(), path.with_file_name("")));
@@ -61,7 +61,7 @@ impl Packages {
     fn add(&mut self, paths: &[PathBuf], is_api: bool, report: &mut Report) -> Outcome<()> {
         let mut starts = Vec::new();
         for path in paths.iter().filter(|path| is_source(path)) {
-            starts.push((path, disk::read(&shown(path), &mut report.sources)?));
+            starts.push((path, disk::read(&disk::shown(path), &mut report.sources)?));
         }
         let text = |start| report.sources.text_from(start);
         let parsed =
@@ -152,10 +152,4 @@ fn is_exported_type(declared: &Declared) -> bool {
 fn is_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.ends_with(".go") && !name.ends_with("_test.go") && !name.starts_with("zz_generated.deepcopy")
-}
-
-/// Findings name files from the working folder.
-fn shown(path: &Path) -> PathBuf {
-    let current = std::env::current_dir().and_then(|current| current.canonicalize()).unwrap_or_default();
-    path.strip_prefix(current).unwrap_or(path).to_owned()
 }

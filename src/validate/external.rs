@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::bundle::Bundle;
-use crate::bundle::write::{self, Update};
+use crate::disk::Changes;
 use crate::finding::{Finding, say};
 use crate::source::Pos;
 use crate::yaml::Node;
@@ -15,8 +15,11 @@ pub fn run_all(programs: &[PathBuf], bundle: &Bundle, origin: &Path) -> Result<V
         tempfile::tempdir().map_err(|error| say::cannot_write(Pos::NONE, std::env::temp_dir().display(), error))?;
     let folder = if origin.is_dir() { origin.to_owned() } else { scratch.path().join("bundle") };
     if !origin.is_dir() {
-        let files = bundle.files.iter().map(|(path, content)| (path.as_str(), content.as_slice())).collect();
-        write::update(&folder, Update { files, ..Update::default() })?;
+        let mut changes = Changes::default();
+        for (path, content) in &bundle.files {
+            changes.write(folder.join(path), content);
+        }
+        changes.commit()?;
     }
     Ok(programs.iter().map(|program| run(program, &folder)).collect::<Result<Vec<_>, _>>()?.concat())
 }

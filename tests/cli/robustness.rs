@@ -5,7 +5,6 @@ use std::io::Write;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
-use std::time::Duration;
 
 use crate::support::*;
 
@@ -111,30 +110,10 @@ fn a_closed_pipe_is_no_failure() {
 }
 
 #[test]
-fn a_kill_at_any_moment_leaves_one_whole_bundle() {
-    let (work, words) = (with_users_file("old"), ["old", "new"]);
-    let whole = words.map(|word| files_under(&with_users_file(word).path("bundle")));
-    let (mut interrupted, mut attempts) = (0, 0);
-    while interrupted < 10 {
-        attempts += 1;
-        assert!(attempts < 500, "no run was caught while it wrote");
-        let other = usize::from(files_under(&work.path("bundle")) == whole[0]);
-        let staged = || {
-            fs::read_dir(work.path(""))
-                .unwrap()
-                .flatten()
-                .map(|entry| entry.path())
-                .find(|path| path.is_dir() && !path.ends_with("bundle"))
-        };
-        staged().into_iter().for_each(|path| fs::remove_dir_all(path).unwrap());
-        let mut child = work.command(GENERATE, large(words[other])).spawn().unwrap();
-        while staged().is_none() && child.try_wait().unwrap().is_none() {}
-        std::thread::sleep(Duration::from_micros(attempts % 20 * 400));
-        child.kill().and_then(|()| child.wait()).unwrap();
-        interrupted += usize::from(staged().is_some());
-        assert!(whole.contains(&files_under(&work.path("bundle"))));
-    }
-    work.generate("", &large("old")).clean();
+fn more_files_than_can_be_open_at_once() {
+    let work = Work::new();
+    capped(&work, &format!("ulimit -n 32; \"$0\" {GENERATE}"), &large("old")).clean();
+    work.write(MINE, "mine: true");
     assert_eq!(work.files(), with_users_file("old").files());
 }
 

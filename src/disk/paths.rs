@@ -1,0 +1,46 @@
+//! Where a path really leads.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+/// An absolute path without links. The file need not exist, and nor need the target of a link to it.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    // A loop of links is another error than this one, so the recursion ends.
+    let missing = match path.canonicalize() {
+        Err(error) if error.kind() == ErrorKind::NotFound => error,
+        found => return found,
+    };
+    let Some(parent) = path.parent() else { return Err(missing) };
+    let mut folder = real_path(parent)?;
+    if let Ok(target) = fs::read_link(&path) {
+        return real_path(&folder.join(target));
+    }
+    match path.components().next_back() {
+        Some(Component::ParentDir) => drop(folder.pop()),
+        last => folder.extend(last),
+    }
+    Ok(folder)
+}
+
+/// Whether a path still names the file that was opened by it.
+#[cfg(unix)]
+pub fn still_names(path: &Path, file: &File) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    match (path.metadata(), file.metadata()) {
+        (Ok(named), Ok(open)) => named.dev() == open.dev() && named.ino() == open.ino(),
+        _ => false,
+    }
+}
+
+#[cfg(not(unix))]
+pub fn still_names(path: &Path, _: &File) -> bool {
+    path.exists()
+}
+
+/// The path as a finding names it: from the working folder, if it lies there.
+pub fn shown(path: &Path) -> PathBuf {
+    let current = Path::new(".").canonicalize().unwrap_or_default();
+    path.strip_prefix(current).unwrap_or(path).to_owned()
+}

@@ -1,0 +1,172 @@
+//! Files that wait beside their targets, and sweeping away those that a killed run left.
+//!
+//! A run's files in one folder are `.bundlesmith-RANDOM-N.tmp`. It holds a lock on number 0 for all of them,
+//! since a bundle may have more files than a process may keep open.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::paths::still_names;
+
+const PREFIX: &str = ".bundlesmith-";
+const SUFFIX: &str = ".tmp";
+const RANDOM_LENGTH: usize = 12;
+
+/// The names and the lock for a run's temporary files in one folder. It must outlive them.
+#[derive(Debug)]
+pub struct Series {
+    folder: PathBuf,
+    random: String,
+    last: usize,
+    _locked: File,
+}
+
+impl Series {
+    pub fn start(folder: &Path) -> io::Result<Series> {
+        loop {
+            let random = random_part();
+            let path = folder.join(file_name(&random, 0));
+            let file = File::create_new(&path)?;
+            // Where files cannot be locked, no run can tell that ours is abandoned, and so none sweeps it.
+            let _ = file.lock();
+            // Another run may have swept it before we had the lock.
+            if still_names(&path, &file) {
+                return Ok(Series { folder: folder.to_owned(), random, last: 0, _locked: file });
+            }
+        }
+    }
+
+    pub fn create(&mut self) -> io::Result<(Temporary, File)> {
+        self.last += 1;
+        let path = self.folder.join(file_name(&self.random, self.last));
+        let file = File::create_new(&path)?;
+        Ok((Temporary::Named(Removed(Some(path))), file))
+    }
+}
+
+impl Drop for Series {
+    fn drop(&mut self) {
+        drop(Removed(Some(self.folder.join(file_name(&self.random, 0)))));
+    }
+}
+
+/// New content that is not in its place yet.
+#[derive(Debug)]
+pub enum Temporary {
+    Named(Removed),
+    /// No program that reads the folder can come across it.
+    #[cfg(target_os = "linux")]
+    Unnamed(File),
+}
+
+/// A file that goes when this is dropped.
+#[derive(Debug)]
+pub struct Removed(Option<PathBuf>);
+
+impl Temporary {
+    /// `None` where the system has no files without a name.
+    #[cfg(target_os = "linux")]
+    pub fn unnamed(folder: &Path) -> Option<(Temporary, File)> {
+        use rustix::fs::{Mode, OFlags};
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
+        let _ = file.lock();
+        let handle = file.try_clone().ok()?;
+        descriptor_path(&handle).exists().then_some((Temporary::Unnamed(handle), file))
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn unnamed(_: &Path) -> Option<(Temporary, File)> {
+        None
+    }
+
+    pub fn rename_to(self, target: &Path) -> io::Result<()> {
+        match self {
+            Temporary::Named(path) => path.rename_to(target),
+            #[cfg(target_os = "linux")]
+            Temporary::Unnamed(file) => {
+                use rustix::fs::{AtFlags, CWD};
+                let path = target.with_file_name(file_name(&random_part(), 0));
+                rustix::fs::linkat(CWD, descriptor_path(&file), CWD, &path, AtFlags::SYMLINK_FOLLOW)?;
+                Removed(Some(path)).rename_to(target)
+            }
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn descriptor_path(file: &File) -> PathBuf {
+    use std::os::fd::AsRawFd;
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+}
+
+impl Removed {
+    fn rename_to(mut self, target: &Path) -> io::Result<()> {
+        if let Some(path) = &self.0 {
+            fs::rename(path, target)?;
+        }
+        self.0 = None;
+        Ok(())
+    }
+}
+
+impl Drop for Removed {
+    fn drop(&mut self) {
+        // What cannot be removed now is swept by a later run.
+        if let Some(path) = &self.0 {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+fn random_part() -> String {
+    (0..RANDOM_LENGTH).map(|_| fastrand::digit(36)).collect()
+}
+
+fn file_name(random: &str, number: usize) -> String {
+    format!("{PREFIX}{random}-{number}{SUFFIX}")
+}
+
+fn random_part_of(name: &str) -> Option<&str> {
+    let middle = name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX)?;
+    let (random, number) = middle.split_once('-')?;
+    let is_ours = random.len() == RANDOM_LENGTH && number.parse::<usize>().is_ok();
+    is_ours.then_some(random)
+}
+
+pub fn is_temporary(name: &str) -> bool {
+    random_part_of(name).is_some()
+}
+
+/// Removes the temporary files in a folder that no run holds.
+pub fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let Some(random) = name.to_str().and_then(random_part_of) else { continue };
+        let first = File::open(folder.join(file_name(random, 0)));
+        let is_abandoned = match &first {
+            Ok(file) => file.try_lock().is_ok(),
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+        };
+        if is_abandoned {
+            drop(Removed(Some(entry.path())));
+        }
+    }
+}
+
+#[test]
+fn only_abandoned_files_are_swept() {
+    let folder = tempfile::tempdir().unwrap();
+    let count = || fs::read_dir(folder.path()).unwrap().count();
+    for name in [".bundlesmith-notes.tmp", ".bundlesmith-aaaaaaaaaaaa-0.tmp", ".bundlesmith-aaaaaaaaaaaa-1.tmp"] {
+        fs::write(folder.path().join(name), "").unwrap();
+    }
+    let mut series = Series::start(folder.path()).unwrap();
+    let held = series.create().unwrap();
+    sweep(folder.path());
+    assert_eq!(count(), 3);
+    drop((held, series));
+    assert_eq!(count(), 1);
+    assert!(folder.path().join(".bundlesmith-notes.tmp").exists());
+}
