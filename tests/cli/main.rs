@@ -8,6 +8,10 @@ mod diff;
 mod drift;
 mod formats;
 mod generate;
+#[cfg(target_os = "linux")]
+mod harmless;
+#[cfg(target_os = "linux")]
+mod kills;
 mod losses;
 mod markers;
 mod optional;
