@@ -3,7 +3,7 @@
 use super::canonical::{Canonical, Scalars, drop_timestamps};
 use super::fields::Shape;
 use super::{Kind, Object};
-use crate::finding::{Finding, Report, say};
+use crate::finding::{Code, Finding, Report, say};
 use crate::parallel;
 use crate::source::{Pos, Sources};
 use crate::yaml::{self, Node, Problem, Value};
@@ -70,6 +70,14 @@ pub fn syntax_finding(error: yaml::Error) -> Finding {
     }
 }
 
+/// Two manifests with no separator between them read as one map, in which the second overwrites the first.
+fn run_together(parsed: &yaml::Parsed) -> Option<Finding> {
+    let is_repeated = |node: &Node| parsed.repeated_keys.iter().any(|(_, pos)| *pos == node.pos);
+    let merged = parsed.documents.iter().find(|it| is_repeated(&it["kind"]) && is_repeated(&it["metadata"]))?;
+    let cause = "a second manifest starts without a separator, so the one above it would be lost";
+    Some(Code::ObjectConflict.at(merged["kind"].pos, cause).help("put `---` on a line of its own between the two"))
+}
+
 struct Reader<'a> {
     origin: Origin,
     sources: &'a Sources,
@@ -81,6 +89,9 @@ impl Reader<'_> {
     fn piece(&mut self, text: &str, start: Pos) {
         match yaml::parse(text, start) {
             Ok(parsed) => {
+                if self.origin != Origin::Bundle {
+                    self.findings.extend(run_together(&parsed));
+                }
                 parsed.documents.into_iter().for_each(|node| self.document(node));
                 if !self.objects.is_empty() {
                     self.findings.extend(parsed.repeated_keys.iter().map(|(key, pos)| say::duplicate_key(*pos, key)));

@@ -7,16 +7,24 @@ use memchr::{memchr_iter, memmem};
 
 use super::secret::is_confidential;
 
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// Cuts a stream before each `---` line. YAML allows that line inside no value, so no parsing is needed.
 pub fn document_ranges(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     let mut start = 0;
-    for newline in memmem::find_iter(text.as_bytes(), "\n---") {
-        let is_marker = text.as_bytes().get(newline + 4).is_none_or(u8::is_ascii_whitespace);
-        let follows_directive = || text[start..newline].lines().next_back().is_some_and(|line| line.starts_with('%'));
+    for dashes in memmem::find_iter(text.as_bytes(), "---") {
+        // Files that were joined may each bring a byte-order mark.
+        let above = text[..dashes].strip_suffix(BYTE_ORDER_MARK).unwrap_or(&text[..dashes]);
+        if !above.ends_with('\n') {
+            continue;
+        }
+        // Kubernetes, unlike YAML, needs no space before a comment here.
+        let is_marker = text[dashes + 3..].chars().next().is_none_or(|next| next.is_whitespace() || next == '#');
+        let follows_directive = || above.lines().next_back().is_some_and(|line| line.starts_with('%'));
         if is_marker && !follows_directive() {
-            ranges.push(start..newline + 1);
-            start = newline + 1;
+            ranges.push(start..above.len());
+            start = above.len();
         }
     }
     ranges.push(start..text.len());

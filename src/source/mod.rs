@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use layout::Layout;
-pub use layout::document_ranges;
+pub use layout::{BYTE_ORDER_MARK, document_ranges};
 pub use secret::{holds_private_key, is_confidential};
 
 /// The most text that one run reads.

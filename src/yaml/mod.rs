@@ -18,7 +18,7 @@ pub use json::to_json_pretty;
 pub use map::{Map, byte_order};
 pub(crate) use node::map;
 pub use node::{Node, Value};
-pub use read::{Error, Problem};
+pub use read::{Error, Parsed, Problem};
 pub use scalar::scalar_text;
 pub use stream::{comment_in, parse, split};
 pub use write::{inline, write, write_sized};

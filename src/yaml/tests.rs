@@ -52,6 +52,13 @@ fn streams_split_into_documents() {
         "%YAML 1.1\n---\na: 1\n...\n%YAML 1.1\n---\na: 2\n...\n",
         "a: 1\r\n--- # two\r\na: 2",
         "{\"a\": 1}{\"a\": 2}",
+        "---\n{\"a\": 1}\n\u{feff}{\"a\": 2}",
+        "---#one\na: 1\n---# two: 2\na: 2\n",
+        "a: 1\n---\u{a0}\na: 2\n",
+        "a: 1\n---\n\u{feff}a: 2\n",
+        "a: 1\n\u{feff}---\na: 2\n",
+        "a: 1\n---\n\u{feff}---\na: 2\n",
+        "a: 1\n---\n# Source: b.yaml\n\u{feff}# two\na: 2\n",
         "{\n\t\"a\": 1\n}\n{\n\t\"a\": 2\n}\n",
     ] {
         assert_eq!(read(text).unwrap(), want, "{text:?}");
@@ -60,7 +67,7 @@ fn streams_split_into_documents() {
 
 #[test]
 fn stray_bytes_are_named() {
-    for (text, cause) in [("a: 1\n---\n\u{feff}a: 2\n", "BOM"), ("a\0:\0", "UTF-16"), ("a:\n\t- b\n", "tab")] {
+    for (text, cause) in [("a: 1\n\u{feff}b: 2\n", "BOM"), ("a\0:\0", "UTF-16"), ("a:\n\t- b\n", "tab")] {
         assert!(read(text).unwrap_err().problem.to_string().contains(cause), "{text:?}");
     }
 }

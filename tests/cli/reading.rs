@@ -105,3 +105,18 @@ fn unreadable_input_leaves_the_old_bundle_whole() {
     work.write("PROJECT", "layout: {a: b}\n");
     work.generate("", &widget()).exits(1).says("PROJECT:1");
 }
+
+#[test]
+fn no_document_is_lost_at_a_separator() {
+    let want = Work::with_bundle(&[]).files();
+    for separator in ["---# Source: a.yaml\n", "---\n\u{feff}", "\u{feff}---\n", "---\t\r\n"] {
+        let work = Work::new();
+        work.generate("", &widget().replace("---\n", separator)).clean();
+        assert_eq!(work.files(), want, "{separator:?}");
+    }
+    let map = |name: &str| format!("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {name}");
+    for glue in ["\n", "---\n", "\n---"] {
+        let joined = format!("+ {}{glue}{}", map("first"), map("second"));
+        Work::new().generate("", &widget_with(&[&joined])).says("without a separator").exits(1);
+    }
+}
