@@ -167,6 +167,35 @@ fn the_two_readers_agree() {
 }
 
 #[test]
+fn an_edited_text_says_the_new_tree() {
+    let documents = example();
+    let start = crate::source::Sources::default().mention("");
+    let read = |text: &str| yaml::parse(text, start).ok()?.documents.pop();
+    let layouts: [fn(&Node) -> String; 5] = [
+        yaml::write,
+        |node| yaml::write(node).replace(":\n", ": # Beside\n# Below\n\n").replace('\n', "\r\n"),
+        |node| serde_yaml::to_string(node).unwrap(),
+        Node::to_json,
+        |node| yaml::indented(node, "    "),
+    ];
+    for mut rng in rounds(1500) {
+        let layout = rng.choice(layouts).unwrap();
+        for (document, new) in documents.iter().zip(mutated(&documents, &mut rng)) {
+            // JSON cannot hold every character as YAML reads it, and such an edit is refused.
+            let is_plain = new.to_json().is_ascii();
+            if *document == new || !new.is_map() || new.is_empty() || !is_plain {
+                continue;
+            }
+            let text = layout(document);
+            let old = read(&text).unwrap();
+            let replacement = yaml::edit::edit(&text, old.pos.offset_from(start).unwrap(), &old, &new).unwrap();
+            let result = yaml::edit::apply(&text, vec![replacement]).unwrap();
+            assert_eq!(read(&result), Some(new), "{text}\nbecame\n{result}");
+        }
+    }
+}
+
+#[test]
 fn no_text_makes_a_parser_panic() {
     for mut rng in rounds(5000) {
         let text = text(&mut rng);

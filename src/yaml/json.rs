@@ -73,6 +73,14 @@ impl From<serde_json::Value> for Node {
     }
 }
 
+/// JSON in which each level is indented by `unit`.
+pub fn indented(value: &impl Serialize, unit: &str) -> String {
+    let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
+    let mut serializer = serde_json::Serializer::with_formatter(Vec::new(), formatter);
+    value.serialize(&mut serializer).expect("a tree is valid JSON, and memory takes any write");
+    String::from_utf8_lossy(&serializer.into_inner()).into_owned()
+}
+
 /// Indented JSON with the escapes that Go's encoder adds.
 pub fn to_json_pretty(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).unwrap_or_default();

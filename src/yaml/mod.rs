@@ -1,10 +1,13 @@
 //! YAML as Kubernetes reads it and as `sigs.k8s.io/yaml` writes it.
 
 mod block;
+pub mod edit;
 mod json;
 mod map;
 mod node;
 mod order;
+mod outline;
+mod pairing;
 mod read;
 mod scalar;
 mod stream;
@@ -14,10 +17,11 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-pub use json::to_json_pretty;
+pub use json::{indented, to_json_pretty};
 pub use map::{Map, byte_order};
 pub(crate) use node::map;
 pub use node::{Node, Value};
+pub use outline::comments;
 pub use read::{Error, Parsed, Problem};
 pub use scalar::scalar_text;
 pub use stream::{comment_in, parse, split};

@@ -49,6 +49,11 @@ impl Node {
         Node { pos, ..self }
     }
 
+    /// Unlike an index, it tells a key that is absent from one that is null.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        if let Value::Map(map) = &self.value { map.get(key) } else { None }
+    }
+
     /// Follows a path of dot-separated keys.
     pub fn at(&self, path: &str) -> &Node {
         path.split('.').fold(self, |node, key| &node[key])

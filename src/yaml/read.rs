@@ -47,9 +47,8 @@ pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
             "there is a NUL byte, as in a binary file or UTF-16 without a byte-order mark",
         ));
     }
-    let options = granit_parser::options! { flow_nesting_limit: MAX_DEPTH + 1, block_nesting_limit: MAX_DEPTH + 1 };
     let mut builder = Builder {
-        events: Parser::new_from_str_with_options(text, options),
+        events: parser(text),
         start,
         anchors: HashMap::new(),
         allowance: text.len() * MAX_EXPANSION,
@@ -66,6 +65,11 @@ pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
             _ => {}
         }
     }
+}
+
+pub fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
+    let options = granit_parser::options! { flow_nesting_limit: MAX_DEPTH + 1, block_nesting_limit: MAX_DEPTH + 1 };
+    Parser::new_from_str_with_options(text, options)
 }
 
 struct Builder<'a> {

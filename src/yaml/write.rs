@@ -25,6 +25,13 @@ pub fn write_sized(node: &Node, size: usize) -> String {
     writer.out
 }
 
+/// A map or list for a text that is already at `column`, without the last line's end.
+pub fn nested(node: &Node, column: usize) -> String {
+    let mut writer = Writer { out: String::new(), column };
+    writer.item(node, column);
+    writer.out.strip_suffix('\n').unwrap_or(&writer.out).to_owned()
+}
+
 /// A string as a scalar on one line.
 pub fn inline(text: &str) -> String {
     let mut writer = Writer::default();

@@ -1,0 +1,204 @@
+//! Where each value of a document begins and ends in its text, and where the comments are.
+
+use std::ops::Range;
+
+use granit_parser::{Event, Parser, StrInput, StructureStyle};
+
+use super::stream::{body_offset, split};
+
+#[derive(Debug)]
+pub struct Outline {
+    pub range: Range<usize>,
+    pub shape: Shape,
+}
+
+#[derive(Debug)]
+pub enum Shape {
+    /// A scalar or an alias.
+    Leaf,
+    /// `lead` is where the comments above its first part start, or else that part.
+    Block {
+        lead: usize,
+        parts: Vec<Part>,
+    },
+    Flow {
+        parts: Vec<Part>,
+    },
+}
+
+/// An entry of a map, or an item of a list.
+#[derive(Debug)]
+pub struct Part {
+    pub key: Option<String>,
+    /// Of its key or its dash, or of an item in brackets.
+    pub start: usize,
+    pub value: Outline,
+}
+
+impl Outline {
+    /// The map or list that starts at an offset of a text that is known to parse.
+    pub fn at(text: &str, offset: usize) -> Option<Outline> {
+        let piece = split(text).into_iter().find(|piece| piece.contains(&offset))?;
+        let mut reader = Reader::new(text, piece);
+        loop {
+            let (event, range) = reader.next()?;
+            if event.is_node() {
+                let from = range.start;
+                if let Some(found) = reader.node(event, range, from)?.find(offset) {
+                    return Some(found);
+                }
+            }
+        }
+    }
+
+    fn find(self, offset: usize) -> Option<Outline> {
+        if self.range.start == offset {
+            return Some(self);
+        }
+        let (Shape::Block { parts, .. } | Shape::Flow { parts }) = self.shape else { return None };
+        parts.into_iter().find(|part| part.value.range.contains(&offset))?.value.find(offset)
+    }
+}
+
+/// Each comment of a text that is known to parse, with its offset.
+pub fn comments(text: &str) -> Vec<(usize, &str)> {
+    let mut found = Vec::new();
+    for piece in split(text).into_iter().filter(|piece| text[piece.clone()].contains('#')) {
+        let mut from = piece.start;
+        let mut reader = Reader::new(text, piece.clone());
+        while let Some((event, range)) = reader.next() {
+            if matches!(event, Event::Scalar { .. }) && range.start >= from {
+                collect_comments(text, from..range.start, &mut found);
+                from = range.end;
+            }
+        }
+        collect_comments(text, from..piece.end, &mut found);
+    }
+    found
+}
+
+/// Between scalars, every `#` starts a comment.
+fn collect_comments<'a>(text: &'a str, gap: Range<usize>, found: &mut Vec<(usize, &'a str)>) {
+    let mut start = gap.start;
+    for line in text[gap].split_inclusive('\n') {
+        if let Some(sign) = line.find('#') {
+            found.push((start + sign, line[sign..].trim_end()));
+        }
+        start += line.len();
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    /// Where the parser's own offsets count from.
+    origin: usize,
+    events: Parser<'a, StrInput<'a>>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a str, piece: Range<usize>) -> Reader<'a> {
+        let origin = piece.start + body_offset(&text[piece.clone()]);
+        Reader { text, origin, events: super::read::parser(&text[origin..piece.end]) }
+    }
+
+    fn next(&mut self) -> Option<(Event<'a>, Range<usize>)> {
+        let (event, span) = self.events.next_event()?.ok()?;
+        let start = self.origin + span.start.byte_offset()?;
+        let end = self.origin + span.end.byte_offset()?;
+        let written = self.text.get(start..end)?.trim_end_matches([' ', '\t', '\r', '\n']);
+        Some((event, start..start + written.len()))
+    }
+
+    /// `from` is just past the colon or dash that the value follows.
+    fn node(&mut self, event: Event<'a>, range: Range<usize>, from: usize) -> Option<Outline> {
+        let (style, is_map) = match event {
+            Event::MappingStart { style, .. } => (style, true),
+            Event::SequenceStart { style, .. } => (style, false),
+            _ if self.is_implied(&event, &range) => return Some(Outline { range: from..from, shape: Shape::Leaf }),
+            _ => return Some(Outline { range, shape: Shape::Leaf }),
+        };
+        if style == StructureStyle::Block { self.block(is_map, from) } else { self.flow(is_map, range.start) }
+    }
+
+    /// A null that is written as nothing.
+    fn is_implied(&self, event: &Event, range: &Range<usize>) -> bool {
+        let is_unwritten =
+            event.scalar().is_some_and(|(value, _)| value == "~" && !self.text[range.clone()].contains('~'));
+        range.is_empty() || is_unwritten
+    }
+
+    fn block(&mut self, is_map: bool, from: usize) -> Option<Outline> {
+        let first = self.skip_blank(from, &['&', '!']);
+        let lead = self.text[from..first].find('\n').map_or(first, |newline| from + newline + 1);
+        let mut parts = Vec::new();
+        let mut end = first;
+        loop {
+            let (event, range) = self.next()?;
+            if !event.is_node() {
+                return Some(Outline { range: first..end, shape: Shape::Block { lead, parts } });
+            }
+            let start = self.skip_blank(end, &[]);
+            let part = if is_map {
+                self.entry(event, range, start)?
+            } else {
+                Part { key: None, start, value: self.node(event, range, self.past(start, '-')?)? }
+            };
+            end = part.value.range.end.max(start);
+            parts.push(part);
+        }
+    }
+
+    fn flow(&mut self, is_map: bool, opener: usize) -> Option<Outline> {
+        let mut parts = Vec::new();
+        let mut end = opener;
+        loop {
+            let (event, range) = self.next()?;
+            if !event.is_node() {
+                // In `[a: 1]` a map has no braces, and so no place for more entries.
+                let closer = self.skip_blank(self.past(self.skip_blank(end, &[]), ',').unwrap_or(end), &[]);
+                return Some(match self.past(opener, if is_map { '{' } else { '[' }) {
+                    Some(inside) if parts.is_empty() => {
+                        Outline { range: opener..self.skip_blank(inside, &[]) + 1, shape: Shape::Leaf }
+                    }
+                    Some(_) => Outline { range: opener..closer + 1, shape: Shape::Flow { parts } },
+                    None => Outline { range: opener..end, shape: Shape::Leaf },
+                });
+            }
+            let start = range.start;
+            let part = if is_map {
+                self.entry(event, range, start)?
+            } else {
+                Part { key: None, start, value: self.node(event, range, start)? }
+            };
+            end = part.value.range.end;
+            parts.push(part);
+        }
+    }
+
+    fn entry(&mut self, key: Event<'a>, key_range: Range<usize>, start: usize) -> Option<Part> {
+        let name = key.scalar().map(|(name, _)| name.to_owned());
+        let key_end = self.node(key, key_range, start)?.range.end;
+        let from = self.past(self.skip_blank(key_end, &[]), ':').unwrap_or(key_end);
+        let (event, range) = self.next()?;
+        Some(Part { key: name, start, value: self.node(event, range, from)? })
+    }
+
+    fn past(&self, at: usize, sign: char) -> Option<usize> {
+        self.text.get(at..)?.starts_with(sign).then_some(at + 1)
+    }
+
+    /// Moves past white space, comments, and words that start with one of `signs`.
+    fn skip_blank(&self, from: usize, signs: &[char]) -> usize {
+        let mut rest = self.text.get(from..).unwrap_or_default();
+        loop {
+            rest = rest.trim_start_matches([' ', '\t', '\r', '\n']);
+            if rest.starts_with('#') {
+                rest = rest.trim_start_matches(|c| c != '\n');
+            } else if rest.starts_with(signs) {
+                rest = rest.trim_start_matches(|c: char| !c.is_whitespace());
+            } else {
+                return self.text.len() - rest.len();
+            }
+        }
+    }
+}
