@@ -1,5 +1,6 @@
 //! The file system: reading files into a run's sources, and changing them safely.
 
+mod leftovers;
 mod paths;
 mod temporary;
 mod turn;
@@ -9,12 +10,13 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use crate::finding::{Finding, Report, say};
-use crate::source::{Pos, ReadError, Sources, decode};
+use crate::source::{INPUT_LIMIT, Pos, ReadError, Sources, decode};
 use crate::yaml;
 
+pub use leftovers::{is_hidden, is_leftover, name_of, original_of};
 pub use paths::{real_path, shown};
 pub use temporary::{is_temporary, sweep};
 pub use turn::{Turn, take_turn};
@@ -56,6 +58,27 @@ pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
     if size > room { Err(say::limit_exceeded(Pos::NONE, ReadError::TooLarge)) } else { Ok(content) }
 }
 
+/// A file that may be edited, with the bytes that it had.
+#[derive(Debug)]
+pub struct Original {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub start: Pos,
+}
+
+impl Original {
+    pub fn read(path: &Path, sources: &mut Sources) -> Result<Original, Finding> {
+        let bytes = read_bytes(path, INPUT_LIMIT)?;
+        let start = read_stream(&path.to_string_lossy(), &bytes[..], bytes.len(), sources)?;
+        Ok(Original { path: path.to_owned(), bytes, start })
+    }
+
+    /// What stands before its text, which is a byte-order mark or nothing. `None` if it is not in UTF-8.
+    pub fn prefix(&self, sources: &Sources) -> Option<&[u8]> {
+        self.bytes.strip_suffix(sources.text_from(self.start).as_bytes())
+    }
+}
+
 pub fn read_if_present(path: &Path, sources: &mut Sources) -> Result<Option<Pos>, Finding> {
     path.exists().then(|| read(path, sources)).transpose()
 }
@@ -65,32 +88,42 @@ pub fn cannot_read(path: &Path, error: io::Error) -> Finding {
 }
 
 /// The files under a folder in name order, following links into the entries that are wanted.
-pub fn files_under(folder: &Path, is_wanted: impl Fn(&DirEntry) -> bool) -> Result<Vec<PathBuf>, Finding> {
-    let is_wanted = |entry: &DirEntry| entry.depth() == 0 || is_wanted(entry);
+pub fn files_under(folder: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>, Finding> {
     let mut files = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
-        let entry = entry.map_err(|error| {
-            let cause =
-                error.io_error().map_or("it is a symbolic link that makes a loop".to_owned(), ToString::to_string);
-            say::cannot_read(Pos::NONE, error.path().unwrap_or(folder).display(), cause)
-        })?;
-        files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+    let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = walk.next() {
+        match entry {
+            Ok(entry) if entry.depth() > 0 && !is_wanted(entry.path()) => {
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+            }
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            // A link that leads nowhere is no fault if it is not wanted.
+            Err(error) if error.depth() > 0 && error.path().is_some_and(|path| !is_wanted(path)) => {}
+            Err(error) => {
+                let cause =
+                    error.io_error().map_or("it is a symbolic link that makes a loop".to_owned(), ToString::to_string);
+                return Err(say::cannot_read(Pos::NONE, error.path().unwrap_or(folder).display(), cause));
+            }
+        }
     }
     Ok(files)
-}
-
-pub fn is_visible(entry: &DirEntry) -> bool {
-    !entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
 /// Reads the files under a folder that may hold manifests. Hidden entries and the folder `skip` are left out.
 pub fn read_folder(folder: &Path, skip: &Path, report: &mut Report) -> Result<Vec<Pos>, Finding> {
     let skip = skip.canonicalize().ok();
-    let is_skipped =
-        |entry: &DirEntry| entry.file_type().is_dir() && skip.is_some() && entry.path().canonicalize().ok() == skip;
+    let is_wanted = |path: &Path| {
+        let name = name_of(path);
+        let is_output = skip.is_some() && path.is_dir() && path.canonicalize().ok() == skip;
+        let is_dead_link = !has_yaml_name(path) && !path.exists();
+        !is_hidden(&name) && !is_output && !is_dead_link
+    };
     let mut starts = Vec::new();
-    for path in files_under(folder, |entry| is_visible(entry) && !is_skipped(entry))? {
-        if has_yaml_name(&path) || parses_as_yaml(&path) {
+    for path in files_under(folder, is_wanted)? {
+        if has_yaml_name(&path) || (!is_leftover(&name_of(&path)) && parses_as_yaml(&path)) {
             starts.push(read(&path, &mut report.sources)?);
         } else {
             let pos = report.sources.mention(path.to_string_lossy());
