@@ -2,12 +2,31 @@
 
 use std::path::Path;
 
-use super::{BUNDLE, CHANNEL, Catalog, PACKAGE, entry, heads, rules, version};
+use super::entry::{CSV_METADATA, OBJECT, embed_objects};
+use super::merge::merge;
+use super::{BUNDLE, CHANNEL, Catalog, PACKAGE, Purpose, entry, heads, identities, rules, version};
 use crate::bundle::Bundle;
-use crate::finding::{Outcome, Report, say};
+use crate::disk;
+use crate::finding::{Code, Finding, Outcome, Report, say};
 use crate::manifest::names;
 use crate::source::Pos;
 use crate::yaml::{Node, map};
+
+/// The keys that an edit reads or sets, at the top of an entry and in its lists.
+const EDITED_KEYS: [&str; 12] = [
+    "defaultChannel",
+    "entries",
+    "image",
+    "name",
+    "package",
+    "properties",
+    "relatedImages",
+    "replaces",
+    "skipRange",
+    "skips",
+    "type",
+    "value",
+];
 
 /// Returns how many files changed. A catalog that OLM could not use is not written.
 pub fn add(folder: &Path, bundle: &Bundle, image: &str, report: &mut Report) -> Outcome<usize> {
@@ -15,45 +34,107 @@ pub fn add(folder: &Path, bundle: &Bundle, image: &str, report: &mut Report) -> 
     if !names::is_dns_label(package) {
         return Err(say::name_invalid(Pos::NONE, "package", package, say::DNS_LABEL).into());
     }
-    let _turn = crate::disk::take_turn(folder);
-    let mut catalog = if folder.exists() { Catalog::read(folder, report)? } else { Catalog::empty(folder) };
+    check_has_version(bundle)?;
+    if folder.is_file() {
+        return Err(say::cannot_write(Pos::NONE, folder.display(), "a catalog is a folder, and this is a file").into());
+    }
+    let _turn = disk::take_turn(folder);
+    let mut catalog =
+        if folder.exists() { Catalog::read(folder, Purpose::Edit, report)? } else { Catalog::empty(folder) };
     let is_other = |it: &&Node| it["schema"].str() == BUNDLE && it["name"].str() != bundle.csv.name();
     if let Some(other) = catalog.blobs().filter(is_other).find(|it| it["image"].str() == image) {
         return Err(say::image_taken(other.pos_of("image"), image, other["name"].str()).into());
     }
-    catalog.put(declaration(&catalog, bundle));
+    check_editable(&catalog, package)?;
+    let mut changes = Vec::new();
+    let release = release(&catalog, bundle, image, &mut changes)?;
+    catalog.put(declaration(&catalog, bundle, &mut changes))?;
     for channel in bundle.metadata.channels() {
-        catalog.put(with_entry(&catalog, bundle, channel, report));
+        catalog.put(with_entry(&catalog, bundle, channel, &mut changes))?;
     }
-    let mut blob = entry(bundle, image)?;
-    if let Some(old) = catalog.find(BUNDLE, package, bundle.csv.name()) {
-        keep_additions(old, &mut blob);
-        report.extend((*old != blob).then(|| say::entry_replaced(old.pos_of("name"), bundle.csv.name())));
-    }
-    catalog.put(blob);
+    catalog.put(release)?;
     let mut packages = catalog.packages();
     packages.retain(|name, _| *name == package);
     report.extend(rules::check(&packages));
-    report.extend(catalog.lost_comments().map(say::comments_lost));
+    // A change is told only if it is made.
     report.stop_on_errors()?;
-    Ok(catalog.write()?)
+    report.extend(changes);
+    catalog.write(report)
+}
+
+fn check_has_version(bundle: &Bundle) -> Result<(), Finding> {
+    if bundle.csv.given_version().is_some() {
+        return Ok(());
+    }
+    let cause = "the CSV has no `spec.version`, and a catalog needs each release's version";
+    Err(Code::MissingField.at(bundle.csv.pos_of("spec"), cause).help("generate the bundle with `--version`"))
+}
+
+/// opm matches keys in any case, and refuses two that differ only in that. It also refuses a list that is none.
+fn check_editable(catalog: &Catalog, package: &str) -> Result<(), Finding> {
+    let names_package = |blob: &&Node| blob.entries().any(|(_, value)| value.as_str() == Some(package));
+    let is_known = |blob: &&Node| [PACKAGE, CHANNEL, BUNDLE].contains(&blob["schema"].str());
+    for blob in catalog.blobs().filter(is_known).filter(names_package) {
+        let lists = ["entries", "properties", "relatedImages"];
+        if let Some(key) = lists.into_iter().find(|key| !blob[key].is_null() && !blob[key].is_seq()) {
+            return Err(say::wrong_type(blob[key].pos, key, "a list", blob[key].type_name()));
+        }
+        let items = lists.into_iter().flat_map(|key| blob[key].items());
+        for (key, value) in items.chain([blob]).flat_map(Node::entries) {
+            if let Some(usual) = EDITED_KEYS.iter().find(|usual| usual.eq_ignore_ascii_case(key) && **usual != key) {
+                let cause = format!("opm reads `{key}` as `{usual}`, and an edit could give the entry both");
+                return Err(Code::Uneditable.at(value.pos, cause).help(format!("write `{usual}`")));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The bundle's entry, laid over the one that the catalog has for it.
+fn release(catalog: &Catalog, bundle: &Bundle, image: &str, changes: &mut Vec<Finding>) -> Result<Node, Finding> {
+    let name = bundle.csv.name();
+    let mut new = entry(bundle, image)?;
+    let Some(old) = catalog.find(BUNDLE, bundle.metadata.package(), name) else { return Ok(new) };
+    if let (Some(before), Some(after)) = (identities(old).next(), identities(&new).next())
+        && (before["version"] != after["version"] || before["release"].str() != after["release"].str())
+    {
+        let [before, after] = [before, after].map(|it| format!("{} {}", it["version"].to_text(), it["release"].str()));
+        let cause = format!("`{name}` is version {} in the catalog, and {} in the bundle", before.trim(), after.trim());
+        let fix = "give each release a name of its own, as `generate bundle --version` does: clusters upgrade by name";
+        return Err(Code::CatalogInvalid.at(old.pos_of("name"), cause).help(fix));
+    }
+    let has = |kind: &str| old["properties"].items().iter().any(|it| it["type"].str() == kind);
+    if has(OBJECT) && !has(CSV_METADATA) {
+        embed_objects(&mut new, bundle);
+    }
+    let merged = merge(old, &new);
+    if merged != *old {
+        changes.push(say::entry_replaced(old.pos_of("name"), name));
+    }
+    Ok(merged)
 }
 
 /// The newest bundle decides the default channel.
-fn declaration(catalog: &Catalog, bundle: &Bundle) -> Node {
-    let (package, wanted) = (bundle.metadata.package(), bundle.metadata.default_channel());
+fn declaration(catalog: &Catalog, bundle: &Bundle, changes: &mut Vec<Finding>) -> Node {
+    let package = bundle.metadata.package();
+    let wanted = bundle.metadata.default_channel();
     let Some(mut blob) = catalog.find(PACKAGE, package, package).cloned() else {
         let icon = bundle.csv.at("spec.icon").items().iter().find(|icon| !icon["base64data"].is_empty());
         return map! { "schema": PACKAGE, "name": package, "defaultChannel": wanted.or(bundle.metadata.channels().next()), "icon": icon };
     };
     let others = catalog.blobs().filter(|it| it["schema"].str() == BUNDLE && it["package"].str() == package);
-    if let Some(channel) = wanted.filter(|_| others.filter_map(version).all(|other| other < bundle.csv.version())) {
+    let is_newest = others.filter_map(version).all(|other| other < bundle.csv.version());
+    let current = blob["defaultChannel"].to_text();
+    if let Some(channel) = wanted.filter(|channel| is_newest && *channel != current) {
+        let cause =
+            format!("the default channel of `{package}` changes from `{current}` to `{channel}`, as the bundle asks");
+        changes.push(Code::Changed.at(blob.pos_of("defaultChannel"), cause));
         blob.set("defaultChannel", channel);
     }
     blob
 }
 
-fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, report: &mut Report) -> Node {
+fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, changes: &mut Vec<Finding>) -> Node {
     let (package, csv) = (bundle.metadata.package(), &bundle.csv);
     let mut channel = catalog
         .find(CHANNEL, package, name)
@@ -68,7 +149,7 @@ fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, report: &mut Repor
         if entry[key].is_empty() {
             entry.set(key, value);
         } else if entry[key] != *value {
-            report.add(say::edge_kept(entry[key].pos, key, csv.name(), value.to_json()));
+            changes.push(say::edge_kept(entry[key].pos, key, csv.name(), value.to_json()));
         }
     }
     // A release that names no predecessor would be a second head.
@@ -81,7 +162,7 @@ fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, report: &mut Repor
             .is_some_and(|older| older < csv.version())
     {
         entry.set("replaces", head["name"].str());
-        report.add(say::edge_inferred(Pos::NONE, csv.name(), head["name"].str(), name));
+        changes.push(say::edge_inferred(Pos::NONE, csv.name(), head["name"].str(), name));
     }
     match index {
         Some(index) => entries[index] = entry,
@@ -89,19 +170,4 @@ fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, report: &mut Repor
     }
     channel.set("entries", entries);
     channel
-}
-
-/// Keys and kinds of property that we do not write are someone else's.
-fn keep_additions(old: &Node, new: &mut Node) {
-    let ours =
-        [PACKAGE, "olm.package.required", "olm.gvk", "olm.gvk.required", "olm.csv.metadata", "olm.bundle.object"];
-    let own = new["properties"].items();
-    let is_foreign = |property: &&Node| {
-        !ours.contains(&property["type"].str()) && own.iter().all(|it| it["type"] != property["type"])
-    };
-    let all: Vec<_> = own.iter().chain(old["properties"].items().iter().filter(is_foreign)).cloned().collect();
-    let is_reordered =
-        all.len() == old["properties"].items().len() && all.iter().all(|it| old["properties"].items().contains(it));
-    new.set("properties", if is_reordered { old["properties"].clone() } else { all.into() });
-    *new = old.entries().chain(new.entries()).collect();
 }

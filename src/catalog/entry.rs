@@ -1,13 +1,21 @@
 //! A bundle's `olm.bundle` entry, as `opm render` makes it.
 
-use serde::Serializer;
+use std::collections::HashSet;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::{Serialize, Serializer};
 
 use super::{BUNDLE, PACKAGE};
 use crate::bundle::Bundle;
+use crate::bundle::layout::MANIFESTS;
 use crate::finding::{Finding, say};
 use crate::manifest::{Kind, crd, pod};
 use crate::source::Pos;
-use crate::yaml::{Node, map};
+use crate::yaml::{self, Node, map};
+
+pub const CSV_METADATA: &str = "olm.csv.metadata";
+pub const OBJECT: &str = "olm.bundle.object";
 
 pub fn entry(bundle: &Bundle, image: &str) -> Result<Node, Finding> {
     if !crate::manifest::is_image(image) {
@@ -28,14 +36,41 @@ pub fn entry(bundle: &Bundle, image: &str) -> Result<Node, Finding> {
 
 /// With the keys that say what an entry is at its top, and opm's indentation.
 pub fn to_json(blob: &Node) -> String {
+    to_json_with(blob, "    ")
+}
+
+pub fn to_json_with(blob: &Node, indent: &str) -> String {
     let mut entries: Vec<_> = blob.entries().collect();
     entries.sort_by_key(|(key, _)| {
         ["schema", "name", "package", "image"].iter().position(|first| first == key).unwrap_or(usize::MAX)
     });
-    let mut serializer =
-        serde_json::Serializer::with_formatter(Vec::new(), serde_json::ser::PrettyFormatter::with_indent(b"    "));
-    serializer.collect_map(entries).expect("a tree is valid JSON, and memory takes any write");
-    String::from_utf8_lossy(&serializer.into_inner()).into_owned() + "\n"
+    yaml::indented(&InOrder(entries), indent) + "\n"
+}
+
+struct InOrder<'a>(Vec<(&'a str, &'a Node)>);
+
+impl Serialize for InOrder<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+/// Gives an entry opm's older form, which holds each manifest whole in place of the CSV's listing.
+pub fn embed_objects(entry: &mut Node, bundle: &Bundle) {
+    let manifests = bundle.files.iter().filter(|(path, _)| path.starts_with(MANIFESTS));
+    let mut encoded = Vec::new();
+    for (_, content) in manifests {
+        let text = String::from_utf8_lossy(content);
+        let pieces = yaml::split(&text).into_iter().filter_map(|range| yaml::parse(&text[range], Pos::NONE).ok());
+        // opm takes only the first document of a file.
+        let first = pieces.flat_map(|parsed| parsed.documents).next();
+        encoded.extend(first.map(|object| BASE64_STANDARD.encode(yaml::with_go_escapes(object.to_json()))));
+    }
+    encoded.sort();
+    let mut properties = entry["properties"].items().to_vec();
+    properties.retain(|it| it["type"].str() != CSV_METADATA);
+    properties.extend(encoded.into_iter().map(|data| property(OBJECT, map! { "data": data })));
+    entry.set("properties", properties);
 }
 
 fn property(kind: &str, value: Node) -> Node {
@@ -51,7 +86,7 @@ fn properties(bundle: &Bundle) -> Vec<Node> {
     let mut all: Vec<_> =
         bundle.properties().iter().map(|it| property(it["type"].str(), it["value"].clone())).collect();
     if all.iter().all(|it| it["type"].str() != PACKAGE) {
-        let identity = map! { "packageName": bundle.metadata.package(), "version": csv.at("spec.version"), "release": csv.at("spec.release") };
+        let identity = map! { "packageName": bundle.metadata.package(), "version": csv.given_version().unwrap_or_default(), "release": csv.at("spec.release") };
         all.push(property(PACKAGE, identity));
     }
     for object in bundle.of(Kind::Crd) {
@@ -81,7 +116,7 @@ fn properties(bundle: &Bundle) -> Vec<Node> {
     }
     all.sort_by_cached_key(|it| (it["type"].str().to_owned(), it["value"].to_json()));
     all.dedup();
-    all.push(property("olm.csv.metadata", listing(bundle)));
+    all.push(property(CSV_METADATA, listing(bundle)));
     all
 }
 
@@ -113,8 +148,9 @@ fn related_images(bundle: &Bundle, own: &str) -> Vec<Node> {
     let mut all = bundle.csv.related_images().to_vec();
     let running =
         bundle.csv.deployments().iter().flat_map(pod::all_containers).map(|container| container["image"].str());
+    let mut listed: HashSet<_> = bundle.csv.related_images().iter().map(|it| it["image"].str()).collect();
     for image in running.chain([own]) {
-        if all.iter().all(|it| it["image"].str() != image) {
+        if listed.insert(image) {
             all.push(map! { "name": "", "image": image });
         }
     }

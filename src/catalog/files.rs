@@ -1,57 +1,66 @@
-//! A catalog's files. Only the documents that change are written anew, so the rest keep their comments and layout.
+//! A catalog's files, and the entries in them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::disk;
-use crate::finding::{Finding, Outcome, Report, say};
-use crate::manifest::syntax_finding;
+use super::file::File;
+use super::indexignore::IndexIgnore;
+use super::walk::list_files;
+use crate::disk::{self, Changes};
+use crate::finding::{Code, Finding, Outcome, Report, say};
 use crate::source::Pos;
-use crate::yaml::{self, Node};
+use crate::yaml::Node;
+
+/// The names that a new package's file may have, in order of preference.
+const NEW_FILE_NAMES: [&str; 4] = ["catalog.yaml", "catalog.json", "index.yaml", "index.json"];
 
 #[derive(Debug)]
 pub struct Catalog {
     folder: PathBuf,
     files: Vec<File>,
+    /// Each entry's file, and its index there. Of several with one identity, the first.
+    places: HashMap<Identity, (usize, usize)>,
 }
 
-#[derive(Debug)]
-struct File {
-    /// Within the folder.
-    path: String,
-    is_json: bool,
-    pieces: Vec<Piece>,
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Identity {
+    schema: String,
+    package: String,
+    name: String,
 }
 
-#[derive(Debug)]
-struct Piece {
-    /// `None` once it has changed.
-    text: Option<String>,
-    blobs: Vec<Node>,
-    /// Where its text has a line of comment.
-    comment: Option<Pos>,
+/// Why a catalog is read, which decides what becomes of files that are no part of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// They fail it, as they fail opm.
+    Validate,
+    Read,
+    /// Those that a killed run of ours left are also removed.
+    Edit,
 }
 
 impl Catalog {
     pub fn empty(folder: &Path) -> Catalog {
-        Catalog { folder: folder.to_owned(), files: Vec::new() }
+        Catalog { folder: folder.to_owned(), files: Vec::new(), places: HashMap::new() }
     }
 
-    /// Like opm, it reads every file that no `.indexignore` names.
-    pub fn read(folder: &Path, report: &mut Report) -> Outcome<Catalog> {
+    pub fn read(folder: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Catalog> {
+        let mut listing = list_files(folder)?;
+        if purpose == Purpose::Edit && !listing.littered.is_empty() {
+            listing.littered.iter().for_each(|folder| disk::sweep(folder));
+            listing = list_files(folder)?;
+        }
+        if let Some(first) = listing.strays.first() {
+            let finding = listing.finding(folder, report.sources.mention(first.to_string_lossy()));
+            report.add(if purpose == Purpose::Validate { finding } else { finding.tolerated() });
+        }
         let mut catalog = Catalog::empty(folder);
-        let mut walk = ignore::WalkBuilder::new(folder);
-        walk.standard_filters(false)
-            .hidden(true)
-            .follow_links(true)
-            .add_custom_ignore_filename(".indexignore")
-            .sort_by_file_path(Ord::cmp);
-        for entry in walk.build() {
-            let path = entry.map_err(|error| say::cannot_read(Pos::NONE, folder.display(), error))?.into_path();
-            if path.is_file() {
-                let start = disk::read(&path, &mut report.sources)?;
-                let inner = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
-                catalog.files.push(File::parse(inner, report.sources.text_from(start), start)?);
+        for path in &listing.files {
+            let file = File::read(path, &mut report.sources)?;
+            for (index, blob) in file.blobs().iter().enumerate() {
+                catalog.places.entry(Identity::of(blob)).or_insert((catalog.files.len(), index));
             }
+            catalog.files.push(file);
         }
         report.extend(
             catalog.blobs().filter(|blob| blob["schema"].str().is_empty()).map(|blob| say::no_schema(blob.pos)),
@@ -60,90 +69,71 @@ impl Catalog {
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = &Node> {
-        self.files.iter().flat_map(|file| &file.pieces).flat_map(|piece| &piece.blobs)
+        self.files.iter().flat_map(File::blobs)
     }
 
     pub fn find(&self, schema: &str, package: &str, name: &str) -> Option<&Node> {
-        self.blobs().find(|blob| identity(blob) == (schema, package, name))
+        let &(file, index) = self.places.get(&Identity::new(schema, package, name))?;
+        Some(&self.files[file].blobs()[index])
     }
 
     /// Replaces the entry of the same identity. A new one goes into the file that declares its package.
-    pub fn put(&mut self, blob: Node) {
-        for piece in self.files.iter_mut().flat_map(|file| &mut file.pieces) {
-            if let Some(old) = piece.blobs.iter_mut().find(|old| identity(old) == identity(&blob)) {
-                if *old != blob {
-                    (*old, piece.text) = (blob, None);
-                }
-                return;
-            }
+    pub fn put(&mut self, blob: Node) -> Result<(), Finding> {
+        let identity = Identity::of(&blob);
+        if let Some(&(file, index)) = self.places.get(&identity) {
+            self.files[file].replace(index, blob);
+            return Ok(());
         }
-        let package = identity(&blob).1;
-        let path = format!("{package}/catalog.yaml");
-        let declares = |file: &File| {
-            file.pieces.iter().flat_map(|it| &it.blobs).any(|it| identity(it) == (super::PACKAGE, package, package))
+        let package = &identity.package;
+        let file = match self.places.get(&Identity::new(super::PACKAGE, package, package)) {
+            Some(&(file, _)) => file,
+            None => self.file_for(package)?,
         };
-        let index = self
-            .files
-            .iter()
-            .position(declares)
-            .or(self.files.iter().position(|file| Path::new(&file.path) == Path::new(&path)));
-        let index = index.unwrap_or_else(|| {
-            self.files.push(File { path, is_json: false, pieces: Vec::new() });
-            self.files.len() - 1
-        });
-        self.files[index].pieces.push(Piece { text: None, blobs: vec![blob], comment: None });
+        let index = self.files[file].push(blob);
+        self.places.insert(identity, (file, index));
+        Ok(())
     }
 
-    /// The comments in documents that are written anew.
-    pub fn lost_comments(&self) -> impl Iterator<Item = Pos> {
-        self.files
-            .iter()
-            .flat_map(|file| &file.pieces)
-            .filter(|piece| piece.text.is_none())
-            .filter_map(|piece| piece.comment)
-    }
-
-    /// Returns how many files changed.
-    pub fn write(&self) -> Result<usize, Finding> {
-        let changed = self.files.iter().filter(|file| file.pieces.iter().any(|piece| piece.text.is_none()));
-        let texts: Vec<_> = changed.map(|file| (file.path.as_str(), file.text())).collect();
-        let mut changes = disk::Changes::default();
-        for (path, text) in &texts {
-            changes.write(self.folder.join(path), text.as_bytes());
-        }
-        changes.commit()
-    }
-}
-
-fn identity(blob: &Node) -> (&str, &str, &str) {
-    let (schema, name) = (blob["schema"].str(), blob["name"].str());
-    (schema, if schema == super::PACKAGE { name } else { blob["package"].str() }, name)
-}
-
-impl File {
-    fn parse(path: String, text: &str, start: Pos) -> Result<File, Finding> {
-        let mut pieces = Vec::new();
-        for range in yaml::split(text) {
-            let blobs = yaml::parse(&text[range.clone()], start + range.start).map_err(syntax_finding)?.documents;
-            let comment = yaml::comment_in(&text[range.clone()]).map(|offset| start + range.start + offset);
-            pieces.push(Piece { text: Some(text[range].to_owned()), blobs, comment });
-        }
-        Ok(File { path, is_json: text.trim_start().starts_with('{'), pieces })
-    }
-
-    fn text(&self) -> String {
-        let mut text = String::new();
-        for piece in &self.pieces {
-            if !text.is_empty()
-                && !text.ends_with('\n')
-                && piece.text.as_ref().is_none_or(|next| !next.starts_with(['\r', '\n']))
-            {
-                text.push('\n');
+    /// A file that opm will read, and that is new or that we have read.
+    fn file_for(&mut self, package: &str) -> Result<usize, Finding> {
+        let mut ignored = IndexIgnore::new(&self.folder);
+        for path in NEW_FILE_NAMES.map(|name| self.folder.join(package).join(name)) {
+            if let Some(known) = self.files.iter().position(|file| file.path == path) {
+                return Ok(known);
+            } else if !ignored.ignores(&path) && path.symlink_metadata().is_err() {
+                self.files.push(File::new(path));
+                return Ok(self.files.len() - 1);
             }
-            let written =
-                |blob| if self.is_json { super::to_json(blob) } else { format!("---\n{}", yaml::write(blob)) };
-            text += &piece.text.clone().unwrap_or_else(|| piece.blobs.iter().map(written).collect());
         }
-        text
+        let cause = format!("opm would not read a new file in `{}`", self.folder.join(package).display());
+        Err(Code::Uneditable.at(Pos::NONE, cause).help("change `.indexignore` so that it leaves `catalog.yaml` there"))
+    }
+
+    /// Returns how many files changed. Nothing is written if the report has an error.
+    pub fn write(&self, report: &mut Report) -> Outcome<usize> {
+        let mut findings = Vec::new();
+        let mut edited = Vec::new();
+        for file in self.files.iter().filter(|file| file.is_changed()) {
+            edited.push((file, file.edited(&report.sources, &mut findings)?));
+        }
+        report.extend(findings);
+        report.stop_on_errors()?;
+        let mut changes = Changes::default();
+        for (file, content) in &edited {
+            changes.edit(file.path.clone(), file.original_bytes(), content);
+        }
+        Ok(changes.commit()?)
+    }
+}
+
+impl Identity {
+    fn new(schema: &str, package: &str, name: &str) -> Identity {
+        Identity { schema: schema.to_owned(), package: package.to_owned(), name: name.to_owned() }
+    }
+
+    fn of(blob: &Node) -> Identity {
+        let schema = blob["schema"].str();
+        let package = &blob[if schema == super::PACKAGE { "name" } else { "package" }];
+        Identity::new(schema, package.str(), blob["name"].str())
     }
 }

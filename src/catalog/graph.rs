@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use std::path::Path;
 
-use super::{Catalog, Packages, heads};
+use super::{Catalog, Packages, Purpose, heads};
 use crate::finding::{Outcome, Report, list, say};
 use crate::mermaid::{Flowchart, Style};
 use crate::source::Pos;
 
 pub fn graph(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
-    let catalog = Catalog::read(folder, report)?;
+    let catalog = Catalog::read(folder, Purpose::Read, report)?;
     let mut packages = catalog.packages();
     match only {
         _ if packages.is_empty() => return Err(say::catalog_empty(Pos::NONE, folder.display()).into()),

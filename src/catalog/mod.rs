@@ -2,9 +2,13 @@
 
 mod add;
 mod entry;
+mod file;
 mod files;
 mod graph;
+mod indexignore;
+mod merge;
 mod rules;
+mod walk;
 
 use indexmap::IndexMap;
 
@@ -12,7 +16,7 @@ use crate::yaml::Node;
 
 pub use add::add;
 pub use entry::{entry, to_json};
-use files::Catalog;
+use files::{Catalog, Purpose};
 pub use graph::graph;
 pub use rules::validate;
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use std::path::Path;
 
-use super::{BUNDLE, CHANNEL, Catalog, PACKAGE, Package, Packages, heads, identities, version};
+use super::{BUNDLE, CHANNEL, Catalog, PACKAGE, Package, Packages, Purpose, heads, identities, version};
 use crate::check::repeats;
 use crate::csv::Range;
 use crate::finding::{Finding, Outcome, Report, list, say};
@@ -18,7 +18,7 @@ const RULES: &[Rule] = &[declaration, duplicates, bundles, entries, graphs, depr
 
 /// Returns how many packages the catalog has.
 pub fn validate(folder: &Path, report: &mut Report) -> Outcome<usize> {
-    let catalog = Catalog::read(folder, report)?;
+    let catalog = Catalog::read(folder, Purpose::Validate, report)?;
     let packages = catalog.packages();
     report.extend(check(&packages));
     report.extend(packages.is_empty().then(|| say::catalog_empty(Pos::NONE, folder.display())));

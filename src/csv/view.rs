@@ -99,6 +99,12 @@ impl Csv {
         ]
     }
 
+    /// `None` where the canonical form only filled in `0.0.0`.
+    pub fn given_version(&self) -> Option<&str> {
+        let version = self.at("spec.version");
+        version.as_str().filter(|text| version.pos != crate::source::Pos::NONE || *text != "0.0.0")
+    }
+
     pub fn version(&self) -> semver::Version {
         self.at("spec.version").str().parse().unwrap_or(semver::Version::new(0, 0, 0))
     }

@@ -62,6 +62,7 @@ codes! {
     WrongType "wrong-type" Fatal,
     UnsafeName "unsafe-name" Fatal,
     ObjectConflict "object-conflict" Fatal,
+    Uneditable "uneditable" Fatal,
     DuplicateKey "duplicate-key" Warning,
     UnknownField "unknown-field" Warning,
     ValueRetyped "value-retyped" Warning,
@@ -164,6 +165,7 @@ codes! {
     // Registries and catalogs.
     Registry "registry-error" Fatal,
     CatalogInvalid "catalog-invalid" Error,
+    CatalogStray "catalog-stray" Error,
     CatalogGraph "catalog-graph" Error,
     // Optional validators.
     OlmV1Unsupported "olm-v1-unsupported" Refusal,

@@ -188,7 +188,8 @@ fn an_edited_text_says_the_new_tree() {
             }
             let text = layout(document);
             let old = read(&text).unwrap();
-            let replacement = yaml::edit::edit(&text, old.pos.offset_from(start).unwrap(), &old, &new).unwrap();
+            let replacement =
+                yaml::edit::Editor::new(&text).edit(old.pos.offset_from(start).unwrap(), &old, &new).unwrap();
             let result = yaml::edit::apply(&text, vec![replacement]).unwrap();
             assert_eq!(read(&result), Some(new), "{text}\nbecame\n{result}");
         }

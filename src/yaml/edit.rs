@@ -7,17 +7,12 @@ use std::ops::Range;
 
 use super::outline::{Outline, Part, Shape, comments};
 use super::pairing::pair;
-use super::{Node, json, write};
+use super::{Node, json, split, write};
 
 #[derive(Debug)]
 pub struct Replacement {
     pub range: Range<usize>,
     pub text: String,
-}
-
-/// Makes the map `old`, which starts at `offset` in `text`, say `new`. What the text has beyond `old` stays.
-pub fn edit(text: &str, offset: usize, old: &Node, new: &Node) -> Option<Replacement> {
-    Editor { text, newline: line_ending(text) }.value(&Outline::at(text, offset)?, old, new)
 }
 
 /// The replacements must not overlap.
@@ -103,12 +98,24 @@ fn list_steps<'a>(old: &'a [Node], new: &'a [Node]) -> Vec<Step<'a>> {
     steps
 }
 
-struct Editor<'a> {
+pub struct Editor<'a> {
     text: &'a str,
+    pieces: Vec<Range<usize>>,
     newline: &'static str,
 }
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
+    /// The text must be known to parse.
+    pub fn new(text: &'a str) -> Editor<'a> {
+        Editor { text, pieces: split(text), newline: line_ending(text) }
+    }
+
+    /// Makes the map `old`, which starts at `offset`, say `new`. What the text has beyond `old` stays.
+    pub fn edit(&self, offset: usize, old: &Node, new: &Node) -> Option<Replacement> {
+        let piece = self.pieces.get(self.pieces.partition_point(|piece| piece.end <= offset))?;
+        self.value(&Outline::at(self.text, piece.clone(), offset)?, old, new)
+    }
+
     /// `None` if the value has to be written anew.
     fn value(&self, outline: &Outline, old: &Node, new: &Node) -> Option<Replacement> {
         match &outline.shape {
@@ -250,7 +257,7 @@ mod tests {
         let start = Sources::default().mention("");
         let read = |text: &str| parse(text, start).unwrap().documents.remove(0);
         let old = read(text);
-        let replacement = edit(text, old.pos.offset_from(start).unwrap(), &old, &read(wanted)).unwrap();
+        let replacement = Editor::new(text).edit(old.pos.offset_from(start).unwrap(), &old, &read(wanted)).unwrap();
         let result = apply(text, vec![replacement]).unwrap();
         assert_eq!(read(&result), read(wanted), "{result}");
         result

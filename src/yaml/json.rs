@@ -83,7 +83,10 @@ pub fn indented(value: &impl Serialize, unit: &str) -> String {
 
 /// Indented JSON with the escapes that Go's encoder adds.
 pub fn to_json_pretty(value: &impl Serialize) -> String {
-    let json = serde_json::to_string_pretty(value).unwrap_or_default();
+    with_go_escapes(serde_json::to_string_pretty(value).unwrap_or_default())
+}
+
+pub fn with_go_escapes(json: String) -> String {
     ['<', '>', '&', '\u{2028}', '\u{2029}']
         .iter()
         .fold(json, |json, &c| json.replace(c, &format!("\\u{:04x}", c as u32)))

@@ -17,14 +17,13 @@ mod write;
 #[cfg(test)]
 mod tests;
 
-pub use json::{indented, to_json_pretty};
+pub use json::{indented, to_json_pretty, with_go_escapes};
 pub use map::{Map, byte_order};
 pub(crate) use node::map;
 pub use node::{Node, Value};
-pub use outline::comments;
 pub use read::{Error, Parsed, Problem};
 pub use scalar::scalar_text;
-pub use stream::{comment_in, parse, split};
+pub use stream::{parse, split};
 pub use write::{inline, write, write_sized};
 #[cfg(any(test, fuzzing))]
 pub use {block::parse as parse_block, read::parse_any};

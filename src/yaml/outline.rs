@@ -36,9 +36,8 @@ pub struct Part {
 }
 
 impl Outline {
-    /// The map or list that starts at an offset of a text that is known to parse.
-    pub fn at(text: &str, offset: usize) -> Option<Outline> {
-        let piece = split(text).into_iter().find(|piece| piece.contains(&offset))?;
+    /// The map or list that starts at an offset in one piece of a text.
+    pub fn at(text: &str, piece: Range<usize>, offset: usize) -> Option<Outline> {
         let mut reader = Reader::new(text, piece);
         loop {
             let (event, range) = reader.next()?;

@@ -65,15 +65,3 @@ pub fn body_offset(piece: &str) -> usize {
     }
     body
 }
-
-/// The offset of the first comment. A `#` may also be part of a string, and then the tree shows it.
-pub fn comment_in(text: &str) -> Option<usize> {
-    let mut strings = String::new();
-    let documents = parse(text, Pos::NONE).ok()?.documents;
-    documents.iter().for_each(|document| document.walk(&mut |node| strings.extend([node.str(), "\n"])));
-    let marks =
-        text.match_indices('#').map(|(at, _)| at).filter(|&at| at == 0 || text[..at].ends_with(char::is_whitespace));
-    marks.into_iter().find(|&at| {
-        !strings.contains(text[at..].split(['\r', '\n', '"', '\'', '\\']).next().unwrap_or_default().trim_end())
-    })
-}

@@ -8,7 +8,7 @@ findings! {
     no_version() => SettingDoubtful, "the bundle's version is 0.0.0: there is no base to take one from", "pass `--version`";
     keep_unused(name) => SettingUnused, "`{name}` in `keep` matches no file in `manifests/`, so nothing is pruned", "correct it, or remove it";
     selector_overridden(key, own, value) => Changed, "`scheduling` changes the node selector `{key}` from `{own}` to `{value}`", "";
-    comments_lost() => CommentsLost, "this document is written anew, without its comments", "put back those that you need";
+    comments_lost() => CommentsLost, "this comment is removed, with the value that it stands in", "put it back if you still need it";
     config_invalid(error) => ConfigInvalid, "the settings cannot be read: {error}", "correct the file; `bundlesmith schema` prints its form";
     config_key_misspelt(key, meant) => ConfigInvalid, "`{key}` is not a setting", "did you mean `{meant}`?";
     config_key_unknown(key, known) => ConfigInvalid, "`{key}` is not a setting", "the keys at this level are {known}";
