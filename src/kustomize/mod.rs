@@ -1,7 +1,7 @@
 //! `generate kustomize manifests`: the base CSV and the kustomization that includes it.
 
+mod base_file;
 mod prompt;
-mod splice;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +15,7 @@ use crate::markers::{self, Packages};
 use crate::project::Project;
 use crate::source::Pos;
 use crate::{disk, template, yaml};
+use base_file::BaseFile;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -36,34 +37,31 @@ impl Job {
         let package = project.package(&self.package).or_else(folder_name).ok_or_else(|| say::no_package(Pos::NONE))?;
         layout::check_package(&package)?;
 
+        let existing = BaseFile::read(&self.output_dir, &package, report)?;
+        let is_in_place = disk::real_path(&self.input_dir).ok() == disk::real_path(&self.output_dir).ok();
+        let given = if is_in_place { None } else { BaseFile::read(&self.input_dir, &package, report)? };
         // With no base to read, the one that would be overwritten is the author's.
-        let has_base = |folder: &&PathBuf| base::path(folder, &package).exists();
-        let source = [&self.input_dir, &self.output_dir].into_iter().find(has_base);
-        let start = source.map(|folder| disk::read(&base::path(folder, &package), &mut report.sources)).transpose()?;
-        let old = base::tidied(match start {
-            Some(start) => base::read(start, &package, report)?.0,
-            None => base::built_in(&package, report)?,
-        });
-        let mut new = old.clone();
-        self.describe_apis(&mut new, &project, report)?;
+        let source = given.as_ref().or(existing.as_ref());
+        let mut csv = match source {
+            Some(file) => file.csv.clone(),
+            None => base::tidied(base::built_in(&package, report)?),
+        };
+        self.describe_apis(&mut csv, &project, report)?;
         report.stop_on_errors()?;
-        let asked = self.interactive.unwrap_or(start.is_none()) && prompt::ask(&mut new)?;
+        if self.interactive.unwrap_or(source.is_none()) {
+            prompt::ask(&mut csv)?;
+        }
 
-        let kept = start
-            .filter(|_| !asked)
-            .and_then(|start| splice::owned(report.sources.text_from(start), start, &old, &new));
-        let is_same_file = source == Some(&self.output_dir);
-        let comment = start
-            .filter(|_| kept.is_none() && is_same_file)
-            .and_then(|start| Some(start + yaml::comment_in(report.sources.text_from(start))?));
-        report.extend(comment.filter(|_| new.node != old.node).map(say::comments_lost));
-        let (base_path, text) =
-            (format!("bases/{}", base::file_name(&package)), kept.unwrap_or_else(|| yaml::write(&new)));
+        let content = match existing.as_ref().or(given.as_ref()) {
+            Some(file) => file.edited(&csv, &package, report)?,
+            None => yaml::write(&csv).into_bytes(),
+        };
+        report.stop_on_errors()?;
+        let base_path = format!("bases/{}", base::file_name(&package));
         let kustomization = self.kustomization(&base_path);
         let mut changes = disk::Changes::default();
-        if !is_same_file || new.node != old.node {
-            changes.write(self.output_dir.join(&base_path), text.as_bytes());
-        }
+        let old = existing.as_ref().map(|file| file.original.bytes.as_slice());
+        changes.edit(self.output_dir.join(&base_path), old, &content);
         if let Some(text) = &kustomization {
             changes.edit(self.output_dir.join(KUSTOMIZATIONS[0]), None, text.as_bytes());
         }

@@ -7,10 +7,10 @@ use crate::manifest::Object;
 use crate::source::Pos;
 use crate::yaml::map;
 
-/// Returns whether there was a terminal to ask at. An empty answer keeps what the CSV has.
-pub fn ask(csv: &mut Object) -> Result<bool, Finding> {
+/// Asks on a terminal only. An empty answer keeps what the CSV has.
+pub fn ask(csv: &mut Object) -> Result<(), Finding> {
     if !(stdin().is_terminal() && stderr().is_terminal()) {
-        return Ok(false);
+        return Ok(());
     }
     let spec = csv.node.make("spec");
     for (question, path) in [
@@ -39,7 +39,7 @@ pub fn ask(csv: &mut Object) -> Result<bool, Finding> {
         };
         spec.set("maintainers", words(&text).iter().map(maintainer).collect::<Vec<_>>());
     }
-    Ok(true)
+    Ok(())
 }
 
 fn answer(question: &str, current: &str) -> Result<Option<String>, Finding> {

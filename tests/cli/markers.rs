@@ -66,7 +66,7 @@ fn windows_files_and_flow_style() {
         work.write(path, format!("\u{feff}{}", work.read(path).replace('\n', "\r\n")));
     }
     work.run(RUN).clean();
-    assert_eq!(work.read(BASE), clean.read(BASE).replace('\n', "\r\n"));
+    assert_eq!(work.read(BASE), format!("\u{feff}{}", clean.read(BASE).replace('\n', "\r\n")));
 
     let work = Work::copy_of("gadget-project");
     work.write(BASE, work.yaml(BASE).to_string());
