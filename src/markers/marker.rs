@@ -1,5 +1,6 @@
 //! The arguments of a marker comment, as in `type=spec,xDescriptors={"a","b"}`.
 
+use super::build_tags::skip;
 use crate::finding::{list, nearest};
 
 pub const NAME: &str = "operator-sdk:csv:customresourcedefinitions";
@@ -123,37 +124,32 @@ pub fn pairs(mut rest: &str) -> Result<Vec<(&str, Value)>, String> {
         let (key, after) = rest.split_once('=').ok_or_else(|| format!("`{}` has no `=`", rest.trim()))?;
         rest = after;
         let mut values = vec![value(&mut rest, 0)?];
-        while skip(&mut rest, ';') {
+        while skip(&mut rest, ";") {
             values.push(value(&mut rest, 0)?);
         }
         pairs.push((key.trim(), if values.len() == 1 { values.remove(0) } else { Value::List(values) }));
-        if !skip(&mut rest, ',') && !rest.is_empty() {
+        if !skip(&mut rest, ",") && !rest.is_empty() {
             return Err(format!("a comma is missing before `{rest}`"));
         }
     }
     Ok(pairs)
 }
 
-fn skip(rest: &mut &str, sign: char) -> bool {
-    *rest = rest.trim_start();
-    rest.strip_prefix(sign).map(|after| *rest = after).is_some()
-}
-
 fn value(rest: &mut &str, depth: usize) -> Result<Value, String> {
-    if skip(rest, '{') {
+    if skip(rest, "{") {
         let mut items = Vec::new();
-        while !skip(rest, '}') {
+        while !skip(rest, "}") {
             if depth == DEPTH {
                 return Err("its lists nest too deeply".to_owned());
             }
             items.push(value(rest, depth + 1)?);
-            if !skip(rest, ',') && !rest.starts_with('}') {
+            if !skip(rest, ",") && !rest.starts_with('}') {
                 return Err("a list lacks a comma or its closing `}`".to_owned());
             }
         }
         return Ok(Value::List(items));
     }
-    let (text, after) = if skip(rest, '`') {
+    let (text, after) = if skip(rest, "`") {
         rest.split_once('`').map(|(text, after)| (text.to_owned(), after)).ok_or("a string is not closed")?
     } else if rest.starts_with('"') {
         // Go's escapes are JSON's, apart from some that no description needs.

@@ -1,5 +1,6 @@
 //! Descriptions of CRDs from the `+operator-sdk:csv:customresourcedefinitions` markers in Go source.
 
+mod build_tags;
 mod descriptors;
 pub mod go;
 pub mod marker;

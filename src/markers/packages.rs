@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::build_tags;
 use super::go::{self, Declared, File, Type};
 use crate::finding::{Outcome, Report, say};
 use crate::{disk, parallel};
@@ -34,8 +35,13 @@ pub struct Scope<'a> {
 impl Packages {
     pub fn read(apis_dir: &Path, report: &mut Report) -> Outcome<Packages> {
         let root = apis_dir.canonicalize().map_err(|error| disk::cannot_read(apis_dir, error))?;
-        let is_code = |entry: &walkdir::DirEntry| {
-            disk::is_visible(entry) && !["vendor", "testdata"].map(Into::into).contains(&entry.file_name().to_owned())
+        let is_code = |path: &Path| {
+            let name = disk::name_of(path);
+            if path.is_dir() {
+                build_tags::is_seen(&name) && !path.is_symlink() && name != "vendor" && name != "testdata"
+            } else {
+                is_source(path) || name == "go.mod"
+            }
         };
         let mut files = disk::files_under(&root, is_code)?;
         let mut all = Packages::default();
@@ -46,12 +52,17 @@ impl Packages {
             let name = module.and_then(|rest| rest.split_whitespace().next()).unwrap_or_default().trim_matches('"');
             all.modules.push((name.to_owned(), path.with_file_name("")));
         }
+        // The types may be a vendored module, whose packages import each other by the path below `vendor`.
+        if let Some(vendor) = root.ancestors().find(|folder| folder.ends_with("vendor")) {
+            let import_path = root.strip_prefix(vendor).unwrap_or(&root).to_string_lossy().into_owned();
+            all.modules.push((import_path, root.clone()));
+        }
         let mut is_api = true;
         while !files.is_empty() {
             all.add(&files, is_api, report)?;
             (files, is_api) = (Vec::new(), false);
             for folder in all.missing() {
-                files.extend(disk::files_under(&folder, |entry| entry.file_type().is_file())?);
+                files.extend(disk::files_under(&folder, |path| is_source(path) && !path.is_dir())?);
                 all.packages.entry(folder).or_default();
             }
         }
@@ -61,7 +72,10 @@ impl Packages {
     fn add(&mut self, paths: &[PathBuf], is_api: bool, report: &mut Report) -> Outcome<()> {
         let mut starts = Vec::new();
         for path in paths.iter().filter(|path| is_source(path)) {
-            starts.push((path, disk::read(&disk::shown(path), &mut report.sources)?));
+            let start = disk::read(&disk::shown(path), &mut report.sources)?;
+            if build_tags::is_built_by_header(report.sources.text_from(start)) {
+                starts.push((path, start));
+            }
         }
         let text = |start| report.sources.text_from(start);
         let parsed =
@@ -150,6 +164,6 @@ fn is_exported_type(declared: &Declared) -> bool {
 }
 
 fn is_source(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.ends_with(".go") && !name.ends_with("_test.go") && !name.starts_with("zz_generated.deepcopy")
+    let name = disk::name_of(path);
+    build_tags::is_built_by_name(&name) && !name.starts_with("zz_generated.deepcopy")
 }

@@ -55,15 +55,12 @@ fn input_past_a_limit_is_refused() {
 
     fs::create_dir_all(work.path("loop/manifests")).unwrap();
     symlink("..", work.path("loop/manifests/again")).unwrap();
-    for words in [
-        &format!("{GENERATE} --input-dir loop"),
-        "bundle validate loop",
-        "catalog validate loop",
-        "generate kustomize manifests --package a --apis-dir loop",
-    ] {
+    for words in [&format!("{GENERATE} --input-dir loop"), "bundle validate loop", "catalog validate loop"] {
         capped(&work, &format!("\"$0\" {words}"), "").says("error[io-error]").says("loop").exits(1);
     }
     assert!(work.files().is_empty());
+    // Like the go tool, it follows no link to a folder.
+    capped(&work, "\"$0\" generate kustomize manifests --package a --apis-dir loop", "").clean();
 }
 
 #[test]
