@@ -1,6 +1,6 @@
 //! A CRD's spec and status descriptors, from the fields below its Go type.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::go::{Declared, Marker, Type};
 use super::marker::{Arguments, NAME, Side, Target};
@@ -38,16 +38,23 @@ pub fn arguments(markers: &[Marker], target: Target, findings: &mut Vec<Finding>
 pub struct Fields<'a> {
     packages: &'a Packages,
     entered: Vec<&'a Declared>,
-    found: Vec<(String, &'a Declared)>,
+    found: Vec<Found<'a>>,
     visits: usize,
-    /// The paths below which the types are not the project's own.
-    foreign: Vec<String>,
+    /// The paths below which we cannot list the fields: maps, others' types and types that hold themselves.
+    open: HashSet<String>,
+}
+
+struct Found<'a> {
+    path: String,
+    field: &'a Declared,
+    /// Whether its package is under the APIs' folder, which is all that operator-sdk reads.
+    is_api: bool,
 }
 
 impl<'a> Fields<'a> {
     /// `None` if the type has too many fields to list.
     pub fn below(packages: &'a Packages, scope: Scope<'a>, kind: &'a Declared, side: Side) -> Option<Fields<'a>> {
-        let mut fields = Fields { packages, entered: Vec::new(), found: Vec::new(), visits: 0, foreign: Vec::new() };
+        let mut fields = Fields { packages, entered: Vec::new(), found: Vec::new(), visits: 0, open: HashSet::new() };
         if let Type::Struct(own) = &kind.shape
             && let Some(field) = own.iter().find(|field| field.tag.split(',').next() == Some(side.name()))
         {
@@ -62,6 +69,10 @@ impl<'a> Fields<'a> {
             _ if self.visits >= FIELD_LIMIT => {}
             Type::List(inner) if path.is_empty() || path.ends_with(']') => self.walk(scope, inner, path),
             Type::List(inner) => self.walk(scope, inner, &format!("{path}[0]")),
+            Type::Map(inner) => {
+                self.open.insert(path.to_owned());
+                self.walk(scope, inner, path);
+            }
             Type::Through(inner) => self.walk(scope, inner, path),
             Type::Named { import, name } => match self.packages.resolve(scope, import.as_deref(), name) {
                 Some((scope, declared))
@@ -71,11 +82,11 @@ impl<'a> Fields<'a> {
                     self.walk(scope, &declared.shape, path);
                     self.entered.pop();
                 }
-                None if import.is_some() => self.foreign.push(path.to_owned()),
-                _ => {}
+                None if import.is_none() && name != "any" => {}
+                _ => drop(self.open.insert(path.to_owned())),
             },
             Type::Struct(fields) => fields.iter().for_each(|field| self.field(scope, field, path)),
-            Type::Other => {}
+            Type::Other => drop(self.open.insert(path.to_owned())),
         }
     }
 
@@ -89,7 +100,7 @@ impl<'a> Fields<'a> {
         }
         let path = if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") };
         self.walk(scope, &field.shape, &path);
-        self.found.push((path, field));
+        self.found.push(Found { path, field, is_api: scope.package.is_api });
     }
 
     /// The descriptors of the marked fields, and after them those that the author wrote in the base.
@@ -97,9 +108,11 @@ impl<'a> Fields<'a> {
         let mut old_by_path: HashMap<_, Vec<_>> = HashMap::new();
         old.iter().for_each(|entry| old_by_path.entry(entry["path"].str()).or_default().push(entry));
         let mut marked = Vec::new();
-        for (path, field) in &self.found {
+        for Found { path, field, is_api } in &self.found {
+            let mut faults = Vec::new();
             let mut own =
-                arguments(&field.markers, Target::Field, findings).into_iter().filter(|it| it.side == Some(side));
+                arguments(&field.markers, Target::Field, &mut faults).into_iter().filter(|it| it.side == Some(side));
+            findings.extend(faults.into_iter().map(|fault| if *is_api { fault } else { fault.tolerated() }));
             let Some(mut merged) = own.next() else { continue };
             own.for_each(|more| merged.absorb(&more));
             let mut entry = map! { "path": path };
@@ -117,22 +130,42 @@ impl<'a> Fields<'a> {
             marked.extend(entries.into_iter().map(|entry| (merged.order.unwrap_or(i64::MAX), path.as_str(), entry)));
         }
         marked.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)));
-        let unmarked = old.iter().filter(|entry| marked.iter().all(|(_, path, _)| *path != entry["path"].str()));
-        let (written, outdated): (Vec<_>, Vec<_>) = unmarked.partition(|entry| self.is_handwritten(entry));
+        let marked_paths: HashSet<_> = marked.iter().map(|(_, path, _)| *path).collect();
+        let unmarked = old.iter().filter(|entry| !marked_paths.contains(entry["path"].str()));
+        let by_path: HashMap<_, _> = self.found.iter().map(|it| (it.path.as_str(), it.field)).collect();
+        let (written, outdated): (Vec<_>, Vec<_>) = unmarked.partition(|entry| self.is_handwritten(entry, &by_path));
         findings
             .extend(outdated.iter().map(|entry| say::descriptor_removed(entry.pos_of("path"), entry["path"].str())));
         marked.into_iter().map(|(.., entry)| entry).chain(written.into_iter().cloned()).collect()
     }
 
     /// One that repeats its field's comment came from a marker that is gone, and one without a field is of no use.
-    fn is_handwritten(&self, entry: &Node) -> bool {
+    fn is_handwritten(&self, entry: &Node, by_path: &HashMap<&str, &Declared>) -> bool {
         let path = entry["path"].str();
-        match self.found.iter().find(|(own, _)| own == path) {
-            Some((_, field)) => {
-                let is_renamed = field.doc.is_empty() && entry["displayName"].str() != display_name(&field.name);
-                is_renamed || !same_words(&field.doc, entry["description"].str())
-            }
-            None => self.found.is_empty() || self.foreign.iter().any(|parent| path.starts_with(parent)),
+        if let Some(field) = by_path.get(path) {
+            let says_more = entry["displayName"].str() != display_name(&field.name)
+                || !entry["x-descriptors"].is_empty()
+                || !entry["value"].is_null();
+            return (field.doc.is_empty() && says_more) || !same_words(&field.doc, entry["description"].str());
+        }
+        let general = with_first_items(path);
+        let mut parents = general.match_indices(['.', '[']).map(|(end, _)| &general[..end]).chain([""]);
+        self.found.is_empty()
+            || by_path.contains_key(general.trim_end_matches("[0]"))
+            || parents.any(|parent| self.open.contains(parent))
+    }
+}
+
+/// `parts[1].id` and `parts.1.id` as a marker would give them: `parts[0].id`.
+fn with_first_items(path: &str) -> String {
+    let mut general = String::new();
+    for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
+        if step == "*" || step.bytes().all(|byte| byte.is_ascii_digit()) {
+            general.truncate(general.trim_end_matches("[0]").len());
+            general += "[0]";
+        } else {
+            general.extend([if general.is_empty() { "" } else { "." }, step]);
         }
     }
+    general
 }

@@ -37,7 +37,9 @@ pub enum Type {
         name: String,
     },
     List(Box<Type>),
-    /// A pointer, or a map's values. Neither adds to a descriptor's path.
+    /// A marker's path goes through a map's values without naming a key.
+    Map(Box<Type>),
+    /// A pointer, which adds nothing to a descriptor's path.
     Through(Box<Type>),
     Struct(Vec<Declared>),
     Other,
@@ -169,7 +171,7 @@ impl<'a> Reader<'a> {
                 name: self.field_text(node, "name").to_owned(),
             },
             "slice_type" | "array_type" => Type::List(inner(node.child_by_field_name("element"))),
-            "map_type" => Type::Through(inner(node.child_by_field_name("value"))),
+            "map_type" => Type::Map(inner(node.child_by_field_name("value"))),
             "pointer_type" | "parenthesized_type" | "generic_type" => Type::Through(inner(node.named_child(0))),
             "struct_type" => {
                 Type::Struct(node.named_child(0).map(|list| self.fields(list, depth + 1)).unwrap_or_default())

@@ -96,3 +96,54 @@ fn broken_source_changes_nothing() {
         .concat()
     );
 }
+
+#[test]
+fn what_the_author_wrote_in_the_base_survives() {
+    let work = generated();
+    let paths = ["parts[1].id", "parts.2.id", "parts[0]", "spares.left.id", "parts[0].inner[0].inner[3].id"];
+    let descriptors: String =
+        paths.iter().map(|path| format!("      # About {path}\n      - {{path: '{path}'}}\n")).collect();
+    let other = "{apiVersion: v1, kind: ConfigMap, metadata: {name: defaults}} # Shipped too.";
+    work.edit(
+        BASE,
+        &[&format!("      statusDescriptors:\n => {descriptors}      statusDescriptors:\n"), &format!("+ {other}")],
+    );
+    let before = work.read(BASE);
+    work.edit(TYPES, &["on sale => sold"]);
+    work.run(RUN).clean();
+    assert_eq!(work.read(BASE), before.replace("on sale", "sold"));
+}
+
+#[test]
+fn a_base_that_cannot_be_edited_is_left_alone() {
+    let work = generated();
+    work.edit(BASE, &["    owned: =>     owned: &all"]);
+    work.write(BASE, work.read(BASE).replace("\n  displayName:", "\n    required: *all\n  displayName:"));
+    work.edit(TYPES, &["on sale => sold"]);
+    let before = work.files();
+    work.run(RUN).says("error[uneditable]").exits(1);
+    assert_eq!(work.files(), before);
+}
+
+#[test]
+fn files_that_go_leaves_out_are_not_read() {
+    let work = Work::copy_of("gadget-project");
+    let old = work.read(TYPES).replace("something to sell", "retired");
+    for name in ["v1/_old.go", "_v0/types.go", "v1/zz_windows.go"] {
+        work.write(&format!("api/{name}"), &old);
+    }
+    work.write("api/v1/zz.go", format!("//go:build ignore\n\n{old}"));
+    work.run(RUN).clean();
+    assert_eq!(work.read(BASE), generated().read(BASE));
+}
+
+#[test]
+fn the_packages_of_a_vendored_api_find_each_other() {
+    let work = Work::new();
+    for (name, text) in files_under(&testdata("gadget-project")) {
+        let folder = if name.ends_with(".go") { "vendor/example.com/gadget/" } else { "" };
+        work.write(&format!("{folder}{name}"), text.replace("module example.com/gadget", "module example.com/user"));
+    }
+    work.run(&format!("{RUN} --apis-dir vendor/example.com/gadget")).clean();
+    assert_eq!(work.read(BASE), generated().read(BASE));
+}
