@@ -7,7 +7,7 @@ use super::marker::{Arguments, NAME, Side, Target};
 use super::packages::{Packages, Scope};
 use super::wrapping::{Wrapping, same_words};
 use crate::csv::base::display_name;
-use crate::finding::{Finding, say};
+use crate::finding::{Code, Finding, say};
 use crate::yaml::{Node, map};
 
 /// Types that each use the next one twice would otherwise take for ever.
@@ -23,10 +23,18 @@ pub fn arguments(markers: &[Marker], target: Target, findings: &mut Vec<Finding>
     {
         let rest = text.strip_prefix(NAME).and_then(|rest| rest.strip_prefix(':').or(rest.is_empty().then_some("")));
         match rest.map(|rest| Arguments::parse(rest, target)) {
-            Some(Ok(parsed)) if target == Target::Field && parsed.side.is_none() => {
+            Some(Ok(parsed)) if target == Target::Field && parsed.side.is_none() && parsed.doubts.is_empty() => {
                 findings.push(say::marker_without_side(*pos))
             }
-            Some(Ok(parsed)) => all.push(parsed),
+            Some(Ok(parsed)) => {
+                for doubt in &parsed.doubts {
+                    let finding = Code::MarkerIgnored.at(*pos, format!("this marker is doubtful: {doubt}"));
+                    findings.push(
+                        finding.help("write `type=spec` or `type=status`, and a resource as `{Kind,version,name}`"),
+                    );
+                }
+                all.push(parsed);
+            }
             Some(Err(error)) => findings.push(say::marker_malformed(*pos, error)),
             None => findings.push(say::marker_unknown(*pos, text.split('=').next().unwrap_or_default())),
         }

@@ -12,6 +12,8 @@ const DEPTH: usize = 2;
 pub enum Value {
     Text(String),
     List(Vec<Value>),
+    /// The older spelling of a list, `a;b`.
+    Joined(Vec<Value>),
 }
 
 /// What the markers of one type or field say together.
@@ -22,6 +24,8 @@ pub struct Arguments {
     pub order: Option<i64>,
     pub x_descriptors: Vec<String>,
     pub resources: Vec<Resource>,
+    /// What operator-sdk takes, and most likely reads otherwise than was meant.
+    pub doubts: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,15 +75,15 @@ impl Arguments {
                 "order" => arguments.order = Some(value.text(key)?.parse().map_err(|_| "`order` must be an integer")?),
                 "type" => {
                     let side = value.text(key)?;
-                    arguments.side = Some(
-                        Side::BOTH
-                            .into_iter()
-                            .find(|it| it.name() == side)
-                            .ok_or("`type` must be `spec` or `status`")?,
-                    );
+                    arguments.side = Side::BOTH.into_iter().find(|it| it.name() == side);
+                    if arguments.side.is_none() {
+                        arguments
+                            .doubts
+                            .push(format!("`type={side}` is neither `spec` nor `status`, so it has no effect"));
+                    }
                 }
                 "xDescriptors" => arguments.x_descriptors = value.texts(key)?,
-                _ => arguments.resources = value.items().into_iter().map(resource).collect::<Result<_, _>>()?,
+                _ => arguments.resources = resources(value, &mut arguments.doubts)?,
             }
         }
         Ok(arguments)
@@ -94,13 +98,22 @@ impl Arguments {
     }
 }
 
-fn resource(value: Value) -> Result<Resource, String> {
-    let parts = value.texts("resources")?;
-    let part = |index: usize| parts.get(index).map_or("", |part| part.trim()).to_owned();
-    let is_whole = matches!(parts.len(), 2 | 3);
-    is_whole
-        .then(|| Resource { kind: part(0), version: part(1), name: part(2) })
-        .ok_or_else(|| "each resource must be `{Kind,version}` or `{Kind,version,name}`".to_owned())
+fn resources(value: Value, doubts: &mut Vec<String>) -> Result<Vec<Resource>, String> {
+    let items = if matches!(value, Value::Joined(_)) { vec![value] } else { value.items() };
+    let mut resources = Vec::new();
+    for item in items {
+        let parts = item.texts("resources")?;
+        let [kind, version, rest @ ..] = &parts[..] else {
+            return Err("each resource must be `{Kind,version}` or `{Kind,version,name}`".to_owned());
+        };
+        if rest.len() > 1 {
+            doubts
+                .push(format!("its resource `{kind}` has more than a kind, a version and a name, so it gets no name"));
+        }
+        let name = if let [name] = rest { name.trim() } else { "" };
+        resources.push(Resource { kind: kind.trim().into(), version: version.trim().into(), name: name.into() });
+    }
+    Ok(resources)
 }
 
 impl Value {
@@ -109,7 +122,11 @@ impl Value {
     }
 
     fn items(self) -> Vec<Value> {
-        if let Value::List(items) = self { items } else { vec![self] }
+        match self {
+            Value::List(items) | Value::Joined(items) => items,
+            Value::Text(text) if text.is_empty() => Vec::new(),
+            text => vec![text],
+        }
     }
 
     fn texts(self, key: &str) -> Result<Vec<String>, String> {
@@ -123,16 +140,56 @@ pub fn pairs(mut rest: &str) -> Result<Vec<(&str, Value)>, String> {
     while !rest.trim().is_empty() {
         let (key, after) = rest.split_once('=').ok_or_else(|| format!("`{}` has no `=`", rest.trim()))?;
         rest = after;
-        let mut values = vec![value(&mut rest, 0)?];
-        while skip(&mut rest, ";") {
-            values.push(value(&mut rest, 0)?);
-        }
-        pairs.push((key.trim(), if values.len() == 1 { values.remove(0) } else { Value::List(values) }));
+        pairs.push((key.trim(), joined(&mut rest, 0)?));
         if !skip(&mut rest, ",") && !rest.is_empty() {
             return Err(format!("a comma is missing before `{rest}`"));
         }
     }
     Ok(pairs)
+}
+
+fn joined(rest: &mut &str, depth: usize) -> Result<Value, String> {
+    let first = value(rest, depth)?;
+    if !rest.trim_start().starts_with(';') {
+        return Ok(first);
+    }
+    let mut values = vec![first];
+    while skip(rest, ";") && !rest.is_empty() && !rest.starts_with([',', '}']) {
+        values.push(value(rest, depth)?);
+    }
+    Ok(Value::Joined(values))
+}
+
+/// What follows the opening quote of a Go string: its text, and the rest.
+fn quoted(source: &str) -> Option<(String, &str)> {
+    let mut bytes = Vec::new();
+    let mut rest = source;
+    loop {
+        let (plain, special) = rest.split_at(rest.find(['"', '\\'])?);
+        bytes.extend(plain.bytes());
+        let Some(escape) = special.strip_prefix('\\') else {
+            return Some((String::from_utf8_lossy(&bytes).into_owned(), &special[1..]));
+        };
+        let (digits, radix) = match *escape.as_bytes().first()? {
+            b'x' => (1..3, 16),
+            b'u' => (1..5, 16),
+            b'U' => (1..9, 16),
+            b'0'..=b'7' => (0..3, 8),
+            letter => {
+                let index = b"abfnrtv\\\"".iter().position(|known| *known == letter)?;
+                bytes.push(b"\x07\x08\x0c\n\r\t\x0b\\\""[index]);
+                rest = &escape[1..];
+                continue;
+            }
+        };
+        let code = u32::from_str_radix(escape.get(digits.clone())?, radix).ok()?;
+        if escape.starts_with(['u', 'U']) {
+            bytes.extend(char::from_u32(code)?.to_string().bytes());
+        } else {
+            bytes.push(code.try_into().ok()?);
+        }
+        rest = &escape[digits.end..];
+    }
 }
 
 fn value(rest: &mut &str, depth: usize) -> Result<Value, String> {
@@ -142,7 +199,7 @@ fn value(rest: &mut &str, depth: usize) -> Result<Value, String> {
             if depth == DEPTH {
                 return Err("its lists nest too deeply".to_owned());
             }
-            items.push(value(rest, depth + 1)?);
+            items.push(joined(rest, depth + 1)?);
             if !skip(rest, ",") && !rest.starts_with('}') {
                 return Err("a list lacks a comma or its closing `}`".to_owned());
             }
@@ -151,11 +208,8 @@ fn value(rest: &mut &str, depth: usize) -> Result<Value, String> {
     }
     let (text, after) = if skip(rest, "`") {
         rest.split_once('`').map(|(text, after)| (text.to_owned(), after)).ok_or("a string is not closed")?
-    } else if rest.starts_with('"') {
-        // Go's escapes are JSON's, apart from some that no description needs.
-        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-        let text = strings.next().and_then(Result::ok).ok_or("a string is not closed, or has an unknown escape")?;
-        (text, &rest[strings.byte_offset()..])
+    } else if skip(rest, "\"") {
+        quoted(rest).ok_or("a string is not closed, or has an unknown escape")?
     } else {
         let (text, after) = rest.split_at(rest.find([',', ';', '}']).unwrap_or(rest.len()));
         (text.trim().to_owned(), after)
@@ -180,7 +234,6 @@ fn arguments_in_each_spelling() {
     assert_eq!(parsed.display_name.unwrap(), "Big Widget");
     for broken in [
         "type",
-        "type=both",
         "order=x",
         "displayName=\"a",
         "xDescriptors={a",
@@ -192,5 +245,19 @@ fn arguments_in_each_spelling() {
     }
     for broken in ["resources={{Pod}}", "resources={{{a}}}", "type=spec"] {
         assert!(Arguments::parse(broken, Target::Type).is_err(), "{broken}");
+    }
+}
+
+#[test]
+fn what_operator_sdk_takes_is_taken() {
+    let field = |text| Arguments::parse(text, Target::Field).unwrap();
+    assert_eq!(field(r#"displayName="\x41\101\U00000041\t""#).display_name.unwrap(), "AAA\t");
+    assert_eq!(field("xDescriptors=,order=1").x_descriptors, [""; 0]);
+    assert_eq!(field("xDescriptors=a;b;").x_descriptors, ["a", "b"]);
+    assert_eq!((field("type=Spec").side, field("type=Spec").doubts.len()), (None, 1));
+    for (text, doubts) in [("resources=Pod;v1", 0), ("resources={Pod;v1}", 0), ("resources={{Pod,v1,a,b}}", 1)] {
+        let parsed = Arguments::parse(text, Target::Type).unwrap();
+        assert_eq!(parsed.resources, [Resource { kind: "Pod".into(), version: "v1".into(), name: String::new() }]);
+        assert_eq!(parsed.doubts.len(), doubts);
     }
 }

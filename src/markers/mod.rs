@@ -6,6 +6,7 @@ pub mod go;
 pub mod marker;
 mod owned;
 mod packages;
+mod plural;
 mod wrapping;
 
 pub use owned::owned;

@@ -6,6 +6,7 @@ use super::descriptors::{Fields, arguments};
 use super::go::{Declared, Type};
 use super::marker::{Arguments, Side, Target, pairs};
 use super::packages::{Packages, Scope};
+use super::plural::plural_of;
 use super::wrapping::Wrapping;
 use crate::csv::base::display_name;
 use crate::finding::{Finding, say};
@@ -25,7 +26,11 @@ pub fn owned(packages: &Packages, apis: &[Api], old: &[Node], findings: &mut Vec
     for package in packages.iter().filter(|package| package.is_api) {
         let version = package.setting("versionName").unwrap_or(package.name());
         for (scope, declared) in package.types() {
-            let markers = arguments(&declared.markers, Target::Type, findings);
+            let mut faults = Vec::new();
+            let markers = arguments(&declared.markers, Target::Type, &mut faults);
+            // No entry is made from a type without a spec, so its markers cannot spoil one.
+            let has_spec = matches!(&declared.shape, Type::Struct(fields) if fields.iter().any(is_spec));
+            findings.extend(faults.into_iter().map(|fault| if has_spec { fault } else { fault.tolerated() }));
             check_fields(declared, findings);
             let Some(group) = package.setting("groupName") else { continue };
             let api = Api {
@@ -133,6 +138,10 @@ fn check_fields(declared: &Declared, findings: &mut Vec<Finding>) {
     }
 }
 
+fn is_spec(field: &Declared) -> bool {
+    field.tag.split(',').next() == Some(Side::Spec.name())
+}
+
 fn describes(entry: &Node, api: &Api) -> bool {
     let group = crd::group_in(entry["name"].str());
     (group, entry["version"].str(), entry["kind"].str()) == (&api.group, &api.version, &api.kind)
@@ -151,17 +160,6 @@ fn resource_path(declared: &Declared) -> Option<String> {
     arguments.flatten().find(|(key, _)| *key == "path").and_then(|(key, value)| value.text(key).ok())
 }
 
-/// Regular English only: an irregular plural comes from `PROJECT`, a marker or the base.
-fn plural_of(word: &str) -> String {
-    let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
-    match word.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if ends(&["ss", "us", "as", "x", "z", "ch", "sh"]) => format!("{word}es"),
-        _ if ends(&["s", "data"]) => word.to_owned(),
-        _ => format!("{word}s"),
-    }
-}
-
 /// Kubernetes' order of versions: stable, beta, then alpha, each from the newest, and then all other names.
 fn rank(version: &str) -> impl Ord + use<> {
     let numbers = || {
@@ -175,10 +173,6 @@ fn rank(version: &str) -> impl Ord + use<> {
 }
 
 #[test]
-fn plurals_and_versions() {
-    assert_eq!(
-        ["policy", "gateway", "ingress", "settings", "box"].map(plural_of),
-        ["policies", "gateways", "ingresses", "settings", "boxes"]
-    );
+fn versions_in_order() {
     assert!(["v2", "v1", "v1beta2", "v1beta1", "v3alpha1", "apps/v1"].map(rank).is_sorted());
 }
