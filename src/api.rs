@@ -117,7 +117,7 @@ pub fn generate(manifests: &str, options: &Options) -> Result<Generated, Failure
 /// Holds a bundle's files to the default rules of `bundlesmith bundle validate`, and returns the warnings and notes.
 pub fn validate(files: BTreeMap<String, Vec<u8>>) -> Result<Vec<Finding>, Failure> {
     let checked = run(Stage::Validate, |report| {
-        let bundle = load::parse("bundle", files, report)?;
+        let bundle = load::parse("bundle", files, load::Purpose::Validate, report)?;
         report.extend(check::default(&bundle));
         Ok(())
     });

@@ -1,6 +1,7 @@
 //! A bundle in memory, and its files on disk.
 
 pub mod compare;
+pub mod folder;
 pub mod layout;
 pub mod load;
 pub mod metadata;

@@ -1,5 +1,7 @@
 //! Rules for the files in `metadata/`.
 
+use std::path::Path;
+
 use crate::bundle::Bundle;
 use crate::bundle::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
 use crate::csv::Range;
@@ -12,7 +14,9 @@ pub fn annotations(bundle: &Bundle, out: &mut Vec<Finding>) {
         return out.push(say::no_metadata(annotations.pos));
     }
     let pos = |key: &str| annotations[key].pos.or(annotations.pos);
-    for (key, wanted) in FIXED.into_iter().filter(|(key, wanted)| annotations[key].str() != *wanted) {
+    let differs =
+        |(key, wanted): &(&str, &str)| Path::new(annotations[key].str().trim_start_matches("./")) != Path::new(wanted);
+    for (key, wanted) in FIXED.into_iter().filter(differs) {
         out.push(say::annotation_differs(pos(key), key, wanted));
     }
     let is_elsewhere = |name: &&str| bundle.metadata.channels().all(|own| own != *name);

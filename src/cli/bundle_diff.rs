@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
+use crate::bundle::load::Purpose;
 use crate::diff::{diff, format};
 use crate::finding::{Outcome, Report};
 use crate::publish::open;
@@ -33,7 +34,10 @@ enum Format {
 impl Args {
     pub fn run(self, verbose: bool, report: &mut Report) -> Outcome<String> {
         let transport = self.registry.transport();
-        let diff = diff(&open(&self.old, transport, report)?, &open(&self.new, transport, report)?);
+        let diff = diff(
+            &open(&self.old, Purpose::Read, transport, report)?,
+            &open(&self.new, Purpose::Read, transport, report)?,
+        );
         report.extend(diff.verdict());
         Ok(match self.output {
             Format::Text => format::text(&diff, verbose),

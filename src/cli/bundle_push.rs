@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
+use crate::config::Config;
 use crate::finding::{Outcome, Report};
 use crate::publish::{self, Destination};
 
@@ -25,11 +26,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
         let to = match (self.oci_layout, self.image) {
             (Some(folder), image) => Destination::Layout { folder, image },
             (None, image) => Destination::Registry { image: image.expect("clap requires one of the two") },
         };
-        Ok(publish::push(&self.bundle, &to, self.registry.transport(), report)? + "\n")
+        Ok(publish::push(&self.bundle, &to, &config.dockerfile_labels, self.registry.transport(), report)? + "\n")
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
+use crate::bundle::load::Purpose;
 use crate::finding::{Outcome, Report};
 use crate::olm::Generation;
 use crate::publish::open;
@@ -51,7 +52,11 @@ impl Args {
             targets: targets.into_iter().collect(),
             certs: self.certs,
         };
-        let objects = render::render(&open(&self.bundle, self.registry.transport(), report)?, &options, report)?;
+        let objects = render::render(
+            &open(&self.bundle, Purpose::Install, self.registry.transport(), report)?,
+            &options,
+            report,
+        )?;
         Ok(match self.output {
             Format::Yaml => render::to_yaml(&objects),
             Format::Json => render::to_json(objects),

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::flags::{GoBool, RegistryFlags};
+use crate::bundle::load::Purpose;
 use crate::finding::{Outcome, Report, machine, printable};
 use crate::publish::open;
 use crate::validate::{self, Validation};
@@ -77,7 +78,7 @@ impl Args {
             transport: self.registry.transport(),
         };
         let folder = self.bundle.unwrap_or_default();
-        let bundle = open(&folder, validation.transport, report)?;
+        let bundle = open(&folder, Purpose::Validate, validation.transport, report)?;
         validation.run(&bundle, &folder, report)?;
         Ok(format!("Bundle {} is valid\n", printable(bundle.csv.name())))
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
+use crate::bundle::load::Purpose;
 use crate::catalog;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::{publish, yaml};
@@ -68,15 +69,17 @@ impl Command {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         match self {
             Command::Render { bundle: args, output } => {
-                let entry =
-                    catalog::entry(&publish::open(&args.bundle, args.registry.transport(), report)?, &args.image)?;
+                let entry = catalog::entry(
+                    &publish::open(&args.bundle, Purpose::Read, args.registry.transport(), report)?,
+                    &args.image,
+                )?;
                 Ok(match output {
                     Format::Json => catalog::to_json(&entry),
                     Format::Yaml => format!("---\n{}", yaml::write(&entry)),
                 })
             }
             Command::Add { catalog, bundle: args } => {
-                let bundle = publish::open_valid(&args.bundle, args.registry.transport(), report)?;
+                let bundle = publish::open_valid(&args.bundle, Purpose::Validate, args.registry.transport(), report)?;
                 let (name, folder) = (printable(bundle.csv.name()), printable(&catalog.to_string_lossy()));
                 Ok(match catalog::add(&catalog, &bundle, &args.image, report)? {
                     0 => format!("Catalog in {folder} already has {name}\n"),

@@ -129,7 +129,7 @@ impl Command {
             Command::Bundle(Bundle::Validate(args)) => config().and_then(|_| args.run(report)),
             Command::Bundle(Bundle::Render(args)) => config().and_then(|_| args.run(report)),
             Command::Bundle(Bundle::Diff(args)) => config().and_then(|_| args.run(verbose, report)),
-            Command::Bundle(Bundle::Push(args)) => config().and_then(|_| args.run(report)),
+            Command::Bundle(Bundle::Push(args)) => args.run(config()?, report),
             Command::Catalog(command) => config().and_then(|_| command.run(report)),
             Command::Explain(explain::Args { topic: Some(explain::Topic::Webhooks(args)), .. }) => {
                 args.run(config()?, report)

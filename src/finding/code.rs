@@ -122,6 +122,8 @@ codes! {
     // Rules for a bundle's files.
     NotABundle "not-a-bundle" Fatal,
     BundleLayout "bundle-layout" Refusal,
+    FileLeftOut "file-left-out" Warning,
+    LinkOutside "link-outside" Fatal,
     SeveralDocuments "several-documents" Warning,
     MetadataInvalid "metadata-invalid" Refusal,
     BundleTooLarge "bundle-too-large" Refusal,

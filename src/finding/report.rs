@@ -56,6 +56,16 @@ impl Report {
         self.findings.extend(findings);
     }
 
+    /// Marks the findings so far, for `tolerate_since`.
+    pub fn mark(&self) -> usize {
+        self.findings.len()
+    }
+
+    pub fn tolerate_since(&mut self, mark: usize, is_tolerable: impl Fn(&Finding) -> bool) {
+        let recent = self.findings.split_off(mark);
+        self.extend(recent.into_iter().map(|it| if is_tolerable(&it) { it.tolerated() } else { it }));
+    }
+
     /// Records why an outcome failed, if it did.
     pub fn settle<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
         outcome.map_err(|stop| self.extend(stop.0)).ok()

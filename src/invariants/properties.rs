@@ -241,7 +241,7 @@ fn no_bundle_makes_a_command_panic() {
     let parse =
         |content: &Vec<u8>| yaml::parse(str::from_utf8(content).unwrap(), Pos::NONE).unwrap().documents.remove(0);
     let (documents, mut opened): (Vec<_>, _) = (files.values().map(parse).collect(), 0);
-    let original = load::parse("old", files.clone(), &mut Report::default()).unwrap();
+    let original = load::parse("old", files.clone(), load::Purpose::Validate, &mut Report::default()).unwrap();
     for mut rng in rounds(600) {
         let changed = files
             .keys()
@@ -249,7 +249,7 @@ fn no_bundle_makes_a_command_panic() {
             .zip(mutated(&documents, &mut rng).iter().map(|it| yaml::write(it).into_bytes()))
             .collect();
         let mut report = Report::default();
-        if let Ok(bundle) = load::parse("new", changed, &mut report) {
+        if let Ok(bundle) = load::parse("new", changed, load::Purpose::Read, &mut report) {
             opened += 1;
             assert!(diff::diff(&bundle, &bundle).changes.is_empty());
             diff::format::markdown(&diff::diff(&original, &bundle), false);

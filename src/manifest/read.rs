@@ -120,6 +120,10 @@ impl Reader<'_> {
             [] if !is_kustomize => self.object(Object::new(node)),
             [key] if node["metadata"].is_map() && !is_kustomize => {
                 self.findings.push(say::missing_field(node.pos_of(key), "this manifest", key));
+                // opm and OLM v1 need only the kind.
+                if self.origin == Origin::Bundle && key == "apiVersion" {
+                    self.object(Object::new(node));
+                }
             }
             _ if self.origin == Origin::Bundle => self.findings.push(say::foreign_document(node.pos)),
             _ if self.origin == Origin::Folder || is_kustomize => {
@@ -130,6 +134,10 @@ impl Reader<'_> {
     }
 
     fn object(&mut self, mut object: Object) {
+        // In a bundle, opm and OLM know the CSV by its kind alone.
+        if self.origin == Origin::Bundle && object.kind_name() == "ClusterServiceVersion" {
+            object.kind = Kind::Csv;
+        }
         let shape = object.kind.type_name(object.version()).map(Shape::named);
         let scalars = if self.origin == Origin::Bundle { Scalars::Refused } else { Scalars::Converted };
         let mut canonical = Canonical { scalars, sources: self.sources, findings: &mut self.findings };

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::bundle::{Bundle, load};
+use crate::bundle::load::{self, Purpose};
+use crate::bundle::{Bundle, folder};
 use crate::finding::{Outcome, Report, say};
 use crate::image;
 use crate::registry::{self, Transport};
@@ -10,7 +11,7 @@ use crate::source::Pos;
 use crate::validate::Validation;
 
 /// A folder, or else an image. A bare word is never taken for an image, so a mistyped folder contacts nobody.
-pub fn open(bundle: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
+pub fn open(bundle: &Path, purpose: Purpose, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
     let is_image = |name: &&str| {
         crate::manifest::is_image(name)
             && name.split_once('/').is_some_and(|(host, rest)| host.contains(['.', ':']) || rest.contains(':'))
@@ -19,13 +20,16 @@ pub fn open(bundle: &Path, transport: Transport, report: &mut Report) -> Outcome
         Some(name) => {
             let files = image::unpack(&registry::layers(name, transport)?)
                 .map_err(|error| say::image_unreadable(Pos::NONE, name, error))?;
-            load::parse(name, files, report)
+            load::parse(name, files, purpose, report)
         }
-        None => load::folder(bundle, report),
+        None => {
+            let files = folder::read(bundle, purpose, report)?;
+            load::parse(bundle.to_string_lossy().trim_end_matches('/'), files, purpose, report)
+        }
     }
 }
 
-pub fn open_valid(bundle: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
-    let opened = open(bundle, transport, report)?;
+pub fn open_valid(bundle: &Path, purpose: Purpose, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
+    let opened = open(bundle, purpose, transport, report)?;
     Validation::default().run(&opened, bundle, report).map(|()| opened)
 }

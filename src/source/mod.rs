@@ -12,7 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use layout::Layout;
 pub use layout::{BYTE_ORDER_MARK, document_ranges};
-pub use secret::{holds_private_key, is_confidential};
+pub use secret::{holds_key_in_file, holds_private_key, is_confidential};
 
 /// The most text that one run reads.
 pub const INPUT_LIMIT: usize = 256 << 20;

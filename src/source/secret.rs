@@ -22,6 +22,12 @@ pub fn holds_private_key(text: &str) -> bool {
     holds_key(text.as_bytes(), 2)
 }
 
+/// The same for a file, which may be binary or in UTF-16.
+pub fn holds_key_in_file(content: &[u8]) -> bool {
+    let in_text = || super::decode(content, content.len()).is_ok_and(|text| holds_private_key(&text));
+    holds_key(content, 2) || (content.contains(&0) && in_text())
+}
+
 fn holds_key(bytes: &[u8], layers: usize) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let is_armoured = text.split("-----BEGIN ").skip(1).any(|rest| {
@@ -42,14 +48,14 @@ fn holds_key(bytes: &[u8], layers: usize) -> bool {
     is_armoured || is_der_key(bytes) || (layers > 0 && is_in_base64())
 }
 
-/// A sequence of the right length that starts with a small version number, as PKCS #1, PKCS #8 and SEC 1 do.
+/// A sequence of the right length that starts with a small version number, as PKCS #1, #8, #12 and SEC 1 do.
 fn is_der_key(bytes: &[u8]) -> bool {
     let (length, body) = match bytes {
         [0x30, 0x82, high, low, body @ ..] => (usize::from(*high) << 8 | usize::from(*low), body),
         [0x30, 0x81, length, body @ ..] | [0x30, length, body @ ..] => (usize::from(*length), body),
         _ => return false,
     };
-    length == body.len() && matches!(body, [2, 1, 0 | 1, 0x02 | 0x04 | 0x30, ..])
+    length == body.len() && matches!(body, [2, 1, 0 | 1, 0x02 | 0x04 | 0x30, ..] | [2, 1, 3, 0x30, ..])
 }
 
 fn contains(text: &str, part: &str) -> bool {

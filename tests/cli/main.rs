@@ -16,6 +16,8 @@ mod losses;
 mod markers;
 mod optional;
 mod output;
+#[cfg(unix)]
+mod push;
 mod reading;
 mod readme;
 mod render;
@@ -24,6 +26,7 @@ mod robustness;
 mod rules;
 mod slips;
 mod support;
+mod tolerance;
 mod validate;
 mod webhooks;
 mod wiring;
