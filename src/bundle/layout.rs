@@ -23,7 +23,7 @@ pub fn is_safe(name: &str) -> bool {
     name.len() <= 255 && !name.starts_with('.') && !name.contains(|c: char| c == '/' || c == '\\' || c.is_control())
 }
 
-fn file_name(object: &Object) -> String {
+pub fn file_name(object: &Object) -> String {
     let (plural, kind) = (object.at("spec.names.plural").str(), object.kind_name().to_lowercase());
     match object.group() {
         _ if object.kind == Kind::Crd && !crd::group(object).is_empty() && !plural.is_empty() => {

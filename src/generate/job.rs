@@ -1,14 +1,13 @@
 //! One run of `generate bundle` against the disk.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use jiff::Timestamp;
 
 use super::build::{build, stamp, time_text};
 
-use super::{Input, Recipe, input, overwrite};
-use crate::bundle::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, MANIFESTS, SCORECARD};
+use super::{Input, Recipe, input, overwrite, stale};
+use crate::bundle::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, SCORECARD};
 use crate::bundle::{Bundle, Files, compare};
 use crate::check;
 use crate::disk::{self, Changes};
@@ -69,7 +68,13 @@ impl Job {
         }
         if let Some(bundle) = &mut bundle {
             if self.action != Action::Print {
-                removed.extend(self.stale(bundle, report));
+                removed.extend(stale::to_prune(
+                    &self.output_dir,
+                    bundle,
+                    &self.recipe.package,
+                    &self.recipe.config,
+                    report,
+                ));
             }
             self.date(bundle, &files, !removed.is_empty(), fixed_time);
             report.extend(check::for_any_olm(bundle));
@@ -149,37 +154,6 @@ impl Job {
             }
         }
         stamp(bundle, package, &time_text(fixed_time.unwrap_or_else(Timestamp::now)));
-    }
-
-    /// The manifests on disk that are neither generated nor input, if they are to be removed. Otherwise they are reported.
-    fn stale(&self, bundle: &Bundle, report: &mut Report) -> Vec<String> {
-        let config = &self.recipe.config;
-        let mut stale = compare::manifests_on_disk(&self.output_dir);
-        let kept: Vec<_> = config
-            .keep
-            .iter()
-            .map(|path| format!("{MANIFESTS}/{}", path.file_name().unwrap_or_default().display()))
-            .collect();
-        let absent: Vec<_> = config.keep.iter().zip(&kept).filter(|(_, path)| !stale.contains(path)).collect();
-        report.extend(absent.iter().map(|(name, _)| say::keep_unused(config.pos("keep"), name.display())));
-        stale.retain(|path| {
-            !bundle.files.contains_key(path) && !kept.contains(path) && *path != layout::csv_path(&self.recipe.package)
-        });
-        if !stale.is_empty() {
-            let read: HashSet<_> =
-                report.sources.names().filter_map(|name| Path::new(name).canonicalize().ok()).collect();
-            stale.retain(|path| !self.output_dir.join(path).canonicalize().is_ok_and(|path| read.contains(&path)));
-        }
-        // The file that a mistyped entry was meant for would go.
-        if config.prune && absent.is_empty() {
-            return stale;
-        }
-        for path in stale {
-            let shown = self.output_dir.join(path).to_string_lossy().into_owned();
-            let pos = report.sources.mention(&shown);
-            report.add(say::stale_manifest(pos, shown));
-        }
-        Vec::new()
     }
 }
 

@@ -8,6 +8,7 @@ mod input;
 mod job;
 mod overwrite;
 mod recipe;
+mod stale;
 
 pub use adjust::adjust;
 pub use build::{build, stamp, time_text};

@@ -21,6 +21,7 @@ pub use json::{indented, to_json_pretty, with_go_escapes};
 pub use map::{Map, byte_order};
 pub(crate) use node::map;
 pub use node::{Node, Value};
+pub use outline::{comments, written_nulls};
 pub use read::{Error, Parsed, Problem};
 pub use scalar::scalar_text;
 pub use stream::{parse, split};

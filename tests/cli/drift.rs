@@ -55,3 +55,26 @@ fn pruning_removes_only_stale_manifests() {
     assert_eq!(work.files(), expected);
     check(&work, "--prune", &[]).clean();
 }
+
+#[test]
+fn only_what_could_have_been_generated_is_pruned() {
+    let work = Work::with_bundle(&[SETTINGS]);
+    let named = |name: &str| work.read(FILE).replace("settings", name);
+    for (name, text) in [
+        ("README.md", "Ask first.".to_owned()),
+        (".gitkeep", String::new()),
+        ("kustomization.yaml", "resources: []".to_owned()),
+        ("mine.yaml", named("mine")),
+        ("a_v1_configmap.yaml", format!("# Mine\n{}", named("a"))),
+        ("b_v1_configmap.yaml", format!("{}---\n{}", named("b"), named("c"))),
+        ("d_v1_configmap.yaml", named("d") + "  namespace: ours\n"),
+        ("base.clusterserviceversion.yaml", work.read(CSV).replace("io/builder", "io/other")),
+    ] {
+        work.write(&format!("bundle/manifests/{name}"), text);
+    }
+    let mut expected = work.files();
+    expected.remove(FILE);
+    work.write("bundle/manifests/renamed.clusterserviceversion.yaml", work.read(CSV));
+    work.generate("--prune", &widget()).says("mine.yaml` is not generated and is never pruned").ok();
+    assert_eq!(work.files(), expected);
+}
