@@ -40,10 +40,12 @@ pub struct Config {
     /// New values for environment variables that containers declare.
     pub env: BTreeMap<String, String>,
     /// Whether the webhooks' certificates are handed to OLM.
+    #[serde(deserialize_with = "crate::settings::boolean")]
     pub adopt_certs: Option<bool>,
     /// The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, where that is not clear.
     pub serving_volumes: Vec<String>,
     /// Whether images are pinned to their digests.
+    #[serde(deserialize_with = "crate::settings::boolean")]
     pub use_image_digests: bool,
     /// Where the pods of all Deployments may run.
     pub scheduling: Scheduling,
@@ -53,6 +55,7 @@ pub struct Config {
     #[schemars(with = "Vec<String>")]
     pub exclude: Vec<Exclusion>,
     /// Whether manifests that are no longer generated are removed.
+    #[serde(deserialize_with = "crate::settings::boolean")]
     pub prune: bool,
     /// Files in manifests/ that were added by hand, and are neither reported nor pruned.
     pub keep: Vec<PathBuf>,

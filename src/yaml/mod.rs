@@ -23,8 +23,8 @@ pub(crate) use node::map;
 pub use node::{Node, Value};
 pub use outline::{comments, written_nulls};
 pub use read::{Error, Parsed, Problem};
-pub use scalar::scalar_text;
-pub use stream::{parse, split};
+pub use scalar::{resolve, scalar_text};
+pub use stream::{body_offset, parse, split};
 pub use write::{inline, write, write_sized};
 #[cfg(any(test, fuzzing))]
 pub use {block::parse as parse_block, read::parse_any};

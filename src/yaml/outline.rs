@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use granit_parser::{Event, Parser, StrInput, StructureStyle};
+use granit_parser::{Event, Parser, ScalarStyle, StrInput, StructureStyle};
 
+use super::Value;
+use super::scalar::resolve;
 use super::stream::{body_offset, split};
 
 #[derive(Debug)]
@@ -74,6 +76,15 @@ pub fn comments(text: &str) -> Vec<(usize, &str)> {
         collect_comments(text, from..piece.end, &mut found);
     }
     found
+}
+
+/// Where a document spells a null out, as `~` or `null`.
+pub fn written_nulls(document: &str) -> Vec<Range<usize>> {
+    let mut reader = Reader::new(document, 0..document.len());
+    let events = std::iter::from_fn(|| reader.next());
+    let is_plain = |event: &Event| matches!(event, Event::Scalar { style: ScalarStyle::Plain { .. }, tag: None, .. });
+    let ranges = events.filter(|(event, _)| is_plain(event)).map(|(_, range)| range);
+    ranges.filter(|range| !range.is_empty() && resolve(&document[range.clone()]) == Some(Value::Null)).collect()
 }
 
 /// Between scalars, every `#` starts a comment.

@@ -139,3 +139,14 @@ fn the_shipped_schema_is_current() {
     let shipped = include_str!("../../docs/bundlesmith.schema.json");
     assert_eq!(Work::new().run("schema").clean().out, shipped, "run `make snapshots`");
 }
+
+#[test]
+fn values_are_read_as_kubernetes_reads_them() {
+    let work = Work::with_bundle(&["+ {apiVersion: v1, kind: ConfigMap, metadata: {name: old}}"]);
+    work.write("bundlesmith.yaml", "---# Ours\nprune: yes\nadoptCerts: off\ncsv: {replaces: ~}\nlabels:\n  a: ~\n  b: null\n  c: 'null'\n  d: yes\n");
+    work.generate("", &widget()).says("is removed").ok();
+    let labels = &work.yaml(ANNOTATIONS)["annotations"];
+    assert_eq!(["a", "b", "c", "d"].map(|key| labels[key].as_str().unwrap()), ["", "", "null", "yes"]);
+    work.write("bundlesmith.yaml", "prune: perhaps");
+    work.generate("", &widget()).says("`true` or `false`").says("bundlesmith.yaml:1").exits(1);
+}
