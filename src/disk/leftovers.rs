@@ -14,7 +14,9 @@ pub fn original_of(name: &str) -> Option<&str> {
     let autosaved = name.strip_prefix('#').and_then(|rest| rest.strip_suffix('#'));
     let locked = name.strip_prefix(".#");
     let copied = ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
-    autosaved.or(locked).or(copied)
+    let swapped = copied.filter(|_| name.ends_with(".swp") || name.ends_with(".swo"));
+    let swapped = swapped.and_then(|rest| rest.strip_prefix('.'));
+    autosaved.or(locked).or(swapped).or(copied)
 }
 
 /// Whether an editor, or a killed run of ours, left it.

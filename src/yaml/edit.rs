@@ -9,6 +9,8 @@ use super::outline::{Outline, Part, Shape, comments};
 use super::pairing::pair;
 use super::{Node, json, split, write};
 
+const LINE_GROWTH: usize = 100;
+
 #[derive(Debug)]
 pub struct Replacement {
     pub range: Range<usize>,
@@ -160,7 +162,12 @@ impl<'a> Editor<'a> {
 
     fn changed_in_block(&self, part: &Part, old: &Node, new: &Node, column: usize) -> Option<String> {
         let lines = self.lines_of(part);
-        if let Some(inner) = self.value(&part.value, old, new) {
+        // Brackets on one line hold no comment, and are no place for much more.
+        let outgrows_line = |inner: &Replacement| {
+            let is_in_brackets = matches!(part.value.shape, Shape::Flow { .. });
+            is_in_brackets && !inner.text.contains('\n') && inner.text.len() > inner.range.len() + LINE_GROWTH
+        };
+        if let Some(inner) = self.value(&part.value, old, new).filter(|inner| !outgrows_line(inner)) {
             return self.with(lines, &inner);
         }
         let written = self.new_in_block(part.key.as_deref(), new, column);

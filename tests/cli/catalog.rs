@@ -41,7 +41,9 @@ fn an_entry_has_dependencies_and_properties() {
 fn releases_build_a_graph() {
     let work = Work::new();
     add(&work, "0.1.0", "").clean().says("Added");
-    add(&work, "0.2.0", "--replaces 0.1.0 --channels alpha,stable --default-channel stable").clean();
+    add(&work, "0.2.0", "--replaces 0.1.0 --channels alpha,stable --default-channel stable")
+        .says("from `alpha` to `stable`")
+        .ok();
     add(&work, "0.3.0", "--skip-range <0.3.0").says("it replaces `widget-operator.v0.2.0`").ok();
     let before = work.files();
     add(&work, "0.3.0", "--skip-range <0.3.0").clean().says("already has");
@@ -168,8 +170,7 @@ fn each_rule() {
 fn slips_are_named() {
     let work = Work::new();
     add(&work, "0.1.0", "").ok();
-    work.edit(FILE, &["entries:\n => entries: # Oldest first.\n"]);
-    add(&work, "0.2.0", "").says("warning[comments-lost]").ok();
+    add(&work, "0.2.0", "").ok();
     add(&work, "0.2.0", "--replaces 0.0.9").says("keeps its own `replaces`").ok();
     add(&work, "0.3.0", "--replaces 0.2.9").says("`widget-operator.v0.2.9`, which is not in this channel").exits(1);
     work.run("catalog add catalog bundle --image example.com/bundle:0.1.0").says("is already that of").exits(1);
@@ -177,4 +178,111 @@ fn slips_are_named() {
     work.generate("--default-channel other", &widget()).ok();
     work.run("catalog add new/deep/catalog bundle --image a.io/b:1").says("`other`").exits(1);
     assert!(!work.path("new").exists());
+}
+
+/// A catalog with one release, after a change to its file's text.
+fn rewritten(change: impl Fn(&str) -> String) -> Work {
+    let work = Work::new();
+    add(&work, "0.1.0", "").ok();
+    work.write(FILE, change(&work.read(FILE)));
+    work
+}
+
+#[test]
+fn an_add_only_inserts_text_in_the_files_own_format() {
+    fn json(text: &str, write: fn(&Value) -> String) -> String {
+        blobs(text).iter().map(write).collect()
+    }
+    let layouts: [fn(&str) -> String; 6] = [
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        |text| text.replace("entries:\n- ", "entries: # Oldest first.\n  # The first.\n  - "),
+        |text| text.trim_end().to_owned(),
+        |text| json(text, |blob| format!("{blob:#}\n")),
+        |text| json(text, |blob| format!("{blob}\n")),
+        |text| json(text, |blob| format!("{blob}\n---\n")),
+    ];
+    for layout in layouts {
+        let work = rewritten(layout);
+        let old = work.read(FILE);
+        add(&work, "0.2.0", "").ok();
+        let new = work.read(FILE);
+        let mut rest = new.chars();
+        assert!(old.chars().all(|c| rest.any(|kept| kept == c)), "{new}");
+        assert_eq!(new.contains("---"), old.contains("---"));
+        assert_eq!(new.lines().count() == new.matches('\r').count(), old.contains('\r'));
+        work.run("catalog graph catalog").clean().says("v0.1.0").says("v0.2.0");
+        work.run("catalog validate catalog").clean();
+    }
+}
+
+#[test]
+fn what_cannot_be_edited_safely_is_refused() {
+    for (edit, words) in [
+        (
+            "entries:\n- name: widget-operator.v0.1.0 => entries: &all\n- name: widget-operator.v0.1.0\nx-copy: *all",
+            "uneditable",
+        ),
+        ("entries: => Entries:", "write `entries`"),
+        ("entries:\n- name => entries:\n  name", "must be a list"),
+    ] {
+        let work = rewritten(|text| edited(text, &[edit]));
+        let before = work.read(FILE);
+        add(&work, "0.2.0", "").says(words).exits(1);
+        assert_eq!(work.read(FILE), before);
+    }
+}
+
+#[test]
+fn no_release_is_invented_or_overwritten() {
+    let work = rewritten(str::to_owned);
+    for (edit, words) in
+        [("  version: 0.1.0\n => ", "no `spec.version`"), ("version: 0.1.0 => version: 0.2.0", "upgrade by name")]
+    {
+        let copy = work.edited(CSV, &[edit]);
+        copy.run("catalog add catalog bundle --image example.com/b:2").says(words).exits(1);
+        assert_eq!(copy.read(FILE), work.read(FILE));
+    }
+}
+
+#[test]
+fn additions_to_an_entry_outlast_a_rebuilt_bundle() {
+    let needs = "- {type: olm.package.required, value: {packageName: certs, versionRange: '>1.0.0'}} # Ours.\n";
+    let image = "- {name: tool, image: 'example.com/tool:1'}\n";
+    let work = rewritten(|text| {
+        text.replace("properties:\n", &format!("properties:\n{needs}"))
+            .replace("relatedImages:\n", &format!("relatedImages:\n{image}"))
+    });
+    let rebuilt = widget().replace("v1beta1", "v1beta2").replace("widget-webhook:0.1.0", "widget-webhook:0.1.1");
+    work.generate("", &rebuilt).ok();
+    work.run("catalog add catalog bundle --image example.com/moved:1").says("is replaced").ok();
+    let text = work.read(FILE);
+    assert!([needs, image, "v1beta2", "webhook:0.1.1"].iter().all(|kept| text.contains(kept)), "{text}");
+    assert!(!["v1beta1", "webhook:0.1.0", "bundle:0.1.0"].iter().any(|gone| text.contains(gone)), "{text}");
+}
+
+#[test]
+fn the_files_that_opm_reads_are_read() {
+    let work = rewritten(str::to_owned);
+    std::fs::rename(work.path("catalog/widget-operator"), work.path("catalog/.made")).unwrap();
+    work.write("catalog/.git/HEAD", "ref: refs/heads/main");
+    work.write("catalog/.git/index", [0, 0xff]);
+    work.write("catalog/.gitkeep", "");
+    work.run("catalog validate catalog").says("error[catalog-stray]: opm fails on `.git`:").exits(1);
+    let ran = add(&work, "0.2.0", "").says(".indexignore").ok();
+    assert_eq!(ran.err.matches("warning[").count(), 1);
+    assert_eq!(blobs(&work.read("catalog/.made/catalog.yaml")).len(), 4);
+    work.write("catalog/.indexignore", "**/*\n!*.yaml\n");
+    work.run("catalog validate catalog").clean().says("1 package");
+}
+
+#[test]
+fn a_new_package_goes_to_a_file_that_opm_reads() {
+    let work = Work::new();
+    work.write(FILE, "Mine");
+    work.write("catalog/.indexignore", "*");
+    add(&work, "0.1.0", "").says("error[uneditable]").exits(1);
+    work.write("catalog/.indexignore", "*.yaml");
+    add(&work, "0.1.0", "").clean();
+    assert_eq!(work.read(FILE), "Mine");
+    assert!(work.read("catalog/widget-operator/catalog.json").starts_with("{\n    \"schema\""));
 }

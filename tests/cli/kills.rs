@@ -46,7 +46,7 @@ fn kill_and_rerun(
         assert!([old.get(name), new.get(name)].contains(&left.get(name)), "`{name}` is neither old nor new");
     }
     Ran::of(&mut command()).ok();
-    assert_eq!(&work.files(), new);
+    assert!(&work.files() == new, "the next run left {:?}", work.files().keys());
     restore(work, &old);
     left
 }

@@ -106,7 +106,10 @@ fn what_the_author_wrote_in_the_base_survives() {
     let other = "{apiVersion: v1, kind: ConfigMap, metadata: {name: defaults}} # Shipped too.";
     work.edit(
         BASE,
-        &[&format!("      statusDescriptors:\n => {descriptors}      statusDescriptors:\n"), &format!("+ {other}")],
+        &[
+            &format!("        path: resources.limits\n =>         path: resources.limits\n{descriptors}"),
+            &format!("+ {other}"),
+        ],
     );
     let before = work.read(BASE);
     work.edit(TYPES, &["on sale => sold"]);
@@ -118,7 +121,7 @@ fn what_the_author_wrote_in_the_base_survives() {
 fn a_base_that_cannot_be_edited_is_left_alone() {
     let work = generated();
     work.edit(BASE, &["    owned: =>     owned: &all"]);
-    work.write(BASE, work.read(BASE).replace("\n  displayName:", "\n    required: *all\n  displayName:"));
+    work.edit(BASE, &["\n\n  # One for => \n    required: *all\n\n  # One for"]);
     work.edit(TYPES, &["on sale => sold"]);
     let before = work.files();
     work.run(RUN).says("error[uneditable]").exits(1);

@@ -44,10 +44,8 @@ fn a_private_key_is_never_published() {
     work.write(CRD, commented + &work.read(CRD));
     work.run(PUSH).says("error[private-key]").says(CRD).exits(1);
 
-    let work = Work::with_bundle(&[&format!(
-        "example.com/widget-agent:2.0 => a.io/b:1\n        - name: KEY\n          value: {:?}",
-        key().serialize_pem()
-    )]);
+    let work =
+        Work::with_bundle(&[&format!("        ports: =>         args: [{:?}]\n        ports:", key().serialize_pem())]);
     work.run(PUSH).says("error[private-key-in-csv]").exits(1);
     work.run(&format!("{PUSH} --allow private-key-in-csv")).clean();
 }
