@@ -1,11 +1,9 @@
 //! Findings for programs.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
 use super::text::located;
-use super::{Finding, Report, Severity, manual, printable};
+use super::{Finding, Report, Severity, printable};
 
 /// One document with every finding.
 pub fn to_json(report: &Report, least: Severity) -> String {
@@ -29,35 +27,6 @@ pub fn to_json(report: &Report, least: Severity) -> String {
         "findings": report.shown(least).into_iter().map(finding).collect::<Value>(),
         "errors": report.count(Severity::Error),
         "warnings": report.count(Severity::Warning),
-    }))
-}
-
-/// SARIF 2.1.0, as code scanning reads it.
-pub fn to_sarif(report: &Report, least: Severity) -> String {
-    let shown = report.shown(least);
-    let codes: BTreeSet<_> = shown.iter().map(|(_, finding)| finding.code).collect();
-    let rule = |code| json!({ "id": super::Code::name(code), "fullDescription": { "text": manual::entry(code) } });
-    let result = |(severity, finding): (Severity, &Finding)| {
-        let location = report.sources.place(finding.pos).map(|place| {
-            let region = json!({ "startLine": place.line, "startColumn": place.column });
-            json!({ "physicalLocation": { "artifactLocation": { "uri": uri(place.file) }, "region": region } })
-        });
-        json!({
-            "ruleId": finding.code.name(),
-            "level": severity.name(),
-            "message": { "text": sentences(finding, report).join("\n") },
-            "locations": Vec::from_iter(location),
-        })
-    };
-    let rules: Value = codes.into_iter().map(rule).collect();
-    document(&json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": { "driver": { "name": "bundlesmith", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "columnKind": "unicodeCodePoints",
-            "results": shown.into_iter().map(result).collect::<Value>(),
-        }],
     }))
 }
 
@@ -91,18 +60,12 @@ fn notes(finding: &Finding, report: &Report) -> Vec<String> {
     finding.notes.iter().map(|note| located(&note.text, note.pos, &report.sources)).collect()
 }
 
-fn sentences(finding: &Finding, report: &Report) -> Vec<String> {
+pub(super) fn sentences(finding: &Finding, report: &Report) -> Vec<String> {
     let notes = notes(finding, report).into_iter().map(|note| format!("note: {note}"));
     let help = (!finding.fix.is_empty()).then(|| format!("help: {}", finding.fix));
     [finding.cause.clone()].into_iter().chain(notes).chain(help).collect()
 }
 
-fn uri(file: &str) -> String {
-    let segments = file.trim_start_matches("./").split(['/', '\\']);
-    let encoded = segments.map(|segment| url::form_urlencoded::byte_serialize(segment.as_bytes()).collect::<String>());
-    encoded.collect::<Vec<_>>().join("/").replace('+', "%20")
-}
-
-fn document(value: &Value) -> String {
+pub(super) fn document(value: &Value) -> String {
     format!("{value:#}\n")
 }

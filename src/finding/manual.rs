@@ -15,6 +15,11 @@ pub fn entry(code: Code) -> &'static str {
     entries().find(|(name, _)| *name == code.name()).map_or("", |(_, text)| text)
 }
 
+/// An entry without its severity.
+pub fn explanation(code: Code) -> &'static str {
+    entry(code).trim_start_matches(severity(code.class())).trim_start()
+}
+
 pub fn page(code: Code) -> String {
     format!("{code}\n\n{}\n", entry(code))
 }

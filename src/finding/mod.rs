@@ -5,6 +5,7 @@ pub mod machine;
 pub mod manual;
 mod policy;
 mod report;
+pub mod sarif;
 mod text;
 pub mod wording;
 

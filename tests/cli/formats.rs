@@ -80,3 +80,23 @@ fn explain() {
     work.run("explain").clean().says("crd-not-structural");
     work.run("explain nothing-like-it").exits(2);
 }
+
+#[test]
+fn code_scanning_gets_a_place_and_texts_for_everything() {
+    let work = Work::with_bundle(&[]);
+    std::fs::remove_file(work.path(ANNOTATIONS)).unwrap();
+    let absolute = work.path("bundle").canonicalize().unwrap();
+    for (words, uri) in [
+        (format!("bundle validate {}", absolute.display()), ANNOTATIONS),
+        ("bundle validate ./bundle".to_owned(), ANNOTATIONS),
+        ("bundle validate absent".to_owned(), "%3Ccommand%20line%3E"),
+    ] {
+        let sarif: Value =
+            serde_json::from_str(&work.run(&format!("{words} --message-format sarif")).exits(1).err).unwrap();
+        let run = &sarif["runs"][0];
+        assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], uri);
+        for key in ["shortDescription", "fullDescription", "help"] {
+            assert!(run["tool"]["driver"]["rules"][0][key]["text"].as_str().unwrap().len() > 10, "{key}");
+        }
+    }
+}
