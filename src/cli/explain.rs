@@ -3,7 +3,6 @@
 use super::flags::{GoBool, InputFlags, WebhookFlags};
 use crate::config::Config;
 use crate::finding::{Code, Outcome, Report, manual};
-use crate::generate::Input;
 use crate::wiring;
 
 /// Explain a finding's code, or how the webhooks are wired
@@ -60,7 +59,7 @@ impl Args {
 impl Webhooks {
     pub fn run(self, mut config: Config, report: &mut Report) -> Outcome<String> {
         self.webhooks.lay_over(&mut config);
-        let objects = Input::from(self.input).read("bundle".as_ref(), report)?;
+        let objects = self.input.input(report)?.read("bundle".as_ref(), report)?;
         let wires = wiring::trace(objects, &config, &report.sources);
         Ok(match self.output {
             Format::Tree => wiring::tree(&wires),

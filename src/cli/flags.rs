@@ -1,15 +1,17 @@
 //! Flags that several commands share.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Arg;
 use clap::builder::BoolishValueParser;
 
 use crate::config::Config;
-use crate::finding::{Allowed, Denied, Policy, Report, Severity, machine, to_text};
+use crate::finding::{Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, say, to_text};
 use crate::generate::Input;
 use crate::registry::Transport;
 use crate::resolve::webhooks::WebhookPorts;
+use crate::source::Pos;
 
 /// Gives a `bool` flag Go's forms: `--flag`, `--flag=true` and `--flag=false`.
 pub trait GoBool {
@@ -23,26 +25,38 @@ impl GoBool for Arg {
     }
 }
 
+/// A folder's flag. As for operator-sdk, an empty value is none, which is what an unset variable gives.
+pub fn folder(value: Option<OsString>) -> Option<PathBuf> {
+    value.filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
     /// Read manifests from this folder, not from standard input
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["deploy_dir", "crds_dir"])]
-    input_dir: Option<PathBuf>,
+    #[arg(long, value_name = "DIR")]
+    input_dir: Option<OsString>,
     /// Like --input-dir, for use with --crds-dir
     #[arg(long, value_name = "DIR")]
-    deploy_dir: Option<PathBuf>,
+    deploy_dir: Option<OsString>,
     /// Read the CRDs from this folder alone
-    #[arg(long, value_name = "DIR", requires = "deploy_dir")]
-    crds_dir: Option<PathBuf>,
+    #[arg(long, value_name = "DIR")]
+    crds_dir: Option<OsString>,
 }
 
-impl From<InputFlags> for Input {
-    fn from(flags: InputFlags) -> Input {
-        match (flags.input_dir.or(flags.deploy_dir), flags.crds_dir) {
-            (Some(deploy), Some(crds)) => Input::Split { deploy, crds },
-            (Some(folder), None) => Input::Folder(folder),
-            (None, _) => Input::Stdin,
+impl InputFlags {
+    pub fn input(self, report: &mut Report) -> Result<Input, Finding> {
+        match (folder(self.input_dir), folder(self.deploy_dir), folder(self.crds_dir)) {
+            (None, None, None) => Ok(Input::Stdin),
+            (Some(folder), None, None) | (None, Some(folder), None) => Ok(Input::Folder(folder)),
+            (None, Some(deploy), Some(crds)) => Ok(Input::Split { deploy, crds }),
+            (Some(_), Some(_), _) => Err(say::flags_conflict(Pos::NONE, "--input-dir", "--deploy-dir")),
+            (Some(_), None, Some(_)) => Err(say::flags_conflict(Pos::NONE, "--input-dir", "--crds-dir")),
+            (None, None, Some(crds)) => {
+                let cause = "`--crds-dir` is given without `--deploy-dir`, so no other input is read";
+                report.add(Code::SettingDoubtful.at(Pos::NONE, cause).help("add `--deploy-dir`"));
+                Ok(Input::Folder(crds))
+            }
         }
     }
 }
@@ -102,8 +116,8 @@ pub struct FindingFlags {
     #[arg(long, global = true, value_name = "CODE", value_delimiter = ',')]
     deny: Vec<Denied>,
     /// Also show notes: what was left out or changed as expected
-    #[arg(long, global = true)]
-    pub verbose: bool,
+    #[arg(long, global = true, go_bool())]
+    verbose: Option<bool>,
     /// How findings are printed on standard error
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
     message_format: MessageFormat,
@@ -118,17 +132,21 @@ enum MessageFormat {
 }
 
 impl FindingFlags {
+    pub fn is_verbose(&self) -> bool {
+        self.verbose == Some(true)
+    }
+
     pub fn policy(&self) -> Policy {
         Policy { allow: self.allow.clone(), deny: self.deny.clone() }
     }
 
     pub fn render(&self, report: &Report) -> String {
-        let format = match self.message_format {
-            MessageFormat::Text => to_text,
-            MessageFormat::Json => machine::to_json,
-            MessageFormat::Sarif => machine::to_sarif,
-            MessageFormat::Github => machine::to_github,
-        };
-        format(report, if self.verbose { Severity::Note } else { Severity::Warning })
+        let least = if self.is_verbose() { Severity::Note } else { Severity::Warning };
+        match self.message_format {
+            MessageFormat::Text => to_text(report, least),
+            MessageFormat::Json => machine::to_json(report, least),
+            MessageFormat::Sarif => sarif::to_sarif(report, least, &std::env::current_dir().unwrap_or_default()),
+            MessageFormat::Github => machine::to_github(report, least),
+        }
     }
 }

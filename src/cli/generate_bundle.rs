@@ -1,11 +1,11 @@
 //! `generate bundle`
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 
-use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags};
+use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags, folder};
 use crate::config::Config;
 use crate::csv::base::USUAL_DIR;
-use crate::finding::{Outcome, Report, count, printable, say};
+use crate::finding::{Code, Outcome, Report, count, printable, say};
 use crate::generate::{Action, Done, Job, Recipe};
 use crate::project::Project;
 
@@ -24,13 +24,13 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     package: Option<String>,
     /// The bundle's channels, separated by commas [default: alpha]
-    #[arg(long, value_name = "NAMES")]
+    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
     channels: Option<String>,
     /// The package's default channel
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     default_channel: Option<String>,
     /// Accounts that no Deployment runs as, whose rules also belong in the CSV
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', allow_hyphen_values = true)]
     extra_service_accounts: Option<Vec<String>>,
 
     /// The versions that this release can upgrade from, such as '>=1.0.0 <{version}'
@@ -52,11 +52,11 @@ pub struct Args {
     input: InputFlags,
     /// Look for the base CSV in DIR/bases when the input has none
     #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
-    kustomize_dir: PathBuf,
+    kustomize_dir: Option<OsString>,
 
     /// Where the bundle goes [default: bundle]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
-    output_dir: Option<PathBuf>,
+    output_dir: Option<OsString>,
     /// Generate the manifests; with neither this nor --metadata, both are generated
     #[arg(long, go_bool(), help_heading = "Output")]
     manifests: Option<bool>,
@@ -83,7 +83,7 @@ pub struct Args {
 impl Args {
     /// Flags win over the file.
     fn lay_over(&mut self, mut config: Config) -> Config {
-        config.package = self.package.take().or(config.package);
+        config.package = self.package.take().filter(|name| !name.is_empty()).or(config.package);
         config.channels = self.channels.take().map_or(config.channels, |names| vec![names]);
         config.default_channel = self.default_channel.take().or(config.default_channel);
         config.extra_service_accounts = self.extra_service_accounts.take().unwrap_or(config.extra_service_accounts);
@@ -95,14 +95,31 @@ impl Args {
         config
     }
 
+    /// A flag whose variable is unset takes the next flag as its value, as it does for operator-sdk.
+    fn report_swallowed_flags(&self, report: &mut Report) {
+        let account = self.extra_service_accounts.iter().flatten().next();
+        for (flag, value) in [
+            ("--channels", self.channels.as_ref()),
+            ("--default-channel", self.default_channel.as_ref()),
+            ("--extra-service-accounts", account),
+        ] {
+            if let Some(value) = value.filter(|value| value.starts_with('-')) {
+                let finding = Code::SettingDoubtful.at(Pos::NONE, format!("`{flag}` takes `{value}` as its value"));
+                report.add(finding.help(format!("give it one, or write `{flag}=` for none")));
+            }
+        }
+    }
+
     pub fn run(mut self, config: Config, report: &mut Report) -> Outcome<String> {
+        self.report_swallowed_flags(report);
         let config = self.lay_over(config);
         let action = match (self.stdout, self.check) {
             (Some(true), _) => Action::Print,
             (_, Some(true)) => Action::Check,
             _ => Action::Write,
         };
-        if action == Action::Print && self.output_dir.is_some() {
+        let output_dir = folder(self.output_dir);
+        if action == Action::Print && output_dir.is_some() {
             return Err(say::flags_conflict(Pos::NONE, "--stdout", "--output-dir").into());
         }
         let neither = self.manifests.is_none() && self.metadata.is_none();
@@ -113,9 +130,9 @@ impl Args {
                 &Project::read(&mut report.sources)?,
                 &mut report.sources,
             )?,
-            input: self.manifests.unwrap_or(neither).then(|| self.input.into()),
-            kustomize_dir: self.kustomize_dir,
-            output_dir: self.output_dir.unwrap_or("bundle".into()),
+            input: self.manifests.unwrap_or(neither).then(|| self.input.input(report)).transpose()?,
+            kustomize_dir: folder(self.kustomize_dir).unwrap_or(USUAL_DIR.into()),
+            output_dir: output_dir.unwrap_or("bundle".into()),
             metadata: self.metadata.unwrap_or(neither && action != Action::Print),
             overwrite: self.overwrite.unwrap_or(true),
             action,

@@ -1,8 +1,8 @@
 //! `generate kustomize manifests`
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 
-use super::flags::GoBool;
+use super::flags::{GoBool, folder};
 use crate::config::Config;
 use crate::csv::base::USUAL_DIR;
 use crate::finding::{Outcome, Report, count, printable};
@@ -15,13 +15,13 @@ use crate::kustomize::Job;
 pub struct Args {
     /// The folder of the API types [default: api, or else apis]
     #[arg(long, value_name = "DIR")]
-    apis_dir: Option<PathBuf>,
+    apis_dir: Option<OsString>,
     /// Read the base from DIR/bases
     #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
-    input_dir: PathBuf,
+    input_dir: Option<OsString>,
     /// Write the base to DIR/bases, and DIR/kustomization.yaml if there is none
     #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
-    output_dir: PathBuf,
+    output_dir: Option<OsString>,
     /// The package's name [default: `projectName` in PROJECT]
     #[arg(long, value_name = "NAME")]
     package: Option<String>,
@@ -35,12 +35,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
-        let Args { apis_dir, input_dir, output_dir, package, interactive, quiet } = self;
-        let folder = printable(&output_dir.to_string_lossy());
-        let changed =
-            Job { package: package.or(config.package), apis_dir, input_dir, output_dir, interactive }.run(report)?;
+        let job = Job {
+            package: self.package.filter(|name| !name.is_empty()).or(config.package),
+            apis_dir: folder(self.apis_dir),
+            input_dir: folder(self.input_dir).unwrap_or(USUAL_DIR.into()),
+            output_dir: folder(self.output_dir).unwrap_or(USUAL_DIR.into()),
+            interactive: self.interactive,
+        };
+        let changed = job.run(report)?;
+        let folder = printable(&job.output_dir.to_string_lossy());
         Ok(match changed {
-            _ if quiet == Some(true) => String::new(),
+            _ if self.quiet == Some(true) => String::new(),
             0 => format!("Kustomize files in {folder} are up to date\n"),
             _ => format!("Generated kustomize files in {folder} ({} changed)\n", count(changed, "file")),
         })

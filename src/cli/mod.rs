@@ -10,6 +10,7 @@ mod explain;
 mod flags;
 mod generate_bundle;
 mod generate_kustomize;
+mod handover;
 
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ use anyhow::Context;
 use clap::{Parser, Subcommand};
 
 use crate::config::Config;
-use crate::finding::{Class, Outcome, Report, Severity, Stage};
+use crate::finding::{Class, Outcome, Report, Severity, Stage, to_text};
 use flags::FindingFlags;
 
 /// Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
@@ -27,7 +28,10 @@ use flags::FindingFlags;
 #[command(name = "bundlesmith", version, args_override_self = true, max_term_width = 100)]
 #[command(after_help = "Example:
   kustomize build config/manifests | bundlesmith generate bundle --version 1.2.3
-  bundlesmith bundle validate ./bundle")]
+  bundlesmith bundle validate ./bundle
+
+operator-sdk's other commands, such as `run` and `scorecard`, are handed to
+$BUNDLESMITH_OPERATOR_SDK, or else to the operator-sdk on the PATH.")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -36,6 +40,9 @@ pub struct Cli {
     config: Option<PathBuf>,
     #[command(flatten)]
     findings: FindingFlags,
+    // operator-sdk takes it with every command. It chooses how to scaffold, and changes no bundle.
+    #[arg(long = "plugins", global = true, hide = true)]
+    _plugins: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -52,13 +59,6 @@ enum Command {
     Explain(explain::Args),
     #[command(flatten)]
     About(about::About),
-    Init(NotOffered),
-    Create(NotOffered),
-    Edit(NotOffered),
-    Run(NotOffered),
-    Cleanup(NotOffered),
-    Scorecard(NotOffered),
-    Olm(NotOffered),
 }
 
 #[derive(Debug, Subcommand)]
@@ -67,7 +67,6 @@ enum Generate {
     /// Generate the files that kustomize builds a bundle's input from
     #[command(subcommand, after_help = "Example:\n  bundlesmith generate kustomize manifests")]
     Kustomize(Kustomize),
-    Packagemanifests(NotOffered),
 }
 
 #[derive(Debug, Subcommand)]
@@ -83,12 +82,20 @@ enum Bundle {
     Push(bundle_push::Args),
 }
 
-/// A command of operator-sdk's that bundlesmith does not offer
-#[derive(Debug, clap::Args)]
-#[command(hide = true, disable_help_flag = true)]
-struct NotOffered {
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    ignored: Vec<std::ffi::OsString>,
+/// Runs the command line of this process, and returns its exit code.
+pub fn main() -> anyhow::Result<ExitCode> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let Some(name) = handover::command_in(&arguments) else { return Cli::parse().run() };
+    handover::hand_over(name, &arguments).or_else(|finding| {
+        let mut report = Report::default();
+        report.add(finding);
+        print(anstream::stderr(), &to_text(&report, Severity::Warning))?;
+        Ok(exit_code(&report))
+    })
+}
+
+fn exit_code(report: &Report) -> ExitCode {
+    ExitCode::from(if report.has(Class::Usage) { 2 } else { u8::from(report.count(Severity::Error) > 0) })
 }
 
 impl Cli {
@@ -101,7 +108,7 @@ impl Cli {
         };
         let mut report = Report::new(stage);
         report.policy = self.findings.policy();
-        let outcome = self.command.run(self.config, self.findings.verbose, &mut report);
+        let outcome = self.command.run(self.config, self.findings.is_verbose(), &mut report);
         let output = report.settle(outcome).unwrap_or_default();
         // A diff is long, and its verdict belongs after it. Other output is a closing line, or goes to a pipe.
         let is_verdict_last = report.count(Severity::Error) > 0;
@@ -111,8 +118,7 @@ impl Cli {
             print(anstream::stderr(), &self.findings.render(&report))?;
         }
         print(std::io::stdout(), after)?;
-        let code = if report.has(Class::Usage) { 2 } else { u8::from(report.count(Severity::Error) > 0) };
-        Ok(ExitCode::from(code))
+        Ok(exit_code(&report))
     }
 }
 
@@ -136,21 +142,8 @@ impl Command {
             }
             Command::Explain(args) => Ok(args.page()),
             Command::About(about) => Ok(about.run()),
-            Command::Generate(Generate::Packagemanifests(_)) => not_offered("generate packagemanifests"),
-            Command::Init(_) => not_offered("init"),
-            Command::Create(_) => not_offered("create"),
-            Command::Edit(_) => not_offered("edit"),
-            Command::Run(_) => not_offered("run"),
-            Command::Cleanup(_) => not_offered("cleanup"),
-            Command::Scorecard(_) => not_offered("scorecard"),
-            Command::Olm(_) => not_offered("olm"),
         }
     }
-}
-
-fn not_offered(name: &str) -> ! {
-    let message = format!("bundlesmith does not offer `{name}`; run it with operator-sdk\n");
-    clap::Error::raw(clap::error::ErrorKind::InvalidSubcommand, message).exit()
 }
 
 /// A reader that has gone away, as `head` does, is no failure.

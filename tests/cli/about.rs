@@ -13,21 +13,6 @@ fn version_completions_and_manual() {
 }
 
 #[test]
-fn operator_sdks_other_commands_say_so_in_one_line() {
-    for (words, name) in [
-        ("init --domain example.com", "init"),
-        ("create api --help", "create"),
-        ("run bundle image", "run"),
-        ("scorecard ./bundle", "scorecard"),
-        ("olm install", "olm"),
-        ("generate packagemanifests -q", "generate packagemanifests"),
-    ] {
-        let ran = Work::new().run(words).says(&format!("does not offer `{name}`")).exits(2);
-        assert_eq!(ran.err.lines().count(), 1);
-    }
-}
-
-#[test]
 fn every_help_has_an_example() {
     let (work, mut pending, mut seen) = (Work::new(), vec![String::new()], 0);
     while let Some(command) = pending.pop() {

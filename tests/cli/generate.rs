@@ -105,7 +105,8 @@ fn users_keys_are_never_stripped() {
 fn wrong_usage_exits_2() {
     let work = Work::new();
     work.run("generate bundle").exits(2).says("--package");
-    for flags in ["--stdout --output-dir x", "--input-dir a --deploy-dir b", "--crds-dir c", "--nonsense"] {
+    for flags in ["--stdout --output-dir x", "--input-dir a --deploy-dir b", "--input-dir a --crds-dir c", "--nonsense"]
+    {
         work.generate(flags, &widget()).exits(2);
     }
     work.generate("--version v1", &widget()).exits(1).says("error[invalid-setting]");

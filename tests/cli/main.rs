@@ -26,6 +26,8 @@ mod robustness;
 mod rules;
 mod slips;
 mod support;
+#[cfg(unix)]
+mod switch;
 mod tolerance;
 mod validate;
 mod webhooks;

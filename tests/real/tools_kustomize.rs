@@ -8,7 +8,7 @@ fn run(work: &Work, program: &str, arguments: &[&str]) -> Ran {
 
 #[test]
 #[ignore = "needs kustomize: make test-tools"]
-fn the_one_line_switch_leaves_git_clean() {
+fn a_scaffold_that_names_us_leaves_git_clean() {
     let work = Work::copy_of("gadget-project");
     run(&work, "make", &["--dry-run", "bundle"]).says("Downloading operator-sdk").ok();
     let make = || {
