@@ -79,9 +79,7 @@ fn flags_are_taken_as_operator_sdk_takes_them() {
     let work = Work::copy_of("gadget-project");
     work.run("generate kustomize manifests --input-dir= --output-dir= --apis-dir= --package= --verbose=true").clean();
     assert!(work.read("config/manifests/bases/gadget-operator.clusterserviceversion.yaml").contains("path: stock"));
-    Work::with_bundle(&[])
-        .run("bundle validate bundle --optional-values= --select-optional= -b=none --plugins=a,b")
-        .clean();
+    Work::with_bundle(&[]).run("bundle validate bundle --select-optional= -b=none --plugins=a,b").clean();
 }
 
 /// The README's switch, on each kind of Makefile in `testdata/makefiles`.
