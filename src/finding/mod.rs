@@ -63,12 +63,21 @@ impl Finding {
     }
 }
 
+/// Where each finding looks at all other objects, a rule stops after this many. Nobody reads more, and they are slow.
+pub const ENOUGH: usize = 100;
+
 /// "`a`, `b` and `c`", cut short where it would fill a screen.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 20;
     let mut items = items.into_iter();
     let mut names: Vec<_> = items.by_ref().take(SHOWN).map(|item| format!("`{item}`")).collect();
-    names.extend(Some(items.count()).filter(|more| *more > 0).map(|more| format!("{more} more")));
+    let more = match items.size_hint() {
+        (least, Some(most)) if least == most => least,
+        _ => items.count(),
+    };
+    if more > 0 {
+        names.push(format!("{more} more"));
+    }
     match names.split_last() {
         None => "none".to_owned(),
         Some((last, [])) => last.clone(),

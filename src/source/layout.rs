@@ -7,6 +7,8 @@ use memchr::{memchr_iter, memmem};
 
 use super::secret::is_confidential;
 
+const STRIDE: usize = 1024;
+
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Cuts a stream before each `---` line. YAML allows that line inside no value, so no parsing is needed.
@@ -34,6 +36,8 @@ pub fn document_ranges(text: &str) -> Vec<Range<usize>> {
 #[derive(Debug)]
 pub struct Layout {
     newlines: Vec<u32>,
+    /// How many characters come before each multiple of `STRIDE` bytes, since a line may be the whole text.
+    characters: OnceLock<Vec<usize>>,
     documents: Vec<Document>,
 }
 
@@ -41,13 +45,21 @@ pub struct Layout {
 pub struct Document {
     range: Range<usize>,
     confidential: OnceLock<bool>,
+    names_kind: OnceLock<bool>,
+    template: OnceLock<Option<String>>,
 }
 
 impl Layout {
     pub fn of(text: &str) -> Layout {
-        let document = |range| Document { range, confidential: OnceLock::new() };
+        let document = |range| Document {
+            range,
+            confidential: OnceLock::new(),
+            names_kind: OnceLock::new(),
+            template: OnceLock::new(),
+        };
         Layout {
             newlines: memchr_iter(b'\n', text.as_bytes()).map(|offset| offset as u32).collect(),
+            characters: OnceLock::new(),
             documents: document_ranges(text).into_iter().map(document).collect(),
         }
     }
@@ -61,12 +73,30 @@ impl Layout {
         (index + 1, part(start..offset), part(offset..end).trim_end())
     }
 
+    pub fn count_characters(&self, text: &str, range: Range<usize>) -> usize {
+        // Every byte starts a character but those that continue one.
+        let count = |bytes: &[u8]| bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
+        let bytes = text.as_bytes();
+        if range.len() < STRIDE {
+            return count(&bytes[range]);
+        }
+        let totals = self.characters.get_or_init(|| {
+            let mut totals = vec![0];
+            for chunk in bytes.chunks(STRIDE) {
+                totals.push(totals[totals.len() - 1] + count(chunk));
+            }
+            totals
+        });
+        let before = |offset: usize| totals[offset / STRIDE] + count(&bytes[offset / STRIDE * STRIDE..offset]);
+        before(range.end) - before(range.start)
+    }
+
     /// A document without a kind may be the rest of the one above it, cut off by a stray `---`.
     pub fn is_confidential(&self, text: &str, offset: usize) -> bool {
         let document = self.document_at(offset);
         let above = document.start().checked_sub(1).map(|end| self.document_at(end));
         document.is_confidential(text)
-            || above.is_some_and(|above| !text[document.range.clone()].contains("kind") && above.is_confidential(text))
+            || above.is_some_and(|above| !document.names_kind(text) && above.is_confidential(text))
     }
 
     pub fn document_at(&self, offset: usize) -> &Document {
@@ -79,15 +109,27 @@ impl Document {
         self.range.start
     }
 
-    pub fn template<'a>(&self, text: &'a str) -> Option<&'a str> {
-        text[self.range.clone()]
-            .lines()
-            .take_while(|line| line.is_empty() || line.starts_with(['#', '-']))
-            .find_map(|line| line.strip_prefix("# Source: "))
-            .map(str::trim)
+    pub fn template(&self, text: &str) -> Option<&str> {
+        let find = || {
+            let lines = text[self.range.clone()].lines();
+            let mut header = lines.take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
+            let name = header.find_map(|line| line.trim_start_matches('-').strip_prefix("# Source: "))?;
+            Some(name.trim().to_owned())
+        };
+        self.template.get_or_init(find).as_deref()
+    }
+
+    fn names_kind(&self, text: &str) -> bool {
+        *self.names_kind.get_or_init(|| text[self.range.clone()].contains("kind"))
     }
 
     fn is_confidential(&self, text: &str) -> bool {
         *self.confidential.get_or_init(|| is_confidential(&text[self.range.clone()]))
     }
+}
+
+#[test]
+fn columns_on_a_long_line() {
+    let text = "aé😀".repeat(1000);
+    assert_eq!(Layout::of(&text).count_characters(&text, 7..7 * 900 + 3), 3 * 899 + 2);
 }

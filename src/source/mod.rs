@@ -126,7 +126,7 @@ impl Sources {
         Some(Place {
             file: &file.name,
             line,
-            column: before.chars().count() + 1,
+            column: layout.count_characters(&file.text, offset - before.len()..offset) + 1,
             object: object.map(|(_, name)| name.as_str()),
             template: document.template(&file.text),
             excerpt: (!layout.is_confidential(&file.text, offset)).then_some((before, after)),
