@@ -1,6 +1,6 @@
 //! The rights that accounts gain and lose.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Changes, Level, Rule};
 use crate::bundle::Bundle;
@@ -17,6 +17,7 @@ enum Reach {
 type Grants<'a> = BTreeMap<(String, Reach), Vec<&'a Node>>;
 
 /// One verb on one thing.
+#[derive(PartialEq, Eq, Hash)]
 struct Right<'a> {
     verb: &'a str,
     /// `None` for a URL.
@@ -33,12 +34,10 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     ] {
         for ((holder, reach), rules) in these {
             let wider = [*reach, Reach::Cluster].map(|reach| those.get(&(holder.clone(), reach)));
-            let others: Vec<_> = wider.into_iter().flatten().flatten().collect();
+            let others = Held::by(wider.into_iter().flatten().flatten().copied());
             let mut verbs: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
-            let changed = rules.iter().filter(|rule| !others.contains(rule));
-            for right in
-                changed.flat_map(|rule| rights(rule)).filter(|right| !others.iter().any(|rule| right.is_in(rule)))
-            {
+            let changed = rules.iter().filter(|rule| !others.rules.contains(&rule.to_json()));
+            for right in changed.flat_map(|rule| rights(rule)).filter(|right| !others.covers(right)) {
                 verbs.entry(right.target()).or_default().insert(right.verb);
             }
             let mut targets: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -94,23 +93,37 @@ fn rights(rule: &Node) -> Vec<Right<'_>> {
     all
 }
 
-impl Right<'_> {
-    fn is_in(&self, rule: &Node) -> bool {
-        let lists = |key: &str, value: &str| rule[key].has(value) || rule[key].has("*");
-        let Some(group) = self.group else {
-            let covers = |url: &str| {
-                url == self.resource || url.strip_suffix('*').is_some_and(|start| self.resource.starts_with(start))
-            };
-            return lists("verbs", self.verb) && rule["nonResourceURLs"].strs().any(covers);
-        };
-        let has_subresource =
-            || self.resource.split_once('/').is_some_and(|(_, sub)| rule["resources"].has(&format!("*/{sub}")));
-        lists("verbs", self.verb)
-            && lists("apiGroups", group)
-            && (lists("resources", self.resource) || has_subresource())
-            && (rule["resourceNames"].is_empty() || self.name.is_some_and(|name| rule["resourceNames"].has(name)))
+/// What some rules grant together.
+struct Held<'a> {
+    rules: HashSet<String>,
+    rights: HashSet<Right<'a>>,
+}
+
+impl<'a> Held<'a> {
+    fn by(rules: impl Iterator<Item = &'a Node> + Clone) -> Held<'a> {
+        Held { rules: rules.clone().map(Node::to_json).collect(), rights: rules.flat_map(rights).collect() }
     }
 
+    /// Looks up each spelling that would cover a right.
+    fn covers(&self, right: &Right) -> bool {
+        let mut resources = vec![right.resource.to_owned(), "*".to_owned()];
+        if right.group.is_none() {
+            let starts = right.resource.char_indices().map(|(at, c)| &right.resource[..at + c.len_utf8()]);
+            resources.extend(starts.map(|start| format!("{start}*")));
+        } else if let Some((_, subresource)) = right.resource.split_once('/') {
+            resources.push(format!("*/{subresource}"));
+        }
+        let is_held = |verb, group, name| {
+            resources.iter().any(|resource| self.rights.contains(&Right { verb, group, resource, name }))
+        };
+        let groups = [right.group, right.group.and(Some("*"))];
+        let holds_verb =
+            |verb| groups.into_iter().any(|group| is_held(verb, group, None) || is_held(verb, group, right.name));
+        holds_verb(right.verb) || holds_verb("*")
+    }
+}
+
+impl Right<'_> {
     /// As kubectl writes it: `deployments.apps/scale`.
     fn target(&self) -> String {
         let name = self.name.map(|name| format!(" named {name}")).unwrap_or_default();

@@ -68,6 +68,7 @@ pub fn listing(old: &Bundle, new: &Bundle, out: &mut Changes) {
 /// By name only, so that no Secret's data is shown.
 pub fn manifests(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let [before, after] = [old, new].map(|bundle| bundle.manifests.iter().filter(|object| object.kind != Kind::Crd));
+    let roles: BTreeSet<_> = new.manifests.iter().filter(|it| it.kind.is_role()).map(|it| it.name()).collect();
     for (name, pair) in paired(before, after, |object| object.to_string()) {
         let (level, object, text) = match pair {
             (Some(before), Some(after)) if essence(before) == essence(after) => continue,
@@ -76,11 +77,10 @@ pub fn manifests(old: &Bundle, new: &Bundle, out: &mut Changes) {
             (_, None) => (Level::Info, None, "is removed"),
         };
         // The rules of a role that is not in the bundle are unknown, and may be any.
-        let is_shipped = |name: &str| new.manifests.iter().any(|it| it.kind.is_role() && it.name() == name);
         match object
             .filter(|it| it.kind.is_binding())
             .map(|it| it.at("roleRef.name").str())
-            .filter(|role| !is_shipped(role))
+            .filter(|role| !roles.contains(role))
         {
             Some(role) => out.add(
                 Level::Review,

@@ -1,5 +1,7 @@
 //! One version's schema: whatever was valid must stay valid, and be kept.
 
+use std::collections::HashSet;
+
 use super::essence::{differing, essence};
 use super::{Changes, Level, Rule};
 use crate::finding::{count, list};
@@ -71,7 +73,8 @@ impl Walk<'_> {
 
     fn keyword(&mut self, key: &str, old: &Node, new: &Node, path: &str) {
         let missing = |from: &Node, among: &Node| -> Vec<String> {
-            let absent = from.items().iter().filter(|item| !among.items().contains(item));
+            let among: HashSet<_> = among.items().iter().map(Node::to_json).collect();
+            let absent = from.items().iter().filter(|item| !among.contains(&item.to_json()));
             absent.map(Node::to_text).collect()
         };
         let is_past = |is_tighter: fn(&f64, &f64) -> bool| {

@@ -1,5 +1,7 @@
 //! Webhooks that are new, or that refuse or see more than before.
 
+use std::collections::HashSet;
+
 use super::essence::differing;
 use super::{Changes, Level, Rule, paired};
 use crate::bundle::Bundle;
@@ -70,24 +72,30 @@ fn one(old: Webhook, new: Webhook, out: &mut Changes) {
 
 /// The requests that the new rules match and the old ones do not.
 fn newly_matched(old: &Node, new: &Node) -> Vec<String> {
-    let mut wider = Vec::new();
-    for rule in new.items() {
-        let mut requests = vec![Vec::new()];
-        for key in RULE_LISTS {
-            requests = requests
-                .iter()
-                .flat_map(|start: &Vec<&str>| rule[key].strs().map(|part| [start, &[part][..]].concat()))
-                .collect();
-        }
-        let matches = |before: &Node, request: &[&str]| {
-            let has = |(key, part): (&&str, &&str)| {
-                before[key].has(part) || before[key].has("*/*") || (before[key].has("*") && !part.contains('/'))
-            };
-            RULE_LISTS.iter().zip(request).all(has)
-                && (matches!(before["scope"].str(), "" | "*") || before["scope"] == rule["scope"])
-        };
-        let unmatched = requests.iter().filter(|request| !old.items().iter().any(|before| matches(before, request)));
-        wider.extend(unmatched.map(|it| format!("{} {}", it[0], it[1..].join("/").trim_start_matches('/'))));
+    let seen: HashSet<_> = old.items().iter().flat_map(requests).collect();
+    let is_seen = |request: &Vec<&str>| {
+        let spellings = combinations(request.iter().map(|part| covering(part)));
+        spellings.iter().any(|wide| seen.contains(wide))
+    };
+    let unseen = new.items().iter().flat_map(requests).filter(|request| !is_seen(request));
+    unseen.map(|it| format!("{} {}", it[0], it[1..4].join("/").trim_start_matches('/'))).collect()
+}
+
+/// Each operation, group, version and resource that a rule names, with its scope.
+fn requests(rule: &Node) -> Vec<Vec<&str>> {
+    let scope = Some(rule["scope"].str()).filter(|scope| !scope.is_empty()).unwrap_or("*");
+    combinations(RULE_LISTS.iter().map(|key| rule[key].strs().collect()).chain([vec![scope]]))
+}
+
+/// What a rule may say to match one part of a request.
+fn covering(part: &str) -> Vec<&str> {
+    if part.contains('/') { vec![part, "*/*"] } else { vec![part, "*", "*/*"] }
+}
+
+fn combinations<'a>(choices: impl Iterator<Item = Vec<&'a str>>) -> Vec<Vec<&'a str>> {
+    let mut all = vec![Vec::new()];
+    for options in choices {
+        all = all.iter().flat_map(|start| options.iter().map(|last| [&start[..], &[*last]].concat())).collect();
     }
-    wider
+    all
 }
