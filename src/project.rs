@@ -41,8 +41,8 @@ pub struct Api {
 }
 
 impl Api {
-    pub fn is(&self, other: &Api) -> bool {
-        (&self.group, &self.version, &self.kind) == (&other.group, &other.version, &other.kind)
+    pub fn identity(&self) -> [&str; 3] {
+        [&self.group, &self.version, &self.kind]
     }
 }
 

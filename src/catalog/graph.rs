@@ -1,6 +1,6 @@
 //! The upgrade graph, one row for each channel.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use std::path::Path;
 
@@ -25,13 +25,14 @@ pub fn graph(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<
 fn mermaid(packages: &Packages) -> String {
     let mut chart = Flowchart::new("LR");
     for (name, package) in packages {
+        let bundles: HashSet<_> = package.bundles.iter().map(|bundle| bundle["name"].str()).collect();
         for channel in &package.channels {
             let (title, mut nodes) = (channel["name"].str(), HashMap::new());
             for entry in channel["entries"].items() {
                 // A range is written, not drawn: its edges would hide all others.
                 let range = entry["skipRange"].as_str().map(|range| format!("from {range}"));
                 let lines: Vec<_> = [title.to_owned()].into_iter().chain(range).collect();
-                let exists = package.bundles.iter().any(|bundle| bundle["name"] == entry["name"]);
+                let exists = bundles.contains(entry["name"].str());
                 nodes.insert(
                     entry["name"].str(),
                     chart.node(if exists { Style::Plain } else { Style::Broken }, entry["name"].str(), &lines),

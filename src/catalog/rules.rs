@@ -130,6 +130,7 @@ fn entries(_: &str, package: &Package, out: &mut Vec<Finding>) {
 fn graphs(_: &str, package: &Package, out: &mut Vec<Finding>) {
     for channel in &package.channels {
         let (name, pos, entries) = (name_of(channel), channel.pos_of("name"), channel["entries"].items());
+        let by_name: HashMap<_, _> = entries.iter().map(|entry| (name_of(entry), entry)).collect();
         let head = match heads(channel)[..] {
             [head] => head,
             _ if entries.is_empty() => {
@@ -141,9 +142,8 @@ fn graphs(_: &str, package: &Package, out: &mut Vec<Finding>) {
                 out.push(if heads.is_empty() {
                     say::channel_cycle(pos, name, list(entries.iter().map(name_of)))
                 } else {
-                    let is_absent = |head: &&&Node| {
-                        !head["replaces"].is_empty() && entries.iter().all(|it| it["name"] != head["replaces"])
-                    };
+                    let is_absent =
+                        |head: &&&Node| !head["replaces"].is_empty() && !by_name.contains_key(head["replaces"].str());
                     let note = |head: &&Node| {
                         say::replaces_absent(head["replaces"].pos, name_of(head), head["replaces"].str())
                     };
@@ -152,7 +152,6 @@ fn graphs(_: &str, package: &Package, out: &mut Vec<Finding>) {
                 continue;
             }
         };
-        let by_name: HashMap<_, _> = entries.iter().map(|entry| (name_of(entry), entry)).collect();
         let skipped: HashSet<_> = entries.iter().flat_map(|entry| entry["skips"].strs()).collect();
         let mut chain = indexmap::IndexSet::from([name_of(head)]);
         let mut next = head["replaces"].str();
@@ -170,12 +169,14 @@ fn graphs(_: &str, package: &Package, out: &mut Vec<Finding>) {
 }
 
 fn deprecations(_: &str, package: &Package, out: &mut Vec<Finding>) {
+    let channels: HashSet<_> = package.channels.iter().map(|channel| name_of(channel)).collect();
+    let bundles: HashSet<_> = package.bundles.iter().map(|bundle| name_of(bundle)).collect();
     for entry in package.deprecations.iter().flat_map(|blob| blob["entries"].items()) {
         let (reference, target) = (&entry["reference"], name_of(&entry["reference"]));
         let exists = match reference["schema"].str() {
             PACKAGE => target.is_empty(),
-            CHANNEL => package.channels.iter().any(|it| name_of(it) == target),
-            BUNDLE => package.bundles.iter().any(|it| name_of(it) == target),
+            CHANNEL => channels.contains(target),
+            BUNDLE => bundles.contains(target),
             _ => false,
         };
         if !exists || entry["message"].is_empty() {

@@ -51,7 +51,12 @@ fn apply(mut entry: Entry<impl Read>, below: &mut Files, added: &mut Files) -> i
     if let Some(hidden) = name.strip_prefix(".wh.") {
         parts.extend((hidden != ".wh..opq").then(|| hidden.to_owned().into()));
         let hidden = parts.join("/");
-        below.retain(|path, _| !is_under(path, &hidden));
+        let namesakes =
+            below.range(hidden.clone()..).map(|(path, _)| path).take_while(|path| path.starts_with(&hidden));
+        let gone: Vec<_> = namesakes.filter(|path| is_under(path, &hidden)).cloned().collect();
+        for path in gone {
+            below.remove(&path);
+        }
     } else if !kind.is_dir() && FOLDERS.iter().any(|folder| is_under(&path, folder)) {
         if !kind.is_file() {
             return Err(io::Error::other(format!("`{path}` is a link or a device, not a file")));

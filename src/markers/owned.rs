@@ -1,6 +1,7 @@
 //! The base's list of owned CRDs.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
 use super::descriptors::{Fields, arguments};
 use super::go::{Declared, Type};
@@ -23,7 +24,11 @@ pub fn owned(packages: &Packages, apis: &[Api], old: &[Node], findings: &mut Vec
     let (mut entries, mut unlisted, mut described) = (Vec::new(), Vec::new(), Vec::new());
     let docs = packages.iter().flat_map(|package| package.types()).map(|(_, declared)| declared.doc.as_str());
     let wrapping = Wrapping::of(docs, old);
+    let listed_apis: HashMap<_, _> = apis.iter().rev().map(|api| (api.identity(), api)).collect();
+    let old_indexes: HashMap<_, _> =
+        old.iter().enumerate().rev().map(|(index, entry)| (identity(entry), index)).collect();
     for package in packages.iter().filter(|package| package.is_api) {
+        let group = package.setting("groupName");
         let version = package.setting("versionName").unwrap_or(package.name());
         for (scope, declared) in package.types() {
             let mut faults = Vec::new();
@@ -32,7 +37,7 @@ pub fn owned(packages: &Packages, apis: &[Api], old: &[Node], findings: &mut Vec
             let has_spec = matches!(&declared.shape, Type::Struct(fields) if fields.iter().any(is_spec));
             findings.extend(faults.into_iter().map(|fault| if has_spec { fault } else { fault.tolerated() }));
             check_fields(declared, findings);
-            let Some(group) = package.setting("groupName") else { continue };
+            let Some(group) = group else { continue };
             let api = Api {
                 group: group.into(),
                 version: version.into(),
@@ -40,8 +45,8 @@ pub fn owned(packages: &Packages, apis: &[Api], old: &[Node], findings: &mut Vec
                 plural: None,
                 is_own: true,
             };
-            let listed = apis.iter().find(|listed| listed.is(&api));
-            let index = old.iter().position(|entry| describes(entry, &api));
+            let listed = listed_apis.get(&api.identity()).copied();
+            let index = old_indexes.get(&api.identity()).copied();
             if listed.is_some() || index.is_some() || (apis.is_empty() && is_root(declared)) {
                 let api = listed.cloned().unwrap_or(api);
                 let before = index.map(|index| &old[index]);
@@ -56,13 +61,14 @@ pub fn owned(packages: &Packages, apis: &[Api], old: &[Node], findings: &mut Vec
             }
         }
     }
-    let missing = apis.iter().filter(|api| api.is_own && !described.iter().any(|it| it.is(api)));
+    let described: HashSet<_> = described.iter().map(Api::identity).collect();
+    let missing = apis.iter().filter(|api| api.is_own && !described.contains(&api.identity()));
     findings.extend(missing.map(|api| say::type_not_found(Pos::NONE, &api.kind, &api.group, &api.version)));
     entries.sort_by_cached_key(|(_, entry)| {
         (entry["name"].str().to_owned(), entry["kind"].str().to_owned(), rank(entry["version"].str()))
     });
     // As in operator-sdk, an entry that only the base lists takes its index as its order.
-    let others = (0..).zip(old.iter().cloned()).filter(|(_, entry)| !described.iter().any(|api| describes(entry, api)));
+    let others = (0..).zip(old.iter().cloned()).filter(|(_, entry)| !described.contains(&identity(entry)));
     entries.extend(others.chain(unlisted));
     entries.sort_by_key(|(order, _)| *order);
     entries.into_iter().map(|(_, entry)| entry).collect()
@@ -142,9 +148,8 @@ fn is_spec(field: &Declared) -> bool {
     field.tag.split(',').next() == Some(Side::Spec.name())
 }
 
-fn describes(entry: &Node, api: &Api) -> bool {
-    let group = crd::group_in(entry["name"].str());
-    (group, entry["version"].str(), entry["kind"].str()) == (&api.group, &api.version, &api.kind)
+fn identity(entry: &Node) -> [&str; 3] {
+    [crd::group_in(entry["name"].str()), entry["version"].str(), entry["kind"].str()]
 }
 
 fn is_root(declared: &Declared) -> bool {

@@ -1,5 +1,7 @@
 //! Older releases of operator-sdk join a comment's lines. A base that is written that way stays that way.
 
+use std::collections::HashSet;
+
 use crate::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,11 +14,8 @@ impl Wrapping {
     /// How the base's entries show the types' comments.
     pub fn of<'a>(docs: impl Iterator<Item = &'a str>, entries: &[Node]) -> Wrapping {
         let mut long = docs.filter(|doc| doc.contains('\n')).map(joined);
-        if long.any(|text| entries.iter().any(|entry| entry["description"].str() == text)) {
-            Wrapping::Joined
-        } else {
-            Wrapping::Kept
-        }
+        let descriptions: HashSet<_> = entries.iter().map(|entry| entry["description"].str()).collect();
+        if long.any(|text| descriptions.contains(text.as_str())) { Wrapping::Joined } else { Wrapping::Kept }
     }
 
     /// The old text stands while it has the comment's words, or there is no comment.
