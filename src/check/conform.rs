@@ -1,6 +1,6 @@
 //! Holds a resource to its CRD's schema, as the API server would: with defaults, pruning and Kubernetes' extensions.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use regex_lite::Regex;
 
@@ -11,6 +11,8 @@ use crate::yaml::{Node, Value};
 #[derive(Default)]
 pub struct Conformer<'a> {
     patterns: HashMap<&'a str, Option<Regex>>,
+    /// The values of each `enum`, as JSON, by where it is.
+    choices: HashMap<*const Node, HashSet<String>>,
     prunes: bool,
     faults: Vec<(Pos, String)>,
 }
@@ -64,7 +66,10 @@ impl<'a> Conformer<'a> {
 
     fn unmatched(&mut self, node: &Node, schema: &'a Node) -> Option<String> {
         let allowed = schema["enum"].items();
-        if !allowed.is_empty() && !allowed.contains(node) {
+        let choices = || allowed.iter().map(Node::to_json).collect();
+        if !allowed.is_empty()
+            && !self.choices.entry(allowed.as_ptr()).or_insert_with(choices).contains(&node.to_json())
+        {
             let names = allowed.iter().map(Node::to_text);
             return Some(format!("must be one of {}", list(names)));
         }

@@ -66,9 +66,10 @@ pub fn containers(bundle: &Bundle, out: &mut Vec<Finding>) {
 /// A Secret that is mounted where OLM mounts its own, and only there, is simply taken over.
 pub fn certificate_mounts(bundle: &Bundle, out: &mut Vec<Finding>) {
     for (deployment, _) in bundle.csv.servers() {
+        let mount_paths = pod::mount_paths(deployment);
         for volume in pod::volumes(deployment) {
             let (name, pos, owner) = (volume["name"].str(), volume.pos_of("name"), deployment["name"].str());
-            let paths = pod::mounts(deployment, name).into_iter().map(|(_, mount)| mount["mountPath"].str());
+            let paths = mount_paths.get(name).into_iter().flatten().copied();
             let (taken, own): (Vec<_>, Vec<_>) = paths.partition(|path| olm::is_cert_path(path));
             let secrets: Vec<_> = pod::secrets_of(volume).map(|(secret, _)| secret.str()).collect();
             let source =

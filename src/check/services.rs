@@ -6,7 +6,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use crate::bundle::Bundle;
 use crate::csv::Webhook;
-use crate::finding::{Finding, list, say};
+use crate::finding::{ENOUGH, Finding, list, say};
 use crate::manifest::{Kind, names, pod};
 use crate::olm;
 use crate::resolve::selector::PodIndex;
@@ -32,11 +32,15 @@ pub fn ports(bundle: &Bundle, out: &mut Vec<Finding>) {
 
 pub fn selectors(bundle: &Bundle, out: &mut Vec<Finding>) {
     let pods = PodIndex::new(bundle.csv.deployments().iter());
+    let mut shared = 0;
     for (deployment, webhooks) in bundle.csv.servers() {
         let (name, selector) = (deployment["name"].str(), deployment.at("spec.selector.matchLabels"));
         let pos = deployment.pos_of("spec.selector");
         if selector.is_empty() {
             out.push(say::no_match_labels(pos, name, webhooks[0].name()));
+        }
+        if shared >= ENOUGH {
+            continue;
         }
         // A pod without a named port is no endpoint of it.
         let target = webhooks[0].target();
@@ -45,6 +49,7 @@ pub fn selectors(bundle: &Bundle, out: &mut Vec<Finding>) {
             .filter(|other| matches!(target, IntOrString::Int(_)) || pod::declared_port(other, &target).is_some());
         let reached: Vec<_> = reached.map(|other| other["name"].str()).collect();
         if !reached.is_empty() {
+            shared += 1;
             out.push(say::selector_shared(pos, name, list(reached)));
         }
     }

@@ -63,15 +63,15 @@ pub fn images(csv: &Csv) -> IndexMap<String, Pos> {
 pub fn pin(csv: &mut Csv, digests: &Digests) {
     let pinned = |image: &str| Some(format!("{}@{}", ImageName::split(image).repository, digests.get(image)?));
     replace(&mut csv.0.node, "", &pinned);
-    let mut entries: Vec<Node> = Vec::new();
+    let mut entries = IndexMap::new();
+    let mut image_of = HashMap::new();
     for Named { name, image, deployment } in named(csv) {
         // operator-sdk fails where two containers have one name and different images.
-        let is_taken = !name.is_empty() && entries.iter().any(|it| it["name"].str() == name && it["image"] != *image);
-        let entry = map! { "name": if is_taken { format!("{deployment}-{name}") } else { name }, "image": image };
-        if !entries.contains(&entry) {
-            entries.push(entry);
-        }
+        let is_taken = !name.is_empty() && *image_of.entry(name.clone()).or_insert(image) != image;
+        let name = if is_taken { format!("{deployment}-{name}") } else { name };
+        entries.entry((name.clone(), image.str())).or_insert_with(|| map! { "name": name, "image": image });
     }
+    let entries: Vec<_> = entries.into_values().collect();
     csv.0.node.make("spec").set_or_remove("relatedImages", entries);
 }
 

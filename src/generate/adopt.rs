@@ -56,13 +56,16 @@ impl Plan {
                 plan.volumes.entry(server.deployment.id).or_default().push(repoint);
             }
         }
+        let trusted: HashSet<_> =
+            certificates.servers.values().flat_map(|server| &server.authorities).copied().collect();
         let is_authority = |secret: &&Object| {
             let is_called_ca =
                 secret.name().split(['-', '.']).any(|word| word == "ca") && private_key_in(secret).is_some();
             (is_called_ca && !certificates.servers.is_empty())
-                || certificates.servers.values().any(|server| server.trusts(secret))
+                || secret["data"].entries().any(|(_, value)| trusted.contains(value.str()))
         };
-        going.extend(objects.of(Kind::Secret).filter(is_authority).filter(|secret| !is_mentioned(secret, objects)));
+        let mentioned = mentioned_names(objects);
+        going.extend(objects.of(Kind::Secret).filter(is_authority).filter(|secret| !mentioned.contains(secret.name())));
         plan.secrets = going.into_iter().map(|secret| (secret.id, checksum_names(secret, sources))).collect();
         let unserved = routes.iter().filter(|route| route.kind == WebhookKind::Conversion && route.backend.is_err());
         plan.foreign = unserved.map(|route| route.owner.id).collect();
@@ -78,16 +81,11 @@ impl Plan {
     pub fn apply(&self, objects: &mut Vec<Object>, findings: &mut Vec<Finding>) {
         let gone = objects.extract_if(.., |object| self.secrets.contains_key(&object.id));
         findings.extend(gone.map(|secret| say::adopted_secret(secret.name_pos(), secret.name())));
-        let checksums: Vec<_> = self.secrets.values().flatten().map(|name| format!("checksum/{name}")).collect();
+        let checksums: HashSet<_> = self.secrets.values().flatten().map(|name| format!("checksum/{name}")).collect();
         for object in objects {
             if object.kind == Kind::Deployment {
                 self.volumes.get(&object.id).into_iter().flatten().for_each(|repoint| repoint.apply(object, findings));
-                remove_annotations(
-                    object,
-                    "spec.template.metadata",
-                    |key| checksums.iter().any(|name| name == key),
-                    findings,
-                );
+                remove_annotations(object, "spec.template.metadata", |key| checksums.contains(key), findings);
             } else if object.kind == Kind::Crd && !self.foreign.contains(&object.id) {
                 remove_annotations(object, "metadata", is_ca_injection, findings);
                 for path in ["spec.conversion.webhook.clientConfig", "spec.conversion.webhookClientConfig"] {
@@ -140,15 +138,15 @@ fn may_hold_key(mounted: &Mounted) -> bool {
     }
 }
 
-/// Whether anything that reaches the bundle may read a Secret.
-fn is_mentioned(secret: &Object, objects: &Collection) -> bool {
+/// The names by which anything that reaches the bundle may read a Secret.
+fn mentioned_names(objects: &Collection) -> HashSet<&str> {
     let readers = objects.iter().filter(|it| !it.kind.is_webhooks());
-    let mut found = false;
+    let mut found = HashSet::new();
     for reader in readers.filter(|it| {
         !matches!(it.kind, Kind::Secret | Kind::Crd | Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer)
     }) {
         let is_part_of_name = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '.';
-        reader.walk(&mut |node| found |= node.str().split(|c| !is_part_of_name(c)).any(|word| word == secret.name()));
+        reader.walk(&mut |node| found.extend(node.str().split(|c| !is_part_of_name(c))));
     }
     found
 }

@@ -1,5 +1,7 @@
 //! What the settings put into the CSV.
 
+use std::collections::{HashMap, HashSet};
+
 use super::Recipe;
 use super::recipe::pairs;
 use crate::bundle::metadata::{BUILDER, BUILDER_ANNOTATION};
@@ -41,12 +43,16 @@ pub fn decorate(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
     recipe.attachments.entries().for_each(|(key, node)| csv.0.node.make("spec").set_or_remove(key, node));
 
     let mut images = csv.related_images().to_vec();
+    let mut by_name: HashMap<_, _> = images.iter().rev().map(|it| (it["name"].str().to_owned(), it.clone())).collect();
     for extra in &own.related_images {
         let entry = map! { "name": &extra.name, "image": value("relatedImages", &extra.image) };
-        match images.iter_mut().find(|known| known["name"] == entry["name"] && !extra.name.is_empty()) {
+        match by_name.get(&extra.name).filter(|_| !extra.name.is_empty()) {
             Some(known) if *known != entry => findings.push(say::related_image_twice(entry["image"].pos, &extra.name)),
             Some(_) => {}
-            None => images.push(entry),
+            None => {
+                by_name.insert(extra.name.clone(), entry.clone());
+                images.push(entry);
+            }
         }
     }
     csv.0.node.make("spec").set_or_remove("relatedImages", images);
@@ -61,15 +67,13 @@ fn release_name(package: &str, text: &str) -> String {
 
 fn order_owned(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
     let order = &recipe.config.csv.owned_order;
-    let names = |wanted: &str, entry: &Node| {
-        let (kind, version) = wanted.split_once('/').unwrap_or((wanted, entry["version"].str()));
-        (kind, version) == (entry["kind"].str(), entry["version"].str())
-    };
-    let unused = order.iter().filter(|wanted| !csv.owned().iter().any(|entry| names(wanted, entry)));
-    findings.extend(
-        unused
-            .map(|wanted| say::setting_unused(recipe.config.pos("csv.ownedOrder"), "ownedOrder", wanted, "owned CRD")),
-    );
+    let names = |entry: &Node| [entry["kind"].to_text(), format!("{}/{}", entry["kind"].str(), entry["version"].str())];
+    let known: HashSet<_> = csv.owned().iter().flat_map(names).collect();
+    for wanted in order.iter().filter(|wanted| !known.contains(*wanted)) {
+        findings.push(say::setting_unused(recipe.config.pos("csv.ownedOrder"), "ownedOrder", wanted, "owned CRD"));
+    }
+    let ranks: HashMap<_, _> = order.iter().enumerate().rev().map(|(rank, wanted)| (wanted, rank)).collect();
+    let rank = |entry: &Node| names(entry).iter().filter_map(|name| ranks.get(name).copied()).min();
     let owned = csv.0.node.items_mut("spec.customresourcedefinitions.owned");
-    owned.sort_by_key(|entry| order.iter().position(|wanted| names(wanted, entry)).unwrap_or(order.len()));
+    owned.sort_by_cached_key(|entry| rank(entry).unwrap_or(order.len()));
 }

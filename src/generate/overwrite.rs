@@ -1,5 +1,6 @@
 //! What is lost when the metadata on disk is written anew.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::bundle::Files;
@@ -36,7 +37,8 @@ pub fn report(folder: &Path, files: &Files, dockerfile: &str, report: &mut Repor
 
 /// What a file on disk sets and its replacement does not. A default channel is no addition by hand.
 fn lost_keys(path: &Path, new: &str, keys: fn(&str) -> Vec<String>) -> Vec<String> {
-    let (old, new) = (keys(&disk::text(path).unwrap_or_default()), keys(new));
+    let old = keys(&disk::text(path).unwrap_or_default());
+    let new: HashSet<_> = keys(new).into_iter().collect();
     old.into_iter().filter(|key| !new.contains(key) && key != DEFAULT_CHANNEL).collect()
 }
 

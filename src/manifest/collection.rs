@@ -1,7 +1,7 @@
 //! The objects of one run, in input order and indexed by name.
 
-use std::collections::HashMap;
 use std::collections::hash_map::DefaultHasher;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hasher;
 
 use super::{Kind, Object, ObjectId};
@@ -16,6 +16,8 @@ impl Collection {
     /// Identical copies of an object collapse into the first.
     pub fn new(objects: impl IntoIterator<Item = Object>) -> Collection {
         let mut collection = Collection::default();
+        // Only of objects that share a name, which are few.
+        let mut contents = HashSet::new();
         for mut object in objects {
             // Samples of many kinds often share one name, and nothing looks them up by it.
             let name = if object.kind == Kind::Other {
@@ -24,7 +26,10 @@ impl Collection {
                 object.name()
             };
             let namesakes = collection.by_name.entry(key(object.kind, name)).or_default();
-            if namesakes.iter().all(|id| collection.objects[id.0].node != object.node) {
+            if let [first] = namesakes[..] {
+                contents.insert(collection.objects[first.0].to_json());
+            }
+            if namesakes.is_empty() || contents.insert(object.to_json()) {
                 object.id = ObjectId(collection.objects.len());
                 namesakes.push(object.id);
                 collection.objects.push(object);

@@ -1,5 +1,7 @@
 //! The pods of a Deployment. These work on a Deployment and on its entry in a CSV alike.
 
+use std::collections::HashMap;
+
 use k8s_openapi::api::core::v1::ContainerPort;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
@@ -35,11 +37,13 @@ pub fn volumes(deployment: &Node) -> &[Node] {
     spec(deployment)["volumes"].items()
 }
 
-/// Each mount of a volume, with its container.
-pub fn mounts<'a>(deployment: &'a Node, volume: &str) -> Vec<(&'a Node, &'a Node)> {
-    let all = all_containers(deployment)
-        .flat_map(|container| container["volumeMounts"].items().iter().map(move |mount| (container, mount)));
-    all.filter(|(_, mount)| mount["name"].str() == volume).collect()
+/// The paths at which each volume is mounted, in any container.
+pub fn mount_paths(deployment: &Node) -> HashMap<&str, Vec<&str>> {
+    let mut paths: HashMap<_, Vec<_>> = HashMap::new();
+    for mount in all_containers(deployment).flat_map(|container| container["volumeMounts"].items()) {
+        paths.entry(mount["name"].str()).or_default().push(mount["mountPath"].str());
+    }
+    paths
 }
 
 /// The nodes that name a volume's Secrets, each with the source that it stands in.

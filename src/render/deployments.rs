@@ -1,5 +1,7 @@
 //! Deployments, with the CSV's annotations and the certificate's volumes.
 
+use std::collections::HashSet;
+
 use super::Install;
 use crate::manifest::pod;
 use crate::olm::{self, API_SERVICE_CERT, CERT_VOLUMES, CertVolume, WEBHOOK_CERT};
@@ -63,13 +65,13 @@ fn mount_v0(spec: &mut Node, own: CertVolume, secret: &str) {
 /// A volume of OLM's name, or at OLM's path, goes with all its mounts.
 fn mount_v1(spec: &mut Node, secret: &str) {
     let mounts = spec["containers"].items().iter().flat_map(|container| container["volumeMounts"].items());
-    let in_the_way: Vec<_> =
-        mounts.filter(|it| olm::is_cert_path(it["mountPath"].str())).map(|it| it["name"].clone()).collect();
+    let in_the_way: HashSet<_> =
+        mounts.filter(|it| olm::is_cert_path(it["mountPath"].str())).map(|it| it["name"].to_text()).collect();
     let rebuilt = |list: &Node, own: [Node; 2]| {
         let kept = list
             .items()
             .iter()
-            .filter(|it| !olm::is_cert_volume(it["name"].str()) && !in_the_way.contains(&it["name"]));
+            .filter(|it| !olm::is_cert_volume(it["name"].str()) && !in_the_way.contains(it["name"].str()));
         kept.cloned().chain(own).collect::<Vec<_>>()
     };
     spec.set("volumes", rebuilt(&spec["volumes"], CERT_VOLUMES.map(|own| volume(own, secret))));

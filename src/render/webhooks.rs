@@ -1,6 +1,6 @@
 //! What leads the API server to a bundle's servers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use indexmap::IndexMap;
 
@@ -81,6 +81,7 @@ pub fn configurations(install: &Install, out: &mut Vec<Node>) {
 
 /// Only OLM v0 gets this far with any.
 pub fn api_services(install: &Install, out: &mut Vec<Node>) {
+    let mut seen = HashSet::new();
     for entry in install.bundle.csv.api_services() {
         let (group, version) = (entry["group"].str(), entry["version"].str());
         let name = install.service_name(entry["deploymentName"].str());
@@ -88,7 +89,7 @@ pub fn api_services(install: &Install, out: &mut Vec<Node>) {
         let mut api = object("apiregistration.k8s.io/v1", "APIService", &format!("{version}.{group}"), None);
         api.set("spec", map! { "group": group, "version": version, "service": service, "groupPriorityMinimum": 2000, "versionPriority": 15 });
         // Several kinds may share one group and version.
-        if !out.contains(&api) {
+        if seen.insert(api.to_json()) {
             out.push(api);
         }
     }

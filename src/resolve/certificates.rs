@@ -67,6 +67,10 @@ pub enum Evidence {
 pub struct Server<'a> {
     pub deployment: &'a Object,
     pub routes: Vec<&'a Route<'a>>,
+    subjects: Subjects<'a>,
+    services: HashSet<ObjectId>,
+    /// The `caBundle` of each webhook that has one.
+    pub authorities: HashSet<&'a str>,
 }
 
 pub struct Certificates<'a> {
@@ -77,13 +81,14 @@ pub struct Certificates<'a> {
 
 impl<'a> Certificates<'a> {
     pub fn new(objects: &'a Collection, routes: &'a [Route<'a>]) -> Certificates<'a> {
-        let mut servers = IndexMap::new();
+        let mut served: IndexMap<_, (&Object, Vec<_>)> = IndexMap::new();
         for route in routes {
             if let Ok(backend) = &route.backend {
-                let server = || Server { deployment: backend.deployment, routes: Vec::new() };
-                servers.entry(backend.deployment.id).or_insert_with(server).routes.push(route);
+                served.entry(backend.deployment.id).or_insert((backend.deployment, Vec::new())).1.push(route);
             }
         }
+        let servers: IndexMap<_, _> =
+            served.into_iter().map(|(id, (deployment, routes))| (id, Server::new(deployment, routes))).collect();
         // A later maker of the same Secret wins.
         let mut makers = HashMap::new();
         makers.extend(
@@ -104,9 +109,9 @@ impl<'a> Certificates<'a> {
 
     pub fn mounted(&self, deployment: &'a Object) -> Vec<Mounted<'a>> {
         let mut all = Vec::new();
+        let mount_paths = pod::mount_paths(deployment);
         for volume in pod::volumes(deployment) {
-            let mounts = pod::mounts(deployment, volume["name"].str());
-            let paths: Vec<_> = mounts.iter().map(|(_, mount)| mount["mountPath"].str()).collect();
+            let paths = mount_paths.get(volume["name"].str()).cloned().unwrap_or_default();
             // The kubelet skips a volume that nothing mounts.
             for (secret, source) in pod::secrets_of(volume).filter(|_| !paths.is_empty()) {
                 all.push(Mounted { volume, secret, source, paths: paths.clone(), maker: self.maker(secret.str()) });
@@ -136,9 +141,10 @@ impl<'a> Certificates<'a> {
         for deployment in self.objects.of(Kind::Deployment) {
             let server = self.servers.get(&deployment.id);
             let (evidence, serving) = server.map(|server| self.serving(server)).unwrap_or_default();
+            let serving: HashSet<_> = serving.iter().map(|it| std::ptr::from_ref(it.secret)).collect();
             for mounted in self.mounted(deployment).iter().filter(|it| !(server.is_some() && it.is_replaced_by_olm())) {
                 let (pos, secret, paths) = (mounted.secret.pos, mounted.secret.str(), list(&mounted.paths));
-                let serves = serving.iter().any(|it| std::ptr::eq(it.secret, mounted.secret));
+                let serves = serving.contains(&std::ptr::from_ref(mounted.secret));
                 let is_needed = mounted.maker.is_missing() && !mounted.source["optional"].is_true();
                 let finding = match mounted.maker {
                     Maker::Olm => continue,
@@ -222,6 +228,7 @@ impl Mounted<'_> {
 }
 
 /// What ties a Certificate to some webhooks: their Services, and the Certificates that they take their CA from.
+#[derive(Debug)]
 struct Subjects<'a> {
     services: HashSet<&'a str>,
     injected: HashSet<&'a str>,
@@ -241,15 +248,24 @@ impl<'a> Subjects<'a> {
     }
 }
 
-impl Server<'_> {
+impl<'a> Server<'a> {
+    fn new(deployment: &'a Object, routes: Vec<&'a Route<'a>>) -> Server<'a> {
+        let authorities = routes.iter().map(|route| route.client["caBundle"].str());
+        Server {
+            deployment,
+            subjects: Subjects::of(routes.iter().copied()),
+            services: routes.iter().filter_map(|route| Some(route.service?.id)).collect(),
+            authorities: authorities.filter(|authority| !authority.is_empty()).collect(),
+            routes,
+        }
+    }
+
     fn evidence(&self, mounted: &Mounted) -> Option<Evidence> {
         let words = format!("{} {} {}", mounted.name(), mounted.secret.str(), mounted.paths.join(" ")).to_lowercase();
         let has_any = |parts: &[&str]| words.split(|c: char| !c.is_alphanumeric()).any(|word| parts.contains(&word));
         let is_issued = match mounted.maker {
-            Maker::Certificate(certificate) => Subjects::of(self.routes.iter().copied()).are_in(certificate),
-            Maker::ServiceCa(service) => {
-                self.routes.iter().any(|route| route.service.is_some_and(|own| own.id == service.id))
-            }
+            Maker::Certificate(certificate) => self.subjects.are_in(certificate),
+            Maker::ServiceCa(service) => self.services.contains(&service.id),
             Maker::Input(secret) => self.trusts(secret) && !secret["data"]["tls.key"].is_null(),
             _ => false,
         };
@@ -264,10 +280,7 @@ impl Server<'_> {
     }
 
     /// Whether a Secret holds the certificate that the webhooks name as their authority.
-    pub fn trusts(&self, secret: &Object) -> bool {
-        let bundles = self.routes.iter().map(|route| &route.client["caBundle"]);
-        bundles
-            .filter(|bundle| !bundle.is_empty())
-            .any(|bundle| secret["data"].entries().any(|(_, value)| value == bundle))
+    fn trusts(&self, secret: &Object) -> bool {
+        secret["data"].entries().any(|(_, value)| self.authorities.contains(value.str()))
     }
 }

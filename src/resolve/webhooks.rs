@@ -1,12 +1,12 @@
 //! Webhook, then Service, then Deployment, then port.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use k8s_openapi::api::core::v1::ServicePort;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use super::selector::{PodIndex, unmatched};
-use crate::finding::{Finding, list, say};
+use crate::finding::{ENOUGH, Finding, list, say};
 use crate::manifest::{Collection, Kind, Object, ObjectId, crd, pod};
 use crate::olm::{SERVICE_PORT, WebhookKind};
 use crate::source::Pos;
@@ -101,12 +101,10 @@ fn declared(objects: &Collection) -> Vec<Route<'_>> {
     for (holder, kind) in
         [(Kind::ValidatingWebhooks, WebhookKind::Validating), (Kind::MutatingWebhooks, WebhookKind::Mutating)]
     {
-        let mut seen: HashMap<&str, Vec<&Node>> = HashMap::new();
+        let mut seen = HashSet::new();
         for owner in objects.of(holder) {
             for spec in owner["webhooks"].items() {
-                let namesakes = seen.entry(spec["name"].str()).or_default();
-                if !namesakes.contains(&spec) {
-                    namesakes.push(spec);
+                if seen.insert(spec.to_json()) {
                     routes.push(route(
                         kind,
                         spec["name"].str(),
@@ -233,7 +231,7 @@ impl<'a> Resolver<'a, '_> {
     fn selects_nothing(&self, service: &Object) -> Finding {
         let selector = service.at("spec.selector");
         // Each hint looks at every Deployment, and nobody reads hundreds.
-        if self.findings.len() > 100 {
+        if self.findings.len() > ENOUGH {
             return say::selects_nothing(service.name_pos(), service.name());
         }
         let Some(nearest) = self.pods.nearest(selector).filter(|_| !selector.is_empty()) else {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::certificates::Certificates;
 use super::permissions::subject_account;
-use crate::finding::{Finding, list, say};
+use crate::finding::{ENOUGH, Finding, list, say};
 use crate::manifest::{Collection, Kind, pod};
 use crate::yaml::Node;
 
@@ -13,9 +13,8 @@ pub fn scheduling(objects: &Collection, certificates: &Certificates, findings: &
     let constraints =
         |deployment: &Node| ["tolerations", "nodeSelector"].map(|key| pod::spec(deployment)[key].to_json());
     let mut seen = HashSet::from([constraints(&Node::default())]);
-    for server in
-        certificates.servers.values().map(|server| server.deployment).filter(|server| seen.insert(constraints(server)))
-    {
+    let servers = certificates.servers.values().map(|server| server.deployment);
+    for server in servers.filter(|server| seen.insert(constraints(server))).take(ENOUGH) {
         let wanted = pod::spec(server);
         for deployment in objects.of(Kind::Deployment) {
             let own = pod::spec(deployment);
@@ -59,7 +58,8 @@ pub fn default_account(objects: &Collection, extra_accounts: &[String], findings
     let idle: Vec<_> = subjects
         .filter_map(|it| Some((subject_account(it).filter(|name| !used.contains(name))?, it["namespace"].str())))
         .collect();
-    for deployment in objects.of(Kind::Deployment).filter(|it| pod::workload_account(it) == Some(pod::DEFAULT_ACCOUNT))
+    for deployment in
+        objects.of(Kind::Deployment).filter(|it| pod::workload_account(it) == Some(pod::DEFAULT_ACCOUNT)).take(ENOUGH)
     {
         // An account in another namespace, such as Prometheus', belongs to someone else.
         let is_ours = |(name, namespace): &&(&str, &str)| {
