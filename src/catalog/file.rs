@@ -75,7 +75,7 @@ impl File {
         };
         let old_text = sources.text_from(start);
         let is_right = |text: &String| parse(text, Pos::NONE).is_ok_and(|blobs| blobs == self.blobs);
-        let text = self.new_text(old_text, start).filter(is_right).ok_or_else(|| self.cannot_edit(start))?;
+        let text = self.new_text(old_text, start).filter(is_right).ok_or_else(|| self.cannot_edit(start, old_text))?;
         if !self.replaced.is_empty() {
             let lost = edit::lost_comments(old_text, &text);
             findings.extend(lost.into_iter().map(|offset| say::comments_lost(start + offset)));
@@ -126,10 +126,10 @@ impl File {
         }
     }
 
-    fn cannot_edit(&self, start: Pos) -> Finding {
+    fn cannot_edit(&self, start: Pos, text: &str) -> Finding {
         let pos = self.replaced.values().next().map_or(start, |old| old.pos);
         let cause = format!("`{}` cannot be edited without changing something else in it", self.path.display());
-        Code::Uneditable.at(pos, cause).help("write this entry without anchors, aliases and repeated keys")
+        Code::Uneditable.at(pos, cause).help(edit::remedy(text))
     }
 }
 

@@ -40,17 +40,17 @@ impl BaseFile {
         let is_right = |text: &String| {
             other_documents(text) == other_documents(old_text) && read_back(text, package).as_ref() == Some(&new.node)
         };
-        let text = text.filter(is_right).ok_or_else(|| self.cannot_edit())?;
+        let text = text.filter(is_right).ok_or_else(|| self.cannot_edit(old_text))?;
         let lost = edit::lost_comments(old_text, &text);
         let prefix = self.original.prefix(&report.sources).unwrap_or_default();
         report.extend(lost.into_iter().map(|offset| say::comments_lost(start + offset)));
         Ok([prefix, text.as_bytes()].concat())
     }
 
-    fn cannot_edit(&self) -> Finding {
+    fn cannot_edit(&self, text: &str) -> Finding {
         let cause = "the base cannot be edited without changing something else in it";
         let pos = self.csv.pos_of("spec.customresourcedefinitions");
-        Code::Uneditable.at(pos, cause).help("write its owned CRDs without anchors, aliases and repeated keys")
+        Code::Uneditable.at(pos, cause).help(edit::remedy(text))
     }
 }
 

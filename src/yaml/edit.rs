@@ -34,6 +34,15 @@ pub fn line_ending(text: &str) -> &'static str {
     if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
+/// What to change in a text that could not be edited.
+pub fn remedy(text: &str) -> &'static str {
+    if text.contains('\r') && !text.contains('\n') {
+        "save it with LF or CRLF line ends: its lines end in CR alone"
+    } else {
+        "write this part without anchors, aliases and repeated keys"
+    }
+}
+
 /// The offsets of the comments that went with the values that they stood in.
 pub fn lost_comments(old: &str, new: &str) -> Vec<usize> {
     let kept: HashSet<_> = comments(new).into_iter().map(|(_, comment)| comment).collect();

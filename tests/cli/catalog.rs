@@ -230,6 +230,8 @@ fn what_cannot_be_edited_safely_is_refused() {
         add(&work, "0.2.0", "").says(words).exits(1);
         assert_eq!(work.read(FILE), before);
     }
+    let work = rewritten(|text| text.replace('\n', "\r"));
+    add(&work, "0.2.0", "").says("its lines end in CR alone").exits(1);
 }
 
 #[test]
