@@ -5,7 +5,7 @@ const UNCOUNTED: [&str; 11] =
     ["equipment", "fish", "information", "jeans", "money", "oxen", "police", "rice", "series", "sheep", "species"];
 
 /// Endings that no rule gives. The longest one that fits counts.
-const ENDINGS: [(&str, &str); 26] = [
+const ENDINGS: [(&str, &str); 27] = [
     ("alias", "aliases"),
     ("axis", "axes"),
     ("buffalo", "buffaloes"),
@@ -31,6 +31,7 @@ const ENDINGS: [(&str, &str); 26] = [
     ("tomato", "tomatoes"),
     ("tum", "ta"),
     ("vertex", "vertices"),
+    ("vertix", "vertices"),
     ("virus", "viri"),
 ];
 
