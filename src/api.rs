@@ -6,14 +6,15 @@ use std::time::SystemTime;
 
 use crate::bundle::layout::SCORECARD;
 use crate::bundle::load;
+use crate::check;
 use crate::config::Config;
+use crate::disk;
 use crate::finding::{Outcome, Report, Severity, Stage, printable, say};
 use crate::generate::{Recipe, build, pinned, stamp, time_text};
 use crate::manifest::{self, Origin};
+use crate::oci::registry::Transport;
 use crate::project::Project;
-use crate::registry::Transport;
-use crate::source::Pos;
-use crate::{check, disk};
+use crate::text::source::Pos;
 
 /// What decides a bundle, apart from its manifests.
 #[derive(Clone, Debug)]

@@ -31,7 +31,6 @@ mod diff;
 mod disk;
 mod finding;
 mod generate;
-mod image;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod invariants;
@@ -39,20 +38,16 @@ mod kustomize;
 mod loss;
 mod manifest;
 mod markers;
-mod mermaid;
+mod oci;
 mod olm;
 mod parallel;
 mod project;
 mod publish;
-mod registry;
 mod render;
 mod resolve;
-mod settings;
-mod source;
-mod template;
+mod text;
 mod validate;
 mod wiring;
-mod yaml;
 
 pub use api::{Failure, Finding, Generated, Options, Place, generate, validate};
 pub use finding::Severity;

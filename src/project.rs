@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::disk;
 use crate::finding::{Finding, say};
-use crate::source::Sources;
+use crate::text::source::Sources;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a map of project settings")]
@@ -62,7 +62,7 @@ impl Project {
         }
         let start = disk::read(path, sources)?;
         let project: Option<Project> =
-            crate::settings::parse(start, sources).map_err(|(pos, error)| say::invalid_project(pos, error))?;
+            crate::text::typed::parse(start, sources).map_err(|(pos, error)| say::invalid_project(pos, error))?;
         Ok(project.unwrap_or_default())
     }
 

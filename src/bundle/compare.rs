@@ -11,8 +11,8 @@ use super::layout::MANIFESTS;
 use super::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
 use crate::disk::Changes;
 use crate::finding::printable;
-use crate::source::{Pos, is_confidential};
-use crate::yaml;
+use crate::text::source::{Pos, is_confidential};
+use crate::text::yaml;
 
 /// A file's text with Unix line ends, since git may have checked it out with others.
 pub fn text_on_disk(path: &Path) -> Option<String> {

@@ -6,7 +6,7 @@ use super::Files;
 use super::load::{FOLDERS, Purpose};
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, say};
-use crate::source::{INPUT_LIMIT, Pos};
+use crate::text::source::{INPUT_LIMIT, Pos};
 
 /// What is no part of the bundle is listed without content, so that it can be reported.
 pub fn read(root: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Files> {

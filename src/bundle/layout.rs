@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::csv::base;
 use crate::finding::{Finding, say};
 use crate::manifest::{Kind, Object, crd};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 pub const MANIFESTS: &str = "manifests";
 pub const ANNOTATIONS: &str = "metadata/annotations.yaml";

@@ -10,8 +10,8 @@ use crate::csv::Csv;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, say};
 use crate::manifest::{self, Kind, Object, Origin};
-use crate::source::{Pos, holds_key_in_file};
-use crate::yaml::{self, Node, scalar_text};
+use crate::text::source::{Pos, holds_key_in_file};
+use crate::text::yaml::{self, Node, scalar_text};
 
 /// The folders that a bundle's image holds.
 pub const FOLDERS: [&str; 3] = [MANIFESTS, "metadata", "tests/scorecard"];

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use minijinja::context;
 
 use crate::finding::{Finding, say};
-use crate::source::Pos;
-use crate::template;
-use crate::yaml::{self, Node};
+use crate::text::source::Pos;
+use crate::text::template;
+use crate::text::yaml::{self, Node};
 
 pub const MEDIA_TYPE: &str = "operators.operatorframework.io.bundle.mediatype.v1";
 pub const MANIFESTS: &str = "operators.operatorframework.io.bundle.manifests.v1";

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use crate::csv::Csv;
 use crate::manifest::{Kind, Object};
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// File contents by path within the bundle, with `/` between folders.
 pub type Files = BTreeMap<String, Vec<u8>>;

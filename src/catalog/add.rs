@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::entry::{CSV_METADATA, OBJECT, embed_objects};
+use super::entry::{CSV_METADATA, OBJECT, embed_objects, entry};
 use super::merge::merge;
-use super::{BUNDLE, CHANNEL, Catalog, PACKAGE, Purpose, entry, heads, identities, rules, version};
+use super::{BUNDLE, CHANNEL, Catalog, PACKAGE, Purpose, heads, identities, rules, version};
 use crate::bundle::Bundle;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, say};
 use crate::manifest::names;
-use crate::source::Pos;
-use crate::yaml::{Node, map};
+use crate::text::source::Pos;
+use crate::text::yaml::{Node, map};
 
 /// The keys that an edit reads or sets, at the top of an entry and in its lists.
 const EDITED_KEYS: [&str; 12] = [

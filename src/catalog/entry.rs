@@ -11,8 +11,8 @@ use crate::bundle::Bundle;
 use crate::bundle::layout::MANIFESTS;
 use crate::finding::{Finding, say};
 use crate::manifest::{Kind, crd, pod};
-use crate::source::Pos;
-use crate::yaml::{self, Node, map};
+use crate::text::source::Pos;
+use crate::text::yaml::{self, Node, map};
 
 pub const CSV_METADATA: &str = "olm.csv.metadata";
 pub const OBJECT: &str = "olm.bundle.object";

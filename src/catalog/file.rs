@@ -8,8 +8,8 @@ use serde::de::IgnoredAny;
 use crate::disk::Original;
 use crate::finding::{Code, Finding, say};
 use crate::manifest::syntax_finding;
-use crate::source::{Pos, Sources};
-use crate::yaml::{self, Node, edit};
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::{self, Node, edit};
 
 #[derive(Debug)]
 pub struct File {

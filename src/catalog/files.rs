@@ -8,8 +8,8 @@ use super::indexignore::IndexIgnore;
 use super::walk::list_files;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report, say};
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 /// The names that a new package's file may have, in order of preference.
 const NEW_FILE_NAMES: [&str; 4] = ["catalog.yaml", "catalog.json", "index.yaml", "index.json"];

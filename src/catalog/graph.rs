@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::{Catalog, Packages, Purpose, heads};
 use crate::finding::{Outcome, Report, list, say};
-use crate::mermaid::{Flowchart, Style};
-use crate::source::Pos;
+use crate::text::mermaid::{Flowchart, Style};
+use crate::text::source::Pos;
 
 pub fn graph(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
     let catalog = Catalog::read(folder, Purpose::Read, report)?;

@@ -10,7 +10,7 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use crate::disk;
-use crate::source::INPUT_LIMIT;
+use crate::text::source::INPUT_LIMIT;
 
 pub const FILE_NAME: &str = ".indexignore";
 

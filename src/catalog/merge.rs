@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::PACKAGE;
 use super::entry::{CSV_METADATA, OBJECT};
 use crate::manifest::{ImageName, crd};
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// An entry has only one of each, so the bundle's takes the place of the old one.
 const SINGLE: [&str; 4] = [PACKAGE, CSV_METADATA, OBJECT, "olm.maxOpenShiftVersion"];

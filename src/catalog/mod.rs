@@ -12,11 +12,11 @@ mod walk;
 
 use indexmap::IndexMap;
 
-use crate::yaml::Node;
+use crate::text::yaml::Node;
+use files::{Catalog, Purpose};
 
 pub use add::add;
 pub use entry::{entry, to_json};
-use files::{Catalog, Purpose};
 pub use graph::graph;
 pub use rules::validate;
 

@@ -9,8 +9,8 @@ use crate::check::repeats;
 use crate::csv::Range;
 use crate::finding::{Finding, Outcome, Report, list, say};
 use crate::manifest::names;
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 type Rule = fn(&str, &Package, &mut Vec<Finding>);
 

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::indexignore::{self, IndexIgnore};
 use crate::disk;
 use crate::finding::{Code, Finding, list};
-use crate::source::Pos;
-use crate::yaml;
+use crate::text::source::Pos;
+use crate::text::yaml;
 
 /// What opm would open in a folder.
 #[derive(Debug, Default)]

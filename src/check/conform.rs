@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use regex_lite::Regex;
 
 use crate::finding::list;
-use crate::source::Pos;
-use crate::yaml::{Node, Value};
+use crate::text::source::Pos;
+use crate::text::yaml::{Node, Value};
 
 #[derive(Default)]
 pub struct Conformer<'a> {

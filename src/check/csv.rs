@@ -8,7 +8,7 @@ use crate::csv::Range;
 use crate::finding::{Finding, list, say};
 use crate::manifest::{Kind, crd, names};
 use crate::olm::INSTALL_MODES;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// OLM looks these up by their exact spelling.
 const CASED: [&str; 5] =

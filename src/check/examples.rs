@@ -6,7 +6,7 @@ use super::conform::Conformer;
 use crate::bundle::Bundle;
 use crate::finding::{Finding, say};
 use crate::manifest::{Kind, Object, crd};
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 pub fn provided(bundle: &Bundle, out: &mut Vec<Finding>) {
     let annotation = bundle.csv.examples();

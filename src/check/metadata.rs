@@ -6,7 +6,7 @@ use crate::bundle::Bundle;
 use crate::bundle::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
 use crate::csv::Range;
 use crate::finding::{Finding, list, say};
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 pub fn annotations(bundle: &Bundle, out: &mut Vec<Finding>) {
     let annotations = &bundle.metadata.annotations;

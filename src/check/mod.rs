@@ -24,9 +24,9 @@ use std::hash::Hash;
 
 use crate::bundle::Bundle;
 use crate::finding::Finding;
-use crate::image::Platform;
+use crate::oci::image::Platform;
 use crate::olm::Generation;
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 pub use removed_apis::KubeVersion;
 

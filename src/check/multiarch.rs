@@ -6,8 +6,8 @@ use super::Values;
 use crate::bundle::Bundle;
 use crate::csv::pins;
 use crate::finding::{Finding, list, say};
-use crate::image::Platform;
 use crate::manifest::pod;
+use crate::oci::image::Platform;
 
 pub fn check(bundle: &Bundle, values: &Values, out: &mut Vec<Finding>) {
     let labelled = |prefix: &str, default: &'static str| {

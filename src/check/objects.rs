@@ -8,7 +8,7 @@ use crate::finding::{Finding, say};
 use crate::manifest::{Kind, names, pod};
 use crate::olm;
 use crate::resolve::certificates::private_key_in;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// What the API server allows an object's annotations.
 const ANNOTATIONS_LIMIT: usize = 256 << 10;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::Values;
 use crate::bundle::Bundle;
 use crate::finding::{Finding, say};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// The first two numbers of a version.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]

@@ -4,8 +4,8 @@ use super::repeats;
 use crate::bundle::Bundle;
 use crate::finding::{Finding, list, say};
 use crate::manifest::fields::Shape;
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 pub fn csv_fields(bundle: &Bundle, out: &mut Vec<Finding>) {
     let spec = &bundle.csv["spec"];

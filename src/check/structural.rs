@@ -4,8 +4,8 @@ use crate::bundle::Bundle;
 use crate::finding::{Finding, say};
 use crate::manifest::{Kind, crd};
 use crate::parallel;
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 const TYPES: [&str; 6] = ["object", "array", "string", "integer", "number", "boolean"];
 

@@ -7,7 +7,7 @@ use crate::csv::Webhook;
 use crate::finding::{Finding, list, say};
 use crate::manifest::names;
 use crate::olm::{ALL_NAMESPACES, WebhookKind};
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 pub const ADMISSION_GROUP: &str = "admissionregistration.k8s.io";
 

@@ -6,7 +6,8 @@ use super::flags::RegistryFlags;
 use crate::bundle::load::Purpose;
 use crate::catalog;
 use crate::finding::{Outcome, Report, count, printable};
-use crate::{publish, yaml};
+use crate::publish;
+use crate::text::yaml;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {

@@ -9,9 +9,9 @@ use clap::builder::BoolishValueParser;
 use crate::config::Config;
 use crate::finding::{Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, say, to_text};
 use crate::generate::Input;
-use crate::registry::Transport;
+use crate::oci::registry::Transport;
 use crate::resolve::webhooks::WebhookPorts;
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// Gives a `bool` flag Go's forms: `--flag`, `--flag=true` and `--flag=false`.
 pub trait GoBool {

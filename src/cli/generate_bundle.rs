@@ -8,8 +8,7 @@ use crate::csv::base::USUAL_DIR;
 use crate::finding::{Code, Outcome, Report, count, printable, say};
 use crate::generate::{Action, Done, Job, Recipe};
 use crate::project::Project;
-
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// Write a bundle and its Dockerfile from Kubernetes manifests
 #[derive(Debug, clap::Args)]

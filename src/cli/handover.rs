@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use crate::finding::{Code, Finding};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 const PROGRAM: &str = "operator-sdk";
 const VARIABLE: &str = "BUNDLESMITH_OPERATOR_SDK";

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::finding::{Allowed, Denied};
 use crate::manifest::Object;
 use crate::resolve::webhooks::WebhookPorts;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// Settings for bundlesmith. Flags win over them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -40,12 +40,12 @@ pub struct Config {
     /// New values for environment variables that containers declare.
     pub env: BTreeMap<String, String>,
     /// Whether the webhooks' certificates are handed to OLM.
-    #[serde(deserialize_with = "crate::settings::boolean")]
+    #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub adopt_certs: Option<bool>,
     /// The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, where that is not clear.
     pub serving_volumes: Vec<String>,
     /// Whether images are pinned to their digests.
-    #[serde(deserialize_with = "crate::settings::boolean")]
+    #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub use_image_digests: bool,
     /// Where the pods of all Deployments may run.
     pub scheduling: Scheduling,
@@ -55,7 +55,7 @@ pub struct Config {
     #[schemars(with = "Vec<String>")]
     pub exclude: Vec<Exclusion>,
     /// Whether manifests that are no longer generated are removed.
-    #[serde(deserialize_with = "crate::settings::boolean")]
+    #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub prune: bool,
     /// Files in manifests/ that were added by hand, and are neither reported nor pruned.
     pub keep: Vec<PathBuf>,

@@ -10,8 +10,8 @@ use base64::prelude::BASE64_STANDARD;
 use crate::disk;
 use crate::finding::{Finding, Policy, nearest, say};
 use crate::manifest;
-use crate::source::{Pos, Sources};
-use crate::yaml::{Node, map};
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::{Node, map};
 
 pub use keys::{Config, Exclusion};
 
@@ -41,7 +41,7 @@ impl Config {
             return Err(say::config_version(version.pos, version.to_json(), VERSION));
         }
         let config: Option<Config> =
-            crate::settings::parse(start, sources).map_err(|(pos, error)| explained(pos, &error))?;
+            crate::text::typed::parse(start, sources).map_err(|(pos, error)| explained(pos, &error))?;
         Ok(Config { tree, ..config.unwrap_or_default() })
     }
 
@@ -99,7 +99,7 @@ impl Config {
                 "gif" => "image/gif",
                 _ => return Err(say::icon_type(self.pos("csv.iconFile"), path.display())),
             };
-            let bytes = disk::read_bytes(&self.folder.join(path), crate::source::INPUT_LIMIT)
+            let bytes = disk::read_bytes(&self.folder.join(path), crate::text::source::INPUT_LIMIT)
                 .map_err(|it| placed("csv.iconFile", it))?;
             spec.set("icon", vec![map! { "base64data": BASE64_STANDARD.encode(bytes), "mediatype": media_type }]);
         }

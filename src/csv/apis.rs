@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::manifest::{Collection, Kind, Object, crd};
-use crate::yaml::{Node, map, to_json_pretty};
+use crate::text::yaml::{Node, map, to_json_pretty};
 
 /// One entry for each served version, in input order. The base's entry is kept where it has one.
 pub fn owned(base: &Object, objects: &Collection) -> Vec<Node> {

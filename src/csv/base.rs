@@ -6,9 +6,9 @@ use minijinja::context;
 
 use crate::finding::{Outcome, Report, say};
 use crate::manifest::{self, Collection, Kind, Object, Origin};
-use crate::source::Pos;
-use crate::template;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::template;
+use crate::text::yaml::Node;
 
 /// Where scaffolds keep the kustomization that the base belongs to.
 pub const USUAL_DIR: &str = "config/manifests";

@@ -2,7 +2,7 @@
 
 use crate::manifest::{Collection, Kind, Object};
 use crate::resolve::permissions::{Grants, Permissions};
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 pub fn fill(install: &mut Node, objects: &Collection, permissions: &Permissions) {
     if install["strategy"].is_empty() {

@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::Csv;
-use crate::manifest::ImageName;
-use crate::manifest::pod;
+use crate::manifest::{ImageName, pod};
 use crate::resolve::images::VARIABLE_PREFIX;
-use crate::source::Pos;
-use crate::yaml::{Node, Value, map};
+use crate::text::source::Pos;
+use crate::text::yaml::{Node, Value, map};
 
 /// Digests by image, as the CSV spells it.
 pub type Digests = HashMap<String, String>;

@@ -7,8 +7,7 @@ use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use crate::manifest::{Object, pod};
 use crate::olm::{SERVICE_PORT, WebhookKind};
-
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 #[derive(Clone, Debug)]
 pub struct Csv(pub Object);
@@ -102,7 +101,7 @@ impl Csv {
     /// `None` where the canonical form only filled in `0.0.0`.
     pub fn given_version(&self) -> Option<&str> {
         let version = self.at("spec.version");
-        version.as_str().filter(|text| version.pos != crate::source::Pos::NONE || *text != "0.0.0")
+        version.as_str().filter(|text| version.pos != crate::text::source::Pos::NONE || *text != "0.0.0")
     }
 
     pub fn version(&self) -> semver::Version {
@@ -147,7 +146,7 @@ impl<'a> Webhook<'a> {
         pod::target_port(self.0["targetPort"].view(), self.port())
     }
 
-    pub fn name_pos(self) -> crate::source::Pos {
+    pub fn name_pos(self) -> crate::text::source::Pos {
         self.pos_of("generateName")
     }
 

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::finding::{Finding, say};
 use crate::olm::{ADMISSION_FIELDS, WebhookKind};
 use crate::resolve::webhooks::{Backend, Route};
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
     let mut definitions = Vec::new();

@@ -5,7 +5,7 @@ use super::{Changes, Level, Rule, paired};
 use crate::bundle::Bundle;
 use crate::finding::list;
 use crate::manifest::pod;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     for (name, pair) in paired(old.csv.deployments(), new.csv.deployments(), |&entry| entry["name"].str()) {

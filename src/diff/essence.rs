@@ -1,6 +1,6 @@
 //! A tree without what is no change: the order of its lists, and its descriptions.
 
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// The lists whose order means something.
 const ORDERED: [&str; 3] = ["args", "command", "initContainers"];

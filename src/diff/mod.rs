@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::bundle::Bundle;
 use crate::finding::{Finding, count, say};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 type Comparison = fn(&Bundle, &Bundle, &mut Changes);
 

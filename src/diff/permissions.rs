@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::{Changes, Level, Rule};
 use crate::bundle::Bundle;
 use crate::manifest::Kind;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {

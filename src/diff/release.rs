@@ -9,7 +9,7 @@ use crate::bundle::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
 use crate::csv::Range;
 use crate::finding::list;
 use crate::manifest::Kind;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 const SUBJECT: &str = "The release";
 

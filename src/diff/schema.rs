@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::essence::{differing, essence};
 use super::{Changes, Level, Rule};
 use crate::finding::{count, list};
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 const LOWER_BOUNDS: [&str; 4] = ["minimum", "minLength", "minItems", "minProperties"];
 const UPPER_BOUNDS: [&str; 4] = ["maximum", "maxLength", "maxItems", "maxProperties"];

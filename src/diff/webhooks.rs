@@ -7,7 +7,7 @@ use super::{Changes, Level, Rule, paired};
 use crate::bundle::Bundle;
 use crate::csv::Webhook;
 use crate::finding::list;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 const SUBJECT: &str = "Webhooks";
 const RULE_LISTS: [&str; 4] = ["operations", "apiGroups", "apiVersions", "resources"];

@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::finding::{Finding, Report, say};
-use crate::source::{INPUT_LIMIT, Pos, ReadError, Sources, decode};
-use crate::yaml;
+use crate::text::source::{INPUT_LIMIT, Pos, ReadError, Sources, decode};
+use crate::text::yaml;
 
 pub use leftovers::{is_hidden, is_leftover, name_of, original_of};
 pub use paths::{real_path, shown};

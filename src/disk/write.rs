@@ -13,7 +13,7 @@ use super::paths::{real_path, shown};
 use super::temporary::{self, Series, Temporary};
 use super::{Turn, take_turn};
 use crate::finding::{Code, Finding, say};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// Files to write and to remove together. They are renamed in the order in which they were added.
 #[derive(Debug, Default)]

@@ -17,7 +17,7 @@ pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};
 pub use wording as say;
 
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// One problem: where it is, its cause and its fix.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Allowed, Class, Code, Denied, Finding, Policy};
-use crate::source::Sources;
+use crate::text::source::Sources;
 
 /// How grave a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use indexmap::IndexMap;
 
 use super::{Finding, Note, Report, Severity, count};
-use crate::source::{Pos, Sources};
+use crate::text::source::{Pos, Sources};
 
 /// Characters of a source line shown on each side of a position.
 const EXCERPT_REACH: usize = 100;

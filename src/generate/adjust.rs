@@ -10,8 +10,8 @@ use crate::olm;
 use crate::resolve::certificates::Certificates;
 use crate::resolve::hooks::hooks;
 use crate::resolve::webhooks::routes;
-use crate::source::{Pos, Sources};
-use crate::yaml::Node;
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::Node;
 
 pub struct Adjusted {
     pub objects: Collection,

@@ -7,8 +7,8 @@ use crate::manifest::{Collection, Kind, Object, ObjectId, pod};
 use crate::olm::{self, WebhookKind};
 use crate::resolve::certificates::{Certificates, Maker, Mounted, Server, is_ca_injection, private_key_in};
 use crate::resolve::webhooks::Route;
-use crate::source::Sources;
-use crate::yaml::{Node, map};
+use crate::text::source::Sources;
+use crate::text::yaml::{Node, map};
 
 /// In `--serving-volume`: the server reads OLM's own path, through no volume of its own.
 const NO_VOLUME: &str = "none";

@@ -10,11 +10,13 @@ use crate::csv::{self, Facts, base};
 use crate::finding::{Finding, Outcome, Report, say};
 use crate::loss::{self, Ledger};
 use crate::manifest::{Collection, Kind, Object, ObjectId};
+use crate::olm;
+use crate::parallel;
 use crate::resolve::certificates::Certificates;
 use crate::resolve::permissions::permissions;
 use crate::resolve::webhooks::routes;
 use crate::resolve::workloads;
-use crate::{olm, parallel, yaml};
+use crate::text::yaml;
 
 /// The bundle without its CSV's file, which `stamp` adds.
 pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {

@@ -7,8 +7,7 @@ use super::recipe::pairs;
 use crate::bundle::metadata::{BUILDER, BUILDER_ANNOTATION};
 use crate::csv::Csv;
 use crate::finding::{Finding, say};
-
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 pub fn decorate(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
     if let Some(version) = &recipe.version {

@@ -8,7 +8,7 @@ use crate::csv::base;
 use crate::disk;
 use crate::finding::{Outcome, Report, say};
 use crate::manifest::{self, Kind, Object, Origin};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 const STDIN: &str = "<stdin>";
 /// More than any real operator's manifests. Memory that is not written to costs nothing.

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::build::{build, stamp, time_text};
-
 use super::{Input, Recipe, input, overwrite, stale};
 use crate::bundle::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, SCORECARD};
 use crate::bundle::{Bundle, Files, compare};
@@ -13,10 +12,10 @@ use crate::check;
 use crate::disk::{self, Changes};
 use crate::finding::{Finding, Outcome, Report, count, say};
 use crate::manifest::Kind;
+use crate::oci::registry::Transport;
 use crate::publish;
-use crate::registry::Transport;
-use crate::source::Pos;
-use crate::yaml;
+use crate::text::source::Pos;
+use crate::text::yaml;
 
 #[derive(Debug)]
 pub struct Job {

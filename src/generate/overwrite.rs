@@ -8,8 +8,8 @@ use crate::bundle::layout::{ANNOTATIONS, DEPENDENCIES, DOCKERFILE};
 use crate::bundle::metadata::DEFAULT_CHANNEL;
 use crate::disk;
 use crate::finding::{Outcome, Report, list, say};
-use crate::source::Pos;
-use crate::yaml;
+use crate::text::source::Pos;
+use crate::text::yaml;
 
 /// Starts a `dependencies.yaml` that we wrote, and so may replace or remove.
 pub const OURS: &str = "# Written from bundlesmith.yaml.";

@@ -8,8 +8,8 @@ use crate::bundle::{Files, layout};
 use crate::config::Config;
 use crate::finding::{Finding, say};
 use crate::project::Project;
-use crate::source::{Pos, Sources};
-use crate::yaml::{self, Node, map};
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::{self, Node, map};
 
 /// Settings that are checked and complete.
 #[derive(Debug)]

@@ -10,8 +10,9 @@ use crate::config::Config;
 use crate::disk;
 use crate::finding::{Code, Report, say};
 use crate::manifest::{Kind, Object};
-use crate::source::Pos;
-use crate::{olm, yaml};
+use crate::olm;
+use crate::text::source::Pos;
+use crate::text::yaml;
 
 /// Returns those to remove, as paths within the bundle, and reports the others.
 pub fn to_prune(

@@ -3,12 +3,13 @@
 #[cfg(test)]
 pub(crate) mod properties;
 
+use crate::Options;
+use crate::Severity;
 use crate::manifest::quantity;
 use crate::markers::go;
 use crate::markers::marker::{Arguments, Target};
-use crate::source::Pos;
-use crate::yaml::{self, Node};
-use crate::{Options, Severity};
+use crate::text::source::Pos;
+use crate::text::yaml::{self, Node};
 
 /// Any text parses or is refused, and what parses is written so that it reads back the same.
 pub fn yaml_text(text: &str) {
@@ -21,7 +22,7 @@ pub fn yaml_text(text: &str) {
 
 /// Whatever the quick reader reads, the full one reads as the same tree at the same positions. Returns whether it read it.
 pub fn readers_agree(text: &str) -> bool {
-    let start = crate::source::Sources::default().mention("");
+    let start = crate::text::source::Sources::default().mention("");
     let Some(quick) = yaml::parse_block(text, start) else { return false };
     let full = yaml::parse_any(text, start).unwrap_or_else(|error| panic!("{error:?} in {text:?}"));
     let positions = |node: &Node| {

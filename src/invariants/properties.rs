@@ -2,15 +2,17 @@
 
 use fastrand::Rng;
 
+use crate::Options;
 use crate::bundle::load;
+use crate::catalog;
+use crate::diff;
 use crate::finding::Report;
 use crate::manifest::pod;
 use crate::olm::Generation;
 use crate::render::{self, Certs};
 use crate::resolve::selector::PodIndex;
-use crate::source::Pos;
-use crate::yaml::{self, Node, Value, map};
-use crate::{Options, catalog, diff};
+use crate::text::source::Pos;
+use crate::text::yaml::{self, Node, Value, map};
 
 /// Pieces that mean something to YAML, Kubernetes or a marker.
 const PIECES: &[&str] = &[
@@ -169,7 +171,7 @@ fn the_two_readers_agree() {
 #[test]
 fn an_edited_text_says_the_new_tree() {
     let documents = example();
-    let start = crate::source::Sources::default().mention("");
+    let start = crate::text::source::Sources::default().mention("");
     let read = |text: &str| yaml::parse(text, start).ok()?.documents.pop();
     let layouts: [fn(&Node) -> String; 5] = [
         yaml::write,

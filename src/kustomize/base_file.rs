@@ -6,8 +6,8 @@ use crate::csv::base;
 use crate::disk::Original;
 use crate::finding::{Code, Finding, Outcome, Report, say};
 use crate::manifest::Object;
-use crate::source::Pos;
-use crate::yaml::{self, Node, edit};
+use crate::text::source::Pos;
+use crate::text::yaml::{self, Node, edit};
 
 #[derive(Debug)]
 pub struct BaseFile {

@@ -9,12 +9,13 @@ use minijinja::context;
 
 use crate::bundle::layout;
 use crate::csv::base;
+use crate::disk;
 use crate::finding::{Outcome, Report, say};
 use crate::manifest::Object;
 use crate::markers::{self, Packages};
 use crate::project::Project;
-use crate::source::Pos;
-use crate::{disk, template, yaml};
+use crate::text::source::Pos;
+use crate::text::{template, yaml};
 use base_file::BaseFile;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

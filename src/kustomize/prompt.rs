@@ -4,8 +4,8 @@ use std::io::{IsTerminal, Write, stderr, stdin};
 
 use crate::finding::{Finding, printable, say};
 use crate::manifest::Object;
-use crate::source::Pos;
-use crate::yaml::map;
+use crate::text::source::Pos;
+use crate::text::yaml::map;
 
 /// Asks on a terminal only. An empty answer keeps what the CSV has.
 pub fn ask(csv: &mut Object) -> Result<(), Finding> {

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use crate::csv::{Csv, Facts};
 use crate::finding::{Finding, say};
 use crate::manifest::Object;
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 pub fn replaced(base: &Object, csv: &Csv, facts: &Facts, findings: &mut Vec<Finding>) {
     let lost = |path: &str, keys: &'static [&'static str]| {

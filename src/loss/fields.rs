@@ -8,8 +8,8 @@ use crate::finding::{Finding, list, say};
 use crate::manifest::{Kind, Object};
 use crate::resolve::certificates::is_ca_injection;
 use crate::resolve::webhooks::Route;
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 pub struct Kept(HashSet<Pos>);
 

@@ -22,7 +22,7 @@ pub struct Ledger<'a> {
     /// The objects that have a file of their own.
     pub shipped: &'a HashSet<ObjectId>,
     /// The Certificates and issuers that need no warning.
-    pub superseded: &'a HashSet<crate::source::Pos>,
+    pub superseded: &'a HashSet<crate::text::source::Pos>,
 }
 
 pub fn audit(ledger: &Ledger, findings: &mut Vec<Finding>) {

@@ -1,11 +1,10 @@
 //! Sets every field that Kubernetes' types have, one at a time, and looks for it in the bundle or in a finding.
 
 use crate::Options;
-
 use crate::invariants::properties::example;
 use crate::manifest;
 use crate::manifest::fields::Shape;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// Fields that are read and not copied. Changing them changes the wiring, which other tests cover.
 const WIRING: [&str; 8] = [

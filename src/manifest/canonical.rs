@@ -6,8 +6,8 @@ use base64::prelude::BASE64_STANDARD;
 use super::fields::{Field, Shape, Type, Written};
 use super::quantity;
 use crate::finding::{Finding, nearest, say};
-use crate::source::Sources;
-use crate::yaml::{Map, Node, Value, scalar_text};
+use crate::text::source::Sources;
+use crate::text::yaml::{Map, Node, Value, scalar_text};
 
 /// What becomes of a number or boolean where a string belongs.
 #[derive(Clone, Copy, Debug, PartialEq)]

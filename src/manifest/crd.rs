@@ -1,7 +1,7 @@
 //! One view of v1 and v1beta1 CustomResourceDefinitions.
 
 use super::Object;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Version<'a> {

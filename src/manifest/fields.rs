@@ -129,7 +129,7 @@ impl TypeId {
 impl Type {
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields
-            .binary_search_by(|field| crate::yaml::byte_order(field.name, name))
+            .binary_search_by(|field| crate::text::yaml::byte_order(field.name, name))
             .ok()
             .map(|index| &self.fields[index])
     }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 
 use super::Kind;
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 /// Tells apart the objects of one collection.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use k8s_openapi::api::core::v1::ContainerPort;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// The path from a Deployment to its pods' spec.
 pub const SPEC: &str = "spec.template.spec";

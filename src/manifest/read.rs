@@ -5,8 +5,8 @@ use super::fields::Shape;
 use super::{Kind, Object};
 use crate::finding::{Code, Finding, Report, say};
 use crate::parallel;
-use crate::source::{Pos, Sources};
-use crate::yaml::{self, Node, Problem, Value};
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::{self, Node, Problem, Value};
 
 /// Where text came from, which decides what a document that is no manifest means.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use super::packages::{Packages, Scope};
 use super::wrapping::{Wrapping, same_words};
 use crate::csv::base::display_name;
 use crate::finding::{Code, Finding, say};
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 /// Types that each use the next one twice would otherwise take for ever.
 const FIELD_LIMIT: usize = 200_000;

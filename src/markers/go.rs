@@ -2,7 +2,7 @@
 
 use tree_sitter::{Node, Parser};
 
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// Struct literals nest no deeper in real code, and we follow them by recursion.
 const DEPTH: usize = 32;

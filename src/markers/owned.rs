@@ -13,8 +13,8 @@ use crate::csv::base::display_name;
 use crate::finding::{Finding, say};
 use crate::manifest::crd;
 use crate::project::Api;
-use crate::source::Pos;
-use crate::yaml::{Node, map};
+use crate::text::source::Pos;
+use crate::text::yaml::{Node, map};
 
 /// The order of an entry that gives none.
 const LAST: i64 = i32::MAX as i64;

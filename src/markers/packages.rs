@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::build_tags;
 use super::go::{self, Declared, File, Type};
+use crate::disk;
 use crate::finding::{Outcome, Report, say};
-use crate::{disk, parallel};
+use crate::parallel;
 
 #[derive(Debug, Default)]
 pub struct Packages {

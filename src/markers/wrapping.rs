@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wrapping {

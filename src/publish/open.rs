@@ -5,9 +5,9 @@ use std::path::Path;
 use crate::bundle::load::{self, Purpose};
 use crate::bundle::{Bundle, folder};
 use crate::finding::{Outcome, Report, say};
-use crate::image;
-use crate::registry::{self, Transport};
-use crate::source::Pos;
+use crate::oci::image;
+use crate::oci::registry::{self, Transport};
+use crate::text::source::Pos;
 use crate::validate::Validation;
 
 /// A folder, or else an image. A bare word is never taken for an image, so a mistyped folder contacts nobody.

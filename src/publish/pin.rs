@@ -2,7 +2,7 @@
 
 use crate::csv::{Csv, pins};
 use crate::finding::{Finding, Outcome, Report};
-use crate::registry::{self, Transport};
+use crate::oci::registry::{self, Transport};
 
 pub fn pin(csv: &mut Csv, transport: Transport, report: &mut Report) -> Outcome<()> {
     report.stop_on_errors()?;

@@ -8,10 +8,10 @@ use crate::bundle::Bundle;
 use crate::bundle::layout::MANIFESTS;
 use crate::bundle::load::{Purpose, key_in_file};
 use crate::finding::{Code, Denied, Finding, Outcome, Policy, Report, Severity, say};
-use crate::image;
 use crate::manifest::ImageName;
-use crate::registry::{self, Transport};
-use crate::source::{Pos, holds_key_in_file};
+use crate::oci::image;
+use crate::oci::registry::{self, Transport};
+use crate::text::source::{Pos, holds_key_in_file};
 
 #[derive(Debug)]
 pub enum Destination {

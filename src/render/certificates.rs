@@ -2,7 +2,7 @@
 
 use super::{Certs, Install};
 use crate::olm;
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 /// Asks for an object's `caBundle` to be filled in. OLM v0 does that itself.
 pub fn inject(install: &Install, deployment: &str, object: &mut Node) {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Install;
 use crate::manifest::pod;
 use crate::olm::{self, API_SERVICE_CERT, CERT_VOLUMES, CertVolume, WEBHOOK_CERT};
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 pub fn deployments(install: &Install, out: &mut Vec<Node>) {
     for entry in install.bundle.csv.deployments() {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Install, certificates, webhooks};
 use crate::manifest::{Kind, Object};
 use crate::olm::{self, Scope};
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 pub fn crds(install: &Install, out: &mut Vec<Node>) {
     let conversions = install.bundle.csv.webhooks().filter(|webhook| webhook.is_conversion());

@@ -11,8 +11,8 @@ use crate::check;
 use crate::finding::{Finding, Outcome, Report, list, say};
 use crate::manifest::names;
 use crate::olm::{self, ALL_NAMESPACES, Generation};
-use crate::source::Pos;
-use crate::yaml::{self, Node, map};
+use crate::text::source::Pos;
+use crate::text::yaml::{self, Node, map};
 
 type Generator = fn(&Install, &mut Vec<Node>);
 

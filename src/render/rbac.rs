@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::{Install, object};
 use crate::manifest::pod;
 use crate::olm;
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 const API: &str = "rbac.authorization.k8s.io/v1";

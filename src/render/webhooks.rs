@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Install, certificates, object};
 use crate::csv::{Csv, Webhook};
 use crate::olm::{ADMISSION_FIELDS, SERVICE_PORT, WebhookKind};
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 /// A Service's ports, and their targets.
 pub type Ports = BTreeMap<i64, Node>;

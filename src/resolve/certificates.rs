@@ -8,8 +8,8 @@ use super::webhooks::Route;
 use crate::finding::{Finding, Note, list, say};
 use crate::manifest::{Collection, Kind, Object, ObjectId, pod};
 use crate::olm;
-use crate::source::{Pos, holds_private_key};
-use crate::yaml::Node;
+use crate::text::source::{Pos, holds_private_key};
+use crate::text::yaml::Node;
 
 const SERVICE_CA_SECRET: [&str; 2] =
     ["service.beta.openshift.io/serving-cert-secret-name", "service.alpha.openshift.io/serving-cert-secret-name"];

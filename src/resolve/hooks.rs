@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::permissions::{role_of, subject_account};
 use crate::finding::{Finding, say};
 use crate::manifest::{Collection, Kind, Object, ObjectId, pod};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// The objects to leave out.
 pub fn hooks(objects: &Collection, extra_accounts: &[String], findings: &mut Vec<Finding>) -> HashSet<ObjectId> {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::finding::{Finding, say};
 use crate::manifest::{Collection, Kind, pod};
-use crate::yaml::{Node, map};
+use crate::text::yaml::{Node, map};
 
 pub const VARIABLE_PREFIX: &str = "RELATED_IMAGE_";
 

@@ -8,7 +8,7 @@ use super::selector::satisfies;
 use crate::finding::{Finding, list, say};
 use crate::manifest::names::is_real_namespace;
 use crate::manifest::{Collection, Kind, Object, ObjectId, pod};
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// Rules by account.
 pub type Grants<'a> = BTreeMap<&'a str, Vec<&'a Node>>;

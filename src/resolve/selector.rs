@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
 use crate::manifest::pod;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// Deployments, or their entries in a CSV, by the labels of their pod templates.
 pub struct PodIndex<'a, T> {

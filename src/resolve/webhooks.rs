@@ -9,8 +9,8 @@ use super::selector::{PodIndex, unmatched};
 use crate::finding::{ENOUGH, Finding, list, say};
 use crate::manifest::{Collection, Kind, Object, ObjectId, crd, pod};
 use crate::olm::{SERVICE_PORT, WebhookKind};
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 /// Where controller-runtime's webhook server listens.
 pub const DEFAULT_PORT: i32 = 9443;

@@ -6,7 +6,7 @@ use super::certificates::Certificates;
 use super::permissions::subject_account;
 use crate::finding::{ENOUGH, Finding, list, say};
 use crate::manifest::{Collection, Kind, pod};
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 /// A webhook's pods often depend on a helper, which must then be able to run on the same nodes.
 pub fn scheduling(objects: &Collection, certificates: &Certificates, findings: &mut Vec<Finding>) {

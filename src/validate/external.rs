@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use crate::bundle::Bundle;
 use crate::disk::Changes;
 use crate::finding::{Finding, say};
-use crate::source::Pos;
-use crate::yaml::Node;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 /// A bundle that came from an image gets a folder for the occasion.
 pub fn run_all(programs: &[PathBuf], bundle: &Bundle, origin: &Path) -> Result<Vec<Finding>, Finding> {

@@ -12,8 +12,8 @@ use crate::check::{self, Validator, Values};
 use crate::csv::pins;
 use crate::disk;
 use crate::finding::{Finding, Outcome, Report, say};
-use crate::registry::{self, Transport};
-use crate::source::{Pos, Sources};
+use crate::oci::registry::{self, Transport};
+use crate::text::source::{Pos, Sources};
 
 pub use select::{describe, select};
 
@@ -92,6 +92,6 @@ fn own_categories(sources: &mut Sources) -> Result<Option<Vec<String>>, Finding>
     };
     let start = disk::read(Path::new(&path), sources)?;
     let file: Option<File> =
-        crate::settings::parse(start, sources).map_err(|(pos, error)| say::invalid_categories(pos, error))?;
+        crate::text::typed::parse(start, sources).map_err(|(pos, error)| say::invalid_categories(pos, error))?;
     Ok(Some(file.unwrap_or_default().categories))
 }

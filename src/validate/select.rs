@@ -5,8 +5,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelecto
 use crate::check::{OPTIONAL, Validator};
 use crate::finding::{Finding, list, say};
 use crate::resolve::selector::satisfies;
-use crate::source::Pos;
-use crate::yaml::map;
+use crate::text::source::Pos;
+use crate::text::yaml::map;
 
 /// The validators that any of the selectors selects.
 pub fn select(selectors: &[String]) -> Result<Vec<&'static Validator>, Finding> {

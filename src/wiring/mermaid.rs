@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Wire, by_chain};
 use crate::finding::count;
-use crate::mermaid::{Flowchart, Style};
+use crate::text::mermaid::{Flowchart, Style};
 
 /// Names in one box.
 const NAMED: usize = 5;

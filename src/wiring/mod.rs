@@ -17,7 +17,7 @@ use crate::olm::{self, WebhookKind};
 use crate::resolve::certificates::{Certificates, Maker, Server, issuer_of};
 use crate::resolve::selector::{PodIndex, unmatched};
 use crate::resolve::webhooks::{Backend, DEFAULT_PORT, Gap, Route, routes};
-use crate::source::Sources;
+use crate::text::source::Sources;
 
 pub use mermaid::mermaid;
 pub use tree::tree;

@@ -3,7 +3,7 @@
 /// `name(values) => Code, "cause", "fix";` A note's fix is empty.
 macro_rules! findings {
     ($($name:ident($($value:ident),*) => $code:ident, $cause:literal, $fix:literal;)*) => {$(
-        pub fn $name(pos: $crate::source::Pos, $($value: impl std::fmt::Display),*) -> $crate::finding::Finding {
+        pub fn $name(pos: $crate::text::source::Pos, $($value: impl std::fmt::Display),*) -> $crate::finding::Finding {
             $crate::finding::Code::$code.at(pos, format!($cause)).help(format!($fix))
         }
     )*};
@@ -12,7 +12,7 @@ macro_rules! findings {
 /// `name(values) => "text";`
 macro_rules! notes {
     ($($name:ident($($value:ident),*) => $text:literal;)*) => {$(
-        pub fn $name(pos: $crate::source::Pos, $($value: impl std::fmt::Display),*) -> $crate::finding::Note {
+        pub fn $name(pos: $crate::text::source::Pos, $($value: impl std::fmt::Display),*) -> $crate::finding::Note {
             $crate::finding::Note { pos, text: format!($text) }
         }
     )*};

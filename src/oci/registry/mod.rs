@@ -14,10 +14,10 @@ use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciManifest};
 use oci_client::secrets::RegistryAuth;
 use oci_client::{Client, Reference, RegistryOperation};
 
+use super::image::{Image, Platform};
 use crate::finding::{Finding, printable, say};
-use crate::image::{Image, Platform};
-use crate::source::{INPUT_LIMIT, Pos};
-use crate::yaml::Node;
+use crate::text::source::{INPUT_LIMIT, Pos};
+use crate::text::yaml::Node;
 use failure::Failure;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -72,7 +72,7 @@ pub fn layers(image: &str, transport: Transport) -> Result<Vec<(String, Vec<u8>)
     let mut results = each(&[image], transport, RegistryOperation::Pull, async |it| {
         let (mut layers, mut room) = (Vec::new(), INPUT_LIMIT);
         for layer in it.client.pull_image_manifest(&it.image, &it.auth).await?.0.layers {
-            let too_large = || std::io::Error::other(crate::source::ReadError::TooLarge);
+            let too_large = || std::io::Error::other(crate::text::source::ReadError::TooLarge);
             usize::try_from(layer.size).ok().filter(|size| *size <= room).ok_or_else(too_large)?;
             let (mut content, mut chunks) = (Vec::new(), it.client.pull_blob_stream(&it.image, &layer).await?);
             while let Some(chunk) = chunks.try_next().await? {

@@ -7,8 +7,8 @@ use oci_spec::image::{ANNOTATION_REF_NAME, ImageIndex, MediaType};
 use super::Image;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding};
-use crate::source::{INPUT_LIMIT, Pos};
-use crate::yaml::Node;
+use crate::text::source::{INPUT_LIMIT, Pos};
+use crate::text::yaml::Node;
 
 /// Images under other tags stay, with all that other tools wrote about them.
 pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Finding> {

@@ -265,8 +265,8 @@ impl<'a> Editor<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::Sources;
-    use crate::yaml::parse;
+    use crate::text::source::Sources;
+    use crate::text::yaml::parse;
 
     /// `text` after an edit that makes it say what `wanted` says.
     fn edited(text: &str, wanted: &str) -> String {

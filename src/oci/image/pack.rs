@@ -13,7 +13,7 @@ use tar::{Builder, EntryType, Header};
 
 use super::{Blob, Image};
 use crate::bundle::Files;
-use crate::yaml::Node;
+use crate::text::yaml::Node;
 
 pub fn pack(files: &Files, labels: &Node) -> Result<Image, Box<dyn Error>> {
     let archive = Blob::new(archive(files)?);
@@ -67,7 +67,7 @@ fn archive(files: &Files) -> std::io::Result<Vec<u8>> {
 fn the_digest_is_fixed() {
     let text: String = (0..9000).map(|number| format!("line {}: {}\n", number % 97, number * 31 % 1009)).collect();
     let files = Files::from([("manifests/a.yaml".to_owned(), text.into_bytes())]);
-    let image = pack(&files, &crate::yaml::map! { "b": "1", "a": "2" }).unwrap();
+    let image = pack(&files, &crate::text::yaml::map! { "b": "1", "a": "2" }).unwrap();
     assert_eq!(image.manifest.digest, "sha256:f0beda20edbc3dc67f16dcdb0f4f02d5f7c3c85c456748f2bc7e977c18cd07be");
     assert_eq!(super::unpack(&[("tar+gzip".into(), image.layer.content)]).unwrap(), files);
 }

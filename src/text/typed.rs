@@ -2,8 +2,8 @@
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, Unexpected};
 
-use crate::source::{Pos, Sources};
-use crate::yaml::{self, Node, Value};
+use super::source::{Pos, Sources};
+use super::yaml::{self, Node, Value};
 
 /// `None` if the file holds only comments.
 pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Option<T>, (Pos, String)> {

@@ -5,7 +5,7 @@ use std::ops::Index;
 use compact_str::CompactString;
 
 use super::Map;
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// A value and its position. A map's value has the position of its key.
 #[derive(Clone, Debug, Default)]
@@ -33,8 +33,8 @@ static NULL: Node = Node { value: Value::Null, pos: Pos::NONE };
 /// Builds a map node. Null values are left out.
 macro_rules! map {
     ($($key:literal: $value:expr),* $(,)?) => {{
-        let entries: Vec<(&str, $crate::yaml::Node)> = vec![$(($key, $value.into())),*];
-        entries.into_iter().filter(|(_, node)| !node.is_null()).collect::<$crate::yaml::Node>()
+        let entries: Vec<(&str, $crate::text::yaml::Node)> = vec![$(($key, $value.into())),*];
+        entries.into_iter().filter(|(_, node)| !node.is_null()).collect::<$crate::text::yaml::Node>()
     }};
 }
 pub(crate) use map;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::de::IgnoredAny;
 
 use super::read::{Error, Parsed, parse_any};
-use crate::source::{BYTE_ORDER_MARK, Pos, document_ranges};
+use crate::text::source::{BYTE_ORDER_MARK, Pos, document_ranges};
 
 /// Cuts a stream into pieces that parse independently: YAML documents, or JSON values one after another.
 pub fn split(text: &str) -> Vec<Range<usize>> {

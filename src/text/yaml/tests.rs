@@ -1,7 +1,7 @@
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 fn read(text: &str) -> Result<Vec<Node>, Error> {
     let pieces: Result<Vec<_>, _> = split(text).into_iter().map(|range| parse(&text[range], Pos::NONE)).collect();

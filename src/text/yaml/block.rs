@@ -10,7 +10,7 @@ use super::read::parse_any;
 use super::scalar::resolve;
 use super::style::{is_break, is_printable};
 use super::{Map, Node, Value};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 /// Well within the full reader's limits on depth and on a key's length.
 const MAX_DEPTH: usize = 100;

@@ -10,7 +10,7 @@ use super::map::Entry;
 use super::scalar::{resolve, scalar_text};
 use super::style::is_separator;
 use super::{Map, Node, Value};
-use crate::source::Pos;
+use crate::text::source::Pos;
 
 const MAX_DEPTH: usize = 256;
 const MAX_EXPANSION: usize = 100;

@@ -8,7 +8,7 @@ use tar::{Archive, Entry};
 
 use crate::bundle::Files;
 use crate::bundle::load::FOLDERS;
-use crate::source::{INPUT_LIMIT, ReadError};
+use crate::text::source::{INPUT_LIMIT, ReadError};
 
 pub fn unpack(layers: &[(String, Vec<u8>)]) -> io::Result<Files> {
     let (mut files, mut room) = (Files::new(), INPUT_LIMIT as u64);

@@ -1,0 +1,4 @@
+//! Images and registries. This is the only layer on the network.
+
+pub mod image;
+pub mod registry;

@@ -1,0 +1,7 @@
+//! Source positions, the YAML tree, and the formats that we read and write.
+
+pub mod mermaid;
+pub mod source;
+pub mod template;
+pub mod typed;
+pub mod yaml;
