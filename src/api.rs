@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::SystemTime;
 
-use crate::bundle::layout::SCORECARD;
-use crate::bundle::load;
 use crate::check;
-use crate::config::Config;
 use crate::disk;
 use crate::finding::{Outcome, Report, Severity, Stage, printable, say};
 use crate::generate::{Recipe, build, pinned, stamp, time_text};
-use crate::manifest::{self, Origin};
+use crate::model::kube::{self, Origin};
+use crate::model::olm::layout::SCORECARD;
 use crate::oci::registry::Transport;
-use crate::project::Project;
+use crate::project::config::Config;
+use crate::project::scaffold::Project;
+use crate::store::bundle::load;
 use crate::text::source::Pos;
 
 /// What decides a bundle, apart from its manifests.
@@ -102,7 +102,7 @@ pub fn generate(manifests: &str, options: &Options) -> Result<Generated, Failure
         let time = options.created_at.try_into().map_err(|_| say::invalid_time(Pos::NONE))?;
 
         let start = disk::read_stream("<manifests>", manifests.as_bytes(), manifests.len(), &mut report.sources)?;
-        let objects = manifest::read(&[start], Origin::Stream, report);
+        let objects = kube::read(&[start], Origin::Stream, report);
         report.extend(objects.is_empty().then(|| say::empty_input(start, "<manifests>")));
         report.stop_if_fatal()?;
         let mut bundle = pinned(build(objects, &recipe, report)?, &recipe, Transport::Https, report)?;

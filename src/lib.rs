@@ -20,34 +20,23 @@
 //! ```
 
 mod api;
-mod bundle;
-mod catalog;
 mod check;
 #[doc(hidden)]
 pub mod cli;
-mod config;
-mod csv;
-mod diff;
 mod disk;
 mod finding;
 mod generate;
+mod inspect;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod invariants;
-mod kustomize;
-mod loss;
-mod manifest;
-mod markers;
+mod model;
 mod oci;
-mod olm;
 mod parallel;
 mod project;
-mod publish;
-mod render;
-mod resolve;
+mod release;
+mod store;
 mod text;
-mod validate;
-mod wiring;
 
 pub use api::{Failure, Finding, Generated, Options, Place, generate, validate};
 pub use finding::Severity;

@@ -1,34 +1,24 @@
 //! The rules for a bundle. Each is a small function, and all are listed here.
 
-mod conform;
-mod crds;
-mod csv;
-mod deployments;
-mod examples;
-mod listing;
-mod metadata;
-mod multiarch;
-mod objects;
-mod olm_v1;
-mod openshift;
-mod practices;
-mod removed_apis;
-mod schema;
-mod services;
-mod size;
-mod structural;
-mod webhooks;
+pub mod catalog;
+pub mod kube;
+pub mod olm;
+pub mod optional;
+pub mod run;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
-use crate::bundle::Bundle;
 use crate::finding::Finding;
+use crate::model::olm::Generation;
+use crate::model::olm::bundle::Bundle;
 use crate::oci::image::Platform;
-use crate::olm::Generation;
 use crate::text::source::Pos;
 
-pub use removed_apis::KubeVersion;
+use kube::{crds, deployments, objects, structural};
+use olm::{csv, examples, metadata, olm_v1, schema, services, size, webhooks};
+pub use optional::removed_apis::KubeVersion;
+use optional::{listing, multiarch, openshift, practices, removed_apis};
 
 type Rule = fn(&Bundle, &mut Vec<Finding>);
 type OptionalRule = fn(&Bundle, &Values, &mut Vec<Finding>);

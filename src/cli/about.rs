@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::config::Config;
+use crate::project::config::Config;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum About {

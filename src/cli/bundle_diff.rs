@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
-use crate::bundle::load::Purpose;
-use crate::diff::{diff, format};
 use crate::finding::{Outcome, Report};
-use crate::publish::open;
+use crate::inspect::diff::{diff, format};
+use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::open;
 
 /// Say what a release changes, and exit 1 if it would break an upgrade
 #[derive(Debug, clap::Args)]

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
-use crate::config::Config;
 use crate::finding::{Outcome, Report};
-use crate::publish::{self, Destination};
+use crate::project::config::Config;
+use crate::release::push::{self, Destination};
 
 /// Validate a bundle, push its image, and print the digest
 #[derive(Debug, clap::Args)]
@@ -31,6 +31,6 @@ impl Args {
             (Some(folder), image) => Destination::Layout { folder, image },
             (None, image) => Destination::Registry { image: image.expect("clap requires one of the two") },
         };
-        Ok(publish::push(&self.bundle, &to, &config.dockerfile_labels, self.registry.transport(), report)? + "\n")
+        Ok(push::push(&self.bundle, &to, &config.dockerfile_labels, self.registry.transport(), report)? + "\n")
     }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
-use crate::bundle::load::Purpose;
 use crate::finding::{Outcome, Report};
-use crate::olm::Generation;
-use crate::publish::open;
-use crate::render::{self, Certs, Options};
+use crate::inspect::render::{self, Certs, Options};
+use crate::model::olm::Generation;
+use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::open;
 
 /// Print the objects that OLM would create from a bundle
 #[derive(Debug, clap::Args)]

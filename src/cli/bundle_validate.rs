@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::flags::{GoBool, RegistryFlags};
-use crate::bundle::load::Purpose;
+use crate::check::run::{self, Validation};
 use crate::finding::{Outcome, Report, machine, printable};
-use crate::publish::open;
-use crate::validate::{self, Validation};
+use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::open;
 
 /// Check that OLM will install a bundle
 #[derive(Debug, clap::Args)]
@@ -58,7 +58,7 @@ impl Args {
 
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         if self.list_optional == Some(true) {
-            return Ok(validate::describe());
+            return Ok(run::describe());
         }
         let format = self.output;
         let outcome = self.validate(report);
@@ -72,7 +72,7 @@ impl Args {
     fn validate(self, report: &mut Report) -> Outcome<String> {
         let programs = self.alpha_select_external.filter(|list| !list.is_empty());
         let validation = Validation {
-            optional: validate::select(&self.select_optional)?,
+            optional: run::select(&self.select_optional)?,
             values: self.optional_values,
             external: programs.iter().flat_map(std::env::split_paths).collect(),
             transport: self.registry.transport(),

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
-use crate::bundle::load::Purpose;
-use crate::catalog;
 use crate::finding::{Outcome, Report, count, printable};
-use crate::publish;
+use crate::model::catalog::entry;
+use crate::release::catalog::add;
+use crate::store::bundle::load::Purpose;
 use crate::text::yaml;
 
 #[derive(Debug, clap::Subcommand)]
@@ -70,29 +70,33 @@ impl Command {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         match self {
             Command::Render { bundle: args, output } => {
-                let entry = catalog::entry(
-                    &publish::open(&args.bundle, Purpose::Read, args.registry.transport(), report)?,
+                let entry = entry::entry(
+                    &crate::store::bundle::open::open(&args.bundle, Purpose::Read, args.registry.transport(), report)?,
                     &args.image,
                 )?;
                 Ok(match output {
-                    Format::Json => catalog::to_json(&entry),
+                    Format::Json => entry::to_json(&entry),
                     Format::Yaml => format!("---\n{}", yaml::write(&entry)),
                 })
             }
             Command::Add { catalog, bundle: args } => {
-                let bundle = publish::open_valid(&args.bundle, Purpose::Validate, args.registry.transport(), report)?;
+                let bundle =
+                    crate::check::run::open_valid(&args.bundle, Purpose::Validate, args.registry.transport(), report)?;
                 let (name, folder) = (printable(bundle.csv.name()), printable(&catalog.to_string_lossy()));
-                Ok(match catalog::add(&catalog, &bundle, &args.image, report)? {
+                Ok(match add::add(&catalog, &bundle, &args.image, report)? {
                     0 => format!("Catalog in {folder} already has {name}\n"),
                     changed => {
                         format!("Added {name} to the catalog in {folder} ({} changed)\n", count(changed, "file"))
                     }
                 })
             }
-            Command::Validate { catalog } => {
-                Ok(format!("Catalog is valid ({})\n", count(catalog::validate(&catalog, report)?, "package")))
+            Command::Validate { catalog } => Ok(format!(
+                "Catalog is valid ({})\n",
+                count(crate::check::catalog::validate(&catalog, report)?, "package")
+            )),
+            Command::Graph { catalog, package } => {
+                crate::inspect::upgrade_graph::graph(&catalog, package.as_deref(), report)
             }
-            Command::Graph { catalog, package } => catalog::graph(&catalog, package.as_deref(), report),
         }
     }
 }

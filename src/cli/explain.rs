@@ -1,9 +1,9 @@
 //! `explain`
 
 use super::flags::{GoBool, InputFlags, WebhookFlags};
-use crate::config::Config;
 use crate::finding::{Code, Outcome, Report, manual};
-use crate::wiring;
+use crate::inspect::wiring;
+use crate::project::config::Config;
 
 /// Explain a finding's code, or how the webhooks are wired
 #[derive(Debug, clap::Args)]

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::Arg;
 use clap::builder::BoolishValueParser;
 
-use crate::config::Config;
 use crate::finding::{Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, say, to_text};
 use crate::generate::Input;
+use crate::generate::resolve::webhooks::WebhookPorts;
 use crate::oci::registry::Transport;
-use crate::resolve::webhooks::WebhookPorts;
+use crate::project::config::Config;
 use crate::text::source::Pos;
 
 /// Gives a `bool` flag Go's forms: `--flag`, `--flag=true` and `--flag=false`.

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 
 use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags, folder};
-use crate::config::Config;
-use crate::csv::base::USUAL_DIR;
 use crate::finding::{Code, Outcome, Report, count, printable, say};
 use crate::generate::{Action, Done, Job, Recipe};
-use crate::project::Project;
+use crate::project::base::USUAL_DIR;
+use crate::project::config::Config;
+use crate::project::scaffold::Project;
 use crate::text::source::Pos;
 
 /// Write a bundle and its Dockerfile from Kubernetes manifests

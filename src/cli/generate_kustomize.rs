@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 
 use super::flags::{GoBool, folder};
-use crate::config::Config;
-use crate::csv::base::USUAL_DIR;
 use crate::finding::{Outcome, Report, count, printable};
-use crate::kustomize::Job;
+use crate::generate::kustomize::Job;
+use crate::project::base::USUAL_DIR;
+use crate::project::config::Config;
 
 /// Create or update the base CSV, with descriptors from the markers in Go types
 #[derive(Debug, clap::Args)]

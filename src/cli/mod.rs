@@ -19,8 +19,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 
-use crate::config::Config;
 use crate::finding::{Class, Outcome, Report, Severity, Stage, to_text};
+use crate::project::config::Config;
 use flags::FindingFlags;
 
 /// Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.

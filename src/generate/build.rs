@@ -4,18 +4,18 @@ use std::collections::HashSet;
 
 use super::Recipe;
 use super::adjust::{self, Adjusted};
-use super::decorate::decorate;
-use crate::bundle::{Bundle, Files, Metadata, layout};
-use crate::csv::{self, Facts, base};
+use super::assemble::decorate::decorate;
+use super::assemble::{self, Facts};
+use super::audit::{self, Ledger, workloads};
+use super::resolve::certificates::Certificates;
+use super::resolve::permissions::permissions;
+use super::resolve::webhooks::routes;
 use crate::finding::{Finding, Outcome, Report, say};
-use crate::loss::{self, Ledger};
-use crate::manifest::{Collection, Kind, Object, ObjectId};
-use crate::olm;
+use crate::model::kube::{Collection, Kind, Object, ObjectId};
+use crate::model::olm::bundle::{Bundle, Files, Metadata};
+use crate::model::olm::{self, layout};
 use crate::parallel;
-use crate::resolve::certificates::Certificates;
-use crate::resolve::permissions::permissions;
-use crate::resolve::webhooks::routes;
-use crate::resolve::workloads;
+use crate::project::base;
 use crate::text::yaml;
 
 /// The bundle without its CSV's file, which `stamp` adds.
@@ -32,9 +32,9 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     };
     let routes = routes(&objects, config.webhook_ports.unwrap_or_default(), &mut findings);
     let permissions = permissions(&objects, &config.extra_service_accounts, &mut findings);
-    let samples = csv::samples(&objects);
+    let samples = assemble::samples(&objects);
     let facts = Facts { objects: &objects, routes: &routes, permissions: &permissions, samples: &samples };
-    let mut csv = csv::assemble(base, &facts, &mut findings);
+    let mut csv = assemble::assemble(base, &facts, &mut findings);
     decorate(&mut csv, recipe, &mut findings);
 
     let shipped = objects.iter().filter(|object| has_own_file(object) && !permissions.folded.contains(&object.id));
@@ -46,7 +46,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     superseded.extend(certificates.accounted_for());
     let ledger =
         Ledger { facts: &facts, base, csv: &csv, package: &recipe.package, shipped: &shipped, superseded: &superseded };
-    loss::audit(&ledger, &mut findings);
+    audit::audit(&ledger, &mut findings);
 
     let samples = samples.into_iter().cloned().collect();
     let files = objects.into_objects().into_iter().filter(|object| shipped.contains(&object.id));

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use crate::csv::base;
 use crate::disk;
 use crate::finding::{Outcome, Report, say};
-use crate::manifest::{self, Kind, Object, Origin};
+use crate::model::kube::{self, Kind, Object, Origin};
+use crate::project::base;
 use crate::text::source::Pos;
 
 const STDIN: &str = "<stdin>";
@@ -32,7 +32,7 @@ impl Input {
             Input::Stdin if stdin().is_terminal() => return Err(say::no_input(Pos::NONE).into()),
             Input::Stdin => {
                 let start = disk::read_stream(STDIN, stdin().lock(), USUAL_SIZE, &mut report.sources)?;
-                (STDIN.into(), manifest::read(&[start], Origin::Stream, report))
+                (STDIN.into(), kube::read(&[start], Origin::Stream, report))
             }
             Input::Folder(path) => (path.to_string_lossy(), folder(path, output, report)?),
             Input::Split { deploy, crds } => (deploy.to_string_lossy(), split(deploy, crds, output, report)?),
@@ -48,7 +48,7 @@ impl Input {
 
 fn folder(path: &Path, skip: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
     let files = disk::read_folder(path, skip, report)?;
-    Ok(manifest::read(&files, Origin::Folder, report))
+    Ok(kube::read(&files, Origin::Folder, report))
 }
 
 /// The CRDs come from their own folder alone, and everything else from the other.

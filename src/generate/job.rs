@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::build::{build, stamp, time_text};
-use super::{Input, Recipe, input, overwrite, stale};
-use crate::bundle::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, SCORECARD};
-use crate::bundle::{Bundle, Files, compare};
+use super::output::{compare, overwrite, stale};
+use super::{Input, Recipe, input, pin};
 use crate::check;
 use crate::disk::{self, Changes};
 use crate::finding::{Finding, Outcome, Report, count, say};
-use crate::manifest::Kind;
+use crate::model::kube::Kind;
+use crate::model::olm::bundle::{Bundle, Files};
+use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, SCORECARD};
 use crate::oci::registry::Transport;
-use crate::publish;
 use crate::text::source::Pos;
 use crate::text::yaml;
 
@@ -159,7 +159,7 @@ impl Job {
 /// The one step of generating that may need the network.
 pub fn pinned(mut bundle: Bundle, recipe: &Recipe, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
     if recipe.config.use_image_digests {
-        publish::pin(&mut bundle.csv, transport, report)?;
+        pin::pin(&mut bundle.csv, transport, report)?;
     }
     Ok(bundle)
 }

@@ -1,14 +1,16 @@
 //! `generate bundle`, from the files it reads to the files it writes.
 
 mod adjust;
-mod adopt;
+pub mod assemble;
+pub mod audit;
 mod build;
-mod decorate;
 mod input;
 mod job;
-mod overwrite;
+pub mod kustomize;
+pub mod output;
+pub mod pin;
 mod recipe;
-mod stale;
+pub mod resolve;
 
 pub use adjust::adjust;
 pub use build::{build, stamp, time_text};

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::overwrite::OURS;
-use crate::bundle::metadata::{Labels, OPENSHIFT_VERSIONS};
-use crate::bundle::{Files, layout};
-use crate::config::Config;
+use super::output::overwrite::OURS;
 use crate::finding::{Finding, say};
-use crate::project::Project;
+use crate::model::olm::bundle::Files;
+use crate::model::olm::layout;
+use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
+use crate::project::config::Config;
+use crate::project::scaffold::Project;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node, map};
 

@@ -5,9 +5,9 @@ pub(crate) mod properties;
 
 use crate::Options;
 use crate::Severity;
-use crate::manifest::quantity;
-use crate::markers::go;
-use crate::markers::marker::{Arguments, Target};
+use crate::model::kube::quantity;
+use crate::project::markers::go;
+use crate::project::markers::marker::{Arguments, Target};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node};
 

@@ -3,14 +3,14 @@
 use fastrand::Rng;
 
 use crate::Options;
-use crate::bundle::load;
-use crate::catalog;
-use crate::diff;
 use crate::finding::Report;
-use crate::manifest::pod;
-use crate::olm::Generation;
-use crate::render::{self, Certs};
-use crate::resolve::selector::PodIndex;
+use crate::inspect::diff;
+use crate::inspect::render::{self, Certs};
+use crate::model::catalog;
+use crate::model::kube::pod;
+use crate::model::kube::selector::PodIndex;
+use crate::model::olm::Generation;
+use crate::store::bundle::load;
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, Value, map};
 
@@ -256,7 +256,7 @@ fn no_bundle_makes_a_command_panic() {
             assert!(diff::diff(&bundle, &bundle).changes.is_empty());
             diff::format::markdown(&diff::diff(&original, &bundle), false);
             diff::format::text(&diff::diff(&bundle, &original), false);
-            report.extend(catalog::entry(&bundle, "a.io/b:1").err());
+            report.extend(catalog::entry::entry(&bundle, "a.io/b:1").err());
             for olm in [Generation::V0, Generation::V1] {
                 let options =
                     render::Options { olm, namespace: "a".into(), targets: Vec::new(), certs: Certs::CertManager };

@@ -12,7 +12,7 @@ use oci_spec::image::{
 use tar::{Builder, EntryType, Header};
 
 use super::{Blob, Image};
-use crate::bundle::Files;
+use crate::model::olm::bundle::Files;
 use crate::text::yaml::Node;
 
 pub fn pack(files: &Files, labels: &Node) -> Result<Image, Box<dyn Error>> {

@@ -6,8 +6,8 @@ use std::path::Component;
 use flate2::read::MultiGzDecoder;
 use tar::{Archive, Entry};
 
-use crate::bundle::Files;
-use crate::bundle::load::FOLDERS;
+use crate::model::olm::bundle::Files;
+use crate::store::bundle::load::FOLDERS;
 use crate::text::source::{INPUT_LIMIT, ReadError};
 
 pub fn unpack(layers: &[(String, Vec<u8>)]) -> io::Result<Files> {

@@ -1,0 +1,9 @@
+//! What `--select-optional` turns on.
+
+pub mod external;
+pub mod listing;
+pub mod multiarch;
+pub mod openshift;
+pub mod practices;
+pub mod removed_apis;
+pub mod select;

@@ -1,0 +1,6 @@
+//! Shows what an input or a bundle comes to, and changes nothing.
+
+pub mod diff;
+pub mod render;
+pub mod upgrade_graph;
+pub mod wiring;

@@ -1,0 +1,5 @@
+//! What things are. Only this layer knows how a field is spelt, and it does no I/O.
+
+pub mod catalog;
+pub mod kube;
+pub mod olm;

@@ -1,0 +1,61 @@
+//! A bundle in memory, and its files on disk.
+
+use std::collections::BTreeMap;
+
+use super::csv::Csv;
+use super::metadata;
+use crate::model::kube::{Kind, Object};
+use crate::text::yaml::Node;
+
+/// File contents by path within the bundle, with `/` between folders.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+#[derive(Debug)]
+pub struct Bundle {
+    pub csv: Csv,
+    /// Everything in `manifests/` but the CSV.
+    pub manifests: Vec<Object>,
+    /// The objects that `alm-examples` was made from, whose lines findings can point at. Empty in a bundle that was read.
+    pub samples: Vec<Object>,
+    pub metadata: Metadata,
+    pub files: Files,
+}
+
+/// What the files in `metadata/` say.
+#[derive(Debug, Default)]
+pub struct Metadata {
+    pub annotations: Node,
+    pub dependencies: Vec<Node>,
+    pub properties: Vec<Node>,
+}
+
+impl Bundle {
+    pub fn of(&self, kind: Kind) -> impl Iterator<Item = &Object> + Clone {
+        self.manifests.iter().filter(move |object| object.kind == kind)
+    }
+
+    /// Those in the CSV's annotation, then those in `metadata/`.
+    pub fn properties(&self) -> Vec<Node> {
+        let annotated = Node::from_json(self.csv.annotation("olm.properties").str()).unwrap_or_default();
+        [annotated.items(), &self.metadata.properties].concat()
+    }
+
+    /// The CSV, then the other manifests.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
+        [&self.csv.0].into_iter().chain(&self.manifests)
+    }
+}
+
+impl Metadata {
+    pub fn package(&self) -> &str {
+        self.annotations[metadata::PACKAGE].str()
+    }
+
+    pub fn channels(&self) -> impl Iterator<Item = &str> + Clone {
+        self.annotations[metadata::CHANNELS].str().split(',').map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    pub fn default_channel(&self) -> Option<&str> {
+        self.annotations[metadata::DEFAULT_CHANNEL].as_str().filter(|name| !name.is_empty())
+    }
+}

@@ -1,0 +1,167 @@
+//! The keys of `bundlesmith.yaml`. Their comments are what editors show from the JSON Schema.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::finding::{Allowed, Denied};
+use crate::generate::resolve::webhooks::WebhookPorts;
+use crate::model::kube::Object;
+use crate::text::yaml::Node;
+
+/// Settings for bundlesmith. Flags win over them.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of settings")]
+pub struct Config {
+    /// The format of this file.
+    #[schemars(range(min = 1, max = 1))]
+    pub(super) version: Option<u32>,
+    /// The package's name, in place of `projectName` in PROJECT.
+    pub package: Option<String>,
+    /// The bundle's channels.
+    pub channels: Vec<String>,
+    /// The package's default channel.
+    pub default_channel: Option<String>,
+    /// The label `com.redhat.openshift.versions`, such as `v4.14` or `v4.14-v4.18`.
+    pub openshift_versions: Option<String>,
+    /// More labels, for annotations.yaml and the Dockerfile.
+    pub labels: BTreeMap<String, String>,
+    /// Labels for the Dockerfile alone.
+    pub dockerfile_labels: BTreeMap<String, String>,
+    /// The entries of metadata/dependencies.yaml, each with a `type` and a `value`.
+    pub dependencies: Vec<serde_json::Value>,
+    /// Accounts that no Deployment runs as, whose rules also belong in the CSV.
+    pub extra_service_accounts: Vec<String>,
+    /// Which port a webhook's `containerPort` names.
+    pub webhook_ports: Option<WebhookPorts>,
+    /// New values for environment variables that containers declare.
+    pub env: BTreeMap<String, String>,
+    /// Whether the webhooks' certificates are handed to OLM.
+    #[serde(deserialize_with = "crate::text::typed::boolean")]
+    pub adopt_certs: Option<bool>,
+    /// The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, where that is not clear.
+    pub serving_volumes: Vec<String>,
+    /// Whether images are pinned to their digests.
+    #[serde(deserialize_with = "crate::text::typed::boolean")]
+    pub use_image_digests: bool,
+    /// Where the pods of all Deployments may run.
+    pub scheduling: Scheduling,
+    /// Fields of the ClusterServiceVersion. `{version}` in a value stands for the bundle's version.
+    pub csv: Csv,
+    /// Objects to leave out, as `Kind/name` or `Kind/*`.
+    #[schemars(with = "Vec<String>")]
+    pub exclude: Vec<Exclusion>,
+    /// Whether manifests that are no longer generated are removed.
+    #[serde(deserialize_with = "crate::text::typed::boolean")]
+    pub prune: bool,
+    /// Files in manifests/ that were added by hand, and are neither reported nor pruned.
+    pub keep: Vec<PathBuf>,
+    /// Changes to the severity of findings.
+    pub(super) findings: Findings,
+    #[serde(skip)]
+    pub(super) tree: Node,
+    #[serde(skip)]
+    pub(super) folder: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of CSV settings")]
+pub struct Csv {
+    /// The `containerImage` annotation: an image, or `auto` for the manager's.
+    pub container_image: Option<String>,
+    /// The `olm.skipRange` annotation, such as `>=1.0.0 <{version}`.
+    pub skip_range: Option<String>,
+    /// The release that this one replaces: a version, or a CSV's name.
+    pub replaces: Option<String>,
+    /// Releases that this one skips: versions, or CSVs' names.
+    pub skips: Vec<String>,
+    /// The oldest Kubernetes that the operator supports, such as `1.28.0`.
+    pub min_kube_version: Option<String>,
+    /// A Markdown file with the description, relative to this file.
+    pub description_file: Option<PathBuf>,
+    /// An SVG, PNG, JPEG or GIF file with the icon, relative to this file.
+    pub icon_file: Option<PathBuf>,
+    /// More annotations.
+    pub annotations: BTreeMap<String, String>,
+    /// More labels.
+    pub labels: BTreeMap<String, String>,
+    /// Images to list beside those of `RELATED_IMAGE_` variables.
+    pub related_images: Vec<RelatedImage>,
+    /// Owned CRDs that come first, as `Kind` or `Kind/version`.
+    pub owned_order: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a map with `name` and `image`")]
+pub struct RelatedImage {
+    pub name: String,
+    pub image: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a map with `allow` and `deny`")]
+pub struct Findings {
+    /// Codes that become notes.
+    #[schemars(with = "Vec<String>")]
+    pub allow: Vec<Allowed>,
+    /// Codes that become errors, or `warnings` for all of those.
+    #[schemars(with = "Vec<String>")]
+    pub deny: Vec<Denied>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "a map with `tolerations` and `nodeSelector`"
+)]
+pub struct Scheduling {
+    /// Added to each Deployment's own.
+    pub tolerations: Vec<Toleration>,
+    /// Added to each Deployment's own.
+    pub node_selector: BTreeMap<String, String>,
+}
+
+/// As in a pod's spec.
+// k8s-openapi's type would pass over a misspelt key.
+#[derive(Clone, Debug, Default, Deserialize, serde::Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a toleration")]
+pub struct Toleration {
+    key: String,
+    operator: String,
+    value: String,
+    effect: String,
+    toleration_seconds: Option<i64>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Exclusion {
+    kind: String,
+    name: String,
+}
+
+impl Exclusion {
+    pub fn covers(&self, object: &Object) -> bool {
+        self.kind.eq_ignore_ascii_case(object.kind_name()) && (self.name == "*" || self.name == object.name())
+    }
+}
+
+impl TryFrom<String> for Exclusion {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Exclusion, String> {
+        let (kind, name) = text.split_once('/').ok_or_else(|| format!("`{text}` is not of the form `Kind/name`"))?;
+        Ok(Exclusion { kind: kind.to_owned(), name: name.to_owned() })
+    }
+}
+
+impl fmt::Display for Exclusion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind, self.name)
+    }
+}

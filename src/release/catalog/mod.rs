@@ -1,0 +1,3 @@
+//! Edits to a catalog.
+
+pub mod add;

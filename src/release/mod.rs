@@ -1,0 +1,4 @@
+//! TODO
+
+pub mod catalog;
+pub mod push;

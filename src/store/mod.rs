@@ -1,0 +1,4 @@
+//! Loads and saves bundles and catalogs.
+
+pub mod bundle;
+pub mod catalog;
