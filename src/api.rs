@@ -94,25 +94,60 @@ impl Options {
 /// Makes a bundle from a stream of YAML or JSON manifests, as `bundlesmith generate bundle` does.
 pub fn generate(manifests: &str, options: &Options) -> Result<Generated, Failure> {
     let (generated, findings) = run(Stage::Generate, |report| {
-        let start = disk::read_stream("<settings>", options.settings.as_bytes(), 0, &mut report.sources)?;
+        let start = disk::read_stream(
+            "<settings>",
+            options.settings.as_bytes(),
+            0,
+            &mut report.sources,
+        )?;
         let mut config = Config::parse(start, &report.sources)?;
         config.package = Some(options.package.clone());
         report.policy = config.policy();
-        let recipe = Recipe::new(config, Some(&options.version), &Project::default(), &mut report.sources)?;
-        let time = options.created_at.try_into().map_err(|_| say::invalid_time(Pos::NONE))?;
+        let recipe = Recipe::new(
+            config,
+            Some(&options.version),
+            &Project::default(),
+            &mut report.sources,
+        )?;
+        let time = options
+            .created_at
+            .try_into()
+            .map_err(|_| say::invalid_time(Pos::NONE))?;
 
-        let start = disk::read_stream("<manifests>", manifests.as_bytes(), manifests.len(), &mut report.sources)?;
+        let start = disk::read_stream(
+            "<manifests>",
+            manifests.as_bytes(),
+            manifests.len(),
+            &mut report.sources,
+        )?;
         let objects = kube::read(&[start], Origin::Stream, report);
-        report.extend(objects.is_empty().then(|| say::empty_input(start, "<manifests>")));
+        report.extend(
+            objects
+                .is_empty()
+                .then(|| say::empty_input(start, "<manifests>")),
+        );
         report.stop_if_fatal()?;
-        let mut bundle = pinned(build(objects, &recipe, report)?, &recipe, Transport::Https, report)?;
+        let mut bundle = pinned(
+            build(objects, &recipe, report)?,
+            &recipe,
+            Transport::Https,
+            report,
+        )?;
         stamp(&mut bundle, &recipe.package, &time_text(time));
         report.extend(check::for_any_olm(&bundle));
-        let (mut files, dockerfile) = recipe.metadata(bundle.files.contains_key(SCORECARD), "bundle")?;
+        let (mut files, dockerfile) =
+            recipe.metadata(bundle.files.contains_key(SCORECARD), "bundle")?;
         files.append(&mut bundle.files);
-        Ok(Generated { files, dockerfile, findings: Vec::new() })
+        Ok(Generated {
+            files,
+            dockerfile,
+            findings: Vec::new(),
+        })
     })?;
-    Ok(Generated { findings, ..generated })
+    Ok(Generated {
+        findings,
+        ..generated
+    })
 }
 
 /// Holds a bundle's files to the default rules of `bundlesmith bundle validate`, and returns the warnings and notes.
@@ -125,31 +160,47 @@ pub fn validate(files: BTreeMap<String, Vec<u8>>) -> Result<Vec<Finding>, Failur
     checked.map(|((), findings)| findings)
 }
 
-fn run<T>(stage: Stage, work: impl FnOnce(&mut Report) -> Outcome<T>) -> Result<(T, Vec<Finding>), Failure> {
+fn run<T>(
+    stage: Stage,
+    work: impl FnOnce(&mut Report) -> Outcome<T>,
+) -> Result<(T, Vec<Finding>), Failure> {
     let mut report = Report::new(stage);
     let outcome = work(&mut report).and_then(|value| report.stop_on_errors().map(|()| value));
     let value = report.settle(outcome);
-    let findings = report.shown(Severity::Note).into_iter().map(|(severity, finding)| Finding {
-        code: finding.code.name(),
-        severity,
-        message: finding.cause.clone(),
-        fix: finding.fix.clone(),
-        place: report.sources.place(finding.pos).map(|it| Place {
-            file: it.file.to_owned(),
-            line: it.line,
-            column: it.column,
-        }),
-    });
+    let findings = report
+        .shown(Severity::Note)
+        .into_iter()
+        .map(|(severity, finding)| Finding {
+            code: finding.code.name(),
+            severity,
+            message: finding.cause.clone(),
+            fix: finding.fix.clone(),
+            place: report.sources.place(finding.pos).map(|it| Place {
+                file: it.file.to_owned(),
+                line: it.line,
+                column: it.column,
+            }),
+        });
     match value {
         Some(value) => Ok((value, findings.collect())),
-        None => Err(Failure { findings: findings.collect() }),
+        None => Err(Failure {
+            findings: findings.collect(),
+        }),
     }
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place =
-            self.place.as_ref().map(|it| format!("{}:{}:{}: ", it.file, it.line, it.column)).unwrap_or_default();
-        f.write_str(&printable(&format!("{place}{}[{}]: {}", self.severity.name(), self.code, self.message)))
+        let place = self
+            .place
+            .as_ref()
+            .map(|it| format!("{}:{}:{}: ", it.file, it.line, it.column))
+            .unwrap_or_default();
+        f.write_str(&printable(&format!(
+            "{place}{}[{}]: {}",
+            self.severity.name(),
+            self.code,
+            self.message
+        )))
     }
 }

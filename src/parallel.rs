@@ -14,14 +14,19 @@ pub fn map<'a, T: Sync, R: Send>(
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
     let mut order: Vec<_> = items.iter().map(size).zip(0..).collect();
-    let (total, largest) = order.iter().fold((0, 0), |(total, largest), (size, _)| (total + size, largest.max(*size)));
+    let (total, largest) = order.iter().fold((0, 0), |(total, largest), (size, _)| {
+        (total + size, largest.max(*size))
+    });
     if total - largest < WORTHWHILE {
         return items.iter().map(work).collect();
     }
     // The largest go first, so that no core is left with one at the end.
     order.sort_by_key(|(size, _)| Reverse(*size));
-    let mut done: Vec<(usize, R)> =
-        order.into_iter().par_bridge().map(|(_, index)| (index, work(&items[index]))).collect();
+    let mut done: Vec<(usize, R)> = order
+        .into_iter()
+        .par_bridge()
+        .map(|(_, index)| (index, work(&items[index])))
+        .collect();
     done.sort_unstable_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()
 }

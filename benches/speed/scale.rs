@@ -9,7 +9,13 @@ const COUNTS: [usize; 2] = [300, 3000];
 
 /// `@` stands for the object's number.
 const KINDS: [(&str, &[&str]); 4] = [
-    ("CRDs", &[CRD, "{apiVersion: example.com/v1, kind: Part@, metadata: {name: sample}, spec: {size: 1}}"]),
+    (
+        "CRDs",
+        &[
+            CRD,
+            "{apiVersion: example.com/v1, kind: Part@, metadata: {name: sample}, spec: {size: 1}}",
+        ],
+    ),
     ("Deployments", &[DEPLOYMENT]),
     ("webhooks", &[DEPLOYMENT, SERVICE, WEBHOOK]),
     ("bindings", &[ROLE, BINDING]),
@@ -25,17 +31,26 @@ const WEBHOOK: &str =
     "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: part@},
   webhooks: [{name: part@.example.com, clientConfig: {service: {name: front@}},
   rules: [{apiGroups: [example.com], apiVersions: [v1], operations: [CREATE], resources: [part@s]}]}]}";
-const ROLE: &str = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: part@},
+const ROLE: &str =
+    "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: part@},
   rules: [{apiGroups: [example.com], resources: [part@s], verbs: [get]}]}";
-const BINDING: &str = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: part@},
+const BINDING: &str =
+    "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: part@},
   roleRef: {kind: ClusterRole, name: part@}, subjects: [{kind: ServiceAccount, name: widget}]}";
 
 pub fn report(scratch: &Path) -> Result<()> {
     for (name, templates) in KINDS {
         let cost = |count: usize| {
-            let documents =
-                (0..count).flat_map(|number| templates.iter().map(move |text| text.replace('@', &number.to_string())));
-            generate(BINARY, &Case::example(scratch, name, documents)?, &scratch.join("work"))
+            let documents = (0..count).flat_map(|number| {
+                templates
+                    .iter()
+                    .map(move |text| text.replace('@', &number.to_string()))
+            });
+            generate(
+                BINARY,
+                &Case::example(scratch, name, documents)?,
+                &scratch.join("work"),
+            )
         };
         let (few, many) = (cost(COUNTS[0])?, cost(COUNTS[1])?);
         let (time, memory) = (many.ms / few.ms, many.mib / few.mib);

@@ -67,7 +67,12 @@ const DEFAULT: &[Rule] = &[
 ];
 
 /// What OLM v1 asks beyond that.
-const OLM_V1: &[Rule] = &[olm_v1::webhook_rules, olm_v1::conversions, olm_v1::api_services, olm_v1::limits];
+const OLM_V1: &[Rule] = &[
+    olm_v1::webhook_rules,
+    olm_v1::conversions,
+    olm_v1::api_services,
+    olm_v1::limits,
+];
 
 /// The default rules after which either OLM creates nothing at all.
 const BEFORE_RENDERING: &[Rule] = &[
@@ -101,10 +106,25 @@ pub const OPTIONAL: &[Validator] = &[
         name: "operatorhubv2",
         suite: SUITE,
         about: "What OperatorHub.io needs to list an operator",
-        rules: &[listing::contacts, listing::icon, listing::version, removed_apis::check],
+        rules: &[
+            listing::contacts,
+            listing::icon,
+            listing::version,
+            removed_apis::check,
+        ],
     },
-    Validator { name: "capabilities", suite: SUITE, about: "The capability level", rules: &[listing::capabilities] },
-    Validator { name: "categories", suite: SUITE, about: "The categories", rules: &[listing::categories] },
+    Validator {
+        name: "capabilities",
+        suite: SUITE,
+        about: "The capability level",
+        rules: &[listing::capabilities],
+    },
+    Validator {
+        name: "categories",
+        suite: SUITE,
+        about: "The categories",
+        rules: &[listing::categories],
+    },
     Validator {
         name: "alpha-deprecated-apis",
         suite: SUITE,
@@ -115,7 +135,12 @@ pub const OPTIONAL: &[Validator] = &[
         name: "good-practices",
         suite: SUITE,
         about: "Resource requests, descriptions, names and rights over CRDs",
-        rules: &[practices::requests, practices::descriptions, practices::names, practices::crd_rights],
+        rules: &[
+            practices::requests,
+            practices::descriptions,
+            practices::names,
+            practices::crd_rights,
+        ],
     },
     Validator {
         name: "operatorhub",
@@ -180,7 +205,11 @@ pub fn for_any_olm(bundle: &Bundle) -> Vec<Finding> {
 pub fn before_rendering(bundle: &Bundle, olm: Generation) -> Vec<Finding> {
     let own: &[Rule] = match olm {
         Generation::V0 => &[webhooks::duplicates_across_types, webhooks::olm_v0_rules],
-        Generation::V1 => &[olm_v1::webhook_rules, olm_v1::conversions, olm_v1::api_services],
+        Generation::V1 => &[
+            olm_v1::webhook_rules,
+            olm_v1::conversions,
+            olm_v1::api_services,
+        ],
     };
     run(&[BEFORE_RENDERING, own].concat(), bundle)
 }
@@ -194,13 +223,20 @@ fn run(rules: &[Rule], bundle: &Bundle) -> Vec<Finding> {
 impl Validator {
     pub fn run(&self, bundle: &Bundle, values: &Values) -> Vec<Finding> {
         let mut findings = Vec::new();
-        self.rules.iter().for_each(|rule| rule(bundle, values, &mut findings));
+        self.rules
+            .iter()
+            .for_each(|rule| rule(bundle, values, &mut findings));
         findings
     }
 }
 
 /// The items whose key an earlier item has.
-pub fn repeats<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> impl Iterator<Item = T> {
+pub fn repeats<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> impl Iterator<Item = T> {
     let mut seen = HashSet::new();
-    items.into_iter().filter(move |item| !seen.insert(key(item)))
+    items
+        .into_iter()
+        .filter(move |item| !seen.insert(key(item)))
 }

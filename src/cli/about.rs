@@ -29,7 +29,9 @@ impl About {
     pub fn run(self) -> String {
         let mut text = Vec::new();
         match self {
-            About::Version => return format!("bundlesmith version: \"v{}\"\n", env!("CARGO_PKG_VERSION")),
+            About::Version => {
+                return format!("bundlesmith version: \"v{}\"\n", env!("CARGO_PKG_VERSION"));
+            }
             About::Schema => return Config::schema(),
             About::Completion { shell } => {
                 clap_complete::generate(shell, &mut Cli::command(), "bundlesmith", &mut text)
@@ -48,17 +50,30 @@ fn man_page(page: &mut Vec<u8>) -> std::io::Result<()> {
     man.render_name_section(page)?;
     man.render_synopsis_section(page)?;
     man.render_options_section(page)?;
-    root.get_subcommands().try_for_each(|command| man_section(command, "bundlesmith", page))
+    root.get_subcommands()
+        .try_for_each(|command| man_section(command, "bundlesmith", page))
 }
 
 fn man_section(command: &clap::Command, parent: &str, page: &mut Vec<u8>) -> std::io::Result<()> {
     use clap_mangen::roff::{Roff, roman};
     let name = format!("{parent} {}", command.get_name());
-    if !command.is_hide_set() && (!command.has_subcommands() || command.get_arguments().next().is_some()) {
-        let help = command.clone().bin_name(&name).term_width(72).render_help().to_string();
+    if !command.is_hide_set()
+        && (!command.has_subcommands() || command.get_arguments().next().is_some())
+    {
+        let help = command
+            .clone()
+            .bin_name(&name)
+            .term_width(72)
+            .render_help()
+            .to_string();
         let mut roff = Roff::new();
-        roff.control("SH", [name.to_uppercase().as_str()]).control("nf", []).text([roman(help)]).control("fi", []);
+        roff.control("SH", [name.to_uppercase().as_str()])
+            .control("nf", [])
+            .text([roman(help)])
+            .control("fi", []);
         roff.to_writer(page)?;
     }
-    command.get_subcommands().try_for_each(|inner| man_section(inner, &name, page))
+    command
+        .get_subcommands()
+        .try_for_each(|inner| man_section(inner, &name, page))
 }

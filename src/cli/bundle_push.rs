@@ -29,8 +29,16 @@ impl Args {
     pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
         let to = match (self.oci_layout, self.image) {
             (Some(folder), image) => Destination::Layout { folder, image },
-            (None, image) => Destination::Registry { image: image.expect("clap requires one of the two") },
+            (None, image) => Destination::Registry {
+                image: image.expect("clap requires one of the two"),
+            },
         };
-        Ok(push::push(&self.bundle, &to, &config.dockerfile_labels, self.registry.transport(), report)? + "\n")
+        Ok(push::push(
+            &self.bundle,
+            &to,
+            &config.dockerfile_labels,
+            self.registry.transport(),
+            report,
+        )? + "\n")
     }
 }

@@ -44,8 +44,11 @@ enum Format {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
-        let targets: indexmap::IndexSet<_> =
-            self.target_namespaces.into_iter().filter(|name| !name.is_empty()).collect();
+        let targets: indexmap::IndexSet<_> = self
+            .target_namespaces
+            .into_iter()
+            .filter(|name| !name.is_empty())
+            .collect();
         let options = Options {
             olm: self.olm,
             namespace: self.namespace,
@@ -53,7 +56,12 @@ impl Args {
             certs: self.certs,
         };
         let objects = render::render(
-            &open(&self.bundle, Purpose::Install, self.registry.transport(), report)?,
+            &open(
+                &self.bundle,
+                Purpose::Install,
+                self.registry.transport(),
+                report,
+            )?,
             &options,
             report,
         )?;

@@ -47,7 +47,9 @@ enum Format {
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("it has no `=`")
+    text.split_once('=')
+        .map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .ok_or("it has no `=`")
 }
 
 impl Args {
@@ -80,6 +82,9 @@ impl Args {
         let folder = self.bundle.unwrap_or_default();
         let bundle = open(&folder, Purpose::Validate, validation.transport, report)?;
         validation.run(&bundle, &folder, report)?;
-        Ok(format!("Bundle {} is valid\n", printable(bundle.csv.name())))
+        Ok(format!(
+            "Bundle {} is valid\n",
+            printable(bundle.csv.name())
+        ))
     }
 }

@@ -39,7 +39,9 @@ pub enum Command {
         catalog: PathBuf,
     },
     /// Draw a catalog's upgrade graphs in Mermaid
-    #[command(after_help = "Example:\n  bundlesmith catalog graph ./catalog --package widget-operator")]
+    #[command(
+        after_help = "Example:\n  bundlesmith catalog graph ./catalog --package widget-operator"
+    )]
     Graph {
         /// The catalog's folder
         catalog: PathBuf,
@@ -69,9 +71,17 @@ pub enum Format {
 impl Command {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         match self {
-            Command::Render { bundle: args, output } => {
+            Command::Render {
+                bundle: args,
+                output,
+            } => {
                 let entry = entry::entry(
-                    &crate::store::bundle::open::open(&args.bundle, Purpose::Read, args.registry.transport(), report)?,
+                    &crate::store::bundle::open::open(
+                        &args.bundle,
+                        Purpose::Read,
+                        args.registry.transport(),
+                        report,
+                    )?,
                     &args.image,
                 )?;
                 Ok(match output {
@@ -79,20 +89,36 @@ impl Command {
                     Format::Yaml => format!("---\n{}", yaml::write(&entry)),
                 })
             }
-            Command::Add { catalog, bundle: args } => {
-                let bundle =
-                    crate::check::run::open_valid(&args.bundle, Purpose::Validate, args.registry.transport(), report)?;
-                let (name, folder) = (printable(bundle.csv.name()), printable(&catalog.to_string_lossy()));
+            Command::Add {
+                catalog,
+                bundle: args,
+            } => {
+                let bundle = crate::check::run::open_valid(
+                    &args.bundle,
+                    Purpose::Validate,
+                    args.registry.transport(),
+                    report,
+                )?;
+                let (name, folder) = (
+                    printable(bundle.csv.name()),
+                    printable(&catalog.to_string_lossy()),
+                );
                 Ok(match add::add(&catalog, &bundle, &args.image, report)? {
                     0 => format!("Catalog in {folder} already has {name}\n"),
                     changed => {
-                        format!("Added {name} to the catalog in {folder} ({} changed)\n", count(changed, "file"))
+                        format!(
+                            "Added {name} to the catalog in {folder} ({} changed)\n",
+                            count(changed, "file")
+                        )
                     }
                 })
             }
             Command::Validate { catalog } => Ok(format!(
                 "Catalog is valid ({})\n",
-                count(crate::check::catalog::validate(&catalog, report)?, "package")
+                count(
+                    crate::check::catalog::validate(&catalog, report)?,
+                    "package"
+                )
             )),
             Command::Graph { catalog, package } => {
                 crate::inspect::upgrade_graph::graph(&catalog, package.as_deref(), report)

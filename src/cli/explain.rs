@@ -38,7 +38,13 @@ pub struct Webhooks {
     // These are taken and ignored, so that a Makefile can pass the flags that it has for `generate bundle`.
     #[arg(long = "package", short = 'v', hide = true, aliases = ["version", "channels", "default-channel", "extra-service-accounts"])]
     _values: Vec<String>,
-    #[arg(long = "overwrite", short = 'q', alias = "quiet", hide = true, go_bool())]
+    #[arg(
+        long = "overwrite",
+        short = 'q',
+        alias = "quiet",
+        hide = true,
+        go_bool()
+    )]
     _switches: Option<bool>,
 }
 

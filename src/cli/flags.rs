@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::Arg;
 use clap::builder::BoolishValueParser;
 
-use crate::finding::{Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, say, to_text};
+use crate::finding::{
+    Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, say, to_text,
+};
 use crate::generate::Input;
 use crate::generate::resolve::webhooks::WebhookPorts;
 use crate::oci::registry::Transport;
@@ -20,8 +22,14 @@ pub trait GoBool {
 
 impl GoBool for Arg {
     fn go_bool(self) -> Arg {
-        let optional_value = self.num_args(0..=1).require_equals(true).default_missing_value("true");
-        optional_value.value_parser(BoolishValueParser::new()).value_name("BOOL").hide_possible_values(true)
+        let optional_value = self
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true");
+        optional_value
+            .value_parser(BoolishValueParser::new())
+            .value_name("BOOL")
+            .hide_possible_values(true)
     }
 }
 
@@ -46,15 +54,30 @@ pub struct InputFlags {
 
 impl InputFlags {
     pub fn input(self, report: &mut Report) -> Result<Input, Finding> {
-        match (folder(self.input_dir), folder(self.deploy_dir), folder(self.crds_dir)) {
+        match (
+            folder(self.input_dir),
+            folder(self.deploy_dir),
+            folder(self.crds_dir),
+        ) {
             (None, None, None) => Ok(Input::Stdin),
             (Some(folder), None, None) | (None, Some(folder), None) => Ok(Input::Folder(folder)),
             (None, Some(deploy), Some(crds)) => Ok(Input::Split { deploy, crds }),
-            (Some(_), Some(_), _) => Err(say::flags_conflict(Pos::NONE, "--input-dir", "--deploy-dir")),
-            (Some(_), None, Some(_)) => Err(say::flags_conflict(Pos::NONE, "--input-dir", "--crds-dir")),
+            (Some(_), Some(_), _) => Err(say::flags_conflict(
+                Pos::NONE,
+                "--input-dir",
+                "--deploy-dir",
+            )),
+            (Some(_), None, Some(_)) => {
+                Err(say::flags_conflict(Pos::NONE, "--input-dir", "--crds-dir"))
+            }
             (None, None, Some(crds)) => {
-                let cause = "`--crds-dir` is given without `--deploy-dir`, so no other input is read";
-                report.add(Code::SettingDoubtful.at(Pos::NONE, cause).help("add `--deploy-dir`"));
+                let cause =
+                    "`--crds-dir` is given without `--deploy-dir`, so no other input is read";
+                report.add(
+                    Code::SettingDoubtful
+                        .at(Pos::NONE, cause)
+                        .help("add `--deploy-dir`"),
+                );
                 Ok(Input::Folder(crds))
             }
         }
@@ -137,15 +160,24 @@ impl FindingFlags {
     }
 
     pub fn policy(&self) -> Policy {
-        Policy { allow: self.allow.clone(), deny: self.deny.clone() }
+        Policy {
+            allow: self.allow.clone(),
+            deny: self.deny.clone(),
+        }
     }
 
     pub fn render(&self, report: &Report) -> String {
-        let least = if self.is_verbose() { Severity::Note } else { Severity::Warning };
+        let least = if self.is_verbose() {
+            Severity::Note
+        } else {
+            Severity::Warning
+        };
         match self.message_format {
             MessageFormat::Text => to_text(report, least),
             MessageFormat::Json => machine::to_json(report, least),
-            MessageFormat::Sarif => sarif::to_sarif(report, least, &std::env::current_dir().unwrap_or_default()),
+            MessageFormat::Sarif => {
+                sarif::to_sarif(report, least, &std::env::current_dir().unwrap_or_default())
+            }
             MessageFormat::Github => machine::to_github(report, least),
         }
     }

@@ -29,7 +29,12 @@ pub struct Args {
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     default_channel: Option<String>,
     /// Accounts that no Deployment runs as, whose rules also belong in the CSV
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
     extra_service_accounts: Option<Vec<String>>,
 
     /// The versions that this release can upgrade from, such as '>=1.0.0 <{version}'
@@ -82,10 +87,20 @@ pub struct Args {
 impl Args {
     /// Flags win over the file.
     fn lay_over(&mut self, mut config: Config) -> Config {
-        config.package = self.package.take().filter(|name| !name.is_empty()).or(config.package);
-        config.channels = self.channels.take().map_or(config.channels, |names| vec![names]);
+        config.package = self
+            .package
+            .take()
+            .filter(|name| !name.is_empty())
+            .or(config.package);
+        config.channels = self
+            .channels
+            .take()
+            .map_or(config.channels, |names| vec![names]);
         config.default_channel = self.default_channel.take().or(config.default_channel);
-        config.extra_service_accounts = self.extra_service_accounts.take().unwrap_or(config.extra_service_accounts);
+        config.extra_service_accounts = self
+            .extra_service_accounts
+            .take()
+            .unwrap_or(config.extra_service_accounts);
         self.webhooks.lay_over(&mut config);
         config.csv.skip_range = self.skip_range.take().or(config.csv.skip_range);
         config.csv.replaces = self.replaces.take().or(config.csv.replaces);
@@ -103,7 +118,8 @@ impl Args {
             ("--extra-service-accounts", account),
         ] {
             if let Some(value) = value.filter(|value| value.starts_with('-')) {
-                let finding = Code::SettingDoubtful.at(Pos::NONE, format!("`{flag}` takes `{value}` as its value"));
+                let finding = Code::SettingDoubtful
+                    .at(Pos::NONE, format!("`{flag}` takes `{value}` as its value"));
                 report.add(finding.help(format!("give it one, or write `{flag}=` for none")));
             }
         }
@@ -129,7 +145,11 @@ impl Args {
                 &Project::read(&mut report.sources)?,
                 &mut report.sources,
             )?,
-            input: self.manifests.unwrap_or(neither).then(|| self.input.input(report)).transpose()?,
+            input: self
+                .manifests
+                .unwrap_or(neither)
+                .then(|| self.input.input(report))
+                .transpose()?,
             kustomize_dir: folder(self.kustomize_dir).unwrap_or(USUAL_DIR.into()),
             output_dir: output_dir.unwrap_or("bundle".into()),
             metadata: self.metadata.unwrap_or(neither && action != Action::Print),
@@ -137,13 +157,23 @@ impl Args {
             action,
             transport: self.registry.transport(),
         };
-        let Done { printed, files, changed } = job.run(report)?;
+        let Done {
+            printed,
+            files,
+            changed,
+        } = job.run(report)?;
         let folder = printable(&job.output_dir.to_string_lossy());
         Ok(match changed {
             _ if action == Action::Print || self.quiet == Some(true) => printed,
-            0 => format!("Bundle in {folder} is up to date ({})\n", count(files, "file")),
+            0 => format!(
+                "Bundle in {folder} is up to date ({})\n",
+                count(files, "file")
+            ),
             _ if action == Action::Check => printed,
-            _ => format!("Generated bundle in {folder} ({}, {changed} changed)\n", count(files, "file")),
+            _ => format!(
+                "Generated bundle in {folder} ({}, {changed} changed)\n",
+                count(files, "file")
+            ),
         })
     }
 }

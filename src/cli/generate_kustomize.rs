@@ -36,7 +36,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
         let job = Job {
-            package: self.package.filter(|name| !name.is_empty()).or(config.package),
+            package: self
+                .package
+                .filter(|name| !name.is_empty())
+                .or(config.package),
             apis_dir: folder(self.apis_dir),
             input_dir: folder(self.input_dir).unwrap_or(USUAL_DIR.into()),
             output_dir: folder(self.output_dir).unwrap_or(USUAL_DIR.into()),
@@ -47,7 +50,10 @@ impl Args {
         Ok(match changed {
             _ if self.quiet == Some(true) => String::new(),
             0 => format!("Kustomize files in {folder} are up to date\n"),
-            _ => format!("Generated kustomize files in {folder} ({} changed)\n", count(changed, "file")),
+            _ => format!(
+                "Generated kustomize files in {folder} ({} changed)\n",
+                count(changed, "file")
+            ),
         })
     }
 }

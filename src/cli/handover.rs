@@ -55,14 +55,19 @@ pub fn command_in(arguments: &[OsString]) -> Option<&'static str> {
     }
     let is_named = |command: &&str| {
         let wanted: Vec<_> = command.split(' ').collect();
-        words.get(..wanted.len()).is_some_and(|given| given == wanted)
+        words
+            .get(..wanted.len())
+            .is_some_and(|given| given == wanted)
     };
     COMMANDS.into_iter().find(is_named)
 }
 
 /// Runs operator-sdk with these arguments, and with our streams. Its exit code is ours.
 pub fn hand_over(name: &str, arguments: &[OsString]) -> Result<ExitCode, Finding> {
-    let mut trail: Vec<_> = env::var_os(TRAIL).iter().flat_map(env::split_paths).collect();
+    let mut trail: Vec<_> = env::var_os(TRAIL)
+        .iter()
+        .flat_map(env::split_paths)
+        .collect();
     if trail.first().is_none_or(|command| command != name) {
         trail = vec![name.into()];
     }
@@ -81,13 +86,22 @@ fn find(name: &str, trail: &[PathBuf]) -> Result<PathBuf, Finding> {
         real != own && real.is_some_and(|real| !trail.contains(&real))
     };
     let Some(chosen) = env::var_os(VARIABLE).filter(|value| !value.is_empty()) else {
-        return candidates(PROGRAM.as_ref()).into_iter().find(is_other).ok_or_else(|| not_installed(name));
+        return candidates(PROGRAM.as_ref())
+            .into_iter()
+            .find(is_other)
+            .ok_or_else(|| not_installed(name));
     };
     let found = candidates(&chosen);
-    let problem = if found.is_empty() { "is no program" } else { "is bundlesmith itself" };
+    let problem = if found.is_empty() {
+        "is no program"
+    } else {
+        "is bundlesmith itself"
+    };
     found.into_iter().find(is_other).ok_or_else(|| {
         let cause = format!("`{VARIABLE}` names `{}`, which {problem}", chosen.display());
-        Code::Usage.at(Pos::NONE, cause).help(format!("set it to the path of the real {PROGRAM}, or unset it"))
+        Code::Usage.at(Pos::NONE, cause).help(format!(
+            "set it to the path of the real {PROGRAM}, or unset it"
+        ))
     })
 }
 
@@ -96,16 +110,23 @@ fn candidates(name: &OsStr) -> Vec<PathBuf> {
     let mut paths = vec![PathBuf::from(name)];
     if Path::new(name).components().count() == 1 {
         let folders = env::var_os("PATH").unwrap_or_default();
-        paths = env::split_paths(&folders).map(|folder| Path::new(".").join(folder).join(name)).collect();
+        paths = env::split_paths(&folders)
+            .map(|folder| Path::new(".").join(folder).join(name))
+            .collect();
     }
     let with_suffix = |path: PathBuf| [path.with_added_extension(env::consts::EXE_EXTENSION), path];
-    paths.into_iter().flat_map(with_suffix).filter(|path| is_program(path)).collect()
+    paths
+        .into_iter()
+        .flat_map(with_suffix)
+        .filter(|path| is_program(path))
+        .collect()
 }
 
 #[cfg(unix)]
 fn is_program(path: &Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+    path.metadata()
+        .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
 }
 
 #[cfg(not(unix))]
@@ -126,12 +147,15 @@ fn run(command: &mut Command) -> std::io::Result<ExitCode> {
 
 fn not_installed(name: &str) -> Finding {
     let cause = format!("`{name}` is a command of {PROGRAM}, which is not on the PATH");
-    let fix =
-        format!("install it from https://sdk.operatorframework.io/docs/installation/, or set `{VARIABLE}` to its path");
+    let fix = format!(
+        "install it from https://sdk.operatorframework.io/docs/installation/, or set `{VARIABLE}` to its path"
+    );
     Code::Usage.at(Pos::NONE, cause).help(fix)
 }
 
 fn cannot_run(program: &Path, error: impl std::fmt::Display) -> Finding {
     let cause = format!("cannot run `{}`: {error}", program.display());
-    Code::Io.at(Pos::NONE, cause).help(format!("install {PROGRAM} again, or set `{VARIABLE}` to one that runs"))
+    Code::Io.at(Pos::NONE, cause).help(format!(
+        "install {PROGRAM} again, or set `{VARIABLE}` to one that runs"
+    ))
 }

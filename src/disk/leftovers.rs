@@ -11,7 +11,9 @@ pub fn is_hidden(name: &str) -> bool {
 
 /// The name of the file that this one is a backup, a lock or a swap file of.
 pub fn original_of(name: &str) -> Option<&str> {
-    let autosaved = name.strip_prefix('#').and_then(|rest| rest.strip_suffix('#'));
+    let autosaved = name
+        .strip_prefix('#')
+        .and_then(|rest| rest.strip_suffix('#'));
     let locked = name.strip_prefix(".#");
     let copied = ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
     let swapped = copied.filter(|_| name.ends_with(".swp") || name.ends_with(".swo"));

@@ -23,12 +23,21 @@ pub use turn::{Turn, take_turn};
 pub use write::Changes;
 
 /// Adds a stream's text to the sources and returns where it starts. `size` is a guess at its length.
-pub fn read_stream(name: &str, reader: impl Read, size: usize, sources: &mut Sources) -> Result<Pos, Finding> {
-    decode(reader, size).and_then(|text| sources.add(name, text)).map_err(|error| match error {
-        ReadError::TooLarge => say::limit_exceeded(sources.mention(name), error),
-        ReadError::Io(error) if error.kind() == ErrorKind::InvalidData => say::not_text(sources.mention(name), name),
-        ReadError::Io(error) => say::cannot_read(Pos::NONE, name, error),
-    })
+pub fn read_stream(
+    name: &str,
+    reader: impl Read,
+    size: usize,
+    sources: &mut Sources,
+) -> Result<Pos, Finding> {
+    decode(reader, size)
+        .and_then(|text| sources.add(name, text))
+        .map_err(|error| match error {
+            ReadError::TooLarge => say::limit_exceeded(sources.mention(name), error),
+            ReadError::Io(error) if error.kind() == ErrorKind::InvalidData => {
+                say::not_text(sources.mention(name), name)
+            }
+            ReadError::Io(error) => say::cannot_read(Pos::NONE, name, error),
+        })
 }
 
 pub fn read(path: &Path, sources: &mut Sources) -> Result<Pos, Finding> {
@@ -37,7 +46,8 @@ pub fn read(path: &Path, sources: &mut Sources) -> Result<Pos, Finding> {
 }
 
 fn size_of(file: &File) -> usize {
-    file.metadata().map_or(0, |metadata| metadata.len() as usize)
+    file.metadata()
+        .map_or(0, |metadata| metadata.len() as usize)
 }
 
 /// A file's text, for where a file that cannot be read counts as absent.
@@ -55,7 +65,11 @@ pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
         file.take(room as u64 + 1).read_to_end(&mut content)
     });
     let size = read.map_err(|error| cannot_read(path, error))?;
-    if size > room { Err(say::limit_exceeded(Pos::NONE, ReadError::TooLarge)) } else { Ok(content) }
+    if size > room {
+        Err(say::limit_exceeded(Pos::NONE, ReadError::TooLarge))
+    } else {
+        Ok(content)
+    }
 }
 
 /// A file that may be edited, with the bytes that it had.
@@ -70,12 +84,17 @@ impl Original {
     pub fn read(path: &Path, sources: &mut Sources) -> Result<Original, Finding> {
         let bytes = read_bytes(path, INPUT_LIMIT)?;
         let start = read_stream(&path.to_string_lossy(), &bytes[..], bytes.len(), sources)?;
-        Ok(Original { path: path.to_owned(), bytes, start })
+        Ok(Original {
+            path: path.to_owned(),
+            bytes,
+            start,
+        })
     }
 
     /// What stands before its text, which is a byte-order mark or nothing. `None` if it is not in UTF-8.
     pub fn prefix(&self, sources: &Sources) -> Option<&[u8]> {
-        self.bytes.strip_suffix(sources.text_from(self.start).as_bytes())
+        self.bytes
+            .strip_suffix(sources.text_from(self.start).as_bytes())
     }
 }
 
@@ -88,9 +107,15 @@ pub fn cannot_read(path: &Path, error: io::Error) -> Finding {
 }
 
 /// The files under a folder in name order, following links into the entries that are wanted.
-pub fn files_under(folder: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> Result<Vec<PathBuf>, Finding> {
+pub fn files_under(
+    folder: &Path,
+    mut is_wanted: impl FnMut(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Finding> {
     let mut files = Vec::new();
-    let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut walk = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
     while let Some(entry) = walk.next() {
         match entry {
             Ok(entry) if entry.depth() > 0 && !is_wanted(entry.path()) => {
@@ -101,11 +126,18 @@ pub fn files_under(folder: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> R
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
             Ok(_) => {}
             // A link that leads nowhere is no fault if it is not wanted.
-            Err(error) if error.depth() > 0 && error.path().is_some_and(|path| !is_wanted(path)) => {}
+            Err(error)
+                if error.depth() > 0 && error.path().is_some_and(|path| !is_wanted(path)) => {}
             Err(error) => {
-                let cause =
-                    error.io_error().map_or("it is a symbolic link that makes a loop".to_owned(), ToString::to_string);
-                return Err(say::cannot_read(Pos::NONE, error.path().unwrap_or(folder).display(), cause));
+                let cause = error.io_error().map_or(
+                    "it is a symbolic link that makes a loop".to_owned(),
+                    ToString::to_string,
+                );
+                return Err(say::cannot_read(
+                    Pos::NONE,
+                    error.path().unwrap_or(folder).display(),
+                    cause,
+                ));
             }
         }
     }
@@ -134,12 +166,18 @@ pub fn read_folder(folder: &Path, skip: &Path, report: &mut Report) -> Result<Ve
 }
 
 pub fn has_yaml_name(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    path.extension().is_some_and(|extension| {
+        ["yaml", "yml", "json"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    })
 }
 
 /// operator-sdk reads manifests from files of any name.
 fn parses_as_yaml(path: &Path) -> bool {
-    text(path)
-        .is_some_and(|text| yaml::split(&text).into_iter().all(|range| yaml::parse(&text[range], Pos::NONE).is_ok()))
+    text(path).is_some_and(|text| {
+        yaml::split(&text)
+            .into_iter()
+            .all(|range| yaml::parse(&text[range], Pos::NONE).is_ok())
+    })
 }

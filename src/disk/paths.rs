@@ -12,7 +12,9 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
         Err(error) if error.kind() == ErrorKind::NotFound => error,
         found => return found,
     };
-    let Some(parent) = path.parent() else { return Err(missing) };
+    let Some(parent) = path.parent() else {
+        return Err(missing);
+    };
     let mut folder = real_path(parent)?;
     if let Ok(target) = fs::read_link(&path) {
         return real_path(&folder.join(target));

@@ -32,7 +32,12 @@ impl Series {
             let _ = file.lock();
             // Another run may have swept it before we had the lock.
             if still_names(&path, &file) {
-                return Ok(Series { folder: folder.to_owned(), random, last: 0, _locked: file });
+                return Ok(Series {
+                    folder: folder.to_owned(),
+                    random,
+                    last: 0,
+                    _locked: file,
+                });
             }
         }
     }
@@ -73,7 +78,9 @@ impl Temporary {
         let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
         let _ = file.lock();
         let handle = file.try_clone().ok()?;
-        descriptor_path(&handle).exists().then_some((Temporary::Unnamed(handle), file))
+        descriptor_path(&handle)
+            .exists()
+            .then_some((Temporary::Unnamed(handle), file))
     }
 
     #[cfg(not(target_os = "linux"))]
@@ -88,7 +95,13 @@ impl Temporary {
             Temporary::Unnamed(file) => {
                 use rustix::fs::{AtFlags, CWD};
                 let path = target.with_file_name(file_name(&random_part(), 0));
-                rustix::fs::linkat(CWD, descriptor_path(&file), CWD, &path, AtFlags::SYMLINK_FOLLOW)?;
+                rustix::fs::linkat(
+                    CWD,
+                    descriptor_path(&file),
+                    CWD,
+                    &path,
+                    AtFlags::SYMLINK_FOLLOW,
+                )?;
                 Removed(Some(path)).rename_to(target)
             }
         }
@@ -143,7 +156,9 @@ pub fn is_temporary(name: &str) -> bool {
 pub fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
-        let Some(random) = name.to_str().and_then(random_part_of) else { continue };
+        let Some(random) = name.to_str().and_then(random_part_of) else {
+            continue;
+        };
         let first = File::open(folder.join(file_name(random, 0)));
         let is_abandoned = match &first {
             Ok(file) => file.try_lock().is_ok(),
@@ -159,7 +174,11 @@ pub fn sweep(folder: &Path) {
 fn only_abandoned_files_are_swept() {
     let folder = tempfile::tempdir().unwrap();
     let count = || fs::read_dir(folder.path()).unwrap().count();
-    for name in [".bundlesmith-notes.tmp", ".bundlesmith-aaaaaaaaaaaa-0.tmp", ".bundlesmith-aaaaaaaaaaaa-1.tmp"] {
+    for name in [
+        ".bundlesmith-notes.tmp",
+        ".bundlesmith-aaaaaaaaaaaa-0.tmp",
+        ".bundlesmith-aaaaaaaaaaaa-1.tmp",
+    ] {
         fs::write(folder.path().join(name), "").unwrap();
     }
     let mut series = Series::start(folder.path()).unwrap();

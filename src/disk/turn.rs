@@ -34,22 +34,34 @@ pub fn take_turn(target: &Path) -> Option<Turn> {
         wait_for(&file)?;
         // The run before us removes the file when it is done.
         if still_names(&path, &file) {
-            return Some(Turn { path, _locked: file });
+            return Some(Turn {
+                path,
+                _locked: file,
+            });
         }
     }
 }
 
 fn lock_path(target: &Path) -> PathBuf {
     let runtime = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
-    let folder = runtime.filter(|folder| folder.is_absolute() && folder.is_dir()).unwrap_or_else(std::env::temp_dir);
+    let folder = runtime
+        .filter(|folder| folder.is_absolute() && folder.is_dir())
+        .unwrap_or_else(std::env::temp_dir);
     let digest = Sha256::digest(target.as_os_str().as_encoded_bytes());
-    let hex: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+    let hex: String = digest[..16]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     folder.join(format!("bundlesmith-{hex}.lock"))
 }
 
 /// Anyone can put a link or a pipe into a shared temporary folder.
 fn open_existing(path: &Path) -> std::io::Result<File> {
-    if path.symlink_metadata()?.is_file() { File::open(path) } else { Err(ErrorKind::InvalidInput.into()) }
+    if path.symlink_metadata()?.is_file() {
+        File::open(path)
+    } else {
+        Err(ErrorKind::InvalidInput.into())
+    }
 }
 
 fn wait_for(file: &File) -> Option<()> {

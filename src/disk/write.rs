@@ -49,12 +49,20 @@ struct Needed<'a> {
 impl<'a> Changes<'a> {
     /// A file that we generate whole.
     pub fn write(&mut self, path: PathBuf, content: &'a [u8]) {
-        self.writes.push(Planned { path, content, basis: Basis::Generated });
+        self.writes.push(Planned {
+            path,
+            content,
+            basis: Basis::Generated,
+        });
     }
 
     /// A file that others write too. It is replaced only while it holds `old`, or with `None` is absent.
     pub fn edit(&mut self, path: PathBuf, old: Option<&'a [u8]>, content: &'a [u8]) {
-        self.writes.push(Planned { path, content, basis: Basis::Edited(old) });
+        self.writes.push(Planned {
+            path,
+            content,
+            basis: Basis::Edited(old),
+        });
     }
 
     pub fn remove(&mut self, path: PathBuf) {
@@ -62,7 +70,9 @@ impl<'a> Changes<'a> {
     }
 
     pub fn writes(&self) -> impl Iterator<Item = (&Path, &[u8])> {
-        self.writes.iter().map(|plan| (plan.path.as_path(), plan.content))
+        self.writes
+            .iter()
+            .map(|plan| (plan.path.as_path(), plan.content))
     }
 
     pub fn removals(&self) -> &[PathBuf] {
@@ -78,11 +88,17 @@ impl<'a> Changes<'a> {
         let mut workspace = Workspace::default();
         let mut staged = Vec::new();
         for write in &needed {
-            staged.push(workspace.stage(write).map_err(cannot_write(&write.plan.path))?);
+            staged.push(
+                workspace
+                    .stage(write)
+                    .map_err(cannot_write(&write.plan.path))?,
+            );
         }
         let _turns = check_unchanged(&needed)?;
         for (write, temporary) in needed.iter().zip(staged) {
-            temporary.rename_to(&write.target).map_err(cannot_write(&write.plan.path))?;
+            temporary
+                .rename_to(&write.target)
+                .map_err(cannot_write(&write.plan.path))?;
         }
         workspace.new_folders.clear();
         for path in &self.removals {
@@ -97,7 +113,9 @@ impl<'a> Changes<'a> {
         let mut contents = HashMap::new();
         let mut needed = Vec::new();
         for plan in &self.writes {
-            let target = folders.target_of(&plan.path).map_err(cannot_write(&plan.path))?;
+            let target = folders
+                .target_of(&plan.path)
+                .map_err(cannot_write(&plan.path))?;
             if let Some(other) = contents.insert(target.clone(), plan) {
                 if other.content != plan.content {
                     return Err(one_file_twice(&plan.path, &other.path));
@@ -105,11 +123,16 @@ impl<'a> Changes<'a> {
                 continue;
             }
             let old = regular_file(&target).map_err(cannot_write(&plan.path))?;
-            if old.is_none() || !holds(&target, Some(plan.content)).map_err(cannot_write(&plan.path))? {
+            if old.is_none()
+                || !holds(&target, Some(plan.content)).map_err(cannot_write(&plan.path))?
+            {
                 needed.push(Needed { plan, target, old });
             }
         }
-        let parents: BTreeSet<_> = contents.keys().filter_map(|target| target.parent()).collect();
+        let parents: BTreeSet<_> = contents
+            .keys()
+            .filter_map(|target| target.parent())
+            .collect();
         parents.into_iter().for_each(temporary::sweep);
         Ok(needed)
     }
@@ -121,7 +144,9 @@ struct Folders<'a>(HashMap<&'a Path, PathBuf>);
 
 impl<'a> Folders<'a> {
     fn target_of(&mut self, path: &'a Path) -> io::Result<PathBuf> {
-        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else { return real_path(path) };
+        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
+            return real_path(path);
+        };
         if path.is_symlink() {
             return real_path(path);
         }
@@ -148,7 +173,11 @@ impl Workspace {
             self.make_folder(folder)?;
         }
         // opm reads hidden files, so an edit gets a name only just before its rename.
-        let unnamed = if is_edit { Temporary::unnamed(folder) } else { None };
+        let unnamed = if is_edit {
+            Temporary::unnamed(folder)
+        } else {
+            None
+        };
         let (temporary, mut file) = match unnamed {
             Some(unnamed) => unnamed,
             None => self.series_in(folder)?.create()?,
@@ -172,7 +201,10 @@ impl Workspace {
     }
 
     fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let missing: Vec<_> = folder.ancestors().take_while(|above| !above.exists()).collect();
+        let missing: Vec<_> = folder
+            .ancestors()
+            .take_while(|above| !above.exists())
+            .collect();
         for path in missing.into_iter().rev() {
             match fs::create_dir(path) {
                 Ok(()) => self.new_folders.push(path.to_owned()),
@@ -208,8 +240,13 @@ fn check_unchanged(needed: &[Needed]) -> Result<Vec<Turn>, Finding> {
     for (target, old, path) in edits {
         turns.extend(take_turn(target));
         if !holds(target, old).map_err(cannot_write(path))? {
-            let cause = format!("`{}` was changed by another program during this run", shown(path).display());
-            return Err(Code::Io.at(Pos::NONE, cause).help("run the command again; nothing was written"));
+            let cause = format!(
+                "`{}` was changed by another program during this run",
+                shown(path).display()
+            );
+            return Err(Code::Io
+                .at(Pos::NONE, cause)
+                .help("run the command again; nothing was written"));
         }
     }
     Ok(turns)
@@ -220,7 +257,9 @@ fn holds(path: &Path, content: Option<&[u8]>) -> io::Result<bool> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(content.is_none()),
         opened => opened?,
     };
-    let Some(content) = content else { return Ok(false) };
+    let Some(content) = content else {
+        return Ok(false);
+    };
     Ok(file.metadata()?.len() == content.len() as u64 && fs::read(path)? == content)
 }
 
@@ -246,7 +285,8 @@ fn take_after(file: &File, old: &Metadata) -> io::Result<()> {
     {
         use std::os::unix::fs::{MetadataExt, fchown};
         // Only root may give a file away, and others only to a group of their own.
-        let _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+        let _ = fchown(file, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(file, None, Some(old.gid())));
     }
     file.set_permissions(old.permissions())
 }
@@ -256,8 +296,14 @@ fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Finding {
 }
 
 fn one_file_twice(path: &Path, other: &Path) -> Finding {
-    let cause = format!("`{}` and `{}` are one file, and need different contents", path.display(), other.display());
-    Code::Io.at(Pos::NONE, cause).help("remove the link between them")
+    let cause = format!(
+        "`{}` and `{}` are one file, and need different contents",
+        path.display(),
+        other.display()
+    );
+    Code::Io
+        .at(Pos::NONE, cause)
+        .help("remove the link between them")
 }
 
 #[test]
@@ -269,7 +315,13 @@ fn a_file_that_changed_since_it_was_read_stays() {
         let mut changes = Changes::default();
         changes.write(folder.path().join("new/other.yaml"), b"ours");
         changes.edit(path.clone(), read, b"ours");
-        assert!(changes.commit().unwrap_err().cause.contains("changed by another program"));
+        assert!(
+            changes
+                .commit()
+                .unwrap_err()
+                .cause
+                .contains("changed by another program")
+        );
         assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -194,11 +194,19 @@ impl FromStr for Code {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Code, String> {
-        Code::ALL.iter().copied().find(|code| code.name() == name).ok_or_else(|| {
-            match super::nearest(name, Code::ALL.iter().map(|code| code.name())) {
-                Some(meant) => format!("`{name}` is not a finding code; did you mean `{meant}`?"),
-                None => format!("`{name}` is not a finding code; `bundlesmith explain` lists them"),
-            }
-        })
+        Code::ALL
+            .iter()
+            .copied()
+            .find(|code| code.name() == name)
+            .ok_or_else(
+                || match super::nearest(name, Code::ALL.iter().map(|code| code.name())) {
+                    Some(meant) => {
+                        format!("`{name}` is not a finding code; did you mean `{meant}`?")
+                    }
+                    None => {
+                        format!("`{name}` is not a finding code; `bundlesmith explain` lists them")
+                    }
+                },
+            )
     }
 }

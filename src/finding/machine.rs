@@ -35,12 +35,26 @@ pub fn to_github(report: &Report, least: Severity) -> String {
     let data = |text: &str| printable(text).replace('%', "%25");
     let line = |(severity, finding): (Severity, &Finding)| {
         let place = report.sources.place(finding.pos).map(|place| {
-            let file = data(place.file.trim_start_matches("./")).replace(':', "%3A").replace(',', "%2C");
+            let file = data(place.file.trim_start_matches("./"))
+                .replace(':', "%3A")
+                .replace(',', "%2C");
             format!("file={file},line={},col={},", place.line, place.column)
         });
-        let command = if severity == Severity::Note { "notice" } else { severity.name() };
-        let message: Vec<_> = sentences(finding, report).iter().map(|sentence| data(sentence)).collect();
-        format!("::{command} {}title={}::{}\n", place.unwrap_or_default(), finding.code, message.join("%0A"))
+        let command = if severity == Severity::Note {
+            "notice"
+        } else {
+            severity.name()
+        };
+        let message: Vec<_> = sentences(finding, report)
+            .iter()
+            .map(|sentence| data(sentence))
+            .collect();
+        format!(
+            "::{command} {}title={}::{}\n",
+            place.unwrap_or_default(),
+            finding.code,
+            message.join("%0A")
+        )
     };
     report.shown(least).into_iter().map(line).collect()
 }
@@ -48,22 +62,40 @@ pub fn to_github(report: &Report, least: Severity) -> String {
 /// operator-sdk's `-o json-alpha1`.
 pub fn to_sdk_json(report: &Report) -> String {
     let output = |(severity, finding): (Severity, &Finding)| {
-        let message =
-            format!("[{}] {}; {}", finding.code, located(&finding.cause, finding.pos, &report.sources), finding.fix);
+        let message = format!(
+            "[{}] {}; {}",
+            finding.code,
+            located(&finding.cause, finding.pos, &report.sources),
+            finding.fix
+        );
         json!({ "type": severity.name(), "message": message })
     };
-    let outputs: Value = report.shown(Severity::Warning).into_iter().map(output).collect();
+    let outputs: Value = report
+        .shown(Severity::Warning)
+        .into_iter()
+        .map(output)
+        .collect();
     document(&json!({ "passed": report.count(Severity::Error) == 0, "outputs": outputs }))
 }
 
 fn notes(finding: &Finding, report: &Report) -> Vec<String> {
-    finding.notes.iter().map(|note| located(&note.text, note.pos, &report.sources)).collect()
+    finding
+        .notes
+        .iter()
+        .map(|note| located(&note.text, note.pos, &report.sources))
+        .collect()
 }
 
 pub(super) fn sentences(finding: &Finding, report: &Report) -> Vec<String> {
-    let notes = notes(finding, report).into_iter().map(|note| format!("note: {note}"));
+    let notes = notes(finding, report)
+        .into_iter()
+        .map(|note| format!("note: {note}"));
     let help = (!finding.fix.is_empty()).then(|| format!("help: {}", finding.fix));
-    [finding.cause.clone()].into_iter().chain(notes).chain(help).collect()
+    [finding.cause.clone()]
+        .into_iter()
+        .chain(notes)
+        .chain(help)
+        .collect()
 }
 
 pub(super) fn document(value: &Value) -> String {

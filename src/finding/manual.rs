@@ -7,17 +7,24 @@ const MANUAL: &str = include_str!("../../docs/findings.md");
 fn entries() -> impl Iterator<Item = (&'static str, &'static str)> {
     MANUAL.split("\n### ").skip(1).map(|entry| {
         let (name, text) = entry.split_once('\n').unwrap_or_default();
-        (name.trim(), text.split("\n## ").next().unwrap_or_default().trim())
+        (
+            name.trim(),
+            text.split("\n## ").next().unwrap_or_default().trim(),
+        )
     })
 }
 
 pub fn entry(code: Code) -> &'static str {
-    entries().find(|(name, _)| *name == code.name()).map_or("", |(_, text)| text)
+    entries()
+        .find(|(name, _)| *name == code.name())
+        .map_or("", |(_, text)| text)
 }
 
 /// An entry without its severity.
 pub fn explanation(code: Code) -> &'static str {
-    entry(code).trim_start_matches(severity(code.class())).trim_start()
+    entry(code)
+        .trim_start_matches(severity(code.class()))
+        .trim_start()
 }
 
 pub fn page(code: Code) -> String {
@@ -26,7 +33,10 @@ pub fn page(code: Code) -> String {
 
 /// Every code, with its severity.
 pub fn index() -> String {
-    Code::ALL.iter().map(|code| format!("{:30}{}\n", code.name(), severity(code.class()))).collect()
+    Code::ALL
+        .iter()
+        .map(|code| format!("{:30}{}\n", code.name(), severity(code.class())))
+        .collect()
 }
 
 /// How an entry begins.
@@ -51,6 +61,10 @@ fn the_manual_has_each_code_once_with_its_severity() {
     assert_eq!(written, known);
     for &code in Code::ALL {
         let text = entry(code).strip_prefix(severity(code.class()));
-        assert!(text.is_some_and(|text| text.len() > 20), "`{code}` must start with: {}", severity(code.class()));
+        assert!(
+            text.is_some_and(|text| text.len() > 20),
+            "`{code}` must start with: {}",
+            severity(code.class())
+        );
     }
 }

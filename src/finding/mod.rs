@@ -40,7 +40,14 @@ pub struct Note {
 impl Code {
     /// A finding of this code. The cause is one sentence.
     pub fn at(self, pos: Pos, cause: impl Into<String>) -> Finding {
-        Finding { code: self, pos, cause: cause.into(), fix: String::new(), notes: Vec::new(), is_tolerated: false }
+        Finding {
+            code: self,
+            pos,
+            cause: cause.into(),
+            fix: String::new(),
+            notes: Vec::new(),
+            is_tolerated: false,
+        }
     }
 }
 
@@ -70,7 +77,11 @@ pub const ENOUGH: usize = 100;
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 20;
     let mut items = items.into_iter();
-    let mut names: Vec<_> = items.by_ref().take(SHOWN).map(|item| format!("`{item}`")).collect();
+    let mut names: Vec<_> = items
+        .by_ref()
+        .take(SHOWN)
+        .map(|item| format!("`{item}`"))
+        .collect();
     let more = match items.size_hint() {
         (least, Some(most)) if least == most => least,
         _ => items.count(),
@@ -96,6 +107,14 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         return None;
     }
     let word = word.to_lowercase();
-    let scored = known.into_iter().map(|name| (strsim::damerau_levenshtein(&word, &name.to_lowercase()), name));
-    scored.filter(|(distance, name)| distance * 3 <= name.len().max(word.len())).min().map(|(_, name)| name)
+    let scored = known.into_iter().map(|name| {
+        (
+            strsim::damerau_levenshtein(&word, &name.to_lowercase()),
+            name,
+        )
+    });
+    scored
+        .filter(|(distance, name)| distance * 3 <= name.len().max(word.len()))
+        .min()
+        .map(|(_, name)| name)
 }

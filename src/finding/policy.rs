@@ -27,7 +27,12 @@ pub enum Denied {
 impl Policy {
     /// Adds a file's policy for the codes that this one leaves open.
     pub fn fall_back_on(&mut self, mut file: Policy) {
-        file.deny.retain(|denied| !self.allow.iter().any(|allowed| *denied == Denied::Code(allowed.0)));
+        file.deny.retain(|denied| {
+            !self
+                .allow
+                .iter()
+                .any(|allowed| *denied == Denied::Code(allowed.0))
+        });
         self.allow.extend(file.allow);
         self.deny.extend(file.deny);
     }
@@ -39,7 +44,9 @@ impl FromStr for Allowed {
     fn from_str(name: &str) -> Result<Allowed, String> {
         let code: Code = name.parse()?;
         match code.class() {
-            Class::Usage | Class::Fatal => Err(format!("`{code}` cannot be allowed: no run can go on after it")),
+            Class::Usage | Class::Fatal => Err(format!(
+                "`{code}` cannot be allowed: no run can go on after it"
+            )),
             _ => Ok(Allowed(code)),
         }
     }
@@ -49,7 +56,11 @@ impl FromStr for Denied {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Denied, String> {
-        if name == "warnings" { Ok(Denied::Warnings) } else { name.parse().map(Denied::Code) }
+        if name == "warnings" {
+            Ok(Denied::Warnings)
+        } else {
+            name.parse().map(Denied::Code)
+        }
     }
 }
 

@@ -45,7 +45,10 @@ impl From<Finding> for Stop {
 
 impl Report {
     pub fn new(stage: Stage) -> Report {
-        Report { stage, ..Report::default() }
+        Report {
+            stage,
+            ..Report::default()
+        }
     }
 
     pub fn add(&mut self, finding: Finding) {
@@ -63,7 +66,13 @@ impl Report {
 
     pub fn tolerate_since(&mut self, mark: usize, is_tolerable: impl Fn(&Finding) -> bool) {
         let recent = self.findings.split_off(mark);
-        self.extend(recent.into_iter().map(|it| if is_tolerable(&it) { it.tolerated() } else { it }));
+        self.extend(recent.into_iter().map(|it| {
+            if is_tolerable(&it) {
+                it.tolerated()
+            } else {
+                it
+            }
+        }));
     }
 
     /// Records why an outcome failed, if it did.
@@ -73,13 +82,17 @@ impl Report {
 
     pub fn severity(&self, finding: &Finding) -> Severity {
         let code = finding.code;
-        let class = if finding.is_tolerated { code.class().at_most_a_warning() } else { code.class() };
+        let class = if finding.is_tolerated {
+            code.class().at_most_a_warning()
+        } else {
+            code.class()
+        };
         let usual = match (class, self.stage) {
             (Class::Usage | Class::Fatal, _) => return Severity::Error,
             (Class::Error, _) | (Class::Refusal, Stage::Validate) => Severity::Error,
-            (Class::Warning, _) | (Class::Refusal, Stage::Generate) | (Class::Advice, Stage::Validate) => {
-                Severity::Warning
-            }
+            (Class::Warning, _)
+            | (Class::Refusal, Stage::Generate)
+            | (Class::Advice, Stage::Validate) => Severity::Warning,
             (Class::Note | Class::Change, _) | (Class::Advice, Stage::Generate) => Severity::Note,
         };
         if self.policy.deny.contains(&Denied::Code(code)) {
@@ -95,29 +108,48 @@ impl Report {
 
     /// Findings of at least this severity: errors last, where a terminal leaves them in view, and each kind in source order.
     pub fn shown(&self, least: Severity) -> Vec<(Severity, &Finding)> {
-        let rated = self.findings.iter().map(|finding| (self.severity(finding), finding));
-        let is_change = |code: Code| code.class() == Class::Change && !self.policy.allow.contains(&Allowed(code));
-        let mut shown: Vec<_> =
-            rated.filter(|(severity, finding)| *severity >= least || is_change(finding.code)).collect();
+        let rated = self
+            .findings
+            .iter()
+            .map(|finding| (self.severity(finding), finding));
+        let is_change = |code: Code| {
+            code.class() == Class::Change && !self.policy.allow.contains(&Allowed(code))
+        };
+        let mut shown: Vec<_> = rated
+            .filter(|(severity, finding)| *severity >= least || is_change(finding.code))
+            .collect();
         shown.sort_by_key(|(severity, finding)| (*severity, finding.pos));
         shown
     }
 
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| self.severity(finding) == severity).count()
+        self.findings
+            .iter()
+            .filter(|finding| self.severity(finding) == severity)
+            .count()
     }
 
     pub fn has(&self, class: Class) -> bool {
-        self.findings.iter().any(|finding| finding.code.class() == class && !finding.is_tolerated)
+        self.findings
+            .iter()
+            .any(|finding| finding.code.class() == class && !finding.is_tolerated)
     }
 
     /// Stops if the input is too broken for later findings to mean anything.
     pub fn stop_if_fatal(&self) -> Outcome<()> {
-        if self.has(Class::Fatal) { Err(Stop(None)) } else { Ok(()) }
+        if self.has(Class::Fatal) {
+            Err(Stop(None))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn stop_on_errors(&self) -> Outcome<()> {
-        if self.count(Severity::Error) > 0 { Err(Stop(None)) } else { Ok(()) }
+        if self.count(Severity::Error) > 0 {
+            Err(Stop(None))
+        } else {
+            Ok(())
+        }
     }
 }
 

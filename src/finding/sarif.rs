@@ -41,7 +41,11 @@ pub fn to_sarif(report: &Report, least: Severity, root: &Path) -> String {
 fn rule(code: Code) -> Value {
     let entry = manual::entry(code);
     let explanation = manual::explanation(code).replace('\n', " ");
-    let first_sentence = explanation.split_inclusive(". ").next().unwrap_or_default().trim();
+    let first_sentence = explanation
+        .split_inclusive(". ")
+        .next()
+        .unwrap_or_default()
+        .trim();
     json!({
         "id": code.name(),
         "shortDescription": { "text": first_sentence },
@@ -54,7 +58,11 @@ fn rule(code: Code) -> Value {
 fn location(finding: &Finding, report: &Report, root: &Path) -> Value {
     let place = report.sources.place(finding.pos);
     let first_file = || report.sources.names().find(|name| !name.starts_with('<'));
-    let file = place.as_ref().map(|place| place.file).or_else(first_file).unwrap_or("<command line>");
+    let file = place
+        .as_ref()
+        .map(|place| place.file)
+        .or_else(first_file)
+        .unwrap_or("<command line>");
     let line = place.as_ref().map_or(1, |place| place.line);
     let column = place.as_ref().map_or(1, |place| place.column);
     let region = json!({ "startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1 });
@@ -63,11 +71,18 @@ fn location(finding: &Finding, report: &Report, root: &Path) -> Value {
 
 fn uri(file: &str, root: &Path) -> String {
     let path = Path::new(file);
-    let path = path.strip_prefix(root).or(path.strip_prefix(".")).unwrap_or(path);
+    let path = path
+        .strip_prefix(root)
+        .or(path.strip_prefix("."))
+        .unwrap_or(path);
     if let Ok(absolute) = url::Url::from_file_path(path) {
         return absolute.into();
     }
-    let segments =
-        path.iter().map(|segment| url::form_urlencoded::byte_serialize(segment.as_encoded_bytes()).collect());
-    segments.collect::<Vec<String>>().join("/").replace('+', "%20")
+    let segments = path
+        .iter()
+        .map(|segment| url::form_urlencoded::byte_serialize(segment.as_encoded_bytes()).collect());
+    segments
+        .collect::<Vec<String>>()
+        .join("/")
+        .replace('+', "%20")
 }

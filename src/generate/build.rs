@@ -21,49 +21,101 @@ use crate::text::yaml;
 /// The bundle without its CSV's file, which `stamp` adds.
 pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
     let (config, mut findings) = (&recipe.config, Vec::new());
-    let Adjusted { objects, mut superseded } = adjust::adjust(objects, config, &report.sources, &mut findings);
+    let Adjusted {
+        objects,
+        mut superseded,
+    } = adjust::adjust(objects, config, &report.sources, &mut findings);
     findings.extend(same_deployments(&objects));
     let base = match base::find(&objects, &recipe.package) {
         Some(base) => base,
         None => {
-            findings.extend(recipe.version.is_none().then(|| say::no_version(Default::default())));
+            findings.extend(
+                recipe
+                    .version
+                    .is_none()
+                    .then(|| say::no_version(Default::default())),
+            );
             &base::built_in(&recipe.package, report)?
         }
     };
-    let routes = routes(&objects, config.webhook_ports.unwrap_or_default(), &mut findings);
+    let routes = routes(
+        &objects,
+        config.webhook_ports.unwrap_or_default(),
+        &mut findings,
+    );
     let permissions = permissions(&objects, &config.extra_service_accounts, &mut findings);
     let samples = assemble::samples(&objects);
-    let facts = Facts { objects: &objects, routes: &routes, permissions: &permissions, samples: &samples };
+    let facts = Facts {
+        objects: &objects,
+        routes: &routes,
+        permissions: &permissions,
+        samples: &samples,
+    };
     let mut csv = assemble::assemble(base, &facts, &mut findings);
     decorate(&mut csv, recipe, &mut findings);
 
-    let shipped = objects.iter().filter(|object| has_own_file(object) && !permissions.folded.contains(&object.id));
+    let shipped = objects
+        .iter()
+        .filter(|object| has_own_file(object) && !permissions.folded.contains(&object.id));
     let shipped: HashSet<ObjectId> = shipped.map(|object| object.id).collect();
     let certificates = Certificates::new(&objects, &routes);
     certificates.report(&mut findings);
     workloads::scheduling(&objects, &certificates, &mut findings);
     workloads::default_account(&objects, &config.extra_service_accounts, &mut findings);
     superseded.extend(certificates.accounted_for());
-    let ledger =
-        Ledger { facts: &facts, base, csv: &csv, package: &recipe.package, shipped: &shipped, superseded: &superseded };
+    let ledger = Ledger {
+        facts: &facts,
+        base,
+        csv: &csv,
+        package: &recipe.package,
+        shipped: &shipped,
+        superseded: &superseded,
+    };
     audit::audit(&ledger, &mut findings);
 
     let samples = samples.into_iter().cloned().collect();
-    let files = objects.into_objects().into_iter().filter(|object| shipped.contains(&object.id));
-    let (excluded, files): (Vec<_>, Vec<_>) = files.partition(|object| adjust::is_excluded(object, config));
-    findings.extend(excluded.iter().map(|object| say::excluded(object.name_pos(), object)));
+    let files = objects
+        .into_objects()
+        .into_iter()
+        .filter(|object| shipped.contains(&object.id));
+    let (excluded, files): (Vec<_>, Vec<_>) =
+        files.partition(|object| adjust::is_excluded(object, config));
+    findings.extend(
+        excluded
+            .iter()
+            .map(|object| say::excluded(object.name_pos(), object)),
+    );
     let placed = layout::place(files, &mut findings);
     report.extend(findings);
     report.stop_if_fatal()?;
 
-    let written =
-        |(path, object): &(String, Object)| (path.clone(), yaml::write_sized(object, object.size).into_bytes());
-    let files: Files = parallel::map(&placed, |(_, object)| object.size, written).into_iter().collect();
-    let manifests =
-        placed.into_iter().map(|(_, object)| object).filter(|object| object.kind != Kind::Scorecard).collect();
+    let written = |(path, object): &(String, Object)| {
+        (
+            path.clone(),
+            yaml::write_sized(object, object.size).into_bytes(),
+        )
+    };
+    let files: Files = parallel::map(&placed, |(_, object)| object.size, written)
+        .into_iter()
+        .collect();
+    let manifests = placed
+        .into_iter()
+        .map(|(_, object)| object)
+        .filter(|object| object.kind != Kind::Scorecard)
+        .collect();
     let annotations = recipe.labels().iter().collect();
-    let metadata = Metadata { annotations, dependencies: recipe.dependencies(), properties: Vec::new() };
-    Ok(Bundle { csv, manifests, samples, metadata, files })
+    let metadata = Metadata {
+        annotations,
+        dependencies: recipe.dependencies(),
+        properties: Vec::new(),
+    };
+    Ok(Bundle {
+        csv,
+        manifests,
+        samples,
+        metadata,
+        files,
+    })
 }
 
 pub fn time_text(time: jiff::Timestamp) -> String {
@@ -73,7 +125,10 @@ pub fn time_text(time: jiff::Timestamp) -> String {
 /// Dates the CSV and writes its file.
 pub fn stamp(bundle: &mut Bundle, package: &str, created_at: &str) {
     bundle.csv.annotate("createdAt", created_at);
-    bundle.files.insert(layout::csv_path(package), yaml::write(&bundle.csv).into_bytes());
+    bundle.files.insert(
+        layout::csv_path(package),
+        yaml::write(&bundle.csv).into_bytes(),
+    );
 }
 
 fn has_own_file(object: &Object) -> bool {
@@ -86,6 +141,10 @@ fn has_own_file(object: &Object) -> bool {
 
 fn same_deployments(objects: &Collection) -> Vec<Finding> {
     let mut names = HashSet::new();
-    let repeats = objects.of(Kind::Deployment).filter(|deployment| !names.insert(deployment.name()));
-    repeats.map(|deployment| say::same_deployment(deployment.name_pos(), deployment)).collect()
+    let repeats = objects
+        .of(Kind::Deployment)
+        .filter(|deployment| !names.insert(deployment.name()));
+    repeats
+        .map(|deployment| say::same_deployment(deployment.name_pos(), deployment))
+        .collect()
 }

@@ -31,11 +31,15 @@ impl Input {
         let (name, objects) = match self {
             Input::Stdin if stdin().is_terminal() => return Err(say::no_input(Pos::NONE).into()),
             Input::Stdin => {
-                let start = disk::read_stream(STDIN, stdin().lock(), USUAL_SIZE, &mut report.sources)?;
+                let start =
+                    disk::read_stream(STDIN, stdin().lock(), USUAL_SIZE, &mut report.sources)?;
                 (STDIN.into(), kube::read(&[start], Origin::Stream, report))
             }
             Input::Folder(path) => (path.to_string_lossy(), folder(path, output, report)?),
-            Input::Split { deploy, crds } => (deploy.to_string_lossy(), split(deploy, crds, output, report)?),
+            Input::Split { deploy, crds } => (
+                deploy.to_string_lossy(),
+                split(deploy, crds, output, report)?,
+            ),
         };
         report.stop_if_fatal()?;
         if objects.is_empty() {
@@ -54,28 +58,47 @@ fn folder(path: &Path, skip: &Path, report: &mut Report) -> Outcome<Vec<Object>>
 /// The CRDs come from their own folder alone, and everything else from the other.
 fn split(deploy: &Path, crds: &Path, output: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
     let is_crd = |object: &Object| object.kind == Kind::Crd;
-    let (stray_crds, mut objects): (Vec<_>, Vec<_>) = folder(deploy, output, report)?.into_iter().partition(is_crd);
-    let (own_crds, strays): (Vec<_>, Vec<_>) = folder(crds, output, report)?.into_iter().partition(is_crd);
+    let (stray_crds, mut objects): (Vec<_>, Vec<_>) = folder(deploy, output, report)?
+        .into_iter()
+        .partition(is_crd);
+    let (own_crds, strays): (Vec<_>, Vec<_>) =
+        folder(crds, output, report)?.into_iter().partition(is_crd);
     objects.extend(own_crds);
-    let kept: HashSet<_> = objects.iter().map(|object| (object.kind_name(), object.name())).collect();
-    let lost = stray_crds.iter().chain(&strays).filter(|object| !kept.contains(&(object.kind_name(), object.name())));
+    let kept: HashSet<_> = objects
+        .iter()
+        .map(|object| (object.kind_name(), object.name()))
+        .collect();
+    let lost = stray_crds
+        .iter()
+        .chain(&strays)
+        .filter(|object| !kept.contains(&(object.kind_name(), object.name())));
     report.extend(lost.map(|object| say::wrong_folder(object.name_pos(), object)));
     Ok(objects)
 }
 
 /// Adds the base CSV from the kustomize folder, if the input has no CSV and that file exists.
-pub fn add_base(objects: &mut Vec<Object>, kustomize_dir: &Path, package: &str, report: &mut Report) -> Outcome<()> {
+pub fn add_base(
+    objects: &mut Vec<Object>,
+    kustomize_dir: &Path,
+    package: &str,
+    report: &mut Report,
+) -> Outcome<()> {
     if objects.iter().any(|object| object.kind == Kind::Csv) {
         return Ok(());
     }
     let path = base::path(kustomize_dir, package);
     if let Some(start) = disk::read_if_present(&path, &mut report.sources)? {
         let (csv, others) = base::read(start, package, report)?;
-        report.extend(others.iter().map(|object| say::beside_base(object.name_pos(), object)));
+        report.extend(
+            others
+                .iter()
+                .map(|object| say::beside_base(object.name_pos(), object)),
+        );
         objects.push(csv);
     } else {
         // A folder that was named, or that has other bases, was meant to have this one.
-        let is_expected = kustomize_dir != Path::new(base::USUAL_DIR) || path.with_file_name("").is_dir();
+        let is_expected =
+            kustomize_dir != Path::new(base::USUAL_DIR) || path.with_file_name("").is_dir();
         report.add(if is_expected {
             say::base_not_found(Pos::NONE, path.display())
         } else {

@@ -11,12 +11,17 @@ pub fn pin(csv: &mut Csv, transport: Transport, report: &mut Report) -> Outcome<
     tagged.retain(|image, _| !image.contains('@'));
     let names: Vec<_> = tagged.keys().map(String::as_str).collect();
     let mut digests = images::Digests::new();
-    for ((image, pos), result) in
-        tagged.iter().zip(if names.is_empty() { Vec::new() } else { registry::digests(&names, transport) })
-    {
+    for ((image, pos), result) in tagged.iter().zip(if names.is_empty() {
+        Vec::new()
+    } else {
+        registry::digests(&names, transport)
+    }) {
         match result {
             Ok(digest) => drop(digests.insert(image.clone(), digest)),
-            Err(finding) => report.add(Finding { pos: *pos, ..finding }),
+            Err(finding) => report.add(Finding {
+                pos: *pos,
+                ..finding
+            }),
         }
     }
     report.stop_on_errors()?;

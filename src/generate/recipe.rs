@@ -32,14 +32,26 @@ impl Recipe {
         project: &Project,
         sources: &mut Sources,
     ) -> Result<Recipe, Finding> {
-        let package = project.package(&config.package).ok_or_else(|| say::no_package(Pos::NONE))?;
+        let package = project
+            .package(&config.package)
+            .ok_or_else(|| say::no_package(Pos::NONE))?;
         layout::check_package(&package)?;
-        let parse = |text: &str| text.parse().map_err(|error| say::invalid_version(Pos::NONE, text, error));
+        let parse = |text: &str| {
+            text.parse()
+                .map_err(|error| say::invalid_version(Pos::NONE, text, error))
+        };
         Ok(Recipe {
             package,
-            version: version.filter(|text| !text.is_empty()).map(parse).transpose()?,
+            version: version
+                .filter(|text| !text.is_empty())
+                .map(parse)
+                .transpose()?,
             layout: project.layout(),
-            channels: if config.channels.is_empty() { "alpha".to_owned() } else { config.channels.join(",") },
+            channels: if config.channels.is_empty() {
+                "alpha".to_owned()
+            } else {
+                config.channels.join(",")
+            },
             attachments: config.attachments(sources)?,
             config,
         })
@@ -47,9 +59,18 @@ impl Recipe {
 
     /// The labels that `annotations.yaml` and the Dockerfile share.
     pub fn labels(&self) -> Labels<'_> {
-        let default_channel = self.config.default_channel.as_deref().filter(|channel| !channel.is_empty());
+        let default_channel = self
+            .config
+            .default_channel
+            .as_deref()
+            .filter(|channel| !channel.is_empty());
         let mut labels = Labels::new(&self.package, &self.channels, default_channel, &self.layout);
-        labels.extend(self.config.openshift_versions.as_deref().map(|range| (OPENSHIFT_VERSIONS, range)));
+        labels.extend(
+            self.config
+                .openshift_versions
+                .as_deref()
+                .map(|range| (OPENSHIFT_VERSIONS, range)),
+        );
         labels.extend(pairs(&self.config.labels));
         labels
     }
@@ -60,9 +81,15 @@ impl Recipe {
         if has_scorecard {
             labels.add_scorecard();
         }
-        let mut files = Files::from([(layout::ANNOTATIONS.to_owned(), labels.annotations().into_bytes())]);
+        let mut files = Files::from([(
+            layout::ANNOTATIONS.to_owned(),
+            labels.annotations().into_bytes(),
+        )]);
         if !self.config.dependencies.is_empty() {
-            let text = format!("{OURS}\n{}", yaml::write(&map! { "dependencies": self.dependencies() }));
+            let text = format!(
+                "{OURS}\n{}",
+                yaml::write(&map! { "dependencies": self.dependencies() })
+            );
             files.insert(layout::DEPENDENCIES.to_owned(), text.into_bytes());
         }
         labels.extend(pairs(&self.config.dockerfile_labels));
@@ -70,10 +97,15 @@ impl Recipe {
     }
 
     pub fn dependencies(&self) -> Vec<Node> {
-        self.config.dependencies.iter().map(|entry| Node::of(entry).placed(self.config.pos("dependencies"))).collect()
+        self.config
+            .dependencies
+            .iter()
+            .map(|entry| Node::of(entry).placed(self.config.pos("dependencies")))
+            .collect()
     }
 }
 
 pub fn pairs(map: &BTreeMap<String, String>) -> impl Iterator<Item = (&str, &str)> {
-    map.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    map.iter()
+        .map(|(key, value)| (key.as_str(), value.as_str()))
 }

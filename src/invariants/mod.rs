@@ -23,24 +23,36 @@ pub fn yaml_text(text: &str) {
 /// Whatever the quick reader reads, the full one reads as the same tree at the same positions. Returns whether it read it.
 pub fn readers_agree(text: &str) -> bool {
     let start = crate::text::source::Sources::default().mention("");
-    let Some(quick) = yaml::parse_block(text, start) else { return false };
+    let Some(quick) = yaml::parse_block(text, start) else {
+        return false;
+    };
     let full = yaml::parse_any(text, start).unwrap_or_else(|error| panic!("{error:?} in {text:?}"));
     let positions = |node: &Node| {
         let mut all = Vec::new();
         node.walk(&mut |inner| all.push(inner.pos));
         all
     };
-    assert_eq!((&full.documents[..], full.repeated_keys.len()), (std::slice::from_ref(&quick), 0), "{text:?}");
+    assert_eq!(
+        (&full.documents[..], full.repeated_keys.len()),
+        (std::slice::from_ref(&quick), 0),
+        "{text:?}"
+    );
     assert_eq!(positions(&full.documents[0]), positions(&quick), "{text:?}");
     true
 }
 
 /// Any string survives as a key, a value and an item.
 pub fn yaml_string(text: &str) {
-    round_trip(&[(text, Node::from(text)), ("list", vec![text].into())].into_iter().collect());
+    round_trip(
+        &[(text, Node::from(text)), ("list", vec![text].into())]
+            .into_iter()
+            .collect(),
+    );
     let inline = format!("a: {}", yaml::inline(text));
     assert_eq!(
-        yaml::parse(&inline, Pos::NONE).ok().map(|parsed| parsed.documents),
+        yaml::parse(&inline, Pos::NONE)
+            .ok()
+            .map(|parsed| parsed.documents),
         Some(vec![yaml::map! { "a": text }]),
         "{inline:?}"
     );
@@ -54,8 +66,10 @@ fn round_trip(node: &Node) {
         let pieces = yaml::split(&text)
             .into_iter()
             .map(|range| yaml::parse(&text[range], Pos::NONE).map(|parsed| parsed.documents));
-        let read =
-            pieces.collect::<Result<Vec<_>, _>>().unwrap_or_else(|error| panic!("{error:?} in {text:?}")).concat();
+        let read = pieces
+            .collect::<Result<Vec<_>, _>>()
+            .unwrap_or_else(|error| panic!("{error:?} in {text:?}"))
+            .concat();
         assert_eq!(read, std::slice::from_ref(node), "{text:?}");
     }
 }
@@ -75,13 +89,24 @@ pub fn marker(text: &str) {
         }
     }
     let source = format!("package a\n// +{text}\ntype A struct {{\n{text}\n}}\n");
-    assert!(go::parse(&source, Pos::NONE).markers.iter().all(|marker| source.contains(&marker.text)));
+    assert!(
+        go::parse(&source, Pos::NONE)
+            .markers
+            .iter()
+            .all(|marker| source.contains(&marker.text))
+    );
 }
 
 /// Whatever `generate` writes without a warning, `validate` passes. Returns whether it wrote such a bundle.
 pub fn bundle(manifests: &str) -> bool {
-    let Ok(generated) = crate::generate(manifests, &Options::new("widget-operator", "0.1.0")) else { return false };
-    let is_clean = generated.findings.iter().all(|finding| finding.severity == Severity::Note);
+    let Ok(generated) = crate::generate(manifests, &Options::new("widget-operator", "0.1.0"))
+    else {
+        return false;
+    };
+    let is_clean = generated
+        .findings
+        .iter()
+        .all(|finding| finding.severity == Severity::Note);
     let verdict = crate::validate(generated.files);
     assert!(!is_clean || verdict.is_ok(), "{verdict:?} for\n{manifests}");
     is_clean

@@ -84,7 +84,9 @@ const PIECES: &[&str] = &[
 ];
 
 fn text(rng: &mut Rng) -> String {
-    (0..rng.usize(..9)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect()
+    (0..rng.usize(..9))
+        .map(|_| PIECES[rng.usize(..PIECES.len())])
+        .collect()
 }
 
 fn tree(rng: &mut Rng, depth: usize) -> Node {
@@ -94,33 +96,58 @@ fn tree(rng: &mut Rng, depth: usize) -> Node {
         2 => (rng.i64(..) >> rng.u8(..64)).into(),
         3 => Value::from_float((rng.f64() - 0.5) * 10_f64.powi(rng.i32(-30..30))).into(),
         4 => text(rng).into(),
-        5 | 6 => (0..rng.usize(..4)).map(|_| tree(rng, depth - 1)).collect::<Vec<_>>().into(),
-        _ => (0..rng.usize(..4)).map(|_| (text(rng), tree(rng, depth - 1))).collect(),
+        5 | 6 => (0..rng.usize(..4))
+            .map(|_| tree(rng, depth - 1))
+            .collect::<Vec<_>>()
+            .into(),
+        _ => (0..rng.usize(..4))
+            .map(|_| (text(rng), tree(rng, depth - 1)))
+            .collect(),
     }
 }
 
 pub fn example() -> Vec<Node> {
-    let files = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/widget-operator"))
-        .min_depth(1)
-        .sort_by_file_name();
-    let texts = files.into_iter().map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
-    texts.flat_map(|text| yaml::parse(&text, Pos::NONE).unwrap().documents).collect()
+    let files = walkdir::WalkDir::new(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/testdata/widget-operator"
+    ))
+    .min_depth(1)
+    .sort_by_file_name();
+    let texts = files
+        .into_iter()
+        .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+    texts
+        .flat_map(|text| yaml::parse(&text, Pos::NONE).unwrap().documents)
+        .collect()
 }
 
 /// Removes or replaces one node somewhere below, often with one from elsewhere in the input.
 fn mutate(node: &mut Node, donors: &[&Node], rng: &mut Rng) {
-    let key = rng.choice(node.entries().map(|(key, _)| key.to_owned()).collect::<Vec<_>>());
+    let key = rng.choice(
+        node.entries()
+            .map(|(key, _)| key.to_owned())
+            .collect::<Vec<_>>(),
+    );
     match (&mut node.value, key) {
         (Value::Map(map), Some(key)) if rng.u8(..8) == 0 => drop(map.remove(&key)),
         (Value::Map(map), Some(key)) if rng.u8(..12) > 0 => mutate(map.slot(&key), donors, rng),
         (Value::Seq(items), _) if !items.is_empty() && rng.u8(..8) > 0 => {
             let index = rng.usize(..items.len());
-            if rng.u8(..6) == 0 { items.push(items[index].clone()) } else { mutate(&mut items[index], donors, rng) }
+            if rng.u8(..6) == 0 {
+                items.push(items[index].clone())
+            } else {
+                mutate(&mut items[index], donors, rng)
+            }
         }
         _ if rng.u8(..3) == 0 => *node = tree(rng, 1),
         _ => {
             *node = rng
-                .choice(donors.iter().filter(|it| it.type_name() == node.type_name()).collect::<Vec<_>>())
+                .choice(
+                    donors
+                        .iter()
+                        .filter(|it| it.type_name() == node.type_name())
+                        .collect::<Vec<_>>(),
+                )
                 .map_or(Node::default(), |it| (*it).clone())
         }
     }
@@ -128,7 +155,9 @@ fn mutate(node: &mut Node, donors: &[&Node], rng: &mut Rng) {
 
 fn mutated(documents: &[Node], rng: &mut Rng) -> Vec<Node> {
     let (mut donors, mut changed) = (Vec::new(), documents.to_vec());
-    documents.iter().for_each(|document| document.walk(&mut |node| donors.push(node)));
+    documents
+        .iter()
+        .for_each(|document| document.walk(&mut |node| donors.push(node)));
     for _ in 0..rng.usize(1..4) {
         mutate(&mut changed[rng.usize(..documents.len())], &donors, rng);
     }
@@ -158,10 +187,18 @@ fn the_two_readers_agree() {
     assert!(texts.iter().all(|text| super::readers_agree(text)));
     let read = rounds(20_000).filter(|rng| {
         let mut rng = rng.clone();
-        let mut edited = texts[if rng.bool() { texts.len() - 1 } else { rng.usize(..texts.len()) }].clone();
+        let mut edited = texts[if rng.bool() {
+            texts.len() - 1
+        } else {
+            rng.usize(..texts.len())
+        }]
+        .clone();
         for _ in 0..rng.usize(1..3) {
             let at = edited.floor_char_boundary(rng.usize(..edited.len()));
-            edited.replace_range(at..edited.ceil_char_boundary(at + rng.usize(..3)), PIECES[rng.usize(..PIECES.len())]);
+            edited.replace_range(
+                at..edited.ceil_char_boundary(at + rng.usize(..3)),
+                PIECES[rng.usize(..PIECES.len())],
+            );
         }
         super::readers_agree(&edited)
     });
@@ -175,7 +212,11 @@ fn an_edited_text_says_the_new_tree() {
     let read = |text: &str| yaml::parse(text, start).ok()?.documents.pop();
     let layouts: [fn(&Node) -> String; 5] = [
         yaml::write,
-        |node| yaml::write(node).replace(":\n", ": # Beside\n# Below\n\n").replace('\n', "\r\n"),
+        |node| {
+            yaml::write(node)
+                .replace(":\n", ": # Beside\n# Below\n\n")
+                .replace('\n', "\r\n")
+        },
         |node| serde_yaml::to_string(node).unwrap(),
         Node::to_json,
         |node| yaml::indented(node, "    "),
@@ -190,8 +231,9 @@ fn an_edited_text_says_the_new_tree() {
             }
             let text = layout(document);
             let old = read(&text).unwrap();
-            let replacement =
-                yaml::edit::Editor::new(&text).edit(old.pos.offset_from(start).unwrap(), &old, &new).unwrap();
+            let replacement = yaml::edit::Editor::new(&text)
+                .edit(old.pos.offset_from(start).unwrap(), &old, &new)
+                .unwrap();
             let result = yaml::edit::apply(&text, vec![replacement]).unwrap();
             assert_eq!(read(&result), Some(new), "{text}\nbecame\n{result}");
         }
@@ -202,7 +244,9 @@ fn an_edited_text_says_the_new_tree() {
 fn no_text_makes_a_parser_panic() {
     for mut rng in rounds(5000) {
         let text = text(&mut rng);
-        [super::yaml_text, super::quantity, super::marker].iter().for_each(|invariant| invariant(&text));
+        [super::yaml_text, super::quantity, super::marker]
+            .iter()
+            .for_each(|invariant| invariant(&text));
     }
 }
 
@@ -210,14 +254,24 @@ fn no_text_makes_a_parser_panic() {
 fn selecting_is_a_subset_test() {
     for mut rng in rounds(2000) {
         let mut labels = || -> Node {
-            (0..rng.usize(..4)).map(|_| (rng.char('a'..='c').to_string(), rng.char('x'..='y').to_string())).collect()
+            (0..rng.usize(..4))
+                .map(|_| {
+                    (
+                        rng.char('a'..='c').to_string(),
+                        rng.char('x'..='y').to_string(),
+                    )
+                })
+                .collect()
         };
         let selector = labels();
         let deployments: Vec<_> = (0..5)
             .map(|_| map! { "spec": map! { "template": map! { "metadata": map! { "labels": labels() } } } })
             .collect();
         let has_all = |it: &&Node| {
-            !selector.is_empty() && selector.entries().all(|pair| pod::labels(it).entries().any(|label| label == pair))
+            !selector.is_empty()
+                && selector
+                    .entries()
+                    .all(|pair| pod::labels(it).entries().any(|label| label == pair))
         };
         assert_eq!(
             PodIndex::new(deployments.iter()).selected(&selector),
@@ -230,25 +284,46 @@ fn selecting_is_a_subset_test() {
 fn what_generate_writes_without_a_warning_validate_passes() {
     let documents = example();
     let stream = |mut rng| {
-        mutated(&documents, &mut rng).iter().map(|it| format!("---\n{}", yaml::write(it))).collect::<String>()
+        mutated(&documents, &mut rng)
+            .iter()
+            .map(|it| format!("---\n{}", yaml::write(it)))
+            .collect::<String>()
     };
-    let clean = rounds(600).filter(|rng| super::bundle(&stream(rng.clone()))).count();
+    let clean = rounds(600)
+        .filter(|rng| super::bundle(&stream(rng.clone())))
+        .count();
     assert!(clean > 30, "only {clean} inputs gave a clean bundle");
 }
 
 #[test]
 fn no_bundle_makes_a_command_panic() {
     let stream: String = example().iter().map(|it| it.to_json()).collect();
-    let files = crate::generate(&stream, &Options::new("widget-operator", "0.1.0")).unwrap().files;
-    let parse =
-        |content: &Vec<u8>| yaml::parse(str::from_utf8(content).unwrap(), Pos::NONE).unwrap().documents.remove(0);
+    let files = crate::generate(&stream, &Options::new("widget-operator", "0.1.0"))
+        .unwrap()
+        .files;
+    let parse = |content: &Vec<u8>| {
+        yaml::parse(str::from_utf8(content).unwrap(), Pos::NONE)
+            .unwrap()
+            .documents
+            .remove(0)
+    };
     let (documents, mut opened): (Vec<_>, _) = (files.values().map(parse).collect(), 0);
-    let original = load::parse("old", files.clone(), load::Purpose::Validate, &mut Report::default()).unwrap();
+    let original = load::parse(
+        "old",
+        files.clone(),
+        load::Purpose::Validate,
+        &mut Report::default(),
+    )
+    .unwrap();
     for mut rng in rounds(600) {
         let changed = files
             .keys()
             .cloned()
-            .zip(mutated(&documents, &mut rng).iter().map(|it| yaml::write(it).into_bytes()))
+            .zip(
+                mutated(&documents, &mut rng)
+                    .iter()
+                    .map(|it| yaml::write(it).into_bytes()),
+            )
             .collect();
         let mut report = Report::default();
         if let Ok(bundle) = load::parse("new", changed, load::Purpose::Read, &mut report) {
@@ -258,13 +333,21 @@ fn no_bundle_makes_a_command_panic() {
             diff::format::text(&diff::diff(&bundle, &original), false);
             report.extend(catalog::entry::entry(&bundle, "a.io/b:1").err());
             for olm in [Generation::V0, Generation::V1] {
-                let options =
-                    render::Options { olm, namespace: "a".into(), targets: Vec::new(), certs: Certs::CertManager };
-                render::to_yaml(&render::render(&bundle, &options, &mut Report::default()).unwrap_or_default());
+                let options = render::Options {
+                    olm,
+                    namespace: "a".into(),
+                    targets: Vec::new(),
+                    certs: Certs::CertManager,
+                };
+                render::to_yaml(
+                    &render::render(&bundle, &options, &mut Report::default()).unwrap_or_default(),
+                );
             }
             report.extend(crate::check::for_any_olm(&bundle));
             report.extend(
-                crate::check::OPTIONAL.iter().flat_map(|validator| validator.run(&bundle, &Default::default())),
+                crate::check::OPTIONAL
+                    .iter()
+                    .flat_map(|validator| validator.run(&bundle, &Default::default())),
             );
         }
         crate::finding::to_text(&report, crate::Severity::Note);
@@ -276,8 +359,17 @@ fn no_bundle_makes_a_command_panic() {
 #[test]
 fn inputs_that_once_failed() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/fuzz");
-    for file in walkdir::WalkDir::new(folder).min_depth(2).into_iter().map(Result::unwrap) {
-        let invariant = match file.path().parent().and_then(|it| it.file_name()?.to_str()).unwrap() {
+    for file in walkdir::WalkDir::new(folder)
+        .min_depth(2)
+        .into_iter()
+        .map(Result::unwrap)
+    {
+        let invariant = match file
+            .path()
+            .parent()
+            .and_then(|it| it.file_name()?.to_str())
+            .unwrap()
+        {
             "yaml_text" => super::yaml_text,
             "yaml_string" => super::yaml_string,
             "quantity" => super::quantity,

@@ -22,15 +22,23 @@ pub fn path(kustomize_dir: &Path, package: &str) -> PathBuf {
 }
 
 pub fn find<'a>(objects: &'a Collection, package: &str) -> Option<&'a Object> {
-    objects.of(Kind::Csv).find(|csv| csv.name().strip_prefix(package).is_some_and(|rest| rest.starts_with('.')))
+    objects.of(Kind::Csv).find(|csv| {
+        csv.name()
+            .strip_prefix(package)
+            .is_some_and(|rest| rest.starts_with('.'))
+    })
 }
 
 /// The CSV in a base's file, and any other objects there.
 pub fn read(start: Pos, package: &str, report: &mut Report) -> Outcome<(Object, Vec<Object>)> {
     let mut objects = kube::read(&[start], Origin::Stream, report);
     report.stop_if_fatal()?;
-    let csv = objects.iter().position(|object| object.kind == Kind::Csv).map(|index| objects.remove(index));
-    let mut csv = csv.ok_or_else(|| say::missing_field(start, "the base", "kind: ClusterServiceVersion"))?;
+    let csv = objects
+        .iter()
+        .position(|object| object.kind == Kind::Csv)
+        .map(|index| objects.remove(index));
+    let mut csv =
+        csv.ok_or_else(|| say::missing_field(start, "the base", "kind: ClusterServiceVersion"))?;
     // Early scaffolds wrote this placeholder.
     if csv.name() == format!("{package}.vX.Y.Z") {
         let name = format!("{package}.v{}", csv.at("spec.version").str());
@@ -50,8 +58,14 @@ pub fn built_in(package: &str, report: &mut Report) -> Outcome<Object> {
         package => quoted(package.to_owned()),
         title => quoted(title),
     };
-    let text = template::fill(include_str!("../../templates/base.clusterserviceversion.yaml"), values);
-    let start = report.sources.add("<built-in base>", text).map_err(|error| say::limit_exceeded(Pos::NONE, error))?;
+    let text = template::fill(
+        include_str!("../../templates/base.clusterserviceversion.yaml"),
+        values,
+    );
+    let start = report
+        .sources
+        .add("<built-in base>", text)
+        .map_err(|error| say::limit_exceeded(Pos::NONE, error))?;
     Ok(read(start, package, report)?.0)
 }
 
@@ -67,7 +81,10 @@ pub fn tidied(mut csv: Object) -> Object {
 /// `widget-operator` and `widgetOperator` are both "Widget Operator".
 pub fn display_name(name: &str) -> String {
     let mut title = String::new();
-    for word in name.split(['.', '-', '_', ' ']).filter(|word| !word.is_empty()) {
+    for word in name
+        .split(['.', '-', '_', ' '])
+        .filter(|word| !word.is_empty())
+    {
         let mut previous: Option<char> = None;
         let mut has_letter = false;
         for c in word.chars() {
@@ -88,9 +105,12 @@ pub fn display_name(name: &str) -> String {
 
 #[test]
 fn names_become_titles() {
-    for (name, title) in
-        [("cert-utils_op.x", "Cert Utils Op X"), ("podTLSConfig", "Pod TLSConfig"), ("S3Bucket", "S3 Bucket"), ("", "")]
-    {
+    for (name, title) in [
+        ("cert-utils_op.x", "Cert Utils Op X"),
+        ("podTLSConfig", "Pod TLSConfig"),
+        ("S3Bucket", "S3 Bucket"),
+        ("", ""),
+    ] {
         assert_eq!(display_name(name), title);
     }
 }

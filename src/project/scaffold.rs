@@ -9,7 +9,11 @@ use crate::finding::{Finding, say};
 use crate::text::source::Sources;
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", expecting = "a map of project settings")]
+#[serde(
+    default,
+    rename_all = "camelCase",
+    expecting = "a map of project settings"
+)]
 pub struct Project {
     project_name: Option<String>,
     version: Option<String>,
@@ -47,7 +51,10 @@ impl Api {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(untagged, expecting = "`layout` must be a plugin's name or a list of them")]
+#[serde(
+    untagged,
+    expecting = "`layout` must be a plugin's name or a list of them"
+)]
 enum Layout {
     One(String),
     Chain(Vec<String>),
@@ -61,16 +68,27 @@ impl Project {
             return Ok(Project::default());
         }
         let start = disk::read(path, sources)?;
-        let project: Option<Project> =
-            crate::text::typed::parse(start, sources).map_err(|(pos, error)| say::invalid_project(pos, error))?;
+        let project: Option<Project> = crate::text::typed::parse(start, sources)
+            .map_err(|(pos, error)| say::invalid_project(pos, error))?;
         Ok(project.unwrap_or_default())
     }
 
     pub fn apis(&self) -> impl Iterator<Item = Api> {
         self.resources.iter().flatten().map(|resource| {
-            let parts = [&resource.group, if resource.domain.is_some() { &resource.domain } else { &self.domain }];
-            let parts: Vec<_> =
-                parts.into_iter().flatten().filter(|part| !part.is_empty()).map(String::as_str).collect();
+            let parts = [
+                &resource.group,
+                if resource.domain.is_some() {
+                    &resource.domain
+                } else {
+                    &self.domain
+                },
+            ];
+            let parts: Vec<_> = parts
+                .into_iter()
+                .flatten()
+                .filter(|part| !part.is_empty())
+                .map(String::as_str)
+                .collect();
             Api {
                 group: parts.join("."),
                 version: resource.version.clone(),
@@ -83,7 +101,11 @@ impl Project {
 
     /// The package's name: the one that the user chose, or else the project's.
     pub fn package(&self, chosen: &Option<String>) -> Option<String> {
-        [chosen, &self.project_name].into_iter().flatten().find(|name| !name.is_empty()).cloned()
+        [chosen, &self.project_name]
+            .into_iter()
+            .flatten()
+            .find(|name| !name.is_empty())
+            .cloned()
     }
 
     pub fn layout(&self) -> String {

@@ -6,7 +6,12 @@ use minijinja::{Environment, Value};
 /// The caller escapes each value for the kind of file that it goes into.
 pub fn fill(template: &str, values: Value) -> String {
     let mut environment = Environment::empty();
-    let syntax = SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build();
+    let syntax = SyntaxConfig::builder()
+        .trim_blocks(true)
+        .keep_trailing_newline(true)
+        .build();
     environment.set_syntax(syntax.expect("the default delimiters are valid"));
-    environment.render_str(template, values).expect("the templates are built in, and tested")
+    environment
+        .render_str(template, values)
+        .expect("the templates are built in, and tested")
 }

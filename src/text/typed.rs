@@ -6,7 +6,10 @@ use super::source::{Pos, Sources};
 use super::yaml::{self, Node, Value};
 
 /// `None` if the file holds only comments.
-pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Option<T>, (Pos, String)> {
+pub fn parse<T: DeserializeOwned>(
+    start: Pos,
+    sources: &Sources,
+) -> Result<Option<T>, (Pos, String)> {
     let text = sources.text_from(start);
     // Our own reader goes first, for its limits and to find the one document that is not empty.
     let mut filled = Vec::new();
@@ -17,15 +20,28 @@ pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Optio
             return Err((*pos, format!("`{key}` is given twice")));
         }
         let range = range.start + yaml::body_offset(&text[range.clone()])..range.end;
-        filled.extend(parsed.documents.first().map(|document| (range, document.pos)));
+        filled.extend(
+            parsed
+                .documents
+                .first()
+                .map(|document| (range, document.pos)),
+        );
     }
     match &filled[..] {
         [] => Ok(None),
-        [(range, _)] => serde_yaml::from_str(&without_nulls(&text[range.clone()])).map_err(|error| {
-            let message = error.to_string();
-            let offset = range.start + error.location().map_or(0, |location| location.index());
-            (start + offset, message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned())
-        }),
+        [(range, _)] => {
+            serde_yaml::from_str(&without_nulls(&text[range.clone()])).map_err(|error| {
+                let message = error.to_string();
+                let offset = range.start + error.location().map_or(0, |location| location.index());
+                (
+                    start + offset,
+                    message
+                        .rsplit_once(" at line ")
+                        .map_or(&*message, |(cause, _)| cause)
+                        .to_owned(),
+                )
+            })
+        }
         [_, (_, second), ..] => Err((*second, "it holds more than one document".to_owned())),
     }
 }
@@ -40,11 +56,21 @@ fn without_nulls(document: &str) -> String {
 }
 
 /// A boolean as Kubernetes reads one, so that `yes` and `off` count too.
-pub fn boolean<'de, D: Deserializer<'de>, T: From<bool> + Default>(deserializer: D) -> Result<T, D::Error> {
+pub fn boolean<'de, D: Deserializer<'de>, T: From<bool> + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
     let node = Node::from(serde_json::Value::deserialize(deserializer)?);
-    match node.as_str().and_then(yaml::resolve).as_ref().unwrap_or(&node.value) {
+    match node
+        .as_str()
+        .and_then(yaml::resolve)
+        .as_ref()
+        .unwrap_or(&node.value)
+    {
         Value::Bool(flag) => Ok(T::from(*flag)),
         Value::Null => Ok(T::default()),
-        _ => Err(de::Error::invalid_type(Unexpected::Other(node.type_name()), &"`true` or `false`")),
+        _ => Err(de::Error::invalid_type(
+            Unexpected::Other(node.type_name()),
+            &"`true` or `false`",
+        )),
     }
 }

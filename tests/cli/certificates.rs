@@ -10,8 +10,14 @@ const KEY: &str = "-----BEGIN EC PRIVATE KEY-----\nbm90IGEga2V5\n-----END EC PRI
 
 /// An edit that mounts each volume of the webhook's pod at `/NAME`.
 pub fn mounting(volumes: &[(&str, &str)]) -> String {
-    let mounts: Vec<_> = volumes.iter().map(|(name, _)| format!("{{name: {name}, mountPath: /{name}}}")).collect();
-    let volumes: Vec<_> = volumes.iter().map(|(name, source)| format!("{{name: {name}, {source}}}")).collect();
+    let mounts: Vec<_> = volumes
+        .iter()
+        .map(|(name, _)| format!("{{name: {name}, mountPath: /{name}}}"))
+        .collect();
+    let volumes: Vec<_> = volumes
+        .iter()
+        .map(|(name, source)| format!("{{name: {name}, {source}}}"))
+        .collect();
     let server = "      containers:\n      - name: server\n";
     format!(
         "{server} =>       volumes: [{}]\n{server}        volumeMounts: [{}]\n",
@@ -29,14 +35,23 @@ fn secret(name: &str, keys: [&str; 2]) -> String {
 }
 
 pub fn certificate(name: &str, host: &str) -> String {
-    let spec = format!("{{secretName: {name}, dnsNames: [{host}], issuerRef: {{kind: ClusterIssuer, name: company}}}}");
-    format!("+ {{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {{name: {name}}}, spec: {spec}}}")
+    let spec = format!(
+        "{{secretName: {name}, dnsNames: [{host}], issuerRef: {{kind: ClusterIssuer, name: company}}}}"
+    );
+    format!(
+        "+ {{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {{name: {name}}}, spec: {spec}}}"
+    )
 }
 
 fn adopted(flags: &str, edits: &[&str]) -> (Value, Ran) {
     let work = Work::new();
-    let ran = work.generate(&format!("--adopt-certs {flags}"), &widget_with(edits)).ok();
-    (work.yaml(CSV)["spec"]["install"]["spec"]["deployments"][1]["spec"]["template"].clone(), ran)
+    let ran = work
+        .generate(&format!("--adopt-certs {flags}"), &widget_with(edits))
+        .ok();
+    (
+        work.yaml(CSV)["spec"]["install"]["spec"]["deployments"][1]["spec"]["template"].clone(),
+        ran,
+    )
 }
 
 #[test]
@@ -58,7 +73,11 @@ fn no_key_ships_and_none_is_shown() {
         )]);
         for flags in ["", "--check", "--stdout", "--message-format sarif"] {
             let work = Work::new();
-            let ran = work.generate(flags, &input).says("private-key").says("--adopt-certs").exits(1);
+            let ran = work
+                .generate(flags, &input)
+                .says("private-key")
+                .says("--adopt-certs")
+                .exits(1);
             assert!(work.files().is_empty() && !(ran.out + &ran.err).contains(&value[1..20]));
         }
     }
@@ -66,33 +85,58 @@ fn no_key_ships_and_none_is_shown() {
     Work::new().generate("", &widget_with(&[script])).clean();
 
     let work = Work::new();
-    work.generate("--allow private-key", &widget_with(&[&secret("own", ["tls.crt", "tls.key"])])).clean();
-    work.run("bundle validate bundle").says("error[private-key]").exits(1);
+    work.generate(
+        "--allow private-key",
+        &widget_with(&[&secret("own", ["tls.crt", "tls.key"])]),
+    )
+    .clean();
+    work.run("bundle validate bundle")
+        .says("error[private-key]")
+        .exits(1);
 }
 
 #[test]
 fn each_secret_is_followed_to_its_maker() {
     let service_ca = "  name: widget-admission\n =>   name: widget-admission\n  annotations: {service.beta.openshift.io/serving-cert-secret-name: own}\n";
-    let from_env =
-        "value: \"\"} => value: \"\"}\n        - {name: TOKEN, valueFrom: {secretKeyRef: {name: token, key: a}}}";
+    let from_env = "value: \"\"} => value: \"\"}\n        - {name: TOKEN, valueFrom: {secretKeyRef: {name: token, key: a}}}";
     crate::snapshot!(findings(
         "",
         &[
             (
                 "warning[secret-missing]",
-                &[&mounting(&[("client", "projected: {sources: [{secret: {name: own}}]}")]), &certificate("own", "db")]
+                &[
+                    &mounting(&[("client", "projected: {sources: [{secret: {name: own}}]}")]),
+                    &certificate("own", "db")
+                ]
             ),
-            ("warning[secret-missing]", &[&mounting(&[("tls", "secret: {secretName: own}")])]),
+            (
+                "warning[secret-missing]",
+                &[&mounting(&[("tls", "secret: {secretName: own}")])]
+            ),
             ("warning[secret-missing]", &[from_env]),
-            ("warning[cert-untrusted]", &[&mounting(&[("tls", "secret: {secretName: own}")]), service_ca]),
+            (
+                "warning[cert-untrusted]",
+                &[
+                    &mounting(&[("tls", "secret: {secretName: own}")]),
+                    service_ca
+                ]
+            ),
             ("warning[object-dropped]", &[&certificate("unused", "db")]),
         ]
     ));
-    let issuer = "+ {apiVersion: cert-manager.io/v1, kind: ClusterIssuer, metadata: {name: company}}";
-    let volumes =
-        mounting(&[("tls", "secret: {secretName: own}"), ("extra", "secret: {secretName: a, optional: true}")]);
+    let issuer =
+        "+ {apiVersion: cert-manager.io/v1, kind: ClusterIssuer, metadata: {name: company}}";
+    let volumes = mounting(&[
+        ("tls", "secret: {secretName: own}"),
+        ("extra", "secret: {secretName: a, optional: true}"),
+    ]);
     let at_olms_path = "mountPath: /tls => mountPath: /tmp/k8s-webhook-server/serving-certs";
-    Work::new().generate("", &widget_with(&[&volumes, at_olms_path, &certificate("own", "a"), issuer])).clean();
+    Work::new()
+        .generate(
+            "",
+            &widget_with(&[&volumes, at_olms_path, &certificate("own", "a"), issuer]),
+        )
+        .clean();
 }
 
 #[test]
@@ -112,8 +156,12 @@ fn adopting_lists_each_change() {
         ],
     );
     crate::snapshot!(ran.err);
-    assert_eq!(pod["metadata"]["annotations"], json!({"checksum/config": "c"}));
-    let items = json!([{"key": "tls.crt", "path": "cert.pem"}, {"key": "tls.key", "path": "key.pem"}]);
+    assert_eq!(
+        pod["metadata"]["annotations"],
+        json!({"checksum/config": "c"})
+    );
+    let items =
+        json!([{"key": "tls.crt", "path": "cert.pem"}, {"key": "tls.key", "path": "key.pem"}]);
     assert_eq!(
         pod["spec"]["volumes"][0],
         json!({"name": "serving-cert", "secret": {"secretName": "widget-webhook-service-cert", "items": items}})
@@ -134,8 +182,14 @@ fn the_serving_volume_is_found_or_asked_for() {
             "projected: {sources: [{secret: {name: b-tls, items: [{key: ca.crt, path: ca}, {key: tls.key, path: k}]}}]}",
         ),
     ]);
-    findings("--adopt-certs", &[("error[serving-volume-unknown]", &[&two])]);
-    findings("--serving-volume c", &[("error[serving-volume-unknown]", &[&two])]);
+    findings(
+        "--adopt-certs",
+        &[("error[serving-volume-unknown]", &[&two])],
+    );
+    findings(
+        "--serving-volume c",
+        &[("error[serving-volume-unknown]", &[&two])],
+    );
 
     let (pod, ran) = adopted("--serving-volume widget-webhook/b", &[&two]);
     ran.says("warning[cert-file-missing]");
@@ -143,25 +197,46 @@ fn the_serving_volume_is_found_or_asked_for() {
         pod["spec"]["volumes"][1]["projected"]["sources"][0]["secret"],
         json!({"name": "widget-webhook-service-cert", "items": [{"key": "tls.key", "path": "k"}]})
     );
-    let (pod, _) = adopted("", &[&two, &certificate("a-tls", "widget-admission.widget-system.svc")]);
-    assert_eq!(pod["spec"]["volumes"][0]["secret"]["secretName"], "widget-webhook-service-cert");
+    let (pod, _) = adopted(
+        "",
+        &[
+            &two,
+            &certificate("a-tls", "widget-admission.widget-system.svc"),
+        ],
+    );
+    assert_eq!(
+        pod["spec"]["volumes"][0]["secret"]["secretName"],
+        "widget-webhook-service-cert"
+    );
     let (pod, _) = adopted("--serving-volume none", &[&two]);
     assert_eq!(pod["spec"]["volumes"][0]["secret"]["secretName"], "a-tls");
 }
 
 #[test]
 fn a_key_that_something_else_uses_is_not_adopted() {
-    let volumes = mounting(&[("tls", "secret: {secretName: own}"), ("signer", "secret: {secretName: widget-ca}")]);
+    let volumes = mounting(&[
+        ("tls", "secret: {secretName: own}"),
+        ("signer", "secret: {secretName: widget-ca}"),
+    ]);
     let secrets = ["own", "widget-ca"].map(|name| secret(name, ["tls.crt", "tls.key"]));
-    let printed = findings("--adopt-certs", &[("error[private-key]", &[&volumes, &secrets[0], &secrets[1]])]);
-    assert!(printed.contains("Secret `widget-ca` holds a private key") && !printed.contains("Secret `own` holds"));
+    let printed = findings(
+        "--adopt-certs",
+        &[("error[private-key]", &[&volumes, &secrets[0], &secrets[1]])],
+    );
+    assert!(
+        printed.contains("Secret `widget-ca` holds a private key")
+            && !printed.contains("Secret `own` holds")
+    );
 }
 
 #[test]
 fn a_name_that_olm_v1_shortens() {
-    let (volume, name) = (mounting(&[("tls", "secret: {secretName: own}")]), |length| {
-        format!("name: widget-webhook => name: {}", "w".repeat(length))
-    });
-    adopted("", &[&volume, &name(52)]).1.says("v1 shortens that name");
+    let (volume, name) = (
+        mounting(&[("tls", "secret: {secretName: own}")]),
+        |length| format!("name: widget-webhook => name: {}", "w".repeat(length)),
+    );
+    adopted("", &[&volume, &name(52)])
+        .1
+        .says("v1 shortens that name");
     assert!(!adopted("", &[&volume, &name(51)]).1.err.contains("warning"));
 }

@@ -58,14 +58,23 @@ fn every_key() {
         json!(["example.com/widget-operator:0.1.0", ">=0.0.1 <0.1.0", "false", {"operatorframework.io/arch.amd64": "supported"}])
     );
     assert_eq!(
-        json!([spec["replaces"], spec["skips"], spec["minKubeVersion"], spec["description"], spec["icon"]]),
+        json!([
+            spec["replaces"],
+            spec["skips"],
+            spec["minKubeVersion"],
+            spec["description"],
+            spec["icon"]
+        ]),
         json!(["widget-operator.v0.0.9", ["widget-operator.v0.0.8", "other.v1"], "1.30.0", "# Widgets\n\nSizes them.\n", [{"base64data": "iVBORw==", "mediatype": "image/png"}]])
     );
     assert_eq!(
         spec["relatedImages"],
         json!([{"name": "agent", "image": "example.com/widget-agent:3"}, {"name": "backup", "image": "example.com/backup:0.1.0"}])
     );
-    assert_eq!(spec["customresourcedefinitions"]["owned"][0]["version"], "v1beta1");
+    assert_eq!(
+        spec["customresourcedefinitions"]["owned"][0]["version"],
+        "v1beta1"
+    );
     assert_eq!(spec["webhookdefinitions"][0]["targetPort"], "https");
     let mut files = work.files();
     assert!(!files.keys().any(|name| name.ends_with("_service.yaml")));
@@ -78,7 +87,8 @@ fn flags_win_and_paths_start_at_the_file() {
     let work = Work::new();
     work.write("ci/other.yaml", "channels: [a]\ncsv: {replaces: 0.0.1, skipRange: <0.0.2, descriptionFile: about.md}\nfindings: {deny: [object-dropped]}");
     work.write("ci/about.md", "Near the file.");
-    work.generate("--config ci/other.yaml", &with_job()).exits(1);
+    work.generate("--config ci/other.yaml", &with_job())
+        .exits(1);
     work.generate(
         "--config ci/other.yaml --channels b --replaces= --skip-range <{version} --allow object-dropped",
         &with_job(),
@@ -86,17 +96,27 @@ fn flags_win_and_paths_start_at_the_file() {
     .clean();
     let csv = work.yaml(CSV);
     assert_eq!(
-        json!([csv["spec"]["replaces"], csv["metadata"]["annotations"]["olm.skipRange"], csv["spec"]["description"]]),
+        json!([
+            csv["spec"]["replaces"],
+            csv["metadata"]["annotations"]["olm.skipRange"],
+            csv["spec"]["description"]
+        ]),
         json!([null, "<0.1.0", "Near the file."])
     );
     assert!(work.read(ANNOTATIONS).contains("channels.v1: b\n"));
-    work.generate("--config absent.yaml", &widget()).says("absent.yaml").exits(1);
+    work.generate("--config absent.yaml", &widget())
+        .says("absent.yaml")
+        .exits(1);
 }
 
 #[test]
 fn mistakes() {
     let run = |(code, config): (i32, &str)| {
-        configured(config).generate("", &widget()).says("bundlesmith.yaml:").exits(code).err
+        configured(config)
+            .generate("", &widget())
+            .says("bundlesmith.yaml:")
+            .exits(code)
+            .err
     };
     crate::snapshot!(
         [
@@ -109,12 +129,18 @@ fn mistakes() {
             (1, "findings: {allow: [left-ot]}"),
             (1, "csv: {iconFile: about.md}"),
             (1, "csv: {descriptionFile: absent.md}"),
-            (0, "exclude: [Service/gone]\nenv: {GONE: x}\ncsv: {minKubeVersion: 1.30}"),
+            (
+                0,
+                "exclude: [Service/gone]\nenv: {GONE: x}\ncsv: {minKubeVersion: 1.30}"
+            ),
         ]
         .map(run)
         .concat()
     );
-    configured("labels: {a: \"b\\nRUN x\"}").generate("", &widget()).says("error[unsafe-name]").exits(1);
+    configured("labels: {a: \"b\\nRUN x\"}")
+        .generate("", &widget())
+        .says("error[unsafe-name]")
+        .exits(1);
 }
 
 #[test]
@@ -128,16 +154,27 @@ fn as_people_save_it() {
     let windows = format!("\u{feff}# Settings\n---\n{EVERY_KEY}...\n").replace('\n', "\r\n");
     assert_eq!(bundle(windows.as_bytes()), bundle(EVERY_KEY.as_bytes()));
     assert_eq!(
-        bundle(&windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+        bundle(
+            &windows
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>()
+        ),
         bundle(EVERY_KEY.as_bytes())
     );
-    configured("# Nothing yet\n").generate("", &widget()).clean();
+    configured("# Nothing yet\n")
+        .generate("", &widget())
+        .clean();
 }
 
 #[test]
 fn the_shipped_schema_is_current() {
     let shipped = include_str!("../../docs/bundlesmith.schema.json");
-    assert_eq!(Work::new().run("schema").clean().out, shipped, "run `make snapshots`");
+    assert_eq!(
+        Work::new().run("schema").clean().out,
+        shipped,
+        "run `make snapshots`"
+    );
 }
 
 #[test]
@@ -146,7 +183,13 @@ fn values_are_read_as_kubernetes_reads_them() {
     work.write("bundlesmith.yaml", "---# Ours\nprune: yes\nadoptCerts: off\ncsv: {replaces: ~}\nlabels:\n  a: ~\n  b: null\n  c: 'null'\n  d: yes\n");
     work.generate("", &widget()).says("is removed").ok();
     let labels = &work.yaml(ANNOTATIONS)["annotations"];
-    assert_eq!(["a", "b", "c", "d"].map(|key| labels[key].as_str().unwrap()), ["", "", "null", "yes"]);
+    assert_eq!(
+        ["a", "b", "c", "d"].map(|key| labels[key].as_str().unwrap()),
+        ["", "", "null", "yes"]
+    );
     work.write("bundlesmith.yaml", "prune: perhaps");
-    work.generate("", &widget()).says("`true` or `false`").says("bundlesmith.yaml:1").exits(1);
+    work.generate("", &widget())
+        .says("`true` or `false`")
+        .says("bundlesmith.yaml:1")
+        .exits(1);
 }

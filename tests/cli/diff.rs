@@ -8,7 +8,11 @@ use crate::support::*;
 fn pair(before: &[&str], version: &str, after: &[&str]) -> Work {
     let work = Work::new();
     work.generate("--output-dir old", &widget_with(before)).ok();
-    work.generate(&format!("--output-dir new --version {version}"), &widget_with(after)).ok();
+    work.generate(
+        &format!("--output-dir new --version {version}"),
+        &widget_with(after),
+    )
+    .ok();
     work
 }
 
@@ -17,22 +21,39 @@ fn found(work: &Work, level: &str) -> Vec<String> {
     let ran = work.run("bundle diff old new -o json");
     let diff: Value = serde_json::from_str(&ran.out).unwrap();
     ran.exits((diff["breaking"] != 0).into());
-    let changes = diff["changes"].as_array().unwrap().iter().filter(|change| change["level"] == level);
+    let changes = diff["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|change| change["level"] == level);
     changes
-        .map(|change| format!("{}: {}", change["rule"].as_str().unwrap(), change["text"].as_str().unwrap()))
+        .map(|change| {
+            format!(
+                "{}: {}",
+                change["rule"].as_str().unwrap(),
+                change["text"].as_str().unwrap()
+            )
+        })
         .collect()
 }
 
 #[test]
 fn each_breaking_rule_and_its_harmless_opposite() {
     let crd = std::fs::read_to_string(testdata("widget-operator/crd.yaml")).unwrap();
-    let gadget = format!("+ {}", crd.replace("widgets", "gadgets").replace("Widget", "Gadget"));
+    let gadget = format!(
+        "+ {}",
+        crd.replace("widgets", "gadgets")
+            .replace("Widget", "Gadget")
+    );
     let v2 = "  versions:\n =>   versions:\n  - {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}\n";
     // Each edit loosens the example, so undoing it breaks.
     for (rule, edit) in [
         ("crd-removed", gadget.as_str()),
         ("version-removed", v2),
-        ("field-removed", "              size: =>               depth: {type: integer}\n              size:"),
+        (
+            "field-removed",
+            "              size: =>               depth: {type: integer}\n              size:",
+        ),
         (
             "field-removed",
             "            required: =>             x-kubernetes-preserve-unknown-fields: true\n            required:",
@@ -45,11 +66,21 @@ fn each_breaking_rule_and_its_harmless_opposite() {
         ("bound-tightened", "maximum: 10 => maximum: 11"),
         ("bound-tightened", "maxLength: 40,  => "),
         ("pattern-tightened", ", pattern: \"^[a-z]+$\" => "),
-        ("install-mode-dropped", "supported: false => supported: true"),
+        (
+            "install-mode-dropped",
+            "supported: false => supported: true",
+        ),
     ] {
-        assert_eq!(found(&pair(&[], "0.2.0", &[edit]), "breaking"), [""; 0], "{edit}");
+        assert_eq!(
+            found(&pair(&[], "0.2.0", &[edit]), "breaking"),
+            [""; 0],
+            "{edit}"
+        );
         let breaks = found(&pair(&[edit], "0.2.0", &[]), "breaking");
-        assert!(breaks.len() == 1 && breaks[0].starts_with(rule), "{edit}: {breaks:?}");
+        assert!(
+            breaks.len() == 1 && breaks[0].starts_with(rule),
+            "{edit}: {breaks:?}"
+        );
     }
     for (rule, breaking, harmless) in [
         (
@@ -57,13 +88,21 @@ fn each_breaking_rule_and_its_harmless_opposite() {
             "served: true\n    storage: false => served: false\n    storage: false",
             "storage: false => storage: false\n    deprecated: true",
         ),
-        ("scope-changed", "scope: Namespaced => scope: Cluster", "plural: widgets => plural: widgets, shortNames: [w]"),
+        (
+            "scope-changed",
+            "scope: Namespaced => scope: Cluster",
+            "plural: widgets => plural: widgets, shortNames: [w]",
+        ),
         (
             "kind-changed",
             "kind: Widget, plural => kind: Gizmo, plural",
             "plural: widgets => plural: widgets, singular: widget",
         ),
-        ("field-retyped", "size: {type: integer => size: {type: number", "size: { => size: {title: Size, "),
+        (
+            "field-retyped",
+            "size: {type: integer => size: {type: number",
+            "size: { => size: {title: Size, ",
+        ),
         (
             "field-required",
             "required: [size] => required: [size, owner]",
@@ -80,18 +119,28 @@ fn each_breaking_rule_and_its_harmless_opposite() {
             "  labels: {app: widget, component: manager} =>   labels: {app: widget, component: manager, a: b}",
         ),
     ] {
-        assert_eq!(found(&pair(&[], "0.2.0", &[harmless]), "breaking"), [""; 0], "{harmless}");
+        assert_eq!(
+            found(&pair(&[], "0.2.0", &[harmless]), "breaking"),
+            [""; 0],
+            "{harmless}"
+        );
         let breaks = found(&pair(&[], "0.2.0", &[breaking]), "breaking");
-        assert!(breaks.len() == 1 && breaks[0].starts_with(rule), "{breaking}: {breaks:?}");
+        assert!(
+            breaks.len() == 1 && breaks[0].starts_with(rule),
+            "{breaking}: {breaks:?}"
+        );
     }
 }
 
 #[test]
 fn versions_and_edges() {
-    let breaks = |version: &str, edits: &[&str]| found(&pair(&[], version, edits), "breaking").concat();
+    let breaks =
+        |version: &str, edits: &[&str]| found(&pair(&[], version, edits), "breaking").concat();
     assert!(breaks("0.1.0", &["maximum: 10 => maximum: 11"]).starts_with("version-not-raised"));
     assert!(breaks("0.1.0-rc.1", &[]).starts_with("version-not-raised"));
-    let skips = |name: &str| format!("  minKubeVersion: =>   skips: [widget-operator.v{name}]\n  minKubeVersion:");
+    let skips = |name: &str| {
+        format!("  minKubeVersion: =>   skips: [widget-operator.v{name}]\n  minKubeVersion:")
+    };
     for unreached in [
         breaks("0.2.0 --replaces 0.0.9", &[]),
         breaks("0.2.0 --skip-range <0.1.0", &[]),
@@ -119,17 +168,26 @@ fn order_and_descriptions_are_no_changes() {
         "CREATE, UPDATE => UPDATE, CREATE",
     ];
     let work = pair(&[], "0.1.0", &edits);
-    work.edit("new/manifests/widget-operator.clusterserviceversion.yaml", &["2026 => 2027"]);
+    work.edit(
+        "new/manifests/widget-operator.clusterserviceversion.yaml",
+        &["2026 => 2027"],
+    );
     assert_eq!(work.run("bundle diff old new").clean().out, "");
 }
 
 #[test]
 fn permissions_gained() {
     let rules = |rules: &str| {
-        format!("{{apiGroups: [example.com], resources: [widgets], verbs: [get, list, watch, update]}} => {rules}")
+        format!(
+            "{{apiGroups: [example.com], resources: [widgets], verbs: [get, list, watch, update]}} => {rules}"
+        )
     };
     let gained = |before: &str, after: &str| {
-        let changes = found(&pair(&[&rules(before)], "0.2.0", &[&rules(after)]), "review").into_iter();
+        let changes = found(
+            &pair(&[&rules(before)], "0.2.0", &[&rules(after)]),
+            "review",
+        )
+        .into_iter();
         changes
             .filter_map(|change| Some(change.strip_prefix("permission-gained: gains ")?.to_owned()))
             .collect::<Vec<_>>()
@@ -141,17 +199,32 @@ fn permissions_gained() {
     let named = "{apiGroups: [''], resources: [secrets], resourceNames: [a], verbs: [get]}";
     assert_eq!(gained(all, scale), [""; 0]);
     assert_eq!(gained(scale, all), ["every verb on `*.*`"]);
-    assert_eq!(gained("{apiGroups: [apps], resources: ['*/scale'], verbs: [get]}", scale), [""; 0]);
     assert_eq!(
-        gained(named, "{apiGroups: [''], resources: [secrets], verbs: [get, list]}"),
+        gained(
+            "{apiGroups: [apps], resources: ['*/scale'], verbs: [get]}",
+            scale
+        ),
+        [""; 0]
+    );
+    assert_eq!(
+        gained(
+            named,
+            "{apiGroups: [''], resources: [secrets], verbs: [get, list]}"
+        ),
         ["get, list on `secrets`"]
     );
     assert_eq!(
-        gained("{nonResourceURLs: ['/a/*'], verbs: [get]}", "{nonResourceURLs: [/a/b, /c], verbs: [get]}"),
+        gained(
+            "{nonResourceURLs: ['/a/*'], verbs: [get]}",
+            "{nonResourceURLs: [/a/b, /c], verbs: [get]}"
+        ),
         ["get on `/c`"]
     );
     assert_eq!(
-        gained(scale, "{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}"),
+        gained(
+            scale,
+            "{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}"
+        ),
         ["get on `leases.coordination.k8s.io`"]
     );
 }
@@ -170,16 +243,34 @@ fn for_people() {
     ];
     let [forward, back] = [pair(&[], "0.2.0", &edits), pair(&edits, "0.2.0", &[])];
     let text = forward.run("bundle diff old new").exits(1);
-    forward.run("bundle diff old new --allow upgrade-breaks").clean();
-    crate::snapshot!(text.out + &text.err + &back.run("bundle diff old new -o markdown").exits(1).out);
+    forward
+        .run("bundle diff old new --allow upgrade-breaks")
+        .clean();
+    crate::snapshot!(
+        text.out + &text.err + &back.run("bundle diff old new -o markdown").exits(1).out
+    );
 }
 
 #[test]
 fn changes_that_look_small() {
-    assert!(found(&pair(&[], "0.2.0 --package other", &[]), "breaking").concat().contains("package-changed"));
+    assert!(
+        found(&pair(&[], "0.2.0 --package other", &[]), "breaking")
+            .concat()
+            .contains("package-changed")
+    );
     let status = "    storage: true =>     storage: true\n    subresources: {status: {}}";
-    assert!(found(&pair(&[status], "0.2.0", &[]), "review").concat().contains("subresource-removed"));
+    assert!(
+        found(&pair(&[status], "0.2.0", &[]), "review")
+            .concat()
+            .contains("subresource-removed")
+    );
     let [a, b] = ["{name: A, value: a}", "{name: B, value: $(A)}"];
-    let env = |first, second| format!("        env:\n =>         env:\n        - {first}\n        - {second}\n");
-    assert!(found(&pair(&[&env(a, b)], "0.2.0", &[&env(b, a)]), "review").concat().contains("for their `containers`"));
+    let env = |first, second| {
+        format!("        env:\n =>         env:\n        - {first}\n        - {second}\n")
+    };
+    assert!(
+        found(&pair(&[&env(a, b)], "0.2.0", &[&env(b, a)]), "review")
+            .concat()
+            .contains("for their `containers`")
+    );
 }

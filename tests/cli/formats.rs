@@ -12,18 +12,31 @@ fn printed(flags: &str) -> Ran {
 
 #[test]
 fn for_programs() {
-    let parse =
-        |format: &str| serde_json::from_str::<Value>(&printed(&format!("--message-format {format}")).ok().err).unwrap();
+    let parse = |format: &str| {
+        serde_json::from_str::<Value>(&printed(&format!("--message-format {format}")).ok().err)
+            .unwrap()
+    };
     let (plain, sarif) = (parse("json"), parse("sarif"));
     let line = widget().lines().count() + 2;
     let finding = &plain["findings"][0];
     assert_eq!(
-        json!([finding["code"], finding["file"], finding["line"], plain["warnings"]]),
+        json!([
+            finding["code"],
+            finding["file"],
+            finding["line"],
+            plain["warnings"]
+        ]),
         json!(["object-dropped", "<stdin>", line, 1])
     );
     let result = &sarif["runs"][0]["results"][0];
-    assert_eq!(json!([result["ruleId"], result["level"]]), json!(["object-dropped", "warning"]));
-    assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], line);
+    assert_eq!(
+        json!([result["ruleId"], result["level"]]),
+        json!(["object-dropped", "warning"])
+    );
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["region"]["startLine"],
+        line
+    );
     crate::snapshot!(printed("--message-format github").ok().err);
 }
 
@@ -31,13 +44,18 @@ fn for_programs() {
 fn operator_sdks_json() {
     let work = Work::with_bundle(&[]);
     let result = |work: &Work, code| {
-        let ran = work.run("bundle validate bundle -o json-alpha1").exits(code);
+        let ran = work
+            .run("bundle validate bundle -o json-alpha1")
+            .exits(code);
         assert_eq!(ran.err, "");
         serde_json::from_str::<Value>(&ran.out).unwrap()
     };
     assert_eq!(result(&work, 0), json!({"passed": true, "outputs": []}));
     let failed = result(&work.edited(CSV, &["1.28.0 => new"]), 1);
-    assert_eq!(json!([failed["passed"], failed["outputs"][0]["type"]]), json!([false, "error"]));
+    assert_eq!(
+        json!([failed["passed"], failed["outputs"][0]["type"]]),
+        json!([false, "error"])
+    );
     assert_eq!(result(&Work::new(), 1)["passed"], false);
 }
 
@@ -45,10 +63,16 @@ fn operator_sdks_json() {
 fn allow_and_deny() {
     printed("--allow object-dropped").clean();
     printed("--deny warnings --allow object-dropped").clean();
-    printed("--deny warnings").says("error[object-dropped]").exits(1);
+    printed("--deny warnings")
+        .says("error[object-dropped]")
+        .exits(1);
     printed("--deny object-dropped").exits(1);
-    printed("--allow object-droped").says("did you mean `object-dropped`").exits(2);
-    printed("--allow yaml-syntax").says("cannot be allowed").exits(2);
+    printed("--allow object-droped")
+        .says("did you mean `object-dropped`")
+        .exits(2);
+    printed("--allow yaml-syntax")
+        .says("cannot be allowed")
+        .exits(2);
 
     let work = Work::new();
     let by_url = widget_with(&[
@@ -62,9 +86,13 @@ fn allow_and_deny() {
 fn colour_only_when_asked_for() {
     let coloured = |variables: &[(&str, &str)]| {
         let work = Work::new();
-        Ran::of(work.command(GENERATE, widget_with(&[JOB])).env_remove("NO_COLOR").envs(variables.iter().copied()))
-            .err
-            .contains('\x1b')
+        Ran::of(
+            work.command(GENERATE, widget_with(&[JOB]))
+                .env_remove("NO_COLOR")
+                .envs(variables.iter().copied()),
+        )
+        .err
+        .contains('\x1b')
     };
     assert!(
         !coloured(&[])
@@ -76,7 +104,14 @@ fn colour_only_when_asked_for() {
 #[test]
 fn explain() {
     let work = Work::new();
-    assert!(!work.run("explain webhook-url").clean().says("clientConfig.url").out.contains('#'));
+    assert!(
+        !work
+            .run("explain webhook-url")
+            .clean()
+            .says("clientConfig.url")
+            .out
+            .contains('#')
+    );
     work.run("explain").clean().says("crd-not-structural");
     work.run("explain nothing-like-it").exits(2);
 }
@@ -87,16 +122,34 @@ fn code_scanning_gets_a_place_and_texts_for_everything() {
     std::fs::remove_file(work.path(ANNOTATIONS)).unwrap();
     let absolute = work.path("bundle").canonicalize().unwrap();
     for (words, uri) in [
-        (format!("bundle validate {}", absolute.display()), ANNOTATIONS),
+        (
+            format!("bundle validate {}", absolute.display()),
+            ANNOTATIONS,
+        ),
         ("bundle validate ./bundle".to_owned(), ANNOTATIONS),
         ("bundle validate absent".to_owned(), "%3Ccommand%20line%3E"),
     ] {
-        let sarif: Value =
-            serde_json::from_str(&work.run(&format!("{words} --message-format sarif")).exits(1).err).unwrap();
+        let sarif: Value = serde_json::from_str(
+            &work
+                .run(&format!("{words} --message-format sarif"))
+                .exits(1)
+                .err,
+        )
+        .unwrap();
         let run = &sarif["runs"][0];
-        assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], uri);
+        assert_eq!(
+            run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+            uri
+        );
         for key in ["shortDescription", "fullDescription", "help"] {
-            assert!(run["tool"]["driver"]["rules"][0][key]["text"].as_str().unwrap().len() > 10, "{key}");
+            assert!(
+                run["tool"]["driver"]["rules"][0][key]["text"]
+                    .as_str()
+                    .unwrap()
+                    .len()
+                    > 10,
+                "{key}"
+            );
         }
     }
 }

@@ -7,14 +7,16 @@ use crate::support::*;
 #[test]
 fn whole_bundle() {
     let work = Work::new();
-    work.generate("--channels stable,fast --default-channel stable", &widget()).clean();
+    work.generate("--channels stable,fast --default-channel stable", &widget())
+        .clean();
     crate::snapshot!(listing(&work.files()));
 }
 
 #[test]
 fn built_in_base_and_v1beta1_objects() {
     let work = Work::new();
-    work.generate("", &std::fs::read(testdata("legacy.yaml")).unwrap()).ok();
+    work.generate("", &std::fs::read(testdata("legacy.yaml")).unwrap())
+        .ok();
     crate::snapshot!(listing(&work.files()));
 }
 
@@ -40,13 +42,24 @@ fn every_project_version_is_read() {
             "",
             "go.kubebuilder.io/v2",
         ),
-        ("version: 2\ndomain: example.com", "--package widget-operator", "go.kubebuilder.io/v2"),
-        ("version: \"1\"\nprojectName: other", "--package widget-operator", "unknown"),
+        (
+            "version: 2\ndomain: example.com",
+            "--package widget-operator",
+            "go.kubebuilder.io/v2",
+        ),
+        (
+            "version: \"1\"\nprojectName: other",
+            "--package widget-operator",
+            "unknown",
+        ),
     ] {
         let work = Work::new();
         work.write("PROJECT", project);
         Ran::of(&mut work.command(&format!("generate bundle {flags}"), widget())).clean();
-        assert_eq!(work.yaml(CSV)["metadata"]["annotations"]["operators.operatorframework.io/project_layout"], layout);
+        assert_eq!(
+            work.yaml(CSV)["metadata"]["annotations"]["operators.operatorframework.io/project_layout"],
+            layout
+        );
     }
 }
 
@@ -54,9 +67,13 @@ fn every_project_version_is_read() {
 fn manifests_and_metadata_can_be_generated_apart() {
     let work = Work::new();
     work.generate("--metadata", "").clean();
-    assert_eq!(work.files().into_keys().collect::<Vec<_>>(), ["bundle.Dockerfile", "bundle/metadata/annotations.yaml"]);
+    assert_eq!(
+        work.files().into_keys().collect::<Vec<_>>(),
+        ["bundle.Dockerfile", "bundle/metadata/annotations.yaml"]
+    );
     let work = Work::new();
-    work.generate("--manifests=true --output-dir out/b", &widget()).clean();
+    work.generate("--manifests=true --output-dir out/b", &widget())
+        .clean();
     assert!(
         work.path("out/b/manifests").is_dir()
             && !work.path("out/b/metadata").exists()
@@ -68,7 +85,8 @@ fn manifests_and_metadata_can_be_generated_apart() {
 fn overwrite_false_keeps_metadata() {
     let work = Work::with_bundle(&[]);
     let before = work.files();
-    work.generate("--overwrite=false --channels other", &widget()).clean();
+    work.generate("--overwrite=false --channels other", &widget())
+        .clean();
     assert_eq!(work.files(), before);
 }
 
@@ -77,13 +95,18 @@ fn stdout_prints_the_manifests_and_writes_nothing() {
     let work = Work::new();
     let printed = work.generate("--stdout", &widget()).clean().out;
     assert!(printed.starts_with(&format!("\n---\n{}---\n", Work::with_bundle(&[]).read(CSV))));
-    assert_eq!((printed.matches("\n---\n").count(), work.files().len()), (3, 0));
+    assert_eq!(
+        (printed.matches("\n---\n").count(), work.files().len()),
+        (3, 0)
+    );
 }
 
 #[test]
 fn related_images_with_repeated_names_and_images() {
-    let work = Work::with_bundle(&["        ports:\n =>         env: [{name: RELATED_IMAGE_AGENT, value: b}, \
-        {name: RELATED_IMAGE_X, value: c}, {name: RELATED_IMAGE_Y, value: c}]\n        ports:\n"]);
+    let work = Work::with_bundle(&[
+        "        ports:\n =>         env: [{name: RELATED_IMAGE_AGENT, value: b}, \
+        {name: RELATED_IMAGE_X, value: c}, {name: RELATED_IMAGE_Y, value: c}]\n        ports:\n",
+    ]);
     let want = json!([
         {"name": "widget-manager-agent", "image": "example.com/widget-agent:2.0"},
         {"name": "widget-webhook-agent", "image": "b"},
@@ -94,7 +117,8 @@ fn related_images_with_repeated_names_and_images() {
 
 #[test]
 fn users_keys_are_never_stripped() {
-    let work = Work::with_bundle(&["labels: {app: widget} => labels: {status: ok, creationTimestamp: x}"]);
+    let work =
+        Work::with_bundle(&["labels: {app: widget} => labels: {status: ok, creationTimestamp: x}"]);
     assert_eq!(
         work.yaml(CSV)["spec"]["install"]["spec"]["deployments"][0]["label"],
         json!({"status": "ok", "creationTimestamp": "x"})
@@ -105,9 +129,15 @@ fn users_keys_are_never_stripped() {
 fn wrong_usage_exits_2() {
     let work = Work::new();
     work.run("generate bundle").exits(2).says("--package");
-    for flags in ["--stdout --output-dir x", "--input-dir a --deploy-dir b", "--input-dir a --crds-dir c", "--nonsense"]
-    {
+    for flags in [
+        "--stdout --output-dir x",
+        "--input-dir a --deploy-dir b",
+        "--input-dir a --crds-dir c",
+        "--nonsense",
+    ] {
         work.generate(flags, &widget()).exits(2);
     }
-    work.generate("--version v1", &widget()).exits(1).says("error[invalid-setting]");
+    work.generate("--version v1", &widget())
+        .exits(1)
+        .says("error[invalid-setting]");
 }

@@ -26,9 +26,22 @@ fn states(work: &Work) -> BTreeMap<String, State> {
     for entry in walkdir::WalkDir::new(work.path("")).min_depth(1) {
         let path = entry.unwrap().into_path();
         let metadata = path.symlink_metadata().unwrap();
-        let content = metadata.is_file().then(|| (fs::read(&path).unwrap(), metadata.modified().unwrap()));
-        let state = State { inode: metadata.ino(), mode: metadata.mode(), link: fs::read_link(&path).ok(), content };
-        states.insert(path.strip_prefix(work.path("")).unwrap().display().to_string(), state);
+        let content = metadata
+            .is_file()
+            .then(|| (fs::read(&path).unwrap(), metadata.modified().unwrap()));
+        let state = State {
+            inode: metadata.ino(),
+            mode: metadata.mode(),
+            link: fs::read_link(&path).ok(),
+            content,
+        };
+        states.insert(
+            path.strip_prefix(work.path(""))
+                .unwrap()
+                .display()
+                .to_string(),
+            state,
+        );
     }
     states
 }
@@ -36,9 +49,20 @@ fn states(work: &Work) -> BTreeMap<String, State> {
 fn clutter(work: &Work, rng: &mut Rng, folders: &[&str]) {
     work.write("elsewhere/target", "linked to");
     for number in 0..30 {
-        let name =
-            rng.choice(["note @.txt", ".hidden@", "old@.yaml~", ".git/@", "deep/er/@.md", ".bundlesmith-@.tmp", "é@"]);
-        let path = format!("{}/{}", rng.choice(folders).unwrap(), name.unwrap().replace('@', &number.to_string()));
+        let name = rng.choice([
+            "note @.txt",
+            ".hidden@",
+            "old@.yaml~",
+            ".git/@",
+            "deep/er/@.md",
+            ".bundlesmith-@.tmp",
+            "é@",
+        ]);
+        let path = format!(
+            "{}/{}",
+            rng.choice(folders).unwrap(),
+            name.unwrap().replace('@', &number.to_string())
+        );
         fs::create_dir_all(work.path(&path).parent().unwrap()).unwrap();
         match rng.u8(..7) {
             0 => symlink(work.path("elsewhere/target"), work.path(&path)).unwrap(),
@@ -75,25 +99,42 @@ fn disguise(work: &Work, rng: &mut Rng, path: &str) -> String {
 }
 
 /// Runs a command after cluttering `folders`. It must change each of `named`, may add files under `new`, and nothing else.
-fn only_changes(prepare: fn() -> Work, run: fn(&Work) -> Ran, folders: &[&str], named: &[&str], new: Option<&str>) {
+fn only_changes(
+    prepare: fn() -> Work,
+    run: fn(&Work) -> Ran,
+    folders: &[&str],
+    named: &[&str],
+    new: Option<&str>,
+) {
     for seed in 0..12 {
         let mut rng = Rng::with_seed(seed);
         let work = prepare();
-        let named: Vec<_> = named.iter().map(|path| disguise(&work, &mut rng, path)).collect();
+        let named: Vec<_> = named
+            .iter()
+            .map(|path| disguise(&work, &mut rng, path))
+            .collect();
         clutter(&work, &mut rng, folders);
         let before = states(&work);
         run(&work).ok();
         let mut after = states(&work);
         for (path, old) in &before {
-            let now = after.remove(path).unwrap_or_else(|| panic!("`{path}` is gone with seed {seed}"));
+            let now = after
+                .remove(path)
+                .unwrap_or_else(|| panic!("`{path}` is gone with seed {seed}"));
             if named.contains(path) {
                 assert_eq!(now.mode, old.mode, "`{path}` with seed {seed}");
-                assert_ne!(now.content.unwrap().0, old.content.as_ref().unwrap().0, "`{path}` with seed {seed}");
+                assert_ne!(
+                    now.content.unwrap().0,
+                    old.content.as_ref().unwrap().0,
+                    "`{path}` with seed {seed}"
+                );
             } else {
                 assert_eq!(&now, old, "`{path}` with seed {seed}");
             }
         }
-        after.retain(|path, _| new.is_none_or(|folder| !path.starts_with(folder) || path.contains("/.")));
+        after.retain(|path, _| {
+            new.is_none_or(|folder| !path.starts_with(folder) || path.contains("/."))
+        });
         assert_eq!(after, BTreeMap::new(), "seed {seed}");
     }
 }
@@ -116,8 +157,20 @@ fn generate_kustomize_manifests() {
         work.write("config/manifests/kustomization.yaml", "resources: []\n");
         work
     };
-    let folders = [".", "api", "api/v1", "config/manifests", "config/manifests/bases"];
-    only_changes(prepare, |work| work.run("generate kustomize manifests"), &folders, &[BASE], None);
+    let folders = [
+        ".",
+        "api",
+        "api/v1",
+        "config/manifests",
+        "config/manifests/bases",
+    ];
+    only_changes(
+        prepare,
+        |work| work.run("generate kustomize manifests"),
+        &folders,
+        &[BASE],
+        None,
+    );
 }
 
 fn after_first_release(words: &str) -> Work {
@@ -135,7 +188,13 @@ fn catalog_add() {
         work
     };
     let run = |work: &Work| work.run("catalog add catalog bundle --image example.com/b:2");
-    only_changes(prepare, run, &[".", "catalog", "catalog/widget-operator"], &[CATALOG], None);
+    only_changes(
+        prepare,
+        run,
+        &[".", "catalog", "catalog/widget-operator"],
+        &[CATALOG],
+        None,
+    );
 }
 
 #[test]
@@ -155,7 +214,12 @@ fn a_lock_on_the_users_folders_is_theirs() {
     let held = ["", "bundle", "catalog"].map(|folder| File::open(work.path(folder)).unwrap());
     held.iter().for_each(|folder| folder.lock().unwrap());
     let mut command = work.program("timeout", "");
-    Ran::of(command.args(["60", BINARY]).args("catalog add catalog bundle --image example.com/b:2".split(' '))).ok();
+    Ran::of(
+        command
+            .args(["60", BINARY])
+            .args("catalog add catalog bundle --image example.com/b:2".split(' ')),
+    )
+    .ok();
 }
 
 #[test]
@@ -165,11 +229,20 @@ fn pushes_at_once_lose_no_tag() {
         for tag in 0..6 {
             let work = &work;
             scope.spawn(move || {
-                work.run(&format!("bundle push bundle example.com/b:{tag} --oci-layout a/b/image")).ok()
+                work.run(&format!(
+                    "bundle push bundle example.com/b:{tag} --oci-layout a/b/image"
+                ))
+                .ok()
             });
         }
     });
-    assert_eq!(work.yaml("a/b/image/index.json")["manifests"].as_array().unwrap().len(), 6);
+    assert_eq!(
+        work.yaml("a/b/image/index.json")["manifests"]
+            .as_array()
+            .unwrap()
+            .len(),
+        6
+    );
 }
 
 #[test]
@@ -177,6 +250,8 @@ fn what_is_no_regular_file_is_not_replaced() {
     let work = Work::new();
     Ran::of(work.program("mkfifo", "").arg("pipe")).ok();
     symlink("pipe", work.path("bundle.Dockerfile")).unwrap();
-    work.generate("", &widget()).says("not a regular file").exits(1);
+    work.generate("", &widget())
+        .says("not a regular file")
+        .exits(1);
     assert!(!work.path("bundle").exists() && !work.path("pipe").is_file());
 }

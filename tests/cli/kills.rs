@@ -15,13 +15,19 @@ fn is_temporary(name: &str) -> bool {
 
 fn manifests(word: &str) -> String {
     let map = |number| {
-        format!("---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: c{number}}}, data: {{a: {word}}}}}\n")
+        format!(
+            "---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: c{number}}}, data: {{a: {word}}}}}\n"
+        )
     };
     widget() + &(0..150).map(map).collect::<String>()
 }
 
 fn restore(work: &Work, files: &Files) {
-    for name in work.files().keys().filter(|name| !files.contains_key(*name)) {
+    for name in work
+        .files()
+        .keys()
+        .filter(|name| !files.contains_key(*name))
+    {
         fs::remove_file(work.path(name)).unwrap();
     }
     files.iter().for_each(|(name, text)| work.write(name, text));
@@ -36,17 +42,32 @@ fn kill_and_rerun(
     new: &Files,
 ) -> Files {
     let old = work.files();
-    let mut child = command().stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = command()
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     while !has_begun() && child.try_wait().unwrap().is_none() {}
     std::thread::sleep(delay);
     child.kill().and_then(|()| child.wait()).unwrap();
 
     let left = work.files();
-    for name in old.keys().chain(left.keys()).filter(|name| !is_temporary(name)) {
-        assert!([old.get(name), new.get(name)].contains(&left.get(name)), "`{name}` is neither old nor new");
+    for name in old
+        .keys()
+        .chain(left.keys())
+        .filter(|name| !is_temporary(name))
+    {
+        assert!(
+            [old.get(name), new.get(name)].contains(&left.get(name)),
+            "`{name}` is neither old nor new"
+        );
     }
     Ran::of(&mut command()).ok();
-    assert!(&work.files() == new, "the next run left {:?}", work.files().keys());
+    assert!(
+        &work.files() == new,
+        "the next run left {:?}",
+        work.files().keys()
+    );
     restore(work, &old);
     left
 }
@@ -54,10 +75,19 @@ fn kill_and_rerun(
 #[test]
 fn a_bundle_is_finished_by_the_next_run() {
     let work = Work::new();
-    work.generate("", &(manifests("old") + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: gone}}")).clean();
+    work.generate(
+        "",
+        &(manifests("old") + "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: gone}}"),
+    )
+    .clean();
     work.write("bundle/metadata/mine.yaml", "mine: true");
     let old = work.files();
-    let command = || work.command(&format!("{GENERATE} --version 0.2.0 --prune"), manifests("new"));
+    let command = || {
+        work.command(
+            &format!("{GENERATE} --version 0.2.0 --prune"),
+            manifests("new"),
+        )
+    };
     Ran::of(&mut command()).ok();
     let new = work.files();
     restore(&work, &old);
@@ -73,7 +103,13 @@ fn a_bundle_is_finished_by_the_next_run() {
     let mut between_renames = 0;
     for attempt in 0..400 {
         let delay = Duration::from_micros(attempt / 2 % 10 * 200);
-        let has_begun = || if attempt % 2 == 0 { is_staging() } else { is_renaming() };
+        let has_begun = || {
+            if attempt % 2 == 0 {
+                is_staging()
+            } else {
+                is_renaming()
+            }
+        };
         let left = kill_and_rerun(&work, command, has_begun, delay, &new);
         if left.keys().any(|name| is_temporary(name)) {
             before_renames += usize::from(left[CSV] == old[CSV]);
@@ -83,14 +119,17 @@ fn a_bundle_is_finished_by_the_next_run() {
             return;
         }
     }
-    panic!("only {before_renames} runs were caught before their renames, and {between_renames} between them");
+    panic!(
+        "only {before_renames} runs were caught before their renames, and {between_renames} between them"
+    );
 }
 
 #[test]
 fn a_catalog_and_an_image_layout_are_finished_by_the_next_run() {
-    for words in
-        ["catalog add out bundle --image example.com/b:@", "bundle push bundle example.com/b:@ --oci-layout out"]
-    {
+    for words in [
+        "catalog add out bundle --image example.com/b:@",
+        "bundle push bundle example.com/b:@ --oci-layout out",
+    ] {
         let work = Work::with_bundle(&[]);
         work.run(&words.replace('@', "1")).ok();
         work.generate("--version 0.2.0", &widget()).ok();
@@ -107,9 +146,18 @@ fn a_catalog_and_an_image_layout_are_finished_by_the_next_run() {
 
         let has_its_turn = || fs::read_dir(locks.path("")).unwrap().next().is_some();
         for step in 0..25 {
-            kill_and_rerun(&work, command, has_its_turn, Duration::from_micros(step * step * 20), &new);
+            kill_and_rerun(
+                &work,
+                command,
+                has_its_turn,
+                Duration::from_micros(step * step * 20),
+                &new,
+            );
             // A kill between the rename and the end of the turn leaves a lock that nobody holds.
-            locks.files().keys().for_each(|name| fs::remove_file(locks.path(name)).unwrap());
+            locks
+                .files()
+                .keys()
+                .for_each(|name| fs::remove_file(locks.path(name)).unwrap());
         }
     }
 }

@@ -25,22 +25,33 @@ fn objects_and_fields() {
                     "+ {apiVersion: batch/v1, kind: Job, metadata: {name: migrate}}",
                 ]
             ),
-            ("warning[sample-dropped]", &["example.com/v1beta1 => example.com/v2"]),
+            (
+                "warning[sample-dropped]",
+                &["example.com/v1beta1 => example.com/v2"]
+            ),
             (
                 "warning[sample-dropped]",
                 &["kind: Widget\nmetadata:\n  name: old => kind: Wodget\nmetadata:\n  name: old"]
             ),
-            ("warning[base-ignored]", &["widget-operator.v0.0.0 => widget.v0.0.0"]),
+            (
+                "warning[base-ignored]",
+                &["widget-operator.v0.0.0 => widget.v0.0.0"]
+            ),
             (
                 "warning[field-dropped]",
                 &[
                     "failurePolicy: Ignore => namespaceSelector: {matchLabels: {a: b}}\n  matchConditions: [{name: a, expression: b}]"
                 ]
             ),
-            ("warning[field-dropped]", &["labels: {app: widget} => annotations: {owner: us, helm.sh/chart: a}"]),
             (
                 "warning[field-dropped]",
-                &["kind: ServiceAccount\n => kind: ServiceAccount\nautomountServiceAccountToken: false\n"]
+                &["labels: {app: widget} => annotations: {owner: us, helm.sh/chart: a}"]
+            ),
+            (
+                "warning[field-dropped]",
+                &[
+                    "kind: ServiceAccount\n => kind: ServiceAccount\nautomountServiceAccountToken: false\n"
+                ]
             ),
             (
                 "warning[field-dropped]",
@@ -48,15 +59,25 @@ fn objects_and_fields() {
                     "  name: widget-editor\n =>   name: widget-editor\n  labels: {rbac.authorization.k8s.io/aggregate-to-edit: 'true'}\n"
                 ]
             ),
-            ("warning[base-entry-dropped]", &["version: v1beta1 => version: v1alpha1"]),
-            ("warning[base-entry-dropped]", &[&base("install: {spec: {deployments: [{name: gone}]}}")]),
             (
                 "warning[base-entry-dropped]",
-                &[r#"capabilities: Basic Install => alm-examples: '[{"apiVersion": "a/v1", "kind": "A"}]'"#]
+                &["version: v1beta1 => version: v1alpha1"]
+            ),
+            (
+                "warning[base-entry-dropped]",
+                &[&base("install: {spec: {deployments: [{name: gone}]}}")]
+            ),
+            (
+                "warning[base-entry-dropped]",
+                &[
+                    r#"capabilities: Basic Install => alm-examples: '[{"apiVersion": "a/v1", "kind": "A"}]'"#
+                ]
             ),
             (
                 "warning[related-image-dropped]",
-                &[&base("relatedImages: [{name: a, image: 'example.com/widget-agent:2.0'}, {name: b, image: b}]")]
+                &[&base(
+                    "relatedImages: [{name: a, image: 'example.com/widget-agent:2.0'}, {name: b, image: b}]"
+                )]
             ),
         ]
     ));
@@ -73,11 +94,20 @@ fn permissions_that_olm_would_break() {
         let work = Work::new();
         work.generate("", &widget_with(edits)).says(finding).ok();
         work.run("bundle validate bundle").clean();
-        (work.yaml(CSV)["spec"]["install"]["spec"][list].clone(), work)
+        (
+            work.yaml(CSV)["spec"]["install"]["spec"][list].clone(),
+            work,
+        )
     };
-    let (listed, _) =
-        rules(&["serviceAccountName: widget => serviceAccountName: idle"], "[account-without-rules]", "permissions");
-    assert_eq!(listed[0], json!({"serviceAccountName": "idle", "rules": []}));
+    let (listed, _) = rules(
+        &["serviceAccountName: widget => serviceAccountName: idle"],
+        "[account-without-rules]",
+        "permissions",
+    );
+    assert_eq!(
+        listed[0],
+        json!({"serviceAccountName": "idle", "rules": []})
+    );
 
     let aggregate = format!(
         "+ {{{RBAC}, kind: ClusterRole, metadata: {{name: all}}, aggregationRule: {{clusterRoleSelectors: [{{matchLabels: {{a: b}}}}]}}}}"
@@ -86,14 +116,28 @@ fn permissions_that_olm_would_break() {
         "+ {{{RBAC}, kind: ClusterRole, metadata: {{name: part, labels: {{a: b}}}}, rules: [{{apiGroups: [''], resources: [pods], verbs: [get]}}]}}"
     );
     let ours = "{kind: ServiceAccount, name: widget, namespace: widget-system}";
-    let (listed, _) = rules(&[&aggregate, &part, &binding("all", ours)], "[role-aggregated]", "clusterPermissions");
+    let (listed, _) = rules(
+        &[&aggregate, &part, &binding("all", ours)],
+        "[role-aggregated]",
+        "clusterPermissions",
+    );
     assert_eq!(listed[0]["rules"][1]["resources"], json!(["pods"]));
 
-    let (_, work) =
-        rules(&[&binding("widget-editor", "{kind: Group, name: admins}")], "[binding-shared]", "permissions");
-    assert!(work.path("bundle/manifests/widget-editor_rbac.authorization.k8s.io_v1_clusterrole.yaml").exists());
+    let (_, work) = rules(
+        &[&binding("widget-editor", "{kind: Group, name: admins}")],
+        "[binding-shared]",
+        "permissions",
+    );
+    assert!(
+        work.path("bundle/manifests/widget-editor_rbac.authorization.k8s.io_v1_clusterrole.yaml")
+            .exists()
+    );
 
-    rules(&[&binding("view", ours)], "[binding-fixed-namespace]", "permissions");
+    rules(
+        &[&binding("view", ours)],
+        "[binding-fixed-namespace]",
+        "permissions",
+    );
     let elsewhere = [
         "widget-leader\n  namespace: widget-system => widget-leader\n  namespace: data",
         "widget-leading\n  namespace: widget-system => widget-leading\n  namespace: data",

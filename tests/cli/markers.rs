@@ -17,16 +17,28 @@ fn markers_fill_the_base_and_the_rest_survives() {
     let work = generated();
     crate::snapshot!(work.read(BASE) + &work.read("config/manifests/kustomization.yaml"));
     let before = work.files();
-    work.run("generate kustomize manifests --interactive").clean().says("up to date");
+    work.run("generate kustomize manifests --interactive")
+        .clean()
+        .says("up to date");
     assert_eq!(work.files(), before);
 }
 
 #[test]
 fn the_base_follows_the_source() {
     let unmarked = "+operator-sdk:csv:customresourcedefinitions:type=status => +optional";
-    let work =
-        generated().edited(TYPES, &[unmarked, "something to sell => for sale", "`json:\"stock, => `json:\"count,"]);
-    work.run(RUN).says("`ready` is removed").says("`stock` is removed").says("description of Gadget").ok();
+    let work = generated().edited(
+        TYPES,
+        &[
+            unmarked,
+            "something to sell => for sale",
+            "`json:\"stock, => `json:\"count,",
+        ],
+    );
+    work.run(RUN)
+        .says("`ready` is removed")
+        .says("`stock` is removed")
+        .says("description of Gadget")
+        .ok();
     let entry = &work.yaml(BASE)["spec"]["customresourcedefinitions"]["owned"][0];
     assert!(entry["statusDescriptors"].is_null());
     assert_eq!(entry["specDescriptors"][0]["path"], "count");
@@ -39,19 +51,31 @@ fn a_base_with_joined_lines_keeps_them() {
         BASE,
         &["      kind: Gadget =>       description: Gadget is something to sell. It has parts.\n      kind: Gadget"],
     );
-    work.edit(TYPES, &["// The part's number. => // The part's\n// number."]);
+    work.edit(
+        TYPES,
+        &["// The part's number. => // The part's\n// number."],
+    );
     work.run(RUN).clean();
-    assert!(work.read(BASE).contains("sell. It has") && work.read(BASE).contains("The part's number."));
+    assert!(
+        work.read(BASE).contains("sell. It has") && work.read(BASE).contains("The part's number.")
+    );
 }
 
 #[test]
 fn a_new_base_with_or_without_a_project_file() {
     let work = Work::copy_of("gadget-project");
-    work.run(&format!("{RUN} --input-dir none --output-dir one")).clean();
+    work.run(&format!("{RUN} --input-dir none --output-dir one"))
+        .clean();
     std::fs::remove_file(work.path("PROJECT")).unwrap();
-    work.run(&format!("{RUN} --input-dir none --output-dir two --package gadget-operator")).clean();
+    work.run(&format!(
+        "{RUN} --input-dir none --output-dir two --package gadget-operator"
+    ))
+    .clean();
     let text = work.read("one/bases/gadget-operator.clusterserviceversion.yaml");
-    assert_eq!(work.read("two/bases/gadget-operator.clusterserviceversion.yaml"), text);
+    assert_eq!(
+        work.read("two/bases/gadget-operator.clusterserviceversion.yaml"),
+        text
+    );
     assert!(
         text.contains("name: gadgets.shop.example.com")
             && text.contains("path: zone.region")
@@ -63,10 +87,16 @@ fn a_new_base_with_or_without_a_project_file() {
 fn windows_files_and_flow_style() {
     let (clean, work) = (generated(), Work::copy_of("gadget-project"));
     for path in [TYPES, BASE, "PROJECT", "go.mod"] {
-        work.write(path, format!("\u{feff}{}", work.read(path).replace('\n', "\r\n")));
+        work.write(
+            path,
+            format!("\u{feff}{}", work.read(path).replace('\n', "\r\n")),
+        );
     }
     work.run(RUN).clean();
-    assert_eq!(work.read(BASE), format!("\u{feff}{}", clean.read(BASE).replace('\n', "\r\n")));
+    assert_eq!(
+        work.read(BASE),
+        format!("\u{feff}{}", clean.read(BASE).replace('\n', "\r\n"))
+    );
 
     let work = Work::copy_of("gadget-project");
     work.write(BASE, work.yaml(BASE).to_string());
@@ -86,11 +116,20 @@ fn broken_source_changes_nothing() {
     };
     crate::snapshot!(
         [
-            ("error[marker-invalid]", "displayName=Number => displayname=Number"),
+            (
+                "error[marker-invalid]",
+                "displayName=Number => displayname=Number"
+            ),
             ("error[marker-invalid]", "{Service,v1} => {Service}"),
             ("error[go-syntax]", "Ready bool => Ready bool bool"),
-            ("warning[marker-ignored]", "definitions:type=status => definitions.type=status"),
-            ("warning[marker-ignored]", "type Gadget struct => type Gizmo struct"),
+            (
+                "warning[marker-ignored]",
+                "definitions:type=status => definitions.type=status"
+            ),
+            (
+                "warning[marker-ignored]",
+                "type Gadget struct => type Gizmo struct"
+            ),
         ]
         .map(run)
         .concat()
@@ -100,14 +139,24 @@ fn broken_source_changes_nothing() {
 #[test]
 fn what_the_author_wrote_in_the_base_survives() {
     let work = generated();
-    let paths = ["parts[1].id", "parts.2.id", "parts[0]", "spares.left.id", "parts[0].inner[0].inner[3].id"];
-    let descriptors: String =
-        paths.iter().map(|path| format!("      # About {path}\n      - {{path: '{path}'}}\n")).collect();
+    let paths = [
+        "parts[1].id",
+        "parts.2.id",
+        "parts[0]",
+        "spares.left.id",
+        "parts[0].inner[0].inner[3].id",
+    ];
+    let descriptors: String = paths
+        .iter()
+        .map(|path| format!("      # About {path}\n      - {{path: '{path}'}}\n"))
+        .collect();
     let other = "{apiVersion: v1, kind: ConfigMap, metadata: {name: defaults}} # Shipped too.";
     work.edit(
         BASE,
         &[
-            &format!("        path: resources.limits\n =>         path: resources.limits\n{descriptors}"),
+            &format!(
+                "        path: resources.limits\n =>         path: resources.limits\n{descriptors}"
+            ),
             &format!("+ {other}"),
         ],
     );
@@ -121,7 +170,10 @@ fn what_the_author_wrote_in_the_base_survives() {
 fn a_base_that_cannot_be_edited_is_left_alone() {
     let work = generated();
     work.edit(BASE, &["    owned: =>     owned: &all"]);
-    work.edit(BASE, &["\n\n  # One for => \n    required: *all\n\n  # One for"]);
+    work.edit(
+        BASE,
+        &["\n\n  # One for => \n    required: *all\n\n  # One for"],
+    );
     work.edit(TYPES, &["on sale => sold"]);
     let before = work.files();
     work.run(RUN).says("error[uneditable]").exits(1);
@@ -144,9 +196,17 @@ fn files_that_go_leaves_out_are_not_read() {
 fn the_packages_of_a_vendored_api_find_each_other() {
     let work = Work::new();
     for (name, text) in files_under(&testdata("gadget-project")) {
-        let folder = if name.ends_with(".go") { "vendor/example.com/gadget/" } else { "" };
-        work.write(&format!("{folder}{name}"), text.replace("module example.com/gadget", "module example.com/user"));
+        let folder = if name.ends_with(".go") {
+            "vendor/example.com/gadget/"
+        } else {
+            ""
+        };
+        work.write(
+            &format!("{folder}{name}"),
+            text.replace("module example.com/gadget", "module example.com/user"),
+        );
     }
-    work.run(&format!("{RUN} --apis-dir vendor/example.com/gadget")).clean();
+    work.run(&format!("{RUN} --apis-dir vendor/example.com/gadget"))
+        .clean();
     assert_eq!(work.read(BASE), generated().read(BASE));
 }

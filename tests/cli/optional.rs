@@ -2,10 +2,13 @@
 
 use crate::support::*;
 
-const OLD_ROLE: &str = "+ {apiVersion: rbac.authorization.k8s.io/v1beta1, kind: ClusterRole, metadata: {name: old}}";
+const OLD_ROLE: &str =
+    "+ {apiVersion: rbac.authorization.k8s.io/v1beta1, kind: ClusterRole, metadata: {name: old}}";
 
 fn validate(work: &Work, selector: &str) -> Ran {
-    work.run(&format!("bundle validate bundle --select-optional {selector}"))
+    work.run(&format!(
+        "bundle validate bundle --select-optional {selector}"
+    ))
 }
 
 #[test]
@@ -15,10 +18,34 @@ fn each_rule_runs_only_when_selected() {
     validate(&stable, "suite=operatorframework").clean();
     let crd_rights = "example.com\n          resources:\n          - widgets\n          verbs:\n          - get => apiextensions.k8s.io\n          resources: ['*']\n          verbs:\n          - create";
     for (name, finding, words, path, edit) in [
-        ("operatorhubv2", "error[listing-invalid]", "provider", CSV, "name: Example => name: ' '"),
-        ("operatorhubv2", "error[listing-invalid]", "maintainer", CSV, "widgets@example.com => widgets"),
-        ("operatorhubv2", "error[listing-invalid]", "link", CSV, "https://example.com => example.com"),
-        ("operatorhubv2", "error[listing-invalid]", "icon", CSV, "image/svg+xml => image/webp"),
+        (
+            "operatorhubv2",
+            "error[listing-invalid]",
+            "provider",
+            CSV,
+            "name: Example => name: ' '",
+        ),
+        (
+            "operatorhubv2",
+            "error[listing-invalid]",
+            "maintainer",
+            CSV,
+            "widgets@example.com => widgets",
+        ),
+        (
+            "operatorhubv2",
+            "error[listing-invalid]",
+            "link",
+            CSV,
+            "https://example.com => example.com",
+        ),
+        (
+            "operatorhubv2",
+            "error[listing-invalid]",
+            "icon",
+            CSV,
+            "image/svg+xml => image/webp",
+        ),
         (
             "operatorhubv2",
             "warning[good-practice]",
@@ -26,18 +53,69 @@ fn each_rule_runs_only_when_selected() {
             CSV,
             "  icon:\n  - base64data: PHN2Zy8+\n    mediatype: image/svg+xml\n => ",
         ),
-        ("operatorhub", "error[listing-invalid]", "0.0.0", CSV, "version: 0.1.0 => version: 0.0.0"),
-        ("capabilities", "error[listing-invalid]", "`Basic Install`", CSV, "Basic Install => Basic install"),
-        ("categories", "error[listing-invalid]", "`Toys`", CSV, "Developer Tools => Security, Toys"),
-        ("good-practices", "warning[good-practice]", "requests no", CSV, "requests: => limits:"),
-        ("good-practices", "warning[good-practice]", "does not describe", CSV, "A widget. => ''"),
-        ("good-practices", "warning[good-practice]", "package.v1.2.3", CSV, "operator.v0.1.0 => operator.latest"),
-        ("good-practices", "warning[good-practice]", "channel `beta`", ANNOTATIONS, "stable => beta"),
-        ("good-practices", "warning[good-practice]", "create CRDs", CSV, crd_rights),
+        (
+            "operatorhub",
+            "error[listing-invalid]",
+            "0.0.0",
+            CSV,
+            "version: 0.1.0 => version: 0.0.0",
+        ),
+        (
+            "capabilities",
+            "error[listing-invalid]",
+            "`Basic Install`",
+            CSV,
+            "Basic Install => Basic install",
+        ),
+        (
+            "categories",
+            "error[listing-invalid]",
+            "`Toys`",
+            CSV,
+            "Developer Tools => Security, Toys",
+        ),
+        (
+            "good-practices",
+            "warning[good-practice]",
+            "requests no",
+            CSV,
+            "requests: => limits:",
+        ),
+        (
+            "good-practices",
+            "warning[good-practice]",
+            "does not describe",
+            CSV,
+            "A widget. => ''",
+        ),
+        (
+            "good-practices",
+            "warning[good-practice]",
+            "package.v1.2.3",
+            CSV,
+            "operator.v0.1.0 => operator.latest",
+        ),
+        (
+            "good-practices",
+            "warning[good-practice]",
+            "channel `beta`",
+            ANNOTATIONS,
+            "stable => beta",
+        ),
+        (
+            "good-practices",
+            "warning[good-practice]",
+            "create CRDs",
+            CSV,
+            crd_rights,
+        ),
     ] {
         let work = stable.edited(path, &[edit]);
         work.run("bundle validate bundle").clean();
-        validate(&work, &format!("name={name}")).says(finding).says(words).exits(finding.starts_with("error").into());
+        validate(&work, &format!("name={name}"))
+            .says(finding)
+            .says(words)
+            .exits(finding.starts_with("error").into());
     }
 }
 
@@ -50,12 +128,19 @@ fn selectors() {
         ("name in (olm-v1, categories)", 1),
         ("!suite", 1),
     ] {
-        Ran::of(work.command("bundle validate bundle --select-optional", "").arg(selector)).exits(code);
+        Ran::of(
+            work.command("bundle validate bundle --select-optional", "")
+                .arg(selector),
+        )
+        .exits(code);
     }
     work.write("own.json", r#"{"categories": ["Toys"]}"#);
     Ran::of(
-        work.command("bundle validate bundle --select-optional name=categories", "")
-            .env("OPERATOR_BUNDLE_CATEGORIES", "own.json"),
+        work.command(
+            "bundle validate bundle --select-optional name=categories",
+            "",
+        )
+        .env("OPERATOR_BUNDLE_CATEGORIES", "own.json"),
     )
     .clean();
     crate::snapshot!(work.run("bundle validate --list-optional").clean().out);
@@ -64,11 +149,32 @@ fn selectors() {
 #[test]
 fn removed_apis() {
     let work = Work::with_bundle(&[OLD_ROLE, "1.28.0 => 1.19.0"]);
-    validate(&work, "name=alpha-deprecated-apis").says("warning[api-deprecated]").ok();
-    validate(&work, "name=alpha-deprecated-apis --optional-values k8s-version=1.21").ok();
-    validate(&work, "name=operatorhubv2 --optional-values k8s-version=1.22").says("error[api-removed]").exits(1);
-    validate(&work, "name=operatorhubv2 --optional-values k8s-version=new").says("not a version").exits(1);
-    validate(&Work::with_bundle(&[OLD_ROLE]), "name=alpha-deprecated-apis").says("Kubernetes 1.28").exits(1);
+    validate(&work, "name=alpha-deprecated-apis")
+        .says("warning[api-deprecated]")
+        .ok();
+    validate(
+        &work,
+        "name=alpha-deprecated-apis --optional-values k8s-version=1.21",
+    )
+    .ok();
+    validate(
+        &work,
+        "name=operatorhubv2 --optional-values k8s-version=1.22",
+    )
+    .says("error[api-removed]")
+    .exits(1);
+    validate(
+        &work,
+        "name=operatorhubv2 --optional-values k8s-version=new",
+    )
+    .says("not a version")
+    .exits(1);
+    validate(
+        &Work::with_bundle(&[OLD_ROLE]),
+        "name=alpha-deprecated-apis",
+    )
+    .says("Kubernetes 1.28")
+    .exits(1);
 }
 
 #[test]
@@ -77,12 +183,23 @@ fn old_bundles_stay_off_new_openshift() {
         .says("olm.maxOpenShiftVersion")
         .says("index-path")
         .exits(1);
-    let capped =
-        r#"capabilities: Basic Install => olm.properties: '[{"type": "olm.maxOpenShiftVersion", "value": "4.8"}]'"#;
+    let capped = r#"capabilities: Basic Install => olm.properties: '[{"type": "olm.maxOpenShiftVersion", "value": "4.8"}]'"#;
     let work = Work::with_bundle(&[OLD_ROLE, capped]);
-    for (range, code) in [("v4.6-v4.8", 0), ("=v4.8", 0), ("v4.8", 1), ("v4.6-v4.10", 1)] {
-        work.write("Dockerfile", format!("LABEL com.redhat.openshift.versions=\"{range}\"\n"));
-        validate(&work, "name=community --optional-values index-path=Dockerfile").exits(code);
+    for (range, code) in [
+        ("v4.6-v4.8", 0),
+        ("=v4.8", 0),
+        ("v4.8", 1),
+        ("v4.6-v4.10", 1),
+    ] {
+        work.write(
+            "Dockerfile",
+            format!("LABEL com.redhat.openshift.versions=\"{range}\"\n"),
+        );
+        validate(
+            &work,
+            "name=community --optional-values index-path=Dockerfile",
+        )
+        .exits(code);
     }
 }
 
@@ -90,10 +207,19 @@ fn old_bundles_stay_off_new_openshift() {
 #[test]
 fn external_validators() {
     let work = Work::with_bundle(&[]);
-    let script = r#"echo "{\"Errors\": [{\"Detail\": \"saw $1\"}], \"warnings\": [{\"detail\": \"hm\"}]}""#;
+    let script =
+        r#"echo "{\"Errors\": [{\"Detail\": \"saw $1\"}], \"warnings\": [{\"detail\": \"hm\"}]}""#;
     // A file that this process holds open for writing cannot be run by its children.
-    Ran::of(work.program("sh", format!("#!/bin/sh\n{script}\n")).args(["-c", "cat >check && chmod +x check"])).ok();
+    Ran::of(
+        work.program("sh", format!("#!/bin/sh\n{script}\n"))
+            .args(["-c", "cat >check && chmod +x check"]),
+    )
+    .ok();
     let ran = work.run("bundle validate bundle --alpha-select-external ./check");
-    ran.says("error[external-error]: saw bundle").says("warning[external-warning]: hm").exits(1);
-    work.run("bundle validate bundle --alpha-select-external ./absent").says("validator `./absent` failed").exits(1);
+    ran.says("error[external-error]: saw bundle")
+        .says("warning[external-warning]: hm")
+        .exits(1);
+    work.run("bundle validate bundle --alpha-select-external ./absent")
+        .says("validator `./absent` failed")
+        .exits(1);
 }

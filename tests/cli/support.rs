@@ -13,22 +13,29 @@ pub const ANNOTATIONS: &str = "bundle/metadata/annotations.yaml";
 pub const CSV: &str = "bundle/manifests/widget-operator.clusterserviceversion.yaml";
 
 pub fn testdata(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("testdata")
+        .join(path)
 }
 
 /// The example operator as one stream.
 pub fn widget() -> String {
-    files_under(&testdata("widget-operator")).into_values().collect::<Vec<_>>().join("---\n")
+    files_under(&testdata("widget-operator"))
+        .into_values()
+        .collect::<Vec<_>>()
+        .join("---\n")
 }
 
 /// Applies edits, each `old => new` for the first occurrence, or `+ text` for one more document.
 pub fn edited(text: &str, edits: &[&str]) -> String {
-    edits.iter().fold(text.to_owned(), |text, edit| match edit.strip_prefix("+ ") {
-        Some(document) => format!("{text}---\n{document}\n"),
-        None => {
-            let (old, new) = edit.split_once(" => ").unwrap();
-            assert!(text.contains(old), "nothing matches `{old}`");
-            text.replacen(old, new, 1)
+    edits.iter().fold(text.to_owned(), |text, edit| {
+        match edit.strip_prefix("+ ") {
+            Some(document) => format!("{text}---\n{document}\n"),
+            None => {
+                let (old, new) = edit.split_once(" => ").unwrap();
+                assert!(text.contains(old), "nothing matches `{old}`");
+                text.replacen(old, new, 1)
+            }
         }
     })
 }
@@ -38,10 +45,23 @@ pub fn widget_with(edits: &[&str]) -> String {
 }
 
 pub fn files_under(root: &Path) -> BTreeMap<String, String> {
-    let files = walkdir::WalkDir::new(root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    let name = |path: &Path| path.strip_prefix(root).unwrap().to_string_lossy().into_owned();
+    let files = walkdir::WalkDir::new(root)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    let name = |path: &Path| {
+        path.strip_prefix(root)
+            .unwrap()
+            .to_string_lossy()
+            .into_owned()
+    };
     files
-        .map(|file| (name(file.path()), String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned()))
+        .map(|file| {
+            (
+                name(file.path()),
+                String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned(),
+            )
+        })
         .collect()
 }
 
@@ -62,7 +82,9 @@ impl Work {
     /// A copy of a folder in `testdata/`.
     pub fn copy_of(folder: &str) -> Work {
         let work = Work::new();
-        files_under(&testdata(folder)).iter().for_each(|(name, text)| work.write(name, text));
+        files_under(&testdata(folder))
+            .iter()
+            .for_each(|(name, text)| work.write(name, text));
         work
     }
 
@@ -93,7 +115,9 @@ impl Work {
     /// A copy of this folder, with edits to one file.
     pub fn edited(&self, path: &str, edits: &[&str]) -> Work {
         let copy = Work::new();
-        self.files().iter().for_each(|(name, text)| copy.write(name, text));
+        self.files()
+            .iter()
+            .for_each(|(name, text)| copy.write(name, text));
         copy.edit(path, edits);
         copy
     }
@@ -107,9 +131,16 @@ impl Work {
     }
 
     /// Any program, in this folder, at a fixed time and with this on its standard input.
-    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>, input: impl AsRef<[u8]>) -> Command {
+    pub fn program(
+        &self,
+        program: impl AsRef<std::ffi::OsStr>,
+        input: impl AsRef<[u8]>,
+    ) -> Command {
         let mut stdin = tempfile::tempfile().unwrap();
-        stdin.write_all(input.as_ref()).and_then(|()| stdin.rewind()).unwrap();
+        stdin
+            .write_all(input.as_ref())
+            .and_then(|()| stdin.rewind())
+            .unwrap();
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
@@ -136,9 +167,15 @@ impl Work {
 
 impl Ran {
     pub fn of(command: &mut Command) -> Ran {
-        let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+        Ran {
+            code: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -161,7 +198,12 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Ran {
-        assert!(self.err.contains(text) || self.out.contains(text), "no `{text}` in:\n{}{}", self.out, self.err);
+        assert!(
+            self.err.contains(text) || self.out.contains(text),
+            "no `{text}` in:\n{}{}",
+            self.out,
+            self.err
+        );
         self
     }
 }
@@ -181,7 +223,10 @@ pub fn findings(flags: &str, cases: &[(&str, &[&str])]) -> String {
     let run = |(finding, edits): &(&str, &[&str])| {
         let work = Work::new();
         let fails = finding.starts_with("error");
-        let ran = work.generate(flags, &widget_with(edits)).says(finding).exits(fails.into());
+        let ran = work
+            .generate(flags, &widget_with(edits))
+            .says(finding)
+            .exits(fails.into());
         assert_eq!(work.files().is_empty(), fails);
         format!("==== {finding}\n{}", ran.err)
     };
@@ -190,6 +235,12 @@ pub fn findings(flags: &str, cases: &[(&str, &[&str])]) -> String {
 
 /// All files as one text, without what changes with each release.
 pub fn listing(files: &BTreeMap<String, String>) -> String {
-    let text: String = files.iter().map(|(name, text)| format!("==== {name}\n{text}")).collect();
-    text.replace(concat!("bundlesmith-v", env!("CARGO_PKG_VERSION")), "bundlesmith-vX.Y.Z")
+    let text: String = files
+        .iter()
+        .map(|(name, text)| format!("==== {name}\n{text}"))
+        .collect();
+    text.replace(
+        concat!("bundlesmith-v", env!("CARGO_PKG_VERSION")),
+        "bundlesmith-vX.Y.Z",
+    )
 }

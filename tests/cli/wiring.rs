@@ -6,14 +6,18 @@ use crate::certificates::{certificate, mounting};
 use crate::support::*;
 
 fn explain(flags: &str, edits: &[&str]) -> String {
-    Ran::of(&mut Work::new().command(&format!("explain webhooks {flags}"), widget_with(edits))).clean().out
+    Ran::of(&mut Work::new().command(&format!("explain webhooks {flags}"), widget_with(edits)))
+        .clean()
+        .out
 }
 
 #[test]
 fn whole_and_broken_chains() {
-    let (volume, issued) = (mounting(&[("tls", "secret: {secretName: own}")]), certificate("own", "widget-admission"));
-    let by_url =
-        "service: {name: widget-admission, namespace: widget-system, path: /check} => url: https://example.com/";
+    let (volume, issued) = (
+        mounting(&[("tls", "secret: {secretName: own}")]),
+        certificate("own", "widget-admission"),
+    );
+    let by_url = "service: {name: widget-admission, namespace: widget-system, path: /check} => url: https://example.com/";
     crate::snapshot!(
         [
             explain("-q --overwrite --version 1.0.0 --package a", &[]),

@@ -29,16 +29,29 @@ fn hooks_go_with_what_only_they_use() {
     let account = "+ {apiVersion: v1, kind: ServiceAccount, metadata: {name: setup}}";
     let work = Work::new();
     crate::snapshot!(
-        work.generate("", &widget_with(&[&job("post-install, pre-delete", "setup"), account, &role, &own, &shared]))
-            .ok()
-            .err
+        work.generate(
+            "",
+            &widget_with(&[
+                &job("post-install, pre-delete", "setup"),
+                account,
+                &role,
+                &own,
+                &shared
+            ])
+        )
+        .ok()
+        .err
     );
     let plain = Work::with_bundle(&[]).files();
     assert_eq!(work.files(), plain);
-    assert_eq!(Work::with_bundle(&[&job("pre-install", "widget")]).files(), plain);
+    assert_eq!(
+        Work::with_bundle(&[&job("pre-install", "widget")]).files(),
+        plain
+    );
 
     let settings = "+ {apiVersion: v1, kind: ConfigMap, metadata: {name: a, annotations: {helm.sh/hook: test}}}";
-    work.generate("", &widget_with(&[&job("test", "default"), settings])).clean();
+    work.generate("", &widget_with(&[&job("test", "default"), settings]))
+        .clean();
     assert!(work.path("bundle/manifests/a_v1_configmap.yaml").exists());
 }
 
@@ -47,7 +60,10 @@ fn scheduling_and_accounts() {
     let no_account = "      serviceAccountName: widget\n => ";
     crate::snapshot!(findings(
         "",
-        &[("warning[scheduling-differs]", &[TOLERANT]), ("warning[runs-as-default]", &[no_account, no_account])]
+        &[
+            ("warning[scheduling-differs]", &[TOLERANT]),
+            ("warning[runs-as-default]", &[no_account, no_account])
+        ]
     ));
 
     let work = Work::new();
@@ -56,7 +72,10 @@ fn scheduling_and_accounts() {
         "scheduling: {tolerations: [{key: edge, operator: Exists}], nodeSelector: {tier: edge}}",
     );
     work.generate("", &widget_with(&[TOLERANT])).clean();
-    for deployment in work.yaml(CSV)["spec"]["install"]["spec"]["deployments"].as_array().unwrap() {
+    for deployment in work.yaml(CSV)["spec"]["install"]["spec"]["deployments"]
+        .as_array()
+        .unwrap()
+    {
         let spec = &deployment["spec"]["template"]["spec"];
         assert_eq!(
             json!([spec["tolerations"], spec["nodeSelector"]]),
@@ -67,8 +86,14 @@ fn scheduling_and_accounts() {
 
 #[test]
 fn private_clusters() {
-    let validate =
-        |edits: &[&str]| Work::with_bundle(edits).run("bundle validate bundle --select-optional name=private-cluster");
-    validate(&[]).says("warning[port-firewalled]").says("port 9443").says("1 warning").ok();
+    let validate = |edits: &[&str]| {
+        Work::with_bundle(edits)
+            .run("bundle validate bundle --select-optional name=private-cluster")
+    };
+    validate(&[])
+        .says("warning[port-firewalled]")
+        .says("port 9443")
+        .says("1 warning")
+        .ok();
     validate(&["9443 => 10250"]).clean();
 }

@@ -20,13 +20,18 @@ pub struct Cluster {
 impl Cluster {
     pub fn start(webhooks: Webhooks) -> Cluster {
         let work = Work::new();
-        let ([client, peer], port) =
-            ([free_port(), free_port()].map(|port| format!("http://127.0.0.1:{port}")), free_port());
+        let ([client, peer], port) = (
+            [free_port(), free_port()].map(|port| format!("http://127.0.0.1:{port}")),
+            free_port(),
+        );
         let etcd = format!(
             "--data-dir=etcd --unsafe-no-fsync --listen-client-urls={client} --advertise-client-urls={client} \
              --listen-peer-urls={peer} --initial-advertise-peer-urls={peer} --initial-cluster=default={peer}"
         );
-        let etcd = Server::start(work.program("etcd", "").args(etcd.split(' ')), work.path("etcd.log"));
+        let etcd = Server::start(
+            work.program("etcd", "").args(etcd.split(' ')),
+            work.path("etcd.log"),
+        );
 
         let key = rcgen::KeyPair::generate().unwrap();
         work.write("sa.key", key.serialize_pem());
@@ -39,13 +44,23 @@ impl Cluster {
              --service-account-issuer=https://localhost --service-account-key-file=sa.pub --service-account-signing-key-file=sa.key \
              --service-cluster-ip-range=127.1.0.0/16 --enable-aggregator-routing"
         );
-        let off = (webhooks == Webhooks::Off)
-            .then_some("--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook");
-        let mut api =
-            Server::start(work.program("kube-apiserver", "").args(api.split(' ')).args(off), work.path("api.log"));
+        let off = (webhooks == Webhooks::Off).then_some(
+            "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
+        );
+        let mut api = Server::start(
+            work.program("kube-apiserver", "")
+                .args(api.split(' '))
+                .args(off),
+            work.path("api.log"),
+        );
         api.wait_until(|| kubectl(&work, port, "get --raw /readyz", "").code == 0);
         kubectl(&work, port, "create namespace operators", "").ok();
-        Cluster { api, _etcd: etcd, work, port }
+        Cluster {
+            api,
+            _etcd: etcd,
+            work,
+            port,
+        }
     }
 
     pub fn kubectl(&self, words: &str, input: &str) -> Ran {
@@ -57,5 +72,9 @@ fn kubectl(work: &Work, port: u16, words: &str, input: &str) -> Ran {
     let access = format!(
         "--kubeconfig=/dev/null --cache-dir=cache --server=https://127.0.0.1:{port} --insecure-skip-tls-verify --token=test"
     );
-    Ran::of(work.program("kubectl", input).args(access.split(' ')).args(words.split(' ')))
+    Ran::of(
+        work.program("kubectl", input)
+            .args(access.split(' '))
+            .args(words.split(' ')),
+    )
 }

@@ -15,10 +15,16 @@ use crate::support::*;
 use crate::tools_helm::{GENERATE_GATE, rendered_chart};
 
 fn render(bundle: &Path, flags: &str) -> Vec<Value> {
-    let out =
-        Ran::of(Work::new().command(&format!("bundle render --namespace operators -o json {flags}"), "").arg(bundle))
-            .ok()
-            .out;
+    let out = Ran::of(
+        Work::new()
+            .command(
+                &format!("bundle render --namespace operators -o json {flags}"),
+                "",
+            )
+            .arg(bundle),
+    )
+    .ok()
+    .out;
     serde_json::from_value(serde_json::from_str::<Value>(&out).unwrap()["items"].take()).unwrap()
 }
 
@@ -30,26 +36,52 @@ fn list(items: &[Value]) -> String {
 #[ignore = "needs kube-apiserver: make test-cluster"]
 fn the_test_operators_are_accepted() {
     let cluster = Cluster::start(Webhooks::Off);
-    let (widget, gate, gadget) = (Work::with_bundle(&[]), Work::new(), Work::copy_of("gadget-project"));
+    let (widget, gate, gadget) = (
+        Work::with_bundle(&[]),
+        Work::new(),
+        Work::copy_of("gadget-project"),
+    );
     Ran::of(&mut gate.command(&format!("{GENERATE_GATE} --adopt-certs"), rendered_chart())).ok();
-    gadget.run("generate bundle --input-dir config --version 1.0.0").ok();
+    gadget
+        .run("generate bundle --input-dir config --version 1.0.0")
+        .ok();
     for work in [&widget, &gate, &gadget] {
         let v0 = render(&work.path("bundle"), "--olm v0");
-        cluster.kubectl("create --dry-run=server -f -", &list(&v0)).ok();
+        cluster
+            .kubectl("create --dry-run=server -f -", &list(&v0))
+            .ok();
         // OpenShift's certificates need no CRD.
-        let v1 = work.run("bundle render bundle --namespace operators --certs service-ca").clean().out;
-        cluster.kubectl("apply -f -", &v1).says("deployment.apps/").ok();
+        let v1 = work
+            .run("bundle render bundle --namespace operators --certs service-ca")
+            .clean()
+            .out;
+        cluster
+            .kubectl("apply -f -", &v1)
+            .says("deployment.apps/")
+            .ok();
     }
-    let may =
-        |what: &str| cluster.kubectl(&format!("auth can-i {what} --as system:serviceaccount:operators:widget"), "").out;
-    assert_eq!([may("create leases.coordination.k8s.io"), may("get secrets")], ["yes\n", "no\n"]);
+    let may = |what: &str| {
+        cluster
+            .kubectl(
+                &format!("auth can-i {what} --as system:serviceaccount:operators:widget"),
+                "",
+            )
+            .out
+    };
+    assert_eq!(
+        [may("create leases.coordination.k8s.io"), may("get secrets")],
+        ["yes\n", "no\n"]
+    );
 
     // The server does refuse what is wrong.
     let broken = render(
         &Work::with_bundle(&["failurePolicy: Ignore => sideEffects: Some"]).path("bundle"),
         "--certs service-ca",
     );
-    cluster.kubectl("apply --dry-run=server -f -", &list(&broken)).says("sideEffects").exits(1);
+    cluster
+        .kubectl("apply --dry-run=server -f -", &list(&broken))
+        .says("sideEffects")
+        .exits(1);
 }
 
 #[test]
@@ -66,14 +98,24 @@ fn reference_operators_are_accepted() {
         .filter(|case| case.join("olm-v1.json").exists())
     {
         let is_known = |item: &Value| served.lines().any(|api| item["apiVersion"] == api);
-        let (items, others): (Vec<_>, Vec<_>) =
-            render(&case.join("expected/bundle"), "").into_iter().partition(is_known);
+        let (items, others): (Vec<_>, Vec<_>) = render(&case.join("expected/bundle"), "")
+            .into_iter()
+            .partition(is_known);
         let ran = cluster.kubectl("apply --server-side --dry-run=server -f -", &list(&items));
-        assert_eq!((ran.code, ran.out.lines().count()), (0, items.len()), "{}: {}", case.display(), ran.err);
-        (bundles, accepted, unknown) = (bundles + 1, accepted + items.len(), unknown + others.len());
+        assert_eq!(
+            (ran.code, ran.out.lines().count()),
+            (0, items.len()),
+            "{}: {}",
+            case.display(),
+            ran.err
+        );
+        (bundles, accepted, unknown) =
+            (bundles + 1, accepted + items.len(), unknown + others.len());
     }
     assert!(bundles > 0);
-    println!("{bundles} bundles: {accepted} objects accepted, {unknown} of kinds that the server lacks");
+    println!(
+        "{bundles} bundles: {accepted} objects accepted, {unknown} of kinds that the server lacks"
+    );
 }
 
 #[test]
@@ -82,7 +124,10 @@ fn a_rendered_webhook_gets_its_requests() {
     let (url, authority, requests) = webhook_server();
     let mut items = render(&Work::with_bundle(&[]).path("bundle"), "--certs service-ca");
     for item in &mut items {
-        for pointer in ["/webhooks/0/clientConfig", "/spec/conversion/webhook/clientConfig"] {
+        for pointer in [
+            "/webhooks/0/clientConfig",
+            "/spec/conversion/webhook/clientConfig",
+        ] {
             if let Some(client) = item.pointer_mut(pointer) {
                 *client = json!({"url": format!("{url}{}", client["service"]["path"].as_str().unwrap()), "caBundle": authority});
             }
@@ -97,14 +142,20 @@ fn a_rendered_webhook_gets_its_requests() {
     // The API server takes a moment to learn of new CRDs and webhooks.
     let is_refused = (0..100).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(200));
-        cluster.kubectl("create --dry-run=server -f -", &widget("forbidden")).err.contains("the test forbids it")
+        cluster
+            .kubectl("create --dry-run=server -f -", &widget("forbidden"))
+            .err
+            .contains("the test forbids it")
     });
     assert!(is_refused, "{}", cluster.api.log());
     cluster.api.wait_until(|| requests.try_recv().is_err());
 
     cluster.kubectl("create configmap unrelated", "").ok();
     cluster.kubectl("create -f -", &widget("small")).ok();
-    let admissions: Vec<_> = requests.try_iter().filter(|request| !request.starts_with("/convert")).collect();
+    let admissions: Vec<_> = requests
+        .try_iter()
+        .filter(|request| !request.starts_with("/convert"))
+        .collect();
     assert_eq!(admissions, ["/default CREATE small", "/check CREATE small"]);
 }
 
@@ -113,14 +164,24 @@ fn webhook_server() -> (String, String, mpsc::Receiver<String>) {
     let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     let key = PrivateKeyDer::try_from(issued.signing_key.serialize_der()).unwrap();
     let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let builder = rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
-    let config = builder.unwrap().with_no_client_auth().with_single_cert(vec![issued.cert.der().clone()], key);
-    let (config, listener, (sender, receiver)) =
-        (Arc::new(config.unwrap()), TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let builder =
+        rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let config = builder
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![issued.cert.der().clone()], key);
+    let (config, listener, (sender, receiver)) = (
+        Arc::new(config.unwrap()),
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        mpsc::channel(),
+    );
     let url = format!("https://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for socket in listener.incoming().flatten() {
-            let stream = rustls::StreamOwned::new(rustls::ServerConnection::new(config.clone()).unwrap(), socket);
+            let stream = rustls::StreamOwned::new(
+                rustls::ServerConnection::new(config.clone()).unwrap(),
+                socket,
+            );
             let sender = sender.clone();
             std::thread::spawn(move || answer(stream, &sender));
         }
@@ -128,19 +189,37 @@ fn webhook_server() -> (String, String, mpsc::Receiver<String>) {
     (url, BASE64_STANDARD.encode(issued.cert.pem()), receiver)
 }
 
-fn answer(stream: rustls::StreamOwned<rustls::ServerConnection, TcpStream>, log: &mpsc::Sender<String>) -> Option<()> {
+fn answer(
+    stream: rustls::StreamOwned<rustls::ServerConnection, TcpStream>,
+    log: &mpsc::Sender<String>,
+) -> Option<()> {
     let mut reader = BufReader::new(stream);
-    let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let head: Vec<_> = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
     let path = head.first()?.split([' ', '?']).nth(1)?;
-    let mut body = vec![0; head.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?];
+    let mut body = vec![
+        0;
+        head.iter()
+            .find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?
+    ];
     reader.read_exact(&mut body).ok()?;
     let review: Value = serde_json::from_slice(&body).ok()?;
     let request = &review["request"];
     let name = request["name"].as_str().unwrap_or_default();
-    log.send(format!("{path} {} {name}", request["operation"].as_str().unwrap_or_default())).ok()?;
+    log.send(format!(
+        "{path} {} {name}",
+        request["operation"].as_str().unwrap_or_default()
+    ))
+    .ok()?;
     let allowed = !(path == "/check" && name == "forbidden");
     let response = json!({"uid": request["uid"], "allowed": allowed, "status": {"message": "the test forbids it"}});
-    let body = json!({"apiVersion": review["apiVersion"], "kind": review["kind"], "response": response}).to_string();
+    let body =
+        json!({"apiVersion": review["apiVersion"], "kind": review["kind"], "response": response})
+            .to_string();
     let head = format!(
         "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
         body.len()

@@ -40,20 +40,37 @@ impl Registry {
             config += "  tls: {certificate: tls.crt, key: tls.key}\n";
         }
         work.write("config.yaml", config);
-        let mut server =
-            Server::start(work.program("docker-registry", "").args(["serve", "config.yaml"]), work.path("log"));
+        let mut server = Server::start(
+            work.program("docker-registry", "")
+                .args(["serve", "config.yaml"]),
+            work.path("log"),
+        );
         server.wait_until(|| TcpStream::connect(&host).is_ok());
-        Registry { server, host, _work: work }
+        Registry {
+            server,
+            host,
+            _work: work,
+        }
     }
 }
 
 /// Runs a program with no login and no proxy but those in the folder.
 pub fn isolated(work: &Work, program: &str, words: &str, input: &str) -> Ran {
     let mut command = work.program(program, input);
-    for variable in ["REGISTRY_AUTH_FILE", "DOCKER_CONFIG", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "MAKEFLAGS"] {
+    for variable in [
+        "REGISTRY_AUTH_FILE",
+        "DOCKER_CONFIG",
+        "XDG_RUNTIME_DIR",
+        "XDG_CONFIG_HOME",
+        "MAKEFLAGS",
+    ] {
         command.env_remove(variable);
     }
-    let path = format!("{}:{}", work.path("bin").display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        work.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
     Ran::of(
         command
             .args(words.split_whitespace())

@@ -5,7 +5,14 @@ use crate::support::*;
 pub const GENERATE_GATE: &str = "generate bundle -q --package gate --version 1.0.0";
 
 pub fn rendered_chart() -> String {
-    Ran::of(Work::new().program("helm", "").args(["template", "gate"]).arg(testdata("gate-chart"))).ok().out
+    Ran::of(
+        Work::new()
+            .program("helm", "")
+            .args(["template", "gate"])
+            .arg(testdata("gate-chart")),
+    )
+    .ok()
+    .out
 }
 
 #[test]
@@ -22,9 +29,13 @@ fn two_renders_give_one_bundle() {
     let bundle = |input: &str| {
         let work = Work::new();
         assert!(
-            !Ran::of(&mut work.command(&format!("{GENERATE_GATE} --adopt-certs"), input)).ok().err.contains("warning")
+            !Ran::of(&mut work.command(&format!("{GENERATE_GATE} --adopt-certs"), input))
+                .ok()
+                .err
+                .contains("warning")
         );
-        work.run("bundle validate bundle --select-optional name=olm-v1").ok();
+        work.run("bundle validate bundle --select-optional name=olm-v1")
+            .ok();
         listing(&work.files())
     };
     let text = bundle(&first);

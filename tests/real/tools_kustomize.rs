@@ -3,31 +3,56 @@
 use crate::support::*;
 
 fn run(work: &Work, program: &str, arguments: &[&str]) -> Ran {
-    Ran::of(work.program(program, "").args(arguments).env_remove("SOURCE_DATE_EPOCH").env_remove("MAKEFLAGS"))
+    Ran::of(
+        work.program(program, "")
+            .args(arguments)
+            .env_remove("SOURCE_DATE_EPOCH")
+            .env_remove("MAKEFLAGS"),
+    )
 }
 
 #[test]
 #[ignore = "needs kustomize: make test-tools"]
 fn a_scaffold_that_names_us_leaves_git_clean() {
     let work = Work::copy_of("gadget-project");
-    run(&work, "make", &["--dry-run", "bundle"]).says("Downloading operator-sdk").ok();
+    run(&work, "make", &["--dry-run", "bundle"])
+        .says("Downloading operator-sdk")
+        .ok();
     let make = || {
-        let ran = run(&work, "make", &["bundle", &format!("OPERATOR_SDK={BINARY}")])
-            .clean()
-            .says("gadget-operator.v0.2.0 is valid");
+        let ran = run(
+            &work,
+            "make",
+            &["bundle", &format!("OPERATOR_SDK={BINARY}")],
+        )
+        .clean()
+        .says("gadget-operator.v0.2.0 is valid");
         assert!(!ran.out.contains("Downloading") && !work.path("bin").exists());
     };
     make();
     let csv = "bundle/manifests/gadget-operator.clusterserviceversion.yaml";
     assert!(
-        work.read(csv).contains("containerImage: example.com/gadget-operator:0.2.0")
+        work.read(csv)
+            .contains("containerImage: example.com/gadget-operator:0.2.0")
             && work.read(csv).contains("path: parts[0].id")
     );
     // As if it had been committed long ago.
     work.edit(csv, &["createdAt: \"20 => createdAt: \"19"]);
     run(&work, "git", &["init", "-q"]).ok();
     run(&work, "git", &["add", "."]).ok();
-    run(&work, "git", &["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Bundle"]).ok();
+    run(
+        &work,
+        "git",
+        &[
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "commit",
+            "-qm",
+            "Bundle",
+        ],
+    )
+    .ok();
     make();
     assert_eq!(run(&work, "git", &["status", "--porcelain"]).ok().out, "");
 }

@@ -14,7 +14,10 @@ use crate::text::yaml::Node;
 const ANNOTATIONS_LIMIT: usize = 256 << 10;
 
 pub fn kinds(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let unsupported = bundle.manifests.iter().filter(|object| olm::scope_of(object.kind_name()).is_none());
+    let unsupported = bundle
+        .manifests
+        .iter()
+        .filter(|object| olm::scope_of(object.kind_name()).is_none());
     out.extend(unsupported.map(|object| say::kind_unsupported(object.pos_of("kind"), object)));
 }
 
@@ -23,18 +26,33 @@ pub fn names(bundle: &Bundle, out: &mut Vec<Finding>) {
         let name = object.name();
         let (is_valid, rule) = match object.kind {
             Kind::Service => (names::is_dns_label_from_letter(name), say::SERVICE_NAME),
-            kind if kind.is_role() || kind.is_binding() => (!name.contains(['/', '%']), say::PATH_SEGMENT),
+            kind if kind.is_role() || kind.is_binding() => {
+                (!name.contains(['/', '%']), say::PATH_SEGMENT)
+            }
             _ => (names::is_subdomain(name), say::SUBDOMAIN),
         };
         if !is_valid {
-            out.push(say::name_invalid(object.name_pos(), object.kind_name(), name, rule));
+            out.push(say::name_invalid(
+                object.name_pos(),
+                object.kind_name(),
+                name,
+                rule,
+            ));
         }
     }
 }
 
 pub fn labels(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let pods = bundle.csv.deployments().iter().map(|deployment| deployment.at("spec.template.metadata"));
-    for metadata in bundle.objects().map(|object| &object["metadata"]).chain(pods) {
+    let pods = bundle
+        .csv
+        .deployments()
+        .iter()
+        .map(|deployment| deployment.at("spec.template.metadata"));
+    for metadata in bundle
+        .objects()
+        .map(|object| &object["metadata"])
+        .chain(pods)
+    {
         check_labels(&metadata["labels"], out);
         let annotations = metadata["annotations"].entries();
         for (key, value) in annotations.clone() {
@@ -44,12 +62,21 @@ pub fn labels(bundle: &Bundle, out: &mut Vec<Finding>) {
                 out.push(say::value_not_text(value.pos, key, value.type_name()));
             }
         }
-        let size: usize = annotations.map(|(key, value)| key.len() + value.str().len()).sum();
+        let size: usize = annotations
+            .map(|(key, value)| key.len() + value.str().len())
+            .sum();
         if size > ANNOTATIONS_LIMIT {
-            out.push(say::annotations_too_large(metadata.pos_of("annotations"), size >> 10));
+            out.push(say::annotations_too_large(
+                metadata.pos_of("annotations"),
+                size >> 10,
+            ));
         }
     }
-    bundle.csv.deployments().iter().for_each(|deployment| check_labels(&deployment["label"], out));
+    bundle
+        .csv
+        .deployments()
+        .iter()
+        .for_each(|deployment| check_labels(&deployment["label"], out));
 }
 
 fn check_labels(labels: &Node, out: &mut Vec<Finding>) {
@@ -59,18 +86,29 @@ fn check_labels(labels: &Node, out: &mut Vec<Finding>) {
         } else if value.as_str().is_none() && !value.is_null() {
             out.push(say::value_not_text(value.pos, key, value.type_name()));
         } else if !names::is_label_value(value.str()) {
-            out.push(say::name_invalid(value.pos, "label value", value.str(), say::LABEL_VALUE));
+            out.push(say::name_invalid(
+                value.pos,
+                "label value",
+                value.str(),
+                say::LABEL_VALUE,
+            ));
         }
     }
 }
 
 pub fn duplicates(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let repeated = repeats(&bundle.manifests, |&object| (object.group(), object.kind_name(), object.name()));
+    let repeated = repeats(&bundle.manifests, |&object| {
+        (object.group(), object.kind_name(), object.name())
+    });
     out.extend(repeated.map(|object| say::object_duplicate(object.name_pos(), object)));
 }
 
 pub fn accounts(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let listed: HashSet<_> = bundle.csv.all_permissions().map(|entry| entry["serviceAccountName"].str()).collect();
+    let listed: HashSet<_> = bundle
+        .csv
+        .all_permissions()
+        .map(|entry| entry["serviceAccountName"].str())
+        .collect();
     let used: HashSet<_> = bundle.csv.deployments().iter().map(pod::account).collect();
     let mut shipped = HashSet::new();
     for account in bundle.of(Kind::ServiceAccount) {
@@ -81,7 +119,10 @@ pub fn accounts(bundle: &Bundle, out: &mut Vec<Finding>) {
     }
     for deployment in bundle.csv.deployments() {
         let account = pod::account(deployment);
-        if account != pod::DEFAULT_ACCOUNT && !listed.contains(account) && !shipped.contains(account) {
+        if account != pod::DEFAULT_ACCOUNT
+            && !listed.contains(account)
+            && !shipped.contains(account)
+        {
             let pos = pod::spec(deployment).pos_of("serviceAccountName");
             out.push(say::account_missing(pos, deployment["name"].str(), account));
         }
@@ -93,8 +134,20 @@ pub fn private_keys(bundle: &Bundle, out: &mut Vec<Finding>) {
         out.extend(private_key_in(object).map(|pos| say::private_key(pos, object)));
     }
     // Samples often show a key that is of no use, so these are only warnings.
-    let examples = bundle.samples.is_empty().then(|| Node::from_json(bundle.csv.examples().str()).unwrap_or_default());
-    let samples = bundle.samples.iter().map(|sample| &sample.node).chain(&examples);
-    let found = bundle.csv.deployments().iter().chain(samples).filter_map(private_key_in);
+    let examples = bundle
+        .samples
+        .is_empty()
+        .then(|| Node::from_json(bundle.csv.examples().str()).unwrap_or_default());
+    let samples = bundle
+        .samples
+        .iter()
+        .map(|sample| &sample.node)
+        .chain(&examples);
+    let found = bundle
+        .csv
+        .deployments()
+        .iter()
+        .chain(samples)
+        .filter_map(private_key_in);
     out.extend(found.map(|pos| say::key_in_csv(pos.or(bundle.csv.examples().pos))));
 }

@@ -9,33 +9,68 @@ use crate::text::yaml::Node;
 
 pub fn csv_fields(bundle: &Bundle, out: &mut Vec<Finding>) {
     let spec = &bundle.csv["spec"];
-    visit(spec, &Shape::named("olm.ClusterServiceVersionSpec"), bundle.csv.pos_of("spec"), out);
-    for path in ["displayName", "install.strategy"].into_iter().filter(|path| spec.at(path).is_empty()) {
-        out.push(say::csv_lacks(spec.pos_of(path).or(bundle.csv.pos), "the CSV", format!("spec.{path}")));
+    visit(
+        spec,
+        &Shape::named("olm.ClusterServiceVersionSpec"),
+        bundle.csv.pos_of("spec"),
+        out,
+    );
+    for path in ["displayName", "install.strategy"]
+        .into_iter()
+        .filter(|path| spec.at(path).is_empty())
+    {
+        out.push(say::csv_lacks(
+            spec.pos_of(path).or(bundle.csv.pos),
+            "the CSV",
+            format!("spec.{path}"),
+        ));
     }
     let strategy = spec.at("install.strategy");
     if !matches!(strategy.str(), "" | "deployment") {
-        out.push(say::csv_value(strategy.pos, "strategy", strategy.str(), "`deployment`"));
+        out.push(say::csv_value(
+            strategy.pos,
+            "strategy",
+            strategy.str(),
+            "`deployment`",
+        ));
     }
     if bundle.csv.api_version() != "operators.coreos.com/v1alpha1" {
-        out.push(say::csv_api_version(bundle.csv.pos_of("apiVersion"), bundle.csv.api_version()));
+        out.push(say::csv_api_version(
+            bundle.csv.pos_of("apiVersion"),
+            bundle.csv.api_version(),
+        ));
     }
 }
 
 fn visit(node: &Node, shape: &Shape, near: Pos, out: &mut Vec<Finding>) {
     let pos = node.pos.or(near);
     match shape {
-        Shape::List(inner) => node.items().iter().for_each(|item| visit(item, inner, pos, out)),
+        Shape::List(inner) => node
+            .items()
+            .iter()
+            .for_each(|item| visit(item, inner, pos, out)),
         Shape::Struct(id) if node.is_map() => {
             for field in &id.get().fields {
                 let child = &node[field.name];
                 if field.required && child.is_null() {
-                    out.push(say::csv_lacks(pos, format!("this {}", id.get().short_name()), field.name));
+                    out.push(say::csv_lacks(
+                        pos,
+                        format!("this {}", id.get().short_name()),
+                        field.name,
+                    ));
                 }
                 if let Some(keys) = field.unique {
-                    let identity = |item: &&Node| keys.split(',').map(|key| key_text(item, key)).collect::<Vec<_>>();
+                    let identity = |item: &&Node| {
+                        keys.split(',')
+                            .map(|key| key_text(item, key))
+                            .collect::<Vec<_>>()
+                    };
                     for item in repeats(child.items(), identity) {
-                        out.push(say::csv_repeats(item.pos.or(pos), field.name, list(identity(&item))));
+                        out.push(say::csv_repeats(
+                            item.pos.or(pos),
+                            field.name,
+                            list(identity(&item)),
+                        ));
                     }
                 }
                 visit(child, &field.shape, pos, out);

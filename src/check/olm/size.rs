@@ -19,7 +19,10 @@ const WORTH_TRYING: usize = 2 << 10;
 const OVERHEAD: usize = 64;
 
 pub fn limit(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let manifests = bundle.files.iter().filter(|(path, _)| path.starts_with(MANIFESTS));
+    let manifests = bundle
+        .files
+        .iter()
+        .filter(|(path, _)| path.starts_with(MANIFESTS));
     let files: Vec<&[u8]> = manifests.map(|(_, content)| content.as_slice()).collect();
     if surely_fits(&files) {
         return;
@@ -27,20 +30,35 @@ pub fn limit(bundle: &Bundle, out: &mut Vec<Finding>) {
     let groups: Vec<_> = files.chunks(files.len() / 16 + 1).collect();
     let exact = |group: &&[&[u8]]| {
         let mut gzip = Gzip::new(Compression::default());
-        group.iter().map(|file| in_base64(gzip.size(file))).sum::<usize>()
+        group
+            .iter()
+            .map(|file| in_base64(gzip.size(file)))
+            .sum::<usize>()
     };
-    let size: usize = parallel::map(&groups, |group| group.iter().map(|file| file.len() * 4).sum(), exact).iter().sum();
+    let size: usize = parallel::map(
+        &groups,
+        |group| group.iter().map(|file| file.len() * 4).sum(),
+        exact,
+    )
+    .iter()
+    .sum();
     if size > SIZE_LIMIT {
         out.push(say::bundle_too_large(bundle.csv.name_pos(), size >> 10));
     } else if size > NEARLY {
-        out.push(say::bundle_nearly_too_large(bundle.csv.name_pos(), size * 100 / SIZE_LIMIT));
+        out.push(say::bundle_nearly_too_large(
+            bundle.csv.name_pos(),
+            size * 100 / SIZE_LIMIT,
+        ));
     }
 }
 
 /// Compression costs more than all else in a run, so do as little of it, at the quickest level, as settles the question.
 fn surely_fits(files: &[&[u8]]) -> bool {
-    let mut chunks: Vec<_> =
-        files.iter().flat_map(|file| file.chunks(CHUNK)).map(|chunk| (at_most(chunk), chunk)).collect();
+    let mut chunks: Vec<_> = files
+        .iter()
+        .flat_map(|file| file.chunks(CHUNK))
+        .map(|chunk| (at_most(chunk), chunk))
+        .collect();
     let mut bound = chunks.iter().map(|(size, _)| size).sum::<usize>() + files.len() * OVERHEAD;
     chunks.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
     let mut rest = &chunks[..chunks.partition_point(|(size, _)| *size >= WORTH_TRYING)];
@@ -48,8 +66,12 @@ fn surely_fits(files: &[&[u8]]) -> bool {
         let excess = bound - NEARLY * 3 / 4;
         let batch;
         (batch, rest) = rest.split_at((excess / rest[0].0 + 1).min(rest.len()));
-        let saved = |(size, chunk): &(usize, &[u8])| size.saturating_sub(Gzip::new(Compression::fast()).size(chunk));
-        bound -= parallel::map(batch, |(_, chunk)| chunk.len(), saved).iter().sum::<usize>();
+        let saved = |(size, chunk): &(usize, &[u8])| {
+            size.saturating_sub(Gzip::new(Compression::fast()).size(chunk))
+        };
+        bound -= parallel::map(batch, |(_, chunk)| chunk.len(), saved)
+            .iter()
+            .sum::<usize>();
     }
     in_base64(bound) <= NEARLY
 }
@@ -71,7 +93,11 @@ impl Gzip {
     }
 
     fn size(&mut self, content: &[u8]) -> usize {
-        let packed = self.0.write_all(content).and_then(|()| self.0.try_finish()).map(|()| self.0.total_out() as usize);
+        let packed = self
+            .0
+            .write_all(content)
+            .and_then(|()| self.0.try_finish())
+            .map(|()| self.0.total_out() as usize);
         self.0.reset(sink()).and(packed).unwrap_or(content.len()) + Gzip::FRAME
     }
 }

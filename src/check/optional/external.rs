@@ -10,10 +10,18 @@ use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 /// A bundle that came from an image gets a folder for the occasion.
-pub fn run_all(programs: &[PathBuf], bundle: &Bundle, origin: &Path) -> Result<Vec<Finding>, Finding> {
-    let scratch =
-        tempfile::tempdir().map_err(|error| say::cannot_write(Pos::NONE, std::env::temp_dir().display(), error))?;
-    let folder = if origin.is_dir() { origin.to_owned() } else { scratch.path().join("bundle") };
+pub fn run_all(
+    programs: &[PathBuf],
+    bundle: &Bundle,
+    origin: &Path,
+) -> Result<Vec<Finding>, Finding> {
+    let scratch = tempfile::tempdir()
+        .map_err(|error| say::cannot_write(Pos::NONE, std::env::temp_dir().display(), error))?;
+    let folder = if origin.is_dir() {
+        origin.to_owned()
+    } else {
+        scratch.path().join("bundle")
+    };
     if !origin.is_dir() {
         let mut changes = Changes::default();
         for (path, content) in &bundle.files {
@@ -21,7 +29,11 @@ pub fn run_all(programs: &[PathBuf], bundle: &Bundle, origin: &Path) -> Result<V
         }
         changes.commit()?;
     }
-    Ok(programs.iter().map(|program| run(program, &folder)).collect::<Result<Vec<_>, _>>()?.concat())
+    Ok(programs
+        .iter()
+        .map(|program| run(program, &folder))
+        .collect::<Result<Vec<_>, _>>()?
+        .concat())
 }
 
 fn run(program: &Path, folder: &Path) -> Result<Vec<Finding>, Finding> {
@@ -35,14 +47,23 @@ fn run(program: &Path, folder: &Path) -> Result<Vec<Finding>, Finding> {
     if !output.status.success() {
         return Err(failed(output.status.to_string()));
     }
-    let result =
-        Node::from_json(&String::from_utf8_lossy(&output.stdout)).map_err(|error| failed(error.to_string()))?;
-    let details = |key| field(&result, key).items().iter().map(|entry| field(entry, "detail").str());
+    let result = Node::from_json(&String::from_utf8_lossy(&output.stdout))
+        .map_err(|error| failed(error.to_string()))?;
+    let details = |key| {
+        field(&result, key)
+            .items()
+            .iter()
+            .map(|entry| field(entry, "detail").str())
+    };
     let errors = details("errors").map(|detail| say::external_error(Pos::NONE, &name, detail));
-    Ok(errors.chain(details("warnings").map(|detail| say::external_warning(Pos::NONE, &name, detail))).collect())
+    Ok(errors
+        .chain(details("warnings").map(|detail| say::external_warning(Pos::NONE, &name, detail)))
+        .collect())
 }
 
 /// The protocol is Go's JSON, whose keys match in any case.
 fn field<'a>(node: &'a Node, key: &str) -> &'a Node {
-    node.entries().find(|(name, _)| name.eq_ignore_ascii_case(key)).map_or(&node[key], |(_, value)| value)
+    node.entries()
+        .find(|(name, _)| name.eq_ignore_ascii_case(key))
+        .map_or(&node[key], |(_, value)| value)
 }

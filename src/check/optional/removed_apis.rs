@@ -21,25 +21,59 @@ pub struct Removed {
 pub fn check(bundle: &Bundle, values: &Values, out: &mut Vec<Finding>) {
     let least: Option<KubeVersion> = bundle.csv.at("spec.minKubeVersion").str().parse().ok();
     for Removed { pos, what, since } in used(bundle) {
-        out.push(match [values.kube_version, least].into_iter().flatten().find(|target| *target >= since) {
-            Some(target) => say::api_removed(pos, what, since, target),
-            None => say::api_deprecated(pos, what, since),
-        });
+        out.push(
+            match [values.kube_version, least]
+                .into_iter()
+                .flatten()
+                .find(|target| *target >= since)
+            {
+                Some(target) => say::api_removed(pos, what, since, target),
+                None => say::api_deprecated(pos, what, since),
+            },
+        );
     }
-    for rule in bundle.csv.all_permissions().flat_map(|entry| entry["rules"].items()) {
+    for rule in bundle
+        .csv
+        .all_permissions()
+        .flat_map(|entry| entry["rules"].items())
+    {
         if rule["apiGroups"].has("policy") && rule["resources"].has("podsecuritypolicies") {
-            out.push(say::api_deprecated(rule.pos, "this rule about `podsecuritypolicies`", KubeVersion(1, 25)));
+            out.push(say::api_deprecated(
+                rule.pos,
+                "this rule about `podsecuritypolicies`",
+                KubeVersion(1, 25),
+            ));
         }
     }
 }
 
 pub fn used(bundle: &Bundle) -> Vec<Removed> {
-    let shipped = bundle.manifests.iter().map(|object| (&object["apiVersion"], object.kind_name(), object.to_string()));
-    let resources = bundle.csv.owned().iter().chain(bundle.csv.required()).flat_map(|entry| entry["resources"].items());
-    let listed =
-        resources.map(|it| (&it["version"], it["kind"].str(), format!("the listed resource {}", it["kind"].str())));
+    let shipped = bundle.manifests.iter().map(|object| {
+        (
+            &object["apiVersion"],
+            object.kind_name(),
+            object.to_string(),
+        )
+    });
+    let resources = bundle
+        .csv
+        .owned()
+        .iter()
+        .chain(bundle.csv.required())
+        .flat_map(|entry| entry["resources"].items());
+    let listed = resources.map(|it| {
+        (
+            &it["version"],
+            it["kind"].str(),
+            format!("the listed resource {}", it["kind"].str()),
+        )
+    });
     let removed = shipped.chain(listed).filter_map(|(api, kind, what)| {
-        Some(Removed { pos: api.pos, what: format!("{what} in `{}`", api.str()), since: removal(api.str(), kind)? })
+        Some(Removed {
+            pos: api.pos,
+            what: format!("{what} in `{}`", api.str()),
+            since: removal(api.str(), kind)?,
+        })
     });
     removed.collect()
 }
@@ -79,8 +113,15 @@ impl FromStr for KubeVersion {
     type Err = ();
 
     fn from_str(text: &str) -> Result<KubeVersion, ()> {
-        let mut numbers = text.trim().trim_start_matches('v').split('.').map(|part| part.parse().map_err(drop));
-        Ok(KubeVersion(numbers.next().ok_or(())??, numbers.next().unwrap_or(Ok(0))?))
+        let mut numbers = text
+            .trim()
+            .trim_start_matches('v')
+            .split('.')
+            .map(|part| part.parse().map_err(drop));
+        Ok(KubeVersion(
+            numbers.next().ok_or(())??,
+            numbers.next().unwrap_or(Ok(0))?,
+        ))
     }
 }
 

@@ -13,10 +13,16 @@ pub fn select(selectors: &[String]) -> Result<Vec<&'static Validator>, Finding> 
     let mut selected = indexmap::IndexMap::new();
     for text in selectors.iter().filter(|text| !text.trim().is_empty()) {
         let selector = parse(text).ok_or_else(|| say::selector_unreadable(Pos::NONE, text))?;
-        let matching: Vec<_> =
-            OPTIONAL.iter().filter(|it| satisfies(&selector, &map! { "name": it.name, "suite": it.suite })).collect();
+        let matching: Vec<_> = OPTIONAL
+            .iter()
+            .filter(|it| satisfies(&selector, &map! { "name": it.name, "suite": it.suite }))
+            .collect();
         if matching.is_empty() {
-            return Err(say::selector_unknown(Pos::NONE, text, list(OPTIONAL.iter().map(|it| it.name))));
+            return Err(say::selector_unknown(
+                Pos::NONE,
+                text,
+                list(OPTIONAL.iter().map(|it| it.name)),
+            ));
         }
         selected.extend(matching.into_iter().map(|it| (it.name, it)));
     }
@@ -26,8 +32,13 @@ pub fn select(selectors: &[String]) -> Result<Vec<&'static Validator>, Finding> 
 /// The table of `--list-optional`.
 pub fn describe() -> String {
     let row = |name: &str, suite: &str, about: &str| format!("{name:23}{suite:19}{about}\n");
-    let rows = OPTIONAL.iter().map(|it| row(it.name, it.suite.unwrap_or("-"), it.about));
-    [row("NAME", "SUITE", "DESCRIPTION")].into_iter().chain(rows).collect()
+    let rows = OPTIONAL
+        .iter()
+        .map(|it| row(it.name, it.suite.unwrap_or("-"), it.about));
+    [row("NAME", "SUITE", "DESCRIPTION")]
+        .into_iter()
+        .chain(rows)
+        .collect()
 }
 
 fn parse(text: &str) -> Option<LabelSelector> {
@@ -36,7 +47,10 @@ fn parse(text: &str) -> Option<LabelSelector> {
         in_set = c == '(' || (in_set && c != ')');
         c == ',' && !in_set
     });
-    Some(LabelSelector { match_expressions: Some(terms.map(term).collect::<Option<_>>()?), match_labels: None })
+    Some(LabelSelector {
+        match_expressions: Some(terms.map(term).collect::<Option<_>>()?),
+        match_labels: None,
+    })
 }
 
 fn term(text: &str) -> Option<LabelSelectorRequirement> {
@@ -53,9 +67,15 @@ fn term(text: &str) -> Option<LabelSelectorRequirement> {
         } else if let Some((key, value)) = text.split_once("==").or(text.split_once('=')) {
             (key, "In", value)
         } else {
-            text.strip_prefix('!').map_or((text, "Exists", ""), |key| (key, "DoesNotExist", ""))
+            text.strip_prefix('!')
+                .map_or((text, "Exists", ""), |key| (key, "DoesNotExist", ""))
         };
-    let values = Some(values.split(',').map(|value| value.trim().to_owned()).collect());
+    let values = Some(
+        values
+            .split(',')
+            .map(|value| value.trim().to_owned())
+            .collect(),
+    );
     let key = key.trim();
     crate::model::kube::names::is_key(key).then(|| LabelSelectorRequirement {
         key: key.into(),

@@ -3,8 +3,10 @@
 pub const SUBDOMAIN: &str = "lower-case letters, digits, `-` and `.`, up to 253 of them";
 pub const SHORT_SUBDOMAIN: &str = "lower-case letters, digits, `-` and `.`, up to 63 of them";
 pub const DNS_LABEL: &str = "lower-case letters, digits and `-`, up to 63 of them";
-pub const SERVICE_NAME: &str = "lower-case letters, digits and `-`, up to 63 of them and starting with a letter";
-pub const WEBHOOK_NAME: &str = "a lower-case domain name of at least three parts and at most 63 characters";
+pub const SERVICE_NAME: &str =
+    "lower-case letters, digits and `-`, up to 63 of them and starting with a letter";
+pub const WEBHOOK_NAME: &str =
+    "a lower-case domain name of at least three parts and at most 63 characters";
 pub const PATH_SEGMENT: &str = "a name without `/` or `%`";
 pub const LABEL_VALUE: &str =
     "letters, digits, `-`, `_` and `.`, up to 63 of them and with a letter or digit at each end";

@@ -9,20 +9,31 @@ pub fn fill(install: &mut Node, objects: &Collection, permissions: &Permissions)
         install.set("strategy", "deployment");
     }
     let spec = install.make("spec");
-    spec.set("deployments", objects.of(Kind::Deployment).map(deployment).collect::<Vec<_>>());
+    spec.set(
+        "deployments",
+        objects
+            .of(Kind::Deployment)
+            .map(deployment)
+            .collect::<Vec<_>>(),
+    );
     spec.set_or_remove("permissions", entries(&permissions.namespaced));
     spec.set_or_remove("clusterPermissions", entries(&permissions.cluster));
 }
 
 fn entries(grants: &Grants) -> Vec<Node> {
-    grants.iter().map(|(account, rules)| map! { "serviceAccountName": *account, "rules": rules.clone() }).collect()
+    grants
+        .iter()
+        .map(|(account, rules)| map! { "serviceAccountName": *account, "rules": rules.clone() })
+        .collect()
 }
 
 fn deployment(object: &Object) -> Node {
     let mut spec = object["spec"].clone();
     for container in spec.items_mut("template.spec.containers") {
-        for variable in
-            container.items_mut("env").iter_mut().filter(|variable| variable["name"].str() == "WATCH_NAMESPACE")
+        for variable in container
+            .items_mut("env")
+            .iter_mut()
+            .filter(|variable| variable["name"].str() == "WATCH_NAMESPACE")
         {
             variable.remove("value");
             let watched = map! { "fieldPath": "metadata.annotations['olm.targetNamespaces']" };

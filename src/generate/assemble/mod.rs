@@ -25,11 +25,17 @@ pub struct Facts<'a> {
 
 pub fn assemble(base: &Object, facts: &Facts, findings: &mut Vec<Finding>) -> Csv {
     let mut csv = base::tidied(base.clone());
-    csv.node.make("metadata.annotations").set("alm-examples", apis::examples(facts.samples));
+    csv.node
+        .make("metadata.annotations")
+        .set("alm-examples", apis::examples(facts.samples));
     let spec = csv.node.make("spec");
     install::fill(spec.make("install"), facts.objects, facts.permissions);
-    spec.make("customresourcedefinitions").set_or_remove("owned", apis::owned(base, facts.objects));
+    spec.make("customresourcedefinitions")
+        .set_or_remove("owned", apis::owned(base, facts.objects));
     spec.set_or_remove("relatedImages", related_images(facts.objects, findings));
-    spec.set_or_remove("webhookdefinitions", webhooks::definitions(facts.routes, findings));
+    spec.set_or_remove(
+        "webhookdefinitions",
+        webhooks::definitions(facts.routes, findings),
+    );
     Csv(csv)
 }

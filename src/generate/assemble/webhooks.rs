@@ -10,12 +10,21 @@ use crate::text::yaml::{Node, map};
 pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
     let mut definitions = Vec::new();
     let mut servers: IndexMap<_, IndexMap<_, Vec<_>>> = IndexMap::new();
-    for (route, backend) in routes.iter().filter_map(|route| Some((route, route.backend.as_ref().ok()?))) {
+    for (route, backend) in routes
+        .iter()
+        .filter_map(|route| Some((route, route.backend.as_ref().ok()?)))
+    {
         if route.kind == WebhookKind::Conversion {
             // operator-sdk never merges v1 CRDs that spell out their port.
-            let alone =
-                (route.owner.version() == "v1" && !route.client.at("service.port").is_null()).then_some(route.name);
-            let server = (route.service.map(|service| service.id), route.service_port(), route.path().str(), alone);
+            let alone = (route.owner.version() == "v1"
+                && !route.client.at("service.port").is_null())
+            .then_some(route.name);
+            let server = (
+                route.service.map(|service| service.id),
+                route.service_port(),
+                route.path().str(),
+                alone,
+            );
             servers
                 .entry(server)
                 .or_default()
@@ -43,7 +52,10 @@ pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
             }
             let mut crds: Vec<_> = group.iter().map(|(route, _)| route.name).collect();
             crds.sort_unstable();
-            let plurals: String = crds.iter().filter_map(|name| name.split('.').next()).collect();
+            let plurals: String = crds
+                .iter()
+                .filter_map(|name| name.split('.').next())
+                .collect();
             let mut definition = definition(first, backend, format!("c{plurals}.kb.io").into());
             definition.set("conversionCRDs", crds);
             definitions.push(definition);
@@ -68,5 +80,9 @@ fn definition(route: &Route, backend: &Backend, name: Node) -> Node {
 }
 
 fn review_versions(route: &Route) -> Node {
-    if route.review_versions().is_empty() { vec!["v1beta1"].into() } else { route.review_versions().clone() }
+    if route.review_versions().is_empty() {
+        vec!["v1beta1"].into()
+    } else {
+        route.review_versions().clone()
+    }
 }

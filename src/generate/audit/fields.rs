@@ -58,10 +58,15 @@ impl Kept {
     pub fn webhook(&self, route: &Route, findings: &mut Vec<Finding>) {
         let mut dropped = self.dropped(route.spec);
         dropped.retain(|field| field.path[0] != "clientConfig");
-        dropped
-            .iter_mut()
-            .for_each(|field| *field = Dropped { path: vec![field.path[0]], node: &route.spec[field.path[0]] });
-        findings.extend(summary(&dropped).map(|(pos, names)| say::webhook_fields(pos, route.name, names)));
+        dropped.iter_mut().for_each(|field| {
+            *field = Dropped {
+                path: vec![field.path[0]],
+                node: &route.spec[field.path[0]],
+            }
+        });
+        findings.extend(
+            summary(&dropped).map(|(pos, names)| say::webhook_fields(pos, route.name, names)),
+        );
     }
 
     fn dropped<'a>(&self, node: &'a Node) -> Vec<Dropped<'a>> {
@@ -72,10 +77,20 @@ impl Kept {
 
     fn collect<'a>(&self, node: &'a Node, path: &mut Vec<&'a str>, dropped: &mut Vec<Dropped<'a>>) {
         let says_something = !node.is_empty() || node.as_str().is_some();
-        if says_something && !node.is_map() && !node.is_seq() && node.pos != Pos::NONE && !self.0.contains(&node.pos) {
-            dropped.push(Dropped { path: path.clone(), node });
+        if says_something
+            && !node.is_map()
+            && !node.is_seq()
+            && node.pos != Pos::NONE
+            && !self.0.contains(&node.pos)
+        {
+            dropped.push(Dropped {
+                path: path.clone(),
+                node,
+            });
         }
-        node.items().iter().for_each(|item| self.collect(item, path, dropped));
+        node.items()
+            .iter()
+            .for_each(|item| self.collect(item, path, dropped));
         for (key, child) in node.entries() {
             path.push(key);
             self.collect(child, path, dropped);
@@ -91,12 +106,26 @@ fn weigh(kind: Kind, path: &[&str]) -> Weight {
         ["roleRef" | "subjects", ..] if kind.is_binding() => Weight::Consumed,
         ["aggregationRule", ..] if kind.is_role() => Weight::Consumed,
         ["webhooks", ..] if kind.is_webhooks() => Weight::Consumed,
-        ["metadata", "labels", key] if kind == Kind::ClusterRole && key.contains("aggregate-to") => Weight::Lost,
-        ["metadata", "annotations", key] if !is_bookkeeping(key) && !is_ca_injection(key) => Weight::Lost,
+        ["metadata", "labels", key]
+            if kind == Kind::ClusterRole && key.contains("aggregate-to") =>
+        {
+            Weight::Lost
+        }
+        ["metadata", "annotations", key] if !is_bookkeeping(key) && !is_ca_injection(key) => {
+            Weight::Lost
+        }
         ["metadata", "finalizers"] => Weight::Lost,
         ["metadata" | "status", ..] => Weight::Harmless,
         // `WATCH_NAMESPACE` gets the namespaces that OLM is told to watch.
-        ["spec", "template", "spec", "containers", "env", "value" | "valueFrom", ..] => Weight::Harmless,
+        [
+            "spec",
+            "template",
+            "spec",
+            "containers",
+            "env",
+            "value" | "valueFrom",
+            ..,
+        ] => Weight::Harmless,
         _ => Weight::Lost,
     }
 }
@@ -118,10 +147,15 @@ fn is_bookkeeping(key: &str) -> bool {
 fn summary(fields: &[Dropped]) -> Option<(Pos, String)> {
     let name = |field: &Dropped| match field.path[..] {
         ["metadata", "annotations" | "labels", key] => key.to_owned(),
-        ["spec", .., "containers", "env", _] | ["spec", .., "env", "valueFrom", _, _] => "WATCH_NAMESPACE".to_owned(),
+        ["spec", .., "containers", "env", _] | ["spec", .., "env", "valueFrom", _, _] => {
+            "WATCH_NAMESPACE".to_owned()
+        }
         ["metadata" | "spec", ..] => field.path.join("."),
         _ => field.path[0].to_owned(),
     };
     let names: indexmap::IndexSet<_> = fields.iter().map(name).collect();
-    Some((fields.iter().map(|field| field.node.pos).min()?, list(names)))
+    Some((
+        fields.iter().map(|field| field.node.pos).min()?,
+        list(names),
+    ))
 }

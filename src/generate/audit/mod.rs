@@ -28,13 +28,23 @@ pub struct Ledger<'a> {
 }
 
 pub fn audit(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let Facts { objects, routes, permissions, samples } = ledger.facts;
+    let Facts {
+        objects,
+        routes,
+        permissions,
+        samples,
+    } = ledger.facts;
     let kept = fields::Kept::by(ledger.csv);
     let samples: HashSet<_> = samples.iter().map(|sample| sample.id).collect();
     let apis = objects::Apis::of(objects);
-    for object in objects.iter().filter(|object| !ledger.shipped.contains(&object.id) && !samples.contains(&object.id))
+    for object in objects
+        .iter()
+        .filter(|object| !ledger.shipped.contains(&object.id) && !samples.contains(&object.id))
     {
-        if object.kind == Kind::Deployment || object.kind.is_webhooks() || permissions.folded.contains(&object.id) {
+        if object.kind == Kind::Deployment
+            || object.kind.is_webhooks()
+            || permissions.folded.contains(&object.id)
+        {
             kept.object(object, findings);
         } else if !std::ptr::eq(object, ledger.base) {
             findings.push(objects::dropped(object, &apis, ledger));
@@ -42,7 +52,10 @@ pub fn audit(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
     objects::moved(ledger, findings);
     // A webhook that has no Deployment has a finding of its own.
-    for route in routes.iter().filter(|route| route.owner.kind.is_webhooks() && route.backend.is_ok()) {
+    for route in routes
+        .iter()
+        .filter(|route| route.owner.kind.is_webhooks() && route.backend.is_ok())
+    {
         kept.webhook(route, findings);
     }
     base::replaced(ledger.base, ledger.csv, ledger.facts, findings);

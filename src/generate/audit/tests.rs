@@ -20,12 +20,21 @@ const WIRING: [&str; 8] = [
 
 /// The bundle's files and every finding's words.
 fn outcome(documents: &[Node]) -> (Option<crate::model::olm::bundle::Files>, Vec<String>) {
-    let stream: String = documents.iter().map(|it| it.to_json() + "\n---\n").collect();
+    let stream: String = documents
+        .iter()
+        .map(|it| it.to_json() + "\n---\n")
+        .collect();
     let (files, findings) = match crate::generate(&stream, &Options::new("widget-operator", "")) {
         Ok(generated) => (Some(generated.files), generated.findings),
         Err(failure) => (None, failure.findings),
     };
-    (files, findings.into_iter().map(|finding| finding.message).collect())
+    (
+        files,
+        findings
+            .into_iter()
+            .map(|finding| finding.message)
+            .collect(),
+    )
 }
 
 /// Every way to set one field of `node`, down to `depth` levels.
@@ -37,16 +46,29 @@ fn variants(node: &Node, shape: &Shape, path: &str, depth: usize) -> Vec<(String
         Shape::Bool => leaf((!node.is_true()).into()),
         Shape::Map(_) => leaf(node.entries().chain([("planted", &"1".into())]).collect()),
         Shape::List(inner) => {
-            let (first, rest) =
-                node.items().split_first().map_or((Node::default(), &[][..]), |(it, rest)| (it.clone(), rest));
+            let (first, rest) = node
+                .items()
+                .split_first()
+                .map_or((Node::default(), &[][..]), |(it, rest)| (it.clone(), rest));
             let changed = variants(&first, inner, path, depth).into_iter();
-            changed.map(|(path, item)| (path, [&[item][..], rest].concat().into())).collect()
+            changed
+                .map(|(path, item)| (path, [&[item][..], rest].concat().into()))
+                .collect()
         }
         Shape::Struct(id) if depth > 0 => (id.get().fields.iter())
-            .map(|field| (field, format!("{path}.{}", field.name).trim_start_matches('.').to_owned()))
+            .map(|field| {
+                (
+                    field,
+                    format!("{path}.{}", field.name)
+                        .trim_start_matches('.')
+                        .to_owned(),
+                )
+            })
             .filter(|(_, path)| !WIRING.contains(&path.as_str()))
             .flat_map(|(field, path)| {
-                variants(&node[field.name], &field.shape, &path, depth - 1).into_iter().map(move |it| (field, it))
+                variants(&node[field.name], &field.shape, &path, depth - 1)
+                    .into_iter()
+                    .map(move |it| (field, it))
             })
             .map(|(field, (path, child))| {
                 let mut node = node.clone();
@@ -65,7 +87,9 @@ fn no_field_vanishes_in_silence() {
     let (mut tried, mut silent) = (0, Vec::new());
     for (index, document) in documents.iter().enumerate() {
         let object = kube::Object::new(document.clone());
-        let Some(name) = object.kind.type_name(object.version()) else { continue };
+        let Some(name) = object.kind.type_name(object.version()) else {
+            continue;
+        };
         for (path, changed) in variants(document, &Shape::named(name), "", 4) {
             let mut documents = documents.clone();
             documents[index] = changed;

@@ -33,13 +33,29 @@ impl Job {
     /// Returns how many files changed.
     pub fn run(&self, report: &mut Report) -> Outcome<usize> {
         let project = Project::read(&mut report.sources)?;
-        let folder_name = || Some(std::env::current_dir().ok()?.file_name()?.to_string_lossy().to_lowercase());
-        let package = project.package(&self.package).or_else(folder_name).ok_or_else(|| say::no_package(Pos::NONE))?;
+        let folder_name = || {
+            Some(
+                std::env::current_dir()
+                    .ok()?
+                    .file_name()?
+                    .to_string_lossy()
+                    .to_lowercase(),
+            )
+        };
+        let package = project
+            .package(&self.package)
+            .or_else(folder_name)
+            .ok_or_else(|| say::no_package(Pos::NONE))?;
         layout::check_package(&package)?;
 
         let existing = BaseFile::read(&self.output_dir, &package, report)?;
-        let is_in_place = disk::real_path(&self.input_dir).ok() == disk::real_path(&self.output_dir).ok();
-        let given = if is_in_place { None } else { BaseFile::read(&self.input_dir, &package, report)? };
+        let is_in_place =
+            disk::real_path(&self.input_dir).ok() == disk::real_path(&self.output_dir).ok();
+        let given = if is_in_place {
+            None
+        } else {
+            BaseFile::read(&self.input_dir, &package, report)?
+        };
         // With no base to read, the one that would be overwritten is the author's.
         let source = given.as_ref().or(existing.as_ref());
         let mut csv = match source {
@@ -63,37 +79,67 @@ impl Job {
         let old = existing.as_ref().map(|file| file.original.bytes.as_slice());
         changes.edit(self.output_dir.join(&base_path), old, &content);
         if let Some(text) = &kustomization {
-            changes.edit(self.output_dir.join(KUSTOMIZATIONS[0]), None, text.as_bytes());
+            changes.edit(
+                self.output_dir.join(KUSTOMIZATIONS[0]),
+                None,
+                text.as_bytes(),
+            );
         }
         Ok(changes.commit()?)
     }
 
-    fn describe_apis(&self, csv: &mut Object, project: &Project, report: &mut Report) -> Outcome<()> {
-        let usual = ["api", "apis"].map(Path::new).into_iter().find(|folder| folder.is_dir());
+    fn describe_apis(
+        &self,
+        csv: &mut Object,
+        project: &Project,
+        report: &mut Report,
+    ) -> Outcome<()> {
+        let usual = ["api", "apis"]
+            .map(Path::new)
+            .into_iter()
+            .find(|folder| folder.is_dir());
         // Helm and Ansible projects have no Go types.
-        let Some(folder) = self.apis_dir.as_deref().or(usual) else { return Ok(()) };
+        let Some(folder) = self.apis_dir.as_deref().or(usual) else {
+            return Ok(());
+        };
         if !folder.exists() {
             report.add(say::no_apis_dir(Pos::NONE, folder.display()));
             return Ok(());
         }
         let packages = Packages::read(folder, report)?;
         let (apis, mut findings): (Vec<_>, _) = (project.apis().collect(), Vec::new());
-        let owned =
-            markers::owned(&packages, &apis, csv.at("spec.customresourcedefinitions.owned").items(), &mut findings);
-        csv.node.make("spec.customresourcedefinitions").set_or_remove("owned", owned);
+        let owned = markers::owned(
+            &packages,
+            &apis,
+            csv.at("spec.customresourcedefinitions.owned").items(),
+            &mut findings,
+        );
+        csv.node
+            .make("spec.customresourcedefinitions")
+            .set_or_remove("owned", owned);
         report.extend(findings);
         Ok(())
     }
 
     /// A new kustomization. One that exists is the author's.
     fn kustomization(&self, base_path: &str) -> Option<String> {
-        if KUSTOMIZATIONS.iter().any(|name| self.output_dir.join(name).exists()) {
+        if KUSTOMIZATIONS
+            .iter()
+            .any(|name| self.output_dir.join(name).exists())
+        {
             return None;
         }
         let parent = self.output_dir.parent().unwrap_or(Path::new(""));
-        let siblings = ["default", "samples", "scorecard"].into_iter().filter(|name| parent.join(name).is_dir());
-        let resources: Vec<_> =
-            [yaml::inline(base_path)].into_iter().chain(siblings.map(|name| format!("../{name}"))).collect();
-        Some(template::fill(include_str!("../../../templates/kustomization.yaml"), context! { resources }))
+        let siblings = ["default", "samples", "scorecard"]
+            .into_iter()
+            .filter(|name| parent.join(name).is_dir());
+        let resources: Vec<_> = [yaml::inline(base_path)]
+            .into_iter()
+            .chain(siblings.map(|name| format!("../{name}")))
+            .collect();
+        Some(template::fill(
+            include_str!("../../../templates/kustomization.yaml"),
+            context! { resources },
+        ))
     }
 }

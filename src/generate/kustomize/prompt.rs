@@ -24,26 +24,39 @@ pub fn ask(csv: &mut Object) -> Result<(), Finding> {
         }
     }
     let words = |text: &str| {
-        text.split(',').map(str::trim).filter(|word| !word.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+        text.split(',')
+            .map(str::trim)
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
     };
-    if let Some(text) =
-        answer("Keywords, separated by commas", &spec["keywords"].strs().collect::<Vec<_>>().join(", "))?
-    {
+    if let Some(text) = answer(
+        "Keywords, separated by commas",
+        &spec["keywords"].strs().collect::<Vec<_>>().join(", "),
+    )? {
         spec.set("keywords", words(&text));
     }
     if let Some(text) = answer("Maintainers, as name:email and separated by commas", "")? {
         let maintainer = |entry: &String| {
-            let (name, email) =
-                entry.split_once(':').map_or((&**entry, None), |(name, email)| (name, Some(email.trim())));
+            let (name, email) = entry
+                .split_once(':')
+                .map_or((&**entry, None), |(name, email)| (name, Some(email.trim())));
             map! { "name": name.trim(), "email": email }
         };
-        spec.set("maintainers", words(&text).iter().map(maintainer).collect::<Vec<_>>());
+        spec.set(
+            "maintainers",
+            words(&text).iter().map(maintainer).collect::<Vec<_>>(),
+        );
     }
     Ok(())
 }
 
 fn answer(question: &str, current: &str) -> Result<Option<String>, Finding> {
-    let hint = current.lines().next().map(|line| format!(" [{}]", printable(line))).unwrap_or_default();
+    let hint = current
+        .lines()
+        .next()
+        .map(|line| format!(" [{}]", printable(line)))
+        .unwrap_or_default();
     let mut line = String::new();
     let asked = write!(stderr(), "{question}{hint}: ").and_then(|()| stdin().read_line(&mut line));
     asked.map_err(|error| say::cannot_read(Pos::NONE, "the terminal", error))?;

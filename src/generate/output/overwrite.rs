@@ -20,13 +20,33 @@ pub fn is_ours(path: &Path) -> bool {
 
 pub fn report(folder: &Path, files: &Files, dockerfile: &str, report: &mut Report) -> Outcome<()> {
     let (annotations, dependencies) = (folder.join(ANNOTATIONS), folder.join(DEPENDENCIES));
-    let mut lost = lost_keys(&annotations, &String::from_utf8_lossy(&files[ANNOTATIONS]), annotation_keys);
-    let first = if lost.is_empty() { Path::new(DOCKERFILE) } else { &annotations };
-    lost.extend(lost_keys(Path::new(DOCKERFILE), dockerfile, dockerfile_keys));
+    let mut lost = lost_keys(
+        &annotations,
+        &String::from_utf8_lossy(&files[ANNOTATIONS]),
+        annotation_keys,
+    );
+    let first = if lost.is_empty() {
+        Path::new(DOCKERFILE)
+    } else {
+        &annotations
+    };
+    lost.extend(lost_keys(
+        Path::new(DOCKERFILE),
+        dockerfile,
+        dockerfile_keys,
+    ));
     if let Some(key) = lost.first() {
         let start = disk::read(first, &mut report.sources)?;
-        let pos = start + report.sources.text_from(start).find(key).unwrap_or_default();
-        report.add(say::metadata_overwritten(pos, list(indexmap::IndexSet::<String>::from_iter(lost))));
+        let pos = start
+            + report
+                .sources
+                .text_from(start)
+                .find(key)
+                .unwrap_or_default();
+        report.add(say::metadata_overwritten(
+            pos,
+            list(indexmap::IndexSet::<String>::from_iter(lost)),
+        ));
     }
     if files.contains_key(DEPENDENCIES) && dependencies.exists() && !is_ours(&dependencies) {
         let start = disk::read(&dependencies, &mut report.sources)?;
@@ -39,23 +59,38 @@ pub fn report(folder: &Path, files: &Files, dockerfile: &str, report: &mut Repor
 fn lost_keys(path: &Path, new: &str, keys: fn(&str) -> Vec<String>) -> Vec<String> {
     let old = keys(&disk::text(path).unwrap_or_default());
     let new: HashSet<_> = keys(new).into_iter().collect();
-    old.into_iter().filter(|key| !new.contains(key) && key != DEFAULT_CHANNEL).collect()
+    old.into_iter()
+        .filter(|key| !new.contains(key) && key != DEFAULT_CHANNEL)
+        .collect()
 }
 
 /// The keys that an `annotations.yaml` sets.
 fn annotation_keys(text: &str) -> Vec<String> {
-    let documents = yaml::parse(text, Pos::NONE).map(|parsed| parsed.documents).unwrap_or_default();
-    documents.iter().flat_map(|document| document["annotations"].entries()).map(|(key, _)| key.to_owned()).collect()
+    let documents = yaml::parse(text, Pos::NONE)
+        .map(|parsed| parsed.documents)
+        .unwrap_or_default();
+    documents
+        .iter()
+        .flat_map(|document| document["annotations"].entries())
+        .map(|(key, _)| key.to_owned())
+        .collect()
 }
 
 /// The first key of each `LABEL` line of a Dockerfile, and each other instruction whole.
 fn dockerfile_keys(text: &str) -> Vec<String> {
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let keys = lines.filter_map(|line| match line.strip_prefix("LABEL ") {
-        Some(label) => label.split('=').next().map(|key| key.trim_matches([' ', '"'])),
-        None => {
-            (!["/manifests/", "/metadata/", "/tests/scorecard/"].iter().any(|to| line.contains(to))).then_some(line)
-        }
+        Some(label) => label
+            .split('=')
+            .next()
+            .map(|key| key.trim_matches([' ', '"'])),
+        None => (!["/manifests/", "/metadata/", "/tests/scorecard/"]
+            .iter()
+            .any(|to| line.contains(to)))
+        .then_some(line),
     });
     keys.map(str::to_owned).collect()
 }

@@ -37,15 +37,27 @@ pub fn to_prune(
         wanted.insert(path);
     }
     let mut stale = on_disk;
-    stale.retain(|path| !bundle.files.contains_key(path) && !wanted.contains(path) && !folder::is_stray(path));
+    stale.retain(|path| {
+        !bundle.files.contains_key(path) && !wanted.contains(path) && !folder::is_stray(path)
+    });
     if stale.is_empty() {
         return stale;
     }
 
     // A file that is read, or that is written through a link or under another spelling, is still in use.
-    let read = report.sources.names().map(|name| Path::new(name).to_owned());
-    let written = bundle.files.keys().chain(&wanted).map(|path| output_dir.join(path));
-    let in_use: HashSet<_> = read.chain(written).filter_map(|path| path.canonicalize().ok()).collect();
+    let read = report
+        .sources
+        .names()
+        .map(|name| Path::new(name).to_owned());
+    let written = bundle
+        .files
+        .keys()
+        .chain(&wanted)
+        .map(|path| output_dir.join(path));
+    let in_use: HashSet<_> = read
+        .chain(written)
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
     let mut pruned = Vec::new();
     for path in stale {
         let file = output_dir.join(&path);
@@ -62,8 +74,12 @@ pub fn to_prune(
         report.add(if is_ours {
             say::stale_manifest(pos, shown)
         } else {
-            let cause = format!("`{shown}` is not generated and is never pruned, but it is part of the bundle");
-            Code::StaleManifest.at(pos, cause).help("remove it, or list it under `keep` in `bundlesmith.yaml`")
+            let cause = format!(
+                "`{shown}` is not generated and is never pruned, but it is part of the bundle"
+            );
+            Code::StaleManifest
+                .at(pos, cause)
+                .help("remove it, or list it under `keep` in `bundlesmith.yaml`")
         });
     }
     pruned
@@ -71,15 +87,24 @@ pub fn to_prune(
 
 /// Whether a file is as we write one: a single object under its own name, with no namespace and no comment.
 fn could_be_generated(file: &Path) -> bool {
-    let Some(text) = disk::text(file).filter(|_| !file.is_symlink()) else { return false };
-    let Ok(parsed) = yaml::parse(&text, Pos::NONE) else { return false };
-    let Ok([node]) = <[_; 1]>::try_from(parsed.documents) else { return false };
-    let is_bare = !text.starts_with("---") && yaml::split(&text).len() == 1 && yaml::comments(&text).is_empty();
+    let Some(text) = disk::text(file).filter(|_| !file.is_symlink()) else {
+        return false;
+    };
+    let Ok(parsed) = yaml::parse(&text, Pos::NONE) else {
+        return false;
+    };
+    let Ok([node]) = <[_; 1]>::try_from(parsed.documents) else {
+        return false;
+    };
+    let is_bare = !text.starts_with("---")
+        && yaml::split(&text).len() == 1
+        && yaml::comments(&text).is_empty();
     let object = Object::new(node);
     let name = disk::name_of(file);
     let fits = if object.kind == Kind::Csv {
         // A base has no builder.
-        name.ends_with(".clusterserviceversion.yaml") && !object.annotation(BUILDER_ANNOTATION).is_null()
+        name.ends_with(".clusterserviceversion.yaml")
+            && !object.annotation(BUILDER_ANNOTATION).is_null()
     } else {
         olm::scope_of(object.kind_name()).is_some()
             && object.namespace().is_empty()

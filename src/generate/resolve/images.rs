@@ -16,9 +16,14 @@ pub fn related_images(objects: &Collection, findings: &mut Vec<Finding>) -> Vec<
         let is_alone = pod::all_containers(deployment).count() == 1;
         for container in pod::all_containers(deployment) {
             for variable in container["env"].items() {
-                let Some(name) = variable["name"].str().strip_prefix(VARIABLE_PREFIX) else { continue };
+                let Some(name) = variable["name"].str().strip_prefix(VARIABLE_PREFIX) else {
+                    continue;
+                };
                 if variable["valueFrom"].is_map() {
-                    findings.push(say::related_image_indirect(variable.pos_of("valueFrom"), variable["name"].str()));
+                    findings.push(say::related_image_indirect(
+                        variable.pos_of("valueFrom"),
+                        variable["name"].str(),
+                    ));
                     continue;
                 }
                 let owner = if is_alone {
@@ -26,8 +31,13 @@ pub fn related_images(objects: &Collection, findings: &mut Vec<Finding>) -> Vec<
                 } else {
                     format!("{}-{}", deployment.name(), container["name"].str())
                 };
-                let key = (name.replace('_', "-").to_lowercase(), variable["value"].str());
-                found.entry(key).or_insert((owner, variable.pos_of("value")));
+                let key = (
+                    name.replace('_', "-").to_lowercase(),
+                    variable["value"].str(),
+                );
+                found
+                    .entry(key)
+                    .or_insert((owner, variable.pos_of("value")));
             }
         }
     }
@@ -37,7 +47,9 @@ pub fn related_images(objects: &Collection, findings: &mut Vec<Finding>) -> Vec<
         *images_of.entry(name).or_default() += 1;
         names_of.entry(image).or_default().push(name);
     }
-    let firsts = found.iter().filter(|((name, image), _)| names_of[image][0] == name);
+    let firsts = found
+        .iter()
+        .filter(|((name, image), _)| names_of[image][0] == name);
     let entries = firsts.map(|((name, image), (owner, pos))| {
         let name = match (names_of[image].len(), images_of[name.as_str()]) {
             (1, 1) => name.clone(),

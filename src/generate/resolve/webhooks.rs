@@ -16,7 +16,16 @@ use crate::text::yaml::Node;
 pub const DEFAULT_PORT: i32 = 9443;
 
 /// Which port a webhook definition's `containerPort` names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Deserialize, schemars::JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    clap::ValueEnum,
+    serde::Deserialize,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum WebhookPorts {
     /// The Service port that the webhook calls, as operator-sdk writes
@@ -64,7 +73,9 @@ impl<'a> Route<'a> {
     }
 
     pub fn service_port(&self) -> i64 {
-        self.client["service"]["port"].int().unwrap_or(SERVICE_PORT.into())
+        self.client["service"]["port"]
+            .int()
+            .unwrap_or(SERVICE_PORT.into())
     }
 
     pub fn path(&self) -> &'a Node {
@@ -72,17 +83,32 @@ impl<'a> Route<'a> {
     }
 
     pub fn review_versions(&self) -> &'a Node {
-        &self.spec
-            [if self.kind == WebhookKind::Conversion { "conversionReviewVersions" } else { "admissionReviewVersions" }]
+        &self.spec[if self.kind == WebhookKind::Conversion {
+            "conversionReviewVersions"
+        } else {
+            "admissionReviewVersions"
+        }]
     }
 }
 
 /// Every validating webhook, then every mutating one, then every CRD that converts by webhook.
-pub fn routes<'a>(objects: &'a Collection, ports: WebhookPorts, findings: &mut Vec<Finding>) -> Vec<Route<'a>> {
+pub fn routes<'a>(
+    objects: &'a Collection,
+    ports: WebhookPorts,
+    findings: &mut Vec<Finding>,
+) -> Vec<Route<'a>> {
     let pods = PodIndex::new(objects.of(Kind::Deployment));
-    let mut resolver = Resolver { objects, pods, ports, known: HashMap::new(), findings };
+    let mut resolver = Resolver {
+        objects,
+        pods,
+        ports,
+        known: HashMap::new(),
+        findings,
+    };
     let mut routes = declared(objects);
-    routes.iter_mut().for_each(|route| route.backend = resolver.follow(route));
+    routes
+        .iter_mut()
+        .for_each(|route| route.backend = resolver.follow(route));
     routes
 }
 
@@ -98,9 +124,10 @@ fn declared(objects: &Collection) -> Vec<Route<'_>> {
         backend: Err(Gap::NoService),
     };
     let mut routes = Vec::new();
-    for (holder, kind) in
-        [(Kind::ValidatingWebhooks, WebhookKind::Validating), (Kind::MutatingWebhooks, WebhookKind::Mutating)]
-    {
+    for (holder, kind) in [
+        (Kind::ValidatingWebhooks, WebhookKind::Validating),
+        (Kind::MutatingWebhooks, WebhookKind::Mutating),
+    ] {
         let mut seen = HashSet::new();
         for owner in objects.of(holder) {
             for spec in owner["webhooks"].items() {
@@ -119,7 +146,14 @@ fn declared(objects: &Collection) -> Vec<Route<'_>> {
     }
     for owner in objects.of(Kind::Crd) {
         if let Some((spec, client)) = crd::conversion_webhook(owner) {
-            routes.push(route(WebhookKind::Conversion, owner.name(), client.pos, owner, spec, client));
+            routes.push(route(
+                WebhookKind::Conversion,
+                owner.name(),
+                client.pos,
+                owner,
+                spec,
+                client,
+            ));
         }
     }
     routes
@@ -137,26 +171,47 @@ struct Resolver<'a, 'f> {
 impl<'a> Resolver<'a, '_> {
     fn follow(&mut self, route: &mut Route<'a>) -> Result<Backend<'a>, Gap> {
         if route.name.is_empty() {
-            self.findings.push(say::missing_field(route.pos, format!("a webhook of {}", route.owner), "name"));
+            self.findings.push(say::missing_field(
+                route.pos,
+                format!("a webhook of {}", route.owner),
+                "name",
+            ));
         }
         if route.service_name().is_empty() {
             return Err(self.without_reference(route));
         }
-        route.service =
-            self.objects.find(Kind::Service, route.client.at("service.namespace").str(), route.service_name());
-        let Some(service) = route.service else { return self.without_service(route) };
+        route.service = self.objects.find(
+            Kind::Service,
+            route.client.at("service.namespace").str(),
+            route.service_name(),
+        );
+        let Some(service) = route.service else {
+            return self.without_service(route);
+        };
         let key = (service.id, route.service_port());
         if !self.known.contains_key(&key) {
             let ports = service.at("spec.ports").view::<Vec<ServicePort>>();
-            let is_tcp = |port: &ServicePort| port.protocol.as_deref().is_none_or(|protocol| protocol == "TCP");
-            let port = ports.into_iter().find(|port| i64::from(port.port) == key.1 && is_tcp(port));
+            let is_tcp = |port: &ServicePort| {
+                port.protocol
+                    .as_deref()
+                    .is_none_or(|protocol| protocol == "TCP")
+            };
+            let port = ports
+                .into_iter()
+                .find(|port| i64::from(port.port) == key.1 && is_tcp(port));
             let answer = (self.behind(service, port.as_ref()), port.is_some());
             self.known.insert(key, answer);
         }
         let (backend, answers) = self.known[&key].clone();
         if backend.is_ok() && !answers {
             let pos = route.client.pos_of("service.port");
-            self.findings.push(say::no_service_port(pos, route.name, service.name(), key.1, DEFAULT_PORT));
+            self.findings.push(say::no_service_port(
+                pos,
+                route.name,
+                service.name(),
+                key.1,
+                DEFAULT_PORT,
+            ));
         }
         backend
     }
@@ -166,46 +221,82 @@ impl<'a> Resolver<'a, '_> {
         self.findings.push(match route.kind {
             _ if url.is_empty() => {
                 let pos = route.client.pos_of("service").or(route.pos);
-                say::missing_field(pos, format!("webhook `{}`", route.name), "clientConfig.service.name")
+                say::missing_field(
+                    pos,
+                    format!("webhook `{}`", route.name),
+                    "clientConfig.service.name",
+                )
             }
             WebhookKind::Conversion => say::conversion_url(url.pos, route.name),
             _ => say::webhook_url(url.pos, route.name, url.str()),
         });
-        if url.is_empty() { Gap::NoService } else { Gap::Url }
+        if url.is_empty() {
+            Gap::NoService
+        } else {
+            Gap::Url
+        }
     }
 
     fn without_service(&mut self, route: &Route) -> Result<Backend<'a>, Gap> {
         let (pos, service) = (route.client.pos_of("service.name"), route.service_name());
         let (finding, backend) = match self.pods.deployments[..] {
             // Real operators often start a conversion server themselves.
-            _ if route.kind == WebhookKind::Conversion => {
-                (say::conversion_no_service(pos, route.name, service), Err(Gap::NoService))
-            }
-            [only] => {
-                (say::only_deployment(pos, route.name, service, only.name(), DEFAULT_PORT), Ok(default_backend(only)))
-            }
-            ref all => (say::webhook_no_service(pos, route.name, service, names(all)), Err(Gap::NoService)),
+            _ if route.kind == WebhookKind::Conversion => (
+                say::conversion_no_service(pos, route.name, service),
+                Err(Gap::NoService),
+            ),
+            [only] => (
+                say::only_deployment(pos, route.name, service, only.name(), DEFAULT_PORT),
+                Ok(default_backend(only)),
+            ),
+            ref all => (
+                say::webhook_no_service(pos, route.name, service, names(all)),
+                Err(Gap::NoService),
+            ),
         };
         self.findings.push(finding);
         backend
     }
 
-    fn behind(&mut self, service: &'a Object, port: Option<&ServicePort>) -> Result<Backend<'a>, Gap> {
-        let deployment = self.deployment(service, &port.map_or(IntOrString::Int(DEFAULT_PORT), target_of))?;
-        let Some(port) = port else { return Ok(default_backend(deployment)) };
+    fn behind(
+        &mut self,
+        service: &'a Object,
+        port: Option<&ServicePort>,
+    ) -> Result<Backend<'a>, Gap> {
+        let deployment = self.deployment(
+            service,
+            &port.map_or(IntOrString::Int(DEFAULT_PORT), target_of),
+        )?;
+        let Some(port) = port else {
+            return Ok(default_backend(deployment));
+        };
         if self.ports == WebhookPorts::Service {
-            return Ok(Backend { deployment, container_port: port.port, target_port: port.target_port.clone() });
+            return Ok(Backend {
+                deployment,
+                container_port: port.port,
+                target_port: port.target_port.clone(),
+            });
         }
         let target = target_of(port);
         let container_port = match (&target, pod::declared_port(deployment, &target)) {
             (&IntOrString::Int(number), _) | (_, Some((_, number))) => number,
             (IntOrString::String(name), None) => {
                 let pos = service.pos_of("spec.ports");
-                self.findings.push(say::no_pod_port(pos, service.name(), name, deployment.name(), DEFAULT_PORT));
+                self.findings.push(say::no_pod_port(
+                    pos,
+                    service.name(),
+                    name,
+                    deployment.name(),
+                    DEFAULT_PORT,
+                ));
                 return Ok(default_backend(deployment));
             }
         };
-        Ok(Backend { deployment, container_port, target_port: Some(target) })
+        Ok(Backend {
+            deployment,
+            container_port,
+            target_port: Some(target),
+        })
     }
 
     fn deployment(&mut self, service: &'a Object, target: &IntOrString) -> Result<&'a Object, Gap> {
@@ -214,15 +305,26 @@ impl<'a> Resolver<'a, '_> {
         if let [only] = selected[..] {
             return Ok(only);
         }
-        let declaring: Vec<_> =
-            selected.iter().filter(|deployment| pod::declared_port(deployment, target).is_some()).collect();
+        let declaring: Vec<_> = selected
+            .iter()
+            .filter(|deployment| pod::declared_port(deployment, target).is_some())
+            .collect();
         let (finding, deployment) = match declaring[..] {
             _ if selected.is_empty() => (self.selects_nothing(service), Err(Gap::NoDeployment)),
             [one] => (
-                say::chosen_by_port(pos, service.name(), names(&selected), one.name(), pod::port_text(target)),
+                say::chosen_by_port(
+                    pos,
+                    service.name(),
+                    names(&selected),
+                    one.name(),
+                    pod::port_text(target),
+                ),
                 Ok(*one),
             ),
-            _ => (say::selects_several(pos, service.name(), names(&selected)), Err(Gap::SeveralDeployments)),
+            _ => (
+                say::selects_several(pos, service.name(), names(&selected)),
+                Err(Gap::SeveralDeployments),
+            ),
         };
         self.findings.push(finding);
         deployment
@@ -235,19 +337,29 @@ impl<'a> Resolver<'a, '_> {
             return say::selects_nothing(service.name_pos(), service.name());
         }
         let Some(nearest) = self.pods.nearest(selector).filter(|_| !selector.is_empty()) else {
-            let note = if selector.is_empty() { say::empty_selector } else { say::no_deployments };
-            return say::selects_nothing(service.name_pos(), service.name()).with([note(Pos::NONE)]);
+            let note = if selector.is_empty() {
+                say::empty_selector
+            } else {
+                say::no_deployments
+            };
+            return say::selects_nothing(service.name_pos(), service.name())
+                .with([note(Pos::NONE)]);
         };
         let labels = pod::labels(nearest);
-        let first = unmatched(selector, labels).map(|(_, value)| value.pos).min().unwrap_or(selector.pos);
-        say::selects_nothing(first, service.name()).with(unmatched(selector, labels).map(|(key, _)| {
-            match &labels[key] {
-                absent if absent.is_null() => {
-                    say::nearest_lacks(nearest.pos_of("spec.template.metadata.labels"), nearest.name(), key)
-                }
+        let first = unmatched(selector, labels)
+            .map(|(_, value)| value.pos)
+            .min()
+            .unwrap_or(selector.pos);
+        say::selects_nothing(first, service.name()).with(unmatched(selector, labels).map(
+            |(key, _)| match &labels[key] {
+                absent if absent.is_null() => say::nearest_lacks(
+                    nearest.pos_of("spec.template.metadata.labels"),
+                    nearest.name(),
+                    key,
+                ),
                 value => say::nearest_differs(value.pos, nearest.name(), key, value.str()),
-            }
-        }))
+            },
+        ))
     }
 }
 
@@ -256,7 +368,11 @@ fn target_of(port: &ServicePort) -> IntOrString {
 }
 
 fn default_backend(deployment: &Object) -> Backend<'_> {
-    Backend { deployment, container_port: DEFAULT_PORT, target_port: None }
+    Backend {
+        deployment,
+        container_port: DEFAULT_PORT,
+        target_port: None,
+    }
 }
 
 fn names(objects: &[&Object]) -> String {

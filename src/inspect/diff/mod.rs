@@ -106,22 +106,38 @@ pub struct Diff {
 
 pub fn diff(old: &Bundle, new: &Bundle) -> Diff {
     let mut changes = Changes::default();
-    COMPARISONS.iter().for_each(|compare| compare(old, new, &mut changes));
+    COMPARISONS
+        .iter()
+        .for_each(|compare| compare(old, new, &mut changes));
     let Changes(mut changes) = changes;
     changes.sort_by_key(|change| change.level);
-    let breaking = changes.iter().filter(|change| change.level == Level::Breaking).count();
-    Diff { old: old.csv.name().to_owned(), new: new.csv.name().to_owned(), breaking, changes }
+    let breaking = changes
+        .iter()
+        .filter(|change| change.level == Level::Breaking)
+        .count();
+    Diff {
+        old: old.csv.name().to_owned(),
+        new: new.csv.name().to_owned(),
+        breaking,
+        changes,
+    }
 }
 
 impl Diff {
     pub fn verdict(&self) -> Option<Finding> {
-        (self.breaking > 0).then(|| say::upgrade_breaks(Pos::NONE, count(self.breaking, "change"), &self.old))
+        (self.breaking > 0)
+            .then(|| say::upgrade_breaks(Pos::NONE, count(self.breaking, "change"), &self.old))
     }
 }
 
 impl Changes {
     fn add(&mut self, level: Level, rule: Rule, subject: &str, text: impl Into<String>) {
-        self.0.push(Change { level, rule, subject: subject.to_owned(), text: text.into() });
+        self.0.push(Change {
+            level,
+            rule,
+            subject: subject.to_owned(),
+            text: text.into(),
+        });
     }
 }
 

@@ -18,10 +18,16 @@ struct Walk<'a> {
 }
 
 pub fn compare(old: &Node, new: &Node, subject: &str, out: &mut Changes) {
-    let mut walk = Walk { subject, out, added: 0, loosened: 0 };
+    let mut walk = Walk {
+        subject,
+        out,
+        added: 0,
+        loosened: 0,
+    };
     walk.field(old, new, "");
-    let totals =
-        [(walk.added, "new field"), (walk.loosened, "looser rule")].into_iter().filter(|(total, _)| *total > 0);
+    let totals = [(walk.added, "new field"), (walk.loosened, "looser rule")]
+        .into_iter()
+        .filter(|(total, _)| *total > 0);
     let totals: Vec<_> = totals.map(|(total, what)| count(total, what)).collect();
     if !totals.is_empty() {
         out.add(Level::Info, Rule::SchemaWidened, subject, totals.join(", "));
@@ -30,9 +36,13 @@ pub fn compare(old: &Node, new: &Node, subject: &str, out: &mut Changes) {
 
 impl Walk<'_> {
     fn say(&mut self, level: Level, rule: Rule, path: &str, text: &str) {
-        let name =
-            if path.is_empty() { "the resource".to_owned() } else { format!("`{}`", path.trim_start_matches('.')) };
-        self.out.add(level, rule, self.subject, format!("{name} {text}"));
+        let name = if path.is_empty() {
+            "the resource".to_owned()
+        } else {
+            format!("`{}`", path.trim_start_matches('.'))
+        };
+        self.out
+            .add(level, rule, self.subject, format!("{name} {text}"));
     }
 
     fn field(&mut self, old: &Node, new: &Node, path: &str) {
@@ -47,24 +57,40 @@ impl Walk<'_> {
                 &format!("changes from {} to {}", type_of(old), type_of(new)),
             );
         }
-        let keywords = |schema: &Node| -> Node { schema.entries().filter(|(key, _)| !is_child(key, schema)).collect() };
+        let keywords = |schema: &Node| -> Node {
+            schema
+                .entries()
+                .filter(|(key, _)| !is_child(key, schema))
+                .collect()
+        };
         let (before, after) = (keywords(old), keywords(new));
-        differing(&before, &after).into_iter().for_each(|key| self.keyword(key, &old[key], &new[key], path));
+        differing(&before, &after)
+            .into_iter()
+            .for_each(|key| self.keyword(key, &old[key], &new[key], path));
         for (name, child) in old["properties"].entries() {
             match &new["properties"][name] {
-                gone if gone.is_null() => {
-                    self.say(Level::Breaking, Rule::FieldRemoved, &format!("{path}.{name}"), "is removed")
-                }
+                gone if gone.is_null() => self.say(
+                    Level::Breaking,
+                    Rule::FieldRemoved,
+                    &format!("{path}.{name}"),
+                    "is removed",
+                ),
                 kept => self.field(child, kept, &format!("{path}.{name}")),
             }
         }
-        self.added += new["properties"].entries().filter(|(name, _)| old["properties"][name].is_null()).count();
+        self.added += new["properties"]
+            .entries()
+            .filter(|(name, _)| old["properties"][name].is_null())
+            .count();
         for (key, step) in [("items", "[]"), ("additionalProperties", ".*")] {
             match (old[key].is_map(), new[key].is_map()) {
                 (true, true) => self.field(&old[key], &new[key], &format!("{path}{step}")),
-                (true, false) if !new[key].is_true() => {
-                    self.say(Level::Breaking, Rule::FieldRemoved, &format!("{path}{step}"), "is removed")
-                }
+                (true, false) if !new[key].is_true() => self.say(
+                    Level::Breaking,
+                    Rule::FieldRemoved,
+                    &format!("{path}{step}"),
+                    "is removed",
+                ),
                 (false, true) => self.added += 1,
                 _ => {}
             }
@@ -74,46 +100,80 @@ impl Walk<'_> {
     fn keyword(&mut self, key: &str, old: &Node, new: &Node, path: &str) {
         let missing = |from: &Node, among: &Node| -> Vec<String> {
             let among: HashSet<_> = among.items().iter().map(Node::to_json).collect();
-            let absent = from.items().iter().filter(|item| !among.contains(&item.to_json()));
+            let absent = from
+                .items()
+                .iter()
+                .filter(|item| !among.contains(&item.to_json()));
             absent.map(Node::to_text).collect()
         };
         let is_past = |is_tighter: fn(&f64, &f64) -> bool| {
-            new.number().is_some_and(|new| old.number().is_none_or(|old| is_tighter(&new, &old)))
+            new.number()
+                .is_some_and(|new| old.number().is_none_or(|old| is_tighter(&new, &old)))
         };
         let (rule, text) = match key {
             "title" | "example" | "externalDocs" | "type" | "x-kubernetes-int-or-string" => return,
             "required" if !missing(new, old).is_empty() => {
                 return missing(new, old).iter().for_each(|name| {
-                    self.say(Level::Breaking, Rule::FieldRequired, &format!("{path}.{name}"), "is now required")
+                    self.say(
+                        Level::Breaking,
+                        Rule::FieldRequired,
+                        &format!("{path}.{name}"),
+                        "is now required",
+                    )
                 });
             }
-            "enum" if old.is_empty() => (Rule::EnumTightened, format!("is now limited to {}", list(missing(new, old)))),
-            "enum" if !new.is_empty() && !missing(old, new).is_empty() => {
-                (Rule::EnumTightened, format!("no longer allows {}", list(missing(old, new))))
-            }
+            "enum" if old.is_empty() => (
+                Rule::EnumTightened,
+                format!("is now limited to {}", list(missing(new, old))),
+            ),
+            "enum" if !new.is_empty() && !missing(old, new).is_empty() => (
+                Rule::EnumTightened,
+                format!("no longer allows {}", list(missing(old, new))),
+            ),
             // Nothing is shorter than nothing.
-            _ if LOWER_BOUNDS[1..].contains(&key) && new.int() == Some(0) => return self.loosened += 1,
+            _ if LOWER_BOUNDS[1..].contains(&key) && new.int() == Some(0) => {
+                return self.loosened += 1;
+            }
             _ if (LOWER_BOUNDS.contains(&key) && is_past(f64::gt))
                 || (UPPER_BOUNDS.contains(&key) && is_past(f64::lt)) =>
             {
-                let was = if old.is_null() { "none".to_owned() } else { old.to_json() };
-                (Rule::BoundTightened, format!("has `{key}: {}`, and had {was}", new.to_json()))
+                let was = if old.is_null() {
+                    "none".to_owned()
+                } else {
+                    old.to_json()
+                };
+                (
+                    Rule::BoundTightened,
+                    format!("has `{key}: {}`, and had {was}", new.to_json()),
+                )
             }
-            "exclusiveMinimum" | "exclusiveMaximum" if new.is_true() => (Rule::BoundTightened, format!("has `{key}`")),
-            "pattern" if !new.is_empty() => {
-                (Rule::PatternTightened, format!("must match a new pattern, `{}`", new.str()))
+            "exclusiveMinimum" | "exclusiveMaximum" if new.is_true() => {
+                (Rule::BoundTightened, format!("has `{key}`"))
             }
+            "pattern" if !new.is_empty() => (
+                Rule::PatternTightened,
+                format!("must match a new pattern, `{}`", new.str()),
+            ),
             "nullable" if old.is_true() => (Rule::FieldRetyped, "can no longer be null".to_owned()),
-            "x-kubernetes-preserve-unknown-fields" | "additionalProperties" if old.is_true() => {
-                (Rule::FieldRemoved, "no longer keeps unknown fields".to_owned())
-            }
-            "required" | "enum" | "pattern" | "nullable" | "exclusiveMinimum" | "exclusiveMaximum" => {
+            "x-kubernetes-preserve-unknown-fields" | "additionalProperties" if old.is_true() => (
+                Rule::FieldRemoved,
+                "no longer keeps unknown fields".to_owned(),
+            ),
+            "required" | "enum" | "pattern" | "nullable" | "exclusiveMinimum"
+            | "exclusiveMaximum" => {
                 return self.loosened += 1;
             }
-            _ if LOWER_BOUNDS.contains(&key) || UPPER_BOUNDS.contains(&key) => return self.loosened += 1,
+            _ if LOWER_BOUNDS.contains(&key) || UPPER_BOUNDS.contains(&key) => {
+                return self.loosened += 1;
+            }
             "default" => {
-                let [before, after] = [old, new]
-                    .map(|it| if it.is_null() { "nothing".to_owned() } else { format!("`{}`", essence(it).to_json()) });
+                let [before, after] = [old, new].map(|it| {
+                    if it.is_null() {
+                        "nothing".to_owned()
+                    } else {
+                        format!("`{}`", essence(it).to_json())
+                    }
+                });
                 return self.say(
                     Level::Review,
                     Rule::DefaultChanged,
@@ -121,7 +181,14 @@ impl Walk<'_> {
                     &format!("defaults to {after} in place of {before}"),
                 );
             }
-            _ => return self.say(Level::Review, Rule::SchemaChanged, path, &format!("changes `{key}`")),
+            _ => {
+                return self.say(
+                    Level::Review,
+                    Rule::SchemaChanged,
+                    path,
+                    &format!("changes `{key}`"),
+                );
+            }
         };
         self.say(Level::Breaking, rule, path, &text);
     }

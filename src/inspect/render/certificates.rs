@@ -8,19 +8,28 @@ use crate::text::yaml::{Node, map};
 pub fn inject(install: &Install, deployment: &str, object: &mut Node) {
     let (key, value) = match install.options.certs {
         _ if install.is_v0() => return,
-        Certs::CertManager => {
-            ("cert-manager.io/inject-ca-from", format!("{}/{}", install.namespace(), install.secret_name(deployment)))
-        }
-        Certs::ServiceCa => ("service.beta.openshift.io/inject-cabundle", "true".to_owned()),
+        Certs::CertManager => (
+            "cert-manager.io/inject-ca-from",
+            format!(
+                "{}/{}",
+                install.namespace(),
+                install.secret_name(deployment)
+            ),
+        ),
+        Certs::ServiceCa => (
+            "service.beta.openshift.io/inject-cabundle",
+            "true".to_owned(),
+        ),
     };
     object.make("metadata.annotations").set(key, value);
 }
 
 pub fn annotate_service(install: &Install, deployment: &str, service: &mut Node) {
     if !install.is_v0() && install.options.certs == Certs::ServiceCa {
-        service
-            .make("metadata.annotations")
-            .set("service.beta.openshift.io/serving-cert-secret-name", install.secret_name(deployment));
+        service.make("metadata.annotations").set(
+            "service.beta.openshift.io/serving-cert-secret-name",
+            install.secret_name(deployment),
+        );
     }
 }
 
@@ -36,7 +45,10 @@ pub fn objects(install: &Install, out: &mut Vec<Node>) {
 
 fn empty_secret(install: &Install, deployment: &str) -> Node {
     let mut secret = install.object("v1", "Secret", &install.secret_name(deployment));
-    secret.make("metadata.annotations").set("kubernetes.io/description", "OLM supplies the certificate and its key.");
+    secret.make("metadata.annotations").set(
+        "kubernetes.io/description",
+        "OLM supplies the certificate and its key.",
+    );
     secret.set("type", "kubernetes.io/tls");
     secret.set("data", map! { "tls.crt": "", "tls.key": "" });
     secret
@@ -46,7 +58,11 @@ fn cert_manager(install: &Install, deployment: &str) -> [Node; 2] {
     let name = install.secret_name(deployment);
     let (issuer_name, host) = (
         olm::shortened(&name, "selfsigned-issuer"),
-        format!("{}.{}", install.service_name(deployment), install.namespace()),
+        format!(
+            "{}.{}",
+            install.service_name(deployment),
+            install.namespace()
+        ),
     );
     let mut issuer = install.object("cert-manager.io/v1", "Issuer", &issuer_name);
     issuer.set("spec", map! { "selfSigned": map! {} });

@@ -56,14 +56,28 @@ struct Install<'a> {
 }
 
 pub fn render(bundle: &Bundle, options: &Options, report: &mut Report) -> Outcome<Vec<Node>> {
-    if let Some(name) = options.targets.iter().chain([&options.namespace]).find(|name| !names::is_dns_label(name)) {
+    if let Some(name) = options
+        .targets
+        .iter()
+        .chain([&options.namespace])
+        .find(|name| !names::is_dns_label(name))
+    {
         return Err(say::namespace_invalid(Pos::NONE, name).into());
     }
     report.extend(check::before_rendering(bundle, options.olm));
     report.extend(unsupported_mode(bundle, options));
     report.stop_on_errors()?;
-    let (install, mut objects) = (Install { bundle, options, servers: webhooks::servers(&bundle.csv) }, Vec::new());
-    GENERATORS.iter().for_each(|generator| generator(&install, &mut objects));
+    let (install, mut objects) = (
+        Install {
+            bundle,
+            options,
+            servers: webhooks::servers(&bundle.csv),
+        },
+        Vec::new(),
+    );
+    GENERATORS
+        .iter()
+        .for_each(|generator| generator(&install, &mut objects));
     if options.olm == Generation::V0 && !install.servers.is_empty() {
         report.add(say::olm_supplies_keys(Pos::NONE));
     }
@@ -71,14 +85,22 @@ pub fn render(bundle: &Bundle, options: &Options, report: &mut Report) -> Outcom
 }
 
 pub fn to_yaml(objects: &[Node]) -> String {
-    objects.iter().map(|object| format!("---\n{}", yaml::write(object))).collect()
+    objects
+        .iter()
+        .map(|object| format!("---\n{}", yaml::write(object)))
+        .collect()
 }
 
 pub fn to_json(objects: Vec<Node>) -> String {
     yaml::to_json_pretty(&map! { "apiVersion": "v1", "kind": "List", "items": objects }) + "\n"
 }
 
-fn unsupported_mode(bundle: &Bundle, Options { namespace, targets, .. }: &Options) -> Option<Finding> {
+fn unsupported_mode(
+    bundle: &Bundle,
+    Options {
+        namespace, targets, ..
+    }: &Options,
+) -> Option<Finding> {
     let needed: &[&str] = match (targets.len(), targets.contains(namespace)) {
         (0, _) => &[ALL_NAMESPACES],
         (1, true) => &["OwnNamespace"],
@@ -88,7 +110,11 @@ fn unsupported_mode(bundle: &Bundle, Options { namespace, targets, .. }: &Option
     };
     let supported = bundle.csv.install_modes();
     let missing = needed.iter().find(|mode| !supported.contains(mode))?;
-    Some(say::mode_unsupported(bundle.csv.pos_of("spec.installModes"), missing, list(supported)))
+    Some(say::mode_unsupported(
+        bundle.csv.pos_of("spec.installModes"),
+        missing,
+        list(supported),
+    ))
 }
 
 impl Install<'_> {
@@ -101,11 +127,19 @@ impl Install<'_> {
     }
 
     fn service_name(&self, deployment: &str) -> String {
-        if self.is_v0() { olm::service_name(deployment) } else { olm::v1_service_name(deployment) }
+        if self.is_v0() {
+            olm::service_name(deployment)
+        } else {
+            olm::v1_service_name(deployment)
+        }
     }
 
     fn secret_name(&self, deployment: &str) -> String {
-        if self.is_v0() { olm::secret_name(deployment) } else { olm::v1_secret_name(deployment) }
+        if self.is_v0() {
+            olm::secret_name(deployment)
+        } else {
+            olm::v1_secret_name(deployment)
+        }
     }
 
     /// A new object in the install namespace.

@@ -13,7 +13,9 @@ pub fn mermaid(wires: &[Wire]) -> String {
     let mut chart = Flowchart::new("LR");
     for (chain, wires) in by_chain(wires) {
         let mut kinds: IndexMap<_, Vec<_>> = IndexMap::new();
-        wires.iter().for_each(|wire| kinds.entry(&wire.kind).or_default().push(wire.name.clone()));
+        wires
+            .iter()
+            .for_each(|wire| kinds.entry(&wire.kind).or_default().push(wire.name.clone()));
         let mut ends = Vec::new();
         for (kind, mut names) in kinds {
             let title = count(names.len(), &format!("{kind} webhook"));
@@ -29,14 +31,33 @@ pub fn mermaid(wires: &[Wire]) -> String {
             ends.push(next);
         };
         if let Some(service) = &chain.service {
-            extend(Style::Plain, "Service", std::slice::from_ref(service), &[format!("port {}", chain.service_port)]);
+            extend(
+                Style::Plain,
+                "Service",
+                std::slice::from_ref(service),
+                &[format!("port {}", chain.service_port)],
+            );
         }
-        let pairs: Vec<_> = chain.selector.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let pairs: Vec<_> = chain
+            .selector
+            .iter()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
         if let Some(deployment) = &chain.deployment {
-            extend(Style::Plain, "Deployment", &[deployment.clone(), chain.port_text()], &pairs);
+            extend(
+                Style::Plain,
+                "Deployment",
+                &[deployment.clone(), chain.port_text()],
+                &pairs,
+            );
         }
         if let Some(broken) = &chain.broken {
-            extend(Style::Broken, "Broken", std::slice::from_ref(&broken.cause), &[]);
+            extend(
+                Style::Broken,
+                "Broken",
+                std::slice::from_ref(&broken.cause),
+                &[],
+            );
         } else if let Some(it) = &chain.certificate {
             let lines = [
                 it.secret.clone(),

@@ -42,7 +42,10 @@ pub fn to_json(blob: &Node) -> String {
 pub fn to_json_with(blob: &Node, indent: &str) -> String {
     let mut entries: Vec<_> = blob.entries().collect();
     entries.sort_by_key(|(key, _)| {
-        ["schema", "name", "package", "image"].iter().position(|first| first == key).unwrap_or(usize::MAX)
+        ["schema", "name", "package", "image"]
+            .iter()
+            .position(|first| first == key)
+            .unwrap_or(usize::MAX)
     });
     yaml::indented(&InOrder(entries), indent) + "\n"
 }
@@ -57,19 +60,30 @@ impl Serialize for InOrder<'_> {
 
 /// Gives an entry opm's older form, which holds each manifest whole in place of the CSV's listing.
 pub fn embed_objects(entry: &mut Node, bundle: &Bundle) {
-    let manifests = bundle.files.iter().filter(|(path, _)| path.starts_with(MANIFESTS));
+    let manifests = bundle
+        .files
+        .iter()
+        .filter(|(path, _)| path.starts_with(MANIFESTS));
     let mut encoded = Vec::new();
     for (_, content) in manifests {
         let text = String::from_utf8_lossy(content);
-        let pieces = yaml::split(&text).into_iter().filter_map(|range| yaml::parse(&text[range], Pos::NONE).ok());
+        let pieces = yaml::split(&text)
+            .into_iter()
+            .filter_map(|range| yaml::parse(&text[range], Pos::NONE).ok());
         // opm takes only the first document of a file.
         let first = pieces.flat_map(|parsed| parsed.documents).next();
-        encoded.extend(first.map(|object| BASE64_STANDARD.encode(yaml::with_go_escapes(object.to_json()))));
+        encoded.extend(
+            first.map(|object| BASE64_STANDARD.encode(yaml::with_go_escapes(object.to_json()))),
+        );
     }
     encoded.sort();
     let mut properties = entry["properties"].items().to_vec();
     properties.retain(|it| it["type"].str() != CSV_METADATA);
-    properties.extend(encoded.into_iter().map(|data| property(OBJECT, map! { "data": data })));
+    properties.extend(
+        encoded
+            .into_iter()
+            .map(|data| property(OBJECT, map! { "data": data })),
+    );
     entry.set("properties", properties);
 }
 
@@ -83,15 +97,19 @@ fn gvk(group: &str, entry: &Node) -> Node {
 
 fn properties(bundle: &Bundle) -> Vec<Node> {
     let csv = &bundle.csv;
-    let mut all: Vec<_> =
-        bundle.properties().iter().map(|it| property(it["type"].str(), it["value"].clone())).collect();
+    let mut all: Vec<_> = bundle
+        .properties()
+        .iter()
+        .map(|it| property(it["type"].str(), it["value"].clone()))
+        .collect();
     if all.iter().all(|it| it["type"].str() != PACKAGE) {
         let identity = map! { "packageName": bundle.metadata.package(), "version": csv.given_version().unwrap_or_default(), "release": csv.at("spec.release") };
         all.push(property(PACKAGE, identity));
     }
     for object in bundle.of(Kind::Crd) {
-        let versions =
-            crd::versions(object).into_iter().map(|it| map! { "kind": crd::kind(object), "version": it.name });
+        let versions = crd::versions(object)
+            .into_iter()
+            .map(|it| map! { "kind": crd::kind(object), "version": it.name });
         all.extend(versions.map(|api| property("olm.gvk", gvk(crd::group(object), &api))));
     }
     for (kind, path) in [("olm.gvk", "owned"), ("olm.gvk.required", "required")] {
@@ -102,7 +120,11 @@ fn properties(bundle: &Bundle) -> Vec<Node> {
                 .map(|it| property(kind, gvk(it["group"].str(), it))),
         );
     }
-    all.extend(csv.required().iter().map(|it| property("olm.gvk.required", gvk(crd::group_in(it["name"].str()), it))));
+    all.extend(
+        csv.required()
+            .iter()
+            .map(|it| property("olm.gvk.required", gvk(crd::group_in(it["name"].str()), it))),
+    );
     for dependency in &bundle.metadata.dependencies {
         let value = &dependency["value"];
         all.push(match dependency["type"].str() {
@@ -127,7 +149,9 @@ fn listing(bundle: &Bundle) -> Node {
         "crdDescriptions": &spec["customresourcedefinitions"],
         "provider": &spec["provider"],
     };
-    ["annotations", "labels"].iter().for_each(|key| listing.set_or_remove(key, &metadata[key]));
+    ["annotations", "labels"]
+        .iter()
+        .for_each(|key| listing.set_or_remove(key, &metadata[key]));
     for key in [
         "description",
         "displayName",
@@ -146,9 +170,18 @@ fn listing(bundle: &Bundle) -> Node {
 
 fn related_images(bundle: &Bundle, own: &str) -> Vec<Node> {
     let mut all = bundle.csv.related_images().to_vec();
-    let running =
-        bundle.csv.deployments().iter().flat_map(pod::all_containers).map(|container| container["image"].str());
-    let mut listed: HashSet<_> = bundle.csv.related_images().iter().map(|it| it["image"].str()).collect();
+    let running = bundle
+        .csv
+        .deployments()
+        .iter()
+        .flat_map(pod::all_containers)
+        .map(|container| container["image"].str());
+    let mut listed: HashSet<_> = bundle
+        .csv
+        .related_images()
+        .iter()
+        .map(|it| it["image"].str())
+        .collect();
     for image in running.chain([own]) {
         if listed.insert(image) {
             all.push(map! { "name": "", "image": image });

@@ -34,21 +34,33 @@ fn properties(old: &Node, new: &Node) -> Vec<Node> {
 }
 
 fn required_package(property: &Node) -> Option<&str> {
-    (property["type"].str() == "olm.package.required").then(|| property["value"]["packageName"].str())
+    (property["type"].str() == "olm.package.required")
+        .then(|| property["value"]["packageName"].str())
 }
 
 fn listing(entry: &Node) -> Option<&Node> {
-    entry["properties"].items().iter().find(|it| it["type"].str() == CSV_METADATA).map(|it| &it["value"])
+    entry["properties"]
+        .items()
+        .iter()
+        .find(|it| it["type"].str() == CSV_METADATA)
+        .map(|it| &it["value"])
 }
 
 /// The APIs that an entry's own CSV owned or required, each with the type of its property.
 fn described_apis(entry: &Node) -> HashSet<(&str, [&str; 3])> {
     let mut apis = HashSet::new();
-    let Some(listing) = listing(entry) else { return apis };
+    let Some(listing) = listing(entry) else {
+        return apis;
+    };
     for (kind, list) in [("olm.gvk", "owned"), ("olm.gvk.required", "required")] {
-        for api in listing["crdDescriptions"][list].items().iter().chain(listing["apiServiceDefinitions"][list].items())
+        for api in listing["crdDescriptions"][list]
+            .items()
+            .iter()
+            .chain(listing["apiServiceDefinitions"][list].items())
         {
-            let group = api["group"].as_str().unwrap_or(crd::group_in(api["name"].str()));
+            let group = api["group"]
+                .as_str()
+                .unwrap_or(crd::group_in(api["name"].str()));
             apis.insert((kind, [group, api["version"].str(), api["kind"].str()]));
         }
     }
@@ -58,7 +70,10 @@ fn described_apis(entry: &Node) -> HashSet<(&str, [&str; 3])> {
 fn related_images(old: &Node, new: &Node) -> Vec<Node> {
     let own = new["relatedImages"].items();
     let names: HashSet<_> = own.iter().map(|it| it["name"].str()).collect();
-    let repositories: HashSet<_> = own.iter().map(|it| ImageName::split(it["image"].str()).repository).collect();
+    let repositories: HashSet<_> = own
+        .iter()
+        .map(|it| ImageName::split(it["image"].str()).repository)
+        .collect();
     // A container's image has no name there, and is known by its repository.
     let is_superseded = |entry: &Node| match entry["name"].str() {
         _ if entry["image"] == old["image"] => true,
@@ -70,10 +85,13 @@ fn related_images(old: &Node, new: &Node) -> Vec<Node> {
 
 /// The old list as it is, if it has all of the new one. Otherwise the new list, and then what is kept of the old.
 fn combined(old: &[Node], new: &[Node], is_superseded: impl Fn(&Node) -> bool) -> Vec<Node> {
-    let [in_old, in_new] = [old, new].map(|list| list.iter().map(Node::to_json).collect::<HashSet<_>>());
+    let [in_old, in_new] =
+        [old, new].map(|list| list.iter().map(Node::to_json).collect::<HashSet<_>>());
     if in_new.is_subset(&in_old) {
         return old.to_vec();
     }
-    let kept = old.iter().filter(|item| !in_new.contains(&item.to_json()) && !is_superseded(item));
+    let kept = old
+        .iter()
+        .filter(|item| !in_new.contains(&item.to_json()) && !is_superseded(item));
     new.iter().chain(kept).cloned().collect()
 }

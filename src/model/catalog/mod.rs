@@ -27,7 +27,12 @@ pub type Packages<'a> = IndexMap<&'a str, Package<'a>>;
 pub fn packages<'a>(blobs: impl Iterator<Item = &'a Node>) -> Packages<'a> {
     let mut packages = Packages::new();
     for blob in blobs {
-        let name = blob[if blob["schema"].str() == PACKAGE { "name" } else { "package" }].str();
+        let name = blob[if blob["schema"].str() == PACKAGE {
+            "name"
+        } else {
+            "package"
+        }]
+        .str();
         match blob["schema"].str() {
             PACKAGE => packages.entry(name).or_default().declarations.push(blob),
             CHANNEL => packages.entry(name).or_default().channels.push(blob),
@@ -55,7 +60,12 @@ pub fn version(bundle: &Node) -> Option<semver::Version> {
 /// The entries that no other replaces or skips. As in opm, `skipRange` does not count.
 pub fn heads(channel: &Node) -> Vec<&Node> {
     let entries = channel["entries"].items();
-    let superseded: std::collections::HashSet<_> =
-        entries.iter().flat_map(|it| it["skips"].strs().chain(it["replaces"].as_str())).collect();
-    entries.iter().filter(|entry| !superseded.contains(entry["name"].str())).collect()
+    let superseded: std::collections::HashSet<_> = entries
+        .iter()
+        .flat_map(|it| it["skips"].strs().chain(it["replaces"].as_str()))
+        .collect();
+    entries
+        .iter()
+        .filter(|entry| !superseded.contains(entry["name"].str()))
+        .collect()
 }

@@ -40,7 +40,9 @@ impl Canonical<'_> {
                 return self.apply(node, shape, name);
             }
             (Shape::List(inner), Value::Seq(items)) => {
-                return items.iter_mut().for_each(|item| self.apply(item, inner, name));
+                return items
+                    .iter_mut()
+                    .for_each(|item| self.apply(item, inner, name));
             }
             (Shape::Map(inner), Value::Map(map)) => {
                 return map.retain(|key, value| {
@@ -53,7 +55,9 @@ impl Canonical<'_> {
             {
                 Some(self.stringify(node, name))
             }
-            (Shape::Float, Value::Int(_) | Value::Uint(_) | Value::Float(_)) => node.number().map(Value::from_float),
+            (Shape::Float, Value::Int(_) | Value::Uint(_) | Value::Float(_)) => {
+                node.number().map(Value::from_float)
+            }
             (Shape::Quantity, Value::Str(text)) => quantity::canonical(text).map(text_value),
             (Shape::Quantity, Value::Int(_) | Value::Uint(_) | Value::Float(_)) => {
                 quantity::canonical(&node.to_json()).map(text_value)
@@ -62,18 +66,24 @@ impl Canonical<'_> {
                 .parse::<jiff::Timestamp>()
                 .ok()
                 .map(|time| text_value(time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())),
-            (Shape::Version, Value::Str(text)) => {
-                semver::Version::parse(text).ok().map(|version| text_value(version.to_string()))
-            }
+            (Shape::Version, Value::Str(text)) => semver::Version::parse(text)
+                .ok()
+                .map(|version| text_value(version.to_string())),
             (Shape::Bytes, Value::Str(text)) => BASE64_STANDARD
                 .decode(text.replace(['\r', '\n'], ""))
                 .ok()
                 .map(|bytes| text_value(BASE64_STANDARD.encode(bytes))),
-            _ => return self.findings.push(say::wrong_type(pos, name, describe(shape), got)),
+            _ => {
+                return self
+                    .findings
+                    .push(say::wrong_type(pos, name, describe(shape), got));
+            }
         };
         match refined {
             Some(value) => node.value = value,
-            None => self.findings.push(say::wrong_value(pos, name, describe(shape))),
+            None => self
+                .findings
+                .push(say::wrong_value(pos, name, describe(shape))),
         }
     }
 
@@ -83,9 +93,14 @@ impl Canonical<'_> {
             Some(field) => self.field(node, field),
             None => {
                 // Go matches field names in any case.
-                match kind.fields.iter().find(|field| field.name.eq_ignore_ascii_case(key)) {
+                match kind
+                    .fields
+                    .iter()
+                    .find(|field| field.name.eq_ignore_ascii_case(key))
+                {
                     Some(field) => {
-                        self.findings.push(say::miscased_field(node.pos, key, field.name));
+                        self.findings
+                            .push(say::miscased_field(node.pos, key, field.name));
                         miscased.push((field, std::mem::take(node)));
                     }
                     None if node.is_null() => {}
@@ -96,7 +111,8 @@ impl Canonical<'_> {
         });
         for (field, mut node) in miscased {
             if map.get(field.name).is_some() {
-                self.findings.push(say::duplicate_key(map.slot(field.name).pos, field.name));
+                self.findings
+                    .push(say::duplicate_key(map.slot(field.name).pos, field.name));
             } else if self.field(&mut node, field) {
                 *map.slot(field.name) = node;
             }
@@ -116,10 +132,18 @@ impl Canonical<'_> {
 
     fn stringify(&mut self, node: &Node, name: &str) -> Value {
         let text = scalar_text(&node.value).unwrap_or_default();
-        let written = self.sources.text_from(node.pos).split([' ', '\t', '\r', '\n', ',', ':', ']', '}']);
+        let written = self
+            .sources
+            .text_from(node.pos)
+            .split([' ', '\t', '\r', '\n', ',', ':', ']', '}']);
         // The position is that of the key, if there is one, and the value is the next word.
-        if !written.filter(|word| !word.is_empty()).take(2).any(|word| word == text) {
-            self.findings.push(say::value_retyped(node.pos, name, &text));
+        if !written
+            .filter(|word| !word.is_empty())
+            .take(2)
+            .any(|word| word == text)
+        {
+            self.findings
+                .push(say::value_retyped(node.pos, name, &text));
         }
         text_value(text)
     }
@@ -133,10 +157,19 @@ fn unknown(key: &str, node: &Node, kind: &Type) -> Finding {
 }
 
 fn add_constants(map: &mut Map, kind: &Type) {
-    for field in if kind.has_constants { &kind.fields[..] } else { &[] } {
-        if matches!(field.written, Written::Always | Written::AlwaysOrNull) && map.get(field.name).is_none() {
-            map.slot(field.name).value =
-                if field.written == Written::Always { zero(&field.shape) } else { Value::Null };
+    for field in if kind.has_constants {
+        &kind.fields[..]
+    } else {
+        &[]
+    } {
+        if matches!(field.written, Written::Always | Written::AlwaysOrNull)
+            && map.get(field.name).is_none()
+        {
+            map.slot(field.name).value = if field.written == Written::Always {
+                zero(&field.shape)
+            } else {
+                Value::Null
+            };
         }
     }
 }
@@ -180,9 +213,13 @@ fn describe(shape: &Shape) -> &'static str {
 /// Removes the `creationTimestamp: null` that the canonical form gives all metadata and that a CSV never has.
 pub fn drop_timestamps(node: &mut Node, shape: &Shape) {
     match (shape, &mut node.value) {
-        (Shape::List(inner), Value::Seq(items)) => items.iter_mut().for_each(|item| drop_timestamps(item, inner)),
+        (Shape::List(inner), Value::Seq(items)) => items
+            .iter_mut()
+            .for_each(|item| drop_timestamps(item, inner)),
         (Shape::Struct(id), Value::Map(map)) => map.retain(|key, child| {
-            id.get().field(key).inspect(|field| drop_timestamps(child, &field.shape));
+            id.get()
+                .field(key)
+                .inspect(|field| drop_timestamps(child, &field.shape));
             key != "creationTimestamp"
         }),
         _ => {}

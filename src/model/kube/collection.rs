@@ -25,7 +25,10 @@ impl Collection {
             } else {
                 object.name()
             };
-            let namesakes = collection.by_name.entry(key(object.kind, name)).or_default();
+            let namesakes = collection
+                .by_name
+                .entry(key(object.kind, name))
+                .or_default();
             if let [first] = namesakes[..] {
                 contents.insert(collection.objects[first.0].to_json());
             }
@@ -49,14 +52,19 @@ impl Collection {
     /// The objects of this kind and name, in any namespace.
     pub fn named<'a>(&'a self, kind: Kind, name: &str) -> Vec<&'a Object> {
         let ids = self.by_name.get(&key(kind, name)).into_iter().flatten();
-        ids.map(|id| &self.objects[id.0]).filter(|object| object.kind == kind && object.name() == name).collect()
+        ids.map(|id| &self.objects[id.0])
+            .filter(|object| object.kind == kind && object.name() == name)
+            .collect()
     }
 
     /// The object in this namespace, or else the only one of its name: kustomize bases often leave `namespace: system`.
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
         match self.named(kind, name)[..] {
             [only] => Some(only),
-            ref several => several.iter().find(|object| object.namespace() == namespace).copied(),
+            ref several => several
+                .iter()
+                .find(|object| object.namespace() == namespace)
+                .copied(),
         }
     }
 

@@ -27,14 +27,24 @@ pub fn kind(crd: &Object) -> &str {
 
 pub fn versions(crd: &Object) -> Vec<Version<'_>> {
     let shared_schema = crd.at("spec.validation.openAPIV3Schema");
-    match (crd.at("spec.versions").items(), crd.at("spec.version").as_str()) {
-        ([], Some(name)) => vec![Version { name, served: true, storage: true, schema: shared_schema }],
+    match (
+        crd.at("spec.versions").items(),
+        crd.at("spec.version").as_str(),
+    ) {
+        ([], Some(name)) => vec![Version {
+            name,
+            served: true,
+            storage: true,
+            schema: shared_schema,
+        }],
         (listed, _) => (listed.iter())
             .map(|version| Version {
                 name: version["name"].str(),
                 served: version["served"].is_true(),
                 storage: version["storage"].is_true(),
-                schema: Some(version.at("schema.openAPIV3Schema")).filter(|own| own.is_map()).unwrap_or(shared_schema),
+                schema: Some(version.at("schema.openAPIV3Schema"))
+                    .filter(|own| own.is_map())
+                    .unwrap_or(shared_schema),
             })
             .collect(),
     }
@@ -48,7 +58,10 @@ pub fn served(crd: &Object) -> impl Iterator<Item = Version<'_>> {
 pub fn conversion_webhook(crd: &Object) -> Option<(&Node, &Node)> {
     let conversion = crd.at("spec.conversion");
     let layouts = [
-        (&conversion["webhook"], conversion.at("webhook.clientConfig")),
+        (
+            &conversion["webhook"],
+            conversion.at("webhook.clientConfig"),
+        ),
         (conversion, &conversion["webhookClientConfig"]),
     ];
     layouts.into_iter().find(|(_, client)| client.is_map())

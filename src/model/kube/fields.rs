@@ -59,23 +59,43 @@ struct Table {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut words: Vec<(&str, Vec<&str>)> = Vec::new();
-    for line in include_str!("fields.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in include_str!("fields.txt")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
         match words.last_mut() {
-            Some((_, fields)) if line.starts_with(' ') => fields.extend(line.split_ascii_whitespace()),
+            Some((_, fields)) if line.starts_with(' ') => {
+                fields.extend(line.split_ascii_whitespace())
+            }
             _ => words.push((line, Vec::new())),
         }
     }
-    let ids = words.iter().enumerate().map(|(index, (name, _))| (*name, TypeId(index))).collect();
+    let ids = words
+        .iter()
+        .enumerate()
+        .map(|(index, (name, _))| (*name, TypeId(index)))
+        .collect();
     let types = words.iter().map(|(name, fields)| {
         let fields: Vec<_> = fields.iter().map(|word| field(word, &ids)).collect();
-        let has_constants = fields.iter().any(|field| matches!(field.written, Written::Always | Written::AlwaysOrNull));
-        Type { name, fields, has_constants }
+        let has_constants = fields
+            .iter()
+            .any(|field| matches!(field.written, Written::Always | Written::AlwaysOrNull));
+        Type {
+            name,
+            fields,
+            has_constants,
+        }
     });
-    Table { types: types.collect(), ids }
+    Table {
+        types: types.collect(),
+        ids,
+    }
 });
 
 fn field(word: &'static str, ids: &HashMap<&str, TypeId>) -> Field {
-    let (head, rest) = word.split_once(':').expect("fields.txt gives every field a shape");
+    let (head, rest) = word
+        .split_once(':')
+        .expect("fields.txt gives every field a shape");
     let mut parts = rest.split(';');
     Field {
         name: head.trim_end_matches(['?', '!', '~']),
@@ -143,6 +163,10 @@ impl Type {
 #[test]
 fn fields_are_in_byte_order() {
     for kind in &TABLE.types {
-        assert!(kind.fields.is_sorted_by(|a, b| a.name < b.name), "{}", kind.name);
+        assert!(
+            kind.fields.is_sorted_by(|a, b| a.name < b.name),
+            "{}",
+            kind.name
+        );
     }
 }

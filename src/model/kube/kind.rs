@@ -35,8 +35,12 @@ impl Kind {
             ("rbac.authorization.k8s.io", "ClusterRole") => Kind::ClusterRole,
             ("rbac.authorization.k8s.io", "RoleBinding") => Kind::RoleBinding,
             ("rbac.authorization.k8s.io", "ClusterRoleBinding") => Kind::ClusterRoleBinding,
-            ("admissionregistration.k8s.io", "ValidatingWebhookConfiguration") => Kind::ValidatingWebhooks,
-            ("admissionregistration.k8s.io", "MutatingWebhookConfiguration") => Kind::MutatingWebhooks,
+            ("admissionregistration.k8s.io", "ValidatingWebhookConfiguration") => {
+                Kind::ValidatingWebhooks
+            }
+            ("admissionregistration.k8s.io", "MutatingWebhookConfiguration") => {
+                Kind::MutatingWebhooks
+            }
             ("scorecard.operatorframework.io", "Configuration") => Kind::Scorecard,
             ("", "Secret") => Kind::Secret,
             ("", "ConfigMap") => Kind::ConfigMap,

@@ -4,7 +4,9 @@
 pub const LABEL_LIMIT: usize = 63;
 
 pub(super) fn is_word(text: &str, is_edge: fn(char) -> bool, inner: &str) -> bool {
-    text.starts_with(is_edge) && text.ends_with(is_edge) && text.chars().all(|c| is_edge(c) || inner.contains(c))
+    text.starts_with(is_edge)
+        && text.ends_with(is_edge)
+        && text.chars().all(|c| is_edge(c) || inner.contains(c))
 }
 
 pub(super) fn is_lower(c: char) -> bool {
@@ -25,12 +27,15 @@ pub fn is_subdomain(text: &str) -> bool {
 }
 
 pub fn is_label_value(text: &str) -> bool {
-    text.is_empty() || (text.len() <= LABEL_LIMIT && is_word(text, |c| c.is_ascii_alphanumeric(), "-_."))
+    text.is_empty()
+        || (text.len() <= LABEL_LIMIT && is_word(text, |c| c.is_ascii_alphanumeric(), "-_."))
 }
 
 /// The key of a label or an annotation.
 pub fn is_key(text: &str) -> bool {
-    let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
+    let (prefix, name) = text
+        .split_once('/')
+        .map_or((None, text), |(prefix, name)| (Some(prefix), name));
     prefix.is_none_or(is_subdomain) && !name.is_empty() && is_label_value(name)
 }
 

@@ -22,7 +22,12 @@ pub struct Object {
 
 impl Object {
     pub fn new(node: Node) -> Object {
-        let mut object = Object { id: ObjectId::default(), kind: Kind::Other, node, size: 0 };
+        let mut object = Object {
+            id: ObjectId::default(),
+            kind: Kind::Other,
+            node,
+            size: 0,
+        };
         object.kind = Kind::of(object.group(), object.kind_name());
         object
     }
@@ -32,11 +37,15 @@ impl Object {
     }
 
     pub fn group(&self) -> &str {
-        self.api_version().split_once('/').map_or("", |(group, _)| group)
+        self.api_version()
+            .split_once('/')
+            .map_or("", |(group, _)| group)
     }
 
     pub fn version(&self) -> &str {
-        self.api_version().split_once('/').map_or(self.api_version(), |(_, version)| version)
+        self.api_version()
+            .split_once('/')
+            .map_or(self.api_version(), |(_, version)| version)
     }
 
     pub fn kind_name(&self) -> &str {
@@ -77,7 +86,10 @@ impl std::borrow::Borrow<Node> for Object {
 
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self["metadata"]["name"].as_str().or(self["metadata"]["generateName"].as_str()) {
+        match self["metadata"]["name"]
+            .as_str()
+            .or(self["metadata"]["generateName"].as_str())
+        {
             Some(name) => write!(f, "{} `{name}`", self.kind_name()),
             None => write!(f, "this {}", self.kind_name()),
         }

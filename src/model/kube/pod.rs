@@ -21,7 +21,9 @@ pub fn labels(deployment: &Node) -> &Node {
 }
 
 pub fn account(deployment: &Node) -> &str {
-    spec(deployment)["serviceAccountName"].as_str().unwrap_or(DEFAULT_ACCOUNT)
+    spec(deployment)["serviceAccountName"]
+        .as_str()
+        .unwrap_or(DEFAULT_ACCOUNT)
 }
 
 pub fn containers(deployment: &Node) -> &[Node] {
@@ -30,7 +32,9 @@ pub fn containers(deployment: &Node) -> &[Node] {
 
 /// Containers, then init containers.
 pub fn all_containers(deployment: &Node) -> impl Iterator<Item = &Node> {
-    containers(deployment).iter().chain(spec(deployment)["initContainers"].items())
+    containers(deployment)
+        .iter()
+        .chain(spec(deployment)["initContainers"].items())
 }
 
 pub fn volumes(deployment: &Node) -> &[Node] {
@@ -40,17 +44,29 @@ pub fn volumes(deployment: &Node) -> &[Node] {
 /// The paths at which each volume is mounted, in any container.
 pub fn mount_paths(deployment: &Node) -> HashMap<&str, Vec<&str>> {
     let mut paths: HashMap<_, Vec<_>> = HashMap::new();
-    for mount in all_containers(deployment).flat_map(|container| container["volumeMounts"].items()) {
-        paths.entry(mount["name"].str()).or_default().push(mount["mountPath"].str());
+    for mount in all_containers(deployment).flat_map(|container| container["volumeMounts"].items())
+    {
+        paths
+            .entry(mount["name"].str())
+            .or_default()
+            .push(mount["mountPath"].str());
     }
     paths
 }
 
 /// The nodes that name a volume's Secrets, each with the source that it stands in.
 pub fn secrets_of(volume: &Node) -> impl Iterator<Item = (&Node, &Node)> {
-    let projected = volume.at("projected.sources").items().iter().map(|source| (&source["secret"], "name"));
-    let sources = [(&volume["secret"], "secretName")].into_iter().chain(projected);
-    sources.map(|(source, key)| (&source[key], source)).filter(|(name, _)| !name.is_empty())
+    let projected = volume
+        .at("projected.sources")
+        .items()
+        .iter()
+        .map(|source| (&source["secret"], "name"));
+    let sources = [(&volume["secret"], "secretName")]
+        .into_iter()
+        .chain(projected);
+    sources
+        .map(|(source, key)| (&source[key], source))
+        .filter(|(name, _)| !name.is_empty())
 }
 
 /// The container that declares a port, and the port's number.
@@ -67,7 +83,9 @@ pub fn declared_port<'a>(deployment: &'a Node, target: &IntOrString) -> Option<(
 
 /// Where a Service's port leads: Kubernetes reads a missing or zero `targetPort` as that port itself.
 pub fn target_port(declared: Option<IntOrString>, port: i32) -> IntOrString {
-    declared.filter(|target| *target != IntOrString::Int(0)).unwrap_or(IntOrString::Int(port))
+    declared
+        .filter(|target| *target != IntOrString::Int(0))
+        .unwrap_or(IntOrString::Int(port))
 }
 
 /// The number of a port, unless it is a name that no container declares.
@@ -82,7 +100,12 @@ pub fn port_number(deployment: &Node, port: &IntOrString) -> Option<i32> {
 pub fn workload_account(workload: &Node) -> Option<&str> {
     let specs = [SPEC, "spec.jobTemplate.spec.template.spec", "spec"].map(|path| workload.at(path));
     let spec = specs.into_iter().find(|spec| spec["containers"].is_seq())?;
-    Some(spec["serviceAccountName"].as_str().or(spec["serviceAccount"].as_str()).unwrap_or(DEFAULT_ACCOUNT))
+    Some(
+        spec["serviceAccountName"]
+            .as_str()
+            .or(spec["serviceAccount"].as_str())
+            .unwrap_or(DEFAULT_ACCOUNT),
+    )
 }
 
 pub fn port_text(port: &IntOrString) -> String {

@@ -31,12 +31,15 @@ pub struct Metadata {
 
 impl Bundle {
     pub fn of(&self, kind: Kind) -> impl Iterator<Item = &Object> + Clone {
-        self.manifests.iter().filter(move |object| object.kind == kind)
+        self.manifests
+            .iter()
+            .filter(move |object| object.kind == kind)
     }
 
     /// Those in the CSV's annotation, then those in `metadata/`.
     pub fn properties(&self) -> Vec<Node> {
-        let annotated = Node::from_json(self.csv.annotation("olm.properties").str()).unwrap_or_default();
+        let annotated =
+            Node::from_json(self.csv.annotation("olm.properties").str()).unwrap_or_default();
         [annotated.items(), &self.metadata.properties].concat()
     }
 
@@ -52,10 +55,16 @@ impl Metadata {
     }
 
     pub fn channels(&self) -> impl Iterator<Item = &str> + Clone {
-        self.annotations[metadata::CHANNELS].str().split(',').map(str::trim).filter(|name| !name.is_empty())
+        self.annotations[metadata::CHANNELS]
+            .str()
+            .split(',')
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
     }
 
     pub fn default_channel(&self) -> Option<&str> {
-        self.annotations[metadata::DEFAULT_CHANNEL].as_str().filter(|name| !name.is_empty())
+        self.annotations[metadata::DEFAULT_CHANNEL]
+            .as_str()
+            .filter(|name| !name.is_empty())
     }
 }

@@ -22,7 +22,10 @@ impl Csv {
     }
 
     pub fn webhooks(&self) -> impl Iterator<Item = Webhook<'_>> + Clone {
-        self.at("spec.webhookdefinitions").items().iter().map(Webhook)
+        self.at("spec.webhookdefinitions")
+            .items()
+            .iter()
+            .map(Webhook)
     }
 
     pub fn deployments(&self) -> &[Node] {
@@ -32,9 +35,16 @@ impl Csv {
     /// The Deployments that serve webhooks, each with those webhooks.
     pub fn servers(&self) -> Vec<(&Node, Vec<Webhook<'_>>)> {
         let mut served: IndexMap<&str, Vec<Webhook>> = IndexMap::new();
-        self.webhooks().for_each(|webhook| served.entry(webhook.deployment()).or_default().push(webhook));
+        self.webhooks().for_each(|webhook| {
+            served
+                .entry(webhook.deployment())
+                .or_default()
+                .push(webhook)
+        });
         let deployments = self.deployments().iter();
-        deployments.filter_map(|entry| Some((entry, served.swap_remove(entry["name"].str())?))).collect()
+        deployments
+            .filter_map(|entry| Some((entry, served.swap_remove(entry["name"].str())?)))
+            .collect()
     }
 
     pub fn permissions(&self) -> &[Node] {
@@ -67,12 +77,14 @@ impl Csv {
 
     /// The container that scaffolds call `manager`, or else the first pod's default one, with its Deployment.
     pub fn manager(&self) -> Option<(&Node, &Node)> {
-        let all = self
-            .deployments()
-            .iter()
-            .flat_map(|entry| pod::containers(entry).iter().map(move |container| (entry, container)));
+        let all = self.deployments().iter().flat_map(|entry| {
+            pod::containers(entry)
+                .iter()
+                .map(move |container| (entry, container))
+        });
         let find = |is_it: fn(&Node, &str) -> bool| {
-            all.clone().find(|(entry, container)| is_it(entry, container["name"].str()))
+            all.clone()
+                .find(|(entry, container)| is_it(entry, container["name"].str()))
         };
         find(|_, name| name == "manager")
             .or_else(|| {
@@ -86,7 +98,9 @@ impl Csv {
 
     /// The annotation that holds the examples.
     pub fn examples(&self) -> &Node {
-        Some(self.annotation("alm-examples")).filter(|own| !own.is_null()).unwrap_or(self.annotation("olm.examples"))
+        Some(self.annotation("alm-examples"))
+            .filter(|own| !own.is_null())
+            .unwrap_or(self.annotation("olm.examples"))
     }
 
     /// What says which releases it upgrades from, under the keys of a channel's entry.
@@ -101,17 +115,25 @@ impl Csv {
     /// `None` where the canonical form only filled in `0.0.0`.
     pub fn given_version(&self) -> Option<&str> {
         let version = self.at("spec.version");
-        version.as_str().filter(|text| version.pos != crate::text::source::Pos::NONE || *text != "0.0.0")
+        version
+            .as_str()
+            .filter(|text| version.pos != crate::text::source::Pos::NONE || *text != "0.0.0")
     }
 
     pub fn version(&self) -> semver::Version {
-        self.at("spec.version").str().parse().unwrap_or(semver::Version::new(0, 0, 0))
+        self.at("spec.version")
+            .str()
+            .parse()
+            .unwrap_or(semver::Version::new(0, 0, 0))
     }
 
     /// The install modes that it supports.
     pub fn install_modes(&self) -> Vec<&str> {
         let modes = self.at("spec.installModes").items().iter();
-        modes.filter(|mode| mode["supported"].is_true()).map(|mode| mode["type"].str()).collect()
+        modes
+            .filter(|mode| mode["supported"].is_true())
+            .map(|mode| mode["type"].str())
+            .collect()
     }
 }
 
@@ -129,7 +151,9 @@ impl<'a> Webhook<'a> {
     }
 
     pub fn kind(self) -> Option<WebhookKind> {
-        WebhookKind::ALL.into_iter().find(|kind| kind.type_name() == self.0["type"].str())
+        WebhookKind::ALL
+            .into_iter()
+            .find(|kind| kind.type_name() == self.0["type"].str())
     }
 
     pub fn deployment(self) -> &'a str {
@@ -138,7 +162,10 @@ impl<'a> Webhook<'a> {
 
     /// The port of OLM's Service.
     pub fn port(self) -> i32 {
-        self.0["containerPort"].int().and_then(|port| port.try_into().ok()).unwrap_or(SERVICE_PORT)
+        self.0["containerPort"]
+            .int()
+            .and_then(|port| port.try_into().ok())
+            .unwrap_or(SERVICE_PORT)
     }
 
     /// The port of the pod.

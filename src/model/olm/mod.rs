@@ -52,7 +52,11 @@ pub enum WebhookKind {
 }
 
 impl WebhookKind {
-    pub const ALL: [WebhookKind; 3] = [WebhookKind::Validating, WebhookKind::Mutating, WebhookKind::Conversion];
+    pub const ALL: [WebhookKind; 3] = [
+        WebhookKind::Validating,
+        WebhookKind::Mutating,
+        WebhookKind::Conversion,
+    ];
 
     /// The `type` of a webhook definition.
     pub fn type_name(self) -> &'static str {
@@ -75,8 +79,15 @@ impl fmt::Display for WebhookKind {
 }
 
 /// The fields that a CSV's webhook definition shares with an admission webhook.
-pub const ADMISSION_FIELDS: [&str; 7] =
-    ["rules", "failurePolicy", "matchPolicy", "objectSelector", "reinvocationPolicy", "sideEffects", "timeoutSeconds"];
+pub const ADMISSION_FIELDS: [&str; 7] = [
+    "rules",
+    "failurePolicy",
+    "matchPolicy",
+    "objectSelector",
+    "reinvocationPolicy",
+    "sideEffects",
+    "timeoutSeconds",
+];
 
 /// OLM's two generations.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -90,7 +101,12 @@ pub const SERVICE_PORT: i32 = 443;
 
 pub const ALL_NAMESPACES: &str = "AllNamespaces";
 
-pub const INSTALL_MODES: [&str; 4] = ["OwnNamespace", "SingleNamespace", "MultiNamespace", ALL_NAMESPACES];
+pub const INSTALL_MODES: [&str; 4] = [
+    "OwnNamespace",
+    "SingleNamespace",
+    "MultiNamespace",
+    ALL_NAMESPACES,
+];
 
 /// What a bundle's manifests may come to, each gzipped and in base64: OLM v0 unpacks them into one ConfigMap.
 pub const SIZE_LIMIT: usize = 1 << 20;
@@ -104,8 +120,11 @@ pub struct CertVolume {
     pub files: [&'static str; 2],
 }
 
-pub const WEBHOOK_CERT: CertVolume =
-    CertVolume { name: "webhook-cert", path: "/tmp/k8s-webhook-server/serving-certs", files: ["tls.crt", "tls.key"] };
+pub const WEBHOOK_CERT: CertVolume = CertVolume {
+    name: "webhook-cert",
+    path: "/tmp/k8s-webhook-server/serving-certs",
+    files: ["tls.crt", "tls.key"],
+};
 
 pub const API_SERVICE_CERT: CertVolume = CertVolume {
     name: "apiservice-cert",
@@ -130,7 +149,11 @@ pub fn service_name(deployment: &str) -> String {
 
 /// How OLM v1 joins two parts of a name. It can come to 64 characters there too.
 pub fn shortened(base: &str, suffix: &str) -> String {
-    let room = if base.len() + suffix.len() > 63 { 62 - suffix.len() } else { base.len() };
+    let room = if base.len() + suffix.len() > 63 {
+        62 - suffix.len()
+    } else {
+        base.len()
+    };
     format!("{}-{suffix}", base.chars().take(room).collect::<String>())
 }
 

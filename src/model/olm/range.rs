@@ -19,7 +19,11 @@ struct Term {
 
 impl Range {
     pub fn contains(&self, version: &Version) -> bool {
-        self.0.iter().any(|terms| terms.iter().all(|term| term.accepted.contains(&term.place(version))))
+        self.0.iter().any(|terms| {
+            terms
+                .iter()
+                .all(|term| term.accepted.contains(&term.place(version)))
+        })
     }
 }
 
@@ -38,20 +42,32 @@ impl Term {
         let (version, end) = match text.split('.').collect::<Vec<_>>()[..] {
             [major, "x"] | [major, "x", "x"] => {
                 let major = major.parse().ok()?;
-                (Version::new(major, 0, 0), Some(Version::new(major.checked_add(1)?, 0, 0)))
+                (
+                    Version::new(major, 0, 0),
+                    Some(Version::new(major.checked_add(1)?, 0, 0)),
+                )
             }
             [major, minor, "x"] => {
                 let (major, minor) = (major.parse().ok()?, minor.parse().ok()?);
-                (Version::new(major, minor, 0), Some(Version::new(major, minor.checked_add(1)?, 0)))
+                (
+                    Version::new(major, minor, 0),
+                    Some(Version::new(major, minor.checked_add(1)?, 0)),
+                )
             }
             _ => (text.parse().ok()?, None),
         };
-        Some(Term { accepted, version, end })
+        Some(Term {
+            accepted,
+            version,
+            end,
+        })
     }
 
     fn place(&self, version: &Version) -> Ordering {
         match version.cmp_precedence(&self.version) {
-            Ordering::Greater if self.end.as_ref().is_some_and(|end| version < end) => Ordering::Equal,
+            Ordering::Greater if self.end.as_ref().is_some_and(|end| version < end) => {
+                Ordering::Equal
+            }
             order => order,
         }
     }
@@ -61,7 +77,11 @@ impl FromStr for Range {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Range, ()> {
-        text.split("||").map(terms).collect::<Option<_>>().map(Range).ok_or(())
+        text.split("||")
+            .map(terms)
+            .collect::<Option<_>>()
+            .map(Range)
+            .ok_or(())
     }
 }
 
@@ -70,7 +90,14 @@ fn terms(text: &str) -> Option<Vec<Term>> {
     while let Some(word) = words.next() {
         let version = word.trim_start_matches(['<', '>', '=', '!']);
         let operator = &word[..word.len() - version.len()];
-        terms.push(Term::parse(operator, if version.is_empty() { words.next()? } else { version })?);
+        terms.push(Term::parse(
+            operator,
+            if version.is_empty() {
+                words.next()?
+            } else {
+                version
+            },
+        )?);
     }
     (!terms.is_empty()).then_some(terms)
 }
@@ -85,9 +112,20 @@ fn ranges_hold_what_olm_says_they_hold() {
         ("<=1.2.x", "1.2.9", "1.3.0"),
     ] {
         let range: Range = range.parse().unwrap();
-        assert!(range.contains(&inside.parse().unwrap()) && !range.contains(&outside.parse().unwrap()), "{range:?}");
+        assert!(
+            range.contains(&inside.parse().unwrap()) && !range.contains(&outside.parse().unwrap()),
+            "{range:?}"
+        );
     }
-    for broken in ["", ">=1.0", "<v1.0.0", "~1.0.0", "1.0.0 ||", ">=1.0.0, <2.0.0", ">="] {
+    for broken in [
+        "",
+        ">=1.0",
+        "<v1.0.0",
+        "~1.0.0",
+        "1.0.0 ||",
+        ">=1.0.0, <2.0.0",
+        ">=",
+    ] {
         assert!(broken.parse::<Range>().is_err(), "{broken}");
     }
 }

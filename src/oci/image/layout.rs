@@ -14,13 +14,18 @@ use crate::text::yaml::Node;
 pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Finding> {
     let _turn = disk::take_turn(folder);
     let index_path = folder.join("index.json");
-    let old = index_path.exists().then(|| disk::read_bytes(&index_path, INPUT_LIMIT)).transpose()?;
+    let old = index_path
+        .exists()
+        .then(|| disk::read_bytes(&index_path, INPUT_LIMIT))
+        .transpose()?;
     let mut index = match &old {
         Some(content) => parse_index(content).ok_or_else(|| not_an_index(&index_path))?,
         None => Node::of(&ImageIndex::default()),
     };
     let mut own = image.manifest.descriptor(MediaType::ImageManifest);
-    own.set_annotations(Some([(ANNOTATION_REF_NAME.to_owned(), tag.to_owned())].into()));
+    own.set_annotations(Some(
+        [(ANNOTATION_REF_NAME.to_owned(), tag.to_owned())].into(),
+    ));
     let mut manifests = index["manifests"].items().to_vec();
     manifests.retain(|it| it["annotations"][ANNOTATION_REF_NAME].as_str() != Some(tag));
     manifests.push(Node::of(&own));
@@ -31,7 +36,10 @@ pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Findi
     // The index goes last, so that it never names a blob that is not there.
     let mut changes = Changes::default();
     for blob in [&image.layer, &image.config, &image.manifest] {
-        changes.write(folder.join("blobs").join(blob.digest.replace(':', "/")), &blob.content);
+        changes.write(
+            folder.join("blobs").join(blob.digest.replace(':', "/")),
+            &blob.content,
+        );
     }
     let marker_path = folder.join("oci-layout");
     if !marker_path.exists() {
@@ -48,5 +56,7 @@ fn parse_index(content: &[u8]) -> Option<Node> {
 
 fn not_an_index(path: &Path) -> Finding {
     let cause = format!("`{}` is not the index of an image layout", path.display());
-    Code::Io.at(Pos::NONE, cause).help("name another folder in `--oci-layout`")
+    Code::Io
+        .at(Pos::NONE, cause)
+        .help("name another folder in `--oci-layout`")
 }

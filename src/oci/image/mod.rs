@@ -33,8 +33,14 @@ pub struct Platform {
 
 impl Blob {
     fn new(content: Vec<u8>) -> Blob {
-        let hex: String = Sha256::digest(&content).iter().map(|byte| format!("{byte:02x}")).collect();
-        Blob { digest: format!("sha256:{hex}"), content }
+        let hex: String = Sha256::digest(&content)
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        Blob {
+            digest: format!("sha256:{hex}"),
+            content,
+        }
     }
 
     fn descriptor(&self, media_type: oci_spec::image::MediaType) -> oci_spec::image::Descriptor {

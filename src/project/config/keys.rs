@@ -14,7 +14,12 @@ use crate::text::yaml::Node;
 
 /// Settings for bundlesmith. Flags win over them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of settings")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "a map of settings"
+)]
 pub struct Config {
     /// The format of this file.
     #[schemars(range(min = 1, max = 1))]
@@ -68,7 +73,12 @@ pub struct Config {
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a map of CSV settings")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "a map of CSV settings"
+)]
 pub struct Csv {
     /// The `containerImage` annotation: an image, or `auto` for the manager's.
     pub container_image: Option<String>,
@@ -102,7 +112,11 @@ pub struct RelatedImage {
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a map with `allow` and `deny`")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map with `allow` and `deny`"
+)]
 pub struct Findings {
     /// Codes that become notes.
     #[schemars(with = "Vec<String>")]
@@ -129,7 +143,12 @@ pub struct Scheduling {
 /// As in a pod's spec.
 // k8s-openapi's type would pass over a misspelt key.
 #[derive(Clone, Debug, Default, Deserialize, serde::Serialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a toleration")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "a toleration"
+)]
 pub struct Toleration {
     key: String,
     operator: String,
@@ -147,7 +166,8 @@ pub struct Exclusion {
 
 impl Exclusion {
     pub fn covers(&self, object: &Object) -> bool {
-        self.kind.eq_ignore_ascii_case(object.kind_name()) && (self.name == "*" || self.name == object.name())
+        self.kind.eq_ignore_ascii_case(object.kind_name())
+            && (self.name == "*" || self.name == object.name())
     }
 }
 
@@ -155,8 +175,13 @@ impl TryFrom<String> for Exclusion {
     type Error = String;
 
     fn try_from(text: String) -> Result<Exclusion, String> {
-        let (kind, name) = text.split_once('/').ok_or_else(|| format!("`{text}` is not of the form `Kind/name`"))?;
-        Ok(Exclusion { kind: kind.to_owned(), name: name.to_owned() })
+        let (kind, name) = text
+            .split_once('/')
+            .ok_or_else(|| format!("`{text}` is not of the form `Kind/name`"))?;
+        Ok(Exclusion {
+            kind: kind.to_owned(),
+            name: name.to_owned(),
+        })
     }
 }
 

@@ -65,21 +65,31 @@ impl Arguments {
         for (key, value) in pairs(text)? {
             match key {
                 _ if !known.contains(&key) => {
-                    let hint = nearest(key, known.iter().copied()).map(|meant| format!("did you mean `{meant}`?"));
+                    let hint = nearest(key, known.iter().copied())
+                        .map(|meant| format!("did you mean `{meant}`?"));
                     return Err(format!(
                         "`{key}` is no argument here; {}",
                         hint.unwrap_or(format!("there are {}", list(known)))
                     ));
                 }
-                "displayName" => arguments.display_name = Some(value.text(key)?).filter(|name| !name.is_empty()),
-                "order" => arguments.order = Some(value.text(key)?.parse().map_err(|_| "`order` must be an integer")?),
+                "displayName" => {
+                    arguments.display_name = Some(value.text(key)?).filter(|name| !name.is_empty())
+                }
+                "order" => {
+                    arguments.order = Some(
+                        value
+                            .text(key)?
+                            .parse()
+                            .map_err(|_| "`order` must be an integer")?,
+                    )
+                }
                 "type" => {
                     let side = value.text(key)?;
                     arguments.side = Side::BOTH.into_iter().find(|it| it.name() == side);
                     if arguments.side.is_none() {
-                        arguments
-                            .doubts
-                            .push(format!("`type={side}` is neither `spec` nor `status`, so it has no effect"));
+                        arguments.doubts.push(format!(
+                            "`type={side}` is neither `spec` nor `status`, so it has no effect"
+                        ));
                     }
                 }
                 "xDescriptors" => arguments.x_descriptors = value.texts(key)?,
@@ -99,26 +109,40 @@ impl Arguments {
 }
 
 fn resources(value: Value, doubts: &mut Vec<String>) -> Result<Vec<Resource>, String> {
-    let items = if matches!(value, Value::Joined(_)) { vec![value] } else { value.items() };
+    let items = if matches!(value, Value::Joined(_)) {
+        vec![value]
+    } else {
+        value.items()
+    };
     let mut resources = Vec::new();
     for item in items {
         let parts = item.texts("resources")?;
         let [kind, version, rest @ ..] = &parts[..] else {
-            return Err("each resource must be `{Kind,version}` or `{Kind,version,name}`".to_owned());
+            return Err(
+                "each resource must be `{Kind,version}` or `{Kind,version,name}`".to_owned(),
+            );
         };
         if rest.len() > 1 {
             doubts
                 .push(format!("its resource `{kind}` has more than a kind, a version and a name, so it gets no name"));
         }
         let name = if let [name] = rest { name.trim() } else { "" };
-        resources.push(Resource { kind: kind.trim().into(), version: version.trim().into(), name: name.into() });
+        resources.push(Resource {
+            kind: kind.trim().into(),
+            version: version.trim().into(),
+            name: name.into(),
+        });
     }
     Ok(resources)
 }
 
 impl Value {
     pub fn text(self, key: &str) -> Result<String, String> {
-        if let Value::Text(text) = self { Ok(text) } else { Err(format!("`{key}` has a list where a string belongs")) }
+        if let Value::Text(text) = self {
+            Ok(text)
+        } else {
+            Err(format!("`{key}` has a list where a string belongs"))
+        }
     }
 
     fn items(self) -> Vec<Value> {
@@ -130,7 +154,10 @@ impl Value {
     }
 
     fn texts(self, key: &str) -> Result<Vec<String>, String> {
-        self.items().into_iter().map(|item| item.text(key)).collect()
+        self.items()
+            .into_iter()
+            .map(|item| item.text(key))
+            .collect()
     }
 }
 
@@ -138,7 +165,9 @@ impl Value {
 pub fn pairs(mut rest: &str) -> Result<Vec<(&str, Value)>, String> {
     let mut pairs = Vec::new();
     while !rest.trim().is_empty() {
-        let (key, after) = rest.split_once('=').ok_or_else(|| format!("`{}` has no `=`", rest.trim()))?;
+        let (key, after) = rest
+            .split_once('=')
+            .ok_or_else(|| format!("`{}` has no `=`", rest.trim()))?;
         rest = after;
         pairs.push((key.trim(), joined(&mut rest, 0)?));
         if !skip(&mut rest, ",") && !rest.is_empty() {
@@ -207,7 +236,9 @@ fn value(rest: &mut &str, depth: usize) -> Result<Value, String> {
         return Ok(Value::List(items));
     }
     let (text, after) = if skip(rest, "`") {
-        rest.split_once('`').map(|(text, after)| (text.to_owned(), after)).ok_or("a string is not closed")?
+        rest.split_once('`')
+            .map(|(text, after)| (text.to_owned(), after))
+            .ok_or("a string is not closed")?
     } else if skip(rest, "\"") {
         quoted(rest).ok_or("a string is not closed, or has an unknown escape")?
     } else {
@@ -220,17 +251,25 @@ fn value(rest: &mut &str, depth: usize) -> Result<Value, String> {
 
 #[test]
 fn arguments_in_each_spelling() {
-    let parsed =
-        Arguments::parse(r#"type=spec, displayName="A, \"b\"",xDescriptors=x:y;`z`,order=-2"#, Target::Field).unwrap();
+    let parsed = Arguments::parse(
+        r#"type=spec, displayName="A, \"b\"",xDescriptors=x:y;`z`,order=-2"#,
+        Target::Field,
+    )
+    .unwrap();
     assert_eq!((parsed.side, parsed.order), (Some(Side::Spec), Some(-2)));
     assert_eq!(
         (parsed.display_name.unwrap(), parsed.x_descriptors),
         (r#"A, "b""#.into(), vec!["x:y".to_owned(), "z".into()])
     );
-    let parsed =
-        Arguments::parse(r#"resources={{Pod, v1},{Deployment,apps/v1,"web"},},displayName=Big Widget"#, Target::Type)
-            .unwrap();
-    assert_eq!((&*parsed.resources[1].version, &*parsed.resources[1].name), ("apps/v1", "web"));
+    let parsed = Arguments::parse(
+        r#"resources={{Pod, v1},{Deployment,apps/v1,"web"},},displayName=Big Widget"#,
+        Target::Type,
+    )
+    .unwrap();
+    assert_eq!(
+        (&*parsed.resources[1].version, &*parsed.resources[1].name),
+        ("apps/v1", "web")
+    );
     assert_eq!(parsed.display_name.unwrap(), "Big Widget");
     for broken in [
         "type",
@@ -251,13 +290,32 @@ fn arguments_in_each_spelling() {
 #[test]
 fn what_operator_sdk_takes_is_taken() {
     let field = |text| Arguments::parse(text, Target::Field).unwrap();
-    assert_eq!(field(r#"displayName="\x41\101\U00000041\t""#).display_name.unwrap(), "AAA\t");
+    assert_eq!(
+        field(r#"displayName="\x41\101\U00000041\t""#)
+            .display_name
+            .unwrap(),
+        "AAA\t"
+    );
     assert_eq!(field("xDescriptors=,order=1").x_descriptors, [""; 0]);
     assert_eq!(field("xDescriptors=a;b;").x_descriptors, ["a", "b"]);
-    assert_eq!((field("type=Spec").side, field("type=Spec").doubts.len()), (None, 1));
-    for (text, doubts) in [("resources=Pod;v1", 0), ("resources={Pod;v1}", 0), ("resources={{Pod,v1,a,b}}", 1)] {
+    assert_eq!(
+        (field("type=Spec").side, field("type=Spec").doubts.len()),
+        (None, 1)
+    );
+    for (text, doubts) in [
+        ("resources=Pod;v1", 0),
+        ("resources={Pod;v1}", 0),
+        ("resources={{Pod,v1,a,b}}", 1),
+    ] {
         let parsed = Arguments::parse(text, Target::Type).unwrap();
-        assert_eq!(parsed.resources, [Resource { kind: "Pod".into(), version: "v1".into(), name: String::new() }]);
+        assert_eq!(
+            parsed.resources,
+            [Resource {
+                kind: "Pod".into(),
+                version: "v1".into(),
+                name: String::new()
+            }]
+        );
         assert_eq!(parsed.doubts.len(), doubts);
     }
 }

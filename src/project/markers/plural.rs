@@ -1,8 +1,19 @@
 //! The plural that operator-sdk gives a kind when neither `PROJECT`, a marker nor the base has one.
 
 /// Whole words that stay as they are.
-const UNCOUNTED: [&str; 11] =
-    ["equipment", "fish", "information", "jeans", "money", "oxen", "police", "rice", "series", "sheep", "species"];
+const UNCOUNTED: [&str; 11] = [
+    "equipment",
+    "fish",
+    "information",
+    "jeans",
+    "money",
+    "oxen",
+    "police",
+    "rice",
+    "series",
+    "sheep",
+    "species",
+];
 
 /// Endings that no rule gives. The longest one that fits counts.
 const ENDINGS: [(&str, &str); 27] = [
@@ -36,12 +47,16 @@ const ENDINGS: [(&str, &str); 27] = [
 ];
 
 /// Endings that are taken for a plural's.
-const PLURAL_ALREADY: [&str; 10] = ["children", "ia", "lice", "men", "mice", "octopi", "people", "s", "ta", "viri"];
+const PLURAL_ALREADY: [&str; 10] = [
+    "children", "ia", "lice", "men", "mice", "octopi", "people", "s", "ta", "viri",
+];
 
 /// `word` is in lower case.
 pub fn plural_of(word: &str) -> String {
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
-    let fitting = ENDINGS.iter().filter_map(|(ending, plural)| Some((word.strip_suffix(ending)?, plural)));
+    let fitting = ENDINGS
+        .iter()
+        .filter_map(|(ending, plural)| Some((word.strip_suffix(ending)?, plural)));
     if UNCOUNTED.contains(&word) {
         word.to_owned()
     } else if word == "ox" {
@@ -54,10 +69,14 @@ pub fn plural_of(word: &str) -> String {
         format!("{word}es")
     } else if ends_in(&PLURAL_ALREADY) {
         word.to_owned()
-    } else if let Some(stem) = word.strip_suffix("fe").filter(|stem| ends_in_letter_but(stem, "f")) {
+    } else if let Some(stem) = word
+        .strip_suffix("fe")
+        .filter(|stem| ends_in_letter_but(stem, "f"))
+    {
         format!("{stem}ves")
-    } else if let Some(stem) =
-        word.strip_suffix('y').filter(|stem| ends_in_letter_but(stem, "aeiouy") || stem.ends_with("qu"))
+    } else if let Some(stem) = word
+        .strip_suffix('y')
+        .filter(|stem| ends_in_letter_but(stem, "aeiouy") || stem.ends_with("qu"))
     {
         format!("{stem}ies")
     } else {
@@ -73,7 +92,10 @@ fn ends_in_letter_but(stem: &str, others: &str) -> bool {
 fn plurals() {
     let cases = "policy=policies gateway=gateways ingress=ingresses settings=settings box=boxes shelf=shelves \
         searchindex=searchindices analysis=analyses person=people human=humans quota=quota knife=knives price=prices";
-    for (word, plural) in cases.split_whitespace().filter_map(|case| case.split_once('=')) {
+    for (word, plural) in cases
+        .split_whitespace()
+        .filter_map(|case| case.split_once('='))
+    {
         assert_eq!(plural_of(word), plural);
     }
 }

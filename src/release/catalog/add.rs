@@ -37,13 +37,26 @@ pub fn add(folder: &Path, bundle: &Bundle, image: &str, report: &mut Report) -> 
     }
     check_has_version(bundle)?;
     if folder.is_file() {
-        return Err(say::cannot_write(Pos::NONE, folder.display(), "a catalog is a folder, and this is a file").into());
+        return Err(say::cannot_write(
+            Pos::NONE,
+            folder.display(),
+            "a catalog is a folder, and this is a file",
+        )
+        .into());
     }
     let _turn = disk::take_turn(folder);
-    let mut catalog =
-        if folder.exists() { Catalog::read(folder, Purpose::Edit, report)? } else { Catalog::empty(folder) };
-    let is_other = |it: &&Node| it["schema"].str() == BUNDLE && it["name"].str() != bundle.csv.name();
-    if let Some(other) = catalog.blobs().filter(is_other).find(|it| it["image"].str() == image) {
+    let mut catalog = if folder.exists() {
+        Catalog::read(folder, Purpose::Edit, report)?
+    } else {
+        Catalog::empty(folder)
+    };
+    let is_other =
+        |it: &&Node| it["schema"].str() == BUNDLE && it["name"].str() != bundle.csv.name();
+    if let Some(other) = catalog
+        .blobs()
+        .filter(is_other)
+        .find(|it| it["image"].str() == image)
+    {
         return Err(say::image_taken(other.pos_of("image"), image, other["name"].str()).into());
     }
     check_editable(&catalog, package)?;
@@ -68,23 +81,43 @@ fn check_has_version(bundle: &Bundle) -> Result<(), Finding> {
         return Ok(());
     }
     let cause = "the CSV has no `spec.version`, and a catalog needs each release's version";
-    Err(Code::MissingField.at(bundle.csv.pos_of("spec"), cause).help("generate the bundle with `--version`"))
+    Err(Code::MissingField
+        .at(bundle.csv.pos_of("spec"), cause)
+        .help("generate the bundle with `--version`"))
 }
 
 /// opm matches keys in any case, and refuses two that differ only in that. It also refuses a list that is none.
 fn check_editable(catalog: &Catalog, package: &str) -> Result<(), Finding> {
-    let names_package = |blob: &&Node| blob.entries().any(|(_, value)| value.as_str() == Some(package));
+    let names_package = |blob: &&Node| {
+        blob.entries()
+            .any(|(_, value)| value.as_str() == Some(package))
+    };
     let is_known = |blob: &&Node| [PACKAGE, CHANNEL, BUNDLE].contains(&blob["schema"].str());
     for blob in catalog.blobs().filter(is_known).filter(names_package) {
         let lists = ["entries", "properties", "relatedImages"];
-        if let Some(key) = lists.into_iter().find(|key| !blob[key].is_null() && !blob[key].is_seq()) {
-            return Err(say::wrong_type(blob[key].pos, key, "a list", blob[key].type_name()));
+        if let Some(key) = lists
+            .into_iter()
+            .find(|key| !blob[key].is_null() && !blob[key].is_seq())
+        {
+            return Err(say::wrong_type(
+                blob[key].pos,
+                key,
+                "a list",
+                blob[key].type_name(),
+            ));
         }
         let items = lists.into_iter().flat_map(|key| blob[key].items());
         for (key, value) in items.chain([blob]).flat_map(Node::entries) {
-            if let Some(usual) = EDITED_KEYS.iter().find(|usual| usual.eq_ignore_ascii_case(key) && **usual != key) {
-                let cause = format!("opm reads `{key}` as `{usual}`, and an edit could give the entry both");
-                return Err(Code::Uneditable.at(value.pos, cause).help(format!("write `{usual}`")));
+            if let Some(usual) = EDITED_KEYS
+                .iter()
+                .find(|usual| usual.eq_ignore_ascii_case(key) && **usual != key)
+            {
+                let cause = format!(
+                    "opm reads `{key}` as `{usual}`, and an edit could give the entry both"
+                );
+                return Err(Code::Uneditable
+                    .at(value.pos, cause)
+                    .help(format!("write `{usual}`")));
             }
         }
     }
@@ -92,19 +125,37 @@ fn check_editable(catalog: &Catalog, package: &str) -> Result<(), Finding> {
 }
 
 /// The bundle's entry, laid over the one that the catalog has for it.
-fn release(catalog: &Catalog, bundle: &Bundle, image: &str, changes: &mut Vec<Finding>) -> Result<Node, Finding> {
+fn release(
+    catalog: &Catalog,
+    bundle: &Bundle,
+    image: &str,
+    changes: &mut Vec<Finding>,
+) -> Result<Node, Finding> {
     let name = bundle.csv.name();
     let mut new = entry(bundle, image)?;
-    let Some(old) = catalog.find(BUNDLE, bundle.metadata.package(), name) else { return Ok(new) };
+    let Some(old) = catalog.find(BUNDLE, bundle.metadata.package(), name) else {
+        return Ok(new);
+    };
     if let (Some(before), Some(after)) = (identities(old).next(), identities(&new).next())
-        && (before["version"] != after["version"] || before["release"].str() != after["release"].str())
+        && (before["version"] != after["version"]
+            || before["release"].str() != after["release"].str())
     {
-        let [before, after] = [before, after].map(|it| format!("{} {}", it["version"].to_text(), it["release"].str()));
-        let cause = format!("`{name}` is version {} in the catalog, and {} in the bundle", before.trim(), after.trim());
+        let [before, after] = [before, after]
+            .map(|it| format!("{} {}", it["version"].to_text(), it["release"].str()));
+        let cause = format!(
+            "`{name}` is version {} in the catalog, and {} in the bundle",
+            before.trim(),
+            after.trim()
+        );
         let fix = "give each release a name of its own, as `generate bundle --version` does: clusters upgrade by name";
         return Err(Code::CatalogInvalid.at(old.pos_of("name"), cause).help(fix));
     }
-    let has = |kind: &str| old["properties"].items().iter().any(|it| it["type"].str() == kind);
+    let has = |kind: &str| {
+        old["properties"]
+            .items()
+            .iter()
+            .any(|it| it["type"].str() == kind)
+    };
     if has(OBJECT) && !has(CSV_METADATA) {
         embed_objects(&mut new, bundle);
     }
@@ -120,15 +171,25 @@ fn declaration(catalog: &Catalog, bundle: &Bundle, changes: &mut Vec<Finding>) -
     let package = bundle.metadata.package();
     let wanted = bundle.metadata.default_channel();
     let Some(mut blob) = catalog.find(PACKAGE, package, package).cloned() else {
-        let icon = bundle.csv.at("spec.icon").items().iter().find(|icon| !icon["base64data"].is_empty());
+        let icon = bundle
+            .csv
+            .at("spec.icon")
+            .items()
+            .iter()
+            .find(|icon| !icon["base64data"].is_empty());
         return map! { "schema": PACKAGE, "name": package, "defaultChannel": wanted.or(bundle.metadata.channels().next()), "icon": icon };
     };
-    let others = catalog.blobs().filter(|it| it["schema"].str() == BUNDLE && it["package"].str() == package);
-    let is_newest = others.filter_map(version).all(|other| other < bundle.csv.version());
+    let others = catalog
+        .blobs()
+        .filter(|it| it["schema"].str() == BUNDLE && it["package"].str() == package);
+    let is_newest = others
+        .filter_map(version)
+        .all(|other| other < bundle.csv.version());
     let current = blob["defaultChannel"].to_text();
     if let Some(channel) = wanted.filter(|channel| is_newest && *channel != current) {
-        let cause =
-            format!("the default channel of `{package}` changes from `{current}` to `{channel}`, as the bundle asks");
+        let cause = format!(
+            "the default channel of `{package}` changes from `{current}` to `{channel}`, as the bundle asks"
+        );
         changes.push(Code::Changed.at(blob.pos_of("defaultChannel"), cause));
         blob.set("defaultChannel", channel);
     }
@@ -142,15 +203,26 @@ fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, changes: &mut Vec<
         .cloned()
         .unwrap_or(map! { "schema": CHANNEL, "package": package, "name": name });
     let mut entries = channel["entries"].items().to_vec();
-    let index = entries.iter().position(|entry| entry["name"].str() == csv.name());
+    let index = entries
+        .iter()
+        .position(|entry| entry["name"].str() == csv.name());
     let mut entry = index.map_or(map! { "name": csv.name() }, |index| entries[index].clone());
 
     // An edge that the catalog has already may have been corrected there.
-    for (key, value) in csv.edges().into_iter().filter(|(_, value)| !value.is_empty()) {
+    for (key, value) in csv
+        .edges()
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+    {
         if entry[key].is_empty() {
             entry.set(key, value);
         } else if entry[key] != *value {
-            changes.push(say::edge_kept(entry[key].pos, key, csv.name(), value.to_json()));
+            changes.push(say::edge_kept(
+                entry[key].pos,
+                key,
+                csv.name(),
+                value.to_json(),
+            ));
         }
     }
     // A release that names no predecessor would be a second head.
@@ -163,7 +235,12 @@ fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, changes: &mut Vec<
             .is_some_and(|older| older < csv.version())
     {
         entry.set("replaces", head["name"].str());
-        changes.push(say::edge_inferred(Pos::NONE, csv.name(), head["name"].str(), name));
+        changes.push(say::edge_inferred(
+            Pos::NONE,
+            csv.name(),
+            head["name"].str(),
+            name,
+        ));
     }
     match index {
         Some(index) => entries[index] = entry,

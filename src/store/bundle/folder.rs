@@ -15,11 +15,17 @@ pub fn read(root: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Files
     }
     let inner = |path: &Path| {
         let inside = path.strip_prefix(root).unwrap_or(path);
-        inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        inside
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/")
     };
     let mut files = Files::new();
     let mut room = INPUT_LIMIT;
-    for folder in FOLDERS.map(|folder| root.join(folder)).iter().filter(|folder| folder.is_dir()) {
+    for folder in FOLDERS
+        .map(|folder| root.join(folder))
+        .iter()
+        .filter(|folder| folder.is_dir())
+    {
         let is_wanted = |path: &Path| {
             let is_stray = is_stray(&inner(path));
             if is_stray {
@@ -43,13 +49,20 @@ pub fn read(root: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Files
 
 /// Whether a path within a bundle is hidden, or is something that an editor left.
 pub fn is_stray(path: &str) -> bool {
-    path.split('/').any(|name| disk::is_hidden(name) || disk::is_leftover(name))
+    path.split('/')
+        .any(|name| disk::is_hidden(name) || disk::is_leftover(name))
 }
 
 /// Whether a file, behind any links, is one that the bundle's image would hold anyway.
 fn stays_inside(root: &Path, path: &Path) -> bool {
     let behind = || -> Option<PathBuf> {
-        Some(path.canonicalize().ok()?.strip_prefix(root.canonicalize().ok()?).ok()?.to_owned())
+        Some(
+            path.canonicalize()
+                .ok()?
+                .strip_prefix(root.canonicalize().ok()?)
+                .ok()?
+                .to_owned(),
+        )
     };
     behind().is_some_and(|inner| {
         let is_hidden = inner.iter().any(|name| is_stray(&name.to_string_lossy()));
@@ -58,6 +71,11 @@ fn stays_inside(root: &Path, path: &Path) -> bool {
 }
 
 fn leads_outside(pos: Pos, path: &Path) -> Finding {
-    let cause = format!("a link leads `{}` outside the bundle's own files, so it is not published", path.display());
-    Code::LinkOutside.at(pos, cause).help("copy the file in, if it is meant for the public, or remove the link")
+    let cause = format!(
+        "a link leads `{}` outside the bundle's own files, so it is not published",
+        path.display()
+    );
+    Code::LinkOutside
+        .at(pos, cause)
+        .help("copy the file in, if it is meant for the public, or remove the link")
 }

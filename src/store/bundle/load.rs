@@ -29,7 +29,12 @@ pub enum Purpose {
 }
 
 /// `name` is the folder or image that the files came from.
-pub fn parse(name: &str, mut files: Files, purpose: Purpose, report: &mut Report) -> Outcome<Bundle> {
+pub fn parse(
+    name: &str,
+    mut files: Files,
+    purpose: Purpose,
+    report: &mut Report,
+) -> Outcome<Bundle> {
     let mark = report.mark();
     take_out_strays(name, &mut files, purpose, report);
     let metadata = read_metadata(name, &files, report);
@@ -39,7 +44,9 @@ pub fn parse(name: &str, mut files: Files, purpose: Purpose, report: &mut Report
 
     let mark = report.mark();
     let objects = read_manifests(name, &files, report)?;
-    let (csvs, manifests): (Vec<_>, Vec<_>) = objects.into_iter().partition(|object| object.kind == Kind::Csv);
+    let (csvs, manifests): (Vec<_>, Vec<_>) = objects
+        .into_iter()
+        .partition(|object| object.kind == Kind::Csv);
     let mut csvs = csvs.into_iter();
     let Some(csv) = csvs.next() else {
         // It may be what could not be read.
@@ -47,15 +54,27 @@ pub fn parse(name: &str, mut files: Files, purpose: Purpose, report: &mut Report
         return Err(say::no_csv(Pos::NONE, name).into());
     };
     if let Some(second) = csvs.next() {
-        report.add(say::second_csv(second.name_pos(), second.name()).with([say::first_here(csv.name_pos())]));
+        report.add(
+            say::second_csv(second.name_pos(), second.name())
+                .with([say::first_here(csv.name_pos())]),
+        );
     }
     report.tolerate_since(mark, |finding| match purpose {
         Purpose::Validate | Purpose::Publish => false,
-        Purpose::Install => !matches!(finding.code, Code::LimitExceeded | Code::YamlSyntax | Code::Io),
+        Purpose::Install => !matches!(
+            finding.code,
+            Code::LimitExceeded | Code::YamlSyntax | Code::Io
+        ),
         Purpose::Read => finding.code != Code::LimitExceeded,
     });
     report.stop_if_fatal()?;
-    Ok(Bundle { csv: Csv(csv), manifests, samples: Vec::new(), metadata, files })
+    Ok(Bundle {
+        csv: Csv(csv),
+        manifests,
+        samples: Vec::new(),
+        metadata,
+        files,
+    })
 }
 
 /// Reports and drops the files that must not reach an image. A key in a manifest is the rules' to find.
@@ -84,15 +103,20 @@ fn take_out_strays(name: &str, files: &mut Files, purpose: Purpose, report: &mut
 }
 
 pub fn key_in_file(pos: Pos, path: &str) -> Finding {
-    let cause = format!("`{path}` holds a private key, which anyone who pulls the bundle could read");
-    Code::PrivateKey.at(pos, cause).help("take the key out of the bundle's folder")
+    let cause =
+        format!("`{path}` holds a private key, which anyone who pulls the bundle could read");
+    Code::PrivateKey
+        .at(pos, cause)
+        .help("take the key out of the bundle's folder")
 }
 
 fn read_manifests(name: &str, files: &Files, report: &mut Report) -> Outcome<Vec<Object>> {
     let mut starts = Vec::new();
     let mut is_empty = true;
     for (path, content) in files {
-        let Some((MANIFESTS, file)) = path.split_once('/') else { continue };
+        let Some((MANIFESTS, file)) = path.split_once('/') else {
+            continue;
+        };
         let shown = format!("{name}/{path}");
         if file.contains('/') {
             let pos = report.sources.mention(&shown);
@@ -124,11 +148,16 @@ fn read_metadata(name: &str, files: &Files, report: &mut Report) -> Metadata {
     if !files.contains_key(ANNOTATIONS) {
         metadata.annotations.pos = report.sources.mention(format!("{name}/{ANNOTATIONS}"));
     }
-    for (path, content) in files.iter().filter(|(path, _)| path.starts_with("metadata/")) {
+    for (path, content) in files
+        .iter()
+        .filter(|(path, _)| path.starts_with("metadata/"))
+    {
         if !disk::has_yaml_name(Path::new(path)) {
             continue;
         }
-        let Some(start) = read_text(&format!("{name}/{path}"), content, report) else { continue };
+        let Some(start) = read_text(&format!("{name}/{path}"), content, report) else {
+            continue;
+        };
         let tree = kube::read_tree(start, &report.sources).unwrap_or_else(|finding| {
             report.add(finding);
             first_document(report.sources.text_from(start), start)
@@ -138,16 +167,26 @@ fn read_metadata(name: &str, files: &Files, report: &mut Report) -> Metadata {
         if stands_in {
             report.add(say::no_metadata(start));
         }
-        add_metadata(&mut metadata, if stands_in { ANNOTATIONS } else { path }, tree, report);
+        add_metadata(
+            &mut metadata,
+            if stands_in { ANNOTATIONS } else { path },
+            tree,
+            report,
+        );
     }
     metadata
 }
 
 /// All that opm reads of a metadata file.
 fn first_document(text: &str, start: Pos) -> Node {
-    let pieces =
-        yaml::split(text).into_iter().map_while(|range| yaml::parse(&text[range.clone()], start + range.start).ok());
-    pieces.flat_map(|parsed| parsed.documents).next().unwrap_or_default().placed(start)
+    let pieces = yaml::split(text)
+        .into_iter()
+        .map_while(|range| yaml::parse(&text[range.clone()], start + range.start).ok());
+    pieces
+        .flat_map(|parsed| parsed.documents)
+        .next()
+        .unwrap_or_default()
+        .placed(start)
 }
 
 /// opm knows a metadata file by its content, not by its name.
@@ -155,15 +194,35 @@ fn add_metadata(metadata: &mut Metadata, path: &str, tree: Node, report: &mut Re
     if path == ANNOTATIONS {
         let annotations = &tree["annotations"];
         let text = |(key, value): (&str, &Node)| {
-            (key.to_owned(), Node::from(scalar_text(&value.value).unwrap_or_default()).placed(value.pos))
+            (
+                key.to_owned(),
+                Node::from(scalar_text(&value.value).unwrap_or_default()).placed(value.pos),
+            )
         };
-        let nested = annotations.entries().filter(|(_, value)| value.is_map() || value.is_seq());
-        report.extend(nested.map(|(key, value)| say::wrong_type(value.pos, key, "a string", value.type_name())));
-        metadata.annotations = annotations.entries().map(text).collect::<Node>().placed(annotations.pos.or(tree.pos));
+        let nested = annotations
+            .entries()
+            .filter(|(_, value)| value.is_map() || value.is_seq());
+        report
+            .extend(nested.map(|(key, value)| {
+                say::wrong_type(value.pos, key, "a string", value.type_name())
+            }));
+        metadata.annotations = annotations
+            .entries()
+            .map(text)
+            .collect::<Node>()
+            .placed(annotations.pos.or(tree.pos));
     }
-    for (key, list) in [("dependencies", &mut metadata.dependencies), ("properties", &mut metadata.properties)] {
+    for (key, list) in [
+        ("dependencies", &mut metadata.dependencies),
+        ("properties", &mut metadata.properties),
+    ] {
         if !tree[key].is_null() && !tree[key].is_seq() {
-            report.add(say::wrong_type(tree[key].pos, key, "a list", tree[key].type_name()));
+            report.add(say::wrong_type(
+                tree[key].pos,
+                key,
+                "a list",
+                tree[key].type_name(),
+            ));
         }
         list.extend_from_slice(tree[key].items());
     }
@@ -171,6 +230,10 @@ fn add_metadata(metadata: &mut Metadata, path: &str, tree: Node, report: &mut Re
 
 fn shared_files(objects: &[Object], files: &[Pos]) -> Vec<Finding> {
     let file_of = |object: &Object| files.partition_point(|start| *start <= object.pos);
-    let later = objects.windows(2).filter(|pair| file_of(&pair[0]) == file_of(&pair[1]));
-    later.map(|pair| say::shared_file(pair[1].name_pos(), &pair[1])).collect()
+    let later = objects
+        .windows(2)
+        .filter(|pair| file_of(&pair[0]) == file_of(&pair[1]));
+    later
+        .map(|pair| say::shared_file(pair[1].name_pos(), &pair[1]))
+        .collect()
 }

@@ -11,12 +11,23 @@ use crate::oci::registry::{self, Transport};
 use crate::text::source::Pos;
 
 /// A folder, or else an image. A bare word is never taken for an image, so a mistyped folder contacts nobody.
-pub fn open(bundle: &Path, purpose: Purpose, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
+pub fn open(
+    bundle: &Path,
+    purpose: Purpose,
+    transport: Transport,
+    report: &mut Report,
+) -> Outcome<Bundle> {
     let is_image = |name: &&str| {
         crate::model::kube::is_image(name)
-            && name.split_once('/').is_some_and(|(host, rest)| host.contains(['.', ':']) || rest.contains(':'))
+            && name
+                .split_once('/')
+                .is_some_and(|(host, rest)| host.contains(['.', ':']) || rest.contains(':'))
     };
-    match bundle.to_str().filter(|_| !bundle.exists()).filter(is_image) {
+    match bundle
+        .to_str()
+        .filter(|_| !bundle.exists())
+        .filter(is_image)
+    {
         Some(name) => {
             let files = image::unpack(&registry::layers(name, transport)?)
                 .map_err(|error| say::image_unreadable(Pos::NONE, name, error))?;
@@ -24,7 +35,12 @@ pub fn open(bundle: &Path, purpose: Purpose, transport: Transport, report: &mut 
         }
         None => {
             let files = folder::read(bundle, purpose, report)?;
-            load::parse(bundle.to_string_lossy().trim_end_matches('/'), files, purpose, report)
+            load::parse(
+                bundle.to_string_lossy().trim_end_matches('/'),
+                files,
+                purpose,
+                report,
+            )
         }
     }
 }

@@ -32,13 +32,24 @@ enum Format<'a> {
 
 impl File {
     pub fn new(path: PathBuf) -> File {
-        File { path, original: None, blobs: Vec::new(), stored: 0, replaced: BTreeMap::new() }
+        File {
+            path,
+            original: None,
+            blobs: Vec::new(),
+            stored: 0,
+            replaced: BTreeMap::new(),
+        }
     }
 
     pub fn read(path: &Path, sources: &mut Sources) -> Result<File, Finding> {
         let original = Original::read(path, sources)?;
         let blobs = parse(sources.text_from(original.start), original.start)?;
-        Ok(File { original: Some(original), stored: blobs.len(), blobs, ..File::new(path.to_owned()) })
+        Ok(File {
+            original: Some(original),
+            stored: blobs.len(),
+            blobs,
+            ..File::new(path.to_owned())
+        })
     }
 
     pub fn blobs(&self) -> &[Node] {
@@ -63,22 +74,38 @@ impl File {
     }
 
     pub fn original_bytes(&self) -> Option<&[u8]> {
-        self.original.as_ref().map(|original| original.bytes.as_slice())
+        self.original
+            .as_ref()
+            .map(|original| original.bytes.as_slice())
     }
 
     /// The file's new bytes, which are read back to be sure of them.
-    pub fn edited(&self, sources: &Sources, findings: &mut Vec<Finding>) -> Result<Vec<u8>, Finding> {
-        let start = self.original.as_ref().map_or(Pos::NONE, |original| original.start);
+    pub fn edited(
+        &self,
+        sources: &Sources,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Vec<u8>, Finding> {
+        let start = self
+            .original
+            .as_ref()
+            .map_or(Pos::NONE, |original| original.start);
         let prefix = match &self.original {
             Some(original) => original.prefix(sources).ok_or_else(|| not_utf8(original))?,
             None => &[],
         };
         let old_text = sources.text_from(start);
-        let is_right = |text: &String| parse(text, Pos::NONE).is_ok_and(|blobs| blobs == self.blobs);
-        let text = self.new_text(old_text, start).filter(is_right).ok_or_else(|| self.cannot_edit(start, old_text))?;
+        let is_right =
+            |text: &String| parse(text, Pos::NONE).is_ok_and(|blobs| blobs == self.blobs);
+        let text = self
+            .new_text(old_text, start)
+            .filter(is_right)
+            .ok_or_else(|| self.cannot_edit(start, old_text))?;
         if !self.replaced.is_empty() {
             let lost = edit::lost_comments(old_text, &text);
-            findings.extend(lost.into_iter().map(|offset| say::comments_lost(start + offset)));
+            findings.extend(
+                lost.into_iter()
+                    .map(|offset| say::comments_lost(start + offset)),
+            );
         }
         Ok([prefix, text.as_bytes()].concat())
     }
@@ -87,7 +114,11 @@ impl File {
         let document = edit::Editor::new(old_text);
         let mut replacements = Vec::new();
         for (index, old) in &self.replaced {
-            replacements.push(document.edit(old.pos.offset_from(start)?, old, &self.blobs[*index])?);
+            replacements.push(document.edit(
+                old.pos.offset_from(start)?,
+                old,
+                &self.blobs[*index],
+            )?);
         }
         let mut text = edit::apply(old_text, replacements)?;
         let format = self.format(old_text);
@@ -110,7 +141,10 @@ impl File {
     fn format<'a>(&self, text: &'a str) -> Format<'a> {
         let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
         if self.stored == 0 {
-            let is_named_json = self.path.extension().is_some_and(|extension| extension == "json");
+            let is_named_json = self
+                .path
+                .extension()
+                .is_some_and(|extension| extension == "json");
             return if is_named_json && text.trim().is_empty() {
                 Format::Json { indent: "    " }
             } else {
@@ -128,7 +162,10 @@ impl File {
 
     fn cannot_edit(&self, start: Pos, text: &str) -> Finding {
         let pos = self.replaced.values().next().map_or(start, |old| old.pos);
-        let cause = format!("`{}` cannot be edited without changing something else in it", self.path.display());
+        let cause = format!(
+            "`{}` cannot be edited without changing something else in it",
+            self.path.display()
+        );
         Code::Uneditable.at(pos, cause).help(edit::remedy(text))
     }
 }
@@ -136,12 +173,21 @@ impl File {
 fn parse(text: &str, start: Pos) -> Result<Vec<Node>, Finding> {
     let mut blobs = Vec::new();
     for range in yaml::split(text) {
-        blobs.extend(yaml::parse(&text[range.clone()], start + range.start).map_err(syntax_finding)?.documents);
+        blobs.extend(
+            yaml::parse(&text[range.clone()], start + range.start)
+                .map_err(syntax_finding)?
+                .documents,
+        );
     }
     Ok(blobs)
 }
 
 fn not_utf8(original: &Original) -> Finding {
-    let cause = format!("`{}` is in UTF-16, which opm cannot read", original.path.display());
-    Code::Uneditable.at(original.start, cause).help("save it as UTF-8")
+    let cause = format!(
+        "`{}` is in UTF-16, which opm cannot read",
+        original.path.display()
+    );
+    Code::Uneditable
+        .at(original.start, cause)
+        .help("save it as UTF-8")
 }

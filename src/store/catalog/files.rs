@@ -42,29 +42,46 @@ pub enum Purpose {
 
 impl Catalog {
     pub fn empty(folder: &Path) -> Catalog {
-        Catalog { folder: folder.to_owned(), files: Vec::new(), places: HashMap::new() }
+        Catalog {
+            folder: folder.to_owned(),
+            files: Vec::new(),
+            places: HashMap::new(),
+        }
     }
 
     pub fn read(folder: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Catalog> {
         let mut listing = list_files(folder)?;
         if purpose == Purpose::Edit && !listing.littered.is_empty() {
-            listing.littered.iter().for_each(|folder| disk::sweep(folder));
+            listing
+                .littered
+                .iter()
+                .for_each(|folder| disk::sweep(folder));
             listing = list_files(folder)?;
         }
         if let Some(first) = listing.strays.first() {
             let finding = listing.finding(folder, report.sources.mention(first.to_string_lossy()));
-            report.add(if purpose == Purpose::Validate { finding } else { finding.tolerated() });
+            report.add(if purpose == Purpose::Validate {
+                finding
+            } else {
+                finding.tolerated()
+            });
         }
         let mut catalog = Catalog::empty(folder);
         for path in &listing.files {
             let file = File::read(path, &mut report.sources)?;
             for (index, blob) in file.blobs().iter().enumerate() {
-                catalog.places.entry(Identity::of(blob)).or_insert((catalog.files.len(), index));
+                catalog
+                    .places
+                    .entry(Identity::of(blob))
+                    .or_insert((catalog.files.len(), index));
             }
             catalog.files.push(file);
         }
         report.extend(
-            catalog.blobs().filter(|blob| blob["schema"].str().is_empty()).map(|blob| say::no_schema(blob.pos)),
+            catalog
+                .blobs()
+                .filter(|blob| blob["schema"].str().is_empty())
+                .map(|blob| say::no_schema(blob.pos)),
         );
         report.stop_on_errors().map(|()| catalog)
     }
@@ -90,7 +107,11 @@ impl Catalog {
             return Ok(());
         }
         let package = &identity.package;
-        let file = match self.places.get(&Identity::new(crate::model::catalog::PACKAGE, package, package)) {
+        let file = match self.places.get(&Identity::new(
+            crate::model::catalog::PACKAGE,
+            package,
+            package,
+        )) {
             Some(&(file, _)) => file,
             None => self.file_for(package)?,
         };
@@ -110,8 +131,13 @@ impl Catalog {
                 return Ok(self.files.len() - 1);
             }
         }
-        let cause = format!("opm would not read a new file in `{}`", self.folder.join(package).display());
-        Err(Code::Uneditable.at(Pos::NONE, cause).help("change `.indexignore` so that it leaves `catalog.yaml` there"))
+        let cause = format!(
+            "opm would not read a new file in `{}`",
+            self.folder.join(package).display()
+        );
+        Err(Code::Uneditable
+            .at(Pos::NONE, cause)
+            .help("change `.indexignore` so that it leaves `catalog.yaml` there"))
     }
 
     /// Returns how many files changed. Nothing is written if the report has an error.
@@ -133,12 +159,20 @@ impl Catalog {
 
 impl Identity {
     fn new(schema: &str, package: &str, name: &str) -> Identity {
-        Identity { schema: schema.to_owned(), package: package.to_owned(), name: name.to_owned() }
+        Identity {
+            schema: schema.to_owned(),
+            package: package.to_owned(),
+            name: name.to_owned(),
+        }
     }
 
     fn of(blob: &Node) -> Identity {
         let schema = blob["schema"].str();
-        let package = &blob[if schema == crate::model::catalog::PACKAGE { "name" } else { "package" }];
+        let package = &blob[if schema == crate::model::catalog::PACKAGE {
+            "name"
+        } else {
+            "package"
+        }];
         Identity::new(schema, package.str(), blob["name"].str())
     }
 }

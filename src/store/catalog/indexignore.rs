@@ -23,14 +23,23 @@ pub struct IndexIgnore {
 
 impl IndexIgnore {
     pub fn new(catalog: &Path) -> IndexIgnore {
-        IndexIgnore { catalog: catalog.to_owned(), patterns: HashMap::new() }
+        IndexIgnore {
+            catalog: catalog.to_owned(),
+            patterns: HashMap::new(),
+        }
     }
 
     /// Whether opm leaves a file alone. It need not exist.
     pub fn ignores(&mut self, file: &Path) -> bool {
-        let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.catalog));
+        let folders = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(&self.catalog));
         for folder in folders {
-            let patterns = self.patterns.entry(folder.to_owned()).or_insert_with(|| read_patterns(folder));
+            let patterns = self
+                .patterns
+                .entry(folder.to_owned())
+                .or_insert_with(|| read_patterns(folder));
             let inner = file.strip_prefix(folder).unwrap_or(file);
             for pattern in patterns.iter().rev() {
                 match pattern.matched_path_or_any_parents(inner, false) {
@@ -45,12 +54,19 @@ impl IndexIgnore {
 
 fn read_patterns(folder: &Path) -> Vec<Gitignore> {
     let content = disk::read_bytes(&folder.join(FILE_NAME), INPUT_LIMIT).unwrap_or_default();
-    String::from_utf8_lossy(&content).lines().filter_map(pattern).collect()
+    String::from_utf8_lossy(&content)
+        .lines()
+        .filter_map(pattern)
+        .collect()
 }
 
 /// A line that is no pattern matches nothing.
 fn pattern(line: &str) -> Option<Gitignore> {
     // Braces are ordinary characters to opm.
     let line = line.trim().replace('{', "\\{").replace('}', "\\}");
-    GitignoreBuilder::new("").add_line(None, &line).ok()?.build().ok()
+    GitignoreBuilder::new("")
+        .add_line(None, &line)
+        .ok()?
+        .build()
+        .ok()
 }

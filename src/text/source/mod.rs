@@ -39,7 +39,11 @@ impl Add<usize> for Pos {
     type Output = Pos;
 
     fn add(self, offset: usize) -> Pos {
-        if self == Pos::NONE { self } else { Pos(self.0 + offset as u32) }
+        if self == Pos::NONE {
+            self
+        } else {
+            Pos(self.0 + offset as u32)
+        }
     }
 }
 
@@ -54,9 +58,16 @@ pub enum ReadError {
 /// Reads UTF-8, or UTF-16 with a byte-order mark. Room for `size` bytes is made at once, which saves copying as it grows.
 pub fn decode(reader: impl Read, size: usize) -> Result<String, ReadError> {
     let mut text = String::with_capacity(size.min(INPUT_LIMIT));
-    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+    let decoder = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(reader);
     decoder.take(INPUT_LIMIT as u64).read_to_string(&mut text)?;
-    if text.len() >= INPUT_LIMIT { Err(ReadError::TooLarge) } else { Ok(text) }
+    if text.len() >= INPUT_LIMIT {
+        Err(ReadError::TooLarge)
+    } else {
+        Ok(text)
+    }
 }
 
 #[derive(Debug)]
@@ -90,11 +101,19 @@ pub struct Place<'a> {
 impl Sources {
     /// Keeps a file's text and returns the position of its first byte.
     pub fn add(&mut self, name: impl Into<String>, text: String) -> Result<Pos, ReadError> {
-        let start = self.files.last().map_or(Pos(1), |last| last.start + (last.text.len() + 1));
+        let start = self
+            .files
+            .last()
+            .map_or(Pos(1), |last| last.start + (last.text.len() + 1));
         if start.0 as usize + text.len() > INPUT_LIMIT {
             return Err(ReadError::TooLarge);
         }
-        self.files.push(File { name: name.into(), text, start, layout: OnceLock::new() });
+        self.files.push(File {
+            name: name.into(),
+            text,
+            start,
+            layout: OnceLock::new(),
+        });
         Ok(start)
     }
 
@@ -114,7 +133,9 @@ impl Sources {
 
     /// The text from a position to the end of its file.
     pub fn text_from(&self, pos: Pos) -> &str {
-        self.find(pos).and_then(|(file, offset)| file.text.get(offset..)).unwrap_or_default()
+        self.find(pos)
+            .and_then(|(file, offset)| file.text.get(offset..))
+            .unwrap_or_default()
     }
 
     pub fn place(&self, pos: Pos) -> Option<Place<'_>> {
@@ -122,7 +143,10 @@ impl Sources {
         let layout = file.layout.get_or_init(|| Layout::of(&file.text));
         let (line, before, after) = layout.line_at(&file.text, offset);
         let document = layout.document_at(offset);
-        let object = self.objects.range(file.start + document.start()..=pos).next_back();
+        let object = self
+            .objects
+            .range(file.start + document.start()..=pos)
+            .next_back();
         Some(Place {
             file: &file.name,
             line,
@@ -134,7 +158,10 @@ impl Sources {
     }
 
     fn find(&self, pos: Pos) -> Option<(&File, usize)> {
-        let file = &self.files[self.files.partition_point(|file| file.start <= pos).checked_sub(1)?];
+        let file = &self.files[self
+            .files
+            .partition_point(|file| file.start <= pos)
+            .checked_sub(1)?];
         Some((file, ((pos.0 - file.start.0) as usize).min(file.text.len())))
     }
 }

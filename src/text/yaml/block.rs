@@ -21,7 +21,13 @@ pub fn parse(text: &str, start: Pos) -> Option<Node> {
     if !text.ends_with('\n') || !is_tame(text) {
         return None;
     }
-    let mut reader = Reader { text, start, at: 0, column: None, pending: Vec::new() };
+    let mut reader = Reader {
+        text,
+        start,
+        at: 0,
+        column: None,
+        pending: Vec::new(),
+    };
     reader.next_content(if text.starts_with("---\n") { 4 } else { 0 });
     let pos = start + reader.at;
     let key = reader.key().filter(|_| reader.column == Some(0))?;
@@ -32,12 +38,18 @@ pub fn parse(text: &str, start: Pos) -> Option<Node> {
 /// Whether it has no tab, no control character, and no line break but `\n`.
 fn is_tame(text: &str) -> bool {
     let is_odd = |byte: &u8| ((*byte < b' ') & (*byte != b'\n')) | (*byte >= 0x7f);
-    text.as_bytes().chunks(256).enumerate().all(|(index, chunk)| {
-        let chars =
-            || text[text.floor_char_boundary(index * 256)..text.ceil_char_boundary(index * 256 + chunk.len())].chars();
-        !chunk.iter().fold(false, |found, byte| found | is_odd(byte))
-            || chars().all(|c| c == '\n' || c > '\u{ffff}' || (is_printable(c) && !is_break(c)))
-    })
+    text.as_bytes()
+        .chunks(256)
+        .enumerate()
+        .all(|(index, chunk)| {
+            let chars = || {
+                text[text.floor_char_boundary(index * 256)
+                    ..text.ceil_char_boundary(index * 256 + chunk.len())]
+                    .chars()
+            };
+            !chunk.iter().fold(false, |found, byte| found | is_odd(byte))
+                || chars().all(|c| c == '\n' || c > '\u{ffff}' || (is_printable(c) && !is_break(c)))
+        })
 }
 
 /// The text ends in a newline, so every search for one succeeds.
@@ -108,10 +120,13 @@ impl<'a> Reader<'a> {
                 .filter(|at| rest[at + 1] == b'"')?;
             (&self.text[self.at + 1..][..close], close + 2)
         } else {
-            let length = rest.iter().position(|byte| matches!(byte, b':' | b' ' | b'\n'))?;
+            let length = rest
+                .iter()
+                .position(|byte| matches!(byte, b':' | b' ' | b'\n'))?;
             let name = &self.text[self.at..][..length];
-            let is_text =
-                (rest[0].is_ascii_alphanumeric() || matches!(rest[0], b'_' | b'$' | b'/')) && resolve(name).is_none();
+            let is_text = (rest[0].is_ascii_alphanumeric()
+                || matches!(rest[0], b'_' | b'$' | b'/'))
+                && resolve(name).is_none();
             (is_text.then_some(name)?, length)
         };
         let pos = self.start + self.at;
@@ -148,7 +163,9 @@ impl<'a> Reader<'a> {
         }
         match self.column {
             Some(column) if column >= parent && self.is_item() => self.list(column, depth),
-            Some(column) if column > parent => self.key().and_then(|key| self.map(column, key, depth)),
+            Some(column) if column > parent => {
+                self.key().and_then(|key| self.map(column, key, depth))
+            }
             _ => Some(Value::Null),
         }
     }
@@ -172,7 +189,9 @@ impl<'a> Reader<'a> {
     fn scalar(&mut self, parent: usize) -> Option<Value> {
         match self.rest() {
             [b'[', b']', ..] => self.end_line(self.at + 2).map(|()| Value::Seq(Vec::new())),
-            [b'{', b'}', ..] => self.end_line(self.at + 2).map(|()| Value::Map(Map::default())),
+            [b'{', b'}', ..] => self
+                .end_line(self.at + 2)
+                .map(|()| Value::Map(Map::default())),
             [quote @ (b'"' | b'\''), ..] => self.quoted(*quote, parent),
             _ if self.is_item() || b"\n?:,[]{}#&*!|>%@`".contains(&self.rest()[0]) => None,
             _ => self.plain(parent),
@@ -185,7 +204,9 @@ impl<'a> Reader<'a> {
         for at in memchr3_iter(b'\n', b':', b'#', bytes) {
             match bytes[at] {
                 b':' if matches!(bytes[at + 1], b' ' | b'\n') => return None,
-                b'\n' => return Some((self.text[from..from + at].trim_end_matches(' '), from + at)),
+                b'\n' => {
+                    return Some((self.text[from..from + at].trim_end_matches(' '), from + at));
+                }
                 b'#' if at == 0 || bytes[at - 1] == b' ' => return None,
                 _ => {}
             }
@@ -198,13 +219,16 @@ impl<'a> Reader<'a> {
         self.next_content(end + 1);
         if self.column <= Some(parent) {
             let value = resolve(first).unwrap_or_else(|| Value::Str(first.into()));
-            return Some(value).filter(|value| !matches!(value, Value::Float(number) if !number.is_finite()));
+            return Some(value)
+                .filter(|value| !matches!(value, Value::Float(number) if !number.is_finite()));
         }
         let mut text = first.to_owned();
         // A blank line or a comment between two lines is left to the full reader.
         while self.column > Some(parent) {
             let line;
-            (line, end) = self.plain_line(self.at).filter(|_| Some(self.at - end - 1) == self.column)?;
+            (line, end) = self
+                .plain_line(self.at)
+                .filter(|_| Some(self.at - end - 1) == self.column)?;
             text.extend([" ", line]);
             self.next_content(end + 1);
         }
@@ -214,7 +238,11 @@ impl<'a> Reader<'a> {
     fn quoted(&mut self, quote: u8, parent: usize) -> Option<Value> {
         let (rest, mut end, mut is_verbatim) = (self.rest(), 1, true);
         loop {
-            end += memchr2(quote, if quote == b'"' { b'\\' } else { quote }, rest.get(end..)?)?;
+            end += memchr2(
+                quote,
+                if quote == b'"' { b'\\' } else { quote },
+                rest.get(end..)?,
+            )?;
             if rest[end] == quote && (quote == b'"' || rest[end + 1] != quote) {
                 break;
             }
@@ -225,9 +253,15 @@ impl<'a> Reader<'a> {
             Value::Str(whole[1..end].into())
         } else {
             // Escapes and folding are the full reader's, which sees this scalar alone.
-            let is_inside =
-                |line: &str| line.is_empty() || line.bytes().take_while(|byte| *byte == b' ').count() > parent;
-            whole.lines().skip(1).all(is_inside).then(|| parse_any(whole, Pos::NONE).ok()?.documents.pop())??.value
+            let is_inside = |line: &str| {
+                line.is_empty() || line.bytes().take_while(|byte| *byte == b' ').count() > parent
+            };
+            whole
+                .lines()
+                .skip(1)
+                .all(is_inside)
+                .then(|| parse_any(whole, Pos::NONE).ok()?.documents.pop())??
+                .value
         };
         self.end_line(self.at + end + 1).map(|()| value)
     }

@@ -31,7 +31,14 @@ pub fn apply(text: &str, mut replacements: Vec<Replacement>) -> Option<String> {
 }
 
 pub fn line_ending(text: &str) -> &'static str {
-    if text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r')) { "\r\n" } else { "\n" }
+    if text
+        .split_once('\n')
+        .is_some_and(|(first, _)| first.ends_with('\r'))
+    {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 /// What to change in a text that could not be edited.
@@ -45,16 +52,30 @@ pub fn remedy(text: &str) -> &'static str {
 
 /// The offsets of the comments that went with the values that they stood in.
 pub fn lost_comments(old: &str, new: &str) -> Vec<usize> {
-    let kept: HashSet<_> = comments(new).into_iter().map(|(_, comment)| comment).collect();
-    comments(old).into_iter().filter(|(_, comment)| !kept.contains(comment)).map(|(offset, _)| offset).collect()
+    let kept: HashSet<_> = comments(new)
+        .into_iter()
+        .map(|(_, comment)| comment)
+        .collect();
+    comments(old)
+        .into_iter()
+        .filter(|(_, comment)| !kept.contains(comment))
+        .map(|(offset, _)| offset)
+        .collect()
 }
 
 /// What becomes of one part of a map or list, in the order of the new text.
 #[derive(Clone, Copy)]
 enum Step<'a> {
     Keep(usize),
-    Change { index: usize, old: &'a Node, new: &'a Node },
-    Add { key: Option<&'a str>, new: &'a Node },
+    Change {
+        index: usize,
+        old: &'a Node,
+        new: &'a Node,
+    },
+    Add {
+        key: Option<&'a str>,
+        new: &'a Node,
+    },
     Remove(usize),
 }
 
@@ -70,30 +91,47 @@ fn steps<'a>(parts: &'a [Part], old: &'a Node, new: &'a Node) -> Option<Vec<Step
 
 /// A new key goes to its place among sorted keys, and otherwise to the end.
 fn map_steps<'a>(parts: &'a [Part], old: &'a Node, new: &'a Node) -> Vec<Step<'a>> {
-    let keys: Vec<_> = parts.iter().map(|part| part.key.as_deref().unwrap_or_default()).collect();
+    let keys: Vec<_> = parts
+        .iter()
+        .map(|part| part.key.as_deref().unwrap_or_default())
+        .collect();
     let is_sorted = keys.is_sorted();
     let written: HashSet<_> = keys.iter().collect();
-    let added = new.entries().filter(|(key, value)| !written.contains(key) && old.get(key) != Some(value));
+    let added = new
+        .entries()
+        .filter(|(key, value)| !written.contains(key) && old.get(key) != Some(value));
     let mut added = added.peekable();
     let mut steps = Vec::new();
     for (index, key) in keys.iter().enumerate() {
         while let Some((key, new)) = added.next_if(|(added, _)| is_sorted && added < key) {
-            steps.push(Step::Add { key: Some(key), new });
+            steps.push(Step::Add {
+                key: Some(key),
+                new,
+            });
         }
         steps.push(match new.get(key) {
             same if same == old.get(key) => Step::Keep(index),
-            Some(new) => Step::Change { index, old: &old[key], new },
+            Some(new) => Step::Change {
+                index,
+                old: &old[key],
+                new,
+            },
             None => Step::Remove(index),
         });
     }
-    steps.extend(added.map(|(key, new)| Step::Add { key: Some(key), new }));
+    steps.extend(added.map(|(key, new)| Step::Add {
+        key: Some(key),
+        new,
+    }));
     steps
 }
 
 fn list_steps<'a>(old: &'a [Node], new: &'a [Node]) -> Vec<Step<'a>> {
     let origins = pair(old, new);
     let kept: HashSet<_> = origins.iter().flatten().collect();
-    let mut removed = (0..old.len()).filter(|index| !kept.contains(index)).peekable();
+    let mut removed = (0..old.len())
+        .filter(|index| !kept.contains(index))
+        .peekable();
     let mut steps = Vec::new();
     for (new, origin) in new.iter().zip(&origins) {
         while let Some(index) = removed.next_if(|index| Some(*index) < *origin) {
@@ -101,7 +139,11 @@ fn list_steps<'a>(old: &'a [Node], new: &'a [Node]) -> Vec<Step<'a>> {
         }
         steps.push(match *origin {
             Some(index) if old[index] == *new => Step::Keep(index),
-            Some(index) => Step::Change { index, old: &old[index], new },
+            Some(index) => Step::Change {
+                index,
+                old: &old[index],
+                new,
+            },
             None => Step::Add { key: None, new },
         });
     }
@@ -118,12 +160,18 @@ pub struct Editor<'a> {
 impl<'a> Editor<'a> {
     /// The text must be known to parse.
     pub fn new(text: &'a str) -> Editor<'a> {
-        Editor { text, pieces: split(text), newline: line_ending(text) }
+        Editor {
+            text,
+            pieces: split(text),
+            newline: line_ending(text),
+        }
     }
 
     /// Makes the map `old`, which starts at `offset`, say `new`. What the text has beyond `old` stays.
     pub fn edit(&self, offset: usize, old: &Node, new: &Node) -> Option<Replacement> {
-        let piece = self.pieces.get(self.pieces.partition_point(|piece| piece.end <= offset))?;
+        let piece = self
+            .pieces
+            .get(self.pieces.partition_point(|piece| piece.end <= offset))?;
         self.value(&Outline::at(self.text, piece.clone(), offset)?, old, new)
     }
 
@@ -142,11 +190,18 @@ impl<'a> Editor<'a> {
             return None;
         }
         let first = parts.first()?.start;
-        let column = self.text[self.line_start(first)..first].chars().filter(char::is_ascii).count();
+        let column = self.text[self.line_start(first)..first]
+            .chars()
+            .filter(char::is_ascii)
+            .count();
         let indent = " ".repeat(column);
         let above = |index: usize| {
-            let from = index.checked_sub(1).map_or(lead, |previous| self.next_line(parts[previous].value.range.end));
-            self.text.get(from..self.line_start(parts[index].start)).unwrap_or_default()
+            let from = index.checked_sub(1).map_or(lead, |previous| {
+                self.next_line(parts[previous].value.range.end)
+            });
+            self.text
+                .get(from..self.line_start(parts[index].start))
+                .unwrap_or_default()
         };
         let mut text = String::new();
         for step in steps {
@@ -155,7 +210,9 @@ impl<'a> Editor<'a> {
             }
             let body = match *step {
                 Step::Keep(index) => self.text.get(self.lines_of(&parts[index]))?.to_owned(),
-                Step::Change { index, old, new } => self.changed_in_block(&parts[index], old, new, column)?,
+                Step::Change { index, old, new } => {
+                    self.changed_in_block(&parts[index], old, new, column)?
+                }
                 Step::Add { key, new } => self.new_in_block(key, new, column),
                 Step::Remove(_) => continue,
             };
@@ -166,17 +223,31 @@ impl<'a> Editor<'a> {
             // The first part shares its line, as after a dash.
             text = text.strip_prefix(&indent).unwrap_or(text);
         }
-        Some(Replacement { range: lead..self.lines_of(parts.last()?).end, text: text.to_owned() })
+        Some(Replacement {
+            range: lead..self.lines_of(parts.last()?).end,
+            text: text.to_owned(),
+        })
     }
 
-    fn changed_in_block(&self, part: &Part, old: &Node, new: &Node, column: usize) -> Option<String> {
+    fn changed_in_block(
+        &self,
+        part: &Part,
+        old: &Node,
+        new: &Node,
+        column: usize,
+    ) -> Option<String> {
         let lines = self.lines_of(part);
         // Brackets on one line hold no comment, and are no place for much more.
         let outgrows_line = |inner: &Replacement| {
             let is_in_brackets = matches!(part.value.shape, Shape::Flow { .. });
-            is_in_brackets && !inner.text.contains('\n') && inner.text.len() > inner.range.len() + LINE_GROWTH
+            is_in_brackets
+                && !inner.text.contains('\n')
+                && inner.text.len() > inner.range.len() + LINE_GROWTH
         };
-        if let Some(inner) = self.value(&part.value, old, new).filter(|inner| !outgrows_line(inner)) {
+        if let Some(inner) = self
+            .value(&part.value, old, new)
+            .filter(|inner| !outgrows_line(inner))
+        {
             return self.with(lines, &inner);
         }
         let written = self.new_in_block(part.key.as_deref(), new, column);
@@ -184,7 +255,12 @@ impl<'a> Editor<'a> {
         Some(if comment.trim().is_empty() {
             written
         } else if written.contains('\n') {
-            format!("{}{}{}{written}", comment.trim(), self.newline, " ".repeat(column))
+            format!(
+                "{}{}{}{written}",
+                comment.trim(),
+                self.newline,
+                " ".repeat(column)
+            )
         } else {
             written + comment
         })
@@ -203,25 +279,43 @@ impl<'a> Editor<'a> {
         let first = parts.first()?.start;
         let opening = self.text.get(range.start..first)?;
         let indent = opening.rsplit_once('\n').map(|(_, indent)| indent);
-        let new_gap = indent.map_or(", ".to_owned(), |indent| format!(",{}{indent}", self.newline));
+        let new_gap = indent.map_or(", ".to_owned(), |indent| {
+            format!(",{}{indent}", self.newline)
+        });
         let write = |value: &Node| match indent {
             Some(indent) => {
-                let unit = indent.strip_prefix(self.indent_at(range.start)).unwrap_or("  ");
+                let unit = indent
+                    .strip_prefix(self.indent_at(range.start))
+                    .unwrap_or("  ");
                 json::indented(value, unit).replace('\n', &format!("{}{indent}", self.newline))
             }
             None => value.to_json(),
         };
-        let mut gaps = parts.windows(2).filter_map(|pair| self.text.get(pair[0].value.range.end..pair[1].start));
+        let mut gaps = parts
+            .windows(2)
+            .filter_map(|pair| self.text.get(pair[0].value.range.end..pair[1].start));
         let mut text = String::new();
         for step in steps {
             let body = match *step {
-                Step::Keep(index) => self.text.get(parts[index].start..parts[index].value.range.end)?.to_owned(),
+                Step::Keep(index) => self
+                    .text
+                    .get(parts[index].start..parts[index].value.range.end)?
+                    .to_owned(),
                 Step::Change { index, old, new } => {
                     let Part { start, value, .. } = &parts[index];
-                    let whole = || Replacement { range: value.range.clone(), text: write(new) };
-                    self.with(*start..value.range.end, &self.value(value, old, new).unwrap_or_else(whole))?
+                    let whole = || Replacement {
+                        range: value.range.clone(),
+                        text: write(new),
+                    };
+                    self.with(
+                        *start..value.range.end,
+                        &self.value(value, old, new).unwrap_or_else(whole),
+                    )?
                 }
-                Step::Add { key: Some(key), new } => format!("{}: {}", Node::from(key).to_json(), write(new)),
+                Step::Add {
+                    key: Some(key),
+                    new,
+                } => format!("{}: {}", Node::from(key).to_json(), write(new)),
                 Step::Add { key: None, new } => write(new),
                 Step::Remove(_) => continue,
             };
@@ -230,7 +324,10 @@ impl<'a> Editor<'a> {
             }
             text += &body;
         }
-        (!text.is_empty()).then_some(Replacement { range: first..parts.last()?.value.range.end, text })
+        (!text.is_empty()).then_some(Replacement {
+            range: first..parts.last()?.value.range.end,
+            text,
+        })
     }
 
     /// A range of the text, with a replacement inside it.
@@ -248,12 +345,15 @@ impl<'a> Editor<'a> {
     }
 
     fn line_start(&self, offset: usize) -> usize {
-        self.text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+        self.text[..offset]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1)
     }
 
     fn next_line(&self, offset: usize) -> usize {
         let rest = self.text.get(offset..).unwrap_or_default();
-        rest.find('\n').map_or(self.text.len(), |newline| offset + newline + 1)
+        rest.find('\n')
+            .map_or(self.text.len(), |newline| offset + newline + 1)
     }
 
     fn indent_at(&self, offset: usize) -> &str {
@@ -273,7 +373,9 @@ mod tests {
         let start = Sources::default().mention("");
         let read = |text: &str| parse(text, start).unwrap().documents.remove(0);
         let old = read(text);
-        let replacement = Editor::new(text).edit(old.pos.offset_from(start).unwrap(), &old, &read(wanted)).unwrap();
+        let replacement = Editor::new(text)
+            .edit(old.pos.offset_from(start).unwrap(), &old, &read(wanted))
+            .unwrap();
         let result = apply(text, vec![replacement]).unwrap();
         assert_eq!(read(&result), read(wanted), "{result}");
         result
@@ -307,9 +409,15 @@ mod tests {
 
     #[test]
     fn brackets_and_json_keep_their_form() {
-        assert_eq!(edited("{a: [x, z,], b: 1} # c\n", "{a: [x, z, w], b: 2}"), "{a: [x, z, \"w\",], b: 2} # c\n");
         assert_eq!(
-            edited("{\r\n\t\"b\": 1,\r\n\t\"a\": []\r\n}\r\n", "{b: 1, a: [2], c: 3}"),
+            edited("{a: [x, z,], b: 1} # c\n", "{a: [x, z, w], b: 2}"),
+            "{a: [x, z, \"w\",], b: 2} # c\n"
+        );
+        assert_eq!(
+            edited(
+                "{\r\n\t\"b\": 1,\r\n\t\"a\": []\r\n}\r\n",
+                "{b: 1, a: [2], c: 3}"
+            ),
             "{\r\n\t\"b\": 1,\r\n\t\"a\": [\r\n\t\t2\r\n\t],\r\n\t\"c\": 3\r\n}\r\n"
         );
     }

@@ -25,14 +25,18 @@ impl Serialize for Node {
 
 /// Go writes no exponent between 1e-6 and 1e21, a wider span than serde_json's.
 fn go_decimal(number: f64) -> Option<Box<serde_json::value::RawValue>> {
-    let plain = (1e-6..1e21).contains(&number.abs()).then(|| number.to_string())?;
+    let plain = (1e-6..1e21)
+        .contains(&number.abs())
+        .then(|| number.to_string())?;
     serde_json::value::RawValue::from_string(plain).ok()
 }
 
 impl Node {
     /// A typed view of this subtree, or the type's default where the two do not fit.
     pub fn view<T: DeserializeOwned + Default>(&self) -> T {
-        serde_json::to_value(self).and_then(serde_json::from_value).unwrap_or_default()
+        serde_json::to_value(self)
+            .and_then(serde_json::from_value)
+            .unwrap_or_default()
     }
 
     /// The tree of a typed value.
@@ -77,7 +81,9 @@ impl From<serde_json::Value> for Node {
 pub fn indented(value: &impl Serialize, unit: &str) -> String {
     let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
     let mut serializer = serde_json::Serializer::with_formatter(Vec::new(), formatter);
-    value.serialize(&mut serializer).expect("a tree is valid JSON, and memory takes any write");
+    value
+        .serialize(&mut serializer)
+        .expect("a tree is valid JSON, and memory takes any write");
     String::from_utf8_lossy(&serializer.into_inner()).into_owned()
 }
 
@@ -89,5 +95,7 @@ pub fn to_json_pretty(value: &impl Serialize) -> String {
 pub fn with_go_escapes(json: String) -> String {
     ['<', '>', '&', '\u{2028}', '\u{2029}']
         .iter()
-        .fold(json, |json, &c| json.replace(c, &format!("\\u{:04x}", c as u32)))
+        .fold(json, |json, &c| {
+            json.replace(c, &format!("\\u{:04x}", c as u32))
+        })
 }

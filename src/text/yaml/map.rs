@@ -66,5 +66,8 @@ impl Map {
 
 /// Most keys differ in their first byte, which settles it without a call.
 pub fn byte_order(a: &str, b: &str) -> std::cmp::Ordering {
-    a.as_bytes().first().cmp(&b.as_bytes().first()).then_with(|| a.cmp(b))
+    a.as_bytes()
+        .first()
+        .cmp(&b.as_bytes().first())
+        .then_with(|| a.cmp(b))
 }

@@ -28,7 +28,10 @@ pub enum Value {
     Map(Map),
 }
 
-static NULL: Node = Node { value: Value::Null, pos: Pos::NONE };
+static NULL: Node = Node {
+    value: Value::Null,
+    pos: Pos::NONE,
+};
 
 /// Builds a map node. Null values are left out.
 macro_rules! map {
@@ -51,7 +54,11 @@ impl Node {
 
     /// Unlike an index, it tells a key that is absent from one that is null.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        if let Value::Map(map) = &self.value { map.get(key) } else { None }
+        if let Value::Map(map) = &self.value {
+            map.get(key)
+        } else {
+            None
+        }
     }
 
     /// Follows a path of dot-separated keys.
@@ -61,11 +68,19 @@ impl Node {
 
     /// The position of a path, or of as much of it as exists.
     pub fn pos_of(&self, path: &str) -> Pos {
-        path.split('.').fold((self, self.pos), |(node, pos), key| (&node[key], node[key].pos.or(pos))).1
+        path.split('.')
+            .fold((self, self.pos), |(node, pos), key| {
+                (&node[key], node[key].pos.or(pos))
+            })
+            .1
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Value::Str(text) = &self.value { Some(text) } else { None }
+        if let Value::Str(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn str(&self) -> &str {
@@ -73,7 +88,11 @@ impl Node {
     }
 
     pub fn int(&self) -> Option<i64> {
-        if let Value::Int(number) = self.value { Some(number) } else { None }
+        if let Value::Int(number) = self.value {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -113,7 +132,11 @@ impl Node {
     }
 
     pub fn items(&self) -> &[Node] {
-        if let Value::Seq(items) = &self.value { items } else { &[] }
+        if let Value::Seq(items) = &self.value {
+            items
+        } else {
+            &[]
+        }
     }
 
     pub fn strs(&self) -> impl Iterator<Item = &str> + Clone {
@@ -127,7 +150,11 @@ impl Node {
 
     /// A map's entries in byte order of their keys.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Node)> + Clone {
-        let entries = if let Value::Map(map) = &self.value { map.entries() } else { &[] };
+        let entries = if let Value::Map(map) = &self.value {
+            map.entries()
+        } else {
+            &[]
+        };
         entries.iter().map(|(key, node)| (key.as_str(), node))
     }
 
@@ -153,20 +180,25 @@ impl Node {
 
     /// The node at a path, made along with any maps on the way.
     pub fn make(&mut self, path: &str) -> &mut Node {
-        path.split('.').fold(self, |node, key| node.map_mut().slot(key))
+        path.split('.')
+            .fold(self, |node, key| node.map_mut().slot(key))
     }
 
     pub fn get_mut(&mut self, path: &str) -> Option<&mut Node> {
-        path.split('.').try_fold(self, |node, key| match &mut node.value {
-            Value::Map(map) => map.get_mut(key),
-            _ => None,
-        })
+        path.split('.')
+            .try_fold(self, |node, key| match &mut node.value {
+                Value::Map(map) => map.get_mut(key),
+                _ => None,
+            })
     }
 
     /// The items of the list at a path.
     pub fn items_mut(&mut self, path: &str) -> &mut [Node] {
         match self.get_mut(path) {
-            Some(Node { value: Value::Seq(items), .. }) => items,
+            Some(Node {
+                value: Value::Seq(items),
+                ..
+            }) => items,
             _ => &mut [],
         }
     }
@@ -174,17 +206,28 @@ impl Node {
     /// Sets one key. A value without a position inherits that of the value it replaces.
     pub fn set(&mut self, key: &str, value: impl Into<Node>) {
         let (slot, node) = (self.map_mut().slot(key), value.into());
-        *slot = Node { pos: node.pos.or(slot.pos), ..node };
+        *slot = Node {
+            pos: node.pos.or(slot.pos),
+            ..node
+        };
     }
 
     /// Sets one key, or removes it if the value is empty.
     pub fn set_or_remove(&mut self, key: &str, value: impl Into<Node>) {
         let node = value.into();
-        if node.is_empty() { drop(self.remove(key)) } else { self.set(key, node) }
+        if node.is_empty() {
+            drop(self.remove(key))
+        } else {
+            self.set(key, node)
+        }
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Node> {
-        if let Value::Map(map) = &mut self.value { map.remove(key) } else { None }
+        if let Value::Map(map) = &mut self.value {
+            map.remove(key)
+        } else {
+            None
+        }
     }
 
     fn map_mut(&mut self) -> &mut Map {
@@ -209,7 +252,11 @@ impl Index<&str> for Node {
     type Output = Node;
 
     fn index(&self, key: &str) -> &Node {
-        if let Value::Map(map) = &self.value { map.get(key).unwrap_or(&NULL) } else { &NULL }
+        if let Value::Map(map) = &self.value {
+            map.get(key).unwrap_or(&NULL)
+        } else {
+            &NULL
+        }
     }
 }
 
@@ -253,7 +300,9 @@ impl<T: Into<Node>> From<Option<T>> for Node {
 
 impl<K: AsRef<str>, V: Into<Node>> FromIterator<(K, V)> for Node {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Node {
-        let entries = entries.into_iter().map(|(key, value)| (key.as_ref().into(), value.into()));
+        let entries = entries
+            .into_iter()
+            .map(|(key, value)| (key.as_ref().into(), value.into()));
         Value::Map(Map::new(entries.collect(), |_, _| ())).into()
     }
 }

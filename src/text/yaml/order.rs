@@ -7,8 +7,9 @@ pub fn natural(entries: &[Entry]) -> Option<Vec<&Entry>> {
     // Keys are in byte order, which agrees wherever they start with different letters.
     let initial = |entry: &Entry| entry.0.bytes().next().filter(u8::is_ascii_alphabetic);
     let is_plainly_before = |a, b| initial(a).is_some_and(|first| Some(first) < initial(b));
-    let in_order =
-        entries.windows(2).all(|pair| is_plainly_before(&pair[0], &pair[1]) || !precedes(&pair[1].0, &pair[0].0));
+    let in_order = entries
+        .windows(2)
+        .all(|pair| is_plainly_before(&pair[0], &pair[1]) || !precedes(&pair[1].0, &pair[0].0));
     (!in_order).then(|| merge_sort(entries.iter().collect()))
 }
 
@@ -21,7 +22,9 @@ fn merge_sort(mut left: Vec<&Entry>) -> Vec<&Entry> {
     let mut right = merge_sort(right).into_iter().peekable();
     let mut sorted = Vec::new();
     for entry in merge_sort(left) {
-        sorted.extend(std::iter::from_fn(|| right.next_if(|next| precedes(&next.0, &entry.0))));
+        sorted.extend(std::iter::from_fn(|| {
+            right.next_if(|next| precedes(&next.0, &entry.0))
+        }));
         sorted.push(entry);
     }
     sorted.extend(right);
@@ -37,7 +40,8 @@ fn precedes(a: &str, b: &str) -> bool {
         (false, false) => {
             // A zero in the middle of a number counts; a leading one does not.
             let mut shared_digits = a[..at].bytes().rev().take_while(u8::is_ascii_digit);
-            let lead = i64::from((x == '0' || y == '0') && shared_digits.any(|digit| digit != b'0'));
+            let lead =
+                i64::from((x == '0' || y == '0') && shared_digits.any(|digit| digit != b'0'));
             (digit_run(&a[at..], lead), x) < (digit_run(&b[at..], lead), y)
         }
         (_, b_is_letter) => b_is_letter,
@@ -48,6 +52,9 @@ fn precedes(a: &str, b: &str) -> bool {
 fn digit_run(text: &str, lead: i64) -> (i64, usize) {
     let digits = text.bytes().take_while(u8::is_ascii_digit);
     digits.fold((lead, 0), |(value, length), digit| {
-        (value.wrapping_mul(10).wrapping_add((digit - b'0').into()), length + 1)
+        (
+            value.wrapping_mul(10).wrapping_add((digit - b'0').into()),
+            length + 1,
+        )
     })
 }

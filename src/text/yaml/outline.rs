@@ -56,15 +56,24 @@ impl Outline {
         if self.range.start == offset {
             return Some(self);
         }
-        let (Shape::Block { parts, .. } | Shape::Flow { parts }) = self.shape else { return None };
-        parts.into_iter().find(|part| part.value.range.contains(&offset))?.value.find(offset)
+        let (Shape::Block { parts, .. } | Shape::Flow { parts }) = self.shape else {
+            return None;
+        };
+        parts
+            .into_iter()
+            .find(|part| part.value.range.contains(&offset))?
+            .value
+            .find(offset)
     }
 }
 
 /// Each comment of a text that is known to parse, with its offset.
 pub fn comments(text: &str) -> Vec<(usize, &str)> {
     let mut found = Vec::new();
-    for piece in split(text).into_iter().filter(|piece| text[piece.clone()].contains('#')) {
+    for piece in split(text)
+        .into_iter()
+        .filter(|piece| text[piece.clone()].contains('#'))
+    {
         let mut from = piece.start;
         let mut reader = Reader::new(text, piece.clone());
         while let Some((event, range)) = reader.next() {
@@ -82,9 +91,22 @@ pub fn comments(text: &str) -> Vec<(usize, &str)> {
 pub fn written_nulls(document: &str) -> Vec<Range<usize>> {
     let mut reader = Reader::new(document, 0..document.len());
     let events = std::iter::from_fn(|| reader.next());
-    let is_plain = |event: &Event| matches!(event, Event::Scalar { style: ScalarStyle::Plain { .. }, tag: None, .. });
-    let ranges = events.filter(|(event, _)| is_plain(event)).map(|(_, range)| range);
-    ranges.filter(|range| !range.is_empty() && resolve(&document[range.clone()]) == Some(Value::Null)).collect()
+    let is_plain = |event: &Event| {
+        matches!(
+            event,
+            Event::Scalar {
+                style: ScalarStyle::Plain { .. },
+                tag: None,
+                ..
+            }
+        )
+    };
+    let ranges = events
+        .filter(|(event, _)| is_plain(event))
+        .map(|(_, range)| range);
+    ranges
+        .filter(|range| !range.is_empty() && resolve(&document[range.clone()]) == Some(Value::Null))
+        .collect()
 }
 
 /// Between scalars, every `#` starts a comment.
@@ -108,14 +130,21 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(text: &'a str, piece: Range<usize>) -> Reader<'a> {
         let origin = piece.start + body_offset(&text[piece.clone()]);
-        Reader { text, origin, events: super::read::parser(&text[origin..piece.end]) }
+        Reader {
+            text,
+            origin,
+            events: super::read::parser(&text[origin..piece.end]),
+        }
     }
 
     fn next(&mut self) -> Option<(Event<'a>, Range<usize>)> {
         let (event, span) = self.events.next_event()?.ok()?;
         let start = self.origin + span.start.byte_offset()?;
         let end = self.origin + span.end.byte_offset()?;
-        let written = self.text.get(start..end)?.trim_end_matches([' ', '\t', '\r', '\n']);
+        let written = self
+            .text
+            .get(start..end)?
+            .trim_end_matches([' ', '\t', '\r', '\n']);
         Some((event, start..start + written.len()))
     }
 
@@ -124,34 +153,58 @@ impl<'a> Reader<'a> {
         let (style, is_map) = match event {
             Event::MappingStart { style, .. } => (style, true),
             Event::SequenceStart { style, .. } => (style, false),
-            _ if self.is_implied(&event, &range) => return Some(Outline { range: from..from, shape: Shape::Leaf }),
-            _ => return Some(Outline { range, shape: Shape::Leaf }),
+            _ if self.is_implied(&event, &range) => {
+                return Some(Outline {
+                    range: from..from,
+                    shape: Shape::Leaf,
+                });
+            }
+            _ => {
+                return Some(Outline {
+                    range,
+                    shape: Shape::Leaf,
+                });
+            }
         };
-        if style == StructureStyle::Block { self.block(is_map, from) } else { self.flow(is_map, range.start) }
+        if style == StructureStyle::Block {
+            self.block(is_map, from)
+        } else {
+            self.flow(is_map, range.start)
+        }
     }
 
     /// A null that is written as nothing.
     fn is_implied(&self, event: &Event, range: &Range<usize>) -> bool {
-        let is_unwritten =
-            event.scalar().is_some_and(|(value, _)| value == "~" && !self.text[range.clone()].contains('~'));
+        let is_unwritten = event
+            .scalar()
+            .is_some_and(|(value, _)| value == "~" && !self.text[range.clone()].contains('~'));
         range.is_empty() || is_unwritten
     }
 
     fn block(&mut self, is_map: bool, from: usize) -> Option<Outline> {
         let first = self.skip_blank(from, &['&', '!']);
-        let lead = self.text[from..first].find('\n').map_or(first, |newline| from + newline + 1);
+        let lead = self.text[from..first]
+            .find('\n')
+            .map_or(first, |newline| from + newline + 1);
         let mut parts = Vec::new();
         let mut end = first;
         loop {
             let (event, range) = self.next()?;
             if !event.is_node() {
-                return Some(Outline { range: first..end, shape: Shape::Block { lead, parts } });
+                return Some(Outline {
+                    range: first..end,
+                    shape: Shape::Block { lead, parts },
+                });
             }
             let start = self.skip_blank(end, &[]);
             let part = if is_map {
                 self.entry(event, range, start)?
             } else {
-                Part { key: None, start, value: self.node(event, range, self.past(start, '-')?)? }
+                Part {
+                    key: None,
+                    start,
+                    value: self.node(event, range, self.past(start, '-')?)?,
+                }
             };
             end = part.value.range.end.max(start);
             parts.push(part);
@@ -165,20 +218,34 @@ impl<'a> Reader<'a> {
             let (event, range) = self.next()?;
             if !event.is_node() {
                 // In `[a: 1]` a map has no braces, and so no place for more entries.
-                let closer = self.skip_blank(self.past(self.skip_blank(end, &[]), ',').unwrap_or(end), &[]);
+                let closer = self.skip_blank(
+                    self.past(self.skip_blank(end, &[]), ',').unwrap_or(end),
+                    &[],
+                );
                 return Some(match self.past(opener, if is_map { '{' } else { '[' }) {
-                    Some(inside) if parts.is_empty() => {
-                        Outline { range: opener..self.skip_blank(inside, &[]) + 1, shape: Shape::Leaf }
-                    }
-                    Some(_) => Outline { range: opener..closer + 1, shape: Shape::Flow { parts } },
-                    None => Outline { range: opener..end, shape: Shape::Leaf },
+                    Some(inside) if parts.is_empty() => Outline {
+                        range: opener..self.skip_blank(inside, &[]) + 1,
+                        shape: Shape::Leaf,
+                    },
+                    Some(_) => Outline {
+                        range: opener..closer + 1,
+                        shape: Shape::Flow { parts },
+                    },
+                    None => Outline {
+                        range: opener..end,
+                        shape: Shape::Leaf,
+                    },
                 });
             }
             let start = range.start;
             let part = if is_map {
                 self.entry(event, range, start)?
             } else {
-                Part { key: None, start, value: self.node(event, range, start)? }
+                Part {
+                    key: None,
+                    start,
+                    value: self.node(event, range, start)?,
+                }
             };
             end = part.value.range.end;
             parts.push(part);
@@ -188,9 +255,15 @@ impl<'a> Reader<'a> {
     fn entry(&mut self, key: Event<'a>, key_range: Range<usize>, start: usize) -> Option<Part> {
         let name = key.scalar().map(|(name, _)| name.to_owned());
         let key_end = self.node(key, key_range, start)?.range.end;
-        let from = self.past(self.skip_blank(key_end, &[]), ':').unwrap_or(key_end);
+        let from = self
+            .past(self.skip_blank(key_end, &[]), ':')
+            .unwrap_or(key_end);
         let (event, range) = self.next()?;
-        Some(Part { key: name, start, value: self.node(event, range, from)? })
+        Some(Part {
+            key: name,
+            start,
+            value: self.node(event, range, from)?,
+        })
     }
 
     fn past(&self, at: usize, sign: char) -> Option<usize> {

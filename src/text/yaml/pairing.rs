@@ -14,7 +14,10 @@ pub fn pair(old: &[Node], new: &[Node]) -> Vec<Option<usize>> {
     for (index, item) in old.iter().enumerate() {
         equal.entry(item.to_json()).or_default().push_back(index);
     }
-    let mut origins: Vec<_> = new.iter().map(|item| equal.get_mut(&item.to_json())?.pop_front()).collect();
+    let mut origins: Vec<_> = new
+        .iter()
+        .map(|item| equal.get_mut(&item.to_json())?.pop_front())
+        .collect();
 
     let mut holders: HashMap<_, Vec<usize>> = HashMap::new();
     for index in equal.into_values().flatten() {
@@ -24,8 +27,15 @@ pub fn pair(old: &[Node], new: &[Node]) -> Vec<Option<usize>> {
     }
     holders.retain(|_, indexes| indexes.len() <= TELLING);
     let mut shared: HashMap<(usize, usize), usize> = HashMap::new();
-    for (new_index, item) in new.iter().enumerate().filter(|(index, _)| origins[*index].is_none()) {
-        for old_index in text_fields(item).filter_map(|field| holders.get(&field)).flatten() {
+    for (new_index, item) in new
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| origins[*index].is_none())
+    {
+        for old_index in text_fields(item)
+            .filter_map(|field| holders.get(&field))
+            .flatten()
+        {
             *shared.entry((new_index, *old_index)).or_default() += 1;
         }
     }
@@ -43,5 +53,6 @@ pub fn pair(old: &[Node], new: &[Node]) -> Vec<Option<usize>> {
 }
 
 fn text_fields(item: &Node) -> impl Iterator<Item = (&str, &str)> {
-    item.entries().filter_map(|(key, value)| Some((key, value.as_str()?)))
+    item.entries()
+        .filter_map(|(key, value)| Some((key, value.as_str()?)))
 }

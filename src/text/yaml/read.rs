@@ -60,7 +60,10 @@ pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
             (Event::StreamEnd { .. }, _) => return Ok(builder.parsed),
             (event, pos) if event.is_node() => {
                 let node = builder.node(event, pos, 0)?;
-                builder.parsed.documents.extend((!node.is_null()).then_some(node));
+                builder
+                    .parsed
+                    .documents
+                    .extend((!node.is_null()).then_some(node));
             }
             _ => {}
         }
@@ -101,23 +104,39 @@ impl<'a> Builder<'a> {
             ErrorKind::RecursionLimitExceeded => Problem::TooDeep,
             _ => Problem::Syntax(error.info()),
         };
-        Error { pos: self.pos(error.marker()), problem }
+        Error {
+            pos: self.pos(error.marker()),
+            problem,
+        }
     }
 
     fn node(&mut self, event: Event<'a>, pos: Pos, depth: usize) -> Result<Node, Error> {
         let (value, anchor) = match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
-                (scalar(value, style, tag.as_deref()).map_err(|why| syntax(pos, why))?, anchor_id)
-            }
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => (
+                scalar(value, style, tag.as_deref()).map_err(|why| syntax(pos, why))?,
+                anchor_id,
+            ),
             Event::Alias { anchor_id, .. } => {
                 let target = self
                     .anchors
                     .get(&anchor_id)
                     .ok_or_else(|| syntax(pos, "an alias is used inside its own anchor"))?;
-                spend(&mut self.allowance, target, depth).map_err(|problem| Error { pos, problem })?;
+                spend(&mut self.allowance, target, depth)
+                    .map_err(|problem| Error { pos, problem })?;
                 (target.value.clone(), 0)
             }
-            _ if depth >= MAX_DEPTH => return Err(Error { pos, problem: Problem::TooDeep }),
+            _ if depth >= MAX_DEPTH => {
+                return Err(Error {
+                    pos,
+                    problem: Problem::TooDeep,
+                });
+            }
             Event::SequenceStart { anchor_id, .. } => (self.sequence(depth + 1)?, anchor_id),
             Event::MappingStart { anchor_id, .. } => (self.mapping(depth + 1)?, anchor_id),
             _ => return Err(syntax(pos, "a value is missing")),
@@ -153,7 +172,9 @@ impl<'a> Builder<'a> {
             let is_merge = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
             let key = match self.node(event, pos, depth)?.value {
                 Value::Str(text) => text,
-                other => scalar_text(&other).ok_or_else(|| syntax(pos, KEY_IS_NO_TEXT))?.into(),
+                other => scalar_text(&other)
+                    .ok_or_else(|| syntax(pos, KEY_IS_NO_TEXT))?
+                    .into(),
             };
             let (event, value_pos) = self.next()?;
             let value = self.node(event, value_pos, depth)?.placed(pos);
@@ -165,48 +186,72 @@ impl<'a> Builder<'a> {
             }
         }
         let repeated = &mut self.parsed.repeated_keys;
-        Ok(Value::Map(Map::new(self.pending.drain(first..).collect(), |key, node| {
-            repeated.extend((!merged).then(|| (key.to_owned(), node.pos)));
-        })))
+        Ok(Value::Map(Map::new(
+            self.pending.drain(first..).collect(),
+            |key, node| {
+                repeated.extend((!merged).then(|| (key.to_owned(), node.pos)));
+            },
+        )))
     }
 
     /// As in Kubernetes, a merge overrides the keys above it, and the first of several sources wins.
     fn merge(&mut self, source: Node) -> Result<(), Error> {
         let pos = source.pos;
-        let sources = if let Value::Seq(items) = source.value { items } else { vec![source] };
+        let sources = if let Value::Seq(items) = source.value {
+            items
+        } else {
+            vec![source]
+        };
         for source in sources.into_iter().rev() {
-            let Value::Map(map) = source.value else { return Err(syntax(pos, "`<<` needs a map or a list of maps")) };
+            let Value::Map(map) = source.value else {
+                return Err(syntax(pos, "`<<` needs a map or a list of maps"));
+            };
             self.pending.extend(map.into_entries());
         }
         Ok(())
     }
 }
 
-const KEY_IS_NO_TEXT: &str = "a key is null, a list or a map, as in a template that was not rendered";
+const KEY_IS_NO_TEXT: &str =
+    "a key is null, a list or a map, as in a template that was not rendered";
 
 fn syntax(pos: Pos, message: &str) -> Error {
-    Error { pos, problem: Problem::Syntax(message.to_owned()) }
+    Error {
+        pos,
+        problem: Problem::Syntax(message.to_owned()),
+    }
 }
 
 /// Charges one copy of a tree, placed at `depth`, to the allowance.
 fn spend(allowance: &mut usize, node: &Node, depth: usize) -> Result<(), Problem> {
-    let size = size_of::<Node>() + node.str().len() + node.entries().map(|(key, _)| key.len()).sum::<usize>();
+    let size = size_of::<Node>()
+        + node.str().len()
+        + node.entries().map(|(key, _)| key.len()).sum::<usize>();
     *allowance = allowance.checked_sub(size).ok_or(Problem::TooManyAliases)?;
     if depth >= MAX_DEPTH && (node.is_map() || node.is_seq()) {
         return Err(Problem::TooDeep);
     }
-    let mut children = node.items().iter().chain(node.entries().map(|(_, child)| child));
+    let mut children = node
+        .items()
+        .iter()
+        .chain(node.entries().map(|(_, child)| child));
     children.try_for_each(|child| spend(allowance, child, depth + 1))
 }
 
-fn scalar(text: std::borrow::Cow<str>, style: ScalarStyle, tag: Option<&Tag>) -> Result<Value, &'static str> {
+fn scalar(
+    text: std::borrow::Cow<str>,
+    style: ScalarStyle,
+    tag: Option<&Tag>,
+) -> Result<Value, &'static str> {
     let resolved = match tag.map(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:")) {
         None if matches!(style, ScalarStyle::Plain { .. }) => resolve(&text),
         Some(Some(name)) => tagged(&name, &text)?,
         _ => None,
     };
     match resolved {
-        Some(Value::Float(number)) if !number.is_finite() => Err("JSON, and so Kubernetes, has no infinity and no NaN"),
+        Some(Value::Float(number)) if !number.is_finite() => {
+            Err("JSON, and so Kubernetes, has no infinity and no NaN")
+        }
         Some(value) => Ok(value),
         None if !text.is_ascii() && !matches!(style, ScalarStyle::DoubleQuoted { .. }) => {
             Ok(Value::Str(unindented(&text)))
@@ -218,13 +263,18 @@ fn scalar(text: std::borrow::Cow<str>, style: ScalarStyle, tag: Option<&Tag>) ->
 /// YAML 1.1 has two more line breaks than our parser knows. Go's writer indents after them, and its reader undoes that.
 fn unindented(text: &str) -> CompactString {
     let mut lines = text.split_inclusive(is_separator);
-    lines.next().into_iter().chain(lines.map(|line| line.trim_start_matches(' '))).collect()
+    lines
+        .next()
+        .into_iter()
+        .chain(lines.map(|line| line.trim_start_matches(' ')))
+        .collect()
 }
 
 fn tagged(name: &str, text: &str) -> Result<Option<Value>, &'static str> {
     match (name, resolve(text)) {
         ("binary", _) => {
-            let bytes = base64::prelude::BASE64_STANDARD.decode(text.split_whitespace().collect::<String>());
+            let bytes = base64::prelude::BASE64_STANDARD
+                .decode(text.split_whitespace().collect::<String>());
             Ok(Some(Value::Str(CompactString::from_utf8_lossy(
                 &bytes.map_err(|_| "a `!!binary` value is not base64")?,
             ))))

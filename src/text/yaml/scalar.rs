@@ -13,22 +13,32 @@ pub fn resolve(text: &str) -> Option<Value> {
             "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
                 Some(Value::Bool(true))
             }
-            "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
-                Some(Value::Bool(false))
-            }
+            "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off"
+            | "OFF" => Some(Value::Bool(false)),
             _ => None,
         },
     }
 }
 
 fn number(text: &str) -> Option<Value> {
-    if matches!(text, ".nan" | ".NaN" | ".NAN") || matches!(unsigned(text), ".inf" | ".Inf" | ".INF") {
+    if matches!(text, ".nan" | ".NaN" | ".NAN")
+        || matches!(unsigned(text), ".inf" | ".Inf" | ".INF")
+    {
         return Some(Value::Float(f64::NAN));
     }
-    let text = if text.starts_with('.') { text.to_owned() } else { text.replace('_', "") };
+    let text = if text.starts_with('.') {
+        text.to_owned()
+    } else {
+        text.replace('_', "")
+    };
     integer(&text).or_else(|| {
-        let is_decimal = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
-        text.parse().ok().filter(|number: &f64| is_decimal && number.is_finite()).map(Value::from_float)
+        let is_decimal = text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
+        text.parse()
+            .ok()
+            .filter(|number: &f64| is_decimal && number.is_finite())
+            .map(Value::from_float)
     })
 }
 
@@ -45,19 +55,30 @@ fn integer(text: &str) -> Option<Value> {
         [b'0', ..] => (8, body),
         _ => (10, body),
     };
-    let size = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
-    whole(if text.starts_with('-') { -i128::from(size) } else { size.into() })
+    let size = u64::from_str_radix(digits, radix)
+        .ok()
+        .filter(|_| !digits.starts_with('+'))?;
+    whole(if text.starts_with('-') {
+        -i128::from(size)
+    } else {
+        size.into()
+    })
 }
 
 fn whole(number: i128) -> Option<Value> {
-    i64::try_from(number).map(Value::Int).or(u64::try_from(number).map(Value::Uint)).ok()
+    i64::try_from(number)
+        .map(Value::Int)
+        .or(u64::try_from(number).map(Value::Uint))
+        .ok()
 }
 
 impl Value {
     /// A float as it comes back from JSON, which Kubernetes passes everything through: `1.0` is the integer 1.
     pub fn from_float(number: f64) -> Value {
         let digits = (number.fract() == 0.0 && number.abs() < 1e21).then(|| number.to_string());
-        digits.and_then(|digits| whole(digits.parse().ok()?)).unwrap_or(Value::Float(number))
+        digits
+            .and_then(|digits| whole(digits.parse().ok()?))
+            .unwrap_or(Value::Float(number))
     }
 }
 
@@ -76,7 +97,10 @@ pub fn scalar_text(value: &Value) -> Option<String> {
 /// Go's shortest `%g`: an exponent of two digits or more, used below 1e-4 and from 1e6 on.
 pub fn float_text(number: impl std::fmt::Display + std::fmt::LowerExp) -> String {
     let scientific = format!("{number:e}");
-    match scientific.split_once('e').map(|(digits, power)| (digits, power.parse::<i32>())) {
+    match scientific
+        .split_once('e')
+        .map(|(digits, power)| (digits, power.parse::<i32>()))
+    {
         Some((digits, Ok(power))) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
         _ => number.to_string(),
     }
@@ -85,26 +109,39 @@ pub fn float_text(number: impl std::fmt::Display + std::fmt::LowerExp) -> String
 /// Whether some YAML 1.1 reader would take the text, unquoted, for something other than a string.
 pub fn is_ambiguous(text: &str) -> bool {
     resolve(text).is_some()
-        || (unsigned(text).starts_with(|c: char| c.is_ascii_digit()) && (is_base_60(text) || is_time(text)))
+        || (unsigned(text).starts_with(|c: char| c.is_ascii_digit())
+            && (is_base_60(text) || is_time(text)))
 }
 
 fn is_base_60(text: &str) -> bool {
-    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
-    let (body, fraction) = unsigned(text).split_once('.').unwrap_or((unsigned(text), ""));
+    let digits = |part: &str| {
+        part.bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'_')
+    };
+    let (body, fraction) = unsigned(text)
+        .split_once('.')
+        .unwrap_or((unsigned(text), ""));
     body.split_once(':').is_some_and(|(first, rest)| {
-        digits(first) && digits(fraction) && rest.split(':').all(|part| small_number(part).is_some_and(|n| n < 60))
+        digits(first)
+            && digits(fraction)
+            && rest
+                .split(':')
+                .all(|part| small_number(part).is_some_and(|n| n < 60))
     })
 }
 
 fn small_number(text: &str) -> Option<i8> {
-    text.parse().ok().filter(|_| text.len() <= 2 && text.bytes().all(|byte| byte.is_ascii_digit()))
+    text.parse()
+        .ok()
+        .filter(|_| text.len() <= 2 && text.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 fn is_time(text: &str) -> bool {
     let (date, time) = text.split_at(text.find(['T', 't', ' ']).unwrap_or(text.len()));
     let is_date = || match date.split('-').collect::<Vec<_>>()[..] {
         [year, month, day] if year.len() == 4 && !year.starts_with('+') => {
-            jiff::civil::Date::new(year.parse().ok()?, small_number(month)?, small_number(day)?).ok()
+            jiff::civil::Date::new(year.parse().ok()?, small_number(month)?, small_number(day)?)
+                .ok()
         }
         _ => None,
     };

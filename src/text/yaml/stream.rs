@@ -23,14 +23,19 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
 /// Where a text's first JSON object ends, if a second one follows it.
 fn json_before_another(text: &str) -> Option<usize> {
     let is_blank = |c: char| c.is_whitespace() || c == BYTE_ORDER_MARK;
-    let first = text.strip_prefix("---").unwrap_or(text).trim_start_matches(is_blank);
+    let first = text
+        .strip_prefix("---")
+        .unwrap_or(text)
+        .trim_start_matches(is_blank);
     if !first.starts_with('{') {
         return None;
     }
     let mut values = serde_json::Deserializer::from_str(first).into_iter::<IgnoredAny>();
     values.next()?.ok()?;
     let rest = &first[values.byte_offset()..];
-    rest.trim_start_matches(is_blank).starts_with('{').then_some(text.len() - rest.len())
+    rest.trim_start_matches(is_blank)
+        .starts_with('{')
+        .then_some(text.len() - rest.len())
 }
 
 /// Parses one piece, whose first byte is at `start`. Empty documents are left out.
@@ -39,7 +44,10 @@ pub fn parse(text: &str, start: Pos) -> Result<Parsed, Error> {
     let text = &text[skipped..];
     let start = start + skipped;
     match super::block::parse(text, start) {
-        Some(node) => Ok(Parsed { documents: vec![node], repeated_keys: Vec::new() }),
+        Some(node) => Ok(Parsed {
+            documents: vec![node],
+            repeated_keys: Vec::new(),
+        }),
         None => parse_any(text, start),
     }
 }

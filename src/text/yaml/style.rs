@@ -21,13 +21,15 @@ pub fn is_separator(c: char) -> bool {
 /// In a literal block, our reader can tell such a break from indentation only between two words.
 fn has_loose_separator(text: &str) -> bool {
     let is_word = |c: char| c != ' ' && !is_break(c);
-    text.match_indices(is_separator)
-        .any(|(at, found)| !(text[..at].ends_with(is_word) && text[at + found.len()..].starts_with(is_word)))
+    text.match_indices(is_separator).any(|(at, found)| {
+        !(text[..at].ends_with(is_word) && text[at + found.len()..].starts_with(is_word))
+    })
 }
 
 /// Go's writer escapes tabs and everything beyond the basic plane, emoji included.
 pub fn is_printable(c: char) -> bool {
-    matches!(c, '\n' | ' '..='~' | '\u{a0}'..='\u{d7ff}' | '\u{e000}'..='\u{fffd}') && c != '\u{feff}'
+    matches!(c, '\n' | ' '..='~' | '\u{a0}'..='\u{d7ff}' | '\u{e000}'..='\u{fffd}')
+        && c != '\u{feff}'
 }
 
 /// What a string contains that limits its styles.
@@ -46,18 +48,36 @@ impl Traits {
     /// The same as `of` for ASCII, with no branch, so that the compiler handles many bytes at a time.
     fn of_ascii(bytes: &[u8]) -> Traits {
         let is_odd = |byte: u8| ((byte < b' ') & (byte != b'\n')) | (byte == 0x7f);
-        let first = bytes.first().map_or(0, |&byte| u8::from(is_odd(byte)) | u8::from(byte == b'\n') << 1);
-        let found = bytes.iter().zip(bytes.get(1..).unwrap_or_default()).fold(first, |found, (&a, &b)| {
-            found
-                | u8::from(is_odd(b))
-                | u8::from(b == b'\n') << 1
-                | u8::from((a == b' ') & (b == b'\n')) << 2
-                | u8::from((a == b'\n') & (b == b' ')) << 3
-                | u8::from(((a == b':') & (b == b' ')) | ((a == b' ') & (b == b'#'))) << 4
+        let first = bytes.first().map_or(0, |&byte| {
+            u8::from(is_odd(byte)) | u8::from(byte == b'\n') << 1
         });
-        let [unprintable, newline, space_before_break, space_after_break, separator] =
-            [0, 1, 2, 3, 4].map(|bit| found >> bit & 1 == 1);
-        Traits { unprintable, newline, any_break: newline, space_before_break, space_after_break, separator }
+        let found =
+            bytes
+                .iter()
+                .zip(bytes.get(1..).unwrap_or_default())
+                .fold(first, |found, (&a, &b)| {
+                    found
+                        | u8::from(is_odd(b))
+                        | u8::from(b == b'\n') << 1
+                        | u8::from((a == b' ') & (b == b'\n')) << 2
+                        | u8::from((a == b'\n') & (b == b' ')) << 3
+                        | u8::from(((a == b':') & (b == b' ')) | ((a == b' ') & (b == b'#'))) << 4
+                });
+        let [
+            unprintable,
+            newline,
+            space_before_break,
+            space_after_break,
+            separator,
+        ] = [0, 1, 2, 3, 4].map(|bit| found >> bit & 1 == 1);
+        Traits {
+            unprintable,
+            newline,
+            any_break: newline,
+            space_before_break,
+            space_after_break,
+            separator,
+        }
     }
 
     fn of(text: &str) -> Traits {
@@ -81,7 +101,11 @@ impl Traits {
 }
 
 pub fn choose(text: &str) -> Style {
-    let traits = if text.is_ascii() { Traits::of_ascii(text.as_bytes()) } else { Traits::of(text) };
+    let traits = if text.is_ascii() {
+        Traits::of_ascii(text.as_bytes())
+    } else {
+        Traits::of(text)
+    };
     if traits.unprintable || traits.space_before_break {
         Style::Double
     } else if traits.newline {
@@ -92,7 +116,11 @@ pub fn choose(text: &str) -> Style {
         }
     } else if traits.space_after_break || is_ambiguous(text) {
         Style::Double
-    } else if traits.any_break || traits.separator || text.ends_with([' ', ':']) || starts_like_syntax(text) {
+    } else if traits.any_break
+        || traits.separator
+        || text.ends_with([' ', ':'])
+        || starts_like_syntax(text)
+    {
         Style::Single
     } else {
         Style::Plain
@@ -101,7 +129,10 @@ pub fn choose(text: &str) -> Style {
 
 fn starts_like_syntax(text: &str) -> bool {
     match text.as_bytes() {
-        [b'-' | b'?'] | [b'-' | b'?', b' ', ..] | [b'-', b'-', b'-', ..] | [b'.', b'.', b'.', ..] => true,
+        [b'-' | b'?']
+        | [b'-' | b'?', b' ', ..]
+        | [b'-', b'-', b'-', ..]
+        | [b'.', b'.', b'.', ..] => true,
         [first, ..] => b" #,[]{}&*!|>'\"%@`".contains(first),
         [] => false,
     }

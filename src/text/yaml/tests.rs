@@ -4,15 +4,25 @@ use super::*;
 use crate::text::source::Pos;
 
 fn read(text: &str) -> Result<Vec<Node>, Error> {
-    let pieces: Result<Vec<_>, _> = split(text).into_iter().map(|range| parse(&text[range], Pos::NONE)).collect();
-    Ok(pieces?.into_iter().flat_map(|piece| piece.documents).collect())
+    let pieces: Result<Vec<_>, _> = split(text)
+        .into_iter()
+        .map(|range| parse(&text[range], Pos::NONE))
+        .collect();
+    Ok(pieces?
+        .into_iter()
+        .flat_map(|piece| piece.documents)
+        .collect())
 }
 
 /// The lines of a file in `$BUNDLESMITH_SHARED/reference`.
 fn reference(name: &str) -> Vec<Json> {
-    let shared = std::env::var("BUNDLESMITH_SHARED").expect("BUNDLESMITH_SHARED names the shared folder");
+    let shared =
+        std::env::var("BUNDLESMITH_SHARED").expect("BUNDLESMITH_SHARED names the shared folder");
     let text = std::fs::read_to_string(format!("{shared}/reference/{name}")).unwrap();
-    text.split('\n').filter(|line| !line.is_empty()).map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.split('\n')
+        .filter(|line| !line.is_empty())
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
@@ -33,14 +43,34 @@ fn reference_writes_agree() {
     let cases = reference("yaml-write.jsonl");
     assert!(!cases.is_empty());
     for case in cases {
-        assert_eq!(write(&case["json"].clone().into()), case["yaml"].as_str().unwrap());
+        assert_eq!(
+            write(&case["json"].clone().into()),
+            case["yaml"].as_str().unwrap()
+        );
     }
 }
 
 #[test]
 fn plain_scalars_follow_yaml_1_1() {
-    let got = read("[yes, Off, 0644, 0x1F, 1_000, 1.0, 1e3, 1.5, 08, '1', 1:20, 2024-01-02, ~, 1e999]").unwrap();
-    let want = json!([true, false, 420, 31, 1000, 1, 1000, 1.5, 8, "1", "1:20", "2024-01-02", null, "1e999"]);
+    let got =
+        read("[yes, Off, 0644, 0x1F, 1_000, 1.0, 1e3, 1.5, 08, '1', 1:20, 2024-01-02, ~, 1e999]")
+            .unwrap();
+    let want = json!([
+        true,
+        false,
+        420,
+        31,
+        1000,
+        1,
+        1000,
+        1.5,
+        8,
+        "1",
+        "1:20",
+        "2024-01-02",
+        null,
+        "1e999"
+    ]);
     assert_eq!(got, [want.into()]);
 }
 
@@ -67,32 +97,60 @@ fn streams_split_into_documents() {
 
 #[test]
 fn stray_bytes_are_named() {
-    for (text, cause) in [("a: 1\n\u{feff}b: 2\n", "BOM"), ("a\0:\0", "UTF-16"), ("a:\n\t- b\n", "tab")] {
-        assert!(read(text).unwrap_err().problem.to_string().contains(cause), "{text:?}");
+    for (text, cause) in [
+        ("a: 1\n\u{feff}b: 2\n", "BOM"),
+        ("a\0:\0", "UTF-16"),
+        ("a:\n\t- b\n", "tab"),
+    ] {
+        assert!(
+            read(text).unwrap_err().problem.to_string().contains(cause),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn json_escapes_are_read() {
-    assert_eq!(read(r#"{"a":"\ud83d\ude00\/"}"#).unwrap(), [json!({"a": "😀/"}).into()]);
+    assert_eq!(
+        read(r#"{"a":"\ud83d\ude00\/"}"#).unwrap(),
+        [json!({"a": "😀/"}).into()]
+    );
 }
 
 #[test]
 fn unicode_line_breaks_are_followed_by_indentation() {
-    let want = [Node::from(json!({"a": "b\u{2028}c", "d": "e\u{2029}f\n", "g": "h\u{2028} i"}))];
-    assert_eq!(read("a: 'b\u{2028}  c'\nd: |\n  e\u{2029}  f\ng: \"h\\L i\"\n").unwrap(), want);
+    let want = [Node::from(
+        json!({"a": "b\u{2028}c", "d": "e\u{2029}f\n", "g": "h\u{2028} i"}),
+    )];
+    assert_eq!(
+        read("a: 'b\u{2028}  c'\nd: |\n  e\u{2029}  f\ng: \"h\\L i\"\n").unwrap(),
+        want
+    );
 }
 
 #[test]
 fn limits_hold() {
     let nested = |levels| format!("{}{}", "[".repeat(levels), "]".repeat(levels));
     assert!(read(&nested(256)).is_ok());
-    for text in [nested(257), nested(100_000), "- ".repeat(100_000), format!("a: &a {}\nb: [[*a]]", nested(255))] {
+    for text in [
+        nested(257),
+        nested(100_000),
+        "- ".repeat(100_000),
+        format!("a: &a {}\nb: [[*a]]", nested(255)),
+    ] {
         assert!(matches!(read(&text).unwrap_err().problem, Problem::TooDeep));
     }
-    let levels = (1..20).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9)));
+    let levels = (1..20).map(|level| {
+        format!(
+            "a{level}: &a{level} [{}]\n",
+            format!("*a{},", level - 1).repeat(9)
+        )
+    });
     let bomb = format!("a0: &a0 x\n{}", levels.collect::<String>());
-    assert!(matches!(read(&bomb).unwrap_err().problem, Problem::TooManyAliases));
+    assert!(matches!(
+        read(&bomb).unwrap_err().problem,
+        Problem::TooManyAliases
+    ));
 }
 
 #[test]
@@ -123,5 +181,8 @@ fn writer_orders_quotes_and_folds() {
 #[test]
 fn json_is_written_as_go_writes_it() {
     let tree = Node::from(json!(["<a>&", 0.000001, 1e-7, 1e21]));
-    assert_eq!(to_json_pretty(&tree), "[\n  \"\\u003ca\\u003e\\u0026\",\n  0.000001,\n  1e-7,\n  1e+21\n]");
+    assert_eq!(
+        to_json_pretty(&tree),
+        "[\n  \"\\u003ca\\u003e\\u0026\",\n  0.000001,\n  1e-7,\n  1e+21\n]"
+    );
 }

@@ -19,7 +19,10 @@ pub fn write(node: &Node) -> String {
 
 /// `size` is about how long the text will be, which saves copying it as it grows.
 pub fn write_sized(node: &Node, size: usize) -> String {
-    let mut writer = Writer { out: String::with_capacity(size + size / 8), column: 0 };
+    let mut writer = Writer {
+        out: String::with_capacity(size + size / 8),
+        column: 0,
+    };
     writer.item(node, 0);
     writer.new_line(0);
     writer.out
@@ -27,15 +30,30 @@ pub fn write_sized(node: &Node, size: usize) -> String {
 
 /// A map or list for a text that is already at `column`, without the last line's end.
 pub fn nested(node: &Node, column: usize) -> String {
-    let mut writer = Writer { out: String::new(), column };
+    let mut writer = Writer {
+        out: String::new(),
+        column,
+    };
     writer.item(node, column);
-    writer.out.strip_suffix('\n').unwrap_or(&writer.out).to_owned()
+    writer
+        .out
+        .strip_suffix('\n')
+        .unwrap_or(&writer.out)
+        .to_owned()
 }
 
 /// A string as a scalar on one line.
 pub fn inline(text: &str) -> String {
     let mut writer = Writer::default();
-    writer.string(text, if text.contains(is_break) { Style::Double } else { style::choose(text) }, None);
+    writer.string(
+        text,
+        if text.contains(is_break) {
+            Style::Double
+        } else {
+            style::choose(text)
+        },
+        None,
+    );
     writer.out
 }
 
@@ -49,7 +67,11 @@ struct Writer {
 impl Writer {
     fn put(&mut self, text: &str) {
         self.out.push_str(text);
-        self.column += if text.is_ascii() { text.len() } else { text.chars().count() };
+        self.column += if text.is_ascii() {
+            text.len()
+        } else {
+            text.chars().count()
+        };
     }
 
     fn new_line(&mut self, indent: usize) {
@@ -95,7 +117,11 @@ impl Writer {
                 self.new_line(indent);
             }
             // Unquoted, `<<` would be read back as a merge.
-            let style = if key == "<<" { Style::Double } else { style::choose(key) };
+            let style = if key == "<<" {
+                Style::Double
+            } else {
+                style::choose(key)
+            };
             if key.len() > LONGEST_SIMPLE_KEY || (style != Style::Plain && key.contains(is_break)) {
                 self.put("? ");
                 self.string(key, style, Some(indent + 2));
@@ -129,12 +155,15 @@ impl Writer {
 
     /// Breaks only at a lone space, since a reader turns each break into exactly one.
     fn folded(&mut self, text: &str, indent: Option<usize>) {
-        let Some(indent) = indent.filter(|_| self.column + text.len() > WIDTH) else { return self.put(text) };
+        let Some(indent) = indent.filter(|_| self.column + text.len() > WIDTH) else {
+            return self.put(text);
+        };
         let bytes = text.as_bytes();
         let mut written = 0;
         for space in memchr::memchr_iter(b' ', bytes) {
-            let is_lone =
-                space > 0 && bytes[space - 1] != b' ' && bytes.get(space + 1).is_some_and(|&next| next != b' ');
+            let is_lone = space > 0
+                && bytes[space - 1] != b' '
+                && bytes.get(space + 1).is_some_and(|&next| next != b' ');
             if is_lone && self.column + (space - written) > WIDTH {
                 self.put(&text[written..space]);
                 written = space;
@@ -149,7 +178,11 @@ impl Writer {
 
     fn single_quoted(&mut self, text: &str, indent: Option<usize>) {
         self.put("'");
-        for (index, line) in text.replace('\'', "''").split_inclusive(is_break).enumerate() {
+        for (index, line) in text
+            .replace('\'', "''")
+            .split_inclusive(is_break)
+            .enumerate()
+        {
             if index > 0 && !line.starts_with(is_break) {
                 self.new_line(indent.unwrap_or_default());
             }
@@ -191,7 +224,13 @@ impl Writer {
         const NAMES: &str = "0abtnvfre\"\\N_LP";
         let before = self.out.len();
         // Writing to a String cannot fail.
-        let _ = match (NAMED.chars().zip(NAMES.chars()).find(|(named, _)| *named == c), c as u32) {
+        let _ = match (
+            NAMED
+                .chars()
+                .zip(NAMES.chars())
+                .find(|(named, _)| *named == c),
+            c as u32,
+        ) {
             (Some((_, name)), _) => write!(self.out, "\\{name}"),
             (None, code @ ..=0xff) => write!(self.out, "\\x{code:02X}"),
             (None, code @ ..=0xffff) => write!(self.out, "\\u{code:04X}"),
@@ -201,7 +240,11 @@ impl Writer {
     }
 
     fn literal(&mut self, text: &str, indent: usize) {
-        self.put(if text.starts_with(|c| c == ' ' || is_break(c)) { "|2" } else { "|" });
+        self.put(if text.starts_with(|c| c == ' ' || is_break(c)) {
+            "|2"
+        } else {
+            "|"
+        });
         self.put(match text.strip_suffix(is_break) {
             None => "-",
             Some(rest) if rest.is_empty() || rest.ends_with(is_break) => "+",
