@@ -17,7 +17,7 @@ pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};
 pub use wording as say;
 
-use crate::text::source::Pos;
+use crate::text::source::{Placed, Pos};
 
 /// One problem: where it is, its cause and its fix.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,10 +39,10 @@ pub struct Note {
 
 impl Code {
     /// A finding of this code. The cause is one sentence.
-    pub fn at(self, pos: Pos, cause: impl Into<String>) -> Finding {
+    pub fn at(self, place: impl Placed, cause: impl Into<String>) -> Finding {
         Finding {
             code: self,
-            pos,
+            pos: place.pos(),
             cause: cause.into(),
             fix: String::new(),
             notes: Vec::new(),
@@ -62,6 +62,20 @@ impl Finding {
     pub fn tolerated(mut self) -> Finding {
         self.is_tolerated = true;
         self
+    }
+
+    /// Says something more, perhaps about another place.
+    pub fn note(mut self, place: impl Placed, text: impl Into<String>) -> Finding {
+        self.notes.push(Note {
+            pos: place.pos(),
+            text: text.into(),
+        });
+        self
+    }
+
+    /// Points at the earlier of two things that clash.
+    pub fn other_at(self, place: impl Placed) -> Finding {
+        self.note(place, "the other is here")
     }
 
     pub fn with(mut self, notes: impl IntoIterator<Item = Note>) -> Finding {

@@ -35,6 +35,23 @@ impl Pos {
     }
 }
 
+/// Whatever a finding can point at.
+pub trait Placed {
+    fn pos(&self) -> Pos;
+}
+
+impl Placed for Pos {
+    fn pos(&self) -> Pos {
+        *self
+    }
+}
+
+impl<T: Placed> Placed for &T {
+    fn pos(&self) -> Pos {
+        (**self).pos()
+    }
+}
+
 impl Add<usize> for Pos {
     type Output = Pos;
 

@@ -5,7 +5,7 @@ use std::ops::Index;
 use compact_str::CompactString;
 
 use super::Map;
-use crate::text::source::Pos;
+use crate::text::source::{Placed, Pos};
 
 /// A value and its position. A map's value has the position of its key.
 #[derive(Clone, Debug, Default)]
@@ -238,6 +238,12 @@ impl Node {
                 self.map_mut()
             }
         }
+    }
+}
+
+impl Placed for Node {
+    fn pos(&self) -> Pos {
+        self.pos
     }
 }
 
