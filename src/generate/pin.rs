@@ -1,8 +1,8 @@
 //! `--use-image-digests`
 
 use crate::finding::{Finding, Outcome, Report};
-use crate::model::olm::csv::Csv;
 use crate::model::olm::images;
+use crate::model::olm::old_csv::Csv;
 use crate::oci::registry::{self, Transport};
 
 pub fn pin(csv: &mut Csv, transport: Transport, report: &mut Report) -> Outcome<()> {

@@ -6,7 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
 use crate::check::repeats;
 use crate::finding::{Finding, list, say};
-use crate::model::kube::selector::satisfies;
+use crate::model::kube::old_selector::satisfies;
 use crate::model::kube::{names, pod};
 use crate::model::olm;
 use crate::model::olm::bundle::Bundle;

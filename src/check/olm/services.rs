@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use crate::finding::{ENOUGH, Finding, list, say};
-use crate::model::kube::selector::PodIndex;
+use crate::model::kube::old_selector::PodIndex;
 use crate::model::kube::{Kind, names, pod};
 use crate::model::olm;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::csv::Webhook;
+use crate::model::olm::old_csv::Webhook;
 
 pub fn ports(bundle: &Bundle, out: &mut Vec<Finding>) {
     for (deployment, webhooks) in bundle.csv.servers() {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::finding::{Finding, list, say};
 use crate::model::kube::names;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::csv::Webhook;
+use crate::model::olm::old_csv::Webhook;
 use crate::model::olm::{ALL_NAMESPACES, WebhookKind};
 use crate::text::yaml::Node;
 

@@ -4,7 +4,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelecto
 
 use crate::check::{OPTIONAL, Validator};
 use crate::finding::{Finding, list, say};
-use crate::model::kube::selector::satisfies;
+use crate::model::kube::old_selector::satisfies;
 use crate::text::source::Pos;
 use crate::text::yaml::map;
 

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::finding::{Finding, say};
 use crate::generate::Recipe;
 use crate::generate::recipe::pairs;
-use crate::model::olm::csv::Csv;
 use crate::model::olm::metadata::{BUILDER, BUILDER_ANNOTATION};
+use crate::model::olm::old_csv::Csv;
 use crate::text::yaml::{Node, map};
 
 pub fn decorate(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {

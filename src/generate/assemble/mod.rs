@@ -12,7 +12,7 @@ use super::resolve::permissions::Permissions;
 use super::resolve::webhooks::Route;
 use crate::finding::Finding;
 use crate::model::kube::{Collection, Object};
-use crate::model::olm::csv::Csv;
+use crate::model::olm::old_csv::Csv;
 use crate::project::base;
 
 /// What the resolvers found out about the input.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::finding::{Finding, say};
 use crate::generate::assemble::Facts;
 use crate::model::kube::Object;
-use crate::model::olm::csv::Csv;
+use crate::model::olm::old_csv::Csv;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 

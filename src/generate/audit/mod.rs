@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use super::assemble::Facts;
 use crate::finding::Finding;
 use crate::model::kube::{Kind, Object, ObjectId};
-use crate::model::olm::csv::Csv;
+use crate::model::olm::old_csv::Csv;
 
 /// Where the input went.
 pub struct Ledger<'a> {

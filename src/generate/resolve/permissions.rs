@@ -6,7 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
 use crate::finding::{Finding, list, say};
 use crate::model::kube::names::is_real_namespace;
-use crate::model::kube::selector::satisfies;
+use crate::model::kube::old_selector::satisfies;
 use crate::model::kube::{Collection, Kind, Object, ObjectId, pod};
 use crate::text::yaml::Node;
 

@@ -6,7 +6,7 @@ use k8s_openapi::api::core::v1::ServicePort;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
 use crate::finding::{ENOUGH, Finding, list, say};
-use crate::model::kube::selector::{PodIndex, unmatched};
+use crate::model::kube::old_selector::{PodIndex, unmatched};
 use crate::model::kube::{Collection, Kind, Object, ObjectId, crd, pod};
 use crate::model::olm::{SERVICE_PORT, WebhookKind};
 use crate::text::source::Pos;

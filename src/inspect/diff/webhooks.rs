@@ -6,7 +6,7 @@ use super::essence::differing;
 use super::{Changes, Level, Rule, paired};
 use crate::finding::list;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::csv::Webhook;
+use crate::model::olm::old_csv::Webhook;
 use crate::text::yaml::Node;
 
 const SUBJECT: &str = "Webhooks";

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use indexmap::IndexMap;
 
 use super::{Install, certificates, object};
-use crate::model::olm::csv::{Csv, Webhook};
+use crate::model::olm::old_csv::{Csv, Webhook};
 use crate::model::olm::{ADMISSION_FIELDS, SERVICE_PORT, WebhookKind};
 use crate::text::yaml::{Node, map};
 

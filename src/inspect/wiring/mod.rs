@@ -13,7 +13,7 @@ use crate::finding::list;
 use crate::generate::adjust;
 use crate::generate::resolve::certificates::{Certificates, Maker, Server, issuer_of};
 use crate::generate::resolve::webhooks::{Backend, DEFAULT_PORT, Gap, Route, routes};
-use crate::model::kube::selector::{PodIndex, unmatched};
+use crate::model::kube::old_selector::{PodIndex, unmatched};
 use crate::model::kube::{Kind, Object, pod};
 use crate::model::olm::{self, WebhookKind};
 use crate::project::config::Config;

@@ -4,7 +4,7 @@ use std::collections::hash_map::DefaultHasher;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hasher;
 
-use super::{Kind, Object, ObjectId};
+use super::{Kind, Object, ObjectId, ObjectView};
 
 #[derive(Debug, Default)]
 pub struct Collection {
@@ -47,6 +47,10 @@ impl Collection {
 
     pub fn of(&self, kind: Kind) -> impl Iterator<Item = &Object> + Clone {
         self.iter().filter(move |object| object.kind == kind)
+    }
+
+    pub fn all<'a, V: ObjectView<'a>>(&'a self) -> impl Iterator<Item = V> + Clone {
+        self.iter().filter_map(Object::read_as)
     }
 
     /// The objects of this kind and name, in any namespace.

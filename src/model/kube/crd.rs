@@ -1,7 +1,151 @@
 //! One view of v1 and v1beta1 CustomResourceDefinitions.
 
 use super::Object;
+use super::admission::Client;
+use super::schema::Schema;
+use crate::model::view::{Any, Flag, Int, List, Text, objects, views};
 use crate::text::yaml::Node;
+
+objects! {
+    Crd[Crd] {
+        group: Text = "spec"."group";
+        names: Names = "spec"."names";
+        scope: Text = "spec"."scope";
+        preserve_unknown_fields: Flag = "spec"."preserveUnknownFields";
+        conversion: Conversion = "spec"."conversion";
+        version_entries: List<VersionEntry> = "spec"."versions";
+        /// Only in v1beta1, where it may stand for the list.
+        only_version: Text = "spec"."version";
+        /// Only in v1beta1, where all versions may share it.
+        shared_schema: Schema = "spec"."validation"."openAPIV3Schema";
+    }
+}
+
+views! {
+    Names in "crd.CustomResourceDefinitionNames" {
+        kind: Text = "kind";
+        list_kind: Text = "listKind";
+        plural: Text = "plural";
+        singular: Text = "singular";
+        short_names: List<Text> = "shortNames";
+        categories: List<Text> = "categories";
+    }
+
+    VersionEntry in "crd.CustomResourceDefinitionVersion" {
+        name: Text = "name";
+        served: Flag = "served";
+        storage: Flag = "storage";
+        schema: Schema = "schema"."openAPIV3Schema";
+        columns: List<Column> = "additionalPrinterColumns";
+        subresources: Any = "subresources";
+    }
+
+    Column in "crd.CustomResourceColumnDefinition" {
+        name: Text = "name";
+        type_name: Text = "type";
+        format: Text = "format";
+        json_path: Text = "jsonPath";
+        priority: Int = "priority";
+    }
+}
+
+views! {
+    Conversion {
+        strategy: Text = "strategy";
+        client: Client = "webhook"."clientConfig";
+        review_versions: List<Text> = "webhook"."conversionReviewVersions";
+        beta_client: Client = "webhookClientConfig";
+        beta_review_versions: List<Text> = "conversionReviewVersions";
+    }
+}
+
+/// A version, however the CRD spells it.
+#[derive(Clone, Copy, Debug)]
+pub struct CrdVersion<'a> {
+    pub name: Text<'a>,
+    pub served: bool,
+    pub storage: bool,
+    pub schema: Schema<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ConversionWebhook<'a> {
+    pub client: Client<'a>,
+    pub review_versions: List<'a, Text<'a>>,
+}
+
+/// A group, version and kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Api<'a> {
+    pub group: &'a str,
+    pub version: &'a str,
+    pub kind: &'a str,
+}
+
+impl<'a> Api<'a> {
+    pub fn of(object: &'a Object) -> Api<'a> {
+        Api {
+            group: object.group(),
+            version: object.version(),
+            kind: object.kind_name(),
+        }
+    }
+}
+
+impl<'a> Crd<'a> {
+    pub fn is_v1(self) -> bool {
+        self.object().version() == "v1"
+    }
+
+    /// The kind of the resources that it defines.
+    pub fn kind(self) -> Text<'a> {
+        self.names().kind()
+    }
+
+    pub fn api(self, version: CrdVersion<'a>) -> Api<'a> {
+        Api {
+            group: self.group().or_empty(),
+            version: version.name.or_empty(),
+            kind: self.kind().or_empty(),
+        }
+    }
+
+    pub fn versions(self) -> Vec<CrdVersion<'a>> {
+        if self.version_entries().is_empty() && self.only_version().is_set() {
+            return vec![CrdVersion {
+                name: self.only_version(),
+                served: true,
+                storage: true,
+                schema: self.shared_schema(),
+            }];
+        }
+        let version = |entry: VersionEntry<'a>| CrdVersion {
+            name: entry.name(),
+            served: entry.served().is_true(),
+            storage: entry.storage().is_true(),
+            schema: entry.schema().if_set().unwrap_or(self.shared_schema()),
+        };
+        self.version_entries().iter().map(version).collect()
+    }
+
+    pub fn served(self) -> impl Iterator<Item = CrdVersion<'a>> {
+        self.versions().into_iter().filter(|version| version.served)
+    }
+
+    pub fn conversion_webhook(self) -> Option<ConversionWebhook<'a>> {
+        let conversion = self.conversion();
+        if let Some(client) = conversion.client().if_set() {
+            return Some(ConversionWebhook {
+                client,
+                review_versions: conversion.review_versions(),
+            });
+        }
+        Some(ConversionWebhook {
+            client: conversion.beta_client().if_set()?,
+            review_versions: conversion.beta_review_versions(),
+        })
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Version<'a> {

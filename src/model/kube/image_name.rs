@@ -1,6 +1,8 @@
 //! References to container images.
 
 use super::names::{is_lower, is_subdomain, is_word};
+use crate::finding::{Code, Finding};
+use crate::text::source::Pos;
 
 /// `[host[:port]/]path[:tag][@digest]`. The registry client's own parser takes longer to set up than a whole run.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +28,16 @@ impl<'a> ImageName<'a> {
             digest,
         }
     }
+}
+
+/// The finding for an image that the user gave, and that `is_image` refuses.
+pub fn not_an_image(text: &str) -> Finding {
+    Code::InvalidSetting
+        .at(
+            Pos::NONE,
+            format!("`{text}` is not an image's name and tag"),
+        )
+        .help("write it like `example.com/team/name:1.0`")
 }
 
 pub fn is_image(text: &str) -> bool {

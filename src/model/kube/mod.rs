@@ -1,20 +1,31 @@
 //! Kubernetes objects: reading them from trees, their canonical form, and the collection of a run.
 
+pub mod admission;
 mod canonical;
 mod collection;
+pub mod container;
 pub mod crd;
+pub mod deployment;
 pub mod fields;
 mod image_name;
 mod kind;
+pub mod meta;
+pub mod misfit;
 pub mod names;
 mod object;
+pub mod old_selector;
 pub mod pod;
 pub mod quantity;
+pub mod rbac;
 mod read;
+pub mod schema;
+pub mod secret;
 pub mod selector;
+pub mod service;
+pub mod volume;
 
 pub use collection::Collection;
-pub use image_name::{ImageName, is_image};
+pub use image_name::{ImageName, is_image, not_an_image};
 pub use kind::Kind;
-pub use object::{Object, ObjectId};
+pub use object::{Object, ObjectId, ObjectView};
 pub use read::{Origin, read, read_tree, syntax_finding};

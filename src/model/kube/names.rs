@@ -1,5 +1,69 @@
 //! Kubernetes' rules for names.
 
+use std::fmt::Display;
+
+use crate::finding::{Code, Finding};
+use crate::text::source::Placed;
+
+/// A rule that some kind of name must follow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    DnsLabel,
+    /// What a Service and the parts of a CRD's name need.
+    DnsLabelFromLetter,
+    Subdomain,
+    /// A subdomain that also serves as a label's value.
+    ShortSubdomain,
+    /// An admission webhook's name becomes a label value, and the name of a webhook in the cluster.
+    WebhookName,
+    PathSegment,
+    LabelValue,
+    /// The key of a label or an annotation.
+    Key,
+}
+
+impl Form {
+    pub fn allows(self, name: &str) -> bool {
+        match self {
+            Form::DnsLabel => is_dns_label(name),
+            Form::DnsLabelFromLetter => is_dns_label_from_letter(name),
+            Form::Subdomain => is_subdomain(name),
+            Form::ShortSubdomain => is_subdomain(name) && name.len() <= LABEL_LIMIT,
+            Form::WebhookName => Form::ShortSubdomain.allows(name) && name.split('.').count() >= 3,
+            Form::PathSegment => !name.contains(['/', '%']),
+            Form::LabelValue => is_label_value(name),
+            Form::Key => is_key(name),
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Form::DnsLabel => "lower-case letters, digits and `-`, up to 63 of them",
+            Form::DnsLabelFromLetter => {
+                "lower-case letters, digits and `-`, up to 63 of them and starting with a letter"
+            }
+            Form::Subdomain => "lower-case letters, digits, `-` and `.`, up to 253 of them",
+            Form::ShortSubdomain => "lower-case letters, digits, `-` and `.`, up to 63 of them",
+            Form::WebhookName => {
+                "a lower-case domain name of at least three parts and at most 63 characters"
+            }
+            Form::PathSegment => "a name without `/` or `%`",
+            Form::LabelValue => {
+                "letters, digits, `-`, `_` and `.`, up to 63 of them \
+                 and with a letter or digit at each end"
+            }
+            Form::Key => "up to 63 letters, digits, `-`, `_` and `.`, after an optional `domain/`",
+        }
+    }
+
+    /// The finding for a name that this form does not allow. `what` says whose name it is.
+    pub fn refusal(self, place: impl Placed, what: &str, name: impl Display) -> Finding {
+        Code::NameInvalid
+            .at(place, format!("{what} `{name}` is not valid in a cluster"))
+            .help(format!("use {}", self.description()))
+    }
+}
+
 /// The longest label value, and the longest part of a domain name.
 pub const LABEL_LIMIT: usize = 63;
 

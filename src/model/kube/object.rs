@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 
 use super::Kind;
+use super::meta::{Header, Meta};
+use crate::model::view::Field;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
@@ -20,6 +22,14 @@ pub struct Object {
     pub size: usize,
 }
 
+/// A view of a whole object.
+pub trait ObjectView<'a>: Copy {
+    const KINDS: &'static [Kind];
+
+    /// For an object whose kind is known.
+    fn assume(object: &'a Object) -> Self;
+}
+
 impl Object {
     pub fn new(node: Node) -> Object {
         let mut object = Object {
@@ -30,6 +40,23 @@ impl Object {
         };
         object.kind = Kind::of(object.group(), object.kind_name());
         object
+    }
+
+    pub fn field(&self) -> Field<'_> {
+        Field::root(&self.node)
+    }
+
+    pub fn header(&self) -> Header<'_> {
+        Header::of(&self.node)
+    }
+
+    pub fn meta(&self) -> Meta<'_> {
+        self.header().meta()
+    }
+
+    /// The object as a view, if it is of that kind.
+    pub fn read_as<'a, V: ObjectView<'a>>(&'a self) -> Option<V> {
+        V::KINDS.contains(&self.kind).then(|| V::assume(self))
     }
 
     pub fn api_version(&self) -> &str {

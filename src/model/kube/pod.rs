@@ -5,7 +5,109 @@ use std::collections::HashMap;
 use k8s_openapi::api::core::v1::ContainerPort;
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 
+use super::Object;
+use super::container::Container;
+use super::meta::{Labels, Meta};
+use super::selector::Requirement;
+use super::volume::Volume;
+use crate::model::view::{Any, Dict, Int, List, PortRef, Text, View, views};
 use crate::text::yaml::Node;
+
+views! {
+    /// A pod template.
+    Pod in "core.PodTemplateSpec" {
+        meta: Meta = "metadata";
+        spec: Any = "spec";
+        containers: List<Container> = "spec"."containers";
+        init_containers: List<Container> = "spec"."initContainers";
+        volumes: List<Volume> = "spec"."volumes";
+        account_name: Text = "spec"."serviceAccountName";
+        old_account_name: Text = "spec"."serviceAccount";
+        tolerations: List<Toleration> = "spec"."tolerations";
+        node_selector: Dict<Text> = "spec"."nodeSelector";
+        required_nodes: List<NodeTerm> = "spec"."affinity"."nodeAffinity"."requiredDuringSchedulingIgnoredDuringExecution"."nodeSelectorTerms";
+    }
+
+    Toleration in "core.Toleration" {
+        key: Text = "key";
+        operator: Text = "operator";
+        value: Text = "value";
+        effect: Text = "effect";
+        seconds: Int = "tolerationSeconds";
+    }
+
+    NodeTerm in "core.NodeSelectorTerm" {
+        expressions: List<Requirement> = "matchExpressions";
+    }
+}
+
+/// A port that a container declares.
+#[derive(Clone, Copy, Debug)]
+pub struct DeclaredPort<'a> {
+    pub container: Container<'a>,
+    pub number: i64,
+}
+
+impl<'a> Pod<'a> {
+    /// The pods of any kind of workload. A Pod is its own template.
+    pub fn of_workload(object: &'a Object) -> Option<Pod<'a>> {
+        let root = object.field();
+        let spec = root.child("spec");
+        let job = spec.child("jobTemplate").child("spec");
+        let templates = [spec.child("template"), job.child("template"), root];
+        let mut pods = templates.into_iter().map(Pod::from_field);
+        pods.find(|pod| pod.containers().node().is_seq())
+    }
+
+    pub fn labels(self) -> Labels<'a> {
+        self.meta().labels()
+    }
+
+    /// The account that OLM goes by, which ignores the old field.
+    pub fn account(self) -> &'a str {
+        self.account_name().get().unwrap_or(DEFAULT_ACCOUNT)
+    }
+
+    /// The account that Kubernetes runs it as, by the new or the old field.
+    pub fn running_account(self) -> &'a str {
+        let named = self.account_name().get().or(self.old_account_name().get());
+        named.unwrap_or(DEFAULT_ACCOUNT)
+    }
+
+    /// Containers, then init containers.
+    pub fn all_containers(self) -> impl Iterator<Item = Container<'a>> + Clone {
+        self.containers().iter().chain(self.init_containers())
+    }
+
+    /// The paths at which each volume is mounted, in any container.
+    pub fn mount_paths(self) -> HashMap<&'a str, Vec<&'a str>> {
+        let mut paths: HashMap<_, Vec<_>> = HashMap::new();
+        for mount in self.all_containers().flat_map(Container::mounts) {
+            let of_volume = paths.entry(mount.name().or_empty()).or_default();
+            of_volume.push(mount.path().or_empty());
+        }
+        paths
+    }
+
+    pub fn declared_port(self, target: PortRef) -> Option<DeclaredPort<'a>> {
+        self.all_containers().find_map(|container| {
+            let port = container.ports().iter().find(|port| match target {
+                PortRef::Number(number) => port.number().get() == Some(number),
+                PortRef::Name(name) => port.name().get() == Some(name),
+            });
+            let number = port?.number().get()?;
+            Some(DeclaredPort { container, number })
+        })
+    }
+
+    /// The number of a port, unless it is a name that no container declares.
+    pub fn port_number(self, port: PortRef) -> Option<i64> {
+        match port {
+            PortRef::Number(number) => Some(number),
+            PortRef::Name(_) => Some(self.declared_port(port)?.number),
+        }
+    }
+}
 
 /// The path from a Deployment to its pods' spec.
 pub const SPEC: &str = "spec.template.spec";

@@ -1,110 +1,112 @@
 //! Matches selectors against labels.
 
-use std::borrow::Borrow;
 use std::collections::HashMap;
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use super::deployment::Workload;
+use super::meta::Labels;
+use super::names::LABEL_LIMIT;
+use crate::model::view::{Dict, List, Text, views};
 
-use super::pod;
-use crate::text::yaml::Node;
+views! {
+    /// A selector that may have expressions. A Service's has only pairs, and is `Labels`.
+    Selector in "meta.LabelSelector" {
+        pairs: Dict<Text> = "matchLabels";
+        expressions: List<Requirement> = "matchExpressions";
+    }
 
-/// Deployments, or their entries in a CSV, by the labels of their pod templates.
-pub struct PodIndex<'a, T> {
-    pub deployments: Vec<&'a T>,
-    by_label: HashMap<(&'a str, &'a str), Vec<&'a T>>,
+    Requirement in "meta.LabelSelectorRequirement" {
+        key: Text = "key";
+        operator: Text = "operator";
+        values: List<Text> = "values";
+    }
 }
 
-impl<'a, T: Borrow<Node>> PodIndex<'a, T> {
-    pub fn new(deployments: impl Iterator<Item = &'a T>) -> Self {
-        let mut index = PodIndex {
-            deployments: deployments.collect(),
-            by_label: HashMap::new(),
-        };
-        for &deployment in &index.deployments {
-            for (key, value) in pod::labels(deployment.borrow()).entries() {
-                index
-                    .by_label
-                    .entry((key, value.str()))
-                    .or_default()
-                    .push(deployment);
-            }
+impl Selector<'_> {
+    pub fn matches(self, labels: Labels) -> bool {
+        let has_pairs = unmatched(self.pairs(), labels).next().is_none();
+        has_pairs && self.expressions().iter().all(|term| term.matches(labels))
+    }
+}
+
+impl Requirement<'_> {
+    pub fn matches(self, labels: Labels) -> bool {
+        let value = labels.at(self.key().or_empty()).get();
+        let is_listed = value.is_some_and(|value| self.values().contains(value));
+        match self.operator().get() {
+            Some("In") => is_listed,
+            Some("NotIn") => !is_listed,
+            Some("Exists") => value.is_some(),
+            Some("DoesNotExist") => value.is_none(),
+            _ => false,
         }
-        index
     }
-
-    /// The Deployments whose pod-template labels contain every pair of a Service's selector. An empty one selects none.
-    pub fn selected(&self, selector: &'a Node) -> Vec<&'a T> {
-        let holders = selector.entries().map(|(key, value)| {
-            self.by_label
-                .get(&(key, value.str()))
-                .map_or(&[][..], Vec::as_slice)
-        });
-        let fewest = holders
-            .min_by_key(|holders| holders.len())
-            .unwrap_or_default();
-        fewest
-            .iter()
-            .copied()
-            .filter(|&deployment| {
-                unmatched(selector, pod::labels(deployment.borrow()))
-                    .next()
-                    .is_none()
-            })
-            .collect()
-    }
-
-    /// The Deployment that a selector was most likely meant for.
-    pub fn nearest(&self, selector: &Node) -> Option<&'a T> {
-        self.deployments.iter().copied().min_by_key(|&deployment| {
-            let labels = pod::labels(deployment.borrow());
-            let distances = unmatched(selector, labels)
-                .map(|(key, value)| strsim::levenshtein(short(value), short(&labels[key])));
-            distances.fold((0, 0), |(pairs, edits), distance| {
-                (pairs + 1, edits + distance)
-            })
-        })
-    }
-}
-
-/// A valid label value is never longer, and comparing long ones is slow.
-fn short(value: &Node) -> &str {
-    value.str().get(..63).unwrap_or(if value.str().len() < 63 {
-        value.str()
-    } else {
-        ""
-    })
 }
 
 /// The pairs of a selector that the labels lack.
 pub fn unmatched<'a>(
-    selector: &'a Node,
-    labels: &'a Node,
-) -> impl Iterator<Item = (&'a str, &'a Node)> {
-    selector
-        .entries()
-        .filter(|(key, value)| labels[key] != **value)
+    pairs: Labels<'a>,
+    labels: Labels<'a>,
+) -> impl Iterator<Item = (&'a str, Text<'a>)> {
+    let pairs = pairs.iter();
+    pairs.filter(move |(key, value)| labels.at(key).node() != value.node())
 }
 
-/// Whether labels satisfy a selector that may have expressions.
-pub fn satisfies(selector: &LabelSelector, labels: &Node) -> bool {
-    selector
-        .match_labels
-        .iter()
-        .flatten()
-        .all(|(key, value)| labels[key].as_str() == Some(value))
-        && selector.match_expressions.iter().flatten().all(|term| {
-            let value = labels[&term.key].as_str();
-            let listed = term
-                .values
-                .iter()
-                .flatten()
-                .any(|allowed| Some(allowed.as_str()) == value);
-            match term.operator.as_str() {
-                "In" => listed,
-                "NotIn" => !listed,
-                "Exists" => value.is_some(),
-                "DoesNotExist" => value.is_none(),
-                _ => false,
+/// Deployments, or their entries in a CSV, by the labels of their pod templates.
+pub struct PodIndex<'a, T> {
+    pub deployments: Vec<T>,
+    by_label: HashMap<(&'a str, Text<'a>), Vec<T>>,
+}
+
+impl<'a, T: Workload<'a>> PodIndex<'a, T> {
+    pub fn new(deployments: impl IntoIterator<Item = T>) -> Self {
+        let deployments: Vec<_> = deployments.into_iter().collect();
+        let mut by_label: HashMap<_, Vec<_>> = HashMap::new();
+        for &deployment in &deployments {
+            for pair in deployment.pod().labels().iter() {
+                by_label.entry(pair).or_default().push(deployment);
             }
-        })
+        }
+        PodIndex {
+            deployments,
+            by_label,
+        }
+    }
+
+    /// The Deployments whose pod-template labels contain every pair of a Service's selector.
+    /// An empty one selects none.
+    pub fn selected(&self, selector: Labels<'a>) -> Vec<T> {
+        let holders_of = |pair| self.by_label.get(&pair).map_or(&[][..], Vec::as_slice);
+        let holders = selector.iter().map(holders_of);
+        let fewest = holders.min_by_key(|holders| holders.len());
+        let mut selected = fewest.unwrap_or_default().to_vec();
+        selected.retain(|it| unmatched(selector, it.pod().labels()).next().is_none());
+        selected
+    }
+
+    /// The Deployment that a selector was most likely meant for.
+    pub fn nearest(&self, selector: Labels<'a>) -> Option<T> {
+        let deployments = self.deployments.iter().copied();
+        deployments.min_by_key(|deployment| distance(selector, deployment.pod().labels()))
+    }
+}
+
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    pairs: usize,
+    edits: usize,
+}
+
+fn distance<'a>(selector: Labels<'a>, labels: Labels<'a>) -> Distance {
+    let mut distance = Distance::default();
+    for (key, value) in unmatched(selector, labels) {
+        distance.pairs += 1;
+        distance.edits += strsim::levenshtein(short(value), short(labels.at(key)));
+    }
+    distance
+}
+
+/// A valid label value is never longer, and comparing long ones is slow.
+fn short(value: Text<'_>) -> &str {
+    let text = value.or_empty();
+    &text[..text.floor_char_boundary(LABEL_LIMIT)]
 }

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::csv::Csv;
 use super::metadata;
-use crate::model::kube::{Kind, Object};
+use super::old_csv::Csv;
+use crate::finding::{Code, Finding};
+use crate::model::kube::{Kind, Object, ObjectView};
+use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 /// File contents by path within the bundle, with `/` between folders.
@@ -30,6 +32,14 @@ pub struct Metadata {
 }
 
 impl Bundle {
+    pub fn csv(&self) -> super::csv::Csv<'_> {
+        ObjectView::assume(&self.csv.0)
+    }
+
+    pub fn all<'a, V: ObjectView<'a>>(&'a self) -> impl Iterator<Item = V> + Clone {
+        self.manifests.iter().filter_map(Object::read_as)
+    }
+
     pub fn of(&self, kind: Kind) -> impl Iterator<Item = &Object> + Clone {
         self.manifests
             .iter()
@@ -47,6 +57,12 @@ impl Bundle {
     pub fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
         [&self.csv.0].into_iter().chain(&self.manifests)
     }
+}
+
+pub fn no_metadata(place: Pos) -> Finding {
+    Code::NotABundle
+        .at(place, "the bundle has no `metadata/annotations.yaml`")
+        .help("run `bundlesmith generate bundle` with `--metadata`, or without `--manifests`")
 }
 
 impl Metadata {

@@ -1,191 +1,129 @@
-//! Reads the parts of a finished CSV.
+//! The ClusterServiceVersion (CSV): the manifest that tells OLM what a release is and how to install it.
 
-use std::ops::Deref;
+use semver::Version;
 
-use indexmap::IndexMap;
-use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use super::apis::{ApiServiceEntry, CrdEntry};
+use super::listing::{Icon, Link, Maintainer};
+use super::strategy::{DeploymentEntry, InstallMode, Permission, RelatedImage};
+use super::webhook::WebhookDefinition;
+use crate::model::kube::container::Container;
+use crate::model::kube::rbac::PolicyRule;
+use crate::model::view::{Any, List, Text, objects};
+use crate::text::source::Pos;
 
-use super::{SERVICE_PORT, WebhookKind};
-use crate::model::kube::{Object, pod};
-use crate::text::yaml::Node;
+objects! {
+    Csv[Csv] in "olm.ClusterServiceVersion" {
+        spec: Any = "spec";
+        status: Any = "status";
+        version_text: Text = "spec"."version";
+        release: Text = "spec"."release";
+        replaces: Text = "spec"."replaces";
+        skips: List<Text> = "spec"."skips";
+        min_kube_version: Text = "spec"."minKubeVersion";
+        install_modes: List<InstallMode> = "spec"."installModes";
+        strategy: Text = "spec"."install"."strategy";
+        deployments: List<DeploymentEntry> = "spec"."install"."spec"."deployments";
+        permissions: List<Permission> = "spec"."install"."spec"."permissions";
+        cluster_permissions: List<Permission> = "spec"."install"."spec"."clusterPermissions";
+        webhooks: List<WebhookDefinition> = "spec"."webhookdefinitions";
+        owned_crds: List<CrdEntry> = "spec"."customresourcedefinitions"."owned";
+        required_crds: List<CrdEntry> = "spec"."customresourcedefinitions"."required";
+        api_services: List<ApiServiceEntry> = "spec"."apiservicedefinitions"."owned";
+        required_api_services: List<ApiServiceEntry> = "spec"."apiservicedefinitions"."required";
+        related_images: List<RelatedImage> = "spec"."relatedImages";
+        display_name: Text = "spec"."displayName";
+        description: Text = "spec"."description";
+        icons: List<Icon> = "spec"."icon";
+        keywords: List<Text> = "spec"."keywords";
+        links: List<Link> = "spec"."links";
+        maintainers: List<Maintainer> = "spec"."maintainers";
+        maturity: Text = "spec"."maturity";
+        provider: Link = "spec"."provider";
+    }
+}
 
-#[derive(Clone, Debug)]
-pub struct Csv(pub Object);
-
-/// One of a CSV's webhook definitions.
+/// The container that runs the operator itself.
 #[derive(Clone, Copy, Debug)]
-pub struct Webhook<'a>(pub &'a Node);
+pub struct Manager<'a> {
+    pub deployment: DeploymentEntry<'a>,
+    pub container: Container<'a>,
+}
 
-impl Csv {
-    pub fn annotate(&mut self, key: &str, value: impl Into<Node>) {
-        self.0.node.make("metadata.annotations").set(key, value);
-    }
-
-    pub fn webhooks(&self) -> impl Iterator<Item = Webhook<'_>> + Clone {
-        self.at("spec.webhookdefinitions")
-            .items()
-            .iter()
-            .map(Webhook)
-    }
-
-    pub fn deployments(&self) -> &[Node] {
-        self.at("spec.install.spec.deployments").items()
-    }
-
-    /// The Deployments that serve webhooks, each with those webhooks.
-    pub fn servers(&self) -> Vec<(&Node, Vec<Webhook<'_>>)> {
-        let mut served: IndexMap<&str, Vec<Webhook>> = IndexMap::new();
-        self.webhooks().for_each(|webhook| {
-            served
-                .entry(webhook.deployment())
-                .or_default()
-                .push(webhook)
-        });
-        let deployments = self.deployments().iter();
-        deployments
-            .filter_map(|entry| Some((entry, served.swap_remove(entry["name"].str())?)))
-            .collect()
-    }
-
-    pub fn permissions(&self) -> &[Node] {
-        self.at("spec.install.spec.permissions").items()
-    }
-
-    pub fn cluster_permissions(&self) -> &[Node] {
-        self.at("spec.install.spec.clusterPermissions").items()
-    }
-
-    pub fn all_permissions(&self) -> impl Iterator<Item = &Node> {
-        self.permissions().iter().chain(self.cluster_permissions())
-    }
-
-    pub fn owned(&self) -> &[Node] {
-        self.at("spec.customresourcedefinitions.owned").items()
-    }
-
-    pub fn required(&self) -> &[Node] {
-        self.at("spec.customresourcedefinitions.required").items()
-    }
-
-    pub fn api_services(&self) -> &[Node] {
-        self.at("spec.apiservicedefinitions.owned").items()
-    }
-
-    pub fn related_images(&self) -> &[Node] {
-        self.at("spec.relatedImages").items()
-    }
-
-    /// The container that scaffolds call `manager`, or else the first pod's default one, with its Deployment.
-    pub fn manager(&self) -> Option<(&Node, &Node)> {
-        let all = self.deployments().iter().flat_map(|entry| {
-            pod::containers(entry)
-                .iter()
-                .map(move |container| (entry, container))
-        });
-        let find = |is_it: fn(&Node, &str) -> bool| {
-            all.clone()
-                .find(|(entry, container)| is_it(entry, container["name"].str()))
-        };
-        find(|_, name| name == "manager")
-            .or_else(|| {
-                find(|entry, name| {
-                    entry.at("spec.template.metadata.annotations")["kubectl.kubernetes.io/default-container"].str()
-                        == name
-                })
-            })
-            .or_else(|| find(|_, name| name != "kube-rbac-proxy"))
+impl<'a> Csv<'a> {
+    pub fn annotation(self, key: &str) -> Text<'a> {
+        self.meta().annotations().at(key)
     }
 
     /// The annotation that holds the examples.
-    pub fn examples(&self) -> &Node {
-        Some(self.annotation("alm-examples"))
-            .filter(|own| !own.is_null())
-            .unwrap_or(self.annotation("olm.examples"))
+    pub fn examples(self) -> Text<'a> {
+        let usual = self.annotation("alm-examples");
+        usual.if_set().unwrap_or(self.annotation("olm.examples"))
     }
 
-    /// What says which releases it upgrades from, under the keys of a channel's entry.
-    pub fn edges(&self) -> [(&'static str, &Node); 3] {
-        [
-            ("replaces", self.at("spec.replaces")),
-            ("skips", self.at("spec.skips")),
-            ("skipRange", self.annotation("olm.skipRange")),
-        ]
+    pub fn skip_range(self) -> Text<'a> {
+        self.annotation("olm.skipRange")
     }
 
-    /// `None` where the canonical form only filled in `0.0.0`.
-    pub fn given_version(&self) -> Option<&str> {
-        let version = self.at("spec.version");
-        version
-            .as_str()
-            .filter(|text| version.pos != crate::text::source::Pos::NONE || *text != "0.0.0")
+    /// The annotation that holds a JSON list of properties.
+    pub fn properties(self) -> Text<'a> {
+        self.annotation("olm.properties")
     }
 
-    pub fn version(&self) -> semver::Version {
-        self.at("spec.version")
-            .str()
-            .parse()
-            .unwrap_or(semver::Version::new(0, 0, 0))
+    pub fn container_image(self) -> Text<'a> {
+        self.annotation("containerImage")
     }
 
-    /// The install modes that it supports.
-    pub fn install_modes(&self) -> Vec<&str> {
-        let modes = self.at("spec.installModes").items().iter();
-        modes
-            .filter(|mode| mode["supported"].is_true())
-            .map(|mode| mode["type"].str())
-            .collect()
-    }
-}
-
-impl Deref for Csv {
-    type Target = Object;
-
-    fn deref(&self) -> &Object {
-        &self.0
-    }
-}
-
-impl<'a> Webhook<'a> {
-    pub fn name(self) -> &'a str {
-        self.0["generateName"].str()
+    pub fn capabilities(self) -> Text<'a> {
+        self.annotation("capabilities")
     }
 
-    pub fn kind(self) -> Option<WebhookKind> {
-        WebhookKind::ALL
-            .into_iter()
-            .find(|kind| kind.type_name() == self.0["type"].str())
+    pub fn categories(self) -> Text<'a> {
+        self.annotation("categories")
     }
 
-    pub fn deployment(self) -> &'a str {
-        self.0["deploymentName"].str()
+    /// `None` also where the canonical form only filled in `0.0.0`.
+    pub fn version(self) -> Option<Version> {
+        let text = self.version_text();
+        if text.node().pos == Pos::NONE && text == "0.0.0" {
+            return None;
+        }
+        text.get()?.parse().ok()
     }
 
-    /// The port of OLM's Service.
-    pub fn port(self) -> i32 {
-        self.0["containerPort"]
-            .int()
-            .and_then(|port| port.try_into().ok())
-            .unwrap_or(SERVICE_PORT)
+    pub fn supported_modes(self) -> Vec<&'a str> {
+        let modes = self.install_modes().iter();
+        let supported = modes.filter(|mode| mode.supported().is_true());
+        supported.map(|mode| mode.name().or_empty()).collect()
     }
 
-    /// The port of the pod.
-    pub fn target(self) -> IntOrString {
-        pod::target_port(self.0["targetPort"].view(), self.port())
+    pub fn all_permissions(self) -> impl Iterator<Item = Permission<'a>> + Clone {
+        self.permissions().iter().chain(self.cluster_permissions())
     }
 
-    pub fn name_pos(self) -> crate::text::source::Pos {
-        self.pos_of("generateName")
+    pub fn all_rules(self) -> impl Iterator<Item = PolicyRule<'a>> + Clone {
+        self.all_permissions().flat_map(Permission::rules)
     }
 
-    pub fn is_conversion(self) -> bool {
-        self.kind() == Some(WebhookKind::Conversion)
-    }
-}
-
-impl Deref for Webhook<'_> {
-    type Target = Node;
-
-    fn deref(&self) -> &Node {
-        self.0
+    /// The container that scaffolds call `manager`, or else a pod's default one, or else the first.
+    pub fn manager(self) -> Option<Manager<'a>> {
+        let mut all = Vec::new();
+        for deployment in self.deployments() {
+            for container in deployment.pod().containers() {
+                all.push(Manager {
+                    deployment,
+                    container,
+                });
+            }
+        }
+        let is_default = |it: &&Manager| {
+            let annotations = it.deployment.pod().meta().annotations();
+            it.container.name() == annotations.at("kubectl.kubernetes.io/default-container")
+        };
+        let named = all.iter().find(|it| it.container.name() == "manager");
+        let default = all.iter().find(is_default);
+        let first = all
+            .iter()
+            .find(|it| it.container.name() != "kube-rbac-proxy");
+        named.or(default).or(first).copied()
     }
 }

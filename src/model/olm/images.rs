@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::csv::Csv;
+use super::old_csv::Csv;
 use crate::model::kube::{ImageName, pod};
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, Value, map};

@@ -1,11 +1,18 @@
 //! Names and limits that OLM fixes.
 
+pub mod apis;
 pub mod bundle;
 pub mod csv;
 pub mod images;
 pub mod layout;
+pub mod listing;
 pub mod metadata;
+pub mod old_csv;
+pub mod property;
 pub mod range;
+pub mod server;
+pub mod strategy;
+pub mod webhook;
 
 use std::fmt;
 

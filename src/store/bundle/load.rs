@@ -7,9 +7,9 @@ use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, say};
 use crate::model::kube::{self, Kind, Object, Origin};
 use crate::model::olm::bundle::{Bundle, Files, Metadata};
-use crate::model::olm::csv::Csv;
 use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
 use crate::model::olm::metadata::PACKAGE;
+use crate::model::olm::old_csv::Csv;
 use crate::text::source::{Pos, holds_key_in_file};
 use crate::text::yaml::{self, Node, scalar_text};
 

@@ -1,0 +1,54 @@
+//! Webhook configurations, and how the API server reaches a webhook.
+
+use super::selector::Selector;
+use crate::model::view::{Any, Int, List, Text, objects, views};
+
+objects! {
+    WebhookConfiguration[ValidatingWebhooks, MutatingWebhooks] in "admission.MutatingConfiguration" {
+        webhooks: List<AdmissionWebhook> = "webhooks";
+    }
+}
+
+views! {
+    AdmissionWebhook in "admission.MutatingWebhook" {
+        name: Text = "name";
+        client: Client = "clientConfig";
+        review_versions: List<Text> = "admissionReviewVersions";
+        rules: List<WebhookRule> = "rules";
+        failure_policy: Text = "failurePolicy";
+        match_policy: Text = "matchPolicy";
+        match_conditions: List<Any> = "matchConditions";
+        namespace_selector: Selector = "namespaceSelector";
+        object_selector: Selector = "objectSelector";
+        reinvocation_policy: Text = "reinvocationPolicy";
+        side_effects: Text = "sideEffects";
+        timeout_seconds: Int = "timeoutSeconds";
+    }
+
+    WebhookRule in "admission.RuleWithOperations" {
+        groups: List<Text> = "apiGroups";
+        versions: List<Text> = "apiVersions";
+        operations: List<Text> = "operations";
+        resources: List<Text> = "resources";
+        scope: Text = "scope";
+    }
+
+    /// The address of an admission or conversion webhook.
+    Client in "admission.ClientConfig" {
+        service: ServiceRef = "service";
+        url: Text = "url";
+        ca_bundle: Text = "caBundle";
+    }
+
+    ServiceRef in "crd.ServiceReference" {
+        name: Text = "name";
+        namespace: Text = "namespace";
+        path: Text = "path";
+        port: Int = "port";
+    }
+}
+
+/// Whether the API server can speak one of these versions of a review.
+pub fn has_review_version<'a>(versions: List<'a, Text<'a>>) -> bool {
+    versions.contains("v1") || versions.contains("v1beta1")
+}

@@ -1,0 +1,60 @@
+//! A pod's containers.
+
+use crate::model::view::{Any, Dict, Flag, Int, List, Text, views};
+
+views! {
+    Container in "core.Container" {
+        name: Text = "name";
+        image: Text = "image";
+        command: List<Text> = "command";
+        args: List<Text> = "args";
+        variables: List<Variable> = "env";
+        variable_sources: List<VariableSource> = "envFrom";
+        ports: List<ContainerPort> = "ports";
+        mounts: List<Mount> = "volumeMounts";
+        requests: Dict<Text> = "resources"."requests";
+        limits: Dict<Text> = "resources"."limits";
+    }
+
+    ContainerPort in "core.ContainerPort" {
+        name: Text = "name";
+        number: Int = "containerPort";
+        protocol: Text = "protocol";
+    }
+
+    Mount in "core.VolumeMount" {
+        name: Text = "name";
+        path: Text = "mountPath";
+        sub_path: Text = "subPath";
+    }
+
+    /// An environment variable.
+    Variable in "core.EnvVar" {
+        name: Text = "name";
+        value: Text = "value";
+        source: Any = "valueFrom";
+        secret: KeyRef = "valueFrom"."secretKeyRef";
+        config_map: KeyRef = "valueFrom"."configMapKeyRef";
+    }
+
+    /// A Secret or ConfigMap whose keys all become variables.
+    VariableSource in "core.EnvFromSource" {
+        secret: KeyRef = "secretRef";
+        config_map: KeyRef = "configMapRef";
+    }
+
+    /// A Secret or ConfigMap that variables come from.
+    KeyRef in "core.SecretKeySelector" {
+        name: Text = "name";
+        key: Text = "key";
+        optional: Flag = "optional";
+    }
+}
+
+impl<'a> Container<'a> {
+    pub fn secret_refs(self) -> impl Iterator<Item = KeyRef<'a>> {
+        let single = self.variables().iter().map(Variable::secret);
+        let whole = self.variable_sources().iter().map(VariableSource::secret);
+        single.chain(whole).filter_map(KeyRef::if_set)
+    }
+}

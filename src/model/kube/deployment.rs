@@ -1,0 +1,33 @@
+//! Deployments.
+
+use super::pod::Pod;
+use super::selector::Selector;
+use crate::model::view::{Any, Int, objects, views};
+
+objects! {
+    Deployment[Deployment] in "apps.Deployment" {
+        spec: DeploymentSpec = "spec";
+        pod: Pod = "spec"."template";
+    }
+}
+
+views! {
+    DeploymentSpec in "apps.DeploymentSpec" {
+        selector: Selector = "selector";
+        pod: Pod = "template";
+        replicas: Int = "replicas";
+        revision_history_limit: Int = "revisionHistoryLimit";
+        strategy: Any = "strategy";
+    }
+}
+
+/// A Deployment, or its entry in a CSV.
+pub trait Workload<'a>: Copy {
+    fn pod(self) -> Pod<'a>;
+}
+
+impl<'a> Workload<'a> for Deployment<'a> {
+    fn pod(self) -> Pod<'a> {
+        Deployment::pod(self)
+    }
+}

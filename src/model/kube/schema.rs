@@ -1,0 +1,64 @@
+//! The OpenAPI schema of a custom resource.
+
+use crate::model::view::{Any, Dict, Flag, Int, List, Number, Text, views};
+
+views! {
+    Schema in "crd.JSONSchemaProps" {
+        type_name: Text = "type";
+        format: Text = "format";
+        title: Text = "title";
+        description: Text = "description";
+        default: Any = "default";
+        nullable: Flag = "nullable";
+        choices: List<Any> = "enum";
+        pattern: Text = "pattern";
+        minimum: Number = "minimum";
+        maximum: Number = "maximum";
+        exclusive_minimum: Flag = "exclusiveMinimum";
+        exclusive_maximum: Flag = "exclusiveMaximum";
+        multiple_of: Number = "multipleOf";
+        min_length: Int = "minLength";
+        max_length: Int = "maxLength";
+        min_items: Int = "minItems";
+        max_items: Int = "maxItems";
+        unique_items: Flag = "uniqueItems";
+        min_properties: Int = "minProperties";
+        max_properties: Int = "maxProperties";
+        required: List<Text> = "required";
+        properties: Dict<Schema> = "properties";
+        additional_properties: Schema = "additionalProperties";
+        items: Schema = "items";
+        all_of: List<Schema> = "allOf";
+        any_of: List<Schema> = "anyOf";
+        one_of: List<Schema> = "oneOf";
+        not: Schema = "not";
+        embedded_resource: Flag = "x-kubernetes-embedded-resource";
+        int_or_string: Flag = "x-kubernetes-int-or-string";
+        list_type: Text = "x-kubernetes-list-type";
+        list_map_keys: List<Text> = "x-kubernetes-list-map-keys";
+        map_type: Text = "x-kubernetes-map-type";
+        preserve_unknown_fields: Flag = "x-kubernetes-preserve-unknown-fields";
+        rules: List<CelRule> = "x-kubernetes-validations";
+    }
+
+    CelRule in "crd.ValidationRule" {
+        rule: Text = "rule";
+        message: Text = "message";
+        message_expression: Text = "messageExpression";
+        reason: Text = "reason";
+        field_path: Text = "fieldPath";
+        optional_old_self: Flag = "optionalOldSelf";
+    }
+}
+
+impl Schema<'_> {
+    /// `additionalProperties` may be a boolean instead, and `items` a list.
+    pub fn is_schema(self) -> bool {
+        self.node().is_map()
+    }
+
+    /// Whether it says `additionalProperties: true`.
+    pub fn allows_any_property(self) -> bool {
+        self.additional_properties().node().is_true()
+    }
+}

@@ -1,0 +1,28 @@
+//! Secrets and ConfigMaps, and the private keys that may lie in any object.
+
+use crate::model::view::{Dict, Text, objects};
+use crate::text::source::{Pos, holds_private_key};
+use crate::text::yaml::Node;
+
+objects! {
+    Secret[Secret] {
+        /// In base64.
+        data: Dict<Text> = "data";
+        string_data: Dict<Text> = "stringData";
+    }
+
+    ConfigMap[ConfigMap] {
+        data: Dict<Text> = "data";
+    }
+}
+
+/// Where a tree has a private key.
+pub fn private_key_in(tree: &Node) -> Option<Pos> {
+    let mut found = None;
+    tree.walk(&mut |node| {
+        if found.is_none() && holds_private_key(node.str()) {
+            found = Some(node.pos);
+        }
+    });
+    found
+}

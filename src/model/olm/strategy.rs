@@ -1,0 +1,37 @@
+//! What a CSV asks OLM to install.
+
+use crate::model::kube::deployment::{DeploymentSpec, Workload};
+use crate::model::kube::pod::Pod;
+use crate::model::kube::rbac::PolicyRule;
+use crate::model::view::{Dict, Flag, List, Text, views};
+
+views! {
+    DeploymentEntry in "olm.StrategyDeploymentSpec" {
+        name: Text = "name";
+        labels: Dict<Text> = "label";
+        spec: DeploymentSpec = "spec";
+        pod: Pod = "spec"."template";
+    }
+
+    /// The rules of one account.
+    Permission in "olm.StrategyDeploymentPermissions" {
+        account: Text = "serviceAccountName";
+        rules: List<PolicyRule> = "rules";
+    }
+
+    InstallMode in "olm.InstallMode" {
+        name: Text = "type";
+        supported: Flag = "supported";
+    }
+
+    RelatedImage in "olm.RelatedImage" {
+        name: Text = "name";
+        image: Text = "image";
+    }
+}
+
+impl<'a> Workload<'a> for DeploymentEntry<'a> {
+    fn pod(self) -> Pod<'a> {
+        DeploymentEntry::pod(self)
+    }
+}

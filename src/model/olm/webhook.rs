@@ -1,0 +1,47 @@
+//! A CSV's webhook definitions.
+
+use super::{SERVICE_PORT, WebhookKind};
+use crate::model::kube::admission::WebhookRule;
+use crate::model::kube::selector::Selector;
+use crate::model::view::{Int, List, Port, PortRef, Text, views};
+
+views! {
+    WebhookDefinition in "olm.WebhookDescription" {
+        name: Text = "generateName";
+        type_name: Text = "type";
+        deployment: Text = "deploymentName";
+        container_port: Int = "containerPort";
+        target_port: Port = "targetPort";
+        path: Text = "webhookPath";
+        review_versions: List<Text> = "admissionReviewVersions";
+        converted_crds: List<Text> = "conversionCRDs";
+        rules: List<WebhookRule> = "rules";
+        failure_policy: Text = "failurePolicy";
+        match_policy: Text = "matchPolicy";
+        object_selector: Selector = "objectSelector";
+        reinvocation_policy: Text = "reinvocationPolicy";
+        side_effects: Text = "sideEffects";
+        timeout_seconds: Int = "timeoutSeconds";
+    }
+}
+
+impl<'a> WebhookDefinition<'a> {
+    pub fn kind(self) -> Option<WebhookKind> {
+        let mut kinds = WebhookKind::ALL.into_iter();
+        kinds.find(|kind| self.type_name() == kind.type_name())
+    }
+
+    pub fn is_conversion(self) -> bool {
+        self.kind() == Some(WebhookKind::Conversion)
+    }
+
+    /// The port of OLM's Service.
+    pub fn port(self) -> i64 {
+        self.container_port().get().unwrap_or(SERVICE_PORT.into())
+    }
+
+    /// The port of the pod.
+    pub fn target(self) -> PortRef<'a> {
+        self.target_port().or_number(self.port())
+    }
+}
