@@ -2,6 +2,7 @@
 
 mod leftovers;
 mod paths;
+mod probe;
 mod temporary;
 mod turn;
 mod write;
@@ -18,6 +19,7 @@ use crate::text::yaml;
 
 pub use leftovers::{is_hidden, is_leftover, name_of, original_of};
 pub use paths::{real_path, shown};
+pub use probe::{entries, exists, holds, is_file, is_folder, is_program, resolved};
 pub use temporary::{is_temporary, sweep};
 pub use turn::{Turn, take_turn};
 pub use write::Changes;
@@ -100,6 +102,15 @@ impl Original {
 
 pub fn read_if_present(path: &Path, sources: &mut Sources) -> Result<Option<Pos>, Finding> {
     path.exists().then(|| read(path, sources)).transpose()
+}
+
+pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Finding {
+    crate::finding::Code::Io
+        .at(
+            Pos::NONE,
+            format!("cannot write `{}`: {error}", path.display()),
+        )
+        .help("check the folder's permissions and the disk's free space")
 }
 
 pub fn cannot_read(path: &Path, error: io::Error) -> Finding {
