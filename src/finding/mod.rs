@@ -1,6 +1,7 @@
 //! What a run has to say: codes, wording, severities and output formats.
 
 mod code;
+pub mod common;
 pub mod machine;
 pub mod manual;
 mod policy;

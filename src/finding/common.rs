@@ -1,0 +1,35 @@
+//! The few findings that belong to no rule, since any step may meet their cause.
+
+use std::fmt::Display;
+
+use super::{Code, Finding};
+use crate::text::source::Pos;
+
+pub fn limit_exceeded(place: Pos, problem: impl Display) -> Finding {
+    Code::LimitExceeded
+        .at(place, problem.to_string())
+        .help("no real manifest comes near this limit; check what produced the input")
+}
+
+pub fn passed_over(place: Pos, what: impl Display) -> Finding {
+    Code::LeftOut.at(
+        place,
+        format!("{what} is passed over: it is not a Kubernetes manifest"),
+    )
+}
+
+pub fn comments_lost(place: Pos) -> Finding {
+    Code::CommentsLost
+        .at(
+            place,
+            "this comment is removed, with the value that it stands in",
+        )
+        .help("put it back if you still need it")
+}
+
+/// `value`, in the flag or key `setting`, should have named some `what`.
+pub fn setting_unused(place: Pos, setting: &str, value: impl Display, what: &str) -> Finding {
+    Code::SettingUnused
+        .at(place, format!("`{value}` in `{setting}` matches no {what}"))
+        .help("correct it, or remove it")
+}
