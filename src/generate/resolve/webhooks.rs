@@ -15,25 +15,7 @@ use crate::text::yaml::Node;
 /// Where controller-runtime's webhook server listens.
 pub const DEFAULT_PORT: i32 = 9443;
 
-/// Which port a webhook definition's `containerPort` names.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    clap::ValueEnum,
-    serde::Deserialize,
-    schemars::JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum WebhookPorts {
-    /// The Service port that the webhook calls, as operator-sdk writes
-    #[default]
-    Service,
-    /// The port that the pod listens on
-    Pod,
-}
+pub use crate::project::config::WebhookPorts;
 
 /// One webhook, followed as far as the input allows.
 #[derive(Debug)]

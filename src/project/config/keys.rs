@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::finding::{Allowed, Denied};
-use crate::generate::resolve::webhooks::WebhookPorts;
 use crate::model::kube::Object;
 use crate::text::yaml::Node;
 
@@ -189,4 +188,24 @@ impl fmt::Display for Exclusion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.kind, self.name)
     }
+}
+
+/// Which port a webhook definition's `containerPort` names.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    clap::ValueEnum,
+    serde::Deserialize,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum WebhookPorts {
+    /// The Service port that the webhook calls, as operator-sdk writes
+    #[default]
+    Service,
+    /// The port that the pod listens on
+    Pod,
 }

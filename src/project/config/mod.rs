@@ -13,7 +13,7 @@ use crate::model::kube;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{Node, map};
 
-pub use keys::{Config, Exclusion};
+pub use keys::{Config, Exclusion, WebhookPorts};
 
 const FILE: &str = "bundlesmith.yaml";
 const VERSION: u32 = 1;
