@@ -24,9 +24,10 @@ test-registry:
 	.ci/install docker-registry crane
 	$(call real,registry_)
 
-# Overwrites the snapshots and the schema. Read the diff before you commit it.
+# Overwrites the snapshots, the schema and docs/findings.md. Read the diff before you commit it.
 snapshots:
 	$(CARGO) run --locked -- schema > docs/bundlesmith.schema.json
+	BUNDLESMITH_REWRITE=1 $(CARGO) test --locked --lib findings_page
 	INSTA_UPDATE=always $(CARGO) test --locked
 
 lint:

@@ -43,12 +43,12 @@ impl FromStr for Allowed {
 
     fn from_str(name: &str) -> Result<Allowed, String> {
         let code: Code = name.parse()?;
-        match code.class() {
-            Class::Usage | Class::Fatal => Err(format!(
+        if !code.class().can_be_allowed() {
+            return Err(format!(
                 "`{code}` cannot be allowed: no run can go on after it"
-            )),
-            _ => Ok(Allowed(code)),
+            ));
         }
+        Ok(Allowed(code))
     }
 }
 

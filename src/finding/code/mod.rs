@@ -1,0 +1,108 @@
+//! What a finding code is. The codes themselves are in `table.rs`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::nearest;
+
+/// How a code turns into a severity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// The command line makes no sense: exit code 2.
+    Usage,
+    /// The run cannot go on, so `--allow` does not apply.
+    Fatal,
+    Error,
+    /// OLM would refuse the bundle: an error in `validate`, but a warning in `generate`, whose
+    /// output may yet be patched.
+    Refusal,
+    Warning,
+    /// A warning in `validate` and a note in `generate`.
+    Advice,
+    /// Something that the user asked for and should see, so it is listed without `--verbose`.
+    Change,
+    /// Expected and harmless.
+    Note,
+}
+
+impl Class {
+    pub fn at_most_a_warning(self) -> Class {
+        match self {
+            Class::Usage | Class::Fatal | Class::Error | Class::Refusal => Class::Warning,
+            milder => milder,
+        }
+    }
+
+    pub fn can_be_allowed(self) -> bool {
+        !matches!(self, Class::Usage | Class::Fatal)
+    }
+}
+
+/// Declares `Code` from sections of entries.
+macro_rules! codes {
+    ($(
+        $section:literal {
+            $($(#[doc = $line:literal])+ $variant:ident $name:literal $class:ident,)+
+        }
+    )+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Code {
+            $($($(#[doc = $line])+ $variant,)+)+
+        }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$($(Code::$variant,)+)+];
+
+            /// The headings of `docs/findings.md`, and the codes under each.
+            #[cfg(test)]
+            pub const SECTIONS: &[(&str, &[Code])] = &[$(($section, &[$(Code::$variant),+])),+];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $($(Code::$variant => $name,)+)+
+                }
+            }
+
+            pub fn class(self) -> Class {
+                match self {
+                    $($(Code::$variant => Class::$class,)+)+
+                }
+            }
+
+            /// The lines of the code's doc comment.
+            pub(in crate::finding) fn doc_lines(self) -> &'static [&'static str] {
+                match self {
+                    $($(Code::$variant => &[$($line),+],)+)+
+                }
+            }
+        }
+    };
+}
+
+// Below the macro, since it uses it.
+mod table;
+
+pub use table::Code;
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Code {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Code, String> {
+        if let Some(code) = Code::ALL.iter().find(|code| code.name() == name) {
+            return Ok(*code);
+        }
+
+        let known = Code::ALL.iter().map(|code| code.name());
+        let hint = match nearest(name, known) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => "`bundlesmith explain` lists them".to_owned(),
+        };
+        Err(format!("`{name}` is not a finding code; {hint}"))
+    }
+}

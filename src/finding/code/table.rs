@@ -1,0 +1,498 @@
+//! Every finding code. `bundlesmith explain` and `docs/findings.md` are both made from this table.
+//!
+//! An entry is its explanation, then its variant, its name and its [`Class`]. The explanation is
+//! printed line for line, except that `\` joins two lines. Run `make snapshots` after a change.
+
+use super::Class;
+
+codes! {
+    "Reading and writing" {
+        /// The flags contradict each other, or something that the command needs is not given.
+        Usage "usage" Usage,
+
+        /// A file could not be read or written. Text must be UTF-8, or UTF-16 with a
+        /// byte-order mark. [Your files](files.md) says what a failed write leaves.
+        Io "io-error" Fatal,
+
+        /// The text is neither YAML nor JSON. A tab in the indentation is a common cause.
+        YamlSyntax "yaml-syntax" Fatal,
+
+        /// The input is over 256 MiB, nests over 256 levels, or has aliases that expand
+        /// to over 100 times their document.
+        LimitExceeded "limit-exceeded" Fatal,
+
+        /// There is no manifest in the input. Usually the command before the pipe failed.
+        EmptyInput "empty-input" Fatal,
+
+        /// A flag, a variable or a file of settings has a value that cannot be used.
+        InvalidSetting "invalid-setting" Fatal,
+
+        /// An object lacks its `apiVersion`, `kind` or name, or a webhook its name or Service.
+        MissingField "missing-field" Fatal,
+
+        /// A value is not of the type that Kubernetes gives its field. In a finished
+        /// bundle, a number or boolean where a string belongs counts too.
+        WrongType "wrong-type" Fatal,
+
+        /// A name would put a file outside its folder, or a second instruction in the Dockerfile.
+        UnsafeName "unsafe-name" Fatal,
+
+        /// Two different objects have one kind and name. OLM installs everything into
+        /// one namespace, so different namespaces do not keep them apart. Or two manifests have \
+        /// no `---` line between them.
+        ObjectConflict "object-conflict" Fatal,
+
+        /// A catalog or a base cannot be changed without changing more than was meant, so it is \
+        /// left
+        /// alone. An alias of the value to change is the usual cause.
+        Uneditable "uneditable" Fatal,
+
+        /// A map has a key twice. The last value counts.
+        DuplicateKey "duplicate-key" Warning,
+
+        /// Kubernetes has no such field, so it is dropped. The finding names the field that was \
+        /// likely meant.
+        UnknownField "unknown-field" Warning,
+
+        /// YAML 1.1 reads an unquoted `yes`, `0644` or `1.10` as a boolean or number, so the \
+        /// string comes out changed.
+        ValueRetyped "value-retyped" Warning,
+
+        /// A document in the stream has no `apiVersion` and `kind`, and is left out.
+        NotAManifest "not-a-manifest" Warning,
+
+        /// The object's file name holds a character that Windows and Go modules refuse, often a \
+        /// colon.
+        FileNameUnportable "file-name-unportable" Warning,
+
+        /// A file in `manifests/` is no longer generated, and OLM still installs it. It stays \
+        /// because
+        /// people add files there by hand. `--prune` removes it if [it could be \
+        /// ours](files.md#pruning), and `keep` in `bundlesmith.yaml` marks it as yours.
+        StaleManifest "stale-manifest" Warning,
+
+        /// Rewriting `annotations.yaml` and `bundle.Dockerfile` removes lines that the settings
+        /// do not give, or `dependencies` replaces a file that was written by hand.
+        MetadataOverwritten "metadata-overwritten" Warning,
+
+        /// Something that a bundle has no use for: a Namespace, the labels of a role that is \
+        /// folded into
+        /// the CSV, or a Certificate whose job OLM takes over.
+        LeftOut "left-out" Note,
+
+        /// Something that you asked to have changed, such as a file that `--prune` removed.
+        Changed "changed" Change,
+
+        /// `--check` found that generating would change the bundle. `createdAt` and the builder's \
+        /// name do not count.
+        BundleDrift "bundle-drift" Error,
+    }
+
+    "Settings and markers" {
+        /// `bundlesmith.yaml` has an unknown key, a value of the wrong type, or a later format.
+        ConfigInvalid "config-invalid" Fatal,
+
+        /// A setting or a flag's value matches nothing, or a catalog overrides it, so it has no \
+        /// effect.
+        SettingUnused "setting-unused" Warning,
+
+        /// A setting has a value that is most likely a slip, or a bundle without a base has no \
+        /// `--version`.
+        SettingDoubtful "setting-doubtful" Warning,
+
+        /// A comment stood inside a value that was removed from a base or a catalog, and went \
+        /// with it.
+        CommentsLost "comments-lost" Warning,
+
+        /// A `+operator-sdk:csv:customresourcedefinitions` marker has an unknown argument or \
+        /// broken syntax.
+        MarkerInvalid "marker-invalid" Error,
+
+        /// A comment looks like a marker but has no effect, or a resource in `PROJECT` has no Go \
+        /// type.
+        MarkerIgnored "marker-ignored" Warning,
+
+        /// A Go file's imports or types cannot be parsed.
+        GoSyntax "go-syntax" Fatal,
+    }
+
+    "Following a webhook" {
+        /// The webhook has a `clientConfig.url`. A CSV can describe only webhooks that its own \
+        /// Deployments serve.
+        WebhookUrl "webhook-url" Error,
+
+        /// The webhook's Service is not in the input, and there is not exactly one Deployment to \
+        /// fall back on.
+        WebhookNoService "webhook-no-service" Error,
+
+        /// No Deployment's pod-template labels contain every pair of the Service's selector. A \
+        /// Deployment's
+        /// name and its own labels play no part, and an empty selector matches nothing.
+        WebhookNoDeployment "webhook-no-deployment" Error,
+
+        /// The Service selects the pods of several Deployments, and its target port does not \
+        /// single one out.
+        WebhookAmbiguous "webhook-ambiguous" Error,
+
+        /// The webhook went to the only Deployment, or to the only selected one that declares the \
+        /// port.
+        WebhookDeploymentChosen "webhook-deployment-chosen" Warning,
+
+        /// No port of the Service answers the webhook, so `containerPort` is 9443.
+        WebhookDefaultPort "webhook-default-port" Warning,
+
+        /// A CRD converts through a Service that is not in the input, so it gets no webhook \
+        /// entry. That
+        /// is right if the operator starts the server itself.
+        ConversionNoService "conversion-no-service" Warning,
+
+        /// CRDs share a conversion server but ask for different review versions, so each gets its \
+        /// own entry.
+        ConversionSplit "conversion-split" Warning,
+    }
+
+    "Permissions" {
+        /// An account has no role. It gets an empty `permissions` entry, because OLM creates \
+        /// accounts
+        /// only from those lists.
+        AccountWithoutRules "account-without-rules" Warning,
+
+        /// A pod names its account in the deprecated `serviceAccount`, which operator-sdk and \
+        /// bundlesmith do not follow.
+        AccountFieldOld "account-field-old" Warning,
+
+        /// Two different roles have one name and namespace. The last one's rules go into the CSV.
+        RoleAmbiguous "role-ambiguous" Warning,
+
+        /// An aggregated ClusterRole is replaced by the rules of the matching roles in the input. \
+        /// Roles
+        /// that are labelled later in a cluster are not picked up.
+        RoleAggregated "role-aggregated" Warning,
+
+        /// A role is granted in another namespace than the operator's. A CSV cannot say that: OLM \
+        /// grants
+        /// it wherever the operator watches.
+        RoleOtherNamespace "role-other-namespace" Warning,
+
+        /// A binding gives one of the operator's roles to others too, so the role is also shipped \
+        /// as a file.
+        BindingShared "binding-shared" Warning,
+
+        /// A shipped binding names an account in a fixed namespace. OLM does not rewrite \
+        /// subjects, so it
+        /// grants nothing elsewhere. `--extra-service-accounts` moves an operand's rules into the \
+        /// CSV.
+        BindingFixedNamespace "binding-fixed-namespace" Warning,
+    }
+
+    "What a bundle cannot carry" {
+        /// OLM does not install this kind. A bundle may hold Deployments, webhook configurations, \
+        /// CRDs and
+        /// their samples, accounts, roles, bindings, Secret, ConfigMap, Service, PrometheusRule, \
+        /// ServiceMonitor,
+        /// PodMonitor, PodDisruptionBudget, PriorityClass, VerticalPodAutoscaler, NetworkPolicy, \
+        /// ConsoleYAMLSample,
+        /// ConsoleQuickStart, ConsoleCLIDownload, ConsoleLink and ConsolePlugin.
+        ObjectDropped "object-dropped" Warning,
+
+        /// The object is in another namespace than the operator. OLM installs every object in the \
+        /// operator's own.
+        ObjectMoved "object-moved" Warning,
+
+        /// The object is folded into the CSV, which has no place for this field: a webhook's
+        /// `namespaceSelector` or `matchConditions`, a Deployment's annotations, an account's \
+        /// pull secrets.
+        FieldDropped "field-dropped" Warning,
+
+        /// A sample's kind or version is not served by any CRD in the input, so it is not in \
+        /// `alm-examples`.
+        SampleDropped "sample-dropped" Warning,
+
+        /// The base is the first CSV whose name starts with the package's name and a dot. This \
+        /// one is not it,
+        /// or the base's file is not where it was expected.
+        BaseIgnored "base-ignored" Warning,
+
+        /// The base lists an owned CRD, Deployment, permission, webhook or example that the input \
+        /// does
+        /// not have. Those lists are made from the input.
+        BaseEntryDropped "base-entry-dropped" Warning,
+
+        /// `relatedImages` is made from the literal values of `RELATED_IMAGE_` variables, and \
+        /// this image is not among them.
+        RelatedImageDropped "related-image-dropped" Warning,
+    }
+
+    "Certificates" {
+        /// A Secret, a ConfigMap or another file of the bundle holds a private key, plain or in \
+        /// base64. A bundle is
+        /// public, and every cluster would share that key. For a webhook's key, pass \
+        /// `--adopt-certs`.
+        PrivateKey "private-key" Error,
+
+        /// A Deployment or a sample holds a private key. It is no error, since samples often show \
+        /// one that is of no use.
+        /// `bundle push` stops for it unless it is allowed by name, since a pushed image cannot \
+        /// be taken back.
+        KeyInCsv "private-key-in-csv" Warning,
+
+        /// `--adopt-certs` cannot tell which volume holds a server's certificate. Name it with \
+        /// `--serving-volume`.
+        ServingVolumeUnknown "serving-volume-unknown" Fatal,
+
+        /// One change that `--adopt-certs` made.
+        CertAdopted "cert-adopted" Change,
+
+        /// An adopted volume listed a file, such as `ca.crt`, that OLM's Secret does not have.
+        CertFileMissing "cert-file-missing" Warning,
+
+        /// A pod needs a Secret that nothing in the bundle creates, so it will not start. A \
+        /// cert-manager
+        /// Certificate does not count: a bundle cannot carry one.
+        SecretMissing "secret-missing" Warning,
+
+        /// The webhook server reads its own certificate from a path that OLM leaves alone, while \
+        /// OLM sets
+        /// each `caBundle` to its own authority. Every call will fail. `--adopt-certs` mounts \
+        /// OLM's certificate there.
+        CertUntrusted "cert-untrusted" Warning,
+
+        /// OLM owns the volumes `webhook-cert` and `apiservice-cert`, and the paths
+        /// `/tmp/k8s-webhook-server/serving-certs` and `/apiserver.local.config/certificates`. \
+        /// OLM v0 replaces
+        /// such a volume or mount. OLM v1 removes the volume with all its mounts.
+        CertMountReplaced "cert-mount-replaced" Warning,
+    }
+
+    "Workloads" {
+        /// OLM runs no Helm hooks, so a hook's Job or Pod is left out, with the accounts and \
+        /// roles that only hooks use.
+        HookDropped "hook-dropped" Warning,
+
+        /// A Deployment lacks a toleration or node selector that the webhooks' Deployment has. \
+        /// Where all
+        /// nodes are tainted it never starts, and the webhooks may be waiting for it.
+        SchedulingDiffers "scheduling-differs" Warning,
+
+        /// A Deployment names no account while roles are bound to one that nothing uses. Its pods \
+        /// will have no rights.
+        RunsAsDefault "runs-as-default" Warning,
+    }
+
+    "A bundle's files" {
+        /// A bundle has `manifests/` with exactly one CSV, and `metadata/annotations.yaml`.
+        NotABundle "not-a-bundle" Fatal,
+
+        /// `manifests/` holds a subfolder, a hidden file, a file in
+        /// UTF-16, or something that is no manifest.
+        BundleLayout "bundle-layout" Refusal,
+
+        /// A hidden file or an editor's backup lies in the bundle. We do not read or publish it, \
+        /// but an image that is
+        /// built from `bundle.Dockerfile` would hold it.
+        FileLeftOut "file-left-out" Warning,
+
+        /// `bundle push` found a link to a file that is not one of the bundle's own.
+        LinkOutside "link-outside" Fatal,
+
+        /// A file in `manifests/` holds several objects. OLM v0 installs only the first.
+        SeveralDocuments "several-documents" Warning,
+
+        /// An annotation, dependency or property in `metadata/` is missing or malformed.
+        MetadataInvalid "metadata-invalid" Refusal,
+
+        /// OLM v0 unpacks a bundle into one ConfigMap, so its manifests,
+        /// each gzipped and in base64, must fit in 1 MiB.
+        BundleTooLarge "bundle-too-large" Refusal,
+
+        /// The manifests take over 85% of OLM's 1 MiB.
+        BundleNearlyTooLarge "bundle-nearly-too-large" Warning,
+    }
+
+    "A bundle's objects" {
+        /// OLM does not install this kind. The entry `object-dropped` lists those it does.
+        KindUnsupported "kind-unsupported" Refusal,
+
+        /// The API server refuses this name, label or annotation key.
+        /// A CSV's name and an admission webhook's become label values, so they are limited to 63 \
+        /// characters.
+        NameInvalid "name-invalid" Refusal,
+
+        /// A label or annotation is not a string, or an object's
+        /// annotations are over 256 KiB.
+        ObjectInvalid "object-invalid" Refusal,
+
+        /// Two files, or two Deployments of the CSV, have one kind and name.
+        ObjectDuplicate "object-duplicate" Refusal,
+
+        /// A ServiceAccount file has the name of an account that a Deployment runs as.
+        AccountClash "account-clash" Refusal,
+
+        /// A Deployment's account is in no permission list, so OLM v0 does not create it and the \
+        /// pods never start.
+        AccountMissing "account-missing" Warning,
+
+        /// The API server refuses the CRD for its names, scope, versions,
+        /// columns or conversion. As in operator-sdk, `preserveUnknownFields` must be false in \
+        /// `v1beta1` too.
+        CrdInvalid "crd-invalid" Refusal,
+
+        /// A `v1` CRD's schema must give each field a type, outside
+        /// `anyOf` and its like, and may not use `$ref` or `uniqueItems`. CEL rules are not \
+        /// checked.
+        CrdNotStructural "crd-not-structural" Refusal,
+    }
+
+    "A bundle's CSV" {
+        /// The CSV breaks OLM's schema, or has a value that OLM cannot use.
+        CsvInvalid "csv-invalid" Refusal,
+
+        /// The CSV installs, but lacks `minKubeVersion`, uses an old form,
+        /// or is not in its package's default channel.
+        CsvAdvice "csv-advice" Advice,
+
+        /// OLM cannot read `olm.skipRange`. Terms are whole versions without a `v`, or wildcards \
+        /// such as
+        /// `1.2.x`, joined by spaces and `||`.
+        SkipRangeInvalid "skip-range-invalid" Warning,
+
+        /// The CSV must support an install mode, and list each of the four at most once.
+        InstallModes "install-modes" Refusal,
+
+        /// The CSV owns a CRD or version that the bundle does not define.
+        OwnedCrdMissing "owned-crd-missing" Refusal,
+
+        /// The bundle holds a CRD that the CSV does not own. A stale file is the usual cause.
+        CrdNotOwned "crd-not-owned" Refusal,
+
+        /// The CSV installs no Deployment. Only `apps/v1` Deployments go into it.
+        NoDeployment "no-deployment" Warning,
+
+        /// The API server refuses the Deployment for its selector, a
+        /// container without an image, or a mount without a volume.
+        DeploymentInvalid "deployment-invalid" Refusal,
+
+        /// `alm-examples` is not a JSON list of resources that the CSV owns.
+        ExampleInvalid "example-invalid" Refusal,
+
+        /// An example breaks its CRD's types, required fields, enums, bounds or patterns, or has \
+        /// a field
+        /// that the API server would prune. CEL rules, formats, `anyOf`, Unicode classes and \
+        /// `status` are not checked.
+        ExampleMismatch "example-mismatch" Warning,
+
+        /// An owned API has no example for consoles to offer.
+        ExampleMissing "example-missing" Advice,
+    }
+
+    "A bundle's webhooks" {
+        /// A webhook's `deploymentName` names no Deployment of the CSV.
+        WebhookDeploymentMissing "webhook-deployment-missing" Refusal,
+
+        /// OLM v0 needs each webhook's name to be unique, even across types.
+        WebhookDuplicate "webhook-duplicate" Refusal,
+
+        /// OLM creates `v1` webhook configurations, and the API server refuses this value in one.
+        WebhookInvalid "webhook-invalid" Refusal,
+
+        /// OLM refuses rules on all API groups, on its own group, and on
+        /// webhook configurations, since such a webhook could block its own removal.
+        WebhookForbiddenRule "webhook-forbidden-rule" Refusal,
+
+        /// OLM makes one Service for each Deployment, and one port of it
+        /// cannot have two targets. `--webhook-ports pod` gives each target its own port.
+        WebhookPortConflict "webhook-port-conflict" Refusal,
+
+        /// OLM's Service, `<deployment>-service`, would have no endpoints
+        /// or no valid name. It is made from `selector.matchLabels` alone.
+        WebhookUnreachable "webhook-unreachable" Refusal,
+
+        /// OLM's Service would also select another Deployment's pods, so some calls go astray.
+        WebhookSelectorShared "webhook-selector-shared" Warning,
+
+        /// A shipped Service has the name of OLM's own, which replaces it. Working bundles do \
+        /// this, so it is never an error.
+        ServiceNameTaken "service-name-taken" Warning,
+
+        /// A CRD has one conversion server for the whole cluster, so the
+        /// CSV must support `AllNamespaces` and nothing else.
+        ConversionInstallMode "conversion-install-mode" Refusal,
+
+        /// A conversion webhook must list owned CRDs, and under OLM v1 no CRD may have two.
+        ConversionCrd "conversion-crd" Refusal,
+    }
+
+    "Installs and upgrades" {
+        /// The namespaces given to `bundle render` need an install mode that the CSV does not \
+        /// support.
+        ModeUnsupported "install-mode-unsupported" Fatal,
+
+        /// OLM v0 signs certificates itself, so `bundle render --olm v0` leaves them empty.
+        OlmSuppliesKeys "olm-supplies-keys" Change,
+
+        /// `bundle diff` found a change that would fail an upgrade or lose users' data.
+        UpgradeBreaks "upgrade-breaks" Error,
+    }
+
+    "Registries and catalogs" {
+        /// A registry could not be reached, refused access, or lacks the image. No file was \
+        /// changed.
+        Registry "registry-error" Fatal,
+
+        /// An entry of the catalog is incomplete or repeated, or a package has no default channel.
+        CatalogInvalid "catalog-invalid" Error,
+
+        /// The catalog's folder has something that is no catalog and that opm fails on: a hidden \
+        /// file such as `.git`, an
+        /// editor's backup, or a link to a folder. Only `catalog validate` stops at it. Other \
+        /// commands warn and go on.
+        CatalogStray "catalog-stray" Error,
+
+        /// A channel lists a missing bundle, has several heads or a cycle, or leaves a release \
+        /// with no way to the head.
+        CatalogGraph "catalog-graph" Error,
+    }
+
+    "Optional validators" {
+        /// OLM v1 does not install `apiservicedefinitions`.
+        OlmV1Unsupported "olm-v1-unsupported" Refusal,
+
+        /// By default OLM v1 installs only `AllNamespaces` bundles without dependencies.
+        OlmV1Limited "olm-v1-limited" Advice,
+
+        /// OperatorHub refuses the CSV's provider, maintainers, links, icon, version, capability \
+        /// level or categories.
+        ListingInvalid "listing-invalid" Error,
+
+        /// The bundle uses an API that is gone in its `minKubeVersion`, or in the `k8s-version` \
+        /// that you gave.
+        ApiRemoved "api-removed" Error,
+
+        /// The bundle uses an API that a later Kubernetes removed.
+        ApiDeprecated "api-deprecated" Warning,
+
+        /// The bundle uses APIs that OpenShift 4.9 removed, and does not keep itself off that \
+        /// version.
+        OpenShiftVersions "openshift-versions" Error,
+
+        /// The bundle works, but departs from the Operator Framework's recommendations.
+        GoodPractice "good-practice" Warning,
+
+        /// The CSV's labels promise a platform that the operator's image is not built for.
+        PlatformMissing "platform-missing" Error,
+
+        /// An image, the CSV's labels and the node affinity disagree on platforms, or an image \
+        /// could not be looked up.
+        PlatformDiffers "platform-differs" Warning,
+
+        /// A private GKE cluster lets its control plane reach pods only on ports 443 and 10250 by \
+        /// default.
+        PortFirewalled "port-firewalled" Warning,
+
+        /// A program in `--alpha-select-external` reported an error.
+        ExternalError "external-error" Error,
+
+        /// A program in `--alpha-select-external` reported a warning.
+        ExternalWarning "external-warning" Warning,
+    }
+}

@@ -1,0 +1,43 @@
+//! The table of codes as text, for `bundlesmith explain`, SARIF and `docs/findings.md`.
+
+#[cfg(test)]
+mod tests;
+
+use super::{Class, Code};
+
+/// What a code means.
+pub fn explanation(code: Code) -> String {
+    let lines: Vec<_> = code.doc_lines().iter().map(|line| line.trim()).collect();
+    lines.join("\n").replace("\\\n", "")
+}
+
+/// A code's severity and its explanation.
+pub fn entry(code: Code) -> String {
+    format!("{} {}", severity(code.class()), explanation(code))
+}
+
+/// A code's entry under its name.
+pub fn page(code: Code) -> String {
+    format!("{code}\n\n{}\n", entry(code))
+}
+
+/// Every code, with its severity.
+pub fn index() -> String {
+    Code::ALL
+        .iter()
+        .map(|code| format!("{:30}{}\n", code.name(), severity(code.class())))
+        .collect()
+}
+
+/// How an entry begins.
+fn severity(class: Class) -> &'static str {
+    match class {
+        Class::Usage | Class::Fatal => "Error, cannot be allowed.",
+        Class::Error => "Error.",
+        Class::Refusal => "Warning in `generate`, error in `validate`.",
+        Class::Warning => "Warning.",
+        Class::Advice => "Note in `generate`, warning in `validate`.",
+        Class::Change => "Note, always shown.",
+        Class::Note => "Note.",
+    }
+}
