@@ -1,10 +1,12 @@
-//! Where a path really leads.
+//! Where a path really leads, and what to call it.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-/// An absolute path without links. The file need not exist, and nor need the target of a link to it.
+/// An absolute path without links. The file need not exist, and nor need the target of a link to
+/// it.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
     // A loop of links is another error than this one, so the recursion ends.
@@ -15,13 +17,17 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let Some(parent) = path.parent() else {
         return Err(missing);
     };
+
     let mut folder = real_path(parent)?;
     if let Ok(target) = fs::read_link(&path) {
         return real_path(&folder.join(target));
     }
     match path.components().next_back() {
-        Some(Component::ParentDir) => drop(folder.pop()),
-        last => folder.extend(last),
+        Some(Component::ParentDir) => {
+            folder.pop();
+        }
+        Some(last) => folder.push(last),
+        None => {}
     }
     Ok(folder)
 }
@@ -30,10 +36,14 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
 #[cfg(unix)]
 pub fn still_names(path: &Path, file: &File) -> bool {
     use std::os::unix::fs::MetadataExt;
-    match (path.metadata(), file.metadata()) {
-        (Ok(named), Ok(open)) => named.dev() == open.dev() && named.ino() == open.ino(),
-        _ => false,
-    }
+
+    let Ok(named) = path.metadata() else {
+        return false;
+    };
+    let Ok(opened) = file.metadata() else {
+        return false;
+    };
+    named.dev() == opened.dev() && named.ino() == opened.ino()
 }
 
 #[cfg(not(unix))]
@@ -45,4 +55,9 @@ pub fn still_names(path: &Path, _: &File) -> bool {
 pub fn shown(path: &Path) -> PathBuf {
     let current = Path::new(".").canonicalize().unwrap_or_default();
     path.strip_prefix(current).unwrap_or(path).to_owned()
+}
+
+/// The last part of a path.
+pub fn name_of(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
 }

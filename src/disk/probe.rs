@@ -39,6 +39,8 @@ pub fn holds(path: &Path, content: &[u8]) -> bool {
 
 /// What lies directly in a folder, in no order. A folder that cannot be read has nothing.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).collect()
+    let Ok(entries) = std::fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    entries.flatten().map(|entry| entry.path()).collect()
 }

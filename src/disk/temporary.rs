@@ -1,7 +1,7 @@
 //! Files that wait beside their targets, and sweeping away those that a killed run left.
 //!
-//! A run's files in one folder are `.bundlesmith-RANDOM-N.tmp`. It holds a lock on number 0 for all of them,
-//! since a bundle may have more files than a process may keep open.
+//! A run's files in one folder are `.bundlesmith-RANDOM-N.tmp`. It holds a lock on number 0 for all
+//! of them, since a bundle may have more files than a process may keep open.
 
 use std::fs::{self, File};
 use std::io;
@@ -28,7 +28,8 @@ impl Series {
             let random = random_part();
             let path = folder.join(file_name(&random, 0));
             let file = File::create_new(&path)?;
-            // Where files cannot be locked, no run can tell that ours is abandoned, and so none sweeps it.
+            // Where files cannot be locked, no run can tell that ours is abandoned, and so none
+            // sweeps it.
             let _ = file.lock();
             // Another run may have swept it before we had the lock.
             if still_names(&path, &file) {
@@ -44,43 +45,48 @@ impl Series {
 
     pub fn create(&mut self) -> io::Result<(Temporary, File)> {
         self.last += 1;
-        let path = self.folder.join(file_name(&self.random, self.last));
+        let path = self.path_of(self.last);
         let file = File::create_new(&path)?;
-        Ok((Temporary::Named(Removed(Some(path))), file))
+        Ok((Temporary::Named(NamedFile::new(path)), file))
+    }
+
+    fn path_of(&self, number: usize) -> PathBuf {
+        self.folder.join(file_name(&self.random, number))
     }
 }
 
 impl Drop for Series {
     fn drop(&mut self) {
-        drop(Removed(Some(self.folder.join(file_name(&self.random, 0)))));
+        try_to_remove(&self.path_of(0));
     }
 }
 
 /// New content that is not in its place yet.
 #[derive(Debug)]
 pub enum Temporary {
-    Named(Removed),
+    Named(NamedFile),
     /// No program that reads the folder can come across it.
     #[cfg(target_os = "linux")]
     Unnamed(File),
 }
-
-/// A file that goes when this is dropped.
-#[derive(Debug)]
-pub struct Removed(Option<PathBuf>);
 
 impl Temporary {
     /// `None` where the system has no files without a name.
     #[cfg(target_os = "linux")]
     pub fn unnamed(folder: &Path) -> Option<(Temporary, File)> {
         use rustix::fs::{Mode, OFlags};
+
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?);
+        let descriptor = rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?;
+        let file = File::from(descriptor);
         let _ = file.lock();
+
         let handle = file.try_clone().ok()?;
-        descriptor_path(&handle)
-            .exists()
-            .then_some((Temporary::Unnamed(handle), file))
+        // Without `/proc` it could never get a name.
+        if !descriptor_path(&handle).exists() {
+            return None;
+        }
+        Some((Temporary::Unnamed(handle), file))
     }
 
     #[cfg(not(target_os = "linux"))]
@@ -90,47 +96,63 @@ impl Temporary {
 
     pub fn rename_to(self, target: &Path) -> io::Result<()> {
         match self {
-            Temporary::Named(path) => path.rename_to(target),
+            Temporary::Named(file) => file.rename_to(target),
             #[cfg(target_os = "linux")]
-            Temporary::Unnamed(file) => {
-                use rustix::fs::{AtFlags, CWD};
-                let path = target.with_file_name(file_name(&random_part(), 0));
-                rustix::fs::linkat(
-                    CWD,
-                    descriptor_path(&file),
-                    CWD,
-                    &path,
-                    AtFlags::SYMLINK_FOLLOW,
-                )?;
-                Removed(Some(path)).rename_to(target)
-            }
+            Temporary::Unnamed(file) => name_beside(&file, target)?.rename_to(target),
         }
     }
 }
 
 #[cfg(target_os = "linux")]
+fn name_beside(file: &File, target: &Path) -> io::Result<NamedFile> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+
+    let unnamed = descriptor_path(file);
+    let named = target.with_file_name(file_name(&random_part(), 0));
+    linkat(CWD, unnamed, CWD, &named, AtFlags::SYMLINK_FOLLOW)?;
+    Ok(NamedFile::new(named))
+}
+
+#[cfg(target_os = "linux")]
 fn descriptor_path(file: &File) -> PathBuf {
     use std::os::fd::AsRawFd;
+
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-impl Removed {
-    fn rename_to(mut self, target: &Path) -> io::Result<()> {
-        if let Some(path) = &self.0 {
-            fs::rename(path, target)?;
+/// A file that is removed when this is dropped, unless it was renamed.
+#[derive(Debug)]
+pub struct NamedFile {
+    path: PathBuf,
+    is_renamed: bool,
+}
+
+impl NamedFile {
+    fn new(path: PathBuf) -> NamedFile {
+        NamedFile {
+            path,
+            is_renamed: false,
         }
-        self.0 = None;
+    }
+
+    fn rename_to(mut self, target: &Path) -> io::Result<()> {
+        fs::rename(&self.path, target)?;
+        self.is_renamed = true;
         Ok(())
     }
 }
 
-impl Drop for Removed {
+impl Drop for NamedFile {
     fn drop(&mut self) {
-        // What cannot be removed now is swept by a later run.
-        if let Some(path) = &self.0 {
-            let _ = fs::remove_file(path);
+        if !self.is_renamed {
+            try_to_remove(&self.path);
         }
     }
+}
+
+/// What cannot be removed now is swept by a later run.
+fn try_to_remove(path: &Path) {
+    let _ = fs::remove_file(path);
 }
 
 fn random_part() -> String {
@@ -154,18 +176,23 @@ pub fn is_temporary(name: &str) -> bool {
 
 /// Removes the temporary files in a folder that no run holds.
 pub fn sweep(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    for entry in entries.flatten() {
         let name = entry.file_name();
         let Some(random) = name.to_str().and_then(random_part_of) else {
             continue;
         };
+
+        // This stays open, and so locked, until the entry is removed.
         let first = File::open(folder.join(file_name(random, 0)));
         let is_abandoned = match &first {
             Ok(file) => file.try_lock().is_ok(),
             Err(error) => error.kind() == io::ErrorKind::NotFound,
         };
         if is_abandoned {
-            drop(Removed(Some(entry.path())));
+            try_to_remove(&entry.path());
         }
     }
 }
@@ -185,7 +212,9 @@ fn only_abandoned_files_are_swept() {
     let held = series.create().unwrap();
     sweep(folder.path());
     assert_eq!(count(), 3);
-    drop((held, series));
+
+    drop(held);
+    drop(series);
     assert_eq!(count(), 1);
     assert!(folder.path().join(".bundlesmith-notes.tmp").exists());
 }

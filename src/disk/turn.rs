@@ -1,9 +1,10 @@
 //! Makes runs on one target take turns.
 //!
-//! The lock is a file of ours outside the user's folders, since their scripts may lock those themselves.
+//! The lock is a file of ours outside the user's folders, since their scripts may lock those
+//! themselves.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -19,19 +20,14 @@ pub struct Turn {
     _locked: File,
 }
 
-/// Waits for the turn. `None` where no lock can be had: a write still notices a file that changed meanwhile.
+/// Waits for the turn. `None` where no lock can be had: a write still notices a file that changed
+/// meanwhile.
 pub fn take_turn(target: &Path) -> Option<Turn> {
-    let path = lock_path(&real_path(target).ok()?);
+    let target = real_path(target).ok()?;
+    let path = lock_path(&target);
     loop {
-        let opened = match File::create_new(&path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => open_existing(&path),
-            created => Ok(created.ok()?),
-        };
-        let file = match opened {
-            Err(error) if error.kind() == ErrorKind::NotFound => continue,
-            opened => opened.ok()?,
-        };
-        wait_for(&file)?;
+        let file = create_or_open(&path).ok()?;
+        wait_for_lock(&file).ok()?;
         // The run before us removes the file when it is done.
         if still_names(&path, &file) {
             return Some(Turn {
@@ -43,37 +39,55 @@ pub fn take_turn(target: &Path) -> Option<Turn> {
 }
 
 fn lock_path(target: &Path) -> PathBuf {
-    let runtime = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
-    let folder = runtime
-        .filter(|folder| folder.is_absolute() && folder.is_dir())
-        .unwrap_or_else(std::env::temp_dir);
     let digest = Sha256::digest(target.as_os_str().as_encoded_bytes());
     let hex: String = digest[..16]
         .iter()
         .map(|byte| format!("{byte:02x}"))
         .collect();
-    folder.join(format!("bundlesmith-{hex}.lock"))
+    lock_folder().join(format!("bundlesmith-{hex}.lock"))
+}
+
+fn lock_folder() -> PathBuf {
+    match std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from) {
+        Some(folder) if folder.is_absolute() && folder.is_dir() => folder,
+        _ => std::env::temp_dir(),
+    }
+}
+
+fn create_or_open(path: &Path) -> io::Result<File> {
+    loop {
+        match File::create_new(path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            created => return created,
+        }
+        match open_existing(path) {
+            // Its run has just ended.
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            opened => return opened,
+        }
+    }
 }
 
 /// Anyone can put a link or a pipe into a shared temporary folder.
-fn open_existing(path: &Path) -> std::io::Result<File> {
-    if path.symlink_metadata()?.is_file() {
-        File::open(path)
-    } else {
-        Err(ErrorKind::InvalidInput.into())
+fn open_existing(path: &Path) -> io::Result<File> {
+    if !path.symlink_metadata()?.is_file() {
+        return Err(ErrorKind::InvalidInput.into());
     }
+    File::open(path)
 }
 
-fn wait_for(file: &File) -> Option<()> {
+fn wait_for_lock(file: &File) -> io::Result<()> {
     match file.try_lock() {
+        Ok(()) => return Ok(()),
+        Err(TryLockError::Error(error)) => return Err(error),
         Err(TryLockError::WouldBlock) => {}
-        tried => return tried.ok(),
     }
+
     // It draws on a terminal only.
     let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(200));
     spinner.set_message("Waiting for another run of bundlesmith");
-    file.lock().ok()
+    file.lock()
 }
 
 impl Drop for Turn {

@@ -1,21 +1,24 @@
-//! The only code that changes users' files. Each is written beside its target, and then all are renamed.
+//! The only way to change users' files. Each is written beside its target, and then all are
+//! renamed.
 //!
-//! A failure before the first rename changes nothing, and a kill after it leaves each file whole, old or new.
-//! No folder is ever moved or replaced, and a link stays a link.
+//! A failure before the first rename changes nothing, and a kill after it leaves each file whole,
+//! old or new. No folder is ever moved or replaced, and a link stays a link.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::cannot_write;
 use super::paths::{real_path, shown};
-use super::temporary::{self, Series, Temporary};
-use super::{Turn, take_turn};
-use crate::finding::{Code, Finding, say};
+use super::staging::{Basis, Replacement, Staging};
+use super::temporary::{Series, sweep};
+use super::turn::{Turn, take_turn};
+use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
-/// Files to write and to remove together. They are renamed in the order in which they were added.
+/// Files to write and to remove together. They are renamed in the order of adding.
 #[derive(Debug, Default)]
 pub struct Changes<'a> {
     writes: Vec<Planned<'a>>,
@@ -29,23 +32,6 @@ struct Planned<'a> {
     basis: Basis<'a>,
 }
 
-/// What new content was made from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Basis<'a> {
-    /// Not from the old file, which may hold anything.
-    Generated,
-    /// From these bytes of the old file, or from there being none.
-    Edited(Option<&'a [u8]>),
-}
-
-/// A write that would change its file.
-struct Needed<'a> {
-    plan: &'a Planned<'a>,
-    /// The file behind any links.
-    target: PathBuf,
-    old: Option<Metadata>,
-}
-
 impl<'a> Changes<'a> {
     /// A file that we generate whole.
     pub fn write(&mut self, path: PathBuf, content: &'a [u8]) {
@@ -56,7 +42,8 @@ impl<'a> Changes<'a> {
         });
     }
 
-    /// A file that others write too. It is replaced only while it holds `old`, or with `None` is absent.
+    /// A file that others write too. It is replaced only while it holds `old`, or with `None` is
+    /// absent.
     pub fn edit(&mut self, path: PathBuf, old: Option<&'a [u8]>, content: &'a [u8]) {
         self.writes.push(Planned {
             path,
@@ -81,75 +68,91 @@ impl<'a> Changes<'a> {
 
     /// Returns how many files changed. One that holds its new content already is not touched.
     pub fn commit(self) -> Result<usize, Finding> {
-        let needed = self.needed()?;
+        let replacements = self.replacements()?;
         for path in &self.removals {
-            check_removable(path).map_err(cannot_write(path))?;
+            check_removable(path).map_err(failed_at(path))?;
         }
-        let mut workspace = Workspace::default();
+
+        let mut staging = Staging::default();
         let mut staged = Vec::new();
-        for write in &needed {
-            staged.push(
-                workspace
-                    .stage(write)
-                    .map_err(cannot_write(&write.plan.path))?,
-            );
+        for replacement in &replacements {
+            let temporary = staging.stage(replacement);
+            staged.push(temporary.map_err(failed_at(replacement.path))?);
         }
-        let _turns = check_unchanged(&needed)?;
-        for (write, temporary) in needed.iter().zip(staged) {
-            temporary
-                .rename_to(&write.target)
-                .map_err(cannot_write(&write.plan.path))?;
+
+        let _turns = lock_and_check_edits(&replacements)?;
+        for (replacement, temporary) in replacements.iter().zip(staged) {
+            let renamed = temporary.rename_to(&replacement.target);
+            renamed.map_err(failed_at(replacement.path))?;
         }
-        workspace.new_folders.clear();
+        staging.keep_new_folders();
+
         for path in &self.removals {
-            fs::remove_file(path).map_err(cannot_write(path))?;
+            fs::remove_file(path).map_err(failed_at(path))?;
         }
-        Ok(needed.len() + self.removals.len())
+        Ok(replacements.len() + self.removals.len())
     }
 
-    /// Also sweeps the targets' folders, so that a run that changes nothing still clears up after a killed one.
-    fn needed(&self) -> Result<Vec<Needed<'_>>, Finding> {
-        let mut folders = Folders::default();
-        let mut contents = HashMap::new();
-        let mut needed = Vec::new();
+    /// Also sweeps the targets' folders, so that a run that changes nothing still clears up after
+    /// a killed one.
+    fn replacements(&self) -> Result<Vec<Replacement<'_>>, Finding> {
+        let mut real_folders = RealFolders::default();
+        let mut plans_by_target = HashMap::new();
+        let mut replacements = Vec::new();
         for plan in &self.writes {
-            let target = folders
-                .target_of(&plan.path)
-                .map_err(cannot_write(&plan.path))?;
-            if let Some(other) = contents.insert(target.clone(), plan) {
+            let path = &plan.path;
+            let target = real_folders.target_of(path).map_err(failed_at(path))?;
+            if let Some(other) = plans_by_target.insert(target.clone(), plan) {
                 if other.content != plan.content {
-                    return Err(one_file_twice(&plan.path, &other.path));
+                    return Err(one_file_twice(path, &other.path));
                 }
-                continue;
-            }
-            let old = regular_file(&target).map_err(cannot_write(&plan.path))?;
-            if old.is_none()
-                || !holds(&target, Some(plan.content)).map_err(cannot_write(&plan.path))?
-            {
-                needed.push(Needed { plan, target, old });
+            } else if let Some(replacement) = plan.replacing(target).map_err(failed_at(path))? {
+                replacements.push(replacement);
             }
         }
-        let parents: BTreeSet<_> = contents
-            .keys()
-            .filter_map(|target| target.parent())
-            .collect();
-        parents.into_iter().for_each(temporary::sweep);
-        Ok(needed)
+
+        let targets = plans_by_target.keys();
+        let folders: BTreeSet<_> = targets.filter_map(|target| target.parent()).collect();
+        for folder in folders {
+            sweep(folder);
+        }
+        Ok(replacements)
+    }
+}
+
+impl Planned<'_> {
+    /// `None` if the target holds the content already.
+    fn replacing(&self, target: PathBuf) -> io::Result<Option<Replacement<'_>>> {
+        let old = regular_file(&target)?;
+        if old.is_some() && has_content(&target, Some(self.content))? {
+            return Ok(None);
+        }
+        Ok(Some(Replacement {
+            path: &self.path,
+            target,
+            old,
+            content: self.content,
+            basis: self.basis,
+        }))
     }
 }
 
 /// Real paths by folder, since most files share theirs.
 #[derive(Default)]
-struct Folders<'a>(HashMap<&'a Path, PathBuf>);
+struct RealFolders<'a>(HashMap<&'a Path, PathBuf>);
 
-impl<'a> Folders<'a> {
+impl<'a> RealFolders<'a> {
     fn target_of(&mut self, path: &'a Path) -> io::Result<PathBuf> {
-        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
+        let Some(parent) = path.parent() else {
+            return real_path(path);
+        };
+        let Some(name) = path.file_name() else {
             return real_path(path);
         };
         if path.is_symlink() {
             return real_path(path);
         }
+
         let folder = match self.0.entry(parent) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => slot.insert(real_path(&Path::new(".").join(parent))?),
@@ -158,101 +161,32 @@ impl<'a> Folders<'a> {
     }
 }
 
-/// What a commit makes on its way, and takes away again if it fails.
-#[derive(Default)]
-struct Workspace {
-    series: HashMap<PathBuf, Series>,
-    new_folders: Vec<PathBuf>,
-}
-
-impl Workspace {
-    fn stage(&mut self, write: &Needed) -> io::Result<Temporary> {
-        let folder = write.target.parent().ok_or(ErrorKind::IsADirectory)?;
-        let is_edit = write.plan.basis != Basis::Generated;
-        if !self.series.contains_key(folder) {
-            self.make_folder(folder)?;
-        }
-        // opm reads hidden files, so an edit gets a name only just before its rename.
-        let unnamed = if is_edit {
-            Temporary::unnamed(folder)
-        } else {
-            None
-        };
-        let (temporary, mut file) = match unnamed {
-            Some(unnamed) => unnamed,
-            None => self.series_in(folder)?.create()?,
-        };
-        if let Some(old) = &write.old {
-            take_after(&file, old)?;
-        }
-        file.write_all(write.plan.content)?;
-        // What people wrote cannot be generated again after a power cut.
-        if is_edit && write.old.is_some() {
-            file.sync_all()?;
-        }
-        Ok(temporary)
-    }
-
-    fn series_in(&mut self, folder: &Path) -> io::Result<&mut Series> {
-        Ok(match self.series.entry(folder.to_owned()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => slot.insert(Series::start(folder)?),
-        })
-    }
-
-    fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let missing: Vec<_> = folder
-            .ancestors()
-            .take_while(|above| !above.exists())
-            .collect();
-        for path in missing.into_iter().rev() {
-            match fs::create_dir(path) {
-                Ok(()) => self.new_folders.push(path.to_owned()),
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Workspace {
-    fn drop(&mut self) {
-        self.series.clear();
-        // This fails, as it should, for a folder that anyone has put a file into.
-        for folder in self.new_folders.iter().rev() {
-            let _ = fs::remove_dir(folder);
-        }
-    }
-}
-
-/// Two catalogs may share a file, so each edited file has a turn of its own from this check to its rename.
-fn check_unchanged(needed: &[Needed]) -> Result<Vec<Turn>, Finding> {
+/// Two catalogs may share a file, so each edited file has a turn of its own from this check to its
+/// rename.
+fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<Turn>, Finding> {
     let mut edits = Vec::new();
-    for write in needed {
-        if let Basis::Edited(old) = write.plan.basis {
-            edits.push((&write.target, old, &write.plan.path));
+    for replacement in replacements {
+        if let Basis::Edited(old_content) = replacement.basis {
+            edits.push((replacement, old_content));
         }
     }
     // Runs that take turns in one order cannot wait for each other.
-    edits.sort_by_key(|(target, ..)| *target);
+    edits.sort_by_key(|&(edit, _)| &edit.target);
+
     let mut turns = Vec::new();
-    for (target, old, path) in edits {
-        turns.extend(take_turn(target));
-        if !holds(target, old).map_err(cannot_write(path))? {
-            let cause = format!(
-                "`{}` was changed by another program during this run",
-                shown(path).display()
-            );
-            return Err(Code::Io
-                .at(Pos::NONE, cause)
-                .help("run the command again; nothing was written"));
+    for (edit, old_content) in edits {
+        if let Some(turn) = take_turn(&edit.target) {
+            turns.push(turn);
+        }
+        if !has_content(&edit.target, old_content).map_err(failed_at(edit.path))? {
+            return Err(changed_meanwhile(edit.path));
         }
     }
     Ok(turns)
 }
 
-fn holds(path: &Path, content: Option<&[u8]>) -> io::Result<bool> {
+/// With `None`, whether there is no such file.
+fn has_content(path: &Path, content: Option<&[u8]>) -> io::Result<bool> {
     let file = match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(content.is_none()),
         opened => opened?,
@@ -276,23 +210,23 @@ fn regular_file(path: &Path) -> io::Result<Option<Metadata>> {
 
 /// Finds out before the first rename, by making a file there.
 fn check_removable(path: &Path) -> io::Result<()> {
-    Series::start(&Path::new(".").join(path).with_file_name("")).map(drop)
+    let folder = Path::new(".").join(path).with_file_name("");
+    Series::start(&folder)?;
+    Ok(())
 }
 
-/// Gives a new file the owner and mode of the one that it replaces.
-fn take_after(file: &File, old: &Metadata) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and others only to a group of their own.
-        let _ = fchown(file, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(file, None, Some(old.gid())));
-    }
-    file.set_permissions(old.permissions())
+fn failed_at(path: &Path) -> impl FnOnce(io::Error) -> Finding {
+    move |error| cannot_write(&shown(path), error)
 }
 
-fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Finding {
-    move |error| say::cannot_write(Pos::NONE, shown(path).display(), error)
+fn changed_meanwhile(path: &Path) -> Finding {
+    let cause = format!(
+        "`{}` was changed by another program during this run",
+        shown(path).display()
+    );
+    Code::Io
+        .at(Pos::NONE, cause)
+        .help("run the command again; nothing was written")
 }
 
 fn one_file_twice(path: &Path, other: &Path) -> Finding {
@@ -315,13 +249,9 @@ fn a_file_that_changed_since_it_was_read_stays() {
         let mut changes = Changes::default();
         changes.write(folder.path().join("new/other.yaml"), b"ours");
         changes.edit(path.clone(), read, b"ours");
-        assert!(
-            changes
-                .commit()
-                .unwrap_err()
-                .cause
-                .contains("changed by another program")
-        );
+
+        let finding = changes.commit().unwrap_err();
+        assert!(finding.cause.contains("changed by another program"));
         assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

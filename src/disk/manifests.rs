@@ -1,0 +1,50 @@
+//! Picks out and reads the files in a folder that may hold manifests.
+
+use std::path::Path;
+
+use super::{files_under, is_hidden, is_leftover, name_of, read, resolved, text};
+use crate::finding::common::passed_over;
+use crate::finding::{Finding, Report};
+use crate::text::source::Pos;
+use crate::text::yaml;
+
+/// Returns where each file starts. Hidden entries and the folder `skip` are left out.
+pub fn read_folder(folder: &Path, skip: &Path, report: &mut Report) -> Result<Vec<Pos>, Finding> {
+    let skip = resolved(skip);
+    let is_wanted = |path: &Path| {
+        let is_skipped = skip.is_some() && path.is_dir() && resolved(path) == skip;
+        let is_dead_link = !has_yaml_name(path) && !path.exists();
+        !is_hidden(&name_of(path)) && !is_skipped && !is_dead_link
+    };
+
+    let mut starts = Vec::new();
+    for path in files_under(folder, is_wanted)? {
+        if may_hold_manifests(&path) {
+            starts.push(read(&path, &mut report.sources)?);
+        } else {
+            let place = report.sources.mention(path.to_string_lossy());
+            report.add(passed_over(place, "this file"));
+        }
+    }
+    Ok(starts)
+}
+
+/// operator-sdk reads manifests from files of any name.
+fn may_hold_manifests(path: &Path) -> bool {
+    if has_yaml_name(path) {
+        return true;
+    }
+    !is_leftover(&name_of(path)) && text(path).is_some_and(|text| is_yaml(&text))
+}
+
+pub fn has_yaml_name(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["yaml", "yml", "json"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+fn is_yaml(text: &str) -> bool {
+    let mut pieces = yaml::split(text).into_iter();
+    pieces.all(|range| yaml::parse(&text[range], Pos::NONE).is_ok())
+}
