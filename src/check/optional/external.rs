@@ -1,10 +1,12 @@
-//! `--alpha-select-external`: a program that gets the bundle's folder and prints its findings as JSON.
+//! `--alpha-select-external`: a program that gets the bundle's folder and prints its findings as
+//! JSON.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::disk::Changes;
-use crate::finding::{Finding, say};
+use crate::disk::{self, Changes, ScratchFolder};
+use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -15,55 +17,73 @@ pub fn run_all(
     bundle: &Bundle,
     origin: &Path,
 ) -> Result<Vec<Finding>, Finding> {
-    let scratch = tempfile::tempdir()
-        .map_err(|error| say::cannot_write(Pos::NONE, std::env::temp_dir().display(), error))?;
-    let folder = if origin.is_dir() {
-        origin.to_owned()
-    } else {
-        scratch.path().join("bundle")
-    };
-    if !origin.is_dir() {
-        let mut changes = Changes::default();
-        for (path, content) in &bundle.files {
-            changes.write(folder.join(path), content);
-        }
-        changes.commit()?;
+    let scratch = ScratchFolder::create()?;
+    let mut folder = origin.to_owned();
+    if !disk::is_folder(origin) {
+        folder = scratch.path().join("bundle");
+        write_files(bundle, &folder)?;
     }
-    Ok(programs
-        .iter()
-        .map(|program| run(program, &folder))
-        .collect::<Result<Vec<_>, _>>()?
-        .concat())
+
+    let mut findings = Vec::new();
+    for program in programs {
+        let result = run(program, &folder)?;
+        findings.extend(findings_in(&result, program));
+    }
+    Ok(findings)
 }
 
-fn run(program: &Path, folder: &Path) -> Result<Vec<Finding>, Finding> {
-    let name = program.display();
-    let failed = |cause: String| say::external_failed(Pos::NONE, &name, cause);
+fn write_files(bundle: &Bundle, folder: &Path) -> Result<(), Finding> {
+    let mut changes = Changes::default();
+    for (path, content) in &bundle.files {
+        changes.write(folder.join(path), content);
+    }
+    changes.commit()?;
+    Ok(())
+}
+
+/// Returns the JSON that the program printed.
+fn run(program: &Path, folder: &Path) -> Result<Node, Finding> {
     let output = Command::new(program)
         .arg(folder)
         .stderr(Stdio::inherit())
         .output()
-        .map_err(|error| failed(error.to_string()))?;
+        .map_err(|error| validator_failed(program, error))?;
     if !output.status.success() {
-        return Err(failed(output.status.to_string()));
+        return Err(validator_failed(program, output.status));
     }
-    let result = Node::from_json(&String::from_utf8_lossy(&output.stdout))
-        .map_err(|error| failed(error.to_string()))?;
-    let details = |key| {
-        field(&result, key)
-            .items()
-            .iter()
-            .map(|entry| field(entry, "detail").str())
-    };
-    let errors = details("errors").map(|detail| say::external_error(Pos::NONE, &name, detail));
-    Ok(errors
-        .chain(details("warnings").map(|detail| say::external_warning(Pos::NONE, &name, detail)))
-        .collect())
+
+    let printed = String::from_utf8_lossy(&output.stdout);
+    Node::from_json(&printed).map_err(|error| validator_failed(program, error))
+}
+
+fn validator_failed(program: &Path, reason: impl Display) -> Finding {
+    let cause = format!("validator `{}` failed: {reason}", program.display());
+    Code::Io
+        .at(Pos::NONE, cause)
+        .help("make it print one JSON result and exit 0")
+}
+
+fn findings_in(result: &Node, program: &Path) -> Vec<Finding> {
+    let fix = format!("see the validator `{}`", program.display());
+    let mut findings = Vec::new();
+    for (key, code) in [
+        ("errors", Code::ExternalError),
+        ("warnings", Code::ExternalWarning),
+    ] {
+        for entry in field(result, key).items() {
+            let detail = field(entry, "detail").str();
+            findings.push(code.at(Pos::NONE, detail).help(&fix));
+        }
+    }
+    findings
 }
 
 /// The protocol is Go's JSON, whose keys match in any case.
 fn field<'a>(node: &'a Node, key: &str) -> &'a Node {
-    node.entries()
-        .find(|(name, _)| name.eq_ignore_ascii_case(key))
-        .map_or(&node[key], |(_, value)| value)
+    for (name, value) in node.entries() {
+        if name.eq_ignore_ascii_case(key) {
+            return value;
+        }
+    }
+    &node[key]
 }
