@@ -1,4 +1,4 @@
-//! TODO
+//! Publishes a bundle: as an image, and in a catalog.
 
 pub mod catalog;
 pub mod push;

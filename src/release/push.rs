@@ -1,17 +1,19 @@
-//! `bundle push`
+//! `bundle push`: validates a bundle, and publishes it as an image.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::check::run::open_valid;
-use crate::finding::{Code, Denied, Finding, Outcome, Policy, Report, Severity, say};
-use crate::model::kube::ImageName;
+use crate::disk;
+use crate::finding::{Code, Denied, Finding, Outcome, Policy, Report, Severity};
+use crate::model::kube::{ImageName, not_an_image};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::MANIFESTS;
-use crate::oci::image;
+use crate::oci::image::{self, Image};
 use crate::oci::registry::{self, Transport};
-use crate::store::bundle::load::{Purpose, key_in_file};
-use crate::text::source::{Pos, holds_key_in_file};
+use crate::store::bundle::load::Purpose;
+use crate::store::bundle::strays::key_in_file;
+use crate::text::source::holds_key_in_file;
 
 #[derive(Debug)]
 pub enum Destination {
@@ -25,7 +27,24 @@ pub enum Destination {
     },
 }
 
-/// Returns the image's digest, after its name if it has one. `labels` are added to those of the bundle's metadata.
+impl Destination {
+    fn image_name(&self) -> Result<Option<ImageName<'_>>, Finding> {
+        let text = match self {
+            Destination::Registry { image } => Some(image),
+            Destination::Layout { image, .. } => image.as_ref(),
+        };
+        let Some(text) = text else {
+            return Ok(None);
+        };
+        match ImageName::parse(text) {
+            Some(name) if name.digest.is_none() => Ok(Some(name)),
+            _ => Err(not_an_image(text)),
+        }
+    }
+}
+
+/// Returns the image's digest, after its name if it has one. `labels` are added to those of the
+/// bundle's metadata.
 pub fn push(
     path: &Path,
     to: &Destination,
@@ -33,16 +52,26 @@ pub fn push(
     transport: Transport,
     report: &mut Report,
 ) -> Outcome<String> {
-    let name = match to {
-        Destination::Registry { image } => Some(image),
-        Destination::Layout { image, .. } => image.as_ref(),
-    };
-    let parse = |name| {
-        ImageName::parse(name)
-            .filter(|it| it.digest.is_none())
-            .ok_or_else(|| say::image_unnamed(Pos::NONE, name))
-    };
-    let name = name.map(String::as_str).map(parse).transpose()?;
+    let name = to.image_name()?;
+    let bundle = open_publishable(path, transport, report)?;
+    let packed = pack(&bundle, labels)?;
+
+    match to {
+        Destination::Registry { image } => registry::push(image, &packed, transport)?,
+        Destination::Layout { folder, .. } => {
+            let tag = name.and_then(|name| name.tag).unwrap_or("latest");
+            image::write_layout(folder, &packed, tag)?;
+        }
+    }
+
+    let digest = packed.manifest.digest;
+    match name {
+        Some(name) => Ok(format!("{}@{digest}", name.repository)),
+        None => Ok(digest),
+    }
+}
+
+fn open_publishable(path: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
     // A pushed image cannot be taken back, so what is otherwise a warning must be allowed by name.
     report.policy.fall_back_on(Policy {
         deny: vec![Denied::Code(Code::KeyInCsv)],
@@ -51,47 +80,45 @@ pub fn push(
     let bundle = open_valid(path, Purpose::Publish, transport, report)?;
     report_other_keys(path, &bundle, report);
     report.stop_on_errors()?;
-    let mut all_labels = bundle.metadata.annotations.clone();
-    for (key, value) in labels {
-        all_labels.set(key, value);
-    }
-    let packed = image::pack(&bundle.files, &all_labels)
-        .map_err(|error| say::cannot_write(Pos::NONE, "the image", error))?;
-    match to {
-        Destination::Registry { image } => registry::push(image, &packed, transport)?,
-        Destination::Layout { folder, .. } => image::write_layout(
-            folder,
-            &packed,
-            name.and_then(|it| it.tag).unwrap_or("latest"),
-        )?,
-    }
-    Ok(name
-        .map(|it| format!("{}@", it.repository))
-        .unwrap_or_default()
-        + &packed.manifest.digest)
+    Ok(bundle)
 }
 
-/// The rules look where keys are usually put. This looks at every byte of the manifests, comments included.
+/// The rules look where keys are usually put. This looks at every byte of the manifests, comments
+/// included.
 fn report_other_keys(path: &Path, bundle: &Bundle, report: &mut Report) {
-    let is_key = |finding: &&Finding| matches!(finding.code, Code::PrivateKey | Code::KeyInCsv);
-    let keys = report
-        .shown(Severity::Note)
-        .into_iter()
-        .map(|(_, finding)| finding)
-        .filter(is_key);
-    let reported: HashSet<_> = keys
-        .filter_map(|it| Some(report.sources.place(it.pos)?.file.to_owned()))
-        .collect();
+    let reported = files_with_reported_keys(report);
     let root = path.to_string_lossy();
-    for (file, content) in bundle
-        .files
-        .iter()
-        .filter(|(file, _)| file.starts_with(MANIFESTS))
-    {
+    for (file, content) in &bundle.files {
+        if !file.starts_with(MANIFESTS) {
+            continue;
+        }
         let shown = format!("{}/{file}", root.trim_end_matches('/'));
         if !reported.contains(&shown) && holds_key_in_file(content) {
-            let pos = report.sources.mention(&shown);
-            report.add(key_in_file(pos, &shown));
+            let place = report.sources.mention(&shown);
+            report.add(key_in_file(place, &shown));
         }
     }
+}
+
+fn files_with_reported_keys(report: &Report) -> HashSet<String> {
+    let mut files = HashSet::new();
+    for (_, finding) in report.shown(Severity::Note) {
+        if matches!(finding.code, Code::PrivateKey | Code::KeyInCsv)
+            && let Some(place) = report.sources.place(finding.pos)
+        {
+            files.insert(place.file.to_owned());
+        }
+    }
+    files
+}
+
+fn pack(bundle: &Bundle, more_labels: &BTreeMap<String, String>) -> Result<Image, Finding> {
+    let mut labels = HashMap::new();
+    for (key, value) in bundle.metadata.annotations.entries() {
+        labels.insert(key.to_owned(), value.str().to_owned());
+    }
+    labels.extend(more_labels.clone());
+
+    let packed = image::pack(&bundle.files, labels);
+    packed.map_err(|error| disk::cannot_write(Path::new("the image"), error))
 }

@@ -7,6 +7,7 @@ pub mod images;
 pub mod layout;
 pub mod listing;
 pub mod metadata;
+pub mod metadata_file;
 pub mod old_csv;
 pub mod property;
 pub mod range;

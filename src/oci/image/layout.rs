@@ -1,5 +1,6 @@
 //! An image as a folder that skopeo, crane and Podman read.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use oci_spec::image::{ANNOTATION_REF_NAME, ImageIndex, MediaType};
@@ -7,51 +8,75 @@ use oci_spec::image::{ANNOTATION_REF_NAME, ImageIndex, MediaType};
 use super::Image;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding};
+use crate::model::view::{Dict, List, Text, views};
 use crate::text::source::{INPUT_LIMIT, Pos};
 use crate::text::yaml::Node;
+
+views! {
+    /// `index.json`. It is kept as a tree, since `ImageIndex` would drop what it does not know.
+    Index {
+        entries: List<IndexEntry> = "manifests";
+    }
+
+    IndexEntry {
+        annotations: Dict<Text> = "annotations";
+    }
+}
 
 /// Images under other tags stay, with all that other tools wrote about them.
 pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Finding> {
     let _turn = disk::take_turn(folder);
-    let index_path = folder.join("index.json");
-    let old = index_path
-        .exists()
-        .then(|| disk::read_bytes(&index_path, INPUT_LIMIT))
-        .transpose()?;
-    let mut index = match &old {
-        Some(content) => parse_index(content).ok_or_else(|| not_an_index(&index_path))?,
-        None => Node::of(&ImageIndex::default()),
-    };
-    let mut own = image.manifest.descriptor(MediaType::ImageManifest);
-    own.set_annotations(Some(
-        [(ANNOTATION_REF_NAME.to_owned(), tag.to_owned())].into(),
-    ));
-    let mut manifests = index["manifests"].items().to_vec();
-    manifests.retain(|it| it["annotations"][ANNOTATION_REF_NAME].as_str() != Some(tag));
-    manifests.push(Node::of(&own));
-    index.set("manifests", manifests);
-    index.set("mediaType", MediaType::ImageIndex.to_string());
-    let index = index.to_json();
 
-    // The index goes last, so that it never names a blob that is not there.
+    let index_path = folder.join("index.json");
+    let mut old_content = None;
+    let mut index = Node::of(&ImageIndex::default());
+    if disk::exists(&index_path) {
+        let content = disk::read_bytes(&index_path, INPUT_LIMIT)?;
+        index = parse_index(&content).ok_or_else(|| not_an_index(&index_path))?;
+        old_content = Some(content);
+    }
+    point_tag_at(&mut index, tag, image);
+    let new_content = index.to_json();
+
     let mut changes = Changes::default();
     for blob in [&image.layer, &image.config, &image.manifest] {
-        changes.write(
-            folder.join("blobs").join(blob.digest.replace(':', "/")),
-            &blob.content,
-        );
+        let path = folder.join("blobs").join(blob.digest.replace(':', "/"));
+        changes.write(path, &blob.content);
     }
     let marker_path = folder.join("oci-layout");
-    if !marker_path.exists() {
+    if !disk::exists(&marker_path) {
         changes.write(marker_path, br#"{"imageLayoutVersion":"1.0.0"}"#);
     }
-    changes.edit(index_path, old.as_deref(), index.as_bytes());
-    changes.commit().map(drop)
+    // The index goes last, so that it never names a blob that is not there.
+    changes.edit(index_path, old_content.as_deref(), new_content.as_bytes());
+    changes.commit()?;
+    Ok(())
+}
+
+fn point_tag_at(index: &mut Node, tag: &str, image: &Image) {
+    let mut entries = Vec::new();
+    for entry in Index::of(index).entries() {
+        if entry.annotations().at(ANNOTATION_REF_NAME).get() != Some(tag) {
+            entries.push(Node::from(entry));
+        }
+    }
+
+    let annotations = HashMap::from([(ANNOTATION_REF_NAME.to_owned(), tag.to_owned())]);
+    let mut ours = image.manifest.descriptor(MediaType::ImageManifest);
+    ours.set_annotations(Some(annotations));
+    entries.push(Node::of(&ours));
+
+    index.set("manifests", entries);
+    index.set("mediaType", MediaType::ImageIndex.to_string());
 }
 
 fn parse_index(content: &[u8]) -> Option<Node> {
-    ImageIndex::from_reader(content).ok()?;
-    Node::from_json(str::from_utf8(content).ok()?).ok()
+    let is_index = ImageIndex::from_reader(content).is_ok();
+    if !is_index {
+        return None;
+    }
+    let text = str::from_utf8(content).ok()?;
+    Node::from_json(text).ok()
 }
 
 fn not_an_index(path: &Path) -> Finding {

@@ -6,12 +6,19 @@ mod unpack;
 
 use std::fmt;
 
+use oci_spec::image::{Descriptor, MediaType};
 use sha2::{Digest, Sha256};
 
 pub use layout::write_layout;
 pub use pack::pack;
 pub use unpack::unpack;
 
+use crate::model::olm::layout::MANIFESTS;
+
+/// The folders that a bundle's image holds.
+pub const FOLDERS: [&str; 3] = [MANIFESTS, "metadata", "tests/scorecard"];
+
+/// An image that we made, which has one layer.
 #[derive(Debug)]
 pub struct Image {
     pub manifest: Blob,
@@ -22,6 +29,13 @@ pub struct Image {
 #[derive(Debug)]
 pub struct Blob {
     pub digest: String,
+    pub content: Vec<u8>,
+}
+
+/// A layer as a registry sent it.
+#[derive(Debug)]
+pub struct Layer {
+    pub media_type: String,
     pub content: Vec<u8>,
 }
 
@@ -43,9 +57,9 @@ impl Blob {
         }
     }
 
-    fn descriptor(&self, media_type: oci_spec::image::MediaType) -> oci_spec::image::Descriptor {
+    fn descriptor(&self, media_type: MediaType) -> Descriptor {
         let digest: oci_spec::image::Digest = self.digest.parse().expect("we made this digest");
-        oci_spec::image::Descriptor::new(media_type, self.content.len() as u64, digest)
+        Descriptor::new(media_type, self.content.len() as u64, digest)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::error::Error;
-use std::io::Write;
+use std::io::{self, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -16,69 +16,82 @@ use super::{Blob, Image};
 use crate::model::olm::bundle::Files;
 use crate::text::yaml::Node;
 
-pub fn pack(files: &Files, labels: &Node) -> Result<Image, Box<dyn Error>> {
+pub fn pack(files: &Files, labels: HashMap<String, String>) -> Result<Image, Box<dyn Error>> {
     let archive = Blob::new(archive(files)?);
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(&archive.content)?;
-    let layer = Blob::new(encoder.finish()?);
+    let layer = Blob::new(gzip(&archive.content)?);
+    let config = config_of(&archive, labels)?;
+    let manifest = manifest_of(&config, &layer)?;
+    Ok(Image {
+        manifest,
+        config,
+        layer,
+    })
+}
 
-    let labels: HashMap<_, _> = labels
-        .entries()
-        .map(|(key, value)| (key.to_owned(), value.str().to_owned()))
-        .collect();
+fn archive(files: &Files) -> io::Result<Vec<u8>> {
+    let mut folders = BTreeSet::new();
+    for path in files.keys() {
+        for (slash, _) in path.match_indices('/') {
+            folders.insert(&path[..=slash]);
+        }
+    }
+
+    let mut builder = Builder::new(Vec::new());
+    for path in folders {
+        let mut header = header(EntryType::Directory, 0o755, 0);
+        builder.append_data(&mut header, path, io::empty())?;
+    }
+    for (path, content) in files {
+        let mut header = header(EntryType::Regular, 0o644, content.len());
+        builder.append_data(&mut header, path, content.as_slice())?;
+    }
+    builder.into_inner()
+}
+
+fn header(kind: EntryType, mode: u32, size: usize) -> Header {
+    let mut header = Header::new_gnu();
+    header.set_entry_type(kind);
+    header.set_mode(mode);
+    header.set_size(size as u64);
+    header.set_uid(0);
+    header.set_gid(0);
+    header
+}
+
+pub fn gzip(content: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(content)?;
+    encoder.finish()
+}
+
+fn config_of(archive: &Blob, labels: HashMap<String, String>) -> oci_spec::Result<Blob> {
+    let labelled = ConfigBuilder::default().labels(labels).build()?;
+    let root = RootFsBuilder::default()
+        .typ("layers")
+        .diff_ids(vec![archive.digest.clone()])
+        .build()?;
     // An image must name a platform, although this one runs on none.
     let config = ImageConfigurationBuilder::default()
         .os(Os::Linux)
         .architecture(Arch::Amd64)
-        .config(ConfigBuilder::default().labels(labels).build()?)
-        .rootfs(
-            RootFsBuilder::default()
-                .typ("layers")
-                .diff_ids(vec![archive.digest])
-                .build()?,
-        )
+        .config(labelled)
+        .rootfs(root)
         .build()?;
-    let config = sorted_json(&config);
+    Ok(sorted_json(&config))
+}
+
+fn manifest_of(config: &Blob, layer: &Blob) -> oci_spec::Result<Blob> {
     let manifest = ImageManifestBuilder::default()
         .schema_version(2_u32)
         .media_type(MediaType::ImageManifest)
         .config(config.descriptor(MediaType::ImageConfig))
         .layers(vec![layer.descriptor(MediaType::ImageLayerGzip)])
         .build()?;
-    Ok(Image {
-        manifest: sorted_json(&manifest),
-        config,
-        layer,
-    })
+    Ok(sorted_json(&manifest))
 }
 
 fn sorted_json(value: &impl serde::Serialize) -> Blob {
     Blob::new(Node::of(value).to_json().into_bytes())
-}
-
-fn archive(files: &Files) -> std::io::Result<Vec<u8>> {
-    let folders: BTreeSet<_> = files
-        .keys()
-        .flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..=end]))
-        .collect();
-    let folders = folders
-        .into_iter()
-        .map(|path| (path, EntryType::Directory, 0o755, &[][..]));
-    let mut builder = Builder::new(Vec::new());
-    for (path, kind, mode, content) in folders.chain(
-        files
-            .iter()
-            .map(|(path, content)| (&**path, EntryType::Regular, 0o644, &**content)),
-    ) {
-        let mut header = Header::new_gnu();
-        header.set_entry_type(kind);
-        header.set_mode(mode);
-        header.set_size(content.len() as u64);
-        header.set_uid(0);
-        header.set_gid(0);
-        builder.append_data(&mut header, path, content)?;
-    }
-    builder.into_inner()
 }
 
 /// Users pin these digests, so a new release of ours or of a dependency must not move them.
@@ -88,13 +101,16 @@ fn the_digest_is_fixed() {
         .map(|number| format!("line {}: {}\n", number % 97, number * 31 % 1009))
         .collect();
     let files = Files::from([("manifests/a.yaml".to_owned(), text.into_bytes())]);
-    let image = pack(&files, &crate::text::yaml::map! { "b": "1", "a": "2" }).unwrap();
+    let labels = HashMap::from([("b".into(), "1".into()), ("a".into(), "2".into())]);
+    let image = pack(&files, labels).unwrap();
     assert_eq!(
         image.manifest.digest,
         "sha256:f0beda20edbc3dc67f16dcdb0f4f02d5f7c3c85c456748f2bc7e977c18cd07be"
     );
-    assert_eq!(
-        super::unpack(&[("tar+gzip".into(), image.layer.content)]).unwrap(),
-        files
-    );
+
+    let layer = super::Layer {
+        media_type: "tar+gzip".to_owned(),
+        content: image.layer.content,
+    };
+    assert_eq!(super::unpack(&[layer]).unwrap(), files);
 }

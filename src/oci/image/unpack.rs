@@ -1,155 +1,203 @@
-//! An image's layers to a bundle's files. They stay in memory, so no path in an archive reaches the disk.
+//! An image's layers to a bundle's files. They stay in memory, so no path in an archive reaches the
+//! disk.
 
 use std::io::{self, Read};
-use std::path::Component;
+use std::path::{Component, Path};
 
 use flate2::read::MultiGzDecoder;
-use tar::{Archive, Entry};
+use tar::{Archive, Entry, EntryType};
 
+use super::{FOLDERS, Layer};
 use crate::model::olm::bundle::Files;
-use crate::store::bundle::load::FOLDERS;
 use crate::text::source::{INPUT_LIMIT, ReadError};
 
-pub fn unpack(layers: &[(String, Vec<u8>)]) -> io::Result<Files> {
-    let (mut files, mut room) = (Files::new(), INPUT_LIMIT as u64);
-    for (media_type, content) in layers {
-        let reader: Box<dyn Read> = match media_type {
-            _ if media_type.ends_with("gzip") => Box::new(MultiGzDecoder::new(&content[..])),
-            _ if media_type.ends_with("tar") => Box::new(&content[..]),
-            _ => {
-                return Err(io::Error::other(format!(
-                    "it has a layer of the unsupported type `{media_type}`"
-                )));
-            }
-        };
-        let (mut archive, mut added) = (Archive::new(reader.take(room)), Files::new());
-        let result = archive.entries().and_then(|mut entries| {
-            entries.try_for_each(|entry| apply(entry?, &mut files, &mut added))
-        });
+/// An entry `.wh.NAME` hides `NAME`.
+const WHITEOUT_PREFIX: &str = ".wh.";
+/// An entry of this name hides all that is in its folder.
+const OPAQUE_WHITEOUT: &str = ".wh..wh..opq";
+
+pub fn unpack(layers: &[Layer]) -> io::Result<Files> {
+    let mut files = Files::new();
+    let mut room = INPUT_LIMIT as u64;
+    for layer in layers {
+        let mut archive = Archive::new(decompress(layer)?.take(room));
+        let applied = apply_layer(&mut archive, &mut files);
+
+        // An archive that was cut at the limit also looks broken, so the limit comes first.
         room = archive.into_inner().limit();
         if room == 0 {
             return Err(io::Error::other(ReadError::TooLarge));
         }
-        result?;
-        files.append(&mut added);
+        applied?;
     }
     Ok(files)
 }
 
-/// A whiteout hides files of the layers below, not of its own.
-fn apply(mut entry: Entry<impl Read>, below: &mut Files, added: &mut Files) -> io::Result<()> {
-    let raw = entry.path()?.into_owned();
+fn decompress(layer: &Layer) -> io::Result<Box<dyn Read + '_>> {
+    let media_type = &layer.media_type;
+    let content = layer.content.as_slice();
+    if media_type.ends_with("gzip") {
+        Ok(Box::new(MultiGzDecoder::new(content)))
+    } else if media_type.ends_with("tar") {
+        Ok(Box::new(content))
+    } else {
+        let cause = format!("it has a layer of the unsupported type `{media_type}`");
+        Err(io::Error::other(cause))
+    }
+}
+
+fn apply_layer(archive: &mut Archive<impl Read>, files: &mut Files) -> io::Result<()> {
+    // A whiteout hides files of the layers below, not of its own.
+    let mut added = Files::new();
+    for entry in archive.entries()? {
+        let entry = entry?;
+        let path = path_in_image(&entry.path()?)?;
+        let is_folder = entry.header().entry_type() == EntryType::Directory;
+        if let Some(hidden) = hidden_by(&path) {
+            remove_under(files, &hidden);
+        } else if !is_folder && FOLDERS.iter().any(|folder| is_under(&path, folder)) {
+            let content = read_file(entry, &path)?;
+            added.insert(path, content);
+        }
+    }
+    files.append(&mut added);
+    Ok(())
+}
+
+/// The path from the image's root, with `/` between its parts.
+fn path_in_image(path: &Path) -> io::Result<String> {
     let mut parts = Vec::new();
-    for part in raw.components() {
+    for part in path.components() {
         match part {
             Component::Normal(name) => parts.push(name.to_string_lossy()),
             Component::RootDir | Component::CurDir => {}
-            _ => {
-                return Err(io::Error::other(format!(
-                    "its path `{}` leads out of the image",
-                    raw.display()
-                )));
+            Component::ParentDir | Component::Prefix(_) => {
+                let cause = format!("its path `{}` leads out of the image", path.display());
+                return Err(io::Error::other(cause));
             }
         }
     }
-    let (path, name) = (parts.join("/"), parts.pop().unwrap_or_default());
-    let is_under = |path: &str, folder: &str| {
-        folder.is_empty()
-            || path
-                .strip_prefix(folder)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    };
-    let kind = entry.header().entry_type();
-    if let Some(hidden) = name.strip_prefix(".wh.") {
-        parts.extend((hidden != ".wh..opq").then(|| hidden.to_owned().into()));
-        let hidden = parts.join("/");
-        let namesakes = below
-            .range(hidden.clone()..)
-            .map(|(path, _)| path)
-            .take_while(|path| path.starts_with(&hidden));
-        let gone: Vec<_> = namesakes
-            .filter(|path| is_under(path, &hidden))
-            .cloned()
-            .collect();
-        for path in gone {
-            below.remove(&path);
-        }
-    } else if !kind.is_dir() && FOLDERS.iter().any(|folder| is_under(&path, folder)) {
-        if !kind.is_file() {
-            return Err(io::Error::other(format!(
-                "`{path}` is a link or a device, not a file"
-            )));
-        }
-        entry.read_to_end(added.entry(path).insert_entry(Vec::new()).into_mut())?;
+    Ok(parts.join("/"))
+}
+
+/// The file or folder that an entry hides, if it is a whiteout.
+fn hidden_by(path: &str) -> Option<String> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let hidden = name.strip_prefix(WHITEOUT_PREFIX)?;
+    if name == OPAQUE_WHITEOUT {
+        Some(folder.to_owned())
+    } else if folder.is_empty() {
+        Some(hidden.to_owned())
+    } else {
+        Some(format!("{folder}/{hidden}"))
     }
-    Ok(())
+}
+
+fn remove_under(files: &mut Files, hidden: &str) {
+    let mut gone = Vec::new();
+    for (path, _) in files.range(hidden.to_owned()..) {
+        if !path.starts_with(hidden) {
+            break;
+        }
+        if is_under(path, hidden) {
+            gone.push(path.clone());
+        }
+    }
+    for path in gone {
+        files.remove(&path);
+    }
+}
+
+/// A path is under itself, and all are under the empty one.
+fn is_under(path: &str, folder: &str) -> bool {
+    let Some(rest) = path.strip_prefix(folder) else {
+        return false;
+    };
+    folder.is_empty() || rest.is_empty() || rest.starts_with('/')
+}
+
+fn read_file(mut entry: Entry<impl Read>, path: &str) -> io::Result<Vec<u8>> {
+    if entry.header().entry_type() != EntryType::Regular {
+        let cause = format!("`{path}` is a link or a device, not a file");
+        return Err(io::Error::other(cause));
+    }
+    let mut content = Vec::new();
+    entry.read_to_end(&mut content)?;
+    Ok(content)
 }
 
 #[cfg(test)]
 mod tests {
-    use tar::{Builder, EntryType, Header};
+    use tar::{Builder, Header};
 
+    use super::super::pack::gzip;
     use super::*;
 
-    fn layer(entries: &[(&str, EntryType)]) -> (String, Vec<u8>) {
+    fn layer(kind: EntryType, paths: &[&str]) -> Layer {
         let mut builder = Builder::new(Vec::new());
-        for (path, kind) in entries {
+        for path in paths {
             let mut header = Header::new_gnu();
             header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
-            header.set_entry_type(*kind);
+            header.set_entry_type(kind);
             header.set_size(0);
             header.set_cksum();
             builder.append(&header, io::empty()).unwrap();
         }
-        ("tar".to_owned(), builder.into_inner().unwrap())
+        Layer {
+            media_type: "tar".to_owned(),
+            content: builder.into_inner().unwrap(),
+        }
+    }
+
+    fn error_of(layer: Layer) -> String {
+        unpack(&[layer]).unwrap_err().to_string()
     }
 
     #[test]
     fn layers_add_and_hide() {
-        let files = |paths: &[&str]| {
-            layer(
-                &paths
-                    .iter()
-                    .map(|path| (*path, EntryType::Regular))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let first = files(&[
+        let first = [
             "./manifests/a",
             "/manifests/ab",
             "metadata/old",
             "etc/other",
-        ]);
-        let second = files(&["manifests/.wh.a", "metadata/new", "metadata/.wh..wh..opq"]);
-        assert_eq!(
-            unpack(&[first, second])
-                .unwrap()
-                .into_keys()
-                .collect::<Vec<_>>(),
-            ["manifests/ab", "metadata/new"]
-        );
+        ];
+        let second = ["manifests/.wh.a", "metadata/new", "metadata/.wh..wh..opq"];
+        let layers = [
+            layer(EntryType::Regular, &first),
+            layer(EntryType::Regular, &second),
+        ];
+
+        let paths: Vec<_> = unpack(&layers).unwrap().into_keys().collect();
+        assert_eq!(paths, ["manifests/ab", "metadata/new"]);
     }
 
     #[test]
-    fn paths_links_and_sizes_are_refused() {
-        let error = |layers: &[(String, Vec<u8>)]| unpack(layers).unwrap_err().to_string();
-        assert!(
-            error(&[layer(&[("manifests/../../a", EntryType::Regular)])]).contains("leads out")
-        );
-        assert!(error(&[layer(&[("manifests/a", EntryType::Symlink)])]).contains("is a link"));
+    fn a_path_out_of_the_image_is_refused() {
+        let layer = layer(EntryType::Regular, &["manifests/../../a"]);
+        assert!(error_of(layer).contains("leads out"));
+    }
 
-        let gzip = |content: &[u8]| {
-            let mut packed = Vec::new();
-            flate2::read::GzEncoder::new(content, flate2::Compression::fast())
-                .read_to_end(&mut packed)
-                .unwrap();
-            packed
-        };
+    #[test]
+    fn a_link_is_refused() {
+        let layer = layer(EntryType::Symlink, &["manifests/a"]);
+        assert!(error_of(layer).contains("is a link"));
+    }
+
+    #[test]
+    fn a_layer_past_the_limit_is_refused() {
         let mut header = Header::new_gnu();
         header.set_path("large").unwrap();
         header.set_size(1 << 40);
         header.set_cksum();
-        let endless = [gzip(header.as_bytes()), gzip(&vec![0; 1 << 20]).repeat(300)].concat();
-        assert!(error(&[("gzip".to_owned(), endless)]).contains("256 MiB"));
+
+        let mebibyte = gzip(&vec![0; 1 << 20]).unwrap();
+        let mut content = gzip(header.as_bytes()).unwrap();
+        content.extend(mebibyte.repeat(300));
+
+        let layer = Layer {
+            media_type: "gzip".to_owned(),
+            content,
+        };
+        assert!(error_of(layer).contains("256 MiB"));
     }
 }

@@ -1,7 +1,6 @@
 //! Logins from the auth files of Docker and Podman, and from their helpers.
 
 use std::env::{home_dir, var_os};
-use std::fs::File;
 use std::path::PathBuf;
 
 use docker_credential::{
@@ -9,11 +8,13 @@ use docker_credential::{
 };
 use oci_client::secrets::RegistryAuth;
 
+use crate::disk;
+
 /// The user name with which a registry that issues identity tokens takes one as a password.
 const TOKEN_USER: &str = "00000000-0000-0000-0000-000000000000";
 
 /// It has no `Debug`, so that it cannot be printed.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub enum Login {
     Found {
         user: String,
@@ -22,7 +23,6 @@ pub enum Login {
     },
     /// A public image needs no login, so this matters only if access is refused.
     Unreadable(String),
-    #[default]
     None,
 }
 
@@ -32,7 +32,7 @@ impl Login {
             Login::Found { user, password, .. } => {
                 RegistryAuth::Basic(user.clone(), password.clone())
             }
-            _ => RegistryAuth::Anonymous,
+            Login::Unreadable(_) | Login::None => RegistryAuth::Anonymous,
         }
     }
 }
@@ -44,47 +44,64 @@ pub fn find(host: &str) -> Login {
     } else {
         host
     };
+
     let mut login = Login::None;
-    for (file, opened) in
-        files().filter_map(|file| File::open(&file).ok().map(|opened| (file, opened)))
-    {
-        // A helper's output may hold a secret, so only its name is kept.
-        login = match get_credential_from_reader(std::io::BufReader::new(opened), server) {
-            Ok(DockerCredential::UsernamePassword(user, password)) => {
-                return Login::Found {
-                    user,
-                    password,
-                    file,
-                };
-            }
-            Ok(DockerCredential::IdentityToken(password)) => {
-                return Login::Found {
-                    user: TOKEN_USER.into(),
-                    password,
-                    file,
-                };
-            }
-            Err(Error::NoCredentialConfigured) => continue,
-            Err(Error::HelperFailure { helper, .. }) => {
-                Login::Unreadable(format!("`{helper}` gave none"))
-            }
-            Err(error) => Login::Unreadable(format!("`{}` gave none ({error})", file.display())),
-        };
+    for file in auth_files() {
+        match read_login(file, server) {
+            found @ Login::Found { .. } => return found,
+            unreadable @ Login::Unreadable(_) => login = unreadable,
+            Login::None => {}
+        }
     }
     login
 }
 
-fn files() -> impl Iterator<Item = PathBuf> {
-    let folder = |variable: &str, usual: Option<&str>| {
-        var_os(variable)
-            .map(PathBuf::from)
-            .or_else(|| Some(home_dir()?.join(usual?)))
+fn read_login(file: PathBuf, server: &str) -> Login {
+    let Ok(reader) = disk::open(&file) else {
+        return Login::None;
     };
-    let all = [
-        var_os("REGISTRY_AUTH_FILE").map(PathBuf::from),
-        folder("DOCKER_CONFIG", Some(".docker")).map(|it| it.join("config.json")),
-        folder("XDG_RUNTIME_DIR", None).map(|it| it.join("containers/auth.json")),
-        folder("XDG_CONFIG_HOME", Some(".config")).map(|it| it.join("containers/auth.json")),
-    ];
-    all.into_iter().flatten()
+    match get_credential_from_reader(reader, server) {
+        Ok(DockerCredential::UsernamePassword(user, password)) => Login::Found {
+            user,
+            password,
+            file,
+        },
+        Ok(DockerCredential::IdentityToken(password)) => Login::Found {
+            user: TOKEN_USER.to_owned(),
+            password,
+            file,
+        },
+        Err(Error::NoCredentialConfigured) => Login::None,
+        // A helper's output may hold a secret, so only its name is kept.
+        Err(Error::HelperFailure { helper, .. }) => {
+            Login::Unreadable(format!("`{helper}` gave none"))
+        }
+        Err(error) => Login::Unreadable(format!("`{}` gave none ({error})", file.display())),
+    }
+}
+
+/// The first of these that has a login wins.
+fn auth_files() -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    if let Some(file) = path_in("REGISTRY_AUTH_FILE") {
+        files.push(file);
+    }
+    if let Some(folder) = path_in("DOCKER_CONFIG").or_else(|| in_home(".docker")) {
+        files.push(folder.join("config.json"));
+    }
+    if let Some(folder) = path_in("XDG_RUNTIME_DIR") {
+        files.push(folder.join("containers/auth.json"));
+    }
+    if let Some(folder) = path_in("XDG_CONFIG_HOME").or_else(|| in_home(".config")) {
+        files.push(folder.join("containers/auth.json"));
+    }
+    files
+}
+
+fn path_in(variable: &str) -> Option<PathBuf> {
+    var_os(variable).map(PathBuf::from)
+}
+
+fn in_home(name: &str) -> Option<PathBuf> {
+    home_dir().map(|home| home.join(name))
 }

@@ -1,50 +1,54 @@
 //! The files of a bundle in a folder.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path};
 
-use super::load::{FOLDERS, Purpose};
+use super::load::Purpose;
 use crate::disk;
-use crate::finding::{Code, Finding, Outcome, Report, say};
+use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::olm::bundle::Files;
+use crate::oci::image::FOLDERS;
 use crate::text::source::{INPUT_LIMIT, Pos};
 
 /// What is no part of the bundle is listed without content, so that it can be reported.
 pub fn read(root: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Files> {
-    if !root.is_dir() {
-        return Err(say::no_such_bundle(Pos::NONE, root.display()).into());
+    if !disk::is_folder(root) {
+        return Err(no_such_bundle(root).into());
     }
-    let inner = |path: &Path| {
-        let inside = path.strip_prefix(root).unwrap_or(path);
-        inside
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/")
-    };
+
     let mut files = Files::new();
     let mut room = INPUT_LIMIT;
-    for folder in FOLDERS
-        .map(|folder| root.join(folder))
-        .iter()
-        .filter(|folder| folder.is_dir())
-    {
-        let is_wanted = |path: &Path| {
-            let is_stray = is_stray(&inner(path));
-            if is_stray {
-                files.insert(inner(path), Vec::new());
+    for name in FOLDERS {
+        let folder = root.join(name);
+        if !disk::is_folder(&folder) {
+            continue;
+        }
+
+        let paths = disk::files_under(&folder, |path| {
+            let inner = path_within(root, path);
+            if is_stray(&inner) {
+                files.insert(inner, Vec::new());
+                return false;
             }
-            !is_stray
-        };
-        for path in disk::files_under(folder, is_wanted)? {
+            true
+        })?;
+        for path in paths {
             if purpose == Purpose::Publish && !stays_inside(root, &path) {
-                let pos = report.sources.mention(path.to_string_lossy());
-                report.add(leads_outside(pos, &path));
+                let place = report.sources.mention(path.to_string_lossy());
+                report.add(leads_outside(place, &path));
                 continue;
             }
             let content = disk::read_bytes(&path, room)?;
             room -= content.len();
-            files.insert(inner(&path), content);
+            files.insert(path_within(root, &path), content);
         }
     }
-    report.stop_if_fatal().map(|()| files)
+    report.stop_if_fatal()?;
+    Ok(files)
+}
+
+fn path_within(root: &Path, path: &Path) -> String {
+    let inner = path.strip_prefix(root).unwrap_or(path);
+    inner.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// Whether a path within a bundle is hidden, or is something that an editor left.
@@ -55,27 +59,34 @@ pub fn is_stray(path: &str) -> bool {
 
 /// Whether a file, behind any links, is one that the bundle's image would hold anyway.
 fn stays_inside(root: &Path, path: &Path) -> bool {
-    let behind = || -> Option<PathBuf> {
-        Some(
-            path.canonicalize()
-                .ok()?
-                .strip_prefix(root.canonicalize().ok()?)
-                .ok()?
-                .to_owned(),
-        )
+    let Some(target) = disk::resolved(path) else {
+        return false;
     };
-    behind().is_some_and(|inner| {
-        let is_hidden = inner.iter().any(|name| is_stray(&name.to_string_lossy()));
-        !is_hidden && FOLDERS.iter().any(|folder| inner.starts_with(folder))
-    })
+    let Some(root) = disk::resolved(root) else {
+        return false;
+    };
+    let Ok(inner) = target.strip_prefix(root) else {
+        return false;
+    };
+
+    let is_hidden = inner.iter().any(|name| is_stray(&name.to_string_lossy()));
+    !is_hidden && FOLDERS.iter().any(|folder| inner.starts_with(folder))
 }
 
-fn leads_outside(pos: Pos, path: &Path) -> Finding {
+fn no_such_bundle(path: &Path) -> Finding {
+    let cause = format!("there is no folder `{}`", path.display());
+    Code::NotABundle.at(Pos::NONE, cause).help(
+        "name the folder that holds `manifests/` and `metadata/`, or an image such as \
+         `example.com/widget-bundle:1.2.3`",
+    )
+}
+
+fn leads_outside(place: Pos, path: &Path) -> Finding {
     let cause = format!(
         "a link leads `{}` outside the bundle's own files, so it is not published",
         path.display()
     );
     Code::LinkOutside
-        .at(pos, cause)
+        .at(place, cause)
         .help("copy the file in, if it is meant for the public, or remove the link")
 }

@@ -1,5 +1,9 @@
-//! Bundles in folders and images.
+//! Bundles in folders and images. `open` gets a bundle's files, and `load` parses them.
 
 pub mod folder;
 pub mod load;
+mod manifests;
+mod metadata;
 pub mod open;
+pub mod strays;
+mod text;

@@ -4,43 +4,50 @@ use std::path::Path;
 
 use super::folder;
 use super::load::{self, Purpose};
-use crate::finding::{Outcome, Report, say};
-use crate::model::olm::bundle::Bundle;
+use crate::disk;
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::kube::is_image;
+use crate::model::olm::bundle::{Bundle, Files};
 use crate::oci::image;
 use crate::oci::registry::{self, Transport};
 use crate::text::source::Pos;
 
-/// A folder, or else an image. A bare word is never taken for an image, so a mistyped folder contacts nobody.
+/// A folder, or else an image.
 pub fn open(
     bundle: &Path,
     purpose: Purpose,
     transport: Transport,
     report: &mut Report,
 ) -> Outcome<Bundle> {
-    let is_image = |name: &&str| {
-        crate::model::kube::is_image(name)
-            && name
-                .split_once('/')
-                .is_some_and(|(host, rest)| host.contains(['.', ':']) || rest.contains(':'))
-    };
-    match bundle
-        .to_str()
-        .filter(|_| !bundle.exists())
-        .filter(is_image)
+    if let Some(name) = bundle.to_str()
+        && !disk::exists(bundle)
+        && is_clearly_an_image(name)
     {
-        Some(name) => {
-            let files = image::unpack(&registry::layers(name, transport)?)
-                .map_err(|error| say::image_unreadable(Pos::NONE, name, error))?;
-            load::parse(name, files, purpose, report)
-        }
-        None => {
-            let files = folder::read(bundle, purpose, report)?;
-            load::parse(
-                bundle.to_string_lossy().trim_end_matches('/'),
-                files,
-                purpose,
-                report,
-            )
-        }
+        let files = pull(name, transport)?;
+        return load::parse(name, files, purpose, report);
     }
+
+    let files = folder::read(bundle, purpose, report)?;
+    let name = bundle.to_string_lossy();
+    load::parse(name.trim_end_matches('/'), files, purpose, report)
+}
+
+/// A bare word is never taken for an image, so a mistyped folder contacts nobody.
+fn is_clearly_an_image(name: &str) -> bool {
+    let Some((first, rest)) = name.split_once('/') else {
+        return false;
+    };
+    let has_host = first.contains(['.', ':']);
+    let has_tag_or_digest = rest.contains(':');
+    is_image(name) && (has_host || has_tag_or_digest)
+}
+
+fn pull(name: &str, transport: Transport) -> Result<Files, Finding> {
+    let layers = registry::layers(name, transport)?;
+    image::unpack(&layers).map_err(|error| {
+        let cause = format!("image `{name}` cannot be unpacked: {error}");
+        Code::NotABundle
+            .at(Pos::NONE, cause)
+            .help("check that it is a bundle's image")
+    })
 }
