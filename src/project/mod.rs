@@ -1,7 +1,6 @@
 //! What a repository says: `PROJECT`, `bundlesmith.yaml`, Go markers and the base CSV.
 
 pub mod base;
-pub mod base_file;
 pub mod config;
 pub mod markers;
 pub mod scaffold;

@@ -11,7 +11,7 @@ use crate::finding::{Outcome, Report, say};
 use crate::model::kube::Object;
 use crate::model::olm::layout;
 use crate::project::base;
-use crate::project::base_file::BaseFile;
+use crate::project::base::EditableBase;
 use crate::project::markers::{self, Packages};
 use crate::project::scaffold::Project;
 use crate::text::source::Pos;
@@ -48,13 +48,13 @@ impl Job {
             .ok_or_else(|| say::no_package(Pos::NONE))?;
         layout::check_package(&package)?;
 
-        let existing = BaseFile::read(&self.output_dir, &package, report)?;
+        let existing = EditableBase::read(&self.output_dir, &package, report)?;
         let is_in_place =
             disk::real_path(&self.input_dir).ok() == disk::real_path(&self.output_dir).ok();
         let given = if is_in_place {
             None
         } else {
-            BaseFile::read(&self.input_dir, &package, report)?
+            EditableBase::read(&self.input_dir, &package, report)?
         };
         // With no base to read, the one that would be overwritten is the author's.
         let source = given.as_ref().or(existing.as_ref());

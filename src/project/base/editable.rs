@@ -2,33 +2,33 @@
 
 use std::path::Path;
 
-use super::base;
 use crate::disk::Original;
 use crate::finding::{Code, Finding, Outcome, Report, say};
 use crate::model::kube::Object;
+use crate::project::base;
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, edit};
 
 #[derive(Debug)]
-pub struct BaseFile {
+pub struct EditableBase {
     pub original: Original,
     pub csv: Object,
 }
 
-impl BaseFile {
+impl EditableBase {
     /// `None` if the folder has no base for the package.
     pub fn read(
         kustomize_dir: &Path,
         package: &str,
         report: &mut Report,
-    ) -> Outcome<Option<BaseFile>> {
+    ) -> Outcome<Option<EditableBase>> {
         let path = base::path(kustomize_dir, package);
         if !path.exists() {
             return Ok(None);
         }
         let original = Original::read(&path, &mut report.sources)?;
         let csv = base::tidied(base::read(original.start, package, report)?.0);
-        Ok(Some(BaseFile { original, csv }))
+        Ok(Some(EditableBase { original, csv }))
     }
 
     /// The file's bytes with `new` as its CSV.

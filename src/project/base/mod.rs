@@ -1,5 +1,9 @@
 //! The hand-written part of a CSV.
 
+mod editable;
+
+pub use editable::EditableBase;
+
 use std::path::{Path, PathBuf};
 
 use minijinja::context;
@@ -59,7 +63,7 @@ pub fn built_in(package: &str, report: &mut Report) -> Outcome<Object> {
         title => quoted(title),
     };
     let text = template::fill(
-        include_str!("../../templates/base.clusterserviceversion.yaml"),
+        include_str!("../../../templates/base.clusterserviceversion.yaml"),
         values,
     );
     let start = report
