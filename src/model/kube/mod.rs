@@ -22,6 +22,7 @@ pub mod schema;
 pub mod secret;
 pub mod selector;
 pub mod service;
+pub mod version_rank;
 pub mod volume;
 
 pub use collection::Collection;

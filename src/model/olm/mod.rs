@@ -1,14 +1,17 @@
 //! Names and limits that OLM fixes.
 
 pub mod apis;
+pub mod base;
 pub mod bundle;
 pub mod csv;
+pub mod descriptor;
 pub mod images;
 pub mod layout;
 pub mod listing;
 pub mod metadata;
 pub mod metadata_file;
 pub mod old_csv;
+pub mod owned_crd;
 pub mod property;
 pub mod range;
 pub mod server;
