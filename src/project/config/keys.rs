@@ -1,14 +1,14 @@
 //! The keys of `bundlesmith.yaml`. Their comments are what editors show from the JSON Schema.
+//! A line break would show there too, so a long comment is a `#[doc]` string.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Exclusion;
 use crate::finding::{Allowed, Denied};
-use crate::model::kube::Object;
 use crate::text::yaml::Node;
 
 /// Settings for bundlesmith. Flags win over them.
@@ -46,7 +46,8 @@ pub struct Config {
     /// Whether the webhooks' certificates are handed to OLM.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub adopt_certs: Option<bool>,
-    /// The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, where that is not clear.
+    #[doc = "The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, \
+             where that is not clear."]
     pub serving_volumes: Vec<String>,
     /// Whether images are pinned to their digests.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
@@ -156,51 +157,8 @@ pub struct Toleration {
     toleration_seconds: Option<i64>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Exclusion {
-    kind: String,
-    name: String,
-}
-
-impl Exclusion {
-    pub fn covers(&self, object: &Object) -> bool {
-        self.kind.eq_ignore_ascii_case(object.kind_name())
-            && (self.name == "*" || self.name == object.name())
-    }
-}
-
-impl TryFrom<String> for Exclusion {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Exclusion, String> {
-        let (kind, name) = text
-            .split_once('/')
-            .ok_or_else(|| format!("`{text}` is not of the form `Kind/name`"))?;
-        Ok(Exclusion {
-            kind: kind.to_owned(),
-            name: name.to_owned(),
-        })
-    }
-}
-
-impl fmt::Display for Exclusion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.kind, self.name)
-    }
-}
-
 /// Which port a webhook definition's `containerPort` names.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    clap::ValueEnum,
-    serde::Deserialize,
-    schemars::JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum WebhookPorts {
     /// The Service port that the webhook calls, as operator-sdk writes

@@ -1,0 +1,57 @@
+//! Reads the files that the settings name for the CSV: its description and its icon.
+
+use std::path::Path;
+
+use super::Config;
+use crate::disk;
+use crate::finding::{Code, Finding};
+use crate::model::olm::base::{NewIcon, description_and_icon};
+use crate::text::source::{INPUT_LIMIT, Sources};
+use crate::text::yaml::Node;
+
+impl Config {
+    /// The fields of the CSV's spec that come from files.
+    pub fn attachments(&self, sources: &mut Sources) -> Result<Node, Finding> {
+        let description = self.read_description(sources)?;
+        let icon = self.read_icon()?;
+        Ok(description_and_icon(description, icon))
+    }
+
+    fn read_description(&self, sources: &mut Sources) -> Result<Option<String>, Finding> {
+        let Some(path) = &self.csv.description_file else {
+            return Ok(None);
+        };
+        let pos = self.pos("csv.descriptionFile");
+
+        let start = disk::read(&self.folder.join(path), sources)
+            .map_err(|finding| Finding { pos, ..finding })?;
+        Ok(Some(sources.text_from(start).replace("\r\n", "\n")))
+    }
+
+    fn read_icon(&self) -> Result<Option<NewIcon>, Finding> {
+        let Some(path) = &self.csv.icon_file else {
+            return Ok(None);
+        };
+        let pos = self.pos("csv.iconFile");
+
+        let Some(media_type) = icon_media_type(path) else {
+            let cause = format!("`{}` is not an icon that consoles show", path.display());
+            let fix = "use a file that ends in `.svg`, `.png`, `.jpg` or `.gif`";
+            return Err(Code::ConfigInvalid.at(pos, cause).help(fix));
+        };
+        let bytes = disk::read_bytes(&self.folder.join(path), INPUT_LIMIT)
+            .map_err(|finding| Finding { pos, ..finding })?;
+        Ok(Some(NewIcon { bytes, media_type }))
+    }
+}
+
+fn icon_media_type(path: &Path) -> Option<&'static str> {
+    let extension = path.extension()?.to_string_lossy().to_lowercase();
+    match extension.as_str() {
+        "svg" => Some("image/svg+xml"),
+        "png" => Some("image/png"),
+        "jpg" | "jpeg" => Some("image/jpeg"),
+        "gif" => Some("image/gif"),
+        _ => None,
+    }
+}

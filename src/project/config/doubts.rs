@@ -1,0 +1,70 @@
+//! Settings that are written as they are, but are most likely slips.
+
+use super::Config;
+use crate::finding::{Code, Finding};
+use crate::model::kube;
+
+/// A setting, and what its value should look like.
+struct Expectation<'a> {
+    key: &'static str,
+    value: Option<&'a str>,
+    is_met: fn(&str) -> bool,
+    wanted: &'static str,
+}
+
+impl Config {
+    pub fn doubts(&self) -> Vec<Finding> {
+        let mut doubts = Vec::new();
+        for expected in self.expectations() {
+            if let Some(value) = expected.value
+                && !value.is_empty()
+                && !(expected.is_met)(value)
+            {
+                let key = expected.key;
+                let cause = format!("`{key}` is `{value}`, which is written as it is");
+                let fix = format!("make it {}", expected.wanted);
+                doubts.push(Code::SettingDoubtful.at(self.pos(key), cause).help(fix));
+            }
+        }
+        doubts
+    }
+
+    fn expectations(&self) -> [Expectation<'_>; 3] {
+        [
+            Expectation {
+                key: "csv.containerImage",
+                value: self.csv.container_image.as_deref(),
+                is_met: is_auto_or_image,
+                wanted: "`auto` or an image",
+            },
+            Expectation {
+                key: "csv.replaces",
+                value: self.csv.replaces.as_deref(),
+                is_met: has_whole_version,
+                wanted: "a whole version or a CSV's name",
+            },
+            Expectation {
+                key: "openshiftVersions",
+                value: self.openshift_versions.as_deref(),
+                is_met: is_openshift_range,
+                wanted: "like `v4.14`, `=v4.14` or `v4.14-v4.18`",
+            },
+        ]
+    }
+}
+
+fn is_auto_or_image(text: &str) -> bool {
+    if text == "auto" {
+        return true;
+    }
+    text.contains(['/', ':']) && kube::is_image(&text.replace("{version}", "0"))
+}
+
+fn has_whole_version(text: &str) -> bool {
+    text.matches('.').count() >= 2
+}
+
+fn is_openshift_range(text: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_digit() || "v=.-,".contains(c);
+    text.starts_with(['v', '=']) && text.chars().all(is_allowed)
+}

@@ -1,0 +1,93 @@
+//! Finds and parses the file of settings.
+
+use std::path::Path;
+
+use super::Config;
+use crate::disk;
+use crate::finding::{Code, Finding, list, nearest};
+use crate::model::kube;
+use crate::text::source::{Pos, Sources};
+use crate::text::typed;
+use crate::text::yaml::Node;
+
+const FILE: &str = "bundlesmith.yaml";
+const MISNAMED_FILE: &str = "bundlesmith.yml";
+const FORMAT: i64 = 1;
+
+impl Config {
+    /// The file at `path`, or else the working folder's, or else the defaults.
+    pub fn read(path: Option<&Path>, sources: &mut Sources) -> Result<Config, Finding> {
+        let path = match path {
+            Some(path) => path,
+            None if disk::exists(FILE) => Path::new(FILE),
+            None if disk::exists(MISNAMED_FILE) => {
+                return Err(misnamed(sources.mention(MISNAMED_FILE)));
+            }
+            None => return Ok(Config::default()),
+        };
+
+        let start = disk::read(path, sources)?;
+        let mut config = Config::parse(start, sources)?;
+        config.folder = path.with_file_name("");
+        Ok(config)
+    }
+
+    pub fn parse(start: Pos, sources: &Sources) -> Result<Config, Finding> {
+        let tree = kube::read_tree(start, sources)?;
+        // A later format may have other keys, so this comes first.
+        check_format(&tree["version"])?;
+
+        let parsed = typed::parse(start, sources).map_err(|(pos, error)| invalid(pos, &error))?;
+        Ok(Config {
+            tree,
+            ..parsed.unwrap_or_default()
+        })
+    }
+}
+
+fn misnamed(file: Pos) -> Finding {
+    let cause = format!("settings are read from `{FILE}`, not from this file");
+    Code::ConfigInvalid
+        .at(file, cause)
+        .help("rename it, or pass it as `--config`")
+}
+
+fn check_format(version: &Node) -> Result<(), Finding> {
+    if version.is_null() || version.int() == Some(FORMAT) {
+        return Ok(());
+    }
+
+    let cause = format!(
+        "`version` is this file's format, and this bundlesmith reads format {FORMAT}, not {}",
+        version.to_json()
+    );
+    let fix = format!(
+        "write `version: {FORMAT}`, or upgrade bundlesmith; \
+         the operator's version goes in `--version`"
+    );
+    Err(Code::ConfigInvalid.at(version, cause).help(fix))
+}
+
+/// serde's message for an unknown key quotes that key, and then the known ones.
+fn invalid(pos: Pos, error: &str) -> Finding {
+    if let Some((_, rest)) = error.split_once("unknown field ") {
+        let quoted: Vec<&str> = rest.split('`').skip(1).step_by(2).collect();
+        if let [key, known @ ..] = &quoted[..] {
+            return unknown_key(pos, key, known);
+        }
+    }
+
+    Code::ConfigInvalid
+        .at(pos, format!("the settings cannot be read: {error}"))
+        .help("correct the file; `bundlesmith schema` prints its form")
+}
+
+fn unknown_key(pos: Pos, key: &str, known: &[&str]) -> Finding {
+    let fix = match nearest(key, known.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("the keys at this level are {}", list(known)),
+    };
+    Code::ConfigInvalid
+        .at(pos, format!("`{key}` is not a setting"))
+        .help(fix)
+}
