@@ -2,5 +2,6 @@
 
 pub mod base;
 pub mod config;
+mod display_name;
 pub mod markers;
 pub mod scaffold;

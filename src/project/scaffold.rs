@@ -5,8 +5,10 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::disk;
-use crate::finding::{Finding, say};
-use crate::text::source::Sources;
+use crate::finding::{Code, Finding};
+use crate::model::kube::crd::Api;
+use crate::text::source::{Pos, Sources};
+use crate::text::typed;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(
@@ -22,6 +24,16 @@ pub struct Project {
     resources: Option<Vec<Resource>>,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "`layout` must be a plugin's name or a list of them"
+)]
+enum Layout {
+    One(String),
+    Chain(Vec<String>),
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, expecting = "a map that describes a resource")]
 struct Resource {
@@ -33,79 +45,71 @@ struct Resource {
     api: Option<serde::de::IgnoredAny>,
 }
 
-/// A kind that the project defines.
+/// A kind that `PROJECT` lists.
 #[derive(Clone, Debug)]
-pub struct Api {
-    pub group: String,
-    pub version: String,
-    pub kind: String,
+pub struct ListedKind {
+    group: String,
+    version: String,
+    kind: String,
     pub plural: Option<String>,
-    /// Whether `PROJECT` says that the type is written here. A controller for another project's kind is listed too.
+    /// Whether its type is written here. A controller for another project's kind is listed too.
     pub is_own: bool,
 }
 
-impl Api {
-    pub fn identity(&self) -> [&str; 3] {
-        [&self.group, &self.version, &self.kind]
+impl ListedKind {
+    pub fn api(&self) -> Api<'_> {
+        Api {
+            group: &self.group,
+            version: &self.version,
+            kind: &self.kind,
+        }
     }
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "`layout` must be a plugin's name or a list of them"
-)]
-enum Layout {
-    One(String),
-    Chain(Vec<String>),
 }
 
 impl Project {
     /// The working folder's project; an empty one if it has no such file.
     pub fn read(sources: &mut Sources) -> Result<Project, Finding> {
         let path = Path::new("PROJECT");
-        if !path.is_file() {
+        if !disk::is_file(path) {
             return Ok(Project::default());
         }
+
         let start = disk::read(path, sources)?;
-        let project: Option<Project> = crate::text::typed::parse(start, sources)
-            .map_err(|(pos, error)| say::invalid_project(pos, error))?;
-        Ok(project.unwrap_or_default())
+        match typed::parse(start, sources) {
+            Ok(project) => Ok(project.unwrap_or_default()),
+            Err((pos, error)) => Err(Code::InvalidSetting
+                .at(pos, format!("`PROJECT` cannot be read: {error}"))
+                .help("correct the file")),
+        }
     }
 
-    pub fn apis(&self) -> impl Iterator<Item = Api> {
-        self.resources.iter().flatten().map(|resource| {
-            let parts = [
-                &resource.group,
-                if resource.domain.is_some() {
-                    &resource.domain
-                } else {
-                    &self.domain
-                },
-            ];
-            let parts: Vec<_> = parts
-                .into_iter()
-                .flatten()
-                .filter(|part| !part.is_empty())
-                .map(String::as_str)
-                .collect();
-            Api {
-                group: parts.join("."),
+    pub fn kinds(&self) -> Vec<ListedKind> {
+        let mut kinds = Vec::new();
+        for resource in self.resources.iter().flatten() {
+            kinds.push(ListedKind {
+                group: self.full_group(resource),
                 version: resource.version.clone(),
                 kind: resource.kind.clone(),
                 plural: resource.plural.clone(),
                 is_own: resource.api.is_some(),
-            }
-        })
+            });
+        }
+        kinds
+    }
+
+    /// `group.domain`, where either part may be missing.
+    fn full_group(&self, resource: &Resource) -> String {
+        let group = resource.group.as_deref();
+        let domain = resource.domain.as_deref().or(self.domain.as_deref());
+        let mut parts: Vec<&str> = group.into_iter().chain(domain).collect();
+        parts.retain(|part| !part.is_empty());
+        parts.join(".")
     }
 
     /// The package's name: the one that the user chose, or else the project's.
     pub fn package(&self, chosen: &Option<String>) -> Option<String> {
-        [chosen, &self.project_name]
-            .into_iter()
-            .flatten()
-            .find(|name| !name.is_empty())
-            .cloned()
+        let mut names = chosen.iter().chain(&self.project_name);
+        names.find(|name| !name.is_empty()).cloned()
     }
 
     pub fn layout(&self) -> String {
@@ -117,4 +121,11 @@ impl Project {
             _ => "unknown".to_owned(),
         }
     }
+}
+
+/// For when neither the user nor `PROJECT` names the package.
+pub fn no_package() -> Finding {
+    Code::Usage
+        .at(Pos::NONE, "the package has no name")
+        .help("pass `--package NAME`, or set `projectName` in `PROJECT`")
 }

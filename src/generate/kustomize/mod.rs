@@ -1,23 +1,21 @@
 //! `generate kustomize manifests`: the base CSV and the kustomization that includes it.
 
+mod kustomization;
 mod prompt;
 
 use std::path::{Path, PathBuf};
 
-use minijinja::context;
-
 use crate::disk;
-use crate::finding::{Outcome, Report, say};
-use crate::model::kube::Object;
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::kube::{Object, ObjectView};
+use crate::model::olm::base::{set_owned_crds, tidied};
+use crate::model::olm::csv::Csv;
 use crate::model::olm::layout;
-use crate::project::base;
-use crate::project::base::EditableBase;
-use crate::project::markers::{self, Packages};
-use crate::project::scaffold::Project;
+use crate::project::base::{self, EditableBase};
+use crate::project::markers::{Packages, owned_crds};
+use crate::project::scaffold::{Project, no_package};
 use crate::text::source::Pos;
-use crate::text::{template, yaml};
-
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+use crate::text::yaml;
 
 #[derive(Debug)]
 pub struct Job {
@@ -33,113 +31,110 @@ impl Job {
     /// Returns how many files changed.
     pub fn run(&self, report: &mut Report) -> Outcome<usize> {
         let project = Project::read(&mut report.sources)?;
-        let folder_name = || {
-            Some(
-                std::env::current_dir()
-                    .ok()?
-                    .file_name()?
-                    .to_string_lossy()
-                    .to_lowercase(),
-            )
-        };
-        let package = project
-            .package(&self.package)
-            .or_else(folder_name)
-            .ok_or_else(|| say::no_package(Pos::NONE))?;
-        layout::check_package(&package)?;
-
+        let package = self.package_name(&project)?;
         let existing = EditableBase::read(&self.output_dir, &package, report)?;
-        let is_in_place =
-            disk::real_path(&self.input_dir).ok() == disk::real_path(&self.output_dir).ok();
-        let given = if is_in_place {
-            None
-        } else {
-            EditableBase::read(&self.input_dir, &package, report)?
-        };
+        let given = self.read_input_base(&package, report)?;
+
         // With no base to read, the one that would be overwritten is the author's.
         let source = given.as_ref().or(existing.as_ref());
         let mut csv = match source {
-            Some(file) => file.csv.clone(),
-            None => base::tidied(base::built_in(&package, report)?),
+            Some(base) => base.csv.clone(),
+            None => tidied(base::built_in(&package, report)?),
         };
         self.describe_apis(&mut csv, &project, report)?;
         report.stop_on_errors()?;
+
         if self.interactive.unwrap_or(source.is_none()) {
-            prompt::ask(&mut csv)?;
+            prompt::ask_for_listing(&mut csv)?;
         }
 
         let content = match existing.as_ref().or(given.as_ref()) {
-            Some(file) => file.edited(&csv, &package, report)?,
-            None => yaml::write(&csv).into_bytes(),
+            Some(base) => base.edited(&csv, &package, report)?,
+            None => yaml::write(&csv.node).into_bytes(),
         };
         report.stop_on_errors()?;
-        let base_path = format!("bases/{}", base::file_name(&package));
-        let kustomization = self.kustomization(&base_path);
-        let mut changes = disk::Changes::default();
-        let old = existing.as_ref().map(|file| file.original.bytes.as_slice());
-        changes.edit(self.output_dir.join(&base_path), old, &content);
-        if let Some(text) = &kustomization {
-            changes.edit(
-                self.output_dir.join(KUSTOMIZATIONS[0]),
-                None,
-                text.as_bytes(),
-            );
-        }
-        Ok(changes.commit()?)
+
+        Ok(self.write(&package, existing.as_ref(), &content)?)
     }
 
+    fn package_name(&self, project: &Project) -> Result<String, Finding> {
+        let name = project.package(&self.package).or_else(working_folder_name);
+        let name = name.ok_or_else(no_package)?;
+        layout::check_package(&name)?;
+        Ok(name)
+    }
+
+    /// `None` also when the input folder is the output folder.
+    fn read_input_base(&self, package: &str, report: &mut Report) -> Outcome<Option<EditableBase>> {
+        let input = disk::real_path(&self.input_dir).ok();
+        let output = disk::real_path(&self.output_dir).ok();
+        if input == output {
+            return Ok(None);
+        }
+        EditableBase::read(&self.input_dir, package, report)
+    }
+
+    /// Brings the CSV's owned CRDs up to date with the Go types.
     fn describe_apis(
         &self,
         csv: &mut Object,
         project: &Project,
         report: &mut Report,
     ) -> Outcome<()> {
-        let usual = ["api", "apis"]
-            .map(Path::new)
-            .into_iter()
-            .find(|folder| folder.is_dir());
         // Helm and Ansible projects have no Go types.
-        let Some(folder) = self.apis_dir.as_deref().or(usual) else {
+        let Some(folder) = self.apis_dir.as_deref().or(usual_apis_dir()) else {
             return Ok(());
         };
-        if !folder.exists() {
-            report.add(say::no_apis_dir(Pos::NONE, folder.display()));
+        if !disk::exists(folder) {
+            report.add(no_apis_dir(folder));
             return Ok(());
         }
+
         let packages = Packages::read(folder, report)?;
-        let (apis, mut findings): (Vec<_>, _) = (project.apis().collect(), Vec::new());
-        let owned = markers::owned(
-            &packages,
-            &apis,
-            csv.at("spec.customresourcedefinitions.owned").items(),
-            &mut findings,
-        );
-        csv.node
-            .make("spec.customresourcedefinitions")
-            .set_or_remove("owned", owned);
+        let old: Vec<_> = Csv::assume(csv).owned_crds().iter().collect();
+        let mut findings = Vec::new();
+        let new = owned_crds(&packages, &project.kinds(), &old, &mut findings);
+
+        set_owned_crds(csv, new);
         report.extend(findings);
         Ok(())
     }
 
-    /// A new kustomization. One that exists is the author's.
-    fn kustomization(&self, base_path: &str) -> Option<String> {
-        if KUSTOMIZATIONS
-            .iter()
-            .any(|name| self.output_dir.join(name).exists())
-        {
-            return None;
+    /// Writes the base over `existing`, and a kustomization if there is none.
+    fn write(
+        &self,
+        package: &str,
+        existing: Option<&EditableBase>,
+        content: &[u8],
+    ) -> Result<usize, Finding> {
+        let base_path = format!("bases/{}", base::file_name(package));
+        let old_content = existing.map(|base| base.original.bytes.as_slice());
+        let kustomization = kustomization::new_text(&self.output_dir, &base_path);
+
+        let mut changes = disk::Changes::default();
+        changes.edit(self.output_dir.join(&base_path), old_content, content);
+        if let Some(text) = &kustomization {
+            let path = self.output_dir.join(kustomization::USUAL_NAME);
+            changes.edit(path, None, text.as_bytes());
         }
-        let parent = self.output_dir.parent().unwrap_or(Path::new(""));
-        let siblings = ["default", "samples", "scorecard"]
-            .into_iter()
-            .filter(|name| parent.join(name).is_dir());
-        let resources: Vec<_> = [yaml::inline(base_path)]
-            .into_iter()
-            .chain(siblings.map(|name| format!("../{name}")))
-            .collect();
-        Some(template::fill(
-            include_str!("../../../templates/kustomization.yaml"),
-            context! { resources },
-        ))
+        changes.commit()
     }
+}
+
+fn working_folder_name() -> Option<String> {
+    let folder = std::env::current_dir().ok()?;
+    Some(folder.file_name()?.to_string_lossy().to_lowercase())
+}
+
+fn usual_apis_dir() -> Option<&'static Path> {
+    let folders = [Path::new("api"), Path::new("apis")];
+    folders.into_iter().find(|folder| disk::is_folder(folder))
+}
+
+fn no_apis_dir(folder: &Path) -> Finding {
+    let folder = folder.display();
+    let cause = format!("`{folder}` does not exist, so no markers were read");
+    Code::MarkerIgnored
+        .at(Pos::NONE, cause)
+        .help("correct `--apis-dir`")
 }

@@ -1,64 +1,80 @@
 //! Asks for what a new base cannot get from the project.
 
-use std::io::{IsTerminal, Write, stderr, stdin};
+use std::io::{self, IsTerminal, Write, stderr, stdin};
+use std::path::Path;
 
-use crate::finding::{Finding, printable, say};
-use crate::model::kube::Object;
-use crate::text::source::Pos;
-use crate::text::yaml::map;
+use crate::disk;
+use crate::finding::{Finding, printable};
+use crate::model::kube::{Object, ObjectView};
+use crate::model::olm::base::{self, NewMaintainer};
+use crate::model::olm::csv::Csv;
 
 /// Asks on a terminal only. An empty answer keeps what the CSV has.
-pub fn ask(csv: &mut Object) -> Result<(), Finding> {
+pub fn ask_for_listing(csv: &mut Object) -> Result<(), Finding> {
     if !(stdin().is_terminal() && stderr().is_terminal()) {
         return Ok(());
     }
-    let spec = csv.node.make("spec");
-    for (question, path) in [
-        ("Display name", "displayName"),
-        ("Description", "description"),
-        ("Provider's name", "provider.name"),
-        ("Provider's URL", "provider.url"),
-    ] {
-        if let Some(text) = answer(question, spec.at(path).str())? {
-            *spec.make(path) = text.into();
-        }
+    ask_each_question(csv).map_err(|error| disk::cannot_read(Path::new("the terminal"), error))
+}
+
+fn ask_each_question(csv: &mut Object) -> io::Result<()> {
+    let before = csv.clone();
+    let old = Csv::assume(&before);
+
+    if let Some(name) = ask("Display name", old.display_name().get())? {
+        base::set_display_name(csv, &name);
     }
-    let words = |text: &str| {
-        text.split(',')
-            .map(str::trim)
-            .filter(|word| !word.is_empty())
-            .map(str::to_owned)
-            .collect::<Vec<_>>()
-    };
-    if let Some(text) = answer(
-        "Keywords, separated by commas",
-        &spec["keywords"].strs().collect::<Vec<_>>().join(", "),
-    )? {
-        spec.set("keywords", words(&text));
+    if let Some(description) = ask("Description", old.description().get())? {
+        base::set_description(csv, &description);
     }
-    if let Some(text) = answer("Maintainers, as name:email and separated by commas", "")? {
-        let maintainer = |entry: &String| {
-            let (name, email) = entry
-                .split_once(':')
-                .map_or((&**entry, None), |(name, email)| (name, Some(email.trim())));
-            map! { "name": name.trim(), "email": email }
-        };
-        spec.set(
-            "maintainers",
-            words(&text).iter().map(maintainer).collect::<Vec<_>>(),
-        );
+    if let Some(name) = ask("Provider's name", old.provider().name().get())? {
+        base::set_provider_name(csv, &name);
+    }
+    if let Some(url) = ask("Provider's URL", old.provider().url().get())? {
+        base::set_provider_url(csv, &url);
+    }
+
+    let keywords: Vec<_> = old.keywords().strs().collect();
+    if let Some(answer) = ask("Keywords, separated by commas", Some(&keywords.join(", ")))? {
+        base::set_keywords(csv, split_at_commas(&answer).collect());
+    }
+    if let Some(answer) = ask("Maintainers, as name:email and separated by commas", None)? {
+        let maintainers = split_at_commas(&answer).map(parse_maintainer);
+        base::set_maintainers(csv, maintainers.collect());
     }
     Ok(())
 }
 
-fn answer(question: &str, current: &str) -> Result<Option<String>, Finding> {
-    let hint = current
-        .lines()
-        .next()
-        .map(|line| format!(" [{}]", printable(line)))
-        .unwrap_or_default();
+/// Shows the first line of the current value. `None` for an empty answer.
+fn ask(question: &str, current: Option<&str>) -> io::Result<Option<String>> {
+    let prompt = match current.and_then(|text| text.lines().next()) {
+        Some(line) => format!("{question} [{}]: ", printable(line)),
+        None => format!("{question}: "),
+    };
+    stderr().write_all(prompt.as_bytes())?;
+
     let mut line = String::new();
-    let asked = write!(stderr(), "{question}{hint}: ").and_then(|()| stdin().read_line(&mut line));
-    asked.map_err(|error| say::cannot_read(Pos::NONE, "the terminal", error))?;
-    Ok(Some(line.trim().to_owned()).filter(|text| !text.is_empty()))
+    stdin().read_line(&mut line)?;
+    match line.trim() {
+        "" => Ok(None),
+        answer => Ok(Some(answer.to_owned())),
+    }
+}
+
+fn split_at_commas(answer: &str) -> impl Iterator<Item = &str> {
+    let items = answer.split(',').map(str::trim);
+    items.filter(|item| !item.is_empty())
+}
+
+fn parse_maintainer(item: &str) -> NewMaintainer<'_> {
+    match item.split_once(':') {
+        Some((name, email)) => NewMaintainer {
+            name: name.trim(),
+            email: Some(email.trim()),
+        },
+        None => NewMaintainer {
+            name: item,
+            email: None,
+        },
+    }
 }

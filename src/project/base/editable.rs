@@ -1,14 +1,15 @@
-//! The file that holds the base. Only the values that change are written anew, so all else in it survives.
+//! Edits a base's file. Only the values that change are written anew, so all else in it survives.
 
 use std::path::Path;
 
-use crate::disk::Original;
-use crate::finding::{Code, Finding, Outcome, Report, say};
+use crate::disk::{self, Original};
+use crate::finding::{Code, Finding, Outcome, Report, common};
 use crate::model::kube::Object;
-use crate::project::base;
+use crate::model::olm::base::{crd_lists_pos, may_hold_csv, tidied};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, edit};
 
+/// A base, with the file that it was read from.
 #[derive(Debug)]
 pub struct EditableBase {
     pub original: Original,
@@ -22,12 +23,13 @@ impl EditableBase {
         package: &str,
         report: &mut Report,
     ) -> Outcome<Option<EditableBase>> {
-        let path = base::path(kustomize_dir, package);
-        if !path.exists() {
+        let path = super::path(kustomize_dir, package);
+        if !disk::exists(&path) {
             return Ok(None);
         }
+
         let original = Original::read(&path, &mut report.sources)?;
-        let csv = base::tidied(base::read(original.start, package, report)?.0);
+        let csv = read_tidied(original.start, package, report)?;
         Ok(Some(EditableBase { original, csv }))
     }
 
@@ -41,50 +43,62 @@ impl EditableBase {
         if self.csv.node == new.node {
             return Ok(self.original.bytes.clone());
         }
+
         let start = self.original.start;
         let old_text = report.sources.text_from(start);
-        let replacement = self
-            .csv
-            .pos
-            .offset_from(start)
-            .and_then(|at| edit::Editor::new(old_text).edit(at, &self.csv, new));
-        let text = replacement.and_then(|replacement| edit::apply(old_text, vec![replacement]));
-        let is_right = |text: &String| {
-            other_documents(text) == other_documents(old_text)
-                && read_back(text, package).as_ref() == Some(&new.node)
+        let Some(new_text) = self.replace_csv(old_text, new, package) else {
+            return Err(self.cannot_edit(old_text));
         };
-        let text = text
-            .filter(is_right)
-            .ok_or_else(|| self.cannot_edit(old_text))?;
-        let lost = edit::lost_comments(old_text, &text);
+        for offset in edit::lost_comments(old_text, &new_text) {
+            report.add(common::comments_lost(start + offset));
+        }
+
         let prefix = self.original.prefix(&report.sources).unwrap_or_default();
-        report.extend(
-            lost.into_iter()
-                .map(|offset| say::comments_lost(start + offset)),
-        );
-        Ok([prefix, text.as_bytes()].concat())
+        Ok([prefix, new_text.as_bytes()].concat())
+    }
+
+    /// `None` unless the result reads back as `new`, among the same other documents.
+    fn replace_csv(&self, old_text: &str, new: &Object, package: &str) -> Option<String> {
+        let offset = self.csv.node.pos.offset_from(self.original.start)?;
+        let replacement = edit::Editor::new(old_text).edit(offset, &self.csv.node, &new.node)?;
+        let new_text = edit::apply(old_text, vec![replacement])?;
+
+        if other_documents(&new_text) != other_documents(old_text) {
+            return None;
+        }
+        if read_back(&new_text, package)?.node != new.node {
+            return None;
+        }
+        Some(new_text)
     }
 
     fn cannot_edit(&self, text: &str) -> Finding {
         let cause = "the base cannot be edited without changing something else in it";
-        let pos = self.csv.pos_of("spec.customresourcedefinitions");
-        Code::Uneditable.at(pos, cause).help(edit::remedy(text))
+        Code::Uneditable
+            .at(crd_lists_pos(&self.csv), cause)
+            .help(edit::remedy(text))
     }
 }
 
-fn read_back(text: &str, package: &str) -> Option<Node> {
+fn read_tidied(start: Pos, package: &str, report: &mut Report) -> Outcome<Object> {
+    let (csv, _) = super::read(start, package, report)?;
+    Ok(tidied(csv))
+}
+
+fn read_back(text: &str, package: &str) -> Option<Object> {
     let mut scratch = Report::default();
     let start = scratch.sources.add("", text.to_owned()).ok()?;
-    Some(base::tidied(base::read(start, package, &mut scratch).ok()?.0).node)
+    read_tidied(start, package, &mut scratch).ok()
 }
 
 /// Those that are no CSV, and no list that may hold it.
 fn other_documents(text: &str) -> Vec<Node> {
-    let pieces = yaml::split(text)
-        .into_iter()
-        .filter_map(|range| yaml::parse(&text[range], Pos::NONE).ok());
-    let documents = pieces.flat_map(|parsed| parsed.documents);
+    let mut documents = Vec::new();
+    for range in yaml::split(text) {
+        if let Ok(parsed) = yaml::parse(&text[range], Pos::NONE) {
+            documents.extend(parsed.documents);
+        }
+    }
+    documents.retain(|document| !may_hold_csv(document));
     documents
-        .filter(|it| it["kind"].str() != "ClusterServiceVersion" && !it["items"].is_seq())
-        .collect()
 }

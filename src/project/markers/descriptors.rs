@@ -1,281 +1,201 @@
-//! A CRD's spec and status descriptors, from the fields below its Go type.
+//! Merges the descriptors that markers give with those that the base has.
 
 use std::collections::{HashMap, HashSet};
 
-use super::go::{Declared, Marker, Type};
-use super::marker::{Arguments, NAME, Side, Target};
-use super::packages::{Packages, Scope};
+use super::fields::{Field, Fields};
+use super::go::Declared;
+use super::marker::{Arguments, Target, read_markers};
 use super::wrapping::{Wrapping, same_words};
-use crate::finding::{Code, Finding, say};
-use crate::project::base::display_name;
-use crate::text::yaml::{Node, map};
+use crate::finding::{Code, Finding};
+use crate::model::olm::apis::Descriptor;
+use crate::model::olm::descriptor::{NewDescriptor, Side};
+use crate::model::view::List;
+use crate::project::display_name::display_name;
+use crate::text::yaml::Node;
 
-/// Types that each use the next one twice would otherwise take for ever.
-const FIELD_LIMIT: usize = 200_000;
-const DEPTH: usize = 200;
+/// The descriptor of a marked field.
+struct Marked<'a> {
+    order: i64,
+    path: &'a str,
+    descriptor: Node,
+}
 
-/// The arguments of each of our markers. Broken ones and near misses become findings.
-pub fn arguments(
-    markers: &[Marker],
-    target: Target,
+/// The descriptors of the marked fields, and after them those that the author wrote in the base.
+pub fn merge_descriptors<'a>(
+    fields: &Fields,
+    side: Side,
+    wrapping: Wrapping,
+    old: List<'a, Descriptor<'a>>,
     findings: &mut Vec<Finding>,
-) -> Vec<Arguments> {
-    let mut all = Vec::new();
-    for Marker { text, pos } in markers.iter().filter(|marker| {
-        marker.text.starts_with("operator-sdk:")
-            || marker.text.contains(":customresourcedefinitions")
-    }) {
-        let rest = text
-            .strip_prefix(NAME)
-            .and_then(|rest| rest.strip_prefix(':').or(rest.is_empty().then_some("")));
-        match rest.map(|rest| Arguments::parse(rest, target)) {
-            Some(Ok(parsed))
-                if target == Target::Field && parsed.side.is_none() && parsed.doubts.is_empty() =>
-            {
-                findings.push(say::marker_without_side(*pos))
-            }
-            Some(Ok(parsed)) => {
-                for doubt in &parsed.doubts {
-                    let finding =
-                        Code::MarkerIgnored.at(*pos, format!("this marker is doubtful: {doubt}"));
-                    findings.push(
-                        finding.help("write `type=spec` or `type=status`, and a resource as `{Kind,version,name}`"),
-                    );
-                }
-                all.push(parsed);
-            }
-            Some(Err(error)) => findings.push(say::marker_malformed(*pos, error)),
-            None => findings.push(say::marker_unknown(
-                *pos,
-                text.split('=').next().unwrap_or_default(),
-            )),
-        }
+) -> Vec<Node> {
+    let mut old_by_path: HashMap<&str, Vec<Descriptor>> = HashMap::new();
+    for descriptor in old {
+        let path = descriptor.path().or_empty();
+        old_by_path.entry(path).or_default().push(descriptor);
     }
-    all
-}
 
-/// One side of a resource, field by field.
-pub struct Fields<'a> {
-    packages: &'a Packages,
-    entered: Vec<&'a Declared>,
-    found: Vec<Found<'a>>,
-    visits: usize,
-    /// The paths below which we cannot list the fields: maps, others' types and types that hold themselves.
-    open: HashSet<String>,
-}
-
-struct Found<'a> {
-    path: String,
-    field: &'a Declared,
-    /// Whether its package is under the APIs' folder, which is all that operator-sdk reads.
-    is_api: bool,
-}
-
-impl<'a> Fields<'a> {
-    /// `None` if the type has too many fields to list.
-    pub fn below(
-        packages: &'a Packages,
-        scope: Scope<'a>,
-        kind: &'a Declared,
-        side: Side,
-    ) -> Option<Fields<'a>> {
-        let mut fields = Fields {
-            packages,
-            entered: Vec::new(),
-            found: Vec::new(),
-            visits: 0,
-            open: HashSet::new(),
+    let mut marked = Vec::new();
+    for field in &fields.found {
+        let Some(arguments) = arguments_for(field, side, findings) else {
+            continue;
         };
-        if let Type::Struct(own) = &kind.shape
-            && let Some(field) = own
-                .iter()
-                .find(|field| field.tag.split(',').next() == Some(side.name()))
-        {
-            fields.walk(scope, &field.shape, "");
-        }
-        (fields.visits < FIELD_LIMIT).then_some(fields)
-    }
-
-    fn walk(&mut self, scope: Scope<'a>, shape: &'a Type, path: &str) {
-        self.visits += 1;
-        match shape {
-            _ if self.visits >= FIELD_LIMIT => {}
-            Type::List(inner) if path.is_empty() || path.ends_with(']') => {
-                self.walk(scope, inner, path)
-            }
-            Type::List(inner) => self.walk(scope, inner, &format!("{path}[0]")),
-            Type::Map(inner) => {
-                self.open.insert(path.to_owned());
-                self.walk(scope, inner, path);
-            }
-            Type::Through(inner) => self.walk(scope, inner, path),
-            Type::Named { import, name } => {
-                match self.packages.resolve(scope, import.as_deref(), name) {
-                    Some((scope, declared))
-                        if self.entered.len() < DEPTH
-                            && !self.entered.iter().any(|it| std::ptr::eq(*it, declared)) =>
-                    {
-                        self.entered.push(declared);
-                        self.walk(scope, &declared.shape, path);
-                        self.entered.pop();
-                    }
-                    None if import.is_none() && name != "any" => {}
-                    _ => drop(self.open.insert(path.to_owned())),
-                }
-            }
-            Type::Struct(fields) => fields
-                .iter()
-                .for_each(|field| self.field(scope, field, path)),
-            Type::Other => drop(self.open.insert(path.to_owned())),
+        let path = field.path.as_str();
+        let order = arguments.order.unwrap_or(i64::MAX);
+        let copies = old_by_path.get(path).map(Vec::as_slice).unwrap_or_default();
+        for descriptor in describe(field, arguments, wrapping, copies) {
+            marked.push(Marked {
+                order,
+                path,
+                descriptor,
+            });
         }
     }
+    marked.sort_by_key(|it| (it.order, it.path));
 
-    fn field(&mut self, scope: Scope<'a>, field: &'a Declared, parent: &str) {
-        let (name, options) = field.tag.split_once(',').unwrap_or((&field.tag, ""));
-        let name = if name.is_empty() { &field.name } else { name };
-        if field.tag == "-" || field.name.starts_with(char::is_lowercase) {
-            return;
-        } else if name.is_empty() || options.split(',').any(|option| option == "inline") {
-            return self.walk(scope, &field.shape, parent);
+    let handwritten = keep_handwritten(fields, &marked, old, findings);
+    let generated = marked.into_iter().map(|it| it.descriptor);
+    generated.chain(handwritten).collect()
+}
+
+/// What a field's markers for this side say together, if it has any.
+fn arguments_for(field: &Field, side: Side, findings: &mut Vec<Finding>) -> Option<Arguments> {
+    let mut faults = Vec::new();
+    let mut markers = read_markers(&field.declared.markers, Target::Field, &mut faults);
+    if field.is_api {
+        findings.extend(faults);
+    } else {
+        findings.extend(faults.into_iter().map(Finding::tolerated));
+    }
+
+    markers.retain(|marker| marker.side == Some(side));
+    if markers.is_empty() {
+        return None;
+    }
+    Some(Arguments::merged(&markers))
+}
+
+/// `copies` are the base's descriptors of this field.
+fn describe(
+    field: &Field,
+    arguments: Arguments,
+    wrapping: Wrapping,
+    copies: &[Descriptor],
+) -> Vec<Node> {
+    let doc = &field.declared.doc;
+    let old = copies
+        .iter()
+        .max_by_key(|copy| repeats_comment(**copy, doc));
+    let new = Node::from(NewDescriptor {
+        path: &field.path,
+        display_name: arguments.display_name.unwrap_or_else(|| title_of(field)),
+        description: wrapping.description(doc, old.map(|old| old.description())),
+        hints: arguments.x_descriptors,
+        value: old.map(|old| old.value()),
+    });
+
+    // operator-sdk lists a field twice where two packages have a type of one name. That does no
+    // harm.
+    if copies.iter().any(|copy| *copy.node() == new) {
+        copies.iter().copied().map(Node::from).collect()
+    } else {
+        vec![new]
+    }
+}
+
+/// An embedded field has no name, and goes by its key.
+fn title_of(field: &Field) -> String {
+    match field.declared.name.as_str() {
+        "" => display_name(field.path.rsplit('.').next().unwrap_or_default()),
+        name => display_name(name),
+    }
+}
+
+fn repeats_comment(descriptor: Descriptor, doc: &str) -> bool {
+    same_words(doc, descriptor.description().or_empty())
+}
+
+/// Of the base's descriptors that no marker gives, keeps the author's and reports the others.
+fn keep_handwritten<'a>(
+    fields: &Fields,
+    marked: &[Marked],
+    old: List<'a, Descriptor<'a>>,
+    findings: &mut Vec<Finding>,
+) -> Vec<Node> {
+    let marked_paths: HashSet<&str> = marked.iter().map(|it| it.path).collect();
+    let mut by_path = HashMap::new();
+    for field in &fields.found {
+        by_path.insert(field.path.as_str(), field.declared);
+    }
+
+    let mut kept = Vec::new();
+    for descriptor in old {
+        let path = descriptor.path().or_empty();
+        if marked_paths.contains(path) {
+            continue;
         }
-        let path = if parent.is_empty() {
-            name.to_owned()
+        let is_kept = match by_path.get(path) {
+            Some(field) => is_handwritten(descriptor, field),
+            // One without a field is of no use.
+            None => may_name_a_field(path, fields, &by_path),
+        };
+        if is_kept {
+            kept.push(descriptor.into());
         } else {
-            format!("{parent}.{name}")
-        };
-        self.walk(scope, &field.shape, &path);
-        self.found.push(Found {
-            path,
-            field,
-            is_api: scope.package.is_api,
-        });
+            findings.push(removed(descriptor));
+        }
+    }
+    kept
+}
+
+fn removed(descriptor: Descriptor) -> Finding {
+    let path = descriptor.path();
+    let cause = format!(
+        "the descriptor of `{path}` is removed from the base: its marker or its field is gone"
+    );
+    Code::Changed.at(path, cause)
+}
+
+/// One that repeats its field's comment came from a marker that is gone.
+fn is_handwritten(descriptor: Descriptor, field: &Declared) -> bool {
+    if !repeats_comment(descriptor, &field.doc) {
+        return true;
     }
 
-    /// The descriptors of the marked fields, and after them those that the author wrote in the base.
-    pub fn descriptors(
-        &self,
-        side: Side,
-        wrapping: Wrapping,
-        old: &[Node],
-        findings: &mut Vec<Finding>,
-    ) -> Vec<Node> {
-        let mut old_by_path: HashMap<_, Vec<_>> = HashMap::new();
-        old.iter().for_each(|entry| {
-            old_by_path
-                .entry(entry["path"].str())
-                .or_default()
-                .push(entry)
-        });
-        let mut marked = Vec::new();
-        for Found {
-            path,
-            field,
-            is_api,
-        } in &self.found
-        {
-            let mut faults = Vec::new();
-            let mut own = arguments(&field.markers, Target::Field, &mut faults)
-                .into_iter()
-                .filter(|it| it.side == Some(side));
-            findings.extend(
-                faults
-                    .into_iter()
-                    .map(|fault| if *is_api { fault } else { fault.tolerated() }),
-            );
-            let Some(mut merged) = own.next() else {
-                continue;
-            };
-            own.for_each(|more| merged.absorb(&more));
-            let mut entry = map! { "path": path };
-            let copies = old_by_path
-                .get(path.as_str())
-                .map_or(&[][..], Vec::as_slice);
-            let before = copies
-                .iter()
-                .max_by_key(|it| same_words(&field.doc, it["description"].str()));
-            let own_name = if field.name.is_empty() {
-                path.rsplit('.').next().unwrap_or_default()
-            } else {
-                &field.name
-            };
-            entry.set(
-                "displayName",
-                merged
-                    .display_name
-                    .unwrap_or_else(|| display_name(own_name)),
-            );
-            entry.set_or_remove(
-                "description",
-                wrapping.description(&field.doc, before.map(|it| &it["description"])),
-            );
-            entry.set_or_remove("x-descriptors", merged.x_descriptors);
-            entry.set_or_remove("value", before.map(|it| &it["value"]));
-            // operator-sdk lists a field twice where two packages have a type of one name. That does no harm.
-            let entries = if copies.contains(&&entry) {
-                copies.iter().copied().cloned().collect()
-            } else {
-                vec![entry]
-            };
-            marked.extend(
-                entries
-                    .into_iter()
-                    .map(|entry| (merged.order.unwrap_or(i64::MAX), path.as_str(), entry)),
-            );
-        }
-        marked.sort_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)));
-        let marked_paths: HashSet<_> = marked.iter().map(|(_, path, _)| *path).collect();
-        let unmarked = old
-            .iter()
-            .filter(|entry| !marked_paths.contains(entry["path"].str()));
-        let by_path: HashMap<_, _> = self
-            .found
-            .iter()
-            .map(|it| (it.path.as_str(), it.field))
-            .collect();
-        let (written, outdated): (Vec<_>, Vec<_>) =
-            unmarked.partition(|entry| self.is_handwritten(entry, &by_path));
-        findings.extend(
-            outdated
-                .iter()
-                .map(|entry| say::descriptor_removed(entry.pos_of("path"), entry["path"].str())),
-        );
-        marked
-            .into_iter()
-            .map(|(.., entry)| entry)
-            .chain(written.into_iter().cloned())
-            .collect()
+    let says_more = descriptor.display_name() != display_name(&field.name).as_str()
+        || !descriptor.hints().is_empty()
+        || descriptor.value().is_set();
+    field.doc.is_empty() && says_more
+}
+
+/// For a path that is not spelt as any field's.
+fn may_name_a_field(path: &str, fields: &Fields, by_path: &HashMap<&str, &Declared>) -> bool {
+    if fields.found.is_empty() || fields.open_paths.contains("") {
+        return true;
     }
 
-    /// One that repeats its field's comment came from a marker that is gone, and one without a field is of no use.
-    fn is_handwritten(&self, entry: &Node, by_path: &HashMap<&str, &Declared>) -> bool {
-        let path = entry["path"].str();
-        if let Some(field) = by_path.get(path) {
-            let says_more = entry["displayName"].str() != display_name(&field.name)
-                || !entry["x-descriptors"].is_empty()
-                || !entry["value"].is_null();
-            return (field.doc.is_empty() && says_more)
-                || !same_words(&field.doc, entry["description"].str());
-        }
-        let general = with_first_items(path);
-        let mut parents = general
-            .match_indices(['.', '['])
-            .map(|(end, _)| &general[..end])
-            .chain([""]);
-        self.found.is_empty()
-            || by_path.contains_key(general.trim_end_matches("[0]"))
-            || parents.any(|parent| self.open.contains(parent))
+    let general = with_first_items(path);
+    if by_path.contains_key(general.trim_end_matches("[0]")) {
+        return true;
     }
+
+    let mut parent_ends = general.match_indices(['.', '[']);
+    parent_ends.any(|(end, _)| fields.open_paths.contains(&general[..end]))
 }
 
 /// `parts[1].id` and `parts.1.id` as a marker would give them: `parts[0].id`.
 fn with_first_items(path: &str) -> String {
     let mut general = String::new();
     for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
-        if step == "*" || step.bytes().all(|byte| byte.is_ascii_digit()) {
-            general.truncate(general.trim_end_matches("[0]").len());
-            general += "[0]";
+        let is_index = step == "*" || step.bytes().all(|byte| byte.is_ascii_digit());
+        if is_index {
+            if !general.ends_with("[0]") {
+                general.push_str("[0]");
+            }
         } else {
-            general.extend([if general.is_empty() { "" } else { "." }, step]);
+            if !general.is_empty() {
+                general.push('.');
+            }
+            general.push_str(step);
         }
     }
     general

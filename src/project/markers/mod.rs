@@ -1,13 +1,16 @@
-//! Descriptions of CRDs from the `+operator-sdk:csv:customresourcedefinitions` markers in Go source.
+//! Descriptions of CRDs, from the `+operator-sdk:csv:customresourcedefinitions` markers in Go.
 
-mod build_tags;
 mod descriptors;
+mod entry;
+mod fields;
 pub mod go;
+mod kubebuilder;
 pub mod marker;
 mod owned;
-mod packages;
 mod plural;
+mod scan;
+mod values;
 mod wrapping;
 
-pub use owned::owned;
-pub use packages::Packages;
+pub use go::Packages;
+pub use owned::owned_crds;

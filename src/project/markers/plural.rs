@@ -1,4 +1,4 @@
-//! The plural that operator-sdk gives a kind when neither `PROJECT`, a marker nor the base has one.
+//! The plural that operator-sdk gives a kind when no marker, `PROJECT` or base has one.
 
 /// Whole words that stay as they are.
 const UNCOUNTED: [&str; 11] = [
@@ -53,35 +53,42 @@ const PLURAL_ALREADY: [&str; 10] = [
 
 /// `word` is in lower case.
 pub fn plural_of(word: &str) -> String {
-    let ends_in = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
-    let fitting = ENDINGS
-        .iter()
-        .filter_map(|(ending, plural)| Some((word.strip_suffix(ending)?, plural)));
-    if UNCOUNTED.contains(&word) {
-        word.to_owned()
-    } else if word == "ox" {
-        "oxen".to_owned()
-    } else if word == "quiz" {
-        "quizzes".to_owned()
-    } else if let Some((stem, plural)) = fitting.min_by_key(|(stem, _)| stem.len()) {
-        format!("{stem}{plural}")
-    } else if ends_in(&["ch", "sh", "ss", "x"]) {
-        format!("{word}es")
-    } else if ends_in(&PLURAL_ALREADY) {
-        word.to_owned()
-    } else if let Some(stem) = word
-        .strip_suffix("fe")
-        .filter(|stem| ends_in_letter_but(stem, "f"))
-    {
-        format!("{stem}ves")
-    } else if let Some(stem) = word
-        .strip_suffix('y')
-        .filter(|stem| ends_in_letter_but(stem, "aeiouy") || stem.ends_with("qu"))
-    {
-        format!("{stem}ies")
-    } else {
-        format!("{word}s")
+    irregular_plural(word).unwrap_or_else(|| regular_plural(word))
+}
+
+fn irregular_plural(word: &str) -> Option<String> {
+    match word {
+        "ox" => Some("oxen".to_owned()),
+        "quiz" => Some("quizzes".to_owned()),
+        _ if UNCOUNTED.contains(&word) => Some(word.to_owned()),
+        _ => {
+            let fitting = ENDINGS.iter().filter(|(ending, _)| word.ends_with(ending));
+            let (ending, plural) = fitting.max_by_key(|(ending, _)| ending.len())?;
+            let stem = word.strip_suffix(ending)?;
+            Some(format!("{stem}{plural}"))
+        }
     }
+}
+
+fn regular_plural(word: &str) -> String {
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+    if ends_in(&["ch", "sh", "ss", "x"]) {
+        return format!("{word}es");
+    }
+    if ends_in(&PLURAL_ALREADY) {
+        return word.to_owned();
+    }
+    if let Some(stem) = word.strip_suffix("fe")
+        && ends_in_letter_but(stem, "f")
+    {
+        return format!("{stem}ves");
+    }
+    if let Some(stem) = word.strip_suffix('y')
+        && (ends_in_letter_but(stem, "aeiouy") || stem.ends_with("qu"))
+    {
+        return format!("{stem}ies");
+    }
+    format!("{word}s")
 }
 
 fn ends_in_letter_but(stem: &str, others: &str) -> bool {
@@ -90,12 +97,11 @@ fn ends_in_letter_but(stem: &str, others: &str) -> bool {
 
 #[test]
 fn plurals() {
-    let cases = "policy=policies gateway=gateways ingress=ingresses settings=settings box=boxes shelf=shelves \
-        searchindex=searchindices analysis=analyses person=people human=humans quota=quota knife=knives price=prices";
-    for (word, plural) in cases
-        .split_whitespace()
-        .filter_map(|case| case.split_once('='))
-    {
+    let cases = "policy=policies gateway=gateways ingress=ingresses settings=settings box=boxes \
+        shelf=shelves searchindex=searchindices analysis=analyses person=people human=humans \
+        quota=quota knife=knives price=prices";
+    for case in cases.split_whitespace() {
+        let (word, plural) = case.split_once('=').unwrap();
         assert_eq!(plural_of(word), plural);
     }
 }

@@ -1,7 +1,10 @@
-//! Older releases of operator-sdk join a comment's lines. A base that is written that way stays that way.
+//! Older releases of operator-sdk join a comment's lines. A base written that way stays that way.
 
 use std::collections::HashSet;
 
+use super::go::{Package, Packages};
+use crate::model::olm::apis::CrdEntry;
+use crate::model::view::Text;
 use crate::text::yaml::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,37 +15,38 @@ pub enum Wrapping {
 
 impl Wrapping {
     /// How the base's entries show the types' comments.
-    pub fn of<'a>(docs: impl Iterator<Item = &'a str>, entries: &[Node]) -> Wrapping {
-        let mut long = docs.filter(|doc| doc.contains('\n')).map(joined);
-        let descriptions: HashSet<_> = entries
-            .iter()
-            .map(|entry| entry["description"].str())
-            .collect();
-        if long.any(|text| descriptions.contains(text.as_str())) {
-            Wrapping::Joined
-        } else {
-            Wrapping::Kept
+    pub fn of(packages: &Packages, entries: &[CrdEntry]) -> Wrapping {
+        let descriptions: HashSet<Text> = entries.iter().map(|it| it.description()).collect();
+        for go_type in packages.iter().flat_map(Package::types) {
+            let doc = &go_type.declared.doc;
+            if doc.contains('\n') && descriptions.contains(join_lines(doc).as_str()) {
+                return Wrapping::Joined;
+            }
         }
+        Wrapping::Kept
     }
 
     /// The old text stands while it has the comment's words, or there is no comment.
-    pub fn description(self, doc: &str, old: Option<&Node>) -> Node {
-        let kept = old.filter(|old| doc.is_empty() || same_words(doc, old.str()));
-        kept.cloned().unwrap_or_else(|| {
-            if self == Wrapping::Joined {
-                joined(doc).into()
-            } else {
-                doc.into()
-            }
-        })
+    pub fn description(self, doc: &str, old: Option<Text>) -> Node {
+        if let Some(old) = old
+            && (doc.is_empty() || same_words(doc, old.or_empty()))
+        {
+            return old.into();
+        }
+
+        match self {
+            Wrapping::Kept => doc.into(),
+            Wrapping::Joined => join_lines(doc).into(),
+        }
     }
 }
 
-fn joined(doc: &str) -> String {
-    doc.lines()
-        .map(|line| if line.is_empty() { "\n" } else { line })
-        .collect::<Vec<_>>()
-        .join(" ")
+fn join_lines(doc: &str) -> String {
+    let mut lines = Vec::new();
+    for line in doc.lines() {
+        lines.push(if line.is_empty() { "\n" } else { line });
+    }
+    lines.join(" ")
 }
 
 pub fn same_words(a: &str, b: &str) -> bool {

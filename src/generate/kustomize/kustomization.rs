@@ -1,0 +1,28 @@
+//! The kustomization that joins the base to a scaffold's other manifests.
+
+use std::path::Path;
+
+use minijinja::context;
+
+use crate::disk;
+use crate::text::{template, yaml};
+
+pub const USUAL_NAME: &str = "kustomization.yaml";
+const NAMES: [&str; 3] = [USUAL_NAME, "kustomization.yml", "Kustomization"];
+const TEMPLATE: &str = include_str!("../../../templates/kustomization.yaml");
+
+/// `None` if the folder has a kustomization, since that one is the author's.
+pub fn new_text(folder: &Path, base_path: &str) -> Option<String> {
+    if NAMES.iter().any(|name| disk::exists(folder.join(name))) {
+        return None;
+    }
+
+    let parent = folder.parent().unwrap_or(Path::new(""));
+    let mut resources = vec![yaml::inline(base_path)];
+    for sibling in ["default", "samples", "scorecard"] {
+        if disk::is_folder(parent.join(sibling)) {
+            resources.push(format!("../{sibling}"));
+        }
+    }
+    Some(template::fill(TEMPLATE, context! { resources }))
+}

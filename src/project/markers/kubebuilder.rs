@@ -1,0 +1,30 @@
+//! What kubebuilder's markers say about a type.
+
+use super::go::{Declared, Marker};
+use super::values::parse_pairs;
+
+/// Whether it is a resource's own type. That of a list of resources has the same marker.
+pub fn is_root(declared: &Declared) -> bool {
+    let is_list = declared.fields().iter().any(|field| field.name == "Items");
+    !is_list && declared.markers.iter().any(says_root)
+}
+
+fn says_root(marker: &Marker) -> bool {
+    let rest = marker.text.strip_prefix("kubebuilder:object:root");
+    rest.is_some_and(|rest| !rest.contains("false"))
+}
+
+/// The `path` in `+kubebuilder:resource`.
+pub fn marked_plural(declared: &Declared) -> Option<String> {
+    for marker in &declared.markers {
+        let Some(arguments) = marker.text.strip_prefix("kubebuilder:resource:") else {
+            continue;
+        };
+        for (key, value) in parse_pairs(arguments).unwrap_or_default() {
+            if key == "path" {
+                return value.into_text(key).ok();
+            }
+        }
+    }
+    None
+}
