@@ -1,6 +1,7 @@
-//! `generate kustomize manifests`
+//! The flags of `generate kustomize manifests`, and what it prints.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use super::flags::{GoBool, folder};
 use crate::finding::{Outcome, Report, count, printable};
@@ -35,25 +36,29 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
+        let package = self.package.filter(|name| !name.is_empty());
         let job = Job {
-            package: self
-                .package
-                .filter(|name| !name.is_empty())
-                .or(config.package),
+            package: package.or(config.package),
             apis_dir: folder(self.apis_dir),
             input_dir: folder(self.input_dir).unwrap_or(USUAL_DIR.into()),
             output_dir: folder(self.output_dir).unwrap_or(USUAL_DIR.into()),
             interactive: self.interactive,
         };
         let changed = job.run(report)?;
-        let folder = printable(&job.output_dir.to_string_lossy());
-        Ok(match changed {
-            _ if self.quiet == Some(true) => String::new(),
-            0 => format!("Kustomize files in {folder} are up to date\n"),
-            _ => format!(
-                "Generated kustomize files in {folder} ({} changed)\n",
-                count(changed, "file")
-            ),
-        })
+
+        if self.quiet == Some(true) {
+            return Ok(String::new());
+        }
+        Ok(summary(&job.output_dir, changed))
     }
+}
+
+fn summary(output_dir: &Path, changed: usize) -> String {
+    let folder = printable(&output_dir.to_string_lossy());
+    if changed == 0 {
+        return format!("Kustomize files in {folder} are up to date\n");
+    }
+
+    let files = count(changed, "file");
+    format!("Generated kustomize files in {folder} ({files} changed)\n")
 }
