@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report, count, printable};
-use crate::model::catalog::entry;
+use crate::model::catalog::render;
 use crate::release::catalog::add;
 use crate::store::bundle::load::Purpose;
 use crate::text::yaml;
@@ -75,7 +75,7 @@ impl Command {
                 bundle: args,
                 output,
             } => {
-                let entry = entry::entry(
+                let entry = render::entry(
                     &crate::store::bundle::open::open(
                         &args.bundle,
                         Purpose::Read,
@@ -85,7 +85,7 @@ impl Command {
                     &args.image,
                 )?;
                 Ok(match output {
-                    Format::Json => entry::to_json(&entry),
+                    Format::Json => render::to_json(&entry),
                     Format::Yaml => format!("---\n{}", yaml::write(&entry)),
                 })
             }

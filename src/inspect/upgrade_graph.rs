@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::finding::{Outcome, Report, list, say};
 use crate::model::catalog::{Packages, heads};
-use crate::store::catalog::files::{Catalog, Purpose};
+use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::mermaid::{Flowchart, Style};
 use crate::text::source::Pos;
 

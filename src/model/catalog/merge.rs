@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::PACKAGE;
-use super::entry::{CSV_METADATA, OBJECT};
+use super::render::{CSV_METADATA, OBJECT};
 use crate::model::kube::{ImageName, crd};
 use crate::text::yaml::Node;
 

@@ -1,6 +1,8 @@
 //! File-based catalogs: the packages, channels and bundles from which OLM picks an upgrade.
 
-pub mod entry;
+pub mod render;
+#[cfg(test)]
+pub use render as entry;
 pub mod merge;
 
 use indexmap::IndexMap;

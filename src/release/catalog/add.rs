@@ -4,12 +4,12 @@ use std::path::Path;
 
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, say};
-use crate::model::catalog::entry::{CSV_METADATA, OBJECT, embed_objects, entry};
 use crate::model::catalog::merge::merge;
+use crate::model::catalog::render::{CSV_METADATA, OBJECT, embed_objects, entry};
 use crate::model::catalog::{BUNDLE, CHANNEL, PACKAGE, heads, identities, version};
 use crate::model::kube::names;
 use crate::model::olm::bundle::Bundle;
-use crate::store::catalog::files::{Catalog, Purpose};
+use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, map};
 

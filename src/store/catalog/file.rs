@@ -129,7 +129,9 @@ impl File {
             }
             let written = match format {
                 Format::Yaml => format!("---\n{}", yaml::write(blob)),
-                Format::Json { indent } => crate::model::catalog::entry::to_json_with(blob, indent),
+                Format::Json { indent } => {
+                    crate::model::catalog::render::to_json_with(blob, indent)
+                }
                 Format::JsonLines => blob.to_json() + "\n",
             };
             text += &written.replace('\n', newline);

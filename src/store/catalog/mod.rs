@@ -1,6 +1,6 @@
 //! Catalogs in folders.
 
 pub mod file;
-pub mod files;
+pub mod folder;
 pub mod indexignore;
 pub mod walk;

@@ -11,7 +11,7 @@ use crate::model::catalog::{
 };
 use crate::model::kube::names;
 use crate::model::olm::range::Range;
-use crate::store::catalog::files::{Catalog, Purpose};
+use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
