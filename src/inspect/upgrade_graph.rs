@@ -1,86 +1,122 @@
-//! The upgrade graph, one row for each channel.
+//! Draws a catalog's upgrade graphs, one row for each channel.
 
 use std::collections::{HashMap, HashSet};
-
 use std::path::Path;
 
-use crate::finding::{Outcome, Report, list, say};
-use crate::model::catalog::{Packages, heads};
-use crate::store::catalog::folder::{Catalog, Purpose};
-use crate::text::mermaid::{Flowchart, Style};
+use crate::finding::{Code, Finding, Outcome, Report, list};
+use crate::model::catalog::{Channel, Entry, Graph, Package, Packages};
+use crate::model::view::Text;
+use crate::store::catalog::folder::{Catalog, Purpose, no_packages};
+use crate::text::mermaid::{Flowchart, NodeId, Style};
 use crate::text::source::Pos;
 
-pub fn graph(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
+/// Draws `only` that package, or else all.
+pub fn draw(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
     let catalog = Catalog::read(folder, Purpose::Read, report)?;
-    let mut packages = catalog.packages();
-    match only {
-        _ if packages.is_empty() => {
-            return Err(say::catalog_empty(Pos::NONE, folder.display()).into());
-        }
-        Some(name) if !packages.contains_key(name) => {
-            return Err(say::no_such_package(Pos::NONE, name, list(packages.keys())).into());
-        }
-        _ => packages.retain(|name, _| only.is_none_or(|only| only == *name)),
+    let packages = catalog.packages();
+    if packages.is_empty() {
+        return Err(no_packages(folder).into());
     }
-    Ok(mermaid(&packages))
+
+    let mut chart = Flowchart::new("LR");
+    if let Some(name) = only {
+        let Some(package) = packages.get(name) else {
+            return Err(no_such_package(name, &packages).into());
+        };
+        draw_package(&mut chart, package);
+    } else {
+        for package in packages.values() {
+            draw_package(&mut chart, package);
+        }
+    }
+    Ok(chart.finish())
 }
 
-fn mermaid(packages: &Packages) -> String {
-    let mut chart = Flowchart::new("LR");
-    for (name, package) in packages {
-        let bundles: HashSet<_> = package
-            .bundles
-            .iter()
-            .map(|bundle| bundle["name"].str())
-            .collect();
-        for channel in &package.channels {
-            let (title, mut nodes) = (channel["name"].str(), HashMap::new());
-            for entry in channel["entries"].items() {
-                // A range is written, not drawn: its edges would hide all others.
-                let range = entry["skipRange"]
-                    .as_str()
-                    .map(|range| format!("from {range}"));
-                let lines: Vec<_> = [title.to_owned()].into_iter().chain(range).collect();
-                let exists = bundles.contains(entry["name"].str());
-                nodes.insert(
-                    entry["name"].str(),
-                    chart.node(
-                        if exists { Style::Plain } else { Style::Broken },
-                        entry["name"].str(),
-                        &lines,
-                    ),
-                );
+fn no_such_package(name: &str, packages: &Packages) -> Finding {
+    Code::InvalidSetting
+        .at(Pos::NONE, format!("the catalog has no package `{name}`"))
+        .help(format!("name one of {}", list(packages.keys())))
+}
+
+fn draw_package(chart: &mut Flowchart, package: &Package) {
+    let releases = package.release_names();
+    for &channel in &package.channels {
+        let mut row = Row {
+            chart,
+            channel,
+            nodes: HashMap::new(),
+        };
+        row.draw_entries(&releases);
+        row.draw_edges();
+        row.draw_end(package);
+    }
+}
+
+/// One channel's part of the chart.
+struct Row<'a, 'c> {
+    chart: &'c mut Flowchart,
+    channel: Channel<'a>,
+    /// By the entry's name.
+    nodes: HashMap<Text<'a>, NodeId>,
+}
+
+impl<'a> Row<'a, '_> {
+    fn draw_entries(&mut self, releases: &HashSet<Text<'a>>) {
+        for entry in self.channel.entries() {
+            let mut lines = vec![self.channel.name().to_string()];
+            // A range is written, not drawn: its edges would hide all others.
+            if let Some(range) = entry.skip_range().get() {
+                lines.push(format!("from {range}"));
             }
-            for entry in channel["entries"].items() {
-                let skipped = entry["skips"].strs().map(|from| (from, "skipped by"));
-                for (from, label) in entry["replaces"]
-                    .as_str()
-                    .map(|from| (from, "replaced by"))
-                    .into_iter()
-                    .chain(skipped)
-                {
-                    let from = nodes.get(from).copied().unwrap_or_else(|| {
-                        chart.node(Style::Aside, from, &[format!("not in {title}")])
-                    });
-                    chart.edge(from, nodes[entry["name"].str()], &[label.to_owned()]);
-                }
-            }
-            let is_default = package
-                .declarations
-                .iter()
-                .any(|it| it["defaultChannel"] == channel["name"]);
-            let end = chart.node(
-                Style::Aside,
-                &format!(
-                    "{}channel {title}",
-                    if is_default { "default " } else { "" }
-                ),
-                &[(*name).to_owned()],
-            );
-            heads(channel)
-                .iter()
-                .for_each(|head| chart.edge(nodes[head["name"].str()], end, &["head".to_owned()]));
+
+            let name = entry.name();
+            let style = if releases.contains(&name) {
+                Style::Plain
+            } else {
+                Style::Broken
+            };
+            let node = self.chart.node(style, name.or_empty(), &lines);
+            self.nodes.insert(name, node);
         }
     }
-    chart.finish()
+
+    fn draw_edges(&mut self) {
+        for entry in self.channel.entries() {
+            if entry.replaces().get().is_some() {
+                self.draw_edge(entry.replaces(), "replaced by", entry);
+            }
+            for skipped in entry.skips() {
+                self.draw_edge(skipped, "skipped by", entry);
+            }
+        }
+    }
+
+    fn draw_edge(&mut self, older: Text<'a>, label: &str, newer: Entry<'a>) {
+        let from = match self.nodes.get(&older) {
+            Some(&node) => node,
+            None => {
+                let remark = format!("not in {}", self.channel.name());
+                self.chart.node(Style::Aside, older.or_empty(), &[remark])
+            }
+        };
+        let to = self.nodes[&newer.name()];
+        self.chart.edge(from, to, &[label.to_owned()]);
+    }
+
+    /// The channel itself, to which its heads lead.
+    fn draw_end(&mut self, package: &Package) {
+        let name = self.channel.name();
+        let title = if package.is_default(self.channel) {
+            format!("default channel {name}")
+        } else {
+            format!("channel {name}")
+        };
+        let lines = [package.name.to_owned()];
+        let end = self.chart.node(Style::Aside, &title, &lines);
+
+        for head in Graph::of(self.channel).heads() {
+            let from = self.nodes[&head.name()];
+            self.chart.edge(from, end, &["head".to_owned()]);
+        }
+    }
 }

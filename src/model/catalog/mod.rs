@@ -1,73 +1,27 @@
-//! File-based catalogs: the packages, channels and bundles from which OLM picks an upgrade.
+//! File-based catalogs: the packages, channels and releases from which OLM picks an upgrade.
+//!
+//! A catalog is a stream of blobs, each with a schema. A package has one declaration, a release
+//! for each of its bundles, and channels, whose entries say which release upgrades from which.
 
-pub mod render;
-#[cfg(test)]
-pub use render as entry;
+mod blob;
+mod channel;
+mod deprecation;
+pub mod edit;
+pub mod editable;
+mod graph;
 pub mod merge;
+mod package;
+mod release;
+pub mod render;
 
-use indexmap::IndexMap;
+pub use blob::{Blob, BlobId, OPM_INDENT, Schema};
+pub use channel::{Channel, Edge, Entry};
+pub use deprecation::Deprecations;
+pub use graph::Graph;
+pub use package::{Declaration, Package, Packages, group_by_package};
+pub use release::Release;
 
-use crate::text::yaml::Node;
-
-pub const PACKAGE: &str = "olm.package";
-pub const CHANNEL: &str = "olm.channel";
-pub const BUNDLE: &str = "olm.bundle";
-
-/// All that a catalog says about one package.
-#[derive(Debug, Default)]
-pub struct Package<'a> {
-    /// Exactly one, in a valid catalog.
-    pub declarations: Vec<&'a Node>,
-    pub channels: Vec<&'a Node>,
-    pub bundles: Vec<&'a Node>,
-    pub deprecations: Vec<&'a Node>,
-}
-
-pub type Packages<'a> = IndexMap<&'a str, Package<'a>>;
-
-/// Entries of other schemas belong to whoever wrote them.
-pub fn packages<'a>(blobs: impl Iterator<Item = &'a Node>) -> Packages<'a> {
-    let mut packages = Packages::new();
-    for blob in blobs {
-        let name = blob[if blob["schema"].str() == PACKAGE {
-            "name"
-        } else {
-            "package"
-        }]
-        .str();
-        match blob["schema"].str() {
-            PACKAGE => packages.entry(name).or_default().declarations.push(blob),
-            CHANNEL => packages.entry(name).or_default().channels.push(blob),
-            BUNDLE => packages.entry(name).or_default().bundles.push(blob),
-            "olm.deprecations" => packages.entry(name).or_default().deprecations.push(blob),
-            _ => {}
-        }
-    }
-    packages
-}
-
-/// The values of a bundle's `olm.package` properties.
-pub fn identities(bundle: &Node) -> impl Iterator<Item = &Node> {
-    bundle["properties"]
-        .items()
-        .iter()
-        .filter(|property| property["type"].str() == PACKAGE)
-        .map(|property| &property["value"])
-}
-
-pub fn version(bundle: &Node) -> Option<semver::Version> {
-    identities(bundle).next()?["version"].str().parse().ok()
-}
-
-/// The entries that no other replaces or skips. As in opm, `skipRange` does not count.
-pub fn heads(channel: &Node) -> Vec<&Node> {
-    let entries = channel["entries"].items();
-    let superseded: std::collections::HashSet<_> = entries
-        .iter()
-        .flat_map(|it| it["skips"].strs().chain(it["replaces"].as_str()))
-        .collect();
-    entries
-        .iter()
-        .filter(|entry| !superseded.contains(entry["name"].str()))
-        .collect()
+#[cfg(test)]
+pub mod entry {
+    pub use super::render::render_release as entry;
 }

@@ -1,192 +1,210 @@
-//! A bundle's `olm.bundle` entry, as `opm render` makes it.
+//! Makes a release of a bundle, as `opm render` does.
 
 use std::collections::HashSet;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde::{Serialize, Serializer};
 
-use super::{BUNDLE, PACKAGE};
-use crate::finding::{Finding, say};
-use crate::model::kube::{Kind, crd, pod};
-use crate::model::olm::bundle::Bundle;
+use super::{Release, Schema};
+use crate::finding::Finding;
+use crate::model::kube::crd::{Api, Crd};
+use crate::model::kube::{is_image, not_an_image};
+use crate::model::olm::bundle::{Bundle, no_metadata};
+use crate::model::olm::csv::Csv;
 use crate::model::olm::layout::MANIFESTS;
+use crate::model::olm::property::{Property, PropertyType};
+use crate::model::olm::strategy::RelatedImage;
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, map};
 
-pub const CSV_METADATA: &str = "olm.csv.metadata";
-pub const OBJECT: &str = "olm.bundle.object";
+/// The fields of a CSV's spec that its listing has under the same key.
+const LISTED_KEYS: [&str; 9] = [
+    "description",
+    "displayName",
+    "installModes",
+    "keywords",
+    "links",
+    "maintainers",
+    "maturity",
+    "minKubeVersion",
+    "nativeAPIs",
+];
 
-pub fn entry(bundle: &Bundle, image: &str) -> Result<Node, Finding> {
-    if !crate::model::kube::is_image(image) {
-        return Err(say::image_unnamed(Pos::NONE, image));
+/// `image` is where clusters pull the bundle from.
+pub fn render_release(bundle: &Bundle, image: &str) -> Result<Node, Finding> {
+    if !is_image(image) {
+        return Err(not_an_image(image));
     }
     if bundle.metadata.package().is_empty() {
-        return Err(say::no_metadata(bundle.metadata.annotations.pos));
+        return Err(no_metadata(bundle.metadata.annotations.pos));
     }
     Ok(map! {
-        "schema": BUNDLE,
-        "name": bundle.csv.name(),
+        "schema": Schema::Bundle.name(),
+        "name": bundle.csv().name(),
         "package": bundle.metadata.package(),
         "image": image,
         "properties": properties(bundle),
-        "relatedImages": related_images(bundle, image),
+        "relatedImages": related_images(bundle.csv(), image),
     })
 }
 
-/// With the keys that say what an entry is at its top, and opm's indentation.
-pub fn to_json(blob: &Node) -> String {
-    to_json_with(blob, "    ")
-}
-
-pub fn to_json_with(blob: &Node, indent: &str) -> String {
-    let mut entries: Vec<_> = blob.entries().collect();
-    entries.sort_by_key(|(key, _)| {
-        ["schema", "name", "package", "image"]
-            .iter()
-            .position(|first| first == key)
-            .unwrap_or(usize::MAX)
-    });
-    yaml::indented(&InOrder(entries), indent) + "\n"
-}
-
-struct InOrder<'a>(Vec<(&'a str, &'a Node)>);
-
-impl Serialize for InOrder<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
+/// Gives a release opm's older form, which holds each manifest whole in place of the CSV's listing.
+pub fn embed_objects(release: &mut Node, bundle: &Bundle) {
+    let mut properties = Vec::new();
+    for property in Release::of(release).properties() {
+        if !property.has_type(PropertyType::CsvMetadata) {
+            properties.push(Node::from(property));
+        }
     }
+    for data in encoded_manifests(bundle) {
+        properties.push(PropertyType::Object.with_value(map! { "data": data }));
+    }
+    release.set("properties", properties);
 }
 
-/// Gives an entry opm's older form, which holds each manifest whole in place of the CSV's listing.
-pub fn embed_objects(entry: &mut Node, bundle: &Bundle) {
-    let manifests = bundle
-        .files
-        .iter()
-        .filter(|(path, _)| path.starts_with(MANIFESTS));
+fn encoded_manifests(bundle: &Bundle) -> Vec<String> {
     let mut encoded = Vec::new();
-    for (_, content) in manifests {
-        let text = String::from_utf8_lossy(content);
-        let pieces = yaml::split(&text)
-            .into_iter()
-            .filter_map(|range| yaml::parse(&text[range], Pos::NONE).ok());
+    for (path, content) in &bundle.files {
         // opm takes only the first document of a file.
-        let first = pieces.flat_map(|parsed| parsed.documents).next();
-        encoded.extend(
-            first.map(|object| BASE64_STANDARD.encode(yaml::with_go_escapes(object.to_json()))),
-        );
+        if path.starts_with(MANIFESTS)
+            && let Some(object) = first_document(&String::from_utf8_lossy(content))
+        {
+            let json = yaml::with_go_escapes(object.to_json());
+            encoded.push(BASE64_STANDARD.encode(json));
+        }
     }
     encoded.sort();
-    let mut properties = entry["properties"].items().to_vec();
-    properties.retain(|it| it["type"].str() != CSV_METADATA);
-    properties.extend(
-        encoded
-            .into_iter()
-            .map(|data| property(OBJECT, map! { "data": data })),
-    );
-    entry.set("properties", properties);
+    encoded
 }
 
-fn property(kind: &str, value: Node) -> Node {
-    map! { "type": kind, "value": value }
-}
-
-fn gvk(group: &str, entry: &Node) -> Node {
-    map! { "group": group, "kind": entry["kind"].str(), "version": entry["version"].str() }
+fn first_document(text: &str) -> Option<Node> {
+    yaml::split(text).into_iter().find_map(|range| {
+        let parsed = yaml::parse(&text[range], Pos::NONE).ok()?;
+        parsed.documents.into_iter().next()
+    })
 }
 
 fn properties(bundle: &Bundle) -> Vec<Node> {
-    let csv = &bundle.csv;
-    let mut all: Vec<_> = bundle
-        .properties()
-        .iter()
-        .map(|it| property(it["type"].str(), it["value"].clone()))
-        .collect();
-    if all.iter().all(|it| it["type"].str() != PACKAGE) {
-        let identity = map! { "packageName": bundle.metadata.package(), "version": csv.given_version().unwrap_or_default(), "release": csv.at("spec.release") };
-        all.push(property(PACKAGE, identity));
+    let mut all = Vec::new();
+    for declared in &bundle.properties() {
+        all.push(copy_of(Property::of(declared)));
     }
-    for object in bundle.of(Kind::Crd) {
-        let versions = crd::versions(object)
-            .into_iter()
-            .map(|it| map! { "kind": crd::kind(object), "version": it.name });
-        all.extend(versions.map(|api| property("olm.gvk", gvk(crd::group(object), &api))));
+
+    let is_identity = |node| Property::of(node).has_type(PropertyType::Package);
+    if !all.iter().any(is_identity) {
+        all.push(identity(bundle));
     }
-    for (kind, path) in [("olm.gvk", "owned"), ("olm.gvk.required", "required")] {
-        all.extend(
-            csv.at("spec.apiservicedefinitions")[path]
-                .items()
-                .iter()
-                .map(|it| property(kind, gvk(it["group"].str(), it))),
-        );
+
+    for api in provided_apis(bundle) {
+        all.push(api_property(PropertyType::Api, api));
     }
-    all.extend(
-        csv.required()
-            .iter()
-            .map(|it| property("olm.gvk.required", gvk(crd::group_in(it["name"].str()), it))),
-    );
+    for api in required_apis(bundle.csv()) {
+        all.push(api_property(PropertyType::RequiredApi, api));
+    }
     for dependency in &bundle.metadata.dependencies {
-        let value = &dependency["value"];
-        all.push(match dependency["type"].str() {
-            "olm.gvk" => property("olm.gvk.required", gvk(value["group"].str(), value)),
-            PACKAGE => property(
-                "olm.package.required",
-                map! { "packageName": &value["packageName"], "versionRange": &value["version"] },
-            ),
-            other => property(other, value.clone()),
-        });
+        all.push(requirement(Property::of(dependency)));
     }
-    all.sort_by_cached_key(|it| (it["type"].str().to_owned(), it["value"].to_json()));
+
+    all.sort_by_cached_key(|node| {
+        let property = Property::of(node);
+        let value = property.value().node().to_json();
+        (property.type_name().to_string(), value)
+    });
     all.dedup();
-    all.push(property(CSV_METADATA, listing(bundle)));
+    all.push(PropertyType::CsvMetadata.with_value(listing(bundle.csv())));
     all
 }
 
-fn listing(bundle: &Bundle) -> Node {
-    let (metadata, spec) = (&bundle.csv["metadata"], &bundle.csv["spec"]);
+/// Without any other keys that it has.
+fn copy_of(property: Property) -> Node {
+    map! { "type": property.type_name().or_empty(), "value": property.value() }
+}
+
+fn identity(bundle: &Bundle) -> Node {
+    let csv = bundle.csv();
+    // opm writes an empty version where the canonical form only filled one in.
+    let written = csv.version_text();
+    let is_filled_in = written == "0.0.0" && csv.version().is_none();
+    let version = if is_filled_in { "" } else { written.or_empty() };
+
+    PropertyType::Package.with_value(map! {
+        "packageName": bundle.metadata.package(),
+        "version": version,
+        "release": csv.release(),
+    })
+}
+
+fn provided_apis(bundle: &Bundle) -> Vec<Api<'_>> {
+    let mut apis = Vec::new();
+    for crd in bundle.all::<Crd>() {
+        for version in crd.versions() {
+            apis.push(crd.api(version));
+        }
+    }
+    for service in bundle.csv().api_services() {
+        apis.push(service.api());
+    }
+    apis
+}
+
+fn required_apis(csv: Csv<'_>) -> impl Iterator<Item = Api<'_>> {
+    let services = csv.required_api_services().iter().map(|it| it.api());
+    let crds = csv.required_crds().iter().map(|it| it.api());
+    services.chain(crds)
+}
+
+fn api_property(property_type: PropertyType, api: Api) -> Node {
+    property_type.with_value(map! { "group": api.group, "kind": api.kind, "version": api.version })
+}
+
+/// The property that stands for a dependency.
+fn requirement(dependency: Property) -> Node {
+    match dependency.known_type() {
+        Some(PropertyType::Api) => api_property(PropertyType::RequiredApi, dependency.api()),
+        Some(PropertyType::Package) => PropertyType::RequiredPackage.with_value(map! {
+            "packageName": dependency.package(),
+            "versionRange": dependency.version(),
+        }),
+        _ => copy_of(dependency),
+    }
+}
+
+fn listing(csv: Csv) -> Node {
+    let spec = csv.spec().node();
     let mut listing = map! {
         "apiServiceDefinitions": &spec["apiservicedefinitions"],
         "crdDescriptions": &spec["customresourcedefinitions"],
-        "provider": &spec["provider"],
+        "provider": csv.provider(),
     };
-    ["annotations", "labels"]
-        .iter()
-        .for_each(|key| listing.set_or_remove(key, &metadata[key]));
-    for key in [
-        "description",
-        "displayName",
-        "installModes",
-        "keywords",
-        "links",
-        "maintainers",
-        "maturity",
-        "minKubeVersion",
-        "nativeAPIs",
-    ] {
+    listing.set_or_remove("annotations", csv.meta().annotations());
+    listing.set_or_remove("labels", csv.meta().labels());
+    for key in LISTED_KEYS {
         listing.set_or_remove(key, &spec[key]);
     }
     listing
 }
 
-fn related_images(bundle: &Bundle, own: &str) -> Vec<Node> {
-    let mut all = bundle.csv.related_images().to_vec();
-    let running = bundle
-        .csv
-        .deployments()
-        .iter()
-        .flat_map(pod::all_containers)
-        .map(|container| container["image"].str());
-    let mut listed: HashSet<_> = bundle
-        .csv
-        .related_images()
-        .iter()
-        .map(|it| it["image"].str())
-        .collect();
-    for image in running.chain([own]) {
+fn related_images(csv: Csv, bundle_image: &str) -> Vec<Node> {
+    let mut all = Vec::new();
+    let mut listed = HashSet::new();
+    for related in csv.related_images() {
+        all.push(Node::from(related));
+        listed.insert(related.image().or_empty());
+    }
+
+    let mut needed = Vec::new();
+    for deployment in csv.deployments() {
+        for container in deployment.pod().all_containers() {
+            needed.push(container.image().or_empty());
+        }
+    }
+    needed.push(bundle_image);
+    for image in needed {
         if listed.insert(image) {
             all.push(map! { "name": "", "image": image });
         }
     }
-    all.sort_by(|a, b| a["image"].str().cmp(b["image"].str()));
+
+    all.sort_by_cached_key(|node| RelatedImage::of(node).image().to_string());
     all
 }

@@ -1,251 +1,269 @@
-//! `catalog add`
+//! `catalog add`: puts a bundle's release into a catalog, with its package and channels.
 
 use std::path::Path;
 
+use semver::Version;
+
+use crate::check::catalog::check_package;
 use crate::disk;
-use crate::finding::{Code, Finding, Outcome, Report, say};
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::catalog::editable::check_editable;
 use crate::model::catalog::merge::merge;
-use crate::model::catalog::render::{CSV_METADATA, OBJECT, embed_objects, entry};
-use crate::model::catalog::{BUNDLE, CHANNEL, PACKAGE, heads, identities, version};
-use crate::model::kube::names;
+use crate::model::catalog::render::{embed_objects, render_release};
+use crate::model::catalog::{Channel, Edge, Entry, Graph, Release, edit};
+use crate::model::kube::names::Form;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::property::Property;
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
-use crate::text::yaml::{Node, map};
-
-/// The keys that an edit reads or sets, at the top of an entry and in its lists.
-const EDITED_KEYS: [&str; 12] = [
-    "defaultChannel",
-    "entries",
-    "image",
-    "name",
-    "package",
-    "properties",
-    "relatedImages",
-    "replaces",
-    "skipRange",
-    "skips",
-    "type",
-    "value",
-];
+use crate::text::yaml::Node;
 
 /// Returns how many files changed. A catalog that OLM could not use is not written.
 pub fn add(folder: &Path, bundle: &Bundle, image: &str, report: &mut Report) -> Outcome<usize> {
-    let package = bundle.metadata.package();
-    if !names::is_dns_label(package) {
-        return Err(say::name_invalid(Pos::NONE, "package", package, say::DNS_LABEL).into());
+    let mut addition = Addition::new(bundle, image)?;
+    if disk::is_file(folder) {
+        let problem = "a catalog is a folder, and this is a file";
+        return Err(disk::cannot_write(folder, problem).into());
     }
-    check_has_version(bundle)?;
-    if folder.is_file() {
-        return Err(say::cannot_write(
-            Pos::NONE,
-            folder.display(),
-            "a catalog is a folder, and this is a file",
-        )
-        .into());
-    }
+
     let _turn = disk::take_turn(folder);
-    let mut catalog = if folder.exists() {
+    let mut catalog = if disk::exists(folder) {
         Catalog::read(folder, Purpose::Edit, report)?
     } else {
         Catalog::empty(folder)
     };
-    let is_other =
-        |it: &&Node| it["schema"].str() == BUNDLE && it["name"].str() != bundle.csv.name();
-    if let Some(other) = catalog
-        .blobs()
-        .filter(is_other)
-        .find(|it| it["image"].str() == image)
-    {
-        return Err(say::image_taken(other.pos_of("image"), image, other["name"].str()).into());
+    addition.apply(&mut catalog)?;
+
+    if let Some(package) = catalog.packages().get(addition.package) {
+        report.extend(check_package(package));
     }
-    check_editable(&catalog, package)?;
-    let mut changes = Vec::new();
-    let release = release(&catalog, bundle, image, &mut changes)?;
-    catalog.put(declaration(&catalog, bundle, &mut changes))?;
-    for channel in bundle.metadata.channels() {
-        catalog.put(with_entry(&catalog, bundle, channel, &mut changes))?;
-    }
-    catalog.put(release)?;
-    let mut packages = catalog.packages();
-    packages.retain(|name, _| *name == package);
-    report.extend(crate::check::catalog::check(&packages));
     // A change is told only if it is made.
     report.stop_on_errors()?;
-    report.extend(changes);
+    report.extend(addition.changes);
     catalog.write(report)
 }
 
-fn check_has_version(bundle: &Bundle) -> Result<(), Finding> {
-    if bundle.csv.given_version().is_some() {
-        return Ok(());
-    }
-    let cause = "the CSV has no `spec.version`, and a catalog needs each release's version";
-    Err(Code::MissingField
-        .at(bundle.csv.pos_of("spec"), cause)
-        .help("generate the bundle with `--version`"))
+/// A release on its way into a catalog.
+struct Addition<'a> {
+    bundle: &'a Bundle,
+    image: &'a str,
+    package: &'a str,
+    name: &'a str,
+    version: Version,
+    /// What the user is told that we chose, kept or replaced.
+    changes: Vec<Finding>,
 }
 
-/// opm matches keys in any case, and refuses two that differ only in that. It also refuses a list that is none.
-fn check_editable(catalog: &Catalog, package: &str) -> Result<(), Finding> {
-    let names_package = |blob: &&Node| {
-        blob.entries()
-            .any(|(_, value)| value.as_str() == Some(package))
-    };
-    let is_known = |blob: &&Node| [PACKAGE, CHANNEL, BUNDLE].contains(&blob["schema"].str());
-    for blob in catalog.blobs().filter(is_known).filter(names_package) {
-        let lists = ["entries", "properties", "relatedImages"];
-        if let Some(key) = lists
-            .into_iter()
-            .find(|key| !blob[key].is_null() && !blob[key].is_seq())
-        {
-            return Err(say::wrong_type(
-                blob[key].pos,
-                key,
-                "a list",
-                blob[key].type_name(),
-            ));
+impl<'a> Addition<'a> {
+    fn new(bundle: &'a Bundle, image: &'a str) -> Result<Addition<'a>, Finding> {
+        let package = bundle.metadata.package();
+        if !Form::DnsLabel.allows(package) {
+            return Err(Form::DnsLabel.refusal(Pos::NONE, "package", package));
         }
-        let items = lists.into_iter().flat_map(|key| blob[key].items());
-        for (key, value) in items.chain([blob]).flat_map(Node::entries) {
-            if let Some(usual) = EDITED_KEYS
-                .iter()
-                .find(|usual| usual.eq_ignore_ascii_case(key) && **usual != key)
-            {
-                let cause = format!(
-                    "opm reads `{key}` as `{usual}`, and an edit could give the entry both"
-                );
-                return Err(Code::Uneditable
-                    .at(value.pos, cause)
-                    .help(format!("write `{usual}`")));
+        let csv = bundle.csv();
+        let version = csv.version().ok_or_else(|| no_version(csv))?;
+        Ok(Addition {
+            bundle,
+            image,
+            package,
+            name: csv.name(),
+            version,
+            changes: Vec::new(),
+        })
+    }
+
+    fn apply(&mut self, catalog: &mut Catalog) -> Result<(), Finding> {
+        self.check_image_is_free(catalog)?;
+        check_editable(catalog.blobs(), self.package)?;
+
+        let release = self.updated_release(catalog)?;
+        catalog.put(self.updated_declaration(catalog))?;
+        for channel in self.bundle.metadata.channels() {
+            catalog.put(self.updated_channel(catalog, channel))?;
+        }
+        catalog.put(release)
+    }
+
+    fn check_image_is_free(&self, catalog: &Catalog) -> Result<(), Finding> {
+        for other in catalog.releases() {
+            if other.image() == self.image && other.name() != self.name {
+                return Err(image_taken(other));
+            }
+        }
+        Ok(())
+    }
+
+    /// The bundle's release, laid over the one that the catalog has for it.
+    fn updated_release(&mut self, catalog: &Catalog) -> Result<Node, Finding> {
+        let mut new = render_release(self.bundle, self.image)?;
+        let Some(old) = catalog.release(self.package, self.name) else {
+            return Ok(new);
+        };
+        check_same_version(old, Release::of(&new))?;
+
+        if old.embeds_objects() {
+            embed_objects(&mut new, self.bundle);
+        }
+        let merged = merge(old, Release::of(&new));
+        if merged != *old.node() {
+            self.changes.push(release_replaced(old));
+        }
+        Ok(merged)
+    }
+
+    /// The newest bundle decides the default channel.
+    fn updated_declaration(&mut self, catalog: &Catalog) -> Node {
+        let Some(old) = catalog.declaration(self.package) else {
+            return self.first_declaration();
+        };
+        let current = old.default_channel().node().to_text();
+        if let Some(wanted) = self.bundle.metadata.default_channel()
+            && wanted != current
+            && self.is_newest(catalog)
+        {
+            let cause = format!(
+                "the default channel of `{}` changes from `{current}` to `{wanted}`, \
+                 as the bundle asks",
+                self.package
+            );
+            let change = Code::Changed.at(old.default_channel(), cause);
+            self.changes.push(change);
+            return edit::with_default_channel(old, wanted);
+        }
+        old.into()
+    }
+
+    fn first_declaration(&self) -> Node {
+        let metadata = &self.bundle.metadata;
+        let default_channel = metadata.default_channel().or(metadata.channels().next());
+        let icons = self.bundle.csv().icons();
+        let icon = icons.iter().find(|icon| !icon.data().is_empty());
+        edit::new_declaration(self.package, default_channel, icon)
+    }
+
+    fn is_newest(&self, catalog: &Catalog) -> bool {
+        let others = catalog.releases().filter(|it| it.package() == self.package);
+        let mut versions = others.filter_map(Release::version);
+        versions.all(|other| other < self.version)
+    }
+
+    fn updated_channel(&mut self, catalog: &Catalog, name: &str) -> Node {
+        let empty = edit::new_channel(self.package, name);
+        let stored = catalog.channel(self.package, name);
+        let channel = stored.unwrap_or(Channel::of(&empty));
+
+        let old_entry = channel.entry(self.name);
+        let mut entry = match old_entry {
+            Some(old) => old.into(),
+            None => edit::new_entry(self.name),
+        };
+        self.copy_edges(&mut entry);
+        if old_entry.is_none() {
+            self.infer_replaces(&mut entry, channel, catalog);
+        }
+        edit::with_entry(channel, entry)
+    }
+
+    /// An edge that the catalog has already may have been corrected there, so it stays.
+    fn copy_edges(&mut self, entry: &mut Node) {
+        for edge in Edge::ALL {
+            let wanted = edge.in_csv(self.bundle.csv());
+            if wanted.is_empty() {
+                continue;
+            }
+            let current = edge.in_entry(Entry::of(entry));
+            if current.is_empty() {
+                edit::set_edge(entry, edge, wanted);
+            } else if current != wanted {
+                self.changes.push(edge_kept(Entry::of(entry), edge, wanted));
             }
         }
     }
-    Ok(())
-}
 
-/// The bundle's entry, laid over the one that the catalog has for it.
-fn release(
-    catalog: &Catalog,
-    bundle: &Bundle,
-    image: &str,
-    changes: &mut Vec<Finding>,
-) -> Result<Node, Finding> {
-    let name = bundle.csv.name();
-    let mut new = entry(bundle, image)?;
-    let Some(old) = catalog.find(BUNDLE, bundle.metadata.package(), name) else {
-        return Ok(new);
-    };
-    if let (Some(before), Some(after)) = (identities(old).next(), identities(&new).next())
-        && (before["version"] != after["version"]
-            || before["release"].str() != after["release"].str())
-    {
-        let [before, after] = [before, after]
-            .map(|it| format!("{} {}", it["version"].to_text(), it["release"].str()));
-        let cause = format!(
-            "`{name}` is version {} in the catalog, and {} in the bundle",
-            before.trim(),
-            after.trim()
-        );
-        let fix = "give each release a name of its own, as `generate bundle --version` does: clusters upgrade by name";
-        return Err(Code::CatalogInvalid.at(old.pos_of("name"), cause).help(fix));
-    }
-    let has = |kind: &str| {
-        old["properties"]
-            .items()
-            .iter()
-            .any(|it| it["type"].str() == kind)
-    };
-    if has(OBJECT) && !has(CSV_METADATA) {
-        embed_objects(&mut new, bundle);
-    }
-    let merged = merge(old, &new);
-    if merged != *old {
-        changes.push(say::entry_replaced(old.pos_of("name"), name));
-    }
-    Ok(merged)
-}
+    /// A release that names no predecessor would be a second head.
+    fn infer_replaces(&mut self, entry: &mut Node, channel: Channel, catalog: &Catalog) {
+        let Some(head) = Graph::of(channel).head() else {
+            return;
+        };
+        let head_name = head.name().or_empty();
+        let stated = Entry::of(entry);
+        if !stated.replaces().is_empty() || stated.skips().contains(head_name) {
+            return;
+        }
 
-/// The newest bundle decides the default channel.
-fn declaration(catalog: &Catalog, bundle: &Bundle, changes: &mut Vec<Finding>) -> Node {
-    let package = bundle.metadata.package();
-    let wanted = bundle.metadata.default_channel();
-    let Some(mut blob) = catalog.find(PACKAGE, package, package).cloned() else {
-        let icon = bundle
-            .csv
-            .at("spec.icon")
-            .items()
-            .iter()
-            .find(|icon| !icon["base64data"].is_empty());
-        return map! { "schema": PACKAGE, "name": package, "defaultChannel": wanted.or(bundle.metadata.channels().next()), "icon": icon };
-    };
-    let others = catalog
-        .blobs()
-        .filter(|it| it["schema"].str() == BUNDLE && it["package"].str() == package);
-    let is_newest = others
-        .filter_map(version)
-        .all(|other| other < bundle.csv.version());
-    let current = blob["defaultChannel"].to_text();
-    if let Some(channel) = wanted.filter(|channel| is_newest && *channel != current) {
-        let cause = format!(
-            "the default channel of `{package}` changes from `{current}` to `{channel}`, as the bundle asks"
-        );
-        changes.push(Code::Changed.at(blob.pos_of("defaultChannel"), cause));
-        blob.set("defaultChannel", channel);
-    }
-    blob
-}
-
-fn with_entry(catalog: &Catalog, bundle: &Bundle, name: &str, changes: &mut Vec<Finding>) -> Node {
-    let (package, csv) = (bundle.metadata.package(), &bundle.csv);
-    let mut channel = catalog
-        .find(CHANNEL, package, name)
-        .cloned()
-        .unwrap_or(map! { "schema": CHANNEL, "package": package, "name": name });
-    let mut entries = channel["entries"].items().to_vec();
-    let index = entries
-        .iter()
-        .position(|entry| entry["name"].str() == csv.name());
-    let mut entry = index.map_or(map! { "name": csv.name() }, |index| entries[index].clone());
-
-    // An edge that the catalog has already may have been corrected there.
-    for (key, value) in csv
-        .edges()
-        .into_iter()
-        .filter(|(_, value)| !value.is_empty())
-    {
-        if entry[key].is_empty() {
-            entry.set(key, value);
-        } else if entry[key] != *value {
-            changes.push(say::edge_kept(
-                entry[key].pos,
-                key,
-                csv.name(),
-                value.to_json(),
-            ));
+        let head_release = catalog.release(self.package, head_name);
+        let head_version = head_release.and_then(Release::version);
+        if head_version.is_some_and(|version| version < self.version) {
+            edit::set_edge(entry, Edge::Replaces, head_name);
+            let cause = format!(
+                "`{}` names no release to replace, so it replaces `{head_name}`, \
+                 the head of channel `{}`",
+                self.name,
+                channel.name()
+            );
+            self.changes.push(Code::Changed.at(Pos::NONE, cause));
         }
     }
-    // A release that names no predecessor would be a second head.
-    if let ([head], None) = (&heads(&channel)[..], index)
-        && entry["replaces"].is_empty()
-        && !entry["skips"].has(head["name"].str())
-        && catalog
-            .find(BUNDLE, package, head["name"].str())
-            .and_then(version)
-            .is_some_and(|older| older < csv.version())
-    {
-        entry.set("replaces", head["name"].str());
-        changes.push(say::edge_inferred(
-            Pos::NONE,
-            csv.name(),
-            head["name"].str(),
-            name,
-        ));
+}
+
+fn check_same_version(old: Release, new: Release) -> Result<(), Finding> {
+    let (Some(before), Some(after)) = (old.identity(), new.identity()) else {
+        return Ok(());
+    };
+    if before.version().node() == after.version().node() && before.release() == after.release() {
+        return Ok(());
     }
-    match index {
-        Some(index) => entries[index] = entry,
-        None => entries.push(entry),
-    }
-    channel.set("entries", entries);
-    channel
+
+    let cause = format!(
+        "`{}` is version {} in the catalog, and {} in the bundle",
+        old.name(),
+        version_and_release(before),
+        version_and_release(after)
+    );
+    let fix = "give each release a name of its own, as `generate bundle --version` does: \
+               clusters upgrade by name";
+    Err(Code::CatalogInvalid.at(old.name(), cause).help(fix))
+}
+
+fn version_and_release(identity: Property) -> String {
+    let version = identity.version().node().to_text();
+    let both = format!("{version} {}", identity.release());
+    both.trim().to_owned()
+}
+
+fn no_version(csv: Csv) -> Finding {
+    let cause = "the CSV has no `spec.version`, and a catalog needs each release's version";
+    Code::MissingField
+        .at(csv.spec(), cause)
+        .help("generate the bundle with `--version`")
+}
+
+fn image_taken(owner: Release) -> Finding {
+    let image = owner.image();
+    let cause = format!("image `{image}` is already that of `{}`", owner.name());
+    Code::CatalogInvalid
+        .at(image, cause)
+        .help("give each release an image of its own, best by digest")
+}
+
+fn release_replaced(old: Release) -> Finding {
+    let name = old.name();
+    let cause = format!(
+        "the catalog's entry for `{name}` is replaced; \
+         clusters that run that version will not reinstall it"
+    );
+    Code::Changed.at(name, cause)
+}
+
+fn edge_kept(entry: Entry, edge: Edge, wanted: &Node) -> Finding {
+    let cause = format!(
+        "the catalog keeps its own `{}` for `{}`, where the bundle says {}",
+        edge.key(),
+        entry.name(),
+        wanted.to_json()
+    );
+    Code::SettingUnused
+        .at(edge.in_entry(entry), cause)
+        .help("edit it here if the bundle is right")
 }

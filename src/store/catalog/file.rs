@@ -1,12 +1,13 @@
-//! One file of a catalog. An edit changes the values that differ, and leaves all other text as it is.
+//! One file of a catalog. An edit changes the values that differ, and leaves all other text alone.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::de::IgnoredAny;
-
+use super::format::Format;
 use crate::disk::Original;
-use crate::finding::{Code, Finding, say};
+use crate::finding::common::comments_lost;
+use crate::finding::{Code, Finding};
+use crate::model::catalog::Blob;
 use crate::model::kube::syntax_finding;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node, edit};
@@ -21,13 +22,6 @@ pub struct File {
     stored: usize,
     /// What the changed ones were, by index.
     replaced: BTreeMap<usize, Node>,
-}
-
-/// How new entries are written.
-enum Format<'a> {
-    Yaml,
-    Json { indent: &'a str },
-    JsonLines,
 }
 
 impl File {
@@ -52,8 +46,12 @@ impl File {
         })
     }
 
-    pub fn blobs(&self) -> &[Node] {
-        &self.blobs
+    pub fn blobs(&self) -> impl Iterator<Item = Blob<'_>> {
+        self.blobs.iter().map(Blob::of)
+    }
+
+    pub fn blob(&self, index: usize) -> &Node {
+        &self.blobs[index]
     }
 
     pub fn replace(&mut self, index: usize, blob: Node) {
@@ -74,9 +72,8 @@ impl File {
     }
 
     pub fn original_bytes(&self) -> Option<&[u8]> {
-        self.original
-            .as_ref()
-            .map(|original| original.bytes.as_slice())
+        let original = self.original.as_ref()?;
+        Some(&original.bytes)
     }
 
     /// The file's new bytes, which are read back to be sure of them.
@@ -85,85 +82,66 @@ impl File {
         sources: &Sources,
         findings: &mut Vec<Finding>,
     ) -> Result<Vec<u8>, Finding> {
-        let start = self
-            .original
-            .as_ref()
-            .map_or(Pos::NONE, |original| original.start);
+        let start = self.start();
         let prefix = match &self.original {
             Some(original) => original.prefix(sources).ok_or_else(|| not_utf8(original))?,
             None => &[],
         };
         let old_text = sources.text_from(start);
-        let is_right =
-            |text: &String| parse(text, Pos::NONE).is_ok_and(|blobs| blobs == self.blobs);
-        let text = self
-            .new_text(old_text, start)
-            .filter(is_right)
-            .ok_or_else(|| self.cannot_edit(start, old_text))?;
+        let text = match self.new_text(old_text) {
+            Some(text) if self.reads_back_from(&text) => text,
+            _ => return Err(self.cannot_edit(old_text)),
+        };
+
         if !self.replaced.is_empty() {
-            let lost = edit::lost_comments(old_text, &text);
-            findings.extend(
-                lost.into_iter()
-                    .map(|offset| say::comments_lost(start + offset)),
-            );
+            for offset in edit::lost_comments(old_text, &text) {
+                findings.push(comments_lost(start + offset));
+            }
         }
         Ok([prefix, text.as_bytes()].concat())
     }
 
-    fn new_text(&self, old_text: &str, start: Pos) -> Option<String> {
-        let document = edit::Editor::new(old_text);
-        let mut replacements = Vec::new();
-        for (index, old) in &self.replaced {
-            replacements.push(document.edit(
-                old.pos.offset_from(start)?,
-                old,
-                &self.blobs[*index],
-            )?);
+    fn start(&self) -> Pos {
+        match &self.original {
+            Some(original) => original.start,
+            None => Pos::NONE,
         }
-        let mut text = edit::apply(old_text, replacements)?;
-        let format = self.format(old_text);
+    }
+
+    fn reads_back_from(&self, text: &str) -> bool {
+        parse(text, Pos::NONE).is_ok_and(|blobs| blobs == self.blobs)
+    }
+
+    fn new_text(&self, old_text: &str) -> Option<String> {
+        let mut text = self.with_replacements(old_text)?;
+        let format = if self.stored == 0 {
+            Format::for_first_blob(&self.path, old_text)
+        } else {
+            Format::detect(old_text)
+        };
         let newline = edit::line_ending(old_text);
         for blob in &self.blobs[self.stored..] {
             if !text.is_empty() && !text.ends_with('\n') {
                 text += newline;
             }
-            let written = match format {
-                Format::Yaml => format!("---\n{}", yaml::write(blob)),
-                Format::Json { indent } => {
-                    crate::model::catalog::render::to_json_with(blob, indent)
-                }
-                Format::JsonLines => blob.to_json() + "\n",
-            };
-            text += &written.replace('\n', newline);
+            text += &format.write(Blob::of(blob)).replace('\n', newline);
         }
         Some(text)
     }
 
-    /// A file that starts with a brace may still be YAML.
-    fn format<'a>(&self, text: &'a str) -> Format<'a> {
-        let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-        if self.stored == 0 {
-            let is_named_json = self
-                .path
-                .extension()
-                .is_some_and(|extension| extension == "json");
-            return if is_named_json && text.trim().is_empty() {
-                Format::Json { indent: "    " }
-            } else {
-                Format::Yaml
-            };
-        } else if !values.all(|value| value.is_ok()) {
-            return Format::Yaml;
+    fn with_replacements(&self, old_text: &str) -> Option<String> {
+        let editor = edit::Editor::new(old_text);
+        let mut replacements = Vec::new();
+        for (&index, old) in &self.replaced {
+            let offset = old.pos.offset_from(self.start())?;
+            replacements.push(editor.edit(offset, old, &self.blobs[index])?);
         }
-        let second_line = text.trim_start().lines().nth(1).unwrap_or_default();
-        match &second_line[..second_line.len() - second_line.trim_start().len()] {
-            "" => Format::JsonLines,
-            indent => Format::Json { indent },
-        }
+        edit::apply(old_text, replacements)
     }
 
-    fn cannot_edit(&self, start: Pos, text: &str) -> Finding {
-        let pos = self.replaced.values().next().map_or(start, |old| old.pos);
+    fn cannot_edit(&self, text: &str) -> Finding {
+        let first_replaced = self.replaced.values().next();
+        let pos = first_replaced.map_or(self.start(), |old| old.pos);
         let cause = format!(
             "`{}` cannot be edited without changing something else in it",
             self.path.display()
@@ -175,11 +153,9 @@ impl File {
 fn parse(text: &str, start: Pos) -> Result<Vec<Node>, Finding> {
     let mut blobs = Vec::new();
     for range in yaml::split(text) {
-        blobs.extend(
-            yaml::parse(&text[range.clone()], start + range.start)
-                .map_err(syntax_finding)?
-                .documents,
-        );
+        let pos = start + range.start;
+        let parsed = yaml::parse(&text[range], pos).map_err(syntax_finding)?;
+        blobs.extend(parsed.documents);
     }
     Ok(blobs)
 }

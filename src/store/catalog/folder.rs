@@ -1,14 +1,16 @@
-//! A catalog's files, and the entries in them.
+//! A catalog's folder: its files, and the blobs in them.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::file::File;
 use super::indexignore::IndexIgnore;
-use super::walk::list_files;
+use super::walk::{Listing, list_files};
 use crate::disk::{self, Changes};
-use crate::finding::{Code, Finding, Outcome, Report, say};
-use crate::model::catalog::{Packages, packages};
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::catalog::{
+    Blob, BlobId, Channel, Declaration, Packages, Release, Schema, group_by_package,
+};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
@@ -19,15 +21,15 @@ const NEW_FILE_NAMES: [&str; 4] = ["catalog.yaml", "catalog.json", "index.yaml",
 pub struct Catalog {
     folder: PathBuf,
     files: Vec<File>,
-    /// Each entry's file, and its index there. Of several with one identity, the first.
-    places: HashMap<Identity, (usize, usize)>,
+    /// Of several blobs with one ID, the first.
+    places: HashMap<BlobId, Place>,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Identity {
-    schema: String,
-    package: String,
-    name: String,
+/// A blob's file, and its index there.
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    file: usize,
+    index: usize,
 }
 
 /// Why a catalog is read, which decides what becomes of files that are no part of it.
@@ -52,89 +54,103 @@ impl Catalog {
     pub fn read(folder: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Catalog> {
         let mut listing = list_files(folder)?;
         if purpose == Purpose::Edit && !listing.littered.is_empty() {
-            listing
-                .littered
-                .iter()
-                .for_each(|folder| disk::sweep(folder));
+            for littered in &listing.littered {
+                disk::sweep(littered);
+            }
             listing = list_files(folder)?;
         }
-        if let Some(first) = listing.strays.first() {
-            let finding = listing.finding(folder, report.sources.mention(first.to_string_lossy()));
-            report.add(if purpose == Purpose::Validate {
-                finding
-            } else {
-                finding.tolerated()
-            });
-        }
+        report_strays(&listing, folder, purpose, report);
+
         let mut catalog = Catalog::empty(folder);
         for path in &listing.files {
-            let file = File::read(path, &mut report.sources)?;
-            for (index, blob) in file.blobs().iter().enumerate() {
-                catalog
-                    .places
-                    .entry(Identity::of(blob))
-                    .or_insert((catalog.files.len(), index));
-            }
-            catalog.files.push(file);
+            catalog.add_file(File::read(path, &mut report.sources)?);
         }
-        report.extend(
-            catalog
-                .blobs()
-                .filter(|blob| blob["schema"].str().is_empty())
-                .map(|blob| say::no_schema(blob.pos)),
-        );
-        report.stop_on_errors().map(|()| catalog)
+        for blob in catalog.blobs() {
+            if blob.schema_name().non_empty().is_none() {
+                report.add(no_schema(blob));
+            }
+        }
+        report.stop_on_errors()?;
+        Ok(catalog)
     }
 
-    pub fn blobs(&self) -> impl Iterator<Item = &Node> {
+    /// Returns its index.
+    fn add_file(&mut self, added: File) -> usize {
+        let file = self.files.len();
+        for (index, blob) in added.blobs().enumerate() {
+            let place = Place { file, index };
+            self.places.entry(blob.id()).or_insert(place);
+        }
+        self.files.push(added);
+        file
+    }
+
+    pub fn blobs(&self) -> impl Iterator<Item = Blob<'_>> {
         self.files.iter().flat_map(File::blobs)
     }
 
     pub fn packages(&self) -> Packages<'_> {
-        packages(self.blobs())
+        group_by_package(self.blobs())
     }
 
-    pub fn find(&self, schema: &str, package: &str, name: &str) -> Option<&Node> {
-        let &(file, index) = self.places.get(&Identity::new(schema, package, name))?;
-        Some(&self.files[file].blobs()[index])
+    /// Those of all packages.
+    pub fn releases(&self) -> impl Iterator<Item = Release<'_>> {
+        self.blobs().filter_map(Blob::as_release)
     }
 
-    /// Replaces the entry of the same identity. A new one goes into the file that declares its package.
+    pub fn declaration(&self, package: &str) -> Option<Declaration<'_>> {
+        let id = BlobId::of_declaration(package);
+        self.find(&id).map(Declaration::of)
+    }
+
+    pub fn channel(&self, package: &str, name: &str) -> Option<Channel<'_>> {
+        let id = BlobId::new(Schema::Channel, package, name);
+        self.find(&id).map(Channel::of)
+    }
+
+    pub fn release(&self, package: &str, name: &str) -> Option<Release<'_>> {
+        let id = BlobId::new(Schema::Bundle, package, name);
+        self.find(&id).map(Release::of)
+    }
+
+    fn find(&self, id: &BlobId) -> Option<&Node> {
+        let place = self.places.get(id)?;
+        Some(self.files[place.file].blob(place.index))
+    }
+
+    /// Replaces the blob with the same ID. A new one goes into the file that declares its package.
     pub fn put(&mut self, blob: Node) -> Result<(), Finding> {
-        let identity = Identity::of(&blob);
-        if let Some(&(file, index)) = self.places.get(&identity) {
-            self.files[file].replace(index, blob);
+        let id = Blob::of(&blob).id();
+        if let Some(place) = self.places.get(&id) {
+            self.files[place.file].replace(place.index, blob);
             return Ok(());
         }
-        let package = &identity.package;
-        let file = match self.places.get(&Identity::new(
-            crate::model::catalog::PACKAGE,
-            package,
-            package,
-        )) {
-            Some(&(file, _)) => file,
-            None => self.file_for(package)?,
+
+        let file = match self.places.get(&BlobId::of_declaration(id.package())) {
+            Some(declaration) => declaration.file,
+            None => self.file_for_new_package(id.package())?,
         };
         let index = self.files[file].push(blob);
-        self.places.insert(identity, (file, index));
+        self.places.insert(id, Place { file, index });
         Ok(())
     }
 
     /// A file that opm will read, and that is new or that we have read.
-    fn file_for(&mut self, package: &str) -> Result<usize, Finding> {
+    fn file_for_new_package(&mut self, package: &str) -> Result<usize, Finding> {
+        let folder = self.folder.join(package);
         let mut ignored = IndexIgnore::new(&self.folder);
-        for path in NEW_FILE_NAMES.map(|name| self.folder.join(package).join(name)) {
+        for name in NEW_FILE_NAMES {
+            let path = folder.join(name);
             if let Some(known) = self.files.iter().position(|file| file.path == path) {
                 return Ok(known);
-            } else if !ignored.ignores(&path) && path.symlink_metadata().is_err() {
-                self.files.push(File::new(path));
-                return Ok(self.files.len() - 1);
+            }
+            let is_taken = disk::exists(&path) || disk::is_link(&path);
+            if !is_taken && !ignored.ignores(&path) {
+                return Ok(self.add_file(File::new(path)));
             }
         }
-        let cause = format!(
-            "opm would not read a new file in `{}`",
-            self.folder.join(package).display()
-        );
+
+        let cause = format!("opm would not read a new file in `{}`", folder.display());
         Err(Code::Uneditable
             .at(Pos::NONE, cause)
             .help("change `.indexignore` so that it leaves `catalog.yaml` there"))
@@ -145,10 +161,12 @@ impl Catalog {
         let mut findings = Vec::new();
         let mut edited = Vec::new();
         for file in self.files.iter().filter(|file| file.is_changed()) {
-            edited.push((file, file.edited(&report.sources, &mut findings)?));
+            let content = file.edited(&report.sources, &mut findings)?;
+            edited.push((file, content));
         }
         report.extend(findings);
         report.stop_on_errors()?;
+
         let mut changes = Changes::default();
         for (file, content) in &edited {
             changes.edit(file.path.clone(), file.original_bytes(), content);
@@ -157,22 +175,28 @@ impl Catalog {
     }
 }
 
-impl Identity {
-    fn new(schema: &str, package: &str, name: &str) -> Identity {
-        Identity {
-            schema: schema.to_owned(),
-            package: package.to_owned(),
-            name: name.to_owned(),
-        }
+fn report_strays(listing: &Listing, folder: &Path, purpose: Purpose, report: &mut Report) {
+    let Some(first) = listing.strays.first() else {
+        return;
+    };
+    let pos = report.sources.mention(first.to_string_lossy());
+    let finding = listing.strays_finding(folder, pos);
+    match purpose {
+        Purpose::Validate => report.add(finding),
+        Purpose::Read | Purpose::Edit => report.add(finding.tolerated()),
     }
+}
 
-    fn of(blob: &Node) -> Identity {
-        let schema = blob["schema"].str();
-        let package = &blob[if schema == crate::model::catalog::PACKAGE {
-            "name"
-        } else {
-            "package"
-        }];
-        Identity::new(schema, package.str(), blob["name"].str())
-    }
+fn no_schema(blob: Blob) -> Finding {
+    Code::CatalogInvalid
+        .at(blob, "this is no entry of a catalog: it has no `schema`")
+        .help("remove it, or name its file in `.indexignore`")
+}
+
+/// For the commands that have nothing to do in an empty catalog.
+pub fn no_packages(folder: &Path) -> Finding {
+    let cause = format!("`{}` holds no package", folder.display());
+    Code::CatalogInvalid
+        .at(Pos::NONE, cause)
+        .help("check the path, or add a bundle with `bundlesmith catalog add`")
 }

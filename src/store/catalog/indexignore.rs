@@ -1,7 +1,8 @@
 //! `.indexignore`, as opm reads it.
 //!
-//! The patterns are git's, but opm enters every folder and asks only about files. The last pattern that matches a file
-//! or a folder above it decides, so `!*.yaml` brings back a file in an ignored folder.
+//! The patterns are git's, but opm enters every folder and asks only about files. The last pattern
+//! that matches a file or a folder above it decides, so `!*.yaml` brings back a file in an ignored
+//! folder.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -56,17 +57,15 @@ fn read_patterns(folder: &Path) -> Vec<Gitignore> {
     let content = disk::read_bytes(&folder.join(FILE_NAME), INPUT_LIMIT).unwrap_or_default();
     String::from_utf8_lossy(&content)
         .lines()
-        .filter_map(pattern)
+        .filter_map(parse_pattern)
         .collect()
 }
 
 /// A line that is no pattern matches nothing.
-fn pattern(line: &str) -> Option<Gitignore> {
+fn parse_pattern(line: &str) -> Option<Gitignore> {
     // Braces are ordinary characters to opm.
     let line = line.trim().replace('{', "\\{").replace('}', "\\}");
-    GitignoreBuilder::new("")
-        .add_line(None, &line)
-        .ok()?
-        .build()
-        .ok()
+    let mut builder = GitignoreBuilder::new("");
+    builder.add_line(None, &line).ok()?;
+    builder.build().ok()
 }

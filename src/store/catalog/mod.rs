@@ -1,6 +1,7 @@
 //! Catalogs in folders.
 
-pub mod file;
+mod file;
 pub mod folder;
-pub mod indexignore;
-pub mod walk;
+mod format;
+mod indexignore;
+mod walk;

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::indexignore::{self, IndexIgnore};
 use crate::disk;
 use crate::finding::{Code, Finding, list};
+use crate::model::catalog::{Blob, Schema};
 use crate::text::source::Pos;
 use crate::text::yaml;
 
@@ -14,7 +15,8 @@ use crate::text::yaml;
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
-    /// Hidden files, backups and links to folders, on which opm fails. A hidden folder stands for all that is in it.
+    /// Hidden files, backups and links to folders, on which opm fails. A hidden folder stands for
+    /// all that is in it.
     pub strays: IndexSet<PathBuf>,
     /// The folders in which a run of ours has, or left, a temporary file.
     pub littered: IndexSet<PathBuf>,
@@ -35,20 +37,21 @@ pub fn list_files(catalog: &Path) -> Result<Listing, Finding> {
 
 impl Listing {
     /// One finding for all strays.
-    pub fn finding(&self, catalog: &Path, pos: Pos) -> Finding {
-        let names = list(
-            self.strays
-                .iter()
-                .map(|path| path.strip_prefix(catalog).unwrap_or(path).display()),
-        );
+    pub fn strays_finding(&self, catalog: &Path, pos: Pos) -> Finding {
+        let mut names = Vec::new();
+        for path in &self.strays {
+            names.push(path.strip_prefix(catalog).unwrap_or(path).display());
+        }
         let cause = format!(
-            "opm fails on {names}: it reads everything in a catalog's folder as entries, hidden files too"
+            "opm fails on {}: it reads everything in a catalog's folder as entries, \
+             hidden files too",
+            list(names)
         );
-        let ignore_file = catalog.join(indexignore::FILE_NAME);
-        Code::CatalogStray.at(pos, cause).help(format!(
+        let fix = format!(
             "name each on a line of `{}`, or remove it",
-            ignore_file.display()
-        ))
+            catalog.join(indexignore::FILE_NAME).display()
+        );
+        Code::CatalogStray.at(pos, cause).help(fix)
     }
 }
 
@@ -62,10 +65,12 @@ impl Walk<'_> {
     fn is_wanted(&mut self, path: &Path) -> bool {
         let name = disk::name_of(path);
         let hidden = self.outermost_hidden(path);
-        if path.is_dir() && !path.is_symlink() {
+        let is_folder = disk::is_folder(path);
+        if is_folder && !disk::is_link(path) {
             // A repository holds thousands of files and no catalog, so one stray in it says all.
             return !self.is_in_known_repository(hidden);
         }
+
         if disk::is_temporary(&name) {
             self.listing.littered.insert(path.with_file_name(""));
         }
@@ -75,21 +80,25 @@ impl Walk<'_> {
         {
             return false;
         }
-        let is_copy =
-            disk::original_of(&name).is_some_and(|original| path.with_file_name(original).exists());
-        let is_doubtful = hidden.is_some() || disk::is_leftover(&name);
-        let is_stray =
-            is_copy || disk::is_temporary(&name) || (is_doubtful && !holds_entries(path));
-        let is_empty = path
-            .metadata()
-            .is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0);
+
+        let is_stray = self.is_stray(path);
         // We follow a link to a folder, so that a package in it is not declared a second time.
-        if (is_stray && !is_empty) || path.is_dir() {
-            self.listing
-                .strays
-                .insert(hidden.unwrap_or(path).to_owned());
+        if is_folder || (is_stray && !disk::is_empty_file(path)) {
+            let shown = hidden.unwrap_or(path);
+            self.listing.strays.insert(shown.to_owned());
         }
         !is_stray
+    }
+
+    fn is_stray(&self, path: &Path) -> bool {
+        let name = disk::name_of(path);
+        let original = disk::original_of(&name);
+        let is_copy = original.is_some_and(|it| disk::exists(path.with_file_name(it)));
+        if is_copy || disk::is_temporary(&name) {
+            return true;
+        }
+        let is_doubtful = self.outermost_hidden(path).is_some() || disk::is_leftover(&name);
+        is_doubtful && !holds_blobs(path)
     }
 
     fn outermost_hidden<'p>(&self, path: &'p Path) -> Option<&'p Path> {
@@ -100,13 +109,15 @@ impl Walk<'_> {
     }
 
     fn is_in_known_repository(&self, hidden: Option<&Path>) -> bool {
-        hidden
-            .is_some_and(|folder| folder.ends_with(".git") && self.listing.strays.contains(folder))
+        let Some(folder) = hidden else {
+            return false;
+        };
+        folder.ends_with(".git") && self.listing.strays.contains(folder)
     }
 }
 
 /// A broken catalog file counts too: passing over it would hide its packages.
-fn holds_entries(path: &Path) -> bool {
+fn holds_blobs(path: &Path) -> bool {
     let Some(text) = disk::text(path) else {
         return false;
     };
@@ -114,19 +125,12 @@ fn holds_entries(path: &Path) -> bool {
     for range in yaml::split(&text) {
         match yaml::parse(&text[range], Pos::NONE) {
             Ok(parsed) => documents.extend(parsed.documents),
-            Err(_) => {
-                let schemas = [
-                    crate::model::catalog::PACKAGE,
-                    crate::model::catalog::CHANNEL,
-                    crate::model::catalog::BUNDLE,
-                ];
-                return disk::has_yaml_name(path)
-                    && schemas.iter().any(|schema| text.contains(schema));
-            }
+            Err(_) => return disk::has_yaml_name(path) && mentions_a_schema(&text),
         }
     }
-    documents
-        .iter()
-        .flat_map(|document| document.entries())
-        .any(|(key, _)| key.eq_ignore_ascii_case("schema"))
+    documents.iter().map(Blob::of).any(Blob::has_schema_key)
+}
+
+fn mentions_a_schema(text: &str) -> bool {
+    Schema::REQUIRED.iter().any(|it| text.contains(it.name()))
 }

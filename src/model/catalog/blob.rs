@@ -1,0 +1,139 @@
+//! Blobs: the documents of a catalog, whatever their schema.
+
+use serde::{Serialize, Serializer};
+
+use super::Release;
+use crate::model::view::{Text, views};
+use crate::text::yaml::{self, Node};
+
+/// How opm indents JSON.
+pub const OPM_INDENT: &str = "    ";
+
+/// The keys that say what a blob is.
+const LEADING_KEYS: [&str; 4] = ["schema", "name", "package", "image"];
+
+/// The schemas that OLM knows. Blobs of any other belong to whoever wrote them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Schema {
+    Package,
+    Channel,
+    Bundle,
+    Deprecations,
+}
+
+impl Schema {
+    const ALL: [Schema; 4] = [
+        Schema::Package,
+        Schema::Channel,
+        Schema::Bundle,
+        Schema::Deprecations,
+    ];
+
+    /// Those without which there is no package.
+    pub const REQUIRED: [Schema; 3] = [Schema::Package, Schema::Channel, Schema::Bundle];
+
+    pub fn named(name: &str) -> Option<Schema> {
+        Schema::ALL.into_iter().find(|it| it.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Schema::Package => "olm.package",
+            Schema::Channel => "olm.channel",
+            Schema::Bundle => "olm.bundle",
+            Schema::Deprecations => "olm.deprecations",
+        }
+    }
+}
+
+views! {
+    Blob {
+        schema_name: Text = "schema";
+        name: Text = "name";
+        package_field: Text = "package";
+    }
+}
+
+/// What tells the blobs of a valid catalog apart.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct BlobId {
+    schema: Option<Schema>,
+    package: String,
+    name: String,
+}
+
+impl BlobId {
+    pub fn new(schema: Schema, package: &str, name: &str) -> BlobId {
+        BlobId {
+            schema: Some(schema),
+            package: package.to_owned(),
+            name: name.to_owned(),
+        }
+    }
+
+    pub fn of_declaration(package: &str) -> BlobId {
+        BlobId::new(Schema::Package, package, package)
+    }
+
+    pub fn package(&self) -> &str {
+        &self.package
+    }
+}
+
+impl<'a> Blob<'a> {
+    pub fn schema(self) -> Option<Schema> {
+        Schema::named(self.schema_name().get()?)
+    }
+
+    /// Whether opm would find a schema in it, which it does in any case.
+    pub fn has_schema_key(self) -> bool {
+        let mut fields = self.node().entries();
+        fields.any(|(key, _)| key.eq_ignore_ascii_case("schema"))
+    }
+
+    /// The name of the package that it declares or belongs to.
+    pub fn package(self) -> Text<'a> {
+        match self.schema() {
+            Some(Schema::Package) => self.name(),
+            _ => self.package_field(),
+        }
+    }
+
+    pub fn id(self) -> BlobId {
+        BlobId {
+            schema: self.schema(),
+            package: self.package().or_empty().to_owned(),
+            name: self.name().or_empty().to_owned(),
+        }
+    }
+
+    pub fn as_release(self) -> Option<Release<'a>> {
+        match self.schema() {
+            Some(Schema::Bundle) => Some(Release::of(self.node())),
+            _ => None,
+        }
+    }
+
+    /// With the keys that say what it is at its top.
+    pub fn to_json(self, indent: &str) -> String {
+        let mut fields: Vec<_> = self.node().entries().collect();
+        fields.sort_by_key(|(key, _)| {
+            let rank = LEADING_KEYS.iter().position(|leading| leading == key);
+            rank.unwrap_or(usize::MAX)
+        });
+        yaml::indented(&InOrder(fields), indent) + "\n"
+    }
+
+    /// As one document of a stream.
+    pub fn to_yaml(self) -> String {
+        format!("---\n{}", yaml::write(self.node()))
+    }
+}
+
+struct InOrder<'a>(Vec<(&'a str, &'a Node)>);
+
+impl Serialize for InOrder<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}

@@ -1,0 +1,61 @@
+//! Channels: the releases that a subscriber is offered, and what each upgrades from.
+
+use crate::model::olm::csv::Csv;
+use crate::model::view::{List, Text, views};
+use crate::text::yaml::Node;
+
+views! {
+    /// An `olm.channel` blob.
+    Channel {
+        name: Text = "name";
+        package: Text = "package";
+        entries: List<Entry> = "entries";
+    }
+
+    /// A release's place in one channel.
+    Entry {
+        name: Text = "name";
+        replaces: Text = "replaces";
+        skips: List<Text> = "skips";
+        skip_range: Text = "skipRange";
+    }
+}
+
+impl<'a> Channel<'a> {
+    pub fn entry(self, name: &str) -> Option<Entry<'a>> {
+        self.entries().iter().find(|entry| entry.name() == name)
+    }
+}
+
+/// The ways to say which releases one upgrades from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edge {
+    Replaces,
+    Skips,
+    SkipRange,
+}
+
+impl Edge {
+    pub const ALL: [Edge; 3] = [Edge::Replaces, Edge::Skips, Edge::SkipRange];
+
+    /// Its key in a channel's entry.
+    pub fn key(self) -> &'static str {
+        match self {
+            Edge::Replaces => "replaces",
+            Edge::Skips => "skips",
+            Edge::SkipRange => "skipRange",
+        }
+    }
+
+    pub fn in_entry(self, entry: Entry<'_>) -> &Node {
+        &entry.node()[self.key()]
+    }
+
+    pub fn in_csv(self, csv: Csv<'_>) -> &Node {
+        match self {
+            Edge::Replaces => csv.replaces().node(),
+            Edge::Skips => csv.skips().node(),
+            Edge::SkipRange => csv.skip_range().node(),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A channel's upgrade graph, as opm sees it. `skipRange` plays no part there.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+
+use super::{Channel, Entry};
+use crate::model::view::{List, Text};
+
+#[derive(Debug)]
+pub struct Graph<'a> {
+    entries: List<'a, Entry<'a>>,
+    by_name: HashMap<Text<'a>, Entry<'a>>,
+    replaced: HashSet<Text<'a>>,
+    skipped: HashSet<Text<'a>>,
+}
+
+/// The entries to which `replaces` leads from a head.
+#[derive(Debug)]
+pub struct Chain<'a> {
+    /// The head comes first.
+    names: IndexSet<Text<'a>>,
+    /// The index of the entry to which the last one leads back, if it does.
+    cycle_start: Option<usize>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn of(channel: Channel<'a>) -> Graph<'a> {
+        let mut graph = Graph {
+            entries: channel.entries(),
+            by_name: HashMap::new(),
+            replaced: HashSet::new(),
+            skipped: HashSet::new(),
+        };
+        for entry in channel.entries() {
+            graph.by_name.insert(entry.name(), entry);
+            graph.skipped.extend(entry.skips());
+            if entry.replaces().get().is_some() {
+                graph.replaced.insert(entry.replaces());
+            }
+        }
+        graph
+    }
+
+    pub fn contains(&self, name: Text<'a>) -> bool {
+        self.by_name.contains_key(&name)
+    }
+
+    /// The entries that no other replaces or skips. A valid channel has exactly one.
+    pub fn heads(&self) -> Vec<Entry<'a>> {
+        let is_head = |entry: &Entry<'a>| {
+            let name = entry.name();
+            !self.replaced.contains(&name) && !self.skipped.contains(&name)
+        };
+        self.entries.iter().filter(is_head).collect()
+    }
+
+    /// `None` also where there are several.
+    pub fn head(&self) -> Option<Entry<'a>> {
+        match self.heads()[..] {
+            [head] => Some(head),
+            _ => None,
+        }
+    }
+
+    /// It ends before a release that is skipped, or is not in the channel.
+    pub fn replaces_chain(&self, head: Entry<'a>) -> Chain<'a> {
+        let mut chain = Chain {
+            names: IndexSet::from([head.name()]),
+            cycle_start: None,
+        };
+        let mut next = head.replaces();
+        while let Some(entry) = self.by_name.get(&next)
+            && !self.skipped.contains(&next)
+        {
+            let (index, is_new) = chain.names.insert_full(next);
+            if !is_new {
+                chain.cycle_start = Some(index);
+                break;
+            }
+            next = entry.replaces();
+        }
+        chain
+    }
+
+    /// The names of the entries that are neither on the chain nor skipped.
+    pub fn stranded(&self, chain: &Chain<'a>) -> Vec<Text<'a>> {
+        let names = self.entries.iter().map(Entry::name);
+        names
+            .filter(|name| !chain.names.contains(name) && !self.skipped.contains(name))
+            .collect()
+    }
+}
+
+impl<'a> Chain<'a> {
+    /// The names in the cycle that it ends in.
+    pub fn cycle(&self) -> Option<Vec<Text<'a>>> {
+        let start = self.cycle_start?;
+        Some(self.names[start..].iter().copied().collect())
+    }
+}

@@ -1,0 +1,75 @@
+//! Packages: all that a catalog says about one operator.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::{Blob, Channel, Deprecations, Entry, Release, Schema};
+use crate::model::view::{Text, views};
+
+views! {
+    /// An `olm.package` blob.
+    Declaration {
+        name: Text = "name";
+        default_channel: Text = "defaultChannel";
+    }
+}
+
+/// The blobs of one package, in the catalog's order. They need not be valid.
+#[derive(Debug, Default)]
+pub struct Package<'a> {
+    pub name: &'a str,
+    /// Exactly one, in a valid catalog.
+    pub declarations: Vec<Declaration<'a>>,
+    pub channels: Vec<Channel<'a>>,
+    pub releases: Vec<Release<'a>>,
+    pub deprecations: Vec<Deprecations<'a>>,
+}
+
+pub type Packages<'a> = IndexMap<&'a str, Package<'a>>;
+
+/// Blobs of unknown schemas are left out.
+pub fn group_by_package<'a>(blobs: impl Iterator<Item = Blob<'a>>) -> Packages<'a> {
+    let mut packages = Packages::new();
+    for blob in blobs {
+        let Some(schema) = blob.schema() else {
+            continue;
+        };
+        let name = blob.package().or_empty();
+        let package = packages.entry(name).or_insert_with(|| Package {
+            name,
+            ..Package::default()
+        });
+
+        let node = blob.node();
+        match schema {
+            Schema::Package => package.declarations.push(Declaration::of(node)),
+            Schema::Channel => package.channels.push(Channel::of(node)),
+            Schema::Bundle => package.releases.push(Release::of(node)),
+            Schema::Deprecations => package.deprecations.push(Deprecations::of(node)),
+        }
+    }
+    packages
+}
+
+impl<'a> Package<'a> {
+    /// The entries of all its channels.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
+        self.channels.iter().flat_map(|channel| channel.entries())
+    }
+
+    pub fn channel_names(&self) -> HashSet<Text<'a>> {
+        self.channels.iter().map(|it| it.name()).collect()
+    }
+
+    pub fn release_names(&self) -> HashSet<Text<'a>> {
+        self.releases.iter().map(|it| it.name()).collect()
+    }
+
+    pub fn is_default(&self, channel: Channel) -> bool {
+        // As nodes, since a name like `4.9` may have been written as a number.
+        let name = channel.name().node();
+        let mut declarations = self.declarations.iter();
+        declarations.any(|it| it.default_channel().node() == name)
+    }
+}

@@ -1,0 +1,43 @@
+//! Releases: what a catalog says about each bundle.
+
+use semver::Version;
+
+use crate::model::olm::property::{Property, PropertyType};
+use crate::model::olm::strategy::RelatedImage;
+use crate::model::view::{List, Text, views};
+
+views! {
+    /// An `olm.bundle` blob.
+    Release {
+        name: Text = "name";
+        package: Text = "package";
+        image: Text = "image";
+        properties: List<Property> = "properties";
+        related_images: List<RelatedImage> = "relatedImages";
+    }
+}
+
+impl<'a> Release<'a> {
+    pub fn properties_of(self, wanted: PropertyType) -> impl Iterator<Item = Property<'a>> {
+        let all = self.properties().iter();
+        all.filter(move |property| property.has_type(wanted))
+    }
+
+    pub fn has_property(self, wanted: PropertyType) -> bool {
+        self.properties_of(wanted).next().is_some()
+    }
+
+    /// The property that gives its package and version. A valid release has exactly one.
+    pub fn identity(self) -> Option<Property<'a>> {
+        self.properties_of(PropertyType::Package).next()
+    }
+
+    pub fn version(self) -> Option<Version> {
+        self.identity()?.version().get()?.parse().ok()
+    }
+
+    /// Whether it has opm's older form, with each manifest whole in place of the CSV's listing.
+    pub fn embeds_objects(self) -> bool {
+        self.has_property(PropertyType::Object) && !self.has_property(PropertyType::CsvMetadata)
+    }
+}
