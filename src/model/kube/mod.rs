@@ -2,10 +2,12 @@
 
 pub mod admission;
 mod canonical;
+pub mod certificate;
 mod collection;
 pub mod container;
 pub mod crd;
 pub mod deployment;
+pub mod edit;
 pub mod fields;
 mod image_name;
 mod kind;
