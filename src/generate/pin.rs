@@ -1,30 +1,28 @@
 //! `--use-image-digests`
 
 use crate::finding::{Finding, Outcome, Report};
-use crate::model::olm::images;
-use crate::model::olm::old_csv::Csv;
+use crate::model::olm::draft::Draft;
+use crate::model::olm::images::Digests;
 use crate::oci::registry::{self, Transport};
 
-pub fn pin(csv: &mut Csv, transport: Transport, report: &mut Report) -> Outcome<()> {
+pub fn pin(csv: &mut Draft, transport: Transport, report: &mut Report) -> Outcome<()> {
     report.stop_on_errors()?;
-    let mut tagged = images::images(csv);
+    let mut tagged = csv.view().images();
     tagged.retain(|image, _| !image.contains('@'));
-    let names: Vec<_> = tagged.keys().map(String::as_str).collect();
-    let mut digests = images::Digests::new();
-    for ((image, pos), result) in tagged.iter().zip(if names.is_empty() {
-        Vec::new()
-    } else {
-        registry::digests(&names, transport)
-    }) {
-        match result {
-            Ok(digest) => drop(digests.insert(image.clone(), digest)),
-            Err(finding) => report.add(Finding {
-                pos: *pos,
-                ..finding
-            }),
+    let mut digests = Digests::new();
+    if !tagged.is_empty() {
+        let names: Vec<_> = tagged.keys().map(String::as_str).collect();
+        let answers = registry::digests(&names, transport);
+        for ((image, pos), answer) in tagged.into_iter().zip(answers) {
+            match answer {
+                Ok(digest) => {
+                    digests.insert(image, digest);
+                }
+                Err(finding) => report.add(Finding { pos, ..finding }),
+            }
         }
     }
     report.stop_on_errors()?;
-    images::pin(csv, &digests);
+    csv.pin(&digests);
     Ok(())
 }

@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::old_csv::Csv;
-use crate::model::kube::{ImageName, pod};
+use super::csv::Csv;
+use super::draft::{Draft, Part};
+use super::entries;
+use crate::model::kube::ImageName;
+use crate::model::view::Text;
 use crate::text::source::Pos;
-use crate::text::yaml::{Node, Value, map};
+use crate::text::yaml::{Node, Value};
 
 pub const VARIABLE_PREFIX: &str = "RELATED_IMAGE_";
 
@@ -15,138 +18,140 @@ pub const VARIABLE_PREFIX: &str = "RELATED_IMAGE_";
 pub type Digests = HashMap<String, String>;
 
 /// An image, under the name that operator-sdk gives it in `relatedImages`.
-struct Named<'a> {
+struct Mention<'a> {
     name: String,
-    image: &'a Node,
+    image: Text<'a>,
     deployment: &'a str,
 }
 
-fn named(csv: &Csv) -> Vec<Named<'_>> {
-    let related = csv.related_images().iter().map(|it| Named {
-        name: it["name"].str().into(),
-        image: &it["image"],
-        deployment: "",
-    });
-    let mut all: Vec<_> = related.collect();
+pub fn images(csv: &Draft) -> IndexMap<String, Pos> {
+    csv.view().images()
+}
+
+impl Csv<'_> {
+    /// Each image once, with the first place that names it.
+    pub fn images(self) -> IndexMap<String, Pos> {
+        let mut images = IndexMap::new();
+        for Mention { image, .. } in mentions(self) {
+            let pos: &mut Pos = images.entry(image.to_string()).or_default();
+            *pos = pos.or(image.node().pos);
+        }
+        images
+    }
+}
+
+fn mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
+    let mut all = Vec::new();
+    let mut add = |name, image, deployment| {
+        all.push(Mention {
+            name,
+            image,
+            deployment,
+        })
+    };
+    for entry in csv.related_images() {
+        add(entry.name().to_string(), entry.image(), "");
+    }
     for entry in csv.deployments() {
-        let deployment = entry["name"].str();
-        for container in pod::all_containers(entry) {
-            all.push(Named {
-                name: container["name"].str().into(),
-                image: &container["image"],
-                deployment,
-            });
-            all.extend(container["env"].items().iter().filter_map(|variable| {
-                let name = variable["name"]
-                    .str()
-                    .strip_prefix(VARIABLE_PREFIX)?
-                    .to_lowercase();
-                Some(Named {
-                    name,
-                    image: &variable["value"],
-                    deployment,
-                })
-            }));
+        let deployment = entry.name().or_empty();
+        for container in entry.pod().all_containers() {
+            add(container.name().to_string(), container.image(), deployment);
+            for variable in container.variables() {
+                if let Some(name) = variable.name().or_empty().strip_prefix(VARIABLE_PREFIX) {
+                    add(name.to_lowercase(), variable.value(), deployment);
+                }
+            }
         }
     }
-    let image = csv.annotation("containerImage");
-    let ImageName {
-        repository,
-        tag,
-        digest,
-    } = ImageName::split(image.str());
-    let version = digest
-        .and_then(|digest| digest.rsplit(':').next())
-        .or(tag)
-        .unwrap_or("latest");
-    all.push(Named {
-        name: format!(
-            "{}-{version}-annotation",
-            repository.rsplit('/').next().unwrap_or_default()
-        ),
-        image,
-        deployment: "",
-    });
-    all.retain(|it| !it.image.is_empty());
+    let annotated = csv.container_image();
+    add(annotation_name(annotated.or_empty()), annotated, "");
+    all.retain(|mention| !mention.image.is_empty());
     all
 }
 
-/// Each image once, with the first place that names it.
-pub fn images(csv: &Csv) -> IndexMap<String, Pos> {
-    let mut images = IndexMap::new();
-    for Named { image, .. } in named(csv) {
-        let pos: &mut Pos = images.entry(image.str().to_owned()).or_default();
-        *pos = pos.or(image.pos);
-    }
-    images
+fn annotation_name(image: &str) -> String {
+    let image = ImageName::split(image);
+    let hash = image.digest.and_then(|digest| digest.rsplit(':').next());
+    let version = hash.or(image.tag).unwrap_or("latest");
+    let name = image.repository.rsplit('/').next().unwrap_or_default();
+    format!("{name}-{version}-annotation")
 }
 
-pub fn pin(csv: &mut Csv, digests: &Digests) {
-    let pinned = |image: &str| {
-        Some(format!(
-            "{}@{}",
-            ImageName::split(image).repository,
-            digests.get(image)?
-        ))
-    };
-    replace(&mut csv.0.node, "", &pinned);
-    let mut entries = IndexMap::new();
+impl Draft {
+    /// Replaces each tag by its digest, and lists every image in `relatedImages`.
+    pub fn pin(&mut self, digests: &Digests) {
+        pin_tree(self.tree_mut(), "", digests);
+        self.set(Part::RelatedImages, all_as_related(self.view()));
+    }
+}
+
+fn all_as_related(csv: Csv) -> Vec<Node> {
+    let mut related = IndexMap::new();
     let mut image_of = HashMap::new();
-    for Named {
-        name,
+    for Mention {
+        mut name,
         image,
         deployment,
-    } in named(csv)
+    } in mentions(csv)
     {
         // operator-sdk fails where two containers have one name and different images.
-        let is_taken = !name.is_empty() && *image_of.entry(name.clone()).or_insert(image) != image;
-        let name = if is_taken {
-            format!("{deployment}-{name}")
-        } else {
-            name
-        };
-        entries
-            .entry((name.clone(), image.str()))
-            .or_insert_with(|| map! { "name": name, "image": image });
+        let first = *image_of.entry(name.clone()).or_insert(image);
+        if !name.is_empty() && first != image {
+            name = format!("{deployment}-{name}");
+        }
+        let entry = entries::related_image(&name, image);
+        related.entry((name, image)).or_insert(entry);
     }
-    let entries: Vec<_> = entries.into_values().collect();
-    csv.0
-        .node
-        .make("spec")
-        .set_or_remove("relatedImages", entries);
+    related.into_values().collect()
 }
 
-/// An image with a registry and a tag is also replaced inside other text, such as a container's arguments.
-fn replace(node: &mut Node, key: &str, pinned: &impl Fn(&str) -> Option<String>) {
+fn pinned(image: &str, digests: &Digests) -> Option<String> {
+    let digest = digests.get(image)?;
+    Some(format!("{}@{digest}", ImageName::split(image).repository))
+}
+
+fn pin_tree(node: &mut Node, key: &str, digests: &Digests) {
     let is_variable = node["name"].str().starts_with(VARIABLE_PREFIX);
     match &mut node.value {
         Value::Str(text) if matches!(key, "image" | "containerImage") => {
-            *text = pinned(text).map_or(text.clone(), Into::into)
+            if let Some(image) = pinned(text, digests) {
+                *text = image.into();
+            }
         }
-        Value::Str(text) if text.contains('/') && text.contains(':') => {
-            let is_border = |c: char| !c.is_ascii_alphanumeric() && !"-_./:@".contains(c);
-            let words = text.split_inclusive(is_border).map(|piece| {
-                let word = piece.trim_end_matches(is_border);
-                let new = Some(word)
-                    .filter(|word| word.contains('/') && word.contains(':'))
-                    .and_then(pinned);
-                new.map_or_else(|| piece.to_owned(), |new| new + &piece[word.len()..])
-            });
-            *text = words.collect();
+        Value::Str(text) if has_registry_and_tag(text) => *text = pin_words(text, digests).into(),
+        Value::Seq(items) => {
+            for item in items {
+                pin_tree(item, "", digests);
+            }
         }
-        Value::Seq(items) => items.iter_mut().for_each(|item| replace(item, "", pinned)),
         Value::Map(map) => map.retain(|key, child| {
-            replace(
-                child,
-                if is_variable && key == "value" {
-                    "image"
-                } else {
-                    key
-                },
-                pinned,
-            );
+            let key = if is_variable && key == "value" {
+                "image"
+            } else {
+                key
+            };
+            pin_tree(child, key, digests);
             true
         }),
         _ => {}
     }
+}
+
+fn has_registry_and_tag(text: &str) -> bool {
+    text.contains('/') && text.contains(':')
+}
+
+/// An image is also replaced inside other text, such as a container's arguments.
+fn pin_words(text: &str, digests: &Digests) -> String {
+    let is_border = |c: char| !c.is_ascii_alphanumeric() && !"-_./:@".contains(c);
+    let mut result = String::new();
+    for piece in text.split_inclusive(is_border) {
+        let word = piece.trim_end_matches(is_border);
+        match pinned(word, digests) {
+            Some(image) if has_registry_and_tag(word) => result += &image,
+            _ => result += word,
+        }
+        result += &piece[word.len()..];
+    }
+    result
 }

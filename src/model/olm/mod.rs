@@ -4,6 +4,8 @@ pub mod apis;
 pub mod base;
 pub mod bundle;
 pub mod csv;
+pub mod draft;
+pub mod entries;
 pub mod descriptor;
 pub mod images;
 pub mod layout;

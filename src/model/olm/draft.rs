@@ -1,0 +1,123 @@
+//! A CSV that can be changed.
+
+use super::apis::CrdEntry;
+use super::csv::Csv;
+use super::metadata::{BUILDER, BUILDER_ANNOTATION};
+pub use super::old_csv::Csv as Draft;
+use crate::model::kube::{Object, ObjectView};
+use crate::text::yaml::{Node, to_json_pretty};
+
+/// A value that generation decides. Setting an empty one removes the base's.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    ContainerImage,
+    SkipRange,
+    Replaces,
+    Skips,
+    MinKubeVersion,
+    OwnedCrds,
+    RelatedImages,
+    Webhooks,
+    Permissions,
+    ClusterPermissions,
+}
+
+impl Part {
+    /// The path of the map that holds it, and its key there.
+    fn place(self) -> (&'static str, &'static str) {
+        match self {
+            Part::ContainerImage => ("metadata.annotations", "containerImage"),
+            Part::SkipRange => ("metadata.annotations", "olm.skipRange"),
+            Part::Replaces => ("spec", "replaces"),
+            Part::Skips => ("spec", "skips"),
+            Part::MinKubeVersion => ("spec", "minKubeVersion"),
+            Part::OwnedCrds => ("spec.customresourcedefinitions", "owned"),
+            Part::RelatedImages => ("spec", "relatedImages"),
+            Part::Webhooks => ("spec", "webhookdefinitions"),
+            Part::Permissions => ("spec.install.spec", "permissions"),
+            Part::ClusterPermissions => ("spec.install.spec", "clusterPermissions"),
+        }
+    }
+}
+
+impl Draft {
+    pub fn new(object: Object) -> Draft {
+        Draft(object)
+    }
+
+    pub fn view(&self) -> Csv<'_> {
+        Csv::assume(&self.0)
+    }
+
+    pub(super) fn tree_mut(&mut self) -> &mut Node {
+        &mut self.0.node
+    }
+
+    pub fn set(&mut self, part: Part, value: impl Into<Node>) {
+        let (path, key) = part.place();
+        self.0.node.make(path).set_or_remove(key, value);
+    }
+
+    /// Lays the entries of a map over its spec.
+    pub fn overlay_spec(&mut self, fields: &Node) {
+        for (key, value) in fields.entries() {
+            self.0.node.make("spec").set_or_remove(key, value);
+        }
+    }
+
+    pub fn label(&mut self, key: &str, value: impl Into<Node>) {
+        self.0.node.make("metadata.labels").set(key, value);
+    }
+
+    pub fn set_release(&mut self, package: &str, version: &semver::Version) {
+        self.0
+            .node
+            .make("metadata")
+            .set("name", release_name(package, version));
+        self.0.node.make("spec").set("version", version.to_string());
+    }
+
+    pub fn set_builder(&mut self, project_layout: &str) {
+        self.annotate(BUILDER_ANNOTATION, BUILDER);
+        self.annotate(
+            "operators.operatorframework.io/project_layout",
+            project_layout,
+        );
+    }
+
+    pub fn set_created_at(&mut self, time: &str) {
+        self.annotate("createdAt", time);
+    }
+
+    pub fn set_examples(&mut self, samples: &[&Object]) {
+        let trees: Vec<_> = samples.iter().map(|sample| &sample.node).collect();
+        self.annotate("alm-examples", to_json_pretty(&trees));
+    }
+
+    pub fn set_deployments(&mut self, entries: Vec<Node>) {
+        if self.view().strategy().is_empty() {
+            self.0
+                .node
+                .make("spec.install")
+                .set("strategy", "deployment");
+        }
+        self.0
+            .node
+            .make("spec.install.spec")
+            .set("deployments", entries);
+    }
+
+    /// Entries of one rank keep their order.
+    pub fn sort_owned_crds(&mut self, rank: impl Fn(CrdEntry) -> usize) {
+        let owned = self
+            .0
+            .node
+            .items_mut("spec.customresourcedefinitions.owned");
+        owned.sort_by_cached_key(|entry| rank(CrdEntry::of(entry)));
+    }
+}
+
+/// The name of a release's CSV.
+pub fn release_name(package: &str, version: &semver::Version) -> String {
+    format!("{package}.v{version}")
+}

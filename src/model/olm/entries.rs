@@ -1,0 +1,97 @@
+//! Builds the entries of a CSV's lists from what they stand for.
+
+use super::{ADMISSION_FIELDS, WebhookKind};
+use crate::model::kube::admission::AdmissionWebhook;
+use crate::model::kube::crd::{Crd, CrdVersion};
+use crate::model::kube::deployment::Deployment;
+use crate::model::kube::edit::PodEdit;
+use crate::model::kube::rbac::PolicyRule;
+use crate::model::view::{List, PortRef, Text};
+use crate::text::source::{Placed, Pos};
+use crate::text::yaml::{Node, map};
+
+/// The variable that tells an operator which namespaces to watch.
+pub const WATCH_NAMESPACE: &str = "WATCH_NAMESPACE";
+
+pub fn deployment(deployment: Deployment) -> Node {
+    let mut spec = Node::from(deployment.spec());
+    let mut pod = PodEdit::of(spec.make("template"));
+    pod.take_variable_from(
+        WATCH_NAMESPACE,
+        "metadata.annotations['olm.targetNamespaces']",
+    );
+    let meta = deployment.meta();
+    let entry = map! { "name": meta.name(), "label": meta.labels(), "spec": spec };
+    entry.placed(deployment.pos())
+}
+
+pub fn permission(account: &str, rules: &[PolicyRule]) -> Node {
+    map! { "serviceAccountName": account, "rules": rules.to_vec() }
+}
+
+pub fn owned_crd(crd: Crd, version: CrdVersion) -> Node {
+    let api = crd.api(version);
+    let entry = map! { "name": crd.name(), "version": api.version, "kind": api.kind };
+    entry.placed(crd.pos())
+}
+
+pub fn related_image(name: &str, image: impl Into<Node>) -> Node {
+    map! { "name": name, "image": image }
+}
+
+/// What the definitions of all types of webhook have.
+pub struct Endpoint<'a> {
+    pub kind: WebhookKind,
+    pub pos: Pos,
+    pub deployment: &'a str,
+    pub container_port: i64,
+    pub target_port: Option<PortRef<'a>>,
+    pub path: Text<'a>,
+    pub review_versions: List<'a, Text<'a>>,
+}
+
+impl Endpoint<'_> {
+    pub fn admission(&self, webhook: AdmissionWebhook) -> Node {
+        let mut definition = self.definition(webhook.name().into());
+        for key in ADMISSION_FIELDS {
+            let value = &webhook.node()[key];
+            if !value.is_null() {
+                definition.set(key, value);
+            }
+        }
+        definition
+    }
+
+    /// It has the name that operator-sdk gives it.
+    pub fn conversion(&self, mut crds: Vec<&str>) -> Node {
+        crds.sort_unstable();
+        let plurals = crds.iter().filter_map(|name| name.split('.').next());
+        let name = format!("c{}.kb.io", plurals.collect::<String>());
+        let mut definition = self.definition(name.into());
+        definition.set("conversionCRDs", crds);
+        definition
+    }
+
+    fn definition(&self, name: Node) -> Node {
+        let definition = map! {
+            "type": self.kind.type_name(),
+            "generateName": name,
+            "deploymentName": self.deployment,
+            "containerPort": self.container_port,
+            "targetPort": self.target_port,
+            "webhookPath": self.path,
+            "admissionReviewVersions": review_versions(self.review_versions),
+            "sideEffects": "None",
+        };
+        definition.placed(self.pos)
+    }
+}
+
+/// The given versions, or else operator-sdk's default.
+pub fn review_versions<'a>(given: List<'a, Text<'a>>) -> Node {
+    if given.is_empty() {
+        vec!["v1beta1"].into()
+    } else {
+        given.into()
+    }
+}
