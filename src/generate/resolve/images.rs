@@ -4,59 +4,80 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use crate::finding::{Finding, say};
-use crate::model::kube::{Collection, Kind, pod};
+use crate::finding::{Code, Finding};
+use crate::model::kube::Collection;
+use crate::model::kube::container::Variable;
+use crate::model::kube::deployment::Deployment;
+use crate::model::olm::entries;
 use crate::model::olm::images::VARIABLE_PREFIX;
-use crate::text::yaml::{Node, map};
+use crate::model::view::Text;
+use crate::text::yaml::Node;
 
-/// The CSV's `relatedImages`. A name with several images gets its container as a prefix; an image with several names gets none.
+struct Named<'a> {
+    name: String,
+    image: Text<'a>,
+    /// The Deployment, and the container where there are several.
+    owner: String,
+}
+
+/// The CSV's `relatedImages`. A name with several images gets its owner as a prefix;
+/// an image with several names gets none.
 pub fn related_images(objects: &Collection, findings: &mut Vec<Finding>) -> Vec<Node> {
+    let all = named_images(objects, findings);
+    let mut images_of_name: HashMap<&str, usize> = HashMap::new();
+    let mut by_image: IndexMap<Text, Vec<&Named>> = IndexMap::new();
+    for named in &all {
+        *images_of_name.entry(&named.name).or_default() += 1;
+        by_image.entry(named.image).or_default().push(named);
+    }
+    let mut related = Vec::new();
+    for (image, names) in by_image {
+        let name = match names[..] {
+            [only] if images_of_name[only.name.as_str()] == 1 => only.name.clone(),
+            [only] => format!("{}-{}", only.owner, only.name),
+            _ => String::new(),
+        };
+        related.push(entries::related_image(&name, image.or_empty()).placed(image.pos()));
+    }
+    related
+}
+
+/// Each pair of name and image once.
+fn named_images<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec<Named<'a>> {
     let mut found = IndexMap::new();
-    for deployment in objects.of(Kind::Deployment) {
-        let is_alone = pod::all_containers(deployment).count() == 1;
-        for container in pod::all_containers(deployment) {
-            for variable in container["env"].items() {
-                let Some(name) = variable["name"].str().strip_prefix(VARIABLE_PREFIX) else {
+    for deployment in objects.all::<Deployment>() {
+        let is_alone = deployment.pod().all_containers().count() == 1;
+        for container in deployment.pod().all_containers() {
+            for variable in container.variables() {
+                let Some(name) = variable.name().or_empty().strip_prefix(VARIABLE_PREFIX) else {
                     continue;
                 };
-                if variable["valueFrom"].is_map() {
-                    findings.push(say::related_image_indirect(
-                        variable.pos_of("valueFrom"),
-                        variable["name"].str(),
-                    ));
+                if variable.source().is_set() {
+                    findings.push(indirect_image(variable));
                     continue;
                 }
                 let owner = if is_alone {
                     deployment.name().to_owned()
                 } else {
-                    format!("{}-{}", deployment.name(), container["name"].str())
+                    format!("{}-{}", deployment.name(), container.name())
                 };
-                let key = (
-                    name.replace('_', "-").to_lowercase(),
-                    variable["value"].str(),
-                );
+                let name = name.replace('_', "-").to_lowercase();
+                let image = variable.value();
                 found
-                    .entry(key)
-                    .or_insert((owner, variable.pos_of("value")));
+                    .entry((name.clone(), image))
+                    .or_insert(Named { name, image, owner });
             }
         }
     }
-    let mut images_of: HashMap<&str, usize> = HashMap::new();
-    let mut names_of: HashMap<&str, Vec<&str>> = HashMap::new();
-    for (name, image) in found.keys() {
-        *images_of.entry(name).or_default() += 1;
-        names_of.entry(image).or_default().push(name);
-    }
-    let firsts = found
-        .iter()
-        .filter(|((name, image), _)| names_of[image][0] == name);
-    let entries = firsts.map(|((name, image), (owner, pos))| {
-        let name = match (names_of[image].len(), images_of[name.as_str()]) {
-            (1, 1) => name.clone(),
-            (1, _) => format!("{owner}-{name}"),
-            _ => String::new(),
-        };
-        map! { "name": name, "image": *image }.placed(*pos)
-    });
-    entries.collect()
+    found.into_values().collect()
+}
+
+fn indirect_image(variable: Variable) -> Finding {
+    let cause = format!(
+        "`{}` takes its value from elsewhere, so its image is missing from `relatedImages`",
+        variable.name()
+    );
+    Code::RelatedImageDropped
+        .at(variable.source(), cause)
+        .help("give it a literal `value`")
 }

@@ -1,6 +1,9 @@
-//! Follows the references between objects: webhook to Deployment, account to rules.
+//! Follows the references between objects: webhook to Deployment, account to rules, volume to Secret.
 
+mod aggregation;
+pub mod backend;
 pub mod certificates;
 pub mod images;
 pub mod permissions;
+pub mod serving;
 pub mod webhooks;

@@ -2,16 +2,18 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
-
-use crate::finding::{Finding, list, say};
+use super::aggregation::effective_rules;
+use crate::finding::common::setting_unused;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::deployment::Deployment;
 use crate::model::kube::names::is_real_namespace;
-use crate::model::kube::old_selector::satisfies;
-use crate::model::kube::{Collection, Kind, Object, ObjectId, pod};
-use crate::text::yaml::Node;
+use crate::model::kube::pod::DEFAULT_ACCOUNT;
+use crate::model::kube::rbac::{Binding, PolicyRule, Role, Subject};
+use crate::model::kube::{Collection, Kind, ObjectId};
+use crate::text::source::Pos;
 
 /// Rules by account.
-pub type Grants<'a> = BTreeMap<&'a str, Vec<&'a Node>>;
+pub type Grants<'a> = BTreeMap<&'a str, Vec<PolicyRule<'a>>>;
 
 #[derive(Debug, Default)]
 pub struct Permissions<'a> {
@@ -22,99 +24,99 @@ pub struct Permissions<'a> {
 }
 
 /// The CSV's accounts, each with the first Deployment that runs as it.
-type Accounts<'a> = BTreeMap<&'a str, Option<&'a Object>>;
+type Accounts<'a> = BTreeMap<&'a str, Option<Deployment<'a>>>;
 
 pub fn permissions<'a>(
     objects: &'a Collection,
     extra_accounts: &'a [String],
     findings: &mut Vec<Finding>,
 ) -> Permissions<'a> {
-    let mut accounts: Accounts = extra_accounts
-        .iter()
-        .map(|name| (name.as_str(), None))
-        .collect();
-    for deployment in objects.of(Kind::Deployment) {
-        accounts
-            .entry(pod::account(deployment))
-            .or_default()
-            .get_or_insert(deployment);
-        let old = &pod::spec(deployment)["serviceAccount"];
-        findings.extend(
-            (!old.is_null() && old.str() != pod::account(deployment))
-                .then(|| say::old_account_field(old.pos, old.str())),
-        );
-    }
     let mut resolver = Resolver {
         objects,
-        accounts,
+        accounts: accounts(objects, extra_accounts, findings),
         rules: HashMap::new(),
         result: Permissions::default(),
         findings,
     };
     let mut shipped = Vec::new();
-    for binding in objects.iter().filter(|object| object.kind.is_binding()) {
-        let role = role_of(binding, objects);
-        if let Some(role) = role {
-            resolver.grant(binding, role);
-        }
-        if role.is_some()
-            && binding["subjects"]
-                .items()
-                .iter()
-                .all(|subject| resolver.account(subject).is_some())
-        {
-            resolver.result.folded.insert(binding.id);
+    for binding in objects.all::<Binding>() {
+        let Some(role) = binding.role(objects) else {
+            shipped.push(binding);
+            continue;
+        };
+        resolver.grant(binding, role);
+        if resolver.other_subjects(binding).is_empty() {
+            resolver.result.folded.insert(binding.id());
         } else {
-            shipped.push((binding, role));
+            shipped.push(binding);
         }
     }
-    resolver.keep_working(&shipped);
+    for binding in shipped {
+        resolver.keep_working(binding);
+    }
     resolver.complete_accounts();
     resolver.result
 }
 
-/// The role that a binding refers to: the last of its name, preferring the binding's own namespace.
-pub fn role_of<'a>(binding: &Object, objects: &'a Collection) -> Option<&'a Object> {
-    let kind = match binding.at("roleRef.kind").str() {
-        "Role" if binding.kind == Kind::RoleBinding => Kind::Role,
-        "ClusterRole" => Kind::ClusterRole,
-        _ => return None,
-    };
-    let roles = objects
-        .named(kind, binding.at("roleRef.name").str())
-        .into_iter();
-    roles.max_by_key(|role| kind == Kind::Role && role.namespace() == binding.namespace())
-}
-
-/// A subject's name, if it is a ServiceAccount. Its namespace plays no part: real inputs leave stale ones there.
-pub fn subject_account(subject: &Node) -> Option<&str> {
-    (subject["kind"].str() == "ServiceAccount").then(|| subject["name"].str())
+fn accounts<'a>(
+    objects: &'a Collection,
+    extra: &'a [String],
+    findings: &mut Vec<Finding>,
+) -> Accounts<'a> {
+    let mut accounts: Accounts = extra.iter().map(|name| (name.as_str(), None)).collect();
+    for deployment in objects.all::<Deployment>() {
+        let account = deployment.pod().account();
+        accounts
+            .entry(account)
+            .or_default()
+            .get_or_insert(deployment);
+        let old = deployment.pod().old_account_name();
+        if old.is_set() && old != account {
+            let cause = format!(
+                "`serviceAccount: {old}` is not read, so that account's rules stay out of the CSV"
+            );
+            findings.push(
+                Code::AccountFieldOld
+                    .at(old, cause)
+                    .help("write `serviceAccountName`"),
+            );
+        }
+    }
+    accounts
 }
 
 struct Resolver<'a, 'f> {
     objects: &'a Collection,
     accounts: Accounts<'a>,
     /// The rules of each role that is granted to one of the CSV's accounts.
-    rules: HashMap<ObjectId, Vec<&'a Node>>,
+    rules: HashMap<ObjectId, Vec<PolicyRule<'a>>>,
     result: Permissions<'a>,
     findings: &'f mut Vec<Finding>,
 }
 
 impl<'a> Resolver<'a, '_> {
-    fn account(&self, subject: &'a Node) -> Option<&'a str> {
-        subject_account(subject).filter(|name| self.accounts.contains_key(name))
+    fn own_account(&self, subject: Subject<'a>) -> Option<&'a str> {
+        subject
+            .account()
+            .filter(|name| self.accounts.contains_key(name))
     }
 
-    fn grant(&mut self, binding: &'a Object, role: &'a Object) {
-        for subject in binding["subjects"].items() {
-            let Some(account) = self.account(subject) else {
+    /// The subjects that are none of the CSV's accounts.
+    fn other_subjects(&self, binding: Binding<'a>) -> Vec<Subject<'a>> {
+        let subjects = binding.subjects().iter();
+        subjects
+            .filter(|subject| self.own_account(*subject).is_none())
+            .collect()
+    }
+
+    fn grant(&mut self, binding: Binding<'a>, role: Role<'a>) {
+        for subject in binding.subjects() {
+            let Some(account) = self.own_account(subject) else {
                 continue;
             };
-            let rules = self
-                .rules
-                .entry(role.id)
-                .or_insert_with(|| rules_of(role, self.objects, self.findings));
-            let grants = if binding.kind == Kind::RoleBinding {
+            let rules = self.rules.entry(role.id());
+            let rules = rules.or_insert_with(|| effective_rules(role, self.objects, self.findings));
+            let grants = if binding.is_namespaced() {
                 &mut self.result.namespaced
             } else {
                 &mut self.result.cluster
@@ -122,157 +124,140 @@ impl<'a> Resolver<'a, '_> {
             if !rules.is_empty() {
                 grants.entry(account).or_default().extend(rules.iter());
             }
-            self.result.folded.insert(role.id);
-            let is_rival =
-                |other: &&Object| other.id != role.id && other.namespace() == role.namespace();
-            let rival = self
-                .objects
-                .named(role.kind, role.name())
-                .into_iter()
-                .find(is_rival);
-            self.findings.extend(rival.map(|other| {
-                say::role_twice(role.name_pos(), role).with([say::first_here(other.name_pos())])
-            }));
+            self.result.folded.insert(role.id());
+            self.check_role_is_unique(role);
+            self.check_namespace(binding, role, account);
+        }
+    }
 
-            let home = self.accounts[account].map_or("", |deployment| deployment.namespace());
+    fn check_role_is_unique(&mut self, role: Role) {
+        let mut namesakes = self
+            .objects
+            .named(role.object().kind, role.name())
+            .into_iter();
+        let rival = namesakes.find(|it| it.id != role.id() && it.namespace() == role.namespace());
+        if let Some(rival) = rival {
+            let cause = format!(
+                "{role} is declared twice, differently, and the CSV gets the rules of this last one"
+            );
+            let finding = Code::RoleAmbiguous
+                .at(role, cause)
+                .help("rename or remove one of them");
+            self.findings.push(finding.other_at(rival.name_pos()));
+        }
+    }
 
-            if binding.kind == Kind::RoleBinding
-                && is_real_namespace(home)
-                && is_real_namespace(binding.namespace())
-                && home != binding.namespace()
-            {
-                self.findings.push(say::role_other_namespace(
-                    binding.pos_of("metadata.namespace"),
-                    role,
-                    binding.namespace(),
-                    home,
-                ));
+    fn check_namespace(&mut self, binding: Binding, role: Role, account: &str) {
+        let Some(deployment) = self.accounts[account] else {
+            return;
+        };
+        let home = deployment.namespace();
+        let granted_in = binding.namespace();
+        let are_real = is_real_namespace(home) && is_real_namespace(granted_in);
+        if binding.is_namespaced() && are_real && home != granted_in {
+            let cause = format!(
+                "{role} is granted in namespace `{granted_in}`, not the operator's `{home}`, \
+                 but OLM grants it wherever the operator watches"
+            );
+            let fix = "use a ClusterRole and a ClusterRoleBinding for rights in another namespace";
+            let finding = Code::RoleOtherNamespace.at(binding.meta().namespace(), cause);
+            self.findings.push(finding.help(fix));
+        }
+    }
+
+    /// OLM installs a shipped binding unchanged, so it needs its role by that name,
+    /// and keeps its subjects' namespaces.
+    fn keep_working(&mut self, binding: Binding<'a>) {
+        let role = binding.role(self.objects);
+        if let Some(role) = role
+            && self.rules.contains_key(&role.id())
+        {
+            self.result.folded.remove(&role.id());
+            self.findings
+                .push(shared_role(binding, role, &self.other_subjects(binding)));
+            return;
+        }
+        for subject in binding.subjects() {
+            // An account that is not in the bundle belongs to someone else, and stays where it is.
+            let is_ours = subject
+                .account()
+                .is_some_and(|name| self.is_in_bundle(name));
+            if is_ours && !subject.namespace().is_empty() {
+                self.findings.push(fixed_namespace(binding, role, subject));
             }
         }
     }
 
-    /// OLM installs a shipped binding unchanged, so it needs its role by that name and keeps its subjects' namespaces.
-    fn keep_working(&mut self, shipped: &[(&'a Object, Option<&'a Object>)]) {
-        for &(binding, role) in shipped {
-            let subjects = binding["subjects"].items();
-            if let Some(role) = role.filter(|role| self.rules.contains_key(&role.id)) {
-                self.result.folded.remove(&role.id);
-                let others = subjects
-                    .iter()
-                    .filter(|subject| self.account(subject).is_none())
-                    .map(|subject| subject["name"].str());
-                self.findings.push(say::binding_shared(
-                    binding.name_pos(),
-                    binding,
-                    role,
-                    list(others),
-                ));
-                continue;
-            }
-            for subject in subjects
-                .iter()
-                .filter(|subject| !subject["namespace"].is_empty())
-            {
-                let (pos, namespace) = (subject["namespace"].pos, subject["namespace"].str());
-                let Some(name) = subject_account(subject) else {
-                    continue;
-                };
-                // An account that is not in the bundle belongs to someone else, and stays where it is.
-                if !self.accounts.contains_key(name)
-                    && self.objects.named(Kind::ServiceAccount, name).is_empty()
-                {
-                    continue;
-                }
-                self.findings.push(match role {
-                    Some(_) => say::binding_of_other_account(pos, binding, name, namespace),
-                    None => say::binding_of_absent_role(
-                        pos,
-                        binding,
-                        binding.at("roleRef.name").str(),
-                        name,
-                        namespace,
-                    ),
-                });
-            }
-        }
+    fn is_in_bundle(&self, account: &str) -> bool {
+        let is_declared = !self.objects.named(Kind::ServiceAccount, account).is_empty();
+        is_declared || self.accounts.contains_key(account)
     }
 
+    /// OLM creates accounts only from the lists of permissions.
     fn complete_accounts(&mut self) {
         for (&name, deployment) in &self.accounts {
             let declared = self.objects.named(Kind::ServiceAccount, name);
             self.result
                 .folded
                 .extend(declared.iter().map(|account| account.id));
-            let is_listed =
-                self.result.namespaced.contains_key(name) || self.result.cluster.contains_key(name);
-            if declared.is_empty() && deployment.is_none() && !is_listed && !name.is_empty() {
-                self.findings.push(say::setting_unused(
-                    Default::default(),
-                    "--extra-service-accounts",
-                    name,
-                    "account",
-                ));
+            if self.result.namespaced.contains_key(name) || self.result.cluster.contains_key(name) {
+                continue;
             }
-            let used_at =
-                deployment.map(|deployment| pod::spec(deployment).pos_of("serviceAccountName"));
-            if let Some(pos) = declared
-                .first()
-                .map(|account| account.name_pos())
-                .or(used_at)
-                && !is_listed
-                && name != pod::DEFAULT_ACCOUNT
-            {
-                self.result.namespaced.insert(name, Vec::new());
-                self.findings.push(say::account_without_rules(pos, name));
+            let declared_at = declared.first().map(|account| account.name_pos());
+            let used_at = deployment.map(|deployment| deployment.pod().account_name().pos());
+            match declared_at.or(used_at) {
+                Some(pos) if name != DEFAULT_ACCOUNT => {
+                    self.result.namespaced.insert(name, Vec::new());
+                    self.findings.push(without_rules(pos, name));
+                }
+                None if !name.is_empty() => {
+                    let flag = "--extra-service-accounts";
+                    self.findings
+                        .push(setting_unused(Pos::NONE, flag, name, "account"));
+                }
+                _ => {}
             }
         }
     }
 }
 
-/// A role's own rules, then those that a cluster would aggregate into it from the input's roles.
-fn rules_of<'a>(
-    role: &'a Object,
-    objects: &'a Collection,
-    findings: &mut Vec<Finding>,
-) -> Vec<&'a Node> {
-    let mut rules: Vec<_> = role["rules"].items().iter().collect();
-    if role["aggregationRule"].is_empty() {
-        return rules;
+fn shared_role(binding: Binding, role: Role, others: &[Subject]) -> Finding {
+    let cause = format!(
+        "{binding} gives {role} to {}, so that role is shipped as a file \
+         as well as folded into the CSV",
+        list(others.iter().map(|subject| subject.name()))
+    );
+    let fix = "give those subjects a role of their own, \
+               or add accounts to the CSV with `--extra-service-accounts`";
+    Code::BindingShared.at(binding, cause).help(fix)
+}
+
+fn fixed_namespace(binding: Binding, role: Option<Role>, subject: Subject) -> Finding {
+    let account = subject.name();
+    let namespace = subject.namespace();
+    if role.is_some() {
+        let cause = format!(
+            "{binding} is shipped with account `{account}` in namespace `{namespace}`, \
+             so it grants nothing when OLM installs elsewhere"
+        );
+        let fix = "name the account in `--extra-service-accounts` to move its rules into the CSV";
+        return Code::BindingFixedNamespace.at(namespace, cause).help(fix);
     }
-    let mut reached = vec![role];
-    let (mut next, mut seen) = (0, HashSet::from([role.id]));
-    let mut known: HashSet<_> = rules.iter().map(|rule| rule.to_json()).collect();
-    while let Some(aggregate) = reached.get(next) {
-        let selectors: Vec<LabelSelector> =
-            aggregate.at("aggregationRule.clusterRoleSelectors").view();
-        let is_selected = |other: &&Object| {
-            selectors
-                .iter()
-                .any(|selector| satisfies(selector, other.at("metadata.labels")))
-        };
-        let candidates = (!selectors.is_empty())
-            .then(|| objects.of(Kind::ClusterRole))
-            .into_iter()
-            .flatten();
-        for source in candidates
-            .filter(is_selected)
-            .filter(|source| seen.insert(source.id))
-        {
-            reached.push(source);
-            rules.extend(
-                source["rules"]
-                    .items()
-                    .iter()
-                    .filter(|rule| known.insert(rule.to_json())),
-            );
-        }
-        next += 1;
-    }
-    let sources = list(reached[1..].iter().map(|source| source.name()));
-    findings.push(say::role_aggregated(
-        role.pos_of("aggregationRule"),
-        role.name(),
-        sources,
-    ));
-    rules
+    let cause = format!(
+        "{binding} refers to `{}`, which is not in the input, so it is shipped as it is \
+         and grants `{account}` nothing outside namespace `{namespace}`",
+        binding.role_ref().name()
+    );
+    let fix = "add a role with the rules that the account needs to the input, and bind that";
+    Code::BindingFixedNamespace.at(namespace, cause).help(fix)
+}
+
+fn without_rules(place: Pos, account: &str) -> Finding {
+    let cause = format!(
+        "ServiceAccount `{account}` has no rules, so it gets an empty `permissions` entry: \
+         OLM creates accounts only from those lists"
+    );
+    Code::AccountWithoutRules
+        .at(place, cause)
+        .help("bind a role to it, or pass `--allow account-without-rules` if it needs none")
 }
