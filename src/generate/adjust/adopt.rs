@@ -1,34 +1,38 @@
-//! `--adopt-certs`: hands the webhooks' certificates to OLM. It plans on the resolved input, then edits the objects.
+//! `--adopt-certs`: hands the webhooks' certificates to OLM.
+//! It plans on the resolved input, then edits the objects.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
-use crate::finding::{Finding, list, say};
-use crate::generate::resolve::certificates::{
-    Certificates, Maker, Mounted, Server, is_ca_injection, private_key_in,
-};
+use indexmap::IndexSet;
+
+use super::repoint::{Repoint, olm_key};
+use crate::finding::{Code, Finding, list};
+use crate::generate::resolve::certificates::{Certificates, Maker, Mounted};
+use crate::generate::resolve::serving::Served;
 use crate::generate::resolve::webhooks::Route;
-use crate::model::kube::{Collection, Kind, Object, ObjectId, pod};
-use crate::model::olm::{self, WebhookKind};
-use crate::text::source::Sources;
-use crate::text::yaml::{Node, map};
+use crate::model::kube::certificate::is_ca_injection;
+use crate::model::kube::deployment::Deployment;
+use crate::model::kube::edit::Removed;
+use crate::model::kube::secret::{Secret, private_key_in};
+use crate::model::kube::volume::Volume;
+use crate::model::kube::{Collection, Kind, Object, ObjectId};
+use crate::model::olm::WebhookKind;
+use crate::text::source::{Pos, Sources};
 
 /// In `--serving-volume`: the server reads OLM's own path, through no volume of its own.
 const NO_VOLUME: &str = "none";
 
 #[derive(Default)]
 pub struct Plan {
+    /// By Deployment.
     volumes: HashMap<ObjectId, Vec<Repoint>>,
-    /// Each Secret that goes, with the names that a checksum of it may have.
-    secrets: HashMap<ObjectId, Vec<String>>,
+    /// The Secrets that go.
+    secrets: HashSet<ObjectId>,
+    /// The annotations that may hold a checksum of one of them.
+    checksums: HashSet<String>,
     /// CRDs that convert through a server that OLM does not know, and so need their own authority.
     foreign: HashSet<ObjectId>,
-}
-
-struct Repoint {
-    volume: String,
-    secret: String,
-    /// The Secret's keys, where the input has it.
-    keys: Vec<String>,
 }
 
 impl Plan {
@@ -38,347 +42,198 @@ impl Plan {
         routes: &[Route],
         named: &[String],
         sources: &Sources,
-        findings: &mut Vec<Finding>,
-    ) -> Plan {
-        let (certificates, mut plan) = (Certificates::new(objects, routes), Plan::default());
-        let mut going = Vec::new();
-        for server in certificates.servers.values() {
-            for mounted in serving(&certificates, server, named)
-                .map_err(|finding| findings.push(finding))
-                .unwrap_or_default()
-            {
-                let mut keys = Vec::new();
-                if let Maker::Input(secret) = mounted.maker {
-                    keys.extend(
-                        secret["data"]
-                            .entries()
-                            .chain(secret["stringData"].entries())
-                            .map(|(key, _)| key.to_owned()),
-                    );
-                    going.push(secret);
-                }
-                let repoint = Repoint {
-                    volume: mounted.name().to_owned(),
-                    secret: mounted.secret.str().to_owned(),
-                    keys,
-                };
+    ) -> Result<Plan, Vec<Finding>> {
+        let certificates = Certificates::new(objects, routes);
+        let mut plan = Plan::default();
+        let mut doubts = Vec::new();
+        for (&id, served) in &certificates.served {
+            let volumes = serving_volumes(&certificates, served, named).unwrap_or_else(|doubt| {
+                doubts.push(doubt);
+                Vec::new()
+            });
+            for mounted in volumes {
                 plan.volumes
-                    .entry(server.deployment.id)
+                    .entry(id)
                     .or_default()
-                    .push(repoint);
+                    .push(Repoint::of(&mounted));
+                if let Maker::Input(secret) = mounted.maker {
+                    plan.drop_secret(secret, sources);
+                }
             }
         }
-        let trusted: HashSet<_> = certificates
-            .servers
-            .values()
-            .flat_map(|server| &server.authorities)
-            .copied()
-            .collect();
-        let is_authority = |secret: &&Object| {
-            let is_called_ca = secret.name().split(['-', '.']).any(|word| word == "ca")
-                && private_key_in(secret).is_some();
-            (is_called_ca && !certificates.servers.is_empty())
-                || secret["data"]
-                    .entries()
-                    .any(|(_, value)| trusted.contains(value.str()))
-        };
-        let mentioned = mentioned_names(objects);
-        going.extend(
-            objects
-                .of(Kind::Secret)
-                .filter(is_authority)
-                .filter(|secret| !mentioned.contains(secret.name())),
-        );
-        plan.secrets = going
-            .into_iter()
-            .map(|secret| (secret.id, checksum_names(secret, sources)))
-            .collect();
-        let unserved = routes
-            .iter()
-            .filter(|route| route.kind == WebhookKind::Conversion && route.backend.is_err());
-        plan.foreign = unserved.map(|route| route.owner.id).collect();
+        for secret in idle_authorities(objects, &certificates) {
+            plan.drop_secret(secret, sources);
+        }
+        for route in routes {
+            if route.kind == WebhookKind::Conversion && route.backend.is_err() {
+                plan.foreign.insert(route.owner.id);
+            }
+        }
+        for name in named {
+            let mut servers = certificates.served.values();
+            if servers.all(|served| named_volume(name, served.deployment).is_none()) {
+                doubts.push(no_such_volume(name));
+            }
+        }
+        if doubts.is_empty() {
+            Ok(plan)
+        } else {
+            Err(doubts)
+        }
+    }
 
-        let is_known = |name: &str| {
-            certificates
-                .servers
-                .values()
-                .any(|server| names_volume(name, server.deployment).is_some())
-        };
-        findings.extend(
-            named
-                .iter()
-                .filter(|name| !is_known(name))
-                .map(|name| say::no_such_volume(Default::default(), name)),
-        );
-        plan
+    /// Charts name a checksum after the Secret or after its template.
+    fn drop_secret(&mut self, secret: Secret, sources: &Sources) {
+        self.secrets.insert(secret.id());
+        self.checksums.insert(format!("checksum/{}", secret.name()));
+        let place = sources.place(secret.object().node.pos);
+        if let Some(template) = place.and_then(|place| place.template) {
+            let path = Path::new(template);
+            for name in [path.file_name(), path.file_stem()].into_iter().flatten() {
+                self.checksums
+                    .insert(format!("checksum/{}", name.display()));
+            }
+        }
     }
 
     pub fn apply(&self, objects: &mut Vec<Object>, findings: &mut Vec<Finding>) {
-        let gone = objects.extract_if(.., |object| self.secrets.contains_key(&object.id));
-        findings.extend(gone.map(|secret| say::adopted_secret(secret.name_pos(), secret.name())));
-        let checksums: HashSet<_> = self
-            .secrets
-            .values()
-            .flatten()
-            .map(|name| format!("checksum/{name}"))
-            .collect();
+        for secret in objects.extract_if(.., |object| self.secrets.contains(&object.id)) {
+            findings.push(Code::CertAdopted.at(secret.name_pos(), format!("{secret} is dropped")));
+        }
         for object in objects {
-            if object.kind == Kind::Deployment {
-                self.volumes
-                    .get(&object.id)
-                    .into_iter()
-                    .flatten()
-                    .for_each(|repoint| repoint.apply(object, findings));
-                remove_annotations(
-                    object,
-                    "spec.template.metadata",
-                    |key| checksums.contains(key),
-                    findings,
-                );
-            } else if object.kind == Kind::Crd && !self.foreign.contains(&object.id) {
-                remove_annotations(object, "metadata", is_ca_injection, findings);
-                for path in [
-                    "spec.conversion.webhook.clientConfig",
-                    "spec.conversion.webhookClientConfig",
-                ] {
-                    let removed = object
-                        .node
-                        .get_mut(path)
-                        .and_then(|client| client.remove("caBundle"));
-                    findings.extend(
-                        removed.map(|bundle| say::adopted_field(bundle.pos, "caBundle", &object)),
-                    );
-                }
+            let removed = match object.kind {
+                Kind::Deployment => self.change_deployment(object, findings),
+                Kind::Crd if !self.foreign.contains(&object.id) => remove_authority(object),
+                _ => continue,
+            };
+            for Removed { key, pos } in removed {
+                findings
+                    .push(Code::CertAdopted.at(pos, format!("`{key}` is dropped from {object}")));
             }
         }
     }
+
+    fn change_deployment(
+        &self,
+        deployment: &mut Object,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Removed> {
+        for repoint in self.volumes.get(&deployment.id).into_iter().flatten() {
+            repoint.apply(deployment, findings);
+        }
+        let mut pod = deployment.edit_pod();
+        pod.remove_annotations(|key| self.checksums.contains(key))
+    }
+}
+
+fn remove_authority(crd: &mut Object) -> Vec<Removed> {
+    let mut removed = crd.remove_annotations(is_ca_injection);
+    removed.extend(crd.remove_conversion_authority());
+    removed
 }
 
 /// The volume that a `--serving-volume` names in this Deployment.
-fn names_volume<'a>(name: &'a str, deployment: &Object) -> Option<&'a str> {
-    let (owner, volume) = name.split_once('/').unwrap_or((deployment.name(), name));
+fn named_volume<'a>(name: &'a str, deployment: Deployment) -> Option<&'a str> {
+    let (owner, wanted) = name.split_once('/').unwrap_or((deployment.name(), name));
     let holds_secret =
-        |it: &Node| it["name"].str() == volume && pod::secrets_of(it).next().is_some();
-    (owner == deployment.name()
-        && (volume == NO_VOLUME || pod::volumes(deployment).iter().any(holds_secret)))
-    .then_some(volume)
+        |volume: Volume| volume.name() == wanted && volume.secrets().next().is_some();
+    let exists = wanted == NO_VOLUME || deployment.pod().volumes().iter().any(holds_secret);
+    (owner == deployment.name() && exists).then_some(wanted)
 }
 
-fn serving<'a>(
+fn serving_volumes<'a>(
     certificates: &Certificates<'a>,
-    server: &Server<'a>,
+    served: &Served<'a>,
     named: &[String],
 ) -> Result<Vec<Mounted<'a>>, Finding> {
-    let named: Vec<_> = named
+    let deployment = served.deployment;
+    let named = named
         .iter()
-        .filter_map(|name| names_volume(name, server.deployment))
-        .collect();
-    let all = certificates.mounted(server.deployment);
-    let choices = list(
-        all.iter()
-            .map(Mounted::name)
-            .collect::<indexmap::IndexSet<_>>(),
-    );
-    let has_choice = !all.is_empty();
-    let mut chosen = if named.is_empty() {
-        certificates.serving(server).1
+        .filter_map(|name| named_volume(name, deployment));
+    let named: Vec<_> = named.collect();
+    let mut chosen = certificates.mounted(deployment);
+    let choices: IndexSet<_> = chosen.iter().map(Mounted::volume_name).collect();
+    if named.is_empty() {
+        chosen = served.best_claim(chosen).volumes;
     } else {
-        all.into_iter()
-            .filter(|it| named.contains(&it.name()))
-            .collect()
-    };
-    // Of a projected volume's Secrets, only one with a key can be a server's.
-    chosen.retain(|it| pod::secrets_of(it.volume).count() == 1 || may_hold_key(it));
-    let volumes: HashSet<_> = chosen.iter().map(Mounted::name).collect();
-    let is_clear = volumes.len() == chosen.len()
-        && (!named.is_empty() || chosen.len() == usize::from(has_choice));
-    if is_clear {
-        Ok(chosen)
-    } else {
-        Err(say::serving_volume_unknown(
-            server.deployment.name_pos(),
-            server.deployment.name(),
-            choices,
-        ))
+        chosen.retain(|mounted| named.contains(&mounted.volume_name()));
     }
+    // Of a projected volume's Secrets, only one with a key can be a server's.
+    chosen.retain(|mounted| mounted.volume.secrets().count() == 1 || may_hold_key(mounted));
+
+    let volumes: HashSet<_> = chosen.iter().map(Mounted::volume_name).collect();
+    let has_one_secret_each = volumes.len() == chosen.len();
+    let is_settled = !named.is_empty() || choices.is_empty() || chosen.len() == 1;
+    if has_one_secret_each && is_settled {
+        return Ok(chosen);
+    }
+    let cause = format!(
+        "it is not clear which volume of {deployment} holds the webhooks' certificate: \
+         it mounts Secrets in {}",
+        list(choices)
+    );
+    let fix = "name it with `--serving-volume NAME`, or pass `--serving-volume none`";
+    Err(Code::ServingVolumeUnknown.at(deployment, cause).help(fix))
+}
+
+fn no_such_volume(name: &str) -> Finding {
+    let cause = format!("no Deployment with webhooks has a Secret in a volume `{name}`");
+    Code::ServingVolumeUnknown
+        .at(Pos::NONE, cause)
+        .help("correct `--serving-volume`; `bundlesmith explain webhooks` shows the Deployments")
 }
 
 fn may_hold_key(mounted: &Mounted) -> bool {
-    let items = mounted.source["items"].items();
-    match mounted.maker {
-        Maker::Input(secret) => private_key_in(secret).is_some(),
-        _ => {
-            items.is_empty()
-                || items
-                    .iter()
-                    .any(|item| olm_key(item["key"].str()) == Some("tls.key"))
+    if let Maker::Input(secret) = mounted.maker {
+        return private_key_in(&secret.object().node).is_some();
+    }
+    let items = mounted.source.items();
+    let mut keys = items.iter().map(|item| olm_key(item.key().or_empty()));
+    items.is_empty() || keys.any(|key| key == Some("tls.key"))
+}
+
+/// The Secrets of the webhooks' old authority that nothing in the bundle reads.
+fn idle_authorities<'a>(objects: &'a Collection, certificates: &Certificates) -> Vec<Secret<'a>> {
+    if certificates.served.is_empty() {
+        return Vec::new();
+    }
+    let trusted = certificates
+        .served
+        .values()
+        .flat_map(|served| &served.authorities);
+    let trusted: HashSet<_> = trusted.copied().collect();
+    let mentioned = mentioned_names(objects);
+    let mut idle = Vec::new();
+    for secret in objects.all::<Secret>() {
+        let is_called_ca = secret.name().split(['-', '.']).any(|word| word == "ca");
+        let is_signer = is_called_ca && private_key_in(&secret.object().node).is_some();
+        let is_trusted = secret
+            .data()
+            .iter()
+            .any(|(_, value)| trusted.contains(value.or_empty()));
+        if (is_signer || is_trusted) && !mentioned.contains(secret.name()) {
+            idle.push(secret);
         }
     }
+    idle
 }
 
 /// The names by which anything that reaches the bundle may read a Secret.
 fn mentioned_names(objects: &Collection) -> HashSet<&str> {
-    let readers = objects.iter().filter(|it| !it.kind.is_webhooks());
+    let is_border = |c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '.';
     let mut found = HashSet::new();
-    for reader in readers.filter(|it| {
-        !matches!(
-            it.kind,
-            Kind::Secret | Kind::Crd | Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer
-        )
-    }) {
-        let is_part_of_name = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '.';
-        reader.walk(&mut |node| found.extend(node.str().split(|c| !is_part_of_name(c))));
+    for reader in objects
+        .iter()
+        .filter(|object| may_read_secrets(object.kind))
+    {
+        reader
+            .node
+            .walk(&mut |node| found.extend(node.str().split(is_border)));
     }
     found
 }
 
-fn checksum_names(secret: &Object, sources: &Sources) -> Vec<String> {
-    let template = sources
-        .place(secret.pos)
-        .and_then(|place| place.template)
-        .map(std::path::Path::new);
-    let parts = template
-        .into_iter()
-        .flat_map(|path| [path.file_name(), path.file_stem()])
-        .flatten();
-    parts
-        .map(|part| part.to_string_lossy().into_owned())
-        .chain([secret.name().to_owned()])
-        .collect()
-}
-
-fn remove_annotations(
-    object: &mut Object,
-    path: &str,
-    goes: impl Fn(&str) -> bool,
-    findings: &mut Vec<Finding>,
-) {
-    let (gone, kept): (Vec<_>, Vec<_>) = object.at(path)["annotations"]
-        .entries()
-        .partition(|(key, _)| goes(key));
-    if !gone.is_empty() {
-        findings.extend(
-            gone.iter()
-                .map(|(key, value)| say::adopted_field(value.pos, key, &object)),
-        );
-        let kept: Node = kept.into_iter().collect();
-        object.node.make(path).set_or_remove("annotations", kept);
-    }
-}
-
-/// The key of OLM's Secret that stands for one of the old Secret's. It has none for the authority.
-fn olm_key(old: &str) -> Option<&'static str> {
-    let old = old.to_lowercase();
-    if old.starts_with("ca") || old.contains("-ca") {
-        None
-    } else if old.contains("key") {
-        Some("tls.key")
-    } else {
-        ["crt", "cert", "pem"]
-            .iter()
-            .any(|part| old.contains(part))
-            .then_some("tls.crt")
-    }
-}
-
-impl Repoint {
-    fn apply(&self, deployment: &mut Object, findings: &mut Vec<Finding>) {
-        let (owner, own) = (
-            deployment.name().to_owned(),
-            olm::secret_name(deployment.name()),
-        );
-        if own != olm::v1_secret_name(&owner) {
-            findings.push(say::secret_name_shortened(
-                deployment.name_pos(),
-                &owner,
-                &own,
-            ));
-        }
-        let is_free = |name: &String| {
-            pod::volumes(deployment)
-                .iter()
-                .all(|volume| volume["name"].str() != name)
-        };
-        let mut names = (1..).map(|number| {
-            if number == 1 {
-                "serving-cert".to_owned()
-            } else {
-                format!("serving-cert-{number}")
-            }
-        });
-        let renamed = olm::is_cert_volume(&self.volume)
-            .then(|| names.find(is_free))
-            .flatten();
-        let spec = deployment.node.make(pod::SPEC);
-        for volume in spec
-            .items_mut("volumes")
-            .iter_mut()
-            .filter(|volume| volume["name"].str() == self.volume)
-        {
-            let pos = volume.pos_of("name");
-            volume
-                .get_mut("secret")
-                .into_iter()
-                .for_each(|source| self.point(source, "secretName", &own, findings));
-            let projected = volume
-                .items_mut("projected.sources")
-                .iter_mut()
-                .filter_map(|source| source.get_mut("secret"));
-            projected.for_each(|source| self.point(source, "name", &own, findings));
-            findings.extend(
-                (own != self.secret)
-                    .then(|| say::adopted_volume(pos, &self.volume, &owner, &own, &self.secret)),
-            );
-            if let Some(name) = &renamed {
-                volume.set("name", name);
-                findings.push(say::adopted_name(pos, &self.volume, name));
-            }
-        }
-        for list in ["containers", "initContainers"]
-            .into_iter()
-            .filter(|_| renamed.is_some())
-        {
-            let mounts = spec
-                .items_mut(list)
-                .iter_mut()
-                .flat_map(|container| container.items_mut("volumeMounts"));
-            mounts
-                .filter(|mount| mount["name"].str() == self.volume)
-                .for_each(|mount| mount.set("name", renamed.as_ref()));
-        }
-    }
-
-    /// Points a source at OLM's Secret, and keeps the names of the files that the server reads.
-    fn point(&self, source: &mut Node, key: &str, own: &str, findings: &mut Vec<Finding>) {
-        if source[key].str() != self.secret {
-            return;
-        }
-        source.set(key, own);
-        let is_usual = self.keys.is_empty()
-            || olm::WEBHOOK_CERT
-                .files
-                .iter()
-                .all(|file| self.keys.iter().any(|key| key == file));
-        let mut items = source["items"].items().to_vec();
-        if items.is_empty() && !is_usual {
-            items = self
-                .keys
-                .iter()
-                .map(|key| map! { "key": key, "path": key })
-                .collect();
-        }
-        items.retain_mut(|item| {
-            let key = olm_key(item["key"].str());
-            match key {
-                Some(key) => item.set("key", key),
-                None => findings.push(say::adopted_without(
-                    item.pos.or(source.pos),
-                    item["path"].str(),
-                    &self.volume,
-                )),
-            }
-            key.is_some()
-        });
-        source.set_or_remove("items", items);
-    }
+fn may_read_secrets(kind: Kind) -> bool {
+    let is_cert_managers = matches!(kind, Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer);
+    !is_cert_managers && !kind.is_webhooks() && !matches!(kind, Kind::Secret | Kind::Crd)
 }

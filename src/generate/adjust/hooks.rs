@@ -2,88 +2,102 @@
 
 use std::collections::HashSet;
 
-use crate::finding::{Finding, say};
-use crate::generate::resolve::permissions::{role_of, subject_account};
-use crate::model::kube::{Collection, Kind, Object, ObjectId, pod};
+use crate::finding::{Code, Finding};
+use crate::model::kube::pod::{DEFAULT_ACCOUNT, Pod};
+use crate::model::kube::rbac::Binding;
+use crate::model::kube::{Collection, Kind, Object};
 use crate::text::source::Pos;
 
-/// The objects to leave out.
-pub fn hooks(
-    objects: &Collection,
+pub fn remove(
+    objects: Collection,
     extra_accounts: &[String],
     findings: &mut Vec<Finding>,
-) -> HashSet<ObjectId> {
+) -> Collection {
     let (hooks, others): (Vec<_>, Vec<_>) = objects.iter().partition(|object| is_hook(object));
-    let mut used: HashSet<_> = others
-        .iter()
-        .filter_map(|object| pod::workload_account(object))
-        .collect();
-    used.extend(
-        extra_accounts
-            .iter()
-            .map(String::as_str)
-            .chain([pod::DEFAULT_ACCOUNT]),
-    );
-    let accounts: HashSet<_> = hooks
-        .iter()
-        .filter_map(|hook| pod::workload_account(hook))
-        .filter(|name| !used.contains(name))
-        .collect();
-
-    let is_theirs = |binding: &&Object| {
-        let subjects = binding["subjects"].items();
-        !subjects.is_empty()
-            && subjects
-                .iter()
-                .all(|subject| subject_account(subject).is_some_and(|name| accounts.contains(name)))
-    };
-    let (bindings, kept): (Vec<&Object>, Vec<_>) = others
-        .iter()
-        .copied()
-        .filter(|object| object.kind.is_binding())
-        .partition(is_theirs);
-    let needed: HashSet<_> = kept
-        .iter()
-        .filter_map(|binding| role_of(binding, objects))
-        .map(|role| role.id)
-        .collect();
-    let roles = bindings
-        .iter()
-        .filter_map(|binding| role_of(binding, objects))
-        .filter(|role| !needed.contains(&role.id));
-    let declared = objects
-        .of(Kind::ServiceAccount)
-        .filter(|account| accounts.contains(account.name()));
-    let helpers: Vec<_> = declared
-        .chain(roles)
-        .chain(bindings.iter().copied())
-        .collect();
-
-    findings.extend(
-        helpers
-            .iter()
-            .map(|helper| say::hook_helper(helper.name_pos(), helper)),
-    );
-    for hook in &hooks {
-        let account = pod::workload_account(hook).filter(|name| accounts.contains(name));
-        let finding = if is_test(hook) {
-            say::test_hook(hook.name_pos(), hook)
-        } else {
-            say::hook(hook.name_pos(), hook, moments(hook))
-        };
-        findings.push(finding.with(account.map(|name| say::hook_account(Pos::NONE, name))));
+    if hooks.is_empty() {
+        return objects;
     }
-    hooks
-        .iter()
-        .chain(&helpers)
-        .map(|object| object.id)
-        .collect()
+    let mut used: HashSet<_> = others.iter().copied().filter_map(account_of).collect();
+    used.extend(extra_accounts.iter().map(String::as_str));
+    used.insert(DEFAULT_ACCOUNT);
+    let mut accounts: HashSet<_> = hooks.iter().copied().filter_map(account_of).collect();
+    accounts.retain(|name| !used.contains(name));
+
+    let mut gone = HashSet::new();
+    for helper in helpers(&objects, &others, &accounts) {
+        let cause = format!("{helper} is left out: only a Helm hook uses it");
+        findings.push(Code::LeftOut.at(helper.name_pos(), cause));
+        gone.insert(helper.id);
+    }
+    for hook in hooks {
+        findings.push(left_out(hook, &accounts));
+        gone.insert(hook.id);
+    }
+    let all = objects.into_objects().into_iter();
+    Collection::new(all.filter(|object| !gone.contains(&object.id)))
+}
+
+fn account_of(workload: &Object) -> Option<&str> {
+    Pod::of_workload(workload).map(Pod::running_account)
+}
+
+/// These accounts, and the roles and bindings that serve nobody else.
+fn helpers<'a>(
+    objects: &'a Collection,
+    others: &[&'a Object],
+    accounts: &HashSet<&str>,
+) -> Vec<&'a Object> {
+    let is_theirs = |binding: &Binding| {
+        let mut names = binding.subjects().iter().map(|subject| subject.account());
+        let are_all_theirs = names.all(|name| name.is_some_and(|name| accounts.contains(name)));
+        are_all_theirs && !binding.subjects().is_empty()
+    };
+    let bindings = others.iter().filter_map(|object| object.read_as());
+    let (theirs, kept): (Vec<Binding>, Vec<_>) = bindings.partition(is_theirs);
+    let needed = kept.iter().filter_map(|binding| binding.role(objects));
+    let needed: HashSet<_> = needed.map(|role| role.id()).collect();
+
+    let declared = objects.of(Kind::ServiceAccount);
+    let mut helpers: Vec<_> = declared.filter(|it| accounts.contains(it.name())).collect();
+    for binding in theirs {
+        helpers.push(binding.object());
+        if let Some(role) = binding.role(objects)
+            && !needed.contains(&role.id())
+        {
+            helpers.push(role.object());
+        }
+    }
+    helpers
+}
+
+fn left_out(hook: &Object, accounts: &HashSet<&str>) -> Finding {
+    let finding = if is_test(hook) {
+        Code::LeftOut.at(
+            hook.name_pos(),
+            format!("{hook} is left out: it is a Helm test"),
+        )
+    } else {
+        let moments: Vec<_> = events(hook).map(moment).collect();
+        let cause = format!(
+            "{hook} is left out: OLM runs no Helm hooks, so it will not run {}",
+            moments.join(" or ")
+        );
+        Code::HookDropped
+            .at(hook.name_pos(), cause)
+            .help("have the operator do that work, or turn the hook off in the chart's values")
+    };
+    match account_of(hook) {
+        Some(account) if accounts.contains(account) => {
+            let note = format!("its account `{account}` goes too, with the roles that only it has");
+            finding.note(Pos::NONE, note)
+        }
+        _ => finding,
+    }
 }
 
 fn events(object: &Object) -> impl Iterator<Item = &str> {
-    object
-        .annotation("helm.sh/hook")
-        .str()
+    let listed = object.meta().annotations().at("helm.sh/hook").or_empty();
+    listed
         .split(',')
         .map(str::trim)
         .filter(|event| !event.is_empty())
@@ -93,23 +107,20 @@ fn is_test(object: &Object) -> bool {
     events(object).all(|event| event.starts_with("test"))
 }
 
-/// Something that runs as a hook, or that exists only for a test. A Secret or ConfigMap is always an ordinary object.
+/// Something that runs as a hook, or that exists only for a test.
+/// A Secret or ConfigMap is always an ordinary object.
 fn is_hook(object: &Object) -> bool {
-    let is_ordinary = matches!(object.kind, Kind::Secret | Kind::ConfigMap);
-    events(object).next().is_some()
-        && (matches!(object.kind_name(), "Job" | "Pod") || (is_test(object) && !is_ordinary))
+    if events(object).next().is_none() || matches!(object.kind, Kind::Secret | Kind::ConfigMap) {
+        return false;
+    }
+    matches!(object.kind_name(), "Job" | "Pod") || is_test(object)
 }
 
-/// "after an install and before a delete"
-fn moments(hook: &Object) -> String {
-    let moment = |event: &str| match event.split_once('-') {
-        Some((when @ ("pre" | "post"), action)) => {
-            format!(
-                "{} {action} (`{event}`)",
-                if when == "pre" { "before" } else { "after" }
-            )
-        }
+/// "after install (`post-install`)"
+fn moment(event: &str) -> String {
+    match event.split_once('-') {
+        Some(("pre", action)) => format!("before {action} (`{event}`)"),
+        Some(("post", action)) => format!("after {action} (`{event}`)"),
         _ => format!("at `{event}`"),
-    };
-    events(hook).map(moment).collect::<Vec<_>>().join(" or ")
+    }
 }

@@ -1,0 +1,99 @@
+//! What `exclude`, `env` and `scheduling` change in the input.
+
+use crate::finding::common::setting_unused;
+use crate::finding::{Code, Finding};
+use crate::model::kube::edit::PodEdit;
+use crate::model::kube::{Kind, Object};
+use crate::model::olm;
+use crate::project::config::Config;
+use crate::text::yaml::Node;
+
+pub fn apply(objects: &mut Vec<Object>, config: &Config, findings: &mut Vec<Finding>) {
+    findings.extend(config.doubts());
+    exclude(objects, config, findings);
+    set_variables(objects, config, findings);
+    for pod in pods(objects) {
+        schedule(pod, config, findings);
+    }
+}
+
+fn pods(objects: &mut [Object]) -> impl Iterator<Item = PodEdit<'_>> {
+    let deployments = objects.iter_mut().filter(|it| it.kind == Kind::Deployment);
+    deployments.map(Object::edit_pod)
+}
+
+/// An object that would be a file stays until the end: a webhook still needs its Service.
+fn exclude(objects: &mut Vec<Object>, config: &Config, findings: &mut Vec<Finding>) {
+    for exclusion in &config.exclude {
+        if !objects.iter().any(|object| exclusion.covers(object)) {
+            findings.push(setting_unused(
+                config.pos("exclude"),
+                "exclude",
+                exclusion,
+                "object",
+            ));
+        }
+    }
+    let goes = |object: &mut Object| !may_be_needed(object) && is_excluded(object, config);
+    findings.extend(objects.extract_if(.., goes).map(left_out));
+}
+
+/// Takes out the excluded objects that had to stay while the input was resolved.
+pub fn remove_excluded_files(
+    files: &mut Vec<Object>,
+    config: &Config,
+    findings: &mut Vec<Finding>,
+) {
+    let excluded = files.extract_if(.., |object| is_excluded(object, config));
+    findings.extend(excluded.map(left_out));
+}
+
+fn may_be_needed(object: &Object) -> bool {
+    let is_file = olm::scope_of(object.kind_name()).is_some();
+    is_file && !matches!(object.kind, Kind::Crd | Kind::Csv | Kind::Secret)
+}
+
+fn is_excluded(object: &Object, config: &Config) -> bool {
+    config
+        .exclude
+        .iter()
+        .any(|exclusion| exclusion.covers(object))
+}
+
+fn left_out(object: Object) -> Finding {
+    Code::LeftOut.at(
+        object.name_pos(),
+        format!("{object} is left out, as `exclude` asks"),
+    )
+}
+
+fn set_variables(objects: &mut [Object], config: &Config, findings: &mut Vec<Finding>) {
+    for (name, value) in &config.env {
+        let mut is_used = false;
+        for mut pod in pods(objects) {
+            is_used |= pod.set_variable(name, value);
+        }
+        if !is_used {
+            let what = "variable of a container";
+            findings.push(setting_unused(config.pos("env"), "env", name, what));
+        }
+    }
+}
+
+/// Adds to what a pod has.
+fn schedule(mut pod: PodEdit, config: &Config, findings: &mut Vec<Finding>) {
+    for toleration in &config.scheduling.tolerations {
+        let fields = Node::of(toleration);
+        let given = fields.entries().filter(|(_, value)| !value.is_empty());
+        pod.add_toleration(given.collect());
+    }
+    for (key, value) in &config.scheduling.node_selector {
+        let own = pod.view().node_selector().at(key);
+        if own.is_set() && own != value.as_str() {
+            let cause =
+                format!("`scheduling` changes the node selector `{key}` from `{own}` to `{value}`");
+            findings.push(Code::Changed.at(own, cause));
+        }
+        pod.select_nodes(key, value);
+    }
+}
