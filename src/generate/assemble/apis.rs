@@ -2,55 +2,39 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::kube::{Collection, Kind, Object, crd};
-use crate::text::yaml::{Node, map, to_json_pretty};
+use crate::model::kube::crd::{Api, Crd};
+use crate::model::kube::{Collection, Object};
+use crate::model::olm::csv::Csv;
+use crate::model::olm::entries;
+use crate::text::yaml::Node;
 
 /// One entry for each served version, in input order. The base's entry is kept where it has one.
-pub fn owned(base: &Object, objects: &Collection) -> Vec<Node> {
-    let entries = base
-        .at("spec.customresourcedefinitions.owned")
-        .items()
-        .iter();
-    let described: HashMap<_, _> = entries
-        .map(|entry| {
-            (
-                ["name", "version", "kind"].map(|key| entry[key].str()),
-                entry,
-            )
-        })
-        .collect();
+pub fn owned_crds(base: Csv, objects: &Collection) -> Vec<Node> {
+    let mut described = HashMap::new();
+    for entry in base.owned_crds() {
+        described.insert((entry.name(), entry.version(), entry.kind()), entry);
+    }
     let mut owned = Vec::new();
-    for object in objects.of(Kind::Crd) {
-        owned.extend(crd::served(object).map(|version| {
-            match described.get(&[object.name(), version.name, crd::kind(object)]) {
-                Some(&entry) => entry.clone(),
-                None => map! { "name": object.name(), "version": version.name, "kind": crd::kind(object) }
-                    .placed(object.name_pos()),
+    for crd in objects.all::<Crd>() {
+        for version in crd.served() {
+            match described.get(&(crd.meta().name(), version.name, crd.kind())) {
+                Some(&entry) => owned.push(entry.into()),
+                None => owned.push(entries::owned_crd(crd, version)),
             }
-        }));
+        }
     }
     owned
 }
 
 /// The input's objects of a kind and version that one of its CRDs serves.
 pub fn samples(objects: &Collection) -> Vec<&Object> {
-    let served = objects.of(Kind::Crd).flat_map(|object| {
-        crd::served(object).map(|version| (crd::group(object), version.name, crd::kind(object)))
-    });
-    let served: HashSet<_> = served.collect();
-    let untyped = objects
-        .iter()
-        .filter(|object| object.kind.type_name(object.version()).is_none());
-    untyped
-        .filter(|object| served.contains(&(object.group(), object.version(), object.kind_name())))
+    let mut served = HashSet::new();
+    for crd in objects.all::<Crd>() {
+        served.extend(crd.served().map(|version| crd.api(version)));
+    }
+    let is_custom = |object: &&Object| object.kind.type_name(object.version()).is_none();
+    let custom = objects.iter().filter(is_custom);
+    custom
+        .filter(|object| served.contains(&Api::of(object)))
         .collect()
-}
-
-pub fn examples(samples: &[&Object]) -> String {
-    to_json_pretty(
-        &samples
-            .iter()
-            .map(|sample| &sample.node)
-            .collect::<Vec<_>>(),
-    )
 }

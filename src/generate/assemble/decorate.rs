@@ -2,159 +2,148 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::finding::{Finding, say};
+use semver::Version;
+
+use crate::finding::common::setting_unused;
+use crate::finding::{Code, Finding};
 use crate::generate::Recipe;
-use crate::generate::recipe::pairs;
-use crate::model::olm::metadata::{BUILDER, BUILDER_ANNOTATION};
-use crate::model::olm::old_csv::Csv;
-use crate::text::yaml::{Node, map};
+use crate::model::olm::apis::CrdEntry;
+use crate::model::olm::draft::{Draft, Part, release_name};
+use crate::model::olm::entries;
+use crate::project::config::Config;
+use crate::text::yaml::Node;
 
-pub fn decorate(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
+pub fn decorate(csv: &mut Draft, recipe: &Recipe, findings: &mut Vec<Finding>) {
     if let Some(version) = &recipe.version {
-        csv.0
-            .node
-            .make("metadata")
-            .set("name", format!("{}.v{version}", recipe.package));
-        csv.0.node.make("spec").set("version", version.to_string());
+        csv.set_release(&recipe.package, version);
     }
-    csv.annotate(BUILDER_ANNOTATION, BUILDER);
-    csv.annotate(
-        "operators.operatorframework.io/project_layout",
-        &recipe.layout,
-    );
-
-    let (config, own, version) = (
-        &recipe.config,
-        &recipe.config.csv,
-        csv.version().to_string(),
-    );
-    let value = |key: &str, text: &str| {
-        Node::from(text.replace("{version}", &version)).placed(config.pos(&format!("csv.{key}")))
+    csv.set_builder(&recipe.layout);
+    let values = Values {
+        config: &recipe.config,
+        package: &recipe.package,
+        version: csv.view().version_text().to_string(),
     };
-    let manager = csv
-        .manager()
-        .map_or("", |(_, container)| container["image"].str());
-    let image = own
-        .container_image
-        .as_deref()
-        .map(|image| if image == "auto" { manager } else { image });
-    let image = image.map(|image| value("containerImage", image));
-    for (key, entries) in [("annotations", &own.annotations), ("labels", &own.labels)] {
-        pairs(entries).for_each(|(name, text)| {
-            csv.0
-                .node
-                .make("metadata")
-                .make(key)
-                .set(name, value(key, text))
-        });
-    }
-    let release = |key: &str, text: &str| value(key, &release_name(&recipe.package, text));
-    let skips = own
-        .skips
-        .iter()
-        .map(|text| release("skips", text))
-        .collect::<Vec<_>>();
-    // An empty value removes the base's.
-    for (path, key, node) in [
-        ("metadata.annotations", "containerImage", image),
-        (
-            "metadata.annotations",
-            "olm.skipRange",
-            own.skip_range
-                .as_deref()
-                .map(|text| value("skipRange", text)),
-        ),
-        (
-            "spec",
-            "replaces",
-            own.replaces
-                .as_deref()
-                .map(|text| release("replaces", text)),
-        ),
-        ("spec", "skips", (!skips.is_empty()).then(|| skips.into())),
-        (
-            "spec",
-            "minKubeVersion",
-            own.min_kube_version
-                .as_deref()
-                .map(|text| value("minKubeVersion", text)),
-        ),
-    ] {
-        node.into_iter()
-            .for_each(|node| csv.0.node.make(path).set_or_remove(key, node));
-    }
-    recipe
-        .attachments
-        .entries()
-        .for_each(|(key, node)| csv.0.node.make("spec").set_or_remove(key, node));
+    set_metadata(csv, &values);
+    set_upgrade_rules(csv, &values);
+    csv.overlay_spec(&recipe.attachments);
+    add_related_images(csv, &values, findings);
+    order_owned_crds(csv, &recipe.config, findings);
+}
 
-    let mut images = csv.related_images().to_vec();
-    let mut by_name: HashMap<_, _> = images
-        .iter()
-        .rev()
-        .map(|it| (it["name"].str().to_owned(), it.clone()))
-        .collect();
-    for extra in &own.related_images {
-        let entry = map! { "name": &extra.name, "image": value("relatedImages", &extra.image) };
-        match by_name.get(&extra.name).filter(|_| !extra.name.is_empty()) {
-            Some(known) if *known != entry => {
-                findings.push(say::related_image_twice(entry["image"].pos, &extra.name))
+/// Turns the texts under `csv` in the config into nodes that know their line.
+struct Values<'a> {
+    config: &'a Config,
+    package: &'a str,
+    version: String,
+}
+
+impl Values<'_> {
+    fn text(&self, key: &str, text: &str) -> Node {
+        let value = Node::from(text.replace("{version}", &self.version));
+        value.placed(self.config.pos(&format!("csv.{key}")))
+    }
+
+    /// `1.2.2` and `v1.2.2` stand for the package's release of that version.
+    fn release(&self, key: &str, text: &str) -> Node {
+        match Version::parse(text.strip_prefix('v').unwrap_or(text)) {
+            Ok(version) => self.text(key, &release_name(self.package, &version)),
+            Err(_) => self.text(key, text),
+        }
+    }
+}
+
+fn set_metadata(csv: &mut Draft, values: &Values) {
+    let own = &values.config.csv;
+    for (name, text) in &own.annotations {
+        csv.annotate(name, values.text("annotations", text));
+    }
+    for (name, text) in &own.labels {
+        csv.label(name, values.text("labels", text));
+    }
+    if let Some(given) = &own.container_image {
+        let image = match (given.as_str(), csv.view().manager()) {
+            ("auto", Some(manager)) => manager.container.image().or_empty(),
+            ("auto", None) => "",
+            (image, _) => image,
+        };
+        csv.set(Part::ContainerImage, values.text("containerImage", image));
+    }
+}
+
+fn set_upgrade_rules(csv: &mut Draft, values: &Values) {
+    let own = &values.config.csv;
+    if let Some(range) = &own.skip_range {
+        csv.set(Part::SkipRange, values.text("skipRange", range));
+    }
+    if let Some(release) = &own.replaces {
+        csv.set(Part::Replaces, values.release("replaces", release));
+    }
+    if !own.skips.is_empty() {
+        let skips = own
+            .skips
+            .iter()
+            .map(|release| values.release("skips", release));
+        csv.set(Part::Skips, skips.collect::<Vec<_>>());
+    }
+    if let Some(version) = &own.min_kube_version {
+        csv.set(Part::MinKubeVersion, values.text("minKubeVersion", version));
+    }
+}
+
+fn add_related_images(csv: &mut Draft, values: &Values, findings: &mut Vec<Finding>) {
+    let mut all = Vec::new();
+    let mut image_of = HashMap::new();
+    for entry in csv.view().related_images() {
+        all.push(Node::from(entry));
+        image_of
+            .entry(entry.name().to_string())
+            .or_insert(Node::from(entry.image()));
+    }
+    for extra in &values.config.csv.related_images {
+        let name = &extra.name;
+        let image = values.text("relatedImages", &extra.image);
+        match image_of.get(name).filter(|_| !name.is_empty()) {
+            Some(known) if *known == image => {}
+            Some(_) => {
+                let cause =
+                    format!("related image `{name}` is not added: another image has that name");
+                let fix = "rename it, or change the variable with `env`";
+                findings.push(Code::SettingUnused.at(&image, cause).help(fix));
             }
-            Some(_) => {}
             None => {
-                by_name.insert(extra.name.clone(), entry.clone());
-                images.push(entry);
+                all.push(entries::related_image(name, &image));
+                image_of.insert(name.clone(), image);
             }
         }
     }
-    csv.0
-        .node
-        .make("spec")
-        .set_or_remove("relatedImages", images);
-    order_owned(csv, recipe, findings);
+    csv.set(Part::RelatedImages, all);
 }
 
-/// `1.2.2` and `v1.2.2` stand for the package's release of that version.
-fn release_name(package: &str, text: &str) -> String {
-    let version = text
-        .strip_prefix('v')
-        .unwrap_or(text)
-        .parse::<semver::Version>();
-    version.map_or_else(
-        |_| text.to_owned(),
-        |version| format!("{package}.v{version}"),
-    )
-}
-
-fn order_owned(csv: &mut Csv, recipe: &Recipe, findings: &mut Vec<Finding>) {
-    let order = &recipe.config.csv.owned_order;
-    let names = |entry: &Node| {
-        [
-            entry["kind"].to_text(),
-            format!("{}/{}", entry["kind"].str(), entry["version"].str()),
-        ]
-    };
-    let known: HashSet<_> = csv.owned().iter().flat_map(names).collect();
-    for wanted in order.iter().filter(|wanted| !known.contains(*wanted)) {
-        findings.push(say::setting_unused(
-            recipe.config.pos("csv.ownedOrder"),
-            "ownedOrder",
-            wanted,
-            "owned CRD",
-        ));
-    }
-    let ranks: HashMap<_, _> = order
+fn order_owned_crds(csv: &mut Draft, config: &Config, findings: &mut Vec<Finding>) {
+    let order = &config.csv.owned_order;
+    let known: HashSet<_> = csv
+        .view()
+        .owned_crds()
         .iter()
-        .enumerate()
-        .rev()
-        .map(|(rank, wanted)| (wanted, rank))
+        .flat_map(names_in_order)
         .collect();
-    let rank = |entry: &Node| {
-        names(entry)
-            .iter()
-            .filter_map(|name| ranks.get(name).copied())
-            .min()
-    };
-    let owned = csv.0.node.items_mut("spec.customresourcedefinitions.owned");
-    owned.sort_by_cached_key(|entry| rank(entry).unwrap_or(order.len()));
+    let mut ranks = HashMap::new();
+    for (rank, wanted) in order.iter().enumerate() {
+        ranks.entry(wanted).or_insert(rank);
+        if !known.contains(wanted) {
+            let pos = config.pos("csv.ownedOrder");
+            findings.push(setting_unused(pos, "ownedOrder", wanted, "owned CRD"));
+        }
+    }
+    csv.sort_owned_crds(|entry| {
+        let names = names_in_order(entry);
+        let listed = names.iter().filter_map(|name| ranks.get(name).copied());
+        listed.min().unwrap_or(order.len())
+    });
+}
+
+/// The ways in which `ownedOrder` can name an entry.
+fn names_in_order(entry: CrdEntry) -> [String; 2] {
+    let kind = entry.kind();
+    [kind.to_string(), format!("{kind}/{}", entry.version())]
 }

@@ -2,18 +2,20 @@
 
 mod apis;
 pub mod decorate;
-mod install;
 mod webhooks;
 
 pub use apis::samples;
 
 use super::resolve::images::related_images;
-use super::resolve::permissions::Permissions;
+use super::resolve::permissions::{Grants, Permissions};
 use super::resolve::webhooks::Route;
 use crate::finding::Finding;
 use crate::model::kube::{Collection, Object};
-use crate::model::olm::old_csv::Csv;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::draft::{Draft, Part};
+use crate::model::olm::entries;
 use crate::project::base;
+use crate::text::yaml::Node;
 
 /// What the resolvers found out about the input.
 pub struct Facts<'a> {
@@ -23,19 +25,30 @@ pub struct Facts<'a> {
     pub samples: &'a [&'a Object],
 }
 
-pub fn assemble(base: &Object, facts: &Facts, findings: &mut Vec<Finding>) -> Csv {
-    let mut csv = base::tidied(base.clone());
-    csv.node
-        .make("metadata.annotations")
-        .set("alm-examples", apis::examples(facts.samples));
-    let spec = csv.node.make("spec");
-    install::fill(spec.make("install"), facts.objects, facts.permissions);
-    spec.make("customresourcedefinitions")
-        .set_or_remove("owned", apis::owned(base, facts.objects));
-    spec.set_or_remove("relatedImages", related_images(facts.objects, findings));
-    spec.set_or_remove(
-        "webhookdefinitions",
+pub fn assemble(base: Csv, facts: &Facts, findings: &mut Vec<Finding>) -> Draft {
+    let mut csv = Draft::new(base::tidied(base.object().clone()));
+    csv.set_examples(facts.samples);
+    csv.set_deployments(facts.objects.all().map(entries::deployment).collect());
+    csv.set(
+        Part::Permissions,
+        permission_entries(&facts.permissions.namespaced),
+    );
+    csv.set(
+        Part::ClusterPermissions,
+        permission_entries(&facts.permissions.cluster),
+    );
+    csv.set(Part::OwnedCrds, apis::owned_crds(base, facts.objects));
+    csv.set(Part::RelatedImages, related_images(facts.objects, findings));
+    csv.set(
+        Part::Webhooks,
         webhooks::definitions(facts.routes, findings),
     );
-    Csv(csv)
+    csv
+}
+
+fn permission_entries(grants: &Grants) -> Vec<Node> {
+    let grants = grants.iter();
+    grants
+        .map(|(account, rules)| entries::permission(account, rules))
+        .collect()
 }

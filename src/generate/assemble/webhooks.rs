@@ -2,87 +2,91 @@
 
 use indexmap::IndexMap;
 
-use crate::finding::{Finding, say};
-use crate::generate::resolve::webhooks::{Backend, Route};
-use crate::model::olm::{ADMISSION_FIELDS, WebhookKind};
-use crate::text::yaml::{Node, map};
+use crate::finding::{Code, Finding};
+use crate::generate::resolve::webhooks::Route;
+use crate::model::kube::ObjectId;
+use crate::model::olm::entries::{Endpoint, review_versions};
+use crate::model::olm::webhook::WebhookDefinition;
+use crate::model::view::Text;
+use crate::text::yaml::Node;
+
+/// CRDs that convert at one address share a definition.
+#[derive(PartialEq, Eq, Hash)]
+struct Address<'a> {
+    service: Option<ObjectId>,
+    port: i64,
+    path: Text<'a>,
+    /// operator-sdk never merges v1 CRDs that spell out their port.
+    only_for: Option<&'a str>,
+}
+
+struct Conversion<'a> {
+    endpoint: Endpoint<'a>,
+    crds: Vec<&'a str>,
+}
 
 pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
     let mut definitions = Vec::new();
-    let mut servers: IndexMap<_, IndexMap<_, Vec<_>>> = IndexMap::new();
-    for (route, backend) in routes
-        .iter()
-        .filter_map(|route| Some((route, route.backend.as_ref().ok()?)))
-    {
-        if route.kind == WebhookKind::Conversion {
-            // operator-sdk never merges v1 CRDs that spell out their port.
-            let alone = (route.owner.version() == "v1"
-                && !route.client.at("service.port").is_null())
-            .then_some(route.name);
-            let server = (
-                route.service.map(|service| service.id),
-                route.service_port(),
-                route.path().str(),
-                alone,
-            );
-            servers
-                .entry(server)
-                .or_default()
-                .entry(review_versions(route).to_json())
-                .or_default()
-                .push((route, backend));
-        } else {
-            let mut definition = definition(route, backend, route.spec["name"].clone());
-            ADMISSION_FIELDS
-                .iter()
-                .filter(|key| !route.spec[key].is_null())
-                .for_each(|key| definition.set(key, &route.spec[key]));
-            definitions.push(definition);
+    // By address, then by review versions.
+    let mut conversions: IndexMap<Address, IndexMap<String, Conversion>> = IndexMap::new();
+    for route in routes {
+        let Some(endpoint) = endpoint(route) else {
+            continue;
+        };
+        if let Some(webhook) = route.admission {
+            definitions.push(endpoint.admission(webhook));
+            continue;
         }
-    }
-    for groups in servers.values() {
-        for (index, group) in groups.values().enumerate() {
-            let (first, backend) = group[0];
-            if index > 0 {
-                findings.push(say::conversion_split(
-                    first.review_versions().pos.or(first.pos),
-                    first.name,
-                    groups[0][0].0.name,
-                ));
-            }
-            let mut crds: Vec<_> = group.iter().map(|(route, _)| route.name).collect();
-            crds.sort_unstable();
-            let plurals: String = crds
-                .iter()
-                .filter_map(|name| name.split('.').next())
-                .collect();
-            let mut definition = definition(first, backend, format!("c{plurals}.kb.io").into());
-            definition.set("conversionCRDs", crds);
-            definitions.push(definition);
+        let at_address = conversions.entry(address(route)).or_default();
+        let versions = review_versions(route.review_versions).to_json();
+        if let Some((_, first)) = at_address.first()
+            && !at_address.contains_key(&versions)
+        {
+            findings.push(not_merged(route, first.crds[0]));
         }
+        let crds = Vec::new();
+        let conversion = at_address
+            .entry(versions)
+            .or_insert(Conversion { endpoint, crds });
+        conversion.crds.push(route.name);
     }
-    definitions.sort_by(|a, b| a["generateName"].str().cmp(b["generateName"].str()));
+    for conversion in conversions.into_values().flat_map(IndexMap::into_values) {
+        definitions.push(conversion.endpoint.conversion(conversion.crds));
+    }
+    definitions.sort_by_cached_key(|it| WebhookDefinition::of(it).name().to_string());
     definitions
 }
 
-fn definition(route: &Route, backend: &Backend, name: Node) -> Node {
-    let definition = map! {
-        "type": route.kind.type_name(),
-        "generateName": name,
-        "deploymentName": backend.deployment.name(),
-        "containerPort": backend.container_port,
-        "targetPort": Node::of(&backend.target_port),
-        "webhookPath": route.path(),
-        "admissionReviewVersions": review_versions(route),
-        "sideEffects": "None",
-    };
-    definition.placed(route.pos)
+fn endpoint<'a>(route: &Route<'a>) -> Option<Endpoint<'a>> {
+    let backend = route.backend.ok()?;
+    Some(Endpoint {
+        kind: route.kind,
+        pos: route.pos,
+        deployment: backend.deployment.name(),
+        container_port: backend.container_port,
+        target_port: backend.target_port,
+        path: route.path(),
+        review_versions: route.review_versions,
+    })
 }
 
-fn review_versions(route: &Route) -> Node {
-    if route.review_versions().is_empty() {
-        vec!["v1beta1"].into()
-    } else {
-        route.review_versions().clone()
+fn address<'a>(route: &Route<'a>) -> Address<'a> {
+    let stays_alone = route.owner.version() == "v1" && route.client.service().port().is_set();
+    Address {
+        service: route.service.map(|service| service.id()),
+        port: route.service_port(),
+        path: route.path(),
+        only_for: stays_alone.then_some(route.name),
     }
+}
+
+fn not_merged(route: &Route, other: &str) -> Finding {
+    let cause = format!(
+        "CRDs `{}` and `{other}` share a conversion webhook but not their \
+         `conversionReviewVersions`, so each gets its own entry",
+        route.name
+    );
+    Code::ConversionSplit
+        .at(route.review_versions.node().pos.or(route.pos), cause)
+        .help("give them the same `conversionReviewVersions`")
 }
