@@ -6,129 +6,126 @@ use super::Recipe;
 use super::adjust::{self, Adjusted};
 use super::assemble::decorate::decorate;
 use super::assemble::{self, Facts};
-use super::audit::{self, Ledger, workloads};
+use super::audit::{self, Ledger};
 use super::resolve::certificates::Certificates;
 use super::resolve::permissions::permissions;
 use super::resolve::webhooks::routes;
-use crate::finding::{Finding, Outcome, Report, say};
-use crate::model::kube::{Collection, Kind, Object, ObjectId};
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::kube::deployment::Deployment;
+use crate::model::kube::{Collection, Kind, Object, ObjectId, ObjectView};
 use crate::model::olm::bundle::{Bundle, Files, Metadata};
+use crate::model::olm::csv::Csv;
+use crate::model::olm::draft::Draft;
 use crate::model::olm::{self, layout};
 use crate::parallel;
 use crate::project::base;
+use crate::text::source::Pos;
 use crate::text::yaml;
 
 /// The bundle without its CSV's file, which `stamp` adds.
 pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
-    let (config, mut findings) = (&recipe.config, Vec::new());
-    let Adjusted {
-        objects,
-        mut superseded,
-    } = adjust::adjust(objects, config, &report.sources, &mut findings);
-    findings.extend(same_deployments(&objects));
-    let base = match base::find(&objects, &recipe.package) {
+    let mut findings = Vec::new();
+    let input = adjust::adjust(objects, &recipe.config, &report.sources, &mut findings);
+    check_deployment_names(&input.objects, &mut findings);
+    let base = match base::find(&input.objects, &recipe.package) {
         Some(base) => base,
-        None => {
-            findings.extend(
-                recipe
-                    .version
-                    .is_none()
-                    .then(|| say::no_version(Default::default())),
-            );
-            &base::built_in(&recipe.package, report)?
-        }
+        None => &placeholder_base(recipe, &mut findings, report)?,
     };
-    let routes = routes(
-        &objects,
-        config.webhook_ports.unwrap_or_default(),
-        &mut findings,
-    );
-    let permissions = permissions(&objects, &config.extra_service_accounts, &mut findings);
-    let samples = assemble::samples(&objects);
-    let facts = Facts {
-        objects: &objects,
-        routes: &routes,
-        permissions: &permissions,
-        samples: &samples,
-    };
-    let mut csv = assemble::assemble(base, &facts, &mut findings);
-    decorate(&mut csv, recipe, &mut findings);
+    let compiled = compile(&input, Csv::assume(base), recipe, &mut findings);
 
-    let shipped = objects
-        .iter()
-        .filter(|object| has_own_file(object) && !permissions.folded.contains(&object.id));
-    let shipped: HashSet<ObjectId> = shipped.map(|object| object.id).collect();
-    let certificates = Certificates::new(&objects, &routes);
-    certificates.report(&mut findings);
-    workloads::scheduling(&objects, &certificates, &mut findings);
-    workloads::default_account(&objects, &config.extra_service_accounts, &mut findings);
-    superseded.extend(certificates.accounted_for());
-    let ledger = Ledger {
-        facts: &facts,
-        base,
-        csv: &csv,
-        package: &recipe.package,
-        shipped: &shipped,
-        superseded: &superseded,
-    };
-    audit::audit(&ledger, &mut findings);
-
-    let samples = samples.into_iter().cloned().collect();
-    let files = objects
-        .into_objects()
-        .into_iter()
-        .filter(|object| shipped.contains(&object.id));
-    let (excluded, files): (Vec<_>, Vec<_>) =
-        files.partition(|object| adjust::is_excluded(object, config));
-    findings.extend(
-        excluded
-            .iter()
-            .map(|object| say::excluded(object.name_pos(), object)),
-    );
-    let placed = layout::place(files, &mut findings);
+    let mut shipped = input.objects.into_objects();
+    shipped.retain(|object| compiled.shipped.contains(&object.id));
+    adjust::remove_excluded_files(&mut shipped, &recipe.config, &mut findings);
+    let placed = layout::place(shipped, &mut findings);
     report.extend(findings);
     report.stop_if_fatal()?;
 
-    let written = |(path, object): &(String, Object)| {
-        (
-            path.clone(),
-            yaml::write_sized(object, object.size).into_bytes(),
-        )
-    };
-    let files: Files = parallel::map(&placed, |(_, object)| object.size, written)
-        .into_iter()
-        .collect();
-    let manifests = placed
-        .into_iter()
-        .map(|(_, object)| object)
-        .filter(|object| object.kind != Kind::Scorecard)
-        .collect();
-    let annotations = recipe.labels().iter().collect();
+    let files = write_files(&placed);
+    let mut manifests: Vec<_> = placed.into_iter().map(|(_, object)| object).collect();
+    manifests.retain(|object| object.kind != Kind::Scorecard);
     let metadata = Metadata {
-        annotations,
+        annotations: recipe.labels().iter().collect(),
         dependencies: recipe.dependencies(),
         properties: Vec::new(),
     };
     Ok(Bundle {
-        csv,
+        csv: compiled.csv,
         manifests,
-        samples,
+        samples: compiled.samples,
         metadata,
         files,
     })
 }
 
-pub fn time_text(time: jiff::Timestamp) -> String {
-    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+struct Compiled {
+    csv: Draft,
+    samples: Vec<Object>,
+    /// The objects that get a file of their own.
+    shipped: HashSet<ObjectId>,
 }
 
-/// Dates the CSV and writes its file.
-pub fn stamp(bundle: &mut Bundle, package: &str, created_at: &str) {
-    bundle.csv.annotate("createdAt", created_at);
-    bundle.files.insert(
-        layout::csv_path(package),
-        yaml::write(&bundle.csv).into_bytes(),
-    );
+/// Resolves the input, assembles the CSV from it, and audits the one against the other.
+fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Finding>) -> Compiled {
+    let objects = &input.objects;
+    let config = &recipe.config;
+    let routes = routes(objects, config.webhook_ports.unwrap_or_default(), findings);
+    let permissions = permissions(objects, &config.extra_service_accounts, findings);
+    let certificates = Certificates::new(objects, &routes);
+    let samples = assemble::samples(objects);
+    let facts = Facts {
+        objects,
+        routes: &routes,
+        permissions: &permissions,
+        samples: &samples,
+    };
+    let mut csv = assemble::assemble(base, &facts, findings);
+    decorate(&mut csv, recipe, findings);
+
+    let files = objects.iter().filter(|object| has_own_file(object));
+    let mut shipped: HashSet<_> = files.map(|object| object.id).collect();
+    shipped.retain(|id| !permissions.folded.contains(id));
+    let mut superseded = certificates.accounted_for();
+    superseded.extend(&input.superseded);
+    let ledger = Ledger {
+        facts: &facts,
+        certificates: &certificates,
+        base,
+        csv: csv.view(),
+        package: &recipe.package,
+        extra_accounts: &config.extra_service_accounts,
+        shipped: &shipped,
+        superseded: &superseded,
+    };
+    audit::audit(&ledger, findings);
+    Compiled {
+        csv,
+        samples: samples.into_iter().cloned().collect(),
+        shipped,
+    }
+}
+
+fn placeholder_base(
+    recipe: &Recipe,
+    findings: &mut Vec<Finding>,
+    report: &mut Report,
+) -> Outcome<Object> {
+    if recipe.version.is_none() {
+        let cause = "the bundle's version is 0.0.0: there is no base to take one from";
+        let fix = "pass `--version`";
+        findings.push(Code::SettingDoubtful.at(Pos::NONE, cause).help(fix));
+    }
+    base::built_in(&recipe.package, report)
+}
+
+fn check_deployment_names(objects: &Collection, findings: &mut Vec<Finding>) {
+    let mut names = HashSet::new();
+    for deployment in objects.all::<Deployment>() {
+        if !names.insert(deployment.name()) {
+            let cause = format!("{deployment} is declared twice, differently");
+            let fix = "rename or remove one of them: OLM installs everything into one namespace";
+            findings.push(Code::ObjectConflict.at(deployment, cause).help(fix));
+        }
+    }
 }
 
 fn has_own_file(object: &Object) -> bool {
@@ -139,12 +136,24 @@ fn has_own_file(object: &Object) -> bool {
     }
 }
 
-fn same_deployments(objects: &Collection) -> Vec<Finding> {
-    let mut names = HashSet::new();
-    let repeats = objects
-        .of(Kind::Deployment)
-        .filter(|deployment| !names.insert(deployment.name()));
-    repeats
-        .map(|deployment| say::same_deployment(deployment.name_pos(), deployment))
-        .collect()
+fn write_files(placed: &[(String, Object)]) -> Files {
+    let write = |(path, object): &(String, Object)| {
+        let text = yaml::write_sized(&object.node, object.size);
+        (path.clone(), text.into_bytes())
+    };
+    let files = parallel::map(placed, |(_, object)| object.size, write);
+    files.into_iter().collect()
+}
+
+pub fn time_text(time: jiff::Timestamp) -> String {
+    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+}
+
+/// Dates the CSV and writes its file.
+pub fn stamp(bundle: &mut Bundle, package: &str, created_at: &str) {
+    bundle.csv.set_created_at(created_at);
+    let text = yaml::write(&bundle.csv().object().node);
+    bundle
+        .files
+        .insert(layout::csv_path(package), text.into_bytes());
 }

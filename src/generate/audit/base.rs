@@ -1,94 +1,131 @@
 //! The parts of the base CSV that generation replaces.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 
-use crate::finding::{Finding, say};
-use crate::generate::assemble::Facts;
-use crate::model::kube::Object;
-use crate::model::olm::old_csv::Csv;
+use super::Ledger;
+use super::fields::harmless_loss;
+use crate::finding::{Code, Finding};
+use crate::model::kube::meta::Header;
+use crate::model::olm::apis::CrdEntry;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::strategy::{DeploymentEntry, Permission, RelatedImage};
+use crate::model::olm::webhook::WebhookDefinition;
+use crate::model::view::{List, Text, View};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-pub fn replaced(base: &Object, csv: &Csv, facts: &Facts, findings: &mut Vec<Finding>) {
-    let lost = |path: &str, keys: &'static [&'static str]| {
-        let identity = |entry: &Node| {
-            keys.iter()
-                .map(|key| entry[key].to_json())
-                .collect::<Vec<_>>()
-        };
-        let kept: HashSet<_> = csv.at(path).items().iter().map(identity).collect();
-        base.at(path)
-            .items()
-            .iter()
-            .filter(|entry| !kept.contains(&identity(entry)))
-            .collect::<Vec<_>>()
+const MOVE_OR_REMOVE: &str = "put it in the input as a manifest, or remove it from the base";
+
+/// The entries of one of the base's lists that the CSV's list lacks.
+fn lost<'a, T: View<'a>, K: Eq + Hash>(
+    ledger: &Ledger<'a>,
+    list: fn(Csv<'a>) -> List<'a, T>,
+    identity: fn(T) -> K,
+) -> Vec<T> {
+    let kept: HashSet<_> = list(ledger.csv).iter().map(identity).collect();
+    let entries = list(ledger.base).iter();
+    entries
+        .filter(|entry| !kept.contains(&identity(*entry)))
+        .collect()
+}
+
+pub fn report_dropped_crds(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    for entry in lost(ledger, Csv::owned_crds, crd_identity) {
+        let [name, version, kind] = crd_identity(entry);
+        let cause = format!(
+            "the base describes `{name}` in `{version}` as kind `{kind}`, \
+             which no CRD in the input serves, so that entry is dropped"
+        );
+        let fix = "correct its name, version and kind, add the CRD, or remove the entry";
+        findings.push(Code::BaseEntryDropped.at(name, cause).help(fix));
+    }
+}
+
+fn crd_identity(entry: CrdEntry<'_>) -> [Text<'_>; 3] {
+    [entry.name(), entry.version(), entry.kind()]
+}
+
+pub fn report_dropped_images(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    for entry in lost(ledger, Csv::related_images, RelatedImage::image) {
+        let image = entry.image();
+        let cause =
+            format!("the base's related image `{image}` is dropped, so mirrors will lack it");
+        let fix = "name it in a `RELATED_IMAGE_` variable of a container, \
+                   or under `csv.relatedImages` in `bundlesmith.yaml`";
+        findings.push(Code::RelatedImageDropped.at(image, cause).help(fix));
+    }
+}
+
+pub fn report_replaced_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let mut report = |list: &str, name: Text| {
+        if !name.is_empty() {
+            let cause = format!(
+                "the base's entry for `{name}` in `{list}` is dropped: \
+                 that list is made from the input"
+            );
+            findings.push(Code::BaseEntryDropped.at(name, cause).help(MOVE_OR_REMOVE));
+        }
     };
-    for entry in lost(
-        "spec.customresourcedefinitions.owned",
-        &["name", "version", "kind"],
-    ) {
-        let [name, version, kind] = ["name", "version", "kind"].map(|key| entry[key].str());
-        findings.push(say::owned_dropped(
-            entry.pos_of("name"),
-            name,
-            version,
-            kind,
-        ));
+    for entry in lost(ledger, Csv::deployments, DeploymentEntry::name) {
+        report("spec.install.spec.deployments", entry.name());
     }
-    for entry in lost("spec.relatedImages", &["image"]) {
-        findings.push(say::related_image_replaced(
-            entry.pos_of("image"),
-            entry["image"].str(),
-        ));
+    for entry in lost(ledger, Csv::permissions, permission_identity) {
+        report("spec.install.spec.permissions", entry.account());
     }
-    for (path, keys) in [
-        ("spec.install.spec.deployments", &["name"][..]),
-        (
-            "spec.install.spec.permissions",
-            &["serviceAccountName", "rules"],
-        ),
-        (
-            "spec.install.spec.clusterPermissions",
-            &["serviceAccountName", "rules"],
-        ),
-        ("spec.webhookdefinitions", &["generateName"]),
-    ] {
-        let names = lost(path, keys)
-            .into_iter()
-            .map(|entry| &entry[keys[0]])
-            .filter(|name| !name.is_empty());
-        findings.extend(names.map(|name| say::base_entry_replaced(name.pos, path, name.str())));
+    for entry in lost(ledger, Csv::cluster_permissions, permission_identity) {
+        report("spec.install.spec.clusterPermissions", entry.account());
     }
-    let namesakes = base
-        .at("spec.install.spec.deployments")
-        .items()
-        .iter()
-        .chain(base.at("spec.webhookdefinitions").items());
-    findings.extend(
-        namesakes
-            .take(1)
-            .map(|entry| say::base_regenerated(entry.pos)),
-    );
-
-    if !base["status"].is_empty() && base["status"].pos != Pos::NONE {
-        findings.push(say::fields_left_out(base["status"].pos, base, "`status`"));
+    for entry in lost(ledger, Csv::webhooks, WebhookDefinition::name) {
+        report("spec.webhookdefinitions", entry.name());
     }
 
-    let annotation = base.annotation("alm-examples");
-    let kept: HashSet<_> = facts
-        .samples
-        .iter()
-        .map(|sample| (sample.api_version(), sample.kind_name()))
-        .collect();
-    let examples = Node::from_json(annotation.str());
-    findings.extend(
-        (examples.is_err() && !annotation.str().trim().is_empty())
-            .then(|| say::base_examples_unread(annotation.pos)),
-    );
-    for example in examples.unwrap_or_default().items() {
-        let (api, kind) = (example["apiVersion"].str(), example["kind"].str());
+    let base = ledger.base;
+    let deployment = base.deployments().first().map(DeploymentEntry::pos);
+    let webhook = base.webhooks().first().map(WebhookDefinition::pos);
+    if let Some(pos) = deployment.or(webhook) {
+        let cause = "the base's Deployments and webhooks are replaced by those of the input";
+        findings.push(Code::LeftOut.at(pos, cause));
+    }
+    let status = base.status().node();
+    if !status.is_empty() && status.pos != Pos::NONE {
+        findings.push(harmless_loss(status.pos, base.object(), "`status`"));
+    }
+}
+
+fn permission_identity(entry: Permission<'_>) -> (Text<'_>, String) {
+    (entry.account(), entry.rules().node().to_json())
+}
+
+pub fn report_replaced_examples(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let annotation = ledger.base.annotation("alm-examples");
+    if annotation.or_empty().trim().is_empty() {
+        return;
+    }
+    let Ok(examples) = Node::from_json(annotation.or_empty()) else {
+        let cause = "the base's `alm-examples` is not JSON, and is replaced by the input's samples";
+        findings.push(
+            Code::BaseEntryDropped
+                .at(annotation, cause)
+                .help("remove it from the base"),
+        );
+        return;
+    };
+    let samples = ledger.facts.samples.iter().map(|sample| sample.header());
+    let kept: HashSet<_> = samples.map(|it| (it.api_version(), it.kind())).collect();
+    for example in List::<Header>::of(&examples) {
+        let api = example.api_version();
+        let kind = example.kind();
         if !kept.contains(&(api, kind)) {
-            findings.push(say::base_example_replaced(annotation.pos, kind, api));
+            let cause = format!(
+                "the base's example of {kind} in `{api}` is dropped: \
+                 `alm-examples` is made from the input"
+            );
+            findings.push(
+                Code::BaseEntryDropped
+                    .at(annotation, cause)
+                    .help(MOVE_OR_REMOVE),
+            );
         }
     }
 }

@@ -4,19 +4,24 @@
 
 use std::collections::HashSet;
 
-use crate::finding::{Finding, list, say};
-use crate::generate::resolve::certificates::is_ca_injection;
-use crate::generate::resolve::webhooks::Route;
+use indexmap::IndexSet;
+
+use super::Ledger;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::admission::AdmissionWebhook;
+use crate::model::kube::certificate::is_ca_injection;
 use crate::model::kube::{Kind, Object};
+use crate::model::olm::entries::WATCH_NAMESPACE;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-pub struct Kept(HashSet<Pos>);
+/// The positions that the CSV has.
+struct Kept(HashSet<Pos>);
 
 /// A dropped field: the keys that lead to it, without list indexes.
 struct Dropped<'a> {
     path: Vec<&'a str>,
-    node: &'a Node,
+    pos: Pos,
 }
 
 enum Weight {
@@ -26,47 +31,95 @@ enum Weight {
     Lost,
 }
 
-impl Kept {
-    pub fn by(csv: &Node) -> Kept {
-        let mut positions = HashSet::new();
-        csv.walk(&mut |node| positions.extend([node.pos]));
-        Kept(positions)
-    }
-
-    pub fn object(&self, object: &Object, findings: &mut Vec<Finding>) {
-        let (mut harmless, mut lost) = (Vec::new(), Vec::new());
-        for field in self.dropped(object) {
-            match weigh(object.kind, &field.path) {
-                Weight::Consumed => {}
-                Weight::Harmless => harmless.push(field),
-                Weight::Lost => lost.push(field),
-            }
-        }
-        if let Some((pos, names)) = summary(&harmless) {
-            findings.push(say::fields_left_out(pos, object, names));
-        }
-        if let Some((pos, names)) = summary(&lost) {
-            findings.push(match object.kind {
-                Kind::Deployment => say::deployment_fields(pos, object, names),
-                Kind::ServiceAccount => say::account_fields(pos, object, names),
-                Kind::ClusterRole => say::role_fields(pos, object, names),
-                _ => say::other_fields(pos, object, names),
-            });
+pub fn report_dropped(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let kept = Kept::by(&ledger.csv.object().node);
+    for object in ledger.facts.objects.iter() {
+        if ledger.is_folded(object) {
+            report_object(object, kept.dropped(&object.node), findings);
         }
     }
+    // A webhook that has no Deployment has a finding of its own.
+    let routes = ledger
+        .facts
+        .routes
+        .iter()
+        .filter(|route| route.backend.is_ok());
+    for webhook in routes.filter_map(|route| route.admission) {
+        report_webhook(webhook, kept.dropped(webhook.node()), findings);
+    }
+}
 
-    pub fn webhook(&self, route: &Route, findings: &mut Vec<Finding>) {
-        let mut dropped = self.dropped(route.spec);
-        dropped.retain(|field| field.path[0] != "clientConfig");
-        dropped.iter_mut().for_each(|field| {
-            *field = Dropped {
-                path: vec![field.path[0]],
-                node: &route.spec[field.path[0]],
-            }
-        });
-        findings.extend(
-            summary(&dropped).map(|(pos, names)| say::webhook_fields(pos, route.name, names)),
+fn report_object(object: &Object, dropped: Vec<Dropped>, findings: &mut Vec<Finding>) {
+    let mut harmless = Vec::new();
+    let mut lost = Vec::new();
+    for field in dropped {
+        match weigh(object.kind, &field.path) {
+            Weight::Consumed => {}
+            Weight::Harmless => harmless.push(field),
+            Weight::Lost => lost.push(field),
+        }
+    }
+    if let Some(Summary { first, names }) = summary(&harmless) {
+        findings.push(harmless_loss(first, object, &names));
+    }
+    let Some(Summary { first, names }) = summary(&lost) else {
+        return;
+    };
+    let (why, fix) = match object.kind {
+        Kind::Deployment => (
+            "a CSV keeps only a Deployment's name, labels and spec",
+            "move annotations to the pod template, or remove them",
+        ),
+        Kind::ServiceAccount => (
+            "OLM creates it from its name alone",
+            "set them on the pod template, or remove them",
+        ),
+        Kind::ClusterRole => (
+            "only its rules go into the CSV",
+            "put them on a second ClusterRole that the operator's account is not bound to, \
+             or remove them",
+        ),
+        _ => ("the CSV has no place for them", "remove them"),
+    };
+    let cause = format!("{object} loses {names}: {why}");
+    findings.push(Code::FieldDropped.at(first, cause).help(fix));
+}
+
+pub fn harmless_loss(place: Pos, object: &Object, names: &str) -> Finding {
+    Code::LeftOut.at(
+        place,
+        format!("{object} goes into the CSV without its own {names}"),
+    )
+}
+
+fn report_webhook(
+    webhook: AdmissionWebhook,
+    mut dropped: Vec<Dropped>,
+    findings: &mut Vec<Finding>,
+) {
+    dropped.retain(|field| field.path[0] != "clientConfig");
+    for field in &mut dropped {
+        field.path.truncate(1);
+        field.pos = webhook.node()[field.path[0]].pos;
+    }
+    if let Some(Summary { first, names }) = summary(&dropped) {
+        let cause = format!(
+            "webhook `{}` loses {names}, so it is also called for requests that it excludes: \
+             a CSV has no such field",
+            webhook.name()
         );
+        let fix = "filter those requests in the server or by the object's labels";
+        findings.push(Code::FieldDropped.at(first, cause).help(fix));
+    }
+}
+
+impl Kept {
+    fn by(csv: &Node) -> Kept {
+        let mut positions = HashSet::new();
+        csv.walk(&mut |node| {
+            positions.insert(node.pos);
+        });
+        Kept(positions)
     }
 
     fn dropped<'a>(&self, node: &'a Node) -> Vec<Dropped<'a>> {
@@ -76,21 +129,16 @@ impl Kept {
     }
 
     fn collect<'a>(&self, node: &'a Node, path: &mut Vec<&'a str>, dropped: &mut Vec<Dropped<'a>>) {
-        let says_something = !node.is_empty() || node.as_str().is_some();
-        if says_something
-            && !node.is_map()
-            && !node.is_seq()
-            && node.pos != Pos::NONE
-            && !self.0.contains(&node.pos)
-        {
+        let is_scalar = !node.is_null() && !node.is_map() && !node.is_seq();
+        if is_scalar && node.pos != Pos::NONE && !self.0.contains(&node.pos) {
             dropped.push(Dropped {
                 path: path.clone(),
-                node,
+                pos: node.pos,
             });
         }
-        node.items()
-            .iter()
-            .for_each(|item| self.collect(item, path, dropped));
+        for item in node.items() {
+            self.collect(item, path, dropped);
+        }
         for (key, child) in node.entries() {
             path.push(key);
             self.collect(child, path, dropped);
@@ -143,19 +191,27 @@ fn is_bookkeeping(key: &str) -> bool {
     owners.iter().any(|owner| key.starts_with(owner))
 }
 
-/// The first position, and the fields' names.
-fn summary(fields: &[Dropped]) -> Option<(Pos, String)> {
-    let name = |field: &Dropped| match field.path[..] {
+struct Summary {
+    first: Pos,
+    names: String,
+}
+
+fn summary(fields: &[Dropped]) -> Option<Summary> {
+    let first = fields.iter().map(|field| field.pos).min()?;
+    let names: IndexSet<_> = fields.iter().map(|field| name_of(&field.path)).collect();
+    Some(Summary {
+        first,
+        names: list(names),
+    })
+}
+
+fn name_of(path: &[&str]) -> String {
+    match *path {
         ["metadata", "annotations" | "labels", key] => key.to_owned(),
         ["spec", .., "containers", "env", _] | ["spec", .., "env", "valueFrom", _, _] => {
-            "WATCH_NAMESPACE".to_owned()
+            WATCH_NAMESPACE.to_owned()
         }
-        ["metadata" | "spec", ..] => field.path.join("."),
-        _ => field.path[0].to_owned(),
-    };
-    let names: indexmap::IndexSet<_> = fields.iter().map(name).collect();
-    Some((
-        fields.iter().map(|field| field.node.pos).min()?,
-        list(names),
-    ))
+        ["metadata" | "spec", ..] => path.join("."),
+        _ => path[0].to_owned(),
+    }
 }

@@ -1,62 +1,63 @@
-//! Accounts for the input. It compares what went in with what came out, so no step has to remember to report a loss.
+//! Says what only the input shows. It compares what went in with what came out,
+//! so no step has to remember to report a loss.
 
 mod base;
 mod fields;
 mod objects;
-pub mod workloads;
-
+mod secrets;
 #[cfg(test)]
 mod tests;
+mod workloads;
 
 use std::collections::HashSet;
 
 use super::assemble::Facts;
+use super::resolve::certificates::Certificates;
 use crate::finding::Finding;
 use crate::model::kube::{Kind, Object, ObjectId};
-use crate::model::olm::old_csv::Csv;
+use crate::model::olm::csv::Csv;
+use crate::text::source::Pos;
 
 /// Where the input went.
 pub struct Ledger<'a> {
     pub facts: &'a Facts<'a>,
-    pub base: &'a Object,
-    pub csv: &'a Csv,
+    pub certificates: &'a Certificates<'a>,
+    pub base: Csv<'a>,
+    pub csv: Csv<'a>,
     pub package: &'a str,
+    pub extra_accounts: &'a [String],
     /// The objects that have a file of their own.
     pub shipped: &'a HashSet<ObjectId>,
     /// The Certificates and issuers that need no warning.
-    pub superseded: &'a HashSet<crate::text::source::Pos>,
+    pub superseded: &'a HashSet<Pos>,
 }
 
+type Rule = fn(&Ledger, &mut Vec<Finding>);
+
+const RULES: &[Rule] = &[
+    secrets::check_mounted,
+    secrets::check_variables,
+    workloads::check_scheduling,
+    workloads::check_default_account,
+    fields::report_dropped,
+    objects::report_dropped,
+    objects::report_moved,
+    base::report_dropped_crds,
+    base::report_dropped_images,
+    base::report_replaced_entries,
+    base::report_replaced_examples,
+];
+
 pub fn audit(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let Facts {
-        objects,
-        routes,
-        permissions,
-        samples,
-    } = ledger.facts;
-    let kept = fields::Kept::by(ledger.csv);
-    let samples: HashSet<_> = samples.iter().map(|sample| sample.id).collect();
-    let apis = objects::Apis::of(objects);
-    for object in objects
-        .iter()
-        .filter(|object| !ledger.shipped.contains(&object.id) && !samples.contains(&object.id))
-    {
-        if object.kind == Kind::Deployment
-            || object.kind.is_webhooks()
-            || permissions.folded.contains(&object.id)
-        {
-            kept.object(object, findings);
-        } else if !std::ptr::eq(object, ledger.base) {
-            findings.push(objects::dropped(object, &apis, ledger));
-        }
+    for rule in RULES {
+        rule(ledger, findings);
     }
-    objects::moved(ledger, findings);
-    // A webhook that has no Deployment has a finding of its own.
-    for route in routes
-        .iter()
-        .filter(|route| route.owner.kind.is_webhooks() && route.backend.is_ok())
-    {
-        kept.webhook(route, findings);
+}
+
+impl Ledger<'_> {
+    /// Whether the CSV stands for an object.
+    fn is_folded(&self, object: &Object) -> bool {
+        let is_described = object.kind == Kind::Deployment || object.kind.is_webhooks();
+        is_described || self.facts.permissions.folded.contains(&object.id)
     }
-    base::replaced(ledger.base, ledger.csv, ledger.facts, findings);
 }

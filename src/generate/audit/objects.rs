@@ -1,61 +1,120 @@
-//! Says why a whole object is in neither the CSV nor a file.
+//! Whole objects that are in neither the CSV nor a file, or that end up in another namespace.
 
 use std::collections::{HashMap, HashSet};
 
 use super::Ledger;
-use crate::finding::{Finding, list, say};
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::crd::Crd;
 use crate::model::kube::names::is_real_namespace;
-use crate::model::kube::{Collection, Kind, Object, crd};
+use crate::model::kube::{Collection, Kind, Object};
 use crate::model::olm::{self, Scope};
 
-/// The APIs that the input's CRDs define.
-pub struct Apis<'a> {
-    groups: HashSet<&'a str>,
-    crds: HashMap<(&'a str, &'a str), &'a Object>,
-}
+const CREATE_OR_REMOVE: &str = "have the operator create it, or remove it from the input";
 
-impl<'a> Apis<'a> {
-    pub fn of(objects: &'a Collection) -> Apis<'a> {
-        let crds: HashMap<_, _> = objects
-            .of(Kind::Crd)
-            .map(|it| ((crd::group(it), crd::kind(it)), it))
-            .collect();
-        Apis {
-            groups: crds.keys().map(|(group, _)| *group).collect(),
-            crds,
+/// The input's CRDs by group, then by kind.
+type Definitions<'a> = HashMap<&'a str, HashMap<&'a str, Crd<'a>>>;
+
+pub fn report_dropped(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let definitions = definitions(ledger.facts.objects);
+    let samples: HashSet<_> = ledger
+        .facts
+        .samples
+        .iter()
+        .map(|sample| sample.id)
+        .collect();
+    for object in ledger.facts.objects.iter() {
+        let is_kept = ledger.shipped.contains(&object.id)
+            || samples.contains(&object.id)
+            || ledger.is_folded(object)
+            || std::ptr::eq(object, ledger.base.object());
+        if !is_kept {
+            findings.push(dropped(object, &definitions, ledger));
         }
     }
 }
 
-pub fn dropped(object: &Object, apis: &Apis, ledger: &Ledger) -> Finding {
-    let (pos, api_pos) = (object.name_pos(), object.pos_of("apiVersion"));
-    match (
-        object.kind,
-        apis.crds.get(&(object.group(), object.kind_name())),
-    ) {
-        (Kind::Namespace, _) => say::namespace_left_out(pos, object),
-        (Kind::Csv, _) if object.name().starts_with(&format!("{}.", ledger.package)) => {
-            say::second_base(pos, object.name(), ledger.base.name())
+fn definitions(objects: &Collection) -> Definitions<'_> {
+    let mut definitions = Definitions::new();
+    for crd in objects.all::<Crd>() {
+        let kinds = definitions.entry(crd.group().or_empty()).or_default();
+        kinds.insert(crd.kind().or_empty(), crd);
+    }
+    definitions
+}
+
+fn dropped(object: &Object, definitions: &Definitions, ledger: &Ledger) -> Finding {
+    let left_out =
+        |code: Code, why: &str| code.at(object.name_pos(), format!("{object} is left out: {why}"));
+    let group = definitions.get(object.group());
+    let crd = group.and_then(|kinds| kinds.get(object.kind_name()));
+    match (object.kind, crd) {
+        (Kind::Namespace, _) => left_out(
+            Code::LeftOut,
+            "whoever installs the operator chooses its namespace",
+        ),
+        (Kind::Csv, _) => ignored_base(object, ledger),
+        (Kind::Scorecard, _) => Code::ObjectDropped
+            .at(
+                object.name_pos(),
+                "this scorecard configuration is left out: it has no name",
+            )
+            .help("add `metadata.name`"),
+        (_, Some(&crd)) => sample_of_other_version(object, crd),
+        _ if ledger.superseded.contains(&object.node.pos) => {
+            left_out(Code::LeftOut, "OLM makes the webhooks' certificates")
         }
-        (Kind::Csv, _) => say::base_ignored(pos, object.name(), ledger.package),
-        (Kind::Scorecard, _) => say::scorecard_unnamed(pos),
-        (_, Some(definition)) => {
-            let served = list(crd::served(definition).map(|version| version.name));
-            say::sample_version(api_pos, object, object.api_version(), served)
-        }
-        _ if ledger.superseded.contains(&object.pos) => say::certificate_superseded(pos, object),
         (Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer, _) => {
-            say::certificate_dropped(pos, object)
+            let why = "a bundle cannot carry cert-manager's kinds, \
+                       and OLM makes certificates for webhooks only";
+            left_out(Code::ObjectDropped, why).help(CREATE_OR_REMOVE)
         }
-        _ if apis.groups.contains(object.group()) => {
-            say::sample_kind(api_pos, object, object.api_version())
+        _ if group.is_some() => sample_of_other_kind(object),
+        _ => {
+            left_out(Code::ObjectDropped, "a bundle cannot carry that kind").help(CREATE_OR_REMOVE)
         }
-        _ => say::kind_dropped(pos, object),
     }
+}
+
+fn ignored_base(csv: &Object, ledger: &Ledger) -> Finding {
+    let prefix = format!("{}.", ledger.package);
+    if csv.name().starts_with(&prefix) {
+        let cause = format!(
+            "{csv} is ignored: the base is the first, `{}`",
+            ledger.base.name()
+        );
+        return Code::BaseIgnored
+            .at(csv.name_pos(), cause)
+            .help("remove one of them");
+    }
+    let cause = format!("{csv} is ignored: a base's name must start with `{prefix}`");
+    Code::BaseIgnored
+        .at(csv.name_pos(), cause)
+        .help("rename it, or pass its name as `--package`")
+}
+
+fn sample_of_other_version(sample: &Object, crd: Crd) -> Finding {
+    let api = sample.header().api_version();
+    let cause = format!(
+        "{sample} is left out of `alm-examples`: it is in `{api}`, and its CRD serves {}",
+        list(crd.served().map(|version| version.name))
+    );
+    Code::SampleDropped
+        .at(api, cause)
+        .help("update its `apiVersion`, or remove it")
+}
+
+fn sample_of_other_kind(sample: &Object) -> Finding {
+    let api = sample.header().api_version();
+    let cause = format!(
+        "{sample} is left out of `alm-examples`: no CRD in the input defines that kind in `{api}`"
+    );
+    Code::SampleDropped
+        .at(api, cause)
+        .help("add its CRD to the input, or remove the sample")
 }
 
 /// Shipped objects that were in another namespace than any Deployment.
-pub fn moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
+pub fn report_moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let objects = ledger.facts.objects;
     let homes: HashSet<_> = objects
         .of(Kind::Deployment)
@@ -64,15 +123,20 @@ pub fn moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
     if homes.is_empty() || !homes.iter().all(|home| is_real_namespace(home)) {
         return;
     }
-    for object in objects.iter().filter(|it| {
-        ledger.shipped.contains(&it.id) && olm::scope_of(it.kind_name()) == Some(Scope::Namespaced)
-    }) {
-        if is_real_namespace(object.namespace()) && !homes.contains(object.namespace()) {
-            findings.push(say::object_moved(
-                object.pos_of("metadata.namespace"),
-                object,
-                object.namespace(),
-            ));
+    for object in objects.iter().filter(|it| ledger.shipped.contains(&it.id)) {
+        let namespace = object.namespace();
+        let is_namespaced = olm::scope_of(object.kind_name()) == Some(Scope::Namespaced);
+        if is_namespaced && is_real_namespace(namespace) && !homes.contains(namespace) {
+            let cause = format!(
+                "{object} is in namespace `{namespace}`, \
+                 but OLM will install it in the operator's own"
+            );
+            let fix = "have the operator create it there, or remove it";
+            findings.push(
+                Code::ObjectMoved
+                    .at(object.meta().namespace(), cause)
+                    .help(fix),
+            );
         }
     }
 }

@@ -1,0 +1,98 @@
+//! Secrets that a pod needs and will not get, and certificates that OLM's CA will not vouch for.
+
+use super::Ledger;
+use crate::finding::{Code, Finding, list};
+use crate::generate::resolve::certificates::{Maker, Mounted};
+use crate::generate::resolve::serving::{Evidence, Serving};
+use crate::model::kube::container::Container;
+use crate::model::kube::deployment::Deployment;
+use crate::model::view::Text;
+
+const ADOPT: &str = "pass `--adopt-certs` to mount OLM's certificate there";
+
+pub fn check_mounted(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let certificates = ledger.certificates;
+    for deployment in ledger.facts.objects.all::<Deployment>() {
+        let served = certificates.served.get(&deployment.id());
+        let serving = served
+            .map(|it| certificates.serving(it))
+            .unwrap_or_default();
+        for mounted in certificates.mounted(deployment) {
+            if served.is_some() && mounted.is_replaced_by_olm() {
+                continue;
+            }
+            if let Some(finding) = mount_problem(deployment, &mounted, &serving) {
+                findings.push(with_origin(finding, mounted.maker));
+            }
+        }
+    }
+}
+
+fn mount_problem(deployment: Deployment, mounted: &Mounted, serving: &Serving) -> Option<Finding> {
+    let secret = mounted.secret();
+    let paths = list(&mounted.paths);
+    let is_this = |other: &Mounted| std::ptr::eq(other.source.node(), mounted.source.node());
+    let serves = serving.volumes.iter().any(is_this);
+    let is_awaited = mounted.maker.is_missing() && !mounted.source.optional().is_true();
+    if is_awaited && serves {
+        let cause = format!(
+            "the pods of {deployment} will wait for Secret `{secret}` at {paths}, \
+             which nothing in the bundle creates"
+        );
+        return Some(Code::SecretMissing.at(secret, cause).help(ADOPT));
+    }
+    if is_awaited {
+        return Some(awaited(deployment, secret));
+    }
+    if serves && serving.evidence == Some(Evidence::Issued) {
+        let cause = format!(
+            "{deployment} has its webhooks' certificate from Secret `{secret}` at {paths}, \
+             but under OLM the API server trusts only OLM's own"
+        );
+        return Some(Code::CertUntrusted.at(secret, cause).help(ADOPT));
+    }
+    if let Maker::ServiceCa(_) = mounted.maker {
+        let cause = format!(
+            "Secret `{secret}` comes from OpenShift's service CA, so other clusters will lack it"
+        );
+        let fix = "nothing to do, if the bundle is for OpenShift";
+        return Some(Code::LeftOut.at(secret, cause).help(fix));
+    }
+    None
+}
+
+pub fn check_variables(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    for deployment in ledger.facts.objects.all::<Deployment>() {
+        for reference in deployment
+            .pod()
+            .all_containers()
+            .flat_map(Container::secret_refs)
+        {
+            let maker = ledger.certificates.maker(reference.name());
+            if maker.is_missing() && !reference.optional().is_true() {
+                findings.push(with_origin(awaited(deployment, reference.name()), maker));
+            }
+        }
+    }
+}
+
+fn awaited(deployment: Deployment, secret: Text) -> Finding {
+    let cause = format!(
+        "the pods of {deployment} will wait for Secret `{secret}`, \
+         which nothing in the bundle creates"
+    );
+    let fix = "have the operator create it and mark it `optional: true`, \
+               or tell users to create it before they install";
+    Code::SecretMissing.at(secret, cause).help(fix)
+}
+
+fn with_origin(finding: Finding, maker: Maker) -> Finding {
+    let Maker::Certificate(certificate) = maker else {
+        return finding;
+    };
+    let note = format!(
+        "{certificate} would get it from {}, but a bundle cannot carry either",
+        certificate.issuer_text()
+    );
+    finding.note(certificate, note)
+}
