@@ -2,71 +2,95 @@
 
 use indexmap::IndexMap;
 
-use super::{Wire, by_chain};
+use super::{Chain, Wire, by_chain};
 use crate::finding::count;
 use crate::text::mermaid::{Flowchart, Style};
 
 /// Names in one box.
 const NAMED: usize = 5;
 
+/// A box after the webhooks, and the words on the arrows that lead to it.
+struct Step {
+    style: Style,
+    title: &'static str,
+    lines: Vec<String>,
+    arrow: Vec<String>,
+}
+
 pub fn mermaid(wires: &[Wire]) -> String {
     let mut chart = Flowchart::new("LR");
     for (chain, wires) in by_chain(wires) {
-        let mut kinds: IndexMap<_, Vec<_>> = IndexMap::new();
-        wires
-            .iter()
-            .for_each(|wire| kinds.entry(&wire.kind).or_default().push(wire.name.clone()));
         let mut ends = Vec::new();
-        for (kind, mut names) in kinds {
+        for (kind, names) in names_by_kind(&wires) {
             let title = count(names.len(), &format!("{kind} webhook"));
-            if names.len() > NAMED + 1 {
-                let more = names.split_off(NAMED).len();
-                names.push(format!("and {more} more"));
+            ends.push(chart.node(Style::Plain, &title, &shortened(names)));
+        }
+        for step in steps(chain) {
+            let next = chart.node(step.style, step.title, &step.lines);
+            for end in ends {
+                chart.edge(end, next, &step.arrow);
             }
-            ends.push(chart.node(Style::Plain, &title, &names));
-        }
-        let mut extend = |style, title: &str, lines: &[String], label: &[String]| {
-            let next = chart.node(style, title, lines);
-            ends.drain(..).for_each(|end| chart.edge(end, next, label));
-            ends.push(next);
-        };
-        if let Some(service) = &chain.service {
-            extend(
-                Style::Plain,
-                "Service",
-                std::slice::from_ref(service),
-                &[format!("port {}", chain.service_port)],
-            );
-        }
-        let pairs: Vec<_> = chain
-            .selector
-            .iter()
-            .map(|(key, value)| format!("{key}={value}"))
-            .collect();
-        if let Some(deployment) = &chain.deployment {
-            extend(
-                Style::Plain,
-                "Deployment",
-                &[deployment.clone(), chain.port_text()],
-                &pairs,
-            );
-        }
-        if let Some(broken) = &chain.broken {
-            extend(
-                Style::Broken,
-                "Broken",
-                std::slice::from_ref(&broken.cause),
-                &[],
-            );
-        } else if let Some(it) = &chain.certificate {
-            let lines = [
-                it.secret.clone(),
-                format!("from {}", it.source),
-                format!("at {}", it.mount_path),
-                it.under_olm.to_owned(),
-            ];
-            extend(Style::Aside, "Certificate", &lines, &[]);
+            ends = vec![next];
         }
     }
     chart.finish()
+}
+
+fn names_by_kind<'a>(wires: &[&'a Wire]) -> IndexMap<&'a str, Vec<String>> {
+    let mut kinds: IndexMap<&str, Vec<_>> = IndexMap::new();
+    for wire in wires {
+        kinds.entry(&wire.kind).or_default().push(wire.name.clone());
+    }
+    kinds
+}
+
+fn shortened(mut names: Vec<String>) -> Vec<String> {
+    if names.len() > NAMED + 1 {
+        let more = names.len() - NAMED;
+        names.truncate(NAMED);
+        names.push(format!("and {more} more"));
+    }
+    names
+}
+
+fn steps(chain: &Chain) -> Vec<Step> {
+    let mut steps = Vec::new();
+    if let Some(service) = &chain.service {
+        steps.push(Step {
+            style: Style::Plain,
+            title: "Service",
+            lines: vec![service.clone()],
+            arrow: vec![format!("port {}", chain.service_port)],
+        });
+    }
+    if let Some(deployment) = &chain.deployment {
+        steps.push(Step {
+            style: Style::Plain,
+            title: "Deployment",
+            lines: vec![deployment.clone(), chain.port_text()],
+            arrow: chain.selector_pairs(),
+        });
+    }
+    if let Some(broken) = &chain.broken {
+        steps.push(Step {
+            style: Style::Broken,
+            title: "Broken",
+            lines: vec![broken.cause.clone()],
+            arrow: Vec::new(),
+        });
+    } else if let Some(certificate) = &chain.certificate {
+        let lines = vec![
+            certificate.secret.clone(),
+            format!("from {}", certificate.source),
+            format!("at {}", certificate.mount_path),
+            certificate.under_olm.to_owned(),
+        ];
+        steps.push(Step {
+            style: Style::Aside,
+            title: "Certificate",
+            lines,
+            arrow: Vec::new(),
+        });
+    }
+    steps
 }

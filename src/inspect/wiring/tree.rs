@@ -7,83 +7,68 @@ pub fn tree(wires: &[Wire]) -> String {
     if wires.is_empty() {
         return "The input has no webhooks.\n".to_owned();
     }
-    let blocks = by_chain(wires).into_iter().map(|(chain, wires)| {
-        let lines = wires
-            .iter()
-            .map(|wire| heading(wire))
-            .chain(branches(chain));
-        lines
-            .map(|line| printable(&line) + "\n")
-            .collect::<String>()
-    });
-    blocks.collect::<Vec<_>>().join("\n")
+    let mut blocks = Vec::new();
+    for (chain, wires) in by_chain(wires) {
+        let mut block = String::new();
+        for line in wires.into_iter().map(heading).chain(branches(chain)) {
+            block += &printable(&line);
+            block.push('\n');
+        }
+        blocks.push(block);
+    }
+    blocks.join("\n")
 }
 
 fn heading(wire: &Wire) -> String {
-    let defaults: Vec<_> = wire
-        .defaulted
-        .iter()
-        .map(|(key, value)| format!("{key}: {value}"))
-        .collect();
-    let defaults = if defaults.is_empty() {
-        String::new()
-    } else {
-        format!("  (defaulted {})", defaults.join(", "))
-    };
-    format!(
-        "{} {}  {}{defaults}",
-        wire.kind,
-        wire.name,
-        wire.path.as_deref().unwrap_or("/")
-    )
+    let path = wire.path.as_deref().unwrap_or("/");
+    let mut text = format!("{} {}  {path}", wire.kind, wire.name);
+    if !wire.defaulted.is_empty() {
+        let defaults = wire.defaulted.iter();
+        let defaults: Vec<_> = defaults
+            .map(|(key, value)| format!("{key}: {value}"))
+            .collect();
+        text += &format!("  (defaulted {})", defaults.join(", "));
+    }
+    text
 }
 
 fn branches(chain: &Chain) -> Vec<String> {
-    let pairs: Vec<_> = chain
-        .selector
-        .iter()
-        .map(|(key, value)| format!("{key}={value}"))
-        .collect();
-    let trunk = [
-        chain
-            .service
-            .as_ref()
-            .map(|name| format!("Service {name}, port {}", chain.service_port)),
-        (!pairs.is_empty()).then(|| format!("selector {}", pairs.join(", "))),
-        chain
-            .deployment
-            .as_ref()
-            .map(|name| format!("Deployment {name}")),
-    ];
-    let mut lines: Vec<_> = trunk
-        .into_iter()
-        .flatten()
-        .enumerate()
-        .map(|(depth, text)| format!("{}└─ {text}", "   ".repeat(depth)))
-        .collect();
-    let indent = "   ".repeat(lines.len());
-    let end = chain.broken.as_ref().map_or_else(
-        || chain.port_text(),
-        |broken| format!("BROKEN: {}", broken.cause),
-    );
-    lines.push(format!(
-        "{indent}{}─ {end}",
-        if chain.certificate.is_some() {
-            '├'
-        } else {
-            '└'
-        }
-    ));
-    if let Some(certificate) = &chain.certificate {
-        lines.push(format!(
-            "{indent}└─ certificate in volume {} at {}",
-            certificate.volume, certificate.mount_path
-        ));
-        lines.push(format!(
-            "{indent}   ├─ Secret {}, from {}",
-            certificate.secret, certificate.source
-        ));
-        lines.push(format!("{indent}   └─ {}", certificate.under_olm));
+    let mut lines = Vec::new();
+    let mut indent = String::new();
+    for step in trunk(chain) {
+        lines.push(format!("{indent}└─ {step}"));
+        indent += "   ";
     }
+    let end = match &chain.broken {
+        Some(broken) => format!("BROKEN: {}", broken.cause),
+        None => chain.port_text(),
+    };
+    let Some(it) = &chain.certificate else {
+        lines.push(format!("{indent}└─ {end}"));
+        return lines;
+    };
+    lines.extend([
+        format!("{indent}├─ {end}"),
+        format!(
+            "{indent}└─ certificate in volume {} at {}",
+            it.volume, it.mount_path
+        ),
+        format!("{indent}   ├─ Secret {}, from {}", it.secret, it.source),
+        format!("{indent}   └─ {}", it.under_olm),
+    ]);
     lines
+}
+
+fn trunk(chain: &Chain) -> Vec<String> {
+    let mut steps = Vec::new();
+    if let Some(service) = &chain.service {
+        steps.push(format!("Service {service}, port {}", chain.service_port));
+    }
+    if !chain.selector.is_empty() {
+        steps.push(format!("selector {}", chain.selector_pairs().join(", ")));
+    }
+    if let Some(deployment) = &chain.deployment {
+        steps.push(format!("Deployment {deployment}"));
+    }
+    steps
 }

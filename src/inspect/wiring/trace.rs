@@ -1,0 +1,185 @@
+//! Turns resolved routes into the chains that are printed.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Break, Certificate, Chain, Wire};
+use crate::finding::list;
+use crate::generate::adjust;
+use crate::generate::resolve::backend::{Backend, DEFAULT_PORT, Gap};
+use crate::generate::resolve::certificates::{Certificates, Maker, Mounted};
+use crate::generate::resolve::webhooks::{Route, routes};
+use crate::model::kube::Object;
+use crate::model::kube::deployment::Deployment;
+use crate::model::kube::meta::Labels;
+use crate::model::kube::selector::{PodIndex, unmatched};
+use crate::model::olm;
+use crate::model::view::PortRef;
+use crate::project::config::Config;
+use crate::text::source::Sources;
+
+type Pods<'a> = PodIndex<'a, Deployment<'a>>;
+
+pub fn trace(objects: Vec<Object>, config: &Config, sources: &Sources) -> Vec<Wire> {
+    // Findings are `generate`'s to print. Here a break shows in its chain.
+    let objects = adjust(objects, config, sources, &mut Vec::new()).objects;
+    let ports = config.webhook_ports.unwrap_or_default();
+    let routes = routes(&objects, ports, &mut Vec::new());
+    let pods = Pods::new(objects.all());
+    let certificates = Certificates::new(&objects, &routes);
+    let mut certificate_of = HashMap::new();
+    for (&id, served) in &certificates.served {
+        let volumes = certificates.serving(served).volumes;
+        certificate_of.insert(id, certificate(served.deployment, &volumes));
+    }
+
+    let mut wires = Vec::new();
+    for route in &routes {
+        let mut chain = Chain {
+            service: route.service_name().non_empty().map(str::to_owned),
+            service_port: route.service_port(),
+            ..Chain::default()
+        };
+        match route.backend {
+            Ok(backend) => {
+                reach(&mut chain, route, backend);
+                chain.certificate = certificate_of.get(&backend.deployment.id()).cloned();
+            }
+            Err(gap) => chain.broken = Some(broken(route, gap, &pods)),
+        }
+        wires.push(Wire {
+            name: route.name.to_owned(),
+            kind: route.kind.to_string(),
+            path: route.path().get().map(str::to_owned),
+            defaulted: defaulted(route),
+            chain,
+        });
+    }
+    wires
+}
+
+fn reach(chain: &mut Chain, route: &Route, backend: Backend) {
+    if let Some(service) = route.service {
+        for (key, value) in service.selector().iter() {
+            chain.selector.insert(key.to_owned(), value.to_string());
+        }
+    }
+    chain.deployment = Some(backend.deployment.name().to_owned());
+
+    let pod = backend.deployment.pod();
+    let target = backend.target();
+    let declaring = pod.declared_port(target).map(|port| port.container);
+    let only = pod
+        .containers()
+        .first()
+        .filter(|_| pod.containers().len() == 1);
+    chain.container = declaring.or(only).map(|it| it.name().to_string());
+    chain.port = pod.port_number(target);
+    if let PortRef::Name(name) = target {
+        chain.port_name = Some(name.to_owned());
+    }
+    if chain.port.is_none() {
+        chain.broken = Some(Break {
+            at: "port",
+            cause: format!("no container declares port `{target}`"),
+        });
+    }
+}
+
+fn broken<'a>(route: &Route<'a>, gap: Gap, pods: &Pods<'a>) -> Break {
+    let Some(service) = route.service else {
+        let cause = match gap {
+            Gap::Url => format!("it is called at the URL `{}`", route.client.url()),
+            _ => "the Service is not in the input".to_owned(),
+        };
+        return Break {
+            at: "service",
+            cause,
+        };
+    };
+    let cause = if gap == Gap::SeveralDeployments {
+        let selected = pods.selected(service.selector());
+        let names = list(selected.iter().map(|deployment| deployment.name()));
+        format!("the selector matches the pods of {names}")
+    } else {
+        why_none_is_selected(service.selector(), pods)
+    };
+    Break {
+        at: "selector",
+        cause,
+    }
+}
+
+fn why_none_is_selected<'a>(selector: Labels<'a>, pods: &Pods<'a>) -> String {
+    let Some(nearest) = pods.nearest(selector) else {
+        return "the input has no Deployment".to_owned();
+    };
+    if selector.is_empty() {
+        return "the Service has no selector".to_owned();
+    }
+    let lacking = unmatched(selector, nearest.pod().labels());
+    let pairs = list(lacking.map(|(key, value)| format!("{key}={value}")));
+    let name = nearest.name();
+    format!("the selector matches no pods; those of `{name}` lack {pairs}")
+}
+
+fn defaulted(route: &Route) -> BTreeMap<&'static str, String> {
+    let mut defaults = BTreeMap::new();
+    if route.review_versions.is_empty() {
+        defaults.insert("admissionReviewVersions", "[v1beta1]".to_owned());
+    }
+    if route
+        .admission
+        .is_some_and(|webhook| !webhook.side_effects().is_set())
+    {
+        defaults.insert("sideEffects", "None".to_owned());
+    }
+    if let Ok(backend) = route.backend {
+        if backend.target_port.is_none() && backend.container_port == DEFAULT_PORT {
+            defaults.insert("containerPort", DEFAULT_PORT.to_string());
+        }
+        if route.service.is_none() {
+            defaults.insert("deploymentName", "the only Deployment".to_owned());
+        }
+    }
+    defaults
+}
+
+fn certificate(deployment: Deployment, serving: &[Mounted]) -> Certificate {
+    let Some(mounted) = serving.first() else {
+        return Certificate {
+            source: "OLM".into(),
+            secret: olm::secret_name(deployment.name()),
+            volume: olm::WEBHOOK_CERT.name.into(),
+            mount_path: olm::WEBHOOK_CERT.path.into(),
+            under_olm: "OLM adds this volume",
+        };
+    };
+    let under_olm = if mounted.paths.iter().all(|path| olm::is_cert_path(path)) {
+        "OLM mounts its own there"
+    } else if mounted.is_replaced_by_olm() {
+        "OLM v0 replaces it and v1 removes it: see --adopt-certs"
+    } else if let Maker::Olm = mounted.maker {
+        "OLM fills it"
+    } else if serving.len() > 1 {
+        "one of several that it may be: see --serving-volume"
+    } else {
+        "OLM's CA does not vouch for it: see --adopt-certs"
+    };
+    Certificate {
+        source: describe(mounted.maker),
+        secret: mounted.secret().to_string(),
+        volume: mounted.volume_name().into(),
+        mount_path: mounted.paths[0].into(),
+        under_olm,
+    }
+}
+
+fn describe(maker: Maker) -> String {
+    match maker {
+        Maker::Input(_) => "the input".to_owned(),
+        Maker::Certificate(it) => format!("{it} of {}", it.issuer_text()),
+        Maker::ServiceCa(service) => format!("OpenShift's service CA, for {service}"),
+        Maker::Olm => "OLM".to_owned(),
+        Maker::Nobody => "nothing in the input".to_owned(),
+    }
+}
