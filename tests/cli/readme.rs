@@ -1,44 +1,65 @@
-//! The README's commands, and what it says they print.
+//! The commands in the README and in `docs/concepts.md`, and what those pages say they print.
 
 use crate::support::*;
 
 const README: &str = include_str!("../../README.md");
 
-fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
-    README
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+/// A page's fenced blocks in one language.
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let opening = format!("{language}\n");
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced
+        .filter_map(|block| block.strip_prefix(&opening))
+        .collect()
 }
 
 /// A folder like the checkout, as far as the commands need one.
 fn checkout() -> Work {
     let work = Work::new();
-    files_under(&testdata(""))
-        .iter()
-        .for_each(|(name, text)| work.write(&format!("testdata/{name}"), text));
+    for (name, text) in files_under(&testdata("")) {
+        work.write(&format!("testdata/{name}"), text);
+    }
     work
+}
+
+/// Runs a line in a shell that finds our binary first.
+#[cfg(unix)]
+fn run_in_shell(work: &Work, line: &str) -> Ran {
+    let own_folder = std::path::Path::new(BINARY).parent().unwrap();
+    let others = std::env::var("PATH").unwrap();
+    let path = format!("{}:{others}", own_folder.display());
+    Ran::of(work.program("sh", "").args(["-c", line]).env("PATH", path))
 }
 
 #[cfg(unix)]
 #[test]
 fn the_commands_run() {
-    let (work, mut ran) = (checkout(), 0);
-    let path = format!(
-        "{}:{}",
-        std::path::Path::new(BINARY).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
+    let script = blocks(README, "sh").concat();
     // `make` and `cargo` lines are CI's to run.
-    for line in blocks("sh")
-        .flat_map(str::lines)
-        .filter(|line| line.starts_with("bundlesmith "))
-    {
-        Ran::of(work.program("sh", "").args(["-c", line]).env("PATH", &path)).clean();
-        ran += 1;
+    let is_ours = |line: &&str| line.starts_with("bundlesmith ");
+    let commands: Vec<_> = script.lines().filter(is_ours).collect();
+    assert!(commands.len() >= 5);
+
+    let work = checkout();
+    for command in commands {
+        run_in_shell(&work, command).clean();
     }
-    assert!(ran >= 5);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_walk_through_prints_what_it_shows() {
+    let page = include_str!("../../docs/concepts.md");
+    let shown = blocks(page, "console").concat();
+    assert!(shown.contains("$ bundlesmith bundle validate"));
+
+    let work = checkout();
+    let mut printed = String::new();
+    for command in shown.lines().filter_map(|line| line.strip_prefix("$ ")) {
+        let output = run_in_shell(&work, command).clean().out;
+        printed.push_str(&format!("$ {command}\n{output}"));
+    }
+    assert!(printed == shown, "the commands now print:\n{printed}");
 }
 
 #[test]
@@ -48,14 +69,11 @@ fn the_finding_is_real() {
         "testdata/widget-operator/webhook.yaml",
         &["    component: webhook\n =>     component: webhok\n"],
     );
-    let printed = work
-        .run(&format!("{GENERATE} --input-dir testdata/widget-operator"))
-        .exits(1)
-        .err;
-    assert!(
-        printed.starts_with(blocks("text").next().unwrap()),
-        "{printed}"
-    );
+
+    let command = format!("{GENERATE} --input-dir testdata/widget-operator");
+    let printed = work.run(&command).exits(1).err;
+    let shown = blocks(README, "text")[0];
+    assert!(printed.starts_with(shown), "{printed}");
 }
 
 #[test]
