@@ -1,6 +1,7 @@
 //! The operators to time.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Result;
@@ -18,53 +19,51 @@ pub fn all(scratch: &Path) -> Result<Vec<Case>> {
     let Ok(folders) = fs::read_dir("../shared/cases/real") else {
         return Ok(vec![Case::example(scratch, "widget-operator", [])?]);
     };
+
     let mut cases = Vec::new();
-    for folder in folders
-        .flatten()
-        .filter(|folder| !folder.path().join("want.json").exists())
-    {
-        let (name, path) = (
-            folder.file_name().to_string_lossy().into_owned(),
-            folder.path(),
-        );
-        let args = fs::read_to_string(path.join("args"))?
-            .lines()
-            .map(str::to_owned)
-            .collect();
-        cases.push(Case {
-            name,
-            input: path.join("input.yaml"),
-            args,
-            before: Some(path.join("before")),
-        });
+    for folder in folders.flatten() {
+        if !folder.path().join("want.json").exists() {
+            cases.push(Case::real(&folder)?);
+        }
     }
     cases.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(cases)
 }
 
 impl Case {
+    fn real(folder: &fs::DirEntry) -> Result<Case> {
+        let path = folder.path();
+        let args = fs::read_to_string(path.join("args"))?;
+        Ok(Case {
+            name: folder.file_name().to_string_lossy().into_owned(),
+            input: path.join("input.yaml"),
+            args: args.lines().map(str::to_owned).collect(),
+            before: Some(path.join("before")),
+        })
+    }
+
     /// The example operator, and more documents.
     pub fn example(
         scratch: &Path,
         name: &str,
         more: impl IntoIterator<Item = String>,
     ) -> Result<Case> {
-        use std::io::Write;
-        let mut files: Vec<_> = fs::read_dir("testdata/widget-operator")?
-            .flatten()
-            .map(|file| file.path())
-            .collect();
-        files.sort();
-        let input = scratch.join(name);
-        let mut out = std::io::BufWriter::new(fs::File::create(&input)?);
-        for document in files
-            .iter()
-            .map(fs::read_to_string)
-            .chain(more.into_iter().map(Ok))
-        {
-            writeln!(out, "{}\n---", document?)?;
+        let mut files = Vec::new();
+        for entry in fs::read_dir("testdata/widget-operator")? {
+            files.push(entry?.path());
         }
-        out.flush()?;
+        files.sort();
+
+        let input = scratch.join(name);
+        let mut stream = BufWriter::new(File::create(&input)?);
+        for file in files {
+            writeln!(stream, "{}\n---", fs::read_to_string(file)?)?;
+        }
+        for document in more {
+            writeln!(stream, "{document}\n---")?;
+        }
+        stream.flush()?;
+
         Ok(Case {
             name: name.to_owned(),
             input,
@@ -73,20 +72,22 @@ impl Case {
         })
     }
 
+    /// Makes the working folder as it is before a run.
     pub fn lay_out(&self, work: &Path) -> Result<()> {
         if work.exists() {
             fs::remove_dir_all(work)?;
         }
         fs::create_dir(work)?;
+
         let Some(before) = &self.before else {
             return Ok(());
         };
         for entry in walkdir::WalkDir::new(before).into_iter().flatten() {
             let copy = work.join(entry.path().strip_prefix(before)?);
             if entry.file_type().is_dir() {
-                fs::create_dir_all(copy)?
+                fs::create_dir_all(copy)?;
             } else {
-                fs::write(copy, fs::read(entry.path())?)?
+                fs::write(copy, fs::read(entry.path())?)?;
             }
         }
         Ok(())

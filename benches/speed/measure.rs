@@ -10,37 +10,54 @@ use wait4::Wait4;
 use crate::Result;
 
 const RUNS: usize = 5;
+const MIB: f64 = 1024.0 * 1024.0;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Cost {
     pub ms: f64,
     pub mib: f64,
 }
 
-pub fn best(run: impl Fn() -> Result<Cost>) -> Result<Cost> {
-    let costs = (0..RUNS).map(|_| run()).collect::<Result<Vec<_>>>()?;
-    Ok(costs
-        .into_iter()
-        .min_by(|a, b| a.ms.total_cmp(&b.ms))
-        .unwrap_or_default())
+pub struct Run {
+    pub cost: Cost,
+    pub succeeded: bool,
 }
 
-/// Also returns whether it succeeded. The input goes through a pipe, as from kustomize: operator-sdk reads nothing else.
-pub fn measure(command: &mut Command, input: Option<&Path>) -> Result<(Cost, bool)> {
+/// The cost of the fastest of several runs.
+pub fn fastest(run: impl Fn() -> Result<Run>) -> Result<Cost> {
+    let mut best = run()?.cost;
+    for _ in 1..RUNS {
+        let cost = run()?.cost;
+        if cost.ms < best.ms {
+            best = cost;
+        }
+    }
+    Ok(best)
+}
+
+/// The input goes through a pipe, as from kustomize: operator-sdk reads nothing else.
+pub fn measure(command: &mut Command, input: Option<&Path>) -> Result<Run> {
     let input = input.map(File::open).transpose()?;
+    command.stdin(Stdio::piped());
+    command.stdout(Stdio::null());
+    command.stderr(Stdio::null());
+
     let start = Instant::now();
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()?;
-    if let (Some(mut file), Some(mut pipe)) = (input, child.stdin.take()) {
+    let mut child = command.spawn()?;
+    let mut pipe = child.stdin.take().ok_or("the process has no input")?;
+    if let Some(mut file) = input {
         std::io::copy(&mut file, &mut pipe)?;
     }
+    // The process reads until the pipe is closed.
+    drop(pipe);
     let used = child.wait4()?;
+
     let cost = Cost {
         ms: start.elapsed().as_secs_f64() * 1e3,
-        mib: used.rusage.maxrss as f64 / 1048576.0,
+        mib: used.rusage.maxrss as f64 / MIB,
     };
-    Ok((cost, used.status.success()))
+    Ok(Run {
+        cost,
+        succeeded: used.status.success(),
+    })
 }

@@ -1,0 +1,65 @@
+//! What the two commands cost on one case.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::Result;
+use crate::cases::Case;
+use crate::measure::{Cost, fastest, measure};
+
+/// operator-sdk 1.38 on the real operators, as multiples of `gzip -6` on their inputs, and its
+/// peak memory.
+const GENERATE_IN_GZIPS: f64 = 21.0;
+const VALIDATE_IN_GZIPS: f64 = 24.0;
+const SDK_MIB: f64 = 93.0;
+
+pub struct Costs {
+    pub generate: Cost,
+    pub validate: Cost,
+}
+
+pub fn time_both(program: &str, case: &Case) -> Result<Costs> {
+    let scratch = tempfile::tempdir()?;
+    let work = scratch.path().join("work");
+    let generate = time_generate(program, case, &work)?;
+    let validate = time_validate(program, &work)?;
+    Ok(Costs { generate, validate })
+}
+
+/// Each run starts in a folder without a bundle, so every file is written.
+pub fn time_generate(program: &str, case: &Case, work: &Path) -> Result<Cost> {
+    fastest(|| {
+        case.lay_out(work)?;
+        let mut command = Command::new(program);
+        command.args(["generate", "bundle"]).args(&case.args);
+        command.current_dir(work);
+
+        let run = measure(&mut command, Some(&case.input))?;
+        if !run.succeeded {
+            return Err(format!("{program} fails on {}", case.name).into());
+        }
+        Ok(run)
+    })
+}
+
+/// Some real bundles are invalid, so a run may fail.
+fn time_validate(program: &str, work: &Path) -> Result<Cost> {
+    fastest(|| {
+        let mut command = Command::new(program);
+        command.args(["bundle", "validate", "./bundle"]);
+        command.current_dir(work);
+        measure(&mut command, None)
+    })
+}
+
+pub fn estimate_sdk(case: &Case) -> Result<Costs> {
+    let gzip = fastest(|| measure(Command::new("gzip").arg("-6"), Some(&case.input)))?;
+    let cost_of = |gzips: f64| Cost {
+        ms: gzip.ms * gzips,
+        mib: SDK_MIB,
+    };
+    Ok(Costs {
+        generate: cost_of(GENERATE_IN_GZIPS),
+        validate: cost_of(VALIDATE_IN_GZIPS),
+    })
+}
