@@ -4,17 +4,22 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::SystemTime;
 
+use jiff::Timestamp;
+
 use crate::check;
 use crate::disk;
-use crate::finding::{Outcome, Report, Severity, Stage, printable, say};
-use crate::generate::{Recipe, build, pinned, stamp, time_text};
-use crate::model::kube::{self, Origin};
+use crate::finding::{self, Code, Outcome, Report, Severity, Stage, printable};
+use crate::generate::{Recipe, build, empty_input, pinned, stamp, time_text};
+use crate::model::kube::{self, Object, Origin};
 use crate::model::olm::layout::SCORECARD;
 use crate::oci::registry::Transport;
 use crate::project::config::Config;
 use crate::project::scaffold::Project;
 use crate::store::bundle::load;
-use crate::text::source::Pos;
+use crate::text::source::{Pos, Sources};
+
+const MANIFESTS: &str = "<manifests>";
+const SETTINGS: &str = "<settings>";
 
 /// What decides a bundle, apart from its manifests.
 #[derive(Clone, Debug)]
@@ -24,7 +29,8 @@ pub struct Options {
     pub package: String,
     /// The operator's semantic version, or nothing for the base CSV's.
     pub version: String,
-    /// The text of a `bundlesmith.yaml`. Only the files that it names, and `useImageDigests`, reach beyond memory.
+    /// The text of a `bundlesmith.yaml`. Only the files that it names, and `useImageDigests`,
+    /// reach beyond memory.
     pub settings: String,
     /// The CSV's `createdAt`.
     pub created_at: SystemTime,
@@ -72,7 +78,7 @@ pub struct Place {
 
 /// A run that found errors.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", findings.iter().filter(|it| it.severity == Severity::Error).map(Finding::to_string).collect::<Vec<_>>().join("\n"))]
+#[error("{}", error_lines(findings))]
 #[non_exhaustive]
 pub struct Failure {
     /// All findings of the run, with the errors last.
@@ -80,7 +86,8 @@ pub struct Failure {
 }
 
 impl Options {
-    /// With no settings, and created at the start of 1970, so that the same input gives the same bundle.
+    /// With no settings, and created at the start of 1970, so that the same input gives the same
+    /// bundle.
     pub fn new(package: impl Into<String>, version: impl Into<String>) -> Options {
         Options {
             package: package.into(),
@@ -93,114 +100,132 @@ impl Options {
 
 /// Makes a bundle from a stream of YAML or JSON manifests, as `bundlesmith generate bundle` does.
 pub fn generate(manifests: &str, options: &Options) -> Result<Generated, Failure> {
-    let (generated, findings) = run(Stage::Generate, |report| {
-        let start = disk::read_stream(
-            "<settings>",
-            options.settings.as_bytes(),
-            0,
-            &mut report.sources,
-        )?;
-        let mut config = Config::parse(start, &report.sources)?;
-        config.package = Some(options.package.clone());
-        report.policy = config.policy();
-        let recipe = Recipe::new(
-            config,
-            Some(&options.version),
-            &Project::default(),
-            &mut report.sources,
-        )?;
-        let time = options
-            .created_at
-            .try_into()
-            .map_err(|_| say::invalid_time(Pos::NONE))?;
+    let mut report = Report::new(Stage::Generate);
+    let outcome = generate_files(manifests, options, &mut report);
+    let generated = report.settle(outcome);
 
-        let start = disk::read_stream(
-            "<manifests>",
-            manifests.as_bytes(),
-            manifests.len(),
-            &mut report.sources,
-        )?;
-        let objects = kube::read(&[start], Origin::Stream, report);
-        report.extend(
-            objects
-                .is_empty()
-                .then(|| say::empty_input(start, "<manifests>")),
-        );
-        report.stop_if_fatal()?;
-        let mut bundle = pinned(
-            build(objects, &recipe, report)?,
-            &recipe,
-            Transport::Https,
-            report,
-        )?;
-        stamp(&mut bundle, &recipe.package, &time_text(time));
-        report.extend(check::for_any_olm(&bundle));
-        let (mut files, dockerfile) =
-            recipe.metadata(bundle.files.contains_key(SCORECARD), "bundle")?;
-        files.append(&mut bundle.files);
-        Ok(Generated {
-            files,
-            dockerfile,
-            findings: Vec::new(),
-        })
-    })?;
+    let findings = public_findings(&report);
+    match generated {
+        Some(generated) => Ok(Generated {
+            findings,
+            ..generated
+        }),
+        None => Err(Failure { findings }),
+    }
+}
+
+/// Holds a bundle's files to the default rules of `bundlesmith bundle validate`, and returns the
+/// warnings and notes.
+pub fn validate(files: BTreeMap<String, Vec<u8>>) -> Result<Vec<Finding>, Failure> {
+    let mut report = Report::new(Stage::Validate);
+    let outcome = check_files(files, &mut report);
+    let is_valid = report.settle(outcome).is_some();
+
+    let findings = public_findings(&report);
+    if is_valid {
+        Ok(findings)
+    } else {
+        Err(Failure { findings })
+    }
+}
+
+/// The bundle without its findings, which are in the report.
+fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Outcome<Generated> {
+    let recipe = read_recipe(options, report)?;
+    let created_at = Timestamp::try_from(options.created_at).map_err(|_| invalid_time())?;
+    let objects = read_manifests(manifests, report)?;
+
+    let bundle = build(objects, &recipe, report)?;
+    let mut bundle = pinned(bundle, &recipe, Transport::Https, report)?;
+    stamp(&mut bundle, &recipe.package, &time_text(created_at));
+    report.extend(check::for_any_olm(&bundle));
+
+    let has_scorecard = bundle.files.contains_key(SCORECARD);
+    let mut metadata = recipe.metadata(has_scorecard, "bundle")?;
+    report.stop_on_errors()?;
+
+    bundle.files.append(&mut metadata.files);
     Ok(Generated {
-        findings,
-        ..generated
+        files: bundle.files,
+        dockerfile: metadata.dockerfile,
+        findings: Vec::new(),
     })
 }
 
-/// Holds a bundle's files to the default rules of `bundlesmith bundle validate`, and returns the warnings and notes.
-pub fn validate(files: BTreeMap<String, Vec<u8>>) -> Result<Vec<Finding>, Failure> {
-    let checked = run(Stage::Validate, |report| {
-        let bundle = load::parse("bundle", files, load::Purpose::Validate, report)?;
-        report.extend(check::default(&bundle));
-        Ok(())
-    });
-    checked.map(|((), findings)| findings)
+fn invalid_time() -> finding::Finding {
+    Code::InvalidSetting
+        .at(Pos::NONE, "`created_at` is beyond the year 9999")
+        .help("pass a time of the present")
 }
 
-fn run<T>(
-    stage: Stage,
-    work: impl FnOnce(&mut Report) -> Outcome<T>,
-) -> Result<(T, Vec<Finding>), Failure> {
-    let mut report = Report::new(stage);
-    let outcome = work(&mut report).and_then(|value| report.stop_on_errors().map(|()| value));
-    let value = report.settle(outcome);
-    let findings = report
-        .shown(Severity::Note)
-        .into_iter()
-        .map(|(severity, finding)| Finding {
+fn read_recipe(options: &Options, report: &mut Report) -> Outcome<Recipe> {
+    let start = add_source(SETTINGS, &options.settings, &mut report.sources)?;
+    let mut config = Config::parse(start, &report.sources)?;
+    config.package = Some(options.package.clone());
+    report.policy = config.policy();
+
+    let version = Some(options.version.as_str());
+    let recipe = Recipe::new(config, version, &Project::default(), &mut report.sources)?;
+    Ok(recipe)
+}
+
+fn read_manifests(manifests: &str, report: &mut Report) -> Outcome<Vec<Object>> {
+    let start = add_source(MANIFESTS, manifests, &mut report.sources)?;
+    let objects = kube::read(&[start], Origin::Stream, report);
+    if objects.is_empty() {
+        report.add(empty_input(start, MANIFESTS));
+    }
+    report.stop_if_fatal()?;
+    Ok(objects)
+}
+
+fn add_source(name: &str, text: &str, sources: &mut Sources) -> Result<Pos, finding::Finding> {
+    disk::read_stream(name, text.as_bytes(), text.len(), sources)
+}
+
+fn check_files(files: BTreeMap<String, Vec<u8>>, report: &mut Report) -> Outcome<()> {
+    let bundle = load::parse("bundle", files, load::Purpose::Validate, report)?;
+    report.extend(check::default(&bundle));
+    report.stop_on_errors()
+}
+
+fn public_findings(report: &Report) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (severity, finding) in report.shown(Severity::Note) {
+        findings.push(Finding {
             code: finding.code.name(),
             severity,
             message: finding.cause.clone(),
             fix: finding.fix.clone(),
-            place: report.sources.place(finding.pos).map(|it| Place {
-                file: it.file.to_owned(),
-                line: it.line,
-                column: it.column,
-            }),
+            place: public_place(finding.pos, &report.sources),
         });
-    match value {
-        Some(value) => Ok((value, findings.collect())),
-        None => Err(Failure {
-            findings: findings.collect(),
-        }),
     }
+    findings
+}
+
+fn public_place(pos: Pos, sources: &Sources) -> Option<Place> {
+    let place = sources.place(pos)?;
+    Some(Place {
+        file: place.file.to_owned(),
+        line: place.line,
+        column: place.column,
+    })
+}
+
+fn error_lines(findings: &[Finding]) -> String {
+    let errors = findings.iter().filter(|it| it.severity == Severity::Error);
+    let lines: Vec<_> = errors.map(Finding::to_string).collect();
+    lines.join("\n")
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = self
-            .place
-            .as_ref()
-            .map(|it| format!("{}:{}:{}: ", it.file, it.line, it.column))
-            .unwrap_or_default();
-        f.write_str(&printable(&format!(
-            "{place}{}[{}]: {}",
-            self.severity.name(),
-            self.code,
-            self.message
-        )))
+        let place = match &self.place {
+            Some(Place { file, line, column }) => format!("{file}:{line}:{column}: "),
+            None => String::new(),
+        };
+        let severity = self.severity.name();
+        let line = format!("{place}{severity}[{}]: {}", self.code, self.message);
+        f.write_str(&printable(&line))
     }
 }

@@ -1,16 +1,18 @@
 //! Where the manifests come from.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
 use crate::disk;
-use crate::finding::{Outcome, Report, say};
+use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::{self, Kind, Object, Origin};
 use crate::project::base;
 use crate::text::source::Pos;
 
 const STDIN: &str = "<stdin>";
+
 /// More than any real operator's manifests. Memory that is not written to costs nothing.
 const USUAL_SIZE: usize = 4 << 20;
 
@@ -28,52 +30,100 @@ pub enum Input {
 impl Input {
     /// Reads the objects, without looking into `output`: a bundle is not its own input.
     pub fn read(&self, output: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
-        let (name, objects) = match self {
-            Input::Stdin if stdin().is_terminal() => return Err(say::no_input(Pos::NONE).into()),
-            Input::Stdin => {
-                let start =
-                    disk::read_stream(STDIN, stdin().lock(), USUAL_SIZE, &mut report.sources)?;
-                (STDIN.into(), kube::read(&[start], Origin::Stream, report))
-            }
-            Input::Folder(path) => (path.to_string_lossy(), folder(path, output, report)?),
-            Input::Split { deploy, crds } => (
-                deploy.to_string_lossy(),
-                split(deploy, crds, output, report)?,
-            ),
+        let objects = match self {
+            Input::Stdin => read_stdin(report)?,
+            Input::Folder(path) => read_folder(path, output, report)?,
+            Input::Split { deploy, crds } => read_split(deploy, crds, output, report)?,
         };
         report.stop_if_fatal()?;
+
         if objects.is_empty() {
-            Err(say::empty_input(report.sources.mention(&*name), name).into())
-        } else {
-            Ok(objects)
+            let name = self.name();
+            let place = report.sources.mention(name.as_ref());
+            return Err(empty_input(place, &name).into());
+        }
+        Ok(objects)
+    }
+
+    fn name(&self) -> Cow<'_, str> {
+        match self {
+            Input::Stdin => STDIN.into(),
+            Input::Folder(path) => path.to_string_lossy(),
+            Input::Split { deploy, .. } => deploy.to_string_lossy(),
         }
     }
 }
 
-fn folder(path: &Path, skip: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
+pub fn empty_input(place: Pos, name: &str) -> Finding {
+    Code::EmptyInput
+        .at(place, format!("`{name}` holds no Kubernetes manifest"))
+        .help("check the path, or that the command before the pipe succeeded")
+}
+
+fn read_stdin(report: &mut Report) -> Outcome<Vec<Object>> {
+    if stdin().is_terminal() {
+        return Err(no_input().into());
+    }
+    let start = disk::read_stream(STDIN, stdin().lock(), USUAL_SIZE, &mut report.sources)?;
+    Ok(kube::read(&[start], Origin::Stream, report))
+}
+
+fn no_input() -> Finding {
+    let fix = "pipe manifests in, as in \
+               `kustomize build config/manifests | bundlesmith generate bundle`, \
+               or pass `--input-dir`";
+    Code::Usage
+        .at(Pos::NONE, "there is no input: standard input is a terminal")
+        .help(fix)
+}
+
+fn read_folder(path: &Path, skip: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
     let files = disk::read_folder(path, skip, report)?;
     Ok(kube::read(&files, Origin::Folder, report))
 }
 
 /// The CRDs come from their own folder alone, and everything else from the other.
-fn split(deploy: &Path, crds: &Path, output: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
-    let is_crd = |object: &Object| object.kind == Kind::Crd;
-    let (stray_crds, mut objects): (Vec<_>, Vec<_>) = folder(deploy, output, report)?
-        .into_iter()
-        .partition(is_crd);
-    let (own_crds, strays): (Vec<_>, Vec<_>) =
-        folder(crds, output, report)?.into_iter().partition(is_crd);
-    objects.extend(own_crds);
-    let kept: HashSet<_> = objects
-        .iter()
-        .map(|object| (object.kind_name(), object.name()))
-        .collect();
-    let lost = stray_crds
-        .iter()
-        .chain(&strays)
-        .filter(|object| !kept.contains(&(object.kind_name(), object.name())));
-    report.extend(lost.map(|object| say::wrong_folder(object.name_pos(), object)));
+fn read_split(
+    deploy: &Path,
+    crds: &Path,
+    skip: &Path,
+    report: &mut Report,
+) -> Outcome<Vec<Object>> {
+    let mut objects = Vec::new();
+    let mut strays = Vec::new();
+    for object in read_folder(deploy, skip, report)? {
+        match object.kind {
+            Kind::Crd => strays.push(object),
+            _ => objects.push(object),
+        }
+    }
+    for object in read_folder(crds, skip, report)? {
+        match object.kind {
+            Kind::Crd => objects.push(object),
+            _ => strays.push(object),
+        }
+    }
+
+    let kept: HashSet<_> = objects.iter().map(kind_and_name).collect();
+    for stray in &strays {
+        if !kept.contains(&kind_and_name(stray)) {
+            report.add(wrong_folder(stray));
+        }
+    }
     Ok(objects)
+}
+
+fn kind_and_name(object: &Object) -> (&str, &str) {
+    (object.kind_name(), object.name())
+}
+
+fn wrong_folder(object: &Object) -> Finding {
+    let cause = format!(
+        "{object} is left out: CRDs come from `--crds-dir` alone, and all else from `--deploy-dir`"
+    );
+    Code::ObjectDropped
+        .at(object.name_pos(), cause)
+        .help("move it to the other folder")
 }
 
 /// Adds the base CSV from the kustomize folder, if the input has no CSV and that file exists.
@@ -86,24 +136,42 @@ pub fn add_base(
     if objects.iter().any(|object| object.kind == Kind::Csv) {
         return Ok(());
     }
+
     let path = base::path(kustomize_dir, package);
-    if let Some(start) = disk::read_if_present(&path, &mut report.sources)? {
-        let (csv, others) = base::read(start, package, report)?;
-        report.extend(
-            others
-                .iter()
-                .map(|object| say::beside_base(object.name_pos(), object)),
-        );
-        objects.push(csv);
-    } else {
-        // A folder that was named, or that has other bases, was meant to have this one.
-        let is_expected =
-            kustomize_dir != Path::new(base::USUAL_DIR) || path.with_file_name("").is_dir();
-        report.add(if is_expected {
-            say::base_not_found(Pos::NONE, path.display())
-        } else {
-            say::base_built_in(Pos::NONE, path.display())
-        });
+    let Some(start) = disk::read_if_present(&path, &mut report.sources)? else {
+        report.add(no_base(kustomize_dir, &path));
+        return Ok(());
+    };
+
+    let (csv, others) = base::read(start, package, report)?;
+    for other in &others {
+        report.add(beside_base(other));
     }
+    objects.push(csv);
     Ok(())
+}
+
+fn no_base(kustomize_dir: &Path, path: &Path) -> Finding {
+    let is_named = kustomize_dir != Path::new(base::USUAL_DIR);
+    let has_bases = disk::is_folder(path.with_file_name(""));
+    let path = path.display();
+
+    // A folder that was named, or that has other bases, was meant to have this one.
+    if is_named || has_bases {
+        let cause = format!("there is no base at `{path}`, so the CSV gets placeholder text");
+        let fix = "check `--kustomize-dir` and `--package`, \
+                   or run `bundlesmith generate kustomize manifests`";
+        return Code::BaseIgnored.at(Pos::NONE, cause).help(fix);
+    }
+
+    let cause =
+        format!("there is no base in the input or at `{path}`, so the CSV gets placeholder text");
+    Code::LeftOut.at(Pos::NONE, cause)
+}
+
+fn beside_base(object: &Object) -> Finding {
+    let cause = format!("{object} is left out: only the CSV is read from the base's file");
+    Code::ObjectDropped
+        .at(object.name_pos(), cause)
+        .help("put it in the input")
 }

@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::build::{build, stamp, time_text};
-use super::output::{compare, overwrite, stale};
+use super::output::plan::Plan;
+use super::output::{compare, overwrite, stale, stream};
 use super::{Input, Recipe, input, pin};
 use crate::check;
-use crate::disk::{self, Changes};
-use crate::finding::{Finding, Outcome, Report, count, say};
-use crate::model::kube::Kind;
-use crate::model::olm::bundle::{Bundle, Files};
-use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, DOCKERFILE, SCORECARD};
+use crate::disk;
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, SCORECARD};
+use crate::model::olm::written;
 use crate::oci::registry::Transport;
 use crate::text::source::Pos;
-use crate::text::yaml;
 
 #[derive(Debug)]
 pub struct Job {
@@ -42,6 +42,7 @@ pub enum Action {
 
 #[derive(Debug, Default)]
 pub struct Done {
+    /// The manifests, or the diffs of a check.
     pub printed: String,
     pub files: usize,
     pub changed: usize,
@@ -50,165 +51,156 @@ pub struct Done {
 impl Job {
     pub fn run(&self, report: &mut Report) -> Outcome<Done> {
         if self.input.is_none() && !self.metadata {
-            return Err(say::nothing_to_generate(Pos::NONE).into());
+            return Err(nothing_to_generate().into());
         }
-        let fixed_time = source_date_epoch()?.filter(|_| self.action != Action::Check);
-        let mut bundle = self
-            .input
-            .as_ref()
-            .map(|input| self.build(input, report))
-            .transpose()?;
+        let fixed_time = source_date_epoch()?;
+        let mut bundle = self.build(report)?;
+
         // Not before the input is read, since another run may be what writes it.
-        let _turn = if self.action == Action::Write {
-            disk::take_turn(&self.output_dir)
-        } else {
-            None
+        let _turn = match self.action {
+            Action::Write => disk::take_turn(&self.output_dir),
+            Action::Print | Action::Check => None,
         };
-        let has_scorecard = bundle
-            .as_ref()
-            .is_some_and(|bundle| bundle.files.contains_key(SCORECARD));
-        let (mut files, dockerfile) = self.metadata_files(has_scorecard, report)?;
-        let (mut done, mut removed) = (Done::default(), Vec::new());
-        if dockerfile.is_some()
-            && !files.contains_key(DEPENDENCIES)
-            && overwrite::is_ours(&self.output_dir.join(DEPENDENCIES))
-        {
-            removed.push(DEPENDENCIES.to_owned());
-        }
+
+        let mut plan = Plan::new(&self.output_dir);
+        self.plan_metadata(bundle.as_ref(), &mut plan, report)?;
         if let Some(bundle) = &mut bundle {
-            if self.action != Action::Print {
-                removed.extend(stale::to_prune(
-                    &self.output_dir,
-                    bundle,
-                    &self.recipe.package,
-                    &self.recipe.config,
-                    report,
-                ));
-            }
-            self.date(bundle, &files, !removed.is_empty(), fixed_time);
-            report.extend(check::for_any_olm(bundle));
-            if self.action == Action::Print {
-                done.printed = stream(bundle);
-            } else {
-                files.append(&mut bundle.files);
-            }
+            self.plan_manifests(bundle, fixed_time, &mut plan, report);
         }
         report.stop_on_errors()?;
-        let changes = self.changes(&files, dockerfile.as_deref(), &removed);
-        done.files = files.len() + usize::from(dockerfile.is_some());
-        if self.action == Action::Check {
-            let diffs = compare::diffs(&changes);
-            (done.changed, done.printed) = (diffs.len(), diffs.concat());
-            report.extend((done.changed > 0).then(|| {
-                say::drift(
-                    Pos::NONE,
-                    self.output_dir.display(),
-                    count(done.changed, "file"),
-                )
-            }));
-        } else if done.files > 0 {
-            done.changed = changes.commit()?;
-            report.extend(
-                removed
-                    .iter()
-                    .map(|path| say::pruned(Pos::NONE, self.output_dir.join(path).display())),
-            );
-        }
-        // Only the command runs a job. Its process ends next, and freeing a large tree node by node takes a tenth of a run.
+        let done = self.carry_out(&plan, bundle.as_ref(), report)?;
+
+        // Only the command runs a job. Its process ends next, and freeing a large tree node by
+        // node takes a tenth of a run.
         std::mem::forget(bundle);
         Ok(done)
     }
 
-    fn changes<'a>(
-        &self,
-        files: &'a Files,
-        dockerfile: Option<&'a str>,
-        removed: &[String],
-    ) -> Changes<'a> {
-        let csv_path = layout::csv_path(&self.recipe.package);
-        let mut files: Vec<_> = files.iter().collect();
-        // Otherwise the run after a kill could find all else in place, and keep the old `createdAt`.
-        if self.action != Action::Check {
-            files.sort_by_key(|(path, _)| **path != csv_path);
-        }
-        let mut changes = Changes::default();
-        for (path, content) in files {
-            changes.write(self.output_dir.join(path), content);
-        }
-        if let Some(text) = dockerfile {
-            changes.write(DOCKERFILE.into(), text.as_bytes());
-        }
-        for path in removed {
-            changes.remove(self.output_dir.join(path));
-        }
-        changes
-    }
-
-    fn build(&self, input: &Input, report: &mut Report) -> Outcome<Bundle> {
+    /// `None` for a run that leaves the manifests alone.
+    fn build(&self, report: &mut Report) -> Outcome<Option<Bundle>> {
+        let Some(input) = &self.input else {
+            return Ok(None);
+        };
+        let package = &self.recipe.package;
         let mut objects = input.read(&self.output_dir, report)?;
-        input::add_base(
-            &mut objects,
-            &self.kustomize_dir,
-            &self.recipe.package,
-            report,
-        )?;
-        build(objects, &self.recipe, report)
-            .and_then(|bundle| pinned(bundle, &self.recipe, self.transport, report))
+        input::add_base(&mut objects, &self.kustomize_dir, package, report)?;
+
+        let bundle = build(objects, &self.recipe, report)?;
+        let bundle = pinned(bundle, &self.recipe, self.transport, report)?;
+        Ok(Some(bundle))
     }
 
-    /// `annotations.yaml` and the Dockerfile, if this run writes them.
-    fn metadata_files(
+    /// Adds the files of `metadata/` and the Dockerfile, if this run writes them.
+    fn plan_metadata(
         &self,
-        has_scorecard: bool,
+        bundle: Option<&Bundle>,
+        plan: &mut Plan,
         report: &mut Report,
-    ) -> Outcome<(Files, Option<String>)> {
-        let annotations_path = self.output_dir.join(ANNOTATIONS);
-        if !self.metadata || (!self.overwrite && annotations_path.exists()) {
-            return Ok((Files::new(), None));
+    ) -> Outcome<()> {
+        if !self.writes_metadata() {
+            return Ok(());
         }
-        let folder = self
-            .output_dir
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/");
-        let (files, dockerfile) = self.recipe.metadata(
-            has_scorecard || self.output_dir.join(SCORECARD).exists(),
-            &folder,
-        )?;
-        overwrite::report(&self.output_dir, &files, &dockerfile, report)?;
-        Ok((files, Some(dockerfile)))
+
+        let has_scorecard = bundle.is_some_and(|bundle| bundle.files.contains_key(SCORECARD))
+            || disk::exists(self.output_dir.join(SCORECARD));
+        let folder = self.output_dir.to_string_lossy();
+        let folder = folder.replace(std::path::MAIN_SEPARATOR, "/");
+        let metadata = self.recipe.metadata(has_scorecard, &folder)?;
+        overwrite::report_losses(&self.output_dir, &metadata, report)?;
+
+        if !metadata.files.contains_key(DEPENDENCIES)
+            && overwrite::has_our_dependencies(&self.output_dir)
+        {
+            plan.removed.push(DEPENDENCIES.to_owned());
+        }
+        plan.files.extend(metadata.files);
+        plan.dockerfile = Some(metadata.dockerfile);
+        Ok(())
     }
 
-    /// Sets `createdAt`, which keeps its old value while nothing else changes.
-    fn date(
+    fn writes_metadata(&self) -> bool {
+        self.metadata && (self.overwrite || !disk::exists(self.output_dir.join(ANNOTATIONS)))
+    }
+
+    /// Dates and checks the bundle. Unless it is printed, its files move to the plan.
+    fn plan_manifests(
         &self,
         bundle: &mut Bundle,
-        metadata: &Files,
-        prunes: bool,
         fixed_time: Option<Timestamp>,
+        plan: &mut Plan,
+        report: &mut Report,
     ) {
+        let goes_to_disk = self.action != Action::Print;
+        if goes_to_disk {
+            let pruned = stale::to_prune(&self.output_dir, bundle, &self.recipe, report);
+            plan.removed.extend(pruned);
+        }
+
+        self.set_created_at(bundle, plan, fixed_time);
+        report.extend(check::for_any_olm(bundle));
+
+        if goes_to_disk {
+            plan.files.append(&mut bundle.files);
+        }
+    }
+
+    /// `createdAt` keeps its old value while nothing else changes, and always in a check.
+    fn set_created_at(&self, bundle: &mut Bundle, plan: &Plan, fixed_time: Option<Timestamp>) {
         let package = &self.recipe.package;
-        let old_csv = compare::text_on_disk(&self.output_dir.join(layout::csv_path(package)));
-        if let Some(old_time) = old_csv
-            .as_deref()
-            .and_then(compare::created_at)
-            .filter(|_| fixed_time.is_none())
+        let is_check = self.action == Action::Check;
+        if let Some(time) = fixed_time
+            && !is_check
         {
+            stamp(bundle, package, &time_text(time));
+            return;
+        }
+
+        if let Some(old_time) = self.old_created_at() {
             stamp(bundle, package, &old_time);
-            let is_same = |(path, new): (&String, &Vec<u8>)| {
-                compare::says_the_same(&self.output_dir.join(path), new)
-            };
-            if self.action == Action::Check
-                || (!prunes && bundle.files.iter().chain(metadata).all(is_same))
-            {
+            if is_check || plan.changes_nothing_with(&bundle.files) {
                 return;
             }
         }
-        stamp(
-            bundle,
-            package,
-            &time_text(fixed_time.unwrap_or_else(Timestamp::now)),
-        );
+        stamp(bundle, package, &time_text(Timestamp::now()));
     }
+
+    fn old_created_at(&self) -> Option<String> {
+        let path = self.output_dir.join(layout::csv_path(&self.recipe.package));
+        written::created_at(&compare::text_on_disk(&path)?)
+    }
+
+    fn carry_out(
+        &self,
+        plan: &Plan,
+        bundle: Option<&Bundle>,
+        report: &mut Report,
+    ) -> Outcome<Done> {
+        let mut done = Done {
+            files: plan.file_count(),
+            ..Done::default()
+        };
+        if self.action == Action::Check {
+            let diffs = plan.check(report);
+            done.changed = diffs.len();
+            done.printed = diffs.concat();
+        } else {
+            done.changed = plan.write(&self.recipe.package, report)?;
+        }
+
+        if self.action == Action::Print
+            && let Some(bundle) = bundle
+        {
+            done.printed = stream::manifests(bundle);
+        }
+        Ok(done)
+    }
+}
+
+fn nothing_to_generate() -> Finding {
+    let cause = "neither the manifests nor the metadata are asked for";
+    Code::Usage
+        .at(Pos::NONE, cause)
+        .help("pass `--manifests` or `--metadata`, or neither for both")
 }
 
 /// The one step of generating that may need the network.
@@ -225,46 +217,19 @@ pub fn pinned(
 }
 
 fn source_date_epoch() -> Result<Option<Timestamp>, Finding> {
-    let value = std::env::var("SOURCE_DATE_EPOCH")
-        .ok()
-        .filter(|value| !value.is_empty());
-    let parse = |value: String| {
-        let time = value
-            .trim()
-            .parse()
-            .ok()
-            .and_then(|seconds| Timestamp::from_second(seconds).ok());
-        time.ok_or_else(|| say::invalid_epoch(Pos::NONE, value))
-    };
-    value.map(parse).transpose()
+    let value = std::env::var("SOURCE_DATE_EPOCH").unwrap_or_default();
+    if value.is_empty() {
+        return Ok(None);
+    }
+
+    let seconds = value.trim().parse().map_err(|_| invalid_epoch(&value))?;
+    let time = Timestamp::from_second(seconds).map_err(|_| invalid_epoch(&value))?;
+    Ok(Some(time))
 }
 
-/// The manifests as one stream, in operator-sdk's order.
-fn stream(bundle: &Bundle) -> String {
-    let mut objects: Vec<_> = bundle.manifests.iter().collect();
-    objects.sort_by_key(|object| {
-        use Kind::*;
-        let order = [
-            Crd,
-            Service,
-            Other,
-            Role,
-            ClusterRole,
-            RoleBinding,
-            ClusterRoleBinding,
-            ServiceAccount,
-        ];
-        (
-            order
-                .iter()
-                .position(|kind| *kind == object.kind)
-                .unwrap_or(2),
-            object.kind == Crd && object.version() != "v1",
-        )
-    });
-    [&*bundle.csv]
-        .into_iter()
-        .chain(objects)
-        .map(|object| format!("\n---\n{}", yaml::write(object).trim()))
-        .collect()
+fn invalid_epoch(value: &str) -> Finding {
+    let cause = format!("`SOURCE_DATE_EPOCH={value}` is not a time");
+    Code::InvalidSetting
+        .at(Pos::NONE, cause)
+        .help("set it to whole seconds since 1970, or unset it")
 }

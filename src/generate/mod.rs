@@ -14,6 +14,6 @@ pub mod resolve;
 
 pub use adjust::adjust;
 pub use build::{build, stamp, time_text};
-pub use input::Input;
+pub use input::{Input, empty_input};
 pub use job::{Action, Done, Job, pinned};
 pub use recipe::Recipe;

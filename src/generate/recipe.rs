@@ -2,27 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use super::output::overwrite::OURS;
-use crate::finding::{Finding, say};
+use semver::Version;
+
+use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Files;
-use crate::model::olm::layout;
+use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
+use crate::model::olm::written;
 use crate::project::config::Config;
-use crate::project::scaffold::Project;
+use crate::project::scaffold::{Project, no_package};
 use crate::text::source::{Pos, Sources};
-use crate::text::yaml::{self, Node, map};
+use crate::text::yaml::Node;
+
+const USUAL_CHANNEL: &str = "alpha";
 
 /// Settings that are checked and complete.
 #[derive(Debug)]
 pub struct Recipe {
     pub package: String,
-    pub version: Option<semver::Version>,
+    pub version: Option<Version>,
     pub layout: String,
     pub channels: String,
     /// The file's settings, with the flags laid over them.
     pub config: Config,
     /// Fields of the CSV's spec that come from files.
     pub attachments: Node,
+}
+
+/// What describes a bundle from outside its manifests.
+#[derive(Debug)]
+pub struct MetadataFiles {
+    /// Those in `metadata/`.
+    pub files: Files,
+    pub dockerfile: String,
 }
 
 impl Recipe {
@@ -32,26 +44,24 @@ impl Recipe {
         project: &Project,
         sources: &mut Sources,
     ) -> Result<Recipe, Finding> {
-        let package = project
-            .package(&config.package)
-            .ok_or_else(|| say::no_package(Pos::NONE))?;
+        let package = project.package(&config.package).ok_or_else(no_package)?;
         layout::check_package(&package)?;
-        let parse = |text: &str| {
-            text.parse()
-                .map_err(|error| say::invalid_version(Pos::NONE, text, error))
+
+        let version = match version {
+            None | Some("") => None,
+            Some(text) => Some(parse_version(text)?),
         };
+        let channels = if config.channels.is_empty() {
+            USUAL_CHANNEL.to_owned()
+        } else {
+            config.channels.join(",")
+        };
+
         Ok(Recipe {
             package,
-            version: version
-                .filter(|text| !text.is_empty())
-                .map(parse)
-                .transpose()?,
+            version,
             layout: project.layout(),
-            channels: if config.channels.is_empty() {
-                "alpha".to_owned()
-            } else {
-                config.channels.join(",")
-            },
+            channels,
             attachments: config.attachments(sources)?,
             config,
         })
@@ -59,50 +69,50 @@ impl Recipe {
 
     /// The labels that `annotations.yaml` and the Dockerfile share.
     pub fn labels(&self) -> Labels<'_> {
-        let default_channel = self
-            .config
-            .default_channel
-            .as_deref()
-            .filter(|channel| !channel.is_empty());
+        let default_channel = self.config.default_channel.as_deref();
+        let default_channel = default_channel.filter(|channel| !channel.is_empty());
+
         let mut labels = Labels::new(&self.package, &self.channels, default_channel, &self.layout);
-        labels.extend(
-            self.config
-                .openshift_versions
-                .as_deref()
-                .map(|range| (OPENSHIFT_VERSIONS, range)),
-        );
+        if let Some(range) = self.config.openshift_versions.as_deref() {
+            labels.extend([(OPENSHIFT_VERSIONS, range)]);
+        }
         labels.extend(pairs(&self.config.labels));
         labels
     }
 
-    /// The files of `metadata/`, and the Dockerfile for a bundle in `folder`.
-    pub fn metadata(&self, has_scorecard: bool, folder: &str) -> Result<(Files, String), Finding> {
+    /// The metadata of a bundle in `folder`.
+    pub fn metadata(&self, has_scorecard: bool, folder: &str) -> Result<MetadataFiles, Finding> {
         let mut labels = self.labels();
         if has_scorecard {
             labels.add_scorecard();
         }
-        let mut files = Files::from([(
-            layout::ANNOTATIONS.to_owned(),
-            labels.annotations().into_bytes(),
-        )]);
+
+        let mut files = Files::new();
+        files.insert(ANNOTATIONS.to_owned(), labels.annotations().into_bytes());
         if !self.config.dependencies.is_empty() {
-            let text = format!(
-                "{OURS}\n{}",
-                yaml::write(&map! { "dependencies": self.dependencies() })
-            );
-            files.insert(layout::DEPENDENCIES.to_owned(), text.into_bytes());
+            let text = written::dependencies_file(self.dependencies());
+            files.insert(DEPENDENCIES.to_owned(), text.into_bytes());
         }
+
         labels.extend(pairs(&self.config.dockerfile_labels));
-        Ok((files, labels.dockerfile(folder)?))
+        let dockerfile = labels.dockerfile(folder)?;
+        Ok(MetadataFiles { files, dockerfile })
     }
 
     pub fn dependencies(&self) -> Vec<Node> {
-        self.config
-            .dependencies
-            .iter()
-            .map(|entry| Node::of(entry).placed(self.config.pos("dependencies")))
-            .collect()
+        let place = self.config.pos("dependencies");
+        let entries = self.config.dependencies.iter();
+        entries.map(|entry| Node::of(entry).placed(place)).collect()
     }
+}
+
+fn parse_version(text: &str) -> Result<Version, Finding> {
+    Version::parse(text).map_err(|error| {
+        let cause = format!("`--version {text}` is not a semantic version: {error}");
+        Code::InvalidSetting
+            .at(Pos::NONE, cause)
+            .help("write it like `1.2.3` or `1.2.3-rc.1`, without a leading `v`")
+    })
 }
 
 pub fn pairs(map: &BTreeMap<String, String>) -> impl Iterator<Item = (&str, &str)> {

@@ -1,5 +1,7 @@
-//! What a run means for the files that are on disk.
+//! Where a generated bundle goes, and what that means for the files that are on disk.
 
 pub mod compare;
 pub mod overwrite;
+pub mod plan;
 pub mod stale;
+pub mod stream;

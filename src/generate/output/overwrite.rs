@@ -3,94 +3,88 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use indexmap::IndexSet;
+
 use crate::disk;
-use crate::finding::{Outcome, Report, list, say};
-use crate::model::olm::bundle::Files;
+use crate::finding::{Code, Finding, Outcome, Report, list};
+use crate::generate::recipe::MetadataFiles;
 use crate::model::olm::layout::{ANNOTATIONS, DEPENDENCIES, DOCKERFILE};
 use crate::model::olm::metadata::DEFAULT_CHANNEL;
+use crate::model::olm::written::{OUR_DEPENDENCIES, annotation_keys, dockerfile_keys};
 use crate::text::source::Pos;
-use crate::text::yaml;
 
-/// Starts a `dependencies.yaml` that we wrote, and so may replace or remove.
-pub const OURS: &str = "# Written from bundlesmith.yaml.";
-
-pub fn is_ours(path: &Path) -> bool {
-    disk::text(path).is_some_and(|text| text.starts_with(OURS))
+/// Whether the bundle in a folder has a `dependencies.yaml` that we wrote.
+pub fn has_our_dependencies(folder: &Path) -> bool {
+    let text = disk::text(&folder.join(DEPENDENCIES));
+    text.is_some_and(|text| text.starts_with(OUR_DEPENDENCIES))
 }
 
-pub fn report(folder: &Path, files: &Files, dockerfile: &str, report: &mut Report) -> Outcome<()> {
-    let (annotations, dependencies) = (folder.join(ANNOTATIONS), folder.join(DEPENDENCIES));
-    let mut lost = lost_keys(
-        &annotations,
-        &String::from_utf8_lossy(&files[ANNOTATIONS]),
-        annotation_keys,
-    );
-    let first = if lost.is_empty() {
-        Path::new(DOCKERFILE)
+pub fn report_losses(folder: &Path, new: &MetadataFiles, report: &mut Report) -> Outcome<()> {
+    report_lost_keys(folder, new, report)?;
+    report_lost_dependencies(folder, new, report)
+}
+
+/// One finding for both files, at the first key that is lost.
+fn report_lost_keys(folder: &Path, new: &MetadataFiles, report: &mut Report) -> Outcome<()> {
+    let annotations = folder.join(ANNOTATIONS);
+    let new_annotations = String::from_utf8_lossy(&new.files[ANNOTATIONS]);
+    let lost_annotations = lost_keys(&annotations, &new_annotations, annotation_keys);
+
+    let dockerfile = Path::new(DOCKERFILE);
+    let lost_labels = lost_keys(dockerfile, &new.dockerfile, dockerfile_keys);
+
+    let place = if let Some(key) = lost_annotations.first() {
+        place_of(key, &annotations, report)?
+    } else if let Some(key) = lost_labels.first() {
+        place_of(key, dockerfile, report)?
     } else {
-        &annotations
+        return Ok(());
     };
-    lost.extend(lost_keys(
-        Path::new(DOCKERFILE),
-        dockerfile,
-        dockerfile_keys,
-    ));
-    if let Some(key) = lost.first() {
-        let start = disk::read(first, &mut report.sources)?;
-        let pos = start
-            + report
-                .sources
-                .text_from(start)
-                .find(key)
-                .unwrap_or_default();
-        report.add(say::metadata_overwritten(
-            pos,
-            list(indexmap::IndexSet::<String>::from_iter(lost)),
-        ));
-    }
-    if files.contains_key(DEPENDENCIES) && dependencies.exists() && !is_ours(&dependencies) {
-        let start = disk::read(&dependencies, &mut report.sources)?;
-        report.add(say::dependencies_overwritten(start));
-    }
+
+    let lost: IndexSet<_> = lost_annotations.into_iter().chain(lost_labels).collect();
+    report.add(keys_overwritten(place, &lost));
     Ok(())
 }
 
 /// What a file on disk sets and its replacement does not. A default channel is no addition by hand.
-fn lost_keys(path: &Path, new: &str, keys: fn(&str) -> Vec<String>) -> Vec<String> {
-    let old = keys(&disk::text(path).unwrap_or_default());
-    let new: HashSet<_> = keys(new).into_iter().collect();
-    old.into_iter()
-        .filter(|key| !new.contains(key) && key != DEFAULT_CHANNEL)
-        .collect()
+fn lost_keys(path: &Path, new: &str, keys_in: fn(&str) -> Vec<String>) -> Vec<String> {
+    let kept: HashSet<_> = keys_in(new).into_iter().collect();
+    let mut lost = keys_in(&disk::text(path).unwrap_or_default());
+    lost.retain(|key| !kept.contains(key) && key != DEFAULT_CHANNEL);
+    lost
 }
 
-/// The keys that an `annotations.yaml` sets.
-fn annotation_keys(text: &str) -> Vec<String> {
-    let documents = yaml::parse(text, Pos::NONE)
-        .map(|parsed| parsed.documents)
-        .unwrap_or_default();
-    documents
-        .iter()
-        .flat_map(|document| document["annotations"].entries())
-        .map(|(key, _)| key.to_owned())
-        .collect()
+/// Where a file first has a key, or else its start.
+fn place_of(key: &str, path: &Path, report: &mut Report) -> Outcome<Pos> {
+    let start = disk::read(path, &mut report.sources)?;
+    let offset = report.sources.text_from(start).find(key);
+    Ok(start + offset.unwrap_or(0))
 }
 
-/// The first key of each `LABEL` line of a Dockerfile, and each other instruction whole.
-fn dockerfile_keys(text: &str) -> Vec<String> {
-    let lines = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let keys = lines.filter_map(|line| match line.strip_prefix("LABEL ") {
-        Some(label) => label
-            .split('=')
-            .next()
-            .map(|key| key.trim_matches([' ', '"'])),
-        None => (!["/manifests/", "/metadata/", "/tests/scorecard/"]
-            .iter()
-            .any(|to| line.contains(to)))
-        .then_some(line),
-    });
-    keys.map(str::to_owned).collect()
+fn keys_overwritten(place: Pos, keys: &IndexSet<String>) -> Finding {
+    let cause = format!("rewriting the bundle's metadata removes {}", list(keys));
+    let fix = "put them under `labels` in `bundlesmith.yaml`, \
+               or pass `--overwrite=false` to keep the files as they are";
+    Code::MetadataOverwritten.at(place, cause).help(fix)
+}
+
+fn report_lost_dependencies(
+    folder: &Path,
+    new: &MetadataFiles,
+    report: &mut Report,
+) -> Outcome<()> {
+    let path = folder.join(DEPENDENCIES);
+    let is_replaced = new.files.contains_key(DEPENDENCIES) && disk::exists(&path);
+    if is_replaced && !has_our_dependencies(folder) {
+        let start = disk::read(&path, &mut report.sources)?;
+        report.add(dependencies_overwritten(start));
+    }
+    Ok(())
+}
+
+fn dependencies_overwritten(place: Pos) -> Finding {
+    let cause = "this file is replaced by `dependencies` in `bundlesmith.yaml`";
+    Code::MetadataOverwritten
+        .at(place, cause)
+        .help("check that all its entries are there")
 }

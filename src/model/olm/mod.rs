@@ -19,6 +19,7 @@ pub mod range;
 pub mod server;
 pub mod strategy;
 pub mod webhook;
+pub mod written;
 
 use std::fmt;
 

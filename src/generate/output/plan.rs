@@ -1,0 +1,99 @@
+//! The files that a run wants on disk, to be written or only checked.
+
+use std::path::Path;
+
+use super::compare;
+use crate::disk::Changes;
+use crate::finding::{Code, Finding, Report, count};
+use crate::model::olm::bundle::Files;
+use crate::model::olm::layout::{self, DOCKERFILE};
+use crate::text::source::Pos;
+
+#[derive(Debug)]
+pub struct Plan<'a> {
+    /// The bundle's folder, which `files` and `removed` are within.
+    folder: &'a Path,
+    pub files: Files,
+    pub dockerfile: Option<String>,
+    pub removed: Vec<String>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(folder: &'a Path) -> Plan<'a> {
+        Plan {
+            folder,
+            files: Files::new(),
+            dockerfile: None,
+            removed: Vec::new(),
+        }
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.files.len() + usize::from(self.dockerfile.is_some())
+    }
+
+    /// Whether the bundle's folder already says what the plan and these further files do.
+    pub fn changes_nothing_with(&self, more: &Files) -> bool {
+        let mut files = more.iter().chain(&self.files);
+        self.removed.is_empty()
+            && files.all(|(path, new)| compare::says_the_same(&self.folder.join(path), new))
+    }
+
+    /// Returns a diff for each file that would change, and reports if there is any.
+    pub fn check(&self, report: &mut Report) -> Vec<String> {
+        let paths: Vec<_> = self.files.keys().collect();
+        let diffs = compare::diffs(&self.changes(&paths));
+        if !diffs.is_empty() {
+            report.add(drift(self.folder, diffs.len()));
+        }
+        diffs
+    }
+
+    /// Returns how many files changed.
+    pub fn write(&self, package: &str, report: &mut Report) -> Result<usize, Finding> {
+        if self.file_count() == 0 {
+            return Ok(0);
+        }
+
+        // The CSV goes first. Otherwise the run after a kill could find all else in place, and
+        // keep the old `createdAt`.
+        let csv_path = layout::csv_path(package);
+        let mut paths: Vec<_> = self.files.keys().collect();
+        paths.sort_by_key(|path| **path != csv_path);
+        let changed = self.changes(&paths).commit()?;
+
+        for path in &self.removed {
+            report.add(pruned(&self.folder.join(path)));
+        }
+        Ok(changed)
+    }
+
+    /// The files in the order given, then the Dockerfile, then the removals.
+    fn changes(&self, order: &[&String]) -> Changes<'_> {
+        let mut changes = Changes::default();
+        for &path in order {
+            changes.write(self.folder.join(path), &self.files[path]);
+        }
+        if let Some(text) = &self.dockerfile {
+            changes.write(DOCKERFILE.into(), text.as_bytes());
+        }
+        for path in &self.removed {
+            changes.remove(self.folder.join(path));
+        }
+        changes
+    }
+}
+
+fn drift(folder: &Path, changed: usize) -> Finding {
+    let folder = folder.display();
+    let files = count(changed, "file");
+    let cause = format!("the bundle in `{folder}` is out of date: {files} would change");
+    Code::BundleDrift
+        .at(Pos::NONE, cause)
+        .help("run the same command without `--check`, and commit the result")
+}
+
+fn pruned(file: &Path) -> Finding {
+    let cause = format!("`{}` is removed: it is no longer generated", file.display());
+    Code::Changed.at(Pos::NONE, cause)
+}

@@ -1,0 +1,70 @@
+//! What the text of a bundle's files says, for a run that replaces them without loading them.
+
+use super::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
+use crate::text::source::Pos;
+use crate::text::yaml::{self, Node, map};
+
+/// Starts a `dependencies.yaml` that we wrote, and so may replace or remove.
+pub const OUR_DEPENDENCIES: &str = "# Written from bundlesmith.yaml.";
+
+/// Where a bundle's Dockerfile copies its folders to.
+const COPY_TARGETS: [&str; 3] = ["/manifests/", "/metadata/", "/tests/scorecard/"];
+
+pub fn dependencies_file(entries: Vec<Node>) -> String {
+    let document = map! { "dependencies": entries };
+    format!("{OUR_DEPENDENCIES}\n{}", yaml::write(&document))
+}
+
+/// The `createdAt` of a CSV as we or operator-sdk wrote it. Only its line is parsed.
+pub fn created_at(csv: &str) -> Option<String> {
+    let mut lines = csv.lines();
+    let line = lines.find(|line| line.starts_with("    createdAt:"))?;
+    let parsed = yaml::parse(line, Pos::NONE).ok()?;
+    let time = parsed.documents.first()?["createdAt"].as_str()?;
+    Some(time.to_owned())
+}
+
+/// A CSV, an `annotations.yaml` or a Dockerfile, without the line that names the tool.
+pub fn without_builder(text: &str) -> String {
+    let starts = [
+        format!("    {BUILDER_ANNOTATION}: "),
+        format!("  {BUILDER_LABEL}: "),
+        format!("LABEL {BUILDER_LABEL}="),
+    ];
+    text.split_inclusive('\n')
+        .filter(|line| !starts.iter().any(|start| line.starts_with(start)))
+        .collect()
+}
+
+/// The keys that an `annotations.yaml` sets.
+pub fn annotation_keys(text: &str) -> Vec<String> {
+    let Ok(parsed) = yaml::parse(text, Pos::NONE) else {
+        return Vec::new();
+    };
+
+    let mut keys = Vec::new();
+    for document in &parsed.documents {
+        for (key, _) in document["annotations"].entries() {
+            keys.push(key.to_owned());
+        }
+    }
+    keys
+}
+
+/// The first key of each `LABEL` line of a Dockerfile, and each other instruction whole, apart
+/// from those that copy the bundle.
+pub fn dockerfile_keys(text: &str) -> Vec<String> {
+    let mut keys = Vec::new();
+    for line in text.lines().map(str::trim) {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        if let Some(label) = line.strip_prefix("LABEL ") {
+            let key = label.split_once('=').map_or(label, |(key, _)| key);
+            keys.push(key.trim_matches([' ', '"']).to_owned());
+        } else if !COPY_TARGETS.iter().any(|target| line.contains(target)) {
+            keys.push(line.to_owned());
+        }
+    }
+    keys
+}
