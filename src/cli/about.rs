@@ -1,7 +1,10 @@
 //! The commands that describe the tool itself.
 
+use std::io;
+
 use clap::CommandFactory;
 use clap_complete::Shell;
+use clap_mangen::roff::{Roff, roman};
 
 use super::Cli;
 use crate::project::config::Config;
@@ -27,53 +30,55 @@ pub enum About {
 
 impl About {
     pub fn run(self) -> String {
-        let mut text = Vec::new();
         match self {
-            About::Version => {
-                return format!("bundlesmith version: \"v{}\"\n", env!("CARGO_PKG_VERSION"));
-            }
-            About::Schema => return Config::schema(),
-            About::Completion { shell } => {
-                clap_complete::generate(shell, &mut Cli::command(), "bundlesmith", &mut text)
-            }
-            About::Man => man_page(&mut text).expect("writing to memory cannot fail"),
+            About::Version => format!("bundlesmith version: \"v{}\"\n", env!("CARGO_PKG_VERSION")),
+            About::Completion { shell } => completion_script(shell),
+            About::Man => man_page().expect("writing to memory cannot fail"),
+            About::Schema => Config::schema(),
         }
-        String::from_utf8_lossy(&text).into_owned()
     }
+}
+
+fn completion_script(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "bundlesmith", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 /// One page for all commands, in place of the page for each that clap would refer to.
-fn man_page(page: &mut Vec<u8>) -> std::io::Result<()> {
+fn man_page() -> io::Result<String> {
     let root = Cli::command();
     let man = clap_mangen::Man::new(root.clone());
-    man.render_title(page)?;
-    man.render_name_section(page)?;
-    man.render_synopsis_section(page)?;
-    man.render_options_section(page)?;
-    root.get_subcommands()
-        .try_for_each(|command| man_section(command, "bundlesmith", page))
+
+    let mut page = Vec::new();
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    man.render_options_section(&mut page)?;
+    write_subcommands(&root, "bundlesmith", &mut page)?;
+    Ok(String::from_utf8_lossy(&page).into_owned())
 }
 
-fn man_section(command: &clap::Command, parent: &str, page: &mut Vec<u8>) -> std::io::Result<()> {
-    use clap_mangen::roff::{Roff, roman};
-    let name = format!("{parent} {}", command.get_name());
-    if !command.is_hide_set()
-        && (!command.has_subcommands() || command.get_arguments().next().is_some())
-    {
-        let help = command
-            .clone()
-            .bin_name(&name)
-            .term_width(72)
-            .render_help()
-            .to_string();
-        let mut roff = Roff::new();
-        roff.control("SH", [name.to_uppercase().as_str()])
-            .control("nf", [])
-            .text([roman(help)])
-            .control("fi", []);
-        roff.to_writer(page)?;
+fn write_subcommands(parent: &clap::Command, path: &str, page: &mut Vec<u8>) -> io::Result<()> {
+    for command in parent.get_subcommands() {
+        let name = format!("{path} {}", command.get_name());
+        let is_only_a_group = command.has_subcommands() && command.get_arguments().next().is_none();
+        if !command.is_hide_set() && !is_only_a_group {
+            help_section(command, &name).to_writer(page)?;
+        }
+        write_subcommands(command, &name, page)?;
     }
-    command
-        .get_subcommands()
-        .try_for_each(|inner| man_section(inner, &name, page))
+    Ok(())
+}
+
+/// A heading, and the command's help with its line breaks kept.
+fn help_section(command: &clap::Command, name: &str) -> Roff {
+    let help = command.clone().bin_name(name).term_width(72).render_help();
+
+    let mut section = Roff::new();
+    section.control("SH", [name.to_uppercase().as_str()]);
+    section.control("nf", []);
+    section.text([roman(help.to_string())]);
+    section.control("fi", []);
+    section
 }

@@ -27,18 +27,19 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
-        let to = match (self.oci_layout, self.image) {
-            (Some(folder), image) => Destination::Layout { folder, image },
-            (None, image) => Destination::Registry {
-                image: image.expect("clap requires one of the two"),
+        let destination = match self.oci_layout {
+            Some(folder) => Destination::Layout {
+                folder,
+                image: self.image,
+            },
+            None => Destination::Registry {
+                image: self.image.expect("clap requires one of the two"),
             },
         };
-        Ok(push::push(
-            &self.bundle,
-            &to,
-            &config.dockerfile_labels,
-            self.registry.transport(),
-            report,
-        )? + "\n")
+        let labels = &config.dockerfile_labels;
+        let transport = self.registry.transport();
+
+        let digest = push::push(&self.bundle, &destination, labels, transport, report)?;
+        Ok(format!("{digest}\n"))
     }
 }

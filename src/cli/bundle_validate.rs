@@ -13,7 +13,8 @@ use crate::store::bundle::open::open;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   bundlesmith bundle validate ./bundle
-  bundlesmith bundle validate ./bundle --select-optional suite=operatorframework --select-optional name=olm-v1")]
+  bundlesmith bundle validate ./bundle --select-optional suite=operatorframework \
+  --select-optional name=olm-v1")]
 pub struct Args {
     /// The bundle's folder or image
     #[arg(required_unless_present = "list_optional")]
@@ -22,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "SELECTOR")]
     select_optional: Vec<String>,
     /// Values for those validators, such as k8s-version=1.30
-    #[arg(long, value_name = "KEY=VALUE", value_delimiter = ',', value_parser = pair)]
+    #[arg(long, value_name = "KEY=VALUE", value_delimiter = ',', value_parser = parse_pair)]
     optional_values: Vec<(String, String)>,
     /// List the optional validators
     #[arg(long, go_bool())]
@@ -46,10 +47,9 @@ enum Format {
     JsonAlpha1,
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(key, value)| (key.to_owned(), value.to_owned()))
-        .ok_or("it has no `=`")
+fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("it has no `=`")?;
+    Ok((key.to_owned(), value.to_owned()))
 }
 
 impl Args {
@@ -62,29 +62,36 @@ impl Args {
         if self.list_optional == Some(true) {
             return Ok(run::describe());
         }
-        let format = self.output;
-        let outcome = self.validate(report);
-        if format == Format::Text {
-            return outcome;
+
+        match self.output {
+            Format::Text => self.validate(report),
+            Format::JsonAlpha1 => {
+                let outcome = self.validate(report);
+                report.settle(outcome);
+                Ok(machine::to_sdk_json(report))
+            }
         }
-        report.settle(outcome);
-        Ok(machine::to_sdk_json(report))
     }
 
     fn validate(self, report: &mut Report) -> Outcome<String> {
-        let programs = self.alpha_select_external.filter(|list| !list.is_empty());
         let validation = Validation {
             optional: run::select(&self.select_optional)?,
+            external: self.external_programs(),
             values: self.optional_values,
-            external: programs.iter().flat_map(std::env::split_paths).collect(),
             transport: self.registry.transport(),
         };
         let folder = self.bundle.unwrap_or_default();
         let bundle = open(&folder, Purpose::Validate, validation.transport, report)?;
         validation.run(&bundle, &folder, report)?;
-        Ok(format!(
-            "Bundle {} is valid\n",
-            printable(bundle.csv.name())
-        ))
+
+        let name = printable(bundle.csv().name());
+        Ok(format!("Bundle {name} is valid\n"))
+    }
+
+    fn external_programs(&self) -> Vec<PathBuf> {
+        match &self.alpha_select_external {
+            Some(list) if !list.is_empty() => std::env::split_paths(list).collect(),
+            _ => Vec::new(),
+        }
     }
 }

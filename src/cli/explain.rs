@@ -1,6 +1,9 @@
 //! `explain`
 
+use std::path::Path;
+
 use super::flags::{GoBool, InputFlags, WebhookFlags};
+use super::generate_bundle::USUAL_OUTPUT_DIR;
 use crate::finding::{Code, Outcome, Report, manual};
 use crate::inspect::wiring;
 use crate::project::config::Config;
@@ -35,8 +38,14 @@ pub struct Webhooks {
     webhooks: WebhookFlags,
     #[command(flatten)]
     input: InputFlags,
-    // These are taken and ignored, so that a Makefile can pass the flags that it has for `generate bundle`.
-    #[arg(long = "package", short = 'v', hide = true, aliases = ["version", "channels", "default-channel", "extra-service-accounts"])]
+    // These are taken and ignored, so that a Makefile can pass the flags that it has for
+    // `generate bundle`.
+    #[arg(
+        long = "package",
+        short = 'v',
+        hide = true,
+        aliases = ["version", "channels", "default-channel", "extra-service-accounts"]
+    )]
     _values: Vec<String>,
     #[arg(
         long = "overwrite",
@@ -58,14 +67,19 @@ enum Format {
 
 impl Args {
     pub fn page(&self) -> String {
-        self.code.map_or_else(manual::index, manual::page)
+        match self.code {
+            Some(code) => manual::page(code),
+            None => manual::index(),
+        }
     }
 }
 
 impl Webhooks {
     pub fn run(self, mut config: Config, report: &mut Report) -> Outcome<String> {
         self.webhooks.lay_over(&mut config);
-        let objects = self.input.input(report)?.read("bundle".as_ref(), report)?;
+        let input = self.input.input(report)?;
+        let objects = input.read(Path::new(USUAL_OUTPUT_DIR), report)?;
+
         let wires = wiring::trace(objects, &config, &report.sources);
         Ok(match self.output {
             Format::Tree => wiring::tree(&wires),

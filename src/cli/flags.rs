@@ -7,7 +7,7 @@ use clap::Arg;
 use clap::builder::BoolishValueParser;
 
 use crate::finding::{
-    Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, say, to_text,
+    Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, to_text,
 };
 use crate::generate::Input;
 use crate::generate::resolve::webhooks::WebhookPorts;
@@ -22,20 +22,24 @@ pub trait GoBool {
 
 impl GoBool for Arg {
     fn go_bool(self) -> Arg {
-        let optional_value = self
-            .num_args(0..=1)
+        self.num_args(0..=1)
             .require_equals(true)
-            .default_missing_value("true");
-        optional_value
+            .default_missing_value("true")
             .value_parser(BoolishValueParser::new())
             .value_name("BOOL")
             .hide_possible_values(true)
     }
 }
 
-/// A folder's flag. As for operator-sdk, an empty value is none, which is what an unset variable gives.
+/// A folder's flag. As for operator-sdk, an empty value is none: an unset variable gives one.
 pub fn folder(value: Option<OsString>) -> Option<PathBuf> {
     value.filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
+pub fn flags_conflict(one: &str, other: &str) -> Finding {
+    Code::Usage
+        .at(Pos::NONE, format!("`{one}` cannot be used with `{other}`"))
+        .help("remove one of them")
 }
 
 #[derive(Debug, clap::Args)]
@@ -54,34 +58,36 @@ pub struct InputFlags {
 
 impl InputFlags {
     pub fn input(self, report: &mut Report) -> Result<Input, Finding> {
-        match (
-            folder(self.input_dir),
-            folder(self.deploy_dir),
-            folder(self.crds_dir),
-        ) {
-            (None, None, None) => Ok(Input::Stdin),
-            (Some(folder), None, None) | (None, Some(folder), None) => Ok(Input::Folder(folder)),
-            (None, Some(deploy), Some(crds)) => Ok(Input::Split { deploy, crds }),
-            (Some(_), Some(_), _) => Err(say::flags_conflict(
-                Pos::NONE,
-                "--input-dir",
-                "--deploy-dir",
-            )),
-            (Some(_), None, Some(_)) => {
-                Err(say::flags_conflict(Pos::NONE, "--input-dir", "--crds-dir"))
+        let deploy_dir = folder(self.deploy_dir);
+        let crds_dir = folder(self.crds_dir);
+
+        if let Some(input_dir) = folder(self.input_dir) {
+            if deploy_dir.is_some() {
+                return Err(flags_conflict("--input-dir", "--deploy-dir"));
             }
-            (None, None, Some(crds)) => {
-                let cause =
-                    "`--crds-dir` is given without `--deploy-dir`, so no other input is read";
-                report.add(
-                    Code::SettingDoubtful
-                        .at(Pos::NONE, cause)
-                        .help("add `--deploy-dir`"),
-                );
+            if crds_dir.is_some() {
+                return Err(flags_conflict("--input-dir", "--crds-dir"));
+            }
+            return Ok(Input::Folder(input_dir));
+        }
+
+        match (deploy_dir, crds_dir) {
+            (Some(deploy), Some(crds)) => Ok(Input::Split { deploy, crds }),
+            (Some(deploy), None) => Ok(Input::Folder(deploy)),
+            (None, Some(crds)) => {
+                report.add(crds_dir_alone());
                 Ok(Input::Folder(crds))
             }
+            (None, None) => Ok(Input::Stdin),
         }
     }
+}
+
+fn crds_dir_alone() -> Finding {
+    let cause = "`--crds-dir` is given without `--deploy-dir`, so no other input is read";
+    Code::SettingDoubtful
+        .at(Pos::NONE, cause)
+        .help("add `--deploy-dir`")
 }
 
 #[derive(Debug, clap::Args)]
@@ -121,10 +127,12 @@ pub struct RegistryFlags {
 
 impl RegistryFlags {
     pub fn transport(self) -> Transport {
-        match (self.use_http, self.skip_tls_verify) {
-            (Some(true), _) => Transport::Http,
-            (_, Some(true)) => Transport::HttpsUnverified,
-            _ => Transport::Https,
+        if self.use_http == Some(true) {
+            Transport::Http
+        } else if self.skip_tls_verify == Some(true) {
+            Transport::HttpsUnverified
+        } else {
+            Transport::Https
         }
     }
 }
@@ -176,7 +184,8 @@ impl FindingFlags {
             MessageFormat::Text => to_text(report, least),
             MessageFormat::Json => machine::to_json(report, least),
             MessageFormat::Sarif => {
-                sarif::to_sarif(report, least, &std::env::current_dir().unwrap_or_default())
+                let working_folder = std::env::current_dir().unwrap_or_default();
+                sarif::to_sarif(report, least, &working_folder)
             }
             MessageFormat::Github => machine::to_github(report, least),
         }

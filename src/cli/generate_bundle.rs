@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 
-use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags, folder};
-use crate::finding::{Code, Outcome, Report, count, printable, say};
+use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags, flags_conflict, folder};
+use crate::finding::{Code, Finding, Outcome, Report, count, printable};
 use crate::generate::{Action, Done, Job, Recipe};
 use crate::project::base::USUAL_DIR;
 use crate::project::config::Config;
 use crate::project::scaffold::Project;
 use crate::text::source::Pos;
+
+pub const USUAL_OUTPUT_DIR: &str = "bundle";
 
 /// Write a bundle and its Dockerfile from Kubernetes manifests
 #[derive(Debug, clap::Args)]
@@ -85,95 +87,120 @@ pub struct Args {
 }
 
 impl Args {
-    /// Flags win over the file.
-    fn lay_over(&mut self, mut config: Config) -> Config {
-        config.package = self
-            .package
-            .take()
-            .filter(|name| !name.is_empty())
-            .or(config.package);
-        config.channels = self
-            .channels
-            .take()
-            .map_or(config.channels, |names| vec![names]);
-        config.default_channel = self.default_channel.take().or(config.default_channel);
-        config.extra_service_accounts = self
-            .extra_service_accounts
-            .take()
-            .unwrap_or(config.extra_service_accounts);
-        self.webhooks.lay_over(&mut config);
-        config.csv.skip_range = self.skip_range.take().or(config.csv.skip_range);
-        config.csv.replaces = self.replaces.take().or(config.csv.replaces);
-        config.use_image_digests = self.use_image_digests.unwrap_or(config.use_image_digests);
-        config.prune = self.prune.unwrap_or(config.prune);
-        config
+    pub fn run(self, mut config: Config, report: &mut Report) -> Outcome<String> {
+        self.report_swallowed_flags(report);
+        self.lay_over(&mut config);
+        let is_quiet = self.quiet == Some(true);
+
+        let job = self.into_job(config, report)?;
+        let done = job.run(report)?;
+        if is_quiet {
+            return Ok(done.printed);
+        }
+        Ok(output_of(&job, done))
     }
 
-    /// A flag whose variable is unset takes the next flag as its value, as it does for operator-sdk.
+    /// A flag whose variable is unset takes the next flag as its value, as for operator-sdk.
     fn report_swallowed_flags(&self, report: &mut Report) {
-        let account = self.extra_service_accounts.iter().flatten().next();
-        for (flag, value) in [
+        let first_account = self.extra_service_accounts.iter().flatten().next();
+        let values = [
             ("--channels", self.channels.as_ref()),
             ("--default-channel", self.default_channel.as_ref()),
-            ("--extra-service-accounts", account),
-        ] {
-            if let Some(value) = value.filter(|value| value.starts_with('-')) {
-                let finding = Code::SettingDoubtful
-                    .at(Pos::NONE, format!("`{flag}` takes `{value}` as its value"));
-                report.add(finding.help(format!("give it one, or write `{flag}=` for none")));
+            ("--extra-service-accounts", first_account),
+        ];
+        for (flag, value) in values {
+            if let Some(value) = value
+                && value.starts_with('-')
+            {
+                report.add(swallowed_flag(flag, value));
             }
         }
     }
 
-    pub fn run(mut self, config: Config, report: &mut Report) -> Outcome<String> {
-        self.report_swallowed_flags(report);
-        let config = self.lay_over(config);
-        let action = match (self.stdout, self.check) {
-            (Some(true), _) => Action::Print,
-            (_, Some(true)) => Action::Check,
-            _ => Action::Write,
-        };
+    /// Flags win over the file.
+    fn lay_over(&self, config: &mut Config) {
+        if let Some(package) = &self.package
+            && !package.is_empty()
+        {
+            config.package = Some(package.clone());
+        }
+        if let Some(channels) = &self.channels {
+            config.channels = vec![channels.clone()];
+        }
+        if let Some(channel) = &self.default_channel {
+            config.default_channel = Some(channel.clone());
+        }
+        if let Some(accounts) = &self.extra_service_accounts {
+            config.extra_service_accounts = accounts.clone();
+        }
+        if let Some(range) = &self.skip_range {
+            config.csv.skip_range = Some(range.clone());
+        }
+        if let Some(release) = &self.replaces {
+            config.csv.replaces = Some(release.clone());
+        }
+        config.use_image_digests = self.use_image_digests.unwrap_or(config.use_image_digests);
+        config.prune = self.prune.unwrap_or(config.prune);
+        self.webhooks.lay_over(config);
+    }
+
+    fn action(&self) -> Action {
+        if self.stdout == Some(true) {
+            Action::Print
+        } else if self.check == Some(true) {
+            Action::Check
+        } else {
+            Action::Write
+        }
+    }
+
+    fn into_job(self, config: Config, report: &mut Report) -> Outcome<Job> {
+        let action = self.action();
         let output_dir = folder(self.output_dir);
         if action == Action::Print && output_dir.is_some() {
-            return Err(say::flags_conflict(Pos::NONE, "--stdout", "--output-dir").into());
+            return Err(flags_conflict("--stdout", "--output-dir").into());
         }
-        let neither = self.manifests.is_none() && self.metadata.is_none();
-        let job = Job {
-            recipe: Recipe::new(
-                config,
-                self.version.as_deref(),
-                &Project::read(&mut report.sources)?,
-                &mut report.sources,
-            )?,
-            input: self
-                .manifests
-                .unwrap_or(neither)
-                .then(|| self.input.input(report))
-                .transpose()?,
+
+        let project = Project::read(&mut report.sources)?;
+        let version = self.version.as_deref();
+        let recipe = Recipe::new(config, version, &project, &mut report.sources)?;
+
+        let names_no_part = self.manifests.is_none() && self.metadata.is_none();
+        let input = if self.manifests.unwrap_or(names_no_part) {
+            Some(self.input.input(report)?)
+        } else {
+            None
+        };
+        let metadata_by_default = names_no_part && action != Action::Print;
+
+        Ok(Job {
+            recipe,
+            input,
             kustomize_dir: folder(self.kustomize_dir).unwrap_or(USUAL_DIR.into()),
-            output_dir: output_dir.unwrap_or("bundle".into()),
-            metadata: self.metadata.unwrap_or(neither && action != Action::Print),
+            output_dir: output_dir.unwrap_or(USUAL_OUTPUT_DIR.into()),
+            metadata: self.metadata.unwrap_or(metadata_by_default),
             overwrite: self.overwrite.unwrap_or(true),
             action,
             transport: self.registry.transport(),
-        };
-        let Done {
-            printed,
-            files,
-            changed,
-        } = job.run(report)?;
-        let folder = printable(&job.output_dir.to_string_lossy());
-        Ok(match changed {
-            _ if action == Action::Print || self.quiet == Some(true) => printed,
-            0 => format!(
-                "Bundle in {folder} is up to date ({})\n",
-                count(files, "file")
-            ),
-            _ if action == Action::Check => printed,
-            _ => format!(
-                "Generated bundle in {folder} ({}, {changed} changed)\n",
-                count(files, "file")
-            ),
         })
+    }
+}
+
+fn swallowed_flag(flag: &str, value: &str) -> Finding {
+    Code::SettingDoubtful
+        .at(Pos::NONE, format!("`{flag}` takes `{value}` as its value"))
+        .help(format!("give it one, or write `{flag}=` for none"))
+}
+
+/// The manifests or the diffs if there are any to print, or else a closing line.
+fn output_of(job: &Job, done: Done) -> String {
+    let folder = printable(&job.output_dir.to_string_lossy());
+    let files = count(done.files, "file");
+    let changed = done.changed;
+    match job.action {
+        Action::Print => done.printed,
+        _ if changed == 0 => format!("Bundle in {folder} is up to date ({files})\n"),
+        Action::Check => done.printed,
+        Action::Write => format!("Generated bundle in {folder} ({files}, {changed} changed)\n"),
     }
 }

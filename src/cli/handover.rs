@@ -1,17 +1,19 @@
-//! operator-sdk's other commands go to the real program, since a Makefile has one variable for them all.
+//! Hands operator-sdk's other commands to the real program: a Makefile has one variable for all.
 
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
+use crate::disk;
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
 const PROGRAM: &str = "operator-sdk";
 const VARIABLE: &str = "BUNDLESMITH_OPERATOR_SDK";
-/// The command that is being handed over, and then each program that it went to.
-/// A copy of ours, or a script that starts us, looks like any other program until it comes back here.
+
+/// The command that is being handed over, and then each program that it went to. A copy of ours,
+/// or a script that starts us, looks like any other program until it comes back here.
 const TRAIL: &str = "BUNDLESMITH_HANDED_OVER";
 
 /// What operator-sdk has and we lack, in today's releases and in those before 1.0.
@@ -44,94 +46,104 @@ const VALUE_FLAGS: [&str; 2] = ["--plugins", "--project-version"];
 
 /// The command that these arguments name, if it is operator-sdk's alone.
 pub fn command_in(arguments: &[OsString]) -> Option<&'static str> {
+    let words = words_in(arguments);
+    COMMANDS.into_iter().find(|command| {
+        let wanted: Vec<_> = command.split(' ').map(str::to_owned).collect();
+        words.starts_with(&wanted)
+    })
+}
+
+/// The arguments without the flags, and without a `help` before the command.
+fn words_in(arguments: &[OsString]) -> Vec<String> {
     let mut words = Vec::new();
     let mut rest = arguments.iter().map(|argument| argument.to_string_lossy());
     while let Some(argument) = rest.next() {
-        if VALUE_FLAGS.contains(&&*argument) {
+        let is_leading_help = argument == "help" && words.is_empty();
+        if VALUE_FLAGS.contains(&argument.as_ref()) {
             rest.next();
-        } else if !argument.starts_with('-') && (argument != "help" || !words.is_empty()) {
-            words.push(argument);
+        } else if !argument.starts_with('-') && !is_leading_help {
+            words.push(argument.into_owned());
         }
     }
-    let is_named = |command: &&str| {
-        let wanted: Vec<_> = command.split(' ').collect();
-        words
-            .get(..wanted.len())
-            .is_some_and(|given| given == wanted)
-    };
-    COMMANDS.into_iter().find(is_named)
+    words
 }
 
 /// Runs operator-sdk with these arguments, and with our streams. Its exit code is ours.
 pub fn hand_over(name: &str, arguments: &[OsString]) -> Result<ExitCode, Finding> {
-    let mut trail: Vec<_> = env::var_os(TRAIL)
-        .iter()
-        .flat_map(env::split_paths)
-        .collect();
-    if trail.first().is_none_or(|command| command != name) {
-        trail = vec![name.into()];
+    let mut trail = trail_of(name);
+    let program = find_program(name, &trail)?;
+    if let Some(real) = disk::resolved(&program) {
+        trail.push(real);
     }
-    let program = find(name, &trail)?;
-    let mut command = Command::new(&program);
-    trail.extend(program.canonicalize());
-    // Without the trail there is no telling a loop, so a path that cannot be listed there is an error.
+    // Without the trail there is no telling a loop, so a path that it cannot list is an error.
     let trail = env::join_paths(trail).map_err(|error| cannot_run(&program, error))?;
-    run(command.args(arguments).env(TRAIL, trail)).map_err(|error| cannot_run(&program, error))
+
+    let mut command = Command::new(&program);
+    command.args(arguments).env(TRAIL, trail);
+    run(&mut command).map_err(|error| cannot_run(&program, error))
 }
 
-fn find(name: &str, trail: &[PathBuf]) -> Result<PathBuf, Finding> {
-    let own = env::current_exe().and_then(|path| path.canonicalize()).ok();
-    let is_other = |path: &PathBuf| {
-        let real = path.canonicalize().ok();
-        real != own && real.is_some_and(|real| !trail.contains(&real))
+/// The trail that this process was given, if it is this command's, or else a new one.
+fn trail_of(name: &str) -> Vec<PathBuf> {
+    if let Some(value) = env::var_os(TRAIL) {
+        let trail: Vec<_> = env::split_paths(&value).collect();
+        if trail.first().is_some_and(|command| command == name) {
+            return trail;
+        }
+    }
+    vec![name.into()]
+}
+
+fn find_program(name: &str, trail: &[PathBuf]) -> Result<PathBuf, Finding> {
+    let chosen = env::var_os(VARIABLE).filter(|value| !value.is_empty());
+    let Some(chosen) = chosen else {
+        let installed = programs_named(OsStr::new(PROGRAM));
+        return first_other(installed, trail).ok_or_else(|| not_installed(name));
     };
-    let Some(chosen) = env::var_os(VARIABLE).filter(|value| !value.is_empty()) else {
-        return candidates(PROGRAM.as_ref())
-            .into_iter()
-            .find(is_other)
-            .ok_or_else(|| not_installed(name));
-    };
-    let found = candidates(&chosen);
-    let problem = if found.is_empty() {
-        "is no program"
-    } else {
-        "is bundlesmith itself"
-    };
-    found.into_iter().find(is_other).ok_or_else(|| {
-        let cause = format!("`{VARIABLE}` names `{}`, which {problem}", chosen.display());
-        Code::Usage.at(Pos::NONE, cause).help(format!(
-            "set it to the path of the real {PROGRAM}, or unset it"
-        ))
-    })
+
+    let programs = programs_named(&chosen);
+    if programs.is_empty() {
+        return Err(badly_chosen(&chosen, "is no program"));
+    }
+    first_other(programs, trail).ok_or_else(|| badly_chosen(&chosen, "is bundlesmith itself"))
+}
+
+/// The first program that is neither this one nor on the trail.
+fn first_other(programs: Vec<PathBuf>, trail: &[PathBuf]) -> Option<PathBuf> {
+    let own = env::current_exe().ok().and_then(disk::resolved);
+    for program in programs {
+        let Some(real) = disk::resolved(&program) else {
+            continue;
+        };
+        if own.as_ref() != Some(&real) && !trail.contains(&real) {
+            return Some(program);
+        }
+    }
+    None
 }
 
 /// The programs that a shell would try for a name.
-fn candidates(name: &OsStr) -> Vec<PathBuf> {
-    let mut paths = vec![PathBuf::from(name)];
-    if Path::new(name).components().count() == 1 {
-        let folders = env::var_os("PATH").unwrap_or_default();
-        paths = env::split_paths(&folders)
-            .map(|folder| Path::new(".").join(folder).join(name))
-            .collect();
+fn programs_named(name: &OsStr) -> Vec<PathBuf> {
+    let mut programs = Vec::new();
+    for path in places_of(name) {
+        programs.push(path.with_added_extension(env::consts::EXE_EXTENSION));
+        programs.push(path);
     }
-    let with_suffix = |path: PathBuf| [path.with_added_extension(env::consts::EXE_EXTENSION), path];
-    paths
-        .into_iter()
-        .flat_map(with_suffix)
-        .filter(|path| is_program(path))
+    programs.retain(|path| disk::is_program(path));
+    programs
+}
+
+/// A bare name in each folder of the `PATH`, or any other as it is.
+fn places_of(name: &OsStr) -> Vec<PathBuf> {
+    let is_bare = Path::new(name).components().count() == 1;
+    if !is_bare {
+        return vec![PathBuf::from(name)];
+    }
+
+    let folders = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&folders)
+        .map(|folder| Path::new(".").join(folder).join(name))
         .collect()
-}
-
-#[cfg(unix)]
-fn is_program(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata()
-        .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_program(path: &Path) -> bool {
-    path.is_file()
 }
 
 /// The program takes this process over, and so gets its signals too.
@@ -142,20 +154,27 @@ fn run(command: &mut Command) -> std::io::Result<ExitCode> {
 
 #[cfg(not(unix))]
 fn run(command: &mut Command) -> std::io::Result<ExitCode> {
-    std::process::exit(command.status()?.code().unwrap_or(1))
+    let status = command.status()?;
+    std::process::exit(status.code().unwrap_or(1))
 }
 
 fn not_installed(name: &str) -> Finding {
     let cause = format!("`{name}` is a command of {PROGRAM}, which is not on the PATH");
     let fix = format!(
-        "install it from https://sdk.operatorframework.io/docs/installation/, or set `{VARIABLE}` to its path"
+        "install it from https://sdk.operatorframework.io/docs/installation/, \
+         or set `{VARIABLE}` to its path"
     );
+    Code::Usage.at(Pos::NONE, cause).help(fix)
+}
+
+fn badly_chosen(chosen: &OsStr, problem: &str) -> Finding {
+    let cause = format!("`{VARIABLE}` names `{}`, which {problem}", chosen.display());
+    let fix = format!("set it to the path of the real {PROGRAM}, or unset it");
     Code::Usage.at(Pos::NONE, cause).help(fix)
 }
 
 fn cannot_run(program: &Path, error: impl std::fmt::Display) -> Finding {
     let cause = format!("cannot run `{}`: {error}", program.display());
-    Code::Io.at(Pos::NONE, cause).help(format!(
-        "install {PROGRAM} again, or set `{VARIABLE}` to one that runs"
-    ))
+    let fix = format!("install {PROGRAM} again, or set `{VARIABLE}` to one that runs");
+    Code::Io.at(Pos::NONE, cause).help(fix)
 }

@@ -11,12 +11,11 @@ mod flags;
 mod generate_bundle;
 mod generate_kustomize;
 mod handover;
+mod print;
 
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::{Parser, Subcommand};
 
 use crate::finding::{Class, Outcome, Report, Severity, Stage, to_text};
@@ -45,7 +44,7 @@ pub struct Cli {
     config: Option<PathBuf>,
     #[command(flatten)]
     findings: FindingFlags,
-    // operator-sdk takes it with every command. It chooses how to scaffold, and changes no bundle.
+    // operator-sdk takes it with any command. It chooses how to scaffold, and changes no bundle.
     #[arg(long = "plugins", global = true, hide = true)]
     _plugins: Option<String>,
 }
@@ -105,91 +104,125 @@ pub fn main() -> anyhow::Result<ExitCode> {
     let Some(name) = handover::command_in(&arguments) else {
         return Cli::parse().run();
     };
-    handover::hand_over(name, &arguments).or_else(|finding| {
-        let mut report = Report::default();
-        report.add(finding);
-        print(anstream::stderr(), &to_text(&report, Severity::Warning))?;
-        Ok(exit_code(&report))
-    })
+
+    match handover::hand_over(name, &arguments) {
+        Ok(code) => Ok(code),
+        Err(finding) => {
+            let mut report = Report::default();
+            report.add(finding);
+            print::findings(&to_text(&report, Severity::Warning))?;
+            Ok(exit_code(&report))
+        }
+    }
 }
 
 fn exit_code(report: &Report) -> ExitCode {
-    ExitCode::from(if report.has(Class::Usage) {
-        2
+    if report.has(Class::Usage) {
+        ExitCode::from(2)
+    } else if report.count(Severity::Error) > 0 {
+        ExitCode::from(1)
     } else {
-        u8::from(report.count(Severity::Error) > 0)
-    })
+        ExitCode::SUCCESS
+    }
 }
 
 impl Cli {
     /// Runs the command, prints what it has to say and returns its exit code.
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let (stage, prints_findings) = match &self.command {
-            Command::Generate(_) => (Stage::Generate, false),
-            Command::Bundle(Bundle::Validate(args)) => (Stage::Validate, args.prints_findings()),
-            _ => (Stage::Validate, false),
-        };
-        let mut report = Report::new(stage);
+        let mut report = Report::new(self.command.stage());
         report.policy = self.findings.policy();
-        let outcome = self
-            .command
-            .run(self.config, self.findings.is_verbose(), &mut report);
+        let prints_findings = self.command.prints_findings();
+
+        let config_path = self.config.as_deref();
+        let outcome = self.command.run(config_path, &self.findings, &mut report);
         let output = report.settle(outcome).unwrap_or_default();
-        // A diff is long, and its verdict belongs after it. Other output is a closing line, or goes to a pipe.
-        let is_verdict_last = report.count(Severity::Error) > 0;
-        let (before, after) = if is_verdict_last {
-            (output.as_str(), "")
+
+        if prints_findings && !output.is_empty() {
+            print::output(&output)?;
+        } else if report.count(Severity::Error) > 0 {
+            // A diff is long, and its verdict belongs after it.
+            print::output(&output)?;
+            print::findings(&self.findings.render(&report))?;
         } else {
-            ("", output.as_str())
-        };
-        print(std::io::stdout(), before)?;
-        if !prints_findings || output.is_empty() {
-            print(anstream::stderr(), &self.findings.render(&report))?;
+            // Other output is a closing line, or goes to a pipe.
+            print::findings(&self.findings.render(&report))?;
+            print::output(&output)?;
         }
-        print(std::io::stdout(), after)?;
         Ok(exit_code(&report))
     }
 }
 
 impl Command {
+    fn stage(&self) -> Stage {
+        match self {
+            Command::Generate(_) => Stage::Generate,
+            _ => Stage::Validate,
+        }
+    }
+
+    /// Whether the output holds the findings, so that they are not printed again.
+    fn prints_findings(&self) -> bool {
+        match self {
+            Command::Bundle(Bundle::Validate(args)) => args.prints_findings(),
+            _ => false,
+        }
+    }
+
+    /// Returns the text for standard output.
     fn run(
         self,
-        config_path: Option<PathBuf>,
-        verbose: bool,
+        config_path: Option<&Path>,
+        findings: &FindingFlags,
         report: &mut Report,
     ) -> Outcome<String> {
-        let mut config = || -> Outcome<Config> {
-            let config = Config::read(config_path.as_deref(), &mut report.sources)?;
-            report.policy.fall_back_on(config.policy());
-            Ok(config)
-        };
         match self {
-            Command::Generate(Generate::Bundle(args)) => args.run(config()?, report),
-            Command::Generate(Generate::Kustomize(Kustomize::Manifests(args))) => {
-                args.run(config()?, report)
+            Command::Generate(command) => {
+                let config = read_config(config_path, report)?;
+                command.run(config, report)
             }
-            Command::Bundle(Bundle::Validate(args)) => config().and_then(|_| args.run(report)),
-            Command::Bundle(Bundle::Render(args)) => config().and_then(|_| args.run(report)),
-            Command::Bundle(Bundle::Diff(args)) => config().and_then(|_| args.run(verbose, report)),
-            Command::Bundle(Bundle::Push(args)) => args.run(config()?, report),
-            Command::Catalog(command) => config().and_then(|_| command.run(report)),
-            Command::Explain(explain::Args {
-                topic: Some(explain::Topic::Webhooks(args)),
-                ..
-            }) => args.run(config()?, report),
-            Command::Explain(args) => Ok(args.page()),
+            Command::Bundle(command) => {
+                let config = read_config(config_path, report)?;
+                command.run(config, findings, report)
+            }
+            Command::Catalog(command) => {
+                read_config(config_path, report)?;
+                command.run(report)
+            }
+            Command::Explain(args) => match args.topic {
+                Some(explain::Topic::Webhooks(webhooks)) => {
+                    let config = read_config(config_path, report)?;
+                    webhooks.run(config, report)
+                }
+                None => Ok(args.page()),
+            },
             Command::About(about) => Ok(about.run()),
         }
     }
 }
 
-/// A reader that has gone away, as `head` does, is no failure.
-fn print(mut stream: impl Write, text: &str) -> anyhow::Result<()> {
-    match stream
-        .write_all(text.as_bytes())
-        .and_then(|()| stream.flush())
-    {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot print"),
+impl Generate {
+    fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
+        match self {
+            Generate::Bundle(args) => args.run(config, report),
+            Generate::Kustomize(Kustomize::Manifests(args)) => args.run(config, report),
+        }
     }
+}
+
+impl Bundle {
+    fn run(self, config: Config, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
+        match self {
+            Bundle::Validate(args) => args.run(report),
+            Bundle::Render(args) => args.run(report),
+            Bundle::Diff(args) => args.run(findings.is_verbose(), report),
+            Bundle::Push(args) => args.run(config, report),
+        }
+    }
+}
+
+/// Reads the settings, and gives the report the severities that they choose.
+fn read_config(path: Option<&Path>, report: &mut Report) -> Outcome<Config> {
+    let config = Config::read(path, &mut report.sources)?;
+    report.policy.fall_back_on(config.policy());
+    Ok(config)
 }
