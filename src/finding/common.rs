@@ -12,18 +12,14 @@ pub fn limit_exceeded(place: Pos, problem: impl Display) -> Finding {
 }
 
 pub fn passed_over(place: Pos, what: impl Display) -> Finding {
-    Code::LeftOut.at(
-        place,
-        format!("{what} is passed over: it is not a Kubernetes manifest"),
-    )
+    let cause = format!("{what} is passed over: it is not a Kubernetes manifest");
+    Code::LeftOut.at(place, cause)
 }
 
 pub fn comments_lost(place: Pos) -> Finding {
+    let cause = "this comment is removed, with the value that it stands in";
     Code::CommentsLost
-        .at(
-            place,
-            "this comment is removed, with the value that it stands in",
-        )
+        .at(place, cause)
         .help("put it back if you still need it")
 }
 

@@ -1,101 +1,107 @@
-//! Findings for programs.
+//! Findings for programs: JSON, and annotations for GitHub Actions.
 
 use serde_json::{Value, json};
 
 use super::text::located;
 use super::{Finding, Report, Severity, printable};
+use crate::text::source::{Place, Sources};
 
 /// One document with every finding.
 pub fn to_json(report: &Report, least: Severity) -> String {
-    let finding = |(severity, finding): (Severity, &Finding)| {
-        let place = report.sources.place(finding.pos);
-        let place = place.as_ref();
-        json!({
-            "code": finding.code.name(),
-            "severity": severity.name(),
-            "message": finding.cause,
-            "fix": finding.fix,
-            "notes": notes(finding, report),
-            "file": place.map(|place| place.file),
-            "line": place.map(|place| place.line),
-            "column": place.map(|place| place.column),
-            "object": place.and_then(|place| place.object),
-            "template": place.and_then(|place| place.template),
-        })
-    };
+    let mut findings = Vec::new();
+    for (severity, finding) in report.shown(least) {
+        findings.push(json_finding(severity, finding, &report.sources));
+    }
     document(&json!({
-        "findings": report.shown(least).into_iter().map(finding).collect::<Value>(),
+        "findings": findings,
         "errors": report.count(Severity::Error),
         "warnings": report.count(Severity::Warning),
     }))
 }
 
+fn json_finding(severity: Severity, finding: &Finding, sources: &Sources) -> Value {
+    let place = sources.place(finding.pos);
+    let place = place.as_ref();
+    json!({
+        "code": finding.code.name(),
+        "severity": severity.name(),
+        "message": finding.cause,
+        "fix": finding.fix,
+        "notes": located_notes(finding, sources),
+        "file": place.map(|place| place.file),
+        "line": place.map(|place| place.line),
+        "column": place.map(|place| place.column),
+        "object": place.and_then(|place| place.object),
+        "template": place.and_then(|place| place.template),
+    })
+}
+
 /// Workflow commands, which GitHub Actions shows beside the lines.
 pub fn to_github(report: &Report, least: Severity) -> String {
-    let data = |text: &str| printable(text).replace('%', "%25");
-    let line = |(severity, finding): (Severity, &Finding)| {
-        let place = report.sources.place(finding.pos).map(|place| {
-            let file = data(place.file.trim_start_matches("./"))
-                .replace(':', "%3A")
-                .replace(',', "%2C");
-            format!("file={file},line={},col={},", place.line, place.column)
-        });
-        let command = if severity == Severity::Note {
-            "notice"
-        } else {
-            severity.name()
-        };
-        let message: Vec<_> = sentences(finding, report)
-            .iter()
-            .map(|sentence| data(sentence))
-            .collect();
-        format!(
-            "::{command} {}title={}::{}\n",
-            place.unwrap_or_default(),
-            finding.code,
-            message.join("%0A")
-        )
+    let mut commands = String::new();
+    for (severity, finding) in report.shown(least) {
+        commands += &github_command(severity, finding, &report.sources);
+    }
+    commands
+}
+
+fn github_command(severity: Severity, finding: &Finding, sources: &Sources) -> String {
+    let command = match severity {
+        Severity::Note => "notice",
+        Severity::Warning | Severity::Error => severity.name(),
     };
-    report.shown(least).into_iter().map(line).collect()
+    let place = match sources.place(finding.pos) {
+        Some(place) => github_place(&place),
+        None => String::new(),
+    };
+    let lines: Vec<_> = sentences(finding, sources)
+        .iter()
+        .map(|sentence| github_escaped(sentence))
+        .collect();
+    let message = lines.join("%0A");
+    format!("::{command} {place}title={}::{message}\n", finding.code)
+}
+
+fn github_place(place: &Place) -> String {
+    let file = github_escaped(place.file.trim_start_matches("./"));
+    let file = file.replace(':', "%3A").replace(',', "%2C");
+    format!("file={file},line={},col={},", place.line, place.column)
+}
+
+fn github_escaped(text: &str) -> String {
+    printable(text).replace('%', "%25")
 }
 
 /// operator-sdk's `-o json-alpha1`.
 pub fn to_sdk_json(report: &Report) -> String {
-    let output = |(severity, finding): (Severity, &Finding)| {
-        let message = format!(
-            "[{}] {}; {}",
-            finding.code,
-            located(&finding.cause, finding.pos, &report.sources),
-            finding.fix
-        );
-        json!({ "type": severity.name(), "message": message })
-    };
-    let outputs: Value = report
-        .shown(Severity::Warning)
-        .into_iter()
-        .map(output)
-        .collect();
-    document(&json!({ "passed": report.count(Severity::Error) == 0, "outputs": outputs }))
+    let mut outputs = Vec::new();
+    for (severity, finding) in report.shown(Severity::Warning) {
+        let cause = located(&finding.cause, finding.pos, &report.sources);
+        let message = format!("[{}] {cause}; {}", finding.code, finding.fix);
+        outputs.push(json!({ "type": severity.name(), "message": message }));
+    }
+    let passed = report.count(Severity::Error) == 0;
+    document(&json!({ "passed": passed, "outputs": outputs }))
 }
 
-fn notes(finding: &Finding, report: &Report) -> Vec<String> {
+fn located_notes(finding: &Finding, sources: &Sources) -> Vec<String> {
     finding
         .notes
         .iter()
-        .map(|note| located(&note.text, note.pos, &report.sources))
+        .map(|note| located(&note.text, note.pos, sources))
         .collect()
 }
 
-pub(super) fn sentences(finding: &Finding, report: &Report) -> Vec<String> {
-    let notes = notes(finding, report)
-        .into_iter()
-        .map(|note| format!("note: {note}"));
-    let help = (!finding.fix.is_empty()).then(|| format!("help: {}", finding.fix));
-    [finding.cause.clone()]
-        .into_iter()
-        .chain(notes)
-        .chain(help)
-        .collect()
+/// A finding's cause, notes and fix.
+pub(super) fn sentences(finding: &Finding, sources: &Sources) -> Vec<String> {
+    let mut sentences = vec![finding.cause.clone()];
+    for note in located_notes(finding, sources) {
+        sentences.push(format!("note: {note}"));
+    }
+    if !finding.fix.is_empty() {
+        sentences.push(format!("help: {}", finding.fix));
+    }
+    sentences
 }
 
 pub(super) fn document(value: &Value) -> String {

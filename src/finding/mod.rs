@@ -1,18 +1,18 @@
-//! What a run has to say: codes, wording, severities and output formats.
+//! What a run has to say: codes, severities and output formats.
 
 mod code;
 pub mod common;
 pub mod machine;
 pub mod manual;
+mod phrases;
 mod policy;
 mod report;
 pub mod sarif;
 mod text;
 pub mod wording;
 
-use std::fmt::Display;
-
 pub use code::{Class, Code};
+pub use phrases::{count, list, nearest};
 pub use policy::{Allowed, Denied, Policy};
 pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};
@@ -79,57 +79,13 @@ impl Finding {
         self.note(place, "the other is here")
     }
 
+    /// Adds notes that were made beforehand.
     pub fn with(mut self, notes: impl IntoIterator<Item = Note>) -> Finding {
         self.notes.extend(notes);
         self
     }
 }
 
-/// Where each finding looks at all other objects, a rule stops after this many. Nobody reads more, and they are slow.
+/// Where each finding looks at all other objects, a rule stops after this many. Nobody reads more,
+/// and they are slow.
 pub const ENOUGH: usize = 100;
-
-/// "`a`, `b` and `c`", cut short where it would fill a screen.
-pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    const SHOWN: usize = 20;
-    let mut items = items.into_iter();
-    let mut names: Vec<_> = items
-        .by_ref()
-        .take(SHOWN)
-        .map(|item| format!("`{item}`"))
-        .collect();
-    let more = match items.size_hint() {
-        (least, Some(most)) if least == most => least,
-        _ => items.count(),
-    };
-    if more > 0 {
-        names.push(format!("{more} more"));
-    }
-    match names.split_last() {
-        None => "none".to_owned(),
-        Some((last, [])) => last.clone(),
-        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
-    }
-}
-
-/// "1 error", "2 errors".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// The known word that an unknown one is most likely a slip for.
-pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if word.len() > 100 {
-        return None;
-    }
-    let word = word.to_lowercase();
-    let scored = known.into_iter().map(|name| {
-        (
-            strsim::damerau_levenshtein(&word, &name.to_lowercase()),
-            name,
-        )
-    });
-    scored
-        .filter(|(distance, name)| distance * 3 <= name.len().max(word.len()))
-        .min()
-        .map(|(_, name)| name)
-}

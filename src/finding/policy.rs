@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::{Class, Code};
+use super::{Code, Severity};
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -15,7 +15,7 @@ pub struct Policy {
 /// A code after which a run can go on.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Allowed(pub(super) Code);
+pub struct Allowed(Code);
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -27,14 +27,29 @@ pub enum Denied {
 impl Policy {
     /// Adds a file's policy for the codes that this one leaves open.
     pub fn fall_back_on(&mut self, mut file: Policy) {
-        file.deny.retain(|denied| {
-            !self
-                .allow
-                .iter()
-                .any(|allowed| *denied == Denied::Code(allowed.0))
+        file.deny.retain(|denied| match *denied {
+            Denied::Code(code) => !self.allows(code),
+            Denied::Warnings => true,
         });
         self.allow.extend(file.allow);
         self.deny.extend(file.deny);
+    }
+
+    pub(super) fn allows(&self, code: Code) -> bool {
+        self.allow.contains(&Allowed(code))
+    }
+
+    /// What the user makes of a code's usual severity.
+    pub(super) fn adjust(&self, code: Code, usual: Severity) -> Severity {
+        if self.deny.contains(&Denied::Code(code)) {
+            Severity::Error
+        } else if self.allows(code) {
+            Severity::Note
+        } else if usual == Severity::Warning && self.deny.contains(&Denied::Warnings) {
+            Severity::Error
+        } else {
+            usual
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{Allowed, Class, Code, Denied, Finding, Policy};
+use super::{Class, Finding, Policy};
 use crate::text::source::Sources;
 
 /// How grave a finding is.
@@ -16,6 +16,18 @@ pub enum Severity {
     Error,
 }
 
+impl Severity {
+    /// `note`, `warning` or `error`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Note => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
+    }
+}
+
+/// Whether a bundle is being made, and may yet be patched, or is finished.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Stage {
     Generate,
@@ -23,6 +35,20 @@ pub enum Stage {
     Validate,
 }
 
+impl Stage {
+    fn usual_severity(self, class: Class) -> Severity {
+        let is_finished = self == Stage::Validate;
+        match class {
+            Class::Usage | Class::Fatal | Class::Error => Severity::Error,
+            Class::Refusal if is_finished => Severity::Error,
+            Class::Refusal | Class::Warning => Severity::Warning,
+            Class::Advice if is_finished => Severity::Warning,
+            Class::Advice | Class::Change | Class::Note => Severity::Note,
+        }
+    }
+}
+
+/// The findings of a run, each once, and the texts that they point into.
 #[derive(Debug, Default)]
 pub struct Report {
     pub sources: Sources,
@@ -65,59 +91,52 @@ impl Report {
     }
 
     pub fn tolerate_since(&mut self, mark: usize, is_tolerable: impl Fn(&Finding) -> bool) {
-        let recent = self.findings.split_off(mark);
-        self.extend(recent.into_iter().map(|it| {
-            if is_tolerable(&it) {
-                it.tolerated()
+        for finding in self.findings.split_off(mark) {
+            if is_tolerable(&finding) {
+                self.add(finding.tolerated());
             } else {
-                it
+                self.add(finding);
             }
-        }));
+        }
     }
 
     /// Records why an outcome failed, if it did.
     pub fn settle<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
-        outcome.map_err(|stop| self.extend(stop.0)).ok()
-    }
-
-    pub fn severity(&self, finding: &Finding) -> Severity {
-        let code = finding.code;
-        let class = if finding.is_tolerated {
-            code.class().at_most_a_warning()
-        } else {
-            code.class()
-        };
-        let usual = match (class, self.stage) {
-            (Class::Usage | Class::Fatal, _) => return Severity::Error,
-            (Class::Error, _) | (Class::Refusal, Stage::Validate) => Severity::Error,
-            (Class::Warning, _)
-            | (Class::Refusal, Stage::Generate)
-            | (Class::Advice, Stage::Validate) => Severity::Warning,
-            (Class::Note | Class::Change, _) | (Class::Advice, Stage::Generate) => Severity::Note,
-        };
-        if self.policy.deny.contains(&Denied::Code(code)) {
-            Severity::Error
-        } else if self.policy.allow.contains(&Allowed(code)) {
-            Severity::Note
-        } else if self.policy.deny.contains(&Denied::Warnings) && usual == Severity::Warning {
-            Severity::Error
-        } else {
-            usual
+        match outcome {
+            Ok(value) => Some(value),
+            Err(Stop(Some(finding))) => {
+                self.add(finding);
+                None
+            }
+            Err(Stop(None)) => None,
         }
     }
 
-    /// Findings of at least this severity: errors last, where a terminal leaves them in view, and each kind in source order.
+    pub fn severity(&self, finding: &Finding) -> Severity {
+        let mut class = finding.code.class();
+        if finding.is_tolerated {
+            class = class.at_most_a_warning();
+        }
+        if !class.can_be_allowed() {
+            return Severity::Error;
+        }
+
+        let usual = self.stage.usual_severity(class);
+        self.policy.adjust(finding.code, usual)
+    }
+
+    /// Findings of at least this severity: errors last, where a terminal leaves them in view, and
+    /// each kind in source order.
     pub fn shown(&self, least: Severity) -> Vec<(Severity, &Finding)> {
-        let rated = self
-            .findings
-            .iter()
-            .map(|finding| (self.severity(finding), finding));
-        let is_change = |code: Code| {
-            code.class() == Class::Change && !self.policy.allow.contains(&Allowed(code))
-        };
-        let mut shown: Vec<_> = rated
-            .filter(|(severity, finding)| *severity >= least || is_change(finding.code))
-            .collect();
+        let mut shown = Vec::new();
+        for finding in &self.findings {
+            let severity = self.severity(finding);
+            let code = finding.code;
+            let is_always_shown = code.class() == Class::Change && !self.policy.allows(code);
+            if severity >= least || is_always_shown {
+                shown.push((severity, finding));
+            }
+        }
         shown.sort_by_key(|(severity, finding)| (*severity, finding.pos));
         shown
     }
@@ -149,17 +168,6 @@ impl Report {
             Err(Stop(None))
         } else {
             Ok(())
-        }
-    }
-}
-
-impl Severity {
-    /// `note`, `warning` or `error`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Severity::Note => "note",
-            Severity::Warning => "warning",
-            Severity::Error => "error",
         }
     }
 }

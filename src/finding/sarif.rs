@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::machine::{document, sentences};
 use super::{Code, Finding, Report, Severity, manual};
+use crate::text::source::Sources;
 
 /// Code scanning refuses an upload with more.
 const RESULT_LIMIT: usize = 25_000;
@@ -16,73 +17,94 @@ const DESCRIPTION_LIMIT: usize = 1024;
 pub fn to_sarif(report: &Report, least: Severity, root: &Path) -> String {
     let shown = report.shown(least);
     // The gravest come last.
-    let shown = &shown[shown.len().saturating_sub(RESULT_LIMIT)..];
-    let codes: BTreeSet<_> = shown.iter().map(|(_, finding)| finding.code).collect();
-    let rules: Value = codes.into_iter().map(rule).collect();
-    let result = |(severity, finding): &(Severity, &Finding)| {
-        json!({
+    let excess = shown.len().saturating_sub(RESULT_LIMIT);
+
+    let mut codes = BTreeSet::new();
+    let mut results = Vec::new();
+    for (severity, finding) in &shown[excess..] {
+        codes.insert(finding.code);
+        results.push(json!({
             "ruleId": finding.code.name(),
             "level": severity.name(),
-            "message": { "text": sentences(finding, report).join("\n") },
-            "locations": [location(finding, report, root)],
-        })
-    };
+            "message": { "text": sentences(finding, &report.sources).join("\n") },
+            "locations": [location(finding, &report.sources, root)],
+        }));
+    }
+
+    let rules: Vec<_> = codes.into_iter().map(rule).collect();
+    let driver = json!({
+        "name": "bundlesmith",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": rules,
+    });
     document(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": { "driver": { "name": "bundlesmith", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "tool": { "driver": driver },
             "columnKind": "unicodeCodePoints",
-            "results": shown.iter().map(result).collect::<Value>(),
+            "results": results,
         }],
     }))
 }
 
 fn rule(code: Code) -> Value {
     let entry = manual::entry(code);
+    let description = &entry[..entry.floor_char_boundary(DESCRIPTION_LIMIT)];
     let explanation = manual::explanation(code).replace('\n', " ");
-    let first_sentence = explanation
-        .split_inclusive(". ")
-        .next()
-        .unwrap_or_default()
-        .trim();
     json!({
         "id": code.name(),
-        "shortDescription": { "text": first_sentence },
-        "fullDescription": { "text": &entry[..entry.floor_char_boundary(DESCRIPTION_LIMIT)] },
+        "shortDescription": { "text": first_sentence(&explanation) },
+        "fullDescription": { "text": description },
         "help": { "text": entry, "markdown": entry },
     })
 }
 
-/// One result without a place fails the whole upload, so a finding about the run goes to the first file that it read.
-fn location(finding: &Finding, report: &Report, root: &Path) -> Value {
-    let place = report.sources.place(finding.pos);
-    let first_file = || report.sources.names().find(|name| !name.starts_with('<'));
-    let file = place
-        .as_ref()
-        .map(|place| place.file)
-        .or_else(first_file)
-        .unwrap_or("<command line>");
-    let line = place.as_ref().map_or(1, |place| place.line);
-    let column = place.as_ref().map_or(1, |place| place.column);
-    let region = json!({ "startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1 });
-    json!({ "physicalLocation": { "artifactLocation": { "uri": uri(file, root) }, "region": region } })
+fn first_sentence(text: &str) -> &str {
+    match text.find(". ") {
+        Some(stop) => &text[..=stop],
+        None => text,
+    }
+}
+
+fn location(finding: &Finding, sources: &Sources, root: &Path) -> Value {
+    if let Some(place) = sources.place(finding.pos) {
+        return physical_location(&uri(place.file, root), place.line, place.column);
+    }
+
+    // One result without a place fails the whole upload, so a finding about the run goes to the
+    // first file that it read.
+    let first_file = sources.names().find(|name| !name.starts_with('<'));
+    let file = first_file.unwrap_or("<command line>");
+    physical_location(&uri(file, root), 1, 1)
+}
+
+fn physical_location(uri: &str, line: usize, column: usize) -> Value {
+    json!({
+        "physicalLocation": {
+            "artifactLocation": { "uri": uri },
+            "region": {
+                "startLine": line,
+                "startColumn": column,
+                "endLine": line,
+                "endColumn": column + 1,
+            },
+        },
+    })
 }
 
 fn uri(file: &str, root: &Path) -> String {
     let path = Path::new(file);
-    let path = path
-        .strip_prefix(root)
-        .or(path.strip_prefix("."))
-        .unwrap_or(path);
+    let relative = path.strip_prefix(root).or(path.strip_prefix("."));
+    let path = relative.unwrap_or(path);
     if let Ok(absolute) = url::Url::from_file_path(path) {
         return absolute.into();
     }
-    let segments = path
-        .iter()
-        .map(|segment| url::form_urlencoded::byte_serialize(segment.as_encoded_bytes()).collect());
-    segments
-        .collect::<Vec<String>>()
-        .join("/")
-        .replace('+', "%20")
+
+    let mut segments: Vec<String> = Vec::new();
+    for segment in path {
+        let encoded = url::form_urlencoded::byte_serialize(segment.as_encoded_bytes());
+        segments.push(encoded.collect());
+    }
+    segments.join("/").replace('+', "%20")
 }

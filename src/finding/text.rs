@@ -1,138 +1,167 @@
 //! Findings for people.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use indexmap::IndexMap;
 
-use super::{Finding, Note, Report, Severity, count};
-use crate::text::source::{Pos, Sources};
+use super::{Finding, Report, Severity, count};
+use crate::text::source::{Excerpt, Place, Pos, Sources};
 
 /// Characters of a source line shown on each side of a position.
 const EXCERPT_REACH: usize = 100;
 
 /// Coloured text; the stream that prints it strips the colour where there should be none.
 pub fn to_text(report: &Report, least: Severity) -> String {
-    let mut repeats: IndexMap<_, Vec<&Finding>> = IndexMap::new();
+    let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for (severity, finding) in report.shown(least) {
-        repeats
-            .entry((severity, finding.code, &finding.fix))
-            .or_default()
-            .push(finding);
+        let key = (severity, finding.code, &finding.fix);
+        alike.entry(key).or_default().push(finding);
     }
+
     let renderer = Renderer::styled();
-    let blocks = repeats.iter().map(|((severity, ..), findings)| {
-        renderer.render(&[group(*severity, findings, &report.sources)])
-    });
-    let mut text: String = blocks.map(|block| block + "\n\n").collect();
-    let totals = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| (severity, report.count(severity)));
-    let totals = totals
-        .iter()
-        .filter(|(severity, total)| *severity >= least && *total > 0);
-    let totals: Vec<_> = totals
-        .map(|(severity, total)| count(*total, severity.name()))
-        .collect();
-    if !totals.is_empty() {
-        text += &format!("{}\n", totals.join(", "));
+    let mut text = String::new();
+    for ((severity, ..), findings) in alike {
+        text += &renderer.render(&[block(severity, &findings, &report.sources)]);
+        text += "\n\n";
     }
-    text
+    text + &totals_line(report, least)
+}
+
+/// "1 error, 2 warnings", or nothing.
+fn totals_line(report: &Report, least: Severity) -> String {
+    let mut totals = Vec::new();
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        let total = report.count(severity);
+        if severity >= least && total > 0 {
+            totals.push(count(total, severity.name()));
+        }
+    }
+    if totals.is_empty() {
+        return String::new();
+    }
+    totals.join(", ") + "\n"
 }
 
 /// The first finding in full, and one line for each repeat.
-fn group<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources) -> Group<'a> {
-    let level = match severity {
+fn block<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources) -> Group<'a> {
+    let first = findings[0];
+    let mut elements = Vec::new();
+    if let Some(place) = sources.place(first.pos) {
+        elements.extend(place_elements(&place, &first.cause));
+    }
+    elements.extend(note_elements(first, sources));
+
+    for repeat in &findings[1..] {
+        let cause = located(&repeat.cause, repeat.pos, sources);
+        elements.push(labelled("also", cause));
+        elements.extend(note_elements(repeat, sources));
+    }
+
+    if !first.fix.is_empty() {
+        elements.push(Level::HELP.message(printable(&first.fix)).into());
+    }
+
+    let title = level(severity).primary_title(printable(&first.cause));
+    Group::with_title(title.id(first.code.name())).elements(elements)
+}
+
+fn level(severity: Severity) -> Level<'static> {
+    match severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
+    }
+}
+
+fn place_elements<'a>(place: &Place, cause: &str) -> Vec<Element<'a>> {
+    let mut elements = vec![source_line(place)];
+
+    // A line number in a pipe says little, so name the object too.
+    let is_pipe = place.file.starts_with('<');
+    if is_pipe && let Some(object) = object_unless_named(place, cause) {
+        elements.push(labelled("in", printable(object)));
+    }
+    if let Some(template) = place.template {
+        elements.push(labelled("template", printable(template)));
+    }
+    elements
+}
+
+/// The place's line with a mark under it, or only its number where it cannot be quoted.
+fn source_line<'a>(place: &Place) -> Element<'a> {
+    let file = printable(place.file);
+    let Some(excerpt) = place.excerpt.filter(is_quotable) else {
+        let origin = Origin::path(file).line(place.line);
+        return origin.char_column(place.column).into();
     };
-    let first = findings[0];
-    let mut group = Group::with_title(
-        level
-            .primary_title(printable(&first.cause))
-            .id(first.code.name()),
-    );
-    if let Some(place) = sources.place(first.pos) {
-        let file = printable(place.file);
-        group = match place
-            .excerpt
-            .filter(|(before, after)| !after.is_empty() && before.len() <= EXCERPT_REACH)
-        {
-            Some((before, after)) => {
-                let after: String = after.chars().take(EXCERPT_REACH).collect();
-                let [before, after] =
-                    [before, &after].map(|part| printable(&part.replace('\t', "    ")));
-                let mark = AnnotationKind::Primary.span(before.len()..before.len() + after.len());
-                group.element(
-                    Snippet::source(before + &after)
-                        .path(file)
-                        .line_start(place.line)
-                        .annotation(mark),
-                )
-            }
-            None => group.element(
-                Origin::path(file)
-                    .line(place.line)
-                    .char_column(place.column),
-            ),
-        };
-        // A line number in a pipe says little, so name the object too.
-        let object = unnamed(place.object, &first.cause).filter(|_| place.file.starts_with('<'));
-        group =
-            group.elements(object.map(|name| Level::NOTE.with_name("in").message(printable(name))));
-        group = group.elements(
-            place
-                .template
-                .map(|name| Level::NOTE.with_name("template").message(printable(name))),
-        );
-    }
-    let note = |note: &Note| Level::NOTE.message(located(&note.text, note.pos, sources));
-    group = group.elements(first.notes.iter().map(note));
-    for repeat in &findings[1..] {
-        group = group.element(Level::NOTE.with_name("also").message(located(
-            &repeat.cause,
-            repeat.pos,
-            sources,
-        )));
-        group = group.elements(repeat.notes.iter().map(note));
-    }
-    group.elements((!first.fix.is_empty()).then(|| Level::HELP.message(printable(&first.fix))))
+
+    let shown = |part: &str| printable(&part.replace('\t', "    "));
+    let within_reach: String = excerpt.after.chars().take(EXCERPT_REACH).collect();
+    let before = shown(excerpt.before);
+    let after = shown(&within_reach);
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + after.len());
+    Snippet::source(before + &after)
+        .path(file)
+        .line_start(place.line)
+        .annotation(mark)
+        .into()
 }
 
-/// The object as `Kind/name`, unless the text names it already.
-fn unnamed<'a>(object: Option<&'a str>, text: &str) -> Option<&'a str> {
-    object.filter(|object| {
-        object
-            .split_once('/')
-            .is_some_and(|(_, name)| !name.is_empty() && !text.contains(&format!("`{name}`")))
-    })
+fn is_quotable(excerpt: &Excerpt) -> bool {
+    !excerpt.after.is_empty() && excerpt.before.len() <= EXCERPT_REACH
 }
 
+fn note_elements<'a>(finding: &Finding, sources: &Sources) -> Vec<Element<'a>> {
+    let mut elements = Vec::new();
+    for note in &finding.notes {
+        let text = located(&note.text, note.pos, sources);
+        elements.push(Level::NOTE.message(text).into());
+    }
+    elements
+}
+
+fn labelled<'a>(label: &'static str, text: String) -> Element<'a> {
+    Level::NOTE.with_name(label).message(text).into()
+}
+
+/// The place's object as `Kind/name`, unless the text names it already.
+fn object_unless_named<'a>(place: &Place<'a>, text: &str) -> Option<&'a str> {
+    let object = place.object?;
+    let (_, name) = object.split_once('/')?;
+    if name.is_empty() || text.contains(&format!("`{name}`")) {
+        return None;
+    }
+    Some(object)
+}
+
+/// A sentence, followed by its place in brackets.
 pub fn located(text: &str, pos: Pos, sources: &Sources) -> String {
-    printable(&match sources.place(pos) {
-        Some(place) => {
-            let object = unnamed(place.object, text)
-                .map(|name| format!(", in {name}"))
-                .unwrap_or_default();
-            let template = place
-                .template
-                .map(|name| format!(", from {name}"))
-                .unwrap_or_default();
-            format!("{text} ({}:{}{object}{template})", place.file, place.line)
-        }
-        None => text.to_owned(),
-    })
+    let Some(place) = sources.place(pos) else {
+        return printable(text);
+    };
+
+    let mut whereabouts = format!("{}:{}", place.file, place.line);
+    if let Some(object) = object_unless_named(&place, text) {
+        whereabouts += &format!(", in {object}");
+    }
+    if let Some(template) = place.template {
+        whereabouts += &format!(", from {template}");
+    }
+    printable(&format!("{text} ({whereabouts})"))
 }
 
 /// Escapes what would move a terminal's cursor, recolour it or reverse its text.
 pub fn printable(text: &str) -> String {
-    let is_active =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        if is_active(c) {
-            shown.extend(c.escape_default())
+        if acts_on_terminal(c) {
+            shown.extend(c.escape_default());
         } else {
-            shown.push(c)
+            shown.push(c);
         }
     }
     shown
+}
+
+fn acts_on_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

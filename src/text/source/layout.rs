@@ -5,36 +5,24 @@ use std::sync::OnceLock;
 
 use memchr::{memchr_iter, memmem};
 
+use super::Excerpt;
 use super::secret::is_confidential;
 
 const STRIDE: usize = 1024;
 
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// Cuts a stream before each `---` line. YAML allows that line inside no value, so no parsing is needed.
+/// Cuts a stream before each `---` line. YAML allows that line inside no value, so no parsing is
+/// needed.
 pub fn document_ranges(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     let mut start = 0;
     for dashes in memmem::find_iter(text.as_bytes(), "---") {
+        let above = &text[..dashes];
         // Files that were joined may each bring a byte-order mark.
-        let above = text[..dashes]
-            .strip_suffix(BYTE_ORDER_MARK)
-            .unwrap_or(&text[..dashes]);
-        if !above.ends_with('\n') {
-            continue;
-        }
-        // Kubernetes, unlike YAML, needs no space before a comment here.
-        let is_marker = text[dashes + 3..]
-            .chars()
-            .next()
-            .is_none_or(|next| next.is_whitespace() || next == '#');
-        let follows_directive = || {
-            above
-                .lines()
-                .next_back()
-                .is_some_and(|line| line.starts_with('%'))
-        };
-        if is_marker && !follows_directive() {
+        let above = above.strip_suffix(BYTE_ORDER_MARK).unwrap_or(above);
+        let is_marker = above.ends_with('\n') && may_follow_marker(&text[dashes + 3..]);
+        if is_marker && !ends_in_directive(above) {
             ranges.push(start..above.len());
             start = above.len();
         }
@@ -43,10 +31,21 @@ pub fn document_ranges(text: &str) -> Vec<Range<usize>> {
     ranges
 }
 
+/// Kubernetes, unlike YAML, needs no space before a comment here.
+fn may_follow_marker(rest: &str) -> bool {
+    rest.is_empty() || rest.starts_with(|c: char| c.is_whitespace() || c == '#')
+}
+
+fn ends_in_directive(text: &str) -> bool {
+    let last_line = text.lines().next_back();
+    last_line.is_some_and(|line| line.starts_with('%'))
+}
+
 #[derive(Debug)]
 pub struct Layout {
     newlines: Vec<u32>,
-    /// How many characters come before each multiple of `STRIDE` bytes, since a line may be the whole text.
+    /// How many characters come before each multiple of `STRIDE` bytes, since a line may be the
+    /// whole text.
     characters: OnceLock<Vec<usize>>,
     documents: Vec<Document>,
 }
@@ -61,90 +60,101 @@ pub struct Document {
 
 impl Layout {
     pub fn of(text: &str) -> Layout {
-        let document = |range| Document {
-            range,
-            confidential: OnceLock::new(),
-            names_kind: OnceLock::new(),
-            template: OnceLock::new(),
-        };
+        let newlines = memchr_iter(b'\n', text.as_bytes());
         Layout {
-            newlines: memchr_iter(b'\n', text.as_bytes())
-                .map(|offset| offset as u32)
-                .collect(),
+            newlines: newlines.map(|offset| offset as u32).collect(),
             characters: OnceLock::new(),
-            documents: document_ranges(text).into_iter().map(document).collect(),
+            documents: document_ranges(text)
+                .into_iter()
+                .map(Document::new)
+                .collect(),
         }
     }
 
-    /// The line's number, and its text before and from the offset.
-    pub fn line_at<'a>(&self, text: &'a str, offset: usize) -> (usize, &'a str, &'a str) {
+    /// The number and the text of the line at an offset.
+    pub fn line_at<'a>(&self, text: &'a str, offset: usize) -> (usize, Excerpt<'a>) {
         let index = self
             .newlines
             .partition_point(|&newline| (newline as usize) < offset);
-        let start = index
-            .checked_sub(1)
-            .map_or(0, |previous| self.newlines[previous] as usize + 1);
-        let end = self
-            .newlines
-            .get(index)
-            .map_or(text.len(), |&newline| newline as usize);
-        let part = |range: Range<usize>| text.get(range).unwrap_or_default();
-        (index + 1, part(start..offset), part(offset..end).trim_end())
+        let start = match self.newlines[..index].last() {
+            Some(&newline) => newline as usize + 1,
+            None => 0,
+        };
+        let end = match self.newlines.get(index) {
+            Some(&newline) => newline as usize,
+            None => text.len(),
+        };
+        let excerpt = Excerpt {
+            before: text.get(start..offset).unwrap_or_default(),
+            after: text.get(offset..end).unwrap_or_default().trim_end(),
+        };
+        (index + 1, excerpt)
     }
 
     pub fn count_characters(&self, text: &str, range: Range<usize>) -> usize {
-        // Every byte starts a character but those that continue one.
-        let count = |bytes: &[u8]| bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
         let bytes = text.as_bytes();
         if range.len() < STRIDE {
-            return count(&bytes[range]);
+            return characters_in(&bytes[range]);
         }
-        let totals = self.characters.get_or_init(|| {
-            let mut totals = vec![0];
-            for chunk in bytes.chunks(STRIDE) {
-                totals.push(totals[totals.len() - 1] + count(chunk));
-            }
-            totals
-        });
-        let before = |offset: usize| {
-            totals[offset / STRIDE] + count(&bytes[offset / STRIDE * STRIDE..offset])
+
+        let totals = self.characters.get_or_init(|| running_totals(bytes));
+        let characters_before = |offset: usize| {
+            let strides = offset / STRIDE;
+            totals[strides] + characters_in(&bytes[strides * STRIDE..offset])
         };
-        before(range.end) - before(range.start)
+        characters_before(range.end) - characters_before(range.start)
     }
 
     /// A document without a kind may be the rest of the one above it, cut off by a stray `---`.
     pub fn is_confidential(&self, text: &str, offset: usize) -> bool {
         let document = self.document_at(offset);
-        let above = document
-            .start()
-            .checked_sub(1)
-            .map(|end| self.document_at(end));
-        document.is_confidential(text)
-            || above.is_some_and(|above| !document.names_kind(text) && above.is_confidential(text))
+        if document.is_confidential(text) {
+            return true;
+        }
+        if document.start() == 0 || document.names_kind(text) {
+            return false;
+        }
+        let above = self.document_at(document.start() - 1);
+        above.is_confidential(text)
     }
 
     pub fn document_at(&self, offset: usize) -> &Document {
-        &self.documents[self
-            .documents
-            .partition_point(|document| document.range.start <= offset)
-            - 1]
+        let begun = self.documents.partition_point(|it| it.start() <= offset);
+        &self.documents[begun - 1]
     }
 }
 
+/// Every byte starts a character but those that continue one.
+fn characters_in(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count()
+}
+
+fn running_totals(bytes: &[u8]) -> Vec<usize> {
+    let mut total = 0;
+    let mut totals = vec![total];
+    for chunk in bytes.chunks(STRIDE) {
+        total += characters_in(chunk);
+        totals.push(total);
+    }
+    totals
+}
+
 impl Document {
+    fn new(range: Range<usize>) -> Document {
+        Document {
+            range,
+            confidential: OnceLock::new(),
+            names_kind: OnceLock::new(),
+            template: OnceLock::new(),
+        }
+    }
+
     pub fn start(&self) -> usize {
         self.range.start
     }
 
     pub fn template(&self, text: &str) -> Option<&str> {
-        let find = || {
-            let lines = text[self.range.clone()].lines();
-            let mut header =
-                lines.take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
-            let name =
-                header.find_map(|line| line.trim_start_matches('-').strip_prefix("# Source: "))?;
-            Some(name.trim().to_owned())
-        };
+        let find = || helm_template(&text[self.range.clone()]).map(str::to_owned);
         self.template.get_or_init(find).as_deref()
     }
 
@@ -159,6 +169,19 @@ impl Document {
             .confidential
             .get_or_init(|| is_confidential(&text[self.range.clone()]))
     }
+}
+
+/// The template that Helm names in a comment at the top of a document.
+fn helm_template(document: &str) -> Option<&str> {
+    for line in document.lines() {
+        if !line.is_empty() && !line.starts_with(['#', '-']) {
+            break;
+        }
+        if let Some(name) = line.trim_start_matches('-').strip_prefix("# Source: ") {
+            return Some(name.trim());
+        }
+    }
+    None
 }
 
 #[test]

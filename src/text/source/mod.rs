@@ -72,7 +72,8 @@ pub enum ReadError {
     Io(#[from] io::Error),
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark. Room for `size` bytes is made at once, which saves copying as it grows.
+/// Reads UTF-8, or UTF-16 with a byte-order mark. Room for `size` bytes is made at once, which
+/// saves copying as it grows.
 pub fn decode(reader: impl Read, size: usize) -> Result<String, ReadError> {
     let mut text = String::with_capacity(size.min(INPUT_LIMIT));
     let decoder = DecodeReaderBytesBuilder::new()
@@ -111,17 +112,24 @@ pub struct Place<'a> {
     pub object: Option<&'a str>,
     /// The chart template that Helm says the document came from.
     pub template: Option<&'a str>,
-    /// The line, split at the position; `None` where it may hold a secret.
-    pub excerpt: Option<(&'a str, &'a str)>,
+    /// `None` where it may hold a secret.
+    pub excerpt: Option<Excerpt<'a>>,
+}
+
+/// A line, split at a position.
+#[derive(Clone, Copy, Debug)]
+pub struct Excerpt<'a> {
+    pub before: &'a str,
+    pub after: &'a str,
 }
 
 impl Sources {
     /// Keeps a file's text and returns the position of its first byte.
     pub fn add(&mut self, name: impl Into<String>, text: String) -> Result<Pos, ReadError> {
-        let start = self
-            .files
-            .last()
-            .map_or(Pos(1), |last| last.start + (last.text.len() + 1));
+        let start = match self.files.last() {
+            Some(last) => last.start + (last.text.len() + 1),
+            None => Pos(1),
+        };
         if start.0 as usize + text.len() > INPUT_LIMIT {
             return Err(ReadError::TooLarge);
         }
@@ -150,35 +158,38 @@ impl Sources {
 
     /// The text from a position to the end of its file.
     pub fn text_from(&self, pos: Pos) -> &str {
-        self.find(pos)
-            .and_then(|(file, offset)| file.text.get(offset..))
-            .unwrap_or_default()
+        match self.find(pos) {
+            Some((file, offset)) => file.text.get(offset..).unwrap_or_default(),
+            None => "",
+        }
     }
 
     pub fn place(&self, pos: Pos) -> Option<Place<'_>> {
         let (file, offset) = self.find(pos)?;
-        let layout = file.layout.get_or_init(|| Layout::of(&file.text));
-        let (line, before, after) = layout.line_at(&file.text, offset);
+        let text = &file.text;
+        let layout = file.layout.get_or_init(|| Layout::of(text));
+
+        let (line, excerpt) = layout.line_at(text, offset);
+        let line_start = offset - excerpt.before.len();
         let document = layout.document_at(offset);
-        let object = self
-            .objects
-            .range(file.start + document.start()..=pos)
-            .next_back();
+        let document_start = file.start + document.start();
+        let object = self.objects.range(document_start..=pos).next_back();
+        let may_be_shown = !layout.is_confidential(text, offset);
         Some(Place {
             file: &file.name,
             line,
-            column: layout.count_characters(&file.text, offset - before.len()..offset) + 1,
+            column: layout.count_characters(text, line_start..offset) + 1,
             object: object.map(|(_, name)| name.as_str()),
-            template: document.template(&file.text),
-            excerpt: (!layout.is_confidential(&file.text, offset)).then_some((before, after)),
+            template: document.template(text),
+            excerpt: may_be_shown.then_some(excerpt),
         })
     }
 
+    /// The file that a position is in, and its offset there.
     fn find(&self, pos: Pos) -> Option<(&File, usize)> {
-        let file = &self.files[self
-            .files
-            .partition_point(|file| file.start <= pos)
-            .checked_sub(1)?];
-        Some((file, ((pos.0 - file.start.0) as usize).min(file.text.len())))
+        let begun = self.files.partition_point(|file| file.start <= pos);
+        let file = self.files[..begun].last()?;
+        let offset = pos.offset_from(file.start)?;
+        Some((file, offset.min(file.text.len())))
     }
 }

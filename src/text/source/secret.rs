@@ -4,84 +4,117 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use memchr::memmem;
 
-/// Whether text may be a Secret or hold a key. It works on raw text because broken YAML gets quoted too.
+const DATA_KEYS: [&str; 5] = ["data", "Data", "stringData", "stringdata", "StringData"];
+const PUBLIC_KINDS: [&str; 4] = [
+    "ConfigMap",
+    "CustomResourceDefinition",
+    "ClusterServiceVersion",
+    "Deployment",
+];
+/// The last two are "-----BEGIN" and a DER private key's version field, in base64.
+const SIGNS_OF_A_KEY: [&str; 3] = ["PRIVATE KEY", "LS0tLS1CRUdJTi", "IBADANBg"];
+
+/// How many layers of base64 are taken off in search of a key.
+const BASE64_LAYERS: usize = 2;
+/// A shorter run of base64 is too short for a key.
+const SHORTEST_ENCODED_KEY: usize = 40;
+
+/// Whether text may be a Secret or hold a key. It works on raw text because broken YAML gets
+/// quoted too.
 pub fn is_confidential(text: &str) -> bool {
-    let keys = ["data", "Data", "stringData", "stringdata", "StringData"];
-    let has_data = || keys.iter().any(|key| values_of(text, key).next().is_some());
-    let is = |kind: &str| values_of(text, "kind").any(|value| value.starts_with(kind));
-    // Data is a Secret's unless the kind says otherwise, since the kind may be what is misspelt.
-    let is_public = || {
-        [
-            "ConfigMap",
-            "CustomResourceDefinition",
-            "ClusterServiceVersion",
-            "Deployment",
-        ]
-        .into_iter()
-        .any(is)
-    };
-    // The last two are "-----BEGIN" and a DER private key's version field, in base64.
-    let has_key = || {
-        ["PRIVATE KEY", "LS0tLS1CRUdJTi", "IBADANBg"]
-            .iter()
-            .any(|mark| contains(text, mark))
-    };
-    has_key()
-        || (has_data() && (is("Secret") || !is_public()))
-        || (is("ConfigMap") && holds_private_key(text))
+    SIGNS_OF_A_KEY.iter().any(|sign| contains(text, sign))
+        || may_be_secret(text)
+        || (has_kind(text, "ConfigMap") && holds_private_key(text))
 }
 
-/// Whether text holds a private key: in PEM, OpenSSH or PGP armour or in DER, and plain or in layers of base64.
+/// Data is a Secret's unless the kind says otherwise, since the kind may be what is misspelt.
+fn may_be_secret(text: &str) -> bool {
+    let has_key = |key: &&str| values_of(text, key).next().is_some();
+    if !DATA_KEYS.iter().any(has_key) {
+        return false;
+    }
+    has_kind(text, "Secret") || !PUBLIC_KINDS.iter().any(|kind| has_kind(text, kind))
+}
+
+fn has_kind(text: &str, kind: &str) -> bool {
+    values_of(text, "kind").any(|value| value.starts_with(kind))
+}
+
+/// Whether text holds a private key: in PEM, OpenSSH or PGP armour or in DER, and plain or in
+/// layers of base64.
 pub fn holds_private_key(text: &str) -> bool {
-    holds_key(text.as_bytes(), 2)
+    holds_key(text.as_bytes(), BASE64_LAYERS)
 }
 
 /// The same for a file, which may be binary or in UTF-16.
 pub fn holds_key_in_file(content: &[u8]) -> bool {
-    let in_text =
-        || super::decode(content, content.len()).is_ok_and(|text| holds_private_key(&text));
-    holds_key(content, 2) || (content.contains(&0) && in_text())
+    if holds_key(content, BASE64_LAYERS) {
+        return true;
+    }
+    let may_be_utf16 = content.contains(&0);
+    may_be_utf16 && super::decode(content, content.len()).is_ok_and(|text| holds_private_key(&text))
 }
 
 fn holds_key(bytes: &[u8], layers: usize) -> bool {
     let text = String::from_utf8_lossy(bytes);
-    let is_armoured = text.split("-----BEGIN ").skip(1).any(|rest| {
-        let (label, body) = rest.split_once("-----").unwrap_or_default();
-        // Scripts and patterns mention the first line without a key after it.
-        let has_body = body
-            .split_once("-----END")
-            .is_some_and(|(body, _)| body.chars().any(char::is_alphanumeric));
-        has_body && (label.ends_with("PRIVATE KEY") || label.ends_with("PRIVATE KEY BLOCK"))
-    });
-    let is_in_base64 = || {
-        let joined = text.replace(['\r', '\n'], "");
-        let is_other = |c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/';
-        let runs = text.split(is_other).chain(
-            Some(&joined)
-                .filter(|it| it.len() < text.len())
-                .into_iter()
-                .flat_map(|it| it.split(is_other)),
-        );
-        let mut decoded = runs
-            .filter(|run| run.len() >= 40)
-            .filter_map(|run| BASE64_STANDARD_NO_PAD.decode(run).ok());
-        decoded.any(|inner| holds_key(&inner, layers - 1))
-    };
-    is_armoured || is_der_key(bytes) || (layers > 0 && is_in_base64())
+    if holds_armoured_key(&text) || is_der_key(bytes) {
+        return true;
+    }
+    if layers == 0 {
+        return false;
+    }
+    if holds_encoded_key(&text, layers) {
+        return true;
+    }
+
+    // Base64 is often wrapped over several lines.
+    let joined = text.replace(['\r', '\n'], "");
+    joined.len() < text.len() && holds_encoded_key(&joined, layers)
 }
 
-/// A sequence of the right length that starts with a small version number, as PKCS #1, #8, #12 and SEC 1 do.
+fn holds_armoured_key(text: &str) -> bool {
+    for block in text.split("-----BEGIN ").skip(1) {
+        let Some((label, rest)) = block.split_once("-----") else {
+            continue;
+        };
+        let Some((body, _)) = rest.split_once("-----END") else {
+            continue;
+        };
+        let is_key = label.ends_with("PRIVATE KEY") || label.ends_with("PRIVATE KEY BLOCK");
+        // Scripts and patterns mention the first line without a key after it.
+        if is_key && body.contains(char::is_alphanumeric) {
+            return true;
+        }
+    }
+    false
+}
+
+fn holds_encoded_key(text: &str, layers: usize) -> bool {
+    let is_base64 = |c: char| c.is_ascii_alphanumeric() || c == '+' || c == '/';
+    for run in text.split(|c| !is_base64(c)) {
+        if run.len() >= SHORTEST_ENCODED_KEY
+            && let Ok(decoded) = BASE64_STANDARD_NO_PAD.decode(run)
+            && holds_key(&decoded, layers - 1)
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// A sequence of the right length that starts with a small version number, as PKCS #1, #8, #12
+/// and SEC 1 do.
 fn is_der_key(bytes: &[u8]) -> bool {
     let (length, body) = match bytes {
         [0x30, 0x82, high, low, body @ ..] => (usize::from(*high) << 8 | usize::from(*low), body),
         [0x30, 0x81, length, body @ ..] | [0x30, length, body @ ..] => (usize::from(*length), body),
         _ => return false,
     };
-    length == body.len()
-        && matches!(
-            body,
-            [2, 1, 0 | 1, 0x02 | 0x04 | 0x30, ..] | [2, 1, 3, 0x30, ..]
-        )
+    let starts_with_version = matches!(
+        body,
+        [2, 1, 0 | 1, 0x02 | 0x04 | 0x30, ..] | [2, 1, 3, 0x30, ..]
+    );
+    length == body.len() && starts_with_version
 }
 
 fn contains(text: &str, part: &str) -> bool {
@@ -91,11 +124,13 @@ fn contains(text: &str, part: &str) -> bool {
 /// What follows each use of a word as a YAML or JSON key.
 fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
     memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
-        let inside_word = text[..at].ends_with(char::is_alphanumeric);
-        let value = text[at + key.len()..]
-            .trim_start_matches(['"', '\'', ' ', '\t'])
-            .strip_prefix(':')?;
-        (!inside_word).then(|| value.trim_start_matches(['"', '\'', ' ', '\t', '\r', '\n']))
+        let is_inside_word = text[..at].ends_with(char::is_alphanumeric);
+        if is_inside_word {
+            return None;
+        }
+        let after_key = text[at + key.len()..].trim_start_matches(['"', '\'', ' ', '\t']);
+        let value = after_key.strip_prefix(':')?;
+        Some(value.trim_start_matches(['"', '\'', ' ', '\t', '\r', '\n']))
     })
 }
 
@@ -108,8 +143,6 @@ fn a_broken_secret_is_still_one() {
     ] {
         assert!(is_confidential(text), "{text}");
     }
-    assert!(
-        !is_confidential("kind: ConfigMap\ndata: {a: b}")
-            && !is_confidential("kind: Service\nmetadata: {}")
-    );
+    assert!(!is_confidential("kind: ConfigMap\ndata: {a: b}"));
+    assert!(!is_confidential("kind: Service\nmetadata: {}"));
 }
