@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use super::{Node, Value};
 
@@ -14,7 +15,7 @@ impl Serialize for Node {
             Value::Uint(number) => serializer.serialize_u64(*number),
             Value::Float(number) => match go_decimal(*number) {
                 Some(raw) => raw.serialize(serializer),
-                _ => serializer.serialize_f64(*number),
+                None => serializer.serialize_f64(*number),
             },
             Value::Str(text) => serializer.serialize_str(text),
             Value::Seq(items) => serializer.collect_seq(items),
@@ -24,11 +25,11 @@ impl Serialize for Node {
 }
 
 /// Go writes no exponent between 1e-6 and 1e21, a wider span than serde_json's.
-fn go_decimal(number: f64) -> Option<Box<serde_json::value::RawValue>> {
-    let plain = (1e-6..1e21)
-        .contains(&number.abs())
-        .then(|| number.to_string())?;
-    serde_json::value::RawValue::from_string(plain).ok()
+fn go_decimal(number: f64) -> Option<Box<RawValue>> {
+    if !(1e-6..1e21).contains(&number.abs()) {
+        return None;
+    }
+    RawValue::from_string(number.to_string()).ok()
 }
 
 impl Node {
@@ -66,14 +67,21 @@ impl From<serde_json::Value> for Node {
         match json {
             Json::Null => Node::default(),
             Json::Bool(flag) => flag.into(),
-            Json::Number(number) => (number.as_i64().map(Value::Int))
-                .or(number.as_u64().map(Value::Uint))
-                .or(number.as_f64().map(Value::Float))
-                .into(),
+            Json::Number(number) => number_value(&number).into(),
             Json::String(text) => text.into(),
             Json::Array(items) => items.into(),
             Json::Object(entries) => entries.into_iter().collect(),
         }
+    }
+}
+
+fn number_value(number: &serde_json::Number) -> Option<Value> {
+    if let Some(signed) = number.as_i64() {
+        Some(Value::Int(signed))
+    } else if let Some(unsigned) = number.as_u64() {
+        Some(Value::Uint(unsigned))
+    } else {
+        number.as_f64().map(Value::Float)
     }
 }
 
@@ -92,10 +100,9 @@ pub fn to_json_pretty(value: &impl Serialize) -> String {
     with_go_escapes(serde_json::to_string_pretty(value).unwrap_or_default())
 }
 
-pub fn with_go_escapes(json: String) -> String {
-    ['<', '>', '&', '\u{2028}', '\u{2029}']
-        .iter()
-        .fold(json, |json, &c| {
-            json.replace(c, &format!("\\u{:04x}", c as u32))
-        })
+pub fn with_go_escapes(mut json: String) -> String {
+    for c in ['<', '>', '&', '\u{2028}', '\u{2029}'] {
+        json = json.replace(c, &format!("\\u{:04x}", u32::from(c)));
+    }
+    json
 }

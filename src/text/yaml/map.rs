@@ -1,4 +1,7 @@
-//! A map kept as a sorted list: manifests hold very many maps, nearly all tiny and already in order.
+//! A map kept as a sorted list: manifests hold very many maps, nearly all tiny and already in
+//! order.
+
+use std::cmp::Ordering;
 
 use compact_str::CompactString;
 
@@ -35,24 +38,31 @@ impl Map {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.search(key).ok().map(|index| &self.0[index].1)
+        let index = self.search(key).ok()?;
+        Some(&self.0[index].1)
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
-        self.search(key).ok().map(|index| &mut self.0[index].1)
+        let index = self.search(key).ok()?;
+        Some(&mut self.0[index].1)
     }
 
     /// The key's node, inserted as null if it is absent.
     pub fn slot(&mut self, key: &str) -> &mut Node {
-        let index = self.search(key).unwrap_or_else(|index| {
-            self.0.insert(index, (key.into(), Node::default()));
-            index
-        });
+        let index = match self.search(key) {
+            Ok(index) => index,
+            Err(index) => {
+                self.0.insert(index, (key.into(), Node::default()));
+                index
+            }
+        };
         &mut self.0[index].1
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Node> {
-        self.search(key).ok().map(|index| self.0.remove(index).1)
+        let index = self.search(key).ok()?;
+        let (_, node) = self.0.remove(index);
+        Some(node)
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&str, &mut Node) -> bool) {
@@ -65,9 +75,7 @@ impl Map {
 }
 
 /// Most keys differ in their first byte, which settles it without a call.
-pub fn byte_order(a: &str, b: &str) -> std::cmp::Ordering {
-    a.as_bytes()
-        .first()
-        .cmp(&b.as_bytes().first())
-        .then_with(|| a.cmp(b))
+pub fn byte_order(a: &str, b: &str) -> Ordering {
+    let by_first_byte = a.as_bytes().first().cmp(&b.as_bytes().first());
+    by_first_byte.then_with(|| a.cmp(b))
 }

@@ -1,25 +1,27 @@
 //! YAML as Kubernetes reads it and as `sigs.k8s.io/yaml` writes it.
 
 mod block;
+mod convert;
 pub mod edit;
 mod json;
 mod map;
 mod node;
 mod order;
 mod outline;
-mod pairing;
 mod read;
 mod scalar;
 mod stream;
 mod style;
+mod tags;
+mod timestamp;
 mod write;
 
 #[cfg(test)]
 mod tests;
 
+pub(crate) use convert::map;
 pub use json::{indented, to_json_pretty, with_go_escapes};
 pub use map::{Map, byte_order};
-pub(crate) use node::map;
 pub use node::{Node, Value};
 pub use outline::{comments, written_nulls};
 pub use read::{Error, Parsed, Problem};

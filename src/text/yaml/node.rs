@@ -33,16 +33,8 @@ static NULL: Node = Node {
     pos: Pos::NONE,
 };
 
-/// Builds a map node. Null values are left out.
-macro_rules! map {
-    ($($key:literal: $value:expr),* $(,)?) => {{
-        let entries: Vec<(&str, $crate::text::yaml::Node)> = vec![$(($key, $value.into())),*];
-        entries.into_iter().filter(|(_, node)| !node.is_null()).collect::<$crate::text::yaml::Node>()
-    }};
-}
-pub(crate) use map;
-
-/// Readers treat an absent or mistyped value as empty; types are checked once, when an object is read.
+/// Readers treat an absent or mistyped value as empty; types are checked once, when an object is
+/// read.
 impl Node {
     pub fn new(value: Value, pos: Pos) -> Node {
         Node { value, pos }
@@ -54,16 +46,19 @@ impl Node {
 
     /// Unlike an index, it tells a key that is absent from one that is null.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        if let Value::Map(map) = &self.value {
-            map.get(key)
-        } else {
-            None
+        match &self.value {
+            Value::Map(map) => map.get(key),
+            _ => None,
         }
     }
 
     /// Follows a path of dot-separated keys.
     pub fn at(&self, path: &str) -> &Node {
-        path.split('.').fold(self, |node, key| &node[key])
+        let mut node = self;
+        for key in path.split('.') {
+            node = &node[key];
+        }
+        node
     }
 
     /// The position of a path, or of as much of it as exists.
@@ -76,10 +71,9 @@ impl Node {
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Value::Str(text) = &self.value {
-            Some(text)
-        } else {
-            None
+        match &self.value {
+            Value::Str(text) => Some(text),
+            _ => None,
         }
     }
 
@@ -88,10 +82,9 @@ impl Node {
     }
 
     pub fn int(&self) -> Option<i64> {
-        if let Value::Int(number) = self.value {
-            Some(number)
-        } else {
-            None
+        match self.value {
+            Value::Int(number) => Some(number),
+            _ => None,
         }
     }
 
@@ -132,10 +125,9 @@ impl Node {
     }
 
     pub fn items(&self) -> &[Node] {
-        if let Value::Seq(items) = &self.value {
-            items
-        } else {
-            &[]
+        match &self.value {
+            Value::Seq(items) => items,
+            _ => &[],
         }
     }
 
@@ -150,19 +142,25 @@ impl Node {
 
     /// A map's entries in byte order of their keys.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Node)> + Clone {
-        let entries = if let Value::Map(map) = &self.value {
-            map.entries()
-        } else {
-            &[]
+        let entries = match &self.value {
+            Value::Map(map) => map.entries(),
+            _ => &[],
         };
         entries.iter().map(|(key, node)| (key.as_str(), node))
+    }
+
+    /// A list's items or a map's values.
+    pub(super) fn children(&self) -> impl Iterator<Item = &Node> {
+        let values = self.entries().map(|(_, value)| value);
+        self.items().iter().chain(values)
     }
 
     /// Visits this node and all below it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        self.items().iter().for_each(|item| item.walk(visit));
-        self.entries().for_each(|(_, child)| child.walk(visit));
+        for child in self.children() {
+            child.walk(visit);
+        }
     }
 
     /// What the value is, for a message.
@@ -180,56 +178,57 @@ impl Node {
 
     /// The node at a path, made along with any maps on the way.
     pub fn make(&mut self, path: &str) -> &mut Node {
-        path.split('.')
-            .fold(self, |node, key| node.map_mut().slot(key))
+        let mut node = self;
+        for key in path.split('.') {
+            node = node.map_mut().slot(key);
+        }
+        node
     }
 
     pub fn get_mut(&mut self, path: &str) -> Option<&mut Node> {
-        path.split('.')
-            .try_fold(self, |node, key| match &mut node.value {
-                Value::Map(map) => map.get_mut(key),
-                _ => None,
-            })
+        let mut node = self;
+        for key in path.split('.') {
+            let Value::Map(map) = &mut node.value else {
+                return None;
+            };
+            node = map.get_mut(key)?;
+        }
+        Some(node)
     }
 
     /// The items of the list at a path.
     pub fn items_mut(&mut self, path: &str) -> &mut [Node] {
-        match self.get_mut(path) {
-            Some(Node {
-                value: Value::Seq(items),
-                ..
-            }) => items,
+        match self.get_mut(path).map(|node| &mut node.value) {
+            Some(Value::Seq(items)) => items,
             _ => &mut [],
         }
     }
 
     /// Sets one key. A value without a position inherits that of the value it replaces.
     pub fn set(&mut self, key: &str, value: impl Into<Node>) {
-        let (slot, node) = (self.map_mut().slot(key), value.into());
-        *slot = Node {
-            pos: node.pos.or(slot.pos),
-            ..node
-        };
+        let slot = self.map_mut().slot(key);
+        let node = value.into();
+        *slot = Node::new(node.value, node.pos.or(slot.pos));
     }
 
     /// Sets one key, or removes it if the value is empty.
     pub fn set_or_remove(&mut self, key: &str, value: impl Into<Node>) {
         let node = value.into();
         if node.is_empty() {
-            drop(self.remove(key))
+            self.remove(key);
         } else {
-            self.set(key, node)
+            self.set(key, node);
         }
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Node> {
-        if let Value::Map(map) = &mut self.value {
-            map.remove(key)
-        } else {
-            None
+        match &mut self.value {
+            Value::Map(map) => map.remove(key),
+            _ => None,
         }
     }
 
+    /// Its map. Any other value is first replaced by an empty one.
     fn map_mut(&mut self) -> &mut Map {
         match self.value {
             Value::Map(ref mut map) => map,
@@ -258,57 +257,6 @@ impl Index<&str> for Node {
     type Output = Node;
 
     fn index(&self, key: &str) -> &Node {
-        if let Value::Map(map) = &self.value {
-            map.get(key).unwrap_or(&NULL)
-        } else {
-            &NULL
-        }
-    }
-}
-
-macro_rules! node_from {
-    ($($source:ty: |$name:ident| $value:expr;)*) => {$(
-        impl From<$source> for Node {
-            fn from($name: $source) -> Node {
-                Node::new($value, Pos::NONE)
-            }
-        }
-    )*};
-}
-
-node_from! {
-    Value: |value| value;
-    bool: |flag| Value::Bool(flag);
-    i64: |number| Value::Int(number);
-    i32: |number| Value::Int(number.into());
-    &str: |text| Value::Str(text.into());
-    &String: |text| Value::Str(text.into());
-    String: |text| Value::Str(text.into());
-}
-
-impl From<&Node> for Node {
-    fn from(node: &Node) -> Node {
-        node.clone()
-    }
-}
-
-impl<T: Into<Node>> From<Vec<T>> for Node {
-    fn from(items: Vec<T>) -> Node {
-        Value::Seq(items.into_iter().map(Into::into).collect()).into()
-    }
-}
-
-impl<T: Into<Node>> From<Option<T>> for Node {
-    fn from(value: Option<T>) -> Node {
-        value.map(Into::into).unwrap_or_default()
-    }
-}
-
-impl<K: AsRef<str>, V: Into<Node>> FromIterator<(K, V)> for Node {
-    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Node {
-        let entries = entries
-            .into_iter()
-            .map(|(key, value)| (key.as_ref().into(), value.into()));
-        Value::Map(Map::new(entries.collect(), |_, _| ())).into()
+        self.get(key).unwrap_or(&NULL)
     }
 }

@@ -4,13 +4,17 @@ use super::map::Entry;
 
 /// The entries in writing order, or `None` if byte order already is that.
 pub fn natural(entries: &[Entry]) -> Option<Vec<&Entry>> {
-    // Keys are in byte order, which agrees wherever they start with different letters.
-    let initial = |entry: &Entry| entry.0.bytes().next().filter(u8::is_ascii_alphabetic);
-    let is_plainly_before = |a, b| initial(a).is_some_and(|first| Some(first) < initial(b));
-    let in_order = entries
-        .windows(2)
-        .all(|pair| is_plainly_before(&pair[0], &pair[1]) || !precedes(&pair[1].0, &pair[0].0));
-    (!in_order).then(|| merge_sort(entries.iter().collect()))
+    if entries.is_sorted_by(|(a, _), (b, _)| are_in_order(a, b)) {
+        return None;
+    }
+    Some(merge_sort(entries.iter().collect()))
+}
+
+/// The keys are in byte order, which agrees wherever they start with different letters.
+fn are_in_order(a: &str, b: &str) -> bool {
+    let initial = |key: &str| key.bytes().next().filter(u8::is_ascii_alphabetic);
+    let is_plainly_before = initial(a).is_some() && initial(a) < initial(b);
+    is_plainly_before || !precedes(b, a)
 }
 
 /// The order is not transitive, and the standard sorts may panic on such a one.
@@ -22,9 +26,9 @@ fn merge_sort(mut left: Vec<&Entry>) -> Vec<&Entry> {
     let mut right = merge_sort(right).into_iter().peekable();
     let mut sorted = Vec::new();
     for entry in merge_sort(left) {
-        sorted.extend(std::iter::from_fn(|| {
-            right.next_if(|next| precedes(&next.0, &entry.0))
-        }));
+        while let Some(earlier) = right.next_if(|next| precedes(&next.0, &entry.0)) {
+            sorted.push(earlier);
+        }
         sorted.push(entry);
     }
     sorted.extend(right);
@@ -32,29 +36,47 @@ fn merge_sort(mut left: Vec<&Entry>) -> Vec<&Entry> {
 }
 
 fn precedes(a: &str, b: &str) -> bool {
-    let Some(((at, x), y)) = a.char_indices().zip(b.chars()).find(|((_, x), y)| x != y) else {
-        return a.len() < b.len();
-    };
-    match (x.is_alphabetic(), y.is_alphabetic()) {
-        (true, true) => x < y,
-        (false, false) => {
-            // A zero in the middle of a number counts; a leading one does not.
-            let mut shared_digits = a[..at].bytes().rev().take_while(u8::is_ascii_digit);
-            let lead =
-                i64::from((x == '0' || y == '0') && shared_digits.any(|digit| digit != b'0'));
-            (digit_run(&a[at..], lead), x) < (digit_run(&b[at..], lead), y)
+    for ((at, in_a), in_b) in a.char_indices().zip(b.chars()) {
+        if in_a == in_b {
+            continue;
         }
-        (_, b_is_letter) => b_is_letter,
+        if in_a.is_alphabetic() != in_b.is_alphabetic() {
+            return in_b.is_alphabetic();
+        }
+        if in_a.is_alphabetic() {
+            return in_a < in_b;
+        }
+
+        // A zero in the middle of a number counts; a leading one does not.
+        let has_zero = in_a == '0' || in_b == '0';
+        let lead = i64::from(has_zero && ends_in_nonzero_number(&a[..at]));
+        let by_number = DigitRun::of(&a[at..], lead).cmp(&DigitRun::of(&b[at..], lead));
+        return by_number.then(in_a.cmp(&in_b)).is_lt();
     }
+    a.len() < b.len()
 }
 
-/// The value and length of the digits that a text starts with.
-fn digit_run(text: &str, lead: i64) -> (i64, usize) {
-    let digits = text.bytes().take_while(u8::is_ascii_digit);
-    digits.fold((lead, 0), |(value, length), digit| {
-        (
-            value.wrapping_mul(10).wrapping_add((digit - b'0').into()),
-            length + 1,
-        )
-    })
+fn ends_in_nonzero_number(text: &str) -> bool {
+    let mut digits = text.bytes().rev().take_while(u8::is_ascii_digit);
+    digits.any(|digit| digit != b'0')
+}
+
+/// The digits that a text starts with, ordered by their value and then by their number.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct DigitRun {
+    value: i64,
+    length: usize,
+}
+
+impl DigitRun {
+    /// `lead` counts as a digit before the others.
+    fn of(text: &str, lead: i64) -> DigitRun {
+        let mut value = lead;
+        let mut length = 0;
+        for digit in text.bytes().take_while(u8::is_ascii_digit) {
+            value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            length += 1;
+        }
+        DigitRun { value, length }
+    }
 }

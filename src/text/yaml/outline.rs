@@ -37,7 +37,30 @@ pub struct Part {
     pub value: Outline,
 }
 
+impl Part {
+    fn item(start: usize, value: Outline) -> Part {
+        Part {
+            key: None,
+            start,
+            value,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Collection {
+    Map,
+    List,
+}
+
 impl Outline {
+    fn leaf(range: Range<usize>) -> Outline {
+        Outline {
+            range,
+            shape: Shape::Leaf,
+        }
+    }
+
     /// The map or list that starts at an offset in one piece of a text.
     pub fn at(text: &str, piece: Range<usize>, offset: usize) -> Option<Outline> {
         let mut reader = Reader::new(text, piece);
@@ -59,21 +82,20 @@ impl Outline {
         let (Shape::Block { parts, .. } | Shape::Flow { parts }) = self.shape else {
             return None;
         };
-        parts
-            .into_iter()
-            .find(|part| part.value.range.contains(&offset))?
-            .value
-            .find(offset)
+        let mut values = parts.into_iter().map(|part| part.value);
+        let around = values.find(|value| value.range.contains(&offset))?;
+        around.find(offset)
     }
 }
 
 /// Each comment of a text that is known to parse, with its offset.
 pub fn comments(text: &str) -> Vec<(usize, &str)> {
     let mut found = Vec::new();
-    for piece in split(text)
-        .into_iter()
-        .filter(|piece| text[piece.clone()].contains('#'))
-    {
+    for piece in split(text) {
+        if !text[piece.clone()].contains('#') {
+            continue;
+        }
+
         let mut from = piece.start;
         let mut reader = Reader::new(text, piece.clone());
         while let Some((event, range)) = reader.next() {
@@ -89,24 +111,20 @@ pub fn comments(text: &str) -> Vec<(usize, &str)> {
 
 /// Where a document spells a null out, as `~` or `null`.
 pub fn written_nulls(document: &str) -> Vec<Range<usize>> {
+    let mut nulls = Vec::new();
     let mut reader = Reader::new(document, 0..document.len());
-    let events = std::iter::from_fn(|| reader.next());
-    let is_plain = |event: &Event| {
-        matches!(
-            event,
-            Event::Scalar {
-                style: ScalarStyle::Plain { .. },
-                tag: None,
-                ..
-            }
-        )
-    };
-    let ranges = events
-        .filter(|(event, _)| is_plain(event))
-        .map(|(_, range)| range);
-    ranges
-        .filter(|range| !range.is_empty() && resolve(&document[range.clone()]) == Some(Value::Null))
-        .collect()
+    while let Some((event, range)) = reader.next() {
+        if let Event::Scalar {
+            style, tag: None, ..
+        } = event
+            && matches!(style, ScalarStyle::Plain { .. })
+            && !range.is_empty()
+            && resolve(&document[range.clone()]) == Some(Value::Null)
+        {
+            nulls.push(range);
+        }
+    }
+    nulls
 }
 
 /// Between scalars, every `#` starts a comment.
@@ -150,26 +168,16 @@ impl<'a> Reader<'a> {
 
     /// `from` is just past the colon or dash that the value follows.
     fn node(&mut self, event: Event<'a>, range: Range<usize>, from: usize) -> Option<Outline> {
-        let (style, is_map) = match event {
-            Event::MappingStart { style, .. } => (style, true),
-            Event::SequenceStart { style, .. } => (style, false),
-            _ if self.is_implied(&event, &range) => {
-                return Some(Outline {
-                    range: from..from,
-                    shape: Shape::Leaf,
-                });
-            }
-            _ => {
-                return Some(Outline {
-                    range,
-                    shape: Shape::Leaf,
-                });
-            }
+        let (style, collection) = match event {
+            Event::MappingStart { style, .. } => (style, Collection::Map),
+            Event::SequenceStart { style, .. } => (style, Collection::List),
+            _ if self.is_implied(&event, &range) => return Some(Outline::leaf(from..from)),
+            _ => return Some(Outline::leaf(range)),
         };
         if style == StructureStyle::Block {
-            self.block(is_map, from)
+            self.block(collection, from)
         } else {
-            self.flow(is_map, range.start)
+            self.flow(collection, range.start)
         }
     }
 
@@ -181,7 +189,7 @@ impl<'a> Reader<'a> {
         range.is_empty() || is_unwritten
     }
 
-    fn block(&mut self, is_map: bool, from: usize) -> Option<Outline> {
+    fn block(&mut self, collection: Collection, from: usize) -> Option<Outline> {
         let first = self.skip_blank(from, &['&', '!']);
         let lead = self.text[from..first]
             .find('\n')
@@ -197,13 +205,11 @@ impl<'a> Reader<'a> {
                 });
             }
             let start = self.skip_blank(end, &[]);
-            let part = if is_map {
-                self.entry(event, range, start)?
-            } else {
-                Part {
-                    key: None,
-                    start,
-                    value: self.node(event, range, self.past(start, '-')?)?,
+            let part = match collection {
+                Collection::Map => self.entry(event, range, start)?,
+                Collection::List => {
+                    let value = self.node(event, range, self.past(start, '-')?)?;
+                    Part::item(start, value)
                 }
             };
             end = part.value.range.end.max(start);
@@ -211,44 +217,44 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn flow(&mut self, is_map: bool, opener: usize) -> Option<Outline> {
+    fn flow(&mut self, collection: Collection, opener: usize) -> Option<Outline> {
         let mut parts = Vec::new();
         let mut end = opener;
         loop {
             let (event, range) = self.next()?;
             if !event.is_node() {
-                // In `[a: 1]` a map has no braces, and so no place for more entries.
-                let closer = self.skip_blank(
-                    self.past(self.skip_blank(end, &[]), ',').unwrap_or(end),
-                    &[],
-                );
-                return Some(match self.past(opener, if is_map { '{' } else { '[' }) {
-                    Some(inside) if parts.is_empty() => Outline {
-                        range: opener..self.skip_blank(inside, &[]) + 1,
-                        shape: Shape::Leaf,
-                    },
-                    Some(_) => Outline {
-                        range: opener..closer + 1,
-                        shape: Shape::Flow { parts },
-                    },
-                    None => Outline {
-                        range: opener..end,
-                        shape: Shape::Leaf,
-                    },
-                });
+                return Some(self.close_flow(collection, opener..end, parts));
             }
             let start = range.start;
-            let part = if is_map {
-                self.entry(event, range, start)?
-            } else {
-                Part {
-                    key: None,
-                    start,
-                    value: self.node(event, range, start)?,
-                }
+            let part = match collection {
+                Collection::Map => self.entry(event, range, start)?,
+                Collection::List => Part::item(start, self.node(event, range, start)?),
             };
             end = part.value.range.end;
             parts.push(part);
+        }
+    }
+
+    /// `read` goes from the opening bracket to the end of the last part.
+    fn close_flow(&self, collection: Collection, read: Range<usize>, parts: Vec<Part>) -> Outline {
+        let bracket = match collection {
+            Collection::Map => '{',
+            Collection::List => '[',
+        };
+        // In `[a: 1]` a map has no braces, and so no place for more entries.
+        let Some(inside) = self.past(read.start, bracket) else {
+            return Outline::leaf(read);
+        };
+        if parts.is_empty() {
+            let closer = self.skip_blank(inside, &[]);
+            return Outline::leaf(read.start..closer + 1);
+        }
+
+        let past_comma = self.past(self.skip_blank(read.end, &[]), ',');
+        let closer = self.skip_blank(past_comma.unwrap_or(read.end), &[]);
+        Outline {
+            range: read.start..closer + 1,
+            shape: Shape::Flow { parts },
         }
     }
 
@@ -266,6 +272,7 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// The offset after a sign, if that is what stands at `at`.
     fn past(&self, at: usize, sign: char) -> Option<usize> {
         self.text.get(at..)?.starts_with(sign).then_some(at + 1)
     }

@@ -1,19 +1,25 @@
-//! Text to trees.
+//! The full reader: any YAML to trees, by way of a parser's events.
 
 use std::collections::HashMap;
 
-use base64::Engine;
 use compact_str::CompactString;
-use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
 
 use super::map::Entry;
-use super::scalar::{resolve, scalar_text};
-use super::style::is_separator;
+use super::scalar::scalar_text;
+use super::tags::scalar_value;
 use super::{Map, Node, Value};
 use crate::text::source::Pos;
 
 const MAX_DEPTH: usize = 256;
 const MAX_EXPANSION: usize = 100;
+/// The parser's id for a node without an anchor.
+const NO_ANCHOR: usize = 0;
+
+const NUL_BYTE: &str =
+    "there is a NUL byte, as in a binary file or UTF-16 without a byte-order mark";
+const KEY_IS_NO_TEXT: &str =
+    "a key is null, a list or a map, as in a template that was not rendered";
 
 #[derive(Debug)]
 pub struct Error {
@@ -32,6 +38,12 @@ pub enum Problem {
     TooManyAliases,
 }
 
+impl Problem {
+    fn at(self, pos: Pos) -> Error {
+        Error { pos, problem: self }
+    }
+}
+
 /// The trees of one piece of a stream, and the keys that a map gave twice.
 #[derive(Debug, Default)]
 pub struct Parsed {
@@ -42,11 +54,9 @@ pub struct Parsed {
 /// The reader of all YAML, and the one that words every error.
 pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
     if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
-        return Err(syntax(
-            start + offset,
-            "there is a NUL byte, as in a binary file or UTF-16 without a byte-order mark",
-        ));
+        return Err(syntax(start + offset, NUL_BYTE));
     }
+
     let mut builder = Builder {
         events: parser(text),
         start,
@@ -56,22 +66,24 @@ pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
         parsed: Parsed::default(),
     };
     loop {
-        match builder.next()? {
-            (Event::StreamEnd { .. }, _) => return Ok(builder.parsed),
-            (event, pos) if event.is_node() => {
-                let node = builder.node(event, pos, 0)?;
-                builder
-                    .parsed
-                    .documents
-                    .extend((!node.is_null()).then_some(node));
+        let (event, pos) = builder.next()?;
+        if matches!(event, Event::StreamEnd { .. }) {
+            return Ok(builder.parsed);
+        }
+        if event.is_node() {
+            let document = builder.node(event, pos, 0)?;
+            if !document.is_null() {
+                builder.parsed.documents.push(document);
             }
-            _ => {}
         }
     }
 }
 
 pub fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
-    let options = granit_parser::options! { flow_nesting_limit: MAX_DEPTH + 1, block_nesting_limit: MAX_DEPTH + 1 };
+    let options = granit_parser::options! {
+        flow_nesting_limit: MAX_DEPTH + 1,
+        block_nesting_limit: MAX_DEPTH + 1
+    };
     Parser::new_from_str_with_options(text, options)
 }
 
@@ -104,10 +116,7 @@ impl<'a> Builder<'a> {
             ErrorKind::RecursionLimitExceeded => Problem::TooDeep,
             _ => Problem::Syntax(error.info()),
         };
-        Error {
-            pos: self.pos(error.marker()),
-            problem,
-        }
+        problem.at(self.pos(error.marker()))
     }
 
     fn node(&mut self, event: Event<'a>, pos: Pos, depth: usize) -> Result<Node, Error> {
@@ -118,44 +127,41 @@ impl<'a> Builder<'a> {
                 anchor_id,
                 tag,
                 ..
-            } => (
-                scalar(value, style, tag.as_deref()).map_err(|why| syntax(pos, why))?,
-                anchor_id,
-            ),
-            Event::Alias { anchor_id, .. } => {
-                let target = self
-                    .anchors
-                    .get(&anchor_id)
-                    .ok_or_else(|| syntax(pos, "an alias is used inside its own anchor"))?;
-                spend(&mut self.allowance, target, depth)
-                    .map_err(|problem| Error { pos, problem })?;
-                (target.value.clone(), 0)
+            } => {
+                let value = scalar_value(value, style, tag.as_deref());
+                (value.map_err(|why| syntax(pos, why))?, anchor_id)
             }
-            _ if depth >= MAX_DEPTH => {
-                return Err(Error {
-                    pos,
-                    problem: Problem::TooDeep,
-                });
-            }
+            Event::Alias { anchor_id, .. } => (self.alias(anchor_id, pos, depth)?, NO_ANCHOR),
+            _ if depth >= MAX_DEPTH => return Err(Problem::TooDeep.at(pos)),
             Event::SequenceStart { anchor_id, .. } => (self.sequence(depth + 1)?, anchor_id),
             Event::MappingStart { anchor_id, .. } => (self.mapping(depth + 1)?, anchor_id),
             _ => return Err(syntax(pos, "a value is missing")),
         };
+
         let node = Node::new(value, pos);
-        if anchor != 0 {
-            spend(&mut self.allowance, &node, depth).map_err(|problem| Error { pos, problem })?;
+        if anchor != NO_ANCHOR {
+            spend(&mut self.allowance, &node, depth).map_err(|problem| problem.at(pos))?;
             self.anchors.insert(anchor, node.clone());
         }
         Ok(node)
     }
 
+    fn alias(&mut self, anchor: usize, pos: Pos, depth: usize) -> Result<Value, Error> {
+        let Some(target) = self.anchors.get(&anchor) else {
+            return Err(syntax(pos, "an alias is used inside its own anchor"));
+        };
+        spend(&mut self.allowance, target, depth).map_err(|problem| problem.at(pos))?;
+        Ok(target.value.clone())
+    }
+
     fn sequence(&mut self, depth: usize) -> Result<Value, Error> {
         let mut items = Vec::new();
         loop {
-            match self.next()? {
-                (Event::SequenceEnd { .. }, _) => break,
-                (event, pos) => items.push(self.node(event, pos, depth)?),
+            let (event, pos) = self.next()?;
+            if matches!(event, Event::SequenceEnd { .. }) {
+                break;
             }
+            items.push(self.node(event, pos, depth)?);
         }
         items.shrink_to_fit();
         Ok(Value::Seq(items))
@@ -170,12 +176,7 @@ impl<'a> Builder<'a> {
                 break;
             }
             let is_merge = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
-            let key = match self.node(event, pos, depth)?.value {
-                Value::Str(text) => text,
-                other => scalar_text(&other)
-                    .ok_or_else(|| syntax(pos, KEY_IS_NO_TEXT))?
-                    .into(),
-            };
+            let key = self.key(event, pos, depth)?;
             let (event, value_pos) = self.next()?;
             let value = self.node(event, value_pos, depth)?.placed(pos);
             if is_merge {
@@ -185,22 +186,34 @@ impl<'a> Builder<'a> {
                 self.pending.push((key, value));
             }
         }
-        let repeated = &mut self.parsed.repeated_keys;
-        Ok(Value::Map(Map::new(
-            self.pending.drain(first..).collect(),
-            |key, node| {
-                repeated.extend((!merged).then(|| (key.to_owned(), node.pos)));
-            },
-        )))
+
+        let entries = self.pending.drain(first..).collect();
+        let map = Map::new(entries, |key, node| {
+            // Overriding a key is what a merge is for.
+            if !merged {
+                self.parsed.repeated_keys.push((key.to_owned(), node.pos));
+            }
+        });
+        Ok(Value::Map(map))
     }
 
-    /// As in Kubernetes, a merge overrides the keys above it, and the first of several sources wins.
+    fn key(&mut self, event: Event<'a>, pos: Pos, depth: usize) -> Result<CompactString, Error> {
+        match self.node(event, pos, depth)?.value {
+            Value::Str(text) => Ok(text),
+            other => match scalar_text(&other) {
+                Some(text) => Ok(text.into()),
+                None => Err(syntax(pos, KEY_IS_NO_TEXT)),
+            },
+        }
+    }
+
+    /// As in Kubernetes, a merge overrides the keys above it, and the first of several sources
+    /// wins.
     fn merge(&mut self, source: Node) -> Result<(), Error> {
         let pos = source.pos;
-        let sources = if let Value::Seq(items) = source.value {
-            items
-        } else {
-            vec![source]
+        let sources = match source.value {
+            Value::Seq(items) => items,
+            _ => vec![source],
         };
         for source in sources.into_iter().rev() {
             let Value::Map(map) = source.value else {
@@ -212,78 +225,21 @@ impl<'a> Builder<'a> {
     }
 }
 
-const KEY_IS_NO_TEXT: &str =
-    "a key is null, a list or a map, as in a template that was not rendered";
-
 fn syntax(pos: Pos, message: &str) -> Error {
-    Error {
-        pos,
-        problem: Problem::Syntax(message.to_owned()),
-    }
+    Problem::Syntax(message.to_owned()).at(pos)
 }
 
 /// Charges one copy of a tree, placed at `depth`, to the allowance.
 fn spend(allowance: &mut usize, node: &Node, depth: usize) -> Result<(), Problem> {
-    let size = size_of::<Node>()
-        + node.str().len()
-        + node.entries().map(|(key, _)| key.len()).sum::<usize>();
+    let keys: usize = node.entries().map(|(key, _)| key.len()).sum();
+    let size = size_of::<Node>() + node.str().len() + keys;
     *allowance = allowance.checked_sub(size).ok_or(Problem::TooManyAliases)?;
     if depth >= MAX_DEPTH && (node.is_map() || node.is_seq()) {
         return Err(Problem::TooDeep);
     }
-    let mut children = node
-        .items()
-        .iter()
-        .chain(node.entries().map(|(_, child)| child));
-    children.try_for_each(|child| spend(allowance, child, depth + 1))
-}
 
-fn scalar(
-    text: std::borrow::Cow<str>,
-    style: ScalarStyle,
-    tag: Option<&Tag>,
-) -> Result<Value, &'static str> {
-    let resolved = match tag.map(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:")) {
-        None if matches!(style, ScalarStyle::Plain { .. }) => resolve(&text),
-        Some(Some(name)) => tagged(&name, &text)?,
-        _ => None,
-    };
-    match resolved {
-        Some(Value::Float(number)) if !number.is_finite() => {
-            Err("JSON, and so Kubernetes, has no infinity and no NaN")
-        }
-        Some(value) => Ok(value),
-        None if !text.is_ascii() && !matches!(style, ScalarStyle::DoubleQuoted { .. }) => {
-            Ok(Value::Str(unindented(&text)))
-        }
-        None => Ok(Value::Str(CompactString::new(text))),
+    for child in node.children() {
+        spend(allowance, child, depth + 1)?;
     }
-}
-
-/// YAML 1.1 has two more line breaks than our parser knows. Go's writer indents after them, and its reader undoes that.
-fn unindented(text: &str) -> CompactString {
-    let mut lines = text.split_inclusive(is_separator);
-    lines
-        .next()
-        .into_iter()
-        .chain(lines.map(|line| line.trim_start_matches(' ')))
-        .collect()
-}
-
-fn tagged(name: &str, text: &str) -> Result<Option<Value>, &'static str> {
-    match (name, resolve(text)) {
-        ("binary", _) => {
-            let bytes = base64::prelude::BASE64_STANDARD
-                .decode(text.split_whitespace().collect::<String>());
-            Ok(Some(Value::Str(CompactString::from_utf8_lossy(
-                &bytes.map_err(|_| "a `!!binary` value is not base64")?,
-            ))))
-        }
-        ("null", value @ Some(Value::Null))
-        | ("bool", value @ Some(Value::Bool(_)))
-        | ("int" | "float", value @ Some(Value::Int(_) | Value::Uint(_)))
-        | ("float", value @ Some(Value::Float(_))) => Ok(value),
-        ("null" | "bool" | "int" | "float", _) => Err("a value does not fit its tag"),
-        _ => Ok(None),
-    }
+    Ok(())
 }

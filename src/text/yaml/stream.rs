@@ -7,7 +7,8 @@ use serde::de::IgnoredAny;
 use super::read::{Error, Parsed, parse_any};
 use crate::text::source::{BYTE_ORDER_MARK, Pos, document_ranges};
 
-/// Cuts a stream into pieces that parse independently: YAML documents, or JSON values one after another.
+/// Cuts a stream into pieces that parse independently: YAML documents, or JSON values one after
+/// another.
 pub fn split(text: &str) -> Vec<Range<usize>> {
     let mut pieces = Vec::new();
     for Range { mut start, end } in document_ranges(text) {
@@ -33,9 +34,8 @@ fn json_before_another(text: &str) -> Option<usize> {
     let mut values = serde_json::Deserializer::from_str(first).into_iter::<IgnoredAny>();
     values.next()?.ok()?;
     let rest = &first[values.byte_offset()..];
-    rest.trim_start_matches(is_blank)
-        .starts_with('{')
-        .then_some(text.len() - rest.len())
+    let has_another = rest.trim_start_matches(is_blank).starts_with('{');
+    has_another.then_some(text.len() - rest.len())
 }
 
 /// Parses one piece, whose first byte is at `start`. Empty documents are left out.
@@ -52,7 +52,8 @@ pub fn parse(text: &str, start: Pos) -> Result<Parsed, Error> {
     }
 }
 
-/// Where a YAML parser must start in a piece: past any marker or byte-order mark that only Kubernetes takes.
+/// Where a YAML parser must start in a piece: past any marker or byte-order mark that only
+/// Kubernetes takes.
 pub fn body_offset(piece: &str) -> usize {
     let mut body = 0;
     let mut end = 0;

@@ -21,8 +21,10 @@ pub fn is_separator(c: char) -> bool {
 /// In a literal block, our reader can tell such a break from indentation only between two words.
 fn has_loose_separator(text: &str) -> bool {
     let is_word = |c: char| c != ' ' && !is_break(c);
-    text.match_indices(is_separator).any(|(at, found)| {
-        !(text[..at].ends_with(is_word) && text[at + found.len()..].starts_with(is_word))
+    text.match_indices(is_separator).any(|(at, separator)| {
+        let before = &text[..at];
+        let after = &text[at + separator.len()..];
+        !before.ends_with(is_word) || !after.starts_with(is_word)
     })
 }
 
@@ -45,38 +47,41 @@ struct Traits {
 }
 
 impl Traits {
-    /// The same as `of` for ASCII, with no branch, so that the compiler handles many bytes at a time.
+    /// The same as `of` for ASCII, with no branch, so that the compiler handles many bytes at a
+    /// time.
     fn of_ascii(bytes: &[u8]) -> Traits {
-        let is_odd = |byte: u8| ((byte < b' ') & (byte != b'\n')) | (byte == 0x7f);
-        let first = bytes.first().map_or(0, |&byte| {
-            u8::from(is_odd(byte)) | u8::from(byte == b'\n') << 1
-        });
-        let found =
-            bytes
-                .iter()
-                .zip(bytes.get(1..).unwrap_or_default())
-                .fold(first, |found, (&a, &b)| {
-                    found
-                        | u8::from(is_odd(b))
-                        | u8::from(b == b'\n') << 1
-                        | u8::from((a == b' ') & (b == b'\n')) << 2
-                        | u8::from((a == b'\n') & (b == b' ')) << 3
-                        | u8::from(((a == b':') & (b == b' ')) | ((a == b' ') & (b == b'#'))) << 4
-                });
-        let [
-            unprintable,
-            newline,
-            space_before_break,
-            space_after_break,
-            separator,
-        ] = [0, 1, 2, 3, 4].map(|bit| found >> bit & 1 == 1);
+        const UNPRINTABLE: u8 = 1;
+        const NEWLINE: u8 = 2;
+        const SPACE_BEFORE_BREAK: u8 = 4;
+        const SPACE_AFTER_BREAK: u8 = 8;
+        const SEPARATOR: u8 = 16;
+
+        let flag_if = |condition: bool, flag: u8| u8::from(condition) * flag;
+        let flags_of_pair = |previous: u8, byte: u8| {
+            let is_unprintable = ((byte < b' ') & (byte != b'\n')) | (byte == 0x7f);
+            flag_if(is_unprintable, UNPRINTABLE)
+                | flag_if(byte == b'\n', NEWLINE)
+                | flag_if((previous == b' ') & (byte == b'\n'), SPACE_BEFORE_BREAK)
+                | flag_if((previous == b'\n') & (byte == b' '), SPACE_AFTER_BREAK)
+                | flag_if((previous == b':') & (byte == b' '), SEPARATOR)
+                | flag_if((previous == b' ') & (byte == b'#'), SEPARATOR)
+        };
+
+        let Some((&first, rest)) = bytes.split_first() else {
+            return Traits::default();
+        };
+        let mut found = flags_of_pair(0, first);
+        for (&previous, &byte) in bytes.iter().zip(rest) {
+            found |= flags_of_pair(previous, byte);
+        }
+
         Traits {
-            unprintable,
-            newline,
-            any_break: newline,
-            space_before_break,
-            space_after_break,
-            separator,
+            unprintable: found & UNPRINTABLE != 0,
+            newline: found & NEWLINE != 0,
+            any_break: found & NEWLINE != 0,
+            space_before_break: found & SPACE_BEFORE_BREAK != 0,
+            space_after_break: found & SPACE_AFTER_BREAK != 0,
+            separator: found & SEPARATOR != 0,
         }
     }
 

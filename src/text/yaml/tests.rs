@@ -1,17 +1,16 @@
+//! The reader and the writer, on examples and against reference output.
+
 use serde_json::{Value as Json, json};
 
 use super::*;
 use crate::text::source::Pos;
 
 fn read(text: &str) -> Result<Vec<Node>, Error> {
-    let pieces: Result<Vec<_>, _> = split(text)
-        .into_iter()
-        .map(|range| parse(&text[range], Pos::NONE))
-        .collect();
-    Ok(pieces?
-        .into_iter()
-        .flat_map(|piece| piece.documents)
-        .collect())
+    let mut documents = Vec::new();
+    for range in split(text) {
+        documents.extend(parse(&text[range], Pos::NONE)?.documents);
+    }
+    Ok(documents)
 }
 
 /// The lines of a file in `$BUNDLESMITH_SHARED/reference`.
@@ -140,13 +139,12 @@ fn limits_hold() {
     ] {
         assert!(matches!(read(&text).unwrap_err().problem, Problem::TooDeep));
     }
-    let levels = (1..20).map(|level| {
-        format!(
-            "a{level}: &a{level} [{}]\n",
-            format!("*a{},", level - 1).repeat(9)
-        )
-    });
-    let bomb = format!("a0: &a0 x\n{}", levels.collect::<String>());
+
+    let mut bomb = "a0: &a0 x\n".to_owned();
+    for level in 1..20 {
+        let aliases = format!("*a{},", level - 1).repeat(9);
+        bomb += &format!("a{level}: &a{level} [{aliases}]\n");
+    }
     assert!(matches!(
         read(&bomb).unwrap_err().problem,
         Problem::TooManyAliases

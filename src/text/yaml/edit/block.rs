@@ -1,0 +1,122 @@
+//! Edits a map or list that is written in block style.
+
+use std::ops::Range;
+
+use super::steps::Step;
+use super::{Editor, Replacement};
+use crate::text::yaml::outline::{Part, Shape};
+use crate::text::yaml::{Node, write};
+
+/// Brackets on one line that would grow by more than this are written as a block.
+const LINE_GROWTH: usize = 100;
+
+impl Editor<'_> {
+    /// Each part takes the comments above it along. Those above a part that goes are left in its
+    /// place.
+    pub(super) fn block(&self, lead: usize, parts: &[Part], steps: &[Step]) -> Option<Replacement> {
+        if steps.iter().all(|step| matches!(step, Step::Remove(_))) {
+            return None;
+        }
+
+        let first = parts.first()?.start;
+        let column = self.column_of(first);
+        let indent = " ".repeat(column);
+        let mut text = String::new();
+        for step in steps {
+            if let Step::Keep(index) | Step::Change { index, .. } | Step::Remove(index) = *step {
+                text += self.lines_above(lead, parts, index);
+            }
+            let body = match *step {
+                Step::Keep(index) => self.text.get(self.lines_of(&parts[index]))?.to_owned(),
+                Step::Change { index, old, new } => {
+                    self.changed_in_block(&parts[index], old, new, column)?
+                }
+                Step::Add { key, new } => self.new_in_block(key, new, column),
+                Step::Remove(_) => continue,
+            };
+            text += &indent;
+            text += &body;
+            text += self.newline;
+        }
+
+        let mut text = text.strip_suffix(self.newline)?;
+        if lead == first {
+            // The first part shares its line, as after a dash.
+            text = text.strip_prefix(&indent).unwrap_or(text);
+        }
+        Some(Replacement {
+            range: lead..self.lines_of(parts.last()?).end,
+            text: text.to_owned(),
+        })
+    }
+
+    fn changed_in_block(
+        &self,
+        part: &Part,
+        old: &Node,
+        new: &Node,
+        column: usize,
+    ) -> Option<String> {
+        let lines = self.lines_of(part);
+        if let Some(inner) = self.value(&part.value, old, new)
+            && !outgrows_line(part, &inner)
+        {
+            return self.spliced(lines, &inner);
+        }
+
+        let written = self.new_in_block(part.key.as_deref(), new, column);
+        let comment = self.text.get(part.value.range.end..lines.end)?;
+        if comment.trim().is_empty() {
+            Some(written)
+        } else if written.contains('\n') {
+            let indent = " ".repeat(column);
+            Some([comment.trim(), self.newline, &indent, &written].concat())
+        } else {
+            Some(written + comment)
+        }
+    }
+
+    fn new_in_block(&self, key: Option<&str>, value: &Node, column: usize) -> String {
+        let part = match key {
+            Some(key) => Node::from_iter([(key, value)]),
+            None => Node::from(vec![value]),
+        };
+        write::nested(&part, column).replace('\n', self.newline)
+    }
+
+    /// The comments and blank lines between a part and the one before it.
+    fn lines_above(&self, lead: usize, parts: &[Part], index: usize) -> &str {
+        let start = match parts[..index].last() {
+            Some(previous) => self.next_line(previous.value.range.end),
+            None => lead,
+        };
+        let end = self.line_start(parts[index].start);
+        self.text.get(start..end).unwrap_or_default()
+    }
+
+    /// A byte-order mark takes no column.
+    fn column_of(&self, offset: usize) -> usize {
+        let before = &self.text[self.line_start(offset)..offset];
+        before.chars().filter(char::is_ascii).count()
+    }
+
+    /// From a part's key or dash to the end of its last line.
+    fn lines_of(&self, part: &Part) -> Range<usize> {
+        let end = part.value.range.end;
+        let rest = self.text.get(end..).unwrap_or_default();
+        part.start..end + rest.find(['\r', '\n']).unwrap_or(rest.len())
+    }
+
+    fn next_line(&self, offset: usize) -> usize {
+        let rest = self.text.get(offset..).unwrap_or_default();
+        rest.find('\n')
+            .map_or(self.text.len(), |newline| offset + newline + 1)
+    }
+}
+
+/// Brackets on one line hold no comment, and are no place for much more.
+fn outgrows_line(part: &Part, inner: &Replacement) -> bool {
+    let is_in_brackets = matches!(part.value.shape, Shape::Flow { .. });
+    let is_one_line = !inner.text.contains('\n');
+    is_in_brackets && is_one_line && inner.text.len() > inner.range.len() + LINE_GROWTH
+}

@@ -1,0 +1,119 @@
+//! Changes a document's text only where its tree changes, so that comments, order and layout
+//! survive.
+//!
+//! Anchors and odd layouts can make the result say something else. The caller reads it back before
+//! it writes it.
+
+mod block;
+mod flow;
+mod pairing;
+mod steps;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::outline::{Outline, Shape, comments};
+use super::{Node, split};
+use steps::steps;
+
+#[derive(Debug)]
+pub struct Replacement {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+/// The replacements must not overlap.
+pub fn apply(text: &str, mut replacements: Vec<Replacement>) -> Option<String> {
+    replacements.sort_by_key(|it| it.range.start);
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for replacement in replacements {
+        result += text.get(copied..replacement.range.start)?;
+        result += &replacement.text;
+        copied = replacement.range.end;
+    }
+    Some(result + text.get(copied..)?)
+}
+
+/// How a text's first line ends.
+pub fn line_ending(text: &str) -> &'static str {
+    match text.split_once('\n') {
+        Some((first, _)) if first.ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+/// What to change in a text that could not be edited.
+pub fn remedy(text: &str) -> &'static str {
+    if text.contains('\r') && !text.contains('\n') {
+        "save it with LF or CRLF line ends: its lines end in CR alone"
+    } else {
+        "write this part without anchors, aliases and repeated keys"
+    }
+}
+
+/// The offsets of the comments that went with the values that they stood in.
+pub fn lost_comments(old: &str, new: &str) -> Vec<usize> {
+    let kept: HashSet<_> = comments(new)
+        .into_iter()
+        .map(|(_, comment)| comment)
+        .collect();
+
+    let mut lost = Vec::new();
+    for (offset, comment) in comments(old) {
+        if !kept.contains(comment) {
+            lost.push(offset);
+        }
+    }
+    lost
+}
+
+pub struct Editor<'a> {
+    text: &'a str,
+    pieces: Vec<Range<usize>>,
+    newline: &'static str,
+}
+
+impl<'a> Editor<'a> {
+    /// The text must be known to parse.
+    pub fn new(text: &'a str) -> Editor<'a> {
+        Editor {
+            text,
+            pieces: split(text),
+            newline: line_ending(text),
+        }
+    }
+
+    /// Makes the map `old`, which starts at `offset`, say `new`. What the text has beyond `old`
+    /// stays.
+    pub fn edit(&self, offset: usize, old: &Node, new: &Node) -> Option<Replacement> {
+        let index = self.pieces.partition_point(|piece| piece.end <= offset);
+        let piece = self.pieces.get(index)?;
+        let outline = Outline::at(self.text, piece.clone(), offset)?;
+        self.value(&outline, old, new)
+    }
+
+    /// `None` if the value has to be written anew.
+    fn value(&self, outline: &Outline, old: &Node, new: &Node) -> Option<Replacement> {
+        match &outline.shape {
+            Shape::Block { lead, parts } => self.block(*lead, parts, &steps(parts, old, new)?),
+            Shape::Flow { parts } => self.flow(&outline.range, parts, &steps(parts, old, new)?),
+            Shape::Leaf => None,
+        }
+    }
+
+    /// A range of the text, with a replacement inside it.
+    fn spliced(&self, range: Range<usize>, inner: &Replacement) -> Option<String> {
+        let before = self.text.get(range.start..inner.range.start)?;
+        let after = self.text.get(inner.range.end..range.end)?;
+        Some([before, &inner.text, after].concat())
+    }
+
+    fn line_start(&self, offset: usize) -> usize {
+        self.text[..offset]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1)
+    }
+}

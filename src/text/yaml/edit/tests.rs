@@ -1,0 +1,67 @@
+//! What an edit keeps of a text's comments and layout.
+
+use super::*;
+use crate::text::source::Sources;
+use crate::text::yaml::parse;
+
+/// `text` after an edit that makes it say what `wanted` says.
+fn edited(text: &str, wanted: &str) -> String {
+    let start = Sources::default().mention("");
+    let read = |text: &str| parse(text, start).unwrap().documents.remove(0);
+    let old = read(text);
+    let offset = old.pos.offset_from(start).unwrap();
+    let replacement = Editor::new(text).edit(offset, &old, &read(wanted)).unwrap();
+    let result = apply(text, vec![replacement]).unwrap();
+    assert_eq!(read(&result), read(wanted), "{result}");
+    result
+}
+
+#[test]
+fn comments_stay_with_their_items() {
+    let text = "# Top\nz: 'one' # Beside\nlist: # Oldest first\n    # About a\n    \
+                -   name: a\n\n    # About b\n    - name: b\n      gone: 1\nempty: []\nnone:\n";
+    let wanted = "{z: two, list: [{name: b}, {name: a, new: [1]}, c], empty: [1], \
+                  none: {a: b}, added: \"x\\ny\"}";
+    insta::assert_snapshot!(edited(text, wanted), @r"
+    # Top
+    z: two # Beside
+    list: # Oldest first
+
+        # About b
+        - name: b
+        # About a
+        -   name: a
+            new:
+            - 1
+        - c
+    empty:
+    - 1
+    none:
+      a: b
+    added: |-
+      x
+      y
+    ");
+}
+
+#[test]
+fn brackets_and_json_keep_their_form() {
+    assert_eq!(
+        edited("{a: [x, z,], b: 1} # c\n", "{a: [x, z, w], b: 2}"),
+        "{a: [x, z, \"w\",], b: 2} # c\n"
+    );
+    assert_eq!(
+        edited(
+            "{\r\n\t\"b\": 1,\r\n\t\"a\": []\r\n}\r\n",
+            "{b: 1, a: [2], c: 3}"
+        ),
+        "{\r\n\t\"b\": 1,\r\n\t\"a\": [\r\n\t\t2\r\n\t],\r\n\t\"c\": 3\r\n}\r\n"
+    );
+}
+
+#[test]
+fn a_sign_in_a_string_is_no_comment() {
+    let text = "a: 'x # y' # one\nb: |\n  # text\n# two\nc: d#e\n";
+    assert_eq!(comments(text), [(11, "# one"), (31, "# two")]);
+    assert_eq!(lost_comments(text, "# two\n"), [11]);
+}

@@ -1,0 +1,148 @@
+//! Trees to text, byte for byte as `sigs.k8s.io/yaml` lays them out.
+
+mod strings;
+
+use super::map::Entry;
+use super::scalar::float_text;
+use super::style::{self, Style, is_break};
+use super::{Node, Value, order};
+
+/// A longer key is written in the `? key` form.
+const LONGEST_SIMPLE_KEY: usize = 128;
+
+/// One document.
+pub fn write(node: &Node) -> String {
+    write_sized(node, 0)
+}
+
+/// `size` is about how long the text will be, which saves copying it as it grows.
+pub fn write_sized(node: &Node, size: usize) -> String {
+    let mut writer = Writer {
+        out: String::with_capacity(size + size / 8),
+        column: 0,
+    };
+    writer.item(node, 0);
+    writer.new_line(0);
+    writer.out
+}
+
+/// A map or list for a text that is already at `column`, without the last line's end.
+pub fn nested(node: &Node, column: usize) -> String {
+    let mut writer = Writer {
+        out: String::new(),
+        column,
+    };
+    writer.item(node, column);
+    if writer.out.ends_with('\n') {
+        writer.out.pop();
+    }
+    writer.out
+}
+
+/// A string as a scalar on one line.
+pub fn inline(text: &str) -> String {
+    let style = if text.contains(is_break) {
+        Style::Double
+    } else {
+        style::choose(text)
+    };
+    let mut writer = Writer::default();
+    writer.string(text, style, None);
+    writer.out
+}
+
+#[derive(Default)]
+struct Writer {
+    out: String,
+    /// Characters, not bytes, on the current line.
+    column: usize,
+}
+
+impl Writer {
+    fn put(&mut self, text: &str) {
+        self.out.push_str(text);
+        self.column += if text.is_ascii() {
+            text.len()
+        } else {
+            text.chars().count()
+        };
+    }
+
+    fn new_line(&mut self, indent: usize) {
+        const SPACES: &str = "                                                                ";
+        if self.column > 0 {
+            self.out.push('\n');
+        }
+        self.column = indent;
+        for _ in 0..indent / SPACES.len() {
+            self.out.push_str(SPACES);
+        }
+        self.out.push_str(&SPACES[..indent % SPACES.len()]);
+    }
+
+    /// A node that starts on the current line, as after `- `; its later lines start at `indent`.
+    fn item(&mut self, node: &Node, indent: usize) {
+        match &node.value {
+            Value::Null => self.put("null"),
+            Value::Bool(flag) => self.put(if *flag { "true" } else { "false" }),
+            Value::Int(number) => self.put(&number.to_string()),
+            Value::Uint(number) => self.put(&number.to_string()),
+            Value::Float(number) => self.put(&float_text(*number)),
+            Value::Str(text) => self.string(text, style::choose(text), Some(indent.max(2))),
+            Value::Seq(items) if items.is_empty() => self.put("[]"),
+            Value::Seq(items) => self.list(items, indent),
+            Value::Map(map) if map.entries().is_empty() => self.put("{}"),
+            Value::Map(map) => match order::natural(map.entries()) {
+                Some(sorted) => self.entries(sorted.into_iter(), indent),
+                None => self.entries(map.entries().iter(), indent),
+            },
+        }
+    }
+
+    fn list(&mut self, items: &[Node], indent: usize) {
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 {
+                self.new_line(indent);
+            }
+            self.put("- ");
+            self.item(item, indent + 2);
+        }
+    }
+
+    fn entries<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>, indent: usize) {
+        for (index, (key, node)) in entries.enumerate() {
+            if index > 0 {
+                self.new_line(indent);
+            }
+            self.entry(key, node, indent);
+        }
+    }
+
+    fn entry(&mut self, key: &str, node: &Node, indent: usize) {
+        // Unquoted, `<<` would be read back as a merge.
+        let style = if key == "<<" {
+            Style::Double
+        } else {
+            style::choose(key)
+        };
+        if key.len() > LONGEST_SIMPLE_KEY || (style != Style::Plain && key.contains(is_break)) {
+            self.put("? ");
+            self.string(key, style, Some(indent + 2));
+            self.new_line(indent);
+            self.put(": ");
+            self.item(node, indent + 2);
+            return;
+        }
+
+        self.string(key, style, None);
+        self.put(":");
+        let starts_below = !node.is_empty() && (node.is_seq() || node.is_map());
+        let indent = if node.is_seq() { indent } else { indent + 2 };
+        if starts_below {
+            self.new_line(indent);
+        } else {
+            self.put(" ");
+        }
+        self.item(node, indent);
+    }
+}
