@@ -13,20 +13,22 @@ pub fn map<'a, T: Sync, R: Send>(
     size: impl Fn(&T) -> usize,
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
-    let mut order: Vec<_> = items.iter().map(size).zip(0..).collect();
-    let (total, largest) = order.iter().fold((0, 0), |(total, largest), (size, _)| {
-        (total + size, largest.max(*size))
-    });
+    let sizes: Vec<usize> = items.iter().map(size).collect();
+    let total: usize = sizes.iter().sum();
+    let largest = sizes.iter().max().unwrap_or(&0);
     if total - largest < WORTHWHILE {
         return items.iter().map(work).collect();
     }
+
     // The largest go first, so that no core is left with one at the end.
-    order.sort_by_key(|(size, _)| Reverse(*size));
+    let mut order: Vec<usize> = (0..items.len()).collect();
+    order.sort_by_key(|&index| Reverse(sizes[index]));
     let mut done: Vec<(usize, R)> = order
         .into_iter()
         .par_bridge()
-        .map(|(_, index)| (index, work(&items[index])))
+        .map(|index| (index, work(&items[index])))
         .collect();
+
     done.sort_unstable_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()
 }

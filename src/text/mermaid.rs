@@ -2,6 +2,11 @@
 
 use indexmap::IndexSet;
 
+/// Mermaid otherwise breaks long names in the middle.
+const FRONT_MATTER: &str = "---\nconfig:\n  flowchart:\n    wrappingWidth: 420\n---\n";
+const ASIDE_STYLE: &str = "fill:none,stroke-dasharray:4";
+const BROKEN_STYLE: &str = "fill:#fdd,stroke:#c00,color:#000";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
     Plain,
@@ -12,9 +17,15 @@ pub enum Style {
 #[derive(Clone, Copy, Debug)]
 pub struct NodeId(usize);
 
+#[derive(PartialEq, Eq, Hash)]
+struct Node {
+    style: Style,
+    label: String,
+}
+
 pub struct Flowchart {
     direction: &'static str,
-    nodes: IndexSet<(Style, String)>,
+    nodes: IndexSet<Node>,
     edges: IndexSet<String>,
 }
 
@@ -29,14 +40,13 @@ impl Flowchart {
 
     /// Nodes that say the same are one node.
     pub fn node(&mut self, style: Style, title: &str, lines: &[String]) -> NodeId {
-        let lines = [format!("<b>{}</b>", escaped(title))]
-            .into_iter()
-            .chain(lines.iter().map(|line| escaped(line)));
-        NodeId(
-            self.nodes
-                .insert_full((style, lines.collect::<Vec<_>>().join("<br/>")))
-                .0,
-        )
+        let mut label = format!("<b>{}</b>", escaped(title));
+        for line in lines {
+            label += "<br/>";
+            label += &escaped(line);
+        }
+        let (index, _) = self.nodes.insert_full(Node { style, label });
+        NodeId(index)
     }
 
     pub fn edge(&mut self, from: NodeId, to: NodeId, label: &[String]) {
@@ -46,32 +56,22 @@ impl Flowchart {
         } else {
             format!("|\"{}\"|", lines.join("<br/>"))
         };
-        let arrow = if self.nodes[to.0].0 == Style::Plain {
-            "-->"
-        } else {
-            "-.->"
+        let arrow = match self.nodes[to.0].style {
+            Style::Plain => "-->",
+            Style::Aside | Style::Broken => "-.->",
         };
         self.edges
             .insert(format!("  n{} {arrow}{label} n{}\n", from.0, to.0));
     }
 
     pub fn finish(self) -> String {
-        // Mermaid otherwise breaks long names in the middle.
-        let mut text = format!(
-            "---\nconfig:\n  flowchart:\n    wrappingWidth: 420\n---\nflowchart {}\n",
-            self.direction
-        );
-        for (index, (style, label)) in self.nodes.iter().enumerate() {
+        let mut text = format!("{FRONT_MATTER}flowchart {}\n", self.direction);
+        for (index, Node { style, label }) in self.nodes.iter().enumerate() {
+            let id = format!("n{index}");
             text += &match style {
-                Style::Plain => format!("  n{index}[\"{label}\"]\n"),
-                Style::Aside => format!(
-                    "  n{index}(\"{label}\")\n  style n{index} fill:none,stroke-dasharray:4\n"
-                ),
-                Style::Broken => {
-                    format!(
-                        "  n{index}[\"{label}\"]\n  style n{index} fill:#fdd,stroke:#c00,color:#000\n"
-                    )
-                }
+                Style::Plain => format!("  {id}[\"{label}\"]\n"),
+                Style::Aside => format!("  {id}(\"{label}\")\n  style {id} {ASIDE_STYLE}\n"),
+                Style::Broken => format!("  {id}[\"{label}\"]\n  style {id} {BROKEN_STYLE}\n"),
             };
         }
         text.extend(self.edges);
@@ -79,13 +79,18 @@ impl Flowchart {
     }
 }
 
-/// Mermaid reads HTML, Markdown, icons and its own syntax in a label, but not in a character's code.
+/// Mermaid reads HTML, Markdown, icons and its own syntax in a label, but not in a character's
+/// code.
 fn escaped(text: &str) -> String {
-    let escape = |c: char| match c {
-        _ if c.is_alphanumeric() || " ,-./=()'".contains(c) => c.to_string(),
-        _ if c.is_control() => " ".to_owned(),
-        '`' => String::new(),
-        _ => format!("#{};", u32::from(c)),
-    };
-    text.chars().map(escape).collect()
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if c.is_alphanumeric() || " ,-./=()'".contains(c) {
+            escaped.push(c);
+        } else if c.is_control() {
+            escaped.push(' ');
+        } else if c != '`' {
+            escaped += &format!("#{};", u32::from(c));
+        }
+    }
+    escaped
 }

@@ -1,52 +1,60 @@
 //! Small files of settings, as typed values.
 
+use std::ops::Range;
+
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, Unexpected};
 
 use super::source::{Pos, Sources};
 use super::yaml::{self, Node, Value};
 
+/// Where a file is wrong, and why.
+type Mistake = (Pos, String);
+
 /// `None` if the file holds only comments.
-pub fn parse<T: DeserializeOwned>(
-    start: Pos,
-    sources: &Sources,
-) -> Result<Option<T>, (Pos, String)> {
+pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Option<T>, Mistake> {
     let text = sources.text_from(start);
-    // Our own reader goes first, for its limits and to find the one document that is not empty.
+    let Some(range) = only_document(text, start)? else {
+        return Ok(None);
+    };
+
+    let document_start = start + range.start;
+    serde_yaml::from_str(&without_nulls(&text[range]))
+        .map_err(|error| to_mistake(&error, document_start))
+}
+
+/// The one document that is not empty. Our own reader finds it, so that its limits apply.
+fn only_document(text: &str, start: Pos) -> Result<Option<Range<usize>>, Mistake> {
     let mut filled = Vec::new();
     for range in yaml::split(text) {
-        let parsed = yaml::parse(&text[range.clone()], start + range.start)
+        let piece = &text[range.clone()];
+        let parsed = yaml::parse(piece, start + range.start)
             .map_err(|error| (error.pos, error.problem.to_string()))?;
         if let Some((key, pos)) = parsed.repeated_keys.first() {
             return Err((*pos, format!("`{key}` is given twice")));
         }
-        let range = range.start + yaml::body_offset(&text[range.clone()])..range.end;
-        filled.extend(
-            parsed
-                .documents
-                .first()
-                .map(|document| (range, document.pos)),
-        );
-    }
-    match &filled[..] {
-        [] => Ok(None),
-        [(range, _)] => {
-            serde_yaml::from_str(&without_nulls(&text[range.clone()])).map_err(|error| {
-                let message = error.to_string();
-                let offset = range.start + error.location().map_or(0, |location| location.index());
-                (
-                    start + offset,
-                    message
-                        .rsplit_once(" at line ")
-                        .map_or(&*message, |(cause, _)| cause)
-                        .to_owned(),
-                )
-            })
+        if let Some(document) = parsed.documents.first() {
+            let body = range.start + yaml::body_offset(piece)..range.end;
+            filled.push((body, document.pos));
         }
-        [_, (_, second), ..] => Err((*second, "it holds more than one document".to_owned())),
     }
+
+    if let Some((_, second)) = filled.get(1) {
+        return Err((*second, "it holds more than one document".to_owned()));
+    }
+    Ok(filled.pop().map(|(body, _)| body))
 }
 
-/// serde_yaml would give a string the text `null`. Blanks keep each position, and read as nothing or as empty.
+fn to_mistake(error: &serde_yaml::Error, document_start: Pos) -> Mistake {
+    let offset = error.location().map_or(0, |location| location.index());
+    let mut cause = error.to_string();
+    if let Some(end) = cause.rfind(" at line ") {
+        cause.truncate(end);
+    }
+    (document_start + offset, cause)
+}
+
+/// serde_yaml would give a string the text `null`. Blanks keep each position, and read as nothing
+/// or as empty.
 fn without_nulls(document: &str) -> String {
     let mut text = document.to_owned();
     for range in yaml::written_nulls(document) {
@@ -60,12 +68,8 @@ pub fn boolean<'de, D: Deserializer<'de>, T: From<bool> + Default>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     let node = Node::from(serde_json::Value::deserialize(deserializer)?);
-    match node
-        .as_str()
-        .and_then(yaml::resolve)
-        .as_ref()
-        .unwrap_or(&node.value)
-    {
+    let unquoted = node.as_str().and_then(yaml::resolve);
+    match unquoted.as_ref().unwrap_or(&node.value) {
         Value::Bool(flag) => Ok(T::from(*flag)),
         Value::Null => Ok(T::default()),
         _ => Err(de::Error::invalid_type(
