@@ -2,60 +2,57 @@
 
 #[cfg(test)]
 pub(crate) mod properties;
+#[cfg(test)]
+mod random;
 
-use crate::Options;
-use crate::Severity;
 use crate::model::kube::quantity;
 use crate::project::markers::go;
 use crate::project::markers::marker::{Arguments, Target};
-use crate::text::source::Pos;
+use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
+use crate::{Options, Severity};
 
 /// Any text parses or is refused, and what parses is written so that it reads back the same.
 pub fn yaml_text(text: &str) {
     for range in yaml::split(text) {
-        readers_agree(&text[range.clone()]);
-        let documents = yaml::parse(&text[range], Pos::NONE).map(|parsed| parsed.documents);
-        documents.unwrap_or_default().iter().for_each(round_trip);
+        let piece = &text[range];
+        readers_agree(piece);
+        if let Ok(parsed) = yaml::parse(piece, Pos::NONE) {
+            for document in &parsed.documents {
+                round_trip(document);
+            }
+        }
     }
 }
 
-/// Whatever the quick reader reads, the full one reads as the same tree at the same positions. Returns whether it read it.
+/// Whatever the quick reader reads, the full one reads as the same tree at the same positions.
+/// Returns whether it read it.
 pub fn readers_agree(text: &str) -> bool {
-    let start = crate::text::source::Sources::default().mention("");
+    let start = Sources::default().mention("");
     let Some(quick) = yaml::parse_block(text, start) else {
         return false;
     };
+
     let full = yaml::parse_any(text, start).unwrap_or_else(|error| panic!("{error:?} in {text:?}"));
-    let positions = |node: &Node| {
-        let mut all = Vec::new();
-        node.walk(&mut |inner| all.push(inner.pos));
-        all
-    };
-    assert_eq!(
-        (&full.documents[..], full.repeated_keys.len()),
-        (std::slice::from_ref(&quick), 0),
-        "{text:?}"
-    );
+    assert_eq!(full.documents, std::slice::from_ref(&quick), "{text:?}");
+    assert!(full.repeated_keys.is_empty(), "{text:?}");
     assert_eq!(positions(&full.documents[0]), positions(&quick), "{text:?}");
     true
 }
 
+fn positions(node: &Node) -> Vec<Pos> {
+    let mut all = Vec::new();
+    node.walk(&mut |inner| all.push(inner.pos));
+    all
+}
+
 /// Any string survives as a key, a value and an item.
 pub fn yaml_string(text: &str) {
-    round_trip(
-        &[(text, Node::from(text)), ("list", vec![text].into())]
-            .into_iter()
-            .collect(),
-    );
+    let entries = [(text, Node::from(text)), ("list", Node::from(vec![text]))];
+    round_trip(&Node::from_iter(entries));
+
     let inline = format!("a: {}", yaml::inline(text));
-    assert_eq!(
-        yaml::parse(&inline, Pos::NONE)
-            .ok()
-            .map(|parsed| parsed.documents),
-        Some(vec![yaml::map! { "a": text }]),
-        "{inline:?}"
-    );
+    assert_eq!(read_all(&inline), [yaml::map! { "a": text }], "{inline:?}");
 }
 
 fn round_trip(node: &Node) {
@@ -63,15 +60,20 @@ fn round_trip(node: &Node) {
     if node.is_map() || node.is_seq() {
         let text = yaml::write(node);
         readers_agree(&text);
-        let pieces = yaml::split(&text)
-            .into_iter()
-            .map(|range| yaml::parse(&text[range], Pos::NONE).map(|parsed| parsed.documents));
-        let read = pieces
-            .collect::<Result<Vec<_>, _>>()
-            .unwrap_or_else(|error| panic!("{error:?} in {text:?}"))
-            .concat();
-        assert_eq!(read, std::slice::from_ref(node), "{text:?}");
+        assert_eq!(read_all(&text), std::slice::from_ref(node), "{text:?}");
     }
+}
+
+/// The documents of a text that must parse.
+fn read_all(text: &str) -> Vec<Node> {
+    let mut documents = Vec::new();
+    for range in yaml::split(text) {
+        match yaml::parse(&text[range], Pos::NONE) {
+            Ok(parsed) => documents.extend(parsed.documents),
+            Err(error) => panic!("{error:?} in {text:?}"),
+        }
+    }
+    documents
 }
 
 /// A canonical quantity stays as it is.
@@ -89,18 +91,16 @@ pub fn marker(text: &str) {
         }
     }
     let source = format!("package a\n// +{text}\ntype A struct {{\n{text}\n}}\n");
-    assert!(
-        go::parse(&source, Pos::NONE)
-            .markers
-            .iter()
-            .all(|marker| source.contains(&marker.text))
-    );
+    for marker in go::parse(&source, Pos::NONE).markers {
+        assert!(source.contains(&marker.text));
+    }
 }
 
-/// Whatever `generate` writes without a warning, `validate` passes. Returns whether it wrote such a bundle.
+/// Whatever `generate` writes without a warning, `validate` passes. Returns whether it wrote such
+/// a bundle.
 pub fn bundle(manifests: &str) -> bool {
-    let Ok(generated) = crate::generate(manifests, &Options::new("widget-operator", "0.1.0"))
-    else {
+    let options = Options::new("widget-operator", "0.1.0");
+    let Ok(generated) = crate::generate(manifests, &options) else {
         return false;
     };
     let is_clean = generated
