@@ -37,10 +37,11 @@ lint:
 bench:
 	$(CARGO) bench --locked --profile dist --bench speed
 
-# The fuzzer's crate is in a hidden folder, or `cargo install --git` would ask which binary is meant.
-# Needs `cargo install cargo-fuzz`. With no unsafe code to watch, it needs no sanitizer and so no nightly Rust.
+# The fuzzer's crate is in a hidden folder, or `cargo install --git` would ask which binary is
+# meant. Needs `cargo install cargo-fuzz`. With no unsafe code to watch, it needs no sanitizer and
+# so no nightly Rust.
 TARGET ?= yaml_text
 fuzz:
 	mkdir -p .ci/fuzz/corpus/$(TARGET)
-	FUZZ_TARGET=$(TARGET) $(CARGO) fuzz run --fuzz-dir .ci/fuzz --sanitizer none invariants .ci/fuzz/corpus/$(TARGET) testdata -- \
-		-max_total_time=600 -max_len=1024 -timeout=10
+	FUZZ_TARGET=$(TARGET) $(CARGO) fuzz run --fuzz-dir .ci/fuzz --sanitizer none invariants \
+		.ci/fuzz/corpus/$(TARGET) testdata -- -max_total_time=600 -max_len=1024 -timeout=10

@@ -20,27 +20,37 @@ fn version_completions_and_manual() {
 
 #[test]
 fn every_help_has_an_example() {
-    let (work, mut pending, mut seen) = (Work::new(), vec![String::new()], 0);
+    let work = Work::new();
+    let mut pending = vec![String::new()];
+    let mut seen = 0;
     while let Some(command) = pending.pop() {
         let help = work
             .run(&format!("{command} --help"))
             .clean()
-            .says("Example")
-            .out;
-        let listed = help
-            .lines()
-            .skip_while(|line| *line != "Commands:")
-            .skip(1)
-            .take_while(|line| !line.is_empty());
-        let names = listed
-            .filter(|line| !line.starts_with("   "))
-            .filter_map(|line| line.split_whitespace().next());
-        pending.extend(
-            names
-                .filter(|name| *name != "help")
-                .map(|name| format!("{command} {name}")),
-        );
+            .says("Example");
+        for name in subcommands(&help.out) {
+            pending.push(format!("{command} {name}"));
+        }
         seen += 1;
     }
     assert!(seen > 10);
+}
+
+/// The commands that a help text lists, apart from `help`.
+fn subcommands(help: &str) -> Vec<&str> {
+    let Some((_, listing)) = help.split_once("\nCommands:\n") else {
+        return Vec::new();
+    };
+
+    let mut names = Vec::new();
+    for line in listing.lines().take_while(|line| !line.is_empty()) {
+        let continues_a_description = line.starts_with("   ");
+        if !continues_a_description
+            && let Some(name) = line.split_whitespace().next()
+            && name != "help"
+        {
+            names.push(name);
+        }
+    }
+    names
 }
