@@ -16,9 +16,9 @@ use crate::oci::image::Platform;
 use crate::text::source::Pos;
 
 use kube::{crds, deployments, objects, structural};
-use olm::{csv, examples, metadata, olm_v1, schema, services, size, webhooks};
+use olm::{csv, examples, metadata, schema, services, size, webhooks};
 pub use optional::removed_apis::KubeVersion;
-use optional::{listing, multiarch, openshift, practices, removed_apis};
+use optional::{listing, multiarch, olm_v1, openshift, practices, removed_apis};
 
 type Rule = fn(&Bundle, &mut Vec<Finding>);
 type OptionalRule = fn(&Bundle, &Values, &mut Vec<Finding>);

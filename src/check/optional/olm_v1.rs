@@ -1,6 +1,6 @@
 //! What OLM v1 refuses and OLM v0 does not.
 
-use super::webhooks::{ADMISSION_GROUP, groups};
+use crate::check::olm::webhooks::{ADMISSION_GROUP, groups};
 use crate::check::repeats;
 use crate::finding::{Finding, say};
 use crate::model::olm::ALL_NAMESPACES;
