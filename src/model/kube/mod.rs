@@ -23,7 +23,9 @@ mod read;
 pub mod schema;
 pub mod secret;
 pub mod selector;
+pub mod selector_text;
 pub mod service;
+pub mod version;
 pub mod version_rank;
 pub mod volume;
 
