@@ -2,21 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-
-use super::{Validator, Values};
-use crate::check;
-use crate::disk;
-use crate::finding::{Finding, Outcome, Report, say};
+pub use super::optional::select::{describe, select};
+use super::optional::{Validator, Values, external};
+use crate::finding::common::setting_unused;
+use crate::finding::{Outcome, Report};
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::images;
-use crate::oci::registry::{self, Transport};
+use crate::oci::registry::Transport;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
-use crate::text::source::{Pos, Sources};
-
-use super::optional::external;
-pub use super::optional::select::{describe, select};
+use crate::text::source::Pos;
 
 #[derive(Default)]
 pub struct Validation {
@@ -30,34 +24,10 @@ pub struct Validation {
 
 impl Validation {
     pub fn run(&self, bundle: &Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
-        report.extend(check::default(bundle));
-        let is_known = |key: &str| {
-            !self.external.is_empty()
-                || ["k8s-version", "index-path", "container-tools"].contains(&key)
-        };
-        let unknown = self.values.iter().filter(|(key, _)| !is_known(key));
-        report.extend(unknown.map(|(key, _)| {
-            say::setting_unused(
-                Pos::NONE,
-                "--optional-values",
-                key,
-                "value that a validator takes",
-            )
-        }));
+        report.extend(super::default(bundle));
+        self.report_unknown_values(report);
         if !self.optional.is_empty() {
-            let mut values = self.values(&mut report.sources)?;
-            if self
-                .optional
-                .iter()
-                .any(|validator| validator.name == check::MULTIARCH)
-            {
-                self.look_up_platforms(bundle, &mut values, report);
-            }
-            report.extend(
-                self.optional
-                    .iter()
-                    .flat_map(|validator| validator.run(bundle, &values)),
-            );
+            self.run_optional(bundle, report)?;
         }
         if !self.external.is_empty() {
             report.extend(external::run_all(&self.external, bundle, folder)?);
@@ -65,65 +35,32 @@ impl Validation {
         report.stop_on_errors()
     }
 
-    fn look_up_platforms(&self, bundle: &Bundle, values: &mut Values, report: &mut Report) {
-        let images = images::images(&bundle.csv);
-        let results = registry::platforms(
-            &images.keys().map(String::as_str).collect::<Vec<_>>(),
-            self.transport,
-        );
-        for ((image, pos), result) in images.into_iter().zip(results) {
-            match result {
-                Ok(platforms) => drop(
-                    values
-                        .platforms
-                        .insert(image, platforms.into_iter().collect()),
-                ),
-                Err(finding) => report.add(say::platforms_unknown(pos, finding.cause, finding.fix)),
+    fn report_unknown_values(&self, report: &mut Report) {
+        // Any key may be meant for an external validator.
+        if !self.external.is_empty() {
+            return;
+        }
+        for (key, _) in &self.values {
+            if !Values::KEYS.contains(&key.as_str()) {
+                let what = "value that a validator takes";
+                report.add(setting_unused(Pos::NONE, "--optional-values", key, what));
             }
         }
     }
 
-    fn values(&self, sources: &mut Sources) -> Result<Values, Finding> {
-        let mut values = Values {
-            categories: own_categories(sources)?,
-            ..Values::default()
-        };
-        for (key, value) in &self.values {
-            match key.as_str() {
-                "k8s-version" => {
-                    values.kube_version = Some(
-                        value
-                            .parse()
-                            .map_err(|()| say::invalid_kube_version(Pos::NONE, value))?,
-                    );
-                }
-                "index-path" => {
-                    let start = disk::read(Path::new(value), sources)?;
-                    values.dockerfile = Some((start, sources.text_from(start).to_owned()));
-                }
-                // Other values are for validators that need a container engine, or for external ones.
-                _ => {}
-            }
+    fn run_optional(&self, bundle: &Bundle, report: &mut Report) -> Outcome<()> {
+        let mut values = Values::read(&self.values, &mut report.sources)?;
+        if self.optional.iter().any(|it| it.needs_platforms()) {
+            values.look_up_platforms(bundle, self.transport, report);
         }
-        Ok(values)
+        for validator in &self.optional {
+            report.extend(validator.run(bundle, &values));
+        }
+        Ok(())
     }
 }
 
-fn own_categories(sources: &mut Sources) -> Result<Option<Vec<String>>, Finding> {
-    #[derive(Default, Deserialize)]
-    struct File {
-        categories: Vec<String>,
-    }
-    let Some(path) = std::env::var_os("OPERATOR_BUNDLE_CATEGORIES").filter(|path| !path.is_empty())
-    else {
-        return Ok(None);
-    };
-    let start = disk::read(Path::new(&path), sources)?;
-    let file: Option<File> = crate::text::typed::parse(start, sources)
-        .map_err(|(pos, error)| say::invalid_categories(pos, error))?;
-    Ok(Some(file.unwrap_or_default().categories))
-}
-
+/// Opens a bundle, and stops unless it passes the default rules.
 pub fn open_valid(
     bundle: &Path,
     purpose: Purpose,
@@ -131,7 +68,6 @@ pub fn open_valid(
     report: &mut Report,
 ) -> Outcome<Bundle> {
     let opened = open(bundle, purpose, transport, report)?;
-    Validation::default()
-        .run(&opened, bundle, report)
-        .map(|()| opened)
+    Validation::default().run(&opened, bundle, report)?;
+    Ok(opened)
 }

@@ -1,108 +1,111 @@
-//! Holds a resource to its CRD's schema, as the API server would: with defaults, pruning and Kubernetes' extensions.
+//! Holds a resource to its CRD's schema, as the API server would: with defaults, pruning and
+//! Kubernetes' extensions.
 
 use std::collections::{HashMap, HashSet};
 
 use regex_lite::Regex;
 
 use crate::finding::list;
+use crate::model::kube::crd::Crd;
+use crate::model::kube::schema::Schema;
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, Value};
+
+/// One way in which a resource does not fit.
+pub struct Fault {
+    pub pos: Pos,
+    pub text: String,
+}
 
 #[derive(Default)]
 pub struct Conformer<'a> {
     patterns: HashMap<&'a str, Option<Regex>>,
     /// The values of each `enum`, as JSON, by where it is.
     choices: HashMap<*const Node, HashSet<String>>,
+    /// Whether the API server drops the fields that the schema lacks.
     prunes: bool,
-    faults: Vec<(Pos, String)>,
+    faults: Vec<Fault>,
 }
 
 impl<'a> Conformer<'a> {
-    /// `prunes` is whether the API server drops the fields that the schema lacks.
-    pub fn faults(
-        &mut self,
-        resource: &Node,
-        schema: &'a Node,
-        prunes: bool,
-    ) -> Vec<(Pos, String)> {
-        self.prunes = prunes;
-        if schema.is_map() {
-            self.value(resource, schema, "");
+    /// `schema` is that of the resource's version in `crd`.
+    pub fn faults(&mut self, resource: &Node, crd: Crd, schema: Schema<'a>) -> Vec<Fault> {
+        self.prunes = crd.is_v1();
+        if schema.is_schema() {
+            self.check_value(resource, schema, "");
         }
         std::mem::take(&mut self.faults)
     }
 
-    fn value(&mut self, node: &Node, schema: &'a Node, path: &str) {
-        if let Some(fault) = wrong_type(node, schema)
+    fn check_value(&mut self, node: &Node, schema: Schema<'a>, path: &str) {
+        let fault = wrong_type(node, schema)
             .or_else(|| out_of_bounds(node, schema))
-            .or_else(|| self.unmatched(node, schema))
-        {
-            return self.faults.push((node.pos, format!("`{path}` {fault}")));
+            .or_else(|| self.not_a_choice(node, schema))
+            .or_else(|| self.unmatched_pattern(node, schema));
+        if let Some(fault) = fault {
+            self.add_fault(node, path, &fault);
+            return;
         }
-        for (index, item) in node
-            .items()
-            .iter()
-            .enumerate()
-            .filter(|_| schema["items"].is_map())
-        {
-            self.value(item, &schema["items"], &format!("{path}[{index}]"));
-        }
+
         if node.is_map() {
-            self.fields(node, schema, path);
+            self.check_fields(node, schema, path);
+        } else if node.is_seq() && schema.items().is_schema() {
+            for (index, item) in node.items().iter().enumerate() {
+                self.check_value(item, schema.items(), &format!("{path}[{index}]"));
+            }
         }
     }
 
-    fn fields(&mut self, node: &Node, schema: &'a Node, path: &str) {
-        let join = |key: &str| {
-            if path.is_empty() {
-                key.to_owned()
-            } else {
-                format!("{path}.{key}")
+    fn check_fields(&mut self, node: &Node, schema: Schema<'a>, path: &str) {
+        for key in schema.required().strs() {
+            let field = schema.properties().at(key);
+            if node[key].is_null() && !field.default().is_set() && !field.nullable().is_true() {
+                self.add_fault(node, &join(path, key), "is required");
             }
-        };
-        let is_resource = path.is_empty() || schema["x-kubernetes-embedded-resource"].is_true();
+        }
+
+        let is_resource = path.is_empty() || schema.embedded_resource().is_true();
         let is_open = !self.prunes
-            || schema["x-kubernetes-preserve-unknown-fields"].is_true()
-            || schema["additionalProperties"].is_true();
-        for key in schema["required"].strs() {
-            let field = &schema["properties"][key];
-            if node[key].is_null() && field["default"].is_null() && !field["nullable"].is_true() {
-                self.faults
-                    .push((node.pos, format!("`{}` is required", join(key))));
+            || schema.preserve_unknown_fields().is_true()
+            || schema.allows_any_property();
+        for (key, child) in node.entries() {
+            let is_built_in = matches!(key, "apiVersion" | "kind" | "metadata" | "status");
+            // The API server drops a null before it validates.
+            if child.is_null() || (is_resource && is_built_in) {
+                continue;
             }
-        }
-        // The API server drops a null before it validates.
-        for (key, child) in node.entries().filter(|(_, child)| !child.is_null()) {
-            match [&schema["properties"][key], &schema["additionalProperties"]]
-                .into_iter()
-                .find(|own| own.is_map())
-            {
-                _ if is_resource
-                    && matches!(key, "apiVersion" | "kind" | "metadata" | "status") => {}
-                Some(own) => self.value(child, own, &join(key)),
-                None if is_open => {}
-                None => self
-                    .faults
-                    .push((child.pos, format!("`{}` is not in the schema", join(key)))),
+            let own = schema.properties().at(key);
+            if own.is_schema() {
+                self.check_value(child, own, &join(path, key));
+            } else if schema.additional_properties().is_schema() {
+                self.check_value(child, schema.additional_properties(), &join(path, key));
+            } else if !is_open {
+                self.add_fault(child, &join(path, key), "is not in the schema");
             }
         }
     }
 
-    fn unmatched(&mut self, node: &Node, schema: &'a Node) -> Option<String> {
-        let allowed = schema["enum"].items();
-        let choices = || allowed.iter().map(Node::to_json).collect();
-        if !allowed.is_empty()
-            && !self
-                .choices
-                .entry(allowed.as_ptr())
-                .or_insert_with(choices)
-                .contains(&node.to_json())
-        {
-            let names = allowed.iter().map(Node::to_text);
-            return Some(format!("must be one of {}", list(names)));
+    fn not_a_choice(&mut self, node: &Node, schema: Schema) -> Option<String> {
+        let allowed = schema.choices().node().items();
+        if allowed.is_empty() {
+            return None;
         }
-        let (text, pattern) = (node.as_str()?, schema["pattern"].as_str()?);
-        // This engine builds a pattern in microseconds, and its classes are ASCII as Go's are. It has no `\p{..}`.
+        let as_json = self
+            .choices
+            .entry(allowed.as_ptr())
+            .or_insert_with(|| allowed.iter().map(Node::to_json).collect());
+        if as_json.contains(&node.to_json()) {
+            return None;
+        }
+        let names = list(allowed.iter().map(Node::to_text));
+        Some(format!("must be one of {names}"))
+    }
+
+    fn unmatched_pattern(&mut self, node: &Node, schema: Schema<'a>) -> Option<String> {
+        let text = node.as_str()?;
+        let pattern = schema.pattern().get()?;
+        // This engine builds a pattern in microseconds, and its classes are ASCII as Go's are.
+        // It has no `\p{..}`.
         let regex = self
             .patterns
             .entry(pattern)
@@ -110,19 +113,36 @@ impl<'a> Conformer<'a> {
             .as_ref()?;
         (!regex.is_match(text)).then(|| format!("must match `{pattern}`"))
     }
+
+    fn add_fault(&mut self, node: &Node, path: &str, fault: &str) {
+        self.faults.push(Fault {
+            pos: node.pos,
+            text: format!("`{path}` {fault}"),
+        });
+    }
 }
 
-fn wrong_type(node: &Node, schema: &Node) -> Option<String> {
+fn join(path: &str, key: &str) -> String {
+    if path.is_empty() {
+        key.to_owned()
+    } else {
+        format!("{path}.{key}")
+    }
+}
+
+fn wrong_type(node: &Node, schema: Schema) -> Option<String> {
+    if node.is_null() && schema.nullable().is_true() {
+        return None;
+    }
     let is_integer = node.number().is_some_and(|number| number.fract() == 0.0);
-    let (fits, wanted) = match schema["type"].str() {
-        _ if node.is_null() && schema["nullable"].is_true() => return None,
-        _ if schema["x-kubernetes-int-or-string"].is_true() => (
-            is_integer || node.as_str().is_some(),
-            "an integer or a string",
-        ),
+    let is_string = node.as_str().is_some();
+    let (fits, wanted) = match schema.type_name().or_empty() {
+        _ if schema.int_or_string().is_true() => {
+            (is_integer || is_string, "an integer or a string")
+        }
         "object" => (node.is_map(), "a map"),
         "array" => (node.is_seq(), "a list"),
-        "string" => (node.as_str().is_some(), "a string"),
+        "string" => (is_string, "a string"),
         "integer" => (is_integer, "an integer"),
         "number" => (node.number().is_some(), "a number"),
         "boolean" => (matches!(node.value, Value::Bool(_)), "a boolean"),
@@ -131,22 +151,26 @@ fn wrong_type(node: &Node, schema: &Node) -> Option<String> {
     (!fits).then(|| format!("must be {wanted}, but is {}", node.type_name()))
 }
 
-fn out_of_bounds(node: &Node, schema: &Node) -> Option<String> {
+fn out_of_bounds(node: &Node, schema: Schema) -> Option<String> {
     let (size, least, most) = match &node.value {
         Value::Str(text) => (text.chars().count() as f64, "minLength", "maxLength"),
         Value::Seq(items) => (items.len() as f64, "minItems", "maxItems"),
         Value::Map(map) => (map.entries().len() as f64, "minProperties", "maxProperties"),
         _ => (node.number()?, "minimum", "maximum"),
     };
-    let is_open = |key: &str| node.number().is_some() && schema[key].is_true();
-    let below = schema[least]
-        .number()
-        .filter(|bound| size < *bound || (size == *bound && is_open("exclusiveMinimum")));
-    let above = schema[most]
-        .number()
-        .filter(|bound| size > *bound || (size == *bound && is_open("exclusiveMaximum")));
-    let (key, bound) = below
-        .map(|bound| (least, bound))
-        .or(above.map(|bound| (most, bound)))?;
-    Some(format!("breaks `{key}: {bound}`"))
+    let is_number = node.number().is_some();
+
+    if let Some(bound) = schema.node()[least].number() {
+        let is_exclusive = is_number && schema.exclusive_minimum().is_true();
+        if size < bound || (is_exclusive && size == bound) {
+            return Some(format!("breaks `{least}: {bound}`"));
+        }
+    }
+    if let Some(bound) = schema.node()[most].number() {
+        let is_exclusive = is_number && schema.exclusive_maximum().is_true();
+        if size > bound || (is_exclusive && size == bound) {
+            return Some(format!("breaks `{most}: {bound}`"));
+        }
+    }
+    None
 }

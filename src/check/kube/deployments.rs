@@ -1,127 +1,79 @@
-//! Rules for the CSV's Deployments, which the API server checks only when OLM creates them.
+//! The CSV's Deployments, which the API server checks only when OLM creates them.
 
 use std::collections::HashSet;
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
-
-use crate::check::repeats;
-use crate::finding::{Finding, list, say};
-use crate::model::kube::old_selector::satisfies;
-use crate::model::kube::{names, pod};
-use crate::model::olm;
+use crate::finding::{Code, Finding};
+use crate::model::kube::container::{Container, Mount};
+use crate::model::kube::names::Form;
+use crate::model::kube::volume::Volume;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::{is_cert_path, is_cert_volume};
 
-pub fn names(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let deployments = bundle.csv.deployments();
-    if deployments.is_empty() {
-        out.push(say::no_deployment(bundle.csv.name_pos()));
-    }
-    for deployment in deployments
-        .iter()
-        .filter(|deployment| !names::is_subdomain(deployment["name"].str()))
-    {
-        out.push(say::name_invalid(
-            deployment.pos_of("name"),
-            "Deployment",
-            deployment["name"].str(),
-            say::SUBDOMAIN,
-        ));
-    }
-    for deployment in repeats(deployments, |&deployment| deployment["name"].str()) {
-        out.push(say::object_duplicate(
-            deployment.pos_of("name"),
-            format!("Deployment `{}`", deployment["name"].str()),
-        ));
-    }
-}
-
-pub fn selectors(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for deployment in bundle.csv.deployments() {
-        let node = deployment.at("spec.selector");
-        let selector: LabelSelector = node.view();
-        if node.is_map()
-            && (selector == LabelSelector::default()
-                || !satisfies(&selector, pod::labels(deployment)))
-        {
-            out.push(say::selector_misses_pods(
-                node.pos,
-                deployment["name"].str(),
-            ));
+pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for deployment in bundle.csv().deployments() {
+        let name = deployment.name();
+        if !Form::Subdomain.allows(name.or_empty()) {
+            findings.push(Form::Subdomain.refusal(name, "Deployment", name));
         }
     }
 }
 
-pub fn containers(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let servers: HashSet<_> = bundle
-        .csv
-        .webhooks()
-        .map(|webhook| webhook.deployment())
-        .collect();
-    for deployment in bundle.csv.deployments() {
-        let name = deployment["name"].str();
-        let gets_certificate = servers.contains(name) || !bundle.csv.api_services().is_empty();
-        let volumes: HashSet<_> = pod::volumes(deployment)
-            .iter()
-            .map(|volume| volume["name"].str())
-            .collect();
-        for container in pod::all_containers(deployment) {
-            let own = container["name"].str();
-            if !names::is_dns_label(own) {
-                out.push(say::name_invalid(
-                    container.pos_of("name"),
-                    "container",
-                    own,
-                    say::DNS_LABEL,
-                ));
+pub fn check_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for deployment in bundle.csv().deployments() {
+        let Some(selector) = deployment.spec().selector().if_set() else {
+            continue;
+        };
+        if selector.is_empty() || !selector.matches(deployment.pod().labels()) {
+            let name = deployment.name();
+            let cause = format!("the selector of Deployment `{name}` does not select its own pods");
+            let fix = "give the pod template the selector's labels";
+            findings.push(Code::DeploymentInvalid.at(selector, cause).help(fix));
+        }
+    }
+}
+
+pub fn check_containers(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for deployment in bundle.csv().deployments() {
+        for container in deployment.pod().all_containers() {
+            let name = container.name();
+            if !Form::DnsLabel.allows(name.or_empty()) {
+                findings.push(Form::DnsLabel.refusal(name, "container", name));
             }
-            if container["image"].str().trim().is_empty() {
-                out.push(say::no_image(container.pos_of("name"), own, name));
-            }
-            for mount in container["volumeMounts"].items() {
-                let volume = mount["name"].str();
-                let is_olms = gets_certificate
-                    && (olm::is_cert_volume(volume) || olm::is_cert_path(mount["mountPath"].str()));
-                if !volumes.contains(volume) && !is_olms {
-                    out.push(say::no_volume(mount.pos_of("name"), volume, name));
-                }
+            if container.image().or_empty().trim().is_empty() {
+                let owner = deployment.name();
+                let cause = format!("container `{name}` of Deployment `{owner}` has no image");
+                findings.push(Code::DeploymentInvalid.at(name, cause).help("add `image`"));
             }
         }
     }
 }
 
-/// A Secret that is mounted where OLM mounts its own, and only there, is simply taken over.
-pub fn certificate_mounts(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for (deployment, _) in bundle.csv.servers() {
-        let mount_paths = pod::mount_paths(deployment);
-        for volume in pod::volumes(deployment) {
-            let (name, pos, owner) = (
-                volume["name"].str(),
-                volume.pos_of("name"),
-                deployment["name"].str(),
-            );
-            let paths = mount_paths.get(name).into_iter().flatten().copied();
-            let (taken, own): (Vec<_>, Vec<_>) = paths.partition(|path| olm::is_cert_path(path));
-            let secrets: Vec<_> = pod::secrets_of(volume)
-                .map(|(secret, _)| secret.str())
-                .collect();
-            let source = if secrets.is_empty() {
-                "what it holds".to_owned()
-            } else {
-                format!("Secret {}", list(&secrets))
-            };
-            if olm::is_cert_volume(name) && !own.is_empty() {
-                out.push(say::volume_name_reserved(
-                    pos,
-                    name,
-                    owner,
-                    source,
-                    list(own),
-                ));
-            } else if !taken.is_empty() && !own.is_empty() {
-                out.push(say::volume_removed(pos, name, owner, list(own)));
-            } else if !taken.is_empty() && secrets.is_empty() && volume["csi"].is_null() {
-                out.push(say::mount_replaced(pos, name, owner, taken[0]));
+pub fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let servers = csv.servers();
+    let server_names: HashSet<_> = servers.iter().map(|it| it.deployment.name()).collect();
+    let has_api_services = !csv.api_services().is_empty();
+
+    for deployment in csv.deployments() {
+        let name = deployment.name();
+        let pod = deployment.pod();
+        let volumes: HashSet<_> = pod.volumes().iter().map(Volume::name).collect();
+        let may_get_certificate = has_api_services || server_names.contains(&name);
+
+        for mount in pod.all_containers().flat_map(Container::mounts) {
+            let volume = mount.name();
+            if volumes.contains(&volume) || (may_get_certificate && is_for_certificate(mount)) {
+                continue;
             }
+            let cause =
+                format!("Deployment `{name}` mounts `{volume}`, which is not among its volumes");
+            let fix = "add the volume, or remove the mount";
+            findings.push(Code::DeploymentInvalid.at(volume, cause).help(fix));
         }
     }
+}
+
+/// OLM supplies the volume of such a mount.
+fn is_for_certificate(mount: Mount) -> bool {
+    is_cert_volume(mount.name().or_empty()) || is_cert_path(mount.path().or_empty())
 }

@@ -1,7 +1,38 @@
 //! What the API server refuses.
 
 pub mod conform;
-pub mod crds;
+mod crds;
 pub mod deployments;
-pub mod objects;
-pub mod structural;
+mod objects;
+mod permissions;
+mod structural;
+mod webhooks;
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[
+    objects::check_names,
+    objects::check_labels,
+    objects::check_annotations,
+    permissions::check_rules_are_complete,
+    permissions::check_urls_are_cluster_wide,
+    deployments::check_names,
+    deployments::check_selectors,
+    deployments::check_containers,
+    deployments::check_mounts,
+    crds::check_names,
+    crds::check_scope,
+    crds::check_protected_groups,
+    crds::check_versions,
+    crds::check_pruning,
+    crds::check_columns,
+    crds::check_conversion,
+    structural::check_schemas,
+    webhooks::check_names,
+    webhooks::check_types,
+    webhooks::check_ranges,
+    webhooks::check_paths,
+    webhooks::check_review_versions,
+    webhooks::check_policies,
+    webhooks::check_rules,
+];

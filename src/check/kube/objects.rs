@@ -1,153 +1,83 @@
-//! Rules for any object in a bundle.
+//! The name, labels and annotations of any object.
 
-use std::collections::HashSet;
-
-use crate::check::repeats;
-use crate::finding::{Finding, say};
-use crate::generate::resolve::certificates::private_key_in;
-use crate::model::kube::{Kind, names, pod};
-use crate::model::olm;
+use crate::finding::{Code, Finding};
+use crate::model::kube::meta::{Labels, Meta};
+use crate::model::kube::names::Form;
+use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
 use crate::text::yaml::Node;
 
 /// What the API server allows an object's annotations.
 const ANNOTATIONS_LIMIT: usize = 256 << 10;
 
-pub fn kinds(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let unsupported = bundle
-        .manifests
-        .iter()
-        .filter(|object| olm::scope_of(object.kind_name()).is_none());
-    out.extend(unsupported.map(|object| say::kind_unsupported(object.pos_of("kind"), object)));
-}
-
-pub fn names(bundle: &Bundle, out: &mut Vec<Finding>) {
+pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
-        let name = object.name();
-        let (is_valid, rule) = match object.kind {
-            Kind::Service => (names::is_dns_label_from_letter(name), say::SERVICE_NAME),
-            kind if kind.is_role() || kind.is_binding() => {
-                (!name.contains(['/', '%']), say::PATH_SEGMENT)
-            }
-            _ => (names::is_subdomain(name), say::SUBDOMAIN),
+        let form = match object.kind {
+            Kind::Service => Form::DnsLabelFromLetter,
+            kind if kind.is_role() || kind.is_binding() => Form::PathSegment,
+            _ => Form::Subdomain,
         };
-        if !is_valid {
-            out.push(say::name_invalid(
-                object.name_pos(),
-                object.kind_name(),
-                name,
-                rule,
-            ));
+        if !form.allows(object.name()) {
+            findings.push(form.refusal(object.name_pos(), object.kind_name(), object.name()));
         }
     }
 }
 
-pub fn labels(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let pods = bundle
-        .csv
-        .deployments()
-        .iter()
-        .map(|deployment| deployment.at("spec.template.metadata"));
-    for metadata in bundle
-        .objects()
-        .map(|object| &object["metadata"])
-        .chain(pods)
-    {
-        check_labels(&metadata["labels"], out);
-        let annotations = metadata["annotations"].entries();
-        for (key, value) in annotations.clone() {
-            if !names::is_key(&key.to_lowercase()) {
-                out.push(say::name_invalid(value.pos, "annotation", key, say::KEY));
-            } else if value.as_str().is_none() && !value.is_null() {
-                out.push(say::value_not_text(value.pos, key, value.type_name()));
+pub fn check_labels(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for meta in all_metadata(bundle) {
+        check_label_pairs(meta.labels(), findings);
+    }
+    for deployment in bundle.csv().deployments() {
+        check_label_pairs(deployment.labels(), findings);
+    }
+}
+
+fn check_label_pairs(labels: Labels, findings: &mut Vec<Finding>) {
+    for (key, value) in labels.iter() {
+        if !Form::Key.allows(key) {
+            findings.push(Form::Key.refusal(value.node(), "label", key));
+        } else if value.is_set() && value.get().is_none() {
+            findings.push(not_a_string(key, value.node()));
+        } else if !Form::LabelValue.allows(value.or_empty()) {
+            findings.push(Form::LabelValue.refusal(value.node(), "label value", value));
+        }
+    }
+}
+
+pub fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for meta in all_metadata(bundle) {
+        let mut size = 0;
+        for (key, value) in meta.annotations().iter() {
+            size += key.len() + value.or_empty().len();
+            if !Form::Key.allows(&key.to_lowercase()) {
+                findings.push(Form::Key.refusal(value.node(), "annotation", key));
+            } else if value.is_set() && value.get().is_none() {
+                findings.push(not_a_string(key, value.node()));
             }
         }
-        let size: usize = annotations
-            .map(|(key, value)| key.len() + value.str().len())
-            .sum();
+
         if size > ANNOTATIONS_LIMIT {
-            out.push(say::annotations_too_large(
-                metadata.pos_of("annotations"),
-                size >> 10,
-            ));
-        }
-    }
-    bundle
-        .csv
-        .deployments()
-        .iter()
-        .for_each(|deployment| check_labels(&deployment["label"], out));
-}
-
-fn check_labels(labels: &Node, out: &mut Vec<Finding>) {
-    for (key, value) in labels.entries() {
-        if !names::is_key(key) {
-            out.push(say::name_invalid(value.pos, "label", key, say::KEY));
-        } else if value.as_str().is_none() && !value.is_null() {
-            out.push(say::value_not_text(value.pos, key, value.type_name()));
-        } else if !names::is_label_value(value.str()) {
-            out.push(say::name_invalid(
-                value.pos,
-                "label value",
-                value.str(),
-                say::LABEL_VALUE,
-            ));
+            let cause = format!(
+                "these annotations come to {} KiB, over Kubernetes' limit of 256 KiB",
+                size >> 10
+            );
+            let fix = "shorten them; in a CSV, use fewer or smaller samples";
+            findings.push(Code::ObjectInvalid.at(meta.annotations(), cause).help(fix));
         }
     }
 }
 
-pub fn duplicates(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let repeated = repeats(&bundle.manifests, |&object| {
-        (object.group(), object.kind_name(), object.name())
-    });
-    out.extend(repeated.map(|object| say::object_duplicate(object.name_pos(), object)));
+/// That of each object, and of each pod template.
+fn all_metadata(bundle: &Bundle) -> impl Iterator<Item = Meta<'_>> {
+    let deployments = bundle.csv().deployments().iter();
+    let of_pods = deployments.map(|deployment| deployment.pod().meta());
+    bundle.objects().map(Object::meta).chain(of_pods)
 }
 
-pub fn accounts(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let listed: HashSet<_> = bundle
-        .csv
-        .all_permissions()
-        .map(|entry| entry["serviceAccountName"].str())
-        .collect();
-    let used: HashSet<_> = bundle.csv.deployments().iter().map(pod::account).collect();
-    let mut shipped = HashSet::new();
-    for account in bundle.of(Kind::ServiceAccount) {
-        shipped.insert(account.name());
-        if used.contains(account.name()) && account.name() != pod::DEFAULT_ACCOUNT {
-            out.push(say::account_clash(account.name_pos(), account.name()));
-        }
-    }
-    for deployment in bundle.csv.deployments() {
-        let account = pod::account(deployment);
-        if account != pod::DEFAULT_ACCOUNT
-            && !listed.contains(account)
-            && !shipped.contains(account)
-        {
-            let pos = pod::spec(deployment).pos_of("serviceAccountName");
-            out.push(say::account_missing(pos, deployment["name"].str(), account));
-        }
-    }
-}
-
-pub fn private_keys(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for object in bundle.of(Kind::Secret).chain(bundle.of(Kind::ConfigMap)) {
-        out.extend(private_key_in(object).map(|pos| say::private_key(pos, object)));
-    }
-    // Samples often show a key that is of no use, so these are only warnings.
-    let examples = bundle
-        .samples
-        .is_empty()
-        .then(|| Node::from_json(bundle.csv.examples().str()).unwrap_or_default());
-    let samples = bundle
-        .samples
-        .iter()
-        .map(|sample| &sample.node)
-        .chain(&examples);
-    let found = bundle
-        .csv
-        .deployments()
-        .iter()
-        .chain(samples)
-        .filter_map(private_key_in);
-    out.extend(found.map(|pos| say::key_in_csv(pos.or(bundle.csv.examples().pos))));
+fn not_a_string(key: &str, value: &Node) -> Finding {
+    let got = value.type_name();
+    let cause = format!("the value of `{key}` is {got}, and must be a string");
+    Code::ObjectInvalid
+        .at(value, cause)
+        .help("put it in quotes")
 }

@@ -1,17 +1,21 @@
-//! Rules for the CSV's own fields.
+//! The values of the CSV's own fields and annotations.
+//!
+//! A value from a flag has no position. These findings then point at the CSV's name or nowhere,
+//! rather than at the map in the base that the value was put in.
 
-use std::collections::HashSet;
-
+use super::schema::wrong_value;
 use crate::check::repeats;
-use crate::finding::{Finding, list, say};
-use crate::model::kube::{Kind, crd, names};
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::is_image;
+use crate::model::kube::names::Form;
 use crate::model::olm::INSTALL_MODES;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::range::Range;
+use crate::text::source::Placed;
 use crate::text::yaml::Node;
 
 /// OLM looks these up by their exact spelling.
-const CASED: [&str; 5] = [
+const CASED_ANNOTATIONS: [&str; 5] = [
     "olm.skipRange",
     "olm.operatorGroup",
     "olm.operatorNamespace",
@@ -19,193 +23,148 @@ const CASED: [&str; 5] = [
     "olm.providedAPIs",
 ];
 
+const RELEASE_LIMIT: usize = 20;
+
 /// A CSV's name ends up in labels.
-pub fn identity(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for (what, path) in [
-        ("the CSV's name", "metadata.name"),
-        ("`replaces`", "spec.replaces"),
+pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    for (what, name) in [
+        ("the CSV's name", csv.meta().name()),
+        ("`replaces`", csv.replaces()),
     ] {
-        let name = bundle.csv.at(path).str();
-        let is_valid = names::is_subdomain(name) && names::is_label_value(name);
-        if !name.is_empty() && !is_valid {
-            out.push(say::name_invalid(
-                bundle.csv.pos_of(path),
-                what,
-                name,
-                say::SHORT_SUBDOMAIN,
-            ));
+        if !name.is_empty() && !Form::ShortSubdomain.allows(name.or_empty()) {
+            findings.push(Form::ShortSubdomain.refusal(name, what, name));
         }
     }
-    let replaces = bundle.csv.at("spec.replaces");
-    if replaces.str() == bundle.csv.name() {
-        out.push(say::replaces_itself(
-            replaces.pos.or(bundle.csv.name_pos()),
-            replaces.str(),
-        ));
+}
+
+pub fn check_replaces_another(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let replaces = csv.replaces();
+    if replaces == csv.name() {
+        let place = replaces.node().pos.or(csv.pos());
+        let cause = format!("`{replaces}` replaces itself");
+        let fix = "name the release before it";
+        findings.push(Code::CsvInvalid.at(place, cause).help(fix));
     }
 }
 
-pub fn annotations(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for (key, value) in bundle.csv.at("metadata.annotations").entries() {
-        let meant = CASED
-            .into_iter()
-            .find(|known| known.eq_ignore_ascii_case(key) && *known != key);
-        out.extend(meant.map(|meant| say::annotation_case(value.pos, key, meant)));
-    }
-    let range = bundle.csv.annotation("olm.skipRange");
-    if !range.is_empty() && range.str().parse::<Range>().is_err() {
-        out.push(say::skip_range_unread(
-            range.pos.or(bundle.csv.name_pos()),
-            range.str(),
-        ));
-    }
-    let properties = bundle.csv.annotation("olm.properties");
-    if !properties.is_empty() {
-        out.push(match Node::from_json(properties.str()) {
-            Ok(list) if list.is_seq() => say::properties_annotation(properties.pos),
-            _ => say::csv_value(
-                properties.pos,
-                "olm.properties",
-                properties.str(),
-                "a JSON list",
-            ),
-        });
+pub fn check_annotation_case(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for (key, value) in bundle.csv().meta().annotations().iter() {
+        for known in CASED_ANNOTATIONS {
+            if key != known && key.eq_ignore_ascii_case(known) {
+                let cause = format!("OLM does not know the annotation `{key}`");
+                let fix = format!("write `{known}`");
+                findings.push(Code::CsvInvalid.at(value.node(), cause).help(fix));
+            }
+        }
     }
 }
 
-pub fn versions(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let (least, pos) = (
-        bundle.csv.at("spec.minKubeVersion").str(),
-        bundle.csv.pos_of("spec.minKubeVersion"),
-    );
-    if least.trim().is_empty() {
-        out.push(say::no_min_kube_version(pos));
-    } else if least.parse::<semver::Version>().is_err() {
-        out.push(say::csv_value(
-            pos,
-            "minKubeVersion",
-            least,
-            "a whole version such as `1.28.0`",
-        ));
+pub fn check_skip_range(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let range = csv.skip_range();
+    if !range.is_empty() && range.or_empty().parse::<Range>().is_err() {
+        let place = range.node().pos.or(csv.pos());
+        let cause =
+            format!("`olm.skipRange` is `{range}`, which OLM cannot read, so it skips nothing");
+        let fix = "write whole versions without a `v`, like `>=1.0.0 <1.2.3`";
+        findings.push(Code::SkipRangeInvalid.at(place, cause).help(fix));
     }
-    let release = bundle.csv.at("spec.release");
-    if release.is_empty() {
+}
+
+pub fn check_properties_annotation(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let properties = bundle.csv().properties();
+    if properties.is_empty() {
         return;
     }
-    let ending = format!("-v{}-{}", bundle.csv.version(), release.str());
-    if release.str().len() > 20 || semver::Prerelease::new(release.str()).is_err() {
-        out.push(say::csv_value(
-            release.pos,
-            "release",
-            release.str(),
-            "up to 20 characters, like a pre-release",
+
+    let place = properties.node();
+    if Node::from_json(properties.or_empty()).is_ok_and(|json| json.is_seq()) {
+        let cause = "the CSV keeps properties in `olm.properties`";
+        let fix = "move them to `metadata/properties.yaml`";
+        findings.push(Code::CsvAdvice.at(place, cause).help(fix));
+    } else {
+        findings.push(wrong_value(
+            place,
+            "olm.properties",
+            properties,
+            "a JSON list",
         ));
-    } else if bundle.csv.name() != format!("{}{ending}", bundle.metadata.package()) {
-        let wanted = format!(
-            "`{}{ending}`, as `release` is set",
-            bundle.metadata.package()
-        );
-        out.push(say::csv_value(
-            bundle.csv.name_pos(),
-            "name",
-            bundle.csv.name(),
+    }
+}
+
+pub fn check_min_kube_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let least = bundle.csv().min_kube_version();
+    if least.or_empty().trim().is_empty() {
+        let cause = "the CSV has no `minKubeVersion`, so OLM installs it on any cluster";
+        let fix = "set `spec.minKubeVersion` in the base to the oldest version that you support";
+        findings.push(Code::CsvAdvice.at(least, cause).help(fix));
+    } else if semver::Version::parse(least.or_empty()).is_err() {
+        let wanted = "a whole version such as `1.28.0`";
+        findings.push(wrong_value(least, "minKubeVersion", least, wanted));
+    }
+}
+
+pub fn check_release(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let Some(release) = csv.release().non_empty() else {
+        return;
+    };
+
+    if release.len() > RELEASE_LIMIT || semver::Prerelease::new(release).is_err() {
+        let wanted = "up to 20 characters, like a pre-release";
+        findings.push(wrong_value(
+            csv.release().node(),
+            "release",
+            release,
             wanted,
         ));
+        return;
+    }
+
+    let package = bundle.metadata.package();
+    let name = format!("{package}-v{}-{release}", csv.version_text());
+    if csv.name() != name {
+        let wanted = format!("`{name}`, as `release` is set");
+        findings.push(wrong_value(csv, "name", csv.name(), &wanted));
     }
 }
 
-pub fn install_modes(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let modes = bundle.csv.at("spec.installModes").items();
-    if bundle.csv.install_modes().is_empty() {
-        out.push(say::no_install_mode(bundle.csv.pos_of("spec.installModes")));
+pub fn check_install_modes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let modes = csv.install_modes();
+    if csv.supported_modes().is_empty() {
+        let cause = "the CSV supports no install mode";
+        let fix = "set `supported: true` for at least one in `spec.installModes`";
+        findings.push(Code::InstallModes.at(modes, cause).help(fix));
     }
-    for mode in modes
-        .iter()
-        .filter(|mode| !INSTALL_MODES.contains(&mode["type"].str()))
-    {
-        out.push(say::install_mode_unknown(
-            mode.pos_of("type"),
-            mode["type"].str(),
-            list(INSTALL_MODES),
-        ));
-    }
-    let repeated = repeats(modes, |&mode| mode["type"].str());
-    out.extend(
-        repeated.map(|mode| say::install_mode_twice(mode.pos_of("type"), mode["type"].str())),
-    );
-}
 
-pub fn related_images(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for entry in bundle
-        .csv
-        .related_images()
-        .iter()
-        .filter(|entry| !crate::model::kube::is_image(entry["image"].str()))
-    {
-        out.push(say::image_invalid(
-            entry.pos_of("image"),
-            entry["image"].str(),
-        ));
-    }
-}
-
-pub fn unowned_crds(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let owned: HashSet<_> = bundle
-        .csv
-        .owned()
-        .iter()
-        .map(|entry| entry["name"].str())
-        .collect();
-    let unowned = bundle
-        .of(Kind::Crd)
-        .filter(|object| !owned.contains(object.name()));
-    out.extend(unowned.map(|object| say::crd_not_owned(object.name_pos(), object.name())));
-}
-
-pub fn owned_crds(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let mut defined = HashSet::new();
-    for object in bundle.of(Kind::Crd) {
-        defined.extend(
-            crd::versions(object)
-                .iter()
-                .map(|version| [object.name(), version.name, crd::kind(object)]),
-        );
-    }
-    for entry in bundle.csv.owned() {
-        let key @ [name, version, kind] = ["name", "version", "kind"].map(|key| entry[key].str());
-        if !defined.contains(&key) {
-            out.push(say::owned_not_shipped(
-                entry.pos_of("name"),
-                name,
-                version,
-                kind,
-            ));
+    for mode in modes {
+        let name = mode.name();
+        if !INSTALL_MODES.contains(&name.or_empty()) {
+            let cause = format!("`{name}` is not an install mode");
+            let fix = format!("use one of {}", list(INSTALL_MODES));
+            findings.push(Code::InstallModes.at(name, cause).help(fix));
         }
     }
+
+    for mode in repeats(modes, |mode| mode.name()) {
+        let name = mode.name();
+        let cause = format!("install mode `{name}` is listed twice");
+        let fix = "remove one of them";
+        findings.push(Code::InstallModes.at(name, cause).help(fix));
+    }
 }
 
-/// OLM turns each entry into a role, which the API server must accept.
-pub fn permissions(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for rule in bundle
-        .csv
-        .all_permissions()
-        .flat_map(|entry| entry["rules"].items())
-    {
-        let keys: &[_] = if rule["nonResourceURLs"].is_empty() {
-            &["apiGroups", "resources"]
-        } else {
-            &[]
-        };
-        let missing = keys.iter().filter(|key| rule[key].is_empty());
-        out.extend(missing.map(|key| say::csv_lacks(rule.pos, "this PolicyRule", key)));
+pub fn check_related_images(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for entry in bundle.csv().related_images() {
+        let image = entry.image();
+        if !is_image(image.or_empty()) {
+            let place = image.node().pos.or(entry.node().pos);
+            let cause = format!("related image `{image}` is not an image reference");
+            let fix = "write it like `example.com/team/name:1.0`, with any placeholder filled in";
+            findings.push(Code::CsvInvalid.at(place, cause).help(fix));
+        }
     }
-    let namespaced = bundle
-        .csv
-        .permissions()
-        .iter()
-        .flat_map(|entry| entry["rules"].items());
-    let urls = namespaced
-        .map(|rule| &rule["nonResourceURLs"])
-        .filter(|urls| !urls.is_empty());
-    out.extend(urls.map(|urls| say::urls_in_role(urls.pos)));
 }

@@ -1,79 +1,122 @@
-//! Rules for `alm-examples`.
+//! The examples in `alm-examples`, against the APIs that the CSV owns.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use crate::check::kube::conform::Conformer;
-use crate::finding::{Finding, say};
-use crate::model::kube::{Kind, Object, crd};
+use crate::finding::{Code, Finding};
+use crate::model::kube::Object;
+use crate::model::kube::crd::{Api, Crd};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
+use crate::text::source::{Placed, Pos};
 use crate::text::yaml::Node;
 
-pub fn provided(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let annotation = bundle.csv.examples();
-    let near = annotation.pos.or(bundle.csv.name_pos());
-    let parsed: Vec<Object>;
-    let examples = match Node::from_json(if annotation.is_empty() {
-        "[]"
-    } else {
-        annotation.str()
-    }) {
-        _ if !bundle.samples.is_empty() => &bundle.samples,
-        Ok(list) if list.is_seq() => {
-            parsed = list.items().iter().cloned().map(Object::new).collect();
-            &parsed
-        }
-        Ok(other) => {
-            return out.push(say::examples_unreadable(
-                near,
-                format!("it is {}", other.type_name()),
-            ));
-        }
-        Err(error) => return out.push(say::examples_unreadable(near, error)),
-    };
-    let crds = bundle
-        .csv
-        .owned()
-        .iter()
-        .map(|entry| (crd::group_in(entry["name"].str()), entry));
-    let services = bundle
-        .csv
-        .api_services()
-        .iter()
-        .map(|entry| (entry["group"].str(), entry));
-    let apis: Vec<_> = crds
-        .chain(services)
-        .map(|(group, entry)| ((group, entry["version"].str(), entry["kind"].str()), entry))
-        .collect();
-    let provided: HashSet<_> = apis.iter().map(|(api, _)| *api).collect();
-    let mut schemas = HashMap::new();
-    for object in bundle.of(Kind::Crd) {
-        schemas.extend(crd::served(object).map(|v| {
-            (
-                (crd::group(object), v.name, crd::kind(object)),
-                (object, v.schema),
-            )
-        }));
-    }
-    let (mut shown, mut conformer) = (HashSet::new(), Conformer::default());
-    for example in examples {
-        let api = (example.group(), example.version(), example.kind_name());
-        shown.insert(api);
-        if !provided.contains(&api) {
-            out.push(say::example_not_provided(
-                near,
-                example,
-                example.api_version(),
-            ));
-        } else if let Some((object, schema)) = schemas.get(&api) {
-            let faults = conformer
-                .faults(example, schema, object.version() == "v1")
-                .into_iter();
-            out.extend(
-                faults.map(|(pos, fault)| say::example_mismatch(pos.or(near), example, fault)),
+struct OwnedApi<'a> {
+    api: Api<'a>,
+    pos: Pos,
+}
+
+pub fn check_examples(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let examples = match read_examples(bundle) {
+        Ok(examples) => examples,
+        Err(problem) => {
+            let cause = format!("`alm-examples` is not a JSON list: {problem}");
+            let fix = "generate the bundle again";
+            findings.push(
+                Code::ExampleInvalid
+                    .at(annotation_pos(csv), cause)
+                    .help(fix),
             );
+            return;
+        }
+    };
+
+    let owned = owned_apis(csv);
+    check_against_apis(bundle, &examples, &owned, findings);
+    check_each_api_is_shown(&examples, &owned, findings);
+}
+
+/// The samples themselves where there are any, since they have positions.
+fn read_examples(bundle: &Bundle) -> Result<Cow<'_, [Object]>, String> {
+    let annotation = bundle.csv().examples();
+    if !bundle.samples.is_empty() || annotation.is_empty() {
+        return Ok(Cow::Borrowed(&bundle.samples));
+    }
+
+    let json = Node::from_json(annotation.or_empty()).map_err(|error| error.to_string())?;
+    if !json.is_seq() {
+        return Err(format!("it is {}", json.type_name()));
+    }
+    Ok(json.items().iter().cloned().map(Object::new).collect())
+}
+
+/// An annotation that was generated has no position.
+fn annotation_pos(csv: Csv) -> Pos {
+    csv.examples().node().pos.or(csv.pos())
+}
+
+fn owned_apis(csv: Csv<'_>) -> Vec<OwnedApi<'_>> {
+    let crds = csv.owned_crds().iter().map(|entry| OwnedApi {
+        api: entry.api(),
+        pos: entry.name().pos(),
+    });
+    let services = csv.api_services().iter().map(|entry| OwnedApi {
+        api: entry.api(),
+        pos: entry.name().pos(),
+    });
+    crds.chain(services).collect()
+}
+
+fn check_against_apis(
+    bundle: &Bundle,
+    examples: &[Object],
+    owned: &[OwnedApi],
+    findings: &mut Vec<Finding>,
+) {
+    let near = annotation_pos(bundle.csv());
+    let owned: HashSet<_> = owned.iter().map(|owned| owned.api).collect();
+    let mut schemas = HashMap::new();
+    for crd in bundle.all::<Crd>() {
+        for version in crd.served() {
+            schemas.insert(crd.api(version), (crd, version.schema));
         }
     }
-    for ((_, version, kind), entry) in apis.iter().filter(|(api, _)| !shown.contains(api)) {
-        out.push(say::example_missing(entry.pos_of("name"), kind, version));
+
+    let mut conformer = Conformer::default();
+    for example in examples {
+        let api = Api::of(example);
+        if !owned.contains(&api) {
+            findings.push(not_owned(near, example));
+        } else if let Some(&(crd, schema)) = schemas.get(&api) {
+            for fault in conformer.faults(&example.node, crd, schema) {
+                findings.push(mismatch(fault.pos.or(near), example, &fault.text));
+            }
+        }
+    }
+}
+
+fn not_owned(place: Pos, example: &Object) -> Finding {
+    let api = example.api_version();
+    let cause = format!("the example {example} is in `{api}`, an API that the CSV does not own");
+    let fix = "correct its `apiVersion` and `kind`, or remove it";
+    Code::ExampleInvalid.at(place, cause).help(fix)
+}
+
+fn mismatch(place: Pos, example: &Object, fault: &str) -> Finding {
+    let cause = format!("the example {example} does not fit its CRD: {fault}");
+    let fix = "correct the sample, which consoles offer to users as it is";
+    Code::ExampleMismatch.at(place, cause).help(fix)
+}
+
+fn check_each_api_is_shown(examples: &[Object], owned: &[OwnedApi], findings: &mut Vec<Finding>) {
+    let shown: HashSet<_> = examples.iter().map(Api::of).collect();
+    for OwnedApi { api, pos } in owned {
+        if !shown.contains(api) {
+            let cause = format!("{} `{}` has no example", api.kind, api.version);
+            let fix = "add a sample of it to the input";
+            findings.push(Code::ExampleMissing.at(pos, cause).help(fix));
+        }
     }
 }

@@ -1,80 +1,125 @@
-//! Rules for the files in `metadata/`.
+//! The files in `metadata/`.
 
 use std::path::Path;
 
-use crate::finding::{Finding, list, say};
-use crate::model::olm::bundle::Bundle;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::meta::Labels;
+use crate::model::olm::bundle::{Bundle, Metadata, no_metadata};
 use crate::model::olm::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
+use crate::model::olm::property::Property;
 use crate::model::olm::range::Range;
-use crate::text::yaml::Node;
+use crate::text::source::Placed;
 
-pub fn annotations(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let annotations = &bundle.metadata.annotations;
-    if annotations.is_null() {
-        return out.push(say::no_metadata(annotations.pos));
+pub fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let metadata = &bundle.metadata;
+    let annotations = Labels::of(&metadata.annotations);
+    if !annotations.is_set() {
+        findings.push(no_metadata(annotations.pos()));
+        return;
     }
-    let pos = |key: &str| annotations[key].pos.or(annotations.pos);
-    let differs = |(key, wanted): &(&str, &str)| {
-        Path::new(annotations[key].str().trim_start_matches("./")) != Path::new(wanted)
-    };
-    for (key, wanted) in FIXED.into_iter().filter(differs) {
-        out.push(say::annotation_differs(pos(key), key, wanted));
+
+    check_fixed(annotations, findings);
+    check_default_channel(metadata, annotations, findings);
+
+    if metadata.package().is_empty() {
+        findings.push(empty_annotation(annotations, PACKAGE));
     }
-    let is_elsewhere = |name: &&str| bundle.metadata.channels().all(|own| own != *name);
-    let elsewhere = bundle.metadata.default_channel().filter(is_elsewhere);
-    out.extend(elsewhere.map(|name| {
-        say::default_channel_elsewhere(pos(DEFAULT_CHANNEL), name, list(bundle.metadata.channels()))
-    }));
-    let unset = [
-        (PACKAGE, bundle.metadata.package().is_empty()),
-        (CHANNELS, bundle.metadata.channels().next().is_none()),
-        (
-            DEFAULT_CHANNEL,
-            annotations[DEFAULT_CHANNEL].as_str() == Some(""),
-        ),
-    ];
-    out.extend(
-        unset
-            .iter()
-            .filter(|(_, is_unset)| *is_unset)
-            .map(|(key, _)| say::annotation_empty(pos(key), key)),
-    );
+    if metadata.channels().next().is_none() {
+        findings.push(empty_annotation(annotations, CHANNELS));
+    }
+    if annotations.at(DEFAULT_CHANNEL).get() == Some("") {
+        findings.push(empty_annotation(annotations, DEFAULT_CHANNEL));
+    }
 }
 
-pub fn dependencies(bundle: &Bundle, out: &mut Vec<Finding>) {
-    for entry in &bundle.metadata.dependencies {
-        let (kind, value) = (entry["type"].str(), &entry["value"]);
-        let needed: &[&str] = match kind {
-            "olm.package" => &["packageName", "version"],
-            "olm.gvk" => &["group", "version", "kind"],
-            "olm.label" => &["label"],
-            "olm.constraint" => &[],
-            _ => {
-                out.push(say::dependency_type(entry.pos_of("type"), kind));
-                continue;
-            }
-        };
-        let missing = needed.iter().filter(|key| value[key].str().is_empty());
-        out.extend(
-            missing.map(|key| {
-                say::entry_incomplete(entry.pos_of("value"), kind, format!("value.{key}"))
-            }),
-        );
-        let version = value["version"].str();
-        if kind == "olm.package" && !version.is_empty() && version.parse::<Range>().is_err() {
-            out.push(say::dependency_range(value.pos_of("version"), version));
+fn check_fixed(annotations: Labels, findings: &mut Vec<Finding>) {
+    for (key, wanted) in FIXED {
+        let value = annotations.at(key);
+        if Path::new(value.or_empty().trim_start_matches("./")) != Path::new(wanted) {
+            let cause = format!("annotation `{key}` must be `{wanted}`");
+            let fix = "set it under `annotations:`";
+            findings.push(Code::MetadataInvalid.at(value, cause).help(fix));
         }
     }
-    let is_incomplete = |entry: &&Node| entry["type"].str().is_empty() || entry["value"].is_null();
-    for entry in bundle.metadata.properties.iter().filter(is_incomplete) {
-        out.push(say::entry_incomplete(
-            entry.pos,
-            "property",
-            if entry["value"].is_null() {
-                "value"
-            } else {
-                "type"
-            },
-        ));
+}
+
+fn check_default_channel(metadata: &Metadata, annotations: Labels, findings: &mut Vec<Finding>) {
+    let Some(name) = metadata.default_channel() else {
+        return;
+    };
+    if !metadata.channels().any(|channel| channel == name) {
+        let place = annotations.at(DEFAULT_CHANNEL);
+        let channels = list(metadata.channels());
+        let cause = format!("the default channel `{name}` is not among this bundle's, {channels}");
+        let fix = "correct it, unless an earlier release is in that channel";
+        findings.push(Code::CsvAdvice.at(place, cause).help(fix));
     }
+}
+
+fn empty_annotation(annotations: Labels, key: &str) -> Finding {
+    let cause = format!("annotation `{key}` is missing or empty");
+    let fix = "set it under `annotations:`";
+    Code::MetadataInvalid
+        .at(annotations.at(key), cause)
+        .help(fix)
+}
+
+pub fn check_dependencies(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for entry in bundle.metadata.dependencies.iter().map(Property::of) {
+        check_dependency_fields(entry, findings);
+
+        if entry.type_name() == "olm.package"
+            && let Some(range) = entry.version().non_empty()
+            && range.parse::<Range>().is_err()
+        {
+            let cause = format!("`{range}` is not a version or a range of them");
+            let fix = "write it like `>=1.2.0 <2.0.0`";
+            findings.push(Code::MetadataInvalid.at(entry.version(), cause).help(fix));
+        }
+    }
+}
+
+fn check_dependency_fields(entry: Property, findings: &mut Vec<Finding>) {
+    let kind = entry.type_name().or_empty();
+    let needed = match kind {
+        "olm.package" => vec![
+            ("value.packageName", entry.package()),
+            ("value.version", entry.version()),
+        ],
+        "olm.gvk" => vec![
+            ("value.group", entry.group()),
+            ("value.version", entry.version()),
+            ("value.kind", entry.kind()),
+        ],
+        "olm.label" => vec![("value.label", entry.label())],
+        "olm.constraint" => vec![],
+        _ => {
+            let cause = format!("`{kind}` is not a type of dependency");
+            let fix = "use `olm.package`, `olm.gvk`, `olm.label` or `olm.constraint`";
+            findings.push(Code::MetadataInvalid.at(entry.type_name(), cause).help(fix));
+            return;
+        }
+    };
+
+    for (field, value) in needed {
+        if value.non_empty().is_none() {
+            findings.push(incomplete_entry(entry.value(), kind, field));
+        }
+    }
+}
+
+pub fn check_properties(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for entry in bundle.metadata.properties.iter().map(Property::of) {
+        if !entry.value().is_set() {
+            findings.push(incomplete_entry(entry, "property", "value"));
+        } else if entry.type_name().non_empty().is_none() {
+            findings.push(incomplete_entry(entry, "property", "type"));
+        }
+    }
+}
+
+fn incomplete_entry(place: impl Placed, kind: &str, field: &str) -> Finding {
+    Code::MetadataInvalid
+        .at(place, format!("this {kind} entry has no `{field}`"))
+        .help(format!("add `{field}`"))
 }

@@ -1,89 +1,104 @@
 //! OLM's schema for the CSV. Types are checked when it is read; this is the rest.
 
+use std::fmt::Display;
+
 use crate::check::repeats;
-use crate::finding::{Finding, list, say};
-use crate::model::kube::fields::Shape;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::fields::{Field, Shape};
 use crate::model::olm::bundle::Bundle;
-use crate::text::source::Pos;
+use crate::text::source::{Placed, Pos};
 use crate::text::yaml::Node;
 
-pub fn csv_fields(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let spec = &bundle.csv["spec"];
-    visit(
-        spec,
-        &Shape::named("olm.ClusterServiceVersionSpec"),
-        bundle.csv.pos_of("spec"),
-        out,
-    );
-    for path in ["displayName", "install.strategy"]
-        .into_iter()
-        .filter(|path| spec.at(path).is_empty())
-    {
-        out.push(say::csv_lacks(
-            spec.pos_of(path).or(bundle.csv.pos),
-            "the CSV",
-            format!("spec.{path}"),
-        ));
-    }
-    let strategy = spec.at("install.strategy");
-    if !matches!(strategy.str(), "" | "deployment") {
-        out.push(say::csv_value(
-            strategy.pos,
-            "strategy",
-            strategy.str(),
-            "`deployment`",
-        ));
-    }
-    if bundle.csv.api_version() != "operators.coreos.com/v1alpha1" {
-        out.push(say::csv_api_version(
-            bundle.csv.pos_of("apiVersion"),
-            bundle.csv.api_version(),
-        ));
-    }
+const API_VERSION: &str = "operators.coreos.com/v1alpha1";
+
+/// What `fields.txt` marks as required or unique.
+pub fn check_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let spec = bundle.csv().spec();
+    let shape = Shape::named("olm.ClusterServiceVersionSpec");
+    check_tree(spec.node(), &shape, spec.pos(), findings);
 }
 
-fn visit(node: &Node, shape: &Shape, near: Pos, out: &mut Vec<Finding>) {
+fn check_tree(node: &Node, shape: &Shape, near: Pos, findings: &mut Vec<Finding>) {
     let pos = node.pos.or(near);
     match shape {
-        Shape::List(inner) => node
-            .items()
-            .iter()
-            .for_each(|item| visit(item, inner, pos, out)),
+        Shape::List(inner) => {
+            for item in node.items() {
+                check_tree(item, inner, pos, findings);
+            }
+        }
         Shape::Struct(id) if node.is_map() => {
             for field in &id.get().fields {
                 let child = &node[field.name];
                 if field.required && child.is_null() {
-                    out.push(say::csv_lacks(
-                        pos,
-                        format!("this {}", id.get().short_name()),
-                        field.name,
-                    ));
+                    let owner = format!("this {}", id.get().short_name());
+                    findings.push(missing_field(pos, &owner, field.name));
                 }
-                if let Some(keys) = field.unique {
-                    let identity = |item: &&Node| {
-                        keys.split(',')
-                            .map(|key| key_text(item, key))
-                            .collect::<Vec<_>>()
-                    };
-                    for item in repeats(child.items(), identity) {
-                        out.push(say::csv_repeats(
-                            item.pos.or(pos),
-                            field.name,
-                            list(identity(&item)),
-                        ));
-                    }
-                }
-                visit(child, &field.shape, pos, out);
+                check_unique(child, field, pos, findings);
+                check_tree(child, &field.shape, pos, findings);
             }
         }
         _ => {}
     }
 }
 
-fn key_text(item: &Node, key: &str) -> String {
-    match item[key].as_str() {
+fn check_unique(node: &Node, field: &Field, near: Pos, findings: &mut Vec<Finding>) {
+    let Some(keys) = field.unique else {
+        return;
+    };
+    for item in repeats(node.items(), |item| identity(item, keys)) {
+        let cause = format!(
+            "`{}` lists {} twice, which OLM's schema refuses",
+            field.name,
+            list(identity(item, keys))
+        );
+        let fix = "remove one of them";
+        findings.push(Code::CsvInvalid.at(item.pos.or(near), cause).help(fix));
+    }
+}
+
+/// An item's values for the comma-separated keys.
+fn identity(item: &Node, keys: &str) -> Vec<String> {
+    let value_of = |key: &str| match item[key].as_str() {
         Some(text) => text.to_owned(),
         None if key == "protocol" => "TCP".to_owned(),
         None => item[key].to_json(),
+    };
+    keys.split(',').map(value_of).collect()
+}
+
+pub fn check_display_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let name = bundle.csv().display_name();
+    if name.is_empty() {
+        findings.push(missing_field(name, "the CSV", "spec.displayName"));
     }
+}
+
+pub fn check_strategy(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let strategy = bundle.csv().strategy();
+    if strategy.is_empty() {
+        findings.push(missing_field(strategy, "the CSV", "spec.install.strategy"));
+    } else if strategy != "deployment" {
+        findings.push(wrong_value(strategy, "strategy", strategy, "`deployment`"));
+    }
+}
+
+pub fn check_api_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let api = bundle.csv().object().header().api_version();
+    if api != API_VERSION {
+        let cause = format!("the CSV says `{api}`, which OLM passes over but no cluster serves");
+        let fix = format!("write `{API_VERSION}`");
+        findings.push(Code::CsvAdvice.at(api, cause).help(fix));
+    }
+}
+
+pub fn missing_field(place: impl Placed, owner: &str, field: &str) -> Finding {
+    let cause = format!("{owner} has no `{field}`, which is required");
+    let fix = format!("add `{field}`");
+    Code::CsvInvalid.at(place, cause).help(fix)
+}
+
+pub fn wrong_value(place: impl Placed, field: &str, value: impl Display, wanted: &str) -> Finding {
+    Code::CsvInvalid
+        .at(place, format!("`{field}` cannot be `{value}`"))
+        .help(format!("make it {wanted}"))
 }

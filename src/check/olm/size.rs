@@ -1,11 +1,12 @@
 //! The limit on a bundle's size.
 
-use std::io::{Sink, Write, sink};
+use std::cmp::Reverse;
+use std::io::{self, Sink, Write, sink};
 
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
-use crate::finding::{Finding, say};
+use crate::finding::{Code, Finding};
 use crate::model::olm::SIZE_LIMIT;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::MANIFESTS;
@@ -18,68 +19,96 @@ const WORTH_TRYING: usize = 2 << 10;
 /// More than gzip's header and base64's padding add to a file.
 const OVERHEAD: usize = 64;
 
-pub fn limit(bundle: &Bundle, out: &mut Vec<Finding>) {
-    let manifests = bundle
-        .files
-        .iter()
-        .filter(|(path, _)| path.starts_with(MANIFESTS));
-    let files: Vec<&[u8]> = manifests.map(|(_, content)| content.as_slice()).collect();
+pub fn check_size(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let mut files = Vec::new();
+    for (path, content) in &bundle.files {
+        if path.starts_with(MANIFESTS) {
+            files.push(content.as_slice());
+        }
+    }
     if surely_fits(&files) {
         return;
     }
-    let groups: Vec<_> = files.chunks(files.len() / 16 + 1).collect();
-    let exact = |group: &&[&[u8]]| {
-        let mut gzip = Gzip::new(Compression::default());
-        group
-            .iter()
-            .map(|file| in_base64(gzip.size(file)))
-            .sum::<usize>()
-    };
-    let size: usize = parallel::map(
-        &groups,
-        |group| group.iter().map(|file| file.len() * 4).sum(),
-        exact,
-    )
-    .iter()
-    .sum();
+
+    let csv = bundle.csv();
+    let size = exact_size(&files);
+    let fix =
+        "shorten the CRDs' descriptions, as with controller-gen's `crd:maxDescLen`, or the icon";
     if size > SIZE_LIMIT {
-        out.push(say::bundle_too_large(bundle.csv.name_pos(), size >> 10));
+        let kib = size >> 10;
+        let cause =
+            format!("the manifests come to {kib} KiB compressed, over OLM's limit of 1024 KiB");
+        findings.push(Code::BundleTooLarge.at(csv, cause).help(fix));
     } else if size > NEARLY {
-        out.push(say::bundle_nearly_too_large(
-            bundle.csv.name_pos(),
-            size * 100 / SIZE_LIMIT,
-        ));
+        let percent = size * 100 / SIZE_LIMIT;
+        let cause = format!("the manifests take {percent}% of OLM's limit of 1 MiB compressed");
+        findings.push(Code::BundleNearlyTooLarge.at(csv, cause).help(fix));
     }
 }
 
-/// Compression costs more than all else in a run, so do as little of it, at the quickest level, as settles the question.
+/// What the files come to, each gzipped and in base64.
+fn exact_size(files: &[&[u8]]) -> usize {
+    let groups: Vec<_> = files.chunks(files.len() / 16 + 1).collect();
+    let sizes = parallel::map(
+        &groups,
+        |group| group.iter().map(|file| file.len() * 4).sum(),
+        |group| group_size(group),
+    );
+    sizes.iter().sum()
+}
+
+fn group_size(files: &[&[u8]]) -> usize {
+    let mut gzip = Gzip::new(Compression::default());
+    files.iter().map(|file| in_base64(gzip.size(file))).sum()
+}
+
+/// Compression costs more than all else in a run, so do as little of it, at the quickest level,
+/// as settles the question.
 fn surely_fits(files: &[&[u8]]) -> bool {
-    let mut chunks: Vec<_> = files
-        .iter()
-        .flat_map(|file| file.chunks(CHUNK))
-        .map(|chunk| (at_most(chunk), chunk))
-        .collect();
-    let mut bound = chunks.iter().map(|(size, _)| size).sum::<usize>() + files.len() * OVERHEAD;
-    chunks.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
-    let mut rest = &chunks[..chunks.partition_point(|(size, _)| *size >= WORTH_TRYING)];
-    while in_base64(bound) > NEARLY && !rest.is_empty() {
+    let pieces = files.iter().flat_map(|file| file.chunks(CHUNK));
+    let mut chunks: Vec<_> = pieces.map(Chunk::new).collect();
+    let mut bound = files.len() * OVERHEAD;
+    bound += chunks.iter().map(|chunk| chunk.bound).sum::<usize>();
+
+    chunks.retain(|chunk| chunk.bound >= WORTH_TRYING);
+    chunks.sort_by_key(|chunk| Reverse(chunk.bound));
+    let mut untried = chunks.as_slice();
+    while in_base64(bound) > NEARLY && !untried.is_empty() {
         let excess = bound - NEARLY * 3 / 4;
-        let batch;
-        (batch, rest) = rest.split_at((excess / rest[0].0 + 1).min(rest.len()));
-        let saved = |(size, chunk): &(usize, &[u8])| {
-            size.saturating_sub(Gzip::new(Compression::fast()).size(chunk))
-        };
-        bound -= parallel::map(batch, |(_, chunk)| chunk.len(), saved)
-            .iter()
-            .sum::<usize>();
+        let fewest_needed = excess / untried[0].bound + 1;
+        let (batch, rest) = untried.split_at(fewest_needed.min(untried.len()));
+        let savings = parallel::map(batch, |chunk| chunk.bytes.len(), Chunk::saving);
+        bound -= savings.iter().sum::<usize>();
+        untried = rest;
     }
     in_base64(bound) <= NEARLY
 }
 
-/// What the plainest of codes makes of it: one bit for a space, which is half of a CRD, and eight or nine for all else.
-fn at_most(chunk: &[u8]) -> usize {
-    let spaces = memchr::memchr_iter(b' ', chunk).count();
-    (spaces + (chunk.len() - spaces) * if chunk.is_ascii() { 8 } else { 9 }).div_ceil(8)
+/// A piece of a file.
+struct Chunk<'a> {
+    bytes: &'a [u8],
+    /// The most that it can come to when compressed.
+    bound: usize,
+}
+
+impl Chunk<'_> {
+    /// The bound is what the plainest of codes makes of it: one bit for a space, which is half of
+    /// a CRD, and eight or nine for all else.
+    fn new(bytes: &[u8]) -> Chunk<'_> {
+        let spaces = memchr::memchr_iter(b' ', bytes).count();
+        let bits_for_other = if bytes.is_ascii() { 8 } else { 9 };
+        let bits = spaces + (bytes.len() - spaces) * bits_for_other;
+        Chunk {
+            bytes,
+            bound: bits.div_ceil(8),
+        }
+    }
+
+    /// How far below its bound the quickest compression brings it.
+    fn saving(&self) -> usize {
+        let size = Gzip::new(Compression::fast()).size(self.bytes);
+        self.bound.saturating_sub(size)
+    }
 }
 
 /// Setting one up costs more than a small file does, so it is used again.
@@ -93,12 +122,15 @@ impl Gzip {
     }
 
     fn size(&mut self, content: &[u8]) -> usize {
-        let packed = self
-            .0
-            .write_all(content)
-            .and_then(|()| self.0.try_finish())
-            .map(|()| self.0.total_out() as usize);
-        self.0.reset(sink()).and(packed).unwrap_or(content.len()) + Gzip::FRAME
+        self.deflated_size(content).unwrap_or(content.len()) + Gzip::FRAME
+    }
+
+    fn deflated_size(&mut self, content: &[u8]) -> io::Result<usize> {
+        self.0.write_all(content)?;
+        self.0.try_finish()?;
+        let size = self.0.total_out() as usize;
+        self.0.reset(sink())?;
+        Ok(size)
     }
 }
 

@@ -2,9 +2,12 @@
 
 use email_address::EmailAddress;
 
-use crate::check::Values;
-use crate::finding::{Finding, list, nearest, say};
+use super::Values;
+use crate::finding::{Code, Finding, list, nearest};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::listing::Icon;
+use crate::model::view::Text;
+use crate::text::source::Placed;
 
 const CAPABILITIES: [&str; 5] = [
     "Basic Install",
@@ -35,106 +38,100 @@ const CATEGORIES: [&str; 16] = [
 
 const ICON_TYPES: [&str; 4] = ["image/gif", "image/jpeg", "image/png", "image/svg+xml"];
 
-pub fn contacts(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    let spec = &bundle.csv["spec"];
-    if spec.at("provider.name").str().trim().is_empty() {
-        out.push(say::listing_needs(
-            spec.pos_of("provider"),
-            "the provider's `name`",
-        ));
+pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    if csv.provider().name().or_empty().trim().is_empty() {
+        findings.push(needs(csv.provider(), "the provider's `name`"));
     }
-    for maintainer in spec["maintainers"].items() {
-        if maintainer["name"].is_empty()
-            || !EmailAddress::is_valid(maintainer["email"].str().trim())
-        {
-            out.push(say::listing_needs(
-                maintainer.pos,
-                "a `name` and a valid `email` for each maintainer",
-            ));
+
+    for maintainer in csv.maintainers() {
+        let email = maintainer.email().or_empty().trim();
+        if maintainer.name().is_empty() || !EmailAddress::is_valid(email) {
+            let wanted = "a `name` and a valid `email` for each maintainer";
+            findings.push(needs(maintainer, wanted));
         }
     }
-    for link in spec["links"].items() {
-        let url = link["url"].str();
-        if link["name"].is_empty() || !(url.starts_with('/') || url::Url::parse(url).is_ok()) {
-            out.push(say::listing_needs(
-                link.pos,
-                "a `name` and a whole `url` for each link",
-            ));
+
+    for link in csv.links() {
+        let url = link.url().or_empty();
+        let is_whole = url.starts_with('/') || url::Url::parse(url).is_ok();
+        if link.name().is_empty() || !is_whole {
+            findings.push(needs(link, "a `name` and a whole `url` for each link"));
         }
     }
 }
 
-pub fn icon(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    let pos = bundle.csv.pos_of("spec.icon");
-    match bundle.csv.at("spec.icon").items() {
-        [] => out.push(say::no_icon(pos)),
-        [icon]
-            if !icon["base64data"].is_empty() && ICON_TYPES.contains(&icon["mediatype"].str()) => {}
-        _ => out.push(say::listing_needs(
-            pos,
-            format!(
-                "one icon, with `base64data` and a `mediatype` among {}",
-                list(ICON_TYPES)
-            ),
-        )),
+pub fn check_icon(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let icons = bundle.csv().icons();
+    let Some(first) = icons.first() else {
+        let cause = "the CSV has no icon";
+        let fix = "add `spec.icon` to the base CSV";
+        findings.push(Code::GoodPractice.at(icons, cause).help(fix));
+        return;
+    };
+
+    if icons.len() > 1 || !can_be_shown(first) {
+        let types = list(ICON_TYPES);
+        let wanted = format!("one icon, with `base64data` and a `mediatype` among {types}");
+        findings.push(needs(icons, &wanted));
     }
 }
 
-pub fn version(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    if bundle
-        .csv
-        .version()
-        .cmp_precedence(&semver::Version::new(0, 0, 0))
-        .is_eq()
-    {
-        out.push(say::listing_needs(
-            bundle.csv.pos_of("spec.version"),
-            "a version other than 0.0.0",
-        ));
+fn can_be_shown(icon: Icon) -> bool {
+    !icon.data().is_empty() && ICON_TYPES.contains(&icon.media_type().or_empty())
+}
+
+pub fn check_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let zero = semver::Version::new(0, 0, 0);
+    let is_zero = |version: semver::Version| version.cmp_precedence(&zero).is_eq();
+    if csv.version().is_none_or(is_zero) {
+        findings.push(needs(csv.version_text(), "a version other than 0.0.0"));
     }
 }
 
-pub fn capabilities(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    let level = bundle.csv.annotation("capabilities");
-    if level
-        .as_str()
-        .is_some_and(|level| !CAPABILITIES.contains(&level))
+fn needs(place: impl Placed, what: &str) -> Finding {
+    Code::ListingInvalid
+        .at(place, format!("OperatorHub needs {what}"))
+        .help("set it in the base CSV")
+}
+
+pub fn check_capabilities(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let annotation = bundle.csv().capabilities();
+    if let Some(level) = annotation.get()
+        && !CAPABILITIES.contains(&level)
     {
-        out.push(say::listing_unknown(
-            level.pos,
+        findings.push(unknown(
+            annotation,
             "capability level",
-            level.str(),
-            choices(level.str(), &CAPABILITIES),
+            level,
+            &CAPABILITIES,
         ));
     }
 }
 
-pub fn categories(bundle: &Bundle, values: &Values, out: &mut Vec<Finding>) {
-    let known = values
-        .categories
-        .as_ref()
-        .map_or(CATEGORIES.to_vec(), |own| {
-            own.iter().map(String::as_str).collect()
-        });
-    let given = bundle.csv.annotation("categories");
-    let names = given
-        .as_str()
-        .into_iter()
-        .flat_map(|names| names.split(','))
-        .map(str::trim);
-    for name in names.filter(|name| !known.contains(name)) {
-        out.push(say::listing_unknown(
-            given.pos,
-            "category",
-            name,
-            choices(name, &known),
-        ));
+pub fn check_categories(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>) {
+    let annotation = bundle.csv().categories();
+    let Some(names) = annotation.get() else {
+        return;
+    };
+    let known = match &values.categories {
+        Some(own) => own.iter().map(String::as_str).collect(),
+        None => CATEGORIES.to_vec(),
+    };
+
+    for name in names.split(',').map(str::trim) {
+        if !known.contains(&name) {
+            findings.push(unknown(annotation, "category", name, &known));
+        }
     }
 }
 
-fn choices(word: &str, known: &[&str]) -> String {
-    nearest(word, known.iter().copied()).map_or_else(
-        || format!("one of {}", list(known)),
-        |meant| format!("`{meant}`"),
-    )
+fn unknown(annotation: Text, what: &str, name: &str, known: &[&str]) -> Finding {
+    let cause = format!("OperatorHub has no {what} `{name}`");
+    let fix = match nearest(name, known.iter().copied()) {
+        Some(meant) => format!("use `{meant}`"),
+        None => format!("use one of {}", list(known)),
+    };
+    Code::ListingInvalid.at(annotation, cause).help(fix)
 }

@@ -1,10 +1,127 @@
-//! What `--select-optional` turns on.
+//! The validators that `--select-optional` turns on, and the rules of each.
 
 pub mod external;
-pub mod listing;
-pub mod multiarch;
+mod firewall;
+mod listing;
+mod multiarch;
 pub mod olm_v1;
-pub mod openshift;
-pub mod practices;
-pub mod removed_apis;
+mod openshift;
+mod practices;
+mod removed_apis;
 pub mod select;
+mod values;
+
+pub use values::Values;
+
+use crate::finding::Finding;
+use crate::model::olm::bundle::Bundle;
+
+type OptionalRule = fn(&Bundle, &Values, &mut Vec<Finding>);
+
+/// A set of rules under a name.
+pub struct Validator {
+    pub name: &'static str,
+    pub suite: Option<&'static str>,
+    pub about: &'static str,
+    rules: &'static [OptionalRule],
+}
+
+const MULTIARCH: &str = "multiarch";
+
+const SUITE: Option<&str> = Some("operatorframework");
+
+pub const OPTIONAL: &[Validator] = &[
+    Validator {
+        name: "operatorhubv2",
+        suite: SUITE,
+        about: "What OperatorHub.io needs to list an operator",
+        rules: &[
+            listing::check_contacts,
+            listing::check_icon,
+            listing::check_version,
+            removed_apis::check_removed_apis,
+        ],
+    },
+    Validator {
+        name: "capabilities",
+        suite: SUITE,
+        about: "The capability level",
+        rules: &[listing::check_capabilities],
+    },
+    Validator {
+        name: "categories",
+        suite: SUITE,
+        about: "The categories",
+        rules: &[listing::check_categories],
+    },
+    Validator {
+        name: "alpha-deprecated-apis",
+        suite: SUITE,
+        about: "APIs that Kubernetes has removed (value: k8s-version)",
+        rules: &[removed_apis::check_removed_apis],
+    },
+    Validator {
+        name: "good-practices",
+        suite: SUITE,
+        about: "Resource requests, descriptions, names and rights over CRDs",
+        rules: &[
+            practices::check_requests,
+            practices::check_descriptions,
+            practices::check_csv_name,
+            practices::check_channel_names,
+            practices::check_crd_rights,
+        ],
+    },
+    Validator {
+        name: "operatorhub",
+        suite: None,
+        about: "operatorhubv2, capabilities and categories together",
+        rules: &[
+            listing::check_contacts,
+            listing::check_icon,
+            listing::check_version,
+            listing::check_capabilities,
+            listing::check_categories,
+            removed_apis::check_removed_apis,
+        ],
+    },
+    Validator {
+        name: "community",
+        suite: None,
+        about: "Keeps bundles with removed APIs off OpenShift 4.9 and later (value: index-path)",
+        rules: &[openshift::check_max_version, openshift::check_label],
+    },
+    Validator {
+        name: MULTIARCH,
+        suite: None,
+        about: "The images' platforms, from their registries, against the CSV's labels",
+        rules: &[multiarch::check_platforms],
+    },
+    Validator {
+        name: "olm-v1",
+        suite: None,
+        about: "The install rules of OLM v1",
+        rules: &[olm_v1::check_all],
+    },
+    Validator {
+        name: "private-cluster",
+        suite: None,
+        about: "Pod ports that a private cluster's firewall keeps the control plane from",
+        rules: &[firewall::check_ports],
+    },
+];
+
+impl Validator {
+    pub fn run(&self, bundle: &Bundle, values: &Values) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for rule in self.rules {
+            rule(bundle, values, &mut findings);
+        }
+        findings
+    }
+
+    /// Whether it needs the images' platforms, and so the network.
+    pub fn needs_platforms(&self) -> bool {
+        self.name == MULTIARCH
+    }
+}

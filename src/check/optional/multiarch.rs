@@ -2,84 +2,129 @@
 
 use std::collections::BTreeSet;
 
-use crate::check::Values;
-use crate::finding::{Finding, list, say};
-use crate::model::kube::pod;
+use super::Values;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::pod::NodeTerm;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
 use crate::model::olm::images;
+use crate::model::olm::strategy::DeploymentEntry;
 use crate::oci::image::Platform;
+use crate::text::source::Pos;
 
-pub fn check(bundle: &Bundle, values: &Values, out: &mut Vec<Finding>) {
-    let labelled = |prefix: &str, default: &'static str| {
-        let labels = bundle
-            .csv
-            .at("metadata.labels")
-            .entries()
-            .filter(|(_, value)| value.str() == "supported");
-        let names: Vec<_> = labels
-            .filter_map(|(key, _)| key.strip_prefix(prefix))
-            .collect();
-        if names.is_empty() {
-            vec![default]
-        } else {
-            names
-        }
-    };
-    let (systems, arches) = (
-        labelled("operatorframework.io/os.", "linux"),
-        labelled("operatorframework.io/arch.", "amd64"),
-    );
-    let promised: BTreeSet<_> = systems
-        .iter()
-        .flat_map(|os| {
-            arches.iter().map(|arch| Platform {
-                os: (*os).into(),
-                arch: (*arch).into(),
-            })
-        })
-        .collect();
-    let manager = bundle.csv.manager();
-    for (image, pos) in images::images(&bundle.csv) {
-        let Some(present) = values.platforms.get(&image) else {
+type Platforms = BTreeSet<Platform>;
+
+/// An image whose platforms are known.
+struct Image<'a> {
+    name: &'a str,
+    pos: Pos,
+    platforms: &'a Platforms,
+}
+
+pub fn check_platforms(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>) {
+    let promised = promised_platforms(bundle.csv());
+    let manager = bundle.csv().manager();
+
+    for (name, pos) in images::images(&bundle.csv) {
+        let Some(platforms) = values.platforms.get(&name) else {
             continue;
         };
-        let lacking: Vec<_> = promised.difference(present).collect();
-        let Some((deployment, _)) =
-            manager.filter(|(_, container)| container["image"].str() == image)
-        else {
-            out.extend(
-                (!lacking.is_empty()).then(|| say::operand_platforms(pos, &image, list(lacking))),
-            );
-            continue;
+        let image = Image {
+            name: &name,
+            pos,
+            platforms,
         };
-        out.extend(
-            (!lacking.is_empty()).then(|| say::manager_platforms(pos, &image, list(lacking))),
-        );
-        let unlabelled: Vec<_> = present.difference(&promised).collect();
-        out.extend(
-            (!unlabelled.is_empty())
-                .then(|| say::platforms_unlabelled(pos, &image, list(unlabelled))),
-        );
-
-        let terms = pod::spec(deployment)
-            .at("affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms");
-        let expressions = terms
-            .items()
-            .iter()
-            .flat_map(|term| term["matchExpressions"].items());
-        let allowed = expressions
-            .filter(|it| it["key"].str() == "kubernetes.io/arch" && it["operator"].str() == "In")
-            .flat_map(|it| it["values"].strs());
-        let built: BTreeSet<_> = present
-            .iter()
-            .map(|platform| platform.arch.as_str())
-            .collect();
-        if allowed.collect::<BTreeSet<_>>() != built {
-            out.push(say::affinity_differs(
-                deployment.pos_of("name"),
-                deployment["name"].str(),
-                list(built),
-            ));
+        match manager {
+            Some(manager) if manager.container.image() == image.name => {
+                check_operator(&image, &promised, findings);
+                check_affinity(manager.deployment, platforms, findings);
+            }
+            _ => check_operand(&image, &promised, findings),
         }
+    }
+}
+
+fn promised_platforms(csv: Csv) -> Platforms {
+    let systems = supported(csv, "operatorframework.io/os.", "linux");
+    let arches = supported(csv, "operatorframework.io/arch.", "amd64");
+
+    let mut platforms = Platforms::new();
+    for &os in &systems {
+        for &arch in &arches {
+            platforms.insert(Platform {
+                os: os.into(),
+                arch: arch.into(),
+            });
+        }
+    }
+    platforms
+}
+
+/// What follows the prefix in each label that says `supported`, or else the default.
+fn supported<'a>(csv: Csv<'a>, prefix: &str, default: &'a str) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for (key, value) in csv.meta().labels().iter() {
+        if let Some(name) = key.strip_prefix(prefix)
+            && value == "supported"
+        {
+            names.push(name);
+        }
+    }
+    if names.is_empty() {
+        names.push(default);
+    }
+    names
+}
+
+fn check_operand(image: &Image, promised: &Platforms, findings: &mut Vec<Finding>) {
+    if !promised.is_subset(image.platforms) {
+        let name = image.name;
+        let lacking = list(promised.difference(image.platforms));
+        let cause = format!("image `{name}` is not built for {lacking}, which the CSV supports");
+        let fix = "build it for them, unless it never runs there";
+        findings.push(Code::PlatformDiffers.at(image.pos, cause).help(fix));
+    }
+}
+
+fn check_operator(image: &Image, promised: &Platforms, findings: &mut Vec<Finding>) {
+    let name = image.name;
+    if !promised.is_subset(image.platforms) {
+        let lacking = list(promised.difference(image.platforms));
+        let cause = format!(
+            "the operator's image `{name}` is not built for {lacking}, which the CSV supports"
+        );
+        let fix = "build it for them, or correct the CSV's `operatorframework.io/arch.` \
+                   and `os.` labels, whose default is linux/amd64";
+        findings.push(Code::PlatformMissing.at(image.pos, cause).help(fix));
+    }
+
+    if !image.platforms.is_subset(promised) {
+        let unlabelled = list(image.platforms.difference(promised));
+        let cause = format!(
+            "the operator's image `{name}` is also built for {unlabelled}, \
+             where no cluster will offer it"
+        );
+        let fix = "add labels such as `operatorframework.io/arch.arm64: supported` to the CSV";
+        findings.push(Code::PlatformDiffers.at(image.pos, cause).help(fix));
+    }
+}
+
+fn check_affinity(deployment: DeploymentEntry, platforms: &Platforms, findings: &mut Vec<Finding>) {
+    let terms = deployment.pod().required_nodes();
+    let mut allowed = BTreeSet::new();
+    for requirement in terms.iter().flat_map(NodeTerm::expressions) {
+        if requirement.key() == "kubernetes.io/arch" && requirement.operator() == "In" {
+            allowed.extend(requirement.values().strs());
+        }
+    }
+
+    let built: BTreeSet<_> = platforms.iter().map(|it| it.arch.as_str()).collect();
+    if allowed != built {
+        let name = deployment.name();
+        let arches = list(built);
+        let cause =
+            format!("Deployment `{name}` is not kept to the architectures of its image, {arches}");
+        let fix = "require those values of `kubernetes.io/arch` in its node affinity";
+        findings.push(Code::PlatformDiffers.at(name, cause).help(fix));
     }
 }

@@ -1,59 +1,79 @@
-//! A bundle with APIs that Kubernetes 1.22 removed must stay off OpenShift 4.9, which is built on it.
+//! A bundle with APIs that Kubernetes 1.22 removed must stay off OpenShift 4.9, built on it.
 
-use super::removed_apis::{self, KubeVersion, Removed};
-use crate::check::Values;
-use crate::finding::{Finding, say};
+use super::Values;
+use super::removed_apis::{RemovedApi, removed_apis_in};
+use crate::finding::{Code, Finding};
+use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
+use crate::model::olm::property::Property;
 
-fn blocker(bundle: &Bundle) -> Option<Removed> {
-    removed_apis::used(bundle)
-        .into_iter()
-        .find(|removed| removed.since == KubeVersion(1, 22))
-}
+const KUBERNETES: KubeVersion = KubeVersion::new(1, 22);
+const OPENSHIFT: KubeVersion = KubeVersion::new(4, 9);
 
-fn is_old(version: &str) -> bool {
-    version
-        .parse()
-        .is_ok_and(|version: KubeVersion| version < KubeVersion(4, 9))
-}
-
-pub fn max_version(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    let Some(removed) = blocker(bundle) else {
+pub fn check_max_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let Some(removed) = first_blocker(bundle) else {
         return;
     };
-    let most = bundle
-        .properties()
-        .into_iter()
-        .find(|property| property["type"].str() == "olm.maxOpenShiftVersion");
-    if !most.is_some_and(|property| is_old(property["value"].to_json().trim_matches('"'))) {
-        out.push(say::no_max_openshift(removed.pos, removed.what));
+    if max_version(bundle).is_none_or(|version| version >= OPENSHIFT) {
+        let cause = format!(
+            "{} does not work on OpenShift 4.9, and nothing stops clusters from upgrading to it",
+            removed.user
+        );
+        let fix = "move to the API's current version, \
+                   or set the property `olm.maxOpenShiftVersion` to 4.8";
+        findings.push(Code::OpenShiftVersions.at(removed.pos, cause).help(fix));
     }
 }
 
-pub fn label(bundle: &Bundle, values: &Values, out: &mut Vec<Finding>) {
-    let Some(removed) = blocker(bundle) else {
+fn max_version(bundle: &Bundle) -> Option<KubeVersion> {
+    let nodes = bundle.properties();
+    let mut properties = nodes.iter().map(Property::of);
+    let property = properties.find(|it| it.type_name() == "olm.maxOpenShiftVersion")?;
+    // It may be a number or a string.
+    let json = property.value().node().to_json();
+    KubeVersion::parse(json.trim_matches('"'))
+}
+
+pub fn check_label(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>) {
+    let Some(removed) = first_blocker(bundle) else {
         return;
     };
-    let Some((start, text)) = &values.dockerfile else {
-        return out.push(say::no_index_path(removed.pos));
+    let Some(dockerfile) = &values.dockerfile else {
+        let cause = format!("the label `{OPENSHIFT_VERSIONS}` was not checked");
+        let fix = "pass `--optional-values index-path=bundle.Dockerfile`";
+        findings.push(Code::GoodPractice.at(removed.pos, cause).help(fix));
+        return;
     };
-    let found = text.find(OPENSHIFT_VERSIONS);
-    let line = found
-        .and_then(|at| text[at + OPENSHIFT_VERSIONS.len()..].lines().next())
-        .unwrap_or_default();
-    let range = line
-        .strip_prefix('=')
-        .unwrap_or_default()
-        .trim_matches([' ', '"', '\'']);
+
+    let offset = dockerfile.text.find(OPENSHIFT_VERSIONS);
+    let last = offset.and_then(|offset| last_version(&dockerfile.text[offset..]));
+    if last.is_none_or(|version| version >= OPENSHIFT) {
+        let place = dockerfile.start + offset.unwrap_or(0);
+        let cause = format!(
+            "{} does not work on OpenShift 4.9, and `{OPENSHIFT_VERSIONS}` does not rule that out",
+            removed.user
+        );
+        let fix =
+            "move to the API's current version, or set that label to a range such as `v4.6-v4.8`";
+        findings.push(Code::OpenShiftVersions.at(place, cause).help(fix));
+    }
+}
+
+/// Where the range ends, in text that starts with the label.
+fn last_version(text: &str) -> Option<KubeVersion> {
+    let line = text.lines().next()?;
+    let value = line.strip_prefix(OPENSHIFT_VERSIONS)?.strip_prefix('=')?;
+    let range = value.trim_matches([' ', '"', '\'']);
+    if let Some(only) = range.strip_prefix('=') {
+        return KubeVersion::parse(only);
+    }
     // `v4.8` alone means that version and all later ones.
-    let last = range
-        .strip_prefix('=')
-        .or(range.split_once('-').map(|(_, last)| last));
-    if !last.is_some_and(is_old) {
-        out.push(say::openshift_label(
-            *start + found.unwrap_or_default(),
-            removed.what,
-        ));
-    }
+    let (_, last) = range.split_once('-')?;
+    KubeVersion::parse(last)
+}
+
+fn first_blocker(bundle: &Bundle) -> Option<RemovedApi> {
+    let mut removed = removed_apis_in(bundle).into_iter();
+    removed.find(|api| api.since == KUBERNETES)
 }

@@ -1,66 +1,78 @@
 //! The Operator Framework's recommendations.
 
-use crate::check::Values;
-use crate::finding::{Finding, say};
-use crate::model::kube::pod;
+use super::Values;
+use crate::finding::{Code, Finding};
+use crate::model::kube::meta::Labels;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::metadata::CHANNELS;
+use crate::model::view::{List, Text};
 
-pub fn requests(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    let containers = bundle.csv.deployments().iter().flat_map(pod::containers);
-    let without = containers.filter(|container| container.at("resources.requests").is_empty());
-    out.extend(
-        without
-            .map(|container| say::no_requests(container.pos_of("name"), container["name"].str())),
-    );
-}
+const CHANNEL_PREFIXES: [&str; 3] = ["candidate", "fast", "stable"];
 
-pub fn descriptions(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    let without = bundle
-        .csv
-        .owned()
-        .iter()
-        .chain(bundle.csv.required())
-        .filter(|entry| entry["description"].is_empty());
-    out.extend(without.map(|entry| say::no_description(entry.pos_of("name"), entry["name"].str())));
-}
-
-pub fn names(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    let version = bundle
-        .csv
-        .name()
-        .split_once(".v")
-        .map(|(_, version)| version.parse::<semver::Version>());
-    if !matches!(version, Some(Ok(_))) {
-        out.push(say::unusual_name(bundle.csv.name_pos(), bundle.csv.name()));
-    }
-    let channels = bundle
-        .metadata
-        .channels()
-        .chain(bundle.metadata.default_channel());
-    let unusual = channels.filter(|name| {
-        !["candidate", "fast", "stable"]
-            .iter()
-            .any(|start| name.starts_with(start))
-    });
-    out.extend(
-        unusual.map(|name| say::unusual_channel(bundle.metadata.annotations[CHANNELS].pos, name)),
-    );
-}
-
-pub fn crd_rights(bundle: &Bundle, _: &Values, out: &mut Vec<Finding>) {
-    for rule in bundle
-        .csv
-        .all_permissions()
-        .flat_map(|entry| entry["rules"].items())
-    {
-        let grants =
-            |key: &str, names: &[&str]| names.iter().chain(&["*"]).any(|name| rule[key].has(name));
-        if rule["apiGroups"].has("apiextensions.k8s.io")
-            && grants("resources", &["customresourcedefinitions"])
-            && grants("verbs", &["create", "patch"])
-        {
-            out.push(say::creates_crds(rule.pos));
+pub fn check_requests(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    for deployment in bundle.csv().deployments() {
+        for container in deployment.pod().containers() {
+            if container.requests().is_empty() {
+                let name = container.name();
+                let cause = format!(
+                    "container `{name}` requests no resources, \
+                     so a namespace with a quota refuses its pod"
+                );
+                let fix = "set `resources.requests`";
+                findings.push(Code::GoodPractice.at(name, cause).help(fix));
+            }
         }
     }
+}
+
+pub fn check_descriptions(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    for entry in csv.owned_crds().iter().chain(csv.required_crds()) {
+        if entry.description().is_empty() {
+            let name = entry.name();
+            let cause = format!("the CSV does not describe `{name}`");
+            let fix = "give its entry in the base CSV a `description`";
+            findings.push(Code::GoodPractice.at(name, cause).help(fix));
+        }
+    }
+}
+
+pub fn check_csv_name(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let name = csv.name();
+    let parts = name.split_once(".v");
+    if parts.is_none_or(|(_, version)| semver::Version::parse(version).is_err()) {
+        let cause = format!("the CSV's name `{name}` is not of the form `package.v1.2.3`");
+        let fix = "pass `--version` to `generate bundle`";
+        findings.push(Code::GoodPractice.at(csv, cause).help(fix));
+    }
+}
+
+pub fn check_channel_names(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let metadata = &bundle.metadata;
+    let place = Labels::of(&metadata.annotations).at(CHANNELS).node();
+    for name in metadata.channels().chain(metadata.default_channel()) {
+        if !CHANNEL_PREFIXES.iter().any(|it| name.starts_with(it)) {
+            let cause = format!("channel `{name}` is not named by convention");
+            let fix = "start its name with `candidate`, `fast` or `stable`";
+            findings.push(Code::GoodPractice.at(place, cause).help(fix));
+        }
+    }
+}
+
+pub fn check_crd_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    for rule in bundle.csv().all_rules() {
+        let is_on_crds = rule.groups().contains("apiextensions.k8s.io")
+            && covers(rule.resources(), "customresourcedefinitions");
+        let can_create = covers(rule.verbs(), "create") || covers(rule.verbs(), "patch");
+        if is_on_crds && can_create {
+            let cause = "this rule lets the operator create CRDs, which is OLM's job";
+            let fix = "ship the CRDs in the bundle, or depend on their operator";
+            findings.push(Code::GoodPractice.at(rule, cause).help(fix));
+        }
+    }
+}
+
+fn covers<'a>(names: List<'a, Text<'a>>, name: &str) -> bool {
+    names.contains(name) || names.contains("*")
 }

@@ -1,132 +1,119 @@
 //! APIs that Kubernetes no longer serves.
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::check::Values;
-use crate::finding::{Finding, say};
+use super::Values;
+use crate::finding::{Code, Finding};
+use crate::model::kube::version::KubeVersion;
+use crate::model::olm::apis::CrdEntry;
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
 
-/// The first two numbers of a version.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub struct KubeVersion(pub u32, pub u32);
+const FIX: &str = "move it to the API's current version";
 
-pub struct Removed {
+/// One use of such an API.
+pub struct RemovedApi {
     pub pos: Pos,
-    pub what: String,
+    /// What uses it, for a message.
+    pub user: String,
     pub since: KubeVersion,
 }
 
-pub fn check(bundle: &Bundle, values: &Values, out: &mut Vec<Finding>) {
-    let least: Option<KubeVersion> = bundle.csv.at("spec.minKubeVersion").str().parse().ok();
-    for Removed { pos, what, since } in used(bundle) {
-        out.push(
-            match [values.kube_version, least]
-                .into_iter()
-                .flatten()
-                .find(|target| *target >= since)
-            {
-                Some(target) => say::api_removed(pos, what, since, target),
-                None => say::api_deprecated(pos, what, since),
-            },
+pub fn check_removed_apis(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let least = csv.min_kube_version().get().and_then(KubeVersion::parse);
+    let targets: Vec<_> = values.kube_version.into_iter().chain(least).collect();
+
+    for api in removed_apis_in(bundle) {
+        match targets.iter().find(|target| **target >= api.since) {
+            Some(target) => findings.push(api.gone_in(*target)),
+            None => findings.push(api.deprecated()),
+        }
+    }
+
+    for rule in csv.all_rules() {
+        if rule.groups().contains("policy") && rule.resources().contains("podsecuritypolicies") {
+            let api = RemovedApi {
+                pos: rule.pos(),
+                user: "this rule about `podsecuritypolicies`".to_owned(),
+                since: KubeVersion::new(1, 25),
+            };
+            findings.push(api.deprecated());
+        }
+    }
+}
+
+impl RemovedApi {
+    fn gone_in(&self, target: KubeVersion) -> Finding {
+        let RemovedApi { pos, user, since } = self;
+        let cause = format!(
+            "{user} cannot be installed on Kubernetes {target}: that API ended with {since}"
         );
+        Code::ApiRemoved.at(pos, cause).help(FIX)
     }
-    for rule in bundle
-        .csv
-        .all_permissions()
-        .flat_map(|entry| entry["rules"].items())
-    {
-        if rule["apiGroups"].has("policy") && rule["resources"].has("podsecuritypolicies") {
-            out.push(say::api_deprecated(
-                rule.pos,
-                "this rule about `podsecuritypolicies`",
-                KubeVersion(1, 25),
-            ));
+
+    fn deprecated(&self) -> Finding {
+        let RemovedApi { pos, user, since } = self;
+        let cause = format!("{user} uses an API that Kubernetes {since} removed");
+        Code::ApiDeprecated.at(pos, cause).help(FIX)
+    }
+}
+
+/// In the bundle's manifests, and in the resources that its CSV lists.
+pub fn removed_apis_in(bundle: &Bundle) -> Vec<RemovedApi> {
+    let mut found = Vec::new();
+    for object in &bundle.manifests {
+        let api = object.header().api_version();
+        if let Some(since) = removed_in(api.or_empty(), object.kind_name()) {
+            found.push(RemovedApi {
+                pos: api.pos(),
+                user: format!("{object} in `{api}`"),
+                since,
+            });
         }
     }
+
+    let csv = bundle.csv();
+    let entries = csv.owned_crds().iter().chain(csv.required_crds());
+    for resource in entries.flat_map(CrdEntry::resources) {
+        let api = resource.api_version();
+        let kind = resource.kind();
+        if let Some(since) = removed_in(api.or_empty(), kind.or_empty()) {
+            found.push(RemovedApi {
+                pos: api.pos(),
+                user: format!("the listed resource {kind} in `{api}`"),
+                since,
+            });
+        }
+    }
+    found
 }
 
-pub fn used(bundle: &Bundle) -> Vec<Removed> {
-    let shipped = bundle.manifests.iter().map(|object| {
-        (
-            &object["apiVersion"],
-            object.kind_name(),
-            object.to_string(),
-        )
-    });
-    let resources = bundle
-        .csv
-        .owned()
-        .iter()
-        .chain(bundle.csv.required())
-        .flat_map(|entry| entry["resources"].items());
-    let listed = resources.map(|it| {
-        (
-            &it["version"],
-            it["kind"].str(),
-            format!("the listed resource {}", it["kind"].str()),
-        )
-    });
-    let removed = shipped.chain(listed).filter_map(|(api, kind, what)| {
-        Some(Removed {
-            pos: api.pos,
-            what: format!("{what} in `{}`", api.str()),
-            since: removal(api.str(), kind)?,
-        })
-    });
-    removed.collect()
-}
-
-fn removal(api_version: &str, kind: &str) -> Option<KubeVersion> {
-    let minor = match api_version.split_once('/')? {
-        ("batch" | "discovery.k8s.io" | "events.k8s.io" | "policy" | "node.k8s.io", "v1beta1")
-        | ("autoscaling", "v2beta1") => 25,
-        ("autoscaling", "v2beta2") => 26,
-        ("storage.k8s.io", "v1beta1") if kind == "CSIStorageCapacity" => 27,
-        ("admissionregistration.k8s.io" | "networking.k8s.io", "v1beta1")
-            if !(kind.ends_with("WebhookConfiguration") || kind.starts_with("Ingress")) =>
+/// The first release of Kubernetes without this API.
+fn removed_in(api_version: &str, kind: &str) -> Option<KubeVersion> {
+    let minor = match api_version {
+        "storage.k8s.io/v1beta1" if kind == "CSIStorageCapacity" => 27,
+        "autoscaling/v2beta2" => 26,
+        "autoscaling/v2beta1"
+        | "batch/v1beta1"
+        | "discovery.k8s.io/v1beta1"
+        | "events.k8s.io/v1beta1"
+        | "node.k8s.io/v1beta1"
+        | "policy/v1beta1" => 25,
+        "admissionregistration.k8s.io/v1beta1" | "networking.k8s.io/v1beta1"
+            if kind.ends_with("WebhookConfiguration") || kind.starts_with("Ingress") =>
         {
-            return None;
+            22
         }
-        (
-            "admissionregistration.k8s.io"
-            | "apiextensions.k8s.io"
-            | "apiregistration.k8s.io"
-            | "authentication.k8s.io"
-            | "authorization.k8s.io"
-            | "certificates.k8s.io"
-            | "coordination.k8s.io"
-            | "extensions"
-            | "networking.k8s.io"
-            | "rbac.authorization.k8s.io"
-            | "scheduling.k8s.io"
-            | "storage.k8s.io",
-            "v1beta1",
-        ) => 22,
+        "apiextensions.k8s.io/v1beta1"
+        | "apiregistration.k8s.io/v1beta1"
+        | "authentication.k8s.io/v1beta1"
+        | "authorization.k8s.io/v1beta1"
+        | "certificates.k8s.io/v1beta1"
+        | "coordination.k8s.io/v1beta1"
+        | "extensions/v1beta1"
+        | "rbac.authorization.k8s.io/v1beta1"
+        | "scheduling.k8s.io/v1beta1"
+        | "storage.k8s.io/v1beta1" => 22,
         _ => return None,
     };
-    Some(KubeVersion(1, minor))
-}
-
-impl FromStr for KubeVersion {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<KubeVersion, ()> {
-        let mut numbers = text
-            .trim()
-            .trim_start_matches('v')
-            .split('.')
-            .map(|part| part.parse().map_err(drop));
-        Ok(KubeVersion(
-            numbers.next().ok_or(())??,
-            numbers.next().unwrap_or(Ok(0))?,
-        ))
-    }
-}
-
-impl fmt::Display for KubeVersion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.0, self.1)
-    }
+    Some(KubeVersion::new(1, minor))
 }

@@ -1,0 +1,61 @@
+//! Which objects a bundle may hold.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+
+use crate::check::repeats;
+use crate::finding::{Code, Finding};
+use crate::model::kube::pod::DEFAULT_ACCOUNT;
+use crate::model::kube::rbac::Account;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::scope_of;
+use crate::text::source::Placed;
+
+pub fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for object in &bundle.manifests {
+        if scope_of(object.kind_name()).is_none() {
+            let kind = object.header().kind();
+            let cause = format!("{object} is of a kind that OLM does not install");
+            let fix = "have the operator create it";
+            findings.push(Code::KindUnsupported.at(kind, cause).help(fix));
+        }
+    }
+}
+
+pub fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let repeated = repeats(&bundle.manifests, |&object| {
+        (object.group(), object.kind_name(), object.name())
+    });
+    for object in repeated {
+        findings.push(duplicate(object.name_pos(), object));
+    }
+}
+
+pub fn check_duplicate_deployments(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for deployment in repeats(bundle.csv().deployments(), |it| it.name()) {
+        let name = deployment.name();
+        findings.push(duplicate(name, format!("Deployment `{name}`")));
+    }
+}
+
+fn duplicate(place: impl Placed, object: impl Display) -> Finding {
+    Code::ObjectDuplicate
+        .at(place, format!("{object} is in the bundle twice"))
+        .help("remove one of them")
+}
+
+pub fn check_account_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let deployments = bundle.csv().deployments();
+    let used: HashSet<_> = deployments.iter().map(|it| it.pod().account()).collect();
+
+    for account in bundle.all::<Account>() {
+        let name = account.name();
+        if name != DEFAULT_ACCOUNT && used.contains(name) {
+            let cause = format!(
+                "ServiceAccount `{name}` has a file, but OLM creates that account from the CSV"
+            );
+            let fix = "delete the file; the CSV's `permissions` stand for it";
+            findings.push(Code::AccountClash.at(account, cause).help(fix));
+        }
+    }
+}

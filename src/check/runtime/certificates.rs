@@ -1,0 +1,88 @@
+//! The volumes that OLM's own certificate displaces.
+
+use crate::check::webhook_servers;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::volume::{SecretSource, Volume};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::strategy::DeploymentEntry;
+use crate::model::olm::{is_cert_path, is_cert_volume};
+
+pub fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for server in webhook_servers(bundle.csv()) {
+        let pod = server.deployment.pod();
+        let mount_paths = pod.mount_paths();
+        for volume in pod.volumes() {
+            if let Some(paths) = mount_paths.get(volume.name().or_empty()) {
+                check_volume(server.deployment, volume, paths, findings);
+            }
+        }
+    }
+}
+
+fn check_volume(
+    deployment: DeploymentEntry,
+    volume: Volume,
+    paths: &[&str],
+    findings: &mut Vec<Finding>,
+) {
+    let (olms_paths, own_paths): (Vec<&str>, Vec<&str>) =
+        paths.iter().partition(|path| is_cert_path(path));
+
+    if is_cert_volume(volume.name().or_empty()) && !own_paths.is_empty() {
+        findings.push(name_reserved(deployment, volume, &own_paths));
+        return;
+    }
+    let Some(olms_path) = olms_paths.first() else {
+        return;
+    };
+
+    // A Secret that is mounted where OLM mounts its own, and only there, is simply taken over.
+    let holds_secret = volume.secrets().next().is_some() || volume.csi().is_set();
+    if !own_paths.is_empty() {
+        findings.push(other_mounts_removed(deployment, volume, &own_paths));
+    } else if !holds_secret {
+        findings.push(mount_replaced(deployment, volume, olms_path));
+    }
+}
+
+fn name_reserved(deployment: DeploymentEntry, volume: Volume, paths: &[&str]) -> Finding {
+    let secrets: Vec<_> = volume.secrets().map(SecretSource::name).collect();
+    let source = if secrets.is_empty() {
+        "what it holds".to_owned()
+    } else {
+        format!("Secret {}", list(secrets))
+    };
+    let cause = format!(
+        "volume `{}` of Deployment `{}` has a name that OLM reserves: v0 puts a certificate \
+         from its own CA in place of {source}, and v1 removes the mount at {}",
+        volume.name(),
+        deployment.name(),
+        list(paths)
+    );
+    let fix = "pass `--adopt-certs` to serve OLM's certificate from that path under both, \
+               or rename the volume if it holds something else";
+    Code::CertMountReplaced.at(volume.name(), cause).help(fix)
+}
+
+fn other_mounts_removed(deployment: DeploymentEntry, volume: Volume, paths: &[&str]) -> Finding {
+    let cause = format!(
+        "volume `{}` of Deployment `{}` is mounted where OLM mounts its certificate, \
+         so OLM v1 also removes its mount at {}",
+        volume.name(),
+        deployment.name(),
+        list(paths)
+    );
+    let fix = "give the other mount a volume of its own";
+    Code::CertMountReplaced.at(volume.name(), cause).help(fix)
+}
+
+fn mount_replaced(deployment: DeploymentEntry, volume: Volume, path: &str) -> Finding {
+    let cause = format!(
+        "OLM mounts its own certificate, read-only, at `{path}` \
+         in place of volume `{}` of Deployment `{}`",
+        volume.name(),
+        deployment.name()
+    );
+    let fix = "remove the volume, and turn off any certificate that the server makes for itself";
+    Code::CertMountReplaced.at(volume.name(), cause).help(fix)
+}

@@ -1,0 +1,39 @@
+//! Whether the operator's pods start at all.
+
+use std::collections::HashSet;
+
+use crate::finding::{Code, Finding};
+use crate::model::kube::pod::DEFAULT_ACCOUNT;
+use crate::model::kube::rbac::Account;
+use crate::model::olm::bundle::Bundle;
+
+pub fn check_operator_exists(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    if csv.deployments().is_empty() {
+        let cause = "the CSV has no Deployment, so OLM installs no operator";
+        let fix = "add the operator's `apps/v1` Deployment to the input";
+        findings.push(Code::NoDeployment.at(csv, cause).help(fix));
+    }
+}
+
+pub fn check_accounts_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let mut accounts = HashSet::from([DEFAULT_ACCOUNT]);
+    accounts.extend(csv.all_permissions().map(|it| it.account().or_empty()));
+    accounts.extend(bundle.all::<Account>().map(Account::name));
+
+    for deployment in csv.deployments() {
+        let pod = deployment.pod();
+        if !accounts.contains(pod.account()) {
+            let cause = format!(
+                "Deployment `{}` runs as `{}`, \
+                 which OLM v0 will not create: no permissions list it",
+                deployment.name(),
+                pod.account()
+            );
+            let fix =
+                "generate the bundle again, or add a `permissions` entry for it with `rules: []`";
+            findings.push(Code::AccountMissing.at(pod.account_name(), cause).help(fix));
+        }
+    }
+}

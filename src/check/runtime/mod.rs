@@ -1,0 +1,20 @@
+//! What installs, and then cannot work or does harm.
+
+mod certificates;
+pub mod deployments;
+mod private_keys;
+pub mod services;
+
+use super::Rule;
+
+pub const RULES: &[Rule] = &[
+    deployments::check_operator_exists,
+    deployments::check_accounts_exist,
+    private_keys::check_manifests,
+    private_keys::check_csv,
+    certificates::check_mounts,
+    services::check_named_ports,
+    services::check_match_labels,
+    services::check_shared_selectors,
+    services::check_taken_names,
+];

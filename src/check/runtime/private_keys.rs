@@ -1,0 +1,47 @@
+//! Private keys, which anyone who pulls the bundle could read.
+
+use crate::finding::{Code, Finding};
+use crate::model::kube::Kind;
+use crate::model::kube::secret::private_key_in;
+use crate::model::olm::bundle::Bundle;
+use crate::text::yaml::Node;
+
+pub fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for object in bundle.of(Kind::Secret).chain(bundle.of(Kind::ConfigMap)) {
+        if let Some(place) = private_key_in(&object.node) {
+            let cause = format!(
+                "{object} holds a private key, which anyone who pulls the bundle could read"
+            );
+            let fix = "pass `--adopt-certs` if it is for a webhook, and OLM makes one in each \
+                       cluster; otherwise have the operator create it";
+            findings.push(Code::PrivateKey.at(place, cause).help(fix));
+        }
+    }
+}
+
+/// Samples often show a key that is of no use, so these are only warnings.
+pub fn check_csv(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let annotation = csv.examples();
+    let mut check_tree = |tree: &Node| {
+        if let Some(pos) = private_key_in(tree) {
+            let place = pos.or(annotation.node().pos);
+            let cause =
+                "this private key is in the CSV, where anyone who pulls the bundle can read it";
+            let fix = "remove it, unless it is only for show";
+            findings.push(Code::KeyInCsv.at(place, cause).help(fix));
+        }
+    };
+
+    for deployment in csv.deployments() {
+        check_tree(deployment.node());
+    }
+    for sample in &bundle.samples {
+        check_tree(&sample.node);
+    }
+    if bundle.samples.is_empty()
+        && let Ok(examples) = Node::from_json(annotation.or_empty())
+    {
+        check_tree(&examples);
+    }
+}

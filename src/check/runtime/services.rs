@@ -1,0 +1,98 @@
+//! Where the calls go, once OLM has put a Service in front of a Deployment's webhooks.
+
+use std::collections::HashMap;
+
+use crate::check::webhook_servers;
+use crate::finding::{Code, ENOUGH, Finding, list};
+use crate::model::kube::selector::PodIndex;
+use crate::model::kube::service::Service;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::service_name;
+
+pub fn check_named_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for server in bundle.csv().servers() {
+        let deployment = server.deployment;
+        for webhook in server.webhooks {
+            let port = webhook.target();
+            if deployment.pod().port_number(port).is_none() {
+                let place = webhook.target_port();
+                let cause = format!(
+                    "webhook `{}` goes to a port called `{port}`, \
+                     which Deployment `{}` does not declare",
+                    webhook.name(),
+                    deployment.name()
+                );
+                let fix = "give a container port that name, or target a number";
+                findings.push(Code::WebhookUnreachable.at(place, cause).help(fix));
+            }
+        }
+    }
+}
+
+pub fn check_match_labels(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for server in webhook_servers(bundle.csv()) {
+        let selector = server.deployment.spec().selector();
+        if selector.pairs().is_empty() {
+            let cause = format!(
+                "Deployment `{}` has no `matchLabels`, from which OLM makes the Service of \
+                 webhook `{}`, so no call reaches it",
+                server.deployment.name(),
+                server.webhooks[0].name()
+            );
+            let fix = "add `spec.selector.matchLabels`; a selector cannot change, \
+                       so an installed Deployment also needs a new name";
+            findings.push(Code::WebhookUnreachable.at(selector, cause).help(fix));
+        }
+    }
+}
+
+pub fn check_shared_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let pods = PodIndex::new(csv.deployments());
+    let mut found = 0;
+
+    for server in webhook_servers(csv) {
+        let name = server.deployment.name();
+        let selector = server.deployment.spec().selector();
+        let target = server.webhooks[0].target();
+
+        let mut others = pods.selected(selector.pairs());
+        others.retain(|other| other.name() != name);
+        // A pod without a named port is no endpoint of it.
+        others.retain(|other| other.pod().port_number(target).is_some());
+        if others.is_empty() {
+            continue;
+        }
+
+        let cause = format!(
+            "the `matchLabels` of Deployment `{name}` also select the pods of {}, \
+             so OLM sends some webhook calls there",
+            list(others.iter().map(|other| other.name()))
+        );
+        let fix = "give those pods labels that differ";
+        findings.push(Code::WebhookSelectorShared.at(selector, cause).help(fix));
+
+        found += 1;
+        if found == ENOUGH {
+            break;
+        }
+    }
+}
+
+pub fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let services = bundle.all::<Service>();
+    let shipped: HashMap<_, _> = services.map(|service| (service.name(), service)).collect();
+
+    for server in webhook_servers(bundle.csv()) {
+        let deployment = server.deployment.name();
+        let name = service_name(deployment.or_empty());
+        if let Some(service) = shipped.get(name.as_str()) {
+            let cause = format!(
+                "OLM takes over the name of Service `{name}` for the webhooks of \
+                 Deployment `{deployment}`, and replaces its ports"
+            );
+            let fix = "rename this Service if it serves anything else, and leave it out if not";
+            findings.push(Code::ServiceNameTaken.at(service, cause).help(fix));
+        }
+    }
+}
