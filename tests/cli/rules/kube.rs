@@ -1,0 +1,193 @@
+//! What the API server refuses.
+
+use super::*;
+
+#[test]
+fn objects() {
+    let config_map =
+        |metadata: &str| format!("+ {{apiVersion: v1, kind: ConfigMap, metadata: {metadata}}}");
+
+    let code = "name-invalid";
+    assert_error(
+        code,
+        "ConfigMap `Bad_Name`",
+        &[&config_map("{name: Bad_Name}")],
+    );
+    assert_error(
+        code,
+        "Service `1st`",
+        &["+ {apiVersion: v1, kind: Service, metadata: {name: 1st}}"],
+    );
+    assert_error(
+        code,
+        "label `a b`",
+        &[&config_map("{name: a, labels: {a b: c}}")],
+    );
+    assert_error(
+        code,
+        "label value `1+2`",
+        &["labels: {app: widget} => labels: {app: 1+2}"],
+    );
+    assert_error(code, "annotation `a/b/c`", &[&annotation("a/b/c: d")]);
+
+    let code = "object-invalid";
+    let long = format!("{{name: a, annotations: {{a: {}}}}}", "x".repeat(300_000));
+    assert_error(
+        code,
+        "is an integer",
+        &[&config_map("{name: a, labels: {tier: 1}}")],
+    );
+    assert_error(code, "256 KiB", &[&config_map(&long)]);
+}
+
+#[test]
+fn permissions() {
+    let code = "csv-invalid";
+    assert_error(
+        code,
+        "has no `apiGroups`",
+        &["apiGroups: [coordination.k8s.io],  => "],
+    );
+    assert_error(code, "has no `resources`", &["resources: [leases],  => "]);
+    assert_error(
+        code,
+        "nonResourceURLs",
+        &["apiGroups: [coordination.k8s.io], resources: [leases] => nonResourceURLs: [/x]"],
+    );
+}
+
+#[test]
+fn deployments() {
+    let code = "name-invalid";
+    assert_error(
+        code,
+        "Deployment `Manager`",
+        &["name: widget-manager => name: Manager"],
+    );
+    assert_error(
+        code,
+        "container `the.server`",
+        &["name: server => name: the.server"],
+    );
+
+    let code = "deployment-invalid";
+    assert_error(
+        code,
+        "its own pods",
+        &[&server_selector("matchLabels: {app: other}")],
+    );
+    assert_error(code, "its own pods", &[&server_selector("matchLabels: {}")]);
+    assert_error(
+        code,
+        "has no image",
+        &["        image: example.com/widget-webhook:0.1.0\n => "],
+    );
+    assert_error(
+        code,
+        "mounts `data`",
+        &[&server_mounts("{name: data, mountPath: /data}")],
+    );
+}
+
+#[test]
+fn crds() {
+    let code = "crd-invalid";
+    assert_error(
+        code,
+        "must be `gizmos.example.com`",
+        &["plural: widgets => plural: gizmos"],
+    );
+    assert_error(
+        code,
+        "spec.names.shortNames",
+        &["plural: widgets => plural: widgets, shortNames: [W]"],
+    );
+    assert_error(code, "spec.scope", &["scope: Namespaced => scope: Global"]);
+    assert_error(
+        code,
+        "api-approved",
+        &["group: example.com => group: widgets.k8s.io"],
+    );
+
+    let schema = "openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}";
+    assert_error(code, "exactly one", &["storage: false => storage: true"]);
+    assert_error(code, "different names", &["name: v1beta1 => name: v1"]);
+    assert_error(code, "each has a schema", &[&format!("{schema} => {{}}")]);
+    assert_error(
+        code,
+        "preserveUnknownFields",
+        &["  scope: =>   preserveUnknownFields: true\n  scope:"],
+    );
+
+    let columns = "additionalPrinterColumns: [{name: A, jsonPath: .a, type: text}]";
+    assert_error(
+        code,
+        "additionalPrinterColumns",
+        &[&format!("storage: true => storage: true\n    {columns}")],
+    );
+
+    assert_error(
+        code,
+        "as a webhook is given",
+        &["strategy: Webhook => strategy: None"],
+    );
+    assert_error(
+        code,
+        "conversionReviewVersions",
+        &["      conversionReviewVersions: [v1]\n => "],
+    );
+}
+
+#[test]
+fn structural() {
+    let size = |schema: &str| format!("size: {{type: integer, => size: {{{schema}");
+
+    let code = "crd-not-structural";
+    assert_error(code, "`size` has no `type`", &[&size("")]);
+    assert_error(code, "unknown type `int`", &[&size("type: int,")]);
+    assert_error(code, "its `items`", &[&size("type: array,")]);
+    assert_error(code, "`$ref`", &[&size("type: integer, $ref: other,")]);
+    assert_error(
+        code,
+        "inside `allOf`",
+        &[&size("type: integer, anyOf: [{default: 1}],")],
+    );
+    assert_error(
+        code,
+        "has both",
+        &["required: [size] => additionalProperties: {type: string}"],
+    );
+    assert_error(
+        code,
+        "its root",
+        &["{type: object, x-kub => {type: string, x-kub"],
+    );
+}
+
+#[test]
+fn webhooks() {
+    let field = |text: &str| format!("failurePolicy: Ignore => {text}");
+
+    let code = "name-invalid";
+    let long_name = format!("check.widget => {}.widget", "x".repeat(50));
+    assert_error(
+        code,
+        "three parts",
+        &["check.widget.example.com => check.widget"],
+    );
+    assert_error(code, "63 characters", &[&long_name]);
+
+    let code = "webhook-invalid";
+    assert_error(code, "sideEffects", &[&field("sideEffects: Some")]);
+    assert_error(code, "failurePolicy", &[&field("failurePolicy: fail")]);
+    assert_error(code, "matchPolicy", &[&field("matchPolicy: Any")]);
+    assert_error(code, "timeoutSeconds", &[&field("timeoutSeconds: 31")]);
+    assert_error(
+        code,
+        "admissionReviewVersions",
+        &[&field("admissionReviewVersions: [v2]")],
+    );
+    assert_error(code, "webhookPath", &["path: /check => path: check"]);
+    assert_error(code, "the operations", &["CREATE, UPDATE => create"]);
+    assert_error(code, "must be complete", &["[CREATE, UPDATE] => []"]);
+}

@@ -1,0 +1,188 @@
+//! What OLM refuses or misreads. Faults that no input can cause are in `validate.rs`.
+
+use super::*;
+
+const SERVE_NO_VERSION: &[&str] = &[
+    "served: true => served: false",
+    "served: true => served: false",
+];
+
+#[test]
+fn schema() {
+    let code = "csv-invalid";
+    assert_error(
+        code,
+        "spec.displayName",
+        &["  displayName: Widget Operator\n => "],
+    );
+    assert_error(
+        code,
+        "`strategy` cannot be",
+        &[&in_base("install: {strategy: helm}")],
+    );
+    assert_error(
+        code,
+        "has no `verbs`",
+        &[", verbs: [get, create, update] => "],
+    );
+    assert_error(
+        code,
+        "lists `WATCH_NAMESPACE` twice",
+        &["RELATED_IMAGE_AGENT => WATCH_NAMESPACE"],
+    );
+}
+
+#[test]
+fn csv() {
+    assert_error(
+        "name-invalid",
+        "`replaces` `Old`",
+        &[&in_base("replaces: Old")],
+    );
+    assert_warning(
+        "skip-range-invalid",
+        "<v0.1.0",
+        &[&annotation("olm.skipRange: <v0.1.0")],
+    );
+
+    let code = "csv-invalid";
+    assert_error(
+        code,
+        "replaces itself",
+        &[&in_base("replaces: widget-operator.v0.1.0")],
+    );
+    assert_error(
+        code,
+        "write `olm.skipRange`",
+        &[&annotation("olm.skiprange: <0.1.0")],
+    );
+    assert_error(code, "a JSON list", &[&annotation("olm.properties: none")]);
+    assert_error(code, "`minKubeVersion` cannot be", &["1.28.0 => v1.28"]);
+    assert_error(
+        code,
+        "widget-operator-v0.1.0-2",
+        &[&in_base("release: '2'")],
+    );
+    assert_error(code, "`release` cannot be", &[&in_base("release: '02'")]);
+    assert_error(
+        code,
+        "not an image reference",
+        &["example.com/widget-agent:2.0 => $(IMAGE)"],
+    );
+
+    let code = "install-modes";
+    assert_error(
+        code,
+        "no install mode",
+        &["supported: true => supported: false"],
+    );
+    assert_error(code, "`Own` is not", &["OwnNamespace => Own"]);
+    assert_error(code, "listed twice", &["OwnNamespace => AllNamespaces"]);
+}
+
+#[test]
+fn crds() {
+    assert_error("crd-not-owned", "owns no version", SERVE_NO_VERSION);
+}
+
+#[test]
+fn examples() {
+    let spec = |text: &str| format!("spec: {{size: 1, colour: red}} => spec: {text}");
+
+    let code = "example-mismatch";
+    assert_warning(code, "`spec.size` is required", &[&spec("{}")]);
+    assert_warning(code, "must be an integer", &[&spec("{size: one}")]);
+    assert_warning(code, "`minimum: 1`", &[&spec("{size: 0}")]);
+    assert_warning(code, "`maximum: 10`", &[&spec("{size: 11}")]);
+    assert_warning(
+        code,
+        "`red` and `green`",
+        &[&spec("{size: 1, colour: blue}")],
+    );
+    assert_warning(code, "must match", &[&spec("{size: 1, owner: X}")]);
+    assert_warning(
+        code,
+        "`spec.shape` is not in the schema",
+        &[&spec("{size: 1, shape: round}")],
+    );
+
+    let defaulted = widget_with(&[&spec("{owner: null}"), "minimum: 1 => default: 1"]);
+    Work::new().generate("", &defaulted).clean();
+}
+
+#[test]
+fn webhooks() {
+    assert_error(
+        "webhook-duplicate",
+        "check.widget",
+        &["name: default.widget => name: check.widget"],
+    );
+
+    let code = "webhook-forbidden-rule";
+    assert_error(code, "group `*`", &[&intercepting("*", "pods")]);
+    assert_error(
+        code,
+        "OLM v0 refuses",
+        &[&intercepting("operators.coreos.com", "subscriptions")],
+    );
+    assert_error(
+        code,
+        "OLM refuses",
+        &[&intercepting("admissionregistration.k8s.io", "*")],
+    );
+}
+
+#[test]
+fn conversion() {
+    assert_error(
+        "conversion-install-mode",
+        "OwnNamespace",
+        &["supported: false => supported: true"],
+    );
+    assert_error("conversion-crd", "does not own", SERVE_NO_VERSION);
+}
+
+#[test]
+fn services() {
+    let long_name = format!("name: widget-webhook => name: {}", "w".repeat(56));
+    assert_error("webhook-unreachable", "55 characters", &[&long_name]);
+
+    let two_services = [
+        "+ {apiVersion: v1, kind: Service, metadata: {name: second}, \
+         spec: {selector: {component: webhook}, ports: [{port: 443, targetPort: 9444}]}}",
+        "widget-admission, namespace: widget-system, path: /check => second",
+    ];
+    assert_error("webhook-port-conflict", "9444", &two_services);
+
+    // Two ports of one pod work once each has its own number.
+    let input = widget_with(&two_services);
+    Work::new().generate("--webhook-ports pod", &input).clean();
+}
+
+#[test]
+fn size() {
+    let data = |text: String| {
+        format!(
+            "+ {{apiVersion: v1, kind: ConfigMap, metadata: {{name: big}}, data: {{a: x{text}}}}}"
+        )
+    };
+    assert_error("bundle-too-large", "1024 KiB", &[&data(noise(100_000))]);
+    assert_warning(
+        "bundle-nearly-too-large",
+        "% of OLM's limit",
+        &[&data(noise(79_000))],
+    );
+
+    let compressible = widget_with(&[&data("ab".repeat(1 << 20))]);
+    Work::new().generate("", &compressible).clean();
+}
+
+/// Digits of a long-period sequence, which gzip can do little with.
+fn noise(count: u64) -> String {
+    let mut digits = String::new();
+    for n in 0..count {
+        let mixed = n.wrapping_mul(n ^ 0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        digits += &format!("{:x}", mixed.wrapping_mul(0x2545_f491_4f6c_dd1d));
+    }
+    digits
+}

@@ -1,0 +1,70 @@
+//! What only OLM v1 refuses: `validate` is quiet about it unless `olm-v1` is selected.
+
+use super::*;
+
+/// `finding` is as in `error[code]`.
+#[track_caller]
+fn assert_only_for_v1(work: &Work, finding: &str, words: &str) {
+    let by_default = work.run(VALIDATE).ok();
+    assert!(!by_default.err.contains(finding), "{}", by_default.err);
+
+    let fails = finding.starts_with("error");
+    let selected = work.run(VALIDATE_FOR_V1);
+    selected.says(finding).says(words).exits(fails.into());
+}
+
+/// `generate` cannot know which OLM the bundle is for, so it always warns.
+#[track_caller]
+fn assert_v1_error(code: &str, words: &str, edits: &[&str]) {
+    let work = generate_with_warning(code, words, edits);
+    assert_only_for_v1(&work, &format!("error[{code}]"), words);
+}
+
+#[test]
+fn webhook_rules() {
+    for (group, resource) in [
+        (
+            "admissionregistration.k8s.io",
+            "mutatingwebhookconfigurations",
+        ),
+        ("olm.operatorframework.io", "clusterextensions"),
+    ] {
+        let edit = intercepting(group, resource);
+        assert_v1_error("webhook-forbidden-rule", "OLM v1 refuses", &[&edit]);
+    }
+}
+
+#[test]
+fn converted_once() {
+    let work = Work::with_bundle(&[]);
+    let second = "  webhookdefinitions: =>   webhookdefinitions:\n  \
+                  - {type: ConversionWebhook, generateName: second.example.com, \
+                  deploymentName: widget-manager, conversionCRDs: [widgets.example.com], \
+                  admissionReviewVersions: [v1], sideEffects: None}";
+    work.edit(CSV, &[second]);
+    assert_only_for_v1(&work, "error[conversion-crd]", "two webhooks convert");
+}
+
+#[test]
+fn api_services() {
+    let owned = "apiservicedefinitions: {owned: [{name: a, group: b.c, version: v1, kind: A}]}";
+    assert_v1_error("olm-v1-unsupported", "API services", &[&in_base(owned)]);
+}
+
+#[test]
+fn install_mode() {
+    // A conversion webhook needs `AllNamespaces` under either OLM, so it goes.
+    let work = Work::with_bundle(&[
+        "  conversion: =>   unknown:",
+        "OwnNamespace, supported: false => OwnNamespace, supported: true",
+        "AllNamespaces, supported: true => AllNamespaces, supported: false",
+    ]);
+    assert_only_for_v1(&work, "warning[olm-v1-limited]", "AllNamespaces");
+}
+
+#[test]
+fn dependencies() {
+    let required = "required: [{name: gears.example.org, kind: Gear, version: v1}]";
+    let work = Work::with_bundle(&[&format!("    owned: =>     {required}\n    owned:")]);
+    assert_only_for_v1(&work, "warning[olm-v1-limited]", "declares dependencies");
+}

@@ -1,0 +1,73 @@
+//! What installs, and then cannot work or does harm.
+
+use super::*;
+
+#[test]
+fn deployments() {
+    let base_alone = std::fs::read(testdata("widget-operator/base.yaml")).unwrap();
+    let ran = Work::new().generate("", &base_alone);
+    ran.says("warning[no-deployment]").ok();
+}
+
+#[test]
+fn certificates() {
+    let volume = |text: &str| {
+        let containers = "      containers:\n      - name: server";
+        format!("{containers} =>       volumes: [{text}]\n{containers}")
+    };
+    let at_olms_path = "{name: certs, mountPath: /tmp/k8s-webhook-server/serving-certs}";
+
+    let code = "cert-mount-replaced";
+    assert_warning(
+        code,
+        "OLM reserves",
+        &[
+            &server_mounts("{name: webhook-cert, mountPath: /tls}"),
+            &volume("{name: webhook-cert, secret: {secretName: own}}"),
+        ],
+    );
+    assert_warning(
+        code,
+        "read-only",
+        &[
+            &server_mounts(at_olms_path),
+            &volume("{name: certs, emptyDir: {}}"),
+        ],
+    );
+    assert_warning(
+        code,
+        "also removes",
+        &[
+            &server_mounts(&format!("{at_olms_path}, {{name: certs, mountPath: /tls}}")),
+            &volume("{name: certs, secret: {secretName: own}}"),
+        ],
+    );
+}
+
+#[test]
+fn services() {
+    let code = "webhook-unreachable";
+    assert_error(code, "port called `https`", &["name: https => name: tls"]);
+    assert_error(
+        code,
+        "no `matchLabels`",
+        &[&server_selector(
+            "matchExpressions: [{key: app, operator: Exists}]",
+        )],
+    );
+
+    let shared = server_selector("matchLabels: {app: widget}");
+    assert_warning(
+        "webhook-selector-shared",
+        "widget-manager",
+        &[&shared, "targetPort: https => targetPort: 9443"],
+    );
+    // The other pods have no port of that name, so no call reaches them.
+    Work::new().generate("", &widget_with(&[&shared])).clean();
+
+    assert_warning(
+        "service-name-taken",
+        "widget-webhook-service",
+        &["+ {apiVersion: v1, kind: Service, metadata: {name: widget-webhook-service}}"],
+    );
+}
