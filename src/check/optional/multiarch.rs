@@ -7,7 +7,6 @@ use crate::finding::{Code, Finding, list};
 use crate::model::kube::pod::NodeTerm;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
-use crate::model::olm::images;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::oci::image::Platform;
 use crate::text::source::Pos;
@@ -25,7 +24,7 @@ pub fn check_platforms(bundle: &Bundle, values: &Values, findings: &mut Vec<Find
     let promised = promised_platforms(bundle.csv());
     let manager = bundle.csv().manager();
 
-    for (name, pos) in images::images(&bundle.csv) {
+    for (name, pos) in bundle.csv().images() {
         let Some(platforms) = values.platforms.get(&name) else {
             continue;
         };

@@ -9,7 +9,6 @@ use crate::disk;
 use crate::finding::{Code, Finding, Report};
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::images;
 use crate::oci::image::Platform;
 use crate::oci::registry::{self, Transport};
 use crate::text::source::{Pos, Sources};
@@ -59,7 +58,7 @@ impl Values {
         transport: Transport,
         report: &mut Report,
     ) {
-        let images = images::images(&bundle.csv);
+        let images = bundle.csv().images();
         let names: Vec<_> = images.keys().map(String::as_str).collect();
         let results = registry::platforms(&names, transport);
 
