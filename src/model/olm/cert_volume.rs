@@ -1,0 +1,32 @@
+//! The volumes through which OLM hands a server its certificate.
+
+/// A volume that OLM adds to each Deployment that serves a webhook.
+#[derive(Clone, Copy, Debug)]
+pub struct CertVolume {
+    pub name: &'static str,
+    pub path: &'static str,
+    /// The names of the certificate's and the key's files.
+    pub files: [&'static str; 2],
+}
+
+pub const WEBHOOK_CERT: CertVolume = CertVolume {
+    name: "webhook-cert",
+    path: "/tmp/k8s-webhook-server/serving-certs",
+    files: ["tls.crt", "tls.key"],
+};
+
+pub const API_SERVICE_CERT: CertVolume = CertVolume {
+    name: "apiservice-cert",
+    path: "/apiserver.local.config/certificates",
+    files: ["apiserver.crt", "apiserver.key"],
+};
+
+pub const CERT_VOLUMES: [CertVolume; 2] = [WEBHOOK_CERT, API_SERVICE_CERT];
+
+pub fn is_cert_volume(name: &str) -> bool {
+    CERT_VOLUMES.iter().any(|volume| volume.name == name)
+}
+
+pub fn is_cert_path(path: &str) -> bool {
+    CERT_VOLUMES.iter().any(|volume| volume.path == path)
+}
