@@ -11,6 +11,7 @@ pub mod draft;
 pub mod entries;
 mod generation;
 pub mod images;
+pub mod install;
 mod install_mode;
 pub mod layout;
 pub mod listing;
