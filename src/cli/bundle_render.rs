@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use indexmap::IndexSet;
+
 use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
 use crate::inspect::render::{self, Certs, Options};
@@ -44,27 +46,18 @@ enum Format {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
-        let targets: indexmap::IndexSet<_> = self
-            .target_namespaces
-            .into_iter()
-            .filter(|name| !name.is_empty())
-            .collect();
+        let mut targets = IndexSet::<String>::from_iter(self.target_namespaces);
+        targets.shift_remove("");
         let options = Options {
             olm: self.olm,
             namespace: self.namespace,
             targets: targets.into_iter().collect(),
             certs: self.certs,
         };
-        let objects = render::render(
-            &open(
-                &self.bundle,
-                Purpose::Install,
-                self.registry.transport(),
-                report,
-            )?,
-            &options,
-            report,
-        )?;
+
+        let transport = self.registry.transport();
+        let bundle = open(&self.bundle, Purpose::Install, transport, report)?;
+        let objects = render::render(&bundle, &options, report)?;
         Ok(match self.output {
             Format::Yaml => render::to_yaml(&objects),
             Format::Json => render::to_json(objects),

@@ -1,63 +1,74 @@
-//! Checks that OLM would install a bundle, and prints what it would create.
+//! Checks that OLM would install a bundle, and prints the objects that it would create.
 
 use crate::check;
-use crate::finding::{Finding, Outcome, Report, list, say};
-use crate::model::kube::names;
+use crate::finding::{Code, Finding, Outcome, Report, list};
+use crate::model::kube::{self, names};
+use crate::model::olm;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::install;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::install::Install;
 pub use crate::model::olm::install::{Certs, Options};
-use crate::model::olm::{ALL_NAMESPACES, Generation};
 use crate::text::source::Pos;
-use crate::text::yaml::{self, Node, map};
+use crate::text::yaml::{self, Node};
 
 pub fn render(bundle: &Bundle, options: &Options, report: &mut Report) -> Outcome<Vec<Node>> {
-    if let Some(name) = options
-        .targets
-        .iter()
-        .chain([&options.namespace])
-        .find(|name| !names::is_dns_label(name))
-    {
-        return Err(say::namespace_invalid(Pos::NONE, name).into());
+    for target in &options.targets {
+        check_namespace(target)?;
     }
+    check_namespace(&options.namespace)?;
+
     report.extend(check::before_rendering(bundle, options.olm));
-    report.extend(unsupported_mode(bundle, options));
+    check_install_mode(bundle.csv(), options, report);
     report.stop_on_errors()?;
-    let objects = install::objects(bundle, options);
-    if options.olm == Generation::V0 && !install::servers(&bundle.csv).is_empty() {
-        report.add(say::olm_supplies_keys(Pos::NONE));
+
+    let install = Install::new(bundle, options);
+    if install.leaves_keys_empty() {
+        let cause = "OLM v0 supplies each certificate, key and `caBundle` when it installs, \
+                     so they are empty here";
+        report.add(Code::OlmSuppliesKeys.at(Pos::NONE, cause));
     }
-    Ok(objects)
+    Ok(install.objects())
+}
+
+fn check_namespace(name: &str) -> Result<(), Finding> {
+    if names::is_dns_label(name) {
+        return Ok(());
+    }
+    let cause = format!("`{name}` is not a namespace's name");
+    let fix = "use lower-case letters, digits and `-`";
+    Err(Code::Usage.at(Pos::NONE, cause).help(fix))
+}
+
+fn check_install_mode(csv: Csv, options: &Options, report: &mut Report) {
+    let supported = csv.supported_modes();
+    let needed = olm::needed_modes(&options.namespace, &options.targets);
+    let Some(missing) = needed.iter().find(|mode| !supported.contains(mode)) else {
+        return;
+    };
+
+    let cause = format!(
+        "this install needs the mode `{missing}`, and the bundle supports {}",
+        list(supported)
+    );
+    let fix = "set `--target-namespaces` to the install namespace for OwnNamespace, \
+               to one other for SingleNamespace, to several for MultiNamespace, \
+               or to none for AllNamespaces";
+    report.add(
+        Code::ModeUnsupported
+            .at(csv.install_modes(), cause)
+            .help(fix),
+    );
 }
 
 pub fn to_yaml(objects: &[Node]) -> String {
-    objects
-        .iter()
-        .map(|object| format!("---\n{}", yaml::write(object)))
-        .collect()
+    let mut stream = String::new();
+    for object in objects {
+        stream.push_str("---\n");
+        stream.push_str(&yaml::write(object));
+    }
+    stream
 }
 
 pub fn to_json(objects: Vec<Node>) -> String {
-    yaml::to_json_pretty(&map! { "apiVersion": "v1", "kind": "List", "items": objects }) + "\n"
-}
-
-fn unsupported_mode(
-    bundle: &Bundle,
-    Options {
-        namespace, targets, ..
-    }: &Options,
-) -> Option<Finding> {
-    let needed: &[&str] = match (targets.len(), targets.contains(namespace)) {
-        (0, _) => &[ALL_NAMESPACES],
-        (1, true) => &["OwnNamespace"],
-        (1, false) => &["SingleNamespace"],
-        (_, true) => &["MultiNamespace", "OwnNamespace"],
-        (_, false) => &["MultiNamespace"],
-    };
-    let supported = bundle.csv.install_modes();
-    let missing = needed.iter().find(|mode| !supported.contains(mode))?;
-    Some(say::mode_unsupported(
-        bundle.csv.pos_of("spec.installModes"),
-        missing,
-        list(supported),
-    ))
+    yaml::to_json_pretty(&kube::list_of(objects)) + "\n"
 }

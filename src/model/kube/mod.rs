@@ -32,5 +32,5 @@ pub mod volume;
 pub use collection::Collection;
 pub use image_name::{ImageName, is_image, not_an_image};
 pub use kind::Kind;
-pub use object::{Object, ObjectId, ObjectView};
+pub use object::{Object, ObjectId, ObjectView, list_of};
 pub use read::{Origin, read, read_tree, syntax_finding};

@@ -7,7 +7,7 @@ use super::Kind;
 use super::meta::{Header, Meta};
 use crate::model::view::Field;
 use crate::text::source::Pos;
-use crate::text::yaml::Node;
+use crate::text::yaml::{Node, map};
 
 /// Tells apart the objects of one collection.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,40 +60,44 @@ impl Object {
     }
 
     pub fn api_version(&self) -> &str {
-        self["apiVersion"].str()
+        self.header().api_version().or_empty()
     }
 
+    /// Empty for Kubernetes' core group.
     pub fn group(&self) -> &str {
-        self.api_version()
-            .split_once('/')
-            .map_or("", |(group, _)| group)
+        match self.api_version().split_once('/') {
+            Some((group, _)) => group,
+            None => "",
+        }
     }
 
     pub fn version(&self) -> &str {
-        self.api_version()
-            .split_once('/')
-            .map_or(self.api_version(), |(_, version)| version)
+        let api_version = self.api_version();
+        match api_version.split_once('/') {
+            Some((_, version)) => version,
+            None => api_version,
+        }
     }
 
     pub fn kind_name(&self) -> &str {
-        self["kind"].str()
+        self.header().kind().or_empty()
     }
 
     pub fn name(&self) -> &str {
-        self["metadata"]["name"].str()
+        self.meta().name().or_empty()
     }
 
     pub fn namespace(&self) -> &str {
-        self["metadata"]["namespace"].str()
+        self.meta().namespace().or_empty()
     }
 
     pub fn annotation(&self, key: &str) -> &Node {
-        &self["metadata"]["annotations"][key]
+        self.meta().annotations().at(key).node()
     }
 
     /// Where a finding about the whole object points.
     pub fn name_pos(&self) -> Pos {
-        self.pos_of("metadata.name")
+        self.meta().name().pos()
     }
 }
 
@@ -113,12 +117,15 @@ impl std::borrow::Borrow<Node> for Object {
 
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self["metadata"]["name"]
-            .as_str()
-            .or(self["metadata"]["generateName"].as_str())
-        {
+        let meta = self.meta();
+        match meta.name().get().or(meta.generate_name().get()) {
             Some(name) => write!(f, "{} `{name}`", self.kind_name()),
             None => write!(f, "this {}", self.kind_name()),
         }
     }
+}
+
+/// The one object that holds several, as `kubectl` prints them.
+pub fn list_of(objects: Vec<Node>) -> Node {
+    map! { "apiVersion": "v1", "kind": "List", "items": objects }
 }

@@ -1,6 +1,7 @@
 //! What a bundle may hold: which kinds, and how much.
 
-/// What a bundle's manifests may come to, each gzipped and in base64: OLM v0 unpacks them into one ConfigMap.
+/// What a bundle's manifests may come to, each gzipped and in base64: OLM v0 unpacks them into
+/// one ConfigMap.
 pub const SIZE_LIMIT: usize = 1 << 20;
 
 /// Whether a bundle may hold a kind, and if so whether OLM puts it in the install namespace.

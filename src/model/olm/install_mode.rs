@@ -1,10 +1,25 @@
 //! Install modes: which namespaces an operator can be told to watch.
 
+const OWN_NAMESPACE: &str = "OwnNamespace";
+const SINGLE_NAMESPACE: &str = "SingleNamespace";
+const MULTI_NAMESPACE: &str = "MultiNamespace";
 pub const ALL_NAMESPACES: &str = "AllNamespaces";
 
 pub const INSTALL_MODES: [&str; 4] = [
-    "OwnNamespace",
-    "SingleNamespace",
-    "MultiNamespace",
+    OWN_NAMESPACE,
+    SINGLE_NAMESPACE,
+    MULTI_NAMESPACE,
     ALL_NAMESPACES,
 ];
+
+/// The modes that an operator in `namespace` must support to watch `targets`.
+pub fn needed_modes(namespace: &str, targets: &[String]) -> &'static [&'static str] {
+    let watches_own = targets.iter().any(|target| target == namespace);
+    match targets.len() {
+        0 => &[ALL_NAMESPACES],
+        1 if watches_own => &[OWN_NAMESPACE],
+        1 => &[SINGLE_NAMESPACE],
+        _ if watches_own => &[MULTI_NAMESPACE, OWN_NAMESPACE],
+        _ => &[MULTI_NAMESPACE],
+    }
+}

@@ -4,78 +4,92 @@ use super::{Certs, Install};
 use crate::model::olm;
 use crate::text::yaml::{Node, map};
 
-/// Asks for an object's `caBundle` to be filled in. OLM v0 does that itself.
-pub fn inject(install: &Install, deployment: &str, object: &mut Node) {
-    let (key, value) = match install.options.certs {
-        _ if install.is_v0() => return,
-        Certs::CertManager => (
-            "cert-manager.io/inject-ca-from",
-            format!(
-                "{}/{}",
-                install.namespace(),
-                install.secret_name(deployment)
-            ),
-        ),
-        Certs::ServiceCa => (
-            "service.beta.openshift.io/inject-cabundle",
-            "true".to_owned(),
-        ),
-    };
-    object.make("metadata.annotations").set(key, value);
-}
+const CERT_MANAGER: &str = "cert-manager.io/v1";
 
-pub fn annotate_service(install: &Install, deployment: &str, service: &mut Node) {
-    if !install.is_v0() && install.options.certs == Certs::ServiceCa {
-        service.make("metadata.annotations").set(
-            "service.beta.openshift.io/serving-cert-secret-name",
-            install.secret_name(deployment),
-        );
-    }
-}
-
-pub fn objects(install: &Install, out: &mut Vec<Node>) {
-    for deployment in install.servers.keys() {
+pub fn add_certificates(install: &Install, out: &mut Vec<Node>) {
+    for deployment in install.certificate_owners() {
         if install.is_v0() {
             out.push(empty_secret(install, deployment));
         } else if install.options.certs == Certs::CertManager {
-            out.extend(cert_manager(install, deployment));
+            out.push(issuer(install, deployment));
+            out.push(certificate(install, deployment));
         }
     }
 }
 
+/// Asks for an object's `caBundle` to be filled in. OLM v0 does that itself.
+pub fn request_ca_bundle(install: &Install, deployment: &str, object: &mut Node) {
+    if install.is_v0() {
+        return;
+    }
+    match install.options.certs {
+        Certs::CertManager => {
+            let source = format!(
+                "{}/{}",
+                install.namespace(),
+                install.secret_name(deployment)
+            );
+            annotate(object, "cert-manager.io/inject-ca-from", &source);
+        }
+        Certs::ServiceCa => annotate(object, "service.beta.openshift.io/inject-cabundle", "true"),
+    }
+}
+
+/// OpenShift makes a certificate for each Service that asks for one.
+pub fn request_serving_cert(install: &Install, deployment: &str, service: &mut Node) {
+    if !install.is_v0() && install.options.certs == Certs::ServiceCa {
+        let key = "service.beta.openshift.io/serving-cert-secret-name";
+        annotate(service, key, &install.secret_name(deployment));
+    }
+}
+
 fn empty_secret(install: &Install, deployment: &str) -> Node {
-    let mut secret = install.object("v1", "Secret", &install.secret_name(deployment));
-    secret.make("metadata.annotations").set(
-        "kubernetes.io/description",
-        "OLM supplies the certificate and its key.",
-    );
+    let mut secret = install.new_object("v1", "Secret", &install.secret_name(deployment));
+    let description = "OLM supplies the certificate and its key.";
+    annotate(&mut secret, "kubernetes.io/description", description);
     secret.set("type", "kubernetes.io/tls");
     secret.set("data", map! { "tls.crt": "", "tls.key": "" });
     secret
 }
 
-fn cert_manager(install: &Install, deployment: &str) -> [Node; 2] {
-    let name = install.secret_name(deployment);
-    let (issuer_name, host) = (
-        olm::shortened(&name, "selfsigned-issuer"),
-        format!(
-            "{}.{}",
-            install.service_name(deployment),
-            install.namespace()
-        ),
-    );
-    let mut issuer = install.object("cert-manager.io/v1", "Issuer", &issuer_name);
+fn issuer_name(install: &Install, deployment: &str) -> String {
+    olm::shortened(&install.secret_name(deployment), "selfsigned-issuer")
+}
+
+fn issuer(install: &Install, deployment: &str) -> Node {
+    let name = issuer_name(install, deployment);
+    let mut issuer = install.new_object(CERT_MANAGER, "Issuer", &name);
     issuer.set("spec", map! { "selfSigned": map! {} });
-    let mut certificate = install.object("cert-manager.io/v1", "Certificate", &name);
+    issuer
+}
+
+fn certificate(install: &Install, deployment: &str) -> Node {
+    let name = install.secret_name(deployment);
+    let host = format!(
+        "{}.{}",
+        install.service_name(deployment),
+        install.namespace()
+    );
+    let dns_names = vec![
+        host.clone(),
+        format!("{host}.svc"),
+        format!("{host}.svc.cluster.local"),
+    ];
     let spec = map! {
         "secretName": &name,
-        "commonName": &host,
-        "dnsNames": ["", ".svc", ".svc.cluster.local"].map(|ending| format!("{host}{ending}")).to_vec(),
+        "commonName": host,
+        "dnsNames": dns_names,
         "usages": vec!["server auth"],
-        "issuerRef": map! { "name": issuer_name },
+        "issuerRef": map! { "name": issuer_name(install, deployment) },
         "duration": "17520h0m0s",
         "renewBefore": "24h0m0s",
     };
+
+    let mut certificate = install.new_object(CERT_MANAGER, "Certificate", &name);
     certificate.set("spec", spec);
-    [issuer, certificate]
+    certificate
+}
+
+fn annotate(object: &mut Node, key: &str, value: &str) {
+    object.make("metadata.annotations").set(key, value);
 }

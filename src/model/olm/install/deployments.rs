@@ -3,55 +3,55 @@
 use std::collections::HashSet;
 
 use super::Install;
-use crate::model::kube::pod;
+use crate::model::kube::container::Container;
+use crate::model::kube::pod::Pod;
+use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{self, API_SERVICE_CERT, CERT_VOLUMES, CertVolume, WEBHOOK_CERT};
 use crate::text::yaml::{Node, map};
 
-pub fn deployments(install: &Install, out: &mut Vec<Node>) {
-    for entry in install.bundle.csv.deployments() {
-        let name = entry["name"].str();
-        let mut deployment = install.object("apps/v1", "Deployment", name);
-        deployment
-            .make("metadata")
-            .set_or_remove("labels", &entry["label"]);
-        deployment.set("spec", &entry["spec"]);
-        deployment.make("spec").set("revisionHistoryLimit", 1);
-        deployment
-            .make("spec.template.metadata")
-            .set("annotations", annotations(install, entry));
-        let (spec, secret) = (deployment.make(pod::SPEC), install.secret_name(name));
-        match (install.servers.contains_key(name), install.is_v0()) {
-            (true, true) => [API_SERVICE_CERT, WEBHOOK_CERT]
-                .into_iter()
-                .for_each(|volume| mount_v0(spec, volume, &secret)),
-            (true, false) => mount_v1(spec, &secret),
-            (false, _) => {}
-        }
-        for container in spec
-            .items_mut("containers")
-            .iter_mut()
-            .filter(|_| install.is_v0())
-        {
-            let variable =
-                map! { "name": "OPERATOR_CONDITION_NAME", "value": install.bundle.csv.name() };
-            replace_or_add(container, "env", "name", variable);
-        }
-        out.push(deployment);
+pub fn add_deployments(install: &Install, out: &mut Vec<Node>) {
+    for entry in install.csv.deployments() {
+        out.push(deployment(install, entry));
     }
 }
 
+fn deployment(install: &Install, entry: DeploymentEntry) -> Node {
+    let name = entry.name().or_empty();
+    let mut deployment = install.new_object("apps/v1", "Deployment", name);
+    let metadata = deployment.make("metadata");
+    metadata.set_or_remove("labels", entry.labels());
+    deployment.set("spec", entry.spec());
+    deployment.make("spec").set("revisionHistoryLimit", 1);
+
+    let pod_metadata = deployment.make("spec.template.metadata");
+    pod_metadata.set("annotations", pod_annotations(install, entry.pod()));
+
+    let pod_spec = deployment.make("spec.template.spec");
+    if install.servers.contains_key(name) {
+        let secret = install.secret_name(name);
+        if install.is_v0() {
+            mount_as_v0(pod_spec, API_SERVICE_CERT, &secret);
+            mount_as_v0(pod_spec, WEBHOOK_CERT, &secret);
+        } else {
+            mount_as_v1(pod_spec, &volumes_in_the_way(entry.pod()), &secret);
+        }
+    }
+    if install.is_v0() {
+        set_variable(pod_spec, "OPERATOR_CONDITION_NAME", install.csv.name());
+    }
+    deployment
+}
+
 /// Where both have a key, v0 prefers the CSV's value and v1 the pod's.
-fn annotations(install: &Install, entry: &Node) -> Node {
-    let (csv, pod) = (
-        install.bundle.csv.at("metadata.annotations"),
-        entry.at("spec.template.metadata.annotations"),
-    );
-    let (under, over) = if install.is_v0() {
-        (pod, csv)
+fn pod_annotations(install: &Install, pod: Pod) -> Node {
+    let of_csv = install.csv.meta().annotations().iter();
+    let of_pod = pod.meta().annotations().iter();
+    let mut merged: Node = if install.is_v0() {
+        of_pod.chain(of_csv).collect()
     } else {
-        (csv, pod)
+        of_csv.chain(of_pod).collect()
     };
-    let mut merged: Node = under.entries().chain(over.entries()).collect();
+
     merged.set("olm.targetNamespaces", install.options.targets.join(","));
     if install.is_v0() {
         merged.set("olm.operatorNamespace", install.namespace());
@@ -59,71 +59,75 @@ fn annotations(install: &Install, entry: &Node) -> Node {
     merged
 }
 
-fn volume(own: CertVolume, secret: &str) -> Node {
-    let items = WEBHOOK_CERT
-        .files
-        .into_iter()
-        .zip(own.files)
-        .map(|(key, path)| map! { "key": key, "path": path });
-    map! { "name": own.name, "secret": map! { "secretName": secret, "items": items.collect::<Vec<_>>() } }
-}
-
-fn mount(own: CertVolume) -> Node {
-    map! { "name": own.name, "mountPath": own.path }
+fn set_variable(pod_spec: &mut Node, name: &str, value: &str) {
+    for container in pod_spec.items_mut("containers") {
+        let variable = map! { "name": name, "value": value };
+        replace_or_add(container, "env", "name", variable);
+    }
 }
 
 /// A volume of OLM's name is replaced and its mount kept. A mount at OLM's path is replaced.
-fn mount_v0(spec: &mut Node, own: CertVolume, secret: &str) {
-    replace_or_add(spec, "volumes", "name", volume(own, secret));
-    for container in spec.items_mut("containers") {
-        if container["volumeMounts"]
-            .items()
-            .iter()
-            .all(|known| known["name"].str() != own.name)
-        {
-            replace_or_add(container, "volumeMounts", "mountPath", mount(own));
+fn mount_as_v0(pod_spec: &mut Node, cert: CertVolume, secret: &str) {
+    replace_or_add(pod_spec, "volumes", "name", volume(cert, secret));
+    for container in pod_spec.items_mut("containers") {
+        let mut mounts = Container::of(container).mounts().iter();
+        if !mounts.any(|mount| mount.name() == cert.name) {
+            replace_or_add(container, "volumeMounts", "mountPath", mount(cert));
         }
     }
 }
 
-/// A volume of OLM's name, or at OLM's path, goes with all its mounts.
-fn mount_v1(spec: &mut Node, secret: &str) {
-    let mounts = spec["containers"]
-        .items()
-        .iter()
-        .flat_map(|container| container["volumeMounts"].items());
-    let in_the_way: HashSet<_> = mounts
-        .filter(|it| olm::is_cert_path(it["mountPath"].str()))
-        .map(|it| it["name"].to_text())
-        .collect();
-    let rebuilt = |list: &Node, own: [Node; 2]| {
-        let kept = list.items().iter().filter(|it| {
-            !olm::is_cert_volume(it["name"].str()) && !in_the_way.contains(it["name"].str())
-        });
-        kept.cloned().chain(own).collect::<Vec<_>>()
-    };
-    spec.set(
-        "volumes",
-        rebuilt(
-            &spec["volumes"],
-            CERT_VOLUMES.map(|own| volume(own, secret)),
-        ),
-    );
-    for container in spec.items_mut("containers") {
-        container.set(
-            "volumeMounts",
-            rebuilt(&container["volumeMounts"], CERT_VOLUMES.map(mount)),
-        );
+/// The volumes that OLM v1 removes with all their mounts: those of its own names, or at its paths.
+fn volumes_in_the_way(pod: Pod<'_>) -> HashSet<&str> {
+    let mut names = HashSet::from(CERT_VOLUMES.map(|cert| cert.name));
+    for mount in pod.containers().iter().flat_map(Container::mounts) {
+        if olm::is_cert_path(mount.path().or_empty())
+            && let Some(name) = mount.name().get()
+        {
+            names.insert(name);
+        }
+    }
+    names
+}
+
+fn mount_as_v1(pod_spec: &mut Node, in_the_way: &HashSet<&str>, secret: &str) {
+    let mut volumes = without(&pod_spec["volumes"], in_the_way);
+    volumes.extend(CERT_VOLUMES.map(|cert| volume(cert, secret)));
+    pod_spec.set("volumes", volumes);
+
+    for container in pod_spec.items_mut("containers") {
+        let mut mounts = without(&container["volumeMounts"], in_the_way);
+        mounts.extend(CERT_VOLUMES.map(mount));
+        container.set("volumeMounts", mounts);
     }
 }
 
+fn volume(cert: CertVolume, secret: &str) -> Node {
+    let [cert_file, key_file] = cert.files;
+    let items = vec![
+        map! { "key": "tls.crt", "path": cert_file },
+        map! { "key": "tls.key", "path": key_file },
+    ];
+    map! { "name": cert.name, "secret": map! { "secretName": secret, "items": items } }
+}
+
+fn mount(cert: CertVolume) -> Node {
+    map! { "name": cert.name, "mountPath": cert.path }
+}
+
+/// The volumes or mounts in a list that have none of these names.
+fn without(list: &Node, names: &HashSet<&str>) -> Vec<Node> {
+    let mut items = list.items().to_vec();
+    items.retain(|item| !names.contains(item["name"].str()));
+    items
+}
+
+/// Puts `item` into a list of `parent`, in place of the one that has the same `key`.
 fn replace_or_add(parent: &mut Node, list: &str, key: &str, item: Node) {
     let mut items = parent[list].items().to_vec();
-    match items
-        .iter_mut()
-        .find(|known| known[key].str().trim_end_matches('/') == item[key].str())
-    {
-        Some(known) => *known = item,
+    let is_same = |known: &Node| known[key].str().trim_end_matches('/') == item[key].str();
+    match items.iter().position(is_same) {
+        Some(index) => items[index] = item,
         None => items.push(item),
     }
     parent.set(list, items);

@@ -4,56 +4,47 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Install, certificates, webhooks};
 use crate::model::kube::{Kind, Object};
+use crate::model::olm::csv::Csv;
+use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::olm::{self, Scope};
-use crate::text::yaml::{Node, map};
+use crate::text::yaml::Node;
 
-pub fn crds(install: &Install, out: &mut Vec<Node>) {
-    let conversions = install
-        .bundle
-        .csv
-        .webhooks()
-        .filter(|webhook| webhook.is_conversion());
-    let converters: HashMap<_, _> = conversions
-        .flat_map(|webhook| {
-            webhook.0["conversionCRDs"]
-                .strs()
-                .map(move |name| (name, webhook))
-        })
-        .collect();
+pub fn add_crds(install: &Install, out: &mut Vec<Node>) {
+    let converters = converters_by_crd(install.csv);
     for object in install.bundle.of(Kind::Crd) {
-        let mut crd = copy(object);
+        let mut crd = installed_copy(object);
         if let Some(&webhook) = converters.get(object.name()) {
-            let mut client = webhooks::client(install, webhook);
-            client
-                .make("service")
-                .set("path", webhook["webhookPath"].as_str().unwrap_or("/"));
-            let settings = map! { "clientConfig": client, "conversionReviewVersions": &webhook["admissionReviewVersions"] };
-            crd.make("spec").set(
-                "conversion",
-                map! { "strategy": "Webhook", "webhook": settings },
-            );
-            certificates::inject(install, webhook.deployment(), &mut crd);
+            let conversion = webhooks::conversion(install, webhook);
+            crd.make("spec").set("conversion", conversion);
+            certificates::request_ca_bundle(install, webhook.deployment().or_empty(), &mut crd);
         }
         out.push(crd);
     }
 }
 
+fn converters_by_crd(csv: Csv<'_>) -> HashMap<&str, WebhookDefinition<'_>> {
+    let mut converters = HashMap::new();
+    for webhook in csv.webhooks() {
+        if webhook.is_conversion() {
+            for crd in webhook.converted_crds().strs() {
+                converters.insert(crd, webhook);
+            }
+        }
+    }
+    converters
+}
+
 /// A shipped Service with the name of OLM's own gives way to it.
-pub fn others(install: &Install, out: &mut Vec<Node>) {
-    let taken: HashSet<_> = install
-        .servers
-        .keys()
-        .map(|name| install.service_name(name))
-        .collect();
-    let is_replaced =
-        |object: &Object| object.kind == Kind::Service && taken.contains(object.name());
-    for object in install
-        .bundle
-        .manifests
-        .iter()
-        .filter(|object| object.kind != Kind::Crd && !is_replaced(object))
-    {
-        let mut node = copy(object);
+pub fn add_others(install: &Install, out: &mut Vec<Node>) {
+    let owners = install.certificate_owners().into_iter();
+    let own_services: HashSet<_> = owners.map(|name| install.service_name(name)).collect();
+
+    for object in &install.bundle.manifests {
+        let is_replaced = object.kind == Kind::Service && own_services.contains(object.name());
+        if object.kind == Kind::Crd || is_replaced {
+            continue;
+        }
+        let mut node = installed_copy(object);
         if olm::scope_of(object.kind_name()) == Some(Scope::Namespaced) {
             node.make("metadata").set("namespace", install.namespace());
         }
@@ -61,7 +52,7 @@ pub fn others(install: &Install, out: &mut Vec<Node>) {
     }
 }
 
-fn copy(object: &Object) -> Node {
+fn installed_copy(object: &Object) -> Node {
     let mut node = object.node.clone();
     node.remove("status");
     node.make("metadata").remove("creationTimestamp");

@@ -1,33 +1,48 @@
-//! The objects that OLM creates from a bundle. Each generator is a small function, and all are listed here.
+//! The objects that OLM creates from a bundle. Each generator is a small function, listed here.
 
 mod certificates;
 mod deployments;
 mod manifests;
 mod rbac;
+mod services;
 mod webhooks;
 
-pub use webhooks::servers;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::model::olm::bundle::Bundle;
-use crate::model::olm::{self, Generation};
+use super::Generation;
+use super::bundle::Bundle;
+use super::csv::Csv;
+use super::server::Server;
+use crate::model::olm;
 use crate::text::yaml::{Node, map};
 
 type Generator = fn(&Install, &mut Vec<Node>);
 
 /// In an order that `kubectl apply` can follow.
 const GENERATORS: &[Generator] = &[
-    rbac::accounts,
-    rbac::roles,
-    rbac::cluster_roles,
-    rbac::for_servers,
-    manifests::crds,
-    manifests::others,
-    certificates::objects,
-    webhooks::services,
-    deployments::deployments,
-    webhooks::configurations,
-    webhooks::api_services,
+    rbac::add_accounts,
+    rbac::add_roles,
+    rbac::add_cluster_roles,
+    rbac::add_server_rights,
+    manifests::add_crds,
+    manifests::add_others,
+    certificates::add_certificates,
+    services::add_services,
+    deployments::add_deployments,
+    webhooks::add_configurations,
+    services::add_api_services,
 ];
+
+/// What whoever installs a bundle chooses.
+#[derive(Debug)]
+pub struct Options {
+    pub olm: Generation,
+    pub namespace: String,
+    /// The namespaces to watch. Empty for all.
+    pub targets: Vec<String>,
+    /// Where OLM v1 gets certificates. OLM v0 signs its own.
+    pub certs: Certs,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Certs {
@@ -36,41 +51,62 @@ pub enum Certs {
     ServiceCa,
 }
 
-#[derive(Debug)]
-pub struct Options {
-    pub olm: Generation,
-    pub namespace: String,
-    /// Empty for all namespaces.
-    pub targets: Vec<String>,
-    /// Where OLM v1 gets certificates. OLM v0 signs its own.
-    pub certs: Certs,
-}
-
-struct Install<'a> {
+/// One bundle, installed in one way.
+pub struct Install<'a> {
     bundle: &'a Bundle,
+    csv: Csv<'a>,
     options: &'a Options,
-    /// The Deployments that get a Service and a certificate, each with its ports and their targets.
-    servers: indexmap::IndexMap<&'a str, webhooks::Ports>,
+    /// By the name of the Deployment.
+    servers: IndexMap<&'a str, Server<'a>>,
 }
 
-pub fn objects(bundle: &Bundle, options: &Options) -> Vec<Node> {
-    let (install, mut objects) = (
+impl<'a> Install<'a> {
+    pub fn new(bundle: &'a Bundle, options: &'a Options) -> Install<'a> {
+        let csv = bundle.csv();
+        let mut servers = IndexMap::new();
+        for server in csv.servers() {
+            servers.insert(server.deployment.name().or_empty(), server);
+        }
         Install {
             bundle,
+            csv,
             options,
-            servers: webhooks::servers(&bundle.csv),
-        },
-        Vec::new(),
-    );
-    GENERATORS
-        .iter()
-        .for_each(|generator| generator(&install, &mut objects));
-    objects
-}
+            servers,
+        }
+    }
 
-impl Install<'_> {
+    pub fn objects(&self) -> Vec<Node> {
+        let mut objects = Vec::new();
+        for generator in GENERATORS {
+            generator(self, &mut objects);
+        }
+        objects
+    }
+
+    /// Whether the objects have gaps where OLM v0 puts the certificates that it signs.
+    pub fn leaves_keys_empty(&self) -> bool {
+        self.is_v0() && !self.certificate_owners().is_empty()
+    }
+
+    /// The Deployments that certificates are asked for, in that order. Unlike `servers`, it has
+    /// those that an API service names and the CSV lacks.
+    fn certificate_owners(&self) -> IndexSet<&'a str> {
+        let mut names = IndexSet::new();
+        for webhook in self.csv.webhooks() {
+            names.insert(webhook.deployment().or_empty());
+        }
+        for entry in self.csv.api_services() {
+            names.insert(entry.deployment().or_empty());
+        }
+        names
+    }
+
     fn is_v0(&self) -> bool {
         self.options.olm == Generation::V0
+    }
+
+    fn watches_all_namespaces(&self) -> bool {
+        self.options.targets.is_empty()
     }
 
     fn namespace(&self) -> &str {
@@ -78,27 +114,29 @@ impl Install<'_> {
     }
 
     fn service_name(&self, deployment: &str) -> String {
-        if self.is_v0() {
-            olm::service_name(deployment)
-        } else {
-            olm::v1_service_name(deployment)
+        match self.options.olm {
+            Generation::V0 => olm::service_name(deployment),
+            Generation::V1 => olm::v1_service_name(deployment),
         }
     }
 
     fn secret_name(&self, deployment: &str) -> String {
-        if self.is_v0() {
-            olm::secret_name(deployment)
-        } else {
-            olm::v1_secret_name(deployment)
+        match self.options.olm {
+            Generation::V0 => olm::secret_name(deployment),
+            Generation::V1 => olm::v1_secret_name(deployment),
         }
     }
 
     /// A new object in the install namespace.
-    fn object(&self, api_version: &str, kind: &str, name: &str) -> Node {
-        object(api_version, kind, name, Some(self.namespace()))
+    fn new_object(&self, api_version: &str, kind: &str, name: &str) -> Node {
+        new_object(api_version, kind, name, Some(self.namespace()))
     }
 }
 
-fn object(api_version: &str, kind: &str, name: &str, namespace: Option<&str>) -> Node {
-    map! { "apiVersion": api_version, "kind": kind, "metadata": map! { "name": name, "namespace": namespace } }
+fn new_object(api_version: &str, kind: &str, name: &str, namespace: Option<&str>) -> Node {
+    map! {
+        "apiVersion": api_version,
+        "kind": kind,
+        "metadata": map! { "name": name, "namespace": namespace },
+    }
 }

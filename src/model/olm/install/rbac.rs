@@ -2,173 +2,180 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
 use sha2::{Digest, Sha256};
 
-use super::{Install, object};
-use crate::model::kube::pod;
+use super::{Install, new_object};
+use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::olm;
+use crate::model::olm::strategy::Permission;
 use crate::text::yaml::{Node, map};
 
 const GROUP: &str = "rbac.authorization.k8s.io";
 const API: &str = "rbac.authorization.k8s.io/v1";
 
-fn account(permission: &Node) -> &str {
-    Some(permission["serviceAccountName"].str())
-        .filter(|name| !name.is_empty())
-        .unwrap_or(pod::DEFAULT_ACCOUNT)
-}
-
-pub fn accounts(install: &Install, out: &mut Vec<Node>) {
-    let names: BTreeSet<_> = install
-        .bundle
-        .csv
-        .all_permissions()
-        .map(account)
-        .filter(|name| *name != pod::DEFAULT_ACCOUNT)
-        .collect();
-    out.extend(
-        names
-            .into_iter()
-            .map(|name| install.object("v1", "ServiceAccount", name)),
-    );
-}
-
-/// OLM v0 grants `permissions` in the install namespace too, whatever the operator watches.
-pub fn roles(install: &Install, out: &mut Vec<Node>) {
-    let own = install.is_v0().then(|| install.namespace());
-    let namespaces: indexmap::IndexSet<_> = own
-        .into_iter()
-        .chain(install.options.targets.iter().map(String::as_str))
-        .collect();
-    for namespace in namespaces {
-        for permission in install.bundle.csv.permissions() {
-            grant(
-                install,
-                account(permission),
-                permission["rules"].items().to_vec(),
-                Some(namespace),
-                out,
-            );
+pub fn add_accounts(install: &Install, out: &mut Vec<Node>) {
+    let names: BTreeSet<_> = install.csv.all_permissions().map(account_of).collect();
+    for name in names {
+        if name != DEFAULT_ACCOUNT {
+            out.push(install.new_object("v1", "ServiceAccount", name));
         }
     }
 }
 
-/// An operator that watches all namespaces gets its `permissions` in all of them, and may list them.
-pub fn cluster_roles(install: &Install, out: &mut Vec<Node>) {
-    for permission in install.bundle.csv.cluster_permissions() {
-        grant(
-            install,
-            account(permission),
-            permission["rules"].items().to_vec(),
-            None,
-            out,
-        );
+/// OLM v0 grants `permissions` in the install namespace too, whatever the operator watches.
+pub fn add_roles(install: &Install, out: &mut Vec<Node>) {
+    let mut namespaces = IndexSet::new();
+    if install.is_v0() {
+        namespaces.insert(install.namespace());
     }
-    let listing = map! { "apiGroups": vec![""], "resources": vec!["namespaces"], "verbs": vec!["get", "list", "watch"] };
-    for permission in install
-        .bundle
-        .csv
-        .permissions()
-        .iter()
-        .filter(|_| install.options.targets.is_empty())
-    {
-        grant(
-            install,
-            account(permission),
-            [permission["rules"].items(), std::slice::from_ref(&listing)].concat(),
-            None,
-            out,
-        );
+    for target in &install.options.targets {
+        namespaces.insert(target.as_str());
+    }
+
+    for namespace in namespaces {
+        for permission in install.csv.permissions() {
+            out.extend(Grant::of(permission).objects(install, Some(namespace)));
+        }
+    }
+}
+
+/// An operator that watches all namespaces gets its `permissions` in each, and may list them.
+pub fn add_cluster_roles(install: &Install, out: &mut Vec<Node>) {
+    for permission in install.csv.cluster_permissions() {
+        out.extend(Grant::of(permission).objects(install, None));
+    }
+    if !install.watches_all_namespaces() {
+        return;
+    }
+
+    for permission in install.csv.permissions() {
+        let mut grant = Grant::of(permission);
+        grant.rules.push(map! {
+            "apiGroups": vec![""],
+            "resources": vec!["namespaces"],
+            "verbs": vec!["get", "list", "watch"],
+        });
+        out.extend(grant.objects(install, None));
     }
 }
 
 /// OLM v0 lets each server read its certificate and check its callers.
-pub fn for_servers(install: &Install, out: &mut Vec<Node>) {
-    for deployment in install
-        .bundle
-        .csv
-        .deployments()
-        .iter()
-        .filter(|it| install.is_v0() && install.servers.contains_key(it["name"].str()))
-    {
-        let name = deployment["name"].str();
-        let (account, service, secret) = (
-            pod::account(deployment),
-            install.service_name(name),
-            install.secret_name(name),
-        );
-        let mut role = install.object(API, "Role", &secret);
-        role.set("rules", vec![map! { "apiGroups": vec![""], "resources": vec!["secrets"], "resourceNames": vec![&secret], "verbs": vec!["get"] }]);
-        out.push(role);
-        for (name, namespace, role) in [
-            (secret.clone(), Some(install.namespace()), secret.as_str()),
-            (
-                format!("{service}-system:auth-delegator"),
-                None,
-                "system:auth-delegator",
-            ),
-            (
-                format!("{service}-auth-reader"),
-                Some("kube-system"),
-                "extension-apiserver-authentication-reader",
-            ),
-        ] {
-            out.push(binding(install, &name, namespace, role, account));
+pub fn add_server_rights(install: &Install, out: &mut Vec<Node>) {
+    if !install.is_v0() {
+        return;
+    }
+    let auth_delegator = Role {
+        name: "system:auth-delegator",
+        namespace: None,
+    };
+    let auth_reader = Role {
+        name: "extension-apiserver-authentication-reader",
+        namespace: Some("kube-system"),
+    };
+
+    for (name, server) in &install.servers {
+        let account = server.deployment.pod().account();
+        let secret = install.secret_name(name);
+        let secret_reader = Role {
+            name: &secret,
+            namespace: Some(install.namespace()),
+        };
+        out.push(secret_reader.object(vec![rule_to_read(&secret)].into()));
+        out.push(secret_reader.binding(install, &secret, account));
+
+        let service = install.service_name(name);
+        let delegator_binding = format!("{service}-system:auth-delegator");
+        out.push(auth_delegator.binding(install, &delegator_binding, account));
+        let reader_binding = format!("{service}-auth-reader");
+        out.push(auth_reader.binding(install, &reader_binding, account));
+    }
+}
+
+fn rule_to_read(secret: &str) -> Node {
+    map! {
+        "apiGroups": vec![""],
+        "resources": vec!["secrets"],
+        "resourceNames": vec![secret],
+        "verbs": vec!["get"],
+    }
+}
+
+fn account_of(permission: Permission<'_>) -> &str {
+    permission.account().non_empty().unwrap_or(DEFAULT_ACCOUNT)
+}
+
+/// Rules to give to an account.
+struct Grant<'a> {
+    account: &'a str,
+    rules: Vec<Node>,
+}
+
+impl<'a> Grant<'a> {
+    fn of(permission: Permission<'a>) -> Grant<'a> {
+        Grant {
+            account: account_of(permission),
+            rules: permission.rules().iter().map(Node::from).collect(),
         }
     }
-}
 
-fn grant(
-    install: &Install,
-    account: &str,
-    rules: Vec<Node>,
-    namespace: Option<&str>,
-    out: &mut Vec<Node>,
-) {
-    let rules = Node::from(rules);
-    let digest = Sha256::digest(format!(
-        "{} {account} {}",
-        install.bundle.csv.name(),
-        rules.to_json()
-    ));
-    let suffix: String = digest[..5]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
-    let name = olm::shortened(&format!("{}-{account}", install.bundle.csv.name()), &suffix);
-    let mut role = object(API, role_kind(namespace), &name, namespace);
-    role.set("rules", rules);
-    out.extend([role, binding(install, &name, namespace, &name, account)]);
-}
-
-fn role_kind(namespace: Option<&str>) -> &'static str {
-    if namespace.is_some() {
-        "Role"
-    } else {
-        "ClusterRole"
+    /// A role and its binding, in one namespace or else for the whole cluster.
+    fn objects(self, install: &Install, namespace: Option<&str>) -> [Node; 2] {
+        let rules = Node::from(self.rules);
+        let name = role_name(install.csv.name(), self.account, &rules);
+        let role = Role {
+            name: &name,
+            namespace,
+        };
+        [
+            role.object(rules),
+            role.binding(install, &name, self.account),
+        ]
     }
 }
 
-fn binding(
-    install: &Install,
-    name: &str,
-    namespace: Option<&str>,
-    role: &str,
-    account: &str,
-) -> Node {
-    let mut binding = object(
-        API,
-        &format!("{}Binding", role_kind(namespace)),
-        name,
-        namespace,
-    );
-    binding.set(
-        "roleRef",
-        map! { "apiGroup": GROUP, "kind": role_kind(namespace), "name": role },
-    );
-    binding.set(
-        "subjects",
-        vec![map! { "kind": "ServiceAccount", "name": account, "namespace": install.namespace() }],
-    );
-    binding
+/// A hash tells apart the roles of one account.
+fn role_name(csv: &str, account: &str, rules: &Node) -> String {
+    let digest = Sha256::digest(format!("{csv} {account} {}", rules.to_json()));
+    let bytes = digest[..5].iter();
+    let suffix: String = bytes.map(|byte| format!("{byte:02x}")).collect();
+    olm::shortened(&format!("{csv}-{account}"), &suffix)
+}
+
+/// A Role, or without a namespace a ClusterRole.
+#[derive(Clone, Copy)]
+struct Role<'a> {
+    name: &'a str,
+    namespace: Option<&'a str>,
+}
+
+impl Role<'_> {
+    fn kind(self) -> &'static str {
+        match self.namespace {
+            Some(_) => "Role",
+            None => "ClusterRole",
+        }
+    }
+
+    fn object(self, rules: Node) -> Node {
+        let mut role = new_object(API, self.kind(), self.name, self.namespace);
+        role.set("rules", rules);
+        role
+    }
+
+    /// A binding called `name`, which gives the role to an account in the install namespace.
+    fn binding(self, install: &Install, name: &str, account: &str) -> Node {
+        let role_ref = map! { "apiGroup": GROUP, "kind": self.kind(), "name": self.name };
+        let subject = map! {
+            "kind": "ServiceAccount",
+            "name": account,
+            "namespace": install.namespace(),
+        };
+
+        let kind = format!("{}Binding", self.kind());
+        let mut binding = new_object(API, &kind, name, self.namespace);
+        binding.set("roleRef", role_ref);
+        binding.set("subjects", vec![subject]);
+        binding
+    }
 }

@@ -1,0 +1,76 @@
+//! The Service in front of each server, and the APIServices that lead to it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Install, certificates, new_object};
+use crate::model::olm::SERVICE_PORT;
+use crate::model::olm::apis::ApiServiceEntry;
+use crate::model::olm::server::Server;
+use crate::model::view::PortRef;
+use crate::text::yaml::{Node, map};
+
+pub fn add_services(install: &Install, out: &mut Vec<Node>) {
+    for (name, server) in &install.servers {
+        let selector = server.deployment.spec().selector().pairs();
+        let spec = map! { "selector": selector, "ports": service_ports(server) };
+
+        let mut service = install.new_object("v1", "Service", &install.service_name(name));
+        service.set("spec", spec);
+        certificates::request_serving_cert(install, name, &mut service);
+        out.push(service);
+    }
+}
+
+fn service_ports(server: &Server) -> Vec<Node> {
+    let mut targets = BTreeMap::new();
+    for webhook in &server.webhooks {
+        targets.insert(webhook.port(), webhook.target());
+    }
+    for &entry in &server.api_services {
+        let port = api_port(entry);
+        targets.insert(port, PortRef::Number(port));
+    }
+
+    let mut ports = Vec::new();
+    for (port, target) in targets {
+        ports.push(map! { "name": port.to_string(), "port": port, "targetPort": target });
+    }
+    ports
+}
+
+/// Only OLM v0 gets this far with any.
+pub fn add_api_services(install: &Install, out: &mut Vec<Node>) {
+    let mut seen = HashSet::new();
+    for entry in install.csv.api_services() {
+        let object = api_service(install, entry);
+        // Several kinds may share one group and version.
+        if seen.insert(object.to_json()) {
+            out.push(object);
+        }
+    }
+}
+
+fn api_service(install: &Install, entry: ApiServiceEntry) -> Node {
+    let api = entry.api();
+    let service = map! {
+        "name": install.service_name(entry.deployment().or_empty()),
+        "namespace": install.namespace(),
+        "port": api_port(entry),
+    };
+    let spec = map! {
+        "group": api.group,
+        "version": api.version,
+        "service": service,
+        "groupPriorityMinimum": 2000,
+        "versionPriority": 15,
+    };
+
+    let name = format!("{}.{}", api.version, api.group);
+    let mut object = new_object("apiregistration.k8s.io/v1", "APIService", &name, None);
+    object.set("spec", spec);
+    object
+}
+
+fn api_port(entry: ApiServiceEntry) -> i64 {
+    entry.container_port().get().unwrap_or(SERVICE_PORT.into())
+}
