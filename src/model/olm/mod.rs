@@ -7,6 +7,7 @@ mod cert_volume;
 mod contents;
 pub mod csv;
 pub mod descriptor;
+mod dockerfile;
 pub mod draft;
 pub mod entries;
 mod generation;
