@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::finding::{Finding, say};
-use crate::model::kube::{Kind, Object, crd};
-use crate::project::base;
+use crate::finding::{Code, Finding};
+use crate::model::kube::crd::Crd;
+use crate::model::kube::{Kind, Object, misfit};
 use crate::text::source::Pos;
 
 pub const MANIFESTS: &str = "manifests";
@@ -14,8 +14,29 @@ pub const SCORECARD: &str = "tests/scorecard/config.yaml";
 /// Beside the bundle, in the working folder.
 pub const DOCKERFILE: &str = "bundle.Dockerfile";
 
+pub fn csv_file_name(package: &str) -> String {
+    format!("{package}.clusterserviceversion.yaml")
+}
+
 pub fn csv_path(package: &str) -> String {
-    format!("{MANIFESTS}/{}", base::file_name(&package.to_lowercase()))
+    format!("{MANIFESTS}/{}", csv_file_name(&package.to_lowercase()))
+}
+
+pub fn file_name(object: &Object) -> String {
+    if let Some(crd) = object.read_as::<Crd>()
+        && let Some(group) = crd.group().non_empty()
+        && let Some(plural) = crd.names().plural().non_empty()
+    {
+        return format!("{group}_{plural}.yaml");
+    }
+
+    let name = object.name();
+    let version = object.version();
+    let kind = object.kind_name().to_lowercase();
+    match object.group() {
+        "" => format!("{name}_{version}_{kind}.yaml"),
+        group => format!("{name}_{group}_{version}_{kind}.yaml"),
+    }
 }
 
 /// Whether a file of this name stays in its folder, and OLM reads it.
@@ -25,18 +46,20 @@ pub fn is_safe(name: &str) -> bool {
         && !name.contains(|c: char| c == '/' || c == '\\' || c.is_control())
 }
 
-pub fn file_name(object: &Object) -> String {
-    let (plural, kind) = (
-        object.at("spec.names.plural").str(),
-        object.kind_name().to_lowercase(),
-    );
-    match object.group() {
-        _ if object.kind == Kind::Crd && !crd::group(object).is_empty() && !plural.is_empty() => {
-            format!("{}_{plural}.yaml", crd::group(object))
-        }
-        "" => format!("{}_{}_{kind}.yaml", object.name(), object.version()),
-        group => format!("{}_{group}_{}_{kind}.yaml", object.name(), object.version()),
+pub fn check_package(package: &str) -> Result<(), Finding> {
+    if is_safe(&csv_file_name(package)) {
+        Ok(())
+    } else {
+        Err(unsafe_name(Pos::NONE, "the package name", package))
     }
+}
+
+/// The first object to get a path.
+struct Occupant {
+    /// Among the placed objects.
+    index: usize,
+    /// Where it was, in words.
+    namespace: String,
 }
 
 /// Gives each object its path and takes its namespace away, since OLM chooses that.
@@ -45,65 +68,85 @@ pub fn place(
     findings: &mut Vec<Finding>,
 ) -> Vec<(String, Object)> {
     let mut placed: Vec<(String, Object)> = Vec::new();
-    let mut taken: HashMap<String, (usize, String)> = HashMap::new();
+    let mut occupants: HashMap<String, Occupant> = HashMap::new();
     for mut object in objects {
-        let (name, pos) = (file_name(&object), object.name_pos());
-        if object.name().is_empty() {
-            findings.push(say::missing_field(pos, &object, "metadata.name"));
+        let Some(path) = checked_path(&object, findings) else {
             continue;
-        } else if !is_safe(&name) {
-            findings.push(say::unsafe_name(
-                pos,
-                format!("the {}", object.kind_name()),
-                name.trim_end_matches(".yaml"),
-            ));
-            continue;
-        }
-        findings.extend(
-            name.matches([':', '*', '?', '"', '<', '>', '|'])
-                .next()
-                .map(|c| say::unportable_file(pos, &name, c)),
-        );
-        let namespace = match object
-            .node
-            .make("metadata")
-            .remove("namespace")
-            .filter(|namespace| !namespace.is_empty())
-        {
-            Some(namespace) => format!("namespace `{}`", namespace.str()),
-            None => "no namespace".to_owned(),
         };
-        let path = if object.kind == Kind::Scorecard {
-            SCORECARD.to_owned()
-        } else {
-            format!("{MANIFESTS}/{name}")
-        };
+        let namespace = take_namespace(&mut object);
+
         // Names that differ only in case are one file on macOS and Windows.
-        match taken
-            .get(&path.to_lowercase())
-            .map(|(index, namespace)| (&placed[*index].1, namespace))
-        {
-            Some((first, _)) if first.node == object.node => {}
-            Some((first, other)) => {
-                findings.push(say::same_file(pos, &object, &path).with([say::other_object(
-                    first.name_pos(),
-                    namespace,
-                    other,
-                )]))
+        let folded = path.to_lowercase();
+        if let Some(occupant) = occupants.get(&folded) {
+            let (_, first) = &placed[occupant.index];
+            if first.node != object.node {
+                let other = &occupant.namespace;
+                let note = format!("this one is in {namespace}, and the other in {other}");
+                findings.push(same_file(&object, &path).note(first.name_pos(), note));
             }
-            None => {
-                taken.insert(path.to_lowercase(), (placed.len(), namespace));
-                placed.push((path, object));
-            }
+        } else {
+            let index = placed.len();
+            occupants.insert(folded, Occupant { index, namespace });
+            placed.push((path, object));
         }
     }
     placed
 }
 
-pub fn check_package(package: &str) -> Result<(), Finding> {
-    if is_safe(&base::file_name(package)) {
-        Ok(())
-    } else {
-        Err(say::unsafe_name(Pos::NONE, "the package name", package))
+/// `None`, with a finding, if no file can be named after the object.
+fn checked_path(object: &Object, findings: &mut Vec<Finding>) -> Option<String> {
+    let pos = object.name_pos();
+    if object.name().is_empty() {
+        findings.push(misfit::missing_field(pos, object, "metadata.name"));
+        return None;
     }
+
+    let name = file_name(object);
+    if !is_safe(&name) {
+        let what = format!("the {}", object.kind_name());
+        findings.push(unsafe_name(pos, &what, name.trim_end_matches(".yaml")));
+        return None;
+    }
+    if let Some(character) = name.chars().find(|&c| ":*?\"<>|".contains(c)) {
+        findings.push(unportable_name(pos, &name, character));
+    }
+
+    match object.kind {
+        Kind::Scorecard => Some(SCORECARD.to_owned()),
+        _ => Some(format!("{MANIFESTS}/{name}")),
+    }
+}
+
+/// Removes an object's namespace, and says in words which it was.
+fn take_namespace(object: &mut Object) -> String {
+    match object.node.make("metadata").remove("namespace") {
+        Some(namespace) if !namespace.is_empty() => format!("namespace `{}`", namespace.str()),
+        _ => "no namespace".to_owned(),
+    }
+}
+
+fn unsafe_name(place: Pos, what: &str, name: &str) -> Finding {
+    let cause = format!("{what} `{name}` cannot be part of a file name");
+    Code::UnsafeName.at(place, cause).help(
+        "use a name without slashes or control characters, that does not start with a dot \
+         and keeps the file name within 255 bytes",
+    )
+}
+
+fn unportable_name(place: Pos, file: &str, character: char) -> Finding {
+    let cause = format!(
+        "the file name `{file}` holds `{character}`, \
+         so it cannot be checked out on Windows or be part of a Go module"
+    );
+    Code::FileNameUnportable
+        .at(place, cause)
+        .help("rename the object")
+}
+
+fn same_file(object: &Object, path: &str) -> Finding {
+    let cause =
+        format!("{object} differs from another object that would also be written to `{path}`");
+    Code::ObjectConflict
+        .at(object.name_pos(), cause)
+        .help("rename or remove one of them: OLM installs everything into one namespace")
 }
