@@ -4,8 +4,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::fields::{Field, Shape, Type, Written};
-use super::quantity;
-use crate::finding::{Finding, nearest, say};
+use super::{misfit, quantity};
+use crate::finding::{Code, Finding, nearest};
 use crate::text::source::Sources;
 use crate::text::yaml::{Map, Node, Value, scalar_text};
 
@@ -27,93 +27,72 @@ pub struct Canonical<'a> {
 impl Canonical<'_> {
     /// Rewrites `node`, which messages call `name`.
     pub fn apply(&mut self, node: &mut Node, shape: &Shape, name: &str) {
-        let (pos, got) = (node.pos, node.type_name());
-        let refined = match (shape, &mut node.value) {
-            (Shape::String, Value::Str(_))
-            | (Shape::Any, _)
-            | (Shape::Bool, Value::Bool(_))
-            | (Shape::Int, Value::Int(_))
-            | (Shape::IntOrString, Value::Int(_) | Value::Str(_)) => return,
-            (_, Value::Null) => return node.value = zero(shape),
-            (Shape::Struct(id), Value::Map(map)) => return self.structure(map, id.get()),
-            (Shape::Either(shape, _), Value::Map(_)) | (Shape::Either(_, shape), _) => {
-                return self.apply(node, shape, name);
-            }
+        if needs_no_change(&node.value, shape) {
+            return;
+        }
+        match (shape, &mut node.value) {
+            (_, Value::Null) => node.value = zero(shape),
+            (Shape::Struct(id), Value::Map(map)) => self.apply_to_struct(map, id.get()),
+            (Shape::Either(for_map, _), Value::Map(_)) => self.apply(node, for_map, name),
+            (Shape::Either(_, for_others), _) => self.apply(node, for_others, name),
             (Shape::List(inner), Value::Seq(items)) => {
-                return items
-                    .iter_mut()
-                    .for_each(|item| self.apply(item, inner, name));
+                for item in items {
+                    self.apply(item, inner, name);
+                }
             }
-            (Shape::Map(inner), Value::Map(map)) => {
-                return map.retain(|key, value| {
-                    self.apply(value, inner, key);
-                    true
-                });
-            }
-            (Shape::String, Value::Bool(_) | Value::Int(_) | Value::Uint(_) | Value::Float(_))
-                if self.scalars == Scalars::Converted =>
-            {
-                Some(self.stringify(node, name))
-            }
-            (Shape::Float, Value::Int(_) | Value::Uint(_) | Value::Float(_)) => {
-                node.number().map(Value::from_float)
-            }
-            (Shape::Quantity, Value::Str(text)) => quantity::canonical(text).map(text_value),
-            (Shape::Quantity, Value::Int(_) | Value::Uint(_) | Value::Float(_)) => {
-                quantity::canonical(&node.to_json()).map(text_value)
-            }
-            (Shape::Time, Value::Str(text)) => text
-                .parse::<jiff::Timestamp>()
-                .ok()
-                .map(|time| text_value(time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())),
-            (Shape::Version, Value::Str(text)) => semver::Version::parse(text)
-                .ok()
-                .map(|version| text_value(version.to_string())),
-            (Shape::Bytes, Value::Str(text)) => BASE64_STANDARD
-                .decode(text.replace(['\r', '\n'], ""))
-                .ok()
-                .map(|bytes| text_value(BASE64_STANDARD.encode(bytes))),
-            _ => {
-                return self
-                    .findings
-                    .push(say::wrong_type(pos, name, describe(shape), got));
-            }
-        };
-        match refined {
-            Some(value) => node.value = value,
-            None => self
-                .findings
-                .push(say::wrong_value(pos, name, describe(shape))),
+            (Shape::Map(inner), Value::Map(map)) => map.retain(|key, value| {
+                self.apply(value, inner, key);
+                true
+            }),
+            _ => self.apply_to_scalar(node, shape, name),
         }
     }
 
-    fn structure(&mut self, map: &mut Map, kind: &Type) {
-        let mut miscased = Vec::new();
-        map.retain(|key, node| match kind.field(key) {
-            Some(field) => self.field(node, field),
-            None => {
-                // Go matches field names in any case.
-                match kind
-                    .fields
-                    .iter()
-                    .find(|field| field.name.eq_ignore_ascii_case(key))
-                {
-                    Some(field) => {
-                        self.findings
-                            .push(say::miscased_field(node.pos, key, field.name));
-                        miscased.push((field, std::mem::take(node)));
-                    }
-                    None if node.is_null() => {}
-                    None => self.findings.push(unknown(key, node, kind)),
-                }
-                false
+    fn apply_to_scalar(&mut self, node: &mut Node, shape: &Shape, name: &str) {
+        let is_text = node.as_str().is_some();
+        let is_number = node.number().is_some();
+        let is_bool = matches!(node.value, Value::Bool(_));
+        let becomes_text = (is_number || is_bool) && self.scalars == Scalars::Converted;
+
+        let respelt = match shape {
+            Shape::String if becomes_text => Some(self.convert_to_text(node, name)),
+            Shape::Float if is_number => node.number().map(Value::from_float),
+            Shape::Quantity if is_number => canonical_quantity(&node.to_json()),
+            Shape::Quantity if is_text => canonical_quantity(node.str()),
+            Shape::Time if is_text => canonical_time(node.str()),
+            Shape::Version if is_text => canonical_version(node.str()),
+            Shape::Bytes if is_text => canonical_bytes(node.str()),
+            _ => {
+                self.report(misfit::wrong_type(node, name, describe(shape)));
+                return;
             }
+        };
+        match respelt {
+            Some(value) => node.value = value,
+            None => self.report(misfit::wrong_value(node.pos, name, describe(shape))),
+        }
+    }
+
+    fn apply_to_struct(&mut self, map: &mut Map, kind: &Type) {
+        let mut miscased = Vec::new();
+        map.retain(|key, node| {
+            if let Some(field) = kind.field(key) {
+                return self.apply_to_field(node, field);
+            }
+            // Go matches field names in any case.
+            if let Some(field) = kind.field_in_any_case(key) {
+                self.report(miscased_field(node, key, field.name));
+                miscased.push((field, std::mem::take(node)));
+            } else if !node.is_null() {
+                self.report(unknown_field(node, key, kind));
+            }
+            false
         });
+
         for (field, mut node) in miscased {
-            if map.get(field.name).is_some() {
-                self.findings
-                    .push(say::duplicate_key(map.slot(field.name).pos, field.name));
-            } else if self.field(&mut node, field) {
+            if let Some(well_spelt) = map.get(field.name) {
+                self.report(misfit::duplicate_key(well_spelt, field.name));
+            } else if self.apply_to_field(&mut node, field) {
                 *map.slot(field.name) = node;
             }
         }
@@ -121,54 +100,99 @@ impl Canonical<'_> {
     }
 
     /// Returns whether the field is written.
-    fn field(&mut self, node: &mut Node, field: &Field) -> bool {
+    fn apply_to_field(&mut self, node: &mut Node, field: &Field) -> bool {
         if node.is_null() {
             return field.written == Written::AlwaysOrNull;
         }
         self.apply(node, &field.shape, field.name);
-        field.written != Written::IfNotEmpty
-            || !(node.is_empty() || matches!(node.value, Value::Bool(false) | Value::Int(0)))
+        field.written != Written::IfNotEmpty || !is_empty_in_go(node)
     }
 
-    fn stringify(&mut self, node: &Node, name: &str) -> Value {
+    fn convert_to_text(&mut self, node: &Node, name: &str) -> Value {
         let text = scalar_text(&node.value).unwrap_or_default();
-        let written = self
-            .sources
-            .text_from(node.pos)
-            .split([' ', '\t', '\r', '\n', ',', ':', ']', '}']);
-        // The position is that of the key, if there is one, and the value is the next word.
-        if !written
-            .filter(|word| !word.is_empty())
-            .take(2)
-            .any(|word| word == text)
-        {
-            self.findings
-                .push(say::value_retyped(node.pos, name, &text));
+        if !self.is_written_as(node, &text) {
+            let cause = format!(
+                "`{name}` needs a string, and YAML turns this unquoted value into `{text}`"
+            );
+            let fix = "put the value in quotes";
+            self.report(Code::ValueRetyped.at(node, cause).help(fix));
         }
         text_value(text)
     }
-}
 
-fn unknown(key: &str, node: &Node, kind: &Type) -> Finding {
-    match nearest(key, kind.fields.iter().map(|field| field.name)) {
-        Some(meant) => say::misspelt_field(node.pos, key, kind.short_name(), meant),
-        None => say::unknown_field(node.pos, key, kind.short_name()),
+    fn is_written_as(&self, node: &Node, text: &str) -> bool {
+        const SEPARATORS: [char; 8] = [' ', '\t', '\r', '\n', ',', ':', ']', '}'];
+        let source = self.sources.text_from(node.pos);
+        let words = source.split(SEPARATORS).filter(|word| !word.is_empty());
+        // The position is that of the key, if there is one, and the value is the next word.
+        words.take(2).any(|word| word == text)
+    }
+
+    fn report(&mut self, finding: Finding) {
+        self.findings.push(finding);
     }
 }
 
+fn miscased_field(node: &Node, key: &str, meant: &str) -> Finding {
+    Code::UnknownField
+        .at(node, format!("`{key}` is read as `{meant}`"))
+        .help(format!("write `{meant}`"))
+}
+
+fn unknown_field(node: &Node, key: &str, kind: &Type) -> Finding {
+    let finding = misfit::unknown_field(node, key, kind.short_name());
+    match nearest(key, kind.fields.iter().map(|field| field.name)) {
+        Some(meant) => finding.help(format!("did you mean `{meant}`?")),
+        None => finding,
+    }
+}
+
+fn needs_no_change(value: &Value, shape: &Shape) -> bool {
+    match shape {
+        Shape::Any => true,
+        Shape::String => matches!(value, Value::Str(_)),
+        Shape::Bool => matches!(value, Value::Bool(_)),
+        Shape::Int => matches!(value, Value::Int(_)),
+        Shape::IntOrString => matches!(value, Value::Int(_) | Value::Str(_)),
+        _ => false,
+    }
+}
+
+/// What Go's `omitempty` leaves out.
+fn is_empty_in_go(node: &Node) -> bool {
+    node.is_empty() || matches!(node.value, Value::Bool(false) | Value::Int(0))
+}
+
+fn canonical_quantity(text: &str) -> Option<Value> {
+    quantity::canonical(text).map(text_value)
+}
+
+fn canonical_time(text: &str) -> Option<Value> {
+    let time: jiff::Timestamp = text.parse().ok()?;
+    Some(text_value(time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()))
+}
+
+fn canonical_version(text: &str) -> Option<Value> {
+    let version = semver::Version::parse(text).ok()?;
+    Some(text_value(version.to_string()))
+}
+
+fn canonical_bytes(text: &str) -> Option<Value> {
+    let one_line = text.replace(['\r', '\n'], "");
+    let bytes = BASE64_STANDARD.decode(one_line).ok()?;
+    Some(text_value(BASE64_STANDARD.encode(bytes)))
+}
+
+/// Adds the fields that Go writes even when they are absent.
 fn add_constants(map: &mut Map, kind: &Type) {
-    for field in if kind.has_constants {
-        &kind.fields[..]
-    } else {
-        &[]
-    } {
-        if matches!(field.written, Written::Always | Written::AlwaysOrNull)
-            && map.get(field.name).is_none()
-        {
-            map.slot(field.name).value = if field.written == Written::Always {
-                zero(&field.shape)
-            } else {
-                Value::Null
+    if !kind.has_constants {
+        return;
+    }
+    for field in &kind.fields {
+        if field.is_constant() && map.get(field.name).is_none() {
+            map.slot(field.name).value = match field.written {
+                Written::Always => zero(&field.shape),
+                _ => Value::Null,
             };
         }
     }
@@ -210,16 +234,19 @@ fn describe(shape: &Shape) -> &'static str {
     }
 }
 
-/// Removes the `creationTimestamp: null` that the canonical form gives all metadata and that a CSV never has.
+/// Removes the `creationTimestamp: null` that the canonical form gives all metadata, and that a
+/// CSV never has.
 pub fn drop_timestamps(node: &mut Node, shape: &Shape) {
     match (shape, &mut node.value) {
-        (Shape::List(inner), Value::Seq(items)) => items
-            .iter_mut()
-            .for_each(|item| drop_timestamps(item, inner)),
+        (Shape::List(inner), Value::Seq(items)) => {
+            for item in items {
+                drop_timestamps(item, inner);
+            }
+        }
         (Shape::Struct(id), Value::Map(map)) => map.retain(|key, child| {
-            id.get()
-                .field(key)
-                .inspect(|field| drop_timestamps(child, &field.shape));
+            if let Some(field) = id.get().field(key) {
+                drop_timestamps(child, &field.shape);
+            }
             key != "creationTimestamp"
         }),
         _ => {}

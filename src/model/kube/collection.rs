@@ -19,20 +19,11 @@ impl Collection {
         // Only of objects that share a name, which are few.
         let mut contents = HashSet::new();
         for mut object in objects {
-            // Samples of many kinds often share one name, and nothing looks them up by it.
-            let name = if object.kind == Kind::Other {
-                &format!("{}/{}", object.kind_name(), object.name())
-            } else {
-                object.name()
-            };
-            let namesakes = collection
-                .by_name
-                .entry(key(object.kind, name))
-                .or_default();
+            let namesakes = collection.by_name.entry(key_of(&object)).or_default();
             if let [first] = namesakes[..] {
-                contents.insert(collection.objects[first.0].to_json());
+                contents.insert(collection.objects[first.0].node.to_json());
             }
-            if namesakes.is_empty() || contents.insert(object.to_json()) {
+            if namesakes.is_empty() || contents.insert(object.node.to_json()) {
                 object.id = ObjectId(collection.objects.len());
                 namesakes.push(object.id);
                 collection.objects.push(object);
@@ -61,20 +52,30 @@ impl Collection {
             .collect()
     }
 
-    /// The object in this namespace, or else the only one of its name: kustomize bases often leave `namespace: system`.
+    /// The object in this namespace, or else the only one of its name: kustomize bases often
+    /// leave `namespace: system`.
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
-        match self.named(kind, name)[..] {
-            [only] => Some(only),
-            ref several => several
-                .iter()
-                .find(|object| object.namespace() == namespace)
-                .copied(),
+        let namesakes = self.named(kind, name);
+        if let [only] = namesakes[..] {
+            return Some(only);
         }
+        namesakes
+            .into_iter()
+            .find(|object| object.namespace() == namespace)
     }
 
     pub fn into_objects(self) -> Vec<Object> {
         self.objects
     }
+}
+
+fn key_of(object: &Object) -> u64 {
+    if object.kind != Kind::Other {
+        return key(object.kind, object.name());
+    }
+    // Samples of many kinds often share one name, and nothing looks them up by it.
+    let name = format!("{}/{}", object.kind_name(), object.name());
+    key(object.kind, &name)
 }
 
 /// Hashing up front lets the index be searched with a borrowed name.

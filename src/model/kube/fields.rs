@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use crate::text::yaml::byte_order;
+
 #[derive(Debug)]
 pub enum Shape {
     String,
@@ -52,67 +54,88 @@ pub struct Type {
 #[derive(Clone, Copy, Debug)]
 pub struct TypeId(usize);
 
+type Ids = HashMap<&'static str, TypeId>;
+
 struct Table {
-    ids: HashMap<&'static str, TypeId>,
+    ids: Ids,
     types: Vec<Type>,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut words: Vec<(&str, Vec<&str>)> = Vec::new();
-    for line in include_str!("fields.txt")
-        .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-    {
-        match words.last_mut() {
-            Some((_, fields)) if line.starts_with(' ') => {
-                fields.extend(line.split_ascii_whitespace())
-            }
-            _ => words.push((line, Vec::new())),
-        }
-    }
-    let ids = words
-        .iter()
-        .enumerate()
-        .map(|(index, (name, _))| (*name, TypeId(index)))
-        .collect();
-    let types = words.iter().map(|(name, fields)| {
-        let fields: Vec<_> = fields.iter().map(|word| field(word, &ids)).collect();
-        let has_constants = fields
-            .iter()
-            .any(|field| matches!(field.written, Written::Always | Written::AlwaysOrNull));
-        Type {
-            name,
-            fields,
-            has_constants,
-        }
-    });
-    Table {
-        types: types.collect(),
-        ids,
-    }
-});
+static TABLE: LazyLock<Table> = LazyLock::new(|| parse_table(include_str!("fields.txt")));
 
-fn field(word: &'static str, ids: &HashMap<&str, TypeId>) -> Field {
-    let (head, rest) = word
-        .split_once(':')
-        .expect("fields.txt gives every field a shape");
-    let mut parts = rest.split(';');
-    Field {
-        name: head.trim_end_matches(['?', '!', '~']),
-        written: match head.chars().next_back() {
-            Some('?') => Written::IfSet,
-            Some('!') => Written::Always,
-            Some('~') => Written::AlwaysOrNull,
-            _ => Written::IfNotEmpty,
-        },
-        shape: shape(parts.next().unwrap_or_default(), ids),
-        required: parts.clone().any(|part| part == "required"),
-        unique: parts.find_map(|part| part.strip_prefix("unique:")),
+/// A type as it is written: its name, then on indented lines a word for each field.
+struct Section {
+    name: &'static str,
+    words: Vec<&'static str>,
+}
+
+fn parse_table(text: &'static str) -> Table {
+    let sections = split_sections(text);
+
+    // A field may name a type that comes later.
+    let mut ids = Ids::with_capacity(sections.len());
+    for (index, section) in sections.iter().enumerate() {
+        ids.insert(section.name, TypeId(index));
+    }
+
+    let types = sections.iter().map(|it| parse_type(it, &ids)).collect();
+    Table { ids, types }
+}
+
+fn split_sections(text: &'static str) -> Vec<Section> {
+    let mut sections: Vec<Section> = Vec::new();
+    for line in text.lines() {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        if line.starts_with(' ')
+            && let Some(section) = sections.last_mut()
+        {
+            section.words.extend(line.split_ascii_whitespace());
+        } else {
+            sections.push(Section {
+                name: line,
+                words: Vec::new(),
+            });
+        }
+    }
+    sections
+}
+
+fn parse_type(section: &Section, ids: &Ids) -> Type {
+    let words = section.words.iter();
+    let fields: Vec<_> = words.map(|word| parse_field(word, ids)).collect();
+    Type {
+        name: section.name,
+        has_constants: fields.iter().any(Field::is_constant),
+        fields,
     }
 }
 
-fn shape(text: &str, ids: &HashMap<&str, TypeId>) -> Shape {
-    let inner = |text| Box::new(shape(text, ids));
+fn parse_field(word: &'static str, ids: &Ids) -> Field {
+    let (head, rest) = word
+        .split_once(':')
+        .expect("fields.txt gives every field a shape");
+    let written = match head.chars().next_back() {
+        Some('?') => Written::IfSet,
+        Some('!') => Written::Always,
+        Some('~') => Written::AlwaysOrNull,
+        _ => Written::IfNotEmpty,
+    };
+    let (shape, flags) = rest.split_once(';').unwrap_or((rest, ""));
+    Field {
+        name: head.trim_end_matches(['?', '!', '~']),
+        shape: parse_shape(shape, ids),
+        written,
+        required: flags.split(';').any(|flag| flag == "required"),
+        unique: flags
+            .split(';')
+            .find_map(|flag| flag.strip_prefix("unique:")),
+    }
+}
+
+fn parse_shape(text: &str, ids: &Ids) -> Shape {
+    let inner = |text| Box::new(parse_shape(text, ids));
     match text {
         "string" => Shape::String,
         "bool" => Shape::Bool,
@@ -136,7 +159,14 @@ fn shape(text: &str, ids: &HashMap<&str, TypeId>) -> Shape {
 impl Shape {
     /// The shape of a type that `fields.txt` lists.
     pub fn named(name: &str) -> Shape {
-        shape(name, &TABLE.ids)
+        parse_shape(name, &TABLE.ids)
+    }
+}
+
+impl Field {
+    /// Whether it is written even when absent.
+    pub fn is_constant(&self) -> bool {
+        matches!(self.written, Written::Always | Written::AlwaysOrNull)
     }
 }
 
@@ -148,10 +178,14 @@ impl TypeId {
 
 impl Type {
     pub fn field(&self, name: &str) -> Option<&Field> {
-        self.fields
-            .binary_search_by(|field| crate::text::yaml::byte_order(field.name, name))
-            .ok()
-            .map(|index| &self.fields[index])
+        let compare = |field: &Field| byte_order(field.name, name);
+        let index = self.fields.binary_search_by(compare).ok()?;
+        Some(&self.fields[index])
+    }
+
+    pub fn field_in_any_case(&self, name: &str) -> Option<&Field> {
+        let mut fields = self.fields.iter();
+        fields.find(|field| field.name.eq_ignore_ascii_case(name))
     }
 
     /// The name that Kubernetes' own documentation uses.

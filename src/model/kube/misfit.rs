@@ -1,4 +1,4 @@
-//! Findings for a field that is absent, or not what its type asks for.
+//! Findings for a field that is absent, unknown, repeated, or not what its type asks for.
 
 use std::fmt::Display;
 
@@ -17,4 +17,23 @@ pub fn wrong_type(value: &Node, field: &str, wanted: &str) -> Finding {
     Code::WrongType
         .at(value, format!("`{field}` must be {wanted}, but is {got}"))
         .help(format!("write it as {wanted}"))
+}
+
+/// For a value of the right type that still is not what is wanted.
+pub fn wrong_value(place: impl Placed, field: &str, wanted: &str) -> Finding {
+    Code::WrongType
+        .at(place, format!("`{field}` is not {wanted}"))
+        .help(format!("write it as {wanted}"))
+}
+
+pub fn unknown_field(place: impl Placed, field: &str, owner: &str) -> Finding {
+    let cause = format!("`{field}` is not a field of {owner}, so it is dropped");
+    let fix = "remove it, or check its indentation";
+    Code::UnknownField.at(place, cause).help(fix)
+}
+
+pub fn duplicate_key(place: impl Placed, key: &str) -> Finding {
+    let cause = format!("`{key}` is given twice in one map, and only this last value counts");
+    let fix = "remove one of them";
+    Code::DuplicateKey.at(place, cause).help(fix)
 }

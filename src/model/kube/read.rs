@@ -2,8 +2,9 @@
 
 use super::canonical::{Canonical, Scalars, drop_timestamps};
 use super::fields::Shape;
-use super::{Kind, Object};
-use crate::finding::{Code, Finding, Report, say};
+use super::meta::Header;
+use super::{Kind, Object, misfit};
+use crate::finding::{Code, Finding, Report, common};
 use crate::parallel;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node, Problem, Value};
@@ -19,208 +20,259 @@ pub enum Origin {
     Bundle,
 }
 
+/// A part of a file that can be parsed alone.
+struct Piece<'a> {
+    start: Pos,
+    text: &'a str,
+}
+
+/// What came of one piece.
+#[derive(Default)]
+struct Found {
+    objects: Vec<Object>,
+    findings: Vec<Finding>,
+}
+
 /// Reads the files that start at these positions.
 pub fn read(files: &[Pos], origin: Origin, report: &mut Report) -> Vec<Object> {
     let sources = &report.sources;
-    let pieces: Vec<_> = (files.iter())
-        .flat_map(|&start| {
-            let text = sources.text_from(start);
-            yaml::split(text)
-                .into_iter()
-                .map(move |range| (start + range.start, &text[range]))
-        })
+    let pieces: Vec<_> = files
+        .iter()
+        .flat_map(|&start| pieces_of(start, sources))
         .collect();
-    let readers = parallel::map(
+    let results = parallel::map(
         &pieces,
-        |(_, text)| text.len(),
-        |&(start, text)| {
-            let mut reader = Reader {
-                origin,
-                sources,
-                objects: Vec::new(),
-                findings: Vec::new(),
-            };
-            reader.piece(text, start);
-            let size = text.len() / reader.objects.len().max(1);
-            reader
-                .objects
-                .iter_mut()
-                .for_each(|object| object.size = size);
-            (reader.objects, reader.findings)
-        },
+        |piece| piece.text.len(),
+        |piece| Reader::new(origin, sources).read(piece),
     );
-    let mut all = Vec::new();
-    for (objects, findings) in readers {
-        report.extend(findings);
-        for object in objects {
-            report.sources.name_object(
-                object.pos,
-                format!("{}/{}", object.kind_name(), object.name()),
-            );
-            all.push(object);
+
+    let mut objects = Vec::new();
+    for found in results {
+        report.extend(found.findings);
+        for object in found.objects {
+            let name = format!("{}/{}", object.kind_name(), object.name());
+            report.sources.name_object(object.node.pos, name);
+            objects.push(object);
         }
     }
-    all
+    objects
 }
 
 /// Reads a file that holds one document and is no manifest.
 pub fn read_tree(start: Pos, sources: &Sources) -> Result<Node, Finding> {
-    let text = sources.text_from(start);
     let mut documents = Vec::new();
-    for range in yaml::split(text) {
-        documents.extend(
-            yaml::parse(&text[range.clone()], start + range.start)
-                .map_err(syntax_finding)?
-                .documents,
-        );
+    for piece in pieces_of(start, sources) {
+        let parsed = yaml::parse(piece.text, piece.start).map_err(syntax_finding)?;
+        documents.extend(parsed.documents);
     }
-    match documents.get(1) {
-        Some(second) => Err(say::second_document(second.pos)),
-        None => Ok(documents.pop().unwrap_or_default().placed(start)),
+    if let Some(second) = documents.get(1) {
+        return Err(Code::YamlSyntax
+            .at(second, "this file may hold only one document")
+            .help("merge the documents, or remove this one"));
     }
+    Ok(documents.pop().unwrap_or_default().placed(start))
 }
 
 pub fn syntax_finding(error: yaml::Error) -> Finding {
     match error.problem {
-        Problem::Syntax(_) => say::yaml_syntax(error.pos, error.problem),
-        Problem::TooDeep | Problem::TooManyAliases => say::limit_exceeded(error.pos, error.problem),
+        Problem::Syntax(_) => Code::YamlSyntax
+            .at(
+                error.pos,
+                format!("this is not valid YAML: {}", error.problem),
+            )
+            .help(
+                "correct this line or the one above it; a chart goes through `helm template` first",
+            ),
+        Problem::TooDeep | Problem::TooManyAliases => {
+            common::limit_exceeded(error.pos, error.problem)
+        }
     }
 }
 
-/// Two manifests with no separator between them read as one map, in which the second overwrites the first.
-fn run_together(parsed: &yaml::Parsed) -> Option<Finding> {
-    let is_repeated = |node: &Node| parsed.repeated_keys.iter().any(|(_, pos)| *pos == node.pos);
-    let merged = parsed
-        .documents
-        .iter()
-        .find(|it| is_repeated(&it["kind"]) && is_repeated(&it["metadata"]))?;
-    let cause = "a second manifest starts without a separator, so the one above it would be lost";
-    Some(
-        Code::ObjectConflict
-            .at(merged["kind"].pos, cause)
-            .help("put `---` on a line of its own between the two"),
-    )
+fn pieces_of(start: Pos, sources: &Sources) -> impl Iterator<Item = Piece<'_>> {
+    let text = sources.text_from(start);
+    yaml::split(text).into_iter().map(move |range| Piece {
+        start: start + range.start,
+        text: &text[range],
+    })
 }
 
 struct Reader<'a> {
     origin: Origin,
     sources: &'a Sources,
-    objects: Vec<Object>,
-    findings: Vec<Finding>,
+    found: Found,
 }
 
-impl Reader<'_> {
-    fn piece(&mut self, text: &str, start: Pos) {
-        match yaml::parse(text, start) {
-            Ok(parsed) => {
-                if self.origin != Origin::Bundle {
-                    self.findings.extend(run_together(&parsed));
-                }
-                parsed
-                    .documents
-                    .into_iter()
-                    .for_each(|node| self.document(node));
-                if !self.objects.is_empty() {
-                    self.findings.extend(
-                        parsed
-                            .repeated_keys
-                            .iter()
-                            .map(|(key, pos)| say::duplicate_key(*pos, key)),
-                    );
-                }
-            }
-            Err(error) => self.findings.push(syntax_finding(error)),
+impl<'a> Reader<'a> {
+    fn new(origin: Origin, sources: &'a Sources) -> Reader<'a> {
+        Reader {
+            origin,
+            sources,
+            found: Found::default(),
         }
     }
 
-    fn document(&mut self, mut node: Node) {
-        let is_list = node["kind"] == "List".into()
-            || (node["kind"].str().ends_with("List") && node["items"].is_seq());
-        if is_list && self.origin != Origin::Bundle && node.at("metadata.name").is_null() {
-            let strays = node
-                .entries()
-                .filter(|(key, _)| !matches!(*key, "apiVersion" | "kind" | "metadata" | "items"));
-            self.findings
-                .extend(strays.map(|(key, value)| say::unknown_field(value.pos, key, "a List")));
-            return match node.remove("items").unwrap_or_default() {
-                Node {
-                    value: Value::Seq(items),
-                    ..
-                } => items.into_iter().for_each(|item| self.document(item)),
-                other if other.is_null() => {}
-                other => self.findings.push(say::wrong_type(
-                    other.pos,
-                    "items",
-                    "a list",
-                    other.type_name(),
-                )),
-            };
+    fn read(mut self, piece: &Piece) -> Found {
+        match yaml::parse(piece.text, piece.start) {
+            Ok(parsed) => self.read_documents(parsed),
+            Err(error) => self.report(syntax_finding(error)),
         }
-        let missing: Vec<_> = ["apiVersion", "kind"]
-            .into_iter()
-            .filter(|key| node[key].str().is_empty())
-            .collect();
-        let is_kustomize = node["apiVersion"]
-            .str()
-            .starts_with("kustomize.config.k8s.io/")
-            || node["kind"] == "Kustomization".into();
-        match missing[..] {
-            [] if !is_kustomize => self.object(Object::new(node)),
-            [key] if node["metadata"].is_map() && !is_kustomize => {
-                self.findings
-                    .push(say::missing_field(node.pos_of(key), "this manifest", key));
-                // opm and OLM v1 need only the kind.
-                if self.origin == Origin::Bundle && key == "apiVersion" {
-                    self.object(Object::new(node));
-                }
+
+        let size = piece.text.len() / self.found.objects.len().max(1);
+        for object in &mut self.found.objects {
+            object.size = size;
+        }
+        self.found
+    }
+
+    fn report(&mut self, finding: Finding) {
+        self.found.findings.push(finding);
+    }
+
+    fn read_documents(&mut self, parsed: yaml::Parsed) {
+        if self.origin != Origin::Bundle {
+            self.check_separators(&parsed);
+        }
+        for document in parsed.documents {
+            self.read_document(document);
+        }
+        if !self.found.objects.is_empty() {
+            for (key, pos) in &parsed.repeated_keys {
+                self.report(misfit::duplicate_key(*pos, key));
             }
-            _ if self.origin == Origin::Bundle => {
-                self.findings.push(say::foreign_document(node.pos))
-            }
-            _ if self.origin == Origin::Folder || is_kustomize => self
-                .findings
-                .push(say::passed_over(node.pos, "this document")),
-            _ => self.findings.push(say::not_a_manifest(node.pos)),
         }
     }
 
-    fn object(&mut self, mut object: Object) {
+    /// Two manifests with no separator between them read as one map, in which the second
+    /// overwrites the first.
+    fn check_separators(&mut self, parsed: &yaml::Parsed) {
+        let is_repeated = |node: &Node| parsed.repeated_keys.iter().any(|(_, at)| *at == node.pos);
+        for header in parsed.documents.iter().map(Header::of) {
+            if is_repeated(header.kind().node()) && is_repeated(header.meta().node()) {
+                let cause = "a second manifest starts without a separator, \
+                             so the one above it would be lost";
+                let fix = "put `---` on a line of its own between the two";
+                self.report(Code::ObjectConflict.at(header.kind(), cause).help(fix));
+                return;
+            }
+        }
+    }
+
+    fn read_document(&mut self, node: Node) {
+        let header = Header::of(&node);
+        let has_version = header.api_version().non_empty().is_some();
+        let has_kind = header.kind().non_empty().is_some();
+        let has_metadata = header.meta().node().is_map();
+
+        if self.origin != Origin::Bundle && is_list(header) {
+            self.read_list(node);
+        } else if is_for_kustomize(header) {
+            self.report(no_manifest(header, self.origin));
+        } else if has_version && has_kind {
+            self.read_object(node);
+        } else if has_version && has_metadata {
+            self.report(misfit::missing_field(
+                header.kind(),
+                "this manifest",
+                "kind",
+            ));
+        } else if has_kind && has_metadata {
+            let place = header.api_version();
+            self.report(misfit::missing_field(place, "this manifest", "apiVersion"));
+            // opm and OLM v1 need only the kind.
+            if self.origin == Origin::Bundle {
+                self.read_object(node);
+            }
+        } else {
+            self.report(no_manifest(header, self.origin));
+        }
+    }
+
+    fn read_list(&mut self, mut list: Node) {
+        for (key, value) in list.entries() {
+            if !matches!(key, "apiVersion" | "kind" | "metadata" | "items") {
+                self.report(misfit::unknown_field(value, key, "a List"));
+            }
+        }
+
+        let items = list.remove("items").unwrap_or_default();
+        match items.value {
+            Value::Seq(items) => {
+                for item in items {
+                    self.read_document(item);
+                }
+            }
+            Value::Null => {}
+            _ => self.report(misfit::wrong_type(&items, "items", "a list")),
+        }
+    }
+
+    fn read_object(&mut self, node: Node) {
+        let mut object = Object::new(node);
         // In a bundle, opm and OLM know the CSV by its kind alone.
         if self.origin == Origin::Bundle && object.kind_name() == "ClusterServiceVersion" {
             object.kind = Kind::Csv;
         }
-        let shape = object.kind.type_name(object.version()).map(Shape::named);
-        let scalars = if self.origin == Origin::Bundle {
-            Scalars::Refused
-        } else {
-            Scalars::Converted
+        if let Some(type_name) = object.kind.type_name(object.version()) {
+            self.make_canonical(&mut object, &Shape::named(type_name));
+            self.check_header(&object);
+        }
+        self.found.objects.push(object);
+    }
+
+    fn make_canonical(&mut self, object: &mut Object, shape: &Shape) {
+        let scalars = match self.origin {
+            Origin::Bundle => Scalars::Refused,
+            Origin::Stream | Origin::Folder => Scalars::Converted,
         };
         let mut canonical = Canonical {
             scalars,
             sources: self.sources,
-            findings: &mut self.findings,
+            findings: &mut self.found.findings,
         };
-        let Some(shape) = shape else {
-            return self.objects.push(object);
-        };
-        canonical.apply(&mut object.node, &shape, "the document");
+        canonical.apply(&mut object.node, shape, "the document");
+
         if matches!(object.kind, Kind::Csv | Kind::Deployment) {
-            drop_timestamps(&mut object.node, &shape);
+            drop_timestamps(&mut object.node, shape);
         }
+    }
+
+    fn check_header(&mut self, object: &Object) {
         if object.kind == Kind::Crd && !matches!(object.version(), "v1" | "v1beta1") {
-            self.findings.push(say::wrong_value(
-                object.pos_of("apiVersion"),
-                "apiVersion",
-                "`apiextensions.k8s.io/v1`",
-            ));
+            let place = object.header().api_version();
+            let wanted = "`apiextensions.k8s.io/v1`";
+            self.report(misfit::wrong_value(place, "apiVersion", wanted));
         }
-        if object["metadata"]["name"].is_null() && object.kind != Kind::Scorecard {
-            self.findings.push(say::missing_field(
-                object.name_pos(),
-                &object,
-                "metadata.name",
-            ));
+
+        let name = object.meta().name();
+        if !name.is_set() && object.kind != Kind::Scorecard {
+            self.report(misfit::missing_field(name, object, "metadata.name"));
         }
-        self.objects.push(object);
+    }
+}
+
+/// One with a name is an object, whatever its kind is called.
+fn is_list(header: Header) -> bool {
+    let kind = header.kind().or_empty();
+    let is_typed_list = kind.ends_with("List") && header.node()["items"].is_seq();
+    (kind == "List" || is_typed_list) && !header.meta().name().is_set()
+}
+
+fn is_for_kustomize(header: Header) -> bool {
+    let api_version = header.api_version().or_empty();
+    api_version.starts_with("kustomize.config.k8s.io/") || header.kind() == "Kustomization"
+}
+
+fn no_manifest(document: Header, origin: Origin) -> Finding {
+    if origin == Origin::Bundle {
+        let cause = "this document in `manifests/` has no `apiVersion` and `kind`";
+        let fix = "move it out of `manifests/`";
+        Code::BundleLayout.at(document, cause).help(fix)
+    } else if origin == Origin::Folder || is_for_kustomize(document) {
+        common::passed_over(document.pos(), "this document")
+    } else {
+        let cause = "this document is left out: it has no `apiVersion` and `kind`";
+        let fix = "remove it, or keep other programs' messages out of the pipe";
+        Code::NotAManifest.at(document, cause).help(fix)
     }
 }
