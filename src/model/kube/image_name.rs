@@ -4,7 +4,9 @@ use super::names::{is_lower, is_subdomain, is_word};
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
-/// `[host[:port]/]path[:tag][@digest]`. The registry client's own parser takes longer to set up than a whole run.
+/// `[host[:port]/]path[:tag][@digest]`.
+///
+/// The registry client's own parser takes longer to set up than a whole run.
 #[derive(Clone, Copy, Debug)]
 pub struct ImageName<'a> {
     pub repository: &'a str,
@@ -17,63 +19,83 @@ impl<'a> ImageName<'a> {
         is_image(text).then(|| ImageName::split(text))
     }
 
+    /// Takes any text apart, valid or not.
     pub fn split(text: &'a str) -> ImageName<'a> {
-        let (text, digest) = text
-            .split_once('@')
-            .map_or((text, None), |(text, digest)| (text, Some(digest)));
-        let tagged = text.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
-        ImageName {
-            repository: tagged.map_or(text, |(name, _)| name),
-            tag: tagged.map(|(_, tag)| tag),
-            digest,
+        let mut image = ImageName {
+            repository: text,
+            tag: None,
+            digest: None,
+        };
+        if let Some((rest, digest)) = text.split_once('@') {
+            image.repository = rest;
+            image.digest = Some(digest);
         }
+        // A colon before a slash starts a port.
+        if let Some((rest, tag)) = image.repository.rsplit_once(':')
+            && !tag.contains('/')
+        {
+            image.repository = rest;
+            image.tag = Some(tag);
+        }
+        image
     }
 }
 
 /// The finding for an image that the user gave, and that `is_image` refuses.
 pub fn not_an_image(text: &str) -> Finding {
+    let cause = format!("`{text}` is not an image's name and tag");
     Code::InvalidSetting
-        .at(
-            Pos::NONE,
-            format!("`{text}` is not an image's name and tag"),
-        )
+        .at(Pos::NONE, cause)
         .help("write it like `example.com/team/name:1.0`")
 }
 
 pub fn is_image(text: &str) -> bool {
-    let ImageName {
-        repository: name,
-        tag,
-        digest,
-    } = ImageName::split(text);
-    let tag = tag.unwrap_or("latest");
-    let is_host = |first: &str| first.contains(['.', ':']) || first.contains(char::is_uppercase);
-    let (host, path) = name
-        .split_once('/')
-        .filter(|(first, _)| is_host(first))
-        .unwrap_or(("localhost", name));
-    let (host, port) = host.split_once(':').unwrap_or((host, "443"));
-    let is_digest = |digest: &str| match digest.split_once(':') {
-        Some((algorithm, hex)) if hex.chars().all(|c| matches!(c, '0'..='9' | 'a'..='f')) => {
-            matches!(
-                (algorithm, hex.len()),
-                ("sha256", 64) | ("sha384", 96) | ("sha512", 128)
-            )
-        }
-        _ => false,
+    let image = ImageName::split(text);
+    is_repository(image.repository)
+        && image.tag.is_none_or(is_tag)
+        && image.digest.is_none_or(is_digest)
+}
+
+fn is_repository(text: &str) -> bool {
+    if text.len() > 255 {
+        return false;
+    }
+    match text.split_once('/') {
+        Some((first, path)) if is_meant_as_host(first) => is_host(first) && is_path(path),
+        _ => is_path(text),
+    }
+}
+
+fn is_meant_as_host(text: &str) -> bool {
+    text.contains(['.', ':']) || text.contains(char::is_uppercase)
+}
+
+fn is_host(text: &str) -> bool {
+    let (name, port) = text.split_once(':').unwrap_or((text, "443"));
+    is_subdomain(&name.to_lowercase()) && port.parse::<u16>().is_ok()
+}
+
+fn is_path(text: &str) -> bool {
+    let mut words = text.split(['/', '.']);
+    words.all(|word| is_word(word, is_lower, "-_"))
+}
+
+fn is_tag(text: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    (1..=128).contains(&text.len()) && !text.starts_with(['.', '-']) && text.chars().all(is_allowed)
+}
+
+fn is_digest(text: &str) -> bool {
+    let Some((algorithm, hex)) = text.split_once(':') else {
+        return false;
     };
-    name.len() <= 255
-        && is_subdomain(&host.to_lowercase())
-        && port.parse::<u16>().is_ok()
-        && path
-            .split('/')
-            .all(|part| part.split('.').all(|word| is_word(word, is_lower, "-_")))
-        && (1..=128).contains(&tag.len())
-        && !tag.starts_with(['.', '-'])
-        && tag
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-        && digest.is_none_or(is_digest)
+    let length = match algorithm {
+        "sha256" => 64,
+        "sha384" => 96,
+        "sha512" => 128,
+        _ => return false,
+    };
+    hex.len() == length && hex.chars().all(|c| matches!(c, '0'..='9' | 'a'..='f'))
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub enum Form {
     Subdomain,
     /// A subdomain that also serves as a label's value.
     ShortSubdomain,
-    /// An admission webhook's name becomes a label value, and the name of a webhook in the cluster.
+    /// An admission webhook's name becomes a label value, and a webhook's name in the cluster.
     WebhookName,
     PathSegment,
     LabelValue,
@@ -67,6 +67,7 @@ impl Form {
 /// The longest label value, and the longest part of a domain name.
 pub const LABEL_LIMIT: usize = 63;
 
+/// Whether the text is made of edge characters, with any of `inner` between them.
 pub(super) fn is_word(text: &str, is_edge: fn(char) -> bool, inner: &str) -> bool {
     text.starts_with(is_edge)
         && text.ends_with(is_edge)
@@ -97,10 +98,11 @@ pub fn is_label_value(text: &str) -> bool {
 
 /// The key of a label or an annotation.
 pub fn is_key(text: &str) -> bool {
-    let (prefix, name) = text
-        .split_once('/')
-        .map_or((None, text), |(prefix, name)| (Some(prefix), name));
-    prefix.is_none_or(is_subdomain) && !name.is_empty() && is_label_value(name)
+    let is_name = |name: &str| !name.is_empty() && is_label_value(name);
+    match text.split_once('/') {
+        Some((prefix, name)) => is_subdomain(prefix) && is_name(name),
+        None => is_name(text),
+    }
 }
 
 /// Kustomize bases leave the namespace out, or call it `system`.

@@ -16,100 +16,151 @@ enum Suffix {
     Exponent(i32),
 }
 
+/// A quantity as it is written, without its sign.
+struct Spelling<'a> {
+    /// What stands before the point, without leading zeros.
+    whole: &'a str,
+    fraction: &'a str,
+    /// Both parts, read as one integer.
+    digits: u128,
+    suffix: Suffix,
+}
+
+/// `digits` times ten to the `power`.
+#[derive(Clone, Copy)]
+struct Amount {
+    digits: u128,
+    power: i32,
+}
+
 /// `None` if the text is no quantity, or has more digits than any resource needs.
 pub fn canonical(text: &str) -> Option<String> {
     let text = text.trim();
-    let body = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let (number, suffix) = body.split_at(
-        body.find(|c: char| !c.is_ascii_digit() && c != '.')
-            .unwrap_or(body.len()),
-    );
-    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-    let mut digits: u128 = format!("{whole}{fraction}").parse().ok()?;
-    let mut power = -i32::from(u8::try_from(fraction.len()).ok()?);
-    let suffix = parse_suffix(suffix)?;
-    if is_kept_as_written(whole.trim_start_matches('0'), fraction, digits, suffix) {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let spelling = Spelling::parse(unsigned)?;
+    let amount = spelling.amount()?;
+    if spelling.is_kept() {
         return Some(text.to_owned());
     }
-    match suffix {
-        Suffix::Binary(steps) => digits = digits.checked_mul(1 << (10 * steps))?,
-        Suffix::Decimal(more) | Suffix::Exponent(more) => power += more,
-    }
-    if digits == 0 {
+    if amount.digits == 0 {
         return Some("0".to_owned());
     }
-    while power < FINEST || (digits.is_multiple_of(10) && power < 0) {
-        (digits, power) = (digits.div_ceil(10), power + 1);
-    }
-    let size = match suffix {
-        Suffix::Binary(_) if power == 0 && digits >= 1024 => binary(digits.min(i64::MAX as u128)),
-        _ => decimal(digits, power, suffix)?,
-    };
-    Some(if text.starts_with('-') {
-        format!("-{size}")
+
+    let size = amount.rounded().spelt_like(spelling.suffix)?;
+    if text.starts_with('-') {
+        Some(format!("-{size}"))
     } else {
-        size
-    })
+        Some(size)
+    }
 }
 
-fn parse_suffix(suffix: &str) -> Option<Suffix> {
-    let position = |table: &[&str]| table.iter().position(|known| *known == suffix);
-    (position(&DECIMAL).map(|index| Suffix::Decimal(FINEST + 3 * index as i32)))
-        .or_else(|| position(&BINARY).map(|index| Suffix::Binary(index as u32)))
-        .or_else(|| {
-            Some(Suffix::Exponent(
-                suffix.strip_prefix(['e', 'E'])?.parse::<i16>().ok()?.into(),
-            ))
+impl Suffix {
+    fn parse(text: &str) -> Option<Suffix> {
+        if let Some(index) = DECIMAL.iter().position(|known| *known == text) {
+            return Some(Suffix::Decimal(FINEST + 3 * index as i32));
+        }
+        if let Some(index) = BINARY.iter().position(|known| *known == text) {
+            return Some(Suffix::Binary(index as u32));
+        }
+        let power: i16 = text.strip_prefix(['e', 'E'])?.parse().ok()?;
+        Some(Suffix::Exponent(power.into()))
+    }
+}
+
+impl<'a> Spelling<'a> {
+    fn parse(text: &'a str) -> Option<Spelling<'a>> {
+        let suffix_start = text.find(|c: char| !c.is_ascii_digit() && c != '.');
+        let (number, suffix) = text.split_at(suffix_start.unwrap_or(text.len()));
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        Some(Spelling {
+            whole: whole.trim_start_matches('0'),
+            fraction,
+            digits: format!("{whole}{fraction}").parse().ok()?,
+            suffix: Suffix::parse(suffix)?,
         })
-}
+    }
 
-/// Kubernetes keeps a spelling that a quick look finds canonical, so `1.500` and `+1` survive.
-fn is_kept_as_written(whole: &str, fraction: &str, digits: u128, suffix: Suffix) -> bool {
-    !whole.is_empty()
-        && match suffix {
+    fn amount(&self) -> Option<Amount> {
+        let places = u8::try_from(self.fraction.len()).ok()?;
+        let mut digits = self.digits;
+        let mut power = -i32::from(places);
+        match self.suffix {
+            Suffix::Binary(steps) => digits = digits.checked_mul(1 << (10 * steps))?,
+            Suffix::Decimal(more) | Suffix::Exponent(more) => power += more,
+        }
+        Some(Amount { digits, power })
+    }
+
+    /// Kubernetes keeps a spelling that a quick look finds canonical, so `1.500` and `+1` survive.
+    fn is_kept(&self) -> bool {
+        if self.whole.is_empty() {
+            return false;
+        }
+        match self.suffix {
             Suffix::Binary(steps) => {
-                fraction.is_empty()
-                    && whole.len() + 3 * steps as usize <= 14
-                    && !digits.is_multiple_of(8)
+                self.fraction.is_empty()
+                    && self.whole.len() + 3 * steps as usize <= 14
+                    && !self.digits.is_multiple_of(8)
             }
             Suffix::Decimal(power) | Suffix::Exponent(power) => {
-                let power = power - fraction.len() as i32;
-                whole.len() + fraction.len() <= 18
+                let power = power - self.fraction.len() as i32;
+                self.whole.len() + self.fraction.len() <= 18
                     && power >= FINEST
                     && power % 3 == 0
-                    && !digits.is_multiple_of(1000)
+                    && !self.digits.is_multiple_of(1000)
             }
         }
-}
-
-fn binary(bytes: u128) -> String {
-    let steps = bytes.trailing_zeros() / 10;
-    format!("{}{}", bytes >> (10 * steps), BINARY[steps as usize])
-}
-
-fn decimal(mut digits: u128, mut power: i32, suffix: Suffix) -> Option<String> {
-    while digits.is_multiple_of(10) {
-        (digits, power) = (digits / 10, power + 1);
     }
-    let excess = power.rem_euclid(3);
-    let (digits, power) = (
-        digits.checked_mul(10u128.pow(excess as u32))?,
-        power - excess,
-    );
-    Some(match suffix {
-        Suffix::Exponent(_) if power != 0 => format!("{digits}e{power}"),
-        _ => format!("{digits}{}", DECIMAL.get(((power - FINEST) / 3) as usize)?),
-    })
+}
+
+impl Amount {
+    /// Rounded up to a billionth, and with no zeros at the end of its fraction.
+    fn rounded(mut self) -> Amount {
+        while self.power < FINEST || (self.digits.is_multiple_of(10) && self.power < 0) {
+            self.digits = self.digits.div_ceil(10);
+            self.power += 1;
+        }
+        self
+    }
+
+    /// With the same sort of suffix, where that can say it. The amount must not be zero.
+    fn spelt_like(self, suffix: Suffix) -> Option<String> {
+        if matches!(suffix, Suffix::Binary(_)) && self.power == 0 && self.digits >= 1024 {
+            let bytes = self.digits.min(i64::MAX as u128);
+            let steps = bytes.trailing_zeros() / 10;
+            let unit = BINARY[steps as usize];
+            return Some(format!("{}{unit}", bytes >> (10 * steps)));
+        }
+
+        let Amount { digits, power } = self.in_thousands()?;
+        if matches!(suffix, Suffix::Exponent(_)) && power != 0 {
+            return Some(format!("{digits}e{power}"));
+        }
+        let unit = DECIMAL.get(((power - FINEST) / 3) as usize)?;
+        Some(format!("{digits}{unit}"))
+    }
+
+    /// With the fewest digits that leave the power a multiple of three.
+    fn in_thousands(mut self) -> Option<Amount> {
+        while self.digits.is_multiple_of(10) {
+            self.digits /= 10;
+            self.power += 1;
+        }
+        let excess = self.power.rem_euclid(3);
+        Some(Amount {
+            digits: self.digits.checked_mul(10u128.pow(excess as u32))?,
+            power: self.power - excess,
+        })
+    }
 }
 
 #[test]
 fn quantities_are_spelt_as_kubernetes_spells_them() {
-    let cases = "1000m=1 1024Mi=1Gi 0.5=500m 1.5Gi=1536Mi 0.5Ki=512 1000=1k 1500m=1500m 1.5=1500m 0Mi=0 -2048Ki=-2Mi \
-        1e3=1e3 1e4=10e3 10e-1=1 1.1Ki=1126400m 0.1n=1n 1000Ki=1000Ki 16Ei=9223372036854775807 1.500=1.500 .5=500m 01=01";
-    for (text, want) in cases
-        .split_whitespace()
-        .filter_map(|case| case.split_once('='))
-    {
+    let cases = "1000m=1 1024Mi=1Gi 0.5=500m 1.5Gi=1536Mi 0.5Ki=512 1000=1k 1500m=1500m \
+        1.5=1500m 0Mi=0 -2048Ki=-2Mi 1e3=1e3 1e4=10e3 10e-1=1 1.1Ki=1126400m 0.1n=1n \
+        1000Ki=1000Ki 16Ei=9223372036854775807 1.500=1.500 .5=500m 01=01";
+    for case in cases.split_whitespace() {
+        let (text, want) = case.split_once('=').unwrap();
         assert_eq!(canonical(text).as_deref(), Some(want), "{text}");
     }
     for text in [
