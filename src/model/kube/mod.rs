@@ -6,6 +6,7 @@ pub mod certificate;
 mod collection;
 pub mod container;
 pub mod crd;
+pub mod crd_spec;
 pub mod deployment;
 pub mod edit;
 pub mod fields;
