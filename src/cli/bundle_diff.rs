@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
-use crate::inspect::diff::{diff, format};
+use crate::inspect::diff::diff;
+use crate::inspect::diff::format::{self, Detail};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
@@ -34,15 +35,23 @@ enum Format {
 impl Args {
     pub fn run(self, verbose: bool, report: &mut Report) -> Outcome<String> {
         let transport = self.registry.transport();
-        let diff = diff(
-            &open(&self.old, Purpose::Read, transport, report)?,
-            &open(&self.new, Purpose::Read, transport, report)?,
-        );
-        report.extend(diff.verdict());
+        let old = open(&self.old, Purpose::Read, transport, report)?;
+        let new = open(&self.new, Purpose::Read, transport, report)?;
+
+        let diff = diff(&old, &new);
+        if let Some(finding) = diff.verdict() {
+            report.add(finding);
+        }
+
+        let detail = if verbose {
+            Detail::Whole
+        } else {
+            Detail::Summary
+        };
         Ok(match self.output {
-            Format::Text => format::text(&diff, verbose),
+            Format::Text => format::text(&diff, detail),
             Format::Json => format::json(&diff),
-            Format::Markdown => format::markdown(&diff, verbose),
+            Format::Markdown => format::markdown(&diff, detail),
         })
     }
 }

@@ -1,145 +1,129 @@
 //! CRDs and their versions.
 
-use super::essence::differing;
-use super::{Changes, Level, Rule, paired, schema};
+use indexmap::IndexSet;
+
+use super::essence::changed_keys;
+use super::pair::{Pair, paired};
+use super::{Changes, Level, Rule, schema};
 use crate::finding::list;
-use crate::model::kube::{Kind, Object, crd};
+use crate::model::kube::crd::{Crd, CrdVersion, VersionEntry};
 use crate::model::olm::bundle::Bundle;
+use crate::model::view::{Any, Dict};
+
+/// The keys of a CRD's spec, and of its versions, that have rules of their own.
+const COMPARED_IN_SPEC: [&str; 4] = ["scope", "versions", "version", "validation"];
+const COMPARED_IN_VERSION: [&str; 2] = ["schema", "storage"];
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
-    for (name, pair) in paired(old.of(Kind::Crd), new.of(Kind::Crd), |&object| {
-        object.name()
-    }) {
+    for (name, pair) in paired(old.all(), new.all(), Crd::name) {
+        let subject = format!("CRD `{name}`");
         match pair {
-            (Some(old), Some(new)) if old.node != new.node => one(old, new, out),
-            (Some(_), None) => out.add(
-                Level::Breaking,
-                Rule::CrdRemoved,
-                &format!("CRD `{name}`"),
-                "is removed",
-            ),
-            (None, _) => out.add(
-                Level::Info,
-                Rule::CrdAdded,
-                "CRDs",
-                format!("`{name}` is new"),
-            ),
-            _ => {}
+            Pair::Removed(_) => out.add(Rule::CrdRemoved, &subject, "is removed"),
+            Pair::Added(_) => out.add(Rule::CrdAdded, "CRDs", format!("`{name}` is new")),
+            Pair::Kept(old, new) => compare_crd(old, new, &subject, out),
         }
     }
 }
 
-fn one(old: &Object, new: &Object, out: &mut Changes) {
-    let subject = format!("CRD `{}`", old.name());
-    for (rule, path, default) in [
-        (Rule::ScopeChanged, "spec.scope", "Namespaced"),
-        (Rule::KindChanged, "spec.names.kind", ""),
-    ] {
-        let [before, after] = [old, new].map(|it| {
-            Some(it.at(path).str())
-                .filter(|value| !value.is_empty())
-                .unwrap_or(default)
-        });
-        if before != after {
-            out.add(
-                Level::Breaking,
-                rule,
-                &subject,
-                format!("`{path}` changes from `{before}` to `{after}`"),
-            );
-        }
+fn compare_crd(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
+    if old.object().node == new.object().node {
+        return;
     }
-    for (name, pair) in paired(crd::versions(old), crd::versions(new), |version| {
-        version.name
-    }) {
+    compare_scope(old, new, subject, out);
+    compare_kind(old, new, subject, out);
+    compare_versions(old, new, subject, out);
+    compare_storage(old, new, subject, out);
+    compare_rest(old, new, subject, out);
+}
+
+fn compare_scope(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
+    let before = old.scope_or_default();
+    let after = new.scope_or_default();
+    if before != after {
+        let text = format!("`spec.scope` changes from `{before}` to `{after}`");
+        out.add(Rule::ScopeChanged, subject, text);
+    }
+}
+
+fn compare_kind(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
+    let before = old.kind();
+    let after = new.kind();
+    if before != after {
+        let text = format!("`spec.names.kind` changes from `{before}` to `{after}`");
+        out.add(Rule::KindChanged, subject, text);
+    }
+}
+
+fn compare_versions(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
+    for (name, pair) in paired(old.versions(), new.versions(), name_of) {
         match pair {
-            (Some(before), None) if before.served || before.storage => {
-                out.add(
-                    Level::Breaking,
-                    Rule::VersionRemoved,
-                    &subject,
-                    format!("version `{name}` is removed"),
-                );
+            Pair::Removed(old) if old.served || old.storage => {
+                let text = format!("version `{name}` is removed");
+                out.add(Rule::VersionRemoved, subject, text);
             }
-            (Some(_), None) => out.add(
-                Level::Review,
-                Rule::VersionRemoved,
-                &subject,
-                format!("unserved `{name}` is removed, which fails where it was ever stored"),
-            ),
-            (Some(before), Some(after)) if before.served && !after.served => {
-                out.add(
-                    Level::Breaking,
-                    Rule::VersionRemoved,
-                    &subject,
-                    format!("version `{name}` is no longer served"),
-                );
+            Pair::Removed(_) => {
+                let text =
+                    format!("unserved `{name}` is removed, which fails where it was ever stored");
+                out.add_at(Level::Review, Rule::VersionRemoved, subject, text);
             }
-            (Some(before), Some(after)) => schema::compare(
-                before.schema,
-                after.schema,
-                &format!("{subject} {name}"),
-                out,
-            ),
-            (None, _) => out.add(
-                Level::Info,
-                Rule::VersionAdded,
-                &subject,
-                format!("version `{name}` is new"),
-            ),
+            Pair::Added(_) => {
+                let text = format!("version `{name}` is new");
+                out.add(Rule::VersionAdded, subject, text);
+            }
+            Pair::Kept(old, new) if old.served && !new.served => {
+                let text = format!("version `{name}` is no longer served");
+                out.add(Rule::VersionRemoved, subject, text);
+            }
+            Pair::Kept(old, new) => {
+                schema::compare(old.schema, new.schema, &format!("{subject} {name}"), out);
+            }
         }
     }
-    let stored = |object| {
-        crd::versions(object)
-            .into_iter()
-            .find(|version| version.storage)
-            .map_or("", |version| version.name)
-    };
-    if stored(old) != stored(new) {
-        out.add(
-            Level::Review,
-            Rule::StorageChanged,
-            &subject,
-            format!("stores `{}` in place of `{}`", stored(new), stored(old)),
-        );
+}
+
+fn name_of(version: CrdVersion<'_>) -> &str {
+    version.name.or_empty()
+}
+
+fn compare_storage(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
+    let before = old.stored_version().map(name_of).unwrap_or_default();
+    let after = new.stored_version().map(name_of).unwrap_or_default();
+    if before != after {
+        let text = format!("stores `{after}` in place of `{before}`");
+        out.add(Rule::StorageChanged, subject, text);
     }
-    let mut rest = differing(&old["spec"], &new["spec"]);
-    rest.retain(|key| !["scope", "versions", "version", "validation"].contains(key));
-    let versions = paired(
-        old.at("spec.versions").items(),
-        new.at("spec.versions").items(),
-        |&it| it["name"].str(),
-    );
-    for (name, (before, after)) in &versions {
-        let (Some(before), Some(after)) = (before, after) else {
-            continue;
-        };
-        for (key, _) in before["subresources"]
-            .entries()
-            .filter(|(key, _)| after["subresources"][key].is_null())
-        {
-            out.add(
-                Level::Review,
-                Rule::SubresourceRemoved,
-                &subject,
-                format!("version `{name}` no longer has the `{key}` subresource"),
-            );
+}
+
+/// The subresources, and all else by its key only.
+fn compare_rest<'a>(old: Crd<'a>, new: Crd<'a>, subject: &str, out: &mut Changes) {
+    let mut version_keys = IndexSet::new();
+    let entries = paired(old.version_entries(), new.version_entries(), |entry| {
+        entry.name().or_empty()
+    });
+    for pair in entries.into_values() {
+        if let Pair::Kept(old, new) = pair {
+            compare_subresources(old, new, subject, out);
+            version_keys.extend(changed_keys(old.node(), new.node()));
         }
     }
-    let own = versions
-        .values()
-        .filter_map(|(old, new)| Some(differing((*old)?, (*new)?)))
-        .flatten();
-    rest.extend(
-        own.filter(|key| !["schema", "storage"].contains(key))
-            .collect::<indexmap::IndexSet<_>>(),
-    );
-    if !rest.is_empty() {
-        out.add(
-            Level::Info,
-            Rule::CrdChanged,
-            &subject,
-            format!("changes {}", list(rest)),
-        );
+    version_keys.retain(|key| !COMPARED_IN_VERSION.contains(key));
+
+    let mut keys = changed_keys(old.spec().node(), new.spec().node());
+    keys.retain(|key| !COMPARED_IN_SPEC.contains(key));
+    keys.extend(version_keys);
+    if !keys.is_empty() {
+        out.add(Rule::CrdChanged, subject, format!("changes {}", list(keys)));
+    }
+}
+
+fn compare_subresources(old: VersionEntry, new: VersionEntry, subject: &str, out: &mut Changes) {
+    let name = old.name();
+    let before: Dict<Any> = old.subresources().read_as();
+    let after: Dict<Any> = new.subresources().read_as();
+    for subresource in before.keys() {
+        if !after.contains(subresource) {
+            let text = format!("version `{name}` no longer has the `{subresource}` subresource");
+            out.add(Rule::SubresourceRemoved, subject, text);
+        }
     }
 }

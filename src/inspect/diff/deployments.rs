@@ -1,109 +1,106 @@
 //! Deployments: selectors, images, and whether their pods restart.
 
-use super::essence::{differing, essence};
-use super::{Changes, Level, Rule, paired};
+use super::essence::{changed_keys, same_in_essence, unequal_keys};
+use super::pair::{Pair, paired};
+use super::{Changes, Rule};
 use crate::finding::list;
-use crate::model::kube::pod;
+use crate::model::kube::container::Container;
+use crate::model::kube::pod::Pod;
 use crate::model::olm::bundle::Bundle;
-use crate::text::yaml::Node;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::strategy::DeploymentEntry;
+
+/// The keys of a Deployment's entry and spec that have rules of their own.
+const COMPARED: [&str; 3] = ["spec", "selector", "template"];
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
-    for (name, pair) in paired(old.csv.deployments(), new.csv.deployments(), |&entry| {
-        entry["name"].str()
-    }) {
+    let old_csv = old.csv();
+    let new_csv = new.csv();
+    let deployments = paired(old_csv.deployments(), new_csv.deployments(), |entry| {
+        entry.name().or_empty()
+    });
+    for (name, pair) in deployments {
         let subject = format!("Deployment `{name}`");
         match pair {
-            (Some(before), Some(after)) => {
-                one(before, after, &subject, out);
-                restart(before, after, [old, new], &subject, out);
+            Pair::Removed(_) => out.add(Rule::DeploymentRemoved, &subject, "is removed"),
+            Pair::Added(new) => {
+                let images = new.pod().all_containers().map(Container::image);
+                let text = format!("is new, and runs {}", list(images));
+                out.add(Rule::DeploymentAdded, &subject, text);
             }
-            (Some(_), None) => out.add(
-                Level::Review,
-                Rule::DeploymentRemoved,
-                &subject,
-                "is removed",
-            ),
-            (None, after) => {
-                let images = list(
-                    after
-                        .into_iter()
-                        .flat_map(pod::all_containers)
-                        .map(|it| it["image"].str()),
-                );
-                out.add(
-                    Level::Review,
-                    Rule::DeploymentAdded,
-                    &subject,
-                    format!("is new, and runs {images}"),
-                );
+            Pair::Kept(old, new) => {
+                compare_selector(old, new, &subject, out);
+                compare_images(old.pod(), new.pod(), &subject, out);
+                compare_rest(old, new, &subject, out);
+
+                let restart = restart_for_template(old.pod(), new.pod())
+                    .or_else(|| restart_for_csv(old_csv, new_csv));
+                if let Some(text) = restart {
+                    out.add(Rule::PodsRestart, &subject, text);
+                }
             }
         }
     }
 }
 
-fn one(old: &Node, new: &Node, subject: &str, out: &mut Changes) {
-    if essence(old.at("spec.selector")) != essence(new.at("spec.selector")) {
-        out.add(
-            Level::Breaking,
-            Rule::SelectorChanged,
-            subject,
-            "changes its selector, which Kubernetes does not allow",
-        );
+fn compare_selector(old: DeploymentEntry, new: DeploymentEntry, subject: &str, out: &mut Changes) {
+    if !same_in_essence(old.spec().selector().node(), new.spec().selector().node()) {
+        let text = "changes its selector, which Kubernetes does not allow";
+        out.add(Rule::SelectorChanged, subject, text);
     }
-    for (name, pair) in paired(
-        pod::all_containers(old),
-        pod::all_containers(new),
-        |&container| container["name"].str(),
-    ) {
-        let text = match (
-            pair.0.map(|it| it["image"].str()),
-            pair.1.map(|it| it["image"].str()),
-        ) {
-            (Some(before), Some(after)) if before == after => continue,
-            (Some(before), Some(after)) => {
-                format!("container `{name}` runs `{after}` in place of `{before}`")
-            }
-            (None, Some(after)) => format!("container `{name}` is new, and runs `{after}`"),
-            (_, None) => format!("container `{name}` is removed"),
+}
+
+fn compare_images<'a>(old: Pod<'a>, new: Pod<'a>, subject: &str, out: &mut Changes) {
+    let containers = paired(old.all_containers(), new.all_containers(), |container| {
+        container.name().or_empty()
+    });
+    for (name, pair) in containers {
+        let change = match pair {
+            Pair::Removed(_) => "is removed".to_owned(),
+            Pair::Added(new) => format!("is new, and runs `{}`", new.image()),
+            Pair::Kept(old, new) if old.image() == new.image() => continue,
+            Pair::Kept(old, new) => format!("runs `{}` in place of `{}`", new.image(), old.image()),
         };
-        out.add(Level::Review, Rule::ImageChanged, subject, text);
-    }
-    let mut rest = [differing(&old["spec"], &new["spec"]), differing(old, new)].concat();
-    rest.retain(|key| !["spec", "selector", "template"].contains(key));
-    if !rest.is_empty() {
-        out.add(
-            Level::Info,
-            Rule::DeploymentChanged,
-            subject,
-            format!("changes {}", list(rest)),
-        );
+        let text = format!("container `{name}` {change}");
+        out.add(Rule::ImageChanged, subject, text);
     }
 }
 
-fn restart(old: &Node, new: &Node, bundles: [&Bundle; 2], subject: &str, out: &mut Changes) {
-    let parts = ["spec.template.metadata", pod::SPEC]
-        .map(|path| differing(old.at(path), new.at(path)))
-        .concat();
-    let [before, after] = bundles.map(|bundle| &bundle.csv);
-    let text = if !parts.is_empty() {
-        format!("its pods restart, for their {}", list(parts))
-    } else if before.name() == after.name() {
-        return;
+fn compare_rest(old: DeploymentEntry, new: DeploymentEntry, subject: &str, out: &mut Changes) {
+    let mut keys = changed_keys(old.spec().node(), new.spec().node());
+    keys.extend(changed_keys(old.node(), new.node()));
+    keys.retain(|key| !COMPARED.contains(key));
+    if !keys.is_empty() {
+        let text = format!("changes {}", list(keys));
+        out.add(Rule::DeploymentChanged, subject, text);
+    }
+}
+
+fn restart_for_template(old: Pod, new: Pod) -> Option<String> {
+    let mut keys = changed_keys(old.meta().node(), new.meta().node());
+    keys.extend(changed_keys(old.spec().node(), new.spec().node()));
+    if keys.is_empty() {
+        return None;
+    }
+    Some(format!("its pods restart, for their {}", list(keys)))
+}
+
+fn restart_for_csv(old: Csv, new: Csv) -> Option<String> {
+    if old.name() == new.name() {
+        return None;
+    }
+
+    // OLM copies every annotation to the pods, so here even a description counts.
+    let before = old.meta().annotations();
+    let after = new.meta().annotations();
+    let keys = unequal_keys(before.node(), after.node());
+    let text = if keys.is_empty() {
+        "its pods restart under OLM v0 alone, which gives them the CSV's name".to_owned()
     } else {
-        // OLM copies every annotation to the pods, so here even a description counts.
-        let [old, new] = [before, after].map(|csv| csv.at("metadata.annotations"));
-        let keys = paired(old.entries(), new.entries(), |(key, _)| *key)
-            .into_keys()
-            .filter(|key| old[key] != new[key]);
-        match keys.collect::<Vec<_>>()[..] {
-            [] => "its pods restart under OLM v0 alone, which gives them the CSV's name".to_owned(),
-            ref keys => {
-                format!(
-                    "its pods restart with their template unchanged, as OLM gives them the CSV's {}",
-                    list(keys)
-                )
-            }
-        }
+        format!(
+            "its pods restart with their template unchanged, as OLM gives them the CSV's {}",
+            list(keys)
+        )
     };
-    out.add(Level::Review, Rule::PodsRestart, subject, text);
+    Some(text)
 }

@@ -1,55 +1,76 @@
 //! A tree without what is no change: the order of its lists, and its descriptions.
 
+use crate::model::kube::container::Variable;
 use crate::text::yaml::Node;
 
 /// The lists whose order means something.
 const ORDERED: [&str; 3] = ["args", "command", "initContainers"];
 
+/// The maps whose keys are the author's own, so that `description` is data there.
+const FREE_FORM: [&str; 3] = ["data", "stringData", "default"];
+
 pub fn essence(node: &Node) -> Node {
     reduce(node, "")
 }
 
-/// The keys under which two maps differ in essence.
-pub fn differing<'a>(old: &'a Node, new: &'a Node) -> Vec<&'a str> {
-    let pairs = super::paired(old.entries(), new.entries(), |(key, _)| *key);
-    let differs = |key: &&str| {
-        !is_description(key, &old[key], "")
-            && !is_description(key, &new[key], "")
-            && old[key] != new[key]
-    };
-    pairs
-        .into_keys()
-        .filter(differs)
-        .filter(|key| reduce(&old[key], key) != reduce(&new[key], key))
-        .collect()
+pub fn same_in_essence(old: &Node, new: &Node) -> bool {
+    essence(old) == essence(new)
 }
 
-fn is_description(key: &str, value: &Node, parent: &str) -> bool {
-    key == "description"
-        && value.as_str().is_some()
-        && !matches!(parent, "data" | "stringData" | "default")
+/// The keys under which two maps differ in essence, in byte order.
+pub fn changed_keys<'a>(old: &'a Node, new: &'a Node) -> Vec<&'a str> {
+    let mut keys = unequal_keys(old, new);
+    keys.retain(|key| !is_description(key, &old[key]) && !is_description(key, &new[key]));
+    keys.retain(|key| reduce(&old[key], key) != reduce(&new[key], key));
+    keys
 }
 
+/// The keys under which two maps differ at all, in byte order.
+pub fn unequal_keys<'a>(old: &'a Node, new: &'a Node) -> Vec<&'a str> {
+    let entries = old.entries().chain(new.entries());
+    let mut keys: Vec<_> = entries.map(|(key, _)| key).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys.retain(|key| old[key] != new[key]);
+    keys
+}
+
+fn is_description(key: &str, value: &Node) -> bool {
+    key == "description" && value.as_str().is_some()
+}
+
+/// `key` is the one that the node stands under.
 fn reduce(node: &Node, key: &str) -> Node {
     if node.is_map() {
-        let kept = node
-            .entries()
-            .filter(|(name, value)| !is_description(name, value, key));
-        kept.map(|(name, value)| (name, reduce(value, name)))
-            .filter(|(_, value)| !value.is_null())
-            .collect()
+        reduce_map(node, key)
     } else if node.is_seq() {
-        let mut items: Vec<_> = node.items().iter().map(|item| reduce(item, "")).collect();
-        // A variable can refer to those above it.
-        let refers = key == "env"
-            && items
-                .iter()
-                .any(|variable| variable["value"].str().contains("$("));
-        if !ORDERED.contains(&key) && !refers {
-            items.sort_by_cached_key(Node::to_json);
-        }
-        items.into()
+        reduce_list(node, key)
     } else {
         node.clone()
     }
+}
+
+fn reduce_map(map: &Node, key: &str) -> Node {
+    let mut kept = Vec::new();
+    for (name, value) in map.entries() {
+        let is_prose = is_description(name, value) && !FREE_FORM.contains(&key);
+        if !is_prose && !value.is_null() {
+            kept.push((name, reduce(value, name)));
+        }
+    }
+    Node::from_iter(kept)
+}
+
+fn reduce_list(list: &Node, key: &str) -> Node {
+    let mut items: Vec<_> = list.items().iter().map(essence).collect();
+    if !order_matters(key, &items) {
+        items.sort_by_cached_key(Node::to_json);
+    }
+    items.into()
+}
+
+fn order_matters(key: &str, items: &[Node]) -> bool {
+    // A variable can refer to those above it.
+    let refers = |item| Variable::of(item).value().or_empty().contains("$(");
+    ORDERED.contains(&key) || (key == "env" && items.iter().any(refers))
 }

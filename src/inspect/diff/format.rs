@@ -5,98 +5,98 @@ use indexmap::IndexMap;
 use super::{Change, Diff, Level, Rule};
 use crate::finding::printable;
 
-/// How many of a subject's changes a summary shows, going by the first.
-fn room(first: &Change) -> usize {
-    match (first.level, first.rule) {
-        (_, Rule::PermissionGained) => usize::MAX,
-        (Level::Breaking, _) => 12,
-        // A new release of Kubernetes' own types brings hundreds of these.
-        (Level::Info, _) | (_, Rule::DefaultChanged | Rule::SchemaChanged) => 1,
-        (Level::Review, _) => 6,
-    }
-}
-
-fn title(level: Level) -> &'static str {
-    match level {
-        Level::Breaking => "Breaks the upgrade",
-        Level::Review => "Worth a review",
-        Level::Info => "Also",
-    }
-}
-
-type Outline<'a> = IndexMap<Level, IndexMap<&'a str, Vec<String>>>;
-
-fn outline(diff: &Diff, whole: bool) -> Outline<'_> {
-    let mut groups: IndexMap<_, Vec<&Change>> = IndexMap::new();
-    diff.changes.iter().for_each(|change| {
-        groups
-            .entry((change.level, change.subject.as_str()))
-            .or_default()
-            .push(change)
-    });
-    let mut outline = Outline::new();
-    for ((level, subject), changes) in groups {
-        let shown = if whole || changes.len() <= 2 {
-            changes.len()
-        } else {
-            room(changes[0]).min(changes.len())
-        };
-        let mut lines: Vec<_> = changes[..shown]
-            .iter()
-            .map(|change| change.text.clone())
-            .collect();
-        if shown < changes.len() {
-            lines[shown - 1] += &format!(" (and {} more with `--verbose`)", changes.len() - shown);
-        }
-        outline.entry(level).or_default().insert(subject, lines);
-    }
-    outline
+/// How much of a subject's changes to show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    Summary,
+    Whole,
 }
 
 /// Empty if nothing changes.
-pub fn text(diff: &Diff, whole: bool) -> String {
-    let mut lines = Vec::new();
-    for (level, subjects) in outline(diff, whole) {
-        lines.extend([String::new(), title(level).to_owned()]);
+pub fn text(diff: &Diff, detail: Detail) -> String {
+    if diff.changes.is_empty() {
+        return String::new();
+    }
+
+    let mut lines = vec![format!("{} to {}", diff.old, diff.new)];
+    for (level, subjects) in group(diff) {
+        lines.push(String::new());
+        lines.push(level.title().to_owned());
         for (subject, changes) in subjects {
-            match &changes[..] {
-                [only] => lines.push(format!("  {subject}: {only}")),
-                _ => lines.extend(
-                    [format!("  {subject}:")]
-                        .into_iter()
-                        .chain(changes.iter().map(|change| format!("    {change}"))),
-                ),
+            let shown = shown_lines(&changes, detail);
+            if let [only] = &shown[..] {
+                lines.push(format!("  {subject}: {only}"));
+            } else {
+                lines.push(format!("  {subject}:"));
+                lines.extend(shown.iter().map(|line| format!("    {line}")));
             }
         }
     }
-    let heading = (!lines.is_empty()).then(|| format!("{} to {}", diff.old, diff.new));
-    heading
-        .into_iter()
-        .chain(lines)
-        .map(|line| printable(&line) + "\n")
-        .collect()
+    lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
-pub fn markdown(diff: &Diff, whole: bool) -> String {
-    let mut text = format!(
-        "## {}\n",
-        inert(&format!("`{}` to `{}`", diff.old, diff.new))
-    );
-    for (level, subjects) in outline(diff, whole) {
-        text += &format!("\n### {}\n\n", title(level));
+pub fn markdown(diff: &Diff, detail: Detail) -> String {
+    let heading = format!("`{}` to `{}`", diff.old, diff.new);
+    let mut text = format!("## {}\n", inert(&heading));
+    if diff.changes.is_empty() {
+        text += "\nNothing changes.\n";
+    }
+
+    for (level, subjects) in group(diff) {
+        text += &format!("\n### {}\n\n", level.title());
         for (subject, changes) in subjects {
             text += &format!("- {}\n", inert(subject));
-            text.extend(
-                changes
-                    .iter()
-                    .map(|change| format!("  - {}\n", inert(change))),
-            );
+            for line in shown_lines(&changes, detail) {
+                text += &format!("  - {}\n", inert(&line));
+            }
         }
     }
-    text + if diff.changes.is_empty() {
-        "\nNothing changes.\n"
+    text
+}
+
+pub fn json(diff: &Diff) -> String {
+    format!("{:#}\n", serde_json::json!(diff))
+}
+
+type BySubject<'a> = IndexMap<&'a str, Vec<&'a Change>>;
+
+fn group(diff: &Diff) -> IndexMap<Level, BySubject<'_>> {
+    let mut levels: IndexMap<Level, BySubject> = IndexMap::new();
+    for change in &diff.changes {
+        let subjects = levels.entry(change.level).or_default();
+        subjects.entry(&change.subject).or_default().push(change);
+    }
+    levels
+}
+
+/// The lines for one subject's changes.
+fn shown_lines(changes: &[&Change], detail: Detail) -> Vec<String> {
+    let room = if detail == Detail::Whole || changes.len() <= 2 {
+        changes.len()
     } else {
-        ""
+        room_in_summary(changes[0])
+    };
+    let shown = changes.iter().take(room);
+    let mut lines: Vec<_> = shown.map(|change| change.text.clone()).collect();
+
+    let hidden = changes.len() - lines.len();
+    if hidden > 0 {
+        lines[room - 1] += &format!(" (and {hidden} more with `--verbose`)");
+    }
+    lines
+}
+
+/// How many of a subject's changes a summary shows, going by the first.
+fn room_in_summary(first: &Change) -> usize {
+    match first.rule {
+        Rule::PermissionGained => usize::MAX,
+        // A new release of Kubernetes' own types brings hundreds of these.
+        Rule::DefaultChanged | Rule::SchemaChanged => 1,
+        _ => match first.level {
+            Level::Breaking => 12,
+            Level::Review => 6,
+            Level::Info => 1,
+        },
     }
 }
 
@@ -104,22 +104,26 @@ pub fn markdown(diff: &Diff, whole: bool) -> String {
 fn inert(text: &str) -> String {
     let text = printable(text);
     let parts: Vec<_> = text.split('`').collect();
-    let escape = |c: char| {
-        if c.is_ascii_punctuation() && !",.;-".contains(c) {
-            format!("&#{};", u32::from(c))
+    let mut safe = String::new();
+    for (index, part) in parts.iter().enumerate() {
+        let is_between_backticks = index > 0 && index + 1 < parts.len();
+        let is_code = index % 2 == 1;
+        if is_between_backticks && is_code && !part.is_empty() {
+            safe += &format!("`{part}`");
+        } else if is_between_backticks && !is_code && part.is_empty() {
+            // Two spans in a row would read as one with a longer fence.
+            safe.push(' ');
         } else {
-            c.to_string()
+            safe.extend(part.chars().map(escape));
         }
-    };
-    let part = |(index, part): (usize, &&str)| match index % 2 {
-        1 if index + 1 < parts.len() && !part.is_empty() => format!("`{part}`"),
-        // Two spans in a row would read as one with a longer fence.
-        0 if part.is_empty() && index > 0 && index + 1 < parts.len() => " ".to_owned(),
-        _ => part.chars().map(escape).collect(),
-    };
-    parts.iter().enumerate().map(part).collect()
+    }
+    safe
 }
 
-pub fn json(diff: &Diff) -> String {
-    format!("{:#}\n", serde_json::json!(diff))
+fn escape(c: char) -> String {
+    if c.is_ascii_punctuation() && !",.;-".contains(c) {
+        format!("&#{};", u32::from(c))
+    } else {
+        c.to_string()
+    }
 }

@@ -4,17 +4,24 @@ mod crds;
 mod deployments;
 mod essence;
 pub mod format;
+mod keywords;
+mod manifests;
+mod pair;
 mod permissions;
 mod release;
+mod requests;
+mod rights;
+mod rule;
 mod schema;
+mod succession;
 mod webhooks;
 
-use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::finding::{Finding, count, say};
+use crate::finding::{Code, Finding, count};
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
+use rule::{Level, Rule};
 
 type Comparison = fn(&Bundle, &Bundle, &mut Changes);
 
@@ -23,66 +30,20 @@ const COMPARISONS: &[Comparison] = &[
     deployments::compare,
     permissions::compare,
     webhooks::compare,
-    release::install_modes,
-    release::related_images,
-    release::listing,
-    release::manifests,
+    release::compare_install_modes,
+    release::compare_related_images,
+    release::compare_listing,
+    manifests::compare,
     // Last, because it asks whether anything else changed.
-    release::succession,
+    succession::compare,
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    /// An upgrade would fail, or lose data.
-    Breaking,
-    Review,
-    Info,
-}
-
-/// The kind of a change, as `docs/upgrades.md` names it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Rule {
-    BoundTightened,
-    CrdAdded,
-    CrdChanged,
-    CrdRemoved,
-    DefaultChanged,
-    DeploymentAdded,
-    DeploymentChanged,
-    DeploymentRemoved,
-    EnumTightened,
-    FieldRemoved,
-    FieldRequired,
-    FieldRetyped,
-    ImageChanged,
-    ImageRemoved,
-    InstallModeAdded,
-    InstallModeDropped,
-    KindChanged,
-    ListingChanged,
-    ManifestChanged,
-    OldNotReached,
-    PackageChanged,
-    PatternTightened,
-    PermissionGained,
-    PermissionLost,
-    PodsRestart,
-    SchemaChanged,
-    SchemaWidened,
-    ScopeChanged,
-    SelectorChanged,
-    StorageChanged,
-    SubresourceRemoved,
-    VersionAdded,
-    VersionNotRaised,
-    VersionRaised,
-    VersionRemoved,
-    WebhookAdded,
-    WebhookChanged,
-    WebhookRemoved,
-    WebhookStricter,
+#[derive(Debug, Serialize)]
+pub struct Diff {
+    pub old: String,
+    pub new: String,
+    pub breaking: usize,
+    pub changes: Vec<Change>,
 }
 
 #[derive(Debug, Serialize)]
@@ -93,45 +54,51 @@ pub struct Change {
     pub text: String,
 }
 
-#[derive(Debug, Default)]
-pub struct Changes(Vec<Change>);
-
-#[derive(Debug, Serialize)]
-pub struct Diff {
-    pub old: String,
-    pub new: String,
-    pub breaking: usize,
-    pub changes: Vec<Change>,
-}
-
 pub fn diff(old: &Bundle, new: &Bundle) -> Diff {
-    let mut changes = Changes::default();
-    COMPARISONS
-        .iter()
-        .for_each(|compare| compare(old, new, &mut changes));
-    let Changes(mut changes) = changes;
+    let mut found = Changes::default();
+    for compare in COMPARISONS {
+        compare(old, new, &mut found);
+    }
+
+    let mut changes = found.0;
     changes.sort_by_key(|change| change.level);
     let breaking = changes
         .iter()
         .filter(|change| change.level == Level::Breaking)
         .count();
+
     Diff {
-        old: old.csv.name().to_owned(),
-        new: new.csv.name().to_owned(),
+        old: old.csv().name().to_owned(),
+        new: new.csv().name().to_owned(),
         breaking,
         changes,
     }
 }
 
 impl Diff {
+    /// The finding that fails the run, if anything breaks.
     pub fn verdict(&self) -> Option<Finding> {
-        (self.breaking > 0)
-            .then(|| say::upgrade_breaks(Pos::NONE, count(self.breaking, "change"), &self.old))
+        if self.breaking == 0 {
+            return None;
+        }
+        let changes = count(self.breaking, "change");
+        let cause = format!("{changes} would break the upgrade from `{}`", self.old);
+        let fix = "undo them, or move schema changes to a new version of the API";
+        Some(Code::UpgradeBreaks.at(Pos::NONE, cause).help(fix))
     }
 }
 
+/// What the comparisons have found so far.
+#[derive(Debug, Default)]
+struct Changes(Vec<Change>);
+
 impl Changes {
-    fn add(&mut self, level: Level, rule: Rule, subject: &str, text: impl Into<String>) {
+    fn add(&mut self, rule: Rule, subject: &str, text: impl Into<String>) {
+        self.add_at(rule.level(), rule, subject, text);
+    }
+
+    /// For a change that is not at its rule's usual level.
+    fn add_at(&mut self, level: Level, rule: Rule, subject: &str, text: impl Into<String>) {
         self.0.push(Change {
             level,
             rule,
@@ -139,23 +106,8 @@ impl Changes {
             text: text.into(),
         });
     }
-}
 
-/// Each key of either side, with what each side has for it.
-fn paired<K: std::hash::Hash + Ord, T>(
-    old: impl IntoIterator<Item = T>,
-    new: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> IndexMap<K, (Option<T>, Option<T>)> {
-    let mut pairs: IndexMap<K, (Option<T>, Option<T>)> = IndexMap::new();
-    for item in old {
-        let pair = pairs.entry(key(&item)).or_default();
-        pair.0 = Some(item);
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
-    for item in new {
-        let pair = pairs.entry(key(&item)).or_default();
-        pair.1 = Some(item);
-    }
-    pairs.sort_keys();
-    pairs
 }

@@ -1,216 +1,146 @@
 //! The rights that accounts gain and lose.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
 
-use super::{Changes, Level, Rule};
-use crate::model::kube::Kind;
+use super::rights::{Right, rights_beyond};
+use super::{Changes, Rule};
+use crate::model::kube::rbac::{Binding, PolicyRule, Role};
 use crate::model::olm::bundle::Bundle;
-use crate::text::yaml::Node;
+use crate::model::olm::strategy::Permission;
+use crate::model::view::List;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
+    let before = Grants::of(old);
+    let after = Grants::of(new);
+
+    for holder in after.holders() {
+        for rights in describe(&after.beyond(&before, holder)) {
+            let text = format!("gains {rights}");
+            out.add(Rule::PermissionGained, &holder.to_string(), text);
+        }
+    }
+    for holder in before.holders() {
+        for rights in describe(&before.beyond(&after, holder)) {
+            let text = format!("loses {rights}");
+            out.add(Rule::PermissionLost, &holder.to_string(), text);
+        }
+    }
+}
+
+/// One phrase for each set of verbs, such as "get, list on `pods`, `secrets`".
+fn describe(rights: &[Right]) -> Vec<String> {
+    let mut verbs_by_target: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    for right in rights {
+        let verbs = verbs_by_target.entry(right.target.describe()).or_default();
+        verbs.insert(right.verb);
+    }
+
+    let mut targets_by_verbs: BTreeMap<BTreeSet<&str>, Vec<String>> = BTreeMap::new();
+    for (target, verbs) in verbs_by_target {
+        let targets = targets_by_verbs.entry(verbs).or_default();
+        targets.push(format!("`{target}`"));
+    }
+
+    let mut phrases = Vec::new();
+    for (verbs, targets) in targets_by_verbs {
+        let verbs = if verbs.contains("*") {
+            "every verb".to_owned()
+        } else {
+            Vec::from_iter(verbs).join(", ")
+        };
+        phrases.push(format!("{verbs} on {}", targets.join(", ")));
+    }
+    phrases
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
     Namespaced,
     Cluster,
 }
 
-/// Rules by their holder and reach.
-type Grants<'a> = BTreeMap<(String, Reach), Vec<&'a Node>>;
-
-/// One verb on one thing.
-#[derive(PartialEq, Eq, Hash)]
-struct Right<'a> {
-    verb: &'a str,
-    /// `None` for a URL.
-    group: Option<&'a str>,
-    resource: &'a str,
-    name: Option<&'a str>,
+/// Who holds rules, and where they apply.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Holder {
+    subject: String,
+    reach: Reach,
 }
 
-pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
-    let (old, new) = (grants(old), grants(new));
-    for (level, rule, word, these, those) in [
-        (Level::Review, Rule::PermissionGained, "gains", &new, &old),
-        (Level::Info, Rule::PermissionLost, "loses", &old, &new),
-    ] {
-        for ((holder, reach), rules) in these {
-            let wider = [*reach, Reach::Cluster].map(|reach| those.get(&(holder.clone(), reach)));
-            let others = Held::by(wider.into_iter().flatten().flatten().copied());
-            let mut verbs: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
-            let changed = rules
-                .iter()
-                .filter(|rule| !others.rules.contains(&rule.to_json()));
-            for right in changed
-                .flat_map(|rule| rights(rule))
-                .filter(|right| !others.covers(right))
-            {
-                verbs.entry(right.target()).or_default().insert(right.verb);
-            }
-            let mut targets: BTreeMap<_, Vec<_>> = BTreeMap::new();
-            verbs.into_iter().for_each(|(target, verbs)| {
-                targets
-                    .entry(verbs)
-                    .or_default()
-                    .push(format!("`{target}`"))
-            });
-            let subject = format!(
-                "{holder}, {}",
-                if *reach == Reach::Cluster {
-                    "cluster-wide"
-                } else {
-                    "in its namespaces"
-                }
-            );
-            for (verbs, targets) in targets {
-                let verbs = if verbs.contains("*") {
-                    "every verb".to_owned()
-                } else {
-                    Vec::from_iter(verbs).join(", ")
-                };
-                out.add(
-                    level,
-                    rule,
-                    &subject,
-                    format!("{word} {verbs} on {}", targets.join(", ")),
-                );
+impl fmt::Display for Holder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.reach {
+            Reach::Namespaced => write!(f, "{}, in its namespaces", self.subject),
+            Reach::Cluster => write!(f, "{}, cluster-wide", self.subject),
+        }
+    }
+}
+
+/// The rules that a bundle grants, through its CSV or its own roles.
+#[derive(Default)]
+struct Grants<'a>(BTreeMap<Holder, Vec<PolicyRule<'a>>>);
+
+impl<'a> Grants<'a> {
+    fn of(bundle: &'a Bundle) -> Grants<'a> {
+        let mut grants = Grants::default();
+        grants.add_permissions(bundle.csv().permissions(), Reach::Namespaced);
+        grants.add_permissions(bundle.csv().cluster_permissions(), Reach::Cluster);
+        grants.add_bindings(bundle);
+        grants
+    }
+
+    fn add_permissions(&mut self, permissions: List<'a, Permission<'a>>, reach: Reach) {
+        for permission in permissions {
+            let subject = format!("ServiceAccount `{}`", permission.account());
+            self.add(Holder { subject, reach }, permission.rules());
+        }
+    }
+
+    fn add_bindings(&mut self, bundle: &'a Bundle) {
+        let mut roles = HashMap::new();
+        for role in bundle.all::<Role>() {
+            roles.insert((role.object().header().kind(), role.meta().name()), role);
+        }
+
+        for binding in bundle.all::<Binding>() {
+            let role_ref = binding.role_ref();
+            let Some(role) = roles.get(&(role_ref.kind(), role_ref.name())) else {
+                continue;
+            };
+            let reach = if binding.is_namespaced() {
+                Reach::Namespaced
+            } else {
+                Reach::Cluster
+            };
+            for subject in binding.subjects() {
+                let subject = format!("{} `{}`", subject.kind(), subject.name());
+                self.add(Holder { subject, reach }, role.rules());
             }
         }
     }
-}
 
-fn grants(bundle: &Bundle) -> Grants<'_> {
-    let mut grants = Grants::new();
-    for (reach, entries) in [
-        (Reach::Namespaced, bundle.csv.permissions()),
-        (Reach::Cluster, bundle.csv.cluster_permissions()),
-    ] {
-        for entry in entries {
-            let holder = format!("ServiceAccount `{}`", entry["serviceAccountName"].str());
-            grants
-                .entry((holder, reach))
-                .or_default()
-                .extend(entry["rules"].items());
-        }
+    fn add(&mut self, holder: Holder, rules: List<'a, PolicyRule<'a>>) {
+        self.0.entry(holder).or_default().extend(rules);
     }
-    let roles: BTreeMap<_, _> = bundle
-        .manifests
-        .iter()
-        .filter(|it| it.kind.is_role())
-        .map(|it| ((it.kind_name(), it.name()), it))
-        .collect();
-    for binding in bundle
-        .manifests
-        .iter()
-        .filter(|object| object.kind.is_binding())
-    {
-        let reach = if binding.kind == Kind::RoleBinding {
-            Reach::Namespaced
-        } else {
-            Reach::Cluster
-        };
-        let Some(role) = roles.get(&(
-            binding.at("roleRef.kind").str(),
-            binding.at("roleRef.name").str(),
-        )) else {
-            continue;
-        };
-        for subject in binding["subjects"].items() {
-            let holder = format!("{} `{}`", subject["kind"].str(), subject["name"].str());
-            grants
-                .entry((holder, reach))
-                .or_default()
-                .extend(role["rules"].items());
-        }
-    }
-    grants
-}
 
-fn rights(rule: &Node) -> Vec<Right<'_>> {
-    let names = if rule["resourceNames"].is_empty() {
-        vec![None]
-    } else {
-        rule["resourceNames"].strs().map(Some).collect()
-    };
-    let mut all = Vec::new();
-    for verb in rule["verbs"].strs() {
-        all.extend(rule["nonResourceURLs"].strs().map(|resource| Right {
-            verb,
-            group: None,
-            resource,
-            name: None,
-        }));
-        for (group, resource) in rule["apiGroups"].strs().flat_map(|group| {
-            rule["resources"]
-                .strs()
-                .map(move |resource| (group, resource))
-        }) {
-            all.extend(names.iter().map(|&name| Right {
-                verb,
-                group: Some(group),
-                resource,
-                name,
+    fn holders(&self) -> impl Iterator<Item = &Holder> {
+        self.0.keys()
+    }
+
+    fn rules(&self, holder: &Holder) -> &[PolicyRule<'a>] {
+        self.0.get(holder).map_or(&[], Vec::as_slice)
+    }
+
+    /// The rights that a holder has here and lacks in `other`.
+    fn beyond(&self, other: &Grants, holder: &Holder) -> Vec<Right<'a>> {
+        let mut held = other.rules(holder).to_vec();
+        // A cluster-wide rule applies in its namespaces too.
+        if holder.reach == Reach::Namespaced {
+            held.extend(other.rules(&Holder {
+                subject: holder.subject.clone(),
+                reach: Reach::Cluster,
             }));
         }
-    }
-    all
-}
-
-/// What some rules grant together.
-struct Held<'a> {
-    rules: HashSet<String>,
-    rights: HashSet<Right<'a>>,
-}
-
-impl<'a> Held<'a> {
-    fn by(rules: impl Iterator<Item = &'a Node> + Clone) -> Held<'a> {
-        Held {
-            rules: rules.clone().map(Node::to_json).collect(),
-            rights: rules.flat_map(rights).collect(),
-        }
-    }
-
-    /// Looks up each spelling that would cover a right.
-    fn covers(&self, right: &Right) -> bool {
-        let mut resources = vec![right.resource.to_owned(), "*".to_owned()];
-        if right.group.is_none() {
-            let starts = right
-                .resource
-                .char_indices()
-                .map(|(at, c)| &right.resource[..at + c.len_utf8()]);
-            resources.extend(starts.map(|start| format!("{start}*")));
-        } else if let Some((_, subresource)) = right.resource.split_once('/') {
-            resources.push(format!("*/{subresource}"));
-        }
-        let is_held = |verb, group, name| {
-            resources.iter().any(|resource| {
-                self.rights.contains(&Right {
-                    verb,
-                    group,
-                    resource,
-                    name,
-                })
-            })
-        };
-        let groups = [right.group, right.group.and(Some("*"))];
-        let holds_verb = |verb| {
-            groups
-                .into_iter()
-                .any(|group| is_held(verb, group, None) || is_held(verb, group, right.name))
-        };
-        holds_verb(right.verb) || holds_verb("*")
-    }
-}
-
-impl Right<'_> {
-    /// As kubectl writes it: `deployments.apps/scale`.
-    fn target(&self) -> String {
-        let name = self
-            .name
-            .map(|name| format!(" named {name}"))
-            .unwrap_or_default();
-        match (self.group, self.resource.split_once('/')) {
-            (None | Some(""), _) => format!("{}{name}", self.resource),
-            (Some(group), Some((resource, sub))) => format!("{resource}.{group}/{sub}{name}"),
-            (Some(group), None) => format!("{}.{group}{name}", self.resource),
-        }
+        rights_beyond(self.rules(holder), &held)
     }
 }

@@ -1,207 +1,121 @@
 //! One version's schema: whatever was valid must stay valid, and be kept.
 
-use std::collections::HashSet;
+use super::keywords::{self, Effect};
+use super::{Changes, Rule};
+use crate::finding::count;
+use crate::model::kube::schema::Schema;
 
-use super::essence::{differing, essence};
-use super::{Changes, Level, Rule};
-use crate::finding::{count, list};
-use crate::text::yaml::Node;
-
-const LOWER_BOUNDS: [&str; 4] = ["minimum", "minLength", "minItems", "minProperties"];
-const UPPER_BOUNDS: [&str; 4] = ["maximum", "maxLength", "maxItems", "maxProperties"];
-
-struct Walk<'a> {
-    subject: &'a str,
-    out: &'a mut Changes,
-    added: usize,
-    loosened: usize,
-}
-
-pub fn compare(old: &Node, new: &Node, subject: &str, out: &mut Changes) {
+pub fn compare(old: Schema, new: Schema, subject: &str, out: &mut Changes) {
     let mut walk = Walk {
         subject,
         out,
-        added: 0,
-        loosened: 0,
+        new_fields: 0,
+        looser_rules: 0,
     };
-    walk.field(old, new, "");
-    let totals = [(walk.added, "new field"), (walk.loosened, "looser rule")]
-        .into_iter()
-        .filter(|(total, _)| *total > 0);
-    let totals: Vec<_> = totals.map(|(total, what)| count(total, what)).collect();
-    if !totals.is_empty() {
-        out.add(Level::Info, Rule::SchemaWidened, subject, totals.join(", "));
-    }
+    walk.compare_field(old, new, "");
+    walk.report_totals();
+}
+
+/// Goes down two schemas together. What only widens them is counted, not listed.
+struct Walk<'a> {
+    subject: &'a str,
+    out: &'a mut Changes,
+    new_fields: usize,
+    looser_rules: usize,
 }
 
 impl Walk<'_> {
-    fn say(&mut self, level: Level, rule: Rule, path: &str, text: &str) {
-        let name = if path.is_empty() {
-            "the resource".to_owned()
-        } else {
-            format!("`{}`", path.trim_start_matches('.'))
-        };
-        self.out
-            .add(level, rule, self.subject, format!("{name} {text}"));
-    }
-
-    fn field(&mut self, old: &Node, new: &Node, path: &str) {
-        if old == new {
+    fn compare_field(&mut self, old: Schema, new: Schema, path: &str) {
+        if old.node() == new.node() {
             return;
         }
         if type_of(old) != type_of(new) {
-            return self.say(
-                Level::Breaking,
-                Rule::FieldRetyped,
-                path,
-                &format!("changes from {} to {}", type_of(old), type_of(new)),
-            );
+            let text = format!("changes from {} to {}", type_of(old), type_of(new));
+            self.report(Rule::FieldRetyped, path, &text);
+            return;
         }
-        let keywords = |schema: &Node| -> Node {
-            schema
-                .entries()
-                .filter(|(key, _)| !is_child(key, schema))
-                .collect()
-        };
-        let (before, after) = (keywords(old), keywords(new));
-        differing(&before, &after)
-            .into_iter()
-            .for_each(|key| self.keyword(key, &old[key], &new[key], path));
-        for (name, child) in old["properties"].entries() {
-            match &new["properties"][name] {
-                gone if gone.is_null() => self.say(
-                    Level::Breaking,
-                    Rule::FieldRemoved,
-                    &format!("{path}.{name}"),
-                    "is removed",
-                ),
-                kept => self.field(child, kept, &format!("{path}.{name}")),
-            }
-        }
-        self.added += new["properties"]
-            .entries()
-            .filter(|(name, _)| old["properties"][name].is_null())
-            .count();
-        for (key, step) in [("items", "[]"), ("additionalProperties", ".*")] {
-            match (old[key].is_map(), new[key].is_map()) {
-                (true, true) => self.field(&old[key], &new[key], &format!("{path}{step}")),
-                (true, false) if !new[key].is_true() => self.say(
-                    Level::Breaking,
-                    Rule::FieldRemoved,
-                    &format!("{path}{step}"),
-                    "is removed",
-                ),
-                (false, true) => self.added += 1,
-                _ => {}
-            }
-        }
+
+        self.compare_keywords(old, new, path);
+        self.compare_properties(old, new, path);
+        self.compare_elements(old.items(), new.items(), &format!("{path}[]"));
+        self.compare_elements(
+            old.additional_properties(),
+            new.additional_properties(),
+            &format!("{path}.*"),
+        );
     }
 
-    fn keyword(&mut self, key: &str, old: &Node, new: &Node, path: &str) {
-        let missing = |from: &Node, among: &Node| -> Vec<String> {
-            let among: HashSet<_> = among.items().iter().map(Node::to_json).collect();
-            let absent = from
-                .items()
-                .iter()
-                .filter(|item| !among.contains(&item.to_json()));
-            absent.map(Node::to_text).collect()
-        };
-        let is_past = |is_tighter: fn(&f64, &f64) -> bool| {
-            new.number()
-                .is_some_and(|new| old.number().is_none_or(|old| is_tighter(&new, &old)))
-        };
-        let (rule, text) = match key {
-            "title" | "example" | "externalDocs" | "type" | "x-kubernetes-int-or-string" => return,
-            "required" if !missing(new, old).is_empty() => {
-                return missing(new, old).iter().for_each(|name| {
-                    self.say(
-                        Level::Breaking,
-                        Rule::FieldRequired,
-                        &format!("{path}.{name}"),
-                        "is now required",
-                    )
-                });
-            }
-            "enum" if old.is_empty() => (
-                Rule::EnumTightened,
-                format!("is now limited to {}", list(missing(new, old))),
-            ),
-            "enum" if !new.is_empty() && !missing(old, new).is_empty() => (
-                Rule::EnumTightened,
-                format!("no longer allows {}", list(missing(old, new))),
-            ),
-            // Nothing is shorter than nothing.
-            _ if LOWER_BOUNDS[1..].contains(&key) && new.int() == Some(0) => {
-                return self.loosened += 1;
-            }
-            _ if (LOWER_BOUNDS.contains(&key) && is_past(f64::gt))
-                || (UPPER_BOUNDS.contains(&key) && is_past(f64::lt)) =>
-            {
-                let was = if old.is_null() {
-                    "none".to_owned()
-                } else {
-                    old.to_json()
-                };
-                (
-                    Rule::BoundTightened,
-                    format!("has `{key}: {}`, and had {was}", new.to_json()),
-                )
-            }
-            "exclusiveMinimum" | "exclusiveMaximum" if new.is_true() => {
-                (Rule::BoundTightened, format!("has `{key}`"))
-            }
-            "pattern" if !new.is_empty() => (
-                Rule::PatternTightened,
-                format!("must match a new pattern, `{}`", new.str()),
-            ),
-            "nullable" if old.is_true() => (Rule::FieldRetyped, "can no longer be null".to_owned()),
-            "x-kubernetes-preserve-unknown-fields" | "additionalProperties" if old.is_true() => (
-                Rule::FieldRemoved,
-                "no longer keeps unknown fields".to_owned(),
-            ),
-            "required" | "enum" | "pattern" | "nullable" | "exclusiveMinimum"
-            | "exclusiveMaximum" => {
-                return self.loosened += 1;
-            }
-            _ if LOWER_BOUNDS.contains(&key) || UPPER_BOUNDS.contains(&key) => {
-                return self.loosened += 1;
-            }
-            "default" => {
-                let [before, after] = [old, new].map(|it| {
-                    if it.is_null() {
-                        "nothing".to_owned()
-                    } else {
-                        format!("`{}`", essence(it).to_json())
+    fn compare_keywords(&mut self, old: Schema, new: Schema, path: &str) {
+        for effect in keywords::effects(old, new) {
+            match effect {
+                Effect::Nothing => {}
+                Effect::Loosens => self.looser_rules += 1,
+                Effect::Requires(names) => {
+                    for name in names {
+                        let path = format!("{path}.{name}");
+                        self.report(Rule::FieldRequired, &path, "is now required");
                     }
-                });
-                return self.say(
-                    Level::Review,
-                    Rule::DefaultChanged,
-                    path,
-                    &format!("defaults to {after} in place of {before}"),
-                );
+                }
+                Effect::Change(rule, text) => self.report(rule, path, &text),
             }
-            _ => {
-                return self.say(
-                    Level::Review,
-                    Rule::SchemaChanged,
-                    path,
-                    &format!("changes `{key}`"),
-                );
+        }
+    }
+
+    fn compare_properties(&mut self, old: Schema, new: Schema, path: &str) {
+        for (name, before) in old.properties().iter() {
+            let path = format!("{path}.{name}");
+            match new.properties().at(name).if_set() {
+                Some(after) => self.compare_field(before, after, &path),
+                None => self.report(Rule::FieldRemoved, &path, "is removed"),
             }
+        }
+        for name in new.properties().keys() {
+            if !old.properties().contains(name) {
+                self.new_fields += 1;
+            }
+        }
+    }
+
+    /// For the schema of a list's items, or of a map's values.
+    fn compare_elements(&mut self, old: Schema, new: Schema, path: &str) {
+        let now_allows_anything = new.node().is_true();
+        if old.is_schema() && new.is_schema() {
+            self.compare_field(old, new, path);
+        } else if new.is_schema() {
+            self.new_fields += 1;
+        } else if old.is_schema() && !now_allows_anything {
+            self.report(Rule::FieldRemoved, path, "is removed");
+        }
+    }
+
+    fn report(&mut self, rule: Rule, path: &str, change: &str) {
+        let text = if path.is_empty() {
+            format!("the resource {change}")
+        } else {
+            format!("`{}` {change}", path.trim_start_matches('.'))
         };
-        self.say(Level::Breaking, rule, path, &text);
+        self.out.add(rule, self.subject, text);
+    }
+
+    fn report_totals(self) {
+        let mut totals = Vec::new();
+        if self.new_fields > 0 {
+            totals.push(count(self.new_fields, "new field"));
+        }
+        if self.looser_rules > 0 {
+            totals.push(count(self.looser_rules, "looser rule"));
+        }
+        if !totals.is_empty() {
+            let text = totals.join(", ");
+            self.out.add(Rule::SchemaWidened, self.subject, text);
+        }
     }
 }
 
-fn is_child(key: &str, schema: &Node) -> bool {
-    matches!(key, "properties" | "items" | "additionalProperties") && schema[key].is_map()
-}
-
-fn type_of(schema: &Node) -> &str {
-    if schema["x-kubernetes-int-or-string"].is_true() {
+fn type_of(schema: Schema<'_>) -> &str {
+    if schema.int_or_string().is_true() {
         "integer-or-string"
     } else {
-        schema["type"].as_str().unwrap_or("any type")
+        schema.type_name().get().unwrap_or("any type")
     }
 }

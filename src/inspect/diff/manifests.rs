@@ -1,0 +1,44 @@
+//! The manifests besides the CSV and the CRDs, by name only, so that no Secret's data is shown.
+
+use std::collections::HashSet;
+
+use super::essence::same_in_essence;
+use super::pair::{Pair, paired};
+use super::{Changes, Rule};
+use crate::model::kube::rbac::{Binding, Role};
+use crate::model::kube::{Kind, Object};
+use crate::model::olm::bundle::Bundle;
+
+const SUBJECT: &str = "Other manifests";
+
+pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
+    let roles: HashSet<_> = new.all().map(Role::name).collect();
+    for (name, pair) in paired(all_but_crds(old), all_but_crds(new), Object::to_string) {
+        match pair {
+            Pair::Removed(_) => {
+                out.add(Rule::ManifestChanged, SUBJECT, format!("{name} is removed"));
+            }
+            Pair::Added(new) => report(new, "is new", &roles, out),
+            Pair::Kept(old, new) if same_in_essence(&old.node, &new.node) => {}
+            Pair::Kept(_, new) => report(new, "changes", &roles, out),
+        }
+    }
+}
+
+fn all_but_crds(bundle: &Bundle) -> impl Iterator<Item = &Object> {
+    let manifests = bundle.manifests.iter();
+    manifests.filter(|object| object.kind != Kind::Crd)
+}
+
+fn report(object: &Object, change: &str, roles: &HashSet<&str>, out: &mut Changes) {
+    if let Some(binding) = object.read_as::<Binding>() {
+        let role = binding.role_ref().name();
+        // The rules of a role that is not in the bundle are unknown, and may be any.
+        if !roles.contains(role.or_empty()) {
+            let text = format!("{object} {change}, and grants `{role}`");
+            out.add(Rule::PermissionGained, SUBJECT, text);
+            return;
+        }
+    }
+    out.add(Rule::ManifestChanged, SUBJECT, format!("{object} {change}"));
+}

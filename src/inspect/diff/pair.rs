@@ -1,0 +1,33 @@
+//! Matches the things of two releases by a key, such as their name.
+
+use std::collections::BTreeMap;
+
+/// What the two releases have under one key.
+#[derive(Clone, Copy, Debug)]
+pub enum Pair<T> {
+    Removed(T),
+    Added(T),
+    /// The old one, then the new one.
+    Kept(T, T),
+}
+
+/// Where one side has a key twice, the last counts.
+pub fn paired<K: Ord, T: Copy>(
+    old: impl IntoIterator<Item = T>,
+    new: impl IntoIterator<Item = T>,
+    key_of: impl Fn(T) -> K,
+) -> BTreeMap<K, Pair<T>> {
+    let mut pairs = BTreeMap::new();
+    for item in old {
+        pairs.insert(key_of(item), Pair::Removed(item));
+    }
+    for item in new {
+        let key = key_of(item);
+        let pair = match pairs.get(&key) {
+            Some(Pair::Removed(old) | Pair::Kept(old, _)) => Pair::Kept(*old, item),
+            Some(Pair::Added(_)) | None => Pair::Added(item),
+        };
+        pairs.insert(key, pair);
+    }
+    pairs
+}

@@ -1,0 +1,102 @@
+//! Splits webhook rules into single requests, and finds those that other rules do not match.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use crate::model::kube::admission::WebhookRule;
+use crate::model::view::List;
+
+type Rules<'a> = List<'a, WebhookRule<'a>>;
+
+/// One operation on one resource. Any part may be a wildcard.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Request<'a> {
+    operation: &'a str,
+    group: &'a str,
+    version: &'a str,
+    resource: &'a str,
+    scope: &'a str,
+}
+
+impl fmt::Display for Request<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = format!("{}/{}/{}", self.group, self.version, self.resource);
+        write!(f, "{} {}", self.operation, path.trim_start_matches('/'))
+    }
+}
+
+/// The requests that the new rules match and the old ones do not.
+pub fn newly_matched<'a>(old: Rules<'a>, new: Rules<'a>) -> Vec<Request<'a>> {
+    let matched: HashSet<_> = old.iter().flat_map(requests_of).collect();
+    let mut unmatched = Vec::new();
+    for request in new.iter().flat_map(requests_of) {
+        let spellings = covering_requests(request);
+        if !spellings.iter().any(|spelling| matched.contains(spelling)) {
+            unmatched.push(request);
+        }
+    }
+    unmatched
+}
+
+fn requests_of(rule: WebhookRule<'_>) -> Vec<Request<'_>> {
+    let choices = Choices {
+        operations: rule.operations().strs().collect(),
+        groups: rule.groups().strs().collect(),
+        versions: rule.versions().strs().collect(),
+        resources: rule.resources().strs().collect(),
+        scopes: vec![rule.scope().non_empty().unwrap_or("*")],
+    };
+    choices.combinations()
+}
+
+/// What a rule may say to match a request.
+fn covering_requests(request: Request<'_>) -> Vec<Request<'_>> {
+    let choices = Choices {
+        operations: covering_parts(request.operation),
+        groups: covering_parts(request.group),
+        versions: covering_parts(request.version),
+        resources: covering_parts(request.resource),
+        scopes: covering_parts(request.scope),
+    };
+    choices.combinations()
+}
+
+fn covering_parts(part: &str) -> Vec<&str> {
+    // `*` matches no subresource.
+    if part.contains('/') {
+        vec![part, "*/*"]
+    } else {
+        vec![part, "*", "*/*"]
+    }
+}
+
+/// Some values for each part of a request.
+struct Choices<'a> {
+    operations: Vec<&'a str>,
+    groups: Vec<&'a str>,
+    versions: Vec<&'a str>,
+    resources: Vec<&'a str>,
+    scopes: Vec<&'a str>,
+}
+
+impl<'a> Choices<'a> {
+    fn combinations(&self) -> Vec<Request<'a>> {
+        let mut requests = Vec::new();
+        for operation in &self.operations {
+            for group in &self.groups {
+                for version in &self.versions {
+                    for resource in &self.resources {
+                        requests.extend(self.scopes.iter().map(|scope| Request {
+                            operation,
+                            group,
+                            version,
+                            resource,
+                            scope,
+                        }));
+                    }
+                }
+            }
+        }
+        requests
+    }
+}

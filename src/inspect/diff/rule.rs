@@ -1,0 +1,138 @@
+//! The kinds of change, each with its name, level and meaning.
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// An upgrade would fail, or lose data.
+    Breaking,
+    Review,
+    Info,
+}
+
+impl Level {
+    pub fn title(self) -> &'static str {
+        match self {
+            Level::Breaking => "Breaks the upgrade",
+            Level::Review => "Worth a review",
+            Level::Info => "Also",
+        }
+    }
+}
+
+macro_rules! rules {
+    ($($level:ident { $($rule:ident $name:literal: $meaning:literal;)* })*) => {
+        /// The kind of a change. A test holds `docs/upgrades.md` to this list.
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+        pub enum Rule {
+            $($(
+                #[doc = $meaning]
+                #[serde(rename = $name)]
+                $rule,
+            )*)*
+        }
+
+        impl Rule {
+            /// The level of its changes, unless a comparison gives one another.
+            pub fn level(self) -> Level {
+                match self {
+                    $($(Rule::$rule)|* => Level::$level,)*
+                }
+            }
+        }
+
+        /// The rows of each level's table in `docs/upgrades.md`.
+        #[cfg(test)]
+        const TABLES: &[(Level, &[&str])] = &[
+            $((Level::$level, &[$(concat!("| `", $name, "` | ", $meaning, " |")),*])),*
+        ];
+    };
+}
+
+rules! {
+    Breaking {
+        CrdRemoved "crd-removed": "A CRD is gone.";
+        VersionRemoved "version-removed":
+            "A CRD's version is gone, or no longer served. Removing one that was neither served \
+             nor stored is only worth a review.";
+        ScopeChanged "scope-changed": "A CRD's scope changes.";
+        KindChanged "kind-changed": "A CRD's kind changes.";
+        FieldRemoved "field-removed": "A field is gone, or unknown fields are no longer kept.";
+        FieldRetyped "field-retyped": "A field's type changes, or it can no longer be null.";
+        FieldRequired "field-required": "A field is newly required in an object that existed.";
+        EnumTightened "enum-tightened": "A field gains an `enum`, or its `enum` loses a value.";
+        BoundTightened "bound-tightened":
+            "A limit on a number, length or count is added, narrowed or made exclusive.";
+        PatternTightened "pattern-tightened":
+            "A pattern is added or changed. We do not try to prove that one pattern covers \
+             another.";
+        SelectorChanged "selector-changed": "A Deployment's selector changes.";
+        PackageChanged "package-changed": "The new bundle is of another package.";
+        InstallModeDropped "install-mode-dropped": "An install mode is no longer supported.";
+        VersionNotRaised "version-not-raised": "The bundles differ, and the version does not rise.";
+        OldNotReached "old-not-reached":
+            "The bundles differ, and the new one sets `replaces`, `skips` or `skipRange`, but \
+             none of them reaches the old one.";
+    }
+
+    Review {
+        PermissionGained "permission-gained":
+            "An account can do more, by verb and resource, or a new or changed binding grants a \
+             role from outside the bundle. A right that a wildcard or a cluster-wide rule gave \
+             before is no gain.";
+        WebhookAdded "webhook-added": "A webhook is new.";
+        WebhookStricter "webhook-stricter":
+            "A webhook sees more requests, or fails sooner or closed.";
+        ImageChanged "image-changed":
+            "A container is new, is gone or runs another image, or a related image is new.";
+        DeploymentAdded "deployment-added": "A Deployment is new.";
+        DeploymentRemoved "deployment-removed": "A Deployment is gone.";
+        PodsRestart "pods-restart":
+            "The pod template changes, or the CSV's name or annotations, which OLM copies to it.";
+        DefaultChanged "default-changed": "A field's default is added, changed or removed.";
+        SchemaChanged "schema-changed": "A format, CEL rule or other keyword of a schema changes.";
+        StorageChanged "storage-changed": "A CRD stores another version.";
+        SubresourceRemoved "subresource-removed": "A CRD's version loses `status` or `scale`.";
+    }
+
+    Info {
+        CrdAdded "crd-added": "A CRD is new.";
+        VersionAdded "version-added": "A CRD has a new version.";
+        SchemaWidened "schema-widened": "A schema has new fields or looser rules.";
+        CrdChanged "crd-changed":
+            "Something else in a CRD's spec changes, such as its short names or printer columns.";
+        DeploymentChanged "deployment-changed":
+            "A Deployment changes outside its selector and pod template, as in its replicas.";
+        ImageRemoved "image-removed": "A related image is gone.";
+        PermissionLost "permission-lost": "An account can do less.";
+        WebhookChanged "webhook-changed": "A webhook changes in a way that is no stricter.";
+        WebhookRemoved "webhook-removed": "A webhook is gone.";
+        InstallModeAdded "install-mode-added": "An install mode is newly supported.";
+        ListingChanged "listing-changed":
+            "Something else in the CSV or in `metadata/` changes, such as the examples, channels \
+             or dependencies.";
+        ManifestChanged "manifest-changed":
+            "A manifest other than the CSV and the CRDs is new, changed or gone. Only its kind \
+             and name are shown.";
+        VersionRaised "version-raised": "The release's version rises.";
+    }
+}
+
+#[test]
+fn the_docs_list_every_rule_under_its_level() {
+    let page = include_str!("../../../docs/upgrades.md");
+    let is_listing = |line: &&str| line.starts_with("### ") || line.starts_with("| `");
+    let documented: Vec<_> = page.lines().filter(is_listing).collect();
+
+    let mut declared = Vec::new();
+    for (level, rows) in TABLES {
+        declared.push(format!("### {}", level.title()));
+        declared.extend(rows.iter().map(ToString::to_string));
+    }
+
+    for (documented, declared) in documented.iter().zip(&declared) {
+        assert_eq!(documented, declared, "docs/upgrades.md needs the second");
+    }
+    assert_eq!(documented, declared);
+}

@@ -1,0 +1,88 @@
+//! Whether OLM can get from the old release to the new one.
+
+use semver::{Prerelease, Version};
+
+use super::release::SUBJECT;
+use super::{Changes, Rule};
+use crate::finding::list;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::range::Range;
+
+pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
+    if out.is_empty() && is_same_release(old.csv(), new.csv()) {
+        return;
+    }
+    compare_packages(old, new, out);
+    compare_versions(old.csv(), new.csv(), out);
+    check_edges(old.csv(), new.csv(), out);
+}
+
+fn is_same_release(old: Csv, new: Csv) -> bool {
+    old.name() == new.name() && version_for_olm(old) == version_for_olm(new)
+}
+
+/// OLM reads a missing version as Go's zero value.
+fn version_for_olm(csv: Csv) -> Version {
+    csv.version().unwrap_or(Version::new(0, 0, 0))
+}
+
+fn compare_packages(old: &Bundle, new: &Bundle, out: &mut Changes) {
+    let before = old.metadata.package();
+    let after = new.metadata.package();
+    if before != after && !before.is_empty() && !after.is_empty() {
+        let text =
+            format!("is of package `{after}`, and OLM upgrades `{before}` only within itself");
+        out.add(Rule::PackageChanged, SUBJECT, text);
+    }
+}
+
+fn compare_versions(old: Csv, new: Csv, out: &mut Changes) {
+    let before = version_for_olm(old);
+    let after = version_for_olm(new);
+    let by_version = after.cmp_precedence(&before);
+    let by_release = release_of(new).cmp(&release_of(old));
+    if by_version.then(by_release).is_gt() {
+        let text = format!("goes from {before} to {after}");
+        out.add(Rule::VersionRaised, SUBJECT, text);
+    } else {
+        let text = format!("version {after} is not above {before}");
+        out.add(Rule::VersionNotRaised, SUBJECT, text);
+    }
+}
+
+/// `spec.release`, which orders the bundles of one version.
+fn release_of(csv: Csv) -> Option<Prerelease> {
+    Prerelease::new(csv.release().non_empty()?).ok()
+}
+
+fn check_edges(old: Csv, new: Csv, out: &mut Changes) {
+    let edges = describe_edges(new);
+    if !edges.is_empty() && !reaches(new, old) {
+        let text = format!("`{}` is not reached by {}", old.name(), list(edges));
+        out.add(Rule::OldNotReached, SUBJECT, text);
+    }
+}
+
+fn reaches(new: Csv, old: Csv) -> bool {
+    let range = new.skip_range().or_empty().parse::<Range>();
+    let is_in_range = range.is_ok_and(|range| range.contains(&version_for_olm(old)));
+    new.replaces() == old.name() || new.skips().contains(old.name()) || is_in_range
+}
+
+/// Those that are set, such as `skips: [a,b]`.
+fn describe_edges(csv: Csv) -> Vec<String> {
+    let edges = [
+        ("replaces", csv.replaces().node()),
+        ("skips", csv.skips().node()),
+        ("skipRange", csv.skip_range().node()),
+    ];
+    let mut described = Vec::new();
+    for (name, value) in edges {
+        if !value.is_empty() {
+            let unquoted = value.to_json().replace('"', "");
+            described.push(format!("{name}: {unquoted}"));
+        }
+    }
+    described
+}
