@@ -8,56 +8,79 @@ use crate::support::*;
 fn pair(before: &[&str], version: &str, after: &[&str]) -> Work {
     let work = Work::new();
     work.generate("--output-dir old", &widget_with(before)).ok();
-    work.generate(
-        &format!("--output-dir new --version {version}"),
-        &widget_with(after),
-    )
-    .ok();
+    let flags = format!("--output-dir new --version {version}");
+    work.generate(&flags, &widget_with(after)).ok();
     work
 }
 
-/// The rules and texts of one level.
+/// The changes of one level, each as `rule: text`.
 fn found(work: &Work, level: &str) -> Vec<String> {
     let ran = work.run("bundle diff old new -o json");
     let diff: Value = serde_json::from_str(&ran.out).unwrap();
-    ran.exits((diff["breaking"] != 0).into());
-    let changes = diff["changes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|change| change["level"] == level);
-    changes
-        .map(|change| {
-            format!(
-                "{}: {}",
-                change["rule"].as_str().unwrap(),
-                change["text"].as_str().unwrap()
-            )
-        })
-        .collect()
+    ran.exits(if diff["breaking"] == 0 { 0 } else { 1 });
+
+    let mut lines = Vec::new();
+    for change in diff["changes"].as_array().unwrap() {
+        if change["level"] == level {
+            let rule = change["rule"].as_str().unwrap();
+            let text = change["text"].as_str().unwrap();
+            lines.push(format!("{rule}: {text}"));
+        }
+    }
+    lines
 }
 
+#[track_caller]
+fn assert_finds(work: &Work, level: &str, words: &str) {
+    let changes = found(work, level);
+    assert!(changes.concat().contains(words), "{words}: {changes:?}");
+}
+
+#[track_caller]
+fn assert_harmless(edit: &str) {
+    let breaks = found(&pair(&[], "0.2.0", &[edit]), "breaking");
+    assert!(breaks.is_empty(), "{edit}: {breaks:?}");
+}
+
+#[track_caller]
+fn assert_breaks_only(work: &Work, rule: &str, edit: &str) {
+    let breaks = found(work, "breaking");
+    assert_eq!(breaks.len(), 1, "{edit}: {breaks:?}");
+    assert!(breaks[0].starts_with(rule), "{edit}: {breaks:?}");
+}
+
+/// An edit that puts a line above the one that starts with `next`, at the same depth.
+fn insert_above(next: &str, line: &str) -> String {
+    let indent = next.strip_suffix(next.trim_start()).unwrap();
+    format!("{next} => {indent}{line}\n{next}")
+}
+
+fn add_field(field: &str) -> String {
+    insert_above("              size:", field)
+}
+
+fn add_crd() -> String {
+    let widget = std::fs::read_to_string(testdata("widget-operator/crd.yaml")).unwrap();
+    let gadget = widget
+        .replace("widgets", "gadgets")
+        .replace("Widget", "Gadget");
+    format!("+ {gadget}")
+}
+
+const ADD_VERSION: &str = "  versions:\n =>   versions:\n  \
+    - {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}\n";
+
 #[test]
-fn each_breaking_rule_and_its_harmless_opposite() {
-    let crd = std::fs::read_to_string(testdata("widget-operator/crd.yaml")).unwrap();
-    let gadget = format!(
-        "+ {}",
-        crd.replace("widgets", "gadgets")
-            .replace("Widget", "Gadget")
+fn loosening_is_harmless_and_undoing_it_breaks() {
+    let keep_unknown_fields = insert_above(
+        "            required:",
+        "x-kubernetes-preserve-unknown-fields: true",
     );
-    let v2 = "  versions:\n =>   versions:\n  - {name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}}\n";
-    // Each edit loosens the example, so undoing it breaks.
     for (rule, edit) in [
-        ("crd-removed", gadget.as_str()),
-        ("version-removed", v2),
-        (
-            "field-removed",
-            "              size: =>               depth: {type: integer}\n              size:",
-        ),
-        (
-            "field-removed",
-            "            required: =>             x-kubernetes-preserve-unknown-fields: true\n            required:",
-        ),
+        ("crd-removed", add_crd().as_str()),
+        ("version-removed", ADD_VERSION),
+        ("field-removed", &add_field("depth: {type: integer}")),
+        ("field-removed", &keep_unknown_fields),
         ("field-retyped", "colour: { => colour: {nullable: true, "),
         ("field-required", "            required: [size]\n => "),
         ("enum-tightened", "[red, green] => [blue, green, red]"),
@@ -71,17 +94,15 @@ fn each_breaking_rule_and_its_harmless_opposite() {
             "supported: false => supported: true",
         ),
     ] {
-        assert_eq!(
-            found(&pair(&[], "0.2.0", &[edit]), "breaking"),
-            [""; 0],
-            "{edit}"
-        );
-        let breaks = found(&pair(&[edit], "0.2.0", &[]), "breaking");
-        assert!(
-            breaks.len() == 1 && breaks[0].starts_with(rule),
-            "{edit}: {breaks:?}"
-        );
+        assert_harmless(edit);
+        assert_breaks_only(&pair(&[edit], "0.2.0", &[]), rule, edit);
     }
+}
+
+#[test]
+fn breaking_edits_and_their_harmless_neighbours() {
+    let new_object =
+        add_field("box: {type: object, required: [a], properties: {a: {type: string}}}");
     for (rule, breaking, harmless) in [
         (
             "version-removed",
@@ -106,7 +127,7 @@ fn each_breaking_rule_and_its_harmless_opposite() {
         (
             "field-required",
             "required: [size] => required: [size, owner]",
-            "              size: =>               box: {type: object, required: [a], properties: {a: {type: string}}}\n              size:",
+            &new_object,
         ),
         (
             "bound-tightened",
@@ -115,20 +136,44 @@ fn each_breaking_rule_and_its_harmless_opposite() {
         ),
         (
             "selector-changed",
-            "matchLabels: {app: widget, component: manager} => matchLabels: {component: manager}",
-            "  labels: {app: widget, component: manager} =>   labels: {app: widget, component: manager, a: b}",
+            "matchLabels: {app: widget, component: manager} => \
+             matchLabels: {component: manager}",
+            "  labels: {app: widget, component: manager} =>   \
+             labels: {app: widget, component: manager, a: b}",
         ),
     ] {
-        assert_eq!(
-            found(&pair(&[], "0.2.0", &[harmless]), "breaking"),
-            [""; 0],
-            "{harmless}"
-        );
-        let breaks = found(&pair(&[], "0.2.0", &[breaking]), "breaking");
-        assert!(
-            breaks.len() == 1 && breaks[0].starts_with(rule),
-            "{breaking}: {breaks:?}"
-        );
+        assert_harmless(harmless);
+        assert_breaks_only(&pair(&[], "0.2.0", &[breaking]), rule, breaking);
+    }
+}
+
+#[test]
+fn harmless_changes_have_rules_too() {
+    for (rule, edit) in [
+        ("crd-added", add_crd().as_str()),
+        ("version-added", ADD_VERSION),
+        ("schema-widened", "maximum: 10 => maximum: 11"),
+        (
+            "crd-changed",
+            "plural: widgets => plural: widgets, shortNames: [w]",
+        ),
+        ("permission-lost", "[get, create, update] => [get]"),
+        ("webhook-changed", "[CREATE, UPDATE] => [CREATE]"),
+        (
+            "webhook-removed",
+            "name: default.widget => name: fill.widget",
+        ),
+        ("install-mode-added", "supported: false => supported: true"),
+        (
+            "listing-changed",
+            &insert_above("  minKubeVersion:", "skips: [widget-operator.v0.1.0]"),
+        ),
+        (
+            "manifest-changed",
+            "+ {apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}",
+        ),
+    ] {
+        assert_finds(&pair(&[], "0.2.0", &[edit]), "info", rule);
     }
 }
 
@@ -138,8 +183,12 @@ fn versions_and_edges() {
         |version: &str, edits: &[&str]| found(&pair(&[], version, edits), "breaking").concat();
     assert!(breaks("0.1.0", &["maximum: 10 => maximum: 11"]).starts_with("version-not-raised"));
     assert!(breaks("0.1.0-rc.1", &[]).starts_with("version-not-raised"));
-    let skips = |name: &str| {
-        format!("  minKubeVersion: =>   skips: [widget-operator.v{name}]\n  minKubeVersion:")
+
+    let skips = |version: &str| {
+        insert_above(
+            "  minKubeVersion:",
+            &format!("skips: [widget-operator.v{version}]"),
+        )
     };
     for unreached in [
         breaks("0.2.0 --replaces 0.0.9", &[]),
@@ -175,56 +224,42 @@ fn order_and_descriptions_are_no_changes() {
     assert_eq!(work.run("bundle diff old new").clean().out, "");
 }
 
+/// What an account gains when one of its rules changes.
+fn gained(before: &str, after: &str) -> Vec<String> {
+    let rule =
+        "{apiGroups: [example.com], resources: [widgets], verbs: [get, list, watch, update]}";
+    let before = format!("{rule} => {before}");
+    let after = format!("{rule} => {after}");
+
+    let mut rights = Vec::new();
+    for change in found(&pair(&[&before], "0.2.0", &[&after]), "review") {
+        if let Some(right) = change.strip_prefix("permission-gained: gains ") {
+            rights.push(right.to_owned());
+        }
+    }
+    rights
+}
+
 #[test]
 fn permissions_gained() {
-    let rules = |rules: &str| {
-        format!(
-            "{{apiGroups: [example.com], resources: [widgets], verbs: [get, list, watch, update]}} => {rules}"
-        )
-    };
-    let gained = |before: &str, after: &str| {
-        let changes = found(
-            &pair(&[&rules(before)], "0.2.0", &[&rules(after)]),
-            "review",
-        )
-        .into_iter();
-        changes
-            .filter_map(|change| Some(change.strip_prefix("permission-gained: gains ")?.to_owned()))
-            .collect::<Vec<_>>()
-    };
-    let (scale, all) = (
-        "{apiGroups: [apps], resources: [deployments/scale], verbs: [get]}",
-        "{apiGroups: ['*'], resources: ['*'], verbs: ['*']}",
-    );
-    let named = "{apiGroups: [''], resources: [secrets], resourceNames: [a], verbs: [get]}";
+    let all = "{apiGroups: ['*'], resources: ['*'], verbs: ['*']}";
+    let scale = "{apiGroups: [apps], resources: [deployments/scale], verbs: [get]}";
+    let any_scale = "{apiGroups: [apps], resources: ['*/scale'], verbs: [get]}";
     assert_eq!(gained(all, scale), [""; 0]);
     assert_eq!(gained(scale, all), ["every verb on `*.*`"]);
+    assert_eq!(gained(any_scale, scale), [""; 0]);
+
+    let one_secret = "{apiGroups: [''], resources: [secrets], resourceNames: [a], verbs: [get]}";
+    let secrets = "{apiGroups: [''], resources: [secrets], verbs: [get, list]}";
+    assert_eq!(gained(one_secret, secrets), ["get, list on `secrets`"]);
+
+    let prefix = "{nonResourceURLs: ['/a/*'], verbs: [get]}";
+    let urls = "{nonResourceURLs: [/a/b, /c], verbs: [get]}";
+    assert_eq!(gained(prefix, urls), ["get on `/c`"]);
+
+    let leases = "{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}";
     assert_eq!(
-        gained(
-            "{apiGroups: [apps], resources: ['*/scale'], verbs: [get]}",
-            scale
-        ),
-        [""; 0]
-    );
-    assert_eq!(
-        gained(
-            named,
-            "{apiGroups: [''], resources: [secrets], verbs: [get, list]}"
-        ),
-        ["get, list on `secrets`"]
-    );
-    assert_eq!(
-        gained(
-            "{nonResourceURLs: ['/a/*'], verbs: [get]}",
-            "{nonResourceURLs: [/a/b, /c], verbs: [get]}"
-        ),
-        ["get on `/c`"]
-    );
-    assert_eq!(
-        gained(
-            scale,
-            "{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}"
-        ),
+        gained(scale, leases),
         ["get on `leases.coordination.k8s.io`"]
     );
 }
@@ -241,36 +276,41 @@ fn for_people() {
         "              owner: =>               \"`<b>@x\":",
         "+ {apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {a: hunter2}}",
     ];
-    let [forward, back] = [pair(&[], "0.2.0", &edits), pair(&edits, "0.2.0", &[])];
+    let forward = pair(&[], "0.2.0", &edits);
     let text = forward.run("bundle diff old new").exits(1);
     forward
         .run("bundle diff old new --allow upgrade-breaks")
         .clean();
-    crate::snapshot!(
-        text.out + &text.err + &back.run("bundle diff old new -o markdown").exits(1).out
-    );
+
+    let back = pair(&edits, "0.2.0", &[]);
+    let markdown = back.run("bundle diff old new -o markdown").exits(1);
+    crate::snapshot!(text.out + &text.err + &markdown.out);
 }
 
 #[test]
-fn changes_that_look_small() {
-    assert!(
-        found(&pair(&[], "0.2.0 --package other", &[]), "breaking")
-            .concat()
-            .contains("package-changed")
-    );
+fn another_package_breaks() {
+    let work = pair(&[], "0.2.0 --package other", &[]);
+    assert_finds(&work, "breaking", "package-changed");
+}
+
+#[test]
+fn a_lost_subresource_is_worth_a_review() {
     let status = "    storage: true =>     storage: true\n    subresources: {status: {}}";
-    assert!(
-        found(&pair(&[status], "0.2.0", &[]), "review")
-            .concat()
-            .contains("subresource-removed")
-    );
-    let [a, b] = ["{name: A, value: a}", "{name: B, value: $(A)}"];
+    let work = pair(&[status], "0.2.0", &[]);
+    assert_finds(&work, "review", "subresource-removed");
+}
+
+#[test]
+fn order_counts_for_variables_that_refer_to_others() {
+    let plain = "{name: A, value: a}";
+    let referring = "{name: B, value: $(A)}";
     let env = |first, second| {
         format!("        env:\n =>         env:\n        - {first}\n        - {second}\n")
     };
-    assert!(
-        found(&pair(&[&env(a, b)], "0.2.0", &[&env(b, a)]), "review")
-            .concat()
-            .contains("for their `containers`")
+    let work = pair(
+        &[&env(plain, referring)],
+        "0.2.0",
+        &[&env(referring, plain)],
     );
+    assert_finds(&work, "review", "for their `containers`");
 }
