@@ -9,14 +9,12 @@ mod policy;
 mod report;
 pub mod sarif;
 mod text;
-pub mod wording;
 
 pub use code::{Class, Code};
 pub use phrases::{count, list, nearest};
 pub use policy::{Allowed, Denied, Policy};
 pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};
-pub use wording as say;
 
 use crate::text::source::{Placed, Pos};
 
@@ -77,12 +75,6 @@ impl Finding {
     /// Points at the earlier of two things that clash.
     pub fn other_at(self, place: impl Placed) -> Finding {
         self.note(place, "the other is here")
-    }
-
-    /// Adds notes that were made beforehand.
-    pub fn with(mut self, notes: impl IntoIterator<Item = Note>) -> Finding {
-        self.notes.extend(notes);
-        self
     }
 }
 
