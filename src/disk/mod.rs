@@ -4,7 +4,6 @@
 mod failure;
 mod leftovers;
 mod manifests;
-mod metadata;
 mod paths;
 mod probe;
 mod read;
@@ -18,9 +17,10 @@ mod write;
 pub use failure::{cannot_read, cannot_write};
 pub use leftovers::{is_hidden, is_leftover, original_of};
 pub use manifests::{has_yaml_name, read_folder};
-pub use metadata::{is_empty_file, is_link};
 pub use paths::{name_of, real_path, shown};
-pub use probe::{entries, exists, holds, is_file, is_folder, is_program, resolved};
+pub use probe::{
+    entries, exists, holds, is_empty_file, is_file, is_folder, is_link, is_program, resolved,
+};
 pub use read::{Original, open, read, read_bytes, read_if_present, read_stream, text};
 pub use scratch::ScratchFolder;
 pub use temporary::{is_temporary, sweep};

@@ -44,3 +44,13 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     };
     entries.flatten().map(|entry| entry.path()).collect()
 }
+
+/// Also a link that leads nowhere.
+pub fn is_link(path: &Path) -> bool {
+    path.is_symlink()
+}
+
+pub fn is_empty_file(path: &Path) -> bool {
+    let metadata = path.metadata();
+    metadata.is_ok_and(|it| it.is_file() && it.len() == 0)
+}
