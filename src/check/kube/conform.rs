@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use crate::finding::list;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::schema::Schema;
+use crate::model::view::Int;
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, Value};
 
@@ -152,24 +153,48 @@ fn wrong_type(node: &Node, schema: Schema) -> Option<String> {
 }
 
 fn out_of_bounds(node: &Node, schema: Schema) -> Option<String> {
-    let (size, least, most) = match &node.value {
-        Value::Str(text) => (text.chars().count() as f64, "minLength", "maxLength"),
-        Value::Seq(items) => (items.len() as f64, "minItems", "maxItems"),
-        Value::Map(map) => (map.entries().len() as f64, "minProperties", "maxProperties"),
-        _ => (node.number()?, "minimum", "maximum"),
-    };
-    let is_number = node.number().is_some();
+    match &node.value {
+        Value::Str(text) => {
+            let length = text.chars().count();
+            wrong_size(length, "Length", schema.min_length(), schema.max_length())
+        }
+        Value::Seq(items) => {
+            wrong_size(items.len(), "Items", schema.min_items(), schema.max_items())
+        }
+        Value::Map(map) => {
+            let size = map.entries().len();
+            wrong_size(
+                size,
+                "Properties",
+                schema.min_properties(),
+                schema.max_properties(),
+            )
+        }
+        _ => out_of_range(node.number()?, schema),
+    }
+}
 
-    if let Some(bound) = schema.node()[least].number() {
-        let is_exclusive = is_number && schema.exclusive_minimum().is_true();
-        if size < bound || (is_exclusive && size == bound) {
-            return Some(format!("breaks `{least}: {bound}`"));
+/// `unit` ends the keyword, as in `minItems`.
+fn wrong_size(size: usize, unit: &str, least: Int, most: Int) -> Option<String> {
+    let size = size as i64;
+    if let Some(bound) = least.get().filter(|bound| size < *bound) {
+        return Some(format!("breaks `min{unit}: {bound}`"));
+    }
+    let bound = most.get().filter(|bound| size > *bound)?;
+    Some(format!("breaks `max{unit}: {bound}`"))
+}
+
+fn out_of_range(number: f64, schema: Schema) -> Option<String> {
+    if let Some(bound) = schema.minimum().get() {
+        let is_exclusive = schema.exclusive_minimum().is_true();
+        if number < bound || (is_exclusive && number == bound) {
+            return Some(format!("breaks `minimum: {bound}`"));
         }
     }
-    if let Some(bound) = schema.node()[most].number() {
-        let is_exclusive = is_number && schema.exclusive_maximum().is_true();
-        if size > bound || (is_exclusive && size == bound) {
-            return Some(format!("breaks `{most}: {bound}`"));
+    if let Some(bound) = schema.maximum().get() {
+        let is_exclusive = schema.exclusive_maximum().is_true();
+        if number > bound || (is_exclusive && number == bound) {
+            return Some(format!("breaks `maximum: {bound}`"));
         }
     }
     None
