@@ -14,7 +14,10 @@ const LAYERS: [&str; 14] = [
 
 /// Files outside `model/` and `text/` that may write `node["key"]`, since no view fits the trees
 /// that they walk.
-const TREE_WALKERS: &[&str] = &[];
+const TREE_WALKERS: &[&str] = &[
+    // It reads the format's version before it knows the format.
+    "src/project/config/read.rs",
+];
 
 const DISK_PATHS: &[&str] = &[
     "std::fs",

@@ -10,9 +10,9 @@ use crate::finding::{
     Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, to_text,
 };
 use crate::generate::Input;
-use crate::generate::resolve::webhooks::WebhookPorts;
 use crate::oci::registry::Transport;
 use crate::project::config::Config;
+use crate::project::config::WebhookPorts;
 use crate::text::source::Pos;
 
 /// Gives a `bool` flag Go's forms: `--flag`, `--flag=true` and `--flag=false`.

@@ -49,7 +49,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         properties: Vec::new(),
     };
     Ok(Bundle {
-        csv: compiled.csv,
+        draft: compiled.csv,
         manifests,
         samples: compiled.samples,
         metadata,
@@ -151,7 +151,7 @@ pub fn time_text(time: jiff::Timestamp) -> String {
 
 /// Dates the CSV and writes its file.
 pub fn stamp(bundle: &mut Bundle, package: &str, created_at: &str) {
-    bundle.csv.set_created_at(created_at);
+    bundle.draft.set_created_at(created_at);
     let text = yaml::write(&bundle.csv().object().node);
     bundle
         .files

@@ -211,7 +211,7 @@ pub fn pinned(
     report: &mut Report,
 ) -> Outcome<Bundle> {
     if recipe.config.use_image_digests {
-        pin::pin(&mut bundle.csv, transport, report)?;
+        pin::pin(&mut bundle.draft, transport, report)?;
     }
     Ok(bundle)
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::random::{self, mutated, rounds};
 use super::read_all;
 use crate::finding::{self, Report};
-use crate::inspect::diff;
+use crate::inspect::diff::{self, format::Detail};
 use crate::inspect::render::{self, Certs};
 use crate::model::catalog;
 use crate::model::kube::deployment::Workload;
@@ -215,8 +215,8 @@ fn no_bundle_makes_a_command_panic() {
 
 fn run_diffs(original: &Bundle, bundle: &Bundle) {
     assert!(diff::diff(bundle, bundle).changes.is_empty());
-    diff::format::markdown(&diff::diff(original, bundle), false);
-    diff::format::text(&diff::diff(bundle, original), false);
+    diff::format::markdown(&diff::diff(original, bundle), Detail::Summary);
+    diff::format::text(&diff::diff(bundle, original), Detail::Summary);
 }
 
 fn run_renders(bundle: &Bundle) {
@@ -233,7 +233,7 @@ fn run_renders(bundle: &Bundle) {
 }
 
 fn run_checks(bundle: &Bundle, report: &mut Report) {
-    if let Err(finding) = catalog::entry::entry(bundle, "a.io/b:1") {
+    if let Err(finding) = catalog::render::render_release(bundle, "a.io/b:1") {
         report.add(finding);
     }
     report.extend(check::for_any_olm(bundle));

@@ -1,7 +1,5 @@
 //! What things are. Only this layer knows how a field is spelt, and it does no I/O.
 
-#![allow(dead_code)]
-
 pub mod catalog;
 pub mod kube;
 pub mod olm;

@@ -3,7 +3,7 @@
 //! A value from a flag has no position. These findings then point at the CSV's name or nowhere,
 //! rather than at the map in the base that the value was put in.
 
-use super::schema::wrong_value;
+use super::schema::refused_value;
 use crate::check::repeats;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::is_image;
@@ -85,7 +85,7 @@ pub fn check_properties_annotation(bundle: &Bundle, findings: &mut Vec<Finding>)
         let fix = "move them to `metadata/properties.yaml`";
         findings.push(Code::CsvAdvice.at(place, cause).help(fix));
     } else {
-        findings.push(wrong_value(
+        findings.push(refused_value(
             place,
             "olm.properties",
             properties,
@@ -102,7 +102,7 @@ pub fn check_min_kube_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
         findings.push(Code::CsvAdvice.at(least, cause).help(fix));
     } else if semver::Version::parse(least.or_empty()).is_err() {
         let wanted = "a whole version such as `1.28.0`";
-        findings.push(wrong_value(least, "minKubeVersion", least, wanted));
+        findings.push(refused_value(least, "minKubeVersion", least, wanted));
     }
 }
 
@@ -114,7 +114,7 @@ pub fn check_release(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
     if release.len() > RELEASE_LIMIT || semver::Prerelease::new(release).is_err() {
         let wanted = "up to 20 characters, like a pre-release";
-        findings.push(wrong_value(
+        findings.push(refused_value(
             csv.release().node(),
             "release",
             release,
@@ -127,7 +127,7 @@ pub fn check_release(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let name = format!("{package}-v{}-{release}", csv.version_text());
     if csv.name() != name {
         let wanted = format!("`{name}`, as `release` is set");
-        findings.push(wrong_value(csv, "name", csv.name(), &wanted));
+        findings.push(refused_value(csv, "name", csv.name(), &wanted));
     }
 }
 

@@ -78,7 +78,12 @@ pub fn check_strategy(bundle: &Bundle, findings: &mut Vec<Finding>) {
     if strategy.is_empty() {
         findings.push(missing_field(strategy, "the CSV", "spec.install.strategy"));
     } else if strategy != "deployment" {
-        findings.push(wrong_value(strategy, "strategy", strategy, "`deployment`"));
+        findings.push(refused_value(
+            strategy,
+            "strategy",
+            strategy,
+            "`deployment`",
+        ));
     }
 }
 
@@ -97,7 +102,12 @@ pub fn missing_field(place: impl Placed, owner: &str, field: &str) -> Finding {
     Code::CsvInvalid.at(place, cause).help(fix)
 }
 
-pub fn wrong_value(place: impl Placed, field: &str, value: impl Display, wanted: &str) -> Finding {
+pub fn refused_value(
+    place: impl Placed,
+    field: &str,
+    value: impl Display,
+    wanted: &str,
+) -> Finding {
     Code::CsvInvalid
         .at(place, format!("`{field}` cannot be `{value}`"))
         .help(format!("make it {wanted}"))

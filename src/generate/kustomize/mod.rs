@@ -107,7 +107,7 @@ impl Job {
         existing: Option<&EditableBase>,
         content: &[u8],
     ) -> Result<usize, Finding> {
-        let base_path = format!("bases/{}", base::file_name(package));
+        let base_path = format!("bases/{}", layout::csv_file_name(package));
         let old_content = existing.map(|base| base.original.bytes.as_slice());
         let kustomization = kustomization::new_text(&self.output_dir, &base_path);
 

@@ -9,7 +9,6 @@ use super::webhooks::Route;
 use crate::model::kube::certificate::Certificate;
 use crate::model::kube::deployment::Deployment;
 use crate::model::kube::secret::Secret;
-pub use crate::model::kube::secret::private_key_in;
 use crate::model::kube::service::Service;
 use crate::model::kube::volume::{SecretSource, Volume};
 use crate::model::kube::{Collection, ObjectId};

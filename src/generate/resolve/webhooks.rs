@@ -11,7 +11,7 @@ use crate::model::kube::service::Service;
 use crate::model::kube::{Collection, Kind, Object, ObjectId, ObjectView};
 use crate::model::olm::{SERVICE_PORT, WebhookKind};
 use crate::model::view::{List, Text};
-pub use crate::project::config::WebhookPorts;
+use crate::project::config::WebhookPorts;
 use crate::text::source::Pos;
 
 const ADD_THE_SERVICE: &str = "add the Service to the input, or correct its name here";
@@ -40,7 +40,7 @@ impl<'a> Route<'a> {
 
     pub fn service_port(&self) -> i64 {
         let port = self.client.service().port();
-        port.get().unwrap_or(SERVICE_PORT.into())
+        port.get().unwrap_or(SERVICE_PORT)
     }
 
     pub fn path(&self) -> Text<'a> {

@@ -20,8 +20,3 @@ pub use deprecation::Deprecations;
 pub use graph::Graph;
 pub use package::{Declaration, Package, Packages, group_by_package};
 pub use release::Release;
-
-#[cfg(test)]
-pub mod entry {
-    pub use super::render::render_release as entry;
-}

@@ -1,7 +1,6 @@
 //! One Kubernetes object.
 
 use std::fmt;
-use std::ops::Deref;
 
 use super::Kind;
 use super::meta::{Header, Meta};
@@ -91,27 +90,9 @@ impl Object {
         self.meta().namespace().or_empty()
     }
 
-    pub fn annotation(&self, key: &str) -> &Node {
-        self.meta().annotations().at(key).node()
-    }
-
     /// Where a finding about the whole object points.
     pub fn name_pos(&self) -> Pos {
         self.meta().name().pos()
-    }
-}
-
-impl Deref for Object {
-    type Target = Node;
-
-    fn deref(&self) -> &Node {
-        &self.node
-    }
-}
-
-impl std::borrow::Borrow<Node> for Object {
-    fn borrow(&self) -> &Node {
-        &self.node
     }
 }
 

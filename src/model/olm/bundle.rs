@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::csv::Csv;
+use super::draft::Draft;
 use super::metadata;
-use super::old_csv::Csv;
 use crate::finding::{Code, Finding};
 use crate::model::kube::{Kind, Object, ObjectView};
 use crate::text::source::Pos;
@@ -14,10 +15,12 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 #[derive(Debug)]
 pub struct Bundle {
-    pub csv: Csv,
+    /// Read it through `csv()`.
+    pub draft: Draft,
     /// Everything in `manifests/` but the CSV.
     pub manifests: Vec<Object>,
-    /// The objects that `alm-examples` was made from, whose lines findings can point at. Empty in a bundle that was read.
+    /// The objects that `alm-examples` was made from, whose lines findings can point at.
+    /// Empty in a bundle that was read.
     pub samples: Vec<Object>,
     pub metadata: Metadata,
     pub files: Files,
@@ -32,8 +35,8 @@ pub struct Metadata {
 }
 
 impl Bundle {
-    pub fn csv(&self) -> super::csv::Csv<'_> {
-        ObjectView::assume(&self.csv.0)
+    pub fn csv(&self) -> Csv<'_> {
+        self.draft.view()
     }
 
     pub fn all<'a, V: ObjectView<'a>>(&'a self) -> impl Iterator<Item = V> + Clone {
@@ -48,14 +51,14 @@ impl Bundle {
 
     /// Those in the CSV's annotation, then those in `metadata/`.
     pub fn properties(&self) -> Vec<Node> {
-        let annotated =
-            Node::from_json(self.csv.annotation("olm.properties").str()).unwrap_or_default();
+        let annotation = self.csv().properties().or_empty();
+        let annotated = Node::from_json(annotation).unwrap_or_default();
         [annotated.items(), &self.metadata.properties].concat()
     }
 
     /// The CSV, then the other manifests.
     pub fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
-        [&self.csv.0].into_iter().chain(&self.manifests)
+        [self.csv().object()].into_iter().chain(&self.manifests)
     }
 }
 

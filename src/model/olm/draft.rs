@@ -3,9 +3,11 @@
 use super::apis::CrdEntry;
 use super::csv::Csv;
 use super::metadata::{BUILDER, BUILDER_ANNOTATION};
-pub use super::old_csv::Csv as Draft;
 use crate::model::kube::{Object, ObjectView};
 use crate::text::yaml::{Node, to_json_pretty};
+
+#[derive(Clone, Debug)]
+pub struct Draft(Object);
 
 /// A value that generation decides. Setting an empty one removes the base's.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +65,10 @@ impl Draft {
         for (key, value) in fields.entries() {
             self.0.node.make("spec").set_or_remove(key, value);
         }
+    }
+
+    pub fn annotate(&mut self, key: &str, value: impl Into<Node>) {
+        self.0.node.make("metadata.annotations").set(key, value);
     }
 
     pub fn label(&mut self, key: &str, value: impl Into<Node>) {

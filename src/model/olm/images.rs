@@ -24,10 +24,6 @@ struct Mention<'a> {
     deployment: &'a str,
 }
 
-pub fn images(csv: &Draft) -> IndexMap<String, Pos> {
-    csv.view().images()
-}
-
 impl Csv<'_> {
     /// Each image once, with the first place that names it.
     pub fn images(self) -> IndexMap<String, Pos> {

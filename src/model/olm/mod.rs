@@ -18,7 +18,6 @@ pub mod layout;
 pub mod listing;
 pub mod metadata;
 pub mod metadata_file;
-pub mod old_csv;
 pub mod owned_crd;
 pub mod property;
 pub mod range;

@@ -37,7 +37,7 @@ impl<'a> WebhookDefinition<'a> {
 
     /// The port of OLM's Service.
     pub fn port(self) -> i64 {
-        self.container_port().get().unwrap_or(SERVICE_PORT.into())
+        self.container_port().get().unwrap_or(SERVICE_PORT)
     }
 
     /// The port of the pod.

@@ -48,4 +48,4 @@ pub const ADMISSION_FIELDS: [&str; 7] = [
 ];
 
 /// The port of a Service that Kubernetes calls when a webhook names none.
-pub const SERVICE_PORT: i32 = 443;
+pub const SERVICE_PORT: i64 = 443;

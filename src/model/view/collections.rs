@@ -11,6 +11,8 @@ macro_rules! collection {
         #[derive(Clone, Copy, Debug)]
         pub struct $name<'a, T>(Field<'a>, PhantomData<T>);
 
+        // Every collection has these, whether or not it needs them.
+        #[allow(dead_code)]
         impl<'a, T: View<'a>> $name<'a, T> {
             pub fn of(node: &'a Node) -> Self {
                 Self::from_field(Field::root(node))

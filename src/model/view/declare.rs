@@ -78,6 +78,8 @@ macro_rules! views {
     (@methods $name:ident, $to_field:path,
         $($(#[$doc:meta])* $method:ident: $kind:ident $(<$item:ident>)? = $($key:literal).+;)*
     ) => {
+        // A view describes its type, and may list fields that no rule reads.
+        #[allow(dead_code)]
         impl<'a> $name<'a> {$(
             $(#[$doc])*
             pub fn $method(self) -> $kind<'a $(, $item<'a>)?> {

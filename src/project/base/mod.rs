@@ -12,17 +12,14 @@ use crate::finding::{Outcome, Report};
 use crate::model::kube::{self, Collection, Kind, Object, Origin, misfit};
 use crate::model::olm::base::replace_placeholder_name;
 pub use crate::model::olm::base::tidied;
+use crate::model::olm::layout::csv_file_name;
 use crate::text::source::Pos;
 
 /// Where scaffolds keep the kustomization that the base belongs to.
 pub const USUAL_DIR: &str = "config/manifests";
 
-pub fn file_name(package: &str) -> String {
-    format!("{package}.clusterserviceversion.yaml")
-}
-
 pub fn path(kustomize_dir: &Path, package: &str) -> PathBuf {
-    kustomize_dir.join("bases").join(file_name(package))
+    kustomize_dir.join("bases").join(csv_file_name(package))
 }
 
 /// The first CSV that is named for the package.

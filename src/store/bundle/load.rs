@@ -6,7 +6,7 @@ use super::strays::take_out_strays;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::{Bundle, Files};
-use crate::model::olm::old_csv::Csv;
+use crate::model::olm::draft::Draft;
 use crate::text::source::Pos;
 
 /// Why a bundle is read, which decides what stops the run.
@@ -59,7 +59,7 @@ pub fn parse(
     report.stop_if_fatal()?;
 
     Ok(Bundle {
-        csv: Csv(csv),
+        draft: Draft::new(csv),
         manifests,
         samples: Vec::new(),
         metadata,

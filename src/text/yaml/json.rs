@@ -1,6 +1,5 @@
 //! The tree's bridges to serde and to JSON.
 
-use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -33,13 +32,6 @@ fn go_decimal(number: f64) -> Option<Box<RawValue>> {
 }
 
 impl Node {
-    /// A typed view of this subtree, or the type's default where the two do not fit.
-    pub fn view<T: DeserializeOwned + Default>(&self) -> T {
-        serde_json::to_value(self)
-            .and_then(serde_json::from_value)
-            .unwrap_or_default()
-    }
-
     /// The tree of a typed value.
     pub fn of(value: &impl Serialize) -> Node {
         serde_json::to_value(value).unwrap_or_default().into()

@@ -61,15 +61,6 @@ impl Node {
         node
     }
 
-    /// The position of a path, or of as much of it as exists.
-    pub fn pos_of(&self, path: &str) -> Pos {
-        path.split('.')
-            .fold((self, self.pos), |(node, pos), key| {
-                (&node[key], node[key].pos.or(pos))
-            })
-            .1
-    }
-
     pub fn as_str(&self) -> Option<&str> {
         match &self.value {
             Value::Str(text) => Some(text),
@@ -129,15 +120,6 @@ impl Node {
             Value::Seq(items) => items,
             _ => &[],
         }
-    }
-
-    pub fn strs(&self) -> impl Iterator<Item = &str> + Clone {
-        self.items().iter().map(Node::str)
-    }
-
-    /// Whether this is a list that holds the string.
-    pub fn has(&self, text: &str) -> bool {
-        self.strs().any(|item| item == text)
     }
 
     /// A map's entries in byte order of their keys.

@@ -72,5 +72,5 @@ fn api_service(install: &Install, entry: ApiServiceEntry) -> Node {
 }
 
 fn api_port(entry: ApiServiceEntry) -> i64 {
-    entry.container_port().get().unwrap_or(SERVICE_PORT.into())
+    entry.container_port().get().unwrap_or(SERVICE_PORT)
 }

@@ -230,7 +230,7 @@ fn is_exported_type(declared: &Declared) -> bool {
 fn is_seen_by_go(path: &Path) -> bool {
     let name = disk::name_of(path);
     if disk::is_folder(path) {
-        build_tags::is_seen(&name) && !path.is_symlink() && name != "vendor" && name != "testdata"
+        build_tags::is_seen(&name) && !disk::is_link(path) && name != "vendor" && name != "testdata"
     } else {
         is_source(path) || name == GO_MOD
     }
