@@ -2,7 +2,7 @@ CARGO ?= cargo
 # Runs the tests in tests/real whose names start with the argument.
 real = PATH="$$PATH:$(CURDIR)/target/tools/bin" $(CARGO) test --locked --test real -- --ignored $(1)
 
-.PHONY: bundle test test-tools test-cluster test-registry snapshots lint bench fuzz
+.PHONY: bundle test test-tools test-cluster test-registry manual snapshots lint bench fuzz
 
 # Builds the tool and writes the example operator's bundle to bundle/.
 bundle:
@@ -24,10 +24,13 @@ test-registry:
 	.ci/install docker-registry crane
 	$(call real,registry_)
 
-# Overwrites the snapshots, the schema and docs/findings.md. Read the diff before you commit it.
-snapshots:
+# Writes the schema and docs/findings.md from the source.
+manual:
 	$(CARGO) run --locked -- schema > docs/bundlesmith.schema.json
 	BUNDLESMITH_REWRITE=1 $(CARGO) test --locked --lib findings_page
+
+# Overwrites the snapshots. Read the diff before you commit it.
+snapshots: manual
 	INSTA_UPDATE=always $(CARGO) test --locked
 
 lint:

@@ -5,7 +5,7 @@
 //!
 //! - `kube`: the API server refuses it.
 //! - `olm`: OLM refuses or misreads it.
-//! - `runtime`: it installs, and then cannot work.
+//! - `runtime`: it installs, and then cannot work or does harm.
 //! - `optional`: it is checked only on request.
 
 pub mod catalog;

@@ -173,7 +173,7 @@ fn the_shipped_schema_is_current() {
     assert_eq!(
         Work::new().run("schema").clean().out,
         shipped,
-        "run `make snapshots`"
+        "run `make manual`"
     );
 }
 

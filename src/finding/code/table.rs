@@ -1,7 +1,7 @@
 //! Every finding code. `bundlesmith explain` and `docs/findings.md` are both made from this table.
 //!
 //! An entry is its explanation, then its variant, its name and its [`Class`]. The explanation is
-//! printed line for line, except that `\` joins two lines. Run `make snapshots` after a change.
+//! printed line for line, except that `\` joins two lines. Run `make manual` after a change.
 
 use super::Class;
 

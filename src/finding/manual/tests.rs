@@ -33,7 +33,7 @@ fn findings_page_is_current() {
 
     assert!(
         fs::read_to_string(PAGE).unwrap() == wanted,
-        "docs/findings.md is stale: run `make snapshots`. \
+        "docs/findings.md is stale: run `make manual`. \
          To change its words, edit src/finding/code/table.rs or templates/findings.md."
     );
 }
