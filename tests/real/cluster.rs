@@ -1,5 +1,6 @@
 //! etcd and kube-apiserver on loopback.
 
+use crate::api_client::ApiClient;
 use crate::server::{Server, free_port};
 use crate::support::*;
 
@@ -42,7 +43,7 @@ impl Cluster {
             "--etcd-servers={client} --cert-dir=. --secure-port={port} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
              --endpoint-reconciler-type=none --token-auth-file=tokens --authorization-mode=RBAC \
              --service-account-issuer=https://localhost --service-account-key-file=sa.pub --service-account-signing-key-file=sa.key \
-             --service-cluster-ip-range=127.1.0.0/16 --enable-aggregator-routing"
+             --service-cluster-ip-range=127.1.0.0/16 --enable-aggregator-routing --allow-privileged"
         );
         let off = (webhooks == Webhooks::Off).then_some(
             "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
@@ -61,6 +62,10 @@ impl Cluster {
             work,
             port,
         }
+    }
+
+    pub fn client(&self) -> ApiClient {
+        ApiClient::new(self.port)
     }
 
     pub fn kubectl(&self, words: &str, input: &str) -> Ran {

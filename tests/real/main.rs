@@ -4,8 +4,10 @@
 #[path = "../cli/support.rs"]
 mod support;
 
+mod api_client;
 mod cluster;
 mod cluster_render;
+mod cluster_slips;
 mod registry;
 mod registry_images;
 mod server;
