@@ -23,7 +23,8 @@ pub struct Validation {
 }
 
 impl Validation {
-    pub fn run(&self, bundle: &Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
+    pub fn run(&self, bundle: &mut Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
+        bundle.named_kube = Values::named_kube(&self.values);
         report.extend(super::default(bundle));
         self.report_unknown_values(report);
         if !self.optional.is_empty() {
@@ -67,7 +68,7 @@ pub fn open_valid(
     transport: Transport,
     report: &mut Report,
 ) -> Outcome<Bundle> {
-    let opened = open(bundle, purpose, transport, report)?;
-    Validation::default().run(&opened, bundle, report)?;
+    let mut opened = open(bundle, purpose, transport, report)?;
+    Validation::default().run(&mut opened, bundle, report)?;
     Ok(opened)
 }

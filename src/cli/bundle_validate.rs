@@ -81,8 +81,8 @@ impl Args {
             transport: self.registry.transport(),
         };
         let folder = self.bundle.unwrap_or_default();
-        let bundle = open(&folder, Purpose::Validate, validation.transport, report)?;
-        validation.run(&bundle, &folder, report)?;
+        let mut bundle = open(&folder, Purpose::Validate, validation.transport, report)?;
+        validation.run(&mut bundle, &folder, report)?;
 
         let name = printable(bundle.csv().name());
         Ok(format!("Bundle {name} is valid\n"))

@@ -54,6 +54,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         samples: compiled.samples,
         metadata,
         files,
+        named_kube: None,
     })
 }
 

@@ -17,10 +17,10 @@ pub struct RemovedApi {
     pub since: KubeVersion,
 }
 
-pub fn check_removed_apis(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>) {
+pub fn check_removed_apis(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
-    let least = csv.min_kube_version().get().and_then(KubeVersion::parse);
-    let targets: Vec<_> = values.kube_version.into_iter().chain(least).collect();
+    let target = bundle.kube_target();
+    let targets: Vec<_> = target.named.into_iter().chain(target.least).collect();
 
     for api in removed_apis_in(bundle) {
         match targets.iter().find(|target| **target >= api.since) {

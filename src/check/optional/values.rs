@@ -16,7 +16,6 @@ use crate::text::typed;
 
 #[derive(Debug, Default)]
 pub struct Values {
-    pub kube_version: Option<KubeVersion>,
     /// The one that `index-path` names.
     pub dockerfile: Option<Dockerfile>,
     /// The platforms of each image that could be looked up.
@@ -43,13 +42,19 @@ impl Values {
         };
         for (key, value) in pairs {
             match key.as_str() {
-                "k8s-version" => values.kube_version = Some(read_kube_version(value)?),
+                "k8s-version" => check_kube_version(value)?,
                 "index-path" => values.dockerfile = Some(read_dockerfile(value, sources)?),
                 // The rest are for validators that need a container engine, or for external ones.
                 _ => {}
             }
         }
         Ok(values)
+    }
+
+    /// `k8s-version`, which the default rules read too.
+    pub fn named_kube(pairs: &[(String, String)]) -> Option<KubeVersion> {
+        let (_, value) = pairs.iter().rfind(|(key, _)| key == "k8s-version")?;
+        KubeVersion::parse(value)
     }
 
     pub fn look_up_platforms(
@@ -76,12 +81,13 @@ impl Values {
     }
 }
 
-fn read_kube_version(text: &str) -> Result<KubeVersion, Finding> {
-    KubeVersion::parse(text).ok_or_else(|| {
-        Code::InvalidSetting
-            .at(Pos::NONE, format!("`k8s-version={text}` is not a version"))
-            .help("write it like `k8s-version=1.30`")
-    })
+fn check_kube_version(text: &str) -> Result<(), Finding> {
+    if KubeVersion::parse(text).is_some() {
+        return Ok(());
+    }
+    Err(Code::InvalidSetting
+        .at(Pos::NONE, format!("`k8s-version={text}` is not a version"))
+        .help("write it like `k8s-version=1.30`"))
 }
 
 fn read_dockerfile(path: &str, sources: &mut Sources) -> Result<Dockerfile, Finding> {

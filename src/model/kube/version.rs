@@ -31,3 +31,32 @@ impl fmt::Display for KubeVersion {
         write!(f, "{}.{}", self.major, self.minor)
     }
 }
+
+/// The releases that a bundle is meant for. With neither known, that is the newest.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KubeTarget {
+    /// `--optional-values k8s-version`
+    pub named: Option<KubeVersion>,
+    /// The CSV's `minKubeVersion`.
+    pub least: Option<KubeVersion>,
+}
+
+/// A targeted release that is too old for something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TooOld {
+    /// The user asked about it, so the bundle certainly fails.
+    Named(KubeVersion),
+    /// `minKubeVersion` admits it, but the bundle works on later ones.
+    Admitted(KubeVersion),
+}
+
+impl KubeTarget {
+    /// The release that lacks what came with `since`. A named one stands in for all others.
+    pub fn older_than(self, since: KubeVersion) -> Option<TooOld> {
+        match (self.named, self.least) {
+            (Some(named), _) if named < since => Some(TooOld::Named(named)),
+            (None, Some(least)) if least < since => Some(TooOld::Admitted(least)),
+            _ => None,
+        }
+    }
+}

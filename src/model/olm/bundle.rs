@@ -6,6 +6,7 @@ use super::csv::Csv;
 use super::draft::Draft;
 use super::metadata;
 use crate::finding::{Code, Finding};
+use crate::model::kube::version::{KubeTarget, KubeVersion};
 use crate::model::kube::{Kind, Object, ObjectView};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -24,6 +25,8 @@ pub struct Bundle {
     pub samples: Vec<Object>,
     pub metadata: Metadata,
     pub files: Files,
+    /// The release that the user asks about. Read it through `kube_target()`.
+    pub named_kube: Option<KubeVersion>,
 }
 
 /// What the files in `metadata/` say.
@@ -37,6 +40,14 @@ pub struct Metadata {
 impl Bundle {
     pub fn csv(&self) -> Csv<'_> {
         self.draft.view()
+    }
+
+    pub fn kube_target(&self) -> KubeTarget {
+        let least = self.csv().min_kube_version();
+        KubeTarget {
+            named: self.named_kube,
+            least: least.get().and_then(KubeVersion::parse),
+        }
     }
 
     pub fn all<'a, V: ObjectView<'a>>(&'a self) -> impl Iterator<Item = V> + Clone {

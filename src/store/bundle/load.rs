@@ -64,6 +64,7 @@ pub fn parse(
         samples: Vec::new(),
         metadata,
         files,
+        named_kube: None,
     })
 }
 
