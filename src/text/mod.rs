@@ -1,6 +1,7 @@
 //! Source positions, the YAML tree, and the formats that we read and write.
 
 pub mod mermaid;
+pub mod re2;
 pub mod source;
 pub mod template;
 pub mod typed;

@@ -3,12 +3,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use regex_lite::Regex;
-
 use crate::finding::list;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::schema::Schema;
 use crate::model::view::Int;
+use crate::text::re2::{self, Regex};
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, Value};
 
@@ -105,12 +104,10 @@ impl<'a> Conformer<'a> {
     fn unmatched_pattern(&mut self, node: &Node, schema: Schema<'a>) -> Option<String> {
         let text = node.as_str()?;
         let pattern = schema.pattern().get()?;
-        // This engine builds a pattern in microseconds, and its classes are ASCII as Go's are.
-        // It has no `\p{..}`.
         let regex = self
             .patterns
             .entry(pattern)
-            .or_insert_with(|| Regex::new(pattern).ok())
+            .or_insert_with(|| re2::compile(pattern))
             .as_ref()?;
         (!regex.is_match(text)).then(|| format!("must match `{pattern}`"))
     }

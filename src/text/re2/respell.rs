@@ -1,0 +1,55 @@
+//! Tokens to a pattern for `regex-lite`, which builds a matcher in microseconds but knows neither
+//! Unicode's classes nor its cases. Both are spelt out as ranges.
+
+use regex_syntax::hir::ClassUnicode;
+
+use super::read::Token;
+
+/// A class may grow a thousandfold.
+const LONGEST: usize = 1 << 20;
+
+pub fn respell(tokens: &[Token]) -> Option<String> {
+    let mut pattern = String::new();
+    for token in tokens {
+        match token {
+            Token::Syntax(text) => pattern.push_str(text),
+            Token::Class {
+                class,
+                ignores_case,
+            } => {
+                push_class(&mut pattern, &class.characters(*ignores_case));
+            }
+            Token::Repeat { count, is_lazy } => {
+                let most = count.most.map(|most| most.to_string()).unwrap_or_default();
+                pattern.push_str(&format!("{{{},{most}}}", count.least));
+                if *is_lazy {
+                    pattern.push('?');
+                }
+            }
+        }
+        if pattern.len() > LONGEST {
+            return None;
+        }
+    }
+    Some(pattern)
+}
+
+fn push_class(pattern: &mut String, set: &ClassUnicode) {
+    pattern.push('[');
+    if set.ranges().is_empty() {
+        pattern.push_str(r"^\s\S");
+    }
+    for range in set.iter() {
+        push_character(pattern, range.start());
+        pattern.push('-');
+        push_character(pattern, range.end());
+    }
+    pattern.push(']');
+}
+
+fn push_character(pattern: &mut String, character: char) {
+    if regex_syntax::is_meta_character(character) {
+        pattern.push('\\');
+    }
+    pattern.push(character);
+}
