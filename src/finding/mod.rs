@@ -11,7 +11,7 @@ pub mod sarif;
 mod text;
 
 pub use code::{Class, Code};
-pub use phrases::{count, list, nearest};
+pub use phrases::{choices, count, list, nearest};
 pub use policy::{Allowed, Denied, Policy};
 pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};

@@ -9,6 +9,15 @@ const LONGEST_WORD: usize = 100;
 
 /// "`a`, `b` and `c`", cut short where it is long.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items, "and")
+}
+
+/// "`a`, `b` or `c`".
+pub fn choices<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items, "or")
+}
+
+fn joined<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let mut items = items.into_iter();
     let mut names = Vec::new();
     for item in items.by_ref().take(LONGEST_LIST) {
@@ -26,7 +35,7 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     match names.as_slice() {
         [] => "none".to_owned(),
         [only] => only.clone(),
-        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+        [rest @ .., last] => format!("{} {conjunction} {last}", rest.join(", ")),
     }
 }
 

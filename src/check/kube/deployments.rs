@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::constraints;
+use super::refusals::Refusals;
 use crate::finding::{Code, Finding};
 use crate::model::kube::container::{Container, Mount};
 use crate::model::kube::names::Form;
@@ -15,6 +17,15 @@ pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
         if !Form::Subdomain.allows(name.or_empty()) {
             findings.push(Form::Subdomain.refusal(name, "Deployment", name));
         }
+    }
+}
+
+pub fn check_specs(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for deployment in bundle.csv().deployments() {
+        let owner = format!("Deployment `{}`", deployment.name());
+        let refusals = &mut Refusals::new(Code::DeploymentInvalid, owner, findings);
+        let spec = deployment.spec();
+        constraints::check(spec.node(), spec, "apps.DeploymentSpec", refusals);
     }
 }
 

@@ -1,10 +1,12 @@
 //! What the API server refuses.
 
 pub mod conform;
+mod constraints;
 mod crds;
 pub mod deployments;
 mod objects;
 mod permissions;
+mod refusals;
 mod structural;
 mod webhooks;
 
@@ -17,6 +19,7 @@ pub const RULES: &[Rule] = &[
     permissions::check_rules_are_complete,
     permissions::check_urls_are_cluster_wide,
     deployments::check_names,
+    deployments::check_specs,
     deployments::check_selectors,
     deployments::check_containers,
     deployments::check_mounts,

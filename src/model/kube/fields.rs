@@ -161,6 +161,22 @@ impl Shape {
     pub fn named(name: &str) -> Shape {
         parse_shape(name, &TABLE.ids)
     }
+
+    /// What its lists and maps hold, or else itself.
+    pub fn innermost(&self) -> &Shape {
+        match self {
+            Shape::List(inner) | Shape::Map(inner) => inner.innermost(),
+            _ => self,
+        }
+    }
+
+    /// The type that it is, or that its lists and maps hold.
+    pub fn struct_type(&self) -> Option<&'static Type> {
+        match self.innermost() {
+            Shape::Struct(id) => Some(id.get()),
+            _ => None,
+        }
+    }
 }
 
 impl Field {

@@ -79,6 +79,13 @@ fn deployments() {
     assert_error(code, "its own pods", &[&server_selector("matchLabels: {}")]);
     assert_error(
         code,
+        "`matchExpressions[0].values` is required when `operator` is `NotIn`",
+        &[&server_selector(
+            "matchExpressions: [{key: a, operator: NotIn}]",
+        )],
+    );
+    assert_error(
+        code,
         "has no image",
         &["        image: example.com/widget-webhook:0.1.0\n => "],
     );

@@ -1,0 +1,22 @@
+//! Label selectors, wherever they are.
+
+use super::Constraint::*;
+use super::Table;
+use crate::model::kube::names::Form;
+
+#[rustfmt::skip]
+pub const TABLE: Table = &[
+    ("meta.LabelSelector", &[
+        KeysNamed("matchLabels", Form::Key),
+        Named("matchLabels", Form::LabelValue),
+    ]),
+    ("meta.LabelSelectorRequirement", &[
+        Required("key"),
+        Named("key", Form::Key),
+        Required("operator"),
+        OneOf("operator", &["In", "NotIn", "Exists", "DoesNotExist"]),
+        When("operator", &["In", "NotIn"], &[Required("values")]),
+        When("operator", &["Exists", "DoesNotExist"], &[Forbidden("values")]),
+        Named("values", Form::LabelValue),
+    ]),
+];

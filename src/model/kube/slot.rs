@@ -1,0 +1,144 @@
+//! A field of a tree together with its entry in `fields.txt`, for code that walks by the table.
+
+use std::fmt;
+
+use super::fields::{Field, Shape, Type, Written};
+use crate::text::source::{Placed, Pos};
+use crate::text::yaml::{Node, Value};
+
+/// A field, or one item of it. It prints as a short path, such as `ports[0].name`.
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    pub node: &'a Node,
+    pos: Pos,
+    /// The root has none.
+    field: Option<&'static Field>,
+    kind: Option<&'static Type>,
+    step: Step<'a>,
+    parent: Step<'a>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Step<'a> {
+    key: &'a str,
+    index: Option<usize>,
+}
+
+impl<'a> Slot<'a> {
+    pub fn root(node: &'a Node, near: Pos, type_name: &str) -> Slot<'a> {
+        Slot {
+            node,
+            pos: node.pos.or(near),
+            field: None,
+            kind: Shape::named(type_name).struct_type(),
+            step: Step::default(),
+            parent: Step::default(),
+        }
+    }
+
+    /// Its type, or that of its items.
+    pub fn kind(self) -> Option<&'static Type> {
+        self.kind
+    }
+
+    /// A field of its type, which may be absent.
+    pub fn child(self, key: &str) -> Option<Slot<'a>> {
+        let field = self.kind?.field(key)?;
+        let node = &self.node[key];
+        Some(Slot {
+            node,
+            pos: node.pos.or(self.pos),
+            field: Some(field),
+            kind: field.shape.struct_type(),
+            step: Step {
+                key: field.name,
+                index: None,
+            },
+            parent: self.step,
+        })
+    }
+
+    /// The fields that a path of dotted keys leads to, through every item of a list.
+    pub fn follow(self, path: &str) -> Vec<Slot<'a>> {
+        let Some((first, rest)) = path.split_once('.') else {
+            return Vec::from_iter(self.child(path));
+        };
+        let inner = self.child(first).map(Slot::values).unwrap_or_default();
+        inner.into_iter().flat_map(|it| it.follow(rest)).collect()
+    }
+
+    /// The items of a list, the values of a map, or else itself if it is there.
+    pub fn values(self) -> Vec<Slot<'a>> {
+        let inner = |node: &'a Node, step, parent| Slot {
+            node,
+            pos: node.pos.or(self.pos),
+            step,
+            parent,
+            ..self
+        };
+
+        let mut values = Vec::new();
+        match self.field.map(|field| &field.shape) {
+            Some(Shape::List(_)) => {
+                for (index, item) in self.node.items().iter().enumerate() {
+                    let index = Some(index);
+                    values.push(inner(item, Step { index, ..self.step }, self.parent));
+                }
+            }
+            Some(Shape::Map(_)) => {
+                for (key, value) in self.node.entries() {
+                    values.push(inner(value, Step { key, index: None }, self.step));
+                }
+            }
+            // Go has a zero where such a number is absent, and the API server judges that.
+            Some(Shape::Int | Shape::IntOrString) if self.is_always_written() => values.push(self),
+            _ if self.is_set() => values.push(self),
+            _ => {}
+        }
+        values
+    }
+
+    /// Whether Go can tell it from an absent field.
+    pub fn is_set(self) -> bool {
+        let is_pointer = self.field.is_some_and(|it| it.written == Written::IfSet);
+        match self.node.value {
+            Value::Null => false,
+            Value::Map(_) if self.kind.is_some() => true,
+            Value::Bool(false) | Value::Int(0) => is_pointer,
+            _ => is_pointer || !self.node.is_empty(),
+        }
+    }
+
+    fn is_always_written(self) -> bool {
+        self.field.is_some_and(|it| it.written == Written::Always)
+    }
+
+    /// Its own key, without the path to it.
+    pub fn key(self) -> &'a str {
+        self.step.key
+    }
+}
+
+impl Placed for Slot<'_> {
+    fn pos(&self) -> Pos {
+        self.pos
+    }
+}
+
+impl fmt::Display for Slot<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.parent.key.is_empty() {
+            write!(f, "{}.", self.parent)?;
+        }
+        self.step.fmt(f)
+    }
+}
+
+impl fmt::Display for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.index {
+            Some(index) => write!(f, "{}[{index}]", self.key),
+            None => f.write_str(self.key),
+        }
+    }
+}
