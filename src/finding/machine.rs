@@ -9,8 +9,8 @@ use crate::text::source::{Place, Sources};
 /// One document with every finding.
 pub fn to_json(report: &Report, least: Severity) -> String {
     let mut findings = Vec::new();
-    for (severity, finding) in report.shown(least) {
-        findings.push(json_finding(severity, finding, &report.sources));
+    for (severity, finding) in &report.folded(least) {
+        findings.push(json_finding(*severity, finding, &report.sources));
     }
     document(&json!({
         "findings": findings,
@@ -39,8 +39,8 @@ fn json_finding(severity: Severity, finding: &Finding, sources: &Sources) -> Val
 /// Workflow commands, which GitHub Actions shows beside the lines.
 pub fn to_github(report: &Report, least: Severity) -> String {
     let mut commands = String::new();
-    for (severity, finding) in report.shown(least) {
-        commands += &github_command(severity, finding, &report.sources);
+    for (severity, finding) in &report.folded(least) {
+        commands += &github_command(*severity, finding, &report.sources);
     }
     commands
 }
@@ -75,9 +75,11 @@ fn github_escaped(text: &str) -> String {
 /// operator-sdk's `-o json-alpha1`.
 pub fn to_sdk_json(report: &Report) -> String {
     let mut outputs = Vec::new();
-    for (severity, finding) in report.shown(Severity::Warning) {
-        let cause = located(&finding.cause, finding.pos, &report.sources);
-        let message = format!("[{}] {cause}; {}", finding.code, finding.fix);
+    for (severity, finding) in report.folded(Severity::Warning) {
+        let mut parts = vec![located(&finding.cause, finding.pos, &report.sources)];
+        parts.extend(located_notes(&finding, &report.sources));
+        parts.push(finding.fix);
+        let message = format!("[{}] {}", finding.code, parts.join("; "));
         outputs.push(json!({ "type": severity.name(), "message": message }));
     }
     let passed = report.count(Severity::Error) == 0;

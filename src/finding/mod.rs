@@ -2,6 +2,7 @@
 
 mod code;
 pub mod common;
+mod fold;
 pub mod machine;
 pub mod manual;
 mod phrases;
@@ -27,6 +28,7 @@ pub struct Finding {
     pub fix: String,
     pub notes: Vec<Note>,
     pub is_tolerated: bool,
+    pub is_recurring: bool,
 }
 
 /// Something more to know, perhaps about another place.
@@ -46,6 +48,7 @@ impl Code {
             fix: String::new(),
             notes: Vec::new(),
             is_tolerated: false,
+            is_recurring: false,
         }
     }
 }
@@ -60,6 +63,13 @@ impl Finding {
     /// Makes it no more than a warning, for a command that can do its job in spite of it.
     pub fn tolerated(mut self) -> Finding {
         self.is_tolerated = true;
+        self
+    }
+
+    /// Makes one finding of all that have this code and fix, whatever names their causes hold.
+    /// Findings in the very same words become one anyway.
+    pub fn recurring(mut self) -> Finding {
+        self.is_recurring = true;
         self
     }
 

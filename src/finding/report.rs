@@ -1,7 +1,10 @@
 //! The findings of one run, and the one place where their severities are decided.
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 
+use super::fold::{LISTED_REPEATS, Likeness, fold};
 use super::{Class, Finding, Policy};
 use crate::text::source::Sources;
 
@@ -141,11 +144,24 @@ impl Report {
         shown
     }
 
+    /// What is printed: as `shown`, with the repeats of one cause as notes of the first.
+    pub fn folded(&self, least: Severity) -> Vec<(Severity, Finding)> {
+        let limit = match least {
+            Severity::Note => usize::MAX,
+            Severity::Warning | Severity::Error => LISTED_REPEATS,
+        };
+        fold(self.shown(least), limit)
+    }
+
+    /// The repeats of one cause count once.
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings
-            .iter()
-            .filter(|finding| self.severity(finding) == severity)
-            .count()
+        let mut causes = HashSet::new();
+        for finding in &self.findings {
+            if self.severity(finding) == severity {
+                causes.insert(Likeness::of(severity, finding));
+            }
+        }
+        causes.len()
     }
 
     pub fn has(&self, class: Class) -> bool {

@@ -15,7 +15,7 @@ const DESCRIPTION_LIMIT: usize = 1024;
 
 /// `root` is the folder that file names are given from.
 pub fn to_sarif(report: &Report, least: Severity, root: &Path) -> String {
-    let shown = report.shown(least);
+    let shown = report.folded(least);
     // The gravest come last.
     let excess = shown.len().saturating_sub(RESULT_LIMIT);
 

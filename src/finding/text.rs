@@ -11,9 +11,10 @@ const EXCERPT_REACH: usize = 100;
 
 /// Coloured text; the stream that prints it strips the colour where there should be none.
 pub fn to_text(report: &Report, least: Severity) -> String {
+    let folded = report.folded(least);
     let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
-    for (severity, finding) in report.shown(least) {
-        let key = (severity, finding.code, &finding.fix);
+    for (severity, finding) in &folded {
+        let key = (*severity, finding.code, &finding.fix);
         alike.entry(key).or_default().push(finding);
     }
 
@@ -41,7 +42,7 @@ fn totals_line(report: &Report, least: Severity) -> String {
     totals.join(", ") + "\n"
 }
 
-/// The first finding in full, and one line for each repeat.
+/// The first finding in full, and one line for each other with the same fix.
 fn block<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources) -> Group<'a> {
     let first = findings[0];
     let mut elements = Vec::new();

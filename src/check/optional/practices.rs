@@ -19,7 +19,7 @@ pub fn check_requests(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
                      so a namespace with a quota refuses its pod"
                 );
                 let fix = "set `resources.requests`";
-                findings.push(Code::GoodPractice.at(name, cause).help(fix));
+                findings.push(Code::GoodPractice.at(name, cause).help(fix).recurring());
             }
         }
     }
@@ -32,7 +32,7 @@ pub fn check_descriptions(bundle: &Bundle, _: &Values, findings: &mut Vec<Findin
             let name = entry.name();
             let cause = format!("the CSV does not describe `{name}`");
             let fix = "give its entry in the base CSV a `description`";
-            findings.push(Code::GoodPractice.at(name, cause).help(fix));
+            findings.push(Code::GoodPractice.at(name, cause).help(fix).recurring());
         }
     }
 }
@@ -55,7 +55,7 @@ pub fn check_channel_names(bundle: &Bundle, _: &Values, findings: &mut Vec<Findi
         if !CHANNEL_PREFIXES.iter().any(|it| name.starts_with(it)) {
             let cause = format!("channel `{name}` is not named by convention");
             let fix = "start its name with `candidate`, `fast` or `stable`";
-            findings.push(Code::GoodPractice.at(place, cause).help(fix));
+            findings.push(Code::GoodPractice.at(place, cause).help(fix).recurring());
         }
     }
 }
