@@ -3,14 +3,17 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use crate::check::kube::conform::Conformer;
-use crate::finding::{Code, Finding};
+use crate::check::kube::conform::{Conformer, Fault};
+use crate::finding::{Code, Finding, count};
 use crate::model::kube::Object;
 use crate::model::kube::crd::{Api, Crd};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::text::source::{Placed, Pos};
 use crate::text::yaml::Node;
+
+/// How many further faults of a sample get a note.
+const SHOWN_FAULTS: usize = 4;
 
 struct OwnedApi<'a> {
     api: Api<'a>,
@@ -80,7 +83,7 @@ fn check_against_apis(
     let mut schemas = HashMap::new();
     for crd in bundle.all::<Crd>() {
         for version in crd.served() {
-            schemas.insert(crd.api(version), (crd, version.schema));
+            schemas.insert(crd.api(version), (crd, version));
         }
     }
 
@@ -89,10 +92,9 @@ fn check_against_apis(
         let api = Api::of(example);
         if !owned.contains(&api) {
             findings.push(not_owned(near, example));
-        } else if let Some(&(crd, schema)) = schemas.get(&api) {
-            for fault in conformer.faults(&example.node, crd, schema) {
-                findings.push(mismatch(fault.pos.or(near), example, &fault.text));
-            }
+        } else if let Some(&(crd, version)) = schemas.get(&api) {
+            let faults = conformer.resource_faults(&example.node, crd, version);
+            findings.extend(mismatch(near, example, &faults));
         }
     }
 }
@@ -104,10 +106,25 @@ fn not_owned(place: Pos, example: &Object) -> Finding {
     Code::ExampleInvalid.at(place, cause).help(fix)
 }
 
-fn mismatch(place: Pos, example: &Object, fault: &str) -> Finding {
-    let cause = format!("the example {example} does not fit its CRD: {fault}");
-    let fix = "correct the sample, which consoles offer to users as it is";
-    Code::ExampleMismatch.at(place, cause).help(fix)
+fn mismatch(near: Pos, example: &Object, faults: &[Fault]) -> Option<Finding> {
+    let (first, further) = faults.split_first()?;
+    let place = first.pos.or(example.node.pos).or(near);
+    let cause = format!("the example {example} does not fit its CRD: {}", first.text);
+    let fix = if first.is_unknown_field {
+        "correct or remove the field, or add it to the CRD: the API server drops it"
+    } else {
+        "correct the sample, which consoles offer to users as it is"
+    };
+
+    let mut finding = Code::ExampleMismatch.at(place, cause).help(fix);
+    for fault in further.iter().take(SHOWN_FAULTS) {
+        finding = finding.note(fault.pos, format!("also, {}", fault.text));
+    }
+    if further.len() > SHOWN_FAULTS {
+        let rest = count(further.len() - SHOWN_FAULTS, "more fault");
+        finding = finding.note(Pos::NONE, format!("it has at least {rest}"));
+    }
+    Some(finding)
 }
 
 fn check_each_api_is_shown(examples: &[Object], owned: &[OwnedApi], findings: &mut Vec<Finding>) {

@@ -375,10 +375,8 @@ codes! {
         /// `alm-examples` is not a JSON list of resources that the CSV owns.
         ExampleInvalid "example-invalid" Refusal,
 
-        /// An example breaks its CRD's types, required fields, enums, bounds or patterns, or has \
-        /// a field
-        /// that the API server would prune. CEL rules, formats, `anyOf`, Unicode classes and \
-        /// `status` are not checked.
+        /// The API server would refuse an example, or drop one of its fields. The example gets \
+        /// its CRD's defaults, and is then held to the whole schema.
         ExampleMismatch "example-mismatch" Warning,
 
         /// An owned API has no example for consoles to offer.

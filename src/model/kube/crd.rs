@@ -17,6 +17,7 @@ objects! {
         only_version: Text = "spec"."version";
         /// Only in v1beta1, where all versions may share it.
         shared_schema: Schema = "spec"."validation"."openAPIV3Schema";
+        shared_status: Any = "spec"."subresources"."status";
     }
 }
 
@@ -35,6 +36,7 @@ views! {
         served: Flag = "served";
         storage: Flag = "storage";
         schema: Schema = "schema"."openAPIV3Schema";
+        status: Any = "subresources"."status";
         columns: List<Column> = "additionalPrinterColumns";
         subresources: Any = "subresources";
     }
@@ -65,6 +67,8 @@ pub struct CrdVersion<'a> {
     pub served: bool,
     pub storage: bool,
     pub schema: Schema<'a>,
+    /// Whether `status` is a subresource.
+    pub has_status: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -116,6 +120,7 @@ impl<'a> Crd<'a> {
                 served: true,
                 storage: true,
                 schema: self.shared_schema(),
+                has_status: self.shared_status().is_set(),
             }];
         }
         let version = |entry: VersionEntry<'a>| CrdVersion {
@@ -123,6 +128,7 @@ impl<'a> Crd<'a> {
             served: entry.served().is_true(),
             storage: entry.storage().is_true(),
             schema: entry.schema().if_set().unwrap_or(self.shared_schema()),
+            has_status: entry.status().is_set() || self.shared_status().is_set(),
         };
         self.version_entries().iter().map(version).collect()
     }

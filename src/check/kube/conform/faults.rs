@@ -1,0 +1,98 @@
+//! What does not fit, and where.
+
+use std::collections::HashSet;
+use std::fmt::{self, Display};
+
+use crate::finding::ENOUGH;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
+
+/// One way in which a value does not fit.
+pub struct Fault {
+    pub pos: Pos,
+    /// A clause that starts with the field, as in "`spec.size` is required".
+    pub text: String,
+    /// The server drops such a field from a resource, and refuses it in a default.
+    pub is_unknown_field: bool,
+}
+
+/// The way to a value. It is spelt only for a fault.
+#[derive(Clone, Copy)]
+pub enum Path<'p> {
+    Root,
+    Key(&'p Path<'p>, &'p str),
+    Index(&'p Path<'p>, usize),
+}
+
+impl Path<'_> {
+    pub fn is_root(self) -> bool {
+        matches!(self, Path::Root)
+    }
+}
+
+impl Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Path::Root => Ok(()),
+            Path::Key(Path::Root, key) => f.write_str(key),
+            Path::Key(parent, key) => write!(f, "{parent}.{key}"),
+            Path::Index(parent, index) => write!(f, "{parent}[{index}]"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Faults {
+    list: Vec<Fault>,
+    /// Where the values are that came from defaults. A fault in one is the CRD's.
+    excused: HashSet<Pos>,
+}
+
+impl Faults {
+    /// `what` goes on from the field's name, as in "is required".
+    pub fn add(&mut self, node: &Node, path: Path, what: impl Display) {
+        if self.is_full() || self.is_excused(node) {
+            return;
+        }
+        let text = if path.is_root() {
+            format!("it {what}")
+        } else {
+            format!("`{path}` {what}")
+        };
+        self.list.push(Fault {
+            pos: node.pos,
+            text,
+            is_unknown_field: false,
+        });
+    }
+
+    pub fn add_unknown_field(&mut self, node: &Node, path: Path) {
+        if !self.is_full() {
+            self.list.push(Fault {
+                pos: node.pos,
+                text: format!("`{path}` is not in the schema"),
+                is_unknown_field: true,
+            });
+        }
+    }
+
+    pub fn excuse(&mut self, node: &Node) {
+        if node.pos != Pos::NONE {
+            self.excused.insert(node.pos);
+        }
+    }
+
+    pub fn is_excused(&self, node: &Node) -> bool {
+        self.excused.contains(&node.pos)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.list.len() >= ENOUGH
+    }
+
+    /// What the server refuses comes before what it only drops.
+    pub fn into_list(mut self) -> Vec<Fault> {
+        self.list.sort_by_key(|fault| fault.is_unknown_field);
+        self.list
+    }
+}

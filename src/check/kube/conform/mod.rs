@@ -1,0 +1,119 @@
+//! Holds a value to a CRD's schema, in the API server's own steps.
+//!
+//! `prune` and `defaults` make of a resource what the server would store. `values` checks that
+//! against the schema's keywords, and `meta` checks what every resource has.
+
+mod bounds;
+mod defaults;
+mod faults;
+mod formats;
+mod lists;
+mod meta;
+mod prune;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use crate::model::kube::crd::{Crd, CrdVersion};
+use crate::model::kube::schema::Schema;
+use crate::text::re2::Regex;
+use crate::text::yaml::Node;
+pub use faults::Fault;
+use faults::{Faults, Path};
+
+/// Defaults within defaults, or many branches over a long list, multiply. Real bundles take a
+/// thousandth of this.
+const MOST_STEPS: usize = 5_000_000;
+
+/// Keeps what it has prepared of schemas, so one should serve a whole bundle.
+#[derive(Default)]
+pub struct Conformer<'a> {
+    patterns: HashMap<&'a str, Option<Regex>>,
+    /// The values of each `enum`, as JSON, by where it is.
+    choices: HashMap<*const Node, HashSet<String>>,
+    /// The properties of each schema that have a default.
+    defaulted: HashMap<*const Node, Rc<[(&'a str, Schema<'a>)]>>,
+    steps: usize,
+    /// How many checks could not be made.
+    doubts: usize,
+    subject: Subject,
+}
+
+/// The server is less thorough with a default than with a resource.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Subject {
+    #[default]
+    Resource,
+    Default,
+}
+
+impl<'a> Conformer<'a> {
+    /// Why the server would not create the resource as it is written.
+    pub fn resource_faults(
+        &mut self,
+        resource: &Node,
+        crd: Crd,
+        version: CrdVersion<'a>,
+    ) -> Vec<Fault> {
+        self.subject = Subject::Resource;
+        let schema = version.schema;
+        let mut faults = Faults::default();
+        let mut stored = resource.clone();
+
+        meta::check_own(&mut stored, crd, &mut faults);
+        // Such a status is dropped on creation, whatever it holds.
+        if version.has_status {
+            stored.remove("status");
+        }
+        if crd.is_v1() && schema.is_schema() {
+            prune::prune_resource(&mut stored, schema, &mut faults);
+        }
+        self.apply_defaults(&mut stored, schema, &mut faults);
+        if version.has_status {
+            stored.remove("status");
+        }
+
+        self.check_value(&stored, schema, Path::Root, &mut faults);
+        self.finish(faults)
+    }
+
+    /// Why the server would refuse a CRD for this schema's `default`. Paths start at `default`.
+    #[allow(dead_code)]
+    pub fn default_faults(&mut self, schema: Schema<'a>) -> Vec<Fault> {
+        self.subject = Subject::Default;
+        let mut faults = Faults::default();
+        if schema.default().is_set() {
+            let path = Path::Key(&Path::Root, "default");
+            let mut value = schema.default().node().clone();
+            prune::prune(&mut value, schema, path, &mut faults);
+            self.check_value(&value, schema, path, &mut faults);
+        }
+        self.finish(faults)
+    }
+
+    /// Work that was cut short proves nothing.
+    fn finish(&self, faults: Faults) -> Vec<Fault> {
+        if self.steps > MOST_STEPS {
+            return Vec::new();
+        }
+        faults.into_list()
+    }
+
+    /// Returns whether there is any work left to spend.
+    fn spend(&mut self, steps: usize) -> bool {
+        self.steps = self.steps.saturating_add(steps);
+        self.steps <= MOST_STEPS
+    }
+}
+
+/// The schema of a map's value, which may be absent.
+fn schema_of_key<'a>(schema: Schema<'a>, key: &str) -> Schema<'a> {
+    let own = schema.properties().at(key);
+    own.if_set().unwrap_or(schema.additional_properties())
+}
+
+/// The steps that it takes to look at a value, without what is inside it.
+fn weight(node: &Node) -> usize {
+    1 + node.str().len() / 16
+}

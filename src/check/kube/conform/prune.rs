@@ -1,0 +1,66 @@
+//! Drops the fields that a schema lacks.
+
+use super::faults::{Faults, Path};
+use super::schema_of_key;
+use crate::model::kube::schema::Schema;
+use crate::text::yaml::{Node, Value};
+
+/// What a map may hold beside its schema's fields.
+#[derive(Clone, Copy)]
+struct Extras {
+    unknown_fields: bool,
+    header: bool,
+}
+
+impl Extras {
+    fn of(schema: Schema) -> Extras {
+        Extras {
+            unknown_fields: schema.preserve_unknown_fields().is_true(),
+            header: schema.embedded_resource().is_true(),
+        }
+    }
+}
+
+pub fn prune_resource(node: &mut Node, schema: Schema, faults: &mut Faults) {
+    let mut extras = Extras::of(schema);
+    extras.header = true;
+    prune_but(extras, node, schema, Path::Root, faults);
+}
+
+pub fn prune(node: &mut Node, schema: Schema, path: Path, faults: &mut Faults) {
+    prune_but(Extras::of(schema), node, schema, path, faults);
+}
+
+fn prune_but(extras: Extras, node: &mut Node, schema: Schema, path: Path, faults: &mut Faults) {
+    // A value of the wrong type has one fault, and not one for each field.
+    let wanted = schema.type_name().non_empty();
+    match &mut node.value {
+        Value::Map(map) if matches!(wanted, None | Some("object")) => map.retain(|key, child| {
+            if extras.header && is_in_header(key) {
+                return true;
+            }
+            let path = Path::Key(&path, key);
+            let inner = schema_of_key(schema, key);
+            if inner.is_set() {
+                prune(child, inner, path, faults);
+            } else if !extras.unknown_fields {
+                faults.add_unknown_field(child, path);
+                return false;
+            }
+            true
+        }),
+        Value::Seq(items) if matches!(wanted, None | Some("array")) => {
+            let mut of_item = Extras::of(schema.items());
+            of_item.unknown_fields |= extras.unknown_fields;
+            for (index, item) in items.iter_mut().enumerate() {
+                let path = Path::Index(&path, index);
+                prune_but(of_item, item, schema.items(), path, faults);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_in_header(key: &str) -> bool {
+    matches!(key, "apiVersion" | "kind" | "metadata")
+}
