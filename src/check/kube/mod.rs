@@ -7,7 +7,6 @@ pub mod deployments;
 mod objects;
 mod permissions;
 mod refusals;
-mod structural;
 mod webhooks;
 
 use super::Rule;
@@ -30,7 +29,7 @@ pub const RULES: &[Rule] = &[
     crds::check_pruning,
     crds::check_columns,
     crds::check_conversion,
-    structural::check_schemas,
+    crds::schema::check_schemas,
     webhooks::check_names,
     webhooks::check_types,
     webhooks::check_ranges,

@@ -1,4 +1,6 @@
-//! What the API server asks of a CRD, apart from its schemas.
+//! What the API server asks of a CRD, apart from its CEL rules.
+
+pub mod schema;
 
 use crate::check::repeats;
 use crate::finding::{Code, Finding};
