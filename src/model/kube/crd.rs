@@ -35,10 +35,24 @@ views! {
         name: Text = "name";
         served: Flag = "served";
         storage: Flag = "storage";
+        deprecated: Flag = "deprecated";
+        deprecation_warning: Text = "deprecationWarning";
+        selectable_fields: List<SelectableField> = "selectableFields";
         schema: Schema = "schema"."openAPIV3Schema";
         status: Any = "subresources"."status";
         columns: List<Column> = "additionalPrinterColumns";
         subresources: Any = "subresources";
+        scale: Scale = "subresources"."scale";
+    }
+
+    Scale in "crd.CustomResourceSubresourceScale" {
+        spec_replicas_path: Text = "specReplicasPath";
+        status_replicas_path: Text = "statusReplicasPath";
+        label_selector_path: Text = "labelSelectorPath";
+    }
+
+    SelectableField in "crd.SelectableField" {
+        json_path: Text = "jsonPath";
     }
 
     Column in "crd.CustomResourceColumnDefinition" {

@@ -13,6 +13,20 @@ impl<'a> Crd<'a> {
         self.scope().non_empty().unwrap_or("Namespaced")
     }
 
+    pub fn singular_or_default(self) -> String {
+        match self.names().singular().non_empty() {
+            Some(singular) => singular.to_owned(),
+            None => self.kind().or_empty().to_lowercase(),
+        }
+    }
+
+    pub fn list_kind_or_default(self) -> String {
+        match self.names().list_kind().non_empty() {
+            Some(list_kind) => list_kind.to_owned(),
+            None => format!("{}List", self.kind()),
+        }
+    }
+
     /// The version that its resources are stored as.
     pub fn stored_version(self) -> Option<CrdVersion<'a>> {
         self.versions().into_iter().find(|version| version.storage)

@@ -1,5 +1,12 @@
 //! The schemas of a v1 CRD must be structural: they give every field a type, in one place.
 
+mod branches;
+mod keywords;
+mod lists;
+mod resources;
+
+use std::collections::HashSet;
+
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::schema::Schema;
@@ -18,12 +25,18 @@ pub fn check_schemas(bundle: &Bundle, findings: &mut Vec<Finding>) {
 fn check_crd(crd: Crd) -> Vec<Finding> {
     let mut walk = Walk {
         crd,
+        good_patterns: HashSet::new(),
         findings: Vec::new(),
     };
-    for version in crd.versions() {
-        if version.schema.is_schema() {
-            walk.check_root(version.schema);
-            walk.check_field(version.schema, "openAPIV3Schema");
+    for version in crd.version_entries() {
+        if version.schema().is_schema() {
+            let root = Field {
+                name: "openAPIV3Schema",
+                schema: version.schema(),
+                region: Region::Root,
+            };
+            walk.check_root(root, version.status().is_set());
+            walk.check_field(root);
         }
     }
     walk.findings
@@ -31,119 +44,139 @@ fn check_crd(crd: Crd) -> Vec<Finding> {
 
 struct Walk<'a> {
     crd: Crd<'a>,
+    good_patterns: HashSet<&'a str>,
     findings: Vec<Finding>,
 }
 
-impl Walk<'_> {
-    fn check_root(&mut self, schema: Schema) {
-        let kind = schema.type_name();
-        if !kind.is_empty() && kind != "object" {
-            self.refuse(kind, "its root is not of type `object`");
-        }
+/// A schema, and where it is.
+#[derive(Clone, Copy)]
+struct Field<'a> {
+    /// Items and the values of a map have the name of their field.
+    name: &'a str,
+    schema: Schema<'a>,
+    region: Region,
+}
 
-        for (key, field) in schema.properties().at("metadata").properties().iter() {
-            if !matches!(key, "name" | "generateName") {
-                let fault =
-                    format!("it describes `metadata.{key}`, where only the name may be restricted");
-                self.refuse(field, &fault);
+/// A header is the `apiVersion`, `kind` or `metadata` of a resource, and all within them.
+#[derive(Clone, Copy, PartialEq)]
+enum Region {
+    Root,
+    RootHeader,
+    Body,
+    EmbeddedHeader,
+    /// Under `additionalProperties` there.
+    EmbeddedHeaderMap,
+}
+
+impl<'a> Field<'a> {
+    fn property(self, name: &'a str, schema: Schema<'a>) -> Field<'a> {
+        let is_header = matches!(name, "apiVersion" | "kind" | "metadata");
+        let region = match self.region {
+            Region::Root if is_header => Region::RootHeader,
+            Region::Body if is_header && self.schema.embedded_resource().is_true() => {
+                Region::EmbeddedHeader
             }
+            _ => self.inner(schema).region,
+        };
+        Field {
+            name,
+            schema,
+            region,
         }
     }
 
-    fn check_field(&mut self, schema: Schema, name: &str) {
-        let kind = schema.type_name();
-        if kind.is_empty()
-            && !schema.int_or_string().is_true()
-            && !schema.preserve_unknown_fields().is_true()
-        {
-            self.refuse(schema, &format!("`{name}` has no `type`"));
-        } else if kind == "array" && !schema.items().is_schema() {
-            let fault = format!("the list `{name}` has no schema for its `items`");
-            self.refuse(schema, &fault);
+    fn values(self) -> Field<'a> {
+        let mut values = self.inner(self.schema.additional_properties());
+        if values.region == Region::EmbeddedHeader {
+            values.region = Region::EmbeddedHeaderMap;
         }
+        values
+    }
+
+    fn inner(self, schema: Schema<'a>) -> Field<'a> {
+        let region = match self.region {
+            Region::Root => Region::Body,
+            other => other,
+        };
+        Field {
+            schema,
+            region,
+            ..self
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn check_field(&mut self, field: Field<'a>) {
+        let schema = field.schema;
+        let has_type = self.check_type(field);
 
         // One pass over the few keywords that are there is quicker than asking for each.
         for (key, node) in schema.node().entries() {
-            let mut refuse = |fault: &str| self.refuse(node, &format!("`{name}` {fault}"));
             match key {
-                "type" if !TYPES.contains(&kind.or_empty()) => {
-                    refuse(&format!("has the unknown type `{kind}`"));
-                }
-                "$ref" | "definitions" | "dependencies" | "patternProperties"
-                | "additionalItems" | "id" | "uniqueItems" => {
-                    refuse(&format!("uses `{key}`, which CRDs do not support"));
-                }
-                "x-kubernetes-preserve-unknown-fields" if !node.is_true() => {
-                    refuse(&format!("sets `{key}` to `false`"));
-                }
-                "x-kubernetes-list-type"
-                    if node.str() == "map" && schema.list_map_keys().is_empty() =>
-                {
-                    refuse("is a keyed list without `x-kubernetes-list-map-keys`");
-                }
-                "additionalProperties" if !node.is_true() && !schema.properties().is_empty() => {
-                    refuse("has both `properties` and `additionalProperties`");
-                }
-                "items" | "additionalProperties" if node.is_map() => {
-                    self.check_field(Schema::of(node), name);
-                }
+                "type" | "description" => {}
                 "properties" => {
-                    for (name, child) in node.entries() {
-                        self.check_field(Schema::of(child), name);
+                    for (name, child) in schema.properties().iter() {
+                        self.check_field(field.property(name, child));
                     }
                 }
-                "allOf" | "anyOf" | "oneOf" if !schema.int_or_string().is_true() => {
-                    for branch in node.items() {
-                        self.check_branch(Schema::of(branch), name);
-                    }
+                "items" if node.is_map() => self.check_field(field.inner(schema.items())),
+                "additionalProperties" if node.is_map() => {
+                    self.check_keyword(field, key, node);
+                    self.check_field(field.values());
                 }
-                "not" => self.check_branch(Schema::of(node), name),
-                _ => {}
+                "allOf" | "anyOf" | "oneOf" | "not" => self.check_branches(field, key, node),
+                "default" => self.check_default_is_allowed(field),
+                "x-kubernetes-embedded-resource" if has_type => self.check_embedded(field),
+                "x-kubernetes-list-type" if has_type => self.check_list_type(field),
+                "x-kubernetes-list-map-keys" => self.check_keys_are_used(field),
+                "x-kubernetes-map-type" if has_type => self.check_map_type(field),
+                _ => self.check_keyword(field, key, node),
             }
         }
     }
 
-    /// A branch of `anyOf` and its like may restrict values, but not declare anything.
-    fn check_branch(&mut self, branch: Schema, name: &str) {
-        // The API server makes an exception for this spelling of an integer or string.
-        let is_int_or_string = matches!(branch.type_name().get(), Some("integer" | "string"));
-        if is_int_or_string && branch.node().entries().count() == 1 {
-            return;
-        }
-
-        for (key, node) in branch.node().entries() {
-            match key {
-                "type"
-                | "description"
-                | "default"
-                | "additionalProperties"
-                | "nullable"
-                | "title" => {
-                    let fault =
-                        format!("`{name}` sets `{key}` inside `allOf`, `anyOf`, `oneOf` or `not`");
-                    self.refuse(node, &fault);
-                }
-                "properties" => {
-                    for (name, child) in node.entries() {
-                        self.check_branch(Schema::of(child), name);
-                    }
-                }
-                "items" | "not" => self.check_branch(Schema::of(node), name),
-                "allOf" | "anyOf" | "oneOf" => {
-                    for inner in node.items() {
-                        self.check_branch(Schema::of(inner), name);
-                    }
-                }
-                _ => {}
+    /// Returns whether the type is sound, so that other rules can rest on it.
+    fn check_type(&mut self, field: Field) -> bool {
+        let schema = field.schema;
+        let kind = schema.type_name();
+        if kind.is_empty() {
+            if schema.int_or_string().is_true() || schema.preserve_unknown_fields().is_true() {
+                return true;
             }
+            let fix = "give it one, or set `x-kubernetes-preserve-unknown-fields: true`";
+            self.refuse(field, schema, "has no `type`", fix);
+        } else if !TYPES.contains(&kind.or_empty()) {
+            let fix = "use `object`, `array`, `string`, `integer`, `number` or `boolean`";
+            self.refuse(field, kind, &format!("has the unknown type `{kind}`"), fix);
+        } else if field.region == Region::Root && kind != "object" {
+            let fault = format!("has the type `{kind}` at its root");
+            self.refuse(field, kind, &fault, "write `type: object`");
+        } else if kind == "array" && !has_items(schema) {
+            let fault = "is a list with no schema for its `items`";
+            self.refuse(field, schema, fault, "add `items`, with their `type`");
+        } else {
+            return true;
         }
+        false
     }
 
-    fn refuse(&mut self, place: impl Placed, fault: &str) {
-        let name = self.crd.name();
-        let cause = format!("the API server refuses the schema of CRD `{name}`: {fault}");
-        let fix = "correct the schema, or the Go type that it is generated from";
-        let finding = Code::CrdNotStructural.at(place, cause).help(fix);
-        self.findings.push(finding);
+    /// `fault` follows the field's name.
+    fn refuse(&mut self, field: Field, place: impl Placed, fault: &str, fix: &str) {
+        let crd = self.crd.name();
+        let name = field.name;
+        let cause = format!("the API server refuses the schema of CRD `{crd}`: `{name}` {fault}");
+        self.findings
+            .push(Code::CrdNotStructural.at(place, cause).help(fix));
     }
+}
+
+/// The API server keeps these keywords, and reads nothing into them.
+fn is_remark(key: &str) -> bool {
+    matches!(key, "example" | "externalDocs")
+}
+
+/// A list of schemas counts, since it has a finding of its own.
+fn has_items(schema: Schema) -> bool {
+    schema.items().is_schema() || !schema.items().is_empty()
 }

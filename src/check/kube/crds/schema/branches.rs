@@ -1,0 +1,116 @@
+//! A branch of `allOf`, `anyOf`, `oneOf` or `not` may restrict values, but not declare anything.
+
+use super::{Field, Region, Walk};
+use crate::model::kube::schema::Schema;
+use crate::text::yaml::Node;
+
+const INSIDE: &str = "inside `allOf`, `anyOf`, `oneOf` or `not`";
+
+/// A schema within a branch.
+#[derive(Clone, Copy)]
+struct Branch<'a> {
+    field: Field<'a>,
+    /// The schema that must declare what the branch restricts. The API server asks for that only
+    /// of the root's branches.
+    declared: Option<Schema<'a>>,
+    /// Whether its `anyOf` may spell an integer or string.
+    may_be_int_or_string: bool,
+}
+
+impl<'a> Walk<'a> {
+    /// `node` is the value of the keyword `key` in the field's schema.
+    pub(super) fn check_branches(&mut self, field: Field<'a>, key: &str, node: &'a Node) {
+        if key == "anyOf" && is_int_or_string(node) {
+            return;
+        }
+        let declared = (field.region == Region::Root).then_some(field.schema);
+        for (index, schema) in schemas_in(node).enumerate() {
+            self.check_branch(Branch {
+                field: Field { schema, ..field },
+                declared,
+                may_be_int_or_string: key == "allOf" && index == 0,
+            });
+        }
+    }
+
+    fn check_branch(&mut self, branch: Branch<'a>) {
+        let field = branch.field;
+        for (key, node) in field.schema.node().entries() {
+            match key {
+                "anyOf" if branch.may_be_int_or_string && is_int_or_string(node) => {}
+                "allOf" | "anyOf" | "oneOf" | "not" => {
+                    for schema in schemas_in(node) {
+                        self.check_part(Field { schema, ..field }, branch.declared);
+                    }
+                }
+                "items" if node.is_map() => {
+                    let items = field.inner(field.schema.items());
+                    self.check_part(items, branch.declared.map(Schema::items));
+                }
+                "properties" => self.check_restricted_properties(branch),
+                _ if is_declaration(key, node) => {
+                    let fault = format!("sets `{key}` {INSIDE}");
+                    self.refuse(field, node, &fault, fix_for_declaration(key));
+                }
+                _ => self.check_keyword(field, key, node),
+            }
+        }
+    }
+
+    fn check_restricted_properties(&mut self, branch: Branch<'a>) {
+        for (name, schema) in branch.field.schema.properties().iter() {
+            let property = branch.field.property(name, schema);
+            if name == "metadata" {
+                let fix = "restrict it where it is declared";
+                self.refuse(property, schema, &format!("is restricted {INSIDE}"), fix);
+            } else {
+                let declared = branch.declared.map(|it| it.properties().at(name));
+                self.check_part(property, declared);
+            }
+        }
+    }
+
+    fn check_part(&mut self, field: Field<'a>, declared: Option<Schema<'a>>) {
+        if declared.is_some_and(|it| !it.is_schema()) {
+            let fault = format!("has a part that is described only {INSIDE}");
+            let fix = "declare it outside them too, with its `type`";
+            return self.refuse(field, field.schema, &fault, fix);
+        }
+        self.check_branch(Branch {
+            field,
+            declared,
+            may_be_int_or_string: false,
+        });
+    }
+}
+
+/// `not` holds one schema, and the others a list.
+fn schemas_in(node: &Node) -> impl Iterator<Item = Schema<'_>> {
+    let only = node.is_map().then_some(node);
+    node.items().iter().chain(only).map(Schema::of)
+}
+
+fn is_declaration(key: &str, node: &Node) -> bool {
+    match key {
+        "type" | "description" | "title" | "default" | "nullable" => true,
+        "additionalProperties" => node.is_map() || node.is_true(),
+        _ => key.starts_with("x-kubernetes-"),
+    }
+}
+
+fn fix_for_declaration(key: &str) -> &'static str {
+    if key == "type" {
+        "give the field one `type`; for an integer or a string, set `x-kubernetes-int-or-string: true`"
+    } else {
+        "move it to the field's own schema, or remove it"
+    }
+}
+
+/// The API server makes an exception for exactly this `anyOf`, in this order.
+fn is_int_or_string(any_of: &Node) -> bool {
+    let is_only = |node: &Node, kind| {
+        let mut keywords = node.entries().filter(|(key, _)| !super::is_remark(key));
+        Schema::of(node).type_name() == kind && keywords.all(|(key, _)| key == "type")
+    };
+    matches!(any_of.items(), [first, second] if is_only(first, "integer") && is_only(second, "string"))
+}

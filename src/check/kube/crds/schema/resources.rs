@@ -1,0 +1,119 @@
+//! Schemas of whole resources: the root, and embedded ones. Kubernetes owns their headers.
+
+use super::{Field, Region, Walk, is_remark};
+
+/// What could tie `status` to the rest of a resource, which is validated apart from it.
+const NOT_WITH_STATUS: [&str; 11] = [
+    "allOf",
+    "anyOf",
+    "default",
+    "enum",
+    "maxProperties",
+    "minProperties",
+    "not",
+    "oneOf",
+    "x-kubernetes-embedded-resource",
+    "x-kubernetes-int-or-string",
+    "x-kubernetes-map-type",
+];
+
+impl<'a> Walk<'a> {
+    pub(super) fn check_root(&mut self, root: Field<'a>, has_status: bool) {
+        for (key, node) in root.schema.node().entries() {
+            if matches!(key, "nullable" | "additionalProperties") {
+                self.refuse(
+                    root,
+                    node,
+                    &format!("sets `{key}` at its root"),
+                    "remove it",
+                );
+            } else if has_status && NOT_WITH_STATUS.contains(&key) {
+                let fault = format!("sets `{key}` at its root, and has a `status` subresource");
+                self.refuse(root, node, &fault, "move it under `spec`, or remove it");
+            }
+        }
+        self.check_header_types(root);
+        self.check_root_metadata(root);
+    }
+
+    pub(super) fn check_embedded(&mut self, field: Field<'a>) {
+        let schema = field.schema;
+        let mut refuse = |fault: &str, fix: &str| {
+            let fault = format!("is an embedded resource {fault}");
+            self.refuse(field, schema.embedded_resource(), &fault, fix);
+        };
+        if !matches!(field.region, Region::Root | Region::Body) {
+            refuse("inside a resource's metadata", "remove the mark");
+        } else if schema.type_name() != "object" {
+            refuse(
+                "but not of type `object`",
+                "write `type: object`, or remove the mark",
+            );
+        } else if schema.int_or_string().is_true() {
+            refuse("and an integer or string", "remove one of the two marks");
+        } else if schema.additional_properties().is_set() {
+            refuse(
+                "with `additionalProperties`",
+                "describe it with `properties`",
+            );
+        } else if schema.properties().is_empty() && !schema.preserve_unknown_fields().is_true() {
+            let fix = "add `properties`, or `x-kubernetes-preserve-unknown-fields: true`";
+            refuse("with no fields", fix);
+        } else if field.region != Region::Root {
+            self.check_header_types(field);
+        }
+    }
+
+    pub(super) fn check_default_is_allowed(&mut self, field: Field) {
+        let fault = match field.region {
+            Region::RootHeader => {
+                "has a `default` in the `apiVersion`, `kind` or `metadata` of the root"
+            }
+            Region::EmbeddedHeaderMap => "has a `default` for the values of a map in `metadata`",
+            _ => return,
+        };
+        self.refuse(field, field.schema.default(), fault, "remove it");
+    }
+
+    fn check_header_types(&mut self, resource: Field<'a>) {
+        for (name, wanted) in [
+            ("apiVersion", "string"),
+            ("kind", "string"),
+            ("metadata", "object"),
+        ] {
+            let schema = resource.schema.properties().at(name);
+            if schema.is_schema() && schema.type_name() != wanted {
+                let field = resource.property(name, schema);
+                let fault = format!("of a resource is not of type `{wanted}`");
+                self.refuse(
+                    field,
+                    schema.type_name(),
+                    &fault,
+                    &format!("write `type: {wanted}`"),
+                );
+            }
+        }
+    }
+
+    fn check_root_metadata(&mut self, root: Field<'a>) {
+        let schema = root.schema.properties().at("metadata");
+        let metadata = root.property("metadata", schema);
+        let fix = "leave only `type: object`, and any limits on `name` and `generateName`";
+
+        for (key, node) in schema.node().entries() {
+            if !matches!(key, "type" | "properties" | "default") && !is_remark(key) {
+                self.refuse(metadata, node, &format!("of the root sets `{key}`"), fix);
+            }
+        }
+        for (key, field) in schema.properties().iter() {
+            if !matches!(key, "name" | "generateName") {
+                self.refuse(
+                    metadata,
+                    field,
+                    &format!("of the root describes `{key}`"),
+                    fix,
+                );
+            }
+        }
+    }
+}
