@@ -1,0 +1,66 @@
+//! Names that two CRDs of one group both claim. The API server stores the later CRD, but never
+//! serves it.
+
+use std::collections::HashMap;
+
+use crate::finding::{Code, Finding};
+use crate::model::kube::crd::Crd;
+use crate::model::olm::bundle::Bundle;
+use crate::text::source::Pos;
+
+/// Plurals, singulars and short names must all differ, and so must kinds and list kinds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Pool {
+    Resources,
+    Kinds,
+}
+
+struct Claim {
+    pool: Pool,
+    name: String,
+    pos: Pos,
+}
+
+pub fn check_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let mut owners = HashMap::new();
+    for crd in bundle.all::<Crd>() {
+        for claim in claims_of(crd) {
+            let key = (crd.group(), claim.pool, claim.name.clone());
+            let owner = *owners.entry(key).or_insert(crd.name());
+            if owner != crd.name() && !claim.name.is_empty() {
+                let cause = format!(
+                    "CRDs `{owner}` and `{}` both use the name `{}`, \
+                     so the API server serves only one of them",
+                    crd.name(),
+                    claim.name
+                );
+                let fix = "give one of them another name in `spec.names`";
+                findings.push(Code::CrdInvalid.at(claim.pos, cause).help(fix));
+                // One kind makes the singular and the list kind clash as well.
+                break;
+            }
+        }
+    }
+}
+
+fn claims_of(crd: Crd) -> Vec<Claim> {
+    let names = crd.names();
+    let claim = |pool, name, pos| Claim { pool, name, pos };
+    let mut claims = vec![
+        claim(Pool::Kinds, names.kind().to_string(), names.kind().pos()),
+        claim(
+            Pool::Kinds,
+            crd.list_kind_or_default(),
+            names.list_kind().pos(),
+        ),
+        claim(
+            Pool::Resources,
+            crd.singular_or_default(),
+            names.singular().pos(),
+        ),
+    ];
+    for name in names.short_names().iter().chain([names.plural()]) {
+        claims.push(claim(Pool::Resources, name.to_string(), name.pos()));
+    }
+    claims
+}
