@@ -194,7 +194,7 @@ fn any_keyword(schema: &Value, rng: &mut Rng) -> (&'static str, Value) {
     ];
 
     let field = any_field(schema, rng);
-    match rng.u8(..19) {
+    match rng.u8(..20) {
         0 | 1 => (pick(NUMBERS, rng), any_number(rng)),
         2..5 => (pick(FLAGS, rng), json!(rng.u8(..4) > 0)),
         5 => (pick(WORDS, rng), json!(any_text(rng))),
@@ -207,11 +207,10 @@ fn any_keyword(schema: &Value, rng: &mut Rng) -> (&'static str, Value) {
             let branches = json!([any_schema(schema, rng), any_schema(schema, rng)]);
             (pick(&["allOf", "anyOf", "oneOf"], rng), branches)
         }
-        10 | 11 => (
-            pick(&["default", "default", "example"], rng),
-            any_value(rng),
-        ),
+        10 => (pick(&["default", "example"], rng), any_value(rng)),
+        11 | 19 => ("default", value_of_type(schema, rng)),
         12 => ("enum", json!([any_value(rng), any_value(rng)])),
+        13 if rng.bool() => ("pattern", json!(other_text(pick(PATTERNS, rng), rng))),
         13 => ("pattern", json!(pick(PATTERNS, rng))),
         14 => ("format", json!(pick(FORMATS, rng))),
         15 => ("type", json!(pick(TYPES, rng))),
@@ -248,6 +247,30 @@ fn any_field(schema: &Value, rng: &mut Rng) -> String {
     let fields = own.or(schema["items"]["properties"].as_object());
     let names: Vec<_> = fields.into_iter().flat_map(|it| it.keys()).collect();
     rng.choice(names).map_or("name", String::as_str).to_owned()
+}
+
+/// Mostly of the right type, so that the schema's other keywords get a say.
+fn value_of_type(schema: &Value, rng: &mut Rng) -> Value {
+    match schema["type"].as_str().filter(|_| rng.u8(..8) > 0) {
+        Some("string") => json!(any_text(rng)),
+        Some("integer" | "number") => any_number(rng),
+        Some("array") => {
+            let count = rng.usize(..3);
+            (0..count)
+                .map(|_| value_of_type(&schema["items"], rng))
+                .collect()
+        }
+        Some("object") => {
+            let mut object = json!({});
+            for _ in 0..rng.usize(..3) {
+                let key = any_field(schema, rng);
+                let own = schema["properties"].get(&key);
+                object[key] = value_of_type(own.unwrap_or(&schema["additionalProperties"]), rng);
+            }
+            object
+        }
+        _ => any_value(rng),
+    }
 }
 
 pub fn any_value(rng: &mut Rng) -> Value {
