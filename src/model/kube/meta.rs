@@ -1,6 +1,7 @@
 //! What every object starts with.
 
 use crate::model::view::{Dict, List, Text, views};
+use crate::text::yaml::Node;
 
 views! {
     Header in "core.Service" {
@@ -21,3 +22,19 @@ views! {
 
 /// Labels or annotations, or the pairs of a Service's selector.
 pub type Labels<'a> = Dict<'a, Text<'a>>;
+
+/// A resource that is valid but for the value that the keys lead to.
+pub fn resource_with(keys: &[&str], value: &Node) -> Node {
+    let mut inner = value.clone();
+    for key in keys.iter().rev() {
+        let mut outer = Node::default();
+        outer.set(key, inner);
+        inner = outer;
+    }
+    for (key, stand_in) in [("apiVersion", "v1"), ("kind", "Resource")] {
+        if inner.get(key).is_none() {
+            inner.set(key, stand_in);
+        }
+    }
+    inner
+}

@@ -384,3 +384,45 @@ fn resources() {
         );
     }
 }
+
+#[test]
+fn defaults() {
+    let object = "type: object, properties: {a: {type: string, default: b}}";
+    for (words, schema) in [
+        (
+            "`default` must be an integer",
+            "type: integer, default: '3'".to_owned(),
+        ),
+        (
+            "`default.a` is required",
+            format!("{object}, required: [a], default: {{}}"),
+        ),
+        (
+            "`default.c` is not in the schema",
+            format!("{object}, default: {{c: d}}"),
+        ),
+    ] {
+        assert_error(INVALID, words, &[&field(&schema)]);
+    }
+    assert_error(
+        INVALID,
+        "`apiVersion` is required",
+        &[&at_root("default: {kind: Widget}")],
+    );
+
+    let embedded = |metadata: &str| {
+        field(&format!(
+            "type: object, x-kubernetes-embedded-resource: true, \
+             properties: {{metadata: {{type: object, {metadata}}}}}"
+        ))
+    };
+    let named = embedded("properties: {name: {type: string, default: a/b}}");
+    assert_error(INVALID, "`metadata.name` must be", &[&named]);
+    let open = embedded("additionalProperties: {type: string, default: a}");
+    assert_bad_schema("for the values of a map", &open);
+
+    let unchecked = field("type: object, additionalProperties: {type: integer, default: a}");
+    Work::new()
+        .generate("", &widget_with(&[&unchecked]))
+        .clean();
+}

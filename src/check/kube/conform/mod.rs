@@ -79,7 +79,6 @@ impl<'a> Conformer<'a> {
     }
 
     /// Why the server would refuse a CRD for this schema's `default`. Paths start at `default`.
-    #[allow(dead_code)]
     pub fn default_faults(&mut self, schema: Schema<'a>) -> Vec<Fault> {
         self.subject = Subject::Default;
         let mut faults = Faults::default();
@@ -105,6 +104,13 @@ impl<'a> Conformer<'a> {
         self.steps = self.steps.saturating_add(steps);
         self.steps <= MOST_STEPS
     }
+}
+
+/// What is wrong with the `apiVersion`, `kind` and `metadata` of a resource in a default.
+pub fn header_faults(resource: &Node) -> Vec<Fault> {
+    let mut faults = Faults::default();
+    meta::check_embedded(resource, Path::Root, Subject::Default, &mut faults);
+    faults.into_list()
 }
 
 /// The schema of a map's value, which may be absent.

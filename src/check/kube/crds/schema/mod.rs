@@ -1,12 +1,14 @@
 //! The schemas of a v1 CRD must be structural: they give every field a type, in one place.
 
 mod branches;
+mod defaults;
 mod keywords;
 mod lists;
 mod resources;
 
 use std::collections::HashSet;
 
+use crate::check::kube::conform::Conformer;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::schema::Schema;
@@ -26,6 +28,7 @@ fn check_crd(crd: Crd) -> Vec<Finding> {
     let mut walk = Walk {
         crd,
         good_patterns: HashSet::new(),
+        conformer: Conformer::default(),
         findings: Vec::new(),
     };
     for version in crd.version_entries() {
@@ -34,6 +37,7 @@ fn check_crd(crd: Crd) -> Vec<Finding> {
                 name: "openAPIV3Schema",
                 schema: version.schema(),
                 region: Region::Root,
+                is_in_map: false,
             };
             walk.check_root(root, version.status().is_set());
             walk.check_field(root);
@@ -45,6 +49,7 @@ fn check_crd(crd: Crd) -> Vec<Finding> {
 struct Walk<'a> {
     crd: Crd<'a>,
     good_patterns: HashSet<&'a str>,
+    conformer: Conformer<'a>,
     findings: Vec<Finding>,
 }
 
@@ -55,6 +60,8 @@ struct Field<'a> {
     name: &'a str,
     schema: Schema<'a>,
     region: Region,
+    /// Under `additionalProperties`, where the API server holds no default to its schema.
+    is_in_map: bool,
 }
 
 /// A header is the `apiVersion`, `kind` or `metadata` of a resource, and all within them.
@@ -70,10 +77,9 @@ enum Region {
 
 impl<'a> Field<'a> {
     fn property(self, name: &'a str, schema: Schema<'a>) -> Field<'a> {
-        let is_header = matches!(name, "apiVersion" | "kind" | "metadata");
         let region = match self.region {
-            Region::Root if is_header => Region::RootHeader,
-            Region::Body if is_header && self.schema.embedded_resource().is_true() => {
+            Region::Root if is_header(name) => Region::RootHeader,
+            Region::Body if is_header(name) && self.schema.embedded_resource().is_true() => {
                 Region::EmbeddedHeader
             }
             _ => self.inner(schema).region,
@@ -82,11 +88,13 @@ impl<'a> Field<'a> {
             name,
             schema,
             region,
+            ..self
         }
     }
 
     fn values(self) -> Field<'a> {
         let mut values = self.inner(self.schema.additional_properties());
+        values.is_in_map = true;
         if values.region == Region::EmbeddedHeader {
             values.region = Region::EmbeddedHeaderMap;
         }
@@ -109,12 +117,15 @@ impl<'a> Field<'a> {
 impl<'a> Walk<'a> {
     fn check_field(&mut self, field: Field<'a>) {
         let schema = field.schema;
+        let found_before = self.findings.len();
         let has_type = self.check_type(field);
+        let mut has_default = false;
 
         // One pass over the few keywords that are there is quicker than asking for each.
         for (key, node) in schema.node().entries() {
             match key {
                 "type" | "description" => {}
+                "default" => has_default = true,
                 "properties" => {
                     for (name, child) in schema.properties().iter() {
                         self.check_field(field.property(name, child));
@@ -126,13 +137,17 @@ impl<'a> Walk<'a> {
                     self.check_field(field.values());
                 }
                 "allOf" | "anyOf" | "oneOf" | "not" => self.check_branches(field, key, node),
-                "default" => self.check_default_is_allowed(field),
                 "x-kubernetes-embedded-resource" if has_type => self.check_embedded(field),
                 "x-kubernetes-list-type" if has_type => self.check_list_type(field),
                 "x-kubernetes-list-map-keys" => self.check_keys_are_used(field),
                 "x-kubernetes-map-type" if has_type => self.check_map_type(field),
                 _ => self.check_keyword(field, key, node),
             }
+        }
+
+        // A default cannot be held to a broken schema.
+        if has_default && self.findings.len() == found_before {
+            self.check_default(field);
         }
     }
 
@@ -179,4 +194,8 @@ fn is_remark(key: &str) -> bool {
 /// A list of schemas counts, since it has a finding of its own.
 fn has_items(schema: Schema) -> bool {
     schema.items().is_schema() || !schema.items().is_empty()
+}
+
+fn is_header(key: &str) -> bool {
+    matches!(key, "apiVersion" | "kind" | "metadata")
 }

@@ -61,18 +61,10 @@ impl<'a> Walk<'a> {
             refuse("with no fields", fix);
         } else if field.region != Region::Root {
             self.check_header_types(field);
-        }
-    }
-
-    pub(super) fn check_default_is_allowed(&mut self, field: Field) {
-        let fault = match field.region {
-            Region::RootHeader => {
-                "has a `default` in the `apiVersion`, `kind` or `metadata` of the root"
+            if !field.is_in_map {
+                self.check_header_defaults(schema, &[]);
             }
-            Region::EmbeddedHeaderMap => "has a `default` for the values of a map in `metadata`",
-            _ => return,
-        };
-        self.refuse(field, field.schema.default(), fault, "remove it");
+        }
     }
 
     fn check_header_types(&mut self, resource: Field<'a>) {

@@ -1,0 +1,70 @@
+//! Each `default` must fit its own schema as it is written: the defaults within are not applied.
+
+use super::{Field, Region, Walk, is_header};
+use crate::check::kube::conform::{Fault, header_faults};
+use crate::finding::Code;
+use crate::model::kube::meta::resource_with;
+use crate::model::kube::schema::Schema;
+
+impl<'a> Walk<'a> {
+    pub(super) fn check_default(&mut self, field: Field<'a>) {
+        let default = field.schema.default();
+        let place = match field.region {
+            Region::RootHeader => "in the `apiVersion`, `kind` or `metadata` of the root",
+            Region::EmbeddedHeaderMap => "for the values of a map in `metadata`",
+            _ if field.is_in_map => return,
+            _ => return self.check_default_fits(field),
+        };
+        let fault = format!("has a `default` {place}");
+        self.refuse(field, default, &fault, "remove it");
+    }
+
+    fn check_default_fits(&mut self, field: Field<'a>) {
+        let default = field.schema.default().node();
+        let mut faults = self.conformer.default_faults(field.schema);
+        // No schema needs to list the fields of a header.
+        if field.region == Region::EmbeddedHeader {
+            faults.retain(|fault| !fault.is_unknown_field);
+        } else if field.region == Region::Root && default.is_map() {
+            let has_header = default.entries().any(|(key, _)| is_header(key));
+            faults.retain(|fault| !(fault.is_unknown_field && has_header));
+            faults.extend(header_faults(default));
+        }
+        self.refuse_default(field.name, field.schema, faults);
+    }
+
+    /// A default in the header of an embedded resource must also make a valid header.
+    /// `keys` lead from the resource to `schema`.
+    pub(super) fn check_header_defaults(&mut self, schema: Schema<'a>, keys: &[&'a str]) {
+        for (name, property) in schema.properties().iter() {
+            if keys.is_empty() && !is_header(name) {
+                continue;
+            }
+            let keys = [keys, &[name]].concat();
+            if let Some(default) = property.default().if_set() {
+                let resource = resource_with(&keys, default.node());
+                self.refuse_default(name, property, header_faults(&resource));
+            }
+            self.check_header_defaults(property, &keys);
+        }
+    }
+
+    fn refuse_default(&mut self, name: &str, schema: Schema, faults: Vec<Fault>) {
+        let Some(fault) = faults.into_iter().next() else {
+            return;
+        };
+        let cause = format!(
+            "the API server refuses the default of `{name}` in CRD `{}`: {}",
+            self.crd.name(),
+            fault.text
+        );
+        let fix = if fault.is_unknown_field {
+            "remove that field from the default, or add it to the schema"
+        } else {
+            "change the default so that it fits as written, or remove it"
+        };
+        let place = fault.pos.or(schema.default().pos());
+        self.findings
+            .push(Code::CrdInvalid.at(place, cause).help(fix));
+    }
+}
