@@ -44,7 +44,12 @@ impl ApiClient {
             .body(body.to_string());
 
         self.runtime.block_on(async {
-            let reply = request.send().await.unwrap();
+            let reply = match request.send().await {
+                Ok(reply) => reply,
+                // Its handler crashes on a selectable field in a schema that it cannot read.
+                Err(error) if !error.is_connect() => return Err(format!("no answer: {error}")),
+                Err(error) => panic!("{error:?}"),
+            };
             let status = reply.status();
             let text = reply.text().await.unwrap();
             if status.is_success() {
