@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
-use crate::inspect::diff::diff;
 use crate::inspect::diff::format::{self, Detail};
+use crate::inspect::diff::{Options, Rule, diff};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
@@ -18,6 +18,9 @@ pub struct Args {
     old: PathBuf,
     /// The next release's folder or image
     new: PathBuf,
+    /// Let the changes of one rule pass, such as field-removed; repeatable
+    #[arg(long, value_name = "RULE", hide_possible_values = true)]
+    accept: Vec<Rule>,
     /// What to print
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
@@ -38,7 +41,10 @@ impl Args {
         let old = open(&self.old, Purpose::Read, transport, report)?;
         let new = open(&self.new, Purpose::Read, transport, report)?;
 
-        let diff = diff(&old, &new);
+        let options = Options {
+            accepted: self.accept,
+        };
+        let diff = diff(&old, &new, &options);
         if let Some(finding) = diff.verdict() {
             report.add(finding);
         }

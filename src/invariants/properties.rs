@@ -214,9 +214,10 @@ fn no_bundle_makes_a_command_panic() {
 }
 
 fn run_diffs(original: &Bundle, bundle: &Bundle) {
-    assert!(diff::diff(bundle, bundle).changes.is_empty());
-    diff::format::markdown(&diff::diff(original, bundle), Detail::Summary);
-    diff::format::text(&diff::diff(bundle, original), Detail::Summary);
+    let options = diff::Options::default();
+    assert!(diff::diff(bundle, bundle, &options).changes.is_empty());
+    diff::format::markdown(&diff::diff(original, bundle, &options), Detail::Summary);
+    diff::format::text(&diff::diff(bundle, original, &options), Detail::Summary);
 }
 
 fn run_renders(bundle: &Bundle) {

@@ -314,3 +314,23 @@ fn order_counts_for_variables_that_refer_to_others() {
     );
     assert_finds(&work, "review", "for their `containers`");
 }
+
+#[test]
+fn accepting_a_rule_accepts_no_other() {
+    let selector = "matchLabels: {app: widget, component: manager} => matchLabels: {app: widget}";
+    let work = pair(
+        &[&add_field("depth: {type: integer}")],
+        "0.2.0",
+        &[selector],
+    );
+    let accept = |flags: &str| work.run(&format!("bundle diff old new {flags}"));
+
+    accept("--accept field-removed")
+        .exits(1)
+        .says("`spec.depth` is removed (accepted)")
+        .says("pass `--accept selector-changed`");
+    accept("--accept field-removed --accept selector-changed -o json")
+        .clean()
+        .says("\"accepted\": true");
+    accept("--accept field-gone").exits(2).says("field-gone");
+}

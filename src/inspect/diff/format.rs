@@ -77,13 +77,21 @@ fn shown_lines(changes: &[&Change], detail: Detail) -> Vec<String> {
         room_in_summary(changes[0])
     };
     let shown = changes.iter().take(room);
-    let mut lines: Vec<_> = shown.map(|change| change.text.clone()).collect();
+    let mut lines: Vec<_> = shown.map(|change| line_of(change)).collect();
 
     let hidden = changes.len() - lines.len();
     if hidden > 0 {
         lines[room - 1] += &format!(" (and {hidden} more with `--verbose`)");
     }
     lines
+}
+
+fn line_of(change: &Change) -> String {
+    let mut line = change.text.clone();
+    if change.accepted {
+        line += " (accepted)";
+    }
+    line
 }
 
 /// How many of a subject's changes a summary shows, going by the first.

@@ -16,12 +16,16 @@ mod schema;
 mod succession;
 mod webhooks;
 
+use std::collections::BTreeSet;
+use std::ops::Not;
+
 use serde::Serialize;
 
-use crate::finding::{Code, Finding, count};
+use crate::finding::{Code, Finding, count, list};
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
-use rule::{Level, Rule};
+use rule::Level;
+pub use rule::Rule;
 
 type Comparison = fn(&Bundle, &Bundle, &mut Changes);
 
@@ -52,20 +56,32 @@ pub struct Change {
     pub rule: Rule,
     pub subject: String,
     pub text: String,
+    /// It would be breaking, but for `--accept`.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub accepted: bool,
 }
 
-pub fn diff(old: &Bundle, new: &Bundle) -> Diff {
+#[derive(Default)]
+pub struct Options {
+    /// The rules whose changes are meant, and so break nothing.
+    pub accepted: Vec<Rule>,
+}
+
+pub fn diff(old: &Bundle, new: &Bundle, options: &Options) -> Diff {
     let mut found = Changes::default();
     for compare in COMPARISONS {
         compare(old, new, &mut found);
     }
 
     let mut changes = found.0;
+    for change in &mut changes {
+        if change.is_breaking() && options.accepted.contains(&change.rule) {
+            change.level = Level::Review;
+            change.accepted = true;
+        }
+    }
     changes.sort_by_key(|change| change.level);
-    let breaking = changes
-        .iter()
-        .filter(|change| change.level == Level::Breaking)
-        .count();
+    let breaking = changes.iter().filter(|it| it.is_breaking()).count();
 
     Diff {
         old: old.csv().name().to_owned(),
@@ -83,8 +99,20 @@ impl Diff {
         }
         let changes = count(self.breaking, "change");
         let cause = format!("{changes} would break the upgrade from `{}`", self.old);
-        let fix = "undo them, or move schema changes to a new version of the API";
+        let breaks = self.changes.iter().filter(|it| it.is_breaking());
+        let rules: BTreeSet<_> = breaks.map(|change| change.rule.name()).collect();
+        let fix = format!(
+            "undo them, or move schema changes to a new version of the API; \
+             if they are meant, pass {}",
+            list(rules.iter().map(|rule| format!("--accept {rule}")))
+        );
         Some(Code::UpgradeBreaks.at(Pos::NONE, cause).help(fix))
+    }
+}
+
+impl Change {
+    fn is_breaking(&self) -> bool {
+        self.level == Level::Breaking
     }
 }
 
@@ -104,6 +132,7 @@ impl Changes {
             rule,
             subject: subject.to_owned(),
             text: text.into(),
+            accepted: false,
         });
     }
 

@@ -24,16 +24,23 @@ impl Level {
 macro_rules! rules {
     ($($level:ident { $($rule:ident $name:literal: $meaning:literal;)* })*) => {
         /// The kind of a change. A test holds `docs/upgrades.md` to this list.
-        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, clap::ValueEnum)]
         pub enum Rule {
             $($(
                 #[doc = $meaning]
                 #[serde(rename = $name)]
+                #[value(name = $name)]
                 $rule,
             )*)*
         }
 
         impl Rule {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $($(Rule::$rule => $name,)*)*
+                }
+            }
+
             /// The level of its changes, unless a comparison gives one another.
             pub fn level(self) -> Level {
                 match self {
