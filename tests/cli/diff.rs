@@ -334,3 +334,39 @@ fn accepting_a_rule_accepts_no_other() {
         .says("\"accepted\": true");
     accept("--accept field-gone").exits(2).says("field-gone");
 }
+
+const DROP_CONVERSION: &str = "  conversion:
+    strategy: Webhook
+    webhook:
+      conversionReviewVersions: [v1]
+      clientConfig:
+        service: {name: widget-admission, namespace: widget-system, path: /convert}
+ => ";
+
+#[test]
+fn versions_with_other_fields_need_their_conversion() {
+    let dropped = pair(&[], "0.2.0", &[DROP_CONVERSION]);
+    assert_breaks_only(&dropped, "conversion-lost", DROP_CONVERSION);
+
+    let same_fields = "x-kubernetes-preserve-unknown-fields: true => properties: {spec: {\
+        type: object, properties: {size: {type: integer}, colour: {type: string}, \
+        owner: {type: string}}}}";
+    let unserved = "served: true\n    storage: false => served: false\n    storage: false";
+    for edit in [same_fields, unserved] {
+        let work = pair(&[edit], "0.2.0", &[edit, DROP_CONVERSION]);
+        assert_finds(&work, "review", "conversion-lost");
+        assert_eq!(found(&work, "breaking"), [""; 0]);
+    }
+}
+
+#[test]
+fn a_conversion_that_olm_no_longer_runs_is_lost() {
+    let work = pair(&[], "0.2.0", &[]);
+    let edit = "type: ConversionWebhook => type: ValidatingAdmissionWebhook";
+    work.edit(&CSV.replace("bundle/", "new/"), &[edit]);
+    assert_breaks_only(&work, "conversion-lost", edit);
+
+    let own_ca = "clientConfig: => clientConfig:\n        caBundle: YQ==";
+    work.edit(&CRD.replace("bundle/", "new/"), &[own_ca]);
+    assert_eq!(found(&work, "breaking"), [""; 0]);
+}

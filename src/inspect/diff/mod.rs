@@ -1,5 +1,6 @@
 //! What a release changes, in an author's terms.
 
+mod conversion;
 mod crds;
 mod deployments;
 mod essence;
@@ -31,6 +32,7 @@ type Comparison = fn(&Bundle, &Bundle, &mut Changes);
 
 const COMPARISONS: &[Comparison] = &[
     crds::compare,
+    conversion::compare,
     deployments::compare,
     permissions::compare,
     webhooks::compare,

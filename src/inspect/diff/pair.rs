@@ -31,3 +31,18 @@ pub fn paired<K: Ord, T: Copy>(
     }
     pairs
 }
+
+/// What both releases have: the key, the old one and the new one.
+pub fn kept<K: Ord, T: Copy>(
+    old: impl IntoIterator<Item = T>,
+    new: impl IntoIterator<Item = T>,
+    key_of: impl Fn(T) -> K,
+) -> Vec<(K, T, T)> {
+    let mut kept = Vec::new();
+    for (key, pair) in paired(old, new, key_of) {
+        if let Pair::Kept(old, new) = pair {
+            kept.push((key, old, new));
+        }
+    }
+    kept
+}

@@ -65,6 +65,9 @@ rules! {
              nor stored is only worth a review.";
         ScopeChanged "scope-changed": "A CRD's scope changes.";
         KindChanged "kind-changed": "A CRD's kind changes.";
+        ConversionLost "conversion-lost":
+            "A CRD with several versions loses its conversion webhook. If the versions in use \
+             have the same fields, it is only worth a review.";
         FieldRemoved "field-removed": "A field is gone, or unknown fields are no longer kept.";
         FieldRetyped "field-retyped": "A field's type changes, or it can no longer be null.";
         FieldRequired "field-required": "A field is newly required in an object that existed.";

@@ -27,6 +27,11 @@ impl<'a> Crd<'a> {
         }
     }
 
+    /// Whether the CRD itself says so. A CSV can add a webhook too.
+    pub fn converts_by_webhook(self) -> bool {
+        self.conversion().strategy() == "Webhook"
+    }
+
     /// The version that its resources are stored as.
     pub fn stored_version(self) -> Option<CrdVersion<'a>> {
         self.versions().into_iter().find(|version| version.storage)

@@ -1,5 +1,8 @@
 //! A CSV's webhook definitions.
 
+use std::collections::HashMap;
+
+use super::csv::Csv;
 use super::{SERVICE_PORT, WebhookKind};
 use crate::model::kube::admission::WebhookRule;
 use crate::model::kube::selector::Selector;
@@ -43,5 +46,20 @@ impl<'a> WebhookDefinition<'a> {
     /// The port of the pod.
     pub fn target(self) -> PortRef<'a> {
         self.target_port().or_number(self.port())
+    }
+}
+
+impl<'a> Csv<'a> {
+    /// The conversion webhooks, by the name of each CRD that they convert.
+    pub fn converters(self) -> HashMap<&'a str, WebhookDefinition<'a>> {
+        let mut converters = HashMap::new();
+        for webhook in self.webhooks() {
+            if webhook.is_conversion() {
+                for crd in webhook.converted_crds().strs() {
+                    converters.insert(crd, webhook);
+                }
+            }
+        }
+        converters
     }
 }

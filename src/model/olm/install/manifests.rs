@@ -1,16 +1,14 @@
 //! The bundle's own files, as OLM installs them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::{Install, certificates, webhooks};
 use crate::model::kube::{Kind, Object};
-use crate::model::olm::csv::Csv;
-use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::olm::{self, Scope};
 use crate::text::yaml::Node;
 
 pub fn add_crds(install: &Install, out: &mut Vec<Node>) {
-    let converters = converters_by_crd(install.csv);
+    let converters = install.csv.converters();
     for object in install.bundle.of(Kind::Crd) {
         let mut crd = installed_copy(object);
         if let Some(&webhook) = converters.get(object.name()) {
@@ -20,18 +18,6 @@ pub fn add_crds(install: &Install, out: &mut Vec<Node>) {
         }
         out.push(crd);
     }
-}
-
-fn converters_by_crd(csv: Csv<'_>) -> HashMap<&str, WebhookDefinition<'_>> {
-    let mut converters = HashMap::new();
-    for webhook in csv.webhooks() {
-        if webhook.is_conversion() {
-            for crd in webhook.converted_crds().strs() {
-                converters.insert(crd, webhook);
-            }
-        }
-    }
-    converters
 }
 
 /// A shipped Service with the name of OLM's own gives way to it.
