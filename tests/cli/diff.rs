@@ -120,6 +120,11 @@ fn breaking_edits_and_their_harmless_neighbours() {
             "plural: widgets => plural: widgets, singular: widget",
         ),
         (
+            "name-taken",
+            "plural: widgets => plural: widgets, shortNames: [widget]",
+            "plural: widgets => plural: widgets, singular: one, shortNames: [widget]",
+        ),
+        (
             "field-retyped",
             "size: {type: integer => size: {type: number",
             "size: { => size: {title: Size, ",

@@ -7,6 +7,7 @@ mod essence;
 pub mod format;
 mod keywords;
 mod manifests;
+mod names;
 mod pair;
 mod permissions;
 mod release;
@@ -33,6 +34,7 @@ type Comparison = fn(&Bundle, &Bundle, &mut Changes);
 const COMPARISONS: &[Comparison] = &[
     crds::compare,
     conversion::compare,
+    names::compare,
     deployments::compare,
     permissions::compare,
     webhooks::compare,

@@ -65,6 +65,9 @@ rules! {
              nor stored is only worth a review.";
         ScopeChanged "scope-changed": "A CRD's scope changes.";
         KindChanged "kind-changed": "A CRD's kind changes.";
+        NameTaken "name-taken":
+            "A CRD asks for a name that the server still holds, such as its own singular as a \
+             short name, or the kind of a CRD that was dropped.";
         ConversionLost "conversion-lost":
             "A CRD with several versions loses its conversion webhook. If the versions in use \
              have the same fields, it is only worth a review.";

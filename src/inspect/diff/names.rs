@@ -1,0 +1,120 @@
+//! Names that a CRD asks for while the API server still holds them for another use.
+//!
+//! The server stores such a CRD, but does not accept its names, and OLM waits for that. A new name
+//! is held against all that the group had, the CRD's own included, so a fresh install may work.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{Changes, Rule};
+use crate::model::kube::crd::Crd;
+use crate::model::olm::bundle::Bundle;
+
+/// A field of `spec.names`. The server grants each one whole, or leaves it as it was.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Use {
+    Plural,
+    Singular,
+    ShortName,
+    Kind,
+    ListKind,
+}
+
+impl Use {
+    const ALL: [Use; 5] = [
+        Use::Plural,
+        Use::Singular,
+        Use::ShortName,
+        Use::Kind,
+        Use::ListKind,
+    ];
+
+    fn describe(self) -> &'static str {
+        match self {
+            Use::Plural => "plural",
+            Use::Singular => "singular",
+            Use::ShortName => "short name",
+            Use::Kind => "kind",
+            Use::ListKind => "list kind",
+        }
+    }
+
+    fn names_in(self, crd: Crd) -> Vec<String> {
+        let names = crd.names();
+        match self {
+            Use::Plural => vec![names.plural().to_string()],
+            Use::Singular => vec![crd.singular_or_default()],
+            Use::ShortName => names.short_names().strs().map(str::to_owned).collect(),
+            Use::Kind => vec![names.kind().to_string()],
+            Use::ListKind => vec![crd.list_kind_or_default()],
+        }
+    }
+}
+
+/// A name that only one CRD can hold. Kinds do not clash with the names of resources.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Name<'a> {
+    group: &'a str,
+    is_kind: bool,
+    text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Slot<'a> {
+    crd: &'a str,
+    used_as: Use,
+}
+
+type Slots<'a> = BTreeMap<Slot<'a>, BTreeSet<Name<'a>>>;
+
+pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
+    let held = slots_of(old);
+    let wanted = slots_of(new);
+    let mut holders = HashMap::new();
+    for (slot, names) in &held {
+        holders.extend(names.iter().map(|name| (name, slot)));
+    }
+
+    let none = BTreeSet::new();
+    for (slot, names) in &wanted {
+        let own = held.get(slot).unwrap_or(&none);
+        for name in names.difference(own) {
+            let Some(&holder) = holders.get(name) else {
+                continue;
+            };
+            // A CRD that the release drops stays in the cluster. Two that swap wait for each other.
+            let is_released = wanted
+                .get(holder)
+                .is_some_and(|next| !next.contains(name) && next.is_disjoint(own));
+            if !is_released {
+                report(slot, name, holder, out);
+            }
+        }
+    }
+}
+
+fn slots_of(bundle: &Bundle) -> Slots<'_> {
+    let mut slots = Slots::new();
+    for crd in bundle.all::<Crd>() {
+        for used_as in Use::ALL {
+            let names = used_as.names_in(crd).into_iter().map(|text| Name {
+                group: crd.group().or_empty(),
+                is_kind: matches!(used_as, Use::Kind | Use::ListKind),
+                text,
+            });
+            let crd = crd.name();
+            slots.insert(Slot { crd, used_as }, names.collect());
+        }
+    }
+    slots
+}
+
+fn report(slot: &Slot, name: &Name, holder: &Slot, out: &mut Changes) {
+    let text = format!(
+        "asks for the {} `{}`, which the server holds as the {} of `{}`",
+        slot.used_as.describe(),
+        name.text,
+        holder.used_as.describe(),
+        holder.crd
+    );
+    out.add(Rule::NameTaken, &format!("CRD `{}`", slot.crd), text);
+}
