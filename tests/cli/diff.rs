@@ -375,3 +375,33 @@ fn a_conversion_that_olm_no_longer_runs_is_lost() {
     work.edit(&CRD.replace("bundle/", "new/"), &[own_ca]);
     assert_eq!(found(&work, "breaking"), [""; 0]);
 }
+
+#[test]
+fn the_order_of_a_selector_counts() {
+    let selector = |first: &str, second: &str| {
+        let labels = "matchLabels: {app: widget, component: manager}";
+        let term = |key: &str| format!("{{key: {key}, operator: Exists}}");
+        let terms = format!("matchExpressions: [{}, {}]", term(first), term(second));
+        format!("{labels} => {labels}\n    {terms}")
+    };
+    let before = selector("app", "component");
+    let after = selector("component", "app");
+    assert_breaks_only(
+        &pair(&[&before], "0.2.0", &[&after]),
+        "selector-changed",
+        &after,
+    );
+    assert_eq!(
+        found(&pair(&[&before], "0.2.0", &[&before]), "breaking"),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_crd_cannot_stop_pruning() {
+    let preserve =
+        |value: bool| insert_above("  scope:", &format!("preserveUnknownFields: {value}"));
+    let edit = preserve(true);
+    assert_breaks_only(&pair(&[], "0.2.0", &[&edit]), "immutable-changed", &edit);
+    assert_harmless(&preserve(false));
+}

@@ -29,6 +29,7 @@ mod support;
 #[cfg(unix)]
 mod switch;
 mod tolerance;
+mod updates;
 mod validate;
 mod webhooks;
 mod wiring;

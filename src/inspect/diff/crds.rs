@@ -31,6 +31,7 @@ fn compare_crd(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     }
     compare_scope(old, new, subject, out);
     compare_kind(old, new, subject, out);
+    compare_pruning(old, new, subject, out);
     compare_versions(old, new, subject, out);
     compare_storage(old, new, subject, out);
     compare_rest(old, new, subject, out);
@@ -51,6 +52,14 @@ fn compare_kind(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     if before != after {
         let text = format!("`spec.names.kind` changes from `{before}` to `{after}`");
         out.add(Rule::KindChanged, subject, text);
+    }
+}
+
+fn compare_pruning(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
+    let was_pruned = old.is_v1() && !old.preserve_unknown_fields().is_true();
+    if was_pruned && new.preserve_unknown_fields().is_true() {
+        let text = "turns on `spec.preserveUnknownFields`, which Kubernetes does not allow";
+        out.add(Rule::ImmutableChanged, subject, text);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Deployments: selectors, images, and whether their pods restart.
 
-use super::essence::{changed_keys, same_in_essence, unequal_keys};
+use super::essence::{changed_keys, unequal_keys};
 use super::pair::{Pair, paired};
 use super::{Changes, Rule};
 use crate::finding::list;
@@ -44,7 +44,8 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
 }
 
 fn compare_selector(old: DeploymentEntry, new: DeploymentEntry, subject: &str, out: &mut Changes) {
-    if !same_in_essence(old.spec().selector().node(), new.spec().selector().node()) {
+    // To the server, even the order of its expressions counts.
+    if old.spec().selector().node() != new.spec().selector().node() {
         let text = "changes its selector, which Kubernetes does not allow";
         out.add(Rule::SelectorChanged, subject, text);
     }

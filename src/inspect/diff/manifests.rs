@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use super::essence::same_in_essence;
 use super::pair::{Pair, paired};
 use super::{Changes, Rule};
+use crate::finding::list;
+use crate::model::kube::immutable::refused_fields;
 use crate::model::kube::rbac::{Binding, Role};
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
@@ -19,9 +21,23 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
                 out.add(Rule::ManifestChanged, SUBJECT, format!("{name} is removed"));
             }
             Pair::Added(new) => report(new, "is new", &roles, out),
-            Pair::Kept(old, new) if same_in_essence(&old.node, &new.node) => {}
-            Pair::Kept(_, new) => report(new, "changes", &roles, out),
+            Pair::Kept(old, new) => compare_object(old, new, &roles, out),
         }
+    }
+}
+
+/// OLM updates an object in place, and never replaces one whose update is refused.
+fn compare_object(old: &Object, new: &Object, roles: &HashSet<&str>, out: &mut Changes) {
+    let refused = refused_fields(old, new);
+    if !refused.is_empty() {
+        let text = format!(
+            "changes {}, which Kubernetes allows only under a new name",
+            list(refused)
+        );
+        out.add(Rule::ImmutableChanged, &new.to_string(), text);
+    }
+    if !same_in_essence(&old.node, &new.node) {
+        report(new, "changes", roles, out);
     }
 }
 

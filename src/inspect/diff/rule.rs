@@ -81,6 +81,9 @@ rules! {
             "A pattern is added or changed. We do not try to prove that one pattern covers \
              another.";
         SelectorChanged "selector-changed": "A Deployment's selector changes.";
+        ImmutableChanged "immutable-changed":
+            "An object keeps its name and changes another [field that is \
+             fixed](#fields-that-are-fixed).";
         PackageChanged "package-changed": "The new bundle is of another package.";
         InstallModeDropped "install-mode-dropped": "An install mode is no longer supported.";
         VersionNotRaised "version-not-raised": "The bundles differ, and the version does not rise.";

@@ -12,6 +12,7 @@ pub mod deployment;
 pub mod edit;
 pub mod fields;
 mod image_name;
+pub mod immutable;
 mod kind;
 pub mod meta;
 pub mod misfit;

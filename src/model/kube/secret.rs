@@ -1,6 +1,6 @@
 //! Secrets and ConfigMaps, and the private keys that may lie in any object.
 
-use crate::model::view::{Dict, Text, objects};
+use crate::model::view::{Dict, Flag, Text, objects};
 use crate::text::source::{Pos, holds_private_key};
 use crate::text::yaml::Node;
 
@@ -9,10 +9,15 @@ objects! {
         /// In base64.
         data: Dict<Text> = "data";
         string_data: Dict<Text> = "stringData";
+        type_name: Text = "type";
+        immutable: Flag = "immutable";
     }
 
     ConfigMap[ConfigMap] {
         data: Dict<Text> = "data";
+        /// In base64.
+        binary_data: Dict<Text> = "binaryData";
+        immutable: Flag = "immutable";
     }
 }
 

@@ -6,6 +6,13 @@ objects! {
     Service[Service] in "core.Service" {
         selector: Dict<Text> = "spec"."selector";
         ports: List<ServicePort> = "spec"."ports";
+        type_name: Text = "spec"."type";
+        cluster_ip: Text = "spec"."clusterIP";
+        cluster_ips: List<Text> = "spec"."clusterIPs";
+        ip_families: List<Text> = "spec"."ipFamilies";
+        external_traffic_policy: Text = "spec"."externalTrafficPolicy";
+        health_check_port: Int = "spec"."healthCheckNodePort";
+        load_balancer_class: Text = "spec"."loadBalancerClass";
     }
 }
 
@@ -19,6 +26,16 @@ views! {
 }
 
 impl<'a> Service<'a> {
+    /// The cluster IP that it asks for, which may be `None`. Otherwise the server picks one.
+    pub fn primary_address(self) -> Option<&'a str> {
+        let listed = self.cluster_ips().strs().next();
+        self.cluster_ip().non_empty().or(listed)
+    }
+
+    pub fn is_headless(self) -> bool {
+        self.primary_address() == Some("None")
+    }
+
     pub fn tcp_port(self, number: i64) -> Option<ServicePort<'a>> {
         let mut ports = self.ports().iter();
         ports.find(|port| port.number().get() == Some(number) && port.is_tcp())
