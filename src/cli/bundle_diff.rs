@@ -6,18 +6,23 @@ use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
 use crate::inspect::diff::format::{self, Detail};
 use crate::inspect::diff::{Options, Rule, diff};
+use crate::model::olm::Generation;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
 /// Say what a release changes, and exit 1 if it would break an upgrade
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:
-  bundlesmith bundle diff ./released ./bundle -o markdown")]
+#[command(after_help = "Examples:
+  bundlesmith bundle diff ./released ./bundle -o markdown
+  bundlesmith bundle diff ./released ./bundle --olm v1 --accept default-changed")]
 pub struct Args {
     /// The installed release's folder or image
     old: PathBuf,
     /// The next release's folder or image
     new: PathBuf,
+    /// Which OLM upgrades it; v1 also refuses schema changes that it does not know to be safe
+    #[arg(long, default_value = "v0")]
+    olm: Generation,
     /// Let the changes of one rule pass, such as field-removed; repeatable
     #[arg(long, value_name = "RULE", hide_possible_values = true)]
     accept: Vec<Rule>,
@@ -42,6 +47,7 @@ impl Args {
         let new = open(&self.new, Purpose::Read, transport, report)?;
 
         let options = Options {
+            olm: self.olm,
             accepted: self.accept,
         };
         let diff = diff(&old, &new, &options);

@@ -214,7 +214,10 @@ fn no_bundle_makes_a_command_panic() {
 }
 
 fn run_diffs(original: &Bundle, bundle: &Bundle) {
-    let options = diff::Options::default();
+    let options = diff::Options {
+        olm: crate::model::olm::Generation::V1,
+        accepted: Vec::new(),
+    };
     assert!(diff::diff(bundle, bundle, &options).changes.is_empty());
     diff::format::markdown(&diff::diff(original, bundle, &options), Detail::Summary);
     diff::format::text(&diff::diff(bundle, original, &options), Detail::Summary);

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::*;
 
 /// The example at 0.1.0 after `before`, and at `version` after `after`.
-fn pair(before: &[&str], version: &str, after: &[&str]) -> Work {
+pub fn pair(before: &[&str], version: &str, after: &[&str]) -> Work {
     let work = Work::new();
     work.generate("--output-dir old", &widget_with(before)).ok();
     let flags = format!("--output-dir new --version {version}");
@@ -55,7 +55,7 @@ fn insert_above(next: &str, line: &str) -> String {
     format!("{next} => {indent}{line}\n{next}")
 }
 
-fn add_field(field: &str) -> String {
+pub fn add_field(field: &str) -> String {
     insert_above("              size:", field)
 }
 
@@ -340,7 +340,7 @@ fn accepting_a_rule_accepts_no_other() {
     accept("--accept field-gone").exits(2).says("field-gone");
 }
 
-const DROP_CONVERSION: &str = "  conversion:
+pub const DROP_CONVERSION: &str = "  conversion:
     strategy: Webhook
     webhook:
       conversionReviewVersions: [v1]

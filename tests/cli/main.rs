@@ -5,6 +5,7 @@ mod catalog;
 mod certificates;
 mod config;
 mod diff;
+mod diff_olm_v1;
 mod drift;
 mod formats;
 mod generate;

@@ -37,7 +37,7 @@ fn compare_crd(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     compare_rest(old, new, subject, out);
 }
 
-fn compare_scope(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
+pub fn compare_scope(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     let before = old.scope_or_default();
     let after = new.scope_or_default();
     if before != after {
@@ -66,10 +66,7 @@ fn compare_pruning(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
 fn compare_versions(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     for (name, pair) in paired(old.versions(), new.versions(), name_of) {
         match pair {
-            Pair::Removed(old) if old.served || old.storage => {
-                let text = format!("version `{name}` is removed");
-                out.add(Rule::VersionRemoved, subject, text);
-            }
+            Pair::Removed(old) if old.served || old.storage => report_removed(old, subject, out),
             Pair::Removed(_) => {
                 let text =
                     format!("unserved `{name}` is removed, which fails where it was ever stored");
@@ -90,7 +87,12 @@ fn compare_versions(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     }
 }
 
-fn name_of(version: CrdVersion<'_>) -> &str {
+pub fn report_removed(version: CrdVersion, subject: &str, out: &mut Changes) {
+    let text = format!("version `{}` is removed", version.name);
+    out.add(Rule::VersionRemoved, subject, text);
+}
+
+pub fn name_of(version: CrdVersion<'_>) -> &str {
     version.name.or_empty()
 }
 

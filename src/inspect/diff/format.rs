@@ -88,6 +88,9 @@ fn shown_lines(changes: &[&Change], detail: Detail) -> Vec<String> {
 
 fn line_of(change: &Change) -> String {
     let mut line = change.text.clone();
+    if change.refused_by_olm_v1 {
+        line += "; OLM v1 refuses this";
+    }
     if change.accepted {
         line += " (accepted)";
     }
@@ -99,7 +102,7 @@ fn room_in_summary(first: &Change) -> usize {
     match first.rule {
         Rule::PermissionGained => usize::MAX,
         // A new release of Kubernetes' own types brings hundreds of these.
-        Rule::DefaultChanged | Rule::SchemaChanged => 1,
+        Rule::DefaultChanged | Rule::SchemaChanged if !first.is_breaking() => 1,
         _ => match first.level {
             Level::Breaking => 12,
             Level::Review => 6,

@@ -37,7 +37,7 @@ fn own_keywords(schema: Schema) -> Node {
     schema.node().entries().filter(is_own).collect()
 }
 
-fn judge(key: &str, old: &Node, new: &Node) -> Effect {
+pub fn judge(key: &str, old: &Node, new: &Node) -> Effect {
     match key {
         "title" | "example" | "externalDocs" => Effect::Nothing,
         // The walk has compared the types already.
@@ -101,7 +101,7 @@ fn judge_enum(old: &Node, new: &Node) -> Effect {
 }
 
 /// The items of one list that another lacks, as text.
-fn items_beyond(these: &Node, others: &Node) -> Vec<String> {
+pub fn items_beyond(these: &Node, others: &Node) -> Vec<String> {
     let known: HashSet<_> = others.items().iter().map(Node::to_json).collect();
     let mut beyond = Vec::new();
     for item in these.items() {

@@ -8,6 +8,7 @@ pub mod format;
 mod keywords;
 mod manifests;
 mod names;
+mod olm_v1;
 mod pair;
 mod permissions;
 mod release;
@@ -24,6 +25,7 @@ use std::ops::Not;
 use serde::Serialize;
 
 use crate::finding::{Code, Finding, count, list};
+use crate::model::olm::Generation;
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
 use rule::Level;
@@ -42,8 +44,6 @@ const COMPARISONS: &[Comparison] = &[
     release::compare_related_images,
     release::compare_listing,
     manifests::compare,
-    // Last, because it asks whether anything else changed.
-    succession::compare,
 ];
 
 #[derive(Debug, Serialize)]
@@ -60,13 +60,15 @@ pub struct Change {
     pub rule: Rule,
     pub subject: String,
     pub text: String,
+    #[serde(rename = "refusedByOlmV1", skip_serializing_if = "Not::not")]
+    pub refused_by_olm_v1: bool,
     /// It would be breaking, but for `--accept`.
     #[serde(skip_serializing_if = "Not::not")]
     pub accepted: bool,
 }
 
-#[derive(Default)]
 pub struct Options {
+    pub olm: Generation,
     /// The rules whose changes are meant, and so break nothing.
     pub accepted: Vec<Rule>,
 }
@@ -76,6 +78,11 @@ pub fn diff(old: &Bundle, new: &Bundle, options: &Options) -> Diff {
     for compare in COMPARISONS {
         compare(old, new, &mut found);
     }
+    if options.olm == Generation::V1 {
+        olm_v1::compare(old, new, &mut found);
+    }
+    // Last, because it asks whether anything else changed.
+    succession::compare(old, new, &mut found);
 
     let mut changes = found.0;
     for change in &mut changes {
@@ -136,6 +143,7 @@ impl Changes {
             rule,
             subject: subject.to_owned(),
             text: text.into(),
+            refused_by_olm_v1: false,
             accepted: false,
         });
     }

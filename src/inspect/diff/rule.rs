@@ -80,6 +80,9 @@ rules! {
         PatternTightened "pattern-tightened":
             "A pattern is added or changed. We do not try to prove that one pattern covers \
              another.";
+        VersionsDiffer "versions-differ":
+            "With `--olm v1`: a served version newly differs from a later one, and no webhook \
+             converts between them.";
         SelectorChanged "selector-changed": "A Deployment's selector changes.";
         ImmutableChanged "immutable-changed":
             "An object keeps its name and changes another [field that is \

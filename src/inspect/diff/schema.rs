@@ -1,5 +1,7 @@
 //! One version's schema: whatever was valid must stay valid, and be kept.
 
+use std::fmt;
+
 use super::keywords::{self, Effect};
 use super::{Changes, Rule};
 use crate::finding::count;
@@ -16,6 +18,43 @@ pub fn compare(old: Schema, new: Schema, subject: &str, out: &mut Changes) {
     walk.report_totals();
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct FieldChange {
+    pub rule: Rule,
+    path: String,
+    /// It follows the field's name.
+    text: String,
+}
+
+impl FieldChange {
+    pub fn new(rule: Rule, path: &str, text: impl Into<String>) -> FieldChange {
+        FieldChange {
+            rule,
+            path: path.to_owned(),
+            text: text.into(),
+        }
+    }
+
+    pub fn removal(path: &str) -> FieldChange {
+        FieldChange::new(Rule::FieldRemoved, path, "is removed")
+    }
+
+    pub fn requirement(parent: &str, name: &str) -> FieldChange {
+        let path = format!("{parent}.{name}");
+        FieldChange::new(Rule::FieldRequired, &path, "is now required")
+    }
+}
+
+impl fmt::Display for FieldChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.path.is_empty() {
+            write!(f, "the resource {}", self.text)
+        } else {
+            write!(f, "`{}` {}", self.path.trim_start_matches('.'), self.text)
+        }
+    }
+}
+
 /// Goes down two schemas together. What only widens them is counted, not listed.
 struct Walk<'a> {
     subject: &'a str,
@@ -29,9 +68,8 @@ impl Walk<'_> {
         if old.node() == new.node() {
             return;
         }
-        if type_of(old) != type_of(new) {
-            let text = format!("changes from {} to {}", type_of(old), type_of(new));
-            self.report(Rule::FieldRetyped, path, &text);
+        if let Some(change) = retyping(old, new, path) {
+            self.report(change);
             return;
         }
 
@@ -52,11 +90,10 @@ impl Walk<'_> {
                 Effect::Loosens => self.looser_rules += 1,
                 Effect::Requires(names) => {
                     for name in names {
-                        let path = format!("{path}.{name}");
-                        self.report(Rule::FieldRequired, &path, "is now required");
+                        self.report(FieldChange::requirement(path, &name));
                     }
                 }
-                Effect::Change(rule, text) => self.report(rule, path, &text),
+                Effect::Change(rule, text) => self.report(FieldChange::new(rule, path, text)),
             }
         }
     }
@@ -66,7 +103,7 @@ impl Walk<'_> {
             let path = format!("{path}.{name}");
             match new.properties().at(name).if_set() {
                 Some(after) => self.compare_field(before, after, &path),
-                None => self.report(Rule::FieldRemoved, &path, "is removed"),
+                None => self.report(FieldChange::removal(&path)),
             }
         }
         for name in new.properties().keys() {
@@ -84,17 +121,12 @@ impl Walk<'_> {
         } else if new.is_schema() {
             self.new_fields += 1;
         } else if old.is_schema() && !now_allows_anything {
-            self.report(Rule::FieldRemoved, path, "is removed");
+            self.report(FieldChange::removal(path));
         }
     }
 
-    fn report(&mut self, rule: Rule, path: &str, change: &str) {
-        let text = if path.is_empty() {
-            format!("the resource {change}")
-        } else {
-            format!("`{}` {change}", path.trim_start_matches('.'))
-        };
-        self.out.add(rule, self.subject, text);
+    fn report(&mut self, change: FieldChange) {
+        self.out.add(change.rule, self.subject, change.to_string());
     }
 
     fn report_totals(self) {
@@ -110,6 +142,14 @@ impl Walk<'_> {
             self.out.add(Rule::SchemaWidened, self.subject, text);
         }
     }
+}
+
+pub fn retyping(old: Schema, new: Schema, path: &str) -> Option<FieldChange> {
+    if type_of(old) == type_of(new) {
+        return None;
+    }
+    let text = format!("changes from {} to {}", type_of(old), type_of(new));
+    Some(FieldChange::new(Rule::FieldRetyped, path, text))
 }
 
 fn type_of(schema: Schema<'_>) -> &str {

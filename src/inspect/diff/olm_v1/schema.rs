@@ -1,0 +1,157 @@
+//! The differences between two schemas that OLM v1 refuses: all that it does not know to be safe.
+
+use crate::inspect::diff::Rule;
+use crate::inspect::diff::essence::unequal_keys;
+use crate::inspect::diff::keywords::{self, Effect, items_beyond};
+use crate::inspect::diff::schema::{FieldChange, retyping};
+use crate::model::kube::schema::Schema;
+use crate::text::yaml::Node;
+
+pub struct Refusal {
+    pub difference: Difference,
+    /// What to tell the author. Many differences can have one cause.
+    pub change: FieldChange,
+}
+
+/// What OLM v1 goes by, when it asks whether the installed CRD had the same fault.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Difference {
+    path: String,
+    keyword: String,
+    values: Vec<String>,
+}
+
+pub fn refusals(old: Schema, new: Schema) -> Vec<Refusal> {
+    let mut found = Vec::new();
+    compare_field(old, new, Place::default(), &mut found);
+    found
+}
+
+#[derive(Clone, Default)]
+struct Place {
+    path: String,
+    /// OLM v1 compares the schema of a map's values whole, descriptions and all.
+    is_in_map: bool,
+    /// The removal or retyping, here or above, that explains every difference.
+    cause: Option<FieldChange>,
+}
+
+impl Place {
+    fn child(&self, step: &str) -> Place {
+        let mut child = self.clone();
+        child.path += step;
+        child
+    }
+
+    fn refusal(&self, keyword: &str, values: Vec<String>, change: FieldChange) -> Refusal {
+        Refusal {
+            difference: Difference {
+                path: self.path.clone(),
+                keyword: keyword.to_owned(),
+                values,
+            },
+            change: self.cause.clone().unwrap_or(change),
+        }
+    }
+
+    fn change_in_map(&self, what: &str) -> FieldChange {
+        let text = format!("{what}, within the values of a map");
+        FieldChange::new(Rule::SchemaChanged, &self.path, text)
+    }
+}
+
+fn compare_field(old: Schema, new: Schema, mut place: Place, found: &mut Vec<Refusal>) {
+    if old.node() == new.node() {
+        return;
+    }
+    if !old.is_schema() {
+        if place.is_in_map && new.is_schema() {
+            found.push(place.refusal("", Vec::new(), place.change_in_map("is new")));
+        }
+        return;
+    }
+
+    if !new.is_schema() {
+        let removal = FieldChange::removal(&place.path);
+        found.push(place.refusal("", Vec::new(), removal.clone()));
+        place.cause = place.cause.or(Some(removal));
+    } else if place.cause.is_none() {
+        place.cause = retyping(old, new, &place.path);
+    }
+
+    for key in unequal_keys(old.node(), new.node()) {
+        match key {
+            "properties" => compare_properties(old, new, &place, found),
+            "items" => compare_field(old.items(), new.items(), place.child("[]"), found),
+            "additionalProperties" if has_map_values(old, new) => {
+                let mut values = place.child(".*");
+                values.is_in_map = true;
+                let before = old.additional_properties();
+                compare_field(before, new.additional_properties(), values, found);
+            }
+            _ => compare_keyword(key, &old.node()[key], &new.node()[key], &place, found),
+        }
+    }
+}
+
+/// Whether there are values to compare, and not just `additionalProperties` as a keyword.
+fn has_map_values(old: Schema, new: Schema) -> bool {
+    old.additional_properties().is_schema() && !new.allows_any_property()
+}
+
+fn compare_properties(old: Schema, new: Schema, place: &Place, found: &mut Vec<Refusal>) {
+    let before = old.properties();
+    let after = new.properties();
+    for name in unequal_keys(before.node(), after.node()) {
+        let place = place.child(&format!(".{name}"));
+        compare_field(before.at(name), after.at(name), place, found);
+    }
+}
+
+fn compare_keyword(key: &str, old: &Node, new: &Node, place: &Place, found: &mut Vec<Refusal>) {
+    if is_safe(key, old, new) {
+        if place.is_in_map {
+            let change = place.change_in_map(&format!("changes `{key}`"));
+            found.push(place.refusal(key, vec![old.to_json(), new.to_json()], change));
+        }
+        return;
+    }
+
+    let mut values = match key {
+        "enum" if !old.is_empty() => items_beyond(old, new),
+        "enum" => items_beyond(new, old),
+        _ => vec![format!("{} to {}", old.to_json(), new.to_json())],
+    };
+    values.sort();
+
+    let path = &place.path;
+    let unexplained = |rule| FieldChange::new(rule, path, format!("changes `{key}`"));
+    let change = match keywords::judge(key, old, new) {
+        Effect::Requires(names) => {
+            for name in names {
+                let change = FieldChange::requirement(path, &name);
+                found.push(place.refusal(key, vec![name], change));
+            }
+            return;
+        }
+        Effect::Change(rule, text) => FieldChange::new(rule, path, text),
+        Effect::Loosens => unexplained(Rule::SchemaWidened),
+        Effect::Nothing => unexplained(Rule::SchemaChanged),
+    };
+    found.push(place.refusal(key, values, change));
+}
+
+fn is_safe(key: &str, old: &Node, new: &Node) -> bool {
+    let is_wider = |is_within: fn(&f64, &f64) -> bool| match (old.number(), new.number()) {
+        (Some(before), Some(after)) => is_within(&before, &after),
+        (_, after) => after.is_none(),
+    };
+    match key {
+        "description" => true,
+        "required" => items_beyond(new, old).is_empty(),
+        "enum" => !old.is_empty() && items_beyond(old, new).is_empty(),
+        "minimum" | "minLength" | "minItems" | "minProperties" => is_wider(f64::ge),
+        "maximum" | "maxLength" | "maxItems" | "maxProperties" => is_wider(f64::le),
+        _ => false,
+    }
+}
