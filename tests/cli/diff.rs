@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::support::*;
+use crate::updates::updates;
 
 /// The example at 0.1.0 after `before`, and at `version` after `after`.
 pub fn pair(before: &[&str], version: &str, after: &[&str]) -> Work {
@@ -404,4 +405,22 @@ fn a_crd_cannot_stop_pruning() {
     let edit = preserve(true);
     assert_breaks_only(&pair(&[], "0.2.0", &[&edit]), "immutable-changed", &edit);
     assert_harmless(&preserve(false));
+}
+
+#[test]
+fn an_update_breaks_if_the_server_refuses_it() {
+    let work = Work::new();
+    work.generate("--output-dir old", &widget()).ok();
+    work.generate("--output-dir new --version 0.2.0", &widget())
+        .ok();
+
+    for update in updates() {
+        work.write("old/manifests/shipped.yaml", update.old.to_string());
+        work.write("new/manifests/shipped.yaml", update.new.to_string());
+        let ran = work.run("bundle diff old new");
+        match update.refused_field {
+            Some(field) => ran.exits(1).says(&format!("changes `{field}`, which")),
+            None => ran.ok(),
+        };
+    }
 }

@@ -3,11 +3,14 @@
 #[allow(dead_code)]
 #[path = "../cli/support.rs"]
 mod support;
+#[path = "../cli/updates.rs"]
+mod updates;
 
 mod api_client;
 mod cluster;
 mod cluster_render;
 mod cluster_slips;
+mod cluster_updates;
 mod registry;
 mod registry_images;
 mod server;
