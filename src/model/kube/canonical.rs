@@ -1,13 +1,18 @@
 //! Gives a tree the form it would have after a round trip through Kubernetes' Go types.
 
 use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, PAD};
 
 use super::fields::{Field, Shape, Type, Written};
 use super::{misfit, quantity};
 use crate::finding::{Code, Finding, nearest};
 use crate::text::source::Sources;
 use crate::text::yaml::{Map, Node, Value, scalar_text};
+
+/// Go's decoder ignores the spare bits of the last character.
+pub(super) const GO_BASE64: GeneralPurpose =
+    GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
 /// What becomes of a number or boolean where a string belongs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,8 +23,18 @@ pub enum Scalars {
     Refused,
 }
 
+/// How a key must be spelt to be a field.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Case {
+    /// As for operator-sdk, and for the kinds that OLM decodes.
+    Any,
+    /// As for the API server.
+    Exact,
+}
+
 pub struct Canonical<'a> {
     pub scalars: Scalars,
+    pub case: Case,
     pub sources: &'a Sources,
     pub findings: &'a mut Vec<Finding>,
 }
@@ -52,16 +67,24 @@ impl Canonical<'_> {
         let is_text = node.as_str().is_some();
         let is_number = node.number().is_some();
         let is_bool = matches!(node.value, Value::Bool(_));
-        let becomes_text = (is_number || is_bool) && self.scalars == Scalars::Converted;
+        let is_strict = self.scalars == Scalars::Refused;
+        let becomes_text = (is_number || is_bool) && !is_strict;
 
         let respelt = match shape {
             Shape::String if becomes_text => Some(self.convert_to_text(node, name)),
             Shape::Float if is_number => node.number().map(Value::from_float),
             Shape::Quantity if is_number => canonical_quantity(&node.to_json()),
             Shape::Quantity if is_text => canonical_quantity(node.str()),
+            Shape::Time if is_text && is_strict && !is_spelt_as_go_time(node.str()) => None,
             Shape::Time if is_text => canonical_time(node.str()),
             Shape::Version if is_text => canonical_version(node.str()),
             Shape::Bytes if is_text => canonical_bytes(node.str()),
+            Shape::Bytes if node.is_seq() => bytes_from_list(node.items()),
+            Shape::String if is_number || is_bool => {
+                let finding = misfit::wrong_type(node, name, describe(shape));
+                self.report(finding.help("put it in quotes"));
+                return;
+            }
             _ => {
                 self.report(misfit::wrong_type(node, name, describe(shape)));
                 return;
@@ -79,8 +102,9 @@ impl Canonical<'_> {
             if let Some(field) = kind.field(key) {
                 return self.apply_to_field(node, field);
             }
-            // Go matches field names in any case.
-            if let Some(field) = kind.field_in_any_case(key) {
+            if self.case == Case::Any
+                && let Some(field) = kind.field_in_any_case(key)
+            {
                 self.report(miscased_field(node, key, field.name));
                 miscased.push((field, std::mem::take(node)));
             } else if !node.is_null() {
@@ -172,6 +196,15 @@ fn canonical_time(text: &str) -> Option<Value> {
     Some(text_value(time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()))
 }
 
+/// Go takes fewer spellings than jiff: capitals only, and every part with its separator.
+fn is_spelt_as_go_time(text: &str) -> bool {
+    let marks: String = text
+        .chars()
+        .filter(|c| !c.is_ascii_digit() && !".,".contains(*c))
+        .collect();
+    matches!(marks.as_str(), "--T::Z" | "--T::+:" | "--T::-:")
+}
+
 fn canonical_version(text: &str) -> Option<Value> {
     let version = semver::Version::parse(text).ok()?;
     Some(text_value(version.to_string()))
@@ -179,8 +212,18 @@ fn canonical_version(text: &str) -> Option<Value> {
 
 fn canonical_bytes(text: &str) -> Option<Value> {
     let one_line = text.replace(['\r', '\n'], "");
-    let bytes = BASE64_STANDARD.decode(one_line).ok()?;
-    Some(text_value(BASE64_STANDARD.encode(bytes)))
+    let bytes = GO_BASE64.decode(one_line).ok()?;
+    Some(text_value(GO_BASE64.encode(bytes)))
+}
+
+/// Go also takes bytes as a list of numbers.
+fn bytes_from_list(items: &[Node]) -> Option<Value> {
+    let mut bytes = Vec::new();
+    for item in items {
+        let number = if item.is_null() { 0 } else { item.int()? };
+        bytes.push(u8::try_from(number).ok()?);
+    }
+    Some(text_value(GO_BASE64.encode(bytes)))
 }
 
 /// Adds the fields that Go writes even when they are absent.

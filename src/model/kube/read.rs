@@ -1,6 +1,6 @@
 //! Text to objects in canonical form.
 
-use super::canonical::{Canonical, Scalars, drop_timestamps};
+use super::canonical::{Canonical, Case, Scalars, drop_timestamps};
 use super::fields::Shape;
 use super::meta::Header;
 use super::{Kind, Object, misfit};
@@ -227,6 +227,7 @@ impl<'a> Reader<'a> {
         };
         let mut canonical = Canonical {
             scalars,
+            case: Case::Any,
             sources: self.sources,
             findings: &mut self.found.findings,
         };
