@@ -30,10 +30,13 @@ pub fn is_confidential(text: &str) -> bool {
 /// Data is a Secret's unless the kind says otherwise, since the kind may be what is misspelt.
 fn may_be_secret(text: &str) -> bool {
     let has_key = |key: &&str| values_of(text, key).next().is_some();
-    if !DATA_KEYS.iter().any(has_key) {
-        return false;
+    let is_public = || PUBLIC_KINDS.iter().any(|kind| has_kind(text, kind));
+    if DATA_KEYS.iter().any(has_key) {
+        has_kind(text, "Secret") || !is_public()
+    } else {
+        // It may be the key for its data that is misspelt.
+        has_kind(text, "Secret") && !is_public()
     }
-    has_kind(text, "Secret") || !PUBLIC_KINDS.iter().any(|kind| has_kind(text, kind))
 }
 
 fn has_kind(text: &str, kind: &str) -> bool {
@@ -139,6 +142,7 @@ fn a_broken_secret_is_still_one() {
     for text in [
         "kind: Secert\ndata: {a: b}",
         "stringData: {a: b}",
+        "kind: Secret\ndate: {a: b}",
         "kind: !!str Secret\nstringdata: {a: b}",
     ] {
         assert!(is_confidential(text), "{text}");
