@@ -16,7 +16,9 @@ pub enum Kind {
     Scorecard,
     Secret,
     ConfigMap,
+    DisruptionBudget,
     PriorityClass,
+    NetworkPolicy,
     Namespace,
     Certificate,
     Issuer,
@@ -45,7 +47,9 @@ impl Kind {
             ("scorecard.operatorframework.io", "Configuration") => Kind::Scorecard,
             ("", "Secret") => Kind::Secret,
             ("", "ConfigMap") => Kind::ConfigMap,
+            ("policy", "PodDisruptionBudget") => Kind::DisruptionBudget,
             ("scheduling.k8s.io", "PriorityClass") => Kind::PriorityClass,
+            ("networking.k8s.io", "NetworkPolicy") => Kind::NetworkPolicy,
             ("", "Namespace") => Kind::Namespace,
             ("cert-manager.io" | "certmanager.k8s.io", "Certificate") => Kind::Certificate,
             ("cert-manager.io" | "certmanager.k8s.io", "Issuer") => Kind::Issuer,
@@ -70,6 +74,18 @@ impl Kind {
             Kind::ValidatingWebhooks => "admission.ValidatingConfiguration",
             Kind::MutatingWebhooks => "admission.MutatingConfiguration",
             Kind::Scorecard => "scorecard.Configuration",
+            _ => return None,
+        })
+    }
+
+    /// The type in `fields.txt` of a built-in kind that is copied as it is.
+    pub fn copied_type_name(self) -> Option<&'static str> {
+        Some(match self {
+            Kind::ConfigMap => "core.ConfigMap",
+            Kind::Secret => "core.Secret",
+            Kind::DisruptionBudget => "policy.PodDisruptionBudget",
+            Kind::PriorityClass => "scheduling.PriorityClass",
+            Kind::NetworkPolicy => "networking.NetworkPolicy",
             _ => return None,
         })
     }

@@ -8,6 +8,7 @@ pub mod constraints;
 pub mod container;
 pub mod crd;
 mod crd_spec;
+pub mod decode;
 pub mod deployment;
 pub mod edit;
 pub mod fields;
