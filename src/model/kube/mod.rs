@@ -1,5 +1,6 @@
 //! Kubernetes objects: reading them from trees, their canonical form, and the collection of a run.
 
+pub mod address;
 pub mod admission;
 mod canonical;
 pub mod certificate;

@@ -20,6 +20,10 @@ pub enum Form {
     LabelValue,
     /// The key of a label or an annotation.
     Key,
+    /// A key of a ConfigMap or a Secret, which may become a file's name.
+    DataKey,
+    /// What a container calls a port.
+    PortName,
 }
 
 impl Form {
@@ -30,13 +34,25 @@ impl Form {
             Form::Subdomain => is_subdomain(name),
             Form::ShortSubdomain => is_subdomain(name) && name.len() <= LABEL_LIMIT,
             Form::WebhookName => Form::ShortSubdomain.allows(name) && name.split('.').count() >= 3,
-            Form::PathSegment => !name.contains(['/', '%']),
+            Form::PathSegment => !name.contains(['/', '%']) && !matches!(name, "" | "." | ".."),
             Form::LabelValue => is_label_value(name),
             Form::Key => is_key(name),
+            Form::DataKey => is_data_key(name),
+            Form::PortName => is_port_name(name),
         }
     }
 
-    pub fn description(self) -> &'static str {
+    /// Whether it allows the start of a name, as the API server judges one.
+    pub fn allows_prefix(self, prefix: &str) -> bool {
+        // The server reads a last dash, with the character before it, as a letter.
+        let Some(stem) = prefix.strip_suffix('-').filter(|stem| !stem.is_empty()) else {
+            return self.allows(prefix);
+        };
+        let kept = stem.get(..stem.len() - 1);
+        kept.is_some_and(|kept| self.allows(&format!("{kept}a")))
+    }
+
+    pub const fn description(self) -> &'static str {
         match self {
             Form::DnsLabel => "lower-case letters, digits and `-`, up to 63 of them",
             Form::DnsLabelFromLetter => {
@@ -47,12 +63,16 @@ impl Form {
             Form::WebhookName => {
                 "a lower-case domain name of at least three parts and at most 63 characters"
             }
-            Form::PathSegment => "a name without `/` or `%`",
+            Form::PathSegment => "a name without `/` or `%`, other than `.` and `..`",
             Form::LabelValue => {
                 "letters, digits, `-`, `_` and `.`, up to 63 of them \
                  and with a letter or digit at each end"
             }
             Form::Key => "up to 63 letters, digits, `-`, `_` and `.`, after an optional `domain/`",
+            Form::DataKey => "up to 253 letters, digits, `-`, `_` and `.`, not starting with `..`",
+            Form::PortName => {
+                "up to 15 lower-case letters, digits and single `-`, with at least one letter"
+            }
         }
     }
 
@@ -103,6 +123,20 @@ pub fn is_key(text: &str) -> bool {
         Some((prefix, name)) => is_subdomain(prefix) && is_name(name),
         None => is_name(text),
     }
+}
+
+fn is_data_key(text: &str) -> bool {
+    let is_plain = text
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    is_plain && text.len() <= 253 && !matches!(text, "" | ".") && !text.starts_with("..")
+}
+
+fn is_port_name(text: &str) -> bool {
+    text.len() <= 15
+        && is_dns_label(text)
+        && text.contains(char::is_alphabetic)
+        && !text.contains("--")
 }
 
 /// Kustomize bases leave the namespace out, or call it `system`.
