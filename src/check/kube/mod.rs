@@ -4,6 +4,7 @@ pub mod conform;
 mod constraints;
 mod crds;
 pub mod deployments;
+mod lifecycle;
 mod objects;
 mod permissions;
 mod refusals;
@@ -13,10 +14,14 @@ use super::Rule;
 
 pub const RULES: &[Rule] = &[
     objects::check_names,
+    objects::check_name_prefixes,
     objects::check_labels,
     objects::check_annotations,
     permissions::check_rules_are_complete,
     permissions::check_urls_are_cluster_wide,
+    lifecycle::check_finalizers,
+    lifecycle::check_owners,
+    lifecycle::check_counters,
     deployments::check_names,
     deployments::check_specs,
     deployments::check_selectors,

@@ -5,21 +5,48 @@ use crate::model::kube::meta::{Labels, Meta};
 use crate::model::kube::names::Form;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
-use crate::text::yaml::Node;
 
 /// What the API server allows an object's annotations.
 const ANNOTATIONS_LIMIT: usize = 256 << 10;
 
 pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
-        let form = match object.kind {
-            Kind::Service => Form::DnsLabelFromLetter,
-            kind if kind.is_role() || kind.is_binding() => Form::PathSegment,
-            _ => Form::Subdomain,
-        };
+        let form = name_form(object.kind);
         if !form.allows(object.name()) {
             findings.push(form.refusal(object.name_pos(), object.kind_name(), object.name()));
         }
+    }
+}
+
+/// The server checks `generateName` even where a name makes it idle.
+pub fn check_name_prefixes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for object in bundle.objects() {
+        let prefix = object.meta().generate_name();
+        if prefix.non_empty().is_some_and(|it| !is_prefix(it, object)) {
+            let cause =
+                format!("the API server refuses `{prefix}` as the `generateName` of {object}");
+            let fix = "remove `generateName`; an object in a bundle goes by its `name`";
+            findings.push(Code::NameInvalid.at(prefix, cause).help(fix));
+        }
+    }
+}
+
+fn is_prefix(prefix: &str, object: &Object) -> bool {
+    if object.kind == Kind::Crd {
+        return prefix == object.name();
+    }
+    match name_form(object.kind) {
+        Form::PathSegment => !prefix.contains(['/', '%']),
+        form => form.allows_prefix(prefix),
+    }
+}
+
+fn name_form(kind: Kind) -> Form {
+    match kind {
+        Kind::Service => Form::DnsLabelFromLetter,
+        Kind::DisruptionBudget => Form::PathSegment,
+        kind if kind.is_role() || kind.is_binding() => Form::PathSegment,
+        _ => Form::Subdomain,
     }
 }
 
@@ -36,8 +63,6 @@ fn check_label_pairs(labels: Labels, findings: &mut Vec<Finding>) {
     for (key, value) in labels.iter() {
         if !Form::Key.allows(key) {
             findings.push(Form::Key.refusal(value.node(), "label", key));
-        } else if value.is_set() && value.get().is_none() {
-            findings.push(not_a_string(key, value.node()));
         } else if !Form::LabelValue.allows(value.or_empty()) {
             findings.push(Form::LabelValue.refusal(value.node(), "label value", value));
         }
@@ -51,8 +76,6 @@ pub fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
             size += key.len() + value.or_empty().len();
             if !Form::Key.allows(&key.to_lowercase()) {
                 findings.push(Form::Key.refusal(value.node(), "annotation", key));
-            } else if value.is_set() && value.get().is_none() {
-                findings.push(not_a_string(key, value.node()));
             }
         }
 
@@ -72,12 +95,4 @@ fn all_metadata(bundle: &Bundle) -> impl Iterator<Item = Meta<'_>> {
     let deployments = bundle.csv().deployments().iter();
     let of_pods = deployments.map(|deployment| deployment.pod().meta());
     bundle.objects().map(Object::meta).chain(of_pods)
-}
-
-fn not_a_string(key: &str, value: &Node) -> Finding {
-    let got = value.type_name();
-    let cause = format!("the value of `{key}` is {got}, and must be a string");
-    Code::ObjectInvalid
-        .at(value, cause)
-        .help("put it in quotes")
 }

@@ -1,6 +1,6 @@
 //! What every object starts with.
 
-use crate::model::view::{Dict, List, Text, views};
+use crate::model::view::{Dict, Flag, Int, List, Text, views};
 use crate::text::yaml::Node;
 
 views! {
@@ -17,6 +17,17 @@ views! {
         labels: Dict<Text> = "labels";
         annotations: Dict<Text> = "annotations";
         finalizers: List<Text> = "finalizers";
+        generation: Int = "generation";
+        owners: List<Owner> = "ownerReferences";
+        resource_version: Text = "resourceVersion";
+    }
+
+    Owner in "meta.OwnerReference" {
+        api_version: Text = "apiVersion";
+        kind: Text = "kind";
+        name: Text = "name";
+        uid: Text = "uid";
+        controller: Flag = "controller";
     }
 }
 
