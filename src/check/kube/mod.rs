@@ -9,6 +9,7 @@ mod objects;
 mod permissions;
 mod refusals;
 mod webhooks;
+mod wildcards;
 
 use super::Rule;
 
@@ -47,5 +48,5 @@ pub const RULES: &[Rule] = &[
     webhooks::check_paths,
     webhooks::check_review_versions,
     webhooks::check_policies,
-    webhooks::check_rules,
+    webhooks::check_matching,
 ];

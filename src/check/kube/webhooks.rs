@@ -2,16 +2,17 @@
 
 use std::ops::RangeInclusive;
 
+use super::refusals::Refusals;
+use super::{constraints, wildcards};
+use crate::check::repeats;
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::admission::{WebhookRule, has_review_version};
-use crate::model::kube::names::Form;
+use crate::model::kube::admission::{has_review_version, is_webhook_path};
+use crate::model::kube::names::{Form, is_dns_label_from_letter};
 use crate::model::olm::WebhookKind;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::view::PortRef;
 use crate::text::source::Placed;
-
-const OPERATIONS: [&str; 5] = ["*", "CREATE", "UPDATE", "DELETE", "CONNECT"];
 
 pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in bundle.csv().webhooks() {
@@ -52,8 +53,20 @@ pub fn check_ranges(bundle: &Bundle, findings: &mut Vec<Finding>) {
             findings.push(refusal(webhook, target, "targetPort", "from 1 to 65535"));
         }
 
+        if let Some(PortRef::Name(name)) = target.get()
+            && !name.is_empty()
+            && !Form::PortName.allows(name)
+        {
+            let wanted = format!(
+                "a number without quotes, or {}",
+                Form::PortName.description()
+            );
+            findings.push(refusal(webhook, target, "targetPort", &wanted));
+        }
+
+        // A conversion webhook has no use for it.
         let timeout = webhook.timeout_seconds();
-        if is_outside(timeout.get(), 1..=30) {
+        if is_outside(timeout.get(), 1..=30) && !webhook.is_conversion() {
             findings.push(refusal(webhook, timeout, "timeoutSeconds", "from 1 to 30"));
         }
     }
@@ -66,8 +79,9 @@ fn is_outside(number: Option<i64>, range: RangeInclusive<i64>) -> bool {
 pub fn check_paths(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in bundle.csv().webhooks() {
         let path = webhook.path();
-        if path.non_empty().is_some_and(|path| !path.starts_with('/')) {
-            let wanted = "a path that starts with `/`";
+        if !is_webhook_path(path.or_empty()) {
+            let wanted = "a path such as `/validate-v1`: after each `/`, lower-case letters and \
+                          digits, with only `-` and `.` between them";
             findings.push(refusal(webhook, path, "webhookPath", wanted));
         }
     }
@@ -80,6 +94,15 @@ pub fn check_review_versions(bundle: &Bundle, findings: &mut Vec<Finding>) {
             let field = "admissionReviewVersions";
             let wanted = "a list with `v1` or `v1beta1`";
             findings.push(refusal(webhook, versions, field, wanted));
+            continue;
+        }
+
+        let malformed = versions
+            .iter()
+            .filter(|it| !is_dns_label_from_letter(it.or_empty()));
+        if let Some(version) = malformed.chain(repeats(versions, |it| *it)).next() {
+            let wanted = "a list of versions such as `v1`, each given once";
+            findings.push(refusal(webhook, version, "admissionReviewVersions", wanted));
         }
     }
 }
@@ -109,6 +132,10 @@ pub fn check_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
             ),
         ];
         for (field, value, [one, other]) in policies {
+            // OLM does not pass it on.
+            if field == "reinvocationPolicy" && webhook.kind() != Some(WebhookKind::Mutating) {
+                continue;
+            }
             if value.is_set() && value != one && value != other {
                 let wanted = format!("`{one}` or `{other}`");
                 findings.push(refusal(webhook, value, field, &wanted));
@@ -117,30 +144,18 @@ pub fn check_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub fn check_matching(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in admission_webhooks(bundle) {
-        let rules = webhook.rules();
-        for rule in rules {
-            if is_incomplete(rule) {
-                let wanted =
-                    "complete, with `apiGroups`, `apiVersions`, `operations` and `resources`";
-                findings.push(refusal(webhook, rules, "rules", wanted));
-            }
+        let owner = format!("webhook `{}`", webhook.name());
+        let refusals = &mut Refusals::new(Code::WebhookInvalid, owner, findings);
 
-            let mut operations = rule.operations().strs();
-            if operations.any(|name| !OPERATIONS.contains(&name)) {
-                let wanted = "about the operations `CREATE`, `UPDATE`, `DELETE`, `CONNECT` or `*`";
-                findings.push(refusal(webhook, rules, "rules", wanted));
-            }
+        let selector = webhook.object_selector();
+        constraints::check(selector.node(), selector, "meta.LabelSelector", refusals);
+        for rule in webhook.rules() {
+            constraints::check(rule.node(), rule, "admission.RuleWithOperations", refusals);
+            wildcards::check(rule, refusals);
         }
     }
-}
-
-fn is_incomplete(rule: WebhookRule) -> bool {
-    rule.groups().is_empty()
-        || rule.versions().is_empty()
-        || rule.operations().is_empty()
-        || rule.resources().is_empty()
 }
 
 fn admission_webhooks(bundle: &Bundle) -> impl Iterator<Item = WebhookDefinition<'_>> {

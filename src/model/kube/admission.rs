@@ -1,5 +1,6 @@
 //! Webhook configurations, and how the API server reaches a webhook.
 
+use super::names::is_subdomain;
 use super::selector::Selector;
 use crate::model::view::{Any, Int, List, Text, objects, views};
 
@@ -51,4 +52,12 @@ views! {
 /// Whether the API server can speak one of these versions of a review.
 pub fn has_review_version<'a>(versions: List<'a, Text<'a>>) -> bool {
     versions.contains("v1") || versions.contains("v1beta1")
+}
+
+/// Whether the API server would call a Service at this path.
+pub fn is_webhook_path(path: &str) -> bool {
+    match path.strip_prefix('/') {
+        Some(parts) => parts.split_terminator('/').all(is_subdomain),
+        None => path.is_empty(),
+    }
 }

@@ -120,6 +120,43 @@ fn webhooks() {
         &[&field("admissionReviewVersions: [v2]")],
     );
     assert_error(code, "webhookPath", &["path: /check => path: check"]);
-    assert_error(code, "the operations", &["CREATE, UPDATE => create"]);
-    assert_error(code, "must be complete", &["[CREATE, UPDATE] => []"]);
+    for path in ["/Check", "/a_b", "/a//b"] {
+        assert_error(
+            code,
+            "webhookPath",
+            &[&format!("path: /check => path: {path}")],
+        );
+    }
+    assert_error(
+        code,
+        "each given once",
+        &[&field("admissionReviewVersions: [v1, v1]")],
+    );
+    assert_error(
+        code,
+        "key `a b`",
+        &[&field("objectSelector: {matchLabels: {a b: c}}")],
+    );
+    assert_error(code, "cannot be `create`", &["CREATE, UPDATE => create"]);
+    assert_error(
+        code,
+        "`operations` is required",
+        &["[CREATE, UPDATE] => []"],
+    );
+}
+
+#[test]
+fn wildcards() {
+    let resources =
+        |list: &str| format!("UPDATE], resources: [widgets] => UPDATE], resources: {list}");
+
+    let code = "webhook-invalid";
+    assert_error(code, "beside `*`", &["CREATE, UPDATE => CREATE, '*'"]);
+    assert_error(code, "beside `*/*`", &[&resources("['*/*', a]")]);
+    assert_error(code, "`*` already covers", &[&resources("['*', a]")]);
+    assert_error(code, "`a/*` already covers", &[&resources("['a/*', a/b]")]);
+    assert_error(code, "`*/b` already covers", &[&resources("['*/b', a/b]")]);
+
+    assert_quiet(&[&resources("[a, '*', a/b, 'a/*']")]);
+    assert_quiet(&["path: /check => path: /check/example.com/v1-widget/"]);
 }

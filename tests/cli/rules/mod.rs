@@ -30,6 +30,14 @@ fn assert_warning(code: &str, words: &str, edits: &[&str]) {
     work.run(VALIDATE).says(&finding).says(words).ok();
 }
 
+/// The innocent twin of a case.
+#[track_caller]
+fn assert_quiet(edits: &[&str]) {
+    let work = Work::new();
+    work.generate("", &widget_with(edits)).clean();
+    work.run(VALIDATE).clean();
+}
+
 /// `generate` must point into its input, and write the bundle all the same.
 #[track_caller]
 fn generate_with_warning(code: &str, words: &str, edits: &[&str]) -> Work {

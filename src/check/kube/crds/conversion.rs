@@ -5,9 +5,9 @@ use url::Url;
 use super::refusal;
 use crate::check::repeats;
 use crate::finding::Finding;
-use crate::model::kube::admission::{Client, ServiceRef, has_review_version};
+use crate::model::kube::admission::{Client, ServiceRef, has_review_version, is_webhook_path};
 use crate::model::kube::crd::Crd;
-use crate::model::kube::names::{is_dns_label_from_letter, is_subdomain};
+use crate::model::kube::names::is_dns_label_from_letter;
 use crate::model::olm::bundle::Bundle;
 
 const CLIENT: &str = "spec.conversion.webhook.clientConfig";
@@ -96,16 +96,9 @@ fn check_service(crd: Crd, service: ServiceRef, findings: &mut Vec<Finding>) {
     {
         refuse(service.port().pos(), "port", "from 1 to 65535");
     }
-    if !is_service_path(service.path().or_empty()) {
+    if !is_webhook_path(service.path().or_empty()) {
         let wanted = "lower-case letters, digits, `-` and `.`, with a `/` before each part";
         refuse(service.path().pos(), "path", wanted);
-    }
-}
-
-fn is_service_path(path: &str) -> bool {
-    match path.strip_prefix('/') {
-        Some(parts) => parts.split_terminator('/').all(is_subdomain),
-        None => path.is_empty(),
     }
 }
 

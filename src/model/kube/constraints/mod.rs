@@ -2,6 +2,7 @@
 //!
 //! `check/kube/constraints.rs` applies these. A rule that no row can say is a function over views.
 
+mod admission;
 mod selectors;
 
 use std::collections::HashMap;
@@ -11,7 +12,10 @@ use std::sync::LazyLock;
 use super::fields::Type;
 use super::names::Form;
 
-const TABLES: &[Table] = &[selectors::TABLE];
+const TABLES: &[Table] = &[
+    admission::TABLE,
+    selectors::TABLE,
+];
 
 /// The name of each type, with its constraints.
 type Table = &'static [(&'static str, &'static [Constraint])];

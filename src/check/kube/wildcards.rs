@@ -1,0 +1,63 @@
+//! The API server lets no entry of a webhook's rule stand beside a wildcard that covers it.
+
+use std::collections::HashSet;
+
+use super::refusals::Refusals;
+use crate::model::kube::admission::WebhookRule;
+use crate::model::view::{List, Text};
+
+pub fn check(rule: WebhookRule, refusals: &mut Refusals) {
+    check_alone(rule.groups(), "*", refusals);
+    check_alone(rule.versions(), "*", refusals);
+    check_alone(rule.operations(), "*", refusals);
+
+    let resources = rule.resources();
+    if resources.contains("*/*") {
+        check_alone(resources, "*/*", refusals);
+    } else {
+        check_resources(resources, refusals);
+        check_subresources(resources, refusals);
+    }
+}
+
+fn check_alone<'a>(entries: List<'a, Text<'a>>, wildcard: &str, refusals: &mut Refusals) {
+    if entries.len() > 1 && entries.contains(wildcard) {
+        let fault = format!("this list has other entries beside `{wildcard}`");
+        refusals.add(
+            entries,
+            fault,
+            format!("keep either `{wildcard}` or the others"),
+        );
+    }
+}
+
+/// The server looks only at the last entry that has no subresource.
+fn check_resources<'a>(resources: List<'a, Text<'a>>, refusals: &mut Refusals) {
+    let plain = resources.iter().filter(|it| !it.or_empty().contains('/'));
+    if let Some(last) = plain.last()
+        && last != "*"
+        && resources.contains("*")
+    {
+        refuse_covered(last, "*", refusals);
+    }
+}
+
+/// The server looks only at the wildcards before an entry.
+fn check_subresources<'a>(resources: List<'a, Text<'a>>, refusals: &mut Refusals) {
+    let mut earlier = HashSet::new();
+    for entry in resources {
+        let Some((resource, subresource)) = entry.or_empty().split_once('/') else {
+            continue;
+        };
+        let wildcards = [format!("{resource}/*"), format!("*/{subresource}")];
+        if let Some(wildcard) = wildcards.iter().find(|it| earlier.contains(it.as_str())) {
+            refuse_covered(entry, wildcard, refusals);
+        }
+        earlier.insert(entry.or_empty());
+    }
+}
+
+fn refuse_covered(entry: Text, wildcard: &str, refusals: &mut Refusals) {
+    let fault = format!("`{wildcard}` already covers the resource `{entry}`");
+    refusals.add(entry, fault, "remove one of them");
+}

@@ -1,0 +1,23 @@
+//! What a webhook intercepts.
+
+use super::Constraint::*;
+use super::{Syntax, Table};
+
+const NOT_EMPTY: Syntax = Syntax {
+    allows: |text| !text.is_empty(),
+    description: "a name, or `*` for all",
+};
+
+#[rustfmt::skip]
+pub const TABLE: Table = &[
+    ("admission.RuleWithOperations", &[
+        Required("apiGroups"),
+        Required("apiVersions"),
+        Spelt("apiVersions", NOT_EMPTY),
+        Required("operations"),
+        OneOf("operations", &["CREATE", "UPDATE", "DELETE", "CONNECT", "*"]),
+        Required("resources"),
+        Spelt("resources", NOT_EMPTY),
+        OneOf("scope", &["Cluster", "Namespaced", "*"]),
+    ]),
+];
