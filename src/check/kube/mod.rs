@@ -8,6 +8,7 @@ mod lifecycle;
 mod objects;
 mod permissions;
 mod refusals;
+mod services;
 mod webhooks;
 mod wildcards;
 

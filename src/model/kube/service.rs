@@ -13,6 +13,9 @@ objects! {
         external_traffic_policy: Text = "spec"."externalTrafficPolicy";
         health_check_port: Int = "spec"."healthCheckNodePort";
         load_balancer_class: Text = "spec"."loadBalancerClass";
+        external_ips: List<Text> = "spec"."externalIPs";
+        ip_family_policy: Text = "spec"."ipFamilyPolicy";
+        source_ranges: List<Text> = "spec"."loadBalancerSourceRanges";
     }
 }
 
@@ -20,6 +23,7 @@ views! {
     ServicePort in "core.ServicePort" {
         name: Text = "name";
         number: Int = "port";
+        node_port: Int = "nodePort";
         protocol: Text = "protocol";
         target_port: Port = "targetPort";
     }
@@ -36,6 +40,15 @@ impl<'a> Service<'a> {
         self.primary_address() == Some("None")
     }
 
+    pub fn has_node_ports(self) -> bool {
+        matches!(self.type_name().or_empty(), "NodePort" | "LoadBalancer")
+    }
+
+    /// Whether it is only another name for a host.
+    pub fn is_alias(self) -> bool {
+        self.type_name() == "ExternalName"
+    }
+
     pub fn tcp_port(self, number: i64) -> Option<ServicePort<'a>> {
         let mut ports = self.ports().iter();
         ports.find(|port| port.number().get() == Some(number) && port.is_tcp())
@@ -44,7 +57,11 @@ impl<'a> Service<'a> {
 
 impl<'a> ServicePort<'a> {
     pub fn is_tcp(self) -> bool {
-        self.protocol().get().is_none_or(|name| name == "TCP")
+        self.protocol_or_default() == "TCP"
+    }
+
+    pub fn protocol_or_default(self) -> &'a str {
+        self.protocol().get().unwrap_or("TCP")
     }
 
     /// The port of the pod that it leads to.

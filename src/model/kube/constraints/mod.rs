@@ -4,6 +4,7 @@
 
 mod admission;
 mod selectors;
+mod services;
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -15,7 +16,11 @@ use super::names::Form;
 const TABLES: &[Table] = &[
     admission::TABLE,
     selectors::TABLE,
+    services::TABLE,
 ];
+
+/// What Go's decoder takes for most numbers.
+const INT32: RangeInclusive<i64> = i32::MIN as i64..=i32::MAX as i64;
 
 /// The name of each type, with its constraints.
 type Table = &'static [(&'static str, &'static [Constraint])];
