@@ -3,6 +3,7 @@
 pub mod conform;
 mod constraints;
 mod crds;
+mod data;
 pub mod deployments;
 mod lifecycle;
 mod objects;

@@ -1,11 +1,17 @@
 //! Secrets and ConfigMaps, and the private keys that may lie in any object.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use base64::Engine;
+
+use super::canonical::GO_BASE64;
 use crate::model::view::{Dict, Flag, Text, objects};
 use crate::text::source::{Pos, holds_private_key};
 use crate::text::yaml::Node;
 
 objects! {
-    Secret[Secret] {
+    Secret[Secret] in "core.Secret" {
         /// In base64.
         data: Dict<Text> = "data";
         string_data: Dict<Text> = "stringData";
@@ -13,12 +19,59 @@ objects! {
         immutable: Flag = "immutable";
     }
 
-    ConfigMap[ConfigMap] {
+    ConfigMap[ConfigMap] in "core.ConfigMap" {
         data: Dict<Text> = "data";
         /// In base64.
         binary_data: Dict<Text> = "binaryData";
         immutable: Flag = "immutable";
     }
+}
+
+/// One key of a Secret or a ConfigMap, with its value as a pod would read it.
+pub struct Entry<'a> {
+    pub key: &'a str,
+    pub pos: Pos,
+    pub bytes: Cow<'a, [u8]>,
+}
+
+impl<'a> Secret<'a> {
+    /// `stringData` wins over `data`.
+    pub fn entries(self) -> Vec<Entry<'a>> {
+        let plain = self.string_data();
+        let overridden: HashSet<_> = plain.keys().collect();
+        let mut entries = encoded_entries(self.data());
+        entries.retain(|entry| !overridden.contains(entry.key));
+        entries.extend(plain_entries(plain));
+        entries
+    }
+}
+
+impl<'a> ConfigMap<'a> {
+    pub fn entries(self) -> Vec<Entry<'a>> {
+        let mut entries = plain_entries(self.data());
+        entries.extend(encoded_entries(self.binary_data()));
+        entries
+    }
+}
+
+fn plain_entries<'a>(values: Dict<'a, Text<'a>>) -> Vec<Entry<'a>> {
+    let mut entries = Vec::new();
+    for (key, value) in values.iter() {
+        entries.push(Entry {
+            key,
+            pos: value.pos(),
+            bytes: value.or_empty().as_bytes().into(),
+        });
+    }
+    entries
+}
+
+fn encoded_entries<'a>(values: Dict<'a, Text<'a>>) -> Vec<Entry<'a>> {
+    let mut entries = plain_entries(values);
+    for entry in &mut entries {
+        entry.bytes = GO_BASE64.decode(&entry.bytes).unwrap_or_default().into();
+    }
+    entries
 }
 
 /// Where a tree has a private key.
