@@ -6,6 +6,7 @@ mod crds;
 mod data;
 pub mod deployments;
 mod lifecycle;
+mod network_policies;
 mod objects;
 mod permissions;
 mod refusals;

@@ -19,6 +19,7 @@ mod kind;
 pub mod meta;
 pub mod misfit;
 pub mod names;
+pub mod network_policy;
 mod object;
 pub mod pod;
 pub mod quantity;

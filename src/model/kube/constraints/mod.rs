@@ -3,6 +3,7 @@
 //! `check/kube/constraints.rs` applies these. A rule that no row can say is a function over views.
 
 mod admission;
+mod policies;
 mod selectors;
 mod services;
 
@@ -15,6 +16,7 @@ use super::names::Form;
 
 const TABLES: &[Table] = &[
     admission::TABLE,
+    policies::TABLE,
     selectors::TABLE,
     services::TABLE,
 ];

@@ -1,0 +1,67 @@
+//! PodDisruptionBudgets, PriorityClasses and NetworkPolicies.
+
+use super::Constraint::*;
+use super::{INT32, Syntax, Table};
+use crate::model::kube::address::parse_cidr;
+use crate::model::kube::names::Form;
+
+const CIDR: Syntax = Syntax {
+    allows: |text| parse_cidr(text).is_some(),
+    description: "an address range such as `10.0.0.0/8`",
+};
+
+const SHARE: Syntax = Syntax {
+    allows: is_share,
+    description: "a number without quotes, or a percentage from `0%` to `100%`",
+};
+
+fn is_share(text: &str) -> bool {
+    let Some(digits) = text.strip_suffix('%') else {
+        return false;
+    };
+    !digits.starts_with('+') && digits.parse::<u64>().is_ok_and(|share| share <= 100)
+}
+
+const OWN_CLASS: Syntax = Syntax {
+    allows: |name| !name.starts_with("system-"),
+    description: "a name that does not start with `system-`, which Kubernetes keeps for itself",
+};
+
+#[rustfmt::skip]
+pub const TABLE: Table = &[
+    ("networking.IPBlock", &[Required("cidr"), Spelt("cidr", CIDR), Spelt("except", CIDR)]),
+    ("networking.NetworkPolicyPeer", &[
+        AtLeastOne(&["podSelector", "namespaceSelector", "ipBlock"]),
+        With("ipBlock", &[Forbidden("podSelector"), Forbidden("namespaceSelector")]),
+    ]),
+    ("networking.NetworkPolicyPort", &[
+        OneOf("protocol", &["TCP", "UDP", "SCTP"]),
+        Within("port", 1..=65535),
+        Named("port", Form::PortName),
+        Within("endPort", 1..=65535),
+        With("endPort", &[Required("port")]),
+    ]),
+    ("networking.NetworkPolicySpec", &[
+        OneOf("policyTypes", &["Ingress", "Egress"]),
+        MaxItems("policyTypes", 2),
+    ]),
+    ("policy.PodDisruptionBudgetSpec", &[
+        AtMostOne(&["minAvailable", "maxUnavailable"]),
+        Within("minAvailable", 0..=*INT32.end()),
+        Spelt("minAvailable", SHARE),
+        Within("maxUnavailable", 0..=*INT32.end()),
+        Spelt("maxUnavailable", SHARE),
+        OneOf("unhealthyPodEvictionPolicy", &["IfHealthyBudget", "AlwaysAllow"]),
+    ]),
+    ("policy.PodDisruptionBudgetStatus", &[
+        Within("currentHealthy", INT32),
+        Within("desiredHealthy", INT32),
+        Within("disruptionsAllowed", INT32),
+        Within("expectedPods", INT32),
+    ]),
+    ("scheduling.PriorityClass", &[
+        Spelt("metadata.name", OWN_CLASS),
+        Within("value", *INT32.start()..=1_000_000_000),
+        OneOf("preemptionPolicy", &["PreemptLowerPriority", "Never"]),
+    ]),
+];
