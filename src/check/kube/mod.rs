@@ -11,6 +11,7 @@ mod objects;
 mod permissions;
 mod refusals;
 mod services;
+mod shipped;
 mod webhooks;
 mod wildcards;
 
@@ -21,11 +22,12 @@ pub const RULES: &[Rule] = &[
     objects::check_name_prefixes,
     objects::check_labels,
     objects::check_annotations,
-    permissions::check_rules_are_complete,
-    permissions::check_urls_are_cluster_wide,
     lifecycle::check_finalizers,
     lifecycle::check_owners,
     lifecycle::check_counters,
+    shipped::check_objects,
+    permissions::check_accounts,
+    permissions::check_csv_rules,
     deployments::check_names,
     deployments::check_specs,
     deployments::check_selectors,

@@ -318,8 +318,8 @@ codes! {
         /// characters.
         NameInvalid "name-invalid" Refusal,
 
-        /// A label or annotation is not a string, or an object's
-        /// annotations are over 256 KiB.
+        /// The API server refuses an object's metadata, or a field of a Service, role, binding, \
+        /// ConfigMap, Secret, PodDisruptionBudget, PriorityClass or NetworkPolicy.
         ObjectInvalid "object-invalid" Refusal,
 
         /// Two files, or two Deployments of the CSV, have one kind and name.

@@ -51,6 +51,11 @@ fn permissions() {
     assert_error(code, "has no `resources`", &["resources: [leases],  => "]);
     assert_error(
         code,
+        "has no `verbs`",
+        &["[leases], verbs: [get, create, update] => [leases], verbs: []"],
+    );
+    assert_error(
+        code,
         "nonResourceURLs",
         &["apiGroups: [coordination.k8s.io], resources: [leases] => nonResourceURLs: [/x]"],
     );

@@ -161,9 +161,11 @@ fn services() {
 
 #[test]
 fn size() {
+    // No ConfigMap may be this large.
     let data = |text: String| {
         format!(
-            "+ {{apiVersion: v1, kind: ConfigMap, metadata: {{name: big}}, data: {{a: x{text}}}}}"
+            "+ {{apiVersion: console.openshift.io/v1, kind: ConsoleYAMLSample, \
+             metadata: {{name: big}}, spec: {{yaml: x{text}}}}}"
         )
     };
     assert_error("bundle-too-large", "1024 KiB", &[&data(noise(100_000))]);

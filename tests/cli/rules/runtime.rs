@@ -68,6 +68,9 @@ fn services() {
     assert_warning(
         "service-name-taken",
         "widget-webhook-service",
-        &["+ {apiVersion: v1, kind: Service, metadata: {name: widget-webhook-service}}"],
+        &[
+            "+ {apiVersion: v1, kind: Service, metadata: {name: widget-webhook-service}, \
+           spec: {ports: [{port: 80}]}}",
+        ],
     );
 }

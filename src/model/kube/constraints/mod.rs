@@ -4,6 +4,7 @@
 
 mod admission;
 mod policies;
+mod rbac;
 mod selectors;
 mod services;
 
@@ -17,6 +18,7 @@ use super::names::Form;
 const TABLES: &[Table] = &[
     admission::TABLE,
     policies::TABLE,
+    rbac::TABLE,
     selectors::TABLE,
     services::TABLE,
 ];

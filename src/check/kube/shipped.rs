@@ -1,0 +1,79 @@
+//! The manifests beside the CSV and the CRDs: their types, their constraints, and each kind's rules.
+
+use super::refusals::Refusals;
+use super::{constraints, data, network_policies, permissions, services};
+use crate::finding::{Code, Finding};
+use crate::model::kube::decode::{decode_copy, decode_metadata};
+use crate::model::kube::{Kind, Object, ObjectView};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::scope_of;
+
+pub fn check_objects(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for object in &bundle.manifests {
+        if object.kind == Kind::Crd || scope_of(object.kind_name()).is_none() {
+            continue;
+        }
+        match object.kind.type_name(object.version()) {
+            Some(type_name) => check_canonical(object, type_name, findings),
+            None => check_copied(object, findings),
+        }
+    }
+}
+
+/// Reading has not looked at its types.
+fn check_copied(object: &Object, findings: &mut Vec<Finding>) {
+    let mut misfits = Vec::new();
+    match object.kind.copied_type_name() {
+        Some(type_name) => {
+            let copy = decode_copy(object, type_name, &mut misfits);
+            if misfits.iter().all(|it| it.code != Code::WrongType) {
+                check_canonical(&copy, type_name, findings);
+            }
+        }
+        None => decode_metadata(object, &mut misfits),
+    }
+    findings.extend(misfits.into_iter().map(|it| reworded(it, object)));
+}
+
+fn reworded(mut misfit: Finding, object: &Object) -> Finding {
+    // A slip in the YAML can make a key of a Secret's value, so no key is named.
+    if object.kind == Kind::Secret {
+        let fault = match misfit.code {
+            Code::WrongType => "this value is not what its field takes",
+            _ => "this key is not spelt as any field of a Secret",
+        };
+        misfit.cause = fault.to_owned();
+    }
+    // It does not keep `generate` from copying the object.
+    if misfit.code == Code::WrongType {
+        misfit.code = Code::ObjectInvalid;
+        misfit.cause = format!("the API server refuses {object}: {}", misfit.cause);
+    }
+    misfit
+}
+
+fn check_canonical(object: &Object, type_name: &str, findings: &mut Vec<Finding>) {
+    let before = findings.len();
+    let refusals = &mut Refusals::new(Code::ObjectInvalid, object, findings);
+    constraints::check(&object.node, object.name_pos(), type_name, refusals);
+
+    // What the fields ask of each other means little while one of them is wrong.
+    if findings.len() == before {
+        let refusals = &mut Refusals::new(Code::ObjectInvalid, object, findings);
+        check_across_fields(object, refusals);
+    }
+}
+
+fn check_across_fields(object: &Object, refusals: &mut Refusals) {
+    match object.kind {
+        Kind::ConfigMap => data::check_config_map(ObjectView::assume(object), refusals),
+        Kind::Secret => data::check_secret(ObjectView::assume(object), refusals),
+        Kind::Service => services::check(ObjectView::assume(object), refusals),
+        Kind::NetworkPolicy => network_policies::check(ObjectView::assume(object), refusals),
+        kind if kind.is_role() => permissions::check_role(ObjectView::assume(object), refusals),
+        kind if kind.is_binding() => {
+            permissions::check_binding(ObjectView::assume(object), refusals);
+        }
+        _ => {}
+    }
+}
