@@ -8,6 +8,7 @@ mod kube;
 mod olm;
 mod olm_v1;
 mod runtime;
+mod shipped;
 
 use crate::support::*;
 
