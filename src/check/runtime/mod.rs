@@ -2,6 +2,7 @@
 
 mod certificates;
 pub mod deployments;
+mod permissions;
 mod private_keys;
 pub mod services;
 
@@ -10,6 +11,7 @@ use super::Rule;
 pub const RULES: &[Rule] = &[
     deployments::check_operator_exists,
     deployments::check_accounts_exist,
+    permissions::check_cluster_resources,
     private_keys::check_manifests,
     private_keys::check_csv,
     certificates::check_mounts,

@@ -332,6 +332,10 @@ codes! {
         /// pods never start.
         AccountMissing "account-missing" Warning,
 
+        /// `permissions` name a cluster-scoped resource, such as `nodes`. In any mode but \
+        /// `AllNamespaces` OLM grants them by a Role, which gives no rights on it.
+        PermissionScope "permission-scope" Warning,
+
         /// The API server refuses the CRD for its names, scope, versions,
         /// columns or conversion. As in operator-sdk, `preserveUnknownFields` must be false in \
         /// `v1beta1` too.

@@ -4,6 +4,7 @@ pub mod address;
 pub mod admission;
 mod canonical;
 pub mod certificate;
+pub mod cluster_wide;
 mod collection;
 pub mod constraints;
 pub mod container;

@@ -74,3 +74,48 @@ fn services() {
         ],
     );
 }
+
+/// A conversion webhook allows no other mode than `AllNamespaces`.
+const NO_CONVERSION: &str = "  conversion:
+    strategy: Webhook
+    webhook:
+      conversionReviewVersions: [v1]
+      clientConfig:
+        service: {name: widget-admission, namespace: widget-system, path: /convert}
+ => ";
+
+#[test]
+fn permissions() {
+    let own_namespace = "OwnNamespace, supported: false => OwnNamespace, supported: true";
+    let asking = |rule: &str| {
+        let leases =
+            "apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]";
+        format!("{leases} => {rule}")
+    };
+    let nodes = asking("apiGroups: [''], resources: [pods, nodes, nodes/proxy], verbs: [get]");
+    let namespaces = |verb: &str| {
+        asking(&format!(
+            "apiGroups: [''], resources: [namespaces], verbs: [{verb}]"
+        ))
+    };
+
+    let code = "permission-scope";
+    assert_warning(
+        code,
+        "no rights on `nodes`,",
+        &[own_namespace, NO_CONVERSION, &nodes],
+    );
+    assert_warning(
+        code,
+        "`namespaces`",
+        &[own_namespace, NO_CONVERSION, &namespaces("list")],
+    );
+
+    assert_quiet(&[&nodes]);
+    let cluster_role = "[example.com], resources: [widgets], verbs: [get, list => [''], resources: ['*'], verbs: [get, list";
+    assert_quiet(&[own_namespace, NO_CONVERSION, &nodes, cluster_role]);
+    assert_quiet(&[own_namespace, NO_CONVERSION, &namespaces("get")]);
+    let binding =
+        asking("apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], verbs: [bind]");
+    assert_quiet(&[own_namespace, NO_CONVERSION, &binding]);
+}

@@ -1,0 +1,151 @@
+//! Rights that OLM grants within a namespace, where they give nothing.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::cluster_wide::{self, Resource};
+use crate::model::kube::crd::Crd;
+use crate::model::kube::rbac::PolicyRule;
+use crate::model::olm::ALL_NAMESPACES;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::strategy::Permission;
+use crate::model::view::Text;
+
+/// Verbs such as `use` and `bind` are asked about within a namespace, whatever the resource.
+const REQUEST_VERBS: [&str; 9] = [
+    "*",
+    "create",
+    "delete",
+    "deletecollection",
+    "get",
+    "list",
+    "patch",
+    "update",
+    "watch",
+];
+
+/// A Role does give the other verbs on its own namespace.
+const VERBS_ON_ALL_NAMESPACES: [&str; 3] = ["create", "list", "watch"];
+
+/// For `AllNamespaces`, OLM grants `permissions` in the whole cluster.
+pub fn check_cluster_resources(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let modes = csv.supported_modes();
+    let Some(mode) = modes.iter().find(|mode| **mode != ALL_NAMESPACES) else {
+        return;
+    };
+
+    let cluster_wide = cluster_wide_groups(bundle);
+    let mut grants: HashMap<_, Grants> = HashMap::new();
+    for permission in csv.cluster_permissions() {
+        grants
+            .entry(permission.account())
+            .or_default()
+            .add(permission);
+    }
+
+    for permission in csv.permissions() {
+        let account = permission.account();
+        let granted = grants.entry(account).or_default();
+        let mut idle = Vec::new();
+        for rule in permission.rules() {
+            for mention in mentions(rule, &cluster_wide) {
+                if !granted.covers(mention.resource) {
+                    // Once is enough to say it.
+                    granted.plurals.insert(mention.resource.plural);
+                    idle.push(mention.text);
+                }
+            }
+        }
+
+        if let Some(&first) = idle.first() {
+            let cause = format!(
+                "in `{mode}` mode account `{account}` gets no rights on {}, \
+                 as a Role cannot reach what is cluster-scoped",
+                list(&idle)
+            );
+            let fix =
+                "grant that through a ClusterRoleBinding, so that it lands in `clusterPermissions`";
+            findings.push(Code::PermissionScope.at(first, cause).help(fix));
+        }
+    }
+}
+
+/// The API groups in which each plural is cluster-scoped.
+type Groups<'a> = HashMap<&'a str, Vec<&'a str>>;
+
+fn cluster_wide_groups(bundle: &Bundle) -> Groups<'_> {
+    let mut groups = Groups::new();
+    for resource in cluster_wide::built_in() {
+        groups
+            .entry(resource.plural)
+            .or_default()
+            .push(resource.group);
+    }
+    for crd in bundle.all::<Crd>().filter(|crd| crd.scope() == "Cluster") {
+        let plural = crd.names().plural().or_empty();
+        groups
+            .entry(plural)
+            .or_default()
+            .push(crd.group().or_empty());
+    }
+    groups
+}
+
+struct Mention<'a> {
+    resource: Resource<'a>,
+    text: Text<'a>,
+}
+
+/// Where a rule asks for something that only a ClusterRole can give.
+fn mentions<'a>(rule: PolicyRule<'a>, cluster_wide: &Groups<'a>) -> Vec<Mention<'a>> {
+    let groups: HashSet<_> = rule.groups().strs().collect();
+    let has_any = |verbs: &[&str]| rule.verbs().strs().any(|verb| verbs.contains(&verb));
+    let makes_requests = has_any(&REQUEST_VERBS);
+    let spans_namespaces = has_any(&VERBS_ON_ALL_NAMESPACES);
+
+    let mut mentions = Vec::new();
+    for text in rule.resources() {
+        let plural = plural_of(text);
+        let is_idle = match plural {
+            "namespaces" => spans_namespaces,
+            _ => makes_requests,
+        };
+        let mut candidates = cluster_wide.get(plural).into_iter().flatten();
+        if is_idle && let Some(&group) = candidates.find(|group| groups.contains(**group)) {
+            let resource = Resource { group, plural };
+            mentions.push(Mention { resource, text });
+        }
+    }
+    mentions
+}
+
+/// Without any subresource.
+fn plural_of(resource: Text<'_>) -> &str {
+    let name = resource.or_empty();
+    name.split_once('/').map_or(name, |(plural, _)| plural)
+}
+
+/// What an account may touch in the whole cluster, by any verb.
+#[derive(Default)]
+struct Grants<'a> {
+    plurals: HashSet<&'a str>,
+    whole_groups: HashSet<&'a str>,
+}
+
+impl<'a> Grants<'a> {
+    fn add(&mut self, permission: Permission<'a>) {
+        for rule in permission.rules() {
+            self.plurals.extend(rule.resources().iter().map(plural_of));
+            if rule.resources().contains("*") {
+                self.whole_groups.extend(rule.groups().strs());
+            }
+        }
+    }
+
+    fn covers(&self, resource: Resource) -> bool {
+        self.plurals.contains(resource.plural)
+            || self.whole_groups.contains(resource.group)
+            || self.whole_groups.contains("*")
+    }
+}
