@@ -4,6 +4,7 @@
 //! `BUNDLESMITH_ROW` keeps to one row. Each disagreement is saved as a bundle in `target/tmp/slips`.
 
 mod additions;
+mod judge;
 mod originals;
 mod part;
 mod slip;
@@ -11,8 +12,8 @@ mod tally;
 
 use fastrand::Rng;
 
-use crate::api_client::ApiClient;
 use crate::cluster::{Cluster, Webhooks};
+use judge::Judge;
 use part::{Part, Row};
 use slip::Donors;
 use tally::{Tally, Trial};
@@ -23,7 +24,7 @@ const SLIPS_IN_A_ROW: u64 = 300;
 #[ignore = "needs kube-apiserver: make test-cluster"]
 fn validate_agrees_with_the_server() {
     let cluster = Cluster::start(Webhooks::Off);
-    let server = cluster.client();
+    let judge = Judge::new(cluster.client());
     let originals = originals::all();
     let only = std::env::var("BUNDLESMITH_ROW").ok();
 
@@ -33,7 +34,7 @@ fn validate_agrees_with_the_server() {
             continue;
         }
         let of_row: Vec<_> = originals.iter().filter(|it| it.row() == row).collect();
-        let tally = run_row(row, &of_row, &server);
+        let tally = run_row(row, &of_row, &judge);
         println!("{tally}");
         tallies.push(tally);
     }
@@ -44,7 +45,7 @@ fn validate_agrees_with_the_server() {
     }
 }
 
-fn run_row(row: Row, originals: &[&Part], server: &ApiClient) -> Tally {
+fn run_row(row: Row, originals: &[&Part], judge: &Judge) -> Tally {
     let mut rng = Rng::with_seed(number_from("BUNDLESMITH_SEED"));
     let donors = Donors::of(originals);
     let mut tally = Tally::new(row);
@@ -54,7 +55,8 @@ fn run_row(row: Row, originals: &[&Part], server: &ApiClient) -> Tally {
     while tally.slips < SLIPS_IN_A_ROW * number_from("BUNDLESMITH_SOAK") {
         let index = rng.usize(..originals.len());
         let original = originals[index];
-        let is_usable = *is_valid[index].get_or_insert_with(|| original.ask_server(server).is_ok());
+        let is_usable =
+            *is_valid[index].get_or_insert_with(|| judge.verdict(original) == Some(Ok(())));
         if !is_usable {
             assert!(is_valid.iter().any(|it| *it != Some(false)));
             continue;
@@ -62,10 +64,13 @@ fn run_row(row: Row, originals: &[&Part], server: &ApiClient) -> Tally {
 
         let mut part = original.clone();
         let slip = slip::make(&mut part, &donors, &mut rng);
+        let Some(server) = judge.verdict(&part) else {
+            continue;
+        };
         let files = part.bundle();
         tally.add(Trial {
             slip,
-            server: part.ask_server(server),
+            server,
             errors: errors_in(&files),
             files,
         });

@@ -40,11 +40,15 @@ pub fn all() -> Vec<Part> {
     parts
 }
 
+pub fn shared_folder() -> Option<PathBuf> {
+    std::env::var_os("BUNDLESMITH_SHARED").map(PathBuf::from)
+}
+
 fn real_manifests() -> Vec<PathBuf> {
-    let Some(shared) = std::env::var_os("BUNDLESMITH_SHARED") else {
+    let Some(shared) = shared_folder() else {
         return Vec::new();
     };
-    let cases = PathBuf::from(shared).join("cases/real").read_dir().unwrap();
+    let cases = shared.join("cases/real").read_dir().unwrap();
     let mut folders: Vec<_> = cases
         .map(|case| case.unwrap().path().join("expected/manifests"))
         .collect();

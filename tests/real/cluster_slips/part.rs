@@ -71,7 +71,8 @@ impl Part {
     pub fn ask_server(&self, server: &ApiClient) -> Result<(), Refusal> {
         let value = &self.value;
         match self.sort {
-            Sort::Crd | Sort::Shipped => server.try_create(value),
+            Sort::Crd => server.try_create(value),
+            Sort::Shipped => server.try_create(&without_made_up_name(value)),
             Sort::Deployment => server.try_create(&json!({
                 "apiVersion": "apps/v1",
                 "kind": "Deployment",
@@ -80,12 +81,14 @@ impl Part {
             })),
             Sort::Permission => create_rights("Role", value, server),
             Sort::ClusterPermission => create_rights("ClusterRole", value, server),
-            Sort::Webhook => server.try_create(&configuration(value)),
+            Sort::Webhook => {
+                server.try_create(&service(value))?;
+                server.try_create(&configuration(value))
+            }
         }
     }
 
-    pub fn bundle(&self) -> Files {
-        let mut files = Files::new();
+    pub fn csv(&self) -> Value {
         let mut csv = plain_csv();
         let spec = &mut csv["spec"];
         let value = &self.value;
@@ -103,12 +106,16 @@ impl Part {
                 spec["webhookdefinitions"][0]["deploymentName"] = json!(OPERATOR);
             }
         }
+        csv
+    }
 
+    pub fn bundle(&self) -> Files {
+        let mut files = Files::new();
         if matches!(self.sort, Sort::Crd | Sort::Shipped) {
-            files.insert("manifests/part.yaml".into(), text_of(value));
+            files.insert("manifests/part.yaml".into(), text_of(&self.value));
         }
         let csv_path = "manifests/slips.clusterserviceversion.yaml";
-        files.insert(csv_path.into(), text_of(&csv));
+        files.insert(csv_path.into(), text_of(&self.csv()));
         files.insert("metadata/annotations.yaml".into(), ANNOTATIONS.into());
         files
     }
@@ -119,7 +126,7 @@ fn text_of(value: &Value) -> Vec<u8> {
     serde_json::to_vec_pretty(value).unwrap()
 }
 
-fn plain_csv() -> Value {
+pub fn plain_csv() -> Value {
     let labels = json!({"app": OPERATOR});
     let container = json!({"name": "manager", "image": "example.com/operator:1"});
     let pod = json!({"metadata": {"labels": labels}, "spec": {"containers": [container]}});
@@ -169,17 +176,44 @@ fn create_rights(kind: &str, permission: &Value, server: &ApiClient) -> Result<(
     }))
 }
 
+/// An object in a bundle goes by its name, so the server is not to make one up.
+fn without_made_up_name(object: &Value) -> Value {
+    let mut object = object.clone();
+    let name = object["metadata"]["name"].as_str().unwrap_or_default();
+    if name.is_empty()
+        && let Some(meta) = object["metadata"].as_object_mut()
+    {
+        meta.remove("generateName");
+    }
+    object
+}
+
+fn service_port(definition: &Value) -> Value {
+    let given = &definition["containerPort"];
+    if given.is_null() || given == 0 {
+        return json!(443);
+    }
+    given.clone()
+}
+
+/// What OLM puts in front of a webhook.
+fn service(definition: &Value) -> Value {
+    let port = json!({"port": service_port(definition), "targetPort": definition["targetPort"]});
+    json!({
+        "apiVersion": "v1",
+        "kind": "Service",
+        "metadata": {"name": "operator-service"},
+        "spec": {"ports": [port]},
+    })
+}
+
 /// What OLM v0 makes of an admission webhook's definition.
 fn configuration(definition: &Value) -> Value {
-    let port = match &definition["containerPort"] {
-        Value::Null => json!(443),
-        given => given.clone(),
-    };
     let service = json!({
         "name": "operator-service",
         "namespace": "operators",
         "path": definition["webhookPath"],
-        "port": port,
+        "port": service_port(definition),
     });
 
     // The server drops the fields that only a CSV has.
@@ -192,10 +226,11 @@ fn configuration(definition: &Value) -> Value {
         _ => "ValidatingWebhookConfiguration",
     };
     let name = definition["generateName"].as_str().unwrap_or_default();
+    let labels = json!({"olm.webhook-description-generate-name": name});
     json!({
         "apiVersion": "admissionregistration.k8s.io/v1",
         "kind": kind,
-        "metadata": {"generateName": format!("{name}-")},
+        "metadata": {"generateName": format!("{name}-"), "labels": labels},
         "webhooks": [webhook],
     })
 }

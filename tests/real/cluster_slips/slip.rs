@@ -96,7 +96,11 @@ fn alter(root: &mut Value, spot: &Spot, donors: &Donors, rng: &mut Rng) -> Strin
             format!("repeated {pointer}")
         }
         (2, Value::Object(map)) => {
-            let new_key = other_text(&key, rng);
+            let mut new_key = other_text(&key, rng);
+            // OLM reads a field's name in any case, and so mends this before the server sees it.
+            if new_key.eq_ignore_ascii_case(&key) && !key.contains('/') {
+                new_key.push('X');
+            }
             map.remove(&key);
             map.insert(new_key.clone(), spot.value.clone());
             format!("renamed {pointer} to {new_key:?}")

@@ -10,15 +10,14 @@ use super::part::{Files, Row};
 use crate::api_client::Refusal;
 
 /// Errors for what OLM refuses, or for what must not be published. The server is no judge of them.
-const NOT_THE_SERVERS: &[&str] = &[
-    "conversion-crd",
-    "crd-not-owned",
-    "csv-invalid",
-    "private-key",
-    "webhook-deployment-missing",
-    "webhook-forbidden-rule",
-    "webhook-unreachable",
-];
+fn not_the_servers(row: Row) -> &'static [&'static str] {
+    match row {
+        Row::Crds => &["conversion-crd", "crd-not-owned"],
+        Row::Deployments => &["csv-invalid"],
+        Row::Shipped => &["private-key"],
+        Row::Csv => &["webhook-forbidden-rule", "webhook-unreachable"],
+    }
+}
 
 pub struct Trial {
     pub slip: String,
@@ -65,7 +64,7 @@ impl Tally {
         }
 
         let mut errors = trial.errors.iter();
-        if let Some(alarm) = errors.find(|it| !NOT_THE_SERVERS.contains(&it.code)) {
+        if let Some(alarm) = errors.find(|it| !not_the_servers(self.row).contains(&it.code)) {
             self.false_alarms += 1;
             self.save("false-alarm", &trial, &alarm.to_string());
         }
