@@ -1,6 +1,6 @@
 //! The built-in resources that live in no namespace.
 
-/// Each API group of Kubernetes and OpenShift, with such resources.
+/// Each API group, with such resources. OpenShift's SCCs are left out: a Role can grant their use.
 const RESOURCES: &[(&str, &[&str])] = &[
     (
         "",
@@ -55,7 +55,6 @@ const RESOURCES: &[(&str, &[&str])] = &[
     ),
     ("resource.k8s.io", &["deviceclasses", "resourceslices"]),
     ("scheduling.k8s.io", &["priorityclasses"]),
-    ("security.openshift.io", &["securitycontextconstraints"]),
     (
         "storage.k8s.io",
         &[
