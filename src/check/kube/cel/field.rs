@@ -1,0 +1,198 @@
+//! A schema as rules see it.
+
+use std::fmt;
+
+use super::names;
+use super::types::{Simple, Type};
+use crate::model::kube::schema::Schema;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a> {
+    /// For an implied field, the schema of the resource that has it.
+    pub schema: Schema<'a>,
+    pub role: Role,
+    /// The nearest property, for messages.
+    pub name: &'a str,
+    /// Whether it is an item or value of that property.
+    is_element: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Plain,
+    /// It has `apiVersion`, `kind` and `metadata`, whether or not the schema says so.
+    Resource,
+    ImpliedMetadata,
+    ImpliedText,
+}
+
+/// What a field holds.
+pub enum Form<'a> {
+    Simple(Simple),
+    IntOrString,
+    List(Field<'a>),
+    Map(Field<'a>),
+    Object,
+    /// It keeps unknown fields and has no type.
+    Hidden,
+    /// The schema is not structural, which another rule reports.
+    Broken,
+}
+
+const RESOURCE_TEXTS: [&str; 2] = ["apiVersion", "kind"];
+const METADATA_TEXTS: [&str; 2] = ["name", "generateName"];
+
+impl<'a> Field<'a> {
+    pub fn root(schema: Schema<'a>, kind: &'a str) -> Field<'a> {
+        Field {
+            role: Role::Resource,
+            ..Field::declared(schema, kind)
+        }
+    }
+
+    pub fn declared(schema: Schema<'a>, name: &'a str) -> Field<'a> {
+        let role = match schema.embedded_resource().is_true() {
+            true => Role::Resource,
+            false => Role::Plain,
+        };
+        Field {
+            schema,
+            role,
+            name,
+            is_element: false,
+        }
+    }
+
+    pub fn element(self, schema: Schema<'a>) -> Field<'a> {
+        Field {
+            is_element: true,
+            ..Field::declared(schema, self.name)
+        }
+    }
+
+    pub fn form(self) -> Form<'a> {
+        let schema = self.schema;
+        match self.role {
+            Role::ImpliedMetadata => return Form::Object,
+            Role::ImpliedText => return Form::Simple(Simple::Text),
+            _ if schema.int_or_string().is_true() => return Form::IntOrString,
+            _ => {}
+        }
+
+        let values = schema.additional_properties();
+        match schema.type_name().or_empty() {
+            "boolean" => Form::Simple(Simple::Bool),
+            "integer" => Form::Simple(Simple::Int),
+            "number" => Form::Simple(Simple::Double),
+            "string" => Form::Simple(match schema.format().or_empty() {
+                "byte" => Simple::Bytes,
+                "duration" => Simple::Duration,
+                "date" | "date-time" => Simple::Timestamp,
+                _ => Simple::Text,
+            }),
+            "array" => Form::List(self.element(schema.items())),
+            "object" if values.is_schema() => Form::Map(self.element(values)),
+            "object" => Form::Object,
+            "" if schema.preserve_unknown_fields().is_true() => Form::Hidden,
+            _ => Form::Broken,
+        }
+    }
+
+    /// A hidden field has none, nor has a list or map of such.
+    pub fn cel_type(self) -> Option<Type<'a>> {
+        Some(match self.form() {
+            Form::Simple(simple) => simple.into(),
+            Form::IntOrString => Type::Dyn,
+            Form::List(item) => Type::list(item.cel_type()?),
+            Form::Map(value) => Type::map(Simple::Text.into(), value.cel_type()?),
+            Form::Object => Type::Object(self),
+            Form::Hidden => return None,
+            Form::Broken => Type::Open,
+        })
+    }
+
+    /// By the name that a rule writes.
+    pub fn member(self, name: &'a str) -> Option<Field<'a>> {
+        if name.contains("__") {
+            let schema = self.declared_property(&names::unescape(name)?)?;
+            return Some(Field::declared(schema, name));
+        }
+        self.property(name)
+    }
+
+    /// By the name in the schema.
+    pub fn property(self, name: &'a str) -> Option<Field<'a>> {
+        if let Some(role) = self.implied_role(name) {
+            return Some(Field {
+                role,
+                ..Field::declared(self.schema, name)
+            });
+        }
+        Some(Field::declared(self.declared_property(name)?, name))
+    }
+
+    pub fn property_names(self) -> Vec<&'a str> {
+        if self.role == Role::ImpliedMetadata {
+            return METADATA_TEXTS.to_vec();
+        }
+        self.schema.properties().keys().collect()
+    }
+
+    fn declared_property(self, name: &str) -> Option<Schema<'a>> {
+        match self.role {
+            Role::Plain | Role::Resource => self.schema.properties().at(name).if_set(),
+            Role::ImpliedMetadata | Role::ImpliedText => None,
+        }
+    }
+
+    fn implied_role(self, name: &str) -> Option<Role> {
+        let role = match self.role {
+            Role::ImpliedMetadata if METADATA_TEXTS.contains(&name) => {
+                return Some(Role::ImpliedText);
+            }
+            Role::Resource if RESOURCE_TEXTS.contains(&name) => Role::ImpliedText,
+            Role::Resource if name == "metadata" => Role::ImpliedMetadata,
+            _ => return None,
+        };
+        (!self.declares_whole_header()).then_some(role)
+    }
+
+    /// Only then does the server heed what the schema says of those fields, such as a `maxLength`.
+    fn declares_whole_header(self) -> bool {
+        let has_texts = |schema: Schema, names: [&str; 2]| {
+            let is_text = |name: &&str| schema.properties().at(name).type_name() == "string";
+            names.iter().all(is_text)
+        };
+        let metadata = self.schema.properties().at("metadata");
+        has_texts(self.schema, RESOURCE_TEXTS) && has_texts(metadata, METADATA_TEXTS)
+    }
+
+    /// Tells it from every other field.
+    pub fn id(self) -> FieldId {
+        FieldId {
+            address: std::ptr::from_ref(self.schema.node()).addr(),
+            role: self.role as u8,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FieldId {
+    address: usize,
+    role: u8,
+}
+
+impl PartialEq for Field<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+impl fmt::Display for Field<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_element {
+            f.write_str("the entries of ")?;
+        }
+        write!(f, "`{}`", self.name)
+    }
+}

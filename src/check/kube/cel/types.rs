@@ -1,0 +1,147 @@
+//! CEL's types, and which of them go together.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::field::Field;
+
+/// A type that has no parts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Simple {
+    Bool,
+    Int,
+    Uint,
+    Double,
+    Text,
+    Bytes,
+    Duration,
+    Timestamp,
+    Null,
+    /// What `type()` gives.
+    TypeName,
+    Url,
+    Quantity,
+    Ip,
+    Cidr,
+    Format,
+    Semver,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type<'a> {
+    Simple(Simple),
+    List(Rc<Type<'a>>),
+    Map(Rc<Type<'a>>, Rc<Type<'a>>),
+    Optional(Rc<Type<'a>>),
+    /// Each object of a schema is a type of its own, however like another.
+    Object(Field<'a>),
+    /// Known only when the rule runs, as for an int-or-string.
+    Dyn,
+    /// Whatever is asked of it, as the items of `[]` are.
+    Open,
+}
+
+impl<'a> Type<'a> {
+    pub fn list(item: Type<'a>) -> Type<'a> {
+        Type::List(Rc::new(item))
+    }
+
+    pub fn map(key: Type<'a>, value: Type<'a>) -> Type<'a> {
+        // No such key works, and maps as keys of maps would double a type's size at each step.
+        let key = match key {
+            Type::Simple(_) | Type::Dyn => key,
+            _ => Type::Open,
+        };
+        Type::Map(Rc::new(key), Rc::new(value))
+    }
+
+    pub fn optional(value: Type<'a>) -> Type<'a> {
+        Type::Optional(Rc::new(value))
+    }
+
+    pub fn is(&self, simple: Simple) -> bool {
+        *self == Type::Simple(simple)
+    }
+
+    /// Whether it may stand wherever any type is asked for.
+    pub fn is_loose(&self) -> bool {
+        matches!(self, Type::Dyn | Type::Open)
+    }
+
+    pub fn fits(&self, simple: Simple) -> bool {
+        self.shared_with(&Type::Simple(simple)).is_some()
+    }
+
+    /// Whether all its values are equally large.
+    pub fn has_fixed_size(&self) -> bool {
+        use Simple::*;
+        match self {
+            Type::Simple(it) => matches!(it, Bool | Int | Uint | Double | Duration | Timestamp),
+            Type::Optional(value) => value.has_fixed_size(),
+            _ => false,
+        }
+    }
+
+    fn may_be_null(&self) -> bool {
+        use Simple::*;
+        match self {
+            Type::Simple(it) => !matches!(it, Bool | Int | Uint | Double | Text | Bytes | TypeName),
+            Type::List(_) | Type::Map(..) => false,
+            _ => true,
+        }
+    }
+
+    /// The type that covers both, as the two sides of `==` need.
+    pub fn shared_with(&self, other: &Type<'a>) -> Option<Type<'a>> {
+        self.merge(other, Strictness::Comparable)
+    }
+
+    /// The type that both are, as the items of a literal need.
+    pub fn same_as(&self, other: &Type<'a>) -> Option<Type<'a>> {
+        self.merge(other, Strictness::Same)
+    }
+
+    fn merge(&self, other: &Type<'a>, strictness: Strictness) -> Option<Type<'a>> {
+        let merge = |a: &Type<'a>, b: &Type<'a>| a.merge(b, strictness);
+        match (self, other) {
+            (Type::Open, it) | (it, Type::Open) => Some(it.clone()),
+            (Type::List(a), Type::List(b)) => Some(Type::list(merge(a, b)?)),
+            (Type::Optional(a), Type::Optional(b)) => Some(Type::optional(merge(a, b)?)),
+            (Type::Map(a, x), Type::Map(b, y)) => Some(Type::map(merge(a, b)?, merge(x, y)?)),
+            _ if self == other => Some(self.clone()),
+            _ if strictness == Strictness::Same => None,
+            (Type::Dyn, _) | (_, Type::Dyn) => Some(Type::Dyn),
+            (Type::Simple(Simple::Null), it) | (it, Type::Simple(Simple::Null)) => {
+                it.may_be_null().then(|| it.clone())
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Strictness {
+    Comparable,
+    Same,
+}
+
+impl From<Simple> for Type<'_> {
+    fn from(simple: Simple) -> Self {
+        Type::Simple(simple)
+    }
+}
+
+impl fmt::Display for Type<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Simple(Simple::Text) => f.write_str("string"),
+            Type::Simple(Simple::TypeName) => f.write_str("type"),
+            Type::Simple(simple) => f.write_str(&format!("{simple:?}").to_lowercase()),
+            Type::List(item) => write!(f, "list({item})"),
+            Type::Map(key, value) => write!(f, "map({key}, {value})"),
+            Type::Optional(value) => write!(f, "optional({value})"),
+            Type::Object(field) => write!(f, "object({})", field.name),
+            Type::Dyn | Type::Open => f.write_str("dyn"),
+        }
+    }
+}
