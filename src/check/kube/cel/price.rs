@@ -1,0 +1,205 @@
+//! What the API server charges for a call, and how large it takes the result to be.
+
+use super::amount::Amount;
+use super::types::{Simple, Type};
+use super::value::Value;
+
+/// For reading one byte.
+const BYTE: f64 = 0.1;
+/// For each character of a regular expression, and each ten bytes that it is tried on.
+const PATTERN_CHARACTER: f64 = 0.25;
+/// The server assumes a pattern of 128 characters behind each named format.
+const FORMAT_PATTERN: u64 = 32;
+pub const NEW_LIST: u64 = 10;
+pub const NEW_MAP: u64 = 30;
+
+/// "The subject" is the first operand: what stands before the dot, or else the first argument.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Price {
+    Free,
+    Flat,
+    /// Flat, with a result as large as the subject.
+    Unchanged,
+    /// Flat, with an element of the subject as the result.
+    Lookup,
+    /// Only one of two branches runs.
+    Choice,
+    Comparison,
+    Equality,
+    Concatenation,
+    Append,
+    Membership,
+    /// Reads the subject's bytes.
+    Scan,
+    TwoScans,
+    ScanOfArgument,
+    /// A scan, with a result as large as the subject.
+    Copy,
+    Encoding,
+    Quote,
+    Substring,
+    Match,
+    Find,
+    Validation,
+    Replace,
+    Split,
+    Join,
+    /// Reads each item of a list.
+    Walk,
+    /// So much for each pair of items from two lists.
+    Pairs(u64),
+    /// So much, and a scan if the address is still a string.
+    Subnet(u64),
+    Range,
+    Slice,
+    Rebuild,
+    Sort,
+}
+
+/// The operands of a call.
+pub struct Operands<'o, 'a> {
+    pub values: &'o [Value<'a>],
+    /// The size of an item of the subject, if that is a list.
+    pub item_size: Amount<'a>,
+}
+
+impl<'a> Operands<'_, 'a> {
+    fn size(&self, index: usize) -> Amount<'a> {
+        let value = self.values.get(index);
+        value.map(|it| it.size.clone()).unwrap_or_default()
+    }
+
+    fn cel_type(&self, index: usize) -> &Type<'a> {
+        self.values
+            .get(index)
+            .map_or(&Type::Open, |it| &it.cel_type)
+    }
+
+    fn number(&self, index: usize) -> Option<u64> {
+        let number = self.values.get(index)?.literal_int()?;
+        u64::try_from(number).ok()
+    }
+
+    /// The cost of working them out.
+    fn cost(&self, price: Price) -> Amount<'a> {
+        if let (Price::Choice, [condition, yes, no]) = (price, self.values) {
+            return condition.cost.plus(yes.cost.larger(&no.cost));
+        }
+        let costs = self.values.iter().map(|it| &it.cost);
+        costs.fold(Amount::default(), |sum, cost| sum.plus(cost))
+    }
+}
+
+impl Price {
+    /// Of the call and its operands together.
+    pub fn cost<'a>(self, operands: &Operands<'_, 'a>) -> Amount<'a> {
+        operands.cost(self).plus(self.own_cost(operands))
+    }
+
+    fn own_cost<'a>(self, operands: &Operands<'_, 'a>) -> Amount<'a> {
+        use Price::*;
+
+        let subject = operands.size(0);
+        let argument = operands.size(1);
+        let result = || self.result_size(operands).unwrap_or_default();
+        match self {
+            Free | Choice => 0.into(),
+            Flat | Unchanged | Lookup | Append => 1.into(),
+            Comparison => subject.smaller(&argument).scaled(BYTE),
+            Equality => equality_cost(operands),
+            Membership => argument,
+            Scan | Copy | Encoding | Quote => subject.scaled(BYTE),
+            TwoScans | Replace | Split => subject.scaled(2.0 * BYTE),
+            ScanOfArgument => argument.scaled(BYTE),
+            Concatenation | Join => result().scaled(BYTE),
+            Substring => subject.scaled(BYTE).times(argument.scaled(BYTE)),
+            Match | Find => {
+                let scan = subject.plus(1).scaled(BYTE);
+                scan.times(argument.scaled(PATTERN_CHARACTER))
+            }
+            Validation => argument.scaled(BYTE).times(FORMAT_PATTERN),
+            Walk => walk_cost(operands),
+            Pairs(each) => subject.times(argument).times(each).plus(1),
+            Subnet(fixed) if operands.cel_type(1).fits(Simple::Text) => {
+                argument.scaled(BYTE).plus(fixed)
+            }
+            Subnet(fixed) => fixed.into(),
+            Range | Slice | Rebuild => result().plus(NEW_LIST + 1),
+            Sort => result().times(2).plus(NEW_LIST + 1),
+        }
+    }
+
+    /// There is none where the server does not work it out.
+    pub fn result_size<'a>(self, operands: &Operands<'_, 'a>) -> Option<Amount<'a>> {
+        use Price::*;
+
+        let subject = operands.size(0);
+        let argument = operands.size(1);
+        Some(match self {
+            Unchanged | Copy | Find | Rebuild => subject,
+            Choice => argument.larger(&operands.size(2)),
+            Concatenation | Append => subject.plus(argument),
+            Encoding => subject.times(4),
+            Quote => subject.times(2).plus(2),
+            Replace => size_after_replacing(operands),
+            Split => operands.number(2).map_or(subject, Amount::from),
+            Join => {
+                let separators = argument.times(subject.most.saturating_sub(1));
+                subject.times(&operands.item_size).plus(separators)
+            }
+            Range => operands.number(0)?.into(),
+            Slice => {
+                let mut length = operands.number(2).map_or(subject, Amount::from);
+                length.most = length.most.saturating_sub(operands.number(1).unwrap_or(0));
+                length
+            }
+            Sort => subject.times(&subject),
+            _ => return None,
+        })
+    }
+}
+
+fn equality_cost<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
+    use Simple::*;
+
+    let right = operands.size(1);
+    match (operands.cel_type(0), operands.cel_type(1)) {
+        (Type::Simple(a), Type::Simple(b)) if a == b => match a {
+            Ip | Cidr | Quantity | Semver => return 1.into(),
+            Format => return 7.into(),
+            Url if right.is_endless() => return 1.into(),
+            Url => return right.scaled(BYTE),
+            _ => {}
+        },
+        _ => {}
+    }
+    Price::Comparison.own_cost(operands)
+}
+
+fn walk_cost<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
+    let length = operands.size(0);
+    let Type::List(item) = operands.cel_type(0) else {
+        return length.scaled(BYTE);
+    };
+    if item.is(Simple::Text) || item.is(Simple::Bytes) {
+        return length.times(operands.item_size.scaled(BYTE).plus(1));
+    }
+    length
+}
+
+fn size_after_replacing<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
+    let mut text = operands.size(0);
+    let new = operands.size(2);
+    let old = operands.values.get(1).and_then(Value::literal_text);
+    let shortest_old = old.unwrap_or_default().chars().count() as u64;
+
+    if shortest_old == 0 {
+        // An empty string is found before and after every byte.
+        return text.plus(1).times(new).plus(text);
+    }
+    if new.most <= shortest_old {
+        return text;
+    }
+    text.most = text.most.div_ceil(shortest_old);
+    text.times(new)
+}
