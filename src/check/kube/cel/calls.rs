@@ -1,0 +1,234 @@
+//! Operators and calls of functions.
+
+use cel::IdedExpr;
+use cel::common::ast::{CallExpr, Expr, LiteralValue, operators};
+
+use super::amount::{Amount, Driver};
+use super::compiler::{Compiled, Compiler, Step};
+use super::constants;
+use super::fault::Fault;
+use super::library;
+use super::loops::{self, Loop};
+use super::price::{Operands, Price};
+use super::releases::Novelty;
+use super::signature::Signature;
+use super::types::{Simple, Type};
+use super::value::{Origin, Value};
+use crate::finding::{list, nearest};
+
+/// What may stand before a function's name, in Kubernetes' libraries and in CEL's others.
+const NAMESPACES: [&str; 11] = [
+    "base64", "cel", "format", "ip", "json", "lists", "math", "optional", "regex", "sets",
+    "strings",
+];
+
+/// The function that a call means.
+struct Callee<'a> {
+    name: &'static str,
+    /// What stands before the dot of a method.
+    subject: Option<&'a IdedExpr>,
+}
+
+impl<'a> Compiler<'_, 'a> {
+    pub fn call(&mut self, call: &'a CallExpr) -> Compiled<'a> {
+        if let (operators::OPT_SELECT, [whole, name]) = (call.func_name.as_str(), &call.args[..]) {
+            return self.optional_select(whole, name);
+        }
+        if let Some(found) = Loop::from_call(call)? {
+            self.uses(Novelty::new(found.since(), &found.describe(call)));
+            return self.run_loop(&found);
+        }
+
+        let callee = self.callee(call)?;
+        let was_formatting = self.is_formatting;
+        self.is_formatting |= callee.name == "format";
+        let mut operands = Vec::new();
+        for operand in callee.subject.into_iter().chain(&call.args) {
+            operands.push(self.compile(operand)?);
+        }
+        self.is_formatting = was_formatting;
+
+        let value = self.apply(&callee, &operands)?;
+        constants::check(callee.name, &operands)?;
+        Ok(value)
+    }
+
+    fn optional_select(&mut self, whole: &'a IdedExpr, name: &'a IdedExpr) -> Compiled<'a> {
+        self.uses(Novelty::optional_syntax());
+        let whole = self.compile(whole)?;
+        let name = match &name.expr {
+            Expr::Literal(LiteralValue::String(name)) => name.inner(),
+            _ => "",
+        };
+
+        let mut cel_type = self.member_type(&whole.cel_type, name)?;
+        if !matches!(whole.cel_type, Type::Optional(_)) {
+            cel_type = Type::optional(cel_type);
+        }
+        let cost = whole.cost.plus(1);
+        Ok(Value::computed(cel_type, cost, Driver::ResultOf(".?")))
+    }
+
+    fn callee(&self, call: &'a CallExpr) -> Result<Callee<'a>, Fault> {
+        let known = |name: &str| library::names().find(|it| *it == name);
+        let subject = call.target.as_deref();
+        let written = call.func_name.trim_start_matches('.');
+
+        if let Some(Expr::Ident(first)) = subject.map(|it| &it.expr)
+            && NAMESPACES.contains(&first.as_str())
+        {
+            let qualified = format!("{first}.{written}");
+            if let Some(name) = known(&qualified) {
+                let subject = None;
+                return Ok(Callee { name, subject });
+            }
+            if self.variable(first).is_none() {
+                return Err(unknown_function(&qualified));
+            }
+        }
+
+        match known(written) {
+            Some(name) => Ok(Callee { name, subject }),
+            None if loops::MACROS.contains(&written) => Err(loops::misused(written)),
+            None => Err(unknown_function(written)),
+        }
+    }
+
+    fn apply(&mut self, callee: &Callee<'a>, operands: &[Value<'a>]) -> Compiled<'a> {
+        let types: Vec<_> = operands.iter().map(|it| &it.cel_type).collect();
+        let mut fitting = Vec::new();
+        let mut results = Vec::new();
+        for signature in library::signatures(callee.name) {
+            if signature.is_method == callee.subject.is_some() {
+                let found = signature.results(&types);
+                if !found.is_empty() {
+                    fitting.push(signature);
+                }
+                results.extend(found);
+            }
+        }
+
+        let Some(first) = results.first() else {
+            return Err(misfit(callee, &types));
+        };
+        let cel_type = match results.iter().all(|it| it == first) {
+            true => first.clone(),
+            false if types.contains(&&Type::Open) => Type::Open,
+            false => Type::Dyn,
+        };
+        if let Some(since) = fitting.iter().map(|it| it.since).min().flatten() {
+            self.uses(Novelty::new(since, &describe(callee, &types)));
+        }
+        Ok(self.estimate(callee.name, &fitting, operands, cel_type))
+    }
+
+    /// Where several signatures fit, the dearest counts.
+    fn estimate(
+        &mut self,
+        name: &'a str,
+        fitting: &[&Signature],
+        values: &[Value<'a>],
+        cel_type: Type<'a>,
+    ) -> Value<'a> {
+        let has = |price| fitting.iter().any(|it| it.price == price);
+        let mut operands = Operands {
+            values,
+            item_size: Amount::default(),
+        };
+        if let Some(list) = values.first()
+            && (has(Price::Join) || has(Price::Walk))
+        {
+            operands.item_size = self.item_size(list, name);
+        }
+
+        let mut value = match values.first() {
+            Some(whole) if has(Price::Lookup) => self.element(whole, cel_type),
+            _ => Value::computed(cel_type, 0.into(), Driver::ResultOf(name)),
+        };
+        let prices = fitting.iter().map(|it| it.price);
+        let costs = prices.clone().map(|price| price.cost(&operands));
+        value.cost = costs.max_by_key(|it| it.most).unwrap_or_default();
+        let sizes = prices.filter_map(|price| price.result_size(&operands));
+        if let Some(size) = sizes.max_by_key(|it| it.most) {
+            value.size = size;
+        }
+
+        if let [.., a, b] = values
+            && (has(Price::Append) || has(Price::Choice))
+            && let (Some(a), Some(b)) = (&a.element_size, &b.element_size)
+        {
+            value.element_size = Some(a.larger(b));
+        }
+        value
+    }
+
+    fn element(&mut self, whole: &Value<'a>, cel_type: Type<'a>) -> Value<'a> {
+        let mut element = self.part(whole, Step::Element, cel_type, "[]");
+        if let Some(size) = &whole.element_size {
+            element.size = size.clone();
+        }
+        element
+    }
+
+    /// `join` and its like know the items only of a list that comes straight from the schema.
+    fn item_size(&mut self, list: &Value<'a>, name: &'a str) -> Amount<'a> {
+        match (&list.cel_type, list.origin) {
+            (Type::List(_), Origin::Computed) => Amount::endless(Driver::ResultOf(name)),
+            (Type::List(_), _) => self.part(list, Step::Element, Type::Dyn, name).size,
+            _ => Amount::default(),
+        }
+    }
+}
+
+/// An operator as it is written, or the name of a function.
+pub fn spelling(name: &str) -> &str {
+    match name {
+        operators::CONDITIONAL => "?:",
+        operators::INDEX => "[]",
+        operators::OPT_INDEX => "[?]",
+        _ => name.trim_matches(['_', '@']),
+    }
+}
+
+fn describe(callee: &Callee, types: &[&Type]) -> String {
+    match spelling(callee.name) {
+        "<" | "<=" | ">" | ">=" => format!("a comparison of {}", list(types)),
+        name => format!("`{name}`"),
+    }
+}
+
+fn misfit(callee: &Callee, types: &[&Type]) -> Fault {
+    let name = spelling(callee.name);
+    let is_method = callee.subject.is_some();
+    let in_style: Vec<_> = library::signatures(callee.name)
+        .filter(|it| it.is_method == is_method)
+        .collect();
+    let takes_as_many = in_style.iter().any(|it| it.parameters.len() == types.len());
+
+    let fix = if in_style.is_empty() && is_method {
+        format!("call it as `{name}(x)`")
+    } else if in_style.is_empty() {
+        format!("call it as `x.{name}(...)`")
+    } else if !takes_as_many {
+        "correct the number of its arguments".to_owned()
+    } else if types.iter().any(|it| it.is(Simple::Null)) {
+        "test for a missing field with `has()`".to_owned()
+    } else if types.iter().any(|it| matches!(it, Type::Optional(_))) {
+        "take the value out of an optional with `value()` or `orValue()`".to_owned()
+    } else if types.iter().all(|it| matches!(it, Type::Object(_))) {
+        "work on the fields of an object, as each object is a type of its own".to_owned()
+    } else {
+        "check the types in the schema, or convert with `int()`, `double()` or `string()`"
+            .to_owned()
+    };
+    let cause = format!(
+        "applies `{name}` to {}, which it does not take",
+        list(types)
+    );
+    Fault::new(cause, fix)
+}
+
+fn unknown_function(name: &str) -> Fault {
+    let known = library::names().chain(loops::MACROS);
+    Fault::unknown_function(name, nearest(name, known))
+}

@@ -1,0 +1,34 @@
+//! Why an expression does not compile.
+
+use crate::finding::Code;
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub code: Code,
+    /// It completes "the rule ...".
+    pub cause: String,
+    pub fix: String,
+}
+
+impl Fault {
+    pub fn new(cause: impl Into<String>, fix: impl Into<String>) -> Fault {
+        Fault {
+            code: Code::CelInvalid,
+            cause: cause.into(),
+            fix: fix.into(),
+        }
+    }
+
+    /// No error, since a later Kubernetes may have it.
+    pub fn unknown_function(name: &str, close: Option<&str>) -> Fault {
+        let fix = match close {
+            Some(close) => format!("write `{close}`"),
+            None => "check that your clusters have it".to_owned(),
+        };
+        Fault {
+            code: Code::CelFunctionUnknown,
+            cause: format!("calls `{name}`, a function that bundlesmith does not know"),
+            fix,
+        }
+    }
+}
