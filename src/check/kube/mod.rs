@@ -1,5 +1,6 @@
 //! What the API server refuses.
 
+mod cel;
 pub mod conform;
 mod constraints;
 mod crds;
@@ -47,6 +48,7 @@ pub const RULES: &[Rule] = &[
     crds::conversion::check_conversion,
     crds::size::check_sizes,
     crds::schema::check_schemas,
+    cel::check_rules,
     webhooks::check_names,
     webhooks::check_types,
     webhooks::check_ranges,

@@ -342,9 +342,27 @@ codes! {
         CrdInvalid "crd-invalid" Refusal,
 
         /// A `v1` CRD's schema must give each field a type, outside
-        /// `anyOf` and its like, and may not use `$ref` or `uniqueItems`. CEL rules are not \
-        /// checked.
+        /// `anyOf` and its like, and may not use `$ref` or `uniqueItems`.
         CrdNotStructural "crd-not-structural" Refusal,
+
+        /// The API server refuses a rule in `x-kubernetes-validations`: for its syntax, for a \
+        /// field or type that does not suit the schema, or for its `message`, `messageExpression`, \
+        /// `reason`, `fieldPath` or use of `oldSelf`.
+        CelInvalid "cel-invalid" Refusal,
+
+        /// The API server estimates the worst case of each CEL rule, and refuses a CRD that is over \
+        /// budget. A list, map or string with no `maxItems`, `maxProperties` or `maxLength` counts \
+        /// as 3 MiB large.
+        CelTooCostly "cel-too-costly" Refusal,
+
+        /// A CEL rule uses something that an older Kubernetes refuses. It is an error for the \
+        /// release in `--optional-values k8s-version`, and a warning for one that `minKubeVersion` \
+        /// admits.
+        CelTooNew "cel-too-new" Refusal,
+
+        /// A CEL rule calls a function that bundlesmith does not know, so the rest of it is not \
+        /// checked. Unless a newer Kubernetes has the function, the API server refuses the CRD.
+        CelFunctionUnknown "cel-function-unknown" Warning,
     }
 
     "A bundle's CSV" {

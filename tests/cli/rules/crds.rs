@@ -5,7 +5,7 @@ use super::*;
 const INVALID: &str = "crd-invalid";
 
 /// The edit that adds a field, `extra`, to the first version's `spec`.
-fn field(schema: &str) -> String {
+pub fn field(schema: &str) -> String {
     format!("              colour: =>               extra: {{{schema}}}\n              colour:")
 }
 
@@ -15,7 +15,7 @@ fn in_version(line: &str) -> String {
 }
 
 /// The edit that adds keywords to the root of the second version's schema.
-fn at_root(keywords: &str) -> String {
+pub fn at_root(keywords: &str) -> String {
     format!("{{type: object, x-kub => {{{keywords}, type: object, x-kub")
 }
 

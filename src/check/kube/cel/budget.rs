@@ -1,0 +1,146 @@
+//! The API server's limits on what rules may cost, and what to bound so as to meet them.
+
+use super::amount::{Amount, Driver};
+use super::calls::spelling;
+use super::field::{Field, Role};
+use super::names::is_reserved;
+use super::sizes::Bound;
+use crate::finding::{Code, Finding};
+use crate::text::source::Pos;
+
+const FOR_AN_EXPRESSION: u64 = 10_000_000;
+/// For all expressions in the schema of one version.
+const FOR_A_SCHEMA: u64 = 100_000_000;
+
+pub struct Expense<'a> {
+    pub pos: Pos,
+    /// Such as "a rule on `size`".
+    pub what: String,
+    pub cost: Amount<'a>,
+}
+
+pub fn check(crd: &str, expenses: &[Expense], findings: &mut Vec<Finding>) {
+    let mut total = Amount::default();
+    let mut affordable = Vec::new();
+    for expense in expenses {
+        if expense.cost.most > FOR_AN_EXPRESSION {
+            let excess = excess(expense.cost.most, FOR_AN_EXPRESSION);
+            let what = &expense.what;
+            let cause = format!("the API server refuses CRD `{crd}`: {what} may cost {excess}");
+            findings.push(with_remedy(expense, cause));
+        } else {
+            total = total.plus(expense.cost.most);
+            affordable.push(expense);
+        }
+    }
+
+    if total.most > FOR_A_SCHEMA
+        && let Some(dearest) = affordable.into_iter().max_by_key(|it| it.cost.most)
+    {
+        let excess = excess(total.most, FOR_A_SCHEMA);
+        let cause = format!(
+            "the API server refuses CRD `{crd}`: its rules together may cost {excess}, \
+             and none more than this one"
+        );
+        findings.push(with_remedy(dearest, cause));
+    }
+}
+
+fn excess(cost: u64, budget: u64) -> String {
+    match cost / budget {
+        100.. => "more than 100 times the budget".to_owned(),
+        _ => format!("{cost}, where the budget is {budget}"),
+    }
+}
+
+/// What the author can do about a driver, the most promising first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Remedy {
+    /// No bound helps while a size is unknown.
+    Rewrite,
+    AddBound,
+    LowerBound,
+}
+
+struct Advice {
+    remedy: Remedy,
+    text: String,
+    /// The field to change.
+    pos: Option<Pos>,
+}
+
+fn with_remedy(expense: &Expense, cause: String) -> Finding {
+    let drivers = expense.cost.drivers.iter();
+    let mut advice: Vec<_> = drivers.filter_map(|it| advice_on(*it)).collect();
+    let best = advice.iter().map(|it| it.remedy).min();
+    advice.retain(|it| Some(it.remedy) == best);
+
+    let finding = Code::CelTooCostly.at(expense.pos, cause);
+    let Some(first) = advice.first() else {
+        return finding.help("simplify it");
+    };
+    let steps: Vec<_> = advice.iter().map(|it| it.text.as_str()).collect();
+    let joint = if best == Some(Remedy::LowerBound) {
+        ", or "
+    } else {
+        ", and "
+    };
+    let finding = finding.help(steps.join(joint));
+    match first.pos {
+        Some(pos) => finding.note(pos, "the cost grows with this field"),
+        None => finding,
+    }
+}
+
+fn advice_on(driver: Driver) -> Option<Advice> {
+    let text = match driver {
+        Driver::Field(field) => return advice_on_field(field),
+        Driver::ResultOf("string") => {
+            "use `'%s'.format([x])` for the whole text, as `string(x)` counts as endless".to_owned()
+        }
+        Driver::ResultOf(name) => {
+            let name = spelling(name);
+            format!("do without `{name}` here, as the server cannot bound its size")
+        }
+        Driver::Untraced(name) if is_reserved(name) => {
+            format!("write `__{name}__`, as the server finds no bound for `{name}`")
+        }
+        Driver::Untraced(name) => format!(
+            "read `{name}` as a declared field or as `map['key']`, so that the server finds its bound"
+        ),
+    };
+    Some(Advice {
+        remedy: Remedy::Rewrite,
+        text,
+        pos: None,
+    })
+}
+
+fn advice_on_field(field: Field) -> Option<Advice> {
+    if field.role == Role::ImpliedText {
+        return Some(Advice {
+            remedy: Remedy::AddBound,
+            text: format!(
+                "declare `apiVersion`, `kind`, `metadata.name` and `metadata.generateName`, \
+                 with a `maxLength` on {field}"
+            ),
+            pos: None,
+        });
+    }
+
+    let Bound { keyword, value } = Bound::of(field)?;
+    let pos = Some(field.schema.pos());
+    match value {
+        Some(_) => Some(Advice {
+            remedy: Remedy::LowerBound,
+            text: format!("lower the `{keyword}` of {field}"),
+            pos,
+        }),
+        None if field.schema.choices().is_empty() => Some(Advice {
+            remedy: Remedy::AddBound,
+            text: format!("set `{keyword}` on {field}"),
+            pos,
+        }),
+        None => None,
+    }
+}

@@ -1,0 +1,61 @@
+//! The CEL rules of a CRD, which the API server compiles before it takes the CRD.
+//!
+//! `sites` finds the rules, `syntax` parses them, and `compiler` gives each a type and a cost, from
+//! the schema (`field`, `sizes`) and from the `library` of functions. `rules` reports the faults,
+//! `budget` judges the costs, and `releases` what older servers lack.
+
+mod amount;
+mod budget;
+mod calls;
+mod compiler;
+mod constants;
+mod entry;
+mod fault;
+mod field;
+mod formatting;
+mod library;
+mod literals;
+mod loops;
+mod names;
+mod price;
+mod releases;
+mod rules;
+mod signature;
+mod sites;
+mod sizes;
+mod syntax;
+mod types;
+mod value;
+
+use crate::finding::Finding;
+use crate::model::kube::crd::Crd;
+use crate::model::kube::version::KubeTarget;
+use crate::model::olm::bundle::Bundle;
+use crate::parallel;
+use rules::{Check, Trees};
+
+pub fn check_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let target = bundle.kube_target();
+    let crds: Vec<_> = bundle.all::<Crd>().filter(|crd| crd.is_v1()).collect();
+    let size = |crd: &Crd| crd.object().size / 8;
+    let found = parallel::map(&crds, size, |crd| check_crd(*crd, target));
+    findings.extend(found.into_iter().flatten());
+}
+
+fn check_crd(crd: Crd, target: KubeTarget) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut trees = Trees::new();
+    for version in crd.versions() {
+        let sites = sites::find(version.schema, crd.kind().or_empty());
+        for entry in sites.iter().flat_map(|site| site.rules) {
+            for field in [entry.rule(), entry.message_expression()] {
+                let text = field.or_empty();
+                if !text.trim().is_empty() {
+                    trees.entry(text).or_insert_with(|| syntax::parse(text));
+                }
+            }
+        }
+        findings.extend(Check::new(crd.name(), target, &trees).run(&sites));
+    }
+    findings
+}

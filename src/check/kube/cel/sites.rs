@@ -1,0 +1,103 @@
+//! The fields of a schema that have rules, and what surrounds each.
+
+use super::amount::{Amount, Driver};
+use super::field::Field;
+use super::sizes::{Bound, Sizes};
+use crate::model::kube::schema::{CelRule, Schema};
+use crate::model::view::List;
+
+pub struct Site<'a> {
+    pub rules: List<'a, CelRule<'a>>,
+    /// As the rules see it.
+    pub field: Field<'a>,
+    pub schema: Schema<'a>,
+    /// A field without a type that stands between it and a rule further out.
+    pub hidden_by: Option<Field<'a>>,
+    /// The lists and maps that it is in, outermost first.
+    collections: Vec<Field<'a>>,
+}
+
+impl<'a> Site<'a> {
+    /// How often its rules may run for one object.
+    pub fn runs(&self, sizes: &mut Sizes) -> Amount<'a> {
+        let mut bounded = Amount::from(1);
+        let mut unbounded = Vec::new();
+        for collection in &self.collections {
+            let driver = Driver::Field(*collection);
+            match Bound::of(*collection).and_then(|it| it.value) {
+                Some(most) => bounded = bounded.times(Amount::driven(most, driver)),
+                None => unbounded.push(driver),
+            }
+        }
+
+        if unbounded.is_empty() {
+            return bounded;
+        }
+        Amount {
+            most: sizes.most_copies(self.field),
+            drivers: unbounded,
+        }
+    }
+
+    /// A list around it whose items the server cannot pair with their old selves.
+    pub fn unkeyed_list(&self) -> Option<Field<'a>> {
+        let is_unkeyed = |schema: Schema| schema.items().is_set() && schema.list_type() != "map";
+        let mut collections = self.collections.iter().copied();
+        collections.find(|it| is_unkeyed(it.schema))
+    }
+}
+
+pub fn find<'a>(schema: Schema<'a>, kind: &'a str) -> Vec<Site<'a>> {
+    let mut search = Search::default();
+    search.visit(schema, Field::root(schema, kind), false);
+    search.sites
+}
+
+#[derive(Default)]
+struct Search<'a> {
+    sites: Vec<Site<'a>>,
+    hidden_by: Option<Field<'a>>,
+    collections: Vec<Field<'a>>,
+}
+
+impl<'a> Search<'a> {
+    fn visit(&mut self, schema: Schema<'a>, field: Field<'a>, is_under_rules: bool) {
+        let rules = schema.rules();
+        let has_rules = rules.len() > 0;
+        if has_rules {
+            self.sites.push(Site {
+                rules,
+                field,
+                schema,
+                hidden_by: self.hidden_by,
+                collections: self.collections.clone(),
+            });
+        }
+
+        let is_under_rules = is_under_rules || has_rules;
+        let outer_hidden_by = self.hidden_by;
+        if is_under_rules && schema.type_name().is_empty() && field.cel_type().is_none() {
+            self.hidden_by = Some(field);
+        }
+
+        for (name, inner) in schema.properties().iter() {
+            // Below a rule, a field keeps the type that it has for that rule.
+            let as_seen = if is_under_rules {
+                field.property(name)
+            } else {
+                None
+            };
+            let property = as_seen.unwrap_or_else(|| Field::declared(inner, name));
+            self.visit(inner, property, is_under_rules);
+        }
+
+        for inner in [schema.items(), schema.additional_properties()] {
+            if inner.is_schema() {
+                self.collections.push(field);
+                self.visit(inner, field.element(inner), is_under_rules);
+                self.collections.pop();
+            }
+        }
+        self.hidden_by = outer_hidden_by;
+    }
+}
