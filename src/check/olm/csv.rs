@@ -10,7 +10,7 @@ use crate::model::kube::is_image;
 use crate::model::kube::names::Form;
 use crate::model::olm::INSTALL_MODES;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::range::Range;
+use crate::model::olm::range::{RANGE_FORM, Range};
 use crate::text::source::Placed;
 use crate::text::yaml::Node;
 
@@ -68,8 +68,7 @@ pub fn check_skip_range(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let place = range.node().pos.or(csv.pos());
         let cause =
             format!("`olm.skipRange` is `{range}`, which OLM cannot read, so it skips nothing");
-        let fix = "write whole versions without a `v`, like `>=1.0.0 <1.2.3`";
-        findings.push(Code::SkipRangeInvalid.at(place, cause).help(fix));
+        findings.push(Code::SkipRangeInvalid.at(place, cause).help(RANGE_FORM));
     }
 }
 

@@ -375,7 +375,7 @@ codes! {
 
         /// OLM cannot read `olm.skipRange`. Terms are whole versions without a `v`, or wildcards \
         /// such as
-        /// `1.2.x`, joined by spaces and `||`.
+        /// `1.2.x`, joined by spaces and ` || `. To OLM, `1.x.x` means `1.0.x`, and `!=1.2.x` matches nothing.
         SkipRangeInvalid "skip-range-invalid" Warning,
 
         /// The CSV must support an install mode, and list each of the four at most once.

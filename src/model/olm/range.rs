@@ -1,8 +1,10 @@
-//! Version ranges as OLM reads them in `olm.skipRange`.
+//! Version ranges as OLM and opm read them, in `olm.skipRange` and in dependencies.
 //!
-//! They are not Cargo's: pre-releases compare like any version.
+//! The dialect is that of blang/semver v4, oddities included, since they decide which releases an
+//! upgrade reaches. The tests list them. Unlike in Cargo, pre-releases compare like any version.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::mem;
 use std::str::FromStr;
 
 use semver::Version;
@@ -10,6 +12,11 @@ use semver::Version;
 /// Alternatives, each a list of terms that must all hold.
 #[derive(Debug)]
 pub struct Range(Vec<Vec<Term>>);
+
+/// How a range must be written, for a finding's fix.
+pub const RANGE_FORM: &str = "write whole versions without a `v`, like `>=1.0.0 <1.2.3`, \
+                              with spaces around `||`; a pre-release that holds an `x` \
+                              may follow only `<` or `>=`";
 
 impl Range {
     pub fn contains(&self, version: &Version) -> bool {
@@ -22,30 +29,66 @@ impl FromStr for Range {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Range, ()> {
-        let alternatives: Option<_> = text.split("||").map(parse_terms).collect();
-        alternatives.map(Range).ok_or(())
-    }
-}
-
-fn parse_terms(text: &str) -> Option<Vec<Term>> {
-    let mut terms = Vec::new();
-    let mut words = text.split_whitespace();
-    while let Some(word) = words.next() {
-        let mut version = word.trim_start_matches(['<', '>', '=', '!']);
-        let operator = word.strip_suffix(version)?;
-        // A space may follow the operator.
-        if version.is_empty() {
-            version = words.next()?;
+        let mut alternatives = Vec::new();
+        for words in words_of(text).split(|word| word == "||") {
+            if words.is_empty() {
+                return Err(());
+            }
+            let mut terms = Vec::new();
+            for word in words {
+                terms.extend(terms_of(word).ok_or(())?);
+            }
+            alternatives.push(terms);
         }
-        terms.push(Term {
-            accepted: parse_operator(operator)?,
-            span: Span::parse(version)?,
-        });
+        Ok(Range(alternatives))
     }
-    if terms.is_empty() { None } else { Some(terms) }
 }
 
-fn parse_operator(operator: &str) -> Option<&'static [Ordering]> {
+/// Only spaces part words, and not those after `<`, `>` or `=`. A lone character is passed over.
+fn words_of(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut word = String::new();
+    for piece in text.split(' ') {
+        word += piece;
+        if !word.ends_with(['<', '>', '=']) {
+            words.push(mem::take(&mut word));
+        }
+    }
+    words.retain(|word| word.len() > 1);
+
+    // An operator is left over. With a space after it, it is no lone character.
+    if word.len() > 1 || (!word.is_empty() && text.ends_with(' ')) {
+        words.push(word);
+    }
+    words
+}
+
+fn terms_of(word: &str) -> Option<Vec<Term>> {
+    let (operator, version) = word.split_at(word.find(char::is_numeric)?);
+    let accepted = orderings_of(operator.trim());
+    if !word.contains('x') {
+        return Some(vec![Term::new(accepted?, version)?]);
+    }
+
+    // An `x` anywhere makes a wildcard of it, even in `1.0.0-hotfix`.
+    let start = wildcard_start(version);
+    let end = || wildcard_end(version, &start);
+    let from = |bound: &str| Term::new(&[Equal, Greater], bound);
+    let below = |bound: &str| Term::new(&[Less], bound);
+    Some(match accepted {
+        Some([Less]) => vec![below(&start)?],
+        Some([Less, Equal]) => vec![below(&end()?)?],
+        Some([Equal]) => vec![from(&start)?, below(&end()?)?],
+        Some([Equal, Greater]) => vec![from(&start)?],
+        Some([Greater]) => vec![from(&end()?)?],
+        // Both must hold, so `!=1.2.x` matches nothing.
+        Some(_) => vec![below(&start)?, from(&end()?)?],
+        // `~1.2.x` is exactly 1.2.0.
+        None => vec![Term::new(&[Equal], &start)?],
+    })
+}
+
+fn orderings_of(operator: &str) -> Option<&'static [Ordering]> {
     match operator {
         "" | "=" | "==" => Some(&[Equal]),
         "!" | "!=" => Some(&[Less, Greater]),
@@ -57,60 +100,48 @@ fn parse_operator(operator: &str) -> Option<&'static [Ordering]> {
     }
 }
 
+/// The first version that a wildcard stands for.
+fn wildcard_start(wildcard: &str) -> String {
+    let zeroed = wildcard.replacen(".x.x", ".x", 1).replacen(".x", ".0", 1);
+    match zeroed.matches('.').count() {
+        1 => zeroed + ".0",
+        _ => zeroed,
+    }
+}
+
+/// The first version past it. The part before the last `x` goes up, so `1.x.x` ends at 1.1.0.
+fn wildcard_end(wildcard: &str, start: &str) -> Option<String> {
+    let raised = wildcard.strip_suffix(".x")?.matches('.').count();
+    if raised > 1 {
+        return None;
+    }
+    let mut parts: Vec<_> = start.split('.').map(str::to_owned).collect();
+    let part = parts.get_mut(raised)?;
+    *part = part.parse::<i64>().ok()?.checked_add(1)?.to_string();
+    Some(parts.join("."))
+}
+
 /// One comparison, such as `>=1.2.0`.
 #[derive(Debug)]
 struct Term {
     accepted: &'static [Ordering],
-    span: Span,
+    bound: Version,
 }
 
 impl Term {
+    fn new(accepted: &'static [Ordering], bound: &str) -> Option<Term> {
+        let bound: Version = bound.parse().ok()?;
+        // OLM keeps the numbers of a pre-release in 64 bits.
+        for part in bound.pre.split_terminator('.') {
+            if part.bytes().all(|byte| byte.is_ascii_digit()) {
+                part.parse::<u64>().ok()?;
+            }
+        }
+        Some(Term { accepted, bound })
+    }
+
     fn accepts(&self, version: &Version) -> bool {
-        self.accepted.contains(&self.span.locate(version))
-    }
-}
-
-/// One version, or all that a wildcard such as `1.2.x` stands for.
-#[derive(Debug)]
-struct Span {
-    start: Version,
-    /// The first version past a wildcard.
-    end: Option<Version>,
-}
-
-impl Span {
-    fn parse(text: &str) -> Option<Span> {
-        let parts: Vec<_> = text.split('.').collect();
-        match parts[..] {
-            [major, "x"] | [major, "x", "x"] => {
-                let major = major.parse().ok()?;
-                Some(Span {
-                    start: Version::new(major, 0, 0),
-                    end: Some(Version::new(major.checked_add(1)?, 0, 0)),
-                })
-            }
-            [major, minor, "x"] => {
-                let major = major.parse().ok()?;
-                let minor = minor.parse().ok()?;
-                Some(Span {
-                    start: Version::new(major, minor, 0),
-                    end: Some(Version::new(major, minor.checked_add(1)?, 0)),
-                })
-            }
-            _ => Some(Span {
-                start: text.parse().ok()?,
-                end: None,
-            }),
-        }
-    }
-
-    /// Whether a version is below, within or above it.
-    fn locate(&self, version: &Version) -> Ordering {
-        let is_before_end = self.end.as_ref().is_some_and(|end| version < end);
-        match version.cmp_precedence(&self.start) {
-            Greater if is_before_end => Equal,
-            order => order,
-        }
+        self.accepted.contains(&version.cmp_precedence(&self.bound))
     }
 }
 
@@ -122,6 +153,13 @@ fn ranges_hold_what_olm_says_they_hold() {
         ("<1.0.0 || 2.x", "2.9.0", "3.0.0"),
         (">1.2.x", "1.3.0", "1.2.9"),
         ("<=1.2.x", "1.2.9", "1.3.0"),
+        ("1.x.x", "1.0.9", "1.1.0"),
+        ("!=1.2.x || 3.0.0", "3.0.0", "1.4.0"),
+        (">=1.0.0 - <2.0.0", "1.4.0", "2.0.0"),
+        ("! 1.0.0", "1.0.0", "1.4.0"),
+        ("~1.2.x", "1.2.0", "1.2.1"),
+        ("<1.0.0-hotfix", "1.0.0-beta", "1.0.0-rc"),
+        (">=1.0.0-a.x", "1.0.0-a.1", "1.0.0-a"),
     ] {
         let range: Range = text.parse().unwrap();
         assert!(range.contains(&inside.parse().unwrap()), "{text}");
@@ -139,6 +177,13 @@ fn ranges_that_olm_cannot_read_are_refused() {
         "1.0.0 ||",
         ">=1.0.0, <2.0.0",
         ">=",
+        "1.0.0 > ",
+        "1.0.0||2.0.0",
+        "1.0.0 || || 2.0.0",
+        ">=1.0.0\t<2.0.0",
+        "<2.0.0\n",
+        "<=1.0.0-hotfix",
+        "1.0.0-99999999999999999999",
     ] {
         assert!(broken.parse::<Range>().is_err(), "{broken}");
     }
