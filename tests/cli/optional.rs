@@ -223,3 +223,11 @@ fn external_validators() {
         .says("validator `./absent` failed")
         .exits(1);
 }
+
+#[test]
+fn min_kube_version_is_only_good_practice() {
+    let work = Work::with_bundle(&["  minKubeVersion: 1.28.0\n => "]);
+    work.run("bundle validate bundle").clean();
+    let selected = work.run("bundle validate bundle --select-optional name=good-practices");
+    selected.says("has no `minKubeVersion`").ok();
+}

@@ -116,12 +116,6 @@ fn edited_files() {
         ),
         (
             "warning[csv-advice]",
-            "minKubeVersion",
-            CSV,
-            "  minKubeVersion: 1.28.0\n => ",
-        ),
-        (
-            "warning[csv-advice]",
             "properties.yaml",
             CSV,
             "capabilities: Basic Install => olm.properties: '[]'",

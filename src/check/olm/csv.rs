@@ -95,11 +95,8 @@ pub fn check_properties_annotation(bundle: &Bundle, findings: &mut Vec<Finding>)
 
 pub fn check_min_kube_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let least = bundle.csv().min_kube_version();
-    if least.or_empty().trim().is_empty() {
-        let cause = "the CSV has no `minKubeVersion`, so OLM installs it on any cluster";
-        let fix = "set `spec.minKubeVersion` in the base to the oldest version that you support";
-        findings.push(Code::CsvAdvice.at(least, cause).help(fix));
-    } else if semver::Version::parse(least.or_empty()).is_err() {
+    let is_given = !least.or_empty().trim().is_empty();
+    if is_given && semver::Version::parse(least.or_empty()).is_err() {
         let wanted = "a whole version such as `1.28.0`";
         findings.push(refused_value(least, "minKubeVersion", least, wanted));
     }

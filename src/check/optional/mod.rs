@@ -63,13 +63,14 @@ pub const OPTIONAL: &[Validator] = &[
     Validator {
         name: "good-practices",
         suite: SUITE,
-        about: "Resource requests, descriptions, names and rights over CRDs",
+        about: "Resource requests, descriptions, names, minKubeVersion and rights over CRDs",
         rules: &[
             practices::check_requests,
             practices::check_descriptions,
             practices::check_csv_name,
             practices::check_channel_names,
             practices::check_crd_rights,
+            practices::check_min_kube_version,
         ],
     },
     Validator {

@@ -76,3 +76,12 @@ pub fn check_crd_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>
 fn covers<'a>(names: List<'a, Text<'a>>, name: &str) -> bool {
     names.contains(name) || names.contains("*")
 }
+
+pub fn check_min_kube_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let least = bundle.csv().min_kube_version();
+    if least.or_empty().trim().is_empty() {
+        let cause = "the CSV has no `minKubeVersion`, so OLM installs it on any cluster";
+        let fix = "set `spec.minKubeVersion` in the base to the oldest version that you support";
+        findings.push(Code::CsvAdvice.at(least, cause).help(fix));
+    }
+}

@@ -369,8 +369,8 @@ codes! {
         /// The CSV breaks OLM's schema, or has a value that OLM cannot use.
         CsvInvalid "csv-invalid" Refusal,
 
-        /// The CSV installs, but lacks `minKubeVersion`, uses an old form,
-        /// or is not in its package's default channel.
+        /// The CSV installs, but uses an old form or is not in its package's default channel.
+        /// `good-practices` also asks for `minKubeVersion`.
         CsvAdvice "csv-advice" Advice,
 
         /// OLM cannot read `olm.skipRange`. Terms are whole versions without a `v`, or wildcards \
