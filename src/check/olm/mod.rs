@@ -1,5 +1,6 @@
 //! What OLM refuses or misreads. What only OLM v1 refuses is in `optional/olm_v1.rs`.
 
+mod apis;
 pub mod conversion;
 pub mod crds;
 mod csv;
@@ -37,6 +38,9 @@ pub const RULES: &[Rule] = &[
     csv::check_related_images,
     crds::check_owned_are_shipped,
     crds::check_shipped_are_owned,
+    apis::check_owned_are_served,
+    apis::check_required,
+    apis::check_api_services,
     examples::check_examples,
     webhooks::check_deployments_exist,
     webhooks::check_duplicates,
@@ -46,5 +50,6 @@ pub const RULES: &[Rule] = &[
     conversion::check_install_mode,
     conversion::check_converted_crds,
     services::check_port_conflicts,
+    services::check_api_service_ports,
     services::check_names,
 ];

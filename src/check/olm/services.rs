@@ -1,13 +1,13 @@
-//! Whether OLM can create the Service that it puts in front of a Deployment's webhooks.
+//! Whether OLM can create the Service that it puts in front of a Deployment's webhooks and API services.
 
 use std::collections::HashMap;
 
-use crate::check::webhook_servers;
 use crate::finding::{Code, Finding};
 use crate::model::kube::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::service_name;
 use crate::model::olm::webhook::WebhookDefinition;
+use crate::model::view::PortRef;
 
 pub fn check_port_conflicts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
@@ -34,8 +34,33 @@ fn port_conflict(first: WebhookDefinition, second: WebhookDefinition) -> Finding
     Code::WebhookPortConflict.at(second.name(), cause).help(fix)
 }
 
+/// An API service's port leads to the same number in the pod.
+pub fn check_api_service_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for server in bundle.csv().servers() {
+        let webhooks = server.webhooks.iter();
+        let on_port: HashMap<_, _> = webhooks.map(|it| (it.port(), it)).collect();
+        for entry in server.api_services {
+            let port = entry.port();
+            if let Some(webhook) = on_port.get(&port)
+                && webhook.target() != PortRef::Number(port)
+            {
+                let cause = format!(
+                    "OLM makes one Service for Deployment `{}`, whose port {port} cannot lead \
+                     to both {port} (this API service) and {} (`{}`)",
+                    entry.deployment(),
+                    webhook.target(),
+                    webhook.name()
+                );
+                let fix = "set the API service's `containerPort` to the pod's own port";
+                let finding = Code::WebhookPortConflict.at(entry.container_port(), cause);
+                findings.push(finding.help(fix));
+            }
+        }
+    }
+}
+
 pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for server in webhook_servers(bundle.csv()) {
+    for server in bundle.csv().servers() {
         let deployment = server.deployment.name();
         let service = service_name(deployment.or_empty());
         if !Form::DnsLabelFromLetter.allows(&service) {

@@ -381,7 +381,7 @@ codes! {
         /// The CSV must support an install mode, and list each of the four at most once.
         InstallModes "install-modes" Refusal,
 
-        /// The CSV owns a CRD or version that the bundle does not define.
+        /// The CSV owns a CRD or version that the bundle does not define, or does not serve.
         OwnedCrdMissing "owned-crd-missing" Refusal,
 
         /// The bundle holds a CRD that the CSV does not own. A stale file is the usual cause.

@@ -1,5 +1,6 @@
 //! The APIs that a CSV owns or requires.
 
+use super::SERVICE_PORT;
 use crate::model::kube::crd::{Api, group_in};
 use crate::model::view::{Any, Int, List, Text, views};
 
@@ -23,6 +24,13 @@ views! {
         kind: Text = "kind";
         deployment: Text = "deploymentName";
         container_port: Int = "containerPort";
+    }
+
+    /// An API that the cluster must have, and that no operator is installed for.
+    NativeApi in "meta.GroupVersionKind" {
+        group: Text = "group";
+        version: Text = "version";
+        kind: Text = "kind";
     }
 
     /// A kind of object that the operator makes for an API.
@@ -52,6 +60,12 @@ impl<'a> CrdEntry<'a> {
 }
 
 impl<'a> ApiServiceEntry<'a> {
+    /// Of both OLM's Service and the pod.
+    pub fn port(self) -> i64 {
+        let given = self.container_port().get().filter(|port| *port > 0);
+        given.unwrap_or(SERVICE_PORT)
+    }
+
     pub fn api(self) -> Api<'a> {
         Api {
             group: self.group().or_empty(),

@@ -2,7 +2,7 @@
 
 use semver::Version;
 
-use super::apis::{ApiServiceEntry, CrdEntry};
+use super::apis::{ApiServiceEntry, CrdEntry, NativeApi};
 use super::listing::{Icon, Link, Maintainer};
 use super::strategy::{DeploymentEntry, InstallMode, Permission, RelatedImage};
 use super::webhook::WebhookDefinition;
@@ -30,6 +30,7 @@ objects! {
         required_crds: List<CrdEntry> = "spec"."customresourcedefinitions"."required";
         api_services: List<ApiServiceEntry> = "spec"."apiservicedefinitions"."owned";
         required_api_services: List<ApiServiceEntry> = "spec"."apiservicedefinitions"."required";
+        native_apis: List<NativeApi> = "spec"."nativeAPIs";
         related_images: List<RelatedImage> = "spec"."relatedImages";
         display_name: Text = "spec"."displayName";
         description: Text = "spec"."description";

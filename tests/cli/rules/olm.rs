@@ -188,3 +188,61 @@ fn noise(count: u64) -> String {
     }
     digits
 }
+
+#[test]
+fn owned_versions_are_served() {
+    let work = Work::with_bundle(&[]);
+    let mut crd = work.yaml(CRD);
+    let csv = work.yaml(CSV);
+    let last = &csv["spec"]["customresourcedefinitions"]["owned"][1]["version"];
+    let mut serve = |is_last_served: bool| {
+        for version in crd["spec"]["versions"].as_array_mut().unwrap() {
+            version["served"] = ((version["name"] == *last) == is_last_served).into();
+        }
+        work.write(CRD, crd.to_string());
+        work.run(VALIDATE)
+    };
+    serve(true).ok();
+    serve(false).says("does not serve").exits(1);
+}
+
+#[test]
+fn required_apis() {
+    let required = |entry: &str| format!("    owned: =>     required: [{entry}]\n    owned:");
+    let native = |entry: &str| in_base(&format!("nativeAPIs: [{entry}]"));
+    for (words, edit) in [
+        (
+            "`gears`",
+            required("{name: gears, kind: Gear, version: v1}"),
+        ),
+        (
+            "`a.b/v1`",
+            required("{name: gears.a.b, kind: Gear, version: a.b/v1}"),
+        ),
+        ("`core`", native("{group: core, kind: Pod, version: v1}")),
+        (
+            "`apps/v1`",
+            native("{group: apps, kind: DaemonSet, version: apps/v1}"),
+        ),
+    ] {
+        assert_error("csv-invalid", words, &[&edit]);
+    }
+    assert_quiet(&[
+        &required("{name: gears.a.b, kind: Gear, version: v1}"),
+        &native("{group: '', kind: DaemonSet, version: apps/v1}"),
+    ]);
+}
+
+#[test]
+fn api_services() {
+    let served = |rest: &str| {
+        let entry = format!("{{name: a, group: b.c, version: v1, kind: A, {rest}}}");
+        in_base(&format!("apiservicedefinitions: {{owned: [{entry}]}}"))
+    };
+    assert_error("csv-invalid", "`gone`", &[&served("deploymentName: gone")]);
+    let on_443 = served("deploymentName: widget-webhook");
+    assert_error("webhook-port-conflict", "this API service", &[&on_443]);
+
+    let apart = served("deploymentName: widget-webhook, containerPort: 8443");
+    Work::with_bundle(&[&apart]).run(VALIDATE).ok();
+}

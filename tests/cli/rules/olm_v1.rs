@@ -47,7 +47,8 @@ fn converted_once() {
 
 #[test]
 fn api_services() {
-    let owned = "apiservicedefinitions: {owned: [{name: a, group: b.c, version: v1, kind: A}]}";
+    let owned = "apiservicedefinitions: {owned: \
+                 [{name: a, group: b.c, version: v1, kind: A, deploymentName: widget-manager}]}";
     assert_v1_error("olm-v1-unsupported", "API services", &[&in_base(owned)]);
 }
 

@@ -1,0 +1,102 @@
+//! The APIs that OLM v0 looks for before it installs a CSV. It waits for ever for one that is not there.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use super::schema::refused_value;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::crd::{Crd, group_in};
+use crate::model::kube::names::Form;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::strategy::DeploymentEntry;
+use crate::model::view::Text;
+
+/// OLM looks only at the last entry for each CRD.
+pub fn check_owned_are_served(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let entries = bundle.csv().owned_crds().iter();
+    let last: HashMap<_, _> = entries.map(|it| (it.name(), it.version())).collect();
+
+    for crd in bundle.all::<Crd>() {
+        let Some(&owned) = last.get(crd.name()) else {
+            continue;
+        };
+        if crd
+            .versions()
+            .iter()
+            .any(|it| it.name == owned && !it.served)
+        {
+            let cause = format!(
+                "the CSV owns `{}` in `{owned}`, which that CRD does not serve, \
+                 so OLM v0 never installs it",
+                crd.name()
+            );
+            let fix = "remove this entry, or set `served: true` for that version";
+            findings.push(Code::OwnedCrdMissing.at(owned, cause).help(fix));
+        }
+    }
+}
+
+pub fn check_required(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    for entry in csv.required_crds() {
+        let name = entry.name();
+        if group_in(name.or_empty()).is_empty() || !Form::Subdomain.allows(name.or_empty()) {
+            let wanted = "the CRD's whole name in lower case, like `widgets.example.com`";
+            findings.push(refused_value(name, "name", name, wanted));
+        }
+        check_version(entry.version(), findings);
+    }
+    for entry in csv.required_api_services() {
+        check_version(entry.version(), findings);
+    }
+    for api in csv.native_apis() {
+        if api.group() == "core" {
+            let wanted = "`\"\"`, which is the name of Kubernetes' core group";
+            findings.push(refused_value(api.group(), "group", "core", wanted));
+        }
+        // Without a group, OLM also finds `apps/v1`.
+        if !api.group().is_empty() {
+            check_version(api.version(), findings);
+        }
+    }
+}
+
+fn check_version(version: Text, findings: &mut Vec<Finding>) {
+    if version.is_set() && !Form::DnsLabelFromLetter.allows(version.or_empty()) {
+        let wanted = "an API's version without its group, like `v1`";
+        findings.push(refused_value(version, "version", version, wanted));
+    }
+}
+
+pub fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let names = csv.deployments().iter().map(DeploymentEntry::name);
+    let known: HashSet<_> = names.clone().collect();
+
+    // The kinds of one group and version share an APIService, and the last entry describes it.
+    let mut services = IndexMap::new();
+    for entry in csv.api_services() {
+        services.insert((entry.group(), entry.version()), entry);
+    }
+
+    for entry in services.into_values() {
+        let group = entry.group();
+        if !Form::Subdomain.allows(group.or_empty()) {
+            findings.push(Form::Subdomain.refusal(group, "API group", group));
+        }
+        check_version(entry.version(), findings);
+
+        let deployment = entry.deployment();
+        if !known.contains(&deployment) {
+            let cause = format!(
+                "API service `{}.{group}` is served by `{deployment}`, \
+                 which is not a Deployment of the CSV (it has {})",
+                entry.version(),
+                list(names.clone())
+            );
+            let fix = "set `deploymentName` to the Deployment that serves it";
+            findings.push(Code::CsvInvalid.at(deployment, cause).help(fix));
+        }
+    }
+}
