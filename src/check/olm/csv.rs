@@ -61,6 +61,25 @@ pub fn check_annotation_case(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
+/// OLM v0 copies a CSV into each watched namespace, and installs nothing from a copy.
+pub fn check_copy_marks(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let meta = bundle.csv().meta();
+    let fix = "remove it: OLM writes it itself";
+    if let Some(home) = meta.annotations().at("olm.operatorNamespace").if_set() {
+        let cause = format!(
+            "the annotation `olm.operatorNamespace` makes OLM v0 take the CSV for a copy, \
+             and never install it, in any namespace but `{home}`"
+        );
+        // It does install in that one.
+        findings.push(Code::CsvInvalid.at(home, cause).help(fix).tolerated());
+    }
+    if let Some(label) = meta.labels().at("olm.copiedFrom").if_set() {
+        let cause =
+            "the label `olm.copiedFrom` makes OLM v0 take the CSV for a copy, and never install it";
+        findings.push(Code::CsvInvalid.at(label, cause).help(fix));
+    }
+}
+
 pub fn check_skip_range(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let range = csv.skip_range();

@@ -30,6 +30,7 @@ pub const RULES: &[Rule] = &[
     csv::check_names,
     csv::check_replaces_another,
     csv::check_annotation_case,
+    csv::check_copy_marks,
     csv::check_skip_range,
     csv::check_properties_annotation,
     csv::check_min_kube_version,

@@ -246,3 +246,12 @@ fn api_services() {
     let apart = served("deploymentName: widget-webhook, containerPort: 8443");
     Work::with_bundle(&[&apart]).run(VALIDATE).ok();
 }
+
+#[test]
+fn marks_of_a_copy() {
+    let home = annotation("olm.operatorNamespace: widgets");
+    assert_warning("csv-invalid", "any namespace but `widgets`", &[&home]);
+    let label = "  namespace: placeholder =>   labels: {olm.copiedFrom: widgets}";
+    assert_error("csv-invalid", "olm.copiedFrom", &[label]);
+    assert_quiet(&[&annotation("olm.targetNamespaces: widgets")]);
+}
