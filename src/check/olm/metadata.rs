@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use super::properties::check_range;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::meta::Labels;
 use crate::model::olm::bundle::{Bundle, Metadata, no_metadata};
 use crate::model::olm::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
 use crate::model::olm::property::Property;
-use crate::model::olm::range::Range;
 use crate::text::source::Placed;
 
 pub fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -68,13 +68,8 @@ pub fn check_dependencies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for entry in bundle.metadata.dependencies.iter().map(Property::of) {
         check_dependency_fields(entry, findings);
 
-        if entry.type_name() == "olm.package"
-            && let Some(range) = entry.version().non_empty()
-            && range.parse::<Range>().is_err()
-        {
-            let cause = format!("`{range}` is not a version or a range of them");
-            let fix = "write it like `>=1.2.0 <2.0.0`";
-            findings.push(Code::MetadataInvalid.at(entry.version(), cause).help(fix));
+        if entry.type_name() == "olm.package" && entry.version().non_empty().is_some() {
+            check_range(entry.version(), findings);
         }
     }
 }
@@ -109,7 +104,7 @@ fn check_dependency_fields(entry: Property, findings: &mut Vec<Finding>) {
 }
 
 pub fn check_properties(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for entry in bundle.metadata.properties.iter().map(Property::of) {
+    for entry in bundle.properties().iter().map(Property::of) {
         if !entry.value().is_set() {
             findings.push(incomplete_entry(entry, "property", "value"));
         } else if entry.type_name().non_empty().is_none() {
@@ -118,7 +113,7 @@ pub fn check_properties(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-fn incomplete_entry(place: impl Placed, kind: &str, field: &str) -> Finding {
+pub fn incomplete_entry(place: impl Placed, kind: &str, field: &str) -> Finding {
     Code::MetadataInvalid
         .at(place, format!("this {kind} entry has no `{field}`"))
         .help(format!("add `{field}`"))

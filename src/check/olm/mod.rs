@@ -7,6 +7,8 @@ mod csv;
 mod examples;
 mod metadata;
 pub mod objects;
+mod openshift;
+mod properties;
 pub mod schema;
 pub mod services;
 mod size;
@@ -18,6 +20,9 @@ pub const RULES: &[Rule] = &[
     metadata::check_annotations,
     metadata::check_dependencies,
     metadata::check_properties,
+    properties::check_values,
+    properties::check_own_package,
+    openshift::check_max_version,
     objects::check_kinds,
     objects::check_duplicates,
     objects::check_duplicate_deployments,

@@ -493,6 +493,7 @@ codes! {
 
         /// The bundle uses APIs that OpenShift 4.9 removed, and does not keep itself off that \
         /// version.
+        /// Without `community`, and as a warning: `olm.maxOpenShiftVersion` is not one major and minor number, in quotes.
         OpenShiftVersions "openshift-versions" Error,
 
         /// The bundle works, but departs from the Operator Framework's recommendations.

@@ -57,6 +57,7 @@ fn merge_properties<'a>(old: Release<'a>, new: Release<'a>) -> Vec<Node> {
             PropertyType::RequiredPackage => required_packages.contains(&property.package()),
             PropertyType::Api => old_apis.owned.contains(&property.api()),
             PropertyType::RequiredApi => old_apis.required.contains(&property.api()),
+            PropertyType::Constraint => false,
         }
     };
     merge_lists(old.properties(), new.properties(), is_superseded)

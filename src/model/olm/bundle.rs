@@ -64,7 +64,14 @@ impl Bundle {
     pub fn properties(&self) -> Vec<Node> {
         let annotation = self.csv().properties().or_empty();
         let annotated = Node::from_json(annotation).unwrap_or_default();
-        [annotated.items(), &self.metadata.properties].concat()
+        let place = self.csv().properties().node().pos.or(self.csv().pos());
+
+        let mut all = Vec::new();
+        for property in annotated.items() {
+            all.push(property.clone().placed(place));
+        }
+        all.extend_from_slice(&self.metadata.properties);
+        all
     }
 
     /// The CSV, then the other manifests.

@@ -1,7 +1,7 @@
 //! The properties and dependencies of a bundle, in its metadata and in a catalog.
 
 use crate::model::kube::crd::Api;
-use crate::model::view::{Any, Text, views};
+use crate::model::view::{Any, List, Text, views};
 use crate::text::yaml::{Node, map};
 
 views! {
@@ -17,6 +17,25 @@ views! {
         kind: Text = "value"."kind";
         label: Text = "value"."label";
     }
+
+    /// The value of an `olm.constraint`, or a part of one.
+    Constraint {
+        package: Any = "package";
+        package_name: Text = "package"."packageName";
+        version_range: Text = "package"."versionRange";
+        api: Any = "gvk";
+        group: Text = "gvk"."group";
+        version: Text = "gvk"."version";
+        kind: Text = "gvk"."kind";
+        rule: Text = "cel"."rule";
+        all: Compound = "all";
+        any: Compound = "any";
+        none: Compound = "not";
+    }
+
+    Compound {
+        parts: List<Constraint> = "constraints";
+    }
 }
 
 /// The types of property that we read or write. A bundle may have any other.
@@ -27,6 +46,7 @@ pub enum PropertyType {
     RequiredPackage,
     Api,
     RequiredApi,
+    Constraint,
     /// What the CSV says for a catalog's visitors.
     CsvMetadata,
     /// A whole manifest, which opm's older form has in place of `CsvMetadata`.
@@ -35,11 +55,12 @@ pub enum PropertyType {
 }
 
 impl PropertyType {
-    const ALL: [PropertyType; 7] = [
+    const ALL: [PropertyType; 8] = [
         PropertyType::Package,
         PropertyType::RequiredPackage,
         PropertyType::Api,
         PropertyType::RequiredApi,
+        PropertyType::Constraint,
         PropertyType::CsvMetadata,
         PropertyType::Object,
         PropertyType::MaxOpenShiftVersion,
@@ -51,6 +72,7 @@ impl PropertyType {
             PropertyType::RequiredPackage => "olm.package.required",
             PropertyType::Api => "olm.gvk",
             PropertyType::RequiredApi => "olm.gvk.required",
+            PropertyType::Constraint => "olm.constraint",
             PropertyType::CsvMetadata => "olm.csv.metadata",
             PropertyType::Object => "olm.bundle.object",
             PropertyType::MaxOpenShiftVersion => "olm.maxOpenShiftVersion",
@@ -73,6 +95,15 @@ impl<'a> Property<'a> {
         self.type_name() == wanted.name()
     }
 
+    /// Whether a property of this type asks for another operator.
+    pub fn is_requirement(self) -> bool {
+        use PropertyType::{Constraint, RequiredApi, RequiredPackage};
+        matches!(
+            self.known_type(),
+            Some(RequiredPackage | RequiredApi | Constraint)
+        )
+    }
+
     /// For the types that name one.
     pub fn api(self) -> Api<'a> {
         Api {
@@ -80,5 +111,33 @@ impl<'a> Property<'a> {
             version: self.version().or_empty(),
             kind: self.kind().or_empty(),
         }
+    }
+}
+
+impl<'a> Constraint<'a> {
+    pub fn compounds(self) -> impl Iterator<Item = Compound<'a>> {
+        let all = [self.all(), self.any(), self.none()];
+        all.into_iter().filter(|compound| compound.is_set())
+    }
+
+    /// Its keys and those of its direct values that OLM does not know. It refuses them all.
+    pub fn unknown_keys(self) -> Vec<(&'a str, &'a Node)> {
+        let mut unknown = Vec::new();
+        for (key, value) in self.node().entries() {
+            let known: &[&str] = match key.to_lowercase().as_str() {
+                "package" => &["packageName", "versionRange"],
+                "gvk" => &["group", "version", "kind"],
+                "cel" => &["rule"],
+                "all" | "any" | "not" => &["constraints"],
+                "failuremessage" => continue,
+                _ => {
+                    unknown.push((key, value));
+                    continue;
+                }
+            };
+            let is_known = |key: &str| known.iter().any(|it| it.eq_ignore_ascii_case(key));
+            unknown.extend(value.entries().filter(|(key, _)| !is_known(key)));
+        }
+        unknown
     }
 }

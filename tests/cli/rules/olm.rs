@@ -255,3 +255,75 @@ fn marks_of_a_copy() {
     assert_error("csv-invalid", "olm.copiedFrom", &[label]);
     assert_quiet(&[&annotation("olm.targetNamespaces: widgets")]);
 }
+
+/// The result of `validate` with these entries in `properties.yaml`.
+fn with_properties(work: &Work, entries: &str) -> Ran {
+    let text = format!("properties: [{entries}]");
+    work.write("bundle/metadata/properties.yaml", text);
+    work.run(VALIDATE)
+}
+
+#[test]
+fn properties() {
+    let work = Work::with_bundle(&[]);
+    let of_type = |name: &str, value: &str| {
+        with_properties(&work, &format!("{{type: olm.{name}, value: {value}}}"))
+    };
+    let gears = |range: &str| format!("{{packageName: gears, versionRange: '{range}'}}");
+    let nested = |package: &str| format!("{{any: {{constraints: [{{package: {package}}}]}}}}");
+
+    of_type("package.required", &gears(">=1.0.0")).clean();
+    of_type("constraint", &nested(&gears("1.x"))).clean();
+    of_type("constraint", "{failureMessage: a, cel: {rule: 'true'}}").clean();
+    of_type("gvk.required", "{group: a.b, version: v1, kind: A}").clean();
+    for (words, name, value) in [
+        ("`^1.0.0`", "package.required", gears("^1.0.0").as_str()),
+        (
+            "`versionRange`",
+            "package.required",
+            "{packageName: a, version: 1.0.0}",
+        ),
+        ("`kind`", "gvk.required", "{group: a.b, version: v1}"),
+        ("`>=1.0`", "constraint", &nested(&gears(">=1.0"))),
+        (
+            "key `name`",
+            "constraint",
+            &nested("{name: a, versionRange: 1.x}"),
+        ),
+        ("asks for nothing", "constraint", "{failureMessage: a}"),
+    ] {
+        of_type(name, value)
+            .says("error[metadata-invalid]")
+            .says(words)
+            .exits(1);
+    }
+
+    let own = |range: &str| gears(range).replace("gears", "widget-operator");
+    of_type("package.required", &own("<1.0.0")).clean();
+    of_type("package.required", &own("<0.1.0"))
+        .says("its own package")
+        .ok();
+    of_type("package", "{packageName: widget-operator, version: 0.1.0}").clean();
+    of_type("package", "{packageName: gears, version: 0.1.0}")
+        .says("differs")
+        .ok();
+}
+
+#[test]
+fn max_openshift_version() {
+    let work = Work::with_bundle(&[]);
+    let limit = |value: &str| format!("{{type: olm.maxOpenShiftVersion, value: {value}}}");
+    for value in ["'4.20'", "4.19", "4.8", "v4.19.0"] {
+        with_properties(&work, &limit(value)).clean();
+    }
+    for value in ["4.20", "4.10", "4.19.3", "4.x", "''", "[4]"] {
+        with_properties(&work, &limit(value))
+            .says("blocks every upgrade")
+            .ok();
+    }
+    let both = format!("{}, {}", limit("4.18"), limit("4.19"));
+    with_properties(&work, &both).says("given twice").ok();
+
+    let annotated = r#"olm.properties: '[{"type": "olm.maxOpenShiftVersion", "value": "4.x"}]'"#;
+    assert_warning("openshift-versions", "4.x", &[&annotation(annotated)]);
+}

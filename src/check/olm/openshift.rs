@@ -1,0 +1,64 @@
+//! `olm.maxOpenShiftVersion`. Whatever it says, the operator installs. But a value that OLM cannot
+//! read stops the cluster from upgrading.
+
+use crate::finding::{Code, Finding};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::property::{Property, PropertyType};
+
+/// OpenShift 4.6 and later read the property.
+const FIRST_MINOR: u64 = 6;
+
+pub fn check_max_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let nodes = bundle.properties();
+    let mut limits: Vec<_> = nodes.iter().map(Property::of).collect();
+    limits.retain(|it| it.has_type(PropertyType::MaxOpenShiftVersion) && it.value().is_set());
+
+    for limit in &limits {
+        let value = limit.value();
+        let json = value.node().to_json();
+        let is_number = value.node().number().is_some();
+        let fix = "write a major and a minor number in quotes, like `\"4.20\"`";
+        match major_and_minor(json.trim_matches('"')) {
+            None => findings.push(blocks(
+                *limit,
+                &format!("is `{json}`, which OLM cannot read"),
+                fix,
+            )),
+            Some([4, minor]) if is_number && minor < FIRST_MINOR => {
+                let problem = format!("has no quotes, and is read as the number {json}");
+                findings.push(blocks(*limit, &problem, fix));
+            }
+            Some(_) => {}
+        }
+    }
+
+    // opm merges those that are the same.
+    if let [first, rest @ ..] = limits.as_slice() {
+        let value = first.value().node().to_json();
+        if let Some(other) = rest.iter().find(|it| it.value().node().to_json() != value) {
+            findings.push(blocks(*other, "is given twice", "remove one of them").other_at(first));
+        }
+    }
+}
+
+/// OLM also takes a `v` before them, no minor number, a patch number of zero, and build metadata.
+fn major_and_minor(text: &str) -> Option<[u64; 2]> {
+    let text = text.trim();
+    let text = text.strip_prefix('v').unwrap_or(text);
+    let (numbers, build) = text.split_once('+').unwrap_or((text, ""));
+    let numbers: Result<Vec<u64>, _> = numbers.split('.').map(str::parse).collect();
+    match numbers.ok()?[..] {
+        [major, minor, 0] => Some([major, minor]),
+        [major, minor] if build.is_empty() => Some([major, minor]),
+        [major] if build.is_empty() => Some([major, 0]),
+        _ => None,
+    }
+}
+
+fn blocks(limit: Property, problem: &str, fix: &str) -> Finding {
+    let cause = format!(
+        "`olm.maxOpenShiftVersion` {problem}, so the operator blocks every upgrade of OpenShift"
+    );
+    let finding = Code::OpenShiftVersions.at(limit.value(), cause);
+    finding.help(fix).tolerated()
+}
