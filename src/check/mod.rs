@@ -47,6 +47,7 @@ const BEFORE_RENDERING: &[Rule] = &[
 ];
 
 const BEFORE_RENDERING_V0: &[Rule] = &[
+    olm::objects::check_kinds_of_v0,
     olm::webhooks::check_duplicates_across_types,
     olm::webhooks::check_rules_on_olm,
 ];

@@ -1,5 +1,6 @@
 //! What OLM refuses or misreads. What only OLM v1 refuses is in `optional/olm_v1.rs`.
 
+mod add_ons;
 mod apis;
 pub mod conversion;
 pub mod crds;
@@ -24,6 +25,8 @@ pub const RULES: &[Rule] = &[
     properties::check_own_package,
     openshift::check_max_version,
     objects::check_kinds,
+    objects::check_kinds_of_v0,
+    add_ons::check_declared,
     objects::check_duplicates,
     objects::check_duplicate_deployments,
     objects::check_account_clashes,

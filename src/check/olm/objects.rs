@@ -22,6 +22,18 @@ pub fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
+/// opm and OLM v1 take a PodMonitor.
+pub fn check_kinds_of_v0(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for object in &bundle.manifests {
+        let kind = object.header().kind();
+        if kind == "PodMonitor" {
+            let cause = format!("{object} is of a kind for which OLM v0 fails the whole install");
+            let fix = "ship a Service and a ServiceMonitor, or have the operator create it";
+            findings.push(Code::KindUnsupported.at(kind, cause).help(fix));
+        }
+    }
+}
+
 pub fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let repeated = repeats(&bundle.manifests, |&object| {
         (object.group(), object.kind_name(), object.name())

@@ -311,7 +311,13 @@ codes! {
 
     "A bundle's objects" {
         /// OLM does not install this kind. The entry `object-dropped` lists those it does.
+        /// Of them, only OLM v1 installs a PodMonitor.
         KindUnsupported "kind-unsupported" Refusal,
+
+        /// The bundle ships a kind that not every cluster has, such as a ServiceMonitor. Name its API in
+        /// `nativeAPIs`, among the required CRDs or in `dependencies.yaml`. For the kinds that OpenShift has,
+        /// the annotation `com.redhat.openshift.versions` will do.
+        ApiUndeclared "api-undeclared" Advice,
 
         /// The API server refuses this name, label or annotation key.
         /// A CSV's name and an admission webhook's become label values, so they are limited to 63 \

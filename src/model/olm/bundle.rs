@@ -64,7 +64,12 @@ impl Bundle {
     pub fn properties(&self) -> Vec<Node> {
         let annotation = self.csv().properties().or_empty();
         let annotated = Node::from_json(annotation).unwrap_or_default();
-        let place = self.csv().properties().node().pos.or(self.csv().pos());
+        let place = self
+            .csv()
+            .properties()
+            .node()
+            .pos
+            .or(self.csv().object().name_pos());
 
         let mut all = Vec::new();
         for property in annotated.items() {
@@ -97,6 +102,11 @@ impl Metadata {
             .split(',')
             .map(str::trim)
             .filter(|name| !name.is_empty())
+    }
+
+    /// Whether it says which releases of OpenShift it is for.
+    pub fn names_openshift_versions(&self) -> bool {
+        !self.annotations[metadata::OPENSHIFT_VERSIONS].is_empty()
     }
 
     pub fn default_channel(&self) -> Option<&str> {

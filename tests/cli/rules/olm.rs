@@ -327,3 +327,34 @@ fn max_openshift_version() {
     let annotated = r#"olm.properties: '[{"type": "olm.maxOpenShiftVersion", "value": "4.x"}]'"#;
     assert_warning("openshift-versions", "4.x", &[&annotation(annotated)]);
 }
+
+#[test]
+fn kinds_of_add_ons() {
+    let monitor = |kind: &str, name: &str| {
+        format!(
+            "+ {{apiVersion: monitoring.coreos.com/v1, kind: {kind}, metadata: {{name: {name}}}}}"
+        )
+    };
+    assert_error("kind-unsupported", "OLM v0", &[&monitor("PodMonitor", "a")]);
+
+    let first = monitor("ServiceMonitor", "first");
+    let work = Work::with_bundle(&[&first, &monitor("PrometheusRule", "second")]);
+    let ran = work.run(VALIDATE).says("warning[api-undeclared]");
+    ran.says("`first`")
+        .says("`second`")
+        .says("1 warning\n")
+        .ok();
+
+    let api = "{group: monitoring.coreos.com, version: v1, kind: ServiceMonitor}";
+    assert_quiet(&[&first, &in_base(&format!("nativeAPIs: [{api}]"))]);
+    let for_openshift = "annotations:\n => annotations:\n  com.redhat.openshift.versions: v4.16\n";
+    work.edited(ANNOTATIONS, &[for_openshift])
+        .run(VALIDATE)
+        .clean();
+    with_properties(&work, &format!("{{type: olm.gvk.required, value: {api}}}")).clean();
+    with_properties(
+        &work,
+        &format!("{{type: olm.constraint, value: {{gvk: {api}}}}}"),
+    )
+    .clean();
+}
