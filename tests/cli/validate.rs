@@ -212,7 +212,7 @@ fn added_files() {
             "warning[olm-v1-limited]",
             "dependencies",
             "metadata/dependencies.yaml",
-            dependency("{type: olm.label, value: {label: a}}"),
+            dependency("{type: olm.gvk, value: {group: a.b, version: v1, kind: A}}"),
         ),
     ] {
         let copy = work.edited(CSV, &[]);

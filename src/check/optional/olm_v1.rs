@@ -6,14 +6,16 @@ use super::Values;
 use crate::check::Rule;
 use crate::check::olm::webhooks::{ADMISSION_GROUP, intercepts};
 use crate::finding::{Code, Finding};
-use crate::model::olm::ALL_NAMESPACES;
-use crate::model::olm::apis::CrdEntry;
+use crate::model::olm::apis::{ApiServiceEntry, CrdEntry};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::property::Property;
+use crate::model::olm::{ALL_NAMESPACES, MULTI_NAMESPACE};
 
 pub const RULES: &[Rule] = &[
     check_webhook_rules,
     check_converted_once,
     check_api_services,
+    check_webhook_ports,
     check_install_mode,
     check_dependencies,
 ];
@@ -66,24 +68,59 @@ pub fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Only advice: such a bundle works under OLM v0, and under v1 with its optional features.
+/// OLM v0 fills in 443. OLM v1 writes 0 into the webhook, which the API server refuses.
+fn check_webhook_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for webhook in bundle.csv().webhooks() {
+        if !webhook.container_port().is_set() {
+            let name = webhook.name();
+            let cause = format!("webhook `{name}` has no `containerPort`, which OLM v1 needs");
+            let fix = "add `containerPort: 443`, which is what OLM v0 takes it for";
+            findings.push(Code::OlmV1Unsupported.at(name, cause).help(fix).recurring());
+        }
+    }
+}
+
 fn check_install_mode(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
-    if !csv.supported_modes().contains(&ALL_NAMESPACES) {
+    let modes = csv.supported_modes();
+    let fix = "support `AllNamespaces` if the operator can";
+    if modes == [MULTI_NAMESPACE] {
+        let cause = "the CSV supports only `MultiNamespace`, which OLM v1 never installs";
+        findings.push(
+            Code::OlmV1Unsupported
+                .at(csv.install_modes(), cause)
+                .help(fix),
+        );
+    } else if !modes.contains(&ALL_NAMESPACES) {
+        // Only advice: it works with OLM v1's optional features.
         let cause = "the CSV does not support `AllNamespaces`, \
                      the only mode that OLM v1 installs by default";
-        let fix = "support `AllNamespaces` if the operator can";
         findings.push(Code::OlmV1Limited.at(csv.install_modes(), cause).help(fix));
     }
 }
 
-/// Only advice, for the same reason.
+/// Only advice, since OLM v1 checks this only of what it finds in a catalog.
 fn check_dependencies(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    let required_crd = bundle.csv().required_crds().first().map(CrdEntry::node);
-    if let Some(entry) = required_crd.or(bundle.metadata.dependencies.first()) {
+    let csv = bundle.csv();
+    let mut places = Vec::new();
+    places.extend(csv.required_crds().iter().map(CrdEntry::pos));
+    places.extend(csv.required_api_services().iter().map(ApiServiceEntry::pos));
+    for dependency in bundle.metadata.dependencies.iter().map(Property::of) {
+        // OLM v1 passes over this type.
+        if dependency.type_name() != "olm.label" {
+            places.push(dependency.pos());
+        }
+    }
+    for property in bundle.properties().iter().map(Property::of) {
+        if property.is_requirement() {
+            places.push(property.pos());
+        }
+    }
+
+    for place in places {
         let cause = "the bundle declares dependencies, \
                      and OLM v1 resolves none and refuses such a bundle from a catalog";
         let fix = "have the operator check for what it needs when it starts";
-        findings.push(Code::OlmV1Limited.at(entry, cause).help(fix));
+        findings.push(Code::OlmV1Limited.at(place, cause).help(fix));
     }
 }

@@ -480,7 +480,8 @@ codes! {
     }
 
     "Optional validators" {
-        /// OLM v1 does not install `apiservicedefinitions`.
+        /// OLM v1 does not install `apiservicedefinitions`, a webhook without `containerPort`, or a CSV
+        /// that supports only `MultiNamespace`.
         OlmV1Unsupported "olm-v1-unsupported" Refusal,
 
         /// By default OLM v1 installs only `AllNamespaces` bundles without dependencies.

@@ -2,7 +2,7 @@
 
 const OWN_NAMESPACE: &str = "OwnNamespace";
 const SINGLE_NAMESPACE: &str = "SingleNamespace";
-const MULTI_NAMESPACE: &str = "MultiNamespace";
+pub const MULTI_NAMESPACE: &str = "MultiNamespace";
 pub const ALL_NAMESPACES: &str = "AllNamespaces";
 
 pub const INSTALL_MODES: [&str; 4] = [

@@ -33,6 +33,6 @@ pub use cert_volume::{
 };
 pub use contents::{SIZE_LIMIT, Scope, scope_of};
 pub use generation::Generation;
-pub use install_mode::{ALL_NAMESPACES, INSTALL_MODES, needed_modes};
+pub use install_mode::{ALL_NAMESPACES, INSTALL_MODES, MULTI_NAMESPACE, needed_modes};
 pub use server_names::{secret_name, service_name, shortened, v1_secret_name, v1_service_name};
 pub use webhook_kind::{ADMISSION_FIELDS, SERVICE_PORT, WebhookKind};

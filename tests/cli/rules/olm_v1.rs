@@ -69,3 +69,26 @@ fn dependencies() {
     let work = Work::with_bundle(&[&format!("    owned: =>     {required}\n    owned:")]);
     assert_only_for_v1(&work, "warning[olm-v1-limited]", "declares dependencies");
 }
+
+#[test]
+fn dependencies_as_properties() {
+    let work = Work::with_bundle(&[]);
+    let property = "properties: [{type: olm.gvk.required, value: {version: v1, kind: A}}]";
+    work.write("bundle/metadata/properties.yaml", property);
+    assert_only_for_v1(&work, "warning[olm-v1-limited]", "properties.yaml");
+}
+
+#[test]
+fn webhook_ports() {
+    let work = Work::with_bundle(&[]).edited(CSV, &["    containerPort: 443\n => "]);
+    assert_only_for_v1(&work, "error[olm-v1-unsupported]", "no `containerPort`");
+}
+
+#[test]
+fn only_several_namespaces() {
+    let edits = [
+        "  conversion: =>   unknown:",
+        "type: AllNamespaces => type: MultiNamespace",
+    ];
+    assert_v1_error("olm-v1-unsupported", "only `MultiNamespace`", &edits);
+}
