@@ -231,3 +231,18 @@ fn min_kube_version_is_only_good_practice() {
     let selected = work.run("bundle validate bundle --select-optional name=good-practices");
     selected.says("has no `minKubeVersion`").ok();
 }
+
+#[test]
+fn a_removed_api_fails_only_where_it_is_needed() {
+    let validate = "bundle validate bundle --select-optional name=alpha-deprecated-apis";
+    let listed = "A widget.} => A widget., \
+                  resources: [{kind: Ingress, name: '', version: networking.k8s.io/v1beta1}]}";
+    let ran = Work::with_bundle(&[listed]).run(validate);
+    ran.says("warning[api-deprecated]").ok();
+
+    let native = "  minKubeVersion: =>   \
+                  nativeAPIs: [{group: networking.k8s.io, version: v1beta1, kind: Ingress}]\n  \
+                  minKubeVersion:";
+    let ran = Work::with_bundle(&[native]).run(validate);
+    ran.says("error[api-removed]").exits(1);
+}

@@ -22,7 +22,15 @@ pub fn check_removed_apis(bundle: &Bundle, _: &Values, findings: &mut Vec<Findin
     let target = bundle.kube_target();
     let targets: Vec<_> = target.named.into_iter().chain(target.least).collect();
 
-    for api in removed_apis_in(bundle) {
+    // Nothing is created from the resources that a CSV lists. But operator-sdk, and so OperatorHub,
+    // refuses those that went with 1.25.
+    let (mut refused, harmless): (Vec<_>, Vec<_>) = listed_resources(bundle)
+        .into_iter()
+        .partition(|api| api.since == KubeVersion::new(1, 25));
+    findings.extend(harmless.iter().map(RemovedApi::deprecated));
+
+    refused.extend(removed_apis_in(bundle));
+    for api in refused {
         match targets.iter().find(|target| **target >= api.since) {
             Some(target) => findings.push(api.gone_in(*target)),
             None => findings.push(api.deprecated()),
@@ -53,11 +61,11 @@ impl RemovedApi {
     fn deprecated(&self) -> Finding {
         let RemovedApi { pos, user, since } = self;
         let cause = format!("{user} uses an API that Kubernetes {since} removed");
-        Code::ApiDeprecated.at(pos, cause).help(FIX)
+        Code::ApiDeprecated.at(pos, cause).help(FIX).recurring()
     }
 }
 
-/// In the bundle's manifests, and in the resources that its CSV lists.
+/// In the bundle's manifests, and in the `nativeAPIs` that OLM waits for.
 pub fn removed_apis_in(bundle: &Bundle) -> Vec<RemovedApi> {
     let mut found = Vec::new();
     for object in &bundle.manifests {
@@ -71,6 +79,22 @@ pub fn removed_apis_in(bundle: &Bundle) -> Vec<RemovedApi> {
         }
     }
 
+    for native in bundle.csv().native_apis() {
+        let api = format!("{}/{}", native.group(), native.version());
+        if let Some(since) = removed_in(&api, native.kind().or_empty()) {
+            found.push(RemovedApi {
+                pos: native.version().pos(),
+                user: format!("a CSV that needs {} in `{api}`", native.kind()),
+                since,
+            });
+        }
+    }
+    found
+}
+
+/// In the resources that the CSV lists for consoles to show.
+fn listed_resources(bundle: &Bundle) -> Vec<RemovedApi> {
+    let mut found = Vec::new();
     let csv = bundle.csv();
     let entries = csv.owned_crds().iter().chain(csv.required_crds());
     for resource in entries.flat_map(CrdEntry::resources) {
