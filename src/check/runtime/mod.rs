@@ -4,6 +4,7 @@ mod certificates;
 pub mod deployments;
 mod permissions;
 mod private_keys;
+mod scheduling;
 pub mod services;
 
 use super::Rule;
@@ -12,6 +13,7 @@ pub const RULES: &[Rule] = &[
     deployments::check_operator_exists,
     deployments::check_accounts_exist,
     permissions::check_cluster_resources,
+    scheduling::check_beside_servers,
     private_keys::check_manifests,
     private_keys::check_csv,
     certificates::check_mounts,

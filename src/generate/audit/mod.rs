@@ -37,7 +37,6 @@ type Rule = fn(&Ledger, &mut Vec<Finding>);
 const RULES: &[Rule] = &[
     secrets::check_mounted,
     secrets::check_variables,
-    workloads::check_scheduling,
     workloads::check_default_account,
     fields::report_dropped,
     objects::report_dropped,

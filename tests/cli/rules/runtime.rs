@@ -119,3 +119,13 @@ fn permissions() {
         asking("apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], verbs: [bind]");
     assert_quiet(&[own_namespace, NO_CONVERSION, &binding]);
 }
+
+#[test]
+fn scheduling() {
+    let selecting = |name: &str| {
+        let containers = format!("      containers:\n      - name: {name}");
+        format!("{containers} =>       nodeSelector: {{pool: system}}\n{containers}")
+    };
+    assert_warning("scheduling-differs", "`pool`", &[&selecting("server")]);
+    assert_quiet(&[&selecting("server"), &selecting("manager")]);
+}
