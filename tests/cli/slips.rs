@@ -132,7 +132,7 @@ fn doubtful_input() {
             ),
             (
                 "warning[account-field-old]",
-                &["serviceAccountName: => serviceAccount:"],
+                &["serviceAccountName: => serviceAccount:"; 2],
             ),
             (
                 "warning[unknown-field]",

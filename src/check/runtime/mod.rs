@@ -1,5 +1,6 @@
 //! What installs, and then cannot work or does harm.
 
+pub mod accounts;
 mod certificates;
 pub mod deployments;
 mod permissions;
@@ -13,6 +14,8 @@ pub const RULES: &[Rule] = &[
     deployments::check_operator_exists,
     deployments::check_accounts_exist,
     permissions::check_cluster_resources,
+    accounts::check_old_field,
+    accounts::check_fixed_namespaces,
     scheduling::check_beside_servers,
     private_keys::check_manifests,
     private_keys::check_csv,

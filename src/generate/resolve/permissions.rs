@@ -33,7 +33,7 @@ pub fn permissions<'a>(
 ) -> Permissions<'a> {
     let mut resolver = Resolver {
         objects,
-        accounts: accounts(objects, extra_accounts, findings),
+        accounts: accounts(objects, extra_accounts),
         rules: HashMap::new(),
         result: Permissions::default(),
         findings,
@@ -58,11 +58,7 @@ pub fn permissions<'a>(
     resolver.result
 }
 
-fn accounts<'a>(
-    objects: &'a Collection,
-    extra: &'a [String],
-    findings: &mut Vec<Finding>,
-) -> Accounts<'a> {
+fn accounts<'a>(objects: &'a Collection, extra: &'a [String]) -> Accounts<'a> {
     let mut accounts: Accounts = extra.iter().map(|name| (name.as_str(), None)).collect();
     for deployment in objects.all::<Deployment>() {
         let account = deployment.pod().account();
@@ -70,17 +66,6 @@ fn accounts<'a>(
             .entry(account)
             .or_default()
             .get_or_insert(deployment);
-        let old = deployment.pod().old_account_name();
-        if old.is_set() && old != account {
-            let cause = format!(
-                "`serviceAccount: {old}` is not read, so that account's rules stay out of the CSV"
-            );
-            findings.push(
-                Code::AccountFieldOld
-                    .at(old, cause)
-                    .help("write `serviceAccountName`"),
-            );
-        }
     }
     accounts
 }
@@ -165,32 +150,15 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    /// OLM installs a shipped binding unchanged, so it needs its role by that name,
-    /// and keeps its subjects' namespaces.
+    /// OLM installs a shipped binding unchanged, so it needs its role by that name.
     fn keep_working(&mut self, binding: Binding<'a>) {
-        let role = binding.role(self.objects);
-        if let Some(role) = role
+        if let Some(role) = binding.role(self.objects)
             && self.rules.contains_key(&role.id())
         {
             self.result.folded.remove(&role.id());
             self.findings
                 .push(shared_role(binding, role, &self.other_subjects(binding)));
-            return;
         }
-        for subject in binding.subjects() {
-            // An account that is not in the bundle belongs to someone else, and stays where it is.
-            let is_ours = subject
-                .account()
-                .is_some_and(|name| self.is_in_bundle(name));
-            if is_ours && !subject.namespace().is_empty() {
-                self.findings.push(fixed_namespace(binding, role, subject));
-            }
-        }
-    }
-
-    fn is_in_bundle(&self, account: &str) -> bool {
-        let is_declared = !self.objects.named(Kind::ServiceAccount, account).is_empty();
-        is_declared || self.accounts.contains_key(account)
     }
 
     /// OLM creates accounts only from the lists of permissions.
@@ -230,26 +198,6 @@ fn shared_role(binding: Binding, role: Role, others: &[Subject]) -> Finding {
     let fix = "give those subjects a role of their own, \
                or add accounts to the CSV with `--extra-service-accounts`";
     Code::BindingShared.at(binding, cause).help(fix)
-}
-
-fn fixed_namespace(binding: Binding, role: Option<Role>, subject: Subject) -> Finding {
-    let account = subject.name();
-    let namespace = subject.namespace();
-    if role.is_some() {
-        let cause = format!(
-            "{binding} is shipped with account `{account}` in namespace `{namespace}`, \
-             so it grants nothing when OLM installs elsewhere"
-        );
-        let fix = "name the account in `--extra-service-accounts` to move its rules into the CSV";
-        return Code::BindingFixedNamespace.at(namespace, cause).help(fix);
-    }
-    let cause = format!(
-        "{binding} refers to `{}`, which is not in the input, so it is shipped as it is \
-         and grants `{account}` nothing outside namespace `{namespace}`",
-        binding.role_ref().name()
-    );
-    let fix = "add a role with the rules that the account needs to the input, and bind that";
-    Code::BindingFixedNamespace.at(namespace, cause).help(fix)
 }
 
 fn without_rules(place: Pos, account: &str) -> Finding {

@@ -129,3 +129,27 @@ fn scheduling() {
     assert_warning("scheduling-differs", "`pool`", &[&selecting("server")]);
     assert_quiet(&[&selecting("server"), &selecting("manager")]);
 }
+
+/// The edits that ship an account, and bind it in `namespace` to a role of the cluster's.
+fn agent_in(namespace: &str) -> [String; 2] {
+    let account = "+ {apiVersion: v1, kind: ServiceAccount, metadata: {name: agent}}";
+    let binding = format!(
+        "+ {{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {{name: agent}}, \
+         roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}, \
+         subjects: [{{kind: ServiceAccount, name: agent, namespace: '{namespace}'}}]}}"
+    );
+    [account.to_owned(), binding]
+}
+
+#[test]
+fn accounts() {
+    let [account, fixed] = agent_in("widget-system");
+    assert_warning("binding-fixed-namespace", "`agent`", &[&account, &fixed]);
+    assert_quiet(&[&fixed]);
+    let [account, anywhere] = agent_in("");
+    assert_quiet(&[&account, &anywhere]);
+
+    let old = "serviceAccountName: widget => serviceAccount: other";
+    assert_warning("account-field-old", "`serviceAccount: other`", &[old]);
+    assert_quiet(&["serviceAccountName: widget => serviceAccount: widget"]);
+}

@@ -1,0 +1,80 @@
+//! Whether pods get the rights that were meant for them.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::finding::{Code, Finding};
+use crate::model::kube::rbac::{Account, Binding, Role, Subject};
+use crate::model::olm::bundle::Bundle;
+
+pub fn check_old_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let listed: HashSet<_> = csv.all_permissions().map(|it| it.account()).collect();
+    for deployment in csv.deployments() {
+        let pod = deployment.pod();
+        let old = pod.old_account_name();
+        if !old.is_empty() && old != pod.account() && !listed.contains(&old) {
+            let cause = format!(
+                "`serviceAccount: {old}` is not read, so that account's rules stay out of the CSV"
+            );
+            let fix = "write `serviceAccountName`";
+            findings.push(Code::AccountFieldOld.at(old, cause).help(fix));
+        }
+    }
+}
+
+/// OLM installs a shipped binding unchanged, with its subjects' namespaces.
+pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    // The bundle's accounts, each with the rules that the CSV gives it.
+    let mut accounts: HashMap<_, HashSet<_>> = HashMap::new();
+    let shipped = bundle.all::<Account>().map(Account::name);
+    for name in shipped.chain(csv.deployments().iter().map(|it| it.pod().account())) {
+        accounts.entry(name).or_default();
+    }
+    for permission in csv.all_permissions() {
+        let rules = accounts.entry(permission.account().or_empty()).or_default();
+        rules.extend(permission.rules().iter().map(|rule| rule.node().to_json()));
+    }
+
+    let mut roles = HashMap::new();
+    for role in bundle.all::<Role>() {
+        let rules: Vec<_> = role.rules().iter().map(|it| it.node().to_json()).collect();
+        roles.insert((role.object().kind_name(), role.name()), rules);
+    }
+
+    for binding in bundle.all::<Binding>() {
+        let role_ref = binding.role_ref();
+        let role = roles.get(&(role_ref.kind().or_empty(), role_ref.name().or_empty()));
+        for subject in binding.subjects() {
+            // An account that is not in the bundle belongs to someone else, and stays where it is.
+            let Some(granted) = subject.account().and_then(|name| accounts.get(name)) else {
+                continue;
+            };
+            let is_granted_anyway = !granted.is_empty()
+                && role.is_some_and(|rules| rules.iter().all(|rule| granted.contains(rule)));
+            if !subject.namespace().is_empty() && !is_granted_anyway {
+                findings.push(fixed_namespace(binding, role.is_some(), subject).recurring());
+            }
+        }
+    }
+}
+
+fn fixed_namespace(binding: Binding, is_role_shipped: bool, subject: Subject) -> Finding {
+    let account = subject.name();
+    let namespace = subject.namespace();
+    if is_role_shipped {
+        let cause = format!(
+            "{binding} is shipped with account `{account}` in namespace `{namespace}`, \
+             so it grants nothing when OLM installs elsewhere"
+        );
+        let fix = "name the account in `--extra-service-accounts` to move its rules into the CSV";
+        return Code::BindingFixedNamespace.at(namespace, cause).help(fix);
+    }
+    let cause = format!(
+        "{binding} refers to `{}`, which is not in the input, so it is shipped as it is \
+         and grants `{account}` nothing outside namespace `{namespace}`",
+        binding.role_ref().name()
+    );
+    let fix = "add a role with the rules that the account needs to the input, and bind that";
+    Code::BindingFixedNamespace.at(namespace, cause).help(fix)
+}
