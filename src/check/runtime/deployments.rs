@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use crate::finding::{Code, Finding};
+use crate::model::kube::container::Container;
 use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::Account;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::images::VARIABLE_PREFIX;
 
 pub fn check_operator_exists(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
@@ -34,6 +36,23 @@ pub fn check_accounts_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
             let fix =
                 "generate the bundle again, or add a `permissions` entry for it with `rules: []`";
             findings.push(Code::AccountMissing.at(pod.account_name(), cause).help(fix));
+        }
+    }
+}
+
+/// Mirrors for clusters without the internet copy only what `relatedImages` lists.
+pub fn check_image_variables(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let deployments = bundle.csv().deployments().iter();
+    let containers = deployments.flat_map(|deployment| deployment.pod().all_containers());
+    for variable in containers.flat_map(Container::variables) {
+        let name = variable.name();
+        if name.or_empty().starts_with(VARIABLE_PREFIX) && variable.source().is_set() {
+            let cause = format!(
+                "`{name}` takes its value from elsewhere, \
+                 so its image is missing from `relatedImages`"
+            );
+            let finding = Code::RelatedImageDropped.at(variable.source(), cause);
+            findings.push(finding.help("give it a literal `value`").recurring());
         }
     }
 }

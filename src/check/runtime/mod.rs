@@ -14,6 +14,7 @@ pub const RULES: &[Rule] = &[
     deployments::check_operator_exists,
     deployments::check_accounts_exist,
     permissions::check_cluster_resources,
+    deployments::check_image_variables,
     accounts::check_old_field,
     accounts::check_fixed_namespaces,
     scheduling::check_beside_servers,

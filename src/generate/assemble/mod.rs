@@ -38,7 +38,7 @@ pub fn assemble(base: Csv, facts: &Facts, findings: &mut Vec<Finding>) -> Draft 
         permission_entries(&facts.permissions.cluster),
     );
     csv.set(Part::OwnedCrds, apis::owned_crds(base, facts.objects));
-    csv.set(Part::RelatedImages, related_images(facts.objects, findings));
+    csv.set(Part::RelatedImages, related_images(facts.objects));
     csv.set(
         Part::Webhooks,
         webhooks::definitions(facts.routes, findings),

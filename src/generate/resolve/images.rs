@@ -4,9 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use crate::finding::{Code, Finding};
 use crate::model::kube::Collection;
-use crate::model::kube::container::Variable;
 use crate::model::kube::deployment::Deployment;
 use crate::model::olm::entries;
 use crate::model::olm::images::VARIABLE_PREFIX;
@@ -22,8 +20,8 @@ struct Named<'a> {
 
 /// The CSV's `relatedImages`. A name with several images gets its owner as a prefix;
 /// an image with several names gets none.
-pub fn related_images(objects: &Collection, findings: &mut Vec<Finding>) -> Vec<Node> {
-    let all = named_images(objects, findings);
+pub fn related_images(objects: &Collection) -> Vec<Node> {
+    let all = named_images(objects);
     let mut images_of_name: HashMap<&str, usize> = HashMap::new();
     let mut by_image: IndexMap<Text, Vec<&Named>> = IndexMap::new();
     for named in &all {
@@ -43,7 +41,7 @@ pub fn related_images(objects: &Collection, findings: &mut Vec<Finding>) -> Vec<
 }
 
 /// Each pair of name and image once.
-fn named_images<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec<Named<'a>> {
+fn named_images(objects: &Collection) -> Vec<Named<'_>> {
     let mut found = IndexMap::new();
     for deployment in objects.all::<Deployment>() {
         let is_alone = deployment.pod().all_containers().count() == 1;
@@ -53,7 +51,6 @@ fn named_images<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec
                     continue;
                 };
                 if variable.source().is_set() {
-                    findings.push(indirect_image(variable));
                     continue;
                 }
                 let owner = if is_alone {
@@ -70,14 +67,4 @@ fn named_images<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec
         }
     }
     found.into_values().collect()
-}
-
-fn indirect_image(variable: Variable) -> Finding {
-    let cause = format!(
-        "`{}` takes its value from elsewhere, so its image is missing from `relatedImages`",
-        variable.name()
-    );
-    Code::RelatedImageDropped
-        .at(variable.source(), cause)
-        .help("give it a literal `value`")
 }

@@ -153,3 +153,10 @@ fn accounts() {
     assert_warning("account-field-old", "`serviceAccount: other`", &[old]);
     assert_quiet(&["serviceAccountName: widget => serviceAccount: widget"]);
 }
+
+#[test]
+fn image_variables() {
+    let indirect = "value: \"example.com/widget-agent:2.0\" => \
+                    valueFrom: {configMapKeyRef: {name: images, key: agent}}";
+    assert_warning("related-image-dropped", "RELATED_IMAGE_AGENT", &[indirect]);
+}
