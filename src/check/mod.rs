@@ -13,7 +13,7 @@ mod kube;
 mod olm;
 pub mod optional;
 pub mod run;
-mod runtime;
+pub mod runtime;
 
 use std::collections::HashSet;
 use std::hash::Hash;
@@ -60,14 +60,23 @@ const BEFORE_RENDERING_V1: &[Rule] = &[
 
 /// operator-sdk's default checks, and what OLM v0 and the API server would refuse.
 pub fn default(bundle: &Bundle) -> Vec<Finding> {
-    apply(&[kube::RULES, olm::RULES, runtime::RULES], bundle)
+    apply(
+        &[
+            kube::RULES,
+            olm::RULES,
+            runtime::RULES,
+            runtime::WITHOUT_INPUT,
+        ],
+        bundle,
+    )
 }
 
 /// What `generate` runs: it cannot know which OLM the bundle is for.
 pub fn for_any_olm(bundle: &Bundle) -> Vec<Finding> {
-    let mut findings = default(bundle);
-    findings.extend(apply(&[olm_v1::RULES], bundle));
-    findings
+    apply(
+        &[kube::RULES, olm::RULES, runtime::RULES, olm_v1::RULES],
+        bundle,
+    )
 }
 
 pub fn before_rendering(bundle: &Bundle, olm: Generation) -> Vec<Finding> {

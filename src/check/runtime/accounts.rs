@@ -2,9 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::finding::{Code, Finding};
+use indexmap::IndexSet;
+
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::{Account, Binding, Role, Subject};
 use crate::model::olm::bundle::Bundle;
+use crate::model::view::Text;
 
 pub fn check_old_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
@@ -20,6 +24,49 @@ pub fn check_old_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
             findings.push(Code::AccountFieldOld.at(old, cause).help(fix));
         }
     }
+}
+
+/// No Deployment runs as an account with rights, and yet the bundle gives rights to some.
+pub fn check_default_account(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let used: HashSet<_> = csv
+        .deployments()
+        .iter()
+        .map(|it| it.pod().running_account())
+        .collect();
+    let shipped: HashSet<_> = bundle.all::<Account>().map(Account::name).collect();
+
+    let subjects = bundle.all().flat_map(Binding::subjects);
+    let mut bound: IndexSet<_> = subjects.filter_map(Subject::account).collect();
+    bound.retain(|name| shipped.contains(name) || used.contains(name));
+    let listed: IndexSet<_> = csv
+        .all_permissions()
+        .map(|it| it.account().or_empty())
+        .collect();
+    // The CSV's other accounts are for the operator's own workloads, once it has one itself.
+    if !listed.iter().any(|name| used.contains(name)) {
+        bound.extend(&listed);
+    }
+    if bound.contains(DEFAULT_ACCOUNT) || listed.contains(DEFAULT_ACCOUNT) {
+        return;
+    }
+
+    bound.retain(|name| !used.contains(name));
+    for deployment in csv.deployments() {
+        if !bound.is_empty() && deployment.pod().running_account() == DEFAULT_ACCOUNT {
+            findings.push(runs_as_default(deployment.name(), &bound));
+        }
+    }
+}
+
+pub fn runs_as_default(deployment: Text, idle_accounts: &IndexSet<&str>) -> Finding {
+    let cause = format!(
+        "the pods of Deployment `{deployment}` run as `default` and will be refused, \
+         while roles are bound to {}, which nothing runs as",
+        list(idle_accounts)
+    );
+    let fix = "set `serviceAccountName` in its pod template";
+    Code::RunsAsDefault.at(deployment, cause).help(fix)
 }
 
 /// OLM installs a shipped binding unchanged, with its subjects' namespaces.

@@ -3,9 +3,11 @@
 pub mod accounts;
 mod certificates;
 pub mod deployments;
+mod files;
 mod permissions;
 mod private_keys;
 mod scheduling;
+pub mod secrets;
 pub mod services;
 
 use super::Rule;
@@ -21,8 +23,19 @@ pub const RULES: &[Rule] = &[
     private_keys::check_manifests,
     private_keys::check_csv,
     certificates::check_mounts,
+    secrets::check_olms,
     services::check_named_ports,
     services::check_match_labels,
     services::check_shared_selectors,
     services::check_taken_names,
+];
+
+/// `generate` leaves these out. It raises the same codes from its input, which shows more: the
+/// Certificate behind a Secret, the Service of a webhook, the Job that runs as an account.
+pub const WITHOUT_INPUT: &[Rule] = &[
+    accounts::check_default_account,
+    files::check_names,
+    secrets::check_created,
+    secrets::check_trusted,
+    services::check_conversions,
 ];

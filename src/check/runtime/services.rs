@@ -1,9 +1,10 @@
 //! Where the calls go, once OLM has put a Service in front of a Deployment's webhooks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::check::webhook_servers;
 use crate::finding::{Code, ENOUGH, Finding, list};
+use crate::model::kube::crd::Crd;
 use crate::model::kube::selector::PodIndex;
 use crate::model::kube::service::Service;
 use crate::model::olm::bundle::Bundle;
@@ -93,6 +94,34 @@ pub fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
             );
             let fix = "rename this Service if it serves anything else, and leave it out if not";
             findings.push(Code::ServiceNameTaken.at(service, cause).help(fix));
+        }
+    }
+}
+
+/// Without a webhook definition, OLM leaves a CRD's conversion as it is, namespace and all.
+pub fn check_conversions(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let webhooks = bundle.csv().webhooks().iter();
+    let converted: HashSet<_> = webhooks.flat_map(|it| it.converted_crds()).collect();
+
+    for crd in bundle.all::<Crd>() {
+        let Some(webhook) = crd.conversion_webhook() else {
+            continue;
+        };
+        let service = webhook.client.service().name();
+        if !service.is_empty() && !converted.contains(crd.name()) {
+            let cause = format!(
+                "CRD `{}` converts through Service `{service}`, but the CSV has no webhook for it, \
+                 so OLM will not set up its conversion",
+                crd.name()
+            );
+            let fix = "generate the bundle with that Service in the input; if the operator starts \
+                       that server itself, pass `--allow conversion-no-service`";
+            findings.push(
+                Code::ConversionNoService
+                    .at(service, cause)
+                    .help(fix)
+                    .recurring(),
+            );
         }
     }
 }

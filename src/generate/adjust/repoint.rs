@@ -34,9 +34,6 @@ impl Repoint {
     pub fn apply(&self, deployment: &mut Object, findings: &mut Vec<Finding>) {
         let Repoint { volume, secret, .. } = self;
         let olms = olm::secret_name(deployment.name());
-        if olms != olm::v1_secret_name(deployment.name()) {
-            findings.push(name_shortened(deployment, &olms));
-        }
         deployment.edit_pod().edit_secrets(volume, |source| {
             if source.view().name() == secret.as_str() {
                 self.point(source, &olms, findings);
@@ -111,14 +108,4 @@ fn free_volume_name(pod: Pod) -> String {
         name = format!("serving-cert-{number}");
     }
     name
-}
-
-fn name_shortened(deployment: &Object, secret: &str) -> Finding {
-    let cause = format!(
-        "under OLM v1 the pods of {deployment} will wait for Secret `{secret}`: \
-         v1 shortens that name, and v0 does not"
-    );
-    Code::SecretMissing
-        .at(deployment.name_pos(), cause)
-        .help("give the Deployment a name of up to 51 characters")
 }

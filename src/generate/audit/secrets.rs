@@ -1,14 +1,12 @@
 //! Secrets that a pod needs and will not get, and certificates that OLM's CA will not vouch for.
 
 use super::Ledger;
+use crate::check::runtime::secrets::{ADOPT, awaited};
 use crate::finding::{Code, Finding, list};
 use crate::generate::resolve::certificates::{Maker, Mounted};
 use crate::generate::resolve::serving::{Evidence, Serving};
 use crate::model::kube::container::Container;
 use crate::model::kube::deployment::Deployment;
-use crate::model::view::Text;
-
-const ADOPT: &str = "pass `--adopt-certs` to mount OLM's certificate there";
 
 pub fn check_mounted(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let certificates = ledger.certificates;
@@ -42,7 +40,7 @@ fn mount_problem(deployment: Deployment, mounted: &Mounted, serving: &Serving) -
         return Some(Code::SecretMissing.at(secret, cause).help(ADOPT));
     }
     if is_awaited {
-        return Some(awaited(deployment, secret));
+        return Some(awaited(deployment.name(), secret));
     }
     if serves && serving.evidence == Some(Evidence::Issued) {
         let cause = format!(
@@ -70,20 +68,13 @@ pub fn check_variables(ledger: &Ledger, findings: &mut Vec<Finding>) {
         {
             let maker = ledger.certificates.maker(reference.name());
             if maker.is_missing() && !reference.optional().is_true() {
-                findings.push(with_origin(awaited(deployment, reference.name()), maker));
+                findings.push(with_origin(
+                    awaited(deployment.name(), reference.name()),
+                    maker,
+                ));
             }
         }
     }
-}
-
-fn awaited(deployment: Deployment, secret: Text) -> Finding {
-    let cause = format!(
-        "the pods of {deployment} will wait for Secret `{secret}`, \
-         which nothing in the bundle creates"
-    );
-    let fix = "have the operator create it and mark it `optional: true`, \
-               or tell users to create it before they install";
-    Code::SecretMissing.at(secret, cause).help(fix)
 }
 
 fn with_origin(finding: Finding, maker: Maker) -> Finding {

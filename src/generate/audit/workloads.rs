@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::Ledger;
-use crate::finding::{Code, ENOUGH, Finding, list};
+use crate::check::runtime::accounts::runs_as_default;
+use crate::finding::{ENOUGH, Finding};
 use crate::model::kube::Kind;
 use crate::model::kube::deployment::Deployment;
 use crate::model::kube::pod::{DEFAULT_ACCOUNT, Pod};
@@ -31,13 +32,7 @@ pub fn check_default_account(ledger: &Ledger, findings: &mut Vec<Finding>) {
             }
         }
         if !names.is_empty() {
-            let cause = format!(
-                "the pods of {deployment} run as `default` and will be refused, \
-                 while roles are bound to {}, which nothing runs as",
-                list(names)
-            );
-            let fix = "set `serviceAccountName` in its pod template";
-            findings.push(Code::RunsAsDefault.at(deployment, cause).help(fix));
+            findings.push(runs_as_default(deployment.meta().name(), &names));
         }
     }
 }

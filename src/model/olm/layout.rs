@@ -107,9 +107,7 @@ fn checked_path(object: &Object, findings: &mut Vec<Finding>) -> Option<String> 
         findings.push(unsafe_name(pos, &what, name.trim_end_matches(".yaml")));
         return None;
     }
-    if let Some(character) = name.chars().find(|&c| ":*?\"<>|".contains(c)) {
-        findings.push(unportable_name(pos, &name, character));
-    }
+    findings.extend(unportable_name(pos, &name));
 
     match object.kind {
         Kind::Scorecard => Some(SCORECARD.to_owned()),
@@ -133,14 +131,15 @@ fn unsafe_name(place: Pos, what: &str, name: &str) -> Finding {
     )
 }
 
-fn unportable_name(place: Pos, file: &str, character: char) -> Finding {
+/// For a file name that not every system takes.
+pub fn unportable_name(place: Pos, file: &str) -> Option<Finding> {
+    let character = file.chars().find(|&c| ":*?\"<>|".contains(c))?;
     let cause = format!(
         "the file name `{file}` holds `{character}`, \
          so it cannot be checked out on Windows or be part of a Go module"
     );
-    Code::FileNameUnportable
-        .at(place, cause)
-        .help("rename the object")
+    let finding = Code::FileNameUnportable.at(place, cause);
+    Some(finding.help("rename the object").recurring())
 }
 
 fn same_file(object: &Object, path: &str) -> Finding {

@@ -11,10 +11,6 @@ fn deployments() {
 
 #[test]
 fn certificates() {
-    let volume = |text: &str| {
-        let containers = "      containers:\n      - name: server";
-        format!("{containers} =>       volumes: [{text}]\n{containers}")
-    };
     let at_olms_path = "{name: certs, mountPath: /tmp/k8s-webhook-server/serving-certs}";
 
     let code = "cert-mount-replaced";
@@ -23,7 +19,7 @@ fn certificates() {
         "OLM reserves",
         &[
             &server_mounts("{name: webhook-cert, mountPath: /tls}"),
-            &volume("{name: webhook-cert, secret: {secretName: own}}"),
+            &server_volumes("{name: webhook-cert, secret: {secretName: own}}"),
         ],
     );
     assert_warning(
@@ -31,7 +27,7 @@ fn certificates() {
         "read-only",
         &[
             &server_mounts(at_olms_path),
-            &volume("{name: certs, emptyDir: {}}"),
+            &server_volumes("{name: certs, emptyDir: {}}"),
         ],
     );
     assert_warning(
@@ -39,7 +35,7 @@ fn certificates() {
         "also removes",
         &[
             &server_mounts(&format!("{at_olms_path}, {{name: certs, mountPath: /tls}}")),
-            &volume("{name: certs, secret: {secretName: own}}"),
+            &server_volumes("{name: certs, secret: {secretName: own}}"),
         ],
     );
 }
@@ -159,4 +155,48 @@ fn image_variables() {
     let indirect = "value: \"example.com/widget-agent:2.0\" => \
                     valueFrom: {configMapKeyRef: {name: images, key: agent}}";
     assert_warning("related-image-dropped", "RELATED_IMAGE_AGENT", &[indirect]);
+}
+
+/// The edit that gives volumes to the webhooks' pod.
+fn server_volumes(volumes: &str) -> String {
+    let containers = "      containers:\n      - name: server";
+    format!("{containers} =>       volumes: [{volumes}]\n{containers}")
+}
+
+#[test]
+fn secrets() {
+    let mount = server_mounts("{name: own, mountPath: /own}");
+    let volume = |source: &str| server_volumes(&format!("{{name: own, secret: {{{source}}}}}"));
+    let licence = volume("secretName: licence");
+    assert_warning("secret-missing", "`licence`", &[&mount, &licence]);
+    let variable = "value: \"\"} => value: \"\"}\n        \
+                    - {name: KEY, valueFrom: {secretKeyRef: {name: token, key: a}}}";
+    assert_warning("secret-missing", "`token`", &[variable]);
+
+    let shipped = "+ {apiVersion: v1, kind: Secret, metadata: {name: licence}}";
+    assert_quiet(&[&mount, &licence, shipped]);
+    assert_quiet(&[&licence]);
+    assert_quiet(&[&mount, &volume("secretName: licence, optional: true")]);
+    assert_quiet(&[&mount, &volume("secretName: widget-webhook-service-cert")]);
+
+    let issued = "  name: widget-admission\n =>   name: widget-admission\n  \
+                  annotations: {service.beta.openshift.io/serving-cert-secret-name: licence}\n";
+    assert_warning("cert-untrusted", "`licence`", &[&mount, &licence, issued]);
+}
+
+#[test]
+fn what_the_input_shows_better_is_said_once() {
+    let unnamed = "      serviceAccountName: widget\n => ";
+    let no_service = "name: widget-admission => name: gone";
+    let colon = "+ {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, \
+                 metadata: {name: 'widget:view'}}";
+    for (code, words, edits) in [
+        ("runs-as-default", "`widget`", &[unnamed, unnamed][..]),
+        ("conversion-no-service", "`gone`", &[no_service]),
+        ("file-name-unportable", "widget:view", &[colon]),
+    ] {
+        assert_warning(code, words, edits);
+        let ran = Work::new().generate("", &widget_with(edits));
+        assert_eq!(ran.err.matches(&format!("[{code}]")).count(), 1);
+    }
 }
