@@ -116,7 +116,7 @@ fn mismatch(near: Pos, example: &Object, faults: &[Fault]) -> Option<Finding> {
         "correct the sample, which consoles offer to users as it is"
     };
 
-    let mut finding = Code::ExampleMismatch.at(place, cause).help(fix);
+    let mut finding = Code::ExampleMismatch.at(place, cause).help(fix).recurring();
     for fault in further.iter().take(SHOWN_FAULTS) {
         finding = finding.note(fault.pos, format!("also, {}", fault.text));
     }
