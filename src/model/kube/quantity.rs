@@ -35,7 +35,7 @@ struct Amount {
 
 /// `None` if the text is no quantity, or has more digits than any resource needs.
 pub fn canonical(text: &str) -> Option<String> {
-    let text = text.trim();
+    let text = Some(text.trim()).filter(|text| !text.is_empty())?;
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let spelling = Spelling::parse(unsigned)?;
     let amount = spelling.amount()?;
@@ -54,6 +54,21 @@ pub fn canonical(text: &str) -> Option<String> {
     }
 }
 
+/// The amount times a thousand, rounded up as the API server rounds a resource.
+pub fn thousandths(text: &str) -> Option<i128> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let amount = Spelling::parse(unsigned)?.amount()?;
+    let power = amount.power + 3;
+    let factor = 10u128.saturating_pow(power.unsigned_abs());
+    let size = match power {
+        0.. => amount.digits.saturating_mul(factor),
+        _ => amount.digits.div_ceil(factor),
+    };
+
+    let size = i128::try_from(size).unwrap_or(i128::MAX);
+    Some(if text.starts_with('-') { -size } else { size })
+}
+
 impl Suffix {
     fn parse(text: &str) -> Option<Suffix> {
         if let Some(index) = DECIMAL.iter().position(|known| *known == text) {
@@ -65,6 +80,14 @@ impl Suffix {
         let power: i16 = text.strip_prefix(['e', 'E'])?.parse().ok()?;
         Some(Suffix::Exponent(power.into()))
     }
+
+    /// Kubernetes reads `.` or `Mi` as zero, though not with the largest and the finest units.
+    fn may_stand_alone(self) -> bool {
+        match self {
+            Suffix::Binary(steps) => steps <= 4,
+            Suffix::Decimal(power) | Suffix::Exponent(power) => power >= FINEST,
+        }
+    }
 }
 
 impl<'a> Spelling<'a> {
@@ -72,11 +95,15 @@ impl<'a> Spelling<'a> {
         let suffix_start = text.find(|c: char| !c.is_ascii_digit() && c != '.');
         let (number, suffix) = text.split_at(suffix_start.unwrap_or(text.len()));
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let suffix = Suffix::parse(suffix)?;
+        if whole.is_empty() && fraction.is_empty() && !suffix.may_stand_alone() {
+            return None;
+        }
         Some(Spelling {
             whole: whole.trim_start_matches('0'),
             fraction,
-            digits: format!("{whole}{fraction}").parse().ok()?,
-            suffix: Suffix::parse(suffix)?,
+            digits: format!("0{whole}{fraction}").parse().ok()?,
+            suffix,
         })
     }
 
@@ -158,14 +185,29 @@ impl Amount {
 fn quantities_are_spelt_as_kubernetes_spells_them() {
     let cases = "1000m=1 1024Mi=1Gi 0.5=500m 1.5Gi=1536Mi 0.5Ki=512 1000=1k 1500m=1500m \
         1.5=1500m 0Mi=0 -2048Ki=-2Mi 1e3=1e3 1e4=10e3 10e-1=1 1.1Ki=1126400m 0.1n=1n \
-        1000Ki=1000Ki 16Ei=9223372036854775807 1.500=1.500 .5=500m 01=01";
+        1000Ki=1000Ki 16Ei=9223372036854775807 1.500=1.500 .5=500m 01=01 .=0 Mi=0 -=0";
     for case in cases.split_whitespace() {
         let (text, want) = case.split_once('=').unwrap();
         assert_eq!(canonical(text).as_deref(), Some(want), "{text}");
     }
     for text in [
-        "", "Mi", "1MB", "1K", "1.2.3", "1e", "--1", "1 Gi", "1e99999",
+        "", "Pi", "1MB", "1K", "1.2.3", "1e", "--1", "1 Gi", "1e99999",
     ] {
         assert_eq!(canonical(text), None, "{text}");
     }
+}
+
+#[test]
+fn amounts_compare_across_units() {
+    let cases = [
+        ("1", 1000),
+        ("0.1m", 1),
+        ("1Ki", 1_024_000),
+        ("-2e3", -2_000_000),
+    ];
+    for (text, want) in cases {
+        assert_eq!(thousandths(text), Some(want), "{text}");
+    }
+    assert_eq!(thousandths("1e999"), Some(i128::MAX));
+    assert_eq!(thousandths("1e-999"), Some(1));
 }
