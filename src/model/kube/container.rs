@@ -1,5 +1,7 @@
 //! A pod's containers.
 
+use super::resources::Resources;
+use super::security::Security;
 use crate::model::view::{Any, Dict, Flag, Int, List, Text, views};
 
 views! {
@@ -14,18 +16,32 @@ views! {
         mounts: List<Mount> = "volumeMounts";
         requests: Dict<Text> = "resources"."requests";
         limits: Dict<Text> = "resources"."limits";
+        resources: Resources = "resources";
+        devices: List<Device> = "volumeDevices";
+        security: Security = "securityContext";
+        restart_policy: Text = "restartPolicy";
+        sleep_after_start: Int = "lifecycle"."postStart"."sleep"."seconds";
+        sleep_before_stop: Int = "lifecycle"."preStop"."sleep"."seconds";
     }
 
     ContainerPort in "core.ContainerPort" {
         name: Text = "name";
         number: Int = "containerPort";
         protocol: Text = "protocol";
+        host_port: Int = "hostPort";
+        host_ip: Text = "hostIP";
     }
 
     Mount in "core.VolumeMount" {
         name: Text = "name";
         path: Text = "mountPath";
         sub_path: Text = "subPath";
+        propagation: Text = "mountPropagation";
+    }
+
+    Device in "core.VolumeDevice" {
+        name: Text = "name";
+        path: Text = "devicePath";
     }
 
     /// An environment variable.
@@ -35,6 +51,7 @@ views! {
         source: Any = "valueFrom";
         secret: KeyRef = "valueFrom"."secretKeyRef";
         config_map: KeyRef = "valueFrom"."configMapKeyRef";
+        file: Any = "valueFrom"."fileKeyRef";
     }
 
     /// A Secret or ConfigMap whose keys all become variables.
@@ -52,6 +69,11 @@ views! {
 }
 
 impl<'a> Container<'a> {
+    /// Whether an init container goes on running beside the others.
+    pub fn is_sidecar(self) -> bool {
+        self.restart_policy() == "Always"
+    }
+
     pub fn secret_refs(self) -> impl Iterator<Item = KeyRef<'a>> {
         let single = self.variables().iter().map(Variable::secret);
         let whole = self.variable_sources().iter().map(VariableSource::secret);

@@ -18,6 +18,10 @@ views! {
         replicas: Int = "replicas";
         revision_history_limit: Int = "revisionHistoryLimit";
         strategy: Any = "strategy";
+        max_surge: Any = "strategy"."rollingUpdate"."maxSurge";
+        max_unavailable: Any = "strategy"."rollingUpdate"."maxUnavailable";
+        min_ready_seconds: Int = "minReadySeconds";
+        progress_deadline_seconds: Int = "progressDeadlineSeconds";
     }
 }
 

@@ -5,9 +5,12 @@ use std::collections::HashMap;
 use super::Object;
 use super::container::Container;
 use super::meta::{Labels, Meta};
+use super::resources::{Claim, Resources};
+use super::scheduling::{PodAffinity, PodTerm};
+use super::security::Security;
 use super::selector::Requirement;
 use super::volume::Volume;
-use crate::model::view::{Any, Dict, Int, List, PortRef, Text, View, views};
+use crate::model::view::{Any, Dict, Flag, Int, List, PortRef, Text, View, views};
 
 pub const DEFAULT_ACCOUNT: &str = "default";
 
@@ -24,6 +27,23 @@ views! {
         tolerations: List<Toleration> = "spec"."tolerations";
         node_selector: Dict<Text> = "spec"."nodeSelector";
         required_nodes: List<NodeTerm> = "spec"."affinity"."nodeAffinity"."requiredDuringSchedulingIgnoredDuringExecution"."nodeSelectorTerms";
+        affinity: PodAffinity = "spec"."affinity"."podAffinity";
+        anti_affinity: PodAffinity = "spec"."affinity"."podAntiAffinity";
+        spread: List<PodTerm> = "spec"."topologySpreadConstraints";
+        node_name: Text = "spec"."nodeName";
+        scheduling_gates: List<Any> = "spec"."schedulingGates";
+        priority: Int = "spec"."priority";
+        priority_class: Text = "spec"."priorityClassName";
+        preemption_policy: Text = "spec"."preemptionPolicy";
+        runtime_class: Text = "spec"."runtimeClassName";
+        overhead: Dict<Text> = "spec"."overhead";
+        resources: Resources = "spec"."resources";
+        claims: List<Claim> = "spec"."resourceClaims";
+        security: Security = "spec"."securityContext";
+        relabelling: Text = "spec"."securityContext"."seLinuxChangePolicy";
+        host_network: Flag = "spec"."hostNetwork";
+        search_domains: List<Text> = "spec"."dnsConfig"."searches";
+        grace_seconds: Int = "spec"."terminationGracePeriodSeconds";
     }
 
     Toleration in "core.Toleration" {

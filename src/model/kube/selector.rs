@@ -21,7 +21,13 @@ views! {
     }
 }
 
-impl Selector<'_> {
+impl<'a> Selector<'a> {
+    /// The key of each pair and each expression.
+    pub fn keys(self) -> impl Iterator<Item = &'a str> {
+        let of_expressions = self.expressions().iter().map(|it| it.key().or_empty());
+        self.pairs().keys().chain(of_expressions)
+    }
+
     pub fn matches(self, labels: Labels) -> bool {
         let has_pairs = unmatched(self.pairs(), labels).next().is_none();
         has_pairs && self.expressions().iter().all(|term| term.matches(labels))

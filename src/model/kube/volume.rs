@@ -1,6 +1,7 @@
 //! A pod's volumes, and the Secrets in them.
 
-use crate::model::view::{Any, Flag, List, Text, views};
+use super::meta::Meta;
+use crate::model::view::{Any, Dict, Flag, List, Text, views};
 
 views! {
     Volume in "core.Volume" {
@@ -8,10 +9,33 @@ views! {
         csi: Any = "csi";
         secret: SecretSource = "secret";
         projections: List<Projection> = "projected"."sources";
+        claim: Any = "persistentVolumeClaim";
+        ephemeral: Any = "ephemeral";
+        claim_template: ClaimTemplate = "ephemeral"."volumeClaimTemplate";
+        flex_options: Dict<Text> = "flexVolume"."options";
+        iscsi_portal: Text = "iscsi"."targetPortal";
+        iscsi_initiator: Text = "iscsi"."initiatorName";
+    }
+
+    ClaimTemplate in "core.PersistentVolumeClaimTemplate" {
+        meta: Meta = "metadata";
+        access_modes: List<Text> = "spec"."accessModes";
+        requests: Dict<Text> = "spec"."resources"."requests";
+        data_source: DataSource = "spec"."dataSource";
+        data_source_ref: DataSource = "spec"."dataSourceRef";
+    }
+
+    DataSource in "core.TypedObjectReference" {
+        group: Text = "apiGroup";
+        kind: Text = "kind";
+        name: Text = "name";
+        namespace: Text = "namespace";
     }
 
     Projection in "core.VolumeProjection" {
         secret: SecretSource = "secret";
+        config_map_files: List<KeyFile> = "configMap"."items";
+        downward_files: List<KeyFile> = "downwardAPI"."items";
     }
 
     KeyFile in "core.KeyToPath" {
@@ -35,6 +59,18 @@ impl<'a> Volume<'a> {
         let projected = self.projections().iter().map(Projection::secret);
         let sources = [self.secret()].into_iter().chain(projected);
         sources.filter(|source| !source.name().is_empty())
+    }
+}
+
+impl<'a> Projection<'a> {
+    /// The files that it lists.
+    pub fn paths(self) -> impl Iterator<Item = Text<'a>> {
+        let lists = [
+            self.secret().items(),
+            self.config_map_files(),
+            self.downward_files(),
+        ];
+        lists.into_iter().flatten().map(KeyFile::path)
     }
 }
 

@@ -1,0 +1,30 @@
+//! The security context of a pod or a container.
+
+use crate::model::view::{Flag, Text, views};
+
+views! {
+    Security in "core.SecurityContext" {
+        privileged: Flag = "privileged";
+        host_process: Flag = "windowsOptions"."hostProcess";
+        seccomp: Profile = "seccompProfile";
+        app_armor: Profile = "appArmorProfile";
+    }
+
+    /// Of seccomp or AppArmor.
+    Profile in "core.SeccompProfile" {
+        type_name: Text = "type";
+        file: Text = "localhostProfile";
+    }
+}
+
+impl Profile<'_> {
+    /// Whether the annotation that this field replaced says the same.
+    pub fn agrees_with(self, annotation: &str) -> bool {
+        match self.type_name().or_empty() {
+            "Unconfined" => annotation == "unconfined",
+            "RuntimeDefault" => matches!(annotation, "runtime/default" | "docker/default"),
+            "Localhost" => annotation.strip_prefix("localhost/") == self.file().get(),
+            _ => true,
+        }
+    }
+}
