@@ -57,6 +57,9 @@ impl Walk<'_, '_> {
         match *constraint {
             Constraint::Required(path) => self.require(owner, path, condition),
             Constraint::Forbidden(path) => self.forbid(owner, path, condition),
+            Constraint::NotEmpty(path) => self.require_items(owner, path),
+            Constraint::Not(path, banned) => self.forbid_value(owner, path, banned, condition),
+            Constraint::FileMode(path) => self.check_modes(owner, path),
             Constraint::OneOf(path, allowed) => {
                 let is_allowed = |text: &str| allowed.contains(&text);
                 self.check_texts(owner, path, is_allowed, || choices(allowed), condition);
@@ -113,6 +116,21 @@ impl Walk<'_, '_> {
                     self.apply_all(owner, inner, &format!(" beside `{path}`"));
                 }
             }
+            Constraint::Without(path, inner) => {
+                if !owner.follow(path).into_iter().any(Slot::is_set) {
+                    self.apply_all(owner, inner, &format!(" without `{path}`"));
+                }
+            }
+            Constraint::OrEmpty(path, inner) => {
+                if !text_at(owner, path).is_empty() {
+                    self.apply_all(owner, inner, condition);
+                }
+            }
+            Constraint::Each(path, inner) => {
+                for value in values_at(owner, path) {
+                    self.apply_all(value, inner, condition);
+                }
+            }
         }
     }
 
@@ -120,7 +138,11 @@ impl Walk<'_, '_> {
         for field in owner.follow(path) {
             if !field.is_set() || field.node.as_str() == Some("") {
                 let fault = format!("`{field}` is required{condition}");
-                self.refuse(field, fault, format!("give `{}` a value", field.key()));
+                let fix = match field.is_flag() {
+                    true => format!("set `{}: true`", field.key()),
+                    false => format!("give `{}` a value", field.key()),
+                };
+                self.refuse(field, fault, fix);
             }
         }
     }
@@ -129,6 +151,34 @@ impl Walk<'_, '_> {
         for field in owner.follow(path).into_iter().filter(|it| it.is_set()) {
             let fault = format!("`{field}` is not allowed{condition}");
             self.refuse(field, fault, format!("remove `{}`", field.key()));
+        }
+    }
+
+    fn require_items(&mut self, owner: Slot, path: Path) {
+        for field in owner.follow(path) {
+            if field.node.is_seq() && field.node.is_empty() {
+                self.refuse(
+                    field,
+                    format!("`{field}` is empty"),
+                    "add at least one item",
+                );
+            }
+        }
+    }
+
+    fn forbid_value(&mut self, owner: Slot, path: Path, banned: &str, condition: &str) {
+        for value in values_at(owner, path).filter(|it| it.node.to_text() == banned) {
+            let fault = format!("`{value}` cannot be {}{condition}", quoted(banned));
+            self.refuse(value, fault, "change or remove it");
+        }
+    }
+
+    fn check_modes(&mut self, owner: Slot, path: Path) {
+        for value in values_at(owner, path) {
+            if let Some(mode) = value.node.int().filter(|it| !(0..=0o777).contains(it)) {
+                let fix = "use at most `0777`: a mode is octal only with the zero in front";
+                self.refuse(value, format!("`{value}` cannot be {mode}"), fix);
+            }
         }
     }
 

@@ -42,7 +42,7 @@ fn variants(node: &Node, shape: &Shape, path: &str, depth: usize) -> Vec<(String
     let leaf = |value: Node| vec![(path.to_owned(), value)];
     match shape {
         Shape::String | Shape::Any | Shape::IntOrString => leaf("planted".into()),
-        Shape::Int => leaf(7.into()),
+        Shape::Int | Shape::Int64 => leaf(7.into()),
         Shape::Bool => leaf((!node.is_true()).into()),
         Shape::Map(_) => leaf(node.entries().chain([("planted", &"1".into())]).collect()),
         Shape::List(inner) => {

@@ -72,6 +72,10 @@ impl Canonical<'_> {
 
         let respelt = match shape {
             Shape::String if becomes_text => Some(self.convert_to_text(node, name)),
+            Shape::Int | Shape::IntOrString if node.int().is_some() => {
+                self.report(misfit::too_wide(node.pos, name));
+                return;
+            }
             Shape::Float if is_number => node.number().map(Value::from_float),
             Shape::Quantity if is_number => canonical_quantity(&node.to_json()),
             Shape::Quantity if is_text => canonical_quantity(node.str()),
@@ -176,10 +180,15 @@ fn needs_no_change(value: &Value, shape: &Shape) -> bool {
         Shape::Any => true,
         Shape::String => matches!(value, Value::Str(_)),
         Shape::Bool => matches!(value, Value::Bool(_)),
-        Shape::Int => matches!(value, Value::Int(_)),
-        Shape::IntOrString => matches!(value, Value::Int(_) | Value::Str(_)),
+        Shape::Int => is_int32(value),
+        Shape::Int64 => matches!(value, Value::Int(_)),
+        Shape::IntOrString => is_int32(value) || matches!(value, Value::Str(_)),
         _ => false,
     }
+}
+
+fn is_int32(value: &Value) -> bool {
+    matches!(value, Value::Int(number) if i32::try_from(*number).is_ok())
 }
 
 /// What Go's `omitempty` leaves out.
@@ -245,7 +254,7 @@ fn zero(shape: &Shape) -> Value {
     match shape {
         Shape::String => text_value(""),
         Shape::Bool => Value::Bool(false),
-        Shape::Int | Shape::Float | Shape::IntOrString => Value::Int(0),
+        Shape::Int | Shape::Int64 | Shape::Float | Shape::IntOrString => Value::Int(0),
         Shape::Quantity => text_value("0"),
         Shape::Version => text_value("0.0.0"),
         Shape::Struct(id) => {
@@ -265,7 +274,7 @@ fn describe(shape: &Shape) -> &'static str {
     match shape {
         Shape::String => "a string",
         Shape::Bool => "`true` or `false`",
-        Shape::Int => "an integer",
+        Shape::Int | Shape::Int64 => "an integer",
         Shape::Float => "a number",
         Shape::Bytes => "base64 text",
         Shape::Time => "a time such as `2026-01-02T03:04:05Z`",

@@ -9,7 +9,9 @@ use crate::text::yaml::byte_order;
 pub enum Shape {
     String,
     Bool,
+    /// Of 32 bits, as is the number in an `IntOrString`.
     Int,
+    Int64,
     Float,
     Bytes,
     Time,
@@ -140,6 +142,7 @@ fn parse_shape(text: &str, ids: &Ids) -> Shape {
         "string" => Shape::String,
         "bool" => Shape::Bool,
         "int" => Shape::Int,
+        "int64" => Shape::Int64,
         "float" => Shape::Float,
         "bytes" => Shape::Bytes,
         "time" => Shape::Time,

@@ -26,6 +26,12 @@ pub fn wrong_value(place: impl Placed, field: &str, wanted: &str) -> Finding {
         .help(format!("write it as {wanted}"))
 }
 
+pub fn too_wide(place: impl Placed, field: &str) -> Finding {
+    Code::WrongType
+        .at(place, format!("`{field}` does not fit in 32 bits"))
+        .help(format!("use a number from {} to {}", i32::MIN, i32::MAX))
+}
+
 pub fn unknown_field(place: impl Placed, field: &str, owner: &str) -> Finding {
     let cause = format!("`{field}` is not a field of {owner}, so it is dropped");
     let fix = "remove it, or check its indentation";

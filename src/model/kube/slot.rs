@@ -91,7 +91,9 @@ impl<'a> Slot<'a> {
                 }
             }
             // Go has a zero where such a number is absent, and the API server judges that.
-            Some(Shape::Int | Shape::IntOrString) if self.is_always_written() => values.push(self),
+            Some(Shape::Int | Shape::Int64 | Shape::IntOrString) if self.is_always_written() => {
+                values.push(self)
+            }
             _ if self.is_set() => values.push(self),
             _ => {}
         }
@@ -107,6 +109,10 @@ impl<'a> Slot<'a> {
             Value::Bool(false) | Value::Int(0) => is_pointer,
             _ => is_pointer || !self.node.is_empty(),
         }
+    }
+
+    pub fn is_flag(self) -> bool {
+        self.field.is_some_and(|it| matches!(it.shape, Shape::Bool))
     }
 
     fn is_always_written(self) -> bool {

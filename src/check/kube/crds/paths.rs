@@ -52,10 +52,6 @@ fn check_column(crd: Crd, column: Column, findings: &mut Vec<Finding>) {
         let wanted = format!("left out, or one of `{}`", COLUMN_FORMATS.join("`, `"));
         refuse(format.pos(), "format", &wanted);
     }
-    let priority = column.priority();
-    if priority.get().is_some_and(|it| i32::try_from(it).is_err()) {
-        refuse(priority.pos(), "priority", "an integer of 32 bits");
-    }
     let path = column.json_path();
     if crd.is_v1() && !path.or_empty().starts_with('.') {
         let wanted = "one path that starts with a dot, such as `.status.phase`";

@@ -23,9 +23,6 @@ const TABLES: &[Table] = &[
     services::TABLE,
 ];
 
-/// What Go's decoder takes for most numbers.
-const INT32: RangeInclusive<i64> = i32::MIN as i64..=i32::MAX as i64;
-
 /// The name of each type, with its constraints.
 type Table = &'static [(&'static str, &'static [Constraint])];
 
@@ -40,10 +37,15 @@ pub enum Constraint {
     /// It is there, and is no empty string or list.
     Required(Path),
     Forbidden(Path),
+    /// It is no empty list, though it may be absent.
+    NotEmpty(Path),
     OneOf(Path, &'static [&'static str]),
+    /// It does not have this value.
+    Not(Path, &'static str),
     /// It passes over a string, where a field may be either.
     Within(Path, RangeInclusive<i64>),
     AtLeast(Path, i64),
+    FileMode(Path),
     /// This and the next pass over a number, where a field may be either.
     Named(Path, Form),
     Spelt(Path, Syntax),
@@ -61,6 +63,11 @@ pub enum Constraint {
     Unless(Path, &'static [&'static str], &'static [Constraint]),
     /// If the field is there.
     With(Path, &'static [Constraint]),
+    Without(Path, &'static [Constraint]),
+    /// Unless the field is an empty string.
+    OrEmpty(Path, &'static [Constraint]),
+    /// For each value that it leads to, where the same type has other constraints elsewhere.
+    Each(Path, &'static [Constraint]),
 }
 
 /// The form of a string that is no name, such as a path or an address.
@@ -99,21 +106,34 @@ mod tests {
     fn assert_fit(name: &str, constraints: &[Constraint]) {
         for constraint in constraints {
             let fits = match constraint {
-                Required(path) | Forbidden(path) | Unique(path) => shape_at(name, path).is_some(),
+                Required(path) | Forbidden(path) | Unique(path) | Not(path, _) => {
+                    shape_at(name, path).is_some()
+                }
                 OneOf(path, _) | Named(path, _) | Spelt(path, _) | MaxBytes(path, _) => matches!(
                     shape_at(name, path).map(Shape::innermost),
                     Some(Shape::String | Shape::IntOrString | Shape::Quantity | Shape::Bytes)
                 ),
-                Within(path, _) | AtLeast(path, _) => matches!(
+                Within(path, _) | AtLeast(path, _) | FileMode(path) => matches!(
                     shape_at(name, path).map(Shape::innermost),
-                    Some(Shape::Int | Shape::IntOrString)
+                    Some(Shape::Int | Shape::Int64 | Shape::IntOrString)
                 ),
                 KeysNamed(path, _) => matches!(shape_at(name, path), Some(Shape::Map(_))),
-                MaxItems(path, _) => matches!(shape_at(name, path), Some(Shape::List(_))),
+                MaxItems(path, _) | NotEmpty(path) => {
+                    matches!(shape_at(name, path), Some(Shape::List(_)))
+                }
                 ExactlyOne(keys) | AtMostOne(keys) | AtLeastOne(keys) => {
                     keys.iter().all(|key| shape_at(name, key).is_some())
                 }
-                When(path, _, inner) | Unless(path, _, inner) | With(path, inner) => {
+                Each(path, inner) => {
+                    let kind = shape_at(name, path).and_then(Shape::struct_type);
+                    assert_fit(kind.unwrap().name, inner);
+                    true
+                }
+                When(path, _, inner)
+                | Unless(path, _, inner)
+                | With(path, inner)
+                | Without(path, inner)
+                | OrEmpty(path, inner) => {
                     assert_fit(name, inner);
                     shape_at(name, path).is_some()
                 }

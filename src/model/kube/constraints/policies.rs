@@ -1,7 +1,7 @@
 //! PodDisruptionBudgets, PriorityClasses and NetworkPolicies.
 
 use super::Constraint::*;
-use super::{INT32, Syntax, Table};
+use super::{Syntax, Table};
 use crate::model::kube::address::parse_cidr;
 use crate::model::kube::names::Form;
 
@@ -47,21 +47,15 @@ pub const TABLE: Table = &[
     ]),
     ("policy.PodDisruptionBudgetSpec", &[
         AtMostOne(&["minAvailable", "maxUnavailable"]),
-        Within("minAvailable", 0..=*INT32.end()),
+        AtLeast("minAvailable", 0),
         Spelt("minAvailable", SHARE),
-        Within("maxUnavailable", 0..=*INT32.end()),
+        AtLeast("maxUnavailable", 0),
         Spelt("maxUnavailable", SHARE),
         OneOf("unhealthyPodEvictionPolicy", &["IfHealthyBudget", "AlwaysAllow"]),
     ]),
-    ("policy.PodDisruptionBudgetStatus", &[
-        Within("currentHealthy", INT32),
-        Within("desiredHealthy", INT32),
-        Within("disruptionsAllowed", INT32),
-        Within("expectedPods", INT32),
-    ]),
     ("scheduling.PriorityClass", &[
         Spelt("metadata.name", OWN_CLASS),
-        Within("value", *INT32.start()..=1_000_000_000),
+        Within("value", i32::MIN as i64..=1_000_000_000),
         OneOf("preemptionPolicy", &["PreemptLowerPriority", "Never"]),
     ]),
 ];

@@ -1,7 +1,7 @@
 //! Services.
 
 use super::Constraint::*;
-use super::{INT32, Syntax, Table};
+use super::{Syntax, Table};
 use crate::model::kube::address::{is_routable, parse_cidr, parse_ip};
 use crate::model::kube::names::{Form, is_subdomain};
 
@@ -27,7 +27,6 @@ const PADDED_CIDR: Syntax = Syntax {
 
 #[rustfmt::skip]
 pub const TABLE: Table = &[
-    ("core.PortStatus", &[Within("port", INT32)]),
     ("core.ServicePort", &[
         Named("name", Form::DnsLabel),
         Within("port", 1..=65535),
@@ -50,7 +49,6 @@ pub const TABLE: Table = &[
         When("sessionAffinity", &["ClientIP"], &[
             Within("sessionAffinityConfig.clientIP.timeoutSeconds", 1..=86400),
         ]),
-        Within("sessionAffinityConfig.clientIP.timeoutSeconds", INT32),
         When("type", &["", "ClusterIP"], &[Forbidden("ports.nodePort")]),
         When("type", &["ExternalName"], &[
             Required("externalName"),
