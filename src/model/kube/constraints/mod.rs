@@ -3,6 +3,7 @@
 //! `check/kube/constraints.rs` applies these. A rule that no row can say is a function over views.
 
 mod admission;
+pub mod pod;
 mod policies;
 mod rbac;
 mod selectors;
@@ -17,6 +18,11 @@ use super::names::Form;
 
 const TABLES: &[Table] = &[
     admission::TABLE,
+    pod::TABLE,
+    pod::containers::TABLE,
+    pod::scheduling::TABLE,
+    pod::security::TABLE,
+    pod::volumes::TABLE,
     policies::TABLE,
     rbac::TABLE,
     selectors::TABLE,

@@ -1,6 +1,7 @@
 //! PodDisruptionBudgets, PriorityClasses and NetworkPolicies.
 
 use super::Constraint::*;
+use super::pod::syntax::SHARE;
 use super::{Syntax, Table};
 use crate::model::kube::address::parse_cidr;
 use crate::model::kube::names::Form;
@@ -9,18 +10,6 @@ const CIDR: Syntax = Syntax {
     allows: |text| parse_cidr(text).is_some(),
     description: "an address range such as `10.0.0.0/8`",
 };
-
-const SHARE: Syntax = Syntax {
-    allows: is_share,
-    description: "a number without quotes, or a percentage from `0%` to `100%`",
-};
-
-fn is_share(text: &str) -> bool {
-    let Some(digits) = text.strip_suffix('%') else {
-        return false;
-    };
-    !digits.starts_with('+') && digits.parse::<u64>().is_ok_and(|share| share <= 100)
-}
 
 const OWN_CLASS: Syntax = Syntax {
     allows: |name| !name.starts_with("system-"),

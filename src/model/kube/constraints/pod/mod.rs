@@ -1,0 +1,89 @@
+//! A Deployment and its pod template.
+//!
+//! A field that has a default is not required. What `fields.txt` marks as required or unique is
+//! left out, since OLM's schema refuses it first.
+
+pub mod containers;
+pub mod scheduling;
+pub mod security;
+pub mod syntax;
+pub mod volumes;
+
+use super::Constraint::*;
+use super::Table;
+use crate::model::kube::names::Form;
+use syntax::{IP_ADDRESS, PERCENTAGE, SEARCH_DOMAIN, SHARE};
+
+#[rustfmt::skip]
+pub const TABLE: Table = &[
+    ("apps.DeploymentSpec", &[
+        AtLeast("replicas", 0),
+        AtLeast("minReadySeconds", 0),
+        AtLeast("revisionHistoryLimit", 0),
+    ]),
+    ("apps.DeploymentStrategy", &[
+        OneOf("type", &["RollingUpdate", "Recreate"]),
+        When("type", &["Recreate"], &[Forbidden("rollingUpdate")]),
+    ]),
+    ("apps.RollingUpdateDeployment", &[
+        AtLeast("maxSurge", 0),
+        Spelt("maxSurge", PERCENTAGE),
+        AtLeast("maxUnavailable", 0),
+        Spelt("maxUnavailable", SHARE),
+    ]),
+    ("core.PodSpec", &[
+        // These three are narrower in a Deployment than in a pod.
+        OneOf("restartPolicy", &["Always"]),
+        Forbidden("activeDeadlineSeconds"),
+        Forbidden("ephemeralContainers"),
+
+        NotEmpty("containers"),
+        Each("initContainers", &[Unless("restartPolicy", &["Always"], &[
+            Forbidden("lifecycle"),
+            Forbidden("livenessProbe"),
+            Forbidden("readinessProbe"),
+            Forbidden("startupProbe"),
+        ])]),
+        Named("serviceAccountName", Form::Subdomain),
+        Without("serviceAccountName", &[Named("serviceAccount", Form::Subdomain)]),
+        Named("hostname", Form::DnsLabel),
+        Named("subdomain", Form::DnsLabel),
+        OneOf("dnsPolicy", &["ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"]),
+        When("dnsPolicy", &["None"], &[Required("dnsConfig"), Required("dnsConfig.nameservers")]),
+        Named("nodeName", Form::Subdomain),
+        KeysNamed("nodeSelector", Form::Key),
+        Named("nodeSelector", Form::LabelValue),
+        Named("priorityClassName", Form::Subdomain),
+        Named("runtimeClassName", Form::Subdomain),
+        OneOf("preemptionPolicy", &["PreemptLowerPriority", "Never"]),
+        Forbidden("resources.claims"),
+        When("hostPID", &["true"], &[Not("shareProcessNamespace", "true")]),
+        When("hostUsers", &["false"], security::IN_USER_NAMESPACE),
+        Unless("hostUsers", &["false"], security::OUTSIDE_USER_NAMESPACE),
+        When("hostNetwork", &["true"], security::ON_HOST_NETWORK),
+        When("hostIPC", &["true"], security::ON_HOST_IPC),
+        When("os.name", &["linux"], security::ON_LINUX),
+        When("os.name", &["windows"], security::ON_WINDOWS),
+    ]),
+    ("core.PodOS", &[Required("name"), OneOf("name", &["linux", "windows"])]),
+    ("core.PodDNSConfig", &[
+        MaxItems("nameservers", 3),
+        Spelt("nameservers", IP_ADDRESS),
+        MaxItems("searches", 32),
+        Spelt("searches", SEARCH_DOMAIN),
+        Required("options.name"),
+    ]),
+    ("core.HostAlias", &[
+        Required("ip"),
+        Spelt("ip", IP_ADDRESS),
+        Named("hostnames", Form::Subdomain),
+    ]),
+    ("core.PodReadinessGate", &[Required("conditionType"), Named("conditionType", Form::Key)]),
+    ("core.PodResourceClaim", &[
+        Required("name"),
+        Named("name", Form::DnsLabel),
+        ExactlyOne(&["resourceClaimName", "resourceClaimTemplateName"]),
+        Named("resourceClaimName", Form::Subdomain),
+        Named("resourceClaimTemplateName", Form::Subdomain),
+    ]),
+];

@@ -1,0 +1,167 @@
+//! A pod's volumes, and every source that one may have.
+
+use std::ops::RangeInclusive;
+
+use super::syntax::{
+    ABSOLUTE_PATH, AZURE_BLOB, AZURE_DISK, CSI_DRIVER, DESCENDING_PATH, FIELD_IN_FILE, FILE_PATH,
+    HOSTS_AND_PORTS, ISCSI_NAME, NOT_NEGATIVE, SLASHLESS, UNCLIMBING_PATH,
+};
+use crate::model::kube::constraints::Constraint::{self, *};
+use crate::model::kube::constraints::Table;
+use crate::model::kube::names::Form;
+
+const BYTE: RangeInclusive<i64> = 0..=255;
+
+/// A volume with none of them is an `emptyDir`.
+#[rustfmt::skip]
+const SOURCES: &[&str] = &[
+    "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "configMap", "csi",
+    "downwardAPI", "emptyDir", "ephemeral", "fc", "flexVolume", "flocker", "gcePersistentDisk",
+    "gitRepo", "glusterfs", "hostPath", "image", "iscsi", "nfs", "persistentVolumeClaim",
+    "photonPersistentDisk", "portworxVolume", "projected", "quobyte", "rbd", "scaleIO", "secret",
+    "storageos", "vsphereVolume",
+];
+
+#[rustfmt::skip]
+const DATA_SOURCE: &[Constraint] = &[
+    Required("name"),
+    Required("kind"),
+    When("apiGroup", &[""], &[OneOf("kind", &["PersistentVolumeClaim"])]),
+    Named("apiGroup", Form::Subdomain),
+];
+
+#[rustfmt::skip]
+pub const TABLE: Table = &[
+    ("core.Volume", &[Required("name"), Named("name", Form::DnsLabel), AtMostOne(SOURCES)]),
+    ("core.EmptyDirVolumeSource", &[Spelt("sizeLimit", NOT_NEGATIVE)]),
+    ("core.HostPathVolumeSource", &[
+        Required("path"),
+        Spelt("path", UNCLIMBING_PATH),
+        OrEmpty("type", &[OneOf("type", &[
+            "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice",
+            "BlockDevice",
+        ])]),
+    ]),
+
+    // Files that the kubelet writes.
+    ("core.SecretVolumeSource", &[Required("secretName"), FileMode("defaultMode")]),
+    ("core.ConfigMapVolumeSource", &[Required("name"), FileMode("defaultMode")]),
+    ("core.KeyToPath", &[
+        Required("key"),
+        Required("path"),
+        Spelt("path", FILE_PATH),
+        FileMode("mode"),
+    ]),
+    ("core.DownwardAPIVolumeSource", &[FileMode("defaultMode")]),
+    ("core.DownwardAPIVolumeFile", &[
+        Required("path"),
+        Spelt("path", FILE_PATH),
+        FileMode("mode"),
+        ExactlyOne(&["fieldRef", "resourceFieldRef"]),
+        Spelt("fieldRef.fieldPath", FIELD_IN_FILE),
+        Required("resourceFieldRef.containerName"),
+    ]),
+    ("core.ProjectedVolumeSource", &[FileMode("defaultMode")]),
+    ("core.VolumeProjection", &[
+        AtMostOne(&["secret", "configMap", "downwardAPI", "serviceAccountToken"]),
+        Required("secret.name"),
+        Required("configMap.name"),
+    ]),
+    ("core.ServiceAccountTokenProjection", &[
+        Required("path"),
+        Spelt("path", FILE_PATH),
+        Within("expirationSeconds", 600..=1 << 32),
+    ]),
+
+    // Claims.
+    ("core.PersistentVolumeClaimVolumeSource", &[Required("claimName")]),
+    ("core.EphemeralVolumeSource", &[Required("volumeClaimTemplate")]),
+    ("core.PersistentVolumeClaimTemplate", &[
+        KeysNamed("metadata.labels", Form::Key),
+        Named("metadata.labels", Form::LabelValue),
+        Forbidden("metadata.name"),
+        Forbidden("metadata.generateName"),
+        Forbidden("metadata.namespace"),
+        Forbidden("metadata.finalizers"),
+        Forbidden("metadata.ownerReferences"),
+        Forbidden("metadata.resourceVersion"),
+        Forbidden("metadata.uid"),
+        Forbidden("metadata.generation"),
+        Forbidden("metadata.managedFields"),
+    ]),
+    ("core.PersistentVolumeClaimSpec", &[
+        Required("accessModes"),
+        OneOf("accessModes", &[
+            "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod",
+        ]),
+        OneOf("volumeMode", &["Filesystem", "Block"]),
+        OrEmpty("storageClassName", &[Named("storageClassName", Form::Subdomain)]),
+        OrEmpty("volumeAttributesClassName", &[
+            Named("volumeAttributesClassName", Form::Subdomain),
+        ]),
+    ]),
+    ("core.TypedLocalObjectReference", DATA_SOURCE),
+    ("core.TypedObjectReference", DATA_SOURCE),
+
+    // Storage outside the cluster.
+    ("core.CSIVolumeSource", &[
+        Required("driver"),
+        Spelt("driver", CSI_DRIVER),
+        Required("nodePublishSecretRef.name"),
+        Named("nodePublishSecretRef.name", Form::Subdomain),
+    ]),
+    ("core.NFSVolumeSource", &[Required("server"), Required("path"), Spelt("path", ABSOLUTE_PATH)]),
+    ("core.ISCSIVolumeSource", &[
+        Required("targetPortal"),
+        Required("iqn"),
+        Spelt("iqn", ISCSI_NAME),
+        Spelt("initiatorName", ISCSI_NAME),
+        Within("lun", BYTE),
+        Without("secretRef", &[Forbidden("chapAuthDiscovery"), Forbidden("chapAuthSession")]),
+    ]),
+    ("core.FCVolumeSource", &[
+        ExactlyOne(&["targetWWNs", "wwids"]),
+        With("targetWWNs", &[Required("lun"), Within("lun", BYTE)]),
+    ]),
+    ("core.AWSElasticBlockStoreVolumeSource", &[Required("volumeID"), Within("partition", BYTE)]),
+    ("core.AzureDiskVolumeSource", &[
+        Required("diskName"),
+        Required("diskURI"),
+        OneOf("cachingMode", &["None", "ReadOnly", "ReadWrite"]),
+        OneOf("kind", &["Shared", "Dedicated", "Managed"]),
+        When("kind", &["Managed"], &[Spelt("diskURI", AZURE_DISK)]),
+        When("kind", &["", "Shared", "Dedicated"], &[Spelt("diskURI", AZURE_BLOB)]),
+    ]),
+    ("core.AzureFileVolumeSource", &[Required("secretName"), Required("shareName")]),
+    ("core.CephFSVolumeSource", &[NotEmpty("monitors")]),
+    ("core.CinderVolumeSource", &[Required("volumeID"), Required("secretRef.name")]),
+    ("core.FlexVolumeSource", &[Required("driver")]),
+    ("core.FlockerVolumeSource", &[
+        ExactlyOne(&["datasetName", "datasetUUID"]),
+        Spelt("datasetName", SLASHLESS),
+    ]),
+    ("core.GCEPersistentDiskVolumeSource", &[Required("pdName"), Within("partition", BYTE)]),
+    ("core.GitRepoVolumeSource", &[Required("repository"), Spelt("directory", DESCENDING_PATH)]),
+    ("core.GlusterfsVolumeSource", &[Required("endpoints"), Required("path")]),
+    ("core.PhotonPersistentDiskVolumeSource", &[Required("pdID")]),
+    ("core.PortworxVolumeSource", &[Required("volumeID")]),
+    ("core.QuobyteVolumeSource", &[
+        Required("registry"),
+        Spelt("registry", HOSTS_AND_PORTS),
+        Required("volume"),
+        MaxBytes("tenant", 64),
+    ]),
+    ("core.RBDVolumeSource", &[NotEmpty("monitors"), Required("image")]),
+    ("core.ScaleIOVolumeSource", &[
+        Required("gateway"),
+        Required("system"),
+        Required("volumeName"),
+    ]),
+    ("core.StorageOSVolumeSource", &[
+        Required("volumeName"),
+        Named("volumeName", Form::DnsLabel),
+        Named("volumeNamespace", Form::DnsLabel),
+        Required("secretRef.name"),
+    ]),
+    ("core.VsphereVirtualDiskVolumeSource", &[Required("volumePath")]),
+];
