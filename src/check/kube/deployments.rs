@@ -2,14 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::constraints;
 use super::refusals::Refusals;
+use super::{constraints, pod};
 use crate::finding::{Code, Finding};
+use crate::model::kube::constraints::pod::syntax::percentage;
 use crate::model::kube::container::{Container, Mount};
+use crate::model::kube::deployment::DeploymentSpec;
 use crate::model::kube::names::Form;
 use crate::model::kube::volume::Volume;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::{is_cert_path, is_cert_volume};
+use crate::model::view::Any;
+
+const DEFAULT_DEADLINE_SECONDS: i64 = 600;
 
 pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for deployment in bundle.csv().deployments() {
@@ -23,9 +28,47 @@ pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
 pub fn check_specs(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for deployment in bundle.csv().deployments() {
         let owner = format!("Deployment `{}`", deployment.name());
-        let refusals = &mut Refusals::new(Code::DeploymentInvalid, owner, findings);
         let spec = deployment.spec();
+        let earlier = findings.len();
+
+        let refusals = &mut Refusals::new(Code::DeploymentInvalid, &owner, findings);
         constraints::check(spec.node(), spec, "apps.DeploymentSpec", refusals);
+        check_rollout_can_start(spec, refusals);
+        check_deadline(spec, refusals);
+        pod::check(spec.pod(), refusals);
+        pod::features::check_gated_fields(spec.pod(), bundle.kube_target(), refusals);
+
+        // A refused Deployment has no pods.
+        if findings.len() == earlier {
+            let pods = format!("the pods of {owner}");
+            let refusals = &mut Refusals::new(Code::PodRefused, pods, findings);
+            pod::created::check(spec.pod(), refusals);
+        }
+    }
+}
+
+fn check_rollout_can_start(spec: DeploymentSpec, refusals: &mut Refusals) {
+    let is_zero = |it: Any| it.node().int() == Some(0) || percentage(it.node().str()) == Some(0.0);
+    if is_zero(spec.max_surge()) && is_zero(spec.max_unavailable()) {
+        let fault = "`maxSurge` and `maxUnavailable` are both zero, so no pod could be replaced";
+        refusals.add(spec.max_unavailable(), fault, "raise one of them");
+    }
+}
+
+fn check_deadline(spec: DeploymentSpec, refusals: &mut Refusals) {
+    let deadline = spec.progress_deadline_seconds();
+    let allowed = deadline.get().unwrap_or(DEFAULT_DEADLINE_SECONDS);
+    let needed = spec.min_ready_seconds().get().unwrap_or_default();
+    if allowed <= needed {
+        let place = deadline.if_set().unwrap_or(spec.min_ready_seconds());
+        let fault = format!(
+            "`progressDeadlineSeconds` is {allowed}, and not over `minReadySeconds` of {needed}"
+        );
+        refusals.add(
+            place,
+            fault,
+            format!("set `progressDeadlineSeconds` above {needed}"),
+        );
     }
 }
 
@@ -50,7 +93,7 @@ pub fn check_containers(bundle: &Bundle, findings: &mut Vec<Finding>) {
             if !Form::DnsLabel.allows(name.or_empty()) {
                 findings.push(Form::DnsLabel.refusal(name, "container", name));
             }
-            if container.image().or_empty().trim().is_empty() {
+            if container.image().is_empty() {
                 let owner = deployment.name();
                 let cause = format!("container `{name}` of Deployment `{owner}` has no image");
                 findings.push(Code::DeploymentInvalid.at(name, cause).help("add `image`"));
@@ -63,17 +106,20 @@ pub fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let servers = csv.servers();
     let server_names: HashSet<_> = servers.iter().map(|it| it.deployment.name()).collect();
-    let has_api_services = !csv.api_services().is_empty();
 
     for deployment in csv.deployments() {
         let name = deployment.name();
         let pod = deployment.pod();
         let volumes: HashSet<_> = pod.volumes().iter().map(Volume::name).collect();
-        let may_get_certificate = has_api_services || server_names.contains(&name);
+        let is_server = server_names.contains(&name);
 
-        for mount in pod.all_containers().flat_map(Container::mounts) {
-            let volume = mount.name();
-            if volumes.contains(&volume) || (may_get_certificate && is_for_certificate(mount)) {
+        let mut mounts = Vec::from_iter(pod.containers().iter().flat_map(Container::mounts));
+        // OLM replaces a mount at one of its paths, except in an init container.
+        mounts.retain(|mount| !(is_server && is_cert_path(mount.path().or_empty())));
+        mounts.extend(pod.init_containers().iter().flat_map(Container::mounts));
+
+        for volume in mounts.into_iter().map(Mount::name) {
+            if volumes.contains(&volume) || (is_server && is_cert_volume(volume.or_empty())) {
                 continue;
             }
             let cause =
@@ -82,9 +128,4 @@ pub fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
             findings.push(Code::DeploymentInvalid.at(volume, cause).help(fix));
         }
     }
-}
-
-/// OLM supplies the volume of such a mount.
-fn is_for_certificate(mount: Mount) -> bool {
-    is_cert_volume(mount.name().or_empty()) || is_cert_path(mount.path().or_empty())
 }

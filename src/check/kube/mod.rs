@@ -10,6 +10,7 @@ mod lifecycle;
 mod network_policies;
 mod objects;
 mod permissions;
+mod pod;
 mod refusals;
 mod services;
 mod shipped;
@@ -34,6 +35,7 @@ pub const RULES: &[Rule] = &[
     deployments::check_selectors,
     deployments::check_containers,
     deployments::check_mounts,
+    pod::features::check_restart_policies,
     crds::names::check_names,
     crds::names::check_kinds,
     crds::names::check_scope,

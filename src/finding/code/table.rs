@@ -396,9 +396,13 @@ codes! {
         /// The CSV installs no Deployment. Only `apps/v1` Deployments go into it.
         NoDeployment "no-deployment" Warning,
 
-        /// The API server refuses the Deployment for its selector, a
-        /// container without an image, or a mount without a volume.
+        /// The API server refuses the Deployment for its selector, its strategy or its pod \
+        /// template.
         DeploymentInvalid "deployment-invalid" Refusal,
+
+        /// The API server takes the Deployment but refuses each pod that is made from it, unless \
+        /// the cluster has a webhook or a default class that makes up for it.
+        PodRefused "pod-refused" Warning,
 
         /// `alm-examples` is not a JSON list of resources that the CSV owns.
         ExampleInvalid "example-invalid" Refusal,
