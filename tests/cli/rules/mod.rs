@@ -8,6 +8,7 @@ mod crds;
 mod kube;
 mod olm;
 mod olm_v1;
+mod pods;
 mod runtime;
 mod shipped;
 
