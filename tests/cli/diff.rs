@@ -424,3 +424,13 @@ fn an_update_breaks_if_the_server_refuses_it() {
         };
     }
 }
+
+#[test]
+fn a_dropped_crd_keeps_its_names() {
+    let before = add_crd();
+    let after = before.replace("gadgets", "gadgetry");
+    let breaks = found(&pair(&[&before], "0.2.0", &[&after]), "breaking");
+    assert_eq!(breaks.len(), 2, "{breaks:?}");
+    assert!(breaks[0].starts_with("crd-removed"), "{breaks:?}");
+    assert!(breaks[1].starts_with("name-taken"), "{breaks:?}");
+}

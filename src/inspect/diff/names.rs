@@ -3,7 +3,7 @@
 //! The server stores such a CRD, but does not accept its names, and OLM waits for that. A new name
 //! is held against all that the group had, the CRD's own included, so a fresh install may work.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{Changes, Rule};
 use crate::model::kube::crd::Crd;
@@ -75,6 +75,8 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     }
 
     let none = BTreeSet::new();
+    // A CRD under a new plural clashes in all its other names, for one cause.
+    let mut reported = HashSet::new();
     for (slot, names) in &wanted {
         let own = held.get(slot).unwrap_or(&none);
         for name in names.difference(own) {
@@ -85,7 +87,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
             let is_released = wanted
                 .get(holder)
                 .is_some_and(|next| !next.contains(name) && next.is_disjoint(own));
-            if !is_released {
+            if !is_released && reported.insert((slot.crd, holder.crd)) {
                 report(slot, name, holder, out);
             }
         }
