@@ -1,6 +1,6 @@
 //! A CRD's conversion. OLM creates the CRD as it is, and only then points it at the operator.
 
-use url::Url;
+use std::net::Ipv6Addr;
 
 use super::refusal;
 use crate::check::repeats;
@@ -102,24 +102,38 @@ fn check_service(crd: Crd, service: ServiceRef, findings: &mut Vec<Finding>) {
     }
 }
 
-fn is_plain_https(text: &str) -> bool {
-    let Some((scheme, rest)) = text.split_once("://") else {
+/// The `url` crate follows browsers, which mend or refuse other addresses than Go does.
+fn is_plain_https(url: &str) -> bool {
+    let Some((scheme, rest)) = url.split_once("://") else {
         return false;
     };
-    // The parser follows browsers, which mend these where Go gives up.
-    let host = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    let is_mended = host.is_empty() || host.contains(['@', '\\', '{', '}', ' ']);
-    if !scheme.eq_ignore_ascii_case("https") || is_mended {
-        return false;
+    // An empty fragment or query counts as none.
+    let rest = rest.strip_suffix('#').unwrap_or(rest);
+    let rest = rest.strip_suffix('?').unwrap_or(rest);
+    let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
+
+    scheme.eq_ignore_ascii_case("https")
+        && !rest.contains(|c: char| c.is_ascii_control() || c == '?' || c == '#')
+        && is_host(host)
+        && path.split('%').skip(1).all(starts_with_hex_byte)
+}
+
+fn is_host(host: &str) -> bool {
+    let is_port = |port: &str| port.bytes().all(|it| it.is_ascii_digit());
+    if let Some((_, bracketed)) = host.split_once('[') {
+        let Some((address, after)) = bracketed.split_once(']') else {
+            return false;
+        };
+        let without_zone = address.split("%25").next().unwrap_or_default();
+        return without_zone.parse::<Ipv6Addr>().is_ok()
+            && (after.is_empty() || after.strip_prefix(':').is_some_and(is_port));
     }
-    match Url::parse(text) {
-        Ok(url) => {
-            url.query().is_none_or(str::is_empty) && url.fragment().is_none_or(str::is_empty)
-        }
-        // Go takes any host of such characters, and any digits as a port.
-        Err(_) => {
-            let (name, port) = host.rsplit_once(':').unwrap_or((host, ""));
-            !name.contains(['%', '[']) && port.bytes().all(|it| it.is_ascii_digit())
-        }
-    }
+    !host.is_empty()
+        && !host.contains([' ', '@', '\\', '^', '`', '{', '|', '}'])
+        && host.split('%').skip(1).all(starts_with_hex_byte)
+        && host.rsplit_once(':').is_none_or(|(_, port)| is_port(port))
+}
+
+fn starts_with_hex_byte(text: &str) -> bool {
+    text.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2
 }
