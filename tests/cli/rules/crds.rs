@@ -200,6 +200,9 @@ fn conversion() {
     assert_error(INVALID, "either a `service` or a `url`", &[&both]);
     for url in [
         "http://example.com",
+        "https://example.com:port",
+        "https://[::x]/a",
+        "https://example.com/%z",
         "https://me@example.com",
         "https://example.com/?a",
     ] {
@@ -410,6 +413,9 @@ fn defaults() {
         &[&at_root("default: {kind: Widget}")],
     );
 
+    let rooted = "openAPIV3Schema:\n => openAPIV3Schema:\n        default: {apiVersion: v1, kind: A, b: c}\n";
+    assert_error(INVALID, "`default.b` is not in", &[rooted]);
+
     let embedded = |metadata: &str| {
         field(&format!(
             "type: object, x-kubernetes-embedded-resource: true, \
@@ -425,4 +431,19 @@ fn defaults() {
     Work::new()
         .generate("", &widget_with(&[&unchecked]))
         .clean();
+}
+
+#[test]
+fn one_cause_gives_one_finding() {
+    for edit in [
+        at_root("properties: {metadata: {}}"),
+        field("type: list, x-kubernetes-list-type: set, default: []"),
+        field(
+            "type: object, x-kubernetes-embedded-resource: true, \
+             properties: {kind: {type: string, default: 1}}",
+        ),
+    ] {
+        let ran = Work::new().generate("", &widget_with(&[&edit])).ok();
+        ran.says("\n1 warning");
+    }
 }

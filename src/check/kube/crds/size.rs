@@ -12,7 +12,7 @@ const REQUEST_LIMIT: usize = 3 << 20;
 
 pub fn check_sizes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
-        // Only aliases make the JSON much longer than the YAML.
+        // Short of aliases, the JSON is never twice as long as the YAML.
         if crd.object().size < STORAGE_LIMIT / 2 {
             continue;
         }

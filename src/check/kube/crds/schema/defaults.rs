@@ -1,10 +1,14 @@
 //! Each `default` must fit its own schema as it is written: the defaults within are not applied.
 
+use std::collections::HashSet;
+
 use super::{Field, Region, Walk, is_header};
 use crate::check::kube::conform::{Fault, header_faults};
 use crate::finding::Code;
 use crate::model::kube::meta::resource_with;
 use crate::model::kube::schema::Schema;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 impl<'a> Walk<'a> {
     pub(super) fn check_default(&mut self, field: Field<'a>) {
@@ -26,8 +30,8 @@ impl<'a> Walk<'a> {
         if field.region == Region::EmbeddedHeader {
             faults.retain(|fault| !fault.is_unknown_field);
         } else if field.region == Region::Root && default.is_map() {
-            let has_header = default.entries().any(|(key, _)| is_header(key));
-            faults.retain(|fault| !(fault.is_unknown_field && has_header));
+            let header = positions_in_header(default);
+            faults.retain(|fault| !(fault.is_unknown_field && header.contains(&fault.pos)));
             faults.extend(header_faults(default));
         }
         self.refuse_default(field.name, field.schema, faults);
@@ -41,7 +45,10 @@ impl<'a> Walk<'a> {
                 continue;
             }
             let keys = [keys, &[name]].concat();
-            if let Some(default) = property.default().if_set() {
+            let default = property.default();
+            // One that breaks its own schema has a finding already.
+            let faults = self.conformer.default_faults(property);
+            if default.is_set() && faults.iter().all(|fault| fault.is_unknown_field) {
                 let resource = resource_with(&keys, default.node());
                 self.refuse_default(name, property, header_faults(&resource));
             }
@@ -67,4 +74,14 @@ impl<'a> Walk<'a> {
         self.findings
             .push(Code::CrdInvalid.at(place, cause).help(fix));
     }
+}
+
+fn positions_in_header(resource: &Node) -> HashSet<Pos> {
+    let mut positions = HashSet::new();
+    for (_, value) in resource.entries().filter(|(key, _)| is_header(key)) {
+        value.walk(&mut |node| {
+            positions.insert(node.pos);
+        });
+    }
+    positions
 }

@@ -30,9 +30,7 @@ impl<'a> Walk<'a> {
                     "remove it",
                 );
             }
-            "x-kubernetes-preserve-unknown-fields" | "x-kubernetes-embedded-resource"
-                if schema.int_or_string().is_true() =>
-            {
+            "x-kubernetes-preserve-unknown-fields" if schema.int_or_string().is_true() => {
                 let fault = format!("has both `{key}` and `x-kubernetes-int-or-string`");
                 self.refuse(field, node, &fault, "remove one of them");
             }

@@ -155,16 +155,13 @@ impl<'a> Walk<'a> {
     fn check_type(&mut self, field: Field) -> bool {
         let schema = field.schema;
         let kind = schema.type_name();
-        if kind.is_empty() {
-            if schema.int_or_string().is_true() || schema.preserve_unknown_fields().is_true() {
-                return true;
-            }
+        if kind.is_empty() && !has_known_type(schema) {
             let fix = "give it one, or set `x-kubernetes-preserve-unknown-fields: true`";
             self.refuse(field, schema, "has no `type`", fix);
-        } else if !TYPES.contains(&kind.or_empty()) {
+        } else if !has_known_type(schema) {
             let fix = "use `object`, `array`, `string`, `integer`, `number` or `boolean`";
             self.refuse(field, kind, &format!("has the unknown type `{kind}`"), fix);
-        } else if field.region == Region::Root && kind != "object" {
+        } else if field.region == Region::Root && !kind.is_empty() && kind != "object" {
             let fault = format!("has the type `{kind}` at its root");
             self.refuse(field, kind, &fault, "write `type: object`");
         } else if kind == "array" && !has_items(schema) {
@@ -198,4 +195,12 @@ fn has_items(schema: Schema) -> bool {
 
 fn is_header(key: &str) -> bool {
     matches!(key, "apiVersion" | "kind" | "metadata")
+}
+
+/// One of the types, or a mark that stands for one.
+fn has_known_type(schema: Schema) -> bool {
+    match schema.type_name().non_empty() {
+        Some(kind) => TYPES.contains(&kind),
+        None => schema.int_or_string().is_true() || schema.preserve_unknown_fields().is_true(),
+    }
 }

@@ -1,6 +1,6 @@
 //! Schemas of whole resources: the root, and embedded ones. Kubernetes owns their headers.
 
-use super::{Field, Region, Walk, is_remark};
+use super::{Field, Region, Walk, has_known_type, is_remark};
 
 /// What could tie `status` to the rest of a resource, which is validated apart from it.
 const NOT_WITH_STATUS: [&str; 11] = [
@@ -74,7 +74,7 @@ impl<'a> Walk<'a> {
             ("metadata", "object"),
         ] {
             let schema = resource.schema.properties().at(name);
-            if schema.is_schema() && schema.type_name() != wanted {
+            if has_known_type(schema) && schema.type_name() != wanted {
                 let field = resource.property(name, schema);
                 let fault = format!("of a resource is not of type `{wanted}`");
                 self.refuse(
