@@ -342,13 +342,15 @@ codes! {
         /// `AllNamespaces` OLM grants them by a Role, which gives no rights on it.
         PermissionScope "permission-scope" Warning,
 
-        /// The API server refuses the CRD for its names, scope, versions,
-        /// columns or conversion. As in operator-sdk, `preserveUnknownFields` must be false in \
-        /// `v1beta1` too.
+        /// The API server refuses the CRD for its names, scope, versions, columns, scale, \
+        /// selectable fields, conversion, defaults or size, or will not serve it because \
+        /// another CRD has one of its names. As in operator-sdk, `preserveUnknownFields` must \
+        /// be false in `v1beta1` too.
         CrdInvalid "crd-invalid" Refusal,
 
-        /// A `v1` CRD's schema must give each field a type, outside
-        /// `anyOf` and its like, and may not use `$ref` or `uniqueItems`.
+        /// A `v1` CRD's schema must give each field a type, outside `anyOf` and its like, and \
+        /// may not use `$ref` or `uniqueItems`. Its list types, map types and embedded \
+        /// resources must fit their fields, and Go must be able to read its patterns.
         CrdNotStructural "crd-not-structural" Refusal,
 
         /// The API server refuses a rule in `x-kubernetes-validations`: for its syntax, for a \
