@@ -123,7 +123,9 @@ fn broken_chains() {
             ),
             (
                 "warning[conversion-no-service]",
-                &["widget-admission, namespace: widget-system, path: /convert => absent"]
+                &[
+                    "widget-admission, namespace: widget-system, path: /convert => absent, namespace: a"
+                ]
             ),
         ]
     ));
