@@ -225,7 +225,8 @@ fn added_files() {
 fn advice_is_a_note_until_validation() {
     let work = Work::new();
     let edits = [
-        "example.com/v1beta1 => example.com/v1",
+        "apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: small\nspec: {size: 1, colour: red} => ",
+        "apiVersion: example.com/v1beta1\nkind: Widget\nmetadata:\n  name: old => ",
         "  conversion:\n =>   formerly:\n",
         "supported: true => supported: false",
         "supported: false => supported: true",
@@ -237,7 +238,7 @@ fn advice_is_a_note_until_validation() {
             .err
             .contains("warning")
     );
-    assert_finding(&work, "warning[example-missing]", "Widget `v1beta1`");
+    assert_finding(&work, "warning[example-missing]", "Widget has no example");
     assert_finding(&work, "warning[olm-v1-limited]", "AllNamespaces");
     assert!(
         !work

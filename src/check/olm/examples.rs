@@ -16,6 +16,7 @@ use crate::text::yaml::Node;
 const SHOWN_FAULTS: usize = 4;
 
 struct OwnedApi<'a> {
+    name: &'a str,
     api: Api<'a>,
     pos: Pos,
 }
@@ -38,7 +39,7 @@ pub fn check_examples(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
     let owned = owned_apis(csv);
     check_against_apis(bundle, &examples, &owned, findings);
-    check_each_api_is_shown(&examples, &owned, findings);
+    check_each_kind_is_shown(csv, &examples, &owned, findings);
 }
 
 /// The samples themselves where there are any, since they have positions.
@@ -62,10 +63,12 @@ fn annotation_pos(csv: Csv) -> Pos {
 
 fn owned_apis(csv: Csv<'_>) -> Vec<OwnedApi<'_>> {
     let crds = csv.owned_crds().iter().map(|entry| OwnedApi {
+        name: entry.name().or_empty(),
         api: entry.api(),
         pos: entry.name().pos(),
     });
     let services = csv.api_services().iter().map(|entry| OwnedApi {
+        name: entry.name().or_empty(),
         api: entry.api(),
         pos: entry.name().pos(),
     });
@@ -127,13 +130,22 @@ fn mismatch(near: Pos, example: &Object, faults: &[Fault]) -> Option<Finding> {
     Some(finding)
 }
 
-fn check_each_api_is_shown(examples: &[Object], owned: &[OwnedApi], findings: &mut Vec<Finding>) {
-    let shown: HashSet<_> = examples.iter().map(Api::of).collect();
-    for OwnedApi { api, pos } in owned {
-        if !shown.contains(api) {
-            let cause = format!("{} `{}` has no example", api.kind, api.version);
-            let fix = "add a sample of it to the input";
-            findings.push(Code::ExampleMissing.at(pos, cause).help(fix));
+/// One version is enough to show a kind.
+fn check_each_kind_is_shown(
+    csv: Csv,
+    examples: &[Object],
+    owned: &[OwnedApi],
+    findings: &mut Vec<Finding>,
+) {
+    let internal = csv.internal_objects();
+    let apis = examples.iter().map(Api::of);
+    let mut settled: HashSet<_> = apis.map(|api| (api.group, api.kind)).collect();
+    for OwnedApi { name, api, pos } in owned {
+        if !internal.contains(*name) && settled.insert((api.group, api.kind)) {
+            let cause = format!("{} has no example", api.kind);
+            let fix = "add a sample of it to the input, or hide it with the annotation \
+                       `operators.operatorframework.io/internal-objects`";
+            findings.push(Code::ExampleMissing.at(pos, cause).help(fix).recurring());
         }
     }
 }

@@ -410,10 +410,11 @@ codes! {
         ExampleInvalid "example-invalid" Refusal,
 
         /// The API server would refuse an example, or drop one of its fields. The example gets \
-        /// its CRD's defaults, and is then held to the whole schema.
+        /// its CRD's defaults, and is then held to the whole schema, CEL rules included.
         ExampleMismatch "example-mismatch" Warning,
 
-        /// An owned API has no example for consoles to offer.
+        /// An owned kind has no example, in any version, for consoles to offer. Kinds that the \
+        /// annotation `operators.operatorframework.io/internal-objects` hides need none.
         ExampleMissing "example-missing" Advice,
     }
 

@@ -1,5 +1,7 @@
 //! The ClusterServiceVersion (CSV): the manifest that tells OLM what a release is and how to install it.
 
+use std::collections::HashSet;
+
 use semver::Version;
 
 use super::apis::{ApiServiceEntry, CrdEntry, NativeApi};
@@ -59,6 +61,12 @@ impl<'a> Csv<'a> {
     pub fn examples(self) -> Text<'a> {
         let usual = self.annotation("alm-examples");
         usual.if_set().unwrap_or(self.annotation("olm.examples"))
+    }
+
+    /// The names of the CRDs that consoles hide.
+    pub fn internal_objects(self) -> HashSet<String> {
+        let annotation = self.annotation("operators.operatorframework.io/internal-objects");
+        serde_json::from_str(annotation.or_empty()).unwrap_or_default()
     }
 
     pub fn skip_range(self) -> Text<'a> {
