@@ -85,6 +85,11 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
     let files = objects.iter().filter(|object| has_own_file(object));
     let mut shipped: HashSet<_> = files.map(|object| object.id).collect();
     shipped.retain(|id| !permissions.folded.contains(id));
+    for sample in &samples {
+        if olm::is_namesake(sample.group(), sample.kind_name()) {
+            shipped.remove(&sample.id);
+        }
+    }
     let mut superseded = certificates.accounted_for();
     superseded.extend(&input.superseded);
     let ledger = Ledger {

@@ -27,6 +27,7 @@ pub const RULES: &[Rule] = &[
     objects::check_kinds,
     objects::check_kinds_of_v0,
     add_ons::check_declared,
+    objects::check_namesakes,
     objects::check_duplicates,
     objects::check_duplicate_deployments,
     objects::check_account_clashes,

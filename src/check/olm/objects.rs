@@ -5,10 +5,11 @@ use std::fmt::Display;
 
 use crate::check::repeats;
 use crate::finding::{Code, Finding};
+use crate::model::kube::crd::Crd;
 use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::Account;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::scope_of;
+use crate::model::olm::{is_known_by_name, is_namesake, scope_of};
 use crate::text::source::Placed;
 
 pub fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -30,6 +31,24 @@ pub fn check_kinds_of_v0(bundle: &Bundle, findings: &mut Vec<Finding>) {
             let cause = format!("{object} is of a kind for which OLM v0 fails the whole install");
             let fix = "ship a Service and a ServiceMonitor, or have the operator create it";
             findings.push(Code::KindUnsupported.at(kind, cause).help(fix));
+        }
+    }
+}
+
+pub fn check_namesakes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let crds = bundle.all::<Crd>();
+    let own_groups: HashSet<_> = crds.map(|crd| crd.group().or_empty()).collect();
+    for object in &bundle.manifests {
+        let group = object.group();
+        let kind = object.kind_name();
+        if own_groups.contains(group) && is_namesake(group, kind) && is_known_by_name(kind) {
+            let cause = format!(
+                "{object} is in `{group}`, but OLM v0 goes by the kind alone \
+                 and would create a built-in {kind}"
+            );
+            let fix = "delete the file; a sample belongs in `alm-examples`";
+            let api = object.header().api_version();
+            findings.push(Code::KindUnsupported.at(api, cause).help(fix));
         }
     }
 }
