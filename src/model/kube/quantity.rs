@@ -56,9 +56,18 @@ pub fn canonical(text: &str) -> Option<String> {
 
 /// The amount times a thousand, rounded up as the API server rounds a resource.
 pub fn thousandths(text: &str) -> Option<i128> {
+    shifted(text, 3)
+}
+
+/// The exact amount, to compare by. `None` for a huge one too.
+pub fn billionths(text: &str) -> Option<i128> {
+    shifted(text, -FINEST).filter(|size| size.abs() < i128::MAX)
+}
+
+fn shifted(text: &str, places: i32) -> Option<i128> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let amount = Spelling::parse(unsigned)?.amount()?;
-    let power = amount.power + 3;
+    let power = amount.power + places;
     let factor = 10u128.saturating_pow(power.unsigned_abs());
     let size = match power {
         0.. => amount.digits.saturating_mul(factor),

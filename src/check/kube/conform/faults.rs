@@ -86,6 +86,10 @@ impl Faults {
         self.excused.contains(&node.pos)
     }
 
+    pub fn has_refusal(&self) -> bool {
+        self.list.iter().any(|fault| !fault.is_unknown_field)
+    }
+
     pub fn is_full(&self) -> bool {
         self.list.len() >= ENOUGH
     }

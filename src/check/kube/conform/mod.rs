@@ -1,7 +1,7 @@
 //! Holds a value to a CRD's schema, in the API server's own steps.
 //!
 //! `prune` and `defaults` make of a resource what the server would store. `values` checks that
-//! against the schema's keywords, and `meta` checks what every resource has.
+//! against the schema's keywords, `meta` checks what every resource has, and `rules` evaluates CEL.
 
 mod bounds;
 mod defaults;
@@ -10,6 +10,7 @@ mod formats;
 mod lists;
 mod meta;
 mod prune;
+mod rules;
 mod values;
 
 use std::collections::{HashMap, HashSet};
@@ -34,6 +35,8 @@ pub struct Conformer<'a> {
     choices: HashMap<*const Node, HashSet<String>>,
     /// The properties of each schema that have a default.
     defaulted: HashMap<*const Node, Rc<[(&'a str, Schema<'a>)]>>,
+    /// Made for the first CEL rule.
+    engine: Option<rules::Engine<'a>>,
     steps: usize,
     /// How many checks could not be made.
     doubts: usize,
@@ -74,27 +77,37 @@ impl<'a> Conformer<'a> {
             stored.remove("status");
         }
 
-        self.check_value(&stored, schema, Path::Root, &mut faults);
-        self.finish(faults)
+        self.check(&stored, schema, Path::Root, faults)
     }
 
     /// Why the server would refuse a CRD for this schema's `default`. Paths start at `default`.
     pub fn default_faults(&mut self, schema: Schema<'a>) -> Vec<Fault> {
         self.subject = Subject::Default;
-        let mut faults = Faults::default();
-        if schema.default().is_set() {
-            let path = Path::Key(&Path::Root, "default");
-            let mut value = schema.default().node().clone();
-            prune::prune(&mut value, schema, path, &mut faults);
-            self.check_value(&value, schema, path, &mut faults);
+        if !schema.default().is_set() {
+            return Vec::new();
         }
-        self.finish(faults)
+        let mut faults = Faults::default();
+        let path = Path::Key(&Path::Root, "default");
+        let mut value = schema.default().node().clone();
+        prune::prune(&mut value, schema, path, &mut faults);
+        self.check(&value, schema, path, faults)
     }
 
-    /// Work that was cut short proves nothing.
-    fn finish(&self, faults: Faults) -> Vec<Fault> {
-        if self.steps > MOST_STEPS {
+    fn check(
+        &mut self,
+        value: &Node,
+        schema: Schema<'a>,
+        path: Path,
+        mut faults: Faults,
+    ) -> Vec<Fault> {
+        self.check_value(value, schema, path, &mut faults);
+        // Work that was cut short proves nothing.
+        if !self.spend(0) {
             return Vec::new();
+        }
+        // Rules count on the types and the required fields.
+        if !faults.has_refusal() {
+            self.check_rules(value, schema, path, &mut faults);
         }
         faults.into_list()
     }

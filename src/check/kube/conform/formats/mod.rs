@@ -6,7 +6,6 @@ mod times;
 
 use std::net::Ipv6Addr;
 
-use crate::model::kube::names::{is_dns_label, is_subdomain};
 use addresses::*;
 use codes::*;
 use times::*;
@@ -42,8 +41,6 @@ const FORMATS: &[Format] = &[
     format("isbn", "978-0-00-000000-2", |text| is_isbn10(text) || is_isbn13(text)),
     format("isbn10", "0-00-000001-9", is_isbn10),
     format("isbn13", "978-0-00-000000-2", is_isbn13),
-    format("k8slongname", "a-name.example.com", is_subdomain),
-    format("k8sshortname", "a-name", is_dns_label),
     format("mac", "02:00:00:00:00:01", is_mac),
     format("password", "anything", |_| true),
     format("rgbcolor", "rgb(0, 170, 255)", is_rgb_colour),

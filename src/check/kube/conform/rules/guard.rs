@@ -1,0 +1,193 @@
+//! Rewrites a rule so that the interpreter cannot run away with it.
+//!
+//! The interpreter bounds neither time nor memory, and `x + x` in a chain of `map`s doubles at each
+//! link. So every value that enters the expression passes the meter first. No operation makes much
+//! more than it is given, except those that pay the square of their operands.
+
+use cel::common::ast::{CallExpr, EntryExpr, Expr, operators};
+use cel::{Env, IdedExpr};
+
+use super::syntax::{self, GATHERED, call_of};
+use super::{library, meter};
+
+/// The interpreter recurses, with large frames.
+const DEEPEST: usize = 32;
+
+/// What they cost, or what they make, is the product of their operands.
+const MULTIPLYING: &[&str] = &[
+    "distinct",
+    "join",
+    "replace",
+    "sets.contains",
+    "sets.equivalent",
+    "sets.intersects",
+];
+/// What they make has no such bound.
+const UNBOUNDED: &[&str] = &["format", "lists.range", "strings.quote"];
+
+pub struct Guarded {
+    pub expression: IdedExpr,
+    pub reads_old_self: bool,
+    /// The server may skip an operand that we evaluate, so an error proves nothing.
+    pub has_lazy_part: bool,
+}
+
+impl Guarded {
+    /// `None` for a rule that does not parse, is too deep, or calls what we lack.
+    pub fn parse(text: &str, env: &Env) -> Option<Guarded> {
+        let mut expression = syntax::parse(text)?;
+        let mut guard = Guard {
+            env,
+            reads_old_self: false,
+            has_lazy_part: false,
+        };
+        guard.rewrite(&mut expression, 0)?;
+        Some(Guarded {
+            expression,
+            reads_old_self: guard.reads_old_self,
+            has_lazy_part: guard.has_lazy_part,
+        })
+    }
+}
+
+struct Guard<'e> {
+    env: &'e Env,
+    reads_old_self: bool,
+    has_lazy_part: bool,
+}
+
+impl Guard<'_> {
+    fn rewrite(&mut self, node: &mut IdedExpr, depth: usize) -> Option<()> {
+        self.rewrite_inside(node, depth)?;
+        let enters = match &node.expr {
+            Expr::Ident(name) => name != GATHERED,
+            Expr::Literal(_) | Expr::Select(_) => true,
+            Expr::List(list) => list.elements.is_empty(),
+            Expr::Map(map) => map.entries.is_empty(),
+            Expr::Call(call) => call.func_name == operators::INDEX || multiplies(call),
+            _ => false,
+        };
+        if enters {
+            wrap(node, meter::PAY);
+        }
+        Some(())
+    }
+
+    /// The way to a field or an item copies nothing, so only its end is paid for.
+    fn rewrite_inside(&mut self, node: &mut IdedExpr, depth: usize) -> Option<()> {
+        if depth > DEEPEST {
+            return None;
+        }
+        let depth = depth + 1;
+        syntax::simplify(node);
+        match &mut node.expr {
+            Expr::Literal(_) => {}
+            Expr::Ident(name) => self.reads_old_self |= name == "oldSelf",
+            Expr::Select(select) => self.rewrite_inside(&mut select.operand, depth)?,
+            Expr::Call(call) => self.rewrite_call(call, depth)?,
+            Expr::List(list) => {
+                for element in &mut list.elements {
+                    self.rewrite(element, depth)?;
+                }
+            }
+            Expr::Map(map) => {
+                for entry in &mut map.entries {
+                    let EntryExpr::MapEntry(entry) = &mut entry.expr else {
+                        return None;
+                    };
+                    self.rewrite(&mut entry.key, depth)?;
+                    self.rewrite(&mut entry.value, depth)?;
+                }
+            }
+            Expr::Comprehension(fold) => {
+                self.rewrite(&mut fold.iter_range, depth)?;
+                self.rewrite(&mut fold.accu_init, depth)?;
+                self.rewrite(&mut fold.loop_cond, depth)?;
+                self.rewrite(&mut fold.loop_step, depth)?;
+                self.rewrite(&mut fold.result, depth)?;
+            }
+            Expr::Struct(_) | Expr::Unspecified => return None,
+        }
+        Some(())
+    }
+
+    fn rewrite_call(&mut self, call: &mut CallExpr, depth: usize) -> Option<()> {
+        self.resolve_name(call)?;
+        let is_lazy = matches!(call.func_name.as_str(), "or" | "orValue");
+        let is_literal = |arg: &IdedExpr| matches!(arg.expr, Expr::Literal(_));
+        self.has_lazy_part |= is_lazy && !call.args.iter().all(is_literal);
+
+        let name = call.func_name.as_str();
+        let multiplies = multiplies(call);
+        let gathers = call.args.first().is_some_and(is_gathered);
+        let target = call.target.as_deref_mut();
+        for (index, operand) in target.into_iter().chain(&mut call.args).enumerate() {
+            if index == 0 && name == operators::INDEX {
+                self.rewrite_inside(operand, depth)?;
+                continue;
+            }
+            let minds_order = minds_order(name, index) && !gathers && !is_literal(operand);
+            self.rewrite(operand, depth)?;
+            if multiplies {
+                wrap(operand, meter::PAY_SQUARE);
+            } else if minds_order {
+                wrap(operand, meter::ORDERED);
+            }
+        }
+        Some(())
+    }
+
+    /// Joins `sets.contains` into one name, and swaps in the functions that are ours.
+    fn resolve_name(&self, call: &mut CallExpr) -> Option<()> {
+        if let Some(Expr::Ident(prefix)) = call.target.as_ref().map(|it| &it.expr) {
+            let name = format!("{prefix}.{}", call.func_name);
+            if self.is_defined(&name) || self.is_defined(&library::own_name(&name)) {
+                call.func_name = name;
+                call.target = None;
+            }
+        }
+
+        match call.func_name.as_str() {
+            operators::EQUALS => call.func_name = meter::EQUAL.to_owned(),
+            operators::NOT_EQUALS => call.func_name = meter::UNEQUAL.to_owned(),
+            _ => {}
+        }
+        let own_name = library::own_name(&call.func_name);
+        if self.is_defined(&own_name) {
+            call.func_name = own_name;
+            if let Some(target) = call.target.take() {
+                call.args.insert(0, *target);
+            }
+        }
+
+        let name = call.func_name.as_str();
+        let is_operator = !name.starts_with(char::is_alphabetic);
+        let is_known = is_operator || self.is_defined(name);
+        (is_known && !UNBOUNDED.contains(&name)).then_some(())
+    }
+
+    fn is_defined(&self, function: &str) -> bool {
+        self.env.function(function).is_some()
+    }
+}
+
+fn multiplies(call: &CallExpr) -> bool {
+    MULTIPLYING.contains(&call.func_name.as_str())
+}
+
+/// Whether the server has another way to treat a set at this operand.
+fn minds_order(function: &str, operand: usize) -> bool {
+    match function {
+        operators::ADD => true,
+        operators::IN => operand == 0,
+        _ => false,
+    }
+}
+
+fn is_gathered(node: &IdedExpr) -> bool {
+    matches!(&node.expr, Expr::Ident(name) if name == GATHERED)
+}
+
+fn wrap(node: &mut IdedExpr, function: &str) {
+    *node = call_of(function, vec![std::mem::take(node)]);
+}

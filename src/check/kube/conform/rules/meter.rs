@@ -1,0 +1,132 @@
+//! The functions that `guard` puts into a rule. Each may end the evaluation.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use cel::common::types::{CelBool, DYN_TYPE};
+use cel::common::value::{BuiltinRef, CowVal, Val};
+use cel::{Env, ExecutionError};
+
+pub const PAY: &str = "@pay";
+pub const PAY_SQUARE: &str = "@pay_square";
+/// The server compares and joins sets without regard to order, which the interpreter cannot.
+pub const ORDERED: &str = "@ordered";
+pub const EQUAL: &str = "@equal";
+pub const UNEQUAL: &str = "@unequal";
+
+/// For one rule on one value. It counts values, and bytes by the four.
+const BUDGET: usize = 200_000;
+
+/// Ends an evaluation without a verdict. Unlike other errors, `||` and `&&` do not absorb it.
+pub const GIVE_UP: ExecutionError = ExecutionError::Interrupted;
+
+#[derive(Default)]
+pub struct Meter {
+    spent: AtomicUsize,
+    has_unordered_list: AtomicBool,
+}
+
+type Check = fn(&Meter, &dyn Val) -> Result<(), ExecutionError>;
+
+impl Meter {
+    pub fn register(self: &Arc<Meter>, env: &mut Env) {
+        let checks: [(&str, Check); 3] = [
+            (PAY, |meter, value| meter.pay(size(value))),
+            (PAY_SQUARE, |meter, value| {
+                meter.pay(size(value).saturating_pow(2) / 16)
+            }),
+            (ORDERED, Meter::check_ordered),
+        ];
+        for (name, check) in checks {
+            let meter = Arc::clone(self);
+            env.add_overload_with(name, name, vec![DYN_TYPE], move |mut args| {
+                let value = args.pop().ok_or(GIVE_UP)?;
+                check(&meter, value.as_ref())?;
+                Ok(value)
+            })
+            .expect("no rule can spell these names");
+        }
+
+        for (name, wanted) in [(EQUAL, true), (UNEQUAL, false)] {
+            let meter = Arc::clone(self);
+            env.add_overload_with(name, name, vec![DYN_TYPE, DYN_TYPE], move |args| {
+                let is_equal = meter.are_equal(args[0].as_ref(), args[1].as_ref())?;
+                Ok(CowVal::owned(CelBool::from(is_equal == wanted)))
+            })
+            .expect("no rule can spell these names");
+        }
+    }
+
+    pub fn start(&self, has_unordered_list: bool) {
+        self.spent.store(0, Relaxed);
+        self.has_unordered_list.store(has_unordered_list, Relaxed);
+    }
+
+    pub fn spent(&self) -> usize {
+        self.spent.load(Relaxed)
+    }
+
+    /// What cannot be paid for is not done, and so is not counted.
+    pub fn pay(&self, steps: usize) -> Result<(), ExecutionError> {
+        let total = self.spent().saturating_add(steps);
+        if total > BUDGET {
+            return Err(GIVE_UP);
+        }
+        self.spent.store(total, Relaxed);
+        Ok(())
+    }
+
+    fn are_equal(&self, left: &dyn Val, right: &dyn Val) -> Result<bool, ExecutionError> {
+        if left.equals(right) {
+            return Ok(true);
+        }
+        if texts_hash(left) == texts_hash(right) {
+            self.check_ordered(left)?;
+        }
+        Ok(false)
+    }
+
+    fn check_ordered(&self, value: &dyn Val) -> Result<(), ExecutionError> {
+        let is_container = matches!(
+            value.as_builtin(),
+            BuiltinRef::List(_) | BuiltinRef::Map(_) | BuiltinRef::Optional(_)
+        );
+        if is_container && size(value) > 1 && self.has_unordered_list.load(Relaxed) {
+            return Err(GIVE_UP);
+        }
+        Ok(())
+    }
+}
+
+fn size(value: &dyn Val) -> usize {
+    let inside = match value.as_builtin() {
+        BuiltinRef::String(text) => text.inner().len() / 4,
+        BuiltinRef::Bytes(bytes) => bytes.inner().len() / 4,
+        BuiltinRef::List(list) => list.inner().iter().map(|it| size(it.as_ref())).sum(),
+        BuiltinRef::Map(map) => {
+            let entries = map.inner().iter();
+            entries
+                .map(|(key, it)| size(key.inner()) + size(it.as_ref()))
+                .sum()
+        }
+        BuiltinRef::Optional(optional) => optional.inner().map_or(0, size),
+        _ => 0,
+    };
+    1 + inside
+}
+
+/// It is the same for values that differ only in the order of their lists.
+fn texts_hash(value: &dyn Val) -> u64 {
+    let add = |total: u64, part: &dyn Val| total.wrapping_add(texts_hash(part));
+    match value.as_builtin() {
+        BuiltinRef::String(text) => {
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(text.inner())
+        }
+        BuiltinRef::List(list) => list.inner().iter().map(AsRef::as_ref).fold(1, add),
+        BuiltinRef::Map(map) => map.inner().values().map(AsRef::as_ref).fold(1, add),
+        BuiltinRef::Optional(optional) => optional.inner().map_or(0, texts_hash),
+        _ => 1,
+    }
+}

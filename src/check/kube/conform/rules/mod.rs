@@ -1,0 +1,143 @@
+//! Evaluates the CEL rules of a schema on a value. A rule that cannot be evaluated is no fault.
+
+mod engine;
+mod guard;
+mod library;
+mod meter;
+mod syntax;
+mod values;
+
+use cel::ExecutionError;
+
+use super::faults::{Faults, Path};
+use super::{Conformer, Subject, schema_of_key};
+use crate::model::kube::schema::{CelRule, Schema};
+use crate::text::yaml::Node;
+pub use engine::Engine;
+use engine::{OldSelf, Verdict};
+use values::Operand;
+
+impl<'a> Conformer<'a> {
+    /// For a value of the right types.
+    pub(super) fn check_rules(
+        &mut self,
+        node: &Node,
+        schema: Schema<'a>,
+        path: Path,
+        faults: &mut Faults,
+    ) {
+        if node.is_null() || !schema.is_schema() || faults.is_full() {
+            return;
+        }
+        if !schema.rules().is_empty() {
+            self.check_own_rules(node, schema, path, faults);
+        }
+        for (key, child) in node.entries() {
+            let inner = schema_of_key(schema, key);
+            self.check_rules(child, inner, Path::Key(&path, key), faults);
+        }
+        for (index, item) in node.items().iter().enumerate() {
+            self.check_rules(item, schema.items(), Path::Index(&path, index), faults);
+        }
+    }
+
+    fn check_own_rules(
+        &mut self,
+        node: &Node,
+        schema: Schema<'a>,
+        path: Path,
+        faults: &mut Faults,
+    ) {
+        if !self.spend(0) || faults.is_excused(node) {
+            return;
+        }
+        let engine = self.engine.get_or_insert_with(Engine::new);
+        let Some(operand) = Operand::of(node, schema, engine) else {
+            return;
+        };
+
+        for rule in schema.rules() {
+            if !self.spend(operand.weight) {
+                return;
+            }
+            // A default is tried as an update from itself too.
+            let mut verdict = self.evaluate(rule, &operand, OldSelf::Absent);
+            if self.subject == Subject::Default && matches!(verdict, Verdict::NoFault) {
+                verdict = self.evaluate(rule, &operand, OldSelf::Same);
+            }
+
+            match verdict {
+                Verdict::NoFault => {}
+                Verdict::False => report_broken(rule, node, path, faults),
+                Verdict::Failed(error) => {
+                    if let Some(why) = self.certain_failure(&error, rule, schema) {
+                        let rule = one_line(rule.rule().or_empty());
+                        faults.add(node, path, format!("fails the rule `{rule}`, which {why}"));
+                    }
+                }
+            }
+        }
+    }
+
+    fn evaluate(&mut self, rule: CelRule<'a>, operand: &Operand, old: OldSelf) -> Verdict {
+        let engine = self.engine.get_or_insert_with(Engine::new);
+        let verdict = engine.evaluate(rule, operand, old);
+        let spent = engine.take_spent();
+        self.spend(spent);
+        verdict
+    }
+
+    /// The server refuses a value for any error, but some errors may be our interpreter's alone.
+    fn certain_failure(
+        &mut self,
+        error: &ExecutionError,
+        rule: CelRule,
+        schema: Schema,
+    ) -> Option<String> {
+        match error {
+            ExecutionError::NoSuchKey(key) => {
+                // A field that the schema lacks is a fault of the rule.
+                let is_selected = rule.rule().or_empty().contains(&format!(".{key}"));
+                let may_exist = !is_selected || self.may_hold(schema, key);
+                may_exist.then(|| format!("reads `{key}` where there is none"))
+            }
+            ExecutionError::IndexOutOfBounds(_) => Some("reads past the end of a list".into()),
+            ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_) => {
+                Some("divides by zero".into())
+            }
+            ExecutionError::FunctionError { function, .. } => {
+                let is_reader = matches!(function.as_str(), "int" | "quantity" | "url");
+                is_reader.then(|| format!("gives `{function}` what it cannot read"))
+            }
+            _ => None,
+        }
+    }
+
+    fn may_hold(&mut self, schema: Schema, key: &str) -> bool {
+        if !schema.is_schema() || !self.spend(1) {
+            return false;
+        }
+        let mut properties = schema.properties().iter();
+        schema.additional_properties().is_schema()
+            || self.may_hold(schema.items(), key)
+            || properties.any(|(name, inner)| {
+                name == key || values::escaped(name) == key || self.may_hold(inner, key)
+            })
+    }
+}
+
+fn report_broken(rule: CelRule, node: &Node, path: Path, faults: &mut Faults) {
+    let fault = match rule.message().non_empty() {
+        Some(message) => format!("breaks the rule \"{}\"", one_line(message)),
+        None => format!("breaks the rule `{}`", one_line(rule.rule().or_empty())),
+    };
+    let named = rule.field_path().or_empty().strip_prefix('.');
+    let field = named.map(|keys| node.at(keys));
+    let written = field.filter(|it| !it.is_null() && !faults.is_excused(it));
+    faults.add(written.unwrap_or(node), path, fault);
+}
+
+fn one_line(text: &str) -> String {
+    let words: Vec<_> = text.split_whitespace().collect();
+    words.join(" ")
+}
