@@ -10,6 +10,7 @@ mod olm;
 mod olm_v1;
 mod pods;
 mod runtime;
+mod samples;
 mod shipped;
 
 use crate::support::*;
