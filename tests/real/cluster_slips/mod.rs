@@ -7,6 +7,7 @@ mod additions;
 mod judge;
 mod originals;
 mod part;
+mod samples;
 mod slip;
 mod tally;
 

@@ -44,7 +44,7 @@ pub fn shared_folder() -> Option<PathBuf> {
     std::env::var_os("BUNDLESMITH_SHARED").map(PathBuf::from)
 }
 
-fn real_manifests() -> Vec<PathBuf> {
+pub fn real_manifests() -> Vec<PathBuf> {
     let Some(shared) = shared_folder() else {
         return Vec::new();
     };

@@ -25,6 +25,8 @@ pub enum Row {
     Shipped,
     /// Its permissions and webhooks.
     Csv,
+    /// Those in `alm-examples`, which have a test of their own.
+    Samples,
 }
 
 impl Row {
@@ -36,6 +38,7 @@ impl Row {
             Row::Deployments => "deployments",
             Row::Shipped => "shipped",
             Row::Csv => "csv",
+            Row::Samples => "samples",
         }
     }
 }

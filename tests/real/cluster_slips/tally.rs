@@ -16,6 +16,7 @@ fn not_the_servers(row: Row) -> &'static [&'static str] {
         Row::Deployments => &["csv-invalid"],
         Row::Shipped => &["private-key"],
         Row::Csv => &["webhook-forbidden-rule", "webhook-unreachable"],
+        Row::Samples => &[],
     }
 }
 
