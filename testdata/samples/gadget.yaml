@@ -129,7 +129,7 @@ spec:
                   since:
                     type: string
                     format: date-time
-                    x-kubernetes-validations: [{rule: self > timestamp('2029-01-01T00:00:00Z')}]
+                    x-kubernetes-validations: [{rule: self > timestamp('2029-01-01T00:00:00Z') && self.getHours() != 14}]
                   half:
                     type: number
                     x-kubernetes-validations: [{rule: self / 2.0 < 10.0}]
@@ -226,7 +226,7 @@ spec:
     maybe: xyz
     zones: [a, b]
     max-age: 2h
-    since: '2030-01-31T12:00:00Z'
+    since: '2030-01-31T14:00:00+02:00'
     half: 3
     either: 5%
     memory: 1Gi

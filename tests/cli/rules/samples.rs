@@ -32,6 +32,7 @@ fn a_sample_that_fits_is_quiet() {
         "note: short => note: null",
         "owner: team-a => owner: null",
         "maybe: xyz => maybe: null",
+        "max-age: 2h => max-age: 1m 1d",
         "weights: {a: 2} => weights: {a: null}",
         "status: {ready: true} => status: {ready: 1}",
         "  name: gadget\n =>   generateName: gadget-\n",
@@ -46,6 +47,7 @@ fn keywords() {
         ("blocks: 4 => blocks: 3", "`multipleOf: 2`"),
         ("share: 50% => share: true", "an integer or a string"),
         ("date: '2030-01-31' => date: '2030-02-30'", "`format: date`"),
+        ("me@example.com => me@exa%20mple.com", "`format: uri`"),
         ("duration: 90m => duration: '90'", "looks like `1h30m`"),
         ("inline: text, => ", "`spec.origin.url` is required, or"),
         ("user: anna => user: an", "`minLength: 3`"),
@@ -122,6 +124,7 @@ fn a_rule_beyond_us_is_no_finding() {
     for rule in [
         "self.size.unheardOf() > 1".to_owned(),
         "self.size >".to_owned(),
+        "string(1000000.0) == '1e+06'".to_owned(),
         "self.sise > 1".to_owned(),
         format!("{}1{} == []", "[".repeat(5000), "]".repeat(5000)),
         format!("1{} < 0", " + 1".repeat(50_000)),

@@ -91,6 +91,11 @@ fn is_authority(text: &str) -> bool {
     let after_address = host.rsplit(']').next().unwrap_or_default();
     let (_, port) = after_address.rsplit_once(':').unwrap_or_default();
     let is_closed = !host.starts_with('[') || host.contains(']');
+    // A host may escape only `%` and what is not ASCII.
+    let is_ascii = |escape: &str| escape < "8" && !escape.starts_with("25");
+    if host.split('%').skip(1).any(is_ascii) {
+        return false;
+    }
     is_closed && (port.is_empty() || is_digits(port)) && !text.contains(|c| " #\\^`{|}".contains(c))
 }
 

@@ -132,6 +132,8 @@ impl Guard<'_> {
                 wrap(operand, meter::PAY_SQUARE);
             } else if minds_order {
                 wrap(operand, meter::ORDERED);
+            } else if name == "string" {
+                wrap(operand, meter::NO_FLOAT);
             }
         }
         Some(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use cel::common::types::{CelBool, DYN_TYPE};
+use cel::common::types::{CelBool, CelDouble, DYN_TYPE};
 use cel::common::value::{BuiltinRef, CowVal, Val};
 use cel::{Env, ExecutionError};
 
@@ -15,6 +15,8 @@ pub const PAY_SQUARE: &str = "@pay_square";
 pub const ORDERED: &str = "@ordered";
 pub const EQUAL: &str = "@equal";
 pub const UNEQUAL: &str = "@unequal";
+/// The interpreter spells a float in another way than the server.
+pub const NO_FLOAT: &str = "@no_float";
 
 /// For one rule on one value. It counts values, and bytes by the four.
 const BUDGET: usize = 200_000;
@@ -32,12 +34,18 @@ type Check = fn(&Meter, &dyn Val) -> Result<(), ExecutionError>;
 
 impl Meter {
     pub fn register(self: &Arc<Meter>, env: &mut Env) {
-        let checks: [(&str, Check); 3] = [
+        let checks: [(&str, Check); 4] = [
             (PAY, |meter, value| meter.pay(size(value))),
             (PAY_SQUARE, |meter, value| {
                 meter.pay(size(value).saturating_pow(2) / 16)
             }),
             (ORDERED, Meter::check_ordered),
+            (NO_FLOAT, |_, value| {
+                match value.downcast_ref::<CelDouble>() {
+                    Some(_) => Err(GIVE_UP),
+                    None => Ok(()),
+                }
+            }),
         ];
         for (name, check) in checks {
             let meter = Arc::clone(self);

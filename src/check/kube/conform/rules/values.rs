@@ -76,7 +76,12 @@ fn convert_text(text: &str, schema: Schema, engine: &Engine) -> Option<cel::Valu
     match schema.format().or_empty() {
         "byte" => BASE64_STANDARD.decode(text).ok().map(cel::Value::from),
         "date" => engine.convert("timestamp", &format!("{text}T00:00:00Z")),
-        "date-time" => engine.convert("timestamp", text),
+        "date-time" => {
+            let in_utc: jiff::Timestamp = text.parse().ok()?;
+            engine.convert("timestamp", &in_utc.to_string())
+        }
+        // The interpreter would stop at a space or a longer unit, and keep what came before.
+        "duration" if !text.chars().all(|c| "0123456789.-nsumh".contains(c)) => None,
         "duration" => engine.convert("duration", text),
         _ => Some(text.into()),
     }
