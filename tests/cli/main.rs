@@ -2,6 +2,7 @@
 
 mod about;
 mod catalog;
+mod cel_verdicts;
 mod certificates;
 mod config;
 mod diff;

@@ -1,5 +1,7 @@
 //! Runs the binary beside the real programs that it works with. The Makefile installs them and runs these tests.
 
+#[path = "../cli/cel_verdicts.rs"]
+mod cel_verdicts;
 #[allow(dead_code)]
 #[path = "../cli/support.rs"]
 mod support;
@@ -8,6 +10,7 @@ mod updates;
 
 mod api_client;
 mod cluster;
+mod cluster_cel;
 mod cluster_render;
 mod cluster_slips;
 mod cluster_updates;

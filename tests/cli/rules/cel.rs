@@ -43,6 +43,30 @@ fn syntax_and_types() {
 }
 
 #[test]
+fn each_verdict_in_the_table() {
+    let bundle = files_under(&Work::with_bundle(&[]).path("bundle"));
+    for verdict in crate::cel_verdicts::all() {
+        let mut files = bundle.clone();
+        files.insert("manifests/probes.yaml".into(), verdict.crd.to_string());
+        let files = files.into_iter().map(|(name, text)| (name, text.into()));
+
+        let outcome = bundlesmith::validate(files.collect());
+        let mut findings = outcome.unwrap_or_else(|failure| failure.findings);
+        findings.retain(|it| it.code.starts_with("cel-") && it.code != "cel-too-new");
+        let said: Vec<_> = findings
+            .iter()
+            .map(|it| format!("{} {}", it.message, it.fix))
+            .collect();
+
+        let is_right = match (&verdict.refusal, &said[..]) {
+            (Some(words), [only]) => only.contains(words),
+            (refusal, said) => refusal.is_none() && said.is_empty(),
+        };
+        assert!(is_right, "{}: {said:?}", verdict.rule);
+    }
+}
+
+#[test]
 fn a_resource_shows_only_some_metadata() {
     assert_quiet(&[&at_root(&rule("self.metadata.name != self.kind"))]);
     let labels = at_root(&rule("has(self.metadata.labels)"));
