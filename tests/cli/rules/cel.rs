@@ -181,6 +181,9 @@ fn what_older_releases_lack() {
         ("has(self.namespace)", 32),
         ("[1].all(i, x, x > i)", 33),
         ("isSemver('a')", 34),
+        ("[1].map(x, x).all(y, y > 0)", 30),
+        ("quantity('1') == quantity('2')", 32),
+        ("self.?n == oldSelf.?n", 33),
         ("[1].sort() == [1]", 35),
     ] {
         let edit = on_object(&rule(text));
@@ -189,6 +192,15 @@ fn what_older_releases_lack() {
         let raised = format!("minKubeVersion: 1.28.0 => minKubeVersion: 1.{since}.0");
         assert_quiet(&[&edit, &raised]);
     }
+}
+
+#[test]
+fn older_releases_ignore_the_length_of_an_int_or_string() {
+    let entries = rule("self.contains(self)");
+    let edit = field(&format!(
+        "x-kubernetes-int-or-string: true, maxLength: 9, {entries}"
+    ));
+    assert_warning("cel-too-new", "Kubernetes before 1.34 refuses", &[&edit]);
 }
 
 #[test]

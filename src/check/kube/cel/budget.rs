@@ -19,11 +19,15 @@ pub struct Expense<'a> {
     pub cost: Amount<'a>,
 }
 
+pub fn affords(cost: &Amount) -> bool {
+    cost.most <= FOR_AN_EXPRESSION
+}
+
 pub fn check(crd: &str, expenses: &[Expense], findings: &mut Vec<Finding>) {
     let mut total = Amount::default();
     let mut affordable = Vec::new();
     for expense in expenses {
-        if expense.cost.most > FOR_AN_EXPRESSION {
+        if !affords(&expense.cost) {
             let excess = excess(expense.cost.most, FOR_AN_EXPRESSION);
             let what = &expense.what;
             let cause = format!("the API server refuses CRD `{crd}`: {what} may cost {excess}");

@@ -4,13 +4,14 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, Expr, LiteralValue, operators};
 
 use super::amount::{Amount, Driver};
-use super::compiler::{Compiled, Compiler, Step};
+use super::compiler::{Compiled, Compiler};
 use super::constants;
 use super::fault::Fault;
 use super::library;
 use super::loops::{self, Loop};
 use super::price::{Operands, Price};
-use super::releases::Novelty;
+use super::references::Step;
+use super::releases::{Novelty, Refinement};
 use super::signature::Signature;
 use super::types::{Simple, Type};
 use super::value::{Origin, Value};
@@ -48,9 +49,29 @@ impl<'a> Compiler<'_, 'a> {
         }
         self.is_formatting = was_formatting;
 
-        let value = self.apply(&callee, &operands)?;
+        let mut value = self.apply(&callee, &operands)?;
+        if self.compares_endlessly(callee.name, &operands) {
+            value.cost = u64::MAX.into();
+        }
         constants::check(callee.name, &operands)?;
         Ok(value)
+    }
+
+    /// Whether this is a comparison for which an older release knows the size of neither side.
+    fn compares_endlessly(&mut self, name: &str, operands: &[Value<'a>]) -> bool {
+        let (operators::EQUALS | operators::NOT_EQUALS, [left, right]) = (name, operands) else {
+            return false;
+        };
+        let is_small_optional = |it: &Value| {
+            let is_computed = matches!(it.origin, Origin::Computed);
+            is_computed && matches!(it.cel_type, Type::Optional(_)) && it.cel_type.has_fixed_size()
+        };
+        if is_small_optional(left) && is_small_optional(right) {
+            return self.lacks(Refinement::OptionalSizes);
+        }
+        let is_url = left.cel_type.is(Simple::Url);
+        let are_endless = left.size.is_endless() && right.size.is_endless();
+        (is_url || are_endless) && self.lacks(Refinement::Equality)
     }
 
     fn optional_select(&mut self, whole: &'a IdedExpr, name: &'a IdedExpr) -> Compiled<'a> {

@@ -1,43 +1,24 @@
 //! Works out the type and the cost of an expression, in one pass over its tree.
 //!
-//! Names and fields are here; `literals`, `calls` and `loops` have the other kinds of expression.
+//! `references`, `literals`, `calls` and `loops` each have one kind of expression.
 
 use cel::IdedExpr;
-use cel::common::ast::{Expr, SelectExpr};
+use cel::common::ast::Expr;
 
-use super::amount::{Amount, Driver};
 use super::fault::Fault;
-use super::field::{Field, Form, Role};
+use super::field::Field;
 use super::loops::Loop;
-use super::names;
-use super::releases::Novelty;
+use super::releases::{Novelty, Refinement};
 use super::sizes::Sizes;
 use super::types::{Simple, Type};
 use super::value::{Origin, Value};
-use crate::finding::{list, nearest};
-
-const TYPE_NAMES: [&str; 11] = [
-    "bool",
-    "bytes",
-    "double",
-    "int",
-    "list",
-    "map",
-    "null_type",
-    "optional_type",
-    "string",
-    "type",
-    "uint",
-];
-/// As in `google.protobuf.Duration` and `net.IP`.
-const TYPE_PACKAGES: [&str; 2] = ["google", "net"];
 
 pub type Compiled<'a> = Result<Value<'a>, Fault>;
 
 pub struct Compiler<'s, 'a> {
     /// The field that the rule is on.
-    own: Field<'a>,
-    sizes: &'s mut Sizes,
+    pub own: Field<'a>,
+    pub sizes: &'s mut Sizes,
     /// The innermost is last.
     pub variables: Vec<Variable<'a>>,
     /// Within a call of `format`, a literal may mix types.
@@ -45,20 +26,15 @@ pub struct Compiler<'s, 'a> {
     pub uses_old_self: bool,
     /// The newest thing that the expression uses.
     pub novelty: Option<Novelty>,
+    /// To estimate as the last release without it does.
+    pub before: Option<Refinement>,
+    /// Those that bear on the estimate.
+    pub refinements: Vec<Refinement>,
 }
 
 pub struct Variable<'a> {
     pub name: &'a str,
     pub value: Value<'a>,
-}
-
-/// A way from a value to a part of it.
-#[derive(Clone, Copy)]
-pub enum Step<'a> {
-    Member(&'a str),
-    Element,
-    Key,
-    Index,
 }
 
 impl<'s, 'a> Compiler<'s, 'a> {
@@ -70,6 +46,8 @@ impl<'s, 'a> Compiler<'s, 'a> {
             is_formatting: false,
             uses_old_self: false,
             novelty: None,
+            before: None,
+            refinements: Vec::new(),
         }
     }
 
@@ -128,153 +106,14 @@ impl<'s, 'a> Compiler<'s, 'a> {
         }
     }
 
+    pub fn lacks(&mut self, refinement: Refinement) -> bool {
+        if !self.refinements.contains(&refinement) {
+            self.refinements.push(refinement);
+        }
+        self.before.is_some_and(|before| before <= refinement)
+    }
+
     pub fn variable(&self, name: &str) -> Option<&Variable<'a>> {
         self.variables.iter().rfind(|it| it.name == name)
     }
-
-    fn name(&mut self, name: &'a str) -> Compiled<'a> {
-        let name = name.trim_start_matches('.');
-        self.uses_old_self |= name == "oldSelf";
-        if let Some(variable) = self.variable(name) {
-            return Ok(variable.value.clone());
-        }
-        if TYPE_NAMES.contains(&name) {
-            return Ok(self.type_name(name));
-        }
-
-        let known = self.variables.iter().map(|it| it.name);
-        let fix = match nearest(name, known) {
-            _ if self.own.member(name).is_some() => format!("write `self.{name}`"),
-            Some(close) => format!("write `{close}`"),
-            None => "begin with `self` or `oldSelf`, and put a string in quotes".to_owned(),
-        };
-        Err(Fault::new(format!("uses the unknown name `{name}`"), fix))
-    }
-
-    /// The server takes it to be as large as `self`.
-    fn type_name(&mut self, name: &'a str) -> Value<'a> {
-        self.value_at(Origin::Field(self.own), Simple::TypeName.into(), name)
-    }
-
-    fn select(&mut self, select: &'a SelectExpr) -> Compiled<'a> {
-        let name = select.field.as_str();
-        if self.names_type_in_package(select) {
-            return Ok(self.type_name(name));
-        }
-
-        let whole = self.compile(&select.operand)?;
-        let cel_type = self.member_type(&whole.cel_type, name)?;
-        if select.test {
-            return Ok(Value::sized(Simple::Bool.into(), whole.cost, 1.into()));
-        }
-
-        let mut part = self.part(&whole, Step::Member(name), cel_type, name);
-        let is_charged = matches!(whole.cel_type, Type::Object(_) | Type::Map(..));
-        part.cost = whole.cost.plus(u64::from(is_charged));
-        Ok(part)
-    }
-
-    fn names_type_in_package(&self, select: &SelectExpr) -> bool {
-        let mut first = &select.operand.expr;
-        while let Expr::Select(inner) = first {
-            first = &inner.operand.expr;
-        }
-        let Expr::Ident(name) = first else {
-            return false;
-        };
-        TYPE_PACKAGES.contains(&name.as_str()) && self.variable(name).is_none()
-    }
-
-    pub fn member_type(&mut self, whole: &Type<'a>, name: &'a str) -> Result<Type<'a>, Fault> {
-        match whole {
-            Type::Object(object) => self.property_type(*object, name),
-            Type::Map(_, value) => Ok(Type::clone(value)),
-            Type::Optional(inner) => Ok(Type::optional(self.member_type(inner, name)?)),
-            Type::Dyn | Type::Open => Ok(whole.clone()),
-            Type::List(_) | Type::Simple(_) => {
-                let cause = format!("reads `{name}` from a `{whole}`, which has no fields");
-                let fix = match whole {
-                    Type::List(_) => {
-                        format!("read it from the items, as in `all(x, x.{name} ...)`")
-                    }
-                    _ => "`self` is the field that the rule is on; move the rule to the object"
-                        .to_owned(),
-                };
-                Err(Fault::new(cause, fix))
-            }
-        }
-    }
-
-    fn property_type(&mut self, object: Field<'a>, name: &'a str) -> Result<Type<'a>, Fault> {
-        let Some(field) = object.member(name) else {
-            return Err(no_such_field(object, name));
-        };
-        if names::is_reserved(name) {
-            self.uses(Novelty::reserved_word(name));
-        }
-        field.cel_type().ok_or_else(|| {
-            let cause = format!("reads `{name}`, which rules cannot see as it has no type");
-            Fault::new(cause, format!("give `{name}` and its entries a `type`"))
-        })
-    }
-
-    /// A part of a value, at the cost of reading a variable.
-    pub fn part(
-        &mut self,
-        whole: &Value<'a>,
-        step: Step<'a>,
-        cel_type: Type<'a>,
-        name: &'a str,
-    ) -> Value<'a> {
-        let origin = match whole.origin {
-            // The server mistakes a part of a computed value for `self`.
-            Origin::Computed | Origin::Literal(_) => Origin::Field(self.own),
-            Origin::Field(field) => step.from(field).unwrap_or(Origin::Lost),
-            Origin::Key | Origin::Lost => Origin::Lost,
-        };
-        self.value_at(origin, cel_type, name)
-    }
-
-    fn value_at(&mut self, origin: Origin<'a>, cel_type: Type<'a>, name: &'a str) -> Value<'a> {
-        let mut value = match origin {
-            Origin::Field(field) => Value::sized(cel_type, 1.into(), self.sizes.largest(field)),
-            Origin::Key => Value::sized(cel_type, 1.into(), Amount::default()),
-            _ => Value::computed(cel_type, 1.into(), Driver::Untraced(name)),
-        };
-        value.origin = origin;
-        value
-    }
-}
-
-impl<'a> Step<'a> {
-    fn from(self, field: Field<'a>) -> Option<Origin<'a>> {
-        match (self, field.form()) {
-            (Step::Member(name), Form::Object) if !names::is_reserved(name) => {
-                field.member(name).map(Origin::Field)
-            }
-            (Step::Element, Form::List(inner) | Form::Map(inner)) => Some(Origin::Field(inner)),
-            (Step::Key, Form::Map(_)) | (_, Form::Broken) => Some(Origin::Key),
-            _ => None,
-        }
-    }
-}
-
-fn no_such_field(object: Field, name: &str) -> Fault {
-    let properties = object.property_names().into_iter();
-    let spellings: Vec<_> = properties.map(names::escape).collect();
-    let begins_escaped = |it: &&str| it.strip_prefix(name).is_some_and(|it| it.starts_with("__"));
-
-    let known = spellings.iter().map(String::as_str);
-    let close = known.clone().find(begins_escaped);
-    let fix = match close.or_else(|| nearest(name, known.clone())) {
-        _ if object.role == Role::ImpliedMetadata => {
-            "of `metadata`, a rule sees only `name` and `generateName`".to_owned()
-        }
-        Some(close) => format!("write `{close}`"),
-        None => format!("declare it under `properties`, which has {}", list(known)),
-    };
-    Fault::new(
-        format!("reads `{name}`, which is no field of {object}"),
-        fix,
-    )
 }

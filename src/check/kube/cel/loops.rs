@@ -4,10 +4,12 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
 
 use super::amount::{Amount, Driver};
-use super::compiler::{Compiled, Compiler, Step, Variable};
+use super::compiler::{Compiled, Compiler, Variable};
 use super::fault::Fault;
 use super::library::ORDERED;
 use super::price::{NEW_LIST, NEW_MAP};
+use super::references::Step;
+use super::releases::Refinement;
 use super::syntax;
 use super::types::{Simple, Type};
 use super::value::Value;
@@ -184,7 +186,9 @@ impl<'a> Compiler<'_, 'a> {
         let cel_type = result_type(found.kind, &range.cel_type, &body)?;
         let cost = total_cost(found.kind, &range, &body);
         let mut value = Value::computed(cel_type, cost, Driver::ResultOf("optMap"));
-        if matches!(value.cel_type, Type::List(_) | Type::Map(..)) {
+        if matches!(value.cel_type, Type::List(_) | Type::Map(..))
+            && !self.lacks(Refinement::LoopSizes)
+        {
             value.size = range.size;
         }
         if found.kind == Kind::ToList {

@@ -18,6 +18,7 @@ mod literals;
 mod loops;
 mod names;
 mod price;
+mod references;
 mod releases;
 mod rules;
 mod signature;

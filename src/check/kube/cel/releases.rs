@@ -7,11 +7,37 @@ use crate::text::source::Pos;
 /// Earlier servers drop the rules unread.
 const FIRST_WITH_RULES: KubeVersion = KubeVersion::new(1, 25);
 
+/// The releases whose estimate of some cost is lower than that of the release before.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Refinement {
+    /// `map` and `filter` give no more items than they get.
+    LoopSizes = 30,
+    /// Quantities, addresses and URLs are cheap to compare.
+    Equality = 32,
+    /// An optional number is as small as a number.
+    OptionalSizes = 33,
+    /// `maxLength` bounds an int-or-string.
+    IntOrStringLength = 34,
+}
+
+impl Refinement {
+    pub const NEWEST_FIRST: [Refinement; 4] = [
+        Refinement::IntOrStringLength,
+        Refinement::OptionalSizes,
+        Refinement::Equality,
+        Refinement::LoopSizes,
+    ];
+
+    pub fn since(self) -> KubeVersion {
+        KubeVersion::new(1, self as u32)
+    }
+}
+
 pub struct Novelty {
     pub since: KubeVersion,
     what: String,
-    /// What older releases take in its place.
-    substitute: Option<String>,
+    /// How to make the rule suit older releases.
+    change: String,
 }
 
 impl Novelty {
@@ -19,13 +45,13 @@ impl Novelty {
         Novelty {
             since,
             what: what.to_owned(),
-            substitute: None,
+            change: "do without it".to_owned(),
         }
     }
 
     pub fn optional_syntax() -> Novelty {
         Novelty {
-            substitute: Some("has()".to_owned()),
+            change: "test with `has()`".to_owned(),
             ..Novelty::new(KubeVersion::new(1, 29), "the `?` of optional values")
         }
     }
@@ -37,22 +63,32 @@ impl Novelty {
     pub fn reserved_word(word: &str) -> Novelty {
         let what = format!("the reserved word `{word}` as a field");
         Novelty {
-            substitute: Some(format!("__{word}__")),
+            change: format!("write `__{word}__`"),
             ..Novelty::new(KubeVersion::new(1, 32), &what)
         }
     }
 
+    pub fn needing(refinement: Refinement) -> Novelty {
+        let cause = match refinement {
+            Refinement::LoopSizes => "the result of `map` or `filter`",
+            Refinement::Equality => "`==` on quantities, addresses or URLs",
+            Refinement::OptionalSizes => "a comparison of optional values",
+            Refinement::IntOrStringLength => "the `maxLength` of an int-or-string",
+        };
+        let what = format!("{cause} to stay within the budget for its cost");
+        Novelty::new(refinement.since(), &what)
+    }
+
     /// The finding for a rule that uses it, if a targeted release lacks it.
     pub fn refusal(&self, target: KubeTarget, crd: &str, pos: Pos) -> Option<Finding> {
-        let Novelty { since, what, .. } = self;
+        let Novelty {
+            since,
+            what,
+            change,
+        } = self;
         let too_old = target.older_than(*since)?;
         let cause = format!("Kubernetes before {since} refuses CRD `{crd}`, as a rule uses {what}");
         let finding = Code::CelTooNew.at(pos, cause).recurring();
-        let change = match &self.substitute {
-            Some(substitute) => format!("write `{substitute}`"),
-            None => "do without it".to_owned(),
-        };
-
         match too_old {
             TooOld::Named(named) if named < FIRST_WITH_RULES => None,
             TooOld::Named(named) => Some(finding.help(format!("{change}, to install on {named}"))),

@@ -9,7 +9,7 @@ use super::budget::{self, Expense};
 use super::compiler::Compiler;
 use super::entry;
 use super::fault::Fault;
-use super::releases::Novelty;
+use super::releases::{Novelty, Refinement};
 use super::sites::Site;
 use super::sizes::Sizes;
 use super::types::{Simple, Type};
@@ -54,8 +54,10 @@ impl Purpose {
 
 /// An expression that compiles.
 struct Sound<'a> {
+    tree: &'a IdedExpr,
     cost: Amount<'a>,
     uses_old_self: bool,
+    refinements: Vec<Refinement>,
 }
 
 pub struct Check<'a> {
@@ -102,6 +104,7 @@ impl<'a> Check<'a> {
             }
             if let Some(rule) = self.compile(entry, Purpose::Rule, site, &own_type) {
                 self.check_old_self(entry, &rule, site);
+                self.check_older_estimates(entry, &rule, site, &own_type);
                 self.spend(entry, Purpose::Rule, site, runs.times(rule.cost));
             }
             if let Some(message) = self.compile(entry, Purpose::Message, site, &own_type) {
@@ -127,15 +130,7 @@ impl<'a> Check<'a> {
             }
         };
 
-        let mut compiler = Compiler::new(site.field, &mut self.sizes);
-        compiler.declare_own("self", own_type.clone());
-        if entry.optional_old_self().is_true() {
-            compiler.declare_own("oldSelf", Type::optional(own_type.clone()));
-            compiler.uses(Novelty::optional_old_self());
-        } else {
-            compiler.declare_own("oldSelf", own_type.clone());
-        }
-
+        let mut compiler = self.compiler(entry, site, own_type, None);
         let cost = match compiler.compile_to(tree, purpose.result()) {
             Ok(value) => value.cost,
             Err(fault) => {
@@ -143,14 +138,66 @@ impl<'a> Check<'a> {
                 return None;
             }
         };
-        if let Some(novelty) = compiler.novelty {
-            let refusal = novelty.refusal(self.target, self.crd, text.pos());
-            self.findings.extend(refusal);
-        }
-        Some(Sound {
+        let sound = Sound {
+            tree,
             cost,
             uses_old_self: compiler.uses_old_self,
-        })
+            refinements: compiler.refinements,
+        };
+        if let Some(novelty) = compiler.novelty {
+            self.note(&novelty, text);
+        }
+        Some(sound)
+    }
+
+    fn compiler(
+        &mut self,
+        entry: CelRule,
+        site: &Site<'a>,
+        own_type: &Type<'a>,
+        before: Option<Refinement>,
+    ) -> Compiler<'_, 'a> {
+        let mut compiler = Compiler::new(site.field, &mut self.sizes);
+        compiler.before = before;
+        compiler.declare_own("self", own_type.clone());
+        if entry.optional_old_self().is_true() {
+            compiler.declare_own("oldSelf", Type::optional(own_type.clone()));
+            compiler.uses(Novelty::optional_old_self());
+        } else {
+            compiler.declare_own("oldSelf", own_type.clone());
+        }
+        compiler
+    }
+
+    fn note(&mut self, novelty: &Novelty, text: Text) {
+        let refusal = novelty.refusal(self.target, self.crd, text.pos());
+        self.findings.extend(refusal);
+    }
+
+    /// A rule within the budget may be over it for a release that estimates more roughly.
+    fn check_older_estimates(
+        &mut self,
+        entry: CelRule,
+        rule: &Sound<'a>,
+        site: &Site<'a>,
+        own_type: &Type<'a>,
+    ) {
+        let runs = site.runs(&mut self.sizes);
+        if !budget::affords(&runs.times(&rule.cost)) {
+            return;
+        }
+        for refinement in Refinement::NEWEST_FIRST {
+            let is_targeted = self.target.older_than(refinement.since()).is_some();
+            if !is_targeted || !rule.refinements.contains(&refinement) {
+                continue;
+            }
+            let mut compiler = self.compiler(entry, site, own_type, Some(refinement));
+            if let Ok(value) = compiler.compile(rule.tree)
+                && !budget::affords(&runs.times(value.cost))
+            {
+                return self.note(&Novelty::needing(refinement), entry.rule());
+            }
+        }
     }
 
     fn check_old_self(&mut self, entry: CelRule, rule: &Sound, site: &Site) {

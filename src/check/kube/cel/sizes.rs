@@ -9,7 +9,7 @@ use crate::model::view::{Int, Text};
 
 const REQUEST_BYTES: u64 = 3 * 1024 * 1024;
 /// What is left between the quotes or brackets.
-const CONTENT_BYTES: u64 = REQUEST_BYTES - 2;
+pub const CONTENT_BYTES: u64 = REQUEST_BYTES - 2;
 const BYTES_IN_A_CHARACTER: u64 = 4;
 const DATE_BYTES: u64 = 12;
 const LONGEST_TIME: u64 = 32;
