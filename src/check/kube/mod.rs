@@ -47,6 +47,7 @@ pub const RULES: &[Rule] = &[
     crds::paths::check_columns,
     crds::paths::check_scales,
     crds::paths::check_selectable_fields,
+    crds::paths::check_shared_selectable_fields,
     crds::conversion::check_conversion,
     crds::size::check_sizes,
     crds::schema::check_schemas,

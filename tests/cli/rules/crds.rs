@@ -447,3 +447,32 @@ fn one_cause_gives_one_finding() {
         ran.says("\n1 warning");
     }
 }
+
+#[test]
+fn selectable_fields_are_shared_as_schemas_are() {
+    let crd = |second_type: &str, second_fields: &str| {
+        let schema = |kind| {
+            format!("{{openAPIV3Schema: {{type: object, properties: {{a: {{type: {kind}}}}}}}}}")
+        };
+        format!(
+            "+ {{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, \
+             metadata: {{name: wedges.example.com}}, spec: {{group: example.com, scope: Cluster, \
+             names: {{plural: wedges, kind: Wedge}}, versions: [\
+             {{name: v1, served: true, storage: true, schema: {}, selectableFields: [{{jsonPath: .a}}]}}, \
+             {{name: v2, served: true, schema: {}, selectableFields: [{second_fields}]}}]}}}}",
+            schema("string"),
+            schema(second_type)
+        )
+    };
+    assert_error(INVALID, "the same in all versions", &[&crd("string", "")]);
+    assert_error(
+        INVALID,
+        "different in some version",
+        &[&crd("integer", "{jsonPath: .a}")],
+    );
+    for twin in [crd("string", "{jsonPath: .a}"), crd("integer", "")] {
+        let work = Work::new();
+        work.generate("", &widget_with(&[&twin])).ok();
+        work.run(VALIDATE).ok();
+    }
+}

@@ -121,6 +121,33 @@ pub fn check_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
+/// The API server merges what all versions share. It then finds no schema for the selectable
+/// fields, unless both were merged or neither.
+pub fn check_shared_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for crd in bundle.all::<Crd>().filter(|crd| crd.is_v1()) {
+        let versions = crd.version_entries();
+        let Some(first) = versions
+            .iter()
+            .find(|it| !it.selectable_fields().is_empty())
+        else {
+            continue;
+        };
+        let fields = first.selectable_fields();
+        let shares_fields = versions
+            .iter()
+            .all(|it| it.selectable_fields().node() == fields.node());
+        let shares_schema = versions
+            .iter()
+            .all(|it| it.schema().node() == first.schema().node());
+        let wanted = match (shares_fields, shares_schema) {
+            (false, true) => "the same in all versions, as their schemas are the same",
+            (true, false) => "different in some version, if only in order, as their schemas differ",
+            _ => continue,
+        };
+        findings.push(refusal(crd, fields, "selectableFields", wanted));
+    }
+}
+
 /// What the path must be, if it is not.
 fn unselectable(path: &str, root: Schema) -> Option<&'static str> {
     let keys = path.strip_prefix('.').unwrap_or_default();
