@@ -1,15 +1,13 @@
 //! The fields of shipped objects that the API server does not let an update change.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-
 use super::rbac::Binding;
-use super::secret::{ConfigMap, Secret};
+use super::secret::{ConfigMap, Entry, Secret};
 use super::service::Service;
 use super::{Object, ObjectView};
-use crate::model::view::{Dict, Int, Text, objects};
+use crate::model::view::{Int, Text, objects};
 
 objects! {
     PriorityClass[PriorityClass] {
@@ -73,9 +71,10 @@ fn check_priority_class<'a>(old: PriorityClass<'a>, new: PriorityClass<'a>, refu
 fn check_config_map<'a>(old: ConfigMap<'a>, new: ConfigMap<'a>, refused: &mut Refused) {
     if old.immutable().is_true() {
         refused.keep("immutable", true, new.immutable().is_true());
-        refused.keep("data", plain(old.data()), plain(new.data()));
-        let before = decoded(old.binary_data());
-        refused.keep("binaryData", before, decoded(new.binary_data()));
+        let texts = |map: ConfigMap<'a>| by_key(map.text_entries());
+        let binaries = |map: ConfigMap<'a>| by_key(map.binary_entries());
+        refused.keep("data", texts(old), texts(new));
+        refused.keep("binaryData", binaries(old), binaries(new));
     }
 }
 
@@ -84,43 +83,23 @@ fn check_secret<'a>(old: Secret<'a>, new: Secret<'a>, refused: &mut Refused) {
     refused.keep("type", type_of(old), type_of(new));
     if old.immutable().is_true() {
         refused.keep("immutable", true, new.immutable().is_true());
-        refused.keep("data", stored_data(old), stored_data(new));
+        refused.keep("data", by_key(old.entries()), by_key(new.entries()));
     }
 }
 
-type Data<'a> = BTreeMap<&'a str, Vec<u8>>;
-
-fn stored_data(secret: Secret<'_>) -> Data<'_> {
-    let mut data = decoded(secret.data());
-    data.extend(plain(secret.string_data()));
-    data
-}
-
-fn plain<'a>(values: Dict<'a, Text<'a>>) -> Data<'a> {
-    let bytes_of = |(key, value): (&'a str, Text)| (key, value.or_empty().into());
-    values.iter().map(bytes_of).collect()
-}
-
-fn decoded<'a>(values: Dict<'a, Text<'a>>) -> Data<'a> {
-    let mut data = plain(values);
-    for value in data.values_mut() {
-        value.retain(|byte| !matches!(byte, b'\r' | b'\n'));
-        if let Ok(bytes) = BASE64_STANDARD.decode(&value) {
-            *value = bytes;
-        }
-    }
-    data
+fn by_key(entries: Vec<Entry<'_>>) -> BTreeMap<&str, Cow<'_, [u8]>> {
+    entries.into_iter().map(|it| (it.key, it.bytes)).collect()
 }
 
 /// What the server allocated stays when the new Service leaves it out.
 fn check_service<'a>(old: Service<'a>, new: Service<'a>, refused: &mut Refused) {
-    if old.type_name() == "ExternalName" || new.type_name() == "ExternalName" {
+    if old.is_alias() || new.is_alias() {
         return;
     }
     check_addresses(old, new, refused);
 
     let is_balanced = |service: Service| service.type_name() == "LoadBalancer";
-    if old.is_headless() && (is_balanced(new) || new.type_name() == "NodePort") {
+    if old.is_headless() && new.has_node_ports() {
         refused.0.push("spec.type");
     }
     if !is_balanced(old) || !is_balanced(new) {

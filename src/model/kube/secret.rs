@@ -48,9 +48,17 @@ impl<'a> Secret<'a> {
 
 impl<'a> ConfigMap<'a> {
     pub fn entries(self) -> Vec<Entry<'a>> {
-        let mut entries = plain_entries(self.data());
-        entries.extend(encoded_entries(self.binary_data()));
+        let mut entries = self.text_entries();
+        entries.extend(self.binary_entries());
         entries
+    }
+
+    pub fn text_entries(self) -> Vec<Entry<'a>> {
+        plain_entries(self.data())
+    }
+
+    pub fn binary_entries(self) -> Vec<Entry<'a>> {
+        encoded_entries(self.binary_data())
     }
 }
 
@@ -69,7 +77,13 @@ fn plain_entries<'a>(values: Dict<'a, Text<'a>>) -> Vec<Entry<'a>> {
 fn encoded_entries<'a>(values: Dict<'a, Text<'a>>) -> Vec<Entry<'a>> {
     let mut entries = plain_entries(values);
     for entry in &mut entries {
-        entry.bytes = GO_BASE64.decode(&entry.bytes).unwrap_or_default().into();
+        entry
+            .bytes
+            .to_mut()
+            .retain(|byte| !matches!(byte, b'\r' | b'\n'));
+        if let Ok(bytes) = GO_BASE64.decode(&entry.bytes) {
+            entry.bytes = bytes.into();
+        }
     }
     entries
 }
