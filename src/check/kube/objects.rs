@@ -36,6 +36,10 @@ fn is_prefix(prefix: &str, object: &Object) -> bool {
         return prefix == object.name();
     }
     match name_form(object.kind) {
+        // Of a role or a binding, the server asks as much as of a whole name.
+        Form::PathSegment if object.kind != Kind::DisruptionBudget => {
+            Form::PathSegment.allows(prefix)
+        }
         Form::PathSegment => !prefix.contains(['/', '%']),
         form => form.allows_prefix(prefix),
     }

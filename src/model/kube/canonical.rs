@@ -201,7 +201,12 @@ fn canonical_quantity(text: &str) -> Option<Value> {
 }
 
 fn canonical_time(text: &str) -> Option<Value> {
-    let time: jiff::Timestamp = text.parse().ok()?;
+    // Go takes an hour of one digit.
+    let padded = match text.split_once('T') {
+        Some((date, clock)) if clock.find(':') == Some(1) => &format!("{date}T0{clock}"),
+        _ => text,
+    };
+    let time: jiff::Timestamp = padded.parse().ok()?;
     Some(text_value(time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()))
 }
 

@@ -28,6 +28,10 @@ fn the_valid_objects_pass() {
 #[test]
 fn metadata() {
     assert_misnamed(
+        "generateName: \"widget:\" => generateName: ..",
+        "`generateName`",
+    );
+    assert_misnamed(
         "generateName: settings- => generateName: Set-",
         "`generateName`",
     );
@@ -64,6 +68,14 @@ fn types_of_copied_kinds() {
     );
     let edits = [&valid_objects(), "policyTypes: => policytypes:"];
     assert_warning("unknown-field", "did you mean `policyTypes`?", &edits);
+}
+
+#[test]
+fn what_go_decodes_passes() {
+    assert_quiet(&[
+        "+ {apiVersion: v1, kind: ConfigMap, binaryData: {a: AAF=, b: [1, 2]}, \
+                    metadata: {name: a, creationTimestamp: '2026-01-02T3:04:05Z'}}",
+    ]);
 }
 
 #[test]
