@@ -1,6 +1,6 @@
 //! What the API server asks of single fields, for each type of `fields.txt`.
 //!
-//! `check/kube/constraints.rs` applies these. A rule that no row can say is a function over views.
+//! `check/kube/constraints/` applies these. A rule that no row can say is a function over views.
 
 mod admission;
 pub mod pod;
