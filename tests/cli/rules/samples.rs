@@ -4,7 +4,8 @@ use crate::support::*;
 
 fn gadget_with(edits: &[&str]) -> String {
     let gadget = std::fs::read_to_string(testdata("samples/gadget.yaml")).unwrap();
-    widget_with(&[&format!("+ {}", edited(&gadget, edits))])
+    let recent = "minKubeVersion: 1.28.0 => minKubeVersion: 1.34.0";
+    widget_with(&[recent, &format!("+ {}", edited(&gadget, edits))])
 }
 
 #[track_caller]

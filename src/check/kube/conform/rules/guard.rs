@@ -9,6 +9,7 @@ use cel::{Env, IdedExpr};
 
 use super::syntax::{self, GATHERED, call_of};
 use super::{library, meter};
+use crate::check::kube::cel::syntax::parse;
 
 /// The interpreter recurses, with large frames.
 const DEEPEST: usize = 32;
@@ -35,7 +36,7 @@ pub struct Guarded {
 impl Guarded {
     /// `None` for a rule that does not parse, is too deep, or calls what we lack.
     pub fn parse(text: &str, env: &Env) -> Option<Guarded> {
-        let mut expression = syntax::parse(text)?;
+        let mut expression = parse(text).ok().flatten()?;
         let mut guard = Guard {
             env,
             reads_old_self: false,

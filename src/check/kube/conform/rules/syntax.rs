@@ -1,27 +1,12 @@
-//! Parses a rule, and brings it into the forms that the interpreter knows.
+//! Brings a parsed rule into the forms that the interpreter knows.
 
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
-use cel::parser::PrattParser;
+
+use crate::check::kube::cel::names::is_reserved;
 
 /// The variable in which a macro gathers its result.
 pub const GATHERED: &str = "@result";
-
-/// A chain such as `a + b + c` is as deep as it is long, and is dropped by recursion.
-const LONGEST: usize = 4000;
-/// Macros that repeat their operand multiply.
-const MOST_NODES: usize = 4000;
-
-pub fn parse(text: &str) -> Option<IdedExpr> {
-    if text.len() > LONGEST {
-        return None;
-    }
-    let parser = PrattParser::new()
-        .enable_optional_syntax(true)
-        .max_recursion_depth(32)
-        .max_expression_node_count(MOST_NODES);
-    parser.parse(text).ok()
-}
 
 /// Looks at this node alone.
 pub fn simplify(node: &mut IdedExpr) {
@@ -48,11 +33,7 @@ fn plain_field(field: &str) -> &str {
     let inner = field
         .strip_prefix("__")
         .and_then(|it| it.strip_suffix("__"));
-    match inner {
-        None | Some("dash" | "dot" | "slash" | "underscores") => field,
-        Some(word) if word.contains('_') => field,
-        Some(word) => word,
-    }
+    inner.filter(|word| is_reserved(word)).unwrap_or(field)
 }
 
 /// The parser expands `all` and `exists` only where they have one variable.

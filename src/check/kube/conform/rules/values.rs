@@ -6,6 +6,7 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 
 use super::Engine;
+use crate::check::kube::cel::names;
 use crate::check::kube::conform::{schema_of_key, weight};
 use crate::model::kube::schema::Schema;
 use crate::text::yaml::{Node, Value};
@@ -90,8 +91,8 @@ fn convert_text(text: &str, schema: Schema, engine: &Engine) -> Option<cel::Valu
 /// How a rule spells a property. `syntax` takes the underscores off reserved words, which have two
 /// spellings.
 pub fn escaped(name: &str) -> String {
-    name.replace("__", "__underscores__")
-        .replace('.', "__dot__")
-        .replace('-', "__dash__")
-        .replace('/', "__slash__")
+    if names::is_reserved(name) {
+        return name.to_owned();
+    }
+    names::escape(name)
 }
