@@ -44,7 +44,7 @@ impl Stage {
         match class {
             Class::Usage | Class::Fatal | Class::Error => Severity::Error,
             Class::Refusal if is_finished => Severity::Error,
-            Class::Refusal | Class::Warning => Severity::Warning,
+            Class::Refusal | Class::Blocker | Class::Warning => Severity::Warning,
             Class::Advice if is_finished => Severity::Warning,
             Class::Advice | Class::Change | Class::Note => Severity::Note,
         }

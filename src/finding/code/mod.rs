@@ -16,6 +16,9 @@ pub enum Class {
     /// OLM would refuse the bundle: an error in `validate`, but a warning in `generate`, whose
     /// output may yet be patched.
     Refusal,
+    /// The bundle installs, and then the operator most likely cannot work. A warning that is
+    /// listed before the others.
+    Blocker,
     Warning,
     /// A warning in `validate` and a note in `generate`.
     Advice,

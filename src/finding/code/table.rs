@@ -139,7 +139,7 @@ codes! {
         WebhookDeploymentChosen "webhook-deployment-chosen" Warning,
 
         /// No port of the Service answers the webhook, so `containerPort` is 9443.
-        WebhookDefaultPort "webhook-default-port" Warning,
+        WebhookDefaultPort "webhook-default-port" Blocker,
 
         /// A CRD converts through a Service that is not in the input, so it gets no webhook \
         /// entry. That
@@ -244,18 +244,18 @@ codes! {
         CertAdopted "cert-adopted" Change,
 
         /// An adopted volume listed a file, such as `ca.crt`, that OLM's Secret does not have.
-        CertFileMissing "cert-file-missing" Warning,
+        CertFileMissing "cert-file-missing" Blocker,
 
         /// A pod needs a Secret that nothing in the bundle creates, so it will not start. A \
         /// cert-manager
         /// Certificate does not count: a bundle cannot carry one.
-        SecretMissing "secret-missing" Warning,
+        SecretMissing "secret-missing" Blocker,
 
         /// The webhook server reads its own certificate from a path that OLM leaves alone, while \
         /// OLM sets
         /// each `caBundle` to its own authority. Every call will fail. `--adopt-certs` mounts \
         /// OLM's certificate there.
-        CertUntrusted "cert-untrusted" Warning,
+        CertUntrusted "cert-untrusted" Blocker,
 
         /// OLM owns the volumes `webhook-cert` and `apiservice-cert`, and the paths
         /// `/tmp/k8s-webhook-server/serving-certs` and `/apiserver.local.config/certificates`. \
@@ -276,7 +276,7 @@ codes! {
 
         /// A Deployment names no account while roles are bound to one that nothing uses. Its pods \
         /// will have no rights.
-        RunsAsDefault "runs-as-default" Warning,
+        RunsAsDefault "runs-as-default" Blocker,
     }
 
     "A bundle's files" {
@@ -336,7 +336,7 @@ codes! {
 
         /// A Deployment's account is in no permission list, so OLM v0 does not create it and the \
         /// pods never start.
-        AccountMissing "account-missing" Warning,
+        AccountMissing "account-missing" Blocker,
 
         /// `permissions` name a cluster-scoped resource, such as `nodes`. In any mode but \
         /// `AllNamespaces` OLM grants them by a Role, which gives no rights on it.
@@ -396,7 +396,7 @@ codes! {
         CrdNotOwned "crd-not-owned" Refusal,
 
         /// The CSV installs no Deployment. Only `apps/v1` Deployments go into it.
-        NoDeployment "no-deployment" Warning,
+        NoDeployment "no-deployment" Blocker,
 
         /// The API server refuses the Deployment for its selector, its strategy or its pod \
         /// template.
@@ -404,7 +404,7 @@ codes! {
 
         /// The API server takes the Deployment but refuses each pod that is made from it, unless \
         /// the cluster has a webhook or a default class that makes up for it.
-        PodRefused "pod-refused" Warning,
+        PodRefused "pod-refused" Blocker,
 
         /// `alm-examples` is not a JSON list of resources that the CSV owns.
         ExampleInvalid "example-invalid" Refusal,
@@ -441,7 +441,7 @@ codes! {
         WebhookUnreachable "webhook-unreachable" Refusal,
 
         /// OLM's Service would also select another Deployment's pods, so some calls go astray.
-        WebhookSelectorShared "webhook-selector-shared" Warning,
+        WebhookSelectorShared "webhook-selector-shared" Blocker,
 
         /// A shipped Service has the name of OLM's own, which replaces it. Working bundles do \
         /// this, so it is never an error.

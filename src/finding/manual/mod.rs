@@ -35,6 +35,7 @@ fn severity(class: Class) -> &'static str {
         Class::Usage | Class::Fatal => "Error, cannot be allowed.",
         Class::Error => "Error.",
         Class::Refusal => "Warning in `generate`, error in `validate`.",
+        Class::Blocker => "Warning, listed first.",
         Class::Warning => "Warning.",
         Class::Advice => "Note in `generate`, warning in `validate`.",
         Class::Change => "Note, always shown.",
