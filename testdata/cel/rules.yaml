@@ -89,7 +89,8 @@ refused:
   "self.name != null": with `has()`
   "self.main in self.parts": "`object(main)` and `list(object(parts))`"
   "self.main == self.parts[0]": a type of its own
-  "duration(self.count) > self.timeout": applies `duration` to `int`
+  "duration(60) > self.timeout": gives `duration()` a number
+  "duration(self.ratio) > self.timeout": applies `duration` to `double`
   "self.timeout.startsWith('1')": applies `startsWith` to `duration`
   "self.?name == 'a'": "`orValue()`"
   "self.name.isURL()": call it as `isURL(x)`

@@ -28,6 +28,11 @@ pub fn check(function: &str, operands: &[Value]) -> Result<(), Fault> {
             let cause = "converts a negative number to `uint`";
             Err(Fault::new(cause, "use `int`"))
         }
+        // With any other integer it compiles, and fails when it runs.
+        ("duration", [only]) if only.literal_int().is_some() => {
+            let cause = "gives `duration()` a number";
+            Err(Fault::new(cause, "write it like `duration('60s')`"))
+        }
         (_, [only]) => check_conversion(function, only),
         _ => Ok(()),
     }

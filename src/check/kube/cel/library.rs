@@ -104,7 +104,7 @@ const CONVERSIONS: &[Signature] = &[
     function(&["string"], &[T], TEXT).each(&[Ip, Cidr]).since(31),
     function(&["bytes"], &[BYTES], BYTES),
     function(&["bytes"], &[TEXT], BYTES).at(Encoding),
-    function(&["duration"], &[T], DURATION).each(&[Duration, Text]),
+    function(&["duration"], &[T], DURATION).each(&[Duration, Text, Int]),
     function(&["timestamp"], &[T], TIME).each(&[Timestamp, Text, Int]),
 ];
 
