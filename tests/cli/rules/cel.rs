@@ -87,6 +87,11 @@ fn a_field_without_a_type_can_have_no_rule() {
 fn an_unknown_function_is_no_error() {
     let edit = on_object(&rule("'a'.startWith('b')"));
     assert_warning("cel-function-unknown", "write `startsWith`", &[&edit]);
+
+    let as_macro = on_object(&rule("[1].none(x, x > 1)"));
+    assert_warning("cel-function-unknown", "calls `none`", &[&as_macro]);
+    let wrong_field = on_object(&rule("self.m.future()"));
+    assert_error(INVALID, "no field of `extra`", &[&wrong_field]);
 }
 
 #[test]

@@ -40,7 +40,10 @@ impl<'a> Compiler<'_, 'a> {
             return self.run_loop(&found);
         }
 
-        let callee = self.callee(call)?;
+        let callee = match self.callee(call) {
+            Ok(callee) => callee,
+            Err(unknown) => return Err(self.fault_in_operands(call).unwrap_or(unknown)),
+        };
         let was_formatting = self.is_formatting;
         self.is_formatting |= callee.name == "format";
         let mut operands = Vec::new();
@@ -55,6 +58,19 @@ impl<'a> Compiler<'_, 'a> {
         }
         constants::check(callee.name, &operands)?;
         Ok(value)
+    }
+
+    /// A fault that stands whatever an unknown function may be.
+    fn fault_in_operands(&mut self, call: &'a CallExpr) -> Option<Fault> {
+        let is_name = |tree: &IdedExpr| matches!(tree.expr, Expr::Ident(_));
+        // A bare name may be a new library's, or a variable that a new macro binds.
+        let subject = call.target.as_deref().filter(|it| !is_name(it));
+        let arguments = match &call.args[..] {
+            [first, _, ..] if is_name(first) => &[],
+            all => all,
+        };
+        let mut operands = subject.into_iter().chain(arguments);
+        operands.find_map(|operand| self.compile(operand).err())
     }
 
     /// Whether this is a comparison for which an older release knows the size of neither side.
