@@ -84,7 +84,7 @@ refused:
   "has(self.raw)": has no type
   "has(self.pod.spec)": no field of `pod`
   "self.parts.id == ''": which has no fields
-  "self.port": gives a `dyn`
+  "self.port": gives `dyn`
   "self.count == self.ratio": "`int` and `double`"
   "self.name != null": with `has()`
   "self.main in self.parts": "`object(main)` and `list(object(parts))`"
@@ -100,7 +100,7 @@ refused:
   "type(self.port) in [int, string]": names of several types
   "[?self.name] == []": is not optional
   "Part{id: 1} == null": is no type
-  "self.name.all(c, true)": loops over a `string`
+  "self.name.all(c, true)": loops over `string`
   "self.hosts.all(host, host)": as a loop's condition
   "self.hosts.filter(host, 1) == []": as a loop's condition
   "self.hosts.all(true)": wrong arguments
@@ -110,7 +110,7 @@ refused:
   "self.timeout < duration('1d')": like `1h30m`
   "self.start < timestamp('2030-02-30T00:00:00Z')": cannot read
   "self.count < int('ten')": cannot read
-  "'%d'.format([self.name]) == ''": formats a `string` with `%d`
+  "'%d'.format([self.name]) == ''": formats `string` with `%d`
   "'%s %s'.format([1]) == ''": 2 clauses and 1 argument
   "self.text.contains(self.text)": set `maxLength` on `text`
   "self.parts.all(part, part in self.parts)": set `maxItems` on `parts`

@@ -36,7 +36,7 @@ fn syntax_and_types() {
         ("self.namespce == ''", "is no field of `extra`"),
         ("n == 1", "write `self.n`"),
         ("self.n == 'a'", "applies `==` to `int` and `string`"),
-        ("self.n", "gives a `int`, not a `bool`"),
+        ("self.n", "gives `int`, not `bool`"),
     ] {
         assert_error(INVALID, words, &[&on_object(&rule(text))]);
     }
@@ -105,7 +105,7 @@ fn the_other_fields() {
         ("message: ' '", "blank `message`"),
         ("message: \"a\\nb\"", "`message` of several lines"),
         ("messageExpression: ' '", "blank `messageExpression`"),
-        ("messageExpression: self.n", "not a `string`"),
+        ("messageExpression: self.n", "not `string`"),
         ("reason: Bad", "unknown `reason`"),
         ("fieldPath: .m", "leads to no field"),
         ("fieldPath: .n.m", "leads to no field"),

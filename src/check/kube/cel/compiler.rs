@@ -64,7 +64,7 @@ impl<'s, 'a> Compiler<'s, 'a> {
         if value.cel_type.same_as(&wanted).is_some() {
             return Ok(value);
         }
-        let cause = format!("gives a `{}`, not a `{wanted}`", value.cel_type);
+        let cause = format!("gives `{}`, not `{wanted}`", value.cel_type);
         let fix = match result {
             Simple::Bool => "make it a condition, such as a comparison",
             _ => "make it a text, or use `message` for a fixed one",

@@ -10,7 +10,7 @@ pub fn check(template: &str, arguments: &[Type]) -> Result<(), Fault> {
     let verbs = verbs_of(template);
     for (verb, argument) in verbs.iter().zip(arguments) {
         if !takes(*verb, argument) {
-            let cause = format!("formats a `{argument}` with `%{verb}`");
+            let cause = format!("formats `{argument}` with `%{verb}`");
             let fix = "use `%s` for a string or a list, `%d` for an integer and `%f` for a double";
             return Err(Fault::new(cause, fix));
         }

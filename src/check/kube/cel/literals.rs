@@ -132,7 +132,7 @@ impl<'a> Compiler<'_, 'a> {
             Type::Optional(inner) => Ok(Type::clone(inner)),
             Type::Dyn | Type::Open => Ok(optional.clone()),
             _ => {
-                let cause = format!("applies {user} to a `{optional}`, which is not optional");
+                let cause = format!("applies {user} to `{optional}`, which is not optional");
                 Err(Fault::new(cause, "select the field with `.?`"))
             }
         }

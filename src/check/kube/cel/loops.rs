@@ -222,7 +222,7 @@ impl<'a> Compiler<'_, 'a> {
             Type::Map(key, value) => vec![part(Step::Key, key), part(Step::Element, value)],
             loose if loose.is_loose() => vec![part(Step::Key, loose), part(Step::Element, loose)],
             other => {
-                let cause = format!("loops over a `{other}`");
+                let cause = format!("loops over `{other}`");
                 return Err(Fault::new(cause, "loop over a list or a map"));
             }
         })
@@ -233,14 +233,14 @@ fn check_condition(condition: &Value) -> Result<(), Fault> {
     if condition.cel_type.fits(Simple::Bool) {
         return Ok(());
     }
-    let cause = format!("has a `{}` as a loop's condition", condition.cel_type);
+    let cause = format!("has `{}` as a loop's condition", condition.cel_type);
     Err(Fault::new(cause, "compare it with something"))
 }
 
 fn result_type<'a>(kind: Kind, range: &Type<'a>, body: &Value<'a>) -> Result<Type<'a>, Fault> {
     let given = body.cel_type.clone();
     let wrong = |wanted: &str| {
-        let cause = format!("has a macro whose last argument is a `{}`", body.cel_type);
+        let cause = format!("has a macro whose last argument is `{}`", body.cel_type);
         Err(Fault::new(cause, format!("make it {wanted}")))
     };
     match kind {

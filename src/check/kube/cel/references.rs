@@ -99,7 +99,7 @@ impl<'a> Compiler<'_, 'a> {
             Type::Optional(inner) => Ok(Type::optional(self.member_type(inner, name)?)),
             Type::Dyn | Type::Open => Ok(whole.clone()),
             Type::List(_) | Type::Simple(_) => {
-                let cause = format!("reads `{name}` from a `{whole}`, which has no fields");
+                let cause = format!("reads `{name}` from `{whole}`, which has no fields");
                 let fix = match whole {
                     Type::List(_) => {
                         format!("read it from the items, as in `all(x, x.{name} ...)`")
