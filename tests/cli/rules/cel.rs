@@ -167,6 +167,18 @@ fn a_rule_counts_once_for_each_item_around_it() {
 }
 
 #[test]
+fn an_object_that_takes_any_property_counts_as_a_map() {
+    let text = format!("type: string, {}", rule("self == oldSelf"));
+    let object = format!("type: object, properties: {{a: {{{text}}}}}, additionalProperties: true");
+    assert_quiet(&[&field(&format!("{object}, maxProperties: 9"))]);
+    assert_error(
+        TOO_COSTLY,
+        "set `maxProperties` on `extra`",
+        &[&field(&object)],
+    );
+}
+
+#[test]
 fn the_rules_of_a_schema_share_a_budget() {
     let list = |copies: usize| {
         let entries = rules(&"{rule: 'self.all(x, x > 0)'},".repeat(copies));

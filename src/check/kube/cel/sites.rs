@@ -80,6 +80,11 @@ impl<'a> Search<'a> {
             self.hidden_by = Some(field);
         }
 
+        // Beside `additionalProperties: true`, the server counts each property as a map's value.
+        let outer_collections = self.collections.len();
+        if schema.additional_properties().is_set() {
+            self.collections.push(field);
+        }
         for (name, inner) in schema.properties().iter() {
             // Below a rule, a field keeps the type that it has for that rule.
             let as_seen = if is_under_rules {
@@ -90,6 +95,7 @@ impl<'a> Search<'a> {
             let property = as_seen.unwrap_or_else(|| Field::declared(inner, name));
             self.visit(inner, property, is_under_rules);
         }
+        self.collections.truncate(outer_collections);
 
         for inner in [schema.items(), schema.additional_properties()] {
             if inner.is_schema() {

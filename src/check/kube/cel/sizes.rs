@@ -109,7 +109,9 @@ impl Bound {
         match field.form() {
             _ if field.role == Role::ImpliedText => None,
             Form::List(_) => Some(Bound::new("maxItems", schema.max_items())),
-            Form::Map(_) => Some(Bound::new("maxProperties", schema.max_properties())),
+            Form::Map(_) | Form::Object if schema.additional_properties().is_set() => {
+                Some(Bound::new("maxProperties", schema.max_properties()))
+            }
             Form::Simple(Simple::Text | Simple::Bytes) | Form::IntOrString => {
                 Some(Bound::new("maxLength", schema.max_length()))
             }
