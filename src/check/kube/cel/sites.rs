@@ -63,7 +63,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn visit(&mut self, schema: Schema<'a>, field: Field<'a>, is_under_rules: bool) {
         let rules = schema.rules();
-        let has_rules = rules.len() > 0;
+        let has_rules = !rules.is_empty();
         if has_rules {
             self.sites.push(Site {
                 rules,
