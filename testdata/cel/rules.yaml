@@ -79,6 +79,7 @@ refused:
   "self.name == '\\d'": is not valid CEL
   "has(self.labels['a'])": is not valid CEL
   "self.dry-run": write `dry__dash__run`
+  "Self.future()": write `self`
   "slef.paused": write `self`
   "self.main.di == ''": no field of `main`
   "has(self.raw)": has no type

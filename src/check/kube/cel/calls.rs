@@ -62,11 +62,14 @@ impl<'a> Compiler<'_, 'a> {
 
     /// A fault that stands whatever an unknown function may be.
     fn fault_in_operands(&mut self, call: &'a CallExpr) -> Option<Fault> {
-        let is_name = |tree: &IdedExpr| matches!(tree.expr, Expr::Ident(_));
-        // A bare name may be a new library's, or a variable that a new macro binds.
-        let subject = call.target.as_deref().filter(|it| !is_name(it));
+        let may_be_library = |tree: &IdedExpr| match &tree.expr {
+            Expr::Ident(name) => !name.contains(char::is_uppercase),
+            _ => false,
+        };
+        let subject = call.target.as_deref().filter(|it| !may_be_library(it));
         let arguments = match &call.args[..] {
-            [first, _, ..] if is_name(first) => &[],
+            // A new macro may bind that name.
+            [first, _, ..] if matches!(first.expr, Expr::Ident(_)) => &[],
             all => all,
         };
         let mut operands = subject.into_iter().chain(arguments);
