@@ -58,13 +58,18 @@ pub fn read(files: &[Pos], origin: Origin, report: &mut Report) -> Vec<Object> {
     objects
 }
 
+/// Gives the tree of a patched object its canonical form.
+pub fn read_again(node: Node, sources: &Sources, findings: &mut Vec<Finding>) -> Option<Object> {
+    let mut reader = Reader::new(Origin::Stream, sources);
+    reader.read_object(node);
+    findings.append(&mut reader.found.findings);
+    reader.found.objects.pop()
+}
+
 /// Reads a file that holds one document and is no manifest.
 pub fn read_tree(start: Pos, sources: &Sources) -> Result<Node, Finding> {
-    let mut documents = Vec::new();
-    for piece in pieces_of(start, sources) {
-        let parsed = yaml::parse(piece.text, piece.start).map_err(syntax_finding)?;
-        documents.extend(parsed.documents);
-    }
+    let parsed = yaml::parse_stream(sources.text_from(start), start);
+    let mut documents = parsed.map_err(syntax_finding)?.documents;
     if let Some(second) = documents.get(1) {
         return Err(Code::YamlSyntax
             .at(second, "this file may hold only one document")

@@ -153,6 +153,10 @@ impl Document {
         self.range.start
     }
 
+    pub fn text<'a>(&self, file: &'a str) -> &'a str {
+        &file[self.range.clone()]
+    }
+
     pub fn template(&self, text: &str) -> Option<&str> {
         let find = || helm_template(&text[self.range.clone()]).map(str::to_owned);
         self.template.get_or_init(find).as_deref()

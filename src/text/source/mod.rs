@@ -164,6 +164,14 @@ impl Sources {
         }
     }
 
+    /// The start and the text of the document that holds a position.
+    pub fn document_around(&self, pos: Pos) -> Option<(Pos, &str)> {
+        let (file, offset) = self.find(pos)?;
+        let layout = file.layout.get_or_init(|| Layout::of(&file.text));
+        let document = layout.document_at(offset);
+        Some((file.start + document.start(), document.text(&file.text)))
+    }
+
     pub fn place(&self, pos: Pos) -> Option<Place<'_>> {
         let (file, offset) = self.find(pos)?;
         let text = &file.text;

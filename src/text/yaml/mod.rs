@@ -3,6 +3,7 @@
 mod block;
 mod convert;
 pub mod edit;
+mod embedded;
 mod json;
 mod map;
 mod node;
@@ -20,13 +21,14 @@ mod write;
 mod tests;
 
 pub(crate) use convert::map;
+pub use embedded::parse_embedded;
 pub use json::{indented, to_json_pretty, with_go_escapes};
 pub use map::{Map, byte_order};
 pub use node::{Node, Value};
 pub use outline::{comments, written_nulls};
-pub use read::{Error, Parsed, Problem};
+pub use read::{Error, MAX_DEPTH, Parsed, Problem};
 pub use scalar::{resolve, scalar_text};
-pub use stream::{body_offset, parse, split};
+pub use stream::{body_offset, parse, parse_stream, split};
 pub use write::{inline, write, write_sized};
 #[cfg(any(test, fuzzing))]
 pub use {block::parse as parse_block, read::parse_any};

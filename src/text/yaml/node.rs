@@ -145,6 +145,12 @@ impl Node {
         }
     }
 
+    /// How many levels lie below it.
+    pub fn depth(&self) -> usize {
+        let below = self.children().map(|child| child.depth() + 1);
+        below.max().unwrap_or_default()
+    }
+
     /// What the value is, for a message.
     pub fn type_name(&self) -> &'static str {
         match self.value {

@@ -11,7 +11,7 @@ use super::tags::scalar_value;
 use super::{Map, Node, Value};
 use crate::text::source::Pos;
 
-const MAX_DEPTH: usize = 256;
+pub const MAX_DEPTH: usize = 256;
 const MAX_EXPANSION: usize = 100;
 /// The parser's id for a node without an anchor.
 const NO_ANCHOR: usize = 0;

@@ -52,6 +52,17 @@ pub fn parse(text: &str, start: Pos) -> Result<Parsed, Error> {
     }
 }
 
+/// Parses all the pieces of a small stream.
+pub fn parse_stream(text: &str, start: Pos) -> Result<Parsed, Error> {
+    let mut all = Parsed::default();
+    for range in split(text) {
+        let parsed = parse(&text[range.clone()], start + range.start)?;
+        all.documents.extend(parsed.documents);
+        all.repeated_keys.extend(parsed.repeated_keys);
+    }
+    Ok(all)
+}
+
 /// Where a YAML parser must start in a piece: past any marker or byte-order mark that only
 /// Kubernetes takes.
 pub fn body_offset(piece: &str) -> usize {

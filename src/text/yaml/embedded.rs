@@ -1,0 +1,68 @@
+//! YAML inside a string of another YAML file, with positions in that file.
+
+use super::{Error, Node, Parsed, Value, parse_stream};
+use crate::text::source::{Pos, Sources};
+
+/// Parses `text`, the value of the key at `key`. Only a literal block keeps its lines, so in any
+/// other string every position is the key's.
+pub fn parse_embedded(text: &str, key: Pos, sources: &Sources) -> Result<Parsed, Error> {
+    let lines = Lines::of(text, key, sources.text_from(key));
+    let mut parsed = parse_stream(text, key).map_err(|error| Error {
+        pos: lines.in_file(error.pos),
+        ..error
+    })?;
+    for document in &mut parsed.documents {
+        lines.relocate(document);
+    }
+    for (_, pos) in &mut parsed.repeated_keys {
+        *pos = lines.in_file(*pos);
+    }
+    Ok(parsed)
+}
+
+struct Lines {
+    key: Pos,
+    /// Each line's offset in the string, and its position in the file.
+    starts: Vec<(usize, Pos)>,
+}
+
+impl Lines {
+    fn of(text: &str, key: Pos, source: &str) -> Lines {
+        let mut starts = Vec::new();
+        let mut written = source.split_inclusive('\n');
+        let mut in_source = written.next().map_or(0, str::len);
+        let mut in_text = 0;
+        for line in text.split_inclusive('\n') {
+            let whole = written.next().unwrap_or_default();
+            let Some(indent) = whole.trim_end().strip_suffix(line.trim_end()) else {
+                starts.clear();
+                break;
+            };
+            starts.push((in_text, key + (in_source + indent.len())));
+            in_source += whole.len();
+            in_text += line.len();
+        }
+        Lines { key, starts }
+    }
+
+    fn in_file(&self, pos: Pos) -> Pos {
+        let offset = pos.offset_from(self.key).unwrap_or_default();
+        let begun = self.starts.partition_point(|(start, _)| *start <= offset);
+        match self.starts[..begun].last() {
+            Some(&(start, line)) => line + (offset - start),
+            None => self.key,
+        }
+    }
+
+    fn relocate(&self, node: &mut Node) {
+        node.pos = self.in_file(node.pos);
+        match &mut node.value {
+            Value::Seq(items) => items.iter_mut().for_each(|item| self.relocate(item)),
+            Value::Map(map) => map.retain(|_, value| {
+                self.relocate(value);
+                true
+            }),
+            _ => {}
+        }
+    }
+}
