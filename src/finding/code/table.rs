@@ -92,6 +92,10 @@ codes! {
         /// `bundlesmith.yaml` has an unknown key, a value of the wrong type, or a later format.
         ConfigInvalid "config-invalid" Fatal,
 
+        /// An entry of `patches` cannot be applied to an object that its target matches: a path \
+        /// leads nowhere, a `test` fails, or a list's item cannot be told from the others.
+        PatchFailed "patch-failed" Fatal,
+
         /// A setting or a flag's value matches nothing, or a catalog overrides it, so it has no \
         /// effect.
         SettingUnused "setting-unused" Warning,

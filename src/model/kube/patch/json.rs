@@ -1,0 +1,244 @@
+//! JSON patches (RFC 6902). As in kustomize, `replace` also sets a key that is absent, and a
+//! negative index counts from the end.
+
+use super::{failed, invalid};
+use crate::finding::{Finding, choices, count, nearest};
+use crate::model::kube::Object;
+use crate::text::source::Pos;
+use crate::text::yaml::{MAX_DEPTH, Node, Value};
+
+const VERBS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
+
+/// The bytes that one patch may copy. Each copy can double the object.
+const COPY_LIMIT: usize = 4 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Operation {
+    path: Pointer,
+    action: Action,
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Add(Node),
+    Remove,
+    Replace(Node),
+    Move(Pointer),
+    Copy(Pointer),
+    Test(Node),
+}
+
+#[derive(Clone, Debug)]
+struct Pointer {
+    steps: Vec<String>,
+    pos: Pos,
+}
+
+/// Why an operation cannot be done.
+struct Fault {
+    pos: Pos,
+    why: String,
+    fix: String,
+}
+
+impl Operation {
+    pub fn parse(node: &Node) -> Result<Operation, Finding> {
+        let verb = required(node, "op")?;
+        let action = match verb.str() {
+            "add" => Action::Add(required(node, "value")?.clone()),
+            "remove" => Action::Remove,
+            "replace" => Action::Replace(required(node, "value")?.clone()),
+            "move" => Action::Move(Pointer::parse(required(node, "from")?)?),
+            "copy" => Action::Copy(Pointer::parse(required(node, "from")?)?),
+            "test" => Action::Test(required(node, "value")?.clone()),
+            _ => {
+                let cause = format!("`{}` is no operation of a JSON patch", verb.to_text());
+                return Err(invalid(verb, cause, format!("write {}", choices(&VERBS))));
+            }
+        };
+        let path = Pointer::parse(required(node, "path")?)?;
+        Ok(Operation { path, action })
+    }
+
+    fn apply(&self, root: &mut Node, copied: &mut usize) -> Result<(), Fault> {
+        let path = &self.path;
+        match &self.action {
+            Action::Add(value) => path.add(root, value.clone()),
+            Action::Remove => path.remove(root).map(drop),
+            Action::Replace(value) => path.replace(root, value.clone()),
+            Action::Move(from) => {
+                let value = from.remove(root)?;
+                path.add(root, value.placed(path.pos))
+            }
+            Action::Copy(from) => {
+                let value = from.find(root)?.clone();
+                value.walk(&mut |node| *copied += size_of::<Node>() + node.str().len());
+                if *copied > COPY_LIMIT {
+                    return Err(path.fault("it copies more than the limit of 4 MiB", "copy less"));
+                }
+                path.add(root, value.placed(path.pos))
+            }
+            Action::Test(value) => path.test(root, value),
+        }
+    }
+}
+
+fn required<'a>(operation: &'a Node, key: &str) -> Result<&'a Node, Finding> {
+    operation.get(key).ok_or_else(|| {
+        let fix = "write it like `{op: replace, path: /spec/replicas, value: 2}`";
+        invalid(operation, format!("this operation has no `{key}`"), fix)
+    })
+}
+
+pub fn apply(operations: &[Operation], object: &Object) -> Result<Node, Finding> {
+    let mut root = object.node.clone();
+    let mut copied = 0;
+    for operation in operations {
+        let done = operation.apply(&mut root, &mut copied);
+        done.map_err(|fault| failed(fault.pos, object, &fault.why, fault.fix))?;
+    }
+    Ok(root.placed(object.node.pos))
+}
+
+impl Pointer {
+    fn parse(node: &Node) -> Result<Pointer, Finding> {
+        let text = node.to_text();
+        if !text.is_empty() && !text.starts_with('/') {
+            let cause = format!("`{text}` is not a path");
+            return Err(invalid(node, cause, "write it like `/spec/replicas`"));
+        }
+        let unescape = |step: &str| step.replace("~1", "/").replace("~0", "~");
+        Ok(Pointer {
+            steps: text.split('/').skip(1).map(unescape).collect(),
+            pos: node.pos,
+        })
+    }
+
+    fn find<'a>(&self, root: &'a mut Node) -> Result<&'a mut Node, Fault> {
+        self.follow(root, &self.steps)
+    }
+
+    fn follow<'a>(&self, root: &'a mut Node, steps: &[String]) -> Result<&'a mut Node, Fault> {
+        let mut node = root;
+        for (depth, step) in steps.iter().enumerate() {
+            let index = index_of(step, node.items().len());
+            if index.is_none() && node.get(step).is_none() {
+                return Err(self.dead_end(node, depth));
+            }
+            node = match (&mut node.value, index) {
+                (Value::Seq(items), Some(index)) => &mut items[index],
+                (Value::Map(map), _) => map.slot(step),
+                _ => return Err(self.dead_end(&Node::default(), depth)),
+            };
+        }
+        Ok(node)
+    }
+
+    fn add(&self, root: &mut Node, value: Node) -> Result<(), Fault> {
+        self.check_depth(&value)?;
+        let Some((last, above)) = self.steps.split_last() else {
+            *root = value;
+            return Ok(());
+        };
+        let parent = self.follow(root, above)?;
+        let end = parent.items().len();
+        let index = index_of(if last == "-" { "-1" } else { last }, end + 1);
+        match (&mut parent.value, index) {
+            (Value::Seq(items), Some(index)) => items.insert(index, value),
+            (Value::Map(map), _) => *map.slot(last) = value,
+            _ => return Err(self.dead_end(parent, above.len())),
+        }
+        Ok(())
+    }
+
+    fn remove(&self, root: &mut Node) -> Result<Node, Fault> {
+        let Some((last, above)) = self.steps.split_last() else {
+            let fix = "list the object under `exclude`";
+            return Err(self.fault("it removes the whole object", fix));
+        };
+        let parent = self.follow(root, above)?;
+        let index = index_of(last, parent.items().len());
+        let removed = match (&mut parent.value, index) {
+            (Value::Seq(items), Some(index)) => Some(items.remove(index)),
+            _ => parent.remove(last),
+        };
+        removed.ok_or_else(|| self.dead_end(parent, above.len()))
+    }
+
+    fn replace(&self, root: &mut Node, value: Node) -> Result<(), Fault> {
+        if self.is_absent_key(root) {
+            return self.add(root, value);
+        }
+        self.check_depth(&value)?;
+        *self.find(root)? = value;
+        Ok(())
+    }
+
+    /// The message quotes neither value: the object may be a Secret.
+    fn test(&self, root: &mut Node, wanted: &Node) -> Result<(), Fault> {
+        if wanted.is_null() && self.is_absent_key(root) {
+            return Ok(());
+        }
+        if *self.find(root)? == *wanted {
+            return Ok(());
+        }
+        let why = format!("`{}` has another value", spell(&self.steps));
+        Err(self.fault(why, "see what changed in the input, and adapt the patch"))
+    }
+
+    fn is_absent_key(&self, root: &mut Node) -> bool {
+        let Some((last, above)) = self.steps.split_last() else {
+            return false;
+        };
+        let parent = self.follow(root, above);
+        parent.is_ok_and(|parent| parent.is_map() && parent.get(last).is_none())
+    }
+
+    fn check_depth(&self, value: &Node) -> Result<(), Fault> {
+        if self.steps.len() + value.depth() <= MAX_DEPTH {
+            return Ok(());
+        }
+        let why = format!("it nests values deeper than the limit of {MAX_DEPTH} levels");
+        Err(self.fault(why, "nest them less deeply"))
+    }
+
+    /// The step at `depth` leads nowhere from `node`.
+    fn dead_end(&self, node: &Node, depth: usize) -> Fault {
+        let missing = spell(&self.steps[..=depth]);
+        let keys = node.entries().map(|(key, _)| key);
+        let fix = if node.is_seq() {
+            let items = count(node.items().len(), "item");
+            format!("the list has {items}, counted from 0; `-` adds one at its end")
+        } else if let Some(meant) = nearest(&self.steps[depth], keys) {
+            format!("did you mean `{}`?", escape(meant))
+        } else {
+            "correct the path, or add that value first; a `/` inside a key is written `~1`".into()
+        };
+        self.fault(format!("it has no `{missing}`"), fix)
+    }
+
+    fn fault(&self, why: impl Into<String>, fix: impl Into<String>) -> Fault {
+        Fault {
+            pos: self.pos,
+            why: why.into(),
+            fix: fix.into(),
+        }
+    }
+}
+
+/// Which of `length` places a step names.
+fn index_of(step: &str, length: usize) -> Option<usize> {
+    let number: isize = step.parse().ok()?;
+    let origin = if number < 0 { length } else { 0 };
+    let index = origin.checked_add_signed(number)?;
+    (index < length).then_some(index)
+}
+
+fn spell(steps: &[String]) -> String {
+    let steps = steps.iter().map(|step| format!("/{}", escape(step)));
+    steps.collect()
+}
+
+fn escape(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}

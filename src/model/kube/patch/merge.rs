@@ -1,0 +1,218 @@
+//! Merge patches: maps merge by key, lists by the names of their items, and null removes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::keys::{self, Key};
+use super::{failed, invalid};
+use crate::finding::Finding;
+use crate::model::kube::Object;
+use crate::text::source::Pos;
+use crate::text::yaml::{Node, Value};
+
+const DIRECTIVE: &str = "$patch";
+
+/// Each list item with `$patch: delete`, and whether it has deleted anything.
+#[derive(Default)]
+pub struct Deletions(BTreeMap<(Pos, String), bool>);
+
+impl Deletions {
+    /// The place and the name of each that found nothing in any object.
+    pub fn missed(&self) -> impl Iterator<Item = &(Pos, String)> {
+        let missed = self.0.iter().filter(|(_, has_deleted)| !**has_deleted);
+        missed.map(|(item, _)| item)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Directive {
+    Merge,
+    Replace,
+    Delete,
+}
+
+struct Merger<'a> {
+    object: &'a Object,
+    deletions: &'a mut Deletions,
+}
+
+pub fn apply(
+    patch: &Node,
+    object: &Object,
+    deletions: &mut Deletions,
+) -> Result<Option<Node>, Finding> {
+    let mut merger = Merger { object, deletions };
+    let merged = merger.merge(object.node.clone(), patch, "")?;
+    Ok(merged.map(|root| with_identity(root, &object.node)))
+}
+
+/// `$patch: replace` leaves an object its kind and name.
+fn with_identity(mut root: Node, old: &Node) -> Node {
+    for path in ["apiVersion", "kind", "metadata.name", "metadata.namespace"] {
+        if root.at(path).is_null() && !old.at(path).is_null() {
+            *root.make(path) = old.at(path).clone();
+        }
+    }
+    root.placed(old.pos)
+}
+
+impl Merger<'_> {
+    /// What `field` becomes, or `None` if it goes.
+    fn merge(&mut self, old: Node, patch: &Node, field: &str) -> Result<Option<Node>, Finding> {
+        match &patch.value {
+            Value::Null => Ok(None),
+            Value::Map(_) => self.merge_map(old, patch),
+            Value::Seq(_) => self.merge_list(old, patch, field),
+            _ => Ok(Some(patch.clone())),
+        }
+    }
+
+    fn merge_map(&mut self, old: Node, patch: &Node) -> Result<Option<Node>, Finding> {
+        let mut map = match directive(patch)? {
+            Directive::Delete => return Ok(None),
+            Directive::Merge if old.is_map() => old,
+            _ => Node::new(Value::Map(Default::default()), patch.pos),
+        };
+        for (key, value) in patch.entries() {
+            if key == DIRECTIVE {
+                continue;
+            }
+            check_key(key, value)?;
+            let old = map.remove(key).unwrap_or_default();
+            if let Some(merged) = self.merge(old, value, key)? {
+                map.set(key, merged);
+            }
+        }
+        Ok(Some(map))
+    }
+
+    fn merge_list(
+        &mut self,
+        old: Node,
+        patch: &Node,
+        field: &str,
+    ) -> Result<Option<Node>, Finding> {
+        let mut kept = old.items();
+        let mut given = Vec::new();
+        for item in patch.items() {
+            // An item that holds only a directive speaks for the whole list.
+            if item.get(DIRECTIVE).is_none() || item.entries().count() > 1 {
+                given.push(item);
+                continue;
+            }
+            match directive(item)? {
+                Directive::Delete => return Ok(None),
+                Directive::Replace => kept = &[],
+                Directive::Merge => {}
+            }
+        }
+
+        let list = match keys::of_list(self.object, field) {
+            Some(key) => Node::from(self.merge_items(kept, &given, key)?).placed(old.pos),
+            None if keys::is_set(self.object, field) => union(&given, kept).into(),
+            None => self.replace_items(&given, field)?.into(),
+        };
+        Ok(Some(Node::new(list.value, list.pos.or(patch.pos))))
+    }
+
+    fn replace_items(&self, given: &[&Node], field: &str) -> Result<Vec<Node>, Finding> {
+        if let Some(directive) = given.iter().find_map(|item| item.get(DIRECTIVE)) {
+            let why = format!("`{field}` is replaced whole, so `$patch` cannot pick an item");
+            let fix = "list the items that stay, or use a JSON patch";
+            return Err(failed(directive, self.object, &why, fix));
+        }
+        Ok(given.iter().copied().cloned().collect())
+    }
+
+    /// As in kustomize, the items that the patch names come first.
+    fn merge_items(
+        &mut self,
+        old: &[Node],
+        given: &[&Node],
+        key: Key,
+    ) -> Result<Vec<Node>, Finding> {
+        let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, item) in old.iter().enumerate() {
+            for field in HashSet::from([key[0], keys::NAME[0]]) {
+                let name = item[field].to_text();
+                by_name.entry((field, name)).or_default().push(index);
+            }
+        }
+
+        let mut items = Vec::new();
+        let mut untouched: Vec<_> = old.iter().map(Some).collect();
+        for item in given {
+            let key = self.key_of(item, key)?;
+            let name = item[key[0]].to_text();
+            let mut matched = by_name
+                .get(&(key[0], name.clone()))
+                .cloned()
+                .unwrap_or_default();
+            matched
+                .retain(|&index| untouched[index].is_some() && keys::agree(key, item, &old[index]));
+
+            if directive(item)? == Directive::Delete {
+                *self.deletions.0.entry((item.pos, name)).or_default() |= !matched.is_empty();
+            }
+            if matched.is_empty() {
+                items.extend(self.merge_map(Node::default(), item)?);
+            }
+            for index in matched {
+                untouched[index] = None;
+                items.extend(self.merge_map(old[index].clone(), item)?);
+            }
+        }
+        items.extend(untouched.into_iter().flatten().cloned());
+        Ok(items)
+    }
+
+    /// A port or a mount may also be picked by its name.
+    fn key_of(&self, item: &Node, usual: Key) -> Result<Key, Finding> {
+        let mut keys = [usual, keys::NAME].into_iter();
+        keys.find(|key| !item[key[0]].is_null()).ok_or_else(|| {
+            let why = format!("this item has no `{}` to be merged by", usual[0]);
+            let fix = "add that, or add the item `$patch: replace` to replace the whole list";
+            failed(item, self.object, &why, fix)
+        })
+    }
+}
+
+fn union(given: &[&Node], old: &[Node]) -> Vec<Node> {
+    let mut seen = HashSet::new();
+    let all = given.iter().copied().chain(old);
+    all.filter(|it| seen.insert(it.to_json()))
+        .cloned()
+        .collect()
+}
+
+fn directive(map: &Node) -> Result<Directive, Finding> {
+    let Some(word) = map.get(DIRECTIVE) else {
+        return Ok(Directive::Merge);
+    };
+    match word.str() {
+        "merge" => Ok(Directive::Merge),
+        "replace" => Ok(Directive::Replace),
+        "delete" => Ok(Directive::Delete),
+        _ => {
+            let cause = format!("`$patch` cannot be `{}`", word.to_text());
+            Err(invalid(word, cause, "write `delete`, `replace` or `merge`"))
+        }
+    }
+}
+
+/// These directives are kubectl's, and would be taken for fields.
+fn check_key(key: &str, value: &Node) -> Result<(), Finding> {
+    let foreign = [
+        "$retainKeys",
+        "$setElementOrder/",
+        "$deleteFromPrimitiveList/",
+    ];
+    if !foreign.iter().any(|start| key.starts_with(start)) {
+        return Ok(());
+    }
+    let cause = format!("`{key}` is not a directive that a kustomization takes");
+    Err(invalid(
+        value,
+        cause,
+        "use `$patch: replace`, or a JSON patch",
+    ))
+}
