@@ -5,6 +5,7 @@ use std::path::Path;
 use super::flags::{GoBool, InputFlags, WebhookFlags};
 use super::generate_bundle::USUAL_OUTPUT_DIR;
 use crate::finding::{Code, Outcome, Report, manual};
+use crate::generate::Patcher;
 use crate::inspect::wiring;
 use crate::project::config::Config;
 
@@ -79,6 +80,8 @@ impl Webhooks {
         self.webhooks.lay_over(&mut config);
         let input = self.input.input(report)?;
         let objects = input.read(Path::new(USUAL_OUTPUT_DIR), report)?;
+        let patches = config.read_patches(&mut report.sources)?;
+        let objects = Patcher::new(&patches).patch_input(objects, report)?;
 
         let wires = wiring::trace(objects, &config, &report.sources);
         Ok(match self.output {

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::Recipe;
 use super::adjust::{self, Adjusted};
 use super::assemble::decorate::decorate;
 use super::assemble::{self, Facts};
@@ -10,6 +9,7 @@ use super::audit::{self, Ledger};
 use super::resolve::certificates::Certificates;
 use super::resolve::permissions::permissions;
 use super::resolve::webhooks::routes;
+use super::{Patcher, Recipe};
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::deployment::Deployment;
 use crate::model::kube::{Collection, Kind, Object, ObjectId, ObjectView};
@@ -24,6 +24,9 @@ use crate::text::yaml;
 
 /// The bundle without its CSV's file, which `stamp` adds.
 pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
+    let mut patcher = Patcher::new(&recipe.patches);
+    let objects = patcher.patch_input(objects, report)?;
+
     let mut findings = Vec::new();
     let input = adjust::adjust(objects, &recipe.config, &report.sources, &mut findings);
     check_deployment_names(&input.objects, &mut findings);
@@ -31,7 +34,9 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         Some(base) => base,
         None => &placeholder_base(recipe, &mut findings, report)?,
     };
-    let compiled = compile(&input, Csv::assume(base), recipe, &mut findings);
+    let mut compiled = compile(&input, Csv::assume(base), recipe, &mut findings);
+    patcher.patch_csv(&mut compiled.csv, base.name(), report);
+    patcher.finish(report);
 
     let mut shipped = input.objects.into_objects();
     shipped.retain(|object| compiled.shipped.contains(&object.id));

@@ -9,7 +9,7 @@ use crate::model::olm::bundle::Files;
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
 use crate::model::olm::written;
-use crate::project::config::Config;
+use crate::project::config::{Config, Patch};
 use crate::project::scaffold::{Project, no_package};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
@@ -27,6 +27,7 @@ pub struct Recipe {
     pub config: Config,
     /// Fields of the CSV's spec that come from files.
     pub attachments: Node,
+    pub patches: Vec<Patch>,
 }
 
 /// What describes a bundle from outside its manifests.
@@ -63,6 +64,7 @@ impl Recipe {
             layout: project.layout(),
             channels,
             attachments: config.attachments(sources)?,
+            patches: config.read_patches(sources)?,
             config,
         })
     }

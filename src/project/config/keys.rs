@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Exclusion;
+use super::patches::PatchEntry;
 use crate::finding::{Allowed, Denied};
 use crate::text::yaml::Node;
 
@@ -59,6 +60,8 @@ pub struct Config {
     /// Objects to leave out, as `Kind/name` or `Kind/*`.
     #[schemars(with = "Vec<String>")]
     pub exclude: Vec<Exclusion>,
+    /// Changes to input objects, or to the generated CSV, as in a kustomization.
+    pub(super) patches: Vec<PatchEntry>,
     /// Whether manifests that are no longer generated are removed.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub prune: bool,

@@ -4,10 +4,14 @@ mod attachments;
 mod doubts;
 mod exclusion;
 mod keys;
+mod patches;
 mod read;
+mod target;
 
 pub use exclusion::Exclusion;
 pub use keys::{Config, WebhookPorts};
+pub use patches::Patch;
+pub use target::Target;
 
 use crate::finding::Policy;
 use crate::text::source::Pos;

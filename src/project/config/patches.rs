@@ -1,0 +1,132 @@
+//! The `patches` setting, spelled as in a kustomization.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Config, Target};
+use crate::disk;
+use crate::finding::Finding;
+use crate::model::kube::patch::{Change, Renaming, invalid};
+use crate::model::kube::{self, Object};
+use crate::text::source::{Pos, Sources};
+use crate::text::typed;
+use crate::text::yaml::{self, Node};
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a map with `target`, and `patch` or `path`"
+)]
+pub struct PatchEntry {
+    /// The objects to patch. A merge patch may name one by its own `kind` and name instead.
+    target: Option<Target>,
+    /// The text of a JSON patch or a merge patch.
+    patch: Option<String>,
+    /// A file with that text, relative to this file.
+    path: Option<PathBuf>,
+    options: PatchOptions,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+struct PatchOptions {
+    /// Whether a merge patch's name replaces the object's.
+    #[serde(deserialize_with = "typed::boolean")]
+    allow_name_change: bool,
+    /// Whether a merge patch's kind replaces the object's.
+    #[serde(deserialize_with = "typed::boolean")]
+    allow_kind_change: bool,
+}
+
+/// A patch that is read and well formed.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub target: Target,
+    pub change: Change,
+    /// Where its target is named.
+    pub pos: Pos,
+}
+
+impl Config {
+    pub fn read_patches(&self, sources: &mut Sources) -> Result<Vec<Patch>, Finding> {
+        let mut patches = Vec::new();
+        for (entry, node) in self.patches.iter().zip(self.tree.at("patches").items()) {
+            let documents = self.documents_of(entry, node, sources)?;
+            if documents.is_empty() {
+                return Err(invalid(
+                    node,
+                    "this patch is empty",
+                    "fill it, or remove it",
+                ));
+            }
+            for document in documents {
+                patches.push(entry.patch_from(document, node)?);
+            }
+        }
+        Ok(patches)
+    }
+
+    fn documents_of(
+        &self,
+        entry: &PatchEntry,
+        node: &Node,
+        sources: &mut Sources,
+    ) -> Result<Vec<Node>, Finding> {
+        let parsed = match (&entry.patch, &entry.path) {
+            (Some(text), None) => yaml::parse_embedded(text, node.at("patch").pos, sources),
+            (None, Some(path)) => {
+                let pos = node.at("path").pos;
+                let start = disk::read(&self.folder.join(path), sources)
+                    .map_err(|finding| Finding { pos, ..finding })?;
+                yaml::parse_stream(sources.text_from(start), start)
+            }
+            _ => {
+                let cause = "a patch needs either `patch` or `path`";
+                return Err(invalid(node, cause, "give exactly one of them"));
+            }
+        };
+        let parsed = parsed.map_err(kube::syntax_finding)?;
+        if let Some((key, pos)) = parsed.repeated_keys.first() {
+            let cause = format!("`{key}` is given twice");
+            return Err(invalid(
+                pos,
+                cause,
+                "merge the two, or put `---` between two patches",
+            ));
+        }
+        Ok(parsed.documents)
+    }
+}
+
+impl PatchEntry {
+    fn patch_from(&self, document: Node, entry: &Node) -> Result<Patch, Finding> {
+        let renaming = Renaming {
+            name: self.options.allow_name_change,
+            kind: self.options.allow_kind_change,
+        };
+        let change = Change::parse(document.clone(), renaming)?;
+        if let Some(target) = self.target.clone() {
+            let pos = entry.at("target").pos;
+            return Ok(Patch {
+                target,
+                change,
+                pos,
+            });
+        }
+
+        let named = Object::new(document);
+        if named.kind_name().is_empty() || named.name().is_empty() {
+            let cause = "this patch does not say what it applies to";
+            let fix = "add a `target`, such as `{kind: Deployment, name: manager}`";
+            return Err(invalid(entry, cause, fix));
+        }
+        Ok(Patch {
+            target: Target::named_by(&named),
+            change,
+            pos: named.name_pos(),
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! Which objects a patch applies to.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::model::kube::selector::Selector;
+use crate::model::kube::{Kind, Object, selector_text};
+use crate::text::re2::{self, Regex};
+use crate::text::yaml::Node;
+
+/// An object must match all that is given. All but the selectors are regular expressions.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "a map such as `{kind: Deployment, name: manager}`"
+)]
+pub struct Target {
+    #[schemars(with = "String")]
+    group: Pattern,
+    #[schemars(with = "String")]
+    version: Pattern,
+    /// `ClusterServiceVersion` is the generated one.
+    #[schemars(with = "String")]
+    kind: Pattern,
+    #[schemars(with = "String")]
+    name: Pattern,
+    #[schemars(with = "String")]
+    namespace: Pattern,
+    /// Such as `app=widget,tier in (web, api)`.
+    #[schemars(with = "String")]
+    label_selector: Terms,
+    /// The same, for annotations.
+    #[schemars(with = "String")]
+    annotation_selector: Terms,
+}
+
+/// A regular expression for a whole value. An empty one matches all.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "String")]
+struct Pattern {
+    text: String,
+    regex: Option<Regex>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "String")]
+struct Terms {
+    text: String,
+    selector: Node,
+}
+
+impl Target {
+    /// The object that a merge patch names in its own header.
+    pub fn named_by(patch: &Object) -> Target {
+        Target {
+            group: Pattern::exactly(patch.group()),
+            version: Pattern::exactly(patch.version()),
+            kind: Pattern::exactly(patch.kind_name()),
+            name: Pattern::exactly(patch.name()),
+            namespace: Pattern::exactly(patch.namespace()),
+            ..Target::default()
+        }
+    }
+
+    /// `first_name` is what the object was called before any patch.
+    pub fn matches(&self, object: &Object, first_name: &str) -> bool {
+        // A patch for everything with some label is not meant for the CSV.
+        if object.kind == Kind::Csv && self.kind.text.is_empty() {
+            return false;
+        }
+        let meta = object.meta();
+        let namespace = meta.namespace().non_empty().unwrap_or("default");
+        self.kind.matches(object.kind_name())
+            && self.group.matches(object.group())
+            && self.version.matches(object.version())
+            && (self.name.matches(object.name()) || self.name.matches(first_name))
+            && self.namespace.matches(namespace)
+            && Selector::of(&self.label_selector.selector).matches(meta.labels())
+            && Selector::of(&self.annotation_selector.selector).matches(meta.annotations())
+    }
+
+    /// The name that was most likely meant, among those of the objects of its kind.
+    pub fn nearest_name<'a>(&self, names: &'a [(String, String)]) -> Option<&'a str> {
+        let of_kind = names.iter().filter(|(kind, _)| self.kind.matches(kind));
+        let names = of_kind.map(|(_, name)| name.as_str());
+        let meant = crate::finding::nearest(&self.name.text, names)?;
+        (!self.name.matches(meant)).then_some(meant)
+    }
+}
+
+impl std::fmt::Display for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let parts = [
+            ("group", &self.group.text),
+            ("version", &self.version.text),
+            ("kind", &self.kind.text),
+            ("name", &self.name.text),
+            ("namespace", &self.namespace.text),
+            ("labelSelector", &self.label_selector.text),
+            ("annotationSelector", &self.annotation_selector.text),
+        ];
+        let given = parts.iter().filter(|(_, text)| !text.is_empty());
+        let given: Vec<_> = given.map(|(key, text)| format!("{key}: {text}")).collect();
+        write!(f, "{{{}}}", given.join(", "))
+    }
+}
+
+impl Pattern {
+    fn exactly(text: &str) -> Pattern {
+        Pattern {
+            text: text.to_owned(),
+            regex: None,
+        }
+    }
+
+    fn matches(&self, value: &str) -> bool {
+        match &self.regex {
+            Some(regex) => regex.is_match(value),
+            None => self.text.is_empty() || self.text == value,
+        }
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Pattern, String> {
+        if text.is_empty() {
+            return Ok(Pattern::default());
+        }
+        re2::check(&text)
+            .map_err(|error| format!("the regular expression `{text}` has {error}"))?;
+        let regex = re2::compile(&format!("^(?:{text})$"));
+        Ok(Pattern { text, regex })
+    }
+}
+
+impl TryFrom<String> for Terms {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Terms, String> {
+        if text.is_empty() {
+            return Ok(Terms::default());
+        }
+        match selector_text::parse(&text) {
+            Some(selector) => Ok(Terms { text, selector }),
+            None => Err(format!("`{text}` is not a selector such as `app=widget`")),
+        }
+    }
+}
