@@ -99,7 +99,7 @@ spec:
                   valueFrom: {resourceFieldRef: {containerName: manager, resource: requests.memory, divisor: 1Mi}}
                 - {name: PAGES, valueFrom: {resourceFieldRef: {resource: limits.hugepages-2Mi}}}
                 - {name: MODE, valueFrom: {configMapKeyRef: {name: settings, key: mode, optional: true}}}
-                - {name: TOKEN, valueFrom: {secretKeyRef: {name: token, key: .token}}}
+                - {name: TOKEN, valueFrom: {secretKeyRef: {name: token, key: .token, optional: true}}}
                 envFrom:
                 - {prefix: APP_, configMapRef: {name: settings}}
                 - {secretRef: {name: token, optional: true}}

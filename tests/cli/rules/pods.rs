@@ -45,7 +45,9 @@ fn findings_after(edits: &[&str]) -> Vec<Finding> {
 fn assert_each(severity: Severity, code: &str, cases: &[(&str, &str)]) {
     let mut surprises = Vec::new();
     for (words, edit) in cases {
-        let found = findings_after(&[edit]);
+        let mut found = findings_after(&[edit]);
+        // Any `serviceAccount` without `serviceAccountName` draws it.
+        found.retain(|it| it.code != "account-field-old");
         let is_expected =
             |it: &Finding| it.severity == severity && it.code == code && it.message.contains(words);
         if !matches!(&found[..], [only] if is_expected(only)) {
