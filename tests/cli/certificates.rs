@@ -140,6 +140,18 @@ fn each_secret_is_followed_to_its_maker() {
 }
 
 #[test]
+fn olms_own_volume_outranks_one_that_looks_like_a_certificate() {
+    let volumes = mounting(&[
+        ("webhook-cert", "secret: {secretName: own}"),
+        ("tls", "secret: {secretName: other, optional: true}"),
+    ]);
+    let (pod, _) = adopted("", &[&volumes]);
+    let volumes = pod["spec"]["volumes"].as_array().unwrap();
+    let look_alike = volumes.iter().find(|it| it["name"] == "tls").unwrap();
+    assert_eq!(look_alike["secret"]["secretName"], "other");
+}
+
+#[test]
 fn adopting_lists_each_change() {
     let (pod, ran) = adopted(
         "",
