@@ -3,6 +3,7 @@
 mod aggregation;
 pub mod backend;
 pub mod certificates;
+mod follow;
 pub mod images;
 pub mod permissions;
 pub mod serving;

@@ -1,0 +1,152 @@
+//! From the Service that a route names to what is behind it.
+
+use std::collections::HashMap;
+
+use super::backend::{Backend, Backends, DEFAULT_PORT, Gap};
+use super::webhooks::Route;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::misfit::missing_field;
+use crate::model::kube::service::Service;
+use crate::model::kube::{Collection, Kind, ObjectId, ObjectView};
+use crate::model::olm::WebhookKind;
+
+const ADD_THE_SERVICE: &str = "add the Service to the input, or correct its name here";
+
+pub struct Resolver<'a, 'f> {
+    objects: &'a Collection,
+    backends: Backends<'a>,
+    /// By Service and port, which many webhooks share.
+    known: HashMap<(ObjectId, i64), Answer<'a>>,
+    findings: &'f mut Vec<Finding>,
+}
+
+#[derive(Clone, Copy)]
+struct Answer<'a> {
+    backend: Result<Backend<'a>, Gap>,
+    has_port: bool,
+}
+
+impl<'a, 'f> Resolver<'a, 'f> {
+    pub fn new(
+        objects: &'a Collection,
+        backends: Backends<'a>,
+        findings: &'f mut Vec<Finding>,
+    ) -> Self {
+        Resolver {
+            objects,
+            backends,
+            known: HashMap::new(),
+            findings,
+        }
+    }
+
+    pub fn follow(&mut self, route: &mut Route<'a>) -> Result<Backend<'a>, Gap> {
+        if route.name.is_empty() {
+            let owner = format!("a webhook of {}", route.owner);
+            self.findings.push(missing_field(route.pos, owner, "name"));
+        }
+        let Some(name) = route.service_name().non_empty() else {
+            return Err(self.without_reference(route));
+        };
+        let namespace = route.client.service().namespace().or_empty();
+        let Some(service) = self.objects.find(Kind::Service, namespace, name) else {
+            return self.without_service(route);
+        };
+        let service = Service::assume(service);
+        route.service = Some(service);
+        let answer = self.answer(service, route.service_port());
+        if answer.backend.is_ok() && !answer.has_port {
+            self.findings.push(no_service_port(route, service));
+        }
+        answer.backend
+    }
+
+    fn answer(&mut self, service: Service<'a>, number: i64) -> Answer<'a> {
+        *self.known.entry((service.id(), number)).or_insert_with(|| {
+            let port = service.tcp_port(number);
+            Answer {
+                backend: self.backends.behind(service, port, self.findings),
+                has_port: port.is_some(),
+            }
+        })
+    }
+
+    fn without_reference(&mut self, route: &Route) -> Gap {
+        let name = route.name;
+        let url = route.client.url();
+        if url.is_empty() {
+            let owner = format!("webhook `{name}`");
+            let finding = missing_field(route.client.service(), owner, "clientConfig.service.name");
+            self.findings.push(finding);
+            return Gap::NoService;
+        }
+        let finding = if route.kind == WebhookKind::Conversion {
+            let cause = format!(
+                "CRD `{name}` converts through a URL, so it is shipped as it is \
+                 and gets no webhook entry"
+            );
+            Code::LeftOut.at(url, cause)
+        } else {
+            let cause = format!(
+                "webhook `{name}` is reached by the URL `{url}`, which a CSV cannot describe"
+            );
+            let fix = "point `clientConfig.service` at a Service in the input, \
+                       or pass `--allow webhook-url` to leave the webhook out";
+            Code::WebhookUrl.at(url, cause).help(fix)
+        };
+        self.findings.push(finding);
+        Gap::Url
+    }
+
+    fn without_service(&mut self, route: &Route) -> Result<Backend<'a>, Gap> {
+        // Real operators often start a conversion server themselves.
+        if route.kind == WebhookKind::Conversion {
+            self.findings.push(conversion_without_service(route));
+            return Err(Gap::NoService);
+        }
+        let service = route.service_name();
+        let absent = format!(
+            "webhook `{}` calls Service `{service}`, which is not in the input",
+            route.name
+        );
+        let deployments = &self.backends.pods.deployments;
+        if let [only] = deployments[..] {
+            let cause = format!(
+                "{absent}, so it goes to port {DEFAULT_PORT} of the only Deployment, `{}`",
+                only.name()
+            );
+            let finding = Code::WebhookDeploymentChosen.at(service, cause);
+            self.findings.push(finding.help(ADD_THE_SERVICE));
+            return Ok(Backend::on_default_port(only));
+        }
+        let candidates = list(deployments.iter().map(|deployment| deployment.name()));
+        let cause = format!("{absent}, so its Deployment is unknown (candidates: {candidates})");
+        let finding = Code::WebhookNoService.at(service, cause);
+        self.findings.push(finding.help(ADD_THE_SERVICE));
+        Err(Gap::NoService)
+    }
+}
+
+fn conversion_without_service(route: &Route) -> Finding {
+    let service = route.service_name();
+    let cause = format!(
+        "CRD `{}` converts through Service `{service}`, which is not in the input, \
+         so OLM will not set up its conversion",
+        route.name
+    );
+    let fix = "add the Service or correct its name; if the operator starts that server itself, \
+               pass `--allow conversion-no-service`";
+    Code::ConversionNoService.at(service, cause).help(fix)
+}
+
+fn no_service_port(route: &Route, service: Service) -> Finding {
+    let cause = format!(
+        "webhook `{}` calls port {} of {service}, which has no such port, \
+         so `containerPort` is {DEFAULT_PORT}",
+        route.name,
+        route.service_port()
+    );
+    Code::WebhookDefaultPort
+        .at(route.client.service().port(), cause)
+        .help("add the port to the Service, or set `clientConfig.service.port` to one that it has")
+}
