@@ -13,6 +13,7 @@ pub enum Kind {
     ClusterRoleBinding,
     ValidatingWebhooks,
     MutatingWebhooks,
+    ApiService,
     Scorecard,
     Secret,
     ConfigMap,
@@ -44,6 +45,7 @@ impl Kind {
             ("admissionregistration.k8s.io", "MutatingWebhookConfiguration") => {
                 Kind::MutatingWebhooks
             }
+            ("apiregistration.k8s.io", "APIService") => Kind::ApiService,
             ("scorecard.operatorframework.io", "Configuration") => Kind::Scorecard,
             ("", "Secret") => Kind::Secret,
             ("", "ConfigMap") => Kind::ConfigMap,

@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod admission;
+pub mod api_service;
 mod canonical;
 pub mod certificate;
 pub mod cluster_wide;

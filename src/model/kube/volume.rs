@@ -7,6 +7,7 @@ views! {
     Volume in "core.Volume" {
         name: Text = "name";
         csi: Any = "csi";
+        empty_dir: Any = "emptyDir";
         secret: SecretSource = "secret";
         projections: List<Projection> = "projected"."sources";
         claim: Any = "persistentVolumeClaim";

@@ -1,6 +1,10 @@
 //! The APIs that a CSV owns or requires.
 
+use indexmap::IndexMap;
+
 use super::SERVICE_PORT;
+use super::csv::Csv;
+use crate::model::kube::api_service::api_service_name;
 use crate::model::kube::crd::{Api, group_in};
 use crate::model::view::{Any, Int, List, Text, views};
 
@@ -60,6 +64,11 @@ impl<'a> CrdEntry<'a> {
 }
 
 impl<'a> ApiServiceEntry<'a> {
+    /// Of the APIService that OLM makes for it.
+    pub fn registered_name(self) -> String {
+        api_service_name(self.group(), self.version())
+    }
+
     /// Of both OLM's Service and the pod.
     pub fn port(self) -> i64 {
         let given = self.container_port().get().filter(|port| *port > 0);
@@ -72,5 +81,16 @@ impl<'a> ApiServiceEntry<'a> {
             version: self.version().or_empty(),
             kind: self.kind().or_empty(),
         }
+    }
+}
+
+impl<'a> Csv<'a> {
+    /// By the name of the APIService. The kinds of one group and version share one, and the last
+    /// entry describes it.
+    pub fn registered_api_services(self) -> IndexMap<String, ApiServiceEntry<'a>> {
+        let entries = self.api_services().iter();
+        entries
+            .map(|entry| (entry.registered_name(), entry))
+            .collect()
     }
 }

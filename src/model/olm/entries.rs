@@ -1,5 +1,6 @@
 //! Builds the entries of a CSV's lists from what they stand for.
 
+use super::apis::ApiServiceEntry;
 use super::{ADMISSION_FIELDS, WebhookKind};
 use crate::model::kube::admission::AdmissionWebhook;
 use crate::model::kube::crd::{Crd, CrdVersion};
@@ -33,6 +34,24 @@ pub fn owned_crd(crd: Crd, version: CrdVersion) -> Node {
     let api = crd.api(version);
     let entry = map! { "name": crd.name(), "version": api.version, "kind": api.kind };
     entry.placed(crd.pos())
+}
+
+/// The base's entry, with what it leaves open about its server filled in.
+pub fn owned_api_service(given: ApiServiceEntry, deployment: &str, port: Option<i64>) -> Node {
+    let mut entry = Node::from(given);
+    if given.deployment().is_empty() {
+        entry.set("deploymentName", deployment);
+    } else if given.deployment() != deployment {
+        return entry;
+    }
+    // An entry without a port already means OLM's default.
+    if let Some(port) = port
+        && !given.container_port().is_set()
+        && port != given.port()
+    {
+        entry.set("containerPort", port);
+    }
+    entry
 }
 
 pub fn related_image(name: &str, image: impl Into<Node>) -> Node {
