@@ -26,7 +26,7 @@ pub enum Topic {
     Webhooks(Webhooks),
 }
 
-/// Show each webhook's Service, selector, Deployment, port and certificate
+/// Show the Service, selector, Deployment, port and certificate of each webhook and API service
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   helm template widget ./chart | bundlesmith explain webhooks

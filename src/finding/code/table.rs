@@ -120,7 +120,7 @@ codes! {
         GoSyntax "go-syntax" Fatal,
     }
 
-    "Following a webhook" {
+    "Following a webhook or an API service" {
         /// The webhook has a `clientConfig.url`. A CSV can describe only webhooks that its own \
         /// Deployments serve.
         WebhookUrl "webhook-url" Error,
@@ -149,6 +149,18 @@ codes! {
         /// entry. That
         /// is right if the operator starts the server itself.
         ConversionNoService "conversion-no-service" Warning,
+
+        /// An APIService does not say which kinds it serves, and OLM needs them. Give each an entry \
+        /// under `spec.apiservicedefinitions.owned` in the base. Until then the bundle lacks that API.
+        ApiServiceUndescribed "api-service-undescribed" Blocker,
+
+        /// The base's entry names another Deployment or port than the APIService leads to. The entry \
+        /// is kept. Its `containerPort` must be the pod's port, not the Service's.
+        ApiServiceMismatch "api-service-mismatch" Blocker,
+
+        /// An APIService relies on `insecureSkipTLSVerify`, and nothing points its server at OLM's \
+        /// certificate. OLM always has the API server verify it.
+        ApiServiceSelfSigned "api-service-self-signed" Blocker,
 
         /// CRDs share a conversion server but ask for different review versions, so each gets its \
         /// own entry.

@@ -17,7 +17,6 @@ use crate::model::kube::edit::Removed;
 use crate::model::kube::secret::{Secret, private_key_in};
 use crate::model::kube::volume::Volume;
 use crate::model::kube::{Collection, Kind, Object, ObjectId};
-use crate::model::olm::WebhookKind;
 use crate::text::source::{Pos, Sources};
 
 /// In `--serving-volume`: the server reads OLM's own path, through no volume of its own.
@@ -65,7 +64,7 @@ impl Plan {
             plan.drop_secret(secret, sources);
         }
         for route in routes {
-            if route.kind == WebhookKind::Conversion && route.backend.is_err() {
+            if route.kind.is_conversion() && route.backend.is_err() {
                 plan.foreign.insert(route.owner.id);
             }
         }
@@ -163,13 +162,14 @@ fn serving_volumes<'a>(
 
     let volumes: HashSet<_> = chosen.iter().map(Mounted::volume_name).collect();
     let has_one_secret_each = volumes.len() == chosen.len();
-    let is_settled = !named.is_empty() || choices.is_empty() || chosen.len() == 1;
+    let is_settled = !named.is_empty() || choices.is_empty() || served.is_clear(&chosen);
     if has_one_secret_each && is_settled {
         return Ok(chosen);
     }
     let cause = format!(
-        "it is not clear which volume of {deployment} holds the webhooks' certificate: \
+        "it is not clear which volume of {deployment} holds the {} certificate: \
          it mounts Secrets in {}",
+        served.owners(),
         list(choices)
     );
     let fix = "name it with `--serving-volume NAME`, or pass `--serving-volume none`";
@@ -177,7 +177,8 @@ fn serving_volumes<'a>(
 }
 
 fn no_such_volume(name: &str) -> Finding {
-    let cause = format!("no Deployment with webhooks has a Secret in a volume `{name}`");
+    let cause =
+        format!("no Deployment with webhooks or API services has a Secret in a volume `{name}`");
     Code::ServingVolumeUnknown
         .at(Pos::NONE, cause)
         .help("correct `--serving-volume`; `bundlesmith explain webhooks` shows the Deployments")
@@ -235,5 +236,7 @@ fn mentioned_names(objects: &Collection) -> HashSet<&str> {
 
 fn may_read_secrets(kind: Kind) -> bool {
     let is_cert_managers = matches!(kind, Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer);
-    !is_cert_managers && !kind.is_webhooks() && !matches!(kind, Kind::Secret | Kind::Crd)
+    !is_cert_managers
+        && !kind.is_webhooks()
+        && !matches!(kind, Kind::Secret | Kind::Crd | Kind::ApiService)
 }

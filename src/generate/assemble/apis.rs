@@ -1,7 +1,9 @@
-//! The CRDs that a CSV owns, and their examples.
+//! The CRDs and API services that a CSV owns, and the CRDs' examples.
 
 use std::collections::{HashMap, HashSet};
 
+use crate::generate::resolve::api_services;
+use crate::generate::resolve::webhooks::Route;
 use crate::model::kube::crd::{Api, Crd};
 use crate::model::kube::{Collection, Object};
 use crate::model::olm::csv::Csv;
@@ -22,6 +24,22 @@ pub fn owned_crds(base: Csv, objects: &Collection) -> Vec<Node> {
                 None => owned.push(entries::owned_crd(crd, version)),
             }
         }
+    }
+    owned
+}
+
+/// The base's entries, since an APIService does not say its kinds, completed from the routes.
+pub fn owned_api_services(base: Csv, routes: &[Route]) -> Vec<Node> {
+    let routes = api_services::by_name(routes);
+    let mut owned = Vec::new();
+    for entry in base.api_services() {
+        let route = routes.get(&entry.registered_name());
+        owned.push(match route.and_then(|route| route.backend.ok()) {
+            Some(backend) => {
+                entries::owned_api_service(entry, backend.deployment.name(), backend.known_port())
+            }
+            None => entry.into(),
+        });
     }
     owned
 }

@@ -38,6 +38,10 @@ pub fn assemble(base: Csv, facts: &Facts, findings: &mut Vec<Finding>) -> Draft 
         permission_entries(&facts.permissions.cluster),
     );
     csv.set(Part::OwnedCrds, apis::owned_crds(base, facts.objects));
+    csv.set(
+        Part::OwnedApiServices,
+        apis::owned_api_services(base, facts.routes),
+    );
     csv.set(Part::RelatedImages, related_images(facts.objects));
     csv.set(
         Part::Webhooks,

@@ -38,11 +38,11 @@ pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
             continue;
         }
         let at_address = conversions.entry(address(route)).or_default();
-        let versions = review_versions(route.review_versions).to_json();
+        let versions = review_versions(endpoint.review_versions).to_json();
         if let Some((_, first)) = at_address.first()
             && !at_address.contains_key(&versions)
         {
-            findings.push(not_merged(route, first.crds[0]));
+            findings.push(not_merged(route, &endpoint, first.crds[0]));
         }
         let crds = Vec::new();
         let conversion = at_address
@@ -60,13 +60,13 @@ pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
 fn endpoint<'a>(route: &Route<'a>) -> Option<Endpoint<'a>> {
     let backend = route.backend.ok()?;
     Some(Endpoint {
-        kind: route.kind,
+        kind: route.kind.webhook()?,
         pos: route.pos,
         deployment: backend.deployment.name(),
         container_port: backend.container_port,
         target_port: backend.target_port,
         path: route.path(),
-        review_versions: route.review_versions,
+        review_versions: route.review_versions?,
     })
 }
 
@@ -80,13 +80,13 @@ fn address<'a>(route: &Route<'a>) -> Address<'a> {
     }
 }
 
-fn not_merged(route: &Route, other: &str) -> Finding {
+fn not_merged(route: &Route, endpoint: &Endpoint, other: &str) -> Finding {
     let cause = format!(
         "CRDs `{}` and `{other}` share a conversion webhook but not their \
          `conversionReviewVersions`, so each gets its own entry",
         route.name
     );
     Code::ConversionSplit
-        .at(route.review_versions.node().pos.or(route.pos), cause)
+        .at(endpoint.review_versions.node().pos.or(route.pos), cause)
         .help("give them the same `conversionReviewVersions`")
 }

@@ -38,6 +38,11 @@ pub fn report_dropped(ledger: &Ledger, findings: &mut Vec<Finding>) {
             report_object(object, kept.dropped(&object.node), findings);
         }
     }
+    for route in ledger.facts.routes {
+        if route.api_service().is_some() && route.kind.reaches_csv() {
+            report_object(route.owner, kept.dropped(&route.owner.node), findings);
+        }
+    }
     // A webhook that has no Deployment has a finding of its own.
     let routes = ledger
         .facts
@@ -153,6 +158,9 @@ fn weigh(kind: Kind, path: &[&str]) -> Weight {
         ["apiVersion" | "kind"] | ["metadata", "name" | "namespace"] => Weight::Consumed,
         ["roleRef" | "subjects", ..] if kind.is_binding() => Weight::Consumed,
         ["aggregationRule", ..] if kind.is_role() => Weight::Consumed,
+        // OLM gives every API service the same rank in discovery.
+        ["spec", "groupPriorityMinimum" | "versionPriority"] => Weight::Harmless,
+        ["spec", ..] if kind == Kind::ApiService => Weight::Consumed,
         ["webhooks", ..] if kind.is_webhooks() => Weight::Consumed,
         ["metadata", "labels", key]
             if kind == Kind::ClusterRole && key.contains("aggregate-to") =>

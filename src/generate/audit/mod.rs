@@ -1,6 +1,7 @@
 //! Says what only the input shows. It compares what went in with what came out,
 //! so no step has to remember to report a loss.
 
+mod api_services;
 mod base;
 mod fields;
 mod objects;
@@ -35,6 +36,7 @@ pub struct Ledger<'a> {
 type Rule = fn(&Ledger, &mut Vec<Finding>);
 
 const RULES: &[Rule] = &[
+    api_services::check_entries,
     secrets::check_mounted,
     secrets::check_variables,
     workloads::check_default_account,

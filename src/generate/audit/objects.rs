@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Ledger;
 use crate::finding::{Code, Finding, list};
+use crate::model::kube::api_service::ApiService;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::names::is_real_namespace;
 use crate::model::kube::{Collection, Kind, Object};
@@ -26,6 +27,7 @@ pub fn report_dropped(ledger: &Ledger, findings: &mut Vec<Finding>) {
         let is_kept = ledger.shipped.contains(&object.id)
             || samples.contains(&object.id)
             || ledger.is_folded(object)
+            || object.read_as().is_some_and(ApiService::is_aggregated)
             || std::ptr::eq(object, ledger.base.object());
         if !is_kept {
             findings.push(dropped(object, &definitions, ledger));
@@ -52,6 +54,11 @@ fn dropped(object: &Object, definitions: &Definitions, ledger: &Ledger) -> Findi
             Code::LeftOut,
             "whoever installs the operator chooses its namespace",
         ),
+        (Kind::ApiService, _) => {
+            let why = "it names no Service, and the API server registers its own groups itself";
+            left_out(Code::ObjectDropped, why)
+                .help("set `spec.service`, or remove it from the input")
+        }
         (Kind::Csv, _) => ignored_base(object, ledger),
         (Kind::Scorecard, _) => Code::ObjectDropped
             .at(

@@ -42,10 +42,12 @@ fn mount_problem(deployment: Deployment, mounted: &Mounted, serving: &Serving) -
     if is_awaited {
         return Some(awaited(deployment.name(), secret));
     }
-    if serves && serving.evidence == Some(Evidence::Issued) {
+    let is_olms = matches!(mounted.maker, Maker::Olm);
+    if serves && !is_olms && serving.evidence == Some(Evidence::Issued) {
         let cause = format!(
-            "{deployment} has its webhooks' certificate from Secret `{secret}` at {paths}, \
-             but under OLM the API server trusts only OLM's own"
+            "{deployment} has its {} certificate from Secret `{secret}` at {paths}, \
+             but under OLM the API server trusts only OLM's own",
+            serving.owners
         );
         return Some(Code::CertUntrusted.at(secret, cause).help(ADOPT));
     }

@@ -5,14 +5,13 @@ use crate::model::kube::Collection;
 use crate::model::kube::deployment::Deployment;
 use crate::model::kube::selector::{PodIndex, unmatched};
 use crate::model::kube::service::{Service, ServicePort};
+use crate::model::olm::SERVICE_PORT;
 use crate::model::view::PortRef;
 use crate::project::config::WebhookPorts;
 use crate::text::source::{Placed, Pos};
 
 /// Where controller-runtime's webhook server listens.
 pub const DEFAULT_PORT: i64 = 9443;
-
-const NARROW_THE_SELECTOR: &str = "add a label to the selector that only the webhook's pods have";
 
 /// Where calls to a Service's port end up.
 #[derive(Clone, Copy, Debug)]
@@ -33,12 +32,9 @@ pub enum Gap {
 }
 
 impl<'a> Backend<'a> {
-    pub fn on_default_port(deployment: Deployment<'a>) -> Backend<'a> {
-        Backend {
-            deployment,
-            container_port: DEFAULT_PORT,
-            target_port: None,
-        }
+    /// The port of the pod, unless it is a guess.
+    pub fn known_port(&self) -> Option<i64> {
+        self.deployment.pod().port_number(self.target_port?)
     }
 
     /// The port of the pod.
@@ -52,14 +48,40 @@ impl<'a> Backend<'a> {
 
 pub struct Backends<'a> {
     pub pods: PodIndex<'a, Deployment<'a>>,
+    /// What the callers are, for a message.
+    pub noun: &'static str,
+    pub one_caller: &'static str,
+    pub default_port: i64,
     ports: WebhookPorts,
 }
 
 impl<'a> Backends<'a> {
-    pub fn new(objects: &'a Collection, ports: WebhookPorts) -> Backends<'a> {
+    pub fn of_webhooks(objects: &'a Collection, ports: WebhookPorts) -> Backends<'a> {
         Backends {
             pods: PodIndex::new(objects.all()),
+            noun: "webhook",
+            one_caller: "a webhook",
+            default_port: DEFAULT_PORT,
             ports,
+        }
+    }
+
+    /// An API service's entry has one port, which OLM's Service passes on unchanged.
+    pub fn of_api_services(objects: &'a Collection) -> Backends<'a> {
+        Backends {
+            pods: PodIndex::new(objects.all()),
+            noun: "API service",
+            one_caller: "an API service",
+            default_port: SERVICE_PORT,
+            ports: WebhookPorts::Pod,
+        }
+    }
+
+    pub fn on_default_port(&self, deployment: Deployment<'a>) -> Backend<'a> {
+        Backend {
+            deployment,
+            container_port: self.default_port,
+            target_port: None,
         }
     }
 
@@ -70,21 +92,21 @@ impl<'a> Backends<'a> {
         port: Option<ServicePort<'a>>,
         findings: &mut Vec<Finding>,
     ) -> Result<Backend<'a>, Gap> {
-        let target = port.map_or(PortRef::Number(DEFAULT_PORT), ServicePort::target);
+        let target = port.map_or(PortRef::Number(self.default_port), ServicePort::target);
         let deployment = self.selected_by(service, target, findings)?;
         let Some(port) = port else {
-            return Ok(Backend::on_default_port(deployment));
+            return Ok(self.on_default_port(deployment));
         };
         if self.ports == WebhookPorts::Service {
             return Ok(Backend {
                 deployment,
-                container_port: port.number().get().unwrap_or(DEFAULT_PORT),
+                container_port: port.number().get().unwrap_or(self.default_port),
                 target_port: port.target_port().get(),
             });
         }
         let Some(container_port) = deployment.pod().port_number(target) else {
-            findings.push(undeclared_port(service, target, deployment));
-            return Ok(Backend::on_default_port(deployment));
+            findings.push(self.undeclared_port(service, target, deployment));
+            return Ok(self.on_default_port(deployment));
         };
         Ok(Backend {
             deployment,
@@ -107,7 +129,7 @@ impl<'a> Backends<'a> {
         if selected.is_empty() {
             // Each hint looks at every Deployment, and nobody reads hundreds.
             let finding = if findings.len() > ENOUGH {
-                selects_nothing(service.pos(), service)
+                self.selects_nothing(service.pos(), service)
             } else {
                 self.selects_nothing_with_hint(service)
             };
@@ -115,23 +137,26 @@ impl<'a> Backends<'a> {
             return Err(Gap::NoDeployment);
         }
         let names = list(selected.iter().map(|deployment| deployment.name()));
+        let noun = self.noun;
+        let fix = format!("add a label to the selector that only the {noun}'s pods have");
         let mut declaring = selected;
         declaring.retain(|deployment| deployment.pod().declared_port(target).is_some());
         let [chosen] = declaring[..] else {
             let cause = format!(
-                "{service} selects the pods of {names}, and a webhook needs exactly one Deployment"
+                "{service} selects the pods of {names}, and {} needs exactly one Deployment",
+                self.one_caller
             );
             let finding = Code::WebhookAmbiguous.at(service.selector(), cause);
-            findings.push(finding.help(NARROW_THE_SELECTOR));
+            findings.push(finding.help(fix));
             return Err(Gap::SeveralDeployments);
         };
         let cause = format!(
-            "{service} selects the pods of {names}; its webhooks go to `{}`, \
+            "{service} selects the pods of {names}; its {noun}s go to `{}`, \
              which alone declares port `{target}`",
             chosen.name()
         );
         let finding = Code::WebhookDeploymentChosen.at(service.selector(), cause);
-        findings.push(finding.help(NARROW_THE_SELECTOR));
+        findings.push(finding.help(fix));
         Ok(chosen)
     }
 
@@ -139,17 +164,21 @@ impl<'a> Backends<'a> {
         let selector = service.selector();
         if selector.is_empty() {
             let hint = "it has no selector, and an empty selector matches nothing";
-            return selects_nothing(service.pos(), service).note(Pos::NONE, hint);
+            return self
+                .selects_nothing(service.pos(), service)
+                .note(Pos::NONE, hint);
         }
         let Some(nearest) = self.pods.nearest(selector) else {
             let hint = "the input has no Deployment";
-            return selects_nothing(service.pos(), service).note(Pos::NONE, hint);
+            return self
+                .selects_nothing(service.pos(), service)
+                .note(Pos::NONE, hint);
         };
         let labels = nearest.pod().labels();
         let first = unmatched(selector, labels)
             .map(|(_, value)| value.pos())
             .min();
-        let mut finding = selects_nothing(first.unwrap_or(selector.pos()), service);
+        let mut finding = self.selects_nothing(first.unwrap_or(selector.pos()), service);
         for (key, _) in unmatched(selector, labels) {
             let label = labels.at(key);
             let hint = if label.is_set() {
@@ -161,21 +190,25 @@ impl<'a> Backends<'a> {
         }
         finding
     }
-}
 
-fn selects_nothing(place: Pos, service: Service) -> Finding {
-    let fix = "make the selector a subset of the pod-template labels \
-               of the Deployment that serves the webhook";
-    let cause = format!("{service} selects no Deployment");
-    Code::WebhookNoDeployment.at(place, cause).help(fix)
-}
+    fn selects_nothing(&self, place: Pos, service: Service) -> Finding {
+        let fix = format!(
+            "make the selector a subset of the pod-template labels \
+             of the Deployment that serves the {}",
+            self.noun
+        );
+        let cause = format!("{service} selects no Deployment");
+        Code::WebhookNoDeployment.at(place, cause).help(fix)
+    }
 
-fn undeclared_port(service: Service, name: PortRef, deployment: Deployment) -> Finding {
-    let cause = format!(
-        "{service} targets port `{name}`, which {deployment} does not declare, \
-         so `containerPort` is {DEFAULT_PORT}"
-    );
-    Code::WebhookDefaultPort
-        .at(service.ports(), cause)
-        .help("give a container port that name, or target a number")
+    fn undeclared_port(&self, service: Service, name: PortRef, deployment: Deployment) -> Finding {
+        let cause = format!(
+            "{service} targets port `{name}`, which {deployment} does not declare, \
+             so `containerPort` is {}",
+            self.default_port
+        );
+        Code::WebhookDefaultPort
+            .at(service.ports(), cause)
+            .help("give a container port that name, or target a number")
+    }
 }

@@ -68,7 +68,8 @@ pub struct Certificates<'a> {
 
 impl<'a> Certificates<'a> {
     pub fn new(objects: &'a Collection, routes: &'a [Route<'a>]) -> Certificates<'a> {
-        let served = Served::by_deployment(routes);
+        let installed = routes.iter().filter(|route| route.kind.reaches_csv());
+        let served = Served::by_deployment(installed);
         // A later maker of the same Secret wins.
         let mut makers = HashMap::new();
         for certificate in objects.all::<Certificate>() {

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::backend::{Backend, Backends, DEFAULT_PORT, Gap};
+use super::backend::{Backend, Backends, Gap};
 use super::webhooks::Route;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::misfit::missing_field;
 use crate::model::kube::service::Service;
 use crate::model::kube::{Collection, Kind, ObjectId, ObjectView};
-use crate::model::olm::WebhookKind;
 
 const ADD_THE_SERVICE: &str = "add the Service to the input, or correct its name here";
 
@@ -42,7 +41,7 @@ impl<'a, 'f> Resolver<'a, 'f> {
 
     pub fn follow(&mut self, route: &mut Route<'a>) -> Result<Backend<'a>, Gap> {
         if route.name.is_empty() {
-            let owner = format!("a webhook of {}", route.owner);
+            let owner = format!("{} of {}", self.backends.one_caller, route.owner);
             self.findings.push(missing_field(route.pos, owner, "name"));
         }
         let Some(name) = route.service_name().non_empty() else {
@@ -56,7 +55,8 @@ impl<'a, 'f> Resolver<'a, 'f> {
         route.service = Some(service);
         let answer = self.answer(service, route.service_port());
         if answer.backend.is_ok() && !answer.has_port {
-            self.findings.push(no_service_port(route, service));
+            self.findings
+                .push(no_service_port(route, service, &self.backends));
         }
         answer.backend
     }
@@ -75,12 +75,13 @@ impl<'a, 'f> Resolver<'a, 'f> {
         let name = route.name;
         let url = route.client.url();
         if url.is_empty() {
-            let owner = format!("webhook `{name}`");
-            let finding = missing_field(route.client.service(), owner, "clientConfig.service.name");
+            let owner = format!("{} `{name}`", self.backends.noun);
+            let field = format!("{}.name", service_field(route));
+            let finding = missing_field(route.client.service(), owner, &field);
             self.findings.push(finding);
             return Gap::NoService;
         }
-        let finding = if route.kind == WebhookKind::Conversion {
+        let finding = if route.kind.is_conversion() {
             let cause = format!(
                 "CRD `{name}` converts through a URL, so it is shipped as it is \
                  and gets no webhook entry"
@@ -100,24 +101,25 @@ impl<'a, 'f> Resolver<'a, 'f> {
 
     fn without_service(&mut self, route: &Route) -> Result<Backend<'a>, Gap> {
         // Real operators often start a conversion server themselves.
-        if route.kind == WebhookKind::Conversion {
+        if route.kind.is_conversion() {
             self.findings.push(conversion_without_service(route));
             return Err(Gap::NoService);
         }
         let service = route.service_name();
         let absent = format!(
-            "webhook `{}` calls Service `{service}`, which is not in the input",
-            route.name
+            "{} `{}` calls Service `{service}`, which is not in the input",
+            self.backends.noun, route.name
         );
         let deployments = &self.backends.pods.deployments;
         if let [only] = deployments[..] {
             let cause = format!(
-                "{absent}, so it goes to port {DEFAULT_PORT} of the only Deployment, `{}`",
+                "{absent}, so it goes to port {} of the only Deployment, `{}`",
+                self.backends.default_port,
                 only.name()
             );
             let finding = Code::WebhookDeploymentChosen.at(service, cause);
             self.findings.push(finding.help(ADD_THE_SERVICE));
-            return Ok(Backend::on_default_port(only));
+            return Ok(self.backends.on_default_port(only));
         }
         let candidates = list(deployments.iter().map(|deployment| deployment.name()));
         let cause = format!("{absent}, so its Deployment is unknown (candidates: {candidates})");
@@ -139,14 +141,26 @@ fn conversion_without_service(route: &Route) -> Finding {
     Code::ConversionNoService.at(service, cause).help(fix)
 }
 
-fn no_service_port(route: &Route, service: Service) -> Finding {
+fn no_service_port(route: &Route, service: Service, backends: &Backends) -> Finding {
     let cause = format!(
-        "webhook `{}` calls port {} of {service}, which has no such port, \
-         so `containerPort` is {DEFAULT_PORT}",
+        "{} `{}` calls port {} of {service}, which has no such port, so `containerPort` is {}",
+        backends.noun,
         route.name,
-        route.service_port()
+        route.service_port(),
+        backends.default_port
+    );
+    let fix = format!(
+        "add the port to the Service, or set `{}.port` to one that it has",
+        service_field(route)
     );
     Code::WebhookDefaultPort
         .at(route.client.service().port(), cause)
-        .help("add the port to the Service, or set `clientConfig.service.port` to one that it has")
+        .help(fix)
+}
+
+fn service_field(route: &Route) -> &'static str {
+    match route.kind.webhook() {
+        Some(_) => "clientConfig.service",
+        None => "spec.service",
+    }
 }

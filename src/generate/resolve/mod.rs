@@ -1,7 +1,9 @@
 //! Follows the references between objects: webhook to Deployment, account to rules, volume to Secret.
 
 mod aggregation;
+pub mod api_services;
 pub mod backend;
+pub mod caller;
 pub mod certificates;
 mod follow;
 pub mod images;

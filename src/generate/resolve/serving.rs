@@ -1,4 +1,4 @@
-//! Which of a Deployment's volumes holds the certificate of its webhooks.
+//! Which of a Deployment's volumes holds the certificate of its webhooks and API services.
 
 use std::collections::HashSet;
 
@@ -10,6 +10,7 @@ use crate::model::kube::ObjectId;
 use crate::model::kube::certificate::{Certificate, is_ca_injection};
 use crate::model::kube::deployment::Deployment;
 use crate::model::kube::secret::Secret;
+use crate::model::olm;
 
 const CERTIFICATE_WORDS: [&str; 7] = [
     "cert",
@@ -20,7 +21,7 @@ const CERTIFICATE_WORDS: [&str; 7] = [
     "ssl",
     "keypair",
 ];
-const OTHER_USES: [&str; 4] = ["client", "metrics", "ca", "trusted"];
+const OTHER_USES: [&str; 3] = ["client", "ca", "trusted"];
 
 /// Why a volume is thought to hold the certificate, from the weakest reason to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +39,8 @@ pub enum Evidence {
 pub struct Serving<'a> {
     pub evidence: Option<Evidence>,
     pub volumes: Vec<Mounted<'a>>,
+    /// Whose certificate it is, for a message.
+    pub owners: &'static str,
 }
 
 /// The routes that end at one Deployment.
@@ -47,12 +50,16 @@ pub struct Served<'a> {
     pub routes: Vec<&'a Route<'a>>,
     /// The `caBundle` of each webhook that has one.
     pub authorities: HashSet<&'a str>,
+    pub has_webhooks: bool,
+    has_api_services: bool,
     subjects: Subjects<'a>,
     services: HashSet<ObjectId>,
 }
 
 impl<'a> Served<'a> {
-    pub fn by_deployment(routes: &'a [Route<'a>]) -> IndexMap<ObjectId, Served<'a>> {
+    pub fn by_deployment(
+        routes: impl Iterator<Item = &'a Route<'a>>,
+    ) -> IndexMap<ObjectId, Served<'a>> {
         let mut all = IndexMap::new();
         for route in routes {
             if let Ok(backend) = route.backend {
@@ -70,6 +77,8 @@ impl<'a> Served<'a> {
             deployment,
             routes: Vec::new(),
             authorities: HashSet::new(),
+            has_webhooks: false,
+            has_api_services: false,
             subjects: Subjects::default(),
             services: HashSet::new(),
         }
@@ -77,6 +86,10 @@ impl<'a> Served<'a> {
 
     fn add(&mut self, route: &'a Route<'a>) {
         self.routes.push(route);
+        match route.kind.webhook() {
+            Some(_) => self.has_webhooks = true,
+            None => self.has_api_services = true,
+        }
         self.subjects.add(route);
         if let Some(authority) = route.client.ca_bundle().non_empty() {
             self.authorities.insert(authority);
@@ -87,12 +100,47 @@ impl<'a> Served<'a> {
     }
 
     pub fn best_claim(&self, mut volumes: Vec<Mounted<'a>>) -> Serving<'a> {
-        let evidence = volumes.iter().filter_map(|it| self.evidence(it)).max();
-        volumes.retain(|it| evidence.is_some() && self.evidence(it) == evidence);
-        Serving { evidence, volumes }
+        let mut evidence = volumes.iter().filter_map(|it| self.evidence(it)).max();
+        if self.has_two_servers() {
+            evidence = evidence.min(Some(Evidence::Issued));
+        }
+        volumes.retain(|it| evidence.is_some() && self.evidence(it) >= evidence);
+        Serving {
+            evidence,
+            volumes,
+            owners: self.owners(),
+        }
+    }
+
+    /// Webhooks and API services often listen apart, each with a certificate of its own.
+    fn has_two_servers(&self) -> bool {
+        self.has_webhooks && self.has_api_services
+    }
+
+    /// Whether the volumes with the best claim leave nothing to choose.
+    pub fn is_clear(&self, best: &[Mounted]) -> bool {
+        let is_proven = |mounted| self.evidence(mounted) >= Some(Evidence::Issued);
+        match best {
+            [_] => true,
+            [one, other] => self.has_two_servers() && is_proven(one) && is_proven(other),
+            _ => false,
+        }
+    }
+
+    /// Whose certificate it needs, for a message.
+    pub fn owners(&self) -> &'static str {
+        match (self.has_webhooks, self.has_api_services) {
+            (true, true) => "webhooks' or API services'",
+            (true, false) => "webhooks'",
+            (false, _) => "API services'",
+        }
     }
 
     fn evidence(&self, mounted: &Mounted) -> Option<Evidence> {
+        // That folder is the webhooks', even in a pod that also serves an API.
+        if !self.has_webhooks && mounted.paths == [olm::WEBHOOK_CERT.path] {
+            return None;
+        }
         if mounted.is_replaced_by_olm() || matches!(mounted.maker, Maker::Olm) {
             return Some(Evidence::Olm);
         }
@@ -105,7 +153,7 @@ impl<'a> Served<'a> {
         if is_issued {
             return Some(Evidence::Issued);
         }
-        looks_like_serving(mounted).then_some(Evidence::Looks)
+        looks_like_serving(mounted, self.has_webhooks).then_some(Evidence::Looks)
     }
 
     /// Whether a Secret holds the certificate that the webhooks name as their authority.
@@ -115,12 +163,14 @@ impl<'a> Served<'a> {
     }
 }
 
-fn looks_like_serving(mounted: &Mounted) -> bool {
+fn looks_like_serving(mounted: &Mounted, has_webhooks: bool) -> bool {
     let paths = mounted.paths.join(" ");
     let text = format!("{} {} {paths}", mounted.volume_name(), mounted.secret()).to_lowercase();
     let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).collect();
     let is_certificate = words.iter().any(|word| CERTIFICATE_WORDS.contains(word));
-    is_certificate && !words.iter().any(|word| OTHER_USES.contains(word))
+    // Beside webhooks, metrics have a server of their own. For an API they are often the point.
+    let is_for_metrics = has_webhooks && words.contains(&"metrics");
+    is_certificate && !is_for_metrics && !words.iter().any(|word| OTHER_USES.contains(word))
 }
 
 /// What ties a Certificate to some webhooks: their Services, and the Certificates that they

@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::api_services;
 use super::backend::{Backend, Backends, Gap};
+use super::caller::Caller;
 use super::follow::Resolver;
 use crate::finding::Finding;
 use crate::model::kube::admission::{AdmissionWebhook, Client, WebhookConfiguration};
+use crate::model::kube::api_service::ApiService;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::service::Service;
 use crate::model::kube::{Collection, Kind, Object, ObjectView};
@@ -14,19 +17,20 @@ use crate::model::view::{List, Text};
 use crate::project::config::WebhookPorts;
 use crate::text::source::Pos;
 
-/// One webhook, followed as far as the input allows.
+/// One webhook or API service, followed as far as the input allows.
 #[derive(Debug)]
 pub struct Route<'a> {
-    pub kind: WebhookKind,
-    /// The webhook's name, or that of the CRD that it converts.
+    pub kind: Caller,
+    /// Its own name, or that of the CRD that it converts.
     pub name: &'a str,
     pub pos: Pos,
-    /// The webhook configuration or CRD.
+    /// The webhook configuration, CRD or APIService.
     pub owner: &'a Object,
-    /// `None` for a conversion webhook.
+    /// `None` for a conversion webhook or an API service.
     pub admission: Option<AdmissionWebhook<'a>>,
     pub client: Client<'a>,
-    pub review_versions: List<'a, Text<'a>>,
+    /// `None` for an API service.
+    pub review_versions: Option<List<'a, Text<'a>>>,
     pub service: Option<Service<'a>>,
     pub backend: Result<Backend<'a>, Gap>,
 }
@@ -41,12 +45,17 @@ impl<'a> Route<'a> {
         port.get().unwrap_or(SERVICE_PORT)
     }
 
+    pub fn api_service(&self) -> Option<ApiService<'a>> {
+        self.owner.read_as()
+    }
+
     pub fn path(&self) -> Text<'a> {
         self.client.service().path()
     }
 }
 
-/// Every validating webhook, then every mutating one, then every CRD that converts by webhook.
+/// Every validating webhook, then every mutating one, then every CRD that converts by webhook,
+/// then every API service.
 pub fn routes<'a>(
     objects: &'a Collection,
     ports: WebhookPorts,
@@ -59,10 +68,11 @@ pub fn routes<'a>(
         WebhookKind::Mutating,
     ));
     routes.extend(objects.all().filter_map(conversion_route));
-    let mut resolver = Resolver::new(objects, Backends::new(objects, ports), findings);
+    let mut resolver = Resolver::new(objects, Backends::of_webhooks(objects, ports), findings);
     for route in &mut routes {
         route.backend = resolver.follow(route);
     }
+    routes.extend(api_services::routes(objects, findings));
     routes
 }
 
@@ -76,13 +86,13 @@ fn admission_routes(objects: &Collection, holder: Kind, kind: WebhookKind) -> Ve
                 continue;
             }
             routes.push(Route {
-                kind,
+                kind: Caller::Webhook(kind),
                 name: webhook.name().or_empty(),
                 pos: webhook.name().pos(),
                 owner,
                 admission: Some(webhook),
                 client: webhook.client(),
-                review_versions: webhook.review_versions(),
+                review_versions: Some(webhook.review_versions()),
                 service: None,
                 backend: Err(Gap::NoService),
             });
@@ -94,13 +104,13 @@ fn admission_routes(objects: &Collection, holder: Kind, kind: WebhookKind) -> Ve
 fn conversion_route(crd: Crd<'_>) -> Option<Route<'_>> {
     let webhook = crd.conversion_webhook()?;
     Some(Route {
-        kind: WebhookKind::Conversion,
+        kind: Caller::Webhook(WebhookKind::Conversion),
         name: crd.name(),
         pos: webhook.client.pos(),
         owner: crd.object(),
         admission: None,
         client: webhook.client,
-        review_versions: webhook.review_versions,
+        review_versions: Some(webhook.review_versions),
         service: None,
         backend: Err(Gap::NoService),
     })

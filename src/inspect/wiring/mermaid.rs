@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Chain, Wire, by_chain};
 use crate::finding::count;
+use crate::generate::resolve::caller::API_SERVICE;
 use crate::text::mermaid::{Flowchart, Style};
 
 /// Names in one box.
@@ -22,7 +23,11 @@ pub fn mermaid(wires: &[Wire]) -> String {
     for (chain, wires) in by_chain(wires) {
         let mut ends = Vec::new();
         for (kind, names) in names_by_kind(&wires) {
-            let title = count(names.len(), &format!("{kind} webhook"));
+            let noun = match kind {
+                API_SERVICE => "API service".to_owned(),
+                _ => format!("{kind} webhook"),
+            };
+            let title = count(names.len(), &noun);
             ends.push(chart.node(Style::Plain, &title, &shortened(names)));
         }
         for step in steps(chain) {

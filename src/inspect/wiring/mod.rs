@@ -1,4 +1,4 @@
-//! `explain webhooks`: each webhook's chain, from the same resolvers as `generate`.
+//! `explain webhooks`: the chain of each webhook and API service, from the same resolvers as `generate`.
 
 mod mermaid;
 mod trace;

@@ -7,12 +7,13 @@ use crate::finding::list;
 use crate::generate::adjust;
 use crate::generate::resolve::backend::{Backend, DEFAULT_PORT, Gap};
 use crate::generate::resolve::certificates::{Certificates, Maker, Mounted};
+use crate::generate::resolve::serving::Served;
 use crate::generate::resolve::webhooks::{Route, routes};
-use crate::model::kube::Object;
 use crate::model::kube::deployment::Deployment;
 use crate::model::kube::meta::Labels;
 use crate::model::kube::selector::{PodIndex, unmatched};
-use crate::model::olm;
+use crate::model::kube::{Object, ObjectId};
+use crate::model::olm::{self, CertVolume};
 use crate::model::view::PortRef;
 use crate::project::config::Config;
 use crate::text::source::Sources;
@@ -26,11 +27,11 @@ pub fn trace(objects: Vec<Object>, config: &Config, sources: &Sources) -> Vec<Wi
     let routes = routes(&objects, ports, &mut Vec::new());
     let pods = Pods::new(objects.all());
     let certificates = Certificates::new(&objects, &routes);
-    let mut certificate_of = HashMap::new();
-    for (&id, served) in &certificates.served {
-        let volumes = certificates.serving(served).volumes;
-        certificate_of.insert(id, certificate(served.deployment, &volumes));
-    }
+    // Webhooks and API services may each have a certificate of their own.
+    let webhooks = routes.iter().filter(|route| route.api_service().is_none());
+    let apis = routes.iter().filter(|route| route.api_service().is_some());
+    let of_webhooks = certificates_of(webhooks, &certificates, olm::WEBHOOK_CERT);
+    let of_apis = certificates_of(apis, &certificates, olm::API_SERVICE_CERT);
 
     let mut wires = Vec::new();
     for route in &routes {
@@ -42,19 +43,30 @@ pub fn trace(objects: Vec<Object>, config: &Config, sources: &Sources) -> Vec<Wi
         match route.backend {
             Ok(backend) => {
                 reach(&mut chain, route, backend);
-                chain.certificate = certificate_of.get(&backend.deployment.id()).cloned();
+                let known = match route.kind.webhook() {
+                    Some(_) => &of_webhooks,
+                    None => &of_apis,
+                };
+                chain.certificate = known.get(&backend.deployment.id()).cloned();
             }
             Err(gap) => chain.broken = Some(broken(route, gap, &pods)),
         }
         wires.push(Wire {
             name: route.name.to_owned(),
             kind: route.kind.to_string(),
-            path: route.path().get().map(str::to_owned),
+            path: path(route),
             defaulted: defaulted(route),
             chain,
         });
     }
     wires
+}
+
+fn path(route: &Route) -> Option<String> {
+    match route.api_service() {
+        Some(api) => Some(format!("/apis/{}/{}", api.group(), api.version())),
+        None => route.path().get().map(str::to_owned),
+    }
 }
 
 fn reach(chain: &mut Chain, route: &Route, backend: Backend) {
@@ -124,7 +136,7 @@ fn why_none_is_selected<'a>(selector: Labels<'a>, pods: &Pods<'a>) -> String {
 
 fn defaulted(route: &Route) -> BTreeMap<&'static str, String> {
     let mut defaults = BTreeMap::new();
-    if route.review_versions.is_empty() {
+    if route.review_versions.is_some_and(|it| it.is_empty()) {
         defaults.insert("admissionReviewVersions", "[v1beta1]".to_owned());
     }
     if route
@@ -134,8 +146,9 @@ fn defaulted(route: &Route) -> BTreeMap<&'static str, String> {
         defaults.insert("sideEffects", "None".to_owned());
     }
     if let Ok(backend) = route.backend {
-        if backend.target_port.is_none() && backend.container_port == DEFAULT_PORT {
-            defaults.insert("containerPort", DEFAULT_PORT.to_string());
+        let is_default = backend.container_port == DEFAULT_PORT || route.api_service().is_some();
+        if backend.target_port.is_none() && is_default {
+            defaults.insert("containerPort", backend.container_port.to_string());
         }
         if route.service.is_none() {
             defaults.insert("deploymentName", "the only Deployment".to_owned());
@@ -144,13 +157,27 @@ fn defaulted(route: &Route) -> BTreeMap<&'static str, String> {
     defaults
 }
 
-fn certificate(deployment: Deployment, serving: &[Mounted]) -> Certificate {
+/// By Deployment. `volume` is the one that OLM adds for these routes.
+fn certificates_of<'a>(
+    routes: impl Iterator<Item = &'a Route<'a>>,
+    certificates: &Certificates<'a>,
+    volume: CertVolume,
+) -> HashMap<ObjectId, Certificate> {
+    let mut found = HashMap::new();
+    for (id, served) in Served::by_deployment(routes) {
+        let serving = certificates.serving(&served).volumes;
+        found.insert(id, certificate(served.deployment, &serving, volume));
+    }
+    found
+}
+
+fn certificate(deployment: Deployment, serving: &[Mounted], volume: CertVolume) -> Certificate {
     let Some(mounted) = serving.first() else {
         return Certificate {
             source: "OLM".into(),
             secret: olm::secret_name(deployment.name()),
-            volume: olm::WEBHOOK_CERT.name.into(),
-            mount_path: olm::WEBHOOK_CERT.path.into(),
+            volume: volume.name.into(),
+            mount_path: volume.path.into(),
             under_olm: "OLM adds this volume",
         };
     };

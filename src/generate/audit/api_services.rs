@@ -1,0 +1,121 @@
+//! The input's APIServices, against the entries from which OLM makes its own.
+
+use super::Ledger;
+use crate::finding::{Code, Finding};
+use crate::generate::resolve::backend::Backend;
+use crate::generate::resolve::webhooks::Route;
+use crate::model::kube::api_service::ApiService;
+use crate::model::kube::deployment::Deployment;
+use crate::model::olm::API_SERVICE_CERT;
+use crate::model::olm::apis::ApiServiceEntry;
+
+pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let entries = ledger.csv.registered_api_services();
+    for route in ledger.facts.routes {
+        let Some(api) = route.api_service() else {
+            continue;
+        };
+        let Some(&entry) = entries.get(&api.registered_name()) else {
+            findings.push(kinds_unknown(api));
+            continue;
+        };
+        // Without the Service, the Deployment is only a guess.
+        if let Ok(backend) = route.backend
+            && route.service.is_some()
+        {
+            findings.extend(disagreement(route, backend, entry));
+            if api.skips_verification().is_true() && signs_for_itself(ledger, backend.deployment) {
+                findings.push(self_signed(api, backend.deployment));
+            }
+        }
+    }
+}
+
+fn kinds_unknown(api: ApiService) -> Finding {
+    let cause = format!(
+        "{api} is left out, so nothing serves its API: the base does not say which kinds it has"
+    );
+    let fix = format!(
+        "add `{{group: {}, version: {}, kind: KIND, name: PLURAL}}` for each kind \
+         to `spec.apiservicedefinitions.owned` in the base CSV",
+        api.group(),
+        api.version()
+    );
+    Code::ApiServiceUndescribed
+        .at(api.object().name_pos(), cause)
+        .help(fix)
+}
+
+fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Option<Finding> {
+    let api = route.owner;
+    let deployment = backend.deployment;
+    if entry.deployment() != deployment.name() {
+        let cause = format!(
+            "the base sends {api} to `{}`, but its Service selects {deployment}",
+            entry.deployment()
+        );
+        let fix = format!(
+            "set `deploymentName: {}`, or leave it out",
+            deployment.name()
+        );
+        return Some(
+            Code::ApiServiceMismatch
+                .at(entry.deployment(), cause)
+                .help(fix),
+        );
+    }
+    let port = backend.known_port().filter(|port| *port != entry.port())?;
+    let cause = format!(
+        "the base sends {api} to port {} of the pods, but its Service leads to {port}",
+        entry.port()
+    );
+    let fix = format!("set `containerPort: {port}`, or leave it out");
+    Some(
+        Code::ApiServiceMismatch
+            .at(entry.container_port(), cause)
+            .help(fix),
+    )
+}
+
+/// Kubernetes' server library looks in OLM's folder unless it is given another,
+/// and there writes a certificate of its own if it finds none.
+fn signs_for_itself(ledger: &Ledger, deployment: Deployment) -> bool {
+    let pod = deployment.pod();
+    let mut settings = Vec::new();
+    for container in pod.containers() {
+        settings.extend(container.command().strs());
+        settings.extend(container.args().strs());
+        settings.extend(container.variables().iter().map(|it| it.value().or_empty()));
+    }
+    let mentions = |text: &str| settings.iter().any(|setting| setting.contains(text));
+    if mentions(API_SERVICE_CERT.path) || mentions("--tls-cert-file") {
+        return false;
+    }
+    let certificates = ledger.certificates;
+    let Some(served) = certificates.served.get(&deployment.id()) else {
+        return false;
+    };
+    // A volume that only the API's server can be meant to read is adopted, or has its own finding.
+    let volumes = certificates.serving(served).volumes;
+    if volumes.len() > usize::from(served.has_webhooks) {
+        return false;
+    }
+    let has_scratch_folder = pod.volumes().iter().any(|it| it.empty_dir().is_set());
+    mentions("--cert-dir") || has_scratch_folder
+}
+
+fn self_signed(api: ApiService, deployment: Deployment) -> Finding {
+    let cause = format!(
+        "{deployment} seems to sign its API's certificate itself, \
+         but OLM drops `insecureSkipTLSVerify` and has the API server trust only OLM's own"
+    );
+    let folder = API_SERVICE_CERT.path;
+    let [certificate, key] = API_SERVICE_CERT.files;
+    let fix = format!(
+        "have the server read OLM's, as with `--tls-cert-file={folder}/{certificate}` and \
+         `--tls-private-key-file={folder}/{key}`; if it does, remove this field"
+    );
+    Code::ApiServiceSelfSigned
+        .at(api.skips_verification(), cause)
+        .help(fix)
+}

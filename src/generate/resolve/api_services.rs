@@ -1,0 +1,79 @@
+//! APIService, then Service, then what is behind it.
+
+use std::collections::HashMap;
+
+use super::backend::{Backends, Gap};
+use super::caller::{Caller, Entry};
+use super::follow::Resolver;
+use super::webhooks::Route;
+use crate::finding::Finding;
+use crate::model::kube::Collection;
+use crate::model::kube::api_service::ApiService;
+use crate::model::olm::csv::Csv;
+
+pub fn routes<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec<Route<'a>> {
+    let mut apis: Vec<ApiService> = objects.all().collect();
+    apis.retain(|api| api.is_aggregated());
+    if apis.is_empty() {
+        return Vec::new();
+    }
+    let entries = entries(objects);
+    // A broken chain stops the run only if the CSV cannot be written without it.
+    let mut unheard = Vec::new();
+    let mut needed = Resolver::new(objects, Backends::of_api_services(objects), findings);
+    let mut optional = Resolver::new(objects, Backends::of_api_services(objects), &mut unheard);
+
+    let mut routes = Vec::new();
+    for api in apis {
+        let entry = entries.get(&api.registered_name()).copied();
+        let mut route = route(api, entry.unwrap_or(Entry::Absent));
+        route.backend = match entry {
+            Some(Entry::WithoutDeployment) => needed.follow(&mut route),
+            _ => optional.follow(&mut route),
+        };
+        routes.push(route);
+    }
+    routes
+}
+
+/// By the name of the APIService.
+fn entries(objects: &Collection) -> HashMap<String, Entry> {
+    let mut entries = HashMap::new();
+    for csv in objects.all::<Csv>() {
+        for (name, entry) in csv.registered_api_services() {
+            entries
+                .entry(name)
+                .or_insert(if entry.deployment().is_empty() {
+                    Entry::WithoutDeployment
+                } else {
+                    Entry::WithDeployment
+                });
+        }
+    }
+    entries
+}
+
+fn route(api: ApiService<'_>, entry: Entry) -> Route<'_> {
+    Route {
+        kind: Caller::ApiService(entry),
+        name: api.name(),
+        pos: api.object().name_pos(),
+        owner: api.object(),
+        admission: None,
+        client: api.client(),
+        review_versions: None,
+        service: None,
+        backend: Err(Gap::NoService),
+    }
+}
+
+/// Those of the routes that are API services, by the name that the API server knows them by.
+pub fn by_name<'a>(routes: &'a [Route<'a>]) -> HashMap<String, &'a Route<'a>> {
+    let mut named = HashMap::new();
+    for route in routes {
+        if let Some(api) = route.api_service() {
+            named.insert(api.registered_name(), route);
+        }
+    }
+    named
+}
