@@ -1,6 +1,7 @@
 //! Runs the binary as its users do.
 
 mod about;
+mod api_services;
 mod catalog;
 mod cel_verdicts;
 mod certificates;

@@ -44,6 +44,16 @@ pub fn widget_with(edits: &[&str]) -> String {
     edited(&widget(), edits)
 }
 
+/// The example operator with an API server, of which its base gives only the kind.
+pub fn gauges_with(edits: &[&str]) -> String {
+    let entry = "{group: gauges.example.com, version: v1, name: gauges, kind: Gauge}";
+    let base = format!(
+        "  minKubeVersion: =>   apiservicedefinitions: {{owned: [{entry}]}}\n  minKubeVersion:"
+    );
+    let server = fs::read_to_string(testdata("gauges.yaml")).unwrap();
+    edited(&widget_with(&[&base, &format!("+ {server}")]), edits)
+}
+
 pub fn files_under(root: &Path) -> BTreeMap<String, String> {
     let files = walkdir::WalkDir::new(root)
         .into_iter()
