@@ -1,5 +1,6 @@
 //! The findings of one run, and the one place where their severities are decided.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
@@ -128,8 +129,8 @@ impl Report {
         self.policy.adjust(finding.code, usual)
     }
 
-    /// Findings of at least this severity: errors last, where a terminal leaves them in view, and
-    /// each kind in source order.
+    /// Findings of at least this severity: the gravest first, then what stops the operator, and
+    /// equals in source order.
     pub fn shown(&self, least: Severity) -> Vec<(Severity, &Finding)> {
         let mut shown = Vec::new();
         for finding in &self.findings {
@@ -140,7 +141,9 @@ impl Report {
                 shown.push((severity, finding));
             }
         }
-        shown.sort_by_key(|(severity, finding)| (*severity, finding.pos));
+        shown.sort_by_key(|(severity, finding)| {
+            (Reverse(*severity), finding.code.class().harm(), finding.pos)
+        });
         shown
     }
 

@@ -16,12 +16,10 @@ const DESCRIPTION_LIMIT: usize = 1024;
 /// `root` is the folder that file names are given from.
 pub fn to_sarif(report: &Report, least: Severity, root: &Path) -> String {
     let shown = report.folded(least);
-    // The gravest come last.
-    let excess = shown.len().saturating_sub(RESULT_LIMIT);
 
     let mut codes = BTreeSet::new();
     let mut results = Vec::new();
-    for (severity, finding) in &shown[excess..] {
+    for (severity, finding) in shown.iter().take(RESULT_LIMIT) {
         codes.insert(finding.code);
         results.push(json!({
             "ruleId": finding.code.name(),

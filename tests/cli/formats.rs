@@ -153,3 +153,22 @@ fn code_scanning_gets_a_place_and_texts_for_everything() {
         }
     }
 }
+
+#[test]
+fn what_stops_the_operator_comes_first() {
+    let input = widget_with(&[
+        "labels: {app: widget} => annotations: {owner: us}",
+        "      serviceAccountName: widget\n => ",
+        "      serviceAccountName: widget\n => ",
+    ]);
+    let codes = |flags: &str| {
+        let ran = Work::new().generate(&format!("--message-format json {flags}"), &input);
+        let report: Value = serde_json::from_str(&ran.err).unwrap();
+        let findings = report["findings"].as_array().unwrap();
+        Vec::from_iter(findings.iter().map(|finding| finding["code"].clone()))
+    };
+    assert_eq!(codes("")[0], "runs-as-default");
+    assert_eq!(codes("--deny warnings")[0], "runs-as-default");
+    assert_eq!(codes("--deny field-dropped")[0], "field-dropped");
+    assert_eq!(codes("--verbose").last().unwrap(), "left-out");
+}

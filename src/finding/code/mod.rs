@@ -28,7 +28,23 @@ pub enum Class {
     Note,
 }
 
+/// What a finding means for the operator, the worst first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Harm {
+    NotInstalled,
+    NotWorking,
+    Lesser,
+}
+
 impl Class {
+    pub(super) fn harm(self) -> Harm {
+        match self {
+            Class::Usage | Class::Fatal | Class::Error | Class::Refusal => Harm::NotInstalled,
+            Class::Blocker => Harm::NotWorking,
+            Class::Warning | Class::Advice | Class::Change | Class::Note => Harm::Lesser,
+        }
+    }
+
     pub fn at_most_a_warning(self) -> Class {
         match self {
             Class::Usage | Class::Fatal | Class::Error | Class::Refusal => Class::Warning,
