@@ -5,8 +5,59 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Code, Finding, Note, Severity};
 use crate::text::source::Pos;
 
-/// How many repeats a finding locates, unless all are asked for.
-pub(super) const LISTED_REPEATS: usize = 20;
+/// A list of up to this many is printed whole.
+const SHORT_LIST: usize = 20;
+/// How many of a longer list are printed, which is enough to show their kind.
+const SAMPLE: usize = 5;
+
+/// How a cause goes on from what is wrong to its reason or its effect.
+const CONNECTIVES: [&str; 2] = [": ", ", so "];
+
+/// How much of a long list to print.
+#[derive(Clone, Copy)]
+pub(super) enum Extent {
+    Whole,
+    Capped,
+}
+
+impl Extent {
+    /// `--verbose` shows notes, and lists in full.
+    pub fn showing(least: Severity) -> Extent {
+        match least {
+            Severity::Note => Extent::Whole,
+            Severity::Warning | Severity::Error => Extent::Capped,
+        }
+    }
+
+    /// Those that are printed, of the repeats that follow a first finding.
+    pub fn listed<T>(self, repeats: &[T]) -> &[T] {
+        match self {
+            Extent::Capped if repeats.len() >= SHORT_LIST => &repeats[..SAMPLE - 1],
+            Extent::Capped | Extent::Whole => repeats,
+        }
+    }
+}
+
+pub(super) fn unlisted(number: usize) -> String {
+    format!("and {number} more, which `--verbose` lists")
+}
+
+/// A repeat's cause, without the closing clauses that the first finding has said.
+pub(super) fn abridged<'a>(cause: &'a str, first: &str) -> &'a str {
+    let pairs = cause.bytes().rev().zip(first.bytes().rev());
+    let shared = pairs.take_while(|(own, other)| own == other).count();
+
+    let mut is_quoted = false;
+    for (index, character) in cause.char_indices() {
+        is_quoted ^= character == '`';
+        let (start, rest) = cause.split_at(index);
+        let is_clause = CONNECTIVES.iter().any(|it| rest.starts_with(it));
+        if is_clause && !is_quoted && rest.len() <= shared {
+            return start;
+        }
+    }
+    cause
+}
 
 /// What the repeats of one cause have in common.
 #[derive(PartialEq, Eq, Hash)]
@@ -29,8 +80,11 @@ impl<'a> Likeness<'a> {
     }
 }
 
-/// The first finding of each cause, with a note for each of up to `limit` repeats.
-pub(super) fn fold(findings: Vec<(Severity, &Finding)>, limit: usize) -> Vec<(Severity, Finding)> {
+/// The first finding of each cause, with a note for each listed repeat.
+pub(super) fn fold(
+    findings: Vec<(Severity, &Finding)>,
+    extent: Extent,
+) -> Vec<(Severity, Finding)> {
     let mut alike: IndexMap<_, Vec<_>> = IndexMap::new();
     for (severity, finding) in findings {
         let likeness = Likeness::of(severity, finding);
@@ -40,19 +94,20 @@ pub(super) fn fold(findings: Vec<(Severity, &Finding)>, limit: usize) -> Vec<(Se
     let mut folded = Vec::new();
     for (likeness, group) in alike {
         if let [first, repeats @ ..] = group.as_slice() {
-            folded.push((likeness.severity, with_repeats(first, repeats, limit)));
+            folded.push((likeness.severity, with_repeats(first, repeats, extent)));
         }
     }
     folded
 }
 
-fn with_repeats(first: &Finding, repeats: &[&Finding], limit: usize) -> Finding {
+fn with_repeats(first: &Finding, repeats: &[&Finding], extent: Extent) -> Finding {
+    let listed = extent.listed(repeats);
     let mut notes: IndexSet<_> = first.notes.iter().cloned().collect();
-    for repeat in repeats.iter().take(limit) {
+    for repeat in listed {
         let text = if repeat.cause == first.cause {
             "also here".to_owned()
         } else {
-            format!("also, {}", repeat.cause)
+            format!("also, {}", abridged(&repeat.cause, &first.cause))
         };
         let pos = repeat.pos;
         notes.insert(Note { pos, text });
@@ -61,12 +116,9 @@ fn with_repeats(first: &Finding, repeats: &[&Finding], limit: usize) -> Finding 
 
     let mut folded = first.clone();
     folded.notes = notes.into_iter().collect();
-    match repeats.len().saturating_sub(limit) {
+    match repeats.len() - listed.len() {
         0 => folded,
-        more => folded.note(
-            Pos::NONE,
-            format!("and {more} more, which `--verbose` lists"),
-        ),
+        more => folded.note(Pos::NONE, unlisted(more)),
     }
 }
 
@@ -102,10 +154,28 @@ mod tests {
     fn repeats_are_cut_short_unless_all_are_asked_for() {
         let report = report_of((0..30).map(|number| lacking(number).recurring()));
         let (_, short) = &report.folded(Severity::Warning)[0];
-        assert_eq!(short.notes.len(), 21);
-        assert_eq!(short.notes[20].text, "and 9 more, which `--verbose` lists");
+        assert_eq!(short.notes.len(), 5);
+        assert_eq!(short.notes[4].text, "and 25 more, which `--verbose` lists");
 
         let (_, whole) = &report.folded(Severity::Note)[0];
         assert_eq!(whole.notes.len(), 29);
+    }
+
+    #[test]
+    fn a_repeat_leaves_out_only_the_clauses_that_were_said() {
+        let first = "`a` loses `x: 1`, so it fails: no such field";
+        let short = |cause| abridged(cause, first);
+        assert_eq!(
+            short("`é` loses `x: 1`, so it fails: no such field"),
+            "`é` loses `x: 1`"
+        );
+        assert_eq!(
+            short("`b` is lost, so it waits: no such field"),
+            "`b` is lost, so it waits"
+        );
+        assert_eq!(
+            short("`b` is lost: no such kind"),
+            "`b` is lost: no such kind"
+        );
     }
 }

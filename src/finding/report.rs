@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
-use super::fold::{LISTED_REPEATS, Likeness, fold};
+use super::fold::{Extent, Likeness, fold};
 use super::{Class, Finding, Policy};
 use crate::text::source::Sources;
 
@@ -149,11 +149,7 @@ impl Report {
 
     /// What is printed: as `shown`, with the repeats of one cause as notes of the first.
     pub fn folded(&self, least: Severity) -> Vec<(Severity, Finding)> {
-        let limit = match least {
-            Severity::Note => usize::MAX,
-            Severity::Warning | Severity::Error => LISTED_REPEATS,
-        };
-        fold(self.shown(least), limit)
+        fold(self.shown(least), Extent::showing(least))
     }
 
     /// The repeats of one cause count once.

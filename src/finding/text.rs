@@ -1,9 +1,12 @@
 //! Findings for people.
 
+use std::collections::HashSet;
+
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use indexmap::IndexMap;
 
-use super::{Finding, Report, Severity, count};
+use super::fold::{Extent, abridged, unlisted};
+use super::{Finding, Note, Report, Severity, count};
 use crate::text::source::{Excerpt, Place, Pos, Sources};
 
 /// Characters of a source line shown on each side of a position.
@@ -19,9 +22,10 @@ pub fn to_text(report: &Report, least: Severity) -> String {
     }
 
     let renderer = Renderer::styled();
+    let extent = Extent::showing(least);
     let mut text = String::new();
     for ((severity, ..), findings) in alike {
-        text += &renderer.render(&[block(severity, &findings, &report.sources)]);
+        text += &renderer.render(&[block(severity, &findings, extent, &report.sources)]);
         text += "\n\n";
     }
     text + &totals_line(report, least)
@@ -43,18 +47,30 @@ fn totals_line(report: &Report, least: Severity) -> String {
 }
 
 /// The first finding in full, and one line for each other with the same fix.
-fn block<'a>(severity: Severity, findings: &[&'a Finding], sources: &'a Sources) -> Group<'a> {
+fn block<'a>(
+    severity: Severity,
+    findings: &[&'a Finding],
+    extent: Extent,
+    sources: &'a Sources,
+) -> Group<'a> {
     let first = findings[0];
     let mut elements = Vec::new();
     if let Some(place) = sources.place(first.pos) {
         elements.extend(place_elements(&place, &first.cause));
     }
-    elements.extend(note_elements(first, sources));
+    let mut said = HashSet::new();
+    elements.extend(new_notes(first, &mut said, sources));
 
-    for repeat in &findings[1..] {
-        let cause = located(&repeat.cause, repeat.pos, sources);
-        elements.push(labelled("also", cause));
-        elements.extend(note_elements(repeat, sources));
+    let repeats = &findings[1..];
+    let listed = extent.listed(repeats);
+    for repeat in listed {
+        let cause = abridged(&repeat.cause, &first.cause);
+        elements.push(labelled("also", located(cause, repeat.pos, sources)));
+        elements.extend(new_notes(repeat, &mut said, sources));
+    }
+    if listed.len() < repeats.len() {
+        let more = unlisted(repeats.len() - listed.len());
+        elements.push(Level::NOTE.message(more).into());
     }
 
     if !first.fix.is_empty() {
@@ -111,9 +127,14 @@ fn is_quotable(excerpt: &Excerpt) -> bool {
     !excerpt.after.is_empty() && excerpt.before.len() <= EXCERPT_REACH
 }
 
-fn note_elements<'a>(finding: &Finding, sources: &Sources) -> Vec<Element<'a>> {
+/// The notes that this block has not `said` yet.
+fn new_notes<'a>(
+    finding: &'a Finding,
+    said: &mut HashSet<&'a Note>,
+    sources: &Sources,
+) -> Vec<Element<'a>> {
     let mut elements = Vec::new();
-    for note in &finding.notes {
+    for note in finding.notes.iter().filter(|note| said.insert(note)) {
         let text = located(&note.text, note.pos, sources);
         elements.push(Level::NOTE.message(text).into());
     }

@@ -172,3 +172,20 @@ fn what_stops_the_operator_comes_first() {
     assert_eq!(codes("--deny field-dropped")[0], "field-dropped");
     assert_eq!(codes("--verbose").last().unwrap(), "left-out");
 }
+
+#[test]
+fn a_long_list_is_cut_short_for_people() {
+    let named = |jobs: usize, flags: &str| {
+        let mut input = widget();
+        for number in 0..jobs {
+            input +=
+                &format!("\n---\napiVersion: batch/v1\nkind: Job\nmetadata: {{name: j{number}}}\n");
+        }
+        let ran = Work::new().generate(flags, &input).ok();
+        ran.err.matches("Job `j").count()
+    };
+    assert_eq!(named(20, ""), 20);
+    assert_eq!(named(21, ""), 5);
+    assert_eq!(named(21, "--verbose"), 21);
+    assert_eq!(named(21, "--message-format json"), 21);
+}
