@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fold::{Extent, fold};
-use super::text::located;
+use super::text::{located, object_unless_named};
 use super::{Finding, Report, Severity, printable};
 use crate::text::source::{Place, Sources};
 
@@ -64,9 +64,16 @@ fn github_command(severity: Severity, finding: &Finding, sources: &Sources) -> S
 }
 
 fn github_place(place: &Place) -> String {
-    let file = github_escaped(place.file.trim_start_matches("./"));
-    let file = file.replace(':', "%3A").replace(',', "%2C");
+    if let Some(template) = place.piped_template() {
+        return format!("file={},", github_file(template));
+    }
+    let file = github_file(place.file);
     format!("file={file},line={},col={},", place.line, place.column)
+}
+
+fn github_file(name: &str) -> String {
+    let file = github_escaped(name.trim_start_matches("./"));
+    file.replace(':', "%3A").replace(',', "%2C")
 }
 
 fn github_escaped(text: &str) -> String {
@@ -98,6 +105,12 @@ fn located_notes(finding: &Finding, sources: &Sources) -> Vec<String> {
 /// A finding's cause, notes and fix.
 pub(super) fn sentences(finding: &Finding, sources: &Sources) -> Vec<String> {
     let mut sentences = vec![finding.cause.clone()];
+    if let Some(place) = sources.place(finding.pos)
+        && place.piped_template().is_some()
+        && let Some(object) = object_unless_named(&place, &finding.cause)
+    {
+        sentences.push(format!("in: {object}"));
+    }
     for note in located_notes(finding, sources) {
         sentences.push(format!("note: {note}"));
     }

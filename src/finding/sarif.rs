@@ -67,6 +67,10 @@ fn first_sentence(text: &str) -> &str {
 
 fn location(finding: &Finding, sources: &Sources, root: &Path) -> Value {
     if let Some(place) = sources.place(finding.pos) {
+        if let Some(template) = place.piped_template() {
+            let artifact = json!({ "uri": uri(template, root) });
+            return json!({ "physicalLocation": { "artifactLocation": artifact } });
+        }
         return physical_location(&uri(place.file, root), place.line, place.column);
     }
 

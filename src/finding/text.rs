@@ -90,17 +90,31 @@ fn level(severity: Severity) -> Level<'static> {
 }
 
 fn place_elements<'a>(place: &Place, cause: &str) -> Vec<Element<'a>> {
-    let mut elements = vec![source_line(place)];
+    let mut elements = match place.piped_template() {
+        Some(template) => vec![Origin::path(printable(template)).into()],
+        None => vec![source_line(place)],
+    };
 
-    // A line number in a pipe says little, so name the object too.
-    let is_pipe = place.file.starts_with('<');
-    if is_pipe && let Some(object) = object_unless_named(place, cause) {
+    // Without a line that can be opened, it takes the object to find the place.
+    if place.is_piped()
+        && let Some(object) = object_unless_named(place, cause)
+    {
         elements.push(labelled("in", printable(object)));
     }
-    if let Some(template) = place.template {
+    if place.piped_template().is_some() {
+        elements.extend(rendered_line(place));
+    } else if let Some(template) = place.template {
         elements.push(labelled("template", printable(template)));
     }
     elements
+}
+
+/// What the template made of the line.
+fn rendered_line<'a>(place: &Place) -> Option<Element<'a>> {
+    let excerpt = place.excerpt.filter(is_quotable)?;
+    let mut line = excerpt.before.trim_start().to_owned();
+    line.extend(excerpt.after.chars().take(EXCERPT_REACH));
+    Some(labelled("rendered", printable(&line)))
 }
 
 /// The place's line with a mark under it, or only its number where it cannot be quoted.
@@ -146,7 +160,7 @@ fn labelled<'a>(label: &'static str, text: String) -> Element<'a> {
 }
 
 /// The place's object as `Kind/name`, unless the text names it already.
-fn object_unless_named<'a>(place: &Place<'a>, text: &str) -> Option<&'a str> {
+pub(super) fn object_unless_named<'a>(place: &Place<'a>, text: &str) -> Option<&'a str> {
     let object = place.object?;
     let (_, name) = object.split_once('/')?;
     if name.is_empty() || text.contains(&format!("`{name}`")) {
@@ -161,11 +175,16 @@ pub fn located(text: &str, pos: Pos, sources: &Sources) -> String {
         return printable(text);
     };
 
-    let mut whereabouts = format!("{}:{}", place.file, place.line);
+    let mut whereabouts = match place.piped_template() {
+        Some(template) => template.to_owned(),
+        None => format!("{}:{}", place.file, place.line),
+    };
     if let Some(object) = object_unless_named(&place, text) {
         whereabouts += &format!(", in {object}");
     }
-    if let Some(template) = place.template {
+    if !place.is_piped()
+        && let Some(template) = place.template
+    {
         whereabouts += &format!(", from {template}");
     }
     printable(&format!("{text} ({whereabouts})"))

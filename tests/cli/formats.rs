@@ -189,3 +189,32 @@ fn a_long_list_is_cut_short_for_people() {
     assert_eq!(named(21, "--verbose"), 21);
     assert_eq!(named(21, "--message-format json"), 21);
 }
+
+#[test]
+fn a_piped_render_is_placed_at_its_template() {
+    let template = "chart/templates/job.yaml";
+    let job = "apiVersion: batch/v1\nkind: Job\nmetadata:\n  name: once\n";
+    let render = format!("{}\n---\n# Source: {template}\n{job}", widget());
+    let line = render.lines().count();
+    let piped = |flags: &str| Work::new().generate(flags, &render).ok();
+    let parsed = |flags: &str| serde_json::from_str::<Value>(&piped(flags).err).unwrap();
+
+    let text = piped("").says(&format!("--> {template}\n"));
+    assert!(!text.says("rendered: name: once").err.contains("<stdin>"));
+    piped("--message-format github").says(&format!("::warning file={template},title="));
+    assert_eq!(
+        parsed("--message-format sarif")["runs"][0]["results"][0]["locations"],
+        json!([{"physicalLocation": {"artifactLocation": {"uri": template}}}])
+    );
+    let finding = &parsed("--message-format json")["findings"][0];
+    assert_eq!(
+        json!([finding["file"], finding["line"], finding["template"]]),
+        json!(["<stdin>", line, template])
+    );
+
+    let work = Work::new();
+    work.write("saved/all.yaml", &render);
+    work.generate("--input-dir saved", "")
+        .says(&format!("saved/all.yaml:{line}:3"))
+        .says(&format!("template: {template}"));
+}

@@ -116,6 +116,19 @@ pub struct Place<'a> {
     pub excerpt: Option<Excerpt<'a>>,
 }
 
+impl<'a> Place<'a> {
+    /// Whether the text came from a stream, such as `<stdin>`, which nobody can open afterwards.
+    pub fn is_piped(&self) -> bool {
+        self.file.starts_with('<')
+    }
+
+    /// The template to show in place of a pipe. Helm does not tell the line in it.
+    pub fn piped_template(&self) -> Option<&'a str> {
+        self.template
+            .filter(|name| self.is_piped() && !name.is_empty())
+    }
+}
+
 /// A line, split at a position.
 #[derive(Clone, Copy, Debug)]
 pub struct Excerpt<'a> {
