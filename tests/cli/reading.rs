@@ -203,3 +203,24 @@ fn no_document_is_lost_at_a_separator() {
             .exits(1);
     }
 }
+
+#[test]
+fn a_list_with_a_name_is_unpacked() {
+    let item = "{apiVersion: v1, kind: ConfigMap, metadata: {name: inner}}";
+    let list = |kind: &str| {
+        let list =
+            format!("+ {{apiVersion: v1, kind: {kind}, metadata: {{name: all}}, items: [{item}]}}");
+        widget_with(&[&list])
+    };
+    for kind in ["List", "ConfigMapList"] {
+        let work = Work::new();
+        work.generate("", &list(kind)).clean();
+        assert!(
+            work.path("bundle/manifests/inner_v1_configmap.yaml")
+                .exists()
+        );
+    }
+    Work::new()
+        .generate("", &list("AllowList"))
+        .says("AllowList `all` is left out");
+}

@@ -257,11 +257,22 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// One with a name is an object, whatever its kind is called.
+/// Charts name their lists too, but a custom kind may also end in `List`. So a name makes it an
+/// object, unless it is Kubernetes' own `List` or its items are of the kind that it lists.
 fn is_list(header: Header) -> bool {
-    let kind = header.kind().or_empty();
-    let is_typed_list = kind.ends_with("List") && header.node()["items"].is_seq();
-    (kind == "List" || is_typed_list) && !header.meta().name().is_set()
+    let Some(listed) = header.kind().or_empty().strip_suffix("List") else {
+        return false;
+    };
+    let items = &header.node()["items"];
+    if !header.meta().name().is_set() {
+        return listed.is_empty() || items.is_seq();
+    }
+    if listed.is_empty() {
+        return header.api_version() == "v1";
+    }
+
+    let is_listed = |item| Header::of(item).kind() == listed;
+    !items.items().is_empty() && items.items().iter().all(is_listed)
 }
 
 fn is_for_kustomize(header: Header) -> bool {
