@@ -146,3 +146,19 @@ fn permissions_that_olm_would_break() {
     let (listed, _) = rules(&elsewhere, "[role-other-namespace]", "permissions");
     assert_eq!(listed[0]["rules"][0]["resources"], json!(["leases"]));
 }
+
+#[test]
+fn a_field_that_restates_its_default_is_no_loss() {
+    let account =
+        |field: &str| format!("kind: ServiceAccount\n => kind: ServiceAccount\n{field}\n");
+    let role =
+        |field: &str| format!("  name: widget-editor\n =>   name: widget-editor\n  {field}\n");
+    for edit in [
+        account("automountServiceAccountToken: true"),
+        account("imagePullSecrets: [{name: ''}]"),
+        role("labels: {rbac.authorization.k8s.io/aggregate-to-edit: 'false'}"),
+        role("annotations: {rbac.authorization.kubernetes.io/autoupdate: 'true'}"),
+    ] {
+        Work::new().generate("", &widget_with(&[&edit])).clean();
+    }
+}

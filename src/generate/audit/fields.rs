@@ -21,6 +21,7 @@ struct Kept(HashSet<Pos>);
 /// A dropped field: the keys that lead to it, without list indexes.
 struct Dropped<'a> {
     path: Vec<&'a str>,
+    value: &'a Node,
     pos: Pos,
 }
 
@@ -61,6 +62,7 @@ fn report_object(object: &Object, dropped: Vec<Dropped>, findings: &mut Vec<Find
         match weigh(object.kind, &field.path) {
             Weight::Consumed => {}
             Weight::Harmless => harmless.push(field),
+            Weight::Lost if restates_default(&field) => harmless.push(field),
             Weight::Lost => lost.push(field),
         }
     }
@@ -138,6 +140,7 @@ impl Kept {
         if is_scalar && node.pos != Pos::NONE && !self.0.contains(&node.pos) {
             dropped.push(Dropped {
                 path: path.clone(),
+                value: node,
                 pos: node.pos,
             });
         }
@@ -183,6 +186,27 @@ fn weigh(kind: Kind, path: &[&str]) -> Weight {
             ..,
         ] => Weight::Harmless,
         _ => Weight::Lost,
+    }
+}
+
+/// Whether the object would behave the same without the field.
+fn restates_default(field: &Dropped) -> bool {
+    let value = field.value;
+    match field.path[..] {
+        ["automountServiceAccountToken"] => value.is_true(),
+        ["imagePullSecrets" | "secrets", "name"] => value.str().is_empty(),
+        [
+            "metadata",
+            "annotations",
+            "rbac.authorization.kubernetes.io/autoupdate",
+        ] => value.str() == "true",
+        [
+            "metadata",
+            "annotations",
+            "kubernetes.io/enforce-mountable-secrets",
+        ] => value.str() == "false",
+        ["metadata", "labels", key] if key.contains("aggregate-to") => value.str() == "false",
+        _ => false,
     }
 }
 
