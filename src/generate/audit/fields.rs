@@ -77,6 +77,11 @@ fn report_object(object: &Object, dropped: Vec<Dropped>, findings: &mut Vec<Find
             "a CSV keeps only a Deployment's name, labels and spec",
             "move annotations to the pod template, or remove them",
         ),
+        Kind::ServiceAccount if lost.iter().any(|field| field.path[0] == "metadata") => (
+            "OLM creates it from its name alone",
+            "tell users to annotate the account once it is installed; \
+             its other fields can go on the pod template",
+        ),
         Kind::ServiceAccount => (
             "OLM creates it from its name alone",
             "set them on the pod template, or remove them",
@@ -115,8 +120,13 @@ fn report_webhook(
              a CSV has no such field",
             webhook.name()
         );
-        let fix = "filter those requests in the server or by the object's labels";
-        findings.push(Code::FieldDropped.at(first, cause).help(fix));
+        let has_conditions = !webhook.match_conditions().is_empty();
+        let fix = if has_conditions {
+            "say it with `rules` or `objectSelector`, or have the server admit those requests"
+        } else {
+            "say it with `objectSelector`, or have the server admit requests from those namespaces"
+        };
+        findings.push(Code::FieldDropped.at(first, cause).help(fix).recurring());
     }
 }
 
