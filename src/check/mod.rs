@@ -14,6 +14,7 @@ mod olm;
 pub mod optional;
 pub mod run;
 pub mod runtime;
+pub mod substitutes;
 
 use std::collections::HashSet;
 use std::hash::Hash;

@@ -162,3 +162,19 @@ fn a_field_that_restates_its_default_is_no_loss() {
         Work::new().generate("", &widget_with(&[&edit])).clean();
     }
 }
+
+#[test]
+fn a_kind_that_is_left_out_gets_its_own_advice() {
+    for (api, kind, advice) in [
+        ("networking.k8s.io/v1", "IngressClass", "a missing class"),
+        ("networking.k8s.io/v1", "Ingress", "which Service to expose"),
+        ("autoscaling/v2", "HorizontalPodAutoscaler", "`replicas`"),
+        ("policy/v1beta1", "PodSecurityPolicy", "`securityContext`"),
+        ("other.example/v1", "Ingress", "create it, or remove it"),
+    ] {
+        let object = format!("+ {{apiVersion: {api}, kind: {kind}, metadata: {{name: a}}}}");
+        Work::new()
+            .generate("", &widget_with(&[&object]))
+            .says(advice);
+    }
+}

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 
 use crate::check::repeats;
+use crate::check::substitutes;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::pod::DEFAULT_ACCOUNT;
@@ -17,7 +18,7 @@ pub fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
         if scope_of(object.kind_name()).is_none() {
             let kind = object.header().kind();
             let cause = format!("{object} is of a kind that OLM does not install");
-            let fix = "have the operator create it";
+            let fix = substitutes::advice(object);
             findings.push(Code::KindUnsupported.at(kind, cause).help(fix));
         }
     }

@@ -3,14 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Ledger;
+use crate::check::substitutes;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::api_service::ApiService;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::names::is_real_namespace;
 use crate::model::kube::{Collection, Kind, Object};
 use crate::model::olm::{self, Scope};
-
-const CREATE_OR_REMOVE: &str = "have the operator create it, or remove it from the input";
 
 /// The input's CRDs by group, then by kind.
 type Definitions<'a> = HashMap<&'a str, HashMap<&'a str, Crd<'a>>>;
@@ -73,12 +72,11 @@ fn dropped(object: &Object, definitions: &Definitions, ledger: &Ledger) -> Findi
         (Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer, _) => {
             let why = "a bundle cannot carry cert-manager's kinds, \
                        and OLM makes certificates for webhooks only";
-            left_out(Code::ObjectDropped, why).help(CREATE_OR_REMOVE)
+            left_out(Code::ObjectDropped, why).help(substitutes::advice(object))
         }
         _ if group.is_some() => sample_of_other_kind(object),
-        _ => {
-            left_out(Code::ObjectDropped, "a bundle cannot carry that kind").help(CREATE_OR_REMOVE)
-        }
+        _ => left_out(Code::ObjectDropped, "a bundle cannot carry that kind")
+            .help(substitutes::advice(object)),
     }
 }
 
