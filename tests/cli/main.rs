@@ -27,6 +27,7 @@ mod render;
 #[cfg(target_os = "linux")]
 mod robustness;
 mod rules;
+mod scc;
 mod slips;
 mod support;
 #[cfg(unix)]

@@ -8,6 +8,7 @@ pub mod olm_v1;
 mod openshift;
 mod practices;
 mod removed_apis;
+mod scc;
 pub mod select;
 mod values;
 
@@ -103,6 +104,12 @@ pub const OPTIONAL: &[Validator] = &[
         suite: None,
         about: "The install rules of OLM v1",
         rules: &[olm_v1::check_all],
+    },
+    Validator {
+        name: "openshift",
+        suite: None,
+        about: "Pods that OpenShift's security context constraints refuse",
+        rules: &[scc::check_pods],
     },
     Validator {
         name: "private-cluster",

@@ -526,6 +526,11 @@ codes! {
         /// Without `community`, and as a warning: `olm.maxOpenShiftVersion` is not one major and minor number, in quotes.
         OpenShiftVersions "openshift-versions" Error,
 
+        /// No security context constraint (SCC) that the bundle lets a pod's account use allows \
+        /// that pod, so OpenShift does not create it.
+        /// It is a warning because a cluster's administrator can grant another.
+        SccRefused "scc-refused" Warning,
+
         /// The bundle works, but departs from the Operator Framework's recommendations.
         GoodPractice "good-practice" Warning,
 

@@ -41,7 +41,13 @@ views! {
         claims: List<Claim> = "spec"."resourceClaims";
         security: Security = "spec"."securityContext";
         relabelling: Text = "spec"."securityContext"."seLinuxChangePolicy";
+        fs_group: Int = "spec"."securityContext"."fsGroup";
+        extra_groups: List<Int> = "spec"."securityContext"."supplementalGroups";
+        sysctls: List<Sysctl> = "spec"."securityContext"."sysctls";
         host_network: Flag = "spec"."hostNetwork";
+        host_pid: Flag = "spec"."hostPID";
+        host_ipc: Flag = "spec"."hostIPC";
+        host_users: Flag = "spec"."hostUsers";
         search_domains: List<Text> = "spec"."dnsConfig"."searches";
         grace_seconds: Int = "spec"."terminationGracePeriodSeconds";
     }
@@ -52,6 +58,10 @@ views! {
         value: Text = "value";
         effect: Text = "effect";
         seconds: Int = "tolerationSeconds";
+    }
+
+    Sysctl in "core.Sysctl" {
+        name: Text = "name";
     }
 
     NodeTerm in "core.NodeSelectorTerm" {

@@ -1,10 +1,15 @@
 //! The security context of a pod or a container.
 
-use crate::model::view::{Flag, Text, views};
+use crate::model::view::{Any, Flag, Int, List, Text, views};
 
 views! {
     Security in "core.SecurityContext" {
         privileged: Flag = "privileged";
+        user: Int = "runAsUser";
+        non_root: Flag = "runAsNonRoot";
+        may_escalate: Flag = "allowPrivilegeEscalation";
+        added_capabilities: List<Text> = "capabilities"."add";
+        se_linux: Any = "seLinuxOptions";
         host_process: Flag = "windowsOptions"."hostProcess";
         seccomp: Profile = "seccompProfile";
         app_armor: Profile = "appArmorProfile";

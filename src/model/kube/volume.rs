@@ -56,6 +56,13 @@ views! {
 }
 
 impl<'a> Volume<'a> {
+    /// The key that says where it comes from, such as `hostPath`.
+    pub fn source_name(self) -> Option<&'a str> {
+        let mut entries = self.node().entries();
+        let source = entries.find(|(key, value)| *key != "name" && !value.is_null());
+        source.map(|(key, _)| key)
+    }
+
     pub fn secrets(self) -> impl Iterator<Item = SecretSource<'a>> {
         let projected = self.projections().iter().map(Projection::secret);
         let sources = [self.secret()].into_iter().chain(projected);

@@ -1,0 +1,91 @@
+//! Which security context constraints a bundle lets each account use.
+
+use std::collections::{HashMap, HashSet};
+
+use super::stock::{GRANTED, RESTRICTED, RESTRICTED_WITH_OWN_USERS};
+use crate::model::kube::rbac::{Binding, PolicyRule, Role, Subject};
+use crate::model::olm::bundle::Bundle;
+use crate::model::view::{List, Text};
+
+pub const GROUP: &str = "security.openshift.io";
+pub const RESOURCE: &str = "securitycontextconstraints";
+
+/// OpenShift has a ClusterRole of this name for each of its constraints.
+const ROLE_PREFIX: &str = "system:openshift:scc:";
+
+#[derive(Default)]
+pub struct Grants {
+    /// Names in `GRANTED`.
+    pub stock: HashSet<&'static str>,
+    /// `privileged`, all of them, or one whose rules only the cluster knows.
+    pub may_allow_anything: bool,
+}
+
+impl Grants {
+    fn add_name(&mut self, name: &str) {
+        if let Some(scc) = GRANTED.iter().find(|scc| scc.name == name) {
+            self.stock.insert(scc.name);
+        } else if name != RESTRICTED.name && name != RESTRICTED_WITH_OWN_USERS.name {
+            self.may_allow_anything = true;
+        }
+    }
+
+    fn add_rules<'a>(&mut self, rules: List<'a, PolicyRule<'a>>) {
+        for rule in rules.iter().filter(|rule| grants_use(*rule)) {
+            self.may_allow_anything |= rule.resource_names().is_empty();
+            for name in rule.resource_names().strs() {
+                self.add_name(name);
+            }
+        }
+    }
+
+    fn add(&mut self, other: &Grants) {
+        self.stock.extend(&other.stock);
+        self.may_allow_anything |= other.may_allow_anything;
+    }
+}
+
+fn grants_use(rule: PolicyRule) -> bool {
+    covers(rule.groups(), GROUP)
+        && covers(rule.resources(), RESOURCE)
+        && covers(rule.verbs(), "use")
+}
+
+fn covers<'a>(listed: List<'a, Text<'a>>, name: &str) -> bool {
+    listed.contains(name) || listed.contains("*")
+}
+
+/// From the CSV's rules, and from the bindings that the bundle ships.
+pub fn by_account(bundle: &Bundle) -> HashMap<&str, Grants> {
+    let mut accounts: HashMap<_, Grants> = HashMap::new();
+    for permission in bundle.csv().all_permissions() {
+        let grants = accounts.entry(permission.account().or_empty()).or_default();
+        grants.add_rules(permission.rules());
+    }
+
+    let mut roles: HashMap<_, Grants> = HashMap::new();
+    for role in bundle.all::<Role>() {
+        let key = (role.object().kind_name(), role.name());
+        roles.entry(key).or_default().add_rules(role.rules());
+    }
+
+    for binding in bundle.all::<Binding>() {
+        let kind = binding.role_ref().kind().or_empty();
+        let name = binding.role_ref().name().or_empty();
+        let built_in = of_built_in_role(name);
+        let bound = roles.get(&(kind, name)).unwrap_or(&built_in);
+        for account in binding.subjects().iter().filter_map(Subject::account) {
+            accounts.entry(account).or_default().add(bound);
+        }
+    }
+    accounts
+}
+
+fn of_built_in_role(name: &str) -> Grants {
+    let mut grants = Grants::default();
+    match name.strip_prefix(ROLE_PREFIX) {
+        Some(scc) => grants.add_name(scc),
+        None => grants.may_allow_anything = name == "cluster-admin",
+    }
+    grants
+}

@@ -1,0 +1,88 @@
+//! OpenShift creates a pod only if one security context constraint (SCC) of its account allows all of it.
+
+mod grants;
+mod needs;
+mod stock;
+
+use super::Values;
+use crate::finding::{Code, Finding};
+use crate::model::kube::pod::{DEFAULT_ACCOUNT, Pod};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::strategy::DeploymentEntry;
+use grants::{GROUP, Grants, RESOURCE};
+use needs::{Need, Right, needs_of};
+use stock::{GRANTED, PRIVILEGED, RESTRICTED, RESTRICTED_WITH_OWN_USERS, Scc};
+
+/// How many further refused fields get a note.
+const SHOWN_FIELDS: usize = 8;
+
+pub fn check_pods(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let accounts = grants::by_account(bundle);
+    let no_grants = Grants::default();
+    for deployment in bundle.csv().deployments() {
+        let account = deployment.pod().running_account();
+        let grants = accounts.get(account).unwrap_or(&no_grants);
+        if !grants.may_allow_anything {
+            findings.extend(refusal(deployment, grants));
+        }
+    }
+}
+
+/// What the SCC that comes closest still refuses.
+fn refusal(deployment: DeploymentEntry, grants: &Grants) -> Option<Finding> {
+    let pod = deployment.pod();
+    let needs = needs_of(pod);
+    let usable = usable_by(pod, grants).into_iter();
+    let closest = usable.min_by_key(|scc| scc.refused(&needs).len())?;
+    let refused = closest.refused(&needs);
+    let (first, others) = refused.split_first()?;
+
+    let cause = format!(
+        "OpenShift creates no pod of Deployment `{}`, as the SCC `{}` refuses {}",
+        deployment.name(),
+        closest.name,
+        first.words
+    );
+    let mut finding = Code::SccRefused.at(first.pos, cause);
+    for other in others.iter().take(SHOWN_FIELDS) {
+        finding = finding.note(other.pos, format!("it also refuses {}", other.words));
+    }
+    let what = if others.is_empty() { "it" } else { "them" };
+    let grant = how_to_grant(pod.running_account(), &needs);
+    Some(finding.help(format!("remove {what}, or {grant}")))
+}
+
+/// Those that the author chose come first.
+fn usable_by(pod: Pod, grants: &Grants) -> Vec<&'static Scc> {
+    let is_granted = |scc: &&Scc| grants.stock.contains(scc.name);
+    let mut usable: Vec<_> = GRANTED.iter().filter(is_granted).collect();
+    usable.push(&RESTRICTED);
+    if pod.host_users().get() == Some(false) {
+        usable.push(&RESTRICTED_WITH_OWN_USERS);
+    }
+    usable
+}
+
+fn how_to_grant(account: &str, needs: &[Need]) -> String {
+    let whom = match account {
+        DEFAULT_ACCOUNT => "an account of the pod's own".to_owned(),
+        _ => format!("account `{account}`"),
+    };
+    let give = |scc: &str| {
+        format!(
+            "give {whom} the rule \
+             `{{apiGroups: [{GROUP}], resources: [{RESOURCE}], resourceNames: [{scc}], verbs: [use]}}`"
+        )
+    };
+
+    if let Some(scc) = GRANTED.iter().find(|scc| scc.refused(needs).is_empty()) {
+        return give(scc.name);
+    }
+    // The older SCCs allow no seccomp profile, which is a poor reason to ask for `privileged`.
+    let is_seccomp = |need: &&Need| need.right == Right::DefaultSeccomp;
+    let fits_otherwise = |scc: &&Scc| scc.refused(needs).iter().all(is_seccomp);
+    match GRANTED.iter().find(fits_otherwise) {
+        Some(scc) => format!("leave out `seccompProfile` and {}", give(scc.name)),
+        None => give(PRIVILEGED),
+    }
+}

@@ -1,0 +1,218 @@
+//! What a pod asks for that some security context constraint refuses.
+
+use crate::model::kube::container::Container;
+use crate::model::kube::pod::Pod;
+use crate::model::kube::security::Security;
+use crate::text::source::{Placed, Pos};
+
+/// The volumes that all of OpenShift's own constraints allow.
+const PLAIN_VOLUMES: [&str; 9] = [
+    "configMap",
+    "csi",
+    "downwardAPI",
+    "emptyDir",
+    "ephemeral",
+    "image",
+    "persistentVolumeClaim",
+    "projected",
+    "secret",
+];
+
+const SAFE_SYSCTLS: [&str; 12] = [
+    "kernel.shm_rmid_forced",
+    "net.ipv4.ip_local_port_range",
+    "net.ipv4.ip_local_reserved_ports",
+    "net.ipv4.ip_unprivileged_port_start",
+    "net.ipv4.ping_group_range",
+    "net.ipv4.tcp_fin_timeout",
+    "net.ipv4.tcp_keepalive_intvl",
+    "net.ipv4.tcp_keepalive_probes",
+    "net.ipv4.tcp_keepalive_time",
+    "net.ipv4.tcp_rmem",
+    "net.ipv4.tcp_syncookies",
+    "net.ipv4.tcp_wmem",
+];
+
+/// The ids that `restricted-v3` allows a pod with a user namespace of its own.
+const MAPPED_IDS: std::ops::RangeInclusive<i64> = 1000..=65534;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Right {
+    Root,
+    /// `runAsNonRoot: false`
+    NoRootCheck,
+    FixedUser,
+    FixedFsGroup,
+    ExtraGroup,
+    /// A user or group of a pod's own user namespace.
+    MappedId,
+    Escalation,
+    BindService,
+    DefaultSeccomp,
+    SeLinux,
+    HostNetwork,
+    HostProcesses,
+    HostPath,
+    Nfs,
+    /// Whatever only `privileged` allows.
+    Privilege,
+}
+
+/// A field that takes a right.
+pub struct Need {
+    pub right: Right,
+    pub pos: Pos,
+    /// The field and its value, for a message.
+    pub words: String,
+}
+
+pub fn needs_of(pod: Pod) -> Vec<Need> {
+    let mut needs = Needs {
+        has_own_users: pod.host_users().get() == Some(false),
+        found: Vec::new(),
+    };
+    for container in pod.all_containers() {
+        needs.add_user(container.security(), pod.security());
+        needs.add_container(container);
+        needs.add_profiles(container.security());
+    }
+    needs.add_profiles(pod.security());
+    needs.add_groups(pod);
+    needs.add_host(pod);
+    needs.add_volumes(pod);
+
+    // Several containers may inherit one field of the pod.
+    let mut seen = std::collections::HashSet::new();
+    let mut found = needs.found;
+    found.retain(|need| seen.insert((need.pos, need.words.clone())));
+    found
+}
+
+struct Needs {
+    has_own_users: bool,
+    found: Vec<Need>,
+}
+
+impl Needs {
+    fn add(&mut self, right: Right, place: impl Placed, words: impl Into<String>) {
+        self.found.push(Need {
+            right,
+            pos: place.pos(),
+            words: words.into(),
+        });
+    }
+
+    fn right_for_id(&self, id: i64, on_host: Right) -> Right {
+        if self.has_own_users && MAPPED_IDS.contains(&id) {
+            Right::MappedId
+        } else {
+            on_host
+        }
+    }
+
+    /// The pod's user counts only for a container without one. No constraint reads `runAsGroup`.
+    fn add_user(&mut self, own: Security, of_pod: Security) {
+        let user = own.user().if_set().unwrap_or(of_pod.user());
+        if let Some(id) = user.get() {
+            let right = match id {
+                0 => Right::Root,
+                _ => self.right_for_id(id, Right::FixedUser),
+            };
+            self.add(right, user, format!("`runAsUser: {id}`"));
+        }
+
+        let non_root = own.non_root().if_set().unwrap_or(of_pod.non_root());
+        if non_root.get() == Some(false) {
+            self.add(Right::NoRootCheck, non_root, "`runAsNonRoot: false`");
+        }
+    }
+
+    fn add_container(&mut self, container: Container) {
+        let security = container.security();
+        let privileged = security.privileged();
+        if privileged.is_true() {
+            self.add(Right::Privilege, privileged, "`privileged: true`");
+        }
+        if security.may_escalate().is_true() {
+            let words = "`allowPrivilegeEscalation: true`";
+            self.add(Right::Escalation, security.may_escalate(), words);
+        }
+        for capability in security.added_capabilities() {
+            let right = match capability.or_empty() {
+                "NET_BIND_SERVICE" => Right::BindService,
+                _ => Right::Privilege,
+            };
+            self.add(right, capability, format!("the capability `{capability}`"));
+        }
+        for port in container.ports() {
+            if let Some(number @ 1..) = port.host_port().get() {
+                let words = format!("`hostPort: {number}`");
+                self.add(Right::HostNetwork, port.host_port(), words);
+            }
+        }
+    }
+
+    fn add_profiles(&mut self, security: Security) {
+        if security.se_linux().is_set() {
+            self.add(Right::SeLinux, security.se_linux(), "`seLinuxOptions`");
+        }
+        let profile = security.seccomp().type_name();
+        if let Some(name) = profile.non_empty() {
+            let right = match name {
+                "RuntimeDefault" => Right::DefaultSeccomp,
+                _ => Right::Privilege,
+            };
+            self.add(right, profile, format!("the `seccompProfile` `{name}`"));
+        }
+    }
+
+    fn add_groups(&mut self, pod: Pod) {
+        if let Some(id) = pod.fs_group().get() {
+            let right = self.right_for_id(id, Right::FixedFsGroup);
+            self.add(right, pod.fs_group(), format!("`fsGroup: {id}`"));
+        }
+        for group in pod.extra_groups() {
+            if let Some(id) = group.get() {
+                let right = self.right_for_id(id, Right::ExtraGroup);
+                self.add(right, group, format!("{id} in `supplementalGroups`"));
+            }
+        }
+    }
+
+    fn add_host(&mut self, pod: Pod) {
+        for (flag, right, words) in [
+            (
+                pod.host_network(),
+                Right::HostNetwork,
+                "`hostNetwork: true`",
+            ),
+            (pod.host_pid(), Right::HostProcesses, "`hostPID: true`"),
+            (pod.host_ipc(), Right::HostProcesses, "`hostIPC: true`"),
+        ] {
+            if flag.is_true() {
+                self.add(right, flag, words);
+            }
+        }
+        for sysctl in pod.sysctls() {
+            let name = sysctl.name();
+            let dotted = name.or_empty().replace('/', ".");
+            if !SAFE_SYSCTLS.contains(&dotted.as_str()) {
+                self.add(Right::Privilege, name, format!("the sysctl `{name}`"));
+            }
+        }
+    }
+
+    fn add_volumes(&mut self, pod: Pod) {
+        for volume in pod.volumes() {
+            let source = volume.source_name().unwrap_or("emptyDir");
+            let right = match source {
+                "hostPath" => Right::HostPath,
+                "nfs" => Right::Nfs,
+                _ if PLAIN_VOLUMES.contains(&source) => continue,
+                _ => Right::Privilege,
+            };
+            let words = format!("the `{source}` volume `{}`", volume.name());
+            self.add(right, volume, words);
+        }
+    }
+}

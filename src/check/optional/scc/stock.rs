@@ -1,0 +1,78 @@
+//! The security context constraints that OpenShift comes with.
+
+use super::needs::Need;
+use super::needs::Right::{self, *};
+
+pub struct Scc {
+    pub name: &'static str,
+    rights: &'static [Right],
+}
+
+/// What every account may use.
+pub const RESTRICTED: Scc = Scc {
+    name: "restricted-v2",
+    rights: &[NoRootCheck, ExtraGroup, BindService, DefaultSeccomp],
+};
+
+/// What every account may use too, for a pod with `hostUsers: false`.
+pub const RESTRICTED_WITH_OWN_USERS: Scc = Scc {
+    name: "restricted-v3",
+    rights: &[NoRootCheck, MappedId, BindService, DefaultSeccomp],
+};
+
+/// It allows everything.
+pub const PRIVILEGED: &str = "privileged";
+
+/// Those that an account must be granted and that refuse something, the mildest first.
+#[rustfmt::skip]
+pub const GRANTED: &[Scc] = &[
+    Scc {
+        name: "nonroot-v2",
+        rights: &[FixedUser, FixedFsGroup, ExtraGroup, MappedId, BindService, DefaultSeccomp],
+    },
+    Scc {
+        name: "hostnetwork-v2",
+        rights: &[NoRootCheck, HostNetwork, BindService, DefaultSeccomp],
+    },
+    Scc {
+        name: "restricted",
+        rights: &[NoRootCheck, ExtraGroup, Escalation],
+    },
+    Scc {
+        name: "nonroot",
+        rights: &[FixedUser, FixedFsGroup, ExtraGroup, MappedId, Escalation],
+    },
+    Scc {
+        name: "hostnetwork",
+        rights: &[NoRootCheck, HostNetwork, Escalation],
+    },
+    Scc {
+        name: "anyuid",
+        rights: &[Root, NoRootCheck, FixedUser, FixedFsGroup, ExtraGroup, MappedId, Escalation],
+    },
+    Scc {
+        name: "hostmount-anyuid",
+        rights: &[
+            Root, NoRootCheck, FixedUser, FixedFsGroup, ExtraGroup, MappedId, Escalation,
+            HostPath, Nfs,
+        ],
+    },
+    Scc {
+        name: "hostmount-anyuid-v2",
+        rights: &[
+            Root, NoRootCheck, FixedUser, FixedFsGroup, ExtraGroup, MappedId, Escalation,
+            HostPath, Nfs, SeLinux,
+        ],
+    },
+    Scc {
+        name: "hostaccess",
+        rights: &[NoRootCheck, ExtraGroup, Escalation, HostNetwork, HostProcesses, HostPath],
+    },
+];
+
+impl Scc {
+    pub fn refused<'a>(&self, needs: &'a [Need]) -> Vec<&'a Need> {
+        let is_refused = |need: &&Need| !self.rights.contains(&need.right);
+        needs.iter().filter(is_refused).collect()
+    }
+}
