@@ -34,6 +34,20 @@ fn each_rule_runs_only_when_selected() {
         ),
         (
             "operatorhubv2",
+            "warning[listing-placeholder]",
+            "`your@email.com`",
+            CSV,
+            "widgets@example.com => your@email.com",
+        ),
+        (
+            "operatorhub",
+            "warning[listing-placeholder]",
+            "`https://widget.domain`",
+            CSV,
+            "https://example.com/widgets => https://widget.domain",
+        ),
+        (
+            "operatorhubv2",
             "error[listing-invalid]",
             "link",
             CSV,

@@ -6,6 +6,7 @@ mod listing;
 mod multiarch;
 pub mod olm_v1;
 mod openshift;
+mod placeholders;
 mod practices;
 mod removed_apis;
 mod scc;
@@ -40,6 +41,7 @@ pub const OPTIONAL: &[Validator] = &[
             listing::check_contacts,
             listing::check_icon,
             listing::check_version,
+            placeholders::check_listing,
             removed_apis::check_removed_apis,
         ],
     },
@@ -82,6 +84,7 @@ pub const OPTIONAL: &[Validator] = &[
             listing::check_contacts,
             listing::check_icon,
             listing::check_version,
+            placeholders::check_listing,
             listing::check_capabilities,
             listing::check_categories,
             removed_apis::check_removed_apis,

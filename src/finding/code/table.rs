@@ -514,6 +514,10 @@ codes! {
         /// level or categories.
         ListingInvalid "listing-invalid" Error,
 
+        /// The description, provider, maintainers or links still hold a scaffold's text, such as \
+        /// `your@email.com`.
+        ListingPlaceholder "listing-placeholder" Warning,
+
         /// The bundle uses an API that is gone in its `minKubeVersion`, or in the `k8s-version` \
         /// that you gave.
         ApiRemoved "api-removed" Error,
