@@ -59,6 +59,9 @@ pub struct Args {
     /// Look for the base CSV in DIR/bases when the input has none
     #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
     kustomize_dir: Option<OsString>,
+    /// Fill the listing from DIR/Chart.yaml, where the base CSV leaves gaps
+    #[arg(long, value_name = "DIR")]
+    chart: Option<OsString>,
 
     /// Where the bundle goes [default: bundle]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
@@ -138,6 +141,9 @@ impl Args {
         }
         if let Some(release) = &self.replaces {
             config.csv.replaces = Some(release.clone());
+        }
+        if let Some(chart) = folder(self.chart.clone()) {
+            config.set_chart(chart);
         }
         config.use_image_digests = self.use_image_digests.unwrap_or(config.use_image_digests);
         config.prune = self.prune.unwrap_or(config.prune);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::adjust::{self, Adjusted};
 use super::assemble::decorate::decorate;
-use super::assemble::{self, Facts};
+use super::assemble::{self, Facts, chart};
 use super::audit::{self, Ledger};
 use super::resolve::certificates::Certificates;
 use super::resolve::permissions::permissions;
@@ -85,6 +85,16 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
         samples: &samples,
     };
     let mut csv = assemble::assemble(base, &facts, findings);
+    let mut examples: Vec<_> = samples.iter().copied().cloned().collect();
+    if let Some(chart) = &recipe.chart {
+        findings.extend_from_slice(&chart.findings);
+        chart::fill_listing(&mut csv, chart);
+        chart::describe_crds(&mut csv, chart, objects);
+        examples.extend(chart::more_examples(
+            base, chart, objects, &samples, findings,
+        ));
+        csv.set_examples(&examples.iter().collect::<Vec<_>>());
+    }
     decorate(&mut csv, recipe, findings);
 
     let files = objects.iter().filter(|object| has_own_file(object));
@@ -102,6 +112,7 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
         certificates: &certificates,
         base,
         csv: csv.view(),
+        examples: &examples,
         package: &recipe.package,
         extra_accounts: &config.extra_service_accounts,
         shipped: &shipped,
@@ -110,7 +121,7 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
     audit::audit(&ledger, findings);
     Compiled {
         csv,
-        samples: samples.into_iter().cloned().collect(),
+        samples: examples,
         shipped,
     }
 }
@@ -125,7 +136,11 @@ fn placeholder_base(
         let fix = "pass `--version`";
         findings.push(Code::SettingDoubtful.at(Pos::NONE, cause).help(fix));
     }
-    base::built_in(&recipe.package, report)
+    let built_in = base::built_in(&recipe.package, report)?;
+    match &recipe.chart {
+        Some(chart) => Ok(chart::without_placeholders(built_in, chart, findings)),
+        None => Ok(built_in),
+    }
 }
 
 fn check_deployment_names(objects: &Collection, findings: &mut Vec<Finding>) {

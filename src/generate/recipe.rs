@@ -9,6 +9,7 @@ use crate::model::olm::bundle::Files;
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
 use crate::model::olm::written;
+use crate::project::chart::Chart;
 use crate::project::config::{Config, Patch};
 use crate::project::scaffold::{Project, no_package};
 use crate::text::source::{Pos, Sources};
@@ -28,6 +29,7 @@ pub struct Recipe {
     /// Fields of the CSV's spec that come from files.
     pub attachments: Node,
     pub patches: Vec<Patch>,
+    pub chart: Option<Chart>,
 }
 
 /// What describes a bundle from outside its manifests.
@@ -58,6 +60,11 @@ impl Recipe {
             config.channels.join(",")
         };
 
+        let chart = match &config.chart {
+            Some(path) => Some(Chart::read(path, config.pos("chart"), sources)?),
+            None => None,
+        };
+
         Ok(Recipe {
             package,
             version,
@@ -65,6 +72,7 @@ impl Recipe {
             channels,
             attachments: config.attachments(sources)?,
             patches: config.read_patches(sources)?,
+            chart,
             config,
         })
     }

@@ -1,6 +1,7 @@
-//! What a repository says: `PROJECT`, `bundlesmith.yaml`, Go markers and the base CSV.
+//! What a repository says: `PROJECT`, `bundlesmith.yaml`, `Chart.yaml`, Go markers and the base CSV.
 
 pub mod base;
+pub mod chart;
 pub mod config;
 mod display_name;
 pub mod markers;

@@ -5,6 +5,7 @@ mod api_services;
 mod catalog;
 mod cel_verdicts;
 mod certificates;
+mod chart;
 mod config;
 mod diff;
 mod diff_olm_v1;

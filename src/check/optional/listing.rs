@@ -5,7 +5,7 @@ use email_address::EmailAddress;
 use super::Values;
 use crate::finding::{Code, Finding, list, nearest};
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::listing::Icon;
+use crate::model::olm::listing::{ICON_TYPES, Icon};
 use crate::model::view::Text;
 use crate::text::source::Placed;
 
@@ -35,8 +35,6 @@ const CATEGORIES: [&str; 16] = [
     "Storage",
     "Streaming & Messaging",
 ];
-
-const ICON_TYPES: [&str; 4] = ["image/gif", "image/jpeg", "image/png", "image/svg+xml"];
 
 pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();

@@ -44,12 +44,18 @@ pub fn owned_api_services(base: Csv, routes: &[Route]) -> Vec<Node> {
     owned
 }
 
-/// The input's objects of a kind and version that one of its CRDs serves.
-pub fn samples(objects: &Collection) -> Vec<&Object> {
+/// The kinds and versions that the input's CRDs serve.
+pub fn served(objects: &Collection) -> HashSet<Api<'_>> {
     let mut served = HashSet::new();
     for crd in objects.all::<Crd>() {
         served.extend(crd.served().map(|version| crd.api(version)));
     }
+    served
+}
+
+/// The input's objects of a kind and version that one of its CRDs serves.
+pub fn samples(objects: &Collection) -> Vec<&Object> {
+    let served = served(objects);
     let is_custom = |object: &&Object| object.kind.type_name(object.version()).is_none();
     let custom = objects.iter().filter(is_custom);
     custom

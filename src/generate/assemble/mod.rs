@@ -1,6 +1,7 @@
 //! The ClusterServiceVersion: its base, and the parts that are filled in from the input.
 
 mod apis;
+pub mod chart;
 pub mod decorate;
 mod webhooks;
 

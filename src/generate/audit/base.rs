@@ -111,7 +111,7 @@ pub fn report_replaced_examples(ledger: &Ledger, findings: &mut Vec<Finding>) {
         );
         return;
     };
-    let samples = ledger.facts.samples.iter().map(|sample| sample.header());
+    let samples = ledger.examples.iter().map(|sample| sample.header());
     let kept: HashSet<_> = samples.map(|it| (it.api_version(), it.kind())).collect();
     for example in List::<Header>::of(&examples) {
         let api = example.api_version();

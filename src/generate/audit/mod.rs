@@ -25,6 +25,8 @@ pub struct Ledger<'a> {
     pub certificates: &'a Certificates<'a>,
     pub base: Csv<'a>,
     pub csv: Csv<'a>,
+    /// What `alm-examples` holds.
+    pub examples: &'a [Object],
     pub package: &'a str,
     pub extra_accounts: &'a [String],
     /// The objects that have a file of their own.

@@ -23,6 +23,15 @@ pub enum Part {
     Webhooks,
     Permissions,
     ClusterPermissions,
+    DisplayName,
+    Description,
+    Keywords,
+    Maintainers,
+    Provider,
+    Links,
+    Icon,
+    Capabilities,
+    Categories,
 }
 
 impl Part {
@@ -40,6 +49,15 @@ impl Part {
             Part::Webhooks => ("spec", "webhookdefinitions"),
             Part::Permissions => ("spec.install.spec", "permissions"),
             Part::ClusterPermissions => ("spec.install.spec", "clusterPermissions"),
+            Part::DisplayName => ("spec", "displayName"),
+            Part::Description => ("spec", "description"),
+            Part::Keywords => ("spec", "keywords"),
+            Part::Maintainers => ("spec", "maintainers"),
+            Part::Provider => ("spec", "provider"),
+            Part::Links => ("spec", "links"),
+            Part::Icon => ("spec", "icon"),
+            Part::Capabilities => ("metadata.annotations", "capabilities"),
+            Part::Categories => ("metadata.annotations", "categories"),
         }
     }
 }
@@ -60,6 +78,14 @@ impl Draft {
     pub fn set(&mut self, part: Part, value: impl Into<Node>) {
         let (path, key) = part.place();
         self.0.node.make(path).set_or_remove(key, value);
+    }
+
+    /// Whether a part holds anything but empty strings, such as those of a scaffold's icon.
+    pub fn has(&self, part: Part) -> bool {
+        let (path, key) = part.place();
+        let mut has_text = false;
+        self.0.node.at(path)[key].walk(&mut |node| has_text |= !node.str().is_empty());
+        has_text
     }
 
     /// Lays the entries of a map over its spec.

@@ -1,6 +1,10 @@
 //! What a CSV says for a catalog's visitors.
 
 use crate::model::view::{Text, views};
+use crate::text::yaml::{Node, map};
+
+/// The images that consoles show.
+pub const ICON_TYPES: [&str; 4] = ["image/gif", "image/jpeg", "image/png", "image/svg+xml"];
 
 views! {
     Icon in "olm.Icon" {
@@ -18,4 +22,9 @@ views! {
         name: Text = "name";
         email: Text = "email";
     }
+}
+
+/// The entry of a link, or of the provider.
+pub fn new_link(name: &str, url: Option<&str>) -> Node {
+    map! { "name": name, "url": url }
 }

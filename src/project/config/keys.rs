@@ -55,6 +55,8 @@ pub struct Config {
     pub use_image_digests: bool,
     /// Where the pods of all Deployments may run.
     pub scheduling: Scheduling,
+    /// The folder of a Helm chart whose Chart.yaml fills the listing, relative to this file.
+    pub chart: Option<PathBuf>,
     /// Fields of the ClusterServiceVersion. `{version}` in a value stands for the bundle's version.
     pub csv: Csv,
     /// Objects to leave out, as `Kind/name` or `Kind/*`.

@@ -8,6 +8,8 @@ mod patches;
 mod read;
 mod target;
 
+use std::path::PathBuf;
+
 pub use exclusion::Exclusion;
 pub use keys::{Config, WebhookPorts};
 pub use patches::Patch;
@@ -20,6 +22,12 @@ impl Config {
     /// Where a key is set, for findings about its value.
     pub fn pos(&self, path: &str) -> Pos {
         self.tree.at(path).pos
+    }
+
+    /// Takes the chart from a flag, so that no finding about it points at the file.
+    pub fn set_chart(&mut self, folder: PathBuf) {
+        self.chart = Some(folder);
+        self.tree.remove("chart");
     }
 
     /// Naming a serving volume asks for that too.

@@ -29,6 +29,7 @@ impl Config {
         let start = disk::read(path, sources)?;
         let mut config = Config::parse(start, sources)?;
         config.folder = path.with_file_name("");
+        config.chart = config.chart.map(|chart| config.folder.join(chart));
         Ok(config)
     }
 

@@ -44,6 +44,19 @@ impl Node {
         Node { pos, ..self }
     }
 
+    /// Gives it and all below it one position, for a tree that was read from inside a string.
+    pub fn place_all(&mut self, pos: Pos) {
+        self.pos = pos;
+        match &mut self.value {
+            Value::Seq(items) => items.iter_mut().for_each(|item| item.place_all(pos)),
+            Value::Map(map) => map.retain(|_, value| {
+                value.place_all(pos);
+                true
+            }),
+            _ => {}
+        }
+    }
+
     /// Unlike an index, it tells a key that is absent from one that is null.
     pub fn get(&self, key: &str) -> Option<&Node> {
         match &self.value {
