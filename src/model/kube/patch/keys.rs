@@ -61,3 +61,24 @@ pub fn agree(key: Key, one: &Node, other: &Node) -> bool {
         is_open || one[field] == other[field]
     })
 }
+
+/// Where the items that a patch names end up.
+#[derive(Clone, Copy)]
+pub enum Order {
+    NamedFirst,
+    /// Those that the list had keep their places.
+    NewFirst,
+    NewLast,
+}
+
+/// kustomize's order, which depends on whether any item has the key's second field. In a CSV the
+/// order says what consoles show first, so it is kept.
+pub fn order<'a>(object: &Object, key: Key, mut items: impl Iterator<Item = &'a Node>) -> Order {
+    if object.kind == Kind::Csv {
+        return Order::NewLast;
+    }
+    match key.get(1) {
+        Some(second) if items.any(|item| !item[second].is_null()) => Order::NewFirst,
+        _ => Order::NamedFirst,
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::keys::{self, Key};
+use super::keys::{self, Key, Order};
 use super::{failed, invalid};
 use crate::finding::Finding;
 use crate::model::kube::Object;
@@ -123,46 +123,45 @@ impl Merger<'_> {
         Ok(given.iter().copied().cloned().collect())
     }
 
-    /// As in kustomize, the items that the patch names come first.
     fn merge_items(
         &mut self,
         old: &[Node],
         given: &[&Node],
         key: Key,
     ) -> Result<Vec<Node>, Finding> {
-        let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
-        for (index, item) in old.iter().enumerate() {
-            for field in HashSet::from([key[0], keys::NAME[0]]) {
-                let name = item[field].to_text();
-                by_name.entry((field, name)).or_default().push(index);
-            }
-        }
-
-        let mut items = Vec::new();
-        let mut untouched: Vec<_> = old.iter().map(Some).collect();
+        let by_name = index_by_name(old, key);
+        let order = keys::order(self.object, key, old.iter().chain(given.iter().copied()));
+        let mut first = Vec::new();
+        let mut in_place: Vec<_> = old.iter().cloned().map(Some).collect();
+        let mut last = Vec::new();
         for item in given {
             let key = self.key_of(item, key)?;
             let name = item[key[0]].to_text();
-            let mut matched = by_name
-                .get(&(key[0], name.clone()))
-                .cloned()
-                .unwrap_or_default();
-            matched
-                .retain(|&index| untouched[index].is_some() && keys::agree(key, item, &old[index]));
+            let namesakes = by_name.get(&(key[0], name.clone()));
+            let mut matched = namesakes.cloned().unwrap_or_default();
+            matched.retain(|&index| keys::agree(key, item, &old[index]));
 
             if directive(item)? == Directive::Delete {
                 *self.deletions.0.entry((item.pos, name)).or_default() |= !matched.is_empty();
             }
             if matched.is_empty() {
-                items.extend(self.merge_map(Node::default(), item)?);
+                let new = self.merge_map(Node::default(), item)?;
+                match order {
+                    Order::NewLast => last.extend(new),
+                    Order::NamedFirst | Order::NewFirst => first.extend(new),
+                }
             }
             for index in matched {
-                untouched[index] = None;
-                items.extend(self.merge_map(old[index].clone(), item)?);
+                let merged = self.merge_map(in_place[index].take().unwrap_or_default(), item)?;
+                match order {
+                    Order::NamedFirst => first.extend(merged),
+                    Order::NewFirst | Order::NewLast => in_place[index] = merged,
+                }
             }
         }
-        items.extend(untouched.into_iter().flatten().cloned());
-        Ok(items)
+        first.extend(in_place.into_iter().flatten());
+        first.extend(last);
+        Ok(first)
     }
 
     /// A port or a mount may also be picked by its name.
@@ -174,6 +173,18 @@ impl Merger<'_> {
             failed(item, self.object, &why, fix)
         })
     }
+}
+
+/// The items that have each value of the key's first field, and of `name`.
+fn index_by_name(items: &[Node], key: Key) -> HashMap<(&'static str, String), Vec<usize>> {
+    let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+    for field in HashSet::from([key[0], keys::NAME[0]]) {
+        for (index, item) in items.iter().enumerate() {
+            let name = item[field].to_text();
+            by_name.entry((field, name)).or_default().push(index);
+        }
+    }
+    by_name
 }
 
 fn union(given: &[&Node], old: &[Node]) -> Vec<Node> {
