@@ -142,6 +142,7 @@ fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Ou
 
     let has_scorecard = bundle.files.contains_key(SCORECARD);
     let mut metadata = recipe.metadata(has_scorecard, "bundle")?;
+    report.check_allow_entries();
     report.stop_on_errors()?;
 
     bundle.files.append(&mut metadata.files);

@@ -24,6 +24,12 @@ pub struct Validation {
 
 impl Validation {
     pub fn run(&self, bundle: &mut Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
+        self.apply_rules(bundle, folder, report)?;
+        report.check_allow_flags();
+        report.stop_on_errors()
+    }
+
+    fn apply_rules(&self, bundle: &mut Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
         bundle.named_kube = Values::named_kube(&self.values);
         report.extend(super::default(bundle));
         self.report_unknown_values(report);
@@ -33,7 +39,7 @@ impl Validation {
         if !self.external.is_empty() {
             report.extend(external::run_all(&self.external, bundle, folder)?);
         }
-        report.stop_on_errors()
+        Ok(())
     }
 
     fn report_unknown_values(&self, report: &mut Report) {
@@ -69,6 +75,7 @@ pub fn open_valid(
     report: &mut Report,
 ) -> Outcome<Bundle> {
     let mut opened = open(bundle, purpose, transport, report)?;
-    Validation::default().run(&mut opened, bundle, report)?;
+    Validation::default().apply_rules(&mut opened, bundle, report)?;
+    report.stop_on_errors()?;
     Ok(opened)
 }

@@ -140,8 +140,13 @@ impl RegistryFlags {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Findings")]
 pub struct FindingFlags {
-    /// Turn a finding into a note
-    #[arg(long, global = true, value_name = "CODE", value_delimiter = ',')]
+    /// Turn a finding into a note: all with that code, or those about one object
+    #[arg(
+        long,
+        global = true,
+        value_name = "CODE[:Kind/name]",
+        value_delimiter = ','
+    )]
     allow: Vec<Allowed>,
     /// Turn a finding, or all `warnings`, into errors
     #[arg(long, global = true, value_name = "CODE", value_delimiter = ',')]

@@ -135,6 +135,9 @@ impl Cli {
 
         let config_path = self.config.as_deref();
         let outcome = self.command.run(config_path, &self.findings, &mut report);
+        if outcome.is_ok() {
+            report.check_allow_flags();
+        }
         let output = report.settle(outcome).unwrap_or_default();
 
         if prints_findings && !output.is_empty() {

@@ -2,6 +2,7 @@
 
 mod code;
 pub mod common;
+mod exemption;
 mod fold;
 pub mod machine;
 pub mod manual;

@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use super::exemption::Exemption;
 use super::{Code, Severity};
+use crate::text::source::Pos;
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -12,10 +14,13 @@ pub struct Policy {
     pub deny: Vec<Denied>,
 }
 
-/// A code after which a run can go on.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+/// A code after which a run can go on, for all objects or for one.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Allowed(Code);
+pub enum Allowed {
+    Code(Code),
+    Object(Exemption),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -31,12 +36,23 @@ impl Policy {
             Denied::Code(code) => !self.allows(code),
             Denied::Warnings => true,
         });
+        file.allow.retain(|allowed| match allowed {
+            Allowed::Object(exemption) => !self.deny.contains(&Denied::Code(exemption.code)),
+            Allowed::Code(_) => true,
+        });
         self.allow.extend(file.allow);
         self.deny.extend(file.deny);
     }
 
     pub(super) fn allows(&self, code: Code) -> bool {
-        self.allow.contains(&Allowed(code))
+        self.allow.contains(&Allowed::Code(code))
+    }
+
+    pub(super) fn exemptions(&self) -> impl Iterator<Item = &Exemption> {
+        self.allow.iter().filter_map(|allowed| match allowed {
+            Allowed::Object(exemption) => Some(exemption),
+            Allowed::Code(_) => None,
+        })
     }
 
     /// What the user makes of a code's usual severity.
@@ -53,17 +69,34 @@ impl Policy {
     }
 }
 
+impl Allowed {
+    /// The same, as an entry of a file.
+    pub fn placed(self, pos: Pos) -> Allowed {
+        match self {
+            Allowed::Object(exemption) => Allowed::Object(Exemption { pos, ..exemption }),
+            Allowed::Code(_) => self,
+        }
+    }
+}
+
 impl FromStr for Allowed {
     type Err = String;
 
-    fn from_str(name: &str) -> Result<Allowed, String> {
+    fn from_str(text: &str) -> Result<Allowed, String> {
+        let (name, object) = match text.split_once(':') {
+            Some((name, object)) => (name, Some(object)),
+            None => (text, None),
+        };
         let code: Code = name.parse()?;
         if !code.class().can_be_allowed() {
             return Err(format!(
                 "`{code}` cannot be allowed: no run can go on after it"
             ));
         }
-        Ok(Allowed(code))
+        match object {
+            Some(object) => Exemption::parse(code, object).map(Allowed::Object),
+            None => Ok(Allowed::Code(code)),
+        }
     }
 }
 

@@ -5,9 +5,11 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
+use super::exemption::{Exemption, Owners};
 use super::fold::{Extent, Likeness, fold};
 use super::{Class, Finding, Policy};
-use crate::text::source::Sources;
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::Node;
 
 /// How grave a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,6 +61,7 @@ pub struct Report {
     pub stage: Stage,
     pub policy: Policy,
     findings: IndexSet<Finding>,
+    owners: Owners,
 }
 
 /// A run cannot go on: for this finding, or for errors that are already in the report.
@@ -87,6 +90,47 @@ impl Report {
 
     pub fn extend(&mut self, findings: impl IntoIterator<Item = Finding>) {
         self.findings.extend(findings);
+    }
+
+    /// Records that a tree is, or is part of, an object, wherever its values were written.
+    pub fn attribute(&mut self, tree: &Node, kind: &str, name: &str) {
+        if self.policy.exemptions().next().is_some() {
+            self.owners.add(tree, &format!("{kind}/{name}"));
+        }
+    }
+
+    fn is_exempt(&self, finding: &Finding) -> bool {
+        let mut exemptions = self.policy.exemptions();
+        exemptions.any(|it| it.covers(finding, &self.owners, &self.sources))
+    }
+
+    /// Reports each `CODE:Kind/name` of the flags that allowed nothing, once all rules have run.
+    pub fn check_allow_flags(&mut self) {
+        self.check_exemptions(|exemption| exemption.pos == Pos::NONE);
+    }
+
+    /// The same for the settings too. All commands share those, so only `generate bundle` judges
+    /// them, and only for its own codes.
+    pub fn check_allow_entries(&mut self) {
+        self.check_allow_flags();
+        self.check_exemptions(|exemption| exemption.code.can_arise_in_generate());
+    }
+
+    fn check_exemptions(&mut self, is_judged: impl Fn(&Exemption) -> bool) {
+        let judged = self.policy.exemptions().filter(|it| is_judged(it));
+        let unused: Vec<_> = judged.filter_map(|it| self.if_unused(it)).collect();
+        self.extend(unused);
+    }
+
+    fn if_unused(&self, exemption: &Exemption) -> Option<Finding> {
+        let is_covered = |it: &Finding| exemption.covers(it, &self.owners, &self.sources);
+        if self.findings.iter().any(is_covered) {
+            return None;
+        }
+        let mut of_code = self.findings.iter().filter(|it| it.code == exemption.code);
+        let other = of_code.find(|it| !self.is_exempt(it));
+        let holders = other.map(|it| self.owners.of(it, &self.sources));
+        Some(exemption.unused(holders.unwrap_or_default().first()))
     }
 
     /// Marks the findings so far, for `tolerate_since`.
@@ -125,6 +169,10 @@ impl Report {
             return Severity::Error;
         }
 
+        if self.is_exempt(finding) {
+            return Severity::Note;
+        }
+
         let usual = self.stage.usual_severity(class);
         self.policy.adjust(finding.code, usual)
     }
@@ -136,7 +184,9 @@ impl Report {
         for finding in &self.findings {
             let severity = self.severity(finding);
             let code = finding.code;
-            let is_always_shown = code.class() == Class::Change && !self.policy.allows(code);
+            let is_always_shown = code.class() == Class::Change
+                && !self.policy.allows(code)
+                && !self.is_exempt(finding);
             if severity >= least || is_always_shown {
                 shown.push((severity, finding));
             }

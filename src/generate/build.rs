@@ -37,6 +37,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     let mut compiled = compile(&input, Csv::assume(base), recipe, &mut findings);
     patcher.patch_csv(&mut compiled.csv, base.name(), report);
     patcher.finish(report);
+    compiled.csv.view().attribute_parts(report);
 
     let mut shipped = input.objects.into_objects();
     shipped.retain(|object| compiled.shipped.contains(&object.id));

@@ -66,6 +66,7 @@ impl Job {
         self.plan_metadata(bundle.as_ref(), &mut plan, report)?;
         if let Some(bundle) = &mut bundle {
             self.plan_manifests(bundle, fixed_time, &mut plan, report);
+            report.check_allow_entries();
         }
         report.stop_on_errors()?;
         let done = self.carry_out(&plan, bundle.as_ref(), report)?;

@@ -5,6 +5,7 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::patch::{Deletions, Written, failed};
 use crate::model::kube::{self, Kind, Object};
 use crate::model::olm::draft::Draft;
+use crate::project::base;
 use crate::project::config::Patch;
 use crate::text::source::Sources;
 
@@ -44,7 +45,10 @@ impl<'a> Patcher<'a> {
                 continue;
             }
             written.restore(&mut object, &report.sources);
-            patched.extend(self.patch(object, &name, report));
+            if let Some(object) = self.patch(object, &name, report) {
+                report.attribute(&object.node, object.kind_name(), object.name());
+                patched.push(object);
+            }
         }
         report.stop_if_fatal()?;
         Ok(patched)
@@ -56,7 +60,7 @@ impl<'a> Patcher<'a> {
         if self.wants(object, base_name)
             && let Some(patched) = self.patch(object.clone(), base_name, report)
         {
-            *csv = Draft::new(patched);
+            *csv = Draft::new(base::tidied(patched));
         }
     }
 

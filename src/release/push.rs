@@ -79,6 +79,7 @@ fn open_publishable(path: &Path, transport: Transport, report: &mut Report) -> O
     });
     let bundle = open_valid(path, Purpose::Publish, transport, report)?;
     report_other_keys(path, &bundle, report);
+    report.check_allow_flags();
     report.stop_on_errors()?;
     Ok(bundle)
 }

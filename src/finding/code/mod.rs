@@ -73,7 +73,6 @@ macro_rules! codes {
             pub const ALL: &[Code] = &[$($(Code::$variant,)+)+];
 
             /// The headings of `docs/findings.md`, and the codes under each.
-            #[cfg(test)]
             pub const SECTIONS: &[(&str, &[Code])] = &[$(($section, &[$(Code::$variant),+])),+];
 
             pub fn name(self) -> &'static str {
@@ -103,6 +102,21 @@ mod table;
 
 pub use table::Code;
 
+/// The sections whose rules only other commands run.
+const BEYOND_GENERATE: [&str; 4] = [
+    "A bundle's files",
+    "Installs and upgrades",
+    "Registries and catalogs",
+    "Optional validators",
+];
+
+impl Code {
+    pub(super) fn can_arise_in_generate(self) -> bool {
+        let mut sections = Code::SECTIONS.iter();
+        !sections.any(|(title, codes)| BEYOND_GENERATE.contains(title) && codes.contains(&self))
+    }
+}
+
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
@@ -123,5 +137,12 @@ impl FromStr for Code {
             None => "`bundlesmith explain` lists them".to_owned(),
         };
         Err(format!("`{name}` is not a finding code; {hint}"))
+    }
+}
+
+#[test]
+fn the_sections_beyond_generate_exist() {
+    for title in BEYOND_GENERATE {
+        assert!(Code::SECTIONS.iter().any(|(it, _)| *it == title), "{title}");
     }
 }

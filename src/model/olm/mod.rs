@@ -19,6 +19,7 @@ pub mod listing;
 pub mod metadata;
 pub mod metadata_file;
 pub mod owned_crd;
+mod parts;
 pub mod property;
 pub mod range;
 pub mod server;

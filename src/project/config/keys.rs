@@ -123,7 +123,7 @@ pub struct RelatedImage {
     expecting = "a map with `allow` and `deny`"
 )]
 pub struct Findings {
-    /// Codes that become notes.
+    /// Codes that become notes. `CODE:Kind/name` does so for one object.
     #[schemars(with = "Vec<String>")]
     pub allow: Vec<Allowed>,
     /// Codes that become errors, or `warnings` for all of those.

@@ -36,8 +36,13 @@ impl Config {
     }
 
     pub fn policy(&self) -> Policy {
+        let allow = self.findings.allow.iter().cloned();
+        let entries = self.tree.at("findings.allow").items().iter();
+        let placed = allow
+            .zip(entries)
+            .map(|(allowed, entry)| allowed.placed(entry.pos));
         Policy {
-            allow: self.findings.allow.clone(),
+            allow: placed.collect(),
             deny: self.findings.deny.clone(),
         }
     }

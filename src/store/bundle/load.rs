@@ -58,8 +58,10 @@ pub fn parse(
     report.tolerate_since(mark, |finding| purpose.tolerates_in_manifests(finding.code));
     report.stop_if_fatal()?;
 
+    let draft = Draft::new(csv);
+    draft.view().attribute_parts(report);
     Ok(Bundle {
-        draft: Draft::new(csv),
+        draft,
         manifests,
         samples: Vec::new(),
         metadata,
