@@ -1,6 +1,7 @@
 //! Runs the binary as its users do.
 
 mod about;
+mod allow;
 mod api_services;
 mod catalog;
 mod cel_verdicts;
@@ -20,6 +21,7 @@ mod losses;
 mod markers;
 mod optional;
 mod output;
+mod patches;
 #[cfg(unix)]
 mod push;
 mod reading;

@@ -19,3 +19,4 @@ mod registry_images;
 mod server;
 mod tools_helm;
 mod tools_kustomize;
+mod tools_patches;
