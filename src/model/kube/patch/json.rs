@@ -53,7 +53,7 @@ impl Operation {
             "test" => Action::Test(required(node, "value")?.clone()),
             _ => {
                 let cause = format!("`{}` is no operation of a JSON patch", verb.to_text());
-                return Err(invalid(verb, cause, format!("write {}", choices(&VERBS))));
+                return Err(invalid(verb, cause, format!("write {}", choices(VERBS))));
             }
         };
         let path = Pointer::parse(required(node, "path")?)?;
