@@ -49,6 +49,18 @@ views! {
     }
 }
 
+impl WebhookRule<'_> {
+    /// Whether it intercepts the creation of a namespaced resource.
+    pub fn covers_creating(self, group: &str, resource: &str) -> bool {
+        let has_resource = self.resources().covers(resource) || self.resources().contains("*/*");
+        has_resource
+            && self.groups().covers(group)
+            && self.versions().covers("v1")
+            && self.operations().covers("CREATE")
+            && self.scope() != "Cluster"
+    }
+}
+
 /// Whether the API server can speak one of these versions of a review.
 pub fn has_review_version<'a>(versions: List<'a, Text<'a>>) -> bool {
     versions.contains("v1") || versions.contains("v1beta1")

@@ -49,6 +49,7 @@ views! {
         name: Text = "name";
         value: Text = "value";
         source: Any = "valueFrom";
+        field_path: Text = "valueFrom"."fieldRef"."fieldPath";
         secret: KeyRef = "valueFrom"."secretKeyRef";
         config_map: KeyRef = "valueFrom"."configMapKeyRef";
         file: Any = "valueFrom"."fileKeyRef";
@@ -65,6 +66,12 @@ views! {
         name: Text = "name";
         key: Text = "key";
         optional: Flag = "optional";
+    }
+}
+
+impl Variable<'_> {
+    pub fn holds_own_namespace(self) -> bool {
+        self.field_path() == "metadata.namespace"
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod address;
 pub mod admission;
 pub mod api_service;
+mod built_in_roles;
 mod canonical;
 pub mod certificate;
 pub mod cluster_wide;
@@ -36,7 +37,9 @@ pub mod security;
 pub mod selector;
 pub mod selector_text;
 pub mod service;
+pub mod setting;
 pub mod slot;
+pub mod suggestion;
 pub mod version;
 pub mod version_rank;
 pub mod volume;

@@ -117,6 +117,30 @@ impl<'a> Pod<'a> {
         paths
     }
 
+    /// The ConfigMaps that it has in volumes or takes variables from.
+    pub fn config_maps(self) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        for volume in self.volumes() {
+            names.push(volume.config_map());
+            names.extend(volume.projections().iter().map(|it| it.config_map()));
+        }
+        for container in self.all_containers() {
+            names.extend(
+                container
+                    .variables()
+                    .iter()
+                    .map(|it| it.config_map().name()),
+            );
+            names.extend(
+                container
+                    .variable_sources()
+                    .iter()
+                    .map(|it| it.config_map().name()),
+            );
+        }
+        names.into_iter().filter_map(Text::non_empty).collect()
+    }
+
     pub fn declared_port(self, target: PortRef) -> Option<DeclaredPort<'a>> {
         self.all_containers().find_map(|container| {
             let port = container.ports().iter().find(|port| match target {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use base64::Engine;
 
+use super::Object;
 use super::canonical::GO_BASE64;
 use crate::model::view::{Dict, Flag, Text, objects};
 use crate::text::source::{Pos, holds_private_key};
@@ -86,6 +87,23 @@ fn encoded_entries<'a>(values: Dict<'a, Text<'a>>) -> Vec<Entry<'a>> {
         }
     }
     entries
+}
+
+impl Object {
+    /// The Secrets that an add-on's object refers to, by the usual spellings.
+    pub fn secret_references(&self) -> Vec<Text<'_>> {
+        let mut names = Vec::new();
+        self.node.walk(&mut |node| {
+            for (key, value) in node.entries() {
+                if key == "secretName" {
+                    names.push(Text::of(value));
+                } else if key == "secret" || key.ends_with("Secret") {
+                    names.push(Text::of(&value["name"]));
+                }
+            }
+        });
+        names
+    }
 }
 
 /// Where a tree has a private key.

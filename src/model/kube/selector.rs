@@ -6,6 +6,7 @@ use super::deployment::Workload;
 use super::meta::Labels;
 use super::names::LABEL_LIMIT;
 use crate::model::view::{Dict, List, Text, views};
+use crate::text::yaml::Node;
 
 views! {
     /// A selector that may have expressions. A Service's has only pairs, and is `Labels`.
@@ -26,6 +27,11 @@ impl<'a> Selector<'a> {
     pub fn keys(self) -> impl Iterator<Item = &'a str> {
         let of_expressions = self.expressions().iter().map(|it| it.key().or_empty());
         self.pairs().keys().chain(of_expressions)
+    }
+
+    /// Whether only what has been labelled for it matches.
+    pub fn is_opt_in(self) -> bool {
+        !self.matches(Labels::of(&Node::default()))
     }
 
     pub fn matches(self, labels: Labels) -> bool {

@@ -8,6 +8,7 @@ views! {
         name: Text = "name";
         csi: Any = "csi";
         empty_dir: Any = "emptyDir";
+        config_map: Text = "configMap"."name";
         secret: SecretSource = "secret";
         projections: List<Projection> = "projected"."sources";
         claim: Any = "persistentVolumeClaim";
@@ -35,6 +36,7 @@ views! {
 
     Projection in "core.VolumeProjection" {
         secret: SecretSource = "secret";
+        config_map: Text = "configMap"."name";
         config_map_files: List<KeyFile> = "configMap"."items";
         downward_files: List<KeyFile> = "downwardAPI"."items";
     }

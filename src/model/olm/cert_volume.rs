@@ -23,6 +23,12 @@ pub const API_SERVICE_CERT: CertVolume = CertVolume {
 
 pub const CERT_VOLUMES: [CertVolume; 2] = [WEBHOOK_CERT, API_SERVICE_CERT];
 
+/// Where OLM v0 keeps its CA's certificate. OLM v1 has no such key.
+pub const AUTHORITY_KEY: &str = "olmCAKey";
+
+/// All that OLM v0 writes into a server's Secret.
+pub const SECRET_KEYS: [&str; 3] = ["tls.crt", "tls.key", AUTHORITY_KEY];
+
 pub fn is_cert_volume(name: &str) -> bool {
     CERT_VOLUMES.iter().any(|volume| volume.name == name)
 }

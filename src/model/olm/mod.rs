@@ -24,13 +24,17 @@ pub mod property;
 pub mod range;
 pub mod server;
 mod server_names;
+pub mod settings;
 pub mod strategy;
+pub mod suggestions;
 pub mod webhook;
 mod webhook_kind;
+pub mod writers;
 pub mod written;
 
 pub use cert_volume::{
-    API_SERVICE_CERT, CERT_VOLUMES, CertVolume, WEBHOOK_CERT, is_cert_path, is_cert_volume,
+    API_SERVICE_CERT, AUTHORITY_KEY, CERT_VOLUMES, CertVolume, SECRET_KEYS, WEBHOOK_CERT,
+    is_cert_path, is_cert_volume,
 };
 pub use contents::{SIZE_LIMIT, Scope, is_known_by_name, is_namesake, scope_of};
 pub use generation::Generation;

@@ -38,6 +38,11 @@ impl<'a> WebhookDefinition<'a> {
         self.kind() == Some(WebhookKind::Conversion)
     }
 
+    /// Whether requests are refused while its server is down, as they are by default.
+    pub fn fails_closed(self) -> bool {
+        !self.is_conversion() && self.failure_policy() != "Ignore"
+    }
+
     /// The port of OLM's Service.
     pub fn port(self) -> i64 {
         self.container_port().get().unwrap_or(SERVICE_PORT)

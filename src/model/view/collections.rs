@@ -83,6 +83,11 @@ impl<'a> List<'a, Text<'a>> {
     pub fn contains(self, text: &str) -> bool {
         self.iter().any(|item| item == text)
     }
+
+    /// For the lists of a rule, in which `*` stands for anything.
+    pub fn covers(self, text: &str) -> bool {
+        self.contains(text) || self.contains("*")
+    }
 }
 
 impl<'a, T: View<'a>> IntoIterator for List<'a, T> {

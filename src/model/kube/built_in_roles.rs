@@ -1,0 +1,47 @@
+//! The roles that come with a cluster.
+
+use super::rbac::RoleRef;
+use crate::text::yaml::{Node, map};
+
+const AUTH_DELEGATOR: &str = "system:auth-delegator";
+const AUTH_READER: &str = "extension-apiserver-authentication-reader";
+
+impl RoleRef<'_> {
+    pub fn is_built_in(self) -> bool {
+        let name = self.name().or_empty();
+        let is_for_users = matches!(name, "view" | "edit" | "admin" | "cluster-admin");
+        name.starts_with("system:")
+            || self.is_auth_reader()
+            || (is_for_users && self.kind() == "ClusterRole")
+    }
+
+    /// The Role in `kube-system` by which a server learns whom to trust.
+    pub fn is_auth_reader(self) -> bool {
+        self.name() == AUTH_READER
+    }
+
+    /// Whether it is one of the two that a server needs to check its callers.
+    pub fn is_for_servers(self) -> bool {
+        self.name() == AUTH_DELEGATOR || self.is_auth_reader()
+    }
+
+    /// The rules of a built-in role, where they are few and the same in every cluster.
+    pub fn built_in_rules(self) -> Option<Vec<Node>> {
+        match self.name().get()? {
+            AUTH_DELEGATOR => Some(vec![
+                rule("authentication.k8s.io", "tokenreviews", &["create"]),
+                rule("authorization.k8s.io", "subjectaccessreviews", &["create"]),
+            ]),
+            AUTH_READER => {
+                let mut reading = rule("", "configmaps", &["get", "list", "watch"]);
+                reading.set("resourceNames", vec!["extension-apiserver-authentication"]);
+                Some(vec![reading])
+            }
+            _ => None,
+        }
+    }
+}
+
+fn rule(group: &str, resource: &str, verbs: &[&str]) -> Node {
+    map! { "apiGroups": vec![group], "resources": vec![resource], "verbs": verbs.to_vec() }
+}

@@ -1,0 +1,109 @@
+//! Patches that a finding offers, each ready for `patches` in `bundlesmith.yaml`.
+
+use std::fmt;
+
+use super::setting::{Part, Seat, Setting, Source};
+use crate::text::yaml::{Node, map};
+
+/// A longer string is easier to edit where it stands.
+const LONGEST_TEXT: usize = 200;
+
+/// The variable that a suggestion adds for the pod's namespace.
+pub const NAMESPACE_VARIABLE: &str = "POD_NAMESPACE";
+
+/// A JSON patch and its target. It prints as one item of a YAML list.
+pub struct Suggestion {
+    target: String,
+    steps: Vec<String>,
+}
+
+impl Suggestion {
+    pub fn for_deployment(name: &str) -> Suggestion {
+        Suggestion {
+            target: format!("kind: Deployment, name: {name}"),
+            steps: Vec::new(),
+        }
+    }
+
+    pub fn for_csv() -> Suggestion {
+        Suggestion {
+            target: "kind: ClusterServiceVersion".to_owned(),
+            steps: Vec::new(),
+        }
+    }
+
+    /// Gives one setting a new value.
+    pub fn changing(setting: Setting, value: &str) -> Option<Suggestion> {
+        let mut suggestion = Suggestion::for_deployment(setting.seat()?.deployment);
+        suggestion.change(setting, value)?;
+        Some(suggestion)
+    }
+
+    /// `None` for a setting that shares its string with others, as in a script or a file.
+    pub fn change(&mut self, setting: Setting, value: &str) -> Option<()> {
+        let Source::Container(seat, part) = setting.source else {
+            return None;
+        };
+        let text = setting.text.or_empty();
+        if text.len() > LONGEST_TEXT || text.contains(char::is_whitespace) {
+            return None;
+        }
+        let start = text.strip_suffix(setting.value)?;
+        let sign = if setting.value.is_empty() { "=" } else { "" };
+        let container = container_path(seat);
+        let path = match part {
+            Part::Command(index) => format!("{container}/command/{index}"),
+            Part::Argument(index) => format!("{container}/args/{index}"),
+            Part::Variable(index) => {
+                // Another patch may have moved it.
+                let variable = format!("{container}/env/{index}");
+                self.step("test", &format!("{variable}/name"), setting.name);
+                format!("{variable}/value")
+            }
+        };
+        self.step("replace", &path, format!("{start}{sign}{value}"));
+        Some(())
+    }
+
+    /// It goes first, since a variable can refer only to earlier ones.
+    pub fn add_namespace_variable(&mut self, seat: Seat) {
+        let source = map! { "fieldRef": map! { "fieldPath": "metadata.namespace" } };
+        let variable = map! { "name": NAMESPACE_VARIABLE, "valueFrom": source };
+        let list = format!("{}/env", container_path(seat));
+        if seat.container.variables().is_empty() {
+            self.step("add", &list, vec![variable]);
+        } else {
+            self.step("add", &format!("{list}/0"), variable);
+        }
+    }
+
+    pub(in crate::model) fn step(&mut self, verb: &str, path: &str, value: impl Into<Node>) {
+        let value = value.into().to_json();
+        self.steps
+            .push(format!("{{op: {verb}, path: {path}, value: {value}}}"));
+    }
+}
+
+fn container_path(seat: Seat) -> String {
+    let list = if seat.is_init {
+        "initContainers"
+    } else {
+        "containers"
+    };
+    format!("/spec/template/spec/{list}/{}", seat.index)
+}
+
+impl fmt::Display for Suggestion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let steps = self.steps.join(", ").replace('\'', "''");
+        write!(f, "{{target: {{{}}}, patch: '[{steps}]'}}", self.target)
+    }
+}
+
+/// A fix in words, and then as a patch if there is one.
+pub fn offer(words: &str, suggestion: Option<Suggestion>) -> String {
+    match suggestion {
+        Some(patch) => format!("{words}, with this under `patches` in bundlesmith.yaml: - {patch}"),
+        None => words.to_owned(),
+    }
+}
