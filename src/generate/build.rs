@@ -108,6 +108,8 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
     }
     let mut superseded = certificates.accounted_for();
     superseded.extend(&input.superseded);
+    let mut own_secrets = certificates.own_secrets();
+    own_secrets.extend_from_slice(&input.replaced);
     let ledger = Ledger {
         facts: &facts,
         certificates: &certificates,
@@ -118,6 +120,7 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
         extra_accounts: &config.extra_service_accounts,
         shipped: &shipped,
         superseded: &superseded,
+        own_secrets: &own_secrets,
     };
     audit::audit(&ledger, findings);
     Compiled {

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use super::Values;
 use crate::check::Rule;
 use crate::check::olm::webhooks::{ADMISSION_GROUP, intercepts};
+use crate::check::runtime::cert_files::required_keys;
 use crate::finding::{Code, Finding};
 use crate::model::olm::apis::{ApiServiceEntry, CrdEntry};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::property::Property;
-use crate::model::olm::{ALL_NAMESPACES, MULTI_NAMESPACE};
+use crate::model::olm::{ALL_NAMESPACES, AUTHORITY_KEY, MULTI_NAMESPACE};
 
 pub const RULES: &[Rule] = &[
     check_webhook_rules,
@@ -18,6 +19,7 @@ pub const RULES: &[Rule] = &[
     check_webhook_ports,
     check_install_mode,
     check_dependencies,
+    check_authority_key,
 ];
 
 pub fn check_all(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
@@ -122,5 +124,18 @@ fn check_dependencies(bundle: &Bundle, findings: &mut Vec<Finding>) {
                      and OLM v1 resolves none and refuses such a bundle from a catalog";
         let fix = "have the operator check for what it needs when it starts";
         findings.push(Code::OlmV1Limited.at(place, cause).help(fix));
+    }
+}
+
+fn check_authority_key(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for key in required_keys(bundle.csv()) {
+        if key == AUTHORITY_KEY {
+            let cause = format!(
+                "under OLM v1 a server's Secret has no key `{key}`, \
+                 so a pod that requires it does not start"
+            );
+            let fix = "do without it, or set `optional: true` beside the Secret's name";
+            findings.push(Code::OlmV1Unsupported.at(key, cause).help(fix));
+        }
     }
 }

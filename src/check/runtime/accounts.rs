@@ -7,8 +7,11 @@ use indexmap::IndexSet;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::{Account, Binding, Role, Subject};
+use crate::model::kube::suggestion::offer;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
 use crate::model::view::Text;
+use crate::text::yaml::Node;
 
 pub fn check_old_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
@@ -89,9 +92,19 @@ pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
         roles.insert((role.object().kind_name(), role.name()), rules);
     }
 
+    let servers = csv.servers();
+    let serving: HashSet<_> = servers
+        .iter()
+        .map(|it| it.deployment.pod().account())
+        .collect();
+
     for binding in bundle.all::<Binding>() {
         let role_ref = binding.role_ref();
-        let role = roles.get(&(role_ref.kind().or_empty(), role_ref.name().or_empty()));
+        let shipped = roles.get(&(role_ref.kind().or_empty(), role_ref.name().or_empty()));
+        let is_built_in = shipped.is_none() && role_ref.is_built_in();
+        let built_in = role_ref.built_in_rules();
+        let built_in: Option<Vec<_>> = built_in.map(|it| it.iter().map(Node::to_json).collect());
+        let role = shipped.or(built_in.as_ref());
         for subject in binding.subjects() {
             // An account that is not in the bundle belongs to someone else, and stays where it is.
             let Some(granted) = subject.account().and_then(|name| accounts.get(name)) else {
@@ -99,11 +112,50 @@ pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
             };
             let is_granted_anyway = !granted.is_empty()
                 && role.is_some_and(|rules| rules.iter().all(|rule| granted.contains(rule)));
-            if !subject.namespace().is_empty() && !is_granted_anyway {
+            let is_made_by_olm =
+                role_ref.is_for_servers() && serving.contains(subject.name().or_empty());
+            // That Role is only in `kube-system`, which the binding leaves.
+            let is_lost =
+                !subject.namespace().is_empty() || (is_built_in && role_ref.is_auth_reader());
+            if !is_lost || is_granted_anyway || is_made_by_olm {
+                continue;
+            }
+            if is_built_in {
+                findings.push(built_in_role_lost(csv, binding, subject));
+            } else {
                 findings.push(fixed_namespace(binding, role.is_some(), subject).recurring());
             }
         }
     }
+}
+
+fn built_in_role_lost(csv: Csv, binding: Binding, subject: Subject) -> Finding {
+    let role = binding.role_ref();
+    let account = subject.name();
+    let why = if role.is_auth_reader() {
+        "OLM installs the binding beside the operator, and that Role is in `kube-system`".to_owned()
+    } else {
+        format!(
+            "a CSV cannot refer to a role, and the binding holds only in namespace `{}`",
+            subject.namespace()
+        )
+    };
+    let cause = format!(
+        "account `{account}` loses the built-in role `{}` of {binding}: {why}",
+        role.name()
+    );
+    let fix = match role.built_in_rules() {
+        Some(rules) => offer(
+            "grant its rules in the CSV",
+            Some(csv.granting(account.or_empty(), rules)),
+        ),
+        None => format!(
+            "add a ClusterRole with the rules that the account needs to the input, and bind that; \
+             `kubectl get clusterrole {} -o yaml` shows them",
+            role.name()
+        ),
+    };
+    Code::BuiltInRoleLost.at(role.name(), cause).help(fix)
 }
 
 fn fixed_namespace(binding: Binding, is_role_shipped: bool, subject: Subject) -> Finding {

@@ -1,13 +1,18 @@
 //! What installs, and then cannot work or does harm.
 
 pub mod accounts;
+pub mod cert_files;
+pub mod cert_folders;
 mod certificates;
 pub mod deployments;
 mod files;
+pub mod lockout;
+pub mod namespaces;
 mod permissions;
 mod private_keys;
 mod scheduling;
 pub mod secrets;
+pub mod self_made;
 pub mod services;
 
 use super::Rule;
@@ -23,6 +28,10 @@ pub const RULES: &[Rule] = &[
     private_keys::check_manifests,
     private_keys::check_csv,
     certificates::check_mounts,
+    cert_files::check_keys,
+    cert_files::check_files,
+    self_made::check_servers,
+    lockout::check_own_pods,
     secrets::check_olms,
     services::check_named_ports,
     services::check_match_labels,
@@ -35,6 +44,7 @@ pub const RULES: &[Rule] = &[
 pub const WITHOUT_INPUT: &[Rule] = &[
     accounts::check_default_account,
     files::check_names,
+    namespaces::check_addresses,
     secrets::check_created,
     secrets::check_trusted,
     services::check_conversions,

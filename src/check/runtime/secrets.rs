@@ -60,7 +60,7 @@ pub fn awaited(deployment: &str, secret: Text) -> Finding {
 }
 
 /// The Secrets that the kubelet mounts, once OLM has put its own into a server.
-fn mounted(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
+pub fn mounted(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
     let mount_paths = pod.mount_paths();
     let mut sources = Vec::new();
     for volume in pod.volumes() {

@@ -169,6 +169,20 @@ codes! {
         /// CRDs share a conversion server but ask for different review versions, so each gets its \
         /// own entry.
         ConversionSplit "conversion-split" Warning,
+
+        /// A webhook fails closed on its own server's pods or Deployment. A CSV has no \
+        /// `namespaceSelector` to spare
+        /// them, so a server that is down stays down. Spare it with an `objectSelector`.
+        WebhookDeadlock "webhook-deadlock" Blocker,
+
+        /// A webhook that fails closed on built-in kinds was only for namespaces with some label.
+        /// Under OLM it is for all that the operator watches.
+        WebhookOptInLost "webhook-opt-in-lost" Blocker,
+
+        /// The operator is told the name of its webhook configuration, or may change it by name, \
+        /// usually
+        /// to put its own CA there. OLM makes one configuration for each webhook, and names it.
+        WebhookConfigRenamed "webhook-config-renamed" Blocker,
     }
 
     "Permissions" {
@@ -203,6 +217,11 @@ codes! {
         /// grants nothing elsewhere. `--extra-service-accounts` moves an operand's rules into the \
         /// CSV.
         BindingFixedNamespace "binding-fixed-namespace" Warning,
+
+        /// An account is bound to a role that comes with the cluster, which a CSV cannot say. \
+        /// OLM v0 itself
+        /// gives servers `system:auth-delegator` and `extension-apiserver-authentication-reader`.
+        BuiltInRoleLost "builtin-role-lost" Blocker,
     }
 
     "What a bundle cannot carry" {
@@ -263,8 +282,23 @@ codes! {
         /// One change that `--adopt-certs` made.
         CertAdopted "cert-adopted" Change,
 
-        /// An adopted volume listed a file, such as `ca.crt`, that OLM's Secret does not have.
+        /// A setting names a file, such as `ca.crt`, that OLM's Secret does not have, or an \
+        /// adopted volume listed one.
         CertFileMissing "cert-file-missing" Blocker,
+
+        /// A volume or variable requires a key that OLM's Secret does not have, so the pod does \
+        /// not start.
+        CertKeyAbsent "cert-key-absent" Refusal,
+
+        /// The operator seems to make its own certificate: a switch says so, the certificate's \
+        /// folder is an
+        /// `emptyDir`, or nothing else fills its Secret. Under OLM only OLM's is trusted.
+        CertSelfMade "cert-self-made" Blocker,
+
+        /// An argument, a variable or an object names a server's Service or Secret. OLM makes its \
+        /// own,
+        /// `<deployment>-service` and `<deployment>-service-cert`.
+        NameReplaced "name-replaced" Blocker,
 
         /// A pod needs a Secret that nothing in the bundle creates, so it will not start. A \
         /// cert-manager
@@ -285,6 +319,11 @@ codes! {
     }
 
     "Workloads" {
+        /// An argument, a variable or a ConfigMap names the namespace that the input was rendered \
+        /// into.
+        /// OLM installs where the user chooses.
+        NamespaceFixed "namespace-fixed" Blocker,
+
         /// OLM runs no Helm hooks, so a hook's Job or Pod is left out, with the accounts and \
         /// roles that only hooks use.
         HookDropped "hook-dropped" Warning,

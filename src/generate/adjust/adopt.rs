@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use super::repoint::{Repoint, olm_key};
 use crate::finding::{Code, Finding, list};
 use crate::generate::resolve::certificates::{Certificates, Maker, Mounted};
+use crate::generate::resolve::own_secrets::OwnSecret;
 use crate::generate::resolve::serving::Served;
 use crate::generate::resolve::webhooks::Route;
 use crate::model::kube::certificate::is_ca_injection;
@@ -32,6 +33,8 @@ pub struct Plan {
     checksums: HashSet<String>,
     /// CRDs that convert through a server that OLM does not know, and so need their own authority.
     foreign: HashSet<ObjectId>,
+    /// What the servers mounted, for the audit.
+    pub replaced: Vec<OwnSecret>,
 }
 
 impl Plan {
@@ -51,6 +54,8 @@ impl Plan {
                 Vec::new()
             });
             for mounted in volumes {
+                plan.replaced
+                    .extend(OwnSecret::of(served.deployment, &mounted, true));
                 plan.volumes
                     .entry(id)
                     .or_default()

@@ -8,6 +8,7 @@ mod settings;
 use std::collections::HashSet;
 
 use super::resolve::certificates::Certificates;
+use super::resolve::own_secrets::OwnSecret;
 use super::resolve::webhooks::routes;
 use crate::finding::Finding;
 use crate::model::kube::{Collection, Object};
@@ -21,6 +22,8 @@ pub struct Adjusted {
     pub objects: Collection,
     /// The Certificates and issuers that had a job before OLM took it over.
     pub superseded: HashSet<Pos>,
+    /// The Secrets in whose place `--adopt-certs` mounted OLM's.
+    pub replaced: Vec<OwnSecret>,
 }
 
 pub fn adjust(
@@ -38,6 +41,7 @@ pub fn adjust(
     Adjusted {
         objects,
         superseded: HashSet::new(),
+        replaced: Vec::new(),
     }
 }
 
@@ -53,12 +57,17 @@ fn adopt_certificates(
     let superseded = Certificates::new(&objects, &routes).accounted_for();
     let plan = Plan::new(&objects, &routes, &config.serving_volumes, sources);
     let mut objects = objects.into_objects();
+    let mut replaced = Vec::new();
     match plan {
-        Ok(plan) => plan.apply(&mut objects, findings),
+        Ok(plan) => {
+            plan.apply(&mut objects, findings);
+            replaced = plan.replaced;
+        }
         Err(doubts) => findings.extend(doubts),
     }
     Adjusted {
         objects: Collection::new(objects),
         superseded,
+        replaced,
     }
 }

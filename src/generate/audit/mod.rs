@@ -4,8 +4,12 @@
 mod api_services;
 mod base;
 mod fields;
+mod namespaces;
 mod objects;
+mod own_secrets;
+mod renamed;
 mod secrets;
+mod selectors;
 #[cfg(test)]
 mod tests;
 mod workloads;
@@ -14,9 +18,12 @@ use std::collections::HashSet;
 
 use super::assemble::Facts;
 use super::resolve::certificates::Certificates;
+use super::resolve::own_secrets::OwnSecret;
 use crate::finding::Finding;
+use crate::model::kube::secret::ConfigMap;
 use crate::model::kube::{Kind, Object, ObjectId};
 use crate::model::olm::csv::Csv;
+use crate::model::olm::settings::Settings;
 use crate::text::source::Pos;
 
 /// Where the input went.
@@ -33,6 +40,7 @@ pub struct Ledger<'a> {
     pub shipped: &'a HashSet<ObjectId>,
     /// The Certificates and issuers that need no warning.
     pub superseded: &'a HashSet<Pos>,
+    pub own_secrets: &'a [OwnSecret],
 }
 
 type Rule = fn(&Ledger, &mut Vec<Finding>);
@@ -41,6 +49,12 @@ const RULES: &[Rule] = &[
     api_services::check_entries,
     secrets::check_mounted,
     secrets::check_variables,
+    own_secrets::check_self_made,
+    own_secrets::check_still_needed,
+    renamed::check_services,
+    renamed::check_configurations,
+    namespaces::check_settings,
+    selectors::check_lost,
     workloads::check_default_account,
     fields::report_dropped,
     objects::report_dropped,
@@ -57,7 +71,11 @@ pub fn audit(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 }
 
-impl Ledger<'_> {
+impl<'a> Ledger<'a> {
+    fn settings(&self) -> Settings<'a> {
+        Settings::new(self.csv, self.facts.objects.all::<ConfigMap>())
+    }
+
     /// Whether the CSV stands for an object.
     fn is_folded(&self, object: &Object) -> bool {
         let is_described = object.kind == Kind::Deployment || object.kind.is_webhooks();

@@ -8,6 +8,7 @@ use crate::finding::{Code, Finding, list};
 use crate::model::kube::api_service::ApiService;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::names::is_real_namespace;
+use crate::model::kube::rbac::Binding;
 use crate::model::kube::{Collection, Kind, Object};
 use crate::model::olm::{self, Scope};
 
@@ -131,7 +132,10 @@ pub fn report_moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
     for object in objects.iter().filter(|it| ledger.shipped.contains(&it.id)) {
         let namespace = object.namespace();
         let is_namespaced = olm::scope_of(object.kind_name()) == Some(Scope::Namespaced);
-        if is_namespaced && is_real_namespace(namespace) && !homes.contains(namespace) {
+        let is_moved = is_namespaced && is_real_namespace(namespace) && !homes.contains(namespace);
+        // OLM makes that binding for a server, and for any other account it has a finding of its own.
+        let binding = object.read_as::<Binding>();
+        if is_moved && !binding.is_some_and(|it| it.role_ref().is_auth_reader()) {
             let cause = format!(
                 "{object} is in namespace `{namespace}`, \
                  but OLM will install it in the operator's own"

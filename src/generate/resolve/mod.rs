@@ -7,6 +7,7 @@ pub mod caller;
 pub mod certificates;
 mod follow;
 pub mod images;
+pub mod own_secrets;
 pub mod permissions;
 pub mod serving;
 pub mod webhooks;

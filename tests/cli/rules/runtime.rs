@@ -158,7 +158,7 @@ fn image_variables() {
 }
 
 /// The edit that gives volumes to the webhooks' pod.
-fn server_volumes(volumes: &str) -> String {
+pub fn server_volumes(volumes: &str) -> String {
     let containers = "      containers:\n      - name: server";
     format!("{containers} =>       volumes: [{volumes}]\n{containers}")
 }

@@ -1,0 +1,131 @@
+//! Keys and files that a pod expects of OLM's Secret, and that it does not hold.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, Located, OTHER_USES};
+use super::secrets::mounted;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::container::Container;
+use crate::model::kube::setting::Setting;
+use crate::model::kube::suggestion::{Suggestion, offer};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::settings::Settings;
+use crate::model::olm::{SECRET_KEYS, is_cert_path, secret_name};
+use crate::model::view::Text;
+
+pub fn check_keys(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for key in required_keys(bundle.csv()) {
+        if !SECRET_KEYS.contains(&key.or_empty()) {
+            let cause = format!(
+                "OLM's Secret has no key `{key}`, only {}, so a pod that requires it does not start",
+                list(SECRET_KEYS)
+            );
+            let fix =
+                "take `tls.crt` or `tls.key`, or set `optional: true` beside the Secret's name";
+            findings.push(Code::CertKeyAbsent.at(key, cause).help(fix));
+        }
+    }
+}
+
+/// The keys of OLM's Secrets without which the kubelet starts no pod.
+pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
+    let servers: HashSet<_> = csv
+        .servers()
+        .iter()
+        .map(|it| it.deployment.name())
+        .collect();
+    let olms: HashSet<_> = servers
+        .iter()
+        .map(|name| secret_name(name.or_empty()))
+        .collect();
+
+    let mut keys = Vec::new();
+    for deployment in csv.deployments() {
+        let pod = deployment.pod();
+        for source in mounted(pod, servers.contains(&deployment.name())) {
+            if olms.contains(source.name().or_empty()) && !source.optional().is_true() {
+                keys.extend(source.items().iter().map(|item| item.key()));
+            }
+        }
+        for reference in pod.all_containers().flat_map(Container::secret_refs) {
+            if olms.contains(reference.name().or_empty()) && !reference.optional().is_true() {
+                keys.extend(reference.key().if_set());
+            }
+        }
+    }
+    keys
+}
+
+pub fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let settings = Settings::new(bundle.csv(), bundle.all());
+    for server in bundle.csv().servers() {
+        let folders = Folders::of(server.deployment);
+        let told = settings.of(server.deployment);
+        let mut named_folders = told.iter().filter(|it| folders.is_olms(**it));
+        let folder =
+            named_folders.find_map(|it| folders.locate(it.value).filter(|it| it.file.is_empty()));
+
+        for &setting in &told {
+            if let Some(located) = folders.locate(setting.value) {
+                findings.extend(absent_file(setting, &located));
+            } else if let Some(folder) = &folder
+                && is_bare_file_name(setting)
+            {
+                let file = setting.value;
+                findings.extend(absent_file(setting, &Located { file, ..*folder }));
+            }
+        }
+    }
+}
+
+/// As in `--cert-name=server.pem`, beside a setting for the folder.
+fn is_bare_file_name(setting: Setting) -> bool {
+    let mut endings = [".crt", ".pem", ".key", ".cert"].into_iter();
+    endings.any(|ending| setting.value.ends_with(ending))
+        && !setting.value.contains('/')
+        && setting.is_about(CERTIFICATE_WORDS)
+        && !setting.is_about(OTHER_USES)
+}
+
+fn absent_file(setting: Setting, located: &Located) -> Option<Finding> {
+    let Content::Olms(files) = located.content else {
+        return None;
+    };
+    let file = located.file;
+    if files.iter().any(|held| Path::new(held).starts_with(file)) {
+        return None;
+    }
+    let cause = format!(
+        "{setting} names the file `{file}`, but under OLM `{}` holds only {}",
+        located.folder.display(),
+        list(files)
+    );
+    let fix = file_fix(setting, located, files);
+    Some(Code::CertFileMissing.at(setting, cause).help(fix))
+}
+
+fn file_fix(setting: Setting, located: &Located, files: &[&str]) -> String {
+    if setting.is_about(&["ca", "cacert", "root"]) || located.file.starts_with("ca.") {
+        let is_fixed_by_olm = located.folder.to_str().is_some_and(is_cert_path);
+        let own_volume = if is_fixed_by_olm {
+            "in a volume of your own, "
+        } else {
+            ""
+        };
+        return format!(
+            "remove the setting, or mount that CA from a Secret or ConfigMap of its own; \
+             for OLM v0 alone, {own_volume}the key `olmCAKey` of OLM's Secret holds its CA"
+        );
+    }
+    let wants_key = setting.is_about(&["key", "keyfile"]) || located.file.contains("key");
+    let ending = if wants_key { ".key" } else { ".crt" };
+    let held = files.iter().find(|file| file.ends_with(ending));
+    let start = setting.value.strip_suffix(located.file);
+    let patch = match (start, held) {
+        (Some(start), Some(held)) => Suggestion::changing(setting, &format!("{start}{held}")),
+        _ => None,
+    };
+    offer("name the file that OLM provides", patch)
+}

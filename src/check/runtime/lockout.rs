@@ -1,0 +1,57 @@
+//! Webhooks that keep their own server from starting.
+
+use std::collections::HashMap;
+
+use crate::finding::{Code, Finding};
+use crate::model::kube::meta::Labels;
+use crate::model::kube::suggestion::offer;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::strategy::DeploymentEntry;
+use crate::model::olm::suggestions::Listed;
+use crate::model::olm::webhook::WebhookDefinition;
+
+pub fn check_own_pods(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let deployments: HashMap<_, _> = csv.deployments().iter().map(|it| (it.name(), it)).collect();
+    for listed in csv.listed_webhooks() {
+        let webhook = listed.webhook;
+        let Some(&server) = deployments.get(&webhook.deployment()) else {
+            continue;
+        };
+        if blocks_own_pods(webhook, server) {
+            let cause = format!(
+                "webhook `{}` fails closed on the pods of its own server, Deployment `{}`, \
+                 and OLM keeps no `namespaceSelector` that could spare them, \
+                 so once they are down they cannot come back",
+                webhook.name(),
+                server.name()
+            );
+            let fix = spare(listed, server.spec().selector().pairs());
+            findings.push(Code::WebhookDeadlock.at(webhook.name(), cause).help(fix));
+        }
+    }
+}
+
+/// A ReplicaSet has the labels of its pods.
+pub fn blocks_own_pods(webhook: WebhookDefinition, server: DeploymentEntry) -> bool {
+    let mut rules = webhook.rules().iter();
+    webhook.fails_closed()
+        && rules
+            .any(|it| it.covers_creating("", "pods") || it.covers_creating("apps", "replicasets"))
+        && webhook.object_selector().matches(server.pod().labels())
+}
+
+/// The fix that keeps a webhook from what has these labels.
+pub fn spare(listed: Listed, labels: Labels) -> String {
+    // A label such as `control-plane` would spare other operators too.
+    let telling = ["app.kubernetes.io/name", "app", "name"].into_iter();
+    let mut keys = telling.chain(labels.keys());
+    let Some(key) = keys.find(|key| labels.contains(key)) else {
+        return offer("let it fail open", Some(listed.failing_open()));
+    };
+    let patch = listed.sparing(key, labels.at(key).or_empty());
+    offer(
+        "let it fail open, or spare the server by its label",
+        Some(patch),
+    )
+}

@@ -1,0 +1,154 @@
+//! Servers that make a certificate of their own, which the API server will not trust under OLM.
+
+use std::collections::HashSet;
+
+use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, OTHER_USES};
+use crate::finding::{Code, Finding};
+use crate::model::kube::pod::Pod;
+use crate::model::kube::setting::Setting;
+use crate::model::kube::suggestion::{Suggestion, offer};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::server::Server;
+use crate::model::olm::settings::Settings;
+use crate::model::olm::{API_SERVICE_CERT, WEBHOOK_CERT, secret_name};
+
+const SUBJECTS: &[&str] = &[
+    "cert",
+    "certs",
+    "certificate",
+    "certificates",
+    "tls",
+    "webhook",
+    "webhooks",
+    "apiservice",
+];
+const UPKEEP: &[&str] = &[
+    "rotation",
+    "rotator",
+    "rotate",
+    "generation",
+    "generate",
+    "management",
+    "manage",
+    "patching",
+    "patch",
+    "bootstrap",
+    "signed",
+];
+
+pub fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let settings = Settings::new(csv, bundle.all());
+    let writers = csv.writers();
+    for server in csv.servers() {
+        let told = settings.of(server.deployment);
+        let account = server.deployment.pod().account();
+        let switch = told.iter().find(|it| upkeep(**it) == Some(true));
+        match switch {
+            Some(&switch) if writers.of_authorities.contains(account) => {
+                findings.push(switched_on(switch));
+            }
+            _ => findings.extend(in_scratch_space(&server, &told)),
+        }
+    }
+}
+
+/// Whether a setting turns a program's own upkeep of certificates on or off.
+pub fn upkeep(setting: Setting) -> Option<bool> {
+    let is_on = setting.switch()?;
+    let is_upkeep = setting.is_about(SUBJECTS) && setting.is_about(UPKEEP);
+    (is_upkeep && !setting.is_about(OTHER_USES)).then_some(is_on)
+}
+
+pub fn turn_off(switch: Setting) -> String {
+    let opposite = if switch.value.eq_ignore_ascii_case("false") {
+        "true"
+    } else {
+        "false"
+    };
+    offer("turn that off", Suggestion::changing(switch, opposite))
+}
+
+fn switched_on(switch: Setting) -> Finding {
+    let cause = format!(
+        "{switch} has the server look after its own certificate, \
+         but OLM makes that certificate and sets each `caBundle` itself"
+    );
+    Code::CertSelfMade.at(switch, cause).help(turn_off(switch))
+}
+
+fn in_scratch_space(server: &Server, told: &[Setting]) -> Option<Finding> {
+    let folders = Folders::of(server.deployment);
+    if told.iter().any(|setting| folders.is_olms(*setting)) {
+        return None;
+    }
+    let olms = secret_name(server.deployment.name().or_empty());
+    let copied_into = filled_from(server.deployment.pod(), &olms);
+    let is_in_scratch = |setting: &Setting| match folders.locate(setting.value).map(|it| it.content)
+    {
+        Some(Content::Scratch(volume)) => !copied_into.contains(volume.name().or_empty()),
+        _ => false,
+    };
+    let mut paths: Vec<_> = told.iter().copied().filter(is_in_scratch).collect();
+    paths.retain(|it| it.is_about(CERTIFICATE_WORDS) && !it.is_about(OTHER_USES));
+
+    let first = *paths.iter().find(|it| !it.is_about(&["key"]))?;
+    let cause = format!(
+        "{first} puts the certificate at `{}`, on an `emptyDir`, so the server makes its own, \
+         but under OLM the API server trusts only OLM's",
+        first.value
+    );
+    let fix = offer(
+        "point the server at OLM's certificate",
+        repointing(server, &paths),
+    );
+    Some(Code::CertSelfMade.at(first, cause).help(fix))
+}
+
+/// The volumes into which an init container can copy OLM's Secret.
+fn filled_from<'a>(pod: Pod<'a>, olms: &str) -> HashSet<&'a str> {
+    let volumes = pod.volumes().iter();
+    let holders = volumes.filter(|it| it.secrets().any(|source| source.name() == olms));
+    let holders: HashSet<_> = holders.map(|volume| volume.name()).collect();
+
+    let mut filled = HashSet::new();
+    for container in pod.init_containers() {
+        if container
+            .mounts()
+            .iter()
+            .any(|mount| holders.contains(&mount.name()))
+        {
+            filled.extend(
+                container
+                    .mounts()
+                    .iter()
+                    .map(|mount| mount.name().or_empty()),
+            );
+        }
+    }
+    filled
+}
+
+fn repointing(server: &Server, paths: &[Setting]) -> Option<Suggestion> {
+    let olms = if server.webhooks.is_empty() {
+        API_SERVICE_CERT
+    } else {
+        WEBHOOK_CERT
+    };
+    let [certificate, key] = olms.files;
+    let mut suggestion = Suggestion::for_deployment(server.deployment.name().or_empty());
+    for &setting in paths {
+        let has_ending = setting.value.rsplit('/').next()?.contains('.');
+        let path = if setting.is_about(&["dir", "certdir", "directory", "folder"]) {
+            olms.path.to_owned()
+        } else if setting.is_about(&["key"]) {
+            format!("{}/{key}", olms.path)
+        } else if has_ending || setting.is_about(&["file"]) {
+            format!("{}/{certificate}", olms.path)
+        } else {
+            olms.path.to_owned()
+        };
+        suggestion.change(setting, &path)?;
+    }
+    Some(suggestion)
+}

@@ -1,0 +1,193 @@
+//! What still counts on the Secret that a server had its certificate from.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Ledger;
+use crate::check::runtime::self_made::{turn_off, upkeep};
+use crate::finding::{Code, Finding};
+use crate::generate::resolve::own_secrets::{Origin, OwnSecret};
+use crate::model::kube::container::Container;
+use crate::model::kube::setting::Setting;
+use crate::model::kube::suggestion::{Suggestion, offer};
+use crate::model::kube::{Kind, Object};
+use crate::model::olm::strategy::DeploymentEntry;
+use crate::model::olm::{API_SERVICE_CERT, secret_name};
+use crate::model::view::Text;
+use crate::text::source::Placed;
+
+/// A Secret that nothing provides, and a Deployment with the rights to make it and have it trusted.
+pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let mut unmade = HashMap::new();
+    let mut by_server = HashMap::new();
+    for secret in ledger
+        .own_secrets
+        .iter()
+        .filter(|it| it.origin != Origin::Provided)
+    {
+        unmade.insert(secret.name.as_str(), secret);
+        // A pod that waits for a Secret cannot be what makes it.
+        if secret.origin != Origin::Awaited {
+            by_server.insert(secret.server.as_str(), secret);
+        }
+    }
+    if unmade.is_empty() {
+        return;
+    }
+
+    let writers = ledger.csv.writers();
+    let settings = ledger.settings();
+    let servers: HashSet<_> = ledger
+        .csv
+        .servers()
+        .iter()
+        .map(|it| it.deployment.name())
+        .collect();
+    for deployment in ledger.csv.deployments() {
+        let told = settings.of(deployment);
+        let own = by_server.get(deployment.name().or_empty());
+        let named = told
+            .iter()
+            .find_map(|it| unmade.get(it.value).filter(|_| it.is_about(&["secret"])));
+        let Some(secret) = own.or(named) else {
+            continue;
+        };
+        let account = deployment.pod().account();
+        let has_rights = writers.of_secrets.contains(account)
+            && (secret.origin == Origin::Blank || writers.of_authorities.contains(account));
+        if !has_rights || is_left_to_olm(&told) {
+            continue;
+        }
+        let switch = told.iter().copied().find(|it| upkeep(*it) == Some(true));
+        // The bundle alone shows a server's switch, so that has its finding.
+        let is_reported =
+            servers.contains(&deployment.name()) && writers.of_authorities.contains(account);
+        if switch.is_none() || !is_reported {
+            findings.push(self_made(deployment, secret, switch));
+        }
+    }
+}
+
+/// Whether its own upkeep is turned off, or it is sent to a folder that only OLM fills.
+fn is_left_to_olm(told: &[Setting]) -> bool {
+    let is_in_olms_folder = |setting: &Setting| setting.value.starts_with(API_SERVICE_CERT.path);
+    told.iter()
+        .any(|it| upkeep(*it) == Some(false) || is_in_olms_folder(it))
+}
+
+fn self_made(maker: DeploymentEntry, secret: &OwnSecret, switch: Option<Setting>) -> Finding {
+    let cause = format!(
+        "Deployment `{}` seems to make the certificate in Secret `{}` itself, since nothing else does \
+         and it has the rights, but OLM makes that certificate and sets each `caBundle`",
+        maker.name(),
+        secret.name
+    );
+    let fix = switch.map_or_else(
+        || {
+            "turn that off, often by the chart's value for cert-manager or by naming OLM's folder, \
+             `/apiserver.local.config/certificates`; if the operator detects OLM, \
+             pass `--allow cert-self-made`"
+                .to_owned()
+        },
+        turn_off,
+    );
+    Code::CertSelfMade.at(secret.pos, cause).help(fix)
+}
+
+/// A pod that cannot start without the Secret is reported as waiting for it.
+pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let objects = ledger.facts.objects;
+    let mut replaced = HashMap::new();
+    for secret in ledger.own_secrets {
+        let is_shipped = !objects.named(Kind::Secret, &secret.name).is_empty();
+        if secret.is_replaced && !is_shipped && secret.name != secret_name(&secret.server) {
+            replaced.insert(secret.name.as_str(), secret);
+        }
+    }
+    if replaced.is_empty() {
+        return;
+    }
+
+    for deployment in ledger.csv.deployments() {
+        for name in optional_secrets(deployment) {
+            match replaced.get(name.or_empty()) {
+                Some(secret) if secret.server == deployment.name().or_empty() => {}
+                Some(secret) if secret.origin == Origin::Provided => {
+                    let reader = format!("Deployment `{}`", deployment.name());
+                    findings.push(secret_replaced(name, &reader, secret, None));
+                }
+                // The input never had it, and this pod may be what makes it.
+                Some(_) => {
+                    replaced.remove(name.or_empty());
+                }
+                None => {}
+            }
+        }
+    }
+
+    let names: HashSet<_> = objects.iter().map(Object::name).collect();
+    for setting in ledger.settings().all() {
+        let Some(secret) = replaced.get(setting.value.rsplit('/').next().unwrap_or_default())
+        else {
+            continue;
+        };
+        let may_be_other = names.contains(secret.name.as_str()) || setting.value.starts_with('/');
+        if setting.is_about(&["secret"]) || !may_be_other {
+            let start = setting.value.strip_suffix(&secret.name).unwrap_or_default();
+            let value = format!("{start}{}", secret_name(&secret.server));
+            let patch = Suggestion::changing(setting, &value);
+            findings.push(secret_replaced(
+                setting,
+                &setting.to_string(),
+                secret,
+                patch,
+            ));
+        }
+    }
+
+    // Such as the `tlsConfig` of a ServiceMonitor.
+    for object in objects
+        .of(Kind::Other)
+        .filter(|it| ledger.shipped.contains(&it.id))
+    {
+        for name in object.secret_references() {
+            if let Some(secret) = replaced.get(name.or_empty()) {
+                findings.push(secret_replaced(name, &object.to_string(), secret, None));
+            }
+        }
+    }
+}
+
+fn optional_secrets(deployment: DeploymentEntry<'_>) -> Vec<Text<'_>> {
+    let pod = deployment.pod();
+    let sources = pod.volumes().iter().flat_map(|volume| volume.secrets());
+    let mut names: Vec<_> = sources
+        .filter(|it| it.optional().is_true())
+        .map(|it| it.name())
+        .collect();
+    let references = pod.all_containers().flat_map(Container::secret_refs);
+    names.extend(
+        references
+            .filter(|it| it.optional().is_true())
+            .map(|it| it.name()),
+    );
+    names
+}
+
+fn secret_replaced(
+    place: impl Placed,
+    reader: &str,
+    secret: &OwnSecret,
+    patch: Option<Suggestion>,
+) -> Finding {
+    let olms = secret_name(&secret.server);
+    let cause = format!(
+        "{reader} still names Secret `{}`, which the bundle lacks: \
+         OLM keeps the certificate of Deployment `{}` in `{olms}`",
+        secret.name, secret.server
+    );
+    let fix = offer(
+        &format!("name `{olms}` if it only reads that Secret"),
+        patch,
+    );
+    Code::NameReplaced.at(place, cause).help(fix).recurring()
+}

@@ -1,0 +1,199 @@
+//! Services and webhook configurations that OLM makes under other names than the input's.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use super::Ledger;
+use crate::check::runtime::self_made::upkeep;
+use crate::finding::{Code, Finding};
+use crate::model::kube::admission::WebhookConfiguration;
+use crate::model::kube::setting::Setting;
+use crate::model::kube::suggestion::{Suggestion, offer};
+use crate::model::olm::service_name;
+use crate::text::source::Pos;
+
+const CERTIFICATE_TOPICS: &[&str] = &[
+    "cert",
+    "certs",
+    "certificate",
+    "tls",
+    "dns",
+    "san",
+    "sans",
+    "webhook",
+    "webhooks",
+    "admission",
+];
+const SERVICE_TOPICS: &[&str] = &[
+    "service", "svc", "host", "hosts", "hostname", "dns", "san", "sans",
+];
+
+/// A Service that webhooks call.
+struct Called<'a> {
+    server: &'a str,
+    ports: HashSet<i64>,
+    /// Whether it is shipped with ports that no webhook calls, and so keeps a use.
+    has_other_use: bool,
+}
+
+pub fn check_services(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let called = called_services(ledger);
+    if called.is_empty() {
+        return;
+    }
+    for setting in ledger.settings().all() {
+        for host in setting.names() {
+            let name = host.split('.').next().unwrap_or(host);
+            if let Some(service) = called.get(name)
+                && service.is_meant(setting, host)
+            {
+                findings.push(service_replaced(setting, name, service.server));
+                break;
+            }
+        }
+    }
+}
+
+fn called_services<'a>(ledger: &Ledger<'a>) -> HashMap<&'a str, Called<'a>> {
+    let mut called = HashMap::new();
+    for route in ledger.facts.routes {
+        let (Ok(backend), Some(name)) = (route.backend, route.service_name().non_empty()) else {
+            continue;
+        };
+        let server = backend.deployment.name();
+        if name == service_name(server) {
+            continue;
+        }
+        let service = called.entry(name).or_insert_with(|| Called {
+            server,
+            ports: HashSet::new(),
+            has_other_use: false,
+        });
+        service.ports.insert(route.service_port());
+        service.has_other_use = route
+            .service
+            .is_some_and(|it| it.ports().len() > service.ports.len());
+    }
+    called
+}
+
+impl Called<'_> {
+    /// A Service often shares its name with the program, and may have other ports.
+    fn is_meant(&self, setting: Setting, host: &str) -> bool {
+        let is_address = match host.split('.').nth(1) {
+            Some(second) => second.starts_with('$') || host.contains(".svc"),
+            None => false,
+        };
+        if let Some(port) = port_after(host, setting.value) {
+            return self.ports.contains(&port) && !setting.is_about(&["image"]);
+        }
+        let is_service = is_address || setting.is_about(SERVICE_TOPICS);
+        let is_other_object = setting.is_about(&["account", "secret", "monitor"]);
+        is_service
+            && !is_other_object
+            && (!self.has_other_use || setting.is_about(CERTIFICATE_TOPICS))
+    }
+}
+
+fn port_after(host: &str, value: &str) -> Option<i64> {
+    let (_, rest) = value.split_once(&format!("{host}:"))?;
+    rest.split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
+
+fn service_replaced(setting: Setting, name: &str, server: &str) -> Finding {
+    let olms = service_name(server);
+    let cause = format!(
+        "{setting} names Service `{name}`, but OLM calls Deployment `{server}` through `{olms}`, \
+         and signs its certificate for that name alone"
+    );
+    let hosts = setting
+        .value
+        .split(',')
+        .map(|host| host.replacen(name, &olms, 1));
+    let patch = Suggestion::changing(setting, &hosts.collect::<Vec<_>>().join(","));
+    let fix = offer(&format!("name `{olms}`"), patch);
+    Code::NameReplaced.at(setting, cause).help(fix).recurring()
+}
+
+pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let objects = ledger.facts.objects;
+    let own: HashSet<_> = objects
+        .all::<WebhookConfiguration>()
+        .map(|it| it.name())
+        .collect();
+    if own.is_empty() {
+        return;
+    }
+    let settings = ledger.settings().all();
+    let switches: Vec<_> = settings.iter().filter_map(|it| upkeep(*it)).collect();
+    if !switches.is_empty() && !switches.contains(&true) {
+        return;
+    }
+
+    // The first place that names each.
+    let mut named: IndexMap<&str, Mention> = IndexMap::new();
+    let others = objects.iter().filter(|it| !it.kind.is_webhooks());
+    let other_names: HashSet<_> = others.map(|it| it.name()).collect();
+    for setting in settings {
+        for name in setting.names().filter(|name| own.contains(name)) {
+            if means_configuration(setting, other_names.contains(name)) {
+                let how = format!("{setting} names");
+                named.entry(name).or_insert(Mention {
+                    pos: setting.text.pos(),
+                    how,
+                });
+            }
+        }
+    }
+    for permission in ledger.csv.all_permissions() {
+        let rules = permission
+            .rules()
+            .iter()
+            .filter(|rule| rule.writes_webhooks());
+        for name in rules.flat_map(|rule| rule.resource_names()) {
+            if own.contains(name.or_empty()) {
+                let how = format!("account `{}` may change", permission.account());
+                named.entry(name.or_empty()).or_insert(Mention {
+                    pos: name.pos(),
+                    how,
+                });
+            }
+        }
+    }
+
+    for (name, Mention { pos, how }) in named {
+        let cause = format!(
+            "{how} the webhook configuration `{name}`, which the operator will not find: \
+             OLM makes one for each webhook, under a name of its own"
+        );
+        let fix = "turn off the operator's own patching of `caBundle`, often by the chart's value for \
+                   cert-manager; if it only logs the miss, pass `--allow webhook-config-renamed`";
+        findings.push(
+            Code::WebhookConfigRenamed
+                .at(pos, cause)
+                .help(fix)
+                .recurring(),
+        );
+    }
+}
+
+struct Mention {
+    pos: Pos,
+    how: String,
+}
+
+/// A name that another object shares counts only where the setting says what it is for.
+fn means_configuration(setting: Setting, is_shared: bool) -> bool {
+    if setting.is_about(&["image", "service", "svc", "secret", "dns", "account"]) {
+        return false;
+    }
+    let is_whole = setting
+        .value
+        .split(',')
+        .any(|item| !item.contains(['/', ':']));
+    is_whole && (!is_shared || setting.is_about(&["webhook", "webhooks", "mutating", "validating"]))
+}
