@@ -4,17 +4,15 @@ use std::collections::HashMap;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Labels;
-use crate::model::kube::suggestion::offer;
+use crate::model::kube::suggestion::{WebhookEntry, offer};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
-use crate::model::olm::suggestions::Listed;
 use crate::model::olm::webhook::WebhookDefinition;
 
 pub fn check_own_pods(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let deployments: HashMap<_, _> = csv.deployments().iter().map(|it| (it.name(), it)).collect();
-    for listed in csv.listed_webhooks() {
-        let webhook = listed.webhook;
+    for (index, webhook) in csv.webhooks().iter().enumerate() {
         let Some(&server) = deployments.get(&webhook.deployment()) else {
             continue;
         };
@@ -26,7 +24,7 @@ pub fn check_own_pods(bundle: &Bundle, findings: &mut Vec<Finding>) {
                 webhook.name(),
                 server.name()
             );
-            let fix = spare(listed, server.spec().selector().pairs());
+            let fix = spare(webhook.entry(index), server.spec().selector().pairs());
             findings.push(Code::WebhookDeadlock.at(webhook.name(), cause).help(fix));
         }
     }
@@ -42,14 +40,14 @@ pub fn blocks_own_pods(webhook: WebhookDefinition, server: DeploymentEntry) -> b
 }
 
 /// The fix that keeps a webhook from what has these labels.
-pub fn spare(listed: Listed, labels: Labels) -> String {
+pub fn spare(entry: WebhookEntry, labels: Labels) -> String {
     // A label such as `control-plane` would spare other operators too.
     let telling = ["app.kubernetes.io/name", "app", "name"].into_iter();
     let mut keys = telling.chain(labels.keys());
     let Some(key) = keys.find(|key| labels.contains(key)) else {
-        return offer("let it fail open", Some(listed.failing_open()));
+        return offer("let it fail open", Some(entry.failing_open()));
     };
-    let patch = listed.sparing(key, labels.at(key).or_empty());
+    let patch = entry.sparing(key, labels.at(key).or_empty());
     offer(
         "let it fail open, or spare the server by its label",
         Some(patch),

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, ENOUGH, Finding};
 use crate::model::kube::names::is_dns_label;
 use crate::model::kube::service::Service;
-use crate::model::kube::setting::{Part, Setting, Source};
+use crate::model::kube::setting::{Part, Seat, Setting, Source};
 use crate::model::kube::suggestion::{NAMESPACE_VARIABLE, Suggestion, offer};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::settings::Settings;
@@ -13,12 +13,15 @@ use crate::model::olm::settings::Settings;
 /// A bundle does not say which namespace it was made in, but the address of its own Service does.
 pub fn check_addresses(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let services: HashSet<_> = bundle.all::<Service>().map(Service::name).collect();
+    let mut fixed = Vec::new();
     for setting in Settings::new(bundle.csv(), bundle.all()).all() {
         let mut hosts = setting.names().filter_map(Host::parse);
         if let Some(host) = hosts.find(|it| it.is_full && services.contains(it.service)) {
-            findings.push(fixed(setting, host.namespace));
+            let namespace = host.namespace;
+            fixed.push(Fixed { setting, namespace });
         }
     }
+    report(&fixed, findings);
 }
 
 /// What may be the address of a Service.
@@ -47,40 +50,60 @@ impl<'a> Host<'a> {
     }
 }
 
-pub fn fixed(setting: Setting, namespace: &str) -> Finding {
-    let cause = format!(
-        "{setting} names the namespace `{namespace}`, \
-         but OLM installs the operator, with its Services and rights, where the user chooses"
-    );
-    let finding = Code::NamespaceFixed.at(setting, cause);
-    if setting.seat().is_none() {
-        let fix = "leave the namespace out, or pass it in a variable from `metadata.namespace`: \
-                   nothing is substituted in a ConfigMap";
-        return finding.help(fix).recurring();
-    }
-    let words = "take it from a variable whose `fieldRef` is `metadata.namespace`";
-    finding
-        .help(offer(words, from_own_namespace(setting, namespace)))
-        .recurring()
+/// A setting, and the namespace in it.
+#[derive(Clone, Copy)]
+pub struct Fixed<'a> {
+    pub setting: Setting<'a>,
+    pub namespace: &'a str,
 }
 
-fn from_own_namespace(setting: Setting, namespace: &str) -> Option<Suggestion> {
-    let Source::Container(seat, part) = setting.source else {
+/// The settings of one container share a patch, since they share the variable that it adds.
+pub fn report(all: &[Fixed], findings: &mut Vec<Finding>) {
+    let place_of = |it: &Fixed| it.setting.seat().map(|seat| seat.container.pos());
+    for group in all.chunk_by(|one, other| place_of(one) == place_of(other)) {
+        let fix = match group[0].setting.seat() {
+            Some(seat) => offer(
+                "take it from a variable whose `fieldRef` is `metadata.namespace`",
+                from_own_namespace(seat, group),
+            ),
+            None => "leave the namespace out, or pass it in a variable from `metadata.namespace`: \
+                     nothing is substituted in a ConfigMap"
+                .to_owned(),
+        };
+        for Fixed { setting, namespace } in group {
+            let cause = format!(
+                "{setting} names the namespace `{namespace}`, but OLM installs the operator, \
+                 with its Services and rights, where the user chooses"
+            );
+            findings.push(
+                Code::NamespaceFixed
+                    .at(*setting, cause)
+                    .help(&fix)
+                    .recurring(),
+            );
+        }
+    }
+}
+
+fn from_own_namespace(seat: Seat, group: &[Fixed]) -> Option<Suggestion> {
+    if group.len() > ENOUGH {
         return None;
-    };
+    }
+    // A variable can refer only to earlier ones.
     let variables = seat.container.variables();
-    let visible = match part {
-        Part::Variable(index) => index,
-        _ => variables.len(),
-    };
-    let known = variables
-        .iter()
-        .take(visible)
-        .find(|it| it.holds_own_namespace());
+    let first_use = group.iter().find_map(|it| match it.setting.source {
+        Source::Container(_, Part::Variable(index)) => Some(index),
+        _ => None,
+    });
+    let mut visible = variables.iter().take(first_use.unwrap_or(variables.len()));
+    let known = visible.find(|it| it.holds_own_namespace());
     let variable = known.map_or(NAMESPACE_VARIABLE, |it| it.name().or_empty());
 
-    let value = replace_namespace(setting.value, namespace, &format!("$({variable})"));
-    let mut suggestion = Suggestion::changing(setting, &value)?;
+    let mut suggestion = Suggestion::for_deployment(seat.deployment);
+    for Fixed { setting, namespace } in group {
+        let value = replace_namespace(setting.value, namespace, &format!("$({variable})"));
+        suggestion.change(*setting, &value)?;
+    }
     if known.is_none() {
         suggestion.add_namespace_variable(seat);
     }

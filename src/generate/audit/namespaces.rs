@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Ledger;
-use crate::check::runtime::namespaces::{Host, fixed};
+use crate::check::runtime::namespaces::{Fixed, Host, report};
 use crate::finding::Finding;
 use crate::model::kube::names::is_real_namespace;
 use crate::model::kube::rbac::Binding;
@@ -20,11 +20,13 @@ pub fn check_settings(ledger: &Ledger, findings: &mut Vec<Finding>) {
         names: objects.iter().map(Object::name).collect(),
         objects,
     };
+    let mut fixed = Vec::new();
     for setting in ledger.settings().all() {
         if let Some(namespace) = home.named_in(setting) {
-            findings.push(fixed(setting, namespace));
+            fixed.push(Fixed { setting, namespace });
         }
     }
+    report(&fixed, findings);
 }
 
 /// Many charts leave their objects' namespace to Helm, but a subject has to spell it out.
@@ -106,7 +108,9 @@ fn takes_own_namespace(setting: Setting, namespace: &str) -> bool {
     let is_skipped = setting.is_about(&[
         "exclude", "excluded", "exempt", "ignore", "ignored", "skip", "deny",
     ]);
-    if is_prefix || (is_skipped && SHARED.contains(&namespace)) {
+    // A program that applies a manifest out of a ConfigMap usually sets its namespace.
+    let is_of_manifest = setting.name == "namespace" && setting.is_in_manifest();
+    if is_prefix || is_of_manifest || (is_skipped && SHARED.contains(&namespace)) {
         return false;
     }
     setting.name == "-n"

@@ -5,58 +5,46 @@ use std::collections::HashMap;
 use super::Ledger;
 use crate::check::runtime::lockout::{blocks_own_pods, spare};
 use crate::finding::{Code, Finding};
-use crate::model::kube::admission::WebhookRule;
-use crate::model::kube::selector::Selector;
-use crate::model::kube::suggestion::offer;
+use crate::model::kube::admission::{AdmissionWebhook, WebhookConfiguration, WebhookRule};
+use crate::model::kube::suggestion::{WebhookEntry, offer};
 use crate::model::olm::strategy::DeploymentEntry;
-use crate::model::olm::suggestions::Listed;
 
 pub fn check_lost(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let mut lost = HashMap::new();
-    for webhook in ledger
-        .facts
-        .routes
-        .iter()
-        .filter_map(|route| route.admission)
-    {
-        let selector = webhook.namespace_selector();
-        if selector.keys().next().is_some() {
-            lost.insert(webhook.name(), selector);
-        }
-    }
-    let deployments: HashMap<_, _> = ledger
-        .csv
-        .deployments()
-        .iter()
-        .map(|it| (it.name(), it))
-        .collect();
+    let csv = ledger.csv;
+    let definitions: HashMap<_, _> = csv.webhooks().iter().map(|it| (it.name(), it)).collect();
+    let servers: HashMap<_, _> = csv.deployments().iter().map(|it| (it.name(), it)).collect();
 
-    for listed in ledger.csv.listed_webhooks() {
-        let webhook = listed.webhook;
-        let (Some(&selector), Some(&server)) = (
-            lost.get(&webhook.name()),
-            deployments.get(&webhook.deployment()),
-        ) else {
-            continue;
-        };
-        // The bundle alone shows a webhook that blocks its own pods.
-        if !webhook.fails_closed() || blocks_own_pods(webhook, server) {
-            continue;
-        }
-        let covers_deployments = webhook
-            .rules()
-            .iter()
-            .any(|it| it.covers_creating("apps", "deployments"));
-        let has_opt_in_left = webhook.object_selector().is_opt_in();
-        if covers_deployments && webhook.object_selector().matches(server.labels()) {
-            findings.push(blocks_own_deployment(listed, selector, server));
-        } else if selector.is_opt_in()
-            && !has_opt_in_left
-            && webhook.rules().iter().any(is_on_workloads)
-        {
-            findings.push(opt_in_lost(listed, selector));
+    for owner in ledger.facts.objects.all::<WebhookConfiguration>() {
+        for (index, webhook) in owner.webhooks().iter().enumerate() {
+            let has_selector = webhook.namespace_selector().keys().next().is_some();
+            // The bundle alone shows a webhook that blocks its own pods.
+            if has_selector
+                && let Some(&definition) = definitions.get(&webhook.name())
+                && let Some(&server) = servers.get(&definition.deployment())
+                && definition.fails_closed()
+                && !blocks_own_pods(definition, server)
+            {
+                findings.extend(harm(webhook, webhook.entry(owner, index), server));
+            }
         }
     }
+}
+
+fn harm(
+    webhook: AdmissionWebhook,
+    entry: WebhookEntry,
+    server: DeploymentEntry,
+) -> Option<Finding> {
+    let rules = webhook.rules();
+    let covers_deployments = rules
+        .iter()
+        .any(|it| it.covers_creating("apps", "deployments"));
+    if covers_deployments && webhook.object_selector().matches(server.labels()) {
+        return Some(blocks_own_deployment(webhook, entry, server));
+    }
+    let loses_opt_in =
+        webhook.namespace_selector().is_opt_in() && !webhook.object_selector().is_opt_in();
+    (loses_opt_in && rules.iter().any(is_on_workloads)).then(|| opt_in_lost(webhook, entry))
 }
 
 /// Whether it covers what every namespace has, unlike an operator's own kinds.
@@ -65,26 +53,30 @@ fn is_on_workloads(rule: WebhookRule) -> bool {
     groups.any(|group| rule.groups().covers(group))
 }
 
-fn blocks_own_deployment(listed: Listed, selector: Selector, server: DeploymentEntry) -> Finding {
+fn blocks_own_deployment(
+    webhook: AdmissionWebhook,
+    entry: WebhookEntry,
+    server: DeploymentEntry,
+) -> Finding {
     let cause = format!(
         "webhook `{}` fails closed on Deployments and loses its `namespaceSelector`, \
          so OLM cannot put back its own server, `{}`, while that is down",
-        listed.webhook.name(),
+        webhook.name(),
         server.name()
     );
     Code::WebhookDeadlock
-        .at(selector, cause)
-        .help(spare(listed, server.labels()))
+        .at(webhook.namespace_selector(), cause)
+        .help(spare(entry, server.labels()))
 }
 
-fn opt_in_lost(listed: Listed, selector: Selector) -> Finding {
+fn opt_in_lost(webhook: AdmissionWebhook, entry: WebhookEntry) -> Finding {
     let cause = format!(
         "webhook `{}` fails closed and loses the `namespaceSelector` by which a namespace opts in, \
          so it acts on all that the operator watches, and blocks them while its server is down",
-        listed.webhook.name()
+        webhook.name()
     );
     let words = "have objects opt in by an `objectSelector`, or at least let it fail open";
     Code::WebhookOptInLost
-        .at(selector, cause)
-        .help(offer(words, Some(listed.failing_open())))
+        .at(webhook.namespace_selector(), cause)
+        .help(offer(words, Some(entry.failing_open())))
 }

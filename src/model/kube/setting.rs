@@ -8,6 +8,9 @@ use super::secret::ConfigMap;
 use crate::model::view::{List, Text};
 use crate::text::source::{Placed, Pos};
 
+/// The lines within which a manifest has its `metadata`.
+const MANIFEST_HEAD: usize = 20;
+
 /// One value, and what it is called.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting<'a> {
@@ -197,6 +200,12 @@ impl<'a> Setting<'a> {
             _ => return None,
         };
         Some(is_true != self.is_about(&["no", "disable", "disabled", "skip"]))
+    }
+
+    /// Whether its file starts like an object with a name, which a program's own settings have not.
+    pub fn is_in_manifest(self) -> bool {
+        let mut head = self.text.or_empty().lines().take(MANIFEST_HEAD);
+        head.any(|line| line == "metadata:")
     }
 
     pub fn seat(self) -> Option<Seat<'a>> {

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use super::admission::{AdmissionWebhook, WebhookConfiguration};
+use super::selector::Selector;
 use super::setting::{Part, Seat, Setting, Source};
+use crate::model::view::Text;
 use crate::text::yaml::{Node, map};
 
 /// A longer string is easier to edit where it stands.
@@ -81,6 +84,61 @@ impl Suggestion {
         let value = value.into().to_json();
         self.steps
             .push(format!("{{op: {verb}, path: {path}, value: {value}}}"));
+    }
+}
+
+/// A webhook in the list of a configuration or a CSV.
+pub struct WebhookEntry<'a> {
+    pub(in crate::model) suggestion: Suggestion,
+    pub(in crate::model) path: String,
+    pub(in crate::model) name_key: &'static str,
+    pub(in crate::model) name: Text<'a>,
+    pub(in crate::model) selector: Selector<'a>,
+}
+
+impl<'a> AdmissionWebhook<'a> {
+    /// `index` is its place in the owner's list.
+    pub fn entry(self, owner: WebhookConfiguration, index: usize) -> WebhookEntry<'a> {
+        let target = format!(
+            "kind: {}, name: {}",
+            owner.object().kind_name(),
+            owner.name()
+        );
+        WebhookEntry {
+            suggestion: Suggestion {
+                target,
+                steps: Vec::new(),
+            },
+            path: format!("/webhooks/{index}"),
+            name_key: "name",
+            name: self.name(),
+            selector: self.object_selector(),
+        }
+    }
+}
+
+impl WebhookEntry<'_> {
+    /// Keeps the webhook from objects with this label.
+    pub fn sparing(self, key: &str, value: &str) -> Suggestion {
+        let mut terms: Vec<_> = self.selector.expressions().iter().map(Node::from).collect();
+        terms.push(map! { "key": key, "operator": "NotIn", "values": vec![value] });
+        let mut selector = Node::from(self.selector);
+        selector.set("matchExpressions", terms);
+        self.setting("objectSelector", selector)
+    }
+
+    pub fn failing_open(self) -> Suggestion {
+        self.setting("failurePolicy", "Ignore".into())
+    }
+
+    /// The patch tests the name, since a later release may have another webhook at this index.
+    fn setting(mut self, field: &str, value: Node) -> Suggestion {
+        let path = self.path;
+        self.suggestion
+            .step("test", &format!("{path}/{}", self.name_key), self.name);
+        self.suggestion
+            .step("add", &format!("{path}/{field}"), value);
+        self.suggestion
     }
 }
 

@@ -26,7 +26,7 @@ pub mod server;
 mod server_names;
 pub mod settings;
 pub mod strategy;
-pub mod suggestions;
+mod suggestions;
 pub mod webhook;
 mod webhook_kind;
 pub mod writers;
