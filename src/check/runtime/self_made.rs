@@ -77,7 +77,7 @@ fn switched_on(switch: Setting) -> Finding {
     Code::CertSelfMade.at(switch, cause).help(turn_off(switch))
 }
 
-fn in_scratch_space(server: &Server, told: &[Setting]) -> Option<Finding> {
+pub fn in_scratch_space(server: &Server, told: &[Setting]) -> Option<Finding> {
     let folders = Folders::of(server.deployment);
     if told.iter().any(|setting| folders.is_olms(*setting)) {
         return None;

@@ -1,6 +1,9 @@
 //! The input's APIServices, against the entries from which OLM makes its own.
 
+use std::collections::HashSet;
+
 use super::Ledger;
+use crate::check::runtime::self_made::in_scratch_space;
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::backend::Backend;
 use crate::generate::resolve::webhooks::Route;
@@ -11,6 +14,7 @@ use crate::model::olm::apis::ApiServiceEntry;
 
 pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let entries = ledger.csv.registered_api_services();
+    let reported = writing_to_scratch_space(ledger);
     for route in ledger.facts.routes {
         let Some(api) = route.api_service() else {
             continue;
@@ -24,11 +28,26 @@ pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
             && route.service.is_some()
         {
             findings.extend(disagreement(route, backend, entry));
-            if api.skips_verification().is_true() && signs_for_itself(ledger, backend.deployment) {
+            if api.skips_verification().is_true()
+                && !reported.contains(backend.deployment.name())
+                && signs_for_itself(ledger, backend.deployment)
+            {
                 findings.push(self_signed(api, backend.deployment));
             }
         }
     }
+}
+
+/// The servers of which the bundle alone shows that they make their own certificate.
+fn writing_to_scratch_space<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
+    let settings = ledger.settings();
+    let mut servers = ledger.csv.servers();
+    servers.retain(|it| !it.api_services.is_empty());
+    servers.retain(|it| in_scratch_space(it, &settings.of(it.deployment)).is_some());
+    servers
+        .iter()
+        .map(|it| it.deployment.name().or_empty())
+        .collect()
 }
 
 fn kinds_unknown(api: ApiService) -> Finding {

@@ -131,7 +131,7 @@ fn agent_in(namespace: &str) -> [String; 2] {
     let account = "+ {apiVersion: v1, kind: ServiceAccount, metadata: {name: agent}}";
     let binding = format!(
         "+ {{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {{name: agent}}, \
-         roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}, \
+         roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: theirs}}, \
          subjects: [{{kind: ServiceAccount, name: agent, namespace: '{namespace}'}}]}}"
     );
     [account.to_owned(), binding]
