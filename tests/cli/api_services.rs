@@ -191,6 +191,20 @@ fn a_server_that_signs_for_itself() {
 }
 
 #[test]
+fn kinds_share_one_rendered_api_service() {
+    let stale = "owned: [{group: gauges => owned: [{group: gauges.example.com, version: v1, name: dials, kind: Dial, deploymentName: widget-manager}, {group: gauges";
+    let (work, ran) = generate("", &[stale]);
+    ran.clean();
+    let rendered = work.run("bundle render bundle --olm v0 --namespace operators -o json");
+    let list: Value = serde_json::from_str(&rendered.ok().out).unwrap();
+    let items = list["items"].as_array().unwrap().iter();
+    let apis = items.filter(|item| item["kind"] == "APIService");
+    let services: Value = apis.map(|api| api["spec"]["service"].clone()).collect();
+    let last = json!({"name": "widget-gauges-service", "namespace": "operators", "port": 6443});
+    assert_eq!(services, json!([last]));
+}
+
+#[test]
 fn its_chain_is_explained() {
     let explain = |flags: &str, edits: &[&str]| {
         let words = format!("explain webhooks {flags}");

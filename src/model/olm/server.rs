@@ -6,6 +6,7 @@ use super::apis::ApiServiceEntry;
 use super::csv::Csv;
 use super::strategy::DeploymentEntry;
 use super::webhook::WebhookDefinition;
+use crate::model::view::PortRef;
 
 /// A Deployment that serves at least one webhook or API service.
 #[derive(Clone, Debug)]
@@ -13,6 +14,34 @@ pub struct Server<'a> {
     pub deployment: DeploymentEntry<'a>,
     pub webhooks: Vec<WebhookDefinition<'a>>,
     pub api_services: Vec<ApiServiceEntry<'a>>,
+}
+
+impl<'a> Server<'a> {
+    /// The ports of the pod that OLM's Service leads to.
+    pub fn targets(&self) -> impl Iterator<Item = PortRef<'a>> {
+        let webhooks = self.webhooks.iter().map(|it| it.target());
+        let apis = self
+            .api_services
+            .iter()
+            .map(|it| PortRef::Number(it.port()));
+        webhooks.chain(apis)
+    }
+
+    /// What it chiefly serves, for a message.
+    pub fn noun(&self) -> &'static str {
+        if self.webhooks.is_empty() {
+            "API service"
+        } else {
+            "webhook"
+        }
+    }
+
+    /// The name of the first such thing.
+    pub fn first_served(&self) -> String {
+        let webhook = self.webhooks.first().map(|it| it.name().to_string());
+        let api = self.api_services.first().map(|it| it.registered_name());
+        webhook.or(api).unwrap_or_default()
+    }
 }
 
 impl<'a> Csv<'a> {
@@ -26,7 +55,7 @@ impl<'a> Csv<'a> {
                 .push(webhook);
         }
         let mut api_services: HashMap<_, Vec<_>> = HashMap::new();
-        for entry in self.api_services() {
+        for entry in self.registered_api_services().into_values() {
             api_services
                 .entry(entry.deployment())
                 .or_default()

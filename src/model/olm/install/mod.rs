@@ -95,7 +95,7 @@ impl<'a> Install<'a> {
         for webhook in self.csv.webhooks() {
             names.insert(webhook.deployment().or_empty());
         }
-        for entry in self.csv.api_services() {
+        for entry in self.csv.registered_api_services().into_values() {
             names.insert(entry.deployment().or_empty());
         }
         names

@@ -1,9 +1,8 @@
 //! The Service in front of each server, and the APIServices that lead to it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::{Install, certificates, new_object};
-use crate::model::olm::SERVICE_PORT;
 use crate::model::olm::apis::ApiServiceEntry;
 use crate::model::olm::server::Server;
 use crate::model::view::PortRef;
@@ -27,7 +26,7 @@ fn service_ports(server: &Server) -> Vec<Node> {
         targets.insert(webhook.port(), webhook.target());
     }
     for &entry in &server.api_services {
-        let port = api_port(entry);
+        let port = entry.port();
         targets.insert(port, PortRef::Number(port));
     }
 
@@ -40,13 +39,8 @@ fn service_ports(server: &Server) -> Vec<Node> {
 
 /// Only OLM v0 gets this far with any.
 pub fn add_api_services(install: &Install, out: &mut Vec<Node>) {
-    let mut seen = HashSet::new();
-    for entry in install.csv.api_services() {
-        let object = api_service(install, entry);
-        // Several kinds may share one group and version.
-        if seen.insert(object.to_json()) {
-            out.push(object);
-        }
+    for entry in install.csv.registered_api_services().into_values() {
+        out.push(api_service(install, entry));
     }
 }
 
@@ -55,7 +49,7 @@ fn api_service(install: &Install, entry: ApiServiceEntry) -> Node {
     let service = map! {
         "name": install.service_name(entry.deployment().or_empty()),
         "namespace": install.namespace(),
-        "port": api_port(entry),
+        "port": entry.port(),
     };
     let spec = map! {
         "group": api.group,
@@ -65,12 +59,8 @@ fn api_service(install: &Install, entry: ApiServiceEntry) -> Node {
         "versionPriority": 15,
     };
 
-    let name = format!("{}.{}", api.version, api.group);
+    let name = entry.registered_name();
     let mut object = new_object("apiregistration.k8s.io/v1", "APIService", &name, None);
     object.set("spec", spec);
     object
-}
-
-fn api_port(entry: ApiServiceEntry) -> i64 {
-    entry.container_port().get().unwrap_or(SERVICE_PORT)
 }
