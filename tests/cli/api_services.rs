@@ -217,3 +217,36 @@ fn its_chain_is_explained() {
     explain("", &[NO_PODS]).says("BROKEN: the selector matches no pods");
     explain("-o mermaid", &[]).says("1 API service");
 }
+
+#[test]
+fn validate_holds_it_to_the_rules_of_webhooks() {
+    let validate = |edits: &[&str]| {
+        let (work, ran) = generate("", edits);
+        ran.ok();
+        work.run("bundle validate bundle --allow example-missing")
+    };
+    validate(&[]).clean();
+    validate(&["kind: Gauge} => kind: ''}"])
+        .says("has no `kind`")
+        .exits(1);
+    validate(&[&in_entry("containerPort: 70000")])
+        .says("at most 65535")
+        .exits(1);
+
+    let selector = "matchLabels: {app: widget, component: gauges}";
+    let by_expression =
+        format!("{selector} => matchExpressions: [{{key: component, operator: Exists}}]");
+    validate(&[&by_expression])
+        .says("error[webhook-unreachable]")
+        .says("API service `v1.gauges.example.com`");
+    validate(&[&format!("{selector} => matchLabels: {{app: widget}}")])
+        .says("sends some API service calls there");
+
+    let renamed = "{name: gauge-api, => {name: widget-gauges-service,";
+    validate(&[renamed, renamed]).says("warning[service-name-taken]");
+    validate(&[&mounting(&["apiservice-cert"])]).says("warning[cert-mount-replaced]");
+
+    let by_openshift = "metadata: {name: gauge-api, => metadata: {annotations: {service.beta.openshift.io/serving-cert-secret-name: own}, name: gauge-api,";
+    validate(&[by_openshift, &mounting(&["own"])])
+        .says("has its API services' certificate from Secret `own`");
+}

@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexMap;
-
 use super::schema::refused_value;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::crd::{Crd, group_in};
@@ -74,18 +72,22 @@ pub fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let names = csv.deployments().iter().map(DeploymentEntry::name);
     let known: HashSet<_> = names.clone().collect();
 
-    // The kinds of one group and version share an APIService, and the last entry describes it.
-    let mut services = IndexMap::new();
-    for entry in csv.api_services() {
-        services.insert((entry.group(), entry.version()), entry);
-    }
-
-    for entry in services.into_values() {
+    for entry in csv.registered_api_services().into_values() {
         let group = entry.group();
         if !Form::Subdomain.allows(group.or_empty()) {
             findings.push(Form::Subdomain.refusal(group, "API group", group));
         }
         check_version(entry.version(), findings);
+
+        if entry.port() > u16::MAX.into() {
+            let wanted = "the port that the pod listens on, which is at most 65535";
+            findings.push(refused_value(
+                entry.container_port(),
+                "containerPort",
+                entry.port(),
+                wanted,
+            ));
+        }
 
         let deployment = entry.deployment();
         if !known.contains(&deployment) {
@@ -97,6 +99,20 @@ pub fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
             );
             let fix = "set `deploymentName` to the Deployment that serves it";
             findings.push(Code::CsvInvalid.at(deployment, cause).help(fix));
+        }
+    }
+}
+
+/// OLM v0 calls an install done when discovery lists the kind of every entry.
+pub fn check_api_service_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for entry in bundle.csv().api_services() {
+        if entry.kind().is_empty() {
+            let cause = format!(
+                "this entry for API service `{}` has no `kind`, so OLM v0 never finishes the install",
+                entry.registered_name()
+            );
+            let fix = "set `kind` to one that the server lists in discovery";
+            findings.push(Code::CsvInvalid.at(entry.kind(), cause).help(fix));
         }
     }
 }

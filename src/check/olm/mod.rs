@@ -51,6 +51,7 @@ pub const RULES: &[Rule] = &[
     apis::check_owned_are_served,
     apis::check_required,
     apis::check_api_services,
+    apis::check_api_service_kinds,
     examples::check_examples,
     webhooks::check_deployments_exist,
     webhooks::check_duplicates,

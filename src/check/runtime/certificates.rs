@@ -1,35 +1,35 @@
 //! The volumes that OLM's own certificate displaces.
 
-use crate::check::webhook_servers;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::volume::{SecretSource, Volume};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::server::Server;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{is_cert_path, is_cert_volume};
 
 pub fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for server in webhook_servers(bundle.csv()) {
+    for server in bundle.csv().servers() {
         let pod = server.deployment.pod();
         let mount_paths = pod.mount_paths();
         for volume in pod.volumes() {
             if let Some(paths) = mount_paths.get(volume.name().or_empty()) {
-                check_volume(server.deployment, volume, paths, findings);
+                check_volume(&server, volume, paths, findings);
             }
         }
     }
 }
 
-fn check_volume(
-    deployment: DeploymentEntry,
-    volume: Volume,
-    paths: &[&str],
-    findings: &mut Vec<Finding>,
-) {
+fn check_volume(server: &Server, volume: Volume, paths: &[&str], findings: &mut Vec<Finding>) {
+    let deployment = server.deployment;
     let (olms_paths, own_paths): (Vec<&str>, Vec<&str>) =
         paths.iter().partition(|path| is_cert_path(path));
 
     if is_cert_volume(volume.name().or_empty()) && !own_paths.is_empty() {
         findings.push(name_reserved(deployment, volume, &own_paths));
+        return;
+    }
+    // Only OLM v0 installs an API's server, which takes the certificate that it finds in its folder.
+    if server.webhooks.is_empty() {
         return;
     }
     let Some(olms_path) = olms_paths.first() else {

@@ -101,7 +101,7 @@ pub fn check_trusted(bundle: &Bundle, findings: &mut Vec<Finding>) {
         issued_for.extend(service.service_ca_secrets().map(|name| (name, service)));
     }
 
-    for server in webhook_servers(bundle.csv()) {
+    for server in bundle.csv().servers() {
         let name = server.deployment.name();
         let pod = server.deployment.pod();
         let sources = mounted(pod, true);
@@ -113,10 +113,11 @@ pub fn check_trusted(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
         for secret in sources.into_iter().map(SecretSource::name) {
             let service = issued_for.get(secret.or_empty());
-            if service.is_some_and(|service| leads_to_webhooks(*service, &server)) {
+            if service.is_some_and(|service| leads_to_server(*service, &server)) {
                 let cause = format!(
-                    "Deployment `{name}` has its webhooks' certificate from Secret `{secret}`, \
-                     but under OLM the API server trusts only OLM's own"
+                    "Deployment `{name}` has its {}s' certificate from Secret `{secret}`, \
+                     but under OLM the API server trusts only OLM's own",
+                    server.noun()
                 );
                 findings.push(Code::CertUntrusted.at(secret, cause).help(ADOPT));
             }
@@ -124,12 +125,9 @@ pub fn check_trusted(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-fn leads_to_webhooks(service: Service, server: &Server) -> bool {
+fn leads_to_server(service: Service, server: &Server) -> bool {
     let pod = server.deployment.pod();
-    let targets = server
-        .webhooks
-        .iter()
-        .map(|it| pod.port_number(it.target()));
+    let targets = server.targets().map(|target| pod.port_number(target));
     let ports: HashSet<_> = targets.flatten().collect();
     let mut reached = service
         .ports()

@@ -1,8 +1,7 @@
-//! Where the calls go, once OLM has put a Service in front of a Deployment's webhooks.
+//! Where the calls go, once OLM has put a Service in front of a Deployment's webhooks and API services.
 
 use std::collections::{HashMap, HashSet};
 
-use crate::check::webhook_servers;
 use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::selector::PodIndex;
@@ -31,14 +30,15 @@ pub fn check_named_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 pub fn check_match_labels(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for server in webhook_servers(bundle.csv()) {
+    for server in bundle.csv().servers() {
         let selector = server.deployment.spec().selector();
         if selector.pairs().is_empty() {
             let cause = format!(
                 "Deployment `{}` has no `matchLabels`, from which OLM makes the Service of \
-                 webhook `{}`, so no call reaches it",
+                 {} `{}`, so no call reaches it",
                 server.deployment.name(),
-                server.webhooks[0].name()
+                server.noun(),
+                server.first_served()
             );
             let fix = "add `spec.selector.matchLabels`; a selector cannot change, \
                        so an installed Deployment also needs a new name";
@@ -52,10 +52,12 @@ pub fn check_shared_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let pods = PodIndex::new(csv.deployments());
     let mut found = 0;
 
-    for server in webhook_servers(csv) {
+    for server in csv.servers() {
         let name = server.deployment.name();
         let selector = server.deployment.spec().selector();
-        let target = server.webhooks[0].target();
+        let Some(target) = server.targets().next() else {
+            continue;
+        };
 
         let mut others = pods.selected(selector.pairs());
         others.retain(|other| other.name() != name);
@@ -67,8 +69,9 @@ pub fn check_shared_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
         let cause = format!(
             "the `matchLabels` of Deployment `{name}` also select the pods of {}, \
-             so OLM sends some webhook calls there",
-            list(others.iter().map(|other| other.name()))
+             so OLM sends some {} calls there",
+            list(others.iter().map(|other| other.name())),
+            server.noun()
         );
         let fix = "give those pods labels that differ";
         findings.push(Code::WebhookSelectorShared.at(selector, cause).help(fix));
@@ -84,13 +87,14 @@ pub fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let services = bundle.all::<Service>();
     let shipped: HashMap<_, _> = services.map(|service| (service.name(), service)).collect();
 
-    for server in webhook_servers(bundle.csv()) {
+    for server in bundle.csv().servers() {
         let deployment = server.deployment.name();
         let name = service_name(deployment.or_empty());
         if let Some(service) = shipped.get(name.as_str()) {
             let cause = format!(
-                "OLM takes over the name of Service `{name}` for the webhooks of \
-                 Deployment `{deployment}`, and replaces its ports"
+                "OLM takes over the name of Service `{name}` for the {}s of \
+                 Deployment `{deployment}`, and replaces its ports",
+                server.noun()
             );
             let fix = "rename this Service if it serves anything else, and leave it out if not";
             findings.push(Code::ServiceNameTaken.at(service, cause).help(fix));
