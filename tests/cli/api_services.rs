@@ -166,6 +166,14 @@ fn its_certificate_is_adopted() {
 }
 
 #[test]
+fn a_server_that_reads_olms_folder_keeps_its_other_certificates() {
+    let args = with_args("--cert-dir=/apiserver.local.config/certificates");
+    let (work, ran) = generate("--adopt-certs", &[&mounting(&["tls"]), &args]);
+    assert!(!ran.ok().err.contains("cert-adopted"));
+    assert!(work.read(CSV).contains("secretName: tls"));
+}
+
+#[test]
 fn webhooks_and_an_api_in_one_pod_each_give_up_a_certificate() {
     let hook = "+ {apiVersion: v1, kind: Service, metadata: {name: hooks}, spec: {selector: {component: gauges}, ports: [{port: 443, targetPort: 9443}]}}";
     let edits = [

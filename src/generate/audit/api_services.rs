@@ -6,6 +6,7 @@ use super::Ledger;
 use crate::check::runtime::self_made::in_scratch_space;
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::backend::Backend;
+use crate::generate::resolve::serving::has_setting;
 use crate::generate::resolve::webhooks::Route;
 use crate::model::kube::api_service::ApiService;
 use crate::model::kube::deployment::Deployment;
@@ -100,13 +101,7 @@ fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Opti
 /// and there writes a certificate of its own if it finds none.
 fn signs_for_itself(ledger: &Ledger, deployment: Deployment) -> bool {
     let pod = deployment.pod();
-    let mut settings = Vec::new();
-    for container in pod.containers() {
-        settings.extend(container.command().strs());
-        settings.extend(container.args().strs());
-        settings.extend(container.variables().iter().map(|it| it.value().or_empty()));
-    }
-    let mentions = |text: &str| settings.iter().any(|setting| setting.contains(text));
+    let mentions = |text| has_setting(deployment, text);
     if mentions(API_SERVICE_CERT.path) || mentions("--tls-cert-file") {
         return false;
     }

@@ -52,6 +52,8 @@ pub struct Served<'a> {
     pub authorities: HashSet<&'a str>,
     pub has_webhooks: bool,
     has_api_services: bool,
+    /// Whether its settings name the folder where OLM puts an API's certificate.
+    names_olms_folder: bool,
     subjects: Subjects<'a>,
     services: HashSet<ObjectId>,
 }
@@ -79,6 +81,7 @@ impl<'a> Served<'a> {
             authorities: HashSet::new(),
             has_webhooks: false,
             has_api_services: false,
+            names_olms_folder: has_setting(deployment, olm::API_SERVICE_CERT.path),
             subjects: Subjects::default(),
             services: HashSet::new(),
         }
@@ -121,6 +124,7 @@ impl<'a> Served<'a> {
     pub fn is_clear(&self, best: &[Mounted]) -> bool {
         let is_proven = |mounted| self.evidence(mounted) >= Some(Evidence::Issued);
         match best {
+            [] => !self.has_webhooks && self.names_olms_folder,
             [_] => true,
             [one, other] => self.has_two_servers() && is_proven(one) && is_proven(other),
             _ => false,
@@ -144,6 +148,10 @@ impl<'a> Served<'a> {
         if mounted.is_replaced_by_olm() || matches!(mounted.maker, Maker::Olm) {
             return Some(Evidence::Olm);
         }
+        // Its other Secrets are then for something else, such as its clients.
+        if !self.has_webhooks && self.names_olms_folder {
+            return None;
+        }
         let is_issued = match mounted.maker {
             Maker::Certificate(certificate) => self.subjects.are_in(certificate),
             Maker::ServiceCa(service) => self.services.contains(&service.id()),
@@ -161,6 +169,17 @@ impl<'a> Served<'a> {
         let mut data = secret.data().iter();
         data.any(|(_, value)| self.authorities.contains(value.or_empty()))
     }
+}
+
+/// Whether a command, argument or variable of its containers holds this text.
+pub fn has_setting(deployment: Deployment, text: &str) -> bool {
+    let mut settings = Vec::new();
+    for container in deployment.pod().containers() {
+        settings.extend(container.command().strs());
+        settings.extend(container.args().strs());
+        settings.extend(container.variables().iter().map(|it| it.value().or_empty()));
+    }
+    settings.iter().any(|setting| setting.contains(text))
 }
 
 fn looks_like_serving(mounted: &Mounted, has_webhooks: bool) -> bool {
