@@ -1,20 +1,16 @@
 //! What `bundle render` prints, on a real API server.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use rustls::pki_types::PrivateKeyDer;
 use serde_json::{Value, json};
 
 use crate::cluster::{Cluster, Webhooks};
+use crate::https::{Https, Request};
 use crate::support::*;
 use crate::tools_helm::{GENERATE_GATE, rendered_chart};
 
-fn render(bundle: &Path, flags: &str) -> Vec<Value> {
+pub fn render(bundle: &Path, flags: &str) -> Vec<Value> {
     let out = Ran::of(
         Work::new()
             .command(
@@ -28,7 +24,7 @@ fn render(bundle: &Path, flags: &str) -> Vec<Value> {
     serde_json::from_value(serde_json::from_str::<Value>(&out).unwrap()["items"].take()).unwrap()
 }
 
-fn list(items: &[Value]) -> String {
+pub fn list(items: &[Value]) -> String {
     json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string()
 }
 
@@ -161,68 +157,20 @@ fn a_rendered_webhook_gets_its_requests() {
 
 /// Its URL, its certificate as a `caBundle`, and a line for each request.
 fn webhook_server() -> (String, String, mpsc::Receiver<String>) {
-    let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    let key = PrivateKeyDer::try_from(issued.signing_key.serialize_der()).unwrap();
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let builder =
-        rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
-    let config = builder
-        .unwrap()
-        .with_no_client_auth()
-        .with_single_cert(vec![issued.cert.der().clone()], key);
-    let (config, listener, (sender, receiver)) = (
-        Arc::new(config.unwrap()),
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        mpsc::channel(),
-    );
-    let url = format!("https://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for socket in listener.incoming().flatten() {
-            let stream = rustls::StreamOwned::new(
-                rustls::ServerConnection::new(config.clone()).unwrap(),
-                socket,
-            );
-            let sender = sender.clone();
-            std::thread::spawn(move || answer(stream, &sender));
-        }
-    });
-    (url, BASE64_STANDARD.encode(issued.cert.pem()), receiver)
+    let (log, requests) = mpsc::channel();
+    let server = Https::serve("127.0.0.1", move |request| review(request, &log));
+    let url = format!("https://127.0.0.1:{}", server.port);
+    (url, server.ca_bundle, requests)
 }
 
-fn answer(
-    stream: rustls::StreamOwned<rustls::ServerConnection, TcpStream>,
-    log: &mpsc::Sender<String>,
-) -> Option<()> {
-    let mut reader = BufReader::new(stream);
-    let head: Vec<_> = reader
-        .by_ref()
-        .lines()
-        .map_while(Result::ok)
-        .take_while(|line| !line.is_empty())
-        .collect();
-    let path = head.first()?.split([' ', '?']).nth(1)?;
-    let mut body = vec![
-        0;
-        head.iter()
-            .find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?
-    ];
-    reader.read_exact(&mut body).ok()?;
-    let review: Value = serde_json::from_slice(&body).ok()?;
+fn review(call: Request, log: &mpsc::Sender<String>) -> Option<Value> {
+    let review: Value = serde_json::from_slice(&call.body).ok()?;
     let request = &review["request"];
     let name = request["name"].as_str().unwrap_or_default();
-    log.send(format!(
-        "{path} {} {name}",
-        request["operation"].as_str().unwrap_or_default()
-    ))
-    .ok()?;
-    let allowed = !(path == "/check" && name == "forbidden");
+    let operation = request["operation"].as_str().unwrap_or_default();
+    log.send(format!("{} {operation} {name}", call.path)).ok()?;
+
+    let allowed = !(call.path == "/check" && name == "forbidden");
     let response = json!({"uid": request["uid"], "allowed": allowed, "status": {"message": "the test forbids it"}});
-    let body =
-        json!({"apiVersion": review["apiVersion"], "kind": review["kind"], "response": response})
-            .to_string();
-    let head = format!(
-        "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
-        body.len()
-    );
-    reader.get_mut().write_all((head + &body).as_bytes()).ok()
+    Some(json!({"apiVersion": review["apiVersion"], "kind": review["kind"], "response": response}))
 }
