@@ -19,7 +19,17 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// No Service has endpoints, so with aggregator routing none is ever called.
     pub fn start(webhooks: Webhooks) -> Cluster {
+        Cluster::with_flags(webhooks, &["--enable-aggregator-routing"])
+    }
+
+    /// It calls a Service at its cluster IP, which is on loopback, or at its external name.
+    pub fn calling_services() -> Cluster {
+        Cluster::with_flags(Webhooks::Off, &[])
+    }
+
+    fn with_flags(webhooks: Webhooks, flags: &[&str]) -> Cluster {
         let work = Work::new();
         let ([client, peer], port) = (
             [free_port(), free_port()].map(|port| format!("http://127.0.0.1:{port}")),
@@ -38,12 +48,11 @@ impl Cluster {
         work.write("sa.key", key.serialize_pem());
         work.write("sa.pub", key.public_key_pem());
         work.write("tokens", "test,test,1,system:masters\n");
-        // No Service has endpoints, so with aggregator routing none is ever called.
         let api = format!(
             "--etcd-servers={client} --cert-dir=. --secure-port={port} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
              --endpoint-reconciler-type=none --token-auth-file=tokens --authorization-mode=RBAC \
              --service-account-issuer=https://localhost --service-account-key-file=sa.pub --service-account-signing-key-file=sa.key \
-             --service-cluster-ip-range=127.1.0.0/16 --enable-aggregator-routing --allow-privileged"
+             --service-cluster-ip-range=127.1.0.0/16 --allow-privileged"
         );
         let off = (webhooks == Webhooks::Off).then_some(
             "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
@@ -51,7 +60,8 @@ impl Cluster {
         let mut api = Server::start(
             work.program("kube-apiserver", "")
                 .args(api.split(' '))
-                .args(off),
+                .args(off)
+                .args(flags),
             work.path("api.log"),
         );
         api.wait_until(|| kubectl(&work, port, "get --raw /readyz", "").code == 0);

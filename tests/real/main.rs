@@ -10,10 +10,12 @@ mod updates;
 
 mod api_client;
 mod cluster;
+mod cluster_api_service;
 mod cluster_cel;
 mod cluster_render;
 mod cluster_slips;
 mod cluster_updates;
+mod https;
 mod registry;
 mod registry_images;
 mod server;
