@@ -27,7 +27,17 @@ impl RoleRef<'_> {
 
     /// The rules of a built-in role, where they are few and the same in every cluster.
     pub fn built_in_rules(self) -> Option<Vec<Node>> {
-        match self.name().get()? {
+        let name = self.name().get()?;
+        if let Some(constraints) = name.strip_prefix("system:openshift:scc:") {
+            let mut using = rule(
+                "security.openshift.io",
+                "securitycontextconstraints",
+                &["use"],
+            );
+            using.set("resourceNames", vec![constraints]);
+            return Some(vec![using]);
+        }
+        match name {
             AUTH_DELEGATOR => Some(vec![
                 rule("authentication.k8s.io", "tokenreviews", &["create"]),
                 rule("authorization.k8s.io", "subjectaccessreviews", &["create"]),
