@@ -11,6 +11,10 @@ use crate::text::source::{Placed, Pos};
 /// The lines within which a manifest has its `metadata`.
 const MANIFEST_HEAD: usize = 20;
 
+/// Rules read a setting's name and value again for each name in the value, so both are bounded.
+const LONGEST_NAME: usize = 253;
+const MOST_NAMES: usize = 100;
+
 /// One value, and what it is called.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting<'a> {
@@ -109,13 +113,13 @@ impl<'a> Seat<'a> {
 }
 
 impl<'a> ConfigMap<'a> {
-    /// Read line by line, which does for YAML, indented JSON, TOML and properties alike.
+    /// Read line by line, which does for YAML, JSON, TOML and properties alike.
     pub fn settings(self) -> Vec<Setting<'a>> {
         let mut settings = Vec::new();
         let source = Source::ConfigMap(self);
         for (key, text) in self.data().iter() {
             let mut heading = key;
-            for line in text.or_empty().lines() {
+            for line in text.or_empty().lines().flat_map(members) {
                 let line = unquoted(line.trim_start().trim_start_matches("- "));
                 if line.is_empty() || line.starts_with('#') || line.starts_with("//") {
                     continue;
@@ -140,6 +144,12 @@ impl<'a> ConfigMap<'a> {
     }
 }
 
+/// A line of JSON may hold many members, and any other line is one.
+fn members(line: &str) -> impl Iterator<Item = &str> {
+    let is_json = line.trim_start().starts_with(['{', '[']);
+    line.split(move |c| is_json && matches!(c, ',' | '{' | '}' | '[' | ']'))
+}
+
 /// A name and its value. The colon of `host:80` or `https://` parts none.
 fn split_pair<'a>(text: &'a str, separators: &[char]) -> Option<(&'a str, &'a str)> {
     let (name, value) = text.split_at(text.find(separators)?);
@@ -148,7 +158,7 @@ fn split_pair<'a>(text: &'a str, separators: &[char]) -> Option<(&'a str, &'a st
         return None;
     }
     let name = unquoted(name);
-    let is_name = name.chars().all(is_name_char);
+    let is_name = name.len() <= LONGEST_NAME && name.chars().all(is_name_char);
     is_name.then(|| (name, unquoted(&value[1..])))
 }
 
@@ -189,7 +199,8 @@ impl<'a> Setting<'a> {
     /// The runs of its value that could be an object's name or a host's. `$(VARIABLE)` stays in one.
     pub fn names(self) -> impl Iterator<Item = &'a str> {
         let is_border = |c: char| !is_name_char(c) && !"$(){}".contains(c);
-        self.value.split(is_border).filter(|name| !name.is_empty())
+        let names = self.value.split(is_border).filter(|name| !name.is_empty());
+        names.take(MOST_NAMES)
     }
 
     /// Whether it is a switch, and if so whether it turns its subject on.

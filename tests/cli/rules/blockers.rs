@@ -67,6 +67,8 @@ fn namespaces() {
     ] {
         assert_generate_warns(code, "`widget-system`", &[&args(items)]);
     }
+    let in_json = config_map(r#"{"lease":{"name":"a","namespace":"widget-system"}}"#);
+    assert_generate_warns(code, "`namespace` in ConfigMap `own`", &[&in_json]);
     let in_file = config_map("election:\n  resourceNamespace: widget-system\n");
     assert_generate_warns(code, "`resourceNamespace` in ConfigMap `own`", &[&in_file]);
     assert_warning(
@@ -351,4 +353,8 @@ fn a_pasted_patch_clears_its_finding() {
     let delegator = binding("system:auth-delegator", "default");
     let csv = after_pasting("builtin-role-lost", &[OWN_ACCOUNT, &delegator]);
     assert!(csv.contains("tokenreviews"));
+
+    let any_user = binding("system:openshift:scc:anyuid", "widget");
+    let csv = after_pasting("builtin-role-lost", &[&any_user]);
+    assert!(csv.contains("- anyuid"));
 }
