@@ -1,0 +1,45 @@
+//! The `catalog` commands, one in each file.
+
+mod add;
+mod graph;
+mod render;
+mod validate;
+
+use std::path::PathBuf;
+
+use super::flags::RegistryFlags;
+use crate::finding::{Outcome, Report};
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// Print a bundle's `olm.bundle` entry, as `opm render` does
+    Render(render::Args),
+    /// Add a bundle to a catalog, with its package, channels and upgrade edges
+    Add(add::Args),
+    /// Check a catalog's packages and upgrade graphs
+    Validate(validate::Args),
+    /// Draw a catalog's upgrade graphs in Mermaid
+    Graph(graph::Args),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct BundleArgs {
+    /// The bundle's folder or image
+    bundle: PathBuf,
+    /// The image that clusters pull the bundle from
+    #[arg(long, value_name = "REF")]
+    image: String,
+    #[command(flatten)]
+    registry: RegistryFlags,
+}
+
+impl Command {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        match self {
+            Command::Render(args) => args.run(report),
+            Command::Add(args) => args.run(report),
+            Command::Validate(args) => args.run(report),
+            Command::Graph(args) => args.run(report),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! `catalog render`
+
+use super::BundleArgs;
+use crate::finding::{Outcome, Report};
+use crate::model::catalog::render::render_release;
+use crate::model::catalog::{Blob, OPM_INDENT};
+use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::open;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  bundlesmith catalog render ./bundle \
+                        --image example.com/widget-bundle:1.2.3 -o yaml")]
+pub struct Args {
+    #[command(flatten)]
+    source: BundleArgs,
+    /// What to print
+    #[arg(short, long, value_name = "FORMAT", default_value = "json")]
+    output: Format,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Format {
+    Json,
+    Yaml,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let transport = self.source.registry.transport();
+        let bundle = open(&self.source.bundle, Purpose::Read, transport, report)?;
+        let release = render_release(&bundle, &self.source.image)?;
+
+        let blob = Blob::of(&release);
+        Ok(match self.output {
+            Format::Json => blob.to_json(OPM_INDENT),
+            Format::Yaml => blob.to_yaml(),
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! `catalog validate`
+
+use std::path::PathBuf;
+
+use crate::check;
+use crate::finding::{Outcome, Report, count};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  bundlesmith catalog validate ./catalog")]
+pub struct Args {
+    /// The catalog's folder
+    catalog: PathBuf,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let found = check::catalog::validate(&self.catalog, report)?;
+        let packages = count(found, "package");
+        Ok(format!("Catalog is valid ({packages})\n"))
+    }
+}
