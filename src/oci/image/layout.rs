@@ -39,7 +39,8 @@ pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Findi
     let new_content = index.to_json();
 
     let mut changes = Changes::default();
-    for blob in [&image.layer, &image.config, &image.manifest] {
+    let manifests = image.listed.iter().chain([&image.manifest]);
+    for blob in image.blobs.iter().chain(manifests) {
         let path = folder.join("blobs").join(blob.digest.replace(':', "/"));
         changes.write(path, &blob.content);
     }
@@ -62,7 +63,7 @@ fn point_tag_at(index: &mut Node, tag: &str, image: &Image) {
     }
 
     let annotations = HashMap::from([(ANNOTATION_REF_NAME.to_owned(), tag.to_owned())]);
-    let mut ours = image.manifest.descriptor(MediaType::ImageManifest);
+    let mut ours = image.manifest.descriptor(image.media_type());
     ours.set_annotations(Some(annotations));
     entries.push(Node::of(&ours));
 

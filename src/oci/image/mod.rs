@@ -18,12 +18,15 @@ use crate::model::olm::layout::MANIFESTS;
 /// The folders that a bundle's image holds.
 pub const FOLDERS: [&str; 3] = [MANIFESTS, "metadata", "tests/scorecard"];
 
-/// An image that we made, which has one layer.
+/// An image that we made.
 #[derive(Debug)]
 pub struct Image {
+    /// What its tag names: a manifest, or an index.
     pub manifest: Blob,
-    pub config: Blob,
-    pub layer: Blob,
+    /// The manifests that the index lists. Without an index there are none.
+    pub listed: Vec<Blob>,
+    /// Layers and configs.
+    pub blobs: Vec<Blob>,
 }
 
 #[derive(Debug)]
@@ -45,8 +48,18 @@ pub struct Platform {
     pub arch: String,
 }
 
+impl Image {
+    pub fn media_type(&self) -> MediaType {
+        if self.listed.is_empty() {
+            MediaType::ImageManifest
+        } else {
+            MediaType::ImageIndex
+        }
+    }
+}
+
 impl Blob {
-    fn new(content: Vec<u8>) -> Blob {
+    pub fn new(content: Vec<u8>) -> Blob {
         let hex: String = Sha256::digest(&content)
             .iter()
             .map(|byte| format!("{byte:02x}"))

@@ -23,8 +23,8 @@ pub fn pack(files: &Files, labels: HashMap<String, String>) -> Result<Image, Box
     let manifest = manifest_of(&config, &layer)?;
     Ok(Image {
         manifest,
-        config,
-        layer,
+        listed: Vec::new(),
+        blobs: vec![layer, config],
     })
 }
 
@@ -110,7 +110,7 @@ fn the_digest_is_fixed() {
 
     let layer = super::Layer {
         media_type: "tar+gzip".to_owned(),
-        content: image.layer.content,
+        content: image.blobs[0].content.clone(),
     };
     assert_eq!(super::unpack(&[layer]).unwrap(), files);
 }

@@ -8,10 +8,12 @@ mod session;
 use std::io;
 
 use futures_util::TryStreamExt;
+use oci_client::Reference;
 use oci_client::RegistryOperation::{Pull, Push};
-use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciDescriptor, OciManifest};
+use oci_client::manifest::{OciDescriptor, OciManifest};
+use oci_spec::image::MediaType;
 
-use super::image::{Image, Layer, Platform};
+use super::image::{Blob, Image, Layer, Platform};
 use crate::finding::Finding;
 use crate::model::view::{Text, views};
 use crate::text::source::{INPUT_LIMIT, ReadError};
@@ -132,18 +134,42 @@ async fn fetch_blob(session: &Session<'_>, blob: &OciDescriptor, room: usize) ->
 }
 
 async fn upload(session: &Session<'_>, packed: &Image) -> Attempt<()> {
-    let Session { client, image, .. } = session;
-    for blob in [&packed.layer, &packed.config] {
-        let content = blob.content.clone();
-        client.push_blob(image, content, &blob.digest).await?;
+    for blob in &packed.blobs {
+        upload_blob(session, blob).await?;
     }
+    for manifest in &packed.listed {
+        let name = session.image.clone_with_digest(manifest.digest.clone());
+        upload_manifest(session, &name, manifest, MediaType::ImageManifest).await?;
+    }
+    // The tag moves last, when all that it needs is there.
+    upload_manifest(
+        session,
+        &session.image,
+        &packed.manifest,
+        packed.media_type(),
+    )
+    .await
+}
 
-    let manifest = packed.manifest.content.clone();
-    let media_type = OCI_IMAGE_MEDIA_TYPE
-        .parse()
-        .expect("a media type is a valid header");
-    client
-        .push_manifest_raw(image, manifest, media_type)
+async fn upload_blob(session: &Session<'_>, blob: &Blob) -> Attempt<()> {
+    let Session { client, image, .. } = session;
+    let content = blob.content.clone();
+    client.push_blob(image, content, &blob.digest).await?;
+    Ok(())
+}
+
+async fn upload_manifest(
+    session: &Session<'_>,
+    name: &Reference,
+    manifest: &Blob,
+    media_type: MediaType,
+) -> Attempt<()> {
+    let content = manifest.content.clone();
+    let header = media_type.to_string().parse();
+    let header = header.expect("a media type is a valid header");
+    session
+        .client
+        .push_manifest_raw(name, content, header)
         .await?;
     Ok(())
 }
