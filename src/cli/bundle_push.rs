@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::flags::RegistryFlags;
+use super::flags::{DestinationArgs, RegistryFlags};
 use crate::finding::{Outcome, Report};
 use crate::project::config::Config;
-use crate::release::push::{self, Destination};
+use crate::release::push;
 
 /// Validate a bundle, push its image, and print the digest
 #[derive(Debug, clap::Args)]
@@ -15,27 +15,15 @@ use crate::release::push::{self, Destination};
 pub struct Args {
     /// The bundle's folder
     bundle: PathBuf,
-    /// The image's name and tag
-    #[arg(required_unless_present = "oci_layout")]
-    image: Option<String>,
-    /// Write the image to this folder, and push nothing
-    #[arg(long, value_name = "DIR")]
-    oci_layout: Option<PathBuf>,
+    #[command(flatten)]
+    to: DestinationArgs,
     #[command(flatten)]
     registry: RegistryFlags,
 }
 
 impl Args {
     pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
-        let destination = match self.oci_layout {
-            Some(folder) => Destination::Layout {
-                folder,
-                image: self.image,
-            },
-            None => Destination::Registry {
-                image: self.image.expect("clap requires one of the two"),
-            },
-        };
+        let destination = self.to.destination();
         let labels = &config.dockerfile_labels;
         let transport = self.registry.transport();
 

@@ -13,6 +13,7 @@ use crate::generate::Input;
 use crate::oci::registry::Transport;
 use crate::project::config::Config;
 use crate::project::config::WebhookPorts;
+use crate::release::destination::Destination;
 use crate::text::source::Pos;
 
 /// Gives a `bool` flag Go's forms: `--flag`, `--flag=true` and `--flag=false`.
@@ -110,6 +111,30 @@ impl WebhookFlags {
         config.adopt_certs = self.adopt_certs.or(config.adopt_certs);
         if let Some(volumes) = &self.serving_volume {
             config.serving_volumes.clone_from(volumes);
+        }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct DestinationArgs {
+    /// The image's name and tag
+    #[arg(required_unless_present = "oci_layout")]
+    image: Option<String>,
+    /// Write the image to this folder, and push nothing
+    #[arg(long, value_name = "DIR")]
+    oci_layout: Option<PathBuf>,
+}
+
+impl DestinationArgs {
+    pub fn destination(self) -> Destination {
+        match self.oci_layout {
+            Some(folder) => Destination::Layout {
+                folder,
+                image: self.image,
+            },
+            None => Destination::Registry {
+                image: self.image.expect("clap requires one of the two"),
+            },
         }
     }
 }

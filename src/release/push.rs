@@ -1,47 +1,19 @@
 //! `bundle push`: validates a bundle, and publishes it as an image.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::destination::Destination;
 use crate::check::run::open_valid;
 use crate::disk;
 use crate::finding::{Code, Denied, Finding, Outcome, Policy, Report, Severity};
-use crate::model::kube::{ImageName, not_an_image};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::MANIFESTS;
 use crate::oci::image::{self, Image};
-use crate::oci::registry::{self, Transport};
+use crate::oci::registry::Transport;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::strays::key_in_file;
 use crate::text::source::holds_key_in_file;
-
-#[derive(Debug)]
-pub enum Destination {
-    Registry {
-        image: String,
-    },
-    /// The image's name gives only the tag.
-    Layout {
-        folder: PathBuf,
-        image: Option<String>,
-    },
-}
-
-impl Destination {
-    fn image_name(&self) -> Result<Option<ImageName<'_>>, Finding> {
-        let text = match self {
-            Destination::Registry { image } => Some(image),
-            Destination::Layout { image, .. } => image.as_ref(),
-        };
-        let Some(text) = text else {
-            return Ok(None);
-        };
-        match ImageName::parse(text) {
-            Some(name) if name.digest.is_none() => Ok(Some(name)),
-            _ => Err(not_an_image(text)),
-        }
-    }
-}
 
 /// Returns the image's digest, after its name if it has one. `labels` are added to those of the
 /// bundle's metadata.
@@ -52,23 +24,10 @@ pub fn push(
     transport: Transport,
     report: &mut Report,
 ) -> Outcome<String> {
-    let name = to.image_name()?;
+    to.check_name()?;
     let bundle = open_publishable(path, transport, report)?;
     let packed = pack(&bundle, labels)?;
-
-    match to {
-        Destination::Registry { image } => registry::push(image, &packed, transport)?,
-        Destination::Layout { folder, .. } => {
-            let tag = name.and_then(|name| name.tag).unwrap_or("latest");
-            image::write_layout(folder, &packed, tag)?;
-        }
-    }
-
-    let digest = packed.manifest.digest;
-    match name {
-        Some(name) => Ok(format!("{}@{digest}", name.repository)),
-        None => Ok(digest),
-    }
+    Ok(to.publish(&packed, transport)?)
 }
 
 fn open_publishable(path: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
