@@ -201,6 +201,8 @@ fn public_findings(report: &Report) -> Vec<Finding> {
             place: public_place(finding.pos, &report.sources),
         });
     }
+    // The library promises the errors last.
+    findings.sort_by_key(|finding| finding.severity);
     findings
 }
 

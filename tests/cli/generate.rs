@@ -141,3 +141,17 @@ fn wrong_usage_exits_2() {
         .exits(1)
         .says("error[invalid-setting]");
 }
+
+#[test]
+fn the_library_gives_errors_last() {
+    let input = widget_with(&[
+        "component: webhook\n  ports => component: other\n  ports",
+        "+ {apiVersion: v1, kind: ServiceAccount, metadata: {name: spare}, colour: red}",
+    ]);
+    let options = bundlesmith::Options::new("widget-operator", "0.1.0");
+    let failure = bundlesmith::generate(&input, &options).unwrap_err();
+
+    let severities: Vec<_> = failure.findings.iter().map(|it| it.severity).collect();
+    assert!(severities.contains(&bundlesmith::Severity::Warning));
+    assert!(severities.is_sorted(), "{severities:?}");
+}
