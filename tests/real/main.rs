@@ -3,6 +3,9 @@
 #[path = "../cli/cel_verdicts.rs"]
 mod cel_verdicts;
 #[allow(dead_code)]
+#[path = "../cli/http.rs"]
+mod http;
+#[allow(dead_code)]
 #[path = "../cli/support.rs"]
 mod support;
 #[path = "../cli/updates.rs"]
@@ -17,8 +20,10 @@ mod cluster_slips;
 mod cluster_updates;
 mod https;
 mod registry;
+mod registry_access;
 mod registry_images;
 mod server;
+mod tokens;
 mod tools_helm;
 mod tools_kustomize;
 mod tools_patches;

@@ -2,8 +2,13 @@
 
 use std::net::TcpStream;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::json;
+
 use crate::server::{Server, free_port};
 use crate::support::*;
+use crate::tokens::{NAME, Tokens};
 
 pub const PASSWORD: &str = "correct-horse";
 /// That password in bcrypt, as `htpasswd -nbB` prints it.
@@ -14,12 +19,15 @@ pub enum Access {
     Open,
     /// For the user `author`.
     Password,
+    /// By bearer tokens, as `tokens.rs` grants them.
+    Token,
     Tls,
 }
 
 pub struct Registry {
     pub server: Server,
     pub host: String,
+    pub tokens: Option<Tokens>,
     _work: Work,
 }
 
@@ -30,7 +38,15 @@ impl Registry {
             "version: 0.1\nstorage: {{filesystem: {{rootdirectory: {}}}}}\nhttp:\n  addr: {host}\n",
             work.path("data").display()
         );
-        if access == Access::Password {
+        let tokens = (access == Access::Token).then(Tokens::serve);
+        if let Some(tokens) = &tokens {
+            work.write("issuer.crt", &tokens.certificate);
+            // crane takes a token server on loopback by name only.
+            let realm = tokens.server.host.replace("127.0.0.1", "http://localhost");
+            config += &format!(
+                "auth: {{token: {{realm: '{realm}/token', service: {NAME}, issuer: {NAME}, rootcertbundle: issuer.crt}}}}\n"
+            );
+        } else if access == Access::Password {
             work.write("users", USERS);
             config += "auth: {htpasswd: {realm: test, path: users}}\n";
         } else if access == Access::Tls {
@@ -49,8 +65,16 @@ impl Registry {
         Registry {
             server,
             host,
+            tokens,
             _work: work,
         }
+    }
+
+    /// Stores the login of `author` where `isolated` programs find it.
+    pub fn log_in(&self, work: &Work) {
+        let login = BASE64_STANDARD.encode(format!("author:{PASSWORD}"));
+        let config = json!({"auths": {&self.host: {"auth": login}}});
+        work.write(".docker/config.json", config.to_string());
     }
 }
 
