@@ -237,7 +237,9 @@ fn run_renders(bundle: &Bundle) {
 }
 
 fn run_checks(bundle: &Bundle, report: &mut Report) {
-    if let Err(finding) = catalog::render::render_release(bundle, "a.io/b:1") {
+    if let Err(finding) =
+        catalog::render::render_release(bundle, "a.io/b:1", catalog::ReleaseForm::Metadata)
+    {
         report.add(finding);
     }
     report.extend(check::for_any_olm(bundle));

@@ -4,6 +4,7 @@ mod about;
 mod allow;
 mod api_services;
 mod catalog;
+mod catalog_forms;
 mod cel_verdicts;
 mod certificates;
 mod chart;

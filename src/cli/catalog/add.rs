@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::BundleArgs;
+use super::{BundleArgs, MigrateLevel};
 use crate::check::run::open_valid;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::release::catalog::add::add;
@@ -16,13 +16,17 @@ pub struct Args {
     catalog: PathBuf,
     #[command(flatten)]
     source: BundleArgs,
+    /// The form of the entry [default: the one that the catalog has]
+    #[arg(long, value_name = "LEVEL")]
+    migrate_level: Option<MigrateLevel>,
 }
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let transport = self.source.registry.transport();
         let bundle = open_valid(&self.source.bundle, Purpose::Validate, transport, report)?;
-        let changed = add(&self.catalog, &bundle, &self.source.image, report)?;
+        let form = self.migrate_level.map(MigrateLevel::form);
+        let changed = add(&self.catalog, &bundle, &self.source.image, form, report)?;
 
         let name = printable(bundle.csv().name());
         let folder = printable(&self.catalog.to_string_lossy());

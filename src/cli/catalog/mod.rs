@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
+use crate::model::catalog::ReleaseForm;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -31,6 +32,24 @@ pub struct BundleArgs {
     image: String,
     #[command(flatten)]
     registry: RegistryFlags,
+}
+
+/// The forms of an entry, under opm's names.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum MigrateLevel {
+    /// `olm.bundle.object`, for OpenShift 4.16 and older
+    None,
+    /// `olm.csv.metadata`
+    BundleObjectToCsvMetadata,
+}
+
+impl MigrateLevel {
+    fn form(self) -> ReleaseForm {
+        match self {
+            MigrateLevel::None => ReleaseForm::Objects,
+            MigrateLevel::BundleObjectToCsvMetadata => ReleaseForm::Metadata,
+        }
+    }
 }
 
 impl Command {

@@ -1,6 +1,6 @@
 //! `catalog render`
 
-use super::BundleArgs;
+use super::{BundleArgs, MigrateLevel};
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::render::render_release;
 use crate::model::catalog::{Blob, OPM_INDENT};
@@ -16,6 +16,13 @@ pub struct Args {
     /// What to print
     #[arg(short, long, value_name = "FORMAT", default_value = "json")]
     output: Format,
+    /// The form of the entry
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        default_value = "bundle-object-to-csv-metadata"
+    )]
+    migrate_level: MigrateLevel,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -28,7 +35,7 @@ impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let transport = self.source.registry.transport();
         let bundle = open(&self.source.bundle, Purpose::Read, transport, report)?;
-        let release = render_release(&bundle, &self.source.image)?;
+        let release = render_release(&bundle, &self.source.image, self.migrate_level.form())?;
 
         let blob = Blob::of(&release);
         Ok(match self.output {

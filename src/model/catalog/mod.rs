@@ -8,15 +8,18 @@ mod channel;
 mod deprecation;
 pub mod edit;
 pub mod editable;
+mod form;
 mod graph;
 pub mod merge;
 mod package;
 mod release;
 pub mod render;
+pub mod template;
 
 pub use blob::{Blob, BlobId, OPM_INDENT, Schema};
 pub use channel::{Channel, Edge, Entry};
 pub use deprecation::Deprecations;
+pub use form::ReleaseForm;
 pub use graph::Graph;
 pub use package::{Declaration, Package, Packages, group_by_package};
 pub use release::Release;

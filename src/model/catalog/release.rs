@@ -35,9 +35,4 @@ impl<'a> Release<'a> {
     pub fn version(self) -> Option<Version> {
         self.identity()?.version().get()?.parse().ok()
     }
-
-    /// Whether it has opm's older form, with each manifest whole in place of the CSV's listing.
-    pub fn embeds_objects(self) -> bool {
-        self.has_property(PropertyType::Object) && !self.has_property(PropertyType::CsvMetadata)
-    }
 }

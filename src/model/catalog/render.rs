@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Release, Schema};
+use super::{ReleaseForm, Schema};
 use crate::finding::Finding;
 use crate::model::kube::crd::{Api, Crd};
 use crate::model::kube::{is_image, not_an_image};
@@ -31,7 +31,7 @@ const LISTED_KEYS: [&str; 9] = [
 ];
 
 /// `image` is where clusters pull the bundle from.
-pub fn render_release(bundle: &Bundle, image: &str) -> Result<Node, Finding> {
+pub fn render_release(bundle: &Bundle, image: &str, form: ReleaseForm) -> Result<Node, Finding> {
     if !is_image(image) {
         return Err(not_an_image(image));
     }
@@ -43,23 +43,9 @@ pub fn render_release(bundle: &Bundle, image: &str) -> Result<Node, Finding> {
         "name": bundle.csv().name(),
         "package": bundle.metadata.package(),
         "image": image,
-        "properties": properties(bundle),
+        "properties": properties(bundle, form),
         "relatedImages": related_images(bundle.csv(), image),
     })
-}
-
-/// Gives a release opm's older form, which holds each manifest whole in place of the CSV's listing.
-pub fn embed_objects(release: &mut Node, bundle: &Bundle) {
-    let mut properties = Vec::new();
-    for property in Release::of(release).properties() {
-        if !property.has_type(PropertyType::CsvMetadata) {
-            properties.push(Node::from(property));
-        }
-    }
-    for data in encoded_manifests(bundle) {
-        properties.push(PropertyType::Object.with_value(map! { "data": data }));
-    }
-    release.set("properties", properties);
 }
 
 fn encoded_manifests(bundle: &Bundle) -> Vec<String> {
@@ -84,7 +70,7 @@ fn first_document(text: &str) -> Option<Node> {
     })
 }
 
-fn properties(bundle: &Bundle) -> Vec<Node> {
+fn properties(bundle: &Bundle, form: ReleaseForm) -> Vec<Node> {
     let mut all = Vec::new();
     for declared in &bundle.properties() {
         all.push(copy_of(Property::of(declared)));
@@ -111,7 +97,17 @@ fn properties(bundle: &Bundle) -> Vec<Node> {
         (property.type_name().to_string(), value)
     });
     all.dedup();
-    all.push(PropertyType::CsvMetadata.with_value(listing(bundle.csv())));
+
+    match form {
+        ReleaseForm::Objects => {
+            for data in encoded_manifests(bundle) {
+                all.push(PropertyType::Object.with_value(map! { "data": data }));
+            }
+        }
+        ReleaseForm::Metadata => {
+            all.push(PropertyType::CsvMetadata.with_value(listing(bundle.csv())));
+        }
+    }
     all
 }
 

@@ -9,8 +9,8 @@ use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::editable::check_editable;
 use crate::model::catalog::merge::merge;
-use crate::model::catalog::render::{embed_objects, render_release};
-use crate::model::catalog::{Channel, Edge, Entry, Graph, Release, edit};
+use crate::model::catalog::render::render_release;
+use crate::model::catalog::{Channel, Edge, Entry, Graph, Release, ReleaseForm, edit};
 use crate::model::kube::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
@@ -20,8 +20,16 @@ use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 /// Returns how many files changed. A catalog that OLM could not use is not written.
-pub fn add(folder: &Path, bundle: &Bundle, image: &str, report: &mut Report) -> Outcome<usize> {
+/// Without a `form`, the release gets the one that the catalog has.
+pub fn add(
+    folder: &Path,
+    bundle: &Bundle,
+    image: &str,
+    form: Option<ReleaseForm>,
+    report: &mut Report,
+) -> Outcome<usize> {
     let mut addition = Addition::new(bundle, image)?;
+    addition.form = form;
     if disk::is_file(folder) {
         let problem = "a catalog is a folder, and this is a file";
         return Err(disk::cannot_write(folder, problem).into());
@@ -51,6 +59,8 @@ struct Addition<'a> {
     package: &'a str,
     name: &'a str,
     version: Version,
+    /// The form that the user asked for.
+    form: Option<ReleaseForm>,
     /// What the user is told that we chose, kept or replaced.
     changes: Vec<Finding>,
 }
@@ -69,6 +79,7 @@ impl<'a> Addition<'a> {
             package,
             name: csv.name(),
             version,
+            form: None,
             changes: Vec::new(),
         })
     }
@@ -96,16 +107,21 @@ impl<'a> Addition<'a> {
 
     /// The bundle's release, laid over the one that the catalog has for it.
     fn updated_release(&mut self, catalog: &Catalog) -> Result<Node, Finding> {
-        let mut new = render_release(self.bundle, self.image)?;
-        let Some(old) = catalog.release(self.package, self.name) else {
+        let old = catalog.release(self.package, self.name);
+        let form = match self.form.or(old.and_then(ReleaseForm::of)) {
+            Some(form) => form,
+            None => ReleaseForm::usual(catalog.releases(), self.package),
+        };
+        let new = render_release(self.bundle, self.image, form)?;
+        let Some(old) = old else {
             return Ok(new);
         };
         check_same_version(old, Release::of(&new))?;
 
-        if old.embeds_objects() {
-            embed_objects(&mut new, self.bundle);
+        let mut merged = merge(old, Release::of(&new));
+        if let Some(asked_for) = self.form {
+            asked_for.drop_other(&mut merged);
         }
-        let merged = merge(old, Release::of(&new));
         if merged != *old.node() {
             self.changes.push(release_replaced(old));
         }
