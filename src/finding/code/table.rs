@@ -266,7 +266,7 @@ codes! {
         /// A Secret, a ConfigMap or another file of the bundle holds a private key, plain or in \
         /// base64. A bundle is
         /// public, and every cluster would share that key. For a webhook's key, pass \
-        /// `--adopt-certs`.
+        /// `--adopt-certs`. `catalog push` looks for keys in a catalog's files too.
         PrivateKey "private-key" Error,
 
         /// A Deployment or a sample holds a private key. It is no error, since samples often show \
@@ -351,7 +351,7 @@ codes! {
         /// built from `bundle.Dockerfile` would hold it.
         FileLeftOut "file-left-out" Warning,
 
-        /// `bundle push` found a link to a file that is not one of the bundle's own.
+        /// A push found a link to a file that is not one of the bundle's or the catalog's own.
         LinkOutside "link-outside" Fatal,
 
         /// A file in `manifests/` holds several objects. OLM v0 installs only the first.
@@ -530,6 +530,9 @@ codes! {
         /// A registry could not be reached, refused access, or lacks the image. No file was \
         /// changed.
         Registry "registry-error" Fatal,
+
+        /// The base of `catalog push` is no image for Linux, or holds a catalog already.
+        BaseUnusable "base-unusable" Fatal,
 
         /// An entry of the catalog is incomplete or repeated, or a package has no default channel.
         CatalogInvalid "catalog-invalid" Error,

@@ -1,5 +1,8 @@
-//! A bundle as an OCI image, in memory.
+//! A bundle or a catalog as an OCI image, in memory.
 
+pub mod base;
+pub mod catalog;
+pub mod layer;
 mod layout;
 mod pack;
 mod unpack;
@@ -60,12 +63,8 @@ impl Image {
 
 impl Blob {
     pub fn new(content: Vec<u8>) -> Blob {
-        let hex: String = Sha256::digest(&content)
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
         Blob {
-            digest: format!("sha256:{hex}"),
+            digest: digest_of(Sha256::new_with_prefix(&content)),
             content,
         }
     }
@@ -74,6 +73,12 @@ impl Blob {
         let digest: oci_spec::image::Digest = self.digest.parse().expect("we made this digest");
         Descriptor::new(media_type, self.content.len() as u64, digest)
     }
+}
+
+fn digest_of(hasher: Sha256) -> String {
+    let hash = hasher.finalize();
+    let hex: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("sha256:{hex}")
 }
 
 impl fmt::Display for Platform {

@@ -12,19 +12,28 @@ use oci_spec::image::{
 };
 use tar::{Builder, EntryType, Header};
 
+use super::layer::PackedLayer;
 use super::{Blob, Image};
 use crate::model::olm::bundle::Files;
 use crate::text::yaml::Node;
 
 pub fn pack(files: &Files, labels: HashMap<String, String>) -> Result<Image, Box<dyn Error>> {
     let archive = Blob::new(archive(files)?);
-    let layer = Blob::new(gzip(&archive.content)?);
-    let config = config_of(&archive, labels)?;
-    let manifest = manifest_of(&config, &layer)?;
+    let layer = PackedLayer {
+        blob: Blob::new(gzip(&archive.content)?),
+        diff_id: archive.digest,
+    };
+    Ok(alone(layer, labels)?)
+}
+
+/// An image of one layer, with no base.
+pub fn alone(layer: PackedLayer, labels: HashMap<String, String>) -> oci_spec::Result<Image> {
+    let config = config_of(layer.diff_id, labels)?;
+    let manifest = manifest_of(&config, &layer.blob)?;
     Ok(Image {
         manifest,
         listed: Vec::new(),
-        blobs: vec![layer, config],
+        blobs: vec![layer.blob, config],
     })
 }
 
@@ -48,7 +57,7 @@ fn archive(files: &Files) -> io::Result<Vec<u8>> {
     builder.into_inner()
 }
 
-fn header(kind: EntryType, mode: u32, size: usize) -> Header {
+pub fn header(kind: EntryType, mode: u32, size: usize) -> Header {
     let mut header = Header::new_gnu();
     header.set_entry_type(kind);
     header.set_mode(mode);
@@ -64,11 +73,11 @@ pub fn gzip(content: &[u8]) -> io::Result<Vec<u8>> {
     encoder.finish()
 }
 
-fn config_of(archive: &Blob, labels: HashMap<String, String>) -> oci_spec::Result<Blob> {
+fn config_of(diff_id: String, labels: HashMap<String, String>) -> oci_spec::Result<Blob> {
     let labelled = ConfigBuilder::default().labels(labels).build()?;
     let root = RootFsBuilder::default()
         .typ("layers")
-        .diff_ids(vec![archive.digest.clone()])
+        .diff_ids(vec![diff_id])
         .build()?;
     // An image must name a platform, although this one runs on none.
     let config = ImageConfigurationBuilder::default()
@@ -90,7 +99,7 @@ fn manifest_of(config: &Blob, layer: &Blob) -> oci_spec::Result<Blob> {
     Ok(sorted_json(&manifest))
 }
 
-fn sorted_json(value: &impl serde::Serialize) -> Blob {
+pub fn sorted_json(value: &impl serde::Serialize) -> Blob {
     Blob::new(Node::of(value).to_json().into_bytes())
 }
 

@@ -1,0 +1,116 @@
+//! The image that another is built on: what its index, manifests and configs say.
+
+use indexmap::IndexMap;
+use oci_spec::image::{self as spec, Descriptor, ImageIndex, ImageManifest, MediaType, Os};
+
+use super::Blob;
+use crate::finding::{Code, Finding};
+use crate::model::view::{Dict, List, Text, views};
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
+
+/// The same bytes as OCI's gzip layer, under Docker's name.
+const DOCKER_LAYER: &str = "application/vnd.docker.image.rootfs.diff.tar.gzip";
+
+#[derive(Debug)]
+pub struct Base {
+    /// That of its index, if it has one.
+    pub digest: String,
+    pub has_index: bool,
+    pub variants: Vec<Variant>,
+}
+
+/// A base's image for one platform.
+#[derive(Debug)]
+pub struct Variant {
+    /// As the index gives it.
+    pub platform: Option<spec::Platform>,
+    /// A tree, since `ImageConfiguration` would drop what it does not know.
+    pub config: Node,
+    pub layers: Vec<Descriptor>,
+}
+
+views! {
+    Config {
+        os: Text = "os";
+        labels: Dict<Text> = "config"."Labels";
+        diff_ids: List<Text> = "rootfs"."diff_ids";
+        history: List<Step> = "history";
+    }
+
+    Step {}
+}
+
+impl Base {
+    /// Those of all platforms, each once.
+    pub fn layers(&self) -> Vec<&Descriptor> {
+        let mut layers = IndexMap::new();
+        for layer in self.variants.iter().flat_map(|variant| &variant.layers) {
+            layers.insert(layer.digest().as_ref(), layer);
+        }
+        layers.into_values().collect()
+    }
+
+    pub fn has_label(&self, label: &str) -> bool {
+        let mut configs = self.variants.iter().map(|it| Config::of(&it.config));
+        configs.any(|config| config.labels().contains(label))
+    }
+}
+
+impl Variant {
+    /// `None` if it is not for Linux.
+    pub fn read(
+        name: &str,
+        manifest: &ImageManifest,
+        config: &Blob,
+        platform: Option<spec::Platform>,
+    ) -> Result<Option<Variant>, Finding> {
+        let text = str::from_utf8(&config.content).unwrap_or_default();
+        let Ok(config) = Node::from_json(text) else {
+            return Err(unusable(name, "its config is not JSON"));
+        };
+        if Config::of(&config).os().get() != Some("linux") {
+            return Ok(None);
+        }
+        if Config::of(&config).diff_ids().len() != manifest.layers().len() {
+            return Err(unusable(name, "its config does not list its layers"));
+        }
+
+        Ok(Some(Variant {
+            platform,
+            config,
+            layers: manifest.layers().iter().map(as_oci_layer).collect(),
+        }))
+    }
+}
+
+/// An index's entries, without attestations and other systems. `None` if it is no index.
+pub fn linux_entries(manifest: &Blob) -> Option<Vec<Descriptor>> {
+    let index = ImageIndex::from_reader(&manifest.content[..]).ok()?;
+    let mut entries = index.manifests().clone();
+    entries.retain(|entry| match entry.platform() {
+        Some(platform) => *platform.os() == Os::Linux,
+        None => true,
+    });
+    Some(entries)
+}
+
+pub fn parse_manifest(name: &str, manifest: &Blob) -> Result<ImageManifest, Finding> {
+    let parsed = ImageManifest::from_reader(&manifest.content[..]);
+    parsed.map_err(|_| unusable(name, "its manifest is not that of an OCI or Docker image"))
+}
+
+/// Some tools refuse a manifest that mixes Docker's types with OCI's.
+fn as_oci_layer(layer: &Descriptor) -> Descriptor {
+    let mut layer = layer.clone();
+    if layer.media_type().to_string() == DOCKER_LAYER {
+        layer.set_media_type(MediaType::ImageLayerGzip);
+    }
+    layer
+}
+
+pub fn unusable(name: &str, why: &str) -> Finding {
+    Code::BaseUnusable
+        .at(Pos::NONE, format!("`{name}` cannot be the base: {why}"))
+        .help("give `--base` a Linux image with `/bin/opm` and no catalog, or `scratch`")
+}
