@@ -1,6 +1,7 @@
 //! What we ask of container registries. This is the only code that touches the network, and the
 //! only code that is async.
 
+pub mod base;
 mod credentials;
 mod failure;
 mod session;

@@ -1,0 +1,163 @@
+//! Reads a base image, and copies its layers.
+
+use std::collections::HashMap;
+
+use oci_client::RegistryOperation::{Pull, Push};
+use oci_client::manifest::{
+    IMAGE_MANIFEST_LIST_MEDIA_TYPE, IMAGE_MANIFEST_MEDIA_TYPE, OCI_IMAGE_INDEX_MEDIA_TYPE,
+    OCI_IMAGE_MEDIA_TYPE, OciDescriptor,
+};
+use oci_spec::image::Descriptor;
+
+use super::session::{Attempt, Session, with_each_image, with_image};
+use super::{Transport, fetch_blob, upload_blob};
+use crate::finding::Finding;
+use crate::model::kube::{ImageName, not_an_image};
+use crate::oci::image::Blob;
+use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, unusable};
+
+const MANIFEST_TYPES: [&str; 4] = [
+    OCI_IMAGE_INDEX_MEDIA_TYPE,
+    OCI_IMAGE_MEDIA_TYPE,
+    IMAGE_MANIFEST_LIST_MEDIA_TYPE,
+    IMAGE_MANIFEST_MEDIA_TYPE,
+];
+/// Blobs pass through memory, so those of one call have a limit.
+const MOST_GIBIBYTES: u64 = 4;
+
+/// The manifests and configs of all Linux platforms, and no layer.
+pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
+    let top = with_image(name, transport, Pull, fetch_manifest)?;
+    let digest = top.digest.clone();
+    let entries = linux_entries(&top);
+    let has_index = entries.is_some();
+
+    let mut manifests = Vec::new();
+    let mut platforms = Vec::new();
+    if let Some(entries) = entries {
+        let names = by_digest(name, entries.iter().map(|it| it.digest().as_ref()))?;
+        for manifest in each(&names, transport, Pull, fetch_manifest)? {
+            manifests.push(parse_manifest(name, &manifest)?);
+        }
+        platforms.extend(entries.iter().map(|entry| entry.platform().clone()));
+    } else {
+        manifests.push(parse_manifest(name, &top)?);
+        platforms.push(None);
+    }
+
+    let wanted: Vec<_> = manifests.iter().map(|manifest| manifest.config()).collect();
+    let configs = pull_blobs(name, &wanted, transport)?;
+    let mut variants = Vec::new();
+    for (index, platform) in platforms.into_iter().enumerate() {
+        variants.extend(Variant::read(
+            name,
+            &manifests[index],
+            &configs[index],
+            platform,
+        )?);
+    }
+    if variants.is_empty() {
+        return Err(unusable(name, "it has no image for Linux"));
+    }
+    Ok(Base {
+        digest,
+        has_index,
+        variants,
+    })
+}
+
+/// Blobs of the base `name`, in order.
+pub fn pull_blobs(
+    name: &str,
+    wanted: &[&Descriptor],
+    transport: Transport,
+) -> Result<Vec<Blob>, Finding> {
+    let total = wanted
+        .iter()
+        .map(|it| it.size())
+        .fold(0, u64::saturating_add);
+    if total > MOST_GIBIBYTES << 30 {
+        return Err(unusable(name, &format!("it is over {MOST_GIBIBYTES} GiB")));
+    }
+
+    let sizes: HashMap<_, _> = wanted
+        .iter()
+        .map(|it| (it.digest().as_ref(), it.size()))
+        .collect();
+    let names = by_digest(name, wanted.iter().map(|it| it.digest().as_ref()))?;
+    let blobs = each(&names, transport, Pull, async |session| {
+        let digest = session.image.digest().unwrap_or_default();
+        let size = sizes.get(digest).copied().unwrap_or_default();
+        let descriptor = OciDescriptor {
+            digest: digest.to_owned(),
+            ..OciDescriptor::default()
+        };
+        let room = usize::try_from(size).unwrap_or(usize::MAX);
+        Ok(Blob::new(fetch_blob(session, &descriptor, room).await?))
+    })?;
+
+    for (blob, descriptor) in blobs.iter().zip(wanted) {
+        let size = blob.content.len() as u64;
+        if blob.digest != descriptor.digest().as_ref() || size != descriptor.size() {
+            return Err(unusable(
+                name,
+                "a blob has another size or SHA-256 than its manifest says",
+            ));
+        }
+    }
+    Ok(blobs)
+}
+
+/// Gives the repository of the image `to` those of the base's layers that it lacks.
+pub fn copy_layers(base: &Base, from: &str, to: &str, transport: Transport) -> Result<(), Finding> {
+    let missing = with_image(to, transport, Push, async |session| {
+        let mut missing = Vec::new();
+        for layer in base.layers() {
+            let digest = layer.digest().as_ref();
+            if !session.client.blob_exists(&session.image, digest).await? {
+                missing.push(layer);
+            }
+        }
+        Ok(missing)
+    })?;
+
+    let blobs = pull_blobs(from, &missing, transport)?;
+    let names = by_digest(to, blobs.iter().map(|blob| blob.digest.as_str()))?;
+    let blobs: HashMap<_, _> = blobs.iter().map(|it| (it.digest.as_str(), it)).collect();
+    each(&names, transport, Push, async |session| {
+        let digest = session.image.digest().unwrap_or_default();
+        upload_blob(session, blobs[digest]).await
+    })?;
+    Ok(())
+}
+
+async fn fetch_manifest(session: &Session<'_>) -> Attempt<Blob> {
+    let Session { client, image, .. } = session;
+    let auth = session.auth();
+    let (content, _digest) = client
+        .pull_manifest_raw(image, &auth, &MANIFEST_TYPES)
+        .await?;
+    Ok(Blob::new(content.to_vec()))
+}
+
+/// Names within an image's repository. With one for each blob, each has its own time and retries.
+fn by_digest<'a>(
+    image: &str,
+    digests: impl Iterator<Item = &'a str>,
+) -> Result<Vec<String>, Finding> {
+    let name = ImageName::parse(image).ok_or_else(|| not_an_image(image))?;
+    let repository = name.repository;
+    Ok(digests.map(|it| format!("{repository}@{it}")).collect())
+}
+
+/// All results, or the first failure.
+fn each<T>(
+    names: &[String],
+    transport: Transport,
+    operation: oci_client::RegistryOperation,
+    task: impl AsyncFn(&Session) -> Attempt<T>,
+) -> Result<Vec<T>, Finding> {
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    let results = with_each_image(&names, transport, operation, task);
+    results.into_iter().collect()
+}
