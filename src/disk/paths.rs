@@ -32,6 +32,14 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     Ok(folder)
 }
 
+/// Whether a path, behind any links, is a folder or is in it. Neither need exist.
+pub fn lies_within(path: &Path, folder: &Path) -> bool {
+    match (real_path(path), real_path(folder)) {
+        (Ok(path), Ok(folder)) => path.starts_with(folder),
+        _ => false,
+    }
+}
+
 /// Whether a path still names the file that was opened by it.
 #[cfg(unix)]
 pub fn still_names(path: &Path, file: &File) -> bool {

@@ -4,4 +4,5 @@ mod file;
 pub mod folder;
 mod format;
 mod indexignore;
+pub mod public;
 mod walk;

@@ -1,0 +1,102 @@
+//! The files of a catalog that its image holds, and what must not reach that image.
+
+use std::path::{Path, PathBuf};
+
+use super::walk::list_files;
+use crate::disk;
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::oci::image::layer::is_whiteout;
+use crate::text::source::{INPUT_LIMIT, Pos, holds_key_in_file, holds_private_key};
+
+#[derive(Debug)]
+pub struct PublicFile {
+    path: PathBuf,
+    /// Its path within the catalog, with slashes.
+    pub name: String,
+}
+
+/// The files that opm would read, in name order.
+pub fn list(catalog: &Path, report: &mut Report) -> Outcome<Vec<PublicFile>> {
+    let mut files = Vec::new();
+    for path in list_files(catalog)?.files {
+        if !disk::lies_within(&path, catalog) {
+            let place = report.sources.mention(path.to_string_lossy());
+            report.add(leads_outside(place, &path));
+        } else if let Some(name) = name_in_image(catalog, &path) {
+            files.push(PublicFile { path, name });
+        } else {
+            let place = report.sources.mention(path.to_string_lossy());
+            report.add(unfit_name(place, &path));
+        }
+    }
+    report.stop_if_fatal()?;
+    Ok(files)
+}
+
+impl PublicFile {
+    /// Reports a private key in it.
+    pub fn read(&self, report: &mut Report) -> Result<Vec<u8>, Finding> {
+        let content = disk::read_bytes(&self.path, INPUT_LIMIT)?;
+        let text = String::from_utf8_lossy(&content);
+        if holds_key_in_file(&content) || holds_folded_key(&text) {
+            // A key in base64 is not known as one where lines are quoted, so a stand-in is quoted.
+            let line = line_of_key(&text);
+            let stand_in = "\n".repeat(line) + "(not shown)";
+            let start = report.sources.add(self.path.to_string_lossy(), stand_in);
+            let place = start.map_or(Pos::NONE, |start| start + line);
+            report.add(holds_a_key(place, &self.path));
+        }
+        Ok(content)
+    }
+}
+
+fn name_in_image(catalog: &Path, path: &Path) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in path.strip_prefix(catalog).ok()? {
+        parts.push(part.to_str().filter(|name| !is_whiteout(name))?);
+    }
+    Some(parts.join("/"))
+}
+
+/// YAML's writers fold a long string at any space, also within the first line of a key.
+fn holds_folded_key(text: &str) -> bool {
+    if !text.contains("-----BEGIN") {
+        return false;
+    }
+    let words: Vec<_> = text.split_whitespace().collect();
+    holds_private_key(&words.join(" "))
+}
+
+/// Counted from 0. The first line stands for a key that no single line gives away.
+fn line_of_key(text: &str) -> usize {
+    let gives_it_away = |line: &str| line.contains("PRIVATE KEY") || holds_private_key(line);
+    text.lines().position(gives_it_away).unwrap_or(0)
+}
+
+fn holds_a_key(place: Pos, path: &Path) -> Finding {
+    let cause = format!(
+        "`{}` holds a private key, which anyone who pulls the catalog could read",
+        path.display()
+    );
+    Code::PrivateKey.at(place, cause).help(
+        "take it out of the entry and of its bundle, or pass `--allow private-key` if it is only \
+         for show",
+    )
+}
+
+fn leads_outside(place: Pos, path: &Path) -> Finding {
+    let cause = format!(
+        "a link leads `{}` outside the catalog's folder, so it is not published",
+        path.display()
+    );
+    Code::LinkOutside
+        .at(place, cause)
+        .help("copy the file in, if it is meant for the public, or name it in `.indexignore`")
+}
+
+fn unfit_name(place: Pos, path: &Path) -> Finding {
+    let cause = format!("`{}` would not keep its name in an image", path.display());
+    Code::Io
+        .at(place, cause)
+        .help("use names in UTF-8 that do not start with `.wh.`")
+}
