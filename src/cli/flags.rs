@@ -211,7 +211,13 @@ impl FindingFlags {
             Severity::Warning
         };
         match self.message_format {
-            MessageFormat::Text => to_text(report, least),
+            MessageFormat::Text => {
+                let mut text = to_text(report, least);
+                for remark in &report.remarks {
+                    text += &format!("{remark}\n");
+                }
+                text
+            }
             MessageFormat::Json => machine::to_json(report, least),
             MessageFormat::Sarif => {
                 let working_folder = std::env::current_dir().unwrap_or_default();

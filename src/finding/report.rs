@@ -60,6 +60,8 @@ pub struct Report {
     pub sources: Sources,
     pub stage: Stage,
     pub policy: Policy,
+    /// Lines for people that are neither findings nor output. Only the text format has them.
+    pub remarks: Vec<String>,
     findings: IndexSet<Finding>,
     owners: Owners,
 }

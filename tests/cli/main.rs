@@ -5,6 +5,7 @@ mod allow;
 mod api_services;
 mod catalog;
 mod catalog_forms;
+mod catalog_push;
 mod cel_verdicts;
 mod certificates;
 mod chart;

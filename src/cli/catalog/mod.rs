@@ -2,6 +2,7 @@
 
 mod add;
 mod graph;
+mod push;
 mod render;
 mod validate;
 
@@ -21,6 +22,8 @@ pub enum Command {
     Validate(validate::Args),
     /// Draw a catalog's upgrade graphs in Mermaid
     Graph(graph::Args),
+    /// Validate a catalog, push its image, and print the digest
+    Push(push::Args),
 }
 
 #[derive(Debug, clap::Args)]
@@ -59,6 +62,7 @@ impl Command {
             Command::Add(args) => args.run(report),
             Command::Validate(args) => args.run(report),
             Command::Graph(args) => args.run(report),
+            Command::Push(args) => args.run(report),
         }
     }
 }

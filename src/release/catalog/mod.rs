@@ -1,3 +1,4 @@
 //! Edits to a catalog.
 
 pub mod add;
+pub mod push;

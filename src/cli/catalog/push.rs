@@ -1,0 +1,37 @@
+//! `catalog push`
+
+use std::path::PathBuf;
+
+use crate::cli::flags::{DestinationArgs, RegistryFlags};
+use crate::finding::{Outcome, Report};
+use crate::release::catalog::push::{BaseChoice, DEFAULT_BASE, push};
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  bundlesmith catalog push ./catalog example.com/widget-catalog:latest
+  bundlesmith catalog push ./catalog --base scratch --oci-layout ./image")]
+pub struct Args {
+    /// The catalog's folder
+    catalog: PathBuf,
+    #[command(flatten)]
+    to: DestinationArgs,
+    /// An image with /bin/opm to build on, or `scratch` for the files alone
+    #[arg(long, value_name = "IMAGE", default_value = DEFAULT_BASE)]
+    base: String,
+    #[command(flatten)]
+    registry: RegistryFlags,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let base = match self.base.as_str() {
+            "scratch" => BaseChoice::Scratch,
+            name => BaseChoice::Image(name),
+        };
+        let destination = self.to.destination();
+        let transport = self.registry.transport();
+
+        let digest = push(&self.catalog, &destination, base, transport, report)?;
+        Ok(format!("{digest}\n"))
+    }
+}

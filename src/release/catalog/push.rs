@@ -1,0 +1,125 @@
+//! `catalog push`: validates a catalog, and publishes it as an image.
+
+use std::error::Error;
+use std::path::Path;
+
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::kube::{ImageName, not_an_image};
+use crate::oci::image::base::{Base, unusable};
+use crate::oci::image::catalog::{FOLDER, LABEL, TEMPORARY_FOLDER, on_base, on_scratch};
+use crate::oci::image::layer::{LayerBuilder, PackedLayer};
+use crate::oci::registry::{self, Transport};
+use crate::release::destination::Destination;
+use crate::store::catalog::public;
+use crate::text::source::Pos;
+use crate::{check, disk};
+
+/// A fixed release, so that the digest of an unchanged catalog does not move with opm's.
+pub const DEFAULT_BASE: &str = "quay.io/operator-framework/opm:v1.73.0";
+
+/// What the catalog's files are laid on.
+#[derive(Clone, Copy, Debug)]
+pub enum BaseChoice<'a> {
+    Scratch,
+    Image(&'a str),
+}
+
+/// Returns the image's digest, after its name if it has one.
+pub fn push(
+    catalog: &Path,
+    to: &Destination,
+    base: BaseChoice,
+    transport: Transport,
+    report: &mut Report,
+) -> Outcome<String> {
+    to.check_name()?;
+    if let Destination::Layout { folder, .. } = to
+        && disk::lies_within(folder, catalog)
+    {
+        return Err(layout_in_catalog(folder).into());
+    }
+
+    let mut files = pack_valid(catalog, report)?;
+    match base {
+        BaseChoice::Scratch => {
+            let layer = files.finish().map_err(cannot_pack)?;
+            let image = on_scratch(layer).map_err(cannot_pack)?;
+            Ok(to.publish(&image, transport)?)
+        }
+        BaseChoice::Image(name) => {
+            // OLM may run opm as any user, and not every base has this folder.
+            files
+                .add_shared_folder(TEMPORARY_FOLDER)
+                .map_err(cannot_pack)?;
+            let layer = files.finish().map_err(cannot_pack)?;
+            publish_on(name, layer, to, transport, report)
+        }
+    }
+}
+
+fn pack_valid(catalog: &Path, report: &mut Report) -> Outcome<LayerBuilder> {
+    // No edit of ours may come between what is validated and what is packed.
+    let _turn = disk::take_turn(catalog);
+    let files = public::list(catalog, report)?;
+    check::catalog::validate(catalog, report)?;
+
+    let mut layer = LayerBuilder::new();
+    for file in files {
+        let content = file.read(report)?;
+        let path = format!("{FOLDER}/{}", file.name);
+        layer.add_file(&path, &content).map_err(cannot_pack)?;
+    }
+    report.check_allow_flags();
+    report.stop_on_errors()?;
+    Ok(layer)
+}
+
+fn publish_on(
+    name: &str,
+    layer: PackedLayer,
+    to: &Destination,
+    transport: Transport,
+    report: &mut Report,
+) -> Outcome<String> {
+    let parsed = ImageName::parse(name).ok_or_else(|| not_an_image(name))?;
+    let base = read_base(name, transport)?;
+    let mut image = on_base(layer, &base).map_err(cannot_pack)?;
+
+    match to {
+        Destination::Registry { image: target } => {
+            registry::base::copy_layers(&base, name, target, transport)?;
+        }
+        Destination::Layout { .. } => {
+            let layers = registry::base::pull_blobs(name, &base.layers(), transport)?;
+            image.blobs.extend(layers);
+        }
+    }
+    let published = to.publish(&image, transport)?;
+    report
+        .remarks
+        .push(format!("Base: {}@{}", parsed.repository, base.digest));
+    Ok(published)
+}
+
+fn read_base(name: &str, transport: Transport) -> Result<Base, Finding> {
+    let base = registry::base::read(name, transport)?;
+    if base.has_label(LABEL) {
+        let why = "it holds a catalog already, whose files would mix with the new ones";
+        return Err(unusable(name, why));
+    }
+    Ok(base)
+}
+
+fn cannot_pack(error: impl Into<Box<dyn Error>>) -> Finding {
+    disk::cannot_write(Path::new("the image"), error.into())
+}
+
+fn layout_in_catalog(folder: &Path) -> Finding {
+    let cause = format!(
+        "`{}` is in the catalog's folder, where opm would read the image as entries",
+        folder.display()
+    );
+    Code::Usage
+        .at(Pos::NONE, cause)
+        .help("name a folder outside the catalog in `--oci-layout`")
+}
