@@ -6,11 +6,19 @@ VERSION ?= 0.0.1
 BUNDLE_FLAGS ?= --version $(VERSION) --prune
 
 BUNDLE_IMG ?= example.com/my-operator-bundle:v$(VERSION)
+# Pushed bundles for catalog-build to list, oldest first, with commas between.
+BUNDLE_IMGS ?= $(BUNDLE_IMG)
 CATALOG_DIR ?= catalog
+CATALOG_IMG ?= example.com/my-operator-catalog:v$(VERSION)
+# Such as --base scratch, for OLM v1.
+CATALOG_PUSH_FLAGS ?=
+# Each has a catalog of its own, in catalogs/v4.N.
+OPENSHIFT_VERSIONS ?= v4.16 v4.17 v4.18
 # Such as --use-http, for a registry on your own machine.
 REGISTRY_FLAGS ?=
 
 .PHONY: bundle bundle-check bundle-push catalog-add catalog-graph
+.PHONY: catalog-build catalog-push catalogs-build catalogs-push
 
 bundle: ## Generate the bundle and validate it.
 	$(BUNDLESMITH) generate kustomize manifests --interactive=false -q
@@ -30,3 +38,27 @@ catalog-add: ## Push the bundle, and list it in the catalog by its digest.
 
 catalog-graph: ## Print the catalog's upgrade graph in Mermaid.
 	@$(BUNDLESMITH) catalog graph $(CATALOG_DIR)
+
+comma := ,
+# Lists BUNDLE_IMGS in the folder $(1), with the flags $(2).
+add-bundles = for image in $(subst $(comma), ,$(BUNDLE_IMGS)); do \
+	$(BUNDLESMITH) catalog add $(1) "$$image" --image "$$image" $(2) $(REGISTRY_FLAGS) || exit; done
+
+catalog-build: ## List BUNDLE_IMGS in the catalog, beside the releases that it has. Commit the folder.
+	$(call add-bundles,$(CATALOG_DIR))
+
+catalog-push: ## Validate the catalog and push its image.
+	$(BUNDLESMITH) catalog push $(CATALOG_DIR) $(CATALOG_IMG) $(CATALOG_PUSH_FLAGS) $(REGISTRY_FLAGS)
+
+catalogs-build: $(OPENSHIFT_VERSIONS:%=catalog-build-%) ## Build a catalog for each OpenShift version.
+
+catalogs-push: $(OPENSHIFT_VERSIONS:%=catalog-push-%) ## Push each of those, as CATALOG_IMG-v4.N.
+
+# Up to OpenShift 4.16 an entry holds its bundle's objects, and from 4.17 only the CSV's metadata.
+migrate-level = $(shell test $(1) -le 16 && echo none || echo bundle-object-to-csv-metadata)
+
+catalog-build-v4.%:
+	$(call add-bundles,catalogs/v4.$*,--migrate-level $(call migrate-level,$*))
+
+catalog-push-v4.%:
+	$(BUNDLESMITH) catalog push catalogs/v4.$* $(CATALOG_IMG)-v4.$* $(CATALOG_PUSH_FLAGS) $(REGISTRY_FLAGS)
