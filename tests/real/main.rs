@@ -21,6 +21,7 @@ mod cluster_updates;
 mod https;
 mod registry;
 mod registry_access;
+mod registry_catalogs;
 mod registry_images;
 mod server;
 mod tokens;
