@@ -111,6 +111,15 @@ const BEYOND_GENERATE: [&str; 4] = [
 ];
 
 impl Code {
+    /// The wider code that an earlier release gave these findings. Settings may still name that.
+    pub(super) fn former(self) -> Option<Code> {
+        match self {
+            Code::BuiltInRoleLost => Some(Code::BindingFixedNamespace),
+            Code::ApiServiceUndescribed => Some(Code::ObjectDropped),
+            _ => None,
+        }
+    }
+
     pub(super) fn can_arise_in_generate(self) -> bool {
         let mut sections = Code::SECTIONS.iter();
         !sections.any(|(title, codes)| BEYOND_GENERATE.contains(title) && codes.contains(&self))

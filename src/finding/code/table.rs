@@ -156,6 +156,7 @@ codes! {
 
         /// An APIService does not say which kinds it serves, and OLM needs them. Give each an entry \
         /// under `spec.apiservicedefinitions.owned` in the base. Until then the bundle lacks that API.
+        /// To allow or deny `object-dropped` covers this code too.
         ApiServiceUndescribed "api-service-undescribed" Blocker,
 
         /// The base's entry names another Deployment or port than the APIService leads to. The entry \
@@ -221,6 +222,7 @@ codes! {
         /// An account is bound to a role that comes with the cluster, which a CSV cannot say. \
         /// OLM v0 itself
         /// gives servers `system:auth-delegator` and `extension-apiserver-authentication-reader`.
+        /// To allow or deny `binding-fixed-namespace` covers this code too.
         BuiltInRoleLost "builtin-role-lost" Blocker,
     }
 
