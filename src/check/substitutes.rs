@@ -2,6 +2,14 @@
 
 use crate::model::kube::Object;
 
+/// Whether it is the object by which users hand their own to a controller.
+pub fn is_controller_class(object: &Object) -> bool {
+    matches!(
+        (object.group(), object.kind_name()),
+        ("networking.k8s.io", "IngressClass") | ("gateway.networking.k8s.io", "GatewayClass")
+    )
+}
+
 /// The fix for an object that OLM will not install.
 pub fn advice(object: &Object) -> &'static str {
     match (object.group(), object.kind_name()) {
@@ -30,9 +38,9 @@ pub fn advice(object: &Object) -> &'static str {
             "remove it and set the containers' `resources`: \
              a namespace's limits are for its administrator to choose"
         }
-        ("networking.k8s.io", "IngressClass") | ("gateway.networking.k8s.io", "GatewayClass") => {
-            "tell users to create it after they install, or have the operator create it: \
-             the controller serves nothing that names a missing class"
+        _ if is_controller_class(object) => {
+            "have the operator create it, or tell users to in your description; \
+             then turn it off in the chart's values, or list it under `exclude` in bundlesmith.yaml"
         }
         ("networking.k8s.io" | "extensions", "Ingress")
         | ("route.openshift.io", "Route")

@@ -166,7 +166,13 @@ fn a_field_that_restates_its_default_is_no_loss() {
 #[test]
 fn a_kind_that_is_left_out_gets_its_own_advice() {
     for (api, kind, advice) in [
-        ("networking.k8s.io/v1", "IngressClass", "a missing class"),
+        ("networking.k8s.io/v1", "IngressClass", "[class-dropped]"),
+        (
+            "gateway.networking.k8s.io/v1",
+            "GatewayClass",
+            "[class-dropped]",
+        ),
+        ("other.example/v1", "IngressClass", "[object-dropped]"),
         ("networking.k8s.io/v1", "Ingress", "which Service to expose"),
         ("autoscaling/v2", "HorizontalPodAutoscaler", "`replicas`"),
         ("policy/v1beta1", "PodSecurityPolicy", "`securityContext`"),

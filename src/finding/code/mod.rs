@@ -115,7 +115,7 @@ impl Code {
     pub(super) fn former(self) -> Option<Code> {
         match self {
             Code::BuiltInRoleLost => Some(Code::BindingFixedNamespace),
-            Code::ApiServiceUndescribed => Some(Code::ObjectDropped),
+            Code::ApiServiceUndescribed | Code::ClassDropped => Some(Code::ObjectDropped),
             _ => None,
         }
     }

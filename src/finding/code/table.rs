@@ -236,6 +236,10 @@ codes! {
         /// ConsoleQuickStart, ConsoleCLIDownload, ConsoleLink and ConsolePlugin.
         ObjectDropped "object-dropped" Warning,
 
+        /// A bundle cannot carry an IngressClass or a GatewayClass, and a controller serves nothing
+        /// that names a missing class. To allow or deny `object-dropped` covers this code too.
+        ClassDropped "class-dropped" Blocker,
+
         /// The object is in another namespace than the operator. OLM installs every object in the \
         /// operator's own.
         ObjectMoved "object-moved" Warning,

@@ -75,6 +75,10 @@ fn dropped(object: &Object, definitions: &Definitions, ledger: &Ledger) -> Findi
                        and OLM makes certificates for webhooks only";
             left_out(Code::ObjectDropped, why).help(substitutes::advice(object))
         }
+        _ if substitutes::is_controller_class(object) => {
+            let why = "a bundle cannot carry that kind, so nothing that names this class is served";
+            left_out(Code::ClassDropped, why).help(substitutes::advice(object))
+        }
         _ if group.is_some() => sample_of_other_kind(object),
         _ => left_out(Code::ObjectDropped, "a bundle cannot carry that kind")
             .help(substitutes::advice(object)),
