@@ -129,3 +129,48 @@ fn a_former_code_covers_those_that_were_split_from_it() {
     run("--allow binding-fixed-namespace --deny builtin-role-lost").exits(1);
     run("--allow object-dropped").says("warning[builtin-role-lost]");
 }
+
+/// Whether `generate bundle` may run the rules in this file of `src/`.
+fn is_run_by_generate(file: &str) -> bool {
+    let others = [
+        "check/catalog/",
+        "check/optional/",
+        "finding/",
+        "generate/kustomize/",
+        "inspect/",
+        "project/markers/",
+        "release/",
+        "store/",
+    ];
+    file == "check/optional/olm_v1.rs" || !others.iter().any(|it| file.starts_with(it))
+}
+
+#[test]
+fn generate_spares_the_entries_for_other_commands() {
+    let sources = files_under(&testdata("../src"));
+    let mut entries = Vec::new();
+    for line in sources["finding/code/table.rs"].lines() {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let [
+            variant,
+            name,
+            "Error," | "Refusal," | "Blocker," | "Warning," | "Advice,",
+        ] = words[..]
+        else {
+            continue;
+        };
+        let mention = format!("Code::{variant}");
+        let mut files: Vec<_> = sources.keys().collect();
+        files.retain(|file| sources[*file].contains(&mention));
+        let is_optional = |file: &&String| file.contains("/optional/") && !is_run_by_generate(file);
+        if files.iter().any(is_optional) || !files.iter().any(|it| is_run_by_generate(it)) {
+            entries.push(format!("'{}:Deployment/a'", name.trim_matches('"')));
+        }
+    }
+    assert!(entries.contains(&"'scc-refused:Deployment/a'".to_owned()));
+
+    let work = Work::new();
+    let settings = format!("findings: {{allow: [{}]}}", entries.join(", "));
+    work.write("bundlesmith.yaml", settings);
+    work.generate("", &widget()).clean();
+}

@@ -110,6 +110,14 @@ const BEYOND_GENERATE: [&str; 4] = [
     "Optional validators",
 ];
 
+/// Codes of other sections, of which `generate bundle` runs no rule or only some.
+const ALSO_BEYOND_GENERATE: [Code; 4] = [
+    Code::CommentsLost,
+    Code::MarkerInvalid,
+    Code::MarkerIgnored,
+    Code::CsvAdvice,
+];
+
 impl Code {
     /// The wider code that an earlier release gave these findings. Settings may still name that.
     pub(super) fn former(self) -> Option<Code> {
@@ -121,6 +129,9 @@ impl Code {
     }
 
     pub(super) fn can_arise_in_generate(self) -> bool {
+        if ALSO_BEYOND_GENERATE.contains(&self) {
+            return false;
+        }
         let mut sections = Code::SECTIONS.iter();
         !sections.any(|(title, codes)| BEYOND_GENERATE.contains(title) && codes.contains(&self))
     }
