@@ -89,6 +89,9 @@ impl Finding {
     }
 }
 
+/// Parts the words of a fix from the patch that it offers.
+pub const BEFORE_PATCH: &str = ", with this under `patches` in bundlesmith.yaml: ";
+
 /// Where each finding looks at all other objects, a rule stops after this many. Nobody reads more,
 /// and they are slow.
 pub const ENOUGH: usize = 100;

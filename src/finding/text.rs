@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::fold::{Extent, abridged, unlisted};
-use super::{Finding, Note, Report, Severity, count};
+use super::{BEFORE_PATCH, Finding, Note, Report, Severity, count};
 use crate::text::source::{Excerpt, Place, Pos, Sources};
 
 /// Characters of a source line shown on each side of a position.
@@ -17,7 +17,7 @@ pub fn to_text(report: &Report, least: Severity) -> String {
     let folded = report.folded(least);
     let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for (severity, finding) in &folded {
-        let key = (*severity, finding.code, &finding.fix);
+        let key = (*severity, finding.code, Fix::of(finding).words);
         alike.entry(key).or_default().push(finding);
     }
 
@@ -44,6 +44,45 @@ fn totals_line(report: &Report, least: Severity) -> String {
         return String::new();
     }
     totals.join(", ") + "\n"
+}
+
+/// Findings share a block if their fixes differ only in the patch.
+struct Fix<'a> {
+    words: &'a str,
+    patch: Option<&'a str>,
+}
+
+impl Fix<'_> {
+    fn of(finding: &Finding) -> Fix<'_> {
+        match finding.fix.split_once(BEFORE_PATCH) {
+            Some((words, patch)) => Fix {
+                words,
+                patch: Some(patch),
+            },
+            None => Fix {
+                words: &finding.fix,
+                patch: None,
+            },
+        }
+    }
+}
+
+/// The words once, and every patch.
+fn help(first: &Finding, repeats: &[&Finding]) -> String {
+    let Fix { words, patch } = Fix::of(first);
+    let mut patches: IndexSet<_> = patch.into_iter().collect();
+    patches.extend(repeats.iter().filter_map(|it| Fix::of(it).patch));
+
+    let mut text = printable(words);
+    if !patches.is_empty() {
+        text += BEFORE_PATCH.trim_end();
+    }
+    let gap = if patches.len() == 1 { ' ' } else { '\n' };
+    for patch in patches {
+        text.push(gap);
+        text += &printable(patch);
+    }
+    text
 }
 
 /// The first finding in full, and one line for each other with the same fix.
@@ -74,7 +113,7 @@ fn block<'a>(
     }
 
     if !first.fix.is_empty() {
-        elements.push(Level::HELP.message(printable(&first.fix)).into());
+        elements.push(Level::HELP.message(help(first, listed)).into());
     }
 
     let title = level(severity).primary_title(printable(&first.cause));

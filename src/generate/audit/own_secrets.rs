@@ -185,9 +185,6 @@ fn secret_replaced(
          OLM keeps the certificate of Deployment `{}` in `{olms}`",
         secret.name, secret.server
     );
-    let fix = offer(
-        &format!("name `{olms}` if it only reads that Secret"),
-        patch,
-    );
+    let fix = offer("use OLM's name, if the Secret is only read", patch);
     Code::NameReplaced.at(place, cause).help(fix).recurring()
 }

@@ -115,7 +115,7 @@ fn service_replaced(setting: Setting, name: &str, server: &str) -> Finding {
         .split(',')
         .map(|host| host.replacen(name, &olms, 1));
     let patch = Suggestion::changing(setting, &hosts.collect::<Vec<_>>().join(","));
-    let fix = offer(&format!("name `{olms}`"), patch);
+    let fix = offer("use OLM's name for the Service", patch);
     Code::NameReplaced.at(setting, cause).help(fix).recurring()
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use super::admission::{AdmissionWebhook, WebhookConfiguration};
 use super::selector::Selector;
 use super::setting::{Part, Seat, Setting, Source};
+use crate::finding::BEFORE_PATCH;
 use crate::model::view::Text;
 use crate::text::yaml::{Node, map};
 
@@ -161,7 +162,7 @@ impl fmt::Display for Suggestion {
 /// A fix in words, and then as a patch if there is one.
 pub fn offer(words: &str, suggestion: Option<Suggestion>) -> String {
     match suggestion {
-        Some(patch) => format!("{words}, with this under `patches` in bundlesmith.yaml: - {patch}"),
+        Some(patch) => format!("{words}{BEFORE_PATCH}- {patch}"),
         None => words.to_owned(),
     }
 }

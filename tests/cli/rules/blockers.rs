@@ -296,8 +296,8 @@ fn after_pasting(code: &str, edits: &[&str]) -> String {
     let first = work.generate("", &input).says(code).ok();
     let mut config = "version: 1\npatches:\n".to_owned();
     for line in first.err.lines() {
-        if let Some((_, patch)) = line.split_once("in bundlesmith.yaml: ") {
-            config += &format!("{patch}\n");
+        if let Some(start) = line.find("- {target: ") {
+            config += &format!("{}\n", &line[start..]);
         }
     }
     work.write("bundlesmith.yaml", config);
@@ -357,4 +357,15 @@ fn a_pasted_patch_clears_its_finding() {
     let any_user = binding("system:openshift:scc:anyuid", "widget");
     let csv = after_pasting("builtin-role-lost", &[&any_user]);
     assert!(csv.contains("- anyuid"));
+}
+
+#[test]
+fn findings_that_differ_in_their_patch_share_a_block() {
+    let both = args("--service=widget-admission, --host=widget-admission");
+    let printed = Work::new().generate("", &widget_with(&[&both])).ok().err;
+    assert_eq!(printed.matches("[name-replaced]").count(), 1, "{printed}");
+
+    let csv = after_pasting("name-replaced", &[&both]);
+    assert!(csv.contains("--service=widget-webhook-service"));
+    assert!(csv.contains("--host=widget-webhook-service"));
 }
