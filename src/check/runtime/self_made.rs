@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, OTHER_USES};
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, list};
 use crate::model::kube::pod::Pod;
 use crate::model::kube::setting::Setting;
 use crate::model::kube::suggestion::{Suggestion, offer};
@@ -43,10 +43,10 @@ pub fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in csv.servers() {
         let told = settings.of(server.deployment);
         let account = server.deployment.pod().account();
-        let switch = told.iter().find(|it| upkeep(**it) == Some(true));
-        match switch {
+        let switches = switches_on(&told);
+        match switches.first() {
             Some(&switch) if writers.of_authorities.contains(account) => {
-                findings.push(switched_on(switch));
+                findings.push(switched_on(switch).help(turn_off(&switches)));
             }
             _ => findings.extend(in_scratch_space(&server, &told)),
         }
@@ -60,13 +60,33 @@ pub fn upkeep(setting: Setting) -> Option<bool> {
     (is_upkeep && !setting.is_about(OTHER_USES)).then_some(is_on)
 }
 
-pub fn turn_off(switch: Setting) -> String {
-    let opposite = if switch.value.eq_ignore_ascii_case("false") {
-        "true"
-    } else {
-        "false"
-    };
-    offer("turn that off", Suggestion::changing(switch, opposite))
+/// The settings that turn that upkeep on.
+pub fn switches_on<'a>(told: &[Setting<'a>]) -> Vec<Setting<'a>> {
+    let mut switches = told.to_vec();
+    switches.retain(|it| upkeep(*it) == Some(true));
+    switches
+}
+
+/// Whether the upkeep is turned off. To stop one kind of patching leaves the other switches on.
+pub fn is_switched_off(told: &[Setting]) -> bool {
+    let is_any_on = !switches_on(told).is_empty();
+    let mut off = told.iter().filter(|it| upkeep(**it) == Some(false));
+    off.any(|it| !is_any_on || !it.is_about(&["patch", "patching"]))
+}
+
+/// The fix for all the switches of one Deployment.
+pub fn turn_off(switches: &[Setting]) -> String {
+    let names: Vec<_> = switches.iter().map(|it| it.name).collect();
+    offer(&format!("turn off {}", list(&names)), flipping(switches))
+}
+
+fn flipping(switches: &[Setting]) -> Option<Suggestion> {
+    let mut suggestion = Suggestion::for_deployment(switches.first()?.seat()?.deployment);
+    for &switch in switches {
+        let is_false = switch.value.eq_ignore_ascii_case("false");
+        suggestion.change(switch, if is_false { "true" } else { "false" })?;
+    }
+    Some(suggestion)
 }
 
 fn switched_on(switch: Setting) -> Finding {
@@ -74,7 +94,7 @@ fn switched_on(switch: Setting) -> Finding {
         "{switch} has the server look after its own certificate, \
          but OLM makes that certificate and sets each `caBundle` itself"
     );
-    Code::CertSelfMade.at(switch, cause).help(turn_off(switch))
+    Code::CertSelfMade.at(switch, cause)
 }
 
 pub fn in_scratch_space(server: &Server, told: &[Setting]) -> Option<Finding> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Ledger;
-use crate::check::runtime::self_made::{turn_off, upkeep};
+use crate::check::runtime::self_made::{is_switched_off, switches_on, turn_off};
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::own_secrets::{Origin, OwnSecret};
 use crate::model::kube::container::Container;
@@ -57,12 +57,12 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
         if !has_rights || is_left_to_olm(&told) {
             continue;
         }
-        let switch = told.iter().copied().find(|it| upkeep(*it) == Some(true));
+        let switches = switches_on(&told);
         // The bundle alone shows a server's switch, so that has its finding.
         let is_reported =
             servers.contains(&deployment.name()) && writers.of_authorities.contains(account);
-        if switch.is_none() || !is_reported {
-            findings.push(self_made(deployment, secret, switch));
+        if switches.is_empty() || !is_reported {
+            findings.push(self_made(deployment, secret, &switches));
         }
     }
 }
@@ -70,26 +70,24 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
 /// Whether its own upkeep is turned off, or it is sent to a folder that only OLM fills.
 fn is_left_to_olm(told: &[Setting]) -> bool {
     let is_in_olms_folder = |setting: &Setting| setting.value.starts_with(API_SERVICE_CERT.path);
-    told.iter()
-        .any(|it| upkeep(*it) == Some(false) || is_in_olms_folder(it))
+    is_switched_off(told) || told.iter().any(is_in_olms_folder)
 }
 
-fn self_made(maker: DeploymentEntry, secret: &OwnSecret, switch: Option<Setting>) -> Finding {
+fn self_made(maker: DeploymentEntry, secret: &OwnSecret, switches: &[Setting]) -> Finding {
     let cause = format!(
         "Deployment `{}` seems to make the certificate in Secret `{}` itself, since nothing else does \
          and it has the rights, but OLM makes that certificate and sets each `caBundle`",
         maker.name(),
         secret.name
     );
-    let fix = switch.map_or_else(
-        || {
-            "turn that off, often by the chart's value for cert-manager or by naming OLM's folder, \
-             `/apiserver.local.config/certificates`; if the operator detects OLM, \
-             pass `--allow cert-self-made`"
-                .to_owned()
-        },
-        turn_off,
-    );
+    if let Some(&switch) = switches.first() {
+        return Code::CertSelfMade
+            .at(switch, cause)
+            .help(turn_off(switches));
+    }
+    let fix = "turn that off, often by the chart's value for cert-manager or by naming OLM's folder, \
+               `/apiserver.local.config/certificates`; if the operator detects OLM, \
+               pass `--allow cert-self-made`";
     Code::CertSelfMade.at(secret.pos, cause).help(fix)
 }
 

@@ -369,3 +369,29 @@ fn findings_that_differ_in_their_patch_share_a_block() {
     assert!(csv.contains("--service=widget-webhook-service"));
     assert!(csv.contains("--host=widget-webhook-service"));
 }
+
+#[test]
+fn every_switch_of_the_upkeep_is_turned_off() {
+    let code = "cert-self-made";
+    let patching = granted(&format!("{{{HOOKS}, verbs: [patch]}}"));
+    let csv = after_pasting(
+        code,
+        &[&patching, &args("--patch-webhooks, --rotate-certs")],
+    );
+    assert!(csv.contains("--patch-webhooks=false") && csv.contains("--rotate-certs=false"));
+
+    // The operator makes the certificate of another Deployment.
+    let mount = server_mounts("{name: certs, mountPath: /certs}");
+    let volume = server_volumes("{name: certs, secret: {secretName: serving}}");
+    let creating = granted(SECRETS);
+    let told =
+        |items| format!("        env: =>         args: [--secret=serving, {items}]\n        env:");
+    let partly = told("--patch-webhooks=false, --rotate-certs");
+    assert_generate_warns(
+        code,
+        "turn off `--rotate-certs`",
+        &[&mount, &volume, &patching, &creating, &partly],
+    );
+    let wholly = told("--patch-webhooks, --rotate-certs=false");
+    assert_spared(code, &[&mount, &volume, &patching, &creating, &wholly]);
+}
