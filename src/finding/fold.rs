@@ -1,8 +1,10 @@
 //! Repeats of one cause, as one finding.
 
+use std::collections::HashMap;
+
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Code, Finding, Note, Severity};
+use super::{Code, Finding, Note, Root, Severity};
 use crate::text::source::Pos;
 
 /// A list of up to this many is printed whole.
@@ -70,7 +72,7 @@ pub(super) struct Likeness<'a> {
 }
 
 impl<'a> Likeness<'a> {
-    pub fn of(severity: Severity, finding: &'a Finding) -> Likeness<'a> {
+    fn of(severity: Severity, finding: &'a Finding) -> Likeness<'a> {
         Likeness {
             severity,
             code: finding.code,
@@ -80,19 +82,40 @@ impl<'a> Likeness<'a> {
     }
 }
 
+/// The findings of each cause. Symptoms come after their root.
+pub(super) fn by_cause<'a>(
+    findings: Vec<(Severity, &'a Finding)>,
+) -> IndexMap<Likeness<'a>, Vec<&'a Finding>> {
+    let mut roots = HashMap::new();
+    for &(severity, finding) in findings.iter().filter(|(_, it)| it.root.is_none()) {
+        let Finding { code, pos, .. } = *finding;
+        roots.insert((severity, Root { code, pos }), finding);
+    }
+
+    let mut alike: IndexMap<_, Vec<_>> = IndexMap::new();
+    let mut symptoms = Vec::new();
+    for (severity, finding) in findings {
+        match finding.root.and_then(|root| roots.get(&(severity, root))) {
+            Some(root) => symptoms.push((Likeness::of(severity, root), finding)),
+            None => alike
+                .entry(Likeness::of(severity, finding))
+                .or_default()
+                .push(finding),
+        }
+    }
+    for (likeness, symptom) in symptoms {
+        alike.entry(likeness).or_default().push(symptom);
+    }
+    alike
+}
+
 /// The first finding of each cause, with a note for each listed repeat.
 pub(super) fn fold(
     findings: Vec<(Severity, &Finding)>,
     extent: Extent,
 ) -> Vec<(Severity, Finding)> {
-    let mut alike: IndexMap<_, Vec<_>> = IndexMap::new();
-    for (severity, finding) in findings {
-        let likeness = Likeness::of(severity, finding);
-        alike.entry(likeness).or_default().push(finding);
-    }
-
     let mut folded = Vec::new();
-    for (likeness, group) in alike {
+    for (likeness, group) in by_cause(findings) {
         if let [first, repeats @ ..] = group.as_slice() {
             folded.push((likeness.severity, with_repeats(first, repeats, extent)));
         }

@@ -30,6 +30,14 @@ pub struct Finding {
     pub notes: Vec<Note>,
     pub is_tolerated: bool,
     pub is_recurring: bool,
+    pub root: Option<Root>,
+}
+
+/// Another finding, whose fix is likely to end this one too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Root {
+    pub code: Code,
+    pub pos: Pos,
 }
 
 /// Something more to know, perhaps about another place.
@@ -50,6 +58,7 @@ impl Code {
             notes: Vec::new(),
             is_tolerated: false,
             is_recurring: false,
+            root: None,
         }
     }
 }
@@ -71,6 +80,12 @@ impl Finding {
     /// Findings in the very same words become one anyway.
     pub fn recurring(mut self) -> Finding {
         self.is_recurring = true;
+        self
+    }
+
+    /// Makes it a note of that finding, if the run has that one at the same severity.
+    pub fn symptom_of(mut self, root: Option<Root>) -> Finding {
+        self.root = root;
         self
     }
 

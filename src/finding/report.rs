@@ -1,12 +1,11 @@
 //! The findings of one run, and the one place where their severities are decided.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
 use super::exemption::{Exemption, Owners};
-use super::fold::{Extent, Likeness, fold};
+use super::fold::{Extent, by_cause, fold};
 use super::{Class, Finding, Policy};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
@@ -206,13 +205,9 @@ impl Report {
 
     /// The repeats of one cause count once.
     pub fn count(&self, severity: Severity) -> usize {
-        let mut causes = HashSet::new();
-        for finding in &self.findings {
-            if self.severity(finding) == severity {
-                causes.insert(Likeness::of(severity, finding));
-            }
-        }
-        causes.len()
+        let findings = self.findings.iter();
+        let equals = findings.filter(|it| self.severity(it) == severity);
+        by_cause(equals.map(|it| (severity, it)).collect()).len()
     }
 
     pub fn has(&self, class: Class) -> bool {

@@ -12,6 +12,7 @@ mod secrets;
 mod selectors;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 mod workloads;
 
 use std::collections::HashSet;

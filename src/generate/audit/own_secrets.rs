@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Ledger;
+use super::upkeep::Upkeep;
 use crate::check::runtime::self_made::{is_switched_off, switches_on, turn_off};
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::own_secrets::{Origin, OwnSecret};
@@ -123,7 +124,9 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 
     let names: HashSet<_> = objects.iter().map(Object::name).collect();
-    for setting in ledger.settings().all() {
+    let settings = ledger.settings().all();
+    let own_upkeep = Upkeep::among(&settings);
+    for setting in settings {
         let Some(secret) = replaced.get(setting.value.rsplit('/').next().unwrap_or_default())
         else {
             continue;
@@ -133,12 +136,8 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
             let start = setting.value.strip_suffix(&secret.name).unwrap_or_default();
             let value = format!("{start}{}", secret_name(&secret.server));
             let patch = Suggestion::changing(setting, &value);
-            findings.push(secret_replaced(
-                setting,
-                &setting.to_string(),
-                secret,
-                patch,
-            ));
+            let finding = secret_replaced(setting, &setting.to_string(), secret, patch);
+            findings.push(finding.symptom_of(own_upkeep.behind(setting)));
         }
     }
 

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::Ledger;
+use super::upkeep::Upkeep;
 use crate::check::runtime::self_made::upkeep;
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Root};
 use crate::model::kube::admission::WebhookConfiguration;
 use crate::model::kube::setting::Setting;
 use crate::model::kube::suggestion::{Suggestion, offer};
@@ -42,13 +43,16 @@ pub fn check_services(ledger: &Ledger, findings: &mut Vec<Finding>) {
     if called.is_empty() {
         return;
     }
-    for setting in ledger.settings().all() {
+    let settings = ledger.settings().all();
+    let own_upkeep = Upkeep::among(&settings);
+    for setting in settings {
         for host in setting.names() {
             let name = host.split('.').next().unwrap_or(host);
             if let Some(service) = called.get(name)
                 && service.is_meant(setting, host)
             {
-                findings.push(service_replaced(setting, name, service.server));
+                let finding = service_replaced(setting, name, service.server);
+                findings.push(finding.symptom_of(own_upkeep.behind(setting)));
                 break;
             }
         }
@@ -134,6 +138,7 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
         return;
     }
 
+    let own_upkeep = Upkeep::among(&settings);
     // The first place that names each.
     let mut named: IndexMap<&str, Mention> = IndexMap::new();
     let others = objects.iter().filter(|it| !it.kind.is_webhooks());
@@ -144,6 +149,7 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
                 let how = format!("{setting} names");
                 named.entry(name).or_insert(Mention {
                     pos: setting.text.pos(),
+                    root: own_upkeep.behind(setting),
                     how,
                 });
             }
@@ -159,13 +165,14 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
                 let how = format!("account `{}` may change", permission.account());
                 named.entry(name.or_empty()).or_insert(Mention {
                     pos: name.pos(),
+                    root: own_upkeep.only(),
                     how,
                 });
             }
         }
     }
 
-    for (name, Mention { pos, how }) in named {
+    for (name, Mention { pos, root, how }) in named {
         let cause = format!(
             "{how} the webhook configuration `{name}`, which the operator will not find: \
              OLM makes one for each webhook, under a name of its own"
@@ -176,13 +183,15 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
             Code::WebhookConfigRenamed
                 .at(pos, cause)
                 .help(fix)
-                .recurring(),
+                .recurring()
+                .symptom_of(root),
         );
     }
 }
 
 struct Mention {
     pos: Pos,
+    root: Option<Root>,
     how: String,
 }
 

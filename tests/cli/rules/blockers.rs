@@ -395,3 +395,23 @@ fn every_switch_of_the_upkeep_is_turned_off() {
     let wholly = told("--patch-webhooks, --rotate-certs=false");
     assert_spared(code, &[&mount, &volume, &patching, &creating, &wholly]);
 }
+
+#[test]
+fn what_the_upkeep_names_is_one_finding_with_it() {
+    let patching = granted(&format!(
+        "{{{HOOKS}, resourceNames: [widget-checks], verbs: [patch]}}"
+    ));
+    let told = args("--webhook-service=widget-admission, --rotate-certs");
+    let input = widget_with(&[&patching, &told]);
+    let ran = Work::new().generate("", &input).ok();
+    let ran = ran.says("[cert-self-made]").says("\n1 warning\n");
+    ran.says("`widget-admission`").says("`widget-checks`");
+
+    let ran = Work::new().generate("--allow cert-self-made", &input);
+    ran.says("[name-replaced]").says("[webhook-config-renamed]");
+    let ran = Work::new().generate("--deny name-replaced", &input);
+    ran.says("error[name-replaced]").exits(1);
+
+    let unrelated = args("--peer-host=widget-admission, --rotate-certs");
+    assert_generate_warns("name-replaced", "`--peer-host`", &[&patching, &unrelated]);
+}

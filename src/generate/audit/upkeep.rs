@@ -1,0 +1,63 @@
+//! Settings that are there for an operator's own upkeep of certificates, and end with it.
+
+use std::collections::HashMap;
+
+use crate::check::runtime::self_made::switches_on;
+use crate::finding::{Code, Root};
+use crate::model::kube::setting::{Setting, Source};
+use crate::text::source::Placed;
+
+const TOPICS: &[&str] = &[
+    "cert",
+    "certs",
+    "certificate",
+    "tls",
+    "dns",
+    "webhook",
+    "webhooks",
+    "mutating",
+    "validating",
+];
+
+#[derive(PartialEq, Eq, Hash)]
+enum Holder<'a> {
+    Deployment(&'a str),
+    ConfigMap(&'a str),
+}
+
+impl<'a> Holder<'a> {
+    fn of(setting: Setting<'a>) -> Holder<'a> {
+        match setting.source {
+            Source::Container(seat, _) => Holder::Deployment(seat.deployment),
+            Source::ConfigMap(config_map) => Holder::ConfigMap(config_map.name()),
+        }
+    }
+}
+
+/// Where `cert-self-made` would be reported: at the first switch that is on.
+pub struct Upkeep<'a>(HashMap<Holder<'a>, Root>);
+
+impl<'a> Upkeep<'a> {
+    pub fn among(settings: &[Setting<'a>]) -> Upkeep<'a> {
+        let mut roots = HashMap::new();
+        for switch in switches_on(settings) {
+            roots.entry(Holder::of(switch)).or_insert(Root {
+                code: Code::CertSelfMade,
+                pos: switch.pos(),
+            });
+        }
+        Upkeep(roots)
+    }
+
+    /// The switch beside a setting, if the setting seems to be there for it.
+    pub fn behind(&self, setting: Setting<'a>) -> Option<Root> {
+        let root = self.0.get(&Holder::of(setting))?;
+        setting.is_about(TOPICS).then_some(*root)
+    }
+
+    /// A right does not tell which switch it is for, unless there is no choice.
+    pub fn only(&self) -> Option<Root> {
+        let root = self.0.values().next()?;
+        (self.0.len() == 1).then_some(*root)
+    }
+}
