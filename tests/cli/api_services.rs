@@ -106,6 +106,7 @@ fn without_an_entry_nothing_is_made_up() {
     for edits in [&[NO_ENTRY][..], &[NO_ENTRY, NO_PODS]] {
         let (work, ran) = generate("", edits);
         let ran = ran.says("warning[api-service-undescribed]").ok();
+        let ran = ran.says("config/manifests/bases/widget-operator.clusterserviceversion.yaml");
         ran.says("{group: gauges.example.com, version: v1, kind: KIND, name: PLURAL}");
         assert_eq!(servers_in(&work), json!([]));
     }

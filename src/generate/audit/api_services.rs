@@ -12,6 +12,7 @@ use crate::model::kube::api_service::ApiService;
 use crate::model::kube::deployment::Deployment;
 use crate::model::olm::API_SERVICE_CERT;
 use crate::model::olm::apis::ApiServiceEntry;
+use crate::model::olm::layout::csv_file_name;
 
 pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let entries = ledger.csv.registered_api_services();
@@ -21,7 +22,7 @@ pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
             continue;
         };
         let Some(&entry) = entries.get(&api.registered_name()) else {
-            findings.push(kinds_unknown(api));
+            findings.push(kinds_unknown(api, ledger.package));
             continue;
         };
         // Without the Service, the Deployment is only a guess.
@@ -51,15 +52,17 @@ fn writing_to_scratch_space<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
         .collect()
 }
 
-fn kinds_unknown(api: ApiService) -> Finding {
+fn kinds_unknown(api: ApiService, package: &str) -> Finding {
     let cause = format!(
         "{api} is left out, so nothing serves its API: the base does not say which kinds it has"
     );
     let fix = format!(
         "add `{{group: {}, version: {}, kind: KIND, name: PLURAL}}` for each kind \
-         to `spec.apiservicedefinitions.owned` in the base CSV",
+         to `spec.apiservicedefinitions.owned` in the base CSV, by default \
+         `config/manifests/bases/{}`; a patch on the generated CSV comes too late",
         api.group(),
-        api.version()
+        api.version(),
+        csv_file_name(package)
     );
     Code::ApiServiceUndescribed
         .at(api.object().name_pos(), cause)
