@@ -82,9 +82,10 @@ fn left_out(hook: &Object, accounts: &HashSet<&str>) -> Finding {
             "{hook} is left out: OLM runs no Helm hooks, so it will not run {}",
             moments.join(" or ")
         );
-        Code::HookDropped
-            .at(hook.name_pos(), cause)
-            .help("have the operator do that work, or turn the hook off in the chart's values")
+        Code::HookDropped.at(hook.name_pos(), cause).help(
+            "have the operator do that work, or turn the hook off in the chart's values; \
+                 if OLM does it, as for a webhook's certificate, pass `--allow hook-dropped`",
+        )
     };
     match account_of(hook) {
         Some(account) if accounts.contains(account) => {
