@@ -13,24 +13,6 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
         .collect()
 }
 
-/// A folder like the checkout, as far as the commands need one.
-fn checkout() -> Work {
-    let work = Work::new();
-    for (name, text) in files_under(&testdata("")) {
-        work.write(&format!("testdata/{name}"), text);
-    }
-    work
-}
-
-/// Runs a line in a shell that finds our binary first.
-#[cfg(unix)]
-fn run_in_shell(work: &Work, line: &str) -> Ran {
-    let own_folder = std::path::Path::new(BINARY).parent().unwrap();
-    let others = std::env::var("PATH").unwrap();
-    let path = format!("{}:{others}", own_folder.display());
-    Ran::of(work.program("sh", "").args(["-c", line]).env("PATH", path))
-}
-
 #[cfg(unix)]
 #[test]
 fn the_commands_run() {

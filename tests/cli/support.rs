@@ -254,3 +254,21 @@ pub fn listing(files: &BTreeMap<String, String>) -> String {
         "bundlesmith-vX.Y.Z",
     )
 }
+
+/// A folder like the checkout, as far as the commands need one.
+pub fn checkout() -> Work {
+    let work = Work::new();
+    for (name, text) in files_under(&testdata("")) {
+        work.write(&format!("testdata/{name}"), text);
+    }
+    work
+}
+
+/// Runs a line in a shell that finds our binary first.
+#[cfg(unix)]
+pub fn run_in_shell(work: &Work, line: &str) -> Ran {
+    let own_folder = Path::new(BINARY).parent().unwrap();
+    let others = std::env::var("PATH").unwrap();
+    let path = format!("{}:{others}", own_folder.display());
+    Ran::of(work.program("sh", "").args(["-c", line]).env("PATH", path))
+}
