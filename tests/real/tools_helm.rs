@@ -46,3 +46,28 @@ fn two_renders_give_one_bundle() {
             && !text.contains("kind: Secret")
     );
 }
+
+/// The page's YAML is `bundlesmith.yaml`, from where it stands.
+#[cfg(unix)]
+#[test]
+#[ignore = "needs helm: make test-tools"]
+fn the_walk_through_prints_what_it_shows() {
+    let page = include_str!("../../docs/helm.md");
+    assert!(page.contains("$ bundlesmith bundle validate"));
+
+    let work = checkout();
+    for block in page.split("```").skip(1).step_by(2) {
+        if let Some(settings) = block.strip_prefix("yaml\n") {
+            work.write("bundlesmith.yaml", settings);
+        }
+        let Some(shown) = block.strip_prefix("console\n") else {
+            continue;
+        };
+        let mut printed = String::new();
+        for command in shown.lines().filter_map(|line| line.strip_prefix("$ ")) {
+            let output = run_in_shell(&work, &format!("{command} 2>&1")).ok().out;
+            printed.push_str(&format!("$ {command}\n{output}"));
+        }
+        assert!(printed == shown, "the commands now print:\n{printed}");
+    }
+}

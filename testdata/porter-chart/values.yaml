@@ -1,0 +1,3 @@
+# Whether the server renews its certificate and keeps the webhook's caBundle in step.
+rotateCerts: true
+runAsUser: 1000
