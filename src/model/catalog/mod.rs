@@ -15,6 +15,7 @@ mod package;
 mod release;
 pub mod render;
 pub mod template;
+mod typed;
 
 pub use blob::{Blob, BlobId, OPM_INDENT, Schema};
 pub use channel::{Channel, Edge, Entry};

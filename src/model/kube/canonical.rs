@@ -28,6 +28,8 @@ pub enum Scalars {
 pub enum Case {
     /// As for operator-sdk, and for the kinds that OLM decodes.
     Any,
+    /// As for opm, whose own examples have capitals. No finding is made of them.
+    Free,
     /// As for the API server.
     Exact,
 }
@@ -106,10 +108,12 @@ impl Canonical<'_> {
             if let Some(field) = kind.field(key) {
                 return self.apply_to_field(node, field);
             }
-            if self.case == Case::Any
+            if self.case != Case::Exact
                 && let Some(field) = kind.field_in_any_case(key)
             {
-                self.report(miscased_field(node, key, field.name));
+                if self.case == Case::Any {
+                    self.report(miscased_field(node, key, field.name));
+                }
                 miscased.push((field, std::mem::take(node)));
             } else if !node.is_null() {
                 self.report(unknown_field(node, key, kind));

@@ -4,7 +4,7 @@ pub mod address;
 pub mod admission;
 pub mod api_service;
 mod built_in_roles;
-mod canonical;
+pub(super) mod canonical;
 pub mod certificate;
 pub mod cluster_wide;
 mod collection;
