@@ -12,6 +12,7 @@ mod form;
 mod graph;
 pub mod merge;
 mod package;
+pub mod print;
 mod release;
 pub mod render;
 pub mod template;
