@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::{Blob, Channel, Deprecations, Entry, Release, Schema};
+use crate::model::olm::listing::Icon;
 use crate::model::view::{Text, views};
 
 views! {
@@ -12,6 +13,7 @@ views! {
     Declaration {
         name: Text = "name";
         default_channel: Text = "defaultChannel";
+        icon: Icon = "icon";
     }
 }
 

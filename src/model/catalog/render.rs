@@ -165,7 +165,7 @@ fn requirement(dependency: Property) -> Node {
     }
 }
 
-fn listing(csv: Csv) -> Node {
+pub(super) fn listing(csv: Csv) -> Node {
     let spec = csv.spec().node();
     let mut listing = map! {
         "apiServiceDefinitions": &spec["apiservicedefinitions"],
