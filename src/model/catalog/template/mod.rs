@@ -1,12 +1,23 @@
 //! Templates: short descriptions of a catalog, which name each release by its image alone.
 
-use super::Blob;
+mod read;
+pub mod semver;
+pub mod substitutes;
+
+pub use read::read_template;
+
+use indexmap::IndexMap;
+
+use super::typed::in_any_case;
+use super::{Blob, Release};
+use crate::finding::{Code, Finding};
+use crate::model::kube::not_an_image;
 use crate::model::view::{List, Text, views};
+use crate::text::yaml::Node;
 
 views! {
     /// The one document of a template's file.
     Template {
-        schema_name: Text = "schema";
         /// A semver template has none. In a basic one, a release needs only its `image`.
         entries: List<Blob> = "entries";
     }
@@ -41,9 +52,37 @@ impl TemplateKind {
 impl Template<'_> {
     /// opm finds the key in any case, and its own examples write `Schema`.
     pub fn kind(self) -> Option<TemplateKind> {
-        let mut fields = self.node().entries();
-        let (_, name) = fields.find(|(key, _)| key.eq_ignore_ascii_case("schema"))?;
+        let name = in_any_case(self.node(), "schema");
         let mut kinds = TemplateKind::ALL.into_iter();
         kinds.find(|kind| kind.schema_name() == name.str())
     }
+}
+
+/// The release of each image that a template names.
+#[derive(Debug, Default)]
+pub struct Images(IndexMap<String, Node>);
+
+impl Images {
+    /// Findings about the release will point at `image`, which is what its user can change.
+    pub fn insert(&mut self, image: Text, mut release: Node) {
+        release.place_all(image.pos());
+        self.0.insert(image.to_string(), release);
+    }
+
+    pub fn release(&self, image: Text) -> Result<Release<'_>, Finding> {
+        let name = image.or_empty();
+        let release = self.0.get(name).ok_or_else(|| not_an_image(name))?;
+        Ok(Release::of(release))
+    }
+
+    pub fn into_releases(self) -> impl Iterator<Item = Node> {
+        self.0.into_values()
+    }
+}
+
+fn no_version(place: Text, release: Release) -> Finding {
+    let cause = format!("`{}` has no valid version to be ordered by", release.name());
+    Code::CatalogInvalid
+        .at(place, cause)
+        .help("build the bundle with a semantic `spec.version`, such as `1.2.3`")
 }

@@ -1,0 +1,292 @@
+//! Semver templates: the channels and edges that follow from the versions of some releases.
+
+use std::collections::{BTreeMap, HashSet};
+
+use semver::{BuildMetadata, Version};
+
+use super::Images;
+use crate::finding::{Code, Finding};
+use crate::model::catalog::typed::retype;
+use crate::model::catalog::{Release, Schema};
+use crate::model::olm::csv::Csv;
+use crate::model::view::{Flag, List, Text, views};
+use crate::text::yaml::{Node, map};
+
+views! {
+    SemverTemplate in "template.Semver" {
+        wants_major: Flag = "generateMajorChannels";
+        wants_minor: Flag = "generateMinorChannels";
+        preference: Text = "defaultChannelTypePreference";
+        candidate: List<Listed> = "candidate"."bundles";
+        fast: List<Listed> = "fast"."bundles";
+        stable: List<Listed> = "stable"."bundles";
+    }
+
+    Listed in "template.Bundle" {
+        image: Text = "image";
+    }
+}
+
+/// How much of a version the releases of one channel share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Span {
+    Major,
+    Minor,
+}
+
+impl Span {
+    fn channel_name(self, stability: &str, version: &Version) -> String {
+        match self {
+            Span::Major => format!("{stability}-v{}", version.major),
+            Span::Minor => format!("{stability}-v{}.{}", version.major, version.minor),
+        }
+    }
+}
+
+/// A listed release.
+struct Member<'a> {
+    image: Text<'a>,
+    name: &'a str,
+    package: &'a str,
+    /// Without build metadata, which has no order.
+    version: Version,
+}
+
+/// All of a package but its releases and its looks.
+pub struct Plan<'a> {
+    pub package: &'a str,
+    pub channels: Vec<Node>,
+    pub default_channel: String,
+    /// The image of the default channel's head.
+    pub head: Text<'a>,
+}
+
+/// What a package shows a catalog's visitors. It is that of the default channel's head.
+#[derive(Clone, Debug, Default)]
+pub struct Looks {
+    pub description: String,
+    pub icon: Node,
+}
+
+impl<'a> SemverTemplate<'a> {
+    /// The least stable first.
+    fn lists(self) -> [(&'static str, List<'a, Listed<'a>>); 3] {
+        [
+            ("candidate", self.candidate()),
+            ("fast", self.fast()),
+            ("stable", self.stable()),
+        ]
+    }
+
+    /// Its images. A fault that needs none of them is found here, before any is pulled.
+    pub fn images(self) -> Result<Vec<Text<'a>>, Finding> {
+        self.spans()?;
+        let listed = self.lists().into_iter().flat_map(|(_, list)| list);
+        Ok(listed.map(Listed::image).collect())
+    }
+
+    /// The kinds of channel to make, the preferred one last.
+    fn spans(self) -> Result<Vec<Span>, Finding> {
+        let has_major = self.wants_major().is_true();
+        let has_minor = self.wants_minor().is_true() || !has_major;
+        match self.preference().or_empty() {
+            "" | "minor" if has_minor && has_major => Ok(vec![Span::Major, Span::Minor]),
+            "major" if has_minor && has_major => Ok(vec![Span::Minor, Span::Major]),
+            "" | "minor" if has_minor => Ok(vec![Span::Minor]),
+            "" | "major" if has_major => Ok(vec![Span::Major]),
+            _ => Err(bad_preference(self.preference())),
+        }
+    }
+
+    pub fn plan(self, images: &'a Images) -> Result<Plan<'a>, Finding> {
+        let spans = self.spans()?;
+        let mut channels = Vec::new();
+        let mut package = None;
+        let mut default = None;
+
+        for (stability, list) in self.lists() {
+            let members = members_of(list, images, &mut package)?;
+            let Some(newest) = members.last() else {
+                continue;
+            };
+            let entries = linked_entries(&members);
+
+            // The channel that starts highest is the default. A later one wins a tie.
+            let mut highest_start = None;
+            for span in &spans {
+                let mut entries_by_name = BTreeMap::<String, Vec<Node>>::new();
+                for (member, entry) in members.iter().zip(&entries) {
+                    let name = span.channel_name(stability, &member.version);
+                    let start = Some(&member.version);
+                    if !entries_by_name.contains_key(&name) && start >= highest_start {
+                        highest_start = start;
+                        default = Some((name.clone(), newest.image));
+                    }
+                    entries_by_name.entry(name).or_default().push(entry.clone());
+                }
+                for (name, entries) in entries_by_name {
+                    channels.push(map! {
+                        "schema": Schema::Channel.name(),
+                        "name": name,
+                        "package": newest.package,
+                        "entries": entries,
+                    });
+                }
+            }
+        }
+
+        let (default_channel, head) = default.ok_or_else(|| no_bundles(self))?;
+        Ok(Plan {
+            package: package.unwrap_or_default(),
+            channels,
+            default_channel,
+            head,
+        })
+    }
+}
+
+/// The oldest first. `package` is that of the first release of all.
+fn members_of<'a>(
+    list: List<'a, Listed<'a>>,
+    images: &'a Images,
+    package: &mut Option<&'a str>,
+) -> Result<Vec<Member<'a>>, Finding> {
+    let mut members = Vec::new();
+    let mut names = HashSet::new();
+    for listed in list {
+        let member = Member::new(listed.image(), images.release(listed.image())?)?;
+        let first_package = *package.get_or_insert(member.package);
+        if member.package != first_package {
+            return Err(other_package(&member, first_package));
+        }
+        if !names.insert(member.name) {
+            return Err(listed_twice(&member));
+        }
+        members.push(member);
+    }
+
+    members.sort_by(|a, b| a.version.cmp(&b.version));
+    for pair in members.windows(2) {
+        if pair[0].version == pair[1].version {
+            return Err(same_version(&pair[0], &pair[1]));
+        }
+    }
+    Ok(members)
+}
+
+impl<'a> Member<'a> {
+    fn new(image: Text<'a>, release: Release<'a>) -> Result<Member<'a>, Finding> {
+        let (Some(identity), Some(mut version)) = (release.identity(), release.version()) else {
+            return Err(super::no_version(image, release));
+        };
+        version.build = BuildMetadata::EMPTY;
+        Ok(Member {
+            image,
+            name: release.name().or_empty(),
+            package: identity.package().or_empty(),
+            version,
+        })
+    }
+}
+
+/// One for each member. The last of each minor version replaces the last of the one before, and
+/// skips all other earlier ones of its major version.
+fn linked_entries(members: &[Member]) -> Vec<Node> {
+    let mut entries = Vec::new();
+    for major in members.chunk_by(|a, b| a.version.major == b.version.major) {
+        let mut replaced = None;
+        for (index, member) in major.iter().enumerate() {
+            let mut entry = map! { "name": member.name };
+            let next = major.get(index + 1);
+            if next.is_none_or(|next| next.version.minor != member.version.minor) {
+                let mut skips: Vec<&str> = major[..index].iter().map(|it| it.name).collect();
+                skips.retain(|name| Some(*name) != replaced);
+                skips.sort_unstable();
+                entry.set_or_remove("replaces", replaced);
+                entry.set_or_remove("skips", skips);
+                replaced = Some(member.name);
+            }
+            entries.push(entry);
+        }
+    }
+    entries
+}
+
+impl Plan<'_> {
+    pub fn declaration(&self, looks: Looks) -> Node {
+        let mut declaration = map! {
+            "schema": Schema::Package.name(),
+            "name": self.package,
+            "defaultChannel": &self.default_channel,
+            "icon": looks.icon,
+        };
+        declaration.set_or_remove("description", looks.description);
+        declaration
+    }
+}
+
+impl Looks {
+    pub fn of(csv: Csv) -> Looks {
+        // opm takes no icon at all if it cannot decode one of them.
+        let mut icons = Node::from(csv.icons().node());
+        let are_decoded = retype(&mut icons, "[catalog.Icon]").is_empty();
+        Looks {
+            description: csv.description().to_string(),
+            icon: icons.items().first().filter(|_| are_decoded).into(),
+        }
+    }
+}
+
+fn bad_preference(preference: Text) -> Finding {
+    let switch = match preference.or_empty() {
+        "major" => "generateMajorChannels",
+        "minor" => "generateMinorChannels",
+        other => {
+            let cause = format!("`{other}` is no kind of channel");
+            return Code::CatalogInvalid
+                .at(preference, cause)
+                .help("write `major` or `minor`");
+        }
+    };
+    let cause = format!("the template prefers `{preference}` channels, and makes none");
+    Code::CatalogInvalid
+        .at(preference, cause)
+        .help(format!("set `{switch}: true`, or remove the preference"))
+}
+
+fn no_bundles(template: SemverTemplate) -> Finding {
+    Code::CatalogInvalid
+        .at(template, "the template lists no bundle")
+        .help("add one, as in `stable: {bundles: [{image: example.com/widget-bundle:1.0.0}]}`")
+}
+
+fn other_package(member: &Member, first: &str) -> Finding {
+    let cause = format!(
+        "this bundle is of package `{}`, and the template's first is of `{first}`",
+        member.package
+    );
+    Code::CatalogInvalid
+        .at(member.image, cause)
+        .help("give each package a template of its own")
+}
+
+fn listed_twice(member: &Member) -> Finding {
+    let cause = format!(
+        "`{}` is in this list twice, here as `{}`",
+        member.name, member.image
+    );
+    Code::CatalogInvalid
+        .at(member.image, cause)
+        .help("remove one of them")
+}
+
+fn same_version(first: &Member, second: &Member) -> Finding {
+    let cause = format!(
+        "`{}` and `{}` have no order: apart from any build metadata, both are version {}",
+        first.name, second.name, first.version
+    );
+    Code::CatalogInvalid
+        .at(second.image, cause)
+        .help("list only one of them")
+        .other_at(first.image)
+}
