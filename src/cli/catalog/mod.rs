@@ -4,6 +4,7 @@ mod add;
 mod graph;
 mod push;
 mod render;
+mod template;
 mod validate;
 
 use std::path::PathBuf;
@@ -11,11 +12,14 @@ use std::path::PathBuf;
 use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::ReleaseForm;
+use crate::model::catalog::print::Printable;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     /// Print a bundle's `olm.bundle` entry, as `opm render` does
     Render(render::Args),
+    /// Print the catalog that a template describes, as `opm alpha render-template` does
+    Template(template::Args),
     /// Add a bundle to a catalog, with its package, channels and upgrade edges
     Add(add::Args),
     /// Check a catalog's packages and upgrade graphs
@@ -35,6 +39,21 @@ pub struct BundleArgs {
     image: String,
     #[command(flatten)]
     registry: RegistryFlags,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Format {
+    Json,
+    Yaml,
+}
+
+impl Format {
+    fn print(self, printable: &Printable) -> String {
+        match self {
+            Format::Json => printable.to_json(),
+            Format::Yaml => printable.blob().to_yaml(),
+        }
+    }
 }
 
 /// The forms of an entry, under opm's names.
@@ -59,6 +78,7 @@ impl Command {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         match self {
             Command::Render(args) => args.run(report),
+            Command::Template(args) => args.run(report),
             Command::Add(args) => args.run(report),
             Command::Validate(args) => args.run(report),
             Command::Graph(args) => args.run(report),

@@ -1,9 +1,9 @@
 //! `catalog render`
 
-use super::{BundleArgs, MigrateLevel};
+use super::{BundleArgs, Format, MigrateLevel};
 use crate::finding::{Outcome, Report};
+use crate::model::catalog::print::Printable;
 use crate::model::catalog::render::render_release;
-use crate::model::catalog::{Blob, OPM_INDENT};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
@@ -25,22 +25,11 @@ pub struct Args {
     migrate_level: MigrateLevel,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Format {
-    Json,
-    Yaml,
-}
-
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let transport = self.source.registry.transport();
         let bundle = open(&self.source.bundle, Purpose::Read, transport, report)?;
         let release = render_release(&bundle, &self.source.image, self.migrate_level.form())?;
-
-        let blob = Blob::of(&release);
-        Ok(match self.output {
-            Format::Json => blob.to_json(OPM_INDENT),
-            Format::Yaml => blob.to_yaml(),
-        })
+        Ok(self.output.print(&Printable::Rendered(release)))
     }
 }

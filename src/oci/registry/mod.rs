@@ -45,6 +45,11 @@ pub fn layers(image: &str, transport: Transport) -> Result<Vec<Layer>, Finding> 
     with_image(image, transport, Pull, fetch_layers)
 }
 
+/// The layers of each image, pulled side by side.
+pub fn layers_of_each(images: &[&str], transport: Transport) -> Vec<Result<Vec<Layer>, Finding>> {
+    with_each_image(images, transport, Pull, fetch_layers)
+}
+
 pub fn push(name: &str, image: &Image, transport: Transport) -> Result<(), Finding> {
     with_image(name, transport, Push, async |session| {
         upload(session, image).await

@@ -8,7 +8,7 @@ use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::is_image;
 use crate::model::olm::bundle::{Bundle, Files};
-use crate::oci::image;
+use crate::oci::image::{self, Layer};
 use crate::oci::registry::{self, Transport};
 use crate::text::source::Pos;
 
@@ -23,10 +23,14 @@ pub fn open(
         && !disk::exists(bundle)
         && is_clearly_an_image(name)
     {
-        let files = pull(name, transport)?;
+        let files = unpack(name, &registry::layers(name, transport)?)?;
         return load::parse(name, files, purpose, report);
     }
 
+    open_folder(bundle, purpose, report)
+}
+
+pub fn open_folder(bundle: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Bundle> {
     let files = folder::read(bundle, purpose, report)?;
     let name = bundle.to_string_lossy();
     load::parse(name.trim_end_matches('/'), files, purpose, report)
@@ -42,9 +46,9 @@ fn is_clearly_an_image(name: &str) -> bool {
     is_image(name) && (has_host || has_tag_or_digest)
 }
 
-fn pull(name: &str, transport: Transport) -> Result<Files, Finding> {
-    let layers = registry::layers(name, transport)?;
-    image::unpack(&layers).map_err(|error| {
+/// The files of the image `name`.
+pub fn unpack(name: &str, layers: &[Layer]) -> Result<Files, Finding> {
+    image::unpack(layers).map_err(|error| {
         let cause = format!("image `{name}` cannot be unpacked: {error}");
         Code::NotABundle
             .at(Pos::NONE, cause)

@@ -1,0 +1,93 @@
+//! `catalog template`: makes a catalog of a template and the bundles that it names.
+
+mod supply;
+
+pub use supply::{LocalBundle, Supply};
+
+use crate::check::catalog::check_package;
+use crate::finding::{Outcome, Report};
+use crate::model::catalog::print::{self, Printable};
+use crate::model::catalog::template::semver::SemverTemplate;
+use crate::model::catalog::template::substitutes::SubstitutesTemplate;
+use crate::model::catalog::template::{Template, TemplateKind, read_template};
+use crate::model::catalog::{Blob, Release, group_by_package};
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
+
+/// The blobs of the template whose text is at `start`, in opm's order.
+pub fn render(start: Pos, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
+    let (kind, tree) = read_template(start, report)?;
+    let mut blobs = match kind {
+        TemplateKind::Basic => render_basic(&tree, supply, report)?,
+        TemplateKind::Semver => render_semver(&tree, supply, report)?,
+        TemplateKind::Substitutes => render_substitutes(&tree, supply, report)?,
+    };
+    report.stop_on_errors()?;
+
+    // opm has no place for one of OLM's blobs without a package.
+    blobs.retain(|it| it.blob().schema().is_none() || !it.blob().package().is_empty());
+    print::sort(&mut blobs);
+    Ok(blobs)
+}
+
+fn render_basic(tree: &Node, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
+    let entries = Template::of(tree).entries();
+    let releases = entries.iter().filter_map(Blob::as_release);
+    let names: Vec<_> = releases.map(Release::image).collect();
+    let gathered = supply.gather(&names, report)?;
+
+    let mut blobs = Vec::new();
+    for entry in entries {
+        blobs.push(match entry.as_release() {
+            Some(release) => Printable::Rendered(gathered.images.release(release.image())?.into()),
+            None => Printable::Written(entry.into()),
+        });
+    }
+    Ok(blobs)
+}
+
+fn render_semver(tree: &Node, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
+    let template = SemverTemplate::of(tree);
+    let gathered = supply.gather(&template.images()?, report)?;
+    let plan = template.plan(&gathered.images)?;
+    let looks = supply.looks_of(plan.head, &gathered, report)?;
+
+    let mut blobs = vec![Printable::Written(plan.declaration(looks))];
+    blobs.extend(plan.channels.into_iter().map(Printable::Written));
+    blobs.extend(gathered.images.into_releases().map(Printable::Rendered));
+    Ok(blobs)
+}
+
+fn render_substitutes(
+    tree: &Node,
+    supply: &Supply,
+    report: &mut Report,
+) -> Outcome<Vec<Printable>> {
+    let template = SubstitutesTemplate::of(tree);
+    let names = template.images()?;
+    let entries = Template::of(tree).entries().iter();
+    let mut blobs: Vec<_> = entries.map(|it| Printable::Written(it.into())).collect();
+    check_is_valid(&blobs, report)?;
+
+    let gathered = supply.gather(&names, report)?;
+    for substitution in template.substitutions() {
+        let rebuild = gathered.images.release(substitution.image())?;
+        let releases = blobs.iter().filter_map(|it| it.blob().as_release());
+        substitution.check_is_newer(rebuild, releases)?;
+        for blob in &mut blobs {
+            if let Printable::Written(node) = blob {
+                substitution.apply(rebuild, node);
+            }
+        }
+        blobs.push(Printable::Rendered(rebuild.into()));
+    }
+    check_is_valid(&blobs, report)?;
+    Ok(blobs)
+}
+
+fn check_is_valid(blobs: &[Printable], report: &mut Report) -> Outcome<()> {
+    for package in group_by_package(blobs.iter().map(Printable::blob)).values() {
+        report.extend(check_package(package));
+    }
+    report.stop_on_errors()
+}

@@ -1,0 +1,206 @@
+//! Where a template's releases come from: a folder, the last rendering, or else a registry.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use indexmap::IndexSet;
+
+use crate::finding::common::setting_unused;
+use crate::finding::{Finding, Outcome, Report};
+use crate::model::catalog::render::render_release;
+use crate::model::catalog::template::Images;
+use crate::model::catalog::template::semver::Looks;
+use crate::model::catalog::{EmbeddedCsv, Graph, Release, ReleaseForm, in_form};
+use crate::model::kube::{is_image, not_an_image};
+use crate::model::olm::bundle::Bundle;
+use crate::model::view::Text;
+use crate::oci::image::Layer;
+use crate::oci::registry::{self, Transport};
+use crate::parallel;
+use crate::store::bundle::load::{self, Purpose};
+use crate::store::bundle::open::{open_folder, unpack};
+use crate::store::catalog::folder::Catalog;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
+
+/// Roughly how much larger manifests are than the layer that holds them.
+const COMPRESSION: usize = 8;
+
+pub struct Supply {
+    pub form: ReleaseForm,
+    pub folders: Vec<LocalBundle>,
+    pub last_rendering: Option<Catalog>,
+    pub transport: Transport,
+}
+
+/// A folder that stands for an image.
+#[derive(Clone, Debug)]
+pub struct LocalBundle {
+    pub image: String,
+    pub folder: PathBuf,
+}
+
+#[derive(Default)]
+pub struct Gathered {
+    pub images: Images,
+    /// By image, for those whose bundles were read.
+    looks: HashMap<String, Looks>,
+}
+
+/// What is kept of a bundle.
+struct Rendering {
+    release: Node,
+    looks: Looks,
+}
+
+impl Gathered {
+    fn add(&mut self, image: Text, rendering: Rendering) {
+        self.images.insert(image, rendering.release);
+        self.looks.insert(image.to_string(), rendering.looks);
+    }
+}
+
+impl Supply {
+    pub(super) fn gather(&self, images: &[Text], report: &mut Report) -> Outcome<Gathered> {
+        let images: IndexSet<Text> = images.iter().copied().collect();
+        if let Some(bad) = images.iter().find(|image| !is_image(image.or_empty())) {
+            return Err(placed(not_an_image(bad.or_empty()), *bad).into());
+        }
+        let mut folders = HashMap::new();
+        for local in &self.folders {
+            if !images.contains(local.image.as_str()) {
+                report.add(setting_unused(
+                    Pos::NONE,
+                    "--bundle",
+                    &local.image,
+                    "image of the template",
+                ));
+            }
+            folders.insert(local.image.as_str(), &local.folder);
+        }
+        let known = self.known_releases();
+
+        let mut gathered = Gathered::default();
+        let mut missing = Vec::new();
+        for image in images {
+            let name = image.or_empty();
+            if let Some(folder) = folders.get(name) {
+                let bundle = open_folder(folder, Purpose::Read, report)?;
+                gathered.add(image, self.render(&bundle, name)?);
+            } else if let Some(release) = known.get(name).and_then(|it| in_form(*it, self.form)) {
+                gathered.images.insert(image, release);
+            } else {
+                missing.push(image);
+            }
+        }
+        self.pull(&missing, &mut gathered, report)?;
+        Ok(gathered)
+    }
+
+    /// Those of the last rendering, by image.
+    fn known_releases(&self) -> HashMap<&str, Release<'_>> {
+        let releases = self.last_rendering.iter().flat_map(Catalog::releases);
+        releases.map(|it| (it.image().or_empty(), it)).collect()
+    }
+
+    /// A release in the metadata form has no icon, so a new head is pulled for it.
+    pub(super) fn looks_of(
+        &self,
+        head: Text,
+        gathered: &Gathered,
+        report: &mut Report,
+    ) -> Outcome<Looks> {
+        let name = head.or_empty();
+        if let Some(looks) = gathered.looks.get(name) {
+            return Ok(looks.clone());
+        }
+        if let Some(looks) = self.known_looks(name) {
+            return Ok(looks);
+        }
+        let mut pulled = Gathered::default();
+        self.pull(&[head], &mut pulled, report)?;
+        Ok(pulled.looks.remove(name).unwrap_or_default())
+    }
+
+    fn known_looks(&self, image: &str) -> Option<Looks> {
+        let release = *self.known_releases().get(image)?;
+        if let Some(csv) = EmbeddedCsv::of(release) {
+            return Some(Looks::of(csv.view()));
+        }
+
+        let catalog = self.last_rendering.as_ref()?;
+        let package = release.package().or_empty();
+        let declaration = catalog.declaration(package)?;
+        let channel = catalog.channel(package, declaration.default_channel().or_empty())?;
+        let was_head = Graph::of(channel).head()?.name() == release.name();
+        was_head.then(|| Looks {
+            description: release.listed_description().unwrap_or_default().to_owned(),
+            icon: declaration.icon().into(),
+        })
+    }
+
+    fn pull(&self, images: &[Text], gathered: &mut Gathered, report: &mut Report) -> Outcome<()> {
+        if images.is_empty() {
+            return Ok(());
+        }
+        let names: Vec<&str> = images.iter().map(|image| image.or_empty()).collect();
+        let mut pulled = Vec::new();
+        for (image, result) in images
+            .iter()
+            .zip(registry::layers_of_each(&names, self.transport))
+        {
+            match result {
+                Ok(layers) => pulled.push((*image, layers)),
+                Err(failure) => report.add(placed(failure, *image).recurring()),
+            }
+        }
+        report.stop_if_fatal()?;
+
+        // Each has a report of its own: a published bundle's warnings can no longer be acted on,
+        // and the text of hundreds of bundles would pass the limit on one run's input.
+        let renderings = parallel::map(
+            &pulled,
+            |(_, layers)| layers.iter().map(|it| it.content.len() * COMPRESSION).sum(),
+            |(image, layers)| {
+                self.render_layers(*image, layers, &mut Report::default())
+                    .ok()
+            },
+        );
+        for ((image, layers), rendering) in pulled.iter().zip(renderings) {
+            let rendering = match rendering {
+                Some(rendering) => rendering,
+                // Again, so that the user is told why.
+                None => self.render_layers(*image, layers, report)?,
+            };
+            gathered.add(*image, rendering);
+        }
+        Ok(())
+    }
+
+    fn render_layers(
+        &self,
+        image: Text,
+        layers: &[Layer],
+        report: &mut Report,
+    ) -> Outcome<Rendering> {
+        let name = image.or_empty();
+        let files = unpack(name, layers).map_err(|finding| placed(finding, image))?;
+        let bundle = load::parse(name, files, Purpose::Read, report)?;
+        Ok(self.render(&bundle, name)?)
+    }
+
+    fn render(&self, bundle: &Bundle, image: &str) -> Result<Rendering, Finding> {
+        Ok(Rendering {
+            release: render_release(bundle, image, self.form)?,
+            looks: Looks::of(bundle.csv()),
+        })
+    }
+}
+
+/// Points a finding about an image at where the template names it.
+fn placed(finding: Finding, image: Text) -> Finding {
+    Finding {
+        pos: image.pos(),
+        ..finding
+    }
+}
