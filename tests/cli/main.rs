@@ -6,6 +6,7 @@ mod api_services;
 mod catalog;
 mod catalog_forms;
 mod catalog_push;
+mod catalog_template;
 mod cel_verdicts;
 mod certificates;
 mod chart;

@@ -23,6 +23,7 @@ mod registry;
 mod registry_access;
 mod registry_catalogs;
 mod registry_images;
+mod registry_templates;
 mod server;
 mod tokens;
 mod tools_helm;
