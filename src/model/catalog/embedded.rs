@@ -68,10 +68,6 @@ impl<'a> Release<'a> {
         Some(property.value().node())
     }
 
-    pub fn listed_description(self) -> Option<&'a str> {
-        self.listing()?["description"].as_str()
-    }
-
     /// Whether its CSV says that it is a rebuild, as those did that came before `spec.release`.
     pub fn is_annotated_as_rebuild(self) -> bool {
         let says_so = |annotations: &Node| !annotations["olm.substitutesFor"].str().is_empty();

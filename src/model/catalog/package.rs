@@ -13,6 +13,7 @@ views! {
     Declaration {
         name: Text = "name";
         default_channel: Text = "defaultChannel";
+        description: Text = "description";
         icon: Icon = "icon";
     }
 }

@@ -134,7 +134,7 @@ impl Supply {
         let channel = catalog.channel(package, declaration.default_channel().or_empty())?;
         let was_head = Graph::of(channel).head()?.name() == release.name();
         was_head.then(|| Looks {
-            description: release.listed_description().unwrap_or_default().to_owned(),
+            description: declaration.description().to_string(),
             icon: declaration.icon().into(),
         })
     }
