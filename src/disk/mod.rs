@@ -21,7 +21,7 @@ pub use paths::{lies_within, name_of, real_path, shown};
 pub use probe::{
     entries, exists, holds, is_empty_file, is_file, is_folder, is_link, is_program, resolved,
 };
-pub use read::{Original, open, read, read_bytes, read_if_present, read_stream, text};
+pub use read::{Original, length, open, read, read_bytes, read_if_present, read_stream, text};
 pub use scratch::ScratchFolder;
 pub use temporary::{is_temporary, sweep};
 pub use turn::take_turn;

@@ -32,7 +32,9 @@ pub fn read_stream(
 ) -> Result<Pos, Finding> {
     let start = decode(reader, size).and_then(|text| sources.add(name, text));
     start.map_err(|error| match error {
-        ReadError::TooLarge => limit_exceeded(sources.mention(name), error),
+        ReadError::TooLarge | ReadError::CatalogTooLarge => {
+            limit_exceeded(sources.mention(name), error)
+        }
         ReadError::Io(error) if error.kind() == ErrorKind::InvalidData => {
             not_text(sources.mention(name), name)
         }
@@ -74,6 +76,12 @@ fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
     let mut content = Vec::with_capacity(count.min(size_of(&file) + 1));
     file.take(count as u64).read_to_end(&mut content)?;
     Ok(content)
+}
+
+/// 0 for a file that cannot be read.
+pub fn length(path: &Path) -> usize {
+    path.metadata()
+        .map_or(0, |metadata| metadata.len() as usize)
 }
 
 fn size_of(file: &File) -> usize {

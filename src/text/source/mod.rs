@@ -1,5 +1,6 @@
 //! Input text, and positions in it.
 
+mod kept;
 mod layout;
 mod secret;
 
@@ -10,12 +11,15 @@ use std::sync::OnceLock;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use kept::Kept;
 use layout::Layout;
 pub use layout::{BYTE_ORDER_MARK, document_ranges};
 pub use secret::{holds_key_in_file, holds_private_key, is_confidential};
 
-/// The most text that one run reads.
+/// The most text that one run reads, or that one file of a catalog holds.
 pub const INPUT_LIMIT: usize = 256 << 20;
+/// The most of a catalog that is held at once, which leaves its positions within four bytes.
+const CATALOG_LIMIT: usize = 3 << 30;
 
 /// An offset into all the text of a run, so that a node needs four bytes to know its file and line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,6 +28,8 @@ pub struct Pos(u32);
 impl Pos {
     /// The position of anything that was not read from a file.
     pub const NONE: Pos = Pos(0);
+    /// Where the first file starts.
+    pub const FIRST: Pos = Pos(1);
 
     /// How far past `start` it is.
     pub fn offset_from(self, start: Pos) -> Option<usize> {
@@ -68,6 +74,8 @@ impl Add<usize> for Pos {
 pub enum ReadError {
     #[error("the input is larger than the limit of 256 MiB")]
     TooLarge,
+    #[error("the catalog is larger than the 3 GiB that this command can hold")]
+    CatalogTooLarge,
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -94,6 +102,8 @@ struct File {
     text: String,
     start: Pos,
     layout: OnceLock<Layout>,
+    /// Set if this stands for one place in a text that is gone.
+    kept: Option<Box<Kept>>,
 }
 
 /// Every file that a run has read.
@@ -101,6 +111,7 @@ struct File {
 pub struct Sources {
     files: Vec<File>,
     objects: BTreeMap<Pos, String>,
+    holds_catalog: bool,
 }
 
 /// Where a position is, in a reader's terms.
@@ -141,9 +152,13 @@ impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: String) -> Result<Pos, ReadError> {
         let start = match self.files.last() {
             Some(last) => last.start + (last.text.len() + 1),
-            None => Pos(1),
+            None => Pos::FIRST,
         };
-        if start.0 as usize + text.len() > INPUT_LIMIT {
+        let total = start.0 as usize + text.len();
+        if total > CATALOG_LIMIT {
+            return Err(ReadError::CatalogTooLarge);
+        }
+        if total > INPUT_LIMIT && !self.holds_catalog {
             return Err(ReadError::TooLarge);
         }
         self.files.push(File {
@@ -151,8 +166,25 @@ impl Sources {
             text,
             start,
             layout: OnceLock::new(),
+            kept: None,
         });
         Ok(start)
+    }
+
+    /// From now on the limit on input is for each file, not for their sum.
+    pub fn make_room_for_catalog(&mut self) {
+        self.holds_catalog = true;
+    }
+
+    /// A position for a place in other sources, which outlasts them.
+    pub fn keep(&mut self, place: &Place) -> Pos {
+        let pos = self.mention(place.file);
+        if pos != Pos::NONE
+            && let Some(file) = self.files.last_mut()
+        {
+            file.kept = Some(Box::new(Kept::of(place)));
+        }
+        pos
     }
 
     /// A position that names a file without quoting it.
@@ -187,6 +219,9 @@ impl Sources {
 
     pub fn place(&self, pos: Pos) -> Option<Place<'_>> {
         let (file, offset) = self.find(pos)?;
+        if let Some(kept) = &file.kept {
+            return Some(kept.place_in(&file.name));
+        }
         let text = &file.text;
         let layout = file.layout.get_or_init(|| Layout::of(text));
 

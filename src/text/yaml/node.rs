@@ -46,11 +46,16 @@ impl Node {
 
     /// Gives it and all below it one position, for a tree that was read from inside a string.
     pub fn place_all(&mut self, pos: Pos) {
-        self.pos = pos;
+        self.move_all(&mut |_| pos);
+    }
+
+    /// Changes its position and all below it.
+    pub fn move_all(&mut self, moved: &mut impl FnMut(Pos) -> Pos) {
+        self.pos = moved(self.pos);
         match &mut self.value {
-            Value::Seq(items) => items.iter_mut().for_each(|item| item.place_all(pos)),
+            Value::Seq(items) => items.iter_mut().for_each(|item| item.move_all(moved)),
             Value::Map(map) => map.retain(|_, value| {
-                value.place_all(pos);
+                value.move_all(moved);
                 true
             }),
             _ => {}
