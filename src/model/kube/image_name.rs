@@ -56,6 +56,43 @@ pub fn is_image(text: &str) -> bool {
         && image.digest.is_none_or(is_digest)
 }
 
+/// opm has a grammar of its own. It is stricter about separators, and laxer about hosts.
+pub fn is_image_to_opm(text: &str) -> bool {
+    let is_bare_id = text.len() == 64 && is_hex(text);
+    let image = ImageName::split(text);
+    !is_bare_id
+        && is_repository_to_opm(image.repository)
+        && image.tag.is_none_or(is_tag)
+        && image.digest.is_none_or(is_digest)
+}
+
+fn is_repository_to_opm(text: &str) -> bool {
+    let is_path = |path: &str| path.split('/').all(is_path_part_to_opm);
+    // The limit counts what is implied for Docker Hub.
+    let fits_after = |implied: &str| implied.len() + text.len() <= 255;
+    match text.split_once('/') {
+        Some((first, path)) if first.contains(['.', ':']) || first == "localhost" => {
+            let is_host = is_host_to_opm(first) || is_path_part_to_opm(first);
+            is_host && is_path(path) && fits_after("")
+        }
+        Some(_) => is_path(text) && fits_after("docker.io/"),
+        None => is_path(text) && fits_after("docker.io/library/"),
+    }
+}
+
+fn is_host_to_opm(text: &str) -> bool {
+    let (name, port) = text.split_once(':').unwrap_or((text, "443"));
+    let is_label = |label| is_word(label, |c| c.is_ascii_alphanumeric(), "-");
+    let is_port = !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit());
+    is_port && name.split('.').all(is_label)
+}
+
+fn is_path_part_to_opm(text: &str) -> bool {
+    let is_separator =
+        |gap: &str| matches!(gap, "." | "_" | "__") || gap.bytes().all(|it| it == b'-');
+    is_word(text, is_lower, "-_.") && text.split(is_lower).all(is_separator)
+}
+
 fn is_repository(text: &str) -> bool {
     if text.len() > 255 {
         return false;
@@ -95,7 +132,11 @@ fn is_digest(text: &str) -> bool {
         "sha512" => 128,
         _ => return false,
     };
-    hex.len() == length && hex.chars().all(|c| matches!(c, '0'..='9' | 'a'..='f'))
+    hex.len() == length && is_hex(hex)
+}
+
+fn is_hex(text: &str) -> bool {
+    text.chars().all(|c| matches!(c, '0'..='9' | 'a'..='f'))
 }
 
 #[test]
@@ -121,5 +162,23 @@ fn image_references() {
         "a b",
     ] {
         assert!(!is_image(invalid), "{invalid}");
+    }
+}
+
+#[test]
+fn opm_has_its_own_grammar() {
+    for valid in [
+        "a__b/c--d.e",
+        "A.io:99999/b:V_1",
+        "a_b.c/d",
+        &"a".repeat(237),
+    ] {
+        assert!(is_image_to_opm(valid), "{valid}");
+    }
+    let (id, long) = ("a".repeat(64), "a".repeat(238));
+    for invalid in [
+        "a___b", "a-_b", "a..b", "Team/b", "a.io:/b", "a:1+2", &id, &long,
+    ] {
+        assert!(!is_image_to_opm(invalid), "{invalid}");
     }
 }

@@ -4,7 +4,7 @@ pub mod address;
 pub mod admission;
 pub mod api_service;
 mod built_in_roles;
-pub(super) mod canonical;
+pub mod canonical;
 pub mod certificate;
 pub mod cluster_wide;
 mod collection;
@@ -45,7 +45,7 @@ pub mod version_rank;
 pub mod volume;
 
 pub use collection::Collection;
-pub use image_name::{ImageName, is_image, not_an_image};
+pub use image_name::{ImageName, is_image, is_image_to_opm, not_an_image};
 pub use kind::Kind;
 pub use object::{Object, ObjectId, ObjectView, list_of};
 pub use read::{Origin, read, read_again, read_tree, syntax_finding};
