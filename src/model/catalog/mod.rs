@@ -5,6 +5,7 @@
 
 mod blob;
 mod channel;
+pub mod decode;
 mod deprecation;
 pub mod edit;
 pub mod editable;
@@ -12,6 +13,7 @@ mod embedded;
 mod form;
 mod graph;
 pub mod merge;
+pub mod outline;
 mod package;
 pub mod print;
 mod release;

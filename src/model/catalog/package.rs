@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::{Blob, Channel, Deprecations, Entry, Release, Schema};
 use crate::model::olm::listing::Icon;
 use crate::model::view::{Text, views};
+use crate::text::yaml::Node;
 
 views! {
     /// An `olm.package` blob.
@@ -56,6 +57,15 @@ pub fn group_by_package<'a>(blobs: impl Iterator<Item = Blob<'a>>) -> Packages<'
 }
 
 impl<'a> Package<'a> {
+    pub fn blobs(&self) -> Vec<&'a Node> {
+        let mut blobs = Vec::new();
+        blobs.extend(self.declarations.iter().map(|it| it.node()));
+        blobs.extend(self.channels.iter().map(|it| it.node()));
+        blobs.extend(self.releases.iter().map(|it| it.node()));
+        blobs.extend(self.deprecations.iter().map(|it| it.node()));
+        blobs
+    }
+
     /// The entries of all its channels.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
         self.channels.iter().flat_map(|channel| channel.entries())

@@ -84,8 +84,7 @@ impl Canonical<'_> {
             Shape::Time if is_text && is_strict && !is_spelt_as_go_time(node.str()) => None,
             Shape::Time if is_text => canonical_time(node.str()),
             Shape::Version if is_text => canonical_version(node.str()),
-            Shape::Bytes if is_text => canonical_bytes(node.str()),
-            Shape::Bytes if node.is_seq() => bytes_from_list(node.items()),
+            Shape::Bytes if is_text || node.is_seq() => canonical_bytes(node),
             Shape::String if is_number || is_bool => {
                 let finding = misfit::wrong_type(node, name, describe(shape));
                 self.report(finding.help("put it in quotes"));
@@ -179,7 +178,7 @@ fn unknown_field(node: &Node, key: &str, kind: &Type) -> Finding {
     }
 }
 
-fn needs_no_change(value: &Value, shape: &Shape) -> bool {
+pub fn needs_no_change(value: &Value, shape: &Shape) -> bool {
     match shape {
         Shape::Any => true,
         Shape::String => matches!(value, Value::Str(_)),
@@ -228,20 +227,23 @@ fn canonical_version(text: &str) -> Option<Value> {
     Some(text_value(version.to_string()))
 }
 
-fn canonical_bytes(text: &str) -> Option<Value> {
-    let one_line = text.replace(['\r', '\n'], "");
-    let bytes = GO_BASE64.decode(one_line).ok()?;
-    Some(text_value(GO_BASE64.encode(bytes)))
+fn canonical_bytes(node: &Node) -> Option<Value> {
+    Some(text_value(GO_BASE64.encode(go_bytes(node)?)))
 }
 
-/// Go also takes bytes as a list of numbers.
-fn bytes_from_list(items: &[Node]) -> Option<Value> {
+/// Go takes bytes as base64, which may have line breaks, or as a list of numbers.
+pub fn go_bytes(node: &Node) -> Option<Vec<u8>> {
+    if let Some(text) = node.as_str() {
+        let as_one_line = |_| GO_BASE64.decode(text.replace(['\r', '\n'], ""));
+        return GO_BASE64.decode(text).or_else(as_one_line).ok();
+    }
+
     let mut bytes = Vec::new();
-    for item in items {
+    for item in node.items() {
         let number = if item.is_null() { 0 } else { item.int()? };
         bytes.push(u8::try_from(number).ok()?);
     }
-    Some(text_value(GO_BASE64.encode(bytes)))
+    Some(bytes)
 }
 
 /// Adds the fields that Go writes even when they are absent.
@@ -279,7 +281,7 @@ fn text_value(text: impl Into<compact_str::CompactString>) -> Value {
     Value::Str(text.into())
 }
 
-fn describe(shape: &Shape) -> &'static str {
+pub fn describe(shape: &Shape) -> &'static str {
     match shape {
         Shape::String => "a string",
         Shape::Bool => "`true` or `false`",

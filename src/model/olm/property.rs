@@ -16,6 +16,8 @@ views! {
         group: Text = "value"."group";
         kind: Text = "value"."kind";
         label: Text = "value"."label";
+        /// A manifest, in base64.
+        data: Any = "value"."data";
     }
 
     /// The value of an `olm.constraint`, or a part of one.
@@ -93,6 +95,11 @@ impl<'a> Property<'a> {
 
     pub fn has_type(self, wanted: PropertyType) -> bool {
         self.type_name() == wanted.name()
+    }
+
+    /// A value that is null counts.
+    pub fn has_value(self) -> bool {
+        self.node().get("value").is_some()
     }
 
     /// Whether a property of this type asks for another operator.

@@ -7,7 +7,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::mem;
 use std::str::FromStr;
 
-use semver::Version;
+use semver::{Prerelease, Version};
 
 /// Alternatives, each a list of terms that must all hold.
 #[derive(Debug)]
@@ -121,6 +121,13 @@ fn wildcard_end(wildcard: &str, start: &str) -> Option<String> {
     Some(parts.join("."))
 }
 
+/// OLM keeps the numbers of a pre-release in 64 bits.
+pub fn fits_olm(prerelease: &Prerelease) -> bool {
+    let is_number = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let mut numbers = prerelease.split_terminator('.').filter(is_number);
+    numbers.all(|number| number.parse::<u64>().is_ok())
+}
+
 /// One comparison, such as `>=1.2.0`.
 #[derive(Debug)]
 struct Term {
@@ -131,13 +138,7 @@ struct Term {
 impl Term {
     fn new(accepted: &'static [Ordering], bound: &str) -> Option<Term> {
         let bound: Version = bound.parse().ok()?;
-        // OLM keeps the numbers of a pre-release in 64 bits.
-        for part in bound.pre.split_terminator('.') {
-            if part.bytes().all(|byte| byte.is_ascii_digit()) {
-                part.parse::<u64>().ok()?;
-            }
-        }
-        Some(Term { accepted, bound })
+        fits_olm(&bound.pre).then_some(Term { accepted, bound })
     }
 
     fn accepts(&self, version: &Version) -> bool {

@@ -1,0 +1,161 @@
+//! A blob as opm decodes it: keys match in any case, and known fields have fixed types.
+//!
+//! Unlike the canonical form of a manifest, this drops nothing and adds nothing.
+
+use std::collections::HashMap;
+
+use super::{Blob, Schema};
+use crate::finding::{Code, Finding};
+use crate::model::kube::canonical::{describe, go_bytes, needs_no_change};
+use crate::model::kube::fields::{Shape, Type};
+use crate::model::kube::misfit;
+use crate::model::olm::property::{Property, PropertyType};
+use crate::text::yaml::{Map, Node, Value};
+
+/// What opm reads of a blob of any schema.
+const META: &str = "catalog.Meta";
+
+/// Gives the known keys their usual spelling. Returns what opm cannot decode.
+pub fn decode(blob: &mut Node) -> Vec<Finding> {
+    let mut misfits = Vec::new();
+    if blob.is_map() {
+        check_keys_differ(blob, &mut misfits);
+        decode_meta(blob, &mut misfits);
+    }
+    let Some(schema) = Blob::of(blob).schema() else {
+        return misfits;
+    };
+    if !misfits.is_empty() {
+        return misfits;
+    }
+
+    conform(blob, &shape_of_blob(schema), "", &mut misfits);
+    // opm does not look into the properties of a package or a channel.
+    if schema == Schema::Bundle {
+        for property in blob.items_mut("properties") {
+            if let Some(shape) = shape_of_value(Property::of(property))
+                && let Some(value) = property.get_mut("value")
+            {
+                conform(value, &shape, "value", &mut misfits);
+            }
+        }
+    }
+    misfits
+}
+
+/// Only at the top of a blob does opm refuse keys that differ in nothing but case.
+fn check_keys_differ(blob: &Node, misfits: &mut Vec<Finding>) {
+    let mut seen = HashMap::new();
+    for (key, value) in blob.entries() {
+        if let Some((other, other_value)) = seen.insert(key.to_lowercase(), (key, value)) {
+            let cause = format!("`{key}` and `{other}` are one key to opm, which ignores case");
+            let finding = Code::CatalogInvalid.at(value, cause);
+            misfits.push(finding.help("remove one of them").other_at(other_value));
+        }
+    }
+}
+
+/// These keys, unlike all others, may not be null.
+fn decode_meta(blob: &mut Node, misfits: &mut Vec<Finding>) {
+    conform(blob, &Shape::named(META), "", misfits);
+    for key in ["schema", "name", "package"] {
+        if let Some(value) = blob.get(key)
+            && value.is_null()
+        {
+            misfits.push(misfit::wrong_type(value, key, "a string"));
+        }
+    }
+}
+
+fn shape_of_blob(schema: Schema) -> Shape {
+    Shape::named(match schema {
+        Schema::Package => "catalog.Package",
+        Schema::Channel => "catalog.Channel",
+        Schema::Bundle => "catalog.Bundle",
+        Schema::Deprecations => "catalog.Deprecations",
+    })
+}
+
+/// `None` for a property that may hold anything.
+fn shape_of_value(property: Property) -> Option<Shape> {
+    if property.type_name() == Schema::Channel.name() {
+        return Some(Shape::named("catalog.ChannelPriority"));
+    }
+    Some(Shape::named(match property.known_type()? {
+        PropertyType::Package => "catalog.Identity",
+        PropertyType::RequiredPackage => "catalog.RequiredPackage",
+        PropertyType::Api | PropertyType::RequiredApi => "meta.GroupVersionKind",
+        PropertyType::CsvMetadata => "catalog.CsvMetadata",
+        PropertyType::Object => "catalog.Object",
+        PropertyType::Constraint | PropertyType::MaxOpenShiftVersion => return None,
+    }))
+}
+
+/// Messages call the node `name`.
+fn conform(node: &mut Node, shape: &Shape, name: &str, misfits: &mut Vec<Finding>) {
+    if node.is_null() || needs_no_change(&node.value, shape) {
+        return;
+    }
+    match (shape, &mut node.value) {
+        (Shape::Struct(id), Value::Map(map)) => conform_fields(map, id.get(), misfits),
+        (Shape::List(inner), Value::Seq(items)) => {
+            for item in items {
+                conform_item(item, inner, name, misfits);
+            }
+        }
+        (Shape::Map(inner), Value::Map(map)) => map.retain(|key, value| {
+            conform(value, inner, key, misfits);
+            true
+        }),
+        (Shape::Bytes, Value::Str(_) | Value::Seq(_)) => {
+            if go_bytes(node).is_none() {
+                misfits.push(misfit::wrong_value(&*node, name, "padded base64"));
+            }
+        }
+        _ => misfits.push(mistyped(node, shape, name)),
+    }
+}
+
+fn conform_item(item: &mut Node, shape: &Shape, list: &str, misfits: &mut Vec<Finding>) {
+    let needs_map = matches!(shape, Shape::Struct(_));
+    if needs_map && !item.is_map() && !item.is_null() {
+        let got = item.type_name();
+        let cause = format!("each item of `{list}` must be a map, but this is {got}");
+        misfits.push(Code::WrongType.at(&*item, cause).help("write it as a map"));
+        return;
+    }
+    conform(item, shape, list, misfits);
+}
+
+fn conform_fields(map: &mut Map, kind: &Type, misfits: &mut Vec<Finding>) {
+    let mut miscased = Vec::new();
+    map.retain(|key, value| {
+        let Some(field) = kind.field(key).or_else(|| kind.field_in_any_case(key)) else {
+            return true;
+        };
+        conform(value, &field.shape, key, misfits);
+        if key != field.name {
+            miscased.push((key.to_owned(), field.name));
+        }
+        true
+    });
+
+    for (key, usual) in miscased {
+        let value = map.remove(&key).unwrap_or_default();
+        // Of two spellings, the later in byte order counts.
+        let overrides = key.as_str() > usual && !value.is_null();
+        if overrides || map.get(usual).is_none_or(Node::is_null) {
+            *map.slot(usual) = value;
+        }
+    }
+}
+
+fn mistyped(node: &Node, shape: &Shape, name: &str) -> Finding {
+    let is_scalar = !node.is_map() && !node.is_seq();
+    let finding = misfit::wrong_type(node, name, describe(shape));
+    match shape {
+        Shape::String if is_scalar => finding.help("put it in quotes"),
+        Shape::Int if node.int().is_some() => misfit::too_wide(node, name),
+        _ => finding,
+    }
+}
