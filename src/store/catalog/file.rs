@@ -8,6 +8,7 @@ use crate::disk::Original;
 use crate::finding::common::comments_lost;
 use crate::finding::{Code, Finding};
 use crate::model::catalog::Blob;
+use crate::model::catalog::decode::decode;
 use crate::model::kube::syntax_finding;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node, edit};
@@ -44,6 +45,13 @@ impl File {
             blobs,
             ..File::new(path.to_owned())
         })
+    }
+
+    /// Spells keys as the views do, for a file that is only read. opm takes them in any case.
+    pub fn respell_keys(&mut self) {
+        for blob in &mut self.blobs {
+            decode(blob);
+        }
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = Blob<'_>> {

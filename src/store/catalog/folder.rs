@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::file::File;
 use super::indexignore::IndexIgnore;
+use super::root::Root;
 use super::walk::{Listing, list_files};
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report};
@@ -59,11 +60,16 @@ impl Catalog {
             }
             listing = list_files(folder)?;
         }
-        report_strays(&listing, folder, purpose, report);
+        report_strays(&listing, &Root::of_folder(folder), purpose, report);
 
         let mut catalog = Catalog::empty(folder);
+        report.sources.make_room_for_catalog();
         for path in &listing.files {
-            catalog.add_file(File::read(path, &mut report.sources)?);
+            let mut file = File::read(path, &mut report.sources)?;
+            if purpose != Purpose::Edit {
+                file.respell_keys();
+            }
+            catalog.add_file(file);
         }
         for blob in catalog.blobs() {
             if blob.schema_name().non_empty().is_none() {
@@ -175,19 +181,19 @@ impl Catalog {
     }
 }
 
-fn report_strays(listing: &Listing, folder: &Path, purpose: Purpose, report: &mut Report) {
+pub(super) fn report_strays(listing: &Listing, root: &Root, purpose: Purpose, report: &mut Report) {
     let Some(first) = listing.strays.first() else {
         return;
     };
-    let pos = report.sources.mention(first.to_string_lossy());
-    let finding = listing.strays_finding(folder, pos);
+    let pos = report.sources.mention(root.name_of(first));
+    let finding = listing.strays_finding(root, pos);
     match purpose {
         Purpose::Validate => report.add(finding),
         Purpose::Read | Purpose::Edit => report.add(finding.tolerated()),
     }
 }
 
-fn no_schema(blob: Blob) -> Finding {
+pub fn no_schema(blob: Blob) -> Finding {
     Code::CatalogInvalid
         .at(blob, "this is no entry of a catalog: it has no `schema`")
         .help("remove it, or name its file in `.indexignore`")

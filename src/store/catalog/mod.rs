@@ -1,8 +1,11 @@
-//! Catalogs in folders.
+//! Catalogs in folders and images.
 
 mod file;
 pub mod folder;
 mod format;
 mod indexignore;
 pub mod public;
+pub mod root;
+pub mod scan;
+mod stream;
 mod walk;

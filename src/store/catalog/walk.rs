@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::indexignore::{self, IndexIgnore};
+use super::root::Root;
 use crate::disk;
 use crate::finding::{Code, Finding, list};
 use crate::model::catalog::{Blob, Schema};
@@ -37,10 +38,10 @@ pub fn list_files(catalog: &Path) -> Result<Listing, Finding> {
 
 impl Listing {
     /// One finding for all strays.
-    pub fn strays_finding(&self, catalog: &Path, pos: Pos) -> Finding {
+    pub fn strays_finding(&self, root: &Root, pos: Pos) -> Finding {
         let mut names = Vec::new();
         for path in &self.strays {
-            names.push(path.strip_prefix(catalog).unwrap_or(path).display());
+            names.push(path.strip_prefix(&root.folder).unwrap_or(path).display());
         }
         let cause = format!(
             "opm fails on {}: it reads everything in a catalog's folder as entries, \
@@ -49,7 +50,7 @@ impl Listing {
         );
         let fix = format!(
             "name each on a line of `{}`, or remove it",
-            catalog.join(indexignore::FILE_NAME).display()
+            root.shown.join(indexignore::FILE_NAME).display()
         );
         Code::CatalogStray.at(pos, cause).help(fix)
     }
@@ -94,10 +95,12 @@ impl Walk<'_> {
         let name = disk::name_of(path);
         let original = disk::original_of(&name);
         let is_copy = original.is_some_and(|it| disk::exists(path.with_file_name(it)));
-        if is_copy || disk::is_temporary(&name) {
+        // Only OLM's own schemas clash with those of the original.
+        if (is_copy && mentions_olm(path)) || disk::is_temporary(&name) {
             return true;
         }
-        let is_doubtful = self.outermost_hidden(path).is_some() || disk::is_leftover(&name);
+        let is_doubtful =
+            is_copy || self.outermost_hidden(path).is_some() || disk::is_leftover(&name);
         is_doubtful && !holds_blobs(path)
     }
 
@@ -129,6 +132,10 @@ fn holds_blobs(path: &Path) -> bool {
         }
     }
     documents.iter().map(Blob::of).any(Blob::has_schema_key)
+}
+
+fn mentions_olm(path: &Path) -> bool {
+    disk::text(path).is_some_and(|text| text.contains("olm."))
 }
 
 fn mentions_a_schema(text: &str) -> bool {

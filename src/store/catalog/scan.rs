@@ -1,0 +1,176 @@
+//! Reads a catalog of any size. A file's text is let go as soon as its blobs have been seen.
+//!
+//! Four bytes cannot reach into gigabytes, so a position that outlasts its file is a number in a
+//! list. The few files that findings point into are read again at the end.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::folder::{Purpose, report_strays};
+use super::root::Root;
+use super::stream::{self, Piece};
+use super::walk::list_files;
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::text::source::{INPUT_LIMIT, Pos, ReadError, Sources};
+use crate::text::yaml::Node;
+use crate::{disk, parallel};
+
+/// What is kept of one blob.
+#[derive(Debug, Default)]
+pub struct Summary {
+    /// `None` if nothing more is needed of it.
+    pub outline: Option<Node>,
+    pub findings: Vec<Finding>,
+    /// Whether there may be more to it than the outline says, since it could not be read in full.
+    pub is_partial: bool,
+}
+
+impl Summary {
+    fn of_unreadable(finding: Finding) -> Summary {
+        Summary {
+            outline: None,
+            findings: vec![finding],
+            is_partial: true,
+        }
+    }
+}
+
+/// The files that were read, and what each position in a summary stands for.
+#[derive(Debug)]
+pub struct Scan<'a> {
+    root: &'a Root,
+    files: Vec<PathBuf>,
+    spots: Vec<Spot>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Spot {
+    file: usize,
+    /// As if the file were the only one.
+    pos: Pos,
+}
+
+impl<'a> Scan<'a> {
+    pub fn of(root: &'a Root, report: &mut Report) -> Outcome<Scan<'a>> {
+        let listing = list_files(&root.folder)?;
+        report_strays(&listing, root, Purpose::Validate, report);
+        Ok(Scan {
+            root,
+            files: listing.files,
+            spots: Vec::new(),
+        })
+    }
+
+    /// One summary for each blob, in the catalog's order.
+    pub fn summarise(&mut self, summarise: fn(Node) -> Summary) -> Vec<Summary> {
+        let by_file = parallel::map(
+            &self.files,
+            |path| disk::length(path),
+            |path| summarise_file(path, summarise),
+        );
+
+        let mut all = Vec::new();
+        for (file, summaries) in by_file.into_iter().enumerate() {
+            let mut number = |pos| self.number(Spot { file, pos });
+            for mut summary in summaries {
+                if let Some(outline) = &mut summary.outline {
+                    outline.move_all(&mut number);
+                }
+                for pos in summary.findings.iter_mut().flat_map(positions_in) {
+                    *pos = number(*pos);
+                }
+                all.push(summary);
+            }
+        }
+        all
+    }
+
+    fn number(&mut self, spot: Spot) -> Pos {
+        self.spots.push(spot);
+        Pos::FIRST + (self.spots.len() - 1)
+    }
+
+    fn spot(&self, number: Pos) -> Option<Spot> {
+        self.spots.get(number.offset_from(Pos::FIRST)?).copied()
+    }
+
+    /// Adds findings about the summaries to a report, with the lines that they point at.
+    pub fn report(&self, mut findings: Vec<Finding>, report: &mut Report) {
+        let mut by_file: BTreeMap<usize, BTreeMap<Pos, Vec<&mut Pos>>> = BTreeMap::new();
+        for pos in findings.iter_mut().flat_map(positions_in) {
+            if let Some(spot) = self.spot(*pos) {
+                let in_file = by_file.entry(spot.file).or_default();
+                in_file.entry(spot.pos).or_default().push(pos);
+            }
+        }
+
+        for (file, uses) in by_file {
+            let path = &self.files[file];
+            let name = self.root.name_of(path);
+            let mut sources = Sources::default();
+            if let Ok(text) = read_text(path) {
+                sources.add(&name, text).ok();
+            }
+            for (in_file, positions) in uses {
+                let kept = match sources.place(in_file) {
+                    Some(place) => report.sources.keep(&place),
+                    None => report.sources.mention(&name),
+                };
+                positions.into_iter().for_each(|pos| *pos = kept);
+            }
+        }
+        report.extend(findings);
+    }
+}
+
+fn positions_in(finding: &mut Finding) -> impl Iterator<Item = &mut Pos> {
+    let in_notes = finding.notes.iter_mut().map(|note| &mut note.pos);
+    std::iter::once(&mut finding.pos).chain(in_notes)
+}
+
+fn summarise_file(path: &Path, summarise: fn(Node) -> Summary) -> Vec<Summary> {
+    let of_piece = |piece: &Piece| {
+        let mut warnings = Vec::new();
+        let mut summary = match piece.parse(&mut warnings) {
+            Ok(blob) => summarise(blob),
+            Err(finding) => Summary::of_unreadable(finding),
+        };
+        summary.findings.extend(warnings);
+        summary
+    };
+    let summaries = read_text(path).and_then(|text| {
+        let pieces = stream::split(&text, Pos::FIRST)?;
+        Ok(parallel::map(&pieces, |piece| piece.text.len(), of_piece))
+    });
+    summaries.unwrap_or_else(|finding| vec![Summary::of_unreadable(finding)])
+}
+
+/// With its byte-order mark, which makes a difference to opm.
+fn read_text(path: &Path) -> Result<String, Finding> {
+    if disk::length(path) >= INPUT_LIMIT {
+        return Err(too_large());
+    }
+    match String::from_utf8(disk::read_bytes(path, INPUT_LIMIT)?) {
+        Ok(text) => Ok(text),
+        // Go's reader of JSON puts up with any bytes in a string.
+        Err(error) if stream::starts_as_json(error.as_bytes()) => {
+            Ok(String::from_utf8_lossy(error.as_bytes()).into_owned())
+        }
+        Err(_) => Err(not_utf8()),
+    }
+}
+
+fn too_large() -> Finding {
+    Code::LimitExceeded
+        .at(Pos::FIRST, ReadError::TooLarge.to_string())
+        .help("the limit is for each file, so spread this one's entries over several")
+}
+
+fn not_utf8() -> Finding {
+    Code::Io
+        .at(
+            Pos::FIRST,
+            "opm cannot read this file: it is not text in UTF-8",
+        )
+        .help("save it as UTF-8, or name it in `.indexignore`")
+}
