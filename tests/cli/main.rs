@@ -7,6 +7,7 @@ mod catalog;
 mod catalog_forms;
 mod catalog_push;
 mod catalog_template;
+mod catalog_verdicts;
 mod cel_verdicts;
 mod certificates;
 mod chart;

@@ -18,6 +18,15 @@ pub fn check_entries_have_releases(package: &Package, out: &mut Vec<Finding>) {
     }
 }
 
+pub fn check_skips(package: &Package, out: &mut Vec<Finding>) {
+    for entry in package.entries() {
+        for skipped in entry.skips().iter().filter(|it| it.is_empty()) {
+            let cause = format!("entry `{}` has an empty name in `skips`", entry.name());
+            out.push(Code::CatalogInvalid.at(skipped, cause).help("remove it"));
+        }
+    }
+}
+
 pub fn check_skip_ranges(package: &Package, out: &mut Vec<Finding>) {
     for entry in package.entries() {
         let range = entry.skip_range();

@@ -1,21 +1,26 @@
-//! What `opm validate` asks of a catalog. Each rule looks at one package.
+//! What `opm validate` asks of a catalog. A rule looks at one blob, or at the outline of a package.
 
+mod blobs;
 mod channels;
 mod declaration;
 mod deprecations;
 mod names;
 mod releases;
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::Path;
 
 use crate::finding::{Code, Finding, Outcome, Report};
-use crate::model::catalog::Package;
-use crate::store::catalog::folder::{Catalog, Purpose, no_packages};
+use crate::model::catalog::{Blob, Package, group_by_package};
+use crate::store::catalog::folder::no_packages;
+use crate::store::catalog::root::Root;
+use crate::store::catalog::scan::{Scan, Summary};
 use crate::text::source::Placed;
 
 type Rule = fn(&Package, &mut Vec<Finding>);
 
+/// They see only what `outline` keeps. The rules for the rest of a blob are in `blobs`.
 const RULES: &[Rule] = &[
     declaration::check_is_declared,
     declaration::check_package_name,
@@ -24,35 +29,84 @@ const RULES: &[Rule] = &[
     names::check_repeated_entries,
     names::check_repeated_versions,
     releases::check_identities,
-    releases::check_properties,
-    releases::check_images,
+    releases::check_release_fields,
     releases::check_each_is_in_a_channel,
     channels::check_entries_have_releases,
+    channels::check_skips,
     channels::check_skip_ranges,
     channels::check_graphs,
+    deprecations::check_one_blob,
     deprecations::check_deprecations,
 ];
 
-/// Returns how many packages the catalog has.
+/// Returns how many packages the catalog has. It needs one, to be worth publishing.
 pub fn validate(folder: &Path, report: &mut Report) -> Outcome<usize> {
-    let catalog = Catalog::read(folder, Purpose::Validate, report)?;
-    let packages = catalog.packages();
-    if packages.is_empty() {
-        report.add(no_packages(folder));
+    match check_files(&Root::of_folder(folder), report)? {
+        0 => Err(no_packages(folder).into()),
+        packages => Ok(packages),
     }
-    for package in packages.values() {
-        report.extend(check_package(package));
+}
+
+/// The same, but as for opm an empty catalog is valid.
+pub fn validate_root(root: &Root, report: &mut Report) -> Outcome<usize> {
+    let packages = check_files(root, report)?;
+    if packages == 0 {
+        report.add(no_packages(&root.shown).tolerated());
+        report.stop_on_errors()?;
     }
+    Ok(packages)
+}
+
+fn check_files(root: &Root, report: &mut Report) -> Outcome<usize> {
+    let mut scan = Scan::of(root, report)?;
+    let mut summaries = scan.summarise(blobs::summarise);
+    let mut findings = Vec::new();
+    for summary in &mut summaries {
+        findings.append(&mut summary.findings);
+    }
+
+    let outlines = summaries.iter().filter_map(|it| it.outline.as_ref());
+    let packages = group_by_package(outlines.map(Blob::of));
+    if let Some(partial) = partial_packages(&summaries) {
+        for package in packages.values().filter(|it| !partial.contains(it.name)) {
+            check_outline(package, &mut findings);
+        }
+    }
+    scan.report(findings, report);
     report.stop_on_errors()?;
     Ok(packages.len())
 }
 
+/// Those with a blob that was not read in full, for which more findings would be echoes. `None`
+/// if any package may be one.
+fn partial_packages(summaries: &[Summary]) -> Option<HashSet<&str>> {
+    let mut names = HashSet::new();
+    for summary in summaries.iter().filter(|it| it.is_partial) {
+        let blob = Blob::of(summary.outline.as_ref()?);
+        names.insert(blob.package().non_empty()?);
+    }
+    Some(names)
+}
+
+/// All that `validate` asks of a package that is in memory.
 pub fn check_package(package: &Package) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for rule in RULES {
-        rule(package, &mut findings);
+    let mut is_partial = false;
+    for blob in package.blobs() {
+        let summary = blobs::summarise(blob.clone());
+        is_partial |= summary.is_partial;
+        findings.extend(summary.findings);
+    }
+    if !is_partial {
+        check_outline(package, &mut findings);
     }
     findings
+}
+
+fn check_outline(package: &Package, findings: &mut Vec<Finding>) {
+    for rule in RULES {
+        rule(package, findings);
+    }
 }
 
 /// `what` says whose name it is.

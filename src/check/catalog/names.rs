@@ -1,12 +1,12 @@
 //! Names and versions, each of which must stand for one thing in a package.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use super::lacks;
 use crate::finding::{Code, Finding};
 use crate::model::catalog::{Blob, Package};
-use crate::model::view::Text;
+use crate::text::source::Placed;
 use crate::text::yaml::Node;
 
 pub fn check_blob_names(package: &Package, out: &mut Vec<Finding>) {
@@ -28,8 +28,8 @@ fn check_names_among<'a>(
     let mut seen = HashSet::new();
     for blob in blobs.map(Blob::of) {
         let name = blob.name();
-        if !seen.insert(name) {
-            out.push(repeated(name, what, name));
+        if let Some(other) = seen.replace(name) {
+            out.push(repeated(name, what, name).other_at(other));
         }
         if name.non_empty().is_none() {
             out.push(lacks(blob, what, name, "a `name`"));
@@ -49,20 +49,28 @@ pub fn check_repeated_entries(package: &Package, out: &mut Vec<Finding>) {
     }
 }
 
-/// Two bundles may share a version if their `release` fields differ.
+/// Two bundles may share a version if their `release` fields differ. opm joins the two with `-`,
+/// so release 2 of 1.0.0 clashes with version 1.0.0-2.
 pub fn check_repeated_versions(package: &Package, out: &mut Vec<Finding>) {
-    let mut seen = HashSet::new();
+    let mut owners = HashMap::new();
     for release in &package.releases {
-        if let Some(identity) = release.identity()
-            && let Some(version) = release.version()
-            && !seen.insert((version.clone(), identity.release()))
-        {
-            out.push(repeated(release.name(), "version", version));
+        let (Some(identity), Some(version)) = (release.identity(), release.version()) else {
+            continue;
+        };
+        let joined = match identity.release().non_empty() {
+            Some(field) => format!("{version}-{field}"),
+            None => version.to_string(),
+        };
+        let name = release.name();
+        let owner = *owners.entry(joined.clone()).or_insert(name);
+        // A repeated name has its own finding.
+        if owner != name {
+            out.push(repeated(name, "version", joined).other_at(owner));
         }
     }
 }
 
-fn repeated(place: Text, what: &str, value: impl Display) -> Finding {
+pub fn repeated(place: impl Placed, what: &str, value: impl Display) -> Finding {
     Code::CatalogInvalid
         .at(place, format!("{what} `{value}` is in the catalog twice"))
         .help("remove one of them")

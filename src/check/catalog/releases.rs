@@ -2,40 +2,78 @@
 
 use std::collections::HashSet;
 
+use semver::{Prerelease, Version};
+
 use super::lacks;
-use crate::finding::Finding;
+use crate::finding::{Code, Finding};
 use crate::model::catalog::{Entry, Package, Release};
 use crate::model::olm::property::{Property, PropertyType};
+use crate::model::olm::range::fits_olm;
+
+const LONGEST_RELEASE: usize = 20;
 
 pub fn check_identities(package: &Package, out: &mut Vec<Finding>) {
     for &release in &package.releases {
         let identities: Vec<_> = release.properties_of(PropertyType::Package).collect();
         let names_package = matches!(identities[..], [only] if only.package() == package.name);
-        if !names_package || release.version().is_none() {
-            let needed =
-                "exactly one `olm.package` property, with its package's name and a version";
+        if !names_package {
+            let needed = "exactly one `olm.package` property, with its package's name";
             out.push(release_lacks(release, needed));
+        } else if !release.version().is_some_and(|it| fits_olm(&it.pre)) {
+            let needed = "a `version` like `1.2.3`";
+            out.push(lacks(
+                identities[0].version(),
+                "bundle",
+                release.name(),
+                needed,
+            ));
         }
     }
 }
 
-pub fn check_properties(package: &Package, out: &mut Vec<Finding>) {
-    let is_whole = |it: Property| !it.type_name().is_empty() && it.value().is_set();
+/// The `release` field numbers the builds of one version.
+pub fn check_release_fields(package: &Package, out: &mut Vec<Finding>) {
     for &release in &package.releases {
-        if !release.properties().iter().all(is_whole) {
-            let needed = "a `type` and a `value` in each property";
-            out.push(release_lacks(release, needed));
+        if let Some(identity) = release.identity()
+            && let Some(version) = release.version()
+            && !identity.release().is_empty()
+        {
+            out.extend(misfit_of_release_field(release, identity, &version));
         }
     }
 }
 
-/// A release that holds its manifests can do without an image.
-pub fn check_images(package: &Package, out: &mut Vec<Finding>) {
-    for &release in &package.releases {
-        if release.image().is_empty() && !release.has_property(PropertyType::Object) {
-            out.push(release_lacks(release, "an `image`"));
-        }
+fn misfit_of_release_field(
+    release: Release,
+    identity: Property,
+    version: &Version,
+) -> Option<Finding> {
+    let field = identity.release();
+    if !is_release_field(field.or_empty()) {
+        let cause = format!("`{field}` is no valid `release`");
+        let fix = format!(
+            "write up to {LONGEST_RELEASE} letters, digits, `-` and `.`, with no leading zero in a number"
+        );
+        return Some(Code::CatalogInvalid.at(field, cause).help(fix));
     }
+    if !version.build.is_empty() {
+        let cause = format!("version `{version}` has build metadata, which a `release` forbids");
+        let fix = "remove `release`, or the `+` and what follows it";
+        return Some(Code::CatalogInvalid.at(identity.version(), cause).help(fix));
+    }
+
+    let name = release.name();
+    let wanted = format!("{}-v{version}-{field}", release.package());
+    if name == wanted.as_str() {
+        return None;
+    }
+    let cause = format!("bundle `{name}` has a `release`, so it must be named `{wanted}`");
+    let fix = "rename it, here and in its channels";
+    Some(Code::CatalogInvalid.at(name, cause).help(fix))
+}
+
+fn is_release_field(text: &str) -> bool {
+    text.len() <= LONGEST_RELEASE && Prerelease::new(text).is_ok_and(|it| fits_olm(&it))
 }
 
 pub fn check_each_is_in_a_channel(package: &Package, out: &mut Vec<Finding>) {
@@ -47,6 +85,6 @@ pub fn check_each_is_in_a_channel(package: &Package, out: &mut Vec<Finding>) {
     }
 }
 
-fn release_lacks(release: Release, needed: &str) -> Finding {
+pub fn release_lacks(release: Release, needed: &str) -> Finding {
     lacks(release.name(), "bundle", release.name(), needed)
 }

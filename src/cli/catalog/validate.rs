@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::check;
 use crate::finding::{Outcome, Report, count};
+use crate::store::catalog::root::Root;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  bundlesmith catalog validate ./catalog")]
@@ -14,7 +15,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
-        let found = check::catalog::validate(&self.catalog, report)?;
+        let root = Root::of_folder(&self.catalog);
+        let found = check::catalog::validate_root(&root, report)?;
         let packages = count(found, "package");
         Ok(format!("Catalog is valid ({packages})\n"))
     }

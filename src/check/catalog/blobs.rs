@@ -1,0 +1,93 @@
+//! What opm asks of each blob by itself.
+
+use super::releases::release_lacks;
+use crate::finding::{Code, Finding};
+use crate::model::catalog::decode::decode;
+use crate::model::catalog::outline::outline;
+use crate::model::catalog::{Blob, Release};
+use crate::model::kube::canonical::go_bytes;
+use crate::model::kube::is_image_to_opm;
+use crate::model::olm::property::PropertyType;
+use crate::model::view::Text;
+use crate::store::catalog::folder::no_schema;
+use crate::store::catalog::scan::Summary;
+use crate::text::source::Pos;
+use crate::text::yaml::{self, Node};
+
+pub fn summarise(mut node: Node) -> Summary {
+    let mut findings = decode(&mut node);
+    let blob = Blob::of(&node);
+    if findings.is_empty() && blob.schema_name().non_empty().is_none() {
+        findings.push(no_schema(blob));
+    }
+    let is_partial = !findings.is_empty();
+
+    if !is_partial && let Some(release) = blob.as_release() {
+        check_properties(release, &mut findings);
+        check_objects(release, &mut findings);
+        check_images(release, &mut findings);
+    }
+    Summary {
+        outline: outline(node),
+        findings,
+        is_partial,
+    }
+}
+
+fn check_properties(release: Release, out: &mut Vec<Finding>) {
+    for property in release.properties() {
+        if !property.has_value() {
+            let cause = format!("a property of bundle `{}` has no `value`", release.name());
+            let fix = "add one, or remove the property";
+            out.push(Code::CatalogInvalid.at(property, cause).help(fix));
+        } else if property.type_name().is_empty() {
+            let cause = format!("a property of bundle `{}` has no `type`", release.name());
+            let finding = Code::CatalogInvalid.at(property, cause);
+            out.push(finding.help("add one, or OLM will ignore it").tolerated());
+        }
+    }
+}
+
+fn check_objects(release: Release, out: &mut Vec<Finding>) {
+    for property in release.properties_of(PropertyType::Object) {
+        let manifest = go_bytes(property.data().node()).unwrap_or_default();
+        if let Some(problem) = problem_in_manifest(&manifest) {
+            let name = release.name();
+            let cause = format!("this `data` of bundle `{name}` decodes to broken YAML: {problem}");
+            let fix = "render the bundle again";
+            out.push(Code::CatalogInvalid.at(property.data(), cause).help(fix));
+        }
+    }
+}
+
+/// opm takes on trust what starts like JSON, and reads only the first document of the rest.
+fn problem_in_manifest(manifest: &[u8]) -> Option<String> {
+    if manifest.trim_ascii_start().starts_with(b"{") {
+        return None;
+    }
+    let Ok(text) = str::from_utf8(manifest) else {
+        return Some("it is not text in UTF-8".to_owned());
+    };
+    let first = yaml::split(text).into_iter().next()?;
+    let error = yaml::parse(&text[first], Pos::NONE).err()?;
+    Some(error.problem.to_string())
+}
+
+/// A release that holds its manifests can do without an image.
+fn check_images(release: Release, out: &mut Vec<Finding>) {
+    if release.image().is_empty() && !release.has_property(PropertyType::Object) {
+        out.push(release_lacks(release, "an `image`"));
+    }
+    check_image(release.image(), out);
+    for related in release.related_images() {
+        check_image(related.image(), out);
+    }
+}
+
+fn check_image(image: Text, out: &mut Vec<Finding>) {
+    if image.non_empty().is_some_and(|it| !is_image_to_opm(it)) {
+        let cause = format!("`{image}` is not the name of an image");
+        let fix = "write it like `example.com/team/name:1.0`, or with a whole digest";
+        out.push(Code::CatalogInvalid.at(image, cause).help(fix).recurring());
+    }
+}
