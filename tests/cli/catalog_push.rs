@@ -180,3 +180,9 @@ fn the_image_is_not_written_into_the_catalog() {
         .exits(2);
     assert!(!work.path("catalog/image").exists());
 }
+
+#[test]
+fn one_file_is_no_catalog() {
+    let words = format!("catalog push {FILE} --base scratch --oci-layout image");
+    gears().run(&words).says("serves a folder").exits(1);
+}

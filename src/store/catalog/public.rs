@@ -17,6 +17,10 @@ pub struct PublicFile {
 
 /// The files that opm would read, in name order.
 pub fn list(catalog: &Path, report: &mut Report) -> Outcome<Vec<PublicFile>> {
+    if disk::is_file(catalog) {
+        return Err(not_a_folder(catalog).into());
+    }
+
     let mut files = Vec::new();
     for path in list_files(catalog)?.files {
         if !disk::lies_within(&path, catalog) {
@@ -71,6 +75,13 @@ fn holds_folded_key(text: &str) -> bool {
 fn line_of_key(text: &str) -> usize {
     let gives_it_away = |line: &str| line.contains("PRIVATE KEY") || holds_private_key(line);
     text.lines().position(gives_it_away).unwrap_or(0)
+}
+
+fn not_a_folder(path: &Path) -> Finding {
+    let cause = format!("`{}` is a file, and opm serves a folder", path.display());
+    Code::Io
+        .at(Pos::NONE, cause)
+        .help("name the folder that holds the catalog's files")
 }
 
 fn holds_a_key(place: Pos, path: &Path) -> Finding {
