@@ -23,6 +23,26 @@ impl Range {
         let mut alternatives = self.0.iter();
         alternatives.any(|terms| terms.iter().all(|term| term.accepts(version)))
     }
+
+    /// Whether it contains all that `other` does. Between two bounds neither range changes, so the
+    /// lowest version, each bound and the version after each stand for all.
+    pub fn includes(&self, other: &Range) -> bool {
+        let mut samples = vec!["0.0.0-0".to_owned()];
+        for term in self.0.iter().chain(&other.0).flatten() {
+            samples.extend([term.bound.to_string(), version_after(&term.bound)]);
+        }
+        let mut versions = samples.iter().filter_map(|sample| sample.parse().ok());
+        versions.all(|version| self.contains(&version) || !other.contains(&version))
+    }
+}
+
+fn version_after(version: &Version) -> String {
+    let minor = format!("{}.{}", version.major, version.minor);
+    if version.pre.is_empty() {
+        format!("{minor}.{}-0", version.patch.saturating_add(1))
+    } else {
+        format!("{minor}.{}-{}.0", version.patch, version.pre)
+    }
 }
 
 impl FromStr for Range {
@@ -187,5 +207,22 @@ fn ranges_that_olm_cannot_read_are_refused() {
         "1.0.0-99999999999999999999",
     ] {
         assert!(broken.parse::<Range>().is_err(), "{broken}");
+    }
+}
+
+#[test]
+fn a_range_includes_only_narrower_ones() {
+    for (wide, narrow) in [
+        (">=1.0.0 <1.2.0", ">=1.0.0 <1.1.0"),
+        ("<2.0.0", ">0.1.0 <1.0.0 || 1.5.0"),
+        (">1.0.0 <3.0.0", ">=1.0.1 <3.0.0"),
+        (">1.0.0-rc", ">=1.0.0-rc.1"),
+    ] {
+        let wide: Range = wide.parse().unwrap();
+        let narrow: Range = narrow.parse().unwrap();
+        assert!(
+            wide.includes(&narrow) && !narrow.includes(&wide),
+            "{wide:?}"
+        );
     }
 }
