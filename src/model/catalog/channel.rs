@@ -27,6 +27,18 @@ impl<'a> Channel<'a> {
     }
 }
 
+impl<'a> Entry<'a> {
+    /// The releases that it replaces or skips.
+    pub fn predecessors(self) -> impl Iterator<Item = &'a str> {
+        let replaced = self.replaces().non_empty();
+        replaced.into_iter().chain(self.skips().strs())
+    }
+
+    pub fn follows(self, release: &str) -> bool {
+        self.predecessors().any(|name| name == release)
+    }
+}
+
 /// The ways to say which releases one upgrades from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edge {

@@ -19,7 +19,25 @@ views! {
     }
 }
 
-impl Deprecation<'_> {
+/// What can be deprecated in a package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject<'a> {
+    Package,
+    Channel(&'a str),
+    Release(&'a str),
+}
+
+impl<'a> Deprecation<'a> {
+    pub fn subject(self) -> Option<Subject<'a>> {
+        let name = self.target_name().or_empty();
+        match self.target_schema()? {
+            Schema::Package => Some(Subject::Package),
+            Schema::Channel => Some(Subject::Channel(name)),
+            Schema::Bundle => Some(Subject::Release(name)),
+            Schema::Deprecations => None,
+        }
+    }
+
     pub fn target_schema(self) -> Option<Schema> {
         Schema::named(self.target_schema_name().get()?)
     }

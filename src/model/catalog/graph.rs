@@ -83,6 +83,30 @@ impl<'a> Graph<'a> {
         chain
     }
 
+    /// The entry and all to which `replaces` leads from it, skipped or not.
+    pub fn line_from(&self, first: Entry<'a>) -> Vec<Entry<'a>> {
+        let mut line = Vec::new();
+        let mut seen = HashSet::new();
+        let mut next = Some(first);
+        while let Some(entry) = next
+            && seen.insert(entry.name())
+        {
+            line.push(entry);
+            next = self.by_name.get(&entry.replaces()).copied();
+        }
+        line
+    }
+
+    /// The entries that OLM v0 installs, from the head down. It takes none without one head.
+    pub fn main_line(&self) -> Vec<Entry<'a>> {
+        let Some(head) = self.head() else {
+            return Vec::new();
+        };
+        let mut line = self.line_from(head);
+        line.retain(|entry| !self.skipped.contains(&entry.name()));
+        line
+    }
+
     /// The names of the entries that are neither on the chain nor skipped.
     pub fn stranded(&self, chain: &Chain<'a>) -> Vec<Text<'a>> {
         let names = self.entries.iter().map(Entry::name);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::{Blob, Channel, Deprecations, Entry, Release, Schema};
+use super::{Blob, Channel, Deprecations, Entry, Release, Schema, Subject};
 use crate::model::olm::listing::Icon;
 use crate::model::view::{Text, views};
 use crate::text::yaml::Node;
@@ -77,6 +77,27 @@ impl<'a> Package<'a> {
 
     pub fn release_names(&self) -> HashSet<Text<'a>> {
         self.releases.iter().map(|it| it.name()).collect()
+    }
+
+    pub fn channel(&self, name: &str) -> Option<Channel<'a>> {
+        self.channels.iter().copied().find(|it| it.name() == name)
+    }
+
+    pub fn deprecated(&self) -> impl Iterator<Item = Subject<'a>> {
+        let all = self.deprecations.iter().flat_map(|it| it.entries());
+        all.filter_map(|deprecation| deprecation.subject())
+    }
+
+    pub fn deprecated_releases(&self) -> impl Iterator<Item = &'a str> {
+        self.deprecated().filter_map(|subject| match subject {
+            Subject::Release(name) => Some(name),
+            Subject::Package | Subject::Channel(_) => None,
+        })
+    }
+
+    /// A template has only the entries of its releases.
+    pub fn has_release(&self, name: &str) -> bool {
+        self.entries().any(|entry| entry.name() == name) || self.release_names().contains(name)
     }
 
     pub fn is_default(&self, channel: Channel) -> bool {

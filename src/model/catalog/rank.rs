@@ -1,0 +1,109 @@
+//! Which of two releases is the newer.
+
+use std::collections::HashMap;
+
+use semver::{BuildMetadata, Prerelease, Version};
+
+use super::{Package, Release};
+
+/// A name with more numbers than this before its version has none that we would trust.
+const MOST_NUMBERS_IN_A_NAME: usize = 8;
+
+/// A release's place in OLM v1's order: by version, and then by rebuild.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    pub version: Version,
+    /// The `release` field, or else the build metadata. The first build has none.
+    rebuild: Option<Prerelease>,
+}
+
+impl Rank {
+    pub fn of_version(mut version: Version) -> Rank {
+        let build = std::mem::replace(&mut version.build, BuildMetadata::EMPTY);
+        Rank {
+            version,
+            rebuild: rebuild_named(&build),
+        }
+    }
+
+    pub fn of(release: Release) -> Option<Rank> {
+        let mut rank = Rank::of_version(release.version()?);
+        if let Some(rebuild) = release.identity()?.release().non_empty() {
+            rank.rebuild = rebuild_named(rebuild);
+        }
+        Some(rank)
+    }
+}
+
+fn rebuild_named(text: &str) -> Option<Prerelease> {
+    Prerelease::new(text).ok().filter(|it| !it.is_empty())
+}
+
+/// The version at the end of a name like `widget.v1.2.3`.
+pub fn version_in_name(name: &str) -> Option<Version> {
+    let starts = name.match_indices(|c: char| c.is_ascii_digit());
+    let numbers = starts.filter(|(at, _)| name[..*at].ends_with(['v', '.', '-']));
+    let mut first_numbers = numbers.take(MOST_NUMBERS_IN_A_NAME);
+    first_numbers.find_map(|(at, _)| name[at..].parse().ok())
+}
+
+/// The ranks of a package's releases, by name.
+#[derive(Debug, Default)]
+pub struct Ranks(HashMap<String, Rank>);
+
+impl Ranks {
+    pub fn of(package: &Package) -> Ranks {
+        let mut ranks = Ranks::default();
+        for &release in &package.releases {
+            ranks.learn(release);
+        }
+        ranks
+    }
+
+    pub fn learn(&mut self, release: Release) {
+        if let Some(rank) = Rank::of(release) {
+            self.0.insert(release.name().to_string(), rank);
+        }
+    }
+
+    /// Of a release in a template, or one that was removed, only the name tells.
+    pub fn get(&self, name: &str) -> Option<Rank> {
+        let known = self.0.get(name).cloned();
+        known.or_else(|| version_in_name(name).map(Rank::of_version))
+    }
+
+    /// The name that the package's channels have for a version, or else the usual one.
+    pub fn name_for(&self, version: &Version, package: &Package) -> String {
+        let rank = Some(Rank::of_version(version.clone()));
+        let listed = package.entries().map(|entry| entry.name().or_empty());
+        let followed = package.entries().flat_map(|entry| entry.predecessors());
+        match listed.chain(followed).find(|name| self.get(name) == rank) {
+            Some(name) => name.to_owned(),
+            None => format!("{}.v{version}", package.name),
+        }
+    }
+
+    /// `false` where that is unknown.
+    pub fn is_older(&self, name: &str, other: &str) -> bool {
+        match (self.get(name), self.get(other)) {
+            (Some(rank), Some(other)) => rank < other,
+            _ => false,
+        }
+    }
+}
+
+#[test]
+fn names_rank_by_version_and_then_by_rebuild() {
+    let ascending = [
+        "k8s-2.v1.0.0-rc.1",
+        "widget.1.0.0",
+        "widget.v1.0.0+2",
+        "widget.v1.0.0+10",
+        "widget-v10.0.0",
+    ];
+    let ranks = Ranks::default();
+    for pair in ascending.windows(2) {
+        assert!(ranks.is_older(pair[0], pair[1]), "{pair:?}");
+    }
+    assert_eq!(ranks.get("widget.v1.2"), None);
+}
