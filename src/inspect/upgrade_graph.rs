@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use crate::finding::{Code, Finding, Outcome, Report, list};
-use crate::model::catalog::{Channel, Entry, Graph, Package, Packages};
+use crate::finding::{Outcome, Report};
+use crate::model::catalog::select::package_named;
+use crate::model::catalog::{Channel, Entry, Graph, Package, Subject};
 use crate::model::view::Text;
 use crate::store::catalog::folder::{Catalog, Purpose, no_packages};
 use crate::text::mermaid::{Flowchart, NodeId, Style};
-use crate::text::source::Pos;
 
 /// Draws `only` that package, or else all.
 pub fn draw(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
@@ -20,10 +20,7 @@ pub fn draw(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<S
 
     let mut chart = Flowchart::new("LR");
     if let Some(name) = only {
-        let Some(package) = packages.get(name) else {
-            return Err(no_such_package(name, &packages).into());
-        };
-        draw_package(&mut chart, package);
+        draw_package(&mut chart, package_named(&packages, name)?);
     } else {
         for package in packages.values() {
             draw_package(&mut chart, package);
@@ -32,18 +29,14 @@ pub fn draw(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<S
     Ok(chart.finish())
 }
 
-fn no_such_package(name: &str, packages: &Packages) -> Finding {
-    Code::InvalidSetting
-        .at(Pos::NONE, format!("the catalog has no package `{name}`"))
-        .help(format!("name one of {}", list(packages.keys())))
-}
-
 fn draw_package(chart: &mut Flowchart, package: &Package) {
     let releases = package.release_names();
+    let deprecated = package.deprecated().collect();
     for &channel in &package.channels {
         let mut row = Row {
             chart,
             channel,
+            deprecated: &deprecated,
             nodes: HashMap::new(),
         };
         row.draw_entries(&releases);
@@ -56,6 +49,7 @@ fn draw_package(chart: &mut Flowchart, package: &Package) {
 struct Row<'a, 'c> {
     chart: &'c mut Flowchart,
     channel: Channel<'a>,
+    deprecated: &'c HashSet<Subject<'a>>,
     /// By the entry's name.
     nodes: HashMap<Text<'a>, NodeId>,
 }
@@ -70,6 +64,9 @@ impl<'a> Row<'a, '_> {
             }
 
             let name = entry.name();
+            if self.deprecated.contains(&Subject::Release(name.or_empty())) {
+                lines.push("deprecated".to_owned());
+            }
             let style = if releases.contains(&name) {
                 Style::Plain
             } else {
@@ -111,7 +108,13 @@ impl<'a> Row<'a, '_> {
         } else {
             format!("channel {name}")
         };
-        let lines = [package.name.to_owned()];
+        let mut lines = vec![package.name.to_owned()];
+        if self.deprecated.contains(&Subject::Channel(name.or_empty())) {
+            lines.push("deprecated channel".to_owned());
+        }
+        if self.deprecated.contains(&Subject::Package) {
+            lines.push("deprecated package".to_owned());
+        }
         let end = self.chart.node(Style::Aside, &title, &lines);
 
         for head in Graph::of(self.channel).heads() {
