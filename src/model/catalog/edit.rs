@@ -1,6 +1,6 @@
-//! Makes and changes declarations and channels. All else in a blob stays as it is.
+//! Makes and changes blobs. All else in a blob stays as it is.
 
-use super::{Channel, Declaration, Edge, Entry, Schema};
+use super::{Channel, Declaration, Deprecations, Edge, Entry, Release, Schema, Subject};
 use crate::model::olm::listing::Icon;
 use crate::text::yaml::{Node, map};
 
@@ -33,7 +33,10 @@ pub fn with_entry(channel: Channel, entry: Node) -> Node {
         Some(index) => entries[index] = entry,
         None => entries.push(entry),
     }
+    with_entries(channel, entries)
+}
 
+pub fn with_entries(channel: Channel, entries: Vec<Node>) -> Node {
     let mut blob = Node::from(channel);
     blob.set("entries", entries);
     blob
@@ -45,4 +48,63 @@ pub fn new_entry(release: &str) -> Node {
 
 pub fn set_edge(entry: &mut Node, edge: Edge, value: impl Into<Node>) {
     entry.set(edge.key(), value);
+}
+
+pub fn new_deprecations(package: &str) -> Node {
+    map! { "schema": Schema::Deprecations.name(), "package": package }
+}
+
+/// opm refuses a second entry for one subject, so one that is there gets the new message.
+pub fn with_deprecation(deprecations: Deprecations, subject: Subject, message: &str) -> Node {
+    let mut old = deprecations.entries().iter();
+    let index = old.position(|it| it.subject() == Some(subject));
+
+    let mut entries = deprecations.entries().node().items().to_vec();
+    match index {
+        Some(index) => entries[index].set("message", message),
+        None => entries.push(map! { "reference": reference_to(subject), "message": message }),
+    }
+
+    let mut blob = Node::from(deprecations);
+    blob.set("entries", entries);
+    blob
+}
+
+fn reference_to(subject: Subject) -> Node {
+    match subject {
+        Subject::Package => map! { "schema": Schema::Package.name() },
+        Subject::Channel(name) => map! { "schema": Schema::Channel.name(), "name": name },
+        Subject::Release(name) => map! { "schema": Schema::Bundle.name(), "name": name },
+    }
+}
+
+pub fn without_deprecation(deprecations: Deprecations, subject: Subject) -> Node {
+    let all = deprecations.entries().iter();
+    let kept = all.filter(|it| it.subject() != Some(subject));
+
+    let mut blob = Node::from(deprecations);
+    blob.set("entries", kept.map(Node::from).collect::<Vec<_>>());
+    blob
+}
+
+/// A release as a basic template lists it. opm ignores the name, which tells us whose image it is.
+pub fn new_image_entry(release: &str, image: &str) -> Node {
+    map! { "schema": Schema::Bundle.name(), "name": release, "image": image }
+}
+
+pub fn with_image(release: Release, image: &str) -> Node {
+    let mut blob = Node::from(release);
+    blob.set("image", image);
+    blob
+}
+
+pub fn with_name(mut blob: Node, name: &str) -> Node {
+    blob.set("name", name);
+    blob
+}
+
+pub fn template_with(template: &Node, entries: Vec<Node>) -> Node {
+    let mut document = template.clone();
+    document.set("entries", entries);
+    document
 }

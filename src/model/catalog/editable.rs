@@ -1,6 +1,6 @@
 //! Whether a package's blobs are written so that an edit leaves them readable to opm.
 
-use super::{Blob, Schema};
+use super::Blob;
 use crate::finding::{Code, Finding};
 use crate::model::kube::misfit::wrong_type;
 use crate::text::yaml::Node;
@@ -8,13 +8,15 @@ use crate::text::yaml::Node;
 const EDITED_LISTS: [&str; 3] = ["entries", "properties", "relatedImages"];
 
 /// The keys that an edit reads or sets, at the top of a blob and in its lists.
-const EDITED_KEYS: [&str; 12] = [
+const EDITED_KEYS: [&str; 14] = [
     "defaultChannel",
     "entries",
     "image",
+    "message",
     "name",
     "package",
     "properties",
+    "reference",
     "relatedImages",
     "replaces",
     "skipRange",
@@ -40,8 +42,7 @@ pub fn check_editable<'a>(
 fn may_be_edited(blob: Blob, package: &str) -> bool {
     let schema = blob.schema();
     let mut fields = blob.node().entries();
-    schema.is_some_and(|schema| Schema::REQUIRED.contains(&schema))
-        && fields.any(|(_, value)| value.as_str() == Some(package))
+    schema.is_some() && fields.any(|(_, value)| value.as_str() == Some(package))
 }
 
 /// opm refuses a list that is none.

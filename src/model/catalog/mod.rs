@@ -19,6 +19,7 @@ pub mod print;
 mod rank;
 mod release;
 pub mod render;
+pub mod rewire;
 pub mod select;
 pub mod successor;
 pub mod template;
