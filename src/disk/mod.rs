@@ -24,6 +24,6 @@ pub use probe::{
 pub use read::{Original, length, open, read, read_bytes, read_if_present, read_stream, text};
 pub use scratch::ScratchFolder;
 pub use temporary::{is_temporary, sweep};
-pub use turn::take_turn;
+pub use turn::{Turn, take_turn};
 pub use walk::files_under;
 pub use write::Changes;

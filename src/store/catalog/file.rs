@@ -1,9 +1,10 @@
 //! One file of a catalog. An edit changes the values that differ, and leaves all other text alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::format::Format;
+use super::removal;
 use crate::disk::Original;
 use crate::finding::common::comments_lost;
 use crate::finding::{Code, Finding};
@@ -23,6 +24,8 @@ pub struct File {
     stored: usize,
     /// What the changed ones were, by index.
     replaced: BTreeMap<usize, Node>,
+    /// They stay among the blobs, so that no index changes.
+    removed: BTreeSet<usize>,
 }
 
 impl File {
@@ -33,6 +36,7 @@ impl File {
             blobs: Vec::new(),
             stored: 0,
             replaced: BTreeMap::new(),
+            removed: BTreeSet::new(),
         }
     }
 
@@ -55,7 +59,12 @@ impl File {
     }
 
     pub fn blobs(&self) -> impl Iterator<Item = Blob<'_>> {
-        self.blobs.iter().map(Blob::of)
+        self.blobs_from(0)
+    }
+
+    fn blobs_from(&self, first: usize) -> impl Iterator<Item = Blob<'_>> {
+        let kept = (first..self.blobs.len()).filter(|index| !self.removed.contains(index));
+        kept.map(|index| Blob::of(&self.blobs[index]))
     }
 
     pub fn blob(&self, index: usize) -> &Node {
@@ -75,8 +84,27 @@ impl File {
         self.blobs.len() - 1
     }
 
+    pub fn remove(&mut self, is_unwanted: impl Fn(Blob) -> bool) {
+        for (index, blob) in self.blobs.iter_mut().enumerate() {
+            if is_unwanted(Blob::of(blob)) {
+                self.removed.insert(index);
+                if let Some(original) = self.replaced.remove(&index) {
+                    *blob = original;
+                }
+            }
+        }
+    }
+
+    pub fn has(&self, index: usize) -> bool {
+        !self.removed.contains(&index)
+    }
+
+    fn may_lose_text(&self) -> bool {
+        !self.replaced.is_empty() || !self.removed.is_empty()
+    }
+
     pub fn is_changed(&self) -> bool {
-        !self.replaced.is_empty() || self.blobs.len() > self.stored
+        self.may_lose_text() || self.blobs.len() > self.stored
     }
 
     pub fn original_bytes(&self) -> Option<&[u8]> {
@@ -101,7 +129,7 @@ impl File {
             _ => return Err(self.cannot_edit(old_text)),
         };
 
-        if !self.replaced.is_empty() {
+        if self.may_lose_text() {
             for offset in edit::lost_comments(old_text, &text) {
                 findings.push(comments_lost(start + offset));
             }
@@ -117,7 +145,8 @@ impl File {
     }
 
     fn reads_back_from(&self, text: &str) -> bool {
-        parse(text, Pos::NONE).is_ok_and(|blobs| blobs == self.blobs)
+        let wanted = self.blobs().map(Blob::node);
+        parse(text, Pos::NONE).is_ok_and(|blobs| blobs.iter().eq(wanted))
     }
 
     fn new_text(&self, old_text: &str) -> Option<String> {
@@ -128,18 +157,22 @@ impl File {
             Format::detect(old_text)
         };
         let newline = edit::line_ending(old_text);
-        for blob in &self.blobs[self.stored..] {
+        for blob in self.blobs_from(self.stored) {
             if !text.is_empty() && !text.ends_with('\n') {
                 text += newline;
             }
-            text += &format.write(Blob::of(blob)).replace('\n', newline);
+            text += &format.write(blob).replace('\n', newline);
         }
         Some(text)
     }
 
     fn with_replacements(&self, old_text: &str) -> Option<String> {
         let editor = edit::Editor::new(old_text);
-        let mut replacements = Vec::new();
+        let mut removed = Vec::new();
+        for &index in self.removed.range(..self.stored) {
+            removed.push(self.blobs[index].pos.offset_from(self.start())?);
+        }
+        let mut replacements = removal::cuts(old_text, &removed)?;
         for (&index, old) in &self.replaced {
             let offset = old.pos.offset_from(self.start())?;
             replacements.push(editor.edit(offset, old, &self.blobs[index])?);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::basic::{entries_of, read_basic_template};
 use super::file::File;
 use super::indexignore::IndexIgnore;
 use super::root::Root;
@@ -10,7 +11,7 @@ use super::walk::{Listing, list_files};
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::{
-    Blob, BlobId, Channel, Declaration, Packages, Release, Schema, group_by_package,
+    Blob, BlobId, Channel, Declaration, Package, Packages, Release, Schema, edit, group_by_package,
 };
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -24,6 +25,8 @@ pub struct Catalog {
     files: Vec<File>,
     /// Of several blobs with one ID, the first.
     places: HashMap<BlobId, Place>,
+    /// The basic template whose entries are the one file.
+    template: Option<File>,
 }
 
 /// A blob's file, and its index there.
@@ -49,6 +52,7 @@ impl Catalog {
             folder: folder.to_owned(),
             files: Vec::new(),
             places: HashMap::new(),
+            template: None,
         }
     }
 
@@ -80,6 +84,25 @@ impl Catalog {
         Ok(catalog)
     }
 
+    pub fn read_folder_or_template(
+        path: &Path,
+        purpose: Purpose,
+        report: &mut Report,
+    ) -> Outcome<Catalog> {
+        if !disk::is_file(path) {
+            return Catalog::read(path, purpose, report);
+        }
+        let template = read_basic_template(path, &mut report.sources)?;
+        let mut catalog = Catalog::empty(path);
+        catalog.add_file(entries_of(&template));
+        catalog.template = Some(template);
+        Ok(catalog)
+    }
+
+    pub fn is_template(&self) -> bool {
+        self.template.is_some()
+    }
+
     /// Returns its index.
     fn add_file(&mut self, added: File) -> usize {
         let file = self.files.len();
@@ -97,6 +120,14 @@ impl Catalog {
 
     pub fn packages(&self) -> Packages<'_> {
         group_by_package(self.blobs())
+    }
+
+    /// It has no blobs if the catalog lacks it.
+    pub fn package<'a>(&'a self, name: &'a str) -> Package<'a> {
+        let blobs = self.blobs().filter(|blob| blob.package() == name);
+        let mut packages = group_by_package(blobs);
+        let package = packages.swap_remove(name).unwrap_or_default();
+        Package { name, ..package }
     }
 
     /// Those of all packages.
@@ -134,11 +165,20 @@ impl Catalog {
 
         let file = match self.places.get(&BlobId::of_declaration(id.package())) {
             Some(declaration) => declaration.file,
+            None if self.is_template() => 0,
             None => self.file_for_new_package(id.package())?,
         };
         let index = self.files[file].push(blob);
         self.places.insert(id, Place { file, index });
         Ok(())
+    }
+
+    pub fn remove(&mut self, is_unwanted: impl Fn(Blob) -> bool) {
+        for file in &mut self.files {
+            file.remove(&is_unwanted);
+        }
+        self.places
+            .retain(|_, place| self.files[place.file].has(place.index));
     }
 
     /// A file that opm will read, and that is new or that we have read.
@@ -163,7 +203,13 @@ impl Catalog {
     }
 
     /// Returns how many files changed. Nothing is written if the report has an error.
-    pub fn write(&self, report: &mut Report) -> Outcome<usize> {
+    pub fn write(mut self, report: &mut Report) -> Outcome<usize> {
+        if let Some(mut template) = self.template.take() {
+            let entries = self.blobs().map(Node::from).collect();
+            template.replace(0, edit::template_with(template.blob(0), entries));
+            self.files = vec![template];
+        }
+
         let mut findings = Vec::new();
         let mut edited = Vec::new();
         for file in self.files.iter().filter(|file| file.is_changed()) {

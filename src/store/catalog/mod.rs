@@ -1,10 +1,12 @@
 //! Catalogs in folders and images.
 
+mod basic;
 mod file;
 pub mod folder;
 mod format;
 mod indexignore;
 pub mod public;
+mod removal;
 pub mod root;
 pub mod scan;
 mod stream;

@@ -1,0 +1,59 @@
+//! A basic template's file, whose entries are edited like the blobs of a catalog.
+
+use std::path::Path;
+
+use super::file::File;
+use crate::finding::{Code, Finding};
+use crate::model::catalog::template::{Template, TemplateKind};
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::Node;
+
+/// The file has exactly one document.
+pub fn read_basic_template(path: &Path, sources: &mut Sources) -> Result<File, Finding> {
+    let file = File::read(path, sources)?;
+    let documents: Vec<_> = file.blobs().map(|it| Template::of(it.node())).collect();
+    let [template] = documents[..] else {
+        return Err(no_template(path));
+    };
+    match template.kind() {
+        Some(TemplateKind::Basic) if template.entries().node().is_seq() => Ok(file),
+        Some(TemplateKind::Basic) => Err(no_entries(template)),
+        Some(kind) => Err(other_kind(template, kind)),
+        None => Err(no_template(path)),
+    }
+}
+
+/// Its entries, as a file of their own that is never written.
+pub fn entries_of(template: &File) -> File {
+    let mut entries = File::new(template.path.clone());
+    for entry in Template::of(template.blob(0)).entries() {
+        entries.push(Node::from(entry));
+    }
+    entries
+}
+
+fn no_template(path: &Path) -> Finding {
+    let cause = format!(
+        "a catalog is a folder, and `{}` is a file that is no basic template",
+        path.display()
+    );
+    Code::Io
+        .at(Pos::NONE, cause)
+        .help("name the catalog's folder, or a file with `schema: olm.template.basic`")
+}
+
+fn no_entries(template: Template) -> Finding {
+    Code::Uneditable
+        .at(template, "the template has no list `entries`")
+        .help("write that key in lower case, with `[]` if there are none yet")
+}
+
+fn other_kind(template: Template, kind: TemplateKind) -> Finding {
+    let cause = format!(
+        "the channels of an `{}` template are only known once it is rendered",
+        kind.schema_name()
+    );
+    Code::Uneditable
+        .at(template, cause)
+        .help("edit its images by hand, or name a rendered catalog")
+}
