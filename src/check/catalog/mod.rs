@@ -109,6 +109,17 @@ fn check_outline(package: &Package, findings: &mut Vec<Finding>) {
     }
 }
 
+/// The rules that need no more of a release than its name.
+pub fn check_package_of_template(package: &Package) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    declaration::check_is_declared(package, &mut findings);
+    declaration::check_default_channel(package, &mut findings);
+    names::check_repeated_entries(package, &mut findings);
+    channels::check_skip_ranges(package, &mut findings);
+    channels::check_graphs(package, &mut findings);
+    findings
+}
+
 /// `what` says whose name it is.
 fn lacks(place: impl Placed, what: &str, name: impl Display, needed: &str) -> Finding {
     Code::CatalogInvalid

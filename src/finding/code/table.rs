@@ -552,6 +552,11 @@ codes! {
         /// A channel lists a missing bundle, has several heads or a cycle, or leaves a release \
         /// with no way to the head.
         CatalogGraph "catalog-graph" Error,
+
+        /// Under OLM v0 or v1, clusters that run some release cannot reach the head of their \
+        /// channel. `catalog remove`
+        /// stops at it unless it is allowed. The other edits and `catalog path` warn.
+        ReleaseStranded "release-stranded" Error,
     }
 
     "Optional validators" {

@@ -1,0 +1,124 @@
+//! What every edit does: it waits its turn, changes one package, and writes only a sound result.
+
+use std::path::Path;
+
+use super::stranding::Survey;
+use crate::check::catalog::{check_package, check_package_of_template};
+use crate::disk::{self, Turn};
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::catalog::editable::check_editable;
+use crate::model::catalog::rewire::{self, Place};
+use crate::model::catalog::select::package_with;
+use crate::model::catalog::{Channel, Edge, Entry, Ranks, Subject};
+use crate::store::catalog::folder::{Catalog, Purpose};
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
+
+pub struct Editing {
+    catalog: Catalog,
+    _turn: Option<Turn>,
+}
+
+/// What becomes of an edit that leaves a release with no way to the head.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnStranding {
+    Refuse,
+    Warn,
+}
+
+impl Editing {
+    /// Of a catalog's folder, or a basic template's file.
+    pub fn open(path: &Path, report: &mut Report) -> Outcome<Editing> {
+        let _turn = take_turn(path);
+        let catalog = Catalog::read_folder_or_template(path, Purpose::Edit, report)?;
+        Ok(Editing { catalog, _turn })
+    }
+
+    pub fn open_or_start(path: &Path, report: &mut Report) -> Outcome<Editing> {
+        let _turn = take_turn(path);
+        let catalog = if disk::exists(path) {
+            Catalog::read_folder_or_template(path, Purpose::Edit, report)?
+        } else {
+            Catalog::empty(path)
+        };
+        Ok(Editing { catalog, _turn })
+    }
+
+    pub fn package_with(&self, only: Option<&str>, subject: Subject) -> Result<String, Finding> {
+        let packages = self.catalog.packages();
+        Ok(package_with(&packages, only, subject)?.name.to_owned())
+    }
+
+    /// `change` gives what the user is told that it chose. Returns how many files changed.
+    pub fn apply(
+        mut self,
+        package: &str,
+        on_stranding: OnStranding,
+        report: &mut Report,
+        change: impl FnOnce(&mut Catalog) -> Result<Vec<Finding>, Finding>,
+    ) -> Outcome<usize> {
+        check_editable(self.catalog.blobs(), package)?;
+        let before = Survey::of(&self.catalog.package(package));
+        let choices = change(&mut self.catalog)?;
+
+        let after = self.catalog.package(package);
+        if self.catalog.is_template() {
+            report.extend(check_package_of_template(&after));
+        } else {
+            report.extend(check_package(&after));
+        }
+        report.stop_on_errors()?;
+
+        for finding in before.newly_stranded(&after) {
+            report.add(match on_stranding {
+                OnStranding::Refuse => finding,
+                OnStranding::Warn => finding.tolerated(),
+            });
+        }
+        // A change is told only if it is made.
+        report.stop_on_errors()?;
+        report.extend(choices);
+        self.catalog.write(report)
+    }
+}
+
+/// Writing a file takes that file's own turn, so a template's is that of its folder.
+fn take_turn(path: &Path) -> Option<Turn> {
+    if disk::is_file(path) {
+        disk::take_turn(&Path::new(".").join(path).with_file_name(""))
+    } else {
+        disk::take_turn(path)
+    }
+}
+
+/// The channel with a new entry. Edges that we chose for it are told in `choices`.
+pub fn with_new_entry(
+    channel: Channel,
+    entry: Node,
+    ranks: &Ranks,
+    choices: &mut Vec<Finding>,
+) -> Node {
+    let name = Entry::of(&entry).name().to_string();
+    let inserted = rewire::insert(channel, entry, ranks);
+    let channel = channel.name();
+    let cause = match inserted.place {
+        Place::AsStated => return inserted.channel,
+        Place::After { head } => format!(
+            "`{name}` names no release to replace, so it replaces `{head}`, \
+             the head of channel `{channel}`"
+        ),
+        Place::Before { heir, edge } => {
+            let remark = match edge {
+                Edge::Skips => "; OLM v0 installs no release that is skipped",
+                Edge::Replaces | Edge::SkipRange => "",
+            };
+            format!(
+                "`{name}` is older than the head of channel `{channel}`, \
+                 so `{heir}` now {} it{remark}",
+                edge.key()
+            )
+        }
+    };
+    choices.push(Code::Changed.at(Pos::NONE, cause));
+    inserted.channel
+}

@@ -1,0 +1,209 @@
+//! Finds the releases from which an edit leaves no way to the head of their channel.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+
+use crate::finding::{Code, Finding, list};
+use crate::model::catalog::successor::{Installed, Olm, Successors};
+use crate::model::catalog::{Channel, Graph, Package, Ranks};
+use crate::text::source::Pos;
+
+/// How a package's clusters fared before an edit.
+pub struct Survey {
+    ranks: Ranks,
+    /// For each channel, the releases that its clusters may run, and the OLMs that left each short
+    /// of the head already.
+    channels: IndexMap<String, IndexMap<String, Vec<Olm>>>,
+}
+
+/// Where clusters stop short of the head.
+#[derive(PartialEq, Eq, Hash)]
+struct DeadEnd<'a> {
+    release: &'a str,
+    olms: Vec<Olm>,
+}
+
+impl Survey {
+    pub fn of(package: &Package) -> Survey {
+        let ranks = Ranks::of(package);
+        let mut channels = IndexMap::new();
+        for &channel in &package.channels {
+            let mut climbs = Climb::all(package, channel, &ranks);
+            let mut releases = IndexMap::new();
+            for name in names_in(channel) {
+                let mut failing = Vec::new();
+                for climb in &mut climbs {
+                    if climb.dead_end(&Installed::named(name, &ranks)).is_some() {
+                        failing.push(climb.olm);
+                    }
+                }
+                releases.insert(name.to_owned(), failing);
+            }
+            channels.insert(channel.name().to_string(), releases);
+        }
+        Survey { ranks, channels }
+    }
+
+    /// What was stranded before is not the edit's doing, and is left out.
+    pub fn newly_stranded(&self, package: &Package) -> Vec<Finding> {
+        let ranks = Ranks::of(package);
+        let deprecated: HashSet<_> = package.deprecated_releases().collect();
+        let mut findings = Vec::new();
+        for &channel in &package.channels {
+            for (end, releases) in self.dead_ends(package, channel, &ranks) {
+                findings.push(stranded(channel, &end, &releases, &deprecated));
+            }
+        }
+
+        let kept = package.channel_names();
+        for name in self.channels.keys() {
+            if !kept.contains(name.as_str()) {
+                findings.push(channel_gone(name));
+            }
+        }
+        findings
+    }
+
+    /// With the releases whose clusters come to each.
+    fn dead_ends<'a>(
+        &'a self,
+        package: &Package<'a>,
+        channel: Channel<'a>,
+        ranks: &Ranks,
+    ) -> IndexMap<DeadEnd<'a>, Vec<&'a str>> {
+        let before = self.channels.get(channel.name().or_empty());
+        let earlier = before.into_iter().flat_map(IndexMap::keys);
+        let entries = channel.entries().iter().map(|it| it.name().or_empty());
+        let names: IndexSet<_> = earlier.map(String::as_str).chain(entries).collect();
+
+        let mut climbs = Climb::all(package, channel, ranks);
+        let mut ends: IndexMap<_, Vec<_>> = IndexMap::new();
+        for name in names {
+            let is_listed = climbs.iter().any(|climb| climb.listed.contains(name));
+            let installed = Installed::named(name, if is_listed { ranks } else { &self.ranks });
+            let failing_before = before.and_then(|releases| releases.get(name));
+
+            let mut olms_by_end: IndexMap<_, Vec<_>> = IndexMap::new();
+            for climb in &mut climbs {
+                let is_known = failing_before.is_some_and(|olms| olms.contains(&climb.olm));
+                if !is_known && let Some(end) = climb.dead_end(&installed) {
+                    olms_by_end.entry(end).or_default().push(climb.olm);
+                }
+            }
+            for (release, olms) in olms_by_end {
+                let end = DeadEnd { release, olms };
+                ends.entry(end).or_default().push(name);
+            }
+        }
+        ends
+    }
+}
+
+/// Its entries, and the releases that they name, which clusters may still run.
+fn names_in(channel: Channel<'_>) -> IndexSet<&str> {
+    let mut names = IndexSet::new();
+    for entry in channel.entries() {
+        names.extend(entry.predecessors());
+        names.insert(entry.name().or_empty());
+    }
+    names
+}
+
+/// One OLM's upgrades in one channel.
+struct Climb<'a> {
+    olm: Olm,
+    successors: Successors<'a>,
+    listed: HashSet<&'a str>,
+    head: Option<&'a str>,
+    /// Where each release that was walked from ends, so that no stretch is walked twice.
+    ends: HashMap<&'a str, &'a str>,
+}
+
+impl<'a> Climb<'a> {
+    /// OLM v1 goes by versions, so it is left out where a template's names do not tell them.
+    fn all(package: &Package<'a>, channel: Channel<'a>, ranks: &Ranks) -> Vec<Climb<'a>> {
+        let entries = channel.entries().iter();
+        let listed: HashSet<_> = entries.map(|it| it.name().or_empty()).collect();
+        let has_versions = listed.iter().all(|name| ranks.get(name).is_some());
+        let head = Graph::of(channel).head().map(|it| it.name().or_empty());
+
+        let mut climbs = Vec::new();
+        for olm in Olm::BOTH {
+            if olm == Olm::V0 || has_versions {
+                climbs.push(Climb {
+                    olm,
+                    successors: Successors::new(olm, package, &[channel], ranks),
+                    listed: listed.clone(),
+                    head,
+                    ends: HashMap::new(),
+                });
+            }
+        }
+        climbs
+    }
+
+    /// `None` if the cluster reaches the head.
+    fn dead_end(&mut self, installed: &Installed<'a>) -> Option<&'a str> {
+        let mut walked = HashSet::new();
+        let mut current = installed;
+        let end = loop {
+            if let Some(&end) = self.ends.get(current.name) {
+                break end;
+            }
+            if Some(current.name) == self.head || !walked.insert(current.name) {
+                break current.name;
+            }
+            match self.successors.of(current) {
+                Some(next) => current = next,
+                None => break current.name,
+            }
+        };
+        self.ends.extend(walked.into_iter().map(|name| (name, end)));
+        Some(end).filter(|&end| Some(end) != self.head)
+    }
+}
+
+fn stranded(
+    channel: Channel,
+    end: &DeadEnd,
+    releases: &[&str],
+    deprecated: &HashSet<&str>,
+) -> Finding {
+    let last = end.release;
+    let olms: Vec<_> = end.olms.iter().map(Olm::to_string).collect();
+    let fate = if releases == [last] {
+        "have no upgrade".to_owned()
+    } else {
+        format!("get no further than `{last}`")
+    };
+    let cause = format!(
+        "under OLM {}, clusters on {} {fate} in channel `{}`, and do not reach its head",
+        olms.join(" and "),
+        list(releases),
+        channel.name()
+    );
+
+    let mut heirs = channel.entries().iter().filter(|it| it.follows(last));
+    let deprecated_heir = heirs.find(|it| deprecated.contains(it.name().or_empty()));
+    let fix = match deprecated_heir {
+        Some(heir) if end.olms == [Olm::V1] => format!(
+            "OLM v1 will not move to the deprecated `{}`: have a later release skip `{last}`, \
+             or deprecate `{last}` too",
+            heir.name()
+        ),
+        _ => format!("add a release of a higher version that replaces or skips `{last}`"),
+    };
+    let entry = channel.entry(last).map_or(Pos::NONE, |it| it.name().pos());
+    let place = entry.or(channel.name().pos());
+    Code::ReleaseStranded.at(place, cause).help(fix)
+}
+
+fn channel_gone(name: &str) -> Finding {
+    let cause = format!(
+        "channel `{name}` goes with its last release, and clusters that follow it get no upgrade"
+    );
+    Code::ReleaseStranded
+        .at(Pos::NONE, cause)
+        .help("promote a later release to it first, or deprecate the channel instead")
+}
