@@ -2,20 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::{BundleArgs, MigrateLevel};
+use super::{BundleArgs, MigrateLevel, non_blank};
 use crate::check::run::open_valid;
 use crate::finding::{Outcome, Report, count, printable};
-use crate::release::catalog::add::add;
+use crate::release::catalog::add::{Request, add};
 use crate::store::bundle::load::Purpose;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  bundlesmith catalog add ./catalog ./bundle \
                         --image example.com/widget-bundle:1.2.3")]
 pub struct Args {
-    /// The catalog's folder, which is created if need be
+    /// The catalog's folder, which is created if need be, or a basic template
     catalog: PathBuf,
     #[command(flatten)]
     source: BundleArgs,
+    /// A channel for the release, in place of those that the bundle names
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = non_blank)]
+    channel: Vec<String>,
+    /// The name or version of the release that it replaces, whatever the bundle says
+    #[arg(long, value_name = "NAME", value_parser = non_blank)]
+    replaces: Option<String>,
     /// The form of the entry [default: the one that the catalog has]
     #[arg(long, value_name = "LEVEL")]
     migrate_level: Option<MigrateLevel>,
@@ -25,8 +31,13 @@ impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let transport = self.source.registry.transport();
         let bundle = open_valid(&self.source.bundle, Purpose::Validate, transport, report)?;
-        let form = self.migrate_level.map(MigrateLevel::form);
-        let changed = add(&self.catalog, &bundle, &self.source.image, form, report)?;
+        let request = Request {
+            image: &self.source.image,
+            form: self.migrate_level.map(MigrateLevel::form),
+            channels: &self.channel,
+            replaces: self.replaces.as_deref(),
+        };
+        let changed = add(&self.catalog, &bundle, &request, report)?;
 
         let name = printable(bundle.csv().name());
         let folder = printable(&self.catalog.to_string_lossy());

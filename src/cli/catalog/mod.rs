@@ -10,7 +10,7 @@ mod validate;
 use std::path::PathBuf;
 
 use super::flags::RegistryFlags;
-use crate::finding::{Outcome, Report};
+use crate::finding::{Outcome, Report, count, printable};
 use crate::model::catalog::ReleaseForm;
 use crate::model::catalog::print::Printable;
 
@@ -72,6 +72,34 @@ impl MigrateLevel {
             MigrateLevel::BundleObjectToCsvMetadata => ReleaseForm::Metadata,
         }
     }
+}
+
+/// What an edit works on.
+#[derive(Debug, clap::Args)]
+pub struct EditArgs {
+    /// The catalog's folder, or a basic template
+    catalog: PathBuf,
+    /// The package, where several could be meant
+    #[arg(long, value_name = "NAME")]
+    package: Option<String>,
+}
+
+impl EditArgs {
+    fn summary(&self, deed: &str, changed: usize) -> String {
+        let catalog = printable(&self.catalog.to_string_lossy());
+        if changed == 0 {
+            return format!("Nothing to change in {catalog}\n");
+        }
+        let files = count(changed, "file");
+        format!("{} in {catalog} ({files} changed)\n", printable(deed))
+    }
+}
+
+fn non_blank(value: &str) -> Result<String, &'static str> {
+    if value.trim().is_empty() {
+        return Err("it must not be empty");
+    }
+    Ok(value.to_owned())
 }
 
 impl Command {

@@ -2,103 +2,127 @@
 
 use std::path::Path;
 
-use semver::Version;
-
-use crate::check::catalog::check_package;
-use crate::disk;
+use super::editing::{Editing, OnStranding};
+use super::entries::Entries;
+use super::images;
 use crate::finding::{Code, Finding, Outcome, Report};
-use crate::model::catalog::editable::check_editable;
 use crate::model::catalog::merge::merge;
 use crate::model::catalog::render::render_release;
-use crate::model::catalog::{Channel, Edge, Entry, Graph, Release, ReleaseForm, edit};
+use crate::model::catalog::{Ranks, Release, ReleaseForm, edit};
 use crate::model::kube::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::property::Property;
-use crate::store::catalog::folder::{Catalog, Purpose};
+use crate::store::catalog::folder::Catalog;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
+/// What the user says of a release, over what its bundle says.
+#[derive(Debug)]
+pub struct Request<'a> {
+    pub image: &'a str,
+    /// Without one, the release gets the one that the catalog has.
+    pub form: Option<ReleaseForm>,
+    /// With none, those of the bundle.
+    pub channels: &'a [String],
+    /// A release's name or version.
+    pub replaces: Option<&'a str>,
+}
+
 /// Returns how many files changed. A catalog that OLM could not use is not written.
-/// Without a `form`, the release gets the one that the catalog has.
-pub fn add(
-    folder: &Path,
-    bundle: &Bundle,
-    image: &str,
-    form: Option<ReleaseForm>,
-    report: &mut Report,
-) -> Outcome<usize> {
-    let mut addition = Addition::new(bundle, image)?;
-    addition.form = form;
-    if disk::is_file(folder) {
-        let problem = "a catalog is a folder, and this is a file";
-        return Err(disk::cannot_write(folder, problem).into());
-    }
-
-    let _turn = disk::take_turn(folder);
-    let mut catalog = if disk::exists(folder) {
-        Catalog::read(folder, Purpose::Edit, report)?
-    } else {
-        Catalog::empty(folder)
-    };
-    addition.apply(&mut catalog)?;
-
-    if let Some(package) = catalog.packages().get(addition.package) {
-        report.extend(check_package(package));
-    }
-    // A change is told only if it is made.
-    report.stop_on_errors()?;
-    report.extend(addition.changes);
-    catalog.write(report)
+pub fn add(path: &Path, bundle: &Bundle, request: &Request, report: &mut Report) -> Outcome<usize> {
+    let mut addition = Addition::new(bundle, request)?;
+    let editing = Editing::open_or_start(path, report)?;
+    editing.apply(addition.package, OnStranding::Warn, report, |catalog| {
+        addition.apply(catalog)?;
+        Ok(addition.changes)
+    })
 }
 
 /// A release on its way into a catalog.
 struct Addition<'a> {
     bundle: &'a Bundle,
-    image: &'a str,
+    request: &'a Request<'a>,
     package: &'a str,
     name: &'a str,
-    version: Version,
-    /// The form that the user asked for.
-    form: Option<ReleaseForm>,
     /// What the user is told that we chose, kept or replaced.
     changes: Vec<Finding>,
 }
 
 impl<'a> Addition<'a> {
-    fn new(bundle: &'a Bundle, image: &'a str) -> Result<Addition<'a>, Finding> {
+    fn new(bundle: &'a Bundle, request: &'a Request) -> Result<Addition<'a>, Finding> {
         let package = bundle.metadata.package();
         if !Form::DnsLabel.allows(package) {
             return Err(Form::DnsLabel.refusal(Pos::NONE, "package", package));
         }
         let csv = bundle.csv();
-        let version = csv.version().ok_or_else(|| no_version(csv))?;
+        if csv.version().is_none() {
+            return Err(no_version(csv));
+        }
         Ok(Addition {
             bundle,
-            image,
+            request,
             package,
             name: csv.name(),
-            version,
-            form: None,
             changes: Vec::new(),
         })
     }
 
     fn apply(&mut self, catalog: &mut Catalog) -> Result<(), Finding> {
-        self.check_image_is_free(catalog)?;
-        check_editable(catalog.blobs(), self.package)?;
-
         let release = self.updated_release(catalog)?;
-        catalog.put(self.updated_declaration(catalog))?;
-        for channel in self.bundle.metadata.channels() {
-            catalog.put(self.updated_channel(catalog, channel))?;
+        let mut ranks = Ranks::of(&catalog.package(self.package));
+        ranks.learn(Release::of(&release));
+
+        let by_image = catalog.is_template() && catalog.release(self.package, self.name).is_none();
+        if by_image {
+            images::check(catalog, self.name, self.request.image)?;
+        } else {
+            self.check_image_is_free(catalog)?;
+        }
+
+        catalog.put(self.updated_declaration(catalog, &ranks))?;
+        let replaces = self.requested_predecessor(catalog, &ranks);
+        let entries = Entries {
+            csv: self.bundle.csv(),
+            package: self.package,
+            replaces: replaces.as_deref(),
+            ranks: &ranks,
+        };
+        for channel in self.channels() {
+            catalog.put(entries.updated_channel(catalog, channel, &mut self.changes))?;
+        }
+
+        if by_image {
+            return images::put(catalog, self.name, self.request.image);
         }
         catalog.put(release)
     }
 
+    fn channels(&self) -> Vec<&'a str> {
+        if self.request.channels.is_empty() {
+            return self.bundle.metadata.channels().collect();
+        }
+        self.request.channels.iter().map(String::as_str).collect()
+    }
+
+    /// The bundle's, unless `--channel` keeps the release out of it.
+    fn default_channel(&self) -> Option<&'a str> {
+        let stated = self.bundle.metadata.default_channel()?;
+        let is_honoured = self.request.channels.is_empty() || self.channels().contains(&stated);
+        is_honoured.then_some(stated)
+    }
+
+    fn requested_predecessor(&self, catalog: &Catalog, ranks: &Ranks) -> Option<String> {
+        let replaces = self.request.replaces?;
+        Some(match replaces.parse() {
+            Ok(version) => ranks.name_for(&version, &catalog.package(self.package)),
+            Err(_) => replaces.to_owned(),
+        })
+    }
+
     fn check_image_is_free(&self, catalog: &Catalog) -> Result<(), Finding> {
         for other in catalog.releases() {
-            if other.image() == self.image && other.name() != self.name {
+            if other.image() == self.request.image && other.name() != self.name {
                 return Err(image_taken(other));
             }
         }
@@ -108,18 +132,18 @@ impl<'a> Addition<'a> {
     /// The bundle's release, laid over the one that the catalog has for it.
     fn updated_release(&mut self, catalog: &Catalog) -> Result<Node, Finding> {
         let old = catalog.release(self.package, self.name);
-        let form = match self.form.or(old.and_then(ReleaseForm::of)) {
+        let form = match self.request.form.or(old.and_then(ReleaseForm::of)) {
             Some(form) => form,
             None => ReleaseForm::usual(catalog.releases(), self.package),
         };
-        let new = render_release(self.bundle, self.image, form)?;
+        let new = render_release(self.bundle, self.request.image, form)?;
         let Some(old) = old else {
             return Ok(new);
         };
         check_same_version(old, Release::of(&new))?;
 
         let mut merged = merge(old, Release::of(&new));
-        if let Some(asked_for) = self.form {
+        if let Some(asked_for) = self.request.form {
             asked_for.drop_other(&mut merged);
         }
         if merged != *old.node() {
@@ -129,14 +153,14 @@ impl<'a> Addition<'a> {
     }
 
     /// The newest bundle decides the default channel.
-    fn updated_declaration(&mut self, catalog: &Catalog) -> Node {
+    fn updated_declaration(&mut self, catalog: &Catalog, ranks: &Ranks) -> Node {
         let Some(old) = catalog.declaration(self.package) else {
             return self.first_declaration();
         };
         let current = old.default_channel().node().to_text();
-        if let Some(wanted) = self.bundle.metadata.default_channel()
+        if let Some(wanted) = self.default_channel()
             && wanted != current
-            && self.is_newest(catalog)
+            && self.is_newest(catalog, ranks)
         {
             let cause = format!(
                 "the default channel of `{}` changes from `{current}` to `{wanted}`, \
@@ -151,75 +175,17 @@ impl<'a> Addition<'a> {
     }
 
     fn first_declaration(&self) -> Node {
-        let metadata = &self.bundle.metadata;
-        let default_channel = metadata.default_channel().or(metadata.channels().next());
+        let first_channel = self.channels().first().copied();
+        let default_channel = self.default_channel().or(first_channel);
         let icons = self.bundle.csv().icons();
         let icon = icons.iter().find(|icon| !icon.data().is_empty());
         edit::new_declaration(self.package, default_channel, icon)
     }
 
-    fn is_newest(&self, catalog: &Catalog) -> bool {
-        let others = catalog.releases().filter(|it| it.package() == self.package);
-        let mut versions = others.filter_map(Release::version);
-        versions.all(|other| other < self.version)
-    }
-
-    fn updated_channel(&mut self, catalog: &Catalog, name: &str) -> Node {
-        let empty = edit::new_channel(self.package, name);
-        let stored = catalog.channel(self.package, name);
-        let channel = stored.unwrap_or(Channel::of(&empty));
-
-        let old_entry = channel.entry(self.name);
-        let mut entry = match old_entry {
-            Some(old) => old.into(),
-            None => edit::new_entry(self.name),
-        };
-        self.copy_edges(&mut entry);
-        if old_entry.is_none() {
-            self.infer_replaces(&mut entry, channel, catalog);
-        }
-        edit::with_entry(channel, entry)
-    }
-
-    /// An edge that the catalog has already may have been corrected there, so it stays.
-    fn copy_edges(&mut self, entry: &mut Node) {
-        for edge in Edge::ALL {
-            let wanted = edge.in_csv(self.bundle.csv());
-            if wanted.is_empty() {
-                continue;
-            }
-            let current = edge.in_entry(Entry::of(entry));
-            if current.is_empty() {
-                edit::set_edge(entry, edge, wanted);
-            } else if current != wanted {
-                self.changes.push(edge_kept(Entry::of(entry), edge, wanted));
-            }
-        }
-    }
-
-    /// A release that names no predecessor would be a second head.
-    fn infer_replaces(&mut self, entry: &mut Node, channel: Channel, catalog: &Catalog) {
-        let Some(head) = Graph::of(channel).head() else {
-            return;
-        };
-        let head_name = head.name().or_empty();
-        let stated = Entry::of(entry);
-        if !stated.replaces().is_empty() || stated.skips().contains(head_name) {
-            return;
-        }
-
-        let head_release = catalog.release(self.package, head_name);
-        let head_version = head_release.and_then(Release::version);
-        if head_version.is_some_and(|version| version < self.version) {
-            edit::set_edge(entry, Edge::Replaces, head_name);
-            let cause = format!(
-                "`{}` names no release to replace, so it replaces `{head_name}`, \
-                 the head of channel `{}`",
-                self.name,
-                channel.name()
-            );
-            self.changes.push(Code::Changed.at(Pos::NONE, cause));
-        }
+    fn is_newest(&self, catalog: &Catalog, ranks: &Ranks) -> bool {
+        let package = catalog.package(self.package);
+        let mut others = package.entries();
+        others.all(|other| ranks.is_older(other.name().or_empty(), self.name))
     }
 }
 
@@ -270,16 +236,4 @@ fn release_replaced(old: Release) -> Finding {
          clusters that run that version will not reinstall it"
     );
     Code::Changed.at(name, cause)
-}
-
-fn edge_kept(entry: Entry, edge: Edge, wanted: &Node) -> Finding {
-    let cause = format!(
-        "the catalog keeps its own `{}` for `{}`, where the bundle says {}",
-        edge.key(),
-        entry.name(),
-        wanted.to_json()
-    );
-    Code::SettingUnused
-        .at(edge.in_entry(entry), cause)
-        .help("edit it here if the bundle is right")
 }

@@ -2,6 +2,8 @@
 
 pub mod add;
 mod editing;
+mod entries;
+mod images;
 pub mod push;
 mod stranding;
 pub mod template;

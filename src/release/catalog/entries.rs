@@ -1,0 +1,69 @@
+//! The entries that `catalog add` gives a release in its channels.
+
+use super::editing::with_new_entry;
+use crate::finding::{Code, Finding};
+use crate::model::catalog::{Channel, Edge, Entry, Ranks, edit};
+use crate::model::olm::csv::Csv;
+use crate::store::catalog::folder::Catalog;
+use crate::text::yaml::Node;
+
+pub struct Entries<'a> {
+    pub csv: Csv<'a>,
+    pub package: &'a str,
+    /// It overrides both the CSV and the catalog.
+    pub replaces: Option<&'a str>,
+    pub ranks: &'a Ranks,
+}
+
+impl Entries<'_> {
+    /// What we chose or kept is told in `changes`.
+    pub fn updated_channel(
+        &self,
+        catalog: &Catalog,
+        name: &str,
+        changes: &mut Vec<Finding>,
+    ) -> Node {
+        let empty = edit::new_channel(self.package, name);
+        let stored = catalog.channel(self.package, name);
+        let channel = stored.unwrap_or(Channel::of(&empty));
+
+        if let Some(old) = channel.entry(self.csv.name()) {
+            return edit::with_entry(channel, self.with_edges(old.into(), changes));
+        }
+        let entry = self.with_edges(edit::new_entry(self.csv.name()), changes);
+        with_new_entry(channel, entry, self.ranks, changes)
+    }
+
+    /// An edge that the catalog has already may have been corrected there, so it stays.
+    fn with_edges(&self, mut entry: Node, changes: &mut Vec<Finding>) -> Node {
+        for edge in Edge::ALL {
+            if let (Edge::Replaces, Some(replaces)) = (edge, self.replaces) {
+                edit::set_edge(&mut entry, edge, replaces);
+                continue;
+            }
+            let wanted = edge.in_csv(self.csv);
+            if wanted.is_empty() {
+                continue;
+            }
+            let current = edge.in_entry(Entry::of(&entry));
+            if current.is_empty() {
+                edit::set_edge(&mut entry, edge, wanted);
+            } else if current != wanted {
+                changes.push(edge_kept(Entry::of(&entry), edge, wanted));
+            }
+        }
+        entry
+    }
+}
+
+fn edge_kept(entry: Entry, edge: Edge, wanted: &Node) -> Finding {
+    let cause = format!(
+        "the catalog keeps its own `{}` for `{}`, where the bundle says {}",
+        edge.key(),
+        entry.name(),
+        wanted.to_json()
+    );
+    Code::SettingUnused
+        .at(edge.in_entry(entry), cause)
+        .help("edit it here if the bundle is right")
+}
