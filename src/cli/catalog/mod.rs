@@ -1,7 +1,9 @@
 //! The `catalog` commands, one in each file.
 
 mod add;
+mod deprecate;
 mod graph;
+mod promote;
 mod push;
 mod render;
 mod template;
@@ -22,6 +24,10 @@ pub enum Command {
     Template(template::Args),
     /// Add a bundle to a catalog, with its package, channels and upgrade edges
     Add(add::Args),
+    /// Offer a release in another channel
+    Promote(promote::Args),
+    /// Tell the users of a release, a channel or a package to move on
+    Deprecate(deprecate::Args),
     /// Check a catalog's packages and upgrade graphs
     Validate(validate::Args),
     /// Draw a catalog's upgrade graphs in Mermaid
@@ -108,6 +114,8 @@ impl Command {
             Command::Render(args) => args.run(report),
             Command::Template(args) => args.run(report),
             Command::Add(args) => args.run(report),
+            Command::Promote(args) => args.run(report),
+            Command::Deprecate(args) => args.run(report),
             Command::Validate(args) => args.run(report),
             Command::Graph(args) => args.run(report),
             Command::Push(args) => args.run(report),

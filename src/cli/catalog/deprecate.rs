@@ -1,0 +1,49 @@
+//! `catalog deprecate`
+
+use super::{EditArgs, non_blank};
+use crate::finding::{Outcome, Report};
+use crate::model::catalog::Subject;
+use crate::release::catalog::deprecate::Notice;
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  bundlesmith catalog deprecate ./catalog widget.v1.2.3 \
+                        --message 'Loses data: upgrade to 1.2.4.'"
+)]
+pub struct Args {
+    #[command(flatten)]
+    target: EditArgs,
+    /// The release's name. Without it or --channel, the whole of --package is deprecated
+    #[arg(required_unless_present_any = ["channel", "package"])]
+    release: Option<String>,
+    /// Deprecate this channel
+    #[arg(long, value_name = "NAME", conflicts_with = "release")]
+    channel: Option<String>,
+    /// What its users are told
+    #[arg(long, value_name = "TEXT", value_parser = non_blank)]
+    message: String,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let package = self.target.package.as_deref();
+        let subject = match (&self.release, &self.channel) {
+            (Some(release), _) => Subject::Release(release),
+            (None, Some(channel)) => Subject::Channel(channel),
+            (None, None) => Subject::Package,
+        };
+        let notice = Notice {
+            package,
+            subject,
+            message: &self.message,
+        };
+        let changed = notice.run(&self.target.catalog, report)?;
+
+        let deed = match subject {
+            Subject::Release(name) => format!("Deprecated {name}"),
+            Subject::Channel(name) => format!("Deprecated channel {name}"),
+            Subject::Package => format!("Deprecated package {}", package.unwrap_or_default()),
+        };
+        Ok(self.target.summary(&deed, changed))
+    }
+}

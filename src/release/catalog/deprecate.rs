@@ -1,0 +1,30 @@
+//! `catalog deprecate`: tells the users of a release, a channel or a package to move on.
+
+use std::path::Path;
+
+use super::editing::{Editing, OnStranding};
+use crate::finding::{Outcome, Report};
+use crate::model::catalog::{Deprecations, Subject, edit};
+
+#[derive(Debug)]
+pub struct Notice<'a> {
+    pub package: Option<&'a str>,
+    pub subject: Subject<'a>,
+    pub message: &'a str,
+}
+
+impl Notice<'_> {
+    /// Returns how many files changed. Stranding only warns: users must hear of a harmful release
+    /// even before its fix is out.
+    pub fn run(&self, path: &Path, report: &mut Report) -> Outcome<usize> {
+        let editing = Editing::open(path, report)?;
+        let package = editing.package_with(self.package, self.subject)?;
+        editing.apply(&package, OnStranding::Warn, report, |catalog| {
+            let empty = edit::new_deprecations(&package);
+            let stored = catalog.package(&package).deprecations.first().copied();
+            let old = stored.unwrap_or(Deprecations::of(&empty));
+            catalog.put(edit::with_deprecation(old, self.subject, self.message))?;
+            Ok(Vec::new())
+        })
+    }
+}
