@@ -5,6 +5,7 @@ mod deprecate;
 mod graph;
 mod promote;
 mod push;
+mod remove;
 mod render;
 mod template;
 mod validate;
@@ -26,6 +27,8 @@ pub enum Command {
     Add(add::Args),
     /// Offer a release in another channel
     Promote(promote::Args),
+    /// Take a release out, and hand its upgrade edges to later ones
+    Remove(remove::Args),
     /// Tell the users of a release, a channel or a package to move on
     Deprecate(deprecate::Args),
     /// Check a catalog's packages and upgrade graphs
@@ -115,6 +118,7 @@ impl Command {
             Command::Template(args) => args.run(report),
             Command::Add(args) => args.run(report),
             Command::Promote(args) => args.run(report),
+            Command::Remove(args) => args.run(report),
             Command::Deprecate(args) => args.run(report),
             Command::Validate(args) => args.run(report),
             Command::Graph(args) => args.run(report),

@@ -7,5 +7,6 @@ mod entries;
 mod images;
 pub mod promote;
 pub mod push;
+pub mod remove;
 mod stranding;
 pub mod template;

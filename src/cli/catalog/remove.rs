@@ -1,0 +1,34 @@
+//! `catalog remove`
+
+use super::EditArgs;
+use crate::finding::{Outcome, Report};
+use crate::release::catalog::remove::Removal;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  bundlesmith catalog remove ./catalog widget.v1.2.3")]
+pub struct Args {
+    #[command(flatten)]
+    target: EditArgs,
+    /// The release's name
+    release: String,
+    /// Take it out of this channel only
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    channel: Vec<String>,
+    /// The release's image, for a template that does not tell
+    #[arg(long, value_name = "REF")]
+    image: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let removal = Removal {
+            package: self.target.package.as_deref(),
+            release: &self.release,
+            channels: &self.channel,
+            image: self.image.as_deref(),
+        };
+        let changed = removal.run(&self.target.catalog, report)?;
+        let deed = format!("Removed {}", self.release);
+        Ok(self.target.summary(&deed, changed))
+    }
+}
