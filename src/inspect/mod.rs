@@ -3,4 +3,5 @@
 pub mod diff;
 pub mod render;
 pub mod upgrade_graph;
+pub mod upgrade_path;
 pub mod wiring;

@@ -3,6 +3,7 @@
 mod add;
 mod deprecate;
 mod graph;
+mod path;
 mod promote;
 mod push;
 mod remove;
@@ -31,6 +32,8 @@ pub enum Command {
     Remove(remove::Args),
     /// Tell the users of a release, a channel or a package to move on
     Deprecate(deprecate::Args),
+    /// Print the releases that a cluster upgrades through
+    Path(path::Args),
     /// Check a catalog's packages and upgrade graphs
     Validate(validate::Args),
     /// Draw a catalog's upgrade graphs in Mermaid
@@ -120,6 +123,7 @@ impl Command {
             Command::Promote(args) => args.run(report),
             Command::Remove(args) => args.run(report),
             Command::Deprecate(args) => args.run(report),
+            Command::Path(args) => args.run(report),
             Command::Validate(args) => args.run(report),
             Command::Graph(args) => args.run(report),
             Command::Push(args) => args.run(report),

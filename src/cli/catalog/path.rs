@@ -1,0 +1,55 @@
+//! `catalog path`
+
+use std::path::PathBuf;
+
+use semver::Version;
+
+use crate::finding::{Outcome, Report};
+use crate::inspect::upgrade_path::Cluster;
+use crate::model::catalog::successor::Olm;
+
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  bundlesmith catalog path ./catalog --from widget.v1.0.0 --olm v1"
+)]
+pub struct Args {
+    /// The catalog's folder, or a basic template
+    catalog: PathBuf,
+    /// The release that the cluster runs
+    #[arg(long, value_name = "NAME", required_unless_present = "from_version")]
+    from: Option<String>,
+    /// Its version, for a release that the catalog no longer has
+    #[arg(long, value_name = "VERSION")]
+    from_version: Option<Version>,
+    /// The cluster's OLM
+    #[arg(long, value_name = "VERSION", default_value = "v0")]
+    olm: OlmVersion,
+    /// The channel that it follows [default: under v0 the default channel, under v1 all]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    channel: Vec<String>,
+    /// The package, where several could be meant
+    #[arg(long, value_name = "NAME")]
+    package: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum OlmVersion {
+    V0,
+    V1,
+}
+
+impl Args {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let cluster = Cluster {
+            olm: match self.olm {
+                OlmVersion::V0 => Olm::V0,
+                OlmVersion::V1 => Olm::V1,
+            },
+            package: self.package.as_deref(),
+            release: self.from.as_deref(),
+            version: self.from_version.as_ref(),
+            channels: &self.channel,
+        };
+        cluster.path(&self.catalog, report)
+    }
+}

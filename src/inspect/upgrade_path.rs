@@ -1,0 +1,104 @@
+//! `catalog path`: the releases that a cluster steps through.
+
+use std::path::Path;
+
+use semver::Version;
+
+use crate::finding::{Code, Finding, Outcome, Report, printable};
+use crate::model::catalog::select::{channel_named, package_with};
+use crate::model::catalog::successor::{Installed, Olm, Successors};
+use crate::model::catalog::{Channel, Graph, Package, Packages, Ranks, Subject};
+use crate::store::catalog::folder::{Catalog, Purpose};
+use crate::text::source::Pos;
+
+/// A cluster, as far as it decides its upgrades. It has a `release`, a `version` or both.
+#[derive(Debug)]
+pub struct Cluster<'a> {
+    pub olm: Olm,
+    pub package: Option<&'a str>,
+    pub release: Option<&'a str>,
+    pub version: Option<&'a Version>,
+    /// With none, OLM v0 follows the default channel and OLM v1 all.
+    pub channels: &'a [String],
+}
+
+impl Cluster<'_> {
+    /// One release on each line.
+    pub fn path(&self, catalog: &Path, report: &mut Report) -> Outcome<String> {
+        let catalog = Catalog::read_folder_or_template(catalog, Purpose::Read, report)?;
+        let packages = catalog.packages();
+        let package = self.package_in(&packages)?;
+        let channels = self.followed_channels(package)?;
+        let ranks = Ranks::of(package);
+
+        let name = match (self.release, self.version) {
+            (None, Some(version)) => ranks.name_for(version, package),
+            (release, _) => release.unwrap_or_default().to_owned(),
+        };
+        let mut installed = Installed::named(&name, &ranks);
+        if let Some(version) = self.version {
+            installed.version = Some(version.clone());
+        }
+        let steps = Successors::new(self.olm, package, &channels, &ranks).path(&installed);
+
+        let last = steps.last().copied().unwrap_or(&name);
+        let mut heads = channels.iter().filter_map(|&it| Graph::of(it).head());
+        if !heads.any(|head| head.name() == last) {
+            report.add(self.short_of_head(last, &channels));
+        }
+        Ok(steps.iter().map(|step| printable(step) + "\n").collect())
+    }
+
+    /// A release that was removed is known by the entries that follow it.
+    fn package_in<'p, 'a>(&self, packages: &'p Packages<'a>) -> Result<&'p Package<'a>, Finding> {
+        let Some(release) = self.release else {
+            return package_with(packages, self.package, Subject::Package);
+        };
+        let unknown = match package_with(packages, self.package, Subject::Release(release)) {
+            Ok(package) => return Ok(package),
+            Err(finding) => finding,
+        };
+        if packages
+            .values()
+            .filter(|it| it.has_release(release))
+            .count()
+            > 1
+        {
+            return Err(unknown);
+        }
+
+        let mut all = packages.values();
+        let follower = all.find(|package| package.entries().any(|it| it.follows(release)));
+        if follower.is_none() && self.version.is_none() {
+            let hint = "for a release that it no longer has, give `--from-version` too";
+            return Err(unknown.note(Pos::NONE, hint));
+        }
+        let only = self.package.or(follower.map(|package| package.name));
+        package_with(packages, only, Subject::Package)
+    }
+
+    fn followed_channels<'a>(&self, package: &Package<'a>) -> Result<Vec<Channel<'a>>, Finding> {
+        if self.olm == Olm::V0 && self.channels.len() > 1 {
+            let cause = "OLM v0 follows one channel";
+            let fix = "give one `--channel`, or `--olm v1`";
+            return Err(Code::Usage.at(Pos::NONE, cause).help(fix));
+        }
+        if !self.channels.is_empty() {
+            let names = self.channels.iter();
+            return names.map(|name| channel_named(package, name)).collect();
+        }
+        let mut channels = package.channels.clone();
+        channels.retain(|&channel| self.olm == Olm::V1 || package.is_default(channel));
+        Ok(channels)
+    }
+
+    fn short_of_head(&self, last: &str, channels: &[Channel]) -> Finding {
+        let cause = format!(
+            "under OLM {}, the cluster gets no further than `{last}`, which is not the head",
+            self.olm
+        );
+        let place = channels.first().map_or(Pos::NONE, |it| it.name().pos());
+        let fix = format!("have a higher release that is not deprecated replace or skip `{last}`");
+        Code::ReleaseStranded.at(place, cause).help(fix).tolerated()
+    }
+}
