@@ -1,8 +1,8 @@
 //! `catalog`
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::catalog_edits::blobs;
 use crate::support::*;
 
 const FILE: &str = "catalog/widget-operator/catalog.yaml";
@@ -13,12 +13,6 @@ fn add(work: &Work, version: &str, flags: &str) -> Ran {
     work.run(&format!(
         "catalog add catalog bundle --image example.com/bundle:{version}"
     ))
-}
-
-fn blobs(text: &str) -> Vec<Value> {
-    serde_yaml::Deserializer::from_str(text)
-        .map(|document| Value::deserialize(document).unwrap())
-        .collect()
 }
 
 #[test]
@@ -76,7 +70,7 @@ fn releases_build_a_graph() {
     work.run("catalog validate catalog").clean();
     crate::snapshot!(work.run("catalog graph catalog").clean().out);
 
-    add(&work, "0.1.5", "--replaces 0.1.0")
+    add(&work, "0.4.0", "--replaces 0.1.0")
         .says("error[catalog-graph]")
         .exits(1);
     assert_eq!(work.read(FILE), before[FILE]);

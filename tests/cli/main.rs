@@ -4,6 +4,7 @@ mod about;
 mod allow;
 mod api_services;
 mod catalog;
+mod catalog_edits;
 mod catalog_forms;
 mod catalog_push;
 mod catalog_template;
