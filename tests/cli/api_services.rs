@@ -259,3 +259,19 @@ fn validate_holds_it_to_the_rules_of_webhooks() {
     validate(&[by_openshift, &mounting(&["own"])])
         .says("has its API services' certificate from Secret `own`");
 }
+
+#[test]
+fn its_example_comes_from_the_settings() {
+    let (work, _) = generate("", &[]);
+    let ran = work
+        .run("bundle validate bundle")
+        .says("Gauge has no example");
+    ran.says("set `alm-examples` under `csv.annotations`");
+
+    let example = json!([{"apiVersion": "gauges.example.com/v1", "kind": "Gauge", "metadata": {"name": "a"}}]);
+    let settings = format!("csv: {{annotations: {{alm-examples: '{example}'}}}}");
+    work.write("bundlesmith.yaml", settings);
+    work.generate(FOR_V0, &gauges_with(&[])).ok();
+    let printed = work.run("bundle validate bundle").ok().err;
+    assert!(!printed.contains("Gauge has no example"), "{printed}");
+}

@@ -19,6 +19,8 @@ struct OwnedApi<'a> {
     name: &'a str,
     api: Api<'a>,
     pos: Pos,
+    /// How to give it an example. Only a CRD's samples are taken from the input.
+    remedy: &'static str,
 }
 
 pub fn check_examples(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -66,11 +68,13 @@ fn owned_apis(csv: Csv<'_>) -> Vec<OwnedApi<'_>> {
         name: entry.name().or_empty(),
         api: entry.api(),
         pos: entry.name().pos(),
+        remedy: "add a sample of it to the input",
     });
     let services = csv.api_services().iter().map(|entry| OwnedApi {
         name: entry.name().or_empty(),
         api: entry.api(),
         pos: entry.name().pos(),
+        remedy: "set `alm-examples` under `csv.annotations` in bundlesmith.yaml",
     });
     crds.chain(services).collect()
 }
@@ -140,11 +144,19 @@ fn check_each_kind_is_shown(
     let internal = csv.internal_objects();
     let apis = examples.iter().map(Api::of);
     let mut settled: HashSet<_> = apis.map(|api| (api.group, api.kind)).collect();
-    for OwnedApi { name, api, pos } in owned {
+    for OwnedApi {
+        name,
+        api,
+        pos,
+        remedy,
+    } in owned
+    {
         if !internal.contains(*name) && settled.insert((api.group, api.kind)) {
             let cause = format!("{} has no example", api.kind);
-            let fix = "add a sample of it to the input, or hide it with the annotation \
-                       `operators.operatorframework.io/internal-objects`";
+            let fix = format!(
+                "{remedy}, or hide it with the annotation \
+                 `operators.operatorframework.io/internal-objects`"
+            );
             findings.push(Code::ExampleMissing.at(pos, cause).help(fix).recurring());
         }
     }
