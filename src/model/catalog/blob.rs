@@ -36,6 +36,16 @@ impl Schema {
         Schema::ALL.into_iter().find(|it| it.name() == name)
     }
 
+    /// Its type in `fields.txt`.
+    pub fn type_name(self) -> &'static str {
+        match self {
+            Schema::Package => "catalog.Package",
+            Schema::Channel => "catalog.Channel",
+            Schema::Bundle => "catalog.Bundle",
+            Schema::Deprecations => "catalog.Deprecations",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Schema::Package => "olm.package",

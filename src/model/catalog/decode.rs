@@ -29,7 +29,7 @@ pub fn decode(blob: &mut Node) -> Vec<Finding> {
         return misfits;
     }
 
-    conform(blob, &shape_of_blob(schema), "", &mut misfits);
+    conform(blob, &Shape::named(schema.type_name()), "", &mut misfits);
     // opm does not look into the properties of a package or a channel.
     if schema == Schema::Bundle {
         for property in blob.items_mut("properties") {
@@ -65,15 +65,6 @@ fn decode_meta(blob: &mut Node, misfits: &mut Vec<Finding>) {
             misfits.push(misfit::wrong_type(value, key, "a string"));
         }
     }
-}
-
-fn shape_of_blob(schema: Schema) -> Shape {
-    Shape::named(match schema {
-        Schema::Package => "catalog.Package",
-        Schema::Channel => "catalog.Channel",
-        Schema::Bundle => "catalog.Bundle",
-        Schema::Deprecations => "catalog.Deprecations",
-    })
 }
 
 /// `None` for a property that may hold anything.

@@ -22,13 +22,7 @@ pub fn retype(node: &mut Node, type_name: &str) -> Vec<Finding> {
 }
 
 pub fn retype_blob(blob: &mut Node, schema: Schema) -> Vec<Finding> {
-    let type_name = match schema {
-        Schema::Package => "catalog.Package",
-        Schema::Channel => "catalog.Channel",
-        Schema::Bundle => "catalog.Bundle",
-        Schema::Deprecations => "catalog.Deprecations",
-    };
-    retype(blob, type_name)
+    retype(blob, schema.type_name())
 }
 
 /// A field that opm reads before it knows the type.
