@@ -2,6 +2,7 @@
 
 pub mod base;
 pub mod catalog;
+mod extract;
 pub mod layer;
 mod layout;
 mod pack;
@@ -12,6 +13,7 @@ use std::fmt;
 use oci_spec::image::{Descriptor, MediaType};
 use sha2::{Digest, Sha256};
 
+pub use extract::extract;
 pub use layout::write_layout;
 pub use pack::pack;
 pub use unpack::unpack;

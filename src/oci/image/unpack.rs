@@ -33,7 +33,7 @@ pub fn unpack(layers: &[Layer]) -> io::Result<Files> {
     Ok(files)
 }
 
-fn decompress(layer: &Layer) -> io::Result<Box<dyn Read + '_>> {
+pub(super) fn decompress(layer: &Layer) -> io::Result<Box<dyn Read + '_>> {
     let media_type = &layer.media_type;
     let content = layer.content.as_slice();
     if media_type.ends_with("gzip") {
@@ -65,7 +65,7 @@ fn apply_layer(archive: &mut Archive<impl Read>, files: &mut Files) -> io::Resul
 }
 
 /// The path from the image's root, with `/` between its parts.
-fn path_in_image(path: &Path) -> io::Result<String> {
+pub(super) fn path_in_image(path: &Path) -> io::Result<String> {
     let mut parts = Vec::new();
     for part in path.components() {
         match part {
@@ -81,7 +81,7 @@ fn path_in_image(path: &Path) -> io::Result<String> {
 }
 
 /// The file or folder that an entry hides, if it is a whiteout.
-fn hidden_by(path: &str) -> Option<String> {
+pub(super) fn hidden_by(path: &str) -> Option<String> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let hidden = name.strip_prefix(WHITEOUT_PREFIX)?;
     if name == OPAQUE_WHITEOUT {
@@ -109,31 +109,36 @@ fn remove_under(files: &mut Files, hidden: &str) {
 }
 
 /// A path is under itself, and all are under the empty one.
-fn is_under(path: &str, folder: &str) -> bool {
+pub(super) fn is_under(path: &str, folder: &str) -> bool {
     let Some(rest) = path.strip_prefix(folder) else {
         return false;
     };
     folder.is_empty() || rest.is_empty() || rest.starts_with('/')
 }
 
-fn read_file(mut entry: Entry<impl Read>, path: &str) -> io::Result<Vec<u8>> {
+pub(super) fn require_file(entry: &Entry<impl Read>, path: &str) -> io::Result<()> {
     if entry.header().entry_type() != EntryType::Regular {
         let cause = format!("`{path}` is a link or a device, not a file");
         return Err(io::Error::other(cause));
     }
+    Ok(())
+}
+
+fn read_file(mut entry: Entry<impl Read>, path: &str) -> io::Result<Vec<u8>> {
+    require_file(&entry, path)?;
     let mut content = Vec::new();
     entry.read_to_end(&mut content)?;
     Ok(content)
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use tar::{Builder, Header};
 
     use super::super::pack::gzip;
     use super::*;
 
-    fn layer(kind: EntryType, paths: &[&str]) -> Layer {
+    pub fn layer(kind: EntryType, paths: &[&str]) -> Layer {
         let mut builder = Builder::new(Vec::new());
         for path in paths {
             let mut header = Header::new_gnu();

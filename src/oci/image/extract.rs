@@ -1,0 +1,125 @@
+//! One folder of an image to the disk, for a catalog that memory may not hold.
+//!
+//! Only plain files are made, so no link can lead a later one out of the scratch folder.
+
+use std::collections::HashSet;
+use std::io::{self, Read};
+use std::path::Path;
+
+use tar::{Archive, EntryType};
+
+use super::Layer;
+use super::unpack::{decompress, hidden_by, is_under, path_in_image, require_file};
+use crate::disk::ScratchFolder;
+
+/// Of all layers, once decompressed.
+const MOST_GIBIBYTES: u64 = 16;
+
+struct Extraction<'a> {
+    folder: String,
+    target: &'a ScratchFolder,
+    /// The paths that higher layers have replaced or removed, with all under them.
+    covered: HashSet<String>,
+    has_folder: bool,
+}
+
+/// Writes what is in `folder` to the top of `target`.
+pub fn extract(layers: &[Layer], folder: &str, target: &ScratchFolder) -> io::Result<()> {
+    let mut extraction = Extraction {
+        folder: path_in_image(Path::new(folder))?,
+        target,
+        covered: HashSet::new(),
+        has_folder: false,
+    };
+
+    let mut room = MOST_GIBIBYTES << 30;
+    // From the top down, nothing that is written has to be taken back.
+    for layer in layers.iter().rev() {
+        let mut archive = Archive::new(decompress(layer)?.take(room));
+        let added = extraction.add_layer(&mut archive);
+        room = archive.into_inner().limit();
+        if room == 0 {
+            let cause = format!("it holds more than the limit of {MOST_GIBIBYTES} GiB");
+            return Err(io::Error::other(cause));
+        }
+        added?;
+    }
+
+    if !extraction.has_folder {
+        return Err(io::Error::other(format!("it has no folder `{folder}`")));
+    }
+    Ok(())
+}
+
+impl Extraction<'_> {
+    fn add_layer(&mut self, archive: &mut Archive<impl Read>) -> io::Result<()> {
+        let mut covers = Vec::new();
+        for entry in archive.entries()? {
+            let mut entry = entry?;
+            let path = path_in_image(&entry.path()?)?;
+            if let Some(hidden) = hidden_by(&path) {
+                covers.push(hidden);
+                continue;
+            }
+            if !is_under(&path, &self.folder) || self.is_covered(&path) {
+                continue;
+            }
+
+            let inner = path[self.folder.len()..].trim_start_matches('/');
+            if entry.header().entry_type() == EntryType::Directory {
+                self.has_folder = true;
+            } else if !inner.is_empty() {
+                require_file(&entry, &path)?;
+                self.target.fill(inner, &mut entry)?;
+                self.has_folder = true;
+                covers.push(path);
+            }
+        }
+        self.covered.extend(covers);
+        Ok(())
+    }
+
+    fn is_covered(&self, path: &str) -> bool {
+        let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        self.covered.contains("")
+            || self.covered.contains(path)
+            || folders.any(|folder| self.covered.contains(folder))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::unpack::tests::layer;
+    use super::*;
+    use crate::disk::files_under;
+
+    fn extracted(layers: &[Layer]) -> io::Result<Vec<String>> {
+        let scratch = ScratchFolder::create().unwrap();
+        extract(layers, "/configs/", &scratch)?;
+        let files = files_under(scratch.path(), |_| true).unwrap();
+        let inner = files
+            .iter()
+            .map(|it| it.strip_prefix(scratch.path()).unwrap());
+        Ok(inner.map(|it| it.display().to_string()).collect())
+    }
+
+    #[test]
+    fn higher_layers_hide_lower_ones() {
+        let lower = ["configs/a", "configs/ab", "configs/p/old", "configs2/b"];
+        let higher = ["configs/.wh.a", "configs/p/.wh..wh..opq", "./configs/p/new"];
+        let layers = [lower.as_slice(), &higher].map(|paths| layer(EntryType::Regular, paths));
+        assert_eq!(extracted(&layers).unwrap(), ["ab", "p/new"]);
+    }
+
+    #[test]
+    fn only_plain_files_in_the_folder_are_taken() {
+        for (kind, path, words) in [
+            (EntryType::Symlink, "configs/a", "is a link"),
+            (EntryType::Regular, "configs/../a", "leads out"),
+            (EntryType::Symlink, "bin/a", "no folder `/configs/`"),
+        ] {
+            let error = extracted(&[layer(kind, &[path])]).unwrap_err();
+            assert!(error.to_string().contains(words), "{error}");
+        }
+    }
+}
