@@ -219,3 +219,33 @@ fn the_makefile_fragment_publishes_catalogs() {
     isolated(&work, "make", "catalogs-build", "").ok();
     assert_eq!(files_under(&work.path("catalogs")), before);
 }
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
+fn a_catalogs_image_is_validated() {
+    let (registry, work) = (Registry::start(Access::Open), with_catalog());
+    let host = &registry.host;
+    let base = push_base(&work, host);
+    ours(
+        &work,
+        &format!("catalog push catalog {host}/c:1 --base {base}"),
+    )
+    .ok();
+    ours(&work, &format!("catalog validate {host}/c:1"))
+        .clean()
+        .says("1 package");
+    ours(&work, &format!("catalog validate {base}"))
+        .says("has no label")
+        .exits(1);
+
+    // A higher layer replaces the file.
+    work.write(&format!("configs/{FILE}"), "schema: olm.package\nname: 7\n");
+    isolated(&work, "tar", "-cf slip.tar configs", "").ok();
+    crane(
+        &work,
+        &format!("append -b {host}/c:1 -f slip.tar -t {host}/c:2"),
+    );
+    ours(&work, &format!("catalog validate {host}/c:2"))
+        .says(&format!("{host}/c:2/configs/{FILE}:2:1"))
+        .exits(1);
+}

@@ -41,6 +41,12 @@ views! {
     Step {}
 }
 
+impl<'a> Config<'a> {
+    pub fn label(self, name: &str) -> Option<&'a str> {
+        Text::of(&self.labels().node()[name]).non_empty()
+    }
+}
+
 impl Base {
     /// Those of all platforms, each once.
     pub fn layers(&self) -> Vec<&Descriptor> {

@@ -37,7 +37,7 @@ pub fn open_folder(bundle: &Path, purpose: Purpose, report: &mut Report) -> Outc
 }
 
 /// A bare word is never taken for an image, so a mistyped folder contacts nobody.
-fn is_clearly_an_image(name: &str) -> bool {
+pub fn is_clearly_an_image(name: &str) -> bool {
     let Some((first, rest)) = name.split_once('/') else {
         return false;
     };
