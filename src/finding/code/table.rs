@@ -17,8 +17,8 @@ codes! {
         /// The text is neither YAML nor JSON. A tab in the indentation is a common cause.
         YamlSyntax "yaml-syntax" Fatal,
 
-        /// The input is over 256 MiB, nests over 256 levels, or has aliases that expand
-        /// to over 100 times their document.
+        /// The input, or one file of a catalog, is over 256 MiB, nests over 256 levels,
+        /// or has aliases that expand to over 100 times their document.
         LimitExceeded "limit-exceeded" Fatal,
 
         /// There is no manifest in the input. Usually the command before the pipe failed.
@@ -540,7 +540,8 @@ codes! {
         /// The base of `catalog push` is no image for Linux, or holds a catalog already.
         BaseUnusable "base-unusable" Fatal,
 
-        /// An entry of the catalog is incomplete or repeated, or a package has no default channel.
+        /// An entry of the catalog is malformed, incomplete or repeated, or a package has no default
+        /// channel. It is a warning where opm passes over the fault.
         CatalogInvalid "catalog-invalid" Error,
 
         /// The catalog's folder has something that is no catalog and that opm fails on: a hidden \
