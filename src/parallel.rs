@@ -1,11 +1,21 @@
 //! Work on all cores, where there is enough of it to pay for starting threads.
 
 use std::cmp::Reverse;
+use std::error::Error;
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
 /// About a millisecond's work, in bytes of YAML.
 const WORTHWHILE: usize = 100_000;
+
+/// Left to itself, rayon panics where a limit on processes lets it start no thread. An error with
+/// no source only says that the pool is running already.
+static HAS_THREADS: LazyLock<bool> =
+    LazyLock::new(|| match rayon::ThreadPoolBuilder::new().build_global() {
+        Ok(()) => true,
+        Err(error) => error.source().is_none(),
+    });
 
 /// The results in the items' order. `size` is roughly how many bytes an item stands for.
 pub fn map<'a, T: Sync, R: Send>(
@@ -16,7 +26,7 @@ pub fn map<'a, T: Sync, R: Send>(
     let sizes: Vec<usize> = items.iter().map(size).collect();
     let total: usize = sizes.iter().sum();
     let largest = sizes.iter().max().unwrap_or(&0);
-    if total - largest < WORTHWHILE {
+    if total - largest < WORTHWHILE || !*HAS_THREADS {
         return items.iter().map(work).collect();
     }
 
