@@ -5,6 +5,8 @@ mod cel_verdicts;
 #[allow(dead_code)]
 #[path = "../cli/http.rs"]
 mod http;
+#[path = "../cli/isolation.rs"]
+mod isolation;
 #[allow(dead_code)]
 #[path = "../cli/support.rs"]
 mod support;

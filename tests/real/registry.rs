@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
 
+pub use crate::isolation::isolated;
 use crate::server::{Server, free_port};
 use crate::support::*;
 use crate::tokens::{NAME, Tokens};
@@ -76,30 +77,4 @@ impl Registry {
         let config = json!({"auths": {&self.host: {"auth": login}}});
         work.write(".docker/config.json", config.to_string());
     }
-}
-
-/// Runs a program with no login and no proxy but those in the folder.
-pub fn isolated(work: &Work, program: &str, words: &str, input: &str) -> Ran {
-    let mut command = work.program(program, input);
-    for variable in [
-        "REGISTRY_AUTH_FILE",
-        "DOCKER_CONFIG",
-        "XDG_RUNTIME_DIR",
-        "XDG_CONFIG_HOME",
-        "MAKEFLAGS",
-    ] {
-        command.env_remove(variable);
-    }
-    let path = format!(
-        "{}:{}",
-        work.path("bin").display(),
-        std::env::var("PATH").unwrap()
-    );
-    Ran::of(
-        command
-            .args(words.split_whitespace())
-            .env("HOME", work.path(""))
-            .env("PATH", path)
-            .envs([("NO_PROXY", "*"), ("no_proxy", "*")]),
-    )
 }
