@@ -78,9 +78,11 @@ impl Blob {
 }
 
 fn digest_of(hasher: Sha256) -> String {
-    let hash = hasher.finalize();
-    let hex: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("sha256:{hex}")
+    format!("sha256:{}", hex(&hasher.finalize()))
+}
+
+pub fn hex(hash: &[u8]) -> String {
+    hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl fmt::Display for Platform {
