@@ -1,0 +1,176 @@
+//! What can go wrong below HTTP.
+
+use std::error::Error;
+use std::io;
+
+use rustls::{AlertDescription, CertificateError};
+
+use super::failure::{Failure, Words};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{self:?}")]
+pub enum Fault {
+    UnknownHost,
+    /// With the system's reason.
+    Unreachable(String),
+    Proxy,
+    Timeout,
+    /// The connection was made, and ended before the reply did.
+    Dropped,
+    Redirects,
+    NoTls,
+    Tls(TlsFault),
+}
+
+/// The server speaks TLS, and yet there is no connection.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TlsFault {
+    NoAuthorities,
+    Untrusted,
+    OutOfDate,
+    OtherName,
+    ClientCertificate,
+    Other(String),
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Failure {
+        Failure::Network(Fault::of(&error))
+    }
+}
+
+impl From<tokio::time::error::Elapsed> for Failure {
+    fn from(_: tokio::time::error::Elapsed) -> Failure {
+        Failure::Network(Fault::Timeout)
+    }
+}
+
+impl Fault {
+    fn of(error: &reqwest::Error) -> Fault {
+        // The request's own text names its URL, so only its sources are told.
+        let mut reason = String::new();
+        for source in std::iter::successors(error.source(), |&error| source_of(error)) {
+            if let Some(fault) = source.downcast_ref::<Fault>() {
+                return fault.clone();
+            }
+            if let Some(error) = source.downcast_ref() {
+                return Fault::of_tls(error);
+            }
+            reason = source.to_string();
+            // The type of this error is private.
+            if reason.starts_with("tunnel error") {
+                return Fault::Proxy;
+            }
+        }
+
+        if error.is_timeout() {
+            Fault::Timeout
+        } else if error.is_redirect() {
+            Fault::Redirects
+        } else if error.is_connect() || error.is_builder() {
+            Fault::Unreachable(reason)
+        } else {
+            Fault::Dropped
+        }
+    }
+
+    fn of_tls(error: &rustls::Error) -> Fault {
+        use CertificateError::*;
+        use rustls::Error::{AlertReceived, InvalidCertificate, InvalidMessage, Other};
+
+        Fault::Tls(match error {
+            InvalidMessage(_) => return Fault::NoTls,
+            Other(other) => match other.0.downcast_ref::<Fault>() {
+                Some(fault) => return fault.clone(),
+                None => TlsFault::Other(other.to_string()),
+            },
+            InvalidCertificate(
+                Expired | ExpiredContext { .. } | NotValidYet | NotValidYetContext { .. },
+            ) => TlsFault::OutOfDate,
+            InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
+                TlsFault::OtherName
+            }
+            InvalidCertificate(_) => TlsFault::Untrusted,
+            AlertReceived(
+                AlertDescription::CertificateRequired
+                | AlertDescription::BadCertificate
+                | AlertDescription::UnknownCA,
+            ) => TlsFault::ClientCertificate,
+            other => TlsFault::Other(other.to_string()),
+        })
+    }
+
+    pub fn explain(&self, server: &str) -> Words {
+        match self {
+            Fault::UnknownHost => Words::new(
+                format!("{server} cannot be reached: its name, or the proxy's, has no address"),
+                "check the host's name, and the network",
+            ),
+            Fault::Unreachable(reason) => Words::new(
+                format!("{server} cannot be reached: {reason}"),
+                "check the host and the port, and that it is running",
+            ),
+            Fault::Proxy => Words::new(
+                format!("the proxy gives no connection to {server}"),
+                "check `HTTPS_PROXY`, or list the host in `NO_PROXY`",
+            ),
+            Fault::Timeout => Words::new(
+                format!("{server} did not answer in time"),
+                "check the network, or try again later",
+            ),
+            Fault::Dropped => Words::new(
+                format!("{server} keeps breaking off its reply"),
+                "check the network, and that the port is a registry's",
+            ),
+            Fault::Redirects => Words::new(
+                format!("{server} redirects without end"),
+                "check the proxy or login page that stands before it",
+            ),
+            Fault::NoTls => Words::new(
+                format!("{server} does not speak TLS"),
+                "one without TLS needs `--use-http`",
+            ),
+            Fault::Tls(fault) => fault.explain(server),
+        }
+    }
+}
+
+impl TlsFault {
+    fn explain(&self, server: &str) -> Words {
+        match self {
+            TlsFault::NoAuthorities => Words::new(
+                format!("this system has no CA certificates to check that of {server} with"),
+                "install `ca-certificates`, or name a file of them in `SSL_CERT_FILE`",
+            ),
+            TlsFault::Untrusted => Words::new(
+                format!("the certificate of {server} is not from a trusted authority"),
+                "save the authority's as `~/.config/containers/certs.d/HOST:PORT/ca.crt`, or pass \
+                 `--skip-tls-verify`",
+            ),
+            TlsFault::OutOfDate => Words::new(
+                format!("the certificate of {server} has expired, or is not valid yet"),
+                "check this machine's clock, or have the certificate renewed",
+            ),
+            TlsFault::OtherName => Words::new(
+                format!("the certificate of {server} is for another name"),
+                "use a name that the certificate lists, or pass `--skip-tls-verify`",
+            ),
+            TlsFault::ClientCertificate => Words::new(
+                format!("{server} wants a client certificate that it trusts"),
+                "save `client.cert` and `client.key` in `~/.config/containers/certs.d/HOST:PORT`",
+            ),
+            TlsFault::Other(reason) => Words::new(
+                format!("TLS with {server} fails: {reason}"),
+                "check that it offers TLS 1.2 or later",
+            ),
+        }
+    }
+}
+
+/// The `source` of an I/O error skips the error that it wraps.
+fn source_of<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'static)> {
+    match error.downcast_ref::<io::Error>() {
+        Some(error) => Some(error.get_ref()?),
+        None => error.source(),
+    }
+}
