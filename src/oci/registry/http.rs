@@ -1,0 +1,140 @@
+//! Requests and replies, each bounded in time and size, and tried again where that can help.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::time::Duration;
+
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use reqwest::header::{AsHeaderName, RETRY_AFTER};
+use reqwest::{Client, RequestBuilder, Response};
+use serde::Deserialize;
+use tokio::sync::oneshot;
+use tokio::time::{sleep, timeout};
+
+use super::failure::{Attempt, Failure, Refusal};
+use super::network::Fault;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const READ_TIMEOUT: Duration = Duration::from_secs(30);
+/// For a whole reply, against a server that trickles.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(300);
+/// In bytes a second.
+const SLOWEST_UPLOAD: u64 = 50_000;
+const RETRY_DELAYS: [Duration; 3] = [
+    Duration::from_millis(500),
+    Duration::from_secs(2),
+    Duration::from_secs(5),
+];
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// For a token, or the text of an error.
+pub const SMALL_REPLY: usize = 1 << 20;
+
+pub fn client(tls: rustls::ClientConfig, is_local: bool) -> Attempt<Client> {
+    let mut builder = Client::builder()
+        .tls_backend_preconfigured(tls)
+        .dns_resolver(Resolver)
+        .connect_timeout(CONNECT_TIMEOUT)
+        .referer(false)
+        .user_agent(concat!("bundlesmith/", env!("CARGO_PKG_VERSION")));
+    if is_local {
+        builder = builder.no_proxy();
+    }
+    Ok(builder.build()?)
+}
+
+pub async fn with_retries<T>(attempt: impl AsyncFn() -> Attempt<T>) -> Attempt<T> {
+    for delay in RETRY_DELAYS {
+        let result = attempt().await;
+        match result.as_ref().err().and_then(Failure::pause) {
+            Some(pause) => sleep(pause.clamp(delay, LONGEST_PAUSE)).await,
+            None => return result,
+        }
+    }
+    attempt().await
+}
+
+/// The reply, whatever its status.
+pub async fn send(request: RequestBuilder) -> Attempt<Response> {
+    let (client, request) = request.build_split();
+    let request = request?;
+    let body = request.body().and_then(|body| body.as_bytes());
+    let size = body.unwrap_or_default().len() as u64;
+    let patience = READ_TIMEOUT + Duration::from_secs(size / SLOWEST_UPLOAD);
+    Ok(timeout(patience, client.execute(request)).await??)
+}
+
+pub async fn successful(reply: Response) -> Attempt<Response> {
+    if reply.status().is_success() {
+        return Ok(reply);
+    }
+    let status = reply.status().as_u16();
+    let seconds = header(&reply, RETRY_AFTER).and_then(|text| text.parse().ok());
+    let body = read(reply, SMALL_REPLY).await.unwrap_or_default();
+    Err(Failure::Status(Refusal {
+        status,
+        code: error_code(&body),
+        retry_after: seconds.map(Duration::from_secs),
+    }))
+}
+
+pub fn header(reply: &Response, name: impl AsHeaderName) -> Option<&str> {
+    reply.headers().get(name)?.to_str().ok()
+}
+
+/// A body of at most `limit` bytes, whatever length the reply claims.
+pub async fn read(mut reply: Response, limit: usize) -> Attempt<Vec<u8>> {
+    let whole = async {
+        let mut body = Vec::new();
+        while let Some(chunk) = timeout(READ_TIMEOUT, reply.chunk()).await?? {
+            if body.len() + chunk.len() > limit {
+                return Err(Failure::TooLarge { limit });
+            }
+            body.extend_from_slice(&chunk);
+        }
+        Ok(body)
+    };
+    timeout(REPLY_TIMEOUT, whole).await?
+}
+
+#[derive(Deserialize)]
+struct ErrorReply {
+    errors: Vec<ErrorEntry>,
+}
+
+#[derive(Deserialize)]
+struct ErrorEntry {
+    code: String,
+}
+
+/// Only a code of the specified form is safe to print.
+fn error_code(body: &[u8]) -> Option<String> {
+    let reply: ErrorReply = serde_json::from_slice(body).ok()?;
+    let code = reply.errors.into_iter().next()?.code;
+    let is_plain = code.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    (is_plain && (1..40).contains(&code.len())).then_some(code)
+}
+
+/// The library's own resolver panics where no thread can be started.
+struct Resolver;
+
+impl Resolve for Resolver {
+    fn resolve(&self, name: Name) -> Resolving {
+        let host = name.as_str().to_owned();
+        Box::pin(async move {
+            let (sender, receiver) = oneshot::channel();
+            let lookup = move || sender.send(addresses_of(&host));
+            let addresses = match std::thread::Builder::new().spawn(lookup) {
+                Ok(_) => receiver.await?,
+                Err(_) => addresses_of(name.as_str()),
+            };
+            let addresses: Addrs = Box::new(addresses?.into_iter());
+            Ok(addresses)
+        })
+    }
+}
+
+fn addresses_of(host: &str) -> Result<Vec<SocketAddr>, Fault> {
+    match (host, 0).to_socket_addrs() {
+        Ok(addresses) => Ok(addresses.collect()),
+        Err(_) => Err(Fault::UnknownHost),
+    }
+}
