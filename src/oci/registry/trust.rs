@@ -1,0 +1,99 @@
+//! Which certificates we accept from a registry.
+
+use std::sync::{Arc, OnceLock};
+
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::{self, CryptoProvider};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::{ClientConfig, DigitallySignedStruct, Error, OtherError, SignatureScheme};
+use rustls_platform_verifier::Verifier;
+
+use super::Transport;
+use super::failure::{Attempt, Failure};
+use super::network::{Fault, TlsFault};
+
+pub fn tls_config(transport: Transport) -> Attempt<ClientConfig> {
+    // It lacks post-quantum key exchange, but is far less C to build and ship than aws-lc.
+    #[allow(deprecated)]
+    let provider = Arc::new(crypto::ring::default_provider());
+    let trust = Trust {
+        transport,
+        provider: provider.clone(),
+        verifier: OnceLock::new(),
+    };
+
+    let config = ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .map_err(|error| Failure::Network(Fault::Tls(TlsFault::Other(error.to_string()))))?
+        .dangerous()
+        .with_custom_certificate_verifier(Arc::new(trust));
+    Ok(config.with_no_client_auth())
+}
+
+#[derive(Debug)]
+struct Trust {
+    transport: Transport,
+    provider: Arc<CryptoProvider>,
+    /// Made at the first handshake, so that plain HTTP needs no CA store.
+    verifier: OnceLock<Option<Verifier>>,
+}
+
+impl Trust {
+    fn verifier(&self) -> Result<&Verifier, Error> {
+        let verifier = self
+            .verifier
+            .get_or_init(|| Verifier::new(self.provider.clone()).ok());
+        let fault = Fault::Tls(TlsFault::NoAuthorities);
+        verifier
+            .as_ref()
+            .ok_or_else(|| Error::Other(OtherError(Arc::new(fault))))
+    }
+}
+
+impl ServerCertVerifier for Trust {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer<'_>,
+        chain: &[CertificateDer<'_>],
+        name: &ServerName<'_>,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
+        if !self.transport.verifies() {
+            return Ok(ServerCertVerified::assertion());
+        }
+        let verifier = self.verifier()?;
+        verifier.verify_server_cert(certificate, chain, name, ocsp, now)
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        if !self.transport.verifies() {
+            return Ok(HandshakeSignatureValid::assertion());
+        }
+        let algorithms = &self.provider.signature_verification_algorithms;
+        crypto::verify_tls12_signature(message, certificate, signature, algorithms)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, Error> {
+        if !self.transport.verifies() {
+            return Ok(HandshakeSignatureValid::assertion());
+        }
+        let algorithms = &self.provider.signature_verification_algorithms;
+        crypto::verify_tls13_signature(message, certificate, signature, algorithms)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        let algorithms = &self.provider.signature_verification_algorithms;
+        algorithms.supported_schemes()
+    }
+}
