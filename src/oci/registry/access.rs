@@ -1,0 +1,137 @@
+//! Answers a registry's challenge: with the password, or with a token that is got for it.
+
+use reqwest::header::WWW_AUTHENTICATE;
+use reqwest::{RequestBuilder, Response, StatusCode};
+use serde::Deserialize;
+use url::Url;
+
+use super::credentials::{Login, Secret};
+use super::failure::{Attempt, Failure};
+use super::host::Host;
+use super::http;
+
+/// The user name with which a registry that issues identity tokens takes one as a password.
+const TOKEN_USER: &str = "00000000-0000-0000-0000-000000000000";
+
+pub enum Challenge {
+    Basic,
+    Bearer(TokenServer),
+}
+
+pub struct TokenServer {
+    realm: Url,
+    service: Option<String>,
+}
+
+/// What a request shows to get in.
+#[derive(Clone, PartialEq)]
+pub enum Pass {
+    None,
+    Basic(Secret),
+    Bearer(String),
+}
+
+#[derive(Deserialize)]
+struct TokenReply {
+    token: Option<String>,
+    access_token: Option<String>,
+}
+
+impl Challenge {
+    /// Only the registry may ask for its login, not a server that it redirects to.
+    pub fn of(reply: &Response, root: &Url) -> Option<Challenge> {
+        if reply.status() != StatusCode::UNAUTHORIZED || reply.url().origin() != root.origin() {
+            return None;
+        }
+        let headers = reply.headers().get_all(WWW_AUTHENTICATE);
+        let texts = headers.iter().filter_map(|value| value.to_str().ok());
+
+        let mut found = None;
+        for offer in texts.flat_map(|text| http_auth::ChallengeParser::new(text).flatten()) {
+            let parameter = |wanted: &str| {
+                let mut parameters = offer.params.iter();
+                let (_, value) = parameters.find(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
+                Some(value.to_unescaped())
+            };
+            if offer.scheme.eq_ignore_ascii_case("basic") {
+                found = Some(Challenge::Basic);
+            } else if offer.scheme.eq_ignore_ascii_case("bearer")
+                && let Some(realm) = parameter("realm")
+                && let Ok(realm) = root.join(&realm)
+            {
+                let service = parameter("service");
+                return Some(Challenge::Bearer(TokenServer { realm, service }));
+            }
+        }
+        found
+    }
+
+    pub async fn answer(&self, host: &Host, login: &Login, scope: &str) -> Attempt<Pass> {
+        let secret = login.secret();
+        let Challenge::Bearer(server) = self else {
+            return Ok(secret.cloned().map_or(Pass::None, Pass::Basic));
+        };
+        if secret.is_some() && !host.is_safe(&server.realm) {
+            return Err(Failure::PlainTokenServer);
+        }
+        match server.token(host, secret, scope).await {
+            Ok(token) => Ok(Pass::Bearer(token)),
+            Err(failure) if failure.status() == Some(401) => Err(Failure::LoginRefused),
+            // It knows the account, which has no access.
+            Err(failure) if failure.status() == Some(403) => Err(failure),
+            Err(failure) => Err(Failure::TokenServer(Box::new(failure))),
+        }
+    }
+}
+
+impl TokenServer {
+    async fn token(&self, host: &Host, secret: Option<&Secret>, scope: &str) -> Attempt<String> {
+        let mut parameters = vec![("scope", scope)];
+        if let Some(service) = &self.service {
+            parameters.push(("service", service));
+        }
+
+        if let Some(Secret::IdentityToken(token)) = secret {
+            let mut form = parameters.clone();
+            form.push(("grant_type", "refresh_token"));
+            form.push(("refresh_token", token));
+            form.push(("client_id", "bundlesmith"));
+            match fetch_token(host.client.post(self.realm.clone()).form(&form)).await {
+                // A server without OAuth may take it as a password.
+                Err(failure) if matches!(failure.status(), Some(400..=405)) => {}
+                result => return result,
+            }
+        }
+
+        let pass = secret.cloned().map_or(Pass::None, Pass::Basic);
+        let request = host.client.get(self.realm.clone()).query(&parameters);
+        fetch_token(pass.shown_in(request)).await
+    }
+}
+
+async fn fetch_token(request: RequestBuilder) -> Attempt<String> {
+    let reply = http::successful(http::send(request).await?).await?;
+    let body = http::read(reply, http::SMALL_REPLY).await?;
+    token_in(&body).ok_or(Failure::Unexpected("token"))
+}
+
+fn token_in(body: &[u8]) -> Option<String> {
+    let reply: TokenReply = serde_json::from_slice(body).ok()?;
+    let mut tokens = reply.token.into_iter().chain(reply.access_token);
+    tokens.find(|token| !token.is_empty() && !token.contains(char::is_control))
+}
+
+impl Pass {
+    pub fn shown_in(&self, request: RequestBuilder) -> RequestBuilder {
+        match self {
+            Pass::None => request,
+            Pass::Basic(Secret::Password { user, password }) => {
+                request.basic_auth(user, Some(password))
+            }
+            Pass::Basic(Secret::IdentityToken(token)) => {
+                request.basic_auth(TOKEN_USER, Some(token))
+            }
+            Pass::Bearer(token) => request.bearer_auth(token),
+        }
+    }
+}

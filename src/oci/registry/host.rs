@@ -1,0 +1,100 @@
+//! The first contact with a registry: whether it speaks HTTPS or HTTP, and how to log in.
+
+use oci_spec::distribution::Reference;
+use reqwest::Client;
+use url::Url;
+
+use super::access::Challenge;
+use super::failure::{Attempt, Failure};
+use super::{Transport, http, trust};
+
+pub struct Host {
+    pub client: Client,
+    /// That of `/v2/`.
+    pub root: Url,
+    pub challenge: Option<Challenge>,
+    transport: Transport,
+}
+
+impl Host {
+    pub async fn greet(image: &Reference, transport: Transport) -> Attempt<Host> {
+        let scheme = if transport.allows_http() {
+            "http"
+        } else {
+            "https"
+        };
+        let root = root_url(scheme, image)?;
+        let tls = trust::tls_config(transport)?;
+        let client = http::client(tls, is_local(&root))?;
+
+        let ask = async || http::send(client.get(root.clone())).await;
+        let reply = http::with_retries(ask).await?;
+        Ok(Host {
+            challenge: Challenge::of(&reply, &root),
+            client,
+            root,
+            transport,
+        })
+    }
+
+    /// Whether a password may be sent there.
+    pub fn is_safe(&self, url: &Url) -> bool {
+        let stays_here = is_local(&self.root) && is_local(url);
+        url.scheme() == "https" || self.transport.allows_http() || stays_here
+    }
+}
+
+fn root_url(scheme: &str, image: &Reference) -> Attempt<Url> {
+    let url = format!("{scheme}://{}/v2/", image.resolve_registry());
+    Url::parse(&url).map_err(|error| Failure::Unusable(format!("its host has an {error}")))
+}
+
+fn is_local(url: &Url) -> bool {
+    match url.host() {
+        Some(url::Host::Domain(name)) => name == "localhost",
+        Some(url::Host::Ipv4(address)) => address.is_loopback(),
+        Some(url::Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn url(text: &str) -> Url {
+        Url::parse(text).unwrap()
+    }
+
+    #[test]
+    fn only_loopback_is_local() {
+        for host in ["localhost", "LOCALHOST:5000", "127.0.1.1:80", "[::1]"] {
+            assert!(is_local(&url(&format!("https://{host}"))), "{host}");
+        }
+        for host in ["localhost.example.com", "127.example.com", "192.0.2.1"] {
+            assert!(!is_local(&url(&format!("https://{host}"))), "{host}");
+        }
+    }
+
+    #[test]
+    fn a_password_leaves_unencrypted_only_with_the_flag() {
+        let is_safe = |root: &str, realm: &str, transport| {
+            let tls = trust::tls_config(transport).unwrap();
+            let host = Host {
+                client: http::client(tls, true).unwrap(),
+                root: url(root),
+                challenge: None,
+                transport,
+            };
+            host.is_safe(&url(realm))
+        };
+        let far = "https://example.com";
+        let near = "http://localhost";
+        assert!(is_safe(far, "https://example.org", Transport::Https));
+        assert!(is_safe(far, "http://example.org", Transport::Http));
+        assert!(is_safe(near, near, Transport::Https));
+        assert!(!is_safe(far, "http://example.org", Transport::Https));
+        assert!(!is_safe(near, "http://example.org", Transport::Https));
+        assert!(!is_safe(far, near, Transport::HttpsUnverified));
+    }
+}
