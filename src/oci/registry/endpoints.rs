@@ -1,0 +1,211 @@
+//! The requests of the distribution spec. Nothing that comes back is believed unchecked.
+
+use oci_spec::image::{Descriptor, Digest, ImageIndex, ImageManifest, MediaType};
+use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
+use reqwest::{Client, Method, Response, StatusCode};
+use sha2::{Digest as _, Sha512};
+use url::Url;
+
+use super::failure::{Attempt, Failure};
+use super::http;
+use super::session::Session;
+use crate::oci::image::{Blob, hex};
+use crate::text::source::INPUT_LIMIT;
+
+/// The size that the spec tells clients and registries to support.
+const MANIFEST_LIMIT: usize = 4 << 20;
+const DIGEST_HEADER: &str = "docker-content-digest";
+const MANIFEST_TYPES: [&str; 4] = [
+    "application/vnd.oci.image.index.v1+json",
+    "application/vnd.oci.image.manifest.v1+json",
+    "application/vnd.docker.distribution.manifest.list.v2+json",
+    "application/vnd.docker.distribution.manifest.v2+json",
+];
+/// We cannot read such an image, but its tag can be pinned.
+const DOCKER_V1_TYPE: &str = "application/vnd.docker.distribution.manifest.v1+";
+
+pub struct Fetched {
+    pub digest: String,
+    pub blob: Blob,
+    pub manifest: Manifest,
+}
+
+pub enum Manifest {
+    Image(Box<ImageManifest>),
+    Index(Box<ImageIndex>),
+}
+
+impl Session<'_> {
+    /// The digest in the image's name, or else its tag.
+    pub fn version(&self) -> &str {
+        let image = self.image;
+        image.digest().or(image.tag()).unwrap_or("latest")
+    }
+
+    /// Asks with `HEAD` first, which does not count against a limit on pulls.
+    pub async fn digest(&self) -> Attempt<String> {
+        let version = self.version();
+        match self.ask_for_manifest(Method::HEAD, version).await {
+            Ok(reply) => {
+                if has_manifest_type(&reply)
+                    && let Some(digest) = digest_in(&reply)
+                {
+                    return Ok(digest);
+                }
+            }
+            Err(failure) if matches!(failure.status(), Some(400 | 405 | 501)) => {}
+            Err(failure) => return Err(failure),
+        }
+        Ok(self.manifest(version).await?.digest)
+    }
+
+    /// The manifest or index with this tag or digest.
+    pub async fn manifest(&self, version: &str) -> Attempt<Fetched> {
+        let reply = self.ask_for_manifest(Method::GET, version).await?;
+        let promised = if version.contains(':') {
+            Some(version.to_owned())
+        } else {
+            digest_in(&reply)
+        };
+
+        let blob = Blob::new(http::read(reply, MANIFEST_LIMIT).await?);
+        let manifest = parse_manifest(&blob.content)?;
+        if let Some(promised) = &promised {
+            verify(&blob, promised)?;
+        }
+        let digest = promised.unwrap_or_else(|| blob.digest.clone());
+        Ok(Fetched {
+            digest,
+            blob,
+            manifest,
+        })
+    }
+
+    /// A blob of at most `room` bytes, which is what is left of the limit on input.
+    pub async fn blob(&self, descriptor: &Descriptor, room: usize) -> Attempt<Blob> {
+        let size = usize::try_from(descriptor.size()).unwrap_or(usize::MAX);
+        if size > room {
+            return Err(Failure::TooLarge { limit: INPUT_LIMIT });
+        }
+
+        let url = self.url(&format!("blobs/{}", descriptor.digest()));
+        let reply = match self.send(&url, Client::get).await {
+            Err(failure) if failure.status() == Some(404) => return Err(Failure::MissingBlob),
+            reply => reply?,
+        };
+        let blob = match http::read(reply, size).await {
+            Err(Failure::TooLarge { .. }) => return Err(Failure::WrongDigest),
+            content => Blob::new(content?),
+        };
+        verify(&blob, descriptor.digest().as_ref())?;
+        Ok(blob)
+    }
+
+    pub async fn has_blob(&self, digest: &str) -> Attempt<bool> {
+        let url = self.url(&format!("blobs/{digest}"));
+        match self.send(&url, Client::head).await {
+            Ok(_) => Ok(true),
+            // If the registry is at fault, the upload tells more than a reply with no body.
+            Err(failure) if failure.status().is_some() && failure.pause().is_none() => Ok(false),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    /// In one `POST` and one `PUT`, since not every registry takes chunks.
+    pub async fn put_blob(&self, blob: &Blob) -> Attempt<()> {
+        if self.has_blob(&blob.digest).await? {
+            return Ok(());
+        }
+
+        let start = |client: &Client, url| client.post(url).header(CONTENT_LENGTH, 0);
+        let reply = self.send(&self.url("blobs/uploads/"), start).await?;
+        let mut url = upload_url(&reply).ok_or(Failure::Unexpected("place to upload to"))?;
+        let query = match url.query() {
+            Some(query) if !query.is_empty() => format!("{query}&digest={}", blob.digest),
+            _ => format!("digest={}", blob.digest),
+        };
+        url.set_query(Some(&query));
+        self.put(&url, blob, "application/octet-stream").await
+    }
+
+    pub async fn put_manifest(&self, version: &str, blob: &Blob, kind: MediaType) -> Attempt<()> {
+        let url = self.url(&format!("manifests/{version}"));
+        self.put(&url, blob, kind.as_ref()).await
+    }
+
+    async fn put(&self, url: &Url, blob: &Blob, media_type: &str) -> Attempt<()> {
+        let request = |client: &Client, url| {
+            let request = client.put(url).header(CONTENT_TYPE, media_type);
+            request.body(blob.content.clone())
+        };
+        let reply = self.send(url, request).await?;
+        if reply.status() != StatusCode::CREATED {
+            return Err(Failure::Unexpected("receipt for the upload"));
+        }
+        match digest_in(&reply) {
+            Some(digest) => verify(blob, &digest),
+            None => Ok(()),
+        }
+    }
+
+    async fn ask_for_manifest(&self, method: Method, version: &str) -> Attempt<Response> {
+        let request = |client: &Client, url| {
+            let request = client.request(method.clone(), url);
+            request.header(ACCEPT, MANIFEST_TYPES.join(", "))
+        };
+        let url = self.url(&format!("manifests/{version}"));
+        self.send(&url, request).await
+    }
+
+    fn url(&self, path: &str) -> Url {
+        let mut url = self.host.root.clone();
+        url.set_path(&format!("/v2/{}/{path}", self.image.repository()));
+        url
+    }
+}
+
+fn parse_manifest(content: &[u8]) -> Attempt<Manifest> {
+    if let Ok(index) = serde_json::from_slice(content) {
+        return Ok(Manifest::Index(index));
+    }
+    match serde_json::from_slice(content) {
+        Ok(image) => Ok(Manifest::Image(image)),
+        Err(_) => Err(Failure::Unexpected("manifest of an OCI or Docker v2 image")),
+    }
+}
+
+fn has_manifest_type(reply: &Response) -> bool {
+    let header = http::header(reply, CONTENT_TYPE).unwrap_or_default();
+    let media_type = header.split(';').next().unwrap_or_default().trim();
+    MANIFEST_TYPES.contains(&media_type) || media_type.starts_with(DOCKER_V1_TYPE)
+}
+
+/// The digest that a reply names, if it is well formed and of a kind that we can check.
+fn digest_in(reply: &Response) -> Option<String> {
+    let text = http::header(reply, DIGEST_HEADER)?;
+    let is_known = text.starts_with("sha256:") || text.starts_with("sha512:");
+    (is_known && text.parse::<Digest>().is_ok()).then(|| text.to_owned())
+}
+
+fn verify(blob: &Blob, digest: &str) -> Attempt<()> {
+    let is_right = match digest.strip_prefix("sha512:") {
+        Some(wanted) => hex(&Sha512::digest(&blob.content)) == wanted,
+        None => blob.digest == digest,
+    };
+    if is_right {
+        Ok(())
+    } else {
+        Err(Failure::WrongDigest)
+    }
+}
+
+/// A `Location` may be relative to the request, in any of the ways that URLs allow.
+fn upload_url(reply: &Response) -> Option<Url> {
+    let asked = reply.url();
+    let mut url = asked.join(http::header(reply, LOCATION)?).ok()?;
+    // A registry behind a proxy may not know that it was reached by HTTPS.
+    if asked.scheme() == "https" && url.host() == asked.host() && url.port() == asked.port() {
+        url.set_scheme("https").ok()?;
+    }
+    matches!(url.scheme(), "http" | "https").then_some(url)
+}
