@@ -46,7 +46,13 @@ const DISK_METHODS: &[&str] = &[
     "try_exists",
 ];
 
-const NETWORK_PATHS: &[&str] = &["oci_client", "std::net", "std::os::unix::net", "tokio"];
+const NETWORK_PATHS: &[&str] = &[
+    "reqwest",
+    "rustls",
+    "std::net",
+    "std::os::unix::net",
+    "tokio",
+];
 
 /// These only parse and print.
 const ADDRESS_TYPES: &[&str] = &[
@@ -234,9 +240,9 @@ fn disk_access_is_found() {
 fn network_access_is_found() {
     let text = "
         use std::net::{IpAddr, TcpStream};
-        fn run(client: oci_client::Client) { tokio::spawn(job); }
+        fn run(client: reqwest::Client) { tokio::spawn(job); }
     ";
-    let found = ["std::net::TcpStream", "oci_client::Client", "tokio::spawn"];
+    let found = ["std::net::TcpStream", "reqwest::Client", "tokio::spawn"];
     assert_eq!(offences(is_network_access, "src/check/a.rs", text), found);
     assert!(offences(is_network_access, "src/oci/a.rs", text).is_empty());
 }

@@ -23,8 +23,6 @@ jobs:
         shell: bash
     env:
       BINARY: bundlesmith_${{ matrix.name }}${{ matrix.suffix }}
-      # The TLS library otherwise needs an assembler on Windows.
-      AWS_LC_SYS_PREBUILT_NASM: "1"
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update

@@ -16,6 +16,8 @@ pub type Refusal = String;
 impl ApiClient {
     pub fn new(port: u16) -> ApiClient {
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        // It fails only if another test was first.
+        let _ = crate::https::provider().install_default();
         // The server signs its own certificate.
         let http = reqwest::Client::builder()
             .no_proxy()

@@ -22,6 +22,12 @@ pub struct Request {
     pub body: Vec<u8>,
 }
 
+/// The one that the binary uses.
+#[allow(deprecated)]
+pub fn provider() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
 impl Https {
     /// Answers as `host`, with JSON or else with 404.
     pub fn serve(
@@ -30,8 +36,7 @@ impl Https {
     ) -> Https {
         let issued = rcgen::generate_simple_self_signed([host.to_owned()]).unwrap();
         let key = PrivateKeyDer::try_from(issued.signing_key.serialize_der()).unwrap();
-        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-        let config = ServerConfig::builder_with_provider(provider)
+        let config = ServerConfig::builder_with_provider(Arc::new(provider()))
             .with_safe_default_protocol_versions()
             .unwrap()
             .with_no_client_auth()

@@ -148,7 +148,8 @@ fn tags_are_pinned_once_each() {
             .server
             .log()
             .lines()
-            .filter(|line| line.contains("\"HEAD /v2/") && line.contains("bundlesmith/"))
+            .filter(|line| line.contains("\"HEAD /v2/") && line.contains("/manifests/"))
+            .filter(|line| line.contains("bundlesmith/"))
             .count()
     };
     isolated(

@@ -2,26 +2,17 @@
 
 use std::collections::HashMap;
 
-use oci_client::RegistryOperation::{Pull, Push};
-use oci_client::manifest::{
-    IMAGE_MANIFEST_LIST_MEDIA_TYPE, IMAGE_MANIFEST_MEDIA_TYPE, OCI_IMAGE_INDEX_MEDIA_TYPE,
-    OCI_IMAGE_MEDIA_TYPE, OciDescriptor,
-};
 use oci_spec::image::Descriptor;
 
-use super::session::{Attempt, Session, with_each_image, with_image};
-use super::{Transport, fetch_blob, upload_blob};
+use super::Operation::{self, Pull, Push};
+use super::Transport;
+use super::failure::Attempt;
+use super::session::{Session, with_each_image, with_image};
 use crate::finding::Finding;
 use crate::model::kube::{ImageName, not_an_image};
 use crate::oci::image::Blob;
 use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, unusable};
 
-const MANIFEST_TYPES: [&str; 4] = [
-    OCI_IMAGE_INDEX_MEDIA_TYPE,
-    OCI_IMAGE_MEDIA_TYPE,
-    IMAGE_MANIFEST_LIST_MEDIA_TYPE,
-    IMAGE_MANIFEST_MEDIA_TYPE,
-];
 /// Blobs pass through memory, so those of one call have a limit.
 const MOST_GIBIBYTES: u64 = 4;
 
@@ -80,20 +71,15 @@ pub fn pull_blobs(
         return Err(unusable(name, &format!("it is over {MOST_GIBIBYTES} GiB")));
     }
 
-    let sizes: HashMap<_, _> = wanted
+    let descriptors: HashMap<_, _> = wanted
         .iter()
-        .map(|it| (it.digest().as_ref(), it.size()))
+        .map(|&it| (it.digest().as_ref(), it))
         .collect();
     let names = by_digest(name, wanted.iter().map(|it| it.digest().as_ref()))?;
     let blobs = each(&names, transport, Pull, async |session| {
-        let digest = session.image.digest().unwrap_or_default();
-        let size = sizes.get(digest).copied().unwrap_or_default();
-        let descriptor = OciDescriptor {
-            digest: digest.to_owned(),
-            ..OciDescriptor::default()
-        };
-        let room = usize::try_from(size).unwrap_or(usize::MAX);
-        Ok(Blob::new(fetch_blob(session, &descriptor, room).await?))
+        session
+            .blob(descriptors[session.version()], usize::MAX)
+            .await
     })?;
 
     for (blob, descriptor) in blobs.iter().zip(wanted) {
@@ -113,8 +99,7 @@ pub fn copy_layers(base: &Base, from: &str, to: &str, transport: Transport) -> R
     let missing = with_image(to, transport, Push, async |session| {
         let mut missing = Vec::new();
         for layer in base.layers() {
-            let digest = layer.digest().as_ref();
-            if !session.client.blob_exists(&session.image, digest).await? {
+            if !session.has_blob(layer.digest().as_ref()).await? {
                 missing.push(layer);
             }
         }
@@ -125,22 +110,16 @@ pub fn copy_layers(base: &Base, from: &str, to: &str, transport: Transport) -> R
     let names = by_digest(to, blobs.iter().map(|blob| blob.digest.as_str()))?;
     let blobs: HashMap<_, _> = blobs.iter().map(|it| (it.digest.as_str(), it)).collect();
     each(&names, transport, Push, async |session| {
-        let digest = session.image.digest().unwrap_or_default();
-        upload_blob(session, blobs[digest]).await
+        session.put_blob(blobs[session.version()]).await
     })?;
     Ok(())
 }
 
 async fn fetch_manifest(session: &Session<'_>) -> Attempt<Blob> {
-    let Session { client, image, .. } = session;
-    let auth = session.auth();
-    let (content, _digest) = client
-        .pull_manifest_raw(image, &auth, &MANIFEST_TYPES)
-        .await?;
-    Ok(Blob::new(content.to_vec()))
+    Ok(session.manifest(session.version()).await?.blob)
 }
 
-/// Names within an image's repository. With one for each blob, each has its own time and retries.
+/// Names within an image's repository. With one for each blob, each has its own retries.
 fn by_digest<'a>(
     image: &str,
     digests: impl Iterator<Item = &'a str>,
@@ -154,7 +133,7 @@ fn by_digest<'a>(
 fn each<T>(
     names: &[String],
     transport: Transport,
-    operation: oci_client::RegistryOperation,
+    operation: Operation,
     task: impl AsyncFn(&Session) -> Attempt<T>,
 ) -> Result<Vec<T>, Finding> {
     let names: Vec<_> = names.iter().map(String::as_str).collect();

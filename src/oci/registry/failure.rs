@@ -1,129 +1,193 @@
 //! Why a request failed, in our own words: a registry's text and URLs may hold credentials.
 
-use std::error::Error;
+use std::time::Duration;
 
-use oci_client::errors::{OciDistributionError, OciErrorCode};
-
-use super::Transport;
+use super::Operation;
 use super::credentials::Login;
+use super::network::Fault;
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
-/// Whether the same request may succeed a little later.
-pub fn is_worth_retrying(error: &OciDistributionError) -> bool {
-    matches!(status(error), Some(429 | 500..))
+pub type Attempt<T> = Result<T, Failure>;
+
+#[derive(Clone, Debug)]
+pub enum Failure {
+    Network(Fault),
+    Status(Refusal),
+    /// The password itself is not taken.
+    LoginRefused,
+    /// Of the server that issues the registry's tokens.
+    TokenServer(Box<Failure>),
+    /// The login would go there unencrypted.
+    PlainTokenServer,
+    /// The reply claims success, and is not this.
+    Unexpected(&'static str),
+    TooLarge {
+        limit: usize,
+    },
+    WrongDigest,
+    MissingBlob,
+    /// The registry answers well, with an image that is of no use, for this reason.
+    Unusable(String),
 }
 
-pub fn request_failed(
-    image: &str,
-    error: &OciDistributionError,
-    transport: Transport,
-    login: &Login,
-) -> Finding {
-    let failure = match status(error) {
-        Some(status) => explain_status(status, login),
-        None => explain_error(error, transport),
-    };
-    let cause = format!("image `{image}`: {}", failure.cause);
-    Code::Registry.at(Pos::NONE, cause).help(failure.fix)
+/// A reply with a status of failure.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub status: u16,
+    /// Such as `MANIFEST_INVALID`.
+    pub code: Option<String>,
+    pub retry_after: Option<Duration>,
 }
 
-struct Failure {
+pub struct Words {
     cause: String,
     fix: &'static str,
 }
 
-/// The HTTP status, as far as the client tells it.
-fn status(error: &OciDistributionError) -> Option<u16> {
-    use OciDistributionError::*;
+const LOG_IN: &str =
+    "check the name, and run `docker login` or `podman login` with an account that has access";
 
-    match error {
-        ServerError { code, .. } => Some(*code),
-        RequestError(error) => error.status().map(|status| status.as_u16()),
-        UnauthorizedError { .. } | AuthenticationFailure(_) => Some(401),
-        ImageManifestNotFoundError(_) => Some(404),
-        RegistryError { envelope, .. } => {
-            let first = envelope.errors.first();
-            Some(first.map_or(400, |error| status_for(&error.code)))
+impl Failure {
+    /// The least time after which the same request may succeed, if it ever may.
+    pub fn pause(&self) -> Option<Duration> {
+        match self {
+            Failure::Status(refusal) if refusal.is_passing() => {
+                Some(refusal.retry_after.unwrap_or_default())
+            }
+            Failure::Network(Fault::Dropped) => Some(Duration::ZERO),
+            Failure::TokenServer(failure) => failure.pause(),
+            _ => None,
         }
-        _ => None,
+    }
+
+    pub fn status(&self) -> Option<u16> {
+        match self {
+            Failure::Status(refusal) => Some(refusal.status),
+            _ => None,
+        }
+    }
+
+    pub fn finding(&self, image: &str, operation: Operation, login: &Login) -> Finding {
+        let words = match self {
+            Failure::Status(refusal) => refusal.explain_for_registry(operation, login),
+            _ => self.explain("the registry", login),
+        };
+        let cause = format!("image `{image}`: {}", words.cause);
+        Code::Registry.at(Pos::NONE, cause).help(words.fix)
+    }
+
+    fn explain(&self, server: &str, login: &Login) -> Words {
+        match self {
+            Failure::Network(fault) => fault.explain(server),
+            Failure::Status(refusal) => refusal.explain(server),
+            Failure::LoginRefused => Words::new(why_login_is_refused(login), LOG_IN),
+            Failure::TokenServer(failure) => failure.explain("the registry's token server", login),
+            Failure::PlainTokenServer => Words::new(
+                "the registry asks for the login to be sent to a server without TLS",
+                "have its token server use HTTPS, or allow this with `--use-http`",
+            ),
+            Failure::Unexpected(wanted) => Words::new(
+                format!("{server} answers with something that is no {wanted}"),
+                "check that the host is a registry, and that no proxy or login page stands before it",
+            ),
+            Failure::TooLarge { limit } => Words::new(
+                format!("{server} sends more than the limit of {} MiB", limit >> 20),
+                "check that the host is a registry, and that this is the image you mean",
+            ),
+            Failure::WrongDigest => Words::new(
+                "what the registry holds does not match its digest",
+                "check that no proxy changes the content, and push the image again",
+            ),
+            Failure::MissingBlob => Words::new(
+                "the registry has the manifest, but lacks a layer or the config",
+                "push the image again",
+            ),
+            Failure::Unusable(why) => {
+                Words::new(why, "check that the name is that of an OCI or Docker image")
+            }
+        }
     }
 }
 
-fn status_for(code: &OciErrorCode) -> u16 {
-    use OciErrorCode::*;
+impl Refusal {
+    fn is_passing(&self) -> bool {
+        matches!(self.status, 408 | 429 | 500 | 502..)
+    }
 
-    match code {
-        Toomanyrequests => 429,
-        Unauthorized | Denied => 403,
-        ManifestUnknown | NameUnknown | NotFound | BlobUnknown => 404,
-        _ => 400,
+    fn explain_for_registry(&self, operation: Operation, login: &Login) -> Words {
+        match (self.status, operation) {
+            (401 | 403, _) => Words::new(why_access_is_refused(operation, login), LOG_IN),
+            (404, Operation::Pull) => Words::new(
+                "the registry has no such repository or tag",
+                "check the name, and push the image first",
+            ),
+            (404, Operation::Push) => Words::new(
+                "the registry has no such repository",
+                "check the name, and create the repository first",
+            ),
+            (405, Operation::Push) => Words::new(
+                "the registry takes no pushes",
+                "push to one that is neither a mirror nor read-only",
+            ),
+            (413, Operation::Push) => Words::new(
+                "the image is larger than the registry takes",
+                "raise the limit on uploads, in the registry or the proxy before it",
+            ),
+            (400 | 409 | 412 | 415, Operation::Push) => Words {
+                fix: "check that it takes OCI images, and that the tag may be overwritten",
+                ..self.explain("the registry")
+            },
+            _ => self.explain("the registry"),
+        }
+    }
+
+    fn explain(&self, server: &str) -> Words {
+        let status = match &self.code {
+            Some(code) => format!("status {} ({code})", self.status),
+            None => format!("status {}", self.status),
+        };
+        let fix = match self.status {
+            407 => "put the proxy's login into `HTTP_PROXY`",
+            429 => "try again later, or log in for a higher limit on requests",
+            _ if self.is_passing() => "try again later",
+            _ => "check the name, and that the host is a registry",
+        };
+        if self.is_passing() {
+            Words::new(format!("{server} keeps answering with {status}"), fix)
+        } else {
+            Words::new(format!("{server} refuses the request with {status}"), fix)
+        }
     }
 }
 
-fn explain_status(status: u16, login: &Login) -> Failure {
-    match status {
-        401 | 403 => Failure {
-            cause: why_access_is_refused(login),
-            fix: "check the name, and run `docker login` or `podman login` with an account that \
-                  has access",
-        },
-        404 => Failure {
-            cause: "the registry has no such repository or tag".to_owned(),
-            fix: "check the name, and push the image first",
-        },
-        429 | 500.. => Failure {
-            cause: format!("the registry keeps answering with status {status}"),
-            fix: "try again later",
-        },
-        _ => Failure {
-            cause: format!("the registry refuses the request with status {status}"),
-            fix: "check that it takes OCI images, and whether it needs `--use-http`",
-        },
+impl Words {
+    pub fn new(cause: impl Into<String>, fix: &'static str) -> Words {
+        Words {
+            cause: cause.into(),
+            fix,
+        }
     }
 }
 
-fn why_access_is_refused(login: &Login) -> String {
+fn why_access_is_refused(operation: Operation, login: &Login) -> String {
+    match login {
+        // Registries do not tell a stranger which repositories exist.
+        Login::Found { file, .. } => format!(
+            "the login from `{}` may not {} there, or the repository does not exist",
+            file.display(),
+            operation.verb()
+        ),
+        Login::Unreadable(_) | Login::None => why_login_is_refused(login),
+    }
+}
+
+fn why_login_is_refused(login: &Login) -> String {
     match login {
         Login::Found { file, .. } => {
             format!("the registry refuses the login from `{}`", file.display())
         }
         Login::Unreadable(why) => format!("the registry wants a login, and {why}"),
         Login::None => "the registry wants a login, and none is stored for it".to_owned(),
-    }
-}
-
-/// For an error that came with no status.
-fn explain_error(error: &OciDistributionError, transport: Transport) -> Failure {
-    match error {
-        OciDistributionError::RequestError(request) if request.is_timeout() => Failure {
-            cause: "the registry did not answer in time".to_owned(),
-            fix: "check the network, or try again later",
-        },
-        OciDistributionError::RequestError(request) => out_of_reach(request, transport),
-        OciDistributionError::RegistryTokenDecodeError(_) => Failure {
-            cause: "the registry's token cannot be read".to_owned(),
-            fix: "check that the host is a registry",
-        },
-        other => Failure {
-            cause: other.to_string(),
-            fix: "check that the name is that of an OCI or Docker image",
-        },
-    }
-}
-
-fn out_of_reach(request: &dyn Error, transport: Transport) -> Failure {
-    // The request's own text names its URL, so only its deepest source is told.
-    let sources = std::iter::successors(request.source(), |&error| error.source());
-    let reason = sources.last().map(ToString::to_string).unwrap_or_default();
-    let fix = match transport {
-        Transport::Http => "check the host's name, and that the registry is running",
-        Transport::Https | Transport::HttpsUnverified => {
-            "check that the registry is running; one without TLS needs `--use-http`"
-        }
-    };
-    Failure {
-        cause: format!("the registry cannot be reached: {reason}"),
-        fix,
     }
 }

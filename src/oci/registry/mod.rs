@@ -1,25 +1,28 @@
 //! What we ask of container registries. This is the only code that touches the network, and the
 //! only code that is async.
 
+mod access;
 pub mod base;
 mod credentials;
+mod endpoints;
 mod failure;
+mod host;
+mod http;
+mod network;
 mod session;
+mod trust;
 
-use std::io;
+use oci_spec::image::{Arch, Descriptor, ImageIndex, ImageManifest, MediaType, Os};
 
-use futures_util::TryStreamExt;
-use oci_client::Reference;
-use oci_client::RegistryOperation::{Pull, Push};
-use oci_client::manifest::{OciDescriptor, OciManifest};
-use oci_spec::image::MediaType;
-
-use super::image::{Blob, Image, Layer, Platform};
+use super::image::{Image, Layer, Platform};
 use crate::finding::Finding;
 use crate::model::view::{Text, views};
-use crate::text::source::{INPUT_LIMIT, ReadError};
+use crate::text::source::INPUT_LIMIT;
 use crate::text::yaml::Node;
-use session::{Attempt, Session, with_each_image, with_image};
+use Operation::{Pull, Push};
+use endpoints::Manifest;
+use failure::{Attempt, Failure};
+use session::{Session, with_each_image, with_image};
 
 /// How to reach registries.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,9 +33,44 @@ pub enum Transport {
     Http,
 }
 
+#[derive(Clone, Copy)]
+enum Operation {
+    Pull,
+    Push,
+}
+
+impl Transport {
+    fn allows_http(self) -> bool {
+        matches!(self, Transport::Http)
+    }
+
+    fn verifies(self) -> bool {
+        matches!(self, Transport::Https | Transport::Http)
+    }
+}
+
+impl Operation {
+    fn verb(self) -> &'static str {
+        match self {
+            Pull => "pull",
+            Push => "push",
+        }
+    }
+
+    /// What a token must allow.
+    fn actions(self) -> &'static str {
+        match self {
+            Pull => "pull",
+            Push => "pull,push",
+        }
+    }
+}
+
 /// Each image's digest. That of a multi-architecture tag is its index's.
 pub fn digests(images: &[&str], transport: Transport) -> Vec<Result<String, Finding>> {
-    with_each_image(images, transport, Pull, fetch_digest)
+    with_each_image(images, transport, Pull, async |session| {
+        session.digest().await
+    })
 }
 
 /// The platforms that each image is built for.
@@ -56,25 +94,16 @@ pub fn push(name: &str, image: &Image, transport: Transport) -> Result<(), Findi
     })
 }
 
-async fn fetch_digest(session: &Session<'_>) -> Attempt<String> {
-    let Session { client, image, .. } = session;
-    client.fetch_manifest_digest(image, &session.auth()).await
-}
-
 async fn fetch_platforms(session: &Session<'_>) -> Attempt<Vec<Platform>> {
-    let Session { client, image, .. } = session;
-    let auth = session.auth();
-
-    let (manifest, _digest) = client.pull_manifest(image, &auth).await?;
-    let descriptions = match manifest {
-        OciManifest::ImageIndex(index) => {
-            let entries = index.manifests.iter();
-            entries.map(|entry| Node::of(&entry.platform)).collect()
+    let descriptions = match session.manifest(session.version()).await?.manifest {
+        Manifest::Index(index) => {
+            let entries = index.manifests().iter();
+            entries.map(|entry| Node::of(entry.platform())).collect()
         }
-        OciManifest::Image(_) => {
-            let (_manifest, _digest, config) =
-                client.pull_manifest_and_config(image, &auth).await?;
-            vec![Node::from_json(&config)?]
+        Manifest::Image(image) => {
+            let config = session.blob(image.config(), INPUT_LIMIT).await?;
+            let config = Node::from_json(&String::from_utf8_lossy(&config.content));
+            vec![config.map_err(|_| Failure::Unusable("its config is not JSON".to_owned()))?]
         }
     };
     Ok(descriptions.iter().filter_map(platform_in).collect())
@@ -102,80 +131,57 @@ fn platform_in(node: &Node) -> Option<Platform> {
 }
 
 async fn fetch_layers(session: &Session<'_>) -> Attempt<Vec<Layer>> {
-    let Session { client, image, .. } = session;
-    let (manifest, _digest) = client.pull_image_manifest(image, &session.auth()).await?;
+    let manifest = fetch_image_manifest(session).await?;
 
     let mut layers = Vec::new();
     let mut room = INPUT_LIMIT;
-    for descriptor in manifest.layers {
-        let content = fetch_blob(session, &descriptor, room).await?;
+    for descriptor in manifest.layers() {
+        let content = session.blob(descriptor, room).await?.content;
         room -= content.len();
         layers.push(Layer {
-            media_type: descriptor.media_type,
+            media_type: descriptor.media_type().to_string(),
             content,
         });
     }
     Ok(layers)
 }
 
-/// A blob of at most `room` bytes, whatever size its descriptor claims.
-async fn fetch_blob(session: &Session<'_>, blob: &OciDescriptor, room: usize) -> Attempt<Vec<u8>> {
-    let Session { client, image, .. } = session;
-    let too_large = || io::Error::other(ReadError::TooLarge).into();
-
-    let claims_to_fit = usize::try_from(blob.size).is_ok_and(|size| size <= room);
-    if !claims_to_fit {
-        return Err(too_large());
+async fn fetch_image_manifest(session: &Session<'_>) -> Attempt<Box<ImageManifest>> {
+    let index = match session.manifest(session.version()).await?.manifest {
+        Manifest::Image(image) => return Ok(image),
+        Manifest::Index(index) => index,
+    };
+    if let Some(entry) = entry_for_any_platform(&index)
+        && let Manifest::Image(image) = session.manifest(entry.digest().as_ref()).await?.manifest
+    {
+        return Ok(image);
     }
+    Err(Failure::Unusable("its index lists no image".to_owned()))
+}
 
-    let mut content = Vec::new();
-    let mut chunks = client.pull_blob_stream(image, blob).await?;
-    while let Some(chunk) = chunks.try_next().await? {
-        if content.len() + chunk.len() > room {
-            return Err(too_large());
-        }
-        content.extend_from_slice(&chunk);
-    }
-    Ok(content)
+/// A bundle is the same on every platform.
+fn entry_for_any_platform(index: &ImageIndex) -> Option<&Descriptor> {
+    let is_usual = |entry: &&Descriptor| {
+        let platform = entry.platform().as_ref();
+        platform.is_some_and(|it| *it.os() == Os::Linux && *it.architecture() == Arch::Amd64)
+    };
+    let entries = index.manifests();
+    entries.iter().find(is_usual).or(entries.first())
 }
 
 async fn upload(session: &Session<'_>, packed: &Image) -> Attempt<()> {
     for blob in &packed.blobs {
-        upload_blob(session, blob).await?;
+        session.put_blob(blob).await?;
     }
     for manifest in &packed.listed {
-        let name = session.image.clone_with_digest(manifest.digest.clone());
-        upload_manifest(session, &name, manifest, MediaType::ImageManifest).await?;
+        let kind = MediaType::ImageManifest;
+        session
+            .put_manifest(&manifest.digest, manifest, kind)
+            .await?;
     }
     // The tag moves last, when all that it needs is there.
-    upload_manifest(
-        session,
-        &session.image,
-        &packed.manifest,
-        packed.media_type(),
-    )
-    .await
-}
-
-async fn upload_blob(session: &Session<'_>, blob: &Blob) -> Attempt<()> {
-    let Session { client, image, .. } = session;
-    let content = blob.content.clone();
-    client.push_blob(image, content, &blob.digest).await?;
-    Ok(())
-}
-
-async fn upload_manifest(
-    session: &Session<'_>,
-    name: &Reference,
-    manifest: &Blob,
-    media_type: MediaType,
-) -> Attempt<()> {
-    let content = manifest.content.clone();
-    let header = media_type.to_string().parse();
-    let header = header.expect("a media type is a valid header");
+    let kind = packed.media_type();
     session
-        .client
-        .push_manifest_raw(name, content, header)
-        .await?;
-    Ok(())
+        .put_manifest(session.version(), &packed.manifest, kind)
+        .await
 }

@@ -1,51 +1,62 @@
-//! Runs requests against registries: several at a time, logged in, with timeouts and retries.
+//! Runs a task for each of several images, side by side and logged in.
 
 use std::collections::HashMap;
-use std::io;
+use std::rc::Rc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
-use indicatif::{ProgressBar, ProgressFinish};
-use oci_client::client::{ClientConfig, ClientProtocol, linux_amd64_resolver};
-use oci_client::errors::OciDistributionError;
-use oci_client::manifest::ImageIndexEntry;
-use oci_client::secrets::RegistryAuth;
-use oci_client::{Client, Reference, RegistryOperation};
-use tokio::runtime::{self, Runtime};
+use indicatif::ProgressBar;
+use oci_spec::distribution::Reference;
+use reqwest::{Client, RequestBuilder, Response, StatusCode};
+use tokio::runtime;
+use tokio::sync::{Mutex, OnceCell};
+use url::Url;
 
-use super::Transport;
-use super::credentials::{self, Login};
-use super::failure::{is_worth_retrying, request_failed};
-use crate::finding::{Finding, printable};
+use super::access::{Challenge, Pass};
+use super::credentials::{Login, Logins};
+use super::failure::{Attempt, Failure};
+use super::host::Host;
+use super::{Operation, Transport, http};
+use crate::finding::{Code, Finding, printable};
 use crate::model::kube::not_an_image;
+use crate::text::source::Pos;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const READ_TIMEOUT: Duration = Duration::from_secs(30);
-/// For all the requests of one attempt, against a registry that trickles.
-const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(300);
-const RETRY_DELAYS: [Duration; 3] = [
-    Duration::from_millis(500),
-    Duration::from_secs(2),
-    Duration::from_secs(5),
-];
 const AT_A_TIME: usize = 8;
-
-pub type Attempt<T> = Result<T, OciDistributionError>;
 
 /// One image's repository, with access to it.
 pub struct Session<'a> {
-    pub client: &'a Client,
-    pub image: Reference,
-    login: Login,
+    pub image: &'a Reference,
+    pub host: &'a Host,
+    repository: &'a Repository,
 }
 
-/// Logins by host. A credential helper may prompt, so each registry's is asked once.
-type Logins = HashMap<String, Login>;
+/// What the images of one repository share, so that a login is tried once for them all.
+struct Repository {
+    login: Login,
+    scope: String,
+    pass: Mutex<Option<Attempt<Pass>>>,
+}
+
+struct Job {
+    image: Reference,
+    host: SharedHost,
+    repository: Rc<Repository>,
+}
+
+/// The first job that needs a registry greets it.
+type SharedHost = Rc<OnceCell<Attempt<Host>>>;
+
+#[derive(Default)]
+struct Planner {
+    logins: Logins,
+    hosts: HashMap<String, SharedHost>,
+    repositories: HashMap<String, Rc<Repository>>,
+}
 
 pub fn with_image<T>(
     name: &str,
     transport: Transport,
-    operation: RegistryOperation,
+    operation: Operation,
     task: impl AsyncFn(&Session) -> Attempt<T>,
 ) -> Result<T, Finding> {
     with_each_image(&[name], transport, operation, task).remove(0)
@@ -55,109 +66,135 @@ pub fn with_image<T>(
 pub fn with_each_image<T>(
     names: &[&str],
     transport: Transport,
-    operation: RegistryOperation,
+    operation: Operation,
     task: impl AsyncFn(&Session) -> Attempt<T>,
 ) -> Vec<Result<T, Finding>> {
-    let (runtime, client) = match start_client(transport) {
-        Ok(started) => started,
-        Err(error) => {
-            let failed = |name| request_failed(name, &error, transport, &Login::None);
-            return names.iter().map(|name| Err(failed(name))).collect();
-        }
+    let runtime = match runtime::Builder::new_current_thread().enable_all().build() {
+        Ok(runtime) => runtime,
+        Err(error) => return names.iter().map(|_| Err(no_network(&error))).collect(),
     };
+
+    // A credential helper may prompt, so all are asked before any clock runs.
+    let mut planner = Planner::default();
+    let jobs: Vec<_> = names
+        .iter()
+        .map(|name| planner.job(name, operation))
+        .collect();
 
     // It draws on a terminal only.
-    let progress = &ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-    progress.enable_steady_tick(Duration::from_millis(100));
+    let progress = ProgressBar::new_spinner();
+    runtime.spawn(spin(progress.clone()));
 
-    let task = &task;
-    let mut logins = Logins::new();
-    let jobs = names.iter().zip(1..).map(|(name, number)| {
-        let session = Session::new(&client, name, &mut logins);
-        async move {
-            let session = session?;
-            progress.set_message(format!("{} ({number} of {})", printable(name), names.len()));
-            let result = session.run_with_retries(operation, task).await;
-            result.map_err(|error| request_failed(name, &error, transport, &session.login))
-        }
-    });
-    runtime.block_on(stream::iter(jobs).buffered(AT_A_TIME).collect())
+    let run = async |(index, job): (usize, Result<Job, Finding>)| {
+        let job = job?;
+        let name = names[index];
+        let place = format!("{} of {}", index + 1, names.len());
+        progress.set_message(format!("{} ({place})", printable(name)));
+        let result = job.run(transport, &task).await;
+        result.map_err(|failure| failure.finding(name, operation, &job.repository.login))
+    };
+    let runs = stream::iter(jobs).enumerate().map(run);
+    let results = runtime.block_on(runs.buffered(AT_A_TIME).collect());
+    progress.finish_and_clear();
+    results
 }
 
-impl<'a> Session<'a> {
-    fn new(client: &'a Client, name: &str, logins: &mut Logins) -> Result<Session<'a>, Finding> {
+/// The spinner's own ticker needs a thread.
+async fn spin(progress: ProgressBar) {
+    loop {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        progress.tick();
+    }
+}
+
+fn no_network(error: &std::io::Error) -> Finding {
+    Code::Registry
+        .at(Pos::NONE, format!("no connection can be made: {error}"))
+        .help("raise the limit on open files")
+}
+
+impl Planner {
+    fn job(&mut self, name: &str, operation: Operation) -> Result<Job, Finding> {
         let image: Reference = name.parse().map_err(|_| not_an_image(name))?;
-        let host = image.resolve_registry();
-        let login = logins
-            .entry(host.to_owned())
-            .or_insert_with(|| credentials::find(host));
-        Ok(Session {
-            client,
+        let host = self.hosts.entry(image.registry().to_owned()).or_default();
+
+        let path = format!("{}/{}", image.registry(), image.repository());
+        let repository = self.repositories.entry(path).or_insert_with_key(|path| {
+            Rc::new(Repository {
+                login: self.logins.find(path),
+                scope: format!("repository:{}:{}", image.repository(), operation.actions()),
+                pass: Mutex::new(None),
+            })
+        });
+        Ok(Job {
             image,
-            login: login.clone(),
+            host: host.clone(),
+            repository: repository.clone(),
         })
     }
+}
 
-    pub fn auth(&self) -> RegistryAuth {
-        self.login.auth()
-    }
-
-    async fn run_with_retries<T>(
+impl Job {
+    async fn run<T>(
         &self,
-        operation: RegistryOperation,
+        transport: Transport,
         task: &impl AsyncFn(&Session) -> Attempt<T>,
     ) -> Attempt<T> {
-        for delay in RETRY_DELAYS {
-            match self.run_once(operation, task).await {
-                Err(error) if is_worth_retrying(&error) => tokio::time::sleep(delay).await,
-                result => return result,
+        let greet = || Host::greet(&self.image, transport);
+        let host = self.host.get_or_init(greet).await;
+        let session = Session {
+            image: &self.image,
+            host: host.as_ref().map_err(Failure::clone)?,
+            repository: &self.repository,
+        };
+        http::with_retries(async || task(&session).await).await
+    }
+}
+
+impl Session<'_> {
+    /// The successful reply to a request. A token that has run out is replaced on the way.
+    pub async fn send(
+        &self,
+        url: &Url,
+        request: impl Fn(&Client, Url) -> RequestBuilder,
+    ) -> Attempt<Response> {
+        let host = self.host;
+        let request = || request(&host.client, url.clone());
+        // An upload may go to a store elsewhere, which has no right to the login.
+        if url.origin() != host.root.origin() {
+            return http::successful(http::send(request()).await?).await;
+        }
+
+        let mut pass = self.pass(host.challenge.as_ref(), None).await?;
+        let mut reply = http::send(pass.shown_in(request())).await?;
+        if let Some(challenge) = Challenge::of(&reply, &host.root) {
+            let renewed = self.pass(Some(&challenge), Some(&pass)).await?;
+            if renewed != pass {
+                pass = renewed;
+                reply = http::send(pass.shown_in(request())).await?;
             }
         }
-        self.run_once(operation, task).await
-    }
 
-    async fn run_once<T>(
-        &self,
-        operation: RegistryOperation,
-        task: &impl AsyncFn(&Session) -> Attempt<T>,
-    ) -> Attempt<T> {
-        let attempt = async {
-            self.client
-                .auth(&self.image, &self.auth(), operation)
-                .await?;
-            task(self).await
-        };
-        match tokio::time::timeout(ATTEMPT_TIMEOUT, attempt).await {
-            Ok(result) => result,
-            Err(elapsed) => Err(io::Error::from(elapsed).into()),
+        if reply.status() == StatusCode::UNAUTHORIZED && matches!(pass, Pass::Basic(_)) {
+            return Err(Failure::LoginRefused);
         }
+        http::successful(reply).await
     }
-}
 
-fn start_client(transport: Transport) -> Attempt<(Runtime, Client)> {
-    let runtime = runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?;
-    let protocol = match transport {
-        Transport::Http => ClientProtocol::Http,
-        Transport::Https | Transport::HttpsUnverified => ClientProtocol::Https,
-    };
-    let client = Client::try_from(ClientConfig {
-        protocol,
-        accept_invalid_certificates: transport == Transport::HttpsUnverified,
-        // Bundles are small, and not every registry takes chunks.
-        use_monolithic_push: true,
-        platform_resolver: Some(Box::new(digest_for_any_platform)),
-        connect_timeout: Some(CONNECT_TIMEOUT),
-        read_timeout: Some(READ_TIMEOUT),
-        user_agent: concat!("bundlesmith/", env!("CARGO_PKG_VERSION")),
-        ..ClientConfig::default()
-    })?;
-    Ok((runtime, client))
-}
-
-/// A bundle is the same on every platform.
-fn digest_for_any_platform(entries: &[ImageIndexEntry]) -> Option<String> {
-    let first = entries.first()?;
-    linux_amd64_resolver(entries).or_else(|| Some(first.digest.clone()))
+    /// The repository's pass, or a new one if it has none or only the refused one.
+    async fn pass(&self, challenge: Option<&Challenge>, refused: Option<&Pass>) -> Attempt<Pass> {
+        let Repository { login, scope, pass } = self.repository;
+        let mut kept = pass.lock().await;
+        match &*kept {
+            Some(Ok(pass)) if Some(pass) != refused => return Ok(pass.clone()),
+            Some(Err(failure)) if failure.pause().is_none() => return Err(failure.clone()),
+            _ => {}
+        }
+        let answer = match challenge {
+            Some(challenge) => challenge.answer(self.host, login, scope).await,
+            None => Ok(Pass::None),
+        };
+        *kept = Some(answer.clone());
+        answer
+    }
 }
