@@ -14,7 +14,7 @@ CATALOG_IMG ?= example.com/my-operator-catalog:v$(VERSION)
 CATALOG_PUSH_FLAGS ?=
 # Each has a catalog of its own, in catalogs/v4.N.
 OPENSHIFT_VERSIONS ?= v4.16 v4.17 v4.18
-# Such as --use-http, for a registry on your own machine.
+# Such as --use-http, for a registry without TLS.
 REGISTRY_FLAGS ?=
 
 .PHONY: bundle bundle-check bundle-push catalog-add catalog-graph

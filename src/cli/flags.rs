@@ -142,7 +142,7 @@ impl DestinationArgs {
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "Registries")]
 pub struct RegistryFlags {
-    /// Reach registries over plain HTTP
+    /// Reach registries over plain HTTP where they offer it
     #[arg(long, go_bool())]
     use_http: Option<bool>,
     /// Accept any certificate from a registry
@@ -152,12 +152,11 @@ pub struct RegistryFlags {
 
 impl RegistryFlags {
     pub fn transport(self) -> Transport {
-        if self.use_http == Some(true) {
-            Transport::Http
-        } else if self.skip_tls_verify == Some(true) {
-            Transport::HttpsUnverified
-        } else {
-            Transport::Https
+        match (self.use_http, self.skip_tls_verify) {
+            (Some(true), Some(true)) => Transport::HttpOrUnverified,
+            (Some(true), _) => Transport::Http,
+            (_, Some(true)) => Transport::HttpsUnverified,
+            _ => Transport::Https,
         }
     }
 }

@@ -298,7 +298,8 @@ fn registries_that_are_down_or_not_trusted() {
             "",
         )
     };
-    push(&plain.host, "").says("needs `--use-http`").exits(1);
+    push(&plain.host, "").clean();
+    push(&plain.host.replace("127.0.0.1", "localhost"), "").clean();
     push(&secure.host, "").says("certificate").exits(1);
     push(&secure.host, "--skip-tls-verify").clean();
     let host = plain.host.clone();

@@ -1,11 +1,12 @@
 //! The first contact with a registry: whether it speaks HTTPS or HTTP, and how to log in.
 
 use oci_spec::distribution::Reference;
-use reqwest::Client;
+use reqwest::{Client, Response, StatusCode};
 use url::Url;
 
 use super::access::Challenge;
 use super::failure::{Attempt, Failure};
+use super::network::Fault;
 use super::{Transport, http, trust};
 
 pub struct Host {
@@ -16,19 +17,28 @@ pub struct Host {
     transport: Transport,
 }
 
+struct Greeting {
+    root: Url,
+    reply: Response,
+}
+
 impl Host {
     pub async fn greet(image: &Reference, transport: Transport) -> Attempt<Host> {
-        let scheme = if transport.allows_http() {
-            "http"
-        } else {
-            "https"
-        };
-        let root = root_url(scheme, image)?;
+        let secure = root_url("https", image)?;
+        let plain = root_url("http", image)?;
         let tls = trust::tls_config(transport)?;
-        let client = http::client(tls, is_local(&root))?;
+        let client = http::client(tls, is_local(&secure))?;
 
-        let ask = async || http::send(client.get(root.clone())).await;
-        let reply = http::with_retries(ask).await?;
+        let greeting = http::with_retries(async || {
+            if transport.allows_http() {
+                plain_first(&client, &plain, &secure).await
+            } else if is_local(&secure) {
+                secure_first(&client, &secure, &plain).await
+            } else {
+                ask(&client, &secure).await
+            }
+        });
+        let Greeting { root, reply } = greeting.await?;
         Ok(Host {
             challenge: Challenge::of(&reply, &root),
             client,
@@ -41,6 +51,44 @@ impl Host {
     pub fn is_safe(&self, url: &Url) -> bool {
         let stays_here = is_local(&self.root) && is_local(url);
         url.scheme() == "https" || self.transport.allows_http() || stays_here
+    }
+}
+
+/// One run may name registries of both kinds, so `--use-http` does not rule out HTTPS.
+async fn plain_first(client: &Client, plain: &Url, secure: &Url) -> Attempt<Greeting> {
+    let first = ask(client, plain).await;
+    if first.as_ref().is_ok_and(Greeting::is_from_a_registry) {
+        return first;
+    }
+    let second = ask(client, secure).await;
+    if speaks_tls(&second) { second } else { first }
+}
+
+/// Nobody can listen in on this machine's own registry, so it needs no flag for plain HTTP.
+async fn secure_first(client: &Client, secure: &Url, plain: &Url) -> Attempt<Greeting> {
+    let first = ask(client, secure).await;
+    if speaks_tls(&first) {
+        return first;
+    }
+    ask(client, plain).await
+}
+
+async fn ask(client: &Client, root: &Url) -> Attempt<Greeting> {
+    let reply = http::send(client.get(root.clone())).await?;
+    let root = root.clone();
+    Ok(Greeting { root, reply })
+}
+
+fn speaks_tls(answer: &Attempt<Greeting>) -> bool {
+    matches!(answer, Ok(_) | Err(Failure::Network(Fault::Tls(_))))
+}
+
+impl Greeting {
+    /// A server that wants HTTPS redirects to it, or answers with an error.
+    fn is_from_a_registry(&self) -> bool {
+        let status = self.reply.status();
+        let is_expected = status.is_success() || status == StatusCode::UNAUTHORIZED;
+        is_expected && self.reply.url().scheme() == self.root.scheme()
     }
 }
 

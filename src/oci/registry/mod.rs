@@ -27,10 +27,13 @@ use session::{Session, with_each_image, with_image};
 /// How to reach registries.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Transport {
+    /// Plain HTTP only on loopback.
     #[default]
     Https,
     HttpsUnverified,
+    /// HTTPS where a registry has no plain HTTP.
     Http,
+    HttpOrUnverified,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +44,7 @@ enum Operation {
 
 impl Transport {
     fn allows_http(self) -> bool {
-        matches!(self, Transport::Http)
+        matches!(self, Transport::Http | Transport::HttpOrUnverified)
     }
 
     fn verifies(self) -> bool {
