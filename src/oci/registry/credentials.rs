@@ -8,6 +8,8 @@ use std::path::PathBuf;
 use docker_credential::{
     CredentialRetrievalError as Error, DockerCredential, get_credential_from_reader,
 };
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::disk;
 use crate::text::source::INPUT_LIMIT;
@@ -36,9 +38,20 @@ pub struct Logins {
 
 struct AuthFile {
     path: PathBuf,
+    /// By `REGISTRY_AUTH_FILE`.
+    is_chosen: bool,
     content: io::Result<Vec<u8>>,
+    keys: Keys,
     /// By key. A helper may prompt, so it is asked once.
     answers: HashMap<String, Login>,
+}
+
+/// What an auth file has logins for.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Keys {
+    auths: HashMap<String, HashMap<String, IgnoredAny>>,
+    cred_helpers: HashMap<String, IgnoredAny>,
 }
 
 impl Login {
@@ -54,7 +67,10 @@ impl Default for Logins {
     fn default() -> Logins {
         let mut files = Vec::new();
         if let Some(path) = path_in("REGISTRY_AUTH_FILE") {
-            files.push(AuthFile::read(path));
+            files.push(AuthFile {
+                is_chosen: true,
+                ..AuthFile::read(path)
+            });
         }
         files.extend(usual_files().into_iter().map(AuthFile::read));
         Logins { files }
@@ -64,8 +80,12 @@ impl Default for Logins {
 impl Logins {
     /// The login for a repository such as `example.com/team/widget`.
     pub fn find(&mut self, repository: &str) -> Login {
+        // Only Podman stores a login for a path, and Docker's for the host must not hide it.
+        let mut files: Vec<_> = self.files.iter_mut().collect();
+        files.sort_by_key(|file| !file.is_chosen && file.keys.path_of(repository).is_none());
+
         let mut login = Login::None;
-        for file in &mut self.files {
+        for file in files {
             match file.login(repository) {
                 found @ Login::Found { .. } => return found,
                 unreadable @ Login::Unreadable(_) => login = unreadable,
@@ -83,15 +103,18 @@ impl AuthFile {
             reader.take(INPUT_LIMIT as u64).read_to_end(&mut content)?;
             Ok(content)
         });
+        let json = content.as_deref().unwrap_or_default();
         AuthFile {
+            keys: serde_json::from_slice(json).unwrap_or_default(),
             path,
+            is_chosen: false,
             content,
             answers: HashMap::new(),
         }
     }
 
     fn login(&mut self, repository: &str) -> Login {
-        let key = key_for(repository);
+        let key = self.keys.key_for(repository);
         if let Some(known) = self.answers.get(key) {
             return known.clone();
         }
@@ -133,11 +156,30 @@ impl AuthFile {
     }
 }
 
-fn key_for(repository: &str) -> &str {
-    match repository.split('/').next().unwrap_or(repository) {
-        // Docker keeps its own registry's login under this name.
-        "docker.io" => "https://index.docker.io/v1/",
-        host => host,
+impl Keys {
+    fn key_for<'a>(&self, repository: &'a str) -> &'a str {
+        let host = repository.split('/').next().unwrap_or(repository);
+        if self.cred_helpers.contains_key(host) {
+            return host;
+        }
+        match self.path_of(repository) {
+            Some(path) => path,
+            // Docker keeps its own registry's login under this name.
+            None if host == "docker.io" => "https://index.docker.io/v1/",
+            None => host,
+        }
+    }
+
+    /// The longest path with a login of its own that holds the repository.
+    fn path_of<'a>(&self, repository: &'a str) -> Option<&'a str> {
+        let mut path = repository;
+        while let Some((parent, _)) = path.rsplit_once('/') {
+            if self.auths.get(path).is_some_and(|entry| !entry.is_empty()) {
+                return Some(path);
+            }
+            path = parent;
+        }
+        None
     }
 }
 
@@ -162,4 +204,31 @@ fn path_in(variable: &str) -> Option<PathBuf> {
 
 fn in_home(name: &str) -> Option<PathBuf> {
     home_dir().map(|home| home.join(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_longest_path_is_the_key() {
+        let keys: Keys = serde_json::from_str(
+            r#"{"auths": {"a.example/x": {"auth": ""}, "a.example/x/y": {"auth": ""},
+                "a.example/x/gone": {}, "b.example/x": {"auth": ""}, "docker.io/x": {"auth": ""}},
+                "credHelpers": {"b.example": "vault"}}"#,
+        )
+        .unwrap();
+        for (repository, key) in [
+            ("a.example/x/y", "a.example/x/y"),
+            ("a.example/x/y/z", "a.example/x/y"),
+            ("a.example/x/yz", "a.example/x"),
+            ("a.example/x/gone", "a.example/x"),
+            ("a.example/xy", "a.example"),
+            ("b.example/x/y", "b.example"),
+            ("docker.io/x/y", "docker.io/x"),
+            ("docker.io/y/x", "https://index.docker.io/v1/"),
+        ] {
+            assert_eq!(keys.key_for(repository), key);
+        }
+    }
 }
