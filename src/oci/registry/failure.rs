@@ -1,5 +1,6 @@
 //! Why a request failed, in our own words: a registry's text and URLs may hold credentials.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Operation;
@@ -29,6 +30,10 @@ pub enum Failure {
     MissingBlob,
     /// The registry answers well, with an image that is of no use, for this reason.
     Unusable(String),
+    CertificateFile {
+        file: PathBuf,
+        why: &'static str,
+    },
 }
 
 /// A reply with a status of failure.
@@ -106,6 +111,11 @@ impl Failure {
             Failure::Unusable(why) => {
                 Words::new(why, "check that the name is that of an OCI or Docker image")
             }
+            Failure::CertificateFile { file, why } => Words::new(
+                format!("`{}` {why}", file.display()),
+                "that folder takes authorities as `NAME.crt`, and a client's `NAME.cert` with its \
+                 `NAME.key`, all in PEM",
+            ),
         }
     }
 }

@@ -26,7 +26,7 @@ impl Host {
     pub async fn greet(image: &Reference, transport: Transport) -> Attempt<Host> {
         let secure = root_url("https", image)?;
         let plain = root_url("http", image)?;
-        let tls = trust::tls_config(transport)?;
+        let tls = trust::tls_config(image.registry(), transport)?;
         let client = http::client(tls, is_local(&secure))?;
 
         let greeting = http::with_retries(async || {
@@ -127,7 +127,7 @@ mod tests {
     #[test]
     fn a_password_leaves_unencrypted_only_with_the_flag() {
         let is_safe = |root: &str, realm: &str, transport| {
-            let tls = trust::tls_config(transport).unwrap();
+            let tls = trust::tls_config("example.com", transport).unwrap();
             let host = Host {
                 client: http::client(tls, true).unwrap(),
                 root: url(root),

@@ -3,6 +3,7 @@
 
 mod access;
 pub mod base;
+mod certificates;
 mod credentials;
 mod endpoints;
 mod failure;

@@ -3,21 +3,28 @@
 use std::sync::{Arc, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::client::verify_server_name;
 use rustls::crypto::{self, CryptoProvider};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{ClientConfig, DigitallySignedStruct, Error, OtherError, SignatureScheme};
+use rustls::server::ParsedCertificate;
+use rustls::sign::SingleCertAndKey;
+use rustls::{
+    CertificateError, ClientConfig, DigitallySignedStruct, Error, OtherError, SignatureScheme,
+};
 use rustls_platform_verifier::Verifier;
 
-use super::Transport;
 use super::failure::{Attempt, Failure};
 use super::network::{Fault, TlsFault};
+use super::{Transport, certificates};
 
-pub fn tls_config(transport: Transport) -> Attempt<ClientConfig> {
+pub fn tls_config(registry: &str, transport: Transport) -> Attempt<ClientConfig> {
     // It lacks post-quantum key exchange, but is far less C to build and ship than aws-lc.
     #[allow(deprecated)]
     let provider = Arc::new(crypto::ring::default_provider());
+    let certificates = certificates::find(registry, &provider)?;
     let trust = Trust {
         transport,
+        authorities: certificates.authorities,
         provider: provider.clone(),
         verifier: OnceLock::new(),
     };
@@ -27,12 +34,17 @@ pub fn tls_config(transport: Transport) -> Attempt<ClientConfig> {
         .map_err(|error| Failure::Network(Fault::Tls(TlsFault::Other(error.to_string()))))?
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(trust));
-    Ok(config.with_no_client_auth())
+    Ok(match certificates.client {
+        Some(client) => config.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(client))),
+        None => config.with_no_client_auth(),
+    })
 }
 
 #[derive(Debug)]
 struct Trust {
     transport: Transport,
+    /// Those of `certs.d`, which count beside the system's.
+    authorities: Vec<CertificateDer<'static>>,
     provider: Arc<CryptoProvider>,
     /// Made at the first handshake, so that plain HTTP needs no CA store.
     verifier: OnceLock<Option<Verifier>>,
@@ -40,9 +52,9 @@ struct Trust {
 
 impl Trust {
     fn verifier(&self) -> Result<&Verifier, Error> {
-        let verifier = self
-            .verifier
-            .get_or_init(|| Verifier::new(self.provider.clone()).ok());
+        let verifier = self.verifier.get_or_init(|| {
+            Verifier::new_with_extra_roots(self.authorities.clone(), self.provider.clone()).ok()
+        });
         let fault = Fault::Tls(TlsFault::NoAuthorities);
         verifier
             .as_ref()
@@ -63,7 +75,17 @@ impl ServerCertVerifier for Trust {
             return Ok(ServerCertVerified::assertion());
         }
         let verifier = self.verifier()?;
-        verifier.verify_server_cert(certificate, chain, name, ocsp, now)
+        match verifier.verify_server_cert(certificate, chain, name, ocsp, now) {
+            // `openssl req -x509` marks a certificate as an authority, which rustls does not let a
+            // server use as its own. Docker does, if it is the very one that the user trusts.
+            Err(Error::InvalidCertificate(CertificateError::Other(_)))
+                if self.authorities.contains(certificate) =>
+            {
+                verify_server_name(&ParsedCertificate::try_from(certificate)?, name)?;
+                Ok(ServerCertVerified::assertion())
+            }
+            verdict => verdict,
+        }
     }
 
     fn verify_tls12_signature(
