@@ -4,6 +4,7 @@ use std::net::TcpStream;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair};
 use serde_json::json;
 
 pub use crate::isolation::isolated;
@@ -23,13 +24,16 @@ pub enum Access {
     /// By bearer tokens, as `tokens.rs` grants them.
     Token,
     Tls,
+    /// As `Tls`, for clients with a certificate that the server's own has signed.
+    ClientCertificate,
 }
 
 pub struct Registry {
     pub server: Server,
     pub host: String,
     pub tokens: Option<Tokens>,
-    _work: Work,
+    /// With TLS, it holds `ca.crt`, `client.cert` and `client.key`.
+    pub work: Work,
 }
 
 impl Registry {
@@ -50,11 +54,12 @@ impl Registry {
         } else if access == Access::Password {
             work.write("users", USERS);
             config += "auth: {htpasswd: {realm: test, path: users}}\n";
-        } else if access == Access::Tls {
-            let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-            work.write("tls.crt", issued.cert.pem());
-            work.write("tls.key", issued.signing_key.serialize_pem());
-            config += "  tls: {certificate: tls.crt, key: tls.key}\n";
+        } else if access != Access::Open {
+            issue_certificates(&work);
+            config += "  tls:\n    certificate: ca.crt\n    key: ca.key\n";
+            if access == Access::ClientCertificate {
+                config += "    clientcas: [ca.crt]\n";
+            }
         }
         work.write("config.yaml", config);
         let mut server = Server::start(
@@ -67,7 +72,7 @@ impl Registry {
             server,
             host,
             tokens,
-            _work: work,
+            work,
         }
     }
 
@@ -77,4 +82,20 @@ impl Registry {
         let config = json!({"auths": {&self.host: {"auth": login}}});
         work.write(".docker/config.json", config.to_string());
     }
+}
+
+/// The server's certificate is its own authority, as `openssl req -x509` makes it.
+fn issue_certificates(work: &Work) {
+    let key = KeyPair::generate().unwrap();
+    let mut server = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+    server.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    work.write("ca.crt", server.self_signed(&key).unwrap().pem());
+    work.write("ca.key", key.serialize_pem());
+
+    let client_key = KeyPair::generate().unwrap();
+    let mut client = CertificateParams::default();
+    client.distinguished_name.push(DnType::CommonName, "author");
+    let issued = client.signed_by(&client_key, &Issuer::new(server, key));
+    work.write("client.cert", issued.unwrap().pem());
+    work.write("client.key", client_key.serialize_pem());
 }
