@@ -21,6 +21,8 @@ mod formats;
 mod generate;
 #[cfg(target_os = "linux")]
 mod harmless;
+mod http;
+mod isolation;
 #[cfg(target_os = "linux")]
 mod kills;
 mod losses;
@@ -32,6 +34,7 @@ mod patches;
 mod push;
 mod reading;
 mod readme;
+mod registry_replies;
 mod render;
 #[cfg(target_os = "linux")]
 mod robustness;
