@@ -34,6 +34,7 @@ mod patches;
 mod push;
 mod reading;
 mod readme;
+mod registry_logins;
 mod registry_replies;
 mod render;
 #[cfg(target_os = "linux")]
