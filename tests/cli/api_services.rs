@@ -117,6 +117,22 @@ fn without_an_entry_nothing_is_made_up() {
 }
 
 #[test]
+fn a_missing_entry_tells_of_the_roles_that_come_with_it() {
+    let account = "serviceAccountName: widget\n      containers:\n      - name: gauges => \
+                   serviceAccountName: gauges\n      containers:\n      - name: gauges";
+    let binding = "+ {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: more}, \
+                   roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: 'system:auth-delegator'}, \
+                   subjects: [{kind: ServiceAccount, name: gauges, namespace: widget-system}]}";
+    let (_, ran) = generate("", &[NO_ENTRY, account, binding]);
+    ran.says("[builtin-role-lost]")
+        .says("OLM then binds account `gauges`");
+    let (_, ran) = generate("", &[account, binding]);
+    assert!(!ran.ok().err.contains("[builtin-role-lost]"));
+    let (_, ran) = generate("", &[NO_ENTRY, account]);
+    assert!(!ran.ok().err.contains("OLM then binds"));
+}
+
+#[test]
 fn broken_chains() {
     let breaks =
         |edit: &str, finding: &str, words: &str| generate("", &[edit]).1.says(finding).says(words);
@@ -192,6 +208,11 @@ fn webhooks_and_an_api_in_one_pod_each_give_up_a_certificate() {
 fn a_server_that_signs_for_itself() {
     let (_, ran) = generate("", &[UNVERIFIED, &with_args("--cert-dir=/tmp")]);
     ran.says("warning[api-service-self-signed]").ok();
+
+    let (_, ran) = generate("", &[NO_ENTRY, UNVERIFIED, &with_args("--cert-dir=/tmp")]);
+    ran.says("warning[api-service-self-signed]").ok();
+    let (_, ran) = generate("", &[NO_ENTRY, UNVERIFIED]);
+    assert!(!ran.ok().err.contains("api-service-self-signed"));
 
     let olms =
         "--cert-dir=/tmp, --tls-cert-file=/apiserver.local.config/certificates/apiserver.crt";

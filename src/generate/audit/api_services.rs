@@ -6,38 +6,57 @@ use super::Ledger;
 use crate::check::runtime::self_made::in_scratch_space;
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::backend::Backend;
-use crate::generate::resolve::serving::has_setting;
+use crate::generate::resolve::serving::{Served, has_setting};
 use crate::generate::resolve::webhooks::Route;
 use crate::model::kube::api_service::ApiService;
 use crate::model::kube::deployment::Deployment;
-use crate::model::olm::API_SERVICE_CERT;
+use crate::model::kube::rbac::{Binding, Subject};
 use crate::model::olm::apis::ApiServiceEntry;
 use crate::model::olm::layout::csv_file_name;
+use crate::model::olm::{API_SERVICE_CERT, secret_name};
+use crate::text::source::Pos;
 
 pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let entries = ledger.csv.registered_api_services();
     let reported = writing_to_scratch_space(ledger);
+    // With those that the base lacks, so that one run tells all that an API needs.
+    let servers = Served::by_deployment(ledger.facts.routes.iter());
+    let bound = bound_as_servers(ledger);
     for route in ledger.facts.routes {
         let Some(api) = route.api_service() else {
             continue;
         };
-        let Some(&entry) = entries.get(&api.registered_name()) else {
-            findings.push(kinds_unknown(api, ledger.package));
-            continue;
-        };
         // Without the Service, the Deployment is only a guess.
-        if let Ok(backend) = route.backend
-            && route.service.is_some()
-        {
-            findings.extend(disagreement(route, backend, entry));
-            if api.skips_verification().is_true()
-                && !reported.contains(backend.deployment.name())
-                && signs_for_itself(ledger, backend.deployment)
-            {
-                findings.push(self_signed(api, backend.deployment));
+        let backend = route.backend.ok().filter(|_| route.service.is_some());
+        match entries.get(&api.registered_name()) {
+            Some(&entry) => findings.extend(backend.and_then(|it| disagreement(route, it, entry))),
+            None => {
+                let account = backend.map(|it| it.deployment.pod().account());
+                let account = account.filter(|it| bound.contains(it));
+                findings.push(kinds_unknown(api, ledger.package, account));
             }
         }
+        if let Some(Backend { deployment, .. }) = backend
+            && let Some(served) = servers.get(&deployment.id())
+            && api.skips_verification().is_true()
+            && !reported.contains(deployment.name())
+            && signs_for_itself(ledger, served)
+        {
+            findings.push(self_signed(api, deployment));
+        }
     }
+}
+
+/// The accounts that lose a role which OLM gives to every server.
+fn bound_as_servers<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
+    let bindings = ledger.facts.objects.all::<Binding>();
+    let bindings = bindings.filter(|it| it.role_ref().is_for_servers());
+    let subjects = bindings.flat_map(Binding::subjects);
+    let mut accounts: HashSet<_> = subjects.filter_map(Subject::account).collect();
+    for server in ledger.csv.servers() {
+        accounts.remove(server.deployment.pod().account());
+    }
+    accounts
 }
 
 /// The servers of which the bundle alone shows that they make their own certificate.
@@ -52,7 +71,7 @@ fn writing_to_scratch_space<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
         .collect()
 }
 
-fn kinds_unknown(api: ApiService, package: &str) -> Finding {
+fn kinds_unknown(api: ApiService, package: &str, bound: Option<&str>) -> Finding {
     let cause = format!(
         "{api} is left out, so nothing serves its API: the base does not say which kinds it has"
     );
@@ -64,9 +83,17 @@ fn kinds_unknown(api: ApiService, package: &str) -> Finding {
         api.version(),
         csv_file_name(package)
     );
-    Code::ApiServiceUndescribed
+    let finding = Code::ApiServiceUndescribed
         .at(api.object().name_pos(), cause)
-        .help(fix)
+        .help(fix);
+    let Some(account) = bound else {
+        return finding;
+    };
+    let note = format!(
+        "fix this first: OLM then binds account `{account}` to `system:auth-delegator` \
+         and `extension-apiserver-authentication-reader` itself"
+    );
+    finding.note(Pos::NONE, note)
 }
 
 fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Option<Finding> {
@@ -102,18 +129,15 @@ fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Opti
 
 /// Kubernetes' server library looks in OLM's folder unless it is given another,
 /// and there writes a certificate of its own if it finds none.
-fn signs_for_itself(ledger: &Ledger, deployment: Deployment) -> bool {
+fn signs_for_itself<'a>(ledger: &Ledger<'a>, served: &Served<'a>) -> bool {
+    let deployment = served.deployment;
     let pod = deployment.pod();
     let mentions = |text| has_setting(deployment, text);
     if mentions(API_SERVICE_CERT.path) || mentions("--tls-cert-file") {
         return false;
     }
-    let certificates = ledger.certificates;
-    let Some(served) = certificates.served.get(&deployment.id()) else {
-        return false;
-    };
     // A volume that only the API's server can be meant to read is adopted, or has its own finding.
-    let volumes = certificates.serving(served).volumes;
+    let volumes = ledger.certificates.serving(served).volumes;
     if volumes.len() > usize::from(served.has_webhooks) {
         return false;
     }
@@ -130,7 +154,9 @@ fn self_signed(api: ApiService, deployment: Deployment) -> Finding {
     let [certificate, key] = API_SERVICE_CERT.files;
     let fix = format!(
         "have the server read OLM's, as with `--tls-cert-file={folder}/{certificate}` and \
-         `--tls-private-key-file={folder}/{key}`; if it does, remove this field"
+         `--tls-private-key-file={folder}/{key}`, or by mounting Secret `{}` where it looks; \
+         if it does, remove this field",
+        secret_name(deployment.name())
     );
     Code::ApiServiceSelfSigned
         .at(api.skips_verification(), cause)
