@@ -106,7 +106,10 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
         return;
     }
 
+    let settings = ledger.settings();
     for deployment in ledger.csv.deployments() {
+        let told = settings.of(deployment);
+        let has_stopped = is_switched_off(&told) && switches_on(&told).is_empty();
         for name in optional_secrets(deployment) {
             match replaced.get(name.or_empty()) {
                 Some(secret) if secret.server == deployment.name().or_empty() => {}
@@ -114,6 +117,7 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
                     let reader = format!("Deployment `{}`", deployment.name());
                     findings.push(secret_replaced(name, &reader, secret, None));
                 }
+                Some(_) if has_stopped => findings.push(no_longer_made(deployment, name)),
                 // The input never had it, and this pod may be what makes it.
                 Some(_) => {
                     replaced.remove(name.or_empty());
@@ -124,13 +128,17 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 
     let names: HashSet<_> = objects.iter().map(Object::name).collect();
-    let settings = ledger.settings().all();
+    let settings = settings.all();
     let own_upkeep = Upkeep::among(&settings);
     for setting in settings {
         let Some(secret) = replaced.get(setting.value.rsplit('/').next().unwrap_or_default())
         else {
             continue;
         };
+        // A program that does not make its certificate may read the one that it was given.
+        if secret.origin != Origin::Provided && own_upkeep.leaves_idle(setting) {
+            continue;
+        }
         let may_be_other = names.contains(secret.name.as_str()) || setting.value.starts_with('/');
         if setting.is_about(&["secret"]) || !may_be_other {
             let start = setting.value.strip_suffix(&secret.name).unwrap_or_default();
@@ -168,6 +176,19 @@ fn optional_secrets(deployment: DeploymentEntry<'_>) -> Vec<Text<'_>> {
             .map(|it| it.name()),
     );
     names
+}
+
+fn no_longer_made(reader: DeploymentEntry, secret: Text) -> Finding {
+    let cause = format!(
+        "Deployment `{}` starts without Secret `{secret}`, \
+         which nothing makes while its upkeep of certificates is off",
+        reader.name()
+    );
+    let fix = "remove the reference, if that certificate was only for webhooks and API services; \
+               if the pods also call each other with it, keep making it, turn off only the patching \
+               of `caBundle`, have the server read its own certificate from \
+               `/apiserver.local.config/certificates`, and pass `--allow cert-self-made`";
+    Code::SecretMissing.at(secret, cause).help(fix)
 }
 
 fn secret_replaced(

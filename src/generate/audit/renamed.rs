@@ -50,6 +50,7 @@ pub fn check_services(ledger: &Ledger, findings: &mut Vec<Finding>) {
             let name = host.split('.').next().unwrap_or(host);
             if let Some(service) = called.get(name)
                 && service.is_meant(setting, host)
+                && !own_upkeep.leaves_idle(setting)
             {
                 let finding = service_replaced(setting, name, service.server);
                 findings.push(finding.symptom_of(own_upkeep.behind(setting)));

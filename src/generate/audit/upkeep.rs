@@ -1,8 +1,8 @@
 //! Settings that are there for an operator's own upkeep of certificates, and end with it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::check::runtime::self_made::switches_on;
+use crate::check::runtime::self_made::{is_switched_off, switches_on};
 use crate::finding::{Code, Root};
 use crate::model::kube::setting::{Setting, Source};
 use crate::text::source::Placed;
@@ -34,8 +34,11 @@ impl<'a> Holder<'a> {
     }
 }
 
-/// Where `cert-self-made` would be reported: at the first switch that is on.
-pub struct Upkeep<'a>(HashMap<Holder<'a>, Root>);
+pub struct Upkeep<'a> {
+    /// Where `cert-self-made` would be reported: at the first switch that is on.
+    roots: HashMap<Holder<'a>, Root>,
+    switched_off: HashSet<Holder<'a>>,
+}
 
 impl<'a> Upkeep<'a> {
     pub fn among(settings: &[Setting<'a>]) -> Upkeep<'a> {
@@ -46,18 +49,34 @@ impl<'a> Upkeep<'a> {
                 pos: switch.pos(),
             });
         }
-        Upkeep(roots)
+
+        let mut switched_off = HashSet::new();
+        for held in settings.chunk_by(|one, other| Holder::of(*one) == Holder::of(*other)) {
+            let holder = Holder::of(held[0]);
+            if is_switched_off(held) && !roots.contains_key(&holder) {
+                switched_off.insert(holder);
+            }
+        }
+        Upkeep {
+            roots,
+            switched_off,
+        }
     }
 
     /// The switch beside a setting, if the setting seems to be there for it.
     pub fn behind(&self, setting: Setting<'a>) -> Option<Root> {
-        let root = self.0.get(&Holder::of(setting))?;
+        let root = self.roots.get(&Holder::of(setting))?;
         setting.is_about(TOPICS).then_some(*root)
+    }
+
+    /// Whether a setting seems to be there for an upkeep that is turned off.
+    pub fn leaves_idle(&self, setting: Setting<'a>) -> bool {
+        self.switched_off.contains(&Holder::of(setting)) && setting.is_about(TOPICS)
     }
 
     /// A right does not tell which switch it is for, unless there is no choice.
     pub fn only(&self) -> Option<Root> {
-        let root = self.0.values().next()?;
-        (self.0.len() == 1).then_some(*root)
+        let root = self.roots.values().next()?;
+        (self.roots.len() == 1).then_some(*root)
     }
 }

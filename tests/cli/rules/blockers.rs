@@ -415,3 +415,47 @@ fn what_the_upkeep_names_is_one_finding_with_it() {
     let unrelated = args("--peer-host=widget-admission, --rotate-certs");
     assert_generate_warns("name-replaced", "`--peer-host`", &[&patching, &unrelated]);
 }
+
+#[test]
+fn what_the_upkeep_names_ends_with_it() {
+    let code = "name-replaced";
+    let off = args("--webhook-service=widget-admission, --rotate-certs=false");
+    assert_quiet(&[&off]);
+    let unrelated = args("--peer-host=widget-admission, --rotate-certs=false");
+    assert_generate_warns(code, "`--peer-host`", &[&unrelated]);
+
+    let mount = server_mounts("{name: certs, mountPath: /certs}");
+    let volume = server_volumes("{name: certs, secret: {secretName: serving}}");
+    let named = args("--cert-secret=serving, --rotate-certs=false");
+    let blank = "+ {apiVersion: v1, kind: Secret, metadata: {name: serving}}";
+    assert_spared(code, &[&mount, &volume, &named, blank]);
+    let filled = "+ {apiVersion: v1, kind: Secret, metadata: {name: serving}, \
+                  stringData: {tls.crt: a, tls.key: b}}";
+    assert_generate_warns(code, "`--cert-secret`", &[&mount, &volume, &named, filled]);
+}
+
+/// The edit that adds lines to the operator's container.
+fn in_manager(lines: &[&str]) -> String {
+    format!(
+        "        env: =>         {}\n        env:",
+        lines.join("\n        ")
+    )
+}
+
+#[test]
+fn a_secret_that_the_operator_no_longer_makes() {
+    let code = "secret-missing";
+    let mount = server_mounts("{name: certs, mountPath: /certs}");
+    let volume = server_volumes("{name: certs, secret: {secretName: serving}}");
+    let reading = "envFrom: [{secretRef: {name: serving, optional: true}}]";
+    let off = "args: [--rotate-certs=false]";
+    let stopped = in_manager(&[off, reading]);
+    assert_generate_warns(
+        code,
+        "starts without Secret `serving`",
+        &[&mount, &volume, &stopped],
+    );
+    assert_spared(code, &[&mount, &volume, &in_manager(&[off])]);
+    let making = in_manager(&["args: [--rotate-certs]", reading]);
+    assert_spared(code, &[&mount, &volume, &making]);
+}
