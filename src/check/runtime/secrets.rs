@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::cert_folders::{CERTIFICATE_WORDS, Folders};
+use super::self_made::switches_on;
 use crate::check::webhook_servers;
 use crate::finding::{Code, Finding};
 use crate::model::kube::container::Container;
@@ -11,7 +13,9 @@ use crate::model::kube::selector::unmatched;
 use crate::model::kube::service::Service;
 use crate::model::kube::volume::SecretSource;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
 use crate::model::olm::server::Server;
+use crate::model::olm::settings::Settings;
 use crate::model::olm::{is_cert_path, is_cert_volume, secret_name, v1_secret_name};
 use crate::model::view::Text;
 
@@ -29,24 +33,58 @@ pub fn check_created(bundle: &Bundle, findings: &mut Vec<Finding>) {
     created.extend(bundle.all::<Secret>().map(Secret::name));
     created.extend(bundle.all().flat_map(Service::service_ca_secrets));
 
+    let settings = Settings::new(bundle.csv(), bundle.all());
+    let made = made_by_operator(bundle.csv(), &settings);
     for deployment in bundle.csv().deployments() {
         let name = deployment.name();
-        let pod = deployment.pod();
-        let mut needed = Vec::new();
-        for source in mounted(pod, server_names.contains(&name)) {
-            if !source.optional().is_true() {
-                needed.push(source.name());
-            }
-        }
-        for reference in pod.all_containers().flat_map(Container::secret_refs) {
-            if !reference.optional().is_true() {
-                needed.push(reference.name());
-            }
-        }
-
+        let is_server = server_names.contains(&name);
+        let mut needed = required(deployment.pod(), is_server);
         needed.retain(|secret| !created.contains(secret.or_empty()));
+
+        // A server that is not sent to OLM's certificate would serve the operator's.
+        let folders = Folders::of(deployment);
+        let mut told = settings.of(deployment).into_iter();
+        if !is_server || told.any(|setting| folders.is_olms(setting)) {
+            needed.retain(|secret| !made.contains(secret.or_empty()));
+        }
         findings.extend(needed.into_iter().map(|it| awaited(name.or_empty(), it)));
     }
+}
+
+/// The Secrets without which the kubelet does not start a pod.
+fn required(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
+    let mut names = Vec::new();
+    for source in mounted(pod, is_server) {
+        if !source.optional().is_true() {
+            names.push(source.name());
+        }
+    }
+    for reference in pod.all_containers().flat_map(Container::secret_refs) {
+        if !reference.optional().is_true() {
+            names.push(reference.name());
+        }
+    }
+    names
+}
+
+/// The Secrets that a Deployment is told to keep its own certificate in, and has the right to write.
+pub fn made_by_operator<'a>(csv: Csv<'a>, settings: &Settings<'a>) -> HashSet<&'a str> {
+    let writers = csv.writers();
+    let mut made = HashSet::new();
+    for deployment in csv.deployments() {
+        let pod = deployment.pod();
+        let mut told = settings.of(deployment);
+        if !writers.of_secrets.contains(pod.account()) || switches_on(&told).is_empty() {
+            continue;
+        }
+        // A pod that waits for a Secret cannot be what makes it.
+        let awaited = required(pod, false).into_iter();
+        let awaited: HashSet<_> = awaited.map(Text::or_empty).collect();
+        told.retain(|it| it.is_about(&["secret"]) && it.is_about(CERTIFICATE_WORDS));
+        told.retain(|it| !awaited.contains(it.value));
+        made.extend(told.iter().map(|it| it.value));
+    }
+    made
 }
 
 pub fn awaited(deployment: &str, secret: Text) -> Finding {

@@ -1,7 +1,7 @@
 //! Secrets that a pod needs and will not get, and certificates that OLM's CA will not vouch for.
 
 use super::Ledger;
-use crate::check::runtime::secrets::{ADOPT, awaited};
+use crate::check::runtime::secrets::{ADOPT, awaited, made_by_operator};
 use crate::finding::{Code, Finding, list};
 use crate::generate::resolve::certificates::{Maker, Mounted};
 use crate::generate::resolve::serving::{Evidence, Serving};
@@ -10,6 +10,7 @@ use crate::model::kube::deployment::Deployment;
 
 pub fn check_mounted(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let certificates = ledger.certificates;
+    let made = made_by_operator(ledger.csv, &ledger.settings());
     for deployment in ledger.facts.objects.all::<Deployment>() {
         let served = certificates.served.get(&deployment.id());
         let serving = served
@@ -19,6 +20,9 @@ pub fn check_mounted(ledger: &Ledger, findings: &mut Vec<Finding>) {
             if served.is_some() && mounted.is_replaced_by_olm() {
                 continue;
             }
+            if made.contains(mounted.secret().or_empty()) && !serves(&mounted, &serving) {
+                continue;
+            }
             if let Some(finding) = mount_problem(deployment, &mounted, &serving) {
                 findings.push(with_origin(finding, mounted.maker));
             }
@@ -26,11 +30,15 @@ pub fn check_mounted(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 }
 
+fn serves(mounted: &Mounted, serving: &Serving) -> bool {
+    let is_this = |other: &Mounted| std::ptr::eq(other.source.node(), mounted.source.node());
+    serving.volumes.iter().any(is_this)
+}
+
 fn mount_problem(deployment: Deployment, mounted: &Mounted, serving: &Serving) -> Option<Finding> {
     let secret = mounted.secret();
     let paths = list(&mounted.paths);
-    let is_this = |other: &Mounted| std::ptr::eq(other.source.node(), mounted.source.node());
-    let serves = serving.volumes.iter().any(is_this);
+    let serves = serves(mounted, serving);
     let is_awaited = mounted.maker.is_missing() && !mounted.source.optional().is_true();
     if is_awaited && serves {
         let cause = format!(
@@ -62,6 +70,7 @@ fn mount_problem(deployment: Deployment, mounted: &Mounted, serving: &Serving) -
 }
 
 pub fn check_variables(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    let made = made_by_operator(ledger.csv, &ledger.settings());
     for deployment in ledger.facts.objects.all::<Deployment>() {
         for reference in deployment
             .pod()
@@ -69,7 +78,8 @@ pub fn check_variables(ledger: &Ledger, findings: &mut Vec<Finding>) {
             .flat_map(Container::secret_refs)
         {
             let maker = ledger.certificates.maker(reference.name());
-            if maker.is_missing() && !reference.optional().is_true() {
+            let is_made = made.contains(reference.name().or_empty());
+            if maker.is_missing() && !is_made && !reference.optional().is_true() {
                 findings.push(with_origin(
                     awaited(deployment.name(), reference.name()),
                     maker,

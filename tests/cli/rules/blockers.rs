@@ -459,3 +459,28 @@ fn a_secret_that_the_operator_no_longer_makes() {
     let making = in_manager(&["args: [--rotate-certs]", reading]);
     assert_spared(code, &[&mount, &volume, &making]);
 }
+
+#[test]
+fn a_secret_that_the_operator_makes_for_another_pod() {
+    let code = "secret-missing";
+    let creating = granted(SECRETS);
+    let on = "args: [--rotate-certs, --cert-secret=peers]";
+    let making = in_manager(&[on]);
+    let reading = "envFrom: [{secretRef: {name: peers}}]";
+    let olms = "args: [--cert-dir=/tmp/k8s-webhook-server/serving-certs]";
+    let waiting = in_server(&format!("{olms}\n        {reading}"));
+    assert_quiet(&[&creating, &making, &waiting]);
+    let mount = server_mounts("{name: client, mountPath: /client}");
+    let volume = server_volumes("{name: client, secret: {secretName: peers}}");
+    assert_quiet(&[&creating, &making, &in_server(olms), &mount, &volume]);
+
+    assert_warning(code, "`peers`", &[&making, &waiting]);
+    let off = in_manager(&["args: [--rotate-certs=false, --cert-secret=peers]"]);
+    assert_warning(code, "`peers`", &[&creating, &off, &waiting]);
+    assert_warning(code, "`peers`", &[&creating, &in_manager(&[on, reading])]);
+
+    // The server would serve that certificate in place of OLM's.
+    let mount = server_mounts("{name: certs, mountPath: /certs}");
+    let volume = server_volumes("{name: certs, secret: {secretName: peers}}");
+    assert_warning(code, "`peers`", &[&creating, &making, &mount, &volume]);
+}
