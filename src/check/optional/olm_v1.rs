@@ -65,7 +65,7 @@ pub fn check_converted_once(bundle: &Bundle, findings: &mut Vec<Finding>) {
 pub fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
     if let Some(entry) = bundle.csv().api_services().first() {
         let cause = "OLM v1 does not install API services";
-        let fix = "serve the API through a CRD, or publish for OLM v0 only";
+        let fix = "serve the API through a CRD, or publish for OLM v0 only and pass `--allow olm-v1-unsupported`";
         findings.push(Code::OlmV1Unsupported.at(entry, cause).help(fix));
     }
 }

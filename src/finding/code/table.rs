@@ -306,9 +306,9 @@ codes! {
         /// `<deployment>-service` and `<deployment>-service-cert`.
         NameReplaced "name-replaced" Blocker,
 
-        /// A pod needs a Secret that nothing in the bundle creates, so it will not start. A \
-        /// cert-manager
-        /// Certificate does not count: a bundle cannot carry one.
+        /// A pod needs a Secret that nothing in the bundle creates, so it will not start, or starts \
+        /// without it.
+        /// A cert-manager Certificate does not count: a bundle cannot carry one.
         SecretMissing "secret-missing" Blocker,
 
         /// The webhook server reads its own certificate from a path that OLM leaves alone, while \

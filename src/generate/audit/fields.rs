@@ -124,7 +124,7 @@ fn report_webhook(
         let fix = if has_conditions {
             "say it with `rules` or `objectSelector`, or have the server admit those requests"
         } else {
-            "say it with `objectSelector`, or have the server admit requests from those namespaces"
+            "say it with `objectSelector`, or have the server admit requests from those namespaces; then remove the field or allow this finding"
         };
         findings.push(Code::FieldDropped.at(first, cause).help(fix).recurring());
     }
