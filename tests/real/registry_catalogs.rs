@@ -228,10 +228,10 @@ fn a_catalogs_image_is_validated() {
     let base = push_base(&work, host);
     ours(
         &work,
-        &format!("catalog push catalog {host}/c:1 --base {base}"),
+        &format!("catalog push catalog {host}/cat:1 --base {base}"),
     )
     .ok();
-    ours(&work, &format!("catalog validate {host}/c:1"))
+    ours(&work, &format!("catalog validate {host}/cat:1"))
         .clean()
         .says("1 package");
     ours(&work, &format!("catalog validate {base}"))
@@ -243,9 +243,9 @@ fn a_catalogs_image_is_validated() {
     isolated(&work, "tar", "-cf slip.tar configs", "").ok();
     crane(
         &work,
-        &format!("append -b {host}/c:1 -f slip.tar -t {host}/c:2"),
+        &format!("append -b {host}/cat:1 -f slip.tar -t {host}/cat:2"),
     );
-    ours(&work, &format!("catalog validate {host}/c:2"))
-        .says(&format!("{host}/c:2/configs/{FILE}:2:1"))
+    ours(&work, &format!("catalog validate {host}/cat:2"))
+        .says(&format!("{host}/cat:2/configs/{FILE}:2:1"))
         .exits(1);
 }
