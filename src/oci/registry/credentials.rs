@@ -164,8 +164,8 @@ impl Keys {
         }
         match self.path_of(repository) {
             Some(path) => path,
-            // Docker keeps its own registry's login under this name.
-            None if host == "docker.io" => "https://index.docker.io/v1/",
+            // Docker keeps its own registry's login under this name. Podman uses the host's.
+            None if host == "docker.io" && !self.has_login(host) => "https://index.docker.io/v1/",
             None => host,
         }
     }
@@ -174,12 +174,16 @@ impl Keys {
     fn path_of<'a>(&self, repository: &'a str) -> Option<&'a str> {
         let mut path = repository;
         while let Some((parent, _)) = path.rsplit_once('/') {
-            if self.auths.get(path).is_some_and(|entry| !entry.is_empty()) {
+            if self.has_login(path) {
                 return Some(path);
             }
             path = parent;
         }
         None
+    }
+
+    fn has_login(&self, key: &str) -> bool {
+        self.auths.get(key).is_some_and(|entry| !entry.is_empty())
     }
 }
 
@@ -230,5 +234,15 @@ mod tests {
         ] {
             assert_eq!(keys.key_for(repository), key);
         }
+    }
+
+    #[test]
+    fn podmans_login_for_docker_hub_is_found() {
+        let json = r#"{"auths": {"docker.io": {"auth": "YTpi"}}}"#;
+        let keys: Keys = serde_json::from_str(json).unwrap();
+
+        let found = get_credential_from_reader(json.as_bytes(), keys.key_for("docker.io/x/y"));
+        let expected = DockerCredential::UsernamePassword("a".into(), "b".into());
+        assert_eq!(found, Ok(expected));
     }
 }
