@@ -66,6 +66,7 @@ fn fields_have_their_types() {
         (", value: {annotations: {certified: 'no'}} => ", "{annotations: {certified: 'no'}} => null", 20, "no `value`"),
         ("PHN2Zy8+ => PHN2Zy8", r#"PHN2Zy8+ => "PHN2\nZy8=""#, 4, "padded base64"),
         ("YTogYg== => YTogWw==", "YTogYg== => e2Jyb2tlbg==", 27, "broken YAML"),
+        ("YTogYg== => /2E=", "YTogYg== => //5hAA==", 27, "not text"),
         ("example.com/p:1 => example.com/p:1+2", "example.com/p:1 => a.io:5000/p", 16, "not the name of an image"),
         ("image: tool => image: $TOOL", "image: tool => image: ''", 17, "`$TOOL`"),
     ]);
@@ -115,6 +116,8 @@ fn a_stream_is_cut_as_opm_cuts_it() {
         (format!("# Ours.\n---\n{VALID}"), format!("---\n# Ours.\n{VALID}"), "empty document"),
         (format!("---\n---\n{VALID}"), VALID.replace("---", "---\n---"), "empty document"),
         (format!("{VALID}---\n\n"), format!("{VALID}---\n"), "empty document"),
+        (format!("---\n...\n{VALID}"), format!("{VALID}...\n"), "empty document"),
+        (format!("---#a\n{VALID}"), VALID.replace("---", "---#a"), "`---#`"),
         (format!("{VALID}--- {JSON}"), format!("{VALID}--- # Ours.\n{JSON}"), "nothing but a comment"),
         (format!("{VALID}\u{feff}---\n{JSON}"), format!("\u{feff}---\n{VALID}"), "byte-order mark"),
         (format!("{VALID}x: a\u{1b}"), format!("{VALID}x: \"a\\e\""), "control character"),
@@ -125,6 +128,41 @@ fn a_stream_is_cut_as_opm_cuts_it() {
     }
     validate(b"schema: caf\xe9").says("UTF-8").exits(1);
     validate(b"{\"schema\": \"caf\xe9\"}").ok();
+}
+
+#[test]
+#[rustfmt::skip]
+fn yaml_is_read_as_go_reads_it() {
+    for (slip, twin, line, words) in [
+        ("x:\n-\ta", "x:\n- a:\tb\t", 29, "a tab"),
+        ("x:\n  \ta", "x: [\n  \ta]", 29, "a tab"),
+        ("x: 'a'\n  \t", "x: a\n  \t", 29, "a tab"),
+        ("x: a\n\t# Ours.", "x: 'a\n\tb'", 29, "a tab"),
+        ("x:\n  y: a\n  \t", "x:\n- a\n \t", 30, "a tab"),
+        ("x: |\n  a\n\t\ny: b", "x: |\n  a\n  \tb", 30, "a tab"),
+        ("x: |\n  \ta", "x: |2\n  \ta", 29, "a tab"),
+        (r#"x: "a\/b""#, r#"x: ["a\\/b", 'a\/b']"#, 28, "this escape"),
+        (r#"x: "\ud83d\ude00""#, r#"x: "\ud7a3\U0001f600""#, 28, "this escape"),
+        ("x: |\n  a\u{2028}b", "x: |\n  a\u{2028}  b", 29, "invisible"),
+        ("x: a\u{85}b", "x: 'a\u{85}b'", 28, "invisible"),
+        ("x: [a.io/?b]", "x: ['a?b']\ny: a?b", 28, "in brackets"),
+        ("x: [:a]", "x: [a:b]", 28, "in brackets"),
+    ] {
+        let place = format!("p.yaml:{line}:");
+        validate(format!("{VALID}{slip}\n")).says(words).says(&place).exits(1);
+        validate(format!("{VALID}{twin}\n")).clean();
+    }
+}
+
+#[test]
+fn nothing_after_the_first_value_is_read() {
+    for rest in ["...\nx: [", "%YAML 1.2", "---\n  schema: a\nx: y"] {
+        validate(format!("{VALID}{rest}\n"))
+            .says("reads nothing from here")
+            .ok();
+    }
+    validate(format!("{VALID}x: [\n...\n")).exits(1);
+    validate(format!("{VALID}%x: y\n")).exits(1);
 }
 
 #[test]

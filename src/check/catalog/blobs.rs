@@ -11,7 +11,7 @@ use crate::model::olm::property::PropertyType;
 use crate::model::view::Text;
 use crate::store::catalog::folder::no_schema;
 use crate::store::catalog::scan::Summary;
-use crate::text::source::Pos;
+use crate::text::source::{self, Pos};
 use crate::text::yaml::{self, Node};
 
 pub fn summarise(mut node: Node) -> Summary {
@@ -65,10 +65,10 @@ fn problem_in_manifest(manifest: &[u8]) -> Option<String> {
     if manifest.trim_ascii_start().starts_with(b"{") {
         return None;
     }
-    let Ok(text) = str::from_utf8(manifest) else {
+    let Ok(text) = source::decode(manifest, manifest.len()) else {
         return Some("it is not text in UTF-8".to_owned());
     };
-    let first = yaml::split(text).into_iter().next()?;
+    let first = yaml::split(&text).into_iter().next()?;
     let error = yaml::parse(&text[first], Pos::NONE).err()?;
     Some(error.problem.to_string())
 }

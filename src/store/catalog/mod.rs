@@ -10,4 +10,5 @@ mod removal;
 pub mod root;
 pub mod scan;
 mod stream;
+mod unreadable;
 mod walk;

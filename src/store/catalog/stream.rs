@@ -5,7 +5,11 @@ use std::ops::Range;
 use memchr::memmem;
 use serde::de::IgnoredAny;
 
-use crate::finding::{Code, Finding};
+use super::unreadable::{
+    comment_touches_separator, empty_document, inner_mark, not_json, refused_by_go,
+    text_after_separator, unprintable, unread,
+};
+use crate::finding::Finding;
 use crate::model::kube::{misfit, syntax_finding};
 use crate::text::source::{BYTE_ORDER_MARK, Pos};
 use crate::text::yaml::{self, Node};
@@ -98,21 +102,41 @@ impl Piece<'_> {
             return Err(unprintable(self.start + offset));
         }
 
-        let parts = yaml::split(self.text);
-        let length = parts.first().map_or(0, |first| first.end);
+        if self.text.starts_with("---#") {
+            return Err(comment_touches_separator(self.start));
+        }
+        if ends_before_it_begins(self.text) {
+            return Err(empty_document(self.start));
+        }
+
+        let (parsed, length) = self.parse_first()?;
+        if let Some((offset, quirk)) = yaml::find_quirk(&self.text[..length]) {
+            return Err(refused_by_go(self.start + offset, quirk));
+        }
         let rest = self.text[length..].trim_start();
         let rest_start = self.start + (self.text.len() - rest.len());
         if rest.starts_with(BYTE_ORDER_MARK) {
             return Err(inner_mark(rest_start));
         }
 
-        let parsed = yaml::parse(&self.text[..length], self.start).map_err(syntax_finding)?;
         if let Some(second) = parsed.documents.get(1) {
             warnings.push(unread(second.pos));
         } else if !rest.is_empty() {
             warnings.push(unread(rest_start));
         }
         self.first_of(parsed, warnings)
+    }
+
+    /// With the length of what was read. opm sees no fault in what follows the first value.
+    fn parse_first(&self) -> Result<(yaml::Parsed, usize), Finding> {
+        let parse = |length| yaml::parse(&self.text[..length], self.start).map(|it| (it, length));
+        let parts = yaml::split(self.text);
+        let length = parts.first().map_or(0, |first| first.end);
+        parse(length).or_else(|error| {
+            let end = yaml::first_value_end(&self.text[..length]);
+            let shorter = end.and_then(|end| parse(end).ok());
+            shorter.ok_or_else(|| syntax_finding(error))
+        })
     }
 
     fn parse_json(&self, warnings: &mut Vec<Finding>) -> Result<Node, Finding> {
@@ -138,6 +162,16 @@ impl Piece<'_> {
     }
 }
 
+/// Whether `...` ends a document that has nothing in it.
+fn ends_before_it_begins(text: &str) -> bool {
+    let is_content = |line: &&str| {
+        let content = line.strip_prefix(SEPARATOR).unwrap_or(line).trim_start();
+        !content.is_empty() && !content.starts_with('#')
+    };
+    let first = text.lines().find(is_content).unwrap_or_default();
+    first.split([' ', '\t']).next() == Some("...")
+}
+
 /// The offset of the first character that YAML does not allow.
 fn unprintable_in(text: &str) -> Option<usize> {
     // Without an early exit, the compiler checks many bytes at once.
@@ -153,51 +187,4 @@ fn unprintable_in(text: &str) -> Option<usize> {
         '\u{fffe}' | '\u{ffff}' => true,
         _ => c.is_control(),
     })
-}
-
-fn unprintable(pos: Pos) -> Finding {
-    Code::YamlSyntax
-        .at(pos, "this is not valid YAML: there is a control character")
-        .help("remove it, or write it as an escape in double quotes")
-}
-
-fn inner_mark(pos: Pos) -> Finding {
-    let cause = "opm cannot read past this byte-order mark, which joining two files may have left";
-    Code::YamlSyntax.at(pos, cause).help("remove it")
-}
-
-fn not_json(text: &str, start: Pos, error: &serde_json::Error) -> Finding {
-    let above = text
-        .split_inclusive('\n')
-        .take(error.line().saturating_sub(1));
-    let line_start: usize = above.map(str::len).sum();
-    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-    let cause = format!("opm reads this file as JSON, and this is not valid JSON: {error}");
-    Code::YamlSyntax
-        .at(start + offset, cause)
-        .help("write JSON objects one after another, with no comma, comment or `---`")
-}
-
-fn text_after_separator(pos: Pos) -> Finding {
-    Code::YamlSyntax
-        .at(
-            pos,
-            "opm takes nothing but a comment after `---` on its line",
-        )
-        .help("move the rest to the next line")
-}
-
-fn empty_document(pos: Pos) -> Finding {
-    let cause = "opm takes this empty document for an entry without a `schema`";
-    Code::CatalogInvalid.at(pos, cause).help(
-        "remove its blank lines and spare `---`, and put a comment below the `---` of an entry",
-    )
-}
-
-fn unread(pos: Pos) -> Finding {
-    let cause = "opm reads nothing from here to the next `---` line";
-    Code::CatalogInvalid
-        .at(pos, cause)
-        .help("put `---` between entries, or save the file as JSON without a byte-order mark")
-        .tolerated()
 }

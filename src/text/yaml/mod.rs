@@ -2,6 +2,7 @@
 
 mod block;
 mod convert;
+mod dialect;
 pub mod edit;
 mod embedded;
 mod json;
@@ -21,6 +22,7 @@ mod write;
 mod tests;
 
 pub(crate) use convert::map;
+pub use dialect::{Quirk, find_quirk, first_value_end};
 pub use embedded::parse_embedded;
 pub use json::{indented, to_json_pretty, with_go_escapes};
 pub use map::{Map, byte_order};

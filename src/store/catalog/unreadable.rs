@@ -1,0 +1,73 @@
+//! The findings for text in which opm finds no blob.
+
+use crate::finding::{Code, Finding};
+use crate::text::source::Pos;
+use crate::text::yaml::Quirk;
+
+pub fn unprintable(pos: Pos) -> Finding {
+    Code::YamlSyntax
+        .at(pos, "this is not valid YAML: there is a control character")
+        .help("remove it, or write it as an escape in double quotes")
+}
+
+pub fn refused_by_go(pos: Pos, quirk: Quirk) -> Finding {
+    let (what, fix) = match quirk {
+        Quirk::Tab => ("a tab here", "remove it, or write spaces"),
+        Quirk::JsonEscape => ("this escape in YAML", "write the character itself"),
+        Quirk::LineBreak => (
+            "this line: an invisible character in it, such as U+2028, breaks it",
+            "remove that character",
+        ),
+        Quirk::SignInBrackets => ("this sign in brackets", "put the value in quotes"),
+    };
+    Code::YamlSyntax
+        .at(pos, format!("opm cannot read {what}"))
+        .help(fix)
+}
+
+pub fn comment_touches_separator(pos: Pos) -> Finding {
+    Code::YamlSyntax
+        .at(pos, "opm takes this `---#` for text")
+        .help("put a space before the `#`")
+}
+
+pub fn inner_mark(pos: Pos) -> Finding {
+    let cause = "opm cannot read past this byte-order mark, which joining two files may have left";
+    Code::YamlSyntax.at(pos, cause).help("remove it")
+}
+
+pub fn not_json(text: &str, start: Pos, error: &serde_json::Error) -> Finding {
+    let above = text
+        .split_inclusive('\n')
+        .take(error.line().saturating_sub(1));
+    let line_start: usize = above.map(str::len).sum();
+    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+    let cause = format!("opm reads this file as JSON, and this is not valid JSON: {error}");
+    Code::YamlSyntax
+        .at(start + offset, cause)
+        .help("write JSON objects one after another, with no comma, comment or `---`")
+}
+
+pub fn text_after_separator(pos: Pos) -> Finding {
+    Code::YamlSyntax
+        .at(
+            pos,
+            "opm takes nothing but a comment after `---` on its line",
+        )
+        .help("move the rest to the next line")
+}
+
+pub fn empty_document(pos: Pos) -> Finding {
+    let cause = "opm takes this empty document for an entry without a `schema`";
+    Code::CatalogInvalid.at(pos, cause).help(
+        "remove its blank lines and spare `---` or `...`, and put a comment below the `---` of an entry",
+    )
+}
+
+pub fn unread(pos: Pos) -> Finding {
+    let cause = "opm reads nothing from here to the next `---` line";
+    Code::CatalogInvalid
+        .at(pos, cause)
+        .help("put `---` between entries, or save the file as JSON without a byte-order mark")
+        .tolerated()
+}

@@ -1,0 +1,221 @@
+//! Where Go's reader parts from the standard, for text that it gets just as it was written.
+
+use std::ops::Range;
+
+use granit_parser::{Event, ScalarStyle, Span, StructureStyle};
+use memchr::{memchr_iter, memchr2_iter};
+
+use super::read::parser;
+use super::stream::body_offset;
+
+/// Valid YAML that Go refuses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quirk {
+    /// In the indentation, or after a dash.
+    Tab,
+    /// `\/`, or half of a UTF-16 pair.
+    JsonEscape,
+    /// A character that ends a line only in YAML 1.1.
+    LineBreak,
+    /// In brackets, Go ends an unquoted value at `?` and starts none with `:`.
+    SignInBrackets,
+}
+
+const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+
+/// Where the top value of the first document ends. Go reads no further, but for a directive.
+pub fn first_value_end(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (event, _, range) in events(text) {
+        match event {
+            Event::MappingStart { .. } | Event::SequenceStart { .. } => depth += 1,
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } if depth == 1 => {
+                return (!is_unknown_directive(&text[range.end..])).then_some(range.end);
+            }
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn is_unknown_directive(text: &str) -> bool {
+    text.starts_with('%') && !text.starts_with("%YAML ") && !text.starts_with("%TAG ")
+}
+
+/// The first one in a document that parses, with its offset.
+pub fn find_quirk(text: &str) -> Option<(usize, Quirk)> {
+    if !may_have_quirk(text) {
+        return None;
+    }
+    let mut walk = Walk {
+        text,
+        done: 0,
+        indents: Vec::new(),
+        brackets: 0,
+    };
+    let found = events(text).find_map(|(event, span, range)| walk.step(&event, span, range));
+    found.or_else(|| walk.pass(text.len(), None))
+}
+
+/// Saves most documents a second reading.
+fn may_have_quirk(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let opens_brackets = |offset: usize| {
+        let above = text[..offset].trim_end_matches(' ');
+        let is_empty = matches!(bytes.get(offset + 1), Some(b']' | b'}'));
+        !is_empty && (above.is_empty() || above.ends_with([':', '-', '\n']))
+    };
+    text.contains('\t')
+        || memchr_iter(b'\\', bytes).any(|offset| is_json_escape(&text[offset..]))
+        || (!text.is_ascii() && text.contains(OLD_LINE_BREAKS))
+        || (may_have_sign(text) && memchr2_iter(b'[', b'{', bytes).any(opens_brackets))
+}
+
+fn may_have_sign(text: &str) -> bool {
+    ["?", "[:", ",:", " :"].iter().any(|it| text.contains(it))
+}
+
+/// Up to the first error.
+fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span, Range<usize>)> {
+    let origin = body_offset(text);
+    let mut events = parser(&text[origin..]);
+    std::iter::from_fn(move || {
+        let (event, span) = events.next_event()?.ok()?;
+        let range = span.byte_range()?;
+        Some((event, span, origin + range.start..origin + range.end))
+    })
+}
+
+struct Walk<'a> {
+    text: &'a str,
+    /// All before this offset has been looked at.
+    done: usize,
+    /// The column of each open map or list in block style.
+    indents: Vec<usize>,
+    brackets: usize,
+}
+
+impl Walk<'_> {
+    fn step(&mut self, event: &Event, span: Span, range: Range<usize>) -> Option<(usize, Quirk)> {
+        match event {
+            Event::MappingStart { style, .. } | Event::SequenceStart { style, .. }
+                if self.brackets > 0 || *style != StructureStyle::Block =>
+            {
+                let found = self.pass(range.start, None);
+                self.brackets += 1;
+                return found;
+            }
+            // The parser starts a list that is level with its key after the dash.
+            Event::SequenceStart { .. } if !self.text[range.start..].starts_with('-') => {
+                self.indents.push(self.indent());
+            }
+            Event::MappingStart { .. } | Event::SequenceStart { .. } => {
+                self.indents.push(span.start.col());
+            }
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } if self.brackets > 0 => {
+                self.pass(range.start, None);
+                self.brackets -= 1;
+            }
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
+                self.indents.pop();
+            }
+            Event::Scalar { style, .. } if !range.is_empty() => return self.scalar(*style, range),
+            _ => {}
+        }
+        None
+    }
+
+    fn indent(&self) -> usize {
+        self.indents.last().copied().unwrap_or_default()
+    }
+
+    fn scalar(&mut self, style: ScalarStyle, range: Range<usize>) -> Option<(usize, Quirk)> {
+        let before = self.text.get(self.done..range.start)?;
+        let written = self.text.get(range.clone())?;
+        if let Some(found) = self.pass(range.start, None) {
+            return Some(found);
+        }
+
+        let (offset, quirk) = match style {
+            ScalarStyle::SingleQuoted { .. } => (None, Quirk::JsonEscape),
+            ScalarStyle::DoubleQuoted { .. } => (json_escape_in(written), Quirk::JsonEscape),
+            ScalarStyle::Plain { .. } if self.brackets > 0 => {
+                let colon = written.starts_with(':').then_some(0);
+                let question = written.rfind('?').filter(|offset| *offset > 0);
+                (colon.or(question), Quirk::SignInBrackets)
+            }
+            ScalarStyle::Plain { .. } => {
+                // The blank lines below count as part of it.
+                let rest = self.text[range.end..].trim_ascii_start();
+                return self.pass(self.text.len() - rest.len(), Some(self.indent()));
+            }
+            _ if written.starts_with('\t') && !states_indent(before) => (Some(0), Quirk::Tab),
+            _ => return self.pass(range.end, Some(self.indent())),
+        };
+        self.done = range.end;
+        offset.map(|offset| (range.start + offset, quirk))
+    }
+
+    /// Moves on to `end`. In a value, anything may stand to the right of the column `margin`.
+    fn pass(&mut self, end: usize, margin: Option<usize>) -> Option<(usize, Quirk)> {
+        let start = self.done;
+        let passed = self.text.get(start..end)?;
+        self.done = end;
+        if self.brackets > 0 {
+            return None;
+        }
+
+        let above = self.text[..start].trim_end_matches(' ');
+        let first_line = (above.is_empty() || above.ends_with('\n')).then_some(above.len());
+        let later_lines = memchr_iter(b'\n', passed.as_bytes()).map(|newline| start + newline + 1);
+        for line in first_line.into_iter().chain(later_lines) {
+            let tab = leading_tab(&self.text[line..end]);
+            if let Some(column) = tab.filter(|it| margin.is_none_or(|margin| *it <= margin)) {
+                return Some((line + column, Quirk::Tab));
+            }
+        }
+
+        for (offset, sign) in passed.match_indices(OLD_LINE_BREAKS) {
+            let after = &self.text[start + offset + sign.len()..];
+            let rest = after.trim_start_matches(' ');
+            let is_blank = rest.is_empty() || rest.starts_with(['\r', '\n', '#']);
+            let is_indented = after.len() - rest.len() >= self.indent().max(1);
+            if !is_blank && !is_indented && !rest.starts_with(OLD_LINE_BREAKS) {
+                return Some((start + offset, Quirk::LineBreak));
+            }
+        }
+        None
+    }
+}
+
+/// The column of a tab that has only spaces and signs of structure before it.
+fn leading_tab(line: &str) -> Option<usize> {
+    let rest = line.trim_start_matches([' ', '-', '?', ':']);
+    let is_tab = rest.starts_with('\t') && !line.starts_with("---");
+    is_tab.then_some(line.len() - rest.len())
+}
+
+/// Whether the header of a block is like `|2`.
+fn states_indent(before: &str) -> bool {
+    let header = before.split_once(['|', '>']).unwrap_or_default().1;
+    let header = header.trim_start_matches(['+', '-']);
+    header.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn json_escape_in(quoted: &str) -> Option<usize> {
+    let mut characters = quoted.char_indices();
+    while let Some((offset, _)) = characters.find(|(_, c)| *c == '\\') {
+        if is_json_escape(&quoted[offset..]) {
+            return Some(offset);
+        }
+        characters.next();
+    }
+    None
+}
+
+fn is_json_escape(escape: &str) -> bool {
+    let digits = escape.strip_prefix("\\u").and_then(|rest| rest.get(..4));
+    let code = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    escape.starts_with("\\/") || code.is_some_and(|code| char::from_u32(code).is_none())
+}
