@@ -67,6 +67,7 @@ fn fields_have_their_types() {
         ("PHN2Zy8+ => PHN2Zy8", r#"PHN2Zy8+ => "PHN2\nZy8=""#, 4, "padded base64"),
         ("YTogYg== => YTogWw==", "YTogYg== => e2Jyb2tlbg==", 27, "broken YAML"),
         ("YTogYg== => /2E=", "YTogYg== => //5hAA==", 27, "not text"),
+        ("YTogYg== => CWE6IGI=", "YTogYg== => YToJYg==", 27, "a tab"),
         ("example.com/p:1 => example.com/p:1+2", "example.com/p:1 => a.io:5000/p", 16, "not the name of an image"),
         ("image: tool => image: $TOOL", "image: tool => image: ''", 17, "`$TOOL`"),
     ]);
@@ -141,8 +142,8 @@ fn yaml_is_read_as_go_reads_it() {
         ("x:\n  y: a\n  \t", "x:\n- a\n \t", 30, "a tab"),
         ("x: |\n  a\n\t\ny: b", "x: |\n  a\n  \tb", 30, "a tab"),
         ("x: |\n  \ta", "x: |2\n  \ta", 29, "a tab"),
-        (r#"x: "a\/b""#, r#"x: ["a\\/b", 'a\/b']"#, 28, "this escape"),
-        (r#"x: "\ud83d\ude00""#, r#"x: "\ud7a3\U0001f600""#, 28, "this escape"),
+        (r#"x: "a\/b""#, r#"x: ["a\\/b", 'a\/b']"#, 28, "an escape"),
+        (r#"x: "\ud83d\ude00""#, r#"x: "\ud7a3\U0001f600""#, 28, "an escape"),
         ("x: |\n  a\u{2028}b", "x: |\n  a\u{2028}  b", 29, "invisible"),
         ("x: a\u{85}b", "x: 'a\u{85}b'", 28, "invisible"),
         ("x: [a.io/?b]", "x: ['a?b']\ny: a?b", 28, "in brackets"),
@@ -169,6 +170,9 @@ fn nothing_after_the_first_value_is_read() {
 fn what_opm_passes_over_is_a_warning() {
     validate("").says("holds no package").ok();
     validate(format!("{VALID}---\n{JSON}\n{JSON}"))
+        .says("reads nothing from here")
+        .ok();
+    validate(format!("{}{JSON}\n{JSON}", " ".repeat(4096)))
         .says("reads nothing from here")
         .ok();
     validate(format!("{VALID}name: b")).says("given twice").ok();

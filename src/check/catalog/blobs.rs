@@ -69,8 +69,11 @@ fn problem_in_manifest(manifest: &[u8]) -> Option<String> {
         return Some("it is not text in UTF-8".to_owned());
     };
     let first = yaml::split(&text).into_iter().next()?;
-    let error = yaml::parse(&text[first], Pos::NONE).err()?;
-    Some(error.problem.to_string())
+    let document = &text[first];
+    match yaml::parse(document, Pos::NONE) {
+        Ok(_) => yaml::find_quirk(document).map(|(_, quirk)| quirk.to_string()),
+        Err(error) => Some(error.problem.to_string()),
+    }
 }
 
 /// A release that holds its manifests can do without an image.

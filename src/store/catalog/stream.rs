@@ -15,6 +15,8 @@ use crate::text::source::{BYTE_ORDER_MARK, Pos};
 use crate::text::yaml::{self, Node};
 
 const SEPARATOR: &str = "---";
+/// How far opm looks for the brace that starts JSON.
+const SNIFFED_BYTES: usize = 4096;
 
 /// The text of one blob.
 #[derive(Debug)]
@@ -25,7 +27,8 @@ pub struct Piece<'a> {
 }
 
 pub fn starts_as_json(bytes: &[u8]) -> bool {
-    bytes.trim_ascii_start().starts_with(b"{")
+    let sniffed = &bytes[..bytes.len().min(SNIFFED_BYTES)];
+    sniffed.trim_ascii_start().starts_with(b"{")
 }
 
 /// opm reads JSON values, and changes to YAML only if the first or the second is not one.

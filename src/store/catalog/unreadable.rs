@@ -11,17 +11,14 @@ pub fn unprintable(pos: Pos) -> Finding {
 }
 
 pub fn refused_by_go(pos: Pos, quirk: Quirk) -> Finding {
-    let (what, fix) = match quirk {
-        Quirk::Tab => ("a tab here", "remove it, or write spaces"),
-        Quirk::JsonEscape => ("this escape in YAML", "write the character itself"),
-        Quirk::LineBreak => (
-            "this line: an invisible character in it, such as U+2028, breaks it",
-            "remove that character",
-        ),
-        Quirk::SignInBrackets => ("this sign in brackets", "put the value in quotes"),
+    let fix = match quirk {
+        Quirk::Tab => "remove it, or write spaces",
+        Quirk::JsonEscape => "write the character itself",
+        Quirk::LineBreak => "remove that character",
+        Quirk::SignInBrackets => "put the value in quotes",
     };
     Code::YamlSyntax
-        .at(pos, format!("opm cannot read {what}"))
+        .at(pos, format!("opm cannot read this YAML: {quirk}"))
         .help(fix)
 }
 

@@ -9,15 +9,17 @@ use super::read::parser;
 use super::stream::body_offset;
 
 /// Valid YAML that Go refuses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
 pub enum Quirk {
-    /// In the indentation, or after a dash.
+    #[error("there is a tab in the indentation or after a dash")]
     Tab,
     /// `\/`, or half of a UTF-16 pair.
+    #[error("there is an escape that only JSON has")]
     JsonEscape,
-    /// A character that ends a line only in YAML 1.1.
+    /// It does so only in YAML 1.1.
+    #[error("an invisible character, such as U+2028, breaks the line")]
     LineBreak,
-    /// In brackets, Go ends an unquoted value at `?` and starts none with `:`.
+    #[error("an unquoted value in brackets holds `?` or starts with `:`")]
     SignInBrackets,
 }
 
