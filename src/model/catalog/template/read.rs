@@ -34,9 +34,9 @@ pub fn read_template(start: Pos, report: &mut Report) -> Outcome<(TemplateKind, 
     }
 
     let type_name = match kind {
-        TemplateKind::Basic => "template.Basic",
-        TemplateKind::Semver => "template.Semver",
-        TemplateKind::Substitutes => "template.Substitutes",
+        TemplateKind::Basic => "template.BasicTemplate",
+        TemplateKind::Semver => "template.SemverTemplate",
+        TemplateKind::Substitutes => "template.SubstitutesTemplate",
     };
     if kind == TemplateKind::Semver {
         refuse_unknown_keys(&tree, &Shape::named(type_name))?;

@@ -13,7 +13,7 @@ use crate::model::view::{Flag, List, Text, views};
 use crate::text::yaml::{Node, map};
 
 views! {
-    SemverTemplate in "template.Semver" {
+    SemverTemplate in "template.SemverTemplate" {
         wants_major: Flag = "generateMajorChannels";
         wants_minor: Flag = "generateMinorChannels";
         preference: Text = "defaultChannelTypePreference";

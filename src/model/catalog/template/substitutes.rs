@@ -12,7 +12,7 @@ use crate::model::view::{List, Text, views};
 use crate::text::yaml::{Node, map};
 
 views! {
-    SubstitutesTemplate in "template.Substitutes" {
+    SubstitutesTemplate in "template.SubstitutesTemplate" {
         substitutions: List<Substitution> = "substitutions";
     }
 
