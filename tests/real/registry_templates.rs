@@ -55,3 +55,33 @@ fn a_template_pulls_only_what_the_last_rendering_cannot_give() {
     write_template(&work, &images[..9]);
     render(&reuse).says("widget:1.8.0").exits(1);
 }
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
+fn a_failed_pull_says_why_the_last_rendering_did_not_serve() {
+    let (registry, work) = (Registry::start(Access::Open), Work::new());
+    // None of them is pushed.
+    let images = [0, 1, 2].map(|minor| format!("{}/widget:1.{minor}.0", registry.host));
+    let mut folders = String::new();
+    for (minor, image) in images[..2].iter().enumerate() {
+        work.generate(&format!("--version 1.{minor}.0"), &widget())
+            .ok();
+        std::fs::rename(work.path("bundle"), work.path(&format!("b{minor}"))).unwrap();
+        folders += &format!(" --bundle {image}=b{minor}");
+    }
+    let render = |flags: &str| ours(&work, &format!("catalog template template.yaml {flags}"));
+    write_template(&work, &images[..2]);
+    let last = render(&format!("{METADATA}{folders}")).clean();
+    work.write("last.json", last.out);
+
+    render("--reuse last.json")
+        .says(&format!("pass `{METADATA}`"))
+        .exits(1);
+
+    let reuse = format!("--reuse last.json {METADATA}");
+    write_template(&work, &images[..1]);
+    render(&reuse).says("has a new head").exits(1);
+
+    write_template(&work, &images[2..]);
+    assert!(!render(&reuse).exits(1).err.contains("olm.csv.metadata"));
+}

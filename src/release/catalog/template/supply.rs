@@ -144,6 +144,9 @@ impl Supply {
             return Ok(());
         }
         let names: Vec<&str> = images.iter().map(|image| image.or_empty()).collect();
+        let known = self.known_releases();
+        let mut why_pulled = None;
+        let mut failures = Vec::new();
         let mut pulled = Vec::new();
         for (image, result) in images
             .iter()
@@ -151,9 +154,17 @@ impl Supply {
         {
             match result {
                 Ok(layers) => pulled.push((*image, layers)),
-                Err(failure) => report.add(placed(failure, *image).recurring()),
+                Err(failure) => {
+                    let release = known.get(image.or_empty());
+                    why_pulled = why_pulled.or(release.and_then(|it| self.why_not_reused(*it)));
+                    failures.push(placed(failure, *image).recurring());
+                }
             }
         }
+        if let (Some(why), Some(first)) = (why_pulled, failures.first_mut()) {
+            *first = first.clone().note(Pos::NONE, why);
+        }
+        report.extend(failures);
         report.stop_if_fatal()?;
 
         // Each has a report of its own: a published bundle's warnings can no longer be acted on,
@@ -175,6 +186,19 @@ impl Supply {
             gathered.add(*image, rendering);
         }
         Ok(())
+    }
+
+    fn why_not_reused(&self, release: Release) -> Option<&'static str> {
+        Some(match (ReleaseForm::of(release)?, self.form) {
+            (ReleaseForm::Metadata, ReleaseForm::Objects) => {
+                "the catalog of `--reuse` has `olm.csv.metadata`, which cannot give objects; \
+                 to keep that form, pass `--migrate-level bundle-object-to-csv-metadata`"
+            }
+            (ReleaseForm::Metadata, ReleaseForm::Metadata) => {
+                "the default channel has a new head, and `olm.csv.metadata` lacks its icon"
+            }
+            (ReleaseForm::Objects, _) => return None,
+        })
     }
 
     fn render_layers(
