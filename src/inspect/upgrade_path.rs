@@ -7,7 +7,7 @@ use semver::Version;
 use crate::finding::{Code, Finding, Outcome, Report, printable};
 use crate::model::catalog::select::{channel_named, package_with};
 use crate::model::catalog::successor::{Installed, Olm, Successors};
-use crate::model::catalog::{Channel, Graph, Package, Packages, Ranks, Subject};
+use crate::model::catalog::{Channel, Entry, Graph, Package, Packages, Ranks, Subject};
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 
@@ -97,7 +97,10 @@ impl Cluster<'_> {
             "under OLM {}, the cluster gets no further than `{last}`, which is not the head",
             self.olm
         );
-        let place = channels.first().map_or(Pos::NONE, |it| it.name().pos());
+        let entry = channels.iter().find_map(|it| it.entry(last));
+        let name = entry.map(Entry::name);
+        let name = name.or(channels.first().map(|it| it.name()));
+        let place = name.map_or(Pos::NONE, |it| it.pos());
         let fix = format!("have a higher release that is not deprecated replace or skip `{last}`");
         Code::ReleaseStranded.at(place, cause).help(fix).tolerated()
     }

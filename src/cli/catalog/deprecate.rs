@@ -44,6 +44,6 @@ impl Args {
             Subject::Channel(name) => format!("Deprecated channel {name}"),
             Subject::Package => format!("Deprecated package {}", package.unwrap_or_default()),
         };
-        Ok(self.target.summary(&deed, changed))
+        Ok(self.target.summary(&format!("{deed} in"), changed))
     }
 }

@@ -27,7 +27,7 @@ impl Args {
             channels: &self.channel,
         };
         let changed = promotion.run(&self.target.catalog, report)?;
-        let deed = format!("Promoted {} to {}", self.release, list(&self.channel));
+        let deed = format!("Promoted {} to {} in", self.release, list(&self.channel));
         Ok(self.target.summary(&deed, changed))
     }
 }

@@ -1,7 +1,7 @@
 //! `catalog remove`
 
 use super::EditArgs;
-use crate::finding::{Outcome, Report};
+use crate::finding::{Outcome, Report, list};
 use crate::release::catalog::remove::Removal;
 
 #[derive(Debug, clap::Args)]
@@ -28,7 +28,11 @@ impl Args {
             image: self.image.as_deref(),
         };
         let changed = removal.run(&self.target.catalog, report)?;
-        let deed = format!("Removed {}", self.release);
+        let deed = if self.channel.is_empty() {
+            format!("Removed {} from", self.release)
+        } else {
+            format!("Removed {} from {} in", self.release, list(&self.channel))
+        };
         Ok(self.target.summary(&deed, changed))
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the package that a command means, from the names that it was given.
 
-use super::{Channel, Package, Packages, Subject};
+use super::{Channel, Package, Packages, Ranks, Subject};
 use crate::finding::{Code, Finding, choices, list, nearest};
 use crate::text::source::Pos;
 
@@ -65,9 +65,22 @@ fn missing(subject: Subject, packages: &[&Package]) -> Finding {
         Subject::Release(name) => {
             let entries = packages.iter().flat_map(|package| package.entries());
             let names = entries.map(|entry| entry.name().or_empty());
-            unknown("release", name, names.collect())
+            let finding = unknown("release", name, names.collect());
+            match release_of_version(name, packages) {
+                Some(meant) => finding.help(format!("give the release's name, `{meant}`")),
+                None => finding,
+            }
         }
     }
+}
+
+/// For a user who gave a version, such as `v1.2.3`, in place of a name.
+fn release_of_version(text: &str, packages: &[&Package]) -> Option<String> {
+    let version = text.strip_prefix('v').unwrap_or(text).parse().ok()?;
+    packages.iter().find_map(|package| {
+        let name = Ranks::of(package).name_for(&version, package);
+        package.has_release(&name).then_some(name)
+    })
 }
 
 fn unknown(what: &str, name: &str, known: indexmap::IndexSet<&str>) -> Finding {

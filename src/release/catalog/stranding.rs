@@ -12,9 +12,14 @@ use crate::text::source::Pos;
 /// How a package's clusters fared before an edit.
 pub struct Survey {
     ranks: Ranks,
-    /// For each channel, the releases that its clusters may run, and the OLMs that left each short
-    /// of the head already.
-    channels: IndexMap<String, IndexMap<String, Vec<Olm>>>,
+    channels: IndexMap<String, Surveyed>,
+}
+
+/// A channel before the edit.
+struct Surveyed {
+    pos: Pos,
+    /// Those that its clusters may run, and the OLMs that left each short of the head already.
+    releases: IndexMap<String, Vec<Olm>>,
 }
 
 /// Where clusters stop short of the head.
@@ -40,7 +45,8 @@ impl Survey {
                 }
                 releases.insert(name.to_owned(), failing);
             }
-            channels.insert(channel.name().to_string(), releases);
+            let pos = channel.name().pos();
+            channels.insert(channel.name().to_string(), Surveyed { pos, releases });
         }
         Survey { ranks, channels }
     }
@@ -57,9 +63,9 @@ impl Survey {
         }
 
         let kept = package.channel_names();
-        for name in self.channels.keys() {
+        for (name, before) in &self.channels {
             if !kept.contains(name.as_str()) {
-                findings.push(channel_gone(name));
+                findings.push(channel_gone(name, before.pos));
             }
         }
         findings
@@ -73,6 +79,7 @@ impl Survey {
         ranks: &Ranks,
     ) -> IndexMap<DeadEnd<'a>, Vec<&'a str>> {
         let before = self.channels.get(channel.name().or_empty());
+        let before = before.map(|it| &it.releases);
         let earlier = before.into_iter().flat_map(IndexMap::keys);
         let entries = channel.entries().iter().map(|it| it.name().or_empty());
         let names: IndexSet<_> = earlier.map(String::as_str).chain(entries).collect();
@@ -199,11 +206,11 @@ fn stranded(
     Code::ReleaseStranded.at(place, cause).help(fix)
 }
 
-fn channel_gone(name: &str) -> Finding {
+fn channel_gone(name: &str, pos: Pos) -> Finding {
     let cause = format!(
         "channel `{name}` goes with its last release, and clusters that follow it get no upgrade"
     );
     Code::ReleaseStranded
-        .at(Pos::NONE, cause)
+        .at(pos, cause)
         .help("promote a later release to it first, or deprecate the channel instead")
 }
