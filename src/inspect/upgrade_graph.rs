@@ -7,30 +7,41 @@ use crate::finding::{Outcome, Report};
 use crate::model::catalog::select::package_named;
 use crate::model::catalog::{Channel, Entry, Graph, Package, Subject};
 use crate::model::view::Text;
+use crate::store::catalog::basic::is_basic_template;
 use crate::store::catalog::folder::{Catalog, Purpose, no_packages};
 use crate::text::mermaid::{Flowchart, NodeId, Style};
 
 /// Draws `only` that package, or else all.
-pub fn draw(folder: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
-    let catalog = Catalog::read(folder, Purpose::Read, report)?;
+pub fn draw(path: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
+    // A catalog may also be a single file.
+    let catalog = if is_basic_template(path) {
+        Catalog::read_folder_or_template(path, Purpose::Read, report)?
+    } else {
+        Catalog::read(path, Purpose::Read, report)?
+    };
     let packages = catalog.packages();
     if packages.is_empty() {
-        return Err(no_packages(folder).into());
+        return Err(no_packages(path).into());
     }
 
     let mut chart = Flowchart::new("LR");
     if let Some(name) = only {
-        draw_package(&mut chart, package_named(&packages, name)?);
+        draw_package(&mut chart, &catalog, package_named(&packages, name)?);
     } else {
         for package in packages.values() {
-            draw_package(&mut chart, package);
+            draw_package(&mut chart, &catalog, package);
         }
     }
     Ok(chart.finish())
 }
 
-fn draw_package(chart: &mut Flowchart, package: &Package) {
-    let releases = package.release_names();
+fn draw_package(chart: &mut Flowchart, catalog: &Catalog, package: &Package) {
+    // Only rendering tells whether a template has an entry's bundle.
+    let releases = if catalog.is_template() {
+        package.entries().map(Entry::name).collect()
+    } else {
+        package.release_names()
+    };
     let deprecated = package.deprecated().collect();
     for &channel in &package.channels {
         let mut row = Row {

@@ -110,6 +110,7 @@ fn flags_override_the_bundle() {
 fn a_promoted_release_follows_the_head_of_its_new_channel() {
     let work = catalog(&[("stable", "{name: @0}"), ("fast", LINE)]);
     run(&work, "promote catalog @4 --channel stable")
+        .says("`w.v1.4.0` is the new head of channel `stable`, so it replaces `w.v1.0.0`")
         .says("Promoted")
         .ok();
     assert_entries(
@@ -123,6 +124,9 @@ fn a_promoted_release_follows_the_head_of_its_new_channel() {
         .says("Nothing to change");
     run(&work, "promote catalog @9 --channel stable")
         .says("no release `w.v1.9.0`")
+        .exits(1);
+    run(&work, "promote catalog v1.2.0 --channel stable")
+        .says("give the release's name, `w.v1.2.0`")
         .exits(1);
 }
 
@@ -156,6 +160,8 @@ fn a_head_is_removed_only_if_stranding_is_allowed() {
     run(&work, "remove catalog @3")
         .says("under OLM v0 and v1, clusters on `w.v1.3.0` have no upgrade in channel `stable`")
         .says("channel `fast` goes with its last release")
+        .says("| name: fast")
+        .says("`--allow release-stranded`")
         .exits(1);
     assert_eq!(work.files(), before);
 
@@ -172,7 +178,9 @@ fn a_head_is_removed_only_if_stranding_is_allowed() {
 #[test]
 fn a_release_stays_while_a_channel_has_it() {
     let work = catalog(&[("stable", LINE), ("fast", LINE)]);
-    run(&work, "remove catalog @2 --channel stable").clean();
+    run(&work, "remove catalog @2 --channel stable")
+        .clean()
+        .says("Removed w.v1.2.0 from `stable` in catalog");
     assert_entries(
         &work,
         "stable",
@@ -230,6 +238,7 @@ fn deprecating_an_only_successor_warns() {
     run(&work, "deprecate catalog @2 --message Worse").clean();
     run(&work, "path catalog --from @0 --olm v1")
         .says("no further than `w.v1.0.0`")
+        .says("| entries: [{name: w.v1.0.0}")
         .ok();
     run(&work, "deprecate catalog @0 --message Old").clean();
     run(&work, "path catalog --from @0 --olm v1").clean();
@@ -328,6 +337,47 @@ fn a_basic_template_is_edited_in_place() {
     crate::snapshot!(work.read("t.yaml"));
     run(&work, "remove t.yaml @0").ok();
     assert!(!work.read("t.yaml").contains("w:v1.0.0"));
+}
+
+#[test]
+fn a_first_release_starts_a_template() {
+    for file in ["t.yaml", "new/t.json"] {
+        let work = Work::new();
+        for minor in [0, 2] {
+            write_bundle(&work, minor, "");
+            let words = format!("add {file} bundle --image 127.0.0.1:1/w:{minor}");
+            run(&work, &words).says("to the template").ok();
+            std::fs::rename(work.path("bundle"), work.path(&format!("b{minor}"))).unwrap();
+        }
+        assert_eq!(work.read(file).starts_with('{'), file.ends_with("json"));
+
+        let folders = "--bundle 127.0.0.1:1/w:0=b0 --bundle 127.0.0.1:1/w:2=b2";
+        let rendered = run(&work, &format!("template {file} {folders} -o yaml")).clean();
+        work.write(FILE, &rendered.out);
+        assert_entries(&work, "stable", "{name: @0}, {name: @2, replaces: @0}");
+    }
+}
+
+#[test]
+fn a_template_is_drawn_like_its_catalog() {
+    let work = catalog(&[("stable", "{name: @0}, {name: @2, replaces: @0}")]);
+    let drawn = run(&work, "graph catalog").clean().out;
+    assert_eq!(run(&work, &format!("graph {FILE}")).clean().out, drawn);
+    for template in [TEMPLATE, &TEMPLATE.replace("replaces", "Replaces")] {
+        work.write("t.yaml", template);
+        assert_eq!(run(&work, "graph t.yaml").clean().out, drawn);
+    }
+}
+
+#[test]
+fn a_template_that_would_not_render_is_not_edited() {
+    let work = Work::new();
+    let template = format!("{TEMPLATE}  - image: example.com/w:third\n");
+    work.write("t.yaml", &template);
+    run(&work, "promote t.yaml @2 --channel fast")
+        .says("this entry has no `schema`")
+        .exits(1);
+    assert_eq!(work.read("t.yaml"), template);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{BundleArgs, MigrateLevel, non_blank};
 use crate::check::run::open_valid;
+use crate::disk;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::release::catalog::add::{Request, add};
 use crate::store::bundle::load::Purpose;
@@ -12,7 +13,7 @@ use crate::store::bundle::load::Purpose;
 #[command(after_help = "Example:\n  bundlesmith catalog add ./catalog ./bundle \
                         --image example.com/widget-bundle:1.2.3")]
 pub struct Args {
-    /// The catalog's folder, which is created if need be, or a basic template
+    /// The catalog's folder, or a basic template's file. Either is created if need be
     catalog: PathBuf,
     #[command(flatten)]
     source: BundleArgs,
@@ -40,13 +41,19 @@ impl Args {
         let changed = add(&self.catalog, &bundle, &request, report)?;
 
         let name = printable(bundle.csv().name());
-        let folder = printable(&self.catalog.to_string_lossy());
+        let place = printable(&self.catalog.to_string_lossy());
+        if disk::is_file(&self.catalog) {
+            return Ok(match changed {
+                0 => format!("Template {place} already has {name}\n"),
+                _ => format!("Added {name} to the template {place}\n"),
+            });
+        }
         if changed == 0 {
-            return Ok(format!("Catalog in {folder} already has {name}\n"));
+            return Ok(format!("Catalog in {place} already has {name}\n"));
         }
         let files = count(changed, "file");
         Ok(format!(
-            "Added {name} to the catalog in {folder} ({files} changed)\n"
+            "Added {name} to the catalog in {place} ({files} changed)\n"
         ))
     }
 }

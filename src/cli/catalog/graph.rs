@@ -8,7 +8,7 @@ use crate::inspect::upgrade_graph;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  bundlesmith catalog graph ./catalog --package widget-operator")]
 pub struct Args {
-    /// The catalog's folder
+    /// The catalog's folder, or a basic template
     catalog: PathBuf,
     /// Draw only this package
     #[arg(long, value_name = "NAME")]

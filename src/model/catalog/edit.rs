@@ -1,5 +1,6 @@
 //! Makes and changes blobs. All else in a blob stays as it is.
 
+use super::template::TemplateKind;
 use super::{Channel, Declaration, Deprecations, Edge, Entry, Release, Schema, Subject};
 use crate::model::olm::listing::Icon;
 use crate::text::yaml::{Node, map};
@@ -101,6 +102,10 @@ pub fn with_image(release: Release, image: &str) -> Node {
 pub fn with_name(mut blob: Node, name: &str) -> Node {
     blob.set("name", name);
     blob
+}
+
+pub fn new_template() -> Node {
+    map! { "schema": TemplateKind::Basic.schema_name() }
 }
 
 pub fn template_with(template: &Node, entries: Vec<Node>) -> Node {

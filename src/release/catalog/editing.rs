@@ -10,9 +10,12 @@ use crate::model::catalog::editable::check_editable;
 use crate::model::catalog::rewire::{self, Place};
 use crate::model::catalog::select::package_with;
 use crate::model::catalog::{Channel, Edge, Entry, Ranks, Subject};
+use crate::store::catalog::basic::is_named_like_template;
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
+
+const OVERRIDE: &str = "`--allow release-stranded` makes the change all the same";
 
 pub struct Editing {
     catalog: Catalog,
@@ -38,6 +41,8 @@ impl Editing {
         let _turn = take_turn(path);
         let catalog = if disk::exists(path) {
             Catalog::read_folder_or_template(path, Purpose::Edit, report)?
+        } else if is_named_like_template(path) {
+            Catalog::empty_template(path)
         } else {
             Catalog::empty(path)
         };
@@ -71,7 +76,7 @@ impl Editing {
 
         for finding in before.newly_stranded(&after) {
             report.add(match on_stranding {
-                OnStranding::Refuse => finding,
+                OnStranding::Refuse => finding.note(Pos::NONE, OVERRIDE),
                 OnStranding::Warn => finding.tolerated(),
             });
         }
@@ -84,7 +89,8 @@ impl Editing {
 
 /// Writing a file takes that file's own turn, so a template's is that of its folder.
 fn take_turn(path: &Path) -> Option<Turn> {
-    if disk::is_file(path) {
+    let is_new_template = !disk::exists(path) && is_named_like_template(path);
+    if disk::is_file(path) || is_new_template {
         disk::take_turn(&Path::new(".").join(path).with_file_name(""))
     } else {
         disk::take_turn(path)
@@ -103,10 +109,9 @@ pub fn with_new_entry(
     let channel = channel.name();
     let cause = match inserted.place {
         Place::AsStated => return inserted.channel,
-        Place::After { head } => format!(
-            "`{name}` names no release to replace, so it replaces `{head}`, \
-             the head of channel `{channel}`"
-        ),
+        Place::After { head } => {
+            format!("`{name}` is the new head of channel `{channel}`, so it replaces `{head}`")
+        }
         Place::Before { heir, edge } => {
             let remark = match edge {
                 Edge::Skips => "; OLM v0 installs no release that is skipped",

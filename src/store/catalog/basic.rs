@@ -3,13 +3,33 @@
 use std::path::Path;
 
 use super::file::File;
+use crate::disk;
 use crate::finding::{Code, Finding};
+use crate::model::catalog::edit;
 use crate::model::catalog::template::{Template, TemplateKind};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
 
+pub fn is_basic_template(path: &Path) -> bool {
+    disk::is_file(path) && read_basic_template(path, &mut Sources::default()).is_ok()
+}
+
+/// Whether a path that does not exist yet is meant as a template's, and not as a folder's.
+pub fn is_named_like_template(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    let mut known = ["yaml", "yml", "json"].into_iter();
+    known.any(|it| extension.eq_ignore_ascii_case(it))
+}
+
+/// One without entries, which is not on the disk yet.
+pub(super) fn new_basic_template(path: &Path) -> File {
+    let mut file = File::new(path.to_owned());
+    file.push(edit::new_template());
+    file
+}
+
 /// The file has exactly one document.
-pub fn read_basic_template(path: &Path, sources: &mut Sources) -> Result<File, Finding> {
+pub(super) fn read_basic_template(path: &Path, sources: &mut Sources) -> Result<File, Finding> {
     let file = File::read(path, sources)?;
     let documents: Vec<_> = file.blobs().map(|it| Template::of(it.node())).collect();
     let [template] = documents[..] else {
@@ -24,7 +44,7 @@ pub fn read_basic_template(path: &Path, sources: &mut Sources) -> Result<File, F
 }
 
 /// Its entries, as a file of their own that is never written.
-pub fn entries_of(template: &File) -> File {
+pub(super) fn entries_of(template: &File) -> File {
     let mut entries = File::new(template.path.clone());
     for entry in Template::of(template.blob(0)).entries() {
         entries.push(Node::from(entry));

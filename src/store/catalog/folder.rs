@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::basic::{entries_of, read_basic_template};
+use super::basic::{entries_of, new_basic_template, read_basic_template};
 use super::file::File;
 use super::indexignore::IndexIgnore;
 use super::root::Root;
@@ -13,6 +13,7 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::{
     Blob, BlobId, Channel, Declaration, Package, Packages, Release, Schema, edit, group_by_package,
 };
+use crate::model::kube::misfit::missing_field;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
@@ -93,10 +94,29 @@ impl Catalog {
             return Catalog::read(path, purpose, report);
         }
         let template = read_basic_template(path, &mut report.sources)?;
-        let mut catalog = Catalog::empty(path);
-        catalog.add_file(entries_of(&template));
-        catalog.template = Some(template);
+        let catalog = Catalog::of_template(template, purpose);
+        for blob in catalog.blobs() {
+            if blob.schema_name().is_empty() {
+                report.add(missing_field(blob, "this entry", "schema"));
+            }
+        }
+        report.stop_on_errors()?;
         Ok(catalog)
+    }
+
+    pub fn empty_template(path: &Path) -> Catalog {
+        Catalog::of_template(new_basic_template(path), Purpose::Edit)
+    }
+
+    fn of_template(template: File, purpose: Purpose) -> Catalog {
+        let mut entries = entries_of(&template);
+        if purpose != Purpose::Edit {
+            entries.respell_keys();
+        }
+        let mut catalog = Catalog::empty(&template.path);
+        catalog.add_file(entries);
+        catalog.template = Some(template);
+        catalog
     }
 
     pub fn is_template(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Catalogs in folders and images.
 
-mod basic;
+pub mod basic;
 mod file;
 pub mod folder;
 mod format;
