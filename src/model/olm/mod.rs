@@ -18,6 +18,7 @@ pub mod layout;
 pub mod listing;
 pub mod metadata;
 pub mod metadata_file;
+pub mod openshift;
 pub mod owned_crd;
 mod parts;
 pub mod property;

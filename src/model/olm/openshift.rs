@@ -1,0 +1,131 @@
+//! Releases of OpenShift, and the ranges in `com.redhat.openshift.versions`.
+
+use std::fmt;
+
+use crate::model::kube::version::KubeVersion;
+
+/// It prints as `4.16`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OpenShiftVersion {
+    major: u16,
+    minor: u16,
+}
+
+impl OpenShiftVersion {
+    pub const fn new(major: u16, minor: u16) -> OpenShiftVersion {
+        OpenShiftVersion { major, minor }
+    }
+
+    /// Reads `v4.16`, `4.16` or `v4.16.2`. `v4` is 4.0.
+    pub fn parse(text: &str) -> Option<OpenShiftVersion> {
+        let text = text.trim();
+        let [major, minor, _] = numbers(text.strip_prefix('v').unwrap_or(text))?;
+        Some(OpenShiftVersion { major, minor })
+    }
+
+    /// The Kubernetes that a release of OpenShift 4 is built on.
+    pub fn kubernetes(self) -> KubeVersion {
+        // None was built on 1.15.
+        let lead = if self.minor < 3 { 12 } else { 13 };
+        KubeVersion::new(1, u32::from(self.minor) + lead)
+    }
+}
+
+impl fmt::Display for OpenShiftVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.major, self.minor)
+    }
+}
+
+/// One to three numbers with dots between them and no leading zeros. Those left out are 0.
+pub fn numbers(text: &str) -> Option<[u16; 3]> {
+    let mut numbers = [0; 3];
+    for (index, part) in text.split('.').enumerate() {
+        let number: u16 = part.parse().ok()?;
+        if number.to_string() != part {
+            return None;
+        }
+        *numbers.get_mut(index)? = number;
+    }
+    Some(numbers)
+}
+
+/// The releases that a bundle is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OpenShiftRange {
+    /// The bundle names none.
+    All,
+    /// `v4.15`, which takes in all later ones. So does the outdated form `v4.5,v4.6`.
+    From(OpenShiftVersion),
+    /// `=v4.16`
+    Only(OpenShiftVersion),
+    /// `v4.13-v4.16`, with both ends.
+    Between(OpenShiftVersion, OpenShiftVersion),
+}
+
+impl OpenShiftRange {
+    /// The forms, for a message.
+    pub const FORMS: &str = "like `v4.14`, `=v4.14` or `v4.14-v4.18`";
+
+    pub fn parse(text: &str) -> Option<OpenShiftRange> {
+        let version = OpenShiftVersion::parse;
+        if text.is_empty() {
+            return Some(OpenShiftRange::All);
+        }
+        if let Some((first, last)) = text.split_once('-') {
+            return Some(OpenShiftRange::Between(version(first)?, version(last)?));
+        }
+        if let Some(only) = text.trim().strip_prefix('=') {
+            return version(only).map(OpenShiftRange::Only);
+        }
+        let listed: Option<Vec<_>> = text.split(',').map(version).collect();
+        listed?.into_iter().min().map(OpenShiftRange::From)
+    }
+
+    pub fn contains(self, version: OpenShiftVersion) -> bool {
+        match self {
+            OpenShiftRange::All => true,
+            OpenShiftRange::From(first) => first <= version,
+            OpenShiftRange::Only(only) => only == version,
+            OpenShiftRange::Between(first, last) => (first..=last).contains(&version),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn minors_in(text: &str) -> Option<Vec<u16>> {
+        let range = OpenShiftRange::parse(text)?;
+        let is_in = |minor: &u16| range.contains(OpenShiftVersion::new(4, *minor));
+        Some((8..=12).filter(is_in).collect())
+    }
+
+    #[test]
+    fn each_form_of_a_range_is_read() {
+        assert_eq!(minors_in(""), Some(vec![8, 9, 10, 11, 12]));
+        assert_eq!(minors_in("v4.10"), Some(vec![10, 11, 12]));
+        assert_eq!(minors_in("4.11.3"), Some(vec![11, 12]));
+        assert_eq!(minors_in("=v4.9"), Some(vec![9]));
+        assert_eq!(minors_in("v4.9 - v4.11"), Some(vec![9, 10, 11]));
+        assert_eq!(minors_in("v4.11,v4.10"), Some(vec![10, 11, 12]));
+        for text in [
+            ">=4.9",
+            "v4.9-",
+            "=v4.9-v4.10",
+            "v4.09",
+            "v4.9.0.1",
+            "v4.+9",
+            " ",
+        ] {
+            assert_eq!(minors_in(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn no_release_is_built_on_1_15() {
+        let built_on = |minor| OpenShiftVersion::new(4, minor).kubernetes().to_string();
+        assert_eq!([2, 3, 17].map(built_on), ["1.14", "1.16", "1.30"]);
+    }
+}
