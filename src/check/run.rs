@@ -61,7 +61,8 @@ impl Validation {
             values.look_up_platforms(bundle, self.transport, report);
         }
         for validator in &self.optional {
-            report.extend(validator.run(bundle, &values));
+            let findings = validator.run(bundle, &values, &mut report.sources);
+            report.extend(findings);
         }
         Ok(())
     }

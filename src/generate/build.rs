@@ -61,6 +61,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         metadata,
         files,
         named_kube: None,
+        origin: String::new(),
     })
 }
 

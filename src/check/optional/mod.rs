@@ -6,6 +6,7 @@ mod listing;
 mod multiarch;
 pub mod olm_v1;
 mod openshift;
+pub mod pipeline;
 mod placeholders;
 mod practices;
 mod removed_apis;
@@ -17,6 +18,7 @@ pub use values::Values;
 
 use crate::finding::Finding;
 use crate::model::olm::bundle::Bundle;
+use crate::text::source::Sources;
 
 type OptionalRule = fn(&Bundle, &Values, &mut Vec<Finding>);
 
@@ -29,6 +31,8 @@ pub struct Validator {
 }
 
 const MULTIARCH: &str = "multiarch";
+
+const PIPELINE: &str = "community-pipeline";
 
 const SUITE: Option<&str> = Some("operatorframework");
 
@@ -97,6 +101,13 @@ pub const OPTIONAL: &[Validator] = &[
         rules: &[openshift::check_max_version, openshift::check_label],
     },
     Validator {
+        name: PIPELINE,
+        suite: None,
+        about: "What OperatorHub's pipeline asks of a pull request, as far as the bundle shows",
+        // They also need the files' text.
+        rules: &[],
+    },
+    Validator {
         name: MULTIARCH,
         suite: None,
         about: "The images' platforms, from their registries, against the CSV's labels",
@@ -123,7 +134,11 @@ pub const OPTIONAL: &[Validator] = &[
 ];
 
 impl Validator {
-    pub fn run(&self, bundle: &Bundle, values: &Values) -> Vec<Finding> {
+    pub fn run(&self, bundle: &Bundle, values: &Values, sources: &mut Sources) -> Vec<Finding> {
+        if self.name == PIPELINE {
+            return pipeline::check(bundle, &pipeline::Context::default(), sources);
+        }
+
         let mut findings = Vec::new();
         for rule in self.rules {
             rule(bundle, values, &mut findings);

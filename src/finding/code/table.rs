@@ -588,6 +588,10 @@ codes! {
         /// Without `community`, and as a warning: `olm.maxOpenShiftVersion` is not one major and minor number, in quotes.
         OpenShiftVersions "openshift-versions" Error,
 
+        /// OLM takes the bundle, but the pipeline of OperatorHub's community repository does not.
+        /// A note names the pipeline's check.
+        PipelineRefuses "pipeline-refuses" Error,
+
         /// No security context constraint (SCC) that the bundle lets a pod's account use allows \
         /// that pod, so OpenShift does not create it.
         /// It is a warning because a cluster's administrator can grant another.

@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use super::csv::Csv;
 use super::draft::Draft;
 use super::metadata;
+use super::openshift::OpenShiftRange;
 use crate::finding::{Code, Finding};
+use crate::model::kube::meta::Labels;
 use crate::model::kube::version::{KubeTarget, KubeVersion};
 use crate::model::kube::{Kind, Object, ObjectView};
+use crate::model::view::Text;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
@@ -16,6 +19,8 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 #[derive(Debug)]
 pub struct Bundle {
+    /// The folder or image that it was read from. Empty in a bundle that is being made.
+    pub origin: String,
     /// Read it through `csv()`.
     pub draft: Draft,
     /// Everything in `manifests/` but the CSV.
@@ -107,6 +112,19 @@ impl Metadata {
     /// Whether it says which releases of OpenShift it is for.
     pub fn names_openshift_versions(&self) -> bool {
         !self.annotations[metadata::OPENSHIFT_VERSIONS].is_empty()
+    }
+
+    /// The annotation `com.redhat.openshift.versions`.
+    pub fn openshift_versions(&self) -> Text<'_> {
+        Labels::of(&self.annotations).at(metadata::OPENSHIFT_VERSIONS)
+    }
+
+    /// `None` if the annotation is no range.
+    pub fn openshift_range(&self) -> Option<OpenShiftRange> {
+        match self.openshift_versions().if_set() {
+            Some(annotation) => OpenShiftRange::parse(annotation.get()?),
+            None => Some(OpenShiftRange::All),
+        }
     }
 
     pub fn default_channel(&self) -> Option<&str> {

@@ -61,6 +61,7 @@ pub fn parse(
     let draft = Draft::new(csv);
     draft.view().attribute_parts(report);
     Ok(Bundle {
+        origin: name.to_owned(),
         draft,
         manifests,
         samples: Vec::new(),

@@ -1,0 +1,88 @@
+//! The pipeline's checks, by the names that its reports and a repository's waivers use.
+
+use crate::finding::Finding;
+use crate::text::source::Pos;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Check {
+    Yamllint,
+    SdkOperatorHub,
+    SdkOperatorFramework,
+    RequiredFields,
+    ApiVersionConstraints,
+    NetworkPolicyPresence,
+    OperatorName,
+    OperatorNameUnique,
+    VersionDirectoryName,
+    DanglingBundles,
+    UpgradeGraphLoop,
+    ReplacesAvailability,
+    UsingFbc,
+    CiSchema,
+    CiUpgradeGraph,
+    CiCatalogUsage,
+    ReleaseConfig,
+    ReleaseConfigSchema,
+    BundleImagesInFbc,
+    BundleObjectInFbc,
+}
+
+#[rustfmt::skip]
+const NAMES: &[(Check, &str)] = &[
+    (Check::Yamllint, "yamllint"),
+    (Check::SdkOperatorHub, "check_osdk_bundle_validate_operatorhub"),
+    (Check::SdkOperatorFramework, "check_osdk_bundle_validate_operator_framework"),
+    (Check::RequiredFields, "check_required_fields"),
+    (Check::ApiVersionConstraints, "check_api_version_constraints"),
+    (Check::NetworkPolicyPresence, "check_network_policy_presence"),
+    (Check::OperatorName, "check_operator_name"),
+    (Check::OperatorNameUnique, "check_operator_name_unique"),
+    (Check::VersionDirectoryName, "check_operator_version_directory_name"),
+    (Check::DanglingBundles, "check_dangling_bundles"),
+    (Check::UpgradeGraphLoop, "check_upgrade_graph_loop"),
+    (Check::ReplacesAvailability, "check_replaces_availability"),
+    (Check::UsingFbc, "check_using_fbc"),
+    (Check::CiSchema, "check_schema_operator_ci_config"),
+    (Check::CiUpgradeGraph, "check_ci_upgrade_graph"),
+    (Check::CiCatalogUsage, "check_catalog_usage_ci_config"),
+    (Check::ReleaseConfig, "check_bundle_release_config"),
+    (Check::ReleaseConfigSchema, "check_validate_schema_bundle_release_config"),
+    (Check::BundleImagesInFbc, "check_bundle_images_in_fbc"),
+    (Check::BundleObjectInFbc, "check_olm_bundle_object_in_fbc"),
+];
+
+impl Check {
+    pub fn named(name: &str) -> Option<Check> {
+        let (check, _) = NAMES.iter().find(|(_, known)| *known == name)?;
+        Some(*check)
+    }
+
+    pub fn name(self) -> &'static str {
+        let row = NAMES.iter().find(|(check, _)| *check == self);
+        row.map_or("", |(_, name)| name)
+    }
+
+    /// yamllint is a step of its own, which reads no waivers.
+    pub fn can_be_waived(self) -> bool {
+        self != Check::Yamllint
+    }
+
+    pub fn is_skipped_with_fbc(self) -> bool {
+        matches!(
+            self,
+            Check::ApiVersionConstraints
+                | Check::OperatorNameUnique
+                | Check::DanglingBundles
+                | Check::UpgradeGraphLoop
+                | Check::ReplacesAvailability
+                | Check::UsingFbc
+                | Check::CiUpgradeGraph
+        )
+    }
+
+    /// Adds the check's name to a finding, for whoever looks it up or asks for a waiver.
+    pub fn sign(self, finding: Finding) -> Finding {
+        let text = format!("OperatorHub's pipeline checks this in `{}`", self.name());
+        finding.note(Pos::NONE, text)
+    }
+}
