@@ -244,7 +244,8 @@ fn run_checks(bundle: &Bundle, report: &mut Report) {
     }
     report.extend(check::for_any_olm(bundle));
     for validator in check::OPTIONAL.iter() {
-        report.extend(validator.run(bundle, &Default::default()));
+        let findings = validator.run(bundle, &Default::default(), &mut report.sources);
+        report.extend(findings);
     }
 }
 
