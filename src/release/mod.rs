@@ -1,5 +1,6 @@
-//! Publishes a bundle: as an image, and in a catalog.
+//! Publishes a bundle: as an image, in a catalog, and on OperatorHub.
 
 pub mod catalog;
 pub mod destination;
+mod keys;
 pub mod push;

@@ -1,0 +1,47 @@
+//! Keeps private keys out of what is published.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::finding::{Code, Denied, Policy, Report, Severity};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::layout::MANIFESTS;
+use crate::store::bundle::strays::key_in_file;
+use crate::text::source::holds_key_in_file;
+
+/// What is published cannot be taken back, so what is otherwise a warning must be allowed by name.
+pub fn deny_in_csv(report: &mut Report) {
+    report.policy.fall_back_on(Policy {
+        deny: vec![Denied::Code(Code::KeyInCsv)],
+        ..Policy::default()
+    });
+}
+
+/// The rules look where keys are usually put. This looks at every byte of the manifests, comments
+/// included.
+pub fn report_others(path: &Path, bundle: &Bundle, report: &mut Report) {
+    let reported = files_with_reported_keys(report);
+    let root = path.to_string_lossy();
+    for (file, content) in &bundle.files {
+        if !file.starts_with(MANIFESTS) {
+            continue;
+        }
+        let shown = format!("{}/{file}", root.trim_end_matches('/'));
+        if !reported.contains(&shown) && holds_key_in_file(content) {
+            let place = report.sources.mention(&shown);
+            report.add(key_in_file(place, &shown));
+        }
+    }
+}
+
+fn files_with_reported_keys(report: &Report) -> HashSet<String> {
+    let mut files = HashSet::new();
+    for (_, finding) in report.shown(Severity::Note) {
+        if matches!(finding.code, Code::PrivateKey | Code::KeyInCsv)
+            && let Some(place) = report.sources.place(finding.pos)
+        {
+            files.insert(place.file.to_owned());
+        }
+    }
+    files
+}
