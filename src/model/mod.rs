@@ -1,6 +1,7 @@
 //! What things are. Only this layer knows how a field is spelt, and it does no I/O.
 
 pub mod catalog;
+pub mod community;
 pub mod helm;
 pub mod kube;
 pub mod olm;

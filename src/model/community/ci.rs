@@ -1,0 +1,146 @@
+//! `ci.yaml`: who reviews a package's releases, and how they reach the catalogs.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::form::{Form, optional, required};
+use crate::model::catalog::template::TemplateKind;
+use crate::model::olm::openshift::OpenShiftVersion;
+use crate::model::view::{Flag, List, Text, views};
+use crate::text::yaml::{Node, map};
+
+pub const FILE: &str = "ci.yaml";
+
+const REPLACES_MODE: &str = "replaces-mode";
+const SEMVER_MODE: &str = "semver-mode";
+
+const MAPPING: Form = Form::Open(&[
+    required("template_name", Form::Text),
+    required("type", Form::OneOf(&["olm.template.basic", "olm.semver"])),
+    required("catalog_names", Form::Set(&Form::Text)),
+]);
+const FBC: Form = Form::Closed(&[
+    optional("enabled", Form::Flag),
+    optional("catalog_mapping", Form::List(&MAPPING)),
+    optional(
+        "version_promotion_strategy",
+        Form::OneOf(&["always", "never", "review-needed"]),
+    ),
+]);
+pub const FORM: Form = Form::Open(&[
+    optional("reviewers", Form::Filled(&Form::Text)),
+    optional("updateGraph", Form::OneOf(&[REPLACES_MODE, SEMVER_MODE])),
+    optional("fbc", FBC),
+    optional("merge", Form::Flag),
+    optional("cert_project_id", Form::Text),
+]);
+
+views! {
+    CiFile {
+        reviewers: List<Text> = "reviewers";
+        update_graph: Text = "updateGraph";
+        fbc_enabled: Flag = "fbc"."enabled";
+        mappings: List<Mapping> = "fbc"."catalog_mapping";
+    }
+
+    /// A template, and the catalogs that are rendered from it.
+    Mapping {
+        template: Text = "template_name";
+        schema: Text = "type";
+        catalogs: List<Text> = "catalog_names";
+    }
+}
+
+/// How a package's releases are linked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Linking {
+    /// By the edges in each CSV
+    #[default]
+    ReplacesMode,
+    /// In the order of their versions
+    SemverMode,
+    /// In a basic catalog template
+    BasicTemplate,
+    /// In a semver catalog template
+    SemverTemplate,
+}
+
+impl Linking {
+    pub fn uses_templates(self) -> bool {
+        matches!(self, Linking::BasicTemplate | Linking::SemverTemplate)
+    }
+}
+
+impl<'a> CiFile<'a> {
+    pub fn uses_templates(self) -> bool {
+        self.fbc_enabled().is_true()
+    }
+
+    pub fn links_by_version(self) -> bool {
+        self.update_graph() == SEMVER_MODE
+    }
+
+    /// A package with templates of both kinds counts as having basic ones.
+    pub fn linking(self) -> Linking {
+        if !self.uses_templates() {
+            return if self.links_by_version() {
+                Linking::SemverMode
+            } else {
+                Linking::ReplacesMode
+            };
+        }
+        if self.mappings().iter().all(Mapping::is_semver) {
+            Linking::SemverTemplate
+        } else {
+            Linking::BasicTemplate
+        }
+    }
+
+    pub fn mapping(self, template: &str) -> Option<Mapping<'a>> {
+        self.mappings().iter().find(|it| it.template() == template)
+    }
+
+    pub fn template_names(self) -> impl Iterator<Item = &'a str> {
+        self.mappings().iter().map(|it| it.template().or_empty())
+    }
+
+    /// The tree, with those of these reviewers that it lacks. GitHub's names have no letter case.
+    pub fn with_reviewers(self, names: &[String]) -> Node {
+        let mut all = self.reviewers().node().items().to_vec();
+        for name in names {
+            if !all.iter().any(|it| it.str().eq_ignore_ascii_case(name)) {
+                all.push(name.into());
+            }
+        }
+
+        let mut tree = self.node().clone();
+        if all.len() > self.reviewers().len() {
+            tree.set("reviewers", all);
+        }
+        tree
+    }
+}
+
+impl Mapping<'_> {
+    pub fn is_semver(self) -> bool {
+        self.schema() == TemplateKind::Semver.schema_name()
+    }
+}
+
+/// The file of a new package. `catalogs` are those that its template feeds, if it has one.
+pub fn new_file(linking: Linking, catalogs: &[OpenShiftVersion]) -> Node {
+    let (name, kind) = match linking {
+        Linking::ReplacesMode => return map! { "updateGraph": REPLACES_MODE },
+        Linking::SemverMode => return map! { "updateGraph": SEMVER_MODE },
+        Linking::BasicTemplate => ("basic.yaml", TemplateKind::Basic),
+        Linking::SemverTemplate => ("semver.yaml", TemplateKind::Semver),
+    };
+    let catalogs: Vec<_> = catalogs.iter().map(|it| format!("v{it}")).collect();
+    let mapping = map! {
+        "template_name": name,
+        "type": kind.schema_name(),
+        "catalog_names": catalogs,
+    };
+    map! { "fbc": map! { "enabled": true, "catalog_mapping": vec![mapping] } }
+}

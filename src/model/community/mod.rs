@@ -1,0 +1,6 @@
+//! A community-operators repository: its own files, and the releases of one package in it.
+
+pub mod ci;
+pub mod form;
+pub mod release_config;
+pub mod settings;

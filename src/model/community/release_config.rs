@@ -1,0 +1,113 @@
+//! `release-config.yaml`: where the pipeline puts a release in the package's catalog templates.
+
+use std::collections::BTreeSet;
+
+use super::form::{Form, optional, required};
+use crate::model::catalog::Channel;
+use crate::model::olm::csv::Csv;
+use crate::model::view::{List, Text, views};
+use crate::text::yaml::{Node, map};
+
+pub const FILE: &str = "release-config.yaml";
+
+/// The channels of a semver template, as this file must spell them.
+pub const SEMVER_CHANNELS: [&str; 3] = ["Candidate", "Fast", "Stable"];
+
+const PLACEMENT: Form = Form::Open(&[
+    required("template_name", Form::Text),
+    required("channels", Form::Set(&Form::Text)),
+    optional("replaces", Form::Text),
+    optional("skips", Form::Set(&Form::Text)),
+    optional("skipRange", Form::Text),
+    optional("defaultChannel", Form::Text),
+]);
+pub const FORM: Form = Form::Closed(&[
+    required("catalog_templates", Form::Set(&PLACEMENT)),
+    optional("merge", Form::Flag),
+]);
+
+views! {
+    ReleaseConfig {
+        placements: List<Placement> = "catalog_templates";
+    }
+
+    /// The release's place in some channels of one template.
+    Placement {
+        template: Text = "template_name";
+        channels: List<Text> = "channels";
+        default_channel: Text = "defaultChannel";
+        replaces: Text = "replaces";
+        skips: List<Text> = "skips";
+        skip_range: Text = "skipRange";
+    }
+}
+
+impl<'a> ReleaseConfig<'a> {
+    /// Each template and channel that the release goes to.
+    pub fn channels(self) -> BTreeSet<(&'a str, &'a str)> {
+        let mut all = BTreeSet::new();
+        for placement in self.placements() {
+            let template = placement.template().or_empty();
+            all.extend(
+                placement
+                    .channels()
+                    .strs()
+                    .map(|channel| (template, channel)),
+            );
+        }
+        all
+    }
+}
+
+impl Placement<'_> {
+    /// A template's channel, once the pipeline has added the release to it.
+    pub fn applied_to(self, channel: Channel, release: &str) -> Node {
+        let mut entries = channel.entries().node().items().to_vec();
+        entries.push(map! {
+            "name": release,
+            "replaces": self.replaces(),
+            "skips": self.skips(),
+        });
+        map! { "entries": entries }
+    }
+}
+
+pub fn semver_channel(name: &str) -> Option<&'static str> {
+    let mut known = SEMVER_CHANNELS.into_iter();
+    known.find(|it| it.eq_ignore_ascii_case(name))
+}
+
+/// `merge` is taken over from the file that this one stands in for.
+pub fn new_file(placements: Vec<Node>, earlier: ReleaseConfig) -> Node {
+    map! { "catalog_templates": placements, "merge": &earlier.node()["merge"] }
+}
+
+pub fn semver_placement(template: &str, channels: Vec<&str>) -> Node {
+    map! { "template_name": template, "channels": channels }
+}
+
+/// With the CSV's other edges, which the pipeline would not copy by itself.
+pub fn basic_placement(
+    template: &str,
+    channels: Vec<&str>,
+    default_channel: Option<&str>,
+    replaces: Option<Node>,
+    csv: Csv,
+) -> Node {
+    let mut skips: Vec<Node> = Vec::new();
+    for skipped in csv.skips() {
+        if !skips.contains(skipped.node()) {
+            skips.push(skipped.into());
+        }
+    }
+
+    let mut placement = map! {
+        "template_name": template,
+        "channels": channels,
+        "defaultChannel": default_channel,
+        "replaces": replaces,
+        "skipRange": csv.skip_range().non_empty(),
+    };
+    placement.set_or_remove("skips", skips);
+    placement
+}
