@@ -101,6 +101,14 @@ impl Metadata {
         self.annotations[metadata::PACKAGE].str()
     }
 
+    pub fn package_text(&self) -> Text<'_> {
+        Labels::of(&self.annotations).at(metadata::PACKAGE)
+    }
+
+    pub fn channels_text(&self) -> Text<'_> {
+        Labels::of(&self.annotations).at(metadata::CHANNELS)
+    }
+
     pub fn channels(&self) -> impl Iterator<Item = &str> + Clone {
         self.annotations[metadata::CHANNELS]
             .str()

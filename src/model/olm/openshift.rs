@@ -82,6 +82,19 @@ impl OpenShiftRange {
         listed?.into_iter().min().map(OpenShiftRange::From)
     }
 
+    /// Whether it has every release that the other has.
+    pub fn includes(self, other: OpenShiftRange) -> bool {
+        let lowest = OpenShiftVersion::new(0, 0);
+        let highest = OpenShiftVersion::new(u16::MAX, u16::MAX);
+        let (first, last) = match other {
+            OpenShiftRange::All => (lowest, highest),
+            OpenShiftRange::From(first) => (first, highest),
+            OpenShiftRange::Only(only) => (only, only),
+            OpenShiftRange::Between(first, last) => (first, last),
+        };
+        self.contains(first) && self.contains(last)
+    }
+
     pub fn contains(self, version: OpenShiftVersion) -> bool {
         match self {
             OpenShiftRange::All => true,

@@ -9,7 +9,7 @@ pub use read::read_template;
 use indexmap::IndexMap;
 
 use super::typed::in_any_case;
-use super::{Blob, Release};
+use super::{Blob, Channel, Release, Schema};
 use crate::finding::{Code, Finding};
 use crate::model::kube::not_an_image;
 use crate::model::view::{List, Text, views};
@@ -49,7 +49,15 @@ impl TemplateKind {
     }
 }
 
-impl Template<'_> {
+impl<'a> Template<'a> {
+    pub fn channel(self, name: &str) -> Option<Channel<'a>> {
+        let blobs = self.entries().iter();
+        let channels = blobs.filter(|it| it.schema() == Some(Schema::Channel));
+        channels
+            .map(|it| Channel::of(it.node()))
+            .find(|it| it.name() == name)
+    }
+
     /// opm finds the key in any case, and its own examples write `Schema`.
     pub fn kind(self) -> Option<TemplateKind> {
         let name = in_any_case(self.node(), "schema");

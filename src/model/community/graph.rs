@@ -1,0 +1,112 @@
+//! A channel's upgrade graph, as the pipeline sees it: skips and ranges are edges like any other.
+
+use std::collections::HashMap;
+
+use super::release::{Release, label_in};
+use crate::model::view::Text;
+
+#[derive(Debug)]
+pub struct ChannelGraph<'a> {
+    /// The lowest first.
+    pub members: Vec<&'a Release>,
+    /// For each member, those that upgrade from it.
+    successors: Vec<Vec<Link<'a>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Link<'a> {
+    to: usize,
+    field: Text<'a>,
+}
+
+/// `release` upgrades from `from`, because of `field`.
+#[derive(Debug)]
+pub struct Step<'a> {
+    pub from: &'a Release,
+    pub release: &'a Release,
+    pub field: Text<'a>,
+}
+
+impl<'a> ChannelGraph<'a> {
+    pub fn new(channel: &str, releases: &[&'a Release]) -> ChannelGraph<'a> {
+        let mut members = releases.to_vec();
+        members.retain(|it| it.is_in(channel));
+        members.sort_by(|one, other| one.compare(other));
+
+        let versions: Vec<_> = members.iter().map(|it| it.version()).collect();
+        let labels = members.iter().map(|it| it.label());
+        let by_label: HashMap<&str, usize> = labels.zip(0..).collect();
+        let mut successors = vec![Vec::new(); members.len()];
+        for (to, member) in members.iter().enumerate() {
+            for field in named_predecessors(member) {
+                if let Some(&from) = label_in(field.or_empty()).and_then(|it| by_label.get(it)) {
+                    successors[from].push(Link { to, field });
+                }
+            }
+
+            let field = member.csv().skip_range();
+            let Some(range) = member.npm_range() else {
+                continue;
+            };
+            for (from, version) in versions.iter().enumerate() {
+                if version.as_ref().is_some_and(|it| range.contains(it)) {
+                    successors[from].push(Link { to, field });
+                }
+            }
+        }
+        ChannelGraph {
+            members,
+            successors,
+        }
+    }
+
+    /// The members, other than the highest, from which nothing upgrades.
+    pub fn dangling(&self) -> Vec<&'a Release> {
+        let all = self.members.iter().zip(&self.successors);
+        let below_highest = all.take(self.members.len().saturating_sub(1));
+        let ends = below_highest.filter(|(_, links)| links.is_empty());
+        ends.map(|(member, _)| *member).collect()
+    }
+
+    /// The steps of one loop, if there is any.
+    pub fn find_loop(&self) -> Option<Vec<Step<'a>>> {
+        let loops = self.leads_to_loop();
+        let mut at = loops.iter().position(|it| *it)?;
+        let mut visited_at = HashMap::new();
+        let mut steps = Vec::new();
+        while !visited_at.contains_key(&at) {
+            visited_at.insert(at, steps.len());
+            let link = self.successors[at].iter().find(|link| loops[link.to])?;
+            steps.push(Step {
+                from: self.members[at],
+                release: self.members[link.to],
+                field: link.field,
+            });
+            at = link.to;
+        }
+        Some(steps.split_off(visited_at[&at]))
+    }
+
+    /// Strikes out the members whose every way ends, until none is left to strike.
+    fn leads_to_loop(&self) -> Vec<bool> {
+        let mut is_left = vec![true; self.members.len()];
+        let mut has_struck = true;
+        while has_struck {
+            has_struck = false;
+            // Edges mostly lead upwards, so one pass from the top mostly does it.
+            for (index, links) in self.successors.iter().enumerate().rev() {
+                if is_left[index] && !links.iter().any(|link| is_left[link.to]) {
+                    is_left[index] = false;
+                    has_struck = true;
+                }
+            }
+        }
+        is_left
+    }
+}
+
+/// `replaces`, then `skips`.
+pub fn named_predecessors(release: &Release) -> impl Iterator<Item = Text<'_>> {
+    let csv = release.csv();
+    csv.replaces().if_set().into_iter().chain(csv.skips())
+}

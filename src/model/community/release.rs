@@ -1,0 +1,104 @@
+//! A release, as far as the pipeline compares it with the others of its package.
+
+use std::cmp::Ordering;
+
+use semver::Version;
+
+use super::npm_range::NpmRange;
+use crate::model::kube::{Object, ObjectView};
+use crate::model::olm::bundle::Metadata;
+use crate::model::olm::csv::Csv;
+use crate::text::source::Pos;
+use crate::text::yaml::{Node, map};
+
+#[derive(Debug)]
+pub struct Release {
+    /// The name of its folder.
+    pub folder: String,
+    pub metadata: Metadata,
+    /// Only the CSV's name, version and edges, since a package may have hundreds of releases.
+    outline: Object,
+}
+
+impl Release {
+    /// `csv` is the tree as it was written, since the pipeline tells empty from absent.
+    pub fn new(folder: String, csv: Node, annotations: Node) -> Release {
+        let whole = Object::new(csv);
+        let csv = Csv::assume(&whole);
+        let outline = map! {
+            "metadata": map! {
+                "name": csv.meta().name(),
+                "annotations": map! { "olm.skipRange": csv.skip_range() },
+            },
+            "spec": map! {
+                "version": csv.version_text(),
+                "replaces": csv.replaces(),
+                "skips": csv.skips(),
+            },
+        };
+        Release {
+            folder,
+            metadata: Metadata {
+                annotations,
+                ..Metadata::default()
+            },
+            outline: Object::new(outline.placed(whole.node.pos)),
+        }
+    }
+
+    pub fn move_all(&mut self, moved: &mut impl FnMut(Pos) -> Pos) {
+        self.outline.node.move_all(moved);
+        self.metadata.annotations.move_all(moved);
+    }
+
+    pub fn csv(&self) -> Csv<'_> {
+        Csv::assume(&self.outline)
+    }
+
+    pub fn name(&self) -> &str {
+        self.outline.name()
+    }
+
+    /// The CSV's name up to its first dot.
+    pub fn operator(&self) -> &str {
+        self.name().split('.').next().unwrap_or_default()
+    }
+
+    /// The pipeline knows a release by the version in its name, not by `spec.version`.
+    pub fn label(&self) -> &str {
+        label_in(self.name()).unwrap_or_default()
+    }
+
+    pub fn version(&self) -> Option<Version> {
+        self.label().parse().ok()
+    }
+
+    pub fn is_in(&self, channel: &str) -> bool {
+        self.metadata.channels().any(|it| it == channel)
+    }
+
+    /// `None` also for one that the pipeline cannot read, and passes over.
+    pub fn npm_range(&self) -> Option<NpmRange> {
+        NpmRange::parse(self.csv().skip_range().non_empty()?)
+    }
+
+    pub fn highest_below<'a>(
+        &self,
+        others: impl IntoIterator<Item = &'a Release>,
+    ) -> Option<&'a Release> {
+        let lower = others.into_iter().filter(|it| it.compare(self).is_lt());
+        lower.max_by(|one, other| one.compare(other))
+    }
+
+    /// By version. Labels that are no version come first, as text.
+    pub fn compare(&self, other: &Release) -> Ordering {
+        let by_version = self.version().cmp(&other.version());
+        by_version.then_with(|| self.label().cmp(other.label()))
+    }
+}
+
+/// What follows the first dot of a CSV's name, without its `v`.
+pub fn label_in(name: &str) -> Option<&str> {
+    let (_, rest) = name.split_once('.')?;
+    Some(rest.trim_start_matches('v'))
+}
