@@ -103,10 +103,11 @@ mod table;
 pub use table::Code;
 
 /// The sections whose rules only other commands run.
-const BEYOND_GENERATE: [&str; 4] = [
+const BEYOND_GENERATE: [&str; 5] = [
     "A bundle's files",
     "Installs and upgrades",
     "Registries and catalogs",
+    "Submitting to OperatorHub",
     "Optional validators",
 ];
 

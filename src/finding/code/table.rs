@@ -560,6 +560,30 @@ codes! {
         ReleaseStranded "release-stranded" Error,
     }
 
+    "Submitting to OperatorHub" {
+        /// The folder in `--repo` has no `operators/`.
+        NotACheckout "not-a-checkout" Fatal,
+
+        /// The repository has other content under this version or name. A release cannot be changed.
+        AlreadyReleased "already-released" Fatal,
+
+        /// The release's folder, templates or channels cannot be worked out. The fix says what to set.
+        SubmissionUnclear "submission-unclear" Fatal,
+
+        /// The release's place in a catalog template was chosen for you, or may not be the one that \
+        /// you want.
+        PlacementDoubtful "placement-doubtful" Warning,
+
+        /// The pipeline warns of this, and goes on.
+        PipelineWarns "pipeline-warns" Warning,
+
+        /// The repository's `config.yaml` lets the package off one of the pipeline's checks.
+        CheckWaived "check-waived" Note,
+
+        /// The package uses no catalog templates, which the repository recommends.
+        TemplatesAdvised "templates-advised" Note,
+    }
+
     "Optional validators" {
         /// OLM v1 does not install `apiservicedefinitions`, a webhook without `containerPort`, or a CSV
         /// that supports only `MultiNamespace`.

@@ -81,7 +81,7 @@ fn no_such_bundle(path: &Path) -> Finding {
     )
 }
 
-fn leads_outside(place: Pos, path: &Path) -> Finding {
+pub fn leads_outside(place: Pos, path: &Path) -> Finding {
     let cause = format!(
         "a link leads `{}` outside the bundle's own files, so it is not published",
         path.display()

@@ -1,0 +1,142 @@
+//! A checkout of a community-operators repository.
+
+mod releases;
+
+use std::path::{Path, PathBuf};
+
+pub use releases::{Releases, csv_file, is_csv_file, read_releases};
+
+use crate::disk::{self, Original};
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::catalog::template::read_template;
+use crate::model::community::settings;
+use crate::model::kube;
+use crate::model::olm::openshift::OpenShiftVersion;
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::{self, Node};
+
+pub const OPERATORS: &str = "operators";
+
+#[derive(Debug)]
+pub struct Checkout {
+    pub root: PathBuf,
+    pub settings: Option<SettingsFile>,
+    /// The releases of OpenShift that have a folder in `catalogs/`, the oldest first.
+    pub catalogs: Vec<OpenShiftVersion>,
+}
+
+/// `config.yaml`, `ci.yaml` or `release-config.yaml`.
+#[derive(Debug)]
+pub struct SettingsFile {
+    pub original: Original,
+    pub tree: Node,
+}
+
+impl SettingsFile {
+    pub fn read(path: &Path, sources: &mut Sources) -> Result<Option<SettingsFile>, Finding> {
+        if !disk::is_file(path) {
+            return Ok(None);
+        }
+        let original = Original::read(path, sources)?;
+        let tree = kube::read_tree(original.start, sources)?;
+        Ok(Some(SettingsFile { original, tree }))
+    }
+
+    /// For the files that the pipeline also finds as `.yml`.
+    pub fn read_by_either_name(
+        path: &Path,
+        sources: &mut Sources,
+    ) -> Result<Option<SettingsFile>, Finding> {
+        SettingsFile::read(&by_either_name(path), sources)
+    }
+}
+
+/// yamllint asks for the marker.
+pub fn to_settings_text(tree: &Node) -> Vec<u8> {
+    format!("---\n{}", yaml::write(tree)).into_bytes()
+}
+
+fn by_either_name(path: &Path) -> PathBuf {
+    let short = path.with_extension("yml");
+    if !disk::is_file(path) && disk::is_file(&short) {
+        short
+    } else {
+        path.to_owned()
+    }
+}
+
+impl Checkout {
+    pub fn open(root: &Path, sources: &mut Sources) -> Result<Checkout, Finding> {
+        if !disk::is_folder(root.join(OPERATORS)) {
+            return Err(no_checkout(root));
+        }
+
+        let folders = folders_in(&root.join("catalogs"));
+        let versions = folders
+            .iter()
+            .map(|it| OpenShiftVersion::parse(&disk::name_of(it)));
+        let mut catalogs: Vec<_> = versions.flatten().collect();
+        catalogs.sort();
+        Ok(Checkout {
+            root: root.to_owned(),
+            settings: SettingsFile::read_by_either_name(&root.join(settings::FILE), sources)?,
+            catalogs,
+        })
+    }
+
+    pub fn package_path(&self, folder: &str) -> PathBuf {
+        self.root.join(OPERATORS).join(folder)
+    }
+
+    /// The names of the package's folder and the release's, for a bundle that is in its place.
+    pub fn place_of(&self, bundle: &Path) -> Option<(String, String)> {
+        let bundle = disk::resolved(bundle)?;
+        let package = bundle.parent()?;
+        if package.parent()? != disk::resolved(self.root.join(OPERATORS))? {
+            return None;
+        }
+        Some((disk::name_of(package).into(), disk::name_of(&bundle).into()))
+    }
+
+    /// The name of a package's folder. A few old ones are not named after their package.
+    pub fn folder_of(&self, package: &str) -> String {
+        if disk::exists(self.package_path(package)) {
+            return package.to_owned();
+        }
+        let folders = folders_in(&self.root.join(OPERATORS));
+        match folders.iter().find(|it| releases::are_of(it, package)) {
+            Some(folder) => disk::name_of(folder).into(),
+            None => package.to_owned(),
+        }
+    }
+}
+
+/// `None` if the package has no such file yet, which the pipeline then makes.
+pub fn read_catalog_template(
+    package: &Path,
+    name: &str,
+    report: &mut Report,
+) -> Outcome<Option<Node>> {
+    let path = package.join("catalog-templates").join(name);
+    if !disk::is_file(&path) {
+        return Ok(None);
+    }
+    let start = disk::read(&path, &mut report.sources)?;
+    let (_, tree) = read_template(start, report)?;
+    Ok(Some(tree))
+}
+
+/// In name order.
+fn folders_in(parent: &Path) -> Vec<PathBuf> {
+    let mut folders = disk::entries(parent);
+    folders.retain(|it| disk::is_folder(it));
+    folders.sort();
+    folders
+}
+
+fn no_checkout(root: &Path) -> Finding {
+    let cause = format!("`{}` has no folder `{OPERATORS}/`", root.display());
+    Code::NotACheckout.at(Pos::NONE, cause).help(
+        "clone your fork of a community-operators repository, and pass its top folder as `--repo`",
+    )
+}

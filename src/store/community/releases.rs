@@ -1,0 +1,118 @@
+//! Reads the little that is needed of each release in a package's folder.
+
+use std::path::{Path, PathBuf};
+
+use super::{by_either_name, folders_in};
+use crate::finding::{Code, Finding, Report};
+use crate::model::community::release::Release;
+use crate::model::kube;
+use crate::model::olm::bundle::Metadata;
+use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
+use crate::model::olm::metadata_file::MetadataFile;
+use crate::text::source::{Pos, Sources};
+use crate::{disk, parallel};
+
+/// How many CSVs are in memory at once.
+const BATCH: usize = 16;
+
+#[derive(Debug, Default)]
+pub struct Releases {
+    pub read: Vec<Release>,
+    /// Why each of the others could not be read.
+    pub unreadable: Vec<Finding>,
+}
+
+impl Releases {
+    pub fn is_empty(&self) -> bool {
+        self.read.is_empty() && self.unreadable.is_empty()
+    }
+}
+
+/// All but the one in the folder `except`.
+pub fn read_releases(package: &Path, except: &str, sources: &mut Sources) -> Releases {
+    let mut folders = release_folders(package);
+    folders.retain(|it| disk::name_of(it) != except);
+
+    let mut releases = Releases::default();
+    for batch in folders.chunks(BATCH) {
+        let size = |folder: &PathBuf| csv_file(folder).map_or(0, |it| disk::length(&it));
+        let results = parallel::map(batch, size, |folder| {
+            let mut scratch = Report::default();
+            (read_release(folder, &mut scratch), scratch.sources)
+        });
+        for (result, scratch) in results {
+            let mut keep = |pos| scratch.place(pos).map_or(Pos::NONE, |it| sources.keep(&it));
+            match result {
+                Ok(mut release) => {
+                    release.move_all(&mut keep);
+                    releases.read.push(release);
+                }
+                Err(mut finding) => {
+                    finding.pos = keep(finding.pos);
+                    releases.unreadable.push(finding);
+                }
+            }
+        }
+    }
+    releases
+}
+
+/// Whether a folder holds a package's releases, to judge by one of them.
+pub fn are_of(folder: &Path, package: &str) -> bool {
+    let Some(release) = release_folders(folder).pop() else {
+        return false;
+    };
+    read_annotations(&release, &mut Report::default()).is_ok_and(|it| it.package() == package)
+}
+
+pub fn csv_file(release: &Path) -> Option<PathBuf> {
+    let files = disk::entries(&release.join(MANIFESTS)).into_iter();
+    files
+        .filter(|it| is_csv_file(it) && disk::is_file(it))
+        .min()
+}
+
+/// The pipeline finds a release's CSV by the name of its file.
+pub fn is_csv_file(path: &Path) -> bool {
+    let stem = path.with_extension("");
+    disk::has_yaml_name(path) && disk::name_of(&stem).ends_with(".clusterserviceversion")
+}
+
+fn release_folders(package: &Path) -> Vec<PathBuf> {
+    let mut folders = folders_in(package);
+    folders
+        .retain(|it| disk::is_folder(it.join(MANIFESTS)) && disk::is_folder(it.join("metadata")));
+    folders
+}
+
+fn read_release(folder: &Path, scratch: &mut Report) -> Result<Release, Finding> {
+    let Some(path) = csv_file(folder) else {
+        return Err(no_csv_file(
+            scratch.sources.mention(folder.to_string_lossy()),
+        ));
+    };
+    let start = disk::read(&path, &mut scratch.sources)?;
+    let csv = kube::read_tree(start, &scratch.sources)?;
+    let annotations = read_annotations(folder, scratch)?.annotations;
+    Ok(Release::new(disk::name_of(folder).into(), csv, annotations))
+}
+
+fn read_annotations(folder: &Path, scratch: &mut Report) -> Result<Metadata, Finding> {
+    let mut metadata = Metadata::default();
+    let path = by_either_name(&folder.join(ANNOTATIONS));
+    if disk::is_file(&path) {
+        let start = disk::read(&path, &mut scratch.sources)?;
+        let tree = kube::read_tree(start, &scratch.sources)?;
+        metadata.read_annotations(MetadataFile::of(&tree), scratch);
+    }
+    Ok(metadata)
+}
+
+fn no_csv_file(place: Pos) -> Finding {
+    Code::NotABundle
+        .at(
+            place,
+            "this release has no `manifests/*.clusterserviceversion.yaml`",
+        )
+        .help("rename its CSV's file, or remove the folder")
+}
