@@ -9,6 +9,7 @@
 //! - `optional`: it is checked only on request.
 
 pub mod catalog;
+pub mod community;
 mod kube;
 mod olm;
 pub mod optional;

@@ -1,0 +1,53 @@
+//! What OperatorHub's pipeline asks of a release, given the repository that it goes into.
+
+mod files;
+mod form;
+mod waivers;
+
+pub use waivers::waived_checks;
+
+use super::optional::pipeline::{Check, Context};
+use crate::finding::Finding;
+use crate::model::community::ci::CiFile;
+use crate::model::community::release::Release;
+use crate::model::community::release_config::ReleaseConfig;
+use crate::store::community::Releases;
+
+/// A package's folder, as it will be once the release is in it.
+pub struct Submission<'a> {
+    pub package_folder: &'a str,
+    pub release: &'a Release,
+    pub others: &'a Releases,
+    pub ci: CiFile<'a>,
+    pub release_config: ReleaseConfig<'a>,
+    pub context: &'a Context,
+}
+
+impl<'a> Submission<'a> {
+    fn all_releases(&self) -> Vec<&'a Release> {
+        self.others.read.iter().chain([self.release]).collect()
+    }
+}
+
+type Rule = fn(&Submission, &mut Vec<Finding>);
+
+const RULES: &[(Check, Rule)] = &[
+    (Check::CiSchema, files::check_ci_form),
+    (Check::CiUpgradeGraph, files::check_update_graph),
+    (Check::CiCatalogUsage, files::check_catalogs_fed_once),
+    (Check::UsingFbc, files::advise_templates),
+    (Check::ReleaseConfigSchema, files::check_release_config_form),
+    (Check::ReleaseConfig, files::check_release_config),
+];
+
+pub fn check(submission: &Submission) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (check, rule) in RULES {
+        if submission.context.runs(*check) {
+            let mut own = Vec::new();
+            rule(submission, &mut own);
+            findings.extend(own.into_iter().map(|finding| check.sign(finding)));
+        }
+    }
+    findings
+}

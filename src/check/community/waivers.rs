@@ -1,0 +1,58 @@
+//! The checks that a repository's `config.yaml` lets a package off.
+
+use super::form;
+use crate::check::optional::pipeline::Check;
+use crate::finding::{Code, Finding, Report};
+use crate::model::community::settings::{self, Settings};
+use crate::model::view::Text;
+use crate::text::re2;
+
+/// The file is not the author's to fix, so a fault in it is a warning, and waives nothing.
+pub fn waived_checks(settings: Settings, package_folder: &str, report: &mut Report) -> Vec<Check> {
+    let mut faults = Vec::new();
+    if settings.is_set() {
+        form::check(
+            settings.node(),
+            settings::FILE,
+            &settings::FORM,
+            &mut faults,
+        );
+    }
+
+    let mut waived = Vec::new();
+    for waiver in settings.waivers() {
+        let Some(check) = Check::named(waiver.check().or_empty()) else {
+            continue;
+        };
+        for pattern in waiver.patterns() {
+            let Some(text) = pattern.get() else {
+                continue;
+            };
+            let Some(matcher) = re2::compile(text) else {
+                faults.push(unreadable_pattern(pattern, check));
+                continue;
+            };
+            let first_match = matcher.find(package_folder);
+            if check.can_be_waived() && first_match.is_some_and(|it| it.start() == 0) {
+                let cause = format!(
+                    "the repository waives `{}` for `{package_folder}`",
+                    check.name()
+                );
+                report.add(Code::CheckWaived.at(pattern, cause));
+                waived.push(check);
+            }
+        }
+    }
+    report.extend(faults.into_iter().map(Finding::tolerated));
+    waived
+}
+
+fn unreadable_pattern(pattern: Text, check: Check) -> Finding {
+    let cause = format!(
+        "this pattern cannot be read, so it is not taken to waive `{}`",
+        check.name()
+    );
+    Code::PipelineWarns
+        .at(pattern, cause)
+        .help("if it covers your package, pass `--allow pipeline-refuses` once nothing else fails")
+}
