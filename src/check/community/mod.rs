@@ -2,6 +2,8 @@
 
 mod files;
 mod form;
+mod names;
+mod replaces;
 mod waivers;
 
 pub use waivers::waived_checks;
@@ -38,6 +40,10 @@ const RULES: &[(Check, Rule)] = &[
     (Check::UsingFbc, files::advise_templates),
     (Check::ReleaseConfigSchema, files::check_release_config_form),
     (Check::ReleaseConfig, files::check_release_config),
+    (Check::OperatorName, names::check_against_package),
+    (Check::OperatorNameUnique, names::check_one_operator),
+    (Check::VersionDirectoryName, names::check_folder),
+    (Check::ReplacesAvailability, replaces::check),
 ];
 
 pub fn check(submission: &Submission) -> Vec<Finding> {
