@@ -2,7 +2,9 @@
 
 mod files;
 mod form;
+mod graph;
 mod names;
+pub mod placements;
 mod replaces;
 mod waivers;
 
@@ -43,6 +45,8 @@ const RULES: &[(Check, Rule)] = &[
     (Check::OperatorName, names::check_against_package),
     (Check::OperatorNameUnique, names::check_one_operator),
     (Check::VersionDirectoryName, names::check_folder),
+    (Check::DanglingBundles, graph::check_dangling),
+    (Check::UpgradeGraphLoop, graph::check_loops),
     (Check::ReplacesAvailability, replaces::check),
 ];
 
