@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Exclusion;
 use super::patches::PatchEntry;
+use super::{Exclusion, Submit};
 use crate::finding::{Allowed, Denied};
 use crate::text::yaml::Node;
 
@@ -69,6 +69,8 @@ pub struct Config {
     pub prune: bool,
     /// Files in manifests/ that were added by hand, and are neither reported nor pruned.
     pub keep: Vec<PathBuf>,
+    /// How `bundle submit` puts a release into a community-operators repository.
+    pub submit: Submit,
     /// Changes to the severity of findings.
     pub(super) findings: Findings,
     #[serde(skip)]

@@ -6,6 +6,7 @@ mod exclusion;
 mod keys;
 mod patches;
 mod read;
+mod submit;
 mod target;
 
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 pub use exclusion::Exclusion;
 pub use keys::{Config, WebhookPorts};
 pub use patches::Patch;
+pub use submit::{Submit, TemplateChoice};
 pub use target::Target;
 
 use crate::finding::Policy;
