@@ -4,3 +4,4 @@ pub mod catalog;
 pub mod destination;
 mod keys;
 pub mod push;
+pub mod submit;

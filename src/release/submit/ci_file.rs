@@ -1,0 +1,191 @@
+//! The package's `ci.yaml`: a new one, or the old one with more reviewers.
+
+use std::path::{Path, PathBuf};
+
+use super::destination::Destination;
+use crate::disk::Changes;
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::community::ci::{self, CiFile};
+use crate::model::kube::version::KubeVersion;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion};
+use crate::project::config::Submit;
+use crate::store::community::{Checkout, SettingsFile, to_settings_text};
+use crate::text::source::{Pos, Sources};
+use crate::text::yaml::{self, Node, edit};
+
+#[derive(Debug)]
+pub struct PlannedCi {
+    path: PathBuf,
+    /// What the file will say. A package without one counts as having an empty map.
+    tree: Node,
+    old: Option<Vec<u8>>,
+    /// `None` if the file stays as it is.
+    new: Option<Vec<u8>>,
+}
+
+impl PlannedCi {
+    pub fn new(
+        to: &Destination,
+        is_new_package: bool,
+        bundle: &Bundle,
+        checkout: &Checkout,
+        settings: &Submit,
+        report: &mut Report,
+    ) -> Outcome<PlannedCi> {
+        let path = to.package_path.join(ci::FILE);
+        let reviewers = reviewers(settings)?;
+        let planned = match SettingsFile::read_by_either_name(&path, &mut report.sources)? {
+            Some(file) => PlannedCi::from_file(file, &reviewers, &report.sources)?,
+            None if is_new_package => {
+                let linking = settings.start_with.unwrap_or_default();
+                let catalogs = catalogs_for(bundle, checkout);
+                if linking.uses_templates() && catalogs.is_empty() {
+                    return Err(no_catalogs(bundle, checkout).into());
+                }
+                PlannedCi::from_tree(path, &ci::new_file(linking, &catalogs), &reviewers)
+            }
+            None => {
+                let place = report.sources.mention(path.to_string_lossy());
+                let empty = Node::from_iter::<[(&str, Node); 0]>([]).placed(place);
+                if reviewers.is_empty() {
+                    PlannedCi {
+                        path,
+                        tree: empty,
+                        old: None,
+                        new: None,
+                    }
+                } else {
+                    // Its releases have been linked in the default way so far.
+                    PlannedCi::from_tree(path, &ci::new_file(Default::default(), &[]), &reviewers)
+                }
+            }
+        };
+
+        if settings
+            .start_with
+            .is_some_and(|it| it != planned.view().linking())
+        {
+            report.add(not_new(planned.view()));
+        }
+        Ok(planned)
+    }
+
+    fn from_tree(path: PathBuf, tree: &Node, reviewers: &[String]) -> PlannedCi {
+        let tree = CiFile::of(tree).with_reviewers(reviewers);
+        let new = Some(to_settings_text(&tree));
+        PlannedCi {
+            path,
+            tree,
+            old: None,
+            new,
+        }
+    }
+
+    fn from_file(
+        file: SettingsFile,
+        reviewers: &[String],
+        sources: &Sources,
+    ) -> Result<PlannedCi, Finding> {
+        let view = CiFile::of(&file.tree);
+        let tree = view.with_reviewers(reviewers);
+        let mut new = None;
+        if tree != file.tree {
+            let text = sources.text_from(file.original.start);
+            new = Some(edited(&file, &tree, sources).ok_or_else(|| cannot_edit(view, text))?);
+        }
+        Ok(PlannedCi {
+            path: file.original.path,
+            tree,
+            old: Some(file.original.bytes),
+            new,
+        })
+    }
+
+    pub fn view(&self) -> CiFile<'_> {
+        CiFile::of(&self.tree)
+    }
+
+    pub fn changed_path(&self) -> Option<&Path> {
+        self.new.is_some().then_some(&self.path)
+    }
+
+    pub fn plan<'a>(&'a self, changes: &mut Changes<'a>) {
+        if let Some(new) = &self.new {
+            changes.edit(self.path.clone(), self.old.as_deref(), new);
+        }
+    }
+}
+
+/// Without the `@` that people write before a GitHub name.
+fn reviewers(settings: &Submit) -> Result<Vec<String>, Finding> {
+    let mut names = Vec::new();
+    for written in &settings.reviewers {
+        let name = written.trim_start_matches('@');
+        if name.is_empty() || name.contains(|c: char| c == '@' || !c.is_ascii_graphic()) {
+            let cause = format!("reviewer `{written}` is not a GitHub user's name");
+            let fix = "give `--reviewer` or `submit.reviewers` a login, such as `octocat`";
+            return Err(Code::SubmissionUnclear.at(Pos::NONE, cause).help(fix));
+        }
+        names.push(name.to_owned());
+    }
+    Ok(names)
+}
+
+/// `None` unless the result reads back as `tree`.
+fn edited(file: &SettingsFile, tree: &Node, sources: &Sources) -> Option<Vec<u8>> {
+    let start = file.original.start;
+    let old = sources.text_from(start);
+    let root = yaml::parse_stream(old, start).ok()?.documents.pop()?;
+    let replacement = edit::Editor::new(old).edit(root.pos.offset_from(start)?, &root, tree)?;
+    let new = edit::apply(old, vec![replacement])?;
+
+    let read_back = yaml::parse_stream(&new, Pos::NONE).ok()?.documents;
+    if read_back != std::slice::from_ref(tree) || !edit::lost_comments(old, &new).is_empty() {
+        return None;
+    }
+    Some([file.original.prefix(sources)?, new.as_bytes()].concat())
+}
+
+/// Those of the checkout that the bundle can be installed from.
+fn catalogs_for(bundle: &Bundle, checkout: &Checkout) -> Vec<OpenShiftVersion> {
+    let range = bundle
+        .metadata
+        .openshift_range()
+        .unwrap_or(OpenShiftRange::All);
+    let least: Option<KubeVersion> = bundle.kube_target().least;
+    let mut catalogs = checkout.catalogs.clone();
+    catalogs.retain(|it| range.contains(*it) && Some(it.kubernetes()) >= least);
+    catalogs
+}
+
+fn no_catalogs(bundle: &Bundle, checkout: &Checkout) -> Finding {
+    if checkout.catalogs.is_empty() {
+        let cause = "the checkout has no folder such as `catalogs/v4.18`, so a template has no catalog to feed";
+        let fix =
+            "check `catalogs/` out too, or start the package with `--start-with replaces-mode`";
+        return Code::SubmissionUnclear.at(Pos::NONE, cause).help(fix);
+    }
+    let cause = "the bundle is for no OpenShift that has a folder in `catalogs/`";
+    Code::SubmissionUnclear
+        .at(bundle.metadata.openshift_versions(), cause)
+        .help(
+            "widen `com.redhat.openshift.versions`, lower `minKubeVersion`, or update the checkout",
+        )
+}
+
+fn not_new(ci: CiFile) -> Finding {
+    let cause = "`--start-with` and `submit.startWith` are for a new package, and this one is linked another way";
+    Code::SettingUnused
+        .at(ci, cause)
+        .help("remove the setting; to switch, change `ci.yaml` in a pull request of its own")
+}
+
+fn cannot_edit(ci: CiFile, text: &str) -> Finding {
+    let cause = "reviewers cannot be added to this file without changing something else in it";
+    let fix = format!(
+        "add them by hand, or save it as a map in UTF-8 and {}",
+        edit::remedy(text)
+    );
+    Code::Uneditable.at(ci.reviewers(), cause).help(fix)
+}
