@@ -2,3 +2,4 @@
 
 mod ci_file;
 mod destination;
+mod placement;
