@@ -4,6 +4,7 @@ mod about;
 mod bundle_diff;
 mod bundle_push;
 mod bundle_render;
+mod bundle_submit;
 mod bundle_validate;
 mod catalog;
 mod explain;
@@ -96,6 +97,7 @@ enum Bundle {
     Render(bundle_render::Args),
     Diff(bundle_diff::Args),
     Push(bundle_push::Args),
+    Submit(bundle_submit::Args),
 }
 
 /// Runs the command line of this process, and returns its exit code.
@@ -219,6 +221,7 @@ impl Bundle {
             Bundle::Render(args) => args.run(report),
             Bundle::Diff(args) => args.run(findings.is_verbose(), report),
             Bundle::Push(args) => args.run(config, report),
+            Bundle::Submit(args) => args.run(config, report),
         }
     }
 }

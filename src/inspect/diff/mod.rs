@@ -122,7 +122,7 @@ impl Diff {
 }
 
 impl Change {
-    fn is_breaking(&self) -> bool {
+    pub fn is_breaking(&self) -> bool {
         self.level == Level::Breaking
     }
 }

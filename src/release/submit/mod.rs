@@ -2,4 +2,175 @@
 
 mod ci_file;
 mod destination;
+mod next_steps;
 mod placement;
+mod upgrade;
+
+use std::path::Path;
+
+use super::keys;
+use crate::check::community::{self, Submission, placements, waived_checks};
+use crate::check::optional::pipeline::{self, Check, Context};
+use crate::disk::{self, Changes};
+use crate::finding::{Code, Finding, Outcome, Report, printable};
+use crate::model::community::ci::CiFile;
+use crate::model::community::release::Release;
+use crate::model::community::release_config::{self, ReleaseConfig};
+use crate::model::community::settings::Settings;
+use crate::model::olm::bundle::Bundle;
+use crate::project::config::Submit;
+use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::open_folder;
+use crate::store::community::{Checkout, read_releases};
+use crate::text::source::Sources;
+use crate::text::yaml::{self, Node};
+use ci_file::PlannedCi;
+use destination::Destination;
+use placement::Templates;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Check,
+    Write,
+}
+
+/// Returns what to tell the user.
+pub fn submit(
+    path: &Path,
+    repo: &Path,
+    settings: &Submit,
+    mode: Mode,
+    report: &mut Report,
+) -> Outcome<String> {
+    let checkout = Checkout::open(repo, &mut report.sources)?;
+    keys::deny_in_csv(report);
+    let mut bundle = open_folder(path, Purpose::Publish, report)?;
+    let to = Destination::find(path, &bundle, &checkout)?;
+    // Two releases of one package must each see the other, or not yet.
+    let _turn = (mode == Mode::Write).then(|| disk::take_turn(&to.package_path));
+
+    let others = read_releases(&to.package_path, &to.release_folder, &mut report.sources);
+    let release = outline(&bundle, &to, &report.sources);
+    let is_released = to.is_released(&bundle, &release, &others, report)?;
+    let is_new_package = others.is_empty() && (mode == Mode::Write || !to.is_in_place);
+    let ci = PlannedCi::new(&to, is_new_package, &bundle, &checkout, settings, report)?;
+    let context = context(&checkout, &to, ci.view(), report);
+
+    let mut templates = Templates::of(&to.package_path);
+    let job = placement::Job {
+        path,
+        bundle: &bundle,
+        to: &to,
+        is_released,
+        ci: ci.view(),
+        settings,
+    };
+    let config = job.release_config(&mut templates, report)?;
+    if let Some(content) = config.content {
+        bundle
+            .files
+            .insert(release_config::FILE.to_owned(), content);
+    }
+
+    let submission = Submission {
+        package_folder: &to.package_folder,
+        release: &release,
+        others: &others,
+        ci: ci.view(),
+        release_config: ReleaseConfig::of(&config.tree),
+        context: &context,
+    };
+    check_bundle(path, &bundle, &context, report);
+    report.extend(community::check(&submission));
+    upgrade::warn_of_breaks(&bundle, &submission, &to.package_path, report);
+    report.stop_on_errors()?;
+    check_placements(&bundle, &submission, &mut templates, report)?;
+    report.check_allow_flags();
+    report.stop_on_errors()?;
+
+    let name = printable(bundle.csv().name());
+    if mode == Mode::Check {
+        return Ok(format!("Bundle {name} passes the pipeline's checks\n"));
+    }
+    let changed = write(&bundle, is_released, &ci, &to)?;
+    Ok(next_steps::describe(
+        &name,
+        changed,
+        &checkout,
+        &to,
+        ci.changed_path(),
+    ))
+}
+
+fn outline(bundle: &Bundle, to: &Destination, sources: &Sources) -> Release {
+    let csv = bundle.csv().object();
+    let written = as_written(&csv.node, sources).unwrap_or_else(|| csv.node.clone());
+    Release::new(
+        to.release_folder.clone(),
+        written,
+        bundle.metadata.annotations.clone(),
+    )
+}
+
+/// An object's tree has lost its empty fields.
+fn as_written(object: &Node, sources: &Sources) -> Option<Node> {
+    let (start, text) = sources.document_around(object.pos)?;
+    let document = yaml::parse_stream(text, start).ok()?.documents.pop()?;
+    (document.pos == object.pos).then_some(document)
+}
+
+fn context(checkout: &Checkout, to: &Destination, ci: CiFile, report: &mut Report) -> Context {
+    let waived = match &checkout.settings {
+        Some(file) => waived_checks(Settings::of(&file.tree), &to.package_folder, report),
+        None => Vec::new(),
+    };
+    Context {
+        waived,
+        live: Some(checkout.catalogs.clone()).filter(|it| !it.is_empty()),
+        uses_fbc: ci.uses_templates(),
+    }
+}
+
+/// The checks that need no repository.
+fn check_bundle(path: &Path, bundle: &Bundle, context: &Context, report: &mut Report) {
+    let mark = report.mark();
+    report.extend(crate::check::default(bundle));
+    // The pipeline gets its default rules from operator-sdk, in both of these.
+    if !context.runs(Check::SdkOperatorHub) && !context.runs(Check::SdkOperatorFramework) {
+        report.tolerate_since(mark, |it: &Finding| it.code != Code::PrivateKey);
+    }
+    keys::report_others(path, bundle, report);
+
+    let findings = pipeline::check(bundle, context, &mut report.sources);
+    report.extend(findings);
+}
+
+fn check_placements(
+    bundle: &Bundle,
+    submission: &Submission,
+    templates: &mut Templates,
+    report: &mut Report,
+) -> Outcome<()> {
+    for placement in submission.release_config.placements() {
+        if let Some(mapping) = submission.ci.mapping(placement.template().or_empty()) {
+            let template = templates.get(mapping, report)?;
+            report.extend(placements::check(placement, template, bundle.csv()));
+        }
+    }
+    Ok(())
+}
+
+/// Returns how many files changed.
+fn write(
+    bundle: &Bundle,
+    is_released: bool,
+    ci: &PlannedCi,
+    to: &Destination,
+) -> Result<usize, Finding> {
+    let mut changes = Changes::default();
+    ci.plan(&mut changes);
+    if !is_released {
+        to.plan(&bundle.files, &mut changes);
+    }
+    changes.commit()
+}

@@ -1,0 +1,62 @@
+//! `bundle submit`
+
+use std::path::PathBuf;
+
+use super::flags::GoBool;
+use crate::finding::{Outcome, Report};
+use crate::model::community::ci::Linking;
+use crate::project::config::{Config, TemplateChoice};
+use crate::release::submit::{Mode, submit};
+
+/// Check a release as OperatorHub's pipeline will, and write it into your checkout
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  bundlesmith bundle submit ./bundle --repo ../community-operators-prod --check
+  bundlesmith bundle submit ./bundle --repo ../community-operators-prod --reviewer octocat
+
+It runs no git and uses no network. It prints the git commands to run next.")]
+pub struct Args {
+    /// The bundle's folder
+    bundle: PathBuf,
+    /// Your checkout of a community-operators repository
+    #[arg(long, value_name = "DIR")]
+    repo: PathBuf,
+    /// Only check, and write nothing
+    #[arg(long, go_bool())]
+    check: Option<bool>,
+    /// Add a GitHub user to the reviewers in the package's ci.yaml; repeatable
+    #[arg(long, value_name = "USER", value_delimiter = ',')]
+    reviewer: Vec<String>,
+    /// How a new package's releases are linked [default: replaces-mode]
+    #[arg(long, value_name = "HOW")]
+    start_with: Option<Linking>,
+    /// A catalog template to release to, in place of all that ci.yaml maps; repeatable
+    #[arg(long, value_name = "NAME[=CHANNEL,...]")]
+    template: Vec<TemplateChoice>,
+    /// The release's channels in the templates, in place of the bundle's
+    #[arg(long, value_name = "CHANNEL,...", value_delimiter = ',')]
+    channels: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
+        let mut settings = config.submit;
+        settings.reviewers.extend(self.reviewer);
+        settings.start_with = self.start_with.or(settings.start_with);
+        if !self.channels.is_empty() {
+            settings.channels = self.channels;
+            for template in &mut settings.templates {
+                template.channels.clear();
+            }
+        }
+        if !self.template.is_empty() {
+            settings.templates = self.template;
+        }
+
+        let mode = match self.check {
+            Some(true) => Mode::Check,
+            _ => Mode::Write,
+        };
+        submit(&self.bundle, &self.repo, &settings, mode, report)
+    }
+}

@@ -1,0 +1,64 @@
+//! The git commands that turn the written files into a pull request.
+
+use std::path::Path;
+
+use super::destination::Destination;
+use crate::disk;
+use crate::finding::{count, printable};
+use crate::store::community::{Checkout, OPERATORS};
+
+/// `changed` is how many files were written, and `ci` the package's file if it is among them.
+pub fn describe(
+    name: &str,
+    changed: usize,
+    checkout: &Checkout,
+    to: &Destination,
+    ci: Option<&Path>,
+) -> String {
+    let folder = printable(&to.path().to_string_lossy());
+    let summary = match changed {
+        0 => format!("{folder} holds {name} already. If it is not submitted yet, run:"),
+        _ => format!(
+            "Wrote {} for {name} in {}. To submit it, run:",
+            count(changed, "file"),
+            printable(&to.package_path.to_string_lossy())
+        ),
+    };
+
+    let package = &to.package_folder;
+    let version = &to.release_folder;
+    let mut paths = quoted(&format!("{OPERATORS}/{package}/{version}"));
+    if let Some(ci) = ci {
+        paths += " ";
+        paths += &quoted(&format!("{OPERATORS}/{package}/{}", disk::name_of(ci)));
+    }
+    let git = format!("git -C {}", quoted(&checkout.root.to_string_lossy()));
+    let branch = quoted(&format!("add-{package}-{version}"));
+    let title = format!("operator {package} ({version})");
+    let lines = [
+        summary,
+        String::new(),
+        format!("  {git} switch --create {branch} &&"),
+        format!("  {git} add -- {paths} &&"),
+        format!(
+            "  {git} commit --signoff --message {} -- {paths} &&",
+            quoted(&title)
+        ),
+        format!("  {git} push --set-upstream origin {branch}"),
+        String::new(),
+        format!(
+            "Then open a pull request with the title: {}",
+            printable(&title)
+        ),
+    ];
+    lines.join("\n") + "\n"
+}
+
+/// One word for a POSIX shell.
+fn quoted(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./+".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    format!("'{}'", printable(text).replace('\'', r"'\''"))
+}

@@ -1,0 +1,99 @@
+//! Runs `bundle diff` against the releases that a new one follows.
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+
+use crate::check::community::Submission;
+use crate::finding::{Code, Finding, Report, count};
+use crate::inspect::diff::{Diff, Options, Rule, diff};
+use crate::model::community::release::{Release, label_in};
+use crate::model::olm::Generation;
+use crate::model::olm::bundle::Bundle;
+use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::open_folder;
+use crate::text::source::Pos;
+
+/// `bundle diff` lists the rest.
+const MOST_NOTES: usize = 10;
+
+pub fn warn_of_breaks(
+    bundle: &Bundle,
+    submission: &Submission,
+    package: &Path,
+    report: &mut Report,
+) {
+    let options = Options {
+        olm: Generation::V0,
+        // The repository's own checks judge the edges, which need not be in the CSV.
+        accepted: vec![Rule::OldNotReached],
+    };
+    for folder in predecessors(submission) {
+        let path = package.join(folder);
+        // The faults of a published release are no longer anyone's to fix.
+        let old = open_folder(&path, Purpose::Read, &mut Report::default());
+        match old {
+            Ok(old) => report.extend(breaks(&diff(&old, bundle, &options), bundle, &path)),
+            Err(_) => report.add(not_compared(&path)),
+        }
+    }
+}
+
+/// The folders of those that it replaces, or else of the one before it in its channels.
+fn predecessors<'a>(submission: &Submission<'a>) -> Vec<&'a str> {
+    let release = submission.release;
+    let others = &submission.others.read;
+    let placements = submission.release_config.placements().iter();
+    let mut named: Vec<_> = placements
+        .filter_map(|it| it.replaces().non_empty())
+        .collect();
+    if named.is_empty() && !submission.ci.links_by_version() {
+        named.extend(release.csv().replaces().non_empty());
+    }
+
+    let mut found = IndexSet::new();
+    for name in &named {
+        if let Some(other) = others.iter().find(|it| Some(it.label()) == label_in(name)) {
+            found.insert(other.folder.as_str());
+        }
+    }
+    if named.is_empty() {
+        let shares_channel =
+            |other: &&Release| release.metadata.channels().any(|it| other.is_in(it));
+        let before = release.highest_below(others.iter().filter(shares_channel));
+        found.extend(before.map(|it| it.folder.as_str()));
+    }
+    found.into_iter().collect()
+}
+
+fn breaks(diff: &Diff, bundle: &Bundle, old: &Path) -> Option<Finding> {
+    if diff.breaking == 0 {
+        return None;
+    }
+    let cause = format!(
+        "{} would break the upgrade from `{}`",
+        count(diff.breaking, "change"),
+        diff.old
+    );
+    let fix = format!(
+        "undo them, or pass `--allow upgrade-breaks` if they are meant; `bundle diff` with `{}` shows all changes",
+        old.display()
+    );
+    let mut finding = Code::UpgradeBreaks.at(bundle.csv(), cause).help(fix);
+    let breaking = diff.changes.iter().filter(|it| it.is_breaking());
+    for change in breaking.take(MOST_NOTES) {
+        finding = finding.note(Pos::NONE, format!("{}: {}", change.subject, change.text));
+    }
+    Some(finding.tolerated())
+}
+
+fn not_compared(old: &Path) -> Finding {
+    let cause = format!(
+        "`{}` cannot be read, so the upgrade from it is not checked",
+        old.display()
+    );
+    Code::UpgradeBreaks
+        .at(Pos::NONE, cause)
+        .help("run `bundle validate` on it to see why")
+        .tolerated()
+}
