@@ -5,17 +5,9 @@ use email_address::EmailAddress;
 use super::Values;
 use crate::finding::{Code, Finding, list, nearest};
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::listing::{ICON_TYPES, Icon};
+use crate::model::olm::listing::{CAPABILITIES, ICON_TYPES, Icon};
 use crate::model::view::Text;
 use crate::text::source::Placed;
-
-const CAPABILITIES: [&str; 5] = [
-    "Basic Install",
-    "Seamless Upgrades",
-    "Full Lifecycle",
-    "Deep Insights",
-    "Auto Pilot",
-];
 
 const CATEGORIES: [&str; 16] = [
     "AI/Machine Learning",

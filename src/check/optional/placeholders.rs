@@ -4,15 +4,8 @@ use super::Values;
 use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
+use crate::model::olm::listing::is_placeholder;
 use crate::model::view::Text;
-
-/// From the built-in base, from operator-sdk's scaffolds, and from `helm create`.
-const PLACEHOLDERS: [&str; 4] = [
-    "Provider Name",
-    "Maintainer Name",
-    "your@email.com",
-    "A Helm chart for Kubernetes",
-];
 
 pub fn check_listing(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let mut texts = listing_texts(bundle.csv());
@@ -38,12 +31,4 @@ fn listing_texts(csv: Csv<'_>) -> Vec<Text<'_>> {
     }
     texts.extend(csv.links().iter().map(|link| link.url()));
     texts
-}
-
-fn is_placeholder(text: &str) -> bool {
-    // There is no top-level domain `domain`.
-    let host = text.strip_prefix("https://").unwrap_or_default();
-    let is_made_up = host.ends_with(".domain") && !host.contains('/');
-    let is_to_do = text.ends_with(" description. TODO.") && !text.contains('\n');
-    is_made_up || is_to_do || PLACEHOLDERS.contains(&text)
 }

@@ -11,6 +11,7 @@ mod dockerfile;
 pub mod draft;
 pub mod entries;
 mod generation;
+pub mod grants;
 pub mod images;
 pub mod install;
 mod install_mode;

@@ -1,0 +1,87 @@
+//! Who gets which RBAC rules from a bundle.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+
+use super::bundle::Bundle;
+use super::strategy::Permission;
+use crate::model::kube::rbac::{Binding, PolicyRule, Role};
+use crate::model::view::List;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Namespaced,
+    Cluster,
+}
+
+/// Who holds rules, and where they apply.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Holder {
+    pub subject: String,
+    pub reach: Reach,
+}
+
+impl fmt::Display for Holder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.reach {
+            Reach::Namespaced => write!(f, "{}, in its namespaces", self.subject),
+            Reach::Cluster => write!(f, "{}, cluster-wide", self.subject),
+        }
+    }
+}
+
+/// The rules that a bundle grants, through its CSV or its own roles.
+#[derive(Default)]
+pub struct Grants<'a>(BTreeMap<Holder, Vec<PolicyRule<'a>>>);
+
+impl<'a> Grants<'a> {
+    pub fn of(bundle: &'a Bundle) -> Grants<'a> {
+        let mut grants = Grants::default();
+        grants.add_permissions(bundle.csv().permissions(), Reach::Namespaced);
+        grants.add_permissions(bundle.csv().cluster_permissions(), Reach::Cluster);
+        grants.add_bindings(bundle);
+        grants
+    }
+
+    fn add_permissions(&mut self, permissions: List<'a, Permission<'a>>, reach: Reach) {
+        for permission in permissions {
+            let subject = format!("ServiceAccount `{}`", permission.account());
+            self.add(Holder { subject, reach }, permission.rules());
+        }
+    }
+
+    fn add_bindings(&mut self, bundle: &'a Bundle) {
+        let mut roles = HashMap::new();
+        for role in bundle.all::<Role>() {
+            roles.insert((role.object().header().kind(), role.meta().name()), role);
+        }
+
+        for binding in bundle.all::<Binding>() {
+            let role_ref = binding.role_ref();
+            let Some(role) = roles.get(&(role_ref.kind(), role_ref.name())) else {
+                continue;
+            };
+            let reach = if binding.is_namespaced() {
+                Reach::Namespaced
+            } else {
+                Reach::Cluster
+            };
+            for subject in binding.subjects() {
+                let subject = format!("{} `{}`", subject.kind(), subject.name());
+                self.add(Holder { subject, reach }, role.rules());
+            }
+        }
+    }
+
+    fn add(&mut self, holder: Holder, rules: List<'a, PolicyRule<'a>>) {
+        self.0.entry(holder).or_default().extend(rules);
+    }
+
+    pub fn holders(&self) -> impl Iterator<Item = &Holder> {
+        self.0.keys()
+    }
+
+    pub fn rules(&self, holder: &Holder) -> &[PolicyRule<'a>] {
+        self.0.get(holder).map_or(&[], Vec::as_slice)
+    }
+}
