@@ -1,5 +1,6 @@
 //! `explain webhooks`: the chain of each webhook and API service, from the same resolvers as `generate`.
 
+mod installed;
 mod mermaid;
 mod trace;
 mod tree;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+pub use installed::Installed;
 pub use mermaid::mermaid;
 pub use trace::trace;
 pub use tree::tree;

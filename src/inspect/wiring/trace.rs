@@ -11,6 +11,7 @@ use crate::generate::resolve::serving::Served;
 use crate::generate::resolve::webhooks::{Route, routes};
 use crate::model::kube::deployment::Deployment;
 use crate::model::kube::meta::Labels;
+use crate::model::kube::pod::Pod;
 use crate::model::kube::selector::{PodIndex, unmatched};
 use crate::model::kube::{Object, ObjectId};
 use crate::model::olm::{self, CertVolume};
@@ -76,9 +77,10 @@ fn reach(chain: &mut Chain, route: &Route, backend: Backend) {
         }
     }
     chain.deployment = Some(backend.deployment.name().to_owned());
+    reach_port(chain, backend.deployment.pod(), backend.target());
+}
 
-    let pod = backend.deployment.pod();
-    let target = backend.target();
+pub(super) fn reach_port(chain: &mut Chain, pod: Pod, target: PortRef) {
     let declaring = pod.declared_port(target).map(|port| port.container);
     let only = pod
         .containers()

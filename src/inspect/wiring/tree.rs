@@ -59,7 +59,7 @@ fn branches(chain: &Chain) -> Vec<String> {
     lines
 }
 
-fn trunk(chain: &Chain) -> Vec<String> {
+pub(super) fn trunk(chain: &Chain) -> Vec<String> {
     let mut steps = Vec::new();
     if let Some(service) = &chain.service {
         steps.push(format!("Service {service}, port {}", chain.service_port));

@@ -1,0 +1,54 @@
+//! The chain that OLM v0 builds for a webhook or API service of a finished bundle.
+
+use serde::Serialize;
+
+use super::trace::reach_port;
+use super::tree::trunk;
+use super::{Break, Chain};
+use crate::model::olm;
+use crate::model::olm::csv::Csv;
+use crate::model::view::PortRef;
+
+#[derive(Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Installed {
+    /// From the Service to the container, as far as the chain holds.
+    steps: Vec<String>,
+    broken: Option<String>,
+    /// Where OLM keeps the certificate.
+    secret: String,
+}
+
+impl Installed {
+    pub fn new(csv: Csv, deployment: &str, port: i64, target: PortRef) -> Installed {
+        let chain = chain_to(csv, deployment, port, target);
+        let mut steps = trunk(&chain);
+        if chain.broken.is_none() {
+            steps.push(chain.port_text());
+        }
+        Installed {
+            steps,
+            broken: chain.broken.map(|it| it.cause),
+            secret: olm::secret_name(deployment),
+        }
+    }
+}
+
+fn chain_to(csv: Csv, deployment: &str, port: i64, target: PortRef) -> Chain {
+    let mut chain = Chain::default();
+    let Some(entry) = csv.deployments().iter().find(|it| it.name() == deployment) else {
+        chain.broken = Some(Break {
+            at: "deployment",
+            cause: format!("the CSV has no Deployment `{deployment}`"),
+        });
+        return chain;
+    };
+
+    chain.service = Some(olm::service_name(deployment));
+    chain.service_port = port;
+    for (key, value) in entry.spec().selector().pairs().iter() {
+        chain.selector.insert(key.to_owned(), value.to_string());
+    }
+    chain.deployment = Some(deployment.to_owned());
+    reach_port(&mut chain, entry.pod(), target);
+    chain
+}
