@@ -1,0 +1,6 @@
+//! `bundle preview`: a bundle's listing, and what it asks of a cluster, as one HTML page.
+//!
+//! Each part is gathered as plain text. Only `html` and `markdown` make markup of it.
+
+mod icon;
+mod markdown;
