@@ -3,4 +3,7 @@
 //! Each part is gathered as plain text. Only `html` and `markdown` make markup of it.
 
 mod icon;
+mod kinds;
+mod lacks;
+mod listing;
 mod markdown;

@@ -26,6 +26,8 @@ views! {
         group: Text = "group";
         version: Text = "version";
         kind: Text = "kind";
+        display_name: Text = "displayName";
+        description: Text = "description";
         deployment: Text = "deploymentName";
         container_port: Int = "containerPort";
     }

@@ -82,6 +82,15 @@ impl<'a> Csv<'a> {
         self.annotation("containerImage")
     }
 
+    /// The sentence on the operator's tile.
+    pub fn summary(self) -> Text<'a> {
+        self.annotation("description")
+    }
+
+    pub fn repository(self) -> Text<'a> {
+        self.annotation("repository")
+    }
+
     pub fn capabilities(self) -> Text<'a> {
         self.annotation("capabilities")
     }
