@@ -3,7 +3,10 @@
 //! Each part is gathered as plain text. Only `html` and `markdown` make markup of it.
 
 mod icon;
+mod install;
 mod kinds;
 mod lacks;
 mod listing;
 mod markdown;
+mod permissions;
+mod webhooks;
