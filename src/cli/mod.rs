@@ -2,6 +2,7 @@
 
 mod about;
 mod bundle_diff;
+mod bundle_preview;
 mod bundle_push;
 mod bundle_render;
 mod bundle_submit;
@@ -95,6 +96,7 @@ enum Kustomize {
 enum Bundle {
     Validate(bundle_validate::Args),
     Render(bundle_render::Args),
+    Preview(bundle_preview::Args),
     Diff(bundle_diff::Args),
     Push(bundle_push::Args),
     Submit(bundle_submit::Args),
@@ -219,6 +221,7 @@ impl Bundle {
         match self {
             Bundle::Validate(args) => args.run(report),
             Bundle::Render(args) => args.run(report),
+            Bundle::Preview(args) => args.run(report),
             Bundle::Diff(args) => args.run(findings.is_verbose(), report),
             Bundle::Push(args) => args.run(config, report),
             Bundle::Submit(args) => args.run(config, report),
