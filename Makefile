@@ -2,7 +2,7 @@ CARGO ?= cargo
 # Runs the tests in tests/real whose names start with the argument.
 real = PATH="$$PATH:$(CURDIR)/target/tools/bin" $(CARGO) test --locked --test real -- --ignored $(1)
 
-.PHONY: bundle test test-tools test-cluster test-registry manual snapshots lint bench fuzz
+.PHONY: bundle test test-tools test-cluster test-registry test-browser manual snapshots lint bench fuzz
 
 # Builds the tool and writes the example operator's bundle to bundle/.
 bundle:
@@ -23,6 +23,10 @@ test-cluster:
 test-registry:
 	.ci/install docker-registry crane
 	$(call real,registry_)
+
+test-browser:
+	.ci/install chromium
+	$(call real,browser_)
 
 # Writes the schema and docs/findings.md from the source.
 manual:

@@ -14,6 +14,10 @@ mod support;
 mod updates;
 
 mod api_client;
+#[cfg(unix)]
+mod browser;
+#[cfg(unix)]
+mod browser_preview;
 mod cluster;
 mod cluster_api_service;
 mod cluster_cel;
