@@ -16,6 +16,7 @@ mod stream;
 mod style;
 mod tags;
 mod timestamp;
+pub mod tokens;
 mod write;
 
 #[cfg(test)]

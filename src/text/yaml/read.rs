@@ -80,11 +80,14 @@ pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
 }
 
 pub fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
-    let options = granit_parser::options! {
+    Parser::new_from_str_with_options(text, options())
+}
+
+pub fn options() -> granit_parser::Options {
+    granit_parser::options! {
         flow_nesting_limit: MAX_DEPTH + 1,
         block_nesting_limit: MAX_DEPTH + 1
-    };
-    Parser::new_from_str_with_options(text, options)
+    }
 }
 
 struct Builder<'a> {
