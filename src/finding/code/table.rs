@@ -616,6 +616,9 @@ codes! {
         /// A note names the pipeline's check.
         PipelineRefuses "pipeline-refuses" Error,
 
+        /// A YAML file of the bundle breaks a rule of yamllint, which OperatorHub's pipeline runs first.
+        YamlStyle "yaml-style" Error,
+
         /// No security context constraint (SCC) that the bundle lets a pod's account use allows \
         /// that pod, so OpenShift does not create it.
         /// It is a warning because a cluster's administrator can grant another.
