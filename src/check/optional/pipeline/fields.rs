@@ -1,0 +1,117 @@
+//! The fields that the pipeline demands of a listing, beyond operator-sdk's validators.
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+
+use crate::check::optional::listing::{EACH_LINK, EACH_MAINTAINER, needs};
+use crate::finding::{Code, Finding, list};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::listing::ICON_TYPES;
+use crate::model::view::Text;
+
+/// As most decoders do, it ignores the spare bits of the last character.
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &STANDARD,
+    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+);
+
+/// The pipeline only warns without these.
+const WISHED_ANNOTATIONS: [&str; 7] = [
+    "capabilities",
+    "categories",
+    "containerImage",
+    "createdAt",
+    "description",
+    "repository",
+    "support",
+];
+
+pub fn check_required(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    check_length(csv.display_name(), "spec.displayName", 3, findings);
+    check_length(csv.provider().name(), "spec.provider.name", 3, findings);
+    check_length(csv.description(), "spec.description", 20, findings);
+    if csv.version().is_none() {
+        findings.push(needs(
+            csv.version_text(),
+            "a `spec.version` such as `1.2.3`",
+        ));
+    }
+    check_icons(csv, findings);
+    check_contacts(csv, findings);
+    findings.extend(check_wishes(csv));
+}
+
+fn check_length(text: Text, field: &str, least: usize, findings: &mut Vec<Finding>) {
+    if text.or_empty().chars().count() < least {
+        findings.push(needs(
+            text,
+            &format!("a `{field}` of {least} characters or more"),
+        ));
+    }
+}
+
+fn check_icons(csv: Csv, findings: &mut Vec<Finding>) {
+    if csv.icons().is_empty() {
+        findings.push(needs(csv.icons(), "an icon in `spec.icon`"));
+    }
+    for icon in csv.icons() {
+        let data: String = icon.data().or_empty().split_ascii_whitespace().collect();
+        if data.is_empty() || BASE64.decode(data).is_err() {
+            findings.push(needs(
+                icon.data(),
+                "the icon's image in `base64data`, as padded base64",
+            ));
+        } else if !ICON_TYPES.contains(&icon.media_type().or_empty()) {
+            let wanted = format!("an icon whose `mediatype` is among {}", list(ICON_TYPES));
+            findings.push(needs(icon.media_type(), &wanted));
+        }
+    }
+}
+
+fn check_contacts(csv: Csv, findings: &mut Vec<Finding>) {
+    if csv.maintainers().is_empty() {
+        findings.push(needs(
+            csv.maintainers(),
+            "a `name` and an `email` in `spec.maintainers`",
+        ));
+    }
+    for maintainer in csv.maintainers() {
+        if !maintainer.name().is_set() || !maintainer.email().is_set() {
+            findings.push(needs(maintainer, EACH_MAINTAINER));
+        }
+    }
+
+    if csv.links().is_empty() {
+        findings.push(needs(csv.links(), "a `name` and a `url` in `spec.links`"));
+    }
+    for link in csv.links() {
+        if !link.name().is_set() || !link.url().is_set() {
+            findings.push(needs(link, EACH_LINK));
+        }
+    }
+}
+
+fn check_wishes(csv: Csv) -> Option<Finding> {
+    let mut lacking = Vec::new();
+    if csv.keywords().is_empty() {
+        lacking.push("spec.keywords");
+    }
+    lacking.extend(
+        WISHED_ANNOTATIONS
+            .iter()
+            .filter(|key| csv.annotation(key).is_empty()),
+    );
+    if lacking.is_empty() {
+        return None;
+    }
+
+    let cause = format!(
+        "OperatorHub's pipeline will warn that the CSV lacks {}",
+        list(&lacking)
+    );
+    let fix = "set them in the base CSV. All but the keywords are annotations";
+    Some(Code::GoodPractice.at(csv, cause).help(fix))
+}

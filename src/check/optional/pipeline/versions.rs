@@ -1,0 +1,107 @@
+//! `minKubeVersion` against the releases of OpenShift that a bundle is for.
+
+use crate::finding::{Code, Finding};
+use crate::model::kube::version::KubeVersion;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
+use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion, numbers};
+
+const OLDEST_KNOWN: OpenShiftVersion = OpenShiftVersion::new(4, 1);
+/// The pipeline does not know which Kubernetes a later one is built on.
+pub const NEWEST_KNOWN: OpenShiftVersion = OpenShiftVersion::new(4, 17);
+
+/// A `minKubeVersion`.
+#[derive(Clone, Copy)]
+struct Least {
+    release: KubeVersion,
+    patch: u16,
+}
+
+impl Least {
+    /// What follows `-` or `+` does not count.
+    fn parse(text: &str) -> Option<Least> {
+        let [major, minor, patch] = numbers(text.trim().split(['-', '+']).next()?)?;
+        let release = KubeVersion::new(major.into(), minor.into());
+        Some(Least { release, patch })
+    }
+
+    /// The pipeline takes each OpenShift to be built on a patch release 0.
+    fn admits(self, openshift: OpenShiftVersion) -> bool {
+        (openshift.kubernetes(), 0) >= (self.release, self.patch)
+    }
+
+    fn first_admitted(self) -> Option<OpenShiftVersion> {
+        releases().find(|it| self.admits(*it))
+    }
+}
+
+fn releases() -> impl Iterator<Item = OpenShiftVersion> {
+    (1..100).map(|minor| OpenShiftVersion::new(4, minor))
+}
+
+pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let written = bundle.csv().min_kube_version();
+    // The default rules refuse one that is no version.
+    let Some(least) = written.get().and_then(Least::parse) else {
+        return;
+    };
+    let annotation = bundle.metadata.openshift_versions();
+
+    let finding = match bundle.metadata.openshift_range() {
+        None => {
+            let cause = format!("OperatorHub cannot read `{OPENSHIFT_VERSIONS}`");
+            let fix = format!("make it {}", OpenShiftRange::FORMS);
+            Code::OpenShiftVersions.at(annotation, cause).help(fix)
+        }
+        Some(OpenShiftRange::All) => {
+            let cause = format!(
+                "OperatorHub takes `minKubeVersion` only together with `{OPENSHIFT_VERSIONS}`"
+            );
+            Code::OpenShiftVersions.at(written, cause).help(fix(least))
+        }
+        Some(range) => {
+            let Some(too_old) = known_in(range).into_iter().find(|it| !least.admits(*it)) else {
+                return;
+            };
+            let kubernetes = too_old.kubernetes();
+            let cause = format!(
+                "OperatorHub takes `{annotation}` to include Kubernetes {kubernetes}.0, which `minKubeVersion` {written} rules out"
+            );
+            let fix = format!(
+                "{}, or lower `minKubeVersion` to {kubernetes}.0",
+                fix(least)
+            );
+            let finding = Code::OpenShiftVersions.at(annotation, cause).help(fix);
+            finding.note(written, "`minKubeVersion` is here")
+        }
+    };
+    findings.push(finding);
+}
+
+/// The highest `minKubeVersion` that goes with a range. None goes with no range.
+pub fn highest_min_kube_version(range: OpenShiftRange) -> Option<KubeVersion> {
+    let first = match range {
+        OpenShiftRange::All => return None,
+        OpenShiftRange::Only(only) => only.min(NEWEST_KNOWN),
+        OpenShiftRange::From(first) | OpenShiftRange::Between(first, _) => first,
+    };
+    Some(first.kubernetes())
+}
+
+/// The releases that the pipeline compares. The nearest that it knows stands in for a single one.
+fn known_in(range: OpenShiftRange) -> Vec<OpenShiftVersion> {
+    if let OpenShiftRange::Only(only) = range {
+        return vec![only.clamp(OLDEST_KNOWN, NEWEST_KNOWN)];
+    }
+    let known = releases().take_while(|it| *it <= NEWEST_KNOWN);
+    known.filter(|it| range.contains(*it)).collect()
+}
+
+fn fix(least: Least) -> String {
+    match least.first_admitted() {
+        Some(first) => format!(
+            "set `openshiftVersions: v{first}` in bundlesmith.yaml, which writes `{OPENSHIFT_VERSIONS}` to `metadata/annotations.yaml`"
+        ),
+        None => "set `minKubeVersion` to a release of Kubernetes, such as `1.28.0`".to_owned(),
+    }
+}
