@@ -3,6 +3,7 @@
 use super::Config;
 use crate::finding::{Code, Finding};
 use crate::model::kube;
+use crate::model::olm::openshift::OpenShiftRange;
 
 /// A setting, and what its value should look like.
 struct Expectation<'a> {
@@ -47,7 +48,7 @@ impl Config {
                 key: "openshiftVersions",
                 value: self.openshift_versions.as_deref(),
                 is_met: is_openshift_range,
-                wanted: "like `v4.14`, `=v4.14` or `v4.14-v4.18`",
+                wanted: OpenShiftRange::FORMS,
             },
         ]
     }
@@ -65,6 +66,5 @@ fn has_whole_version(text: &str) -> bool {
 }
 
 fn is_openshift_range(text: &str) -> bool {
-    let is_allowed = |c: char| c.is_ascii_digit() || "v=.-,".contains(c);
-    text.starts_with(['v', '=']) && text.chars().all(is_allowed)
+    text.starts_with(['v', '=']) && OpenShiftRange::parse(text).is_some()
 }
