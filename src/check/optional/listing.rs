@@ -28,6 +28,9 @@ const CATEGORIES: [&str; 16] = [
     "Streaming & Messaging",
 ];
 
+pub const EACH_MAINTAINER: &str = "a `name` and a valid `email` for each maintainer";
+pub const EACH_LINK: &str = "a `name` and a whole `url` for each link";
+
 pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     if csv.provider().name().or_empty().trim().is_empty() {
@@ -37,8 +40,7 @@ pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
     for maintainer in csv.maintainers() {
         let email = maintainer.email().or_empty().trim();
         if maintainer.name().is_empty() || !EmailAddress::is_valid(email) {
-            let wanted = "a `name` and a valid `email` for each maintainer";
-            findings.push(needs(maintainer, wanted));
+            findings.push(needs(maintainer, EACH_MAINTAINER));
         }
     }
 
@@ -46,7 +48,7 @@ pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
         let url = link.url().or_empty();
         let is_whole = url.starts_with('/') || url::Url::parse(url).is_ok();
         if link.name().is_empty() || !is_whole {
-            findings.push(needs(link, "a `name` and a whole `url` for each link"));
+            findings.push(needs(link, EACH_LINK));
         }
     }
 }
@@ -80,7 +82,7 @@ pub fn check_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     }
 }
 
-fn needs(place: impl Placed, what: &str) -> Finding {
+pub fn needs(place: impl Placed, what: &str) -> Finding {
     Code::ListingInvalid
         .at(place, format!("OperatorHub needs {what}"))
         .help("set it in the base CSV")

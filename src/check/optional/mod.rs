@@ -138,7 +138,10 @@ impl Validator {
         if self.name == PIPELINE {
             return pipeline::check(bundle, &pipeline::Context::default(), sources);
         }
+        self.apply_rules(bundle, values)
+    }
 
+    fn apply_rules(&self, bundle: &Bundle, values: &Values) -> Vec<Finding> {
         let mut findings = Vec::new();
         for rule in self.rules {
             rule(bundle, values, &mut findings);

@@ -1,10 +1,11 @@
 //! The Operator Framework's recommendations.
 
 use super::Values;
+use super::pipeline::highest_min_kube_version;
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Labels;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::metadata::CHANNELS;
+use crate::model::olm::metadata::{CHANNELS, OPENSHIFT_VERSIONS};
 use crate::model::view::{List, Text};
 
 const CHANNEL_PREFIXES: [&str; 3] = ["candidate", "fast", "stable"];
@@ -81,7 +82,22 @@ pub fn check_min_kube_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Fi
     let least = bundle.csv().min_kube_version();
     if least.or_empty().trim().is_empty() {
         let cause = "the CSV has no `minKubeVersion`, so OLM installs it on any cluster";
-        let fix = "set `spec.minKubeVersion` in the base to the oldest version that you support";
-        findings.push(Code::CsvAdvice.at(least, cause).help(fix));
+        findings.push(
+            Code::CsvAdvice
+                .at(least, cause)
+                .help(min_kube_version_fix(bundle)),
+        );
+    }
+}
+
+/// OperatorHub refuses a `minKubeVersion` without a range of OpenShift that it admits.
+fn min_kube_version_fix(bundle: &Bundle) -> String {
+    match bundle.metadata.openshift_range().and_then(highest_min_kube_version) {
+        Some(highest) => format!(
+            "set `spec.minKubeVersion` in the base to {highest}.0 or lower, to match `{OPENSHIFT_VERSIONS}`"
+        ),
+        None => "set `spec.minKubeVersion` in the base to the oldest version that you support. \
+                 OperatorHub then needs a matching `openshiftVersions` in bundlesmith.yaml, such as `v4.15` for 1.28.0"
+            .to_owned(),
     }
 }

@@ -17,10 +17,11 @@ pub struct RemovedApi {
     pub since: KubeVersion,
 }
 
-pub fn check_removed_apis(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+pub fn check_removed_apis(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let target = bundle.kube_target();
-    let targets: Vec<_> = target.named.into_iter().chain(target.least).collect();
+    let named = target.named.or(values.kube);
+    let targets: Vec<_> = named.into_iter().chain(target.least).collect();
 
     // Nothing is created from the resources that a CSV lists. But operator-sdk, and so OperatorHub,
     // refuses those that went with 1.25.

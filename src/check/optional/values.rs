@@ -20,6 +20,8 @@ pub struct Values {
     pub dockerfile: Option<Dockerfile>,
     /// The platforms of each image that could be looked up.
     pub platforms: HashMap<String, BTreeSet<Platform>>,
+    /// The release to look for removed APIs in, if the user names none.
+    pub kube: Option<KubeVersion>,
     /// In place of OperatorHub's.
     pub categories: Option<Vec<String>>,
 }

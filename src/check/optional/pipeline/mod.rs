@@ -1,12 +1,23 @@
 //! What OperatorHub's pipeline asks of a bundle, as far as that needs no repository.
 
+mod fields;
+mod files;
+mod loading;
 mod manifests;
 mod names;
+mod sdk;
+mod versions;
+mod yamllint;
 
 pub use names::Check;
+pub use versions::highest_min_kube_version;
 
-use crate::finding::Finding;
+use indexmap::{IndexMap, IndexSet};
+
+use crate::check::{self, Rule};
+use crate::finding::{Class, Finding};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
 use crate::model::olm::openshift::OpenShiftVersion;
 use crate::text::source::Sources;
 
@@ -29,20 +40,64 @@ impl Context {
     }
 }
 
-type PipelineRule = fn(&Bundle, &mut Vec<Finding>);
-
-const RULES: &[(Check, PipelineRule)] = &[(
-    Check::NetworkPolicyPresence,
-    manifests::check_network_policies,
-)];
-
 /// The pipeline also demands operator-sdk's default rules, which the caller runs.
-pub fn check(bundle: &Bundle, context: &Context, _: &mut Sources) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for (check, rule) in RULES.iter().filter(|(check, _)| context.runs(*check)) {
-        let mut own = Vec::new();
-        rule(bundle, &mut own);
-        findings.extend(own.into_iter().map(|finding| check.sign(finding)));
+pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
+    let apply = |rule: Rule| check::apply(&[&[rule]], bundle);
+    let mut read = |prefix, rule| files::check_each(bundle, prefix, rule, sources);
+    let results = [
+        (Check::Yamllint, read("", yamllint::check)),
+        (Check::RequiredFields, apply(fields::check_required)),
+        (
+            Check::ApiVersionConstraints,
+            apply(versions::check_constraints),
+        ),
+        (
+            Check::NetworkPolicyPresence,
+            apply(manifests::check_network_policies),
+        ),
+        // It is the only check that opens every manifest.
+        (
+            Check::NetworkPolicyPresence,
+            read(MANIFESTS, loading::check),
+        ),
+        (
+            Check::SdkOperatorHub,
+            sdk::check_operator_hub(bundle, context),
+        ),
+        (
+            Check::SdkOperatorFramework,
+            sdk::check_operator_framework(bundle, context),
+        ),
+    ];
+
+    // The checks overlap.
+    let mut finders: IndexMap<Finding, IndexSet<Check>> = IndexMap::new();
+    for (check, findings) in results
+        .into_iter()
+        .filter(|(check, _)| context.runs(*check))
+    {
+        for finding in findings {
+            finders.entry(finding).or_default().insert(check);
+        }
     }
-    findings
+
+    // Nearly every check reads the CSV and the annotations, so no waiver helps.
+    let mut all = apply(manifests::check_csv_file_name);
+    all.extend(read(ANNOTATIONS, loading::check));
+    all.extend(
+        finders
+            .into_iter()
+            .map(|(finding, checks)| signed(finding, &checks)),
+    );
+    all
+}
+
+/// A warning needs no waiver, and so no name.
+fn signed(mut finding: Finding, checks: &IndexSet<Check>) -> Finding {
+    if matches!(finding.code.class(), Class::Error | Class::Refusal) {
+        for check in checks {
+            finding = check.sign(finding);
+        }
+    }
+    finding
 }

@@ -1,0 +1,50 @@
+//! operator-sdk's optional validators, as the pipeline runs them.
+
+use super::Context;
+use super::versions::NEWEST_KNOWN;
+use crate::check::optional::{OPTIONAL, SUITE, Validator, Values};
+use crate::finding::Finding;
+use crate::model::kube::version::KubeVersion;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::openshift::OpenShiftRange;
+
+pub fn check_operator_hub(bundle: &Bundle, context: &Context) -> Vec<Finding> {
+    run(bundle, context, |validator| validator.name == "operatorhub")
+}
+
+pub fn check_operator_framework(bundle: &Bundle, context: &Context) -> Vec<Finding> {
+    run(bundle, context, |validator| validator.suite == SUITE)
+}
+
+fn run(bundle: &Bundle, context: &Context, is_selected: fn(&&Validator) -> bool) -> Vec<Finding> {
+    let Some(kubernetes) = newest_kubernetes(bundle, context) else {
+        return Vec::new();
+    };
+    let values = Values {
+        kube: Some(kubernetes),
+        ..Values::default()
+    };
+
+    let selected = OPTIONAL.iter().filter(is_selected);
+    selected
+        .flat_map(|validator| validator.apply_rules(bundle, &values))
+        .collect()
+}
+
+/// That of the newest live OpenShift in the bundle's range. Without one the pipeline runs nothing.
+fn newest_kubernetes(bundle: &Bundle, context: &Context) -> Option<KubeVersion> {
+    let range = bundle
+        .metadata
+        .openshift_range()
+        .unwrap_or(OpenShiftRange::All);
+    let newest = match (&context.live, range) {
+        (Some(live), _) => live
+            .iter()
+            .copied()
+            .filter(|it| range.contains(*it))
+            .max()?,
+        (None, OpenShiftRange::Only(last) | OpenShiftRange::Between(_, last)) => last,
+        (None, OpenShiftRange::All | OpenShiftRange::From(_)) => NEWEST_KNOWN,
+    };
+    Some(newest.min(NEWEST_KNOWN).kubernetes())
+}
