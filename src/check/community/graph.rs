@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Submission;
+use crate::check::optional::pipeline::Check;
 use crate::finding::{Code, Finding, list};
 use crate::model::community::graph::{ChannelGraph, Step, named_predecessors};
 use crate::model::community::release::{Release, label_in};
@@ -19,6 +20,9 @@ pub fn check_dangling(submission: &Submission, findings: &mut Vec<Finding>) {
 
     for channel in channels {
         let graph = ChannelGraph::new(channel, &releases);
+        if !submission.context.runs(Check::UpgradeGraphLoop) {
+            check_readable(&graph, findings);
+        }
         let mut dangling = graph.dangling();
         if let Some(own) = dangling.iter().position(|it| it.folder == release.folder) {
             findings.push(leads_nowhere(dangling.remove(own), channel));
@@ -65,7 +69,6 @@ fn left_behind(dangling: &[&Release], release: &Release, channel: &str) -> Findi
     }
 }
 
-/// This is also the check that stops at an edge which the pipeline cannot read.
 pub fn check_loops(submission: &Submission, findings: &mut Vec<Finding>) {
     if submission.ci.links_by_version() {
         return;
@@ -74,16 +77,23 @@ pub fn check_loops(submission: &Submission, findings: &mut Vec<Finding>) {
     let mut channels = BTreeSet::new();
     for release in &releases {
         channels.extend(release.metadata.channels());
-        check_edge_names(release, findings);
     }
 
     for channel in channels {
         let graph = ChannelGraph::new(channel, &releases);
-        findings.extend(range_among_non_versions(&graph.members));
+        check_readable(&graph, findings);
         if let Some(steps) = graph.find_loop() {
             findings.extend(in_loop(&steps, submission.release));
         }
     }
+}
+
+/// Both checks stop at an edge that the pipeline cannot read. One of them says so.
+fn check_readable(graph: &ChannelGraph, findings: &mut Vec<Finding>) {
+    for member in &graph.members {
+        check_edge_names(member, findings);
+    }
+    findings.extend(range_among_non_versions(&graph.members));
 }
 
 fn check_edge_names(release: &Release, findings: &mut Vec<Finding>) {
