@@ -60,6 +60,32 @@ const BEFORE_RENDERING_V1: &[Rule] = &[
     olm_v1::check_api_services,
 ];
 
+/// Beside `runtime`, what neither operator-sdk nor opm sees, so that only an install shows it.
+const SEEN_AT_INSTALL: &[Rule] = &[
+    olm::objects::check_kinds_of_v0,
+    olm::objects::check_namesakes,
+    olm::webhooks::check_deployments_exist,
+    olm::webhooks::check_duplicates,
+    olm::webhooks::check_duplicates_across_types,
+    olm::webhooks::check_wide_rules,
+    olm::webhooks::check_rules_on_olm,
+    olm::conversion::check_install_mode,
+    olm::conversion::check_converted_crds,
+    olm::services::check_port_conflicts,
+    kube::deployments::check_specs,
+    kube::deployments::check_selectors,
+    kube::deployments::check_containers,
+    kube::deployments::check_mounts,
+];
+
+/// The findings of `default` that only an install would bring to light.
+pub fn seen_at_install(bundle: &Bundle) -> Vec<Finding> {
+    apply(
+        &[SEEN_AT_INSTALL, runtime::RULES, runtime::WITHOUT_INPUT],
+        bundle,
+    )
+}
+
 /// operator-sdk's default checks, and what OLM v0 and the API server would refuse.
 pub fn default(bundle: &Bundle) -> Vec<Finding> {
     apply(

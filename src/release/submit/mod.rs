@@ -6,6 +6,7 @@ mod next_steps;
 mod placement;
 mod upgrade;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::keys;
@@ -134,11 +135,19 @@ fn context(checkout: &Checkout, to: &Destination, ci: CiFile, report: &mut Repor
 /// The checks that need no repository.
 fn check_bundle(path: &Path, bundle: &Bundle, context: &Context, report: &mut Report) {
     let mark = report.mark();
-    report.extend(crate::check::default(bundle));
-    // The pipeline gets its default rules from operator-sdk, in both of these.
+    let defaults = crate::check::default(bundle);
+    report.extend(defaults.iter().cloned());
+
+    // The pipeline meets the default rules in its install test, and in both runs of operator-sdk.
+    let mut waived = HashSet::new();
     if !context.runs(Check::SdkOperatorHub) && !context.runs(Check::SdkOperatorFramework) {
-        report.tolerate_since(mark, |it: &Finding| it.code != Code::PrivateKey);
+        waived.extend(defaults);
+    } else if !context.runs(Check::DeployableByOlm) {
+        waived.extend(crate::check::seen_at_install(bundle));
     }
+    report.tolerate_since(mark, |it| {
+        waived.contains(it) && it.code != Code::PrivateKey
+    });
     keys::report_others(path, bundle, report);
 
     let findings = pipeline::check(bundle, context, &mut report.sources);

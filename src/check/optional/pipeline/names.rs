@@ -25,6 +25,8 @@ pub enum Check {
     ReleaseConfigSchema,
     BundleImagesInFbc,
     BundleObjectInFbc,
+    /// The test that installs the bundle on a cluster.
+    DeployableByOlm,
 }
 
 #[rustfmt::skip]
@@ -49,6 +51,7 @@ const NAMES: &[(Check, &str)] = &[
     (Check::ReleaseConfigSchema, "check_validate_schema_bundle_release_config"),
     (Check::BundleImagesInFbc, "check_bundle_images_in_fbc"),
     (Check::BundleObjectInFbc, "check_olm_bundle_object_in_fbc"),
+    (Check::DeployableByOlm, "DeployableByOLM"),
 ];
 
 impl Check {
