@@ -43,6 +43,7 @@ mod robustness;
 mod rules;
 mod scc;
 mod slips;
+mod submit;
 mod support;
 #[cfg(unix)]
 mod switch;
