@@ -44,6 +44,7 @@ mod rules;
 mod scc;
 mod slips;
 mod submit;
+mod submit_checks;
 mod support;
 #[cfg(unix)]
 mod switch;
