@@ -39,7 +39,15 @@ fn make_in(work: &Work, folder: &str, version: &str, settings: &str) {
     }
     work.write("generate.yaml", settings);
     let flags = format!("--config generate.yaml --version {version} --output-dir {folder}");
-    work.generate(&flags, &widget()).ok();
+    let listed = widget_with(&[
+        "    categories: =>     containerImage: example.com/widget:1
+    description: Keeps widgets in shape.
+    repository: https://example.com/widgets
+    support: Example
+    categories:",
+        "  minKubeVersion: =>   keywords: [widgets]\n  minKubeVersion:",
+    ]);
+    work.generate(&flags, &listed).ok();
 }
 
 /// It fails with and without `--check`, and writes nothing.
@@ -124,7 +132,7 @@ fn a_released_version_cannot_change() {
     work.run(SUBMIT).clean().says("already");
     assert!(work.files() == before);
 
-    let other = work.edited(CSV, &["Keeps widgets => Holds widgets"]);
+    let other = work.edited(CSV, &["Keeps widgets at => Holds widgets at"]);
     refused(&other, "")
         .says("already-released")
         .says("clusterserviceversion.yaml");
@@ -213,6 +221,8 @@ fn reviewers_are_added_once_and_comments_stay() {
     work.write(CI, start);
     work.write("bundlesmith.yaml", "submit: {reviewers: [alice, bob]}");
     refused(&work, "--reviewer bob@example.com").says("GitHub");
+    refused(&work.edited(CI, &["reviewers:\n  - => reviewers:"]), "").says("must be a list");
+    refused(&work.edited(CI, &[&format!("{start} => ")]), "").says("`ci.yaml` is empty");
     for _ in 0..2 {
         work.run(&format!("{SUBMIT} --reviewer carol")).clean();
         assert_eq!(work.read(CI), format!("{start}  - bob\n  - carol\n"));
@@ -257,7 +267,11 @@ fn a_release_goes_to_every_template_and_replaces_each_head() {
 #[test]
 fn flags_and_settings_choose_templates_and_channels() {
     let work = with_templates();
-    make(&work, "0.2.0", "channels: [alpha]\ncsv: {replaces: 0.1.0}");
+    make(
+        &work,
+        "0.2.0",
+        "channels: [stable-v1]\ncsv: {replaces: 0.1.0}",
+    );
     refused(&work, "").says("--template semver.yaml=Stable");
     refused(&work, "--template nope.yaml").says("`basic.yaml` and `semver.yaml`");
     refused(&work, "--template basic.yaml=fast").says("several heads");
