@@ -107,7 +107,13 @@ impl<'a> CiFile<'a> {
 
     /// The tree, with those of these reviewers that it lacks. GitHub's names have no letter case.
     pub fn with_reviewers(self, names: &[String]) -> Node {
-        let mut all = self.reviewers().node().items().to_vec();
+        let reviewers = self.reviewers();
+        // What is out of form stays, to be reported.
+        if !self.node().is_map() || (reviewers.is_set() && !reviewers.node().is_seq()) {
+            return self.into();
+        }
+
+        let mut all = reviewers.node().items().to_vec();
         for name in names {
             if !all.iter().any(|it| it.str().eq_ignore_ascii_case(name)) {
                 all.push(name.into());
@@ -115,7 +121,7 @@ impl<'a> CiFile<'a> {
         }
 
         let mut tree = self.node().clone();
-        if all.len() > self.reviewers().len() {
+        if all.len() > reviewers.len() {
             tree.set("reviewers", all);
         }
         tree

@@ -87,12 +87,10 @@ impl PlannedCi {
         reviewers: &[String],
         sources: &Sources,
     ) -> Result<PlannedCi, Finding> {
-        let view = CiFile::of(&file.tree);
-        let tree = view.with_reviewers(reviewers);
+        let tree = CiFile::of(&file.tree).with_reviewers(reviewers);
         let mut new = None;
         if tree != file.tree {
-            let text = sources.text_from(file.original.start);
-            new = Some(edited(&file, &tree, sources).ok_or_else(|| cannot_edit(view, text))?);
+            new = Some(edited(&file, &tree, sources).ok_or_else(|| cannot_edit(&file, sources))?);
         }
         Ok(PlannedCi {
             path: file.original.path,
@@ -181,11 +179,14 @@ fn not_new(ci: CiFile) -> Finding {
         .help("remove the setting; to switch, change `ci.yaml` in a pull request of its own")
 }
 
-fn cannot_edit(ci: CiFile, text: &str) -> Finding {
+fn cannot_edit(file: &SettingsFile, sources: &Sources) -> Finding {
     let cause = "reviewers cannot be added to this file without changing something else in it";
-    let fix = format!(
-        "add them by hand, or save it as a map in UTF-8 and {}",
-        edit::remedy(text)
-    );
-    Code::Uneditable.at(ci.reviewers(), cause).help(fix)
+    let remedy = match file.original.prefix(sources) {
+        Some(_) => edit::remedy(sources.text_from(file.original.start)),
+        None => "save it as UTF-8",
+    };
+    let fix = format!("add them by hand, or {remedy}");
+    Code::Uneditable
+        .at(CiFile::of(&file.tree).reviewers(), cause)
+        .help(fix)
 }
