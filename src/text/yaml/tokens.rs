@@ -119,7 +119,8 @@ impl<'a> Reader<'a> {
         };
         // The scanner gives no length to a colon or a dash, nor to what is only implied.
         let is_unmeasured = matches!(kind, TokenKind::Colon | TokenKind::Dash);
-        if span.is_empty() && !is_unmeasured {
+        // The span of a block of text leaves out its `|`.
+        if span.is_empty() && !is_unmeasured && kind != TokenKind::Delimited {
             return;
         }
         let key = match scanned {

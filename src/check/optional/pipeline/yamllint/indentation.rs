@@ -46,9 +46,22 @@ pub fn check(tokens: &[Token]) -> Vec<Fault> {
             let fix = "indent each level by as much as the file's first";
             faults.push(Rule::Indentation.at(token.range.start, problem, fix));
         }
+        if !walk.brackets.is_empty() {
+            faults.extend(check_empty_string(token, tokens.get(index + 1)));
+        }
         walk.pass(token, column);
     }
     faults
+}
+
+/// yamllint overlooks an empty string, and takes the comma after it for the start of the line.
+fn check_empty_string(token: &Token, next: Option<&Token>) -> Option<Fault> {
+    let is_empty_string = token.kind == TokenKind::Delimited && token.range.len() == "''".len();
+    let has_comma = next?.kind == TokenKind::Comma;
+    let problem = "an empty string starts the line and a comma follows";
+    let fix = "put the list on one line, or write it with dashes";
+    (token.starts_line && is_empty_string && has_comma)
+        .then(|| Rule::Indentation.at(token.range.start, problem, fix))
 }
 
 impl Walk {

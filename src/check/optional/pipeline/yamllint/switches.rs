@@ -53,14 +53,12 @@ fn is_exempt(fault: &Fault, switches: &[Switch]) -> bool {
 
 fn read<'a>(text: &str, offset: usize, comment: &'a str) -> Option<Switch<'a>> {
     let mut words = comment.strip_prefix("# yamllint ")?.split(' ');
-    let line = line_around(text, offset);
+    let line = line_around(text, offset)?;
     let stands_alone = text[line.start..offset].trim().is_empty();
     let effect = match words.next()? {
         "disable" => Effect::Off,
         "enable" => Effect::On,
-        "disable-line" if stands_alone => {
-            Effect::OffWithin(line_around(text, line.end.min(text.len())))
-        }
+        "disable-line" if stands_alone => Effect::OffWithin(line_around(text, line.end)?),
         "disable-line" => Effect::OffWithin(line.clone()),
         _ => return None,
     };
@@ -73,8 +71,8 @@ fn read<'a>(text: &str, offset: usize, comment: &'a str) -> Option<Switch<'a>> {
 }
 
 /// With the place of its line break, even if it has none.
-fn line_around(text: &str, offset: usize) -> Range<usize> {
-    let (before, after) = text.split_at(offset);
+fn line_around(text: &str, offset: usize) -> Option<Range<usize>> {
+    let (before, after) = text.split_at_checked(offset)?;
     let start = before.rfind('\n').map_or(0, |index| index + 1);
-    start..offset + after.find('\n').unwrap_or(after.len()) + 1
+    Some(start..offset + after.find('\n').unwrap_or(after.len()) + 1)
 }
