@@ -39,8 +39,13 @@ pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
 
     for maintainer in csv.maintainers() {
         let email = maintainer.email().or_empty().trim();
-        if maintainer.name().is_empty() || !EmailAddress::is_valid(email) {
+        let is_valid = EmailAddress::is_valid(email);
+        if maintainer.name().is_empty() || !(is_valid || passes_for_address(email)) {
             findings.push(needs(maintainer, EACH_MAINTAINER));
+        } else if !is_valid {
+            let cause = format!("no mail can reach `{email}`");
+            let finding = Code::GoodPractice.at(maintainer.email(), cause);
+            findings.push(finding.help("correct it in the base CSV"));
         }
     }
 
@@ -51,6 +56,13 @@ pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
             findings.push(needs(link, EACH_LINK));
         }
     }
+}
+
+/// operator-sdk allows after the `@` whatever may stand before it, such as a stray `'`.
+fn passes_for_address(email: &str) -> bool {
+    let is_word = EmailAddress::is_valid_local_part;
+    let parts = email.split_once('@');
+    parts.is_some_and(|(user, host)| is_word(user) && is_word(host))
 }
 
 pub fn check_icon(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
