@@ -13,12 +13,11 @@ pub fn check(text: &str) -> Vec<(usize, Finding)> {
     let mut found = Vec::new();
     found.extend(second_document(text, &tokens));
 
-    for token in tokens
-        .iter()
-        .filter(|it| it.kind == TokenKind::Plain && it.key.is_none())
-    {
+    for (before, token) in tokens.iter().zip(tokens.iter().skip(1)) {
+        // A tag, as in `!!merge <<`, says how to read it.
+        let is_bare = token.kind == TokenKind::Plain && before.kind != TokenKind::Property;
         let written = &text[token.range.clone()];
-        if SPECIAL_KEYS.contains(&written) {
+        if is_bare && token.key.is_none() && SPECIAL_KEYS.contains(&written) {
             let cause = format!("OperatorHub's pipeline cannot read a bare `{written}` as a value");
             let fix = "put it in quotes in the bundle's file, each time that you generate it";
             found.push((

@@ -6,6 +6,7 @@ mod loading;
 mod manifests;
 mod names;
 mod sdk;
+mod spelling;
 mod versions;
 mod yamllint;
 
@@ -43,14 +44,18 @@ impl Context {
 /// The pipeline also demands operator-sdk's default rules, which the caller runs.
 pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
     let apply = |rule: Rule| check::apply(&[&[rule]], bundle);
+    let miscased = spelling::check_required_keys(bundle, sources);
+    let mut constraints = Vec::new();
+    if !spelling::hides_min_kube_version(bundle, sources) {
+        constraints = apply(versions::check_constraints);
+    }
+
     let mut read = |prefix, rule| files::check_each(bundle, prefix, rule, sources);
     let results = [
         (Check::Yamllint, read("", yamllint::check)),
         (Check::RequiredFields, apply(fields::check_required)),
-        (
-            Check::ApiVersionConstraints,
-            apply(versions::check_constraints),
-        ),
+        (Check::RequiredFields, miscased),
+        (Check::ApiVersionConstraints, constraints),
         (
             Check::NetworkPolicyPresence,
             apply(manifests::check_network_policies),
