@@ -30,6 +30,7 @@ mod markers;
 mod optional;
 mod output;
 mod patches;
+mod pipeline;
 mod preview;
 #[cfg(unix)]
 mod push;

@@ -138,9 +138,12 @@ fn selectors() {
     let work = Work::with_bundle(&["Developer Tools => Toys"]);
     for (selector, code) in [
         ("name!=categories,suite", 0),
-        ("name notin (categories,operatorhub)", 0),
+        (
+            "name notin (categories,operatorhub,community-pipeline,multiarch)",
+            0,
+        ),
         ("name in (olm-v1, categories)", 1),
-        ("!suite", 1),
+        ("!suite,name!=community-pipeline,name!=multiarch", 1),
     ] {
         Ran::of(
             work.command("bundle validate bundle --select-optional", "")
