@@ -609,7 +609,8 @@ codes! {
 
         /// The bundle uses APIs that OpenShift 4.9 removed, and does not keep itself off that \
         /// version.
-        /// Without `community`, and as a warning: `olm.maxOpenShiftVersion` is not one major and minor number, in quotes.
+        /// With `community-pipeline`: `minKubeVersion` has no range of OpenShift that it admits.
+        /// Without either, and as a warning: `olm.maxOpenShiftVersion` is not one major and minor number, in quotes.
         OpenShiftVersions "openshift-versions" Error,
 
         /// OLM takes the bundle, but the pipeline of OperatorHub's community repository does not.
