@@ -38,7 +38,8 @@ fn leads_nowhere(release: &Release, channel: &str) -> Finding {
         "`{}` is not the highest release in channel `{channel}`, and none upgrades from it",
         release.name()
     );
-    let fix = "give it a higher version or another channel; a backport needs a later release that skips it";
+    let fix = "give it a higher version or another channel; a backport needs a later release \
+               that skips it";
     Code::PipelineRefuses.at(release.csv(), cause).help(fix)
 }
 
@@ -61,7 +62,8 @@ fn left_behind(dangling: &[&Release], release: &Release, channel: &str) -> Findi
     match versions.find(|it| range.contains(it)) {
         Some(version) => {
             let text = format!(
-                "this range takes in {version} for OLM, but not as npm reads ranges, which the pipeline does"
+                "this range takes in {version} for OLM, but not as npm reads ranges, which the \
+                 pipeline does"
             );
             finding.note(csv.skip_range(), text)
         }

@@ -58,7 +58,8 @@ fn check_channel(placement: Placement, before: Channel, csv: Csv) -> Option<Find
     );
     let fix = match Graph::of(before).head() {
         Some(head) => format!(
-            "replace `{}`, in the CSV or as this template's `replaces`; or leave the template out, by naming the others with `--template`",
+            "replace `{}`, in the CSV or as this template's `replaces`; or leave the template \
+             out, by naming the others with `--template`",
             head.name()
         ),
         None => "mend the template first, in a pull request of its own".to_owned(),

@@ -57,12 +57,14 @@ fn unavailable(
     let theirs = replaced.metadata.openshift_versions();
     let place = release.metadata.openshift_versions();
     let fix = format!(
-        "keep `com.redhat.openshift.versions` within `{theirs}`, or move that release from `spec.replaces` to `spec.skips`"
+        "keep `com.redhat.openshift.versions` within `{theirs}`, or move that release from \
+         `spec.replaces` to `spec.skips`"
     );
 
     let Some(live) = live else {
         let cause = format!(
-            "`{}` is replaced, but is not for every OpenShift that this release is for; without `catalogs/` it is unknown if the others are live",
+            "`{}` is replaced, but is not for every OpenShift that this release is for; without \
+             `catalogs/` it is unknown if the others are live",
             replaced.name()
         );
         let finding = Code::PipelineWarns.at(place, cause).help(fix);

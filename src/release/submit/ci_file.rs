@@ -159,7 +159,8 @@ fn catalogs_for(bundle: &Bundle, checkout: &Checkout) -> Vec<OpenShiftVersion> {
 
 fn no_catalogs(bundle: &Bundle, checkout: &Checkout) -> Finding {
     if checkout.catalogs.is_empty() {
-        let cause = "the checkout has no folder such as `catalogs/v4.18`, so a template has no catalog to feed";
+        let cause = "the checkout has no folder such as `catalogs/v4.18`, so a template has no \
+                     catalog to feed";
         let fix =
             "check `catalogs/` out too, or start the package with `--start-with replaces-mode`";
         return Code::SubmissionUnclear.at(Pos::NONE, cause).help(fix);
@@ -173,7 +174,8 @@ fn no_catalogs(bundle: &Bundle, checkout: &Checkout) -> Finding {
 }
 
 fn not_new(ci: CiFile) -> Finding {
-    let cause = "`--start-with` and `submit.startWith` are for a new package, and this one is linked another way";
+    let cause = "`--start-with` and `submit.startWith` are for a new package, and this one is \
+                 linked another way";
     Code::SettingUnused
         .at(ci, cause)
         .help("remove the setting; to switch, change `ci.yaml` in a pull request of its own")

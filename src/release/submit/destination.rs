@@ -84,7 +84,8 @@ impl Destination {
             self.path().display(),
             list(files)
         );
-        let fix = "raise the version, since a release cannot be changed; if it was never merged, delete that folder";
+        let fix = "raise the version, since a release cannot be changed; if it was never merged, \
+                   delete that folder";
         Code::AlreadyReleased
             .at(bundle.csv().version_text(), cause)
             .help(fix)

@@ -162,7 +162,8 @@ impl Job<'_> {
         let names: IndexSet<_> = self.ci.template_names().collect();
         if names.is_empty() {
             let cause = "the package uses catalog templates, but maps none";
-            let fix = "list them under `fbc.catalog_mapping`, each with `template_name`, `type` and `catalog_names`";
+            let fix = "list them under `fbc.catalog_mapping`, each with `template_name`, `type` \
+                       and `catalog_names`";
             return Err(Code::SubmissionUnclear
                 .at(self.ci.fbc_enabled(), cause)
                 .help(fix));
@@ -295,16 +296,19 @@ impl Job<'_> {
         let name = head.name();
         if version_in_name(name.or_empty()).is_some_and(|it| Some(it) >= csv.version()) {
             let cause = format!(
-                "the CSV replaces nothing, and is not above `{name}`, the head of channel `{channel}` in `{template}`"
+                "the CSV replaces nothing, and is not above `{name}`, the head of channel \
+                 `{channel}` in `{template}`"
             );
-            let fix = "raise the version, or choose other templates or channels with `--template NAME=CHANNEL`";
+            let fix = "raise the version, or choose other templates or channels with `--template \
+                       NAME=CHANNEL`";
             return Err(Code::SubmissionUnclear
                 .at(csv.version_text(), cause)
                 .help(fix)
                 .note(name, "the head is here"));
         }
         let cause = format!(
-            "the CSV replaces nothing, so in `{template}` it replaces `{name}`, the head of channel `{channel}`"
+            "the CSV replaces nothing, so in `{template}` it replaces `{name}`, the head of \
+             channel `{channel}`"
         );
         let fix = "set `spec.replaces` to say so yourself";
         report.add(

@@ -76,7 +76,8 @@ fn breaks(diff: &Diff, bundle: &Bundle, old: &Path) -> Option<Finding> {
         diff.old
     );
     let fix = format!(
-        "undo them, or pass `--allow upgrade-breaks` if they are meant; `bundle diff` with `{}` shows all changes",
+        "undo them, or pass `--allow upgrade-breaks` if they are meant; `bundle diff` with `{}` \
+         shows all changes",
         old.display()
     );
     let mut finding = Code::UpgradeBreaks.at(bundle.csv(), cause).help(fix);
