@@ -7,8 +7,7 @@ use crate::oci::registry::{self, Transport};
 
 pub fn pin(csv: &mut Draft, transport: Transport, report: &mut Report) -> Outcome<()> {
     report.stop_on_errors()?;
-    let mut tagged = csv.view().images();
-    tagged.retain(|image, _| !image.contains('@'));
+    let tagged = csv.view().images_to_pin();
     let mut digests = Digests::new();
     if !tagged.is_empty() {
         let names: Vec<_> = tagged.keys().map(String::as_str).collect();

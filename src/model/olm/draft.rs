@@ -71,8 +71,8 @@ impl Draft {
         Csv::assume(&self.0)
     }
 
-    pub(super) fn tree_mut(&mut self) -> &mut Node {
-        &mut self.0.node
+    pub(super) fn object_mut(&mut self) -> &mut Object {
+        &mut self.0
     }
 
     pub fn set(&mut self, part: Part, value: impl Into<Node>) {

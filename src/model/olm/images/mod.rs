@@ -1,0 +1,187 @@
+//! Where a bundle names images. Replacing, pinning, listing and checking them all go by this.
+
+mod pin;
+mod rewrite;
+mod words;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+
+pub use pin::Digests;
+pub use rewrite::rewrite;
+pub use words::Evidence;
+
+use super::csv::Csv;
+use crate::model::kube::Object;
+use crate::model::kube::container::Container;
+use crate::model::kube::secret::ConfigMap;
+use crate::model::view::Text;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
+
+pub const VARIABLE_PREFIX: &str = "RELATED_IMAGE_";
+
+/// One appearance of an image.
+#[derive(Clone, Debug)]
+pub struct Mention<'a> {
+    pub image: &'a str,
+    pub place: Place<'a>,
+    pub evidence: Evidence,
+    /// The string that holds it, and where in that string.
+    node: &'a Node,
+    range: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place<'a> {
+    /// The entry of `relatedImages` with this name.
+    Related(&'a str),
+    Container(Owner<'a>),
+    Variable(Owner<'a>, &'a str),
+    /// In `command` or `args`.
+    Argument(Owner<'a>),
+    /// In the CSV's examples.
+    Sample,
+    /// In another annotation of the CSV or of a pod, with this key.
+    Annotation(&'a str),
+    /// Under this key of a ConfigMap.
+    Data(&'a str),
+    /// Elsewhere in the CSV, such as its description. Nothing is pulled because of it.
+    Prose,
+}
+
+/// A container, by name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Owner<'a> {
+    pub deployment: &'a str,
+    pub container: &'a str,
+}
+
+impl Mention<'_> {
+    /// `Pos::NONE` in a value that was generated.
+    pub fn pos(&self) -> Pos {
+        self.node.pos
+    }
+}
+
+/// Every image that an object of a bundle names.
+pub fn mentions(object: &Object) -> Vec<Mention<'_>> {
+    let mut search = Search::default();
+    if let Some(csv) = object.read_as::<Csv>() {
+        search.csv(csv);
+    }
+    if let Some(config_map) = object.read_as::<ConfigMap>() {
+        for (key, value) in config_map.data().node().entries() {
+            search.text(value, key, Place::Data(key));
+        }
+    }
+    search.found
+}
+
+impl Csv<'_> {
+    /// Each image that a field declares, once, with the first place that does.
+    pub fn images(self) -> IndexMap<String, Pos> {
+        let all = mentions(self.object());
+        first_places(all.iter().filter(|it| it.evidence == Evidence::Declared))
+    }
+}
+
+fn first_places<'a>(mentions: impl Iterator<Item = &'a Mention<'a>>) -> IndexMap<String, Pos> {
+    let mut images = IndexMap::new();
+    for mention in mentions {
+        let pos: &mut Pos = images.entry(mention.image.to_owned()).or_default();
+        *pos = pos.or(mention.pos());
+    }
+    images
+}
+
+#[derive(Default)]
+struct Search<'a> {
+    found: Vec<Mention<'a>>,
+    /// A string belongs to the first place that claims it.
+    claimed: HashSet<*const Node>,
+}
+
+impl<'a> Search<'a> {
+    fn csv(&mut self, csv: Csv<'a>) {
+        for entry in csv.related_images() {
+            self.field(entry.image(), Place::Related(entry.name().or_empty()));
+        }
+        for entry in csv.deployments() {
+            for container in entry.pod().all_containers() {
+                self.container(entry.name().or_empty(), container);
+            }
+        }
+
+        let annotated = csv.container_image();
+        let place = Place::Annotation("containerImage");
+        // Some list several images there.
+        if !annotated.or_empty().contains([',', ' ']) {
+            self.field(annotated, place);
+        }
+        self.text(csv.examples().node(), "", Place::Sample);
+
+        let tree = &csv.object().node;
+        tree.walk(&mut |node| {
+            for (key, value) in node["metadata"]["annotations"].entries() {
+                self.text(value, key, Place::Annotation(key));
+            }
+        });
+        tree.walk(&mut |node| self.text(node, "", Place::Prose));
+    }
+
+    fn container(&mut self, deployment: &'a str, container: Container<'a>) {
+        let owner = Owner {
+            deployment,
+            container: container.name().or_empty(),
+        };
+        self.field(container.image(), Place::Container(owner));
+
+        for variable in container.variables() {
+            let name = variable.name().or_empty();
+            let place = Place::Variable(owner, name);
+            if name.starts_with(VARIABLE_PREFIX) {
+                self.field(variable.value(), place);
+            } else {
+                self.text(variable.value().node(), name, place);
+            }
+        }
+
+        let mut flag = "";
+        for argument in container.command().iter().chain(container.args()) {
+            self.text(argument.node(), flag, Place::Argument(owner));
+            let text = argument.or_empty();
+            let takes_next = text.starts_with('-') && !text.contains('=');
+            flag = if takes_next { text } else { "" };
+        }
+    }
+
+    /// A value that is an image, whatever it looks like.
+    fn field(&mut self, value: Text<'a>, place: Place<'a>) {
+        if let Some(image) = value.non_empty() {
+            self.claimed.insert(value.node());
+            self.add(value.node(), 0..image.len(), place, Evidence::Declared);
+        }
+    }
+
+    /// A value that may have images in it.
+    fn text(&mut self, node: &'a Node, name: &str, place: Place<'a>) {
+        if node.str().contains(':') && self.claimed.insert(node) {
+            for (range, evidence) in words::images_in(node.str(), name) {
+                self.add(node, range, place, evidence);
+            }
+        }
+    }
+
+    fn add(&mut self, node: &'a Node, range: Range<usize>, place: Place<'a>, evidence: Evidence) {
+        self.found.push(Mention {
+            image: &node.str()[range.clone()],
+            place,
+            evidence,
+            node,
+            range,
+        });
+    }
+}

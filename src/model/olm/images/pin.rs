@@ -1,0 +1,103 @@
+//! Pins a CSV's images to digests, and names them in `relatedImages`, as operator-sdk does.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+
+use super::{Evidence, Mention, Place, VARIABLE_PREFIX, first_places, mentions};
+use crate::model::kube::ImageName;
+use crate::model::olm::csv::Csv;
+use crate::model::olm::draft::{Draft, Part};
+use crate::model::olm::entries;
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
+
+/// Digests by image, as the CSV spells it.
+pub type Digests = HashMap<String, String>;
+
+impl Csv<'_> {
+    /// The images that pinning needs a digest for, each with the first place that names it.
+    pub fn images_to_pin(self) -> IndexMap<String, Pos> {
+        let all = pinned_mentions(self);
+        first_places(all.iter().filter(|it| !it.image.contains('@')))
+    }
+}
+
+impl Draft {
+    /// Replaces each tag by its digest, and lists every image in `relatedImages`.
+    pub fn pin(&mut self, digests: &Digests) {
+        self.rewrite_images(|image| {
+            let digest = digests.get(image)?;
+            Some(format!("{}@{digest}", ImageName::split(image).repository))
+        });
+        self.set(Part::RelatedImages, all_as_related(self.view()));
+    }
+}
+
+/// Any other mention is only pinned if it repeats one of these.
+fn pinned_mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
+    let mut all = mentions(csv.object());
+    all.retain(|mention| match mention.place {
+        Place::Sample | Place::Annotation(_) => mention.evidence >= Evidence::Qualified,
+        _ => mention.evidence == Evidence::Declared,
+    });
+    all
+}
+
+fn all_as_related(csv: Csv) -> Vec<Node> {
+    let mut related = IndexMap::new();
+    let mut image_of = HashMap::new();
+    let mut listed = HashSet::new();
+    for mention in pinned_mentions(csv) {
+        let image = mention.image;
+        let is_new = listed.insert(image);
+        // operator-sdk passes over a `containerImage` in a form that it does not look for.
+        if !is_new && matches!(mention.place, Place::Annotation(_)) && !is_qualified(image) {
+            continue;
+        }
+
+        let (mut name, owner) = name_and_owner(&mention);
+        // operator-sdk fails where two containers have one name and different images.
+        let first = *image_of.entry(name.clone()).or_insert(image);
+        if !name.is_empty() && first != image {
+            name = format!("{owner}-{name}");
+        }
+        let entry = entries::related_image(&name, Node::from(image).placed(mention.pos()));
+        related.entry((name, image)).or_insert(entry);
+    }
+    related.into_values().collect()
+}
+
+fn is_qualified(image: &str) -> bool {
+    let found = super::words::images_in(image, "");
+    matches!(found[..], [(_, Evidence::Qualified)])
+}
+
+/// operator-sdk's name for it, and what tells it from others of that name.
+fn name_and_owner(mention: &Mention) -> (String, String) {
+    match mention.place {
+        Place::Related(name) => (name.to_owned(), folder_of(mention.image)),
+        Place::Container(owner) => (owner.container.to_owned(), owner.deployment.to_owned()),
+        Place::Variable(owner, name) => {
+            let name = name.strip_prefix(VARIABLE_PREFIX).unwrap_or(name);
+            (name.to_lowercase(), owner.deployment.to_owned())
+        }
+        _ => (annotation_name(mention.image), folder_of(mention.image)),
+    }
+}
+
+/// `example.com-team` for `example.com/team/name:1`.
+fn folder_of(image: &str) -> String {
+    let repository = ImageName::split(image).repository;
+    let folder = repository.rsplit_once('/').map_or(repository, |it| it.0);
+    folder.replace(['/', ':'], "-")
+}
+
+/// It leaves out the registry and the first folder.
+fn annotation_name(image: &str) -> String {
+    let image = ImageName::split(image);
+    let hash = image.digest.and_then(|digest| digest.rsplit(':').next());
+    let version = hash.or(image.tag).unwrap_or("latest");
+    let name = image.repository.splitn(3, '/').last().unwrap_or_default();
+    format!("{name}-{version}-annotation")
+}

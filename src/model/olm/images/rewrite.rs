@@ -1,0 +1,52 @@
+//! Changes images where they stand.
+
+use std::collections::HashMap;
+
+use super::mentions;
+use crate::model::kube::Object;
+use crate::model::olm::draft::Draft;
+use crate::text::yaml::edit::{self, Replacement};
+use crate::text::yaml::{Node, Value};
+
+/// By the address of the string that they change.
+type Edits = HashMap<*const Node, Vec<Replacement>>;
+
+/// Replaces each image that `new_for` has another for.
+pub fn rewrite(object: &mut Object, mut new_for: impl FnMut(&str) -> Option<String>) {
+    let mut edits = Edits::new();
+    for mention in mentions(object) {
+        if let Some(text) = new_for(mention.image) {
+            let range = mention.range;
+            let of_node = edits.entry(mention.node).or_default();
+            of_node.push(Replacement { range, text });
+        }
+    }
+    if !edits.is_empty() {
+        apply(&mut object.node, &mut edits);
+    }
+}
+
+impl Draft {
+    pub fn rewrite_images(&mut self, new_for: impl FnMut(&str) -> Option<String>) {
+        rewrite(self.object_mut(), new_for);
+    }
+}
+
+fn apply(node: &mut Node, edits: &mut Edits) {
+    let address = std::ptr::from_ref(&*node);
+    match &mut node.value {
+        Value::Str(text) => {
+            if let Some(replacements) = edits.remove(&address)
+                && let Some(changed) = edit::apply(text, replacements)
+            {
+                *text = changed.into();
+            }
+        }
+        Value::Seq(items) => items.iter_mut().for_each(|item| apply(item, edits)),
+        Value::Map(map) => map.retain(|_, child| {
+            apply(child, edits);
+            true
+        }),
+        _ => {}
+    }
+}

@@ -1,0 +1,151 @@
+//! Images inside other text, such as an argument, a sample or a file in a ConfigMap.
+
+use std::ops::Range;
+
+use crate::model::kube::{ImageName, is_image};
+
+/// Why a piece of text is taken for an image, from the weakest reason to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// It could be something else, as `team/name:1` could. It only counts as a repeat.
+    Possible,
+    /// It is called an image, as in `--image=nginx:1`, or could hardly be anything else.
+    Likely,
+    /// A host with a dot, a path, and a tag or a digest: the form that operator-sdk looks for.
+    Qualified,
+    /// Its field holds nothing but images.
+    Declared,
+}
+
+/// The images in `text`, which is the value of something called `name`.
+pub fn images_in(text: &str, name: &str) -> Vec<(Range<usize>, Evidence)> {
+    let mut found = Vec::new();
+    let mut label = name;
+    for run in runs(text) {
+        let whole = &text[run.clone()];
+        let start = run.end - whole.trim_start_matches(is_punctuation).len();
+        let word = text[start..run.end].trim_end_matches(is_punctuation);
+        let is_path = text[run.start..start].contains('/');
+        let is_template = text[run.end..].starts_with(['$', '{', '%', '<', '*']);
+        if !is_path
+            && !is_template
+            && let Some(evidence) = weigh(word, label)
+        {
+            found.push((start..start + word.len(), evidence));
+        }
+
+        let gap = text[start + word.len()..].trim_start_matches(['"', '\'', '\\']);
+        let is_key = whole.starts_with('-') || gap.starts_with([':', '=']);
+        label = if is_key { word } else { "" };
+        // In `"image": "a"` the colon is a run of its own.
+        if word.is_empty() && whole == ":" {
+            label = key_before(&text[..run.start]);
+        }
+    }
+    found
+}
+
+fn key_before(text: &str) -> &str {
+    let key = text.trim_end_matches(['"', '\'', '\\']);
+    &key[key.trim_end_matches(is_name_character).len()..]
+}
+
+fn is_name_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "-_./:@".contains(c)
+}
+
+fn is_punctuation(c: char) -> bool {
+    !c.is_ascii_alphanumeric()
+}
+
+/// The stretches of characters that an image's name may have.
+fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let found = end + text[end..].find(is_name_character)?;
+        let rest = text[found..].trim_start_matches(is_name_character);
+        end = text.len() - rest.len();
+        // In JSON, the `n` of `\n` is no part of the next word.
+        let is_escape = text[..found].ends_with('\\') && text[found..].starts_with(['n', 'r', 't']);
+        Some(found + usize::from(is_escape)..end)
+    })
+}
+
+fn weigh(word: &str, label: &str) -> Option<Evidence> {
+    if !word.contains(':') || !is_image(word) {
+        return None;
+    }
+    let image = ImageName::split(word);
+    if image.tag.is_none() && image.digest.is_none() {
+        return None;
+    }
+
+    let host = image.repository.split_once('/').map(|(host, _)| host);
+    let has_domain = host.is_some_and(|host| host.contains('.'));
+    let has_both = image.tag.is_some() && image.digest.is_some();
+    let is_local = host.is_some_and(|host| host == "localhost" || host.contains(':'));
+    if is_label_or_taint(image) {
+        None
+    } else if has_domain && !has_both {
+        Some(Evidence::Qualified)
+    } else if has_domain || is_local || names_an_image(label) {
+        Some(Evidence::Likely)
+    } else if host.is_some() {
+        Some(Evidence::Possible)
+    } else {
+        None
+    }
+}
+
+/// Such as `app.kubernetes.io/name:web` or `example.com/gpu:NoSchedule`.
+fn is_label_or_taint(image: ImageName) -> bool {
+    let prefix = image.repository.split('/').next().unwrap_or_default();
+    let effects = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+    prefix.ends_with("kubernetes.io") || image.tag.is_some_and(|tag| effects.contains(&tag))
+}
+
+fn names_an_image(label: &str) -> bool {
+    let label = label.to_ascii_lowercase();
+    let endings = ["image", "imagename", "image_name", "image-name"];
+    endings.iter().any(|ending| label.ends_with(ending))
+}
+
+#[test]
+fn images_are_told_from_what_looks_like_them() {
+    use Evidence::*;
+    let both = format!("a.io/b:1@sha256:{}", "0".repeat(64));
+    let found = [
+        ("--agent=a.io/b/c:1.0", "a.io/b/c:1.0", Qualified),
+        ("Pull a.io:5000/b:1.", "a.io:5000/b:1", Qualified),
+        (r#""list": "é\na.io/b:1\n""#, "a.io/b:1", Qualified),
+        (&both, &both, Likely),
+        ("localhost:5000/b:1", "localhost:5000/b:1", Likely),
+        ("--agent-image=nginx:1", "nginx:1", Likely),
+        ("run --image nginx:1", "nginx:1", Likely),
+        (r#"{"image": "nginx:1"}"#, "nginx:1", Likely),
+        ("initImage: team/b:1", "team/b:1", Likely),
+        ("the image team/b:1", "team/b:1", Possible),
+    ];
+    for (text, image, evidence) in found {
+        let start = text.find(image).unwrap();
+        let wanted = (start..start + image.len(), evidence);
+        assert_eq!(images_in(text, ""), [wanted], "{text}");
+    }
+    assert_eq!(images_in("nginx:1", "PROXY_IMAGE"), [(0..7, Likely)]);
+
+    for text in [
+        "https://a.io/b:1",
+        "a.io:8443",
+        "a.io:8443/metrics",
+        "db:5432",
+        "/etc.d/b:ro",
+        "apps.a.io/v1",
+        "git@a.io:team/b.git",
+        "a.io/b:v${VERSION}",
+        "app.kubernetes.io/name:web",
+        "a.io/gpu:NoSchedule",
+        "\\n",
+    ] {
+        assert_eq!(images_in(text, ""), [], "{text}");
+    }
+}
