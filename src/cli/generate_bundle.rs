@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags, flags_conflict, folder};
+use super::image_flags::ImageFlags;
 use crate::finding::{Code, Finding, Outcome, Report, count, printable};
 use crate::generate::{Action, Done, Job, Recipe};
 use crate::project::base::USUAL_DIR;
@@ -49,6 +50,8 @@ pub struct Args {
     /// Pin the images to their digests, and list them all in `relatedImages`
     #[arg(long, go_bool())]
     use_image_digests: Option<bool>,
+    #[command(flatten)]
+    images: ImageFlags,
 
     #[command(flatten)]
     registry: RegistryFlags,
@@ -147,6 +150,7 @@ impl Args {
         }
         config.use_image_digests = self.use_image_digests.unwrap_or(config.use_image_digests);
         config.prune = self.prune.unwrap_or(config.prune);
+        self.images.lay_over(config);
         self.webhooks.lay_over(config);
     }
 

@@ -13,6 +13,7 @@ mod flags;
 mod generate_bundle;
 mod generate_kustomize;
 mod handover;
+mod image_flags;
 mod print;
 
 use std::path::{Path, PathBuf};

@@ -6,6 +6,7 @@ use super::adjust::{self, Adjusted};
 use super::assemble::decorate::decorate;
 use super::assemble::{self, Facts, chart};
 use super::audit::{self, Ledger};
+use super::replace::replace_images;
 use super::resolve::certificates::Certificates;
 use super::resolve::permissions::permissions;
 use super::resolve::webhooks::routes;
@@ -42,6 +43,12 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     let mut shipped = input.objects.into_objects();
     shipped.retain(|object| compiled.shipped.contains(&object.id));
     adjust::remove_excluded_files(&mut shipped, &recipe.config, &mut findings);
+    replace_images(
+        &mut compiled.csv,
+        &mut shipped,
+        &recipe.config,
+        &mut findings,
+    );
     let placed = layout::place(shipped, &mut findings);
     report.extend(findings);
     report.stop_if_fatal()?;

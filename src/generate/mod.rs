@@ -11,6 +11,7 @@ pub mod output;
 mod patch;
 pub mod pin;
 mod recipe;
+mod replace;
 pub mod resolve;
 
 pub use adjust::adjust;

@@ -39,6 +39,13 @@ impl<'a> ImageName<'a> {
         }
         image
     }
+
+    /// Whether `other` has its repository, and its tag and digest where it has them.
+    pub fn covers(self, other: ImageName) -> bool {
+        self.repository == other.repository
+            && (self.tag.is_none() || self.tag == other.tag)
+            && (self.digest.is_none() || self.digest == other.digest)
+    }
 }
 
 /// The finding for an image that the user gave, and that `is_image` refuses.

@@ -50,6 +50,8 @@ pub struct Config {
     #[doc = "The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, \
              where that is not clear."]
     pub serving_volumes: Vec<String>,
+    /// Images to replace, as `OLD: NEW`. An `OLD` without a tag stands for every tag.
+    pub images: BTreeMap<String, String>,
     /// Whether images are pinned to their digests.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub use_image_digests: bool,

@@ -3,6 +3,7 @@
 mod attachments;
 mod doubts;
 mod exclusion;
+mod images;
 mod keys;
 mod patches;
 mod read;

@@ -1,0 +1,76 @@
+//! `images` and `--image`
+
+use crate::finding::Finding;
+use crate::finding::common::setting_unused;
+use crate::model::kube::{ImageName, Object, is_image, not_an_image};
+use crate::model::olm::draft::Draft;
+use crate::model::olm::images;
+use crate::project::config::Config;
+use crate::text::source::Pos;
+
+struct Rule<'a> {
+    old: &'a str,
+    new: String,
+    pos: Pos,
+    is_used: bool,
+}
+
+/// Replaces images in the CSV and the other manifests. A replacement is not replaced again.
+pub fn replace_images(
+    csv: &mut Draft,
+    manifests: &mut [Object],
+    config: &Config,
+    findings: &mut Vec<Finding>,
+) {
+    let mut rules = rules(config, csv.view().version_text().or_empty(), findings);
+    if rules.is_empty() {
+        return;
+    }
+
+    csv.rewrite_images(|image| replacement(image, &mut rules));
+    for object in manifests {
+        images::rewrite(object, |image| replacement(image, &mut rules));
+    }
+    for rule in rules.iter().filter(|rule| !rule.is_used) {
+        findings.push(setting_unused(rule.pos, "images", rule.old, "image"));
+    }
+}
+
+/// The most specific comes last, since `a:1` sorts after `a`.
+fn rules<'a>(config: &'a Config, version: &str, findings: &mut Vec<Finding>) -> Vec<Rule<'a>> {
+    let mut rules = Vec::new();
+    for (old, new) in &config.images {
+        let new = new.replace("{version}", version);
+        let pos = config.image_pos(old);
+        if is_image(&new) {
+            rules.push(Rule {
+                old,
+                new,
+                pos,
+                is_used: false,
+            });
+        } else {
+            let finding = not_an_image(&new);
+            findings.push(Finding { pos, ..finding });
+        }
+    }
+    rules
+}
+
+fn replacement(image: &str, rules: &mut [Rule]) -> Option<String> {
+    let parts = ImageName::split(image);
+    let mut chosen = None;
+    for rule in rules {
+        if ImageName::split(rule.old).covers(parts) {
+            rule.is_used = true;
+            chosen = Some(&rule.new);
+        }
+    }
+
+    let new = chosen?;
+    let has_version = ImageName::split(new).repository != new;
+    if has_version {
+        return Some(new.clone());
+    }
+    Some(format!("{new}{}", &image[parts.repository.len()..]))
+}
