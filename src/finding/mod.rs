@@ -11,12 +11,14 @@ mod policy;
 mod report;
 pub mod sarif;
 mod text;
+mod variants;
 
 pub use code::{Class, Code};
 pub use phrases::{choices, count, list, nearest};
 pub use policy::{Allowed, Denied, Policy};
 pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};
+pub use variants::{Variant, Verdict};
 
 use crate::text::source::{Placed, Pos};
 
@@ -31,6 +33,7 @@ pub struct Finding {
     pub is_tolerated: bool,
     pub is_recurring: bool,
     pub root: Option<Root>,
+    pub verdict: Option<Verdict>,
 }
 
 /// Another finding, whose fix is likely to end this one too.
@@ -59,6 +62,7 @@ impl Code {
             is_tolerated: false,
             is_recurring: false,
             root: None,
+            verdict: None,
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::exemption::{Exemption, Owners};
 use super::fold::{Extent, by_cause, fold};
+use super::variants::{Variant, Verdict, naming};
 use super::{Class, Finding, Policy};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
@@ -63,6 +64,8 @@ pub struct Report {
     pub remarks: Vec<String>,
     findings: IndexSet<Finding>,
     owners: Owners,
+    /// The variants that each finding arose in.
+    variants_of: IndexMap<Finding, Vec<String>>,
 }
 
 /// A run cannot go on: for this finding, or for errors that are already in the report.
@@ -117,6 +120,20 @@ impl Report {
         self.check_exemptions(|exemption| exemption.code.can_arise_in_generate());
     }
 
+    /// The same for the entries that a variant does not share, against its own findings.
+    pub fn check_allow_entries_of(&mut self, variant: &Variant, shared: &Policy) {
+        let all = self.variants_of.iter();
+        let own = all.filter(|(_, names)| names.contains(&variant.name));
+        let own: Vec<_> = own.map(|(finding, _)| finding.clone()).collect();
+        self.within(Some(variant), |report| {
+            report.extend(own);
+            report.check_exemptions(|entry| {
+                entry.code.can_arise_in_generate() && !shared.exemptions().any(|it| it == entry)
+            });
+            Ok(())
+        });
+    }
+
     fn check_exemptions(&mut self, is_judged: impl Fn(&Exemption) -> bool) {
         let judged = self.policy.exemptions().filter(|it| is_judged(it));
         let unused: Vec<_> = judged.filter_map(|it| self.if_unused(it)).collect();
@@ -149,6 +166,43 @@ impl Report {
         }
     }
 
+    pub fn take_since(&mut self, mark: usize) -> Vec<Finding> {
+        self.findings.split_off(mark).into_iter().collect()
+    }
+
+    /// Runs a step, and records why it failed if it did. A variant's step sees only its own
+    /// findings, which get that variant's severities and name.
+    pub fn within<T>(
+        &mut self,
+        variant: Option<&Variant>,
+        step: impl FnOnce(&mut Report) -> Outcome<T>,
+    ) -> Option<T> {
+        let Some(variant) = variant else {
+            let outcome = step(self);
+            return self.settle(outcome);
+        };
+        let outer_findings = std::mem::take(&mut self.findings);
+        let outer_policy = std::mem::replace(&mut self.policy, variant.policy.clone());
+        let value = self.within(None, step);
+
+        for mut finding in std::mem::replace(&mut self.findings, outer_findings) {
+            finding.verdict = Some(self.verdict(&finding));
+            let names = self.variants_of.entry(finding.clone()).or_default();
+            if !names.contains(&variant.name) {
+                self.findings.shift_remove(&naming(&finding, names));
+                names.push(variant.name.clone());
+                self.findings.insert(naming(&finding, names));
+            }
+        }
+        self.policy = outer_policy;
+        value
+    }
+
+    /// The values of all steps, or a stop if one has failed.
+    pub fn all_of<T>(steps: Vec<Option<T>>) -> Outcome<Vec<T>> {
+        steps.into_iter().collect::<Option<_>>().ok_or(Stop(None))
+    }
+
     /// Records why an outcome failed, if it did.
     pub fn settle<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
         match outcome {
@@ -161,7 +215,20 @@ impl Report {
         }
     }
 
+    fn verdict(&self, finding: &Finding) -> Verdict {
+        let code = finding.code;
+        finding.verdict.unwrap_or_else(|| Verdict {
+            severity: self.severity(finding),
+            is_always_shown: code.class() == Class::Change
+                && !self.policy.allows(code)
+                && !self.is_exempt(finding),
+        })
+    }
+
     pub fn severity(&self, finding: &Finding) -> Severity {
+        if let Some(verdict) = finding.verdict {
+            return verdict.severity;
+        }
         let mut class = finding.code.class();
         if finding.is_tolerated {
             class = class.at_most_a_warning();
@@ -183,11 +250,10 @@ impl Report {
     pub fn shown(&self, least: Severity) -> Vec<(Severity, &Finding)> {
         let mut shown = Vec::new();
         for finding in &self.findings {
-            let severity = self.severity(finding);
-            let code = finding.code;
-            let is_always_shown = code.class() == Class::Change
-                && !self.policy.allows(code)
-                && !self.is_exempt(finding);
+            let Verdict {
+                severity,
+                is_always_shown,
+            } = self.verdict(finding);
             if severity >= least || is_always_shown {
                 shown.push((severity, finding));
             }

@@ -1,0 +1,28 @@
+//! Findings that belong to some of the variants that a run builds.
+
+use super::{Finding, Policy, Severity, list};
+use crate::text::source::Pos;
+
+/// A variant, as far as its findings go.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub name: String,
+    pub policy: Policy,
+}
+
+/// What a variant's own policy made of a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Verdict {
+    pub(super) severity: Severity,
+    pub(super) is_always_shown: bool,
+}
+
+pub(super) fn naming(finding: &Finding, variants: &[String]) -> Finding {
+    let noun = if variants.len() == 1 {
+        "variant"
+    } else {
+        "variants"
+    };
+    let text = format!("in the {noun} {}", list(variants));
+    finding.clone().note(Pos::NONE, text)
+}
