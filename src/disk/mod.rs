@@ -17,7 +17,7 @@ mod write;
 pub use failure::{cannot_read, cannot_write};
 pub use leftovers::{is_hidden, is_leftover, original_of};
 pub use manifests::{has_yaml_name, read_folder};
-pub use paths::{lies_within, name_of, real_path, shown};
+pub use paths::{is_same_path, lies_within, name_of, path_from, real_path, shown};
 pub use probe::{
     entries, exists, holds, is_empty_file, is_file, is_folder, is_link, is_program, resolved,
 };

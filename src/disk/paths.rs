@@ -40,6 +40,23 @@ pub fn lies_within(path: &Path, folder: &Path) -> bool {
     }
 }
 
+/// Whether two paths lead to one place. Neither need exist.
+pub fn is_same_path(one: &Path, other: &Path) -> bool {
+    lies_within(one, other) && lies_within(other, one)
+}
+
+/// The way from a folder to a path within it, behind any links.
+pub fn path_from(folder: &Path, path: &Path) -> Option<PathBuf> {
+    let path = real_path(path).ok()?;
+    let way = path.strip_prefix(real_path(folder).ok()?).ok()?;
+    let is_folder_itself = way.as_os_str().is_empty();
+    Some(if is_folder_itself {
+        ".".into()
+    } else {
+        way.to_owned()
+    })
+}
+
 /// Whether a path still names the file that was opened by it.
 #[cfg(unix)]
 pub fn still_names(path: &Path, file: &File) -> bool {

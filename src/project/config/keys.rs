@@ -75,6 +75,13 @@ pub struct Config {
     pub submit: Submit,
     /// Changes to the severity of findings.
     pub(super) findings: Findings,
+    /// Where the bundle goes, relative to this file.
+    pub output_dir: Option<PathBuf>,
+    /// Where the bundle's Dockerfile goes, relative to this file.
+    pub dockerfile: Option<PathBuf>,
+    #[doc = "Bundles to build from one input, by name. Each has its own `outputDir` and \
+             `dockerfile`, and any other keys, laid over the shared ones."]
+    pub(super) variants: BTreeMap<String, Config>,
     #[serde(skip)]
     pub(super) tree: Node,
     #[serde(skip)]

@@ -1,25 +1,32 @@
 //! The settings in `bundlesmith.yaml`.
 
+mod assignment;
 mod attachments;
 mod doubts;
 mod exclusion;
 mod images;
 mod keys;
+mod overlay;
 mod patches;
 mod read;
 mod submit;
 mod target;
+mod variants;
 
 use std::path::PathBuf;
 
+pub use assignment::Assignment;
 pub use exclusion::Exclusion;
 pub use keys::{Config, WebhookPorts};
 pub use patches::Patch;
 pub use submit::{Submit, TemplateChoice};
 pub use target::Target;
+pub use variants::Settings;
 
 use crate::finding::Policy;
 use crate::text::source::Pos;
+
+const USUAL_OUTPUT_DIR: &str = "bundle";
 
 impl Config {
     /// Where a key is set, for findings about its value.
@@ -31,6 +38,16 @@ impl Config {
     pub fn set_chart(&mut self, folder: PathBuf) {
         self.chart = Some(folder);
         self.tree.remove("chart");
+    }
+
+    /// The same for the Dockerfile.
+    pub fn set_dockerfile(&mut self, path: PathBuf) {
+        self.dockerfile = Some(path);
+        self.tree.remove("dockerfile");
+    }
+
+    pub fn bundle_dir(&self) -> PathBuf {
+        self.output_dir.clone().unwrap_or(USUAL_OUTPUT_DIR.into())
     }
 
     /// Naming a serving volume asks for that too.

@@ -28,21 +28,45 @@ impl Config {
 
         let start = disk::read(path, sources)?;
         let mut config = Config::parse(start, sources)?;
-        config.folder = path.with_file_name("");
-        config.chart = config.chart.map(|chart| config.folder.join(chart));
+        config.anchor(&path.with_file_name(""));
         Ok(config)
     }
 
+    /// Makes its paths start at the file's folder.
+    pub(super) fn anchor(&mut self, folder: &Path) {
+        self.folder = folder.to_owned();
+        self.chart = self.chart.take().map(|chart| folder.join(chart));
+        for output in [&mut self.output_dir, &mut self.dockerfile] {
+            let given = output.take().filter(|path| !path.as_os_str().is_empty());
+            *output = given.map(|path| disk::shown(&folder.join(path)));
+        }
+        for variant in self.variants.values_mut() {
+            variant.anchor(folder);
+        }
+    }
+
     pub fn parse(start: Pos, sources: &Sources) -> Result<Config, Finding> {
-        let tree = kube::read_tree(start, sources)?;
+        Config::parse_placed(start, sources, |pos| pos)
+    }
+
+    /// `placed` says where findings about a value will point.
+    pub(super) fn parse_placed(
+        start: Pos,
+        sources: &Sources,
+        mut placed: fn(Pos) -> Pos,
+    ) -> Result<Config, Finding> {
+        let mut tree = kube::read_tree(start, sources)?;
+        tree.move_all(&mut placed);
         // A later format may have other keys, so this comes first.
         check_format(&tree["version"])?;
 
         let parsed = typed::parse(start, sources).map_err(|(pos, error)| invalid(pos, &error))?;
-        Ok(Config {
+        let mut config = Config {
             tree,
             ..parsed.unwrap_or_default()
-        })
+        };
+        config.adopt_variants()?;
+        Ok(config)
     }
 }
 
@@ -83,7 +107,7 @@ fn invalid(pos: Pos, error: &str) -> Finding {
         .help("correct the file; `bundlesmith schema` prints its form")
 }
 
-fn unknown_key(pos: Pos, key: &str, known: &[&str]) -> Finding {
+pub(super) fn unknown_key(pos: Pos, key: &str, known: &[&str]) -> Finding {
     let fix = match nearest(key, known.iter().copied()) {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("the keys at this level are {}", list(known)),

@@ -1,0 +1,130 @@
+//! Lays one set of settings over another: maps merge, patches add up, `null` resets, and any other
+//! value replaces.
+
+use std::collections::BTreeMap;
+
+use super::keys::{Csv, Findings, Scheduling};
+use super::{Config, Submit};
+use crate::text::yaml::Node;
+
+const PATCHES: &str = "patches";
+
+trait Overlay {
+    /// Only `written`, the tree of `upper`, tells a default from a value that was given.
+    fn overlay(&mut self, upper: Self, written: &Node);
+}
+
+/// Every field must be named, so that a new key cannot be forgotten.
+macro_rules! key_by_key {
+    ($type:ident { $($field:ident),* $(; $($other:ident),*)? }) => {
+        impl Overlay for $type {
+            fn overlay(&mut self, upper: $type, written: &Node) {
+                let $type { $($field,)* $($($other: _,)*)? } = upper;
+                $(overlay_field(&mut self.$field, $field, stringify!($field), written);)*
+            }
+        }
+    };
+}
+
+key_by_key!(Config {
+    package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
+    dependencies, extra_service_accounts, webhook_ports, env, adopt_certs, serving_volumes,
+    use_image_digests, scheduling, chart, csv, exclude, prune, keep, submit, findings,
+    images, output_dir, dockerfile;
+    version, patches, variants, tree, folder
+});
+key_by_key!(Csv {
+    container_image,
+    skip_range,
+    replaces,
+    skips,
+    min_kube_version,
+    description_file,
+    icon_file,
+    annotations,
+    labels,
+    related_images,
+    owned_order
+});
+key_by_key!(Findings { allow, deny });
+key_by_key!(Scheduling {
+    tolerations,
+    node_selector
+});
+key_by_key!(Submit {
+    reviewers,
+    start_with,
+    templates,
+    channels
+});
+
+fn overlay_field<T: Overlay + Default>(lower: &mut T, upper: T, field: &str, parent: &Node) {
+    let letters = field.replace('_', "");
+    let mut entries = parent.entries();
+    match entries.find(|(key, _)| key.eq_ignore_ascii_case(&letters)) {
+        Some((_, written)) if written.is_null() => *lower = T::default(),
+        Some((_, written)) => lower.overlay(upper, written),
+        None => {}
+    }
+}
+
+impl Overlay for bool {
+    fn overlay(&mut self, upper: bool, _: &Node) {
+        *self = upper;
+    }
+}
+
+impl<T> Overlay for Option<T> {
+    fn overlay(&mut self, upper: Option<T>, _: &Node) {
+        *self = upper;
+    }
+}
+
+impl<T> Overlay for Vec<T> {
+    fn overlay(&mut self, upper: Vec<T>, _: &Node) {
+        *self = upper;
+    }
+}
+
+impl<T> Overlay for BTreeMap<String, T> {
+    fn overlay(&mut self, upper: Self, written: &Node) {
+        for (key, value) in upper {
+            if written.get(&key).is_some_and(Node::is_null) {
+                self.remove(&key);
+            } else {
+                self.insert(key, value);
+            }
+        }
+    }
+}
+
+impl Config {
+    pub(super) fn lay(&mut self, upper: &Config) {
+        let mut patch_nodes = self.tree.at(PATCHES).items().to_vec();
+        if upper.tree.get(PATCHES).is_some_and(Node::is_null) {
+            self.patches.clear();
+            patch_nodes.clear();
+        }
+        self.patches.extend_from_slice(&upper.patches);
+        patch_nodes.extend_from_slice(upper.tree.at(PATCHES).items());
+
+        self.overlay(upper.clone(), &upper.tree);
+        if upper.tree.is_map() {
+            overlay_tree(&mut self.tree, &upper.tree);
+        }
+        self.tree.set(PATCHES, patch_nodes);
+    }
+}
+
+/// Findings about a value then point to where it was last set.
+fn overlay_tree(lower: &mut Node, upper: &Node) {
+    if !lower.is_map() || !upper.is_map() {
+        *lower = upper.clone();
+        return;
+    }
+    for (key, value) in upper.entries() {
+        let mut merged = lower.remove(key).unwrap_or_default();
+        overlay_tree(&mut merged, value);
+        lower.set(key, merged);
+    }
+}

@@ -1,0 +1,128 @@
+//! The shared settings, their variants, and the `--set` flags that go over both.
+
+use std::path::Path;
+
+use super::{Assignment, Config};
+use crate::disk;
+use crate::finding::{Code, Finding, choices, list, nearest};
+use crate::text::source::{Pos, Sources};
+
+/// All that a run's `Config` is chosen from.
+#[derive(Debug)]
+pub struct Settings {
+    file: Config,
+    assigned: Vec<Config>,
+}
+
+impl Settings {
+    pub fn read(
+        path: Option<&Path>,
+        assignments: &[Assignment],
+        sources: &mut Sources,
+    ) -> Result<Settings, Finding> {
+        let mut settings = Settings {
+            file: Config::read(path, sources)?,
+            assigned: Vec::new(),
+        };
+        for assignment in assignments {
+            let mut config = assignment.read()?;
+            for name in config.variants.keys() {
+                settings.check_name(name)?;
+            }
+            config.anchor(&settings.file.folder);
+            settings.assigned.push(config);
+        }
+        Ok(settings)
+    }
+
+    /// In sorted order.
+    pub fn variant_names(&self) -> Vec<&str> {
+        self.file.variants.keys().map(String::as_str).collect()
+    }
+
+    pub fn check_name(&self, name: &str) -> Result<(), Finding> {
+        let names = self.variant_names();
+        if names.contains(&name) {
+            return Ok(());
+        }
+        let fix = match nearest(name, names.iter().copied()) {
+            _ if names.is_empty() => "add it under `variants` in `bundlesmith.yaml`".to_owned(),
+            Some(meant) => format!("did you mean `{meant}`? The variants are {}", list(&names)),
+            None => format!("the variants are {}", list(&names)),
+        };
+        let cause = format!("there is no variant `{name}`");
+        Err(Code::Usage.at(Pos::NONE, cause).help(fix))
+    }
+
+    /// Where a variant is declared.
+    pub fn pos_of(&self, variant: &str) -> Pos {
+        self.file.tree.at("variants")[variant].pos
+    }
+
+    /// The settings of a variant, or the shared ones alone.
+    pub fn config(&self, variant: Option<&str>) -> Config {
+        let mut config = self.file.clone();
+        let mut variants = std::mem::take(&mut config.variants);
+        if let Some(own) = variant.and_then(|name| variants.remove(name)) {
+            config.lay(&own);
+        }
+        for assigned in &self.assigned {
+            config.lay(assigned);
+            if let Some(own) = variant.and_then(|name| assigned.variants.get(name)) {
+                config.lay(own);
+            }
+        }
+        config
+    }
+
+    /// A variant as the file has it, for a run whose flags are meant for another.
+    pub fn as_filed(&self, variant: &str) -> Config {
+        let file_alone = Settings {
+            file: self.file.clone(),
+            assigned: Vec::new(),
+        };
+        file_alone.config(Some(variant))
+    }
+
+    /// The variant whose bundle a folder holds, if any.
+    pub fn variant_in(&self, folder: &Path) -> Result<Option<&str>, Finding> {
+        let mut names = self.variant_names();
+        names.retain(|name| disk::is_same_path(&self.config(Some(name)).bundle_dir(), folder));
+        if names.len() < 2 {
+            return Ok(names.pop());
+        }
+        let cause = format!(
+            "`{}` may hold the variant {}",
+            folder.display(),
+            choices(&names)
+        );
+        Err(Code::ConfigInvalid
+            .at(self.pos_of(names[1]), cause)
+            .help("give each its own `outputDir`"))
+    }
+}
+
+impl Config {
+    /// Gives each variant its part of the tree.
+    pub(super) fn adopt_variants(&mut self) -> Result<(), Finding> {
+        let trees = self.tree.at("variants");
+        for (name, variant) in &mut self.variants {
+            let Some(tree) = trees.get(name) else {
+                let cause = format!("YAML does not read the variant's name `{name}` as text");
+                return Err(Code::ConfigInvalid
+                    .at(trees, cause)
+                    .help("put it in quotes"));
+            };
+            for key in ["version", "variants"] {
+                if let Some(node) = tree.get(key) {
+                    let cause = format!("`{key}` is for the whole file, not for one variant");
+                    let fix = "remove it; the operator's version goes in `--version`";
+                    let fix = if key == "version" { fix } else { "remove it" };
+                    return Err(Code::ConfigInvalid.at(node, cause).help(fix));
+                }
+            }
+            variant.tree = tree.clone();
+        }
+        Ok(())
+    }
+}
