@@ -16,7 +16,7 @@ use crate::text::source::{INPUT_LIMIT, Pos};
   bundlesmith bundle preview ./bundle --output preview.html")]
 pub struct Args {
     /// The bundle's folder or image
-    bundle: PathBuf,
+    pub bundle: PathBuf,
     /// Write the page to this file. It replaces only an earlier preview
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,

@@ -14,7 +14,7 @@ use crate::release::push;
   bundlesmith bundle push ./bundle --oci-layout ./image")]
 pub struct Args {
     /// The bundle's folder
-    bundle: PathBuf,
+    pub bundle: PathBuf,
     #[command(flatten)]
     to: DestinationArgs,
     #[command(flatten)]

@@ -18,7 +18,7 @@ use crate::store::bundle::open::open;
   bundlesmith bundle render ./bundle --namespace operators --olm v0 --target-namespaces team-a")]
 pub struct Args {
     /// The bundle's folder or image
-    bundle: PathBuf,
+    pub bundle: PathBuf,
     /// The namespace to install into
     #[arg(short, long)]
     namespace: String,

@@ -17,7 +17,7 @@ use crate::release::submit::{Mode, submit};
 It runs no git and uses no network. It prints the git commands to run next.")]
 pub struct Args {
     /// The bundle's folder
-    bundle: PathBuf,
+    pub bundle: PathBuf,
     /// Your checkout of a community-operators repository
     #[arg(long, value_name = "DIR")]
     repo: PathBuf,

@@ -18,7 +18,7 @@ use crate::store::bundle::open::open;
 pub struct Args {
     /// The bundle's folder or image
     #[arg(required_unless_present = "list_optional")]
-    bundle: Option<PathBuf>,
+    pub bundle: Option<PathBuf>,
     /// Also run the validators that a selector over `name` and `suite` selects
     #[arg(long, value_name = "SELECTOR")]
     select_optional: Vec<String>,

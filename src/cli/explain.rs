@@ -1,9 +1,6 @@
 //! `explain`
 
-use std::path::Path;
-
 use super::flags::{GoBool, InputFlags, WebhookFlags};
-use super::generate_bundle::USUAL_OUTPUT_DIR;
 use crate::finding::{Code, Outcome, Report, manual};
 use crate::generate::Patcher;
 use crate::inspect::wiring;
@@ -79,7 +76,7 @@ impl Webhooks {
     pub fn run(self, mut config: Config, report: &mut Report) -> Outcome<String> {
         self.webhooks.lay_over(&mut config);
         let input = self.input.input(report)?;
-        let objects = input.read(Path::new(USUAL_OUTPUT_DIR), report)?;
+        let objects = input.read(&[config.bundle_dir()], report)?;
         let patches = config.read_patches(&mut report.sources)?;
         let objects = Patcher::new(&patches).patch_input(objects, report)?;
 

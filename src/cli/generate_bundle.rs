@@ -1,17 +1,18 @@
 //! `generate bundle`
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags, flags_conflict, folder};
 use super::image_flags::ImageFlags;
-use crate::finding::{Code, Finding, Outcome, Report, count, printable};
-use crate::generate::{Action, Done, Job, Recipe};
+use super::settings::SettingFlags;
+use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, list, printable};
+use crate::generate::output::destination::Destination;
+use crate::generate::{Action, Done, Job, Product, Recipe, variants};
 use crate::project::base::USUAL_DIR;
-use crate::project::config::Config;
+use crate::project::config::{Config, Settings};
 use crate::project::scaffold::Project;
 use crate::text::source::Pos;
-
-pub const USUAL_OUTPUT_DIR: &str = "bundle";
 
 /// Write a bundle and its Dockerfile from Kubernetes manifests
 #[derive(Debug, clap::Args)]
@@ -69,6 +70,12 @@ pub struct Args {
     /// Where the bundle goes [default: bundle]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     output_dir: Option<OsString>,
+    /// Where the Dockerfile goes [default: bundle.Dockerfile]
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
+    dockerfile: Option<OsString>,
+    /// Build each of the `variants` in the settings, or none if one fails
+    #[arg(long, go_bool(), help_heading = "Output")]
+    all_variants: Option<bool>,
     /// Generate the manifests; with neither this nor --metadata, both are generated
     #[arg(long, go_bool(), help_heading = "Output")]
     manifests: Option<bool>,
@@ -93,17 +100,130 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, mut config: Config, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, flags: &SettingFlags, report: &mut Report) -> Outcome<String> {
+        let settings = flags.settings(report)?;
+        let flag_policy = report.policy.clone();
+        report.policy.fall_back_on(settings.config(None).policy());
         self.report_swallowed_flags(report);
-        self.lay_over(&mut config);
+        self.check_conflicts(flags)?;
         let is_quiet = self.quiet == Some(true);
 
-        let job = self.into_job(config, report)?;
-        let done = job.run(report)?;
-        if is_quiet {
-            return Ok(done.printed);
+        let chosen = self.chosen(flags, &settings)?;
+        let other_folders = self.check_layout(&chosen, &settings)?;
+        if chosen == [None] && !other_folders.is_empty() && !is_quiet {
+            report.remarks.push(variants_left_alone(&settings));
         }
-        Ok(output_of(&job, done))
+
+        let products = self.products(&chosen, &settings, &flag_policy, report)?;
+        let job = self.into_job(products, other_folders, report)?;
+        let mut output = String::new();
+        for (product, done) in job.products.iter().zip(job.run(report)?) {
+            if is_quiet {
+                output += &done.printed;
+            } else {
+                output += &output_of(job.action, product, done);
+            }
+        }
+        Ok(output)
+    }
+
+    fn check_conflicts(&self, flags: &SettingFlags) -> Result<(), Finding> {
+        let is_printed = self.action() == Action::Print;
+        let names_folder = folder(self.output_dir.clone()).is_some();
+        if is_printed && names_folder {
+            return Err(flags_conflict("--stdout", "--output-dir"));
+        }
+
+        let for_one_bundle = [
+            ("--variant", flags.variant.is_some()),
+            ("--stdout", is_printed),
+            ("--output-dir", names_folder),
+            ("--dockerfile", folder(self.dockerfile.clone()).is_some()),
+        ];
+        for (flag, is_given) in for_one_bundle {
+            if is_given && self.all_variants == Some(true) {
+                return Err(flags_conflict("--all-variants", flag));
+            }
+        }
+        Ok(())
+    }
+
+    /// The variants to build. `None` stands for the shared settings alone.
+    fn chosen<'a>(
+        &self,
+        flags: &'a SettingFlags,
+        settings: &'a Settings,
+    ) -> Result<Vec<Option<&'a str>>, Finding> {
+        if self.all_variants != Some(true) {
+            return Ok(vec![flags.variant.as_deref()]);
+        }
+        let names = settings.variant_names();
+        if names.is_empty() {
+            return Err(no_variants());
+        }
+        Ok(names.into_iter().map(Some).collect())
+    }
+
+    fn config(&self, variant: Option<&str>, settings: &Settings) -> Config {
+        let mut config = settings.config(variant);
+        self.lay_over(&mut config);
+        config
+    }
+
+    /// Returns the folders of the variants that are not chosen.
+    fn check_layout(&self, chosen: &[Option<&str>], settings: &Settings) -> Outcome<Vec<PathBuf>> {
+        let mut layout = Vec::new();
+        let mut other_folders = Vec::new();
+        for name in settings.variant_names() {
+            let config = if chosen.contains(&Some(name)) {
+                self.config(Some(name), settings)
+            } else {
+                let config = settings.as_filed(name);
+                other_folders.push(config.bundle_dir());
+                config
+            };
+            layout.push((name, Destination::of(&config)));
+        }
+
+        if chosen != [None] {
+            variants::check_apart(&layout, settings)?;
+        } else if !layout.is_empty()
+            && (self.action() != Action::Print || self.metadata == Some(true))
+        {
+            variants::check_spared(&layout, &Destination::of(&self.config(None, settings)))?;
+        }
+        Ok(other_folders)
+    }
+
+    fn products(
+        &self,
+        chosen: &[Option<&str>],
+        settings: &Settings,
+        flag_policy: &Policy,
+        report: &mut Report,
+    ) -> Outcome<Vec<Product>> {
+        let project = Project::read(&mut report.sources)?;
+        let version = self.version.as_deref();
+
+        let mut products = Vec::new();
+        for &name in chosen {
+            let config = self.config(name, settings);
+            let mut policy = flag_policy.clone();
+            policy.fall_back_on(config.policy());
+            let variant = name.map(|name| Variant {
+                name: name.to_owned(),
+                policy,
+            });
+
+            products.push(report.within(variant.as_ref(), |report| {
+                Ok(Product {
+                    variant: variant.clone(),
+                    destination: Destination::of(&config),
+                    recipe: Recipe::new(config, version, &project, &mut report.sources)?,
+                })
+            }));
+        }
+        Report::all_of(products)
     }
 
     /// A flag whose variable is unset takes the next flag as its value, as for operator-sdk.
@@ -149,6 +269,10 @@ impl Args {
             config.set_chart(chart);
         }
         config.use_image_digests = self.use_image_digests.unwrap_or(config.use_image_digests);
+        if let Some(path) = folder(self.dockerfile.clone()) {
+            config.set_dockerfile(path);
+        }
+        config.output_dir = folder(self.output_dir.clone()).or(config.output_dir.take());
         config.prune = self.prune.unwrap_or(config.prune);
         self.images.lay_over(config);
         self.webhooks.lay_over(config);
@@ -164,17 +288,13 @@ impl Args {
         }
     }
 
-    fn into_job(self, config: Config, report: &mut Report) -> Outcome<Job> {
+    fn into_job(
+        self,
+        products: Vec<Product>,
+        other_folders: Vec<PathBuf>,
+        report: &mut Report,
+    ) -> Outcome<Job> {
         let action = self.action();
-        let output_dir = folder(self.output_dir);
-        if action == Action::Print && output_dir.is_some() {
-            return Err(flags_conflict("--stdout", "--output-dir").into());
-        }
-
-        let project = Project::read(&mut report.sources)?;
-        let version = self.version.as_deref();
-        let recipe = Recipe::new(config, version, &project, &mut report.sources)?;
-
         let names_no_part = self.manifests.is_none() && self.metadata.is_none();
         let input = if self.manifests.unwrap_or(names_no_part) {
             Some(self.input.input(report)?)
@@ -184,16 +304,30 @@ impl Args {
         let metadata_by_default = names_no_part && action != Action::Print;
 
         Ok(Job {
-            recipe,
+            products,
+            other_folders,
             input,
             kustomize_dir: folder(self.kustomize_dir).unwrap_or(USUAL_DIR.into()),
-            output_dir: output_dir.unwrap_or(USUAL_OUTPUT_DIR.into()),
             metadata: self.metadata.unwrap_or(metadata_by_default),
             overwrite: self.overwrite.unwrap_or(true),
             action,
             transport: self.registry.transport(),
         })
     }
+}
+
+fn no_variants() -> Finding {
+    Code::Usage
+        .at(
+            Pos::NONE,
+            "`--all-variants` is given, but the settings have none",
+        )
+        .help("add `variants` to `bundlesmith.yaml`, or remove the flag")
+}
+
+fn variants_left_alone(settings: &Settings) -> String {
+    let names = printable(&list(settings.variant_names()));
+    format!("Only the shared settings are used. For {names}, pass `--variant` or `--all-variants`.")
 }
 
 fn swallowed_flag(flag: &str, value: &str) -> Finding {
@@ -203,11 +337,11 @@ fn swallowed_flag(flag: &str, value: &str) -> Finding {
 }
 
 /// The manifests or the diffs if there are any to print, or else a closing line.
-fn output_of(job: &Job, done: Done) -> String {
-    let folder = printable(&job.output_dir.to_string_lossy());
+fn output_of(action: Action, product: &Product, done: Done) -> String {
+    let folder = printable(&product.destination.folder.to_string_lossy());
     let files = count(done.files, "file");
     let changed = done.changed;
-    match job.action {
+    match action {
         Action::Print => done.printed,
         _ if changed == 0 => format!("Bundle in {folder} is up to date ({files})\n"),
         Action::Check => done.printed,

@@ -15,8 +15,9 @@ mod generate_kustomize;
 mod handover;
 mod image_flags;
 mod print;
+mod settings;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -24,6 +25,7 @@ use clap::{Parser, Subcommand};
 use crate::finding::{Class, Outcome, Report, Severity, Stage, to_text};
 use crate::project::config::Config;
 use flags::FindingFlags;
+use settings::SettingFlags;
 
 /// Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
 #[derive(Debug, Parser)]
@@ -42,9 +44,8 @@ $BUNDLESMITH_OPERATOR_SDK, or else to the operator-sdk on the PATH.")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// The file of settings [default: bundlesmith.yaml, if there is one]
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingFlags,
     #[command(flatten)]
     findings: FindingFlags,
     // operator-sdk takes it with any command. It chooses how to scaffold, and changes no bundle.
@@ -138,8 +139,9 @@ impl Cli {
         report.policy = self.findings.policy();
         let prints_findings = self.command.prints_findings();
 
-        let config_path = self.config.as_deref();
-        let outcome = self.command.run(config_path, &self.findings, &mut report);
+        let outcome = self
+            .command
+            .run(&self.settings, &self.findings, &mut report);
         if outcome.is_ok() {
             report.check_allow_flags();
         }
@@ -179,26 +181,23 @@ impl Command {
     /// Returns the text for standard output.
     fn run(
         self,
-        config_path: Option<&Path>,
+        settings: &SettingFlags,
         findings: &FindingFlags,
         report: &mut Report,
     ) -> Outcome<String> {
         match self {
-            Command::Generate(command) => {
-                let config = read_config(config_path, report)?;
-                command.run(config, report)
-            }
+            Command::Generate(command) => command.run(settings, report),
             Command::Bundle(command) => {
-                let config = read_config(config_path, report)?;
+                let config = settings.config(command.folder(), report)?;
                 command.run(config, findings, report)
             }
             Command::Catalog(command) => {
-                read_config(config_path, report)?;
+                settings.config(None, report)?;
                 command.run(report)
             }
             Command::Explain(args) => match args.topic {
                 Some(explain::Topic::Webhooks(webhooks)) => {
-                    let config = read_config(config_path, report)?;
+                    let config = settings.config(None, report)?;
                     webhooks.run(config, report)
                 }
                 None => Ok(args.page()),
@@ -209,15 +208,30 @@ impl Command {
 }
 
 impl Generate {
-    fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
+    fn run(self, settings: &SettingFlags, report: &mut Report) -> Outcome<String> {
         match self {
-            Generate::Bundle(args) => args.run(config, report),
-            Generate::Kustomize(Kustomize::Manifests(args)) => args.run(config, report),
+            Generate::Bundle(args) => args.run(settings, report),
+            Generate::Kustomize(Kustomize::Manifests(args)) => {
+                let config = settings.config(None, report)?;
+                args.run(config, report)
+            }
         }
     }
 }
 
 impl Bundle {
+    /// The one bundle that the command is about.
+    fn folder(&self) -> Option<&Path> {
+        match self {
+            Bundle::Validate(args) => args.bundle.as_deref(),
+            Bundle::Render(args) => Some(&args.bundle),
+            Bundle::Preview(args) => Some(&args.bundle),
+            Bundle::Push(args) => Some(&args.bundle),
+            Bundle::Submit(args) => Some(&args.bundle),
+            _ => None,
+        }
+    }
+
     fn run(self, config: Config, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         match self {
             Bundle::Validate(args) => args.run(report),
@@ -228,11 +242,4 @@ impl Bundle {
             Bundle::Submit(args) => args.run(config, report),
         }
     }
-}
-
-/// Reads the settings, and gives the report the severities that they choose.
-fn read_config(path: Option<&Path>, report: &mut Report) -> Outcome<Config> {
-    let config = Config::read(path, &mut report.sources)?;
-    report.policy.fall_back_on(config.policy());
-    Ok(config)
 }

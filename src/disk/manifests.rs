@@ -1,6 +1,6 @@
 //! Picks out and reads the files in a folder that may hold manifests.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{files_under, is_hidden, is_leftover, name_of, read, resolved, text};
 use crate::finding::common::passed_over;
@@ -8,11 +8,17 @@ use crate::finding::{Finding, Report};
 use crate::text::source::Pos;
 use crate::text::yaml;
 
-/// Returns where each file starts. Hidden entries and the folder `skip` are left out.
-pub fn read_folder(folder: &Path, skip: &Path, report: &mut Report) -> Result<Vec<Pos>, Finding> {
-    let skip = resolved(skip);
+/// Returns where each file starts. Hidden entries and the folders in `skip` are left out.
+pub fn read_folder(
+    folder: &Path,
+    skip: &[PathBuf],
+    report: &mut Report,
+) -> Result<Vec<Pos>, Finding> {
+    let skip: Vec<_> = skip.iter().filter_map(resolved).collect();
     let is_wanted = |path: &Path| {
-        let is_skipped = skip.is_some() && path.is_dir() && resolved(path) == skip;
+        let is_skipped = !skip.is_empty()
+            && path.is_dir()
+            && resolved(path).is_some_and(|it| skip.contains(&it));
         let is_dead_link = !has_yaml_name(path) && !path.exists();
         !is_hidden(&name_of(path)) && !is_skipped && !is_dead_link
     };

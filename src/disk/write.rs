@@ -68,6 +68,11 @@ impl<'a> Changes<'a> {
 
     /// Returns how many files changed. One that holds its new content already is not touched.
     pub fn commit(self) -> Result<usize, Finding> {
+        Ok(self.commit_and_list()?.len())
+    }
+
+    /// The same, but returns those files.
+    pub fn commit_and_list(self) -> Result<Vec<PathBuf>, Finding> {
         let replacements = self.replacements()?;
         for path in &self.removals {
             check_removable(path).map_err(failed_at(path))?;
@@ -90,7 +95,8 @@ impl<'a> Changes<'a> {
         for path in &self.removals {
             fs::remove_file(path).map_err(failed_at(path))?;
         }
-        Ok(replacements.len() + self.removals.len())
+        let written = replacements.iter().map(|it| it.path.to_owned());
+        Ok(written.chain(self.removals.iter().cloned()).collect())
     }
 
     /// Also sweeps the targets' folders, so that a run that changes nothing still clears up after

@@ -29,7 +29,7 @@ pub enum Input {
 
 impl Input {
     /// Reads the objects, without looking into `output`: a bundle is not its own input.
-    pub fn read(&self, output: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
+    pub fn read(&self, output: &[PathBuf], report: &mut Report) -> Outcome<Vec<Object>> {
         let objects = match self {
             Input::Stdin => read_stdin(report)?,
             Input::Folder(path) => read_folder(path, output, report)?,
@@ -77,7 +77,7 @@ fn no_input() -> Finding {
         .help(fix)
 }
 
-fn read_folder(path: &Path, skip: &Path, report: &mut Report) -> Outcome<Vec<Object>> {
+fn read_folder(path: &Path, skip: &[PathBuf], report: &mut Report) -> Outcome<Vec<Object>> {
     let files = disk::read_folder(path, skip, report)?;
     Ok(kube::read(&files, Origin::Folder, report))
 }
@@ -86,7 +86,7 @@ fn read_folder(path: &Path, skip: &Path, report: &mut Report) -> Outcome<Vec<Obj
 fn read_split(
     deploy: &Path,
     crds: &Path,
-    skip: &Path,
+    skip: &[PathBuf],
     report: &mut Report,
 ) -> Outcome<Vec<Object>> {
     let mut objects = Vec::new();

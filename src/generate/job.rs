@@ -1,29 +1,40 @@
 //! One run of `generate bundle` against the disk.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
 use super::build::{build, stamp, time_text};
+use super::output::destination::Destination;
 use super::output::plan::Plan;
 use super::output::{compare, overwrite, stale, stream};
 use super::{Input, Recipe, input, pin};
 use crate::check;
-use crate::disk;
-use crate::finding::{Code, Finding, Outcome, Report};
+use crate::disk::{self, Changes};
+use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant};
+use crate::model::kube::Object;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, SCORECARD};
 use crate::model::olm::written;
 use crate::oci::registry::Transport;
 use crate::text::source::Pos;
 
+/// One bundle to make.
+#[derive(Debug)]
+pub struct Product {
+    pub variant: Option<Variant>,
+    pub recipe: Recipe,
+    pub destination: Destination,
+}
+
 #[derive(Debug)]
 pub struct Job {
-    pub recipe: Recipe,
+    pub products: Vec<Product>,
+    /// The folders of the variants that this run leaves alone.
+    pub other_folders: Vec<PathBuf>,
     /// `None` to leave the manifests alone.
     pub input: Option<Input>,
     pub kustomize_dir: PathBuf,
-    pub output_dir: PathBuf,
     pub metadata: bool,
     /// Whether existing metadata is replaced.
     pub overwrite: bool,
@@ -49,46 +60,144 @@ pub struct Done {
 }
 
 impl Job {
-    pub fn run(&self, report: &mut Report) -> Outcome<Done> {
+    /// Returns what became of each product. If one fails, none is written.
+    pub fn run(&self, report: &mut Report) -> Outcome<Vec<Done>> {
         if self.input.is_none() && !self.metadata {
             return Err(nothing_to_generate().into());
         }
         let fixed_time = source_date_epoch()?;
-        let mut bundle = self.build(report)?;
+        let shared_policy = report.policy.clone();
+        let mut bundles = self.build_all(report)?;
 
         // Not before the input is read, since another run may be what writes it.
-        let _turn = match self.action {
-            Action::Write => disk::take_turn(&self.output_dir),
-            Action::Print | Action::Check => None,
-        };
+        let _turns = self.take_turns();
 
-        let mut plan = Plan::new(&self.output_dir);
-        self.plan_metadata(bundle.as_ref(), &mut plan, report)?;
-        if let Some(bundle) = &mut bundle {
-            self.plan_manifests(bundle, fixed_time, &mut plan, report);
-            report.check_allow_entries();
+        let mut plans = Vec::new();
+        for (task, bundle) in self.tasks().zip(&mut bundles) {
+            plans.push(report.within(task.variant, |report| {
+                task.plan(bundle.as_mut(), fixed_time, report)
+            }));
         }
+        let plans = Report::all_of(plans)?;
+        self.check_allow_entries(&shared_policy, report);
         report.stop_on_errors()?;
-        let done = self.carry_out(&plan, bundle.as_ref(), report)?;
+
+        let changed = self.write(&plans)?;
+        let mut done = Vec::new();
+        for ((task, plan), bundle) in self.tasks().zip(&plans).zip(&bundles) {
+            done.push(report.within(task.variant, |report| {
+                Ok(task.conclude(plan, bundle.as_ref(), &changed, report))
+            }));
+        }
 
         // Only the command runs a job. Its process ends next, and freeing a large tree node by
         // node takes a tenth of a run.
-        std::mem::forget(bundle);
-        Ok(done)
+        std::mem::forget(bundles);
+        Report::all_of(done)
     }
 
-    /// `None` for a run that leaves the manifests alone.
-    fn build(&self, report: &mut Report) -> Outcome<Option<Bundle>> {
-        let Some(input) = &self.input else {
-            return Ok(None);
-        };
-        let package = &self.recipe.package;
-        let mut objects = input.read(&self.output_dir, report)?;
-        input::add_base(&mut objects, &self.kustomize_dir, package, report)?;
+    fn tasks(&self) -> impl Iterator<Item = Task<'_>> {
+        self.products.iter().map(|product| Task {
+            job: self,
+            variant: product.variant.as_ref(),
+            recipe: &product.recipe,
+            destination: &product.destination,
+            output_dir: &product.destination.folder,
+        })
+    }
 
-        let bundle = build(objects, &self.recipe, report)?;
-        let bundle = pinned(bundle, &self.recipe, self.transport, report)?;
-        Ok(Some(bundle))
+    /// Each is `None` in a run that leaves the manifests alone.
+    fn build_all(&self, report: &mut Report) -> Outcome<Vec<Option<Bundle>>> {
+        let Some(input) = &self.input else {
+            return Ok(self.tasks().map(|_| None).collect());
+        };
+        let mut outputs = self.other_folders.clone();
+        outputs.extend(self.tasks().map(|task| task.output_dir.to_owned()));
+
+        let mark = report.mark();
+        let objects = input.read(&outputs, report)?;
+        // Each variant weighs these by its own settings.
+        let about_input = report.take_since(mark);
+
+        let mut bundles = Vec::new();
+        let copies = std::iter::repeat_n(objects, self.products.len());
+        for (task, objects) in self.tasks().zip(copies) {
+            bundles.push(report.within(task.variant, |report| {
+                report.extend(about_input.iter().cloned());
+                task.build(objects, report).map(Some)
+            }));
+        }
+        Report::all_of(bundles)
+    }
+
+    /// Runs that take turns in one order cannot wait for each other.
+    fn take_turns(&self) -> Vec<disk::Turn> {
+        if self.action != Action::Write {
+            return Vec::new();
+        }
+        let mut folders: Vec<_> = self.tasks().map(|task| task.output_dir).collect();
+        folders.sort_by_cached_key(|folder| disk::real_path(folder).ok());
+        folders.into_iter().filter_map(disk::take_turn).collect()
+    }
+
+    /// A shared entry is unused only if no variant needs it.
+    fn check_allow_entries(&self, shared: &Policy, report: &mut Report) {
+        if self.input.is_none() {
+            return;
+        }
+        for variant in self.tasks().filter_map(|task| task.variant) {
+            report.check_allow_entries_of(variant, shared);
+        }
+        if self.other_folders.is_empty() {
+            report.check_allow_entries();
+        } else {
+            report.check_allow_flags();
+        }
+    }
+
+    /// Returns the files that changed.
+    fn write(&self, plans: &[Plan]) -> Result<Vec<PathBuf>, Finding> {
+        if self.action == Action::Check {
+            return Ok(Vec::new());
+        }
+        let mut changes = Changes::default();
+        for (task, plan) in self.tasks().zip(plans) {
+            plan.add_to(&mut changes, &task.recipe.package);
+        }
+        changes.commit_and_list()
+    }
+}
+
+/// A job's work on one product.
+struct Task<'a> {
+    job: &'a Job,
+    variant: Option<&'a Variant>,
+    recipe: &'a Recipe,
+    destination: &'a Destination,
+    output_dir: &'a Path,
+}
+
+impl<'a> Task<'a> {
+    fn build(&self, mut objects: Vec<Object>, report: &mut Report) -> Outcome<Bundle> {
+        let package = &self.recipe.package;
+        input::add_base(&mut objects, &self.job.kustomize_dir, package, report)?;
+
+        let bundle = build(objects, self.recipe, report)?;
+        pinned(bundle, self.recipe, self.job.transport, report)
+    }
+
+    fn plan(
+        &self,
+        bundle: Option<&mut Bundle>,
+        fixed_time: Option<Timestamp>,
+        report: &mut Report,
+    ) -> Outcome<Plan<'a>> {
+        let mut plan = Plan::new(self.destination);
+        self.plan_metadata(bundle.as_deref(), &mut plan, report)?;
+        if let Some(bundle) = bundle {
+            self.plan_manifests(bundle, fixed_time, &mut plan, report);
+        }
+        Ok(plan)
     }
 
     /// Adds the files of `metadata/` and the Dockerfile, if this run writes them.
@@ -104,13 +213,13 @@ impl Job {
 
         let has_scorecard = bundle.is_some_and(|bundle| bundle.files.contains_key(SCORECARD))
             || disk::exists(self.output_dir.join(SCORECARD));
-        let folder = self.output_dir.to_string_lossy();
-        let folder = folder.replace(std::path::MAIN_SEPARATOR, "/");
+        self.destination.check_dockerfile()?;
+        let folder = self.destination.copy_source(report);
         let metadata = self.recipe.metadata(has_scorecard, &folder)?;
-        overwrite::report_losses(&self.output_dir, &metadata, report)?;
+        overwrite::report_losses(self.destination, &metadata, report)?;
 
         if !metadata.files.contains_key(DEPENDENCIES)
-            && overwrite::has_our_dependencies(&self.output_dir)
+            && overwrite::has_our_dependencies(self.output_dir)
         {
             plan.removed.push(DEPENDENCIES.to_owned());
         }
@@ -120,7 +229,8 @@ impl Job {
     }
 
     fn writes_metadata(&self) -> bool {
-        self.metadata && (self.overwrite || !disk::exists(self.output_dir.join(ANNOTATIONS)))
+        self.job.metadata
+            && (self.job.overwrite || !disk::exists(self.output_dir.join(ANNOTATIONS)))
     }
 
     /// Dates and checks the bundle. Unless it is printed, its files move to the plan.
@@ -131,9 +241,9 @@ impl Job {
         plan: &mut Plan,
         report: &mut Report,
     ) {
-        let goes_to_disk = self.action != Action::Print;
+        let goes_to_disk = self.job.action != Action::Print;
         if goes_to_disk {
-            let pruned = stale::to_prune(&self.output_dir, bundle, &self.recipe, report);
+            let pruned = stale::to_prune(self.output_dir, bundle, self.recipe, report);
             plan.removed.extend(pruned);
         }
 
@@ -148,7 +258,7 @@ impl Job {
     /// `createdAt` keeps its old value while nothing else changes, and always in a check.
     fn set_created_at(&self, bundle: &mut Bundle, plan: &Plan, fixed_time: Option<Timestamp>) {
         let package = &self.recipe.package;
-        let is_check = self.action == Action::Check;
+        let is_check = self.job.action == Action::Check;
         if let Some(time) = fixed_time
             && !is_check
         {
@@ -170,30 +280,31 @@ impl Job {
         written::created_at(&compare::text_on_disk(&path)?)
     }
 
-    fn carry_out(
+    fn conclude(
         &self,
         plan: &Plan,
         bundle: Option<&Bundle>,
+        changed: &[PathBuf],
         report: &mut Report,
-    ) -> Outcome<Done> {
+    ) -> Done {
         let mut done = Done {
             files: plan.file_count(),
             ..Done::default()
         };
-        if self.action == Action::Check {
+        if self.job.action == Action::Check {
             let diffs = plan.check(report);
             done.changed = diffs.len();
             done.printed = diffs.concat();
         } else {
-            done.changed = plan.write(&self.recipe.package, report)?;
+            done.changed = plan.report_written(changed, report);
         }
 
-        if self.action == Action::Print
+        if self.job.action == Action::Print
             && let Some(bundle) = bundle
         {
             done.printed = stream::manifests(bundle);
         }
-        Ok(done)
+        done
     }
 }
 

@@ -13,10 +13,11 @@ pub mod pin;
 mod recipe;
 mod replace;
 pub mod resolve;
+pub mod variants;
 
 pub use adjust::adjust;
 pub use build::{build, stamp, time_text};
 pub use input::{Input, empty_input};
-pub use job::{Action, Done, Job, pinned};
+pub use job::{Action, Done, Job, Product, pinned};
 pub use patch::Patcher;
 pub use recipe::Recipe;

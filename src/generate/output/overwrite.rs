@@ -5,10 +5,11 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
+use super::destination::Destination;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, list};
 use crate::generate::recipe::MetadataFiles;
-use crate::model::olm::layout::{ANNOTATIONS, DEPENDENCIES, DOCKERFILE};
+use crate::model::olm::layout::{ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::DEFAULT_CHANNEL;
 use crate::model::olm::written::{OUR_DEPENDENCIES, annotation_keys, dockerfile_keys};
 use crate::text::source::Pos;
@@ -19,18 +20,18 @@ pub fn has_our_dependencies(folder: &Path) -> bool {
     text.is_some_and(|text| text.starts_with(OUR_DEPENDENCIES))
 }
 
-pub fn report_losses(folder: &Path, new: &MetadataFiles, report: &mut Report) -> Outcome<()> {
-    report_lost_keys(folder, new, report)?;
-    report_lost_dependencies(folder, new, report)
+pub fn report_losses(to: &Destination, new: &MetadataFiles, report: &mut Report) -> Outcome<()> {
+    report_lost_keys(to, new, report)?;
+    report_lost_dependencies(&to.folder, new, report)
 }
 
 /// One finding for both files, at the first key that is lost.
-fn report_lost_keys(folder: &Path, new: &MetadataFiles, report: &mut Report) -> Outcome<()> {
-    let annotations = folder.join(ANNOTATIONS);
+fn report_lost_keys(to: &Destination, new: &MetadataFiles, report: &mut Report) -> Outcome<()> {
+    let annotations = to.folder.join(ANNOTATIONS);
     let new_annotations = String::from_utf8_lossy(&new.files[ANNOTATIONS]);
     let lost_annotations = lost_keys(&annotations, &new_annotations, annotation_keys);
 
-    let dockerfile = Path::new(DOCKERFILE);
+    let dockerfile = &to.dockerfile;
     let lost_labels = lost_keys(dockerfile, &new.dockerfile, dockerfile_keys);
 
     let place = if let Some(key) = lost_annotations.first() {

@@ -1,27 +1,30 @@
 //! The files that a run wants on disk, to be written or only checked.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::compare;
+use super::destination::Destination;
 use crate::disk::Changes;
 use crate::finding::{Code, Finding, Report, count};
 use crate::model::olm::bundle::Files;
-use crate::model::olm::layout::{self, DOCKERFILE};
+use crate::model::olm::layout;
 use crate::text::source::Pos;
 
 #[derive(Debug)]
 pub struct Plan<'a> {
     /// The bundle's folder, which `files` and `removed` are within.
     folder: &'a Path,
+    dockerfile_path: &'a Path,
     pub files: Files,
     pub dockerfile: Option<String>,
     pub removed: Vec<String>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(folder: &'a Path) -> Plan<'a> {
+    pub fn new(to: &'a Destination) -> Plan<'a> {
         Plan {
-            folder,
+            folder: &to.folder,
+            dockerfile_path: &to.dockerfile,
             files: Files::new(),
             dockerfile: None,
             removed: Vec::new(),
@@ -42,17 +45,18 @@ impl<'a> Plan<'a> {
     /// Returns a diff for each file that would change, and reports if there is any.
     pub fn check(&self, report: &mut Report) -> Vec<String> {
         let paths: Vec<_> = self.files.keys().collect();
-        let diffs = compare::diffs(&self.changes(&paths));
+        let mut changes = Changes::default();
+        self.add_in_order(&paths, &mut changes);
+        let diffs = compare::diffs(&changes);
         if !diffs.is_empty() {
             report.add(drift(self.folder, diffs.len()));
         }
         diffs
     }
 
-    /// Returns how many files changed.
-    pub fn write(&self, package: &str, report: &mut Report) -> Result<usize, Finding> {
+    pub fn add_to<'b>(&'b self, changes: &mut Changes<'b>, package: &str) {
         if self.file_count() == 0 {
-            return Ok(0);
+            return;
         }
 
         // The CSV goes first. Otherwise the run after a kill could find all else in place, and
@@ -60,27 +64,30 @@ impl<'a> Plan<'a> {
         let csv_path = layout::csv_path(package);
         let mut paths: Vec<_> = self.files.keys().collect();
         paths.sort_by_key(|path| **path != csv_path);
-        let changed = self.changes(&paths).commit()?;
+        self.add_in_order(&paths, changes);
+    }
 
+    /// Returns how many of the files that a run has changed are this plan's.
+    pub fn report_written(&self, changed: &[PathBuf], report: &mut Report) -> usize {
         for path in &self.removed {
             report.add(pruned(&self.folder.join(path)));
         }
-        Ok(changed)
+        let is_own =
+            |path: &&PathBuf| path.starts_with(self.folder) || *path == self.dockerfile_path;
+        changed.iter().filter(is_own).count()
     }
 
     /// The files in the order given, then the Dockerfile, then the removals.
-    fn changes(&self, order: &[&String]) -> Changes<'_> {
-        let mut changes = Changes::default();
+    fn add_in_order<'b>(&'b self, order: &[&String], changes: &mut Changes<'b>) {
         for &path in order {
             changes.write(self.folder.join(path), &self.files[path]);
         }
         if let Some(text) = &self.dockerfile {
-            changes.write(DOCKERFILE.into(), text.as_bytes());
+            changes.write(self.dockerfile_path.into(), text.as_bytes());
         }
         for path in &self.removed {
             changes.remove(self.folder.join(path));
         }
-        changes
     }
 }
 

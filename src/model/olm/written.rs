@@ -24,6 +24,16 @@ pub fn created_at(csv: &str) -> Option<String> {
     Some(time.to_owned())
 }
 
+/// Whether a text builds a bundle's image, whoever wrote it.
+pub fn is_bundle_dockerfile(text: &str) -> bool {
+    let mut lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|it| !it.starts_with('#'));
+    lines.any(|line| line.to_ascii_uppercase().starts_with("FROM "))
+        && lines.any(|line| line.contains("operators.operatorframework.io.bundle.mediatype"))
+}
+
 /// A CSV, an `annotations.yaml` or a Dockerfile, without the line that names the tool.
 pub fn without_builder(text: &str) -> String {
     let starts = [

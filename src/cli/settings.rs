@@ -1,0 +1,58 @@
+//! The flags that choose a command's settings.
+
+use std::path::{Path, PathBuf};
+
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::project::config::{Assignment, Config, Settings};
+use crate::text::source::Pos;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Settings")]
+pub struct SettingFlags {
+    /// The file of settings [default: bundlesmith.yaml, if there is one]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Use the settings of one of that file's `variants`
+    #[arg(long, global = true, value_name = "NAME")]
+    pub variant: Option<String>,
+    /// Set any key of that file, such as csv.minKubeVersion=1.30.0; repeatable
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    set: Vec<Assignment>,
+}
+
+impl SettingFlags {
+    pub fn settings(&self, report: &mut Report) -> Outcome<Settings> {
+        let settings = Settings::read(self.config.as_deref(), &self.set, &mut report.sources)?;
+        if let Some(name) = &self.variant {
+            settings.check_name(name)?;
+        }
+        Ok(settings)
+    }
+
+    /// Also gives the report the severities that the settings choose. A bundle in a variant's
+    /// folder gets that variant's.
+    pub fn config(&self, bundle: Option<&Path>, report: &mut Report) -> Outcome<Config> {
+        let settings = self.settings(report)?;
+        let named = self.variant.as_deref();
+        let found = match bundle {
+            Some(folder) => settings.variant_in(folder)?,
+            None => None,
+        };
+        if let (Some(named), Some(found)) = (named, found)
+            && named != found
+        {
+            return Err(other_variant(named, found).into());
+        }
+
+        let config = settings.config(named.or(found));
+        report.policy.fall_back_on(config.policy());
+        Ok(config)
+    }
+}
+
+fn other_variant(named: &str, found: &str) -> Finding {
+    let cause = format!("this folder is the `outputDir` of the variant `{found}`, not `{named}`");
+    Code::Usage
+        .at(Pos::NONE, cause)
+        .help("name the other folder, or remove `--variant`")
+}

@@ -1,0 +1,129 @@
+//! Where a bundle and its Dockerfile go.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use crate::disk;
+use crate::finding::{Code, Finding, Report};
+use crate::model::olm::layout::{ANNOTATIONS, DOCKERFILE, MANIFESTS};
+use crate::model::olm::written::is_bundle_dockerfile;
+use crate::project::config::Config;
+use crate::text::source::Pos;
+
+#[derive(Clone, Debug)]
+pub struct Destination {
+    pub folder: PathBuf,
+    pub dockerfile: PathBuf,
+    /// Where the Dockerfile is named. `None` for the usual one, which is treated as operator-sdk
+    /// treats it.
+    named_at: Option<Pos>,
+}
+
+impl Destination {
+    pub fn of(config: &Config) -> Destination {
+        Destination {
+            folder: config.bundle_dir(),
+            dockerfile: config.dockerfile.clone().unwrap_or(DOCKERFILE.into()),
+            named_at: config.dockerfile.as_ref().map(|_| config.pos("dockerfile")),
+        }
+    }
+
+    /// The bundle's folder from the build context. That is the working folder, or the Dockerfile's
+    /// for a bundle outside it.
+    pub fn copy_source(&self, report: &mut Report) -> String {
+        let mut source = self.folder.clone();
+        if let Some(pos) = self.named_at {
+            let contexts = [
+                ".".into(),
+                Path::new(".").join(&self.dockerfile).with_file_name(""),
+            ];
+            match contexts
+                .iter()
+                .find_map(|it| disk::path_from(it, &self.folder))
+            {
+                Some(path) => source = path,
+                None => report.add(self.out_of_reach(pos)),
+            }
+        }
+        source.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    }
+
+    fn out_of_reach(&self, pos: Pos) -> Finding {
+        let cause = format!(
+            "`{}` is outside the working folder and the Dockerfile's, so `COPY` cannot reach it",
+            self.folder.display()
+        );
+        Code::SettingDoubtful
+            .at(pos, cause)
+            .help("put the Dockerfile beside the bundle's folder")
+    }
+
+    /// A slip such as `--dockerfile Dockerfile` must not cost the operator's own.
+    pub fn check_dockerfile(&self) -> Result<(), Finding> {
+        let Some(pos) = self.named_at else {
+            return Ok(());
+        };
+        let path = &self.dockerfile;
+        let name = path.display();
+
+        let parts = [
+            self.folder.join(MANIFESTS),
+            self.folder.join(ANNOTATIONS).with_file_name(""),
+        ];
+        let is_in_the_way = disk::lies_within(&self.folder, path)
+            || parts.iter().any(|part| disk::lies_within(path, part));
+        if is_in_the_way {
+            let cause =
+                format!("the Dockerfile `{name}` would be in the way of the bundle's files");
+            let fix = "name a file outside `manifests/` and `metadata/`";
+            return Err(Code::InvalidSetting.at(pos, cause).help(fix));
+        }
+
+        let is_ours = |text: String| text.trim().is_empty() || is_bundle_dockerfile(&text);
+        if !disk::exists(path) || disk::text(path).is_some_and(is_ours) {
+            return Ok(());
+        }
+        let cause = format!("`{name}` is not a bundle's Dockerfile, so it is not replaced");
+        let fix = "name another file, or remove this one first";
+        Err(Code::InvalidSetting.at(pos, cause).help(fix))
+    }
+
+    /// What both would write, if anything.
+    pub fn shared_with(&self, other: &Destination) -> Option<Clash> {
+        if disk::is_same_path(&self.folder, &other.folder) {
+            return Some(Clash::both_write(&self.folder, "outputDir"));
+        }
+        let is_shared = disk::is_same_path(&self.dockerfile, &other.dockerfile);
+        is_shared.then(|| Clash::both_write(&self.dockerfile, "dockerfile"))
+    }
+
+    /// What this would write within the other's folder, if anything.
+    pub fn nested_in(&self, other: &Destination) -> Option<Clash> {
+        let paths = [
+            (&self.folder, "outputDir"),
+            (&self.dockerfile, "dockerfile"),
+        ];
+        let mut paths = paths.into_iter();
+        let (path, key) = paths.find(|(path, _)| disk::lies_within(path, &other.folder))?;
+        let (path, folder) = (path.display(), other.folder.display());
+        Some(Clash {
+            what: format!("would be mixed: `{path}` lies within `{folder}`"),
+            key,
+        })
+    }
+}
+
+/// Why two destinations cannot both be written.
+#[derive(Debug)]
+pub struct Clash {
+    /// Goes on from "the two".
+    pub what: String,
+    /// The setting that parts them.
+    pub key: &'static str,
+}
+
+impl Clash {
+    fn both_write(path: &Path, key: &'static str) -> Clash {
+        let what = format!("would both write `{}`", path.display());
+        Clash { what, key }
+    }
+}
