@@ -31,6 +31,7 @@ mod markers;
 mod optional;
 mod output;
 mod patches;
+mod per_run;
 mod pipeline;
 mod preview;
 #[cfg(unix)]
@@ -53,6 +54,7 @@ mod switch;
 mod tolerance;
 mod updates;
 mod validate;
+mod variants;
 mod webhooks;
 mod wiring;
 mod workloads;
