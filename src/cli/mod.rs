@@ -2,6 +2,7 @@
 
 mod about;
 mod bundle_diff;
+mod bundle_images;
 mod bundle_preview;
 mod bundle_push;
 mod bundle_render;
@@ -99,6 +100,7 @@ enum Bundle {
     Validate(bundle_validate::Args),
     Render(bundle_render::Args),
     Preview(bundle_preview::Args),
+    Images(bundle_images::Args),
     Diff(bundle_diff::Args),
     Push(bundle_push::Args),
     Submit(bundle_submit::Args),
@@ -237,6 +239,7 @@ impl Bundle {
             Bundle::Validate(args) => args.run(report),
             Bundle::Render(args) => args.run(report),
             Bundle::Preview(args) => args.run(report),
+            Bundle::Images(args) => args.run(report),
             Bundle::Diff(args) => args.run(findings.is_verbose(), report),
             Bundle::Push(args) => args.run(config, report),
             Bundle::Submit(args) => args.run(config, report),

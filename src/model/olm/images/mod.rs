@@ -4,7 +4,8 @@ mod pin;
 mod rewrite;
 mod words;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
 use std::ops::Range;
 
 use indexmap::IndexMap;
@@ -13,6 +14,7 @@ pub use pin::Digests;
 pub use rewrite::rewrite;
 pub use words::Evidence;
 
+use super::bundle::Bundle;
 use super::csv::Csv;
 use crate::model::kube::Object;
 use crate::model::kube::container::Container;
@@ -63,6 +65,51 @@ impl Mention<'_> {
     /// `Pos::NONE` in a value that was generated.
     pub fn pos(&self) -> Pos {
         self.node.pos
+    }
+}
+
+/// Reads on from "the image".
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Place::Related(_) => write!(f, "in `relatedImages`"),
+            Place::Container(owner) => write!(f, "of container `{}`", owner.container),
+            Place::Variable(_, name) => write!(f, "in variable `{name}`"),
+            Place::Argument(owner) => write!(f, "in an argument of `{}`", owner.container),
+            Place::Sample => write!(f, "in a sample"),
+            Place::Annotation(key) => write!(f, "in annotation `{key}`"),
+            Place::Data(key) => write!(f, "under `{key}` in a ConfigMap"),
+            Place::Prose => write!(f, "in the CSV's text"),
+        }
+    }
+}
+
+/// A mention because of which a cluster may need the image.
+#[derive(Clone, Copy, Debug)]
+pub struct Use<'a> {
+    pub object: &'a Object,
+    pub place: Place<'a>,
+    pub evidence: Evidence,
+    pub pos: Pos,
+}
+
+impl Bundle {
+    /// Each image that a cluster may need, with its uses.
+    pub fn images(&self) -> BTreeMap<&str, Vec<Use<'_>>> {
+        let mut images = BTreeMap::<_, Vec<_>>::new();
+        for object in self.objects() {
+            for mention in mentions(object) {
+                if mention.place != Place::Prose && mention.evidence > Evidence::Possible {
+                    images.entry(mention.image).or_default().push(Use {
+                        object,
+                        place: mention.place,
+                        evidence: mention.evidence,
+                        pos: mention.pos().or(object.name_pos()),
+                    });
+                }
+            }
+        }
+        images
     }
 }
 
