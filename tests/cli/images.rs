@@ -76,3 +76,86 @@ fn a_replacement_that_cannot_apply_is_reported() {
         .says("bundlesmith.yaml:2")
         .ok();
 }
+
+#[test]
+fn each_image_is_listed_once() {
+    let work = Work::new();
+    work.generate("", &with_tool()).clean();
+    let names = [
+        "tool:1",
+        "tool:2",
+        "tool:3",
+        "tool:4",
+        "toolbox:1",
+        "widget-agent:2.0",
+        "widget-operator:0.1.0",
+        "widget-webhook:0.1.0",
+    ];
+    let lines = names.map(|name| format!("example.com/{name}\n")).concat();
+    assert_eq!(work.run("bundle images bundle").clean().out, lines);
+
+    let printed = work.run("bundle images bundle -o json").clean().out;
+    let listing: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    let first_use = |index: usize| &listing["images"][index]["uses"][0];
+    for (index, place) in ["argument", "variable", "sample"].iter().enumerate() {
+        assert_eq!(first_use(index)["place"], *place);
+    }
+    let in_config_map = serde_json::json!({
+        "place": "configMap", "name": "tools.yaml", "deployment": null, "container": null,
+        "object": "ConfigMap/tools", "file": CONFIG_MAP, "line": 3,
+    });
+    assert_eq!(*first_use(3), in_config_map);
+    assert_eq!(listing["images"][7]["uses"].as_array().unwrap().len(), 2);
+}
+
+const DISCONNECTED: &str = "bundle validate bundle --select-optional name=disconnected";
+const CLAIM: &str = "csv: {annotations: {features.operators.openshift.io/disconnected: 'true'}}";
+
+/// Flags that give each of the example's own images a digest, so that no registry is asked.
+fn pinning_flags() -> String {
+    let mut flags = "--use-image-digests".to_owned();
+    for name in ["operator", "webhook", "agent"] {
+        let image = format!("example.com/widget-{name}");
+        flags += &format!(" --image {image}={image}@sha256:{}", "0".repeat(64));
+    }
+    flags
+}
+
+#[test]
+fn a_claim_to_work_disconnected_needs_pinned_images() {
+    let work = Work::new();
+    work.write("bundlesmith.yaml", CLAIM);
+    work.generate(&pinning_flags(), &widget()).clean();
+    work.run(DISCONNECTED).clean();
+
+    work.generate("", &widget()).clean();
+    work.run(DISCONNECTED)
+        .says("error[disconnected-claim]")
+        .says("`example.com/widget-agent:2.0` in variable `RELATED_IMAGE_AGENT` has no digest")
+        .exits(1);
+
+    work.edit(CSV, &[r#"disconnected: "true" => disconnected: "false""#]);
+    work.run(DISCONNECTED).says("warning[image-unpinned]").ok();
+}
+
+#[test]
+fn an_image_that_a_mirror_would_miss_is_reported() {
+    let work = Work::new();
+    work.write("bundlesmith.yaml", CLAIM);
+    let digest = format!("sha256:{}", "1".repeat(64));
+    let flag = format!("--image example.com/tool:3=example.com/sampled@{digest}");
+    work.generate(&format!("{} {flag}", pinning_flags()), &with_tool())
+        .clean();
+    let ran = work
+        .run(DISCONNECTED)
+        .says("`example.com/tool:1` in an argument of `setup` is missing from `relatedImages`")
+        .says("`example.com/tool:2` in variable `TOOL` is missing")
+        .says("`example.com/tool:4` under `tools.yaml` in a ConfigMap is missing")
+        .says("warning[disconnected-claim]")
+        .ok();
+    assert!(!ran.err.contains("`example.com/sampled@"));
+
+    work.generate("", &with_tool()).clean();
+    work.run(DISCONNECTED)
+        .says("`example.com/tool:3` in a sample is missing");
+}

@@ -1,5 +1,6 @@
 //! The validators that `--select-optional` turns on, and the rules of each.
 
+mod disconnected;
 pub mod external;
 mod firewall;
 mod listing;
@@ -124,6 +125,12 @@ pub const OPTIONAL: &[Validator] = &[
         suite: None,
         about: "Pods that OpenShift's security context constraints refuse",
         rules: &[scc::check_pods],
+    },
+    Validator {
+        name: "disconnected",
+        suite: None,
+        about: "Images that a cluster with no internet cannot get from a mirror",
+        rules: &[disconnected::check_images],
     },
     Validator {
         name: "private-cluster",

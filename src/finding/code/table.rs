@@ -635,6 +635,17 @@ codes! {
         /// could not be looked up.
         PlatformDiffers "platform-differs" Warning,
 
+        /// An image has no digest. OpenShift's mirror settings usually apply only to images that \
+        /// are pulled by digest.
+        ImageUnpinned "image-unpinned" Warning,
+
+        /// An image is missing from `relatedImages`, which is what mirroring tools copy.
+        ImageUnlisted "image-unlisted" Warning,
+
+        /// An annotation says that the operator works on disconnected clusters, but an image has \
+        /// no digest or is not listed. It is a warning unless that image is certainly pulled.
+        DisconnectedClaim "disconnected-claim" Error,
+
         /// A private GKE cluster lets its control plane reach pods only on ports 443 and 10250 by \
         /// default.
         PortFirewalled "port-firewalled" Warning,

@@ -82,6 +82,17 @@ impl<'a> Csv<'a> {
         self.annotation("containerImage")
     }
 
+    /// The annotation, old or new, that says that the operator works with no internet.
+    pub fn disconnected_claim(self) -> Option<Text<'a>> {
+        let flag = self.annotation("features.operators.openshift.io/disconnected");
+        if flag.is_set() {
+            return flag.or_empty().eq_ignore_ascii_case("true").then_some(flag);
+        }
+        let features = self.annotation("operators.openshift.io/infrastructure-features");
+        let listed = features.or_empty().to_lowercase();
+        listed.contains("disconnected").then_some(features)
+    }
+
     /// The sentence on the operator's tile.
     pub fn summary(self) -> Text<'a> {
         self.annotation("description")

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::{Evidence, Mention, Place, VARIABLE_PREFIX, first_places, mentions};
+use super::{Evidence, Mention, Place, Use, VARIABLE_PREFIX, first_places, mentions};
 use crate::model::kube::ImageName;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::draft::{Draft, Part};
@@ -37,11 +37,22 @@ impl Draft {
 /// Any other mention is only pinned if it repeats one of these.
 fn pinned_mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
     let mut all = mentions(csv.object());
-    all.retain(|mention| match mention.place {
-        Place::Sample | Place::Annotation(_) => mention.evidence >= Evidence::Qualified,
-        _ => mention.evidence == Evidence::Declared,
-    });
+    all.retain(|mention| is_pinned(mention.place, mention.evidence));
     all
+}
+
+fn is_pinned(place: Place, evidence: Evidence) -> bool {
+    match place {
+        Place::Sample | Place::Annotation(_) => evidence >= Evidence::Qualified,
+        _ => evidence == Evidence::Declared,
+    }
+}
+
+impl Use<'_> {
+    /// Whether pinning pins and lists the image even if this is its only use.
+    pub fn is_pinned_by_itself(self) -> bool {
+        is_pinned(self.place, self.evidence)
+    }
 }
 
 fn all_as_related(csv: Csv) -> Vec<Node> {

@@ -1,0 +1,121 @@
+//! What a cluster with no internet needs: a mirror copies only the images that are listed, and
+//! OpenShift turns to it only for those that are pulled by digest.
+
+use std::collections::HashSet;
+
+use super::Values;
+use crate::finding::{Code, Finding, count};
+use crate::model::kube::ImageName;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::images::{Evidence, Place, Use};
+use crate::model::view::Text;
+
+const PIN: &str = "generate the bundle with `--use-image-digests`";
+
+/// An image that is not ready for a mirror.
+struct Fault<'a> {
+    image: &'a str,
+    /// The use that findings point at.
+    used: Use<'a>,
+    is_pinned: bool,
+    is_listed: bool,
+}
+
+pub fn check_images(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let faults = faults(bundle);
+    for fault in &faults {
+        if !fault.is_pinned {
+            findings.push(unpinned(fault));
+        }
+        if !fault.is_listed {
+            findings.push(unlisted(fault));
+        }
+    }
+    if let Some(claim) = bundle.csv().disconnected_claim() {
+        findings.extend(unmet_claim(claim, &faults));
+    }
+}
+
+fn faults(bundle: &Bundle) -> Vec<Fault<'_>> {
+    let related = bundle.csv().related_images().iter();
+    let listed: HashSet<_> = related.map(|it| identity(it.image().or_empty())).collect();
+
+    let mut faults = Vec::new();
+    for (image, uses) in bundle.images() {
+        // An entry of `relatedImages` only follows from another use.
+        let cause = uses
+            .iter()
+            .find(|it| !matches!(it.place, Place::Related(_)));
+        if let Some(&used) = cause.or(uses.first()) {
+            faults.push(Fault {
+                image,
+                used,
+                is_pinned: ImageName::split(image).digest.is_some(),
+                is_listed: listed.contains(&identity(image)),
+            });
+        }
+    }
+    faults.retain(|fault| !fault.is_pinned || !fault.is_listed);
+    faults
+}
+
+/// Beside a digest, a tag means nothing.
+fn identity(image: &str) -> (&str, &str) {
+    let name = ImageName::split(image);
+    let version = name.digest.or(name.tag).unwrap_or("latest");
+    (name.repository, version)
+}
+
+fn unpinned(fault: &Fault) -> Finding {
+    let cause = format!(
+        "the image `{}` {} has no digest",
+        fault.image, fault.used.place
+    );
+    let fix = match fault.used.place {
+        _ if fault.used.is_pinned_by_itself() => PIN,
+        Place::Data(_) => "write it with its digest, or give it one with `--image OLD=NEW`",
+        _ => "add it to `csv.relatedImages`, and generate with `--use-image-digests`",
+    };
+    Code::ImageUnpinned.at(fault.used.pos, cause).help(fix)
+}
+
+fn unlisted(fault: &Fault) -> Finding {
+    let cause = format!(
+        "the image `{}` {} is missing from `relatedImages`",
+        fault.image, fault.used.place
+    );
+    let fix = if fault.used.is_pinned_by_itself() {
+        PIN
+    } else {
+        "add it to `csv.relatedImages` in the settings, or name it in a `RELATED_IMAGE_` variable"
+    };
+    Code::ImageUnlisted.at(fault.used.pos, cause).help(fix)
+}
+
+/// An error only if one of the images is certainly pulled, and certainly not from the mirror.
+fn unmet_claim(claim: Text, faults: &[Fault]) -> Option<Finding> {
+    let certain = faults.iter().find(|fault| is_certain(fault));
+    let example = certain.or(faults.first())?;
+    let cause = format!(
+        "the CSV claims to work on disconnected clusters, but has {} without a digest or missing \
+         from `relatedImages`, such as `{}`",
+        count(faults.len(), "image"),
+        example.image
+    );
+    let finding = Code::DisconnectedClaim
+        .at(claim, cause)
+        .help("pin and list every image, or remove the claim");
+    Some(match certain {
+        Some(_) => finding,
+        None => finding.tolerated(),
+    })
+}
+
+fn is_certain(fault: &Fault) -> bool {
+    match fault.used.place {
+        // opm adds a container's image to the catalog's list by itself.
+        Place::Container(_) => !fault.is_pinned,
+        Place::Variable(..) => fault.used.evidence == Evidence::Declared,
+        _ => false,
+    }
+}
