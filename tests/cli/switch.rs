@@ -158,3 +158,19 @@ fn the_switch_leaves_a_makefiles_own_operator_sdk_to_it() {
         assert!(work.read(CSV).contains("bundlesmith-v"), "{name}");
     }
 }
+
+#[test]
+fn a_date_in_the_settings_is_reported_as_unused() {
+    let work = Work::new();
+    work.write(
+        "bundlesmith.yaml",
+        "csv:\n  annotations: {support: Example}\n",
+    );
+    work.generate("", &widget()).clean();
+
+    work.write("bundlesmith.yaml", "csv:\n  annotations: {createdAt: ''}\n");
+    work.generate("", &widget())
+        .says("warning[setting-unused]: `createdAt` in `csv.annotations` has no effect")
+        .says("bundlesmith.yaml:2")
+        .ok();
+}

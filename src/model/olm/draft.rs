@@ -6,6 +6,8 @@ use super::metadata::{BUILDER, BUILDER_ANNOTATION};
 use crate::model::kube::{Object, ObjectView};
 use crate::text::yaml::{Node, to_json_pretty};
 
+pub const CREATED_AT: &str = "createdAt";
+
 #[derive(Clone, Debug)]
 pub struct Draft(Object);
 
@@ -120,7 +122,7 @@ impl Draft {
     }
 
     pub fn set_created_at(&mut self, time: &str) {
-        self.annotate("createdAt", time);
+        self.annotate(CREATED_AT, time);
     }
 
     pub fn set_examples(&mut self, samples: &[&Object]) {

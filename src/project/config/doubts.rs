@@ -3,6 +3,7 @@
 use super::Config;
 use crate::finding::{Code, Finding};
 use crate::model::kube;
+use crate::model::olm::draft::CREATED_AT;
 use crate::model::olm::openshift::OpenShiftRange;
 
 /// A setting, and what its value should look like.
@@ -27,7 +28,18 @@ impl Config {
                 doubts.push(Code::SettingDoubtful.at(self.pos(key), cause).help(fix));
             }
         }
+        doubts.extend(self.unused_date());
         doubts
+    }
+
+    /// The date is set after every setting, so it would replace this one in silence.
+    fn unused_date(&self) -> Option<Finding> {
+        self.csv.annotations.get(CREATED_AT)?;
+        let cause = format!("`{CREATED_AT}` in `csv.annotations` has no effect");
+        let fix = "remove it: the date moves only when the bundle does, \
+                   and `SOURCE_DATE_EPOCH` fixes it";
+        let pos = self.pos("csv.annotations");
+        Some(Code::SettingUnused.at(pos, cause).help(fix))
     }
 
     fn expectations(&self) -> [Expectation<'_>; 3] {
