@@ -2,8 +2,12 @@
 BUNDLESMITH ?= bundlesmith
 KUSTOMIZE ?= kustomize
 VERSION ?= 0.0.1
-# Add --use-image-digests for disconnected clusters.
+# Add what changes between runs, such as --image controller=$(IMG), --replaces or --variant.
 BUNDLE_FLAGS ?= --version $(VERSION) --prune
+# The kustomization to build, with the base CSV in its bases/.
+KUSTOMIZE_DIR ?= config/manifests
+# Where the bundle is read from. Keep it equal to outputDir, if bundlesmith.yaml sets that.
+BUNDLE_DIR ?= ./bundle
 
 BUNDLE_IMG ?= example.com/my-operator-bundle:v$(VERSION)
 # Pushed bundles for catalog-build to list, oldest first, with commas between.
@@ -20,20 +24,24 @@ REGISTRY_FLAGS ?=
 .PHONY: bundle bundle-check bundle-push catalog-add catalog-graph
 .PHONY: catalog-build catalog-push catalogs-build catalogs-push
 
+generate-bundle = $(KUSTOMIZE) build $(KUSTOMIZE_DIR) | \
+	$(BUNDLESMITH) generate bundle --kustomize-dir $(KUSTOMIZE_DIR) $(BUNDLE_FLAGS)
+
 bundle: ## Generate the bundle and validate it.
-	$(BUNDLESMITH) generate kustomize manifests --interactive=false -q
-	$(KUSTOMIZE) build config/manifests | $(BUNDLESMITH) generate bundle $(BUNDLE_FLAGS)
-	$(BUNDLESMITH) bundle validate ./bundle
+	$(BUNDLESMITH) generate kustomize manifests --interactive=false -q \
+		--input-dir $(KUSTOMIZE_DIR) --output-dir $(KUSTOMIZE_DIR)
+	$(generate-bundle)
+	$(BUNDLESMITH) bundle validate $(BUNDLE_DIR)
 
 bundle-check: ## Fail if the committed bundle is out of date.
-	$(KUSTOMIZE) build config/manifests | $(BUNDLESMITH) generate bundle $(BUNDLE_FLAGS) --check
+	$(generate-bundle) --check
 
 bundle-push: ## Validate the bundle and push its image.
-	$(BUNDLESMITH) bundle push ./bundle $(BUNDLE_IMG) $(REGISTRY_FLAGS)
+	$(BUNDLESMITH) bundle push $(BUNDLE_DIR) $(BUNDLE_IMG) $(REGISTRY_FLAGS)
 
 catalog-add: ## Push the bundle, and list it in the catalog by its digest.
-	image=$$($(BUNDLESMITH) bundle push ./bundle $(BUNDLE_IMG) $(REGISTRY_FLAGS)) && \
-		$(BUNDLESMITH) catalog add $(CATALOG_DIR) ./bundle --image "$$image"
+	image=$$($(BUNDLESMITH) bundle push $(BUNDLE_DIR) $(BUNDLE_IMG) $(REGISTRY_FLAGS)) && \
+		$(BUNDLESMITH) catalog add $(CATALOG_DIR) $(BUNDLE_DIR) --image "$$image"
 	$(BUNDLESMITH) catalog validate $(CATALOG_DIR)
 
 catalog-graph: ## Print the catalog's upgrade graph in Mermaid.

@@ -68,3 +68,23 @@ fn the_makefile_fragment() {
     work.edit("config/samples/gadget.yaml", &["stock: 2 => stock: 3"]);
     make("bundle-check").says("error[bundle-drift]").exits(2);
 }
+
+#[test]
+#[ignore = "needs kustomize: make test-tools"]
+fn the_makefile_fragment_builds_an_overlay_into_its_own_folder() {
+    let work = Work::copy_of("gadget-project");
+    work.write("Makefile", include_str!("../../templates/bundle.mk"));
+    work.write("bundlesmith.yaml", "outputDir: dist/openshift\n");
+    run(&work, "mv", &["config/manifests", "config/openshift"]).ok();
+    let binary = format!("BUNDLESMITH={BINARY}");
+    let folders = [
+        "KUSTOMIZE_DIR=config/openshift",
+        "BUNDLE_DIR=dist/openshift",
+    ];
+    let make = |target: &str| run(&work, "make", &[target, &binary, folders[0], folders[1]]);
+
+    make("bundle").clean();
+    make("bundle-check").clean();
+    run(&work, "test", &["-d", "dist/openshift/manifests"]).ok();
+    run(&work, "test", &["-e", "config/manifests"]).exits(1);
+}
