@@ -30,7 +30,7 @@ pub struct Options {
     /// The operator's semantic version, or nothing for the base CSV's.
     pub version: String,
     /// The text of a `bundlesmith.yaml`. Only the files that it names, and `useImageDigests`,
-    /// reach beyond memory.
+    /// reach beyond memory. `variants`, `outputDir` and `dockerfile` are for the command alone.
     pub settings: String,
     /// The CSV's `createdAt`.
     pub created_at: SystemTime,

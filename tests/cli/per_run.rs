@@ -53,6 +53,7 @@ fn values_have_the_type_of_their_key() {
         "csv.annotations.example.com/a.b=x=y,#z",
         r"csv.annotations.example\.com/escaped=null",
         r#"csv.annotations."example.com/quoted"=yes"#,
+        "csv.annotations.lines=a\n b\u{85}c",
         "csv.annotations={gone: null}",
         "csv.skips=0.0.8,0.0.9",
         "csv.relatedImages=[{name: backup, image: 'example.com/backup:1'}]",
@@ -69,6 +70,7 @@ fn values_have_the_type_of_their_key() {
     assert_eq!(annotations["example.com/a.b"], "x=y,#z");
     assert_eq!(annotations["example.com/escaped"], "null");
     assert_eq!(annotations["example.com/quoted"], "yes");
+    assert_eq!(annotations["lines"], "a\n b\u{85}c");
     assert_eq!(annotations["kept"], "a");
     assert_eq!(annotations["gone"], Value::Null);
     let skips = json!(["widget-operator.v0.0.8", "widget-operator.v0.0.9"]);
@@ -79,6 +81,21 @@ fn values_have_the_type_of_their_key() {
             .contains("backup:1")
     );
     assert!(work.read("bundle.Dockerfile").contains("=4.10,fast\n"));
+}
+
+#[test]
+fn an_empty_path_is_none() {
+    let work = Work::new();
+    work.write(
+        "bundlesmith.yaml",
+        "chart: gone\noutputDir: out\ncsv: {iconFile: gone.png}",
+    );
+    work.generate(
+        "--set chart= --set csv.iconFile= --set outputDir=",
+        &widget(),
+    )
+    .clean();
+    assert!(work.path(CSV).exists());
 }
 
 #[test]

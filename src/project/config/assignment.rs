@@ -49,13 +49,33 @@ impl Assignment {
 
         let mut sources = Sources::default();
         let start = crate::disk::read_stream("--set", text.as_bytes(), text.len(), &mut sources)?;
-        Config::parse_placed(start, &sources, |_| Pos::NONE)
-            .map_err(|finding| shape.reworded(finding, &path))
+        let mut config = Config::parse_placed(start, &sources, |_| Pos::NONE)
+            .map_err(|finding| shape.reworded(finding, &path))?;
+        unset_empty_paths(&mut config);
+        Ok(config)
     }
 }
 
+/// As for other flags, an empty path is none.
+fn unset_empty_paths(config: &mut Config) {
+    let csv = &mut config.csv;
+    for path in [
+        &mut config.chart,
+        &mut csv.description_file,
+        &mut csv.icon_file,
+    ] {
+        path.take_if(|path| path.as_os_str().is_empty());
+    }
+    config.variants.values_mut().for_each(unset_empty_paths);
+}
+
+/// YAML has more line breaks than JSON escapes.
 fn quoted(text: &str) -> String {
-    Node::from(text).to_json()
+    let mut json = Node::from(text).to_json();
+    for line_break in ['\u{85}', '\u{2028}', '\u{2029}'] {
+        json = json.replace(line_break, &format!("\\u{:04x}", u32::from(line_break)));
+    }
+    json
 }
 
 /// The keys that a dotted name stands for, and what the last one holds.
@@ -168,7 +188,7 @@ impl<'a> Shape<'a> {
     fn spell(self, value: &str) -> String {
         if self.holds_texts() && !value.starts_with('[') {
             let items = value.split(',').map(str::trim).filter(|it| !it.is_empty());
-            return Node::from(items.collect::<Vec<_>>()).to_json();
+            return format!("[{}]", items.map(quoted).collect::<Vec<_>>().join(","));
         }
         let is_yaml = self.is("array")
             || self.is("object")

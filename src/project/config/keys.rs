@@ -81,6 +81,10 @@ pub struct Config {
     pub dockerfile: Option<PathBuf>,
     #[doc = "Bundles to build from one input, by name. Each has its own `outputDir` and \
              `dockerfile`, and any other keys, laid over the shared ones."]
+    #[schemars(extend("additionalProperties" = {
+        "$ref": "#",
+        "propertyNames": {"not": {"enum": ["version", "variants"]}}
+    }))]
     pub(super) variants: BTreeMap<String, Config>,
     #[serde(skip)]
     pub(super) tree: Node,
