@@ -4,5 +4,6 @@ pub mod base;
 pub mod chart;
 pub mod config;
 mod display_name;
+pub mod image_lock;
 pub mod markers;
 pub mod scaffold;

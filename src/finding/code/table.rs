@@ -537,6 +537,12 @@ codes! {
         /// changed.
         Registry "registry-error" Fatal,
 
+        /// The file that `imageLock` names is malformed, or of a later format.
+        LockInvalid "image-lock-invalid" Fatal,
+
+        /// With `--locked`, an image has no digest in the file that `imageLock` names.
+        ImageNotLocked "image-not-locked" Fatal,
+
         /// The base of `catalog push` is no image for Linux, or holds a catalog already.
         BaseUnusable "base-unusable" Fatal,
 

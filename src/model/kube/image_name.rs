@@ -129,7 +129,7 @@ fn is_tag(text: &str) -> bool {
     (1..=128).contains(&text.len()) && !text.starts_with(['.', '-']) && text.chars().all(is_allowed)
 }
 
-fn is_digest(text: &str) -> bool {
+pub fn is_digest(text: &str) -> bool {
     let Some((algorithm, hex)) = text.split_once(':') else {
         return false;
     };

@@ -45,7 +45,7 @@ pub mod version_rank;
 pub mod volume;
 
 pub use collection::Collection;
-pub use image_name::{ImageName, is_image, is_image_to_opm, not_an_image};
+pub use image_name::{ImageName, is_digest, is_image, is_image_to_opm, not_an_image};
 pub use kind::Kind;
 pub use object::{Object, ObjectId, ObjectView, list_of};
 pub use read::{Origin, read, read_again, read_tree, syntax_finding};

@@ -1,5 +1,6 @@
 //! Where a bundle names images. Replacing, pinning, listing and checking them all go by this.
 
+pub mod lock;
 mod pin;
 mod rewrite;
 mod words;

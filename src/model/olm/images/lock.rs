@@ -1,0 +1,75 @@
+//! The form of a file of digests.
+
+use std::collections::BTreeMap;
+
+use crate::finding::{Code, Finding};
+use crate::model::kube::{ImageName, is_digest, is_image};
+use crate::text::yaml::Node;
+
+const FORMAT: i64 = 1;
+const FORM: &str = "write `version: 1`, and under `images` lines like `NAME:TAG: sha256:HEX`";
+
+pub type Entries = BTreeMap<String, String>;
+
+/// The digests by image. An empty file has none.
+pub fn read(tree: &Node) -> Result<Entries, Finding> {
+    // A later format may have other keys, so this comes first.
+    check_format(&tree["version"])?;
+    let images = &tree["images"];
+    for (part, name) in [(tree, "the image lock"), (images, "`images`")] {
+        if !part.is_map() && !part.is_null() {
+            let cause = format!("{name} is {}, not a map", part.type_name());
+            return Err(Code::LockInvalid.at(part, cause).help(FORM));
+        }
+    }
+    for (key, value) in tree.entries() {
+        if key != "version" && key != "images" {
+            let cause = format!("`{key}` is not a key of an image lock");
+            return Err(Code::LockInvalid.at(value, cause).help(FORM));
+        }
+    }
+    images.entries().map(read_entry).collect()
+}
+
+fn check_format(version: &Node) -> Result<(), Finding> {
+    if version.is_null() || version.int() == Some(FORMAT) {
+        return Ok(());
+    }
+    let cause = format!(
+        "this bundlesmith reads image locks of format {FORMAT}, not {}",
+        version.to_json()
+    );
+    let fix = format!("upgrade bundlesmith, or write `version: {FORMAT}` if that is a slip");
+    Err(Code::LockInvalid.at(version, cause).help(fix))
+}
+
+fn read_entry((image, digest): (&str, &Node)) -> Result<(String, String), Finding> {
+    if !is_image(image) || ImageName::split(image).digest.is_some() {
+        let cause = format!("`{image}` is not an image's name and tag");
+        return Err(Code::LockInvalid.at(digest, cause).help(FORM));
+    }
+    if !is_digest(digest.str()) {
+        let cause = format!(
+            "`{image}` is locked to {}, which is no digest",
+            digest.to_json()
+        );
+        let fix = "write `sha256:` and 64 hex digits, or remove the line to have it looked up";
+        return Err(Code::LockInvalid.at(digest, cause).help(fix));
+    }
+    Ok((image.to_owned(), digest.str().to_owned()))
+}
+
+/// The tree of a file with these entries.
+pub fn tree_of(entries: &Entries) -> Node {
+    let mut tree = Node::default();
+    tree.set("version", FORMAT);
+    tree.set("images", Node::of(entries));
+    tree
+}
+
+/// The text of a new file, which starts with its format.
+pub fn text_of(entries: &Entries) -> String {
+    let mut images = tree_of(entries);
+    images.remove("version");
+    format!("version: {FORMAT}\n{}", crate::text::yaml::write(&images))
+}
