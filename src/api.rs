@@ -9,7 +9,8 @@ use jiff::Timestamp;
 use crate::check;
 use crate::disk;
 use crate::finding::{self, Code, Outcome, Report, Severity, Stage, printable};
-use crate::generate::{Recipe, build, empty_input, pinned, stamp, time_text};
+use crate::generate::pin::{Lookup, Pinner};
+use crate::generate::{Recipe, build, empty_input, stamp, time_text};
 use crate::model::kube::{self, Object, Origin};
 use crate::model::olm::layout::SCORECARD;
 use crate::oci::registry::Transport;
@@ -31,6 +32,7 @@ pub struct Options {
     pub version: String,
     /// The text of a `bundlesmith.yaml`. Only the files that it names, and `useImageDigests`,
     /// reach beyond memory. `variants`, `outputDir` and `dockerfile` are for the command alone.
+    /// An `imageLock` is read, and never written.
     pub settings: String,
     /// The CSV's `createdAt`.
     pub created_at: SystemTime,
@@ -135,8 +137,8 @@ fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Ou
     let created_at = Timestamp::try_from(options.created_at).map_err(|_| invalid_time())?;
     let objects = read_manifests(manifests, report)?;
 
-    let bundle = build(objects, &recipe, report)?;
-    let mut bundle = pinned(bundle, &recipe, Transport::Https, report)?;
+    let mut bundle = build(objects, &recipe, report)?;
+    Pinner::new(Lookup::Missing, Transport::Https).pin(&mut bundle, &recipe.config, report)?;
     stamp(&mut bundle, &recipe.package, &time_text(created_at));
     report.extend(check::for_any_olm(&bundle));
 

@@ -115,13 +115,23 @@ impl Args {
         }
 
         let products = self.products(&chosen, &settings, &flag_policy, report)?;
+        if !products.iter().any(|it| it.recipe.config.use_image_digests) {
+            report.extend(self.images.without_pinning());
+        }
         let job = self.into_job(products, other_folders, report)?;
+        let finished = job.run(report)?;
         let mut output = String::new();
-        for (product, done) in job.products.iter().zip(job.run(report)?) {
+        for (product, done) in job.products.iter().zip(finished.products) {
             if is_quiet {
                 output += &done.printed;
             } else {
                 output += &output_of(job.action, product, done);
+            }
+        }
+        output += &finished.lock_diffs;
+        if !is_quiet {
+            for path in finished.written_locks {
+                output += &format!("Updated {}\n", printable(&path.to_string_lossy()));
             }
         }
         Ok(output)
@@ -312,6 +322,7 @@ impl Args {
             overwrite: self.overwrite.unwrap_or(true),
             action,
             transport: self.registry.transport(),
+            lookup: self.images.lookup(),
         })
     }
 }

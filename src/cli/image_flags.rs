@@ -1,17 +1,49 @@
 //! The flags of `generate bundle` that choose images.
 
+use super::flags::GoBool;
+use crate::finding::{Code, Finding};
+use crate::generate::pin::Lookup;
 use crate::project::config::Config;
+use crate::text::source::Pos;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ImageFlags {
     /// Replace an image wherever the bundle names it; an OLD without a tag stands for every tag
     #[arg(long = "image", value_name = "OLD=NEW", value_parser = old_and_new)]
     images: Vec<(String, String)>,
+    /// Ask no registry: fail on an image that `imageLock` has no digest for
+    #[arg(long, go_bool())]
+    locked: Option<bool>,
+    /// Look up every image again, and put the new digests into `imageLock`
+    #[arg(long, go_bool(), conflicts_with = "locked")]
+    update_images: Option<bool>,
 }
 
 impl ImageFlags {
     pub fn lay_over(&self, config: &mut Config) {
         config.set_images(&self.images);
+    }
+
+    pub fn lookup(&self) -> Lookup {
+        if self.locked == Some(true) {
+            Lookup::None
+        } else if self.update_images == Some(true) {
+            Lookup::All
+        } else {
+            Lookup::Missing
+        }
+    }
+
+    /// The finding for a run that pins nothing, if a flag expects it to.
+    pub fn without_pinning(&self) -> Option<Finding> {
+        let flag = match self.lookup() {
+            Lookup::Missing => return None,
+            Lookup::None => "--locked",
+            Lookup::All => "--update-images",
+        };
+        let cause = format!("`{flag}` does nothing, since images are not pinned");
+        let fix = "pass `--use-image-digests`, or set `useImageDigests: true`";
+        Some(Code::SettingUnused.at(Pos::NONE, cause).help(fix))
     }
 }
 

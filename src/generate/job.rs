@@ -7,8 +7,9 @@ use jiff::Timestamp;
 use super::build::{build, stamp, time_text};
 use super::output::destination::Destination;
 use super::output::plan::Plan;
-use super::output::{compare, overwrite, stale, stream};
-use super::{Input, Recipe, input, pin};
+use super::output::{compare, locks, overwrite, stale, stream};
+use super::pin::{Lookup, Pinner};
+use super::{Input, Recipe, input};
 use crate::check;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant};
@@ -17,6 +18,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, SCORECARD};
 use crate::model::olm::written;
 use crate::oci::registry::Transport;
+use crate::project::image_lock::LockUpdate;
 use crate::text::source::Pos;
 
 /// One bundle to make.
@@ -40,6 +42,7 @@ pub struct Job {
     pub overwrite: bool,
     pub action: Action,
     pub transport: Transport,
+    pub lookup: Lookup,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,15 +62,30 @@ pub struct Done {
     pub changed: usize,
 }
 
+#[derive(Debug)]
+pub struct Finished {
+    /// What became of each product.
+    pub products: Vec<Done>,
+    /// The diffs of the image locks, in a check.
+    pub lock_diffs: String,
+    pub written_locks: Vec<PathBuf>,
+}
+
 impl Job {
-    /// Returns what became of each product. If one fails, none is written.
-    pub fn run(&self, report: &mut Report) -> Outcome<Vec<Done>> {
+    /// If one product fails, nothing is written.
+    pub fn run(&self, report: &mut Report) -> Outcome<Finished> {
         if self.input.is_none() && !self.metadata {
             return Err(nothing_to_generate().into());
         }
         let fixed_time = source_date_epoch()?;
         let shared_policy = report.policy.clone();
-        let mut bundles = self.build_all(report)?;
+        let mut pinner = Pinner::new(self.lookup, self.transport);
+        let mut bundles = self.build_all(&mut pinner, report)?;
+        // A lock goes with the manifests, and these are not kept when they are printed.
+        let mut lock_updates = match self.action {
+            Action::Write | Action::Check => pinner.finish(report)?,
+            Action::Print => Vec::new(),
+        };
 
         // Not before the input is read, since another run may be what writes it.
         let _turns = self.take_turns();
@@ -82,7 +100,7 @@ impl Job {
         self.check_allow_entries(&shared_policy, report);
         report.stop_on_errors()?;
 
-        let changed = self.write(&plans)?;
+        let changed = self.write(&plans, &lock_updates)?;
         let mut done = Vec::new();
         for ((task, plan), bundle) in self.tasks().zip(&plans).zip(&bundles) {
             done.push(report.within(task.variant, |report| {
@@ -93,7 +111,17 @@ impl Job {
         // Only the command runs a job. Its process ends next, and freeing a large tree node by
         // node takes a tenth of a run.
         std::mem::forget(bundles);
-        Report::all_of(done)
+
+        let mut lock_diffs = String::new();
+        if self.action == Action::Check {
+            lock_diffs = locks::check(&lock_updates, report);
+            lock_updates.clear();
+        }
+        Ok(Finished {
+            products: Report::all_of(done)?,
+            lock_diffs,
+            written_locks: lock_updates.into_iter().map(|lock| lock.path).collect(),
+        })
     }
 
     fn tasks(&self) -> impl Iterator<Item = Task<'_>> {
@@ -107,7 +135,7 @@ impl Job {
     }
 
     /// Each is `None` in a run that leaves the manifests alone.
-    fn build_all(&self, report: &mut Report) -> Outcome<Vec<Option<Bundle>>> {
+    fn build_all(&self, pinner: &mut Pinner, report: &mut Report) -> Outcome<Vec<Option<Bundle>>> {
         let Some(input) = &self.input else {
             return Ok(self.tasks().map(|_| None).collect());
         };
@@ -124,7 +152,7 @@ impl Job {
         for (task, objects) in self.tasks().zip(copies) {
             bundles.push(report.within(task.variant, |report| {
                 report.extend(about_input.iter().cloned());
-                task.build(objects, report).map(Some)
+                task.build(objects, pinner, report).map(Some)
             }));
         }
         Report::all_of(bundles)
@@ -156,11 +184,13 @@ impl Job {
     }
 
     /// Returns the files that changed.
-    fn write(&self, plans: &[Plan]) -> Result<Vec<PathBuf>, Finding> {
+    fn write(&self, plans: &[Plan], lock_updates: &[LockUpdate]) -> Result<Vec<PathBuf>, Finding> {
         if self.action == Action::Check {
             return Ok(Vec::new());
         }
         let mut changes = Changes::default();
+        // First, so that the run after a kill pins to the same digests.
+        locks::add_to(&mut changes, lock_updates);
         for (task, plan) in self.tasks().zip(plans) {
             plan.add_to(&mut changes, &task.recipe.package);
         }
@@ -178,12 +208,18 @@ struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    fn build(&self, mut objects: Vec<Object>, report: &mut Report) -> Outcome<Bundle> {
+    fn build(
+        &self,
+        mut objects: Vec<Object>,
+        pinner: &mut Pinner,
+        report: &mut Report,
+    ) -> Outcome<Bundle> {
         let package = &self.recipe.package;
         input::add_base(&mut objects, &self.job.kustomize_dir, package, report)?;
 
-        let bundle = build(objects, self.recipe, report)?;
-        pinned(bundle, self.recipe, self.job.transport, report)
+        let mut bundle = build(objects, self.recipe, report)?;
+        pinner.pin(&mut bundle, &self.recipe.config, report)?;
+        Ok(bundle)
     }
 
     fn plan(
@@ -313,19 +349,6 @@ fn nothing_to_generate() -> Finding {
     Code::Usage
         .at(Pos::NONE, cause)
         .help("pass `--manifests` or `--metadata`, or neither for both")
-}
-
-/// The one step of generating that may need the network.
-pub fn pinned(
-    mut bundle: Bundle,
-    recipe: &Recipe,
-    transport: Transport,
-    report: &mut Report,
-) -> Outcome<Bundle> {
-    if recipe.config.use_image_digests {
-        pin::pin(&mut bundle.draft, transport, report)?;
-    }
-    Ok(bundle)
 }
 
 fn source_date_epoch() -> Result<Option<Timestamp>, Finding> {

@@ -1,27 +1,162 @@
-//! `--use-image-digests`
+//! `--use-image-digests`, with the digests of `imageLock` and of registries.
 
-use crate::finding::{Finding, Outcome, Report};
-use crate::model::olm::draft::Draft;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use crate::disk;
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::olm::bundle::Bundle;
 use crate::model::olm::images::Digests;
 use crate::oci::registry::{self, Transport};
+use crate::project::config::Config;
+use crate::project::image_lock::{ImageLock, LockUpdate};
+use crate::text::source::{Pos, Sources};
 
-pub fn pin(csv: &mut Draft, transport: Transport, report: &mut Report) -> Outcome<()> {
-    report.stop_on_errors()?;
-    let tagged = csv.view().images_to_pin();
-    let mut digests = Digests::new();
-    if !tagged.is_empty() {
-        let names: Vec<_> = tagged.keys().map(String::as_str).collect();
-        let answers = registry::digests(&names, transport);
-        for ((image, pos), answer) in tagged.into_iter().zip(answers) {
+/// Which images a registry is asked about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lookup {
+    /// Those that the lock lacks.
+    Missing,
+    /// `--locked`
+    None,
+    /// `--update-images`
+    All,
+}
+
+/// Pins the bundles of one run, so that a tag has one digest in all that share a lock.
+pub struct Pinner {
+    lookup: Lookup,
+    transport: Transport,
+    /// By real path.
+    locks: BTreeMap<PathBuf, ImageLock>,
+    /// What registries have said in this run.
+    answers: Digests,
+}
+
+/// Images, each with where a finding about it points.
+type Images = IndexMap<String, Pos>;
+
+impl Pinner {
+    pub fn new(lookup: Lookup, transport: Transport) -> Pinner {
+        Pinner {
+            lookup,
+            transport,
+            locks: BTreeMap::new(),
+            answers: Digests::new(),
+        }
+    }
+
+    /// The one step of generating that may need the network.
+    pub fn pin(
+        &mut self,
+        bundle: &mut Bundle,
+        config: &Config,
+        report: &mut Report,
+    ) -> Outcome<()> {
+        if !config.use_image_digests {
+            return Ok(());
+        }
+        report.stop_on_errors()?;
+        let lock_path = config.image_lock.as_deref();
+        let mut digests = Digests::new();
+        if let Some(path) = lock_path {
+            digests.extend(self.lock(path, &mut report.sources)?.entries.clone());
+        }
+
+        let images = images_to_pin(bundle);
+        let mut wanted = images.clone();
+        if self.lookup != Lookup::All {
+            wanted.retain(|image, _| !digests.contains_key(image));
+        }
+        self.look_up(&wanted, lock_path, report);
+        report.stop_on_errors()?;
+
+        let mut found = self.answers.clone();
+        found.retain(|image, _| wanted.contains_key(image));
+        if let Some(path) = lock_path {
+            let lock = self.lock(path, &mut report.sources)?;
+            lock.entries.extend(found.clone());
+        }
+
+        digests.extend(found);
+        // The lock may hold more, and that must not change this bundle.
+        digests.retain(|image, _| images.contains_key(image));
+        bundle.draft.pin(&digests);
+        Ok(())
+    }
+
+    /// The lock files that have to change.
+    pub fn finish(self, report: &mut Report) -> Outcome<Vec<LockUpdate>> {
+        let mut updates = Vec::new();
+        for lock in self.locks.into_values() {
+            updates.extend(lock.into_update(report)?);
+        }
+        Ok(updates)
+    }
+
+    fn lock(&mut self, path: &Path, sources: &mut Sources) -> Result<&mut ImageLock, Finding> {
+        let real = disk::real_path(path).map_err(|error| disk::cannot_read(path, error))?;
+        Ok(match self.locks.entry(real) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(ImageLock::read(path, sources)?),
+        })
+    }
+
+    fn look_up(&mut self, images: &Images, lock: Option<&Path>, report: &mut Report) {
+        if self.lookup == Lookup::None {
+            report.extend(
+                images
+                    .iter()
+                    .map(|(image, pos)| not_locked(image, *pos, lock)),
+            );
+            return;
+        }
+
+        let mut names: Vec<_> = images.keys().map(String::as_str).collect();
+        names.retain(|image| !self.answers.contains_key(*image));
+        if names.is_empty() {
+            return;
+        }
+        for (&image, answer) in names.iter().zip(registry::digests(&names, self.transport)) {
             match answer {
                 Ok(digest) => {
-                    digests.insert(image, digest);
+                    self.answers.insert(image.to_owned(), digest);
                 }
-                Err(finding) => report.add(Finding { pos, ..finding }),
+                Err(finding) => {
+                    let pos = images[image];
+                    report.add(Finding { pos, ..finding });
+                }
             }
         }
     }
-    report.stop_on_errors()?;
-    csv.pin(&digests);
-    Ok(())
+}
+
+/// The examples are generated, so an image in them is placed at its sample.
+fn images_to_pin(bundle: &Bundle) -> Images {
+    let examples = bundle.csv().examples().node().pos;
+    let mut images = bundle.csv().images_to_pin();
+    for sample in &bundle.samples {
+        sample.node.walk(&mut |node| {
+            for (image, pos) in &mut images {
+                if *pos == examples && node.str().contains(image) {
+                    *pos = node.pos;
+                }
+            }
+        });
+    }
+    images
+}
+
+fn not_locked(image: &str, pos: Pos, lock: Option<&Path>) -> Finding {
+    let Some(lock) = lock else {
+        let cause = format!("`{image}` has no digest, and `--locked` asks no registry");
+        let fix = "name a file in `imageLock`, and run once without `--locked` to fill it";
+        return Code::ImageNotLocked.at(pos, cause).help(fix);
+    };
+    let cause = format!("`{image}` is not in `{}`", lock.display());
+    Code::ImageNotLocked
+        .at(pos, cause)
+        .help("run once without `--locked` to add it, and commit that file")
 }

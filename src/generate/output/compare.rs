@@ -45,7 +45,7 @@ pub fn diffs(changes: &Changes) -> Vec<String> {
     diffs
 }
 
-fn diff_file(path: &Path, new: &[u8]) -> String {
+pub fn diff_file(path: &Path, new: &[u8]) -> String {
     let name = printable(&path.to_string_lossy());
     let old = without_builder(&text_on_disk(path).unwrap_or_default());
     let new = without_builder(&String::from_utf8_lossy(new));

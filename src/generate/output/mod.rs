@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod destination;
+pub mod locks;
 pub mod overwrite;
 pub mod plan;
 pub mod stale;

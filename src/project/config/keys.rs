@@ -55,6 +55,8 @@ pub struct Config {
     /// Whether images are pinned to their digests.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub use_image_digests: bool,
+    /// A file of digests that pinning reads and adds to, relative to this file.
+    pub image_lock: Option<PathBuf>,
     /// Where the pods of all Deployments may run.
     pub scheduling: Scheduling,
     /// The folder of a Helm chart whose Chart.yaml fills the listing, relative to this file.

@@ -30,7 +30,7 @@ key_by_key!(Config {
     package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
     dependencies, extra_service_accounts, webhook_ports, env, adopt_certs, serving_volumes,
     use_image_digests, scheduling, chart, csv, exclude, prune, keep, submit, findings,
-    images, output_dir, dockerfile;
+    images, image_lock, output_dir, dockerfile;
     version, patches, variants, tree, folder
 });
 key_by_key!(Csv {

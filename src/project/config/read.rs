@@ -36,7 +36,11 @@ impl Config {
     pub(super) fn anchor(&mut self, folder: &Path) {
         self.folder = folder.to_owned();
         self.chart = self.chart.take().map(|chart| folder.join(chart));
-        for output in [&mut self.output_dir, &mut self.dockerfile] {
+        for output in [
+            &mut self.output_dir,
+            &mut self.dockerfile,
+            &mut self.image_lock,
+        ] {
             let given = output.take().filter(|path| !path.as_os_str().is_empty());
             *output = given.map(|path| disk::shown(&folder.join(path)));
         }
