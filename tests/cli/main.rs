@@ -22,6 +22,7 @@ mod generate;
 #[cfg(target_os = "linux")]
 mod harmless;
 mod http;
+mod image_lock;
 mod images;
 mod isolation;
 #[cfg(target_os = "linux")]

@@ -29,6 +29,7 @@ mod registry;
 mod registry_access;
 mod registry_catalogs;
 mod registry_images;
+mod registry_locks;
 mod registry_templates;
 mod server;
 mod tokens;

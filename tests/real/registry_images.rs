@@ -15,7 +15,7 @@ fn ours(work: &Work, words: &str) -> Ran {
     isolated(work, BINARY, &format!("{words} --use-http"), "")
 }
 
-fn crane(work: &Work, words: &str) -> String {
+pub fn crane(work: &Work, words: &str) -> String {
     isolated(work, "crane", &format!("--insecure {words}"), "")
         .ok()
         .out
@@ -24,7 +24,7 @@ fn crane(work: &Work, words: &str) -> String {
 }
 
 /// Pushes `one:1` for amd64, and `many:1` for amd64 and arm64.
-fn seeded() -> Registry {
+pub fn seeded() -> Registry {
     let (registry, work) = (Registry::start(Access::Open), Work::with_bundle(&[]));
     let host = &registry.host;
     ours(&work, &format!("bundle push bundle {host}/one:1")).ok();
@@ -39,7 +39,7 @@ fn seeded() -> Registry {
     registry
 }
 
-fn with_images(manager: &str, server: &str, agent: &str, more: &[&str]) -> String {
+pub fn with_images(manager: &str, server: &str, agent: &str, more: &[&str]) -> String {
     let names = [
         ("widget-operator:0.1.0", manager),
         ("widget-webhook:0.1.0", server),
