@@ -139,7 +139,7 @@ fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Ou
 
     let mut bundle = build(objects, &recipe, report)?;
     Pinner::new(Lookup::Missing, Transport::Https).pin(&mut bundle, &recipe.config, report)?;
-    stamp(&mut bundle, &recipe.package, &time_text(created_at));
+    stamp(&mut bundle, &recipe, &time_text(created_at));
     report.extend(check::for_any_olm(&bundle));
 
     let has_scorecard = bundle.files.contains_key(SCORECARD);

@@ -188,10 +188,15 @@ pub fn time_text(time: jiff::Timestamp) -> String {
 }
 
 /// Dates the CSV and writes its file.
-pub fn stamp(bundle: &mut Bundle, package: &str, created_at: &str) {
+pub fn stamp(bundle: &mut Bundle, recipe: &Recipe, created_at: &str) {
     bundle.draft.set_created_at(created_at);
-    let text = yaml::write(&bundle.csv().object().node);
-    bundle
-        .files
-        .insert(layout::csv_path(package), text.into_bytes());
+    let tree = &bundle.csv().object().node;
+    // After pinning, operator-sdk writes the CSV again with another library.
+    let text = if recipe.config.use_image_digests {
+        yaml::write_v3(tree)
+    } else {
+        yaml::write(tree)
+    };
+    let path = layout::csv_path(&recipe.package);
+    bundle.files.insert(path, text.into_bytes());
 }

@@ -293,22 +293,21 @@ impl<'a> Task<'a> {
 
     /// `createdAt` keeps its old value while nothing else changes, and always in a check.
     fn set_created_at(&self, bundle: &mut Bundle, plan: &Plan, fixed_time: Option<Timestamp>) {
-        let package = &self.recipe.package;
         let is_check = self.job.action == Action::Check;
         if let Some(time) = fixed_time
             && !is_check
         {
-            stamp(bundle, package, &time_text(time));
+            stamp(bundle, self.recipe, &time_text(time));
             return;
         }
 
         if let Some(old_time) = self.old_created_at() {
-            stamp(bundle, package, &old_time);
+            stamp(bundle, self.recipe, &old_time);
             if is_check || plan.changes_nothing_with(&bundle.files) {
                 return;
             }
         }
-        stamp(bundle, package, &time_text(Timestamp::now()));
+        stamp(bundle, self.recipe, &time_text(Timestamp::now()));
     }
 
     fn old_created_at(&self) -> Option<String> {

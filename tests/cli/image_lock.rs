@@ -110,3 +110,16 @@ fn a_faulty_lock_is_an_error_at_its_line() {
         assert_eq!(work.files(), before);
     }
 }
+
+#[test]
+fn a_pinned_csv_is_laid_out_as_by_operator_sdk() {
+    let work = locked();
+    let long = "word ".repeat(30) + "end";
+    let config = work.read("bundlesmith.yaml") + &format!("csv: {{annotations: {{note: {long}}}}}");
+    work.write("bundlesmith.yaml", config);
+    work.generate("--locked", &widget()).clean();
+
+    let csv = work.read(CSV);
+    assert!(csv.contains(&format!("\n    note: {long}\n")));
+    assert!(csv.contains("\n  relatedImages:\n    - image: "));
+}

@@ -32,6 +32,6 @@ pub use outline::{comments, written_nulls};
 pub use read::{Error, MAX_DEPTH, Parsed, Problem};
 pub use scalar::{resolve, scalar_text};
 pub use stream::{body_offset, parse, parse_stream, split};
-pub use write::{inline, write, write_sized};
+pub use write::{inline, write, write_sized, write_v3};
 #[cfg(any(test, fuzzing))]
 pub use {block::parse as parse_block, read::parse_any};

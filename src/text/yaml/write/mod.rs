@@ -17,20 +17,27 @@ pub fn write(node: &Node) -> String {
 
 /// `size` is about how long the text will be, which saves copying it as it grows.
 pub fn write_sized(node: &Node, size: usize) -> String {
-    let mut writer = Writer {
+    let writer = Writer {
         out: String::with_capacity(size + size / 8),
-        column: 0,
+        ..Writer::default()
     };
-    writer.item(node, 0);
-    writer.new_line(0);
-    writer.out
+    writer.document(node)
+}
+
+/// One document as Go's `yaml.v3` lays it out.
+pub fn write_v3(node: &Node) -> String {
+    let writer = Writer {
+        layout: Layout::V3,
+        ..Writer::default()
+    };
+    writer.document(node)
 }
 
 /// A map or list for a text that is already at `column`, without the last line's end.
 pub fn nested(node: &Node, column: usize) -> String {
     let mut writer = Writer {
-        out: String::new(),
         column,
+        ..Writer::default()
     };
     writer.item(node, column);
     if writer.out.ends_with('\n') {
@@ -51,14 +58,29 @@ pub fn inline(text: &str) -> String {
     writer.out
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Layout {
+    #[default]
+    Kubernetes,
+    /// Lists are indented below their key, and long lines are not folded.
+    V3,
+}
+
 #[derive(Default)]
 struct Writer {
+    layout: Layout,
     out: String,
     /// Characters, not bytes, on the current line.
     column: usize,
 }
 
 impl Writer {
+    fn document(mut self, node: &Node) -> String {
+        self.item(node, 0);
+        self.new_line(0);
+        self.out
+    }
+
     fn put(&mut self, text: &str) {
         self.out.push_str(text);
         self.column += if text.is_ascii() {
@@ -137,7 +159,8 @@ impl Writer {
         self.string(key, style, None);
         self.put(":");
         let starts_below = !node.is_empty() && (node.is_seq() || node.is_map());
-        let indent = if node.is_seq() { indent } else { indent + 2 };
+        let is_flush = node.is_seq() && self.layout == Layout::Kubernetes;
+        let indent = if is_flush { indent } else { indent + 2 };
         if starts_below {
             self.new_line(indent);
         } else {

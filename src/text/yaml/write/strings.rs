@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::Writer;
+use super::{Layout, Writer};
 use crate::text::yaml::style::{Style, is_break, is_printable};
 
 /// Text folds at the first space after this column.
@@ -21,6 +21,7 @@ impl Writer {
 
     /// Breaks only at a lone space, since a reader turns each break into exactly one.
     fn folded(&mut self, text: &str, indent: Option<usize>) {
+        let indent = indent.filter(|_| self.layout == Layout::Kubernetes);
         let Some(indent) = indent.filter(|_| self.column + text.len() > WIDTH) else {
             self.put(text);
             return;
@@ -60,6 +61,7 @@ impl Writer {
     }
 
     fn double_quoted(&mut self, text: &str, indent: Option<usize>) {
+        let indent = indent.filter(|_| self.layout == Layout::Kubernetes);
         // Go escapes every character of a string that starts with a byte-order mark.
         let escape_all = text.starts_with('\u{feff}');
         self.put("\"");
