@@ -123,3 +123,12 @@ fn a_pinned_csv_is_laid_out_as_by_operator_sdk() {
     assert!(csv.contains(&format!("\n    note: {long}\n")));
     assert!(csv.contains("\n  relatedImages:\n    - image: "));
 }
+
+#[test]
+fn a_container_image_annotation_without_a_tag_is_left_alone() {
+    let work = locked();
+    let flags = "--locked --set csv.containerImage=example.com/widget-operator";
+    work.generate(flags, &widget()).clean();
+    let annotations = &work.yaml(CSV)["metadata"]["annotations"];
+    assert_eq!(annotations["containerImage"], "example.com/widget-operator");
+}

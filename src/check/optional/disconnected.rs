@@ -72,7 +72,8 @@ fn unpinned(fault: &Fault) -> Finding {
         fault.image, fault.used.place
     );
     let fix = match fault.used.place {
-        _ if fault.used.is_pinned_by_itself() => PIN,
+        _ if fault.used.is_pinned_by_itself(fault.image) => PIN,
+        Place::Annotation("containerImage") => "set `csv.containerImage` to `auto`, and pin it",
         Place::Data(_) => "write it with its digest, or give it one with `--image OLD=NEW`",
         _ => "add it to `csv.relatedImages`, and generate with `--use-image-digests`",
     };
@@ -84,7 +85,7 @@ fn unlisted(fault: &Fault) -> Finding {
         "the image `{}` {} is missing from `relatedImages`",
         fault.image, fault.used.place
     );
-    let fix = if fault.used.is_pinned_by_itself() {
+    let fix = if fault.used.is_pinned_by_itself(fault.image) {
         PIN
     } else {
         "add it to `csv.relatedImages` in the settings, or name it in a `RELATED_IMAGE_` variable"

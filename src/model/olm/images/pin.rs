@@ -37,12 +37,15 @@ impl Draft {
 /// Any other mention is only pinned if it repeats one of these.
 fn pinned_mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
     let mut all = mentions(csv.object());
-    all.retain(|mention| is_pinned(mention.place, mention.evidence));
+    all.retain(|mention| is_pinned(mention.image, mention.place, mention.evidence));
     all
 }
 
-fn is_pinned(place: Place, evidence: Evidence) -> bool {
+fn is_pinned(image: &str, place: Place, evidence: Evidence) -> bool {
+    let has_version = ImageName::split(image).repository != image;
     match place {
+        // It would stand for `latest`, which is seldom this release.
+        Place::Annotation(_) if !has_version => false,
         Place::Sample | Place::Annotation(_) => evidence >= Evidence::Qualified,
         _ => evidence == Evidence::Declared,
     }
@@ -50,8 +53,8 @@ fn is_pinned(place: Place, evidence: Evidence) -> bool {
 
 impl Use<'_> {
     /// Whether pinning pins and lists the image even if this is its only use.
-    pub fn is_pinned_by_itself(self) -> bool {
-        is_pinned(self.place, self.evidence)
+    pub fn is_pinned_by_itself(self, image: &str) -> bool {
+        is_pinned(image, self.place, self.evidence)
     }
 }
 
