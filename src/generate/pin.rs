@@ -55,9 +55,22 @@ impl Pinner {
         config: &Config,
         report: &mut Report,
     ) -> Outcome<()> {
-        if !config.use_image_digests {
-            return Ok(());
+        if config.use_image_digests {
+            self.replace_tags(bundle, config, report)?;
         }
+        // Only now, since pinning adds entries and can make two tags one image.
+        if config.csv.unique_related_images {
+            bundle.draft.remove_repeated_related_images();
+        }
+        Ok(())
+    }
+
+    fn replace_tags(
+        &mut self,
+        bundle: &mut Bundle,
+        config: &Config,
+        report: &mut Report,
+    ) -> Outcome<()> {
         report.stop_on_errors()?;
         let lock_path = config.image_lock.as_deref();
         let mut digests = Digests::new();

@@ -132,3 +132,22 @@ fn a_container_image_annotation_without_a_tag_is_left_alone() {
     let annotations = &work.yaml(CSV)["metadata"]["annotations"];
     assert_eq!(annotations["containerImage"], "example.com/widget-operator");
 }
+
+#[test]
+fn unique_related_images_keeps_the_first_entry_of_a_pinned_image() {
+    let work = locked();
+    let operator = format!("example.com/widget-operator@{}", digest('2'));
+    let related = |flags: &str| {
+        let flags = format!("--locked --set csv.containerImage=auto {flags}");
+        work.generate(&flags, &widget()).clean();
+        let csv = work.yaml(CSV);
+        let entries = csv["spec"]["relatedImages"].as_array().unwrap().clone();
+        let parts: (Vec<_>, Vec<_>) = entries.into_iter().partition(|it| it["image"] == *operator);
+        parts
+    };
+
+    let (repeated, others) = related("");
+    assert_eq!(repeated.len(), 2);
+    let unique = related("--set csv.uniqueRelatedImages=true");
+    assert_eq!(unique, (repeated[..1].to_vec(), others));
+}

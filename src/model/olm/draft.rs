@@ -1,5 +1,7 @@
 //! A CSV that can be changed.
 
+use std::collections::HashSet;
+
 use super::apis::CrdEntry;
 use super::csv::Csv;
 use super::metadata::{BUILDER, BUILDER_ANNOTATION};
@@ -150,6 +152,17 @@ impl Draft {
             .node
             .items_mut("spec.customresourcedefinitions.owned");
         owned.sort_by_cached_key(|entry| rank(CrdEntry::of(entry)));
+    }
+
+    pub fn remove_repeated_related_images(&mut self) {
+        let mut seen = HashSet::new();
+        let mut firsts = Vec::new();
+        for entry in self.view().related_images() {
+            if seen.insert(entry.image().to_string()) {
+                firsts.push(Node::from(entry));
+            }
+        }
+        self.set(Part::RelatedImages, firsts);
     }
 }
 

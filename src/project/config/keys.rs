@@ -122,6 +122,9 @@ pub struct Csv {
     pub labels: BTreeMap<String, String>,
     /// Images to list beside those of `RELATED_IMAGE_` variables.
     pub related_images: Vec<RelatedImage>,
+    /// Whether `relatedImages` keeps only the first entry for each image.
+    #[serde(deserialize_with = "crate::text::typed::boolean")]
+    pub unique_related_images: bool,
     /// Owned CRDs that come first, as `Kind` or `Kind/version`.
     pub owned_order: Vec<String>,
 }

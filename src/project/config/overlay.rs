@@ -44,6 +44,7 @@ key_by_key!(Csv {
     annotations,
     labels,
     related_images,
+    unique_related_images,
     owned_order
 });
 key_by_key!(Findings { allow, deny });
