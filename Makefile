@@ -4,9 +4,9 @@ real = PATH="$$PATH:$(CURDIR)/target/tools/bin" $(CARGO) test --locked --test re
 
 .PHONY: bundle test test-tools test-cluster test-registry test-browser manual snapshots lint bench fuzz
 
-# Builds the tool and writes the example operator's bundle to bundle/.
+# Builds the tool and writes the example operator's bundle to bundle/. The tests reuse this build.
 bundle:
-	$(CARGO) run --release --locked -- generate bundle --input-dir testdata/widget-operator \
+	$(CARGO) run --locked -- generate bundle --input-dir testdata/widget-operator \
 		--package widget-operator --version 0.1.0
 
 test:
