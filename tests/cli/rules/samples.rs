@@ -117,6 +117,21 @@ fn rules() {
 }
 
 #[test]
+fn a_time_is_read_in_its_zone() {
+    for (time, part, value) in [
+        ("2030-01-31T12:00:00Z", "getHours('Europe/Paris')", 13),
+        ("2030-07-31T12:00:00Z", "getHours('Europe/Paris')", 14),
+        ("2030-01-01T03:00:00Z", "getFullYear('America/Lima')", 2029),
+        ("2030-01-31T12:00:00+05:00", "getMinutes('-02:20')", 40),
+        ("2030-01-31T12:00:00+05:00", "getHours('')", 7),
+    ] {
+        let read = format!("timestamp('{time}').{part}");
+        assert!(is_broken(&format!("{read} != {value}")), "{read}");
+        assert!(!is_broken(&format!("{read} == {value}")), "{read}");
+    }
+}
+
+#[test]
 fn a_rule_beyond_us_is_no_finding() {
     assert!(is_broken("self.size > 1"));
 

@@ -8,7 +8,7 @@ use cel::common::ast::{CallExpr, EntryExpr, Expr, operators};
 use cel::{Env, IdedExpr};
 
 use super::syntax::{self, GATHERED, call_of};
-use super::{library, meter};
+use super::{library, meter, zones};
 use crate::check::kube::cel::syntax::parse;
 
 /// The interpreter recurses, with large frames.
@@ -113,6 +113,7 @@ impl Guard<'_> {
     }
 
     fn rewrite_call(&mut self, call: &mut CallExpr, depth: usize) -> Option<()> {
+        zones::move_zone_out(call);
         self.resolve_name(call)?;
         let is_lazy = matches!(call.func_name.as_str(), "or" | "orValue");
         let is_literal = |arg: &IdedExpr| matches!(arg.expr, Expr::Literal(_));

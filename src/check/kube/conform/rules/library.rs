@@ -10,6 +10,7 @@ use cel::objects::{Opaque, OptionalValue};
 use cel::{Env, ExecutionError, Value};
 
 use super::meter::{GIVE_UP, Meter};
+use super::zones;
 use crate::check::kube::conform::formats::Format;
 use crate::model::kube::names::Form;
 use crate::model::kube::quantity;
@@ -49,6 +50,8 @@ const FUNCTIONS: &[(&str, usize, Function)] = &[
     ("format.labelValue", 0, |_| Ok(Own::Form(Form::LabelValue).into())),
     ("format.qualifiedName", 0, |_| Ok(Own::Form(Form::Key).into())),
     ("validate", 2, |args| validate(&args[0], text(&args[1])?)),
+
+    (zones::WALL_CLOCK, 2, zones::wall_clock),
 ];
 
 type Search = fn(&Regex, &str) -> Value;

@@ -6,6 +6,7 @@ mod library;
 mod meter;
 mod syntax;
 mod values;
+mod zones;
 
 use cel::ExecutionError;
 

@@ -1,0 +1,62 @@
+//! Time zones for `t.getHours(zone)` and its like, from jiff's compact table.
+
+use cel::common::ast::CallExpr;
+use cel::{ExecutionError, Value};
+use jiff::Timestamp;
+use jiff::fmt::temporal::DateTimeParser;
+
+use super::meter::GIVE_UP;
+use super::syntax::call_of;
+
+pub const WALL_CLOCK: &str = "wallClock";
+
+const PARTS: &[&str] = &[
+    "getFullYear",
+    "getMonth",
+    "getDate",
+    "getDayOfYear",
+    "getDayOfMonth",
+    "getDayOfWeek",
+    "getHours",
+    "getMinutes",
+    "getSeconds",
+    "getMilliseconds",
+];
+
+/// Makes `t.getHours(zone)` into `wallClock(t, zone).getHours()`.
+pub fn move_zone_out(call: &mut CallExpr) {
+    if !PARTS.contains(&call.func_name.as_str()) {
+        return;
+    }
+    if let Some(time) = call.target.as_deref_mut()
+        && let [zone] = call.args.as_mut_slice()
+    {
+        let operands = vec![std::mem::take(time), std::mem::take(zone)];
+        *time = call_of(WALL_CLOCK, operands);
+        call.args.clear();
+    }
+}
+
+/// The time whose parts in UTC are those of the given time in the zone.
+pub fn wall_clock(args: &[Value]) -> Result<Value, ExecutionError> {
+    let [Value::Timestamp(time), Value::String(zone)] = args else {
+        return Err(GIVE_UP);
+    };
+    let in_utc = time.to_utc().fixed_offset();
+    if zone.is_empty() {
+        return Ok(Value::Timestamp(in_utc));
+    }
+
+    let zone = DateTimeParser::new().parse_time_zone(zone.as_str());
+    let zone = zone.map_err(|_| GIVE_UP)?;
+    let instant = Timestamp::from_second(time.timestamp()).map_err(|_| GIVE_UP)?;
+    let offset = zone
+        .to_offset(instant)
+        .duration_since(jiff::tz::Offset::UTC);
+    let shifted = if offset.is_negative() {
+        in_utc - offset.unsigned_abs()
+    } else {
+        in_utc + offset.unsigned_abs()
+    };
+    Ok(Value::Timestamp(shifted))
+}
