@@ -2,12 +2,16 @@ CARGO ?= cargo
 # Runs the tests in tests/real whose names start with the argument.
 real = PATH="$$PATH:$(CURDIR)/target/tools/bin" $(CARGO) test --locked --test real -- --ignored $(1)
 
-.PHONY: bundle test test-tools test-cluster test-registry test-browser manual snapshots lint bench fuzz
+.PHONY: bundle dist test test-tools test-cluster test-registry test-browser manual snapshots lint bench fuzz
 
 # Builds the tool and writes the example operator's bundle to bundle/. The tests reuse this build.
 bundle:
 	$(CARGO) run --locked -- generate bundle --input-dir testdata/widget-operator \
 		--package widget-operator --version 0.1.0
+
+# Builds the binary that is released.
+dist:
+	.ci/dist
 
 test:
 	INSTA_UPDATE=no $(CARGO) test --locked
