@@ -45,8 +45,11 @@ lint:
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 
-bench:
-	$(CARGO) bench --locked --profile dist --bench speed
+# Times the released binary, or the one at BENCH_BINARY. BENCH_CATALOGS lists catalog folders, with
+# colons between. ONLY picks sections: operators, catalogs or scale.
+bench: $(if $(BENCH_BINARY),,dist)
+	BENCH_BINARY="$${BENCH_BINARY:-target/released/bundlesmith}" \
+		$(CARGO) bench --locked --profile dev --bench speed -- $(ONLY)
 
 # The fuzzer's crate is in a hidden folder, or `cargo install --git` would ask which binary is
 # meant. Needs `cargo install cargo-fuzz`. With no unsafe code to watch, it needs no sanitizer and

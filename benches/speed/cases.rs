@@ -1,7 +1,7 @@
 //! The operators to time.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::Result;
@@ -87,7 +87,8 @@ impl Case {
             if entry.file_type().is_dir() {
                 fs::create_dir_all(copy)?;
             } else {
-                fs::write(copy, fs::read(entry.path())?)?;
+                // Not `fs::copy`, which would keep a read-only file so.
+                io::copy(&mut File::open(entry.path())?, &mut File::create(copy)?)?;
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! What the two commands cost on one case.
+//! What the commands cost on one case.
 
 use std::path::Path;
 use std::process::Command;
@@ -18,7 +18,7 @@ pub struct Costs {
     pub validate: Cost,
 }
 
-pub fn time_both(program: &str, case: &Case) -> Result<Costs> {
+pub fn time_both(program: &Path, case: &Case) -> Result<Costs> {
     let scratch = tempfile::tempdir()?;
     let work = scratch.path().join("work");
     let generate = time_generate(program, case, &work)?;
@@ -27,28 +27,32 @@ pub fn time_both(program: &str, case: &Case) -> Result<Costs> {
 }
 
 /// Each run starts in a folder without a bundle, so every file is written.
-pub fn time_generate(program: &str, case: &Case, work: &Path) -> Result<Cost> {
+pub fn time_generate(program: &Path, case: &Case, work: &Path) -> Result<Cost> {
     fastest(|| {
         case.lay_out(work)?;
         let mut command = Command::new(program);
         command.args(["generate", "bundle"]).args(&case.args);
         command.current_dir(work);
-
-        let run = measure(&mut command, Some(&case.input))?;
-        if !run.succeeded {
-            return Err(format!("{program} fails on {}", case.name).into());
-        }
-        Ok(run)
+        measure(&mut command, Some(&case.input))?.or_fail(&command)
     })
+    .map_err(|error| format!("{}: {error}", case.name).into())
 }
 
 /// Some real bundles are invalid, so a run may fail.
-fn time_validate(program: &str, work: &Path) -> Result<Cost> {
+fn time_validate(program: &Path, work: &Path) -> Result<Cost> {
     fastest(|| {
         let mut command = Command::new(program);
         command.args(["bundle", "validate", "./bundle"]);
         command.current_dir(work);
         measure(&mut command, None)
+    })
+}
+
+pub fn time_catalog(binary: &Path, folder: &Path) -> Result<Cost> {
+    fastest(|| {
+        let mut command = Command::new(binary);
+        command.args(["catalog", "validate"]).arg(folder);
+        measure(&mut command, None)?.or_fail(&command)
     })
 }
 

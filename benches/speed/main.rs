@@ -1,106 +1,58 @@
-//! Times the release binary, one process for each case, beside operator-sdk or an estimate of it.
+//! Times the binary at `BENCH_BINARY`, one process for each case, beside operator-sdk and opm.
+//! The arguments name the sections to run. With none, all run.
 
 mod cases;
+mod catalogs;
 mod commands;
+mod made_catalog;
 mod measure;
+mod operators;
 mod scale;
 
-use std::fs;
-use std::process::Command;
-
-use cases::Case;
-use commands::{Costs, estimate_sdk, time_both};
+use std::path::Path;
+use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const BINARY: &str = env!("CARGO_BIN_EXE_bundlesmith");
-const SDK: &str = "operator-sdk";
+/// Prints its figures for the binary.
+type Section = fn(&Path) -> Result<()>;
 
-struct Row {
-    name: String,
-    ours: Costs,
-    theirs: Costs,
-}
+const SECTIONS: [(&str, Section); 3] = [
+    ("operators", operators::report),
+    ("catalogs", catalogs::report),
+    ("scale", scale::report),
+];
 
 fn main() -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    let rows = time_cases(cases::all(scratch.path())?)?;
+    let path = env::var("BENCH_BINARY").map_err(|_| "set BENCH_BINARY, or run make bench")?;
+    // Each run has a working folder of its own.
+    let binary = fs::canonicalize(&path).map_err(|error| format!("{path}: {error}"))?;
 
-    print_total("generate bundle", &rows, |costs| costs.generate.ms);
-    print_total("bundle validate", &rows, |costs| costs.validate.ms);
-    print_extremes(&rows)?;
-    scale::report(scratch.path())?;
+    for report in chosen_sections()? {
+        report(&binary)?;
+        println!();
+    }
 
-    let megabytes = fs::metadata(BINARY)?.len() as f64 / 1e6;
+    let megabytes = fs::metadata(&binary)?.len() as f64 / 1e6;
     println!("binary: {megabytes:.1} MB");
+    let floor = measure::memory_floor()?;
+    println!("A peak above {floor:.1} MiB is the process's own, and not the benchmark's.");
     Ok(())
 }
 
-/// Prints each row as soon as it is known.
-fn time_cases(cases: Vec<Case>) -> Result<Vec<Row>> {
-    let has_sdk = Command::new(SDK).arg("version").output().is_ok();
-    println!(
-        "{:28} {:>11} {:>11} {:>6} {:>15}",
-        "case", "generate ms", "validate ms", "MiB", "operator-sdk ms"
-    );
-
-    let mut rows = Vec::new();
-    for case in cases {
-        let ours = time_both(BINARY, &case)?;
-        let theirs = if has_sdk {
-            time_both(SDK, &case)?
-        } else {
-            estimate_sdk(&case)?
-        };
-        let name = case.name;
-        println!(
-            "{name:28} {:11.1} {:11.1} {:6.1} {:15.0}",
-            ours.generate.ms, ours.validate.ms, ours.generate.mib, theirs.generate.ms
-        );
-        rows.push(Row { name, ours, theirs });
+fn chosen_sections() -> Result<Vec<Section>> {
+    // Cargo adds `--bench`.
+    let names: Vec<_> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    if names.is_empty() {
+        return Ok(SECTIONS.map(|(_, section)| section).to_vec());
     }
+    names.iter().map(|name| section_named(name)).collect()
+}
 
-    if has_sdk {
-        println!("\noperator-sdk's figures are measured.");
-    } else {
-        println!("\noperator-sdk's figures are estimated from gzip -6 in this run.");
+fn section_named(wanted: &str) -> Result<Section> {
+    if let Some((_, section)) = SECTIONS.iter().find(|(name, _)| *name == wanted) {
+        return Ok(*section);
     }
-    Ok(rows)
-}
-
-fn print_total(command: &str, rows: &[Row], ms_of: fn(&Costs) -> f64) {
-    let ours: f64 = rows.iter().map(|row| ms_of(&row.ours)).sum();
-    let theirs: f64 = rows.iter().map(|row| ms_of(&row.theirs)).sum();
-    let lead = theirs / ours;
-    println!("{command}, total: {ours:.0} ms against {theirs:.0} ms, {lead:.1} times the speed");
-}
-
-/// The cases in which `generate bundle` does worst.
-fn print_extremes(rows: &[Row]) -> Result<()> {
-    let slowest = highest(rows, |row| row.ours.generate.ms)?;
-    print_speed("slowest case", slowest);
-
-    let closest = highest(rows, |row| row.ours.generate.ms / row.theirs.generate.ms)?;
-    print_speed("smallest lead", closest);
-
-    let largest = highest(rows, |row| row.ours.generate.mib)?;
-    println!(
-        "peak memory, {}: {:.1} MiB against {:.0} MiB",
-        largest.name, largest.ours.generate.mib, largest.theirs.generate.mib
-    );
-    Ok(())
-}
-
-fn highest(rows: &[Row], key: fn(&Row) -> f64) -> Result<&Row> {
-    let row = rows.iter().max_by(|a, b| key(a).total_cmp(&key(b)));
-    Ok(row.ok_or("there are no cases")?)
-}
-
-fn print_speed(what: &str, row: &Row) {
-    let ms = row.ours.generate.ms;
-    let lead = row.theirs.generate.ms / ms;
-    println!(
-        "{what}, {}: {ms:.1} ms, {lead:.1} times the speed",
-        row.name
-    );
+    let names = SECTIONS.map(|(name, _)| name).join(", ");
+    Err(format!("there is no section {wanted}, only {names}").into())
 }

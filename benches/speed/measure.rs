@@ -1,5 +1,6 @@
 //! The time and memory of one process.
 
+use std::fmt;
 use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -18,9 +19,32 @@ pub struct Cost {
     pub mib: f64,
 }
 
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:.1} ms and {:.1} MiB", self.ms, self.mib)
+    }
+}
+
 pub struct Run {
-    pub cost: Cost,
-    pub succeeded: bool,
+    cost: Cost,
+    succeeded: bool,
+}
+
+impl Run {
+    /// A run that fails may have stopped early, so its cost says nothing.
+    pub fn or_fail(self, command: &Command) -> Result<Run> {
+        if !self.succeeded {
+            return Err(format!("{command:?} fails").into());
+        }
+        Ok(self)
+    }
+}
+
+/// Linux starts a child's peak memory at its parent's peak so far. So the benchmark streams its
+/// inputs, and this is the most that any run up to now can have inherited.
+pub fn memory_floor() -> Result<f64> {
+    let run = measure(&mut Command::new("true"), None)?;
+    Ok(run.cost.mib)
 }
 
 /// The cost of the fastest of several runs.
