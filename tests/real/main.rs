@@ -33,6 +33,8 @@ mod registry_locks;
 mod registry_templates;
 mod server;
 mod tokens;
+#[cfg(target_os = "linux")]
+mod tools_action;
 mod tools_helm;
 mod tools_kustomize;
 mod tools_patches;
