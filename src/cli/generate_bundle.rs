@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags, flags_conflict, folder};
 use super::image_flags::ImageFlags;
 use super::settings::SettingFlags;
-use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, list, printable};
+use super::variant_choice::{check_layout, chosen, variants_left_alone};
+use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, printable};
 use crate::generate::output::destination::Destination;
-use crate::generate::{Action, Done, Job, Product, Recipe, variants};
+use crate::generate::{Action, Done, Job, Product, Recipe};
 use crate::project::base::USUAL_DIR;
 use crate::project::config::{Config, Settings};
 use crate::project::scaffold::Project;
@@ -108,8 +109,9 @@ impl Args {
         self.check_conflicts(flags)?;
         let is_quiet = self.quiet == Some(true);
 
-        let chosen = self.chosen(flags, &settings)?;
-        let other_folders = self.check_layout(&chosen, &settings)?;
+        let chosen = chosen(self.all_variants == Some(true), flags, &settings)?;
+        let config_of = |variant: Option<&str>| self.config(variant, &settings);
+        let other_folders = check_layout(&chosen, &settings, config_of, self.writes_files())?;
         if chosen == [None] && !other_folders.is_empty() && !is_quiet {
             report.remarks.push(variants_left_alone(&settings));
         }
@@ -158,51 +160,14 @@ impl Args {
         Ok(())
     }
 
-    /// The variants to build. `None` stands for the shared settings alone.
-    fn chosen<'a>(
-        &self,
-        flags: &'a SettingFlags,
-        settings: &'a Settings,
-    ) -> Result<Vec<Option<&'a str>>, Finding> {
-        if self.all_variants != Some(true) {
-            return Ok(vec![flags.variant.as_deref()]);
-        }
-        let names = settings.variant_names();
-        if names.is_empty() {
-            return Err(no_variants());
-        }
-        Ok(names.into_iter().map(Some).collect())
-    }
-
     fn config(&self, variant: Option<&str>, settings: &Settings) -> Config {
         let mut config = settings.config(variant);
         self.lay_over(&mut config);
         config
     }
 
-    /// Returns the folders of the variants that are not chosen.
-    fn check_layout(&self, chosen: &[Option<&str>], settings: &Settings) -> Outcome<Vec<PathBuf>> {
-        let mut layout = Vec::new();
-        let mut other_folders = Vec::new();
-        for name in settings.variant_names() {
-            let config = if chosen.contains(&Some(name)) {
-                self.config(Some(name), settings)
-            } else {
-                let config = settings.as_filed(name);
-                other_folders.push(config.bundle_dir());
-                config
-            };
-            layout.push((name, Destination::of(&config)));
-        }
-
-        if chosen != [None] {
-            variants::check_apart(&layout, settings)?;
-        } else if !layout.is_empty()
-            && (self.action() != Action::Print || self.metadata == Some(true))
-        {
-            variants::check_spared(&layout, &Destination::of(&self.config(None, settings)))?;
-        }
-        Ok(other_folders)
+    fn writes_files(&self) -> bool {
+        self.action() != Action::Print || self.metadata == Some(true)
     }
 
     fn products(
@@ -325,20 +290,6 @@ impl Args {
             lookup: self.images.lookup(),
         })
     }
-}
-
-fn no_variants() -> Finding {
-    Code::Usage
-        .at(
-            Pos::NONE,
-            "`--all-variants` is given, but the settings have none",
-        )
-        .help("add `variants` to `bundlesmith.yaml`, or remove the flag")
-}
-
-fn variants_left_alone(settings: &Settings) -> String {
-    let names = printable(&list(settings.variant_names()));
-    format!("Only the shared settings are used. For {names}, pass `--variant` or `--all-variants`.")
 }
 
 fn swallowed_flag(flag: &str, value: &str) -> Finding {

@@ -17,6 +17,7 @@ mod handover;
 mod image_flags;
 mod print;
 mod settings;
+mod variant_choice;
 
 use std::path::Path;
 use std::process::ExitCode;
