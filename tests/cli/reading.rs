@@ -93,6 +93,31 @@ fn objects_in_the_wrong_folder_are_reported() {
 }
 
 #[test]
+fn a_syntax_error_names_the_slip_behind_it() {
+    let space = "no-break space";
+    for (text, place, words) in [
+        ("a:\u{a0}b\n\nc: d\n", ":1:3", space),
+        ("a:\u{a0}b\r\nc: d\r\n", ":1:3", space),
+        ("a: b\nc:\u{a0}d\ne: f\n", ":2:3", space),
+        ("a:\n- b\n-\u{a0}c\nd: e\n", ":3:2", space),
+        (
+            "```yaml\na: b\n```\n",
+            ":1:1",
+            "remove the lines of backticks",
+        ),
+        ("a: b\n```\n", ":2:1", "remove the lines of backticks"),
+        ("a:\n\tb: c\n", ":2:", "indent with spaces"),
+        ("a: b:\u{a0}c\nd: e: f\n", ":2:", "the one above it\n"),
+    ] {
+        Work::new()
+            .generate("", text)
+            .says(&format!("<stdin>{place}"))
+            .says(words)
+            .exits(1);
+    }
+}
+
+#[test]
 fn bad_input() {
     crate::snapshot!(findings(
         "",

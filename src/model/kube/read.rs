@@ -85,9 +85,7 @@ pub fn syntax_finding(error: yaml::Error) -> Finding {
                 error.pos,
                 format!("this is not valid YAML: {}", error.problem),
             )
-            .help(
-                "correct this line or the one above it; a chart goes through `helm template` first",
-            ),
+            .help(error.fix()),
         Problem::TooDeep | Problem::TooManyAliases => {
             common::limit_exceeded(error.pos, error.problem)
         }

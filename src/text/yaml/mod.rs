@@ -12,6 +12,7 @@ mod order;
 mod outline;
 mod read;
 mod scalar;
+mod slip;
 mod stream;
 mod style;
 mod tags;

@@ -7,6 +7,7 @@ use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, St
 
 use super::map::Entry;
 use super::scalar::scalar_text;
+use super::slip::Slip;
 use super::tags::scalar_value;
 use super::{Map, Node, Value};
 use crate::text::source::Pos;
@@ -25,6 +26,29 @@ const KEY_IS_NO_TEXT: &str =
 pub struct Error {
     pub pos: Pos,
     pub problem: Problem,
+    pub(super) slip: Option<Slip>,
+}
+
+impl Error {
+    pub fn fix(&self) -> &'static str {
+        self.slip
+            .map_or("correct this line or the one above it", Slip::fix)
+    }
+
+    /// Names the slip behind a syntax error in `text`, if it is a common one.
+    fn explained(mut self, text: &str, start: Pos) -> Error {
+        if let Problem::Syntax(cause) = &mut self.problem
+            && let Some(offset) = self.pos.offset_from(start)
+            && let Some((slip, offset)) = Slip::behind(text, offset)
+        {
+            if let Some(clearer) = slip.cause() {
+                *cause = clearer.to_owned();
+            }
+            self.pos = start + offset;
+            self.slip = Some(slip);
+        }
+        self
+    }
 }
 
 /// No message quotes the input, which may be a Secret.
@@ -40,7 +64,11 @@ pub enum Problem {
 
 impl Problem {
     fn at(self, pos: Pos) -> Error {
-        Error { pos, problem: self }
+        Error {
+            pos,
+            problem: self,
+            slip: None,
+        }
     }
 }
 
@@ -56,7 +84,10 @@ pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
     if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
         return Err(syntax(start + offset, NUL_BYTE));
     }
+    build(text, start).map_err(|error| error.explained(text, start))
+}
 
+fn build(text: &str, start: Pos) -> Result<Parsed, Error> {
     let mut builder = Builder {
         events: parser(text),
         start,
