@@ -91,6 +91,9 @@ fn what_others_wrote_survives() {
     );
     work.write(FILE, work.read(FILE) + theirs);
     work.write("catalog/README.md", "Not: a: catalog");
+    work.run("catalog validate catalog")
+        .says("name it in `.indexignore`")
+        .exits(1);
     work.write("catalog/.indexignore", "*.md\n");
     add(&work, "0.1.0", "").clean().says("already has");
     work.run("catalog add catalog bundle --image example.com/moved:1")

@@ -6,7 +6,7 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 
 use super::unreadable::{
-    comment_touches_separator, empty_document, inner_mark, not_json, refused_by_go,
+    comment_touches_separator, empty_document, inner_mark, not_json, not_yaml, refused_by_go,
     text_after_separator, unprintable, unread,
 };
 use crate::finding::Finding;
@@ -138,7 +138,7 @@ impl Piece<'_> {
         parse(length).or_else(|error| {
             let end = yaml::first_value_end(&self.text[..length]);
             let shorter = end.and_then(|end| parse(end).ok());
-            shorter.ok_or_else(|| syntax_finding(error))
+            shorter.ok_or_else(|| not_yaml(self.text, error))
         })
     }
 

@@ -1,8 +1,22 @@
 //! The findings for text in which opm finds no blob.
 
 use crate::finding::{Code, Finding};
+use crate::model::kube::syntax_finding;
 use crate::text::source::Pos;
-use crate::text::yaml::Quirk;
+use crate::text::yaml::{self, Quirk};
+
+pub fn not_yaml(text: &str, error: yaml::Error) -> Finding {
+    let finding = syntax_finding(error);
+    // Every blob has that word, and a README seldom does.
+    if text.contains("schema") {
+        return finding;
+    }
+    let fix = format!(
+        "{}; if the file is no part of the catalog, name it in `.indexignore`",
+        finding.fix
+    );
+    finding.help(fix)
+}
 
 pub fn unprintable(pos: Pos) -> Finding {
     Code::YamlSyntax
