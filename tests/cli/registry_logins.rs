@@ -89,7 +89,11 @@ fn a_failure_of_the_token_server_is_named() {
 fn an_auth_file_that_gives_no_login_is_named() {
     let server = Http::serve(|_| Reply::new(401, ""));
     for (config, cause) in [
-        ("{", "is not the JSON of an auth file"),
+        (
+            "{\n\"auths\": {},}",
+            "is not the JSON of an auth file (line 2)",
+        ),
+        ("7", "is not the JSON of an auth file\n"),
         (r#"{"credsStore": "absent"}"#, "cannot be run"),
     ] {
         let work = Work::new();

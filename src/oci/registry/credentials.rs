@@ -149,7 +149,11 @@ impl AuthFile {
                 Login::Unreadable(format!("the helper that `{name}` names cannot be run"))
             }
             Err(Error::ConfigReadError) => {
-                Login::Unreadable(format!("`{name}` is not the JSON of an auth file"))
+                let fault = serde_json::from_slice::<IgnoredAny>(content).err();
+                let place = fault
+                    .map(|it| format!(" (line {})", it.line()))
+                    .unwrap_or_default();
+                Login::Unreadable(format!("`{name}` is not the JSON of an auth file{place}"))
             }
             Err(error) => Login::Unreadable(format!("`{name}` gave none ({error})")),
         }
