@@ -23,6 +23,11 @@ impl OpenShiftVersion {
         Some(OpenShiftVersion { major, minor })
     }
 
+    /// The releases of OpenShift 4, oldest first, with those still to come.
+    pub fn all() -> impl Iterator<Item = OpenShiftVersion> {
+        (1..100).map(|minor| OpenShiftVersion::new(4, minor))
+    }
+
     /// The Kubernetes that a release of OpenShift 4 is built on.
     pub fn kubernetes(self) -> KubeVersion {
         // None was built on 1.15.

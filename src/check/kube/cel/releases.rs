@@ -2,6 +2,7 @@
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::version::{KubeTarget, KubeVersion, TooOld};
+use crate::model::olm::openshift::OpenShiftVersion;
 use crate::text::source::Pos;
 
 /// Earlier servers drop the rules unread.
@@ -93,7 +94,13 @@ impl Novelty {
             TooOld::Named(named) if named < FIRST_WITH_RULES => None,
             TooOld::Named(named) => Some(finding.help(format!("{change}, to install on {named}"))),
             TooOld::Admitted(least) => {
-                let fix = format!("{change}, or raise `minKubeVersion` from {least} to {since}.0");
+                let mut fix =
+                    format!("{change}, or raise `minKubeVersion` from {least} to {since}.0");
+                // OperatorHub refuses a range of OpenShift that `minKubeVersion` does not admit.
+                if let Some(first) = OpenShiftVersion::all().find(|it| it.kubernetes() >= *since) {
+                    fix +=
+                        &format!(", and for OperatorHub start `openshiftVersions` at `v{first}`");
+                }
                 Some(finding.help(fix).tolerated())
             }
         }

@@ -31,12 +31,8 @@ impl Least {
     }
 
     fn first_admitted(self) -> Option<OpenShiftVersion> {
-        releases().find(|it| self.admits(*it))
+        OpenShiftVersion::all().find(|it| self.admits(*it))
     }
-}
-
-fn releases() -> impl Iterator<Item = OpenShiftVersion> {
-    (1..100).map(|minor| OpenShiftVersion::new(4, minor))
 }
 
 pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -93,7 +89,7 @@ fn known_in(range: OpenShiftRange) -> Vec<OpenShiftVersion> {
     if let OpenShiftRange::Only(only) = range {
         return vec![only.clamp(OLDEST_KNOWN, NEWEST_KNOWN)];
     }
-    let known = releases().take_while(|it| *it <= NEWEST_KNOWN);
+    let known = OpenShiftVersion::all().take_while(|it| *it <= NEWEST_KNOWN);
     known.filter(|it| range.contains(*it)).collect()
 }
 
