@@ -56,7 +56,7 @@ fn each_rule_runs_only_when_selected() {
         (
             "operatorhubv2",
             "error[listing-invalid]",
-            "icon",
+            "`csv.iconFile`",
             CSV,
             "image/svg+xml => image/webp",
         ),

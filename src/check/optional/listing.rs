@@ -29,6 +29,8 @@ const CATEGORIES: [&str; 16] = [
 ];
 
 pub const EACH_MAINTAINER: &str = "a `name` and a valid `email` for each maintainer";
+pub const SET_ICON: &str =
+    "set `spec.icon` in the base CSV, or name an image file as `csv.iconFile` in bundlesmith.yaml";
 pub const EACH_LINK: &str = "a `name` and a whole `url` for each link";
 
 pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
@@ -69,15 +71,14 @@ pub fn check_icon(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let icons = bundle.csv().icons();
     let Some(first) = icons.first() else {
         let cause = "the CSV has no icon";
-        let fix = "add `spec.icon` to the base CSV";
-        findings.push(Code::GoodPractice.at(icons, cause).help(fix));
+        findings.push(Code::GoodPractice.at(icons, cause).help(SET_ICON));
         return;
     };
 
     if icons.len() > 1 || !can_be_shown(first) {
         let types = list(ICON_TYPES);
         let wanted = format!("one icon, with `base64data` and a `mediatype` among {types}");
-        findings.push(needs(icons, &wanted));
+        findings.push(needs(icons, &wanted).help(SET_ICON));
     }
 }
 

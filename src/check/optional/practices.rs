@@ -55,7 +55,7 @@ pub fn check_channel_names(bundle: &Bundle, _: &Values, findings: &mut Vec<Findi
     for name in metadata.channels().chain(metadata.default_channel()) {
         if !CHANNEL_PREFIXES.iter().any(|it| name.starts_with(it)) {
             let cause = format!("channel `{name}` is not named by convention");
-            let fix = "start its name with `candidate`, `fast` or `stable`";
+            let fix = "start its name with `candidate`, `fast` or `stable`, as in `generate bundle --channels stable`";
             findings.push(Code::GoodPractice.at(place, cause).help(fix).recurring());
         }
     }

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
-use crate::check::optional::listing::{EACH_LINK, EACH_MAINTAINER, needs};
+use crate::check::optional::listing::{EACH_LINK, EACH_MAINTAINER, SET_ICON, needs};
 use crate::finding::{Code, Finding, list};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
@@ -55,18 +55,21 @@ fn check_length(text: Text, field: &str, least: usize, findings: &mut Vec<Findin
 
 fn check_icons(csv: Csv, findings: &mut Vec<Finding>) {
     if csv.icons().is_empty() {
-        findings.push(needs(csv.icons(), "an icon in `spec.icon`"));
+        findings.push(needs(csv.icons(), "an icon in `spec.icon`").help(SET_ICON));
     }
     for icon in csv.icons() {
         let data: String = icon.data().or_empty().split_ascii_whitespace().collect();
         if data.is_empty() || BASE64.decode(data).is_err() {
-            findings.push(needs(
-                icon.data(),
-                "the icon's image in `base64data`, as padded base64",
-            ));
+            findings.push(
+                needs(
+                    icon.data(),
+                    "the icon's image in `base64data`, as padded base64",
+                )
+                .help(SET_ICON),
+            );
         } else if !ICON_TYPES.contains(&icon.media_type().or_empty()) {
             let wanted = format!("an icon whose `mediatype` is among {}", list(ICON_TYPES));
-            findings.push(needs(icon.media_type(), &wanted));
+            findings.push(needs(icon.media_type(), &wanted).help(SET_ICON));
         }
     }
 }
@@ -112,6 +115,12 @@ fn check_wishes(csv: Csv) -> Option<Finding> {
         "OperatorHub's pipeline will warn that the CSV lacks {}",
         list(&lacking)
     );
-    let fix = "set them in the base CSV. All but the keywords are annotations";
+    let fix = match (csv.keywords().is_empty(), lacking.len()) {
+        (true, 1) => "set it in the base CSV",
+        (true, _) => "set them in the base CSV. All but the keywords are annotations",
+        (false, _) => {
+            "add each to the base CSV's annotations, or to `csv.annotations` in bundlesmith.yaml"
+        }
+    };
     Some(Code::GoodPractice.at(csv, cause).help(fix))
 }
