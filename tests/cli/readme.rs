@@ -26,6 +26,15 @@ fn the_commands_run() {
     for command in commands {
         run_in_shell(&work, command).clean();
     }
+
+    let ignored: Vec<_> = include_str!("../../.gitignore").lines().collect();
+    for name in files_under(&work.path("")).keys() {
+        let top = format!("/{}", name.split('/').next().unwrap());
+        assert!(
+            top == "/testdata" || ignored.contains(&top.as_str()),
+            "{top}"
+        );
+    }
 }
 
 #[cfg(unix)]
