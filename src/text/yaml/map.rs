@@ -7,6 +7,9 @@ use compact_str::CompactString;
 
 use super::Node;
 
+/// Up to this many keys, passing over those of another length is quicker than halving.
+const FEW: usize = 12;
+
 pub type Entry = (CompactString, Node);
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,6 +41,10 @@ impl Map {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
+        if self.0.len() <= FEW {
+            let entry = self.0.iter().find(|(name, _)| name == key);
+            return entry.map(|(_, node)| node);
+        }
         let index = self.search(key).ok()?;
         Some(&self.0[index].1)
     }
