@@ -14,6 +14,9 @@ use crate::store::catalog::scan::Summary;
 use crate::text::source::{self, Pos};
 use crate::text::yaml::{self, Node};
 
+/// `{"`
+const JSON_IN_BASE64: &str = "eyJ";
+
 pub fn summarise(mut node: Node) -> Summary {
     let mut findings = decode(&mut node);
     let blob = Blob::of(&node);
@@ -50,6 +53,11 @@ fn check_properties(release: Release, out: &mut Vec<Finding>) {
 
 fn check_objects(release: Release, out: &mut Vec<Finding>) {
     for property in release.properties_of(PropertyType::Object) {
+        // Nearly all are JSON, which needs no second decoding.
+        let written = property.data().node().as_str();
+        if written.is_some_and(|text| text.starts_with(JSON_IN_BASE64)) {
+            continue;
+        }
         let manifest = go_bytes(property.data().node()).unwrap_or_default();
         if let Some(problem) = problem_in_manifest(&manifest) {
             let name = release.name();
