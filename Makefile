@@ -52,10 +52,13 @@ bench: $(if $(BENCH_BINARY),,dist)
 		$(CARGO) bench --locked --profile dev --bench speed -- $(ONLY)
 
 # The fuzzer's crate is in a hidden folder, or `cargo install --git` would ask which binary is
-# meant. Needs `cargo install cargo-fuzz`. With no unsafe code to watch, it needs no sanitizer and
-# so no nightly Rust.
+# meant. Needs `cargo install --locked cargo-fuzz`. With no unsafe code to watch, it needs no
+# sanitizer and so no nightly Rust. A crash is saved in .ci/fuzz/artifacts, and the run goes on.
 TARGET ?= yaml_text
 fuzz:
 	mkdir -p .ci/fuzz/corpus/$(TARGET)
-	FUZZ_TARGET=$(TARGET) $(CARGO) fuzz run --fuzz-dir .ci/fuzz --sanitizer none invariants \
-		.ci/fuzz/corpus/$(TARGET) testdata -- -max_total_time=600 -max_len=1024 -timeout=10
+	cp Cargo.lock .ci/fuzz/
+	FUZZ_TARGET=$(TARGET) $(CARGO) fuzz run --fuzz-dir .ci/fuzz --sanitizer none \
+		--debug-assertions --codegen-units 16 invariants \
+		.ci/fuzz/corpus/$(TARGET) testdata/fuzz/$(TARGET) -- \
+		-fork=1 -ignore_crashes=1 -max_total_time=600 -max_len=1024 -timeout=10

@@ -4,10 +4,13 @@
 pub(crate) mod properties;
 #[cfg(test)]
 mod random;
+mod targets;
+
+pub use targets::{TARGETS, Target, target};
 
 use crate::model::kube::quantity;
 use crate::project::markers::go;
-use crate::project::markers::marker::{Arguments, Target};
+use crate::project::markers::marker::{self, Arguments};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
 use crate::{Options, Severity};
@@ -85,7 +88,7 @@ pub fn quantity(text: &str) {
 
 /// Any text, as a marker's arguments and as Go, is read or refused.
 pub fn marker(text: &str) {
-    for target in [Target::Type, Target::Field] {
+    for target in [marker::Target::Type, marker::Target::Field] {
         if let Err(cause) = Arguments::parse(text, target) {
             assert!(!cause.is_empty());
         }

@@ -249,17 +249,20 @@ fn run_checks(bundle: &Bundle, report: &mut Report) {
     }
 }
 
-/// Each input that once broke an invariant, in the folder named for its target.
+/// Each input that once broke an invariant, and each seed, in the folder named for its target.
 #[test]
 fn inputs_that_once_failed() {
     for file in test_files("fuzz") {
         let text = fs::read_to_string(&file).unwrap();
-        let target = file.parent().and_then(Path::file_name).unwrap();
-        match target.to_str().unwrap() {
-            "yaml_text" => super::yaml_text(&text),
-            "yaml_string" => super::yaml_string(&text),
-            "quantity" => super::quantity(&text),
-            _ => super::marker(&text),
-        }
+        let name = file.parent().and_then(Path::file_name).unwrap();
+        println!("{}", file.display());
+        super::target(name.to_str().unwrap())(&text);
+    }
+}
+
+#[test]
+fn each_target_has_a_seed() {
+    for (name, _) in super::TARGETS {
+        assert!(!test_files(&format!("fuzz/{name}")).is_empty(), "{name}");
     }
 }

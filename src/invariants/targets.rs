@@ -1,0 +1,20 @@
+//! What the fuzzer can run. Each target's seeds, and the inputs that once broke it, are in
+//! `testdata/fuzz/NAME/`.
+
+pub type Target = fn(&str);
+
+pub const TARGETS: &[(&str, Target)] = &[
+    ("marker", super::marker),
+    ("quantity", super::quantity),
+    ("yaml_string", super::yaml_string),
+    ("yaml_text", super::yaml_text),
+];
+
+/// Panics if there is none of that name.
+pub fn target(name: &str) -> Target {
+    let Some((_, target)) = TARGETS.iter().find(|(known, _)| *known == name) else {
+        let names: Vec<_> = TARGETS.iter().map(|(known, _)| known).collect();
+        panic!("`{name}` is none of the targets {names:?}");
+    };
+    *target
+}
