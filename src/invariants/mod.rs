@@ -1,13 +1,16 @@
 //! What holds for every input. The property tests and the fuzzer both feed these.
 
+mod catalog;
 #[cfg(test)]
 pub(crate) mod properties;
 #[cfg(test)]
 mod random;
+mod settings;
 mod targets;
 
 pub use targets::{TARGETS, Target, target};
 
+use crate::finding::{self, Report};
 use crate::model::kube::quantity;
 use crate::project::markers::go;
 use crate::project::markers::marker::{self, Arguments};
@@ -113,4 +116,29 @@ pub fn bundle(manifests: &str) -> bool {
     let verdict = crate::validate(generated.files);
     assert!(!is_clean || verdict.is_ok(), "{verdict:?} for\n{manifests}");
     is_clean
+}
+
+/// Two inputs in one text, with a `---` line between them. The second may be absent.
+fn halves(text: &str) -> (&str, &str) {
+    text.rsplit_once("\n---\n").unwrap_or((text, ""))
+}
+
+fn first_document(text: &str) -> Option<Node> {
+    let parsed = yaml::parse_stream(text, Pos::NONE).ok()?;
+    parsed.documents.into_iter().next()
+}
+
+/// A report whose only file is the text, and where that starts.
+fn report_on(text: &str) -> (Report, Pos) {
+    let mut report = Report::default();
+    let start = report.sources.add("a.yaml", text.to_owned()).unwrap();
+    (report, start)
+}
+
+/// Each finding has a cause, and can be shown with its line.
+fn assert_printable(report: &Report) {
+    for (_, finding) in report.shown(Severity::Note) {
+        assert!(!finding.cause.is_empty(), "{finding:?}");
+    }
+    finding::to_text(report, Severity::Note);
 }

@@ -1,12 +1,12 @@
 //! What OperatorHub's pipeline asks of a release, given the repository that it goes into.
 
 mod files;
-mod form;
+pub mod form;
 mod graph;
 mod names;
 pub mod placements;
 mod replaces;
-mod waivers;
+pub mod waivers;
 
 pub use waivers::waived_checks;
 

@@ -20,8 +20,12 @@ impl Settings {
         assignments: &[Assignment],
         sources: &mut Sources,
     ) -> Result<Settings, Finding> {
+        Settings::new(Config::read(path, sources)?, assignments)
+    }
+
+    pub fn new(file: Config, assignments: &[Assignment]) -> Result<Settings, Finding> {
         let mut settings = Settings {
-            file: Config::read(path, sources)?,
+            file,
             assigned: Vec::new(),
         };
         for assignment in assignments {

@@ -62,7 +62,7 @@ fn read_patterns(folder: &Path) -> Vec<Gitignore> {
 }
 
 /// A line that is no pattern matches nothing.
-fn parse_pattern(line: &str) -> Option<Gitignore> {
+pub fn parse_pattern(line: &str) -> Option<Gitignore> {
     // Braces are ordinary characters to opm.
     let line = line.trim().replace('{', "\\{").replace('}', "\\}");
     let mut builder = GitignoreBuilder::new("");

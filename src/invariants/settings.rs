@@ -1,0 +1,94 @@
+//! Files of settings: `bundlesmith.yaml` and `--set`, patches, the image lock, and those of a
+//! community repository.
+
+use super::{assert_printable, first_document, halves, report_on};
+use crate::check::community::{form, waivers};
+use crate::finding::{Outcome, Report};
+use crate::model::community::ci::{self, CiFile};
+use crate::model::community::release_config::{self, ReleaseConfig};
+use crate::model::community::settings as repository;
+use crate::model::kube::patch::{Change, Deletions, Renaming};
+use crate::model::kube::{self, Object};
+use crate::model::olm::images::lock;
+use crate::project::config::{Assignment, Config, Settings};
+use crate::text::source::Pos;
+use crate::text::yaml::{self, Node};
+
+const DEPLOYMENT: &str = "
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: a, labels: {a: b}, finalizers: [a, b]}
+spec:
+  template:
+    spec:
+      volumes: [{name: a, emptyDir: {}}]
+      containers:
+      - {name: a, args: [a], env: [{name: A}, {name: B}], ports: [{containerPort: 1}]}
+      - {name: b}
+";
+
+/// Any text is read or refused as each of them. After a `---` line may come a `--set`, or the
+/// object to patch.
+pub fn settings(text: &str) {
+    let (file, rest) = halves(text);
+    for read in [config, patch, image_lock, community] {
+        let (mut report, start) = report_on(file);
+        let outcome = read(start, rest, &mut report);
+        report.settle(outcome);
+        assert_printable(&report);
+    }
+}
+
+fn config(start: Pos, flag: &str, report: &mut Report) -> Outcome<()> {
+    let file = Config::parse(start, &report.sources)?;
+    let assignments = Vec::from_iter(flag.trim_end().parse::<Assignment>());
+    let settings = Settings::new(file, &assignments)?;
+    settings.config(None).policy();
+    for name in settings.variant_names() {
+        assert_ne!(settings.pos_of(name), Pos::NONE, "{name:?}");
+        settings.config(Some(name)).policy();
+    }
+    Ok(())
+}
+
+/// What a patch gives can be written and read back.
+fn patch(start: Pos, object: &str, report: &mut Report) -> Outcome<()> {
+    let document = kube::read_tree(start, &report.sources)?;
+    let change = Change::parse(document, Renaming::default())?;
+    let own = first_document(object).filter(Node::is_map);
+    let object = Object::new(own.or_else(|| first_document(DEPLOYMENT)).unwrap());
+    if let Some(patched) = change.apply(&object, &mut Deletions::default())? {
+        super::round_trip(&patched);
+    }
+    Ok(())
+}
+
+/// A lock reads back as it is written.
+fn image_lock(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
+    let entries = lock::read(&kube::read_tree(start, &report.sources)?)?;
+    let written = first_document(&lock::text_of(&entries)).unwrap();
+    assert_eq!(lock::read(&written).ok(), Some(entries));
+    Ok(())
+}
+
+/// A reviewer who is added is listed, and is not added twice.
+fn community(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
+    let tree = kube::read_tree(start, &report.sources)?;
+    let mut findings = Vec::new();
+    form::check(&tree, ci::FILE, &ci::FORM, &mut findings);
+    if findings.is_empty() {
+        let names = ["a".to_owned()];
+        let once = CiFile::of(&tree).with_reviewers(&names);
+        assert!(!CiFile::of(&once).reviewers().is_empty());
+        let twice = CiFile::of(&once).with_reviewers(&names);
+        assert_eq!(yaml::write(&twice), yaml::write(&once));
+    }
+    CiFile::of(&tree).linking();
+
+    let name = release_config::FILE;
+    form::check(&tree, name, &release_config::FORM, &mut findings);
+    ReleaseConfig::of(&tree).channels();
+    report.extend(findings);
+    waivers::waived_checks(repository::Settings::of(&tree), "a", report);
+    Ok(())
+}
