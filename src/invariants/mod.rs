@@ -1,8 +1,10 @@
 //! What holds for every input. The property tests and the fuzzer both feed these.
 
 mod catalog;
+mod layout;
 #[cfg(test)]
 pub(crate) mod properties;
+mod prose;
 #[cfg(test)]
 mod random;
 mod settings;

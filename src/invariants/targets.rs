@@ -1,15 +1,17 @@
 //! What the fuzzer can run. Each target's seeds, and the inputs that once broke it, are in
 //! `testdata/fuzz/NAME/`.
 
-use super::{catalog, settings};
+use super::{catalog, layout, prose, settings};
 
 pub type Target = fn(&str);
 
 pub const TARGETS: &[(&str, Target)] = &[
     ("catalog", catalog::catalog),
     ("marker", super::marker),
+    ("prose", prose::prose),
     ("quantity", super::quantity),
     ("settings", settings::settings),
+    ("yaml_layout", layout::yaml_layout),
     ("yaml_string", super::yaml_string),
     ("yaml_text", super::yaml_text),
 ];

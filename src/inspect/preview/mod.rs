@@ -8,7 +8,7 @@ mod install;
 mod kinds;
 mod lacks;
 mod listing;
-mod markdown;
+pub mod markdown;
 mod permissions;
 mod webhooks;
 

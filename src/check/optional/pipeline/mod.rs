@@ -8,7 +8,7 @@ mod names;
 mod sdk;
 mod spelling;
 mod versions;
-mod yamllint;
+pub mod yamllint;
 
 pub use names::Check;
 pub use versions::highest_min_kube_version;

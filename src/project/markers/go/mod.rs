@@ -1,6 +1,6 @@
 //! The little that descriptors need from Go source: imports, types and their comments.
 
-mod build_tags;
+pub mod build_tags;
 mod comments;
 mod modules;
 mod packages;
