@@ -20,6 +20,8 @@ pub mod substitutes;
 use std::collections::HashSet;
 use std::hash::Hash;
 
+#[cfg(any(test, fuzzing))]
+pub use kube::{cel::check_crd as check_cel, conform::Conformer, conform::formats::Format};
 pub use optional::OPTIONAL;
 use optional::olm_v1;
 

@@ -1,6 +1,7 @@
 //! What holds for every input. The property tests and the fuzzer both feed these.
 
 mod catalog;
+mod cel;
 mod layout;
 #[cfg(test)]
 pub(crate) mod properties;
@@ -8,6 +9,7 @@ mod prose;
 #[cfg(test)]
 mod random;
 mod settings;
+mod short_text;
 mod targets;
 
 pub use targets::{TARGETS, Target, target};

@@ -1,16 +1,18 @@
 //! What the fuzzer can run. Each target's seeds, and the inputs that once broke it, are in
 //! `testdata/fuzz/NAME/`.
 
-use super::{catalog, layout, prose, settings};
+use super::{catalog, cel, layout, prose, settings, short_text};
 
 pub type Target = fn(&str);
 
 pub const TARGETS: &[(&str, Target)] = &[
     ("catalog", catalog::catalog),
+    ("cel", cel::cel),
     ("marker", super::marker),
     ("prose", prose::prose),
     ("quantity", super::quantity),
     ("settings", settings::settings),
+    ("short_text", short_text::short_text),
     ("yaml_layout", layout::yaml_layout),
     ("yaml_string", super::yaml_string),
     ("yaml_text", super::yaml_text),

@@ -1,6 +1,6 @@
 //! What the API server refuses.
 
-mod cel;
+pub mod cel;
 pub mod conform;
 mod constraints;
 mod crds;

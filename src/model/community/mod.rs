@@ -3,7 +3,7 @@
 pub mod ci;
 pub mod form;
 pub mod graph;
-mod npm_range;
+pub mod npm_range;
 pub mod release;
 pub mod release_config;
 pub mod settings;

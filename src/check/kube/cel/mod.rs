@@ -43,7 +43,7 @@ pub fn check_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     findings.extend(found.into_iter().flatten());
 }
 
-fn check_crd(crd: Crd, target: KubeTarget) -> Vec<Finding> {
+pub fn check_crd(crd: Crd, target: KubeTarget) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut trees = Trees::new();
     for version in crd.versions() {

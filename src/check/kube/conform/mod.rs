@@ -6,7 +6,7 @@
 mod bounds;
 mod defaults;
 mod faults;
-mod formats;
+pub mod formats;
 mod lists;
 mod meta;
 mod prune;

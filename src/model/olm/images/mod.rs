@@ -3,7 +3,7 @@
 pub mod lock;
 mod pin;
 mod rewrite;
-mod words;
+pub mod words;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;

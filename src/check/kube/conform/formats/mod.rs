@@ -53,6 +53,11 @@ const FORMATS: &[Format] = &[
 ];
 
 impl Format {
+    #[cfg(any(test, fuzzing))]
+    pub fn all() -> &'static [Format] {
+        FORMATS
+    }
+
     /// Dashes in a name do not count.
     pub fn named(name: &str) -> Option<&'static Format> {
         let name = name.replace('-', "");
