@@ -9,13 +9,18 @@ use rayon::prelude::*;
 /// About a millisecond's work, in bytes of YAML.
 const WORTHWHILE: usize = 100_000;
 
+/// As much as a main thread has, so that deep input fits on either.
+const STACK_SIZE: usize = 8 << 20;
+
 /// Left to itself, rayon panics where a limit on processes lets it start no thread. An error with
 /// no source only says that the pool is running already.
-static HAS_THREADS: LazyLock<bool> =
-    LazyLock::new(|| match rayon::ThreadPoolBuilder::new().build_global() {
+static HAS_THREADS: LazyLock<bool> = LazyLock::new(|| {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE);
+    match pool.build_global() {
         Ok(()) => true,
         Err(error) => error.source().is_none(),
-    });
+    }
+});
 
 /// The results in the items' order. `size` is roughly how many bytes an item stands for.
 pub fn map<'a, T: Sync, R: Send>(

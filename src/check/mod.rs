@@ -30,6 +30,7 @@ use crate::model::olm::Generation;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::server::Server;
+use crate::parallel;
 
 type Rule = fn(&Bundle, &mut Vec<Finding>);
 
@@ -118,11 +119,17 @@ pub fn before_rendering(bundle: &Bundle, olm: Generation) -> Vec<Finding> {
 }
 
 fn apply(lists: &[&[Rule]], bundle: &Bundle) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for rule in lists.iter().copied().flatten() {
+    let rules = lists.concat();
+    let size: usize = bundle.manifests.iter().map(|object| object.size).sum();
+    let share = size / rules.len();
+
+    let findings_of = |rule: &Rule| {
+        let mut findings = Vec::new();
         rule(bundle, &mut findings);
-    }
-    findings
+        findings
+    };
+    let by_rule = parallel::map(&rules, |_| share, findings_of);
+    by_rule.into_iter().flatten().collect()
 }
 
 /// The items whose key an earlier item has.
