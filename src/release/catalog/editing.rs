@@ -10,7 +10,6 @@ use crate::model::catalog::editable::check_editable;
 use crate::model::catalog::rewire::{self, Place};
 use crate::model::catalog::select::package_with;
 use crate::model::catalog::{Channel, Edge, Entry, Ranks, Subject};
-use crate::store::catalog::basic::is_named_like_template;
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -41,7 +40,8 @@ impl Editing {
         let _turn = take_turn(path);
         let catalog = if disk::exists(path) {
             Catalog::read_folder_or_template(path, Purpose::Edit, report)?
-        } else if is_named_like_template(path) {
+        } else if disk::has_yaml_name(path) {
+            // Such a name is not meant for a folder.
             Catalog::empty_template(path)
         } else {
             Catalog::empty(path)
@@ -89,7 +89,7 @@ impl Editing {
 
 /// Writing a file takes that file's own turn, so a template's is that of its folder.
 fn take_turn(path: &Path) -> Option<Turn> {
-    let is_new_template = !disk::exists(path) && is_named_like_template(path);
+    let is_new_template = !disk::exists(path) && disk::has_yaml_name(path);
     if disk::is_file(path) || is_new_template {
         disk::take_turn(&Path::new(".").join(path).with_file_name(""))
     } else {

@@ -14,13 +14,6 @@ pub fn is_basic_template(path: &Path) -> bool {
     disk::is_file(path) && read_basic_template(path, &mut Sources::default()).is_ok()
 }
 
-/// Whether a path that does not exist yet is meant as a template's, and not as a folder's.
-pub fn is_named_like_template(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    let mut known = ["yaml", "yml", "json"].into_iter();
-    known.any(|it| extension.eq_ignore_ascii_case(it))
-}
-
 /// One without entries, which is not on the disk yet.
 pub(super) fn new_basic_template(path: &Path) -> File {
     let mut file = File::new(path.to_owned());
