@@ -36,9 +36,9 @@ pub const ORDERED: &[Simple] = &[Bool, Int, Uint, Double, Duration, Timestamp, T
 const ORDER: &[&str] = &["_<_", "_<=_", "_>_", "_>=_"];
 const COMPARISONS: &[&str] = &["isGreaterThan", "isLessThan"];
 const SEARCHES: &[&str] = &["indexOf", "lastIndexOf"];
-const CLOCK_PARTS: &[&str] = &["getHours", "getMinutes", "getSeconds", "getMilliseconds"];
+pub const CLOCK_PARTS: &[&str] = &["getHours", "getMinutes", "getSeconds", "getMilliseconds"];
 #[rustfmt::skip]
-const DATE_PARTS: &[&str] = &[
+pub const DATE_PARTS: &[&str] = &[
     "getFullYear", "getMonth", "getDate", "getDayOfYear", "getDayOfMonth", "getDayOfWeek",
 ];
 const URL_PARTS: &[&str] = &[

@@ -13,7 +13,7 @@ mod entry;
 pub mod fault;
 mod field;
 mod formatting;
-mod library;
+pub mod library;
 mod literals;
 mod loops;
 pub mod names;

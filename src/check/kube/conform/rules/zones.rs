@@ -7,25 +7,14 @@ use jiff::fmt::temporal::DateTimeParser;
 
 use super::meter::GIVE_UP;
 use super::syntax::call_of;
+use crate::check::kube::cel::library::{CLOCK_PARTS, DATE_PARTS};
 
 pub const WALL_CLOCK: &str = "wallClock";
 
-const PARTS: &[&str] = &[
-    "getFullYear",
-    "getMonth",
-    "getDate",
-    "getDayOfYear",
-    "getDayOfMonth",
-    "getDayOfWeek",
-    "getHours",
-    "getMinutes",
-    "getSeconds",
-    "getMilliseconds",
-];
-
 /// Makes `t.getHours(zone)` into `wallClock(t, zone).getHours()`.
 pub fn move_zone_out(call: &mut CallExpr) {
-    if !PARTS.contains(&call.func_name.as_str()) {
+    let name = call.func_name.as_str();
+    if !CLOCK_PARTS.contains(&name) && !DATE_PARTS.contains(&name) {
         return;
     }
     if let Some(time) = call.target.as_deref_mut()
