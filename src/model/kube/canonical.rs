@@ -11,7 +11,7 @@ use crate::text::source::Sources;
 use crate::text::yaml::{Map, Node, Value, scalar_text};
 
 /// Go's decoder ignores the spare bits of the last character.
-pub(super) const GO_BASE64: GeneralPurpose =
+pub const GO_BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
 /// What becomes of a number or boolean where a string belongs.

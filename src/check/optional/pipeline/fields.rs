@@ -1,21 +1,14 @@
 //! The fields that the pipeline demands of a listing, beyond operator-sdk's validators.
 
 use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use crate::check::optional::listing::{EACH_LINK, EACH_MAINTAINER, SET_ICON, needs};
 use crate::finding::{Code, Finding, list};
+use crate::model::kube::canonical::GO_BASE64;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::listing::ICON_TYPES;
 use crate::model::view::Text;
-
-/// As most decoders do, it ignores the spare bits of the last character.
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &STANDARD,
-    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-);
 
 /// The pipeline only warns without these.
 const WISHED_ANNOTATIONS: [&str; 7] = [
@@ -59,7 +52,7 @@ fn check_icons(csv: Csv, findings: &mut Vec<Finding>) {
     }
     for icon in csv.icons() {
         let data: String = icon.data().or_empty().split_ascii_whitespace().collect();
-        if data.is_empty() || BASE64.decode(data).is_err() {
+        if data.is_empty() || GO_BASE64.decode(data).is_err() {
             findings.push(
                 needs(
                     icon.data(),
