@@ -68,8 +68,7 @@ fn replacement(image: &str, rules: &mut [Rule]) -> Option<String> {
     }
 
     let new = chosen?;
-    let has_version = ImageName::split(new).repository != new;
-    if has_version {
+    if ImageName::split(new).has_version() {
         return Some(new.clone());
     }
     Some(format!("{new}{}", &image[parts.repository.len()..]))

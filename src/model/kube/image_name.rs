@@ -40,6 +40,11 @@ impl<'a> ImageName<'a> {
         image
     }
 
+    /// Whether it has a tag or a digest.
+    pub fn has_version(self) -> bool {
+        self.tag.is_some() || self.digest.is_some()
+    }
+
     /// Whether `other` has its repository, and its tag and digest where it has them.
     pub fn covers(self, other: ImageName) -> bool {
         self.repository == other.repository

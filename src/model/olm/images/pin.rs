@@ -42,7 +42,7 @@ fn pinned_mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
 }
 
 fn is_pinned(image: &str, place: Place, evidence: Evidence) -> bool {
-    let has_version = ImageName::split(image).repository != image;
+    let has_version = ImageName::split(image).has_version();
     match place {
         // It would stand for `latest`, which is seldom this release.
         Place::Annotation(_) if !has_version => false,

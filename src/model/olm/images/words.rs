@@ -76,7 +76,7 @@ fn weigh(word: &str, label: &str) -> Option<Evidence> {
         return None;
     }
     let image = ImageName::split(word);
-    if image.tag.is_none() && image.digest.is_none() {
+    if !image.has_version() {
         return None;
     }
 
