@@ -1,7 +1,6 @@
 //! Keeps private keys out of what is published.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use crate::finding::{Code, Denied, Policy, Report, Severity};
 use crate::model::olm::bundle::Bundle;
@@ -19,14 +18,13 @@ pub fn deny_in_csv(report: &mut Report) {
 
 /// The rules look where keys are usually put. This looks at every byte of the manifests, comments
 /// included.
-pub fn report_others(path: &Path, bundle: &Bundle, report: &mut Report) {
+pub fn report_others(bundle: &Bundle, report: &mut Report) {
     let reported = files_with_reported_keys(report);
-    let root = path.to_string_lossy();
     for (file, content) in &bundle.files {
         if !file.starts_with(MANIFESTS) {
             continue;
         }
-        let shown = format!("{}/{file}", root.trim_end_matches('/'));
+        let shown = format!("{}/{file}", bundle.origin);
         if !reported.contains(&shown) && holds_key_in_file(content) {
             let place = report.sources.mention(&shown);
             report.add(key_in_file(place, &shown));

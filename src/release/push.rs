@@ -31,7 +31,7 @@ pub fn push(
 fn open_publishable(path: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
     keys::deny_in_csv(report);
     let bundle = open_valid(path, Purpose::Publish, transport, report)?;
-    keys::report_others(path, &bundle, report);
+    keys::report_others(&bundle, report);
     report.check_allow_flags();
     report.stop_on_errors()?;
     Ok(bundle)

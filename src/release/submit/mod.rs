@@ -81,7 +81,7 @@ pub fn submit(
         release_config: ReleaseConfig::of(&config.tree),
         context: &context,
     };
-    check_bundle(path, &bundle, &context, report);
+    check_bundle(&bundle, &context, report);
     report.extend(community::check(&submission));
     upgrade::warn_of_breaks(&bundle, &submission, &to.package_path, report);
     report.stop_on_errors()?;
@@ -133,7 +133,7 @@ fn context(checkout: &Checkout, to: &Destination, ci: CiFile, report: &mut Repor
 }
 
 /// The checks that need no repository.
-fn check_bundle(path: &Path, bundle: &Bundle, context: &Context, report: &mut Report) {
+fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
     let mark = report.mark();
     let defaults = crate::check::default(bundle);
     report.extend(defaults.iter().cloned());
@@ -148,7 +148,7 @@ fn check_bundle(path: &Path, bundle: &Bundle, context: &Context, report: &mut Re
     report.tolerate_since(mark, |it| {
         waived.contains(it) && it.code != Code::PrivateKey
     });
-    keys::report_others(path, bundle, report);
+    keys::report_others(bundle, report);
 
     let findings = pipeline::check(bundle, context, &mut report.sources);
     report.extend(findings);
