@@ -42,7 +42,10 @@ pub fn lies_within(path: &Path, folder: &Path) -> bool {
 
 /// Whether two paths lead to one place. Neither need exist.
 pub fn is_same_path(one: &Path, other: &Path) -> bool {
-    lies_within(one, other) && lies_within(other, one)
+    match (real_path(one), real_path(other)) {
+        (Ok(one), Ok(other)) => one == other,
+        _ => false,
+    }
 }
 
 /// The way from a folder to a path within it, behind any links.
