@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::json;
 
-use crate::http::{Http, Reply};
+use crate::http::{Http, Reply, Request};
 use crate::registry_replies::{INDEX, asks_for_token, pin, pull, push, takes_uploads};
 use crate::support::*;
 
@@ -34,6 +34,68 @@ fn a_login_stays_with_its_registry() {
     assert_eq!(store.requests().len(), 3);
     for request in store.requests() {
         assert_eq!(request.header("authorization"), None);
+    }
+}
+
+/// Redirects each request within itself once, and then answers it.
+fn store_with_a_second_hop(reply: fn(&Request) -> Reply) -> Http {
+    Http::serve(move |request| match request.target.as_str() {
+        "/second" => reply(request),
+        _ => Reply::new(307, "").with("Location", "/second"),
+    })
+}
+
+#[test]
+fn no_later_hop_gets_the_password_or_the_token() {
+    let tokens = Http::serve(|_| Reply::new(200, r#"{"token": "pushes"}"#));
+    let challenges = [
+        "Basic realm=a".to_owned(),
+        format!(r#"Bearer realm="http://{}/""#, tokens.host),
+    ];
+    for challenge in challenges {
+        let store = store_with_a_second_hop(|request| takes_uploads(request, ""));
+        let elsewhere = format!("//{}/first", store.host);
+        let server = Http::serve(move |request| match request.header("authorization") {
+            None => Reply::new(401, "").with("WWW-Authenticate", &challenge),
+            // A redirect within the registry keeps the login.
+            Some(_) if request.target == "/upload" => takes_uploads(request, "/blob"),
+            Some(_) if request.method == "POST" => Reply::new(307, "").with("Location", "/upload"),
+            Some(_) => Reply::new(307, "").with("Location", &elsewhere),
+        });
+        let work = Work::with_bundle(&[]);
+        log_in(&work, &server);
+
+        push(&work, &server).clean();
+        let requests = store.requests();
+        assert!(
+            requests
+                .iter()
+                .any(|it| it.target == "/second" && !it.body.is_empty())
+        );
+        assert!(
+            requests
+                .iter()
+                .all(|it| it.header("authorization").is_none())
+        );
+    }
+}
+
+#[test]
+fn a_token_server_cannot_pass_a_refresh_token_on() {
+    let other = store_with_a_second_hop(|_| Reply::new(401, ""));
+    let elsewhere = format!("//{}/first", other.host);
+    let tokens = Http::serve(move |_| Reply::new(307, "").with("Location", &elsewhere));
+    let server = Http::serve(move |_| asks_for_token(&tokens));
+    let work = Work::new();
+    let config = json!({"auths": {&server.host: {"identitytoken": "horse"}}});
+    work.write(".docker/config.json", config.to_string());
+
+    let ran = pull(&work, &server).exits(1);
+    ran.says("token server redirects to another host");
+    assert_eq!(other.requests().len(), 2);
+    for request in other.requests() {
+        assert_eq!(request.header("authorization"), None);
+        assert_eq!(request.body, b"");
     }
 }
 

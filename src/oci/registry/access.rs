@@ -9,6 +9,7 @@ use super::credentials::{Login, Secret};
 use super::failure::{Attempt, Failure};
 use super::host::Host;
 use super::http;
+use super::redirect::Redirects;
 
 /// The user name with which a registry that issues identity tokens takes one as a password.
 const TOKEN_USER: &str = "00000000-0000-0000-0000-000000000000";
@@ -96,23 +97,31 @@ impl TokenServer {
             form.push(("grant_type", "refresh_token"));
             form.push(("refresh_token", token));
             form.push(("client_id", "bundlesmith"));
-            match fetch_token(host.client.post(self.realm.clone()).form(&form)).await {
+            let request = host.client.post(self.realm.clone()).form(&form);
+            match self.fetch(request, Redirects::WithinOrigin).await {
                 // A server without OAuth may take it as a password.
                 Err(failure) if matches!(failure.status(), Some(400..=405)) => {}
+                // The other host may give a token for a public image without any login.
+                Err(Failure::LoginRedirected) => {}
                 result => return result,
             }
         }
 
         let pass = secret.cloned().map_or(Pass::None, Pass::Basic);
         let request = host.client.get(self.realm.clone()).query(&parameters);
-        fetch_token(pass.shown_in(request)).await
+        self.fetch(pass.shown_in(request), Redirects::Anywhere)
+            .await
     }
-}
 
-async fn fetch_token(request: RequestBuilder) -> Attempt<String> {
-    let reply = http::successful(http::send(request).await?).await?;
-    let body = http::read(reply, http::SMALL_REPLY).await?;
-    token_in(&body).ok_or(Failure::Unexpected("token"))
+    async fn fetch(&self, request: RequestBuilder, allowed: Redirects) -> Attempt<String> {
+        let reply = http::send_following(request, allowed).await?;
+        let is_from_elsewhere = reply.url().origin() != self.realm.origin();
+        if is_from_elsewhere && reply.status() == StatusCode::UNAUTHORIZED {
+            return Err(Failure::LoginRedirected);
+        }
+        let body = http::read(http::successful(reply).await?, http::SMALL_REPLY).await?;
+        token_in(&body).ok_or(Failure::Unexpected("token"))
+    }
 }
 
 fn token_in(body: &[u8]) -> Option<String> {

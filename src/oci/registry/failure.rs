@@ -21,6 +21,8 @@ pub enum Failure {
     TokenServer(Box<Failure>),
     /// The login would go there unencrypted.
     PlainTokenServer,
+    /// The token server redirects to another origin, which wants the login.
+    LoginRedirected,
     /// The reply claims success, and is not this.
     Unexpected(&'static str),
     TooLarge {
@@ -91,6 +93,10 @@ impl Failure {
             Failure::PlainTokenServer => Words::new(
                 "the registry asks for the login to be sent to a server without TLS",
                 "have its token server use HTTPS, or allow this with `--use-http`",
+            ),
+            Failure::LoginRedirected => Words::new(
+                format!("{server} redirects to another host, which is not given the login"),
+                "have the registry name that host as its `realm`",
             ),
             Failure::Unexpected(wanted) => Words::new(
                 format!("{server} answers with something that is no {wanted}"),

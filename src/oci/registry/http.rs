@@ -12,6 +12,7 @@ use tokio::time::{sleep, timeout};
 
 use super::failure::{Attempt, Failure, Refusal};
 use super::network::Fault;
+use super::redirect::{self, Redirects};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
@@ -33,7 +34,7 @@ pub fn client(tls: rustls::ClientConfig, is_local: bool) -> Attempt<Client> {
         .tls_backend_preconfigured(tls)
         .dns_resolver(Resolver)
         .connect_timeout(CONNECT_TIMEOUT)
-        .referer(false)
+        .redirect(reqwest::redirect::Policy::none())
         .user_agent(concat!("bundlesmith/", env!("CARGO_PKG_VERSION")));
     if is_local {
         builder = builder.no_proxy();
@@ -54,12 +55,16 @@ pub async fn with_retries<T>(attempt: impl AsyncFn() -> Attempt<T>) -> Attempt<T
 
 /// The reply, whatever its status.
 pub async fn send(request: RequestBuilder) -> Attempt<Response> {
+    send_following(request, Redirects::Anywhere).await
+}
+
+pub async fn send_following(request: RequestBuilder, allowed: Redirects) -> Attempt<Response> {
     let (client, request) = request.build_split();
     let request = request?;
     let body = request.body().and_then(|body| body.as_bytes());
     let size = body.unwrap_or_default().len() as u64;
     let patience = READ_TIMEOUT + Duration::from_secs(size / SLOWEST_UPLOAD);
-    Ok(timeout(patience, client.execute(request)).await??)
+    timeout(patience, redirect::follow(&client, request, allowed)).await?
 }
 
 pub async fn successful(reply: Response) -> Attempt<Response> {

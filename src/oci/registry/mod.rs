@@ -10,6 +10,7 @@ mod failure;
 mod host;
 mod http;
 mod network;
+mod redirect;
 mod session;
 mod trust;
 

@@ -65,8 +65,6 @@ impl Fault {
 
         if error.is_timeout() {
             Fault::Timeout
-        } else if error.is_redirect() {
-            Fault::Redirects
         } else if error.is_connect() || error.is_builder() {
             Fault::Unreachable(reason)
         } else {
