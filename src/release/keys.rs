@@ -6,7 +6,7 @@ use crate::finding::{Code, Denied, Policy, Report, Severity};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::MANIFESTS;
 use crate::store::bundle::strays::key_in_file;
-use crate::text::source::holds_key_in_file;
+use crate::text::secret::holds_key_in_file;
 
 /// What is published cannot be taken back, so what is otherwise a warning must be allowed by name.
 pub fn deny_in_csv(report: &mut Report) {

@@ -2,6 +2,7 @@
 
 pub mod mermaid;
 pub mod re2;
+pub mod secret;
 pub mod source;
 pub mod template;
 pub mod typed;

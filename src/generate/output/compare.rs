@@ -8,7 +8,7 @@ use similar::TextDiff;
 use crate::disk::{self, Changes};
 use crate::finding::printable;
 use crate::model::olm::written::without_builder;
-use crate::text::source::is_confidential;
+use crate::text::secret::is_confidential;
 
 /// A file's text with Unix line ends, since git may have checked it out with others.
 pub fn text_on_disk(path: &Path) -> Option<String> {

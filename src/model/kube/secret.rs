@@ -8,7 +8,8 @@ use base64::Engine;
 use super::Object;
 use super::canonical::GO_BASE64;
 use crate::model::view::{Dict, Flag, Text, objects};
-use crate::text::source::{Pos, holds_private_key};
+use crate::text::secret::holds_private_key;
+use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 objects! {

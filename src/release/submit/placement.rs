@@ -20,7 +20,8 @@ use crate::project::config::{Submit, TemplateChoice};
 use crate::store::bundle::folder::leads_outside;
 use crate::store::bundle::strays::key_in_file;
 use crate::store::community::{SettingsFile, read_catalog_template, to_settings_text};
-use crate::text::source::{Pos, holds_key_in_file};
+use crate::text::secret::holds_key_in_file;
+use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 /// A package's basic templates, each read when it is first needed.

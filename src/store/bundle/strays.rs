@@ -9,7 +9,8 @@ use crate::disk;
 use crate::finding::{Code, Finding, Report};
 use crate::model::olm::bundle::Files;
 use crate::model::olm::layout::MANIFESTS;
-use crate::text::source::{Pos, holds_key_in_file};
+use crate::text::secret::holds_key_in_file;
+use crate::text::source::Pos;
 
 /// Reports and drops hidden files, backups and keys. A key in a manifest is the rules' to find.
 pub fn take_out_strays(name: &str, files: &mut Files, purpose: Purpose, report: &mut Report) {

@@ -6,7 +6,8 @@ use super::walk::list_files;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::oci::image::layer::is_whiteout;
-use crate::text::source::{INPUT_LIMIT, Pos, holds_key_in_file, holds_private_key};
+use crate::text::secret::{holds_key_in_file, holds_private_key};
+use crate::text::source::{INPUT_LIMIT, Pos};
 
 #[derive(Debug)]
 pub struct PublicFile {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use memchr::{memchr_iter, memmem};
 
 use super::Excerpt;
-use super::secret::is_confidential;
+use crate::text::secret::is_confidential;
 
 const STRIDE: usize = 1024;
 

@@ -2,7 +2,6 @@
 
 mod kept;
 mod layout;
-mod secret;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -14,7 +13,6 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use kept::Kept;
 use layout::Layout;
 pub use layout::{BYTE_ORDER_MARK, document_ranges};
-pub use secret::{holds_key_in_file, holds_private_key, is_confidential};
 
 /// The most text that one run reads, or that one file of a catalog holds.
 pub const INPUT_LIMIT: usize = 256 << 20;

@@ -1,47 +1,14 @@
-//! Recognises text that must never be shown.
+//! Recognises private keys.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
-use memchr::memmem;
 
-const DATA_KEYS: [&str; 5] = ["data", "Data", "stringData", "stringdata", "StringData"];
-const PUBLIC_KINDS: [&str; 4] = [
-    "ConfigMap",
-    "CustomResourceDefinition",
-    "ClusterServiceVersion",
-    "Deployment",
-];
-/// The last two are "-----BEGIN" and a DER private key's version field, in base64.
-const SIGNS_OF_A_KEY: [&str; 3] = ["PRIVATE KEY", "LS0tLS1CRUdJTi", "IBADANBg"];
+use crate::text::source::decode;
 
 /// How many layers of base64 are taken off in search of a key.
 const BASE64_LAYERS: usize = 2;
 /// A shorter run of base64 is too short for a key.
 const SHORTEST_ENCODED_KEY: usize = 40;
-
-/// Whether text may be a Secret or hold a key. It works on raw text because broken YAML gets
-/// quoted too.
-pub fn is_confidential(text: &str) -> bool {
-    SIGNS_OF_A_KEY.iter().any(|sign| contains(text, sign))
-        || may_be_secret(text)
-        || (has_kind(text, "ConfigMap") && holds_private_key(text))
-}
-
-/// Data is a Secret's unless the kind says otherwise, since the kind may be what is misspelt.
-fn may_be_secret(text: &str) -> bool {
-    let has_key = |key: &&str| values_of(text, key).next().is_some();
-    let is_public = || PUBLIC_KINDS.iter().any(|kind| has_kind(text, kind));
-    if DATA_KEYS.iter().any(has_key) {
-        has_kind(text, "Secret") || !is_public()
-    } else {
-        // It may be the key for its data that is misspelt.
-        has_kind(text, "Secret") && !is_public()
-    }
-}
-
-fn has_kind(text: &str, kind: &str) -> bool {
-    values_of(text, "kind").any(|value| value.starts_with(kind))
-}
 
 /// Whether text holds a private key: in PEM, OpenSSH or PGP armour or in DER, and plain or in
 /// layers of base64.
@@ -55,7 +22,7 @@ pub fn holds_key_in_file(content: &[u8]) -> bool {
         return true;
     }
     let may_be_utf16 = content.contains(&0);
-    may_be_utf16 && super::decode(content, content.len()).is_ok_and(|text| holds_private_key(&text))
+    may_be_utf16 && decode(content, content.len()).is_ok_and(|text| holds_private_key(&text))
 }
 
 fn holds_key(bytes: &[u8], layers: usize) -> bool {
@@ -118,35 +85,4 @@ fn is_der_key(bytes: &[u8]) -> bool {
         [2, 1, 0 | 1, 0x02 | 0x04 | 0x30, ..] | [2, 1, 3, 0x30, ..]
     );
     length == body.len() && starts_with_version
-}
-
-fn contains(text: &str, part: &str) -> bool {
-    memmem::find(text.as_bytes(), part.as_bytes()).is_some()
-}
-
-/// What follows each use of a word as a YAML or JSON key.
-fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
-    memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
-        let is_inside_word = text[..at].ends_with(char::is_alphanumeric);
-        if is_inside_word {
-            return None;
-        }
-        let after_key = text[at + key.len()..].trim_start_matches(['"', '\'', ' ', '\t']);
-        let value = after_key.strip_prefix(':')?;
-        Some(value.trim_start_matches(['"', '\'', ' ', '\t', '\r', '\n']))
-    })
-}
-
-#[test]
-fn a_broken_secret_is_still_one() {
-    for text in [
-        "kind: Secert\ndata: {a: b}",
-        "stringData: {a: b}",
-        "kind: Secret\ndate: {a: b}",
-        "kind: !!str Secret\nstringdata: {a: b}",
-    ] {
-        assert!(is_confidential(text), "{text}");
-    }
-    assert!(!is_confidential("kind: ConfigMap\ndata: {a: b}"));
-    assert!(!is_confidential("kind: Service\nmetadata: {}"));
 }
