@@ -25,6 +25,7 @@ mod http;
 mod image_lock;
 mod images;
 mod isolation;
+mod key_formats;
 #[cfg(target_os = "linux")]
 mod kills;
 mod losses;

@@ -273,6 +273,9 @@ codes! {
         /// base64. A bundle is
         /// public, and every cluster would share that key. For a webhook's key, pass \
         /// `--adopt-certs`. `catalog push` looks for keys in a catalog's files too.
+        /// The formats are PEM, DER, PKCS #8 and #12, Java's key stores, JSON web keys, and \
+        /// those of OpenSSH, PuTTY, PGP and age, encrypted or not.
+        /// A trust store has no key, and passes.
         PrivateKey "private-key" Error,
 
         /// A Deployment or a sample holds a private key. It is no error, since samples often show \

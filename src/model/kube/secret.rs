@@ -8,7 +8,7 @@ use base64::Engine;
 use super::Object;
 use super::canonical::GO_BASE64;
 use crate::model::view::{Dict, Flag, Text, objects};
-use crate::text::secret::holds_private_key;
+use crate::text::secret::{holds_private_key, is_web_key};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
@@ -111,7 +111,7 @@ impl Object {
 pub fn private_key_in(tree: &Node) -> Option<Pos> {
     let mut found = None;
     tree.walk(&mut |node| {
-        if found.is_none() && holds_private_key(node.str()) {
+        if found.is_none() && (holds_private_key(node.str()) || is_web_key(node)) {
             found = Some(node.pos);
         }
     });

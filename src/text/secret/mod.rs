@@ -1,22 +1,23 @@
 //! Recognises text that must be neither shown nor published.
 
+mod key_formats;
 mod keys;
 mod quoting;
 
 use memchr::memmem;
 
-pub use keys::{holds_key_in_file, holds_private_key};
+pub use keys::{holds_key_in_file, holds_private_key, is_web_key};
 pub use quoting::is_confidential;
 
-/// What follows each use of a word as a YAML or JSON key.
+/// What follows each use of a word as a YAML or JSON key, also where its quotes are escaped.
 fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
     memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
         let is_inside_word = text[..at].ends_with(char::is_alphanumeric);
         if is_inside_word {
             return None;
         }
-        let after_key = text[at + key.len()..].trim_start_matches(['"', '\'', ' ', '\t']);
+        let after_key = text[at + key.len()..].trim_start_matches(['\\', '"', '\'', ' ', '\t']);
         let value = after_key.strip_prefix(':')?;
-        Some(value.trim_start_matches(['"', '\'', ' ', '\t', '\r', '\n']))
+        Some(value.trim_start_matches(['\\', '"', '\'', ' ', '\t', '\r', '\n']))
     })
 }
