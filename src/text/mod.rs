@@ -6,4 +6,5 @@ pub mod secret;
 pub mod source;
 pub mod template;
 pub mod typed;
+pub mod words;
 pub mod yaml;

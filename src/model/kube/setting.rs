@@ -7,6 +7,7 @@ use super::pod::Pod;
 use super::secret::ConfigMap;
 use crate::model::view::{List, Text};
 use crate::text::source::{Placed, Pos};
+use crate::text::words::words_of;
 
 /// The lines within which a manifest has its `metadata`.
 const MANIFEST_HEAD: usize = 20;
@@ -171,22 +172,8 @@ fn is_name_char(c: char) -> bool {
 }
 
 impl<'a> Setting<'a> {
-    /// The words of its name in lower case, be that `--cert-dir`, `CERT_DIR` or `certDir`.
     pub fn words(self) -> Vec<String> {
-        let mut spaced = String::new();
-        let mut follows_lower = false;
-        for c in self.name.chars() {
-            if c.is_uppercase() && follows_lower {
-                spaced.push(' ');
-            }
-            follows_lower = c.is_lowercase();
-            spaced.push(if c.is_alphanumeric() {
-                c.to_ascii_lowercase()
-            } else {
-                ' '
-            });
-        }
-        spaced.split_whitespace().map(str::to_owned).collect()
+        words_of(self.name)
     }
 
     /// Whether its name has one of these words.
