@@ -1,11 +1,13 @@
 //! Recognises text that must be neither shown nor published.
 
+mod credentials;
 mod key_formats;
 mod keys;
 mod quoting;
 
 use memchr::memmem;
 
+pub use credentials::{credentials_in, holds_credential, is_credential};
 pub use keys::{holds_key_in_file, holds_private_key, is_web_key};
 pub use quoting::is_confidential;
 
