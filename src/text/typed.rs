@@ -50,7 +50,17 @@ fn to_mistake(error: &serde_yaml::Error, document_start: Pos) -> Mistake {
     if let Some(end) = cause.rfind(" at line ") {
         cause.truncate(end);
     }
-    (document_start + offset, cause)
+    (document_start + offset, without_value(&cause))
+}
+
+/// serde quotes a string that is in the wrong place, and that may be a patch or a whole `.env` file.
+fn without_value(cause: &str) -> String {
+    if let Some((before, rest)) = cause.split_once("invalid type: string \"")
+        && let Some((_, expected)) = rest.rsplit_once("\", expected ")
+    {
+        return format!("{before}invalid type: string, expected {expected}");
+    }
+    cause.to_owned()
 }
 
 /// serde_yaml would give a string the text `null`. Blanks keep each position, and read as nothing

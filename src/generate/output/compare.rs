@@ -8,7 +8,7 @@ use similar::TextDiff;
 use crate::disk::{self, Changes};
 use crate::finding::printable;
 use crate::model::olm::written::without_builder;
-use crate::text::secret::is_confidential;
+use crate::text::secret::{is_confidential, is_confidential_line};
 
 /// A file's text with Unix line ends, since git may have checked it out with others.
 pub fn text_on_disk(path: &Path) -> Option<String> {
@@ -62,6 +62,27 @@ fn diff_lines(old: &str, new: &str) -> String {
     let diff = TextDiff::configure()
         .timeout(Duration::from_secs(2))
         .diff_lines(old, new);
-    let hunks = diff.unified_diff().to_string();
-    hunks.lines().map(|line| printable(line) + "\n").collect()
+    let mut text = String::new();
+    for hunk in diff.unified_diff().iter_hunks() {
+        text += &format!("{}\n", hunk.header());
+        for change in hunk.iter_changes() {
+            let above = match (change.old_index(), change.new_index()) {
+                (Some(index), _) => diff.old_slices()[..index].last(),
+                (_, index) => diff.new_slices()[..index.unwrap_or(0)].last(),
+            };
+            let line = shown_line(above.unwrap_or(&""), change.value());
+            text += &format!("{}{line}\n", change.tag());
+            if change.missing_newline() {
+                text += "\\ No newline at end of file\n";
+            }
+        }
+    }
+    text
+}
+
+fn shown_line(above: &str, line: &str) -> String {
+    if is_confidential_line(above, line) {
+        return "(not shown: the line may hold a secret)".to_owned();
+    }
+    printable(line.trim_end_matches('\n'))
 }

@@ -25,6 +25,7 @@ pub mod successor;
 pub mod template;
 mod typed;
 
+use crate::text::source::Quoting;
 pub use blob::{Blob, BlobId, OPM_INDENT, Schema};
 pub use channel::{Channel, Edge, Entry};
 pub use deprecation::{Deprecations, Subject};
@@ -34,3 +35,6 @@ pub use graph::Graph;
 pub use package::{Declaration, Package, Packages, group_by_package};
 pub use rank::{Ranks, version_in_name};
 pub use release::Release;
+
+/// Every blob and template has a `schema`, so a document without one is a stray.
+pub const QUOTING: Quoting = Quoting::With("schema");

@@ -142,8 +142,12 @@ impl Canonical<'_> {
     fn convert_to_text(&mut self, node: &Node, name: &str) -> Value {
         let text = scalar_text(&node.value).unwrap_or_default();
         if !self.is_written_as(node, &text) {
+            let result = match self.sources.place(node.pos) {
+                Some(place) if place.excerpt.is_none() => "another".to_owned(),
+                _ => format!("`{text}`"),
+            };
             let cause = format!(
-                "`{name}` needs a string, and YAML turns this unquoted value into `{text}`"
+                "`{name}` needs a string, and YAML turns this unquoted value into {result}"
             );
             let fix = "put the value in quotes";
             self.report(Code::ValueRetyped.at(node, cause).help(fix));

@@ -55,6 +55,14 @@ impl<'a> ImageName<'a> {
 
 /// The finding for an image that the user gave, and that `is_image` refuses.
 pub fn not_an_image(text: &str) -> Finding {
+    // A digest has no slash, so what stands before this `@` is a login.
+    if let Some((_, name)) = text.rsplit_once('@')
+        && name.contains('/')
+    {
+        let cause = format!("the name of the image `{name}` starts with a login");
+        let fix = "remove it, and run `docker login` or `podman login`";
+        return Code::InvalidSetting.at(Pos::NONE, cause).help(fix);
+    }
     let cause = format!("`{text}` is not an image's name and tag");
     Code::InvalidSetting
         .at(Pos::NONE, cause)

@@ -6,7 +6,7 @@ use super::meta::Header;
 use super::{Kind, Object, misfit};
 use crate::finding::{Code, Finding, Report, common};
 use crate::parallel;
-use crate::text::source::{Pos, Sources};
+use crate::text::source::{Pos, Quoting, Sources};
 use crate::text::yaml::{self, Node, Problem, Value};
 
 /// Where text came from, which decides what a document that is no manifest means.
@@ -35,6 +35,9 @@ struct Found {
 
 /// Reads the files that start at these positions.
 pub fn read(files: &[Pos], origin: Origin, report: &mut Report) -> Vec<Object> {
+    for &start in files {
+        report.sources.restrict(start, Quoting::With("kind"));
+    }
     let sources = &report.sources;
     let pieces: Vec<_> = files
         .iter()

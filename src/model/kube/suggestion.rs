@@ -7,6 +7,7 @@ use super::selector::Selector;
 use super::setting::{Part, Seat, Setting, Source};
 use crate::finding::BEFORE_PATCH;
 use crate::model::view::Text;
+use crate::text::secret::is_credential;
 use crate::text::yaml::{Node, map};
 
 /// A longer string is easier to edit where it stands.
@@ -43,13 +44,17 @@ impl Suggestion {
         Some(suggestion)
     }
 
-    /// `None` for a setting that shares its string with others, as in a script or a file.
+    /// `None` for a setting that shares its string with others, as in a script or a file, and for
+    /// one whose credential the patch would repeat.
     pub fn change(&mut self, setting: Setting, value: &str) -> Option<()> {
         let Source::Container(seat, part) = setting.source else {
             return None;
         };
         let text = setting.text.or_empty();
         if text.len() > LONGEST_TEXT || text.contains(char::is_whitespace) {
+            return None;
+        }
+        if is_credential(setting.name, text) {
             return None;
         }
         let start = text.strip_suffix(setting.value)?;

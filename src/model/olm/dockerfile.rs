@@ -14,10 +14,10 @@ impl Labels<'_> {
     /// Fails for text that no quoting can keep on one line.
     pub fn dockerfile(&self, bundle_dir: &str) -> Result<String, Finding> {
         for (key, value) in self.iter() {
-            check_one_line("the label", key)?;
-            check_one_line(&format!("the value of `{key}`,"), value)?;
+            check_one_line(&format!("the label `{key}`"), key)?;
+            check_one_line(&format!("the value of `{key}`"), value)?;
         }
-        check_one_line("the output folder", bundle_dir)?;
+        check_one_line(&format!("the output folder `{bundle_dir}`"), bundle_dir)?;
 
         let Lines { core, testing } = self.lines(label_arguments);
         let mut copies = vec![
@@ -35,7 +35,7 @@ fn check_one_line(what: &str, text: &str) -> Result<(), Finding> {
     if !text.contains(char::is_control) {
         return Ok(());
     }
-    let cause = format!("{what} `{text}` holds a line break or another control character");
+    let cause = format!("{what} holds a line break or another control character");
     let fix = "remove it: the value goes on one line of the Dockerfile";
     Err(Code::UnsafeName.at(Pos::NONE, cause).help(fix))
 }

@@ -10,7 +10,7 @@ use crate::disk;
 use crate::finding::Finding;
 use crate::model::kube::patch::{Change, Renaming, invalid};
 use crate::model::kube::{self, Object};
-use crate::text::source::{Pos, Sources};
+use crate::text::source::{Pos, Quoting, Sources};
 use crate::text::typed;
 use crate::text::yaml::{self, Node};
 
@@ -76,11 +76,16 @@ impl Config {
         sources: &mut Sources,
     ) -> Result<Vec<Node>, Finding> {
         let parsed = match (&entry.patch, &entry.path) {
-            (Some(text), None) => yaml::parse_embedded(text, node.at("patch").pos, sources),
+            (Some(text), None) => {
+                let pos = node.at("patch").pos;
+                entry.restrict_quoting(pos, sources);
+                yaml::parse_embedded(text, pos, sources)
+            }
             (None, Some(path)) => {
                 let pos = node.at("path").pos;
                 let start = disk::read(&self.folder.join(path), sources)
                     .map_err(|finding| Finding { pos, ..finding })?;
+                entry.restrict_quoting(start, sources);
                 yaml::parse_stream(sources.text_from(start), start)
             }
             _ => {
@@ -102,6 +107,13 @@ impl Config {
 }
 
 impl PatchEntry {
+    /// Only its target may tell that a patch is for a Secret.
+    fn restrict_quoting(&self, text: Pos, sources: &mut Sources) {
+        if self.target.as_ref().is_some_and(Target::may_be_a_secret) {
+            sources.restrict(text, Quoting::Nothing);
+        }
+    }
+
     fn patch_from(&self, document: Node, entry: &Node) -> Result<Patch, Finding> {
         let renaming = Renaming {
             name: self.options.allow_name_change,

@@ -81,6 +81,10 @@ impl Target {
             && Selector::of(&self.annotation_selector.selector).matches(meta.annotations())
     }
 
+    pub fn may_be_a_secret(&self) -> bool {
+        self.kind.matches("Secret")
+    }
+
     /// The name that was most likely meant, among those of the objects of its kind.
     pub fn nearest_name<'a>(&self, names: &'a [(String, String)]) -> Option<&'a str> {
         let of_kind = names.iter().filter(|(kind, _)| self.kind.matches(kind));

@@ -9,7 +9,7 @@ use crate::model::kube;
 use crate::model::olm::bundle::{Files, Metadata, no_metadata};
 use crate::model::olm::layout::ANNOTATIONS;
 use crate::model::olm::metadata_file::MetadataFile;
-use crate::text::source::Pos;
+use crate::text::source::{Pos, Quoting};
 use crate::text::yaml::{self, Node};
 
 pub fn read_metadata(name: &str, files: &Files, report: &mut Report) -> Metadata {
@@ -26,6 +26,7 @@ pub fn read_metadata(name: &str, files: &Files, report: &mut Report) -> Metadata
         let Some(start) = read_text(&format!("{name}/{path}"), content, report) else {
             continue;
         };
+        report.sources.restrict(start, quoting_of(path));
         let tree = read_tree(start, report);
         let file = MetadataFile::of(&tree);
 
@@ -39,6 +40,16 @@ pub fn read_metadata(name: &str, files: &Files, report: &mut Report) -> Metadata
         metadata.read_lists(file, report);
     }
     metadata
+}
+
+/// A file with a name that opm does not expect may be a stray.
+fn quoting_of(path: &str) -> Quoting {
+    let usual = ["annotations", "dependencies", "properties"];
+    if usual.iter().any(|name| path.contains(name)) {
+        Quoting::Any
+    } else {
+        Quoting::Nothing
+    }
 }
 
 fn read_tree(start: Pos, report: &mut Report) -> Node {

@@ -8,8 +8,8 @@ use super::removal;
 use crate::disk::Original;
 use crate::finding::common::comments_lost;
 use crate::finding::{Code, Finding};
-use crate::model::catalog::Blob;
 use crate::model::catalog::decode::decode;
+use crate::model::catalog::{Blob, QUOTING};
 use crate::model::kube::syntax_finding;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node, edit};
@@ -42,6 +42,7 @@ impl File {
 
     pub fn read(path: &Path, sources: &mut Sources) -> Result<File, Finding> {
         let original = Original::read(path, sources)?;
+        sources.restrict(original.start, QUOTING);
         let blobs = parse(sources.text_from(original.start), original.start)?;
         Ok(File {
             original: Some(original),

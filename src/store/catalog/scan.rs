@@ -11,6 +11,7 @@ use super::root::Root;
 use super::stream::{self, Piece};
 use super::walk::list_files;
 use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::catalog::QUOTING;
 use crate::text::source::{INPUT_LIMIT, Pos, ReadError, Sources};
 use crate::text::yaml::Node;
 use crate::{disk, parallel};
@@ -110,6 +111,7 @@ impl<'a> Scan<'a> {
             let mut sources = Sources::default();
             if let Ok(text) = read_text(path) {
                 sources.add(&name, text).ok();
+                sources.restrict(Pos::FIRST, QUOTING);
             }
             for (in_file, positions) in uses {
                 let kept = match sources.place(in_file) {

@@ -9,7 +9,7 @@ use memchr::memmem;
 
 pub use credentials::{credentials_in, holds_credential, is_credential};
 pub use keys::{holds_key_in_file, holds_private_key, is_web_key};
-pub use quoting::is_confidential;
+pub use quoting::{is_confidential, is_confidential_line};
 
 /// What follows each use of a word as a YAML or JSON key, also where its quotes are escaped.
 fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::{holds_private_key, values_of};
+use super::{credentials_in, holds_private_key, values_of};
 
 const DATA_KEYS: [&str; 5] = ["data", "Data", "stringData", "stringdata", "StringData"];
 const PUBLIC_KINDS: [&str; 4] = [
@@ -11,27 +11,70 @@ const PUBLIC_KINDS: [&str; 4] = [
     "ClusterServiceVersion",
     "Deployment",
 ];
-/// The last two are "-----BEGIN" and a DER private key's version field, in base64.
-const SIGNS_OF_A_KEY: [&str; 3] = ["PRIVATE KEY", "LS0tLS1CRUdJTi", "IBADANBg"];
+/// The second and third are "-----BEGIN" and a DER private key's version field, in base64. The
+/// last is a catalog's copy of a manifest, which may be a Secret.
+const SIGNS_OF_A_SECRET: [&str; 4] = [
+    "PRIVATE KEY",
+    "LS0tLS1CRUdJTi",
+    "IBADANBg",
+    "olm.bundle.object",
+];
 
-/// Whether text may be a Secret or hold a key. It works on raw text because broken YAML gets
-/// quoted too.
+/// A longer line is not searched, since each finding on it would search it again.
+const LONGEST_SEARCHED_LINE: usize = 16 << 10;
+
+/// Whether a document may be a Secret, patch one or hold a key. It works on raw text because
+/// broken YAML gets quoted too.
 pub fn is_confidential(text: &str) -> bool {
-    SIGNS_OF_A_KEY.iter().any(|sign| contains(text, sign))
+    SIGNS_OF_A_SECRET.iter().any(|sign| contains(text, sign))
         || may_be_secret(text)
+        || patches_data(text)
         || (has_kind(text, "ConfigMap") && holds_private_key(text))
+}
+
+/// Whether a line of any other document may show a credential or a key. The line above it may be
+/// what names the value.
+pub fn is_confidential_line(above: &str, line: &str) -> bool {
+    if line.len() > LONGEST_SEARCHED_LINE {
+        return true;
+    }
+    let above =
+        &above[above.floor_char_boundary(above.len().saturating_sub(LONGEST_SEARCHED_LINE))..];
+    let both = format!("{}\n{line}", above.trim_end());
+    let line_start = both.len() - line.len();
+    is_variable(line)
+        || credentials_in(&both).any(|found| found.end > line_start)
+        || holds_private_key(line)
+}
+
+/// As in a file such as `prod.env`, where any value may be a secret.
+fn is_variable(line: &str) -> bool {
+    let line = line.strip_prefix("export ").unwrap_or(line);
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
+    let after_name = line.trim_start_matches(is_in_name);
+    after_name.len() < line.len() && after_name.trim_start().starts_with('=')
 }
 
 /// Data is a Secret's unless the kind says otherwise, since the kind may be what is misspelt.
 fn may_be_secret(text: &str) -> bool {
-    let has_key = |key: &&str| values_of(text, key).next().is_some();
-    let is_public = || PUBLIC_KINDS.iter().any(|kind| has_kind(text, kind));
-    if DATA_KEYS.iter().any(has_key) {
+    let has_key = |key: &str| values_of(text, key).next().is_some();
+    // Among several patches, one's kind says nothing of the others.
+    let is_public = || !has_key("patches") && PUBLIC_KINDS.iter().any(|it| has_kind(text, it));
+    if DATA_KEYS.into_iter().any(has_key) {
         has_kind(text, "Secret") || !is_public()
     } else {
         // It may be the key for its data that is misspelt.
         has_kind(text, "Secret") && !is_public()
     }
+}
+
+/// Whether a JSON patch has a path into a Secret's data.
+fn patches_data(text: &str) -> bool {
+    let leads_to_data = |path: &str| {
+        let steps = path.trim_start_matches('/');
+        DATA_KEYS.iter().any(|key| steps.starts_with(key))
+    };
+    values_of(text, "op").next().is_some() && values_of(text, "path").any(leads_to_data)
 }
 
 fn has_kind(text: &str, kind: &str) -> bool {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use memchr::{memchr_iter, memmem};
 
 use super::Excerpt;
-use crate::text::secret::is_confidential;
+use crate::text::secret::{is_confidential, is_confidential_line};
 
 const STRIDE: usize = 1024;
 
@@ -55,6 +55,7 @@ pub struct Document {
     range: Range<usize>,
     confidential: OnceLock<bool>,
     names_kind: OnceLock<bool>,
+    has_word: OnceLock<bool>,
     template: OnceLock<Option<String>>,
 }
 
@@ -73,9 +74,21 @@ impl Layout {
 
     /// The number and the text of the line at an offset.
     pub fn line_at<'a>(&self, text: &'a str, offset: usize) -> (usize, Excerpt<'a>) {
-        let index = self
-            .newlines
-            .partition_point(|&newline| (newline as usize) < offset);
+        let index = self.line_index(offset);
+        let Range { start, end } = self.line_range(text, index);
+        let excerpt = Excerpt {
+            before: text.get(start..offset).unwrap_or_default(),
+            after: text.get(offset..end).unwrap_or_default().trim_end(),
+        };
+        (index + 1, excerpt)
+    }
+
+    fn line_index(&self, offset: usize) -> usize {
+        self.newlines
+            .partition_point(|&newline| (newline as usize) < offset)
+    }
+
+    fn line_range(&self, text: &str, index: usize) -> Range<usize> {
         let start = match self.newlines[..index].last() {
             Some(&newline) => newline as usize + 1,
             None => 0,
@@ -84,11 +97,7 @@ impl Layout {
             Some(&newline) => newline as usize,
             None => text.len(),
         };
-        let excerpt = Excerpt {
-            before: text.get(start..offset).unwrap_or_default(),
-            after: text.get(offset..end).unwrap_or_default().trim_end(),
-        };
-        (index + 1, excerpt)
+        start..end
     }
 
     pub fn count_characters(&self, text: &str, range: Range<usize>) -> usize {
@@ -105,8 +114,17 @@ impl Layout {
         characters_before(range.end) - characters_before(range.start)
     }
 
-    /// A document without a kind may be the rest of the one above it, cut off by a stray `---`.
+    /// Whether the line at an offset may show a secret, by itself or by its document.
     pub fn is_confidential(&self, text: &str, offset: usize) -> bool {
+        let index = self.line_index(offset);
+        let above = index.checked_sub(1).map(|it| self.line_range(text, it));
+        let line = &text[self.line_range(text, index)];
+        is_confidential_line(&text[above.unwrap_or_default()], line)
+            || self.is_in_confidential_document(text, offset)
+    }
+
+    /// A document without a kind may be the rest of the one above it, cut off by a stray `---`.
+    fn is_in_confidential_document(&self, text: &str, offset: usize) -> bool {
         let document = self.document_at(offset);
         if document.is_confidential(text) {
             return true;
@@ -145,6 +163,7 @@ impl Document {
             range,
             confidential: OnceLock::new(),
             names_kind: OnceLock::new(),
+            has_word: OnceLock::new(),
             template: OnceLock::new(),
         }
     }
@@ -160,6 +179,12 @@ impl Document {
     pub fn template(&self, text: &str) -> Option<&str> {
         let find = || helm_template(&text[self.range.clone()]).map(str::to_owned);
         self.template.get_or_init(find).as_deref()
+    }
+
+    /// The answer is kept, since a file is only ever asked about one word.
+    pub fn has_word(&self, file: &str, word: &str) -> bool {
+        let find = || self.text(file).to_ascii_lowercase().contains(word);
+        *self.has_word.get_or_init(find)
     }
 
     fn names_kind(&self, text: &str) -> bool {

@@ -94,12 +94,22 @@ pub fn decode(reader: impl Read, size: usize) -> Result<String, ReadError> {
     }
 }
 
+/// Which documents of a file a finding may quote. What looks like a secret is never quoted.
+#[derive(Clone, Copy, Debug)]
+pub enum Quoting {
+    Any,
+    /// Those with this word in any case, such as `kind`. Others are strays that may hold anything.
+    With(&'static str),
+    Nothing,
+}
+
 #[derive(Debug)]
 struct File {
     name: String,
     text: String,
     start: Pos,
     layout: OnceLock<Layout>,
+    quoting: Quoting,
     /// Set if this stands for one place in a text that is gone.
     kept: Option<Box<Kept>>,
 }
@@ -164,6 +174,7 @@ impl Sources {
             text,
             start,
             layout: OnceLock::new(),
+            quoting: Quoting::Any,
             kept: None,
         });
         Ok(start)
@@ -193,6 +204,14 @@ impl Sources {
     /// Records that the text from `start` on belongs to the named object.
     pub fn name_object(&mut self, start: Pos, name: String) {
         self.objects.insert(start, name);
+    }
+
+    /// Limits what findings quote of the file that holds a position.
+    pub fn restrict(&mut self, pos: Pos, quoting: Quoting) {
+        let begun = self.files.partition_point(|file| file.start <= pos);
+        if let Some(file) = self.files[..begun].last_mut() {
+            file.quoting = quoting;
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -228,7 +247,12 @@ impl Sources {
         let document = layout.document_at(offset);
         let document_start = file.start + document.start();
         let object = self.objects.range(document_start..=pos).next_back();
-        let may_be_shown = !layout.is_confidential(text, offset);
+        let is_quotable = match file.quoting {
+            Quoting::Any => true,
+            Quoting::With(word) => document.has_word(text, word),
+            Quoting::Nothing => false,
+        };
+        let may_be_shown = is_quotable && !layout.is_confidential(text, offset);
         Some(Place {
             file: &file.name,
             line,

@@ -10,12 +10,13 @@ use crate::model::catalog::print::{self, Printable};
 use crate::model::catalog::template::semver::SemverTemplate;
 use crate::model::catalog::template::substitutes::SubstitutesTemplate;
 use crate::model::catalog::template::{Template, TemplateKind, read_template};
-use crate::model::catalog::{Blob, Release, group_by_package};
+use crate::model::catalog::{Blob, QUOTING, Release, group_by_package};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 /// The blobs of the template whose text is at `start`, in opm's order.
 pub fn render(start: Pos, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
+    report.sources.restrict(start, QUOTING);
     let (kind, tree) = read_template(start, report)?;
     let mut blobs = match kind {
         TemplateKind::Basic => render_basic(&tree, supply, report)?,
