@@ -2,6 +2,6 @@
 
 pub mod catalog;
 pub mod destination;
-mod keys;
+pub mod leaks;
 pub mod push;
 pub mod submit;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::destination::Destination;
-use super::keys;
+use super::leaks;
 use crate::check::run::open_valid;
 use crate::disk;
 use crate::finding::{Finding, Outcome, Report};
@@ -29,9 +29,9 @@ pub fn push(
 }
 
 fn open_publishable(path: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
-    keys::deny_in_csv(report);
+    leaks::deny_in_csv(report);
     let bundle = open_valid(path, Purpose::Publish, transport, report)?;
-    keys::report_others(&bundle, report);
+    leaks::report_others(&bundle, report);
     report.check_allow_flags();
     report.stop_on_errors()?;
     Ok(bundle)

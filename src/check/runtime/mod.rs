@@ -6,10 +6,10 @@ pub mod cert_folders;
 mod certificates;
 pub mod deployments;
 mod files;
+pub mod leaks;
 pub mod lockout;
 pub mod namespaces;
 mod permissions;
-mod private_keys;
 mod scheduling;
 pub mod secrets;
 pub mod self_made;
@@ -25,8 +25,8 @@ pub const RULES: &[Rule] = &[
     accounts::check_old_field,
     accounts::check_fixed_namespaces,
     scheduling::check_beside_servers,
-    private_keys::check_manifests,
-    private_keys::check_csv,
+    leaks::check_manifests,
+    leaks::check_csv,
     certificates::check_mounts,
     cert_files::check_keys,
     cert_files::check_files,

@@ -9,7 +9,7 @@ mod upgrade;
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::keys;
+use super::leaks;
 use crate::check::community::{self, Submission, placements, waived_checks};
 use crate::check::optional::pipeline::{self, Check, Context};
 use crate::disk::{self, Changes};
@@ -44,7 +44,7 @@ pub fn submit(
     report: &mut Report,
 ) -> Outcome<String> {
     let checkout = Checkout::open(repo, &mut report.sources)?;
-    keys::deny_in_csv(report);
+    leaks::deny_in_csv(report);
     let mut bundle = open_folder(path, Purpose::Publish, report)?;
     let to = Destination::find(path, &bundle, &checkout)?;
     // Two releases of one package must each see the other, or not yet.
@@ -148,7 +148,7 @@ fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
     report.tolerate_since(mark, |it| {
         waived.contains(it) && it.code != Code::PrivateKey
     });
-    keys::report_others(bundle, report);
+    leaks::report_others(bundle, report);
 
     let findings = pipeline::check(bundle, context, &mut report.sources);
     report.extend(findings);
