@@ -189,6 +189,7 @@ fn add_source(name: &str, text: &str, sources: &mut Sources) -> Result<Pos, find
 fn check_files(files: BTreeMap<String, Vec<u8>>, report: &mut Report) -> Outcome<()> {
     let bundle = load::parse("bundle", files, load::Purpose::Validate, report)?;
     report.extend(check::default(&bundle));
+    report.tolerate_credentials();
     report.stop_on_errors()
 }
 

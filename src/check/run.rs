@@ -24,7 +24,9 @@ pub struct Validation {
 
 impl Validation {
     pub fn run(&self, bundle: &mut Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
-        self.apply_rules(bundle, folder, report)?;
+        let outcome = self.apply_rules(bundle, folder, report);
+        report.tolerate_credentials();
+        outcome?;
         report.check_allow_flags();
         report.stop_on_errors()
     }

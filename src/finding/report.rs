@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::exemption::{Exemption, Owners};
 use super::fold::{Extent, by_cause, fold};
 use super::variants::{Variant, Verdict, naming};
-use super::{Class, Finding, Policy};
+use super::{Class, Code, Finding, Policy};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
 
@@ -164,6 +164,11 @@ impl Report {
                 self.add(finding);
             }
         }
+    }
+
+    /// A command that only judges a bundle publishes nothing, so a credential is a warning there.
+    pub fn tolerate_credentials(&mut self) {
+        self.tolerate_since(0, |finding| finding.code == Code::Credential);
     }
 
     pub fn take_since(&mut self, mark: usize) -> Vec<Finding> {

@@ -57,7 +57,7 @@ apiVersion: v1
 kind: Secret
 metadata: {name: shell}
 type: kubernetes.io/ssh-auth
-stringData: {ssh-privatekey: placeholder}
+stringData: {ssh-privatekey: <key>}
 ---
 apiVersion: v1
 kind: Secret

@@ -49,7 +49,7 @@ fn any_change_fails_with_a_diff() {
     check(&Work::new(), "", &[]).exits(1);
     let secret = check(
         &work,
-        "",
+        "--allow credential",
         &["+ {apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {password: hunter2}}"],
     )
     .exits(1);

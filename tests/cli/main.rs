@@ -14,6 +14,7 @@ mod cel_verdicts;
 mod certificates;
 mod chart;
 mod config;
+mod credentials;
 mod diff;
 mod diff_olm_v1;
 mod drift;

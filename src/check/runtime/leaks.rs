@@ -1,9 +1,11 @@
-//! Private keys, which anyone who pulls the bundle could read.
+//! Private keys and credentials, which anyone who pulls the bundle could read.
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::Kind;
-use crate::model::kube::secret::private_key_in;
+use crate::model::kube::secret::{Secret, private_key_in};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::settings::Settings;
+use crate::text::secret::is_plain_credential;
 use crate::text::yaml::Node;
 
 pub fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -15,6 +17,26 @@ pub fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
             let fix = "pass `--adopt-certs` if it is for a webhook, and OLM makes one in each \
                        cluster; otherwise have the operator create it";
             findings.push(Code::PrivateKey.at(place, cause).help(fix));
+        }
+    }
+}
+
+pub fn check_credentials(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    findings.extend(
+        bundle
+            .all::<Secret>()
+            .filter_map(Secret::credential_finding),
+    );
+}
+
+pub fn check_settings(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for setting in Settings::new(bundle.csv(), bundle.all()).all() {
+        if is_plain_credential(setting.name, setting.value) {
+            let cause = format!(
+                "{setting} has a password or a token, which anyone who pulls the bundle could read"
+            );
+            let fix = "take it from a Secret that the operator or its user creates";
+            findings.push(Code::CredentialInSetting.at(setting, cause).help(fix));
         }
     }
 }

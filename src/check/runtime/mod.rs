@@ -27,6 +27,8 @@ pub const RULES: &[Rule] = &[
     scheduling::check_beside_servers,
     leaks::check_manifests,
     leaks::check_csv,
+    leaks::check_credentials,
+    leaks::check_settings,
     certificates::check_mounts,
     cert_files::check_keys,
     cert_files::check_files,

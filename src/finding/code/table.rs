@@ -268,7 +268,7 @@ codes! {
         RelatedImageDropped "related-image-dropped" Warning,
     }
 
-    "Certificates" {
+    "Keys and credentials" {
         /// A Secret, a ConfigMap or another file of the bundle holds a private key, plain or in \
         /// base64. A bundle is
         /// public, and every cluster would share that key. For a webhook's key, pass \
@@ -284,6 +284,22 @@ codes! {
         /// be taken back.
         KeyInCsv "private-key-in-csv" Warning,
 
+        /// A Secret has a password, a token or a registry's login, or a file beside the manifests \
+        /// has one. A bundle is
+        /// public, and every cluster would share it. `bundle validate` only warns. \
+        /// `--allow credential:Secret/NAME` lets one
+        /// Secret through. A value counts by its key, such as `password`, `db-token` or `apiKey`, \
+        /// by such a setting inside
+        /// it, or as a URL with a password. An empty value does not count, nor does a placeholder \
+        /// such as `${PASSWORD}`.
+        Credential "credential" Error,
+
+        /// An argument, a variable or a ConfigMap has a `password`, a URL with one, or a token of \
+        /// a known form.
+        CredentialInSetting "credential-in-setting" Warning,
+    }
+
+    "Certificates" {
         /// `--adopt-certs` cannot tell which volume holds a server's certificate. Name it with \
         /// `--serving-volume`.
         ServingVolumeUnknown "serving-volume-unknown" Fatal,

@@ -1,4 +1,4 @@
-//! Secrets and ConfigMaps, and the private keys that may lie in any object.
+//! Secrets and ConfigMaps, the credentials in a Secret, and the private keys that may lie in any object.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -7,8 +7,9 @@ use base64::Engine;
 
 use super::Object;
 use super::canonical::GO_BASE64;
+use crate::finding::{Code, Finding};
 use crate::model::view::{Dict, Flag, Text, objects};
-use crate::text::secret::{holds_private_key, is_web_key};
+use crate::text::secret::{holds_credential, holds_private_key, is_credential, is_web_key};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
@@ -45,6 +46,47 @@ impl<'a> Secret<'a> {
         entries.retain(|entry| !overridden.contains(entry.key));
         entries.extend(plain_entries(plain));
         entries
+    }
+
+    /// The finding for a Secret that has a credential, wherever that Secret stands.
+    pub fn credential_finding(self) -> Option<Finding> {
+        let place = self.credential()?;
+        let cause = format!(
+            "{self} holds a password, a token or a login, which anyone who pulls the bundle \
+             could read"
+        );
+        let fix = format!(
+            "leave the value empty, or have the operator or its user create the Secret; \
+             if the value is no secret, pass `--allow {}:Secret/{}`",
+            Code::Credential,
+            self.name()
+        );
+        Some(Code::Credential.at(place, cause).help(fix))
+    }
+
+    /// Where it has a password, a token or a login. A Secret is shipped as it is written, so a
+    /// value also counts if a cluster would override, drop or refuse it.
+    fn credential(self) -> Option<Pos> {
+        for entry in encoded_entries(self.data()) {
+            if is_credential(entry.key, &String::from_utf8_lossy(&entry.bytes)) {
+                return Some(entry.pos);
+            }
+        }
+
+        for (field, values) in self.object().node.entries() {
+            for (key, value) in values.entries() {
+                let is_judged =
+                    field == "metadata" || (field == "data" && value.as_str().is_some());
+                if !is_judged && !value.is_null() && is_credential(key, &value.to_text()) {
+                    return Some(value.pos);
+                }
+            }
+        }
+
+        // kubectl keeps a copy of the data in an annotation.
+        let mut annotations = self.meta().annotations().iter();
+        let (_, copy) = annotations.find(|(_, text)| holds_credential(text.or_empty()))?;
+        Some(copy.pos())
     }
 }
 

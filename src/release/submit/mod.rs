@@ -146,7 +146,7 @@ fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
         waived.extend(crate::check::seen_at_install(bundle));
     }
     report.tolerate_since(mark, |it| {
-        waived.contains(it) && it.code != Code::PrivateKey
+        waived.contains(it) && !matches!(it.code, Code::PrivateKey | Code::Credential)
     });
     leaks::report_others(bundle, report);
 

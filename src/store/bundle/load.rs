@@ -1,5 +1,6 @@
 //! Parses a finished bundle from its files.
 
+use super::credentials::report_credentials;
 use super::manifests::read_manifests;
 use super::metadata::read_metadata;
 use super::strays::take_out_strays;
@@ -44,6 +45,7 @@ pub fn parse(
 ) -> Outcome<Bundle> {
     let mark = report.mark();
     take_out_strays(name, &mut files, purpose, report);
+    report_credentials(name, &files, report);
     let metadata = read_metadata(name, &files, report);
     if purpose.tolerates_faulty_metadata() {
         report.tolerate_since(mark, |_| true);

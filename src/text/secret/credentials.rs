@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::holds_private_key;
 use crate::text::words::words_of;
 
 /// A name is a credential's if its last word ends in one of these, as `PGPASSWORD` does.
@@ -79,7 +80,18 @@ const QUOTES: [char; 3] = ['"', '\'', '\\'];
 pub fn is_credential(name: &str, value: &str) -> bool {
     let value = value.trim();
     let is_one = names_a_credential(name) && is_filled(value) && !has_settings(value);
-    is_one || holds_credential(value)
+    // A private key has a finding of its own, which one allowance should lift.
+    (is_one && !holds_private_key(value)) || holds_credential(value)
+}
+
+/// As `is_credential`, for a setting outside a Secret. There a `token` or a `secret` is usually the
+/// name of a Secret, so only a password counts by its name.
+pub fn is_plain_credential(name: &str, value: &str) -> bool {
+    let is_password = || name.to_ascii_lowercase().ends_with("password");
+    let url_password = || password_in(value.split_once("://")?.1);
+    is_known_token(value)
+        || (is_password() && is_filled(value))
+        || url_password().is_some_and(is_filled)
 }
 
 pub fn holds_credential(text: &str) -> bool {

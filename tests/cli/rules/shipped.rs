@@ -105,10 +105,7 @@ fn data() {
         "{username: agent} => {user: agent}",
         "`username` or `password`",
     );
-    assert_refused(
-        "ssh-privatekey: placeholder => ssh-privatekey: ''",
-        "is empty",
-    );
+    assert_refused("ssh-privatekey: <key> => ssh-privatekey: ''", "is empty");
     assert_refused("tls.key: => ca.crt:", "needs the key `tls.key`");
 }
 

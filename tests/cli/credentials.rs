@@ -1,0 +1,118 @@
+//! Passwords, tokens and logins are neither written nor published, unless they are allowed by name.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use crate::support::*;
+
+const PASSWORD: &str = "k3Jq9Zx81LmPw";
+const FILLED: &str = "stringData: {password: k3Jq9Zx81LmPw}";
+const ALLOW: &str = "--allow credential:Secret/db";
+
+fn secret(name: &str, fields: &str) -> String {
+    format!("+ {{apiVersion: v1, kind: Secret, metadata: {{name: {name}}}, {fields}}}")
+}
+
+fn data(key: &str, value: &str) -> String {
+    format!("data: {{{key}: '{}'}}", BASE64_STANDARD.encode(value))
+}
+
+#[test]
+fn a_filled_secret_is_not_written() {
+    let login = format!(r#"{{"auths": {{"example.com": {{"auth": "{PASSWORD}"}}}}}}"#);
+    let copy = format!(r#"db, annotations: {{applied: '{{"data": {{"token": "{PASSWORD}"}}}}'}}"#);
+    for object in [
+        secret("db", FILLED),
+        secret("db", &data("token", PASSWORD)),
+        secret("db", &data(".dockerconfigjson", &login)),
+        secret("db", &data("url", &format!("amqp://a:{PASSWORD}@queue"))),
+        secret("db", &data("app.ini", &format!("a=b\npassword={PASSWORD}"))),
+        secret("db", "stringData: {password: 4711}"),
+        secret("db", &FILLED.replace("stringData", "stringdata")),
+        secret(
+            "db",
+            &format!("stringData: {{pw: ''}}, {}", data("pw", PASSWORD)),
+        ),
+        secret(&copy, "type: Opaque"),
+    ] {
+        let work = Work::new();
+        let ran = work.generate("", &widget_with(&[&object]));
+        let ran = ran.says("error[credential]: Secret `db`").exits(1);
+        assert!(work.files().is_empty() && !ran.err.contains(PASSWORD));
+    }
+}
+
+#[test]
+fn a_secret_without_one_is_quiet() {
+    for fields in [
+        "stringData: {password: '', username: admin, token: '${TOKEN}'}",
+        &data("password", "\n"),
+        &data(".dockerconfigjson", r#"{"auths": {}}"#),
+        &data("url", "https://example.com:8443/a"),
+    ] {
+        let input = widget_with(&[&secret("db", fields)]);
+        Work::new().generate("", &input).clean();
+    }
+}
+
+#[test]
+fn an_allowance_is_for_one_secret() {
+    let input = widget_with(&[&secret("db", FILLED), &secret("queue", FILLED)]);
+    let ran = Work::new().generate(ALLOW, &input).says("`queue`").exits(1);
+    assert!(!ran.err.contains("`db`"));
+}
+
+#[test]
+fn validate_warns_and_whatever_publishes_refuses() {
+    let work = checkout();
+    let flags = format!("--config testdata/widget-settings.yaml {ALLOW}");
+    work.generate(&flags, &widget_with(&[&secret("db", FILLED)]))
+        .clean();
+    let ran = work.run("bundle validate bundle").ok();
+    ran.says("warning[credential]");
+
+    let before = work.files();
+    let commands = [
+        "bundle push bundle --oci-layout image",
+        "bundle submit bundle --repo testdata/community",
+        "catalog add catalog bundle --image example.com/a:1",
+    ];
+    for command in commands {
+        work.run(command).says("error[credential]").exits(1);
+        assert_eq!(work.files(), before);
+    }
+    for command in commands {
+        work.run(&format!("{command} {ALLOW}")).ok();
+    }
+}
+
+#[test]
+fn a_file_beside_the_manifests_is_published_too() {
+    let test = &secret("db", FILLED)[2..];
+    let variables = format!("HOST=db\nDB_PASSWORD={PASSWORD}\n");
+    for (name, text, place) in [
+        ("tests/scorecard/db.yaml", test, "db.yaml:1"),
+        ("metadata/prod.env", &variables, "prod.env:2"),
+    ] {
+        let work = Work::with_bundle(&[]);
+        work.write(&format!("bundle/{name}"), text);
+        let ran = work.run("bundle validate bundle").ok();
+        ran.says("warning[credential]");
+        let ran = work.run("bundle push bundle --oci-layout image");
+        let ran = ran.says("error[credential]").says(place).exits(1);
+        assert!(!ran.err.contains(PASSWORD));
+    }
+}
+
+#[test]
+fn a_password_outside_a_secret_is_a_warning() {
+    let with = |data: &str| {
+        let map =
+            format!("+ {{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}, data: {data}}}");
+        Work::new().generate("", &widget_with(&[&map]))
+    };
+    let ran = with(&format!("{{DB_PASSWORD: {PASSWORD}}}")).ok();
+    let ran = ran.says("warning[credential-in-setting]: `DB_PASSWORD`");
+    assert!(!ran.err.contains(PASSWORD));
+    with("{DB_PASSWORD: '$(PASSWORD)', DB_SECRET: widget-db}").clean();
+}
