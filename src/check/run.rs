@@ -8,8 +8,6 @@ use crate::finding::common::setting_unused;
 use crate::finding::{Outcome, Report};
 use crate::model::olm::bundle::Bundle;
 use crate::oci::registry::Transport;
-use crate::store::bundle::load::Purpose;
-use crate::store::bundle::open::open;
 use crate::text::source::Pos;
 
 #[derive(Default)]
@@ -68,17 +66,4 @@ impl Validation {
         }
         Ok(())
     }
-}
-
-/// Opens a bundle, and stops unless it passes the default rules.
-pub fn open_valid(
-    bundle: &Path,
-    purpose: Purpose,
-    transport: Transport,
-    report: &mut Report,
-) -> Outcome<Bundle> {
-    let mut opened = open(bundle, purpose, transport, report)?;
-    Validation::default().apply_rules(&mut opened, bundle, report)?;
-    report.stop_on_errors()?;
-    Ok(opened)
 }

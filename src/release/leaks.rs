@@ -1,10 +1,13 @@
-//! Keeps private keys out of what is published.
+//! Keeps private keys and credentials out of what is published.
 
 use std::collections::HashSet;
 
-use crate::finding::{Code, Denied, Policy, Report, Severity};
+use crate::check::{self, catalog::leaks};
+use crate::finding::{Code, Denied, Outcome, Policy, Report, Severity};
+use crate::model::catalog::Release;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::MANIFESTS;
+use crate::parallel;
 use crate::store::bundle::strays::key_in_file;
 use crate::text::secret::holds_key_in_file;
 
@@ -14,6 +17,23 @@ pub fn deny_in_csv(report: &mut Report) {
         deny: vec![Denied::Code(Code::KeyInCsv)],
         ..Policy::default()
     });
+}
+
+/// Stops unless a bundle passes the default rules and holds no key.
+pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
+    deny_in_csv(report);
+    report.extend(check::default(bundle));
+    report_others(bundle, report);
+    report.stop_on_errors()
+}
+
+/// Stops if one of these entries of a catalog holds a key or a credential.
+pub fn refuse_in_entries(releases: &[Release], report: &mut Report) -> Outcome<()> {
+    deny_in_csv(report);
+    let size = |release: &Release| release.objects_size();
+    let findings = parallel::map(releases, size, |release| leaks::check(*release));
+    report.extend(findings.into_iter().flatten());
+    report.stop_on_errors()
 }
 
 /// The rules look where keys are usually put. This looks at every byte of the manifests, comments

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use super::destination::Destination;
 use super::leaks;
-use crate::check::run::open_valid;
 use crate::disk;
 use crate::finding::{Finding, Outcome, Report};
 use crate::model::olm::bundle::Bundle;
 use crate::oci::image::{self, Image};
 use crate::oci::registry::Transport;
 use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::open;
 
 /// Returns the image's digest, after its name if it has one. `labels` are added to those of the
 /// bundle's metadata.
@@ -29,9 +29,8 @@ pub fn push(
 }
 
 fn open_publishable(path: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
-    leaks::deny_in_csv(report);
-    let bundle = open_valid(path, Purpose::Publish, transport, report)?;
-    leaks::report_others(&bundle, report);
+    let bundle = open(path, Purpose::Publish, transport, report)?;
+    leaks::check_publishable(&bundle, report)?;
     report.check_allow_flags();
     report.stop_on_errors()?;
     Ok(bundle)

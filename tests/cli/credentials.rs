@@ -116,3 +116,61 @@ fn a_password_outside_a_secret_is_a_warning() {
     assert!(!ran.err.contains(PASSWORD));
     with("{DB_PASSWORD: '$(PASSWORD)', DB_SECRET: widget-db}").clean();
 }
+
+const KEY: &str = r"-----BEGIN PRIVATE KEY-----\nc2FtcGxl\n-----END PRIVATE KEY-----\n";
+const RENDER: &str = "catalog render bundle --image example.com/a:1";
+const TEMPLATE: &str = "catalog template semver.yaml --bundle example.com/a:1=bundle";
+const OBJECTS: &str = "--migrate-level none";
+
+fn bundle_and_template(object: &str) -> Work {
+    let work = Work::new();
+    let input = widget_with(&[object]);
+    work.generate("--allow credential,private-key", &input).ok();
+    let template = "{schema: olm.semver, stable: {bundles: [{image: 'example.com/a:1'}]}}";
+    work.write("semver.yaml", template);
+    work
+}
+
+#[test]
+fn no_entry_embeds_a_secret() {
+    let with_key = format!(r#"stringData: {{tls.key: "{KEY}"}}"#);
+    for (code, fields) in [("credential", FILLED), ("private-key", &with_key)] {
+        let work = bundle_and_template(&secret("db", fields));
+        let refusal = format!("error[{code}]: Secret `db`");
+        let allow = format!("--allow {code}:Secret/db");
+        let render = format!("{RENDER} {OBJECTS}");
+        for (command, place) in [
+            (&*render, "db_v1_secret.yaml:"),
+            (TEMPLATE, "semver.yaml:1"),
+        ] {
+            let ran = work.run(command).says(&refusal).exits(1);
+            assert_eq!(ran.says(place).out, "");
+            work.run(&format!("{command} {allow}")).clean();
+        }
+        // The listing alone does not hold the Secret.
+        work.run(RENDER).clean();
+
+        let rendered = work.run(&format!("{TEMPLATE} {allow}")).out;
+        work.write("catalog/a.json", rendered);
+        let reuse = work.run("catalog template semver.yaml --reuse catalog");
+        reuse.says(&refusal).exits(1);
+        let push = "catalog push catalog --base scratch --oci-layout image";
+        work.run(push).says(code).says("a.json:").exits(1);
+        assert!(!work.path("image").exists());
+        work.run(&format!("{push} --allow {code}")).clean();
+    }
+}
+
+#[test]
+fn no_entry_embeds_the_key_of_a_sample() {
+    let work = bundle_and_template(&format!(
+        r#"+ {{apiVersion: example.com/v1, kind: Widget, metadata: {{name: b, annotations: {{a: "{KEY}"}}}}}}"#
+    ));
+    let add = "catalog add catalog bundle --image example.com/a:1";
+    for command in [RENDER, TEMPLATE, add] {
+        let ran = work.run(command).exits(1);
+        ran.says("error[private-key-in-csv]");
+        work.run(&format!("{command} --allow private-key-in-csv"))
+            .ok();
+    }
+}

@@ -4,6 +4,7 @@ mod blobs;
 mod channels;
 mod declaration;
 mod deprecations;
+pub mod leaks;
 mod names;
 mod releases;
 

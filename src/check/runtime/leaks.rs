@@ -6,6 +6,7 @@ use crate::model::kube::secret::{Secret, private_key_in};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::settings::Settings;
 use crate::text::secret::is_plain_credential;
+use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 pub fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -47,11 +48,7 @@ pub fn check_csv(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let annotation = csv.examples();
     let mut check_tree = |tree: &Node| {
         if let Some(pos) = private_key_in(tree) {
-            let place = pos.or(annotation.node().pos);
-            let cause =
-                "this private key is in the CSV, where anyone who pulls the bundle can read it";
-            let fix = "remove it, unless it is only for show";
-            findings.push(Code::KeyInCsv.at(place, cause).help(fix));
+            findings.push(key_in_csv(pos.or(annotation.node().pos)));
         }
     };
 
@@ -66,4 +63,10 @@ pub fn check_csv(bundle: &Bundle, findings: &mut Vec<Finding>) {
     {
         check_tree(&examples);
     }
+}
+
+pub fn key_in_csv(place: Pos) -> Finding {
+    let cause = "this private key is in the CSV, where anyone who pulls the bundle can read it";
+    let fix = "remove it; if it is only for show, pass `--allow private-key-in-csv`";
+    Code::KeyInCsv.at(place, cause).help(fix)
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::{BundleArgs, MigrateLevel, non_blank};
-use crate::check::run::open_valid;
 use crate::disk;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::release::catalog::add::{Request, add};
 use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::open;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  bundlesmith catalog add ./catalog ./bundle \
@@ -31,7 +31,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let transport = self.source.registry.transport();
-        let bundle = open_valid(&self.source.bundle, Purpose::Validate, transport, report)?;
+        let bundle = open(&self.source.bundle, Purpose::Validate, transport, report)?;
         let request = Request {
             image: &self.source.image,
             form: self.migrate_level.map(MigrateLevel::form),

@@ -2,8 +2,10 @@
 
 use super::{BundleArgs, Format, MigrateLevel};
 use crate::finding::{Outcome, Report};
+use crate::model::catalog::Release;
 use crate::model::catalog::print::Printable;
 use crate::model::catalog::render::render_release;
+use crate::release::leaks;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
@@ -30,6 +32,7 @@ impl Args {
         let transport = self.source.registry.transport();
         let bundle = open(&self.source.bundle, Purpose::Read, transport, report)?;
         let release = render_release(&bundle, &self.source.image, self.migrate_level.form())?;
+        leaks::refuse_in_entries(&[Release::of(&release)], report)?;
         Ok(self.output.print(&Printable::Rendered(release)))
     }
 }

@@ -272,7 +272,7 @@ codes! {
         /// A Secret, a ConfigMap or another file of the bundle holds a private key, plain or in \
         /// base64. A bundle is
         /// public, and every cluster would share that key. For a webhook's key, pass \
-        /// `--adopt-certs`. `catalog push` looks for keys in a catalog's files too.
+        /// `--adopt-certs`. A catalog's entries and files are searched too.
         /// The formats are PEM, DER, PKCS #8 and #12, Java's key stores, JSON web keys, and \
         /// those of OpenSSH, PuTTY, PGP and age, encrypted or not.
         /// A trust store has no key, and passes.
@@ -280,8 +280,9 @@ codes! {
 
         /// A Deployment or a sample holds a private key. It is no error, since samples often show \
         /// one that is of no use.
-        /// `bundle push` stops for it unless it is allowed by name, since a pushed image cannot \
-        /// be taken back.
+        /// What is published cannot be taken back, so `bundle push`, `bundle submit` and the \
+        /// commands that make a
+        /// catalog's entry stop for it, unless it is allowed by name.
         KeyInCsv "private-key-in-csv" Warning,
 
         /// A Secret has a password, a token or a registry's login, or a file beside the manifests \

@@ -1,15 +1,13 @@
-//! What a release holds of its bundle's CSV, and the other form that can be made of that.
+//! What a release holds of its bundle's manifests, and the other form that can be made of that.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-
-use super::render::listing;
+use super::render::{first_document, listing};
 use super::typed::{retype, retype_blob};
 use super::{Release, ReleaseForm, Schema};
+use crate::model::kube::canonical::go_bytes;
 use crate::model::kube::{Object, ObjectView};
 use crate::model::olm::csv::Csv;
 use crate::model::olm::property::{Property, PropertyType};
-use crate::text::yaml::Node;
+use crate::text::yaml::{Node, map};
 
 /// The CSV among a release's objects.
 pub struct EmbeddedCsv(Object);
@@ -29,16 +27,23 @@ impl EmbeddedCsv {
 
 fn decode_csv(object: Property) -> Option<Node> {
     const KIND: &str = "ClusterServiceVersion";
-    let bytes = BASE64_STANDARD
-        .decode(object.value().node()["data"].str())
-        .ok()?;
-    let json = String::from_utf8(bytes).ok()?;
     // CRDs are large, and need not be parsed.
-    if !json.contains(KIND) {
-        return None;
-    }
-    let node = Node::from_json(&json).ok()?;
+    let text = text_of(object).filter(|text| text.contains(KIND))?;
+    let node = parse_object(&text, object)?;
     (node["kind"].str() == KIND).then_some(node)
+}
+
+fn text_of(object: Property) -> Option<String> {
+    String::from_utf8(go_bytes(object.data().node())?).ok()
+}
+
+/// opm writes JSON, and reads YAML too. Every value gets the position of the property's data.
+fn parse_object(text: &str, property: Property) -> Option<Node> {
+    let mut node = Node::from_json(text)
+        .ok()
+        .or_else(|| first_document(text))?;
+    node.place_all(property.data().pos());
+    Some(node)
 }
 
 /// The release as it would be rendered in that form. Objects hold the whole CSV, so they can give
@@ -68,13 +73,31 @@ impl<'a> Release<'a> {
         Some(property.value().node())
     }
 
+    /// The manifests of its `olm.bundle.object`s.
+    pub fn objects(self) -> impl Iterator<Item = Object> {
+        let properties = self.properties_of(PropertyType::Object);
+        let nodes = properties.filter_map(|it| parse_object(&text_of(it)?, it));
+        nodes.map(Object::new)
+    }
+
+    /// The length of their text, to plan work by.
+    pub fn objects_size(self) -> usize {
+        let properties = self.properties_of(PropertyType::Object);
+        properties.map(|it| it.data().node().str().len()).sum()
+    }
+
+    /// Its CSV as far as the annotations go, which both forms have.
+    pub fn annotated_csv(self) -> Option<EmbeddedCsv> {
+        let Some(listing) = self.listing() else {
+            return EmbeddedCsv::of(self);
+        };
+        let meta = map! { "annotations": &listing["annotations"] };
+        Some(EmbeddedCsv(Object::new(map! { "metadata": meta })))
+    }
+
     /// Whether its CSV says that it is a rebuild, as those did that came before `spec.release`.
     pub fn is_annotated_as_rebuild(self) -> bool {
-        let says_so = |annotations: &Node| !annotations["olm.substitutesFor"].str().is_empty();
-        match self.listing() {
-            Some(listing) => says_so(&listing["annotations"]),
-            None => EmbeddedCsv::of(self)
-                .is_some_and(|csv| says_so(csv.view().meta().annotations().node())),
-        }
+        let says_so = |csv: EmbeddedCsv| !csv.view().annotation("olm.substitutesFor").is_empty();
+        self.annotated_csv().is_some_and(says_so)
     }
 }

@@ -1,6 +1,6 @@
 //! Makes a release of a bundle, as `opm render` does.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -8,7 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use super::{ReleaseForm, Schema};
 use crate::finding::Finding;
 use crate::model::kube::crd::{Api, Crd};
-use crate::model::kube::{is_image, not_an_image};
+use crate::model::kube::{Object, is_image, not_an_image};
 use crate::model::olm::bundle::{Bundle, no_metadata};
 use crate::model::olm::csv::Csv;
 use crate::model::olm::layout::MANIFESTS;
@@ -48,22 +48,31 @@ pub fn render_release(bundle: &Bundle, image: &str, form: ReleaseForm) -> Result
     })
 }
 
-fn encoded_manifests(bundle: &Bundle) -> Vec<String> {
+/// Each is placed at its object, for findings about what it holds.
+fn encoded_manifests(bundle: &Bundle) -> Vec<Node> {
+    let mut places = HashMap::new();
+    for object in bundle.objects() {
+        places.insert((object.kind_name(), object.name()), object.name_pos());
+    }
+
     let mut encoded = Vec::new();
     for (path, content) in &bundle.files {
         // opm takes only the first document of a file.
         if path.starts_with(MANIFESTS)
-            && let Some(object) = first_document(&String::from_utf8_lossy(content))
+            && let Some(document) = first_document(&String::from_utf8_lossy(content))
         {
-            let json = yaml::with_go_escapes(object.to_json());
-            encoded.push(BASE64_STANDARD.encode(json));
+            let json = yaml::with_go_escapes(document.to_json());
+            let object = Object::new(document);
+            let place = places.get(&(object.kind_name(), object.name())).copied();
+            encoded
+                .push(Node::from(BASE64_STANDARD.encode(json)).placed(place.unwrap_or_default()));
         }
     }
-    encoded.sort();
+    encoded.sort_by(|one, other| one.str().cmp(other.str()));
     encoded
 }
 
-fn first_document(text: &str) -> Option<Node> {
+pub(super) fn first_document(text: &str) -> Option<Node> {
     yaml::split(text).into_iter().find_map(|range| {
         let parsed = yaml::parse(&text[range], Pos::NONE).ok()?;
         parsed.documents.into_iter().next()

@@ -13,6 +13,7 @@ use crate::model::kube::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::property::Property;
+use crate::release::leaks;
 use crate::store::catalog::folder::Catalog;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -31,6 +32,7 @@ pub struct Request<'a> {
 
 /// Returns how many files changed. A catalog that OLM could not use is not written.
 pub fn add(path: &Path, bundle: &Bundle, request: &Request, report: &mut Report) -> Outcome<usize> {
+    leaks::check_publishable(bundle, report)?;
     let mut addition = Addition::new(bundle, request)?;
     let editing = Editing::open_or_start(path, report)?;
     editing.apply(addition.package, OnStranding::Warn, report, |catalog| {

@@ -4,14 +4,16 @@ use std::error::Error;
 use std::path::Path;
 
 use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::catalog::Blob;
 use crate::model::kube::{ImageName, not_an_image};
 use crate::oci::image::base::{Base, unusable};
 use crate::oci::image::catalog::{FOLDER, LABEL, TEMPORARY_FOLDER, on_base, on_scratch};
 use crate::oci::image::layer::{LayerBuilder, PackedLayer};
 use crate::oci::registry::{self, Transport};
 use crate::release::destination::Destination;
-use crate::store::catalog::public;
-use crate::text::source::Pos;
+use crate::release::leaks;
+use crate::store::catalog::public::{self, PublicFile};
+use crate::text::source::{Pos, Sources};
 use crate::{check, disk};
 
 /// A fixed release, so that the digest of an unchanged catalog does not move with opm's.
@@ -63,15 +65,35 @@ fn pack_valid(catalog: &Path, report: &mut Report) -> Outcome<LayerBuilder> {
     let files = public::list(catalog, report)?;
     check::catalog::validate(catalog, report)?;
 
+    leaks::deny_in_csv(report);
     let mut layer = LayerBuilder::new();
     for file in files {
-        let content = file.read(report)?;
+        let content = read_checked(&file, report)?;
         let path = format!("{FOLDER}/{}", file.name);
         layer.add_file(&path, &content).map_err(cannot_pack)?;
     }
     report.check_allow_flags();
     report.stop_on_errors()?;
     Ok(layer)
+}
+
+/// Reading searches the bytes for keys. Credentials, and some keys, show only in decoded objects.
+fn read_checked(file: &PublicFile, report: &mut Report) -> Result<Vec<u8>, Finding> {
+    let mark = report.mark();
+    let content = file.read(report)?;
+    let has_key = report.mark() > mark;
+
+    let mut sources = Sources::default();
+    let blobs = file.blobs(&content, &mut sources);
+    let releases = blobs.iter().filter_map(|blob| Blob::of(blob).as_release());
+    for mut finding in releases.flat_map(check::catalog::leaks::check) {
+        if finding.code == Code::Credential || !has_key {
+            let place = sources.place(finding.pos);
+            finding.pos = place.map_or(Pos::NONE, |place| report.sources.keep(&place));
+            report.add(finding);
+        }
+    }
+    Ok(content)
 }
 
 fn publish_on(

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::stream;
 use super::walk::list_files;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::catalog::decode::decode;
 use crate::oci::image::layer::is_whiteout;
 use crate::text::secret::{holds_key_in_file, holds_private_key};
-use crate::text::source::{INPUT_LIMIT, Pos};
+use crate::text::source::{INPUT_LIMIT, Pos, Quoting, Sources};
+use crate::text::yaml::Node;
 
 #[derive(Debug)]
 pub struct PublicFile {
@@ -52,6 +55,24 @@ impl PublicFile {
             report.add(holds_a_key(place, &self.path));
         }
         Ok(content)
+    }
+
+    /// The blobs in its content, which is known to be valid. No finding quotes their text.
+    pub fn blobs(&self, content: &[u8], sources: &mut Sources) -> Vec<Node> {
+        let text = String::from_utf8_lossy(content).into_owned();
+        let Ok(start) = sources.add(self.path.to_string_lossy(), text) else {
+            return Vec::new();
+        };
+        sources.restrict(start, Quoting::Nothing);
+
+        let mut blobs = Vec::new();
+        for piece in stream::split(sources.text_from(start), start).unwrap_or_default() {
+            if let Ok(mut blob) = piece.parse(&mut Vec::new()) {
+                decode(&mut blob);
+                blobs.push(blob);
+            }
+        }
+        blobs
     }
 }
 

@@ -11,6 +11,7 @@ use crate::model::catalog::template::semver::SemverTemplate;
 use crate::model::catalog::template::substitutes::SubstitutesTemplate;
 use crate::model::catalog::template::{Template, TemplateKind, read_template};
 use crate::model::catalog::{Blob, QUOTING, Release, group_by_package};
+use crate::release::leaks;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
@@ -23,7 +24,8 @@ pub fn render(start: Pos, supply: &Supply, report: &mut Report) -> Outcome<Vec<P
         TemplateKind::Semver => render_semver(&tree, supply, report)?,
         TemplateKind::Substitutes => render_substitutes(&tree, supply, report)?,
     };
-    report.stop_on_errors()?;
+    let releases = blobs.iter().filter_map(|it| it.blob().as_release());
+    leaks::refuse_in_entries(&Vec::from_iter(releases), report)?;
 
     // opm has no place for one of OLM's blobs without a package.
     blobs.retain(|it| it.blob().schema().is_none() || !it.blob().package().is_empty());
