@@ -68,6 +68,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         metadata,
         files,
         named_kube: None,
+        choices: recipe.choices(),
         origin: String::new(),
     })
 }
@@ -129,6 +130,7 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
         shipped: &shipped,
         superseded: &superseded,
         own_secrets: &own_secrets,
+        choices: recipe.choices(),
     };
     audit::audit(&ledger, findings);
     Compiled {

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use semver::Version;
 
 use crate::finding::{Code, Finding};
-use crate::model::olm::bundle::Files;
+use crate::model::olm::bundle::{Choices, Files};
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
 use crate::model::olm::written;
 use crate::project::chart::Chart;
-use crate::project::config::{Config, Patch};
+use crate::project::config::{Config, Patch, WebhookPorts};
 use crate::project::scaffold::{Project, no_package};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
@@ -75,6 +75,13 @@ impl Recipe {
             chart,
             config,
         })
+    }
+
+    pub fn choices(&self) -> Choices {
+        Choices {
+            adopts_certs: self.config.adopts_certs(),
+            uses_pod_ports: self.config.webhook_ports == Some(WebhookPorts::Pod),
+        }
     }
 
     /// The labels that `annotations.yaml` and the Dockerfile share.

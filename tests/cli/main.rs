@@ -1,6 +1,7 @@
 //! Runs the binary as its users do.
 
 mod about;
+mod advice;
 mod allow;
 mod api_services;
 mod catalog;

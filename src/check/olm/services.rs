@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::names::Form;
-use crate::model::olm::bundle::Bundle;
+use crate::model::olm::bundle::{Bundle, Choices};
 use crate::model::olm::service_name;
 use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::view::PortRef;
@@ -15,13 +15,13 @@ pub fn check_port_conflicts(bundle: &Bundle, findings: &mut Vec<Finding>) {
         for webhook in server.webhooks {
             let first = *first_on_port.entry(webhook.port()).or_insert(webhook);
             if first.target() != webhook.target() {
-                findings.push(port_conflict(first, webhook));
+                findings.push(port_conflict(bundle.choices, first, webhook));
             }
         }
     }
 }
 
-fn port_conflict(first: WebhookDefinition, second: WebhookDefinition) -> Finding {
+fn port_conflict(choices: Choices, first: WebhookDefinition, second: WebhookDefinition) -> Finding {
     let deployment = second.deployment();
     let port = second.port();
     let one = format!("{} (`{}`)", first.target(), first.name());
@@ -30,7 +30,11 @@ fn port_conflict(first: WebhookDefinition, second: WebhookDefinition) -> Finding
         "OLM makes one Service for Deployment `{deployment}`, \
          whose port {port} cannot lead to both {one} and {other}"
     );
-    let fix = "pass `--webhook-ports pod`, or give the two Services different ports";
+    let fix = if choices.uses_pod_ports {
+        "give the two webhooks different ports"
+    } else {
+        "generate with `--webhook-ports pod`, or give the two Services different ports"
+    };
     Code::WebhookPortConflict.at(second.name(), cause).help(fix)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::volume::{SecretSource, Volume};
-use crate::model::olm::bundle::Bundle;
+use crate::model::olm::bundle::{Bundle, Choices};
 use crate::model::olm::server::Server;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{is_cert_path, is_cert_volume};
@@ -13,19 +13,25 @@ pub fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let mount_paths = pod.mount_paths();
         for volume in pod.volumes() {
             if let Some(paths) = mount_paths.get(volume.name().or_empty()) {
-                check_volume(&server, volume, paths, findings);
+                check_volume(bundle.choices, &server, volume, paths, findings);
             }
         }
     }
 }
 
-fn check_volume(server: &Server, volume: Volume, paths: &[&str], findings: &mut Vec<Finding>) {
+fn check_volume(
+    choices: Choices,
+    server: &Server,
+    volume: Volume,
+    paths: &[&str],
+    findings: &mut Vec<Finding>,
+) {
     let deployment = server.deployment;
     let (olms_paths, own_paths): (Vec<&str>, Vec<&str>) =
         paths.iter().partition(|path| is_cert_path(path));
 
     if is_cert_volume(volume.name().or_empty()) && !own_paths.is_empty() {
-        findings.push(name_reserved(deployment, volume, &own_paths));
+        findings.push(name_reserved(choices, deployment, volume, &own_paths));
         return;
     }
     // Only OLM v0 installs an API's server, which takes the certificate that it finds in its folder.
@@ -45,7 +51,12 @@ fn check_volume(server: &Server, volume: Volume, paths: &[&str], findings: &mut 
     }
 }
 
-fn name_reserved(deployment: DeploymentEntry, volume: Volume, paths: &[&str]) -> Finding {
+fn name_reserved(
+    choices: Choices,
+    deployment: DeploymentEntry,
+    volume: Volume,
+    paths: &[&str],
+) -> Finding {
     let secrets: Vec<_> = volume.secrets().map(SecretSource::name).collect();
     let source = if secrets.is_empty() {
         "what it holds".to_owned()
@@ -59,8 +70,11 @@ fn name_reserved(deployment: DeploymentEntry, volume: Volume, paths: &[&str]) ->
         deployment.name(),
         list(paths)
     );
-    let fix = "pass `--adopt-certs` to serve OLM's certificate from that path under both, \
-               or rename the volume if it holds something else";
+    let fix = format!(
+        "{} to serve OLM's certificate from that path under both, \
+         or rename the volume if it holds something else",
+        choices.way_to_adopt()
+    );
     Code::CertMountReplaced.at(volume.name(), cause).help(fix)
 }
 

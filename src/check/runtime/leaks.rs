@@ -15,8 +15,11 @@ pub fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
             let cause = format!(
                 "{object} holds a private key, which anyone who pulls the bundle could read"
             );
-            let fix = "pass `--adopt-certs` if it is for a webhook, and OLM makes one in each \
-                       cluster; otherwise have the operator create it";
+            let fix = format!(
+                "if a webhook serves with it, {}, and OLM makes one in each cluster; \
+                 otherwise have the operator create it",
+                bundle.choices.way_to_adopt()
+            );
             findings.push(Code::PrivateKey.at(place, cause).help(fix));
         }
     }

@@ -12,14 +12,19 @@ use crate::model::kube::secret::Secret;
 use crate::model::kube::selector::unmatched;
 use crate::model::kube::service::Service;
 use crate::model::kube::volume::SecretSource;
-use crate::model::olm::bundle::Bundle;
+use crate::model::olm::bundle::{Bundle, Choices};
 use crate::model::olm::csv::Csv;
 use crate::model::olm::server::Server;
 use crate::model::olm::settings::Settings;
 use crate::model::olm::{is_cert_path, is_cert_volume, secret_name, v1_secret_name};
 use crate::model::view::Text;
 
-pub const ADOPT: &str = "pass `--adopt-certs` to mount OLM's certificate there";
+pub fn adopt(choices: Choices) -> String {
+    format!(
+        "{} to mount OLM's certificate there",
+        choices.way_to_adopt()
+    )
+}
 
 pub fn check_created(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let servers = bundle.csv().servers();
@@ -157,7 +162,11 @@ pub fn check_trusted(bundle: &Bundle, findings: &mut Vec<Finding>) {
                      but under OLM the API server trusts only OLM's own",
                     server.noun()
                 );
-                findings.push(Code::CertUntrusted.at(secret, cause).help(ADOPT));
+                findings.push(
+                    Code::CertUntrusted
+                        .at(secret, cause)
+                        .help(adopt(bundle.choices)),
+                );
             }
         }
     }

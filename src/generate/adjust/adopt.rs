@@ -171,6 +171,14 @@ fn serving_volumes<'a>(
     if has_one_secret_each && is_settled {
         return Ok(chosen);
     }
+    if !named.is_empty() {
+        let cause = format!(
+            "volume {} of {deployment} holds several Secrets that may have the server's key",
+            list(named)
+        );
+        let fix = "give the server's Secret a volume of its own, or list the other's `items`";
+        return Err(Code::ServingVolumeUnknown.at(deployment, cause).help(fix));
+    }
     let cause = format!(
         "it is not clear which volume of {deployment} holds the {} certificate: \
          it mounts Secrets in {}",

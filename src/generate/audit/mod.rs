@@ -23,6 +23,7 @@ use super::resolve::own_secrets::OwnSecret;
 use crate::finding::Finding;
 use crate::model::kube::secret::ConfigMap;
 use crate::model::kube::{Kind, Object, ObjectId};
+use crate::model::olm::bundle::Choices;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::settings::Settings;
 use crate::text::source::Pos;
@@ -42,6 +43,7 @@ pub struct Ledger<'a> {
     /// The Certificates and issuers that need no warning.
     pub superseded: &'a HashSet<Pos>,
     pub own_secrets: &'a [OwnSecret],
+    pub choices: Choices,
 }
 
 type Rule = fn(&Ledger, &mut Vec<Finding>);

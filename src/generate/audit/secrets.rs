@@ -1,7 +1,7 @@
 //! Secrets that a pod needs and will not get, and certificates that OLM's CA will not vouch for.
 
 use super::Ledger;
-use crate::check::runtime::secrets::{ADOPT, awaited, made_by_operator};
+use crate::check::runtime::secrets::{adopt, awaited, made_by_operator};
 use crate::finding::{Code, Finding, list};
 use crate::generate::resolve::certificates::{Maker, Mounted};
 use crate::generate::resolve::serving::{Evidence, Serving};
@@ -23,7 +23,7 @@ pub fn check_mounted(ledger: &Ledger, findings: &mut Vec<Finding>) {
             if made.contains(mounted.secret().or_empty()) && !serves(&mounted, &serving) {
                 continue;
             }
-            if let Some(finding) = mount_problem(deployment, &mounted, &serving) {
+            if let Some(finding) = mount_problem(ledger, deployment, &mounted, &serving) {
                 findings.push(with_origin(finding, mounted.maker));
             }
         }
@@ -35,7 +35,12 @@ fn serves(mounted: &Mounted, serving: &Serving) -> bool {
     serving.volumes.iter().any(is_this)
 }
 
-fn mount_problem(deployment: Deployment, mounted: &Mounted, serving: &Serving) -> Option<Finding> {
+fn mount_problem(
+    ledger: &Ledger,
+    deployment: Deployment,
+    mounted: &Mounted,
+    serving: &Serving,
+) -> Option<Finding> {
     let secret = mounted.secret();
     let paths = list(&mounted.paths);
     let serves = serves(mounted, serving);
@@ -45,7 +50,11 @@ fn mount_problem(deployment: Deployment, mounted: &Mounted, serving: &Serving) -
             "the pods of {deployment} will wait for Secret `{secret}` at {paths}, \
              which nothing in the bundle creates"
         );
-        return Some(Code::SecretMissing.at(secret, cause).help(ADOPT));
+        return Some(
+            Code::SecretMissing
+                .at(secret, cause)
+                .help(adopt(ledger.choices)),
+        );
     }
     if is_awaited {
         return Some(awaited(deployment.name(), secret));
@@ -57,7 +66,11 @@ fn mount_problem(deployment: Deployment, mounted: &Mounted, serving: &Serving) -
              but under OLM the API server trusts only OLM's own",
             serving.owners
         );
-        return Some(Code::CertUntrusted.at(secret, cause).help(ADOPT));
+        return Some(
+            Code::CertUntrusted
+                .at(secret, cause)
+                .help(adopt(ledger.choices)),
+        );
     }
     if let Maker::ServiceCa(_) = mounted.maker {
         let cause = format!(

@@ -11,6 +11,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{self, MANIFESTS};
 use crate::model::olm::metadata::BUILDER_ANNOTATION;
 use crate::model::olm::scope_of;
+use crate::project::config::Config;
 use crate::store::bundle::folder;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml;
@@ -48,7 +49,7 @@ pub fn to_prune(
             pruned.push(path);
         } else {
             let place = report.sources.mention(file.to_string_lossy());
-            report.add(no_longer_generated(place, &file));
+            report.add(no_longer_generated(place, &file, config));
         }
     }
     pruned
@@ -71,11 +72,16 @@ fn never_pruned(place: Pos, file: &Path) -> Finding {
         .help("remove it, or list it under `keep` in `bundlesmith.yaml`")
 }
 
-fn no_longer_generated(place: Pos, file: &Path) -> Finding {
+fn no_longer_generated(place: Pos, file: &Path, config: &Config) -> Finding {
     let file = file.display();
     let cause = format!("`{file}` is no longer generated, but OLM will go on installing it");
-    let fix = "pass `--prune` to remove it, \
-               or list it under `keep` in `bundlesmith.yaml` if you added it by hand";
+    let removal = if config.prune {
+        "correct `keep`, and it is pruned"
+    } else {
+        "pass `--prune` to remove it"
+    };
+    let fix =
+        format!("{removal}, or list it under `keep` in `bundlesmith.yaml` if you added it by hand");
     Code::StaleManifest.at(place, cause).help(fix)
 }
 

@@ -32,6 +32,26 @@ pub struct Bundle {
     pub files: Files,
     /// The release that the user asks about. Read it through `kube_target()`.
     pub named_kube: Option<KubeVersion>,
+    pub choices: Choices,
+}
+
+/// What the user has asked of `generate bundle`, so that no fix asks for it again. Nothing is known
+/// of a bundle that was read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Choices {
+    pub adopts_certs: bool,
+    pub uses_pod_ports: bool,
+}
+
+impl Choices {
+    /// How to put OLM's certificate into a volume of the author's.
+    pub fn way_to_adopt(self) -> &'static str {
+        if self.adopts_certs {
+            "name the volume in `--serving-volume`"
+        } else {
+            "generate with `--adopt-certs`"
+        }
+    }
 }
 
 /// What the files in `metadata/` say.

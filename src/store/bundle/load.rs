@@ -6,7 +6,7 @@ use super::metadata::read_metadata;
 use super::strays::take_out_strays;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::{Kind, Object};
-use crate::model::olm::bundle::{Bundle, Files};
+use crate::model::olm::bundle::{Bundle, Choices, Files};
 use crate::model::olm::draft::Draft;
 use crate::text::source::Pos;
 
@@ -70,6 +70,7 @@ pub fn parse(
         metadata,
         files,
         named_kube: None,
+        choices: Choices::default(),
     })
 }
 

@@ -1,0 +1,30 @@
+//! A fix can be followed: it asks for nothing that was done already, or that the command refuses.
+
+use crate::certificates::{certificate, mounting};
+use crate::support::*;
+
+#[test]
+fn a_flag_that_was_passed_is_not_asked_for() {
+    let key = r"-----BEGIN PRIVATE KEY-----\nc2FtcGxl\n-----END PRIVATE KEY-----";
+    let signer = format!(
+        r#"+ {{apiVersion: v1, kind: Secret, metadata: {{name: signer}}, stringData: {{a: "{key}"}}}}"#
+    );
+    let reserved = mounting(&[("webhook-cert", "emptyDir: {}")]);
+    for (code, edit) in [("private-key", &signer), ("cert-mount-replaced", &reserved)] {
+        let input = widget_with(&[edit]);
+        let without = Work::new().generate("", &input);
+        without.says(code).says("--adopt-certs");
+        let with = Work::new().generate("--adopt-certs", &input).says(code);
+        assert!(!with.err.contains("--adopt-certs"), "{}", with.err);
+    }
+
+    let sources = "projected: {sources: [{secret: {name: a}}, {secret: {name: b}}]}";
+    let edits = [mounting(&[("tls", sources)]), certificate("a", "a.svc")];
+    let input = widget_with(&[&edits[0], &edits[1]]);
+    let ran = Work::new().generate("--serving-volume tls", &input);
+    ran.says("give the server's Secret a volume of its own");
+
+    let work = Work::with_bundle(&["+ {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"]);
+    let ran = work.generate("--prune --set keep=absent.yaml", &widget());
+    assert!(!ran.says("stale-manifest").err.contains("--prune"));
+}
