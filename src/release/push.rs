@@ -11,7 +11,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::oci::image::{self, Image};
 use crate::oci::registry::Transport;
 use crate::store::bundle::load::Purpose;
-use crate::store::bundle::open::open;
+use crate::store::bundle::open::open_folder;
 
 /// Returns the image's digest, after its name if it has one. `labels` are added to those of the
 /// bundle's metadata.
@@ -23,13 +23,13 @@ pub fn push(
     report: &mut Report,
 ) -> Outcome<String> {
     to.check_name()?;
-    let bundle = open_publishable(path, transport, report)?;
+    let bundle = open_publishable(path, report)?;
     let packed = pack(&bundle, labels)?;
     Ok(to.publish(&packed, transport)?)
 }
 
-fn open_publishable(path: &Path, transport: Transport, report: &mut Report) -> Outcome<Bundle> {
-    let bundle = open(path, Purpose::Publish, transport, report)?;
+fn open_publishable(path: &Path, report: &mut Report) -> Outcome<Bundle> {
+    let bundle = open_folder(path, Purpose::Publish, report)?;
     leaks::check_publishable(&bundle, report)?;
     report.check_allow_flags();
     report.stop_on_errors()?;

@@ -1,6 +1,8 @@
 //! A fix can be followed: it asks for nothing that was done already, or that the command refuses.
 
 use crate::certificates::{certificate, mounting};
+use crate::http::{Http, Reply};
+use crate::submit::hub;
 use crate::support::*;
 
 #[test]
@@ -27,4 +29,23 @@ fn a_flag_that_was_passed_is_not_asked_for() {
     let work = Work::with_bundle(&["+ {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"]);
     let ran = work.generate("--prune --set keep=absent.yaml", &widget());
     assert!(!ran.says("stale-manifest").err.contains("--prune"));
+}
+
+#[test]
+fn a_command_that_takes_only_a_folder_neither_offers_nor_pulls_an_image() {
+    let registry = Http::serve(|_| Reply::new(404, ""));
+    let image = format!("{}/a:1", registry.host);
+    let work = hub();
+    let template = "{schema: olm.semver, stable: {bundles: [{image: 'example.com/a:1'}]}}";
+    work.write("semver.yaml", template);
+    for command in [
+        format!("bundle push {image} --oci-layout out"),
+        format!("bundle submit {image} --repo repo"),
+        format!("catalog template semver.yaml --bundle example.com/a:1={image}"),
+    ] {
+        let ran = work.run(&command).says("there is no folder").exits(1);
+        assert!(!ran.err.contains("image"), "{}", ran.err);
+    }
+    assert!(registry.requests().is_empty());
+    work.run("bundle validate absent").says("or an image");
 }

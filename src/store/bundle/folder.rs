@@ -73,12 +73,11 @@ fn stays_inside(root: &Path, path: &Path) -> bool {
     !is_hidden && FOLDERS.iter().any(|folder| inner.starts_with(folder))
 }
 
-fn no_such_bundle(path: &Path) -> Finding {
+pub(super) fn no_such_bundle(path: &Path) -> Finding {
     let cause = format!("there is no folder `{}`", path.display());
-    Code::NotABundle.at(Pos::NONE, cause).help(
-        "name the folder that holds `manifests/` and `metadata/`, or an image such as \
-         `example.com/widget-bundle:1.2.3`",
-    )
+    Code::NotABundle
+        .at(Pos::NONE, cause)
+        .help("name the folder that holds `manifests/` and `metadata/`")
 }
 
 pub fn leads_outside(place: Pos, path: &Path) -> Finding {

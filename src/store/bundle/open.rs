@@ -27,6 +27,14 @@ pub fn open(
         return load::parse(name, files, purpose, report);
     }
 
+    if !disk::is_folder(bundle) {
+        let finding = folder::no_such_bundle(bundle);
+        let fix = format!(
+            "{}, or an image such as `example.com/widget-bundle:1.2.3`",
+            finding.fix
+        );
+        return Err(finding.help(fix).into());
+    }
     open_folder(bundle, purpose, report)
 }
 
