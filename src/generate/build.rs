@@ -68,6 +68,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         metadata,
         files,
         named_kube: None,
+        other_channels: None,
         choices: recipe.choices(),
         origin: String::new(),
     })

@@ -2,7 +2,7 @@
 
 use crate::certificates::{certificate, mounting};
 use crate::http::{Http, Reply};
-use crate::submit::hub;
+use crate::submit::{PACKAGE, hub, make, released};
 use crate::support::*;
 
 #[test]
@@ -48,4 +48,23 @@ fn a_command_that_takes_only_a_folder_neither_offers_nor_pulls_an_image() {
     }
     assert!(registry.requests().is_empty());
     work.run("bundle validate absent").says("or an image");
+}
+
+#[test]
+fn a_default_channel_that_the_package_has_is_not_doubted() {
+    const DOUBT: &str = "the default channel `stable` is not among";
+    let candidate = "channels: [candidate]\ndefaultChannel: stable";
+    let submit = "bundle submit bundle --repo repo --check";
+    let add = "catalog add catalog bundle --image example.com/a:2 --deny warnings";
+
+    let work = hub();
+    make(&work, "0.2.0-rc.1", candidate);
+    work.run(submit).says(DOUBT).says("no other release");
+    work.run(add).says(DOUBT).says("no other release").exits(1);
+
+    released(&work, "0.1.0", "");
+    let first = format!("catalog add catalog {PACKAGE}/0.1.0 --image example.com/a:1");
+    work.run(&first).clean();
+    assert!(!work.run(submit).ok().err.contains(DOUBT));
+    work.run(add).clean();
 }

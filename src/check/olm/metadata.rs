@@ -5,7 +5,7 @@ use std::path::Path;
 use super::properties::check_range;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::meta::Labels;
-use crate::model::olm::bundle::{Bundle, Metadata, no_metadata};
+use crate::model::olm::bundle::{Bundle, no_metadata};
 use crate::model::olm::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
 use crate::model::olm::property::Property;
 use crate::text::source::Placed;
@@ -19,7 +19,7 @@ pub fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 
     check_fixed(annotations, findings);
-    check_default_channel(metadata, annotations, findings);
+    findings.extend(check_default_channel(bundle, annotations));
 
     if metadata.package().is_empty() {
         findings.push(empty_annotation(annotations, PACKAGE));
@@ -43,17 +43,22 @@ fn check_fixed(annotations: Labels, findings: &mut Vec<Finding>) {
     }
 }
 
-fn check_default_channel(metadata: &Metadata, annotations: Labels, findings: &mut Vec<Finding>) {
-    let Some(name) = metadata.default_channel() else {
-        return;
-    };
-    if !metadata.channels().any(|channel| channel == name) {
-        let place = annotations.at(DEFAULT_CHANNEL);
-        let channels = list(metadata.channels());
-        let cause = format!("the default channel `{name}` is not among this bundle's, {channels}");
-        let fix = "correct it, unless an earlier release is in that channel";
-        findings.push(Code::CsvAdvice.at(place, cause).help(fix));
+fn check_default_channel(bundle: &Bundle, annotations: Labels) -> Option<Finding> {
+    let metadata = &bundle.metadata;
+    let name = metadata.default_channel()?;
+    let others = bundle.other_channels.iter().flatten().map(String::as_str);
+    if metadata.channels().chain(others).any(|it| it == name) {
+        return None;
     }
+
+    let channels = list(metadata.channels());
+    let cause = format!("the default channel `{name}` is not among this bundle's, {channels}");
+    let fix = match bundle.other_channels {
+        Some(_) => "correct it: no other release is in that channel either",
+        None => "correct it, unless an earlier release is in that channel",
+    };
+    let place = annotations.at(DEFAULT_CHANNEL);
+    Some(Code::CsvAdvice.at(place, cause).help(fix))
 }
 
 fn empty_annotation(annotations: Labels, key: &str) -> Finding {

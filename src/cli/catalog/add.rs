@@ -31,14 +31,14 @@ pub struct Args {
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let transport = self.source.registry.transport();
-        let bundle = open(&self.source.bundle, Purpose::Validate, transport, report)?;
+        let mut bundle = open(&self.source.bundle, Purpose::Validate, transport, report)?;
         let request = Request {
             image: &self.source.image,
             form: self.migrate_level.map(MigrateLevel::form),
             channels: &self.channel,
             replaces: self.replaces.as_deref(),
         };
-        let changed = add(&self.catalog, &bundle, &request, report)?;
+        let changed = add(&self.catalog, &mut bundle, &request, report)?;
 
         let name = printable(bundle.csv().name());
         let place = printable(&self.catalog.to_string_lossy());

@@ -33,6 +33,8 @@ pub struct Bundle {
     /// The release that the user asks about. Read it through `kube_target()`.
     pub named_kube: Option<KubeVersion>,
     pub choices: Choices,
+    /// The channels that its package has besides, where a catalog or a checkout tells.
+    pub other_channels: Option<Vec<String>>,
 }
 
 /// What the user has asked of `generate bundle`, so that no fix asks for it again. Nothing is known

@@ -31,10 +31,19 @@ pub struct Request<'a> {
 }
 
 /// Returns how many files changed. A catalog that OLM could not use is not written.
-pub fn add(path: &Path, bundle: &Bundle, request: &Request, report: &mut Report) -> Outcome<usize> {
-    leaks::check_publishable(bundle, report)?;
-    let mut addition = Addition::new(bundle, request)?;
+pub fn add(
+    path: &Path,
+    bundle: &mut Bundle,
+    request: &Request,
+    report: &mut Report,
+) -> Outcome<usize> {
     let editing = Editing::open_or_start(path, report)?;
+    let mut channels = editing.channels_of(bundle.metadata.package());
+    channels.extend_from_slice(request.channels);
+    bundle.other_channels = Some(channels);
+    leaks::check_publishable(bundle, report)?;
+
+    let mut addition = Addition::new(bundle, request)?;
     editing.apply(addition.package, OnStranding::Warn, report, |catalog| {
         addition.apply(catalog)?;
         Ok(addition.changes)

@@ -54,6 +54,11 @@ impl Editing {
         Ok(package_with(&packages, only, subject)?.name.to_owned())
     }
 
+    pub fn channels_of(&self, package: &str) -> Vec<String> {
+        let channels = self.catalog.package(package).channels;
+        channels.iter().map(|it| it.name().to_string()).collect()
+    }
+
     /// `change` gives what the user is told that it chose. Returns how many files changed.
     pub fn apply(
         mut self,

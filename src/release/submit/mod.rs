@@ -51,6 +51,8 @@ pub fn submit(
     let _turn = (mode == Mode::Write).then(|| disk::take_turn(&to.package_path));
 
     let others = read_releases(&to.package_path, &to.release_folder, &mut report.sources);
+    let channels = others.read.iter().flat_map(|it| it.metadata.channels());
+    bundle.other_channels = Some(channels.map(str::to_owned).collect());
     let release = outline(&bundle, &to, &report.sources);
     let is_released = to.is_released(&bundle, &release, &others, report)?;
     let is_new_package = others.is_empty() && (mode == Mode::Write || !to.is_in_place);

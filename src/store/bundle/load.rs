@@ -70,6 +70,7 @@ pub fn parse(
         metadata,
         files,
         named_kube: None,
+        other_channels: None,
         choices: Choices::default(),
     })
 }
