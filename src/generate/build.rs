@@ -99,7 +99,7 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
     let mut examples: Vec<_> = samples.iter().copied().cloned().collect();
     if let Some(chart) = &recipe.chart {
         findings.extend_from_slice(&chart.findings);
-        chart::fill_listing(&mut csv, chart);
+        chart::fill_listing(&mut csv, chart, findings);
         chart::describe_crds(&mut csv, chart, objects);
         examples.extend(chart::more_examples(
             base, chart, objects, &samples, findings,

@@ -135,3 +135,28 @@ fn a_folder_without_a_chart_stops_the_run() {
         .says("no `name`");
     assert!(!work.path("bundle").exists());
 }
+
+#[test]
+fn what_operatorhub_would_refuse_is_left_out() {
+    let work = Work::copy_of("listed-chart");
+    work.edit(
+        "Chart.yaml",
+        &[
+            "maintainers:\n => maintainers:\n- {name: night-shift}\n",
+            "sources: [ => sources: [example.com/bare, ",
+            "seamless upgrades => flawless upgrades",
+        ],
+    );
+    let mut ran = work.generate("--chart .", RENDER).ok();
+    for value in ["night-shift", "example.com/bare", "flawless"] {
+        ran = ran.says(value);
+        assert!(!work.read(CSV).contains(value));
+    }
+    work.run("bundle validate bundle --select-optional name=operatorhub")
+        .clean();
+
+    // The base has maintainers and a level of its own, and they win.
+    let base = format!("{BASE}\n  maintainers: [{{name: a, email: a@example.com}}]");
+    let ran = work.generate("--chart .", &edited(RENDER, &[&base])).ok();
+    assert!(!ran.err.contains("night-shift") && !ran.err.contains("flawless"));
+}

@@ -5,7 +5,7 @@ use email_address::EmailAddress;
 use super::Values;
 use crate::finding::{Code, Finding, list, nearest};
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::listing::{CAPABILITIES, ICON_TYPES, Icon};
+use crate::model::olm::listing::{CAPABILITIES, ICON_TYPES, Icon, is_whole_url};
 use crate::model::view::Text;
 use crate::text::source::Placed;
 
@@ -52,9 +52,7 @@ pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
     }
 
     for link in csv.links() {
-        let url = link.url().or_empty();
-        let is_whole = url.starts_with('/') || url::Url::parse(url).is_ok();
-        if link.name().is_empty() || !is_whole {
+        if link.name().is_empty() || !is_whole_url(link.url().or_empty()) {
             findings.push(needs(link, EACH_LINK));
         }
     }

@@ -96,8 +96,10 @@ codes! {
         /// leads nowhere, a `test` fails, or a list's item cannot be told from the others.
         PatchFailed "patch-failed" Fatal,
 
-        /// With `--chart`, a field of `Chart.yaml` has the wrong form, or an example there is of \
-        /// no CRD in the input, so the listing goes without it.
+        /// With `--chart`, a field of `Chart.yaml` has the wrong form or a value that OperatorHub \
+        /// refuses, such as a maintainer
+        /// without an `email`, or an example there is of no CRD in the input. The listing goes \
+        /// without it.
         ChartIgnored "chart-ignored" Warning,
 
         /// A setting or a flag's value matches nothing, or a catalog overrides it, so it has no \

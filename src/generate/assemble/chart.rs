@@ -12,8 +12,13 @@ use crate::model::olm::owned_crd::OwnedCrd;
 use crate::project::chart::Chart;
 use crate::text::yaml::Node;
 
-pub fn fill_listing(csv: &mut Draft, chart: &Chart) {
-    for (part, value) in &chart.listing {
+pub fn fill_listing(csv: &mut Draft, chart: &Chart, findings: &mut Vec<Finding>) {
+    for (part, finding) in &chart.listing.refused {
+        if !csv.has(*part) {
+            findings.push(finding.clone());
+        }
+    }
+    for (part, value) in &chart.listing.parts {
         if !csv.has(*part) {
             csv.set(*part, value);
         }
@@ -31,7 +36,10 @@ pub fn without_placeholders(
     base.set(Part::Maintainers, Node::default());
     base.set(Part::Links, Node::default());
     base.set(Part::Icon, Node::default());
-    for (part, _) in &chart.listing {
+    for (part, _) in &chart.listing.refused {
+        base.set(*part, Node::default());
+    }
+    for (part, _) in &chart.listing.parts {
         // The title is made from the package's name, which the author chose.
         if !matches!(part, Part::DisplayName) {
             base.set(*part, Node::default());

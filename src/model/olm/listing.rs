@@ -54,3 +54,8 @@ pub fn is_placeholder(text: &str) -> bool {
     let is_to_do = text.ends_with(" description. TODO.") && !text.contains('\n');
     is_made_up || is_to_do || PLACEHOLDERS.contains(&text)
 }
+
+/// Whether operator-sdk takes it as the address of a link.
+pub fn is_whole_url(text: &str) -> bool {
+    text.starts_with('/') || url::Url::parse(text).is_ok()
+}

@@ -2,20 +2,32 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use email_address::EmailAddress;
 use indexmap::IndexMap;
 
+use crate::finding::{Code, Finding, choices};
 use crate::model::helm::chart::ChartFile;
 use crate::model::helm::kube_range;
 use crate::model::olm::base::{NewIcon, NewMaintainer};
 use crate::model::olm::draft::Part;
-use crate::model::olm::listing::{ICON_TYPES, Link, Maintainer, new_link};
+use crate::model::olm::listing::{
+    CAPABILITIES, ICON_TYPES, Link, Maintainer, is_whole_url, new_link,
+};
 use crate::model::view::Text;
 use crate::project::display_name::display_name;
-use crate::text::source::Pos;
+use crate::text::source::{Placed, Pos};
 use crate::text::yaml::Node;
 
-/// Each value has the position of the field that it came from.
-pub fn parts(chart: ChartFile, hub_links: &[Node], hub_maintainers: &[Node]) -> Vec<(Part, Node)> {
+#[derive(Debug)]
+pub struct Listing {
+    /// The parts of a CSV that the chart has a value for, each at the field that it came from.
+    pub parts: Vec<(Part, Node)>,
+    /// What is left out of a part, since OperatorHub would refuse it.
+    pub refused: Vec<(Part, Finding)>,
+}
+
+pub fn read(chart: ChartFile, hub_links: &[Node], hub_maintainers: &[Node]) -> Listing {
+    let mut refused = Vec::new();
     let mut parts = Vec::new();
     let mut add = |part, pos: Pos, mut value: Node| {
         if !value.is_empty() {
@@ -44,9 +56,9 @@ pub fn parts(chart: ChartFile, hub_links: &[Node], hub_maintainers: &[Node]) -> 
     add(
         Part::Links,
         chart.home().pos(),
-        links(chart, hub_links).into(),
+        links(chart, hub_links, &mut refused).into(),
     );
-    let people = maintainers(chart, hub_maintainers);
+    let people = maintainers(chart, hub_maintainers, &mut refused);
     add(Part::Maintainers, chart.maintainers().pos(), people.into());
     let icon = embedded_icon(chart.icon()).map(|icon| vec![icon]);
     add(Part::Icon, chart.icon().pos(), icon.into());
@@ -59,15 +71,32 @@ pub fn parts(chart: ChartFile, hub_links: &[Node], hub_maintainers: &[Node]) -> 
         oldest.map(|it| it.to_string()).into(),
     );
 
-    // Artifact Hub takes the level in any case.
-    let level = trimmed(chart.capabilities()).map(|level| display_name(&level.to_lowercase()));
+    let level = capability_level(chart.capabilities(), &mut refused);
     add(Part::Capabilities, chart.capabilities().pos(), level.into());
     add(
         Part::Categories,
         chart.category().pos(),
         chart.operator_hub_category().into(),
     );
-    parts
+    Listing { parts, refused }
+}
+
+fn left_out(place: impl Placed, what: &str, fix: impl Into<String>) -> Finding {
+    let cause = format!("{what} is left out of the listing, as OperatorHub would refuse it");
+    Code::ChartIgnored.at(place, cause).help(fix)
+}
+
+/// Artifact Hub takes the level in any case.
+fn capability_level(text: Text, refused: &mut Vec<(Part, Finding)>) -> Option<&'static str> {
+    let written = trimmed(text)?;
+    let mut levels = CAPABILITIES.into_iter();
+    let level = levels.find(|level| level.eq_ignore_ascii_case(written));
+    if level.is_none() {
+        let what = format!("the capability level `{written}`");
+        let fix = format!("write {}", choices(CAPABILITIES));
+        refused.push((Part::Capabilities, left_out(text, &what, fix)));
+    }
+    level
 }
 
 fn trimmed(text: Text<'_>) -> Option<&str> {
@@ -82,34 +111,58 @@ fn keywords(chart: ChartFile) -> Vec<String> {
 }
 
 /// One for each address. Artifact Hub's name for it wins.
-fn links(chart: ChartFile, hub_links: &[Node]) -> Vec<Node> {
+fn links(chart: ChartFile, hub_links: &[Node], refused: &mut Vec<(Part, Finding)>) -> Vec<Node> {
+    let mut whole_url = |text: Text| {
+        let url = trimmed(text)?.to_owned();
+        if is_whole_url(&url) {
+            return Some(url);
+        }
+        let fix = "write a whole URL, such as `https://example.com`";
+        refused.push((
+            Part::Links,
+            left_out(text, &format!("the link `{url}`"), fix),
+        ));
+        None
+    };
+
     let mut names = IndexMap::new();
-    if let Some(url) = trimmed(chart.home()) {
-        names.insert(url, "Home");
+    if let Some(url) = whole_url(chart.home()) {
+        names.insert(url, Some("Home"));
     }
-    for url in chart.sources().iter().filter_map(trimmed) {
-        names.entry(url).or_insert("Source");
+    for url in chart.sources().iter().filter_map(&mut whole_url) {
+        names.entry(url).or_insert(Some("Source"));
     }
     for link in hub_links.iter().map(Link::of) {
-        if let Some(url) = trimmed(link.url()) {
-            names.insert(url, trimmed(link.name()).unwrap_or(url));
+        if let Some(url) = whole_url(link.url()) {
+            names.insert(url, trimmed(link.name()));
         }
     }
 
-    let entries = names.into_iter();
+    let entries = names.iter();
     entries
-        .map(|(url, name)| new_link(name, Some(url)))
+        .map(|(url, name)| new_link(name.unwrap_or(url), Some(url)))
         .collect()
 }
 
 /// Artifact Hub's entry replaces the chart's with the same email address.
-fn maintainers<'a>(chart: ChartFile<'a>, hub_maintainers: &'a [Node]) -> Vec<NewMaintainer<'a>> {
+fn maintainers<'a>(
+    chart: ChartFile<'a>,
+    hub_maintainers: &'a [Node],
+    refused: &mut Vec<(Part, Finding)>,
+) -> Vec<NewMaintainer<'a>> {
     let mut people = IndexMap::new();
     let of_hub = hub_maintainers.iter().map(Maintainer::of);
     for maintainer in chart.maintainers().iter().chain(of_hub) {
         let email = trimmed(maintainer.email());
-        if let Some(name) = trimmed(maintainer.name()).or(email) {
-            people.insert(email.unwrap_or(name), NewMaintainer { name, email });
+        let Some(name) = trimmed(maintainer.name()).or(email) else {
+            continue;
+        };
+        if email.is_some_and(EmailAddress::is_valid) {
+            people.insert(email, NewMaintainer { name, email });
+        } else {
+            let what = format!("maintainer `{name}`, who has no valid `email`,");
+            let fix = "add the address, or list the maintainers in a base CSV";
+            refused.push((Part::Maintainers, left_out(maintainer, &what, fix)));
         }
     }
     people.into_values().collect()

@@ -8,18 +8,17 @@ use crate::disk;
 use crate::finding::{Code, Finding};
 use crate::model::helm::chart::ChartFile;
 use crate::model::kube::{self, Object};
-use crate::model::olm::draft::Part;
 use crate::model::view::Any;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
+use listing::Listing;
 
 const FILE: &str = "Chart.yaml";
 
 #[derive(Debug)]
 pub struct Chart {
     pub pos: Pos,
-    /// The parts of a CSV that it has a value for.
-    pub listing: Vec<(Part, Node)>,
+    pub listing: Listing,
     /// Entries in the form of a CSV's owned CRDs.
     pub crds: Vec<Node>,
     pub examples: Vec<Object>,
@@ -61,7 +60,7 @@ impl Chart {
         let examples = entries_in(chart.hub_examples(), &mut findings);
         Chart {
             pos: chart.name().pos(),
-            listing: listing::parts(chart, &links, &maintainers),
+            listing: listing::read(chart, &links, &maintainers),
             crds,
             examples: examples.into_iter().map(Object::new).collect(),
             findings,
