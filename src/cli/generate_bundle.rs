@@ -10,6 +10,7 @@ use super::variant_choice::{check_layout, chosen, variants_left_alone};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, printable};
 use crate::generate::output::destination::Destination;
 use crate::generate::{Action, Done, Job, Product, Recipe};
+use crate::model::olm::channels::bare_name;
 use crate::project::base::USUAL_DIR;
 use crate::project::config::{Config, Settings};
 use crate::project::scaffold::Project;
@@ -232,7 +233,9 @@ impl Args {
             config.default_channel = Some(channel.clone());
         }
         if let Some(accounts) = &self.extra_service_accounts {
-            config.extra_service_accounts = accounts.clone();
+            // operator-sdk reads the list as CSV, which takes quotes off too.
+            let names = accounts.iter().map(|name| bare_name(name).to_owned());
+            config.extra_service_accounts = names.collect();
         }
         if let Some(range) = &self.skip_range {
             config.csv.skip_range = Some(range.clone());

@@ -6,6 +6,7 @@ use semver::Version;
 
 use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::{Choices, Files};
+use crate::model::olm::channels::ChannelLabel;
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
 use crate::model::olm::written;
@@ -23,7 +24,8 @@ pub struct Recipe {
     pub package: String,
     pub version: Option<Version>,
     pub layout: String,
-    pub channels: String,
+    channels: ChannelLabel,
+    default_channel: ChannelLabel,
     /// The file's settings, with the flags laid over them.
     pub config: Config,
     /// Fields of the CSV's spec that come from files.
@@ -54,11 +56,7 @@ impl Recipe {
             None | Some("") => None,
             Some(text) => Some(parse_version(text)?),
         };
-        let channels = if config.channels.is_empty() {
-            USUAL_CHANNEL.to_owned()
-        } else {
-            config.channels.join(",")
-        };
+        let (channels, default_channel) = channel_labels(&config);
 
         let chart = match &config.chart {
             Some(path) => Some(Chart::read(path, config.pos("chart"), sources)?),
@@ -70,6 +68,7 @@ impl Recipe {
             version,
             layout: project.layout(),
             channels,
+            default_channel,
             attachments: config.attachments(sources)?,
             patches: config.read_patches(sources)?,
             chart,
@@ -86,8 +85,7 @@ impl Recipe {
 
     /// The labels that `annotations.yaml` and the Dockerfile share.
     pub fn labels(&self) -> Labels<'_> {
-        let default_channel = self.config.default_channel.as_deref();
-        let default_channel = default_channel.filter(|channel| !channel.is_empty());
+        let default_channel = Some(&self.default_channel).filter(|it| !it.names.is_empty());
 
         let mut labels = Labels::new(&self.package, &self.channels, default_channel, &self.layout);
         if let Some(range) = self.config.openshift_versions.as_deref() {
@@ -121,6 +119,17 @@ impl Recipe {
         let entries = self.config.dependencies.iter();
         entries.map(|entry| Node::of(entry).placed(place)).collect()
     }
+}
+
+/// The bundle's channels, and the default one, which is empty if there is none.
+fn channel_labels(config: &Config) -> (ChannelLabel, ChannelLabel) {
+    let channels = if config.channels.is_empty() {
+        USUAL_CHANNEL.to_owned()
+    } else {
+        config.channels.join(",")
+    };
+    let default = config.default_channel.as_deref().unwrap_or_default();
+    (ChannelLabel::parse(&channels), ChannelLabel::parse(default))
 }
 
 fn parse_version(text: &str) -> Result<Version, Finding> {

@@ -13,6 +13,7 @@ mod catalog_template;
 mod catalog_verdicts;
 mod cel_verdicts;
 mod certificates;
+mod channels;
 mod chart;
 mod config;
 mod credentials;

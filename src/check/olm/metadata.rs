@@ -6,6 +6,7 @@ use super::properties::check_range;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::meta::Labels;
 use crate::model::olm::bundle::{Bundle, no_metadata};
+use crate::model::olm::channels::bare_name;
 use crate::model::olm::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
 use crate::model::olm::property::Property;
 use crate::text::source::Placed;
@@ -19,6 +20,7 @@ pub fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 
     check_fixed(annotations, findings);
+    check_channel_names(annotations, findings);
     findings.extend(check_default_channel(bundle, annotations));
 
     if metadata.package().is_empty() {
@@ -39,6 +41,20 @@ fn check_fixed(annotations: Labels, findings: &mut Vec<Finding>) {
             let cause = format!("annotation `{key}` must be `{wanted}`");
             let fix = "set it under `annotations:`";
             findings.push(Code::MetadataInvalid.at(value, cause).help(fix));
+        }
+    }
+}
+
+fn check_channel_names(annotations: Labels, findings: &mut Vec<Finding>) {
+    for label in [CHANNELS, DEFAULT_CHANNEL].map(|key| annotations.at(key)) {
+        let mut names = label.or_empty().split(',');
+        if let Some(name) = names.find(|name| bare_name(name) != *name) {
+            let cause = format!(
+                "to opm, spaces and quotes are part of a channel's name, so `{name}` is not `{}`",
+                bare_name(name)
+            );
+            let finding = Code::MetadataInvalid.at(label, cause);
+            findings.push(finding.help("remove them").tolerated());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{BundleArgs, MigrateLevel, non_blank};
+use super::{BundleArgs, MigrateLevel, channel_name, non_blank};
 use crate::disk;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::release::catalog::add::{Request, add};
@@ -18,7 +18,7 @@ pub struct Args {
     #[command(flatten)]
     source: BundleArgs,
     /// A channel for the release, in place of those that the bundle names
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = non_blank)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = channel_name)]
     channel: Vec<String>,
     /// The name or version of the release that it replaces, whatever the bundle says
     #[arg(long, value_name = "NAME", value_parser = non_blank)]

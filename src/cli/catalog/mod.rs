@@ -17,6 +17,7 @@ use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::model::catalog::ReleaseForm;
 use crate::model::catalog::print::Printable;
+use crate::model::olm::channels::bare_name;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -113,6 +114,11 @@ fn non_blank(value: &str) -> Result<String, &'static str> {
         return Err("it must not be empty");
     }
     Ok(value.to_owned())
+}
+
+/// The name of a channel that a release is to be in.
+fn channel_name(value: &str) -> Result<String, &'static str> {
+    non_blank(bare_name(value))
 }
 
 impl Command {

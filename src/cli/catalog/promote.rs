@@ -1,6 +1,6 @@
 //! `catalog promote`
 
-use super::{EditArgs, non_blank};
+use super::{EditArgs, channel_name};
 use crate::finding::{Outcome, Report, list};
 use crate::release::catalog::promote::Promotion;
 
@@ -15,7 +15,7 @@ pub struct Args {
     release: String,
     /// A channel to offer it in, which is created if need be
     #[arg(long, value_name = "NAME", required = true, value_delimiter = ',')]
-    #[arg(value_parser = non_blank)]
+    #[arg(value_parser = channel_name)]
     channel: Vec<String>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::channels::bare_name;
 use super::csv::Csv;
 use super::draft::Draft;
 use super::metadata;
@@ -135,7 +136,7 @@ impl Metadata {
         self.annotations[metadata::CHANNELS]
             .str()
             .split(',')
-            .map(str::trim)
+            .map(bare_name)
             .filter(|name| !name.is_empty())
     }
 
@@ -160,6 +161,7 @@ impl Metadata {
     pub fn default_channel(&self) -> Option<&str> {
         self.annotations[metadata::DEFAULT_CHANNEL]
             .as_str()
+            .map(bare_name)
             .filter(|name| !name.is_empty())
     }
 }

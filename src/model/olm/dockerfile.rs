@@ -19,7 +19,7 @@ impl Labels<'_> {
         }
         check_one_line(&format!("the output folder `{bundle_dir}`"), bundle_dir)?;
 
-        let Lines { core, testing } = self.lines(label_arguments);
+        let Lines { core, testing } = self.lines("=", label_arguments);
         let mut copies = vec![
             copy_arguments(bundle_dir, "manifests"),
             copy_arguments(bundle_dir, "metadata"),

@@ -1,8 +1,11 @@
 //! The labels of a bundle, and `metadata/annotations.yaml`, which lists them.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 use minijinja::context;
 
+use super::channels::ChannelLabel;
 use crate::text::source::Pos;
 use crate::text::template;
 use crate::text::yaml;
@@ -45,6 +48,8 @@ const TESTING: [(&str, &str); 2] = [
 #[derive(Debug)]
 pub struct Labels<'a> {
     core: IndexMap<&'a str, &'a str>,
+    /// The quotes that the user put around a value, by its key.
+    quotes: HashMap<&'a str, char>,
     testing: &'static [(&'static str, &'static str)],
 }
 
@@ -57,25 +62,37 @@ pub(super) struct Lines {
 impl<'a> Labels<'a> {
     pub fn new(
         package: &'a str,
-        channels: &'a str,
-        default_channel: Option<&'a str>,
+        channels: &'a ChannelLabel,
+        default_channel: Option<&'a ChannelLabel>,
         layout: &'a str,
     ) -> Labels<'a> {
-        let mut core = IndexMap::from(FIXED);
-        core.insert(PACKAGE, package);
-        core.insert(CHANNELS, channels);
+        let mut labels = Labels {
+            core: IndexMap::from(FIXED),
+            quotes: HashMap::new(),
+            testing: &[],
+        };
+        labels.core.insert(PACKAGE, package);
+        labels.add_channels(CHANNELS, channels);
         if let Some(channel) = default_channel {
-            core.insert(DEFAULT_CHANNEL, channel);
+            labels.add_channels(DEFAULT_CHANNEL, channel);
         }
-        core.insert(BUILDER_LABEL, BUILDER);
-        core.insert(METRICS_MEDIA_TYPE, "metrics+v1");
-        core.insert(PROJECT_LAYOUT, layout);
-        Labels { core, testing: &[] }
+        labels.core.insert(BUILDER_LABEL, BUILDER);
+        labels.core.insert(METRICS_MEDIA_TYPE, "metrics+v1");
+        labels.core.insert(PROJECT_LAYOUT, layout);
+        labels
+    }
+
+    fn add_channels(&mut self, key: &'a str, label: &'a ChannelLabel) {
+        self.core.insert(key, &label.names);
+        self.quotes.extend(label.quote.map(|quote| (key, quote)));
     }
 
     /// A label that is there already keeps its place.
     pub fn extend(&mut self, labels: impl IntoIterator<Item = (&'a str, &'a str)>) {
-        self.core.extend(labels);
+        for (key, value) in labels {
+            self.core.insert(key, value);
+            self.quotes.remove(key);
+        }
     }
 
     pub fn add_scorecard(&mut self) {
@@ -88,12 +105,19 @@ impl<'a> Labels<'a> {
     }
 
     pub fn annotations(&self) -> String {
-        let Lines { core, testing } = self.lines(annotation_line);
+        let Lines { core, testing } = self.lines(": ", annotation_line);
         template::fill(TEMPLATE, context! { core, testing })
     }
 
-    pub(super) fn lines(&self, line: fn(&str, &str) -> String) -> Lines {
-        let core = self.core.iter().map(|(key, value)| line(key, value));
+    /// `line` quotes as its file needs. `sign` stands before a value that the user has quoted.
+    pub(super) fn lines(&self, sign: &str, line: fn(&str, &str) -> String) -> Lines {
+        let core = self
+            .core
+            .iter()
+            .map(|(key, value)| match self.quotes.get(key) {
+                Some(quote) => format!("{key}{sign}{quote}{value}{quote}"),
+                None => line(key, value),
+            });
         let testing = self.testing.iter().map(|(key, value)| line(key, value));
         Lines {
             core: core.collect(),

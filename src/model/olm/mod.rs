@@ -4,6 +4,7 @@ pub mod apis;
 pub mod base;
 pub mod bundle;
 mod cert_volume;
+pub mod channels;
 mod contents;
 pub mod csv;
 pub mod descriptor;

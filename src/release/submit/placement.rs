@@ -15,6 +15,7 @@ use crate::model::community::release_config::{
     self, FILE, ReleaseConfig, SEMVER_CHANNELS, semver_channel,
 };
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::channels::bare_name;
 use crate::model::olm::openshift::OpenShiftVersion;
 use crate::project::config::{Submit, TemplateChoice};
 use crate::store::bundle::folder::leads_outside;
@@ -185,7 +186,7 @@ impl Job<'_> {
         };
         names
             .iter()
-            .map(|it| it.trim())
+            .map(|it| bare_name(it))
             .filter(|it| !it.is_empty())
             .collect()
     }
