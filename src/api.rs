@@ -133,9 +133,10 @@ pub fn validate(files: BTreeMap<String, Vec<u8>>) -> Result<Vec<Finding>, Failur
 
 /// The bundle without its findings, which are in the report.
 fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Outcome<Generated> {
-    let recipe = read_recipe(options, report)?;
+    let mut recipe = read_recipe(options, report)?;
     let created_at = Timestamp::try_from(options.created_at).map_err(|_| invalid_time())?;
     let objects = read_manifests(manifests, report)?;
+    recipe.fill_from_base(&objects);
 
     let mut bundle = build(objects, &recipe, report)?;
     Pinner::new(Lookup::Missing, Transport::Https).pin(&mut bundle, &recipe.config, report)?;

@@ -24,7 +24,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
         let destination = self.to.destination();
-        let labels = &config.dockerfile_labels;
+        let labels = config.dockerfile_labels;
         let transport = self.registry.transport();
 
         let digest = push::push(&self.bundle, &destination, labels, transport, report)?;

@@ -57,6 +57,6 @@ impl Args {
             Some(true) => Mode::Check,
             _ => Mode::Write,
         };
-        submit(&self.bundle, &self.repo, &settings, mode, report)
+        submit(&self.bundle, &self.repo, settings, mode, report)
     }
 }

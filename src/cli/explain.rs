@@ -2,9 +2,9 @@
 
 use super::flags::{GoBool, InputFlags, WebhookFlags};
 use crate::finding::{Code, Outcome, Report, manual};
-use crate::generate::Patcher;
+use crate::generate::{Patcher, parse_version};
 use crate::inspect::wiring;
-use crate::project::config::Config;
+use crate::project::config::{Config, Fill};
 
 /// Explain a finding's code, or how the webhooks are wired
 #[derive(Debug, clap::Args)]
@@ -36,13 +36,15 @@ pub struct Webhooks {
     webhooks: WebhookFlags,
     #[command(flatten)]
     input: InputFlags,
+    /// The version that placeholders in the settings stand for
+    #[arg(short, long)]
+    version: Option<String>,
     // These are taken and ignored, so that a Makefile can pass the flags that it has for
     // `generate bundle`.
     #[arg(
         long = "package",
-        short = 'v',
         hide = true,
-        aliases = ["version", "channels", "default-channel", "extra-service-accounts"]
+        aliases = ["channels", "default-channel", "extra-service-accounts"]
     )]
     _values: Vec<String>,
     #[arg(
@@ -75,6 +77,9 @@ impl Args {
 impl Webhooks {
     pub fn run(self, mut config: Config, report: &mut Report) -> Outcome<String> {
         self.webhooks.lay_over(&mut config);
+        if let Some(version) = parse_version(self.version.as_deref())? {
+            config.fill(&version);
+        }
         let input = self.input.input(report)?;
         let objects = input.read(&[config.bundle_dir()], report)?;
         let patches = config.read_patches(&mut report.sources)?;

@@ -9,10 +9,10 @@ use super::settings::SettingFlags;
 use super::variant_choice::{check_layout, chosen, variants_left_alone};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, printable};
 use crate::generate::output::destination::Destination;
-use crate::generate::{Action, Done, Job, Product, Recipe};
+use crate::generate::{Action, Done, Job, Product, Recipe, parse_version};
 use crate::model::olm::channels::bare_name;
 use crate::project::base::USUAL_DIR;
-use crate::project::config::{Config, Settings};
+use crate::project::config::{Config, Fill, Settings};
 use crate::project::scaffold::Project;
 use crate::text::source::Pos;
 
@@ -112,7 +112,10 @@ impl Args {
 
         let chosen = chosen(self.all_variants == Some(true), flags, &settings)?;
         let config_of = |variant: Option<&str>| self.config(variant, &settings);
-        let other_folders = check_layout(&chosen, &settings, config_of, self.writes_files())?;
+        let mut other_folders = check_layout(&chosen, &settings, config_of, self.writes_files())?;
+        if let Some(version) = parse_version(self.version.as_deref())? {
+            other_folders.fill(&version);
+        }
         if chosen == [None] && !other_folders.is_empty() && !is_quiet {
             report.remarks.push(variants_left_alone(&settings));
         }
@@ -121,7 +124,7 @@ impl Args {
         if !products.iter().any(|it| it.recipe.config.use_image_digests) {
             report.extend(self.images.without_pinning());
         }
-        let job = self.into_job(products, other_folders, report)?;
+        let mut job = self.into_job(products, other_folders, report)?;
         let finished = job.run(report)?;
         let mut output = String::new();
         for (product, done) in job.products.iter().zip(finished.products) {
@@ -192,10 +195,11 @@ impl Args {
             });
 
             products.push(report.within(variant.as_ref(), |report| {
+                let recipe = Recipe::new(config, version, &project, &mut report.sources)?;
                 Ok(Product {
                     variant: variant.clone(),
-                    destination: Destination::of(&config),
-                    recipe: Recipe::new(config, version, &project, &mut report.sources)?,
+                    destination: Destination::of(&recipe.config),
+                    recipe,
                 })
             }));
         }

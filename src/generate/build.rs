@@ -31,7 +31,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     let mut findings = Vec::new();
     let input = adjust::adjust(objects, &recipe.config, &report.sources, &mut findings);
     check_deployment_names(&input.objects, &mut findings);
-    let base = match base::find(&input.objects, &recipe.package) {
+    let base = match base::find(input.objects.of(Kind::Csv), &recipe.package) {
         Some(base) => base,
         None => &placeholder_base(recipe, &mut findings, report)?,
     };

@@ -13,7 +13,6 @@ use super::{Input, Recipe, input};
 use crate::check;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant};
-use crate::model::kube::Object;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, SCORECARD};
 use crate::model::olm::written;
@@ -73,7 +72,7 @@ pub struct Finished {
 
 impl Job {
     /// If one product fails, nothing is written.
-    pub fn run(&self, report: &mut Report) -> Outcome<Finished> {
+    pub fn run(&mut self, report: &mut Report) -> Outcome<Finished> {
         if self.input.is_none() && !self.metadata {
             return Err(nothing_to_generate().into());
         }
@@ -135,7 +134,11 @@ impl Job {
     }
 
     /// Each is `None` in a run that leaves the manifests alone.
-    fn build_all(&self, pinner: &mut Pinner, report: &mut Report) -> Outcome<Vec<Option<Bundle>>> {
+    fn build_all(
+        &mut self,
+        pinner: &mut Pinner,
+        report: &mut Report,
+    ) -> Outcome<Vec<Option<Bundle>>> {
         let Some(input) = &self.input else {
             return Ok(self.tasks().map(|_| None).collect());
         };
@@ -149,10 +152,16 @@ impl Job {
 
         let mut bundles = Vec::new();
         let copies = std::iter::repeat_n(objects, self.products.len());
-        for (task, objects) in self.tasks().zip(copies) {
-            bundles.push(report.within(task.variant, |report| {
+        for (product, mut objects) in self.products.iter_mut().zip(copies) {
+            let recipe = &mut product.recipe;
+            bundles.push(report.within(product.variant.as_ref(), |report| {
                 report.extend(about_input.iter().cloned());
-                task.build(objects, pinner, report).map(Some)
+                input::add_base(&mut objects, &self.kustomize_dir, &recipe.package, report)?;
+                recipe.fill_from_base(&objects);
+
+                let mut bundle = build(objects, recipe, report)?;
+                pinner.pin(&mut bundle, &recipe.config, report)?;
+                Ok(Some(bundle))
             }));
         }
         Report::all_of(bundles)
@@ -208,20 +217,6 @@ struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    fn build(
-        &self,
-        mut objects: Vec<Object>,
-        pinner: &mut Pinner,
-        report: &mut Report,
-    ) -> Outcome<Bundle> {
-        let package = &self.recipe.package;
-        input::add_base(&mut objects, &self.job.kustomize_dir, package, report)?;
-
-        let mut bundle = build(objects, self.recipe, report)?;
-        pinner.pin(&mut bundle, &self.recipe.config, report)?;
-        Ok(bundle)
-    }
-
     fn plan(
         &self,
         bundle: Option<&mut Bundle>,

@@ -20,4 +20,4 @@ pub use build::{build, stamp, time_text};
 pub use input::{Input, empty_input};
 pub use job::{Action, Done, Job, Product};
 pub use patch::Patcher;
-pub use recipe::Recipe;
+pub use recipe::{Recipe, parse_version};

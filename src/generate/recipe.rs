@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use semver::Version;
 
 use crate::finding::{Code, Finding};
+use crate::model::kube::{Object, ObjectView};
 use crate::model::olm::bundle::{Choices, Files};
 use crate::model::olm::channels::ChannelLabel;
+use crate::model::olm::csv::{Csv, NO_VERSION};
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
 use crate::model::olm::written;
+use crate::project::base;
 use crate::project::chart::Chart;
-use crate::project::config::{Config, Patch, WebhookPorts};
+use crate::project::config::{Config, Fill, Patch, WebhookPorts, has_placeholder};
 use crate::project::scaffold::{Project, no_package};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
@@ -44,18 +47,20 @@ pub struct MetadataFiles {
 
 impl Recipe {
     pub fn new(
-        config: Config,
+        mut config: Config,
         version: Option<&str>,
         project: &Project,
         sources: &mut Sources,
     ) -> Result<Recipe, Finding> {
+        let version = parse_version(version)?;
+        if let Some(version) = &version {
+            config.fill(version);
+        } else if let Some(key) = config.early_placeholder() {
+            return Err(needs_version(config.pos(key), key));
+        }
+
         let package = project.package(&config.package).ok_or_else(no_package)?;
         layout::check_package(&package)?;
-
-        let version = match version {
-            None | Some("") => None,
-            Some(text) => Some(parse_version(text)?),
-        };
         let (channels, default_channel) = channel_labels(&config);
 
         let chart = match &config.chart {
@@ -74,6 +79,18 @@ impl Recipe {
             chart,
             config,
         })
+    }
+
+    /// Without `--version`, the placeholders stand for the version of the base among the objects.
+    pub fn fill_from_base(&mut self, objects: &[Object]) {
+        if self.version.is_some() {
+            return;
+        }
+        let base = base::find(objects, &self.package).map(Csv::assume);
+        let version = base.and_then(Csv::version).unwrap_or(NO_VERSION);
+        self.config.fill(&version);
+        self.patches.fill(&version);
+        (self.channels, self.default_channel) = channel_labels(&self.config);
     }
 
     pub fn choices(&self) -> Choices {
@@ -111,6 +128,20 @@ impl Recipe {
 
         labels.extend(pairs(&self.config.dockerfile_labels));
         let dockerfile = labels.dockerfile(folder)?;
+        // A run that leaves the manifests alone has read no base.
+        if let Some((key, _)) = labels.iter().find(|(_, value)| has_placeholder(value)) {
+            return Err(needs_version(Pos::NONE, key));
+        }
+        if self
+            .dependencies()
+            .iter()
+            .any(|it| has_placeholder(&it.to_json()))
+        {
+            return Err(needs_version(
+                self.config.pos("dependencies"),
+                "dependencies",
+            ));
+        }
         Ok(MetadataFiles { files, dockerfile })
     }
 
@@ -132,8 +163,19 @@ fn channel_labels(config: &Config) -> (ChannelLabel, ChannelLabel) {
     (ChannelLabel::parse(&channels), ChannelLabel::parse(default))
 }
 
-fn parse_version(text: &str) -> Result<Version, Finding> {
-    Version::parse(text).map_err(|error| {
+fn needs_version(place: Pos, key: &str) -> Finding {
+    let cause = format!("`{key}` has a placeholder for the version, which is not known here");
+    Code::InvalidSetting
+        .at(place, cause)
+        .help("pass `--version`")
+}
+
+/// An empty one is none, as for operator-sdk.
+pub fn parse_version(flag: Option<&str>) -> Result<Option<Version>, Finding> {
+    let Some(text) = flag.filter(|text| !text.is_empty()) else {
+        return Ok(None);
+    };
+    Version::parse(text).map(Some).map_err(|error| {
         let cause = format!("`--version {text}` is not a semantic version: {error}");
         Code::InvalidSetting
             .at(Pos::NONE, cause)

@@ -10,7 +10,7 @@ use crate::text::source::Pos;
 
 struct Rule<'a> {
     old: &'a str,
-    new: String,
+    new: &'a str,
     pos: Pos,
     is_used: bool,
 }
@@ -22,7 +22,7 @@ pub fn replace_images(
     config: &Config,
     findings: &mut Vec<Finding>,
 ) {
-    let mut rules = rules(config, csv.view().version_text().or_empty(), findings);
+    let mut rules = rules(config, findings);
     if rules.is_empty() {
         return;
     }
@@ -37,12 +37,11 @@ pub fn replace_images(
 }
 
 /// The most specific comes last, since `a:1` sorts after `a`.
-fn rules<'a>(config: &'a Config, version: &str, findings: &mut Vec<Finding>) -> Vec<Rule<'a>> {
+fn rules<'a>(config: &'a Config, findings: &mut Vec<Finding>) -> Vec<Rule<'a>> {
     let mut rules = Vec::new();
     for (old, new) in &config.images {
-        let new = new.replace("{version}", version);
         let pos = config.image_pos(old);
-        if is_image(&new) {
+        if is_image(new) {
             rules.push(Rule {
                 old,
                 new,
@@ -50,7 +49,7 @@ fn rules<'a>(config: &'a Config, version: &str, findings: &mut Vec<Finding>) -> 
                 is_used: false,
             });
         } else {
-            let finding = not_an_image(&new);
+            let finding = not_an_image(new);
             findings.push(Finding { pos, ..finding });
         }
     }
@@ -63,13 +62,13 @@ fn replacement(image: &str, rules: &mut [Rule]) -> Option<String> {
     for rule in rules {
         if ImageName::split(rule.old).covers(parts) {
             rule.is_used = true;
-            chosen = Some(&rule.new);
+            chosen = Some(rule.new);
         }
     }
 
     let new = chosen?;
     if ImageName::split(new).has_version() {
-        return Some(new.clone());
+        return Some(new.to_owned());
     }
     Some(format!("{new}{}", &image[parts.repository.len()..]))
 }

@@ -8,8 +8,10 @@ use super::leaks;
 use crate::disk;
 use crate::finding::{Finding, Outcome, Report};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::NO_VERSION;
 use crate::oci::image::{self, Image};
 use crate::oci::registry::Transport;
+use crate::project::config::Fill;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
 
@@ -18,12 +20,13 @@ use crate::store::bundle::open::open_folder;
 pub fn push(
     path: &Path,
     to: &Destination,
-    labels: &BTreeMap<String, String>,
+    mut labels: BTreeMap<String, String>,
     transport: Transport,
     report: &mut Report,
 ) -> Outcome<String> {
     to.check_name()?;
     let bundle = open_publishable(path, report)?;
+    labels.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
     let packed = pack(&bundle, labels)?;
     Ok(to.publish(&packed, transport)?)
 }
@@ -36,12 +39,12 @@ fn open_publishable(path: &Path, report: &mut Report) -> Outcome<Bundle> {
     Ok(bundle)
 }
 
-fn pack(bundle: &Bundle, more_labels: &BTreeMap<String, String>) -> Result<Image, Finding> {
+fn pack(bundle: &Bundle, more_labels: BTreeMap<String, String>) -> Result<Image, Finding> {
     let mut labels = HashMap::new();
     for (key, value) in bundle.metadata.annotations.entries() {
         labels.insert(key.to_owned(), value.str().to_owned());
     }
-    labels.extend(more_labels.clone());
+    labels.extend(more_labels);
 
     let packed = image::pack(&bundle.files, labels);
     packed.map_err(|error| disk::cannot_write(Path::new("the image"), error))

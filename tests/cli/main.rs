@@ -38,6 +38,7 @@ mod output;
 mod patches;
 mod per_run;
 mod pipeline;
+mod placeholders;
 mod preview;
 #[cfg(unix)]
 mod push;

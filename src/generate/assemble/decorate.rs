@@ -21,7 +21,6 @@ pub fn decorate(csv: &mut Draft, recipe: &Recipe, findings: &mut Vec<Finding>) {
     let values = Values {
         config: &recipe.config,
         package: &recipe.package,
-        version: csv.view().version_text().to_string(),
     };
     set_metadata(csv, &values);
     set_upgrade_rules(csv, &values);
@@ -34,13 +33,11 @@ pub fn decorate(csv: &mut Draft, recipe: &Recipe, findings: &mut Vec<Finding>) {
 struct Values<'a> {
     config: &'a Config,
     package: &'a str,
-    version: String,
 }
 
 impl Values<'_> {
     fn text(&self, key: &str, text: &str) -> Node {
-        let value = Node::from(text.replace("{version}", &self.version));
-        value.placed(self.config.pos(&format!("csv.{key}")))
+        Node::from(text).placed(self.config.pos(&format!("csv.{key}")))
     }
 
     /// `1.2.2` and `v1.2.2` stand for the package's release of that version.

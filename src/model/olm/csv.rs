@@ -13,6 +13,9 @@ use crate::model::kube::rbac::PolicyRule;
 use crate::model::view::{Any, List, Text, objects};
 use crate::text::source::Pos;
 
+/// What Go writes for a CSV that has no version.
+pub const NO_VERSION: Version = Version::new(0, 0, 0);
+
 objects! {
     Csv[Csv] in "olm.ClusterServiceVersion" {
         spec: Any = "spec";

@@ -9,7 +9,7 @@ pub use built_in::built_in;
 pub use editable::EditableBase;
 
 use crate::finding::{Outcome, Report};
-use crate::model::kube::{self, Collection, Kind, Object, Origin, misfit};
+use crate::model::kube::{self, Kind, Object, Origin, misfit};
 use crate::model::olm::base::replace_placeholder_name;
 pub use crate::model::olm::base::tidied;
 use crate::model::olm::layout::csv_file_name;
@@ -23,9 +23,12 @@ pub fn path(kustomize_dir: &Path, package: &str) -> PathBuf {
 }
 
 /// The first CSV that is named for the package.
-pub fn find<'a>(objects: &'a Collection, package: &str) -> Option<&'a Object> {
+pub fn find<'a>(
+    objects: impl IntoIterator<Item = &'a Object>,
+    package: &str,
+) -> Option<&'a Object> {
     let prefix = format!("{package}.");
-    let mut csvs = objects.of(Kind::Csv);
+    let mut csvs = objects.into_iter().filter(|it| it.kind == Kind::Csv);
     csvs.find(|csv| csv.name().starts_with(&prefix))
 }
 

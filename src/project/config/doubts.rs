@@ -70,7 +70,7 @@ fn is_auto_or_image(text: &str) -> bool {
     if text == "auto" {
         return true;
     }
-    text.contains(['/', ':']) && kube::is_image(&text.replace("{version}", "0"))
+    text.contains(['/', ':']) && kube::is_image(text)
 }
 
 fn has_whole_version(text: &str) -> bool {

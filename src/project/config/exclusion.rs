@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
+use super::placeholders::{Fill, fill_fields};
 use crate::model::kube::Object;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -12,6 +13,8 @@ pub struct Exclusion {
     kind: String,
     name: String,
 }
+
+fill_fields!(Exclusion { kind, name });
 
 impl Exclusion {
     pub fn covers(&self, object: &Object) -> bool {

@@ -12,7 +12,8 @@ use super::{Exclusion, Submit};
 use crate::finding::{Allowed, Denied};
 use crate::text::yaml::Node;
 
-/// Settings for bundlesmith. Flags win over them.
+#[doc = "Settings for bundlesmith. Flags win over them. In any text, `{version}`, `{major}`, \
+         `{minor}` and `{patch}` stand for the bundle's version and its parts."]
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(
     default,
@@ -61,7 +62,7 @@ pub struct Config {
     pub scheduling: Scheduling,
     /// The folder of a Helm chart whose Chart.yaml fills the listing, relative to this file.
     pub chart: Option<PathBuf>,
-    /// Fields of the ClusterServiceVersion. `{version}` in a value stands for the bundle's version.
+    /// Fields of the ClusterServiceVersion.
     pub csv: Csv,
     /// Objects to leave out, as `Kind/name` or `Kind/*`.
     #[schemars(with = "Vec<String>")]
@@ -175,11 +176,11 @@ pub struct Scheduling {
     expecting = "a toleration"
 )]
 pub struct Toleration {
-    key: String,
-    operator: String,
-    value: String,
-    effect: String,
-    toleration_seconds: Option<i64>,
+    pub(super) key: String,
+    pub(super) operator: String,
+    pub(super) value: String,
+    pub(super) effect: String,
+    pub(super) toleration_seconds: Option<i64>,
 }
 
 /// Which port a webhook definition's `containerPort` names.

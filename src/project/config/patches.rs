@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::placeholders::{Fill, fill_fields};
 use super::{Config, Target};
 use crate::disk;
 use crate::finding::Finding;
@@ -26,7 +27,7 @@ pub struct PatchEntry {
     /// The text of a JSON patch or a merge patch.
     patch: Option<String>,
     /// A file with that text, relative to this file.
-    path: Option<PathBuf>,
+    pub(super) path: Option<PathBuf>,
     options: PatchOptions,
 }
 
@@ -49,6 +50,10 @@ pub struct Patch {
     /// Where its target is named.
     pub pos: Pos,
 }
+
+// The text of a patch may be a template of its own, so it stays as it is.
+fill_fields!(PatchEntry { target, path; patch, options });
+fill_fields!(Patch { target; change, pos });
 
 impl Config {
     pub fn read_patches(&self, sources: &mut Sources) -> Result<Vec<Patch>, Finding> {

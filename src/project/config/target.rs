@@ -1,8 +1,10 @@
 //! Which objects a patch applies to.
 
 use schemars::JsonSchema;
+use semver::Version;
 use serde::Deserialize;
 
+use super::placeholders::{Fill, fill_fields};
 use crate::model::kube::selector::Selector;
 use crate::model::kube::{Kind, Object, selector_text};
 use crate::text::re2::{self, Regex};
@@ -94,6 +96,39 @@ impl Target {
     }
 }
 
+fill_fields!(Target {
+    group,
+    version,
+    kind,
+    name,
+    namespace,
+    label_selector,
+    annotation_selector
+});
+
+impl Fill for Pattern {
+    fn fill(&mut self, version: &Version) {
+        // One without a regular expression is from the text of a patch.
+        if self.regex.is_some() {
+            self.text.fill(version);
+            self.regex = compile_whole(&self.text);
+        }
+    }
+}
+
+impl Fill for Terms {
+    fn fill(&mut self, version: &Version) {
+        self.text.fill(version);
+        if let Ok(filled) = Terms::try_from(self.text.clone()) {
+            *self = filled;
+        }
+    }
+}
+
+fn compile_whole(pattern: &str) -> Option<Regex> {
+    re2::compile(&format!("^(?:{pattern})$"))
+}
+
 impl std::fmt::Display for Target {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let parts = [
@@ -136,7 +171,7 @@ impl TryFrom<String> for Pattern {
         }
         re2::check(&text)
             .map_err(|error| format!("the regular expression `{text}` has {error}"))?;
-        let regex = re2::compile(&format!("^(?:{text})$"));
+        let regex = compile_whole(&text);
         Ok(Pattern { text, regex })
     }
 }
@@ -148,7 +183,10 @@ impl TryFrom<String> for Terms {
         if text.is_empty() {
             return Ok(Terms::default());
         }
-        match selector_text::parse(&text) {
+        // The form is checked before the version is known.
+        let mut sample = text.clone();
+        sample.fill(&Version::new(0, 0, 0));
+        match selector_text::parse(&sample) {
             Some(selector) => Ok(Terms { text, selector }),
             None => Err(format!("`{text}` is not a selector such as `app=widget`")),
         }

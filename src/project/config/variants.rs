@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::placeholders::names_folder;
 use super::{Assignment, Config};
-use crate::disk;
 use crate::finding::{Code, Finding, choices, list, nearest};
 use crate::text::source::{Pos, Sources};
 
@@ -91,7 +91,7 @@ impl Settings {
     /// The variant whose bundle a folder holds, if any.
     pub fn variant_in(&self, folder: &Path) -> Result<Option<&str>, Finding> {
         let mut names = self.variant_names();
-        names.retain(|name| disk::is_same_path(&self.config(Some(name)).bundle_dir(), folder));
+        names.retain(|name| names_folder(&self.config(Some(name)).bundle_dir(), folder));
         if names.len() < 2 {
             return Ok(names.pop());
         }

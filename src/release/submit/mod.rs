@@ -19,7 +19,8 @@ use crate::model::community::release::Release;
 use crate::model::community::release_config::{self, ReleaseConfig};
 use crate::model::community::settings::Settings;
 use crate::model::olm::bundle::Bundle;
-use crate::project::config::Submit;
+use crate::model::olm::csv::NO_VERSION;
+use crate::project::config::{Fill, Submit};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
 use crate::store::community::{Checkout, read_releases};
@@ -39,13 +40,14 @@ pub enum Mode {
 pub fn submit(
     path: &Path,
     repo: &Path,
-    settings: &Submit,
+    mut settings: Submit,
     mode: Mode,
     report: &mut Report,
 ) -> Outcome<String> {
     let checkout = Checkout::open(repo, &mut report.sources)?;
     leaks::deny_in_csv(report);
     let mut bundle = open_folder(path, Purpose::Publish, report)?;
+    settings.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
     let to = Destination::find(path, &bundle, &checkout)?;
     // Two releases of one package must each see the other, or not yet.
     let _turn = (mode == Mode::Write).then(|| disk::take_turn(&to.package_path));
@@ -56,7 +58,7 @@ pub fn submit(
     let release = outline(&bundle, &to, &report.sources);
     let is_released = to.is_released(&bundle, &release, &others, report)?;
     let is_new_package = others.is_empty() && (mode == Mode::Write || !to.is_in_place);
-    let ci = PlannedCi::new(&to, is_new_package, &bundle, &checkout, settings, report)?;
+    let ci = PlannedCi::new(&to, is_new_package, &bundle, &checkout, &settings, report)?;
     let context = context(&checkout, &to, ci.view(), report);
 
     let mut templates = Templates::of(&to.package_path);
@@ -66,7 +68,7 @@ pub fn submit(
         to: &to,
         is_released,
         ci: ci.view(),
-        settings,
+        settings: &settings,
     };
     let config = job.release_config(&mut templates, report)?;
     if let Some(content) = config.content {

@@ -1,0 +1,185 @@
+//! `{version}`, `{major}`, `{minor}` and `{patch}` in the text of a setting.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use regex_lite::Regex;
+use semver::Version;
+
+use super::keys::{Csv, RelatedImage, Scheduling, Toleration};
+use super::{Config, Submit, TemplateChoice};
+use crate::disk;
+
+/// A setting whose placeholders can be filled.
+pub trait Fill {
+    fn fill(&mut self, version: &Version);
+}
+
+#[derive(Clone, Copy)]
+enum Placeholder {
+    Version,
+    Major,
+    Minor,
+    Patch,
+}
+
+const PLACEHOLDERS: [(&str, Placeholder); 4] = [
+    ("{version}", Placeholder::Version),
+    ("{major}", Placeholder::Major),
+    ("{minor}", Placeholder::Minor),
+    ("{patch}", Placeholder::Patch),
+];
+
+impl Placeholder {
+    fn value(self, version: &Version) -> String {
+        match self {
+            Placeholder::Version => version.to_string(),
+            Placeholder::Major => version.major.to_string(),
+            Placeholder::Minor => version.minor.to_string(),
+            Placeholder::Patch => version.patch.to_string(),
+        }
+    }
+}
+
+/// `${version}` is a shell's and `{{version}}` a template's, so both stay.
+fn replace(text: &str, value_of: impl Fn(Placeholder) -> String) -> String {
+    let mut result = String::new();
+    let mut copied = 0;
+    for (start, _) in text.match_indices('{') {
+        let (before, rest) = text.split_at(start);
+        let Some((name, placeholder)) = PLACEHOLDERS.iter().find(|it| rest.starts_with(it.0))
+        else {
+            continue;
+        };
+        let is_doubled = before.ends_with('{') && rest[name.len()..].starts_with('}');
+        if !before.ends_with('$') && !is_doubled {
+            result += &text[copied..start];
+            result += &value_of(*placeholder);
+            copied = start + name.len();
+        }
+    }
+    result + &text[copied..]
+}
+
+pub fn has_placeholder(text: &str) -> bool {
+    replace(text, |_| String::new()).len() < text.len()
+}
+
+/// Whether a folder is the one that a setting names, for any version.
+pub(super) fn names_folder(setting: &Path, folder: &Path) -> bool {
+    let (Ok(setting), Ok(folder)) = (disk::real_path(setting), disk::real_path(folder)) else {
+        return false;
+    };
+    // No path has a NUL in it, so that can mark the gaps.
+    let with_gaps = replace(&setting.to_string_lossy(), |_| "\0".to_owned());
+    let pieces: Vec<_> = with_gaps.split('\0').map(regex_lite::escape).collect();
+    let pattern = Regex::new(&format!("^{}$", pieces.join("[0-9][0-9A-Za-z.+-]*")));
+    pattern.is_ok_and(|pattern| pattern.is_match(&folder.to_string_lossy()))
+}
+
+impl Fill for String {
+    fn fill(&mut self, version: &Version) {
+        *self = replace(self, |placeholder| placeholder.value(version));
+    }
+}
+
+impl Fill for PathBuf {
+    fn fill(&mut self, version: &Version) {
+        if let Some(text) = self.to_str() {
+            *self = replace(text, |placeholder| placeholder.value(version)).into();
+        }
+    }
+}
+
+impl<T: Fill> Fill for Option<T> {
+    fn fill(&mut self, version: &Version) {
+        self.iter_mut().for_each(|value| value.fill(version));
+    }
+}
+
+impl<T: Fill> Fill for Vec<T> {
+    fn fill(&mut self, version: &Version) {
+        self.iter_mut().for_each(|item| item.fill(version));
+    }
+}
+
+impl Fill for BTreeMap<String, String> {
+    fn fill(&mut self, version: &Version) {
+        for (mut key, mut value) in std::mem::take(self) {
+            key.fill(version);
+            value.fill(version);
+            self.insert(key, value);
+        }
+    }
+}
+
+impl Fill for serde_json::Value {
+    fn fill(&mut self, version: &Version) {
+        match self {
+            Self::String(text) => text.fill(version),
+            Self::Array(items) => items.fill(version),
+            Self::Object(map) => map.values_mut().for_each(|value| value.fill(version)),
+            _ => {}
+        }
+    }
+}
+
+/// Every field must be named, so that a new key cannot be forgotten. Those after the semicolon
+/// hold no text of the user's.
+macro_rules! fill_fields {
+    ($type:ident { $($field:ident),* $(; $($other:ident),*)? }) => {
+        impl Fill for $type {
+            fn fill(&mut self, version: &semver::Version) {
+                let $type { $($field,)* $($($other: _,)*)? } = self;
+                $($field.fill(version);)*
+            }
+        }
+    };
+}
+pub(super) use fill_fields;
+
+fill_fields!(Config {
+    package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
+    dependencies, extra_service_accounts, env, serving_volumes, images, image_lock, scheduling,
+    chart, csv, exclude, patches, keep, submit, output_dir, dockerfile;
+    version, webhook_ports, adopt_certs, use_image_digests, prune, findings, variants, tree, folder
+});
+fill_fields!(Csv {
+    container_image, skip_range, replaces, skips, min_kube_version, description_file, icon_file,
+    annotations, labels, related_images, owned_order;
+    unique_related_images
+});
+fill_fields!(RelatedImage { name, image });
+fill_fields!(Scheduling {
+    tolerations,
+    node_selector
+});
+fill_fields!(Toleration { key, operator, value, effect; toleration_seconds });
+fill_fields!(Submit { reviewers, templates, channels; start_with });
+fill_fields!(TemplateChoice {
+    name,
+    channels,
+    replaces
+});
+
+impl Config {
+    /// A key with a placeholder that is needed before the base, and so its version, is read.
+    pub fn early_placeholder(&self) -> Option<&'static str> {
+        let paths = [
+            ("package", self.package.as_deref().map(Path::new)),
+            ("outputDir", self.output_dir.as_deref()),
+            ("dockerfile", self.dockerfile.as_deref()),
+            ("chart", self.chart.as_deref()),
+            ("csv.descriptionFile", self.csv.description_file.as_deref()),
+            ("csv.iconFile", self.csv.icon_file.as_deref()),
+        ];
+        let patch_files = self
+            .patches
+            .iter()
+            .map(|it| ("patches", it.path.as_deref()));
+        let has_one = |path: &Path| has_placeholder(&path.to_string_lossy());
+        let mut all = paths.into_iter().chain(patch_files);
+        let (key, _) = all.find(|(_, path)| path.is_some_and(has_one))?;
+        Some(key)
+    }
+}
