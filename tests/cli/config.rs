@@ -193,3 +193,17 @@ fn values_are_read_as_kubernetes_reads_them() {
         .says("bundlesmith.yaml:1")
         .exits(1);
 }
+
+#[test]
+fn an_empty_file_blanks_nothing() {
+    for (key, name, text) in [
+        ("descriptionFile", "a.md", " \n"),
+        ("iconFile", "a.png", ""),
+    ] {
+        let work = Work::new();
+        work.write(name, text);
+        let ran = work.generate(&format!("--set csv.{key}={name}"), &widget());
+        ran.says(&format!("`{name}` is empty")).exits(1);
+        assert!(!work.path("bundle").exists());
+    }
+}

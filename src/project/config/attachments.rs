@@ -6,7 +6,7 @@ use super::Config;
 use crate::disk;
 use crate::finding::{Code, Finding};
 use crate::model::olm::base::{NewIcon, description_and_icon};
-use crate::text::source::{INPUT_LIMIT, Sources};
+use crate::text::source::{INPUT_LIMIT, Pos, Sources};
 use crate::text::yaml::Node;
 
 impl Config {
@@ -25,7 +25,11 @@ impl Config {
 
         let start = disk::read(&self.folder.join(path), sources)
             .map_err(|finding| Finding { pos, ..finding })?;
-        Ok(Some(sources.text_from(start).replace("\r\n", "\n")))
+        let text = sources.text_from(start);
+        if text.trim().is_empty() {
+            return Err(empty_file(pos, path));
+        }
+        Ok(Some(text.replace("\r\n", "\n")))
     }
 
     fn read_icon(&self) -> Result<Option<NewIcon>, Finding> {
@@ -41,8 +45,22 @@ impl Config {
         };
         let bytes = disk::read_bytes(&self.folder.join(path), INPUT_LIMIT)
             .map_err(|finding| Finding { pos, ..finding })?;
+        if bytes.is_empty() {
+            return Err(empty_file(pos, path));
+        }
         Ok(Some(NewIcon { bytes, media_type }))
     }
+}
+
+/// A step that failed to write the file is the likely cause, so the base's value is no fallback.
+fn empty_file(place: Pos, path: &Path) -> Finding {
+    let cause = format!(
+        "`{}` is empty, and would blank the base's value",
+        path.display()
+    );
+    Code::ConfigInvalid
+        .at(place, cause)
+        .help("fill it, or remove this setting")
 }
 
 fn icon_media_type(path: &Path) -> Option<&'static str> {
