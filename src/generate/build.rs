@@ -37,6 +37,8 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     };
     let mut compiled = compile(&input, Csv::assume(base), recipe, &mut findings);
     patcher.patch_csv(&mut compiled.csv, base.name(), report);
+    // A patch may be what sets `spec.release`.
+    compiled.csv.name_as_rebuild(&recipe.package);
     patcher.finish(report);
     compiled.csv.view().attribute_parts(report);
 

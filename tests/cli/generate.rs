@@ -155,3 +155,25 @@ fn the_library_gives_errors_last() {
     assert!(severities.contains(&bundlesmith::Severity::Warning));
     assert!(severities.is_sorted(), "{severities:?}");
 }
+
+#[test]
+fn a_rebuild_gets_the_name_that_opm_wants() {
+    let release = "  minKubeVersion: =>   release: \"2\"\n  version: 0.1.0\n  minKubeVersion:";
+    let renamed = "widget-operator.v0.0.0 => widget-operator-v0.1.0-2";
+    let patch =
+        "patches: [{target: {kind: ClusterServiceVersion}, patch: 'spec: {release: \"2\"}'}]";
+    for (edits, settings) in [
+        (&[release][..], ""),
+        (&[release, renamed], ""),
+        (&[], patch),
+    ] {
+        let work = Work::new();
+        work.write("bundlesmith.yaml", settings);
+        work.generate("--channels stable", &widget_with(edits))
+            .clean();
+        let name = &work.yaml(CSV)["metadata"]["name"];
+        assert_eq!(name, "widget-operator-v0.1.0-2");
+        work.run("bundle validate bundle --select-optional name=good-practices")
+            .clean();
+    }
+}

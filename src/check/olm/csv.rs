@@ -138,9 +138,9 @@ pub fn check_release(bundle: &Bundle, findings: &mut Vec<Finding>) {
         return;
     }
 
-    let package = bundle.metadata.package();
-    let name = format!("{package}-v{}-{release}", csv.version_text());
-    if csv.name() != name {
+    if let Some(name) = csv.rebuild_name(bundle.metadata.package())
+        && csv.name() != name
+    {
         let wanted = format!("`{name}`, as `release` is set");
         findings.push(refused_value(csv, "name", csv.name(), &wanted));
     }

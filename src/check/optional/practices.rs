@@ -41,6 +41,10 @@ pub fn check_descriptions(bundle: &Bundle, _: &Values, findings: &mut Vec<Findin
 pub fn check_csv_name(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let name = csv.name();
+    // A rebuild has a form of its own, which a default rule checks.
+    if !csv.release().is_empty() {
+        return;
+    }
     let parts = name.split_once(".v");
     if parts.is_none_or(|(_, version)| semver::Version::parse(version).is_err()) {
         let cause = format!("the CSV's name `{name}` is not of the form `package.v1.2.3`");

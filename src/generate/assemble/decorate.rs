@@ -17,6 +17,7 @@ pub fn decorate(csv: &mut Draft, recipe: &Recipe, findings: &mut Vec<Finding>) {
     if let Some(version) = &recipe.version {
         csv.set_release(&recipe.package, version);
     }
+    csv.name_as_rebuild(&recipe.package);
     csv.set_builder(&recipe.layout);
     let values = Values {
         config: &recipe.config,

@@ -122,6 +122,12 @@ impl<'a> Csv<'a> {
         text.get()?.parse().ok()
     }
 
+    /// The name that it must have, if it has `spec.release`.
+    pub fn rebuild_name(self, package: &str) -> Option<String> {
+        let release = self.release().non_empty()?;
+        Some(format!("{package}-v{}-{release}", self.version_text()))
+    }
+
     pub fn supported_modes(self) -> Vec<&'a str> {
         let modes = self.install_modes().iter();
         let supported = modes.filter(|mode| mode.supported().is_true());

@@ -115,6 +115,18 @@ impl Draft {
         self.0.node.make("spec").set("version", version.to_string());
     }
 
+    /// With `spec.release`, opm takes only one name. One that the author chose is left for the rules
+    /// to judge.
+    pub fn name_as_rebuild(&mut self, package: &str) {
+        let csv = self.view();
+        let version = csv.version_text();
+        let has_our_name = csv.name() == format!("{package}.v{version}")
+            || csv.name().starts_with(&format!("{package}-v{version}-"));
+        if let Some(name) = csv.rebuild_name(package).filter(|_| has_our_name) {
+            self.0.node.make("metadata").set("name", name);
+        }
+    }
+
     pub fn set_builder(&mut self, project_layout: &str) {
         self.annotate(BUILDER_ANNOTATION, BUILDER);
         self.annotate(

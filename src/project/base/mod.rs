@@ -9,9 +9,10 @@ pub use built_in::built_in;
 pub use editable::EditableBase;
 
 use crate::finding::{Outcome, Report};
-use crate::model::kube::{self, Kind, Object, Origin, misfit};
+use crate::model::kube::{self, Kind, Object, ObjectView, Origin, misfit};
 use crate::model::olm::base::replace_placeholder_name;
 pub use crate::model::olm::base::tidied;
+use crate::model::olm::csv::Csv;
 use crate::model::olm::layout::csv_file_name;
 use crate::text::source::Pos;
 
@@ -29,7 +30,12 @@ pub fn find<'a>(
 ) -> Option<&'a Object> {
     let prefix = format!("{package}.");
     let mut csvs = objects.into_iter().filter(|it| it.kind == Kind::Csv);
-    csvs.find(|csv| csv.name().starts_with(&prefix))
+    let is_rebuild = |csv: &Object| {
+        Csv::assume(csv)
+            .rebuild_name(package)
+            .is_some_and(|it| it == csv.name())
+    };
+    csvs.find(|csv| csv.name().starts_with(&prefix) || is_rebuild(csv))
 }
 
 /// The CSV in a base's file, and any other objects there.

@@ -58,11 +58,10 @@ fn csv() {
     );
     assert_error(code, "a JSON list", &[&annotation("olm.properties: none")]);
     assert_error(code, "`minKubeVersion` cannot be", &["1.28.0 => v1.28"]);
-    assert_error(
-        code,
-        "widget-operator-v0.1.0-2",
-        &[&in_base("release: '2'")],
-    );
+    let rebuilt = Work::with_bundle(&[&in_base("release: '2'")]);
+    rebuilt.edit(CSV, &["operator-v0.1.0-2 => operator.v0.1.0"]);
+    let ran = rebuilt.run(VALIDATE).exits(1);
+    ran.says(code).says("widget-operator-v0.1.0-2");
     assert_error(code, "`release` cannot be", &[&in_base("release: '02'")]);
     assert_error(
         code,
