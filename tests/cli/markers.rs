@@ -210,3 +210,21 @@ fn the_packages_of_a_vendored_api_find_each_other() {
         .clean();
     assert_eq!(work.read(BASE), generated().read(BASE));
 }
+
+#[test]
+fn descriptors_inside_a_type_that_we_cannot_see_survive() {
+    let work = generated();
+    let fields = "type GadgetSpec struct {\n => type GadgetSpec struct {
+	Cache Optional[Volume] `json:\"cache\"`
+	Disk Imported `json:\"disk\"`\n";
+    let types = "\ntype Optional[Volume any] struct {\n	On bool `json:\"on\"`\n	\
+                 Value Volume `json:\"value\"`\n}\n\ntype Volume struct{}\n";
+    work.write(TYPES, edited(&work.read(TYPES), &[fields]) + types);
+    let kept = "      - {path: cache.value.class}\n      - {path: disk.size}\n";
+    let gone = "      - {path: cache.on.class}\n";
+    let last = "        path: resources.limits\n";
+    work.edit(BASE, &[&format!("{last} => {last}{kept}{gone}")]);
+
+    work.run(RUN).says("`cache.on.class` is removed").ok();
+    assert!(work.read(BASE).contains(kept));
+}

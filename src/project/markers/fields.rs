@@ -83,8 +83,7 @@ impl<'a> Walk<'a> {
                 self.visit_type(named.scope, &named.declared.shape, path);
                 self.entered.pop();
             }
-            // One of Go's own types, such as `string`, has no fields.
-            None if import.is_none() && name != "any" => {}
+            None if import.is_none() && is_basic_type(name) => {}
             _ => self.leave_open(path),
         }
     }
@@ -118,4 +117,10 @@ impl<'a> Walk<'a> {
     fn leave_open(&mut self, path: &str) {
         self.fields.open_paths.insert(path.to_owned());
     }
+}
+
+/// One of Go's own types that has no fields. Any other unknown name may come from a dot import.
+fn is_basic_type(name: &str) -> bool {
+    let unsized_name = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    ["bool", "byte", "float", "int", "rune", "string", "uint"].contains(&unsized_name)
 }

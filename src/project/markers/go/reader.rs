@@ -11,7 +11,12 @@ const DEPTH: usize = 32;
 
 pub fn parse(text: &str, start: Pos) -> File {
     match syntax_tree(text) {
-        Some(tree) => Reader { text, start }.read_file(tree.root_node()),
+        Some(tree) => Reader {
+            text,
+            start,
+            parameters: Vec::new(),
+        }
+        .read_file(tree.root_node()),
         None => File {
             syntax_error: Some(start),
             ..File::default()
@@ -28,6 +33,8 @@ fn syntax_tree(text: &str) -> Option<Tree> {
 struct Reader<'a> {
     text: &'a str,
     start: Pos,
+    /// Those of the generic type that is being read, such as `T`.
+    parameters: Vec<&'a str>,
 }
 
 impl<'a> Reader<'a> {
@@ -85,8 +92,20 @@ impl<'a> Reader<'a> {
         for spec in commented_children(declaration.node) {
             let name = self.part_text(spec.node, "name");
             let comments = if is_group { &spec } else { declaration };
-            types.push(self.read_declared(name, spec.node, comments, 0));
+            let within = Reader {
+                parameters: self.type_parameters(spec.node),
+                ..*self
+            };
+            types.push(within.read_declared(name, spec.node, comments, 0));
         }
+    }
+
+    fn type_parameters(&self, spec: Node) -> Vec<&'a str> {
+        let Some(list) = spec.child_by_field_name("type_parameters") else {
+            return Vec::new();
+        };
+        let declarations = children(list).into_iter();
+        declarations.flat_map(|it| self.field_names(it)).collect()
     }
 
     fn read_declared(
@@ -124,6 +143,8 @@ impl<'a> Reader<'a> {
 
         let inner = |child| Box::new(self.read_type(child, depth + 1));
         match node.kind() {
+            // It may stand for any type.
+            "type_identifier" if self.parameters.contains(&self.text_of(node)) => Type::Other,
             "type_identifier" => Type::Named {
                 import: None,
                 name: self.text_of(node).to_owned(),
