@@ -151,7 +151,7 @@ fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Ou
     bundle.files.append(&mut metadata.files);
     Ok(Generated {
         files: bundle.files,
-        dockerfile: metadata.dockerfile,
+        dockerfile: metadata.dockerfile.unwrap_or_default(),
         findings: Vec::new(),
     })
 }

@@ -246,7 +246,10 @@ impl<'a> Task<'a> {
             || disk::exists(self.output_dir.join(SCORECARD));
         self.destination.check_dockerfile()?;
         let folder = self.destination.copy_source(report);
-        let metadata = self.recipe.metadata(has_scorecard, &folder)?;
+        let mut metadata = self.recipe.metadata(has_scorecard, &folder)?;
+        if !self.job.overwrite {
+            overwrite::spare_handwritten(self.destination, &mut metadata);
+        }
         overwrite::report_losses(self.destination, &metadata, report)?;
 
         if !metadata.files.contains_key(DEPENDENCIES)
@@ -255,7 +258,7 @@ impl<'a> Task<'a> {
             plan.removed.push(DEPENDENCIES.to_owned());
         }
         plan.files.extend(metadata.files);
-        plan.dockerfile = Some(metadata.dockerfile);
+        plan.dockerfile = metadata.dockerfile;
         Ok(())
     }
 

@@ -42,7 +42,8 @@ pub struct Recipe {
 pub struct MetadataFiles {
     /// Those in `metadata/`.
     pub files: Files,
-    pub dockerfile: String,
+    /// `None` where the one on disk stays.
+    pub dockerfile: Option<String>,
 }
 
 impl Recipe {
@@ -127,7 +128,7 @@ impl Recipe {
         }
 
         labels.extend(pairs(&self.config.dockerfile_labels));
-        let dockerfile = labels.dockerfile(folder)?;
+        let dockerfile = Some(labels.dockerfile(folder)?);
         // A run that leaves the manifests alone has read no base.
         if let Some((key, _)) = labels.iter().find(|(_, value)| has_placeholder(value)) {
             return Err(needs_version(Pos::NONE, key));

@@ -91,6 +91,44 @@ fn overwrite_false_keeps_metadata() {
 }
 
 #[test]
+fn overwrite_false_spares_what_was_written_by_hand() {
+    const DOCKERFILE: &str = "bundle.Dockerfile";
+    const DEPENDENCIES: &str = "bundle/metadata/dependencies.yaml";
+    let generated = Work::with_bundle(&[]).read(DOCKERFILE);
+    let own_dependencies = "dependencies: []\n";
+    for (edit, stays) in [
+        (
+            "FROM scratch => FROM example.com/tools AS build\nFROM scratch",
+            true,
+        ),
+        (
+            "COPY bundle/manifests => COPY --from=build /manifests",
+            true,
+        ),
+        ("LABEL => LABEL vendor=Example\nLABEL", true),
+        ("FROM => # Built by the release job.\nFROM", true),
+        ("=alpha => =other", false),
+    ] {
+        let work = Work::new();
+        let own = edited(&generated, &[edit]);
+        work.write(DOCKERFILE, &own);
+        work.write(DEPENDENCIES, own_dependencies);
+        work.write(
+            "bundlesmith.yaml",
+            "dependencies: [{type: olm.label, value: {label: a}}]",
+        );
+
+        work.generate("--overwrite=false", &widget()).ok();
+        assert!(work.path(ANNOTATIONS).exists());
+        assert_eq!(
+            &work.read(DOCKERFILE),
+            if stays { &own } else { &generated }
+        );
+        assert_eq!(work.read(DEPENDENCIES), own_dependencies);
+    }
+}
+
+#[test]
 fn stdout_prints_the_manifests_and_writes_nothing() {
     let work = Work::new();
     let printed = work.generate("--stdout", &widget()).clean().out;

@@ -11,7 +11,9 @@ use crate::finding::{Code, Finding, Outcome, Report, list};
 use crate::generate::recipe::MetadataFiles;
 use crate::model::olm::layout::{ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::DEFAULT_CHANNEL;
-use crate::model::olm::written::{OUR_DEPENDENCIES, annotation_keys, dockerfile_keys};
+use crate::model::olm::written::{
+    OUR_DEPENDENCIES, annotation_keys, dockerfile_keys, handwritten_line,
+};
 use crate::text::source::Pos;
 
 /// Whether the bundle in a folder has a `dependencies.yaml` that we wrote.
@@ -20,8 +22,28 @@ pub fn has_our_dependencies(folder: &Path) -> bool {
     text.is_some_and(|text| text.starts_with(OUR_DEPENDENCIES))
 }
 
+/// `--overwrite=false` in a checkout with no metadata yet: what we could not have written stays.
+pub fn spare_handwritten(to: &Destination, new: &mut MetadataFiles) {
+    if disk::exists(to.folder.join(DEPENDENCIES)) && !has_our_dependencies(&to.folder) {
+        new.files.remove(DEPENDENCIES);
+    }
+    let old = disk::text(&to.dockerfile);
+    let is_handwritten = |new: &mut String| {
+        let has_own_lines = old
+            .as_deref()
+            .is_none_or(|old| handwritten_line(old).is_some());
+        has_own_lines || !lost_keys(&to.dockerfile, new, dockerfile_keys).is_empty()
+    };
+    if disk::exists(&to.dockerfile) {
+        new.dockerfile.take_if(is_handwritten);
+    }
+}
+
 pub fn report_losses(to: &Destination, new: &MetadataFiles, report: &mut Report) -> Outcome<()> {
     report_lost_keys(to, new, report)?;
+    if new.dockerfile.is_some() {
+        report_lost_lines(&to.dockerfile, report)?;
+    }
     report_lost_dependencies(&to.folder, new, report)
 }
 
@@ -32,7 +54,10 @@ fn report_lost_keys(to: &Destination, new: &MetadataFiles, report: &mut Report) 
     let lost_annotations = lost_keys(&annotations, &new_annotations, annotation_keys);
 
     let dockerfile = &to.dockerfile;
-    let lost_labels = lost_keys(dockerfile, &new.dockerfile, dockerfile_keys);
+    let lost_labels = match &new.dockerfile {
+        Some(text) => lost_keys(dockerfile, text, dockerfile_keys),
+        None => Vec::new(),
+    };
 
     let place = if let Some(key) = lost_annotations.first() {
         place_of(key, &annotations, report)?
@@ -67,6 +92,24 @@ fn keys_overwritten(place: Pos, keys: &IndexSet<String>) -> Finding {
     let fix = "put them under `labels` in `bundlesmith.yaml`, \
                or pass `--overwrite=false` to keep the files as they are";
     Code::MetadataOverwritten.at(place, cause).help(fix)
+}
+
+fn report_lost_lines(dockerfile: &Path, report: &mut Report) -> Outcome<()> {
+    let old = disk::text(dockerfile).unwrap_or_default();
+    // Older scaffolds have comments of their own, which nobody will miss.
+    let instructions = old
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
+    let Some(line) = instructions.filter_map(handwritten_line).next() else {
+        return Ok(());
+    };
+
+    let place = place_of(line, dockerfile, report)?;
+    let cause = "rewriting the Dockerfile removes the instructions that were added by hand";
+    let fix = "to keep your own Dockerfile, have ours written elsewhere with `dockerfile` in \
+               `bundlesmith.yaml`, or pass `--overwrite=false`";
+    report.add(Code::MetadataOverwritten.at(place, cause).help(fix));
+    Ok(())
 }
 
 fn report_lost_dependencies(

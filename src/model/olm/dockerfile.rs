@@ -8,7 +8,7 @@ use crate::text::source::Pos;
 use crate::text::template;
 use crate::text::yaml::Node;
 
-const TEMPLATE: &str = include_str!("../../../templates/bundle.Dockerfile");
+pub(super) const TEMPLATE: &str = include_str!("../../../templates/bundle.Dockerfile");
 
 impl Labels<'_> {
     /// Fails for text that no quoting can keep on one line.

@@ -1,5 +1,6 @@
 //! What the text of a bundle's files says, for a run that replaces them without loading them.
 
+use super::dockerfile::TEMPLATE;
 use super::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, map};
@@ -61,20 +62,23 @@ pub fn annotation_keys(text: &str) -> Vec<String> {
     keys
 }
 
-/// The first key of each `LABEL` line of a Dockerfile, and each other instruction whole, apart
-/// from those that copy the bundle.
+/// The first key of each `LABEL` line of a Dockerfile.
 pub fn dockerfile_keys(text: &str) -> Vec<String> {
-    let mut keys = Vec::new();
-    for line in text.lines().map(str::trim) {
-        if line.is_empty() || line.starts_with('#') {
-            continue;
-        }
-        if let Some(label) = line.strip_prefix("LABEL ") {
-            let key = label.split_once('=').map_or(label, |(key, _)| key);
-            keys.push(key.trim_matches([' ', '"']).to_owned());
-        } else if !COPY_TARGETS.iter().any(|target| line.contains(target)) {
-            keys.push(line.to_owned());
-        }
-    }
-    keys
+    let labels = text
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("LABEL "));
+    let keys = labels.map(|label| label.split_once('=').map_or(label, |(key, _)| key));
+    keys.map(|key| key.trim_matches([' ', '"']).to_owned())
+        .collect()
+}
+
+/// The first line of a Dockerfile that neither we nor operator-sdk write, apart from labels.
+pub fn handwritten_line(text: &str) -> Option<&str> {
+    let is_generated = |line: &str| {
+        let copies_bundle = line.starts_with("COPY ")
+            && !line.starts_with("COPY --")
+            && COPY_TARGETS.iter().any(|target| line.contains(target));
+        copies_bundle || line.starts_with("LABEL ") || TEMPLATE.lines().any(|own| own == line)
+    };
+    text.lines().map(str::trim).find(|line| !is_generated(line))
 }
