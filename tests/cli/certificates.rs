@@ -225,6 +225,29 @@ fn the_serving_volume_is_found_or_asked_for() {
 }
 
 #[test]
+fn no_pem_file_is_mounted_in_place_of_another_format() {
+    let issued = certificate("own", "widget-admission.widget-system.svc");
+    let with_store = issued.replace("spec: {", "spec: {keystores: {jks: {create: true}}, ");
+    let both = format!("{KEY}-----BEGIN CERTIFICATE-----\nYQ==\n-----END CERTIFICATE-----\n");
+    let combined = format!(
+        "+ {{apiVersion: v1, kind: Secret, metadata: {{name: own}}, stringData: {{a.pem: {both:?}}}}}"
+    );
+    let listing = |file: &str| format!(", items: [{{key: {file}, path: {file}}}]");
+    for (file, items, maker) in [
+        ("keystore.p12", listing("keystore.p12"), &issued),
+        ("key.der", listing("key.der"), &issued),
+        ("tls-combined.pem", listing("tls-combined.pem"), &issued),
+        ("keystore.jks", String::new(), &with_store),
+        ("a.pem", String::new(), &combined),
+    ] {
+        let volume = mounting(&[("tls", &format!("secret: {{secretName: own{items}}}"))]);
+        let (pod, ran) = adopted("--serving-volume tls", &[&volume, maker]);
+        ran.says(&format!("no longer holds `{file}`"));
+        assert!(!pod.to_string().contains(file), "{pod}");
+    }
+}
+
+#[test]
 fn a_key_that_something_else_uses_is_not_adopted() {
     let volumes = mounting(&[
         ("tls", "secret: {secretName: own}"),

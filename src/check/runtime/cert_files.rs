@@ -6,6 +6,7 @@ use std::path::Path;
 use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, Located, OTHER_USES};
 use super::secrets::mounted;
 use crate::finding::{Code, Finding, list};
+use crate::model::kube::certificate::names_other_format;
 use crate::model::kube::container::Container;
 use crate::model::kube::setting::Setting;
 use crate::model::kube::suggestion::{Suggestion, offer};
@@ -118,6 +119,9 @@ fn file_fix(setting: Setting, located: &Located, files: &[&str]) -> String {
             "remove the setting, or mount that CA from a Secret or ConfigMap of its own; \
              for OLM v0 alone, {own_volume}the key `olmCAKey` of OLM's Secret holds its CA"
         );
+    }
+    if names_other_format(located.file) {
+        return "have the server read those, which are in PEM".to_owned();
     }
     let wants_key = setting.is_about(&["key", "keyfile"]) || located.file.contains("key");
     let ending = if wants_key { ".key" } else { ".crt" };

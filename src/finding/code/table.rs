@@ -311,7 +311,8 @@ codes! {
         CertAdopted "cert-adopted" Change,
 
         /// A setting names a file, such as `ca.crt`, that OLM's Secret does not have, or an \
-        /// adopted volume listed one.
+        /// adopted volume had one.
+        /// OLM gives a certificate and its key in PEM, and no key store.
         CertFileMissing "cert-file-missing" Blocker,
 
         /// A volume or variable requires a key that OLM's Secret does not have, so the pod does \

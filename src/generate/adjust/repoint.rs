@@ -3,9 +3,12 @@
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::certificates::{Maker, Mounted};
 use crate::model::kube::Object;
+use crate::model::kube::certificate::names_other_format;
 use crate::model::kube::edit::SecretEdit;
 use crate::model::kube::pod::Pod;
+use crate::model::kube::secret::Entry;
 use crate::model::olm;
+use crate::text::secret::holds_key_in_file;
 use crate::text::source::Pos;
 
 pub struct Repoint {
@@ -14,20 +17,33 @@ pub struct Repoint {
     secret: String,
     /// The Secret's keys, where the input has it.
     keys: Vec<String>,
+    /// Those for which OLM has nothing, since they hold the key in another format.
+    other_formats: Vec<String>,
 }
 
 impl Repoint {
     pub fn of(mounted: &Mounted) -> Repoint {
         let mut keys = Vec::new();
-        if let Maker::Input(secret) = mounted.maker {
-            keys.extend(secret.data().keys().map(str::to_owned));
-            keys.extend(secret.string_data().keys().map(str::to_owned));
+        let mut other_formats = Vec::new();
+        match mounted.maker {
+            Maker::Input(secret) => {
+                keys.extend(secret.data().keys().map(str::to_owned));
+                keys.extend(secret.string_data().keys().map(str::to_owned));
+                let others = secret.entries().into_iter().filter(is_key_in_other_format);
+                other_formats.extend(others.map(|entry| entry.key.to_owned()));
+            }
+            Maker::Certificate(certificate) => {
+                let others = certificate.keys_in_other_formats().into_iter();
+                other_formats.extend(others.map(str::to_owned));
+            }
+            _ => {}
         }
         Repoint {
             volume: mounted.volume_name().to_owned(),
             volume_pos: mounted.volume.name().pos(),
             secret: mounted.secret().to_string(),
             keys,
+            other_formats,
         }
     }
 
@@ -61,19 +77,31 @@ impl Repoint {
         if source.view().items().is_empty() && !self.has_usual_keys() {
             source.list_keys(&self.keys);
         }
-        for item in source.view().items() {
-            if olm_key(item.key().or_empty()).is_none() {
-                let cause = format!(
-                    "volume `{}` no longer holds `{}`: \
-                     OLM's Secret has only a certificate and its key",
-                    self.volume,
-                    item.path()
-                );
-                let fix = "check that the server does not read that file";
-                findings.push(Code::CertFileMissing.at(item, cause).help(fix));
+        let items = source.view().items();
+        if items.is_empty() {
+            let lost = self.other_formats.iter();
+            findings.extend(lost.map(|file| self.file_lost(self.volume_pos, file)));
+        }
+        for item in items {
+            if self.olm_key(item.key().or_empty()).is_none() {
+                findings.push(self.file_lost(item.pos(), item.path().or_empty()));
             }
         }
-        source.replace_keys(olm_key);
+        source.replace_keys(|key| self.olm_key(key));
+    }
+
+    fn olm_key(&self, old: &str) -> Option<&'static str> {
+        olm_key(old).filter(|_| !self.other_formats.iter().any(|key| key == old))
+    }
+
+    fn file_lost(&self, place: Pos, file: &str) -> Finding {
+        let cause = format!(
+            "volume `{}` no longer holds `{file}`: \
+             OLM's Secret has only a certificate and its key, both in PEM",
+            self.volume
+        );
+        let fix = "if the server reads that file, have it read those two instead";
+        Code::CertFileMissing.at(place, cause).help(fix)
     }
 
     fn has_usual_keys(&self) -> bool {
@@ -82,8 +110,21 @@ impl Repoint {
     }
 }
 
-/// The key of OLM's Secret that stands for one of the old Secret's. It has none for the authority.
+/// Whether an entry has a private key, and is more than or other than a key in PEM.
+fn is_key_in_other_format(entry: &Entry) -> bool {
+    let text = String::from_utf8_lossy(&entry.bytes);
+    let is_pem_key_alone = text.contains("PRIVATE KEY-----") && !text.contains("CERTIFICATE-----");
+    // Whatever else these two hold, a server takes from each what its name says.
+    let is_usual = olm::WEBHOOK_CERT.files.contains(&entry.key);
+    holds_key_in_file(&entry.bytes) && !is_pem_key_alone && !is_usual
+}
+
+/// The key of OLM's Secret that stands for one of the old Secret's. It has none for the authority,
+/// and none in another format than PEM.
 pub fn olm_key(old: &str) -> Option<&'static str> {
+    if names_other_format(old) {
+        return None;
+    }
     let old = old.to_lowercase();
     if old.starts_with("ca") || old.contains("-ca") {
         None

@@ -2,12 +2,16 @@
 
 use super::service::Service;
 use super::{Collection, Kind, ObjectView};
-use crate::model::view::{List, Text, objects};
+use crate::model::view::{Flag, List, Text, objects, views};
+use crate::text::words::words_of;
 
 objects! {
     Certificate[Certificate] {
         secret: Text = "spec"."secretName";
         dns_names: List<Text> = "spec"."dnsNames";
+        makes_jks: Flag = "spec"."keystores"."jks"."create";
+        makes_pkcs12: Flag = "spec"."keystores"."pkcs12"."create";
+        more_formats: List<OutputFormat> = "spec"."additionalOutputFormats";
         issuer_kind: Text = "spec"."issuerRef"."kind";
         issuer_name: Text = "spec"."issuerRef"."name";
     }
@@ -19,7 +23,26 @@ objects! {
     }
 }
 
+views! {
+    OutputFormat {
+        name: Text = "type";
+    }
+}
+
 impl<'a> Certificate<'a> {
+    /// The keys of its Secret that hold the private key in another format than plain PEM.
+    pub fn keys_in_other_formats(self) -> Vec<&'static str> {
+        let has_format = |name| self.more_formats().iter().any(|it| it.name() == name);
+        let keys = [
+            (self.makes_jks().is_true(), "keystore.jks"),
+            (self.makes_pkcs12().is_true(), "keystore.p12"),
+            (has_format("DER"), "key.der"),
+            (has_format("CombinedPEM"), "tls-combined.pem"),
+        ];
+        let made = keys.into_iter().filter(|(is_made, _)| *is_made);
+        made.map(|(_, key)| key).collect()
+    }
+
     pub fn issuer(self, objects: &'a Collection) -> Option<Issuer<'a>> {
         let kind = match self.issuer_kind().get() {
             Some("ClusterIssuer") => Kind::ClusterIssuer,
@@ -47,6 +70,27 @@ impl<'a> Service<'a> {
         keys.into_iter()
             .filter_map(move |key| annotations.at(key).get())
     }
+}
+
+/// Whether a file's name tells that it is not one PEM certificate or key: it is a store, DER, both
+/// in one, or a store's password.
+pub fn names_other_format(file: &str) -> bool {
+    const WORDS: [&str; 12] = [
+        "bcfks",
+        "combined",
+        "der",
+        "jceks",
+        "jks",
+        "p12",
+        "pass",
+        "passphrase",
+        "password",
+        "pfx",
+        "pk8",
+        "pkcs12",
+    ];
+    let is_telling = |word: &String| WORDS.contains(&word.as_str()) || word.ends_with("store");
+    words_of(file).iter().any(is_telling)
 }
 
 /// Whether an annotation asks for a `caBundle` to be filled in, which OLM does itself.
