@@ -174,3 +174,12 @@ fn a_bad_patch_writes_nothing() {
         assert_eq!(work.files().len(), 1);
     }
 }
+
+#[test]
+fn a_json_patch_adds_a_first_annotation() {
+    let patch = "- {op: add, path: /metadata/annotations/team, value: blue}";
+    let work = with_patch("{kind: Service}", patch);
+    work.generate("", &widget()).clean();
+    let service = work.yaml("bundle/manifests/widget-admission_v1_service.yaml");
+    assert_eq!(service["metadata"]["annotations"]["team"], "blue");
+}

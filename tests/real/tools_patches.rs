@@ -57,6 +57,13 @@ const OTHER_PATCHES: &[(&str, &str)] = &[
     ),
     (CHECKS, "$patch: delete"),
     (
+        SERVICE,
+        "[{op: add, path: /metadata/annotations/a, value: b}]",
+    ),
+    (SERVICE, "[{op: add, path: /metadata/labels/a, value: b}]"),
+    (SERVICE, "[{op: remove, path: /metadata/annotations}]"),
+    ("{kind: Widget}", "[{op: add, path: /spec/size, value: 2}]"),
+    (
         "{kind: Role}",
         "rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]",
     ),

@@ -5,9 +5,11 @@ use super::{failed, invalid};
 use crate::finding::{Finding, choices, count, nearest};
 use crate::model::kube::Object;
 use crate::text::source::Pos;
-use crate::text::yaml::{MAX_DEPTH, Node, Value};
+use crate::text::yaml::{MAX_DEPTH, Map, Node, Value};
 
 const VERBS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
+
+const ANNOTATIONS: &str = "metadata.annotations";
 
 /// The bytes that one patch may copy. Each copy can double the object.
 const COPY_LIMIT: usize = 4 << 20;
@@ -92,10 +94,23 @@ fn required<'a>(operation: &'a Node, key: &str) -> Result<&'a Node, Finding> {
 
 pub fn apply(operations: &[Operation], object: &Object) -> Result<Node, Finding> {
     let mut root = object.node.clone();
+    // kustomize keeps its own annotations on every object while it builds, so patches rely on them.
+    let lacks_annotations = root["metadata"].is_map() && root.at(ANNOTATIONS).is_null();
+    if lacks_annotations {
+        root.make(ANNOTATIONS).value = Value::Map(Map::default());
+    }
+
     let mut copied = 0;
     for operation in operations {
         let done = operation.apply(&mut root, &mut copied);
         done.map_err(|fault| failed(fault.pos, object, &fault.why, fault.fix))?;
+    }
+
+    if lacks_annotations
+        && root.at(ANNOTATIONS).is_empty()
+        && let Some(meta) = root.get_mut("metadata")
+    {
+        meta.remove("annotations");
     }
     Ok(root.placed(object.node.pos))
 }
