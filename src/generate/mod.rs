@@ -11,6 +11,7 @@ pub mod output;
 mod patch;
 pub mod pin;
 mod recipe;
+mod renames;
 mod replace;
 pub mod resolve;
 pub mod variants;

@@ -1,5 +1,6 @@
 //! Applies the `patches` setting: to the input before all else, and to the CSV after all else.
 
+use super::renames;
 use crate::finding::common::setting_unused;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::patch::{Deletions, Written, failed};
@@ -38,19 +39,22 @@ impl<'a> Patcher<'a> {
         }
         let mut written = Written::default();
         let mut patched = Vec::new();
+        let mut old_identities = Vec::new();
         for mut object in objects {
-            let name = object.name().to_owned();
-            if object.kind == Kind::Csv || !self.wants(&object, &name) {
-                patched.push(object);
-                continue;
-            }
-            written.restore(&mut object, &report.sources);
-            if let Some(object) = self.patch(object, &name, report) {
+            let old = object.identity();
+            if object.kind != Kind::Csv && self.wants(&object, &old.name) {
+                written.restore(&mut object, &report.sources);
+                let Some(result) = self.patch(object, &old.name, report) else {
+                    continue;
+                };
+                object = result;
                 report.attribute(&object.node, object.kind_name(), object.name());
-                patched.push(object);
             }
+            patched.push(object);
+            old_identities.push(old);
         }
         report.stop_if_fatal()?;
+        report.extend(renames::follow(&mut patched, &old_identities));
         Ok(patched)
     }
 

@@ -183,3 +183,39 @@ fn a_json_patch_adds_a_first_annotation() {
     let service = work.yaml("bundle/manifests/widget-admission_v1_service.yaml");
     assert_eq!(service["metadata"]["annotations"]["team"], "blue");
 }
+
+const RENAME: &str = "- {op: replace, path: /metadata/name, value: renamed}";
+
+#[test]
+fn references_follow_a_renamed_object() {
+    for kind in ["Service", "ServiceAccount", "Role", "ClusterRole"] {
+        let work = with_patch(&format!("{{kind: {kind}}}"), RENAME);
+        work.generate("", &widget()).clean();
+        let spec = &work.yaml(CSV)["spec"];
+        assert_eq!(spec["webhookdefinitions"].as_array().unwrap().len(), 3);
+        for list in ["permissions", "clusterPermissions"] {
+            assert!(spec["install"]["spec"][list][0]["rules"][0].is_object());
+        }
+    }
+}
+
+#[test]
+fn only_the_renamed_namesake_is_followed_and_a_flag_is_reported() {
+    let map = |namespace| {
+        format!(
+            "+ {{apiVersion: v1, kind: ConfigMap, metadata: {{name: tuning, namespace: {namespace}}}}}"
+        )
+    };
+    let reader = "        env: =>         envFrom: [{configMapRef: {name: tuning}}]
+        args: [--config-map=tuning]
+        env:";
+    let input = widget_with(&[reader, &map("widget-system")]);
+    let work = with_patch("{kind: ConfigMap}", RENAME);
+    let ran = work.generate("", &input).ok();
+    ran.says("`--config-map` of Deployment `widget-manager` names `tuning`");
+    assert!(work.read(CSV).contains("name: renamed"));
+
+    let work = with_patch("{kind: ConfigMap, namespace: other}", RENAME);
+    work.generate("", &edited(&input, &[&map("other")])).ok();
+    assert!(work.read(CSV).contains("name: tuning"));
+}

@@ -10,6 +10,16 @@ const SERVICE: &str = "{kind: Service}";
 const CHECKS: &str = "{kind: ValidatingWebhookConfiguration}";
 const MARK: &str = "[{op: add, path: /spec/replicas, value: 3}]";
 
+/// Other objects name the one of each of these kinds.
+const RENAMED_KINDS: [&str; 6] = [
+    "ConfigMap",
+    "Secret",
+    "ServiceAccount",
+    "Role",
+    "ClusterRole",
+    "PriorityClass",
+];
+
 /// Fields of a pod's spec, for a merge patch on the manager.
 const POD_PATCHES: &[&str] = &[
     "containers: [{name: manager, args: [--a]}]",
@@ -130,6 +140,23 @@ const OTHER_PATCHES: &[(&str, &str)] = &[
     ("{annotationSelector: note=a}", MARK),
 ];
 
+/// The edit that has the webhook's pod name other objects in every way.
+fn readers() -> String {
+    let server = "      containers:\n      - name: server\n";
+    format!(
+        "{server} =>       priorityClassName: high
+      imagePullSecrets: [{{name: login}}]
+      volumes:
+      - {{name: a, configMap: {{name: tuning}}}}
+      - {{name: b, secret: {{secretName: login}}}}
+      - {{name: c, projected: {{sources: [{{configMap: {{name: tuning}}}}, {{secret: {{name: login}}}}]}}}}
+{server}        envFrom: [{{configMapRef: {{name: tuning}}}}, {{secretRef: {{name: login}}}}]
+        env:
+        - {{name: A, valueFrom: {{configMapKeyRef: {{name: tuning, key: a}}}}}}
+        - {{name: B, valueFrom: {{secretKeyRef: {{name: login, key: b}}}}}}\n"
+    )
+}
+
 fn input() -> String {
     widget_with(&[
         "  labels: {app: widget}\n =>   labels: {app: widget}\n  annotations: {note: a}\n",
@@ -145,6 +172,13 @@ fn input() -> String {
       imagePullSecrets: [{name: a}]
       tolerations: [{key: a, operator: Exists}]
       volumes: [{name: a, emptyDir: {}}, {name: b, emptyDir: {}}]\n",
+        &readers(),
+        "+ {apiVersion: v1, kind: ConfigMap, metadata: {name: tuning, namespace: widget-system}}",
+        "+ {apiVersion: v1, kind: Secret, metadata: {name: login, namespace: widget-system}}",
+        "+ {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 1}",
+        "resources: [leases], verbs: [get, create, update]} => resources: [leases], verbs: [get]}
+- {apiGroups: [''], resources: [configmaps], resourceNames: [tuning], verbs: [get]}
+- {apiGroups: [''], resources: [secrets], resourceNames: [login], verbs: [get]}",
     ])
 }
 
@@ -204,6 +238,10 @@ fn patches_do_what_they_do_in_a_kustomization() {
         lists.push(json!([entry(target, patch)]));
     }
 
+    for kind in RENAMED_KINDS {
+        let rename = "[{op: replace, path: /metadata/name, value: renamed}]";
+        lists.push(json!([entry(&format!("{{kind: {kind}}}"), rename)]));
+    }
     let mut renaming = entry(WEBHOOK, "spec: {replicas: 2}");
     renaming["options"] = json!({"allowNameChange": true});
     lists.push(json!([renaming, entry(WEBHOOK, MARK)]));

@@ -326,7 +326,8 @@ codes! {
 
         /// An argument, a variable or an object names a server's Service or Secret. OLM makes its \
         /// own,
-        /// `<deployment>-service` and `<deployment>-service-cert`.
+        /// `<deployment>-service` and `<deployment>-service-cert`. Or it names an object that \
+        /// a patch renames.
         NameReplaced "name-replaced" Blocker,
 
         /// A pod needs a Secret that nothing in the bundle creates, so it will not start, or starts \

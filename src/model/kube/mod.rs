@@ -29,6 +29,7 @@ pub mod pod;
 pub mod quantity;
 pub mod rbac;
 mod read;
+pub mod references;
 pub mod resources;
 pub mod scheduling;
 pub mod schema;

@@ -1,0 +1,203 @@
+//! The fields in which one object names another, and how they follow a new name.
+
+use super::Object;
+use crate::text::yaml::{Node, Value};
+
+/// An object as a reference knows it. The namespace is empty where it is not given.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Identity {
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+/// The kind of object that a field names.
+#[derive(Clone, Copy)]
+enum Target {
+    Kind(&'static str),
+    /// The one in the `kind` beside the name, or else this one.
+    Stated(&'static str),
+}
+
+/// The path of a name, which leads through every item of a list.
+type Field = (&'static str, Target);
+
+const CONFIG_MAP: Target = Target::Kind("ConfigMap");
+const SECRET: Target = Target::Kind("Secret");
+const SERVICE: Target = Target::Kind("Service");
+const ACCOUNT: Target = Target::Kind("ServiceAccount");
+
+const CONTAINER_FIELDS: &[Field] = &[
+    ("env.valueFrom.configMapKeyRef.name", CONFIG_MAP),
+    ("env.valueFrom.secretKeyRef.name", SECRET),
+    ("envFrom.configMapRef.name", CONFIG_MAP),
+    ("envFrom.secretRef.name", SECRET),
+];
+
+const POD_FIELDS: &[Field] = &[
+    ("imagePullSecrets.name", SECRET),
+    ("priorityClassName", Target::Kind("PriorityClass")),
+    ("serviceAccount", ACCOUNT),
+    ("serviceAccountName", ACCOUNT),
+    ("volumes.configMap.name", CONFIG_MAP),
+    ("volumes.projected.sources.configMap.name", CONFIG_MAP),
+    ("volumes.projected.sources.secret.name", SECRET),
+    ("volumes.secret.secretName", SECRET),
+];
+
+/// Beside those of a pod. kustomize knows those of the built-in kinds, and scaffolds teach it most
+/// of the others.
+fn fields_of(kind: &str) -> &'static [Field] {
+    match kind {
+        "RoleBinding" | "ClusterRoleBinding" => &[
+            ("roleRef.name", Target::Stated("Role")),
+            ("subjects.name", Target::Stated("ServiceAccount")),
+        ],
+        "ServiceAccount" => &[("imagePullSecrets.name", SECRET), ("secrets.name", SECRET)],
+        "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => {
+            &[("webhooks.clientConfig.service.name", SERVICE)]
+        }
+        "APIService" => &[("spec.service.name", SERVICE)],
+        "CustomResourceDefinition" => &[
+            ("spec.conversion.webhook.clientConfig.service.name", SERVICE),
+            ("spec.conversion.webhookClientConfig.service.name", SERVICE),
+        ],
+        "Certificate" => &[("spec.issuerRef.name", Target::Stated("Issuer"))],
+        "ConsolePlugin" => &[
+            ("spec.backend.service.name", SERVICE),
+            ("spec.proxy.endpoint.service.name", SERVICE),
+        ],
+        "ServiceMonitor" => &[
+            ("spec.endpoints.authorization.credentials.name", SECRET),
+            ("spec.endpoints.bearerTokenSecret.name", SECRET),
+            ("spec.endpoints.tlsConfig.ca.configMap.name", CONFIG_MAP),
+            ("spec.endpoints.tlsConfig.ca.secret.name", SECRET),
+            ("spec.endpoints.tlsConfig.cert.secret.name", SECRET),
+            ("spec.endpoints.tlsConfig.keySecret.name", SECRET),
+        ],
+        "VerticalPodAutoscaler" => &[("spec.targetRef.name", Target::Stated("Deployment"))],
+        "ClusterServiceVersion" => &[(
+            "spec.apiservicedefinitions.owned.deploymentName",
+            Target::Kind("Deployment"),
+        )],
+        _ => &[],
+    }
+}
+
+fn pod_path(kind: &str) -> Option<&'static str> {
+    match kind {
+        "Pod" => Some("spec"),
+        "DaemonSet" | "Deployment" | "Job" | "StatefulSet" => Some("spec.template.spec"),
+        "CronJob" => Some("spec.jobTemplate.spec.template.spec"),
+        _ => None,
+    }
+}
+
+impl Object {
+    pub fn identity(&self) -> Identity {
+        Identity {
+            kind: self.kind_name().to_owned(),
+            namespace: self.namespace().to_owned(),
+            name: self.name().to_owned(),
+        }
+    }
+
+    /// Changes each reference for which `renamed` gives a new identity. One without a namespace of
+    /// its own is asked about with `namespace`.
+    pub fn follow_renames(
+        &mut self,
+        namespace: &str,
+        renamed: &dyn Fn(&Identity) -> Option<Identity>,
+    ) {
+        let follower = Follower { namespace, renamed };
+        let kind = self.kind_name().to_owned();
+        follower.follow(&mut self.node, fields_of(&kind));
+
+        if let Some(pod) = pod_path(&kind).and_then(|path| self.node.get_mut(path)) {
+            follower.follow(pod, POD_FIELDS);
+            for list in ["containers", "initContainers"] {
+                for container in pod.items_mut(list) {
+                    follower.follow(container, CONTAINER_FIELDS);
+                }
+            }
+        }
+        if self.kind.is_role() {
+            for rule in self.node.items_mut("rules") {
+                follower.follow_in_rule(rule);
+            }
+        }
+    }
+}
+
+struct Follower<'a> {
+    namespace: &'a str,
+    renamed: &'a dyn Fn(&Identity) -> Option<Identity>,
+}
+
+impl Follower<'_> {
+    fn follow(&self, node: &mut Node, fields: &[Field]) {
+        for (path, target) in fields {
+            self.follow_path(node, path, *target);
+        }
+    }
+
+    fn follow_path(&self, node: &mut Node, path: &str, target: Target) {
+        if let Value::Seq(items) = &mut node.value {
+            for item in items {
+                self.follow_path(item, path, target);
+            }
+            return;
+        }
+        match path.split_once('.') {
+            Some((key, rest)) => {
+                if let Some(child) = node.get_mut(key) {
+                    self.follow_path(child, rest, target);
+                }
+            }
+            None => self.rename(node, path, target),
+        }
+    }
+
+    /// `holder` is the map that has the name under `key`.
+    fn rename(&self, holder: &mut Node, key: &str, target: Target) {
+        let kind = match target {
+            Target::Kind(kind) => kind,
+            Target::Stated(usual) => holder["kind"].as_str().unwrap_or(usual),
+        };
+        let own_namespace = holder["namespace"].as_str();
+        let old = Identity {
+            kind: kind.to_owned(),
+            namespace: own_namespace.unwrap_or(self.namespace).to_owned(),
+            name: holder[key].str().to_owned(),
+        };
+        let Some(new) = (self.renamed)(&old) else {
+            return;
+        };
+        if own_namespace.is_some() && !new.namespace.is_empty() {
+            holder.set("namespace", new.namespace);
+        }
+        holder.set(key, new.name);
+    }
+
+    fn follow_in_rule(&self, rule: &mut Node) {
+        for (plural, kind) in [("configmaps", "ConfigMap"), ("secrets", "Secret")] {
+            if !rule["resources"]
+                .items()
+                .iter()
+                .any(|it| it.str() == plural)
+            {
+                continue;
+            }
+            for name in rule.items_mut("resourceNames") {
+                let old = Identity {
+                    kind: kind.to_owned(),
+                    namespace: self.namespace.to_owned(),
+                    name: name.str().to_owned(),
+                };
+                if let Some(new) = (self.renamed)(&old) {
+                    *name = Node::from(new.name).placed(name.pos);
+                }
+            }
+        }
+    }
+}
