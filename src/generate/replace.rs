@@ -29,7 +29,7 @@ pub fn replace_images(
 
     csv.rewrite_images(|image| replacement(image, &mut rules));
     for object in manifests {
-        images::rewrite(object, |image| replacement(image, &mut rules));
+        images::rewrite(object, csv.view(), |image| replacement(image, &mut rules));
     }
     for rule in rules.iter().filter(|rule| !rule.is_used) {
         findings.push(setting_unused(rule.pos, "images", rule.old, "image"));

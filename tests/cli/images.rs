@@ -159,3 +159,45 @@ fn an_image_that_a_mirror_would_miss_is_reported() {
     work.run(DISCONNECTED)
         .says("`example.com/tool:3` in a sample is missing");
 }
+
+#[test]
+fn an_image_variable_may_come_from_a_config_map() {
+    let from = "{name: RELATED_IMAGE_D, valueFrom: {configMapKeyRef: {name: tools, key: d}}}";
+    let input = widget_with(&[
+        &format!(
+            "        env: =>         envFrom:
+        - {{configMapRef: {{name: tools}}}}
+        - {{configMapRef: {{name: more}}, prefix: RELATED_IMAGE_}}
+        env:
+        - {from}"
+        ),
+        "+ {apiVersion: v1, kind: ConfigMap, metadata: {name: tools},
+            data: {RELATED_IMAGE_A: 'team/a:1', RELATED_IMAGE_B: b, d: 'd:1', address: 'db:5432'}}",
+        "+ {apiVersion: v1, kind: ConfigMap, metadata: {name: more}, data: {C: 'c:1'}}",
+    ]);
+    let work = Work::new();
+    let ran = work
+        .generate("--image b=example.com/b:2 --verbose", &input)
+        .ok();
+    let ran = ran.says("warning[related-image-dropped]");
+    for name in ["A", "B", "C", "D"] {
+        assert!(
+            ran.err.contains(&format!("RELATED_IMAGE_{name}`")),
+            "{name}"
+        );
+    }
+
+    let listed = work.run("bundle images bundle").clean().out;
+    let others: Vec<_> = listed.lines().filter(|it| !it.contains("widget")).collect();
+    assert_eq!(others, ["c:1", "d:1", "example.com/b:2", "team/a:1"]);
+
+    let related = others
+        .iter()
+        .map(|it| format!("{{name: '', image: '{it}'}}"));
+    let related = Vec::from_iter(related).join(", ");
+    work.write(
+        "bundlesmith.yaml",
+        format!("csv: {{relatedImages: [{related}]}}"),
+    );
+    work.generate("--image b=example.com/b:2", &input).clean();
+}

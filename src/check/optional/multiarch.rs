@@ -24,7 +24,7 @@ pub fn check_platforms(bundle: &Bundle, values: &Values, findings: &mut Vec<Find
     let promised = promised_platforms(bundle.csv());
     let manager = bundle.csv().manager();
 
-    for (name, pos) in bundle.csv().images() {
+    for (name, pos) in bundle.declared_images() {
         let Some(platforms) = values.platforms.get(&name) else {
             continue;
         };

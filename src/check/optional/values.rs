@@ -65,7 +65,7 @@ impl Values {
         transport: Transport,
         report: &mut Report,
     ) {
-        let images = bundle.csv().images();
+        let images = bundle.declared_images();
         let names: Vec<_> = images.keys().map(String::as_str).collect();
         let results = registry::platforms(&names, transport);
 

@@ -3,11 +3,14 @@
 use std::collections::HashSet;
 
 use crate::finding::{Code, Finding};
+use crate::model::kube::ImageName;
 use crate::model::kube::container::Container;
 use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::Account;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::images::VARIABLE_PREFIX;
+use crate::model::view::Text;
+use crate::text::source::Placed;
 
 pub fn check_operator_exists(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
@@ -42,17 +45,38 @@ pub fn check_accounts_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
 /// Mirrors for clusters without the internet copy only what `relatedImages` lists.
 pub fn check_image_variables(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    let deployments = bundle.csv().deployments().iter();
+    let csv = bundle.csv();
+    let related = csv.related_images().iter();
+    let listed: HashSet<_> = related.map(|it| repository(it.image())).collect();
+    let mut known = HashSet::new();
+    for variable in bundle.all().flat_map(|it| csv.image_variables_from(it)) {
+        if !listed.contains(repository(variable.value)) {
+            let fix = "list it under `csv.relatedImages` in `bundlesmith.yaml`, \
+                       or give the container's variable a literal `value`";
+            findings.push(image_missing(variable.value, &variable.name).help(fix));
+        }
+        known.insert(variable.name);
+    }
+
+    let deployments = csv.deployments().iter();
     let containers = deployments.flat_map(|deployment| deployment.pod().all_containers());
     for variable in containers.flat_map(Container::variables) {
-        let name = variable.name();
-        if name.or_empty().starts_with(VARIABLE_PREFIX) && variable.source().is_set() {
-            let cause = format!(
-                "`{name}` takes its value from elsewhere, \
-                 so its image is missing from `relatedImages`"
-            );
-            let finding = Code::RelatedImageDropped.at(variable.source(), cause);
-            findings.push(finding.help("give it a literal `value`").recurring());
+        let name = variable.name().or_empty();
+        if name.starts_with(VARIABLE_PREFIX) && variable.source().is_set() && !known.contains(name)
+        {
+            findings.push(image_missing(variable.source(), name).help("give it a literal `value`"));
         }
     }
+}
+
+/// Pinning gives the listed image a digest, and leaves the ConfigMap's tag.
+fn repository(image: Text<'_>) -> &str {
+    ImageName::split(image.or_empty().trim()).repository
+}
+
+fn image_missing(place: impl Placed, variable: &str) -> Finding {
+    let cause = format!(
+        "`{variable}` takes its value from elsewhere, so its image is missing from `relatedImages`"
+    );
+    Code::RelatedImageDropped.at(place, cause).recurring()
 }

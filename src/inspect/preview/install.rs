@@ -6,7 +6,6 @@ use serde::Serialize;
 use crate::model::kube::ImageName;
 use crate::model::kube::crd::Api;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::csv::Csv;
 use crate::model::olm::property::{Property, PropertyType};
 
 #[derive(Serialize)]
@@ -30,7 +29,7 @@ pub fn of(bundle: &Bundle) -> Install<'_> {
         modes: csv.supported_modes(),
         min_kube_version: csv.min_kube_version().non_empty(),
         needs: needs(bundle),
-        images: images(csv),
+        images: images(bundle),
     }
 }
 
@@ -67,9 +66,9 @@ fn api_text(api: Api) -> String {
     format!("{} ({}/{})", api.kind, api.group, api.version)
 }
 
-fn images(csv: Csv) -> Vec<Image> {
+fn images(bundle: &Bundle) -> Vec<Image> {
     let mut images = Vec::new();
-    for name in csv.images().into_keys() {
+    for name in bundle.declared_images().into_keys() {
         let is_pinned = ImageName::split(&name).digest.is_some();
         images.push(Image { name, is_pinned });
     }

@@ -57,6 +57,7 @@ views! {
 
     /// A Secret or ConfigMap whose keys all become variables.
     VariableSource in "core.EnvFromSource" {
+        prefix: Text = "prefix";
         secret: KeyRef = "secretRef";
         config_map: KeyRef = "configMapRef";
     }

@@ -3,6 +3,7 @@
 pub mod lock;
 mod pin;
 mod rewrite;
+mod variables;
 pub mod words;
 
 use std::collections::{BTreeMap, HashSet};
@@ -99,7 +100,7 @@ impl Bundle {
     pub fn images(&self) -> BTreeMap<&str, Vec<Use<'_>>> {
         let mut images = BTreeMap::<_, Vec<_>>::new();
         for object in self.objects() {
-            for mention in mentions(object) {
+            for mention in mentions(object, self.csv()) {
                 if mention.place != Place::Prose && mention.evidence > Evidence::Possible {
                     images.entry(mention.image).or_default().push(Use {
                         object,
@@ -112,28 +113,24 @@ impl Bundle {
         }
         images
     }
+
+    /// Each image that a field declares, once, with the first place that does.
+    pub fn declared_images(&self) -> IndexMap<String, Pos> {
+        let all = Vec::from_iter(self.objects().flat_map(|it| mentions(it, self.csv())));
+        first_places(all.iter().filter(|it| it.evidence == Evidence::Declared))
+    }
 }
 
-/// Every image that an object of a bundle names.
-pub fn mentions(object: &Object) -> Vec<Mention<'_>> {
+/// Every image that an object of a bundle names. The CSV tells what a ConfigMap's entries are for.
+pub fn mentions<'a>(object: &'a Object, csv: Csv) -> Vec<Mention<'a>> {
     let mut search = Search::default();
     if let Some(csv) = object.read_as::<Csv>() {
         search.csv(csv);
     }
     if let Some(config_map) = object.read_as::<ConfigMap>() {
-        for (key, value) in config_map.data().node().entries() {
-            search.text(value, key, Place::Data(key));
-        }
+        search.config_map(config_map, csv);
     }
     search.found
-}
-
-impl Csv<'_> {
-    /// Each image that a field declares, once, with the first place that does.
-    pub fn images(self) -> IndexMap<String, Pos> {
-        let all = mentions(self.object());
-        first_places(all.iter().filter(|it| it.evidence == Evidence::Declared))
-    }
 }
 
 fn first_places<'a>(mentions: impl Iterator<Item = &'a Mention<'a>>) -> IndexMap<String, Pos> {
@@ -180,6 +177,19 @@ impl<'a> Search<'a> {
         tree.walk(&mut |node| self.text(node, "", Place::Prose));
     }
 
+    /// An operator may also read a ConfigMap through the API, so a key counts by its own name too.
+    fn config_map(&mut self, config_map: ConfigMap<'a>, csv: Csv) {
+        let variables = csv.image_variables_from(config_map);
+        let fed_keys: HashSet<_> = variables.iter().map(|it| it.key).collect();
+        for (key, value) in config_map.data().iter() {
+            if key.starts_with(VARIABLE_PREFIX) || fed_keys.contains(key) {
+                self.field(value, Place::Data(key));
+            } else {
+                self.text(value.node(), key, Place::Data(key));
+            }
+        }
+    }
+
     fn container(&mut self, deployment: &'a str, container: Container<'a>) {
         let owner = Owner {
             deployment,
@@ -208,9 +218,11 @@ impl<'a> Search<'a> {
 
     /// A value that is an image, whatever it looks like.
     fn field(&mut self, value: Text<'a>, place: Place<'a>) {
-        if let Some(image) = value.non_empty() {
+        // One that comes from a file ends in a line break.
+        let length = value.or_empty().trim_end_matches('\n').len();
+        if length > 0 {
             self.claimed.insert(value.node());
-            self.add(value.node(), 0..image.len(), place, Evidence::Declared);
+            self.add(value.node(), 0..length, place, Evidence::Declared);
         }
     }
 

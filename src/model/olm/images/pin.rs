@@ -36,7 +36,7 @@ impl Draft {
 
 /// Any other mention is only pinned if it repeats one of these.
 fn pinned_mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
-    let mut all = mentions(csv.object());
+    let mut all = mentions(csv.object(), csv);
     all.retain(|mention| is_pinned(mention.image, mention.place, mention.evidence));
     all
 }
@@ -44,6 +44,8 @@ fn pinned_mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
 fn is_pinned(image: &str, place: Place, evidence: Evidence) -> bool {
     let has_version = ImageName::split(image).has_version();
     match place {
+        // Pinning changes only the CSV.
+        Place::Data(_) => false,
         // It would stand for `latest`, which is seldom this release.
         Place::Annotation(_) if !has_version => false,
         Place::Sample | Place::Annotation(_) => evidence >= Evidence::Qualified,

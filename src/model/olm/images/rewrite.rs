@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::mentions;
+use super::{Mention, mentions};
 use crate::model::kube::Object;
+use crate::model::olm::csv::Csv;
 use crate::model::olm::draft::Draft;
 use crate::text::yaml::edit::{self, Replacement};
 use crate::text::yaml::{Node, Value};
@@ -11,16 +12,9 @@ use crate::text::yaml::{Node, Value};
 /// By the address of the string that they change.
 type Edits = HashMap<*const Node, Vec<Replacement>>;
 
-/// Replaces each image that `new_for` has another for.
-pub fn rewrite(object: &mut Object, mut new_for: impl FnMut(&str) -> Option<String>) {
-    let mut edits = Edits::new();
-    for mention in mentions(object) {
-        if let Some(text) = new_for(mention.image) {
-            let range = mention.range;
-            let of_node = edits.entry(mention.node).or_default();
-            of_node.push(Replacement { range, text });
-        }
-    }
+/// Replaces each image that `new_for` has another for, in a manifest beside the CSV.
+pub fn rewrite(object: &mut Object, csv: Csv, new_for: impl FnMut(&str) -> Option<String>) {
+    let mut edits = edits_for(mentions(object, csv), new_for);
     if !edits.is_empty() {
         apply(&mut object.node, &mut edits);
     }
@@ -28,8 +22,22 @@ pub fn rewrite(object: &mut Object, mut new_for: impl FnMut(&str) -> Option<Stri
 
 impl Draft {
     pub fn rewrite_images(&mut self, new_for: impl FnMut(&str) -> Option<String>) {
-        rewrite(self.object_mut(), new_for);
+        let csv = self.view();
+        let mut edits = edits_for(mentions(csv.object(), csv), new_for);
+        apply(&mut self.object_mut().node, &mut edits);
     }
+}
+
+fn edits_for(mentions: Vec<Mention>, mut new_for: impl FnMut(&str) -> Option<String>) -> Edits {
+    let mut edits = Edits::new();
+    for mention in mentions {
+        if let Some(text) = new_for(mention.image) {
+            let range = mention.range;
+            let of_node = edits.entry(mention.node).or_default();
+            of_node.push(Replacement { range, text });
+        }
+    }
+    edits
 }
 
 fn apply(node: &mut Node, edits: &mut Edits) {

@@ -105,6 +105,9 @@ fn is_label_or_taint(image: ImageName) -> bool {
 }
 
 fn names_an_image(label: &str) -> bool {
+    if label.starts_with(super::VARIABLE_PREFIX) {
+        return true;
+    }
     let label = label.to_ascii_lowercase();
     let endings = ["image", "imagename", "image_name", "image-name"];
     endings.iter().any(|ending| label.ends_with(ending))
