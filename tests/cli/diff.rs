@@ -264,10 +264,25 @@ fn permissions_gained() {
     assert_eq!(gained(prefix, urls), ["get on `/c`"]);
 
     let leases = "{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}";
-    assert_eq!(
-        gained(scale, leases),
-        ["get on `leases.coordination.k8s.io`"]
-    );
+    // The example watches all namespaces, so its Role has given that everywhere already.
+    assert_eq!(gained(scale, leases), [""; 0]);
+}
+
+#[test]
+fn watching_all_namespaces_widens_the_permissions() {
+    let own = ["OwnNamespace, supported: false => OwnNamespace, supported: true"];
+    let own_only = [
+        own[0],
+        "AllNamespaces, supported: true => AllNamespaces, supported: false",
+    ];
+    let work = Work::new();
+    work.generate("--output-dir old", &widget_with(&own_only));
+    work.generate("--version 0.2.0", &widget_with(&own));
+    let ran = work.run("bundle diff old bundle");
+    let ran = ran
+        .says("cluster-wide under AllNamespaces:")
+        .says("gains create, get, update on `leases");
+    assert!(!ran.out.contains("loses"), "{}", ran.out);
 }
 
 #[test]

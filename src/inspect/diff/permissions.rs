@@ -4,21 +4,29 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::rights::{Right, rights_beyond};
 use super::{Changes, Rule};
+use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::grants::{Grants, Holder, Reach};
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let before = Grants::of(old);
     let after = Grants::of(new);
+    // If either release can only watch all namespaces, then so does each cluster that upgrades.
+    let watches_all = |bundle: &Bundle| bundle.csv().supported_modes() == [ALL_NAMESPACES];
+    let whole_cluster = if watches_all(old) || watches_all(new) {
+        Reach::Promoted
+    } else {
+        Reach::Cluster
+    };
 
     for holder in after.holders() {
-        for rights in describe(&after.beyond(&before, holder)) {
+        for rights in describe(&after.beyond(&before, holder, whole_cluster)) {
             let text = format!("gains {rights}");
             out.add(Rule::PermissionGained, &holder.to_string(), text);
         }
     }
     for holder in before.holders() {
-        for rights in describe(&before.beyond(&after, holder)) {
+        for rights in describe(&before.beyond(&after, holder, whole_cluster)) {
             let text = format!("loses {rights}");
             out.add(Rule::PermissionLost, &holder.to_string(), text);
         }
@@ -52,15 +60,15 @@ fn describe(rights: &[Right]) -> Vec<String> {
 }
 
 impl<'a> Grants<'a> {
-    /// The rights that a holder has here and lacks in `other`.
-    fn beyond(&self, other: &Grants, holder: &Holder) -> Vec<Right<'a>> {
-        let mut held = other.rules(holder).to_vec();
-        // A cluster-wide rule applies in its namespaces too.
-        if holder.reach == Reach::Namespaced {
-            held.extend(other.rules(&Holder {
-                subject: holder.subject.clone(),
-                reach: Reach::Cluster,
-            }));
+    /// The rights that a holder has here and lacks in `other`. `whole_cluster` is the narrowest
+    /// reach that certainly covers every namespace.
+    fn beyond(&self, other: &Grants, holder: &Holder, whole_cluster: Reach) -> Vec<Right<'a>> {
+        let mut held = Vec::new();
+        for reach in [Reach::Namespaced, Reach::Promoted, Reach::Cluster] {
+            if reach >= holder.reach.min(whole_cluster) {
+                let subject = holder.subject.clone();
+                held.extend(other.rules(&Holder { subject, reach }));
+            }
         }
         rights_beyond(self.rules(holder), &held)
     }

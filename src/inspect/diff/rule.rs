@@ -99,7 +99,8 @@ rules! {
         PermissionGained "permission-gained":
             "An account can do more, by verb and resource, or a new or changed binding grants a \
              role from outside the bundle. A right that a wildcard or a cluster-wide rule gave \
-             before is no gain.";
+             before is no gain. Under `AllNamespaces`, OLM grants a CSV's `permissions` in the \
+             whole cluster, and they are compared as such.";
         WebhookAdded "webhook-added": "A webhook is new.";
         WebhookStricter "webhook-stricter":
             "A webhook sees more requests, or fails sooner or closed.";

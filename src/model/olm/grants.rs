@@ -2,15 +2,30 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
+use std::sync::LazyLock;
 
+use super::ALL_NAMESPACES;
 use super::bundle::Bundle;
 use super::strategy::Permission;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role};
 use crate::model::view::List;
+use crate::text::yaml::{Node, map};
 
+/// The rule that OLM adds to the `permissions` that it promotes.
+pub static NAMESPACE_READING: LazyLock<Node> = LazyLock::new(|| {
+    map! {
+        "apiGroups": vec![""],
+        "resources": vec!["namespaces"],
+        "verbs": vec!["get", "list", "watch"],
+    }
+});
+
+/// From the narrowest to the widest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Namespaced,
+    /// A CSV's `permissions`, which OLM grants in the whole cluster for `AllNamespaces`.
+    Promoted,
     Cluster,
 }
 
@@ -25,6 +40,7 @@ impl fmt::Display for Holder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.reach {
             Reach::Namespaced => write!(f, "{}, in its namespaces", self.subject),
+            Reach::Promoted => write!(f, "{}, cluster-wide under {ALL_NAMESPACES}", self.subject),
             Reach::Cluster => write!(f, "{}, cluster-wide", self.subject),
         }
     }
@@ -37,9 +53,20 @@ pub struct Grants<'a>(BTreeMap<Holder, Vec<PolicyRule<'a>>>);
 impl<'a> Grants<'a> {
     pub fn of(bundle: &'a Bundle) -> Grants<'a> {
         let mut grants = Grants::default();
-        grants.add_permissions(bundle.csv().permissions(), Reach::Namespaced);
+        let is_promoted = bundle.csv().supported_modes().contains(&ALL_NAMESPACES);
+        let reach = if is_promoted {
+            Reach::Promoted
+        } else {
+            Reach::Namespaced
+        };
+        grants.add_permissions(bundle.csv().permissions(), reach);
         grants.add_permissions(bundle.csv().cluster_permissions(), Reach::Cluster);
         grants.add_bindings(bundle);
+        for (holder, rules) in &mut grants.0 {
+            if holder.reach == Reach::Promoted {
+                rules.push(PolicyRule::of(&NAMESPACE_READING));
+            }
+        }
         grants
     }
 

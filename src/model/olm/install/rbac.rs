@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use super::{Install, new_object};
 use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::olm;
+use crate::model::olm::grants::NAMESPACE_READING;
 use crate::model::olm::strategy::Permission;
 use crate::text::yaml::{Node, map};
 
@@ -51,11 +52,7 @@ pub fn add_cluster_roles(install: &Install, out: &mut Vec<Node>) {
 
     for permission in install.csv.permissions() {
         let mut grant = Grant::of(permission);
-        grant.rules.push(map! {
-            "apiGroups": vec![""],
-            "resources": vec!["namespaces"],
-            "verbs": vec!["get", "list", "watch"],
-        });
+        grant.rules.push(NAMESPACE_READING.clone());
         out.extend(grant.objects(install, None));
     }
 }
