@@ -33,6 +33,7 @@ mod key_formats;
 mod kills;
 mod losses;
 mod markers;
+mod operands;
 mod optional;
 mod output;
 mod patches;

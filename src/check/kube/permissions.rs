@@ -88,7 +88,7 @@ pub fn check_binding(binding: Binding, refusals: &mut Refusals) {
             && subject.namespace().is_empty()
         {
             let fault = format!("account `{account}` has no `namespace`, and OLM adds none");
-            let fix = "name its namespace, or pass `--extra-service-accounts` to move its rules into the CSV";
+            let fix = "name its namespace, or move its rules into the CSV's `clusterPermissions`";
             refusals.add(subject, fault, fix);
         }
     }

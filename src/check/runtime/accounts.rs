@@ -8,6 +8,7 @@ use crate::finding::{Code, Finding, list};
 use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::{Account, Binding, Role, Subject};
 use crate::model::kube::suggestion::offer;
+use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::view::Text;
@@ -86,10 +87,13 @@ pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
         rules.extend(permission.rules().iter().map(|rule| rule.node().to_json()));
     }
 
+    let mut shipped_roles = HashMap::new();
     let mut roles = HashMap::new();
     for role in bundle.all::<Role>() {
+        let key = (role.object().kind_name(), role.name());
         let rules: Vec<_> = role.rules().iter().map(|it| it.node().to_json()).collect();
-        roles.insert((role.object().kind_name(), role.name()), rules);
+        shipped_roles.insert(key, role);
+        roles.insert(key, rules);
     }
 
     let servers = csv.servers();
@@ -100,12 +104,13 @@ pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
     for binding in bundle.all::<Binding>() {
         let role_ref = binding.role_ref();
-        let shipped = roles.get(&(role_ref.kind().or_empty(), role_ref.name().or_empty()));
+        let role_key = (role_ref.kind().or_empty(), role_ref.name().or_empty());
+        let shipped = roles.get(&role_key);
         let is_built_in = shipped.is_none() && role_ref.is_built_in();
         let built_in = role_ref.built_in_rules();
         let built_in: Option<Vec<_>> = built_in.map(|it| it.iter().map(Node::to_json).collect());
         let role = shipped.or(built_in.as_ref());
-        for subject in binding.subjects() {
+        for (index, subject) in binding.subjects().iter().enumerate() {
             // An account that is not in the bundle belongs to someone else, and stays where it is.
             let Some(granted) = subject.account().and_then(|name| accounts.get(name)) else {
                 continue;
@@ -123,7 +128,14 @@ pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
             if is_built_in {
                 findings.push(built_in_role_lost(csv, binding, subject));
             } else {
-                findings.push(fixed_namespace(binding, role.is_some(), subject).recurring());
+                let finding = match shipped_roles.get(&role_key) {
+                    Some(role) => {
+                        let fix = way_to_any_namespace(bundle, binding, index, subject, *role);
+                        fixed_namespace(binding, subject).help(fix)
+                    }
+                    None => role_not_shipped(binding, subject),
+                };
+                findings.push(finding.recurring());
             }
         }
     }
@@ -158,17 +170,50 @@ fn built_in_role_lost(csv: Csv, binding: Binding, subject: Subject) -> Finding {
     Code::BuiltInRoleLost.at(role.name(), cause).help(fix)
 }
 
-fn fixed_namespace(binding: Binding, is_role_shipped: bool, subject: Subject) -> Finding {
+fn fixed_namespace(binding: Binding, subject: Subject) -> Finding {
     let account = subject.name();
     let namespace = subject.namespace();
-    if is_role_shipped {
-        let cause = format!(
-            "{binding} is shipped with account `{account}` in namespace `{namespace}`, \
-             so it grants nothing when OLM installs elsewhere"
-        );
-        let fix = "name the account in `--extra-service-accounts` to move its rules into the CSV";
-        return Code::BindingFixedNamespace.at(namespace, cause).help(fix);
+    let cause = format!(
+        "{binding} is shipped with account `{account}` in namespace `{namespace}`, \
+         so it grants nothing when OLM installs elsewhere"
+    );
+    Code::BindingFixedNamespace.at(namespace, cause)
+}
+
+/// A fix that leaves each right as narrow as it was.
+fn way_to_any_namespace(
+    bundle: &Bundle,
+    binding: Binding,
+    index: usize,
+    subject: Subject,
+    role: Role,
+) -> String {
+    if binding.is_namespaced() {
+        let words = "remove the subject's `namespace`, so that it means the binding's own";
+        return offer(words, Some(binding.without_namespace_of(index, subject)));
     }
+
+    // The flag moves the account's RoleBindings too, and `AllNamespaces` would widen those.
+    let csv = bundle.csv();
+    let namespaced = bundle.all::<Binding>().filter(|it| it.is_namespaced());
+    let mut subjects = namespaced.flat_map(Binding::subjects);
+    let would_widen = csv.supported_modes().contains(&ALL_NAMESPACES)
+        && subjects.any(|other| other.account() == subject.account());
+    if !would_widen {
+        return "generate with the account in `--extra-service-accounts`, which moves its rules \
+                into the CSV"
+            .to_owned();
+    }
+    let rules = role.rules().iter().map(Node::from).collect();
+    offer(
+        "list the account and this binding under `exclude`, and grant the rules in the CSV",
+        Some(csv.granting(subject.name().or_empty(), rules)),
+    )
+}
+
+fn role_not_shipped(binding: Binding, subject: Subject) -> Finding {
+    let account = subject.name();
+    let namespace = subject.namespace();
     let cause = format!(
         "{binding} refers to `{}`, which is not in the input, so it is shipped as it is \
          and grants `{account}` nothing outside namespace `{namespace}`",

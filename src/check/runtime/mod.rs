@@ -9,6 +9,7 @@ mod files;
 pub mod leaks;
 pub mod lockout;
 pub mod namespaces;
+mod operands;
 mod permissions;
 mod scheduling;
 pub mod secrets;
@@ -21,6 +22,7 @@ pub const RULES: &[Rule] = &[
     deployments::check_operator_exists,
     deployments::check_accounts_exist,
     permissions::check_cluster_resources,
+    operands::check_promotion,
     deployments::check_image_variables,
     accounts::check_old_field,
     accounts::check_fixed_namespaces,

@@ -217,9 +217,16 @@ codes! {
 
         /// A shipped binding names an account in a fixed namespace. OLM does not rewrite \
         /// subjects, so it
-        /// grants nothing elsewhere. `--extra-service-accounts` moves an operand's rules into the \
-        /// CSV.
+        /// grants nothing elsewhere. In a RoleBinding, a subject without a namespace is in the \
+        /// binding's own.
+        /// A ClusterRoleBinding's rules belong in the CSV.
         BindingFixedNamespace "binding-fixed-namespace" Warning,
+
+        /// An account that no Deployment runs as, such as an operand's, has rules in \
+        /// `permissions`. For `AllNamespaces`,
+        /// OLM grants those in the whole cluster. A Role and a RoleBinding that are shipped as \
+        /// files stay in their namespace.
+        RoleWidened "role-widened" Warning,
 
         /// An account is bound to a role that comes with the cluster, which a CSV cannot say. \
         /// OLM v0 itself

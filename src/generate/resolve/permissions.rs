@@ -195,8 +195,7 @@ fn shared_role(binding: Binding, role: Role, others: &[Subject]) -> Finding {
          as well as folded into the CSV",
         list(others.iter().map(|subject| subject.name()))
     );
-    let fix = "give those subjects a role of their own, \
-               or add accounts to the CSV with `--extra-service-accounts`";
+    let fix = "give those subjects a role and a binding of their own";
     Code::BindingShared.at(binding, cause).help(fix)
 }
 

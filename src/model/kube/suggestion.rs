@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::admission::{AdmissionWebhook, WebhookConfiguration};
+use super::rbac::{Binding, Subject};
 use super::selector::Selector;
 use super::setting::{Part, Seat, Setting, Source};
 use crate::finding::BEFORE_PATCH;
@@ -145,6 +146,21 @@ impl WebhookEntry<'_> {
         self.suggestion
             .step("add", &format!("{path}/{field}"), value);
         self.suggestion
+    }
+}
+
+impl Binding<'_> {
+    /// `index` is the subject's place in the list.
+    pub fn without_namespace_of(self, index: usize, subject: Subject) -> Suggestion {
+        let mut suggestion = Suggestion {
+            target: format!("kind: {}, name: {}", self.object().kind_name(), self.name()),
+            steps: Vec::new(),
+        };
+        let path = format!("/subjects/{index}");
+        suggestion.step("test", &format!("{path}/name"), subject.name());
+        let removal = format!("{{op: remove, path: {path}/namespace}}");
+        suggestion.steps.push(removal);
+        suggestion
     }
 }
 
