@@ -33,6 +33,10 @@ fn decode_csv(object: Property) -> Option<Node> {
     (node["kind"].str() == KIND).then_some(node)
 }
 
+pub(super) fn embedded_object(property: Property) -> Option<Object> {
+    parse_object(&text_of(property)?, property).map(Object::new)
+}
+
 fn text_of(object: Property) -> Option<String> {
     String::from_utf8(go_bytes(object.data().node())?).ok()
 }
@@ -68,16 +72,15 @@ pub fn in_form(release: Release, wanted: ReleaseForm) -> Option<Node> {
 
 impl<'a> Release<'a> {
     /// The value of its `olm.csv.metadata`.
-    fn listing(self) -> Option<&'a Node> {
+    pub(super) fn listing(self) -> Option<&'a Node> {
         let property = self.properties_of(PropertyType::CsvMetadata).next()?;
         Some(property.value().node())
     }
 
     /// The manifests of its `olm.bundle.object`s.
     pub fn objects(self) -> impl Iterator<Item = Object> {
-        let properties = self.properties_of(PropertyType::Object);
-        let nodes = properties.filter_map(|it| parse_object(&text_of(it)?, it));
-        nodes.map(Object::new)
+        self.properties_of(PropertyType::Object)
+            .filter_map(embedded_object)
     }
 
     /// The length of their text, to plan work by.

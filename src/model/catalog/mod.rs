@@ -12,6 +12,7 @@ pub mod editable;
 mod embedded;
 mod form;
 mod graph;
+pub mod identity;
 pub mod merge;
 pub mod outline;
 mod package;

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::apis::{CrdEntry, Descriptor};
 use super::csv::Csv;
 use super::owned_crd::OwnedCrd;
 use crate::model::kube::meta::Header;
@@ -30,6 +31,15 @@ pub fn replace_placeholder_name(csv: &mut Object, package: &str) {
 /// Whether a document is a CSV, or a list that may hold one.
 pub fn may_hold_csv(document: &Node) -> bool {
     Header::of(document).kind() == "ClusterServiceVersion" || document["items"].is_seq()
+}
+
+/// What tells a descriptor, an owned CRD or one of its resources from the others in its list.
+pub fn identity(item: &Node) -> Option<String> {
+    if let Some(path) = Descriptor::of(item).path().non_empty() {
+        return Some(path.to_owned());
+    }
+    let entry = CrdEntry::of(item);
+    Some(format!("{} {}", entry.kind().non_empty()?, entry.version()))
 }
 
 /// Where a CSV lists the CRDs that it owns and requires.

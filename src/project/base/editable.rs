@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::disk::{self, Original};
 use crate::finding::{Code, Finding, Outcome, Report, common};
 use crate::model::kube::Object;
-use crate::model::olm::base::{crd_lists_pos, may_hold_csv, tidied};
+use crate::model::olm::base::{crd_lists_pos, identity, may_hold_csv, tidied};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, edit};
 
@@ -60,7 +60,8 @@ impl EditableBase {
     /// `None` unless the result reads back as `new`, among the same other documents.
     fn replace_csv(&self, old_text: &str, new: &Object, package: &str) -> Option<String> {
         let offset = self.csv.node.pos.offset_from(self.original.start)?;
-        let replacement = edit::Editor::new(old_text).edit(offset, &self.csv.node, &new.node)?;
+        let editor = edit::Editor::new(old_text).identifying(identity);
+        let replacement = editor.edit(offset, &self.csv.node, &new.node)?;
         let new_text = edit::apply(old_text, vec![replacement])?;
 
         if other_documents(&new_text) != other_documents(old_text) {

@@ -9,6 +9,7 @@ use crate::disk::Original;
 use crate::finding::common::comments_lost;
 use crate::finding::{Code, Finding};
 use crate::model::catalog::decode::decode;
+use crate::model::catalog::identity::identity;
 use crate::model::catalog::{Blob, QUOTING};
 use crate::model::kube::syntax_finding;
 use crate::text::source::{Pos, Sources};
@@ -168,7 +169,7 @@ impl File {
     }
 
     fn with_replacements(&self, old_text: &str) -> Option<String> {
-        let editor = edit::Editor::new(old_text);
+        let editor = edit::Editor::new(old_text).identifying(identity);
         let mut removed = Vec::new();
         for &index in self.removed.range(..self.stored) {
             removed.push(self.blobs[index].pos.offset_from(self.start())?);

@@ -11,11 +11,12 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::outline::{Outline, Shape, comments};
 use super::{Node, split};
+use pairing::Identify;
 use steps::steps;
 
 #[derive(Debug)]
@@ -56,15 +57,16 @@ pub fn remedy(text: &str) -> &'static str {
 
 /// The offsets of the comments that went with the values that they stood in.
 pub fn lost_comments(old: &str, new: &str) -> Vec<usize> {
-    let kept: HashSet<_> = comments(new)
-        .into_iter()
-        .map(|(_, comment)| comment)
-        .collect();
+    let mut kept: HashMap<&str, usize> = HashMap::new();
+    for (_, comment) in comments(new) {
+        *kept.entry(comment).or_default() += 1;
+    }
 
     let mut lost = Vec::new();
     for (offset, comment) in comments(old) {
-        if !kept.contains(comment) {
-            lost.push(offset);
+        match kept.get_mut(comment) {
+            Some(count @ 1..) => *count -= 1,
+            _ => lost.push(offset),
         }
     }
     lost
@@ -74,6 +76,7 @@ pub struct Editor<'a> {
     text: &'a str,
     pieces: Vec<Range<usize>>,
     newline: &'static str,
+    identify: Identify,
 }
 
 impl<'a> Editor<'a> {
@@ -83,7 +86,13 @@ impl<'a> Editor<'a> {
             text,
             pieces: split(text),
             newline: line_ending(text),
+            identify: |_| None,
         }
+    }
+
+    /// Says how a list's items are told apart, so that no comment passes from one to another.
+    pub fn identifying(self, identify: Identify) -> Editor<'a> {
+        Editor { identify, ..self }
     }
 
     /// Makes the map `old`, which starts at `offset`, say `new`. What the text has beyond `old`
@@ -96,10 +105,11 @@ impl<'a> Editor<'a> {
     }
 
     /// `None` if the value has to be written anew.
-    fn value(&self, outline: &Outline, old: &Node, new: &Node) -> Option<Replacement> {
+    fn value<'n>(&self, outline: &'n Outline, old: &'n Node, new: &'n Node) -> Option<Replacement> {
+        let steps = |parts| steps(parts, old, new, self.identify);
         match &outline.shape {
-            Shape::Block { lead, parts } => self.block(*lead, parts, &steps(parts, old, new)?),
-            Shape::Flow { parts } => self.flow(&outline.range, parts, &steps(parts, old, new)?),
+            Shape::Block { lead, parts } => self.block(*lead, parts, &steps(parts)?),
+            Shape::Flow { parts } => self.flow(&outline.range, parts, &steps(parts)?),
             Shape::Leaf => None,
         }
     }

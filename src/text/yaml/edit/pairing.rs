@@ -16,37 +16,63 @@ struct Candidate {
     old: usize,
 }
 
-/// For each new item, the index of its old self: an equal item, or else the one with most fields
-/// in common.
-pub fn pair(old: &[Node], new: &[Node]) -> Vec<Option<usize>> {
-    let mut origins = pair_equal(old, new);
-    let mut is_taken = vec![false; old.len()];
-    for &index in origins.iter().flatten() {
-        is_taken[index] = true;
-    }
+/// What tells a list's item from the others, if it has anything of the sort.
+pub type Identify = fn(&Node) -> Option<String>;
 
-    let holders = holders_by_field(old, &is_taken);
-    for candidate in best_candidates_first(new, &origins, &holders) {
-        if origins[candidate.new].is_none() && !is_taken[candidate.old] {
-            origins[candidate.new] = Some(candidate.old);
-            is_taken[candidate.old] = true;
+/// For each new item, the index of its old self: an equal item, or else the one with its identity,
+/// or else the one with most fields in common. Items with different identities are never paired.
+pub fn pair(old: &[Node], new: &[Node], identify: Identify) -> Vec<Option<usize>> {
+    let mut pairs = Pairs {
+        origins: vec![None; new.len()],
+        is_taken: vec![false; old.len()],
+    };
+    pairs.match_by(old, new, |item| Some(item.to_json()));
+    pairs.match_by(old, new, identify);
+
+    let holders = holders_by_field(old, &pairs.is_taken);
+    for candidate in best_candidates_first(new, &pairs.origins, &holders) {
+        let is_free = pairs.origins[candidate.new].is_none() && !pairs.is_taken[candidate.old];
+        let both = [&old[candidate.old], &new[candidate.new]];
+        if is_free && both.into_iter().any(|item| identify(item).is_none()) {
+            pairs.add(candidate);
         }
     }
-    origins
+    pairs.origins
 }
 
-fn pair_equal(old: &[Node], new: &[Node]) -> Vec<Option<usize>> {
-    let mut unpaired: HashMap<String, VecDeque<usize>> = HashMap::new();
-    for (index, item) in old.iter().enumerate() {
-        unpaired.entry(item.to_json()).or_default().push_back(index);
+struct Pairs {
+    /// By the index of the new item.
+    origins: Vec<Option<usize>>,
+    /// By the index of the old item.
+    is_taken: Vec<bool>,
+}
+
+impl Pairs {
+    fn add(&mut self, pair: Candidate) {
+        self.origins[pair.new] = Some(pair.old);
+        self.is_taken[pair.old] = true;
     }
 
-    let mut origins = Vec::new();
-    for item in new {
-        let equal = unpaired.get_mut(&item.to_json());
-        origins.push(equal.and_then(VecDeque::pop_front));
+    /// Pairs the free items that have the same key, in their order.
+    fn match_by(&mut self, old: &[Node], new: &[Node], key_of: Identify) {
+        let mut free: HashMap<String, VecDeque<usize>> = HashMap::new();
+        for (index, item) in old.iter().enumerate() {
+            if !self.is_taken[index]
+                && let Some(key) = key_of(item)
+            {
+                free.entry(key).or_default().push_back(index);
+            }
+        }
+
+        for (index, item) in new.iter().enumerate() {
+            if self.origins[index].is_none()
+                && let Some(key) = key_of(item)
+                && let Some(old) = free.get_mut(&key).and_then(VecDeque::pop_front)
+            {
+                self.add(Candidate { new: index, old });
+            }
+        }
     }
-    origins
 }
 
 /// For each key and value, the old items that have it and are still free.

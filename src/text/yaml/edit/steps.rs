@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::pairing::pair;
+use super::pairing::{Identify, pair};
 use crate::text::yaml::Node;
 use crate::text::yaml::outline::Part;
 
@@ -23,11 +23,16 @@ pub enum Step<'a> {
 }
 
 /// `None` if the two are not both maps or both lists.
-pub fn steps<'a>(parts: &'a [Part], old: &'a Node, new: &'a Node) -> Option<Vec<Step<'a>>> {
+pub fn steps<'a>(
+    parts: &'a [Part],
+    old: &'a Node,
+    new: &'a Node,
+    identify: Identify,
+) -> Option<Vec<Step<'a>>> {
     if old.is_map() && new.is_map() {
         Some(map_steps(parts, old, new))
     } else if old.is_seq() && new.is_seq() && old.items().len() == parts.len() {
-        Some(list_steps(old.items(), new.items()))
+        Some(list_steps(old.items(), new.items(), identify))
     } else {
         None
     }
@@ -74,8 +79,8 @@ fn map_steps<'a>(parts: &'a [Part], old: &'a Node, new: &'a Node) -> Vec<Step<'a
     steps
 }
 
-fn list_steps<'a>(old: &'a [Node], new: &'a [Node]) -> Vec<Step<'a>> {
-    let origins = pair(old, new);
+fn list_steps<'a>(old: &'a [Node], new: &'a [Node], identify: Identify) -> Vec<Step<'a>> {
+    let origins = pair(old, new, identify);
     let kept: HashSet<_> = origins.iter().flatten().collect();
     let mut removed = (0..old.len())
         .filter(|index| !kept.contains(index))

@@ -10,7 +10,9 @@ fn edited(text: &str, wanted: &str) -> String {
     let read = |text: &str| parse(text, start).unwrap().documents.remove(0);
     let old = read(text);
     let offset = old.pos.offset_from(start).unwrap();
-    let replacement = Editor::new(text).edit(offset, &old, &read(wanted)).unwrap();
+    let by_name = |item: &Node| item["name"].as_str().map(str::to_owned);
+    let editor = Editor::new(text).identifying(by_name);
+    let replacement = editor.edit(offset, &old, &read(wanted)).unwrap();
     let result = apply(text, vec![replacement]).unwrap();
     assert_eq!(read(&result), read(wanted), "{result}");
     result
@@ -64,4 +66,13 @@ fn a_sign_in_a_string_is_no_comment() {
     let text = "a: 'x # y' # one\nb: |\n  # text\n# two\nc: d#e\n";
     assert_eq!(comments(text), [(11, "# one"), (31, "# two")]);
     assert_eq!(lost_comments(text, "# two\n"), [11]);
+}
+
+#[test]
+fn an_item_is_known_by_its_identity_before_its_other_fields() {
+    let text = "a:\n- name: b # B\n  after: a\n- name: c # C\n  after: b\n";
+    let wanted = "a: [{name: c, after: a}]";
+    assert_eq!(edited(text, wanted), "a:\n- name: c # C\n  after: a\n");
+    let wanted = "a: [{name: d, after: a}]";
+    assert_eq!(edited(text, wanted), "a:\n- after: a\n  name: d\n");
 }
