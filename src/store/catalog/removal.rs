@@ -12,6 +12,8 @@ pub fn cuts(text: &str, offsets: &[usize]) -> Option<Vec<Replacement>> {
     for &offset in offsets {
         let index = pieces.partition_point(|piece| piece.end <= offset);
         let mut range = whole_lines(text, pieces.get(index)?.clone());
+        let uncut = cuts.last().map_or(0, |cut: &Replacement| cut.range.end);
+        range.start -= comments_at_end(text.get(uncut..range.start)?);
         // opm fails on a comment with no blob above it.
         let has_blob_above = index > cuts.len();
         if has_blob_above {

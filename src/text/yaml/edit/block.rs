@@ -11,8 +11,7 @@ use crate::text::yaml::{Node, write};
 const LINE_GROWTH: usize = 100;
 
 impl Editor<'_> {
-    /// Each part takes the comments above it along. Those above a part that goes are left in its
-    /// place.
+    /// Each part takes the comments above it along, and those that are indented below it.
     pub(super) fn block(&self, lead: usize, parts: &[Part], steps: &[Step]) -> Option<Replacement> {
         if steps.iter().all(|step| matches!(step, Step::Remove(_))) {
             return None;
@@ -23,9 +22,16 @@ impl Editor<'_> {
         let indent = " ".repeat(column);
         let mut text = String::new();
         for step in steps {
-            if let Step::Keep(index) | Step::Change { index, .. } | Step::Remove(index) = *step {
-                text += self.lines_above(lead, parts, index);
-            }
+            text += match *step {
+                // They would seem to be about the next item.
+                Step::Remove(index) if parts[index].key.is_none() => {
+                    up_to_last_blank_line(self.lines_above(lead, parts, index))
+                }
+                Step::Keep(index) | Step::Change { index, .. } | Step::Remove(index) => {
+                    self.lines_above(lead, parts, index)
+                }
+                Step::Add { .. } => "",
+            };
             let body = match *step {
                 Step::Keep(index) => self.text.get(self.lines_of(&parts[index]))?.to_owned(),
                 Step::Change { index, old, new } => {
@@ -87,7 +93,7 @@ impl Editor<'_> {
     /// The comments and blank lines between a part and the one before it.
     fn lines_above(&self, lead: usize, parts: &[Part], index: usize) -> &str {
         let start = match parts[..index].last() {
-            Some(previous) => self.next_line(previous.value.range.end),
+            Some(previous) => self.next_line(self.lines_of(previous).end),
             None => lead,
         };
         let end = self.line_start(parts[index].start);
@@ -95,16 +101,29 @@ impl Editor<'_> {
     }
 
     /// A byte-order mark takes no column.
-    fn column_of(&self, offset: usize) -> usize {
+    pub(super) fn column_of(&self, offset: usize) -> usize {
         let before = &self.text[self.line_start(offset)..offset];
         before.chars().filter(char::is_ascii).count()
     }
 
-    /// From a part's key or dash to the end of its last line.
+    /// From a part's key or dash to the end of its last line, or of the comments indented below it.
     fn lines_of(&self, part: &Part) -> Range<usize> {
-        let end = part.value.range.end;
-        let rest = self.text.get(end..).unwrap_or_default();
-        part.start..end + rest.find(['\r', '\n']).unwrap_or(rest.len())
+        let column = self.column_of(part.start);
+        let mut end = self.line_end(part.value.range.end);
+        loop {
+            let next = self.next_line(end);
+            let line = &self.text[next..self.line_end(next)];
+            let comment = line.trim_start_matches(' ');
+            if !comment.starts_with('#') || line.len() - comment.len() <= column {
+                return part.start..end;
+            }
+            end = next + line.len();
+        }
+    }
+
+    fn line_end(&self, offset: usize) -> usize {
+        let rest = self.text.get(offset..).unwrap_or_default();
+        offset + rest.find(['\r', '\n']).unwrap_or(rest.len())
     }
 
     fn next_line(&self, offset: usize) -> usize {
@@ -112,6 +131,13 @@ impl Editor<'_> {
         rest.find('\n')
             .map_or(self.text.len(), |newline| offset + newline + 1)
     }
+}
+
+/// Without the comments that touch what follows them.
+fn up_to_last_blank_line(lines: &str) -> &str {
+    let last_first = lines.split_inclusive('\n').rev();
+    let touching = last_first.take_while(|line| !line.trim().is_empty());
+    &lines[..lines.len() - touching.map(str::len).sum::<usize>()]
 }
 
 /// Brackets on one line hold no comment, and are no place for much more.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::flow_comments::{Piece, with_own_comments};
 use super::steps::Step;
 use super::{Editor, Replacement};
 use crate::text::yaml::outline::Part;
@@ -51,7 +52,6 @@ impl Spread<'_> {
 }
 
 impl Editor<'_> {
-    /// The commas and comments between the parts stay where they are.
     pub(super) fn flow(
         &self,
         range: &Range<usize>,
@@ -60,32 +60,63 @@ impl Editor<'_> {
     ) -> Option<Replacement> {
         let first = parts.first()?.start;
         let spread = self.spread(range.start, first)?;
-        let new_gap = spread.gap();
-        let mut old_gaps = parts
-            .windows(2)
-            .filter_map(|pair| self.text.get(pair[0].value.range.end..pair[1].start));
-
-        let mut text = String::new();
+        let mut pieces = Vec::new();
         for step in steps {
-            let body = match *step {
-                Step::Keep(index) => self.text.get(extent(&parts[index]))?.to_owned(),
-                Step::Change { index, old, new } => {
-                    self.changed_in_flow(&parts[index], old, new, &spread)?
-                }
-                Step::Add { key, new } => spread.write_part(key, new),
+            let (origin, text) = match *step {
+                Step::Keep(index) => (
+                    Some(index),
+                    self.text.get(extent(&parts[index]))?.to_owned(),
+                ),
+                Step::Change { index, old, new } => (
+                    Some(index),
+                    self.changed_in_flow(&parts[index], old, new, &spread)?,
+                ),
+                Step::Add { key, new } => (None, spread.write_part(key, new)),
                 Step::Remove(_) => continue,
             };
-            if !text.is_empty() {
-                text += old_gaps.next().unwrap_or(&new_gap);
-            }
-            text += &body;
+            pieces.push(Piece { origin, text });
         }
-        if text.is_empty() {
+        if pieces.is_empty() {
             return None;
         }
 
+        let inside = range.start + 1..range.end - 1;
+        let gaps = self.gaps(&inside, parts)?;
+        let origins = pieces.iter().map(|piece| piece.origin);
+        let stay_in_place = origins.eq((0..parts.len()).map(Some));
+        if !stay_in_place && gaps.iter().any(|gap| gap.contains('#')) {
+            let indent = " ".repeat(self.column_of(first));
+            let text = with_own_comments(&pieces, &gaps, &indent, self.newline);
+            return Some(Replacement {
+                range: inside,
+                text,
+            });
+        }
+
+        // The commas and spaces between the parts stay where they are.
+        let new_gap = spread.gap();
+        let mut old_gaps = gaps[1..parts.len()].iter().copied();
+        let mut text = String::new();
+        for piece in pieces {
+            if !text.is_empty() {
+                text += old_gaps.next().unwrap_or(&new_gap);
+            }
+            text += &piece.text;
+        }
         let range = first..parts.last()?.value.range.end;
         Some(Replacement { range, text })
+    }
+
+    /// The text before each part, and then that after the last.
+    fn gaps(&self, inside: &Range<usize>, parts: &[Part]) -> Option<Vec<&str>> {
+        let mut gaps = Vec::new();
+        let mut start = inside.start;
+        for part in parts {
+            gaps.push(self.text.get(start..part.start)?);
+            start = part.value.range.end;
+        }
+        gaps.push(self.text.get(start..inside.end)?);
+        Some(gaps)
     }
 
     fn changed_in_flow(

@@ -6,6 +6,7 @@
 
 mod block;
 mod flow;
+mod flow_comments;
 mod pairing;
 mod steps;
 #[cfg(test)]

@@ -76,3 +76,21 @@ fn an_item_is_known_by_its_identity_before_its_other_fields() {
     let wanted = "a: [{name: d, after: a}]";
     assert_eq!(edited(text, wanted), "a:\n- after: a\n  name: d\n");
 }
+
+#[test]
+fn comments_above_and_below_an_item_go_where_it_goes() {
+    let text = "a:\n# Heading\n\n# Above b\n- name: b\n- name: c\n  # Below c\nz: 1\n";
+    assert_eq!(
+        edited(text, "{a: [{name: c}, {name: d}], z: 1}"),
+        "a:\n# Heading\n\n- name: c\n  # Below c\n- name: d\nz: 1\n"
+    );
+}
+
+#[test]
+fn comments_in_brackets_stay_with_their_items() {
+    let text = "a: [ # Heading\n  b, # B\n  # Above c\n  c, # C\n  d # D\n  ]\n";
+    assert_eq!(
+        edited(text, "a: [c, d, e]"),
+        "a: [ # Heading\n  # Above c\n  c, # C\n  d, # D\n  \"e\"\n  ]\n"
+    );
+}
