@@ -1,4 +1,5 @@
-//! After any edit the catalog is valid, and no release is stranded without a finding.
+//! After any edit the catalog is valid, no release is stranded without a finding, and each
+//! comment is with its release.
 //!
 //! The walk here shares no code with the product's. A release is its minor version.
 
@@ -7,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use serde_json::Value;
 
+use crate::catalog_comments::Bare;
 use crate::catalog_edits::{FILE, blobs, catalog, write_bundle};
 use crate::support::*;
 
@@ -192,9 +194,14 @@ fn random_edit(random: &mut Rng, bundles: &Work) -> String {
 fn edit_at_random(seed: u64, bundles: &Work) -> usize {
     let mut random = Rng::with_seed(seed);
     let work = catalog(&[("stable", "{name: @2}, {name: @4, replaces: @2}")]);
+    let as_block = " [{name: w.v1.2.0}, {name: w.v1.4.0, replaces: w.v1.2.0}] => \n\
+                    - name: w.v1.2.0\n- name: w.v1.4.0\n  replaces: w.v1.2.0";
+    work.edit(FILE, &[as_block]);
     let mut changes = 0;
     for _ in 0..EDITS {
-        let text = work.read(FILE);
+        let bare = Bare::of(&work.read(FILE));
+        let text = bare.with_comments(&bare.subjects);
+        work.write(FILE, &text);
         let before = read_graphs(&work);
         let edit = random_edit(&mut random, bundles);
         let ran = work.run(&format!("catalog {edit} --verbose"));
@@ -207,6 +214,15 @@ fn edit_at_random(seed: u64, bundles: &Work) -> usize {
         changes += 1;
         assert_eq!(ran.code, 0, "{story}");
         assert_eq!(work.run("catalog validate catalog").code, 0, "{story}");
+        let after = Bare::of(&work.read(FILE));
+        assert_eq!(
+            work.read(FILE),
+            after.with_comments(&bare.subjects),
+            "{story}"
+        );
+        let has_lost = !bare.subjects.is_subset(&after.subjects);
+        assert_eq!(ran.err.contains("[comments-lost]"), has_lost, "{story}");
+
         let expected = read_graphs(&work).stranded_since(&before);
         let told = ran
             .err

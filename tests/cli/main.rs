@@ -5,6 +5,7 @@ mod advice;
 mod allow;
 mod api_services;
 mod catalog;
+mod catalog_comments;
 mod catalog_edits;
 mod catalog_forms;
 mod catalog_push;
