@@ -95,7 +95,8 @@ fn what_others_wrote_survives() {
         .says("name it in `.indexignore`")
         .exits(1);
     work.write("catalog/.indexignore", "*.md\n");
-    add(&work, "0.1.0", "").clean().says("already has");
+    let ran = add(&work, "0.1.0", "--deny warnings").ok();
+    ran.says("keeps this").says("already has");
     work.run("catalog add catalog bundle --image example.com/moved:1")
         .says("is replaced")
         .ok();

@@ -10,6 +10,7 @@ mod catalog_edits;
 mod catalog_forms;
 mod catalog_push;
 mod catalog_random_edits;
+mod catalog_readding;
 mod catalog_template;
 mod catalog_verdicts;
 mod cel_verdicts;

@@ -51,6 +51,10 @@ pub fn set_edge(entry: &mut Node, edge: Edge, value: impl Into<Node>) {
     entry.set(edge.key(), value);
 }
 
+pub fn remove_edge(entry: &mut Node, edge: Edge) {
+    entry.remove(edge.key());
+}
+
 pub fn new_deprecations(package: &str) -> Node {
     map! { "schema": Schema::Deprecations.name(), "package": package }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::Release;
+use super::render::{listing, related_images};
+use super::{EmbeddedCsv, Release};
 use crate::model::kube::ImageName;
 use crate::model::kube::crd::{Api, group_in};
+use crate::model::olm::csv::Csv;
 use crate::model::olm::property::{Property, PropertyType};
 use crate::model::olm::strategy::RelatedImage;
 use crate::model::view::{List, Text, View, views};
@@ -17,6 +19,7 @@ views! {
         required_crds: List<ListedApi> = "crdDescriptions"."required";
         api_services: List<ListedApi> = "apiServiceDefinitions"."owned";
         required_api_services: List<ListedApi> = "apiServiceDefinitions"."required";
+        properties: Text = "annotations"."olm.properties";
     }
 
     /// A CRD or an API service.
@@ -28,59 +31,81 @@ views! {
     }
 }
 
-/// Whatever the old release has stays, unless it can be told to have come from the old bundle.
-pub fn merge(old: Release, new: Release) -> Node {
-    let fields = old.node().entries().chain(new.node().entries());
-    let mut merged: Node = fields.collect();
-    merged.set("properties", merge_properties(old, new));
-    merged.set("relatedImages", merge_related_images(old, new));
-    merged
+/// A release, with what it keeps although the bundle lacks it.
+pub struct Merged {
+    pub release: Node,
+    /// The properties and related images that an entry does not tell the origin of.
+    pub kept: Vec<Node>,
 }
 
-fn merge_properties<'a>(old: Release<'a>, new: Release<'a>) -> Vec<Node> {
-    let new_properties = new.properties().iter();
-    let new_types: HashSet<_> = new_properties.filter_map(Property::known_type).collect();
-    let requirements = new.properties_of(PropertyType::RequiredPackage);
-    let required_packages: HashSet<_> = requirements.map(Property::package).collect();
-    let old_apis = listed_apis(old);
+/// Whatever the old release has stays, unless it can be told to have come from the old bundle.
+pub fn merge(old: Release, new: Release) -> Merged {
+    let old_csv = EmbeddedCsv::of(old);
+    let old_csv = old_csv.as_ref().map(EmbeddedCsv::view);
+    let properties = merge_properties(old, new, old_csv);
+    let images = merge_related_images(old, new, old_csv);
 
-    let is_superseded = |property: Property<'a>| {
-        let Some(property_type) = property.known_type() else {
-            return false;
-        };
-        match property_type {
-            // A release has only one of each, so the bundle's takes the place of the old one.
-            PropertyType::Package
-            | PropertyType::CsvMetadata
-            | PropertyType::Object
-            | PropertyType::MaxOpenShiftVersion => new_types.contains(&property_type),
-            PropertyType::RequiredPackage => required_packages.contains(&property.package()),
-            PropertyType::Api => old_apis.owned.contains(&property.api()),
-            PropertyType::RequiredApi => old_apis.required.contains(&property.api()),
-            PropertyType::Constraint => false,
+    let fields = old.node().entries().chain(new.node().entries());
+    let mut release: Node = fields.collect();
+    release.set("properties", properties.items);
+    release.set("relatedImages", images.items);
+
+    let mut kept = properties.kept;
+    // With the old CSV at hand, any other image is known to have been added by hand.
+    if old_csv.is_none() {
+        kept.extend(images.kept);
+    }
+    Merged { release, kept }
+}
+
+fn merge_properties<'a>(old: Release<'a>, new: Release<'a>, old_csv: Option<Csv>) -> MergedList {
+    let added = beyond(new.properties(), old.properties());
+    let is_replaced = |property: Property| {
+        let mut rivals = added.iter().map(|(_, rival)| rival);
+        rivals
+            .any(|it| it.type_name() == property.type_name() && it.package() == property.package())
+    };
+    let old_listing = old_csv.map(listing).or_else(|| old.listing().cloned());
+    let old_listing = old_listing.unwrap_or_default();
+    let old_apis = ListedApis::of(Listing::of(&old_listing));
+    let annotation = Listing::of(&old_listing).properties();
+    let annotated = Node::from_json(annotation.or_empty()).unwrap_or_default();
+
+    let is_superseded = |property: Property<'a>| match property.known_type() {
+        _ if annotated.items().contains(property.node()) => true,
+        // Only a bundle gives these.
+        Some(PropertyType::Package | PropertyType::CsvMetadata | PropertyType::Object) => true,
+        Some(PropertyType::MaxOpenShiftVersion | PropertyType::RequiredPackage) => {
+            is_replaced(property)
         }
+        Some(PropertyType::Api) => old_apis.owns(property.api()),
+        Some(PropertyType::RequiredApi) => old_apis.required.contains(&property.api()),
+        Some(PropertyType::Constraint) | None => false,
     };
     merge_lists(old.properties(), new.properties(), is_superseded)
 }
 
 /// The APIs that a release's own CSV named.
-#[derive(Default)]
 struct ListedApis<'a> {
-    owned: HashSet<Api<'a>>,
-    required: HashSet<Api<'a>>,
+    owned: Vec<Api<'a>>,
+    required: Vec<Api<'a>>,
 }
 
-fn listed_apis(release: Release<'_>) -> ListedApis<'_> {
-    let Some(property) = release.properties_of(PropertyType::CsvMetadata).next() else {
-        return ListedApis::default();
-    };
-    let listing: Listing = property.value().read_as();
-    let owned = listing.owned_crds().iter().chain(listing.api_services());
-    let required_crds = listing.required_crds().iter();
-    let required = required_crds.chain(listing.required_api_services());
-    ListedApis {
-        owned: owned.map(ListedApi::api).collect(),
-        required: required.map(ListedApi::api).collect(),
+impl<'a> ListedApis<'a> {
+    fn of(listing: Listing<'a>) -> ListedApis<'a> {
+        let owned = listing.owned_crds().iter().chain(listing.api_services());
+        let required_crds = listing.required_crds().iter();
+        let required = required_crds.chain(listing.required_api_services());
+        ListedApis {
+            owned: owned.map(ListedApi::api).collect(),
+            required: required.map(ListedApi::api).collect(),
+        }
+    }
+
+    /// In any version, since an entry also has those that a CRD no longer serves.
+    fn owns(&self, api: Api) -> bool {
+        let mut owned = self.owned.iter();
+        owned.any(|it| it.group == api.group && it.kind == api.kind)
     }
 }
 
@@ -95,14 +120,20 @@ impl<'a> ListedApi<'a> {
     }
 }
 
-fn merge_related_images<'a>(old: Release<'a>, new: Release<'a>) -> Vec<Node> {
-    let new_images = new.related_images();
-    let names: HashSet<_> = new_images.iter().map(RelatedImage::name).collect();
-    let repositories: HashSet<_> = new_images.iter().map(repository).collect();
+fn merge_related_images<'a>(
+    old: Release<'a>,
+    new: Release<'a>,
+    old_csv: Option<Csv>,
+) -> MergedList {
+    let added = beyond(new.related_images(), old.related_images());
+    let names: HashSet<_> = added.iter().map(|(_, it)| it.name()).collect();
+    let repositories: HashSet<_> = added.iter().map(|(_, it)| repository(*it)).collect();
+    let of_old_csv = old_csv.map(|csv| related_images(csv, old.image().or_empty()));
+    let of_old_csv = of_old_csv.unwrap_or_default();
 
     let is_superseded = |related: RelatedImage<'a>| {
         let is_old_bundle = related.image().node() == old.image().node();
-        if is_old_bundle {
+        if is_old_bundle || of_old_csv.contains(related.node()) {
             return true;
         }
         match related.name().non_empty() {
@@ -111,33 +142,43 @@ fn merge_related_images<'a>(old: Release<'a>, new: Release<'a>) -> Vec<Node> {
             None => repositories.contains(repository(related)),
         }
     };
-    merge_lists(old.related_images(), new_images, is_superseded)
+    merge_lists(old.related_images(), new.related_images(), is_superseded)
 }
 
 fn repository(related: RelatedImage<'_>) -> &str {
     ImageName::split(related.image().or_empty()).repository
 }
 
-/// The old list as it is, if it has all of the new one. Otherwise the new list, and then what is
-/// kept of the old.
+struct MergedList {
+    items: Vec<Node>,
+    /// Those of them that only the old list has.
+    kept: Vec<Node>,
+}
+
+/// The new list, and then what is kept of the old. If that makes no difference but for the order,
+/// the old list stays as it is.
 fn merge_lists<'a, T: View<'a>>(
     old: List<'a, T>,
     new: List<'a, T>,
     is_superseded: impl Fn(T) -> bool,
-) -> Vec<Node> {
-    let old_nodes = old.node().items();
-    let new_nodes = new.node().items();
-    let in_old: HashSet<_> = old_nodes.iter().map(Node::to_json).collect();
-    let in_new: HashSet<_> = new_nodes.iter().map(Node::to_json).collect();
-    if in_new.is_subset(&in_old) {
-        return old_nodes.to_vec();
-    }
+) -> MergedList {
+    let old_only = beyond(old, new);
+    let kept = old_only.iter().filter(|(_, item)| !is_superseded(*item));
+    let kept: Vec<Node> = kept.map(|&(node, _)| node.clone()).collect();
 
-    let mut merged = new_nodes.to_vec();
-    for (node, item) in old_nodes.iter().zip(old) {
-        if !in_new.contains(&node.to_json()) && !is_superseded(item) {
-            merged.push(node.clone());
-        }
-    }
-    merged
+    let is_unchanged = kept.len() == old_only.len() && beyond(new, old).is_empty();
+    let items = if is_unchanged {
+        old.node().items().to_vec()
+    } else {
+        [new.node().items(), &kept].concat()
+    };
+    MergedList { items, kept }
+}
+
+/// The items of one list that the other lacks, each with its node.
+fn beyond<'a, T: View<'a>>(list: List<'a, T>, other: List<'a, T>) -> Vec<(&'a Node, T)> {
+    let in_other: HashSet<_> = other.node().items().iter().map(Node::to_json).collect();
+    let items = list.node().items().iter().zip(list);
+    let lacking = items.filter(|(node, _)| !in_other.contains(&node.to_json()));
+    lacking.collect()
 }

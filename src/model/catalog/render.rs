@@ -189,7 +189,7 @@ pub(super) fn listing(csv: Csv) -> Node {
     listing
 }
 
-fn related_images(csv: Csv, bundle_image: &str) -> Vec<Node> {
+pub(super) fn related_images(csv: Csv, bundle_image: &str) -> Vec<Node> {
     let mut all = Vec::new();
     let mut listed = HashSet::new();
     for related in csv.related_images() {

@@ -6,9 +6,9 @@ use super::editing::{Editing, OnStranding};
 use super::entries::Entries;
 use super::images;
 use crate::finding::{Code, Finding, Outcome, Report};
-use crate::model::catalog::merge::merge;
+use crate::model::catalog::merge::{Merged, merge};
 use crate::model::catalog::render::render_release;
-use crate::model::catalog::{Ranks, Release, ReleaseForm, edit};
+use crate::model::catalog::{EmbeddedCsv, Ranks, Release, ReleaseForm, edit};
 use crate::model::kube::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
@@ -81,6 +81,8 @@ impl<'a> Addition<'a> {
 
     fn apply(&mut self, catalog: &mut Catalog) -> Result<(), Finding> {
         let release = self.updated_release(catalog)?;
+        let old_release = catalog.release(self.package, self.name);
+        let old_csv = old_release.and_then(Release::annotated_csv);
         let mut ranks = Ranks::of(&catalog.package(self.package));
         ranks.learn(Release::of(&release));
 
@@ -95,6 +97,7 @@ impl<'a> Addition<'a> {
         let replaces = self.requested_predecessor(catalog, &ranks);
         let entries = Entries {
             csv: self.bundle.csv(),
+            old_csv: old_csv.as_ref().map(EmbeddedCsv::view),
             package: self.package,
             replaces: replaces.as_deref(),
             ranks: &ranks,
@@ -153,14 +156,16 @@ impl<'a> Addition<'a> {
         };
         check_same_version(old, Release::of(&new))?;
 
-        let mut merged = merge(old, Release::of(&new));
+        let Merged { mut release, kept } = merge(old, Release::of(&new));
         if let Some(asked_for) = self.request.form {
-            asked_for.drop_other(&mut merged);
+            asked_for.drop_other(&mut release);
         }
-        if merged != *old.node() {
+        if release != *old.node() {
             self.changes.push(release_replaced(old));
         }
-        Ok(merged)
+        self.changes
+            .extend(kept.iter().map(|it| item_kept(old, it)));
+        Ok(release)
     }
 
     /// The newest bundle decides the default channel.
@@ -247,4 +252,14 @@ fn release_replaced(old: Release) -> Finding {
          clusters that run that version will not reinstall it"
     );
     Code::Changed.at(name, cause)
+}
+
+fn item_kept(release: Release, item: &Node) -> Finding {
+    let cause = format!(
+        "the entry for `{}` keeps this, which the bundle does not have",
+        release.name()
+    );
+    Code::Changed
+        .at(item, cause)
+        .help("remove it here, unless it was added by hand")
 }

@@ -9,6 +9,8 @@ use crate::text::yaml::Node;
 
 pub struct Entries<'a> {
     pub csv: Csv<'a>,
+    /// What the catalog's entry tells of the CSV that it was made from.
+    pub old_csv: Option<Csv<'a>>,
     pub package: &'a str,
     /// It overrides both the CSV and the catalog.
     pub replaces: Option<&'a str>,
@@ -34,7 +36,8 @@ impl Entries<'_> {
         with_new_entry(channel, entry, self.ranks, changes)
     }
 
-    /// An edge that the catalog has already may have been corrected there, so it stays.
+    /// An edge that the catalog has already may have been corrected there, so it stays, unless
+    /// it is known to be the old CSV's.
     fn with_edges(&self, mut entry: Node, changes: &mut Vec<Finding>) -> Node {
         for edge in Edge::ALL {
             if let (Edge::Replaces, Some(replaces)) = (edge, self.replaces) {
@@ -42,11 +45,16 @@ impl Entries<'_> {
                 continue;
             }
             let wanted = edge.in_csv(self.csv);
-            if wanted.is_empty() {
-                continue;
-            }
             let current = edge.in_entry(Entry::of(&entry));
-            if current.is_empty() {
+            let is_the_old_csvs = self.old_csv.is_some_and(|old| edge.in_csv(old) == current);
+            if wanted.is_empty() {
+                // Without its `replaces` or `skips`, the channel might have two heads.
+                if is_the_old_csvs && edge == Edge::SkipRange {
+                    edit::remove_edge(&mut entry, edge);
+                } else if is_the_old_csvs && !current.is_empty() {
+                    changes.push(edge_kept(Entry::of(&entry), edge, wanted));
+                }
+            } else if current.is_empty() || is_the_old_csvs {
                 edit::set_edge(&mut entry, edge, wanted);
             } else if current != wanted {
                 changes.push(edge_kept(Entry::of(&entry), edge, wanted));
@@ -57,11 +65,15 @@ impl Entries<'_> {
 }
 
 fn edge_kept(entry: Entry, edge: Edge, wanted: &Node) -> Finding {
+    let wanted = if wanted.is_empty() {
+        "nothing".to_owned()
+    } else {
+        wanted.to_json()
+    };
     let cause = format!(
-        "the catalog keeps its own `{}` for `{}`, where the bundle says {}",
+        "the catalog keeps its own `{}` for `{}`, where the bundle says {wanted}",
         edge.key(),
         entry.name(),
-        wanted.to_json()
     );
     Code::SettingUnused
         .at(edge.in_entry(entry), cause)
