@@ -8,6 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use super::{ReleaseForm, Schema};
 use crate::finding::Finding;
 use crate::model::kube::crd::{Api, Crd};
+use crate::model::kube::meta::Header;
 use crate::model::kube::{Object, is_image, not_an_image};
 use crate::model::olm::bundle::{Bundle, no_metadata};
 use crate::model::olm::csv::Csv;
@@ -57,9 +58,10 @@ fn encoded_manifests(bundle: &Bundle) -> Vec<Node> {
 
     let mut encoded = Vec::new();
     for (path, content) in &bundle.files {
-        // opm takes only the first document of a file.
+        // opm takes only the first document of a file, and passes over one without a kind.
         if path.starts_with(MANIFESTS)
             && let Some(document) = first_document(&String::from_utf8_lossy(content))
+            && !Header::of(&document).kind().is_empty()
         {
             let json = yaml::with_go_escapes(document.to_json());
             let object = Object::new(document);
