@@ -33,6 +33,7 @@ mod isolation;
 mod key_formats;
 #[cfg(target_os = "linux")]
 mod kills;
+mod leaks;
 mod losses;
 mod markers;
 mod operands;
