@@ -224,11 +224,13 @@ fn edit_at_random(seed: u64, bundles: &Work) -> usize {
         assert_eq!(ran.err.contains("[comments-lost]"), has_lost, "{story}");
 
         let expected = read_graphs(&work).stranded_since(&before);
-        let told = ran
-            .err
-            .lines()
-            .filter(|it| it.contains("[release-stranded]"));
-        let told: Vec<_> = told.collect();
+        let findings = ran.err.split("\n\n");
+        let lines = findings
+            .filter(|it| it.contains("[release-stranded]"))
+            .flat_map(str::lines);
+        let is_a_cause =
+            |line: &&str| line.contains("[release-stranded]") || line.contains("= also:");
+        let told: Vec<_> = lines.filter(is_a_cause).collect();
         assert_eq!(told.is_empty(), expected.is_empty(), "{story}");
         for words in expected {
             let tells = |line: &&str| words.iter().all(|word| line.contains(word));
