@@ -66,11 +66,12 @@ fn diff_lines(old: &str, new: &str) -> String {
     for hunk in diff.unified_diff().iter_hunks() {
         text += &format!("{}\n", hunk.header());
         for change in hunk.iter_changes() {
-            let above = match (change.old_index(), change.new_index()) {
-                (Some(index), _) => diff.old_slices()[..index].last(),
-                (_, index) => diff.new_slices()[..index.unwrap_or(0)].last(),
+            let whole = if change.old_index().is_some() {
+                old
+            } else {
+                new
             };
-            let line = shown_line(above.unwrap_or(&""), change.value());
+            let line = shown_line(whole, change.value());
             text += &format!("{}{line}\n", change.tag());
             if change.missing_newline() {
                 text += "\\ No newline at end of file\n";
@@ -80,9 +81,12 @@ fn diff_lines(old: &str, new: &str) -> String {
     text
 }
 
-fn shown_line(above: &str, line: &str) -> String {
-    if is_confidential_line(above, line) {
+/// `line` is a part of `whole`.
+fn shown_line(whole: &str, line: &str) -> String {
+    let line = line.trim_end_matches('\n');
+    let start = line.as_ptr().addr() - whole.as_ptr().addr();
+    if is_confidential_line(whole, start..start + line.len()) {
         return "(not shown: the line may hold a secret)".to_owned();
     }
-    printable(line.trim_end_matches('\n'))
+    printable(line)
 }

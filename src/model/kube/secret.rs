@@ -50,10 +50,10 @@ impl<'a> Secret<'a> {
 
     /// The finding for a Secret that has a credential, wherever that Secret stands.
     pub fn credential_finding(self) -> Option<Finding> {
-        let place = self.credential()?;
+        let (key, place) = self.credential()?;
         let cause = format!(
-            "{self} holds a password, a token or a login, which anyone who pulls the bundle \
-             could read"
+            "{self} holds a password, a token or a login under `{key}`, which anyone who pulls \
+             the bundle could read"
         );
         let fix = format!(
             "leave the value empty, or have the operator or its user create the Secret; \
@@ -64,12 +64,12 @@ impl<'a> Secret<'a> {
         Some(Code::Credential.at(place, cause).help(fix))
     }
 
-    /// Where it has a password, a token or a login. A Secret is shipped as it is written, so a
+    /// The first key with a password, a token or a login. A Secret is shipped as it is written, so a
     /// value also counts if a cluster would override, drop or refuse it.
-    fn credential(self) -> Option<Pos> {
+    fn credential(self) -> Option<(&'a str, Pos)> {
         for entry in encoded_entries(self.data()) {
             if is_credential(entry.key, &String::from_utf8_lossy(&entry.bytes)) {
-                return Some(entry.pos);
+                return Some((entry.key, entry.pos));
             }
         }
 
@@ -78,15 +78,15 @@ impl<'a> Secret<'a> {
                 let is_judged =
                     field == "metadata" || (field == "data" && value.as_str().is_some());
                 if !is_judged && !value.is_null() && is_credential(key, &value.to_text()) {
-                    return Some(value.pos);
+                    return Some((key, value.pos));
                 }
             }
         }
 
         // kubectl keeps a copy of the data in an annotation.
         let mut annotations = self.meta().annotations().iter();
-        let (_, copy) = annotations.find(|(_, text)| holds_credential(text.or_empty()))?;
-        Some(copy.pos())
+        let (key, copy) = annotations.find(|(_, text)| holds_credential(text.or_empty()))?;
+        Some((key, copy.pos()))
     }
 }
 

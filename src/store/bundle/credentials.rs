@@ -59,5 +59,5 @@ fn credential_in_file(place: Pos, path: &str) -> Finding {
     );
     Code::Credential
         .at(place, cause)
-        .help("take it out of the bundle's folder")
+        .help("remove it from that file, or the file from the bundle's folder")
 }

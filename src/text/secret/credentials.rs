@@ -1,97 +1,40 @@
-//! Recognises passwords, tokens and logins, by what they are called or by their form.
+//! Finds passwords, tokens and logins, by what they are called or by their form.
 
 use std::ops::Range;
 
 use super::holds_private_key;
-use crate::text::words::words_of;
+use super::names::{Naming, naming_of, naming_of_key};
+use super::values::{
+    is_encoded_login, is_filled, is_known_token, is_placeholder, is_plain_name, is_shell_variable,
+    password_in,
+};
 
-/// A name is a credential's if its last word ends in one of these, as `PGPASSWORD` does.
-const ENDINGS: [&str; 9] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "token",
-    "secret",
-    "apikey",
-    "accesskey",
-    "secretkey",
-    "privatekey",
-];
-/// These count only as whole words, since `bypass` and `oauth` are none.
-const WHOLE_WORDS: [&str; 10] = [
-    "auth",
-    "authorization",
-    "credential",
-    "credentials",
-    "creds",
-    "pass",
-    "passwords",
-    "pat",
-    "pw",
-    "pwd",
-];
-/// A last word `key` counts after one of these.
-const KINDS_OF_KEY: [&str; 16] = [
-    "access",
-    "account",
-    "admin",
-    "api",
-    "app",
-    "application",
-    "auth",
-    "encryption",
-    "hmac",
-    "license",
-    "master",
-    "private",
-    "secret",
-    "session",
-    "shared",
-    "signing",
-];
-/// After one of these, `secret` means the name of a Kubernetes Secret.
-const KINDS_OF_REFERENCE: [&str; 5] = ["ca", "cert", "existing", "pull", "tls"];
-/// Last words that tell only how the value is stored.
-const STORAGE_WORDS: [&str; 6] = ["b64", "base64", "hash", "json", "txt", "value"];
-
-/// Values that switch a feature or choose a scheme.
-const SWITCHES: [&str; 15] = [
-    "basic", "bearer", "digest", "disabled", "enabled", "false", "ldap", "no", "none", "null",
-    "oauth", "off", "on", "true", "yes",
-];
-
-/// How the tokens of GitHub, GitLab and Slack start.
-const TOKEN_PREFIXES: [&str; 7] = [
-    "ghp_",
-    "gho_",
-    "ghs_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "xoxp-",
-];
-const SHORTEST_TOKEN: usize = 24;
 /// The search for a value's end stops here, which keeps the whole search linear.
 const LONGEST_VALUE: usize = 4096;
+/// A bare value with more words is a sentence.
+const MOST_WORDS: usize = 2;
 
 const QUOTES: [char; 3] = ['"', '\'', '\\'];
 
-/// Whether `value`, which is called `name`, is a credential or has one in it.
-pub fn is_credential(name: &str, value: &str) -> bool {
+/// Whether the value under a Secret's key is a credential or has one in it.
+pub fn is_credential(key: &str, value: &str) -> bool {
     let value = value.trim();
-    let is_one = names_a_credential(name) && is_filled(value) && !has_settings(value);
+    let is_one = match naming_of_key(key) {
+        Some(Naming::Vague) => !has_settings(value),
+        Some(Naming::Token | Naming::Password) => !is_json_object(value),
+        None => false,
+    };
     // A private key has a finding of its own, which one allowance should lift.
-    (is_one && !holds_private_key(value)) || holds_credential(value)
+    (is_one && is_filled(value) && !holds_private_key(value)) || holds_credential(value)
 }
 
-/// As `is_credential`, for a setting outside a Secret. There a `token` or a `secret` is usually the
-/// name of a Secret, so only a password counts by its name.
+/// The same for a setting outside a Secret, where only a password counts by its name.
 pub fn is_plain_credential(name: &str, value: &str) -> bool {
-    let is_password = || name.to_ascii_lowercase().ends_with("password");
-    let url_password = || password_in(value.split_once("://")?.1);
+    let mut addresses = value.split("://").skip(1);
     is_known_token(value)
-        || (is_password() && is_filled(value))
-        || url_password().is_some_and(is_filled)
+        || (naming_of(name) == Some(Naming::Password) && is_filled(value) && is_literal(value))
+        || (name == "auth" && is_encoded_login(value))
+        || addresses.any(|address| password_in(address).is_some_and(is_filled))
 }
 
 pub fn holds_credential(text: &str) -> bool {
@@ -107,13 +50,10 @@ pub fn credentials_in(text: &str) -> impl Iterator<Item = Range<usize>> {
         }
         let rest = &text[range.end..];
         let rest = &rest[..rest.floor_char_boundary(LONGEST_VALUE)];
-        let value = match rest.strip_prefix("://") {
-            Some(address) => password_in(address)?,
-            None if names_a_credential(word) => value_after(word, rest)?,
-            None => return None,
-        };
+        let value = credential_after(word, rest).filter(|it| is_filled(it) && is_literal(it))?;
+        // A filled value is a part of the text.
         let start = value.as_ptr().addr() - text.as_ptr().addr();
-        is_filled(value).then_some(start..start + value.len())
+        Some(start..start + value.len())
     })
 }
 
@@ -128,41 +68,41 @@ fn names_in(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-fn names_a_credential(name: &str) -> bool {
-    let all = words_of(name);
-    let without_numbers = all.iter().map(|it| it.trim_end_matches(char::is_numeric));
-    let mut words: Vec<_> = without_numbers.filter(|it| !it.is_empty()).collect();
-    if all.last().is_some_and(|it| STORAGE_WORDS.contains(&&**it)) {
-        words.pop();
-    }
-    match words[..] {
-        [.., kind, "secret"] if KINDS_OF_REFERENCE.contains(&kind) => false,
-        [.., kind, "key"] => KINDS_OF_KEY.contains(&kind),
-        [.., last] => WHOLE_WORDS.contains(&last) || ENDINGS.iter().any(|it| last.ends_with(it)),
-        [] => false,
-    }
+/// Within a file, `$name` is a script's variable, and several words are a remark.
+fn is_literal(value: &str) -> bool {
+    !is_shell_variable(value) && value.split_whitespace().count() <= MOST_WORDS
 }
 
-fn is_known_token(word: &str) -> bool {
-    let is_web_token = word.starts_with("eyJ") && word.contains(".eyJ");
-    let has_prefix = TOKEN_PREFIXES.iter().any(|it| word.starts_with(it));
-    word.len() >= SHORTEST_TOKEN && (is_web_token || has_prefix)
+fn credential_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
+    if let Some(address) = rest.strip_prefix("://") {
+        return password_in(address);
+    }
+    if let Some(password) = password_for_mysql(rest) {
+        return Some(password);
+    }
+    let (naming, value) = match word {
+        "Bearer" => (Naming::Vague, first_value(rest.strip_prefix(' ')?)),
+        _ => (naming_of(word)?, value_after(word, rest)?),
+    };
+    (naming > Naming::Vague || !is_plain_name(value)).then_some(value)
 }
 
-/// In `user:password@host`.
-fn password_in(address: &str) -> Option<&str> {
-    let is_end = |c: char| c.is_whitespace() || QUOTES.contains(&c) || "/,".contains(c);
-    let authority = address.split(is_end).next()?;
-    let (login, _) = authority.rsplit_once('@')?;
-    let (_, password) = login.split_once(':')?;
+/// After the user in `user:password@tcp(host)`.
+fn password_for_mysql(rest: &str) -> Option<&str> {
+    let word = rest.strip_prefix(':')?.split(char::is_whitespace).next()?;
+    let (password, _) = word.split_once("@tcp(")?;
     Some(password)
 }
 
-/// The value in `name=value`, `"name": "value"` or `--name value`, or that of a `value` key that
-/// comes next, as in a container's variable or a JSON patch.
+/// The value in `name=value`, `"name": "value"`, `<name>value</name>` or `--name value`, or that of
+/// a `value` key that comes next, as in a container's variable or a JSON patch.
 fn value_after<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
     if let Some(value) = assigned_value(rest) {
         return Some(value);
+    }
+    if let Some(content) = rest.strip_prefix('>') {
+        let (value, _) = content.split_once("</")?;
+        return Some(value).filter(|it| !it.contains(['<', '\n']));
     }
     let is_gap = |c: char| c.is_whitespace() || QUOTES.contains(&c) || c == ',';
     let next = rest.trim_start_matches(is_gap);
@@ -170,17 +110,29 @@ fn value_after<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
         let argument = first_value(next.strip_prefix("- ").unwrap_or(next));
         return Some(argument).filter(|it| !it.starts_with('-') && !it.ends_with(':'));
     }
-    assigned_value(next.strip_prefix("value")?)
+    next.strip_prefix("value")
+        .and_then(assigned_value)
+        .or_else(|| last_word(rest))
+}
+
+/// As in Redis' `requirepass value`. An ordinary word there is more likely prose.
+fn last_word(rest: &str) -> Option<&str> {
+    let word = rest.strip_prefix(' ')?.lines().next()?.trim();
+    let is_alone = !word.contains(' ') && !word.ends_with([':', '.', ',']);
+    (is_alone && word.contains(|c: char| c.is_ascii_digit())).then_some(word)
 }
 
 fn assigned_value(rest: &str) -> Option<&str> {
     let sign = rest.trim_start_matches(QUOTES).trim_start_matches(' ');
     let value = sign.strip_prefix([':', '='])?;
     let value = value.trim_start_matches([' ', '\t']);
-    // A block of YAML starts on the next line.
-    match value.split_once('\n') {
-        Some((header, block)) if matches!(header.trim(), "|" | "|-" | ">" | ">-") => {
-            Some(first_value(block.trim_start()))
+    let (header, below) = value.split_once('\n').unwrap_or((value, ""));
+    // In YAML a value may start on the next line, where a map or a list may start too.
+    match header.trim() {
+        "|" | "|-" | ">" | ">-" => Some(first_value(below.trim_start())),
+        "" if sign.starts_with(':') && below.starts_with(' ') => {
+            let value = first_value(below.trim_start());
+            (!value.contains(':') && !value.starts_with(['-', '#'])).then_some(value)
         }
         _ if value.starts_with(['{', '[', '#']) => None,
         _ => Some(first_value(value)),
@@ -194,37 +146,25 @@ fn first_value(text: &str) -> &str {
     let value = match unescaped.strip_prefix(['"', '\'']) {
         Some(quoted) => quoted.split(QUOTES).next(),
         None if is_placeholder(line) => Some(line),
-        None => line
-            .split(|c| QUOTES.contains(&c) || ",;}".contains(c))
-            .next(),
+        None => {
+            let before_comment = line.split(" #").next().unwrap_or(line);
+            before_comment
+                .split(|c| QUOTES.contains(&c) || ",;}".contains(c))
+                .next()
+        }
     };
     value.unwrap_or_default().trim()
 }
 
-fn is_filled(value: &str) -> bool {
-    let is_switch = SWITCHES.iter().any(|it| value.eq_ignore_ascii_case(it));
-    let has_content = value.contains(|c: char| c.is_alphanumeric() || !c.is_ascii());
-    has_content && !is_switch && !is_placeholder(value) && !is_path(value)
+fn is_json_object(value: &str) -> bool {
+    value.starts_with('{') && value.ends_with('}')
 }
 
-/// What a script or the user is to replace, as `${PASSWORD}` or `<password>`.
-fn is_placeholder(value: &str) -> bool {
-    let brackets = [("${", "}"), ("$(", ")"), ("{{", "}}"), ("<", ">")];
-    let is_in = |(open, close): &(&str, &str)| value.starts_with(open) && value.contains(close);
-    let is_in_variable = |c: char| c.is_ascii_uppercase() || c == '_';
-    let variable = value.strip_prefix('$');
-    brackets.iter().any(is_in) || variable.is_some_and(|it| it.chars().all(is_in_variable))
-}
-
-fn is_path(value: &str) -> bool {
-    let has_folder = value.strip_prefix('/').is_some_and(|it| it.contains('/'));
-    has_folder && !value.contains(char::is_uppercase)
-}
-
-/// A file of settings is judged by those, which may all be empty.
+/// A file of settings is judged by those, which may all be empty. Wrapped base64 has a `=` only in
+/// its last line.
 fn has_settings(value: &str) -> bool {
-    let is_json = value.starts_with('{') && value.ends_with('}');
-    is_json || (value.contains('\n') && (value.contains('=') || value.contains(": ")))
+    let above_last_line = value.rsplit_once('\n').map_or("", |(above, _)| above);
+    is_json_object(value) || above_last_line.contains(['=', ':', '[', '#'])
 }
 
 #[cfg(test)]
@@ -232,33 +172,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_of_credentials() {
-        for name in [
-            "password",
-            "PGPASSWORD",
-            "db-pass",
-            "adminPassword2",
-            "token.txt",
-            "password-base64",
-            "client_secret",
-            "AWS_SECRET_ACCESS_KEY",
-            "apiKey",
-            "auth",
+    fn values_that_are_one() {
+        for value in [
+            "k3Jq9",
+            "changeme",
+            "!@#$%^&*",
+            "k3Jq9Zx8\nLmPw==\n",
+            "$ecret",
         ] {
-            assert!(is_credential(name, "k3Jq9"), "{name}");
-        }
-        for name in [
-            "username",
-            "ca.crt",
-            "password-file",
-            "tokenURL",
-            "secretName",
-            "existingSecret",
-            "AWS_ACCESS_KEY_ID",
-            "public-key",
-            "bypass",
-        ] {
-            assert!(!is_credential(name, "k3Jq9"), "{name}");
+            assert!(is_credential("password", value), "{value}");
+            assert!(is_credential("secret", value), "{value}");
         }
     }
 
@@ -268,14 +191,19 @@ mod tests {
             "",
             " \n",
             "false",
+            "***",
             "${PASSWORD}",
-            "$PASSWORD",
+            "$K8S_PASSWORD",
             "<your password>",
-            "/var/run/token",
+            "/etc/Creds/file.json",
             r#"{"auths": {"example.com": {"auth": ""}}}"#,
             "[default]\nuser = a\npassword =\nregion = b\n",
+            "USER=\nPASSWORD=",
             "user: a\npassword:\n  from: vault\ntoken: {{ .Token }}",
             "a=https://example.com:8443/a@b\nb=postgres://user:$(PASSWORD)@db",
+            "PASSWORD=$db_pass\nPASSWORD=\"$1\"\ncurl -H \"Authorization: Bearer ${TOKEN}\"",
+            "# password: set it here\npassword: null # set me\nauth: kubernetes\nsecret: my-tls",
+            "# Ask for the password here\nurl: ssh://git@example.com/a",
         ] {
             assert!(!is_credential("credentials", value), "{value}");
         }
@@ -290,7 +218,12 @@ mod tests {
             r#"{"auths":{"example.com":{"auth":"k3Jq9"}}}"#,
             r#""{\"token\": \"k3Jq9\"}""#,
             "password: |\n  k3Jq9\n",
+            "password:\n  k3Jq9\n",
+            "<password>k3Jq9</password>",
+            "port 6379\nrequirepass k3Jq9",
             "postgres://user:k3Jq9@db/a",
+            "user:k3Jq9@tcp(db:3306)/a",
+            "Bearer k3Jq9",
             "- name: DB_PASSWORD\n  value: k3Jq9",
             "{op: add, path: /data/token, value: 'k3Jq9'}",
             "- --password\n- k3Jq9",
@@ -299,5 +232,20 @@ mod tests {
             assert_eq!(found, ["k3Jq9"], "{text}");
         }
         assert!(holds_credential("eyJhbGciOiJub25lIn0.eyJzdWIiOiJhIn0."));
+    }
+
+    #[test]
+    fn no_text_makes_the_search_panic() {
+        const PIECES: [&str; 20] = [
+            "password", "--token", "value", "Bearer", ":", "=", "://", "@", "@tcp(", ">", "</",
+            "|", " ", "\n", "\r", "\"", "\\", "#", "é", "k3",
+        ];
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..20_000 {
+            let text: String = (0..8).filter_map(|_| random.choice(PIECES)).collect();
+            for range in credentials_in(&text) {
+                assert!(!text[range].is_empty(), "{text}");
+            }
+        }
     }
 }

@@ -3,7 +3,9 @@
 mod credentials;
 mod key_formats;
 mod keys;
+mod names;
 mod quoting;
+mod values;
 
 use memchr::memmem;
 

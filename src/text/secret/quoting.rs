@@ -1,7 +1,10 @@
 //! Decides which text a finding or a diff must not quote.
 
+use std::ops::Range;
+
 use memchr::memmem;
 
+use super::names::naming_of_key;
 use super::{credentials_in, holds_private_key, values_of};
 
 const DATA_KEYS: [&str; 5] = ["data", "Data", "stringData", "stringdata", "StringData"];
@@ -22,6 +25,8 @@ const SIGNS_OF_A_SECRET: [&str; 4] = [
 
 /// A longer line is not searched, since each finding on it would search it again.
 const LONGEST_SEARCHED_LINE: usize = 16 << 10;
+const NEARBY_LINES: usize = 3;
+const NEARBY_BYTES: usize = 1024;
 
 /// Whether a document may be a Secret, patch one or hold a key. It works on raw text because
 /// broken YAML gets quoted too.
@@ -32,19 +37,41 @@ pub fn is_confidential(text: &str) -> bool {
         || (has_kind(text, "ConfigMap") && holds_private_key(text))
 }
 
-/// Whether a line of any other document may show a credential or a key. The line above it may be
-/// what names the value.
-pub fn is_confidential_line(above: &str, line: &str) -> bool {
+/// Whether a line of any other document may show a credential or a key. A line near it may be what
+/// names the value.
+pub fn is_confidential_line(text: &str, line: Range<usize>) -> bool {
     if line.len() > LONGEST_SEARCHED_LINE {
         return true;
     }
-    let above =
-        &above[above.floor_char_boundary(above.len().saturating_sub(LONGEST_SEARCHED_LINE))..];
-    let both = format!("{}\n{line}", above.trim_end());
-    let line_start = both.len() - line.len();
-    is_variable(line)
-        || credentials_in(&both).any(|found| found.end > line_start)
-        || holds_private_key(line)
+    let near = lines_around(text, &line);
+    let is_on_line = |found: Range<usize>| {
+        near.start + found.start < line.end && line.start < near.start + found.end
+    };
+    let own = &text[line.clone()];
+    let surroundings = &text[near.clone()];
+    is_variable(own)
+        || credentials_in(surroundings).any(is_on_line)
+        || (values_of(own, "value").next().is_some() && labels_a_credential(surroundings))
+        || holds_private_key(own)
+}
+
+/// A line with a few before and after it, as far as they are short.
+fn lines_around(text: &str, line: &Range<usize>) -> Range<usize> {
+    let least = text.ceil_char_boundary(line.start.saturating_sub(NEARBY_BYTES));
+    let most = text.floor_char_boundary(line.end + NEARBY_BYTES);
+    let above = text[least..line.start].rsplit('\n').take(NEARBY_LINES + 1);
+    let below = text[line.end..most].split('\n').take(NEARBY_LINES + 1);
+    let length = |lines: Vec<&str>| lines.join("\n").len();
+    line.start - length(above.collect())..line.end + length(below.collect())
+}
+
+/// Whether a variable's `name`, or a JSON patch's `path`, is that of a credential.
+fn labels_a_credential(text: &str) -> bool {
+    let mut labels = values_of(text, "name").chain(values_of(text, "path"));
+    labels.any(|label| {
+        let name = label.split([' ', ',', '"', '\'', '}', '\r', '\n']).next();
+        name.and_then(naming_of_key).is_some()
+    })
 }
 
 /// As in a file such as `prod.env`, where any value may be a secret.

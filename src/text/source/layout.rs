@@ -116,11 +116,8 @@ impl Layout {
 
     /// Whether the line at an offset may show a secret, by itself or by its document.
     pub fn is_confidential(&self, text: &str, offset: usize) -> bool {
-        let index = self.line_index(offset);
-        let above = index.checked_sub(1).map(|it| self.line_range(text, it));
-        let line = &text[self.line_range(text, index)];
-        is_confidential_line(&text[above.unwrap_or_default()], line)
-            || self.is_in_confidential_document(text, offset)
+        let line = self.line_range(text, self.line_index(offset));
+        is_confidential_line(text, line) || self.is_in_confidential_document(text, offset)
     }
 
     /// A document without a kind may be the rest of the one above it, cut off by a stray `---`.

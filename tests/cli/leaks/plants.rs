@@ -74,7 +74,10 @@ spec:
         image: example.com/worker:1
         args: [--db=postgres://a:MARK@widget-admission.widget-system.svc/a]
         env:
+        - value: MARK
+          name: QUEUE_PASSWORD
         - name: DB_PASSWORD
+          # The default.
           value: MARK",
     ),
 ];

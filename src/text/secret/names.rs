@@ -1,0 +1,185 @@
+//! What the name of a setting tells of its value.
+
+use crate::text::words::words_of;
+
+/// From the weakest sign of a credential to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Naming {
+    /// The value may also be a scheme, an object's name or a whole file, as under `auth`.
+    Vague,
+    /// A token or a key. Outside a Secret, the value is often the name of one or of its entry.
+    Token,
+    Password,
+}
+
+/// A word counts if it ends in one of these, as `PGPASSWORD` and `bindpw` do.
+const ENDINGS: [(&str, Naming); 12] = [
+    ("password", Naming::Password),
+    ("passwd", Naming::Password),
+    ("passphrase", Naming::Password),
+    ("pass", Naming::Password),
+    ("pwd", Naming::Password),
+    ("pw", Naming::Password),
+    ("token", Naming::Token),
+    ("apikey", Naming::Token),
+    ("accesskey", Naming::Token),
+    ("secretkey", Naming::Token),
+    ("privatekey", Naming::Token),
+    ("secret", Naming::Vague),
+];
+const VAGUE_WORDS: [&str; 6] = [
+    "auth",
+    "authorization",
+    "cred",
+    "credential",
+    "netrc",
+    "pat",
+];
+const ORDINARY_WORDS: [&str; 3] = ["bypass", "compass", "surpass"];
+
+/// `key` counts after one of these.
+const KINDS_OF_KEY: [&str; 16] = [
+    "access",
+    "account",
+    "admin",
+    "api",
+    "app",
+    "application",
+    "auth",
+    "encryption",
+    "hmac",
+    "license",
+    "master",
+    "private",
+    "secret",
+    "session",
+    "shared",
+    "signing",
+];
+/// After one of these, `secret` means the name of a Kubernetes Secret.
+const KINDS_OF_REFERENCE: [&str; 5] = ["ca", "cert", "existing", "pull", "tls"];
+
+/// Last words that tell only how the value is stored.
+const STORAGE_WORDS: [&str; 6] = ["b64", "base64", "hash", "json", "txt", "value"];
+/// After `password` or `token`, these make it a name for something about one.
+const DESCRIBING_WORDS: [&str; 36] = [
+    "age",
+    "algorithm",
+    "audience",
+    "ca",
+    "crt",
+    "dir",
+    "duration",
+    "encryption",
+    "endpoint",
+    "env",
+    "expiration",
+    "expiry",
+    "field",
+    "file",
+    "format",
+    "header",
+    "hint",
+    "id",
+    "issuer",
+    "key",
+    "length",
+    "lifetime",
+    "method",
+    "mode",
+    "name",
+    "namespace",
+    "path",
+    "policy",
+    "pub",
+    "ref",
+    "scope",
+    "timeout",
+    "ttl",
+    "type",
+    "uri",
+    "url",
+];
+
+/// By the name's last word, as in `DB_PASSWORD`.
+pub fn naming_of(name: &str) -> Option<Naming> {
+    let mut words = words_of(name);
+    words.pop_if(|last| STORAGE_WORDS.contains(&last.as_str()));
+    naming_of_last(&words)
+}
+
+/// A Secret's key is likely a credential's, so any of its words counts, as in `password-admin`.
+pub fn naming_of_key(key: &str) -> Option<Naming> {
+    let mut words = words_of(key);
+    let mut is_last = true;
+    while let Some(last) = words.last() {
+        let naming = naming_of_last(&words);
+        if naming > Some(Naming::Vague) || (naming.is_some() && is_last) {
+            return naming;
+        }
+        if DESCRIBING_WORDS.contains(&last.as_str()) {
+            return None;
+        }
+        is_last &= STORAGE_WORDS.contains(&last.as_str());
+        words.pop();
+    }
+    None
+}
+
+fn naming_of_last(words: &[String]) -> Option<Naming> {
+    let without_numbers = words.iter().map(|it| it.trim_end_matches(char::is_numeric));
+    let words: Vec<_> = without_numbers.filter(|it| !it.is_empty()).collect();
+    match words[..] {
+        [.., "secret", "access", "key"] => Some(Naming::Password),
+        [.., kind, "key" | "keys"] => KINDS_OF_KEY.contains(&kind).then_some(Naming::Token),
+        [.., kind, "secret" | "secrets"] if KINDS_OF_REFERENCE.contains(&kind) => None,
+        [.., last] => naming_of_word(last).or_else(|| naming_of_word(last.strip_suffix('s')?)),
+        [] => None,
+    }
+}
+
+fn naming_of_word(word: &str) -> Option<Naming> {
+    if VAGUE_WORDS.contains(&word) {
+        return Some(Naming::Vague);
+    }
+    let (_, naming) = ENDINGS.iter().find(|(ending, _)| word.ends_with(ending))?;
+    (!ORDINARY_WORDS.contains(&word)).then_some(*naming)
+}
+
+#[test]
+fn keys_of_credentials() {
+    for key in [
+        "password",
+        "PGPASSWORD",
+        "db-pass",
+        "rootpw",
+        ".pgpass",
+        ".netrc",
+        "adminPassword2",
+        "password-admin",
+        "token.txt",
+        "tokens",
+        "credentials.json",
+        "client_secret",
+        "SECRET_KEY_BASE",
+        "AWS_SECRET_ACCESS_KEY",
+        "apiKey",
+        "auth",
+    ] {
+        assert!(naming_of_key(key).is_some(), "{key}");
+    }
+    for key in [
+        "username",
+        "ca.crt",
+        "password-file",
+        "tokenURL",
+        "secretName",
+        "existingSecret",
+        "auth-database",
+        "AWS_ACCESS_KEY_ID",
+        "public-key",
+        "bypass",
+    ] {
+        assert_eq!(naming_of_key(key), None, "{key}");
+    }
+}

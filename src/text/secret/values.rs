@@ -1,0 +1,91 @@
+//! What a value tells by itself of whether it is a credential.
+
+use std::collections::HashSet;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+/// Values that switch a feature or choose a scheme.
+const SWITCHES: [&str; 15] = [
+    "basic", "bearer", "digest", "disabled", "enabled", "false", "ldap", "no", "none", "null",
+    "oauth", "off", "on", "true", "yes",
+];
+
+/// How the tokens of GitHub, GitLab, Slack and Stripe start.
+const TOKEN_PREFIXES: [&str; 8] = [
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "github_pat_",
+    "glpat-",
+    "xoxb-",
+    "xoxp-",
+    "sk_live_",
+];
+const SHORTEST_TOKEN: usize = 24;
+/// Fewer different signs than this, as in `***` or `{}`, stand for nothing.
+const FEWEST_SIGNS: usize = 4;
+
+/// Whether a value may be a credential, if its name says so.
+pub fn is_filled(value: &str) -> bool {
+    let is_switch = SWITCHES.iter().any(|it| value.eq_ignore_ascii_case(it));
+    let has_content = value.contains(char::is_alphanumeric)
+        || HashSet::<char>::from_iter(value.chars()).len() >= FEWEST_SIGNS;
+    has_content && !is_switch && !is_placeholder(value) && !is_path(value)
+}
+
+/// What a script or the user is to replace, as `${PASSWORD}` or `<password>`.
+pub fn is_placeholder(value: &str) -> bool {
+    let value = value.strip_prefix("Bearer ").unwrap_or(value);
+    let brackets = [("${", "}"), ("$(", ")"), ("{{", "}}"), ("<", ">")];
+    let is_in = |(open, close): &(&str, &str)| value.starts_with(open) && value.contains(close);
+    brackets.iter().any(is_in) || (is_shell_variable(value) && !value.contains(char::is_lowercase))
+}
+
+pub fn is_shell_variable(value: &str) -> bool {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let name = value.strip_prefix('$');
+    name.is_some_and(|name| name.chars().all(is_in_name))
+}
+
+/// Base64 may start with a slash too, but has capitals and no dot.
+fn is_path(value: &str) -> bool {
+    let has_folder = value.strip_prefix('/').is_some_and(|it| it.contains('/'));
+    has_folder && (value.contains('.') || !value.contains(char::is_uppercase))
+}
+
+/// Such as `kubernetes` or `widget-tls`.
+pub fn is_plain_name(value: &str) -> bool {
+    value
+        .chars()
+        .all(|c| c.is_ascii_lowercase() || "-.".contains(c))
+}
+
+pub fn is_known_token(word: &str) -> bool {
+    let is_web_token = word.starts_with("eyJ") && word.contains(".eyJ");
+    let has_prefix = TOKEN_PREFIXES.iter().any(|it| word.starts_with(it));
+    word.len() >= SHORTEST_TOKEN && (is_web_token || has_prefix)
+}
+
+/// `user:password` in base64, as a registry's auth file has it.
+pub fn is_encoded_login(value: &str) -> bool {
+    let text = BASE64_STANDARD
+        .decode(value)
+        .ok()
+        .and_then(|it| String::from_utf8(it).ok());
+    text.is_some_and(|text| {
+        text.split_once(':')
+            .is_some_and(|(_, password)| is_filled(password))
+    })
+}
+
+/// In what follows a URL's `://`: that of `user:password@host`, or the token of `token@host`.
+pub fn password_in(address: &str) -> Option<&str> {
+    let is_end = |c: char| c.is_whitespace() || "\"'\\/,".contains(c);
+    let authority = address.split(is_end).next()?;
+    let (login, _) = authority.rsplit_once('@')?;
+    match login.split_once(':') {
+        Some((_, password)) => Some(password),
+        None => (login.len() >= SHORTEST_TOKEN && !is_plain_name(login)).then_some(login),
+    }
+}
