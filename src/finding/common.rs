@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{Code, Finding};
-use crate::text::source::Pos;
+use crate::text::source::{Placed, Pos};
 
 pub fn limit_exceeded(place: Pos, problem: impl Display) -> Finding {
     Code::LimitExceeded
@@ -28,4 +28,10 @@ pub fn setting_unused(place: Pos, setting: &str, value: impl Display, what: &str
     Code::SettingUnused
         .at(place, format!("`{value}` in `{setting}` matches no {what}"))
         .help("correct it, or remove it")
+}
+
+pub fn credential_in_setting(place: impl Placed, what: impl Display) -> Finding {
+    let cause =
+        format!("{what} has a password or a token, which anyone who pulls the bundle could read");
+    Code::CredentialInSetting.at(place, cause).help("remove it")
 }

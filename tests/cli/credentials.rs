@@ -117,6 +117,27 @@ fn a_password_outside_a_secret_is_a_warning() {
     with("{DB_PASSWORD: '$(PASSWORD)', DB_SECRET: widget-db}").clean();
 }
 
+#[test]
+fn a_login_in_an_annotation_or_a_label_is_a_warning() {
+    for key in ["csv.annotations", "labels", "dockerfileLabels"] {
+        let flag = format!("--set {key}.source=https://a:{PASSWORD}@example.com/a.git");
+        let ran = Work::new().generate(&flag, &widget()).ok();
+        let ran = ran.says("warning[credential-in-setting]: `source`");
+        assert!(!ran.err.contains(PASSWORD));
+    }
+}
+
+#[test]
+fn a_key_in_an_annotation_is_found() {
+    let of_csv = format!("    capabilities: =>     a: \"{KEY}\"\n    capabilities:");
+    let ran = Work::new().generate("", &widget_with(&[&of_csv])).ok();
+    ran.says("warning[private-key-in-csv]");
+    let name = "  name: widget-admission\n";
+    let of_service = format!("{name} => {name}  annotations: {{a: \"{KEY}\"}}\n");
+    let ran = Work::new().generate("", &widget_with(&[&of_service]));
+    ran.says("error[private-key]: Service").exits(1);
+}
+
 const KEY: &str = r"-----BEGIN PRIVATE KEY-----\nc2FtcGxl\n-----END PRIVATE KEY-----\n";
 const RENDER: &str = "catalog render bundle --image example.com/a:1";
 const TEMPLATE: &str = "catalog template semver.yaml --bundle example.com/a:1=bundle";

@@ -1,7 +1,9 @@
 //! Private keys and credentials, which anyone who pulls the bundle could read.
 
+use crate::finding::common::credential_in_setting;
 use crate::finding::{Code, Finding};
 use crate::model::kube::Kind;
+use crate::model::kube::meta::Labels;
 use crate::model::kube::secret::{Secret, private_key_in};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::settings::Settings;
@@ -9,8 +11,9 @@ use crate::text::secret::is_plain_credential;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
+/// CRDs are large and seldom hold one, so they are searched only when they are published.
 pub fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for object in bundle.of(Kind::Secret).chain(bundle.of(Kind::ConfigMap)) {
+    for object in bundle.manifests.iter().filter(|it| it.kind != Kind::Crd) {
         if let Some(place) = private_key_in(&object.node) {
             let cause = format!(
                 "{object} holds a private key, which anyone who pulls the bundle could read"
@@ -36,11 +39,21 @@ pub fn check_credentials(bundle: &Bundle, findings: &mut Vec<Finding>) {
 pub fn check_settings(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for setting in Settings::new(bundle.csv(), bundle.all()).all() {
         if is_plain_credential(setting.name, setting.value) {
-            let cause = format!(
-                "{setting} has a password or a token, which anyone who pulls the bundle could read"
-            );
             let fix = "take it from a Secret that the operator or its user creates";
-            findings.push(Code::CredentialInSetting.at(setting, cause).help(fix));
+            findings.push(credential_in_setting(setting, setting).help(fix));
+        }
+    }
+
+    let csv = bundle.csv();
+    let labels = Labels::of(&bundle.metadata.annotations);
+    for (key, text) in csv.meta().annotations().iter().chain(labels.iter()) {
+        if text != csv.examples() && is_plain_credential(key, text.or_empty()) {
+            findings.push(credential_in_setting(text, format!("`{key}`")));
+        }
+    }
+    for link in csv.links() {
+        if is_plain_credential("", link.url().or_empty()) {
+            findings.push(credential_in_setting(link.url(), "this link"));
         }
     }
 }
@@ -55,6 +68,11 @@ pub fn check_csv(bundle: &Bundle, findings: &mut Vec<Finding>) {
         }
     };
 
+    for (_, text) in csv.meta().annotations().iter() {
+        if text != annotation {
+            check_tree(text.node());
+        }
+    }
     for deployment in csv.deployments() {
         check_tree(deployment.node());
     }

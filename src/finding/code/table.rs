@@ -278,7 +278,7 @@ codes! {
     }
 
     "Keys and credentials" {
-        /// A Secret, a ConfigMap or another file of the bundle holds a private key, plain or in \
+        /// A Secret, another manifest or another file of the bundle holds a private key, plain or in \
         /// base64. A bundle is
         /// public, and every cluster would share that key. For a webhook's key, pass \
         /// `--adopt-certs`. A catalog's entries and files are searched too.
@@ -287,7 +287,7 @@ codes! {
         /// A trust store has no key, and passes.
         PrivateKey "private-key" Error,
 
-        /// A Deployment or a sample holds a private key. It is no error, since samples often show \
+        /// A Deployment, a sample or an annotation of the CSV holds a private key. It is no error, since samples often show \
         /// one that is of no use.
         /// What is published cannot be taken back, so `bundle push`, `bundle submit` and the \
         /// commands that make a
@@ -304,7 +304,8 @@ codes! {
         /// such as `${PASSWORD}`.
         Credential "credential" Error,
 
-        /// An argument, a variable or a ConfigMap has a `password`, a URL with one, or a token of \
+        /// An argument, a variable, a ConfigMap, a label, or an annotation or link of the CSV has \
+        /// a `password`, a URL with one, or a token of \
         /// a known form.
         CredentialInSetting "credential-in-setting" Warning,
     }

@@ -1,10 +1,12 @@
 //! Settings that are written as they are, but are most likely slips.
 
 use super::Config;
+use crate::finding::common::credential_in_setting;
 use crate::finding::{Code, Finding};
 use crate::model::kube;
 use crate::model::olm::draft::CREATED_AT;
 use crate::model::olm::openshift::OpenShiftRange;
+use crate::text::secret::is_plain_credential;
 
 /// A setting, and what its value should look like.
 struct Expectation<'a> {
@@ -29,6 +31,15 @@ impl Config {
             }
         }
         doubts.extend(self.unused_date());
+        // The rules see all other settings in the bundle, and these only reach its image.
+        for (key, value) in &self.dockerfile_labels {
+            if is_plain_credential(key, value) {
+                doubts.push(credential_in_setting(
+                    self.pos("dockerfileLabels"),
+                    format!("`{key}`"),
+                ));
+            }
+        }
         doubts
     }
 
