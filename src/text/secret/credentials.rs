@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::holds_private_key;
 use super::names::{Naming, naming_of, naming_of_key};
 use super::values::{
-    is_encoded_login, is_filled, is_known_token, is_placeholder, is_plain_name, is_shell_variable,
-    password_in,
+    is_amount, is_encoded_login, is_filled, is_known_token, is_placeholder, is_plain_name,
+    is_shell_variable, password_in,
 };
 
 /// The search for a value's end stops here, which keeps the whole search linear.
@@ -21,6 +21,7 @@ pub fn is_credential(key: &str, value: &str) -> bool {
     let value = value.trim();
     let is_one = match naming_of_key(key) {
         Some(Naming::Vague) => !has_settings(value),
+        Some(Naming::Token) if is_amount(value) => false,
         Some(Naming::Token | Naming::Password) => !is_json_object(value),
         None => false,
     };
@@ -84,7 +85,12 @@ fn credential_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
         "Bearer" => (Naming::Vague, first_value(rest.strip_prefix(' ')?)),
         _ => (naming_of(word)?, value_after(word, rest)?),
     };
-    (naming > Naming::Vague || !is_plain_name(value)).then_some(value)
+    let is_likely = match naming {
+        Naming::Password => true,
+        Naming::Token => !is_amount(value),
+        Naming::Vague => !is_amount(value) && !is_plain_name(value),
+    };
+    is_likely.then_some(value)
 }
 
 /// After the user in `user:password@tcp(host)`.
@@ -118,7 +124,7 @@ fn value_after<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
 /// As in Redis' `requirepass value`. An ordinary word there is more likely prose.
 fn last_word(rest: &str) -> Option<&str> {
     let word = rest.strip_prefix(' ')?.lines().next()?.trim();
-    let is_alone = !word.contains(' ') && !word.ends_with([':', '.', ',']);
+    let is_alone = !word.contains(' ') && !word.ends_with([':', '.', ',', ';']);
     (is_alone && word.contains(|c: char| c.is_ascii_digit())).then_some(word)
 }
 
@@ -203,6 +209,7 @@ mod tests {
             "a=https://example.com:8443/a@b\nb=postgres://user:$(PASSWORD)@db",
             "PASSWORD=$db_pass\nPASSWORD=\"$1\"\ncurl -H \"Authorization: Bearer ${TOKEN}\"",
             "# password: set it here\npassword: null # set me\nauth: kubernetes\nsecret: my-tls",
+            "max_tokens: 4096\nproxy_pass http://a:80;\nfastcgi_pass a:9000;\nPWD=/workspace",
             "# Ask for the password here\nurl: ssh://git@example.com/a",
         ] {
             assert!(!is_credential("credentials", value), "{value}");

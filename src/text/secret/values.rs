@@ -6,9 +6,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 /// Values that switch a feature or choose a scheme.
-const SWITCHES: [&str; 15] = [
-    "basic", "bearer", "digest", "disabled", "enabled", "false", "ldap", "no", "none", "null",
-    "oauth", "off", "on", "true", "yes",
+const SWITCHES: [&str; 17] = [
+    "0", "1", "basic", "bearer", "digest", "disabled", "enabled", "false", "ldap", "no", "none",
+    "null", "oauth", "off", "on", "true", "yes",
 ];
 
 /// How the tokens of GitHub, GitLab, Slack and Stripe start.
@@ -31,7 +31,7 @@ pub fn is_filled(value: &str) -> bool {
     let is_switch = SWITCHES.iter().any(|it| value.eq_ignore_ascii_case(it));
     let has_content = value.contains(char::is_alphanumeric)
         || HashSet::<char>::from_iter(value.chars()).len() >= FEWEST_SIGNS;
-    has_content && !is_switch && !is_placeholder(value) && !is_path(value)
+    has_content && !is_switch && !is_placeholder(value) && !is_location(value)
 }
 
 /// What a script or the user is to replace, as `${PASSWORD}` or `<password>`.
@@ -48,10 +48,11 @@ pub fn is_shell_variable(value: &str) -> bool {
     name.is_some_and(|name| name.chars().all(is_in_name))
 }
 
-/// Base64 may start with a slash too, but has capitals and no dot.
-fn is_path(value: &str) -> bool {
-    let has_folder = value.strip_prefix('/').is_some_and(|it| it.contains('/'));
-    has_folder && (value.contains('.') || !value.contains(char::is_uppercase))
+/// A URL or a path. Base64 may start with a slash too, but has capitals and no dot.
+fn is_location(value: &str) -> bool {
+    let is_url = value.starts_with("http://") || value.starts_with("https://");
+    let is_like_a_path = value.contains('.') || !value.contains(char::is_uppercase);
+    is_url || (value.starts_with('/') && is_like_a_path)
 }
 
 /// Such as `kubernetes` or `widget-tls`.
@@ -59,6 +60,11 @@ pub fn is_plain_name(value: &str) -> bool {
     value
         .chars()
         .all(|c| c.is_ascii_lowercase() || "-.".contains(c))
+}
+
+/// As in `max_tokens: 4096`.
+pub fn is_amount(value: &str) -> bool {
+    value.parse::<u32>().is_ok()
 }
 
 pub fn is_known_token(word: &str) -> bool {
