@@ -245,6 +245,11 @@ fn no_pem_file_is_mounted_in_place_of_another_format() {
         ran.says(&format!("no longer holds `{file}`"));
         assert!(!pod.to_string().contains(file), "{pod}");
     }
+
+    let volume = mounting(&[("tls", "secret: {secretName: own}")]);
+    let single = volume.replace("/tls}", "/key.der, subPath: key.der}");
+    let (_, ran) = adopted("", &[&single, &issued]);
+    ran.says("no longer holds `key.der`");
 }
 
 #[test]

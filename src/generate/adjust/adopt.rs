@@ -59,7 +59,7 @@ impl Plan {
                 plan.volumes
                     .entry(id)
                     .or_default()
-                    .push(Repoint::of(&mounted));
+                    .push(Repoint::of(served.deployment.pod(), &mounted));
                 if let Maker::Input(secret) = mounted.maker {
                     plan.drop_secret(secret, sources);
                 }

@@ -1,5 +1,7 @@
 //! Points a volume at OLM's Secret, and keeps the names of the files that the server reads.
 
+use indexmap::IndexSet;
+
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::certificates::{Maker, Mounted};
 use crate::model::kube::Object;
@@ -19,10 +21,12 @@ pub struct Repoint {
     keys: Vec<String>,
     /// Those for which OLM has nothing, since they hold the key in another format.
     other_formats: Vec<String>,
+    /// The files that containers mount singly, by `subPath`.
+    single_files: Vec<String>,
 }
 
 impl Repoint {
-    pub fn of(mounted: &Mounted) -> Repoint {
+    pub fn of(pod: Pod, mounted: &Mounted) -> Repoint {
         let mut keys = Vec::new();
         let mut other_formats = Vec::new();
         match mounted.maker {
@@ -38,7 +42,15 @@ impl Repoint {
             }
             _ => {}
         }
+        let mounts = pod
+            .all_containers()
+            .flat_map(|container| container.mounts());
+        let own_mounts = mounts.filter(|mount| mount.name() == mounted.volume.name());
+        let files = own_mounts.filter_map(|mount| mount.sub_path().non_empty());
+        // In a projected volume, a file may be another source's.
+        let single_files = files.filter(|_| mounted.volume.projections().is_empty());
         Repoint {
+            single_files: single_files.map(str::to_owned).collect(),
             volume: mounted.volume_name().to_owned(),
             volume_pos: mounted.volume.name().pos(),
             secret: mounted.secret().to_string(),
@@ -79,8 +91,13 @@ impl Repoint {
         }
         let items = source.view().items();
         if items.is_empty() {
-            let lost = self.other_formats.iter();
-            findings.extend(lost.map(|file| self.file_lost(self.volume_pos, file)));
+            let mut lost: IndexSet<_> = self.other_formats.iter().collect();
+            lost.extend(&self.single_files);
+            lost.retain(|file| !olm::SECRET_KEYS.contains(&file.as_str()));
+            findings.extend(
+                lost.iter()
+                    .map(|file| self.file_lost(self.volume_pos, file)),
+            );
         }
         for item in items {
             if self.olm_key(item.key().or_empty()).is_none() {
