@@ -82,7 +82,10 @@ fn left_behind(objects: &[Object], old: &[Identity], new: &[Identity]) -> Vec<Fi
                 .names()
                 .filter_map(Host::parse)
                 .filter(|it| it.is_full);
-            let mut names = services.map(|it| it.service).chain([setting.value]);
+            // A name may follow its namespace and a slash.
+            let is_path = setting.value.starts_with('/');
+            let whole = setting.value.rsplit('/').next().filter(|_| !is_path);
+            let mut names = services.map(|it| it.service).chain(whole);
             if let Some((old_name, new)) = names.find_map(|name| gone.get_key_value(name)) {
                 findings.push(old_name_kept(setting, old_name, new));
             }

@@ -219,3 +219,22 @@ fn only_the_renamed_namesake_is_followed_and_a_flag_is_reported() {
     work.generate("", &edited(&input, &[&map("other")])).ok();
     assert!(work.read(CSV).contains("name: tuning"));
 }
+
+#[test]
+fn monitors_and_rules_follow_a_rename() {
+    let input = widget_with(&[
+        "+ {apiVersion: v1, kind: Secret, metadata: {name: login}}",
+        "+ {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: a},
+            spec: {selector: {}, endpoints: [{basicAuth: {username: {name: login, key: a}}}]}}",
+        "rules:\n- {apiGroups: [coord => rules:
+- {apiGroups: [apps], resources: [deployments/finalizers], resourceNames: [widget-manager], verbs: [update]}
+- {apiGroups: [coord",
+    ]);
+    let work = with_patch("{name: login|widget-manager}", RENAME);
+    work.generate("", &input).ok();
+    let all = listing(&files_under(&work.path("bundle")));
+    assert!(
+        !all.contains("login") && !all.contains("widget-manager"),
+        "{all}"
+    );
+}

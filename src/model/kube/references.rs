@@ -40,9 +40,37 @@ const POD_FIELDS: &[Field] = &[
     ("serviceAccount", ACCOUNT),
     ("serviceAccountName", ACCOUNT),
     ("volumes.configMap.name", CONFIG_MAP),
+    ("volumes.csi.nodePublishSecretRef.name", SECRET),
     ("volumes.projected.sources.configMap.name", CONFIG_MAP),
     ("volumes.projected.sources.secret.name", SECRET),
     ("volumes.secret.secretName", SECRET),
+];
+
+/// In an endpoint of a ServiceMonitor or a PodMonitor.
+const ENDPOINT_FIELDS: &[Field] = &[
+    ("authorization.credentials.name", SECRET),
+    ("basicAuth.password.name", SECRET),
+    ("basicAuth.username.name", SECRET),
+    ("bearerTokenSecret.name", SECRET),
+    ("oauth2.clientId.configMap.name", CONFIG_MAP),
+    ("oauth2.clientId.secret.name", SECRET),
+    ("oauth2.clientSecret.name", SECRET),
+    ("tlsConfig.ca.configMap.name", CONFIG_MAP),
+    ("tlsConfig.ca.secret.name", SECRET),
+    ("tlsConfig.cert.configMap.name", CONFIG_MAP),
+    ("tlsConfig.cert.secret.name", SECRET),
+    ("tlsConfig.keySecret.name", SECRET),
+];
+
+/// The kinds that a role's `resourceNames` may name, by their resource.
+const RESOURCES: [(&str, &str); 7] = [
+    ("clusterroles", "ClusterRole"),
+    ("configmaps", "ConfigMap"),
+    ("deployments", "Deployment"),
+    ("roles", "Role"),
+    ("secrets", "Secret"),
+    ("serviceaccounts", "ServiceAccount"),
+    ("services", "Service"),
 ];
 
 /// Beside those of a pod. kustomize knows those of the built-in kinds, and scaffolds teach it most
@@ -66,14 +94,6 @@ fn fields_of(kind: &str) -> &'static [Field] {
         "ConsolePlugin" => &[
             ("spec.backend.service.name", SERVICE),
             ("spec.proxy.endpoint.service.name", SERVICE),
-        ],
-        "ServiceMonitor" => &[
-            ("spec.endpoints.authorization.credentials.name", SECRET),
-            ("spec.endpoints.bearerTokenSecret.name", SECRET),
-            ("spec.endpoints.tlsConfig.ca.configMap.name", CONFIG_MAP),
-            ("spec.endpoints.tlsConfig.ca.secret.name", SECRET),
-            ("spec.endpoints.tlsConfig.cert.secret.name", SECRET),
-            ("spec.endpoints.tlsConfig.keySecret.name", SECRET),
         ],
         "VerticalPodAutoscaler" => &[("spec.targetRef.name", Target::Stated("Deployment"))],
         "ClusterServiceVersion" => &[(
@@ -120,6 +140,14 @@ impl Object {
                     follower.follow(container, CONTAINER_FIELDS);
                 }
             }
+        }
+        let endpoints = match kind.as_str() {
+            "ServiceMonitor" => self.node.items_mut("spec.endpoints"),
+            "PodMonitor" => self.node.items_mut("spec.podMetricsEndpoints"),
+            _ => &mut [],
+        };
+        for endpoint in endpoints {
+            follower.follow(endpoint, ENDPOINT_FIELDS);
         }
         if self.kind.is_role() {
             for rule in self.node.items_mut("rules") {
@@ -180,12 +208,10 @@ impl Follower<'_> {
     }
 
     fn follow_in_rule(&self, rule: &mut Node) {
-        for (plural, kind) in [("configmaps", "ConfigMap"), ("secrets", "Secret")] {
-            if !rule["resources"]
-                .items()
-                .iter()
-                .any(|it| it.str() == plural)
-            {
+        for (plural, kind) in RESOURCES {
+            // It may have a subresource after a slash.
+            let is_of_kind = |resource: &Node| resource.str().split('/').next() == Some(plural);
+            if !rule["resources"].items().iter().any(is_of_kind) {
                 continue;
             }
             for name in rule.items_mut("resourceNames") {
