@@ -20,6 +20,7 @@ fn generate_takes_them_off() {
         (r#""1.10""#, r#""1.10""#, r#""1.10""#),
         ("'fast,stable'", "'fast,stable'", "'fast,stable'"),
         (r#""1.10","1.11""#, "1.10,1.11", "1.10,1.11"),
+        (r#"\"fast\""#, "fast", "fast"),
         ("fast, stable", "fast,stable", "fast,stable"),
     ] {
         let work = Work::new();

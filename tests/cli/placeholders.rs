@@ -89,3 +89,14 @@ fn submit_fills_its_channels() {
     let config = work.yaml(&format!("{PACKAGE}/0.1.0/release-config.yaml"));
     assert_eq!(config["catalog_templates"][0]["channels"], json!(["v0.1"]));
 }
+
+#[test]
+fn a_catalogs_channel_is_filled_from_the_release() {
+    let work = Work::with_bundle(&[]);
+    work.run("catalog add catalog bundle --image example.com/a:1 --channel v{major}.{minor}")
+        .clean();
+    work.run("catalog promote catalog widget-operator.v0.1.0 --channel all-v{major}")
+        .clean();
+    let text = work.read("catalog/widget-operator/catalog.yaml");
+    assert!(text.contains("\nname: v0.1\n") && text.contains("\nname: all-v0\n"));
+}

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use super::{BundleArgs, MigrateLevel, channel_name, non_blank};
 use crate::disk;
 use crate::finding::{Outcome, Report, count, printable};
+use crate::model::olm::csv::NO_VERSION;
+use crate::project::config::Fill;
 use crate::release::catalog::add::{Request, add};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
@@ -29,9 +31,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(mut self, report: &mut Report) -> Outcome<String> {
         let transport = self.source.registry.transport();
         let mut bundle = open(&self.source.bundle, Purpose::Validate, transport, report)?;
+        let version = bundle.csv().version().unwrap_or(NO_VERSION);
+        self.channel.fill(&version);
+        self.replaces.fill(&version);
         let request = Request {
             image: &self.source.image,
             form: self.migrate_level.map(MigrateLevel::form),

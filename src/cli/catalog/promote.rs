@@ -1,8 +1,11 @@
 //! `catalog promote`
 
 use super::{EditArgs, channel_name};
-use crate::finding::{Outcome, Report, list};
+use crate::finding::{Code, Outcome, Report, list};
+use crate::model::catalog::version_in_name;
+use crate::project::config::{Fill, has_placeholder};
 use crate::release::catalog::promote::Promotion;
+use crate::text::source::Pos;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -20,7 +23,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(mut self, report: &mut Report) -> Outcome<String> {
+        if let Some(version) = version_in_name(&self.release) {
+            self.channel.fill(&version);
+        } else if let Some(channel) = self.channel.iter().find(|it| has_placeholder(it)) {
+            let cause = format!("`{}` has no version to fill `{channel}` with", self.release);
+            return Err(Code::Usage
+                .at(Pos::NONE, cause)
+                .help("spell the channel out")
+                .into());
+        }
         let promotion = Promotion {
             package: self.target.package.as_deref(),
             release: &self.release,

@@ -4,8 +4,9 @@ const QUOTES: [char; 2] = ['"', '\''];
 
 /// A name without the spaces and quotes around it. operator-sdk pastes its flags into YAML, so
 /// Makefiles add quotes that keep `1.10` from being a number, and that are no part of the name.
+/// Their backslashes arrive too where no shell takes them off.
 pub fn bare_name(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || QUOTES.contains(&c))
+    text.trim_matches(|c: char| c.is_whitespace() || QUOTES.contains(&c) || c == '\\')
 }
 
 /// The value of the label that lists a bundle's channels, or that names the default one.
