@@ -111,3 +111,21 @@ fn what_may_be_the_old_bundles_is_pointed_at() {
         );
     }
 }
+
+#[test]
+fn the_old_operator_goes_and_a_channel_that_stays_is_named() {
+    let work = Work::new();
+    work.write(
+        "bundlesmith.yaml",
+        "csv: {containerImage: auto}\nchannels: [a, b]",
+    );
+    add(&work, &[], LISTING);
+    work.edit("bundlesmith.yaml", &["[a, b] => [a]"]);
+    let ran = add(
+        &work,
+        &["example.com/widget-operator: => example.org/moved:"],
+        LISTING,
+    );
+    ran.says("stays in channel `b`");
+    assert!(!work.read(FILE).contains("example.com/widget-operator"));
+}

@@ -19,6 +19,7 @@ views! {
         required_crds: List<ListedApi> = "crdDescriptions"."required";
         api_services: List<ListedApi> = "apiServiceDefinitions"."owned";
         required_api_services: List<ListedApi> = "apiServiceDefinitions"."required";
+        operator_image: Text = "annotations"."containerImage";
         properties: Text = "annotations"."olm.properties";
     }
 
@@ -130,10 +131,12 @@ fn merge_related_images<'a>(
     let repositories: HashSet<_> = added.iter().map(|(_, it)| repository(*it)).collect();
     let of_old_csv = old_csv.map(|csv| related_images(csv, old.image().or_empty()));
     let of_old_csv = of_old_csv.unwrap_or_default();
+    let old_operator = old.listing().map(|it| Listing::of(it).operator_image());
 
     let is_superseded = |related: RelatedImage<'a>| {
         let is_old_bundle = related.image().node() == old.image().node();
-        if is_old_bundle || of_old_csv.contains(related.node()) {
+        let is_old_operator = old_operator == Some(related.image());
+        if is_old_bundle || is_old_operator || of_old_csv.contains(related.node()) {
             return true;
         }
         match related.name().non_empty() {

@@ -8,7 +8,7 @@ use super::images;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::merge::{Merged, merge};
 use crate::model::catalog::render::render_release;
-use crate::model::catalog::{EmbeddedCsv, Ranks, Release, ReleaseForm, edit};
+use crate::model::catalog::{EmbeddedCsv, Entry, Ranks, Release, ReleaseForm, edit};
 use crate::model::kube::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
@@ -106,10 +106,28 @@ impl<'a> Addition<'a> {
             catalog.put(entries.updated_channel(catalog, channel, &mut self.changes))?;
         }
 
+        self.note_other_channels(catalog);
+
         if by_image {
             return images::put(catalog, self.name, self.request.image);
         }
         catalog.put(release)
+    }
+
+    /// The catalog does not tell a promotion from a channel that the bundle no longer names.
+    fn note_other_channels(&mut self, catalog: &Catalog) {
+        if !self.request.channels.is_empty() {
+            return;
+        }
+        let named = self.channels();
+        for channel in catalog.package(self.package).channels {
+            let name = channel.name().or_empty();
+            if let Some(entry) = channel.entry(self.name)
+                && !named.contains(&name)
+            {
+                self.changes.push(channel_kept(entry, name));
+            }
+        }
     }
 
     fn channels(&self) -> Vec<&'a str> {
@@ -262,4 +280,14 @@ fn item_kept(release: Release, item: &Node) -> Finding {
     Code::Changed
         .at(item, cause)
         .help("remove it here, unless it was added by hand")
+}
+
+fn channel_kept(entry: Entry, channel: &str) -> Finding {
+    let cause = format!(
+        "`{}` stays in channel `{channel}`, which the bundle does not name",
+        entry.name()
+    );
+    Code::Changed
+        .at(entry, cause)
+        .help("take it out with `catalog remove --channel`, unless it was promoted")
 }
