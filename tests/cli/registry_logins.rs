@@ -30,7 +30,8 @@ fn a_login_stays_with_its_registry() {
     log_in(&work, &server);
 
     push(&work, &server).clean();
-    pull(&work, &server).exits(1);
+    let ran = pull(&work, &server).exits(1);
+    ran.says("the registry redirects to another host");
     assert_eq!(store.requests().len(), 3);
     for request in store.requests() {
         assert_eq!(request.header("authorization"), None);

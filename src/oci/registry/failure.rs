@@ -21,7 +21,7 @@ pub enum Failure {
     TokenServer(Box<Failure>),
     /// The login would go there unencrypted.
     PlainTokenServer,
-    /// The token server redirects to another origin, which wants the login.
+    /// A redirect leads to another origin, which wants the login.
     LoginRedirected,
     /// The reply claims success, and is not this.
     Unexpected(&'static str),
@@ -96,7 +96,7 @@ impl Failure {
             ),
             Failure::LoginRedirected => Words::new(
                 format!("{server} redirects to another host, which is not given the login"),
-                "have the registry name that host as its `realm`",
+                "have the registry name that host as its token server, or sign the URLs of its store",
             ),
             Failure::Unexpected(wanted) => Words::new(
                 format!("{server} answers with something that is no {wanted}"),

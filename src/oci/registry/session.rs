@@ -175,8 +175,13 @@ impl Session<'_> {
             }
         }
 
-        if reply.status() == StatusCode::UNAUTHORIZED && matches!(pass, Pass::Basic(_)) {
-            return Err(Failure::LoginRefused);
+        if reply.status() == StatusCode::UNAUTHORIZED {
+            if reply.url().origin() != host.root.origin() {
+                return Err(Failure::LoginRedirected);
+            }
+            if matches!(pass, Pass::Basic(_)) {
+                return Err(Failure::LoginRefused);
+            }
         }
         http::successful(reply).await
     }
