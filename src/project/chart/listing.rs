@@ -38,7 +38,7 @@ pub fn read(chart: ChartFile, hub_links: &[Node], hub_maintainers: &[Node]) -> L
 
     // A chart names no vendor, so the project stands for one.
     let title = display_name(&chart.name().node().to_text());
-    let provider = new_link(&title, trimmed(chart.home()));
+    let provider = new_link(&title, trimmed(chart.home()).filter(|it| is_whole_url(it)));
     add(Part::Provider, chart.name().pos(), provider);
     add(Part::DisplayName, chart.name().pos(), title.into());
 
