@@ -248,7 +248,7 @@ impl<'a> Task<'a> {
         let folder = self.destination.copy_source(report);
         let mut metadata = self.recipe.metadata(has_scorecard, &folder)?;
         if !self.job.overwrite {
-            overwrite::spare_handwritten(self.destination, &mut metadata);
+            overwrite::spare_handwritten(self.destination, &mut metadata, report);
         }
         overwrite::report_losses(self.destination, &metadata, report)?;
 

@@ -96,18 +96,11 @@ fn overwrite_false_spares_what_was_written_by_hand() {
     const DEPENDENCIES: &str = "bundle/metadata/dependencies.yaml";
     let generated = Work::with_bundle(&[]).read(DOCKERFILE);
     let own_dependencies = "dependencies: []\n";
-    for (edit, stays) in [
-        (
-            "FROM scratch => FROM example.com/tools AS build\nFROM scratch",
-            true,
-        ),
-        (
-            "COPY bundle/manifests => COPY --from=build /manifests",
-            true,
-        ),
-        ("LABEL => LABEL vendor=Example\nLABEL", true),
-        ("FROM => # Built by the release job.\nFROM", true),
-        ("=alpha => =other", false),
+    for edit in [
+        "FROM scratch => FROM example.com/tools AS build\nFROM scratch",
+        "COPY bundle/manifests => COPY out/manifests",
+        "LABEL => LABEL vendor=Example\nLABEL",
+        "=alpha => =${CHANNELS}",
     ] {
         let work = Work::new();
         let own = edited(&generated, &[edit]);
@@ -120,12 +113,16 @@ fn overwrite_false_spares_what_was_written_by_hand() {
 
         work.generate("--overwrite=false", &widget()).ok();
         assert!(work.path(ANNOTATIONS).exists());
-        assert_eq!(
-            &work.read(DOCKERFILE),
-            if stays { &own } else { &generated }
-        );
+        assert_eq!(work.read(DOCKERFILE), own);
         assert_eq!(work.read(DEPENDENCIES), own_dependencies);
     }
+
+    // One that an earlier run may have written must not contradict the new metadata.
+    let work = Work::new();
+    work.write(DOCKERFILE, edited(&generated, &["=alpha => =other"]));
+    let ran = work.generate("--overwrite=false", &widget()).ok();
+    ran.says("gets the labels of the new metadata");
+    assert_eq!(work.read(DOCKERFILE), generated);
 }
 
 #[test]

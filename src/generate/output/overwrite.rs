@@ -5,6 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
+use super::compare::says_the_same;
 use super::destination::Destination;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, list};
@@ -12,7 +13,7 @@ use crate::generate::recipe::MetadataFiles;
 use crate::model::olm::layout::{ANNOTATIONS, DEPENDENCIES};
 use crate::model::olm::metadata::DEFAULT_CHANNEL;
 use crate::model::olm::written::{
-    OUR_DEPENDENCIES, annotation_keys, dockerfile_keys, handwritten_line,
+    OUR_DEPENDENCIES, annotation_keys, dockerfile_keys, handwritten_line, has_only_lines_of,
 };
 use crate::text::source::Pos;
 
@@ -22,20 +23,27 @@ pub fn has_our_dependencies(folder: &Path) -> bool {
     text.is_some_and(|text| text.starts_with(OUR_DEPENDENCIES))
 }
 
-/// `--overwrite=false` in a checkout with no metadata yet: what we could not have written stays.
-pub fn spare_handwritten(to: &Destination, new: &mut MetadataFiles) {
+/// `--overwrite=false` in a checkout with no metadata yet. operator-sdk then replaces everything,
+/// and we replace only what could have been generated.
+pub fn spare_handwritten(to: &Destination, new: &mut MetadataFiles, report: &mut Report) {
     if disk::exists(to.folder.join(DEPENDENCIES)) && !has_our_dependencies(&to.folder) {
         new.files.remove(DEPENDENCIES);
     }
-    let old = disk::text(&to.dockerfile);
-    let is_handwritten = |new: &mut String| {
-        let has_own_lines = old
-            .as_deref()
-            .is_none_or(|old| handwritten_line(old).is_some());
-        has_own_lines || !lost_keys(&to.dockerfile, new, dockerfile_keys).is_empty()
+    let Some(text) = &new.dockerfile else {
+        return;
     };
-    if disk::exists(&to.dockerfile) {
-        new.dockerfile.take_if(is_handwritten);
+    if !disk::exists(&to.dockerfile) || says_the_same(&to.dockerfile, text.as_bytes()) {
+        return;
+    }
+
+    if disk::text(&to.dockerfile).is_some_and(|old| has_only_lines_of(&old, text)) {
+        let name = to.dockerfile.display();
+        let cause = format!(
+            "`{name}` gets the labels of the new metadata, as it has no other line of its own"
+        );
+        report.add(Code::Changed.at(Pos::NONE, cause));
+    } else {
+        new.dockerfile = None;
     }
 }
 

@@ -72,6 +72,21 @@ pub fn dockerfile_keys(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether each line of a Dockerfile is in another too, apart from the values of labels.
+pub fn has_only_lines_of(text: &str, other: &str) -> bool {
+    let known: Vec<_> = other.lines().map(without_label_value).collect();
+    text.lines()
+        .all(|line| known.contains(&without_label_value(line)))
+}
+
+/// A value that a build fills in, or a second label on the line, counts as part of the line.
+fn without_label_value(line: &str) -> &str {
+    match line.split_once('=') {
+        Some((label, value)) if label.starts_with("LABEL ") && !value.contains(['$', ' ']) => label,
+        _ => line,
+    }
+}
+
 /// The first line of a Dockerfile that neither we nor operator-sdk write, apart from labels.
 pub fn handwritten_line(text: &str) -> Option<&str> {
     let is_generated = |line: &str| {
