@@ -1,6 +1,7 @@
 //! What installs, and then cannot work or does harm.
 
 pub mod accounts;
+mod bindings;
 pub mod cert_files;
 pub mod cert_folders;
 mod certificates;
@@ -25,7 +26,7 @@ pub const RULES: &[Rule] = &[
     operands::check_promotion,
     deployments::check_image_variables,
     accounts::check_old_field,
-    accounts::check_fixed_namespaces,
+    bindings::check_fixed_namespaces,
     scheduling::check_beside_servers,
     leaks::check_manifests,
     leaks::check_csv,

@@ -1,0 +1,161 @@
+//! Whether the bindings that a bundle ships hold wherever OLM installs it.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::finding::{Code, Finding};
+use crate::model::kube::rbac::{Account, Binding, Role, Subject};
+use crate::model::kube::suggestion::offer;
+use crate::model::olm::ALL_NAMESPACES;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
+use crate::text::yaml::Node;
+
+/// OLM installs a shipped binding unchanged, with its subjects' namespaces.
+pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    // The bundle's accounts, each with the rules that the CSV gives it.
+    let mut accounts: HashMap<_, HashSet<_>> = HashMap::new();
+    let shipped = bundle.all::<Account>().map(Account::name);
+    for name in shipped.chain(csv.deployments().iter().map(|it| it.pod().account())) {
+        accounts.entry(name).or_default();
+    }
+    for permission in csv.all_permissions() {
+        let rules = accounts.entry(permission.account().or_empty()).or_default();
+        rules.extend(permission.rules().iter().map(|rule| rule.node().to_json()));
+    }
+
+    let mut shipped_roles = HashMap::new();
+    let mut roles = HashMap::new();
+    for role in bundle.all::<Role>() {
+        let key = (role.object().kind_name(), role.name());
+        let rules: Vec<_> = role.rules().iter().map(|it| it.node().to_json()).collect();
+        shipped_roles.insert(key, role);
+        roles.insert(key, rules);
+    }
+
+    let servers = csv.servers();
+    let serving: HashSet<_> = servers
+        .iter()
+        .map(|it| it.deployment.pod().account())
+        .collect();
+
+    for binding in bundle.all::<Binding>() {
+        let role_ref = binding.role_ref();
+        let role_key = (role_ref.kind().or_empty(), role_ref.name().or_empty());
+        let shipped = roles.get(&role_key);
+        let is_built_in = shipped.is_none() && role_ref.is_built_in();
+        let built_in = role_ref.built_in_rules();
+        let built_in: Option<Vec<_>> = built_in.map(|it| it.iter().map(Node::to_json).collect());
+        let role = shipped.or(built_in.as_ref());
+        for (index, subject) in binding.subjects().iter().enumerate() {
+            // An account that is not in the bundle belongs to someone else, and stays where it is.
+            let Some(granted) = subject.account().and_then(|name| accounts.get(name)) else {
+                continue;
+            };
+            let is_granted_anyway = !granted.is_empty()
+                && role.is_some_and(|rules| rules.iter().all(|rule| granted.contains(rule)));
+            let is_made_by_olm =
+                role_ref.is_for_servers() && serving.contains(subject.name().or_empty());
+            // That Role is only in `kube-system`, which the binding leaves.
+            let is_lost =
+                !subject.namespace().is_empty() || (is_built_in && role_ref.is_auth_reader());
+            if !is_lost || is_granted_anyway || is_made_by_olm {
+                continue;
+            }
+            if is_built_in {
+                findings.push(built_in_role_lost(csv, binding, subject));
+            } else {
+                let finding = match shipped_roles.get(&role_key) {
+                    Some(role) => {
+                        let fix = way_to_any_namespace(bundle, binding, index, subject, *role);
+                        fixed_namespace(binding, subject).help(fix)
+                    }
+                    None => role_not_shipped(binding, subject),
+                };
+                findings.push(finding.recurring());
+            }
+        }
+    }
+}
+
+fn built_in_role_lost(csv: Csv, binding: Binding, subject: Subject) -> Finding {
+    let role = binding.role_ref();
+    let account = subject.name();
+    let why = if role.is_auth_reader() {
+        "OLM installs the binding beside the operator, and that Role is in `kube-system`".to_owned()
+    } else {
+        format!(
+            "a CSV cannot refer to a role, and the binding holds only in namespace `{}`",
+            subject.namespace()
+        )
+    };
+    let cause = format!(
+        "account `{account}` loses the built-in role `{}` of {binding}: {why}",
+        role.name()
+    );
+    let fix = match role.built_in_rules() {
+        Some(rules) => offer(
+            "grant its rules in the CSV",
+            Some(csv.granting(account.or_empty(), rules)),
+        ),
+        None => format!(
+            "add a ClusterRole with the rules that the account needs to the input, and bind that; \
+             `kubectl get clusterrole {} -o yaml` shows them",
+            role.name()
+        ),
+    };
+    Code::BuiltInRoleLost.at(role.name(), cause).help(fix)
+}
+
+fn fixed_namespace(binding: Binding, subject: Subject) -> Finding {
+    let account = subject.name();
+    let namespace = subject.namespace();
+    let cause = format!(
+        "{binding} is shipped with account `{account}` in namespace `{namespace}`, \
+         so it grants nothing when OLM installs elsewhere"
+    );
+    Code::BindingFixedNamespace.at(namespace, cause)
+}
+
+/// A fix that leaves each right as narrow as it was.
+fn way_to_any_namespace(
+    bundle: &Bundle,
+    binding: Binding,
+    index: usize,
+    subject: Subject,
+    role: Role,
+) -> String {
+    if binding.is_namespaced() {
+        let words = "remove the subject's `namespace`, so that it means the binding's own";
+        return offer(words, Some(binding.without_namespace_of(index, subject)));
+    }
+
+    // The flag moves the account's RoleBindings too, and `AllNamespaces` would widen those.
+    let csv = bundle.csv();
+    let namespaced = bundle.all::<Binding>().filter(|it| it.is_namespaced());
+    let mut subjects = namespaced.flat_map(Binding::subjects);
+    let would_widen = csv.supported_modes().contains(&ALL_NAMESPACES)
+        && subjects.any(|other| other.account() == subject.account());
+    if !would_widen {
+        return "generate with the account in `--extra-service-accounts`, which moves its rules \
+                into the CSV"
+            .to_owned();
+    }
+    let rules = role.rules().iter().map(Node::from).collect();
+    offer(
+        "list the account and this binding under `exclude`, and grant the rules in the CSV",
+        Some(csv.granting(subject.name().or_empty(), rules)),
+    )
+}
+
+fn role_not_shipped(binding: Binding, subject: Subject) -> Finding {
+    let account = subject.name();
+    let namespace = subject.namespace();
+    let cause = format!(
+        "{binding} refers to `{}`, which is not in the input, so it is shipped as it is \
+         and grants `{account}` nothing outside namespace `{namespace}`",
+        binding.role_ref().name()
+    );
+    let fix = "add a role with the rules that the account needs to the input, and bind that";
+    Code::BindingFixedNamespace.at(namespace, cause).help(fix)
+}
