@@ -6,7 +6,14 @@ const QUOTES: [char; 2] = ['"', '\''];
 /// Makefiles add quotes that keep `1.10` from being a number, and that are no part of the name.
 /// Their backslashes arrive too where no shell takes them off.
 pub fn bare_name(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || QUOTES.contains(&c) || c == '\\')
+    let mut name = text.trim();
+    while let Some(rest) = name.strip_prefix('\\').unwrap_or(name).strip_prefix(QUOTES) {
+        name = rest.trim();
+    }
+    while let Some(rest) = name.strip_suffix(QUOTES) {
+        name = rest.strip_suffix('\\').unwrap_or(rest).trim();
+    }
+    name
 }
 
 /// The value of the label that lists a bundle's channels, or that names the default one.
