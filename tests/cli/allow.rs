@@ -159,9 +159,11 @@ fn generate_spares_the_entries_for_other_commands() {
         else {
             continue;
         };
-        let mention = format!("Code::{variant}");
+        // A finding that several rules share is made by a function of the code's name.
+        let shared = format!("common::{}", name.trim_matches('"').replace('-', "_"));
+        let mentions = [format!("Code::{variant}"), shared];
         let mut files: Vec<_> = sources.keys().collect();
-        files.retain(|file| sources[*file].contains(&mention));
+        files.retain(|file| mentions.iter().any(|it| sources[*file].contains(it)));
         let is_optional = |file: &&String| file.contains("/optional/") && !is_run_by_generate(file);
         if files.iter().any(is_optional) || !files.iter().any(|it| is_run_by_generate(it)) {
             entries.push(format!("'{}:Deployment/a'", name.trim_matches('"')));
