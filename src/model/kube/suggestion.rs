@@ -25,8 +25,12 @@ pub struct Suggestion {
 
 impl Suggestion {
     pub fn for_deployment(name: &str) -> Suggestion {
+        Suggestion::for_object("Deployment", name)
+    }
+
+    fn for_object(kind: &str, name: &str) -> Suggestion {
         Suggestion {
-            target: format!("kind: Deployment, name: {name}"),
+            target: format!("kind: {kind}, name: {name}"),
             steps: Vec::new(),
         }
     }
@@ -106,16 +110,8 @@ pub struct WebhookEntry<'a> {
 impl<'a> AdmissionWebhook<'a> {
     /// `index` is its place in the owner's list.
     pub fn entry(self, owner: WebhookConfiguration, index: usize) -> WebhookEntry<'a> {
-        let target = format!(
-            "kind: {}, name: {}",
-            owner.object().kind_name(),
-            owner.name()
-        );
         WebhookEntry {
-            suggestion: Suggestion {
-                target,
-                steps: Vec::new(),
-            },
+            suggestion: Suggestion::for_object(owner.object().kind_name(), owner.name()),
             path: format!("/webhooks/{index}"),
             name_key: "name",
             name: self.name(),
@@ -152,10 +148,7 @@ impl WebhookEntry<'_> {
 impl Binding<'_> {
     /// `index` is the subject's place in the list.
     pub fn without_namespace_of(self, index: usize, subject: Subject) -> Suggestion {
-        let mut suggestion = Suggestion {
-            target: format!("kind: {}, name: {}", self.object().kind_name(), self.name()),
-            steps: Vec::new(),
-        };
+        let mut suggestion = Suggestion::for_object(self.object().kind_name(), self.name());
         let path = format!("/subjects/{index}");
         suggestion.step("test", &format!("{path}/name"), subject.name());
         let removal = format!("{{op: remove, path: {path}/namespace}}");
