@@ -24,13 +24,11 @@ pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
         rules.extend(permission.rules().iter().map(|rule| rule.node().to_json()));
     }
 
-    let mut shipped_roles = HashMap::new();
     let mut roles = HashMap::new();
     for role in bundle.all::<Role>() {
         let key = (role.object().kind_name(), role.name());
         let rules: Vec<_> = role.rules().iter().map(|it| it.node().to_json()).collect();
-        shipped_roles.insert(key, role);
-        roles.insert(key, rules);
+        roles.insert(key, (role, rules));
     }
 
     let servers = csv.servers();
@@ -41,19 +39,18 @@ pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
     for binding in bundle.all::<Binding>() {
         let role_ref = binding.role_ref();
-        let role_key = (role_ref.kind().or_empty(), role_ref.name().or_empty());
-        let shipped = roles.get(&role_key);
+        let shipped = roles.get(&(role_ref.kind().or_empty(), role_ref.name().or_empty()));
         let is_built_in = shipped.is_none() && role_ref.is_built_in();
         let built_in = role_ref.built_in_rules();
         let built_in: Option<Vec<_>> = built_in.map(|it| it.iter().map(Node::to_json).collect());
-        let role = shipped.or(built_in.as_ref());
+        let rules = shipped.map(|(_, rules)| rules).or(built_in.as_ref());
         for (index, subject) in binding.subjects().iter().enumerate() {
             // An account that is not in the bundle belongs to someone else, and stays where it is.
             let Some(granted) = subject.account().and_then(|name| accounts.get(name)) else {
                 continue;
             };
             let is_granted_anyway = !granted.is_empty()
-                && role.is_some_and(|rules| rules.iter().all(|rule| granted.contains(rule)));
+                && rules.is_some_and(|rules| rules.iter().all(|rule| granted.contains(rule)));
             let is_made_by_olm =
                 role_ref.is_for_servers() && serving.contains(subject.name().or_empty());
             // That Role is only in `kube-system`, which the binding leaves.
@@ -65,8 +62,8 @@ pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
             if is_built_in {
                 findings.push(built_in_role_lost(csv, binding, subject));
             } else {
-                let finding = match shipped_roles.get(&role_key) {
-                    Some(role) => {
+                let finding = match shipped {
+                    Some((role, _)) => {
                         let fix = way_to_any_namespace(bundle, binding, index, subject, *role);
                         fixed_namespace(binding, subject).help(fix)
                     }
