@@ -104,11 +104,7 @@ fn keys_overwritten(place: Pos, keys: &IndexSet<String>) -> Finding {
 
 fn report_lost_lines(dockerfile: &Path, report: &mut Report) -> Outcome<()> {
     let old = disk::text(dockerfile).unwrap_or_default();
-    // Older scaffolds have comments of their own, which nobody will miss.
-    let instructions = old
-        .lines()
-        .filter(|line| !line.trim_start().starts_with('#'));
-    let Some(line) = instructions.filter_map(handwritten_line).next() else {
+    let Some(line) = handwritten_line(&old) else {
         return Ok(());
     };
 

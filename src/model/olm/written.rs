@@ -87,7 +87,7 @@ fn without_label_value(line: &str) -> &str {
     }
 }
 
-/// The first line of a Dockerfile that neither we nor operator-sdk write, apart from labels.
+/// The first instruction of a Dockerfile that neither we nor operator-sdk write, apart from labels.
 pub fn handwritten_line(text: &str) -> Option<&str> {
     let is_generated = |line: &str| {
         let copies_bundle = line.starts_with("COPY ")
@@ -95,5 +95,7 @@ pub fn handwritten_line(text: &str) -> Option<&str> {
             && COPY_TARGETS.iter().any(|target| line.contains(target));
         copies_bundle || line.starts_with("LABEL ") || TEMPLATE.lines().any(|own| own == line)
     };
-    text.lines().map(str::trim).find(|line| !is_generated(line))
+    // Older scaffolds have comments of their own, which nobody will miss.
+    let mut lines = text.lines().map(str::trim);
+    lines.find(|line| !line.starts_with('#') && !is_generated(line))
 }
