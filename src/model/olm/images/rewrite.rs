@@ -15,9 +15,7 @@ type Edits = HashMap<*const Node, Vec<Replacement>>;
 /// Replaces each image that `new_for` has another for, in a manifest beside the CSV.
 pub fn rewrite(object: &mut Object, csv: Csv, new_for: impl FnMut(&str) -> Option<String>) {
     let mut edits = edits_for(mentions(object, csv), new_for);
-    if !edits.is_empty() {
-        apply(&mut object.node, &mut edits);
-    }
+    apply(&mut object.node, &mut edits);
 }
 
 impl Draft {
@@ -41,6 +39,9 @@ fn edits_for(mentions: Vec<Mention>, mut new_for: impl FnMut(&str) -> Option<Str
 }
 
 fn apply(node: &mut Node, edits: &mut Edits) {
+    if edits.is_empty() {
+        return;
+    }
     let address = std::ptr::from_ref(&*node);
     match &mut node.value {
         Value::Str(text) => {
