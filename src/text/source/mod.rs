@@ -208,9 +208,8 @@ impl Sources {
 
     /// Limits what findings quote of the file that holds a position.
     pub fn restrict(&mut self, pos: Pos, quoting: Quoting) {
-        let begun = self.files.partition_point(|file| file.start <= pos);
-        if let Some(file) = self.files[..begun].last_mut() {
-            file.quoting = quoting;
+        if let Some(index) = self.index_of(pos) {
+            self.files[index].quoting = quoting;
         }
     }
 
@@ -265,9 +264,13 @@ impl Sources {
 
     /// The file that a position is in, and its offset there.
     fn find(&self, pos: Pos) -> Option<(&File, usize)> {
-        let begun = self.files.partition_point(|file| file.start <= pos);
-        let file = self.files[..begun].last()?;
+        let file = &self.files[self.index_of(pos)?];
         let offset = pos.offset_from(file.start)?;
         Some((file, offset.min(file.text.len())))
+    }
+
+    fn index_of(&self, pos: Pos) -> Option<usize> {
+        let begun = self.files.partition_point(|file| file.start <= pos);
+        begun.checked_sub(1)
     }
 }
