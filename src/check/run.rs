@@ -10,7 +10,6 @@ use crate::model::olm::bundle::Bundle;
 use crate::oci::registry::Transport;
 use crate::text::source::Pos;
 
-#[derive(Default)]
 pub struct Validation {
     pub optional: Vec<&'static Validator>,
     /// `--optional-values`
