@@ -242,10 +242,9 @@ fn edit_at_random(seed: u64, bundles: &Work) -> usize {
 
 #[test]
 fn no_edit_strands_a_release_in_silence() {
-    let soak = std::env::var("BUNDLESMITH_SOAK").map_or(1, |it| it.parse().unwrap());
     let bundles = Work::new();
     write_bundles(&bundles);
-    let seeds = 0..8 * soak;
+    let seeds = 0..8 * soak();
     let changes: usize = seeds.map(|seed| edit_at_random(seed, &bundles)).sum();
     assert!(changes > 2 * EDITS, "only {changes} edits were made");
 }

@@ -56,8 +56,7 @@ fn with_additions(work: &Work) -> Vec<Value> {
 
 #[test]
 fn a_changed_bundle_leaves_nothing_of_the_old_one() {
-    let soak = std::env::var("BUNDLESMITH_SOAK").map_or(1, |it| it.parse().unwrap());
-    for seed in 0..16 * soak {
+    for seed in 0..16 * soak() {
         let mut random = Rng::with_seed(seed);
         let [old_form, new_form] = [(); 2].map(|()| random.choice([OBJECTS, LISTING]).unwrap());
         let mut all = FEATURES.to_vec();

@@ -18,6 +18,11 @@ pub fn testdata(path: &str) -> PathBuf {
         .join(path)
 }
 
+/// What the rounds of a seeded test are multiplied by.
+pub fn soak() -> u64 {
+    std::env::var("BUNDLESMITH_SOAK").map_or(1, |it| it.parse().unwrap())
+}
+
 /// The example operator as one stream.
 pub fn widget() -> String {
     files_under(&testdata("widget-operator"))

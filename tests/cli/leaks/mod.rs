@@ -99,9 +99,8 @@ fn slip(text: &str, random: &mut Rng) -> String {
 }
 
 fn check_each(plants: &[Plant]) {
-    let soak = std::env::var("BUNDLESMITH_SOAK").map_or(1, |it| it.parse().unwrap());
     let template = world::template();
-    let rounds = plants.iter().cycle().take(plants.len() * soak);
+    let rounds = plants.iter().cycle().take(plants.len() * soak() as usize);
     for (seed, plant) in (0..).zip(rounds) {
         check(plant, seed, &template);
     }
