@@ -12,7 +12,7 @@ use super::resolve::permissions::permissions;
 use super::resolve::webhooks::routes;
 use super::{Patcher, Recipe};
 use crate::finding::{Code, Finding, Outcome, Report};
-use crate::model::kube::deployment::Deployment;
+use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::{Collection, Kind, Object, ObjectId, ObjectView};
 use crate::model::olm::bundle::{Bundle, Files, Metadata};
 use crate::model::olm::csv::Csv;

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use crate::check::runtime::namespaces::Host;
 use crate::finding::{Code, Finding};
 use crate::model::kube::Object;
-use crate::model::kube::deployment::Deployment;
-use crate::model::kube::references::Identity;
-use crate::model::kube::setting::{Seat, Setting};
+use crate::model::kube::patch::references::Identity;
+use crate::model::kube::workload::deployment::Deployment;
+use crate::model::kube::workload::setting::{Seat, Setting};
 
 /// The kinds whose name a program may be told, to look the object up itself.
 const TOLD_KINDS: [&str; 4] = ["ConfigMap", "Secret", "Service", "ServiceAccount"];

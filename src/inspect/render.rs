@@ -2,7 +2,8 @@
 
 use crate::check;
 use crate::finding::{Code, Finding, Outcome, Report, list};
-use crate::model::kube::{self, names};
+use crate::model::kube;
+use crate::model::kube::syntax::names;
 use crate::model::olm;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;

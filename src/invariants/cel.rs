@@ -7,7 +7,7 @@ use crate::check::{Conformer, check_cel};
 use crate::finding::Report;
 use crate::model::kube::Object;
 use crate::model::kube::crd::Crd;
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::version::KubeTarget;
 use crate::text::yaml::{Node, map};
 

@@ -15,7 +15,7 @@ mod targets;
 pub use targets::{TARGETS, Target, target};
 
 use crate::finding::{self, Report};
-use crate::model::kube::quantity;
+use crate::model::kube::syntax::quantity;
 use crate::project::markers::go;
 use crate::project::markers::marker::{self, Arguments};
 use crate::text::source::{Pos, Sources};

@@ -8,7 +8,9 @@ use crate::model::community::npm_range::NpmRange;
 use crate::model::helm::kube_range;
 use crate::model::kube::meta::Labels;
 use crate::model::kube::selector::Selector;
-use crate::model::kube::{self, ImageName, address, selector_text};
+use crate::model::kube::selector::text;
+use crate::model::kube::syntax::address;
+use crate::model::kube::{self, ImageName};
 use crate::model::olm::images::words::images_in;
 use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion};
 use crate::model::olm::range::Range;
@@ -103,11 +105,11 @@ fn openshift_range(text: &str) {
 fn selector(text: &str) {
     let labels = map! { "a": "b", "c": "" };
     let selects = |tree: Node| Selector::of(&tree).matches(Labels::of(&labels));
-    let Some(alone) = selector_text::parse(text).map(selects) else {
+    let Some(alone) = text::parse(text).map(selects) else {
         return;
     };
     for (term, wanted) in [("a=b", alone), ("!a", false)] {
-        let narrowed = selector_text::parse(&format!("{term},{text}"));
+        let narrowed = text::parse(&format!("{term},{text}"));
         assert_eq!(narrowed.map(selects), Some(wanted), "{text:?}");
     }
 }

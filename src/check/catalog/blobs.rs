@@ -5,7 +5,7 @@ use crate::finding::{Code, Finding};
 use crate::model::catalog::decode::decode;
 use crate::model::catalog::outline::outline;
 use crate::model::catalog::{Blob, Release};
-use crate::model::kube::canonical::go_bytes;
+use crate::model::kube::fields::canonical::go_bytes;
 use crate::model::kube::is_image_to_opm;
 use crate::model::olm::property::PropertyType;
 use crate::model::view::Text;

@@ -2,7 +2,7 @@
 
 use crate::finding::{Code, Finding, list};
 use crate::model::catalog::Package;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 
 pub fn check_is_declared(package: &Package, out: &mut Vec<Finding>) {
     if !package.declarations.is_empty() {

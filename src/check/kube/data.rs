@@ -6,8 +6,8 @@ use serde::de::IgnoredAny;
 use super::refusals::Refusals;
 use crate::check::repeats;
 use crate::finding::choices;
-use crate::model::kube::names::Form;
 use crate::model::kube::secret::{ConfigMap, Entry, Secret};
+use crate::model::kube::syntax::names::Form;
 use crate::text::source::Placed;
 
 const SIZE_LIMIT: usize = 1 << 20;

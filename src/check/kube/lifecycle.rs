@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Owner;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
 

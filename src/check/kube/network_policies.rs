@@ -1,8 +1,8 @@
 //! The ranges of ports and addresses in a NetworkPolicy.
 
 use super::refusals::Refusals;
-use crate::model::kube::address::parse_cidr;
-use crate::model::kube::network_policy::{NetworkPolicy, Peer, PortRange};
+use crate::model::kube::network::network_policy::{NetworkPolicy, Peer, PortRange};
+use crate::model::kube::syntax::address::parse_cidr;
 use crate::model::view::PortRef;
 
 pub fn check(policy: NetworkPolicy, refusals: &mut Refusals) {

@@ -2,7 +2,7 @@
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::{Labels, Meta};
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
 

@@ -3,8 +3,8 @@
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::Kind;
-use crate::model::kube::names::Form;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role};
+use crate::model::kube::syntax::names::Form;
 use crate::model::olm::Scope;
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::List;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::refusals::Refusals;
 use crate::check::repeats;
-use crate::model::kube::address::{family_of, parse_cidr, parse_ip};
-use crate::model::kube::service::Service;
+use crate::model::kube::network::service::Service;
+use crate::model::kube::syntax::address::{family_of, parse_cidr, parse_ip};
 
 const SOURCE_RANGES: &str = "service.beta.kubernetes.io/load-balancer-source-ranges";
 const TOPOLOGY_MODE: &str = "service.kubernetes.io/topology-mode";

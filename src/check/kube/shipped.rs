@@ -3,7 +3,7 @@
 use super::refusals::Refusals;
 use super::{constraints, data, network_policies, permissions, services};
 use crate::finding::{Code, Finding};
-use crate::model::kube::decode::{decode_copy, decode_metadata};
+use crate::model::kube::fields::decode::{decode_copy, decode_metadata};
 use crate::model::kube::{Kind, Object, ObjectView};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::scope_of;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::refusals::Refusals;
-use crate::model::kube::admission::WebhookRule;
+use crate::model::kube::network::admission::WebhookRule;
 use crate::model::view::{List, Text};
 
 pub fn check(rule: WebhookRule, refusals: &mut Refusals) {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::schema::refused_value;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::crd::{Crd, group_in};
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::view::Text;

@@ -7,7 +7,7 @@ use super::schema::refused_value;
 use crate::check::repeats;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::is_image;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 use crate::model::olm::INSTALL_MODES;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::range::{RANGE_FORM, Range};

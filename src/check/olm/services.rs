@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::finding::{Code, Finding};
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 use crate::model::olm::bundle::{Bundle, Choices};
 use crate::model::olm::service_name;
 use crate::model::olm::webhook::WebhookDefinition;

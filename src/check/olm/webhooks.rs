@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::admission::WebhookRule;
+use crate::model::kube::network::admission::WebhookRule;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::strategy::DeploymentEntry;

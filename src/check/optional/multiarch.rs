@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Values;
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::pod::NodeTerm;
+use crate::model::kube::workload::pod::NodeTerm;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::strategy::DeploymentEntry;

@@ -7,7 +7,7 @@ use crate::check::OPTIONAL;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::meta::Labels;
 use crate::model::kube::selector::Selector;
-use crate::model::kube::selector_text;
+use crate::model::kube::selector::text;
 use crate::text::source::Pos;
 use crate::text::yaml::map;
 
@@ -23,7 +23,7 @@ pub fn select(selectors: &[String]) -> Result<Vec<&'static Validator>, Finding> 
 }
 
 fn selected_by(text: &str) -> Result<Vec<&'static Validator>, Finding> {
-    let Some(selector) = selector_text::parse(text) else {
+    let Some(selector) = text::parse(text) else {
         let cause = format!("`--select-optional {text}` is not a label selector");
         let fix = "write it like `name=olm-v1` or `suite=operatorframework`";
         return Err(Code::Usage.at(Pos::NONE, cause).help(fix));

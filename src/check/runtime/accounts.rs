@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::{Account, Binding, Subject};
+use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::Text;
 

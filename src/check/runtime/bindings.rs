@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::finding::{Code, Finding};
+use crate::model::kube::patch::suggestion::offer;
 use crate::model::kube::rbac::{Account, Binding, Role, Subject};
-use crate::model::kube::suggestion::offer;
 use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::model::kube::setting::Setting;
-use crate::model::kube::volume::Volume;
+use crate::model::kube::workload::setting::Setting;
+use crate::model::kube::workload::volume::Volume;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{CERT_VOLUMES, SECRET_KEYS, is_cert_volume, secret_name};
 

@@ -1,7 +1,7 @@
 //! The volumes that OLM's own certificate displaces.
 
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::volume::{SecretSource, Volume};
+use crate::model::kube::workload::volume::{SecretSource, Volume};
 use crate::model::olm::bundle::{Bundle, Choices};
 use crate::model::olm::server::Server;
 use crate::model::olm::strategy::DeploymentEntry;

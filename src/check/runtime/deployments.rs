@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::ImageName;
-use crate::model::kube::container::Container;
-use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::Account;
+use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::images::VARIABLE_PREFIX;
 use crate::model::view::Text;

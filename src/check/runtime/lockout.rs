@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Labels;
-use crate::model::kube::suggestion::{WebhookEntry, offer};
+use crate::model::kube::patch::suggestion::{WebhookEntry, offer};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::webhook::WebhookDefinition;

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use crate::finding::{Code, ENOUGH, Finding};
-use crate::model::kube::names::is_dns_label;
-use crate::model::kube::service::Service;
-use crate::model::kube::setting::{Part, Seat, Setting, Source};
-use crate::model::kube::suggestion::{NAMESPACE_VARIABLE, Suggestion, offer};
+use crate::model::kube::network::service::Service;
+use crate::model::kube::patch::suggestion::{NAMESPACE_VARIABLE, Suggestion, offer};
+use crate::model::kube::syntax::names::is_dns_label;
+use crate::model::kube::workload::setting::{Part, Seat, Setting, Source};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::settings::Settings;
 

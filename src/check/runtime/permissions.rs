@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::cluster_wide::{self, Resource};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::rbac::PolicyRule;
+use crate::model::kube::rbac::cluster_wide::{self, Resource};
 use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::Permission;

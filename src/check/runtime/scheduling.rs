@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::check::webhook_servers;
 use crate::finding::{Code, ENOUGH, Finding, list};
-use crate::model::kube::pod::{Pod, Toleration};
+use crate::model::kube::workload::pod::{Pod, Toleration};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, OTHER_USES};
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::pod::Pod;
-use crate::model::kube::setting::Setting;
-use crate::model::kube::suggestion::{Suggestion, offer};
+use crate::model::kube::patch::suggestion::{Suggestion, offer};
+use crate::model::kube::workload::pod::Pod;
+use crate::model::kube::workload::setting::Setting;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::server::Server;
 use crate::model::olm::settings::Settings;

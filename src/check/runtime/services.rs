@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::crd::Crd;
+use crate::model::kube::network::service::Service;
 use crate::model::kube::selector::PodIndex;
-use crate::model::kube::service::Service;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::service_name;
 

@@ -12,11 +12,11 @@ use crate::generate::resolve::certificates::{Certificates, Maker, Mounted};
 use crate::generate::resolve::own_secrets::OwnSecret;
 use crate::generate::resolve::serving::Served;
 use crate::generate::resolve::webhooks::Route;
-use crate::model::kube::certificate::is_ca_injection;
-use crate::model::kube::deployment::Deployment;
 use crate::model::kube::edit::Removed;
+use crate::model::kube::network::certificate::is_ca_injection;
 use crate::model::kube::secret::{Secret, private_key_in};
-use crate::model::kube::volume::Volume;
+use crate::model::kube::workload::deployment::Deployment;
+use crate::model::kube::workload::volume::Volume;
 use crate::model::kube::{Collection, Kind, Object, ObjectId};
 use crate::text::source::{Pos, Sources};
 

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::finding::{Code, Finding};
-use crate::model::kube::pod::{DEFAULT_ACCOUNT, Pod};
 use crate::model::kube::rbac::Binding;
+use crate::model::kube::workload::pod::{DEFAULT_ACCOUNT, Pod};
 use crate::model::kube::{Collection, Kind, Object};
 use crate::text::source::Pos;
 

@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 
 use super::Ledger;
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::admission::AdmissionWebhook;
-use crate::model::kube::certificate::is_ca_injection;
+use crate::model::kube::network::admission::AdmissionWebhook;
+use crate::model::kube::network::certificate::is_ca_injection;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::entries::WATCH_NAMESPACE;
 use crate::text::source::Pos;

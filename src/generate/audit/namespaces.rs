@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::Ledger;
 use crate::check::runtime::namespaces::{Fixed, Host, report};
 use crate::finding::Finding;
-use crate::model::kube::names::is_real_namespace;
 use crate::model::kube::rbac::Binding;
-use crate::model::kube::setting::Setting;
+use crate::model::kube::syntax::names::is_real_namespace;
+use crate::model::kube::workload::setting::Setting;
 use crate::model::kube::{Collection, Kind, Object};
 
 /// Namespaces that also hold what is not the operator's.

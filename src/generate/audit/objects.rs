@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::Ledger;
 use crate::check::substitutes;
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::api_service::ApiService;
 use crate::model::kube::crd::Crd;
-use crate::model::kube::names::is_real_namespace;
+use crate::model::kube::network::api_service::ApiService;
 use crate::model::kube::rbac::Binding;
+use crate::model::kube::syntax::names::is_real_namespace;
 use crate::model::kube::{Collection, Kind, Object};
 use crate::model::olm::{self, Scope};
 

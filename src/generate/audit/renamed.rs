@@ -8,9 +8,9 @@ use super::Ledger;
 use super::upkeep::Upkeep;
 use crate::check::runtime::self_made::upkeep;
 use crate::finding::{Code, Finding, Root};
-use crate::model::kube::admission::WebhookConfiguration;
-use crate::model::kube::setting::Setting;
-use crate::model::kube::suggestion::{Suggestion, offer};
+use crate::model::kube::network::admission::WebhookConfiguration;
+use crate::model::kube::patch::suggestion::{Suggestion, offer};
+use crate::model::kube::workload::setting::Setting;
 use crate::model::olm::service_name;
 use crate::text::source::Pos;
 

@@ -5,8 +5,8 @@ use crate::check::runtime::secrets::{adopt, awaited, made_by_operator};
 use crate::finding::{Code, Finding, list};
 use crate::generate::resolve::certificates::{Maker, Mounted};
 use crate::generate::resolve::serving::{Evidence, Serving};
-use crate::model::kube::container::Container;
-use crate::model::kube::deployment::Deployment;
+use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::deployment::Deployment;
 
 pub fn check_mounted(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let certificates = ledger.certificates;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::Ledger;
 use crate::check::runtime::lockout::{blocks_own_pods, spare};
 use crate::finding::{Code, Finding};
-use crate::model::kube::admission::{AdmissionWebhook, WebhookConfiguration, WebhookRule};
-use crate::model::kube::suggestion::{WebhookEntry, offer};
+use crate::model::kube::network::admission::{AdmissionWebhook, WebhookConfiguration, WebhookRule};
+use crate::model::kube::patch::suggestion::{WebhookEntry, offer};
 use crate::model::olm::strategy::DeploymentEntry;
 
 pub fn check_lost(ledger: &Ledger, findings: &mut Vec<Finding>) {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::check::runtime::self_made::{is_switched_off, switches_on};
 use crate::finding::{Code, Root};
-use crate::model::kube::setting::{Setting, Source};
+use crate::model::kube::workload::setting::{Setting, Source};
 use crate::text::source::Placed;
 
 const TOPICS: &[&str] = &[

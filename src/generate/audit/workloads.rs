@@ -8,9 +8,9 @@ use super::Ledger;
 use crate::check::runtime::accounts::runs_as_default;
 use crate::finding::{ENOUGH, Finding};
 use crate::model::kube::Kind;
-use crate::model::kube::deployment::Deployment;
-use crate::model::kube::pod::{DEFAULT_ACCOUNT, Pod};
 use crate::model::kube::rbac::Binding;
+use crate::model::kube::workload::deployment::Deployment;
+use crate::model::kube::workload::pod::{DEFAULT_ACCOUNT, Pod};
 
 pub fn check_default_account(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let objects = ledger.facts.objects;

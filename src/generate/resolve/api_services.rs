@@ -8,7 +8,7 @@ use super::follow::Resolver;
 use super::webhooks::Route;
 use crate::finding::Finding;
 use crate::model::kube::Collection;
-use crate::model::kube::api_service::ApiService;
+use crate::model::kube::network::api_service::ApiService;
 use crate::model::olm::csv::Csv;
 
 pub fn routes<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec<Route<'a>> {

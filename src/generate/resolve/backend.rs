@@ -2,9 +2,9 @@
 
 use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::Collection;
-use crate::model::kube::deployment::Deployment;
+use crate::model::kube::network::service::{Service, ServicePort};
 use crate::model::kube::selector::{PodIndex, unmatched};
-use crate::model::kube::service::{Service, ServicePort};
+use crate::model::kube::workload::deployment::Deployment;
 use crate::model::olm::SERVICE_PORT;
 use crate::model::view::PortRef;
 use crate::project::config::WebhookPorts;

@@ -6,11 +6,11 @@ use indexmap::IndexMap;
 
 use super::serving::{Served, Serving, Subjects};
 use super::webhooks::Route;
-use crate::model::kube::certificate::Certificate;
-use crate::model::kube::deployment::Deployment;
+use crate::model::kube::network::certificate::Certificate;
+use crate::model::kube::network::service::Service;
 use crate::model::kube::secret::Secret;
-use crate::model::kube::service::Service;
-use crate::model::kube::volume::{SecretSource, Volume};
+use crate::model::kube::workload::deployment::Deployment;
+use crate::model::kube::workload::volume::{SecretSource, Volume};
 use crate::model::kube::{Collection, ObjectId};
 use crate::model::olm;
 use crate::model::view::Text;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::backend::{Backend, Backends, Gap};
 use super::webhooks::Route;
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::misfit::missing_field;
-use crate::model::kube::service::Service;
+use crate::model::kube::fields::misfit::missing_field;
+use crate::model::kube::network::service::Service;
 use crate::model::kube::{Collection, Kind, ObjectId, ObjectView};
 
 const ADD_THE_SERVICE: &str = "add the Service to the input, or correct its name here";

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use crate::model::kube::Collection;
-use crate::model::kube::deployment::Deployment;
+use crate::model::kube::workload::deployment::Deployment;
 use crate::model::olm::entries;
 use crate::model::olm::images::VARIABLE_PREFIX;
 use crate::model::view::Text;

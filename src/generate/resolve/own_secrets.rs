@@ -1,7 +1,7 @@
 //! The Secrets that servers had their certificates from, before OLM.
 
 use super::certificates::{Certificates, Maker, Mounted};
-use crate::model::kube::deployment::Deployment;
+use crate::model::kube::workload::deployment::Deployment;
 use crate::text::source::Pos;
 
 /// It borrows nothing, since `--adopt-certs` goes on to change the objects.

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::aggregation::effective_rules;
 use crate::finding::common::setting_unused;
 use crate::finding::{Code, Finding, list};
-use crate::model::kube::deployment::Deployment;
-use crate::model::kube::names::is_real_namespace;
-use crate::model::kube::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role, Subject};
+use crate::model::kube::syntax::names::is_real_namespace;
+use crate::model::kube::workload::deployment::Deployment;
+use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::{Collection, Kind, ObjectId};
 use crate::text::source::Pos;
 

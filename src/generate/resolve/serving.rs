@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use super::certificates::{Maker, Mounted};
 use super::webhooks::Route;
 use crate::model::kube::ObjectId;
-use crate::model::kube::certificate::{Certificate, is_ca_injection};
-use crate::model::kube::deployment::Deployment;
+use crate::model::kube::network::certificate::{Certificate, is_ca_injection};
 use crate::model::kube::secret::Secret;
+use crate::model::kube::workload::deployment::Deployment;
 use crate::model::olm;
 
 const CERTIFICATE_WORDS: [&str; 7] = [

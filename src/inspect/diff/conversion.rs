@@ -4,7 +4,7 @@ use super::pair::kept;
 use super::{Changes, Level, Rule};
 use crate::finding::list;
 use crate::model::kube::crd::Crd;
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::model::olm::bundle::Bundle;
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {

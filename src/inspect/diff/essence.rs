@@ -1,6 +1,6 @@
 //! A tree without what is no change: the order of its lists, and its descriptions.
 
-use crate::model::kube::container::Variable;
+use crate::model::kube::workload::container::Variable;
 use crate::text::yaml::Node;
 
 /// The lists whose order means something.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Rule;
 use super::essence::{changed_keys, essence};
 use crate::finding::list;
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
 
 /// The keywords that lead to other fields.

@@ -6,7 +6,7 @@ use super::essence::same_in_essence;
 use super::pair::{Pair, paired};
 use super::{Changes, Rule};
 use crate::finding::list;
-use crate::model::kube::immutable::refused_fields;
+use crate::model::kube::fields::immutable::refused_fields;
 use crate::model::kube::rbac::{Binding, Role};
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use crate::model::kube::admission::WebhookRule;
+use crate::model::kube::network::admission::WebhookRule;
 use crate::model::view::List;
 
 type Rules<'a> = List<'a, WebhookRule<'a>>;

@@ -5,7 +5,7 @@ use std::fmt;
 use super::keywords::{self, Effect};
 use super::{Changes, Rule};
 use crate::finding::count;
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 
 pub fn compare(old: Schema, new: Schema, subject: &str, out: &mut Changes) {
     let mut walk = Walk {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::inspect::wiring::Installed;
-use crate::model::kube::admission::WebhookRule;
+use crate::model::kube::network::admission::WebhookRule;
 use crate::model::olm::apis::ApiServiceEntry;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::webhook::WebhookDefinition;

@@ -6,9 +6,9 @@ use std::collections::HashMap;
 
 use super::{Blob, Schema};
 use crate::finding::{Code, Finding};
-use crate::model::kube::canonical::{describe, go_bytes, needs_no_change};
+use crate::model::kube::fields::canonical::{describe, go_bytes, needs_no_change};
+use crate::model::kube::fields::misfit;
 use crate::model::kube::fields::{Shape, Type};
-use crate::model::kube::misfit;
 use crate::model::olm::property::{Property, PropertyType};
 use crate::text::yaml::{Map, Node, Value};
 

@@ -2,7 +2,7 @@
 
 use super::Blob;
 use crate::finding::{Code, Finding};
-use crate::model::kube::misfit::wrong_type;
+use crate::model::kube::fields::misfit::wrong_type;
 use crate::text::yaml::Node;
 
 const EDITED_LISTS: [&str; 3] = ["entries", "properties", "relatedImages"];

@@ -3,7 +3,7 @@
 use super::render::{first_document, listing};
 use super::typed::{retype, retype_blob};
 use super::{Release, ReleaseForm, Schema};
-use crate::model::kube::canonical::go_bytes;
+use crate::model::kube::fields::canonical::go_bytes;
 use crate::model::kube::{Object, ObjectView};
 use crate::model::olm::csv::Csv;
 use crate::model::olm::property::{Property, PropertyType};

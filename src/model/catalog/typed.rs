@@ -2,8 +2,8 @@
 
 use super::Schema;
 use crate::finding::Finding;
-use crate::model::kube::canonical::{Canonical, Case, Scalars};
 use crate::model::kube::fields::Shape;
+use crate::model::kube::fields::canonical::{Canonical, Case, Scalars};
 use crate::text::source::Sources;
 use crate::text::yaml::Node;
 

@@ -1,8 +1,8 @@
 //! Changes to objects.
 
 use super::Object;
-use super::pod::Pod;
-use super::volume::SecretSource;
+use super::workload::pod::Pod;
+use super::workload::volume::SecretSource;
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, map};
 

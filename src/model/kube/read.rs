@@ -1,9 +1,10 @@
 //! Text to objects in canonical form.
 
-use super::canonical::{Canonical, Case, Scalars, drop_timestamps};
 use super::fields::Shape;
+use super::fields::canonical::{Canonical, Case, Scalars, drop_timestamps};
+use super::fields::misfit;
 use super::meta::Header;
-use super::{Kind, Object, misfit};
+use super::{Kind, Object};
 use crate::finding::{Code, Finding, Report, common};
 use crate::parallel;
 use crate::text::source::{Pos, Quoting, Sources};

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use base64::Engine;
 
 use super::Object;
-use super::canonical::GO_BASE64;
+use super::fields::canonical::GO_BASE64;
 use crate::finding::{Code, Finding};
 use crate::model::view::{Dict, Flag, Text, objects};
 use crate::text::secret::{holds_credential, holds_private_key, is_credential, is_web_key};

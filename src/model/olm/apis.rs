@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::SERVICE_PORT;
 use super::csv::Csv;
-use crate::model::kube::api_service::api_service_name;
 use crate::model::kube::crd::{Api, group_in};
+use crate::model::kube::network::api_service::api_service_name;
 use crate::model::view::{Any, Int, List, Text, views};
 
 views! {

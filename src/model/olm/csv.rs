@@ -8,8 +8,8 @@ use super::apis::{ApiServiceEntry, CrdEntry, NativeApi};
 use super::listing::{Icon, Link, Maintainer};
 use super::strategy::{DeploymentEntry, InstallMode, Permission, RelatedImage};
 use super::webhook::WebhookDefinition;
-use crate::model::kube::container::Container;
 use crate::model::kube::rbac::PolicyRule;
+use crate::model::kube::workload::container::Container;
 use crate::model::view::{Any, List, Text, objects};
 use crate::text::source::Pos;
 

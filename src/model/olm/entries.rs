@@ -2,11 +2,11 @@
 
 use super::apis::ApiServiceEntry;
 use super::{ADMISSION_FIELDS, WebhookKind};
-use crate::model::kube::admission::AdmissionWebhook;
 use crate::model::kube::crd::{Crd, CrdVersion};
-use crate::model::kube::deployment::Deployment;
 use crate::model::kube::edit::PodEdit;
+use crate::model::kube::network::admission::AdmissionWebhook;
 use crate::model::kube::rbac::PolicyRule;
+use crate::model::kube::workload::deployment::Deployment;
 use crate::model::view::{List, PortRef, Text};
 use crate::text::source::{Placed, Pos};
 use crate::text::yaml::{Node, map};

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
-use crate::model::kube::{Kind, Object, misfit};
+use crate::model::kube::fields::misfit;
+use crate::model::kube::{Kind, Object};
 use crate::text::source::Pos;
 
 pub const MANIFESTS: &str = "manifests";

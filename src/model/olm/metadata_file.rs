@@ -3,7 +3,7 @@
 use super::bundle::Metadata;
 use super::metadata::PACKAGE;
 use crate::finding::Report;
-use crate::model::kube::misfit::wrong_type;
+use crate::model::kube::fields::misfit::wrong_type;
 use crate::model::view::{Any, Dict, views};
 use crate::text::yaml::{Node, scalar_text};
 

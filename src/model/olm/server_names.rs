@@ -1,6 +1,6 @@
 //! What OLM calls the Service and the Secret that it makes for a server.
 
-use crate::model::kube::names::LABEL_LIMIT;
+use crate::model::kube::syntax::names::LABEL_LIMIT;
 
 /// The Service that OLM puts in front of a Deployment's webhooks.
 pub fn service_name(deployment: &str) -> String {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::csv::Csv;
 use super::strategy::DeploymentEntry;
 use crate::model::kube::secret::ConfigMap;
-use crate::model::kube::setting::{Seat, Setting};
+use crate::model::kube::workload::setting::{Seat, Setting};
 
 pub struct Settings<'a> {
     csv: Csv<'a>,

@@ -1,8 +1,8 @@
 //! What a CSV asks OLM to install.
 
-use crate::model::kube::deployment::{DeploymentSpec, Workload};
-use crate::model::kube::pod::Pod;
 use crate::model::kube::rbac::PolicyRule;
+use crate::model::kube::workload::deployment::{DeploymentSpec, Workload};
+use crate::model::kube::workload::pod::Pod;
 use crate::model::view::{Dict, Flag, List, Text, views};
 
 views! {

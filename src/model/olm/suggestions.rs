@@ -2,7 +2,7 @@
 
 use super::csv::Csv;
 use super::webhook::WebhookDefinition;
-use crate::model::kube::suggestion::{Suggestion, WebhookEntry};
+use crate::model::kube::patch::suggestion::{Suggestion, WebhookEntry};
 use crate::text::yaml::{Node, map};
 
 impl<'a> WebhookDefinition<'a> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::csv::Csv;
 use super::{SERVICE_PORT, WebhookKind};
-use crate::model::kube::admission::WebhookRule;
+use crate::model::kube::network::admission::WebhookRule;
 use crate::model::kube::selector::Selector;
 use crate::model::view::{Int, List, Port, PortRef, Text, views};
 

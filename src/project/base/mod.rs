@@ -9,7 +9,8 @@ pub use built_in::built_in;
 pub use editable::EditableBase;
 
 use crate::finding::{Outcome, Report};
-use crate::model::kube::{self, Kind, Object, ObjectView, Origin, misfit};
+use crate::model::kube::fields::misfit;
+use crate::model::kube::{self, Kind, Object, ObjectView, Origin};
 use crate::model::olm::base::replace_placeholder_name;
 pub use crate::model::olm::base::tidied;
 use crate::model::olm::csv::Csv;

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::placeholders::{Fill, fill_fields};
 use crate::model::kube::selector::Selector;
-use crate::model::kube::{Kind, Object, selector_text};
+use crate::model::kube::selector::text;
+use crate::model::kube::{Kind, Object};
 use crate::text::re2::{self, Regex};
 use crate::text::yaml::Node;
 
@@ -186,7 +187,7 @@ impl TryFrom<String> for Terms {
         // The form is checked before the version is known.
         let mut sample = text.clone();
         sample.fill(&Version::new(0, 0, 0));
-        match selector_text::parse(&sample) {
+        match text::parse(&sample) {
             Some(selector) => Ok(Terms { text, selector }),
             None => Err(format!("`{text}` is not a selector such as `app=widget`")),
         }

@@ -9,7 +9,7 @@ use super::plural::plural_of;
 use super::wrapping::Wrapping;
 use crate::finding::{Code, Finding, common};
 use crate::model::kube::crd::Api;
-use crate::model::kube::version_rank::VersionRank;
+use crate::model::kube::crd::version_rank::VersionRank;
 use crate::model::olm::apis::CrdEntry;
 use crate::model::olm::descriptor::Side;
 use crate::model::olm::owned_crd::OwnedCrd;

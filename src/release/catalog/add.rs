@@ -9,7 +9,7 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::merge::{Merged, merge};
 use crate::model::catalog::render::render_release;
 use crate::model::catalog::{EmbeddedCsv, Entry, Ranks, Release, ReleaseForm, edit};
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::property::Property;

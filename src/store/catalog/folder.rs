@@ -13,7 +13,7 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::{
     Blob, BlobId, Channel, Declaration, Package, Packages, Release, Schema, edit, group_by_package,
 };
-use crate::model::kube::misfit::missing_field;
+use crate::model::kube::fields::misfit::missing_field;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 

@@ -10,7 +10,8 @@ use super::unreadable::{
     text_after_separator, unprintable, unread,
 };
 use crate::finding::Finding;
-use crate::model::kube::{misfit, syntax_finding};
+use crate::model::kube::fields::misfit;
+use crate::model::kube::syntax_finding;
 use crate::text::source::{BYTE_ORDER_MARK, Pos};
 use crate::text::yaml::{self, Node};
 

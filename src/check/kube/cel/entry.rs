@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use crate::finding::list;
-use crate::model::kube::schema::{CelRule, Schema};
+use crate::model::kube::crd::schema::{CelRule, Schema};
 use crate::model::view::Text;
 use crate::text::source::Pos;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::names;
 use super::types::{Simple, Type};
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Field<'a> {

@@ -14,7 +14,7 @@ use super::sites::Site;
 use super::sizes::Sizes;
 use super::types::{Simple, Type};
 use crate::finding::Finding;
-use crate::model::kube::schema::CelRule;
+use crate::model::kube::crd::schema::CelRule;
 use crate::model::kube::version::KubeTarget;
 use crate::model::view::Text;
 use crate::text::source::Pos;

@@ -3,7 +3,7 @@
 use super::amount::{Amount, Driver};
 use super::field::Field;
 use super::sizes::{Bound, Sizes};
-use crate::model::kube::schema::{CelRule, Schema};
+use crate::model::kube::crd::schema::{CelRule, Schema};
 use crate::model::view::List;
 
 pub struct Site<'a> {

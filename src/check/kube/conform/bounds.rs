@@ -1,6 +1,6 @@
 //! The keywords that bound a size or a number.
 
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::model::view::Int;
 use crate::text::yaml::{Node, Value};
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::faults::Faults;
 use super::{Conformer, schema_of_key};
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
 impl<'a> Conformer<'a> {

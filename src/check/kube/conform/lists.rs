@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::faults::{Faults, Path};
 use crate::finding::list;
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
 
 /// The items of a set must differ, and those of a list that is a map must differ in their keys.

@@ -5,7 +5,7 @@ use super::faults::{Faults, Path};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::fields::Shape;
 use crate::model::kube::meta::{Header, Labels, Meta};
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 use crate::model::view::Text;
 use crate::text::yaml::{Node, Value};
 

@@ -16,8 +16,8 @@ mod values;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::crd::{Crd, CrdVersion};
-use crate::model::kube::schema::Schema;
 use crate::text::re2::Regex;
 use crate::text::yaml::Node;
 pub use faults::Fault;

@@ -2,7 +2,7 @@
 
 use super::faults::{Faults, Path};
 use super::schema_of_key;
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
 /// What a map may hold beside its schema's fields.

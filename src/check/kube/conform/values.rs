@@ -6,7 +6,7 @@ use super::formats::Format;
 use super::lists::check_repeats;
 use super::{Conformer, Subject, meta, schema_of_key, weight};
 use crate::finding::list;
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::model::view::List;
 use crate::text::re2;
 use crate::text::yaml::{Node, Value};

@@ -8,7 +8,7 @@ use super::refusals::Refusals;
 use crate::check::repeats;
 use crate::finding::{choices, list};
 use crate::model::kube::constraints::{self, Constraint, Path};
-use crate::model::kube::slot::Slot;
+use crate::model::kube::fields::slot::Slot;
 use crate::text::source::Placed;
 use crate::text::yaml::Node;
 

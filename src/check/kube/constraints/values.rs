@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::{Walk, quoted, values_at};
 use crate::model::kube::constraints::Path;
-use crate::model::kube::slot::Slot;
+use crate::model::kube::fields::slot::Slot;
 
 impl Walk<'_, '_> {
     pub(super) fn require_items(&mut self, owner: Slot, path: Path) {

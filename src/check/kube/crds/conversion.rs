@@ -5,9 +5,11 @@ use std::net::Ipv6Addr;
 use super::refusal;
 use crate::check::repeats;
 use crate::finding::Finding;
-use crate::model::kube::admission::{Client, ServiceRef, has_review_version, is_webhook_path};
 use crate::model::kube::crd::Crd;
-use crate::model::kube::names::is_dns_label_from_letter;
+use crate::model::kube::network::admission::{
+    Client, ServiceRef, has_review_version, is_webhook_path,
+};
+use crate::model::kube::syntax::names::is_dns_label_from_letter;
 use crate::model::olm::bundle::Bundle;
 
 const CLIENT: &str = "spec.conversion.webhook.clientConfig";

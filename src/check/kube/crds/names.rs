@@ -5,7 +5,7 @@ use url::Url;
 use super::refusal;
 use crate::finding::Finding;
 use crate::model::kube::crd::Crd;
-use crate::model::kube::names::{Form, is_dns_label_from_letter, is_subdomain};
+use crate::model::kube::syntax::names::{Form, is_dns_label_from_letter, is_subdomain};
 use crate::model::olm::bundle::Bundle;
 
 const APPROVAL: &str = "api-approved.kubernetes.io";

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 
 use super::refusal;
 use crate::finding::Finding;
+use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::crd::{Column, Crd, VersionEntry};
-use crate::model::kube::schema::Schema;
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::Text;
 

@@ -4,7 +4,7 @@ use super::refusal;
 use crate::check::repeats;
 use crate::finding::Finding;
 use crate::model::kube::crd::Crd;
-use crate::model::kube::names::is_dns_label_from_letter;
+use crate::model::kube::syntax::names::is_dns_label_from_letter;
 use crate::model::olm::bundle::Bundle;
 
 const LONGEST_WARNING: usize = 256;

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use crate::check::kube::constraints;
 use crate::check::kube::refusals::Refusals;
 use crate::model::kube::constraints::pod::syntax::DESCENDING_PATH;
-use crate::model::kube::container::Container;
-use crate::model::kube::pod::Pod;
-use crate::model::kube::security::Profile;
+use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::pod::Pod;
+use crate::model::kube::workload::security::Profile;
 
 const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
 /// A container's name follows this and the next.

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use crate::check::kube::refusals::Refusals;
 use crate::check::repeats;
-use crate::model::kube::container::{Container, ContainerPort};
-use crate::model::kube::pod::Pod;
+use crate::model::kube::workload::container::{Container, ContainerPort};
+use crate::model::kube::workload::pod::Pod;
 
 const DEFAULT_GRACE_SECONDS: i64 = 30;
 

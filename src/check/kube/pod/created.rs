@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::containers::clashing_ports;
 use super::resources::{peaks, size};
 use crate::check::kube::refusals::Refusals;
-use crate::model::kube::container::{Container, ContainerPort};
-use crate::model::kube::pod::Pod;
+use crate::model::kube::workload::container::{Container, ContainerPort};
+use crate::model::kube::workload::pod::Pod;
 use crate::model::view::Text;
 
 const RULES: &[fn(Pod, &mut Refusals)] = &[

@@ -2,9 +2,9 @@
 
 use crate::check::kube::refusals::Refusals;
 use crate::finding::{Code, Finding};
-use crate::model::kube::container::Container;
-use crate::model::kube::pod::Pod;
 use crate::model::kube::version::{KubeTarget, KubeVersion, TooOld};
+use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::pod::Pod;
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::Text;
 use crate::text::source::Pos;

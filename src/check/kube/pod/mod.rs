@@ -10,7 +10,7 @@ mod selectors;
 mod volumes;
 
 use super::refusals::Refusals;
-use crate::model::kube::pod::Pod;
+use crate::model::kube::workload::pod::Pod;
 
 const RULES: &[fn(Pod, &mut Refusals)] = &[
     annotations::check_profiles,

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::check::kube::refusals::Refusals;
-use crate::model::kube::container::Container;
-use crate::model::kube::pod::Pod;
-use crate::model::kube::quantity;
-use crate::model::kube::resources::{Amounts, Claim, Resource, Resources};
+use crate::model::kube::syntax::quantity;
+use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::pod::Pod;
+use crate::model::kube::workload::resources::{Amounts, Claim, Resource, Resources};
 use crate::model::view::Text;
 
 pub fn check_amounts(pod: Pod, refusals: &mut Refusals) {

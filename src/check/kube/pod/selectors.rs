@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::check::kube::refusals::Refusals;
 use crate::check::repeats;
-use crate::model::kube::pod::Pod;
+use crate::model::kube::workload::pod::Pod;
 
 pub fn check_label_keys(pod: Pod, refusals: &mut Refusals) {
     for term in pod.pod_terms() {

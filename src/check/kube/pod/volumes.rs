@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use crate::check::kube::refusals::Refusals;
 use crate::check::repeats;
-use crate::model::kube::container::Mount;
-use crate::model::kube::names::{Form, is_key};
-use crate::model::kube::pod::Pod;
-use crate::model::kube::volume::{ClaimTemplate, Projection, Volume};
+use crate::model::kube::syntax::names::{Form, is_key};
+use crate::model::kube::workload::container::Mount;
+use crate::model::kube::workload::pod::Pod;
+use crate::model::kube::workload::volume::{ClaimTemplate, Projection, Volume};
 
 use super::resources::size;
 

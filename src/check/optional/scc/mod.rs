@@ -6,7 +6,7 @@ mod stock;
 
 use super::Values;
 use crate::finding::{Code, Finding};
-use crate::model::kube::pod::{DEFAULT_ACCOUNT, Pod};
+use crate::model::kube::workload::pod::{DEFAULT_ACCOUNT, Pod};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 use grants::{GROUP, Grants, RESOURCE};

@@ -1,8 +1,8 @@
 //! What a pod asks for that some security context constraint refuses.
 
-use crate::model::kube::container::Container;
-use crate::model::kube::pod::Pod;
-use crate::model::kube::security::Security;
+use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::pod::Pod;
+use crate::model::kube::workload::security::Security;
 use crate::text::source::{Placed, Pos};
 
 /// The volumes that all of OpenShift's own constraints allow.

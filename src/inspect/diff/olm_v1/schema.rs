@@ -4,7 +4,7 @@ use crate::inspect::diff::Rule;
 use crate::inspect::diff::essence::unequal_keys;
 use crate::inspect::diff::keywords::{self, Effect, items_beyond};
 use crate::inspect::diff::schema::{FieldChange, retyping};
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
 
 pub struct Refusal {

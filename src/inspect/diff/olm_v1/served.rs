@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 
 use super::schema::{Difference, refusals};
 use crate::inspect::diff::{Changes, Rule};
+use crate::model::kube::crd::schema::Schema;
+use crate::model::kube::crd::version_rank::VersionRank;
 use crate::model::kube::crd::{Crd, CrdVersion};
-use crate::model::kube::schema::Schema;
-use crate::model::kube::version_rank::VersionRank;
 
 pub fn compare(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     let installed: HashMap<_, _> = old.served().map(|it| (it.name, it.schema)).collect();

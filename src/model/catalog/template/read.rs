@@ -5,7 +5,8 @@ use crate::finding::{Code, Finding, Outcome, Report, choices};
 use crate::model::catalog::typed::{in_any_case, retype, retype_blob};
 use crate::model::catalog::{Blob, Release, Schema};
 use crate::model::kube::fields::Shape;
-use crate::model::kube::{misfit, syntax_finding};
+use crate::model::kube::fields::misfit;
+use crate::model::kube::syntax_finding;
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node};
 

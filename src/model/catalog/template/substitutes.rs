@@ -7,7 +7,7 @@ use semver::{BuildMetadata, Prerelease, Version};
 use super::no_version;
 use crate::finding::{Code, Finding};
 use crate::model::catalog::{Blob, Channel, Entry, Release, Schema};
-use crate::model::kube::misfit::missing_field;
+use crate::model::kube::fields::misfit::missing_field;
 use crate::model::view::{List, Text, views};
 use crate::text::yaml::{Node, map};
 

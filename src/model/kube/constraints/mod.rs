@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use super::fields::Type;
-use super::names::Form;
+use super::syntax::names::Form;
 
 const TABLES: &[Table] = &[
     admission::TABLE,

@@ -3,8 +3,8 @@
 use super::Constraint::*;
 use super::pod::syntax::SHARE;
 use super::{Syntax, Table};
-use crate::model::kube::address::parse_cidr;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::address::parse_cidr;
+use crate::model::kube::syntax::names::Form;
 
 const CIDR: Syntax = Syntax {
     allows: |text| parse_cidr(text).is_some(),

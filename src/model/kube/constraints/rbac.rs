@@ -2,7 +2,7 @@
 
 use super::Constraint::*;
 use super::Table;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 
 const GROUP: &[&str] = &["rbac.authorization.k8s.io"];
 

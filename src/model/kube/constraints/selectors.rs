@@ -2,7 +2,7 @@
 
 use super::Constraint::*;
 use super::Table;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 
 #[rustfmt::skip]
 pub const TABLE: Table = &[

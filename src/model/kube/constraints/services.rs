@@ -2,8 +2,8 @@
 
 use super::Constraint::*;
 use super::{Syntax, Table};
-use crate::model::kube::address::{is_routable, parse_cidr, parse_ip};
-use crate::model::kube::names::{Form, is_subdomain};
+use crate::model::kube::syntax::address::{is_routable, parse_cidr, parse_ip};
+use crate::model::kube::syntax::names::{Form, is_subdomain};
 
 const HOST: Syntax = Syntax {
     allows: |text| is_subdomain(text.strip_suffix('.').unwrap_or(text)),

@@ -4,6 +4,8 @@
 mod json;
 mod keys;
 mod merge;
+pub mod references;
+pub mod suggestion;
 mod written;
 
 pub use merge::Deletions;

@@ -1,8 +1,8 @@
 //! The `RELATED_IMAGE_` variables that containers take from a ConfigMap.
 
 use super::VARIABLE_PREFIX;
-use crate::model::kube::container::Container;
 use crate::model::kube::secret::ConfigMap;
+use crate::model::kube::workload::container::Container;
 use crate::model::olm::csv::Csv;
 use crate::model::view::Text;
 

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Install;
-use crate::model::kube::container::Container;
-use crate::model::kube::pod::Pod;
+use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::pod::Pod;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{self, API_SERVICE_CERT, CERT_VOLUMES, CertVolume, WEBHOOK_CERT};
 use crate::text::yaml::{Node, map};

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use sha2::{Digest, Sha256};
 
 use super::{Install, new_object};
-use crate::model::kube::pod::DEFAULT_ACCOUNT;
+use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::olm;
 use crate::model::olm::grants::NAMESPACE_READING;
 use crate::model::olm::strategy::Permission;

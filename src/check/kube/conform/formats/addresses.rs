@@ -3,7 +3,7 @@
 use std::net::Ipv6Addr;
 
 use super::{is_digits, is_hex};
-use crate::model::kube::names::LABEL_LIMIT;
+use crate::model::kube::syntax::names::LABEL_LIMIT;
 
 /// How long an IP address is. Its numbers may have leading zeros.
 pub fn address_bits(text: &str) -> Option<u8> {

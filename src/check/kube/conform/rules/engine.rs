@@ -12,7 +12,7 @@ use super::library;
 use super::meter::Meter;
 use super::syntax::{call_of, node_of};
 use super::values::Operand;
-use crate::model::kube::schema::CelRule;
+use crate::model::kube::crd::schema::CelRule;
 
 pub struct Engine<'a> {
     env: Arc<Env>,

@@ -12,8 +12,8 @@ use cel::{Env, ExecutionError, Value};
 use super::meter::{GIVE_UP, Meter};
 use super::zones;
 use crate::check::kube::conform::formats::Format;
-use crate::model::kube::names::Form;
-use crate::model::kube::quantity;
+use crate::model::kube::syntax::names::Form;
+use crate::model::kube::syntax::quantity;
 use crate::text::re2::{self, Regex};
 
 type Outcome = Result<Value, ExecutionError>;

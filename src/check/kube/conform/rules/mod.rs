@@ -12,7 +12,7 @@ use cel::ExecutionError;
 
 use super::faults::{Faults, Path};
 use super::{Conformer, Subject, schema_of_key};
-use crate::model::kube::schema::{CelRule, Schema};
+use crate::model::kube::crd::schema::{CelRule, Schema};
 use crate::text::yaml::Node;
 pub use engine::Engine;
 use engine::{OldSelf, Verdict};

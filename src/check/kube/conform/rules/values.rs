@@ -8,7 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 use super::Engine;
 use crate::check::kube::cel::names;
 use crate::check::kube::conform::{schema_of_key, weight};
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
 /// What `self` stands for.

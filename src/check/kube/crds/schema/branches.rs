@@ -1,7 +1,7 @@
 //! A branch of `allOf`, `anyOf`, `oneOf` or `not` may restrict values, but not declare anything.
 
 use super::{Field, Region, Walk};
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
 
 const INSIDE: &str = "inside `allOf`, `anyOf`, `oneOf` or `not`";

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{Field, Region, Walk, is_header};
 use crate::check::kube::conform::{Fault, header_faults};
 use crate::finding::Code;
+use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::meta::resource_with;
-use crate::model::kube::schema::Schema;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use crate::check::kube::conform::Conformer;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
-use crate::model::kube::schema::Schema;
+use crate::model::kube::crd::schema::Schema;
 use crate::model::olm::bundle::Bundle;
 use crate::parallel;
 use crate::text::source::Placed;

@@ -6,7 +6,7 @@ use super::syntax::{
 };
 use crate::model::kube::constraints::Constraint::{self, *};
 use crate::model::kube::constraints::Table;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 
 const KEY_SELECTOR: &[Constraint] = &[
     Required("name"),

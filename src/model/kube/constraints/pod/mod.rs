@@ -11,7 +11,7 @@ pub mod volumes;
 
 use super::Constraint::*;
 use super::Table;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 use syntax::{IP_ADDRESS, PERCENTAGE, SEARCH_DOMAIN, SHARE};
 
 #[rustfmt::skip]

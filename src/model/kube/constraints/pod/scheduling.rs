@@ -2,7 +2,7 @@
 
 use crate::model::kube::constraints::Constraint::{self, *};
 use crate::model::kube::constraints::Table;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 
 #[rustfmt::skip]
 const ON_NODE_LABELS: &[Constraint] = &[

@@ -6,10 +6,10 @@ mod storage;
 pub use security::*;
 pub use storage::*;
 
-use crate::model::kube::address::parse_ip;
 use crate::model::kube::constraints::Syntax;
-use crate::model::kube::names::{Form, is_key, is_lower, is_word};
-use crate::model::kube::resources::is_built_in;
+use crate::model::kube::syntax::address::parse_ip;
+use crate::model::kube::syntax::names::{Form, is_key, is_lower, is_word};
+use crate::model::kube::workload::resources::is_built_in;
 
 pub const PERCENTAGE: Syntax = Syntax {
     allows: |text| percentage(text).is_some(),

@@ -1,7 +1,7 @@
 //! Profiles, sysctls and accounts.
 
 use crate::model::kube::constraints::Syntax;
-use crate::model::kube::names::{Form, is_lower, is_word};
+use crate::model::kube::syntax::names::{Form, is_lower, is_word};
 
 pub const APP_ARMOR_PROFILE: Syntax = Syntax {
     allows: |text| (1..4096).contains(&text.len()) && text.trim() == text,

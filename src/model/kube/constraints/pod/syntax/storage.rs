@@ -1,7 +1,7 @@
 //! Paths, and the names of disks.
 
 use crate::model::kube::constraints::Syntax;
-use crate::model::kube::names::Form;
+use crate::model::kube::syntax::names::Form;
 
 pub const ABSOLUTE_PATH: Syntax = Syntax {
     allows: |path| path.starts_with('/'),

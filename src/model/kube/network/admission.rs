@@ -1,7 +1,7 @@
 //! Webhook configurations, and how the API server reaches a webhook.
 
-use super::names::is_subdomain;
-use super::selector::Selector;
+use crate::model::kube::selector::Selector;
+use crate::model::kube::syntax::names::is_subdomain;
 use crate::model::view::{Any, Int, List, Text, objects, views};
 
 objects! {

@@ -1,9 +1,9 @@
 //! What a cluster makes of an object that we copy as it is.
 
+use super::Shape;
 use super::canonical::{Canonical, Case, Scalars};
-use super::fields::Shape;
-use super::{Kind, Object};
 use crate::finding::Finding;
+use crate::model::kube::{Kind, Object};
 use crate::text::source::Sources;
 use crate::text::yaml::Node;
 

@@ -1,6 +1,6 @@
 //! A pod's volumes, and the Secrets in them.
 
-use super::meta::Meta;
+use crate::model::kube::meta::Meta;
 use crate::model::view::{Any, Dict, Flag, List, Text, views};
 
 views! {

@@ -1,6 +1,6 @@
 //! A CRD's spec as a whole, and what the API server makes of it.
 
-use super::crd::{Crd, CrdVersion};
+use super::{Crd, CrdVersion};
 use crate::model::view::{Any, View};
 
 impl<'a> Crd<'a> {

@@ -1,9 +1,13 @@
 //! One view of v1 and v1beta1 CustomResourceDefinitions.
 
+pub mod schema;
+pub mod spec;
+pub mod version_rank;
+
 use super::Object;
-use super::admission::Client;
-use super::schema::Schema;
+use super::network::admission::Client;
 use crate::model::view::{Any, Flag, Int, List, Text, objects, views};
+use schema::Schema;
 
 objects! {
     Crd[Crd] {

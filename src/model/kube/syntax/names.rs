@@ -88,13 +88,13 @@ impl Form {
 pub const LABEL_LIMIT: usize = 63;
 
 /// Whether the text is made of edge characters, with any of `inner` between them.
-pub(super) fn is_word(text: &str, is_edge: fn(char) -> bool, inner: &str) -> bool {
+pub(in crate::model::kube) fn is_word(text: &str, is_edge: fn(char) -> bool, inner: &str) -> bool {
     text.starts_with(is_edge)
         && text.ends_with(is_edge)
         && text.chars().all(|c| is_edge(c) || inner.contains(c))
 }
 
-pub(super) fn is_lower(c: char) -> bool {
+pub(in crate::model::kube) fn is_lower(c: char) -> bool {
     c.is_ascii_lowercase() || c.is_ascii_digit()
 }
 

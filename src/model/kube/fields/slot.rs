@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::fields::{Field, Shape, Type, Written};
+use super::{Field, Shape, Type, Written};
 use crate::text::source::{Placed, Pos};
 use crate::text::yaml::{Node, Value};
 

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::Object;
 use super::container::Container;
-use super::meta::{Labels, Meta};
 use super::resources::{Claim, Resources};
 use super::scheduling::{PodAffinity, PodTerm};
 use super::security::Security;
-use super::selector::Requirement;
 use super::volume::Volume;
+use crate::model::kube::Object;
+use crate::model::kube::meta::{Labels, Meta};
+use crate::model::kube::selector::Requirement;
 use crate::model::view::{Any, Dict, Flag, Int, List, PortRef, Text, View, views};
 
 pub const DEFAULT_ACCOUNT: &str = "default";

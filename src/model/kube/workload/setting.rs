@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::container::Container;
 use super::pod::Pod;
-use super::secret::ConfigMap;
+use crate::model::kube::secret::ConfigMap;
 use crate::model::view::{List, Text};
 use crate::text::source::{Placed, Pos};
 use crate::text::words::words_of;

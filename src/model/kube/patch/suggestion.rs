@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::admission::{AdmissionWebhook, WebhookConfiguration};
-use super::rbac::{Binding, Subject};
-use super::selector::Selector;
-use super::setting::{Part, Seat, Setting, Source};
 use crate::finding::BEFORE_PATCH;
+use crate::model::kube::network::admission::{AdmissionWebhook, WebhookConfiguration};
+use crate::model::kube::rbac::{Binding, Subject};
+use crate::model::kube::selector::Selector;
+use crate::model::kube::workload::setting::{Part, Seat, Setting, Source};
 use crate::model::view::Text;
 use crate::text::secret::is_credential;
 use crate::text::yaml::{Node, map};

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::rbac::Binding;
-use super::secret::{ConfigMap, Entry, Secret};
-use super::service::Service;
-use super::{Object, ObjectView};
+use crate::model::kube::network::service::Service;
+use crate::model::kube::rbac::Binding;
+use crate::model::kube::secret::{ConfigMap, Entry, Secret};
+use crate::model::kube::{Object, ObjectView};
 use crate::model::view::{Int, Text, objects};
 
 objects! {

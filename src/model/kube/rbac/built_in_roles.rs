@@ -1,6 +1,6 @@
 //! The roles that come with a cluster.
 
-use super::rbac::RoleRef;
+use super::RoleRef;
 use crate::text::yaml::{Node, map};
 
 const AUTH_DELEGATOR: &str = "system:auth-delegator";

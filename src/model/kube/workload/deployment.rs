@@ -1,7 +1,7 @@
 //! Deployments.
 
 use super::pod::Pod;
-use super::selector::Selector;
+use crate::model::kube::selector::Selector;
 use crate::model::view::{Any, Int, objects, views};
 
 objects! {

@@ -1,5 +1,8 @@
 //! Accounts, roles and the bindings between them.
 
+pub mod built_in_roles;
+pub mod cluster_wide;
+
 use super::selector::Selector;
 use super::{Collection, Kind, ObjectView};
 use crate::model::view::{Any, List, Text, objects, views};

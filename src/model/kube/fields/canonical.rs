@@ -4,9 +4,10 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, PAD};
 
-use super::fields::{Field, Shape, Type, Written};
-use super::{misfit, quantity};
+use super::misfit;
+use super::{Field, Shape, Type, Written};
 use crate::finding::{Code, Finding, nearest};
+use crate::model::kube::syntax::quantity;
 use crate::text::source::Sources;
 use crate::text::yaml::{Map, Node, Value, scalar_text};
 

@@ -1,10 +1,12 @@
 //! Matches selectors against labels.
 
+pub mod text;
+
 use std::collections::HashMap;
 
-use super::deployment::Workload;
 use super::meta::Labels;
-use super::names::LABEL_LIMIT;
+use super::syntax::names::LABEL_LIMIT;
+use super::workload::deployment::Workload;
 use crate::model::view::{Dict, List, Text, views};
 use crate::text::yaml::Node;
 

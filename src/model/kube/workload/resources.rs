@@ -1,7 +1,7 @@
 //! What a container or a pod asks of its node.
 
-use super::names::is_key;
-use super::quantity;
+use crate::model::kube::syntax::names::is_key;
+use crate::model::kube::syntax::quantity;
 use crate::model::view::{Dict, List, Text, views};
 
 views! {

@@ -1,7 +1,7 @@
 //! The terms by which a pod seeks or avoids other pods.
 
 use super::pod::Pod;
-use super::selector::Selector;
+use crate::model::kube::selector::Selector;
 use crate::model::view::{List, Text, views};
 
 views! {

@@ -1,6 +1,6 @@
 //! Reads a label selector as a command line spells it: `a=b,c in (d, e),!f`.
 
-use super::names;
+use crate::model::kube::syntax::names;
 use crate::text::yaml::{Node, map};
 
 /// The tree of a `Selector`, unless the text is not one.

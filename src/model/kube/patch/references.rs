@@ -1,6 +1,6 @@
 //! The fields in which one object names another, and how they follow a new name.
 
-use super::Object;
+use crate::model::kube::Object;
 use crate::text::yaml::{Node, Value};
 
 /// An object as a reference knows it. The namespace is empty where it is not given.

@@ -1,5 +1,11 @@
 //! The table in `fields.txt`: each type's fields, their shapes, and when they are written.
 
+pub mod canonical;
+pub mod decode;
+pub mod immutable;
+pub mod misfit;
+pub mod slot;
+
 use std::collections::HashMap;
 use std::sync::LazyLock;
 

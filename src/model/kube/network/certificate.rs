@@ -1,7 +1,7 @@
 //! cert-manager's kinds, and the annotations that ask it or OpenShift for a certificate.
 
 use super::service::Service;
-use super::{Collection, Kind, ObjectView};
+use crate::model::kube::{Collection, Kind, ObjectView};
 use crate::model::view::{Flag, List, Text, objects, views};
 use crate::text::words::words_of;
 
