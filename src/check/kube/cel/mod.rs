@@ -10,6 +10,7 @@ mod calls;
 mod compiler;
 mod constants;
 mod entry;
+pub mod evaluate;
 pub mod fault;
 mod field;
 mod formatting;

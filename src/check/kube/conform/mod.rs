@@ -16,6 +16,7 @@ mod values;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::cel::evaluate::Engine;
 use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::crd::{Crd, CrdVersion};
 use crate::text::re2::Regex;
@@ -36,7 +37,7 @@ pub struct Conformer<'a> {
     /// The properties of each schema that have a default.
     defaulted: HashMap<*const Node, Rc<[(&'a str, Schema<'a>)]>>,
     /// Made for the first CEL rule.
-    engine: Option<rules::Engine<'a>>,
+    engine: Option<Engine<'a>>,
     steps: usize,
     /// How many checks could not be made.
     doubts: usize,
@@ -127,12 +128,12 @@ pub fn header_faults(resource: &Node) -> Vec<Fault> {
 }
 
 /// The schema of a map's value, which may be absent.
-fn schema_of_key<'a>(schema: Schema<'a>, key: &str) -> Schema<'a> {
+pub(super) fn schema_of_key<'a>(schema: Schema<'a>, key: &str) -> Schema<'a> {
     let own = schema.properties().at(key);
     own.if_set().unwrap_or(schema.additional_properties())
 }
 
 /// The steps that it takes to look at a value, without what is inside it.
-fn weight(node: &Node) -> usize {
+pub(super) fn weight(node: &Node) -> usize {
     1 + node.str().len() / 16
 }

@@ -1,22 +1,12 @@
 //! Evaluates the CEL rules of a schema on a value. A rule that cannot be evaluated is no fault.
 
-mod engine;
-mod guard;
-mod library;
-mod meter;
-mod syntax;
-mod values;
-mod zones;
-
 use cel::ExecutionError;
 
 use super::faults::{Faults, Path};
 use super::{Conformer, Subject, schema_of_key};
+use crate::check::kube::cel::evaluate::{Engine, OldSelf, Operand, Verdict, escaped};
 use crate::model::kube::crd::schema::{CelRule, Schema};
 use crate::text::yaml::Node;
-pub use engine::Engine;
-use engine::{OldSelf, Verdict};
-use values::Operand;
 
 impl<'a> Conformer<'a> {
     /// For a value of the right types.
@@ -122,7 +112,7 @@ impl<'a> Conformer<'a> {
         schema.additional_properties().is_schema()
             || self.may_hold(schema.items(), key)
             || properties.any(|(name, inner)| {
-                name == key || values::escaped(name) == key || self.may_hold(inner, key)
+                name == key || escaped(name) == key || self.may_hold(inner, key)
             })
     }
 }
