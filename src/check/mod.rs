@@ -9,9 +9,9 @@
 //! - `optional`: it is checked only on request.
 
 pub mod catalog;
-pub mod community;
 mod kube;
 mod olm;
+pub mod operatorhub;
 pub mod optional;
 pub mod run;
 pub mod runtime;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::flags::GoBool;
 use crate::finding::{Outcome, Report};
-use crate::model::community::ci::Linking;
+use crate::model::operatorhub::ci::Linking;
 use crate::project::config::{Config, TemplateChoice};
-use crate::release::submit::{Mode, submit};
+use crate::release::operatorhub::{Mode, submit};
 
 /// Check a release as OperatorHub's pipeline will, and write it into your checkout
 #[derive(Debug, clap::Args)]

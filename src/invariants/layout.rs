@@ -1,7 +1,7 @@
 //! What reads YAML for its layout: the tokens, yamllint's rules and the editor.
 
 use super::{first_document, halves};
-use crate::check::optional::pipeline::yamllint;
+use crate::check::operatorhub::bundle::yamllint;
 use crate::text::source::Pos;
 use crate::text::yaml::edit::{self, Editor};
 use crate::text::yaml::tokens::tokens;

@@ -2,14 +2,14 @@
 //! community repository.
 
 use super::{assert_printable, first_document, halves, report_on};
-use crate::check::community::{form, waivers};
+use crate::check::operatorhub::repository::{form, waivers};
 use crate::finding::{Outcome, Report};
-use crate::model::community::ci::{self, CiFile};
-use crate::model::community::release_config::{self, ReleaseConfig};
-use crate::model::community::settings as repository;
 use crate::model::kube::patch::{Change, Deletions, Renaming};
 use crate::model::kube::{self, Object};
 use crate::model::olm::images::lock;
+use crate::model::operatorhub::ci::{self, CiFile};
+use crate::model::operatorhub::release_config::{self, ReleaseConfig};
+use crate::model::operatorhub::settings as repository;
 use crate::project::config::{Assignment, Config, Settings};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node};

@@ -4,7 +4,6 @@ use semver::Version;
 
 use crate::check::Format;
 use crate::finding::Allowed;
-use crate::model::community::npm_range::NpmRange;
 use crate::model::helm::kube_range;
 use crate::model::kube::meta::Labels;
 use crate::model::kube::selector::Selector;
@@ -14,6 +13,7 @@ use crate::model::kube::{self, ImageName};
 use crate::model::olm::images::words::images_in;
 use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion};
 use crate::model::olm::range::Range;
+use crate::model::operatorhub::npm_range::NpmRange;
 use crate::text::re2;
 use crate::text::yaml::{Node, map};
 

@@ -3,5 +3,5 @@
 pub mod catalog;
 pub mod destination;
 pub mod leaks;
+pub mod operatorhub;
 pub mod push;
-pub mod submit;

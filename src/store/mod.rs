@@ -2,4 +2,4 @@
 
 pub mod bundle;
 pub mod catalog;
-pub mod community;
+pub mod operatorhub;

@@ -134,6 +134,7 @@ fn a_former_code_covers_those_that_were_split_from_it() {
 fn is_run_by_generate(file: &str) -> bool {
     let others = [
         "check/catalog/",
+        "check/operatorhub/",
         "check/optional/",
         "finding/",
         "generate/kustomize/",

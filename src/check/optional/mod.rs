@@ -3,12 +3,9 @@
 mod disconnected;
 pub mod external;
 mod firewall;
-mod listing;
 mod multiarch;
 pub mod olm_v1;
 mod openshift;
-pub mod pipeline;
-mod placeholders;
 mod practices;
 mod removed_apis;
 mod scc;
@@ -17,6 +14,7 @@ mod values;
 
 pub use values::Values;
 
+use super::operatorhub::{self, listing, placeholders};
 use crate::finding::Finding;
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Sources;
@@ -35,7 +33,7 @@ const MULTIARCH: &str = "multiarch";
 
 const PIPELINE: &str = "community-pipeline";
 
-const SUITE: Option<&str> = Some("operatorframework");
+pub const SUITE: Option<&str> = Some("operatorframework");
 
 pub const OPTIONAL: &[Validator] = &[
     Validator {
@@ -143,12 +141,16 @@ pub const OPTIONAL: &[Validator] = &[
 impl Validator {
     pub fn run(&self, bundle: &Bundle, values: &Values, sources: &mut Sources) -> Vec<Finding> {
         if self.name == PIPELINE {
-            return pipeline::check(bundle, &pipeline::Context::default(), sources);
+            return operatorhub::bundle::check(
+                bundle,
+                &operatorhub::bundle::Context::default(),
+                sources,
+            );
         }
         self.apply_rules(bundle, values)
     }
 
-    fn apply_rules(&self, bundle: &Bundle, values: &Values) -> Vec<Finding> {
+    pub fn apply_rules(&self, bundle: &Bundle, values: &Values) -> Vec<Finding> {
         let mut findings = Vec::new();
         for rule in self.rules {
             rule(bundle, values, &mut findings);

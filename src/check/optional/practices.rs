@@ -1,7 +1,7 @@
 //! The Operator Framework's recommendations.
 
 use super::Values;
-use super::pipeline::highest_min_kube_version;
+use crate::check::operatorhub::bundle::highest_min_kube_version;
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Labels;
 use crate::model::olm::bundle::Bundle;

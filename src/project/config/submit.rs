@@ -5,7 +5,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::community::ci::Linking;
+use crate::model::operatorhub::ci::Linking;
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(

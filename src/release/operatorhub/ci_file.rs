@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::destination::Destination;
 use crate::disk::Changes;
 use crate::finding::{Code, Finding, Outcome, Report};
-use crate::model::community::ci::{self, CiFile};
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion};
+use crate::model::operatorhub::ci::{self, CiFile};
 use crate::project::config::Submit;
-use crate::store::community::{Checkout, SettingsFile, to_settings_text};
+use crate::store::operatorhub::{Checkout, SettingsFile, to_settings_text};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node, edit};
 

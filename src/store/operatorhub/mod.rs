@@ -9,9 +9,9 @@ pub use releases::{Releases, csv_file, is_csv_file, read_releases};
 use crate::disk::{self, Original};
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::template::read_template;
-use crate::model::community::settings;
 use crate::model::kube;
 use crate::model::olm::openshift::OpenShiftVersion;
+use crate::model::operatorhub::settings;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
 

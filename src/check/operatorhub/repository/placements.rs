@@ -3,8 +3,8 @@
 use crate::finding::{Code, Finding, list};
 use crate::model::catalog::template::Template;
 use crate::model::catalog::{Channel, Graph};
-use crate::model::community::release_config::Placement;
 use crate::model::olm::csv::Csv;
+use crate::model::operatorhub::release_config::Placement;
 
 pub fn check(placement: Placement, template: Template, csv: Csv) -> Vec<Finding> {
     let mut findings = Vec::new();

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report, list};
-use crate::model::community::release::Release;
 use crate::model::olm::bundle::{Bundle, Files};
+use crate::model::operatorhub::release::Release;
 use crate::store::bundle::folder::{self, is_stray};
 use crate::store::bundle::load::Purpose;
-use crate::store::community::{Checkout, Releases, csv_file, is_csv_file};
+use crate::store::operatorhub::{Checkout, Releases, csv_file, is_csv_file};
 
 #[derive(Debug)]
 pub struct Destination {

@@ -1,9 +1,9 @@
 //! The checks that a repository's `config.yaml` lets a package off.
 
 use super::form;
-use crate::check::optional::pipeline::Check;
+use crate::check::operatorhub::bundle::Check;
 use crate::finding::{Code, Finding, Report};
-use crate::model::community::settings::{self, Settings};
+use crate::model::operatorhub::settings::{self, Settings};
 use crate::model::view::Text;
 use crate::text::re2;
 

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 
-use crate::check::optional::listing::{EACH_LINK, EACH_MAINTAINER, SET_ICON, needs};
+use crate::check::operatorhub::listing::{EACH_LINK, EACH_MAINTAINER, SET_ICON, needs};
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::fields::canonical::GO_BASE64;
 use crate::model::olm::bundle::Bundle;

@@ -10,12 +10,12 @@ pub mod waivers;
 
 pub use waivers::waived_checks;
 
-use super::optional::pipeline::{Check, Context};
+use super::bundle::{Check, Context};
 use crate::finding::Finding;
-use crate::model::community::ci::CiFile;
-use crate::model::community::release::Release;
-use crate::model::community::release_config::ReleaseConfig;
-use crate::store::community::Releases;
+use crate::model::operatorhub::ci::CiFile;
+use crate::model::operatorhub::release::Release;
+use crate::model::operatorhub::release_config::ReleaseConfig;
+use crate::store::operatorhub::Releases;
 
 /// A package's folder, as it will be once the release is in it.
 pub struct Submission<'a> {

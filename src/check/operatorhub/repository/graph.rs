@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::Submission;
-use crate::check::optional::pipeline::Check;
+use crate::check::operatorhub::bundle::Check;
 use crate::finding::{Code, Finding, list};
-use crate::model::community::graph::{ChannelGraph, Step, named_predecessors};
-use crate::model::community::release::{Release, label_in};
 use crate::model::olm::range::Range;
+use crate::model::operatorhub::graph::{ChannelGraph, Step, named_predecessors};
+use crate::model::operatorhub::release::{Release, label_in};
 
 pub fn check_dangling(submission: &Submission, findings: &mut Vec<Finding>) {
     if submission.ci.links_by_version() {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Submission, form};
 use crate::finding::{Code, Finding, choices, list};
-use crate::model::community::ci::{self, CiFile};
-use crate::model::community::release_config::{self, Placement, SEMVER_CHANNELS};
+use crate::model::operatorhub::ci::{self, CiFile};
+use crate::model::operatorhub::release_config::{self, Placement, SEMVER_CHANNELS};
 use crate::text::source::Pos;
 
 pub fn check_ci_form(submission: &Submission, findings: &mut Vec<Finding>) {

@@ -2,7 +2,7 @@
 
 use email_address::EmailAddress;
 
-use super::Values;
+use crate::check::optional::Values;
 use crate::finding::{Code, Finding, list, nearest};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::listing::{CAPABILITIES, ICON_TYPES, Icon, is_whole_url};

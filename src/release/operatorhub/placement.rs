@@ -10,17 +10,17 @@ use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, choices, list};
 use crate::model::catalog::template::Template;
 use crate::model::catalog::{Entry, Graph, version_in_name};
-use crate::model::community::ci::{CiFile, Mapping};
-use crate::model::community::release_config::{
-    self, FILE, ReleaseConfig, SEMVER_CHANNELS, semver_channel,
-};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::channels::bare_name;
 use crate::model::olm::openshift::OpenShiftVersion;
+use crate::model::operatorhub::ci::{CiFile, Mapping};
+use crate::model::operatorhub::release_config::{
+    self, FILE, ReleaseConfig, SEMVER_CHANNELS, semver_channel,
+};
 use crate::project::config::{Submit, TemplateChoice};
 use crate::store::bundle::folder::leads_outside;
 use crate::store::bundle::strays::key_in_file;
-use crate::store::community::{SettingsFile, read_catalog_template, to_settings_text};
+use crate::store::operatorhub::{SettingsFile, read_catalog_template, to_settings_text};
 use crate::text::secret::holds_key_in_file;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;

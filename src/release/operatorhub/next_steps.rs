@@ -5,7 +5,7 @@ use std::path::Path;
 use super::destination::Destination;
 use crate::disk;
 use crate::finding::{count, printable};
-use crate::store::community::{Checkout, OPERATORS};
+use crate::store::operatorhub::{Checkout, OPERATORS};
 
 /// `changed` is how many files were written, and `ci` the package's file if it is among them.
 pub fn describe(

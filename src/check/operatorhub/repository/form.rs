@@ -2,7 +2,7 @@
 
 use crate::check::repeats;
 use crate::finding::{Code, Finding, choices, list, nearest};
-use crate::model::community::form::{Form, Key};
+use crate::model::operatorhub::form::{Form, Key};
 use crate::model::view::Flag;
 use crate::text::yaml::Node;
 

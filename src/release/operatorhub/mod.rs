@@ -10,20 +10,20 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::leaks;
-use crate::check::community::{self, Submission, placements, waived_checks};
-use crate::check::optional::pipeline::{self, Check, Context};
+use crate::check::operatorhub::bundle::{self, Check, Context};
+use crate::check::operatorhub::repository::{self, Submission, placements, waived_checks};
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report, printable};
-use crate::model::community::ci::CiFile;
-use crate::model::community::release::Release;
-use crate::model::community::release_config::{self, ReleaseConfig};
-use crate::model::community::settings::Settings;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::NO_VERSION;
+use crate::model::operatorhub::ci::CiFile;
+use crate::model::operatorhub::release::Release;
+use crate::model::operatorhub::release_config::{self, ReleaseConfig};
+use crate::model::operatorhub::settings::Settings;
 use crate::project::config::{Fill, Submit};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
-use crate::store::community::{Checkout, read_releases};
+use crate::store::operatorhub::{Checkout, read_releases};
 use crate::text::source::Sources;
 use crate::text::yaml::{self, Node};
 use ci_file::PlannedCi;
@@ -86,7 +86,7 @@ pub fn submit(
         context: &context,
     };
     check_bundle(&bundle, &context, report);
-    report.extend(community::check(&submission));
+    report.extend(repository::check(&submission));
     upgrade::warn_of_breaks(&bundle, &submission, &to.package_path, report);
     report.stop_on_errors()?;
     check_placements(&bundle, &submission, &mut templates, report)?;
@@ -154,7 +154,7 @@ fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
     });
     leaks::report_others(bundle, report);
 
-    let findings = pipeline::check(bundle, context, &mut report.sources);
+    let findings = bundle::check(bundle, context, &mut report.sources);
     report.extend(findings);
 }
 

@@ -1,6 +1,6 @@
 //! Text that a scaffold put into the listing, and that nobody replaced.
 
-use super::Values;
+use crate::check::optional::Values;
 use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use crate::check::community::Submission;
+use crate::check::operatorhub::repository::Submission;
 use crate::finding::{Code, Finding, Report, count};
 use crate::inspect::diff::{Diff, Options, Rule, diff};
-use crate::model::community::release::{Release, label_in};
 use crate::model::olm::Generation;
 use crate::model::olm::bundle::Bundle;
+use crate::model::operatorhub::release::{Release, label_in};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
 use crate::text::source::Pos;

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::{by_either_name, folders_in};
 use crate::finding::{Code, Finding, Report};
-use crate::model::community::release::Release;
 use crate::model::kube;
 use crate::model::olm::bundle::Metadata;
 use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
 use crate::model::olm::metadata_file::MetadataFile;
+use crate::model::operatorhub::release::Release;
 use crate::text::source::{Pos, Sources};
 use crate::{disk, parallel};
 

@@ -2,8 +2,8 @@
 
 use super::Submission;
 use crate::finding::{Code, Finding, list};
-use crate::model::community::release::{Release, label_in};
 use crate::model::olm::openshift::OpenShiftVersion;
+use crate::model::operatorhub::release::{Release, label_in};
 
 pub fn check(submission: &Submission, findings: &mut Vec<Finding>) {
     let release = submission.release;

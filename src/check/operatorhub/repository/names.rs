@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Submission;
 use crate::finding::{Code, Finding, list};
-use crate::model::community::release::{Release, label_in};
+use crate::model::operatorhub::release::{Release, label_in};
 use crate::text::source::Pos;
 
 pub fn check_against_package(submission: &Submission, findings: &mut Vec<Finding>) {
