@@ -26,7 +26,7 @@ pub use optional::OPTIONAL;
 use optional::olm_v1;
 
 use crate::finding::Finding;
-use crate::model::olm::Generation;
+use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::server::Server;
@@ -110,10 +110,10 @@ pub fn for_any_olm(bundle: &Bundle) -> Vec<Finding> {
     )
 }
 
-pub fn before_rendering(bundle: &Bundle, olm: Generation) -> Vec<Finding> {
+pub fn before_rendering(bundle: &Bundle, olm: OlmVersion) -> Vec<Finding> {
     let own = match olm {
-        Generation::V0 => BEFORE_RENDERING_V0,
-        Generation::V1 => BEFORE_RENDERING_V1,
+        OlmVersion::V0 => BEFORE_RENDERING_V0,
+        OlmVersion::V1 => BEFORE_RENDERING_V1,
     };
     apply(&[BEFORE_RENDERING, own], bundle)
 }

@@ -6,7 +6,7 @@ use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
 use crate::inspect::diff::format::{self, Detail};
 use crate::inspect::diff::{Options, Rule, diff};
-use crate::model::olm::Generation;
+use crate::model::olm::OlmVersion;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
@@ -22,7 +22,7 @@ pub struct Args {
     new: PathBuf,
     /// Which OLM upgrades it; v1 also refuses schema changes that it does not know to be safe
     #[arg(long, default_value = "v0")]
-    olm: Generation,
+    olm: OlmVersion,
     /// Let the changes of one rule pass, such as field-removed; repeatable
     #[arg(long, value_name = "RULE", hide_possible_values = true)]
     accept: Vec<Rule>,

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use super::flags::RegistryFlags;
 use crate::finding::{Outcome, Report};
 use crate::inspect::render::{self, Certs, Options};
-use crate::model::olm::Generation;
+use crate::model::olm::OlmVersion;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
@@ -27,7 +27,7 @@ pub struct Args {
     target_namespaces: Vec<String>,
     /// Which OLM installs it
     #[arg(long, default_value = "v1")]
-    olm: Generation,
+    olm: OlmVersion,
     /// Where OLM v1 gets certificates
     #[arg(long, default_value = "cert-manager")]
     certs: Certs,

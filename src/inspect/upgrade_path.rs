@@ -6,15 +6,16 @@ use semver::Version;
 
 use crate::finding::{Code, Finding, Outcome, Report, printable};
 use crate::model::catalog::select::{channel_named, package_with};
-use crate::model::catalog::successor::{Installed, Olm, Successors};
+use crate::model::catalog::successor::{Installed, Successors};
 use crate::model::catalog::{Channel, Entry, Graph, Package, Packages, Ranks, Subject};
+use crate::model::olm::OlmVersion;
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 
 /// A cluster, as far as it decides its upgrades. It has a `release`, a `version` or both.
 #[derive(Debug)]
 pub struct Cluster<'a> {
-    pub olm: Olm,
+    pub olm: OlmVersion,
     pub package: Option<&'a str>,
     pub release: Option<&'a str>,
     pub version: Option<&'a Version>,
@@ -78,7 +79,7 @@ impl Cluster<'_> {
     }
 
     fn followed_channels<'a>(&self, package: &Package<'a>) -> Result<Vec<Channel<'a>>, Finding> {
-        if self.olm == Olm::V0 && self.channels.len() > 1 {
+        if self.olm == OlmVersion::V0 && self.channels.len() > 1 {
             let cause = "OLM v0 follows one channel";
             let fix = "give one `--channel`, or `--olm v1`";
             return Err(Code::Usage.at(Pos::NONE, cause).help(fix));
@@ -88,7 +89,7 @@ impl Cluster<'_> {
             return names.map(|name| channel_named(package, name)).collect();
         }
         let mut channels = package.channels.clone();
-        channels.retain(|&channel| self.olm == Olm::V1 || package.is_default(channel));
+        channels.retain(|&channel| self.olm == OlmVersion::V1 || package.is_default(channel));
         Ok(channels)
     }
 

@@ -15,7 +15,7 @@ use crate::model::kube::meta::Labels;
 use crate::model::kube::selector::PodIndex;
 use crate::model::kube::workload::deployment::Workload;
 use crate::model::kube::workload::pod::Pod;
-use crate::model::olm::Generation;
+use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::store::bundle::load::{self, Purpose};
 use crate::text::source::Sources;
@@ -215,7 +215,7 @@ fn no_bundle_makes_a_command_panic() {
 
 fn run_diffs(original: &Bundle, bundle: &Bundle) {
     let options = diff::Options {
-        olm: crate::model::olm::Generation::V1,
+        olm: crate::model::olm::OlmVersion::V1,
         accepted: Vec::new(),
     };
     assert!(diff::diff(bundle, bundle, &options).changes.is_empty());
@@ -224,7 +224,7 @@ fn run_diffs(original: &Bundle, bundle: &Bundle) {
 }
 
 fn run_renders(bundle: &Bundle) {
-    for olm in [Generation::V0, Generation::V1] {
+    for olm in [OlmVersion::V0, OlmVersion::V1] {
         let options = render::Options {
             olm,
             namespace: "a".into(),

@@ -6,7 +6,7 @@ use semver::Version;
 
 use crate::finding::{Outcome, Report};
 use crate::inspect::upgrade_path::Cluster;
-use crate::model::catalog::successor::Olm;
+use crate::model::olm::OlmVersion;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -32,19 +32,10 @@ pub struct Args {
     package: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum OlmVersion {
-    V0,
-    V1,
-}
-
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let cluster = Cluster {
-            olm: match self.olm {
-                OlmVersion::V0 => Olm::V0,
-                OlmVersion::V1 => Olm::V1,
-            },
+            olm: self.olm,
             package: self.package.as_deref(),
             release: self.from.as_deref(),
             version: self.from_version.as_ref(),

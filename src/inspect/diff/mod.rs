@@ -25,7 +25,7 @@ use std::ops::Not;
 use serde::Serialize;
 
 use crate::finding::{Code, Finding, count, list};
-use crate::model::olm::Generation;
+use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
 use rule::Level;
@@ -68,7 +68,7 @@ pub struct Change {
 }
 
 pub struct Options {
-    pub olm: Generation,
+    pub olm: OlmVersion,
     /// The rules whose changes are meant, and so break nothing.
     pub accepted: Vec<Rule>,
 }
@@ -78,7 +78,7 @@ pub fn diff(old: &Bundle, new: &Bundle, options: &Options) -> Diff {
     for compare in COMPARISONS {
         compare(old, new, &mut found);
     }
-    if options.olm == Generation::V1 {
+    if options.olm == OlmVersion::V1 {
         olm_v1::compare(old, new, &mut found);
     }
     // Last, because it asks whether anything else changed.

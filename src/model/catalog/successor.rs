@@ -2,37 +2,19 @@
 //!
 //! Both OLMs choose among the entries that replace the installed release, skip it, or have its
 //! version in their `skipRange`. They differ in what they offer, and in what order.
+//!
+//! OLM v0 takes the successor nearest the head along `replaces`, and never one that is skipped.
+//! OLM v1 takes the highest of the successors and the installed release, deprecated ones last.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 
 use indexmap::IndexSet;
 use semver::Version;
 
 use super::{Channel, Entry, Graph, Package, Ranks};
+use crate::model::olm::OlmVersion;
 use crate::model::olm::range::Range;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Olm {
-    /// Takes the successor nearest the head along `replaces`, and never one that is skipped.
-    V0,
-    /// Takes the highest of the successors and the installed release, deprecated ones last.
-    V1,
-}
-
-impl Olm {
-    pub const BOTH: [Olm; 2] = [Olm::V0, Olm::V1];
-}
-
-impl fmt::Display for Olm {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Olm::V0 => "v0",
-            Olm::V1 => "v1",
-        })
-    }
-}
 
 /// What a cluster runs. The catalog need not have it any more.
 #[derive(Clone, Debug)]
@@ -52,7 +34,7 @@ impl<'a> Installed<'a> {
 /// What one OLM makes of the channels that a cluster follows.
 #[derive(Debug)]
 pub struct Successors<'a> {
-    olm: Olm,
+    olm: OlmVersion,
     /// The most wanted comes first. The other fields hold indexes into it.
     offers: Vec<Installed<'a>>,
     by_name: HashMap<&'a str, usize>,
@@ -63,10 +45,15 @@ pub struct Successors<'a> {
 
 impl<'a> Successors<'a> {
     /// OLM v0 follows one channel, and OLM v1 any number.
-    pub fn new(olm: Olm, package: &Package<'a>, channels: &[Channel<'a>], ranks: &Ranks) -> Self {
+    pub fn new(
+        olm: OlmVersion,
+        package: &Package<'a>,
+        channels: &[Channel<'a>],
+        ranks: &Ranks,
+    ) -> Self {
         let entries = match olm {
-            Olm::V0 => offers_of_v0(channels),
-            Olm::V1 => offers_of_v1(package, channels, ranks),
+            OlmVersion::V0 => offers_of_v0(channels),
+            OlmVersion::V1 => offers_of_v1(package, channels, ranks),
         };
         let mut successors = Successors {
             olm,
@@ -102,8 +89,8 @@ impl<'a> Successors<'a> {
 
         let own = self.by_name.get(installed.name);
         let stays = match self.olm {
-            Olm::V0 => own == Some(&best),
-            Olm::V1 => own.is_some_and(|&own| own <= best),
+            OlmVersion::V0 => own == Some(&best),
+            OlmVersion::V1 => own.is_some_and(|&own| own <= best),
         };
         if stays { None } else { self.offers.get(best) }
     }

@@ -11,7 +11,6 @@ pub mod descriptor;
 mod dockerfile;
 pub mod draft;
 pub mod entries;
-mod generation;
 pub mod grants;
 pub mod images;
 pub mod install;
@@ -30,6 +29,7 @@ mod server_names;
 pub mod settings;
 pub mod strategy;
 mod suggestions;
+mod version;
 pub mod webhook;
 mod webhook_kind;
 pub mod writers;
@@ -40,7 +40,7 @@ pub use cert_volume::{
     is_cert_path, is_cert_volume,
 };
 pub use contents::{SIZE_LIMIT, Scope, is_known_by_name, is_namesake, scope_of};
-pub use generation::Generation;
 pub use install_mode::{ALL_NAMESPACES, INSTALL_MODES, MULTI_NAMESPACE, needed_modes};
 pub use server_names::{secret_name, service_name, shortened, v1_secret_name, v1_service_name};
+pub use version::OlmVersion;
 pub use webhook_kind::{ADMISSION_FIELDS, SERVICE_PORT, WebhookKind};

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::finding::{Code, Finding, list};
-use crate::model::catalog::successor::{Installed, Olm, Successors};
+use crate::model::catalog::successor::{Installed, Successors};
 use crate::model::catalog::{Channel, Graph, Package, Ranks};
+use crate::model::olm::OlmVersion;
 use crate::text::source::Pos;
 
 /// How a package's clusters fared before an edit.
@@ -19,14 +20,14 @@ pub struct Survey {
 struct Surveyed {
     pos: Pos,
     /// Those that its clusters may run, and the OLMs that left each short of the head already.
-    releases: IndexMap<String, Vec<Olm>>,
+    releases: IndexMap<String, Vec<OlmVersion>>,
 }
 
 /// Where clusters stop short of the head.
 #[derive(PartialEq, Eq, Hash)]
 struct DeadEnd<'a> {
     release: &'a str,
-    olms: Vec<Olm>,
+    olms: Vec<OlmVersion>,
 }
 
 impl Survey {
@@ -119,7 +120,7 @@ fn names_in(channel: Channel<'_>) -> IndexSet<&str> {
 
 /// One OLM's upgrades in one channel.
 struct Climb<'a> {
-    olm: Olm,
+    olm: OlmVersion,
     successors: Successors<'a>,
     listed: HashSet<&'a str>,
     head: Option<&'a str>,
@@ -136,8 +137,8 @@ impl<'a> Climb<'a> {
         let head = Graph::of(channel).head().map(|it| it.name().or_empty());
 
         let mut climbs = Vec::new();
-        for olm in Olm::BOTH {
-            if olm == Olm::V0 || has_versions {
+        for olm in OlmVersion::BOTH {
+            if olm == OlmVersion::V0 || has_versions {
                 climbs.push(Climb {
                     olm,
                     successors: Successors::new(olm, package, &[channel], ranks),
@@ -178,7 +179,7 @@ fn stranded(
     deprecated: &HashSet<&str>,
 ) -> Finding {
     let last = end.release;
-    let olms: Vec<_> = end.olms.iter().map(Olm::to_string).collect();
+    let olms: Vec<_> = end.olms.iter().map(OlmVersion::to_string).collect();
     let fate = if releases == [last] {
         "have no upgrade".to_owned()
     } else {
@@ -194,7 +195,7 @@ fn stranded(
     let mut heirs = channel.entries().iter().filter(|it| it.follows(last));
     let deprecated_heir = heirs.find(|it| deprecated.contains(it.name().or_empty()));
     let fix = match deprecated_heir {
-        Some(heir) if end.olms == [Olm::V1] => format!(
+        Some(heir) if end.olms == [OlmVersion::V1] => format!(
             "OLM v1 will not move to the deprecated `{}`: have a later release skip `{last}`, \
              or deprecate `{last}` too",
             heir.name()

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use crate::check::operatorhub::repository::Submission;
 use crate::finding::{Code, Finding, Report, count};
 use crate::inspect::diff::{Diff, Options, Rule, diff};
-use crate::model::olm::Generation;
+use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::operatorhub::release::{Release, label_in};
 use crate::store::bundle::load::Purpose;
@@ -24,7 +24,7 @@ pub fn warn_of_breaks(
     report: &mut Report,
 ) {
     let options = Options {
-        olm: Generation::V0,
+        olm: OlmVersion::V0,
         // The repository's own checks judge the edges, which need not be in the CSV.
         accepted: vec![Rule::OldNotReached],
     };

@@ -9,7 +9,7 @@ mod webhooks;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Generation;
+use super::OlmVersion;
 use super::bundle::Bundle;
 use super::csv::Csv;
 use super::server::Server;
@@ -36,7 +36,7 @@ const GENERATORS: &[Generator] = &[
 /// What whoever installs a bundle chooses.
 #[derive(Debug)]
 pub struct Options {
-    pub olm: Generation,
+    pub olm: OlmVersion,
     pub namespace: String,
     /// The namespaces to watch. Empty for all.
     pub targets: Vec<String>,
@@ -102,7 +102,7 @@ impl<'a> Install<'a> {
     }
 
     fn is_v0(&self) -> bool {
-        self.options.olm == Generation::V0
+        self.options.olm == OlmVersion::V0
     }
 
     fn watches_all_namespaces(&self) -> bool {
@@ -115,15 +115,15 @@ impl<'a> Install<'a> {
 
     fn service_name(&self, deployment: &str) -> String {
         match self.options.olm {
-            Generation::V0 => olm::service_name(deployment),
-            Generation::V1 => olm::v1_service_name(deployment),
+            OlmVersion::V0 => olm::service_name(deployment),
+            OlmVersion::V1 => olm::v1_service_name(deployment),
         }
     }
 
     fn secret_name(&self, deployment: &str) -> String {
         match self.options.olm {
-            Generation::V0 => olm::secret_name(deployment),
-            Generation::V1 => olm::v1_secret_name(deployment),
+            OlmVersion::V0 => olm::secret_name(deployment),
+            OlmVersion::V1 => olm::v1_secret_name(deployment),
         }
     }
 
