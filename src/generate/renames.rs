@@ -7,7 +7,7 @@ use crate::finding::{Code, Finding};
 use crate::model::kube::Object;
 use crate::model::kube::patch::references::Identity;
 use crate::model::kube::workload::deployment::Deployment;
-use crate::model::kube::workload::setting::{Seat, Setting};
+use crate::model::kube::workload::parameter::{LocatedContainer, Parameter};
 
 /// The kinds whose name a program may be told, to look the object up itself.
 const TOLD_KINDS: [&str; 4] = ["ConfigMap", "Secret", "Service", "ServiceAccount"];
@@ -76,29 +76,32 @@ fn left_behind(objects: &[Object], old: &[Identity], new: &[Identity]) -> Vec<Fi
 
     let mut findings = Vec::new();
     for deployment in objects.iter().filter_map(Object::read_as::<Deployment>) {
-        let seats = deployment.pod().seats(deployment.name());
-        for setting in seats.into_iter().flat_map(Seat::settings) {
-            let services = setting
+        let containers = deployment.pod().located_containers(deployment.name());
+        for parameter in containers
+            .into_iter()
+            .flat_map(LocatedContainer::parameters)
+        {
+            let services = parameter
                 .names()
                 .filter_map(Host::parse)
                 .filter(|it| it.is_full);
             // A name may follow its namespace and a slash.
-            let is_path = setting.value.starts_with('/');
-            let whole = setting.value.rsplit('/').next().filter(|_| !is_path);
+            let is_path = parameter.value.starts_with('/');
+            let whole = parameter.value.rsplit('/').next().filter(|_| !is_path);
             let mut names = services.map(|it| it.service).chain(whole);
             if let Some((old_name, new)) = names.find_map(|name| gone.get_key_value(name)) {
-                findings.push(old_name_kept(setting, old_name, new));
+                findings.push(old_name_kept(parameter, old_name, new));
             }
         }
     }
     findings
 }
 
-fn old_name_kept(setting: Setting, old_name: &str, new: &Identity) -> Finding {
+fn old_name_kept(parameter: Parameter, old_name: &str, new: &Identity) -> Finding {
     let Identity { kind, name, .. } = new;
     let cause =
-        format!("{setting} names `{old_name}`, but a patch renames that {kind} to `{name}`");
+        format!("{parameter} names `{old_name}`, but a patch renames that {kind} to `{name}`");
     Code::NameReplaced
-        .at(setting, cause)
+        .at(parameter, cause)
         .help("patch this value too, if it means that object")
 }

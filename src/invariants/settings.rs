@@ -9,7 +9,7 @@ use crate::model::kube::{self, Object};
 use crate::model::olm::images::lock;
 use crate::model::operatorhub::ci::{self, CiFile};
 use crate::model::operatorhub::release_config::{self, ReleaseConfig};
-use crate::model::operatorhub::settings as repository;
+use crate::model::operatorhub::repository_config as repository;
 use crate::project::config::{Assignment, Config, Settings};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node};
@@ -89,6 +89,6 @@ fn community(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
     form::check(&tree, name, &release_config::FORM, &mut findings);
     ReleaseConfig::of(&tree).channels();
     report.extend(findings);
-    waivers::waived_checks(repository::Settings::of(&tree), "a", report);
+    waivers::waived_checks(repository::RepositoryConfig::of(&tree), "a", report);
     Ok(())
 }

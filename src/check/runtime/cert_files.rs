@@ -9,10 +9,10 @@ use crate::finding::{Code, Finding, list};
 use crate::model::kube::network::certificate::names_other_format;
 use crate::model::kube::patch::suggestion::{Suggestion, offer};
 use crate::model::kube::workload::container::Container;
-use crate::model::kube::workload::setting::Setting;
+use crate::model::kube::workload::parameter::Parameter;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
-use crate::model::olm::settings::Settings;
+use crate::model::olm::parameters::Parameters;
 use crate::model::olm::{SECRET_KEYS, is_cert_path, secret_name};
 use crate::model::view::Text;
 
@@ -60,37 +60,37 @@ pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
 }
 
 pub fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    let settings = Settings::new(bundle.csv(), bundle.all());
+    let parameters = Parameters::new(bundle.csv(), bundle.all());
     for server in bundle.csv().servers() {
         let folders = Folders::of(server.deployment);
-        let told = settings.of(server.deployment);
+        let told = parameters.of(server.deployment);
         let mut named_folders = told.iter().filter(|it| folders.is_olms(**it));
         let folder =
             named_folders.find_map(|it| folders.locate(it.value).filter(|it| it.file.is_empty()));
 
-        for &setting in &told {
-            if let Some(located) = folders.locate(setting.value) {
-                findings.extend(absent_file(setting, &located));
+        for &parameter in &told {
+            if let Some(located) = folders.locate(parameter.value) {
+                findings.extend(absent_file(parameter, &located));
             } else if let Some(folder) = &folder
-                && is_bare_file_name(setting)
+                && is_bare_file_name(parameter)
             {
-                let file = setting.value;
-                findings.extend(absent_file(setting, &Located { file, ..*folder }));
+                let file = parameter.value;
+                findings.extend(absent_file(parameter, &Located { file, ..*folder }));
             }
         }
     }
 }
 
 /// As in `--cert-name=server.pem`, beside a setting for the folder.
-fn is_bare_file_name(setting: Setting) -> bool {
+fn is_bare_file_name(parameter: Parameter) -> bool {
     let mut endings = [".crt", ".pem", ".key", ".cert"].into_iter();
-    endings.any(|ending| setting.value.ends_with(ending))
-        && !setting.value.contains('/')
-        && setting.is_about(CERTIFICATE_WORDS)
-        && !setting.is_about(OTHER_USES)
+    endings.any(|ending| parameter.value.ends_with(ending))
+        && !parameter.value.contains('/')
+        && parameter.is_about(CERTIFICATE_WORDS)
+        && !parameter.is_about(OTHER_USES)
 }
 
-fn absent_file(setting: Setting, located: &Located) -> Option<Finding> {
+fn absent_file(parameter: Parameter, located: &Located) -> Option<Finding> {
     let Content::Olms(files) = located.content else {
         return None;
     };
@@ -99,16 +99,16 @@ fn absent_file(setting: Setting, located: &Located) -> Option<Finding> {
         return None;
     }
     let cause = format!(
-        "{setting} names the file `{file}`, but under OLM `{}` holds only {}",
+        "{parameter} names the file `{file}`, but under OLM `{}` holds only {}",
         located.folder.display(),
         list(files)
     );
-    let fix = file_fix(setting, located, files);
-    Some(Code::CertFileMissing.at(setting, cause).help(fix))
+    let fix = file_fix(parameter, located, files);
+    Some(Code::CertFileMissing.at(parameter, cause).help(fix))
 }
 
-fn file_fix(setting: Setting, located: &Located, files: &[&str]) -> String {
-    if setting.is_about(&["ca", "cacert", "root"]) || located.file.starts_with("ca.") {
+fn file_fix(parameter: Parameter, located: &Located, files: &[&str]) -> String {
+    if parameter.is_about(&["ca", "cacert", "root"]) || located.file.starts_with("ca.") {
         let is_fixed_by_olm = located.folder.to_str().is_some_and(is_cert_path);
         let own_volume = if is_fixed_by_olm {
             "in a volume of your own, "
@@ -123,12 +123,12 @@ fn file_fix(setting: Setting, located: &Located, files: &[&str]) -> String {
     if names_other_format(located.file) {
         return "have the server read those, which are in PEM".to_owned();
     }
-    let wants_key = setting.is_about(&["key", "keyfile"]) || located.file.contains("key");
+    let wants_key = parameter.is_about(&["key", "keyfile"]) || located.file.contains("key");
     let ending = if wants_key { ".key" } else { ".crt" };
     let held = files.iter().find(|file| file.ends_with(ending));
-    let start = setting.value.strip_suffix(located.file);
+    let start = parameter.value.strip_suffix(located.file);
     let patch = match (start, held) {
-        (Some(start), Some(held)) => Suggestion::changing(setting, &format!("{start}{held}")),
+        (Some(start), Some(held)) => Suggestion::changing(parameter, &format!("{start}{held}")),
         _ => None,
     };
     offer("name the file that OLM provides", patch)

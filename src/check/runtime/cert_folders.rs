@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::model::kube::workload::setting::Setting;
+use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::workload::volume::Volume;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{CERT_VOLUMES, SECRET_KEYS, is_cert_volume, secret_name};
@@ -89,10 +89,10 @@ impl<'a> Folders<'a> {
     }
 
     /// Whether a setting sends the server to OLM's certificate.
-    pub fn is_olms(&self, setting: Setting<'a>) -> bool {
-        let located = self.locate(setting.value);
+    pub fn is_olms(&self, parameter: Parameter<'a>) -> bool {
+        let located = self.locate(parameter.value);
         located.is_some_and(|it| matches!(it.content, Content::Olms(_)))
-            && !setting.is_about(OTHER_USES)
+            && !parameter.is_about(OTHER_USES)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::model::kube::Kind;
 use crate::model::kube::meta::Labels;
 use crate::model::kube::secret::{Secret, private_key_in};
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::settings::Settings;
+use crate::model::olm::parameters::Parameters;
 use crate::text::secret::is_plain_credential;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -36,11 +36,11 @@ pub fn check_credentials(bundle: &Bundle, findings: &mut Vec<Finding>) {
     );
 }
 
-pub fn check_settings(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for setting in Settings::new(bundle.csv(), bundle.all()).all() {
-        if is_plain_credential(setting.name, setting.value) {
+pub fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for parameter in Parameters::new(bundle.csv(), bundle.all()).all() {
+        if is_plain_credential(parameter.name, parameter.value) {
             let fix = "take it from a Secret that the operator or its user creates";
-            findings.push(credential_in_setting(setting, setting).help(fix));
+            findings.push(credential_in_setting(parameter, parameter).help(fix));
         }
     }
 

@@ -31,7 +31,7 @@ pub const RULES: &[Rule] = &[
     leaks::check_manifests,
     leaks::check_csv,
     leaks::check_credentials,
-    leaks::check_settings,
+    leaks::check_parameters,
     certificates::check_mounts,
     cert_files::check_keys,
     cert_files::check_files,

@@ -6,19 +6,22 @@ use crate::finding::{Code, ENOUGH, Finding};
 use crate::model::kube::network::service::Service;
 use crate::model::kube::patch::suggestion::{NAMESPACE_VARIABLE, Suggestion, offer};
 use crate::model::kube::syntax::names::is_dns_label;
-use crate::model::kube::workload::setting::{Part, Seat, Setting, Source};
+use crate::model::kube::workload::parameter::{LocatedContainer, Parameter, Part, Source};
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::settings::Settings;
+use crate::model::olm::parameters::Parameters;
 
 /// A bundle does not say which namespace it was made in, but the address of its own Service does.
 pub fn check_addresses(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let services: HashSet<_> = bundle.all::<Service>().map(Service::name).collect();
     let mut fixed = Vec::new();
-    for setting in Settings::new(bundle.csv(), bundle.all()).all() {
-        let mut hosts = setting.names().filter_map(Host::parse);
+    for parameter in Parameters::new(bundle.csv(), bundle.all()).all() {
+        let mut hosts = parameter.names().filter_map(Host::parse);
         if let Some(host) = hosts.find(|it| it.is_full && services.contains(it.service)) {
             let namespace = host.namespace;
-            fixed.push(Fixed { setting, namespace });
+            fixed.push(Fixed {
+                parameter,
+                namespace,
+            });
         }
     }
     report(&fixed, findings);
@@ -53,31 +56,39 @@ impl<'a> Host<'a> {
 /// A setting, and the namespace in it.
 #[derive(Clone, Copy)]
 pub struct Fixed<'a> {
-    pub setting: Setting<'a>,
+    pub parameter: Parameter<'a>,
     pub namespace: &'a str,
 }
 
 /// The settings of one container share a patch, since they share the variable that it adds.
 pub fn report(all: &[Fixed], findings: &mut Vec<Finding>) {
-    let place_of = |it: &Fixed| it.setting.seat().map(|seat| seat.container.pos());
+    let place_of = |it: &Fixed| {
+        it.parameter
+            .located()
+            .map(|located| located.container.pos())
+    };
     for group in all.chunk_by(|one, other| place_of(one) == place_of(other)) {
-        let fix = match group[0].setting.seat() {
-            Some(seat) => offer(
+        let fix = match group[0].parameter.located() {
+            Some(located) => offer(
                 "take it from a variable whose `fieldRef` is `metadata.namespace`",
-                from_own_namespace(seat, group),
+                from_own_namespace(located, group),
             ),
             None => "leave the namespace out, or pass it in a variable from `metadata.namespace`: \
                      nothing is substituted in a ConfigMap"
                 .to_owned(),
         };
-        for Fixed { setting, namespace } in group {
+        for Fixed {
+            parameter,
+            namespace,
+        } in group
+        {
             let cause = format!(
-                "{setting} names the namespace `{namespace}`, but OLM installs the operator, \
+                "{parameter} names the namespace `{namespace}`, but OLM installs the operator, \
                  with its Services and rights, where the user chooses"
             );
             findings.push(
                 Code::NamespaceFixed
-                    .at(*setting, cause)
+                    .at(*parameter, cause)
                     .help(&fix)
                     .recurring(),
             );
@@ -85,13 +96,13 @@ pub fn report(all: &[Fixed], findings: &mut Vec<Finding>) {
     }
 }
 
-fn from_own_namespace(seat: Seat, group: &[Fixed]) -> Option<Suggestion> {
+fn from_own_namespace(located: LocatedContainer, group: &[Fixed]) -> Option<Suggestion> {
     if group.len() > ENOUGH {
         return None;
     }
     // A variable can refer only to earlier ones.
-    let variables = seat.container.variables();
-    let first_use = group.iter().find_map(|it| match it.setting.source {
+    let variables = located.container.variables();
+    let first_use = group.iter().find_map(|it| match it.parameter.source {
         Source::Container(_, Part::Variable(index)) => Some(index),
         _ => None,
     });
@@ -99,13 +110,17 @@ fn from_own_namespace(seat: Seat, group: &[Fixed]) -> Option<Suggestion> {
     let known = visible.find(|it| it.holds_own_namespace());
     let variable = known.map_or(NAMESPACE_VARIABLE, |it| it.name().or_empty());
 
-    let mut suggestion = Suggestion::for_deployment(seat.deployment);
-    for Fixed { setting, namespace } in group {
-        let value = replace_namespace(setting.value, namespace, &format!("$({variable})"));
-        suggestion.change(*setting, &value)?;
+    let mut suggestion = Suggestion::for_deployment(located.deployment);
+    for Fixed {
+        parameter,
+        namespace,
+    } in group
+    {
+        let value = replace_namespace(parameter.value, namespace, &format!("$({variable})"));
+        suggestion.change(*parameter, &value)?;
     }
     if known.is_none() {
-        suggestion.add_namespace_variable(seat);
+        suggestion.add_namespace_variable(located);
     }
     Some(suggestion)
 }

@@ -14,8 +14,8 @@ use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::workload::volume::SecretSource;
 use crate::model::olm::bundle::{Bundle, Choices};
 use crate::model::olm::csv::Csv;
+use crate::model::olm::parameters::Parameters;
 use crate::model::olm::server::Server;
-use crate::model::olm::settings::Settings;
 use crate::model::olm::{is_cert_path, is_cert_volume, secret_name, v1_secret_name};
 use crate::model::view::Text;
 
@@ -38,8 +38,8 @@ pub fn check_created(bundle: &Bundle, findings: &mut Vec<Finding>) {
     created.extend(bundle.all::<Secret>().map(Secret::name));
     created.extend(bundle.all().flat_map(Service::service_ca_secrets));
 
-    let settings = Settings::new(bundle.csv(), bundle.all());
-    let made = made_by_operator(bundle.csv(), &settings);
+    let parameters = Parameters::new(bundle.csv(), bundle.all());
+    let made = made_by_operator(bundle.csv(), &parameters);
     for deployment in bundle.csv().deployments() {
         let name = deployment.name();
         let is_server = server_names.contains(&name);
@@ -48,8 +48,8 @@ pub fn check_created(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
         // A server that is not sent to OLM's certificate would serve the operator's.
         let folders = Folders::of(deployment);
-        let mut told = settings.of(deployment).into_iter();
-        if !is_server || told.any(|setting| folders.is_olms(setting)) {
+        let mut told = parameters.of(deployment).into_iter();
+        if !is_server || told.any(|parameter| folders.is_olms(parameter)) {
             needed.retain(|secret| !made.contains(secret.or_empty()));
         }
         findings.extend(needed.into_iter().map(|it| awaited(name.or_empty(), it)));
@@ -73,12 +73,12 @@ fn required(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
 }
 
 /// The Secrets that a Deployment is told to keep its own certificate in, and has the right to write.
-pub fn made_by_operator<'a>(csv: Csv<'a>, settings: &Settings<'a>) -> HashSet<&'a str> {
+pub fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'a str> {
     let writers = csv.writers();
     let mut made = HashSet::new();
     for deployment in csv.deployments() {
         let pod = deployment.pod();
-        let mut told = settings.of(deployment);
+        let mut told = parameters.of(deployment);
         if !writers.of_secrets.contains(pod.account()) || switches_on(&told).is_empty() {
             continue;
         }

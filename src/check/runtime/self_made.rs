@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, OTHER_USES};
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::patch::suggestion::{Suggestion, offer};
+use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::workload::pod::Pod;
-use crate::model::kube::workload::setting::Setting;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::parameters::Parameters;
 use crate::model::olm::server::Server;
-use crate::model::olm::settings::Settings;
 use crate::model::olm::{API_SERVICE_CERT, WEBHOOK_CERT, secret_name};
 
 const SUBJECTS: &[&str] = &[
@@ -38,10 +38,10 @@ const UPKEEP: &[&str] = &[
 
 pub fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
-    let settings = Settings::new(csv, bundle.all());
+    let parameters = Parameters::new(csv, bundle.all());
     let writers = csv.writers();
     for server in csv.servers() {
-        let told = settings.of(server.deployment);
+        let told = parameters.of(server.deployment);
         let account = server.deployment.pod().account();
         let switches = switches_on(&told);
         match switches.first() {
@@ -54,34 +54,34 @@ pub fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// Whether a setting turns a program's own upkeep of certificates on or off.
-pub fn upkeep(setting: Setting) -> Option<bool> {
-    let is_on = setting.switch()?;
-    let is_upkeep = setting.is_about(SUBJECTS) && setting.is_about(UPKEEP);
-    (is_upkeep && !setting.is_about(OTHER_USES)).then_some(is_on)
+pub fn upkeep(parameter: Parameter) -> Option<bool> {
+    let is_on = parameter.switch()?;
+    let is_upkeep = parameter.is_about(SUBJECTS) && parameter.is_about(UPKEEP);
+    (is_upkeep && !parameter.is_about(OTHER_USES)).then_some(is_on)
 }
 
 /// The settings that turn that upkeep on.
-pub fn switches_on<'a>(told: &[Setting<'a>]) -> Vec<Setting<'a>> {
+pub fn switches_on<'a>(told: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
     let mut switches = told.to_vec();
     switches.retain(|it| upkeep(*it) == Some(true));
     switches
 }
 
 /// Whether the upkeep is turned off. To stop one kind of patching leaves the other switches on.
-pub fn is_switched_off(told: &[Setting]) -> bool {
+pub fn is_switched_off(told: &[Parameter]) -> bool {
     let is_any_on = !switches_on(told).is_empty();
     let mut off = told.iter().filter(|it| upkeep(**it) == Some(false));
     off.any(|it| !is_any_on || !it.is_about(&["patch", "patching"]))
 }
 
 /// The fix for all the switches of one Deployment.
-pub fn turn_off(switches: &[Setting]) -> String {
+pub fn turn_off(switches: &[Parameter]) -> String {
     let names: Vec<_> = switches.iter().map(|it| it.name).collect();
     offer(&format!("turn off {}", list(&names)), flipping(switches))
 }
 
-fn flipping(switches: &[Setting]) -> Option<Suggestion> {
-    let mut suggestion = Suggestion::for_deployment(switches.first()?.seat()?.deployment);
+fn flipping(switches: &[Parameter]) -> Option<Suggestion> {
+    let mut suggestion = Suggestion::for_deployment(switches.first()?.located()?.deployment);
     for &switch in switches {
         let is_false = switch.value.eq_ignore_ascii_case("false");
         suggestion.change(switch, if is_false { "true" } else { "false" })?;
@@ -89,7 +89,7 @@ fn flipping(switches: &[Setting]) -> Option<Suggestion> {
     Some(suggestion)
 }
 
-fn switched_on(switch: Setting) -> Finding {
+fn switched_on(switch: Parameter) -> Finding {
     let cause = format!(
         "{switch} has the server look after its own certificate, \
          but OLM makes that certificate and sets each `caBundle` itself"
@@ -97,18 +97,18 @@ fn switched_on(switch: Setting) -> Finding {
     Code::CertSelfMade.at(switch, cause)
 }
 
-pub fn in_scratch_space(server: &Server, told: &[Setting]) -> Option<Finding> {
+pub fn in_scratch_space(server: &Server, told: &[Parameter]) -> Option<Finding> {
     let folders = Folders::of(server.deployment);
-    if told.iter().any(|setting| folders.is_olms(*setting)) {
+    if told.iter().any(|parameter| folders.is_olms(*parameter)) {
         return None;
     }
     let olms = secret_name(server.deployment.name().or_empty());
     let copied_into = filled_from(server.deployment.pod(), &olms);
-    let is_in_scratch = |setting: &Setting| match folders.locate(setting.value).map(|it| it.content)
-    {
-        Some(Content::Scratch(volume)) => !copied_into.contains(volume.name().or_empty()),
-        _ => false,
-    };
+    let is_in_scratch =
+        |parameter: &Parameter| match folders.locate(parameter.value).map(|it| it.content) {
+            Some(Content::Scratch(volume)) => !copied_into.contains(volume.name().or_empty()),
+            _ => false,
+        };
     let mut paths: Vec<_> = told.iter().copied().filter(is_in_scratch).collect();
     paths.retain(|it| it.is_about(CERTIFICATE_WORDS) && !it.is_about(OTHER_USES));
 
@@ -149,7 +149,7 @@ fn filled_from<'a>(pod: Pod<'a>, olms: &str) -> HashSet<&'a str> {
     filled
 }
 
-fn repointing(server: &Server, paths: &[Setting]) -> Option<Suggestion> {
+fn repointing(server: &Server, paths: &[Parameter]) -> Option<Suggestion> {
     let olms = if server.webhooks.is_empty() {
         API_SERVICE_CERT
     } else {
@@ -157,18 +157,18 @@ fn repointing(server: &Server, paths: &[Setting]) -> Option<Suggestion> {
     };
     let [certificate, key] = olms.files;
     let mut suggestion = Suggestion::for_deployment(server.deployment.name().or_empty());
-    for &setting in paths {
-        let has_ending = setting.value.rsplit('/').next()?.contains('.');
-        let path = if setting.is_about(&["dir", "certdir", "directory", "folder"]) {
+    for &parameter in paths {
+        let has_ending = parameter.value.rsplit('/').next()?.contains('.');
+        let path = if parameter.is_about(&["dir", "certdir", "directory", "folder"]) {
             olms.path.to_owned()
-        } else if setting.is_about(&["key"]) {
+        } else if parameter.is_about(&["key"]) {
             format!("{}/{key}", olms.path)
-        } else if has_ending || setting.is_about(&["file"]) {
+        } else if has_ending || parameter.is_about(&["file"]) {
             format!("{}/{certificate}", olms.path)
         } else {
             olms.path.to_owned()
         };
-        suggestion.change(setting, &path)?;
+        suggestion.change(parameter, &path)?;
     }
     Some(suggestion)
 }

@@ -6,7 +6,7 @@ use super::Ledger;
 use crate::check::runtime::self_made::in_scratch_space;
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::backend::Backend;
-use crate::generate::resolve::serving::{Served, has_setting};
+use crate::generate::resolve::serving::{Served, has_parameter};
 use crate::generate::resolve::webhooks::Route;
 use crate::model::kube::network::api_service::ApiService;
 use crate::model::kube::rbac::{Binding, Subject};
@@ -61,10 +61,10 @@ fn bound_as_servers<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
 
 /// The servers of which the bundle alone shows that they make their own certificate.
 fn writing_to_scratch_space<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
-    let settings = ledger.settings();
+    let parameters = ledger.parameters();
     let mut servers = ledger.csv.servers();
     servers.retain(|it| !it.api_services.is_empty());
-    servers.retain(|it| in_scratch_space(it, &settings.of(it.deployment)).is_some());
+    servers.retain(|it| in_scratch_space(it, &parameters.of(it.deployment)).is_some());
     servers
         .iter()
         .map(|it| it.deployment.name().or_empty())
@@ -132,7 +132,7 @@ fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Opti
 fn signs_for_itself<'a>(ledger: &Ledger<'a>, served: &Served<'a>) -> bool {
     let deployment = served.deployment;
     let pod = deployment.pod();
-    let mentions = |text| has_setting(deployment, text);
+    let mentions = |text| has_parameter(deployment, text);
     if mentions(API_SERVICE_CERT.path) || mentions("--tls-cert-file") {
         return false;
     }

@@ -25,7 +25,7 @@ use crate::model::kube::secret::ConfigMap;
 use crate::model::kube::{Kind, Object, ObjectId};
 use crate::model::olm::bundle::Choices;
 use crate::model::olm::csv::Csv;
-use crate::model::olm::settings::Settings;
+use crate::model::olm::parameters::Parameters;
 use crate::text::source::Pos;
 
 /// Where the input went.
@@ -56,7 +56,7 @@ const RULES: &[Rule] = &[
     own_secrets::check_still_needed,
     renamed::check_services,
     renamed::check_configurations,
-    namespaces::check_settings,
+    namespaces::check_parameters,
     selectors::check_lost,
     workloads::check_default_account,
     fields::report_dropped,
@@ -75,8 +75,8 @@ pub fn audit(ledger: &Ledger, findings: &mut Vec<Finding>) {
 }
 
 impl<'a> Ledger<'a> {
-    fn settings(&self) -> Settings<'a> {
-        Settings::new(self.csv, self.facts.objects.all::<ConfigMap>())
+    fn parameters(&self) -> Parameters<'a> {
+        Parameters::new(self.csv, self.facts.objects.all::<ConfigMap>())
     }
 
     /// Whether the CSV stands for an object.

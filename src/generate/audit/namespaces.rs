@@ -7,13 +7,13 @@ use crate::check::runtime::namespaces::{Fixed, Host, report};
 use crate::finding::Finding;
 use crate::model::kube::rbac::Binding;
 use crate::model::kube::syntax::names::is_real_namespace;
-use crate::model::kube::workload::setting::Setting;
+use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::{Collection, Kind, Object};
 
 /// Namespaces that also hold what is not the operator's.
 const SHARED: [&str; 2] = ["default", "kube-system"];
 
-pub fn check_settings(ledger: &Ledger, findings: &mut Vec<Finding>) {
+pub fn check_parameters(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let objects = ledger.facts.objects;
     let home = Home {
         namespaces: namespaces(ledger),
@@ -21,9 +21,12 @@ pub fn check_settings(ledger: &Ledger, findings: &mut Vec<Finding>) {
         objects,
     };
     let mut fixed = Vec::new();
-    for setting in ledger.settings().all() {
-        if let Some(namespace) = home.named_in(setting) {
-            fixed.push(Fixed { setting, namespace });
+    for parameter in ledger.parameters().all() {
+        if let Some(namespace) = home.named_in(parameter) {
+            fixed.push(Fixed {
+                parameter,
+                namespace,
+            });
         }
     }
     report(&fixed, findings);
@@ -67,16 +70,16 @@ struct Home<'a> {
 
 impl<'a> Home<'a> {
     /// The namespace is often the program's name too, so only a word that is used as one counts.
-    fn named_in(&self, setting: Setting<'a>) -> Option<&'a str> {
-        let mut hosts = setting.names().filter_map(Host::parse);
-        if let Some(host) = hosts.find(|host| self.is_own_host(host, setting)) {
+    fn named_in(&self, parameter: Parameter<'a>) -> Option<&'a str> {
+        let mut hosts = parameter.names().filter_map(Host::parse);
+        if let Some(host) = hosts.find(|host| self.is_own_host(host, parameter)) {
             return Some(host.namespace);
         }
-        let mut items = setting.value.split(',');
-        items.find_map(|item| self.in_item(item.trim(), setting))
+        let mut items = parameter.value.split(',');
+        items.find_map(|item| self.in_item(item.trim(), parameter))
     }
 
-    fn is_own_host(&self, host: &Host, setting: Setting) -> bool {
+    fn is_own_host(&self, host: &Host, parameter: Parameter) -> bool {
         let is_home = self.namespaces.contains(host.namespace);
         if !is_home && !host.is_full {
             return false;
@@ -85,35 +88,35 @@ impl<'a> Home<'a> {
         if host.is_full {
             return is_in_input || (is_home && !SHARED.contains(&host.namespace));
         }
-        is_in_input && !setting.is_about(&["id", "group", "label"])
+        is_in_input && !parameter.is_about(&["id", "group", "label"])
     }
 
-    fn in_item(&self, item: &'a str, setting: Setting) -> Option<&'a str> {
+    fn in_item(&self, item: &'a str, parameter: Parameter) -> Option<&'a str> {
         if self.namespaces.contains(item) {
-            return takes_own_namespace(setting, item).then_some(item);
+            return takes_own_namespace(parameter, item).then_some(item);
         }
         let (namespace, name) = match item.strip_prefix("system:serviceaccount:") {
             Some(account) => account.split_once(':')?,
             None => item.split_once('/')?,
         };
         let is_reference = self.namespaces.contains(namespace) && self.names.contains(name);
-        (is_reference && !setting.is_about(&["image", "repository", "repo", "class"]))
+        (is_reference && !parameter.is_about(&["image", "repository", "repo", "class"]))
             .then_some(namespace)
     }
 }
 
-fn takes_own_namespace(setting: Setting, namespace: &str) -> bool {
+fn takes_own_namespace(parameter: Parameter, namespace: &str) -> bool {
     // A metric's prefix is called a namespace too, and every cluster has a shared one to skip.
-    let is_prefix = setting.is_about(&["metric", "metrics", "statsd", "prefix", "label"]);
-    let is_skipped = setting.is_about(&[
+    let is_prefix = parameter.is_about(&["metric", "metrics", "statsd", "prefix", "label"]);
+    let is_skipped = parameter.is_about(&[
         "exclude", "excluded", "exempt", "ignore", "ignored", "skip", "deny",
     ]);
     // A program that applies a manifest out of a ConfigMap usually sets its namespace.
-    let is_of_manifest = setting.name == "namespace" && setting.is_in_manifest();
+    let is_of_manifest = parameter.name == "namespace" && parameter.is_in_manifest();
     if is_prefix || is_of_manifest || (is_skipped && SHARED.contains(&namespace)) {
         return false;
     }
-    setting.name == "-n"
-        || setting.name.to_lowercase().contains("namespace")
-        || setting.is_about(&["ns"])
+    parameter.name == "-n"
+        || parameter.name.to_lowercase().contains("namespace")
+        || parameter.is_about(&["ns"])
 }

@@ -9,7 +9,7 @@ use crate::finding::{Code, Finding};
 use crate::generate::resolve::own_secrets::{Origin, OwnSecret};
 use crate::model::kube::patch::suggestion::{Suggestion, offer};
 use crate::model::kube::workload::container::Container;
-use crate::model::kube::workload::setting::Setting;
+use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{API_SERVICE_CERT, secret_name};
@@ -36,7 +36,7 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 
     let writers = ledger.csv.writers();
-    let settings = ledger.settings();
+    let parameters = ledger.parameters();
     let servers: HashSet<_> = ledger
         .csv
         .servers()
@@ -44,7 +44,7 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
         .map(|it| it.deployment.name())
         .collect();
     for deployment in ledger.csv.deployments() {
-        let told = settings.of(deployment);
+        let told = parameters.of(deployment);
         let own = by_server.get(deployment.name().or_empty());
         let named = told
             .iter()
@@ -69,12 +69,13 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
 }
 
 /// Whether its own upkeep is turned off, or it is sent to a folder that only OLM fills.
-fn is_left_to_olm(told: &[Setting]) -> bool {
-    let is_in_olms_folder = |setting: &Setting| setting.value.starts_with(API_SERVICE_CERT.path);
+fn is_left_to_olm(told: &[Parameter]) -> bool {
+    let is_in_olms_folder =
+        |parameter: &Parameter| parameter.value.starts_with(API_SERVICE_CERT.path);
     is_switched_off(told) || told.iter().any(is_in_olms_folder)
 }
 
-fn self_made(maker: DeploymentEntry, secret: &OwnSecret, switches: &[Setting]) -> Finding {
+fn self_made(maker: DeploymentEntry, secret: &OwnSecret, switches: &[Parameter]) -> Finding {
     let cause = format!(
         "Deployment `{}` seems to make the certificate in Secret `{}` itself, since nothing else does \
          and it has the rights, but OLM makes that certificate and sets each `caBundle`",
@@ -106,9 +107,9 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
         return;
     }
 
-    let settings = ledger.settings();
+    let parameters = ledger.parameters();
     for deployment in ledger.csv.deployments() {
-        let told = settings.of(deployment);
+        let told = parameters.of(deployment);
         let has_stopped = is_switched_off(&told) && switches_on(&told).is_empty();
         for name in optional_secrets(deployment) {
             match replaced.get(name.or_empty()) {
@@ -128,24 +129,27 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 
     let names: HashSet<_> = objects.iter().map(Object::name).collect();
-    let settings = settings.all();
-    let own_upkeep = Upkeep::among(&settings);
-    for setting in settings {
-        let Some(secret) = replaced.get(setting.value.rsplit('/').next().unwrap_or_default())
+    let parameters = parameters.all();
+    let own_upkeep = Upkeep::among(&parameters);
+    for parameter in parameters {
+        let Some(secret) = replaced.get(parameter.value.rsplit('/').next().unwrap_or_default())
         else {
             continue;
         };
         // A program that does not make its certificate may read the one that it was given.
-        if secret.origin != Origin::Provided && own_upkeep.leaves_idle(setting) {
+        if secret.origin != Origin::Provided && own_upkeep.leaves_idle(parameter) {
             continue;
         }
-        let may_be_other = names.contains(secret.name.as_str()) || setting.value.starts_with('/');
-        if setting.is_about(&["secret"]) || !may_be_other {
-            let start = setting.value.strip_suffix(&secret.name).unwrap_or_default();
+        let may_be_other = names.contains(secret.name.as_str()) || parameter.value.starts_with('/');
+        if parameter.is_about(&["secret"]) || !may_be_other {
+            let start = parameter
+                .value
+                .strip_suffix(&secret.name)
+                .unwrap_or_default();
             let value = format!("{start}{}", secret_name(&secret.server));
-            let patch = Suggestion::changing(setting, &value);
-            let finding = secret_replaced(setting, &setting.to_string(), secret, patch);
-            findings.push(finding.symptom_of(own_upkeep.behind(setting)));
+            let patch = Suggestion::changing(parameter, &value);
+            let finding = secret_replaced(parameter, &parameter.to_string(), secret, patch);
+            findings.push(finding.symptom_of(own_upkeep.behind(parameter)));
         }
     }
 

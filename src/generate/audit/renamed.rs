@@ -10,7 +10,7 @@ use crate::check::runtime::self_made::upkeep;
 use crate::finding::{Code, Finding, Root};
 use crate::model::kube::network::admission::WebhookConfiguration;
 use crate::model::kube::patch::suggestion::{Suggestion, offer};
-use crate::model::kube::workload::setting::Setting;
+use crate::model::kube::workload::parameter::Parameter;
 use crate::model::olm::service_name;
 use crate::text::source::Pos;
 
@@ -43,17 +43,17 @@ pub fn check_services(ledger: &Ledger, findings: &mut Vec<Finding>) {
     if called.is_empty() {
         return;
     }
-    let settings = ledger.settings().all();
-    let own_upkeep = Upkeep::among(&settings);
-    for setting in settings {
-        for host in setting.names() {
+    let parameters = ledger.parameters().all();
+    let own_upkeep = Upkeep::among(&parameters);
+    for parameter in parameters {
+        for host in parameter.names() {
             let name = host.split('.').next().unwrap_or(host);
             if let Some(service) = called.get(name)
-                && service.is_meant(setting, host)
-                && !own_upkeep.leaves_idle(setting)
+                && service.is_meant(parameter, host)
+                && !own_upkeep.leaves_idle(parameter)
             {
-                let finding = service_replaced(setting, name, service.server);
-                findings.push(finding.symptom_of(own_upkeep.behind(setting)));
+                let finding = service_replaced(parameter, name, service.server);
+                findings.push(finding.symptom_of(own_upkeep.behind(parameter)));
                 break;
             }
         }
@@ -85,19 +85,19 @@ fn called_services<'a>(ledger: &Ledger<'a>) -> HashMap<&'a str, Called<'a>> {
 
 impl Called<'_> {
     /// A Service often shares its name with the program, and may have other ports.
-    fn is_meant(&self, setting: Setting, host: &str) -> bool {
+    fn is_meant(&self, parameter: Parameter, host: &str) -> bool {
         let is_address = match host.split('.').nth(1) {
             Some(second) => second.starts_with('$') || host.contains(".svc"),
             None => false,
         };
-        if let Some(port) = port_after(host, setting.value) {
-            return self.ports.contains(&port) && !setting.is_about(&["image"]);
+        if let Some(port) = port_after(host, parameter.value) {
+            return self.ports.contains(&port) && !parameter.is_about(&["image"]);
         }
-        let is_service = is_address || setting.is_about(SERVICE_TOPICS);
-        let is_other_object = setting.is_about(&["account", "secret", "monitor"]);
+        let is_service = is_address || parameter.is_about(SERVICE_TOPICS);
+        let is_other_object = parameter.is_about(&["account", "secret", "monitor"]);
         is_service
             && !is_other_object
-            && (!self.has_other_use || setting.is_about(CERTIFICATE_TOPICS))
+            && (!self.has_other_use || parameter.is_about(CERTIFICATE_TOPICS))
     }
 }
 
@@ -109,19 +109,22 @@ fn port_after(host: &str, value: &str) -> Option<i64> {
         .ok()
 }
 
-fn service_replaced(setting: Setting, name: &str, server: &str) -> Finding {
+fn service_replaced(parameter: Parameter, name: &str, server: &str) -> Finding {
     let olms = service_name(server);
     let cause = format!(
-        "{setting} names Service `{name}`, but OLM calls Deployment `{server}` through `{olms}`, \
+        "{parameter} names Service `{name}`, but OLM calls Deployment `{server}` through `{olms}`, \
          and signs its certificate for that name alone"
     );
-    let hosts = setting
+    let hosts = parameter
         .value
         .split(',')
         .map(|host| host.replacen(name, &olms, 1));
-    let patch = Suggestion::changing(setting, &hosts.collect::<Vec<_>>().join(","));
+    let patch = Suggestion::changing(parameter, &hosts.collect::<Vec<_>>().join(","));
     let fix = offer("use OLM's name for the Service", patch);
-    Code::NameReplaced.at(setting, cause).help(fix).recurring()
+    Code::NameReplaced
+        .at(parameter, cause)
+        .help(fix)
+        .recurring()
 }
 
 pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
@@ -133,24 +136,24 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
     if own.is_empty() {
         return;
     }
-    let settings = ledger.settings().all();
-    let switches: Vec<_> = settings.iter().filter_map(|it| upkeep(*it)).collect();
+    let parameters = ledger.parameters().all();
+    let switches: Vec<_> = parameters.iter().filter_map(|it| upkeep(*it)).collect();
     if !switches.is_empty() && !switches.contains(&true) {
         return;
     }
 
-    let own_upkeep = Upkeep::among(&settings);
+    let own_upkeep = Upkeep::among(&parameters);
     // The first place that names each.
     let mut named: IndexMap<&str, Mention> = IndexMap::new();
     let others = objects.iter().filter(|it| !it.kind.is_webhooks());
     let other_names: HashSet<_> = others.map(|it| it.name()).collect();
-    for setting in settings {
-        for name in setting.names().filter(|name| own.contains(name)) {
-            if means_configuration(setting, other_names.contains(name)) {
-                let how = format!("{setting} names");
+    for parameter in parameters {
+        for name in parameter.names().filter(|name| own.contains(name)) {
+            if means_configuration(parameter, other_names.contains(name)) {
+                let how = format!("{parameter} names");
                 named.entry(name).or_insert(Mention {
-                    pos: setting.text.pos(),
-                    root: own_upkeep.behind(setting),
+                    pos: parameter.text.pos(),
+                    root: own_upkeep.behind(parameter),
                     how,
                 });
             }
@@ -197,13 +200,14 @@ struct Mention {
 }
 
 /// A name that another object shares counts only where the setting says what it is for.
-fn means_configuration(setting: Setting, is_shared: bool) -> bool {
-    if setting.is_about(&["image", "service", "svc", "secret", "dns", "account"]) {
+fn means_configuration(parameter: Parameter, is_shared: bool) -> bool {
+    if parameter.is_about(&["image", "service", "svc", "secret", "dns", "account"]) {
         return false;
     }
-    let is_whole = setting
+    let is_whole = parameter
         .value
         .split(',')
         .any(|item| !item.contains(['/', ':']));
-    is_whole && (!is_shared || setting.is_about(&["webhook", "webhooks", "mutating", "validating"]))
+    is_whole
+        && (!is_shared || parameter.is_about(&["webhook", "webhooks", "mutating", "validating"]))
 }

@@ -10,7 +10,7 @@ use crate::model::kube::workload::deployment::Deployment;
 
 pub fn check_mounted(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let certificates = ledger.certificates;
-    let made = made_by_operator(ledger.csv, &ledger.settings());
+    let made = made_by_operator(ledger.csv, &ledger.parameters());
     for deployment in ledger.facts.objects.all::<Deployment>() {
         let served = certificates.served.get(&deployment.id());
         let serving = served
@@ -83,7 +83,7 @@ fn mount_problem(
 }
 
 pub fn check_variables(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let made = made_by_operator(ledger.csv, &ledger.settings());
+    let made = made_by_operator(ledger.csv, &ledger.parameters());
     for deployment in ledger.facts.objects.all::<Deployment>() {
         for reference in deployment
             .pod()

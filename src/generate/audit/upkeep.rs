@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::check::runtime::self_made::{is_switched_off, switches_on};
 use crate::finding::{Code, Root};
-use crate::model::kube::workload::setting::{Setting, Source};
+use crate::model::kube::workload::parameter::{Parameter, Source};
 use crate::text::source::Placed;
 
 const TOPICS: &[&str] = &[
@@ -26,9 +26,9 @@ enum Holder<'a> {
 }
 
 impl<'a> Holder<'a> {
-    fn of(setting: Setting<'a>) -> Holder<'a> {
-        match setting.source {
-            Source::Container(seat, _) => Holder::Deployment(seat.deployment),
+    fn of(parameter: Parameter<'a>) -> Holder<'a> {
+        match parameter.source {
+            Source::Container(located, _) => Holder::Deployment(located.deployment),
             Source::ConfigMap(config_map) => Holder::ConfigMap(config_map.name()),
         }
     }
@@ -41,9 +41,9 @@ pub struct Upkeep<'a> {
 }
 
 impl<'a> Upkeep<'a> {
-    pub fn among(settings: &[Setting<'a>]) -> Upkeep<'a> {
+    pub fn among(parameters: &[Parameter<'a>]) -> Upkeep<'a> {
         let mut roots = HashMap::new();
-        for switch in switches_on(settings) {
+        for switch in switches_on(parameters) {
             roots.entry(Holder::of(switch)).or_insert(Root {
                 code: Code::CertSelfMade,
                 pos: switch.pos(),
@@ -51,7 +51,7 @@ impl<'a> Upkeep<'a> {
         }
 
         let mut switched_off = HashSet::new();
-        for held in settings.chunk_by(|one, other| Holder::of(*one) == Holder::of(*other)) {
+        for held in parameters.chunk_by(|one, other| Holder::of(*one) == Holder::of(*other)) {
             let holder = Holder::of(held[0]);
             if is_switched_off(held) && !roots.contains_key(&holder) {
                 switched_off.insert(holder);
@@ -64,14 +64,14 @@ impl<'a> Upkeep<'a> {
     }
 
     /// The switch beside a setting, if the setting seems to be there for it.
-    pub fn behind(&self, setting: Setting<'a>) -> Option<Root> {
-        let root = self.roots.get(&Holder::of(setting))?;
-        setting.is_about(TOPICS).then_some(*root)
+    pub fn behind(&self, parameter: Parameter<'a>) -> Option<Root> {
+        let root = self.roots.get(&Holder::of(parameter))?;
+        parameter.is_about(TOPICS).then_some(*root)
     }
 
     /// Whether a setting seems to be there for an upkeep that is turned off.
-    pub fn leaves_idle(&self, setting: Setting<'a>) -> bool {
-        self.switched_off.contains(&Holder::of(setting)) && setting.is_about(TOPICS)
+    pub fn leaves_idle(&self, parameter: Parameter<'a>) -> bool {
+        self.switched_off.contains(&Holder::of(parameter)) && parameter.is_about(TOPICS)
     }
 
     /// A right does not tell which switch it is for, unless there is no choice.

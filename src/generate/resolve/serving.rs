@@ -81,7 +81,7 @@ impl<'a> Served<'a> {
             authorities: HashSet::new(),
             has_webhooks: false,
             has_api_services: false,
-            names_olms_folder: has_setting(deployment, olm::API_SERVICE_CERT.path),
+            names_olms_folder: has_parameter(deployment, olm::API_SERVICE_CERT.path),
             subjects: Subjects::default(),
             services: HashSet::new(),
         }
@@ -172,7 +172,7 @@ impl<'a> Served<'a> {
 }
 
 /// Whether a command, argument or variable of its containers holds this text.
-pub fn has_setting(deployment: Deployment, text: &str) -> bool {
+pub fn has_parameter(deployment: Deployment, text: &str) -> bool {
     let mut settings = Vec::new();
     for container in deployment.pod().containers() {
         settings.extend(container.command().strs());

@@ -6,4 +6,4 @@ pub mod graph;
 pub mod npm_range;
 pub mod release;
 pub mod release_config;
-pub mod settings;
+pub mod repository_config;

@@ -19,7 +19,7 @@ use crate::model::olm::csv::NO_VERSION;
 use crate::model::operatorhub::ci::CiFile;
 use crate::model::operatorhub::release::Release;
 use crate::model::operatorhub::release_config::{self, ReleaseConfig};
-use crate::model::operatorhub::settings::Settings;
+use crate::model::operatorhub::repository_config::RepositoryConfig;
 use crate::project::config::{Fill, Submit};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
@@ -126,7 +126,7 @@ fn as_written(object: &Node, sources: &Sources) -> Option<Node> {
 
 fn context(checkout: &Checkout, to: &Destination, ci: CiFile, report: &mut Report) -> Context {
     let waived = match &checkout.settings {
-        Some(file) => waived_checks(Settings::of(&file.tree), &to.package_folder, report),
+        Some(file) => waived_checks(RepositoryConfig::of(&file.tree), &to.package_folder, report),
         None => Vec::new(),
     };
     Context {

@@ -11,7 +11,7 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::template::read_template;
 use crate::model::kube;
 use crate::model::olm::openshift::OpenShiftVersion;
-use crate::model::operatorhub::settings;
+use crate::model::operatorhub::repository_config;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
 
@@ -79,7 +79,10 @@ impl Checkout {
         catalogs.sort();
         Ok(Checkout {
             root: root.to_owned(),
-            settings: SettingsFile::read_by_either_name(&root.join(settings::FILE), sources)?,
+            settings: SettingsFile::read_by_either_name(
+                &root.join(repository_config::FILE),
+                sources,
+            )?,
             catalogs,
         })
     }

@@ -3,18 +3,22 @@
 use super::form;
 use crate::check::operatorhub::bundle::Check;
 use crate::finding::{Code, Finding, Report};
-use crate::model::operatorhub::settings::{self, Settings};
+use crate::model::operatorhub::repository_config::{self, RepositoryConfig};
 use crate::model::view::Text;
 use crate::text::re2;
 
 /// The file is not the author's to fix, so a fault in it is a warning, and waives nothing.
-pub fn waived_checks(settings: Settings, package_folder: &str, report: &mut Report) -> Vec<Check> {
+pub fn waived_checks(
+    settings: RepositoryConfig,
+    package_folder: &str,
+    report: &mut Report,
+) -> Vec<Check> {
     let mut faults = Vec::new();
     if settings.is_set() {
         form::check(
             settings.node(),
-            settings::FILE,
-            &settings::FORM,
+            repository_config::FILE,
+            &repository_config::FORM,
             &mut faults,
         );
     }

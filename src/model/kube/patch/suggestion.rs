@@ -6,7 +6,7 @@ use crate::finding::BEFORE_PATCH;
 use crate::model::kube::network::admission::{AdmissionWebhook, WebhookConfiguration};
 use crate::model::kube::rbac::{Binding, Subject};
 use crate::model::kube::selector::Selector;
-use crate::model::kube::workload::setting::{Part, Seat, Setting, Source};
+use crate::model::kube::workload::parameter::{LocatedContainer, Parameter, Part, Source};
 use crate::model::view::Text;
 use crate::text::secret::is_credential;
 use crate::text::yaml::{Node, map};
@@ -43,35 +43,35 @@ impl Suggestion {
     }
 
     /// Gives one setting a new value.
-    pub fn changing(setting: Setting, value: &str) -> Option<Suggestion> {
-        let mut suggestion = Suggestion::for_deployment(setting.seat()?.deployment);
-        suggestion.change(setting, value)?;
+    pub fn changing(parameter: Parameter, value: &str) -> Option<Suggestion> {
+        let mut suggestion = Suggestion::for_deployment(parameter.located()?.deployment);
+        suggestion.change(parameter, value)?;
         Some(suggestion)
     }
 
     /// `None` for a setting that shares its string with others, as in a script or a file, and for
     /// one whose credential the patch would repeat.
-    pub fn change(&mut self, setting: Setting, value: &str) -> Option<()> {
-        let Source::Container(seat, part) = setting.source else {
+    pub fn change(&mut self, parameter: Parameter, value: &str) -> Option<()> {
+        let Source::Container(located, part) = parameter.source else {
             return None;
         };
-        let text = setting.text.or_empty();
+        let text = parameter.text.or_empty();
         if text.len() > LONGEST_TEXT || text.contains(char::is_whitespace) {
             return None;
         }
-        if is_credential(setting.name, text) {
+        if is_credential(parameter.name, text) {
             return None;
         }
-        let start = text.strip_suffix(setting.value)?;
-        let sign = if setting.value.is_empty() { "=" } else { "" };
-        let container = container_path(seat);
+        let start = text.strip_suffix(parameter.value)?;
+        let sign = if parameter.value.is_empty() { "=" } else { "" };
+        let container = container_path(located);
         let path = match part {
             Part::Command(index) => format!("{container}/command/{index}"),
             Part::Argument(index) => format!("{container}/args/{index}"),
             Part::Variable(index) => {
                 // Another patch may have moved it.
                 let variable = format!("{container}/env/{index}");
-                self.step("test", &format!("{variable}/name"), setting.name);
+                self.step("test", &format!("{variable}/name"), parameter.name);
                 format!("{variable}/value")
             }
         };
@@ -80,11 +80,11 @@ impl Suggestion {
     }
 
     /// It goes first, since a variable can refer only to earlier ones.
-    pub fn add_namespace_variable(&mut self, seat: Seat) {
+    pub fn add_namespace_variable(&mut self, located: LocatedContainer) {
         let source = map! { "fieldRef": map! { "fieldPath": "metadata.namespace" } };
         let variable = map! { "name": NAMESPACE_VARIABLE, "valueFrom": source };
-        let list = format!("{}/env", container_path(seat));
-        if seat.container.variables().is_empty() {
+        let list = format!("{}/env", container_path(located));
+        if located.container.variables().is_empty() {
             self.step("add", &list, vec![variable]);
         } else {
             self.step("add", &format!("{list}/0"), variable);
@@ -127,15 +127,15 @@ impl WebhookEntry<'_> {
         terms.push(map! { "key": key, "operator": "NotIn", "values": vec![value] });
         let mut selector = Node::from(self.selector);
         selector.set("matchExpressions", terms);
-        self.setting("objectSelector", selector)
+        self.parameter("objectSelector", selector)
     }
 
     pub fn failing_open(self) -> Suggestion {
-        self.setting("failurePolicy", "Ignore".into())
+        self.parameter("failurePolicy", "Ignore".into())
     }
 
     /// The patch tests the name, since a later release may have another webhook at this index.
-    fn setting(mut self, field: &str, value: Node) -> Suggestion {
+    fn parameter(mut self, field: &str, value: Node) -> Suggestion {
         let path = self.path;
         self.suggestion
             .step("test", &format!("{path}/{}", self.name_key), self.name);
@@ -157,13 +157,13 @@ impl Binding<'_> {
     }
 }
 
-fn container_path(seat: Seat) -> String {
-    let list = if seat.is_init {
+fn container_path(located: LocatedContainer) -> String {
+    let list = if located.is_init {
         "initContainers"
     } else {
         "containers"
     };
-    format!("/spec/template/spec/{list}/{}", seat.index)
+    format!("/spec/template/spec/{list}/{}", located.index)
 }
 
 impl fmt::Display for Suggestion {

@@ -2,9 +2,9 @@
 
 pub mod container;
 pub mod deployment;
+pub mod parameter;
 pub mod pod;
 pub mod resources;
 pub mod scheduling;
 pub mod security;
-pub mod setting;
 pub mod volume;

@@ -12,7 +12,7 @@ const WAIVER: Form = Form::Open(&[
 pub const FORM: Form = Form::Open(&[optional("tests", Form::List(&WAIVER))]);
 
 views! {
-    Settings {
+    RepositoryConfig {
         waivers: List<Waiver> = "tests";
     }
 

@@ -18,7 +18,7 @@ const MOST_NAMES: usize = 100;
 
 /// One value, and what it is called.
 #[derive(Clone, Copy, Debug)]
-pub struct Setting<'a> {
+pub struct Parameter<'a> {
     /// As it is written, such as `--cert-dir`. Empty for a value that stands alone.
     pub name: &'a str,
     pub value: &'a str,
@@ -29,13 +29,13 @@ pub struct Setting<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Source<'a> {
-    Container(Seat<'a>, Part),
+    Container(LocatedContainer<'a>, Part),
     ConfigMap(ConfigMap<'a>),
 }
 
 /// A container, and where it is.
 #[derive(Clone, Copy, Debug)]
-pub struct Seat<'a> {
+pub struct LocatedContainer<'a> {
     pub deployment: &'a str,
     pub container: Container<'a>,
     pub is_init: bool,
@@ -52,11 +52,11 @@ pub enum Part {
 
 impl<'a> Pod<'a> {
     /// Containers, then init containers.
-    pub fn seats(self, deployment: &'a str) -> Vec<Seat<'a>> {
-        let mut seats = Vec::new();
+    pub fn located_containers(self, deployment: &'a str) -> Vec<LocatedContainer<'a>> {
+        let mut all_located = Vec::new();
         for (containers, is_init) in [(self.containers(), false), (self.init_containers(), true)] {
             for (index, container) in containers.iter().enumerate() {
-                seats.push(Seat {
+                all_located.push(LocatedContainer {
                     deployment,
                     container,
                     is_init,
@@ -64,17 +64,17 @@ impl<'a> Pod<'a> {
                 });
             }
         }
-        seats
+        all_located
     }
 }
 
-impl<'a> Seat<'a> {
-    pub fn settings(self) -> Vec<Setting<'a>> {
-        let mut settings = self.arguments(self.container.command(), Part::Command);
-        settings.extend(self.arguments(self.container.args(), Part::Argument));
+impl<'a> LocatedContainer<'a> {
+    pub fn parameters(self) -> Vec<Parameter<'a>> {
+        let mut parameters = self.arguments(self.container.command(), Part::Command);
+        parameters.extend(self.arguments(self.container.args(), Part::Argument));
         for (index, variable) in self.container.variables().iter().enumerate() {
             if let Some(value) = variable.value().non_empty() {
-                settings.push(Setting {
+                parameters.push(Parameter {
                     name: variable.name().or_empty(),
                     value,
                     text: variable.value(),
@@ -82,12 +82,12 @@ impl<'a> Seat<'a> {
                 });
             }
         }
-        settings
+        parameters
     }
 
     /// One item may be a whole shell script, and a flag's value may be the next word.
-    fn arguments(self, items: List<'a, Text<'a>>, part: fn(usize) -> Part) -> Vec<Setting<'a>> {
-        let mut settings: Vec<Setting> = Vec::new();
+    fn arguments(self, items: List<'a, Text<'a>>, part: fn(usize) -> Part) -> Vec<Parameter<'a>> {
+        let mut parameters: Vec<Parameter> = Vec::new();
         let mut awaits_value = false;
         for (index, text) in items.iter().enumerate() {
             for word in text.or_empty().split_whitespace().map(unquoted) {
@@ -96,12 +96,12 @@ impl<'a> Seat<'a> {
                 if is_bare_flag {
                     (name, value) = (word, "");
                 } else if awaits_value && !word.starts_with('-') && word != "\\" {
-                    name = settings.pop().map_or(name, |flag| flag.name);
+                    name = parameters.pop().map_or(name, |flag| flag.name);
                     value = word;
                 }
                 awaits_value = is_bare_flag;
                 let source = Source::Container(self, part(index));
-                settings.push(Setting {
+                parameters.push(Parameter {
                     name,
                     value,
                     text,
@@ -109,14 +109,14 @@ impl<'a> Seat<'a> {
                 });
             }
         }
-        settings
+        parameters
     }
 }
 
 impl<'a> ConfigMap<'a> {
     /// Read line by line, which does for YAML, JSON, TOML and properties alike.
-    pub fn settings(self) -> Vec<Setting<'a>> {
-        let mut settings = Vec::new();
+    pub fn parameters(self) -> Vec<Parameter<'a>> {
+        let mut parameters = Vec::new();
         let source = Source::ConfigMap(self);
         for (key, text) in self.data().iter() {
             let mut heading = key;
@@ -133,7 +133,7 @@ impl<'a> ConfigMap<'a> {
                 if matches!(name, "enable" | "enabled") {
                     name = heading;
                 }
-                settings.push(Setting {
+                parameters.push(Parameter {
                     name,
                     value,
                     text,
@@ -141,7 +141,7 @@ impl<'a> ConfigMap<'a> {
                 });
             }
         }
-        settings
+        parameters
     }
 }
 
@@ -171,7 +171,7 @@ fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.')
 }
 
-impl<'a> Setting<'a> {
+impl<'a> Parameter<'a> {
     pub fn words(self) -> Vec<String> {
         words_of(self.name)
     }
@@ -206,29 +206,31 @@ impl<'a> Setting<'a> {
         head.any(|line| line == "metadata:")
     }
 
-    pub fn seat(self) -> Option<Seat<'a>> {
+    pub fn located(self) -> Option<LocatedContainer<'a>> {
         match self.source {
-            Source::Container(seat, _) => Some(seat),
+            Source::Container(located, _) => Some(located),
             Source::ConfigMap(_) => None,
         }
     }
 }
 
-impl Placed for Setting<'_> {
+impl Placed for Parameter<'_> {
     fn pos(&self) -> Pos {
         self.text.pos()
     }
 }
 
-impl fmt::Display for Setting<'_> {
+impl fmt::Display for Parameter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.name;
         match self.source {
             Source::ConfigMap(config_map) => write!(f, "`{name}` in {config_map}"),
-            Source::Container(seat, _) if name.is_empty() => {
-                write!(f, "an argument of Deployment `{}`", seat.deployment)
+            Source::Container(located, _) if name.is_empty() => {
+                write!(f, "an argument of Deployment `{}`", located.deployment)
             }
-            Source::Container(seat, _) => write!(f, "`{name}` of Deployment `{}`", seat.deployment),
+            Source::Container(located, _) => {
+                write!(f, "`{name}` of Deployment `{}`", located.deployment)
+            }
         }
     }
 }

@@ -7,19 +7,19 @@ use indexmap::IndexSet;
 use super::csv::Csv;
 use super::strategy::DeploymentEntry;
 use crate::model::kube::secret::ConfigMap;
-use crate::model::kube::workload::setting::{Seat, Setting};
+use crate::model::kube::workload::parameter::{LocatedContainer, Parameter};
 
-pub struct Settings<'a> {
+pub struct Parameters<'a> {
     csv: Csv<'a>,
     config_maps: Vec<ConfigMap<'a>>,
     by_name: HashMap<&'a str, ConfigMap<'a>>,
 }
 
-impl<'a> Settings<'a> {
-    pub fn new(csv: Csv<'a>, config_maps: impl Iterator<Item = ConfigMap<'a>>) -> Settings<'a> {
+impl<'a> Parameters<'a> {
+    pub fn new(csv: Csv<'a>, config_maps: impl Iterator<Item = ConfigMap<'a>>) -> Parameters<'a> {
         let config_maps: Vec<_> = config_maps.collect();
         let by_name = config_maps.iter().map(|it| (it.name(), *it)).collect();
-        Settings {
+        Parameters {
             csv,
             config_maps,
             by_name,
@@ -27,34 +27,34 @@ impl<'a> Settings<'a> {
     }
 
     /// Every ConfigMap counts, since an operator may read one through the API.
-    pub fn all(&self) -> Vec<Setting<'a>> {
-        let seats = self
+    pub fn all(&self) -> Vec<Parameter<'a>> {
+        let all_located = self
             .csv
             .deployments()
             .iter()
-            .flat_map(DeploymentEntry::seats);
-        let mut all: Vec<_> = seats.flat_map(Seat::settings).collect();
-        all.extend(self.config_maps.iter().flat_map(|it| it.settings()));
+            .flat_map(DeploymentEntry::located_containers);
+        let mut all: Vec<_> = all_located.flat_map(LocatedContainer::parameters).collect();
+        all.extend(self.config_maps.iter().flat_map(|it| it.parameters()));
         all
     }
 
     /// Those of its containers, and of the ConfigMaps that they mount or take variables from.
-    pub fn of(&self, deployment: DeploymentEntry<'a>) -> Vec<Setting<'a>> {
+    pub fn of(&self, deployment: DeploymentEntry<'a>) -> Vec<Parameter<'a>> {
         let mut all: Vec<_> = deployment
-            .seats()
+            .located_containers()
             .into_iter()
-            .flat_map(Seat::settings)
+            .flat_map(LocatedContainer::parameters)
             .collect();
         let names: IndexSet<_> = deployment.pod().config_maps().into_iter().collect();
         for config_map in names.iter().filter_map(|name| self.by_name.get(name)) {
-            all.extend(config_map.settings());
+            all.extend(config_map.parameters());
         }
         all
     }
 }
 
 impl<'a> DeploymentEntry<'a> {
-    pub fn seats(self) -> Vec<Seat<'a>> {
-        self.pod().seats(self.name().or_empty())
+    pub fn located_containers(self) -> Vec<LocatedContainer<'a>> {
+        self.pod().located_containers(self.name().or_empty())
     }
 }
