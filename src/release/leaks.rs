@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::check::{self, catalog::leaks};
 use crate::finding::{Code, Denied, Outcome, Policy, Report, Severity};
-use crate::model::catalog::Release;
+use crate::model::catalog::BundleBlob;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::MANIFESTS;
 use crate::parallel;
@@ -28,9 +28,9 @@ pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
 }
 
 /// Stops if one of these entries of a catalog holds a key or a credential.
-pub fn refuse_in_entries(releases: &[Release], report: &mut Report) -> Outcome<()> {
+pub fn refuse_in_entries(releases: &[BundleBlob], report: &mut Report) -> Outcome<()> {
     deny_in_csv(report);
-    let size = |release: &Release| release.objects_size();
+    let size = |release: &BundleBlob| release.objects_size();
     let findings = parallel::map(releases, size, |release| leaks::check(*release));
     report.extend(findings.into_iter().flatten());
     report.stop_on_errors()

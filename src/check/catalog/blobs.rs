@@ -1,10 +1,10 @@
 //! What opm asks of each blob by itself.
 
-use super::releases::release_lacks;
+use super::bundle_blobs::release_lacks;
 use crate::finding::{Code, Finding};
 use crate::model::catalog::decode::decode;
 use crate::model::catalog::outline::outline;
-use crate::model::catalog::{Blob, Release};
+use crate::model::catalog::{Blob, BundleBlob};
 use crate::model::kube::fields::canonical::go_bytes;
 use crate::model::kube::is_image_to_opm;
 use crate::model::olm::property::PropertyType;
@@ -37,7 +37,7 @@ pub fn summarise(mut node: Node) -> Summary {
     }
 }
 
-fn check_properties(release: Release, out: &mut Vec<Finding>) {
+fn check_properties(release: BundleBlob, out: &mut Vec<Finding>) {
     for property in release.properties() {
         if !property.has_value() {
             let cause = format!("a property of bundle `{}` has no `value`", release.name());
@@ -51,7 +51,7 @@ fn check_properties(release: Release, out: &mut Vec<Finding>) {
     }
 }
 
-fn check_objects(release: Release, out: &mut Vec<Finding>) {
+fn check_objects(release: BundleBlob, out: &mut Vec<Finding>) {
     for property in release.properties_of(PropertyType::Object) {
         // Nearly all are JSON, which needs no second decoding.
         let written = property.data().node().as_str();
@@ -85,7 +85,7 @@ fn problem_in_manifest(manifest: &[u8]) -> Option<String> {
 }
 
 /// A release that holds its manifests can do without an image.
-fn check_images(release: Release, out: &mut Vec<Finding>) {
+fn check_images(release: BundleBlob, out: &mut Vec<Finding>) {
     if release.image().is_empty() && !release.has_property(PropertyType::Object) {
         out.push(release_lacks(release, "an `image`"));
     }

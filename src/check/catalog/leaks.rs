@@ -2,14 +2,14 @@
 
 use crate::check::runtime::leaks::key_in_csv;
 use crate::finding::{Code, Finding};
-use crate::model::catalog::Release;
+use crate::model::catalog::BundleBlob;
 use crate::model::kube::secret::{Secret, private_key_in};
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::property::PropertyType;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-pub fn check(release: Release) -> Vec<Finding> {
+pub fn check(release: BundleBlob) -> Vec<Finding> {
     let mut findings = Vec::new();
     for object in release.objects() {
         findings.extend(private_key_in(&object.node).map(|place| key_in(&object, place)));
@@ -40,7 +40,7 @@ fn key_in(object: &Object, place: Pos) -> Finding {
     Code::PrivateKey.at(place, cause).help(fix)
 }
 
-fn credentials_in_examples(release: Release) -> Vec<Finding> {
+fn credentials_in_examples(release: BundleBlob) -> Vec<Finding> {
     let Some(csv) = release.annotated_csv() else {
         return Vec::new();
     };

@@ -1,12 +1,12 @@
 //! What `opm validate` asks of a catalog. A rule looks at one blob, or at the outline of a package.
 
 mod blobs;
+mod bundle_blobs;
 mod channels;
 mod declaration;
 mod deprecations;
 pub mod leaks;
 mod names;
-mod releases;
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -29,9 +29,9 @@ const RULES: &[Rule] = &[
     names::check_blob_names,
     names::check_repeated_entries,
     names::check_repeated_versions,
-    releases::check_identities,
-    releases::check_release_fields,
-    releases::check_each_is_in_a_channel,
+    bundle_blobs::check_identities,
+    bundle_blobs::check_release_fields,
+    bundle_blobs::check_each_is_in_a_channel,
     channels::check_entries_have_releases,
     channels::check_skips,
     channels::check_skip_ranges,

@@ -2,7 +2,7 @@
 
 use super::{BundleArgs, Format, MigrateLevel};
 use crate::finding::{Outcome, Report};
-use crate::model::catalog::Release;
+use crate::model::catalog::BundleBlob;
 use crate::model::catalog::print::Printable;
 use crate::model::catalog::render::render_release;
 use crate::release::leaks;
@@ -32,7 +32,7 @@ impl Args {
         let transport = self.source.registry.transport();
         let bundle = open(&self.source.bundle, Purpose::Read, transport, report)?;
         let release = render_release(&bundle, &self.source.image, self.migrate_level.form())?;
-        leaks::refuse_in_entries(&[Release::of(&release)], report)?;
+        leaks::refuse_in_entries(&[BundleBlob::of(&release)], report)?;
         Ok(self.output.print(&Printable::Rendered(release)))
     }
 }

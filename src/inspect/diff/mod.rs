@@ -2,6 +2,7 @@
 
 mod conversion;
 mod crds;
+mod csv_fields;
 mod deployments;
 mod essence;
 pub mod format;
@@ -11,7 +12,6 @@ mod names;
 mod olm_v1;
 mod pair;
 mod permissions;
-mod release;
 mod requests;
 mod rights;
 mod rule;
@@ -40,9 +40,9 @@ const COMPARISONS: &[Comparison] = &[
     deployments::compare,
     permissions::compare,
     webhooks::compare,
-    release::compare_install_modes,
-    release::compare_related_images,
-    release::compare_listing,
+    csv_fields::compare_install_modes,
+    csv_fields::compare_related_images,
+    csv_fields::compare_listing,
     manifests::compare,
 ];
 

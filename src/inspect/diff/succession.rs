@@ -2,7 +2,7 @@
 
 use semver::{Prerelease, Version};
 
-use super::release::SUBJECT;
+use super::csv_fields::SUBJECT;
 use super::{Changes, Rule};
 use crate::finding::list;
 use crate::model::olm::bundle::Bundle;

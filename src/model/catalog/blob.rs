@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::Release;
+use super::BundleBlob;
 use crate::model::view::{Text, views};
 use crate::text::yaml::{self, Node};
 
@@ -117,9 +117,9 @@ impl<'a> Blob<'a> {
         }
     }
 
-    pub fn as_release(self) -> Option<Release<'a>> {
+    pub fn as_release(self) -> Option<BundleBlob<'a>> {
         match self.schema() {
-            Some(Schema::Bundle) => Some(Release::of(self.node())),
+            Some(Schema::Bundle) => Some(BundleBlob::of(self.node())),
             _ => None,
         }
     }

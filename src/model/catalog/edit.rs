@@ -1,7 +1,7 @@
 //! Makes and changes blobs. All else in a blob stays as it is.
 
 use super::template::TemplateKind;
-use super::{Channel, Declaration, Deprecations, Edge, Entry, Release, Schema, Subject};
+use super::{BundleBlob, Channel, Declaration, Deprecations, Edge, Entry, Schema, Subject};
 use crate::model::olm::listing::Icon;
 use crate::text::yaml::{Node, map};
 
@@ -97,7 +97,7 @@ pub fn new_image_entry(release: &str, image: &str) -> Node {
     map! { "schema": Schema::Bundle.name(), "name": release, "image": image }
 }
 
-pub fn with_image(release: Release, image: &str) -> Node {
+pub fn with_image(release: BundleBlob, image: &str) -> Node {
     let mut blob = Node::from(release);
     blob.set("image", image);
     blob

@@ -2,7 +2,7 @@
 
 use super::render::{first_document, listing};
 use super::typed::{retype, retype_blob};
-use super::{Release, ReleaseForm, Schema};
+use super::{BundleBlob, ReleaseForm, Schema};
 use crate::model::kube::fields::canonical::go_bytes;
 use crate::model::kube::{Object, ObjectView};
 use crate::model::olm::csv::Csv;
@@ -13,7 +13,7 @@ use crate::text::yaml::{Node, map};
 pub struct EmbeddedCsv(Object);
 
 impl EmbeddedCsv {
-    pub fn of(release: Release) -> Option<EmbeddedCsv> {
+    pub fn of(release: BundleBlob) -> Option<EmbeddedCsv> {
         let mut objects = release.properties_of(PropertyType::Object);
         let mut node = objects.find_map(decode_csv)?;
         retype(&mut node, "olm.ClusterServiceVersion");
@@ -52,7 +52,7 @@ fn parse_object(text: &str, property: Property) -> Option<Node> {
 
 /// The release as it would be rendered in that form. Objects hold the whole CSV, so they can give
 /// its listing, but a listing cannot give them.
-pub fn in_form(release: Release, wanted: ReleaseForm) -> Option<Node> {
+pub fn in_form(release: BundleBlob, wanted: ReleaseForm) -> Option<Node> {
     let mut node = Node::from(release);
     retype_blob(&mut node, Schema::Bundle);
 
@@ -60,7 +60,7 @@ pub fn in_form(release: Release, wanted: ReleaseForm) -> Option<Node> {
         (ReleaseForm::Metadata, ReleaseForm::Objects) => return None,
         (ReleaseForm::Objects, ReleaseForm::Metadata) => {
             let listing = listing(EmbeddedCsv::of(release)?.view());
-            let mut properties = Release::of(&node).properties().node().items().to_vec();
+            let mut properties = BundleBlob::of(&node).properties().node().items().to_vec();
             properties.push(PropertyType::CsvMetadata.with_value(listing));
             node.set("properties", properties);
         }
@@ -70,7 +70,7 @@ pub fn in_form(release: Release, wanted: ReleaseForm) -> Option<Node> {
     Some(node)
 }
 
-impl<'a> Release<'a> {
+impl<'a> BundleBlob<'a> {
     /// The value of its `olm.csv.metadata`.
     pub(super) fn listing(self) -> Option<&'a Node> {
         let property = self.properties_of(PropertyType::CsvMetadata).next()?;

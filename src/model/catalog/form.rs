@@ -1,6 +1,6 @@
 //! The two forms in which a release carries its CSV.
 
-use super::Release;
+use super::BundleBlob;
 use crate::model::olm::property::PropertyType;
 use crate::text::yaml::Node;
 
@@ -14,7 +14,7 @@ pub enum ReleaseForm {
 }
 
 impl ReleaseForm {
-    pub fn of(release: Release) -> Option<ReleaseForm> {
+    pub fn of(release: BundleBlob) -> Option<ReleaseForm> {
         if release.has_property(PropertyType::CsvMetadata) {
             Some(ReleaseForm::Metadata)
         } else if release.has_property(PropertyType::Object) {
@@ -25,7 +25,7 @@ impl ReleaseForm {
     }
 
     /// That of the package's newest release. For a new package, that of most of the others.
-    pub fn usual<'a>(releases: impl Iterator<Item = Release<'a>>, package: &str) -> ReleaseForm {
+    pub fn usual<'a>(releases: impl Iterator<Item = BundleBlob<'a>>, package: &str) -> ReleaseForm {
         let (own, others): (Vec<_>, Vec<_>) = releases
             .filter(|it| ReleaseForm::of(*it).is_some())
             .partition(|it| it.package() == package);
@@ -49,7 +49,7 @@ impl ReleaseForm {
             ReleaseForm::Objects => PropertyType::CsvMetadata,
             ReleaseForm::Metadata => PropertyType::Object,
         };
-        let all = Release::of(release).properties().iter();
+        let all = BundleBlob::of(release).properties().iter();
         let kept: Vec<Node> = all
             .filter(|it| !it.has_type(other))
             .map(Node::from)

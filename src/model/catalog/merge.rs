@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::render::{listing, related_images};
-use super::{EmbeddedCsv, Release};
+use super::{BundleBlob, EmbeddedCsv};
 use crate::model::kube::ImageName;
 use crate::model::kube::crd::{Api, group_in};
 use crate::model::olm::csv::Csv;
@@ -40,7 +40,7 @@ pub struct Merged {
 }
 
 /// Whatever the old release has stays, unless it can be told to have come from the old bundle.
-pub fn merge(old: Release, new: Release) -> Merged {
+pub fn merge(old: BundleBlob, new: BundleBlob) -> Merged {
     let old_csv = EmbeddedCsv::of(old);
     let old_csv = old_csv.as_ref().map(EmbeddedCsv::view);
     let properties = merge_properties(old, new, old_csv);
@@ -59,7 +59,11 @@ pub fn merge(old: Release, new: Release) -> Merged {
     Merged { release, kept }
 }
 
-fn merge_properties<'a>(old: Release<'a>, new: Release<'a>, old_csv: Option<Csv>) -> MergedList {
+fn merge_properties<'a>(
+    old: BundleBlob<'a>,
+    new: BundleBlob<'a>,
+    old_csv: Option<Csv>,
+) -> MergedList {
     let added = beyond(new.properties(), old.properties());
     let is_replaced = |property: Property| {
         let mut rivals = added.iter().map(|(_, rival)| rival);
@@ -122,8 +126,8 @@ impl<'a> ListedApi<'a> {
 }
 
 fn merge_related_images<'a>(
-    old: Release<'a>,
-    new: Release<'a>,
+    old: BundleBlob<'a>,
+    new: BundleBlob<'a>,
     old_csv: Option<Csv>,
 ) -> MergedList {
     let added = beyond(new.related_images(), old.related_images());

@@ -4,6 +4,7 @@
 //! for each of its bundles, and channels, whose entries say which release upgrades from which.
 
 mod blob;
+mod bundle_blob;
 mod channel;
 pub mod decode;
 mod deprecation;
@@ -18,7 +19,6 @@ pub mod outline;
 mod package;
 pub mod print;
 mod rank;
-mod release;
 pub mod render;
 pub mod rewire;
 pub mod select;
@@ -28,6 +28,7 @@ mod typed;
 
 use crate::text::source::Quoting;
 pub use blob::{Blob, BlobId, OPM_INDENT, Schema};
+pub use bundle_blob::BundleBlob;
 pub use channel::{Channel, Edge, Entry};
 pub use deprecation::{Deprecations, Subject};
 pub use embedded::{EmbeddedCsv, in_form};
@@ -35,7 +36,6 @@ pub use form::ReleaseForm;
 pub use graph::Graph;
 pub use package::{Declaration, Package, Packages, group_by_package};
 pub use rank::{Ranks, version_in_name};
-pub use release::Release;
 
 /// Every blob and template has a `schema`, so a document without one is a stray.
 pub const QUOTING: Quoting = Quoting::With("schema");

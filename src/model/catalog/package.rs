@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::{Blob, Channel, Deprecations, Entry, Release, Schema, Subject};
+use super::{Blob, BundleBlob, Channel, Deprecations, Entry, Schema, Subject};
 use crate::model::olm::listing::Icon;
 use crate::model::view::{Text, views};
 use crate::text::yaml::Node;
@@ -26,7 +26,7 @@ pub struct Package<'a> {
     /// Exactly one, in a valid catalog.
     pub declarations: Vec<Declaration<'a>>,
     pub channels: Vec<Channel<'a>>,
-    pub releases: Vec<Release<'a>>,
+    pub releases: Vec<BundleBlob<'a>>,
     pub deprecations: Vec<Deprecations<'a>>,
 }
 
@@ -49,7 +49,7 @@ pub fn group_by_package<'a>(blobs: impl Iterator<Item = Blob<'a>>) -> Packages<'
         match schema {
             Schema::Package => package.declarations.push(Declaration::of(node)),
             Schema::Channel => package.channels.push(Channel::of(node)),
-            Schema::Bundle => package.releases.push(Release::of(node)),
+            Schema::Bundle => package.releases.push(BundleBlob::of(node)),
             Schema::Deprecations => package.deprecations.push(Deprecations::of(node)),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use semver::{BuildMetadata, Prerelease, Version};
 
-use super::{Package, Release};
+use super::{BundleBlob, Package};
 
 /// A name with more numbers than this before its version has none that we would trust.
 const MOST_NUMBERS_IN_A_NAME: usize = 8;
@@ -26,7 +26,7 @@ impl Rank {
         }
     }
 
-    pub fn of(release: Release) -> Option<Rank> {
+    pub fn of(release: BundleBlob) -> Option<Rank> {
         let mut rank = Rank::of_version(release.version()?);
         if let Some(rebuild) = release.identity()?.release().non_empty() {
             rank.rebuild = rebuild_named(rebuild);
@@ -60,7 +60,7 @@ impl Ranks {
         ranks
     }
 
-    pub fn learn(&mut self, release: Release) {
+    pub fn learn(&mut self, release: BundleBlob) {
         if let Some(rank) = Rank::of(release) {
             self.0.insert(release.name().to_string(), rank);
         }

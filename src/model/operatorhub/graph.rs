@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::release::{Release, label_in};
+use super::bundle_outline::{BundleOutline, label_in};
 use crate::model::view::Text;
 
 #[derive(Debug)]
 pub struct ChannelGraph<'a> {
     /// The lowest first.
-    pub members: Vec<&'a Release>,
+    pub members: Vec<&'a BundleOutline>,
     /// For each member, those that upgrade from it.
     successors: Vec<Vec<Link<'a>>>,
 }
@@ -22,13 +22,13 @@ struct Link<'a> {
 /// `release` upgrades from `from`, because of `field`.
 #[derive(Debug)]
 pub struct Step<'a> {
-    pub from: &'a Release,
-    pub release: &'a Release,
+    pub from: &'a BundleOutline,
+    pub release: &'a BundleOutline,
     pub field: Text<'a>,
 }
 
 impl<'a> ChannelGraph<'a> {
-    pub fn new(channel: &str, releases: &[&'a Release]) -> ChannelGraph<'a> {
+    pub fn new(channel: &str, releases: &[&'a BundleOutline]) -> ChannelGraph<'a> {
         let mut members = releases.to_vec();
         members.retain(|it| it.is_in(channel));
         members.sort_by(|one, other| one.compare(other));
@@ -61,7 +61,7 @@ impl<'a> ChannelGraph<'a> {
     }
 
     /// The members, other than the highest, from which nothing upgrades.
-    pub fn dangling(&self) -> Vec<&'a Release> {
+    pub fn dangling(&self) -> Vec<&'a BundleOutline> {
         let all = self.members.iter().zip(&self.successors);
         let below_highest = all.take(self.members.len().saturating_sub(1));
         let ends = below_highest.filter(|(_, links)| links.is_empty());
@@ -106,7 +106,7 @@ impl<'a> ChannelGraph<'a> {
 }
 
 /// `replaces`, then `skips`.
-pub fn named_predecessors(release: &Release) -> impl Iterator<Item = Text<'_>> {
+pub fn named_predecessors(release: &BundleOutline) -> impl Iterator<Item = Text<'_>> {
     let csv = release.csv();
     csv.replaces().if_set().into_iter().chain(csv.skips())
 }

@@ -1,9 +1,9 @@
 //! A community-operators repository: its own files, and the releases of one package in it.
 
+pub mod bundle_outline;
 pub mod ci;
 pub mod form;
 pub mod graph;
 pub mod npm_range;
-pub mod release;
 pub mod release_config;
 pub mod repository_config;

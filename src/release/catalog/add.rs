@@ -8,7 +8,7 @@ use super::images;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::merge::{Merged, merge};
 use crate::model::catalog::render::render_release;
-use crate::model::catalog::{EmbeddedCsv, Entry, Ranks, Release, ReleaseForm, edit};
+use crate::model::catalog::{BundleBlob, EmbeddedCsv, Entry, Ranks, ReleaseForm, edit};
 use crate::model::kube::syntax::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
@@ -82,9 +82,9 @@ impl<'a> Addition<'a> {
     fn apply(&mut self, catalog: &mut Catalog) -> Result<(), Finding> {
         let release = self.updated_release(catalog)?;
         let old_release = catalog.release(self.package, self.name);
-        let old_csv = old_release.and_then(Release::annotated_csv);
+        let old_csv = old_release.and_then(BundleBlob::annotated_csv);
         let mut ranks = Ranks::of(&catalog.package(self.package));
-        ranks.learn(Release::of(&release));
+        ranks.learn(BundleBlob::of(&release));
 
         let by_image = catalog.is_template() && catalog.release(self.package, self.name).is_none();
         if by_image {
@@ -172,9 +172,9 @@ impl<'a> Addition<'a> {
         let Some(old) = old else {
             return Ok(new);
         };
-        check_same_version(old, Release::of(&new))?;
+        check_same_version(old, BundleBlob::of(&new))?;
 
-        let Merged { mut release, kept } = merge(old, Release::of(&new));
+        let Merged { mut release, kept } = merge(old, BundleBlob::of(&new));
         if let Some(asked_for) = self.request.form {
             asked_for.drop_other(&mut release);
         }
@@ -223,7 +223,7 @@ impl<'a> Addition<'a> {
     }
 }
 
-fn check_same_version(old: Release, new: Release) -> Result<(), Finding> {
+fn check_same_version(old: BundleBlob, new: BundleBlob) -> Result<(), Finding> {
     let (Some(before), Some(after)) = (old.identity(), new.identity()) else {
         return Ok(());
     };
@@ -255,7 +255,7 @@ fn no_version(csv: Csv) -> Finding {
         .help("generate the bundle with `--version`")
 }
 
-fn image_taken(owner: Release) -> Finding {
+fn image_taken(owner: BundleBlob) -> Finding {
     let image = owner.image();
     let cause = format!("image `{image}` is already that of `{}`", owner.name());
     Code::CatalogInvalid
@@ -263,7 +263,7 @@ fn image_taken(owner: Release) -> Finding {
         .help("give each release an image of its own, best by digest")
 }
 
-fn release_replaced(old: Release) -> Finding {
+fn release_replaced(old: BundleBlob) -> Finding {
     let name = old.name();
     let cause = format!(
         "the catalog's entry for `{name}` is replaced; \
@@ -272,7 +272,7 @@ fn release_replaced(old: Release) -> Finding {
     Code::Changed.at(name, cause)
 }
 
-fn item_kept(release: Release, item: &Node) -> Finding {
+fn item_kept(release: BundleBlob, item: &Node) -> Finding {
     let cause = format!(
         "the entry for `{}` keeps this, which the bundle does not have",
         release.name()

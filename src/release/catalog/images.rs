@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::finding::{Code, Finding};
-use crate::model::catalog::{Blob, Entry, Release, edit, version_in_name};
+use crate::model::catalog::{Blob, BundleBlob, Entry, edit, version_in_name};
 use crate::model::kube::ImageName;
 use crate::store::catalog::folder::Catalog;
 use crate::text::source::Pos;
@@ -72,7 +72,7 @@ fn remove_image(template: &mut Catalog, image: &str) {
 }
 
 /// The releases that are yet to be rendered.
-fn images(template: &Catalog) -> impl Iterator<Item = Release<'_>> {
+fn images(template: &Catalog) -> impl Iterator<Item = BundleBlob<'_>> {
     template.releases().filter(|it| it.package().is_empty())
 }
 
@@ -83,12 +83,12 @@ fn listed_names(template: &Catalog) -> HashSet<&str> {
 }
 
 /// The one with its name, or else the only one whose tag is its version.
-fn image_of<'a>(template: &'a Catalog, release: &str) -> Option<Release<'a>> {
+fn image_of<'a>(template: &'a Catalog, release: &str) -> Option<BundleBlob<'a>> {
     if let Some(named) = images(template).find(|it| it.name() == release) {
         return Some(named);
     }
     let version = version_in_name(release)?.to_string();
-    let has_version = |it: &Release| {
+    let has_version = |it: &BundleBlob| {
         let tag = ImageName::split(it.image().or_empty()).tag;
         it.name().is_empty() && tag.is_some_and(|tag| tag.trim_start_matches('v') == version)
     };
@@ -110,7 +110,7 @@ fn not_listed(image: &str) -> Finding {
         .help("give `--image` as the template spells it")
 }
 
-fn taken(other: Release) -> Finding {
+fn taken(other: BundleBlob) -> Finding {
     let image = other.image();
     let cause = format!("image `{image}` is that of another release");
     Code::CatalogInvalid

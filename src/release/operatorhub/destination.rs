@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report, list};
 use crate::model::olm::bundle::{Bundle, Files};
-use crate::model::operatorhub::release::Release;
+use crate::model::operatorhub::bundle_outline::BundleOutline;
 use crate::store::bundle::folder::{self, is_stray};
 use crate::store::bundle::load::Purpose;
 use crate::store::operatorhub::{Checkout, Releases, csv_file, is_csv_file};
@@ -44,7 +44,7 @@ impl Destination {
     pub fn is_released(
         &self,
         bundle: &Bundle,
-        release: &Release,
+        release: &BundleOutline,
         others: &Releases,
         report: &mut Report,
     ) -> Outcome<bool> {
@@ -129,7 +129,7 @@ fn version_of(bundle: &Bundle) -> Result<String, Finding> {
     Ok(version.to_string())
 }
 
-fn name_taken(release: &Release, twin: &Release) -> Finding {
+fn name_taken(release: &BundleOutline, twin: &BundleOutline) -> Finding {
     let cause = format!(
         "`{}` is released already, in folder `{}`",
         release.name(),

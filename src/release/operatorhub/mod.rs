@@ -16,8 +16,8 @@ use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report, printable};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::NO_VERSION;
+use crate::model::operatorhub::bundle_outline::BundleOutline;
 use crate::model::operatorhub::ci::CiFile;
-use crate::model::operatorhub::release::Release;
 use crate::model::operatorhub::release_config::{self, ReleaseConfig};
 use crate::model::operatorhub::repository_config::RepositoryConfig;
 use crate::project::config::{Fill, Submit};
@@ -107,10 +107,10 @@ pub fn submit(
     ))
 }
 
-fn outline(bundle: &Bundle, to: &Destination, sources: &Sources) -> Release {
+fn outline(bundle: &Bundle, to: &Destination, sources: &Sources) -> BundleOutline {
     let csv = bundle.csv().object();
     let written = as_written(&csv.node, sources).unwrap_or_else(|| csv.node.clone());
-    Release::new(
+    BundleOutline::new(
         to.release_folder.clone(),
         written,
         bundle.metadata.annotations.clone(),

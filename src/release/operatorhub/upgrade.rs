@@ -9,7 +9,7 @@ use crate::finding::{Code, Finding, Report, count};
 use crate::inspect::diff::{Diff, Options, Rule, diff};
 use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
-use crate::model::operatorhub::release::{Release, label_in};
+use crate::model::operatorhub::bundle_outline::{BundleOutline, label_in};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
 use crate::text::source::Pos;
@@ -59,7 +59,7 @@ fn predecessors<'a>(submission: &Submission<'a>) -> Vec<&'a str> {
     }
     if named.is_empty() {
         let shares_channel =
-            |other: &&Release| release.metadata.channels().any(|it| other.is_in(it));
+            |other: &&BundleOutline| release.metadata.channels().any(|it| other.is_in(it));
         let before = release.highest_below(others.iter().filter(shares_channel));
         found.extend(before.map(|it| it.folder.as_str()));
     }

@@ -11,7 +11,8 @@ use super::walk::{Listing, list_files};
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::{
-    Blob, BlobId, Channel, Declaration, Package, Packages, Release, Schema, edit, group_by_package,
+    Blob, BlobId, BundleBlob, Channel, Declaration, Package, Packages, Schema, edit,
+    group_by_package,
 };
 use crate::model::kube::fields::misfit::missing_field;
 use crate::text::source::Pos;
@@ -151,7 +152,7 @@ impl Catalog {
     }
 
     /// Those of all packages.
-    pub fn releases(&self) -> impl Iterator<Item = Release<'_>> {
+    pub fn releases(&self) -> impl Iterator<Item = BundleBlob<'_>> {
         self.blobs().filter_map(Blob::as_release)
     }
 
@@ -165,9 +166,9 @@ impl Catalog {
         self.find(&id).map(Channel::of)
     }
 
-    pub fn release(&self, package: &str, name: &str) -> Option<Release<'_>> {
+    pub fn release(&self, package: &str, name: &str) -> Option<BundleBlob<'_>> {
         let id = BlobId::new(Schema::Bundle, package, name);
-        self.find(&id).map(Release::of)
+        self.find(&id).map(BundleBlob::of)
     }
 
     fn find(&self, id: &BlobId) -> Option<&Node> {

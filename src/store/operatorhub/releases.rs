@@ -8,7 +8,7 @@ use crate::model::kube;
 use crate::model::olm::bundle::Metadata;
 use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
 use crate::model::olm::metadata_file::MetadataFile;
-use crate::model::operatorhub::release::Release;
+use crate::model::operatorhub::bundle_outline::BundleOutline;
 use crate::text::source::{Pos, Sources};
 use crate::{disk, parallel};
 
@@ -17,7 +17,7 @@ const BATCH: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct Releases {
-    pub read: Vec<Release>,
+    pub read: Vec<BundleOutline>,
     /// Why each of the others could not be read.
     pub unreadable: Vec<Finding>,
 }
@@ -85,7 +85,7 @@ fn release_folders(package: &Path) -> Vec<PathBuf> {
     folders
 }
 
-fn read_release(folder: &Path, scratch: &mut Report) -> Result<Release, Finding> {
+fn read_release(folder: &Path, scratch: &mut Report) -> Result<BundleOutline, Finding> {
     let Some(path) = csv_file(folder) else {
         return Err(no_csv_file(
             scratch.sources.mention(folder.to_string_lossy()),
@@ -94,7 +94,11 @@ fn read_release(folder: &Path, scratch: &mut Report) -> Result<Release, Finding>
     let start = disk::read(&path, &mut scratch.sources)?;
     let csv = kube::read_tree(start, &scratch.sources)?;
     let annotations = read_annotations(folder, scratch)?.annotations;
-    Ok(Release::new(disk::name_of(folder).into(), csv, annotations))
+    Ok(BundleOutline::new(
+        disk::name_of(folder).into(),
+        csv,
+        annotations,
+    ))
 }
 
 fn read_annotations(folder: &Path, scratch: &mut Report) -> Result<Metadata, Finding> {

@@ -7,8 +7,8 @@ use cel::common::ast::Expr;
 
 use super::fault::Fault;
 use super::field::Field;
+use super::kube_versions::{Novelty, Refinement};
 use super::loops::Loop;
-use super::releases::{Novelty, Refinement};
 use super::sizes::Sizes;
 use super::types::{Simple, Type};
 use super::value::{Origin, Value};

@@ -6,8 +6,8 @@ use cel::common::ast::{EntryExpr, Expr, ListExpr, LiteralValue, MapExpr};
 use super::amount::Amount;
 use super::compiler::{Compiled, Compiler};
 use super::fault::Fault;
+use super::kube_versions::Novelty;
 use super::price::{NEW_LIST, NEW_MAP};
-use super::releases::Novelty;
 use super::types::{Simple, Type};
 use super::value::{Origin, Value};
 

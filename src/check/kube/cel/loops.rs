@@ -6,10 +6,10 @@ use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operator
 use super::amount::{Amount, Driver};
 use super::compiler::{Compiled, Compiler, Variable};
 use super::fault::Fault;
+use super::kube_versions::Refinement;
 use super::library::ORDERED;
 use super::price::{NEW_LIST, NEW_MAP};
 use super::references::Step;
-use super::releases::Refinement;
 use super::syntax;
 use super::types::{Simple, Type};
 use super::value::Value;

@@ -9,7 +9,7 @@ use super::budget::{self, Expense};
 use super::compiler::Compiler;
 use super::entry;
 use super::fault::Fault;
-use super::releases::{Novelty, Refinement};
+use super::kube_versions::{Novelty, Refinement};
 use super::sites::Site;
 use super::sizes::Sizes;
 use super::types::{Simple, Type};

@@ -6,8 +6,8 @@ use super::Submission;
 use crate::check::operatorhub::bundle::Check;
 use crate::finding::{Code, Finding, list};
 use crate::model::olm::range::Range;
+use crate::model::operatorhub::bundle_outline::{BundleOutline, label_in};
 use crate::model::operatorhub::graph::{ChannelGraph, Step, named_predecessors};
-use crate::model::operatorhub::release::{Release, label_in};
 
 pub fn check_dangling(submission: &Submission, findings: &mut Vec<Finding>) {
     if submission.ci.links_by_version() {
@@ -33,7 +33,7 @@ pub fn check_dangling(submission: &Submission, findings: &mut Vec<Finding>) {
     }
 }
 
-fn leads_nowhere(release: &Release, channel: &str) -> Finding {
+fn leads_nowhere(release: &BundleOutline, channel: &str) -> Finding {
     let cause = format!(
         "`{}` is not the highest release in channel `{channel}`, and none upgrades from it",
         release.name()
@@ -44,7 +44,7 @@ fn leads_nowhere(release: &Release, channel: &str) -> Finding {
 }
 
 /// `dangling` has the highest last.
-fn left_behind(dangling: &[&Release], release: &Release, channel: &str) -> Finding {
+fn left_behind(dangling: &[&BundleOutline], release: &BundleOutline, channel: &str) -> Finding {
     let names = list(dangling.iter().map(|it| it.name()));
     let cause = format!("no release in channel `{channel}` upgrades from {names}");
     let csv = release.csv();
@@ -98,7 +98,7 @@ fn check_readable(graph: &ChannelGraph, findings: &mut Vec<Finding>) {
     findings.extend(range_among_non_versions(&graph.members));
 }
 
-fn check_edge_names(release: &Release, findings: &mut Vec<Finding>) {
+fn check_edge_names(release: &BundleOutline, findings: &mut Vec<Finding>) {
     for field in named_predecessors(release) {
         if label_in(field.or_empty()).is_none() {
             let cause = format!(
@@ -111,7 +111,7 @@ fn check_edge_names(release: &Release, findings: &mut Vec<Finding>) {
     }
 }
 
-fn range_among_non_versions(members: &[&Release]) -> Option<Finding> {
+fn range_among_non_versions(members: &[&BundleOutline]) -> Option<Finding> {
     let odd = members.iter().find(|it| it.version().is_none())?;
     let ranged = members.iter().rfind(|it| it.npm_range().is_some())?;
     let cause = format!(
@@ -123,7 +123,7 @@ fn range_among_non_versions(members: &[&Release]) -> Option<Finding> {
 }
 
 /// It points at the release's own edge, if that is in the loop.
-fn in_loop(steps: &[Step], release: &Release) -> Option<Finding> {
+fn in_loop(steps: &[Step], release: &BundleOutline) -> Option<Finding> {
     let own = steps.iter().find(|it| it.release.folder == release.folder);
     let main = own.or(steps.first())?;
     if steps.len() == 1 {

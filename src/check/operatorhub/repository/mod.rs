@@ -12,15 +12,15 @@ pub use waivers::waived_checks;
 
 use super::bundle::{Check, Context};
 use crate::finding::Finding;
+use crate::model::operatorhub::bundle_outline::BundleOutline;
 use crate::model::operatorhub::ci::CiFile;
-use crate::model::operatorhub::release::Release;
 use crate::model::operatorhub::release_config::ReleaseConfig;
 use crate::store::operatorhub::Releases;
 
 /// A package's folder, as it will be once the release is in it.
 pub struct Submission<'a> {
     pub package_folder: &'a str,
-    pub release: &'a Release,
+    pub release: &'a BundleOutline,
     pub others: &'a Releases,
     pub ci: CiFile<'a>,
     pub release_config: ReleaseConfig<'a>,
@@ -28,7 +28,7 @@ pub struct Submission<'a> {
 }
 
 impl<'a> Submission<'a> {
-    fn all_releases(&self) -> Vec<&'a Release> {
+    fn all_releases(&self) -> Vec<&'a BundleOutline> {
         self.others.read.iter().chain([self.release]).collect()
     }
 }

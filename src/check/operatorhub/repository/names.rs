@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Submission;
 use crate::finding::{Code, Finding, list};
-use crate::model::operatorhub::release::{Release, label_in};
+use crate::model::operatorhub::bundle_outline::{BundleOutline, label_in};
 use crate::text::source::Pos;
 
 pub fn check_against_package(submission: &Submission, findings: &mut Vec<Finding>) {
@@ -26,7 +26,7 @@ pub fn check_against_package(submission: &Submission, findings: &mut Vec<Finding
     ));
     let operator = release.operator();
     let name_pos = release.csv().object().name_pos();
-    let operators = others.iter().map(Release::operator).collect();
+    let operators = others.iter().map(BundleOutline::operator).collect();
     findings.extend(differs(
         "the start of the CSV's name",
         operator,
@@ -111,7 +111,7 @@ pub fn check_one_operator(submission: &Submission, findings: &mut Vec<Finding>) 
     }
 }
 
-fn name_without_version(release: &Release) -> Finding {
+fn name_without_version(release: &BundleOutline) -> Finding {
     let cause = format!(
         "the CSV's name `{}` has no version after a dot",
         release.name()

@@ -3,7 +3,7 @@
 use super::Submission;
 use crate::finding::{Code, Finding, list};
 use crate::model::olm::openshift::OpenShiftVersion;
-use crate::model::operatorhub::release::{Release, label_in};
+use crate::model::operatorhub::bundle_outline::{BundleOutline, label_in};
 
 pub fn check(submission: &Submission, findings: &mut Vec<Finding>) {
     let release = submission.release;
@@ -32,7 +32,7 @@ pub fn check(submission: &Submission, findings: &mut Vec<Finding>) {
     }
 }
 
-fn not_released(release: &Release, others: &[Release]) -> Finding {
+fn not_released(release: &BundleOutline, others: &[BundleOutline]) -> Finding {
     let replaces = release.csv().replaces();
     let cause = format!("`{replaces}` is replaced, but is not in the repository");
     let fix = match release.highest_below(others) {
@@ -48,8 +48,8 @@ fn not_released(release: &Release, others: &[Release]) -> Finding {
 }
 
 fn unavailable(
-    release: &Release,
-    replaced: &Release,
+    release: &BundleOutline,
+    replaced: &BundleOutline,
     live: Option<&[OpenShiftVersion]>,
 ) -> Option<Finding> {
     let own_range = release.metadata.openshift_range()?;

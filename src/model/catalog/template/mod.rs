@@ -9,7 +9,7 @@ pub use read::read_template;
 use indexmap::IndexMap;
 
 use super::typed::in_any_case;
-use super::{Blob, Channel, Release, Schema};
+use super::{Blob, BundleBlob, Channel, Schema};
 use crate::finding::{Code, Finding};
 use crate::model::kube::not_an_image;
 use crate::model::view::{List, Text, views};
@@ -77,10 +77,10 @@ impl Images {
         self.0.insert(image.to_string(), release);
     }
 
-    pub fn release(&self, image: Text) -> Result<Release<'_>, Finding> {
+    pub fn release(&self, image: Text) -> Result<BundleBlob<'_>, Finding> {
         let name = image.or_empty();
         let release = self.0.get(name).ok_or_else(|| not_an_image(name))?;
-        Ok(Release::of(release))
+        Ok(BundleBlob::of(release))
     }
 
     pub fn into_releases(self) -> impl Iterator<Item = Node> {
@@ -88,7 +88,7 @@ impl Images {
     }
 }
 
-fn no_version(place: Text, release: Release) -> Finding {
+fn no_version(place: Text, release: BundleBlob) -> Finding {
     let cause = format!("`{}` has no valid version to be ordered by", release.name());
     Code::CatalogInvalid
         .at(place, cause)

@@ -3,7 +3,7 @@
 use super::{Template, TemplateKind};
 use crate::finding::{Code, Finding, Outcome, Report, choices};
 use crate::model::catalog::typed::{in_any_case, retype, retype_blob};
-use crate::model::catalog::{Blob, Release, Schema};
+use crate::model::catalog::{Blob, BundleBlob, Schema};
 use crate::model::kube::fields::Shape;
 use crate::model::kube::fields::misfit;
 use crate::model::kube::syntax_finding;
@@ -66,13 +66,13 @@ fn read_entry(entry: &mut Node, kind: TemplateKind, report: &mut Report) {
     report.extend(retype_blob(entry, schema));
 
     if schema == Schema::Bundle && kind == TemplateKind::Basic {
-        report.extend(check_is_image_alone(Release::of(entry)));
+        report.extend(check_is_image_alone(BundleBlob::of(entry)));
     } else if Blob::of(entry).package().is_empty() {
         report.add(no_package(Blob::of(entry), schema));
     }
 }
 
-fn check_is_image_alone(release: Release) -> Option<Finding> {
+fn check_is_image_alone(release: BundleBlob) -> Option<Finding> {
     if release.image().is_empty() {
         return Some(misfit::missing_field(release, "this bundle", "image"));
     }

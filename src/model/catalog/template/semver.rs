@@ -7,7 +7,7 @@ use semver::{BuildMetadata, Version};
 use super::Images;
 use crate::finding::{Code, Finding};
 use crate::model::catalog::typed::retype;
-use crate::model::catalog::{Release, Schema};
+use crate::model::catalog::{BundleBlob, Schema};
 use crate::model::olm::csv::Csv;
 use crate::model::view::{Flag, List, Text, views};
 use crate::text::yaml::{Node, map};
@@ -175,7 +175,7 @@ fn members_of<'a>(
 }
 
 impl<'a> Member<'a> {
-    fn new(image: Text<'a>, release: Release<'a>) -> Result<Member<'a>, Finding> {
+    fn new(image: Text<'a>, release: BundleBlob<'a>) -> Result<Member<'a>, Finding> {
         let (Some(identity), Some(mut version)) = (release.identity(), release.version()) else {
             return Err(super::no_version(image, release));
         };

@@ -6,7 +6,7 @@ use semver::{BuildMetadata, Prerelease, Version};
 
 use super::no_version;
 use crate::finding::{Code, Finding};
-use crate::model::catalog::{Blob, Channel, Entry, Release, Schema};
+use crate::model::catalog::{Blob, BundleBlob, Channel, Entry, Schema};
 use crate::model::kube::fields::misfit::missing_field;
 use crate::model::view::{List, Text, views};
 use crate::text::yaml::{Node, map};
@@ -53,8 +53,8 @@ impl Substitution<'_> {
     /// `releases` are all those of the catalog so far.
     pub fn check_is_newer<'a>(
         self,
-        rebuild: Release,
-        mut releases: impl Iterator<Item = Release<'a>>,
+        rebuild: BundleBlob,
+        mut releases: impl Iterator<Item = BundleBlob<'a>>,
     ) -> Result<(), Finding> {
         let base = releases.find(|it| it.name() == self.base().or_empty());
         let base = base.ok_or_else(|| unknown_base(self.base()))?;
@@ -67,7 +67,7 @@ impl Substitution<'_> {
     }
 
     /// Moves the base's edges, and those that lead from it, to the rebuild. Only channels change.
-    pub fn apply(self, rebuild: Release, blob: &mut Node) {
+    pub fn apply(self, rebuild: BundleBlob, blob: &mut Node) {
         if Blob::of(blob).schema() != Some(Schema::Channel) {
             return;
         }
@@ -117,7 +117,7 @@ struct Rank {
 }
 
 impl Rank {
-    fn of(release: Release) -> Option<Rank> {
+    fn of(release: BundleBlob) -> Option<Rank> {
         let mut version = release.version()?;
         let build = std::mem::replace(&mut version.build, BuildMetadata::EMPTY);
         let rebuild = match release.identity()?.release().non_empty() {
@@ -145,7 +145,7 @@ fn unknown_base(base: Text) -> Finding {
         .help("give the name of an `olm.bundle` under `entries`")
 }
 
-fn not_newer(base: Text, rebuild: Release) -> Finding {
+fn not_newer(base: Text, rebuild: BundleBlob) -> Finding {
     let cause = format!(
         "`{}` cannot take the place of `{base}`, since it is not newer",
         rebuild.name()

@@ -10,7 +10,7 @@ use crate::model::catalog::print::{self, Printable};
 use crate::model::catalog::template::semver::SemverTemplate;
 use crate::model::catalog::template::substitutes::SubstitutesTemplate;
 use crate::model::catalog::template::{Template, TemplateKind, read_template};
-use crate::model::catalog::{Blob, QUOTING, Release, group_by_package};
+use crate::model::catalog::{Blob, BundleBlob, QUOTING, group_by_package};
 use crate::release::leaks;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -36,7 +36,7 @@ pub fn render(start: Pos, supply: &Supply, report: &mut Report) -> Outcome<Vec<P
 fn render_basic(tree: &Node, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
     let entries = Template::of(tree).entries();
     let releases = entries.iter().filter_map(Blob::as_release);
-    let names: Vec<_> = releases.map(Release::image).collect();
+    let names: Vec<_> = releases.map(BundleBlob::image).collect();
     let gathered = supply.gather(&names, report)?;
 
     let mut blobs = Vec::new();

@@ -10,7 +10,7 @@ use crate::finding::{Finding, Outcome, Report};
 use crate::model::catalog::render::render_release;
 use crate::model::catalog::template::Images;
 use crate::model::catalog::template::semver::Looks;
-use crate::model::catalog::{EmbeddedCsv, Graph, Release, ReleaseForm, in_form};
+use crate::model::catalog::{BundleBlob, EmbeddedCsv, Graph, ReleaseForm, in_form};
 use crate::model::kube::{is_image, not_an_image};
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::Text;
@@ -98,7 +98,7 @@ impl Supply {
     }
 
     /// Those of the last rendering, by image.
-    fn known_releases(&self) -> HashMap<&str, Release<'_>> {
+    fn known_releases(&self) -> HashMap<&str, BundleBlob<'_>> {
         let releases = self.last_rendering.iter().flat_map(Catalog::releases);
         releases.map(|it| (it.image().or_empty(), it)).collect()
     }
@@ -188,7 +188,7 @@ impl Supply {
         Ok(())
     }
 
-    fn why_not_reused(&self, release: Release) -> Option<&'static str> {
+    fn why_not_reused(&self, release: BundleBlob) -> Option<&'static str> {
         Some(match (ReleaseForm::of(release)?, self.form) {
             (ReleaseForm::Metadata, ReleaseForm::Objects) => {
                 "the catalog of `--reuse` has `olm.csv.metadata`, which cannot give objects; \

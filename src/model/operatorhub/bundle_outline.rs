@@ -12,7 +12,7 @@ use crate::text::source::Pos;
 use crate::text::yaml::{Node, map};
 
 #[derive(Debug)]
-pub struct Release {
+pub struct BundleOutline {
     /// The name of its folder.
     pub folder: String,
     pub metadata: Metadata,
@@ -20,9 +20,9 @@ pub struct Release {
     outline: Object,
 }
 
-impl Release {
+impl BundleOutline {
     /// `csv` is the tree as it was written, since the pipeline tells empty from absent.
-    pub fn new(folder: String, csv: Node, annotations: Node) -> Release {
+    pub fn new(folder: String, csv: Node, annotations: Node) -> BundleOutline {
         let whole = Object::new(csv);
         let csv = Csv::assume(&whole);
         let outline = map! {
@@ -36,7 +36,7 @@ impl Release {
                 "skips": csv.skips(),
             },
         };
-        Release {
+        BundleOutline {
             folder,
             metadata: Metadata {
                 annotations,
@@ -84,14 +84,14 @@ impl Release {
 
     pub fn highest_below<'a>(
         &self,
-        others: impl IntoIterator<Item = &'a Release>,
-    ) -> Option<&'a Release> {
+        others: impl IntoIterator<Item = &'a BundleOutline>,
+    ) -> Option<&'a BundleOutline> {
         let lower = others.into_iter().filter(|it| it.compare(self).is_lt());
         lower.max_by(|one, other| one.compare(other))
     }
 
     /// By version. Labels that are no version come first, as text.
-    pub fn compare(&self, other: &Release) -> Ordering {
+    pub fn compare(&self, other: &BundleOutline) -> Ordering {
         let by_version = self.version().cmp(&other.version());
         by_version.then_with(|| self.label().cmp(other.label()))
     }

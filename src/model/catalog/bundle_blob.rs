@@ -8,7 +8,7 @@ use crate::model::view::{List, Text, views};
 
 views! {
     /// An `olm.bundle` blob.
-    Release {
+    BundleBlob {
         name: Text = "name";
         package: Text = "package";
         image: Text = "image";
@@ -17,7 +17,7 @@ views! {
     }
 }
 
-impl<'a> Release<'a> {
+impl<'a> BundleBlob<'a> {
     pub fn properties_of(self, wanted: PropertyType) -> impl Iterator<Item = Property<'a>> {
         let all = self.properties().iter();
         all.filter(move |property| property.has_type(wanted))

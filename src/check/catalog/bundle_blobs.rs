@@ -6,7 +6,7 @@ use semver::{Prerelease, Version};
 
 use super::lacks;
 use crate::finding::{Code, Finding};
-use crate::model::catalog::{Entry, Package, Release};
+use crate::model::catalog::{BundleBlob, Entry, Package};
 use crate::model::olm::property::{Property, PropertyType};
 use crate::model::olm::range::fits_olm;
 
@@ -44,7 +44,7 @@ pub fn check_release_fields(package: &Package, out: &mut Vec<Finding>) {
 }
 
 fn misfit_of_release_field(
-    release: Release,
+    release: BundleBlob,
     identity: Property,
     version: &Version,
 ) -> Option<Finding> {
@@ -85,6 +85,6 @@ pub fn check_each_is_in_a_channel(package: &Package, out: &mut Vec<Finding>) {
     }
 }
 
-pub fn release_lacks(release: Release, needed: &str) -> Finding {
+pub fn release_lacks(release: BundleBlob, needed: &str) -> Finding {
     lacks(release.name(), "bundle", release.name(), needed)
 }
