@@ -3,6 +3,7 @@
 
 mod failure;
 mod leftovers;
+mod lock;
 mod manifests;
 mod paths;
 mod probe;
@@ -10,12 +11,12 @@ mod read;
 mod scratch;
 mod staging;
 mod temporary;
-mod turn;
 mod walk;
 mod write;
 
 pub use failure::{cannot_read, cannot_write};
 pub use leftovers::{is_hidden, is_leftover, original_of};
+pub use lock::{TargetLock, lock_target};
 pub use manifests::{has_yaml_name, read_folder};
 pub use paths::{is_same_path, lies_within, name_of, path_from, real_path, shown};
 pub use probe::{
@@ -24,6 +25,5 @@ pub use probe::{
 pub use read::{Original, length, open, read, read_bytes, read_if_present, read_stream, text};
 pub use scratch::ScratchFolder;
 pub use temporary::{is_temporary, sweep};
-pub use turn::{Turn, take_turn};
 pub use walk::files_under;
 pub use write::Changes;

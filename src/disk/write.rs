@@ -11,10 +11,10 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::cannot_write;
+use super::lock::{TargetLock, lock_target};
 use super::paths::{real_path, shown};
 use super::staging::{Basis, Replacement, Staging};
 use super::temporary::{Series, sweep};
-use super::turn::{Turn, take_turn};
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
@@ -85,7 +85,7 @@ impl<'a> Changes<'a> {
             staged.push(temporary.map_err(failed_at(replacement.path))?);
         }
 
-        let _turns = lock_and_check_edits(&replacements)?;
+        let _locks = lock_and_check_edits(&replacements)?;
         for (replacement, temporary) in replacements.iter().zip(staged) {
             let renamed = temporary.rename_to(&replacement.target);
             renamed.map_err(failed_at(replacement.path))?;
@@ -169,7 +169,7 @@ impl<'a> RealFolders<'a> {
 
 /// Two catalogs may share a file, so each edited file has a turn of its own from this check to its
 /// rename.
-fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<Turn>, Finding> {
+fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<TargetLock>, Finding> {
     let mut edits = Vec::new();
     for replacement in replacements {
         if let Basis::Edited(old_content) = replacement.basis {
@@ -179,16 +179,16 @@ fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<Turn>, Findi
     // Runs that take turns in one order cannot wait for each other.
     edits.sort_by_key(|&(edit, _)| &edit.target);
 
-    let mut turns = Vec::new();
+    let mut locks = Vec::new();
     for (edit, old_content) in edits {
-        if let Some(turn) = take_turn(&edit.target) {
-            turns.push(turn);
+        if let Some(lock) = lock_target(&edit.target) {
+            locks.push(lock);
         }
         if !has_content(&edit.target, old_content).map_err(failed_at(edit.path))? {
             return Err(changed_meanwhile(edit.path));
         }
     }
-    Ok(turns)
+    Ok(locks)
 }
 
 /// With `None`, whether there is no such file.

@@ -87,7 +87,7 @@ impl Job {
         };
 
         // Not before the input is read, since another run may be what writes it.
-        let _turns = self.take_turns();
+        let _locks = self.lock_targets();
 
         let mut plans = Vec::new();
         for (task, bundle) in self.tasks().zip(&mut bundles) {
@@ -168,13 +168,13 @@ impl Job {
     }
 
     /// Runs that take turns in one order cannot wait for each other.
-    fn take_turns(&self) -> Vec<disk::Turn> {
+    fn lock_targets(&self) -> Vec<disk::TargetLock> {
         if self.action != Action::Write {
             return Vec::new();
         }
         let mut folders: Vec<_> = self.tasks().map(|task| task.output_dir).collect();
         folders.sort_by_cached_key(|folder| disk::real_path(folder).ok());
-        folders.into_iter().filter_map(disk::take_turn).collect()
+        folders.into_iter().filter_map(disk::lock_target).collect()
     }
 
     /// A shared entry is unused only if no variant needs it.

@@ -25,7 +25,7 @@ views! {
 
 /// Images under other tags stay, with all that other tools wrote about them.
 pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Finding> {
-    let _turn = disk::take_turn(folder);
+    let _lock = disk::lock_target(folder);
 
     let index_path = folder.join("index.json");
     let mut old_content = None;

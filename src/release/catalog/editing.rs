@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::stranding::Survey;
 use crate::check::catalog::{check_package, check_package_of_template};
-use crate::disk::{self, Turn};
+use crate::disk::{self, TargetLock};
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::editable::check_editable;
 use crate::model::catalog::rewire::{self, Place};
@@ -18,7 +18,7 @@ const OVERRIDE: &str = "`--allow release-stranded` makes the change all the same
 
 pub struct Editing {
     catalog: Catalog,
-    _turn: Option<Turn>,
+    _lock: Option<TargetLock>,
 }
 
 /// What becomes of an edit that leaves a release with no way to the head.
@@ -31,13 +31,13 @@ pub enum OnStranding {
 impl Editing {
     /// Of a catalog's folder, or a basic template's file.
     pub fn open(path: &Path, report: &mut Report) -> Outcome<Editing> {
-        let _turn = take_turn(path);
+        let _lock = lock_target(path);
         let catalog = Catalog::read_folder_or_template(path, Purpose::Edit, report)?;
-        Ok(Editing { catalog, _turn })
+        Ok(Editing { catalog, _lock })
     }
 
     pub fn open_or_start(path: &Path, report: &mut Report) -> Outcome<Editing> {
-        let _turn = take_turn(path);
+        let _lock = lock_target(path);
         let catalog = if disk::exists(path) {
             Catalog::read_folder_or_template(path, Purpose::Edit, report)?
         } else if disk::has_yaml_name(path) {
@@ -46,7 +46,7 @@ impl Editing {
         } else {
             Catalog::empty(path)
         };
-        Ok(Editing { catalog, _turn })
+        Ok(Editing { catalog, _lock })
     }
 
     pub fn package_with(&self, only: Option<&str>, subject: Subject) -> Result<String, Finding> {
@@ -93,12 +93,12 @@ impl Editing {
 }
 
 /// Writing a file takes that file's own turn, so a template's is that of its folder.
-fn take_turn(path: &Path) -> Option<Turn> {
+fn lock_target(path: &Path) -> Option<TargetLock> {
     let is_new_template = !disk::exists(path) && disk::has_yaml_name(path);
     if disk::is_file(path) || is_new_template {
-        disk::take_turn(&Path::new(".").join(path).with_file_name(""))
+        disk::lock_target(&Path::new(".").join(path).with_file_name(""))
     } else {
-        disk::take_turn(path)
+        disk::lock_target(path)
     }
 }
 

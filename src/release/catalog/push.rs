@@ -61,7 +61,7 @@ pub fn push(
 
 fn pack_valid(catalog: &Path, report: &mut Report) -> Outcome<LayerBuilder> {
     // No edit of ours may come between what is validated and what is packed.
-    let _turn = disk::take_turn(catalog);
+    let _lock = disk::lock_target(catalog);
     let files = public::list(catalog, report)?;
     check::catalog::validate(catalog, report)?;
 

@@ -50,7 +50,7 @@ pub fn submit(
     settings.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
     let to = Destination::find(path, &bundle, &checkout)?;
     // Two releases of one package must each see the other, or not yet.
-    let _turn = (mode == Mode::Write).then(|| disk::take_turn(&to.package_path));
+    let _lock = (mode == Mode::Write).then(|| disk::lock_target(&to.package_path));
 
     let others = read_releases(&to.package_path, &to.release_folder, &mut report.sources);
     let channels = others.read.iter().flat_map(|it| it.metadata.channels());

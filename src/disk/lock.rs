@@ -15,14 +15,14 @@ use super::paths::{real_path, still_names};
 
 /// No other run has its turn on the same target until this is dropped.
 #[derive(Debug)]
-pub struct Turn {
+pub struct TargetLock {
     path: PathBuf,
     _locked: File,
 }
 
 /// Waits for the turn. `None` where no lock can be had: a write still notices a file that changed
 /// meanwhile.
-pub fn take_turn(target: &Path) -> Option<Turn> {
+pub fn lock_target(target: &Path) -> Option<TargetLock> {
     let target = real_path(target).ok()?;
     let path = lock_path(&target);
     loop {
@@ -30,7 +30,7 @@ pub fn take_turn(target: &Path) -> Option<Turn> {
         wait_for_lock(&file).ok()?;
         // The run before us removes the file when it is done.
         if still_names(&path, &file) {
-            return Some(Turn {
+            return Some(TargetLock {
                 path,
                 _locked: file,
             });
@@ -90,7 +90,7 @@ fn wait_for_lock(file: &File) -> io::Result<()> {
     file.lock()
 }
 
-impl Drop for Turn {
+impl Drop for TargetLock {
     fn drop(&mut self) {
         // One that stays behind does no harm.
         let _ = fs::remove_file(&self.path);
