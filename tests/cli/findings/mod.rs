@@ -1,0 +1,5 @@
+//! How findings are worded, printed, allowed and denied.
+
+mod advice;
+mod allow;
+mod formats;

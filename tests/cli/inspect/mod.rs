@@ -1,0 +1,8 @@
+//! The commands that only read a bundle or its input.
+
+mod diff;
+mod diff_olm_v1;
+mod preview;
+mod render;
+mod tolerance;
+mod wiring;
