@@ -1,15 +1,22 @@
-//! Files that not every system can hold.
+//! File names that not every operating system allows.
 
-use crate::finding::Finding;
+use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::layout::{MANIFESTS, file_name, unportable_name};
+use crate::model::olm::layout::{MANIFESTS, file_name};
 
-/// Only for a file that is named after its object, as generated ones are.
+/// Checks the files that are named after their objects, as all generated ones are.
 pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
-        let name = file_name(object);
-        if bundle.files.contains_key(&format!("{MANIFESTS}/{name}")) {
-            findings.extend(unportable_name(object.name_pos(), &name));
+        let file = file_name(object);
+        if let Some(character) = file.chars().find(|&c| ":*?\"<>|".contains(c))
+            && bundle.files.contains_key(&format!("{MANIFESTS}/{file}"))
+        {
+            let cause = format!(
+                "the file name `{file}` holds `{character}`, \
+                 so it cannot be checked out on Windows or be part of a Go module"
+            );
+            let finding = Code::FileNameUnportable.at(object.name_pos(), cause);
+            findings.push(finding.help("rename the object").recurring());
         }
     }
 }

@@ -42,13 +42,13 @@ pub const RULES: &[Rule] = &[
     services::check_match_labels,
     services::check_shared_selectors,
     services::check_taken_names,
+    files::check_names,
 ];
 
 /// `generate` leaves these out. It raises the same codes from its input, which shows more: the
 /// Certificate behind a Secret, the Service of a webhook, the Job that runs as an account.
 pub const WITHOUT_INPUT: &[Rule] = &[
     accounts::check_default_account,
-    files::check_names,
     namespaces::check_addresses,
     secrets::check_created,
     secrets::check_trusted,

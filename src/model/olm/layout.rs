@@ -108,7 +108,6 @@ fn checked_path(object: &Object, findings: &mut Vec<Finding>) -> Option<String> 
         findings.push(unsafe_name(pos, &what, name.trim_end_matches(".yaml")));
         return None;
     }
-    findings.extend(unportable_name(pos, &name));
 
     match object.kind {
         Kind::Scorecard => Some(SCORECARD.to_owned()),
@@ -130,17 +129,6 @@ fn unsafe_name(place: Pos, what: &str, name: &str) -> Finding {
         "use a name without slashes or control characters, that does not start with a dot \
          and keeps the file name within 255 bytes",
     )
-}
-
-/// For a file name that not every system takes.
-pub fn unportable_name(place: Pos, file: &str) -> Option<Finding> {
-    let character = file.chars().find(|&c| ":*?\"<>|".contains(c))?;
-    let cause = format!(
-        "the file name `{file}` holds `{character}`, \
-         so it cannot be checked out on Windows or be part of a Go module"
-    );
-    let finding = Code::FileNameUnportable.at(place, cause);
-    Some(finding.help("rename the object").recurring())
 }
 
 fn same_file(object: &Object, path: &str) -> Finding {
