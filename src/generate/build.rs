@@ -10,13 +10,14 @@ use super::replace::replace_images;
 use super::resolve::certificates::Certificates;
 use super::resolve::permissions::permissions;
 use super::resolve::webhooks::routes;
-use super::{Patcher, Recipe};
+use super::{Patcher, Recipe, input_facts};
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::{Collection, Kind, Object, ObjectId, ObjectView};
 use crate::model::olm::bundle::{Bundle, Files, Metadata};
 use crate::model::olm::csv::Csv;
 use crate::model::olm::draft::Draft;
+use crate::model::olm::input_facts::InputFacts;
 use crate::model::olm::{self, layout};
 use crate::parallel;
 use crate::project::base;
@@ -67,6 +68,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         draft: compiled.csv,
         manifests,
         samples: compiled.samples,
+        input: compiled.input,
         metadata,
         files,
         named_kube: None,
@@ -79,6 +81,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
 struct Compiled {
     csv: Draft,
     samples: Vec<Object>,
+    input: InputFacts,
     /// The objects that get a file of their own.
     shipped: HashSet<ObjectId>,
 }
@@ -139,6 +142,7 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
     Compiled {
         csv,
         samples: examples,
+        input: input_facts::gather(objects, &routes),
         shipped,
     }
 }

@@ -5,6 +5,7 @@ pub mod assemble;
 pub mod audit;
 mod build;
 mod input;
+mod input_facts;
 mod job;
 pub mod kustomize;
 pub mod output;

@@ -8,16 +8,28 @@ use crate::model::kube::patch::suggestion::{NAMESPACE_VARIABLE, Suggestion, offe
 use crate::model::kube::syntax::names::is_dns_label;
 use crate::model::kube::workload::parameter::{LocatedContainer, Parameter, Part, Source};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::input_facts::InputFacts;
 use crate::model::olm::parameters::Parameters;
 
-/// A bundle does not say which namespace it was made in, but the address of its own Service does.
-pub fn check_addresses(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    let services: HashSet<_> = bundle.all::<Service>().map(Service::name).collect();
+/// Namespaces that also hold objects that are not the operator's.
+const SHARED: [&str; 2] = ["default", "kube-system"];
+
+/// A bundle does not say which namespace it was rendered into, so without the input only the full
+/// address of one of its own Services gives that namespace away.
+pub fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let input = &bundle.input;
+    let mut services: HashSet<_> = bundle.all::<Service>().map(Service::name).collect();
+    services.extend(input.service_names.iter().map(String::as_str));
+
     let mut fixed = Vec::new();
     for parameter in Parameters::new(bundle.csv(), bundle.all()).all() {
         let mut hosts = parameter.names().filter_map(Host::parse);
-        if let Some(host) = hosts.find(|it| it.is_full && services.contains(it.service)) {
-            let namespace = host.namespace;
+        let own_host = hosts.find(|host| is_own_host(host, parameter, &services, input));
+        let mut items = parameter.value.split(',');
+        let namespace = own_host
+            .map(|host| host.namespace)
+            .or_else(|| items.find_map(|item| own_namespace_in(item.trim(), parameter, input)));
+        if let Some(namespace) = namespace {
             fixed.push(Fixed {
                 parameter,
                 namespace,
@@ -25,6 +37,54 @@ pub fn check_addresses(bundle: &Bundle, findings: &mut Vec<Finding>) {
         }
     }
     report(&fixed, findings);
+}
+
+fn is_own_host(
+    host: &Host,
+    parameter: Parameter,
+    services: &HashSet<&str>,
+    input: &InputFacts,
+) -> bool {
+    let is_own_namespace = input.namespaces.contains(host.namespace);
+    let is_own_service = services.contains(host.service);
+    if host.is_full {
+        return is_own_service || (is_own_namespace && !SHARED.contains(&host.namespace));
+    }
+    is_own_namespace && is_own_service && !parameter.is_about(&["id", "group", "label"])
+}
+
+/// The namespace is often the program's name too, so it counts only where it is used as a namespace.
+fn own_namespace_in<'a>(
+    item: &'a str,
+    parameter: Parameter,
+    input: &InputFacts,
+) -> Option<&'a str> {
+    if input.namespaces.contains(item) {
+        return takes_own_namespace(parameter, item).then_some(item);
+    }
+    let (namespace, name) = match item.strip_prefix("system:serviceaccount:") {
+        Some(account) => account.split_once(':')?,
+        None => item.split_once('/')?,
+    };
+    let is_reference = input.namespaces.contains(namespace) && input.object_names.contains(name);
+    let is_other_path = parameter.is_about(&["image", "repository", "repo", "class"]);
+    (is_reference && !is_other_path).then_some(namespace)
+}
+
+fn takes_own_namespace(parameter: Parameter, namespace: &str) -> bool {
+    // A metric's prefix is called a namespace too, and every cluster has a shared one to skip.
+    let is_prefix = parameter.is_about(&["metric", "metrics", "statsd", "prefix", "label"]);
+    let is_skipped = parameter.is_about(&[
+        "exclude", "excluded", "exempt", "ignore", "ignored", "skip", "deny",
+    ]);
+    // A program that applies a manifest out of a ConfigMap usually sets its namespace.
+    let is_of_manifest = parameter.name == "namespace" && parameter.is_in_manifest();
+    if is_prefix || is_of_manifest || (is_skipped && SHARED.contains(&namespace)) {
+        return false;
+    }
+    parameter.name == "-n"
+        || parameter.name.to_lowercase().contains("namespace")
+        || parameter.is_about(&["ns"])
 }
 
 /// What may be the address of a Service.
@@ -55,13 +115,13 @@ impl<'a> Host<'a> {
 
 /// A setting, and the namespace in it.
 #[derive(Clone, Copy)]
-pub struct Fixed<'a> {
-    pub parameter: Parameter<'a>,
-    pub namespace: &'a str,
+struct Fixed<'a> {
+    parameter: Parameter<'a>,
+    namespace: &'a str,
 }
 
 /// The settings of one container share a patch, since they share the variable that it adds.
-pub fn report(all: &[Fixed], findings: &mut Vec<Finding>) {
+fn report(all: &[Fixed], findings: &mut Vec<Finding>) {
     let place_of = |it: &Fixed| {
         it.parameter
             .located()

@@ -4,7 +4,6 @@
 mod api_services;
 mod base;
 mod fields;
-mod namespaces;
 mod objects;
 mod own_secrets;
 mod renamed;
@@ -56,7 +55,6 @@ const RULES: &[Rule] = &[
     own_secrets::check_still_needed,
     renamed::check_services,
     renamed::check_configurations,
-    namespaces::check_parameters,
     selectors::check_lost,
     workloads::check_default_account,
     fields::report_dropped,

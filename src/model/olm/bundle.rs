@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::channels::bare_name;
 use super::csv::Csv;
 use super::draft::Draft;
+use super::input_facts::InputFacts;
 use super::metadata;
 use super::openshift::OpenShiftRange;
 use crate::finding::{Code, Finding};
@@ -29,6 +30,7 @@ pub struct Bundle {
     /// The objects that `alm-examples` was made from, whose lines findings can point at.
     /// Empty in a bundle that was read.
     pub samples: Vec<Object>,
+    pub input: InputFacts,
     pub metadata: Metadata,
     pub files: Files,
     /// The release that the user asks about. Read it through `kube_target()`.

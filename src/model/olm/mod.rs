@@ -13,6 +13,7 @@ pub mod draft;
 pub mod entries;
 pub mod grants;
 pub mod images;
+pub mod input_facts;
 pub mod install;
 mod install_mode;
 pub mod layout;

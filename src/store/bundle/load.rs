@@ -8,6 +8,7 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::{Bundle, Choices, Files};
 use crate::model::olm::draft::Draft;
+use crate::model::olm::input_facts::InputFacts;
 use crate::text::source::Pos;
 
 /// Why a bundle is read, which decides what stops the run.
@@ -67,6 +68,7 @@ pub fn parse(
         draft,
         manifests,
         samples: Vec::new(),
+        input: InputFacts::default(),
         metadata,
         files,
         named_kube: None,

@@ -1,0 +1,40 @@
+//! Gathers the facts about the input that the rules of `check` are given.
+
+use std::collections::HashSet;
+
+use super::resolve::webhooks::Route;
+use crate::model::kube::rbac::Binding;
+use crate::model::kube::syntax::names::is_real_namespace;
+use crate::model::kube::workload::deployment::Deployment;
+use crate::model::kube::{Collection, Kind, Object};
+use crate::model::olm::input_facts::InputFacts;
+
+pub fn gather(objects: &Collection, routes: &[Route]) -> InputFacts {
+    InputFacts {
+        namespaces: owned(namespaces(objects, routes)),
+        object_names: owned(objects.iter().map(Object::name)),
+        service_names: owned(objects.of(Kind::Service).map(Object::name)),
+    }
+}
+
+fn owned<'a>(names: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
+    names.into_iter().map(str::to_owned).collect()
+}
+
+fn namespaces<'a>(objects: &'a Collection, routes: &[Route<'a>]) -> HashSet<&'a str> {
+    let deployments = objects.all::<Deployment>();
+    let mut found: HashSet<_> = deployments.clone().map(|it| it.namespace()).collect();
+    // Many charts leave the namespace to Helm, but bindings and webhooks have to spell it out.
+    if found.contains("") {
+        let accounts: HashSet<_> = deployments.map(|it| it.pod().account()).collect();
+        for subject in objects.all().flat_map(Binding::subjects) {
+            if subject.account().is_some_and(|it| accounts.contains(it)) {
+                found.insert(subject.namespace().or_empty());
+            }
+        }
+        let services = routes.iter().map(|route| route.client.service());
+        found.extend(services.map(|service| service.namespace().or_empty()));
+    }
+    found.retain(|name| is_real_namespace(name));
+    found
+}

@@ -1,0 +1,16 @@
+//! What the input of `generate bundle` shows and the finished bundle does not.
+
+use std::collections::HashSet;
+
+/// Extra knowledge for the rules. It is empty for a bundle that was read from disk.
+///
+/// A fact may add a finding, improve its fix, or show that it is harmless. It never removes one,
+/// so `generate bundle` reports whatever `bundle validate` will.
+#[derive(Debug, Default)]
+pub struct InputFacts {
+    /// The namespaces that the operator was rendered into.
+    pub namespaces: HashSet<String>,
+    /// The names of all objects, whether or not the bundle ships them.
+    pub object_names: HashSet<String>,
+    pub service_names: HashSet<String>,
+}
