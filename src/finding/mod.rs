@@ -80,6 +80,15 @@ impl Finding {
         self
     }
 
+    /// Makes it a note, where the input shows that what looks wrong in the bundle is harmless.
+    pub fn harmless_if(mut self, is_harmless: bool) -> Finding {
+        self.verdict = is_harmless.then_some(Verdict {
+            severity: Severity::Note,
+            is_always_shown: false,
+        });
+        self
+    }
+
     /// Makes one finding of all that have this code and fix, whatever names their causes hold.
     /// Findings in the very same words become one anyway.
     pub fn recurring(mut self) -> Finding {

@@ -132,7 +132,6 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
         csv: csv.view(),
         examples: &examples,
         package: &recipe.package,
-        extra_accounts: &config.extra_service_accounts,
         shipped: &shipped,
         superseded: &superseded,
         own_secrets: &own_secrets,
@@ -142,7 +141,7 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
     Compiled {
         csv,
         samples: examples,
-        input: input_facts::gather(objects, &routes),
+        input: input_facts::gather(objects, &routes, config),
         shipped,
     }
 }

@@ -3,17 +3,24 @@
 use std::collections::HashSet;
 
 use super::resolve::webhooks::Route;
-use crate::model::kube::rbac::Binding;
+use crate::model::kube::rbac::{Binding, Subject};
 use crate::model::kube::syntax::names::is_real_namespace;
 use crate::model::kube::workload::deployment::Deployment;
+use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::{Collection, Kind, Object};
 use crate::model::olm::input_facts::InputFacts;
+use crate::project::config::Config;
 
-pub fn gather(objects: &Collection, routes: &[Route]) -> InputFacts {
+pub fn gather(objects: &Collection, routes: &[Route], config: &Config) -> InputFacts {
+    let pods = objects.iter().filter_map(Pod::of_workload);
+    let mut workload_accounts = owned(pods.map(Pod::running_account));
+    workload_accounts.extend(config.extra_service_accounts.iter().cloned());
     InputFacts {
         namespaces: owned(namespaces(objects, routes)),
         object_names: owned(objects.iter().map(Object::name)),
         service_names: owned(objects.of(Kind::Service).map(Object::name)),
+        local_accounts: local_accounts(objects),
+        workload_accounts,
     }
 }
 
@@ -37,4 +44,15 @@ fn namespaces<'a>(objects: &'a Collection, routes: &[Route<'a>]) -> HashSet<&'a 
     }
     found.retain(|name| is_real_namespace(name));
     found
+}
+
+/// An account in another namespace, such as Prometheus', belongs to someone else.
+fn local_accounts(objects: &Collection) -> HashSet<String> {
+    let local: HashSet<_> = objects
+        .of(Kind::Deployment)
+        .map(Object::namespace)
+        .collect();
+    let subjects = objects.all().flat_map(Binding::subjects);
+    let subjects = subjects.filter(|it| local.contains(it.namespace().or_empty()));
+    owned(subjects.filter_map(Subject::account))
 }

@@ -34,11 +34,12 @@ pub fn check_default_account(bundle: &Bundle, findings: &mut Vec<Finding>) {
         .iter()
         .map(|it| it.pod().running_account())
         .collect();
-    let shipped: HashSet<_> = bundle.all::<Account>().map(Account::name).collect();
+    let mut own: HashSet<_> = bundle.all::<Account>().map(Account::name).collect();
+    own.extend(bundle.input.local_accounts.iter().map(String::as_str));
 
     let subjects = bundle.all().flat_map(Binding::subjects);
     let mut bound: IndexSet<_> = subjects.filter_map(Subject::account).collect();
-    bound.retain(|name| shipped.contains(name) || used.contains(name));
+    bound.retain(|name| own.contains(name) || used.contains(name));
     let listed: IndexSet<_> = csv
         .all_permissions()
         .map(|it| it.account().or_empty())
@@ -52,14 +53,17 @@ pub fn check_default_account(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 
     bound.retain(|name| !used.contains(name));
+    let workload_accounts = &bundle.input.workload_accounts;
+    let are_all_for_workloads = bound.iter().all(|name| workload_accounts.contains(*name));
     for deployment in csv.deployments() {
         if !bound.is_empty() && deployment.pod().running_account() == DEFAULT_ACCOUNT {
-            findings.push(runs_as_default(deployment.name(), &bound));
+            let finding = runs_as_default(deployment.name(), &bound);
+            findings.push(finding.harmless_if(are_all_for_workloads));
         }
     }
 }
 
-pub fn runs_as_default(deployment: Text, idle_accounts: &IndexSet<&str>) -> Finding {
+fn runs_as_default(deployment: Text, idle_accounts: &IndexSet<&str>) -> Finding {
     let cause = format!(
         "the pods of Deployment `{deployment}` run as `default` and will be refused, \
          while roles are bound to {}, which nothing runs as",

@@ -12,7 +12,6 @@ mod selectors;
 #[cfg(test)]
 mod tests;
 mod upkeep;
-mod workloads;
 
 use std::collections::HashSet;
 
@@ -36,7 +35,6 @@ pub struct Ledger<'a> {
     /// What `alm-examples` holds.
     pub examples: &'a [Object],
     pub package: &'a str,
-    pub extra_accounts: &'a [String],
     /// The objects that have a file of their own.
     pub shipped: &'a HashSet<ObjectId>,
     /// The Certificates and issuers that need no warning.
@@ -56,7 +54,6 @@ const RULES: &[Rule] = &[
     renamed::check_services,
     renamed::check_configurations,
     selectors::check_lost,
-    workloads::check_default_account,
     fields::report_dropped,
     objects::report_dropped,
     objects::report_moved,
