@@ -15,10 +15,12 @@ pub fn gather(objects: &Collection, routes: &[Route], config: &Config) -> InputF
     let pods = objects.iter().filter_map(Pod::of_workload);
     let mut workload_accounts = owned(pods.map(Pod::running_account));
     workload_accounts.extend(config.extra_service_accounts.iter().cloned());
+    let broken = routes.iter().filter(|route| route.backend.is_err());
     InputFacts {
         namespaces: owned(namespaces(objects, routes)),
         object_names: owned(objects.iter().map(Object::name)),
         service_names: owned(objects.of(Kind::Service).map(Object::name)),
+        broken_services: owned(broken.filter_map(|route| Some(route.service?.name()))),
         local_accounts: local_accounts(objects),
         workload_accounts,
     }

@@ -42,6 +42,7 @@ pub const RULES: &[Rule] = &[
     services::check_match_labels,
     services::check_shared_selectors,
     services::check_taken_names,
+    services::check_conversions,
     accounts::check_default_account,
     namespaces::check_parameters,
     files::check_names,
@@ -49,8 +50,4 @@ pub const RULES: &[Rule] = &[
 
 /// `generate` leaves these out. It raises the same codes from its input, which shows more: the
 /// Certificate behind a Secret, the Service of a webhook, the Job that runs as an account.
-pub const WITHOUT_INPUT: &[Rule] = &[
-    secrets::check_created,
-    secrets::check_trusted,
-    services::check_conversions,
-];
+pub const WITHOUT_INPUT: &[Rule] = &[secrets::check_created, secrets::check_trusted];

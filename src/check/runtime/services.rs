@@ -118,14 +118,11 @@ pub fn check_conversions(bundle: &Bundle, findings: &mut Vec<Finding>) {
                  so OLM will not set up its conversion",
                 crd.name()
             );
-            let fix = "generate the bundle with that Service in the input; if the operator starts \
+            let fix = "add that Service to the input, or correct its name; if the operator starts \
                        that server itself, pass `--allow conversion-no-service`";
-            findings.push(
-                Code::ConversionNoService
-                    .at(service, cause)
-                    .help(fix)
-                    .recurring(),
-            );
+            let is_reported = bundle.input.broken_services.contains(service.or_empty());
+            let finding = Code::ConversionNoService.at(service, cause).help(fix);
+            findings.push(finding.recurring().harmless_if(is_reported));
         }
     }
 }

@@ -100,9 +100,8 @@ impl<'a, 'f> Resolver<'a, 'f> {
     }
 
     fn without_service(&mut self, route: &Route) -> Result<Backend<'a>, Gap> {
-        // Real operators often start a conversion server themselves.
+        // Operators often start a conversion server themselves, so a rule only warns of this.
         if route.kind.is_conversion() {
-            self.findings.push(conversion_without_service(route));
             return Err(Gap::NoService);
         }
         let service = route.service_name();
@@ -127,18 +126,6 @@ impl<'a, 'f> Resolver<'a, 'f> {
         self.findings.push(finding.help(ADD_THE_SERVICE));
         Err(Gap::NoService)
     }
-}
-
-fn conversion_without_service(route: &Route) -> Finding {
-    let service = route.service_name();
-    let cause = format!(
-        "CRD `{}` converts through Service `{service}`, which is not in the input, \
-         so OLM will not set up its conversion",
-        route.name
-    );
-    let fix = "add the Service or correct its name; if the operator starts that server itself, \
-               pass `--allow conversion-no-service`";
-    Code::ConversionNoService.at(service, cause).help(fix)
 }
 
 fn no_service_port(route: &Route, service: Service, backends: &Backends) -> Finding {

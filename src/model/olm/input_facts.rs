@@ -13,6 +13,8 @@ pub struct InputFacts {
     /// The names of all objects, whether or not the bundle ships them.
     pub object_names: HashSet<String>,
     pub service_names: HashSet<String>,
+    /// The Services that lead to no single Deployment, which is reported as an error of its own.
+    pub broken_services: HashSet<String>,
     /// The ServiceAccounts that bindings name in a Deployment's namespace, declared or not.
     pub local_accounts: HashSet<String>,
     /// The ServiceAccounts of workloads such as Jobs, and those in `extraServiceAccounts`.
