@@ -83,23 +83,12 @@ const SEEN_AT_INSTALL: &[Rule] = &[
 
 /// The findings of `default` that only an install would bring to light.
 pub fn seen_at_install(bundle: &Bundle) -> Vec<Finding> {
-    apply(
-        &[SEEN_AT_INSTALL, runtime::RULES, runtime::WITHOUT_INPUT],
-        bundle,
-    )
+    apply(&[SEEN_AT_INSTALL, runtime::RULES], bundle)
 }
 
 /// operator-sdk's default checks, and what OLM v0 and the API server would refuse.
 pub fn default(bundle: &Bundle) -> Vec<Finding> {
-    apply(
-        &[
-            kube::RULES,
-            olm::RULES,
-            runtime::RULES,
-            runtime::WITHOUT_INPUT,
-        ],
-        bundle,
-    )
+    apply(&[kube::RULES, olm::RULES, runtime::RULES], bundle)
 }
 
 /// What `generate` runs: it cannot know which OLM the bundle is for.

@@ -135,13 +135,12 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
         shipped: &shipped,
         superseded: &superseded,
         own_secrets: &own_secrets,
-        choices: recipe.choices(),
     };
     audit::audit(&ledger, findings);
     Compiled {
         csv,
         samples: examples,
-        input: input_facts::gather(objects, &routes, config),
+        input: input_facts::gather(objects, &routes, &certificates, config),
         shipped,
     }
 }

@@ -1,17 +1,26 @@
 //! Gathers the facts about the input that the rules of `check` are given.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use super::resolve::certificates::Certificates;
 use super::resolve::webhooks::Route;
+use crate::finding::Note;
+use crate::model::kube::network::certificate::Certificate;
 use crate::model::kube::rbac::{Binding, Subject};
 use crate::model::kube::syntax::names::is_real_namespace;
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::{Collection, Kind, Object};
-use crate::model::olm::input_facts::InputFacts;
+use crate::model::olm::input_facts::{Evidence, InputFacts};
 use crate::project::config::Config;
+use crate::text::source::{Placed, Pos};
 
-pub fn gather(objects: &Collection, routes: &[Route], config: &Config) -> InputFacts {
+pub fn gather(
+    objects: &Collection,
+    routes: &[Route],
+    certificates: &Certificates,
+    config: &Config,
+) -> InputFacts {
     let pods = objects.iter().filter_map(Pod::of_workload);
     let mut workload_accounts = owned(pods.map(Pod::running_account));
     workload_accounts.extend(config.extra_service_accounts.iter().cloned());
@@ -23,6 +32,8 @@ pub fn gather(objects: &Collection, routes: &[Route], config: &Config) -> InputF
         broken_services: owned(broken.filter_map(|route| Some(route.service?.name()))),
         local_accounts: local_accounts(objects),
         workload_accounts,
+        serving_volumes: serving_volumes(certificates),
+        certificates: objects.all().map(certificate_note).collect(),
     }
 }
 
@@ -57,4 +68,24 @@ fn local_accounts(objects: &Collection) -> HashSet<String> {
     let subjects = objects.all().flat_map(Binding::subjects);
     let subjects = subjects.filter(|it| local.contains(it.namespace().or_empty()));
     owned(subjects.filter_map(Subject::account))
+}
+
+fn serving_volumes(certificates: &Certificates) -> HashMap<Pos, Evidence> {
+    let mut found = HashMap::new();
+    for served in certificates.served.values() {
+        let serving = certificates.serving(served);
+        for mounted in serving.volumes {
+            found.extend(serving.evidence.map(|it| (mounted.secret().pos(), it)));
+        }
+    }
+    found
+}
+
+fn certificate_note(certificate: Certificate) -> (String, Note) {
+    let issuer = certificate.issuer_text();
+    let note = Note {
+        pos: certificate.pos(),
+        text: format!("{certificate} would get it from {issuer}, but a bundle cannot carry either"),
+    };
+    (certificate.secret().to_string(), note)
 }

@@ -37,6 +37,7 @@ pub const RULES: &[Rule] = &[
     cert_files::check_files,
     self_made::check_servers,
     lockout::check_own_pods,
+    secrets::check_sources,
     secrets::check_olms,
     services::check_named_ports,
     services::check_match_labels,
@@ -47,7 +48,3 @@ pub const RULES: &[Rule] = &[
     namespaces::check_parameters,
     files::check_names,
 ];
-
-/// `generate` leaves these out. It raises the same codes from its input, which shows more: the
-/// Certificate behind a Secret, the Service of a webhook, the Job that runs as an account.
-pub const WITHOUT_INPUT: &[Rule] = &[secrets::check_created, secrets::check_trusted];

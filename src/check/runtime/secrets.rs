@@ -12,48 +12,87 @@ use crate::model::kube::selector::unmatched;
 use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::workload::volume::SecretSource;
-use crate::model::olm::bundle::{Bundle, Choices};
+use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
+use crate::model::olm::input_facts::Evidence;
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::server::Server;
+use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{is_cert_path, is_cert_volume, secret_name, v1_secret_name};
 use crate::model::view::Text;
 
-pub fn adopt(choices: Choices) -> String {
-    format!(
-        "{} to mount OLM's certificate there",
-        choices.way_to_adopt()
-    )
-}
-
-pub fn check_created(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    let servers = bundle.csv().servers();
-    let server_names: HashSet<_> = servers.iter().map(|it| it.deployment.name()).collect();
-    let olms: Vec<_> = server_names
+/// Checks each Secret that a pod mounts or reads, once OLM has added its own certificate.
+pub fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let servers = csv.servers();
+    let servers: HashMap<_, _> = servers
         .iter()
-        .map(|name| secret_name(name.or_empty()))
+        .map(|it| (it.deployment.name(), it))
+        .collect();
+    let olms: HashSet<_> = servers
+        .keys()
+        .map(|it| secret_name(it.or_empty()))
         .collect();
 
+    let mut from_service_ca = HashMap::new();
+    for service in bundle.all::<Service>() {
+        from_service_ca.extend(service.service_ca_secrets().map(|name| (name, service)));
+    }
     let mut created: HashSet<_> = olms.iter().map(String::as_str).collect();
     created.extend(bundle.all::<Secret>().map(Secret::name));
-    created.extend(bundle.all().flat_map(Service::service_ca_secrets));
+    created.extend(from_service_ca.keys());
 
-    let parameters = Parameters::new(bundle.csv(), bundle.all());
-    let made = made_by_operator(bundle.csv(), &parameters);
-    for deployment in bundle.csv().deployments() {
-        let name = deployment.name();
-        let is_server = server_names.contains(&name);
-        let mut needed = required(deployment.pod(), is_server);
-        needed.retain(|secret| !created.contains(secret.or_empty()));
+    let parameters = Parameters::new(csv, bundle.all());
+    let made = made_by_operator(csv, &parameters);
+    for deployment in csv.deployments() {
+        let server = servers.get(&deployment.name());
+        let mut missing = required(deployment.pod(), server.is_some());
+        missing.retain(|secret| !created.contains(secret.or_empty()));
 
-        // A server that is not sent to OLM's certificate would serve the operator's.
-        let folders = Folders::of(deployment);
-        let mut told = parameters.of(deployment).into_iter();
-        if !is_server || told.any(|parameter| folders.is_olms(parameter)) {
-            needed.retain(|secret| !made.contains(secret.or_empty()));
+        // The operator may create the Secret itself, but a server must not serve with that one.
+        if !missing.is_empty() && (server.is_none() || reads_olms(deployment, &parameters)) {
+            missing.retain(|it| !made.contains(it.or_empty()) || evidence(bundle, *it).is_some());
         }
-        findings.extend(needed.into_iter().map(|it| awaited(name.or_empty(), it)));
+        for &secret in &missing {
+            findings.push(awaited(bundle, deployment.name(), secret));
+        }
+
+        let missing: HashSet<_> = missing.into_iter().collect();
+        let has_olms = server.is_some_and(|server| mounts_olms(server));
+        for secret in mounted(deployment.pod(), server.is_some())
+            .into_iter()
+            .map(SecretSource::name)
+        {
+            if missing.contains(&secret) || olms.contains(secret.or_empty()) {
+                continue;
+            }
+            let service = from_service_ca.get(secret.or_empty());
+            let is_untrusted = server.is_some_and(|server| match evidence(bundle, secret) {
+                // An API server often listens apart from the webhooks, with its own certificate.
+                Some(Evidence::Issued) => !has_olms || !server.api_services.is_empty(),
+                _ => !has_olms && service.is_some_and(|it| leads_to_server(*it, server)),
+            });
+            if is_untrusted {
+                findings.push(untrusted(bundle, deployment.name(), secret));
+            } else if service.is_some() {
+                findings.push(only_on_openshift(secret));
+            }
+        }
     }
+}
+
+/// Whether a parameter points a server at OLM's certificate.
+fn reads_olms<'a>(server: DeploymentEntry<'a>, parameters: &Parameters<'a>) -> bool {
+    let folders = Folders::of(server);
+    parameters
+        .of(server)
+        .into_iter()
+        .any(|it| folders.is_olms(it))
+}
+
+/// Why the input suggests that a server serves with the Secret that is named here, if it does.
+fn evidence(bundle: &Bundle, secret: Text) -> Option<Evidence> {
+    bundle.input.serving_volumes.get(&secret.pos()).copied()
 }
 
 /// The Secrets without which the kubelet does not start a pod.
@@ -73,7 +112,7 @@ fn required(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
 }
 
 /// The Secrets that a Deployment is told to keep its own certificate in, and has the right to write.
-pub fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'a str> {
+fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'a str> {
     let writers = csv.writers();
     let mut made = HashSet::new();
     for deployment in csv.deployments() {
@@ -92,14 +131,44 @@ pub fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSe
     made
 }
 
-pub fn awaited(deployment: &str, secret: Text) -> Finding {
+fn awaited(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
     let cause = format!(
         "the pods of Deployment `{deployment}` will wait for Secret `{secret}`, \
          which nothing in the bundle creates"
     );
+    let mut finding = Code::SecretMissing.at(secret, cause);
+    let certificate = bundle.input.certificates.get(secret.or_empty());
+    finding.notes.extend(certificate.cloned());
+    if evidence(bundle, secret).is_some() {
+        return finding.help(adopt(bundle));
+    }
     let fix = "have the operator create it and mark it `optional: true`, \
                or tell users to create it before they install";
-    Code::SecretMissing.at(secret, cause).help(fix).recurring()
+    finding.help(fix).recurring()
+}
+
+fn untrusted(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
+    let cause = format!(
+        "Deployment `{deployment}` serves with the certificate in Secret `{secret}`, \
+         but under OLM the API server trusts only OLM's own"
+    );
+    let mut finding = Code::CertUntrusted.at(secret, cause);
+    let certificate = bundle.input.certificates.get(secret.or_empty());
+    finding.notes.extend(certificate.cloned());
+    finding.help(adopt(bundle))
+}
+
+fn only_on_openshift(secret: Text) -> Finding {
+    let cause = format!(
+        "Secret `{secret}` comes from OpenShift's service CA, so other clusters will lack it"
+    );
+    let fix = "nothing to do, if the bundle is for OpenShift";
+    Code::LeftOut.at(secret, cause).help(fix)
+}
+
+fn adopt(bundle: &Bundle) -> String {
+    let way = bundle.choices.way_to_adopt();
+    format!("{way} to mount OLM's certificate in its place")
 }
 
 /// The Secrets that the kubelet mounts, once OLM has put its own into a server.
@@ -137,39 +206,12 @@ pub fn check_olms(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// A server whose certificate OpenShift issues, and that has no volume for OLM's.
-pub fn check_trusted(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    let mut issued_for = HashMap::new();
-    for service in bundle.all::<Service>() {
-        issued_for.extend(service.service_ca_secrets().map(|name| (name, service)));
-    }
-
-    for server in bundle.csv().servers() {
-        let name = server.deployment.name();
-        let pod = server.deployment.pod();
-        let sources = mounted(pod, true);
-        let olms = secret_name(name.or_empty());
-        let has_olms_volume = sources.len() < mounted(pod, false).len();
-        if has_olms_volume || sources.iter().any(|it| it.name() == olms.as_str()) {
-            continue;
-        }
-
-        for secret in sources.into_iter().map(SecretSource::name) {
-            let service = issued_for.get(secret.or_empty());
-            if service.is_some_and(|service| leads_to_server(*service, &server)) {
-                let cause = format!(
-                    "Deployment `{name}` has its {}s' certificate from Secret `{secret}`, \
-                     but under OLM the API server trusts only OLM's own",
-                    server.noun()
-                );
-                findings.push(
-                    Code::CertUntrusted
-                        .at(secret, cause)
-                        .help(adopt(bundle.choices)),
-                );
-            }
-        }
-    }
+/// Whether a server has a volume that OLM replaces, or one that names OLM's Secret.
+fn mounts_olms(server: &Server) -> bool {
+    let pod = server.deployment.pod();
+    let olms = secret_name(server.deployment.name().or_empty());
+    let kept = mounted(pod, true);
+    kept.len() < mounted(pod, false).len() || kept.iter().any(|it| it.name() == olms.as_str())
 }
 
 fn leads_to_server(service: Service, server: &Server) -> bool {

@@ -7,7 +7,6 @@ mod fields;
 mod objects;
 mod own_secrets;
 mod renamed;
-mod secrets;
 mod selectors;
 #[cfg(test)]
 mod tests;
@@ -21,7 +20,6 @@ use super::resolve::own_secrets::OwnSecret;
 use crate::finding::Finding;
 use crate::model::kube::secret::ConfigMap;
 use crate::model::kube::{Kind, Object, ObjectId};
-use crate::model::olm::bundle::Choices;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::parameters::Parameters;
 use crate::text::source::Pos;
@@ -40,15 +38,12 @@ pub struct Ledger<'a> {
     /// The Certificates and issuers that need no warning.
     pub superseded: &'a HashSet<Pos>,
     pub own_secrets: &'a [OwnSecret],
-    pub choices: Choices,
 }
 
 type Rule = fn(&Ledger, &mut Vec<Finding>);
 
 const RULES: &[Rule] = &[
     api_services::check_entries,
-    secrets::check_mounted,
-    secrets::check_variables,
     own_secrets::check_self_made,
     own_secrets::check_still_needed,
     renamed::check_services,

@@ -28,13 +28,6 @@ pub enum Maker<'a> {
     Nobody,
 }
 
-impl Maker<'_> {
-    /// A bundle cannot carry a Certificate, so its Secret never appears.
-    pub fn is_missing(self) -> bool {
-        matches!(self, Maker::Certificate(_) | Maker::Nobody)
-    }
-}
-
 /// One Secret in one mounted volume.
 #[derive(Debug)]
 pub struct Mounted<'a> {

@@ -11,6 +11,7 @@ use crate::model::kube::network::certificate::{Certificate, is_ca_injection};
 use crate::model::kube::secret::Secret;
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::olm;
+use crate::model::olm::input_facts::Evidence;
 
 const CERTIFICATE_WORDS: [&str; 7] = [
     "cert",
@@ -23,24 +24,10 @@ const CERTIFICATE_WORDS: [&str; 7] = [
 ];
 const OTHER_USES: [&str; 3] = ["client", "ca", "trusted"];
 
-/// Why a volume is thought to hold the certificate, from the weakest reason to the strongest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
-    /// It looks like a server's certificate.
-    Looks,
-    /// Its certificate is issued for the webhooks, or is the one that they trust.
-    Issued,
-    /// It has OLM's path, name or Secret.
-    Olm,
-}
-
 /// The volumes with the best claim, and what the claim rests on.
-#[derive(Default)]
 pub struct Serving<'a> {
     pub evidence: Option<Evidence>,
     pub volumes: Vec<Mounted<'a>>,
-    /// Whose certificate it is, for a message.
-    pub owners: &'static str,
 }
 
 /// The routes that end at one Deployment.
@@ -108,11 +95,7 @@ impl<'a> Served<'a> {
             evidence = evidence.min(Some(Evidence::Issued));
         }
         volumes.retain(|it| evidence.is_some() && self.evidence(it) >= evidence);
-        Serving {
-            evidence,
-            volumes,
-            owners: self.owners(),
-        }
+        Serving { evidence, volumes }
     }
 
     /// Webhooks and API services often listen apart, each with a certificate of its own.

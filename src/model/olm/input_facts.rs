@@ -1,6 +1,9 @@
 //! What the input of `generate bundle` shows and the finished bundle does not.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use crate::finding::Note;
+use crate::text::source::Pos;
 
 /// Extra knowledge for the rules. It is empty for a bundle that was read from disk.
 ///
@@ -19,4 +22,19 @@ pub struct InputFacts {
     pub local_accounts: HashSet<String>,
     /// The ServiceAccounts of workloads such as Jobs, and those in `extraServiceAccounts`.
     pub workload_accounts: HashSet<String>,
+    /// The volumes that hold a server's own certificate, by the position of their Secret's name.
+    pub serving_volumes: HashMap<Pos, Evidence>,
+    /// For each Secret that cert-manager would have made, a note that points at its Certificate.
+    pub certificates: HashMap<String, Note>,
+}
+
+/// Why a volume is thought to hold the certificate, from the weakest reason to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// It looks like a server's certificate.
+    Looks,
+    /// Its certificate is issued for the webhooks, or is the one that they trust.
+    Issued,
+    /// It has OLM's path, name or Secret.
+    Olm,
 }
