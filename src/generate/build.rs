@@ -36,8 +36,8 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         Some(base) => base,
         None => &placeholder_base(recipe, &mut findings, report)?,
     };
-    let mut compiled = compile(&input, Csv::assume(base), recipe, &mut findings);
-    patcher.patch_csv(&mut compiled.csv, base.name(), report);
+    let patch_csv = |csv: Csv| patcher.patch_csv(csv, base.name(), report);
+    let mut compiled = compile(&input, Csv::assume(base), recipe, patch_csv, &mut findings);
     // A patch may be what sets `spec.release`.
     compiled.csv.name_as_rebuild(&recipe.package);
     patcher.finish(report);
@@ -86,8 +86,14 @@ struct Compiled {
     shipped: HashSet<ObjectId>,
 }
 
-/// Resolves the input, assembles the CSV from it, and audits the one against the other.
-fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Finding>) -> Compiled {
+/// Resolves the input, assembles and patches the CSV, and audits the CSV against the input.
+fn compile(
+    input: &Adjusted,
+    base: Csv,
+    recipe: &Recipe,
+    patch_csv: impl FnOnce(Csv) -> Option<Draft>,
+    findings: &mut Vec<Finding>,
+) -> Compiled {
     let objects = &input.objects;
     let config = &recipe.config;
     let routes = routes(objects, config.webhook_ports.unwrap_or_default(), findings);
@@ -125,7 +131,7 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
     superseded.extend(&input.superseded);
     let mut own_secrets = certificates.own_secrets();
     own_secrets.extend_from_slice(&input.replaced);
-    let ledger = Ledger {
+    let mut ledger = Ledger {
         facts: &facts,
         certificates: &certificates,
         base,
@@ -136,9 +142,12 @@ fn compile(input: &Adjusted, base: Csv, recipe: &Recipe, findings: &mut Vec<Find
         superseded: &superseded,
         own_secrets: &own_secrets,
     };
-    audit::audit(&ledger, findings);
+    audit::report_losses(&ledger, findings);
+    let patched = patch_csv(csv.view());
+    ledger.csv = patched.as_ref().unwrap_or(&csv).view();
+    audit::check_patched(&ledger, findings);
     Compiled {
-        csv,
+        csv: patched.unwrap_or(csv),
         samples: examples,
         input: input_facts::gather(objects, &routes, &certificates, config),
         shipped,

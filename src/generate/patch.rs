@@ -5,6 +5,7 @@ use crate::finding::common::setting_unused;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::patch::{Deletions, Written, failed};
 use crate::model::kube::{self, Kind, Object};
+use crate::model::olm::csv::Csv;
 use crate::model::olm::draft::Draft;
 use crate::project::base;
 use crate::project::config::Patch;
@@ -58,14 +59,14 @@ impl<'a> Patcher<'a> {
         Ok(patched)
     }
 
-    /// A target may call the CSV by its base's name, which is the same in every release.
-    pub fn patch_csv(&mut self, csv: &mut Draft, base_name: &str, report: &mut Report) {
-        let object = csv.view().object();
-        if self.wants(object, base_name)
-            && let Some(patched) = self.patch(object.clone(), base_name, report)
-        {
-            *csv = Draft::new(base::tidied(patched));
+    /// The patched CSV, if any patch applies. A target may call the CSV by its base's name, which
+    /// is the same in every release.
+    pub fn patch_csv(&mut self, csv: Csv, base_name: &str, report: &mut Report) -> Option<Draft> {
+        if !self.wants(csv.object(), base_name) {
+            return None;
         }
+        let patched = self.patch(csv.object().clone(), base_name, report)?;
+        Some(Draft::new(base::tidied(patched)))
     }
 
     /// Reports the patches, and the deletions in them, that matched nothing.

@@ -40,28 +40,26 @@ pub struct Ledger<'a> {
     pub own_secrets: &'a [OwnSecret],
 }
 
-type Rule = fn(&Ledger, &mut Vec<Finding>);
+/// Reports what did not reach the CSV. It runs before the CSV is patched, since what a patch
+/// removes is no loss.
+pub fn report_losses(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    api_services::check_entries(ledger, findings);
+    fields::report_dropped(ledger, findings);
+    objects::report_dropped(ledger, findings);
+    objects::report_moved(ledger, findings);
+    base::report_dropped_crds(ledger, findings);
+    base::report_dropped_images(ledger, findings);
+    base::report_replaced_entries(ledger, findings);
+    base::report_replaced_examples(ledger, findings);
+}
 
-const RULES: &[Rule] = &[
-    api_services::check_entries,
-    own_secrets::check_self_made,
-    own_secrets::check_still_needed,
-    renamed::check_services,
-    renamed::check_configurations,
-    selectors::check_lost,
-    fields::report_dropped,
-    objects::report_dropped,
-    objects::report_moved,
-    base::report_dropped_crds,
-    base::report_dropped_images,
-    base::report_replaced_entries,
-    base::report_replaced_examples,
-];
-
-pub fn audit(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    for rule in RULES {
-        rule(ledger, findings);
-    }
+/// Reports what in the patched CSV still depends on a part of the input that OLM replaces.
+pub fn check_patched(ledger: &Ledger, findings: &mut Vec<Finding>) {
+    own_secrets::check_self_made(ledger, findings);
+    own_secrets::check_still_needed(ledger, findings);
+    renamed::check_services(ledger, findings);
+    renamed::check_configurations(ledger, findings);
+    selectors::check_lost(ledger, findings);
 }
 
 impl<'a> Ledger<'a> {
