@@ -63,8 +63,8 @@ fn without_value(cause: &str) -> String {
     cause.to_owned()
 }
 
-/// serde_yaml would give a string the text `null`. Blanks keep each position, and read as nothing
-/// or as empty.
+/// Replaces each `null` and `~` by spaces, which keeps every position. Without this step the result
+/// changes: serde_yaml reads `labels: {a: ~}` as the text `~`, where Kubernetes reads an empty value.
 fn without_nulls(document: &str) -> String {
     let mut text = document.to_owned();
     for range in yaml::written_nulls(document) {

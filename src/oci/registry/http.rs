@@ -118,7 +118,8 @@ fn error_code(body: &[u8]) -> Option<String> {
     (is_plain && (1..40).contains(&code.len())).then_some(code)
 }
 
-/// The library's own resolver panics where no thread can be started.
+/// Looks up host names. We keep this in place of reqwest's resolver, which panics where a limit on
+/// processes allows no thread. This one then blocks on the current thread.
 struct Resolver;
 
 impl Resolve for Resolver {
