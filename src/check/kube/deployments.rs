@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::refusals::Refusals;
 use super::{constraints, pod};
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::constraints::pod::syntax::percentage;
 use crate::model::kube::syntax::names::Form;
@@ -11,12 +12,20 @@ use crate::model::kube::workload::container::{Container, Mount};
 use crate::model::kube::workload::deployment::DeploymentSpec;
 use crate::model::kube::workload::volume::Volume;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::{is_cert_path, is_cert_volume};
+use crate::model::olm::{OlmVersion, is_cert_path, is_cert_volume};
 use crate::model::view::Any;
+
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_names).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_specs),
+    Rule::seen_at_install(check_selectors),
+    Rule::seen_at_install(check_containers),
+    Rule::seen_at_install(check_mounts),
+];
 
 const DEFAULT_DEADLINE_SECONDS: i64 = 600;
 
-pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for deployment in bundle.csv().deployments() {
         let name = deployment.name();
         if !Form::Subdomain.allows(name.or_empty()) {
@@ -25,7 +34,7 @@ pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_specs(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_specs(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for deployment in bundle.csv().deployments() {
         let owner = format!("Deployment `{}`", deployment.name());
         let spec = deployment.spec();
@@ -72,7 +81,7 @@ fn check_deadline(spec: DeploymentSpec, refusals: &mut Refusals) {
     }
 }
 
-pub fn check_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for deployment in bundle.csv().deployments() {
         let Some(selector) = deployment.spec().selector().if_set() else {
             continue;
@@ -86,7 +95,7 @@ pub fn check_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_containers(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_containers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for deployment in bundle.csv().deployments() {
         for container in deployment.pod().all_containers() {
             let name = container.name();
@@ -102,7 +111,7 @@ pub fn check_containers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let servers = csv.servers();
     let server_names: HashSet<_> = servers.iter().map(|it| it.deployment.name()).collect();

@@ -2,17 +2,24 @@
 
 use std::collections::HashSet;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Owner;
 use crate::model::kube::syntax::names::Form;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
 
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_finalizers),
+    Rule::seen_by_sdk(check_owners),
+    Rule::seen_by_sdk(check_counters),
+];
+
 const ORPHAN: &str = "orphan";
 const FOREGROUND: &str = "foregroundDeletion";
 const OWN_FINALIZERS: [&str; 3] = ["kubernetes", ORPHAN, FOREGROUND];
 
-pub fn check_finalizers(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_finalizers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.objects() {
         let finalizers = object.meta().finalizers();
         for finalizer in finalizers {
@@ -42,7 +49,7 @@ fn needs_finalizer_domains(kind: Kind) -> bool {
     )
 }
 
-pub fn check_owners(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_owners(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.objects() {
         // The server drops an exact repeat.
         let mut controllers = HashSet::new();
@@ -87,7 +94,7 @@ fn owner_refusal(object: &Object, owner: Owner, fault: &str) -> Finding {
 }
 
 /// These come with an object that was copied out of a cluster.
-pub fn check_counters(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_counters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.objects() {
         let version = object.meta().resource_version();
         if version.or_empty().parse::<u64>().is_ok_and(|it| it > 0) {

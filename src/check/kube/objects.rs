@@ -1,15 +1,23 @@
 //! The name, labels and annotations of any object.
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::{Labels, Meta};
 use crate::model::kube::syntax::names::Form;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
 
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_names),
+    Rule::seen_at_install(check_name_prefixes),
+    Rule::seen_by_sdk(check_labels),
+    Rule::seen_by_sdk(check_annotations),
+];
+
 /// What the API server allows an object's annotations.
 const ANNOTATIONS_LIMIT: usize = 256 << 10;
 
-pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
         let form = name_form(object.kind);
         if !form.allows(object.name()) {
@@ -19,7 +27,7 @@ pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// The server checks `generateName` even where a name makes it idle.
-pub fn check_name_prefixes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_name_prefixes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.objects() {
         let prefix = object.meta().generate_name();
         if prefix.non_empty().is_some_and(|it| !is_prefix(it, object)) {
@@ -54,7 +62,7 @@ fn name_form(kind: Kind) -> Form {
     }
 }
 
-pub fn check_labels(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_labels(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for meta in all_metadata(bundle) {
         check_label_pairs(meta.labels(), findings);
     }
@@ -73,7 +81,7 @@ fn check_label_pairs(labels: Labels, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for meta in all_metadata(bundle) {
         let mut size = 0;
         for (key, value) in meta.annotations().iter() {

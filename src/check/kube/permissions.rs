@@ -1,6 +1,7 @@
 //! Rules and subjects, in shipped roles and bindings and in the CSV. OLM turns each entry of the
 //! CSV's permissions into an account and a role.
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::Kind;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role};
@@ -11,7 +12,12 @@ use crate::model::view::List;
 
 use super::refusals::Refusals;
 
-pub fn check_accounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_accounts),
+    Rule::seen_at_install(check_csv_rules),
+];
+
+fn check_accounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for permission in bundle.csv().all_permissions() {
         let account = permission.account();
         if !Form::Subdomain.allows(account.or_empty()) {
@@ -20,7 +26,7 @@ pub fn check_accounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_csv_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_csv_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     for (permissions, scope) in [
         (csv.permissions(), Scope::Namespaced),

@@ -2,13 +2,16 @@
 
 use super::refusals::Refusals;
 use super::{constraints, data, network_policies, permissions, services};
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::fields::decode::{decode_copy, decode_metadata};
 use crate::model::kube::{Kind, Object, ObjectView};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::scope_of;
 
-pub fn check_objects(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_objects)];
+
+fn check_objects(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
         if object.kind == Kind::Crd || scope_of(object.kind_name()).is_none() {
             continue;

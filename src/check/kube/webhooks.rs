@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::refusals::Refusals;
 use super::{constraints, wildcards};
-use crate::check::repeats;
+use crate::check::{Rule, repeats};
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::network::admission::{has_review_version, is_webhook_path};
 use crate::model::kube::syntax::names::{Form, is_dns_label_from_letter};
@@ -14,7 +14,17 @@ use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::view::PortRef;
 use crate::text::source::Placed;
 
-pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_names),
+    Rule::seen_at_install(check_types),
+    Rule::seen_at_install(check_ranges),
+    Rule::seen_at_install(check_paths),
+    Rule::seen_at_install(check_review_versions),
+    Rule::seen_at_install(check_policies),
+    Rule::seen_at_install(check_matching),
+];
+
+fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in bundle.csv().webhooks() {
         let name = webhook.name();
         let form = if webhook.is_conversion() {
@@ -28,7 +38,7 @@ pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in bundle.csv().webhooks() {
         if webhook.kind().is_none() {
             let known = list(WebhookKind::ALL.map(WebhookKind::type_name));
@@ -38,7 +48,7 @@ pub fn check_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_ranges(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_ranges(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in bundle.csv().webhooks() {
         let port = webhook.container_port();
         if is_outside(port.get(), 1..=65535) {
@@ -76,7 +86,7 @@ fn is_outside(number: Option<i64>, range: RangeInclusive<i64>) -> bool {
     number.is_some_and(|number| !range.contains(&number))
 }
 
-pub fn check_paths(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_paths(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in bundle.csv().webhooks() {
         let path = webhook.path();
         if !is_webhook_path(path.or_empty()) {
@@ -87,7 +97,7 @@ pub fn check_paths(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_review_versions(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_review_versions(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in bundle.csv().webhooks() {
         let versions = webhook.review_versions();
         if versions.is_set() && !has_review_version(versions) {
@@ -107,7 +117,7 @@ pub fn check_review_versions(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in admission_webhooks(bundle) {
         let policies = [
             (
@@ -144,7 +154,7 @@ pub fn check_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_matching(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_matching(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in admission_webhooks(bundle) {
         let owner = format!("webhook `{}`", webhook.name());
         let refusals = &mut Refusals::new(Code::WebhookInvalid, owner, findings);

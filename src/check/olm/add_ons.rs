@@ -3,10 +3,13 @@
 
 use std::collections::HashSet;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::property::{Constraint, Property, PropertyType};
+
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_declared)];
 
 /// What brings an API group to a cluster.
 struct AddOn {
@@ -38,7 +41,7 @@ const ADD_ONS: [AddOn; 3] = [
     },
 ];
 
-pub fn check_declared(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_declared(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for add_on in &ADD_ONS {
         let mut objects = bundle
             .manifests

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::schema::refused_value;
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::crd::{Crd, group_in};
 use crate::model::kube::syntax::names::Form;
@@ -10,8 +11,15 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::view::Text;
 
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_owned_are_served),
+    Rule::seen_by_sdk(check_required),
+    Rule::seen_at_install(check_api_services),
+    Rule::seen_at_install(check_api_service_kinds),
+];
+
 /// OLM looks only at the last entry for each CRD.
-pub fn check_owned_are_served(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_owned_are_served(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let entries = bundle.csv().owned_crds().iter();
     let last: HashMap<_, _> = entries.map(|it| (it.name(), it.version())).collect();
 
@@ -35,7 +43,7 @@ pub fn check_owned_are_served(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_required(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_required(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     for entry in csv.required_crds() {
         let name = entry.name();
@@ -67,7 +75,7 @@ fn check_version(version: Text, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let names = csv.deployments().iter().map(DeploymentEntry::name);
     let known: HashSet<_> = names.clone().collect();
@@ -104,7 +112,7 @@ pub fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// OLM v0 calls an install done when discovery lists the kind of every entry.
-pub fn check_api_service_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_api_service_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for entry in bundle.csv().api_services() {
         if entry.kind().is_empty() {
             let cause = format!(

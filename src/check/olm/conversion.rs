@@ -2,12 +2,18 @@
 
 use std::collections::HashSet;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
-use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::apis::CrdEntry;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::{ALL_NAMESPACES, OlmVersion};
 
-pub fn check_install_mode(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_install_mode).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_converted_crds).stops_render(&OlmVersion::BOTH),
+];
+
+fn check_install_mode(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let Some(webhook) = csv.webhooks().iter().find(|it| it.is_conversion()) else {
         return;
@@ -27,7 +33,7 @@ pub fn check_install_mode(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_converted_crds(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_converted_crds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let owned: HashSet<_> = csv.owned_crds().iter().map(CrdEntry::name).collect();
 

@@ -2,12 +2,19 @@
 
 use std::collections::HashSet;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
+use crate::model::olm::OlmVersion;
 use crate::model::olm::apis::CrdEntry;
 use crate::model::olm::bundle::Bundle;
 
-pub fn check_owned_are_shipped(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_owned_are_shipped).stops_render(&OlmVersion::BOTH),
+    Rule::seen_by_sdk(check_shipped_are_owned),
+];
+
+fn check_owned_are_shipped(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let mut shipped = HashSet::new();
     for crd in bundle.all::<Crd>() {
         for version in crd.versions() {
@@ -30,7 +37,7 @@ pub fn check_owned_are_shipped(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_shipped_are_owned(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_shipped_are_owned(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let entries = bundle.csv().owned_crds();
     let owned: HashSet<_> = entries.iter().map(CrdEntry::name).collect();
 

@@ -4,7 +4,7 @@
 //! rather than at the map in the base that the value was put in.
 
 use super::schema::refused_value;
-use crate::check::repeats;
+use crate::check::{Rule, repeats};
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::is_image;
 use crate::model::kube::syntax::names::Form;
@@ -13,6 +13,19 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::range::{RANGE_FORM, Range};
 use crate::text::source::Placed;
 use crate::text::yaml::Node;
+
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_names),
+    Rule::seen_by_sdk(check_replaces_another),
+    Rule::seen_by_sdk(check_annotation_case),
+    Rule::seen_at_install(check_copy_marks),
+    Rule::seen_by_sdk(check_skip_range),
+    Rule::seen_at_install(check_properties_annotation),
+    Rule::seen_by_sdk(check_min_kube_version),
+    Rule::seen_by_sdk(check_release),
+    Rule::seen_by_sdk(check_install_modes),
+    Rule::seen_by_sdk(check_related_images),
+];
 
 /// OLM looks these up by their exact spelling.
 const CASED_ANNOTATIONS: [&str; 5] = [
@@ -26,7 +39,7 @@ const CASED_ANNOTATIONS: [&str; 5] = [
 const RELEASE_LIMIT: usize = 20;
 
 /// A CSV's name ends up in labels.
-pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     for (what, name) in [
         ("the CSV's name", csv.meta().name()),
@@ -38,7 +51,7 @@ pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_replaces_another(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_replaces_another(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let replaces = csv.replaces();
     if replaces == csv.name() {
@@ -49,7 +62,7 @@ pub fn check_replaces_another(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_annotation_case(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_annotation_case(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for (key, value) in bundle.csv().meta().annotations().iter() {
         for known in CASED_ANNOTATIONS {
             if key != known && key.eq_ignore_ascii_case(known) {
@@ -62,7 +75,7 @@ pub fn check_annotation_case(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// OLM v0 copies a CSV into each watched namespace, and installs nothing from a copy.
-pub fn check_copy_marks(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_copy_marks(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let meta = bundle.csv().meta();
     let fix = "remove it: OLM writes it itself";
     if let Some(home) = meta.annotations().at("olm.operatorNamespace").if_set() {
@@ -80,7 +93,7 @@ pub fn check_copy_marks(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_skip_range(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_skip_range(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let range = csv.skip_range();
     if !range.is_empty() && range.or_empty().parse::<Range>().is_err() {
@@ -91,7 +104,7 @@ pub fn check_skip_range(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_properties_annotation(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_properties_annotation(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let properties = bundle.csv().properties();
     if properties.is_empty() {
         return;
@@ -112,7 +125,7 @@ pub fn check_properties_annotation(bundle: &Bundle, findings: &mut Vec<Finding>)
     }
 }
 
-pub fn check_min_kube_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_min_kube_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let least = bundle.csv().min_kube_version();
     let is_given = !least.or_empty().trim().is_empty();
     if is_given && semver::Version::parse(least.or_empty()).is_err() {
@@ -121,7 +134,7 @@ pub fn check_min_kube_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_release(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_release(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let Some(release) = csv.release().non_empty() else {
         return;
@@ -146,7 +159,7 @@ pub fn check_release(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_install_modes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_install_modes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let modes = csv.install_modes();
     if csv.supported_modes().is_empty() {
@@ -172,7 +185,7 @@ pub fn check_install_modes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_related_images(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_related_images(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for entry in bundle.csv().related_images() {
         let image = entry.image();
         if !is_image(image.or_empty()) {

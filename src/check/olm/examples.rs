@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
+use crate::check::Rule;
 use crate::check::kube::conform::{Conformer, Fault};
 use crate::finding::{Code, Finding, count};
 use crate::model::kube::Object;
@@ -11,6 +12,8 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::text::source::{Placed, Pos};
 use crate::text::yaml::Node;
+
+pub const RULES: &[Rule] = &[Rule::seen_by_sdk(check_examples)];
 
 /// How many further faults of a sample get a note.
 const SHOWN_FAULTS: usize = 4;
@@ -23,7 +26,7 @@ struct OwnedApi<'a> {
     remedy: &'static str,
 }
 
-pub fn check_examples(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_examples(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let examples = match read_examples(bundle) {
         Ok(examples) => examples,

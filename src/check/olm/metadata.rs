@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::properties::check_range;
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::meta::Labels;
 use crate::model::olm::bundle::{Bundle, no_metadata};
@@ -11,7 +12,13 @@ use crate::model::olm::metadata::{CHANNELS, DEFAULT_CHANNEL, FIXED, PACKAGE};
 use crate::model::olm::property::Property;
 use crate::text::source::Placed;
 
-pub fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_annotations),
+    Rule::seen_by_sdk(check_dependencies),
+    Rule::seen_at_install(check_properties),
+];
+
+fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let metadata = &bundle.metadata;
     let annotations = Labels::of(&metadata.annotations);
     if !annotations.is_set() {
@@ -85,7 +92,7 @@ fn empty_annotation(annotations: Labels, key: &str) -> Finding {
         .help(fix)
 }
 
-pub fn check_dependencies(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_dependencies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for entry in bundle.metadata.dependencies.iter().map(Property::of) {
         check_dependency_fields(entry, findings);
 
@@ -124,7 +131,7 @@ fn check_dependency_fields(entry: Property, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_properties(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_properties(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for entry in bundle.properties().iter().map(Property::of) {
         if !entry.value().is_set() {
             findings.push(incomplete_entry(entry, "property", "value"));

@@ -3,17 +3,26 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use crate::check::repeats;
 use crate::check::substitutes;
+use crate::check::{Rule, repeats};
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::rbac::Account;
 use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::{is_known_by_name, is_namesake, scope_of};
+use crate::model::olm::{OlmVersion, is_known_by_name, is_namesake, scope_of};
 use crate::text::source::Placed;
 
-pub fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_kinds).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_kinds_of_v0).stops_render(&[OlmVersion::V0]),
+    Rule::seen_at_install(check_namesakes),
+    Rule::seen_at_install(check_duplicates).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_duplicate_deployments).stops_render(&OlmVersion::BOTH),
+    Rule::seen_by_sdk(check_account_clashes),
+];
+
+fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
         if scope_of(object.kind_name()).is_none() {
             let kind = object.header().kind();
@@ -25,7 +34,7 @@ pub fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// opm and OLM v1 take a PodMonitor.
-pub fn check_kinds_of_v0(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_kinds_of_v0(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
         let kind = object.header().kind();
         if kind == "PodMonitor" {
@@ -36,7 +45,7 @@ pub fn check_kinds_of_v0(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_namesakes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_namesakes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let crds = bundle.all::<Crd>();
     let own_groups: HashSet<_> = crds.map(|crd| crd.group().or_empty()).collect();
     for object in &bundle.manifests {
@@ -54,7 +63,7 @@ pub fn check_namesakes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let repeated = repeats(&bundle.manifests, |&object| {
         (object.group(), object.kind_name(), object.name())
     });
@@ -63,7 +72,7 @@ pub fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_duplicate_deployments(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_duplicate_deployments(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for deployment in repeats(bundle.csv().deployments(), |it| it.name()) {
         let name = deployment.name();
         findings.push(duplicate(name, format!("Deployment `{name}`")));
@@ -76,7 +85,7 @@ fn duplicate(place: impl Placed, object: impl Display) -> Finding {
         .help("remove one of them")
 }
 
-pub fn check_account_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_account_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let deployments = bundle.csv().deployments();
     let used: HashSet<_> = deployments.iter().map(|it| it.pod().account()).collect();
 

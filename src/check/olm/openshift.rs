@@ -1,14 +1,17 @@
 //! `olm.maxOpenShiftVersion`. Whatever it says, the operator installs. But a value that OLM cannot
 //! read stops the cluster from upgrading.
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::property::{Property, PropertyType};
 
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_max_version)];
+
 /// OpenShift 4.6 and later read the property.
 const FIRST_MINOR: u64 = 6;
 
-pub fn check_max_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_max_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let nodes = bundle.properties();
     let mut limits: Vec<_> = nodes.iter().map(Property::of).collect();
     limits.retain(|it| it.has_type(PropertyType::MaxOpenShiftVersion) && it.value().is_set());

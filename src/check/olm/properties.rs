@@ -1,6 +1,7 @@
 //! The values of the properties and dependencies that OLM acts on.
 
 use super::metadata::incomplete_entry;
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::property::{Constraint, Property, PropertyType};
@@ -8,7 +9,12 @@ use crate::model::olm::range::{RANGE_FORM, Range};
 use crate::model::view::Text;
 use crate::text::source::Placed;
 
-pub fn check_values(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_values),
+    Rule::seen_at_install(check_own_package),
+];
+
+fn check_values(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for property in bundle.properties().iter().map(Property::of) {
         if !property.value().is_set() {
             continue;
@@ -104,7 +110,7 @@ fn check_constraint(constraint: Constraint, findings: &mut Vec<Finding>) {
 }
 
 /// A namespace holds one release of a package, so only the bundle itself could meet the need.
-pub fn check_own_package(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_own_package(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let Some(version) = bundle.csv().version() else {
         return;
     };

@@ -2,17 +2,24 @@
 
 use std::fmt::Display;
 
-use crate::check::repeats;
+use crate::check::{Rule, repeats};
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::fields::{Field, Shape};
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::{Placed, Pos};
 use crate::text::yaml::Node;
 
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_fields),
+    Rule::seen_by_sdk(check_display_name),
+    Rule::seen_at_install(check_strategy),
+    Rule::seen_at_install(check_api_version),
+];
+
 const API_VERSION: &str = "operators.coreos.com/v1alpha1";
 
 /// What `fields.txt` marks as required or unique.
-pub fn check_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let spec = bundle.csv().spec();
     let shape = Shape::named("olm.ClusterServiceVersionSpec");
     check_tree(spec.node(), &shape, spec.pos(), findings);
@@ -66,14 +73,14 @@ fn identity(item: &Node, keys: &str) -> Vec<String> {
     keys.split(',').map(value_of).collect()
 }
 
-pub fn check_display_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_display_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let name = bundle.csv().display_name();
     if name.is_empty() {
         findings.push(missing_field(name, "the CSV", "spec.displayName"));
     }
 }
 
-pub fn check_strategy(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_strategy(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let strategy = bundle.csv().strategy();
     if strategy.is_empty() {
         findings.push(missing_field(strategy, "the CSV", "spec.install.strategy"));
@@ -87,7 +94,7 @@ pub fn check_strategy(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_api_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_api_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let api = bundle.csv().object().header().api_version();
     if api != API_VERSION {
         let cause = format!("the CSV says `{api}`, which OLM passes over but no cluster serves");

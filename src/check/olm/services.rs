@@ -2,14 +2,21 @@
 
 use std::collections::HashMap;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::syntax::names::Form;
 use crate::model::olm::bundle::{Bundle, Choices};
-use crate::model::olm::service_name;
 use crate::model::olm::webhook::WebhookDefinition;
+use crate::model::olm::{OlmVersion, service_name};
 use crate::model::view::PortRef;
 
-pub fn check_port_conflicts(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_port_conflicts).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_api_service_ports),
+    Rule::seen_at_install(check_names),
+];
+
+fn check_port_conflicts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
         let mut first_on_port = HashMap::new();
         for webhook in server.webhooks {
@@ -39,7 +46,7 @@ fn port_conflict(choices: Choices, first: WebhookDefinition, second: WebhookDefi
 }
 
 /// An API service's port leads to the same number in the pod.
-pub fn check_api_service_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_api_service_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
         let webhooks = server.webhooks.iter();
         let on_port: HashMap<_, _> = webhooks.map(|it| (it.port(), it)).collect();
@@ -63,7 +70,7 @@ pub fn check_api_service_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
         let deployment = server.deployment.name();
         let service = service_name(deployment.or_empty());

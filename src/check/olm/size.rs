@@ -6,11 +6,14 @@ use std::io::{self, Sink, Write, sink};
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::olm::SIZE_LIMIT;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::MANIFESTS;
 use crate::parallel;
+
+pub const RULES: &[Rule] = &[Rule::seen_by_sdk(check_size)];
 
 const NEARLY: usize = SIZE_LIMIT * 85 / 100;
 const CHUNK: usize = 128 << 10;
@@ -19,7 +22,7 @@ const WORTH_TRYING: usize = 2 << 10;
 /// More than gzip's header and base64's padding add to a file.
 const OVERHEAD: usize = 64;
 
-pub fn check_size(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_size(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let mut files = Vec::new();
     for (path, content) in &bundle.files {
         if path.starts_with(MANIFESTS) {

@@ -2,13 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::network::admission::WebhookRule;
+use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::view::Text;
+
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_deployments_exist).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_duplicates).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_duplicates_across_types).stops_render(&[OlmVersion::V0]),
+    Rule::seen_at_install(check_wide_rules).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_rules_on_olm).stops_render(&[OlmVersion::V0]),
+];
 
 pub const ADMISSION_GROUP: &str = "admissionregistration.k8s.io";
 
@@ -19,7 +29,7 @@ const GUARDED_RESOURCES: [&str; 3] = [
     "ValidatingWebhookConfiguration",
 ];
 
-pub fn check_deployments_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_deployments_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let names = csv.deployments().iter().map(DeploymentEntry::name);
     let known: HashSet<_> = names.clone().collect();
@@ -40,7 +50,7 @@ pub fn check_deployments_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for [earlier, later] in namesakes(bundle.csv()) {
         if earlier.kind() == later.kind() {
             findings.push(duplicate(earlier, later));
@@ -49,7 +59,7 @@ pub fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// OLM v1 allows these.
-pub fn check_duplicates_across_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_duplicates_across_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for [earlier, later] in namesakes(bundle.csv()) {
         if earlier.kind() != later.kind() {
             findings.push(duplicate(earlier, later));
@@ -78,7 +88,7 @@ fn duplicate(earlier: WebhookDefinition, later: WebhookDefinition) -> Finding {
         .other_at(earlier.name())
 }
 
-pub fn check_wide_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_wide_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let is_guarded = |resource| GUARDED_RESOURCES.contains(&resource);
     for intercept in intercepts(bundle.csv()) {
         let mut resources = intercept.rule.resources().strs();
@@ -90,7 +100,7 @@ pub fn check_wide_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// OLM v1 allows these, and guards its own group instead.
-pub fn check_rules_on_olm(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_rules_on_olm(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for intercept in intercepts(bundle.csv()) {
         if intercept.group == "operators.coreos.com" {
             findings.push(intercept.refused_by("OLM v0"));

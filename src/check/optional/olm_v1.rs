@@ -10,25 +10,25 @@ use crate::finding::{Code, Finding};
 use crate::model::olm::apis::{ApiServiceEntry, CrdEntry};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::property::Property;
-use crate::model::olm::{ALL_NAMESPACES, AUTHORITY_KEY, MULTI_NAMESPACE};
+use crate::model::olm::{ALL_NAMESPACES, AUTHORITY_KEY, MULTI_NAMESPACE, OlmVersion};
 
 pub const RULES: &[Rule] = &[
-    check_webhook_rules,
-    check_converted_once,
-    check_api_services,
-    check_webhook_ports,
-    check_install_mode,
-    check_dependencies,
-    check_authority_key,
+    Rule::seen_at_install(check_webhook_rules).stops_render(&[OlmVersion::V1]),
+    Rule::seen_at_install(check_converted_once).stops_render(&[OlmVersion::V1]),
+    Rule::seen_at_install(check_api_services).stops_render(&[OlmVersion::V1]),
+    Rule::seen_at_install(check_webhook_ports),
+    Rule::seen_at_install(check_install_mode),
+    Rule::seen_at_install(check_dependencies),
+    Rule::seen_at_install(check_authority_key),
 ];
 
 pub fn check_all(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     for rule in RULES {
-        rule(bundle, findings);
+        (rule.check)(bundle, findings);
     }
 }
 
-pub fn check_webhook_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_webhook_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for intercept in intercepts(bundle.csv()) {
         let mut resources = intercept.rule.resources().strs();
         let is_on_webhooks = intercept.group == ADMISSION_GROUP && resources.any(is_guarded);
@@ -48,7 +48,7 @@ fn is_guarded(resource: &str) -> bool {
     )
 }
 
-pub fn check_converted_once(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_converted_once(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let mut converted = HashSet::new();
     for webhook in bundle.csv().webhooks() {
         let crds = webhook.converted_crds();
@@ -62,7 +62,7 @@ pub fn check_converted_once(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
     if let Some(entry) = bundle.csv().api_services().first() {
         let cause = "OLM v1 does not install API services";
         let fix = "serve the API through a CRD, or publish for OLM v0 only and pass `--allow olm-v1-unsupported`";

@@ -4,13 +4,19 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::rbac::{Account, Binding, Subject};
 use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::Text;
 
-pub fn check_old_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_old_field),
+    Rule::seen_at_install(check_default_account),
+];
+
+fn check_old_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let listed: HashSet<_> = csv.all_permissions().map(|it| it.account()).collect();
     for deployment in csv.deployments() {
@@ -27,7 +33,7 @@ pub fn check_old_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// No Deployment runs as an account with rights, and yet the bundle gives rights to some.
-pub fn check_default_account(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_default_account(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let used: HashSet<_> = csv
         .deployments()

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::patch::suggestion::offer;
 use crate::model::kube::rbac::{Account, Binding, Role, Subject};
@@ -10,8 +11,10 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::text::yaml::Node;
 
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_fixed_namespaces)];
+
 /// OLM installs a shipped binding unchanged, with its subjects' namespaces.
-pub fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     // The bundle's accounts, each with the rules that the CSV gives it.
     let mut accounts: HashMap<_, HashSet<_>> = HashMap::new();

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, Located, OTHER_USES};
 use super::secrets::mounted;
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::network::certificate::names_other_format;
 use crate::model::kube::patch::suggestion::{Suggestion, offer};
@@ -16,7 +17,12 @@ use crate::model::olm::parameters::Parameters;
 use crate::model::olm::{SECRET_KEYS, is_cert_path, secret_name};
 use crate::model::view::Text;
 
-pub fn check_keys(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_keys),
+    Rule::seen_at_install(check_files),
+];
+
+fn check_keys(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for key in required_keys(bundle.csv()) {
         if !SECRET_KEYS.contains(&key.or_empty()) {
             let cause = format!(
@@ -59,7 +65,7 @@ pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
     keys
 }
 
-pub fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let parameters = Parameters::new(bundle.csv(), bundle.all());
     for server in bundle.csv().servers() {
         let folders = Folders::of(server.deployment);

@@ -1,5 +1,6 @@
 //! The volumes that OLM's own certificate displaces.
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::workload::volume::{SecretSource, Volume};
 use crate::model::olm::bundle::{Bundle, Choices};
@@ -7,7 +8,9 @@ use crate::model::olm::server::Server;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{is_cert_path, is_cert_volume};
 
-pub fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_mounts)];
+
+fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
         let pod = server.deployment.pod();
         let mount_paths = pod.mount_paths();

@@ -2,17 +2,25 @@
 
 use std::collections::HashSet;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::ImageName;
 use crate::model::kube::rbac::Account;
 use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
+use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::images::VARIABLE_PREFIX;
 use crate::model::view::Text;
 use crate::text::source::Placed;
 
-pub fn check_operator_exists(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_operator_exists).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_accounts_exist),
+    Rule::seen_at_install(check_image_variables),
+];
+
+fn check_operator_exists(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     if csv.deployments().is_empty() {
         let cause = "the CSV has no Deployment, so OLM installs no operator";
@@ -21,7 +29,7 @@ pub fn check_operator_exists(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_accounts_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_accounts_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let mut accounts = HashSet::from([DEFAULT_ACCOUNT]);
     accounts.extend(csv.all_permissions().map(|it| it.account().or_empty()));
@@ -44,7 +52,7 @@ pub fn check_accounts_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// Mirrors for clusters without the internet copy only what `relatedImages` lists.
-pub fn check_image_variables(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_image_variables(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let related = csv.related_images().iter();
     let listed: HashSet<_> = related.map(|it| repository(it.image())).collect();

@@ -1,11 +1,14 @@
 //! File names that not every operating system allows.
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{MANIFESTS, file_name};
 
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_names)];
+
 /// Checks the files that are named after their objects, as all generated ones are.
-pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
         let file = file_name(object);
         if let Some(character) = file.chars().find(|&c| ":*?\"<>|".contains(c))

@@ -1,5 +1,6 @@
 //! Private keys and credentials, which anyone who pulls the bundle could read.
 
+use crate::check::Rule;
 use crate::finding::common::credential_in_setting;
 use crate::finding::{Code, Finding};
 use crate::model::kube::Kind;
@@ -11,8 +12,15 @@ use crate::text::secret::is_plain_credential;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_manifests),
+    Rule::seen_at_install(check_csv),
+    Rule::seen_at_install(check_credentials),
+    Rule::seen_at_install(check_parameters),
+];
+
 /// CRDs are large and seldom hold one, so they are searched only when they are published.
-pub fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.manifests.iter().filter(|it| it.kind != Kind::Crd) {
         if let Some(place) = private_key_in(&object.node) {
             let cause = format!(
@@ -28,7 +36,7 @@ pub fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_credentials(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_credentials(bundle: &Bundle, findings: &mut Vec<Finding>) {
     findings.extend(
         bundle
             .all::<Secret>()
@@ -36,7 +44,7 @@ pub fn check_credentials(bundle: &Bundle, findings: &mut Vec<Finding>) {
     );
 }
 
-pub fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for parameter in Parameters::new(bundle.csv(), bundle.all()).all() {
         if is_plain_credential(parameter.name, parameter.value) {
             let fix = "take it from a Secret that the operator or its user creates";
@@ -59,7 +67,7 @@ pub fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// Samples often show a key that is of no use, so these are only warnings.
-pub fn check_csv(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_csv(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let annotation = csv.examples();
     let mut check_tree = |tree: &Node| {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Labels;
 use crate::model::kube::patch::suggestion::{WebhookEntry, offer};
@@ -9,7 +10,9 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::webhook::WebhookDefinition;
 
-pub fn check_own_pods(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_own_pods)];
+
+fn check_own_pods(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let deployments: HashMap<_, _> = csv.deployments().iter().map(|it| (it.name(), it)).collect();
     for (index, webhook) in csv.webhooks().iter().enumerate() {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::check::Rule;
 use crate::finding::{Code, ENOUGH, Finding};
 use crate::model::kube::network::service::Service;
 use crate::model::kube::patch::suggestion::{NAMESPACE_VARIABLE, Suggestion, offer};
@@ -11,12 +12,14 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::input_facts::InputFacts;
 use crate::model::olm::parameters::Parameters;
 
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_parameters)];
+
 /// Namespaces that also hold objects that are not the operator's.
 const SHARED: [&str; 2] = ["default", "kube-system"];
 
 /// A bundle does not say which namespace it was rendered into, so without the input only the full
 /// address of one of its own Services gives that namespace away.
-pub fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let input = &bundle.input;
     let mut services: HashSet<_> = bundle.all::<Service>().map(Service::name).collect();
     services.extend(input.service_names.iter().map(String::as_str));

@@ -3,14 +3,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::rbac::PolicyRule;
 use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::bundle::Bundle;
 
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_promotion)];
+
 /// For `AllNamespaces`, both OLMs turn every entry of `permissions` into a ClusterRole. The operator
 /// needs that, and its operands do not.
-pub fn check_promotion(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_promotion(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     if !csv.supported_modes().contains(&ALL_NAMESPACES) {
         return;

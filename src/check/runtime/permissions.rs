@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::rbac::PolicyRule;
@@ -10,6 +11,8 @@ use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::Permission;
 use crate::model::view::Text;
+
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_cluster_resources)];
 
 /// Verbs such as `use` and `bind` are asked about within a namespace, whatever the resource.
 const REQUEST_VERBS: [&str; 9] = [
@@ -28,7 +31,7 @@ const REQUEST_VERBS: [&str; 9] = [
 const VERBS_ON_ALL_NAMESPACES: [&str; 3] = ["create", "list", "watch"];
 
 /// For `AllNamespaces`, OLM grants `permissions` in the whole cluster.
-pub fn check_cluster_resources(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_cluster_resources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let modes = csv.supported_modes();
     let Some(mode) = modes.iter().find(|mode| **mode != ALL_NAMESPACES) else {

@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
-use crate::check::webhook_servers;
+use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::workload::pod::{Pod, Toleration};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_beside_servers)];
+
 /// A webhook's pods often depend on a helper, which must then be able to run on the same nodes.
-pub fn check_beside_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_beside_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let mut seen = HashSet::new();
     let is_new = |server: &DeploymentEntry| {
         let tolerations = server.pod().tolerations();

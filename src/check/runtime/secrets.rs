@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::cert_folders::{CERTIFICATE_WORDS, Folders};
 use super::self_made::switches_on;
-use crate::check::webhook_servers;
+use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding};
 use crate::model::kube::network::service::Service;
 use crate::model::kube::secret::Secret;
@@ -21,8 +21,13 @@ use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{is_cert_path, is_cert_volume, secret_name, v1_secret_name};
 use crate::model::view::Text;
 
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_sources),
+    Rule::seen_at_install(check_olms),
+];
+
 /// Checks each Secret that a pod mounts or reads, once OLM has added its own certificate.
-pub fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let servers = csv.servers();
     let servers: HashMap<_, _> = servers
@@ -189,7 +194,7 @@ pub fn mounted(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
 }
 
 /// For a server that mounts OLM's Secret by name.
-pub fn check_olms(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_olms(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in webhook_servers(bundle.csv()) {
         let name = server.deployment.name();
         let olms = secret_name(name.or_empty());

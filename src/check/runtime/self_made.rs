@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, OTHER_USES};
+use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::patch::suggestion::{Suggestion, offer};
 use crate::model::kube::workload::parameter::Parameter;
@@ -11,6 +12,8 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::server::Server;
 use crate::model::olm::{API_SERVICE_CERT, WEBHOOK_CERT, secret_name};
+
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_servers)];
 
 const SUBJECTS: &[&str] = &[
     "cert",
@@ -36,7 +39,7 @@ const UPKEEP: &[&str] = &[
     "signed",
 ];
 
-pub fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let parameters = Parameters::new(csv, bundle.all());
     let writers = csv.writers();

@@ -2,14 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::check::Rule;
 use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::network::service::Service;
 use crate::model::kube::selector::PodIndex;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::service_name;
+use crate::model::olm::{OlmVersion, service_name};
 
-pub fn check_named_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_named_ports).stops_render(&OlmVersion::BOTH),
+    Rule::seen_at_install(check_match_labels),
+    Rule::seen_at_install(check_shared_selectors),
+    Rule::seen_at_install(check_taken_names),
+    Rule::seen_at_install(check_conversions),
+];
+
+fn check_named_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
         let deployment = server.deployment;
         for webhook in server.webhooks {
@@ -29,7 +38,7 @@ pub fn check_named_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_match_labels(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_match_labels(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
         let selector = server.deployment.spec().selector();
         if selector.pairs().is_empty() {
@@ -47,7 +56,7 @@ pub fn check_match_labels(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_shared_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_shared_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let pods = PodIndex::new(csv.deployments());
     let mut found = 0;
@@ -83,7 +92,7 @@ pub fn check_shared_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let services = bundle.all::<Service>();
     let shipped: HashMap<_, _> = services.map(|service| (service.name(), service)).collect();
 
@@ -103,7 +112,7 @@ pub fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// Without a webhook definition, OLM leaves a CRD's conversion as it is, namespace and all.
-pub fn check_conversions(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_conversions(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let webhooks = bundle.csv().webhooks().iter();
     let converted: HashSet<_> = webhooks.flat_map(|it| it.converted_crds()).collect();
 

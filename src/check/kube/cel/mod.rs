@@ -29,6 +29,7 @@ pub mod syntax;
 mod types;
 mod value;
 
+use crate::check::Rule;
 use crate::finding::Finding;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::version::KubeTarget;
@@ -36,7 +37,9 @@ use crate::model::olm::bundle::Bundle;
 use crate::parallel;
 use rules::{Check, Trees};
 
-pub fn check_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_rules)];
+
+fn check_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let target = bundle.kube_target();
     let crds: Vec<_> = bundle.all::<Crd>().filter(|crd| crd.is_v1()).collect();
     let size = |crd: &Crd| crd.object().size / 8;

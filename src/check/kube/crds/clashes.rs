@@ -3,10 +3,13 @@
 
 use std::collections::HashMap;
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
+
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_clashes)];
 
 /// Plurals, singulars and short names must all differ, and so must kinds and list kinds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,7 +24,7 @@ struct Claim {
     pos: Pos,
 }
 
-pub fn check_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let mut owners = HashMap::new();
     for crd in bundle.all::<Crd>() {
         for claim in claims_of(crd) {

@@ -3,7 +3,7 @@
 use std::net::Ipv6Addr;
 
 use super::refusal;
-use crate::check::repeats;
+use crate::check::{Rule, repeats};
 use crate::finding::Finding;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::network::admission::{
@@ -12,9 +12,11 @@ use crate::model::kube::network::admission::{
 use crate::model::kube::syntax::names::is_dns_label_from_letter;
 use crate::model::olm::bundle::Bundle;
 
+pub const RULES: &[Rule] = &[Rule::seen_by_sdk(check_conversion)];
+
 const CLIENT: &str = "spec.conversion.webhook.clientConfig";
 
-pub fn check_conversion(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_conversion(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
         let Some(conversion) = crd.conversion().if_set() else {
             continue;

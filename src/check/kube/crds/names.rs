@@ -3,14 +3,22 @@
 use url::Url;
 
 use super::refusal;
+use crate::check::Rule;
 use crate::finding::Finding;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::syntax::names::{Form, is_dns_label_from_letter, is_subdomain};
 use crate::model::olm::bundle::Bundle;
 
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_names),
+    Rule::seen_by_sdk(check_kinds),
+    Rule::seen_by_sdk(check_scope),
+    Rule::seen_by_sdk(check_protected_groups),
+];
+
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
-pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let label = Form::DnsLabelFromLetter.description();
     for crd in bundle.all::<Crd>() {
         let group = crd.group();
@@ -43,7 +51,7 @@ pub fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let is_kind = |text: &str| is_dns_label_from_letter(&text.to_lowercase());
     let word = "a word of up to 63 letters and digits";
     for crd in bundle.all::<Crd>() {
@@ -60,7 +68,7 @@ pub fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_scope(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_scope(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
         let is_valid = match crd.scope().non_empty() {
             Some(scope) => matches!(scope, "Namespaced" | "Cluster"),
@@ -73,7 +81,7 @@ pub fn check_scope(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_protected_groups(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_protected_groups(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
         let dotted = format!(".{}", crd.group());
         if !dotted.ends_with(".k8s.io") && !dotted.ends_with(".kubernetes.io") {

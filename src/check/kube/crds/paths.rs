@@ -4,11 +4,19 @@
 use std::collections::HashSet;
 
 use super::refusal;
+use crate::check::Rule;
 use crate::finding::Finding;
 use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::crd::{Column, Crd, VersionEntry};
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::Text;
+
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_columns),
+    Rule::seen_by_sdk(check_scales),
+    Rule::seen_by_sdk(check_selectable_fields),
+    Rule::seen_by_sdk(check_shared_selectable_fields),
+];
 
 const COLUMN_TYPES: [&str; 5] = ["integer", "number", "string", "boolean", "date"];
 const COLUMN_FORMATS: [&str; 8] = [
@@ -23,7 +31,7 @@ const COLUMN_FORMATS: [&str; 8] = [
 ];
 const MOST_SELECTABLE: usize = 8;
 
-pub fn check_columns(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_columns(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
         for column in crd.version_entries().iter().flat_map(VersionEntry::columns) {
             check_column(crd, column, findings);
@@ -59,7 +67,7 @@ fn check_column(crd: Crd, column: Column, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_scales(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_scales(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let is_under = |path: Text, parent| path.or_empty().starts_with(parent);
     for crd in bundle.all::<Crd>() {
         for version in crd.version_entries() {
@@ -91,7 +99,7 @@ pub fn check_scales(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>().filter(|crd| crd.is_v1()) {
         for version in crd.version_entries() {
             let fields = version.selectable_fields();
@@ -123,7 +131,7 @@ pub fn check_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
 /// The API server merges what all versions share. It then finds no schema for the selectable
 /// fields, unless both were merged or neither.
-pub fn check_shared_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_shared_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>().filter(|crd| crd.is_v1()) {
         let versions = crd.version_entries();
         let Some(first) = versions

@@ -1,16 +1,19 @@
 //! The limit on a CRD's size, which compression does not help.
 
+use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::olm::bundle::Bundle;
 use crate::text::yaml::Node;
+
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_sizes)];
 
 /// What etcd takes in one request, unless the cluster's owner has raised it.
 const STORAGE_LIMIT: usize = 1536 << 10;
 /// What the API server reads of a request.
 const REQUEST_LIMIT: usize = 3 << 20;
 
-pub fn check_sizes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_sizes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
         // Short of aliases, the JSON is never twice as long as the YAML.
         if crd.object().size < STORAGE_LIMIT / 2 {

@@ -1,15 +1,21 @@
 //! A CRD's list of versions.
 
 use super::refusal;
-use crate::check::repeats;
+use crate::check::{Rule, repeats};
 use crate::finding::Finding;
 use crate::model::kube::crd::Crd;
 use crate::model::kube::syntax::names::is_dns_label_from_letter;
 use crate::model::olm::bundle::Bundle;
 
+pub const RULES: &[Rule] = &[
+    Rule::seen_by_sdk(check_versions),
+    Rule::seen_by_sdk(check_deprecation_warnings),
+    Rule::seen_by_sdk(check_pruning),
+];
+
 const LONGEST_WARNING: usize = 256;
 
-pub fn check_versions(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_versions(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
         let versions = crd.versions();
         let mut refuse =
@@ -35,7 +41,7 @@ pub fn check_versions(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn check_deprecation_warnings(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_deprecation_warnings(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let is_printable = |c: char| c == ' ' || !(c.is_control() || c.is_whitespace());
     for crd in bundle.all::<Crd>() {
         for version in crd.version_entries() {
@@ -57,7 +63,7 @@ pub fn check_deprecation_warnings(bundle: &Bundle, findings: &mut Vec<Finding>) 
     }
 }
 
-pub fn check_pruning(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_pruning(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
         let flag = crd.preserve_unknown_fields();
         // A v1beta1 CRD preserves unknown fields unless it says otherwise.

@@ -1,5 +1,6 @@
 //! Fields on which releases of Kubernetes differ.
 
+use crate::check::Rule;
 use crate::check::kube::refusals::Refusals;
 use crate::finding::{Code, Finding};
 use crate::model::kube::version::{KubeTarget, KubeVersion, TooOld};
@@ -8,6 +9,8 @@ use crate::model::kube::workload::pod::Pod;
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::Text;
 use crate::text::source::Pos;
+
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_restart_policies)];
 
 /// The release whose rules these are.
 const KNOWN: KubeVersion = KubeVersion::new(1, 34);
@@ -33,7 +36,7 @@ pub fn check_gated_fields(pod: Pod, target: KubeTarget, refusals: &mut Refusals)
 }
 
 /// Kubernetes 1.34 takes any `restartPolicy` on a container, and older releases only a sidecar's.
-pub fn check_restart_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_restart_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let too_old = bundle.kube_target().older_than(KNOWN);
     for deployment in bundle.csv().deployments() {
         let pod = deployment.pod();

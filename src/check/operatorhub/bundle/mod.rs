@@ -15,7 +15,7 @@ pub use versions::highest_min_kube_version;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::check::{self, Rule};
+use crate::check::findings_of;
 use crate::finding::{Class, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
@@ -43,7 +43,7 @@ impl Context {
 
 /// The pipeline also demands operator-sdk's default rules, which the caller runs.
 pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
-    let apply = |rule: Rule| check::apply(&[&[rule]], bundle);
+    let apply = |check| findings_of(check, bundle);
     let miscased = spelling::check_required_keys(bundle, sources);
     let mut constraints = Vec::new();
     if !spelling::hides_min_kube_version(bundle, sources) {

@@ -8,6 +8,7 @@ mod resources;
 
 use std::collections::HashSet;
 
+use crate::check::Rule;
 use crate::check::kube::conform::Conformer;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
@@ -16,9 +17,11 @@ use crate::model::olm::bundle::Bundle;
 use crate::parallel;
 use crate::text::source::Placed;
 
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_schemas)];
+
 const TYPES: [&str; 6] = ["object", "array", "string", "integer", "number", "boolean"];
 
-pub fn check_schemas(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_schemas(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let crds: Vec<_> = bundle.all::<Crd>().filter(|crd| crd.is_v1()).collect();
     let found = parallel::map(&crds, |crd| crd.object().size / 8, |crd| check_crd(*crd));
     findings.extend(found.into_iter().flatten());
