@@ -26,133 +26,133 @@ pub struct Validator {
     pub name: &'static str,
     pub suite: Option<&'static str>,
     pub about: &'static str,
-    rules: &'static [OptionalRule],
+    rules: Rules,
 }
 
-const MULTIARCH: &str = "multiarch";
-
-const PIPELINE: &str = "community-pipeline";
+/// A validator's rules, by what they need beside the parsed bundle.
+enum Rules {
+    OfBundle(&'static [OptionalRule]),
+    /// The platforms of the bundle's images, which come from their registries.
+    OfPlatforms(OptionalRule),
+    /// The text of the bundle's files.
+    OfText(fn(&Bundle, &mut Sources) -> Vec<Finding>),
+}
 
 pub const SUITE: Option<&str> = Some("operatorframework");
+
+pub const OPERATOR_HUB: Validator = Validator {
+    name: "operatorhub",
+    suite: None,
+    about: "operatorhubv2, capabilities and categories together",
+    rules: Rules::OfBundle(&[
+        listing::check_contacts,
+        listing::check_icon,
+        listing::check_version,
+        placeholders::check_listing,
+        listing::check_capabilities,
+        listing::check_categories,
+        removed_apis::check_removed_apis,
+    ]),
+};
 
 pub const OPTIONAL: &[Validator] = &[
     Validator {
         name: "operatorhubv2",
         suite: SUITE,
         about: "What OperatorHub.io needs to list an operator",
-        rules: &[
+        rules: Rules::OfBundle(&[
             listing::check_contacts,
             listing::check_icon,
             listing::check_version,
             placeholders::check_listing,
             removed_apis::check_removed_apis,
-        ],
+        ]),
     },
     Validator {
         name: "capabilities",
         suite: SUITE,
         about: "The capability level",
-        rules: &[listing::check_capabilities],
+        rules: Rules::OfBundle(&[listing::check_capabilities]),
     },
     Validator {
         name: "categories",
         suite: SUITE,
         about: "The categories",
-        rules: &[listing::check_categories],
+        rules: Rules::OfBundle(&[listing::check_categories]),
     },
     Validator {
         name: "alpha-deprecated-apis",
         suite: SUITE,
         about: "APIs that Kubernetes has removed (value: k8s-version)",
-        rules: &[removed_apis::check_removed_apis],
+        rules: Rules::OfBundle(&[removed_apis::check_removed_apis]),
     },
     Validator {
         name: "good-practices",
         suite: SUITE,
         about: "Resource requests, descriptions, names, minKubeVersion and rights over CRDs",
-        rules: &[
+        rules: Rules::OfBundle(&[
             practices::check_requests,
             practices::check_descriptions,
             practices::check_csv_name,
             practices::check_channel_names,
             practices::check_crd_rights,
             practices::check_min_kube_version,
-        ],
+        ]),
     },
-    Validator {
-        name: "operatorhub",
-        suite: None,
-        about: "operatorhubv2, capabilities and categories together",
-        rules: &[
-            listing::check_contacts,
-            listing::check_icon,
-            listing::check_version,
-            placeholders::check_listing,
-            listing::check_capabilities,
-            listing::check_categories,
-            removed_apis::check_removed_apis,
-        ],
-    },
+    OPERATOR_HUB,
     Validator {
         name: "community",
         suite: None,
         about: "Keeps bundles with removed APIs off OpenShift 4.9 and later (value: index-path)",
-        rules: &[openshift::check_max_version, openshift::check_label],
+        rules: Rules::OfBundle(&[openshift::check_max_version, openshift::check_label]),
     },
     Validator {
-        name: PIPELINE,
+        name: "community-pipeline",
         suite: None,
         about: "What OperatorHub's pipeline asks of a pull request, as far as the bundle shows",
-        // They also need the files' text.
-        rules: &[],
+        rules: Rules::OfText(operatorhub::bundle::check_without_repository),
     },
     Validator {
-        name: MULTIARCH,
+        name: "multiarch",
         suite: None,
         about: "The images' platforms, from their registries, against the CSV's labels",
-        rules: &[multiarch::check_platforms],
+        rules: Rules::OfPlatforms(multiarch::check_platforms),
     },
     Validator {
         name: "olm-v1",
         suite: None,
         about: "The install rules of OLM v1",
-        rules: &[olm_v1::check_all],
+        rules: Rules::OfBundle(&[olm_v1::check_all]),
     },
     Validator {
         name: "openshift",
         suite: None,
         about: "Pods that OpenShift's security context constraints refuse",
-        rules: &[scc::check_pods],
+        rules: Rules::OfBundle(&[scc::check_pods]),
     },
     Validator {
         name: "disconnected",
         suite: None,
         about: "Images that a cluster with no internet cannot get from a mirror",
-        rules: &[disconnected::check_images],
+        rules: Rules::OfBundle(&[disconnected::check_images]),
     },
     Validator {
         name: "private-cluster",
         suite: None,
         about: "Pod ports that a private cluster's firewall keeps the control plane from",
-        rules: &[firewall::check_ports],
+        rules: Rules::OfBundle(&[firewall::check_ports]),
     },
 ];
 
 impl Validator {
     pub fn run(&self, bundle: &Bundle, values: &Values, sources: &mut Sources) -> Vec<Finding> {
-        if self.name == PIPELINE {
-            return operatorhub::bundle::check(
-                bundle,
-                &operatorhub::bundle::Context::default(),
-                sources,
-            );
-        }
-        self.apply_rules(bundle, values)
-    }
-
-    pub fn apply_rules(&self, bundle: &Bundle, values: &Values) -> Vec<Finding> {
+        let rules = match &self.rules {
+            Rules::OfBundle(rules) => rules,
+            Rules::OfPlatforms(rule) => std::slice::from_ref(rule),
+            Rules::OfText(check) => return check(bundle, sources),
+        };
         let mut findings = Vec::new();
-        for rule in self.rules {
+        for rule in rules {
             rule(bundle, values, &mut findings);
         }
         findings
@@ -160,6 +160,6 @@ impl Validator {
 
     /// Whether it needs the images' platforms, and so the network.
     pub fn needs_platforms(&self) -> bool {
-        self.name == MULTIARCH
+        matches!(self.rules, Rules::OfPlatforms(_))
     }
 }

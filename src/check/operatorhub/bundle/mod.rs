@@ -16,6 +16,7 @@ pub use versions::highest_min_kube_version;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::check::findings_of;
+use crate::check::optional::{OPERATOR_HUB, OPTIONAL, SUITE};
 use crate::finding::{Class, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
@@ -41,6 +42,10 @@ impl Context {
     }
 }
 
+pub fn check_without_repository(bundle: &Bundle, sources: &mut Sources) -> Vec<Finding> {
+    check(bundle, &Context::default(), sources)
+}
+
 /// The pipeline also demands operator-sdk's default rules, which the caller runs.
 pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
     let apply = |check| findings_of(check, bundle);
@@ -49,6 +54,10 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
     if !spelling::hides_min_kube_version(bundle, sources) {
         constraints = apply(versions::check_constraints);
     }
+
+    let of_hub = sdk::run(&[&OPERATOR_HUB], bundle, context, sources);
+    let suite: Vec<_> = OPTIONAL.iter().filter(|it| it.suite == SUITE).collect();
+    let of_suite = sdk::run(&suite, bundle, context, sources);
 
     let mut read = |prefix, rule| files::check_each(bundle, prefix, rule, sources);
     let results = [
@@ -65,14 +74,8 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
             Check::NetworkPolicyPresence,
             read(MANIFESTS, loading::check),
         ),
-        (
-            Check::SdkOperatorHub,
-            sdk::check_operator_hub(bundle, context),
-        ),
-        (
-            Check::SdkOperatorFramework,
-            sdk::check_operator_framework(bundle, context),
-        ),
+        (Check::SdkOperatorHub, of_hub),
+        (Check::SdkOperatorFramework, of_suite),
     ];
 
     // The checks overlap.

@@ -2,21 +2,19 @@
 
 use super::Context;
 use super::versions::NEWEST_KNOWN;
-use crate::check::optional::{OPTIONAL, SUITE, Validator, Values};
+use crate::check::optional::{Validator, Values};
 use crate::finding::Finding;
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::openshift::OpenShiftRange;
+use crate::text::source::Sources;
 
-pub fn check_operator_hub(bundle: &Bundle, context: &Context) -> Vec<Finding> {
-    run(bundle, context, |validator| validator.name == "operatorhub")
-}
-
-pub fn check_operator_framework(bundle: &Bundle, context: &Context) -> Vec<Finding> {
-    run(bundle, context, |validator| validator.suite == SUITE)
-}
-
-fn run(bundle: &Bundle, context: &Context, is_selected: fn(&&Validator) -> bool) -> Vec<Finding> {
+pub fn run(
+    validators: &[&Validator],
+    bundle: &Bundle,
+    context: &Context,
+    sources: &mut Sources,
+) -> Vec<Finding> {
     let Some(kubernetes) = newest_kubernetes(bundle, context) else {
         return Vec::new();
     };
@@ -25,10 +23,8 @@ fn run(bundle: &Bundle, context: &Context, is_selected: fn(&&Validator) -> bool)
         ..Values::default()
     };
 
-    let selected = OPTIONAL.iter().filter(is_selected);
-    selected
-        .flat_map(|validator| validator.apply_rules(bundle, &values))
-        .collect()
+    let findings = validators.iter().map(|it| it.run(bundle, &values, sources));
+    findings.flatten().collect()
 }
 
 /// That of the newest live OpenShift in the bundle's range. Without one the pipeline runs nothing.
