@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::resolve::certificates::Certificates;
 use super::resolve::webhooks::Route;
-use crate::finding::Note;
+use crate::finding::{Note, list};
 use crate::model::kube::network::certificate::Certificate;
 use crate::model::kube::rbac::{Binding, Subject};
 use crate::model::kube::syntax::names::is_real_namespace;
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::{Collection, Kind, Object};
-use crate::model::olm::input_facts::{Evidence, InputFacts};
+use crate::model::olm::input_facts::{InputFacts, ServingVolume};
 use crate::project::config::Config;
 use crate::text::source::{Placed, Pos};
 
@@ -70,12 +70,16 @@ fn local_accounts(objects: &Collection) -> HashSet<String> {
     owned(subjects.filter_map(Subject::account))
 }
 
-fn serving_volumes(certificates: &Certificates) -> HashMap<Pos, Evidence> {
+fn serving_volumes(certificates: &Certificates) -> HashMap<Pos, ServingVolume> {
     let mut found = HashMap::new();
     for served in certificates.served.values() {
         let serving = certificates.serving(served);
         for mounted in serving.volumes {
-            found.extend(serving.evidence.map(|it| (mounted.secret().pos(), it)));
+            let paths = list(&mounted.paths);
+            let volume = serving
+                .evidence
+                .map(|evidence| ServingVolume { evidence, paths });
+            found.extend(volume.map(|it| (mounted.secret().pos(), it)));
         }
     }
     found

@@ -97,7 +97,7 @@ fn reads_olms<'a>(server: DeploymentEntry<'a>, parameters: &Parameters<'a>) -> b
 
 /// Why the input suggests that a server serves with the Secret that is named here, if it does.
 fn evidence(bundle: &Bundle, secret: Text) -> Option<Evidence> {
-    bundle.input.serving_volumes.get(&secret.pos()).copied()
+    Some(bundle.input.serving_volumes.get(&secret.pos())?.evidence)
 }
 
 /// The Secrets without which the kubelet does not start a pod.
@@ -145,7 +145,7 @@ fn awaited(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
     let certificate = bundle.input.certificates.get(secret.or_empty());
     finding.notes.extend(certificate.cloned());
     if evidence(bundle, secret).is_some() {
-        return finding.help(adopt(bundle));
+        return finding.help(adopt(bundle, secret));
     }
     let fix = "have the operator create it and mark it `optional: true`, \
                or tell users to create it before they install";
@@ -160,7 +160,7 @@ fn untrusted(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
     let mut finding = Code::CertUntrusted.at(secret, cause);
     let certificate = bundle.input.certificates.get(secret.or_empty());
     finding.notes.extend(certificate.cloned());
-    finding.help(adopt(bundle))
+    finding.help(adopt(bundle, secret))
 }
 
 fn only_on_openshift(secret: Text) -> Finding {
@@ -171,9 +171,12 @@ fn only_on_openshift(secret: Text) -> Finding {
     Code::LeftOut.at(secret, cause).help(fix)
 }
 
-fn adopt(bundle: &Bundle) -> String {
+fn adopt(bundle: &Bundle, secret: Text) -> String {
     let way = bundle.choices.way_to_adopt();
-    format!("{way} to mount OLM's certificate in its place")
+    match bundle.input.serving_volumes.get(&secret.pos()) {
+        Some(volume) => format!("{way} to mount OLM's certificate at {}", volume.paths),
+        None => format!("{way} to mount OLM's certificate in its place"),
+    }
 }
 
 /// The Secrets that the kubelet mounts, once OLM has put its own into a server.

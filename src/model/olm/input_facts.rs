@@ -23,9 +23,16 @@ pub struct InputFacts {
     /// The ServiceAccounts of workloads such as Jobs, and those in `extraServiceAccounts`.
     pub workload_accounts: HashSet<String>,
     /// The volumes that hold a server's own certificate, by the position of their Secret's name.
-    pub serving_volumes: HashMap<Pos, Evidence>,
+    pub serving_volumes: HashMap<Pos, ServingVolume>,
     /// For each Secret that cert-manager would have made, a note that points at its Certificate.
     pub certificates: HashMap<String, Note>,
+}
+
+#[derive(Debug)]
+pub struct ServingVolume {
+    pub evidence: Evidence,
+    /// The paths at which it is mounted, worded for a message.
+    pub paths: String,
 }
 
 /// Why a volume is thought to hold the certificate, from the weakest reason to the strongest.
