@@ -77,7 +77,7 @@ impl Exemption {
 
     /// A finding concerns the objects that hold its place, and those that its cause names.
     pub fn covers(&self, finding: &Finding, owners: &Owners, sources: &Sources) -> bool {
-        if finding.code != self.code && finding.code.former() != Some(self.code) {
+        if finding.code != self.code {
             return false;
         }
         let holders = owners.of(finding, sources);

@@ -57,11 +57,6 @@ impl Policy {
 
     /// What the user makes of a code's usual severity.
     pub(super) fn adjust(&self, code: Code, usual: Severity) -> Severity {
-        let is_named = self.allows(code) || self.deny.contains(&Denied::Code(code));
-        let code = match code.former() {
-            Some(former) if !is_named => former,
-            _ => code,
-        };
         if self.deny.contains(&Denied::Code(code)) {
             Severity::Error
         } else if self.allows(code) {

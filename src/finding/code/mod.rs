@@ -120,15 +120,6 @@ const ALSO_BEYOND_GENERATE: [Code; 4] = [
 ];
 
 impl Code {
-    /// The wider code that an earlier release gave these findings. Settings may still name that.
-    pub(super) fn former(self) -> Option<Code> {
-        match self {
-            Code::BuiltInRoleLost => Some(Code::BindingFixedNamespace),
-            Code::ApiServiceUndescribed | Code::ClassDropped => Some(Code::ObjectDropped),
-            _ => None,
-        }
-    }
-
     pub(super) fn can_arise_in_generate(self) -> bool {
         if ALSO_BEYOND_GENERATE.contains(&self) {
             return false;

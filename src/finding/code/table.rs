@@ -158,7 +158,6 @@ codes! {
 
         /// An APIService does not say which kinds it serves, and OLM needs them. Give each an entry \
         /// under `spec.apiservicedefinitions.owned` in the base. Until then the bundle lacks that API.
-        /// To allow or deny `object-dropped` covers this code too.
         ApiServiceUndescribed "api-service-undescribed" Blocker,
 
         /// The base's entry names another Deployment or port than the APIService leads to. The entry \
@@ -231,7 +230,6 @@ codes! {
         /// An account is bound to a role that comes with the cluster, which a CSV cannot say. \
         /// OLM v0 itself
         /// gives servers `system:auth-delegator` and `extension-apiserver-authentication-reader`.
-        /// To allow or deny `binding-fixed-namespace` covers this code too.
         BuiltInRoleLost "builtin-role-lost" Blocker,
     }
 
@@ -246,7 +244,7 @@ codes! {
         ObjectDropped "object-dropped" Warning,
 
         /// A bundle cannot carry an IngressClass or a GatewayClass, and a controller serves nothing
-        /// that names a missing class. To allow or deny `object-dropped` covers this code too.
+        /// that names a missing class.
         ClassDropped "class-dropped" Blocker,
 
         /// The object is in another namespace than the operator. OLM installs every object in the \

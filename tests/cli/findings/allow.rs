@@ -107,15 +107,15 @@ fn a_malformed_entry_is_refused() {
 }
 
 #[test]
-fn a_former_code_covers_those_that_were_split_from_it() {
+fn a_code_is_allowed_and_denied_only_by_its_own_name() {
     let binding = "+ {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, \
                    metadata: {name: more}, roleRef: {kind: ClusterRole, name: view}, \
                    subjects: [{kind: ServiceAccount, name: widget, namespace: widget-system}]}";
     let input = widget_with(&[binding]);
     let work = Work::new();
     for allowed in [
-        "binding-fixed-namespace",
-        "binding-fixed-namespace:ClusterRoleBinding/more",
+        "builtin-role-lost",
+        "builtin-role-lost:ClusterRoleBinding/more",
     ] {
         let settings = format!("findings: {{deny: [warnings], allow: ['{allowed}']}}");
         work.write("bundlesmith.yaml", settings);
@@ -124,10 +124,9 @@ fn a_former_code_covers_those_that_were_split_from_it() {
     }
 
     let run = |flags| Work::new().generate(flags, &input);
-    run("--deny binding-fixed-namespace").says("error[builtin-role-lost]");
-    run("--deny binding-fixed-namespace --allow builtin-role-lost").clean();
-    run("--allow binding-fixed-namespace --deny builtin-role-lost").exits(1);
-    run("--allow object-dropped").says("warning[builtin-role-lost]");
+    run("--deny builtin-role-lost").says("error[builtin-role-lost]");
+    run("--deny binding-fixed-namespace").says("warning[builtin-role-lost]");
+    run("--allow binding-fixed-namespace").says("warning[builtin-role-lost]");
 }
 
 /// Whether `generate bundle` may run the rules in this file of `src/`.
