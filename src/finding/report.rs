@@ -117,7 +117,7 @@ impl Report {
     /// them, and only for its own codes.
     pub fn check_allow_entries(&mut self) {
         self.check_allow_flags();
-        self.check_exemptions(|exemption| exemption.code.can_arise_in_generate());
+        self.check_exemptions(|exemption| exemption.code.is_checked_by_generate());
     }
 
     /// The same for the entries that a variant does not share, against its own findings.
@@ -128,7 +128,7 @@ impl Report {
         self.within(Some(variant), |report| {
             report.extend(own);
             report.check_exemptions(|entry| {
-                entry.code.can_arise_in_generate() && !shared.exemptions().any(|it| it == entry)
+                entry.code.is_checked_by_generate() && !shared.exemptions().any(|it| it == entry)
             });
             Ok(())
         });

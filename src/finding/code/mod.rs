@@ -57,11 +57,19 @@ impl Class {
     }
 }
 
+/// The value of each keyword that an entry of `table.rs` can have.
+#[rustfmt::skip]
+macro_rules! keyword_value {
+    (generate) => { true };
+    (elsewhere) => { false };
+}
+
 /// Declares `Code` from sections of entries.
 macro_rules! codes {
     ($(
         $section:literal {
-            $($(#[doc = $line:literal])+ $variant:ident $name:literal $class:ident,)+
+            $($(#[doc = $line:literal])+
+            $variant:ident $name:literal $class:ident $checked:ident,)+
         }
     )+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,6 +81,7 @@ macro_rules! codes {
             pub const ALL: &[Code] = &[$($(Code::$variant,)+)+];
 
             /// The headings of `docs/findings.md`, and the codes under each.
+            #[cfg(test)]
             pub const SECTIONS: &[(&str, &[Code])] = &[$(($section, &[$(Code::$variant),+])),+];
 
             pub fn name(self) -> &'static str {
@@ -84,6 +93,13 @@ macro_rules! codes {
             pub fn class(self) -> Class {
                 match self {
                     $($(Code::$variant => Class::$class,)+)+
+                }
+            }
+
+            /// Whether `generate bundle` runs the rules that raise this code.
+            pub(in crate::finding) fn is_checked_by_generate(self) -> bool {
+                match self {
+                    $($(Code::$variant => keyword_value!($checked),)+)+
                 }
             }
 
@@ -101,33 +117,6 @@ macro_rules! codes {
 mod table;
 
 pub use table::Code;
-
-/// The sections whose rules only other commands run.
-const BEYOND_GENERATE: [&str; 5] = [
-    "A bundle's files",
-    "Installs and upgrades",
-    "Registries and catalogs",
-    "Submitting to OperatorHub",
-    "Optional validators",
-];
-
-/// Codes of other sections, of which `generate bundle` runs no rule or only some.
-const ALSO_BEYOND_GENERATE: [Code; 4] = [
-    Code::CommentsLost,
-    Code::MarkerInvalid,
-    Code::MarkerIgnored,
-    Code::CsvAdvice,
-];
-
-impl Code {
-    pub(super) fn can_arise_in_generate(self) -> bool {
-        if ALSO_BEYOND_GENERATE.contains(&self) {
-            return false;
-        }
-        let mut sections = Code::SECTIONS.iter();
-        !sections.any(|(title, codes)| BEYOND_GENERATE.contains(title) && codes.contains(&self))
-    }
-}
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -149,12 +138,5 @@ impl FromStr for Code {
             None => "`bundlesmith explain` lists them".to_owned(),
         };
         Err(format!("`{name}` is not a finding code; {hint}"))
-    }
-}
-
-#[test]
-fn the_sections_beyond_generate_exist() {
-    for title in BEYOND_GENERATE {
-        assert!(Code::SECTIONS.iter().any(|(it, _)| *it == title), "{title}");
     }
 }

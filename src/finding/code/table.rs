@@ -1,236 +1,241 @@
 //! Every finding code. `bundlesmith explain` and `docs/findings.md` are both made from this table.
 //!
-//! An entry is its explanation, then its variant, its name and its [`Class`]. The explanation is
-//! printed line for line, except that `\` joins two lines. Run `make manual` after a change.
+//! An entry is its explanation, which is printed line for line, and then these words:
+//!
+//! 1. Its variant, its name and its [`Class`].
+//! 2. `generate` if `generate bundle` runs the code's rules, or `elsewhere` if it runs none or only
+//!    some. `generate bundle` reports an unused `findings.allow` entry only for a `generate` code.
+//!
+//! Run `make manual` after a change.
 
 use super::Class;
 
 codes! {
     "Reading and writing" {
         /// The flags contradict each other, or something that the command needs is not given.
-        Usage "usage" Usage,
+        Usage "usage" Usage generate,
 
         /// A file could not be read or written. Text must be UTF-8, or UTF-16 with a
         /// byte-order mark. [Your files](files.md) says what a failed write leaves.
-        Io "io-error" Fatal,
+        Io "io-error" Fatal generate,
 
         /// The text is neither YAML nor JSON. A tab in the indentation is a common cause.
-        YamlSyntax "yaml-syntax" Fatal,
+        YamlSyntax "yaml-syntax" Fatal generate,
 
         /// The input, or one file of a catalog, is over 256 MiB, nests over 256 levels,
         /// or has aliases that expand to over 100 times their document.
-        LimitExceeded "limit-exceeded" Fatal,
+        LimitExceeded "limit-exceeded" Fatal generate,
 
         /// There is no manifest in the input. Usually the command before the pipe failed.
-        EmptyInput "empty-input" Fatal,
+        EmptyInput "empty-input" Fatal generate,
 
         /// A flag, a variable or a file of settings has a value that cannot be used.
-        InvalidSetting "invalid-setting" Fatal,
+        InvalidSetting "invalid-setting" Fatal generate,
 
         /// An object lacks its `apiVersion`, `kind` or name, or a webhook its name or Service.
-        MissingField "missing-field" Fatal,
+        MissingField "missing-field" Fatal generate,
 
         /// A value is not of the type that Kubernetes gives its field. In a finished
         /// bundle, a number or boolean where a string belongs counts too.
-        WrongType "wrong-type" Fatal,
+        WrongType "wrong-type" Fatal generate,
 
         /// A name would put a file outside its folder, or a second instruction in the Dockerfile.
-        UnsafeName "unsafe-name" Fatal,
+        UnsafeName "unsafe-name" Fatal generate,
 
         /// Two different objects have one kind and name. OLM installs everything into
         /// one namespace, so different namespaces do not keep them apart. Or two manifests have \
         /// no `---` line between them.
-        ObjectConflict "object-conflict" Fatal,
+        ObjectConflict "object-conflict" Fatal generate,
 
         /// A catalog or a base cannot be changed without changing more than was meant, so it is \
         /// left
         /// alone. An alias of the value to change is the usual cause.
-        Uneditable "uneditable" Fatal,
+        Uneditable "uneditable" Fatal elsewhere,
 
         /// A map has a key twice. The last value counts.
-        DuplicateKey "duplicate-key" Warning,
+        DuplicateKey "duplicate-key" Warning generate,
 
         /// Kubernetes has no such field, so it is dropped. The finding names the field that was \
         /// likely meant.
-        UnknownField "unknown-field" Warning,
+        UnknownField "unknown-field" Warning generate,
 
         /// YAML 1.1 reads an unquoted `yes`, `0644` or `1.10` as a boolean or number, so the \
         /// string comes out changed.
-        ValueRetyped "value-retyped" Warning,
+        ValueRetyped "value-retyped" Warning generate,
 
         /// A document in the stream has no `apiVersion` and `kind`, and is left out.
-        NotAManifest "not-a-manifest" Warning,
+        NotAManifest "not-a-manifest" Warning generate,
 
         /// The object's file name holds a character that Windows and Go modules refuse, often a \
         /// colon.
-        FileNameUnportable "file-name-unportable" Warning,
+        FileNameUnportable "file-name-unportable" Warning generate,
 
         /// A file in `manifests/` is no longer generated, and OLM still installs it. It stays \
         /// because
         /// people add files there by hand. `--prune` removes it if [it could be \
         /// ours](files.md#pruning), and `keep` in `bundlesmith.yaml` marks it as yours.
-        StaleManifest "stale-manifest" Warning,
+        StaleManifest "stale-manifest" Warning generate,
 
         /// Rewriting `annotations.yaml` and `bundle.Dockerfile` removes lines that the settings
         /// do not give, or `dependencies` replaces a file that was written by hand.
-        MetadataOverwritten "metadata-overwritten" Warning,
+        MetadataOverwritten "metadata-overwritten" Warning generate,
 
         /// Something that a bundle has no use for: a Namespace, the labels of a role that is \
         /// folded into
         /// the CSV, or a Certificate whose job OLM takes over.
-        LeftOut "left-out" Note,
+        LeftOut "left-out" Note generate,
 
         /// Something that you asked to have changed, such as a file that `--prune` removed.
-        Changed "changed" Change,
+        Changed "changed" Change generate,
 
         /// `--check` found that generating would change the bundle. `createdAt` and the builder's \
         /// name do not count.
-        BundleDrift "bundle-drift" Error,
+        BundleDrift "bundle-drift" Error generate,
     }
 
     "Settings and markers" {
         /// `bundlesmith.yaml` has an unknown key, a value of the wrong type, or a later format.
-        ConfigInvalid "config-invalid" Fatal,
+        ConfigInvalid "config-invalid" Fatal generate,
 
         /// An entry of `patches` cannot be applied to an object that its target matches: a path \
         /// leads nowhere, a `test` fails, or a list's item cannot be told from the others.
-        PatchFailed "patch-failed" Fatal,
+        PatchFailed "patch-failed" Fatal generate,
 
         /// With `--chart`, a field of `Chart.yaml` has the wrong form or a value that OperatorHub \
         /// refuses, such as a maintainer
         /// without an `email`, or an example there is of no CRD in the input. The listing goes \
         /// without it.
-        ChartIgnored "chart-ignored" Warning,
+        ChartIgnored "chart-ignored" Warning generate,
 
         /// A setting or a flag's value matches nothing, or a catalog overrides it, so it has no \
         /// effect.
-        SettingUnused "setting-unused" Warning,
+        SettingUnused "setting-unused" Warning generate,
 
         /// A setting has a value that is most likely a slip, or a bundle without a base has no \
         /// `--version`.
-        SettingDoubtful "setting-doubtful" Warning,
+        SettingDoubtful "setting-doubtful" Warning generate,
 
         /// A comment stood inside a value that was removed from a base or a catalog, and went \
         /// with it.
-        CommentsLost "comments-lost" Warning,
+        CommentsLost "comments-lost" Warning elsewhere,
 
         /// A `+operator-sdk:csv:customresourcedefinitions` marker has an unknown argument or \
         /// broken syntax.
-        MarkerInvalid "marker-invalid" Error,
+        MarkerInvalid "marker-invalid" Error elsewhere,
 
         /// A comment looks like a marker but has no effect, or a resource in `PROJECT` has no Go \
         /// type.
-        MarkerIgnored "marker-ignored" Warning,
+        MarkerIgnored "marker-ignored" Warning elsewhere,
 
         /// A Go file's imports or types cannot be parsed.
-        GoSyntax "go-syntax" Fatal,
+        GoSyntax "go-syntax" Fatal elsewhere,
     }
 
     "Following a webhook or an API service" {
         /// The webhook has a `clientConfig.url`. A CSV can describe only webhooks that its own \
         /// Deployments serve.
-        WebhookUrl "webhook-url" Error,
+        WebhookUrl "webhook-url" Error generate,
 
         /// The webhook's Service is not in the input, and there is not exactly one Deployment to \
         /// fall back on.
-        WebhookNoService "webhook-no-service" Error,
+        WebhookNoService "webhook-no-service" Error generate,
 
         /// No Deployment's pod-template labels contain every pair of the Service's selector. A \
         /// Deployment's
         /// name and its own labels play no part, and an empty selector matches nothing.
-        WebhookNoDeployment "webhook-no-deployment" Error,
+        WebhookNoDeployment "webhook-no-deployment" Error generate,
 
         /// The Service selects the pods of several Deployments, and its target port does not \
         /// single one out.
-        WebhookAmbiguous "webhook-ambiguous" Error,
+        WebhookAmbiguous "webhook-ambiguous" Error generate,
 
         /// The webhook went to the only Deployment, or to the only selected one that declares the \
         /// port.
-        WebhookDeploymentChosen "webhook-deployment-chosen" Warning,
+        WebhookDeploymentChosen "webhook-deployment-chosen" Warning generate,
 
         /// No port of the Service answers the webhook, so `containerPort` is 9443.
-        WebhookDefaultPort "webhook-default-port" Blocker,
+        WebhookDefaultPort "webhook-default-port" Blocker generate,
 
         /// A CRD converts through a Service that is not in the input, so it gets no webhook \
         /// entry. That
         /// is right if the operator starts the server itself.
-        ConversionNoService "conversion-no-service" Warning,
+        ConversionNoService "conversion-no-service" Warning generate,
 
         /// An APIService does not say which kinds it serves, and OLM needs them. Give each an entry \
         /// under `spec.apiservicedefinitions.owned` in the base. Until then the bundle lacks that API.
-        ApiServiceUndescribed "api-service-undescribed" Blocker,
+        ApiServiceUndescribed "api-service-undescribed" Blocker generate,
 
         /// The base's entry names another Deployment or port than the APIService leads to. The entry \
         /// is kept. Its `containerPort` must be the pod's port, not the Service's.
-        ApiServiceMismatch "api-service-mismatch" Blocker,
+        ApiServiceMismatch "api-service-mismatch" Blocker generate,
 
         /// An APIService relies on `insecureSkipTLSVerify`, and nothing points its server at OLM's \
         /// certificate. OLM always has the API server verify it.
-        ApiServiceSelfSigned "api-service-self-signed" Blocker,
+        ApiServiceSelfSigned "api-service-self-signed" Blocker generate,
 
         /// CRDs share a conversion server but ask for different review versions, so each gets its \
         /// own entry.
-        ConversionSplit "conversion-split" Warning,
+        ConversionSplit "conversion-split" Warning generate,
 
         /// A webhook fails closed on its own server's pods or Deployment. A CSV has no \
         /// `namespaceSelector` to spare
         /// them, so a server that is down stays down. Spare it with an `objectSelector`.
-        WebhookDeadlock "webhook-deadlock" Blocker,
+        WebhookDeadlock "webhook-deadlock" Blocker generate,
 
         /// A webhook that fails closed on built-in kinds was only for namespaces with some label.
         /// Under OLM it is for all that the operator watches.
-        WebhookOptInLost "webhook-opt-in-lost" Blocker,
+        WebhookOptInLost "webhook-opt-in-lost" Blocker generate,
 
         /// The operator is told the name of its webhook configuration, or may change it by name, \
         /// usually
         /// to put its own CA there. OLM makes one configuration for each webhook, and names it.
-        WebhookConfigRenamed "webhook-config-renamed" Blocker,
+        WebhookConfigRenamed "webhook-config-renamed" Blocker generate,
     }
 
     "Permissions" {
         /// An account has no role. It gets an empty `permissions` entry, because OLM creates \
         /// accounts
         /// only from those lists.
-        AccountWithoutRules "account-without-rules" Warning,
+        AccountWithoutRules "account-without-rules" Warning generate,
 
         /// A pod names its account in the deprecated `serviceAccount`, which operator-sdk and \
         /// bundlesmith do not follow.
-        AccountFieldOld "account-field-old" Warning,
+        AccountFieldOld "account-field-old" Warning generate,
 
         /// Two different roles have one name and namespace. The last one's rules go into the CSV.
-        RoleAmbiguous "role-ambiguous" Warning,
+        RoleAmbiguous "role-ambiguous" Warning generate,
 
         /// An aggregated ClusterRole is replaced by the rules of the matching roles in the input. \
         /// Roles
         /// that are labelled later in a cluster are not picked up.
-        RoleAggregated "role-aggregated" Warning,
+        RoleAggregated "role-aggregated" Warning generate,
 
         /// A role is granted in another namespace than the operator's. A CSV cannot say that: OLM \
         /// grants
         /// it wherever the operator watches.
-        RoleOtherNamespace "role-other-namespace" Warning,
+        RoleOtherNamespace "role-other-namespace" Warning generate,
 
         /// A binding gives one of the operator's roles to others too, so the role is also shipped \
         /// as a file.
-        BindingShared "binding-shared" Warning,
+        BindingShared "binding-shared" Warning generate,
 
         /// A shipped binding names an account in a fixed namespace. OLM does not rewrite \
         /// subjects, so it
         /// grants nothing elsewhere. In a RoleBinding, a subject without a namespace is in the \
         /// binding's own.
         /// A ClusterRoleBinding's rules belong in the CSV.
-        BindingFixedNamespace "binding-fixed-namespace" Warning,
+        BindingFixedNamespace "binding-fixed-namespace" Warning generate,
 
         /// An account that no Deployment runs as, such as an operand's, has rules in \
         /// `permissions`. For `AllNamespaces`,
         /// OLM grants those in the whole cluster. A Role and a RoleBinding that are shipped as \
         /// files stay in their namespace.
-        RoleWidened "role-widened" Warning,
+        RoleWidened "role-widened" Warning generate,
 
         /// An account is bound to a role that comes with the cluster, which a CSV cannot say. \
         /// OLM v0 itself
         /// gives servers `system:auth-delegator` and `extension-apiserver-authentication-reader`.
-        BuiltInRoleLost "builtin-role-lost" Blocker,
+        BuiltInRoleLost "builtin-role-lost" Blocker generate,
     }
 
     "What a bundle cannot carry" {
@@ -241,38 +246,38 @@ codes! {
         /// PodMonitor, PodDisruptionBudget, PriorityClass, VerticalPodAutoscaler, NetworkPolicy, \
         /// ConsoleYAMLSample,
         /// ConsoleQuickStart, ConsoleCLIDownload, ConsoleLink and ConsolePlugin.
-        ObjectDropped "object-dropped" Warning,
+        ObjectDropped "object-dropped" Warning generate,
 
         /// A bundle cannot carry an IngressClass or a GatewayClass, and a controller serves nothing
         /// that names a missing class.
-        ClassDropped "class-dropped" Blocker,
+        ClassDropped "class-dropped" Blocker generate,
 
         /// The object is in another namespace than the operator. OLM installs every object in the \
         /// operator's own.
-        ObjectMoved "object-moved" Warning,
+        ObjectMoved "object-moved" Warning generate,
 
         /// The object is folded into the CSV, which has no place for this field: a webhook's
         /// `namespaceSelector` or `matchConditions`, a Deployment's annotations, an account's \
         /// pull secrets.
-        FieldDropped "field-dropped" Warning,
+        FieldDropped "field-dropped" Warning generate,
 
         /// A sample's kind or version is not served by any CRD in the input, so it is not in \
         /// `alm-examples`.
-        SampleDropped "sample-dropped" Warning,
+        SampleDropped "sample-dropped" Warning generate,
 
         /// The base is the first CSV whose name starts with the package's name and a dot. This \
         /// one is not it,
         /// or the base's file is not where it was expected.
-        BaseIgnored "base-ignored" Warning,
+        BaseIgnored "base-ignored" Warning generate,
 
         /// The base lists an owned CRD, Deployment, permission, webhook or example that the input \
         /// does
         /// not have. Those lists are made from the input.
-        BaseEntryDropped "base-entry-dropped" Warning,
+        BaseEntryDropped "base-entry-dropped" Warning generate,
 
         /// `relatedImages` is made from the literal values of `RELATED_IMAGE_` variables, and \
         /// this image is not among them.
-        RelatedImageDropped "related-image-dropped" Warning,
+        RelatedImageDropped "related-image-dropped" Warning generate,
     }
 
     "Keys and credentials" {
@@ -283,14 +288,14 @@ codes! {
         /// The formats are PEM, DER, PKCS #8 and #12, Java's key stores, JSON web keys, and \
         /// those of OpenSSH, PuTTY, PGP and age, encrypted or not.
         /// A trust store has no key, and passes.
-        PrivateKey "private-key" Error,
+        PrivateKey "private-key" Error generate,
 
         /// A Deployment, a sample or an annotation of the CSV holds a private key. It is no error, since samples often show \
         /// one that is of no use.
         /// What is published cannot be taken back, so `bundle push`, `bundle submit` and the \
         /// commands that make a
         /// catalog's entry stop for it, unless it is allowed by name.
-        KeyInCsv "private-key-in-csv" Warning,
+        KeyInCsv "private-key-in-csv" Warning generate,
 
         /// A Secret has a password, a token or a registry's login, or a file beside the manifests \
         /// has one. A bundle is
@@ -300,396 +305,396 @@ codes! {
         /// by such a setting inside
         /// it, or as a URL with a password. An empty value does not count, nor does a placeholder \
         /// such as `${PASSWORD}`.
-        Credential "credential" Error,
+        Credential "credential" Error generate,
 
         /// An argument, a variable, a ConfigMap, a label, or an annotation or link of the CSV has \
         /// a `password`, a URL with one, or a token of \
         /// a known form.
-        CredentialInSetting "credential-in-setting" Warning,
+        CredentialInSetting "credential-in-setting" Warning generate,
     }
 
     "Certificates" {
         /// `--adopt-certs` cannot tell which volume holds a server's certificate. Name it with \
         /// `--serving-volume`.
-        ServingVolumeUnknown "serving-volume-unknown" Fatal,
+        ServingVolumeUnknown "serving-volume-unknown" Fatal generate,
 
         /// One change that `--adopt-certs` made.
-        CertAdopted "cert-adopted" Change,
+        CertAdopted "cert-adopted" Change generate,
 
         /// A setting names a file, such as `ca.crt`, that OLM's Secret does not have, or an \
         /// adopted volume had one.
         /// OLM gives a certificate and its key in PEM, and no key store.
-        CertFileMissing "cert-file-missing" Blocker,
+        CertFileMissing "cert-file-missing" Blocker generate,
 
         /// A volume or variable requires a key that OLM's Secret does not have, so the pod does \
         /// not start.
-        CertKeyAbsent "cert-key-absent" Refusal,
+        CertKeyAbsent "cert-key-absent" Refusal generate,
 
         /// The operator seems to make its own certificate: a switch says so, the certificate's \
         /// folder is an
         /// `emptyDir`, or nothing else fills its Secret. Under OLM only OLM's is trusted.
-        CertSelfMade "cert-self-made" Blocker,
+        CertSelfMade "cert-self-made" Blocker generate,
 
         /// An argument, a variable or an object names a server's Service or Secret. OLM makes its \
         /// own,
         /// `<deployment>-service` and `<deployment>-service-cert`. Or it names an object that \
         /// a patch renames.
-        NameReplaced "name-replaced" Blocker,
+        NameReplaced "name-replaced" Blocker generate,
 
         /// A pod needs a Secret that nothing in the bundle creates, so it will not start, or starts \
         /// without it.
         /// A cert-manager Certificate does not count: a bundle cannot carry one.
-        SecretMissing "secret-missing" Blocker,
+        SecretMissing "secret-missing" Blocker generate,
 
         /// The webhook server reads its own certificate from a path that OLM leaves alone, while \
         /// OLM sets
         /// each `caBundle` to its own authority. Every call will fail. `--adopt-certs` mounts \
         /// OLM's certificate there.
-        CertUntrusted "cert-untrusted" Blocker,
+        CertUntrusted "cert-untrusted" Blocker generate,
 
         /// OLM owns the volumes `webhook-cert` and `apiservice-cert`, and the paths
         /// `/tmp/k8s-webhook-server/serving-certs` and `/apiserver.local.config/certificates`. \
         /// OLM v0 replaces
         /// such a volume or mount. OLM v1 removes the volume with all its mounts.
-        CertMountReplaced "cert-mount-replaced" Warning,
+        CertMountReplaced "cert-mount-replaced" Warning generate,
     }
 
     "Workloads" {
         /// An argument, a variable or a ConfigMap names the namespace that the input was rendered \
         /// into.
         /// OLM installs where the user chooses.
-        NamespaceFixed "namespace-fixed" Blocker,
+        NamespaceFixed "namespace-fixed" Blocker generate,
 
         /// OLM runs no Helm hooks, so a hook's Job or Pod is left out, with the accounts and \
         /// roles that only hooks use.
-        HookDropped "hook-dropped" Warning,
+        HookDropped "hook-dropped" Warning generate,
 
         /// A Deployment lacks a toleration or node selector that the webhooks' Deployment has. \
         /// Where all
         /// nodes are tainted it never starts, and the webhooks may be waiting for it.
-        SchedulingDiffers "scheduling-differs" Warning,
+        SchedulingDiffers "scheduling-differs" Warning generate,
 
         /// A Deployment names no account while roles are bound to one that nothing uses. Its pods \
         /// will have no rights.
-        RunsAsDefault "runs-as-default" Blocker,
+        RunsAsDefault "runs-as-default" Blocker generate,
     }
 
     "A bundle's files" {
         /// A bundle has `manifests/` with exactly one CSV, and `metadata/annotations.yaml`.
-        NotABundle "not-a-bundle" Fatal,
+        NotABundle "not-a-bundle" Fatal elsewhere,
 
         /// `manifests/` holds a subfolder, a hidden file, a file in
         /// UTF-16, or something that is no manifest.
-        BundleLayout "bundle-layout" Refusal,
+        BundleLayout "bundle-layout" Refusal elsewhere,
 
         /// A hidden file or an editor's backup lies in the bundle. We do not read or publish it, \
         /// but an image that is
         /// built from `bundle.Dockerfile` would hold it.
-        FileLeftOut "file-left-out" Warning,
+        FileLeftOut "file-left-out" Warning elsewhere,
 
         /// A push found a link to a file that is not one of the bundle's or the catalog's own.
-        LinkOutside "link-outside" Fatal,
+        LinkOutside "link-outside" Fatal elsewhere,
 
         /// A file in `manifests/` holds several objects. OLM v0 installs only the first.
-        SeveralDocuments "several-documents" Warning,
+        SeveralDocuments "several-documents" Warning elsewhere,
 
         /// An annotation, dependency or property in `metadata/` is missing or malformed.
-        MetadataInvalid "metadata-invalid" Refusal,
+        MetadataInvalid "metadata-invalid" Refusal elsewhere,
 
         /// OLM v0 unpacks a bundle into one ConfigMap, so its manifests,
         /// each gzipped and in base64, must fit in 1 MiB.
-        BundleTooLarge "bundle-too-large" Refusal,
+        BundleTooLarge "bundle-too-large" Refusal elsewhere,
 
         /// The manifests take over 85% of OLM's 1 MiB.
-        BundleNearlyTooLarge "bundle-nearly-too-large" Warning,
+        BundleNearlyTooLarge "bundle-nearly-too-large" Warning elsewhere,
     }
 
     "A bundle's objects" {
         /// OLM does not install this kind. The entry `object-dropped` lists those it does.
         /// Of them, only OLM v1 installs a PodMonitor.
-        KindUnsupported "kind-unsupported" Refusal,
+        KindUnsupported "kind-unsupported" Refusal generate,
 
         /// The bundle ships a kind that not every cluster has, such as a ServiceMonitor. Name its API in
         /// `nativeAPIs`, among the required CRDs or in `dependencies.yaml`. For the kinds that OpenShift has,
         /// the annotation `com.redhat.openshift.versions` will do.
-        ApiUndeclared "api-undeclared" Advice,
+        ApiUndeclared "api-undeclared" Advice generate,
 
         /// The API server refuses this name, label or annotation key.
         /// A CSV's name and an admission webhook's become label values, so they are limited to 63 \
         /// characters.
-        NameInvalid "name-invalid" Refusal,
+        NameInvalid "name-invalid" Refusal generate,
 
         /// The API server refuses an object's metadata, or a field of a Service, role, binding, \
         /// ConfigMap, Secret, PodDisruptionBudget, PriorityClass or NetworkPolicy.
-        ObjectInvalid "object-invalid" Refusal,
+        ObjectInvalid "object-invalid" Refusal generate,
 
         /// Two files, or two Deployments of the CSV, have one kind and name.
-        ObjectDuplicate "object-duplicate" Refusal,
+        ObjectDuplicate "object-duplicate" Refusal generate,
 
         /// A ServiceAccount file has the name of an account that a Deployment runs as.
-        AccountClash "account-clash" Refusal,
+        AccountClash "account-clash" Refusal generate,
 
         /// A Deployment's account is in no permission list, so OLM v0 does not create it and the \
         /// pods never start.
-        AccountMissing "account-missing" Blocker,
+        AccountMissing "account-missing" Blocker generate,
 
         /// `permissions` name a cluster-scoped resource, such as `nodes`. In any mode but \
         /// `AllNamespaces` OLM grants them by a Role, which gives no rights on it.
-        PermissionScope "permission-scope" Warning,
+        PermissionScope "permission-scope" Warning generate,
 
         /// The API server refuses the CRD for its names, scope, versions, columns, scale, \
         /// selectable fields, conversion, defaults or size, or will not serve it because \
         /// another CRD has one of its names. As in operator-sdk, `preserveUnknownFields` must \
         /// be false in `v1beta1` too.
-        CrdInvalid "crd-invalid" Refusal,
+        CrdInvalid "crd-invalid" Refusal generate,
 
         /// A `v1` CRD's schema must give each field a type, outside `anyOf` and its like, and \
         /// may not use `$ref` or `uniqueItems`. Its list types, map types and embedded \
         /// resources must fit their fields, and Go must be able to read its patterns.
-        CrdNotStructural "crd-not-structural" Refusal,
+        CrdNotStructural "crd-not-structural" Refusal generate,
 
         /// The API server refuses a rule in `x-kubernetes-validations`: for its syntax, for a \
         /// field or type that does not suit the schema, or for its `message`, `messageExpression`, \
         /// `reason`, `fieldPath` or use of `oldSelf`.
-        CelInvalid "cel-invalid" Refusal,
+        CelInvalid "cel-invalid" Refusal generate,
 
         /// The API server estimates the worst case of each CEL rule, and refuses a CRD that is over \
         /// budget. A list, map or string with no `maxItems`, `maxProperties` or `maxLength` counts \
         /// as 3 MiB large.
-        CelTooCostly "cel-too-costly" Refusal,
+        CelTooCostly "cel-too-costly" Refusal generate,
 
         /// A CEL rule uses something that an older Kubernetes refuses. It is an error for the \
         /// release in `--optional-values k8s-version`, and a warning for one that `minKubeVersion` \
         /// admits.
-        CelTooNew "cel-too-new" Refusal,
+        CelTooNew "cel-too-new" Refusal generate,
 
         /// A CEL rule calls a function that bundlesmith does not know, so the rest of it is not \
         /// checked. Unless a newer Kubernetes has the function, the API server refuses the CRD.
-        CelFunctionUnknown "cel-function-unknown" Warning,
+        CelFunctionUnknown "cel-function-unknown" Warning generate,
     }
 
     "A bundle's CSV" {
         /// The CSV breaks OLM's schema, or has a value that OLM cannot use.
-        CsvInvalid "csv-invalid" Refusal,
+        CsvInvalid "csv-invalid" Refusal generate,
 
         /// The CSV installs, but uses an old form or is not in its package's default channel.
         /// `good-practices` also asks for `minKubeVersion`.
-        CsvAdvice "csv-advice" Advice,
+        CsvAdvice "csv-advice" Advice elsewhere,
 
         /// OLM cannot read `olm.skipRange`. Terms are whole versions without a `v`, or wildcards \
         /// such as
         /// `1.2.x`, joined by spaces and ` || `. To OLM, `1.x.x` means `1.0.x`, and `!=1.2.x` matches nothing.
-        SkipRangeInvalid "skip-range-invalid" Warning,
+        SkipRangeInvalid "skip-range-invalid" Warning generate,
 
         /// The CSV must support an install mode, and list each of the four at most once.
-        InstallModes "install-modes" Refusal,
+        InstallModes "install-modes" Refusal generate,
 
         /// The CSV owns a CRD or version that the bundle does not define, or does not serve.
-        OwnedCrdMissing "owned-crd-missing" Refusal,
+        OwnedCrdMissing "owned-crd-missing" Refusal generate,
 
         /// The bundle holds a CRD that the CSV does not own. A stale file is the usual cause.
-        CrdNotOwned "crd-not-owned" Refusal,
+        CrdNotOwned "crd-not-owned" Refusal generate,
 
         /// The CSV installs no Deployment. Only `apps/v1` Deployments go into it.
-        NoDeployment "no-deployment" Blocker,
+        NoDeployment "no-deployment" Blocker generate,
 
         /// The API server refuses the Deployment for its selector, its strategy or its pod \
         /// template.
-        DeploymentInvalid "deployment-invalid" Refusal,
+        DeploymentInvalid "deployment-invalid" Refusal generate,
 
         /// The API server takes the Deployment but refuses each pod that is made from it, unless \
         /// the cluster has a webhook or a default class that makes up for it.
-        PodRefused "pod-refused" Blocker,
+        PodRefused "pod-refused" Blocker generate,
 
         /// `alm-examples` is not a JSON list of resources that the CSV owns.
-        ExampleInvalid "example-invalid" Refusal,
+        ExampleInvalid "example-invalid" Refusal generate,
 
         /// The API server would refuse an example, or drop one of its fields. The example gets \
         /// its CRD's defaults, and is then held to the whole schema, CEL rules included.
-        ExampleMismatch "example-mismatch" Warning,
+        ExampleMismatch "example-mismatch" Warning generate,
 
         /// An owned kind has no example, in any version, for consoles to offer. Kinds that the \
         /// annotation `operators.operatorframework.io/internal-objects` hides need none.
-        ExampleMissing "example-missing" Advice,
+        ExampleMissing "example-missing" Advice generate,
     }
 
     "A bundle's webhooks" {
         /// A webhook's `deploymentName` names no Deployment of the CSV.
-        WebhookDeploymentMissing "webhook-deployment-missing" Refusal,
+        WebhookDeploymentMissing "webhook-deployment-missing" Refusal generate,
 
         /// OLM v0 needs each webhook's name to be unique, even across types.
-        WebhookDuplicate "webhook-duplicate" Refusal,
+        WebhookDuplicate "webhook-duplicate" Refusal generate,
 
         /// OLM creates `v1` webhook configurations, and the API server refuses this value in one.
-        WebhookInvalid "webhook-invalid" Refusal,
+        WebhookInvalid "webhook-invalid" Refusal generate,
 
         /// OLM refuses rules on all API groups, on its own group, and on
         /// webhook configurations, since such a webhook could block its own removal.
-        WebhookForbiddenRule "webhook-forbidden-rule" Refusal,
+        WebhookForbiddenRule "webhook-forbidden-rule" Refusal generate,
 
         /// OLM makes one Service for each Deployment, and one port of it
         /// cannot have two targets. `--webhook-ports pod` gives each target its own port.
-        WebhookPortConflict "webhook-port-conflict" Refusal,
+        WebhookPortConflict "webhook-port-conflict" Refusal generate,
 
         /// OLM's Service, `<deployment>-service`, would have no endpoints
         /// or no valid name. It is made from `selector.matchLabels` alone.
-        WebhookUnreachable "webhook-unreachable" Refusal,
+        WebhookUnreachable "webhook-unreachable" Refusal generate,
 
         /// OLM's Service would also select another Deployment's pods, so some calls go astray.
-        WebhookSelectorShared "webhook-selector-shared" Blocker,
+        WebhookSelectorShared "webhook-selector-shared" Blocker generate,
 
         /// A shipped Service has the name of OLM's own, which replaces it. Working bundles do \
         /// this, so it is never an error.
-        ServiceNameTaken "service-name-taken" Warning,
+        ServiceNameTaken "service-name-taken" Warning generate,
 
         /// A CRD has one conversion server for the whole cluster, so the
         /// CSV must support `AllNamespaces` and nothing else.
-        ConversionInstallMode "conversion-install-mode" Refusal,
+        ConversionInstallMode "conversion-install-mode" Refusal generate,
 
         /// A conversion webhook must list owned CRDs, and under OLM v1 no CRD may have two.
-        ConversionCrd "conversion-crd" Refusal,
+        ConversionCrd "conversion-crd" Refusal generate,
     }
 
     "Installs and upgrades" {
         /// The namespaces given to `bundle render` need an install mode that the CSV does not \
         /// support.
-        ModeUnsupported "install-mode-unsupported" Fatal,
+        ModeUnsupported "install-mode-unsupported" Fatal elsewhere,
 
         /// OLM v0 signs certificates itself, so `bundle render --olm v0` leaves them empty.
-        OlmSuppliesKeys "olm-supplies-keys" Change,
+        OlmSuppliesKeys "olm-supplies-keys" Change elsewhere,
 
         /// `bundle diff` found a change that would fail an upgrade or lose users' data.
-        UpgradeBreaks "upgrade-breaks" Error,
+        UpgradeBreaks "upgrade-breaks" Error elsewhere,
     }
 
     "Registries and catalogs" {
         /// A registry could not be reached, refused access, or lacks the image. No file was \
         /// changed.
-        Registry "registry-error" Fatal,
+        Registry "registry-error" Fatal elsewhere,
 
         /// The file that `imageLock` names is malformed, or of a later format.
-        LockInvalid "image-lock-invalid" Fatal,
+        LockInvalid "image-lock-invalid" Fatal generate,
 
         /// With `--locked`, an image has no digest in the file that `imageLock` names.
-        ImageNotLocked "image-not-locked" Fatal,
+        ImageNotLocked "image-not-locked" Fatal generate,
 
         /// The base of `catalog push` is no image for Linux, or holds a catalog already.
-        BaseUnusable "base-unusable" Fatal,
+        BaseUnusable "base-unusable" Fatal elsewhere,
 
         /// An entry of the catalog is malformed, incomplete or repeated, or a package has no default
         /// channel. It is a warning where opm passes over the fault.
-        CatalogInvalid "catalog-invalid" Error,
+        CatalogInvalid "catalog-invalid" Error elsewhere,
 
         /// The catalog's folder has something that is no catalog and that opm fails on: a hidden \
         /// file such as `.git`, an
         /// editor's backup, or a link to a folder. Only `catalog validate` stops at it. Other \
         /// commands warn and go on.
-        CatalogStray "catalog-stray" Error,
+        CatalogStray "catalog-stray" Error elsewhere,
 
         /// A channel lists a missing bundle, has several heads or a cycle, or leaves a release \
         /// with no way to the head.
-        CatalogGraph "catalog-graph" Error,
+        CatalogGraph "catalog-graph" Error elsewhere,
 
         /// Under OLM v0 or v1, clusters that run some release cannot reach the head of their \
         /// channel. `catalog remove`
         /// stops at it unless it is allowed. The other edits and `catalog path` warn.
-        ReleaseStranded "release-stranded" Error,
+        ReleaseStranded "release-stranded" Error elsewhere,
     }
 
     "Submitting to OperatorHub" {
         /// The folder in `--repo` has no `operators/`.
-        NotACheckout "not-a-checkout" Fatal,
+        NotACheckout "not-a-checkout" Fatal elsewhere,
 
         /// The repository has other content under this version or name. A release cannot be changed.
-        AlreadyReleased "already-released" Fatal,
+        AlreadyReleased "already-released" Fatal elsewhere,
 
         /// The release's folder, templates or channels cannot be worked out. The fix says what to set.
-        SubmissionUnclear "submission-unclear" Fatal,
+        SubmissionUnclear "submission-unclear" Fatal elsewhere,
 
         /// The release's place in a catalog template was chosen for you, or may not be the one that \
         /// you want.
-        PlacementDoubtful "placement-doubtful" Warning,
+        PlacementDoubtful "placement-doubtful" Warning elsewhere,
 
         /// The pipeline warns of this, and goes on.
-        PipelineWarns "pipeline-warns" Warning,
+        PipelineWarns "pipeline-warns" Warning elsewhere,
 
         /// The repository's `config.yaml` lets the package off one of the pipeline's checks.
-        CheckWaived "check-waived" Note,
+        CheckWaived "check-waived" Note elsewhere,
 
         /// The package uses no catalog templates, which the repository recommends.
-        TemplatesAdvised "templates-advised" Note,
+        TemplatesAdvised "templates-advised" Note elsewhere,
     }
 
     "Optional validators" {
         /// OLM v1 does not install `apiservicedefinitions`, a webhook without `containerPort`, or a CSV
         /// that supports only `MultiNamespace`.
-        OlmV1Unsupported "olm-v1-unsupported" Refusal,
+        OlmV1Unsupported "olm-v1-unsupported" Refusal elsewhere,
 
         /// By default OLM v1 installs only `AllNamespaces` bundles without dependencies.
-        OlmV1Limited "olm-v1-limited" Advice,
+        OlmV1Limited "olm-v1-limited" Advice elsewhere,
 
         /// OperatorHub refuses the CSV's provider, maintainers, links, icon, version, capability \
         /// level or categories.
-        ListingInvalid "listing-invalid" Error,
+        ListingInvalid "listing-invalid" Error elsewhere,
 
         /// The description, provider, maintainers or links still hold a scaffold's text, such as \
         /// `your@email.com`.
-        ListingPlaceholder "listing-placeholder" Warning,
+        ListingPlaceholder "listing-placeholder" Warning elsewhere,
 
         /// The bundle uses an API that is gone in its `minKubeVersion`, or in the `k8s-version` \
         /// that you gave.
-        ApiRemoved "api-removed" Error,
+        ApiRemoved "api-removed" Error elsewhere,
 
         /// The bundle uses an API that a later Kubernetes removed.
-        ApiDeprecated "api-deprecated" Warning,
+        ApiDeprecated "api-deprecated" Warning elsewhere,
 
         /// The bundle uses APIs that OpenShift 4.9 removed, and does not keep itself off that \
         /// version.
         /// With `community-pipeline`: `minKubeVersion` has no range of OpenShift that it admits.
         /// Without either, and as a warning: `olm.maxOpenShiftVersion` is not one major and minor number, in quotes.
-        OpenShiftVersions "openshift-versions" Error,
+        OpenShiftVersions "openshift-versions" Error elsewhere,
 
         /// OLM takes the bundle, but the pipeline of OperatorHub's community repository does not.
         /// A note names the pipeline's check.
-        PipelineRefuses "pipeline-refuses" Error,
+        PipelineRefuses "pipeline-refuses" Error elsewhere,
 
         /// A YAML file of the bundle breaks a rule of yamllint, which OperatorHub's pipeline runs first.
-        YamlStyle "yaml-style" Error,
+        YamlStyle "yaml-style" Error elsewhere,
 
         /// No security context constraint (SCC) that the bundle lets a pod's account use allows \
         /// that pod, so OpenShift does not create it.
         /// It is a warning because a cluster's administrator can grant another.
-        SccRefused "scc-refused" Warning,
+        SccRefused "scc-refused" Warning elsewhere,
 
         /// The bundle works, but departs from the Operator Framework's recommendations.
-        GoodPractice "good-practice" Warning,
+        GoodPractice "good-practice" Warning elsewhere,
 
         /// The CSV's labels promise a platform that the operator's image is not built for.
-        PlatformMissing "platform-missing" Error,
+        PlatformMissing "platform-missing" Error elsewhere,
 
         /// An image, the CSV's labels and the node affinity disagree on platforms, or an image \
         /// could not be looked up.
-        PlatformDiffers "platform-differs" Warning,
+        PlatformDiffers "platform-differs" Warning elsewhere,
 
         /// An image has no digest. OpenShift's mirror settings usually apply only to images that \
         /// are pulled by digest.
-        ImageUnpinned "image-unpinned" Warning,
+        ImageUnpinned "image-unpinned" Warning elsewhere,
 
         /// An image is missing from `relatedImages`, which is what mirroring tools copy.
-        ImageUnlisted "image-unlisted" Warning,
+        ImageUnlisted "image-unlisted" Warning elsewhere,
 
         /// An annotation says that the operator works on disconnected clusters, but an image has \
         /// no digest or is not listed. It is a warning unless that image is certainly pulled.
-        DisconnectedClaim "disconnected-claim" Error,
+        DisconnectedClaim "disconnected-claim" Error elsewhere,
 
         /// A private GKE cluster lets its control plane reach pods only on ports 443 and 10250 by \
         /// default.
-        PortFirewalled "port-firewalled" Warning,
+        PortFirewalled "port-firewalled" Warning elsewhere,
 
         /// A program in `--alpha-select-external` reported an error.
-        ExternalError "external-error" Error,
+        ExternalError "external-error" Error elsewhere,
 
         /// A program in `--alpha-select-external` reported a warning.
-        ExternalWarning "external-warning" Warning,
+        ExternalWarning "external-warning" Warning elsewhere,
     }
 }

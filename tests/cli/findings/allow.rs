@@ -154,7 +154,8 @@ fn generate_spares_the_entries_for_other_commands() {
         let [
             variant,
             name,
-            "Error," | "Refusal," | "Blocker," | "Warning," | "Advice,",
+            "Error" | "Refusal" | "Blocker" | "Warning" | "Advice",
+            ..,
         ] = words[..]
         else {
             continue;
