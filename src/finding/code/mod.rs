@@ -62,6 +62,8 @@ impl Class {
 macro_rules! keyword_value {
     (generate) => { true };
     (elsewhere) => { false };
+    (example $name:literal) => { Some(include_str!(concat!("../examples/", $name, ".diff"))) };
+    (no_example $name:literal) => { None };
 }
 
 /// Declares `Code` from sections of entries.
@@ -69,7 +71,7 @@ macro_rules! codes {
     ($(
         $section:literal {
             $($(#[doc = $line:literal])+
-            $variant:ident $name:literal $class:ident $checked:ident,)+
+            $variant:ident $name:literal $class:ident $checked:ident $example:ident,)+
         }
     )+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -100,6 +102,13 @@ macro_rules! codes {
             pub(in crate::finding) fn is_checked_by_generate(self) -> bool {
                 match self {
                     $($(Code::$variant => keyword_value!($checked),)+)+
+                }
+            }
+
+            /// A diff from an input that raises this code to one that does not.
+            pub(in crate::finding) fn example(self) -> Option<&'static str> {
+                match self {
+                    $($(Code::$variant => keyword_value!($example $name),)+)+
                 }
             }
 

@@ -16,9 +16,15 @@ pub fn entry(code: Code) -> String {
     format!("{} {}", severity(code.class()), explanation(code))
 }
 
-/// A code's entry under its name.
+/// What `bundlesmith explain CODE` prints: the code's name, its entry and its example.
 pub fn page(code: Code) -> String {
-    format!("{code}\n\n{}\n", entry(code))
+    let mut page = format!("{code}\n\n{}\n", entry(code));
+    if let Some(example) = code.example() {
+        page +=
+            "\nExample, with only the fields that matter (`-` is before the fix, `+` after):\n\n";
+        page += example;
+    }
+    page
 }
 
 /// Every code, with its severity.

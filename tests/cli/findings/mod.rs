@@ -2,4 +2,6 @@
 
 mod advice;
 mod allow;
+#[cfg(unix)]
+mod examples;
 mod formats;
