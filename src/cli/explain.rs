@@ -1,19 +1,22 @@
 //! `explain`
 
+use clap::ValueEnum;
+
 use super::flags::{GoBool, InputFlags, WebhookFlags};
-use crate::finding::{Code, Outcome, Report, manual};
+use crate::finding::{Code, Outcome, Report, manual, nearest};
 use crate::generate::{Patcher, parse_version};
-use crate::inspect::wiring;
+use crate::inspect::{diff::Rule, wiring};
 use crate::project::config::{Config, Fill};
 
-/// Explain a finding's code, or how the webhooks are wired
+/// Explain a finding's code, a rule of `bundle diff`, or how the webhooks are wired
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
-  bundlesmith explain                         # list the codes
+  bundlesmith explain                         # list the codes and rules
   bundlesmith explain webhook-no-deployment")]
 pub struct Args {
-    /// The code in a finding's brackets
-    code: Option<Code>,
+    /// The code in a finding's brackets, or a rule of `bundle diff`
+    #[arg(value_name = "CODE", value_parser = page_named)]
+    page: Option<String>,
     #[command(subcommand)]
     pub topic: Option<Topic>,
 }
@@ -67,11 +70,40 @@ enum Format {
 
 impl Args {
     pub fn page(&self) -> String {
-        match self.code {
-            Some(code) => manual::page(code),
-            None => manual::index(),
-        }
+        self.page.clone().unwrap_or_else(index)
     }
+}
+
+/// Every finding code and every rule of `bundle diff`, one on each line.
+fn index() -> String {
+    let mut index = manual::index();
+    for &rule in Rule::value_variants() {
+        index += &format!("{:30}{}\n", rule.name(), rule_level(rule));
+    }
+    index
+}
+
+fn rule_level(rule: Rule) -> String {
+    format!("Rule of `bundle diff`, under \"{}\".", rule.level().title())
+}
+
+/// The page of a finding code or of a rule of `bundle diff`. No name is both.
+fn page_named(name: &str) -> Result<String, String> {
+    if let Ok(code) = name.parse() {
+        return Ok(manual::page(code));
+    }
+    if let Ok(rule) = Rule::from_str(name, false) {
+        let level = rule_level(rule);
+        return Ok(format!("{name}\n\n{level} {}\n", rule.meaning()));
+    }
+
+    let codes = Code::ALL.iter().map(|code| code.name());
+    let rules = Rule::value_variants().iter().map(|rule| rule.name());
+    let hint = match nearest(name, codes.chain(rules)) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => "`bundlesmith explain` lists them".to_owned(),
+    };
+    Err(format!("no finding code or rule has that name; {hint}"))
 }
 
 impl Webhooks {

@@ -41,19 +41,20 @@ macro_rules! rules {
                 }
             }
 
-            /// The level of its changes, unless a comparison gives one another.
+            /// The change that the rule reports, as Markdown.
+            pub fn meaning(self) -> &'static str {
+                match self {
+                    $($(Rule::$rule => $meaning,)*)*
+                }
+            }
+
+            /// The rule's usual level. A single change may be given another.
             pub fn level(self) -> Level {
                 match self {
                     $($(Rule::$rule)|* => Level::$level,)*
                 }
             }
         }
-
-        /// The rows of each level's table in `docs/upgrades.md`.
-        #[cfg(test)]
-        const TABLES: &[(Level, &[&str])] = &[
-            $((Level::$level, &[$(concat!("| `", $name, "` | ", $meaning, " |")),*])),*
-        ];
     };
 }
 
@@ -85,8 +86,8 @@ rules! {
              converts between them.";
         SelectorChanged "selector-changed": "A Deployment's selector changes.";
         ImmutableChanged "immutable-changed":
-            "An object keeps its name and changes another [field that is \
-             fixed](#fields-that-are-fixed).";
+            "An object keeps its name and changes another immutable field, such as a binding's \
+             `roleRef`.";
         PackageChanged "package-changed": "The new bundle is of another package.";
         InstallModeDropped "install-mode-dropped": "An install mode is no longer supported.";
         VersionNotRaised "version-not-raised": "The bundles differ, and the version does not rise.";
@@ -146,13 +147,16 @@ fn the_docs_list_every_rule_under_its_level() {
     let documented: Vec<_> = page.lines().filter(is_listing).collect();
 
     let mut declared = Vec::new();
-    for (level, rows) in TABLES {
-        declared.push(format!("### {}", level.title()));
-        declared.extend(rows.iter().map(ToString::to_string));
+    let rules = <Rule as clap::ValueEnum>::value_variants();
+    for table in rules.chunk_by(|one, next| one.level() == next.level()) {
+        declared.push(format!("### {}", table[0].level().title()));
+        for rule in table {
+            declared.push(format!("| `{}` | {} |", rule.name(), rule.meaning()));
+        }
     }
 
     for (documented, declared) in documented.iter().zip(&declared) {
-        assert_eq!(documented, declared, "docs/upgrades.md needs the second");
+        assert_eq!(documented, declared, "update docs/upgrades.md");
     }
     assert_eq!(documented, declared);
 }

@@ -4,4 +4,5 @@ mod advice;
 mod allow;
 #[cfg(unix)]
 mod examples;
+mod explain;
 mod formats;
