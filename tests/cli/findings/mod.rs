@@ -6,3 +6,4 @@ mod allow;
 mod examples;
 mod explain;
 mod formats;
+mod other_codes;
