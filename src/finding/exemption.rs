@@ -34,31 +34,31 @@ impl Owners {
     }
 
     /// The objects that hold a finding's place.
-    pub fn of<'a>(&'a self, finding: &Finding, sources: &'a Sources) -> Vec<Holder<'a>> {
+    pub fn of<'a>(&'a self, finding: &Finding, sources: &'a Sources) -> Vec<Owner<'a>> {
         let in_text = sources.place(finding.pos).and_then(|place| place.object);
         let recorded = self.0.get(&finding.pos).into_iter().flatten();
-        let objects = recorded.map(Arc::as_ref).chain(in_text);
-        let mut holders: Vec<_> = objects.filter_map(Holder::parse).collect();
+        let names = recorded.map(Arc::as_ref).chain(in_text);
+        let mut objects: Vec<_> = names.filter_map(Owner::parse).collect();
 
         // One patch may give a value to several objects, and then the words tell which is meant.
-        let is_named = |holder: &Holder| finding.cause.contains(&format!("`{}`", holder.name));
-        let named = holders.iter().filter(|holder| is_named(holder));
-        let mut named_kinds: Vec<_> = named.map(|holder| holder.kind).collect();
+        let is_named = |owner: &Owner| finding.cause.contains(&format!("`{}`", owner.name));
+        let named = objects.iter().filter(|owner| is_named(owner));
+        let mut named_kinds: Vec<_> = named.map(|owner| owner.kind).collect();
         named_kinds.dedup();
-        holders.retain(|holder| is_named(holder) || !named_kinds.contains(&holder.kind));
-        holders
+        objects.retain(|owner| is_named(owner) || !named_kinds.contains(&owner.kind));
+        objects
     }
 }
 
-pub struct Holder<'a> {
+pub struct Owner<'a> {
     kind: &'a str,
     name: &'a str,
 }
 
-impl<'a> Holder<'a> {
-    pub fn parse(text: &'a str) -> Option<Holder<'a>> {
+impl<'a> Owner<'a> {
+    pub fn parse(text: &'a str) -> Option<Owner<'a>> {
         let (kind, name) = text.split_once('/')?;
-        Some(Holder { kind, name })
+        Some(Owner { kind, name })
     }
 }
 
@@ -80,11 +80,11 @@ impl Exemption {
         if finding.code != self.code {
             return false;
         }
-        let holders = owners.of(finding, sources);
-        holders.iter().any(|it| self.is_for(it)) || self.is_named_in(&finding.cause)
+        let objects = owners.of(finding, sources);
+        objects.iter().any(|it| self.is_for(it)) || self.is_named_in(&finding.cause)
     }
 
-    fn is_for(&self, object: &Holder) -> bool {
+    fn is_for(&self, object: &Owner) -> bool {
         let has_name = self.name == "*" || self.name == object.name;
         has_name && self.kind.eq_ignore_ascii_case(object.kind)
     }
@@ -94,7 +94,7 @@ impl Exemption {
         let mut pieces = cause.split('`');
         while let (Some(words), Some(name)) = (pieces.next(), pieces.next()) {
             let kind = words.split_whitespace().next_back().unwrap_or_default();
-            if self.is_for(&Holder { kind, name }) {
+            if self.is_for(&Owner { kind, name }) {
                 return true;
             }
         }
@@ -102,10 +102,10 @@ impl Exemption {
     }
 
     /// `other` holds a finding of the same code that is not allowed.
-    pub fn unused(&self, other: Option<&Holder>) -> Finding {
+    pub fn unused(&self, other: Option<&Owner>) -> Finding {
         let finding = Code::SettingUnused.at(self.pos, format!("`{self}` allows no finding"));
         match other {
-            Some(Holder { kind, name }) => {
+            Some(Owner { kind, name }) => {
                 finding.help(format!("did you mean `{}:{kind}/{name}`?", self.code))
             }
             None => finding.help("correct it, or remove it"),

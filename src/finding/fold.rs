@@ -8,34 +8,36 @@ use super::{Code, Finding, Note, Root, Severity};
 use crate::text::source::Pos;
 
 /// A list of up to this many is printed whole.
-const SHORT_LIST: usize = 20;
+const LONGEST_WHOLE_LIST: usize = 20;
 /// How many of a longer list are printed, which is enough to show their kind.
-const SAMPLE: usize = 5;
+const SHOWN_OF_LONG_LIST: usize = 5;
 
 /// How a cause goes on from what is wrong to its reason or its effect.
 const CONNECTIVES: [&str; 2] = [": ", ", so "];
 
 /// How much of a long list to print.
 #[derive(Clone, Copy)]
-pub(super) enum Extent {
+pub(super) enum ListLength {
     Whole,
     Capped,
 }
 
-impl Extent {
+impl ListLength {
     /// `--verbose` shows notes, and lists in full.
-    pub fn showing(least: Severity) -> Extent {
+    pub fn showing(least: Severity) -> ListLength {
         match least {
-            Severity::Note => Extent::Whole,
-            Severity::Warning | Severity::Error => Extent::Capped,
+            Severity::Note => ListLength::Whole,
+            Severity::Warning | Severity::Error => ListLength::Capped,
         }
     }
 
     /// Those that are printed, of the repeats that follow a first finding.
     pub fn listed<T>(self, repeats: &[T]) -> &[T] {
         match self {
-            Extent::Capped if repeats.len() >= SHORT_LIST => &repeats[..SAMPLE - 1],
-            Extent::Capped | Extent::Whole => repeats,
+            ListLength::Capped if repeats.len() >= LONGEST_WHOLE_LIST => {
+                &repeats[..SHOWN_OF_LONG_LIST - 1]
+            }
+            ListLength::Capped | ListLength::Whole => repeats,
         }
     }
 }
@@ -63,7 +65,7 @@ pub(super) fn abridged<'a>(cause: &'a str, first: &str) -> &'a str {
 
 /// What the repeats of one cause have in common.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Likeness<'a> {
+pub(super) struct CauseKey<'a> {
     severity: Severity,
     code: Code,
     fix: &'a str,
@@ -71,9 +73,9 @@ pub(super) struct Likeness<'a> {
     cause: Option<&'a str>,
 }
 
-impl<'a> Likeness<'a> {
-    fn of(severity: Severity, finding: &'a Finding) -> Likeness<'a> {
-        Likeness {
+impl<'a> CauseKey<'a> {
+    fn of(severity: Severity, finding: &'a Finding) -> CauseKey<'a> {
+        CauseKey {
             severity,
             code: finding.code,
             fix: &finding.fix,
@@ -85,7 +87,7 @@ impl<'a> Likeness<'a> {
 /// The findings of each cause. Symptoms come after their root.
 pub(super) fn by_cause<'a>(
     findings: Vec<(Severity, &'a Finding)>,
-) -> IndexMap<Likeness<'a>, Vec<&'a Finding>> {
+) -> IndexMap<CauseKey<'a>, Vec<&'a Finding>> {
     let mut roots = HashMap::new();
     for &(severity, finding) in findings.iter().filter(|(_, it)| it.root.is_none()) {
         let Finding { code, pos, .. } = *finding;
@@ -96,15 +98,15 @@ pub(super) fn by_cause<'a>(
     let mut symptoms = Vec::new();
     for (severity, finding) in findings {
         match finding.root.and_then(|root| roots.get(&(severity, root))) {
-            Some(root) => symptoms.push((Likeness::of(severity, root), finding)),
+            Some(root) => symptoms.push((CauseKey::of(severity, root), finding)),
             None => alike
-                .entry(Likeness::of(severity, finding))
+                .entry(CauseKey::of(severity, finding))
                 .or_default()
                 .push(finding),
         }
     }
-    for (likeness, symptom) in symptoms {
-        alike.entry(likeness).or_default().push(symptom);
+    for (key, symptom) in symptoms {
+        alike.entry(key).or_default().push(symptom);
     }
     alike
 }
@@ -112,19 +114,19 @@ pub(super) fn by_cause<'a>(
 /// The first finding of each cause, with a note for each listed repeat.
 pub(super) fn fold(
     findings: Vec<(Severity, &Finding)>,
-    extent: Extent,
+    length: ListLength,
 ) -> Vec<(Severity, Finding)> {
     let mut folded = Vec::new();
-    for (likeness, group) in by_cause(findings) {
+    for (key, group) in by_cause(findings) {
         if let [first, repeats @ ..] = group.as_slice() {
-            folded.push((likeness.severity, with_repeats(first, repeats, extent)));
+            folded.push((key.severity, with_repeats(first, repeats, length)));
         }
     }
     folded
 }
 
-fn with_repeats(first: &Finding, repeats: &[&Finding], extent: Extent) -> Finding {
-    let listed = extent.listed(repeats);
+fn with_repeats(first: &Finding, repeats: &[&Finding], length: ListLength) -> Finding {
+    let listed = length.listed(repeats);
     let mut notes: IndexSet<_> = first.notes.iter().cloned().collect();
     for repeat in listed {
         let text = if repeat.cause == first.cause {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::fold::{Extent, fold};
+use super::fold::{ListLength, fold};
 use super::text::{located, object_unless_named};
 use super::{Finding, Report, Severity, printable};
 use crate::text::source::{Place, Sources};
@@ -10,7 +10,7 @@ use crate::text::source::{Place, Sources};
 /// One document with every finding.
 pub fn to_json(report: &Report, least: Severity) -> String {
     let mut findings = Vec::new();
-    for (severity, finding) in &fold(report.shown(least), Extent::Whole) {
+    for (severity, finding) in &fold(report.shown(least), ListLength::Whole) {
         findings.push(json_finding(*severity, finding, &report.sources));
     }
     document(&json!({

@@ -18,7 +18,7 @@ pub use phrases::{choices, count, list, nearest};
 pub use policy::{Allowed, Denied, Policy};
 pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};
-pub use variants::{Variant, Verdict};
+pub use variants::{Rating, Variant};
 
 use crate::text::source::{Placed, Pos};
 
@@ -33,7 +33,7 @@ pub struct Finding {
     pub is_tolerated: bool,
     pub is_recurring: bool,
     pub root: Option<Root>,
-    pub verdict: Option<Verdict>,
+    pub rating: Option<Rating>,
 }
 
 /// Another finding, whose fix is likely to end this one too.
@@ -62,7 +62,7 @@ impl Code {
             is_tolerated: false,
             is_recurring: false,
             root: None,
-            verdict: None,
+            rating: None,
         }
     }
 }
@@ -82,7 +82,7 @@ impl Finding {
 
     /// Makes it a note, where the input shows that what looks wrong in the bundle is harmless.
     pub fn harmless_if(mut self, is_harmless: bool) -> Finding {
-        self.verdict = is_harmless.then_some(Verdict {
+        self.rating = is_harmless.then_some(Rating {
             severity: Severity::Note,
             is_always_shown: false,
         });

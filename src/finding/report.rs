@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use indexmap::{IndexMap, IndexSet};
 
 use super::exemption::{Exemption, Owners};
-use super::fold::{Extent, by_cause, fold};
-use super::variants::{Variant, Verdict, naming};
+use super::fold::{ListLength, by_cause, fold};
+use super::variants::{Rating, Variant, with_variants};
 use super::{Class, Code, Finding, Policy};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
@@ -134,9 +134,9 @@ impl Report {
         });
     }
 
-    fn check_exemptions(&mut self, is_judged: impl Fn(&Exemption) -> bool) {
-        let judged = self.policy.exemptions().filter(|it| is_judged(it));
-        let unused: Vec<_> = judged.filter_map(|it| self.if_unused(it)).collect();
+    fn check_exemptions(&mut self, is_checked: impl Fn(&Exemption) -> bool) {
+        let checked = self.policy.exemptions().filter(|it| is_checked(it));
+        let unused: Vec<_> = checked.filter_map(|it| self.if_unused(it)).collect();
         self.extend(unused);
     }
 
@@ -147,8 +147,8 @@ impl Report {
         }
         let mut of_code = self.findings.iter().filter(|it| it.code == exemption.code);
         let other = of_code.find(|it| !self.is_exempt(it));
-        let holders = other.map(|it| self.owners.of(it, &self.sources));
-        Some(exemption.unused(holders.unwrap_or_default().first()))
+        let objects = other.map(|it| self.owners.of(it, &self.sources));
+        Some(exemption.unused(objects.unwrap_or_default().first()))
     }
 
     /// Marks the findings so far, for `tolerate_since`.
@@ -191,12 +191,12 @@ impl Report {
         let value = self.within(None, step);
 
         for mut finding in std::mem::replace(&mut self.findings, outer_findings) {
-            finding.verdict = Some(self.verdict(&finding));
+            finding.rating = Some(self.rating(&finding));
             let names = self.variants_of.entry(finding.clone()).or_default();
             if !names.contains(&variant.name) {
-                self.findings.shift_remove(&naming(&finding, names));
+                self.findings.shift_remove(&with_variants(&finding, names));
                 names.push(variant.name.clone());
-                self.findings.insert(naming(&finding, names));
+                self.findings.insert(with_variants(&finding, names));
             }
         }
         self.policy = outer_policy;
@@ -220,9 +220,9 @@ impl Report {
         }
     }
 
-    fn verdict(&self, finding: &Finding) -> Verdict {
+    fn rating(&self, finding: &Finding) -> Rating {
         let code = finding.code;
-        finding.verdict.unwrap_or_else(|| Verdict {
+        finding.rating.unwrap_or_else(|| Rating {
             severity: self.severity(finding),
             is_always_shown: code.class() == Class::Change
                 && !self.policy.allows(code)
@@ -231,8 +231,8 @@ impl Report {
     }
 
     pub fn severity(&self, finding: &Finding) -> Severity {
-        if let Some(verdict) = finding.verdict {
-            return verdict.severity;
+        if let Some(rating) = finding.rating {
+            return rating.severity;
         }
         let mut class = finding.code.class();
         if finding.is_tolerated {
@@ -255,23 +255,27 @@ impl Report {
     pub fn shown(&self, least: Severity) -> Vec<(Severity, &Finding)> {
         let mut shown = Vec::new();
         for finding in &self.findings {
-            let Verdict {
+            let Rating {
                 severity,
                 is_always_shown,
-            } = self.verdict(finding);
+            } = self.rating(finding);
             if severity >= least || is_always_shown {
                 shown.push((severity, finding));
             }
         }
         shown.sort_by_key(|(severity, finding)| {
-            (Reverse(*severity), finding.code.class().harm(), finding.pos)
+            (
+                Reverse(*severity),
+                finding.code.class().impact(),
+                finding.pos,
+            )
         });
         shown
     }
 
     /// What is printed: as `shown`, with the repeats of one cause as notes of the first.
     pub fn folded(&self, least: Severity) -> Vec<(Severity, Finding)> {
-        fold(self.shown(least), Extent::showing(least))
+        fold(self.shown(least), ListLength::showing(least))
     }
 
     /// The repeats of one cause count once.

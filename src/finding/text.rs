@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use indexmap::{IndexMap, IndexSet};
 
-use super::fold::{Extent, abridged, unlisted};
+use super::fold::{ListLength, abridged, unlisted};
 use super::{BEFORE_PATCH, Finding, Note, Report, Severity, count};
 use crate::text::source::{Excerpt, Place, Pos, Sources};
 
 /// Characters of a source line shown on each side of a position.
-const EXCERPT_REACH: usize = 100;
+const EXCERPT_WIDTH: usize = 100;
 
 /// Coloured text; the stream that prints it strips the colour where there should be none.
 pub fn to_text(report: &Report, least: Severity) -> String {
@@ -22,10 +22,10 @@ pub fn to_text(report: &Report, least: Severity) -> String {
     }
 
     let renderer = Renderer::styled();
-    let extent = Extent::showing(least);
+    let length = ListLength::showing(least);
     let mut text = String::new();
     for ((severity, ..), findings) in alike {
-        text += &renderer.render(&[block(severity, &findings, extent, &report.sources)]);
+        text += &renderer.render(&[block(severity, &findings, length, &report.sources)]);
         text += "\n\n";
     }
     text + &totals_line(report, least)
@@ -89,7 +89,7 @@ fn help(first: &Finding, repeats: &[&Finding]) -> String {
 fn block<'a>(
     severity: Severity,
     findings: &[&'a Finding],
-    extent: Extent,
+    length: ListLength,
     sources: &'a Sources,
 ) -> Group<'a> {
     let first = findings[0];
@@ -97,15 +97,15 @@ fn block<'a>(
     if let Some(place) = sources.place(first.pos) {
         elements.extend(place_elements(&place, &first.cause));
     }
-    let mut said = HashSet::new();
-    elements.extend(new_notes(first, &mut said, sources));
+    let mut printed = HashSet::new();
+    elements.extend(new_notes(first, &mut printed, sources));
 
     let repeats = &findings[1..];
-    let listed = extent.listed(repeats);
+    let listed = length.listed(repeats);
     for repeat in listed {
         let cause = abridged(&repeat.cause, &first.cause);
         elements.push(labelled("also", located(cause, repeat.pos, sources)));
-        elements.extend(new_notes(repeat, &mut said, sources));
+        elements.extend(new_notes(repeat, &mut printed, sources));
     }
     if listed.len() < repeats.len() {
         let more = unlisted(repeats.len() - listed.len());
@@ -152,7 +152,7 @@ fn place_elements<'a>(place: &Place, cause: &str) -> Vec<Element<'a>> {
 fn rendered_line<'a>(place: &Place) -> Option<Element<'a>> {
     let excerpt = place.excerpt.filter(is_quotable)?;
     let mut line = excerpt.before.trim_start().to_owned();
-    line.extend(excerpt.after.chars().take(EXCERPT_REACH));
+    line.extend(excerpt.after.chars().take(EXCERPT_WIDTH));
     Some(labelled("rendered", printable(&line)))
 }
 
@@ -165,9 +165,9 @@ fn source_line<'a>(place: &Place) -> Element<'a> {
     };
 
     let shown = |part: &str| printable(&part.replace('\t', "    "));
-    let within_reach: String = excerpt.after.chars().take(EXCERPT_REACH).collect();
+    let rest: String = excerpt.after.chars().take(EXCERPT_WIDTH).collect();
     let before = shown(excerpt.before);
-    let after = shown(&within_reach);
+    let after = shown(&rest);
     let mark = AnnotationKind::Primary.span(before.len()..before.len() + after.len());
     Snippet::source(before + &after)
         .path(file)
@@ -177,17 +177,17 @@ fn source_line<'a>(place: &Place) -> Element<'a> {
 }
 
 fn is_quotable(excerpt: &Excerpt) -> bool {
-    !excerpt.after.is_empty() && excerpt.before.len() <= EXCERPT_REACH
+    !excerpt.after.is_empty() && excerpt.before.len() <= EXCERPT_WIDTH
 }
 
-/// The notes that this block has not `said` yet.
+/// The notes that this block has not `printed` yet.
 fn new_notes<'a>(
     finding: &'a Finding,
-    said: &mut HashSet<&'a Note>,
+    printed: &mut HashSet<&'a Note>,
     sources: &Sources,
 ) -> Vec<Element<'a>> {
     let mut elements = Vec::new();
-    for note in finding.notes.iter().filter(|note| said.insert(note)) {
+    for note in finding.notes.iter().filter(|note| printed.insert(note)) {
         let text = located(&note.text, note.pos, sources);
         elements.push(Level::NOTE.message(text).into());
     }
@@ -214,19 +214,19 @@ pub fn located(text: &str, pos: Pos, sources: &Sources) -> String {
         return printable(text);
     };
 
-    let mut whereabouts = match place.piped_template() {
+    let mut location = match place.piped_template() {
         Some(template) => template.to_owned(),
         None => format!("{}:{}", place.file, place.line),
     };
     if let Some(object) = object_unless_named(&place, text) {
-        whereabouts += &format!(", in {object}");
+        location += &format!(", in {object}");
     }
     if !place.is_piped()
         && let Some(template) = place.template
     {
-        whereabouts += &format!(", from {template}");
+        location += &format!(", from {template}");
     }
-    printable(&format!("{text} ({whereabouts})"))
+    printable(&format!("{text} ({location})"))
 }
 
 /// Escapes what would move a terminal's cursor, recolour it or reverse its text.

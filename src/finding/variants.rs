@@ -12,12 +12,12 @@ pub struct Variant {
 
 /// What a variant's own policy made of a finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Verdict {
+pub struct Rating {
     pub(super) severity: Severity,
     pub(super) is_always_shown: bool,
 }
 
-pub(super) fn naming(finding: &Finding, variants: &[String]) -> Finding {
+pub(super) fn with_variants(finding: &Finding, variants: &[String]) -> Finding {
     let noun = if variants.len() == 1 {
         "variant"
     } else {

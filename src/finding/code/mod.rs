@@ -30,18 +30,18 @@ pub enum Class {
 
 /// What a finding means for the operator, the worst first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Harm {
+pub(super) enum Impact {
     NotInstalled,
     NotWorking,
     Lesser,
 }
 
 impl Class {
-    pub(super) fn harm(self) -> Harm {
+    pub(super) fn impact(self) -> Impact {
         match self {
-            Class::Usage | Class::Fatal | Class::Error | Class::Refusal => Harm::NotInstalled,
-            Class::Blocker => Harm::NotWorking,
-            Class::Warning | Class::Advice | Class::Change | Class::Note => Harm::Lesser,
+            Class::Usage | Class::Fatal | Class::Error | Class::Refusal => Impact::NotInstalled,
+            Class::Blocker => Impact::NotWorking,
+            Class::Warning | Class::Advice | Class::Change | Class::Note => Impact::Lesser,
         }
     }
 
