@@ -14,118 +14,115 @@ use super::Class;
 
 codes! {
     "Reading and writing" {
-        /// The flags contradict each other, or something that the command needs is not given.
+        /// The flags contradict each other, or a required flag or input is missing.
         Usage "usage" Usage generate example,
 
-        /// A file could not be read or written. Text must be UTF-8, or UTF-16 with a
-        /// byte-order mark. [Your files](files.md) says what a failed write leaves.
+        /// A file could not be read or written. Text must be UTF-8, or UTF-16 with a byte-order
+        /// mark. [Your files](files.md) says what is on disk after a failed write.
         Io "io-error" Fatal generate example,
 
         /// The text is neither YAML nor JSON. A tab in the indentation is a common cause.
         YamlSyntax "yaml-syntax" Fatal generate example,
 
-        /// The input, or one file of a catalog, is over 256 MiB, nests over 256 levels,
-        /// or has aliases that expand to over 100 times their document.
+        /// The input, or one file of a catalog, is over 256 MiB, nests over 256 levels, or has
+        /// aliases that expand to over 100 times their document.
         LimitExceeded "limit-exceeded" Fatal generate example,
 
         /// There is no manifest in the input. Usually the command before the pipe failed.
         EmptyInput "empty-input" Fatal generate example,
 
-        /// A flag, a variable or a file of settings has a value that cannot be used.
+        /// A flag, an env var or a settings file has a value that cannot be used.
         InvalidSetting "invalid-setting" Fatal generate example,
 
-        /// An object lacks its `apiVersion`, `kind` or name, or a webhook its name or Service.
+        /// An object has no `apiVersion`, `kind` or name, or a webhook has no name or Service.
         MissingField "missing-field" Fatal generate example,
 
-        /// A value is not of the type that Kubernetes gives its field. In a finished
-        /// bundle, a number or boolean where a string belongs counts too.
+        /// A value does not have the type that Kubernetes defines for its field. In a finished
+        /// bundle, that includes a number or a boolean in a string field.
         WrongType "wrong-type" Fatal generate example,
 
-        /// A name would put a file outside its folder, or a second instruction in the Dockerfile.
+        /// A name would place a file outside its folder, or inject an instruction into the
+        /// Dockerfile.
         UnsafeName "unsafe-name" Fatal generate example,
 
-        /// Two different objects have one kind and name. OLM installs everything into
-        /// one namespace, so different namespaces do not keep them apart. Or two manifests have \
-        /// no `---` line between them.
+        /// Two different objects have the same kind and name. Different namespaces do not help,
+        /// because OLM installs everything into one namespace. This code also reports two manifests
+        /// that have no `---` line between them.
         ObjectConflict "object-conflict" Fatal generate example,
 
-        /// A catalog or a base cannot be changed without changing more than was meant, so it is \
-        /// left
-        /// alone. An alias of the value to change is the usual cause.
+        /// A catalog or a base CSV was not edited, because the edit would also change other values.
+        /// Usually a YAML alias refers to the value that should change.
         Uneditable "uneditable" Fatal elsewhere no_example,
 
-        /// A map has a key twice. The last value counts.
+        /// A map has the same key twice. The last value is used.
         DuplicateKey "duplicate-key" Warning generate example,
 
-        /// Kubernetes has no such field, so it is dropped. The finding names the field that was \
+        /// Kubernetes has no such field, so it is dropped. The finding names the field that was
         /// likely meant.
         UnknownField "unknown-field" Warning generate example,
 
-        /// YAML 1.1 reads an unquoted `yes`, `0644` or `1.10` as a boolean or number, so the \
-        /// string comes out changed.
+        /// YAML 1.1 reads an unquoted `yes`, `0644` or `1.10` as a boolean or a number, which
+        /// changes the string: `1.10` becomes `1.1`.
         ValueRetyped "value-retyped" Warning generate example,
 
         /// A document in the stream has no `apiVersion` and `kind`, and is left out.
         NotAManifest "not-a-manifest" Warning generate example,
 
-        /// The object's file name holds a character that Windows and Go modules refuse, often a \
+        /// The object's file name has a character that Windows and Go modules refuse, often a
         /// colon.
         FileNameUnportable "file-name-unportable" Warning generate example,
 
-        /// A file in `manifests/` is no longer generated, and OLM still installs it. It stays \
-        /// because
-        /// people add files there by hand. `--prune` removes it if [it could be \
-        /// ours](files.md#pruning), and `keep` in `bundlesmith.yaml` marks it as yours.
+        /// A file in `manifests/` is no longer generated, but OLM still installs it. It is not
+        /// removed by default, because people also add files there by hand. `--prune` removes it if
+        /// [bundlesmith could have written it](files.md#pruning). To keep it, list it under `keep`
+        /// in `bundlesmith.yaml`.
         StaleManifest "stale-manifest" Warning generate example,
 
-        /// Rewriting `annotations.yaml` and `bundle.Dockerfile` removes lines that the settings
-        /// do not give, or `dependencies` replaces a file that was written by hand.
+        /// Rewriting `annotations.yaml` and `bundle.Dockerfile` removes lines that do not come from
+        /// the settings, or the `dependencies` setting replaces a hand-written file.
         MetadataOverwritten "metadata-overwritten" Warning generate example,
 
-        /// Something that a bundle has no use for: a Namespace, the labels of a role that is \
-        /// folded into
-        /// the CSV, or a Certificate whose job OLM takes over.
+        /// Something that a bundle does not need was left out: a Namespace, the labels of a role
+        /// whose rules go into the CSV, or a Certificate that OLM's own replaces.
         LeftOut "left-out" Note generate example,
 
-        /// Something that you asked to have changed, such as a file that `--prune` removed.
+        /// Reports a change that you asked for, such as a file that `--prune` removed.
         Changed "changed" Change generate no_example,
 
-        /// `--check` found that generating would change the bundle. `createdAt` and the builder's \
-        /// name do not count.
+        /// `--check` found that generating would change the bundle. Changes to `createdAt` and to
+        /// the builder's name are ignored.
         BundleDrift "bundle-drift" Error generate example,
     }
 
     "Settings and markers" {
-        /// `bundlesmith.yaml` has an unknown key, a value of the wrong type, or a later format.
+        /// `bundlesmith.yaml` has an unknown key, a value of the wrong type, or a newer format than
+        /// this bundlesmith reads.
         ConfigInvalid "config-invalid" Fatal generate example,
 
-        /// An entry of `patches` cannot be applied to an object that its target matches: a path \
-        /// leads nowhere, a `test` fails, or a list's item cannot be told from the others.
+        /// An entry of `patches` cannot be applied to an object that its target matches: a path
+        /// does not exist, a `test` operation fails, or a list item cannot be identified.
         PatchFailed "patch-failed" Fatal generate example,
 
-        /// With `--chart`, a field of `Chart.yaml` has the wrong form or a value that OperatorHub \
-        /// refuses, such as a maintainer
-        /// without an `email`, or an example there is of no CRD in the input. The listing goes \
-        /// without it.
+        /// With `--chart`, a field of `Chart.yaml` is left out of the listing. It is malformed, or
+        /// has a value that OperatorHub refuses, such as a maintainer without an `email`, or is an
+        /// example whose CRD is not in the input.
         ChartIgnored "chart-ignored" Warning generate example,
 
-        /// A setting or a flag's value matches nothing, or a catalog overrides it, so it has no \
-        /// effect.
+        /// A setting has no effect, because its value matches nothing or a catalog overrides it.
         SettingUnused "setting-unused" Warning generate example,
 
-        /// A setting has a value that is most likely a slip, or a bundle without a base has no \
-        /// `--version`.
+        /// A setting has a value that is probably a mistake, or there is neither a base CSV nor
+        /// `--version` to take the version from.
         SettingDoubtful "setting-doubtful" Warning generate example,
 
-        /// A comment stood inside a value that was removed from a base or a catalog, and went \
-        /// with it.
+        /// A value was removed from a base CSV or a catalog, together with a comment inside it.
         CommentsLost "comments-lost" Warning elsewhere no_example,
 
-        /// A `+operator-sdk:csv:customresourcedefinitions` marker has an unknown argument or \
-        /// broken syntax.
+        /// A `+operator-sdk:csv:customresourcedefinitions` marker has an unknown argument or broken
+        /// syntax.
         MarkerInvalid "marker-invalid" Error elsewhere no_example,
 
-        /// A comment looks like a marker but has no effect, or a resource in `PROJECT` has no Go \
+        /// A comment looks like a marker but has no effect, or a resource in `PROJECT` has no Go
         /// type.
         MarkerIgnored "marker-ignored" Warning elsewhere no_example,
 
@@ -134,267 +131,256 @@ codes! {
     }
 
     "Following a webhook or an API service" {
-        /// The webhook has a `clientConfig.url`. A CSV can describe only webhooks that its own \
+        /// The webhook has a `clientConfig.url`. A CSV can describe only webhooks that its own
         /// Deployments serve.
         WebhookUrl "webhook-url" Error generate example,
 
-        /// The webhook's Service is not in the input, and there is not exactly one Deployment to \
-        /// fall back on.
+        /// The webhook's Service is not in the input, so its Deployment is unknown. If the input
+        /// has exactly one Deployment, that one is used instead.
         WebhookNoService "webhook-no-service" Error generate example,
 
-        /// No Deployment's pod-template labels contain every pair of the Service's selector. A \
-        /// Deployment's
-        /// name and its own labels play no part, and an empty selector matches nothing.
+        /// The selector of the webhook's Service matches the pod-template labels of no Deployment.
+        /// A Deployment's name and its own labels are not compared, and an empty selector matches
+        /// nothing.
         WebhookNoDeployment "webhook-no-deployment" Error generate example,
 
-        /// The Service selects the pods of several Deployments, and its target port does not \
-        /// single one out.
+        /// The webhook's Service selects the pods of several Deployments, and its target port does
+        /// not tell which of them serves the webhook.
         WebhookAmbiguous "webhook-ambiguous" Error generate example,
 
-        /// The webhook went to the only Deployment, or to the only selected one that declares the \
-        /// port.
+        /// The webhook's Deployment was guessed. It is the only Deployment in the input, or the
+        /// only selected one that declares the target port.
         WebhookDeploymentChosen "webhook-deployment-chosen" Warning generate example,
 
-        /// No port of the Service answers the webhook, so `containerPort` is 9443.
+        /// The port that the webhook calls cannot be found through its Service, so `containerPort`
+        /// defaults to 9443.
         WebhookDefaultPort "webhook-default-port" Blocker generate example,
 
-        /// A CRD converts through a Service that is not in the input, so it gets no webhook \
-        /// entry. That
-        /// is right if the operator starts the server itself.
+        /// The Service of a CRD's conversion webhook is not in the input, so the CSV gets no entry
+        /// for that webhook. That is fine if the operator starts the conversion server itself.
         ConversionNoService "conversion-no-service" Warning generate example,
 
-        /// An APIService does not say which kinds it serves, and OLM needs them. Give each an entry \
-        /// under `spec.apiservicedefinitions.owned` in the base. Until then the bundle lacks that API.
+        /// OLM needs to know which kinds an APIService serves, and the APIService does not say. Add
+        /// an entry for each kind under `spec.apiservicedefinitions.owned` in the base CSV. Until
+        /// then, the bundle lacks that API.
         ApiServiceUndescribed "api-service-undescribed" Blocker generate example,
 
-        /// The base's entry names another Deployment or port than the APIService leads to. The entry \
-        /// is kept. Its `containerPort` must be the pod's port, not the Service's.
+        /// An entry of `apiservicedefinitions` in the base CSV names a different Deployment or port
+        /// from the one behind the APIService's Service. The entry is kept as it is. Its
+        /// `containerPort` must be the pod's port, not the Service's.
         ApiServiceMismatch "api-service-mismatch" Blocker generate example,
 
-        /// An APIService relies on `insecureSkipTLSVerify`, and nothing points its server at OLM's \
-        /// certificate. OLM always has the API server verify it.
+        /// An APIService relies on `insecureSkipTLSVerify`, and its server is not configured to use
+        /// OLM's certificate. Under OLM, the API server always verifies the certificate.
         ApiServiceSelfSigned "api-service-self-signed" Blocker generate example,
 
-        /// CRDs share a conversion server but ask for different review versions, so each gets its \
-        /// own entry.
+        /// CRDs share a conversion server but have different `conversionReviewVersions`, so each
+        /// CRD gets its own webhook entry in the CSV.
         ConversionSplit "conversion-split" Warning generate example,
 
-        /// A webhook fails closed on its own server's pods or Deployment. A CSV has no \
-        /// `namespaceSelector` to spare
-        /// them, so a server that is down stays down. Spare it with an `objectSelector`.
+        /// A webhook with `failurePolicy: Fail` intercepts its own server's pods or Deployment, so
+        /// once the server is down it cannot start again. A CSV has no `namespaceSelector` to
+        /// exclude them. Exclude them with an `objectSelector`.
         WebhookDeadlock "webhook-deadlock" Blocker generate example,
 
-        /// A webhook that fails closed on built-in kinds was only for namespaces with some label.
-        /// Under OLM it is for all that the operator watches.
+        /// A webhook on built-in kinds, with `failurePolicy: Fail`, applied only to namespaces with
+        /// a certain label. OLM drops the `namespaceSelector`, so the webhook applies to every
+        /// namespace that the operator watches.
         WebhookOptInLost "webhook-opt-in-lost" Blocker generate example,
 
-        /// The operator is told the name of its webhook configuration, or may change it by name, \
-        /// usually
-        /// to put its own CA there. OLM makes one configuration for each webhook, and names it.
+        /// A parameter or an RBAC rule of the operator names its webhook configuration, usually so
+        /// that the operator can inject its own CA. That name will not exist: OLM creates one
+        /// configuration for each webhook, under a name of its own.
         WebhookConfigRenamed "webhook-config-renamed" Blocker generate example,
     }
 
     "Permissions" {
-        /// An account has no role. It gets an empty `permissions` entry, because OLM creates \
-        /// accounts
-        /// only from those lists.
+        /// No role is bound to a service account. It gets an empty `permissions` entry, because OLM
+        /// creates only the accounts that the CSV's permissions list.
         AccountWithoutRules "account-without-rules" Warning generate example,
 
-        /// A pod names its account in the deprecated `serviceAccount`, which operator-sdk and \
-        /// bundlesmith do not follow.
+        /// A pod names its account in the deprecated field `serviceAccount`, which operator-sdk and
+        /// bundlesmith ignore. Use `serviceAccountName`.
         AccountFieldOld "account-field-old" Warning generate example,
 
-        /// Two different roles have one name and namespace. The last one's rules go into the CSV.
+        /// Two different roles have the same name and namespace. The CSV gets the rules of the last
+        /// one.
         RoleAmbiguous "role-ambiguous" Warning generate example,
 
-        /// An aggregated ClusterRole is replaced by the rules of the matching roles in the input. \
-        /// Roles
-        /// that are labelled later in a cluster are not picked up.
+        /// An aggregated ClusterRole is replaced by the rules of the matching roles in the input.
+        /// Roles that are labelled later in a cluster are not picked up.
         RoleAggregated "role-aggregated" Warning generate example,
 
-        /// A role is granted in another namespace than the operator's. A CSV cannot say that: OLM \
-        /// grants
-        /// it wherever the operator watches.
+        /// A role is granted in a namespace other than the operator's. A CSV cannot express that,
+        /// so OLM grants the role in the namespaces that the operator watches.
         RoleOtherNamespace "role-other-namespace" Warning generate example,
 
-        /// A binding gives one of the operator's roles to others too, so the role is also shipped \
-        /// as a file.
+        /// A binding also grants one of the operator's roles to other subjects, so the role is both
+        /// copied into the CSV and shipped as a file.
         BindingShared "binding-shared" Warning generate example,
 
-        /// A shipped binding names an account in a fixed namespace. OLM does not rewrite \
-        /// subjects, so it
-        /// grants nothing elsewhere. In a RoleBinding, a subject without a namespace is in the \
-        /// binding's own.
-        /// A ClusterRoleBinding's rules belong in the CSV.
+        /// A binding that is shipped as a file names an account in a fixed namespace. OLM does not
+        /// rewrite subjects, so the binding grants nothing if the operator is installed elsewhere.
+        /// In a RoleBinding, omit the subject's namespace, which then defaults to the binding's.
+        /// For a ClusterRoleBinding, move the rules into the CSV.
         BindingFixedNamespace "binding-fixed-namespace" Warning generate example,
 
-        /// An account that no Deployment runs as, such as an operand's, has rules in \
-        /// `permissions`. For `AllNamespaces`,
-        /// OLM grants those in the whole cluster. A Role and a RoleBinding that are shipped as \
-        /// files stay in their namespace.
+        /// The CSV's `permissions` have rules for an account that no Deployment runs as, such as an
+        /// operand's. In `AllNamespaces` mode, OLM grants those rules in the whole cluster. To keep
+        /// them in one namespace, ship the Role and RoleBinding as files.
         RoleWidened "role-widened" Warning generate example,
 
-        /// An account is bound to a role that comes with the cluster, which a CSV cannot say. \
-        /// OLM v0 itself
-        /// gives servers `system:auth-delegator` and `extension-apiserver-authentication-reader`.
+        /// An account is bound to a built-in role, such as `view`, and a CSV cannot refer to a role
+        /// by name. The exceptions are `system:auth-delegator` and
+        /// `extension-apiserver-authentication-reader`, which OLM v0 itself grants to the servers
+        /// of webhooks and API services.
         BuiltInRoleLost "builtin-role-lost" Blocker generate example,
     }
 
     "What a bundle cannot carry" {
-        /// OLM does not install this kind. A bundle may hold Deployments, webhook configurations, \
-        /// CRDs and
-        /// their samples, accounts, roles, bindings, Secret, ConfigMap, Service, PrometheusRule, \
-        /// ServiceMonitor,
-        /// PodMonitor, PodDisruptionBudget, PriorityClass, VerticalPodAutoscaler, NetworkPolicy, \
-        /// ConsoleYAMLSample,
-        /// ConsoleQuickStart, ConsoleCLIDownload, ConsoleLink and ConsolePlugin.
+        /// OLM does not install this kind. A bundle may hold Deployments, webhook configurations,
+        /// CRDs and their samples, accounts, roles, bindings, Secret, ConfigMap, Service,
+        /// PrometheusRule, ServiceMonitor, PodMonitor, PodDisruptionBudget, PriorityClass,
+        /// VerticalPodAutoscaler, NetworkPolicy, ConsoleYAMLSample, ConsoleQuickStart,
+        /// ConsoleCLIDownload, ConsoleLink and ConsolePlugin.
         ObjectDropped "object-dropped" Warning generate example,
 
-        /// A bundle cannot carry an IngressClass or a GatewayClass, and a controller serves nothing
-        /// that names a missing class.
+        /// A bundle cannot hold an IngressClass or a GatewayClass. Without the class, the
+        /// controller ignores every Ingress or Gateway that names it.
         ClassDropped "class-dropped" Blocker generate example,
 
-        /// The object is in another namespace than the operator. OLM installs every object in the \
-        /// operator's own.
+        /// The object is in a different namespace from the operator, but OLM installs every object
+        /// in the operator's namespace.
         ObjectMoved "object-moved" Warning generate example,
 
-        /// The object is folded into the CSV, which has no place for this field: a webhook's
-        /// `namespaceSelector` or `matchConditions`, a Deployment's annotations, an account's \
-        /// pull secrets.
+        /// The object becomes part of the CSV, which has no place for this field. Examples are a
+        /// webhook's `namespaceSelector` or `matchConditions`, a Deployment's annotations, and an
+        /// account's pull secrets.
         FieldDropped "field-dropped" Warning generate example,
 
-        /// A sample's kind or version is not served by any CRD in the input, so it is not in \
+        /// A sample's kind or version is not served by any CRD in the input, so it is not in
         /// `alm-examples`.
         SampleDropped "sample-dropped" Warning generate example,
 
-        /// The base is the first CSV whose name starts with the package's name and a dot. This \
-        /// one is not it,
-        /// or the base's file is not where it was expected.
+        /// A CSV in the input is not used as the base, or the base's file is not where it was
+        /// expected. The base is the first CSV whose name starts with the package's name and a dot.
         BaseIgnored "base-ignored" Warning generate example,
 
-        /// The base lists an owned CRD, Deployment, permission, webhook or example that the input \
-        /// does
-        /// not have. Those lists are made from the input.
+        /// The base CSV lists an owned CRD, Deployment, permission, webhook or example that the
+        /// input does not have. The entry is dropped, because those lists are generated from the
+        /// input.
         BaseEntryDropped "base-entry-dropped" Warning generate example,
 
-        /// `relatedImages` is made from the literal values of `RELATED_IMAGE_` variables, and \
-        /// this image is not among them.
+        /// An image is missing from `relatedImages`. That list is generated from the literal values
+        /// of `RELATED_IMAGE_` env vars, and from `csv.relatedImages` in the settings.
         RelatedImageDropped "related-image-dropped" Warning generate example,
     }
 
     "Keys and credentials" {
-        /// A Secret, another manifest or another file of the bundle holds a private key, plain or in \
-        /// base64. A bundle is
-        /// public, and every cluster would share that key. For a webhook's key, pass \
-        /// `--adopt-certs`. A catalog's entries and files are searched too.
-        /// The formats are PEM, DER, PKCS #8 and #12, Java's key stores, JSON web keys, and \
-        /// those of OpenSSH, PuTTY, PGP and age, encrypted or not.
-        /// A trust store has no key, and passes.
+        /// A Secret, another manifest or another file of the bundle holds a private key, plain or
+        /// in base64. A bundle is public, and every cluster would share that key. For a webhook's
+        /// key, pass `--adopt-certs`. A catalog's entries and files are searched too. The formats
+        /// are PEM, DER, PKCS #8 and #12, Java's key stores, JSON web keys, and those of OpenSSH,
+        /// PuTTY, PGP and age, encrypted or not. A trust store has no key, so it is not reported.
         PrivateKey "private-key" Error generate example,
 
-        /// A Deployment, a sample or an annotation of the CSV holds a private key. It is no error, since samples often show \
-        /// one that is of no use.
-        /// What is published cannot be taken back, so `bundle push`, `bundle submit` and the \
-        /// commands that make a
-        /// catalog's entry stop for it, unless it is allowed by name.
+        /// A Deployment, a sample or an annotation of the CSV holds a private key. This is only a
+        /// warning, because samples often show a dummy key. But publishing cannot be undone, so
+        /// `bundle push`, `bundle submit` and the commands that make a bundle blob fail unless you
+        /// allow this code.
         KeyInCsv "private-key-in-csv" Warning generate example,
 
-        /// A Secret has a password, a token or a registry's login, or a file beside the manifests \
-        /// has one. A bundle is
-        /// public, and every cluster would share it. `bundle validate` only warns. \
-        /// `--allow credential:Secret/NAME` lets one
-        /// Secret through. A value counts by its key, such as `password`, `db-token` or `apiKey`, \
-        /// by such a setting inside
-        /// it, or as a URL with a password. An empty value does not count, nor does a placeholder \
-        /// such as `${PASSWORD}`.
+        /// A Secret, or a file beside the manifests, has a password, a token or a registry login. A
+        /// bundle is public, and every cluster would share that credential. `bundle validate` only
+        /// warns. `--allow credential:Secret/NAME` allows one Secret. A value is a credential if
+        /// its key is like `password`, `db-token` or `apiKey`, if it has a line that sets such a
+        /// key, or if it is a URL with a password. Empty values and placeholders such as
+        /// `${PASSWORD}` are ignored.
         Credential "credential" Error generate example,
 
-        /// An argument, a variable, a ConfigMap, a label, or an annotation or link of the CSV has \
-        /// a `password`, a URL with one, or a token of \
-        /// a known form.
+        /// An argument, an env var, a ConfigMap, a label, or an annotation or link of the CSV has a
+        /// `password`, a URL with a password, or a token in a known format.
         CredentialInSetting "credential-in-setting" Warning generate example,
     }
 
     "Certificates" {
-        /// `--adopt-certs` cannot tell which volume holds a server's certificate. Name it with \
+        /// `--adopt-certs` cannot tell which volume holds a server's certificate. Name it with
         /// `--serving-volume`.
         ServingVolumeUnknown "serving-volume-unknown" Fatal generate example,
 
-        /// One change that `--adopt-certs` made.
+        /// Reports one change that `--adopt-certs` made.
         CertAdopted "cert-adopted" Change generate no_example,
 
-        /// A setting names a file, such as `ca.crt`, that OLM's Secret does not have, or an \
-        /// adopted volume had one.
-        /// OLM gives a certificate and its key in PEM, and no key store.
+        /// A parameter names a file, such as `ca.crt`, that OLM's Secret does not have, or a volume
+        /// had such a file before `--adopt-certs` changed it. OLM provides a certificate and its
+        /// key in PEM, and no key store.
         CertFileMissing "cert-file-missing" Blocker generate example,
 
-        /// A volume or variable requires a key that OLM's Secret does not have, so the pod does \
+        /// A volume or an env var requires a key that OLM's Secret does not have, so the pod does
         /// not start.
         CertKeyAbsent "cert-key-absent" Refusal generate example,
 
-        /// The operator seems to make its own certificate: a switch says so, the certificate's \
-        /// folder is an
-        /// `emptyDir`, or nothing else fills its Secret. Under OLM only OLM's is trusted.
+        /// The operator seems to generate its own certificate: a parameter turns that on, the
+        /// certificate's folder is an `emptyDir`, or nothing else fills its Secret. Under OLM, the
+        /// API server trusts only OLM's certificate.
         CertSelfMade "cert-self-made" Blocker generate example,
 
-        /// An argument, a variable or an object names a server's Service or Secret. OLM makes its \
-        /// own,
-        /// `<deployment>-service` and `<deployment>-service-cert`. Or it names an object that \
-        /// a patch renames.
+        /// An argument, an env var or an object uses a name that will change. OLM replaces the
+        /// Service and the Secret of a webhook or API server with `<deployment>-service` and
+        /// `<deployment>-service-cert`. This code also reports the old name of an object that a
+        /// patch renames.
         NameReplaced "name-replaced" Blocker generate example,
 
-        /// A pod needs a Secret that nothing in the bundle creates, so it will not start, or starts \
-        /// without it.
-        /// A cert-manager Certificate does not count: a bundle cannot carry one.
+        /// A pod needs a Secret that nothing in the bundle creates, so the pod will not start, or
+        /// starts without the Secret. A cert-manager Certificate does not help, because a bundle
+        /// cannot hold one.
         SecretMissing "secret-missing" Blocker generate example,
 
-        /// The webhook server reads its own certificate from a path that OLM leaves alone, while \
-        /// OLM sets
-        /// each `caBundle` to its own authority. Every call will fail. `--adopt-certs` mounts \
-        /// OLM's certificate there.
+        /// The webhook server reads its own certificate from a path where OLM mounts nothing. OLM
+        /// sets each `caBundle` to OLM's own CA, so every call will fail. `--adopt-certs` mounts
+        /// OLM's certificate at that path.
         CertUntrusted "cert-untrusted" Blocker generate example,
 
-        /// OLM owns the volumes `webhook-cert` and `apiservice-cert`, and the paths
-        /// `/tmp/k8s-webhook-server/serving-certs` and `/apiserver.local.config/certificates`. \
-        /// OLM v0 replaces
-        /// such a volume or mount. OLM v1 removes the volume with all its mounts.
+        /// A pod uses a volume name or a mount path that OLM reserves. The names are `webhook-cert`
+        /// and `apiservice-cert`, and the paths are `/tmp/k8s-webhook-server/serving-certs` and
+        /// `/apiserver.local.config/certificates`. OLM v0 replaces such a volume or mount. OLM v1
+        /// removes the volume with all its mounts.
         CertMountReplaced "cert-mount-replaced" Warning generate example,
     }
 
     "Workloads" {
-        /// An argument, a variable or a ConfigMap names the namespace that the input was rendered \
-        /// into.
-        /// OLM installs where the user chooses.
+        /// An argument, an env var or a ConfigMap hard-codes the namespace that the input was
+        /// rendered for, but the user chooses the namespace that OLM installs into.
         NamespaceFixed "namespace-fixed" Blocker generate example,
 
-        /// OLM runs no Helm hooks, so a hook's Job or Pod is left out, with the accounts and \
-        /// roles that only hooks use.
+        /// OLM runs no Helm hooks, so a hook's Job or Pod is left out, with the accounts and roles
+        /// that only hooks use.
         HookDropped "hook-dropped" Warning generate example,
 
-        /// A Deployment lacks a toleration or node selector that the webhooks' Deployment has. \
-        /// Where all
-        /// nodes are tainted it never starts, and the webhooks may be waiting for it.
+        /// A Deployment lacks a toleration or node selector that the webhook server's Deployment
+        /// has. On a cluster where all nodes are tainted, the Deployment never starts, and the
+        /// webhook server may depend on it.
         SchedulingDiffers "scheduling-differs" Warning generate example,
 
-        /// A Deployment names no account while roles are bound to one that nothing uses. Its pods \
-        /// will have no rights.
+        /// A Deployment has no `serviceAccountName`, while roles are bound to an account that
+        /// nothing uses. Its pods will run as `default`, without those permissions.
         RunsAsDefault "runs-as-default" Blocker generate example,
     }
 
     "A bundle's files" {
-        /// A bundle has `manifests/` with exactly one CSV, and `metadata/annotations.yaml`.
+        /// The folder or image is not a bundle. A bundle has `manifests/` with exactly one CSV, and
+        /// `metadata/annotations.yaml`.
         NotABundle "not-a-bundle" Fatal elsewhere example,
 
-        /// `manifests/` holds a subfolder, a hidden file, a file in
-        /// UTF-16, or something that is no manifest.
+        /// `manifests/` holds a subfolder, a hidden file, a file in UTF-16, or a document that is
+        /// not a manifest.
         BundleLayout "bundle-layout" Refusal elsewhere example,
 
-        /// A hidden file or an editor's backup lies in the bundle. We do not read or publish it, \
-        /// but an image that is
-        /// built from `bundle.Dockerfile` would hold it.
+        /// The bundle's folder holds a hidden file or an editor's backup. bundlesmith does not read
+        /// or publish it, but an image built from `bundle.Dockerfile` would include it.
         FileLeftOut "file-left-out" Warning elsewhere example,
 
-        /// A push found a link to a file that is not one of the bundle's or the catalog's own.
+        /// A push found a symbolic link to a file that is not part of the bundle or the catalog.
         LinkOutside "link-outside" Fatal elsewhere no_example,
 
         /// A file in `manifests/` holds several objects. OLM v0 installs only the first.
@@ -403,75 +389,77 @@ codes! {
         /// An annotation, dependency or property in `metadata/` is missing or malformed.
         MetadataInvalid "metadata-invalid" Refusal elsewhere example,
 
-        /// OLM v0 unpacks a bundle into one ConfigMap, so its manifests,
-        /// each gzipped and in base64, must fit in 1 MiB.
+        /// The manifests are too large. OLM v0 unpacks a bundle into one ConfigMap, so its
+        /// manifests, each gzipped and in base64, must fit in 1 MiB.
         BundleTooLarge "bundle-too-large" Refusal elsewhere example,
 
-        /// The manifests take over 85% of OLM's 1 MiB.
+        /// The manifests take over 85% of the 1 MiB that OLM v0 allows.
         BundleNearlyTooLarge "bundle-nearly-too-large" Warning elsewhere example,
     }
 
     "A bundle's objects" {
-        /// OLM does not install this kind. The entry `object-dropped` lists those it does.
-        /// Of them, only OLM v1 installs a PodMonitor.
+        /// OLM does not install this kind. `object-dropped` lists the kinds that it does install. A
+        /// PodMonitor is installed only by OLM v1.
         KindUnsupported "kind-unsupported" Refusal generate example,
 
-        /// The bundle ships a kind that not every cluster has, such as a ServiceMonitor. Name its API in
-        /// `nativeAPIs`, among the required CRDs or in `dependencies.yaml`. For the kinds that OpenShift has,
-        /// the annotation `com.redhat.openshift.versions` will do.
+        /// The bundle ships a kind that not every cluster has, such as a ServiceMonitor. Declare
+        /// its API in `nativeAPIs`, among the required CRDs or in `dependencies.yaml`. For a kind
+        /// that OpenShift has, the annotation `com.redhat.openshift.versions` is enough.
         ApiUndeclared "api-undeclared" Advice generate example,
 
-        /// The API server refuses this name, label or annotation key.
-        /// A CSV's name and an admission webhook's become label values, so they are limited to 63 \
-        /// characters.
+        /// The API server refuses this name, label or annotation key. The names of a CSV and of an
+        /// admission webhook become label values, so they are limited to 63 characters.
         NameInvalid "name-invalid" Refusal generate example,
 
-        /// The API server refuses an object's metadata, or a field of a Service, role, binding, \
+        /// The API server refuses an object's metadata, or a field of a Service, role, binding,
         /// ConfigMap, Secret, PodDisruptionBudget, PriorityClass or NetworkPolicy.
         ObjectInvalid "object-invalid" Refusal generate example,
 
-        /// Two files, or two Deployments of the CSV, have one kind and name.
+        /// Two files, or two Deployments of the CSV, have the same kind and name.
         ObjectDuplicate "object-duplicate" Refusal generate example,
 
-        /// A ServiceAccount file has the name of an account that a Deployment runs as.
+        /// `manifests/` has a ServiceAccount that a Deployment runs as, but OLM creates that
+        /// account from the CSV.
         AccountClash "account-clash" Refusal generate example,
 
-        /// A Deployment's account is in no permission list, so OLM v0 does not create it and the \
-        /// pods never start.
+        /// A Deployment's account is in neither `permissions` nor `clusterPermissions`, so OLM v0
+        /// does not create it and the pods never start.
         AccountMissing "account-missing" Blocker generate example,
 
-        /// `permissions` name a cluster-scoped resource, such as `nodes`. In any mode but \
-        /// `AllNamespaces` OLM grants them by a Role, which gives no rights on it.
+        /// The CSV's `permissions` name a cluster-scoped resource, such as `nodes`. In any mode but
+        /// `AllNamespaces`, OLM grants `permissions` with a Role, which cannot give access to such
+        /// a resource.
         PermissionScope "permission-scope" Warning generate example,
 
-        /// The API server refuses the CRD for its names, scope, versions, columns, scale, \
-        /// selectable fields, conversion, defaults or size, or will not serve it because \
-        /// another CRD has one of its names. As in operator-sdk, `preserveUnknownFields` must \
-        /// be false in `v1beta1` too.
+        /// The API server refuses the CRD because of its names, scope, versions, columns, scale,
+        /// selectable fields, conversion, defaults or size, or will not serve it because another
+        /// CRD has one of its names. As in operator-sdk, `preserveUnknownFields` must be false in
+        /// `v1beta1` too.
         CrdInvalid "crd-invalid" Refusal generate example,
 
-        /// A `v1` CRD's schema must give each field a type, outside `anyOf` and its like, and \
-        /// may not use `$ref` or `uniqueItems`. Its list types, map types and embedded \
-        /// resources must fit their fields, and Go must be able to read its patterns.
+        /// The schema of a `v1` CRD is not structural. It must give each field a type, outside of
+        /// `anyOf` and similar keywords, and may not use `$ref` or `uniqueItems`. Its list types,
+        /// map types and embedded resources must fit their fields, and its patterns must be valid
+        /// in Go.
         CrdNotStructural "crd-not-structural" Refusal generate example,
 
-        /// The API server refuses a rule in `x-kubernetes-validations`: for its syntax, for a \
-        /// field or type that does not suit the schema, or for its `message`, `messageExpression`, \
+        /// The API server refuses a rule in `x-kubernetes-validations`. The cause is its syntax, a
+        /// field or type that does not match the schema, or its `message`, `messageExpression`,
         /// `reason`, `fieldPath` or use of `oldSelf`.
         CelInvalid "cel-invalid" Refusal generate example,
 
-        /// The API server estimates the worst case of each CEL rule, and refuses a CRD that is over \
-        /// budget. A list, map or string with no `maxItems`, `maxProperties` or `maxLength` counts \
-        /// as 3 MiB large.
+        /// The API server estimates the worst-case cost of each CEL rule, and refuses a CRD that is
+        /// over budget. It assumes 3 MiB for a list, map or string that has no `maxItems`,
+        /// `maxProperties` or `maxLength`.
         CelTooCostly "cel-too-costly" Refusal generate example,
 
-        /// A CEL rule uses something that an older Kubernetes refuses. It is an error for the \
-        /// release in `--optional-values k8s-version`, and a warning for one that `minKubeVersion` \
-        /// admits.
+        /// A CEL rule uses a feature that older versions of Kubernetes refuse. It is an error if
+        /// `--optional-values k8s-version` names such a version, and a warning if `minKubeVersion`
+        /// allows one.
         CelTooNew "cel-too-new" Refusal generate example,
 
-        /// A CEL rule calls a function that bundlesmith does not know, so the rest of it is not \
-        /// checked. Unless a newer Kubernetes has the function, the API server refuses the CRD.
+        /// A CEL rule calls a function that bundlesmith does not know, so the rest of the rule is
+        /// not checked. Unless a newer Kubernetes has the function, the API server refuses the CRD.
         CelFunctionUnknown "cel-function-unknown" Warning generate example,
     }
 
@@ -479,16 +467,17 @@ codes! {
         /// The CSV breaks OLM's schema, or has a value that OLM cannot use.
         CsvInvalid "csv-invalid" Refusal generate example,
 
-        /// The CSV installs, but uses an old form or is not in its package's default channel.
-        /// `good-practices` also asks for `minKubeVersion`.
+        /// The CSV installs, but uses an outdated form or is not in its package's default channel.
+        /// The `good-practices` validator also reports a missing `minKubeVersion` with this code.
         CsvAdvice "csv-advice" Advice elsewhere example,
 
-        /// OLM cannot read `olm.skipRange`. Terms are whole versions without a `v`, or wildcards \
-        /// such as
-        /// `1.2.x`, joined by spaces and ` || `. To OLM, `1.x.x` means `1.0.x`, and `!=1.2.x` matches nothing.
+        /// OLM cannot parse `olm.skipRange`. Each term is a full version without a `v`, or a
+        /// wildcard such as `1.2.x`. Terms are joined by spaces and ` || `. OLM reads `1.x.x` as
+        /// `1.0.x`, and `!=1.2.x` matches nothing.
         SkipRangeInvalid "skip-range-invalid" Warning generate example,
 
-        /// The CSV must support an install mode, and list each of the four at most once.
+        /// The CSV must support at least one install mode, and list each of the four modes at most
+        /// once.
         InstallModes "install-modes" Refusal generate example,
 
         /// The CSV owns a CRD or version that the bundle does not define, or does not serve.
@@ -497,26 +486,28 @@ codes! {
         /// The bundle holds a CRD that the CSV does not own. A stale file is the usual cause.
         CrdNotOwned "crd-not-owned" Refusal generate example,
 
-        /// The CSV installs no Deployment. Only `apps/v1` Deployments go into it.
+        /// The CSV has no Deployment, so OLM installs no operator. Only `apps/v1` Deployments are
+        /// copied into the CSV.
         NoDeployment "no-deployment" Blocker generate example,
 
-        /// The API server refuses the Deployment for its selector, its strategy or its pod \
+        /// The API server refuses the Deployment because of its selector, its strategy or its pod
         /// template.
         DeploymentInvalid "deployment-invalid" Refusal generate example,
 
-        /// The API server takes the Deployment but refuses each pod that is made from it, unless \
-        /// the cluster has a webhook or a default class that makes up for it.
+        /// The API server accepts the Deployment but refuses its pods, unless the cluster has a
+        /// webhook or a default class that corrects them.
         PodRefused "pod-refused" Blocker generate example,
 
         /// `alm-examples` is not a JSON list of resources that the CSV owns.
         ExampleInvalid "example-invalid" Refusal generate example,
 
-        /// The API server would refuse an example, or drop one of its fields. The example gets \
-        /// its CRD's defaults, and is then held to the whole schema, CEL rules included.
+        /// The API server would refuse an example, or drop one of its fields. The example gets its
+        /// CRD's defaults, and is then validated against the whole schema, CEL rules included.
         ExampleMismatch "example-mismatch" Warning generate example,
 
-        /// An owned kind has no example, in any version, for consoles to offer. Kinds that the \
-        /// annotation `operators.operatorframework.io/internal-objects` hides need none.
+        /// An owned kind has no example in `alm-examples`, in any version, so consoles have none to
+        /// offer. Kinds in the annotation `operators.operatorframework.io/internal-objects` need
+        /// none.
         ExampleMissing "example-missing" Advice generate example,
     }
 
@@ -524,45 +515,50 @@ codes! {
         /// A webhook's `deploymentName` names no Deployment of the CSV.
         WebhookDeploymentMissing "webhook-deployment-missing" Refusal generate example,
 
-        /// OLM v0 needs each webhook's name to be unique, even across types.
+        /// Two webhooks have the same name. OLM v0 needs unique names, even across webhook types.
         WebhookDuplicate "webhook-duplicate" Refusal generate example,
 
-        /// OLM creates `v1` webhook configurations, and the API server refuses this value in one.
+        /// A webhook has a value that the API server refuses in the `v1` webhook configuration that
+        /// OLM creates.
         WebhookInvalid "webhook-invalid" Refusal generate example,
 
-        /// OLM refuses rules on all API groups, on its own group, and on
-        /// webhook configurations, since such a webhook could block its own removal.
+        /// OLM refuses a webhook rule that matches all API groups, OLM's own group, or webhook
+        /// configurations, because such a webhook could block its own removal.
         WebhookForbiddenRule "webhook-forbidden-rule" Refusal generate example,
 
-        /// OLM makes one Service for each Deployment, and one port of it
-        /// cannot have two targets. `--webhook-ports pod` gives each target its own port.
+        /// Two webhooks or API services of a Deployment use the same Service port with different
+        /// target ports, but OLM creates only one Service for each Deployment.
+        /// `--webhook-ports pod` gives each target its own port.
         WebhookPortConflict "webhook-port-conflict" Refusal generate example,
 
-        /// OLM's Service, `<deployment>-service`, would have no endpoints
-        /// or no valid name. It is made from `selector.matchLabels` alone.
+        /// The Service that OLM creates, `<deployment>-service`, would have no endpoints or an
+        /// invalid name. OLM takes its selector only from the Deployment's `selector.matchLabels`.
         WebhookUnreachable "webhook-unreachable" Refusal generate example,
 
-        /// OLM's Service would also select another Deployment's pods, so some calls go astray.
+        /// The Service that OLM creates would also select another Deployment's pods, so some calls
+        /// reach the wrong pods.
         WebhookSelectorShared "webhook-selector-shared" Blocker generate example,
 
-        /// A shipped Service has the name of OLM's own, which replaces it. Working bundles do \
-        /// this, so it is never an error.
+        /// A Service in the bundle has the same name as the one that OLM creates, so OLM replaces
+        /// it. Some working bundles do this, so it is only a warning.
         ServiceNameTaken "service-name-taken" Warning generate example,
 
-        /// A CRD has one conversion server for the whole cluster, so the
-        /// CSV must support `AllNamespaces` and nothing else.
+        /// A CSV with a conversion webhook must support `AllNamespaces` and no other install mode,
+        /// because a CRD has one conversion server for the whole cluster.
         ConversionInstallMode "conversion-install-mode" Refusal generate example,
 
-        /// A conversion webhook must list owned CRDs, and under OLM v1 no CRD may have two.
+        /// A conversion webhook must list CRDs that the CSV owns. Under OLM v1, a CRD may have only
+        /// one conversion webhook.
         ConversionCrd "conversion-crd" Refusal generate example,
     }
 
     "Installs and upgrades" {
-        /// The namespaces given to `bundle render` need an install mode that the CSV does not \
+        /// The namespaces given to `bundle render` need an install mode that the CSV does not
         /// support.
         ModeUnsupported "install-mode-unsupported" Fatal elsewhere no_example,
 
-        /// OLM v0 signs certificates itself, so `bundle render --olm v0` leaves them empty.
+        /// OLM v0 signs certificates when it installs, so `bundle render --olm v0` leaves them
+        /// empty.
         OlmSuppliesKeys "olm-supplies-keys" Change elsewhere no_example,
 
         /// `bundle diff` found a change that would fail an upgrade or lose users' data.
@@ -570,102 +566,106 @@ codes! {
     }
 
     "Registries and catalogs" {
-        /// A registry could not be reached, refused access, or lacks the image. No file was \
+        /// A registry could not be reached, refused access, or lacks the image. No file was
         /// changed.
         Registry "registry-error" Fatal elsewhere no_example,
 
-        /// The file that `imageLock` names is malformed, or of a later format.
+        /// The file that `imageLock` names is malformed, or has a newer format than this
+        /// bundlesmith reads.
         LockInvalid "image-lock-invalid" Fatal generate example,
 
         /// With `--locked`, an image has no digest in the file that `imageLock` names.
         ImageNotLocked "image-not-locked" Fatal generate example,
 
-        /// The base of `catalog push` is no image for Linux, or holds a catalog already.
+        /// The base image of `catalog push` is not a Linux image, or already holds a catalog.
         BaseUnusable "base-unusable" Fatal elsewhere no_example,
 
-        /// An entry of the catalog is malformed, incomplete or repeated, or a package has no default
-        /// channel. It is a warning where opm passes over the fault.
+        /// An entry of the catalog is malformed, incomplete or repeated, or a package has no
+        /// default channel. It is only a warning if opm accepts the fault.
         CatalogInvalid "catalog-invalid" Error elsewhere example,
 
-        /// The catalog's folder has something that is no catalog and that opm fails on: a hidden \
-        /// file such as `.git`, an
-        /// editor's backup, or a link to a folder. Only `catalog validate` stops at it. Other \
-        /// commands warn and go on.
+        /// The catalog's folder has a file that is not part of the catalog and makes opm fail: a
+        /// hidden file such as `.git`, an editor's backup, or a link to a folder. It is an error
+        /// only in `catalog validate`. Other commands warn and continue.
         CatalogStray "catalog-stray" Error elsewhere example,
 
-        /// A channel lists a missing bundle, has several heads or a cycle, or leaves a release \
-        /// with no way to the head.
+        /// A channel lists a missing bundle, has several heads or a cycle, or has a release with no
+        /// upgrade path to the head.
         CatalogGraph "catalog-graph" Error elsewhere example,
 
-        /// Under OLM v0 or v1, clusters that run some release cannot reach the head of their \
-        /// channel. `catalog remove`
-        /// stops at it unless it is allowed. The other edits and `catalog path` warn.
+        /// Under OLM v0 or OLM v1, clusters that run a certain release cannot upgrade to the head
+        /// of their channel. `catalog remove` fails unless you allow this code. The other editing
+        /// commands and `catalog path` only warn.
         ReleaseStranded "release-stranded" Error elsewhere no_example,
     }
 
     "Submitting to OperatorHub" {
-        /// The folder in `--repo` has no `operators/`.
+        /// The folder in `--repo` has no `operators/`, so it is not an OperatorHub repository.
         NotACheckout "not-a-checkout" Fatal elsewhere no_example,
 
-        /// The repository has other content under this version or name. A release cannot be changed.
+        /// The OperatorHub repository already has different content under this version or name. A
+        /// published release cannot be changed.
         AlreadyReleased "already-released" Fatal elsewhere no_example,
 
-        /// The release's folder, templates or channels cannot be worked out. The fix says what to set.
+        /// The release's folder, templates or channels cannot be determined. The finding says what
+        /// to set.
         SubmissionUnclear "submission-unclear" Fatal elsewhere no_example,
 
-        /// The release's place in a catalog template was chosen for you, or may not be the one that \
-        /// you want.
+        /// bundlesmith had to choose where the release goes in a catalog template, or the place may
+        /// not be the one that you want.
         PlacementDoubtful "placement-doubtful" Warning elsewhere no_example,
 
-        /// The pipeline warns of this, and goes on.
+        /// OperatorHub's pipeline gives a warning for this, but accepts the submission.
         PipelineWarns "pipeline-warns" Warning elsewhere no_example,
 
-        /// The repository's `config.yaml` lets the package off one of the pipeline's checks.
+        /// The `config.yaml` of the OperatorHub repository exempts the package from a check of
+        /// OperatorHub's pipeline.
         CheckWaived "check-waived" Note elsewhere no_example,
 
-        /// The package uses no catalog templates, which the repository recommends.
+        /// The package does not use catalog templates, although OperatorHub recommends them.
         TemplatesAdvised "templates-advised" Note elsewhere no_example,
     }
 
     "Optional validators" {
-        /// OLM v1 does not install `apiservicedefinitions`, a webhook without `containerPort`, or a CSV
-        /// that supports only `MultiNamespace`.
+        /// OLM v1 does not install `apiservicedefinitions`, a webhook without `containerPort`, or a
+        /// CSV that supports only `MultiNamespace`.
         OlmV1Unsupported "olm-v1-unsupported" Refusal elsewhere example,
 
         /// By default OLM v1 installs only `AllNamespaces` bundles without dependencies.
         OlmV1Limited "olm-v1-limited" Advice elsewhere example,
 
-        /// OperatorHub refuses the CSV's provider, maintainers, links, icon, version, capability \
+        /// OperatorHub refuses the CSV's provider, maintainers, links, icon, version, capability
         /// level or categories.
         ListingInvalid "listing-invalid" Error elsewhere no_example,
 
-        /// The description, provider, maintainers or links still hold a scaffold's text, such as \
-        /// `your@email.com`.
+        /// The description, provider, maintainers or links still hold placeholder text from a
+        /// scaffold, such as `your@email.com`.
         ListingPlaceholder "listing-placeholder" Warning elsewhere example,
 
-        /// The bundle uses an API that is gone in its `minKubeVersion`, or in the `k8s-version` \
-        /// that you gave.
+        /// The bundle uses an API that Kubernetes no longer has in the bundle's `minKubeVersion`,
+        /// or in the `k8s-version` that you gave.
         ApiRemoved "api-removed" Error elsewhere no_example,
 
-        /// The bundle uses an API that a later Kubernetes removed.
+        /// The bundle uses an API that a later version of Kubernetes removed.
         ApiDeprecated "api-deprecated" Warning elsewhere no_example,
 
-        /// The bundle uses APIs that OpenShift 4.9 removed, and does not keep itself off that \
-        /// version.
-        /// With `community-pipeline`: `minKubeVersion` has no range of OpenShift that it admits.
-        /// Without either, and as a warning: `olm.maxOpenShiftVersion` is not one major and minor number, in quotes.
+        /// The bundle uses APIs that OpenShift 4.9 removed, and does not exclude that version. The
+        /// `community-pipeline` validator also reports a range of OpenShift versions that is
+        /// missing or does not fit `minKubeVersion`. A default rule warns if
+        /// `olm.maxOpenShiftVersion` is not a single major and minor version in quotes.
         OpenShiftVersions "openshift-versions" Error elsewhere example,
 
-        /// OLM takes the bundle, but the pipeline of OperatorHub's community repository does not.
-        /// A note names the pipeline's check.
+        /// OLM accepts the bundle, but OperatorHub's pipeline refuses it. A note names the check
+        /// that fails.
         PipelineRefuses "pipeline-refuses" Error elsewhere no_example,
 
-        /// A YAML file of the bundle breaks a rule of yamllint, which OperatorHub's pipeline runs first.
+        /// A YAML file of the bundle breaks a rule of yamllint, which OperatorHub's pipeline runs
+        /// first.
         YamlStyle "yaml-style" Error elsewhere no_example,
 
-        /// No security context constraint (SCC) that the bundle lets a pod's account use allows \
-        /// that pod, so OpenShift does not create it.
-        /// It is a warning because a cluster's administrator can grant another.
+        /// OpenShift will not create a pod, because none of the security context constraints (SCCs)
+        /// that the bundle grants to the pod's account allows it. This is only a warning, because a
+        /// cluster's administrator can grant another SCC.
         SccRefused "scc-refused" Warning elsewhere no_example,
 
         /// The bundle works, but departs from the Operator Framework's recommendations.
@@ -674,23 +674,24 @@ codes! {
         /// The CSV's labels promise a platform that the operator's image is not built for.
         PlatformMissing "platform-missing" Error elsewhere no_example,
 
-        /// An image, the CSV's labels and the node affinity disagree on platforms, or an image \
+        /// An image, the CSV's labels and the node affinity disagree on platforms, or an image
         /// could not be looked up.
         PlatformDiffers "platform-differs" Warning elsewhere no_example,
 
-        /// An image has no digest. OpenShift's mirror settings usually apply only to images that \
+        /// An image has no digest. OpenShift's mirror settings usually apply only to images that
         /// are pulled by digest.
         ImageUnpinned "image-unpinned" Warning elsewhere no_example,
 
         /// An image is missing from `relatedImages`, which is what mirroring tools copy.
         ImageUnlisted "image-unlisted" Warning elsewhere no_example,
 
-        /// An annotation says that the operator works on disconnected clusters, but an image has \
-        /// no digest or is not listed. It is a warning unless that image is certainly pulled.
+        /// An annotation says that the operator works on disconnected clusters, but an image has no
+        /// digest or is missing from `relatedImages`. It is only a warning unless that image is
+        /// certain to be pulled.
         DisconnectedClaim "disconnected-claim" Error elsewhere no_example,
 
-        /// A private GKE cluster lets its control plane reach pods only on ports 443 and 10250 by \
-        /// default.
+        /// A webhook or API server may be unreachable on a private GKE cluster, whose control plane
+        /// by default reaches pods only on ports 443 and 10250.
         PortFirewalled "port-firewalled" Warning elsewhere no_example,
 
         /// A program in `--alpha-select-external` reported an error.

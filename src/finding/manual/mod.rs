@@ -8,7 +8,7 @@ use super::{Class, Code};
 /// What a code means.
 pub fn explanation(code: Code) -> String {
     let lines: Vec<_> = code.doc_lines().iter().map(|line| line.trim()).collect();
-    lines.join("\n").replace("\\\n", "")
+    lines.join("\n")
 }
 
 /// A code's severity and its explanation.

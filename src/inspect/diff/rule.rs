@@ -1,4 +1,4 @@
-//! The kinds of change, each with its name, level and meaning.
+//! The rules of `bundle diff`: each kind of change, with its name, level and meaning.
 
 use serde::Serialize;
 
@@ -23,7 +23,7 @@ impl Level {
 
 macro_rules! rules {
     ($($level:ident { $($rule:ident $name:literal: $meaning:literal;)* })*) => {
-        /// The kind of a change. A test holds `docs/upgrades.md` to this list.
+        /// The kind of a change. A test checks that `docs/upgrades.md` lists the same rules.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, clap::ValueEnum)]
         pub enum Rule {
             $($(
@@ -67,8 +67,8 @@ rules! {
         ScopeChanged "scope-changed": "A CRD's scope changes.";
         KindChanged "kind-changed": "A CRD's kind changes.";
         NameTaken "name-taken":
-            "A CRD asks for a name that the server still holds, such as its own singular as a \
-             short name, or the kind of a CRD that was dropped.";
+            "A CRD asks for a name that the API server still has registered, such as the CRD's \
+             own singular as a short name, or the kind of a CRD that was removed.";
         ConversionLost "conversion-lost":
             "A CRD with several versions loses its conversion webhook. If the versions in use \
              have the same fields, it is only worth a review.";
@@ -79,8 +79,8 @@ rules! {
         BoundTightened "bound-tightened":
             "A limit on a number, length or count is added, narrowed or made exclusive.";
         PatternTightened "pattern-tightened":
-            "A pattern is added or changed. We do not try to prove that one pattern covers \
-             another.";
+            "A pattern is added or changed. bundlesmith does not check whether the new pattern \
+             accepts all that the old one did.";
         VersionsDiffer "versions-differ":
             "With `--olm v1`: a served version newly differs from a later one, and no webhook \
              converts between them.";
@@ -88,32 +88,35 @@ rules! {
         ImmutableChanged "immutable-changed":
             "An object keeps its name and changes another immutable field, such as a binding's \
              `roleRef`.";
-        PackageChanged "package-changed": "The new bundle is of another package.";
+        PackageChanged "package-changed": "The new bundle belongs to another package.";
         InstallModeDropped "install-mode-dropped": "An install mode is no longer supported.";
-        VersionNotRaised "version-not-raised": "The bundles differ, and the version does not rise.";
+        VersionNotRaised "version-not-raised":
+            "The bundles differ, but the new version is not higher.";
         OldNotReached "old-not-reached":
             "The bundles differ, and the new one sets `replaces`, `skips` or `skipRange`, but \
-             none of them reaches the old one.";
+             none of them matches the old release.";
     }
 
     Review {
         PermissionGained "permission-gained":
-            "An account can do more, by verb and resource, or a new or changed binding grants a \
-             role from outside the bundle. A right that a wildcard or a cluster-wide rule gave \
-             before is no gain. Under `AllNamespaces`, OLM grants a CSV's `permissions` in the \
-             whole cluster, and they are compared as such.";
+            "An account gains a verb on a resource, or a new or changed binding grants a role \
+             from outside the bundle. A permission that a wildcard or a cluster-wide rule already \
+             gave is not reported. Under `AllNamespaces`, OLM grants a CSV's `permissions` in the \
+             whole cluster, so they are compared as cluster-wide.";
         WebhookAdded "webhook-added": "A webhook is new.";
         WebhookStricter "webhook-stricter":
-            "A webhook sees more requests, or fails sooner or closed.";
+            "A webhook intercepts more requests, changes to `failurePolicy: Fail`, or has that \
+             policy and a shorter timeout.";
         ImageChanged "image-changed":
             "A container is new, is gone or runs another image, or a related image is new.";
         DeploymentAdded "deployment-added": "A Deployment is new.";
         DeploymentRemoved "deployment-removed": "A Deployment is gone.";
         PodsRestart "pods-restart":
-            "The pod template changes, or the CSV's name or annotations, which OLM copies to it.";
+            "Pods restart, because the pod template changes, or the CSV's name or annotations do, \
+             which OLM copies into the template.";
         DefaultChanged "default-changed": "A field's default is added, changed or removed.";
         SchemaChanged "schema-changed": "A format, CEL rule or other keyword of a schema changes.";
-        StorageChanged "storage-changed": "A CRD stores another version.";
+        StorageChanged "storage-changed": "A CRD's storage version changes.";
         SubresourceRemoved "subresource-removed": "A CRD's version loses `status` or `scale`.";
     }
 
@@ -126,7 +129,7 @@ rules! {
         DeploymentChanged "deployment-changed":
             "A Deployment changes outside its selector and pod template, as in its replicas.";
         ImageRemoved "image-removed": "A related image is gone.";
-        PermissionLost "permission-lost": "An account can do less.";
+        PermissionLost "permission-lost": "An account loses a permission.";
         WebhookChanged "webhook-changed": "A webhook changes in a way that is no stricter.";
         WebhookRemoved "webhook-removed": "A webhook is gone.";
         InstallModeAdded "install-mode-added": "An install mode is newly supported.";
@@ -136,7 +139,7 @@ rules! {
         ManifestChanged "manifest-changed":
             "A manifest other than the CSV and the CRDs is new, changed or gone. Only its kind \
              and name are shown.";
-        VersionRaised "version-raised": "The release's version rises.";
+        VersionRaised "version-raised": "The new release has a higher version.";
     }
 }
 
