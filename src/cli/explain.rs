@@ -1,4 +1,4 @@
-//! `explain`
+//! The commands `explain` and `explain webhooks`.
 
 use clap::ValueEnum;
 
@@ -42,7 +42,7 @@ pub struct Webhooks {
     /// The version that placeholders in the settings stand for
     #[arg(short, long)]
     version: Option<String>,
-    // These are taken and ignored, so that a Makefile can pass the flags that it has for
+    // These flags are accepted and ignored, so that a Makefile can pass the same flags as to
     // `generate bundle`.
     #[arg(
         long = "package",

@@ -1,4 +1,4 @@
-//! The few findings that belong to no rule, since any step may meet their cause.
+//! Constructors for the few findings that several layers report.
 
 use std::fmt::Display;
 
@@ -23,7 +23,7 @@ pub fn comments_lost(place: Pos) -> Finding {
         .help("put it back if you still need it")
 }
 
-/// `value`, in the flag or key `setting`, should have named some `what`.
+/// Reports that `value`, given for `setting`, matches no `what` (such as "object" or "account").
 pub fn setting_unused(place: Pos, setting: &str, value: impl Display, what: &str) -> Finding {
     Code::SettingUnused
         .at(place, format!("`{value}` in `{setting}` matches no {what}"))

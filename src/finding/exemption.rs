@@ -1,4 +1,4 @@
-//! `CODE:Kind/name`: allows a code for one object.
+//! `--allow CODE:Kind/name`, which allows a code for one object.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -12,14 +12,14 @@ use crate::text::yaml::Node;
 pub struct Exemption {
     pub code: Code,
     pub kind: String,
-    /// `*` is any.
+    /// The object's name, or `*` for every object of the kind.
     pub name: String,
-    /// `Pos::NONE` for a flag.
+    /// The position of the entry in the settings file, or `Pos::NONE` if it came from a flag.
     pub pos: Pos,
 }
 
-/// The objects, as `Kind/name`, that values belong to although they stand in another's text:
-/// in a patch, or in the CSV.
+/// Maps the position of a value to the objects (`Kind/name`) that it belongs to. It covers values
+/// that are written outside their object: in a patch, or in a part of the CSV.
 #[derive(Debug, Default)]
 pub struct Owners(HashMap<Pos, Vec<Arc<str>>>);
 
@@ -33,14 +33,14 @@ impl Owners {
         });
     }
 
-    /// The objects that hold a finding's place.
+    /// Returns the objects that own the value which `finding` points at.
     pub fn of<'a>(&'a self, finding: &Finding, sources: &'a Sources) -> Vec<Owner<'a>> {
         let in_text = sources.place(finding.pos).and_then(|place| place.object);
         let recorded = self.0.get(&finding.pos).into_iter().flatten();
         let names = recorded.map(Arc::as_ref).chain(in_text);
         let mut objects: Vec<_> = names.filter_map(Owner::parse).collect();
 
-        // One patch may give a value to several objects, and then the words tell which is meant.
+        // One patch can set a value in several objects. Prefer the object that the cause names.
         let is_named = |owner: &Owner| finding.cause.contains(&format!("`{}`", owner.name));
         let named = objects.iter().filter(|owner| is_named(owner));
         let mut named_kinds: Vec<_> = named.map(|owner| owner.kind).collect();
@@ -75,7 +75,7 @@ impl Exemption {
         }
     }
 
-    /// A finding concerns the objects that hold its place, and those that its cause names.
+    /// Whether `finding` has this code, and points into this object or names it in its cause.
     pub fn covers(&self, finding: &Finding, owners: &Owners, sources: &Sources) -> bool {
         if finding.code != self.code {
             return false;
@@ -89,7 +89,7 @@ impl Exemption {
         has_name && self.kind.eq_ignore_ascii_case(object.kind)
     }
 
-    /// A cause spells an object as in "Secret `tls`".
+    /// Whether `cause` names this object, in the form "Secret `tls`".
     fn is_named_in(&self, cause: &str) -> bool {
         let mut pieces = cause.split('`');
         while let (Some(words), Some(name)) = (pieces.next(), pieces.next()) {
@@ -101,7 +101,7 @@ impl Exemption {
         false
     }
 
-    /// `other` holds a finding of the same code that is not allowed.
+    /// Reports this entry as unused. Suggests `other`, an object that has a finding with this code.
     pub fn unused(&self, other: Option<&Owner>) -> Finding {
         let finding = Code::SettingUnused.at(self.pos, format!("`{self}` allows no finding"));
         match other {

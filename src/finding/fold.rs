@@ -1,4 +1,4 @@
-//! Repeats of one cause, as one finding.
+//! Groups findings that have the same cause, so that they are printed as one.
 
 use std::collections::HashMap;
 
@@ -7,12 +7,12 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Code, Finding, Note, Root, Severity};
 use crate::text::source::Pos;
 
-/// A list of up to this many is printed whole.
+/// A group of up to this many findings is printed in full.
 const LONGEST_WHOLE_LIST: usize = 20;
-/// How many of a longer list are printed, which is enough to show their kind.
+/// How many findings of a larger group are printed.
 const SHOWN_OF_LONG_LIST: usize = 5;
 
-/// How a cause goes on from what is wrong to its reason or its effect.
+/// The separators in a cause between the problem and its reason or effect.
 const CONNECTIVES: [&str; 2] = [": ", ", so "];
 
 /// How much of a long list to print.
@@ -23,7 +23,7 @@ pub(super) enum ListLength {
 }
 
 impl ListLength {
-    /// `--verbose` shows notes, and lists in full.
+    /// Returns `Whole` if the least severity shown is a note, which means `--verbose`.
     pub fn showing(least: Severity) -> ListLength {
         match least {
             Severity::Note => ListLength::Whole,
@@ -31,7 +31,7 @@ impl ListLength {
         }
     }
 
-    /// Those that are printed, of the repeats that follow a first finding.
+    /// Returns the part of `repeats` to print. `repeats` excludes the group's first finding.
     pub fn listed<T>(self, repeats: &[T]) -> &[T] {
         match self {
             ListLength::Capped if repeats.len() >= LONGEST_WHOLE_LIST => {
@@ -46,7 +46,7 @@ pub(super) fn unlisted(number: usize) -> String {
     format!("and {number} more, which `--verbose` lists")
 }
 
-/// A repeat's cause, without the closing clauses that the first finding has said.
+/// Returns `cause` without the trailing clauses that it shares with the cause `first`.
 pub(super) fn abridged<'a>(cause: &'a str, first: &str) -> &'a str {
     let pairs = cause.bytes().rev().zip(first.bytes().rev());
     let shared = pairs.take_while(|(own, other)| own == other).count();
@@ -63,13 +63,13 @@ pub(super) fn abridged<'a>(cause: &'a str, first: &str) -> &'a str {
     cause
 }
 
-/// What the repeats of one cause have in common.
+/// The key by which findings are grouped.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct CauseKey<'a> {
     severity: Severity,
     code: Code,
     fix: &'a str,
-    /// `None` where the words may differ.
+    /// `None` for a recurring finding, which is grouped whatever its cause says.
     cause: Option<&'a str>,
 }
 
@@ -84,7 +84,7 @@ impl<'a> CauseKey<'a> {
     }
 }
 
-/// The findings of each cause. Symptoms come after their root.
+/// Groups findings by cause. A finding with a `root` goes at the end of its root's group.
 pub(super) fn by_cause<'a>(
     findings: Vec<(Severity, &'a Finding)>,
 ) -> IndexMap<CauseKey<'a>, Vec<&'a Finding>> {
@@ -111,7 +111,7 @@ pub(super) fn by_cause<'a>(
     alike
 }
 
-/// The first finding of each cause, with a note for each listed repeat.
+/// Returns the first finding of each group, with the other findings added to it as notes.
 pub(super) fn fold(
     findings: Vec<(Severity, &Finding)>,
     length: ListLength,
@@ -164,7 +164,7 @@ mod tests {
     }
 
     #[test]
-    fn other_words_are_another_cause_unless_it_recurs() {
+    fn different_causes_are_grouped_only_if_recurring() {
         let apart = report_of([lacking(1), lacking(2)]);
         assert_eq!(apart.count(Severity::Warning), 2);
 
@@ -187,7 +187,7 @@ mod tests {
     }
 
     #[test]
-    fn a_repeat_leaves_out_only_the_clauses_that_were_said() {
+    fn a_repeat_omits_only_the_clauses_of_the_first_finding() {
         let first = "`a` loses `x: 1`, so it fails: no such field";
         let short = |cause| abridged(cause, first);
         assert_eq!(

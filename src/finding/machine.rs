@@ -7,7 +7,7 @@ use super::text::{located, object_unless_named};
 use super::{Finding, Report, Severity, printable};
 use crate::text::source::{Place, Sources};
 
-/// One document with every finding.
+/// Returns one JSON document with every finding of at least the severity `least`.
 pub fn to_json(report: &Report, least: Severity) -> String {
     let mut findings = Vec::new();
     for (severity, finding) in &fold(report.shown(least), ListLength::Whole) {
@@ -37,7 +37,7 @@ fn json_finding(severity: Severity, finding: &Finding, sources: &Sources) -> Val
     })
 }
 
-/// Workflow commands, which GitHub Actions shows beside the lines.
+/// Returns the findings as workflow commands, which GitHub Actions shows as annotations.
 pub fn to_github(report: &Report, least: Severity) -> String {
     let mut commands = String::new();
     for (severity, finding) in &report.folded(least) {
@@ -80,7 +80,7 @@ fn github_escaped(text: &str) -> String {
     printable(text).replace('%', "%25")
 }
 
-/// operator-sdk's `-o json-alpha1`.
+/// Returns the findings in the format of operator-sdk's `-o json-alpha1`.
 pub fn to_sdk_json(report: &Report) -> String {
     let mut outputs = Vec::new();
     for (severity, finding) in report.folded(Severity::Warning) {
@@ -102,7 +102,7 @@ fn located_notes(finding: &Finding, sources: &Sources) -> Vec<String> {
         .collect()
 }
 
-/// A finding's cause, notes and fix.
+/// Returns a finding's cause, notes and fix, as one line each.
 pub(super) fn sentences(finding: &Finding, sources: &Sources) -> Vec<String> {
     let mut sentences = vec![finding.cause.clone()];
     if let Some(place) = sources.place(finding.pos)

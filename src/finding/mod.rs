@@ -1,4 +1,4 @@
-//! What a run has to say: codes, severities and output formats.
+//! Findings (errors, warnings and notes): their codes, severities and output formats.
 
 mod code;
 pub mod common;
@@ -36,14 +36,14 @@ pub struct Finding {
     pub rating: Option<Rating>,
 }
 
-/// Another finding, whose fix is likely to end this one too.
+/// Identifies the root cause of a finding: another finding whose fix probably fixes both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Root {
     pub code: Code,
     pub pos: Pos,
 }
 
-/// Something more to know, perhaps about another place.
+/// An extra line of a finding, which may point at another position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Note {
     pub pos: Pos,
@@ -51,7 +51,7 @@ pub struct Note {
 }
 
 impl Code {
-    /// A finding of this code. The cause is one sentence.
+    /// Creates a finding with this code at `place`. The cause is one sentence.
     pub fn at(self, place: impl Placed, cause: impl Into<String>) -> Finding {
         Finding {
             code: self,
@@ -68,19 +68,19 @@ impl Code {
 }
 
 impl Finding {
-    /// Says how to fix it.
+    /// Sets the text that tells the user how to fix the problem.
     pub fn help(mut self, fix: impl Into<String>) -> Finding {
         self.fix = fix.into();
         self
     }
 
-    /// Makes it no more than a warning, for a command that can do its job in spite of it.
+    /// Caps the severity at a warning, for a command that can succeed despite the problem.
     pub fn tolerated(mut self) -> Finding {
         self.is_tolerated = true;
         self
     }
 
-    /// Makes it a note, where the input shows that what looks wrong in the bundle is harmless.
+    /// Lowers the finding to a note if `is_harmless`, as when the input shows a false alarm.
     pub fn harmless_if(mut self, is_harmless: bool) -> Finding {
         self.rating = is_harmless.then_some(Rating {
             severity: Severity::Note,
@@ -89,20 +89,20 @@ impl Finding {
         self
     }
 
-    /// Makes one finding of all that have this code and fix, whatever names their causes hold.
-    /// Findings in the very same words become one anyway.
+    /// Groups this finding with the others of the same code and fix, even if their causes differ.
+    /// Findings with identical causes are always grouped.
     pub fn recurring(mut self) -> Finding {
         self.is_recurring = true;
         self
     }
 
-    /// Makes it a note of that finding, if the run has that one at the same severity.
+    /// Prints this finding as a note under `root`, if `root` is reported with the same severity.
     pub fn symptom_of(mut self, root: Option<Root>) -> Finding {
         self.root = root;
         self
     }
 
-    /// Says something more, perhaps about another place.
+    /// Adds a note, which may point at another position.
     pub fn note(mut self, place: impl Placed, text: impl Into<String>) -> Finding {
         self.notes.push(Note {
             pos: place.pos(),
@@ -111,15 +111,15 @@ impl Finding {
         self
     }
 
-    /// Points at the earlier of two things that clash.
+    /// Adds a note that points at the other of two conflicting things.
     pub fn other_at(self, place: impl Placed) -> Finding {
         self.note(place, "the other is here")
     }
 }
 
-/// Parts the words of a fix from the patch that it offers.
+/// The text between the sentence of a fix and the patch that the fix suggests.
 pub const BEFORE_PATCH: &str = ", with this under `patches` in bundlesmith.yaml: ";
 
-/// Where each finding looks at all other objects, a rule stops after this many. Nobody reads more,
-/// and they are slow.
+/// The most findings that a rule reports if each one needs a scan of all other objects. More would
+/// take quadratic time, and nobody would read them.
 pub const ENOUGH: usize = 100;

@@ -2,17 +2,17 @@
 
 use std::fmt::Display;
 
-/// A longer list would fill a screen.
+/// The most items that `list` and `choices` name. The rest are only counted.
 const LONGEST_LIST: usize = 20;
-/// A longer word is no slip, and is slow to compare.
+/// `nearest` ignores a word longer than this, which is slow to compare and is not a typo.
 const LONGEST_WORD: usize = 100;
 
-/// "`a`, `b` and `c`", cut short where it is long.
+/// Formats items as "`a`, `b` and `c`". A long list ends in "and 5 more".
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     joined(items, "and")
 }
 
-/// "`a`, `b` or `c`".
+/// Formats items as "`a`, `b` or `c`".
 pub fn choices<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     joined(items, "or")
 }
@@ -39,13 +39,13 @@ fn joined<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> 
     }
 }
 
-/// "1 error", "2 errors".
+/// Formats a number with its noun, as in "1 error" or "2 errors".
 pub fn count(number: usize, noun: &str) -> String {
     let ending = if number == 1 { "" } else { "s" };
     format!("{number} {noun}{ending}")
 }
 
-/// The known word that an unknown one is most likely a slip for.
+/// Returns the known word that `word` is most likely a typo of, if any is close enough.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if word.len() > LONGEST_WORD {
         return None;

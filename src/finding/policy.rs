@@ -14,7 +14,7 @@ pub struct Policy {
     pub deny: Vec<Denied>,
 }
 
-/// A code after which a run can go on, for all objects or for one.
+/// An entry of `--allow`: a code that is not fatal, for all objects or for one.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub enum Allowed {
@@ -30,7 +30,7 @@ pub enum Denied {
 }
 
 impl Policy {
-    /// Adds a file's policy for the codes that this one leaves open.
+    /// Adds the entries of the settings file, except those that contradict this policy.
     pub fn fall_back_on(&mut self, mut file: Policy) {
         file.deny.retain(|denied| match *denied {
             Denied::Code(code) => !self.allows(code),
@@ -55,7 +55,7 @@ impl Policy {
         })
     }
 
-    /// What the user makes of a code's usual severity.
+    /// Applies `--allow` and `--deny` to a code's usual severity.
     pub(super) fn adjust(&self, code: Code, usual: Severity) -> Severity {
         if self.deny.contains(&Denied::Code(code)) {
             Severity::Error
@@ -70,7 +70,7 @@ impl Policy {
 }
 
 impl Allowed {
-    /// The same, as an entry of a file.
+    /// Records the entry's position in the settings file.
     pub fn placed(self, pos: Pos) -> Allowed {
         match self {
             Allowed::Object(exemption) => Allowed::Object(Exemption { pos, ..exemption }),
@@ -90,7 +90,7 @@ impl FromStr for Allowed {
         let code: Code = name.parse()?;
         if !code.class().can_be_allowed() {
             return Err(format!(
-                "`{code}` cannot be allowed: no run can go on after it"
+                "`{code}` cannot be allowed: the command cannot continue after it"
             ));
         }
         match object {

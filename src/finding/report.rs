@@ -11,7 +11,7 @@ use super::{Class, Code, Finding, Policy};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
 
-/// How grave a finding is.
+/// How serious a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// Expected and harmless.
@@ -33,7 +33,7 @@ impl Severity {
     }
 }
 
-/// Whether a bundle is being made, and may yet be patched, or is finished.
+/// Whether the bundle is being generated, and may still be patched, or is finished.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Stage {
     Generate,
@@ -54,13 +54,13 @@ impl Stage {
     }
 }
 
-/// The findings of a run, each once, and the texts that they point into.
+/// The findings of a run, without duplicates, and the source texts that they point into.
 #[derive(Debug, Default)]
 pub struct Report {
     pub sources: Sources,
     pub stage: Stage,
     pub policy: Policy,
-    /// Lines for people that are neither findings nor output. Only the text format has them.
+    /// Status messages that are neither findings nor output. Only the text format prints them.
     pub remarks: Vec<String>,
     findings: IndexSet<Finding>,
     owners: Owners,
@@ -68,7 +68,7 @@ pub struct Report {
     variants_of: IndexMap<Finding, Vec<String>>,
 }
 
-/// A run cannot go on: for this finding, or for errors that are already in the report.
+/// The error that ends a run. It holds the finding, or `None` if the report already has the errors.
 #[derive(Debug)]
 pub struct Stop(Option<Finding>);
 
@@ -96,7 +96,7 @@ impl Report {
         self.findings.extend(findings);
     }
 
-    /// Records that a tree is, or is part of, an object, wherever its values were written.
+    /// Records that the values in `tree` belong to an object, for `--allow CODE:Kind/name`.
     pub fn attribute(&mut self, tree: &Node, kind: &str, name: &str) {
         if self.policy.exemptions().next().is_some() {
             self.owners.add(tree, &format!("{kind}/{name}"));
@@ -108,19 +108,19 @@ impl Report {
         exemptions.any(|it| it.covers(finding, &self.owners, &self.sources))
     }
 
-    /// Reports each `CODE:Kind/name` of the flags that allowed nothing, once all rules have run.
+    /// Reports each `--allow CODE:Kind/name` that matched no finding. Call it after all rules.
     pub fn check_allow_flags(&mut self) {
         self.check_exemptions(|exemption| exemption.pos == Pos::NONE);
     }
 
-    /// The same for the settings too. All commands share those, so only `generate bundle` judges
-    /// them, and only for its own codes.
+    /// Reports unused `CODE:Kind/name` entries of both the flags and the settings file. Other
+    /// commands read that file too, so its entries count only for codes that `generate` checks.
     pub fn check_allow_entries(&mut self) {
         self.check_allow_flags();
         self.check_exemptions(|exemption| exemption.code.is_checked_by_generate());
     }
 
-    /// The same for the entries that a variant does not share, against its own findings.
+    /// Reports each entry that only `variant` has, and that matched none of its findings.
     pub fn check_allow_entries_of(&mut self, variant: &Variant, shared: &Policy) {
         let all = self.variants_of.iter();
         let own = all.filter(|(_, names)| names.contains(&variant.name));
@@ -151,7 +151,7 @@ impl Report {
         Some(exemption.unused(objects.unwrap_or_default().first()))
     }
 
-    /// Marks the findings so far, for `tolerate_since`.
+    /// Returns the number of findings so far, to pass to `tolerate_since` or `take_since`.
     pub fn mark(&self) -> usize {
         self.findings.len()
     }
@@ -166,7 +166,7 @@ impl Report {
         }
     }
 
-    /// A command that only judges a bundle publishes nothing, so a credential is a warning there.
+    /// Turns `credential` errors into warnings, for commands that publish nothing.
     pub fn tolerate_credentials(&mut self) {
         self.tolerate_since(0, |finding| finding.code == Code::Credential);
     }
@@ -175,8 +175,8 @@ impl Report {
         self.findings.split_off(mark).into_iter().collect()
     }
 
-    /// Runs a step, and records why it failed if it did. A variant's step sees only its own
-    /// findings, which get that variant's severities and name.
+    /// Runs `step`, and records its error if it fails. With a `variant`, the step sees only its own
+    /// findings, which are rated by the variant's policy and get a note with its name.
     pub fn within<T>(
         &mut self,
         variant: Option<&Variant>,
@@ -203,12 +203,12 @@ impl Report {
         value
     }
 
-    /// The values of all steps, or a stop if one has failed.
+    /// Collects the results of several `within` calls, and fails if any of them failed.
     pub fn all_of<T>(steps: Vec<Option<T>>) -> Outcome<Vec<T>> {
         steps.into_iter().collect::<Option<_>>().ok_or(Stop(None))
     }
 
-    /// Records why an outcome failed, if it did.
+    /// Returns the outcome's value, or adds its error to the report and returns `None`.
     pub fn settle<T>(&mut self, outcome: Outcome<T>) -> Option<T> {
         match outcome {
             Ok(value) => Some(value),
@@ -250,8 +250,8 @@ impl Report {
         self.policy.adjust(finding.code, usual)
     }
 
-    /// Findings of at least this severity: the gravest first, then what stops the operator, and
-    /// equals in source order.
+    /// Returns the findings to print: those of at least the severity `least`, and changes that the
+    /// user asked for. They are sorted by severity, then by `Impact`, then by position.
     pub fn shown(&self, least: Severity) -> Vec<(Severity, &Finding)> {
         let mut shown = Vec::new();
         for finding in &self.findings {
@@ -273,12 +273,12 @@ impl Report {
         shown
     }
 
-    /// What is printed: as `shown`, with the repeats of one cause as notes of the first.
+    /// Like `shown`, but findings with the same cause become notes of the first one.
     pub fn folded(&self, least: Severity) -> Vec<(Severity, Finding)> {
         fold(self.shown(least), ListLength::showing(least))
     }
 
-    /// The repeats of one cause count once.
+    /// Counts the findings of this severity. Findings with the same cause count as one.
     pub fn count(&self, severity: Severity) -> usize {
         let findings = self.findings.iter();
         let equals = findings.filter(|it| self.severity(it) == severity);
@@ -291,7 +291,7 @@ impl Report {
             .any(|finding| finding.code.class() == class && !finding.is_tolerated)
     }
 
-    /// Stops if the input is too broken for later findings to mean anything.
+    /// Fails if there is a fatal finding, after which further findings would be unreliable.
     pub fn stop_if_fatal(&self) -> Outcome<()> {
         if self.has(Class::Fatal) {
             Err(Stop(None))

@@ -9,11 +9,11 @@ use super::machine::{document, sentences};
 use super::{Code, Finding, Report, Severity, manual};
 use crate::text::source::Sources;
 
-/// Code scanning refuses an upload with more.
+/// Code scanning refuses an upload with more results than this.
 const RESULT_LIMIT: usize = 25_000;
 const DESCRIPTION_LIMIT: usize = 1024;
 
-/// `root` is the folder that file names are given from.
+/// Returns the findings as a SARIF document, with file names relative to the folder `root`.
 pub fn to_sarif(report: &Report, least: Severity, root: &Path) -> String {
     let shown = report.folded(least);
 
@@ -74,8 +74,8 @@ fn location(finding: &Finding, sources: &Sources, root: &Path) -> Value {
         return physical_location(&uri(place.file, root), place.line, place.column);
     }
 
-    // One result without a place fails the whole upload, so a finding about the run goes to the
-    // first file that it read.
+    // One result without a location fails the whole upload, so a finding that has no position
+    // points at the first file that was read.
     let first_file = sources.names().find(|name| !name.starts_with('<'));
     let file = first_file.unwrap_or("<command line>");
     physical_location(&uri(file, root), 1, 1)

@@ -1,4 +1,4 @@
-//! Findings for people.
+//! Formats findings as text for a terminal.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ use crate::text::source::{Excerpt, Place, Pos, Sources};
 /// Characters of a source line shown on each side of a position.
 const EXCERPT_WIDTH: usize = 100;
 
-/// Coloured text; the stream that prints it strips the colour where there should be none.
+/// Returns the findings as coloured text. The output stream strips the colour if it is unwanted.
 pub fn to_text(report: &Report, least: Severity) -> String {
     let folded = report.folded(least);
     let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
@@ -31,7 +31,7 @@ pub fn to_text(report: &Report, least: Severity) -> String {
     text + &totals_line(report, least)
 }
 
-/// "1 error, 2 warnings", or nothing.
+/// Returns a line such as "1 error, 2 warnings", or an empty string if there are no findings.
 fn totals_line(report: &Report, least: Severity) -> String {
     let mut totals = Vec::new();
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {
@@ -46,7 +46,7 @@ fn totals_line(report: &Report, least: Severity) -> String {
     totals.join(", ") + "\n"
 }
 
-/// Findings share a block if their fixes differ only in the patch.
+/// A fix, split into its sentence and its patch. Findings with the same sentence share a block.
 struct Fix<'a> {
     words: &'a str,
     patch: Option<&'a str>,
@@ -67,7 +67,7 @@ impl Fix<'_> {
     }
 }
 
-/// The words once, and every patch.
+/// Returns a block's help text: the shared sentence, followed by the patch of each finding.
 fn help(first: &Finding, repeats: &[&Finding]) -> String {
     let Fix { words, patch } = Fix::of(first);
     let mut patches: IndexSet<_> = patch.into_iter().collect();
@@ -85,7 +85,7 @@ fn help(first: &Finding, repeats: &[&Finding]) -> String {
     text
 }
 
-/// The first finding in full, and one line for each other with the same fix.
+/// Formats findings that share a fix: the first in full, and each of the others on one line.
 fn block<'a>(
     severity: Severity,
     findings: &[&'a Finding],
@@ -134,7 +134,7 @@ fn place_elements<'a>(place: &Place, cause: &str) -> Vec<Element<'a>> {
         None => vec![source_line(place)],
     };
 
-    // Without a line that can be opened, it takes the object to find the place.
+    // The user cannot open piped input at a line, so name the object too.
     if place.is_piped()
         && let Some(object) = object_unless_named(place, cause)
     {
@@ -148,7 +148,7 @@ fn place_elements<'a>(place: &Place, cause: &str) -> Vec<Element<'a>> {
     elements
 }
 
-/// What the template made of the line.
+/// Quotes the line that a Helm template rendered, unless it cannot be quoted.
 fn rendered_line<'a>(place: &Place) -> Option<Element<'a>> {
     let excerpt = place.excerpt.filter(is_quotable)?;
     let mut line = excerpt.before.trim_start().to_owned();
@@ -156,7 +156,7 @@ fn rendered_line<'a>(place: &Place) -> Option<Element<'a>> {
     Some(labelled("rendered", printable(&line)))
 }
 
-/// The place's line with a mark under it, or only its number where it cannot be quoted.
+/// Quotes and underlines the source line, or gives only its number if it cannot be quoted.
 fn source_line<'a>(place: &Place) -> Element<'a> {
     let file = printable(place.file);
     let Some(excerpt) = place.excerpt.filter(is_quotable) else {
@@ -180,7 +180,7 @@ fn is_quotable(excerpt: &Excerpt) -> bool {
     !excerpt.after.is_empty() && excerpt.before.len() <= EXCERPT_WIDTH
 }
 
-/// The notes that this block has not `printed` yet.
+/// Formats the notes of `finding` that this block has not printed yet.
 fn new_notes<'a>(
     finding: &'a Finding,
     printed: &mut HashSet<&'a Note>,
@@ -208,7 +208,7 @@ pub(super) fn object_unless_named<'a>(place: &Place<'a>, text: &str) -> Option<&
     Some(object)
 }
 
-/// A sentence, followed by its place in brackets.
+/// Returns `text`, followed by the location of `pos` in brackets.
 pub fn located(text: &str, pos: Pos, sources: &Sources) -> String {
     let Some(place) = sources.place(pos) else {
         return printable(text);
@@ -229,7 +229,7 @@ pub fn located(text: &str, pos: Pos, sources: &Sources) -> String {
     printable(&format!("{text} ({location})"))
 }
 
-/// Escapes what would move a terminal's cursor, recolour it or reverse its text.
+/// Escapes the characters that could move a terminal's cursor, change colours or reverse text.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {

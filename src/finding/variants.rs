@@ -3,14 +3,14 @@
 use super::{Finding, Policy, Severity, list};
 use crate::text::source::Pos;
 
-/// A variant, as far as its findings go.
+/// A variant's name and its own `allow` and `deny` entries.
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub name: String,
     pub policy: Policy,
 }
 
-/// What a variant's own policy made of a finding.
+/// A finding's severity and visibility once a policy is applied. Each variant has its own policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rating {
     pub(super) severity: Severity,

@@ -1,20 +1,20 @@
-//! What a finding code is. The codes themselves are in `table.rs`.
+//! The `Code` and `Class` types. The codes themselves are in `table.rs`.
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::nearest;
 
-/// How a code turns into a severity.
+/// The class of a code, which decides the default severity of its findings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
-    /// The command line makes no sense: exit code 2.
+    /// The command line is wrong. The exit code is 2.
     Usage,
-    /// The run cannot go on, so `--allow` does not apply.
+    /// The run cannot continue, so `--allow` does not apply.
     Fatal,
     Error,
     /// OLM would refuse the bundle: an error in `validate`, but a warning in `generate`, whose
-    /// output may yet be patched.
+    /// output may still be patched.
     Refusal,
     /// The bundle installs, and then the operator most likely cannot work. A warning that is
     /// listed before the others.
@@ -28,7 +28,7 @@ pub enum Class {
     Note,
 }
 
-/// What a finding means for the operator, the worst first.
+/// The effect of a finding on the operator, worst first. It orders findings of one severity.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Impact {
     NotInstalled,
@@ -122,7 +122,7 @@ macro_rules! codes {
     };
 }
 
-// Below the macro, since it uses it.
+// This comes after `codes!`, because a macro must be defined before it is used.
 mod table;
 
 pub use table::Code;

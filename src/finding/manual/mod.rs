@@ -5,7 +5,7 @@ mod tests;
 
 use super::{Class, Code};
 
-/// What a code means.
+/// Returns the code's explanation, which is its doc comment in `table.rs`.
 pub fn explanation(code: Code) -> String {
     let lines: Vec<_> = code.doc_lines().iter().map(|line| line.trim()).collect();
     lines.join("\n")
@@ -27,7 +27,7 @@ pub fn page(code: Code) -> String {
     page
 }
 
-/// Every code, with its severity.
+/// Lists every code with its severity, one on each line.
 pub fn index() -> String {
     Code::ALL
         .iter()
@@ -35,7 +35,7 @@ pub fn index() -> String {
         .collect()
 }
 
-/// How an entry begins.
+/// Returns the sentence about severity that starts a code's entry.
 fn severity(class: Class) -> &'static str {
     match class {
         Class::Usage | Class::Fatal => "Error, cannot be allowed.",

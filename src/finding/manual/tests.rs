@@ -1,4 +1,4 @@
-//! Makes `docs/findings.md` from the table of codes, and holds the file to it.
+//! Makes `docs/findings.md` from the table of codes, and checks that the file is up to date.
 
 use std::collections::HashSet;
 use std::{env, fs};

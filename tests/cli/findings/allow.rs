@@ -146,7 +146,7 @@ fn is_run_by_generate(file: &str) -> bool {
 }
 
 #[test]
-fn generate_spares_the_entries_for_other_commands() {
+fn generate_does_not_report_unused_entries_of_other_commands() {
     let sources = files_under(&testdata("../src"));
     let mut entries = Vec::new();
     for line in sources["finding/code/table.rs"].lines() {
@@ -160,7 +160,7 @@ fn generate_spares_the_entries_for_other_commands() {
         else {
             continue;
         };
-        // A finding that several rules share is made by a function of the code's name.
+        // `finding::common` builds shared findings in functions that are named after their codes.
         let shared = format!("common::{}", name.trim_matches('"').replace('-', "_"));
         let mentions = [format!("Code::{variant}"), shared];
         let mut files: Vec<_> = sources.keys().collect();
