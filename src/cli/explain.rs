@@ -94,7 +94,7 @@ fn page_named(name: &str) -> Result<String, String> {
     }
     if let Ok(rule) = Rule::from_str(name, false) {
         let level = rule_level(rule);
-        return Ok(format!("{name}\n\n{level} {}\n", rule.meaning()));
+        return Ok(format!("{name}\n\n{level}\n{}\n", rule.meaning()));
     }
 
     let codes = Code::ALL.iter().map(|code| code.name());

@@ -41,8 +41,7 @@ codes! {
         /// bundle, that includes a number or a boolean in a string field.
         WrongType "wrong-type" Fatal generate example,
 
-        /// A name would place a file outside its folder, or inject an instruction into the
-        /// Dockerfile.
+        /// A name would put a file outside its folder, or add an instruction to the Dockerfile.
         UnsafeName "unsafe-name" Fatal generate example,
 
         /// Two different objects have the same kind and name. Different namespaces do not help,
@@ -57,8 +56,7 @@ codes! {
         /// A map has the same key twice. The last value is used.
         DuplicateKey "duplicate-key" Warning generate example,
 
-        /// Kubernetes has no such field, so it is dropped. The finding names the field that was
-        /// likely meant.
+        /// Kubernetes has no such field, so it is dropped. The finding suggests the nearest one.
         UnknownField "unknown-field" Warning generate example,
 
         /// YAML 1.1 reads an unquoted `yes`, `0644` or `1.10` as a boolean or a number, which
@@ -68,8 +66,7 @@ codes! {
         /// A document in the stream has no `apiVersion` and `kind`, and is left out.
         NotAManifest "not-a-manifest" Warning generate example,
 
-        /// The object's file name has a character that Windows and Go modules refuse, often a
-        /// colon.
+        /// The object's file name has a character, such as `:`, that Windows and Go modules refuse.
         FileNameUnportable "file-name-unportable" Warning generate example,
 
         /// A file in `manifests/` is no longer generated, but OLM still installs it. It is not
@@ -122,8 +119,7 @@ codes! {
         /// syntax.
         MarkerInvalid "marker-invalid" Error elsewhere no_example,
 
-        /// A comment looks like a marker but has no effect, or a resource in `PROJECT` has no Go
-        /// type.
+        /// A comment looks like a marker but has no effect, or a `PROJECT` resource has no Go type.
         MarkerIgnored "marker-ignored" Warning elsewhere no_example,
 
         /// A Go file's imports or types cannot be parsed.
@@ -203,8 +199,7 @@ codes! {
         /// bundlesmith ignore. Use `serviceAccountName`.
         AccountFieldOld "account-field-old" Warning generate example,
 
-        /// Two different roles have the same name and namespace. The CSV gets the rules of the last
-        /// one.
+        /// Two different roles have the same name and namespace. The CSV gets the last one's rules.
         RoleAmbiguous "role-ambiguous" Warning generate example,
 
         /// An aggregated ClusterRole is replaced by the rules of the matching roles in the input.
@@ -258,17 +253,15 @@ codes! {
         /// account's pull secrets.
         FieldDropped "field-dropped" Warning generate example,
 
-        /// A sample's kind or version is not served by any CRD in the input, so it is not in
-        /// `alm-examples`.
+        /// No CRD in the input serves a sample's kind or version, so `alm-examples` omits it.
         SampleDropped "sample-dropped" Warning generate example,
 
         /// A CSV in the input is not used as the base, or the base's file is not where it was
         /// expected. The base is the first CSV whose name starts with the package's name and a dot.
         BaseIgnored "base-ignored" Warning generate example,
 
-        /// The base CSV lists an owned CRD, Deployment, permission, webhook or example that the
-        /// input does not have. The entry is dropped, because those lists are generated from the
-        /// input.
+        /// The base CSV lists an owned CRD, Deployment, permission, webhook or example that is not
+        /// in the input. Those lists are generated from the input, so the entry is dropped.
         BaseEntryDropped "base-entry-dropped" Warning generate example,
 
         /// An image is missing from `relatedImages`. That list is generated from the literal values
@@ -316,8 +309,7 @@ codes! {
         /// key in PEM, and no key store.
         CertFileMissing "cert-file-missing" Blocker generate example,
 
-        /// A volume or an env var requires a key that OLM's Secret does not have, so the pod does
-        /// not start.
+        /// A volume or an env var requires a key that OLM's Secret lacks, so the pod cannot start.
         CertKeyAbsent "cert-key-absent" Refusal generate example,
 
         /// The operator seems to generate its own certificate: a parameter turns that on, the
@@ -372,8 +364,7 @@ codes! {
         /// `metadata/annotations.yaml`.
         NotABundle "not-a-bundle" Fatal elsewhere example,
 
-        /// `manifests/` holds a subfolder, a hidden file, a file in UTF-16, or a document that is
-        /// not a manifest.
+        /// `manifests/` holds a subfolder, a hidden or UTF-16 file, or text that is not a manifest.
         BundleLayout "bundle-layout" Refusal elsewhere example,
 
         /// The bundle's folder holds a hidden file or an editor's backup. bundlesmith does not read
@@ -476,8 +467,7 @@ codes! {
         /// `1.0.x`, and `!=1.2.x` matches nothing.
         SkipRangeInvalid "skip-range-invalid" Warning generate example,
 
-        /// The CSV must support at least one install mode, and list each of the four modes at most
-        /// once.
+        /// The CSV must support at least one of the four install modes, and list none twice.
         InstallModes "install-modes" Refusal generate example,
 
         /// The CSV owns a CRD or version that the bundle does not define, or does not serve.
@@ -490,8 +480,7 @@ codes! {
         /// copied into the CSV.
         NoDeployment "no-deployment" Blocker generate example,
 
-        /// The API server refuses the Deployment because of its selector, its strategy or its pod
-        /// template.
+        /// The API server refuses the Deployment's selector, strategy or pod template.
         DeploymentInvalid "deployment-invalid" Refusal generate example,
 
         /// The API server accepts the Deployment but refuses its pods, unless the cluster has a
@@ -553,12 +542,10 @@ codes! {
     }
 
     "Installs and upgrades" {
-        /// The namespaces given to `bundle render` need an install mode that the CSV does not
-        /// support.
+        /// The namespaces given to `bundle render` need an install mode that the CSV lacks.
         ModeUnsupported "install-mode-unsupported" Fatal elsewhere no_example,
 
-        /// OLM v0 signs certificates when it installs, so `bundle render --olm v0` leaves them
-        /// empty.
+        /// OLM v0 creates the certificates itself, so `bundle render --olm v0` leaves them empty.
         OlmSuppliesKeys "olm-supplies-keys" Change elsewhere no_example,
 
         /// `bundle diff` found a change that would fail an upgrade or lose users' data.
@@ -566,8 +553,7 @@ codes! {
     }
 
     "Registries and catalogs" {
-        /// A registry could not be reached, refused access, or lacks the image. No file was
-        /// changed.
+        /// A registry was unreachable, refused access, or lacks the image. No file was changed.
         Registry "registry-error" Fatal elsewhere no_example,
 
         /// The file that `imageLock` names is malformed, or has a newer format than this
@@ -607,8 +593,7 @@ codes! {
         /// published release cannot be changed.
         AlreadyReleased "already-released" Fatal elsewhere no_example,
 
-        /// The release's folder, templates or channels cannot be determined. The finding says what
-        /// to set.
+        /// The release's folder, templates or channels are unclear. The finding says what to set.
         SubmissionUnclear "submission-unclear" Fatal elsewhere no_example,
 
         /// bundlesmith had to choose where the release goes in a catalog template, or the place may
@@ -655,12 +640,10 @@ codes! {
         /// `olm.maxOpenShiftVersion` is not a single major and minor version in quotes.
         OpenShiftVersions "openshift-versions" Error elsewhere example,
 
-        /// OLM accepts the bundle, but OperatorHub's pipeline refuses it. A note names the check
-        /// that fails.
+        /// OLM accepts the bundle, but OperatorHub's pipeline does not. A note names the check.
         PipelineRefuses "pipeline-refuses" Error elsewhere no_example,
 
-        /// A YAML file of the bundle breaks a rule of yamllint, which OperatorHub's pipeline runs
-        /// first.
+        /// A YAML file of the bundle fails yamllint, which OperatorHub's pipeline runs first.
         YamlStyle "yaml-style" Error elsewhere no_example,
 
         /// OpenShift will not create a pod, because none of the security context constraints (SCCs)

@@ -11,9 +11,9 @@ pub fn explanation(code: Code) -> String {
     lines.join("\n")
 }
 
-/// A code's severity and its explanation.
+/// Returns a line with the code's severity, followed by its explanation.
 pub fn entry(code: Code) -> String {
-    format!("{} {}", severity(code.class()), explanation(code))
+    format!("{}\n{}", severity(code.class()), explanation(code))
 }
 
 /// What `bundlesmith explain CODE` prints: the code's name, its entry and its example.

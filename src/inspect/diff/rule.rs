@@ -86,7 +86,7 @@ rules! {
              converts between them.";
         SelectorChanged "selector-changed": "A Deployment's selector changes.";
         ImmutableChanged "immutable-changed":
-            "An object keeps its name and changes another immutable field, such as a binding's \
+            "An object keeps its name and changes an immutable field, such as a binding's \
              `roleRef`.";
         PackageChanged "package-changed": "The new bundle belongs to another package.";
         InstallModeDropped "install-mode-dropped": "An install mode is no longer supported.";
