@@ -2,6 +2,7 @@
 
 pub mod catalog;
 pub mod helm;
+pub mod known_versions;
 pub mod kube;
 pub mod olm;
 pub mod operatorhub;

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::cli::flags::{DestinationArgs, RegistryFlags};
 use crate::finding::{Outcome, Report};
-use crate::release::catalog::push::{BaseChoice, DEFAULT_BASE, push};
+use crate::model::known_versions::OPM_IMAGE;
+use crate::release::catalog::push::{BaseChoice, push};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -16,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     to: DestinationArgs,
     /// An image with /bin/opm to build on, or `scratch` for the files alone
-    #[arg(long, value_name = "IMAGE", default_value = DEFAULT_BASE)]
+    #[arg(long, value_name = "IMAGE", default_value = OPM_IMAGE)]
     base: String,
     #[command(flatten)]
     registry: RegistryFlags,

@@ -16,9 +16,6 @@ use crate::store::catalog::public::{self, PublicFile};
 use crate::text::source::{Pos, Sources};
 use crate::{check, disk};
 
-/// A fixed release, so that the digest of an unchanged catalog does not move with opm's.
-pub const DEFAULT_BASE: &str = "quay.io/operator-framework/opm:v1.73.0";
-
 /// What the catalog's files are laid on.
 #[derive(Clone, Copy, Debug)]
 pub enum BaseChoice<'a> {

@@ -1,4 +1,4 @@
-//! The operators and functions that the rules of a CRD may use, up to Kubernetes 1.36.
+//! The operators and functions that the rules of a CRD may use, up to `NEWEST_KUBERNETES`.
 //!
 //! A server takes a library in new CRDs one release after it first ships it, so that the cluster
 //! can roll back. `since` is that later release.

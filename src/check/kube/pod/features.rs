@@ -3,6 +3,7 @@
 use crate::check::Rule;
 use crate::check::kube::refusals::Refusals;
 use crate::finding::{Code, Finding};
+use crate::model::known_versions::TESTED_KUBERNETES;
 use crate::model::kube::version::{KubeTarget, KubeVersion, TooOld};
 use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::pod::Pod;
@@ -12,15 +13,15 @@ use crate::text::source::Pos;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_restart_policies)];
 
-/// The release whose rules these are.
-const KNOWN: KubeVersion = KubeVersion::new(1, 34);
+/// The first version of Kubernetes that takes any `restartPolicy` on a container.
+const ANY_RESTART_POLICY: KubeVersion = KubeVersion::new(1, 34);
 
 pub fn check_gated_fields(pod: Pod, target: KubeTarget, refusals: &mut Refusals) {
-    if target.named.or(target.least) > Some(KNOWN) {
+    if target.named.or(target.least) > Some(TESTED_KUBERNETES) {
         return;
     }
     let mut refuse = |place: Pos, what: &str| {
-        let fault = format!("{what} is turned off in Kubernetes {KNOWN}");
+        let fault = format!("{what} is turned off in Kubernetes {TESTED_KUBERNETES}");
         let fix = "remove it, or set the CSV's `minKubeVersion` to a release that has it";
         refusals.add(place, fault, fix);
     };
@@ -37,7 +38,7 @@ pub fn check_gated_fields(pod: Pod, target: KubeTarget, refusals: &mut Refusals)
 
 /// Kubernetes 1.34 takes any `restartPolicy` on a container, and older releases only a sidecar's.
 fn check_restart_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    let too_old = bundle.kube_target().older_than(KNOWN);
+    let too_old = bundle.kube_target().older_than(ANY_RESTART_POLICY);
     for deployment in bundle.csv().deployments() {
         let pod = deployment.pod();
         let others = pod.init_containers().iter().filter(|it| !it.is_sidecar());

@@ -1,9 +1,9 @@
 //! operator-sdk's optional validators, as the pipeline runs them.
 
 use super::Context;
-use super::versions::NEWEST_KNOWN;
 use crate::check::optional::{Validator, Values};
 use crate::finding::Finding;
+use crate::model::known_versions::NEWEST_OPERATORHUB_OPENSHIFT;
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::openshift::OpenShiftRange;
@@ -40,7 +40,7 @@ fn newest_kubernetes(bundle: &Bundle, context: &Context) -> Option<KubeVersion> 
             .filter(|it| range.contains(*it))
             .max()?,
         (None, OpenShiftRange::Only(last) | OpenShiftRange::Between(_, last)) => last,
-        (None, OpenShiftRange::All | OpenShiftRange::From(_)) => NEWEST_KNOWN,
+        (None, OpenShiftRange::All | OpenShiftRange::From(_)) => NEWEST_OPERATORHUB_OPENSHIFT,
     };
-    Some(newest.min(NEWEST_KNOWN).kubernetes())
+    Some(newest.min(NEWEST_OPERATORHUB_OPENSHIFT).kubernetes())
 }

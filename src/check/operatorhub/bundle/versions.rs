@@ -1,14 +1,11 @@
 //! `minKubeVersion` against the releases of OpenShift that a bundle is for.
 
 use crate::finding::{Code, Finding};
+use crate::model::known_versions::{NEWEST_OPERATORHUB_OPENSHIFT, OLDEST_OPERATORHUB_OPENSHIFT};
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
 use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion, numbers};
-
-const OLDEST_KNOWN: OpenShiftVersion = OpenShiftVersion::new(4, 1);
-/// The pipeline does not know which Kubernetes a later one is built on.
-pub const NEWEST_KNOWN: OpenShiftVersion = OpenShiftVersion::new(4, 17);
 
 /// A `minKubeVersion`.
 #[derive(Clone, Copy)]
@@ -78,7 +75,7 @@ pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
 pub fn highest_min_kube_version(range: OpenShiftRange) -> Option<KubeVersion> {
     let first = match range {
         OpenShiftRange::All => return None,
-        OpenShiftRange::Only(only) => only.min(NEWEST_KNOWN),
+        OpenShiftRange::Only(only) => only.min(NEWEST_OPERATORHUB_OPENSHIFT),
         OpenShiftRange::From(first) | OpenShiftRange::Between(first, _) => first,
     };
     Some(first.kubernetes())
@@ -87,9 +84,9 @@ pub fn highest_min_kube_version(range: OpenShiftRange) -> Option<KubeVersion> {
 /// The releases that the pipeline compares. The nearest that it knows stands in for a single one.
 fn known_in(range: OpenShiftRange) -> Vec<OpenShiftVersion> {
     if let OpenShiftRange::Only(only) = range {
-        return vec![only.clamp(OLDEST_KNOWN, NEWEST_KNOWN)];
+        return vec![only.clamp(OLDEST_OPERATORHUB_OPENSHIFT, NEWEST_OPERATORHUB_OPENSHIFT)];
     }
-    let known = OpenShiftVersion::all().take_while(|it| *it <= NEWEST_KNOWN);
+    let known = OpenShiftVersion::all().take_while(|it| *it <= NEWEST_OPERATORHUB_OPENSHIFT);
     known.filter(|it| range.contains(*it)).collect()
 }
 

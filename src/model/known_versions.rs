@@ -1,0 +1,19 @@
+//! The versions of other projects that bundlesmith follows. `docs/maintaining.md` says how to raise
+//! each. A fact that never changes, such as when an API was removed, stays beside its rule.
+
+use super::kube::version::KubeVersion;
+use super::olm::openshift::OpenShiftVersion;
+
+/// The Kubernetes whose fields are in `fields.txt` and whose functions are in the CEL library.
+#[allow(dead_code, reason = "only tests/kubernetes reads it")]
+pub const NEWEST_KUBERNETES: KubeVersion = KubeVersion::new(1, 36);
+/// The kube-apiserver that the rules are tested against, and whose feature gates they assume.
+pub const TESTED_KUBERNETES: KubeVersion = KubeVersion::new(1, 34);
+
+/// The first OpenShift that OperatorHub's pipeline can map to a version of Kubernetes.
+pub const OLDEST_OPERATORHUB_OPENSHIFT: OpenShiftVersion = OpenShiftVersion::new(4, 1);
+/// The last OpenShift that OperatorHub's pipeline can map to a version of Kubernetes.
+pub const NEWEST_OPERATORHUB_OPENSHIFT: OpenShiftVersion = OpenShiftVersion::new(4, 17);
+
+/// The default base of a catalog image. A fixed tag keeps an unchanged catalog's digest the same.
+pub const OPM_IMAGE: &str = "quay.io/operator-framework/opm:v1.73.0";
