@@ -1,17 +1,7 @@
 //! The kinds that bundlesmith reasons about.
 
-use k8s_openapi::Resource;
-use k8s_openapi::api::admissionregistration::v1::{
-    MutatingWebhookConfiguration as Mutating, ValidatingWebhookConfiguration as Validating,
-};
-use k8s_openapi::api::apps::v1::Deployment;
-use k8s_openapi::api::core::v1::{ConfigMap, Namespace, Secret, Service, ServiceAccount};
-use k8s_openapi::api::networking::v1::NetworkPolicy;
-use k8s_openapi::api::policy::v1::PodDisruptionBudget;
-use k8s_openapi::api::rbac::v1::{ClusterRole, ClusterRoleBinding, Role, RoleBinding};
-use k8s_openapi::api::scheduling::v1::PriorityClass;
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition as Crd;
-use k8s_openapi::kube_aggregator::pkg::apis::apiregistration::v1::APIService;
+const ADMISSION: &str = "admissionregistration.k8s.io";
+const RBAC: &str = "rbac.authorization.k8s.io";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -43,23 +33,23 @@ pub enum Kind {
 impl Kind {
     pub fn of(group: &str, kind: &str) -> Kind {
         match (group, kind) {
-            (Crd::GROUP, Crd::KIND) => Kind::Crd,
-            (Deployment::GROUP, Deployment::KIND) => Kind::Deployment,
-            (Service::GROUP, Service::KIND) => Kind::Service,
-            (ServiceAccount::GROUP, ServiceAccount::KIND) => Kind::ServiceAccount,
-            (Role::GROUP, Role::KIND) => Kind::Role,
-            (ClusterRole::GROUP, ClusterRole::KIND) => Kind::ClusterRole,
-            (RoleBinding::GROUP, RoleBinding::KIND) => Kind::RoleBinding,
-            (ClusterRoleBinding::GROUP, ClusterRoleBinding::KIND) => Kind::ClusterRoleBinding,
-            (Validating::GROUP, Validating::KIND) => Kind::ValidatingWebhooks,
-            (Mutating::GROUP, Mutating::KIND) => Kind::MutatingWebhooks,
-            (APIService::GROUP, APIService::KIND) => Kind::ApiService,
-            (Secret::GROUP, Secret::KIND) => Kind::Secret,
-            (ConfigMap::GROUP, ConfigMap::KIND) => Kind::ConfigMap,
-            (PodDisruptionBudget::GROUP, PodDisruptionBudget::KIND) => Kind::DisruptionBudget,
-            (PriorityClass::GROUP, PriorityClass::KIND) => Kind::PriorityClass,
-            (NetworkPolicy::GROUP, NetworkPolicy::KIND) => Kind::NetworkPolicy,
-            (Namespace::GROUP, Namespace::KIND) => Kind::Namespace,
+            ("apiextensions.k8s.io", "CustomResourceDefinition") => Kind::Crd,
+            ("apps", "Deployment") => Kind::Deployment,
+            ("", "Service") => Kind::Service,
+            ("", "ServiceAccount") => Kind::ServiceAccount,
+            (RBAC, "Role") => Kind::Role,
+            (RBAC, "ClusterRole") => Kind::ClusterRole,
+            (RBAC, "RoleBinding") => Kind::RoleBinding,
+            (RBAC, "ClusterRoleBinding") => Kind::ClusterRoleBinding,
+            (ADMISSION, "ValidatingWebhookConfiguration") => Kind::ValidatingWebhooks,
+            (ADMISSION, "MutatingWebhookConfiguration") => Kind::MutatingWebhooks,
+            ("apiregistration.k8s.io", "APIService") => Kind::ApiService,
+            ("", "Secret") => Kind::Secret,
+            ("", "ConfigMap") => Kind::ConfigMap,
+            ("policy", "PodDisruptionBudget") => Kind::DisruptionBudget,
+            ("scheduling.k8s.io", "PriorityClass") => Kind::PriorityClass,
+            ("networking.k8s.io", "NetworkPolicy") => Kind::NetworkPolicy,
+            ("", "Namespace") => Kind::Namespace,
             ("operators.coreos.com", "ClusterServiceVersion") => Kind::Csv,
             ("scorecard.operatorframework.io", "Configuration") => Kind::Scorecard,
             ("cert-manager.io" | "certmanager.k8s.io", "Certificate") => Kind::Certificate,

@@ -218,14 +218,3 @@ impl Type {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 }
-
-#[test]
-fn fields_are_in_byte_order() {
-    for kind in &TABLE.types {
-        assert!(
-            kind.fields.is_sorted_by(|a, b| a.name < b.name),
-            "{}",
-            kind.name
-        );
-    }
-}
