@@ -1,8 +1,8 @@
-//! A release of Kubernetes.
+//! Versions of Kubernetes, and which of them a bundle targets.
 
 use std::fmt;
 
-/// The first two numbers of a version. OpenShift's have the same form.
+/// A major and minor version of Kubernetes, such as 1.30. OpenShift's have the same form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct KubeVersion {
     major: u32,
@@ -32,7 +32,7 @@ impl fmt::Display for KubeVersion {
     }
 }
 
-/// The releases that a bundle is meant for. With neither known, that is the newest.
+/// The Kubernetes versions that a bundle targets. If neither field is set, no feature is too new.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KubeTarget {
     /// `--optional-values k8s-version`
@@ -41,17 +41,17 @@ pub struct KubeTarget {
     pub least: Option<KubeVersion>,
 }
 
-/// A targeted release that is too old for something.
+/// A targeted version of Kubernetes that is too old for a feature that the bundle uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TooOld {
-    /// The user asked about it, so the bundle certainly fails.
+    /// The user named this version with `k8s-version`, so the bundle certainly fails.
     Named(KubeVersion),
-    /// `minKubeVersion` admits it, but the bundle works on later ones.
+    /// `minKubeVersion` allows this version, but the bundle works only on later ones.
     Admitted(KubeVersion),
 }
 
 impl KubeTarget {
-    /// The release that lacks what came with `since`. A named one stands in for all others.
+    /// Returns the targeted version if it is older than `since`. `named` overrides `least`.
     pub fn older_than(self, since: KubeVersion) -> Option<TooOld> {
         match (self.named, self.least) {
             (Some(named), _) if named < since => Some(TooOld::Named(named)),

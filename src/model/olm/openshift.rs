@@ -1,10 +1,10 @@
-//! Releases of OpenShift, and the ranges in `com.redhat.openshift.versions`.
+//! Versions of OpenShift, and the ranges in `com.redhat.openshift.versions`.
 
 use std::fmt;
 
 use crate::model::kube::version::KubeVersion;
 
-/// It prints as `4.16`.
+/// A major and minor version of OpenShift, which prints as `4.16`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OpenShiftVersion {
     major: u16,
@@ -23,14 +23,14 @@ impl OpenShiftVersion {
         Some(OpenShiftVersion { major, minor })
     }
 
-    /// The releases of OpenShift 4, oldest first, with those still to come.
+    /// The versions of OpenShift 4, oldest first, including future ones up to 4.99.
     pub fn all() -> impl Iterator<Item = OpenShiftVersion> {
         (1..100).map(|minor| OpenShiftVersion::new(4, minor))
     }
 
-    /// The Kubernetes that a release of OpenShift 4 is built on.
+    /// The version of Kubernetes that this version of OpenShift 4 is built on.
     pub fn kubernetes(self) -> KubeVersion {
-        // None was built on 1.15.
+        // OpenShift skipped Kubernetes 1.15.
         let lead = if self.minor < 3 { 12 } else { 13 };
         KubeVersion::new(1, u32::from(self.minor) + lead)
     }
@@ -42,7 +42,7 @@ impl fmt::Display for OpenShiftVersion {
     }
 }
 
-/// One to three numbers with dots between them and no leading zeros. Those left out are 0.
+/// Parses one to three numbers separated by dots, without leading zeros. A missing number is 0.
 pub fn numbers(text: &str) -> Option<[u16; 3]> {
     let mut numbers = [0; 3];
     for (index, part) in text.split('.').enumerate() {
@@ -55,21 +55,21 @@ pub fn numbers(text: &str) -> Option<[u16; 3]> {
     Some(numbers)
 }
 
-/// The releases that a bundle is for.
+/// The versions of OpenShift that a bundle is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OpenShiftRange {
-    /// The bundle names none.
+    /// The bundle names no version.
     All,
-    /// `v4.15`, which takes in all later ones. So does the outdated form `v4.5,v4.6`.
+    /// `v4.15`, which includes all later versions. So does the outdated form `v4.5,v4.6`.
     From(OpenShiftVersion),
     /// `=v4.16`
     Only(OpenShiftVersion),
-    /// `v4.13-v4.16`, with both ends.
+    /// `v4.13-v4.16`, including both ends.
     Between(OpenShiftVersion, OpenShiftVersion),
 }
 
 impl OpenShiftRange {
-    /// The forms, for a message.
+    /// Examples of the valid forms, for use in a finding.
     pub const FORMS: &str = "like `v4.14`, `=v4.14` or `v4.14-v4.18`";
 
     pub fn parse(text: &str) -> Option<OpenShiftRange> {
@@ -87,7 +87,7 @@ impl OpenShiftRange {
         listed?.into_iter().min().map(OpenShiftRange::From)
     }
 
-    /// Whether it has every release that the other has.
+    /// Whether this range contains every version in `other`.
     pub fn includes(self, other: OpenShiftRange) -> bool {
         let lowest = OpenShiftVersion::new(0, 0);
         let highest = OpenShiftVersion::new(u16::MAX, u16::MAX);
@@ -142,7 +142,7 @@ mod tests {
     }
 
     #[test]
-    fn no_release_is_built_on_1_15() {
+    fn no_version_is_built_on_1_15() {
         let built_on = |minor| OpenShiftVersion::new(4, minor).kubernetes().to_string();
         assert_eq!([2, 3, 17].map(built_on), ["1.14", "1.16", "1.30"]);
     }

@@ -11,27 +11,27 @@ use crate::model::kube::syntax::quantity;
 use crate::text::source::Sources;
 use crate::text::yaml::{Map, Node, Value, scalar_text};
 
-/// Go's decoder ignores the spare bits of the last character.
+/// Base64 as Go decodes it, which ignores the unused bits of the last character.
 pub const GO_BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
-/// What becomes of a number or boolean where a string belongs.
+/// What happens to a number or boolean in a field that needs a string.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalars {
-    /// It is turned into a string, as operator-sdk does with its input.
+    /// The value is turned into a string, as operator-sdk does with its input.
     Converted,
-    /// It is an error, as it is for OLM.
+    /// The value is an error, as it is for OLM.
     Refused,
 }
 
-/// How a key must be spelt to be a field.
+/// Whether a key must have the same upper and lower case as the field's name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Case {
-    /// As for operator-sdk, and for the kinds that OLM decodes.
+    /// Any case matches, as in operator-sdk and OLM, but the wrong case gives a finding.
     Any,
-    /// As for opm, whose own examples have capitals. No finding is made of them.
+    /// Any case matches without a finding, because opm's own examples capitalise their keys.
     Free,
-    /// As for the API server.
+    /// Only the exact case matches, as in the API server.
     Exact,
 }
 
@@ -43,7 +43,7 @@ pub struct Canonical<'a> {
 }
 
 impl Canonical<'_> {
-    /// Rewrites `node`, which messages call `name`.
+    /// Rewrites `node` to the canonical form of `shape`. Findings refer to the node as `name`.
     pub fn apply(&mut self, node: &mut Node, shape: &Shape, name: &str) {
         if needs_no_change(&node.value, shape) {
             return;
@@ -131,7 +131,7 @@ impl Canonical<'_> {
         add_constants(map, kind);
     }
 
-    /// Returns whether the field is written.
+    /// Rewrites a field's value, and returns whether Go would write the field.
     fn apply_to_field(&mut self, node: &mut Node, field: &Field) -> bool {
         if node.is_null() {
             return field.written == Written::AlwaysOrNull;
@@ -160,7 +160,7 @@ impl Canonical<'_> {
         const SEPARATORS: [char; 8] = [' ', '\t', '\r', '\n', ',', ':', ']', '}'];
         let source = self.sources.text_from(node.pos);
         let words = source.split(SEPARATORS).filter(|word| !word.is_empty());
-        // The position is that of the key, if there is one, and the value is the next word.
+        // `node.pos` points at the key, if there is one, so the value is the first or second word.
         words.take(2).any(|word| word == text)
     }
 
@@ -199,7 +199,7 @@ fn is_int32(value: &Value) -> bool {
     matches!(value, Value::Int(number) if i32::try_from(*number).is_ok())
 }
 
-/// What Go's `omitempty` leaves out.
+/// Whether Go's `omitempty` leaves this value out.
 fn is_empty_in_go(node: &Node) -> bool {
     node.is_empty() || matches!(node.value, Value::Bool(false) | Value::Int(0))
 }
@@ -209,7 +209,7 @@ fn canonical_quantity(text: &str) -> Option<Value> {
 }
 
 fn canonical_time(text: &str) -> Option<Value> {
-    // Go takes an hour of one digit.
+    // Go accepts a one-digit hour, but jiff does not.
     let padded = match text.split_once('T') {
         Some((date, clock)) if clock.find(':') == Some(1) => &format!("{date}T0{clock}"),
         _ => text,
@@ -218,7 +218,7 @@ fn canonical_time(text: &str) -> Option<Value> {
     Some(text_value(time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()))
 }
 
-/// Go takes fewer spellings than jiff: capitals only, and every part with its separator.
+/// Whether a time has the separators and the capital `T` and `Z` that Go needs and jiff does not.
 fn is_spelt_as_go_time(text: &str) -> bool {
     let marks: String = text
         .chars()
@@ -236,7 +236,7 @@ fn canonical_bytes(node: &Node) -> Option<Value> {
     Some(text_value(GO_BASE64.encode(go_bytes(node)?)))
 }
 
-/// Go takes bytes as base64, which may have line breaks, or as a list of numbers.
+/// Decodes a `[]byte` as Go does: from base64, which may have line breaks, or a list of numbers.
 pub fn go_bytes(node: &Node) -> Option<Vec<u8>> {
     if let Some(text) = node.as_str() {
         let as_one_line = |_| GO_BASE64.decode(text.replace(['\r', '\n'], ""));
@@ -302,8 +302,8 @@ pub fn describe(shape: &Shape) -> &'static str {
     }
 }
 
-/// Removes the `creationTimestamp: null` that the canonical form gives all metadata, and that a
-/// CSV never has.
+/// Removes `creationTimestamp` at every level. The canonical form adds it to all metadata as
+/// `null`, but a CSV never has it.
 pub fn drop_timestamps(node: &mut Node, shape: &Shape) {
     match (shape, &mut node.value) {
         (Shape::List(inner), Value::Seq(items)) => {

@@ -1,4 +1,4 @@
-//! What a cluster makes of an object that we copy as it is.
+//! Decodes objects that go into the bundle unchanged, to find what a cluster would refuse or drop.
 
 use super::Shape;
 use super::canonical::{Canonical, Case, Scalars};
@@ -7,7 +7,7 @@ use crate::model::kube::{Kind, Object};
 use crate::text::source::Sources;
 use crate::text::yaml::Node;
 
-/// A canonical copy of an object of a built-in kind.
+/// Returns a built-in object in canonical form, and adds its decoding errors to `misfits`.
 pub fn decode_copy(object: &Object, type_name: &str, misfits: &mut Vec<Finding>) -> Object {
     let case = match object.kind {
         Kind::ConfigMap | Kind::Secret => Case::Any,
@@ -19,7 +19,7 @@ pub fn decode_copy(object: &Object, type_name: &str, misfits: &mut Vec<Finding>)
     copy
 }
 
-/// Of a custom resource, only the metadata has a type that we know.
+/// Decodes only an object's metadata, which is the one part of a custom resource with a known type.
 pub fn decode_metadata(object: &Object, misfits: &mut Vec<Finding>) {
     let mut copy = object.meta().node().clone();
     decode(&mut copy, "meta.ObjectMeta", Case::Exact, misfits);
@@ -29,10 +29,10 @@ fn decode(node: &mut Node, type_name: &str, case: Case, findings: &mut Vec<Findi
     let mut canonical = Canonical {
         scalars: Scalars::Refused,
         case,
-        // They are read only to convert a scalar.
+        // Only `Scalars::Converted` reads the sources.
         sources: &Sources::default(),
         findings,
     };
-    // Only metadata can be amiss at the top: an object is always a map.
+    // The name appears only if `node` is not a map. A whole object always is one, but not metadata.
     canonical.apply(node, &Shape::named(type_name), "metadata");
 }

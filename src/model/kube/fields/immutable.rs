@@ -16,10 +16,10 @@ objects! {
     }
 }
 
-/// The paths of the fields for which the server refuses to turn `old` into `new`.
+/// Returns the paths of the immutable fields that an update from `old` to `new` would change.
 ///
-/// Roles, accounts, disruption budgets and network policies have none. A Deployment's and a CRD's
-/// are not covered here.
+/// Roles, ServiceAccounts, PodDisruptionBudgets and NetworkPolicies have no immutable fields. This
+/// function does not cover Deployments and CRDs.
 pub fn refused_fields(old: &Object, new: &Object) -> Vec<&'static str> {
     let mut refused = Refused::default();
     refused.check(old, new, check_binding);
@@ -34,7 +34,7 @@ pub fn refused_fields(old: &Object, new: &Object) -> Vec<&'static str> {
 struct Refused(Vec<&'static str>);
 
 impl Refused {
-    /// Runs a check if the objects are of its kind.
+    /// Runs `check` if both objects are of the kind that the view `V` reads.
     fn check<'a, V: ObjectView<'a>>(
         &mut self,
         old: &'a Object,
@@ -53,7 +53,7 @@ impl Refused {
     }
 }
 
-/// `apiGroup` has only one valid value, which is its default.
+/// Compares `roleRef` without its `apiGroup`, whose only valid value is also its default.
 fn check_binding<'a>(old: Binding<'a>, new: Binding<'a>, refused: &mut Refused) {
     let before = old.role_ref();
     let after = new.role_ref();
@@ -91,7 +91,7 @@ fn by_key(entries: Vec<Entry<'_>>) -> BTreeMap<&str, Cow<'_, [u8]>> {
     entries.into_iter().map(|it| (it.key, it.bytes)).collect()
 }
 
-/// What the server allocated stays when the new Service leaves it out.
+/// Compares two Services. The server keeps an address or port it allocated if `new` leaves it out.
 fn check_service<'a>(old: Service<'a>, new: Service<'a>, refused: &mut Refused) {
     if old.is_alias() || new.is_alias() {
         return;
@@ -126,7 +126,7 @@ fn check_addresses<'a>(old: Service<'a>, new: Service<'a>, refused: &mut Refused
         return;
     }
 
-    // A second address or family may come or go, but not change.
+    // A second cluster IP or IP family may be added or removed, but not changed.
     let second = |service: Service<'a>| service.cluster_ips().strs().nth(1);
     if let (Some(before), Some(after)) = (second(old), second(new)) {
         refused.keep("spec.clusterIPs", before, after);

@@ -1,4 +1,4 @@
-//! Findings for a field that is absent, unknown, repeated, or not what its type asks for.
+//! Findings for a field that is absent, unknown, repeated, or of the wrong type.
 
 use std::fmt::Display;
 
@@ -19,7 +19,7 @@ pub fn wrong_type(value: &Node, field: &str, wanted: &str) -> Finding {
         .help(format!("write it as {wanted}"))
 }
 
-/// For a value of the right type that still is not what is wanted.
+/// The finding for a value of the right YAML type that does not parse, such as a bad quantity.
 pub fn wrong_value(place: impl Placed, field: &str, wanted: &str) -> Finding {
     Code::WrongType
         .at(place, format!("`{field}` is not {wanted}"))

@@ -1,4 +1,4 @@
-//! The table in `fields.txt`: each type's fields, their shapes, and when they are written.
+//! The table in `fields.txt`: each type's fields, their shapes, and when Go writes them.
 
 pub mod canonical;
 pub mod decode;
@@ -15,7 +15,7 @@ use crate::text::yaml::byte_order;
 pub enum Shape {
     String,
     Bool,
-    /// Of 32 bits, as is the number in an `IntOrString`.
+    /// A 32-bit integer. The number in an `IntOrString` has 32 bits too.
     Int,
     Int64,
     Float,
@@ -28,7 +28,7 @@ pub enum Shape {
     List(Box<Shape>),
     Map(Box<Shape>),
     Struct(TypeId),
-    /// The first for a map, the second for anything else.
+    /// The first shape if the value is a map, and the second shape otherwise.
     Either(Box<Shape>, Box<Shape>),
 }
 
@@ -45,9 +45,9 @@ pub struct Field {
     pub name: &'static str,
     pub shape: Shape,
     pub written: Written,
-    /// OLM's schema refuses a CSV without it.
+    /// Whether OLM's schema refuses a CSV that lacks this field.
     pub required: bool,
-    /// The comma-separated keys that OLM's schema needs to differ among a list's items.
+    /// The comma-separated keys that identify a list's items. OLM's schema refuses duplicates.
     pub unique: Option<&'static str>,
 }
 
@@ -71,7 +71,7 @@ struct Table {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| parse_table(include_str!("fields.txt")));
 
-/// A type as it is written: its name, then on indented lines a word for each field.
+/// One type's text in `fields.txt`: its name, then on indented lines a word for each field.
 struct Section {
     name: &'static str,
     words: Vec<&'static str>,
@@ -171,7 +171,7 @@ impl Shape {
         parse_shape(name, &TABLE.ids)
     }
 
-    /// What its lists and maps hold, or else itself.
+    /// The shape inside all levels of lists and maps, such as `string` for `{[string]}`.
     pub fn innermost(&self) -> &Shape {
         match self {
             Shape::List(inner) | Shape::Map(inner) => inner.innermost(),
@@ -179,7 +179,7 @@ impl Shape {
         }
     }
 
-    /// The type that it is, or that its lists and maps hold.
+    /// The type of the innermost shape, if that shape is a struct.
     pub fn struct_type(&self) -> Option<&'static Type> {
         match self.innermost() {
             Shape::Struct(id) => Some(id.get()),
@@ -189,7 +189,7 @@ impl Shape {
 }
 
 impl Field {
-    /// Whether it is written even when absent.
+    /// Whether Go writes this field even when the input lacks it.
     pub fn is_constant(&self) -> bool {
         matches!(self.written, Written::Always | Written::AlwaysOrNull)
     }

@@ -1,4 +1,4 @@
-//! A field of a tree together with its entry in `fields.txt`, for code that walks by the table.
+//! A YAML node paired with its entry in `fields.txt`, for code that walks an object by its types.
 
 use std::fmt;
 
@@ -6,12 +6,12 @@ use super::{Field, Shape, Type, Written};
 use crate::text::source::{Placed, Pos};
 use crate::text::yaml::{Node, Value};
 
-/// A field, or one item of it. It prints as a short path, such as `ports[0].name`.
+/// A field, or one item of a list or map field. It prints as a short path, such as `ports[0].name`.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     pub node: &'a Node,
     pos: Pos,
-    /// The root has none.
+    /// `None` for the root.
     field: Option<&'static Field>,
     kind: Option<&'static Type>,
     step: Step<'a>,
@@ -36,12 +36,12 @@ impl<'a> Slot<'a> {
         }
     }
 
-    /// Its type, or that of its items.
+    /// The struct type of this field, or of its items if the field is a list or a map.
     pub fn kind(self) -> Option<&'static Type> {
         self.kind
     }
 
-    /// A field of its type, which may be absent.
+    /// Returns the field `key`, even if the YAML lacks it, or `None` if the type has no such field.
     pub fn child(self, key: &str) -> Option<Slot<'a>> {
         let field = self.kind?.field(key)?;
         let node = &self.node[key];
@@ -67,7 +67,7 @@ impl<'a> Slot<'a> {
         inner.into_iter().flat_map(|it| it.follow(rest)).collect()
     }
 
-    /// The items of a list, the values of a map, or else itself if it is there.
+    /// Returns a list's items, a map's values, or for any other shape this slot if it is set.
     pub fn values(self) -> Vec<Slot<'a>> {
         let inner = |node: &'a Node, step, parent| Slot {
             node,
@@ -90,7 +90,7 @@ impl<'a> Slot<'a> {
                     values.push(inner(value, Step { key, index: None }, self.step));
                 }
             }
-            // Go has a zero where such a number is absent, and the API server judges that.
+            // Go decodes such a number as 0 when it is absent, and the API server validates the 0.
             Some(Shape::Int | Shape::Int64 | Shape::IntOrString) if self.is_always_written() => {
                 values.push(self)
             }
@@ -100,7 +100,7 @@ impl<'a> Slot<'a> {
         values
     }
 
-    /// Whether Go can tell it from an absent field.
+    /// Whether Go can tell this value from an absent field.
     pub fn is_set(self) -> bool {
         let is_pointer = self.field.is_some_and(|it| it.written == Written::IfSet);
         match self.node.value {
@@ -119,7 +119,7 @@ impl<'a> Slot<'a> {
         self.field.is_some_and(|it| it.written == Written::Always)
     }
 
-    /// Its own key, without the path to it.
+    /// The last key of this slot's path.
     pub fn key(self) -> &'a str {
         self.step.key
     }
