@@ -97,18 +97,19 @@ fn trail_of(name: &str) -> Vec<PathBuf> {
 fn find_program(name: &str, trail: &[PathBuf]) -> Result<PathBuf, Finding> {
     let chosen = env::var_os(VARIABLE).filter(|value| !value.is_empty());
     let Some(chosen) = chosen else {
-        let installed = programs_named(OsStr::new(PROGRAM));
+        let installed = disk::programs_named(OsStr::new(PROGRAM));
         return first_other(installed, trail).ok_or_else(|| not_installed(name));
     };
 
-    let programs = programs_named(&chosen);
+    let programs = disk::programs_named(&chosen);
     if programs.is_empty() {
         return Err(badly_chosen(&chosen, "is no program"));
     }
     first_other(programs, trail).ok_or_else(|| badly_chosen(&chosen, "is bundlesmith itself"))
 }
 
-/// The first program that is neither this one nor on the trail.
+/// The first program that is neither this executable nor on the trail. `Command`'s own lookup would
+/// take the first match, and loop forever where bundlesmith is installed as `operator-sdk`.
 fn first_other(programs: Vec<PathBuf>, trail: &[PathBuf]) -> Option<PathBuf> {
     let own = env::current_exe().ok().and_then(disk::resolved);
     for program in programs {
@@ -120,30 +121,6 @@ fn first_other(programs: Vec<PathBuf>, trail: &[PathBuf]) -> Option<PathBuf> {
         }
     }
     None
-}
-
-/// The programs that a shell would try for a name.
-fn programs_named(name: &OsStr) -> Vec<PathBuf> {
-    let mut programs = Vec::new();
-    for path in places_of(name) {
-        programs.push(path.with_added_extension(env::consts::EXE_EXTENSION));
-        programs.push(path);
-    }
-    programs.retain(|path| disk::is_program(path));
-    programs
-}
-
-/// A bare name in each folder of the `PATH`, or any other as it is.
-fn places_of(name: &OsStr) -> Vec<PathBuf> {
-    let is_bare = Path::new(name).components().count() == 1;
-    if !is_bare {
-        return vec![PathBuf::from(name)];
-    }
-
-    let folders = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&folders)
-        .map(|folder| Path::new(".").join(folder).join(name))
-        .collect()
 }
 
 /// The program takes this process over, and so gets its signals too.

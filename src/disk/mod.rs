@@ -20,7 +20,7 @@ pub use lock::{TargetLock, lock_target};
 pub use manifests::{has_yaml_name, read_folder};
 pub use paths::{is_same_path, lies_within, name_of, path_from, real_path, shown};
 pub use probe::{
-    entries, exists, holds, is_empty_file, is_file, is_folder, is_link, is_program, resolved,
+    entries, exists, holds, is_empty_file, is_file, is_folder, is_link, programs_named, resolved,
 };
 pub use read::{Original, length, open, read, read_bytes, read_if_present, read_stream, text};
 pub use scratch::ScratchFolder;

@@ -1,5 +1,6 @@
 //! Asks what is at a path. Links are followed.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 pub fn exists(path: impl AsRef<Path>) -> bool {
@@ -19,17 +20,9 @@ pub fn resolved(path: impl AsRef<Path>) -> Option<PathBuf> {
     path.as_ref().canonicalize().ok()
 }
 
-#[cfg(unix)]
-pub fn is_program(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-
-    let metadata = path.metadata();
-    metadata.is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-pub fn is_program(path: &Path) -> bool {
-    path.is_file()
+/// The executables that a shell would try for `name`, in the order of the `PATH`.
+pub fn programs_named(name: &OsStr) -> Vec<PathBuf> {
+    which::which_all(name).into_iter().flatten().collect()
 }
 
 /// Whether a file holds exactly these bytes.
