@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::RegistryFlags;
+use super::flags::{FindingFlags, RegistryFlags};
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Report, printable};
 use crate::inspect::preview;
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         let transport = self.registry.transport();
         let bundle = open(&self.bundle, Purpose::Read, transport, report)?;
         report.stop_on_errors()?;
@@ -41,10 +41,8 @@ impl Args {
         let mut changes = Changes::default();
         changes.edit(file.clone(), old.as_deref(), page.as_bytes());
         changes.commit()?;
-        Ok(format!(
-            "Preview is in {}\n",
-            printable(&file.to_string_lossy())
-        ))
+        let file = printable(&file.to_string_lossy());
+        Ok(findings.closing(format!("Preview is in {file}\n")))
     }
 }
 

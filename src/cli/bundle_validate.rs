@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::flags::{GoBool, RegistryFlags};
+use super::flags::{FindingFlags, GoBool, RegistryFlags};
 use crate::check::run::{self, Validation};
 use crate::finding::{Outcome, Report, machine, printable};
 use crate::store::bundle::load::Purpose;
@@ -58,13 +58,13 @@ impl Args {
         self.output == Format::JsonAlpha1
     }
 
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         if self.list_optional == Some(true) {
             return Ok(run::describe());
         }
 
         match self.output {
-            Format::Text => self.validate(report),
+            Format::Text => Ok(findings.closing(self.validate(report)?)),
             Format::JsonAlpha1 => {
                 let outcome = self.validate(report);
                 report.settle(outcome);

@@ -178,6 +178,16 @@ pub struct FindingFlags {
     /// Also show notes: what was left out or changed as expected
     #[arg(long, global = true, go_bool())]
     verbose: Option<bool>,
+    /// Print no progress or closing lines; findings and the output that you asked for stay
+    // The id is that of the hidden `-q` of `explain webhooks`, which would otherwise clash with it.
+    #[arg(
+        id = "_switches",
+        short = 'q',
+        long = "quiet",
+        global = true,
+        go_bool()
+    )]
+    quiet: Option<bool>,
     /// How findings are printed on standard error
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
     message_format: MessageFormat,
@@ -194,6 +204,19 @@ enum MessageFormat {
 impl FindingFlags {
     pub fn is_verbose(&self) -> bool {
         self.verbose == Some(true)
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet == Some(true)
+    }
+
+    /// Returns a command's closing lines, or nothing under `--quiet`.
+    pub fn closing(&self, lines: String) -> String {
+        if self.is_quiet() {
+            String::new()
+        } else {
+            lines
+        }
     }
 
     pub fn policy(&self) -> Policy {
@@ -213,7 +236,7 @@ impl FindingFlags {
             MessageFormat::Text => {
                 let mut text = to_text(report, least);
                 for remark in &report.remarks {
-                    text += &format!("{remark}\n");
+                    text += &self.closing(format!("{remark}\n"));
                 }
                 text
             }

@@ -96,19 +96,15 @@ pub struct Args {
     /// Remove the manifests that are no longer generated
     #[arg(long, go_bool(), help_heading = "Output")]
     prune: Option<bool>,
-    /// Print findings only
-    #[arg(short, long, go_bool(), help_heading = "Output")]
-    quiet: Option<bool>,
 }
 
 impl Args {
-    pub fn run(self, flags: &SettingFlags, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, flags: &SettingFlags, is_quiet: bool, report: &mut Report) -> Outcome<String> {
         let settings = flags.settings(report)?;
         let flag_policy = report.policy.clone();
         report.policy.fall_back_on(settings.config(None).policy());
         self.report_swallowed_flags(report);
         self.check_conflicts(flags)?;
-        let is_quiet = self.quiet == Some(true);
 
         let chosen = chosen(self.all_variants == Some(true), flags, &settings)?;
         let config_of = |variant: Option<&str>| self.config(variant, &settings);
@@ -116,7 +112,7 @@ impl Args {
         if let Some(version) = parse_version(self.version.as_deref())? {
             other_folders.fill(&version);
         }
-        if chosen == [None] && !other_folders.is_empty() && !is_quiet {
+        if chosen == [None] && !other_folders.is_empty() {
             report.remarks.push(variants_left_alone(&settings));
         }
 

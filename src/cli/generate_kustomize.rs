@@ -29,9 +29,6 @@ pub struct Args {
     /// Ask for the operator's name and description on a terminal [default: when there is no base]
     #[arg(long, go_bool())]
     interactive: Option<bool>,
-    /// Print findings only
-    #[arg(short, long, go_bool())]
-    quiet: Option<bool>,
 }
 
 impl Args {
@@ -45,10 +42,6 @@ impl Args {
             interactive: self.interactive,
         };
         let changed = job.run(report)?;
-
-        if self.quiet == Some(true) {
-            return Ok(String::new());
-        }
         Ok(summary(&job.output_dir, changed))
     }
 }

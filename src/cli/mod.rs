@@ -189,14 +189,20 @@ impl Command {
         report: &mut Report,
     ) -> Outcome<String> {
         match self {
-            Command::Generate(command) => command.run(settings, report),
+            Command::Generate(Generate::Bundle(args)) => {
+                args.run(settings, findings.is_quiet(), report)
+            }
+            Command::Generate(Generate::Kustomize(Kustomize::Manifests(args))) => {
+                let config = settings.config(None, report)?;
+                Ok(findings.closing(args.run(config, report)?))
+            }
             Command::Bundle(command) => {
                 let config = settings.config(command.folder(), report)?;
                 command.run(config, findings, report)
             }
             Command::Catalog(command) => {
                 settings.config(None, report)?;
-                command.run(report)
+                command.run(findings, report)
             }
             Command::Explain(args) => match args.topic {
                 Some(explain::Topic::Webhooks(webhooks)) => {
@@ -206,18 +212,6 @@ impl Command {
                 None => Ok(args.page()),
             },
             Command::About(about) => Ok(about.run()),
-        }
-    }
-}
-
-impl Generate {
-    fn run(self, settings: &SettingFlags, report: &mut Report) -> Outcome<String> {
-        match self {
-            Generate::Bundle(args) => args.run(settings, report),
-            Generate::Kustomize(Kustomize::Manifests(args)) => {
-                let config = settings.config(None, report)?;
-                args.run(config, report)
-            }
         }
     }
 }
@@ -237,13 +231,13 @@ impl Bundle {
 
     fn run(self, config: Config, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         match self {
-            Bundle::Validate(args) => args.run(report),
+            Bundle::Validate(args) => args.run(findings, report),
             Bundle::Render(args) => args.run(report),
-            Bundle::Preview(args) => args.run(report),
+            Bundle::Preview(args) => args.run(findings, report),
             Bundle::Images(args) => args.run(report),
             Bundle::Diff(args) => args.run(findings.is_verbose(), report),
             Bundle::Push(args) => args.run(config, report),
-            Bundle::Submit(args) => args.run(config, report),
+            Bundle::Submit(args) => Ok(findings.closing(args.run(config, report)?)),
         }
     }
 }

@@ -13,7 +13,7 @@ mod validate;
 
 use std::path::PathBuf;
 
-use super::flags::RegistryFlags;
+use super::flags::{FindingFlags, RegistryFlags};
 use crate::finding::{Outcome, Report, count, printable};
 use crate::model::catalog::ReleaseForm;
 use crate::model::catalog::print::Printable;
@@ -122,16 +122,17 @@ fn channel_name(value: &str) -> Result<String, &'static str> {
 }
 
 impl Command {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
+        let closing = |line| findings.closing(line);
         match self {
             Command::Render(args) => args.run(report),
             Command::Template(args) => args.run(report),
-            Command::Add(args) => args.run(report),
-            Command::Promote(args) => args.run(report),
-            Command::Remove(args) => args.run(report),
-            Command::Deprecate(args) => args.run(report),
+            Command::Add(args) => args.run(report).map(closing),
+            Command::Promote(args) => args.run(report).map(closing),
+            Command::Remove(args) => args.run(report).map(closing),
+            Command::Deprecate(args) => args.run(report).map(closing),
             Command::Path(args) => args.run(report),
-            Command::Validate(args) => args.run(report),
+            Command::Validate(args) => args.run(report).map(closing),
             Command::Graph(args) => args.run(report),
             Command::Push(args) => args.run(report),
         }
