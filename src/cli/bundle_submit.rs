@@ -23,7 +23,7 @@ pub struct Args {
     repo: PathBuf,
     /// Only check, and write nothing
     #[arg(long, go_bool())]
-    check: Option<bool>,
+    check: bool,
     /// Add a GitHub user to the reviewers in the package's ci.yaml; repeatable
     #[arg(long, value_name = "USER", value_delimiter = ',')]
     reviewer: Vec<String>,
@@ -53,10 +53,7 @@ impl Args {
             settings.templates = self.template;
         }
 
-        let mode = match self.check {
-            Some(true) => Mode::Check,
-            _ => Mode::Write,
-        };
+        let mode = if self.check { Mode::Check } else { Mode::Write };
         submit(&self.bundle, &self.repo, settings, mode, report)
     }
 }

@@ -27,7 +27,7 @@ pub struct Args {
     optional_values: Vec<(String, String)>,
     /// List the optional validators
     #[arg(long, go_bool())]
-    list_optional: Option<bool>,
+    list_optional: bool,
     /// Also run these programs, separated as in PATH
     #[arg(long, value_name = "PROGRAMS")]
     alpha_select_external: Option<OsString>,
@@ -59,7 +59,7 @@ impl Args {
     }
 
     pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
-        if self.list_optional == Some(true) {
+        if self.list_optional {
             return Ok(run::describe());
         }
 

@@ -29,6 +29,7 @@ impl GoBool for Arg {
             .value_parser(BoolishValueParser::new())
             .value_name("BOOL")
             .hide_possible_values(true)
+            .hide_default_value(true)
     }
 }
 
@@ -144,19 +145,19 @@ impl DestinationArgs {
 pub struct RegistryFlags {
     /// Reach registries over plain HTTP where they offer it
     #[arg(long, go_bool())]
-    use_http: Option<bool>,
+    use_http: bool,
     /// Accept any certificate from a registry
     #[arg(long, go_bool())]
-    skip_tls_verify: Option<bool>,
+    skip_tls_verify: bool,
 }
 
 impl RegistryFlags {
     pub fn transport(self) -> Transport {
         match (self.use_http, self.skip_tls_verify) {
-            (Some(true), Some(true)) => Transport::HttpOrUnverified,
-            (Some(true), _) => Transport::Http,
-            (_, Some(true)) => Transport::HttpsUnverified,
-            _ => Transport::Https,
+            (true, true) => Transport::HttpOrUnverified,
+            (true, false) => Transport::Http,
+            (false, true) => Transport::HttpsUnverified,
+            (false, false) => Transport::Https,
         }
     }
 }
@@ -177,7 +178,7 @@ pub struct FindingFlags {
     deny: Vec<Denied>,
     /// Also show notes: what was left out or changed as expected
     #[arg(long, global = true, go_bool())]
-    verbose: Option<bool>,
+    pub verbose: bool,
     /// Print no progress or closing lines; findings and the output that you asked for stay
     // The id is that of the hidden `-q` of `explain webhooks`, which would otherwise clash with it.
     #[arg(
@@ -187,7 +188,7 @@ pub struct FindingFlags {
         global = true,
         go_bool()
     )]
-    quiet: Option<bool>,
+    pub quiet: bool,
     /// How findings are printed on standard error
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
     message_format: MessageFormat,
@@ -202,21 +203,9 @@ enum MessageFormat {
 }
 
 impl FindingFlags {
-    pub fn is_verbose(&self) -> bool {
-        self.verbose == Some(true)
-    }
-
-    pub fn is_quiet(&self) -> bool {
-        self.quiet == Some(true)
-    }
-
     /// Returns a command's closing lines, or nothing under `--quiet`.
     pub fn closing(&self, lines: String) -> String {
-        if self.is_quiet() {
-            String::new()
-        } else {
-            lines
-        }
+        if self.quiet { String::new() } else { lines }
     }
 
     pub fn policy(&self) -> Policy {
@@ -227,7 +216,7 @@ impl FindingFlags {
     }
 
     pub fn render(&self, report: &Report) -> String {
-        let least = if self.is_verbose() {
+        let least = if self.verbose {
             Severity::Note
         } else {
             Severity::Warning

@@ -77,7 +77,7 @@ pub struct Args {
     dockerfile: Option<OsString>,
     /// Build each of the `variants` in the settings, or none if one fails
     #[arg(long, go_bool(), help_heading = "Output")]
-    all_variants: Option<bool>,
+    all_variants: bool,
     /// Generate the manifests; with neither this nor --metadata, both are generated
     #[arg(long, go_bool(), help_heading = "Output")]
     manifests: Option<bool>,
@@ -89,10 +89,10 @@ pub struct Args {
     overwrite: Option<bool>,
     /// Print the manifests instead of writing them
     #[arg(long, go_bool(), help_heading = "Output")]
-    stdout: Option<bool>,
+    stdout: bool,
     /// Write nothing: print what would change, and exit 1 if anything would
     #[arg(long, go_bool(), help_heading = "Output", conflicts_with = "stdout")]
-    check: Option<bool>,
+    check: bool,
     /// Remove the manifests that are no longer generated
     #[arg(long, go_bool(), help_heading = "Output")]
     prune: Option<bool>,
@@ -106,7 +106,7 @@ impl Args {
         self.report_swallowed_flags(report);
         self.check_conflicts(flags)?;
 
-        let chosen = chosen(self.all_variants == Some(true), flags, &settings)?;
+        let chosen = chosen(self.all_variants, flags, &settings)?;
         let config_of = |variant: Option<&str>| self.config(variant, &settings);
         let mut other_folders = check_layout(&chosen, &settings, config_of, self.writes_files())?;
         if let Some(version) = parse_version(self.version.as_deref())? {
@@ -153,7 +153,7 @@ impl Args {
             ("--dockerfile", folder(self.dockerfile.clone()).is_some()),
         ];
         for (flag, is_given) in for_one_bundle {
-            if is_given && self.all_variants == Some(true) {
+            if is_given && self.all_variants {
                 return Err(flags_conflict("--all-variants", flag));
             }
         }
@@ -257,9 +257,9 @@ impl Args {
     }
 
     fn action(&self) -> Action {
-        if self.stdout == Some(true) {
+        if self.stdout {
             Action::Print
-        } else if self.check == Some(true) {
+        } else if self.check {
             Action::Check
         } else {
             Action::Write

@@ -13,10 +13,10 @@ pub struct ImageFlags {
     images: Vec<(String, String)>,
     /// Ask no registry: fail on an image that `imageLock` has no digest for
     #[arg(long, go_bool())]
-    locked: Option<bool>,
+    locked: bool,
     /// Look up every image again, and put the new digests into `imageLock`
     #[arg(long, go_bool(), conflicts_with = "locked")]
-    update_images: Option<bool>,
+    update_images: bool,
 }
 
 impl ImageFlags {
@@ -25,9 +25,9 @@ impl ImageFlags {
     }
 
     pub fn lookup(&self) -> Lookup {
-        if self.locked == Some(true) {
+        if self.locked {
             Lookup::None
-        } else if self.update_images == Some(true) {
+        } else if self.update_images {
             Lookup::All
         } else {
             Lookup::Missing

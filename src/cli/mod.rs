@@ -189,9 +189,7 @@ impl Command {
         report: &mut Report,
     ) -> Outcome<String> {
         match self {
-            Command::Generate(Generate::Bundle(args)) => {
-                args.run(settings, findings.is_quiet(), report)
-            }
+            Command::Generate(Generate::Bundle(args)) => args.run(settings, findings.quiet, report),
             Command::Generate(Generate::Kustomize(Kustomize::Manifests(args))) => {
                 let config = settings.config(None, report)?;
                 Ok(findings.closing(args.run(config, report)?))
@@ -235,7 +233,7 @@ impl Bundle {
             Bundle::Render(args) => args.run(report),
             Bundle::Preview(args) => args.run(findings, report),
             Bundle::Images(args) => args.run(report),
-            Bundle::Diff(args) => args.run(findings.is_verbose(), report),
+            Bundle::Diff(args) => args.run(findings.verbose, report),
             Bundle::Push(args) => args.run(config, report),
             Bundle::Submit(args) => Ok(findings.closing(args.run(config, report)?)),
         }
