@@ -25,7 +25,11 @@ pub enum About {
     Man,
     /// Print the JSON Schema of bundlesmith.yaml
     #[command(after_help = "Example:\n  bundlesmith schema > bundlesmith.schema.json")]
-    Schema,
+    Schema {
+        /// What to print
+        #[arg(short, long, value_name = "FORMAT", default_value = "json", value_parser = ["json"])]
+        output: String,
+    },
 }
 
 impl About {
@@ -34,7 +38,7 @@ impl About {
             About::Version => format!("bundlesmith version: \"v{}\"\n", env!("CARGO_PKG_VERSION")),
             About::Completion { shell } => completion_script(shell),
             About::Man => man_page().expect("writing to memory cannot fail"),
-            About::Schema => Config::schema(),
+            About::Schema { .. } => Config::schema(),
         }
     }
 }

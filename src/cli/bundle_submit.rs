@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::GoBool;
+use super::flags::{GoBool, OutputFlag};
 use crate::finding::{Outcome, Report};
 use crate::model::operatorhub::ci::Linking;
 use crate::project::config::{Config, TemplateChoice};
@@ -36,6 +36,8 @@ pub struct Args {
     /// The release's channels in the templates, in place of the bundle's
     #[arg(long, value_name = "CHANNEL,...", value_delimiter = ',')]
     channels: Vec<String>,
+    #[command(flatten)]
+    _output: OutputFlag,
 }
 
 impl Args {

@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::flags::{FindingFlags, GoBool, RegistryFlags};
+use super::flags::{FindingFlags, GoBool, OutputFlag, RegistryFlags};
 use crate::check::run::{self, Validation};
-use crate::finding::{Outcome, Report, machine, printable};
+use crate::finding::{Outcome, Report, printable};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
@@ -27,24 +27,17 @@ pub struct Args {
     optional_values: Vec<(String, String)>,
     /// List the optional validators
     #[arg(long, go_bool())]
-    list_optional: bool,
+    pub list_optional: bool,
     /// Also run these programs, separated as in PATH
     #[arg(long, value_name = "PROGRAMS")]
     alpha_select_external: Option<OsString>,
-    /// json-alpha1 prints the result on standard output, as operator-sdk does
-    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
+    #[command(flatten)]
+    _output: OutputFlag,
     /// Accepted for operator-sdk's sake: no container engine is needed
     #[arg(short = 'b', long, value_name = "TOOL", value_parser = ["docker", "podman", "none"])]
     image_builder: Option<String>,
     #[command(flatten)]
     registry: RegistryFlags,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    JsonAlpha1,
 }
 
 fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
@@ -53,27 +46,11 @@ fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Args {
-    /// Whether the output holds the findings, so that they are not printed again.
-    pub fn prints_findings(&self) -> bool {
-        self.output == Format::JsonAlpha1
-    }
-
     pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         if self.list_optional {
             return Ok(run::describe());
         }
 
-        match self.output {
-            Format::Text => Ok(findings.closing(self.validate(report)?)),
-            Format::JsonAlpha1 => {
-                let outcome = self.validate(report);
-                report.settle(outcome);
-                Ok(machine::to_sdk_json(report))
-            }
-        }
-    }
-
-    fn validate(self, report: &mut Report) -> Outcome<String> {
         let validation = Validation {
             optional: run::select(&self.select_optional)?,
             external: self.external_programs(),
@@ -85,7 +62,7 @@ impl Args {
         validation.run(&mut bundle, &folder, report)?;
 
         let name = printable(bundle.csv().name());
-        Ok(format!("Bundle {name} is valid\n"))
+        Ok(findings.closing(format!("Bundle {name} is valid\n")))
     }
 
     fn external_programs(&self) -> Vec<PathBuf> {

@@ -44,6 +44,24 @@ pub fn flags_conflict(one: &str, other: &str) -> Finding {
         .help("remove one of them")
 }
 
+/// The `-o` flag of a command whose only result to print is its findings.
+#[derive(Debug, clap::Args)]
+pub struct OutputFlag {
+    /// With json, print only the findings, on standard output; json-alpha1 is operator-sdk's form
+    #[arg(id = OUTPUT, short = 'o', long = "output", value_name = "FORMAT", default_value = "text")]
+    _format: Output,
+}
+
+/// The id of [`OutputFlag`], by which `Cli::run` reads it for any command.
+pub const OUTPUT: &str = "findings_output";
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Output {
+    Text,
+    Json,
+    JsonAlpha1,
+}
+
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
@@ -215,12 +233,16 @@ impl FindingFlags {
         }
     }
 
-    pub fn render(&self, report: &Report) -> String {
-        let least = if self.verbose {
+    pub fn least_severity_shown(&self) -> Severity {
+        if self.verbose {
             Severity::Note
         } else {
             Severity::Warning
-        };
+        }
+    }
+
+    pub fn render(&self, report: &Report) -> String {
+        let least = self.least_severity_shown();
         match self.message_format {
             MessageFormat::Text => {
                 let mut text = to_text(report, least);

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::flags::{GoBool, InputFlags, RegistryFlags, WebhookFlags, flags_conflict, folder};
+use super::flags::{GoBool, InputFlags, OUTPUT, OutputFlag, RegistryFlags, WebhookFlags};
+use super::flags::{flags_conflict, folder};
 use super::image_flags::ImageFlags;
 use super::settings::SettingFlags;
 use super::variant_choice::{check_layout, chosen, variants_left_alone};
@@ -88,7 +89,7 @@ pub struct Args {
     #[arg(long, go_bool(), help_heading = "Output")]
     overwrite: Option<bool>,
     /// Print the manifests instead of writing them
-    #[arg(long, go_bool(), help_heading = "Output")]
+    #[arg(long, go_bool(), help_heading = "Output", conflicts_with = OUTPUT)]
     stdout: bool,
     /// Write nothing: print what would change, and exit 1 if anything would
     #[arg(long, go_bool(), help_heading = "Output", conflicts_with = "stdout")]
@@ -96,6 +97,8 @@ pub struct Args {
     /// Remove the manifests that are no longer generated
     #[arg(long, go_bool(), help_heading = "Output")]
     prune: Option<bool>,
+    #[command(flatten, next_help_heading = "Output")]
+    _output: OutputFlag,
 }
 
 impl Args {

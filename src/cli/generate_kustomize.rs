@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::flags::{GoBool, folder};
+use super::flags::{GoBool, OutputFlag, folder};
 use crate::finding::{Outcome, Report, count, printable};
 use crate::generate::kustomize::Job;
 use crate::project::base::USUAL_DIR;
@@ -29,6 +29,8 @@ pub struct Args {
     /// Ask for the operator's name and description on a terminal [default: when there is no base]
     #[arg(long, go_bool())]
     interactive: Option<bool>,
+    #[command(flatten)]
+    _output: OutputFlag,
 }
 
 impl Args {

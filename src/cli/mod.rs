@@ -22,11 +22,11 @@ mod variant_choice;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::finding::{Class, Outcome, Report, Severity, Stage, to_text};
+use crate::finding::{Class, Outcome, Report, Severity, Stage, machine, to_text};
 use crate::project::config::Config;
-use flags::FindingFlags;
+use flags::{FindingFlags, OUTPUT, Output};
 use settings::SettingFlags;
 
 /// Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
@@ -111,7 +111,8 @@ enum Bundle {
 pub fn main() -> anyhow::Result<ExitCode> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let Some(name) = handover::command_in(&arguments) else {
-        return Cli::parse().run();
+        let matches = Cli::command().get_matches();
+        return Cli::from_arg_matches(&matches)?.run(&matches);
     };
 
     match handover::hand_over(name, &arguments) {
@@ -136,11 +137,14 @@ fn exit_code(report: &Report) -> ExitCode {
 }
 
 impl Cli {
-    /// Runs the command, prints what it has to say and returns its exit code.
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    /// Runs the command, prints its output and findings, and returns its exit code.
+    fn run(self, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
         let mut report = Report::new(self.command.stage());
         report.policy = self.findings.policy();
-        let prints_findings = self.command.prints_findings();
+        let format = match &self.command {
+            Command::Bundle(Bundle::Validate(args)) if args.list_optional => None,
+            _ => output_flag_in(matches),
+        };
 
         let outcome = self
             .command
@@ -150,18 +154,29 @@ impl Cli {
         }
         let output = report.settle(outcome).unwrap_or_default();
 
-        if prints_findings && !output.is_empty() {
-            print::output(&output)?;
-        } else if report.count(Severity::Error) > 0 {
-            // A diff is long, and its verdict belongs after it.
-            print::output(&output)?;
-            print::findings(&self.findings.render(&report))?;
-        } else {
-            // Other output is a closing line, or goes to a pipe.
-            print::findings(&self.findings.render(&report))?;
-            print::output(&output)?;
+        let least = self.findings.least_severity_shown();
+        match format {
+            Some(Output::Json) => print::output(&machine::to_json(&report, least))?,
+            Some(Output::JsonAlpha1) => print::output(&machine::to_sdk_json(&report))?,
+            // A diff is long, so the error that sums it up goes after it.
+            _ if report.count(Severity::Error) > 0 => {
+                print::output(&output)?;
+                print::findings(&self.findings.render(&report))?;
+            }
+            _ => {
+                print::findings(&self.findings.render(&report))?;
+                print::output(&output)?;
+            }
         }
         Ok(exit_code(&report))
+    }
+}
+
+/// The value of the innermost subcommand's `OutputFlag`, if it has that flag.
+fn output_flag_in(matches: &ArgMatches) -> Option<Output> {
+    match matches.subcommand() {
+        Some((_, inner)) => output_flag_in(inner),
+        None => matches.try_get_one(OUTPUT).ok()?.copied(),
     }
 }
 
@@ -170,14 +185,6 @@ impl Command {
         match self {
             Command::Generate(_) => Stage::Generate,
             _ => Stage::Validate,
-        }
-    }
-
-    /// Whether the output holds the findings, so that they are not printed again.
-    fn prints_findings(&self) -> bool {
-        match self {
-            Command::Bundle(Bundle::Validate(args)) => args.prints_findings(),
-            _ => false,
         }
     }
 

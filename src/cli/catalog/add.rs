@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{BundleArgs, MigrateLevel, channel_name, non_blank};
+use super::{BundleArgs, MigrateLevel, OutputFlag, channel_name, non_blank};
 use crate::disk;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::model::olm::csv::NO_VERSION;
@@ -17,6 +17,8 @@ use crate::store::bundle::open::open;
 pub struct Args {
     /// The catalog's folder, or a basic template's file. Either is created if need be
     catalog: PathBuf,
+    #[command(flatten)]
+    _output: OutputFlag,
     #[command(flatten)]
     source: BundleArgs,
     /// A channel for the release, in place of those that the bundle names

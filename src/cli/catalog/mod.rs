@@ -13,7 +13,7 @@ mod validate;
 
 use std::path::PathBuf;
 
-use super::flags::{FindingFlags, RegistryFlags};
+use super::flags::{FindingFlags, OutputFlag, RegistryFlags};
 use crate::finding::{Outcome, Report, count, printable};
 use crate::model::catalog::ReleaseForm;
 use crate::model::catalog::print::Printable;
@@ -95,6 +95,8 @@ pub struct EditArgs {
     /// The package, where several could be meant
     #[arg(long, value_name = "NAME")]
     package: Option<String>,
+    #[command(flatten)]
+    _output: OutputFlag,
 }
 
 impl EditArgs {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::check;
-use crate::cli::flags::RegistryFlags;
+use crate::cli::flags::{OutputFlag, RegistryFlags};
 use crate::finding::{Outcome, Report, count};
 use crate::store::catalog::root::Root;
 
@@ -12,6 +12,8 @@ use crate::store::catalog::root::Root;
 pub struct Args {
     /// The catalog's folder or image
     catalog: PathBuf,
+    #[command(flatten)]
+    _output: OutputFlag,
     #[command(flatten)]
     registry: RegistryFlags,
 }
