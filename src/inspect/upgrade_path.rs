@@ -5,7 +5,7 @@ use std::path::Path;
 use semver::Version;
 
 use crate::finding::{Code, Finding, Outcome, Report, printable};
-use crate::model::catalog::select::{channel_named, package_with};
+use crate::model::catalog::select::{self, Among, channel_named, package_with};
 use crate::model::catalog::successor::{Installed, Successors};
 use crate::model::catalog::{Channel, Entry, Graph, Package, Packages, Ranks, Subject};
 use crate::model::olm::OlmVersion;
@@ -28,11 +28,17 @@ impl Cluster<'_> {
     pub fn path(&self, catalog: &Path, report: &mut Report) -> Outcome<String> {
         let catalog = Catalog::read_folder_or_template(catalog, Purpose::Read, report)?;
         let packages = catalog.packages();
-        let package = self.package_in(&packages)?;
+        let mut release = self.release;
+        if let (Some(given), None) = (self.release, self.version) {
+            let searched = select::packages_to_search(&packages, self.package)?;
+            let name = select::release_name(&searched, given, Among::PresentOrRemoved)?;
+            release = Some(name);
+        }
+        let package = self.package_in(&packages, release)?;
         let channels = self.followed_channels(package)?;
         let ranks = Ranks::of(package);
 
-        let name = match (self.release, self.version) {
+        let name = match (release, self.version) {
             (None, Some(version)) => ranks.name_for(version, package),
             (release, _) => release.unwrap_or_default().to_owned(),
         };
@@ -51,20 +57,20 @@ impl Cluster<'_> {
     }
 
     /// A release that was removed is known by the entries that follow it.
-    fn package_in<'p, 'a>(&self, packages: &'p Packages<'a>) -> Result<&'p Package<'a>, Finding> {
-        let Some(release) = self.release else {
+    fn package_in<'p, 'a>(
+        &self,
+        packages: &'p Packages<'a>,
+        release: Option<&str>,
+    ) -> Result<&'p Package<'a>, Finding> {
+        let Some(release) = release else {
             return package_with(packages, self.package, Subject::Package);
         };
         let unknown = match package_with(packages, self.package, Subject::Release(release)) {
             Ok(package) => return Ok(package),
             Err(finding) => finding,
         };
-        if packages
-            .values()
-            .filter(|it| it.has_release(release))
-            .count()
-            > 1
-        {
+        let holders = packages.values().filter(|it| it.has_release(release));
+        if holders.count() > 1 {
             return Err(unknown);
         }
 

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = channel_name)]
     channel: Vec<String>,
     /// The name or version of the release that it replaces, whatever the bundle says
-    #[arg(long, value_name = "NAME", value_parser = non_blank)]
+    #[arg(long, value_name = "RELEASE", value_parser = non_blank)]
     replaces: Option<String>,
     /// The form of the entry [default: the one that the catalog has]
     #[arg(long, value_name = "LEVEL")]

@@ -3,7 +3,7 @@
 use super::{EditArgs, non_blank};
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::Subject;
-use crate::release::catalog::deprecate::Notice;
+use crate::release::catalog::{deprecate::Notice, editing::Editing};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -13,7 +13,7 @@ use crate::release::catalog::deprecate::Notice;
 pub struct Args {
     #[command(flatten)]
     target: EditArgs,
-    /// The release's name. Without it or --channel, the whole of --package is deprecated
+    /// The release's name or version. Without it or --channel, the whole of --package is deprecated
     #[arg(required_unless_present_any = ["channel", "package"])]
     release: Option<String>,
     /// Deprecate this channel
@@ -27,7 +27,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let package = self.target.package.as_deref();
-        let subject = match (&self.release, &self.channel) {
+        let editing = Editing::open(&self.target.catalog, report)?;
+        let release = self.release.map(|it| editing.release_name(package, &it));
+        let release = release.transpose()?;
+        let subject = match (&release, &self.channel) {
             (Some(release), _) => Subject::Release(release),
             (None, Some(channel)) => Subject::Channel(channel),
             (None, None) => Subject::Package,
@@ -37,7 +40,7 @@ impl Args {
             subject,
             message: &self.message,
         };
-        let changed = notice.run(&self.target.catalog, report)?;
+        let changed = notice.run(editing, report)?;
 
         let deed = match subject {
             Subject::Release(name) => format!("Deprecated {name}"),

@@ -6,6 +6,7 @@ use semver::Version;
 
 use crate::finding::{Outcome, Report};
 use crate::inspect::upgrade_path::Cluster;
+use crate::model::catalog::select::parse_version;
 use crate::model::olm::OlmVersion;
 
 #[derive(Debug, clap::Args)]
@@ -15,11 +16,11 @@ use crate::model::olm::OlmVersion;
 pub struct Args {
     /// The catalog's folder, or a basic template
     catalog: PathBuf,
-    /// The release that the cluster runs
-    #[arg(long, value_name = "NAME", required_unless_present = "from_version")]
+    /// The name or version of the release that the cluster runs
+    #[arg(long, value_name = "RELEASE", required_unless_present = "from_version")]
     from: Option<String>,
     /// Its version, for a release that the catalog no longer has
-    #[arg(long, value_name = "VERSION")]
+    #[arg(long, value_name = "VERSION", value_parser = parse_version)]
     from_version: Option<Version>,
     /// The cluster's OLM
     #[arg(long, value_name = "VERSION", default_value = "v0")]

@@ -2,14 +2,14 @@
 
 use super::EditArgs;
 use crate::finding::{Outcome, Report, list};
-use crate::release::catalog::remove::Removal;
+use crate::release::catalog::{editing::Editing, remove::Removal};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  bundlesmith catalog remove ./catalog widget.v1.2.3")]
 pub struct Args {
     #[command(flatten)]
     target: EditArgs,
-    /// The release's name
+    /// The release's name or version
     release: String,
     /// Take it out of this channel only
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
@@ -21,17 +21,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let editing = Editing::open(&self.target.catalog, report)?;
+        let package = self.target.package.as_deref();
+        let release = editing.release_name(package, &self.release)?;
         let removal = Removal {
-            package: self.target.package.as_deref(),
-            release: &self.release,
+            package,
+            release: &release,
             channels: &self.channel,
             image: self.image.as_deref(),
         };
-        let changed = removal.run(&self.target.catalog, report)?;
+        let changed = removal.run(editing, report)?;
         let deed = if self.channel.is_empty() {
-            format!("Removed {} from", self.release)
+            format!("Removed {release} from")
         } else {
-            format!("Removed {} from {} in", self.release, list(&self.channel))
+            format!("Removed {release} from {} in", list(&self.channel))
         };
         Ok(self.target.summary(&deed, changed))
     }

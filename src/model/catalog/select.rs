@@ -1,19 +1,20 @@
-//! Finds the package that a command means, from the names that it was given.
+//! Finds the package, channel or release that the arguments of a command refer to.
 
+use indexmap::IndexSet;
+use semver::Version;
+
+use super::rank::Rank;
 use super::{Channel, Package, Packages, Ranks, Subject};
 use crate::finding::{Code, Finding, choices, list, nearest};
 use crate::text::source::Pos;
 
-/// The one package that has the subject, among all or `only` that one.
+/// The one package that has `subject`. `only` is the value of `--package`.
 pub fn package_with<'p, 'a>(
     packages: &'p Packages<'a>,
     only: Option<&str>,
     subject: Subject,
 ) -> Result<&'p Package<'a>, Finding> {
-    let candidates = match only {
-        Some(name) => vec![package_named(packages, name)?],
-        None => declared(packages).collect(),
-    };
+    let candidates = packages_to_search(packages, only)?;
     let mut holders = candidates.clone();
     holders.retain(|package| has(package, subject));
     match holders[..] {
@@ -21,6 +22,92 @@ pub fn package_with<'p, 'a>(
         [] => Err(missing(subject, &candidates)),
         _ => Err(ambiguous(&holders)),
     }
+}
+
+/// The packages to search: `only` that one, or else all that have a name. (A template's images
+/// belong to a package with no name.)
+pub fn packages_to_search<'p, 'a>(
+    packages: &'p Packages<'a>,
+    only: Option<&str>,
+) -> Result<Vec<&'p Package<'a>>, Finding> {
+    match only {
+        Some(name) => Ok(vec![package_named(packages, name)?]),
+        None => Ok(packages.values().filter(|it| !it.name.is_empty()).collect()),
+    }
+}
+
+/// Which releases a version can stand for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Among {
+    Present,
+    /// Also the releases that are only named in a `replaces` or `skips`.
+    PresentOrRemoved,
+}
+
+/// Turns a version that the user gave into the name of its release. `1.2.3` matches each build of
+/// that version, and `1.2.3+2` only rebuild 2. A name, or a version with no match, stays as it is.
+pub fn release_name<'a>(
+    packages: &[&Package<'a>],
+    given: &'a str,
+    among: Among,
+) -> Result<&'a str, Finding> {
+    let Ok(version) = parse_version(given) else {
+        return Ok(given);
+    };
+    let mut matches = IndexSet::new();
+    for package in packages {
+        let ranks = Ranks::of(package);
+        let names = release_names(package, among).into_iter();
+        matches.extend(names.filter(|&name| name == given || has_version(name, &version, &ranks)));
+    }
+    if matches.is_empty() || matches.contains(given) {
+        return Ok(given);
+    }
+    if matches.len() > 1 {
+        let cause = format!("`{given}` could mean release {}", choices(matches));
+        let fix = "give the release's name";
+        return Err(Code::InvalidSetting.at(Pos::NONE, cause).help(fix));
+    }
+    Ok(matches[0])
+}
+
+/// Like [`release_name`], for the release that `new` replaces. A version's first build wins over
+/// its rebuilds, so that adding a rebuild can be repeated. An unknown version gets the usual name.
+pub fn predecessor_name(package: &Package, given: &str, new: &str) -> Result<String, Finding> {
+    let known = release_names(package, Among::PresentOrRemoved);
+    let first_build = match parse_version(given) {
+        Ok(version) if !known.contains(&given) => Ranks::of(package).name_for(&version, package),
+        _ => return Ok(given.to_owned()),
+    };
+    if known.contains(&first_build.as_str()) {
+        return Ok(first_build);
+    }
+    match release_name(&[package], given, Among::PresentOrRemoved)? {
+        name if name == given || name == new => Ok(first_build),
+        rebuild => Ok(rebuild.to_owned()),
+    }
+}
+
+/// Parses `1.2.3` or `v1.2.3`.
+pub fn parse_version(text: &str) -> Result<Version, semver::Error> {
+    text.strip_prefix('v').unwrap_or(text).parse()
+}
+
+fn release_names<'a>(package: &Package<'a>, among: Among) -> Vec<&'a str> {
+    let mut names: Vec<_> = package.entries().map(|it| it.name().or_empty()).collect();
+    names.extend(package.releases.iter().map(|it| it.name().or_empty()));
+    if among == Among::PresentOrRemoved {
+        names.extend(package.entries().flat_map(|it| it.predecessors()));
+    }
+    names
+}
+
+fn has_version(name: &str, version: &Version, ranks: &Ranks) -> bool {
+    ranks.get(name).is_some_and(|rank| {
+        // A rank ignores build metadata such as `+007`, which must not match the first build.
+        let is_rebuild = rank != Rank::of_version(rank.version.clone());
+        rank.version == *version || (is_rebuild && rank == Rank::of_version(version.clone()))
+    })
 }
 
 pub fn package_named<'p, 'a>(
@@ -37,11 +124,6 @@ pub fn channel_named<'a>(package: &Package<'a>, name: &str) -> Result<Channel<'a
     package
         .channel(name)
         .ok_or_else(|| missing(Subject::Channel(name), &[package]))
-}
-
-/// The images in a template name no package.
-fn declared<'p, 'a>(packages: &'p Packages<'a>) -> impl Iterator<Item = &'p Package<'a>> {
-    packages.values().filter(|package| !package.name.is_empty())
 }
 
 fn has(package: &Package, subject: Subject) -> bool {
@@ -65,25 +147,12 @@ fn missing(subject: Subject, packages: &[&Package]) -> Finding {
         Subject::Release(name) => {
             let entries = packages.iter().flat_map(|package| package.entries());
             let names = entries.map(|entry| entry.name().or_empty());
-            let finding = unknown("release", name, names.collect());
-            match release_of_version(name, packages) {
-                Some(meant) => finding.help(format!("give the release's name, `{meant}`")),
-                None => finding,
-            }
+            unknown("release", name, names.collect())
         }
     }
 }
 
-/// For a user who gave a version, such as `v1.2.3`, in place of a name.
-fn release_of_version(text: &str, packages: &[&Package]) -> Option<String> {
-    let version = text.strip_prefix('v').unwrap_or(text).parse().ok()?;
-    packages.iter().find_map(|package| {
-        let name = Ranks::of(package).name_for(&version, package);
-        package.has_release(&name).then_some(name)
-    })
-}
-
-fn unknown(what: &str, name: &str, known: indexmap::IndexSet<&str>) -> Finding {
+fn unknown(what: &str, name: &str, known: IndexSet<&str>) -> Finding {
     let fix = match nearest(name, known.iter().copied()) {
         Some(near) if known.len() > 1 => format!("name one that it has, such as `{near}`"),
         _ => format!("name one of {}", list(known)),

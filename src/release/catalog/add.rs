@@ -8,6 +8,7 @@ use super::images;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::merge::{Merged, merge};
 use crate::model::catalog::render::render_release;
+use crate::model::catalog::select::predecessor_name;
 use crate::model::catalog::{BundleBlob, EmbeddedCsv, Entry, Ranks, ReleaseForm, edit};
 use crate::model::kube::syntax::names::Form;
 use crate::model::olm::bundle::Bundle;
@@ -94,7 +95,8 @@ impl<'a> Addition<'a> {
         }
 
         catalog.put(self.updated_declaration(catalog, &ranks))?;
-        let replaces = self.requested_predecessor(catalog, &ranks);
+        let resolve = |given| predecessor_name(&catalog.package(self.package), given, self.name);
+        let replaces = self.request.replaces.map(resolve).transpose()?;
         let entries = Entries {
             csv: self.bundle.csv(),
             old_csv: old_csv.as_ref().map(EmbeddedCsv::view),
@@ -142,14 +144,6 @@ impl<'a> Addition<'a> {
         let stated = self.bundle.metadata.default_channel()?;
         let is_honoured = self.request.channels.is_empty() || self.channels().contains(&stated);
         is_honoured.then_some(stated)
-    }
-
-    fn requested_predecessor(&self, catalog: &Catalog, ranks: &Ranks) -> Option<String> {
-        let replaces = self.request.replaces?;
-        Some(match replaces.parse() {
-            Ok(version) => ranks.name_for(&version, &catalog.package(self.package)),
-            Err(_) => replaces.to_owned(),
-        })
     }
 
     fn check_image_is_free(&self, catalog: &Catalog) -> Result<(), Finding> {

@@ -1,7 +1,5 @@
 //! `catalog deprecate`: tells the users of a release, a channel or a package to move on.
 
-use std::path::Path;
-
 use super::editing::{Editing, OnStranding};
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::{Deprecations, Subject, edit};
@@ -16,8 +14,7 @@ pub struct Notice<'a> {
 impl Notice<'_> {
     /// Returns how many files changed. Stranding only warns: users must hear of a harmful release
     /// even before its fix is out.
-    pub fn run(&self, path: &Path, report: &mut Report) -> Outcome<usize> {
-        let editing = Editing::open(path, report)?;
+    pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, self.subject)?;
         editing.apply(&package, OnStranding::Warn, report, |catalog| {
             let empty = edit::new_deprecations(&package);

@@ -8,7 +8,7 @@ use crate::disk::{self, TargetLock};
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::editable::check_editable;
 use crate::model::catalog::rewire::{self, Place};
-use crate::model::catalog::select::package_with;
+use crate::model::catalog::select::{Among, package_with, packages_to_search, release_name};
 use crate::model::catalog::{Channel, Edge, Entry, Ranks, Subject};
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
@@ -52,6 +52,13 @@ impl Editing {
     pub fn package_with(&self, only: Option<&str>, subject: Subject) -> Result<String, Finding> {
         let packages = self.catalog.packages();
         Ok(package_with(&packages, only, subject)?.name.to_owned())
+    }
+
+    /// The name of the release that the user gave by name or by version, or else `given` itself.
+    pub fn release_name(&self, only: Option<&str>, given: &str) -> Result<String, Finding> {
+        let packages = self.catalog.packages();
+        let searched = packages_to_search(&packages, only)?;
+        release_name(&searched, given, Among::Present).map(str::to_owned)
     }
 
     pub fn channels_of(&self, package: &str) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 pub mod add;
 pub mod deprecate;
-mod editing;
+pub mod editing;
 mod entries;
 mod images;
 pub mod promote;

@@ -1,7 +1,5 @@
 //! `catalog promote`: offers a release in more channels.
 
-use std::path::Path;
-
 use super::editing::{Editing, OnStranding, with_new_entry};
 use crate::finding::{Finding, Outcome, Report};
 use crate::model::catalog::{Channel, Entry, Package, Ranks, Subject, edit, rewire};
@@ -17,8 +15,7 @@ pub struct Promotion<'a> {
 
 impl Promotion<'_> {
     /// Returns how many files changed.
-    pub fn run(&self, path: &Path, report: &mut Report) -> Outcome<usize> {
-        let editing = Editing::open(path, report)?;
+    pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, Subject::Release(self.release))?;
         editing.apply(&package, OnStranding::Warn, report, |catalog| {
             self.apply(catalog, &package)

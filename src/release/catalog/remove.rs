@@ -1,7 +1,5 @@
 //! `catalog remove`: takes a release out of a catalog, or out of some of its channels.
 
-use std::path::Path;
-
 use super::editing::{Editing, OnStranding};
 use super::images;
 use crate::finding::{Code, Finding, Outcome, Report};
@@ -24,8 +22,7 @@ pub struct Removal<'a> {
 
 impl Removal<'_> {
     /// Returns how many files changed.
-    pub fn run(&self, path: &Path, report: &mut Report) -> Outcome<usize> {
-        let editing = Editing::open(path, report)?;
+    pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, Subject::Release(self.release))?;
         editing.apply(&package, OnStranding::Refuse, report, |catalog| {
             self.apply(catalog, &package)?;
