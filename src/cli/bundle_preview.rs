@@ -49,11 +49,8 @@ impl Args {
 /// What the file holds, if it is there and nothing is lost with it.
 fn earlier_preview(file: &Path) -> Result<Option<Vec<u8>>, Finding> {
     if disk::is_folder(file) {
-        return Err(refusal(
-            file,
-            "is a folder",
-            "name a file, such as `preview.html`",
-        ));
+        let fix = "name a file, such as `preview.html`";
+        return Err(refusal(file, "is a folder", fix));
     }
     if !disk::is_file(file) {
         return Ok(None);

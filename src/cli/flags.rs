@@ -11,8 +11,7 @@ use crate::finding::{
 };
 use crate::generate::Input;
 use crate::oci::registry::Transport;
-use crate::project::config::Config;
-use crate::project::config::WebhookPorts;
+use crate::project::config::{Config, WebhookPorts};
 use crate::release::destination::Destination;
 use crate::text::source::Pos;
 
@@ -78,27 +77,17 @@ pub struct InputFlags {
 
 impl InputFlags {
     pub fn input(self, report: &mut Report) -> Result<Input, Finding> {
-        let deploy_dir = folder(self.deploy_dir);
-        let crds_dir = folder(self.crds_dir);
-
-        if let Some(input_dir) = folder(self.input_dir) {
-            if deploy_dir.is_some() {
-                return Err(flags_conflict("--input-dir", "--deploy-dir"));
-            }
-            if crds_dir.is_some() {
-                return Err(flags_conflict("--input-dir", "--crds-dir"));
-            }
-            return Ok(Input::Folder(input_dir));
-        }
-
-        match (deploy_dir, crds_dir) {
-            (Some(deploy), Some(crds)) => Ok(Input::Split { deploy, crds }),
-            (Some(deploy), None) => Ok(Input::Folder(deploy)),
-            (None, Some(crds)) => {
+        let dirs = [self.input_dir, self.deploy_dir, self.crds_dir];
+        match dirs.map(folder) {
+            [Some(_), Some(_), _] => Err(flags_conflict("--input-dir", "--deploy-dir")),
+            [Some(_), _, Some(_)] => Err(flags_conflict("--input-dir", "--crds-dir")),
+            [Some(only), None, None] | [None, Some(only), None] => Ok(Input::Folder(only)),
+            [None, Some(deploy), Some(crds)] => Ok(Input::Split { deploy, crds }),
+            [None, None, Some(crds)] => {
                 report.add(crds_dir_alone());
                 Ok(Input::Folder(crds))
             }
-            (None, None) => Ok(Input::Stdin),
+            [None, None, None] => Ok(Input::Stdin),
         }
     }
 }
@@ -184,12 +173,8 @@ impl RegistryFlags {
 #[command(next_help_heading = "Findings")]
 pub struct FindingFlags {
     /// Turn a finding into a note: all with that code, or those about one object
-    #[arg(
-        long,
-        global = true,
-        value_name = "CODE[:Kind/name]",
-        value_delimiter = ','
-    )]
+    #[arg(long, global = true, value_name = "CODE[:Kind/name]")]
+    #[arg(value_delimiter = ',')]
     allow: Vec<Allowed>,
     /// Turn a finding, or all `warnings`, into errors
     #[arg(long, global = true, value_name = "CODE", value_delimiter = ',')]
@@ -206,7 +191,7 @@ pub struct FindingFlags {
         global = true,
         go_bool()
     )]
-    pub quiet: bool,
+    quiet: bool,
     /// How findings are printed on standard error
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
     message_format: MessageFormat,

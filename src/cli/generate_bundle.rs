@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::flags::{GoBool, InputFlags, OUTPUT, OutputFlag, RegistryFlags, WebhookFlags};
-use super::flags::{flags_conflict, folder};
+use super::flags::{FindingFlags, GoBool, InputFlags, OUTPUT, OutputFlag, RegistryFlags};
+use super::flags::{WebhookFlags, flags_conflict, folder};
 use super::image_flags::ImageFlags;
 use super::settings::SettingFlags;
 use super::variant_choice::{check_layout, chosen, variants_left_alone};
@@ -36,12 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     default_channel: Option<String>,
     /// Accounts that no Deployment runs as, whose rules also belong in the CSV
-    #[arg(
-        long,
-        value_name = "NAMES",
-        value_delimiter = ',',
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
+    #[arg(value_delimiter = ',')]
     extra_service_accounts: Option<Vec<String>>,
 
     /// The versions that this release can upgrade from, such as '>=1.0.0 <{version}'
@@ -102,7 +98,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &SettingFlags, is_quiet: bool, report: &mut Report) -> Outcome<String> {
+    pub fn run(
+        self,
+        flags: &SettingFlags,
+        findings: &FindingFlags,
+        report: &mut Report,
+    ) -> Outcome<String> {
         let settings = flags.settings(report)?;
         let flag_policy = report.policy.clone();
         report.policy.fall_back_on(settings.config(None).policy());
@@ -127,17 +128,13 @@ impl Args {
         let finished = job.run(report)?;
         let mut output = String::new();
         for (product, done) in job.products.iter().zip(finished.products) {
-            if is_quiet {
-                output += &done.printed;
-            } else {
-                output += &output_of(job.action, product, done);
-            }
+            output += &done.printed;
+            output += &findings.closing(closing_line(job.action, product, &done));
         }
         output += &finished.lock_diffs;
-        if !is_quiet {
-            for path in finished.written_locks {
-                output += &format!("Updated {}\n", printable(&path.to_string_lossy()));
-            }
+        for path in finished.written_locks {
+            let path = printable(&path.to_string_lossy());
+            output += &findings.closing(format!("Updated {path}\n"));
         }
         Ok(output)
     }
@@ -304,15 +301,15 @@ fn swallowed_flag(flag: &str, value: &str) -> Finding {
         .help(format!("give it one, or write `{flag}=` for none"))
 }
 
-/// The manifests or the diffs if there are any to print, or else a closing line.
-fn output_of(action: Action, product: &Product, done: Done) -> String {
+/// The closing line for one bundle. It is empty where manifests or diffs are printed.
+fn closing_line(action: Action, product: &Product, done: &Done) -> String {
     let folder = printable(&product.destination.folder.to_string_lossy());
     let files = count(done.files, "file");
     let changed = done.changed;
     match action {
-        Action::Print => done.printed,
+        Action::Print => String::new(),
         _ if changed == 0 => format!("Bundle in {folder} is up to date ({files})\n"),
-        Action::Check => done.printed,
+        Action::Check => String::new(),
         Action::Write => format!("Generated bundle in {folder} ({files}, {changed} changed)\n"),
     }
 }

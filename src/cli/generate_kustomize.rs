@@ -1,7 +1,6 @@
 //! The flags of `generate kustomize manifests`, and what it prints.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use super::flags::{GoBool, OutputFlag, folder};
 use crate::finding::{Outcome, Report, count, printable};
@@ -44,16 +43,12 @@ impl Args {
             interactive: self.interactive,
         };
         let changed = job.run(report)?;
-        Ok(summary(&job.output_dir, changed))
-    }
-}
 
-fn summary(output_dir: &Path, changed: usize) -> String {
-    let folder = printable(&output_dir.to_string_lossy());
-    if changed == 0 {
-        return format!("Kustomize files in {folder} are up to date\n");
+        let folder = printable(&job.output_dir.to_string_lossy());
+        let files = count(changed, "file");
+        Ok(match changed {
+            0 => format!("Kustomize files in {folder} are up to date\n"),
+            _ => format!("Generated kustomize files in {folder} ({files} changed)\n"),
+        })
     }
-
-    let files = count(changed, "file");
-    format!("Generated kustomize files in {folder} ({files} changed)\n")
 }

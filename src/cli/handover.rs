@@ -72,9 +72,7 @@ fn words_in(arguments: &[OsString]) -> Vec<String> {
 pub fn hand_over(name: &str, arguments: &[OsString]) -> Result<ExitCode, Finding> {
     let mut trail = trail_of(name);
     let program = find_program(name, &trail)?;
-    if let Some(real) = disk::resolved(&program) {
-        trail.push(real);
-    }
+    trail.extend(disk::resolved(&program));
     // Without the trail there is no telling a loop, so a path that it cannot list is an error.
     let trail = env::join_paths(trail).map_err(|error| cannot_run(&program, error))?;
 
@@ -85,11 +83,10 @@ pub fn hand_over(name: &str, arguments: &[OsString]) -> Result<ExitCode, Finding
 
 /// The trail that this process was given, if it is this command's, or else a new one.
 fn trail_of(name: &str) -> Vec<PathBuf> {
-    if let Some(value) = env::var_os(TRAIL) {
-        let trail: Vec<_> = env::split_paths(&value).collect();
-        if trail.first().is_some_and(|command| command == name) {
-            return trail;
-        }
+    let inherited = env::var_os(TRAIL).unwrap_or_default();
+    let trail: Vec<_> = env::split_paths(&inherited).collect();
+    if trail.first().is_some_and(|command| command == name) {
+        return trail;
     }
     vec![name.into()]
 }
@@ -112,15 +109,10 @@ fn find_program(name: &str, trail: &[PathBuf]) -> Result<PathBuf, Finding> {
 /// take the first match, and loop forever where bundlesmith is installed as `operator-sdk`.
 fn first_other(programs: Vec<PathBuf>, trail: &[PathBuf]) -> Option<PathBuf> {
     let own = env::current_exe().ok().and_then(disk::resolved);
-    for program in programs {
-        let Some(real) = disk::resolved(&program) else {
-            continue;
-        };
-        if own.as_ref() != Some(&real) && !trail.contains(&real) {
-            return Some(program);
-        }
-    }
-    None
+    programs.into_iter().find(|program| {
+        let real = disk::resolved(program);
+        real != own && real.is_some_and(|real| !trail.contains(&real))
+    })
 }
 
 /// The program takes this process over, and so gets its signals too.

@@ -31,12 +31,8 @@ use settings::SettingFlags;
 
 /// Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
 #[derive(Debug, Parser)]
-#[command(
-    name = "bundlesmith",
-    version,
-    args_override_self = true,
-    max_term_width = 100
-)]
+#[command(name = "bundlesmith", version)]
+#[command(args_override_self = true, max_term_width = 100)]
 #[command(after_help = "Example:
   kustomize build config/manifests | bundlesmith generate bundle --version 1.2.3
   bundlesmith bundle validate ./bundle
@@ -58,22 +54,17 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Generate a bundle, or its base
-    #[command(
-        subcommand,
-        after_help = "Example:\n  bundlesmith generate bundle --input-dir deploy --version 1.2.3"
-    )]
+    #[command(subcommand)]
+    #[command(after_help = "Example:
+  bundlesmith generate bundle --input-dir deploy --version 1.2.3")]
     Generate(Generate),
     /// Work with a finished bundle
-    #[command(
-        subcommand,
-        after_help = "Example:\n  bundlesmith bundle validate ./bundle"
-    )]
+    #[command(subcommand)]
+    #[command(after_help = "Example:\n  bundlesmith bundle validate ./bundle")]
     Bundle(Bundle),
     /// Work with a file-based catalog
-    #[command(
-        subcommand,
-        after_help = "Example:\n  bundlesmith catalog validate ./catalog"
-    )]
+    #[command(subcommand)]
+    #[command(after_help = "Example:\n  bundlesmith catalog validate ./catalog")]
     Catalog(catalog::Command),
     Explain(explain::Args),
     #[command(flatten)]
@@ -84,10 +75,8 @@ enum Command {
 enum Generate {
     Bundle(Box<generate_bundle::Args>),
     /// Generate the files that kustomize builds a bundle's input from
-    #[command(
-        subcommand,
-        after_help = "Example:\n  bundlesmith generate kustomize manifests"
-    )]
+    #[command(subcommand)]
+    #[command(after_help = "Example:\n  bundlesmith generate kustomize manifests")]
     Kustomize(Kustomize),
 }
 
@@ -139,7 +128,10 @@ fn exit_code(report: &Report) -> ExitCode {
 impl Cli {
     /// Runs the command, prints its output and findings, and returns its exit code.
     fn run(self, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
-        let mut report = Report::new(self.command.stage());
+        let mut report = Report::new(match self.command {
+            Command::Generate(_) => Stage::Generate,
+            _ => Stage::Validate,
+        });
         report.policy = self.findings.policy();
         let format = match &self.command {
             Command::Bundle(Bundle::Validate(args)) if args.list_optional => None,
@@ -181,13 +173,6 @@ fn output_flag_in(matches: &ArgMatches) -> Option<Output> {
 }
 
 impl Command {
-    fn stage(&self) -> Stage {
-        match self {
-            Command::Generate(_) => Stage::Generate,
-            _ => Stage::Validate,
-        }
-    }
-
     /// Returns the text for standard output.
     fn run(
         self,
@@ -196,7 +181,7 @@ impl Command {
         report: &mut Report,
     ) -> Outcome<String> {
         match self {
-            Command::Generate(Generate::Bundle(args)) => args.run(settings, findings.quiet, report),
+            Command::Generate(Generate::Bundle(args)) => args.run(settings, findings, report),
             Command::Generate(Generate::Kustomize(Kustomize::Manifests(args))) => {
                 let config = settings.config(None, report)?;
                 Ok(findings.closing(args.run(config, report)?))

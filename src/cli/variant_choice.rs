@@ -20,7 +20,9 @@ pub fn chosen<'a>(
     }
     let names = settings.variant_names();
     if names.is_empty() {
-        return Err(no_variants());
+        let cause = "`--all-variants` is given, but the settings have none";
+        let fix = "add `variants` to `bundlesmith.yaml`, or remove the flag";
+        return Err(Code::Usage.at(Pos::NONE, cause).help(fix));
     }
     Ok(names.into_iter().map(Some).collect())
 }
@@ -52,15 +54,6 @@ pub fn check_layout(
         variants::check_spared(&layout, &Destination::of(&config_of(None)))?;
     }
     Ok(other_folders)
-}
-
-fn no_variants() -> Finding {
-    Code::Usage
-        .at(
-            Pos::NONE,
-            "`--all-variants` is given, but the settings have none",
-        )
-        .help("add `variants` to `bundlesmith.yaml`, or remove the flag")
 }
 
 pub fn variants_left_alone(settings: &Settings) -> String {

@@ -49,18 +49,12 @@ impl Args {
 
         let name = printable(bundle.csv().name());
         let place = printable(&self.catalog.to_string_lossy());
-        if disk::is_file(&self.catalog) {
-            return Ok(match changed {
-                0 => format!("Template {place} already has {name}\n"),
-                _ => format!("Added {name} to the template {place}\n"),
-            });
-        }
-        if changed == 0 {
-            return Ok(format!("Catalog in {place} already has {name}\n"));
-        }
         let files = count(changed, "file");
-        Ok(format!(
-            "Added {name} to the catalog in {place} ({files} changed)\n"
-        ))
+        Ok(match (disk::is_file(&self.catalog), changed) {
+            (true, 0) => format!("Template {place} already has {name}\n"),
+            (true, _) => format!("Added {name} to the template {place}\n"),
+            (false, 0) => format!("Catalog in {place} already has {name}\n"),
+            (false, _) => format!("Added {name} to the catalog in {place} ({files} changed)\n"),
+        })
     }
 }

@@ -6,10 +6,8 @@ use crate::model::catalog::Subject;
 use crate::release::catalog::{deprecate::Notice, editing::Editing};
 
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Example:\n  bundlesmith catalog deprecate ./catalog widget.v1.2.3 \
-                        --message 'Loses data: upgrade to 1.2.4.'"
-)]
+#[command(after_help = "Example:
+  bundlesmith catalog deprecate ./catalog 1.2.3 --message 'Loses data: upgrade to 1.2.4.'")]
 pub struct Args {
     #[command(flatten)]
     target: EditArgs,

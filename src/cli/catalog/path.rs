@@ -10,9 +10,7 @@ use crate::model::catalog::select::parse_version;
 use crate::model::olm::OlmVersion;
 
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Example:\n  bundlesmith catalog path ./catalog --from widget.v1.0.0 --olm v1"
-)]
+#[command(after_help = "Example:\n  bundlesmith catalog path ./catalog --from 1.0.0 --olm v1")]
 pub struct Args {
     /// The catalog's folder, or a basic template
     catalog: PathBuf,

@@ -19,11 +19,8 @@ pub struct Args {
     #[arg(short, long, value_name = "FORMAT", default_value = "json")]
     output: Format,
     /// The form of the entry
-    #[arg(
-        long,
-        value_name = "LEVEL",
-        default_value = "bundle-object-to-csv-metadata"
-    )]
+    #[arg(long, value_name = "LEVEL")]
+    #[arg(default_value = "bundle-object-to-csv-metadata")]
     migrate_level: MigrateLevel,
 }
 
