@@ -7,7 +7,7 @@ use super::flags::{FindingFlags, GoBool, InputFlags, OUTPUT, OutputFlag, Registr
 use super::flags::{WebhookFlags, flags_conflict, folder};
 use super::image_flags::ImageFlags;
 use super::settings::SettingFlags;
-use super::variant_choice::{check_layout, chosen, variants_left_alone};
+use super::variant_choice::{check_layout, chosen_variants, unbuilt_variants_remark};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, printable};
 use crate::generate::output::destination::Destination;
 use crate::generate::{Action, Done, Job, Product, Recipe, parse_version};
@@ -110,19 +110,19 @@ impl Args {
         self.report_swallowed_flags(report);
         self.check_conflicts(flags)?;
 
-        let chosen = chosen(self.all_variants, flags, &settings)?;
+        let chosen = chosen_variants(self.all_variants, flags, &settings)?;
         let config_of = |variant: Option<&str>| self.config(variant, &settings);
         let mut other_folders = check_layout(&chosen, &settings, config_of, self.writes_files())?;
         if let Some(version) = parse_version(self.version.as_deref())? {
             other_folders.fill(&version);
         }
         if chosen == [None] && !other_folders.is_empty() {
-            report.remarks.push(variants_left_alone(&settings));
+            report.remarks.push(unbuilt_variants_remark(&settings));
         }
 
         let products = self.products(&chosen, &settings, &flag_policy, report)?;
         if !products.iter().any(|it| it.recipe.config.use_image_digests) {
-            report.extend(self.images.without_pinning());
+            report.extend(self.images.unused_flag_finding());
         }
         let mut job = self.into_job(products, other_folders, report)?;
         let finished = job.run(report)?;
@@ -273,13 +273,13 @@ impl Args {
         report: &mut Report,
     ) -> Outcome<Job> {
         let action = self.action();
-        let names_no_part = self.manifests.is_none() && self.metadata.is_none();
-        let input = if self.manifests.unwrap_or(names_no_part) {
+        let has_neither_flag = self.manifests.is_none() && self.metadata.is_none();
+        let input = if self.manifests.unwrap_or(has_neither_flag) {
             Some(self.input.input(report)?)
         } else {
             None
         };
-        let metadata_by_default = names_no_part && action != Action::Print;
+        let metadata_by_default = has_neither_flag && action != Action::Print;
 
         Ok(Job {
             products,

@@ -10,11 +10,11 @@ use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
 const PROGRAM: &str = "operator-sdk";
-const VARIABLE: &str = "BUNDLESMITH_OPERATOR_SDK";
+const PROGRAM_VAR: &str = "BUNDLESMITH_OPERATOR_SDK";
 
 /// The command that is being handed over, and then each program that it went to. A copy of ours,
 /// or a script that starts us, looks like any other program until it comes back here.
-const TRAIL: &str = "BUNDLESMITH_HANDED_OVER";
+const HISTORY_VAR: &str = "BUNDLESMITH_HANDED_OVER";
 
 /// What operator-sdk has and we lack, in today's releases and in those before 1.0.
 const COMMANDS: [&str; 21] = [
@@ -70,48 +70,49 @@ fn words_in(arguments: &[OsString]) -> Vec<String> {
 
 /// Runs operator-sdk with these arguments, and with our streams. Its exit code is ours.
 pub fn hand_over(name: &str, arguments: &[OsString]) -> Result<ExitCode, Finding> {
-    let mut trail = trail_of(name);
-    let program = find_program(name, &trail)?;
-    trail.extend(disk::resolved(&program));
+    let mut history = inherited_history(name);
+    let program = find_program(name, &history)?;
+    history.extend(disk::resolved(&program));
     // Without the trail there is no telling a loop, so a path that it cannot list is an error.
-    let trail = env::join_paths(trail).map_err(|error| cannot_run(&program, error))?;
+    let history = env::join_paths(history).map_err(|error| cannot_run(&program, error))?;
 
     let mut command = Command::new(&program);
-    command.args(arguments).env(TRAIL, trail);
+    command.args(arguments).env(HISTORY_VAR, history);
     run(&mut command).map_err(|error| cannot_run(&program, error))
 }
 
-/// The trail that this process was given, if it is this command's, or else a new one.
-fn trail_of(name: &str) -> Vec<PathBuf> {
-    let inherited = env::var_os(TRAIL).unwrap_or_default();
-    let trail: Vec<_> = env::split_paths(&inherited).collect();
-    if trail.first().is_some_and(|command| command == name) {
-        return trail;
+/// The history that this process was given, if it is this command's, or else a new one.
+fn inherited_history(name: &str) -> Vec<PathBuf> {
+    let inherited = env::var_os(HISTORY_VAR).unwrap_or_default();
+    let history: Vec<_> = env::split_paths(&inherited).collect();
+    if history.first().is_some_and(|command| command == name) {
+        return history;
     }
     vec![name.into()]
 }
 
-fn find_program(name: &str, trail: &[PathBuf]) -> Result<PathBuf, Finding> {
-    let chosen = env::var_os(VARIABLE).filter(|value| !value.is_empty());
+fn find_program(name: &str, history: &[PathBuf]) -> Result<PathBuf, Finding> {
+    let chosen = env::var_os(PROGRAM_VAR).filter(|value| !value.is_empty());
     let Some(chosen) = chosen else {
         let installed = disk::programs_named(OsStr::new(PROGRAM));
-        return first_other(installed, trail).ok_or_else(|| not_installed(name));
+        return first_untried(installed, history).ok_or_else(|| not_installed(name));
     };
 
     let programs = disk::programs_named(&chosen);
     if programs.is_empty() {
-        return Err(badly_chosen(&chosen, "is no program"));
+        return Err(bad_program_var(&chosen, "is no program"));
     }
-    first_other(programs, trail).ok_or_else(|| badly_chosen(&chosen, "is bundlesmith itself"))
+    first_untried(programs, history)
+        .ok_or_else(|| bad_program_var(&chosen, "is bundlesmith itself"))
 }
 
 /// The first program that is neither this executable nor on the trail. `Command`'s own lookup would
 /// take the first match, and loop forever where bundlesmith is installed as `operator-sdk`.
-fn first_other(programs: Vec<PathBuf>, trail: &[PathBuf]) -> Option<PathBuf> {
+fn first_untried(programs: Vec<PathBuf>, history: &[PathBuf]) -> Option<PathBuf> {
     let own = env::current_exe().ok().and_then(disk::resolved);
     programs.into_iter().find(|program| {
         let real = disk::resolved(program);
-        real != own && real.is_some_and(|real| !trail.contains(&real))
+        real != own && real.is_some_and(|real| !history.contains(&real))
     })
 }
 
@@ -131,19 +132,22 @@ fn not_installed(name: &str) -> Finding {
     let cause = format!("`{name}` is a command of {PROGRAM}, which is not on the PATH");
     let fix = format!(
         "install it from https://sdk.operatorframework.io/docs/installation/, \
-         or set `{VARIABLE}` to its path"
+         or set `{PROGRAM_VAR}` to its path"
     );
     Code::Usage.at(Pos::NONE, cause).help(fix)
 }
 
-fn badly_chosen(chosen: &OsStr, problem: &str) -> Finding {
-    let cause = format!("`{VARIABLE}` names `{}`, which {problem}", chosen.display());
+fn bad_program_var(chosen: &OsStr, problem: &str) -> Finding {
+    let cause = format!(
+        "`{PROGRAM_VAR}` names `{}`, which {problem}",
+        chosen.display()
+    );
     let fix = format!("set it to the path of the real {PROGRAM}, or unset it");
     Code::Usage.at(Pos::NONE, cause).help(fix)
 }
 
 fn cannot_run(program: &Path, error: impl std::fmt::Display) -> Finding {
     let cause = format!("cannot run `{}`: {error}", program.display());
-    let fix = format!("install {PROGRAM} again, or set `{VARIABLE}` to one that runs");
+    let fix = format!("install {PROGRAM} again, or set `{PROGRAM_VAR}` to one that runs");
     Code::Io.at(Pos::NONE, cause).help(fix)
 }

@@ -9,7 +9,7 @@ use crate::text::source::Pos;
 #[derive(Clone, Debug, clap::Args)]
 pub struct ImageFlags {
     /// Replace an image wherever the bundle names it; an OLD without a tag stands for every tag
-    #[arg(long = "image", value_name = "OLD=NEW", value_parser = old_and_new)]
+    #[arg(long = "image", value_name = "OLD=NEW", value_parser = parse_replacement)]
     images: Vec<(String, String)>,
     /// Ask no registry: fail on an image that `imageLock` has no digest for
     #[arg(long, go_bool())]
@@ -35,7 +35,7 @@ impl ImageFlags {
     }
 
     /// The finding for a run that pins nothing, if a flag expects it to.
-    pub fn without_pinning(&self) -> Option<Finding> {
+    pub fn unused_flag_finding(&self) -> Option<Finding> {
         let flag = match self.lookup() {
             Lookup::Missing => return None,
             Lookup::None => "--locked",
@@ -47,7 +47,7 @@ impl ImageFlags {
     }
 }
 
-fn old_and_new(text: &str) -> Result<(String, String), &'static str> {
+fn parse_replacement(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=') {
         Some((old, new)) if !old.is_empty() && !new.is_empty() => Ok((old.into(), new.into())),
         _ => Err("write it like `controller=example.com/team/name:1.0`"),

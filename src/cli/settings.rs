@@ -41,7 +41,7 @@ impl SettingFlags {
         if let (Some(named), Some(found)) = (named, found)
             && named != found
         {
-            return Err(other_variant(named, found).into());
+            return Err(variant_mismatch(named, found).into());
         }
 
         let config = settings.config(named.or(found));
@@ -50,7 +50,7 @@ impl SettingFlags {
     }
 }
 
-fn other_variant(named: &str, found: &str) -> Finding {
+fn variant_mismatch(named: &str, found: &str) -> Finding {
     let cause = format!("this folder is the `outputDir` of the variant `{found}`, not `{named}`");
     Code::Usage
         .at(Pos::NONE, cause)

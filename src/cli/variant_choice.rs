@@ -10,7 +10,7 @@ use crate::project::config::{Config, Settings};
 use crate::text::source::Pos;
 
 /// The variants to build. `None` stands for the shared settings alone.
-pub fn chosen<'a>(
+pub fn chosen_variants<'a>(
     wants_all: bool,
     flags: &'a SettingFlags,
     settings: &'a Settings,
@@ -56,7 +56,7 @@ pub fn check_layout(
     Ok(other_folders)
 }
 
-pub fn variants_left_alone(settings: &Settings) -> String {
+pub fn unbuilt_variants_remark(settings: &Settings) -> String {
     let names = printable(&list(settings.variant_names()));
     format!("Only the shared settings are used. For {names}, pass `--variant` or `--all-variants`.")
 }

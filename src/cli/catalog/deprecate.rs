@@ -40,11 +40,11 @@ impl Args {
         };
         let changed = notice.run(editing, report)?;
 
-        let deed = match subject {
+        let action = match subject {
             Subject::Release(name) => format!("Deprecated {name}"),
             Subject::Channel(name) => format!("Deprecated channel {name}"),
             Subject::Package => format!("Deprecated package {}", package.unwrap_or_default()),
         };
-        Ok(self.target.summary(&format!("{deed} in"), changed))
+        Ok(self.target.summary(&format!("{action} in"), changed))
     }
 }

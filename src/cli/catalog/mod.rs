@@ -101,13 +101,13 @@ pub struct EditArgs {
 
 impl EditArgs {
     /// `deed` ends in the word that leads to the catalog, such as `in`.
-    fn summary(&self, deed: &str, changed: usize) -> String {
+    fn summary(&self, action: &str, changed: usize) -> String {
         let catalog = printable(&self.catalog.to_string_lossy());
         if changed == 0 {
             return format!("Nothing to change in {catalog}\n");
         }
         let files = count(changed, "file");
-        format!("{} {catalog} ({files} changed)\n", printable(deed))
+        format!("{} {catalog} ({files} changed)\n", printable(action))
     }
 }
 

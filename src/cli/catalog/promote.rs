@@ -39,7 +39,7 @@ impl Args {
             channels: &self.channel,
         };
         let changed = promotion.run(editing, report)?;
-        let deed = format!("Promoted {release} to {} in", list(&self.channel));
-        Ok(self.target.summary(&deed, changed))
+        let action = format!("Promoted {release} to {} in", list(&self.channel));
+        Ok(self.target.summary(&action, changed))
     }
 }

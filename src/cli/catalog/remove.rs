@@ -31,11 +31,11 @@ impl Args {
             image: self.image.as_deref(),
         };
         let changed = removal.run(editing, report)?;
-        let deed = if self.channel.is_empty() {
+        let action = if self.channel.is_empty() {
             format!("Removed {release} from")
         } else {
             format!("Removed {release} from {} in", list(&self.channel))
         };
-        Ok(self.target.summary(&deed, changed))
+        Ok(self.target.summary(&action, changed))
     }
 }
