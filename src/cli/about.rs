@@ -49,7 +49,7 @@ fn completion_script(shell: Shell) -> String {
     String::from_utf8_lossy(&script).into_owned()
 }
 
-/// One page for all commands, in place of the page for each that clap would refer to.
+/// One man page for all commands. clap_mangen by itself refers to a separate page for each.
 fn man_page() -> io::Result<String> {
     let root = Cli::command();
     let man = clap_mangen::Man::new(root.clone());

@@ -20,10 +20,10 @@ pub struct Args {
     old: PathBuf,
     /// The next release's folder or image
     new: PathBuf,
-    /// Which OLM upgrades it; v1 also refuses schema changes that it does not know to be safe
+    /// The OLM version that upgrades; v1 also refuses schema changes that it cannot prove safe
     #[arg(long, default_value = "v0")]
     olm: OlmVersion,
-    /// Let the changes of one rule pass, such as field-removed; repeatable
+    /// Do not fail on the changes that this rule finds, such as field-removed; repeatable
     #[arg(long, value_name = "RULE", hide_possible_values = true)]
     accept: Vec<Rule>,
     /// What to print

@@ -16,7 +16,7 @@ use crate::store::bundle::open::open;
 pub struct Args {
     /// The bundle's folder or image
     bundle: PathBuf,
-    /// One image on each line, or JSON that also says where each is used
+    /// Print one image on each line, or JSON that also says where each image is used
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
     #[command(flatten)]

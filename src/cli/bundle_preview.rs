@@ -17,7 +17,7 @@ use crate::text::source::{INPUT_LIMIT, Pos};
 pub struct Args {
     /// The bundle's folder or image
     pub bundle: PathBuf,
-    /// Write the page to this file. It replaces only an earlier preview
+    /// Write the page to this file. An existing file must be empty or an earlier preview
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -46,7 +46,7 @@ impl Args {
     }
 }
 
-/// What the file holds, if it is there and nothing is lost with it.
+/// The file's content, if it exists. It is an error unless the file is empty or a preview.
 fn earlier_preview(file: &Path) -> Result<Option<Vec<u8>>, Finding> {
     if disk::is_folder(file) {
         let fix = "name a file, such as `preview.html`";

@@ -25,13 +25,13 @@ pub struct Args {
     /// The namespaces to watch, separated by commas [default: all]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     target_namespaces: Vec<String>,
-    /// Which OLM installs it
+    /// The OLM version that installs the bundle
     #[arg(long, default_value = "v1")]
     olm: OlmVersion,
     /// Where OLM v1 gets certificates
     #[arg(long, default_value = "cert-manager")]
     certs: Certs,
-    /// A stream of documents, or one List
+    /// Print a stream of YAML documents, or one List in JSON
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     output: Format,
     #[command(flatten)]

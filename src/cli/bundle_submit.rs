@@ -27,10 +27,10 @@ pub struct Args {
     /// Add a GitHub user to the reviewers in the package's ci.yaml; repeatable
     #[arg(long, value_name = "USER", value_delimiter = ',')]
     reviewer: Vec<String>,
-    /// How a new package's releases are linked [default: replaces-mode]
+    /// How a new package's releases get their upgrade edges [default: replaces-mode]
     #[arg(long, value_name = "HOW")]
     start_with: Option<Linking>,
-    /// A catalog template to release to, in place of all that ci.yaml maps; repeatable
+    /// A catalog template to add the release to; repeatable [default: all that ci.yaml lists]
     #[arg(long, value_name = "NAME[=CHANNEL,...]")]
     template: Vec<TemplateChoice>,
     /// The release's channels in the templates, in place of the bundle's

@@ -19,21 +19,21 @@ pub struct Args {
     /// The bundle's folder or image
     #[arg(required_unless_present = "list_optional")]
     pub bundle: Option<PathBuf>,
-    /// Also run the validators that a selector over `name` and `suite` selects
+    /// Also run the optional validators that match this label selector on `name` and `suite`
     #[arg(long, value_name = "SELECTOR")]
     select_optional: Vec<String>,
-    /// Values for those validators, such as k8s-version=1.30
+    /// Values for the optional validators, such as k8s-version=1.30
     #[arg(long, value_name = "KEY=VALUE", value_delimiter = ',', value_parser = parse_pair)]
     optional_values: Vec<(String, String)>,
     /// List the optional validators
     #[arg(long, go_bool())]
     pub list_optional: bool,
-    /// Also run these programs, separated as in PATH
+    /// Also run these programs as validators, separated as in PATH
     #[arg(long, value_name = "PROGRAMS")]
     alpha_select_external: Option<OsString>,
     #[command(flatten)]
     _output: OutputFlag,
-    /// Accepted for operator-sdk's sake: no container engine is needed
+    /// Ignored, and accepted only because operator-sdk has it: no container engine is needed
     #[arg(short = 'b', long, value_name = "TOOL", value_parser = ["docker", "podman", "none"])]
     image_builder: Option<String>,
     #[command(flatten)]

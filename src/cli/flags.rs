@@ -32,7 +32,7 @@ impl GoBool for Arg {
     }
 }
 
-/// A folder's flag. As for operator-sdk, an empty value is none: an unset variable gives one.
+/// The path that a flag gives. Like operator-sdk, we ignore the empty value of `--flag=$UNSET`.
 pub fn folder(value: Option<OsString>) -> Option<PathBuf> {
     value.filter(|path| !path.is_empty()).map(PathBuf::from)
 }
@@ -70,7 +70,7 @@ pub struct InputFlags {
     /// Like --input-dir, for use with --crds-dir
     #[arg(long, value_name = "DIR")]
     deploy_dir: Option<OsString>,
-    /// Read the CRDs from this folder alone
+    /// Read the CRDs from this folder only
     #[arg(long, value_name = "DIR")]
     crds_dir: Option<OsString>,
 }
@@ -105,10 +105,10 @@ pub struct WebhookFlags {
     /// Which port a webhook's `containerPort` names [default: service]
     #[arg(long, value_name = "WHICH")]
     webhook_ports: Option<WebhookPorts>,
-    /// Serve OLM's certificate from the volumes that hold the input's own, and drop those
+    /// Mount OLM's certificate where the input mounts its own, and drop the input's certificates
     #[arg(long, go_bool())]
     adopt_certs: Option<bool>,
-    /// The volume that holds a server's certificate, where that is not clear; or `none`
+    /// The volume that holds a server's certificate, if it cannot be detected, or `none`
     #[arg(long, value_name = "[DEPLOYMENT/]VOLUME", value_delimiter = ',')]
     serving_volume: Option<Vec<String>>,
 }
@@ -172,11 +172,11 @@ impl RegistryFlags {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Findings")]
 pub struct FindingFlags {
-    /// Turn a finding into a note: all with that code, or those about one object
+    /// Turn the findings with this code into notes; with :Kind/name, only those about that object
     #[arg(long, global = true, value_name = "CODE[:Kind/name]")]
     #[arg(value_delimiter = ',')]
     allow: Vec<Allowed>,
-    /// Turn a finding, or all `warnings`, into errors
+    /// Turn the findings with this code into errors; `warnings` stands for every warning
     #[arg(long, global = true, value_name = "CODE", value_delimiter = ',')]
     deny: Vec<Denied>,
     /// Also show notes: what was left out or changed as expected

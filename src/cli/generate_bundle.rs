@@ -35,7 +35,7 @@ pub struct Args {
     /// The package's default channel
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     default_channel: Option<String>,
-    /// Accounts that no Deployment runs as, whose rules also belong in the CSV
+    /// ServiceAccounts that no Deployment runs as, whose RBAC rules also belong in the CSV
     #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
     #[arg(value_delimiter = ',')]
     extra_service_accounts: Option<Vec<String>>,
@@ -62,17 +62,17 @@ pub struct Args {
     /// Look for the base CSV in DIR/bases when the input has none
     #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
     kustomize_dir: Option<OsString>,
-    /// Fill the listing from DIR/Chart.yaml, where the base CSV leaves gaps
+    /// Take the listing fields that the base CSV lacks from DIR/Chart.yaml
     #[arg(long, value_name = "DIR")]
     chart: Option<OsString>,
 
-    /// Where the bundle goes [default: bundle]
+    /// The folder to write the bundle to [default: bundle]
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     output_dir: Option<OsString>,
-    /// Where the Dockerfile goes [default: bundle.Dockerfile]
+    /// The path to write the Dockerfile to [default: bundle.Dockerfile]
     #[arg(long, value_name = "PATH", help_heading = "Output")]
     dockerfile: Option<OsString>,
-    /// Build each of the `variants` in the settings, or none if one fails
+    /// Build all `variants` in the settings; if one fails, write none
     #[arg(long, go_bool(), help_heading = "Output")]
     all_variants: bool,
     /// Generate the manifests; with neither this nor --metadata, both are generated
@@ -202,7 +202,7 @@ impl Args {
         Report::all_of(products)
     }
 
-    /// A flag whose variable is unset takes the next flag as its value, as for operator-sdk.
+    /// Warns of `--channels $UNSET --next`, where `--next` becomes the value, as in operator-sdk.
     fn report_swallowed_flags(&self, report: &mut Report) {
         let first_account = self.extra_service_accounts.iter().flatten().next();
         let values = [
@@ -219,7 +219,7 @@ impl Args {
         }
     }
 
-    /// Flags win over the file.
+    /// Overrides the settings in `config` with the flags that are given.
     fn lay_over(&self, config: &mut Config) {
         if let Some(package) = &self.package
             && !package.is_empty()
@@ -233,7 +233,7 @@ impl Args {
             config.default_channel = Some(channel.clone());
         }
         if let Some(accounts) = &self.extra_service_accounts {
-            // operator-sdk reads the list as CSV, which takes quotes off too.
+            // operator-sdk parses the list as comma-separated values, which removes quotes.
             let names = accounts.iter().map(|name| bare_name(name).to_owned());
             config.extra_service_accounts = names.collect();
         }

@@ -1,4 +1,4 @@
-//! Hands operator-sdk's other commands to the real program: a Makefile has one variable for all.
+//! Runs operator-sdk for the commands that we lack, since a Makefile calls one program for all.
 
 use std::env;
 use std::ffi::{OsStr, OsString};
@@ -12,11 +12,11 @@ use crate::text::source::Pos;
 const PROGRAM: &str = "operator-sdk";
 const PROGRAM_VAR: &str = "BUNDLESMITH_OPERATOR_SDK";
 
-/// The command that is being handed over, and then each program that it went to. A copy of ours,
-/// or a script that starts us, looks like any other program until it comes back here.
+/// An env var that lists the command being handed over, and then each program tried for it. It
+/// stops an endless loop where `operator-sdk` is a copy of bundlesmith, or a script that runs it.
 const HISTORY_VAR: &str = "BUNDLESMITH_HANDED_OVER";
 
-/// What operator-sdk has and we lack, in today's releases and in those before 1.0.
+/// The commands that only operator-sdk has, in its current versions and in those before 1.0.
 const COMMANDS: [&str; 21] = [
     "add",
     "alpha",
@@ -68,12 +68,12 @@ fn words_in(arguments: &[OsString]) -> Vec<String> {
     words
 }
 
-/// Runs operator-sdk with these arguments, and with our streams. Its exit code is ours.
+/// Runs operator-sdk with these arguments, on our standard streams, and returns its exit code.
 pub fn hand_over(name: &str, arguments: &[OsString]) -> Result<ExitCode, Finding> {
     let mut history = inherited_history(name);
     let program = find_program(name, &history)?;
     history.extend(disk::resolved(&program));
-    // Without the trail there is no telling a loop, so a path that it cannot list is an error.
+    // A loop cannot be detected without the history, so a path that contains `:` is an error.
     let history = env::join_paths(history).map_err(|error| cannot_run(&program, error))?;
 
     let mut command = Command::new(&program);
@@ -81,7 +81,7 @@ pub fn hand_over(name: &str, arguments: &[OsString]) -> Result<ExitCode, Finding
     run(&mut command).map_err(|error| cannot_run(&program, error))
 }
 
-/// The history that this process was given, if it is this command's, or else a new one.
+/// The list in `HISTORY_VAR` if it is for the command `name`, or else a new list.
 fn inherited_history(name: &str) -> Vec<PathBuf> {
     let inherited = env::var_os(HISTORY_VAR).unwrap_or_default();
     let history: Vec<_> = env::split_paths(&inherited).collect();
@@ -106,7 +106,7 @@ fn find_program(name: &str, history: &[PathBuf]) -> Result<PathBuf, Finding> {
         .ok_or_else(|| bad_program_var(&chosen, "is bundlesmith itself"))
 }
 
-/// The first program that is neither this executable nor on the trail. `Command`'s own lookup would
+/// The first program that is neither this executable nor in `history`. `Command`'s own lookup would
 /// take the first match, and loop forever where bundlesmith is installed as `operator-sdk`.
 fn first_untried(programs: Vec<PathBuf>, history: &[PathBuf]) -> Option<PathBuf> {
     let own = env::current_exe().ok().and_then(disk::resolved);
@@ -116,7 +116,7 @@ fn first_untried(programs: Vec<PathBuf>, history: &[PathBuf]) -> Option<PathBuf>
     })
 }
 
-/// The program takes this process over, and so gets its signals too.
+/// Replaces this process with the program, so that the program receives signals directly.
 #[cfg(unix)]
 fn run(command: &mut Command) -> std::io::Result<ExitCode> {
     Err(std::os::unix::process::CommandExt::exec(command))

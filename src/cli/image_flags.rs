@@ -11,7 +11,7 @@ pub struct ImageFlags {
     /// Replace an image wherever the bundle names it; an OLD without a tag stands for every tag
     #[arg(long = "image", value_name = "OLD=NEW", value_parser = parse_replacement)]
     images: Vec<(String, String)>,
-    /// Ask no registry: fail on an image that `imageLock` has no digest for
+    /// Contact no registry, and fail if `imageLock` has no digest for an image
     #[arg(long, go_bool())]
     locked: bool,
     /// Look up every image again, and put the new digests into `imageLock`
@@ -34,7 +34,7 @@ impl ImageFlags {
         }
     }
 
-    /// The finding for a run that pins nothing, if a flag expects it to.
+    /// The finding for `--locked` or `--update-images`, if given, in a run that pins no images.
     pub fn unused_flag_finding(&self) -> Option<Finding> {
         let flag = match self.lookup() {
             Lookup::Missing => return None,

@@ -46,14 +46,14 @@ pub struct Cli {
     settings: SettingFlags,
     #[command(flatten)]
     findings: FindingFlags,
-    // operator-sdk takes it with any command. It chooses how to scaffold, and changes no bundle.
+    // operator-sdk accepts `--plugins` on any command. It only affects scaffolding: we ignore it.
     #[arg(long = "plugins", global = true, hide = true)]
     _plugins: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Generate a bundle, or its base
+    /// Generate a bundle, or its base CSV
     #[command(subcommand)]
     #[command(after_help = "Example:
   bundlesmith generate bundle --input-dir deploy --version 1.2.3")]
@@ -173,7 +173,7 @@ fn output_flag_in(matches: &ArgMatches) -> Option<Output> {
 }
 
 impl Command {
-    /// Returns the text for standard output.
+    /// Runs the command, and returns the text for standard output.
     fn run(
         self,
         settings: &SettingFlags,
@@ -207,7 +207,7 @@ impl Command {
 }
 
 impl Bundle {
-    /// The one bundle that the command is about.
+    /// The bundle argument, for the commands that take their variant from the bundle's folder.
     fn folder(&self) -> Option<&Path> {
         match self {
             Bundle::Validate(args) => args.bundle.as_deref(),

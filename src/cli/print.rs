@@ -14,7 +14,7 @@ pub fn findings(text: &str) -> anyhow::Result<()> {
     write_to(anstream::stderr(), text)
 }
 
-/// A reader that has gone away, as `head` does, is no failure.
+/// Writes and flushes `text`. A closed pipe, as in `| head`, is not an error.
 fn write_to(mut stream: impl Write, text: &str) -> anyhow::Result<()> {
     let written = stream.write_all(text.as_bytes());
     match written.and_then(|()| stream.flush()) {

@@ -9,13 +9,13 @@ use crate::text::source::Pos;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub struct SettingFlags {
-    /// The file of settings [default: bundlesmith.yaml, if there is one]
+    /// The settings file [default: bundlesmith.yaml, if there is one]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Use the settings of one of that file's `variants`
+    /// Use the settings of one of the `variants` in the settings file
     #[arg(long, global = true, value_name = "NAME")]
     pub variant: Option<String>,
-    /// Set any key of that file, such as csv.minKubeVersion=1.30.0; repeatable
+    /// Set any key of the settings file, such as csv.minKubeVersion=1.30.0; repeatable
     #[arg(long, global = true, value_name = "KEY=VALUE")]
     set: Vec<Assignment>,
 }
@@ -29,8 +29,8 @@ impl SettingFlags {
         Ok(settings)
     }
 
-    /// Also gives the report the severities that the settings choose. A bundle in a variant's
-    /// folder gets that variant's.
+    /// Reads the settings, and gives their `allow` and `deny` to the report. If `bundle` is a
+    /// variant's output folder, the settings are that variant's.
     pub fn config(&self, bundle: Option<&Path>, report: &mut Report) -> Outcome<Config> {
         let settings = self.settings(report)?;
         let named = self.variant.as_deref();

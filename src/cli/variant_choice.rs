@@ -27,8 +27,8 @@ pub fn chosen_variants<'a>(
     Ok(names.into_iter().map(Some).collect())
 }
 
-/// Returns the folders of the variants that are not chosen. `config_of` gives a chosen one's
-/// settings, with the flags laid over them.
+/// Checks that no bundle would overwrite a variant's files, and returns the folders of the variants
+/// that are not chosen. `config_of` gives a chosen variant's settings, with the flags applied.
 pub fn check_layout(
     chosen: &[Option<&str>],
     settings: &Settings,

@@ -24,10 +24,10 @@ pub struct Args {
     /// A channel for the release, in place of those that the bundle names
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = channel_name)]
     channel: Vec<String>,
-    /// The name or version of the release that it replaces, whatever the bundle says
+    /// The name or version of the release that this one replaces [default: the bundle's]
     #[arg(long, value_name = "RELEASE", value_parser = non_blank)]
     replaces: Option<String>,
-    /// The form of the entry [default: the one that the catalog has]
+    /// The form of the bundle blob [default: the one that the catalog has]
     #[arg(long, value_name = "LEVEL")]
     migrate_level: Option<MigrateLevel>,
 }

@@ -17,7 +17,7 @@ pub struct Args {
     /// Deprecate this channel
     #[arg(long, value_name = "NAME", conflicts_with = "release")]
     channel: Option<String>,
-    /// What its users are told
+    /// The deprecation message that users see
     #[arg(long, value_name = "TEXT", value_parser = non_blank)]
     message: String,
 }

@@ -21,7 +21,7 @@ use crate::model::olm::channels::bare_name;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Print a bundle's `olm.bundle` entry, as `opm render` does
+    /// Print a bundle's `olm.bundle` blob, as `opm render` does
     Render(render::Args),
     /// Print the catalog that a template describes, as `opm alpha render-template` does
     Template(template::Args),
@@ -29,9 +29,9 @@ pub enum Command {
     Add(add::Args),
     /// Offer a release in another channel
     Promote(promote::Args),
-    /// Take a release out, and hand its upgrade edges to later ones
+    /// Remove a release, and move its upgrade edges to the releases that follow it
     Remove(remove::Args),
-    /// Tell the users of a release, a channel or a package to move on
+    /// Mark a release, a channel or a package as deprecated, with a message for its users
     Deprecate(deprecate::Args),
     /// Print the releases that a cluster upgrades through
     Path(path::Args),
@@ -69,7 +69,7 @@ impl Format {
     }
 }
 
-/// The forms of an entry, under opm's names.
+/// The forms of a bundle blob, named as in opm's `--migrate-level`.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum MigrateLevel {
     /// `olm.bundle.object`, for OpenShift 4.16 and older
@@ -87,12 +87,12 @@ impl MigrateLevel {
     }
 }
 
-/// What an edit works on.
+/// The arguments that `promote`, `remove` and `deprecate` share.
 #[derive(Debug, clap::Args)]
 pub struct EditArgs {
     /// The catalog's folder, or a basic template
     catalog: PathBuf,
-    /// The package, where several could be meant
+    /// The package, if the catalog has several that fit
     #[arg(long, value_name = "NAME")]
     package: Option<String>,
     #[command(flatten)]
@@ -100,7 +100,7 @@ pub struct EditArgs {
 }
 
 impl EditArgs {
-    /// `deed` ends in the word that leads to the catalog, such as `in`.
+    /// The closing line. The catalog's path follows `action`, such as `Removed w.v1.0.0 from`.
     fn summary(&self, action: &str, changed: usize) -> String {
         let catalog = printable(&self.catalog.to_string_lossy());
         if changed == 0 {
@@ -118,7 +118,7 @@ fn non_blank(value: &str) -> Result<String, &'static str> {
     Ok(value.to_owned())
 }
 
-/// The name of a channel that a release is to be in.
+/// Parses a `--channel` value: removes quotes and spaces around it, and refuses an empty name.
 fn channel_name(value: &str) -> Result<String, &'static str> {
     non_blank(bare_name(value))
 }

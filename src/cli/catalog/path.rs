@@ -17,16 +17,16 @@ pub struct Args {
     /// The name or version of the release that the cluster runs
     #[arg(long, value_name = "RELEASE", required_unless_present = "from_version")]
     from: Option<String>,
-    /// Its version, for a release that the catalog no longer has
+    /// The version that the cluster runs, if the catalog no longer has that release
     #[arg(long, value_name = "VERSION", value_parser = parse_version)]
     from_version: Option<Version>,
-    /// The cluster's OLM
+    /// The cluster's OLM version
     #[arg(long, value_name = "VERSION", default_value = "v0")]
     olm: OlmVersion,
-    /// The channel that it follows [default: under v0 the default channel, under v1 all]
+    /// The channel that the cluster follows [default: under v0 the default channel, under v1 all]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     channel: Vec<String>,
-    /// The package, where several could be meant
+    /// The package, if the catalog has several that fit
     #[arg(long, value_name = "NAME")]
     package: Option<String>,
 }

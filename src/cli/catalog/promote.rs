@@ -14,7 +14,7 @@ pub struct Args {
     target: EditArgs,
     /// The release's name or version
     release: String,
-    /// A channel to offer it in, which is created if need be
+    /// A channel to offer the release in, which is created if need be
     #[arg(long, value_name = "NAME", required = true, value_delimiter = ',')]
     #[arg(value_parser = channel_name)]
     channel: Vec<String>,

@@ -11,10 +11,10 @@ pub struct Args {
     target: EditArgs,
     /// The release's name or version
     release: String,
-    /// Take it out of this channel only
+    /// Remove the release from this channel only
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     channel: Vec<String>,
-    /// The release's image, for a template that does not tell
+    /// The release's image, if a template does not say which of its images that is
     #[arg(long, value_name = "REF")]
     image: Option<String>,
 }

@@ -18,7 +18,7 @@ pub struct Args {
     /// What to print
     #[arg(short, long, value_name = "FORMAT", default_value = "json")]
     output: Format,
-    /// The form of the entry
+    /// The form of the bundle blob
     #[arg(long, value_name = "LEVEL")]
     #[arg(default_value = "bundle-object-to-csv-metadata")]
     migrate_level: MigrateLevel,

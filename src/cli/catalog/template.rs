@@ -19,13 +19,13 @@ pub struct Args {
     /// What to print
     #[arg(short, long, value_name = "FORMAT", default_value = "json")]
     output: Format,
-    /// The form of the entries
+    /// The form of the bundle blobs
     #[arg(long, value_name = "LEVEL", default_value = "none")]
     migrate_level: MigrateLevel,
-    /// Read this image's bundle from a folder. May be repeated
+    /// Read this image's bundle from a folder; repeatable
     #[arg(long, value_name = "IMAGE=DIR", value_parser = local_bundle)]
     bundle: Vec<LocalBundle>,
-    /// Take the entries that this catalog has for the same images, even if a tag has moved since
+    /// Reuse this catalog's bundle blobs instead of pulling their images, even if a tag has moved
     #[arg(long, value_name = "CATALOG")]
     reuse: Option<PathBuf>,
     #[command(flatten)]
