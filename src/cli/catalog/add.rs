@@ -19,8 +19,6 @@ pub struct Args {
     catalog: PathBuf,
     #[command(flatten)]
     _output: OutputFlag,
-    #[command(flatten)]
-    source: BundleArgs,
     /// A channel for the release, in place of those that the bundle names
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = channel_name)]
     channel: Vec<String>,
@@ -30,6 +28,8 @@ pub struct Args {
     /// The form of the bundle blob [default: the one that the catalog has]
     #[arg(long, value_name = "LEVEL")]
     migrate_level: Option<MigrateLevel>,
+    #[command(flatten)]
+    source: BundleArgs,
 }
 
 impl Args {

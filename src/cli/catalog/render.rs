@@ -13,8 +13,6 @@ use crate::store::bundle::open::open;
 #[command(after_help = "Example:\n  bundlesmith catalog render ./bundle \
                         --image example.com/widget-bundle:1.2.3 -o yaml")]
 pub struct Args {
-    #[command(flatten)]
-    source: BundleArgs,
     /// What to print
     #[arg(short, long, value_name = "FORMAT", default_value = "json")]
     output: Format,
@@ -22,6 +20,8 @@ pub struct Args {
     #[arg(long, value_name = "LEVEL")]
     #[arg(default_value = "bundle-object-to-csv-metadata")]
     migrate_level: MigrateLevel,
+    #[command(flatten)]
+    source: BundleArgs,
 }
 
 impl Args {
