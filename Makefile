@@ -32,10 +32,11 @@ test-browser:
 	.ci/install chromium
 	$(call real,browser_)
 
-# Writes the schema and docs/findings.md from the source.
+# Writes the schema, docs/findings.md and docs/commands.md from the source.
 manual:
 	$(CARGO) run --locked -- schema > docs/bundlesmith.schema.json
 	BUNDLESMITH_REWRITE=1 $(CARGO) test --locked --lib findings_page
+	BUNDLESMITH_REWRITE=1 $(CARGO) test --locked --test cli commands_page
 
 # Overwrites the snapshots. Read the diff before you commit it.
 snapshots: manual

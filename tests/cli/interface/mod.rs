@@ -3,6 +3,7 @@
 mod about;
 mod common_flags;
 mod readme;
+mod reference;
 mod release_versions;
 #[cfg(unix)]
 mod switch;
