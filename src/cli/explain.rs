@@ -50,13 +50,7 @@ pub struct Webhooks {
         aliases = ["channels", "default-channel", "extra-service-accounts"]
     )]
     _values: Vec<String>,
-    #[arg(
-        long = "overwrite",
-        short = 'q',
-        alias = "quiet",
-        hide = true,
-        go_bool()
-    )]
+    #[arg(long = "overwrite", hide = true, go_bool())]
     _switches: Option<bool>,
 }
 

@@ -183,15 +183,8 @@ pub struct FindingFlags {
     #[arg(long, global = true, go_bool())]
     pub verbose: bool,
     /// Print no progress or closing lines; findings and the output that you asked for stay
-    // The id is that of the hidden `-q` of `explain webhooks`, which would otherwise clash with it.
-    #[arg(
-        id = "_switches",
-        short = 'q',
-        long = "quiet",
-        global = true,
-        go_bool()
-    )]
-    quiet: bool,
+    #[arg(short, long, global = true, go_bool())]
+    pub quiet: bool,
     /// How findings are printed on standard error
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
     message_format: MessageFormat,

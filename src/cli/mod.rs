@@ -21,10 +21,11 @@ mod variant_choice;
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::finding::{Class, Outcome, Report, Severity, Stage, machine, to_text};
+use crate::finding::{Class, Outcome, Report, Severity, Stage, machine, progress, to_text};
 use crate::project::config::Config;
 use flags::{FindingFlags, OUTPUT, Output};
 use settings::SettingFlags;
@@ -128,6 +129,7 @@ fn exit_code(report: &Report) -> ExitCode {
 impl Cli {
     /// Runs the command, prints its output and findings, and returns its exit code.
     fn run(self, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
+        progress::IS_HIDDEN.store(self.findings.quiet, Ordering::Relaxed);
         let mut report = Report::new(match self.command {
             Command::Generate(_) => Stage::Generate,
             _ => Stage::Validate,

@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::ProgressFinish;
 use sha2::{Digest, Sha256};
 
 use super::paths::{real_path, still_names};
@@ -83,8 +83,7 @@ fn wait_for_lock(file: &File) -> io::Result<()> {
         Err(TryLockError::WouldBlock) => {}
     }
 
-    // It draws on a terminal only.
-    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    let spinner = crate::finding::progress::spinner().with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(200));
     spinner.set_message("Waiting for another run of bundlesmith");
     file.lock()

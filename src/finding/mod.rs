@@ -8,6 +8,7 @@ pub mod machine;
 pub mod manual;
 mod phrases;
 mod policy;
+pub mod progress;
 mod report;
 pub mod sarif;
 mod text;

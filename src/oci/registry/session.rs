@@ -17,7 +17,7 @@ use super::credentials::{Login, Logins};
 use super::failure::{Attempt, Failure};
 use super::host::Host;
 use super::{Operation, Transport, http};
-use crate::finding::{Code, Finding, printable};
+use crate::finding::{Code, Finding, printable, progress};
 use crate::model::kube::not_an_image;
 use crate::text::source::Pos;
 
@@ -81,8 +81,7 @@ pub fn with_each_image<T>(
         .map(|name| planner.job(name, operation))
         .collect();
 
-    // It draws on a terminal only.
-    let progress = ProgressBar::new_spinner();
+    let progress = progress::spinner();
     runtime.spawn(spin(progress.clone()));
 
     let run = async |(index, job): (usize, Result<Job, Finding>)| {

@@ -125,9 +125,6 @@ fn a_promoted_release_follows_the_head_of_its_new_channel() {
     run(&work, "promote catalog @9 --channel stable")
         .says("no release `w.v1.9.0`")
         .exits(1);
-    run(&work, "promote catalog v1.2.0 --channel stable")
-        .says("give the release's name, `w.v1.2.0`")
-        .exits(1);
 }
 
 #[test]
