@@ -21,7 +21,8 @@ pub fn gather(
     certificates: &Certificates,
     config: &Config,
 ) -> InputFacts {
-    let pods = objects.iter().filter_map(Pod::of_workload);
+    let others = objects.iter().filter(|it| it.kind != Kind::Deployment);
+    let pods = others.filter_map(Pod::of_workload);
     let mut workload_accounts = owned(pods.map(Pod::running_account));
     workload_accounts.extend(config.extra_service_accounts.iter().cloned());
     let broken = routes.iter().filter(|route| route.backend.is_err());
