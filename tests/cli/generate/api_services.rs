@@ -278,7 +278,7 @@ fn validate_holds_it_to_the_rules_of_webhooks() {
 
     let by_openshift = "metadata: {name: gauge-api, => metadata: {annotations: {service.beta.openshift.io/serving-cert-secret-name: own}, name: gauge-api,";
     validate(&[by_openshift, &mounting(&["own"])])
-        .says("has its API services' certificate from Secret `own`");
+        .says("serves with the certificate in Secret `own`");
 }
 
 #[test]

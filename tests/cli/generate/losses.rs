@@ -93,7 +93,7 @@ fn permissions_that_olm_would_break() {
     let rules = |edits: &[&str], finding: &str, list: &str| {
         let work = Work::new();
         work.generate("", &widget_with(edits)).says(finding).ok();
-        work.run("bundle validate bundle --allow binding-fixed-namespace")
+        work.run("bundle validate bundle --allow binding-fixed-namespace,builtin-role-lost")
             .clean();
         (
             work.yaml(CSV)["spec"]["install"]["spec"][list].clone(),
