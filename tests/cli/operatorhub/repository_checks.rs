@@ -76,6 +76,17 @@ fn a_waived_install_test_lets_off_only_what_an_install_shows() {
 }
 
 #[test]
+fn a_waived_install_test_lets_off_a_webhook_but_not_what_operator_sdk_refuses() {
+    let work = next(REPLACING);
+    work.edit(CSV, &["sideEffects: None => sideEffects: none"]);
+    refused(&work, "").says("error[webhook-invalid]");
+    waive(&work, "DeployableByOLM", "widget");
+    accepted(&work).says("warning[webhook-invalid]");
+    work.edit(CSV, &["supported: false => supported: true"]);
+    refused(&work, "").says("error[conversion-install-mode]");
+}
+
+#[test]
 fn a_loop_is_refused() {
     refused(&next("csv: {skipRange: <=0.2.0}"), "").says("upgrades from itself");
     let work = next(REPLACING);
