@@ -9,6 +9,8 @@ mod crds;
 mod kube;
 mod olm;
 mod olm_v1;
+mod parity;
+mod patched;
 mod pods;
 mod runtime;
 mod samples;
