@@ -1,8 +1,8 @@
-//! Writes a Mermaid flowchart in which every label stays text.
+//! Writes Mermaid flowcharts, escaping the labels so that Mermaid cannot interpret them as markup.
 
 use indexmap::IndexSet;
 
-/// Mermaid otherwise breaks long names in the middle.
+/// Mermaid configuration that widens labels, so that long names are not wrapped in the middle.
 const FRONT_MATTER: &str = "---\nconfig:\n  flowchart:\n    wrappingWidth: 420\n---\n";
 const ASIDE_STYLE: &str = "fill:none,stroke-dasharray:4";
 const BROKEN_STYLE: &str = "fill:#fdd,stroke:#c00,color:#000";
@@ -10,6 +10,7 @@ const BROKEN_STYLE: &str = "fill:#fdd,stroke:#c00,color:#000";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
     Plain,
+    /// A node of secondary interest, drawn with a dashed outline.
     Aside,
     Broken,
 }
@@ -38,7 +39,7 @@ impl Flowchart {
         }
     }
 
-    /// Nodes that say the same are one node.
+    /// Adds a node and returns its id. A node with the same style and text is reused if it exists.
     pub fn node(&mut self, style: Style, title: &str, lines: &[String]) -> NodeId {
         let mut label = format!("<b>{}</b>", escaped(title));
         for line in lines {
@@ -79,8 +80,7 @@ impl Flowchart {
     }
 }
 
-/// Mermaid reads HTML, Markdown, icons and its own syntax in a label, but not in a character's
-/// code.
+/// Escapes a label with `#NN;` codes, so Mermaid does not read it as HTML, Markdown or its syntax.
 fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {

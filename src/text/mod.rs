@@ -1,4 +1,4 @@
-//! Source positions, the YAML tree, and the formats that we read and write.
+//! Text handling: source positions, YAML, regular expressions, templates and secret detection.
 
 pub mod mermaid;
 pub mod re2;

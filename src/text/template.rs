@@ -1,14 +1,14 @@
-//! Fills in the files under `templates/`.
+//! Renders the built-in Jinja templates in `templates/`.
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, Value};
 
-/// The caller escapes each value for the kind of file that it goes into.
+/// Renders a template without escaping. The caller must escape the values for the output format.
 pub fn fill(template: &str, values: Value) -> String {
     fill_in(&environment(), template, values)
 }
 
-/// One with no filters and no escaping, to which a caller may add its own.
+/// Returns a template environment with no filters and no escaping. Callers may add their own.
 pub fn environment() -> Environment<'static> {
     let mut environment = Environment::empty();
     let syntax = SyntaxConfig::builder()

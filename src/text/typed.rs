@@ -1,4 +1,4 @@
-//! Small files of settings, as typed values.
+//! Deserializes small YAML configuration files, such as `bundlesmith.yaml`, into Rust types.
 
 use std::ops::Range;
 
@@ -7,10 +7,10 @@ use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, Unexpected};
 use super::source::{Pos, Sources};
 use super::yaml::{self, Node, Value};
 
-/// Where a file is wrong, and why.
+/// The position of an error in a configuration file, and its message.
 type Mistake = (Pos, String);
 
-/// `None` if the file holds only comments.
+/// Deserializes the YAML file that starts at `start`. Returns `None` if it has only comments.
 pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Option<T>, Mistake> {
     let text = sources.text_from(start);
     let Some(range) = only_document(text, start)? else {
@@ -22,7 +22,7 @@ pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Optio
         .map_err(|error| to_mistake(&error, document_start))
 }
 
-/// The one document that is not empty. Our own reader finds it, so that its limits apply.
+/// Returns the range of the file's only non-empty document, enforcing our YAML reader's limits.
 fn only_document(text: &str, start: Pos) -> Result<Option<Range<usize>>, Mistake> {
     let mut filled = Vec::new();
     for range in yaml::split(text) {
@@ -53,7 +53,7 @@ fn to_mistake(error: &serde_yaml::Error, document_start: Pos) -> Mistake {
     (document_start + offset, without_value(&cause))
 }
 
-/// serde quotes a string that is in the wrong place, and that may be a patch or a whole `.env` file.
+/// Removes the quoted value from serde's "invalid type" message, because it may contain secrets.
 fn without_value(cause: &str) -> String {
     if let Some((before, rest)) = cause.split_once("invalid type: string \"")
         && let Some((_, expected)) = rest.rsplit_once("\", expected ")
@@ -63,8 +63,8 @@ fn without_value(cause: &str) -> String {
     cause.to_owned()
 }
 
-/// Replaces each `null` and `~` by spaces, which keeps every position. Without this step the result
-/// changes: serde_yaml reads `labels: {a: ~}` as the text `~`, where Kubernetes reads an empty value.
+/// Replaces each `null` and `~` with spaces, so offsets do not change. Without this, serde_yaml
+/// would read `labels: {a: ~}` as the string `~`, whereas Kubernetes reads an empty value.
 fn without_nulls(document: &str) -> String {
     let mut text = document.to_owned();
     for range in yaml::written_nulls(document) {
@@ -73,7 +73,7 @@ fn without_nulls(document: &str) -> String {
     text
 }
 
-/// A boolean as Kubernetes reads one, so that `yes` and `off` count too.
+/// Deserializes a boolean as Kubernetes does, which also accepts words such as `yes` and `off`.
 pub fn boolean<'de, D: Deserializer<'de>, T: From<bool> + Default>(
     deserializer: D,
 ) -> Result<T, D::Error> {

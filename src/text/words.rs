@@ -1,6 +1,6 @@
-//! Splits a name into its words.
+//! Splits an identifier, such as a flag or an env var's name, into words.
 
-/// The words of a name in lower case, be that `--cert-dir`, `CERT_DIR` or `certDir`.
+/// Splits a name into lowercase words: `--cert-dir`, `CERT_DIR` and `certDir` give `cert`, `dir`.
 pub fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut follows_lower = false;

@@ -1,11 +1,11 @@
-//! Classes of characters: `[a-z]`, `\d`, `[[:alpha:]]` and `\p{L}`.
+//! Parses regex character classes, such as `[a-z]`, `\d`, `[[:alpha:]]` and `\p{L}`.
 
 use regex_syntax::hir::{self, ClassUnicode, ClassUnicodeRange, HirKind};
 
 use super::Error;
 use super::cursor::Cursor;
 
-/// The two ends of each range, one after the other.
+/// The POSIX classes by name. Each pair of characters is an inclusive range: `09AF` is `[0-9A-F]`.
 const POSIX: [(&str, &str); 14] = [
     ("alnum", "09AZaz"),
     ("alpha", "AZaz"),
@@ -24,7 +24,7 @@ const POSIX: [(&str, &str); 14] = [
 ];
 const DIGIT: &str = "09";
 const WORD: &str = "09AZ__az";
-/// Unlike `[:space:]`, it has no vertical tab.
+/// The character ranges that `\s` matches. Unlike `[:space:]`, they exclude the vertical tab.
 const SPACE: &str = "\t\n\x0c\r  ";
 
 pub struct Class<'a> {
@@ -52,11 +52,12 @@ impl<'a> Class<'a> {
         }
     }
 
-    /// Reads what follows a `[`. Without a `:]` anywhere, there is no need to look for one.
+    /// Parses a character class after its `[`. Clears `may_be_posix` once the rest of the pattern
+    /// is known to have no `:]`, so that the search for `[:name:]` is not repeated.
     pub fn read(cursor: &mut Cursor<'a>, may_be_posix: &mut bool) -> Result<Class<'a>, Error> {
         let is_negated = cursor.skip("^");
         let mut members = Vec::new();
-        // A `]` that comes first is a member.
+        // A `]` at the start of the class is a literal character, and does not close the class.
         while members.is_empty() || !cursor.skip("]") {
             if *may_be_posix && let Some(rest) = cursor.rest.strip_prefix("[:") {
                 let mut ahead = Cursor { rest };
@@ -119,7 +120,7 @@ impl Member<'_> {
     }
 }
 
-/// Reads `\d`, `\pL` or their like, if one comes next.
+/// Parses a shorthand class such as `\d` or `\pL`, if the cursor is at one.
 pub fn read_shorthand<'a>(cursor: &mut Cursor<'a>) -> Result<Option<Member<'a>>, Error> {
     let mut ahead = Cursor { rest: cursor.rest };
     if !ahead.skip("\\") {
@@ -155,7 +156,7 @@ fn read_unicode<'a>(cursor: &mut Cursor<'a>, is_negated: bool) -> Result<Member<
     Ok(Member::Unicode { name, is_negated })
 }
 
-/// Go knows the general categories and the scripts. Its newer releases take them in any case.
+/// Looks up a Unicode general category or script by name, ignoring case as newer Go versions do.
 fn unicode(name: &str) -> Option<ClassUnicode> {
     if matches!(name, "Cs" | "Surrogate") {
         return Some(ClassUnicode::empty());

@@ -1,4 +1,4 @@
-//! The unread rest of a pattern, and the escapes that stand for one character.
+//! A cursor for parsing a regex pattern, which also decodes single-character escapes such as `\n`.
 
 use super::Error;
 
@@ -14,7 +14,7 @@ impl<'a> Cursor<'a> {
         Some(first)
     }
 
-    /// Skips the text if it comes next.
+    /// Consumes `text` if the pattern continues with it, and returns whether it did.
     pub fn skip(&mut self, text: &str) -> bool {
         let Some(rest) = self.rest.strip_prefix(text) else {
             return false;
@@ -23,14 +23,13 @@ impl<'a> Cursor<'a> {
         true
     }
 
-    /// What comes before `end`, which is skipped too.
+    /// Consumes the pattern up to and including `end`, and returns the text before `end`.
     pub fn take_until(&mut self, end: &str) -> Option<&'a str> {
         let (taken, rest) = self.rest.split_once(end)?;
         self.rest = rest;
         Some(taken)
     }
 
-    /// Up to `most` digits.
     pub fn take_digits(&mut self, radix: u32, most: usize) -> &'a str {
         let chars = self.rest.chars().take(most);
         let count = chars.take_while(|c| c.is_digit(radix)).count();
@@ -39,7 +38,7 @@ impl<'a> Cursor<'a> {
         digits
     }
 
-    /// The code of the character after a backslash. It may be a surrogate.
+    /// Parses the escape after a backslash, and returns its code point, which may be a surrogate.
     pub fn take_escaped(&mut self) -> Result<u32, Error> {
         let octal = self.take_digits(8, 3);
         if !octal.is_empty() {

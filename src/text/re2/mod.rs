@@ -1,7 +1,7 @@
-//! Regular expressions as Go reads them, which is how Kubernetes does.
+//! Validates and compiles regular expressions in Go's RE2 syntax, which Kubernetes uses.
 //!
-//! Rust's crates refuse some of Go's syntax, such as `\Q..\E` and a lone `{`, and accept some that
-//! Go refuses, such as `\u0041`. So the pattern is read here, and respelt for the matcher.
+//! Rust's regex crates reject some Go syntax, such as `\Q..\E` and a lone `{`, and accept some that
+//! Go rejects, such as `\u0041`. So we parse each pattern and translate it for `regex-lite`.
 
 mod class;
 mod cursor;
@@ -12,7 +12,7 @@ mod tests;
 
 pub use regex_lite::Regex;
 
-/// Why Go refuses a pattern. It completes "the pattern has ...".
+/// Why Go rejects a regex. Each message completes the sentence "the pattern has ...".
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     #[error("a lookahead or lookbehind")]
@@ -43,12 +43,12 @@ pub enum Error {
     TooManyRepeats,
 }
 
-/// Whether Go accepts the pattern. It builds no matcher, and takes microseconds.
+/// Checks that Go would accept the pattern. This is fast, because it does not compile the regex.
 pub fn check(pattern: &str) -> Result<(), Error> {
     read::tokens(pattern).map(drop)
 }
 
-/// A matcher with Go's meaning. There is none if Go refuses the pattern, or if it is huge.
+/// Compiles a regex that matches as it would in Go. `None` if Go rejects it, or if it is too large.
 pub fn compile(pattern: &str) -> Option<Regex> {
     let tokens = read::tokens(pattern).ok()?;
     Regex::new(&respell::respell(&tokens)?).ok()

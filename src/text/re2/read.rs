@@ -1,10 +1,10 @@
-//! A pattern to its tokens, or to the reason why Go refuses it.
+//! Parses a Go regex into tokens, or returns the reason why Go would reject it.
 
 use super::Error;
 use super::class::{Class, Member, read_shorthand};
 use super::cursor::Cursor;
 
-/// It also bounds the product of repetitions that lie within one another.
+/// Go's limit on a repetition count such as `{1000}`, and on the product of nested counts.
 const MOST_REPEATS: u32 = 1000;
 
 pub enum Token<'a> {
@@ -16,7 +16,7 @@ pub enum Token<'a> {
         count: Count,
         is_lazy: bool,
     },
-    /// An anchor, a bracket or the like, as the matcher spells it.
+    /// An anchor, a parenthesis, `|` or `.`, already written in `regex-lite` syntax.
     Syntax(&'static str),
 }
 
@@ -34,13 +34,13 @@ struct Flags {
     is_lazy: bool,
 }
 
-/// A group that is being read, or the whole pattern.
+/// The parser's state for one open parenthesized group, or for the pattern's top level.
 #[derive(Default)]
 struct Group {
     flags: Flags,
-    /// How often the innermost part of the last item is repeated. `None` before the first item.
+    /// The product of the nested repetition counts in the group's latest item, if there is an item.
     last_repeats: Option<u32>,
-    /// The same for the most repeated of the items before it.
+    /// The largest product of nested repetition counts among the group's earlier items.
     most_repeats: u32,
 }
 
@@ -206,7 +206,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Reads the `i-s` of `(?i-s)`.
+/// Parses inline regex flags, such as the `i-s` in `(?i-s)`, into `flags`.
 fn read_flags(cursor: &mut Cursor, flags: &mut Flags) -> Result<(), Error> {
     set_flags(cursor, flags, true);
     if cursor.skip("-") && set_flags(cursor, flags, false) == 0 {
@@ -215,7 +215,7 @@ fn read_flags(cursor: &mut Cursor, flags: &mut Flags) -> Result<(), Error> {
     Ok(())
 }
 
-/// Returns how many letters it read.
+/// Consumes flag letters, sets each of those flags to `value`, and returns the number of letters.
 fn set_flags(cursor: &mut Cursor, flags: &mut Flags, value: bool) -> usize {
     let mut count = 0;
     loop {
@@ -231,7 +231,7 @@ fn set_flags(cursor: &mut Cursor, flags: &mut Flags, value: bool) -> usize {
     }
 }
 
-/// Reads a repetition, if one comes next. A `{` that starts none is a plain character.
+/// Parses a repetition operator (`*`, `+`, `?` or `{n,m}`), if the cursor is at a valid one.
 fn read_count(cursor: &mut Cursor) -> Option<Count> {
     let mut ahead = Cursor { rest: cursor.rest };
     let count = match ahead.take()? {

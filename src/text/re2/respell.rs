@@ -1,11 +1,11 @@
-//! Tokens to a pattern for `regex-lite`, which builds a matcher in microseconds but knows neither
-//! Unicode's classes nor its cases. Both are spelt out as ranges.
+//! Translates a parsed Go regex into a pattern for `regex-lite`. That crate compiles quickly but
+//! has no Unicode classes or case folding, so both are expanded into explicit character ranges.
 
 use regex_syntax::hir::ClassUnicode;
 
 use super::read::Token;
 
-/// A class may grow a thousandfold.
+/// The most bytes in a translated pattern. Expanding a Unicode class can make it 1000 times longer.
 const LONGEST: usize = 1 << 20;
 
 pub fn respell(tokens: &[Token]) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Finds passwords, tokens and logins, by what they are called or by their form.
+//! Finds passwords, tokens and logins in text, by the name of their key or by their format.
 
 use std::ops::Range;
 
@@ -9,14 +9,14 @@ use super::values::{
     is_shell_variable, password_in,
 };
 
-/// The search for a value's end stops here, which keeps the whole search linear.
+/// The most bytes to scan for a value after each name. The limit keeps the search linear in time.
 const LONGEST_VALUE: usize = 4096;
-/// A bare value with more words is a sentence.
+/// A value with more words than this is treated as prose, not as a credential.
 const MOST_WORDS: usize = 2;
 
 const QUOTES: [char; 3] = ['"', '\'', '\\'];
 
-/// Whether the value under a Secret's key is a credential or has one in it.
+/// Whether a Secret's data entry is a credential, or contains one, judging by its key and value.
 pub fn is_credential(key: &str, value: &str) -> bool {
     let value = value.trim();
     let is_one = match naming_of_key(key) {
@@ -25,11 +25,12 @@ pub fn is_credential(key: &str, value: &str) -> bool {
         Some(Naming::Token | Naming::Password) => !is_json_object(value),
         None => false,
     };
-    // A private key has a finding of its own, which one allowance should lift.
+    // Skip private keys: they get a separate finding, and the user should need to allow only one.
     (is_one && is_filled(value) && !holds_private_key(value)) || holds_credential(value)
 }
 
-/// The same for a setting outside a Secret, where only a password counts by its name.
+/// Whether a value outside a Secret, such as an env var's, is a credential. A name that suggests a
+/// password is enough, but a token must be recognisable from the value itself.
 pub fn is_plain_credential(name: &str, value: &str) -> bool {
     let mut addresses = value.split("://").skip(1);
     is_known_token(value)
@@ -42,7 +43,7 @@ pub fn holds_credential(text: &str) -> bool {
     credentials_in(text).next().is_some()
 }
 
-/// Where a text has credentials: in settings of any common syntax, in URLs, or as known tokens.
+/// Returns the byte ranges of credentials in `text`: in key-value pairs, in URLs, or known tokens.
 pub fn credentials_in(text: &str) -> impl Iterator<Item = Range<usize>> {
     names_in(text).filter_map(|range| {
         let word = &text[range.clone()];
@@ -52,13 +53,13 @@ pub fn credentials_in(text: &str) -> impl Iterator<Item = Range<usize>> {
         let rest = &text[range.end..];
         let rest = &rest[..rest.floor_char_boundary(LONGEST_VALUE)];
         let value = credential_after(word, rest).filter(|it| is_filled(it) && is_literal(it))?;
-        // A filled value is a part of the text.
+        // `value` is a non-empty slice of `text`, so subtracting the pointers gives its offset.
         let start = value.as_ptr().addr() - text.as_ptr().addr();
         Some(start..start + value.len())
     })
 }
 
-/// The runs of characters that a setting's name may have.
+/// Returns the range of each word that could be a key's name: letters, digits, `-`, `_` and `.`.
 fn names_in(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let mut end = 0;
@@ -69,7 +70,7 @@ fn names_in(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Within a file, `$name` is a script's variable, and several words are a remark.
+/// Whether `value` could be a literal credential, rather than a `$variable` or a phrase of prose.
 fn is_literal(value: &str) -> bool {
     !is_shell_variable(value) && value.split_whitespace().count() <= MOST_WORDS
 }
@@ -93,15 +94,15 @@ fn credential_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
     is_likely.then_some(value)
 }
 
-/// After the user in `user:password@tcp(host)`.
+/// Extracts the password from MySQL's `user:password@tcp(host)`. `rest` is the text after `user`.
 fn password_for_mysql(rest: &str) -> Option<&str> {
     let word = rest.strip_prefix(':')?.split(char::is_whitespace).next()?;
     let (password, _) = word.split_once("@tcp(")?;
     Some(password)
 }
 
-/// The value in `name=value`, `"name": "value"`, `<name>value</name>` or `--name value`, or that of
-/// a `value` key that comes next, as in a container's variable or a JSON patch.
+/// Extracts the value that follows `name` in `name=value`, `"name": "value"`, `<name>value</name>`
+/// or `--name value`, or in a following `value:` key, as in an env var or a JSON patch.
 fn value_after<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
     if let Some(value) = assigned_value(rest) {
         return Some(value);
@@ -121,7 +122,8 @@ fn value_after<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
         .or_else(|| last_word(rest))
 }
 
-/// As in Redis' `requirepass value`. An ordinary word there is more likely prose.
+/// Extracts the value from `name value`, as in Redis' `requirepass`. The value must be the last
+/// word on its line and contain a digit, because otherwise the line is probably prose.
 fn last_word(rest: &str) -> Option<&str> {
     let word = rest.strip_prefix(' ')?.lines().next()?.trim();
     let is_alone = !word.contains(' ') && !word.ends_with([':', '.', ',', ';']);
@@ -133,7 +135,7 @@ fn assigned_value(rest: &str) -> Option<&str> {
     let value = sign.strip_prefix([':', '='])?;
     let value = value.trim_start_matches([' ', '\t']);
     let (header, below) = value.split_once('\n').unwrap_or((value, ""));
-    // In YAML a value may start on the next line, where a map or a list may start too.
+    // A YAML value may start on the next line. Accept it there unless it is a nested map or list.
     match header.trim() {
         "|" | "|-" | ">" | ">-" => Some(first_value(below.trim_start())),
         "" if sign.starts_with(':') && below.starts_with(' ') => {
@@ -145,7 +147,6 @@ fn assigned_value(rest: &str) -> Option<&str> {
     }
 }
 
-/// The quoted string or the bare value that a text starts with.
 fn first_value(text: &str) -> &str {
     let line = text.lines().next().unwrap_or_default();
     let unescaped = line.trim_start_matches('\\');
@@ -166,8 +167,8 @@ fn is_json_object(value: &str) -> bool {
     value.starts_with('{') && value.ends_with('}')
 }
 
-/// A file of settings is judged by those, which may all be empty. Wrapped base64 has a `=` only in
-/// its last line.
+/// Whether `value` is a whole config file (JSON, or lines of key-value pairs) and not a single
+/// credential. The last line is ignored, because wrapped base64 may end in `=`.
 fn has_settings(value: &str) -> bool {
     let above_last_line = value.rsplit_once('\n').map_or("", |(above, _)| above);
     is_json_object(value) || above_last_line.contains(['=', ':', '[', '#'])

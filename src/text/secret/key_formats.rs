@@ -1,4 +1,4 @@
-//! Recognises private keys in binary formats, by their structure. None needs its password.
+//! Recognises private keys in binary formats by their structure, without decrypting them.
 
 use memchr::memmem;
 
@@ -7,11 +7,11 @@ const OCTET_STRING: u8 = 0x04;
 const OBJECT_ID: u8 = 0x06;
 const SEQUENCE: u8 = 0x30;
 
-/// 1.2.840.113549.1, under which the PKCS standards have their identifiers.
+/// The DER encoding of the OID 1.2.840.113549.1, the prefix of all PKCS object identifiers.
 const PKCS: &[u8] = b"\x2a\x86\x48\x86\xf7\x0d\x01";
-/// The identifier of a PKCS #12 bag, with its tag and length, up to the number of its type.
+/// The DER encoding of a PKCS #12 bag's OID, without the last byte, which gives the bag's type.
 const BAG: &[u8] = b"\x06\x0b\x2a\x86\x48\x86\xf7\x0d\x01\x0c\x0a\x01";
-/// The types of bag for a plain key, an encrypted key and a symmetric key.
+/// The PKCS #12 bag types that hold a plain key, an encrypted key and a symmetric key.
 const KEY_BAGS: [u8; 3] = [1, 2, 5];
 
 const JKS_MAGIC: u32 = 0xfeed_feed;
@@ -27,7 +27,7 @@ pub fn is_binary_key(bytes: &[u8]) -> bool {
         || java_store_has_key(bytes) == Some(true)
 }
 
-/// PKCS #1, PKCS #8 and SEC 1 are each a sequence that starts with version 0 or 1.
+/// Whether `bytes` are a PKCS #1, PKCS #8 or SEC 1 key: a DER sequence that has version 0 or 1.
 fn is_plain_der_key(bytes: &[u8]) -> bool {
     matches!(
         der_value(SEQUENCE, bytes),
@@ -38,7 +38,7 @@ fn is_plain_der_key(bytes: &[u8]) -> bool {
     )
 }
 
-/// A sequence of a password-based algorithm, from PKCS #5 or #12, and the encrypted bytes.
+/// Whether `bytes` are an encrypted PKCS #8 key: a PKCS #5 or #12 algorithm id, then ciphertext.
 fn is_encrypted_pkcs8(bytes: &[u8]) -> bool {
     if let Some((content, [])) = der_value(SEQUENCE, bytes)
         && let Some((algorithm, [OCTET_STRING, ..])) = der_value(SEQUENCE, content)
@@ -49,7 +49,7 @@ fn is_encrypted_pkcs8(bytes: &[u8]) -> bool {
     false
 }
 
-/// Tools encrypt a key within its bag, so the bag's type shows. A trust store has no such bag.
+/// Whether `bytes` are a PKCS #12 file with a key. A key bag's type is readable without a password.
 fn is_pkcs12_with_key(bytes: &[u8]) -> bool {
     if bytes.first() != Some(&SEQUENCE) {
         return false;
@@ -58,7 +58,7 @@ fn is_pkcs12_with_key(bytes: &[u8]) -> bool {
     types.any(|bag| KEY_BAGS.contains(bag))
 }
 
-/// The content of the DER value that the bytes start with, and what follows it.
+/// Parses a leading DER value with the given tag, and returns its content and the remaining bytes.
 fn der_value(tag: u8, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let (length, rest) = match bytes.strip_prefix(&[tag])? {
         [0x82, high, low, rest @ ..] => (u16::from_be_bytes([*high, *low]), rest),
@@ -68,7 +68,7 @@ fn der_value(tag: u8, bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     rest.split_at_checked(length.into())
 }
 
-/// Walks the entries of a JKS or JCEKS file. `None` if the bytes are no such file.
+/// Whether a Java keystore (JKS or JCEKS) contains a key. `None` if `bytes` are not a keystore.
 fn java_store_has_key(bytes: &[u8]) -> Option<bool> {
     let mut store = JavaReader(bytes);
     if !matches!(store.number()?, JKS_MAGIC | JCEKS_MAGIC) {
@@ -85,7 +85,6 @@ fn java_store_has_key(bytes: &[u8]) -> Option<bool> {
     Some(false)
 }
 
-/// Holds the bytes that are not read yet.
 struct JavaReader<'a>(&'a [u8]);
 
 impl JavaReader<'_> {
@@ -109,7 +108,7 @@ impl JavaReader<'_> {
         self.skip(length.into())
     }
 
-    /// The entry has an alias, a date, from version 2 a type, and then the certificate.
+    /// Skips a certificate entry: its alias, date, type (from keystore version 2) and content.
     fn skip_certificate(&mut self, version: u32) -> Option<()> {
         self.skip_string()?;
         self.skip(size_of::<u64>())?;

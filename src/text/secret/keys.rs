@@ -1,4 +1,4 @@
-//! Recognises private keys.
+//! Detects private keys in text and in files.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
@@ -8,21 +8,21 @@ use super::values_of;
 use crate::text::source::decode;
 use crate::text::yaml::Node;
 
-/// How many layers of base64 are taken off in search of a key.
+/// How many nested layers of base64 to decode when searching for a private key.
 const BASE64_LAYERS: usize = 2;
-/// A shorter run of base64 is too short for a key.
+/// A base64 string with fewer characters than this cannot hold a key, and is not decoded.
 const SHORTEST_ENCODED_KEY: usize = 40;
 
 const WEB_KEY_TYPES: [&str; 4] = ["RSA", "EC", "OKP", "oct"];
-/// 128 bits in base64.
+/// The minimum length of a JSON Web Key's key material: 128 bits, which is 22 base64 characters.
 const SHORTEST_WEB_KEY: usize = 22;
 
-/// Whether text holds a private key, in a text or binary format, plain or in layers of base64.
+/// Whether `text` contains a private key in any known format, either directly or base64-encoded.
 pub fn holds_private_key(text: &str) -> bool {
     holds_key(text.as_bytes(), BASE64_LAYERS)
 }
 
-/// The same for a file, which may be binary or in UTF-16.
+/// Whether a file's content, which may be binary or UTF-16, contains a private key.
 pub fn holds_key_in_file(content: &[u8]) -> bool {
     if holds_key(content, BASE64_LAYERS) {
         return true;
@@ -45,7 +45,7 @@ fn holds_key(bytes: &[u8], layers: usize) -> bool {
         return true;
     }
 
-    // Base64 is often wrapped over several lines.
+    // Try again with the newlines removed, because base64 is often wrapped over several lines.
     let joined = text.replace(['\r', '\n'], "");
     joined.len() < text.len() && holds_encoded_key(&joined, layers)
 }
@@ -59,7 +59,7 @@ fn holds_armoured_key(text: &str) -> bool {
             continue;
         };
         let is_key = label.ends_with("PRIVATE KEY") || label.ends_with("PRIVATE KEY BLOCK");
-        // Scripts and patterns mention the first line without a key after it.
+        // Require a body, because scripts and regexes often mention PEM markers without any key.
         if is_key && body.contains(char::is_alphanumeric) {
             return true;
         }
@@ -80,7 +80,7 @@ fn holds_encoded_key(text: &str, layers: usize) -> bool {
     false
 }
 
-/// A public key has the same members but `d`, and a symmetric key has `k`.
+/// Whether `text` has a secret JSON Web Key: one with a `d` (private) or `k` (symmetric) field.
 fn holds_web_key(text: &str) -> bool {
     let is_known = |kind: &str| WEB_KEY_TYPES.iter().any(|it| kind.starts_with(it));
     let has_material = |member| values_of(text, member).any(starts_with_key_material);
@@ -93,13 +93,13 @@ fn starts_with_key_material(value: &str) -> bool {
     start.is_some_and(|start| start.iter().all(is_base64url))
 }
 
-/// Whether a map is itself a private JSON web key, as YAML lets it be.
+/// Whether a YAML map is a private JSON Web Key, written as fields rather than inside a string.
 pub fn is_web_key(node: &Node) -> bool {
     let has_material = |member: &str| starts_with_key_material(node[member].str());
     WEB_KEY_TYPES.contains(&node["kty"].str()) && (has_material("d") || has_material("k"))
 }
 
-/// The formats of PuTTY, of SSH's commercial servers and of age.
+/// Whether `text` contains a private key in PuTTY's format, the SSH2 (ssh.com) format or age's.
 fn holds_other_text_key(text: &str) -> bool {
     let puttys = text.contains("PuTTY-User-Key-File-") && text.contains("Private-Lines:");
     let ssh2 = text.contains("---- END SSH2 ENCRYPTED PRIVATE KEY");

@@ -1,4 +1,4 @@
-//! Recognises text that must be neither shown nor published.
+//! Detects credentials and private keys, which must not be printed or published.
 
 mod credentials;
 mod key_formats;
@@ -13,7 +13,7 @@ pub use credentials::{credentials_in, holds_credential, is_credential, is_plain_
 pub use keys::{holds_key_in_file, holds_private_key, is_web_key};
 pub use quoting::{is_confidential, is_confidential_line};
 
-/// What follows each use of a word as a YAML or JSON key, also where its quotes are escaped.
+/// Returns the text after each `key:` in raw YAML or JSON. The key may be in (escaped) quotes.
 fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
     memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
         let is_inside_word = text[..at].ends_with(char::is_alphanumeric);

@@ -1,18 +1,18 @@
-//! What the name of a setting tells of its value.
+//! Judges from a name, such as `DB_PASSWORD`, whether its value is likely to be a credential.
 
 use crate::text::words::words_of;
 
-/// From the weakest sign of a credential to the strongest.
+/// How strongly a name suggests that its value is a credential, ordered from weakest to strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Naming {
-    /// The value may also be a scheme, an object's name or a whole file, as under `auth`.
+    /// A name like `auth`, whose value may instead be an auth scheme, an object's name or a file.
     Vague,
-    /// A token or a key. Outside a Secret, the value is often the name of one or of its entry.
+    /// A name like `token` or `apiKey`. Outside a Secret, its value often only refers to a Secret.
     Token,
     Password,
 }
 
-/// A word counts if it ends in one of these, as `PGPASSWORD` and `bindpw` do.
+/// Suffixes that mark a word as the name of a credential, as in `PGPASSWORD` and `bindpw`.
 const ENDINGS: [(&str, Naming); 12] = [
     ("password", Naming::Password),
     ("passwd", Naming::Password),
@@ -37,7 +37,7 @@ const VAGUE_WORDS: [&str; 6] = [
 ];
 const ORDINARY_WORDS: [&str; 3] = ["bypass", "compass", "surpass"];
 
-/// `key` counts after one of these.
+/// Words that make a following `key` the name of a credential, as in `api_key`.
 const KINDS_OF_KEY: [&str; 16] = [
     "access",
     "account",
@@ -56,12 +56,12 @@ const KINDS_OF_KEY: [&str; 16] = [
     "shared",
     "signing",
 ];
-/// After one of these, `secret` means the name of a Kubernetes Secret.
+/// Words after which `secret` refers to a Kubernetes Secret by name, as in `pullSecret`.
 const KINDS_OF_REFERENCE: [&str; 5] = ["ca", "cert", "existing", "pull", "tls"];
 
-/// Last words that tell only how the value is stored.
+/// Name endings that are ignored because they only give the value's format, as in `password_b64`.
 const STORAGE_WORDS: [&str; 6] = ["b64", "base64", "hash", "json", "txt", "value"];
-/// After `password` or `token`, these make it a name for something about one.
+/// Words that mark a name as describing a credential rather than holding one, as in `token_url`.
 const DESCRIBING_WORDS: [&str; 36] = [
     "age",
     "algorithm",
@@ -101,14 +101,14 @@ const DESCRIBING_WORDS: [&str; 36] = [
     "url",
 ];
 
-/// By the name's last word, as in `DB_PASSWORD`.
+/// Returns the kind of credential that a name's last word suggests, as in `DB_PASSWORD`.
 pub fn naming_of(name: &str) -> Option<Naming> {
     let mut words = words_of(name);
     words.pop_if(|last| STORAGE_WORDS.contains(&last.as_str()));
     naming_of_last(&words)
 }
 
-/// A Secret's key is likely a credential's, so any of its words counts, as in `password-admin`.
+/// Returns the kind of credential that any word of a Secret's key suggests, as in `password-admin`.
 pub fn naming_of_key(key: &str) -> Option<Naming> {
     let mut words = words_of(key);
     let mut is_last = true;

@@ -1,4 +1,4 @@
-//! Decides which text a finding or a diff must not quote.
+//! Decides which source text may contain secrets, and so must not be quoted in a finding or a diff.
 
 use std::ops::Range;
 
@@ -14,8 +14,8 @@ const PUBLIC_KINDS: [&str; 4] = [
     "ClusterServiceVersion",
     "Deployment",
 ];
-/// The second and third are "-----BEGIN" and a DER private key's version field, in base64. The
-/// last is a catalog's copy of a manifest, which may be a Secret.
+/// Substrings that mark a document as confidential. The second and third are base64 for
+/// `-----BEGIN` and a DER key's version. The last marks a manifest in a catalog, maybe a Secret.
 const SIGNS_OF_A_SECRET: [&str; 4] = [
     "PRIVATE KEY",
     "LS0tLS1CRUdJTi",
@@ -23,13 +23,13 @@ const SIGNS_OF_A_SECRET: [&str; 4] = [
     "olm.bundle.object",
 ];
 
-/// A longer line is not searched, since each finding on it would search it again.
+/// A longer line is assumed to be confidential, because searching it for each finding is too slow.
 const LONGEST_SEARCHED_LINE: usize = 16 << 10;
 const NEARBY_LINES: usize = 3;
 const NEARBY_BYTES: usize = 1024;
 
-/// Whether a document may be a Secret, patch one or hold a key. It works on raw text because
-/// broken YAML gets quoted too.
+/// Whether a YAML document may be a Secret, patch a Secret or contain a private key. This checks
+/// the raw text, because findings also quote YAML that does not parse.
 pub fn is_confidential(text: &str) -> bool {
     SIGNS_OF_A_SECRET.iter().any(|sign| contains(text, sign))
         || may_be_secret(text)
@@ -37,8 +37,8 @@ pub fn is_confidential(text: &str) -> bool {
         || (has_kind(text, "ConfigMap") && holds_private_key(text))
 }
 
-/// Whether a line of any other document may show a credential or a key. A line near it may be what
-/// names the value.
+/// Whether one line may contain a credential or a private key. Nearby lines are searched too, since
+/// the name that marks the value as a credential may be on another line.
 pub fn is_confidential_line(text: &str, line: Range<usize>) -> bool {
     if line.len() > LONGEST_SEARCHED_LINE {
         return true;
@@ -55,7 +55,7 @@ pub fn is_confidential_line(text: &str, line: Range<usize>) -> bool {
         || holds_private_key(own)
 }
 
-/// A line with a few before and after it, as far as they are short.
+/// Extends a line's range by up to `NEARBY_LINES` lines and `NEARBY_BYTES` bytes in each direction.
 fn lines_around(text: &str, line: &Range<usize>) -> Range<usize> {
     let least = text.ceil_char_boundary(line.start.saturating_sub(NEARBY_BYTES));
     let most = text.floor_char_boundary(line.end + NEARBY_BYTES);
@@ -65,7 +65,7 @@ fn lines_around(text: &str, line: &Range<usize>) -> Range<usize> {
     line.start - length(above.collect())..line.end + length(below.collect())
 }
 
-/// Whether a variable's `name`, or a JSON patch's `path`, is that of a credential.
+/// Whether `text` has an env var's `name:` or a JSON patch's `path:` that names a credential.
 fn labels_a_credential(text: &str) -> bool {
     let mut labels = values_of(text, "name").chain(values_of(text, "path"));
     labels.any(|label| {
@@ -74,7 +74,7 @@ fn labels_a_credential(text: &str) -> bool {
     })
 }
 
-/// As in a file such as `prod.env`, where any value may be a secret.
+/// Whether the line is `NAME=value`, as in a `.env` file, where any value may be a secret.
 fn is_variable(line: &str) -> bool {
     let line = line.strip_prefix("export ").unwrap_or(line);
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
@@ -82,20 +82,21 @@ fn is_variable(line: &str) -> bool {
     after_name.len() < line.len() && after_name.trim_start().starts_with('=')
 }
 
-/// Data is a Secret's unless the kind says otherwise, since the kind may be what is misspelt.
+/// Whether a document may be a Secret. Any with a `data` key counts, unless its kind is known to be
+/// public, because `kind: Secret` may be misspelt.
 fn may_be_secret(text: &str) -> bool {
     let has_key = |key: &str| values_of(text, key).next().is_some();
-    // Among several patches, one's kind says nothing of the others.
+    // A file with a `patches` list may patch a Secret, even if it also mentions a public kind.
     let is_public = || !has_key("patches") && PUBLIC_KINDS.iter().any(|it| has_kind(text, it));
     if DATA_KEYS.into_iter().any(has_key) {
         has_kind(text, "Secret") || !is_public()
     } else {
-        // It may be the key for its data that is misspelt.
+        // Treat a Secret with no data key as confidential too, since that key may be misspelt.
         has_kind(text, "Secret") && !is_public()
     }
 }
 
-/// Whether a JSON patch has a path into a Secret's data.
+/// Whether `text` has a JSON patch whose path starts with a Secret's `data` or `stringData` field.
 fn patches_data(text: &str) -> bool {
     let leads_to_data = |path: &str| {
         let steps = path.trim_start_matches('/');

@@ -1,17 +1,17 @@
-//! What a value tells by itself of whether it is a credential.
+//! Judges from a value alone, without its name, whether it may be a credential.
 
 use std::collections::HashSet;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-/// Values that switch a feature or choose a scheme.
+/// Values that turn a feature on or off or select an auth scheme, and so are not credentials.
 const SWITCHES: [&str; 17] = [
     "0", "1", "basic", "bearer", "digest", "disabled", "enabled", "false", "ldap", "no", "none",
     "null", "oauth", "off", "on", "true", "yes",
 ];
 
-/// How the tokens of GitHub, GitLab, Slack and Stripe start.
+/// The prefixes of GitHub, GitLab, Slack and Stripe tokens.
 const TOKEN_PREFIXES: [&str; 8] = [
     "ghp_",
     "gho_",
@@ -23,10 +23,10 @@ const TOKEN_PREFIXES: [&str; 8] = [
     "sk_live_",
 ];
 const SHORTEST_TOKEN: usize = 24;
-/// Fewer different signs than this, as in `***` or `{}`, stand for nothing.
+/// A punctuation-only value with fewer distinct characters than this, like `***`, is a placeholder.
 const FEWEST_SIGNS: usize = 4;
 
-/// Whether a value may be a credential, if its name says so.
+/// Whether `value` could be a real credential, unlike "", `true`, a placeholder, a URL or a path.
 pub fn is_filled(value: &str) -> bool {
     let is_switch = SWITCHES.iter().any(|it| value.eq_ignore_ascii_case(it));
     let has_content = value.contains(char::is_alphanumeric)
@@ -34,7 +34,7 @@ pub fn is_filled(value: &str) -> bool {
     has_content && !is_switch && !is_placeholder(value) && !is_location(value)
 }
 
-/// What a script or the user is to replace, as `${PASSWORD}` or `<password>`.
+/// Whether `value` is a placeholder to be replaced later, such as `${PASSWORD}` or `<password>`.
 pub fn is_placeholder(value: &str) -> bool {
     let value = value.strip_prefix("Bearer ").unwrap_or(value);
     let brackets = [("${", "}"), ("$(", ")"), ("{{", "}}"), ("<", ">")];
@@ -48,21 +48,21 @@ pub fn is_shell_variable(value: &str) -> bool {
     name.is_some_and(|name| name.chars().all(is_in_name))
 }
 
-/// A URL or a path. Base64 may start with a slash too, but has capitals and no dot.
+/// Whether `value` is a URL or an absolute path, as opposed to base64 that starts with `/`.
 fn is_location(value: &str) -> bool {
     let is_url = value.starts_with("http://") || value.starts_with("https://");
     let is_like_a_path = value.contains('.') || !value.contains(char::is_uppercase);
     is_url || (value.starts_with('/') && is_like_a_path)
 }
 
-/// Such as `kubernetes` or `widget-tls`.
+/// Whether `value` has only lowercase letters, `-` and `.`, like the object name `widget-tls`.
 pub fn is_plain_name(value: &str) -> bool {
     value
         .chars()
         .all(|c| c.is_ascii_lowercase() || "-.".contains(c))
 }
 
-/// As in `max_tokens: 4096`.
+/// Whether `value` is a number, as in `max_tokens: 4096`, which is a count and not a token.
 pub fn is_amount(value: &str) -> bool {
     value.parse::<u32>().is_ok()
 }
@@ -73,7 +73,7 @@ pub fn is_known_token(word: &str) -> bool {
     word.len() >= SHORTEST_TOKEN && (is_web_token || has_prefix)
 }
 
-/// `user:password` in base64, as a registry's auth file has it.
+/// Whether `value` is `user:password` in base64, as in a container registry's auth file.
 pub fn is_encoded_login(value: &str) -> bool {
     let text = BASE64_STANDARD
         .decode(value)
@@ -85,7 +85,7 @@ pub fn is_encoded_login(value: &str) -> bool {
     })
 }
 
-/// In what follows a URL's `://`: that of `user:password@host`, or the token of `token@host`.
+/// Extracts the secret from `user:password@host` or `token@host`, the text after a URL's `://`.
 pub fn password_in(address: &str) -> Option<&str> {
     let is_end = |c: char| c.is_whitespace() || "\"'\\/,".contains(c);
     let authority = address.split(is_end).next()?;

@@ -1,15 +1,15 @@
-//! What a finding needs of a text that is too large to keep.
+//! A copy of one source location and its line, so a finding can show it after the file is freed.
 
 use super::{Excerpt, Place};
 
-/// How many bytes of a line are kept on each side, which is more than is ever shown.
+/// How many bytes of the line to copy on each side of the position. Findings show fewer than this.
 const MARGIN: usize = 600;
 
 #[derive(Debug)]
 pub struct Kept {
     line: usize,
     column: usize,
-    /// `None` where it may hold a secret.
+    /// The line's text before and after the position, or `None` if it may contain a secret.
     sides: Option<Sides>,
 }
 

@@ -1,4 +1,4 @@
-//! Where a text's lines and documents begin.
+//! An index of where each line and each YAML document starts in a source file.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -12,14 +12,14 @@ const STRIDE: usize = 1024;
 
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// Cuts a stream before each `---` line. YAML allows that line inside no value, so no parsing is
-/// needed.
+/// Splits a YAML stream before each `---` line and returns the byte ranges. No parsing is needed,
+/// because YAML does not allow such a line inside a value.
 pub fn document_ranges(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     let mut start = 0;
     for dashes in memmem::find_iter(text.as_bytes(), "---") {
         let above = &text[..dashes];
-        // Files that were joined may each bring a byte-order mark.
+        // In concatenated files, a byte-order mark may come before the `---`, so ignore it.
         let above = above.strip_suffix(BYTE_ORDER_MARK).unwrap_or(above);
         let is_marker = above.ends_with('\n') && may_follow_marker(&text[dashes + 3..]);
         if is_marker && !ends_in_directive(above) {
@@ -31,7 +31,7 @@ pub fn document_ranges(text: &str) -> Vec<Range<usize>> {
     ranges
 }
 
-/// Kubernetes, unlike YAML, needs no space before a comment here.
+/// Whether `---` followed by `rest` separates documents. Kubernetes, unlike YAML, allows `---#`.
 fn may_follow_marker(rest: &str) -> bool {
     rest.is_empty() || rest.starts_with(|c: char| c.is_whitespace() || c == '#')
 }
@@ -44,8 +44,8 @@ fn ends_in_directive(text: &str) -> bool {
 #[derive(Debug)]
 pub struct Layout {
     newlines: Vec<u32>,
-    /// How many characters come before each multiple of `STRIDE` bytes, since a line may be the
-    /// whole text.
+    /// The number of characters before each multiple of `STRIDE` bytes. This makes it fast to
+    /// compute a column in a very long line, such as minified JSON.
     characters: OnceLock<Vec<usize>>,
     documents: Vec<Document>,
 }
@@ -72,7 +72,7 @@ impl Layout {
         }
     }
 
-    /// The number and the text of the line at an offset.
+    /// Returns the 1-based number of the line that contains `offset`, and its text split there.
     pub fn line_at<'a>(&self, text: &'a str, offset: usize) -> (usize, Excerpt<'a>) {
         let index = self.line_index(offset);
         let Range { start, end } = self.line_range(text, index);
@@ -114,13 +114,14 @@ impl Layout {
         characters_before(range.end) - characters_before(range.start)
     }
 
-    /// Whether the line at an offset may show a secret, by itself or by its document.
+    /// Whether the line at `offset` may contain a secret, or is in a document that may contain one.
     pub fn is_confidential(&self, text: &str, offset: usize) -> bool {
         let line = self.line_range(text, self.line_index(offset));
         is_confidential_line(text, line) || self.is_in_confidential_document(text, offset)
     }
 
-    /// A document without a kind may be the rest of the one above it, cut off by a stray `---`.
+    /// Whether the document at `offset` may hold a secret. A document with no `kind` also counts if
+    /// the previous one does, since a stray `---` may have split a Secret in two.
     fn is_in_confidential_document(&self, text: &str, offset: usize) -> bool {
         let document = self.document_at(offset);
         if document.is_confidential(text) {
@@ -139,7 +140,7 @@ impl Layout {
     }
 }
 
-/// Every byte starts a character but those that continue one.
+/// Counts the characters in UTF-8 bytes, by counting the bytes that are not continuation bytes.
 fn characters_in(bytes: &[u8]) -> usize {
     bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count()
 }
@@ -178,7 +179,7 @@ impl Document {
         self.template.get_or_init(find).as_deref()
     }
 
-    /// The answer is kept, since a file is only ever asked about one word.
+    /// Whether the lowercased document contains `word`. Cached, so always pass the same word.
     pub fn has_word(&self, file: &str, word: &str) -> bool {
         let find = || self.text(file).to_ascii_lowercase().contains(word);
         *self.has_word.get_or_init(find)
@@ -197,7 +198,7 @@ impl Document {
     }
 }
 
-/// The template that Helm names in a comment at the top of a document.
+/// Returns the template path from the `# Source:` comment that Helm puts at the top of a document.
 fn helm_template(document: &str) -> Option<&str> {
     for line in document.lines() {
         if !line.is_empty() && !line.starts_with(['#', '-']) {

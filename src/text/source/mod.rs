@@ -1,4 +1,4 @@
-//! Input text, and positions in it.
+//! Stores the text of the input files, and maps positions in it to files, lines and columns.
 
 mod kept;
 mod layout;
@@ -14,22 +14,21 @@ use kept::Kept;
 use layout::Layout;
 pub use layout::{BYTE_ORDER_MARK, document_ranges};
 
-/// The most text that one run reads, or that one file of a catalog holds.
+/// The most bytes of input that one run reads in total. For a catalog, the limit is per file.
 pub const INPUT_LIMIT: usize = 256 << 20;
-/// The most of a catalog that is held at once, which leaves its positions within four bytes.
+/// The most bytes of a catalog to hold in memory at once, so that offsets fit in a 32-bit `Pos`.
 const CATALOG_LIMIT: usize = 3 << 30;
 
-/// An offset into all the text of a run, so that a node needs four bytes to know its file and line.
+/// A source position: a 32-bit offset into all input files laid end to end. `Sources` resolves it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pos(u32);
 
 impl Pos {
     /// The position of anything that was not read from a file.
     pub const NONE: Pos = Pos(0);
-    /// Where the first file starts.
     pub const FIRST: Pos = Pos(1);
 
-    /// How far past `start` it is.
+    /// Returns the number of bytes from `start` to this position, or `None` if `start` is later.
     pub fn offset_from(self, start: Pos) -> Option<usize> {
         self.0.checked_sub(start.0).map(|offset| offset as usize)
     }
@@ -39,7 +38,7 @@ impl Pos {
     }
 }
 
-/// Whatever a finding can point at.
+/// Anything that has a source position, so that a finding can point at it.
 pub trait Placed {
     fn pos(&self) -> Pos;
 }
@@ -78,8 +77,7 @@ pub enum ReadError {
     Io(#[from] io::Error),
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark. Room for `size` bytes is made at once, which
-/// saves copying as it grows.
+/// Reads a stream of UTF-8, or of UTF-16 with a byte-order mark, preallocating `size` bytes.
 pub fn decode(reader: impl Read, size: usize) -> Result<String, ReadError> {
     let mut text = String::with_capacity(size.min(INPUT_LIMIT));
     let decoder = DecodeReaderBytesBuilder::new()
@@ -94,11 +92,11 @@ pub fn decode(reader: impl Read, size: usize) -> Result<String, ReadError> {
     }
 }
 
-/// Which documents of a file a finding may quote. What looks like a secret is never quoted.
+/// Which YAML documents of a file a finding may quote. Likely secrets are never quoted.
 #[derive(Clone, Copy, Debug)]
 pub enum Quoting {
     Any,
-    /// Those with this word in any case, such as `kind`. Others are strays that may hold anything.
+    /// Quote only documents that contain this word, such as `kind`. Others might hold secrets.
     With(&'static str),
     Nothing,
 }
@@ -110,11 +108,11 @@ struct File {
     start: Pos,
     layout: OnceLock<Layout>,
     quoting: Quoting,
-    /// Set if this stands for one place in a text that is gone.
+    /// Set if this entry is not a whole file, but one location saved from a file that was freed.
     kept: Option<Box<Kept>>,
 }
 
-/// Every file that a run has read.
+/// The names and text of all the files that this run has read.
 #[derive(Debug, Default)]
 pub struct Sources {
     files: Vec<File>,
@@ -122,33 +120,33 @@ pub struct Sources {
     holds_catalog: bool,
 }
 
-/// Where a position is, in a reader's terms.
+/// A source position resolved for display: its file name, line, column and surrounding text.
 #[derive(Debug)]
 pub struct Place<'a> {
     pub file: &'a str,
     pub line: usize,
     pub column: usize,
     pub object: Option<&'a str>,
-    /// The chart template that Helm says the document came from.
+    /// The chart template that produced the document, according to Helm's `# Source:` comment.
     pub template: Option<&'a str>,
-    /// `None` where it may hold a secret.
+    /// The source line to quote, or `None` if it may contain a secret.
     pub excerpt: Option<Excerpt<'a>>,
 }
 
 impl<'a> Place<'a> {
-    /// Whether the text came from a stream, such as `<stdin>`, which nobody can open afterwards.
+    /// Whether the text came from a stream such as `<stdin>`, rather than from a file on disk.
     pub fn is_piped(&self) -> bool {
         self.file.starts_with('<')
     }
 
-    /// The template to show in place of a pipe. Helm does not tell the line in it.
+    /// For piped Helm output, returns the chart template's name to show instead of `<stdin>`.
     pub fn piped_template(&self) -> Option<&'a str> {
         self.template
             .filter(|name| self.is_piped() && !name.is_empty())
     }
 }
 
-/// A line, split at a position.
+/// A line of source text, split into the text before a position and the text after it.
 #[derive(Clone, Copy, Debug)]
 pub struct Excerpt<'a> {
     pub before: &'a str,
@@ -156,7 +154,7 @@ pub struct Excerpt<'a> {
 }
 
 impl Sources {
-    /// Keeps a file's text and returns the position of its first byte.
+    /// Stores a file's text and returns the position of its first byte.
     pub fn add(&mut self, name: impl Into<String>, text: String) -> Result<Pos, ReadError> {
         let start = match self.files.last() {
             Some(last) => last.start + (last.text.len() + 1),
@@ -180,12 +178,12 @@ impl Sources {
         Ok(start)
     }
 
-    /// From now on the limit on input is for each file, not for their sum.
+    /// Makes `INPUT_LIMIT` apply to each file instead of to the total, since catalogs are large.
     pub fn make_room_for_catalog(&mut self) {
         self.holds_catalog = true;
     }
 
-    /// A position for a place in other sources, which outlasts them.
+    /// Copies a location from another `Sources`, so that it stays valid after that one is dropped.
     pub fn keep(&mut self, place: &Place) -> Pos {
         let pos = self.mention(place.file);
         if pos != Pos::NONE
@@ -196,17 +194,17 @@ impl Sources {
         pos
     }
 
-    /// A position that names a file without quoting it.
+    /// Registers a file name with no text, and returns a position by which a finding can name it.
     pub fn mention(&mut self, name: impl Into<String>) -> Pos {
         self.add(name, String::new()).unwrap_or_default()
     }
 
-    /// Records that the text from `start` on belongs to the named object.
+    /// Records the name of the Kubernetes object that starts at `start`, for findings to show.
     pub fn name_object(&mut self, start: Pos, name: String) {
         self.objects.insert(start, name);
     }
 
-    /// Limits what findings quote of the file that holds a position.
+    /// Restricts which lines findings may quote from the file that contains `pos`.
     pub fn restrict(&mut self, pos: Pos, quoting: Quoting) {
         if let Some(index) = self.index_of(pos) {
             self.files[index].quoting = quoting;
@@ -217,7 +215,7 @@ impl Sources {
         self.files.iter().map(|file| file.name.as_str())
     }
 
-    /// The text from a position to the end of its file.
+    /// Returns the text from `pos` to the end of its file.
     pub fn text_from(&self, pos: Pos) -> &str {
         match self.find(pos) {
             Some((file, offset)) => file.text.get(offset..).unwrap_or_default(),
@@ -225,7 +223,7 @@ impl Sources {
         }
     }
 
-    /// The start and the text of the document that holds a position.
+    /// Returns the start position and the text of the YAML document that contains `pos`.
     pub fn document_around(&self, pos: Pos) -> Option<(Pos, &str)> {
         let (file, offset) = self.find(pos)?;
         let layout = file.layout.get_or_init(|| Layout::of(&file.text));
@@ -233,6 +231,7 @@ impl Sources {
         Some((file.start + document.start(), document.text(&file.text)))
     }
 
+    /// Resolves `pos` to its file, line and column, with the line's text if that is safe to show.
     pub fn place(&self, pos: Pos) -> Option<Place<'_>> {
         let (file, offset) = self.find(pos)?;
         if let Some(kept) = &file.kept {
@@ -262,7 +261,7 @@ impl Sources {
         })
     }
 
-    /// The file that a position is in, and its offset there.
+    /// Returns the file that contains `pos`, and the byte offset of `pos` within that file.
     fn find(&self, pos: Pos) -> Option<(&File, usize)> {
         let file = &self.files[self.index_of(pos)?];
         let offset = pos.offset_from(file.start)?;

@@ -1,9 +1,9 @@
-//! Makes nodes from Rust's own values.
+//! Conversions from Rust values (strings, numbers, vectors and so on) to YAML nodes.
 
 use super::{Map, Node, Value};
 use crate::text::source::Pos;
 
-/// Builds a map node. Null values are left out.
+/// Builds a map node from `"key": value` pairs, leaving out the pairs whose value is null.
 macro_rules! map {
     ($($key:literal: $value:expr),* $(,)?) => {{
         let mut entries: Vec<(&str, $crate::text::yaml::Node)> = vec![$(($key, $value.into())),*];

@@ -1,4 +1,4 @@
-//! Where Go's reader parts from the standard, for text that it gets just as it was written.
+//! Finds where Go's YAML parser departs from the standard, for files that Go tools read unchanged.
 
 use std::ops::Range;
 
@@ -8,15 +8,15 @@ use memchr::{memchr_iter, memchr2_iter};
 use super::read::parser;
 use super::stream::body_offset;
 
-/// Valid YAML that Go refuses.
+/// A construct that is valid YAML but that Go's YAML parser rejects.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub enum Quirk {
     #[error("there is a tab in the indentation or after a dash")]
     Tab,
-    /// `\/`, or half of a UTF-16 pair.
+    /// An escape that JSON allows and Go's YAML parser does not: `\/`, or a UTF-16 surrogate.
     #[error("there is an escape that only JSON has")]
     JsonEscape,
-    /// It does so only in YAML 1.1.
+    /// A character such as U+2028, which is a line break in YAML 1.1 (Go) but not in YAML 1.2.
     #[error("an invisible character, such as U+2028, breaks the line")]
     LineBreak,
     #[error("an unquoted value in brackets holds `?` or starts with `:`")]
@@ -25,7 +25,8 @@ pub enum Quirk {
 
 const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
-/// Where the top value of the first document ends. Go reads no further, but for a directive.
+/// Returns the offset where the first document's root map or list ends. Go's parser ignores the
+/// text after it, unless that is an unknown `%` directive, in which case this returns `None`.
 pub fn first_value_end(text: &str) -> Option<usize> {
     let mut depth = 0;
     for (event, _, range) in events(text) {
@@ -45,7 +46,7 @@ fn is_unknown_directive(text: &str) -> bool {
     text.starts_with('%') && !text.starts_with("%YAML ") && !text.starts_with("%TAG ")
 }
 
-/// The first one in a document that parses, with its offset.
+/// Returns the offset and kind of the first construct in valid YAML that Go's parser rejects.
 pub fn find_quirk(text: &str) -> Option<(usize, Quirk)> {
     if !may_have_quirk(text) {
         return None;
@@ -60,7 +61,7 @@ pub fn find_quirk(text: &str) -> Option<(usize, Quirk)> {
     found.or_else(|| walk.pass(text.len(), None))
 }
 
-/// Saves most documents a second reading.
+/// A cheap check for text that Go might reject, so that most documents are not parsed twice.
 fn may_have_quirk(text: &str) -> bool {
     let bytes = text.as_bytes();
     let opens_brackets = |offset: usize| {
@@ -78,7 +79,7 @@ fn may_have_sign(text: &str) -> bool {
     ["?", "[:", ",:", " :"].iter().any(|it| text.contains(it))
 }
 
-/// Up to the first error.
+/// Iterates over the YAML parser's events and their byte ranges, stopping at the first error.
 fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span, Range<usize>)> {
     let origin = body_offset(text);
     let mut events = parser(&text[origin..]);
@@ -91,9 +92,9 @@ fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span, Range<usize>)> {
 
 struct Walk<'a> {
     text: &'a str,
-    /// All before this offset has been looked at.
+    /// The offset up to which the text has been checked.
     done: usize,
-    /// The column of each open map or list in block style.
+    /// The indentation column of each block-style map or list that encloses the current position.
     indents: Vec<usize>,
     brackets: usize,
 }
@@ -108,7 +109,8 @@ impl Walk<'_> {
                 self.brackets += 1;
                 return found;
             }
-            // The parser starts a list that is level with its key after the dash.
+            // For a list that is not indented under its key, the event starts after the dash, so
+            // take the list's column from the parent map.
             Event::SequenceStart { .. } if !self.text[range.start..].starts_with('-') => {
                 self.indents.push(self.indent());
             }
@@ -148,7 +150,7 @@ impl Walk<'_> {
                 (colon.or(question), Quirk::SignInBrackets)
             }
             ScalarStyle::Plain { .. } => {
-                // The blank lines below count as part of it.
+                // Go treats blank lines after a plain scalar as part of it, so scan them too.
                 let rest = self.text[range.end..].trim_ascii_start();
                 return self.pass(self.text.len() - rest.len(), Some(self.indent()));
             }
@@ -159,7 +161,8 @@ impl Walk<'_> {
         offset.map(|offset| (range.start + offset, quirk))
     }
 
-    /// Moves on to `end`. In a value, anything may stand to the right of the column `margin`.
+    /// Scans up to `end` for tabs and line breaks that Go rejects. When scanning a scalar, `margin`
+    /// is its parent's indentation, and tabs to the right of that column are allowed.
     fn pass(&mut self, end: usize, margin: Option<usize>) -> Option<(usize, Quirk)> {
         let start = self.done;
         let passed = self.text.get(start..end)?;
@@ -191,14 +194,14 @@ impl Walk<'_> {
     }
 }
 
-/// The column of a tab that has only spaces and signs of structure before it.
+/// Returns the column of a tab that follows only spaces, `-`, `?` or `:` on its line.
 fn leading_tab(line: &str) -> Option<usize> {
     let rest = line.trim_start_matches([' ', '-', '?', ':']);
     let is_tab = rest.starts_with('\t') && !line.starts_with("---");
     is_tab.then_some(line.len() - rest.len())
 }
 
-/// Whether the header of a block is like `|2`.
+/// Whether a block scalar's header has an explicit indentation indicator, as in `|2`.
 fn states_indent(before: &str) -> bool {
     let header = before.split_once(['|', '>']).unwrap_or_default().1;
     let header = header.trim_start_matches(['+', '-']);

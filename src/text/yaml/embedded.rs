@@ -1,10 +1,10 @@
-//! YAML inside a string of another YAML file, with positions in that file.
+//! Parses YAML that is embedded in a string of another YAML file, giving positions in that file.
 
 use super::{Error, Node, Parsed, Value, parse_stream};
 use crate::text::source::{Pos, Sources};
 
-/// Parses `text`, the value of the key at `key`. Only a literal block keeps its lines, so in any
-/// other string every position is the key's.
+/// Parses `text`, the string value of the map key at position `key`. If the string is a `|` block,
+/// nodes get their real positions in the file. Otherwise they all get the key's position.
 pub fn parse_embedded(text: &str, key: Pos, sources: &Sources) -> Result<Parsed, Error> {
     let lines = Lines::of(text, key, sources.text_from(key));
     let mut parsed = parse_stream(text, key).map_err(|error| Error {
@@ -22,7 +22,7 @@ pub fn parse_embedded(text: &str, key: Pos, sources: &Sources) -> Result<Parsed,
 
 struct Lines {
     key: Pos,
-    /// Each line's offset in the string, and its position in the file.
+    /// For each line of the embedded YAML: its offset in the string, and its position in the file.
     starts: Vec<(usize, Pos)>,
 }
 

@@ -1,4 +1,4 @@
-//! The tree's bridges to serde and to JSON.
+//! Converts YAML nodes to and from JSON and serde values.
 
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -23,7 +23,7 @@ impl Serialize for Node {
     }
 }
 
-/// Go writes no exponent between 1e-6 and 1e21, a wider span than serde_json's.
+/// Formats a float from 1e-6 to 1e21 without an exponent, as Go does and serde_json may not.
 fn go_decimal(number: f64) -> Option<Box<RawValue>> {
     if !(1e-6..1e21).contains(&number.abs()) {
         return None;
@@ -32,22 +32,22 @@ fn go_decimal(number: f64) -> Option<Box<RawValue>> {
 }
 
 impl Node {
-    /// The tree of a typed value.
+    /// Converts any serializable value to a node.
     pub fn of(value: &impl Serialize) -> Node {
         serde_json::to_value(value).unwrap_or_default().into()
     }
 
-    /// The tree of a JSON text that sits inside a string.
+    /// Parses JSON text, such as an annotation's value, into a node without source positions.
     pub fn from_json(text: &str) -> serde_json::Result<Node> {
         serde_json::from_str::<serde_json::Value>(text).map(Node::from)
     }
 
-    /// For a message: a string as it is, and anything else as JSON.
+    /// Formats the node for a message: a string without quotes, and any other value as JSON.
     pub fn to_text(&self) -> String {
         self.as_str().map_or_else(|| self.to_json(), str::to_owned)
     }
 
-    /// Compact JSON, for messages and as a key to compare subtrees by.
+    /// Serializes the node as compact JSON, for use in messages or as a comparison key.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }
@@ -77,7 +77,7 @@ fn number_value(number: &serde_json::Number) -> Option<Value> {
     }
 }
 
-/// JSON in which each level is indented by `unit`.
+/// Serializes `value` as multi-line JSON, indenting each level of nesting by `unit`.
 pub fn indented(value: &impl Serialize, unit: &str) -> String {
     let formatter = serde_json::ser::PrettyFormatter::with_indent(unit.as_bytes());
     let mut serializer = serde_json::Serializer::with_formatter(Vec::new(), formatter);
@@ -87,11 +87,12 @@ pub fn indented(value: &impl Serialize, unit: &str) -> String {
     String::from_utf8_lossy(&serializer.into_inner()).into_owned()
 }
 
-/// Indented JSON with the escapes that Go's encoder adds.
+/// Serializes `value` as indented JSON, escaping `<`, `>` and `&` as Go's encoder does.
 pub fn to_json_pretty(value: &impl Serialize) -> String {
     with_go_escapes(serde_json::to_string_pretty(value).unwrap_or_default())
 }
 
+/// Escapes `<`, `>`, `&`, U+2028 and U+2029 in JSON text, as Go's encoder does.
 pub fn with_go_escapes(mut json: String) -> String {
     for c in ['<', '>', '&', '\u{2028}', '\u{2029}'] {
         json = json.replace(c, &format!("\\u{:04x}", u32::from(c)));

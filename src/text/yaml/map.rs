@@ -1,5 +1,5 @@
-//! A map kept as a sorted list: manifests hold very many maps, nearly all tiny and already in
-//! order.
+//! A YAML map, stored as a `Vec` sorted by key. This is fast because manifests have very many maps,
+//! and nearly all of them are small and already sorted.
 
 use std::cmp::Ordering;
 
@@ -7,7 +7,7 @@ use compact_str::CompactString;
 
 use super::Node;
 
-/// Up to this many keys, passing over those of another length is quicker than halving.
+/// A map with at most this many keys is searched linearly, which is faster than binary search.
 const FEW: usize = 12;
 
 pub type Entry = (CompactString, Node);
@@ -16,7 +16,7 @@ pub type Entry = (CompactString, Node);
 pub struct Map(Vec<Entry>);
 
 impl Map {
-    /// The last entry of a key wins; `repeated` is told of it.
+    /// Builds a map. Of duplicate keys the last wins, and each duplicate is passed to `repeated`.
     pub fn new(mut entries: Vec<Entry>, mut repeated: impl FnMut(&str, &Node)) -> Map {
         if !entries.is_sorted_by(|a, b| byte_order(&a.0, &b.0).is_lt()) {
             entries.sort_by(|a, b| a.0.cmp(&b.0));
@@ -54,7 +54,7 @@ impl Map {
         Some(&mut self.0[index].1)
     }
 
-    /// The key's node, inserted as null if it is absent.
+    /// Returns the value for `key`, first inserting a null value if the key is missing.
     pub fn slot(&mut self, key: &str) -> &mut Node {
         let index = match self.search(key) {
             Ok(index) => index,
@@ -81,7 +81,7 @@ impl Map {
     }
 }
 
-/// Most keys differ in their first byte, which settles it without a call.
+/// Compares strings bytewise. Checking the first byte inline usually avoids a call to `memcmp`.
 pub fn byte_order(a: &str, b: &str) -> Ordering {
     let by_first_byte = a.as_bytes().first().cmp(&b.as_bytes().first());
     by_first_byte.then_with(|| a.cmp(b))

@@ -1,4 +1,4 @@
-//! YAML as Kubernetes reads it and as `sigs.k8s.io/yaml` writes it.
+//! Parses YAML the way Kubernetes does, and writes it the way Go's `sigs.k8s.io/yaml` does.
 
 mod block;
 mod convert;

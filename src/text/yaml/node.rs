@@ -1,4 +1,4 @@
-//! A JSON-shaped tree whose nodes know where they were read.
+//! The tree of a parsed YAML or JSON document. Each node records its position in the source text.
 
 use std::ops::Index;
 
@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use super::Map;
 use crate::text::source::{Placed, Pos};
 
-/// A value and its position. A map's value has the position of its key.
+/// A YAML value and its source position. A value in a map has the position of its key.
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub value: Value,
@@ -20,7 +20,7 @@ pub enum Value {
     Null,
     Bool(bool),
     Int(i64),
-    /// Only for integers beyond `i64`.
+    /// An integer that is too large for `i64`. Smaller integers are always `Int`.
     Uint(u64),
     Float(f64),
     Str(CompactString),
@@ -33,8 +33,8 @@ static NULL: Node = Node {
     pos: Pos::NONE,
 };
 
-/// Readers treat an absent or mistyped value as empty; types are checked once, when an object is
-/// read.
+/// The accessors return an empty value when a node is missing or has the wrong type. They report no
+/// error, because types are validated once, when a Kubernetes object is read.
 impl Node {
     pub fn new(value: Value, pos: Pos) -> Node {
         Node { value, pos }
@@ -44,12 +44,12 @@ impl Node {
         Node { pos, ..self }
     }
 
-    /// Gives it and all below it one position, for a tree that was read from inside a string.
+    /// Sets this node and all its descendants to one position. Used for YAML parsed from a string.
     pub fn place_all(&mut self, pos: Pos) {
         self.move_all(&mut |_| pos);
     }
 
-    /// Changes its position and all below it.
+    /// Replaces the position of this node and of each descendant with the result of `moved`.
     pub fn move_all(&mut self, moved: &mut impl FnMut(Pos) -> Pos) {
         self.pos = moved(self.pos);
         match &mut self.value {
@@ -62,7 +62,7 @@ impl Node {
         }
     }
 
-    /// Unlike an index, it tells a key that is absent from one that is null.
+    /// Looks up a map key. Unlike `node[key]`, this tells a missing key from a null value.
     pub fn get(&self, key: &str) -> Option<&Node> {
         match &self.value {
             Value::Map(map) => map.get(key),
@@ -70,7 +70,7 @@ impl Node {
         }
     }
 
-    /// Follows a path of dot-separated keys.
+    /// Returns the node at a dotted path such as `spec.replicas`, or a null node if it is missing.
     pub fn at(&self, path: &str) -> &Node {
         let mut node = self;
         for key in path.split('.') {
@@ -122,7 +122,7 @@ impl Node {
         matches!(self.value, Value::Seq(_))
     }
 
-    /// Null, or a string, list or map with nothing in it.
+    /// Whether the value is null, an empty string, an empty list or an empty map.
     pub fn is_empty(&self) -> bool {
         match &self.value {
             Value::Null => true,
@@ -140,7 +140,7 @@ impl Node {
         }
     }
 
-    /// A map's entries in byte order of their keys.
+    /// Iterates over a map's entries, sorted bytewise by key. Other values have no entries.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Node)> + Clone {
         let entries = match &self.value {
             Value::Map(map) => map.entries(),
@@ -149,13 +149,11 @@ impl Node {
         entries.iter().map(|(key, node)| (key.as_str(), node))
     }
 
-    /// A list's items or a map's values.
     pub(super) fn children(&self) -> impl Iterator<Item = &Node> {
         let values = self.entries().map(|(_, value)| value);
         self.items().iter().chain(values)
     }
 
-    /// Visits this node and all below it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
         for child in self.children() {
@@ -163,13 +161,13 @@ impl Node {
         }
     }
 
-    /// How many levels lie below it.
+    /// Returns how many levels of descendants this node has: 0 for a scalar.
     pub fn depth(&self) -> usize {
         let below = self.children().map(|child| child.depth() + 1);
         below.max().unwrap_or_default()
     }
 
-    /// What the value is, for a message.
+    /// Names the value's type for use in a message, such as "a string".
     pub fn type_name(&self) -> &'static str {
         match self.value {
             Value::Null => "null",
@@ -182,7 +180,7 @@ impl Node {
         }
     }
 
-    /// The node at a path, made along with any maps on the way.
+    /// Returns the node at a dotted path, creating it and any missing parent maps.
     pub fn make(&mut self, path: &str) -> &mut Node {
         let mut node = self;
         for key in path.split('.') {
@@ -202,7 +200,7 @@ impl Node {
         Some(node)
     }
 
-    /// The items of the list at a path.
+    /// Returns the items of the list at a dotted path, or an empty slice if there is no list.
     pub fn items_mut(&mut self, path: &str) -> &mut [Node] {
         match self.get_mut(path).map(|node| &mut node.value) {
             Some(Value::Seq(items)) => items,
@@ -210,14 +208,14 @@ impl Node {
         }
     }
 
-    /// Sets one key. A value without a position inherits that of the value it replaces.
+    /// Sets a map key. A new value with no source position keeps the old value's position.
     pub fn set(&mut self, key: &str, value: impl Into<Node>) {
         let slot = self.map_mut().slot(key);
         let node = value.into();
         *slot = Node::new(node.value, node.pos.or(slot.pos));
     }
 
-    /// Sets one key, or removes it if the value is empty.
+    /// Sets a map key, or removes the key if the new value is null or empty.
     pub fn set_or_remove(&mut self, key: &str, value: impl Into<Node>) {
         let node = value.into();
         if node.is_empty() {
@@ -234,7 +232,7 @@ impl Node {
         }
     }
 
-    /// Its map. Any other value is first replaced by an empty one.
+    /// Returns this node's map. If the node is not a map, it is first replaced by an empty map.
     fn map_mut(&mut self) -> &mut Map {
         match self.value {
             Value::Map(ref mut map) => map,
@@ -252,7 +250,7 @@ impl Placed for Node {
     }
 }
 
-/// Positions play no part in equality.
+/// Two nodes are equal if their values are equal. Source positions are ignored.
 impl PartialEq for Node {
     fn eq(&self, other: &Node) -> bool {
         self.value == other.value

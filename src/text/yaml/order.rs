@@ -1,8 +1,8 @@
-//! The "natural" key order of Go's YAML writer: `a2` before `a10`, punctuation before letters.
+//! Sorts map keys as Go's YAML writer does: `a2` before `a10`, and punctuation before letters.
 
 use super::map::Entry;
 
-/// The entries in writing order, or `None` if byte order already is that.
+/// Sorts map entries into Go's key order. Returns `None` if they are already in that order.
 pub fn natural(entries: &[Entry]) -> Option<Vec<&Entry>> {
     if entries.is_sorted_by(|(a, _), (b, _)| are_in_order(a, b)) {
         return None;
@@ -10,14 +10,14 @@ pub fn natural(entries: &[Entry]) -> Option<Vec<&Entry>> {
     Some(merge_sort(entries.iter().collect()))
 }
 
-/// The keys are in byte order, which agrees wherever they start with different letters.
+/// Whether two keys that are in byte order are also in the order that Go's YAML writer uses.
 fn are_in_order(a: &str, b: &str) -> bool {
     let initial = |key: &str| key.bytes().next().filter(u8::is_ascii_alphabetic);
     let is_plainly_before = initial(a).is_some() && initial(a) < initial(b);
     is_plainly_before || !precedes(b, a)
 }
 
-/// The order is not transitive, and the standard sorts may panic on such a one.
+/// Sorts entries into Go's key order. That order is not transitive, so `slice::sort` could panic.
 fn merge_sort(mut left: Vec<&Entry>) -> Vec<&Entry> {
     if left.len() < 2 {
         return left;
@@ -47,7 +47,7 @@ fn precedes(a: &str, b: &str) -> bool {
             return in_a < in_b;
         }
 
-        // A zero in the middle of a number counts; a leading one does not.
+        // A zero after a nonzero digit is significant, so it must not be read as a leading zero.
         let has_zero = in_a == '0' || in_b == '0';
         let lead = i64::from(has_zero && ends_in_nonzero_number(&a[..at]));
         let by_number = DigitRun::of(&a[at..], lead).cmp(&DigitRun::of(&b[at..], lead));
@@ -61,7 +61,7 @@ fn ends_in_nonzero_number(text: &str) -> bool {
     digits.any(|digit| digit != b'0')
 }
 
-/// The digits that a text starts with, ordered by their value and then by their number.
+/// The leading digits of a string. Runs compare by numeric value, then by number of digits.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct DigitRun {
     value: i64,
@@ -69,7 +69,7 @@ struct DigitRun {
 }
 
 impl DigitRun {
-    /// `lead` counts as a digit before the others.
+    /// Parses the leading digits of `text`, as if the digit `lead` were written before them.
     fn of(text: &str, lead: i64) -> DigitRun {
         let mut value = lead;
         let mut length = 0;

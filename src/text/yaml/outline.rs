@@ -1,4 +1,4 @@
-//! Where each value of a document begins and ends in its text, and where the comments are.
+//! Finds the byte range of each value and each comment in YAML text, for editing it in place.
 
 use std::ops::Range;
 
@@ -16,9 +16,9 @@ pub struct Outline {
 
 #[derive(Debug)]
 pub enum Shape {
-    /// A scalar or an alias.
+    /// A value with no children to edit, such as a scalar or an alias.
     Leaf,
-    /// `lead` is where the comments above its first part start, or else that part.
+    /// A block-style map or list. `lead` is its start offset, including the comments above it.
     Block {
         lead: usize,
         parts: Vec<Part>,
@@ -28,11 +28,11 @@ pub enum Shape {
     },
 }
 
-/// An entry of a map, or an item of a list.
+/// The location of one map entry or one list item in the text.
 #[derive(Debug)]
 pub struct Part {
     pub key: Option<String>,
-    /// Of its key or its dash, or of an item in brackets.
+    /// The offset of the entry's key or the item's dash. For an item in `[...]`, of its value.
     pub start: usize,
     pub value: Outline,
 }
@@ -61,7 +61,7 @@ impl Outline {
         }
     }
 
-    /// The map or list that starts at an offset in one piece of a text.
+    /// Outlines the map or list that starts at `offset`, in the document whose range is `piece`.
     pub fn at(text: &str, piece: Range<usize>, offset: usize) -> Option<Outline> {
         let mut reader = Reader::new(text, piece);
         loop {
@@ -88,7 +88,7 @@ impl Outline {
     }
 }
 
-/// Each comment of a text that is known to parse, with its offset.
+/// Returns the offset and text of each comment in `text`, which must be valid YAML.
 pub fn comments(text: &str) -> Vec<(usize, &str)> {
     let mut found = Vec::new();
     for piece in split(text) {
@@ -109,7 +109,7 @@ pub fn comments(text: &str) -> Vec<(usize, &str)> {
     found
 }
 
-/// Where a document spells a null out, as `~` or `null`.
+/// Returns the byte range of each explicit null, such as `~` or `null`, in a YAML document.
 pub fn written_nulls(document: &str) -> Vec<Range<usize>> {
     let mut nulls = Vec::new();
     let mut reader = Reader::new(document, 0..document.len());
@@ -127,7 +127,7 @@ pub fn written_nulls(document: &str) -> Vec<Range<usize>> {
     nulls
 }
 
-/// Between scalars, every `#` starts a comment.
+/// Adds the comments in `gap` to `found`. `gap` has no scalars, so every `#` starts a comment.
 fn collect_comments<'a>(text: &'a str, gap: Range<usize>, found: &mut Vec<(usize, &'a str)>) {
     let mut start = gap.start;
     for line in text[gap].split_inclusive('\n') {
@@ -140,7 +140,7 @@ fn collect_comments<'a>(text: &'a str, gap: Range<usize>, found: &mut Vec<(usize
 
 struct Reader<'a> {
     text: &'a str,
-    /// Where the parser's own offsets count from.
+    /// The offset in `text` at which parsing began. The parser's offsets are relative to it.
     origin: usize,
     events: Parser<'a, StrInput<'a>>,
 }
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
         Some((event, start..start + written.len()))
     }
 
-    /// `from` is just past the colon or dash that the value follows.
+    /// Outlines the value that `event` starts. `from` is the offset after its colon or dash.
     fn node(&mut self, event: Event<'a>, range: Range<usize>, from: usize) -> Option<Outline> {
         let (style, collection) = match event {
             Event::MappingStart { style, .. } => (style, Collection::Map),
@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A null that is written as nothing.
+    /// Whether the event is an implicit null, as in `key:` with no value after it.
     fn is_implied(&self, event: &Event, range: &Range<usize>) -> bool {
         let is_unwritten = event
             .scalar()
@@ -235,13 +235,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `read` goes from the opening bracket to the end of the last part.
+    /// Outlines a `[...]` or `{...}`. `read` runs from the opening bracket to the last item's end.
     fn close_flow(&self, collection: Collection, read: Range<usize>, parts: Vec<Part>) -> Outline {
         let bracket = match collection {
             Collection::Map => '{',
             Collection::List => '[',
         };
-        // In `[a: 1]` a map has no braces, and so no place for more entries.
+        // The map in `[a: 1]` has no braces to add entries in, so treat it as a leaf.
         let Some(inside) = self.past(read.start, bracket) else {
             return Outline::leaf(read);
         };
@@ -272,12 +272,12 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The offset after a sign, if that is what stands at `at`.
+    /// Returns the offset after the character `sign` if the text has it at offset `at`.
     fn past(&self, at: usize, sign: char) -> Option<usize> {
         self.text.get(at..)?.starts_with(sign).then_some(at + 1)
     }
 
-    /// Moves past white space, comments, and words that start with one of `signs`.
+    /// Returns the offset after any whitespace, comments and words starting with one of `signs`.
     fn skip_blank(&self, from: usize, signs: &[char]) -> usize {
         let mut rest = self.text.get(from..).unwrap_or_default();
         loop {

@@ -1,4 +1,4 @@
-//! The full reader: any YAML to trees, by way of a parser's events.
+//! The full YAML reader, which builds trees from `granit_parser` events. `block/` is the fast path.
 
 use std::collections::HashMap;
 
@@ -14,7 +14,7 @@ use crate::text::source::Pos;
 
 pub const MAX_DEPTH: usize = 256;
 const MAX_EXPANSION: usize = 100;
-/// The parser's id for a node without an anchor.
+/// The anchor id that `granit_parser` gives to a node that has no YAML anchor.
 const NO_ANCHOR: usize = 0;
 
 const NUL_BYTE: &str =
@@ -35,7 +35,7 @@ impl Error {
             .map_or("correct this line or the one above it", Slip::fix)
     }
 
-    /// Names the slip behind a syntax error in `text`, if it is a common one.
+    /// If a common mistake in `text` caused this syntax error, makes the error describe it.
     fn explained(mut self, text: &str, start: Pos) -> Error {
         if let Problem::Syntax(cause) = &mut self.problem
             && let Some(offset) = self.pos.offset_from(start)
@@ -51,7 +51,7 @@ impl Error {
     }
 }
 
-/// No message quotes the input, which may be a Secret.
+/// Why YAML could not be parsed. No message quotes the input, because it may be a Secret.
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     #[error("{0}")]
@@ -72,14 +72,14 @@ impl Problem {
     }
 }
 
-/// The trees of one piece of a stream, and the keys that a map gave twice.
+/// The result of parsing YAML: each document's tree, and any duplicate map keys with positions.
 #[derive(Debug, Default)]
 pub struct Parsed {
     pub documents: Vec<Node>,
     pub repeated_keys: Vec<(String, Pos)>,
 }
 
-/// The reader of all YAML, and the one that words every error.
+/// Parses any YAML, unlike the fast reader in `block/`. All parse errors come from this function.
 pub fn parse_any(text: &str, start: Pos) -> Result<Parsed, Error> {
     if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
         return Err(syntax(start + offset, NUL_BYTE));
@@ -125,9 +125,9 @@ struct Builder<'a> {
     events: Parser<'a, StrInput<'a>>,
     start: Pos,
     anchors: HashMap<usize, Node>,
-    /// Bytes that copies of anchored values may still take.
+    /// How many more bytes alias expansion may allocate. The limit stops "billion laughs" input.
     allowance: usize,
-    /// The entries of all open maps, so that each map is allocated once, at its final size.
+    /// A stack of the entries of all unfinished maps, so that each map is allocated only once.
     pending: Vec<Entry>,
     parsed: Parsed,
 }
@@ -223,7 +223,7 @@ impl<'a> Builder<'a> {
 
         let entries = self.pending.drain(first..).collect();
         let map = Map::new(entries, |key, node| {
-            // Overriding a key is what a merge is for.
+            // A map with a `<<` merge key may override keys, so its duplicates are not reported.
             if !merged {
                 self.parsed.repeated_keys.push((key.to_owned(), node.pos));
             }
@@ -241,8 +241,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// As in Kubernetes, a merge overrides the keys above it, and the first of several sources
-    /// wins.
+    /// Applies a `<<` merge key as Kubernetes does: merged keys override the keys written above the
+    /// `<<`, and if several maps are merged, the first map wins.
     fn merge(&mut self, source: Node) -> Result<(), Error> {
         let pos = source.pos;
         let sources = match source.value {
@@ -263,7 +263,7 @@ fn syntax(pos: Pos, message: &str) -> Error {
     Problem::Syntax(message.to_owned()).at(pos)
 }
 
-/// Charges one copy of a tree, placed at `depth`, to the allowance.
+/// Subtracts the size of a copy of `node` from the alias budget, and checks the nesting limit.
 fn spend(allowance: &mut usize, node: &Node, depth: usize) -> Result<(), Problem> {
     let keys: usize = node.entries().map(|(key, _)| key.len()).sum();
     let size = size_of::<Node>() + node.str().len() + keys;

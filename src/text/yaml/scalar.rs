@@ -1,16 +1,16 @@
-//! What an unquoted scalar means in YAML 1.1, and how numbers are spelt.
+//! Resolves unquoted YAML 1.1 scalars to null, booleans or numbers, and formats numbers like Go.
 
 use std::fmt::{Display, LowerExp};
 
 use super::Value;
 use super::timestamp::{is_base_60, is_timestamp};
 
-/// The value of a plain scalar, or `None` if it is a string.
+/// Returns the null, boolean or number that an unquoted scalar means, or `None` for a string.
 pub fn resolve(text: &str) -> Option<Value> {
     match text.as_bytes().first() {
         None => Some(Value::Null),
         Some(b'0'..=b'9' | b'+' | b'-' | b'.') => number(text),
-        // No word below is longer.
+        // Every null or boolean keyword has at most five characters, so longer text is a string.
         Some(_) if text.len() > 5 => None,
         Some(_) => match text {
             "~" | "null" | "Null" | "NULL" => Some(Value::Null),
@@ -61,7 +61,7 @@ fn integer(text: &str) -> Option<Value> {
         [b'0', ..] => (8, body),
         _ => (10, body),
     };
-    // Rust's parser would take a second sign.
+    // Reject a second sign, as in `-+1`, which `from_str_radix` would accept.
     if digits.starts_with('+') {
         return None;
     }
@@ -79,8 +79,8 @@ fn whole(number: i128) -> Option<Value> {
 }
 
 impl Value {
-    /// A float as it comes back from JSON, which Kubernetes passes everything through: `1.0` is the
-    /// integer 1.
+    /// Converts a float to a value, turning a whole number such as `1.0` into an integer.
+    /// Kubernetes does the same, because it converts all YAML to JSON.
     pub fn from_float(number: f64) -> Value {
         let is_written_as_integer = number.fract() == 0.0 && number.abs() < 1e21;
         if is_written_as_integer
@@ -93,7 +93,7 @@ impl Value {
     }
 }
 
-/// A boolean or number as the string that Kubernetes makes of it where it needs one.
+/// Converts a boolean, number or string to text, as Kubernetes does where it needs a string.
 pub fn scalar_text(value: &Value) -> Option<String> {
     match value {
         Value::Bool(flag) => Some(flag.to_string()),
@@ -105,7 +105,7 @@ pub fn scalar_text(value: &Value) -> Option<String> {
     }
 }
 
-/// Go's shortest `%g`: an exponent of two digits or more, used below 1e-4 and from 1e6 on.
+/// Formats a float like Go's `%g`, which uses an exponent (`1e+06`) below 1e-4 and from 1e6 up.
 pub fn float_text(number: impl Display + LowerExp) -> String {
     let scientific = format!("{number:e}");
     if let Some((digits, power)) = scientific.split_once('e')
@@ -117,7 +117,7 @@ pub fn float_text(number: impl Display + LowerExp) -> String {
     number.to_string()
 }
 
-/// Whether some YAML 1.1 reader would take the text, unquoted, for something other than a string.
+/// Whether `text` needs quotes because a YAML 1.1 parser could read it as a type other than string.
 pub fn is_ambiguous(text: &str) -> bool {
     if resolve(text).is_some() {
         return true;

@@ -1,23 +1,23 @@
-//! Common causes of a syntax error, which the parser's own words do not name.
+//! Recognises common mistakes behind YAML syntax errors, to give a clearer message than the parser.
 
 const NO_BREAK_SPACE: char = '\u{a0}';
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slip {
-    /// As in text from a web page. It looks like the space that YAML needs there.
+    /// A no-break space (U+00A0) where YAML needs a space, as in text copied from a web page.
     NoBreakSpace,
-    /// The line that opens or closes a block of code in Markdown.
+    /// A Markdown code fence (a line of three backticks) that was pasted along with the YAML.
     Fence,
     Tab,
     Template,
 }
 
 impl Slip {
-    /// The likely cause of an error at `offset`, and the offset to point at.
+    /// Guesses which mistake caused the syntax error at `offset`, and returns it with its offset.
     pub fn behind(text: &str, offset: usize) -> Option<(Slip, usize)> {
         let offset = text.floor_char_boundary(offset);
         let (start, line) = line_at(text, offset);
-        // The parser notices a missing space only on the next line.
+        // Check the previous line too, since the parser reports a missing space one line late.
         let above = line_at(text, text[..start].trim_end().len());
         for (start, line) in [above, (start, line)] {
             if let Some(column) = misplaced_no_break_space(line) {
@@ -36,7 +36,7 @@ impl Slip {
         }
     }
 
-    /// `None` where the parser says it well enough.
+    /// Returns a message to replace the parser's, or `None` if the parser's is clear enough.
     pub fn cause(self) -> Option<&'static str> {
         match self {
             Slip::NoBreakSpace => Some("there is a no-break space (U+00A0) in place of a space"),
@@ -57,13 +57,12 @@ impl Slip {
     }
 }
 
-/// The line that holds an offset, and where it starts.
 fn line_at(text: &str, offset: usize) -> (usize, &str) {
     let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
     (start, text[start..].lines().next().unwrap_or_default())
 }
 
-/// One in the indentation, after a dash or after the key. In a value it is ordinary text.
+/// Finds a no-break space in the indentation or after a dash or key, where YAML needs a space.
 fn misplaced_no_break_space(line: &str) -> Option<usize> {
     let column = line.find(NO_BREAK_SPACE)?;
     let before = line[..column].trim_start_matches([' ', '-']);

@@ -1,4 +1,4 @@
-//! A stream to pieces, and each piece to the reader that suits it.
+//! Splits a YAML stream into documents, and parses each with the fast reader or else the full one.
 
 use std::ops::Range;
 
@@ -7,8 +7,7 @@ use serde::de::IgnoredAny;
 use super::read::{Error, Parsed, parse_any};
 use crate::text::source::{BYTE_ORDER_MARK, Pos, document_ranges};
 
-/// Cuts a stream into pieces that parse independently: YAML documents, or JSON values one after
-/// another.
+/// Returns the byte range of each YAML document, or concatenated JSON object, in a stream.
 pub fn split(text: &str) -> Vec<Range<usize>> {
     let mut pieces = Vec::new();
     for Range { mut start, end } in document_ranges(text) {
@@ -21,7 +20,7 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
     pieces
 }
 
-/// Where a text's first JSON object ends, if a second one follows it.
+/// Returns the offset where the first JSON object in `text` ends, if a second object follows it.
 fn json_before_another(text: &str) -> Option<usize> {
     let is_blank = |c: char| c.is_whitespace() || c == BYTE_ORDER_MARK;
     let first = text
@@ -38,7 +37,7 @@ fn json_before_another(text: &str) -> Option<usize> {
     has_another.then_some(text.len() - rest.len())
 }
 
-/// Parses one piece, whose first byte is at `start`. Empty documents are left out.
+/// Parses one document from `split`, whose first byte is at `start`. An empty one yields no tree.
 pub fn parse(text: &str, start: Pos) -> Result<Parsed, Error> {
     let skipped = body_offset(text);
     let text = &text[skipped..];
@@ -52,7 +51,7 @@ pub fn parse(text: &str, start: Pos) -> Result<Parsed, Error> {
     }
 }
 
-/// Parses all the pieces of a small stream.
+/// Parses all the documents in a stream, one after another. Meant for small inputs.
 pub fn parse_stream(text: &str, start: Pos) -> Result<Parsed, Error> {
     let mut all = Parsed::default();
     for range in split(text) {
@@ -63,8 +62,8 @@ pub fn parse_stream(text: &str, start: Pos) -> Result<Parsed, Error> {
     Ok(all)
 }
 
-/// Where a YAML parser must start in a piece: past any marker or byte-order mark that only
-/// Kubernetes takes.
+/// Returns the offset at which to start parsing a document. This skips leading byte-order marks and
+/// separator lines such as `---#comment`, which Kubernetes accepts but YAML parsers reject.
 pub fn body_offset(piece: &str) -> usize {
     let mut body = 0;
     let mut end = 0;

@@ -1,4 +1,4 @@
-//! Chooses how a string is quoted.
+//! Chooses the YAML style in which to write a string: plain, quoted, or a literal `|` block.
 
 use super::scalar::is_ambiguous;
 
@@ -18,7 +18,8 @@ pub fn is_separator(c: char) -> bool {
     matches!(c, '\u{2028}' | '\u{2029}')
 }
 
-/// In a literal block, our reader can tell such a break from indentation only between two words.
+/// Whether a Unicode line separator (U+2028 or U+2029) is anywhere but between two words. In a `|`
+/// block, our reader could not tell the whitespace next to it from indentation.
 fn has_loose_separator(text: &str) -> bool {
     let is_word = |c: char| c != ' ' && !is_break(c);
     text.match_indices(is_separator).any(|(at, separator)| {
@@ -28,13 +29,13 @@ fn has_loose_separator(text: &str) -> bool {
     })
 }
 
-/// Go's writer escapes tabs and everything beyond the basic plane, emoji included.
+/// Whether Go's YAML writer leaves `c` unescaped. It escapes tabs and all above U+FFFF, like emoji.
 pub fn is_printable(c: char) -> bool {
     matches!(c, '\n' | ' '..='~' | '\u{a0}'..='\u{d7ff}' | '\u{e000}'..='\u{fffd}')
         && c != '\u{feff}'
 }
 
-/// What a string contains that limits its styles.
+/// The features of a string that restrict which YAML quoting styles can represent it.
 #[derive(Default)]
 struct Traits {
     unprintable: bool,
@@ -42,13 +43,12 @@ struct Traits {
     any_break: bool,
     space_before_break: bool,
     space_after_break: bool,
-    /// `: ` or ` #`, which would end a plain scalar.
+    /// Whether the string contains `: ` or ` #`, either of which would end an unquoted scalar.
     separator: bool,
 }
 
 impl Traits {
-    /// The same as `of` for ASCII, with no branch, so that the compiler handles many bytes at a
-    /// time.
+    /// A faster `Traits::of` for ASCII text. It is branchless, so that the compiler vectorizes it.
     fn of_ascii(bytes: &[u8]) -> Traits {
         const UNPRINTABLE: u8 = 1;
         const NEWLINE: u8 = 2;

@@ -1,4 +1,4 @@
-//! What a scalar means to the full reader, given its quotes and its tag.
+//! Converts a parsed YAML scalar to a value, according to its quoting and its tag, such as `!!int`.
 
 use std::borrow::Cow;
 
@@ -11,10 +11,10 @@ use super::Value;
 use super::scalar::resolve;
 use super::style::is_separator;
 
-/// What `!!` stands for.
+/// The namespace that the YAML tag prefix `!!` is short for.
 const STANDARD_TAGS: &str = "tag:yaml.org,2002:";
 
-/// The value, or why it cannot be read.
+/// Converts a scalar's text, quoting style and tag to a value, or returns an error message.
 pub fn scalar_value(
     text: Cow<str>,
     style: ScalarStyle,
@@ -37,8 +37,8 @@ pub fn scalar_value(
     }
 }
 
-/// YAML 1.1 has two more line breaks than our parser knows. Go's writer indents after them, and
-/// its reader undoes that.
+/// Removes the spaces after each U+2028 and U+2029. Go treats these characters as line breaks, so
+/// its writer indents after them, but our parser would keep that indentation as text.
 fn unindented(text: &str) -> CompactString {
     let mut lines = text.split_inclusive(is_separator);
     let mut joined = CompactString::new(lines.next().unwrap_or_default());
@@ -48,7 +48,7 @@ fn unindented(text: &str) -> CompactString {
     joined
 }
 
-/// `None` if the tag leaves the text a string.
+/// Converts a scalar that has a tag such as `!!int`. Returns `None` if the value is a string.
 fn tagged_value(tag: &Tag, text: &str) -> Result<Option<Value>, &'static str> {
     let Some(name) = tag.suffix_in_namespace(STANDARD_TAGS) else {
         return Ok(None);

@@ -1,4 +1,4 @@
-//! The reader and the writer, on examples and against reference output.
+//! Tests the YAML reader and writer on examples, and against recorded reference output.
 
 use serde_json::{Value as Json, json};
 
@@ -13,7 +13,6 @@ fn read(text: &str) -> Result<Vec<Node>, Error> {
     Ok(documents)
 }
 
-/// The lines of a file in `$BUNDLESMITH_SHARED/reference`.
 fn reference(name: &str) -> Vec<Json> {
     let shared =
         std::env::var("BUNDLESMITH_SHARED").expect("BUNDLESMITH_SHARED names the shared folder");

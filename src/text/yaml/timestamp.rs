@@ -1,6 +1,6 @@
-//! Recognises YAML 1.1's dates and times, which must be quoted to stay strings.
+//! Recognises strings that YAML 1.1 would read as dates or times, and that therefore need quotes.
 
-/// A number such as `1:20` or `190:20:30.15`, without its sign.
+/// Whether `text` is an unsigned YAML 1.1 base-60 number, such as `1:20` or `190:20:30.15`.
 pub fn is_base_60(text: &str) -> bool {
     let (body, fraction) = text.split_once('.').unwrap_or((text, ""));
     let Some((first, rest)) = body.split_once(':') else {
@@ -15,7 +15,7 @@ pub fn is_base_60(text: &str) -> bool {
     is_number(first) && is_number(fraction) && rest.split(':').all(is_below_60)
 }
 
-/// A date, perhaps with a time after it.
+/// Whether `text` is a date such as `2024-01-02`, optionally followed by a time.
 pub fn is_timestamp(text: &str) -> bool {
     let date_end = text.find(['T', 't', ' ']).unwrap_or(text.len());
     let (date, time) = text.split_at(date_end);
@@ -39,7 +39,7 @@ fn parse_date(text: &str) -> Option<jiff::civil::Date> {
     jiff::civil::Date::new(year.parse().ok()?, small_number(month)?, small_number(day)?).ok()
 }
 
-/// What comes before a time's zone, which it must have.
+/// Strips the time zone (`Z` or `+01:00`) from a time. Returns `None` if there is no valid zone.
 fn without_zone(time: &str) -> Option<&str> {
     if let Some(clock) = time.strip_suffix('Z') {
         return Some(clock);
@@ -57,7 +57,6 @@ fn is_clock(text: &str) -> bool {
     matches!(parts[..], [Some(0..24), Some(0..60), Some(0..60)]) && is_digits(fraction)
 }
 
-/// One or two digits.
 fn small_number(text: &str) -> Option<i8> {
     if text.len() > 2 || !is_digits(text) {
         return None;

@@ -1,4 +1,4 @@
-//! A text as its signs and scalars, for rules about how it is laid out.
+//! Splits YAML text into tokens (punctuation and scalars), for lint rules about formatting.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -7,21 +7,21 @@ use granit_parser::{ScalarStyle, ScanError, Scanner, StrInput, TokenType};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TokenKind {
-    /// `{` or `[`
+    /// An opening bracket, `{` or `[`.
     Open,
-    /// `}` or `]`
+    /// A closing bracket, `}` or `]`.
     Close,
     Comma,
     Colon,
     Dash,
     QuestionMark,
-    /// An anchor or a tag.
+    /// A YAML anchor (`&name`) or tag (`!name`).
     Property,
     Alias,
     Plain,
-    /// A scalar in quotes, or one that starts with `|` or `>`.
+    /// A quoted scalar, or a block scalar that starts with `|` or `>`.
     Delimited,
-    /// `---`, `...` or a directive.
+    /// A document marker (`---` or `...`), or a directive such as `%YAML`.
     Marker,
 }
 
@@ -29,13 +29,12 @@ pub enum TokenKind {
 pub struct Token<'a> {
     pub kind: TokenKind,
     pub range: Range<usize>,
-    /// Whether it is the first on its line.
     pub starts_line: bool,
-    /// Counted from 0.
+    /// The column at which the token starts, counted from 0.
     pub column: usize,
-    /// The innermost map around it, unless a list in brackets is nearer.
+    /// Where the enclosing map starts. `None` directly inside an indented list or a `[...]` list.
     pub map: Option<MapPlace>,
-    /// What it says, if it is a key.
+    /// The key's text, if this token is a map key.
     pub key: Option<Cow<'a, str>>,
 }
 
@@ -45,7 +44,7 @@ pub struct MapPlace {
     pub column: usize,
 }
 
-/// Where a text stops being YAML, and why.
+/// A YAML syntax error: its byte offset and its message.
 #[derive(Debug)]
 pub struct Malformed {
     pub offset: usize,
@@ -61,9 +60,9 @@ impl From<ScanError> for Malformed {
     }
 }
 
-/// Only what is written: the starts and ends of blocks are no tokens here.
+/// Tokenizes YAML text. Implicit tokens, such as the start and end of a block, are left out.
 pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Malformed> {
-    // The scanner alone lets much through that is no YAML.
+    // Run the parser first to validate the text, because the scanner accepts much invalid YAML.
     for event in super::read::parser(text) {
         event?;
     }
@@ -82,7 +81,7 @@ pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, Malformed> {
 struct Reader<'a> {
     text: &'a str,
     tokens: Vec<Token<'a>>,
-    /// The open collections. A list is `None`.
+    /// A stack of the enclosing collections: a map's location, or `None` for a list.
     around: Vec<Option<MapPlace>>,
     expects_key: bool,
 }
@@ -117,9 +116,9 @@ impl<'a> Reader<'a> {
         let Some(kind) = kind_of(&scanned) else {
             return;
         };
-        // The scanner gives no length to a colon or a dash, nor to what is only implied.
+        // The scanner gives colons and dashes an empty span, although they are in the text.
         let is_unmeasured = matches!(kind, TokenKind::Colon | TokenKind::Dash);
-        // The span of a block of text leaves out its `|`.
+        // Skip implicit tokens, which have empty spans, but keep an empty `|` block scalar.
         if span.is_empty() && !is_unmeasured && kind != TokenKind::Delimited {
             return;
         }
@@ -130,7 +129,7 @@ impl<'a> Reader<'a> {
         self.push(kind, (!is_unmeasured).then_some(end), key);
     }
 
-    /// Without an `end`, the token is one character.
+    /// Appends a token that ends at offset `end`, or is one character long if `end` is `None`.
     fn push(&mut self, kind: TokenKind, end: Option<usize>, key: Option<Cow<'a, str>>) {
         let last = self.tokens.last();
         let from = last.map_or(0, |last| last.range.end);
@@ -161,7 +160,7 @@ impl<'a> Reader<'a> {
 
 const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
 
-/// Moves past white space and comments.
+/// Returns the first offset, starting at `from`, that is not in whitespace or a comment.
 fn past_blanks(text: &str, from: usize) -> usize {
     let mut rest = text[from..].trim_start_matches(BLANKS);
     while rest.starts_with('#') {

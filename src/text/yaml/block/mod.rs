@@ -1,8 +1,8 @@
-//! A quick reader for the block style that kustomize and controller-gen write, which is nearly all
-//! real input.
+//! A fast YAML reader for the block style that kustomize and controller-gen write, which covers
+//! nearly all real input.
 //!
-//! It gives up at anything else, errors included, and the full reader takes over. The fuzzer holds
-//! the two to the same trees.
+//! On any other syntax, or on an error, it returns `None` and the caller falls back to the full
+//! reader in `read.rs`. The fuzzer checks that both readers produce the same trees.
 
 mod scalars;
 
@@ -15,11 +15,11 @@ use super::style::{is_break, is_printable};
 use super::{Map, Node, Value};
 use crate::text::source::Pos;
 
-/// Well within the full reader's limits on depth and on a key's length.
+/// The fast reader gives up beyond this depth or key length, well before the full reader's limits.
 const MAX_DEPTH: usize = 100;
 const MAX_KEY: usize = 512;
 
-/// One document that is a map.
+/// Parses one document whose root is a block map. Returns `None` if the full reader is needed.
 pub fn parse(text: &str, start: Pos) -> Option<Node> {
     if !text.ends_with('\n') || !is_tame(text) {
         return None;
@@ -41,7 +41,7 @@ pub fn parse(text: &str, start: Pos) -> Option<Node> {
     is_at_end.then(|| Node::new(value, pos))
 }
 
-/// Whether it has no tab, no control character, and no line break but `\n`.
+/// Whether `text` has no tab, no control character, and no line break other than `\n`.
 fn is_tame(text: &str) -> bool {
     const CHUNK: usize = 256;
 
@@ -57,7 +57,7 @@ fn is_tame(text: &str) -> bool {
     true
 }
 
-/// Any but `\n` and printable ASCII. With no branch, the compiler handles many bytes at a time.
+/// Whether any byte is neither `\n` nor printable ASCII. The loop is branchless, so it vectorizes.
 fn has_odd_byte(bytes: &[u8]) -> bool {
     let mut found = false;
     for &byte in bytes {
@@ -75,14 +75,14 @@ struct Key {
     pos: Pos,
 }
 
-/// The text ends in a newline, so every search for one succeeds.
+/// The fast reader's state. `text` always ends in a newline, so searching for one cannot fail.
 struct Reader<'a> {
     text: &'a str,
     start: Pos,
     at: usize,
-    /// The column of `at` when that is where a node starts; `None` at the end.
+    /// The column at which the next node starts, or `None` at the end of the text.
     column: Option<usize>,
-    /// The entries of all open maps, so that each map is allocated once.
+    /// A stack of the entries of all unfinished maps, so that each map is allocated only once.
     pending: Vec<Entry>,
 }
 
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Half of a CRD is indentation, so it is counted a word at a time.
+    /// Counts the spaces at `from`, eight bytes at a time, because half of a CRD is indentation.
     fn spaces(&self, from: usize) -> usize {
         let (words, tail) = self.text.as_bytes()[from..].as_chunks::<8>();
         for (index, word) in words.iter().enumerate() {
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
         words.len() * 8 + tail.iter().take_while(|byte| **byte == b' ').count()
     }
 
-    /// Moves to the first line from this one on that is neither blank nor a comment.
+    /// Skips blank and comment lines, starting at offset `line`, and stops at the next content.
     fn next_content(&mut self, mut line: usize) {
         loop {
             self.at = line + self.spaces(line);
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Moves past what may follow a value on its line.
+    /// Skips the rest of the line after a value. Returns `None` unless it is blank or a comment.
     fn end_line(&mut self, end: usize) -> Option<()> {
         let spaces = self.spaces(end);
         match self.text.as_bytes()[end + spaces] {
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
         matches!(self.rest(), [b'-', b' ' | b'\n', ..])
     }
 
-    /// Reads a key and its colon. It stays where it is if there is none.
+    /// Consumes a map key and its colon. If no key comes next, consumes nothing and returns `None`.
     fn key(&mut self) -> Option<Key> {
         let (name, length) = match self.rest().first()? {
             b'"' => self.quoted_key()?,
@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
         self.key()
     }
 
-    /// A name in quotes without escapes, and its length as it is written.
+    /// Returns the next double-quoted key and its length with quotes, or `None` if it has escapes.
     fn quoted_key(&self) -> Option<(&'a str, usize)> {
         let inside = &self.rest()[1..];
         let length = inside
@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
         Some((&self.text[self.at + 1..][..length], length + 2))
     }
 
-    /// One word that can only be a string, and its length.
+    /// Returns the next unquoted key and its length, if the key is one word that means a string.
     fn plain_key(&self) -> Option<(&'a str, usize)> {
         let rest = self.rest();
         let length = rest
@@ -192,7 +192,7 @@ impl<'a> Reader<'a> {
         Some((name, length))
     }
 
-    /// A map whose first key has been read.
+    /// Parses the rest of a block map at `column`, whose first key, `key`, is already consumed.
     fn map(&mut self, column: usize, mut key: Key, depth: usize) -> Option<Value> {
         let first = self.pending.len();
         loop {
@@ -212,7 +212,7 @@ impl<'a> Reader<'a> {
         Some(Value::Map(map))
     }
 
-    /// What follows a key's colon. `parent` is that key's column.
+    /// Parses the value after a map key's colon. `parent` is the column of that key.
     fn value(&mut self, parent: usize, depth: usize) -> Option<Value> {
         if depth > MAX_DEPTH {
             return None;

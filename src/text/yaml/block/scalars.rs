@@ -1,4 +1,4 @@
-//! The quick reader's scalars. `parent` is the column of the key or dash that one belongs to.
+//! Scalar parsing for the fast YAML reader. `parent` is the column of the scalar's key or dash.
 
 use memchr::{memchr2, memchr3_iter};
 
@@ -7,13 +7,12 @@ use crate::text::source::Pos;
 use crate::text::yaml::read::parse_any;
 use crate::text::yaml::{Map, Value, resolve};
 
-/// What no plain scalar that we read starts with.
+/// YAML's special characters. The fast reader gives up on an unquoted scalar that starts with one.
 const INDICATORS: &[u8] = b"\n?:,[]{}#&*!|>%@`";
 
-/// One line of a plain scalar.
 struct PlainLine<'a> {
     text: &'a str,
-    /// The offset of its newline.
+    /// The offset of the newline that ends this line.
     end: usize,
 }
 
@@ -47,7 +46,7 @@ impl<'a> Reader<'a> {
 
         let mut text = line.text.to_owned();
         while self.column > Some(parent) {
-            // A blank line or a comment between two lines is left to the full reader.
+            // Fall back to the full reader if a blank line or a comment interrupts the scalar.
             let follows_directly = self.column == Some(self.at - line.end - 1);
             if !follows_directly {
                 return None;
@@ -60,7 +59,7 @@ impl<'a> Reader<'a> {
         Some(Value::Str(text.into()))
     }
 
-    /// The rest of the line, unless it holds a key or a comment.
+    /// Returns the rest of the current line, or `None` if it contains a map key or a comment.
     fn plain_line(&self) -> Option<PlainLine<'a>> {
         let rest = self.rest();
         for at in memchr3_iter(b'\n', b':', b'#', rest) {
@@ -115,7 +114,7 @@ impl<'a> Reader<'a> {
         }
 
         let mut text = String::new();
-        // Line breaks wait for more text, since those at the end are dropped.
+        // Count newlines and add them only when more text follows, so trailing ones are dropped.
         let mut breaks = 0;
         while line < self.text.len() {
             let spaces = self.spaces(line);
@@ -140,7 +139,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Escapes and folding are the full reader's, which sees this scalar alone.
+/// Parses one quoted scalar with the full reader, which handles escapes and line folding.
 fn read_alone(quoted: &str, parent: usize) -> Option<Value> {
     for line in quoted.lines().skip(1) {
         let indent = line.bytes().take_while(|byte| *byte == b' ').count();

@@ -1,4 +1,4 @@
-//! Edits a map or list that is written in block style.
+//! Edits a YAML map or list that is written in block style (indented, without brackets).
 
 use std::ops::Range;
 
@@ -7,11 +7,11 @@ use super::{Editor, Replacement};
 use crate::text::yaml::outline::{Part, Shape};
 use crate::text::yaml::{Node, write};
 
-/// Brackets on one line that would grow by more than this are written as a block.
+/// A one-line `[...]` or `{...}` that would grow by more bytes than this is rewritten as a block.
 const LINE_GROWTH: usize = 100;
 
 impl Editor<'_> {
-    /// Each part takes the comments above it along, and those that are indented below it.
+    /// Applies `steps` to a block-style map or list. Comments move with the entry they belong to.
     pub(super) fn block(&self, lead: usize, parts: &[Part], steps: &[Step]) -> Option<Replacement> {
         if steps.iter().all(|step| matches!(step, Step::Remove(_))) {
             return None;
@@ -23,7 +23,7 @@ impl Editor<'_> {
         let mut text = String::new();
         for step in steps {
             text += match *step {
-                // They would seem to be about the next item.
+                // Drop a removed item's comments, or they would seem to describe the next item.
                 Step::Remove(index) if parts[index].key.is_none() => {
                     up_to_last_blank_line(self.lines_above(lead, parts, index))
                 }
@@ -47,7 +47,7 @@ impl Editor<'_> {
 
         let mut text = text.strip_suffix(self.newline)?;
         if lead == first {
-            // The first part shares its line, as after a dash.
+            // The first entry starts mid-line, as after `- `, so it needs no indentation.
             text = text.strip_prefix(&indent).unwrap_or(text);
         }
         Some(Replacement {
@@ -90,7 +90,7 @@ impl Editor<'_> {
         write::nested(&part, column).replace('\n', self.newline)
     }
 
-    /// The comments and blank lines between a part and the one before it.
+    /// Returns the comment lines and blank lines directly above the entry or item at `index`.
     fn lines_above(&self, lead: usize, parts: &[Part], index: usize) -> &str {
         let start = match parts[..index].last() {
             Some(previous) => self.next_line(self.lines_of(previous).end),
@@ -100,13 +100,13 @@ impl Editor<'_> {
         self.text.get(start..end).unwrap_or_default()
     }
 
-    /// A byte-order mark takes no column.
+    /// Returns the column of `offset`. Only ASCII is counted, so a byte-order mark adds nothing.
     pub(super) fn column_of(&self, offset: usize) -> usize {
         let before = &self.text[self.line_start(offset)..offset];
         before.chars().filter(char::is_ascii).count()
     }
 
-    /// From a part's key or dash to the end of its last line, or of the comments indented below it.
+    /// Returns the range of an entry or item, including any comments indented under it.
     fn lines_of(&self, part: &Part) -> Range<usize> {
         let column = self.column_of(part.start);
         let mut end = self.line_end(part.value.range.end);
@@ -133,14 +133,14 @@ impl Editor<'_> {
     }
 }
 
-/// Without the comments that touch what follows them.
+/// Cuts `lines` after its last blank line, which drops the comments attached to the next item.
 fn up_to_last_blank_line(lines: &str) -> &str {
     let last_first = lines.split_inclusive('\n').rev();
     let touching = last_first.take_while(|line| !line.trim().is_empty());
     &lines[..lines.len() - touching.map(str::len).sum::<usize>()]
 }
 
-/// Brackets on one line hold no comment, and are no place for much more.
+/// Whether an edit makes a one-line `[...]` or `{...}` so long that it should become a block.
 fn outgrows_line(part: &Part, inner: &Replacement) -> bool {
     let is_in_brackets = matches!(part.value.shape, Shape::Flow { .. });
     let is_one_line = !inner.text.contains('\n');

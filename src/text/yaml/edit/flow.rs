@@ -1,4 +1,4 @@
-//! Edits a map or list that is written in brackets, as all JSON is.
+//! Edits a YAML map or list in flow style, that is, in `{...}` or `[...]`. This includes all JSON.
 
 use std::ops::Range;
 
@@ -8,20 +8,19 @@ use super::{Editor, Replacement};
 use crate::text::yaml::outline::Part;
 use crate::text::yaml::{Node, json};
 
-/// How the parts lie between their brackets.
+/// How the items of a `[...]` or `{...}` are laid out: all on one line, or one on each line.
 enum Spread<'a> {
     OneLine,
     Lines {
         newline: &'a str,
-        /// What comes before each part on its line.
+        /// The whitespace before each item on its line.
         indent: &'a str,
-        /// What each further level adds.
+        /// The extra indentation for each level of nesting.
         unit: &'a str,
     },
 }
 
 impl Spread<'_> {
-    /// What goes between two parts.
     fn gap(&self) -> String {
         match self {
             Spread::OneLine => ", ".to_owned(),
@@ -31,7 +30,7 @@ impl Spread<'_> {
         }
     }
 
-    /// New values are JSON, which is YAML too.
+    /// Formats a new value as JSON in this layout. JSON is valid in both YAML and JSON files.
     fn write(&self, value: &Node) -> String {
         match self {
             Spread::OneLine => value.to_json(),
@@ -93,7 +92,7 @@ impl Editor<'_> {
             });
         }
 
-        // The commas and spaces between the parts stay where they are.
+        // Reuse the original commas and whitespace between the items, in their original order.
         let new_gap = spread.gap();
         let mut old_gaps = gaps[1..parts.len()].iter().copied();
         let mut text = String::new();
@@ -107,7 +106,7 @@ impl Editor<'_> {
         Some(Replacement { range, text })
     }
 
-    /// The text before each part, and then that after the last.
+    /// Returns the text between the brackets and the items: before each item, then after the last.
     fn gaps(&self, inside: &Range<usize>, parts: &[Part]) -> Option<Vec<&str>> {
         let mut gaps = Vec::new();
         let mut start = inside.start;
@@ -136,7 +135,7 @@ impl Editor<'_> {
         self.spliced(extent(part), &inner)
     }
 
-    /// Judged by what lies between the opening bracket and the first part.
+    /// Detects a `[...]` or `{...}`'s layout from the whitespace before its first item.
     fn spread(&self, opener: usize, first: usize) -> Option<Spread<'_>> {
         let opening = self.text.get(opener..first)?;
         let Some((_, indent)) = opening.rsplit_once('\n') else {
@@ -155,7 +154,7 @@ impl Editor<'_> {
     }
 }
 
-/// From a part's key to the end of its value.
+/// Returns the byte range of a map entry (key and value) or of a list item.
 fn extent(part: &Part) -> Range<usize> {
     part.start..part.value.range.end
 }

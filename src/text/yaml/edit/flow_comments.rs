@@ -1,14 +1,14 @@
-//! Lays out the inside of brackets that have comments in them, when parts come, go or move.
+//! Keeps comments with their items when items in `[...]` or `{...}` are added, removed or moved.
 
-/// The new text of one part.
+/// The text of one map entry or list item after the edit.
 pub struct Piece {
-    /// Its index among the old parts.
+    /// The item's index before the edit, or `None` if the item is new.
     pub origin: Option<usize>,
     pub text: String,
 }
 
-/// Puts each piece on a line of its own, with the comments that stood above and beside it. `gaps`
-/// has the old text before each old part, and then that after the last.
+/// Writes each item on its own line, with the comments that were above and beside it before the
+/// edit. `gaps` holds the original text before each item, followed by the text after the last item.
 pub fn with_own_comments(pieces: &[Piece], gaps: &[&str], indent: &str, newline: &str) -> String {
     let mut lines = vec![comment_beside(gaps[0]).to_owned()];
     for (index, piece) in pieces.iter().enumerate() {
@@ -28,7 +28,7 @@ pub fn with_own_comments(pieces: &[Piece], gaps: &[&str], indent: &str, newline:
     lines.join(newline)
 }
 
-/// The one on a gap's first line, with the spaces before it.
+/// Returns the comment, with its leading spaces, on the first line of the text between two items.
 fn comment_beside(gap: &str) -> &str {
     let line = gap.lines().next().unwrap_or_default();
     match line.split_once('#') {
@@ -37,7 +37,7 @@ fn comment_beside(gap: &str) -> &str {
     }
 }
 
-/// Those on a gap's later lines, where a comma may stand before one.
+/// Returns the comments after the first line of the text between two items, with commas blanked.
 fn comments_below(gap: &str) -> impl Iterator<Item = String> {
     let comments = gap.lines().skip(1).filter_map(|line| line.split_once('#'));
     comments.map(|(before, comment)| format!("{}#{comment}", before.replace(',', " ")))

@@ -1,8 +1,8 @@
-//! Changes a document's text only where its tree changes, so that comments, order and layout
-//! survive.
+//! Edits YAML text in place. Only the values that changed are rewritten, so comments, key order and
+//! layout are preserved.
 //!
-//! Anchors and odd layouts can make the result say something else. The caller reads it back before
-//! it writes it.
+//! With anchors or unusual layouts, the edited text may not parse to the intended tree. Callers
+//! must therefore parse the result and compare it before they save it.
 
 mod block;
 mod flow;
@@ -26,7 +26,7 @@ pub struct Replacement {
     pub text: String,
 }
 
-/// The replacements must not overlap.
+/// Applies the replacements to `text`. Returns `None` if they overlap or are out of range.
 pub fn apply(text: &str, mut replacements: Vec<Replacement>) -> Option<String> {
     replacements.sort_by_key(|it| it.range.start);
     let mut result = String::with_capacity(text.len());
@@ -39,7 +39,7 @@ pub fn apply(text: &str, mut replacements: Vec<Replacement>) -> Option<String> {
     Some(result + text.get(copied..)?)
 }
 
-/// How a text's first line ends.
+/// Returns the line ending that `text` uses, CRLF or LF, judging by its first line.
 pub fn line_ending(text: &str) -> &'static str {
     match text.split_once('\n') {
         Some((first, _)) if first.ends_with('\r') => "\r\n",
@@ -47,7 +47,7 @@ pub fn line_ending(text: &str) -> &'static str {
     }
 }
 
-/// What to change in a text that could not be edited.
+/// Returns advice for the user on how to change a file that the YAML editor could not edit.
 pub fn remedy(text: &str) -> &'static str {
     if text.contains('\r') && !text.contains('\n') {
         "save it with LF or CRLF line ends: its lines end in CR alone"
@@ -56,7 +56,7 @@ pub fn remedy(text: &str) -> &'static str {
     }
 }
 
-/// The offsets of the comments that went with the values that they stood in.
+/// Returns the offsets in `old` of the comments that are missing from the edited text, `new`.
 pub fn lost_comments(old: &str, new: &str) -> Vec<usize> {
     let mut kept: HashMap<&str, usize> = HashMap::new();
     for (_, comment) in comments(new) {
@@ -81,7 +81,7 @@ pub struct Editor<'a> {
 }
 
 impl<'a> Editor<'a> {
-    /// The text must be known to parse.
+    /// Creates an editor for `text`, which the caller must already have parsed without errors.
     pub fn new(text: &'a str) -> Editor<'a> {
         Editor {
             text,
@@ -91,13 +91,13 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Says how a list's items are told apart, so that no comment passes from one to another.
+    /// Sets the function that identifies list items, so that comments stay with the right item.
     pub fn identifying(self, identify: Identify) -> Editor<'a> {
         Editor { identify, ..self }
     }
 
-    /// Makes the map `old`, which starts at `offset`, say `new`. What the text has beyond `old`
-    /// stays.
+    /// Returns the text replacement that turns the map `old`, which starts at `offset`, into `new`.
+    /// Keys that are in the text but not in `old` are kept.
     pub fn edit(&self, offset: usize, old: &Node, new: &Node) -> Option<Replacement> {
         let index = self.pieces.partition_point(|piece| piece.end <= offset);
         let piece = self.pieces.get(index)?;
@@ -105,7 +105,7 @@ impl<'a> Editor<'a> {
         self.value(&outline, old, new)
     }
 
-    /// `None` if the value has to be written anew.
+    /// Edits a map or list in place. Returns `None` if the caller must rewrite the whole value.
     fn value<'n>(&self, outline: &'n Outline, old: &'n Node, new: &'n Node) -> Option<Replacement> {
         let steps = |parts| steps(parts, old, new, self.identify);
         match &outline.shape {
@@ -115,7 +115,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// A range of the text, with a replacement inside it.
+    /// Returns the text in `range`, with the replacement `inner` applied to it.
     fn spliced(&self, range: Range<usize>, inner: &Replacement) -> Option<String> {
         let before = self.text.get(range.start..inner.range.start)?;
         let after = self.text.get(inner.range.end..range.end)?;

@@ -1,26 +1,26 @@
-//! Which item of an old list each item of a new list was made from.
+//! Matches the items of an edited list to the items of the original list.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 
 use crate::text::yaml::Node;
 
-/// A field that more items share than this says little about any of them, and comparing them all
-/// is slow.
+/// A field value that more list items share than this is ignored when matching items. It does
+/// little to identify an item, and comparing all those items would be slow.
 const TELLING: usize = 32;
 
-/// An old item and a new one that may be the same.
+/// The indexes of an item in the new list and an item in the old list that may be the same item.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Candidate {
     new: usize,
     old: usize,
 }
 
-/// What tells a list's item from the others, if it has anything of the sort.
+/// A function that returns a list item's identity, such as its `name`, or `None` if it has none.
 pub type Identify = fn(&Node) -> Option<String>;
 
-/// For each new item, the index of its old self: an equal item, or else the one with its identity,
-/// or else the one with most fields in common. Items with different identities are never paired.
+/// Returns, for each new item, the index of the matching old item: an equal item, else one with the
+/// same identity, else the one sharing the most fields. Different identities never match.
 pub fn pair(old: &[Node], new: &[Node], identify: Identify) -> Vec<Option<usize>> {
     let mut pairs = Pairs {
         origins: vec![None; new.len()],
@@ -41,9 +41,9 @@ pub fn pair(old: &[Node], new: &[Node], identify: Identify) -> Vec<Option<usize>
 }
 
 struct Pairs {
-    /// By the index of the new item.
+    /// For each item of the new list, the index of the old item that it was matched to, if any.
     origins: Vec<Option<usize>>,
-    /// By the index of the old item.
+    /// For each item of the old list, whether it has been matched to a new item.
     is_taken: Vec<bool>,
 }
 
@@ -53,7 +53,7 @@ impl Pairs {
         self.is_taken[pair.old] = true;
     }
 
-    /// Pairs the free items that have the same key, in their order.
+    /// Matches still unmatched old and new items for which `key_of` gives the same key, in order.
     fn match_by(&mut self, old: &[Node], new: &[Node], key_of: Identify) {
         let mut free: HashMap<String, VecDeque<usize>> = HashMap::new();
         for (index, item) in old.iter().enumerate() {
@@ -75,7 +75,7 @@ impl Pairs {
     }
 }
 
-/// For each key and value, the old items that have it and are still free.
+/// Maps a field's name and value to the indexes of the unmatched old items that have that field.
 type Holders<'a> = HashMap<(&'a str, &'a str), Vec<usize>>;
 
 fn holders_by_field<'a>(old: &'a [Node], is_taken: &[bool]) -> Holders<'a> {

@@ -1,4 +1,4 @@
-//! Works out which parts of a map or list stay, change, come and go.
+//! Compares an old and a new map or list to decide which entries to keep, change, add or remove.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use super::pairing::{Identify, pair};
 use crate::text::yaml::Node;
 use crate::text::yaml::outline::Part;
 
-/// What becomes of one part of a map or list, in the order of the new text.
+/// What an edit does to one map entry or list item. Steps are listed in the new text's order.
 #[derive(Clone, Copy)]
 pub enum Step<'a> {
     Keep(usize),
@@ -22,7 +22,7 @@ pub enum Step<'a> {
     Remove(usize),
 }
 
-/// `None` if the two are not both maps or both lists.
+/// Returns the steps that turn `old` into `new`, or `None` unless both are maps or both are lists.
 pub fn steps<'a>(
     parts: &'a [Part],
     old: &'a Node,
@@ -38,7 +38,7 @@ pub fn steps<'a>(
     }
 }
 
-/// A new key goes to its place among sorted keys, and otherwise to the end.
+/// Returns the steps to edit a map. New keys go in order if the map is sorted, else at the end.
 fn map_steps<'a>(parts: &'a [Part], old: &'a Node, new: &'a Node) -> Vec<Step<'a>> {
     let keys: Vec<_> = parts
         .iter()

@@ -1,10 +1,10 @@
-//! What an edit keeps of a text's comments and layout.
+//! Tests that the YAML editor preserves comments and layout.
 
 use super::*;
 use crate::text::source::Sources;
 use crate::text::yaml::parse;
 
-/// `text` after an edit that makes it say what `wanted` says.
+/// Edits `text` to have the same content as the YAML in `wanted`, and returns the edited text.
 fn edited(text: &str, wanted: &str) -> String {
     let start = Sources::default().mention("");
     let read = |text: &str| parse(text, start).unwrap().documents.remove(0);

@@ -1,4 +1,4 @@
-//! Trees to text, byte for byte as `sigs.k8s.io/yaml` lays them out.
+//! Serializes a tree as YAML, with exactly the bytes that Go's `sigs.k8s.io/yaml` would write.
 
 mod strings;
 
@@ -7,15 +7,14 @@ use super::scalar::float_text;
 use super::style::{self, Style, is_break};
 use super::{Node, Value, order};
 
-/// A longer key is written in the `? key` form.
+/// A map key with more bytes than this is written in YAML's explicit `? key` form.
 const LONGEST_SIMPLE_KEY: usize = 128;
 
-/// One document.
 pub fn write(node: &Node) -> String {
     write_sized(node, 0)
 }
 
-/// `size` is about how long the text will be, which saves copying it as it grows.
+/// Serializes `node` as a YAML document, preallocating the output for about `size` bytes.
 pub fn write_sized(node: &Node, size: usize) -> String {
     let writer = Writer {
         out: String::with_capacity(size + size / 8),
@@ -24,7 +23,7 @@ pub fn write_sized(node: &Node, size: usize) -> String {
     writer.document(node)
 }
 
-/// One document as Go's `yaml.v3` lays it out.
+/// Serializes `node` as one YAML document, in the layout of Go's `yaml.v3` library.
 pub fn write_v3(node: &Node) -> String {
     let writer = Writer {
         layout: Layout::V3,
@@ -33,7 +32,7 @@ pub fn write_v3(node: &Node) -> String {
     writer.document(node)
 }
 
-/// A map or list for a text that is already at `column`, without the last line's end.
+/// Serializes a map or list for insertion at `column` of existing text, with no final newline.
 pub fn nested(node: &Node, column: usize) -> String {
     let mut writer = Writer {
         column,
@@ -46,7 +45,7 @@ pub fn nested(node: &Node, column: usize) -> String {
     writer.out
 }
 
-/// A string as a scalar on one line.
+/// Formats a string as a single-line YAML scalar, quoting it if necessary.
 pub fn inline(text: &str) -> String {
     let style = if text.contains(is_break) {
         Style::Double
@@ -62,7 +61,7 @@ pub fn inline(text: &str) -> String {
 enum Layout {
     #[default]
     Kubernetes,
-    /// Lists are indented below their key, and long lines are not folded.
+    /// The layout of Go's `yaml.v3`: lists are indented under their key, and lines are not wrapped.
     V3,
 }
 
@@ -70,7 +69,7 @@ enum Layout {
 struct Writer {
     layout: Layout,
     out: String,
-    /// Characters, not bytes, on the current line.
+    /// The length of the current output line, in characters rather than bytes.
     column: usize,
 }
 
@@ -102,7 +101,7 @@ impl Writer {
         self.out.push_str(&SPACES[..indent % SPACES.len()]);
     }
 
-    /// A node that starts on the current line, as after `- `; its later lines start at `indent`.
+    /// Writes `node`, starting on the current line and indenting any further lines by `indent`.
     fn item(&mut self, node: &Node, indent: usize) {
         match &node.value {
             Value::Null => self.put("null"),
@@ -141,7 +140,7 @@ impl Writer {
     }
 
     fn entry(&mut self, key: &str, node: &Node, indent: usize) {
-        // Unquoted, `<<` would be read back as a merge.
+        // Quote the key `<<`, which would otherwise be parsed as a YAML merge key.
         let style = if key == "<<" {
             Style::Double
         } else {

@@ -1,15 +1,15 @@
-//! Writes a string in each of YAML's styles.
+//! Writes a string as a plain, single-quoted, double-quoted or literal (`|`) YAML scalar.
 
 use std::fmt::Write;
 
 use super::{Layout, Writer};
 use crate::text::yaml::style::{Style, is_break, is_printable};
 
-/// Text folds at the first space after this column.
+/// A long string is wrapped at the first space after this column.
 const WIDTH: usize = 80;
 
 impl Writer {
-    /// Without an indent the string stays on one line.
+    /// Writes a string in `style`. Extra lines start at `indent`; `None` turns wrapping off.
     pub(super) fn string(&mut self, text: &str, style: Style, indent: Option<usize>) {
         match style {
             Style::Plain => self.folded(text, indent),
@@ -19,7 +19,7 @@ impl Writer {
         }
     }
 
-    /// Breaks only at a lone space, since a reader turns each break into exactly one.
+    /// Writes `text`, wrapping it only at single spaces, since YAML reads a wrap as one space.
     fn folded(&mut self, text: &str, indent: Option<usize>) {
         let indent = indent.filter(|_| self.layout == Layout::Kubernetes);
         let Some(indent) = indent.filter(|_| self.column + text.len() > WIDTH) else {
@@ -105,7 +105,7 @@ impl Writer {
         self.put(chomping_indicator(text));
         self.new_line(0);
 
-        // Looking for one byte is many times quicker, and most of a CRD is such text.
+        // Most of a CRD is ASCII text, and splitting that on `\n` alone is many times faster.
         if text.is_ascii() {
             self.literal_lines(text.split_inclusive('\n'), indent);
         } else {
@@ -119,13 +119,13 @@ impl Writer {
                 self.new_line(indent);
             }
             self.out.push_str(line);
-            // After a literal, all that matters is whether its last line is still open.
+            // The exact column is not needed here: nonzero just means that the line is unfinished.
             self.column = if line.ends_with(is_break) { 0 } else { 1 };
         }
     }
 }
 
-/// Says whether a literal ends in no line break, in several or in one.
+/// Returns the YAML chomping indicator (`-`, `+` or none) that preserves `text`'s final newlines.
 fn chomping_indicator(text: &str) -> &'static str {
     match text.strip_suffix(is_break) {
         None => "-",
@@ -134,7 +134,7 @@ fn chomping_indicator(text: &str) -> &'static str {
     }
 }
 
-/// What follows the backslash, for a character that has a short escape.
+/// Returns the letter of a character's short escape sequence, such as `n` for a newline.
 fn escape_letter(c: char) -> Option<char> {
     let letter = match c {
         '\0' => '0',
