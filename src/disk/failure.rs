@@ -1,4 +1,4 @@
-//! The findings for a file that cannot be read or written.
+//! Builds the error findings for a file that cannot be read or written.
 
 use std::fmt::Display;
 use std::path::Path;

@@ -1,15 +1,15 @@
-//! Files that lie beside a user's own and are no part of their work.
+//! Recognises backup, swap and temporary files by name, so that they are not treated as input.
 
-/// What editors, `patch` and merge tools append to the name of a copy.
+/// The suffixes that editors, `patch` and merge tools add to the names of backup and swap files.
 const ENDINGS: [&str; 7] = ["~", ".bak", ".orig", ".rej", ".swo", ".swp", ".tmp"];
 
 pub fn is_hidden(name: &str) -> bool {
     name.starts_with('.')
 }
 
-/// The name of the file that this one is a backup, a lock or a swap file of.
+/// If `name` is a backup, lock or swap file, returns the name of the original file.
 pub fn original_of(name: &str) -> Option<&str> {
-    // Emacs writes `#name#` and `.#name`.
+    // Emacs names its autosave files `#name#` and its lock files `.#name`.
     if let Some(rest) = name.strip_prefix('#')
         && let Some(original) = rest.strip_suffix('#')
     {
@@ -22,14 +22,14 @@ pub fn original_of(name: &str) -> Option<&str> {
     let original = ENDINGS
         .iter()
         .find_map(|ending| name.strip_suffix(ending))?;
-    // Vim hides its swap files.
+    // Vim names its swap files `.name.swp`, so remove the leading dot too.
     if name.ends_with(".swp") || name.ends_with(".swo") {
         return Some(original.strip_prefix('.').unwrap_or(original));
     }
     Some(original)
 }
 
-/// Whether an editor, or a killed run of ours, left it.
+/// Whether `name` is an editor's backup or swap file, or a temporary file from a killed run.
 pub fn is_leftover(name: &str) -> bool {
     original_of(name).is_some()
 }

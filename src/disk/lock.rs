@@ -1,7 +1,7 @@
-//! Makes runs on one target take turns.
+//! A lock that stops two bundlesmith processes from changing the same file or folder at once.
 //!
-//! The lock is a file of ours outside the user's folders, since their scripts may lock those
-//! themselves.
+//! The lock file is in the runtime or temp folder. We do not lock the user's folder itself, because
+//! the user's scripts may already hold a lock on it.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
@@ -13,22 +13,22 @@ use sha2::{Digest, Sha256};
 
 use super::paths::{real_path, still_names};
 
-/// No other run has its turn on the same target until this is dropped.
+/// An exclusive lock on an output file or folder. Other runs wait until it is dropped.
 #[derive(Debug)]
 pub struct TargetLock {
     path: PathBuf,
     _locked: File,
 }
 
-/// Waits for the turn. `None` where no lock can be had: a write still notices a file that changed
-/// meanwhile.
+/// Locks `target`, waiting for any other run that holds the lock. Returns `None` if locking is not
+/// possible. Callers may go on, since an edit still detects a file that changed after it was read.
 pub fn lock_target(target: &Path) -> Option<TargetLock> {
     let target = real_path(target).ok()?;
     let path = lock_path(&target);
     loop {
         let file = create_or_open(&path).ok()?;
         wait_for_lock(&file).ok()?;
-        // The run before us removes the file when it is done.
+        // The previous holder deletes the lock file on release, so retry if ours was deleted.
         if still_names(&path, &file) {
             return Some(TargetLock {
                 path,
@@ -61,14 +61,14 @@ fn create_or_open(path: &Path) -> io::Result<File> {
             created => return created,
         }
         match open_existing(path) {
-            // Its run has just ended.
+            // The lock's holder has just deleted the file, so try again to create it.
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             opened => return opened,
         }
     }
 }
 
-/// Anyone can put a link or a pipe into a shared temporary folder.
+/// Opens an existing lock file, rejecting a symlink or FIFO that another user may have put there.
 fn open_existing(path: &Path) -> io::Result<File> {
     if !path.symlink_metadata()?.is_file() {
         return Err(ErrorKind::InvalidInput.into());
@@ -91,7 +91,7 @@ fn wait_for_lock(file: &File) -> io::Result<()> {
 
 impl Drop for TargetLock {
     fn drop(&mut self) {
-        // One that stays behind does no harm.
+        // Ignore a failure to delete the lock file, because a leftover lock file is harmless.
         let _ = fs::remove_file(&self.path);
     }
 }

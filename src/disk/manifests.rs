@@ -1,4 +1,4 @@
-//! Picks out and reads the files in a folder that may hold manifests.
+//! Finds and reads the files in a folder that may contain Kubernetes manifests.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use crate::finding::{Finding, Report};
 use crate::text::source::Pos;
 use crate::text::yaml;
 
-/// Returns where each file starts. Hidden entries and the folders in `skip` are left out.
+/// Reads a folder's manifests, except hidden ones and those under `skip`. Returns their positions.
 pub fn read_folder(
     folder: &Path,
     skip: &[PathBuf],
@@ -35,7 +35,7 @@ pub fn read_folder(
     Ok(starts)
 }
 
-/// operator-sdk reads manifests from files of any name.
+/// Whether a file has a YAML or JSON extension, or parses as YAML: operator-sdk accepts any name.
 fn may_hold_manifests(path: &Path) -> bool {
     if has_yaml_name(path) {
         return true;

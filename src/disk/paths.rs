@@ -1,15 +1,15 @@
-//! Where a path really leads, and what to call it.
+//! Resolves symlinks in paths, compares paths, and formats them for messages.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-/// An absolute path without links. The file need not exist, and nor need the target of a link to
-/// it.
+/// Makes `path` absolute and resolves its symlinks. Unlike `canonicalize`, this also works when the
+/// file, or a symlink's target, does not exist.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;
-    // A loop of links is another error than this one, so the recursion ends.
+    // Recurse only on `NotFound`. A symlink loop gives a different error, so the recursion ends.
     let missing = match path.canonicalize() {
         Err(error) if error.kind() == ErrorKind::NotFound => error,
         found => return found,
@@ -32,7 +32,7 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     Ok(folder)
 }
 
-/// Whether a path, behind any links, is a folder or is in it. Neither need exist.
+/// Whether `path` is `folder` or is inside it, after resolving symlinks. Neither has to exist.
 pub fn lies_within(path: &Path, folder: &Path) -> bool {
     match (real_path(path), real_path(folder)) {
         (Ok(path), Ok(folder)) => path.starts_with(folder),
@@ -40,7 +40,7 @@ pub fn lies_within(path: &Path, folder: &Path) -> bool {
     }
 }
 
-/// Whether two paths lead to one place. Neither need exist.
+/// Whether two paths are equal after resolving symlinks. Neither has to exist.
 pub fn is_same_path(one: &Path, other: &Path) -> bool {
     match (real_path(one), real_path(other)) {
         (Ok(one), Ok(other)) => one == other,
@@ -48,7 +48,7 @@ pub fn is_same_path(one: &Path, other: &Path) -> bool {
     }
 }
 
-/// The way from a folder to a path within it, behind any links.
+/// Returns `path` relative to `folder`, after resolving symlinks, or `None` if it is outside.
 pub fn path_from(folder: &Path, path: &Path) -> Option<PathBuf> {
     let path = real_path(path).ok()?;
     let way = path.strip_prefix(real_path(folder).ok()?).ok()?;
@@ -60,7 +60,7 @@ pub fn path_from(folder: &Path, path: &Path) -> Option<PathBuf> {
     })
 }
 
-/// Whether a path still names the file that was opened by it.
+/// Whether `path` still refers to the open `file`, which may have been deleted or replaced since.
 #[cfg(unix)]
 pub fn still_names(path: &Path, file: &File) -> bool {
     use std::os::unix::fs::MetadataExt;
@@ -79,13 +79,13 @@ pub fn still_names(path: &Path, _: &File) -> bool {
     path.exists()
 }
 
-/// The path as a finding names it: from the working folder, if it lies there.
+/// Returns the path to show in a message: relative to the working directory, if it is inside it.
 pub fn shown(path: &Path) -> PathBuf {
     let current = Path::new(".").canonicalize().unwrap_or_default();
     path.strip_prefix(current).unwrap_or(path).to_owned()
 }
 
-/// The last part of a path.
+/// Returns the last component of `path` as a string, or an empty string if it has none.
 pub fn name_of(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
 }

@@ -1,4 +1,4 @@
-//! Reads one file or stream, within the limit on input.
+//! Reads a file or a stream, enforcing the limit on input size.
 
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Read};
@@ -9,7 +9,7 @@ use crate::finding::common::limit_exceeded;
 use crate::finding::{Code, Finding};
 use crate::text::source::{INPUT_LIMIT, Pos, ReadError, Sources, decode};
 
-/// Adds a file's text to the sources and returns where it starts.
+/// Reads a text file into `sources`, and returns the position of its first byte.
 pub fn read(path: &Path, sources: &mut Sources) -> Result<Pos, Finding> {
     let file = File::open(path).map_err(|error| cannot_read(path, error))?;
     read_stream(&path.to_string_lossy(), &file, size_of(&file), sources)
@@ -22,8 +22,7 @@ pub fn read_if_present(path: &Path, sources: &mut Sources) -> Result<Option<Pos>
     read(path, sources).map(Some)
 }
 
-/// Adds a stream's text to the sources and returns where it starts. `size` is a guess at its
-/// length.
+/// Reads a stream into `sources` and returns its start position. `size` is its estimated length.
 pub fn read_stream(
     name: &str,
     reader: impl Read,
@@ -47,9 +46,9 @@ fn not_text(place: Pos, name: &str) -> Finding {
     Code::Io.at(place, cause).help("save it as UTF-8")
 }
 
-/// A file's text, for where a file that cannot be read counts as absent.
+/// Returns a file's text, or `None` if it is missing, unreadable or not a regular file.
 pub fn text(path: &Path) -> Option<String> {
-    // Opening a pipe would wait for a writer.
+    // Read only regular files, because opening a FIFO would block until it has a writer.
     if !path.is_file() {
         return None;
     }
@@ -57,12 +56,12 @@ pub fn text(path: &Path) -> Option<String> {
     decode(&file, size_of(&file)).ok()
 }
 
-/// A file for another crate to parse. Its text stays out of the sources, so no finding quotes it.
+/// Opens a file for another crate to parse. It is not added to `Sources`, so no finding quotes it.
 pub fn open(path: &Path) -> io::Result<impl Read + use<>> {
     File::open(path).map(BufReader::new)
 }
 
-/// A file that need not be text, of at most `room` bytes.
+/// Reads a file as bytes, and fails if it is larger than `room` bytes.
 pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
     let content = first_bytes(path, room + 1).map_err(|error| cannot_read(path, error))?;
     if content.len() > room {
@@ -78,7 +77,7 @@ fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
     Ok(content)
 }
 
-/// 0 for a file that cannot be read.
+/// Returns a file's size in bytes, or 0 if its metadata cannot be read.
 pub fn length(path: &Path) -> usize {
     path.metadata()
         .map_or(0, |metadata| metadata.len() as usize)
@@ -89,7 +88,7 @@ fn size_of(file: &File) -> usize {
         .map_or(0, |metadata| metadata.len() as usize)
 }
 
-/// A file that may be edited, with the bytes that it had.
+/// A file that was read for editing, with its original bytes for detecting concurrent changes.
 #[derive(Debug)]
 pub struct Original {
     pub path: PathBuf,
@@ -108,8 +107,7 @@ impl Original {
         })
     }
 
-    /// What stands before its text, which is a byte-order mark or nothing. `None` if it is not in
-    /// UTF-8.
+    /// Returns the file's byte-order mark (empty if it has none), or `None` if it is not UTF-8.
     pub fn prefix(&self, sources: &Sources) -> Option<&[u8]> {
         let text = sources.text_from(self.start);
         self.bytes.strip_suffix(text.as_bytes())

@@ -1,4 +1,4 @@
-//! A folder of our own, for files that another program must read or that memory cannot hold.
+//! A temporary folder, for files that another program must read or that do not fit in memory.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::cannot_write;
 use crate::finding::Finding;
 
-/// It is removed, with all that it holds, when this is dropped.
+/// A temporary folder that is deleted, with all its contents, when this value is dropped.
 #[derive(Debug)]
 pub struct ScratchFolder(TempDir);
 
@@ -21,7 +21,7 @@ impl ScratchFolder {
         }
     }
 
-    /// Writes a file, and the folders above it. `inner` must be relative and have no `..`.
+    /// Writes a file and its parent folders. The path `inner` must be relative, with no `..`.
     pub fn fill(&self, inner: &str, content: &mut impl Read) -> io::Result<()> {
         let path = self.path().join(inner);
         fs::create_dir_all(path.parent().unwrap_or(self.path()))?;

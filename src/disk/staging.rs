@@ -1,4 +1,4 @@
-//! Writes new content beside its target, ready to be renamed.
+//! Writes a file's new content to a temporary file in the same folder, ready to be renamed over it.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -8,27 +8,27 @@ use std::path::{Path, PathBuf};
 
 use super::temporary::{Series, Temporary};
 
-/// What new content was made from.
+/// Whether a file's new content was generated from scratch or made by editing the old content.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Basis<'a> {
-    /// Not from the old file, which may hold anything.
+    /// The new content does not depend on the old file, which is overwritten whatever it holds.
     Generated,
-    /// From these bytes of the old file, or from there being none.
+    /// The new content is an edit of these old bytes. `None` means that the file did not exist.
     Edited(Option<&'a [u8]>),
 }
 
-/// A write that would change its file.
+/// A pending write whose content differs from the file on disk, or whose file does not exist yet.
 pub struct Replacement<'a> {
-    /// The path that was asked for, which findings name.
+    /// The path as the caller gave it, which is the one shown in error messages.
     pub path: &'a Path,
-    /// The file behind any links.
+    /// The path of the file to replace, with symlinks resolved.
     pub target: PathBuf,
     pub old: Option<Metadata>,
     pub content: &'a [u8],
     pub basis: Basis<'a>,
 }
 
-/// What a commit makes on its way, and takes away again if it fails.
+/// The temporary files and new folders of a write in progress. They are removed if it fails.
 #[derive(Default)]
 pub struct Staging {
     series: HashMap<PathBuf, Series>,
@@ -48,20 +48,20 @@ impl Staging {
         }
         file.write_all(replacement.content)?;
 
-        // What people wrote cannot be generated again after a power cut.
+        // Sync an edited file to disk, because the user's content cannot be regenerated if lost.
         if replacement.basis != Basis::Generated && replacement.old.is_some() {
             file.sync_all()?;
         }
         Ok(temporary)
     }
 
-    /// For when the files are in their places.
+    /// Stops `drop` from removing the new folders. Call this once all files have been renamed.
     pub fn keep_new_folders(&mut self) {
         self.new_folders.clear();
     }
 
     fn create_in(&mut self, folder: &Path, basis: Basis) -> io::Result<(Temporary, File)> {
-        // opm reads hidden files, so an edit gets a name only just before its rename.
+        // Stage an edit in an unnamed file, since opm would read even a hidden file in a catalog.
         if basis != Basis::Generated
             && let Some(unnamed) = Temporary::unnamed(folder)
         {
@@ -94,7 +94,7 @@ impl Staging {
 impl Drop for Staging {
     fn drop(&mut self) {
         self.series.clear();
-        // This fails, as it should, for a folder that anyone has put a file into.
+        // Remove the folders we created. `remove_dir` leaves any that now has files, as intended.
         for folder in self.new_folders.iter().rev() {
             let _ = fs::remove_dir(folder);
         }
@@ -106,7 +106,7 @@ fn copy_owner_and_mode(old: &Metadata, file: &File) -> io::Result<()> {
     {
         use std::os::unix::fs::{MetadataExt, fchown};
 
-        // Only root may give a file away, and others only to a group of their own.
+        // Only root may change a file's owner, so if that fails, try to set just the group.
         if fchown(file, Some(old.uid()), Some(old.gid())).is_err() {
             let _ = fchown(file, None, Some(old.gid()));
         }

@@ -1,7 +1,7 @@
-//! Files that wait beside their targets, and sweeping away those that a killed run left.
+//! Creates the temporary files for atomic writes, and removes those that a killed run left behind.
 //!
-//! A run's files in one folder are `.bundlesmith-RANDOM-N.tmp`. It holds a lock on number 0 for all
-//! of them, since a bundle may have more files than a process may keep open.
+//! A run names its files in a folder `.bundlesmith-RANDOM-N.tmp`. It locks only file 0 to mark them
+//! all as in use, because a bundle may have more files than a process can keep open.
 
 use std::fs::{self, File};
 use std::io;
@@ -13,7 +13,7 @@ const PREFIX: &str = ".bundlesmith-";
 const SUFFIX: &str = ".tmp";
 const RANDOM_LENGTH: usize = 12;
 
-/// The names and the lock for a run's temporary files in one folder. It must outlive them.
+/// One run's temporary files in one folder. While this lives, its lock protects them from cleanup.
 #[derive(Debug)]
 pub struct Series {
     folder: PathBuf,
@@ -28,10 +28,10 @@ impl Series {
             let random = random_part();
             let path = folder.join(file_name(&random, 0));
             let file = File::create_new(&path)?;
-            // Where files cannot be locked, no run can tell that ours is abandoned, and so none
-            // sweeps it.
+            // Ignore a failure to lock. On a file system without locks, other runs cannot lock the
+            // file either, so they will not delete it as abandoned.
             let _ = file.lock();
-            // Another run may have swept it before we had the lock.
+            // Retry if another run deleted the file as abandoned before we locked it.
             if still_names(&path, &file) {
                 return Ok(Series {
                     folder: folder.to_owned(),
@@ -61,17 +61,17 @@ impl Drop for Series {
     }
 }
 
-/// New content that is not in its place yet.
+/// A temporary file with new content, which has not yet been renamed to its target path.
 #[derive(Debug)]
 pub enum Temporary {
     Named(NamedFile),
-    /// No program that reads the folder can come across it.
+    /// A file with no name (`O_TMPFILE`), which programs that list the folder cannot see.
     #[cfg(target_os = "linux")]
     Unnamed(File),
 }
 
 impl Temporary {
-    /// `None` where the system has no files without a name.
+    /// Creates an unnamed file (`O_TMPFILE`) in `folder`, or returns `None` if that is unsupported.
     #[cfg(target_os = "linux")]
     pub fn unnamed(folder: &Path) -> Option<(Temporary, File)> {
         use rustix::fs::{Mode, OFlags};
@@ -82,7 +82,7 @@ impl Temporary {
         let _ = file.lock();
 
         let handle = file.try_clone().ok()?;
-        // Without `/proc` it could never get a name.
+        // Naming the file later needs its `/proc/self/fd` path, so give up if `/proc` is missing.
         if !descriptor_path(&handle).exists() {
             return None;
         }
@@ -120,7 +120,7 @@ fn descriptor_path(file: &File) -> PathBuf {
     format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
-/// A file that is removed when this is dropped, unless it was renamed.
+/// A temporary file that is deleted when this value is dropped, unless it has been renamed.
 #[derive(Debug)]
 pub struct NamedFile {
     path: PathBuf,
@@ -150,7 +150,7 @@ impl Drop for NamedFile {
     }
 }
 
-/// What cannot be removed now is swept by a later run.
+/// Deletes a temporary file, ignoring errors, because a later run cleans up any that remain.
 fn try_to_remove(path: &Path) {
     let _ = fs::remove_file(path);
 }
@@ -174,7 +174,7 @@ pub fn is_temporary(name: &str) -> bool {
     random_part_of(name).is_some()
 }
 
-/// Removes the temporary files in a folder that no run holds.
+/// Deletes the temporary files in `folder` that no running bundlesmith process has locked.
 pub fn sweep(folder: &Path) {
     let Ok(entries) = fs::read_dir(folder) else {
         return;
@@ -185,7 +185,7 @@ pub fn sweep(folder: &Path) {
             continue;
         };
 
-        // This stays open, and so locked, until the entry is removed.
+        // Keep the group's lock file (number 0) open and locked while we delete this entry.
         let first = File::open(folder.join(file_name(random, 0)));
         let is_abandoned = match &first {
             Ok(file) => file.try_lock().is_ok(),

@@ -1,4 +1,4 @@
-//! Lists the files under a folder.
+//! Lists the files under a folder, recursively.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use super::cannot_read;
 use crate::finding::Finding;
 
-/// The files under a folder in name order, following links into the entries that are wanted.
+/// Lists the files under `folder` in name order, following symlinks. `is_wanted` filters entries.
 pub fn files_under(
     folder: &Path,
     mut is_wanted: impl FnMut(&Path) -> bool,
@@ -21,7 +21,7 @@ pub fn files_under(
         let entry = match entry {
             Ok(entry) => entry,
             Err(error) => {
-                // A link that leads nowhere is no fault if it is not wanted.
+                // Ignore an error, such as a broken symlink, on an entry that the caller excludes.
                 if error.depth() > 0 && error.path().is_some_and(|path| !is_wanted(path)) {
                     continue;
                 }

@@ -1,8 +1,8 @@
-//! The only way to change users' files. Each is written beside its target, and then all are
-//! renamed.
+//! Writes and removes users' files; no other module does. All new content is first written to
+//! temporary files, which are then renamed over their targets.
 //!
-//! A failure before the first rename changes nothing, and a kill after it leaves each file whole,
-//! old or new. No folder is ever moved or replaced, and a link stays a link.
+//! A failure before the first rename changes nothing. If the process is killed later, each file is
+//! either all old or all new. Folders are never moved or replaced, and symlinks are preserved.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
@@ -18,7 +18,7 @@ use super::temporary::{Series, sweep};
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
-/// Files to write and to remove together. They are renamed in the order of adding.
+/// A batch of files to write and remove together. Writes take effect in the order they were added.
 #[derive(Debug, Default)]
 pub struct Changes<'a> {
     writes: Vec<Planned<'a>>,
@@ -33,7 +33,7 @@ struct Planned<'a> {
 }
 
 impl<'a> Changes<'a> {
-    /// A file that we generate whole.
+    /// Queues a write of a generated file, which overwrites whatever the file holds.
     pub fn write(&mut self, path: PathBuf, content: &'a [u8]) {
         self.writes.push(Planned {
             path,
@@ -42,8 +42,8 @@ impl<'a> Changes<'a> {
         });
     }
 
-    /// A file that others write too. It is replaced only while it holds `old`, or with `None` is
-    /// absent.
+    /// Queues an edit of a file that others may also change. The commit fails unless the file still
+    /// contains `old`, or, if `old` is `None`, still does not exist.
     pub fn edit(&mut self, path: PathBuf, old: Option<&'a [u8]>, content: &'a [u8]) {
         self.writes.push(Planned {
             path,
@@ -66,12 +66,12 @@ impl<'a> Changes<'a> {
         &self.removals
     }
 
-    /// Returns how many files changed. One that holds its new content already is not touched.
+    /// Applies the changes and returns how many files changed. Up-to-date files are not rewritten.
     pub fn commit(self) -> Result<usize, Finding> {
         Ok(self.commit_and_list()?.len())
     }
 
-    /// The same, but returns those files.
+    /// Applies the changes, and returns the paths of the files that were written or removed.
     pub fn commit_and_list(self) -> Result<Vec<PathBuf>, Finding> {
         let replacements = self.replacements()?;
         for path in &self.removals {
@@ -99,8 +99,8 @@ impl<'a> Changes<'a> {
         Ok(written.chain(self.removals.iter().cloned()).collect())
     }
 
-    /// Also sweeps the targets' folders, so that a run that changes nothing still clears up after
-    /// a killed one.
+    /// Returns the queued writes that would change a file. Also deletes temporary files that a
+    /// killed run left in the target folders, even if no file needs to change.
     fn replacements(&self) -> Result<Vec<Replacement<'_>>, Finding> {
         let mut real_folders = RealFolders::default();
         let mut plans_by_target = HashMap::new();
@@ -127,7 +127,7 @@ impl<'a> Changes<'a> {
 }
 
 impl Planned<'_> {
-    /// `None` if the target holds the content already.
+    /// Prepares this write to `target`, or returns `None` if the file already has the new content.
     fn replacing(&self, target: PathBuf) -> io::Result<Option<Replacement<'_>>> {
         let old = regular_file(&target)?;
         if old.is_some() && has_content(&target, Some(self.content))? {
@@ -143,7 +143,7 @@ impl Planned<'_> {
     }
 }
 
-/// Real paths by folder, since most files share theirs.
+/// A cache of folder paths with their symlinks resolved, since many files share a folder.
 #[derive(Default)]
 struct RealFolders<'a>(HashMap<&'a Path, PathBuf>);
 
@@ -167,8 +167,8 @@ impl<'a> RealFolders<'a> {
     }
 }
 
-/// Two catalogs may share a file, so each edited file has a turn of its own from this check to its
-/// rename.
+/// Locks each edited file, and checks that it has not changed since it was read. Each file needs
+/// its own lock, held until the rename, because two catalogs may share a file.
 fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<TargetLock>, Finding> {
     let mut edits = Vec::new();
     for replacement in replacements {
@@ -176,7 +176,7 @@ fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<TargetLock>,
             edits.push((replacement, old_content));
         }
     }
-    // Runs that take turns in one order cannot wait for each other.
+    // Lock the files in sorted order, so that two runs cannot deadlock.
     edits.sort_by_key(|&(edit, _)| &edit.target);
 
     let mut locks = Vec::new();
@@ -191,7 +191,7 @@ fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<TargetLock>,
     Ok(locks)
 }
 
-/// With `None`, whether there is no such file.
+/// Whether the file contains exactly `content`. If `content` is `None`, whether the file is absent.
 fn has_content(path: &Path, content: Option<&[u8]>) -> io::Result<bool> {
     let file = match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(content.is_none()),
@@ -203,7 +203,7 @@ fn has_content(path: &Path, content: Option<&[u8]>) -> io::Result<bool> {
     Ok(file.metadata()?.len() == content.len() as u64 && fs::read(path)? == content)
 }
 
-/// `None` if nothing is there. A folder or a device must not be replaced.
+/// Returns a regular file's metadata, `None` if it is absent, or an error for a folder or device.
 fn regular_file(path: &Path) -> io::Result<Option<Metadata>> {
     match path.metadata() {
         Ok(metadata) if metadata.is_file() => Ok(Some(metadata)),
@@ -214,7 +214,7 @@ fn regular_file(path: &Path) -> io::Result<Option<Metadata>> {
     }
 }
 
-/// Finds out before the first rename, by making a file there.
+/// Checks that `path` can be deleted, by creating a temporary file in its folder.
 fn check_removable(path: &Path) -> io::Result<()> {
     let folder = Path::new(".").join(path).with_file_name("");
     Series::start(&folder)?;
