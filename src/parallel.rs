@@ -1,4 +1,4 @@
-//! Work on all cores, where there is enough of it to pay for starting threads.
+//! Runs work in parallel on all cores, when there is enough work to be worth starting threads.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
@@ -6,17 +6,17 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// About a millisecond's work, in bytes of YAML.
+/// The least input, in bytes of YAML, that is worth using threads for: about a millisecond's work.
 const WORTHWHILE: usize = 100_000;
 
-/// As much as a main thread has, so that deep input fits on either.
+/// Worker threads get the same stack size as a main thread, so deeply nested input fits on both.
 const STACK_SIZE: usize = 8 << 20;
 
-/// `None` where a limit on processes allows no thread. rayon's global pool would panic there.
+/// Our thread pool, or `None` if threads cannot be started, where rayon's global pool would panic.
 static POOL: LazyLock<Option<ThreadPool>> =
     LazyLock::new(|| ThreadPoolBuilder::new().stack_size(STACK_SIZE).build().ok());
 
-/// The results in the items' order. `size` is roughly how many bytes an item stands for.
+/// Maps `work` over `items` in parallel, keeping their order. `size` estimates an item's bytes.
 pub fn map<'a, T: Sync, R: Send>(
     items: &'a [T],
     size: impl Fn(&T) -> usize,
@@ -30,7 +30,7 @@ pub fn map<'a, T: Sync, R: Send>(
         return items.iter().map(work).collect();
     };
 
-    // The largest go first, so that no core is left with one at the end.
+    // Start the largest items first, so that one core is not still busy after the others finish.
     let mut order: Vec<usize> = (0..items.len()).collect();
     order.sort_by_key(|&index| Reverse(sizes[index]));
     let results = order.into_iter().par_bridge();

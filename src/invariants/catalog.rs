@@ -1,4 +1,4 @@
-//! A catalog's files: blobs, templates and `.indexignore`.
+//! A fuzz target for the parsers of catalog files: blobs, catalog templates and `.indexignore`.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ use crate::store::catalog::{indexignore, stream};
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, map};
 
-/// Any text is read or refused as each of them.
+/// Checks that parsing any text as catalog blobs, a template or `.indexignore` does not panic.
 pub fn catalog(text: &str) {
     for read in [blobs, template] {
         let (mut report, start) = report_on(text);
@@ -24,14 +24,14 @@ pub fn catalog(text: &str) {
         assert_printable(&report);
     }
 
-    // Each pattern takes long to compile.
+    // Try only the first line as an `.indexignore` pattern, because compiling patterns is slow.
     let line = text.lines().next().unwrap_or_default();
     if let Some(pattern) = indexignore::parse_pattern(line) {
         pattern.matched_path_or_any_parents(Path::new("a/b.yaml"), false);
     }
 }
 
-/// What is printed of a blob is JSON.
+/// Parses and validates catalog blobs, and asserts that each blob prints as valid JSON.
 fn blobs(start: Pos, report: &mut Report) -> Outcome<()> {
     let text = report.sources.text_from(start).to_owned();
     let mut blobs = Vec::new();
@@ -62,7 +62,7 @@ fn template(start: Pos, report: &mut Report) -> Outcome<()> {
     }
 }
 
-/// The channels that a semver template gives are valid.
+/// Asserts that the channels generated from a semver catalog template pass validation.
 fn semver(tree: &Node) -> Outcome<()> {
     let template = SemverTemplate::of(tree);
     let images = releases_of(&template.images()?);
@@ -92,7 +92,7 @@ fn substitutes(tree: &Node) -> Outcome<()> {
     Ok(())
 }
 
-/// Each image's tag is taken for its version.
+/// Builds a fake bundle blob for each image name, using the image's tag as the bundle's version.
 fn releases_of(names: &[Text]) -> Images {
     let mut images = Images::default();
     for name in names {

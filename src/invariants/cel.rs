@@ -1,4 +1,4 @@
-//! CEL rules: their syntax, types and costs, and their evaluation on a value.
+//! A fuzz target for CEL validation rules: parsing, type checking, cost estimation and evaluation.
 
 use std::sync::LazyLock;
 
@@ -11,7 +11,7 @@ use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::version::KubeTarget;
 use crate::text::yaml::{Node, map};
 
-/// A field of each type that CEL tells apart, and a value for them.
+/// A test schema with one field of each CEL type. Its `default` is the value that rules run on.
 static SCHEMA: LazyLock<Node> = LazyLock::new(|| {
     let text = "
 type: object
@@ -45,9 +45,9 @@ default:
     first_document(text).unwrap()
 });
 
-/// The text is a rule. After a `---` line it may have a schema of its own, with a `default`.
+/// Treats `text` as a CEL rule, optionally followed by a `---` line and a schema with a `default`.
 ///
-/// Any rule compiles or is refused, and no value breaks both a rule and its negation.
+/// Asserts that compiling does not panic, and that no value fails both the rule and its negation.
 pub fn cel(text: &str) {
     let (rule, own_schema) = halves(text);
     let schema = first_document(own_schema).filter(Node::is_map);

@@ -1,4 +1,4 @@
-//! What reads YAML for its layout: the tokens, yamllint's rules and the editor.
+//! A fuzz target for code that depends on YAML formatting: the tokenizer, yamllint and the editor.
 
 use super::{first_document, halves};
 use crate::check::operatorhub::bundle::yamllint;
@@ -7,7 +7,8 @@ use crate::text::yaml::edit::{self, Editor};
 use crate::text::yaml::tokens::tokens;
 use crate::text::yaml::{self, Node};
 
-/// Each place that they give is in the text. After a `---` line comes the tree to edit it to.
+/// Asserts that all reported offsets are valid in `text`. Then tests the editor, by editing the
+/// documents before the last `---` line to match the document after it.
 pub fn yaml_layout(text: &str) {
     for offset in places_in(text) {
         assert!(text.is_char_boundary(offset), "{offset} in {text:?}");

@@ -1,4 +1,4 @@
-//! What holds for every input. The property tests and the fuzzer both feed these.
+//! Assertions that must hold for every input. The property tests and the fuzzer both call them.
 
 mod catalog;
 mod cel;
@@ -22,7 +22,7 @@ use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
 use crate::{Options, Severity};
 
-/// Any text parses or is refused, and what parses is written so that it reads back the same.
+/// Checks that parsing any text does not panic, and that what parses survives a write and re-read.
 pub fn yaml_text(text: &str) {
     for range in yaml::split(text) {
         let piece = &text[range];
@@ -35,8 +35,8 @@ pub fn yaml_text(text: &str) {
     }
 }
 
-/// Whatever the quick reader reads, the full one reads as the same tree at the same positions.
-/// Returns whether it read it.
+/// Asserts that if the fast YAML reader accepts `text`, the full reader gives the same tree and
+/// positions. Returns whether the fast reader accepted it.
 pub fn readers_agree(text: &str) -> bool {
     let start = Sources::default().mention("");
     let Some(quick) = yaml::parse_block(text, start) else {
@@ -56,7 +56,7 @@ fn positions(node: &Node) -> Vec<Pos> {
     all
 }
 
-/// Any string survives as a key, a value and an item.
+/// Asserts that any string is unchanged by writing and re-reading it as a YAML key, value or item.
 pub fn yaml_string(text: &str) {
     let entries = [(text, Node::from(text)), ("list", Node::from(vec![text]))];
     round_trip(&Node::from_iter(entries));
@@ -66,7 +66,7 @@ pub fn yaml_string(text: &str) {
 }
 
 fn round_trip(node: &Node) {
-    // Manifests are maps, so we never write a lone scalar.
+    // Skip a top-level scalar: manifests are maps, so we never write one as a document.
     if node.is_map() || node.is_seq() {
         let text = yaml::write(node);
         readers_agree(&text);
@@ -74,7 +74,6 @@ fn round_trip(node: &Node) {
     }
 }
 
-/// The documents of a text that must parse.
 fn read_all(text: &str) -> Vec<Node> {
     let mut documents = Vec::new();
     for range in yaml::split(text) {
@@ -86,14 +85,14 @@ fn read_all(text: &str) -> Vec<Node> {
     documents
 }
 
-/// A canonical quantity stays as it is.
+/// Asserts that canonicalizing a Kubernetes quantity a second time does not change it.
 pub fn quantity(text: &str) {
     if let Some(once) = quantity::canonical(text) {
         assert_eq!(quantity::canonical(&once).as_ref(), Some(&once), "{text:?}");
     }
 }
 
-/// Any text, as a marker's arguments and as Go, is read or refused.
+/// Checks that parsing any text as Go source, or as a comment marker's arguments, cannot panic.
 pub fn marker(text: &str) {
     for target in [marker::Target::Type, marker::Target::Field] {
         if let Err(cause) = Arguments::parse(text, target) {
@@ -106,8 +105,8 @@ pub fn marker(text: &str) {
     }
 }
 
-/// Whatever `generate` writes without a warning, `validate` passes. Returns whether it wrote such
-/// a bundle.
+/// Asserts that a bundle that `generate` builds without warnings also passes `validate`. Returns
+/// whether `generate` built such a bundle from these manifests.
 pub fn bundle(manifests: &str) -> bool {
     let options = Options::new("widget-operator", "0.1.0");
     let Ok(generated) = crate::generate(manifests, &options) else {
@@ -122,7 +121,7 @@ pub fn bundle(manifests: &str) -> bool {
     is_clean
 }
 
-/// Two inputs in one text, with a `---` line between them. The second may be absent.
+/// Splits one fuzz input into two at its last `---` line. With no such line, the second is empty.
 fn halves(text: &str) -> (&str, &str) {
     text.rsplit_once("\n---\n").unwrap_or((text, ""))
 }
@@ -132,14 +131,14 @@ fn first_document(text: &str) -> Option<Node> {
     parsed.documents.into_iter().next()
 }
 
-/// A report whose only file is the text, and where that starts.
+/// Creates a report with `text` as its only source file, and returns it with the text's position.
 fn report_on(text: &str) -> (Report, Pos) {
     let mut report = Report::default();
     let start = report.sources.add("a.yaml", text.to_owned()).unwrap();
     (report, start)
 }
 
-/// Each finding has a cause, and can be shown with its line.
+/// Asserts that every finding has a message, and that printing the report does not panic.
 fn assert_printable(report: &Report) {
     for (_, finding) in report.shown(Severity::Note) {
         assert!(!finding.cause.is_empty(), "{finding:?}");

@@ -1,4 +1,4 @@
-//! Seeded property tests.
+//! Property tests, which check the invariants on random inputs generated from fixed seeds.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,7 +23,6 @@ use crate::text::yaml::edit::{self, Editor};
 use crate::text::yaml::{self, Node, map};
 use crate::{Options, Severity, check};
 
-/// The files below a folder of `testdata/`.
 fn test_files(folder: &str) -> Vec<PathBuf> {
     let testdata = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata");
     let mut files = Vec::new();
@@ -36,7 +35,7 @@ fn test_files(folder: &str) -> Vec<PathBuf> {
     files
 }
 
-/// The example operator's manifests.
+/// Parses the manifests of the example operator in `testdata/widget-operator`.
 pub fn example() -> Vec<Node> {
     let mut documents = Vec::new();
     for file in test_files("widget-operator") {
@@ -92,7 +91,7 @@ fn an_edited_text_says_the_new_tree() {
     for mut rng in rounds(1500) {
         let layout = rng.choice(layouts).unwrap();
         for (old, new) in documents.iter().zip(mutated(&documents, &mut rng)) {
-            // JSON cannot hold every character as YAML reads it, and such an edit is refused.
+            // Skip non-ASCII values: YAML may read some of them differently when written as JSON.
             let is_plain = new.to_json().is_ascii();
             if *old != new && new.is_map() && !new.is_empty() && is_plain {
                 assert_edits(&layout(old), new);
@@ -128,7 +127,7 @@ fn no_text_makes_a_parser_panic() {
     }
 }
 
-/// A workload that is only a pod template.
+/// A minimal `Workload` for tests, which consists of just a pod template.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Template<'a>(&'a Node);
 
@@ -249,7 +248,7 @@ fn run_checks(bundle: &Bundle, report: &mut Report) {
     }
 }
 
-/// Each input that once broke an invariant, and each seed, in the folder named for its target.
+/// Runs each fuzz target on its seeds and past failing inputs, in `testdata/fuzz/<target>/`.
 #[test]
 fn inputs_that_once_failed() {
     for file in test_files("fuzz") {

@@ -1,11 +1,11 @@
-//! Where authors describe their operator: Go comments and Markdown.
+//! A fuzz target for the parsers of operator descriptions: Go comment markers and Markdown.
 
 use crate::inspect::preview::markdown;
 use crate::project::markers::go::{self, Declared, Marker};
 use crate::project::markers::marker::{Arguments, Target};
 use crate::text::source::Pos;
 
-/// All that a description may become.
+/// The only HTML elements that a rendered Markdown description may contain.
 #[rustfmt::skip]
 const ELEMENTS: &[&str] = &[
     "a", "blockquote", "br /", "code", "del", "em", "h3", "h4", "h5", "h6", "hr /", "li", "ol", "p",
@@ -23,7 +23,7 @@ pub fn prose(text: &str) {
     description(text);
 }
 
-/// Each marker's place is in the text.
+/// Parses `text` as Go source, and asserts that each comment marker's position is inside the text.
 fn go_file(text: &str) {
     go::build_tags::is_built_by_header(text);
     let file = go::parse(text, Pos::FIRST);
@@ -50,7 +50,7 @@ fn check_markers(markers: &[Marker], text: &str) {
     }
 }
 
-/// The HTML has only harmless elements, and no attribute but a link's address or a list's start.
+/// Asserts that Markdown renders to only allowed HTML elements and allowed attributes.
 fn description(text: &str) {
     let html = markdown::to_html(text);
     for opened in html.split('<').skip(1) {

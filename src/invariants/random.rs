@@ -1,10 +1,10 @@
-//! Random texts and trees, and random changes to them.
+//! Generates random strings and YAML trees, and random mutations of them, for the property tests.
 
 use fastrand::Rng;
 
 use crate::text::yaml::{Node, Value};
 
-/// Pieces that mean something to YAML, Kubernetes or a marker.
+/// Fragments to build random strings from. Most are special in YAML, Kubernetes or Go markers.
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
     " ", "  ", "\n", "\r\n", "\t", ": ", ":", "- ", "-", "#", " #", "'", "\"", "\\", "|",
@@ -15,7 +15,7 @@ const PIECES: &[&str] = &[
     "type=spec", "resources=",
 ];
 
-/// A seeded generator for each round of a test. `BUNDLESMITH_SOAK` multiplies the rounds.
+/// Returns one seeded random generator per test round. `BUNDLESMITH_SOAK` multiplies the count.
 pub fn rounds(usual: u64) -> impl Iterator<Item = Rng> {
     let times = std::env::var("BUNDLESMITH_SOAK").map_or(1, |times| times.parse().unwrap());
     (0..usual * times).map(Rng::with_seed)
@@ -30,7 +30,7 @@ pub fn text(rng: &mut Rng) -> String {
     (0..length).map(|_| piece(rng)).collect()
 }
 
-/// Replaces a few characters of a text, or none, by a piece.
+/// Simulates a typo, by replacing up to two characters of `text` with a random fragment.
 pub fn mistype(text: &mut String, rng: &mut Rng) {
     let start = text.floor_char_boundary(rng.usize(..text.len()));
     let end = text.ceil_char_boundary(start + rng.usize(..3));
@@ -59,7 +59,7 @@ pub fn tree(rng: &mut Rng, depth: usize) -> Node {
     }
 }
 
-/// From so few keys and values that two sets often overlap.
+/// Generates random labels from so few keys and values that two label sets often overlap.
 pub fn labels(rng: &mut Rng) -> Node {
     let mut labels = Vec::new();
     for _ in 0..rng.usize(..4) {
@@ -70,7 +70,7 @@ pub fn labels(rng: &mut Rng) -> Node {
     Node::from_iter(labels)
 }
 
-/// The documents with a few nodes removed or replaced.
+/// Returns a copy of `documents` with a few random nodes removed, duplicated or replaced.
 pub fn mutated(documents: &[Node], rng: &mut Rng) -> Vec<Node> {
     let mut donors = Vec::new();
     for document in documents {
@@ -85,7 +85,7 @@ pub fn mutated(documents: &[Node], rng: &mut Rng) -> Vec<Node> {
     changed
 }
 
-/// Removes or replaces one node somewhere below, often with one from elsewhere in the input.
+/// Removes, duplicates or replaces one random node in the tree. `donors` supplies replacements.
 fn mutate(node: &mut Node, donors: &[&Node], rng: &mut Rng) {
     match &mut node.value {
         Value::Map(map) if !map.entries().is_empty() => {

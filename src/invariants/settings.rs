@@ -1,5 +1,5 @@
-//! Files of settings: `bundlesmith.yaml` and `--set`, patches, the image lock, and those of a
-//! community repository.
+//! A fuzz target for the parsers of configuration: `bundlesmith.yaml`, `--set`, patches, the image
+//! lock file, and the config files of an OperatorHub repository.
 
 use super::{assert_printable, first_document, halves, report_on};
 use crate::check::operatorhub::repository::{form, waivers};
@@ -27,8 +27,8 @@ spec:
       - {name: b}
 ";
 
-/// Any text is read or refused as each of them. After a `---` line may come a `--set`, or the
-/// object to patch.
+/// Checks that parsing any text as each kind of config file does not panic. Text after the last
+/// `---` line is used as a `--set` argument, and as the object to patch.
 pub fn settings(text: &str) {
     let (file, rest) = halves(text);
     for read in [config, patch, image_lock, community] {
@@ -51,7 +51,7 @@ fn config(start: Pos, flag: &str, report: &mut Report) -> Outcome<()> {
     Ok(())
 }
 
-/// What a patch gives can be written and read back.
+/// Applies the input as a patch, and asserts that the result survives writing and re-reading.
 fn patch(start: Pos, object: &str, report: &mut Report) -> Outcome<()> {
     let document = kube::read_tree(start, &report.sources)?;
     let change = Change::parse(document, Renaming::default())?;
@@ -63,7 +63,7 @@ fn patch(start: Pos, object: &str, report: &mut Report) -> Outcome<()> {
     Ok(())
 }
 
-/// A lock reads back as it is written.
+/// Asserts that an image lock file's entries are unchanged by writing and re-reading them.
 fn image_lock(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
     let entries = lock::read(&kube::read_tree(start, &report.sources)?)?;
     let written = first_document(&lock::text_of(&entries)).unwrap();
@@ -71,7 +71,7 @@ fn image_lock(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
     Ok(())
 }
 
-/// A reviewer who is added is listed, and is not added twice.
+/// Parses OperatorHub's config files, and asserts that adding a reviewer twice lists them once.
 fn community(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
     let tree = kube::read_tree(start, &report.sources)?;
     let mut findings = Vec::new();

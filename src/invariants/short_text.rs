@@ -1,4 +1,4 @@
-//! The parsers of one-line values. All get the same text.
+//! A fuzz target that gives the same text to each parser of short values, such as version ranges.
 
 use semver::Version;
 
@@ -32,7 +32,7 @@ pub fn short_text(text: &str) {
     }
 }
 
-/// Only a pattern that Go accepts has a matcher, and a quoted text matches itself.
+/// Asserts that only valid Go regexes compile, and that text escaped by `\Q..\E` matches itself.
 fn pattern(text: &str) {
     if let Some(matcher) = re2::compile(text) {
         assert_eq!(re2::check(text), Ok(()));
@@ -44,14 +44,14 @@ fn pattern(text: &str) {
     }
 }
 
-/// A few versions, and those that a text names.
+/// Returns versions to test a range with: those that appear in `text`, plus a few fixed ones.
 fn versions_around(text: &str) -> Vec<Version> {
     let named = text.split([' ', '<', '>', '=', '!', '|']);
     let usual = ["0.0.0", "1.0.0-rc.1", "1.0.0", "1.2.3", "99.0.0"];
     named.chain(usual).flat_map(str::parse).collect()
 }
 
-/// A range that includes another has all of its versions.
+/// Asserts that if one OLM version range includes another, it contains all the other's versions.
 fn olm_range(text: &str) {
     let Ok(range) = text.parse::<Range>() else {
         return;
@@ -67,7 +67,7 @@ fn olm_range(text: &str) {
     }
 }
 
-/// A further alternative adds its version, and no other.
+/// Asserts that adding `1.2.3 ||` to an npm version range adds that version and no other.
 fn npm_range(text: &str) {
     let Some(range) = NpmRange::parse(text) else {
         return;
@@ -80,7 +80,7 @@ fn npm_range(text: &str) {
     }
 }
 
-/// A further alternative can only lower the start.
+/// Asserts that adding `>=1.25 ||` to a Helm range lowers its minimum version to at most 1.25.
 fn helm_range(text: &str) {
     if let Some(start) = kube_range::oldest(text) {
         let wider = kube_range::oldest(&format!(">=1.25 || {text}"));
@@ -88,7 +88,7 @@ fn helm_range(text: &str) {
     }
 }
 
-/// A version reads back as it is printed, and a range agrees with its members.
+/// Asserts that OpenShift versions round-trip, and that a range's `includes` and `contains` agree.
 fn openshift_range(text: &str) {
     if let Some(version) = OpenShiftVersion::parse(text) {
         assert_eq!(OpenShiftVersion::parse(&version.to_string()), Some(version));
@@ -101,7 +101,7 @@ fn openshift_range(text: &str) {
     }
 }
 
-/// A further term only narrows a selector.
+/// Asserts that adding a term to a label selector never makes it match more.
 fn selector(text: &str) {
     let labels = map! { "a": "b", "c": "" };
     let selects = |tree: Node| Selector::of(&tree).matches(Labels::of(&labels));
@@ -114,7 +114,8 @@ fn selector(text: &str) {
     }
 }
 
-/// A name is the sum of its parts, and a search finds whole names that do not overlap.
+/// Asserts that the parts of a parsed image name concatenate to the original text, and that
+/// `images_in` finds only valid image names that do not overlap.
 fn image(text: &str) {
     kube::is_image_to_opm(text);
     if let Some(name) = ImageName::parse(text) {
@@ -131,7 +132,7 @@ fn image(text: &str) {
     }
 }
 
-/// An address reads back as it is printed.
+/// Asserts that an IP address or a CIDR range is unchanged by printing and re-parsing it.
 fn addresses(text: &str) {
     if let Some(ip) = address::parse_ip(text) {
         assert_eq!(address::parse_ip(&ip.to_string()), Some(ip));
@@ -141,7 +142,7 @@ fn addresses(text: &str) {
     }
 }
 
-/// An exemption reads back as it is printed.
+/// Asserts that an exemption, which allows a finding for one object, survives printing and parsing.
 fn exemption(text: &str) {
     if let Ok(Allowed::Object(exemption)) = text.parse() {
         let again = exemption.to_string().parse();

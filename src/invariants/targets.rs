@@ -1,5 +1,4 @@
-//! What the fuzzer can run. Each target's seeds, and the inputs that once broke it, are in
-//! `testdata/fuzz/NAME/`.
+//! The fuzz targets. Each one's seeds and past failing inputs are in `testdata/fuzz/NAME/`.
 
 use super::{catalog, cel, layout, prose, settings, short_text};
 
@@ -18,7 +17,6 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("yaml_text", super::yaml_text),
 ];
 
-/// Panics if there is none of that name.
 pub fn target(name: &str) -> Target {
     let Some((_, target)) = TARGETS.iter().find(|(known, _)| *known == name) else {
         let names: Vec<_> = TARGETS.iter().map(|(known, _)| known).collect();
