@@ -11,7 +11,7 @@ use std::time::Duration;
 use indicatif::ProgressFinish;
 use sha2::{Digest, Sha256};
 
-use super::paths::{real_path, still_names};
+use super::paths::{real_path, still_refers_to};
 
 /// An exclusive lock on an output file or folder. Other runs wait until it is dropped.
 #[derive(Debug)]
@@ -29,7 +29,7 @@ pub fn lock_target(target: &Path) -> Option<TargetLock> {
         let file = create_or_open(&path).ok()?;
         wait_for_lock(&file).ok()?;
         // The previous holder deletes the lock file on release, so retry if ours was deleted.
-        if still_names(&path, &file) {
+        if still_refers_to(&path, &file) {
             return Some(TargetLock {
                 path,
                 _locked: file,

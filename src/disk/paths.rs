@@ -62,7 +62,7 @@ pub fn path_from(folder: &Path, path: &Path) -> Option<PathBuf> {
 
 /// Whether `path` still refers to the open `file`, which may have been deleted or replaced since.
 #[cfg(unix)]
-pub fn still_names(path: &Path, file: &File) -> bool {
+pub fn still_refers_to(path: &Path, file: &File) -> bool {
     use std::os::unix::fs::MetadataExt;
 
     let Ok(named) = path.metadata() else {
@@ -75,7 +75,7 @@ pub fn still_names(path: &Path, file: &File) -> bool {
 }
 
 #[cfg(not(unix))]
-pub fn still_names(path: &Path, _: &File) -> bool {
+pub fn still_refers_to(path: &Path, _: &File) -> bool {
     path.exists()
 }
 

@@ -6,11 +6,11 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::temporary::{Series, Temporary};
+use super::temporary::{Temporary, TemporaryGroup};
 
 /// Whether a file's new content was generated from scratch or made by editing the old content.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Basis<'a> {
+pub enum ContentOrigin<'a> {
     /// The new content does not depend on the old file, which is overwritten whatever it holds.
     Generated,
     /// The new content is an edit of these old bytes. `None` means that the file did not exist.
@@ -25,31 +25,31 @@ pub struct Replacement<'a> {
     pub target: PathBuf,
     pub old: Option<Metadata>,
     pub content: &'a [u8],
-    pub basis: Basis<'a>,
+    pub origin: ContentOrigin<'a>,
 }
 
 /// The temporary files and new folders of a write in progress. They are removed if it fails.
 #[derive(Default)]
 pub struct Staging {
-    series: HashMap<PathBuf, Series>,
+    groups: HashMap<PathBuf, TemporaryGroup>,
     new_folders: Vec<PathBuf>,
 }
 
 impl Staging {
     pub fn stage(&mut self, replacement: &Replacement) -> io::Result<Temporary> {
         let folder = replacement.target.parent().ok_or(ErrorKind::IsADirectory)?;
-        if !self.series.contains_key(folder) {
+        if !self.groups.contains_key(folder) {
             self.make_folder(folder)?;
         }
 
-        let (temporary, mut file) = self.create_in(folder, replacement.basis)?;
+        let (temporary, mut file) = self.create_in(folder, replacement.origin)?;
         if let Some(old) = &replacement.old {
             copy_owner_and_mode(old, &file)?;
         }
         file.write_all(replacement.content)?;
 
         // Sync an edited file to disk, because the user's content cannot be regenerated if lost.
-        if replacement.basis != Basis::Generated && replacement.old.is_some() {
+        if replacement.origin != ContentOrigin::Generated && replacement.old.is_some() {
             file.sync_all()?;
         }
         Ok(temporary)
@@ -60,19 +60,19 @@ impl Staging {
         self.new_folders.clear();
     }
 
-    fn create_in(&mut self, folder: &Path, basis: Basis) -> io::Result<(Temporary, File)> {
+    fn create_in(&mut self, folder: &Path, origin: ContentOrigin) -> io::Result<(Temporary, File)> {
         // Stage an edit in an unnamed file, since opm would read even a hidden file in a catalog.
-        if basis != Basis::Generated
+        if origin != ContentOrigin::Generated
             && let Some(unnamed) = Temporary::unnamed(folder)
         {
             return Ok(unnamed);
         }
 
-        let series = match self.series.entry(folder.to_owned()) {
+        let group = match self.groups.entry(folder.to_owned()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => slot.insert(Series::start(folder)?),
+            Entry::Vacant(slot) => slot.insert(TemporaryGroup::start(folder)?),
         };
-        series.create()
+        group.create()
     }
 
     fn make_folder(&mut self, folder: &Path) -> io::Result<()> {
@@ -93,7 +93,7 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        self.series.clear();
+        self.groups.clear();
         // Remove the folders we created. `remove_dir` leaves any that now has files, as intended.
         for folder in self.new_folders.iter().rev() {
             let _ = fs::remove_dir(folder);

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::paths::still_names;
+use super::paths::still_refers_to;
 
 const PREFIX: &str = ".bundlesmith-";
 const SUFFIX: &str = ".tmp";
@@ -15,15 +15,15 @@ const RANDOM_LENGTH: usize = 12;
 
 /// One run's temporary files in one folder. While this lives, its lock protects them from cleanup.
 #[derive(Debug)]
-pub struct Series {
+pub struct TemporaryGroup {
     folder: PathBuf,
     random: String,
     last: usize,
     _locked: File,
 }
 
-impl Series {
-    pub fn start(folder: &Path) -> io::Result<Series> {
+impl TemporaryGroup {
+    pub fn start(folder: &Path) -> io::Result<TemporaryGroup> {
         loop {
             let random = random_part();
             let path = folder.join(file_name(&random, 0));
@@ -32,8 +32,8 @@ impl Series {
             // file either, so they will not delete it as abandoned.
             let _ = file.lock();
             // Retry if another run deleted the file as abandoned before we locked it.
-            if still_names(&path, &file) {
-                return Ok(Series {
+            if still_refers_to(&path, &file) {
+                return Ok(TemporaryGroup {
                     folder: folder.to_owned(),
                     random,
                     last: 0,
@@ -55,7 +55,7 @@ impl Series {
     }
 }
 
-impl Drop for Series {
+impl Drop for TemporaryGroup {
     fn drop(&mut self) {
         try_to_remove(&self.path_of(0));
     }
@@ -208,13 +208,13 @@ fn only_abandoned_files_are_swept() {
     ] {
         fs::write(folder.path().join(name), "").unwrap();
     }
-    let mut series = Series::start(folder.path()).unwrap();
-    let held = series.create().unwrap();
+    let mut group = TemporaryGroup::start(folder.path()).unwrap();
+    let held = group.create().unwrap();
     sweep(folder.path());
     assert_eq!(count(), 3);
 
     drop(held);
-    drop(series);
+    drop(group);
     assert_eq!(count(), 1);
     assert!(folder.path().join(".bundlesmith-notes.tmp").exists());
 }

@@ -13,42 +13,42 @@ use std::path::{Path, PathBuf};
 use super::cannot_write;
 use super::lock::{TargetLock, lock_target};
 use super::paths::{real_path, shown};
-use super::staging::{Basis, Replacement, Staging};
-use super::temporary::{Series, sweep};
+use super::staging::{ContentOrigin, Replacement, Staging};
+use super::temporary::{TemporaryGroup, sweep};
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
 /// A batch of files to write and remove together. Writes take effect in the order they were added.
 #[derive(Debug, Default)]
 pub struct Changes<'a> {
-    writes: Vec<Planned<'a>>,
+    writes: Vec<PlannedWrite<'a>>,
     removals: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
-struct Planned<'a> {
+struct PlannedWrite<'a> {
     path: PathBuf,
     content: &'a [u8],
-    basis: Basis<'a>,
+    origin: ContentOrigin<'a>,
 }
 
 impl<'a> Changes<'a> {
     /// Queues a write of a generated file, which overwrites whatever the file holds.
     pub fn write(&mut self, path: PathBuf, content: &'a [u8]) {
-        self.writes.push(Planned {
+        self.writes.push(PlannedWrite {
             path,
             content,
-            basis: Basis::Generated,
+            origin: ContentOrigin::Generated,
         });
     }
 
     /// Queues an edit of a file that others may also change. The commit fails unless the file still
     /// contains `old`, or, if `old` is `None`, still does not exist.
     pub fn edit(&mut self, path: PathBuf, old: Option<&'a [u8]>, content: &'a [u8]) {
-        self.writes.push(Planned {
+        self.writes.push(PlannedWrite {
             path,
             content,
-            basis: Basis::Edited(old),
+            origin: ContentOrigin::Edited(old),
         });
     }
 
@@ -102,7 +102,7 @@ impl<'a> Changes<'a> {
     /// Returns the queued writes that would change a file. Also deletes temporary files that a
     /// killed run left in the target folders, even if no file needs to change.
     fn replacements(&self) -> Result<Vec<Replacement<'_>>, Finding> {
-        let mut real_folders = RealFolders::default();
+        let mut real_folders = RealPathCache::default();
         let mut plans_by_target = HashMap::new();
         let mut replacements = Vec::new();
         for plan in &self.writes {
@@ -126,7 +126,7 @@ impl<'a> Changes<'a> {
     }
 }
 
-impl Planned<'_> {
+impl PlannedWrite<'_> {
     /// Prepares this write to `target`, or returns `None` if the file already has the new content.
     fn replacing(&self, target: PathBuf) -> io::Result<Option<Replacement<'_>>> {
         let old = regular_file(&target)?;
@@ -138,16 +138,16 @@ impl Planned<'_> {
             target,
             old,
             content: self.content,
-            basis: self.basis,
+            origin: self.origin,
         }))
     }
 }
 
 /// A cache of folder paths with their symlinks resolved, since many files share a folder.
 #[derive(Default)]
-struct RealFolders<'a>(HashMap<&'a Path, PathBuf>);
+struct RealPathCache<'a>(HashMap<&'a Path, PathBuf>);
 
-impl<'a> RealFolders<'a> {
+impl<'a> RealPathCache<'a> {
     fn target_of(&mut self, path: &'a Path) -> io::Result<PathBuf> {
         let Some(parent) = path.parent() else {
             return real_path(path);
@@ -172,7 +172,7 @@ impl<'a> RealFolders<'a> {
 fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<TargetLock>, Finding> {
     let mut edits = Vec::new();
     for replacement in replacements {
-        if let Basis::Edited(old_content) = replacement.basis {
+        if let ContentOrigin::Edited(old_content) = replacement.origin {
             edits.push((replacement, old_content));
         }
     }
@@ -217,7 +217,7 @@ fn regular_file(path: &Path) -> io::Result<Option<Metadata>> {
 /// Checks that `path` can be deleted, by creating a temporary file in its folder.
 fn check_removable(path: &Path) -> io::Result<()> {
     let folder = Path::new(".").join(path).with_file_name("");
-    Series::start(&folder)?;
+    TemporaryGroup::start(&folder)?;
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{assert_printable, first_document, halves};
+use super::{assert_printable, first_document, split_input};
 use crate::check::{Conformer, check_cel};
 use crate::finding::Report;
 use crate::model::kube::Object;
@@ -49,7 +49,7 @@ default:
 ///
 /// Asserts that compiling does not panic, and that no value fails both the rule and its negation.
 pub fn cel(text: &str) {
-    let (rule, own_schema) = halves(text);
+    let (rule, own_schema) = split_input(text);
     let schema = first_document(own_schema).filter(Node::is_map);
     let schema = schema.as_ref().unwrap_or(&SCHEMA);
 

@@ -1,6 +1,6 @@
 //! A fuzz target for code that depends on YAML formatting: the tokenizer, yamllint and the editor.
 
-use super::{first_document, halves};
+use super::{first_document, split_input};
 use crate::check::operatorhub::bundle::yamllint;
 use crate::text::source::Pos;
 use crate::text::yaml::edit::{self, Editor};
@@ -14,7 +14,7 @@ pub fn yaml_layout(text: &str) {
         assert!(text.is_char_boundary(offset), "{offset} in {text:?}");
     }
 
-    let (old_text, new_text) = halves(text);
+    let (old_text, new_text) = split_input(text);
     if let Some(new) = first_document(new_text).filter(Node::is_map) {
         edit_each_document(old_text, &new);
     }

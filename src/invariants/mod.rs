@@ -122,7 +122,7 @@ pub fn bundle(manifests: &str) -> bool {
 }
 
 /// Splits one fuzz input into two at its last `---` line. With no such line, the second is empty.
-fn halves(text: &str) -> (&str, &str) {
+fn split_input(text: &str) -> (&str, &str) {
     text.rsplit_once("\n---\n").unwrap_or((text, ""))
 }
 

@@ -1,7 +1,7 @@
 //! A fuzz target for the parsers of configuration: `bundlesmith.yaml`, `--set`, patches, the image
 //! lock file, and the config files of an OperatorHub repository.
 
-use super::{assert_printable, first_document, halves, report_on};
+use super::{assert_printable, first_document, report_on, split_input};
 use crate::check::operatorhub::repository::{form, waivers};
 use crate::finding::{Outcome, Report};
 use crate::model::kube::patch::{Change, Deletions, Renaming};
@@ -30,8 +30,8 @@ spec:
 /// Checks that parsing any text as each kind of config file does not panic. Text after the last
 /// `---` line is used as a `--set` argument, and as the object to patch.
 pub fn settings(text: &str) {
-    let (file, rest) = halves(text);
-    for read in [config, patch, image_lock, community] {
+    let (file, rest) = split_input(text);
+    for read in [config, patch, image_lock, operatorhub_files] {
         let (mut report, start) = report_on(file);
         let outcome = read(start, rest, &mut report);
         report.settle(outcome);
@@ -72,7 +72,7 @@ fn image_lock(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
 }
 
 /// Parses OperatorHub's config files, and asserts that adding a reviewer twice lists them once.
-fn community(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
+fn operatorhub_files(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
     let tree = kube::read_tree(start, &report.sources)?;
     let mut findings = Vec::new();
     form::check(&tree, ci::FILE, &ci::FORM, &mut findings);

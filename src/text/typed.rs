@@ -8,10 +8,10 @@ use super::source::{Pos, Sources};
 use super::yaml::{self, Node, Value};
 
 /// The position of an error in a configuration file, and its message.
-type Mistake = (Pos, String);
+type ParseError = (Pos, String);
 
 /// Deserializes the YAML file that starts at `start`. Returns `None` if it has only comments.
-pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Option<T>, Mistake> {
+pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Option<T>, ParseError> {
     let text = sources.text_from(start);
     let Some(range) = only_document(text, start)? else {
         return Ok(None);
@@ -19,11 +19,11 @@ pub fn parse<T: DeserializeOwned>(start: Pos, sources: &Sources) -> Result<Optio
 
     let document_start = start + range.start;
     serde_yaml::from_str(&without_nulls(&text[range]))
-        .map_err(|error| to_mistake(&error, document_start))
+        .map_err(|error| to_parse_error(&error, document_start))
 }
 
 /// Returns the range of the file's only non-empty document, enforcing our YAML reader's limits.
-fn only_document(text: &str, start: Pos) -> Result<Option<Range<usize>>, Mistake> {
+fn only_document(text: &str, start: Pos) -> Result<Option<Range<usize>>, ParseError> {
     let mut filled = Vec::new();
     for range in yaml::split(text) {
         let piece = &text[range.clone()];
@@ -44,7 +44,7 @@ fn only_document(text: &str, start: Pos) -> Result<Option<Range<usize>>, Mistake
     Ok(filled.pop().map(|(body, _)| body))
 }
 
-fn to_mistake(error: &serde_yaml::Error, document_start: Pos) -> Mistake {
+fn to_parse_error(error: &serde_yaml::Error, document_start: Pos) -> ParseError {
     let offset = error.location().map_or(0, |location| location.index());
     let mut cause = error.to_string();
     if let Some(end) = cause.rfind(" at line ") {

@@ -6,9 +6,9 @@
 mod class;
 mod cursor;
 mod read;
-mod respell;
 #[cfg(test)]
 mod tests;
+mod translate;
 
 pub use regex_lite::Regex;
 
@@ -51,5 +51,5 @@ pub fn check(pattern: &str) -> Result<(), Error> {
 /// Compiles a regex that matches as it would in Go. `None` if Go rejects it, or if it is too large.
 pub fn compile(pattern: &str) -> Option<Regex> {
     let tokens = read::tokens(pattern).ok()?;
-    Regex::new(&respell::respell(&tokens)?).ok()
+    Regex::new(&translate::translate(&tokens)?).ok()
 }

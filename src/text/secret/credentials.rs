@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::holds_private_key;
-use super::names::{Naming, naming_of, naming_of_key};
+use super::names::{NameHint, hint_of_key, hint_of_name};
 use super::values::{
-    is_amount, is_encoded_login, is_filled, is_known_token, is_placeholder, is_plain_name,
+    is_encoded_login, is_known_token, is_number, is_placeholder, is_plain_name, is_real_value,
     is_shell_variable, password_in,
 };
 
@@ -19,14 +19,14 @@ const QUOTES: [char; 3] = ['"', '\'', '\\'];
 /// Whether a Secret's data entry is a credential, or contains one, judging by its key and value.
 pub fn is_credential(key: &str, value: &str) -> bool {
     let value = value.trim();
-    let is_one = match naming_of_key(key) {
-        Some(Naming::Vague) => !has_settings(value),
-        Some(Naming::Token) if is_amount(value) => false,
-        Some(Naming::Token | Naming::Password) => !is_json_object(value),
+    let is_one = match hint_of_key(key) {
+        Some(NameHint::Vague) => !is_config_file(value),
+        Some(NameHint::Token) if is_number(value) => false,
+        Some(NameHint::Token | NameHint::Password) => !is_json_object(value),
         None => false,
     };
     // Skip private keys: they get a separate finding, and the user should need to allow only one.
-    (is_one && is_filled(value) && !holds_private_key(value)) || holds_credential(value)
+    (is_one && is_real_value(value) && !holds_private_key(value)) || holds_credential(value)
 }
 
 /// Whether a value outside a Secret, such as an env var's, is a credential. A name that suggests a
@@ -34,9 +34,11 @@ pub fn is_credential(key: &str, value: &str) -> bool {
 pub fn is_plain_credential(name: &str, value: &str) -> bool {
     let mut addresses = value.split("://").skip(1);
     is_known_token(value)
-        || (naming_of(name) == Some(Naming::Password) && is_filled(value) && is_literal(value))
+        || (hint_of_name(name) == Some(NameHint::Password)
+            && is_real_value(value)
+            && is_literal(value))
         || (name == "auth" && is_encoded_login(value))
-        || addresses.any(|address| password_in(address).is_some_and(is_filled))
+        || addresses.any(|address| password_in(address).is_some_and(is_real_value))
 }
 
 pub fn holds_credential(text: &str) -> bool {
@@ -52,7 +54,8 @@ pub fn credentials_in(text: &str) -> impl Iterator<Item = Range<usize>> {
         }
         let rest = &text[range.end..];
         let rest = &rest[..rest.floor_char_boundary(LONGEST_VALUE)];
-        let value = credential_after(word, rest).filter(|it| is_filled(it) && is_literal(it))?;
+        let value =
+            credential_after(word, rest).filter(|it| is_real_value(it) && is_literal(it))?;
         // `value` is a non-empty slice of `text`, so subtracting the pointers gives its offset.
         let start = value.as_ptr().addr() - text.as_ptr().addr();
         Some(start..start + value.len())
@@ -82,14 +85,14 @@ fn credential_after<'a>(word: &str, rest: &'a str) -> Option<&'a str> {
     if let Some(password) = password_for_mysql(rest) {
         return Some(password);
     }
-    let (naming, value) = match word {
-        "Bearer" => (Naming::Vague, first_value(rest.strip_prefix(' ')?)),
-        _ => (naming_of(word)?, value_after(word, rest)?),
+    let (hint, value) = match word {
+        "Bearer" => (NameHint::Vague, first_value(rest.strip_prefix(' ')?)),
+        _ => (hint_of_name(word)?, value_after(word, rest)?),
     };
-    let is_likely = match naming {
-        Naming::Password => true,
-        Naming::Token => !is_amount(value),
-        Naming::Vague => !is_amount(value) && !is_plain_name(value),
+    let is_likely = match hint {
+        NameHint::Password => true,
+        NameHint::Token => !is_number(value),
+        NameHint::Vague => !is_number(value) && !is_plain_name(value),
     };
     is_likely.then_some(value)
 }
@@ -169,7 +172,7 @@ fn is_json_object(value: &str) -> bool {
 
 /// Whether `value` is a whole config file (JSON, or lines of key-value pairs) and not a single
 /// credential. The last line is ignored, because wrapped base64 may end in `=`.
-fn has_settings(value: &str) -> bool {
+fn is_config_file(value: &str) -> bool {
     let above_last_line = value.rsplit_once('\n').map_or("", |(above, _)| above);
     is_json_object(value) || above_last_line.contains(['=', ':', '[', '#'])
 }

@@ -4,7 +4,7 @@ use crate::text::words::words_of;
 
 /// How strongly a name suggests that its value is a credential, ordered from weakest to strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Naming {
+pub enum NameHint {
     /// A name like `auth`, whose value may instead be an auth scheme, an object's name or a file.
     Vague,
     /// A name like `token` or `apiKey`. Outside a Secret, its value often only refers to a Secret.
@@ -13,19 +13,19 @@ pub enum Naming {
 }
 
 /// Suffixes that mark a word as the name of a credential, as in `PGPASSWORD` and `bindpw`.
-const ENDINGS: [(&str, Naming); 12] = [
-    ("password", Naming::Password),
-    ("passwd", Naming::Password),
-    ("passphrase", Naming::Password),
-    ("pass", Naming::Password),
-    ("pwd", Naming::Password),
-    ("pw", Naming::Password),
-    ("token", Naming::Token),
-    ("apikey", Naming::Token),
-    ("accesskey", Naming::Token),
-    ("secretkey", Naming::Token),
-    ("privatekey", Naming::Token),
-    ("secret", Naming::Vague),
+const ENDINGS: [(&str, NameHint); 12] = [
+    ("password", NameHint::Password),
+    ("passwd", NameHint::Password),
+    ("passphrase", NameHint::Password),
+    ("pass", NameHint::Password),
+    ("pwd", NameHint::Password),
+    ("pw", NameHint::Password),
+    ("token", NameHint::Token),
+    ("apikey", NameHint::Token),
+    ("accesskey", NameHint::Token),
+    ("secretkey", NameHint::Token),
+    ("privatekey", NameHint::Token),
+    ("secret", NameHint::Vague),
 ];
 const VAGUE_WORDS: [&str; 6] = [
     "auth",
@@ -102,20 +102,20 @@ const DESCRIBING_WORDS: [&str; 36] = [
 ];
 
 /// Returns the kind of credential that a name's last word suggests, as in `DB_PASSWORD`.
-pub fn naming_of(name: &str) -> Option<Naming> {
+pub fn hint_of_name(name: &str) -> Option<NameHint> {
     let mut words = words_of(name);
     words.pop_if(|last| STORAGE_WORDS.contains(&last.as_str()));
-    naming_of_last(&words)
+    hint_of_ending(&words)
 }
 
 /// Returns the kind of credential that any word of a Secret's key suggests, as in `password-admin`.
-pub fn naming_of_key(key: &str) -> Option<Naming> {
+pub fn hint_of_key(key: &str) -> Option<NameHint> {
     let mut words = words_of(key);
     let mut is_last = true;
     while let Some(last) = words.last() {
-        let naming = naming_of_last(&words);
-        if naming > Some(Naming::Vague) || (naming.is_some() && is_last) {
-            return naming;
+        let hint = hint_of_ending(&words);
+        if hint > Some(NameHint::Vague) || (hint.is_some() && is_last) {
+            return hint;
         }
         if DESCRIBING_WORDS.contains(&last.as_str()) {
             return None;
@@ -126,24 +126,24 @@ pub fn naming_of_key(key: &str) -> Option<Naming> {
     None
 }
 
-fn naming_of_last(words: &[String]) -> Option<Naming> {
+fn hint_of_ending(words: &[String]) -> Option<NameHint> {
     let without_numbers = words.iter().map(|it| it.trim_end_matches(char::is_numeric));
     let words: Vec<_> = without_numbers.filter(|it| !it.is_empty()).collect();
     match words[..] {
-        [.., "secret", "access", "key"] => Some(Naming::Password),
-        [.., kind, "key" | "keys"] => KINDS_OF_KEY.contains(&kind).then_some(Naming::Token),
+        [.., "secret", "access", "key"] => Some(NameHint::Password),
+        [.., kind, "key" | "keys"] => KINDS_OF_KEY.contains(&kind).then_some(NameHint::Token),
         [.., kind, "secret" | "secrets"] if KINDS_OF_REFERENCE.contains(&kind) => None,
-        [.., last] => naming_of_word(last).or_else(|| naming_of_word(last.strip_suffix('s')?)),
+        [.., last] => hint_of_word(last).or_else(|| hint_of_word(last.strip_suffix('s')?)),
         [] => None,
     }
 }
 
-fn naming_of_word(word: &str) -> Option<Naming> {
+fn hint_of_word(word: &str) -> Option<NameHint> {
     if VAGUE_WORDS.contains(&word) {
-        return Some(Naming::Vague);
+        return Some(NameHint::Vague);
     }
-    let (_, naming) = ENDINGS.iter().find(|(ending, _)| word.ends_with(ending))?;
-    (!ORDINARY_WORDS.contains(&word)).then_some(*naming)
+    let (_, hint) = ENDINGS.iter().find(|(ending, _)| word.ends_with(ending))?;
+    (!ORDINARY_WORDS.contains(&word)).then_some(*hint)
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn keys_of_credentials() {
         "apiKey",
         "auth",
     ] {
-        assert!(naming_of_key(key).is_some(), "{key}");
+        assert!(hint_of_key(key).is_some(), "{key}");
     }
     for key in [
         "username",
@@ -180,6 +180,6 @@ fn keys_of_credentials() {
         "public-key",
         "bypass",
     ] {
-        assert_eq!(naming_of_key(key), None, "{key}");
+        assert_eq!(hint_of_key(key), None, "{key}");
     }
 }

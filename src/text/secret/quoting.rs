@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::names::naming_of_key;
+use super::names::hint_of_key;
 use super::{credentials_in, holds_private_key, values_of};
 
 const DATA_KEYS: [&str; 5] = ["data", "Data", "stringData", "stringdata", "StringData"];
@@ -70,7 +70,7 @@ fn labels_a_credential(text: &str) -> bool {
     let mut labels = values_of(text, "name").chain(values_of(text, "path"));
     labels.any(|label| {
         let name = label.split([' ', ',', '"', '\'', '}', '\r', '\n']).next();
-        name.and_then(naming_of_key).is_some()
+        name.and_then(hint_of_key).is_some()
     })
 }
 

@@ -27,7 +27,7 @@ const SHORTEST_TOKEN: usize = 24;
 const FEWEST_SIGNS: usize = 4;
 
 /// Whether `value` could be a real credential, unlike "", `true`, a placeholder, a URL or a path.
-pub fn is_filled(value: &str) -> bool {
+pub fn is_real_value(value: &str) -> bool {
     let is_switch = SWITCHES.iter().any(|it| value.eq_ignore_ascii_case(it));
     let has_content = value.contains(char::is_alphanumeric)
         || HashSet::<char>::from_iter(value.chars()).len() >= FEWEST_SIGNS;
@@ -63,7 +63,7 @@ pub fn is_plain_name(value: &str) -> bool {
 }
 
 /// Whether `value` is a number, as in `max_tokens: 4096`, which is a count and not a token.
-pub fn is_amount(value: &str) -> bool {
+pub fn is_number(value: &str) -> bool {
     value.parse::<u32>().is_ok()
 }
 
@@ -81,7 +81,7 @@ pub fn is_encoded_login(value: &str) -> bool {
         .and_then(|it| String::from_utf8(it).ok());
     text.is_some_and(|text| {
         text.split_once(':')
-            .is_some_and(|(_, password)| is_filled(password))
+            .is_some_and(|(_, password)| is_real_value(password))
     })
 }
 

@@ -1,7 +1,7 @@
 //! Stores the text of the input files, and maps positions in it to files, lines and columns.
 
-mod kept;
 mod layout;
+mod saved_place;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -10,9 +10,9 @@ use std::sync::OnceLock;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use kept::Kept;
 use layout::Layout;
 pub use layout::{BYTE_ORDER_MARK, document_ranges};
+use saved_place::SavedPlace;
 
 /// The most bytes of input that one run reads in total. For a catalog, the limit is per file.
 pub const INPUT_LIMIT: usize = 256 << 20;
@@ -109,7 +109,7 @@ struct File {
     layout: OnceLock<Layout>,
     quoting: Quoting,
     /// Set if this entry is not a whole file, but one location saved from a file that was freed.
-    kept: Option<Box<Kept>>,
+    saved_place: Option<Box<SavedPlace>>,
 }
 
 /// The names and text of all the files that this run has read.
@@ -173,7 +173,7 @@ impl Sources {
             start,
             layout: OnceLock::new(),
             quoting: Quoting::Any,
-            kept: None,
+            saved_place: None,
         });
         Ok(start)
     }
@@ -189,7 +189,7 @@ impl Sources {
         if pos != Pos::NONE
             && let Some(file) = self.files.last_mut()
         {
-            file.kept = Some(Box::new(Kept::of(place)));
+            file.saved_place = Some(Box::new(SavedPlace::of(place)));
         }
         pos
     }
@@ -234,8 +234,8 @@ impl Sources {
     /// Resolves `pos` to its file, line and column, with the line's text if that is safe to show.
     pub fn place(&self, pos: Pos) -> Option<Place<'_>> {
         let (file, offset) = self.find(pos)?;
-        if let Some(kept) = &file.kept {
-            return Some(kept.place_in(&file.name));
+        if let Some(saved_place) = &file.saved_place {
+            return Some(saved_place.place_in(&file.name));
         }
         let text = &file.text;
         let layout = file.layout.get_or_init(|| Layout::of(text));

@@ -23,7 +23,7 @@ pub enum Quirk {
     SignInBrackets,
 }
 
-const OLD_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+const YAML_1_1_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Returns the offset where the first document's root map or list ends. Go's parser ignores the
 /// text after it, unless that is an unknown `%` directive, in which case this returns `None`.
@@ -51,14 +51,14 @@ pub fn find_quirk(text: &str) -> Option<(usize, Quirk)> {
     if !may_have_quirk(text) {
         return None;
     }
-    let mut walk = Walk {
+    let mut finder = QuirkFinder {
         text,
-        done: 0,
+        checked_to: 0,
         indents: Vec::new(),
         brackets: 0,
     };
-    let found = events(text).find_map(|(event, span, range)| walk.step(&event, span, range));
-    found.or_else(|| walk.pass(text.len(), None))
+    let found = events(text).find_map(|(event, span, range)| finder.step(&event, span, range));
+    found.or_else(|| finder.scan_to(text.len(), None))
 }
 
 /// A cheap check for text that Go might reject, so that most documents are not parsed twice.
@@ -71,7 +71,7 @@ fn may_have_quirk(text: &str) -> bool {
     };
     text.contains('\t')
         || memchr_iter(b'\\', bytes).any(|offset| is_json_escape(&text[offset..]))
-        || (!text.is_ascii() && text.contains(OLD_LINE_BREAKS))
+        || (!text.is_ascii() && text.contains(YAML_1_1_BREAKS))
         || (may_have_sign(text) && memchr2_iter(b'[', b'{', bytes).any(opens_brackets))
 }
 
@@ -90,22 +90,22 @@ fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Span, Range<usize>)> {
     })
 }
 
-struct Walk<'a> {
+struct QuirkFinder<'a> {
     text: &'a str,
     /// The offset up to which the text has been checked.
-    done: usize,
+    checked_to: usize,
     /// The indentation column of each block-style map or list that encloses the current position.
     indents: Vec<usize>,
     brackets: usize,
 }
 
-impl Walk<'_> {
+impl QuirkFinder<'_> {
     fn step(&mut self, event: &Event, span: Span, range: Range<usize>) -> Option<(usize, Quirk)> {
         match event {
             Event::MappingStart { style, .. } | Event::SequenceStart { style, .. }
                 if self.brackets > 0 || *style != StructureStyle::Block =>
             {
-                let found = self.pass(range.start, None);
+                let found = self.scan_to(range.start, None);
                 self.brackets += 1;
                 return found;
             }
@@ -118,7 +118,7 @@ impl Walk<'_> {
                 self.indents.push(span.start.col());
             }
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } if self.brackets > 0 => {
-                self.pass(range.start, None);
+                self.scan_to(range.start, None);
                 self.brackets -= 1;
             }
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
@@ -135,9 +135,9 @@ impl Walk<'_> {
     }
 
     fn scalar(&mut self, style: ScalarStyle, range: Range<usize>) -> Option<(usize, Quirk)> {
-        let before = self.text.get(self.done..range.start)?;
+        let before = self.text.get(self.checked_to..range.start)?;
         let written = self.text.get(range.clone())?;
-        if let Some(found) = self.pass(range.start, None) {
+        if let Some(found) = self.scan_to(range.start, None) {
             return Some(found);
         }
 
@@ -152,21 +152,23 @@ impl Walk<'_> {
             ScalarStyle::Plain { .. } => {
                 // Go treats blank lines after a plain scalar as part of it, so scan them too.
                 let rest = self.text[range.end..].trim_ascii_start();
-                return self.pass(self.text.len() - rest.len(), Some(self.indent()));
+                return self.scan_to(self.text.len() - rest.len(), Some(self.indent()));
             }
-            _ if written.starts_with('\t') && !states_indent(before) => (Some(0), Quirk::Tab),
-            _ => return self.pass(range.end, Some(self.indent())),
+            _ if written.starts_with('\t') && !has_indent_indicator(before) => {
+                (Some(0), Quirk::Tab)
+            }
+            _ => return self.scan_to(range.end, Some(self.indent())),
         };
-        self.done = range.end;
+        self.checked_to = range.end;
         offset.map(|offset| (range.start + offset, quirk))
     }
 
     /// Scans up to `end` for tabs and line breaks that Go rejects. When scanning a scalar, `margin`
     /// is its parent's indentation, and tabs to the right of that column are allowed.
-    fn pass(&mut self, end: usize, margin: Option<usize>) -> Option<(usize, Quirk)> {
-        let start = self.done;
+    fn scan_to(&mut self, end: usize, margin: Option<usize>) -> Option<(usize, Quirk)> {
+        let start = self.checked_to;
         let passed = self.text.get(start..end)?;
-        self.done = end;
+        self.checked_to = end;
         if self.brackets > 0 {
             return None;
         }
@@ -181,12 +183,12 @@ impl Walk<'_> {
             }
         }
 
-        for (offset, sign) in passed.match_indices(OLD_LINE_BREAKS) {
+        for (offset, sign) in passed.match_indices(YAML_1_1_BREAKS) {
             let after = &self.text[start + offset + sign.len()..];
             let rest = after.trim_start_matches(' ');
             let is_blank = rest.is_empty() || rest.starts_with(['\r', '\n', '#']);
             let is_indented = after.len() - rest.len() >= self.indent().max(1);
-            if !is_blank && !is_indented && !rest.starts_with(OLD_LINE_BREAKS) {
+            if !is_blank && !is_indented && !rest.starts_with(YAML_1_1_BREAKS) {
                 return Some((start + offset, Quirk::LineBreak));
             }
         }
@@ -202,7 +204,7 @@ fn leading_tab(line: &str) -> Option<usize> {
 }
 
 /// Whether a block scalar's header has an explicit indentation indicator, as in `|2`.
-fn states_indent(before: &str) -> bool {
+fn has_indent_indicator(before: &str) -> bool {
     let header = before.split_once(['|', '>']).unwrap_or_default().1;
     let header = header.trim_start_matches(['+', '-']);
     header.starts_with(|c: char| c.is_ascii_digit())

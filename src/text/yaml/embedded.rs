@@ -6,7 +6,7 @@ use crate::text::source::{Pos, Sources};
 /// Parses `text`, the string value of the map key at position `key`. If the string is a `|` block,
 /// nodes get their real positions in the file. Otherwise they all get the key's position.
 pub fn parse_embedded(text: &str, key: Pos, sources: &Sources) -> Result<Parsed, Error> {
-    let lines = Lines::of(text, key, sources.text_from(key));
+    let lines = LineMap::of(text, key, sources.text_from(key));
     let mut parsed = parse_stream(text, key).map_err(|error| Error {
         pos: lines.in_file(error.pos),
         ..error
@@ -20,14 +20,14 @@ pub fn parse_embedded(text: &str, key: Pos, sources: &Sources) -> Result<Parsed,
     Ok(parsed)
 }
 
-struct Lines {
+struct LineMap {
     key: Pos,
     /// For each line of the embedded YAML: its offset in the string, and its position in the file.
     starts: Vec<(usize, Pos)>,
 }
 
-impl Lines {
-    fn of(text: &str, key: Pos, source: &str) -> Lines {
+impl LineMap {
+    fn of(text: &str, key: Pos, source: &str) -> LineMap {
         let mut starts = Vec::new();
         let mut written = source.split_inclusive('\n');
         let mut in_source = written.next().map_or(0, str::len);
@@ -42,7 +42,7 @@ impl Lines {
             in_source += whole.len();
             in_text += line.len();
         }
-        Lines { key, starts }
+        LineMap { key, starts }
     }
 
     fn in_file(&self, pos: Pos) -> Pos {

@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use super::Node;
 
 /// A map with at most this many keys is searched linearly, which is faster than binary search.
-const FEW: usize = 12;
+const LINEAR_SEARCH_LIMIT: usize = 12;
 
 pub type Entry = (CompactString, Node);
 
@@ -41,7 +41,7 @@ impl Map {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        if self.0.len() <= FEW {
+        if self.0.len() <= LINEAR_SEARCH_LIMIT {
             let entry = self.0.iter().find(|(name, _)| name == key);
             return entry.map(|(_, node)| node);
         }

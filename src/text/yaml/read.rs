@@ -6,8 +6,8 @@ use compact_str::CompactString;
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
 
 use super::map::Entry;
+use super::mistake::Mistake;
 use super::scalar::scalar_text;
-use super::slip::Slip;
 use super::tags::scalar_value;
 use super::{Map, Node, Value};
 use crate::text::source::Pos;
@@ -26,26 +26,26 @@ const KEY_IS_NO_TEXT: &str =
 pub struct Error {
     pub pos: Pos,
     pub problem: Problem,
-    pub(super) slip: Option<Slip>,
+    pub(super) mistake: Option<Mistake>,
 }
 
 impl Error {
     pub fn fix(&self) -> &'static str {
-        self.slip
-            .map_or("correct this line or the one above it", Slip::fix)
+        self.mistake
+            .map_or("correct this line or the one above it", Mistake::fix)
     }
 
     /// If a common mistake in `text` caused this syntax error, makes the error describe it.
     fn explained(mut self, text: &str, start: Pos) -> Error {
         if let Problem::Syntax(cause) = &mut self.problem
             && let Some(offset) = self.pos.offset_from(start)
-            && let Some((slip, offset)) = Slip::behind(text, offset)
+            && let Some((mistake, offset)) = Mistake::guess(text, offset)
         {
-            if let Some(clearer) = slip.cause() {
+            if let Some(clearer) = mistake.cause() {
                 *cause = clearer.to_owned();
             }
             self.pos = start + offset;
-            self.slip = Some(slip);
+            self.mistake = Some(mistake);
         }
         self
     }
@@ -67,7 +67,7 @@ impl Problem {
         Error {
             pos,
             problem: self,
-            slip: None,
+            mistake: None,
         }
     }
 }
@@ -92,7 +92,7 @@ fn build(text: &str, start: Pos) -> Result<Parsed, Error> {
         events: parser(text),
         start,
         anchors: HashMap::new(),
-        allowance: text.len() * MAX_EXPANSION,
+        alias_budget: text.len() * MAX_EXPANSION,
         pending: Vec::new(),
         parsed: Parsed::default(),
     };
@@ -126,7 +126,7 @@ struct Builder<'a> {
     start: Pos,
     anchors: HashMap<usize, Node>,
     /// How many more bytes alias expansion may allocate. The limit stops "billion laughs" input.
-    allowance: usize,
+    alias_budget: usize,
     /// A stack of the entries of all unfinished maps, so that each map is allocated only once.
     pending: Vec<Entry>,
     parsed: Parsed,
@@ -174,7 +174,7 @@ impl<'a> Builder<'a> {
 
         let node = Node::new(value, pos);
         if anchor != NO_ANCHOR {
-            spend(&mut self.allowance, &node, depth).map_err(|problem| problem.at(pos))?;
+            charge_copy(&mut self.alias_budget, &node, depth).map_err(|problem| problem.at(pos))?;
             self.anchors.insert(anchor, node.clone());
         }
         Ok(node)
@@ -184,7 +184,7 @@ impl<'a> Builder<'a> {
         let Some(target) = self.anchors.get(&anchor) else {
             return Err(syntax(pos, "an alias is used inside its own anchor"));
         };
-        spend(&mut self.allowance, target, depth).map_err(|problem| problem.at(pos))?;
+        charge_copy(&mut self.alias_budget, target, depth).map_err(|problem| problem.at(pos))?;
         Ok(target.value.clone())
     }
 
@@ -264,16 +264,18 @@ fn syntax(pos: Pos, message: &str) -> Error {
 }
 
 /// Subtracts the size of a copy of `node` from the alias budget, and checks the nesting limit.
-fn spend(allowance: &mut usize, node: &Node, depth: usize) -> Result<(), Problem> {
+fn charge_copy(alias_budget: &mut usize, node: &Node, depth: usize) -> Result<(), Problem> {
     let keys: usize = node.entries().map(|(key, _)| key.len()).sum();
     let size = size_of::<Node>() + node.str().len() + keys;
-    *allowance = allowance.checked_sub(size).ok_or(Problem::TooManyAliases)?;
+    *alias_budget = alias_budget
+        .checked_sub(size)
+        .ok_or(Problem::TooManyAliases)?;
     if depth >= MAX_DEPTH && (node.is_map() || node.is_seq()) {
         return Err(Problem::TooDeep);
     }
 
     for child in node.children() {
-        spend(allowance, child, depth + 1)?;
+        charge_copy(alias_budget, child, depth + 1)?;
     }
     Ok(())
 }

@@ -37,7 +37,7 @@ pub fn is_printable(c: char) -> bool {
 
 /// The features of a string that restrict which YAML quoting styles can represent it.
 #[derive(Default)]
-struct Traits {
+struct StringFeatures {
     unprintable: bool,
     newline: bool,
     any_break: bool,
@@ -47,9 +47,9 @@ struct Traits {
     separator: bool,
 }
 
-impl Traits {
-    /// A faster `Traits::of` for ASCII text. It is branchless, so that the compiler vectorizes it.
-    fn of_ascii(bytes: &[u8]) -> Traits {
+impl StringFeatures {
+    /// Finds the features of ASCII text. It is branchless, so that the compiler vectorizes it.
+    fn of_ascii(bytes: &[u8]) -> StringFeatures {
         const UNPRINTABLE: u8 = 1;
         const NEWLINE: u8 = 2;
         const SPACE_BEFORE_BREAK: u8 = 4;
@@ -68,14 +68,14 @@ impl Traits {
         };
 
         let Some((&first, rest)) = bytes.split_first() else {
-            return Traits::default();
+            return StringFeatures::default();
         };
         let mut found = flags_of_pair(0, first);
         for (&previous, &byte) in bytes.iter().zip(rest) {
             found |= flags_of_pair(previous, byte);
         }
 
-        Traits {
+        StringFeatures {
             unprintable: found & UNPRINTABLE != 0,
             newline: found & NEWLINE != 0,
             any_break: found & NEWLINE != 0,
@@ -85,44 +85,44 @@ impl Traits {
         }
     }
 
-    fn of(text: &str) -> Traits {
-        let mut traits = Traits::default();
+    fn of(text: &str) -> StringFeatures {
+        let mut features = StringFeatures::default();
         let mut previous = '\0';
         for c in text.chars() {
             if c == ' ' {
-                traits.separator |= previous == ':';
-                traits.space_after_break |= is_break(previous);
+                features.separator |= previous == ':';
+                features.space_after_break |= is_break(previous);
             } else if is_break(c) {
-                traits.any_break = true;
-                traits.newline |= c == '\n';
-                traits.space_before_break |= previous == ' ';
+                features.any_break = true;
+                features.newline |= c == '\n';
+                features.space_before_break |= previous == ' ';
             }
-            traits.separator |= c == '#' && previous == ' ';
-            traits.unprintable |= !is_printable(c);
+            features.separator |= c == '#' && previous == ' ';
+            features.unprintable |= !is_printable(c);
             previous = c;
         }
-        traits
+        features
     }
 }
 
 pub fn choose(text: &str) -> Style {
-    let traits = if text.is_ascii() {
-        Traits::of_ascii(text.as_bytes())
+    let features = if text.is_ascii() {
+        StringFeatures::of_ascii(text.as_bytes())
     } else {
-        Traits::of(text)
+        StringFeatures::of(text)
     };
-    if traits.unprintable || traits.space_before_break {
+    if features.unprintable || features.space_before_break {
         Style::Double
-    } else if traits.newline {
+    } else if features.newline {
         if text.ends_with(' ') || (!text.is_ascii() && has_loose_separator(text)) {
             Style::Double
         } else {
             Style::Literal
         }
-    } else if traits.space_after_break || is_ambiguous(text) {
+    } else if features.space_after_break || is_ambiguous(text) {
         Style::Double
-    } else if traits.any_break
-        || traits.separator
+    } else if features.any_break
+        || features.separator
         || text.ends_with([' ', ':'])
         || starts_like_syntax(text)
     {

@@ -21,7 +21,7 @@ const MAX_KEY: usize = 512;
 
 /// Parses one document whose root is a block map. Returns `None` if the full reader is needed.
 pub fn parse(text: &str, start: Pos) -> Option<Node> {
-    if !text.ends_with('\n') || !is_tame(text) {
+    if !text.ends_with('\n') || !has_only_supported_characters(text) {
         return None;
     }
     let mut reader = Reader {
@@ -42,14 +42,14 @@ pub fn parse(text: &str, start: Pos) -> Option<Node> {
 }
 
 /// Whether `text` has no tab, no control character, and no line break other than `\n`.
-fn is_tame(text: &str) -> bool {
+fn has_only_supported_characters(text: &str) -> bool {
     const CHUNK: usize = 256;
 
     for (index, chunk) in text.as_bytes().chunks(CHUNK).enumerate() {
-        if has_odd_byte(chunk) {
+        if has_special_byte(chunk) {
             let start = text.floor_char_boundary(index * CHUNK);
             let end = text.ceil_char_boundary(index * CHUNK + chunk.len());
-            if !text[start..end].chars().all(is_tame_character) {
+            if !text[start..end].chars().all(is_supported_character) {
                 return false;
             }
         }
@@ -58,7 +58,7 @@ fn is_tame(text: &str) -> bool {
 }
 
 /// Whether any byte is neither `\n` nor printable ASCII. The loop is branchless, so it vectorizes.
-fn has_odd_byte(bytes: &[u8]) -> bool {
+fn has_special_byte(bytes: &[u8]) -> bool {
     let mut found = false;
     for &byte in bytes {
         found |= ((byte < b' ') & (byte != b'\n')) | (byte >= 0x7f);
@@ -66,7 +66,7 @@ fn has_odd_byte(bytes: &[u8]) -> bool {
     found
 }
 
-fn is_tame_character(c: char) -> bool {
+fn is_supported_character(c: char) -> bool {
     c == '\n' || c > '\u{ffff}' || (is_printable(c) && !is_break(c))
 }
 

@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
 
         let whole = &self.text[self.at..=self.at + close];
         let value = if has_escapes || whole.contains('\n') {
-            read_alone(whole, parent)?
+            parse_with_full_reader(whole, parent)?
         } else {
             Value::Str(whole[1..close].into())
         };
@@ -140,7 +140,7 @@ impl<'a> Reader<'a> {
 }
 
 /// Parses one quoted scalar with the full reader, which handles escapes and line folding.
-fn read_alone(quoted: &str, parent: usize) -> Option<Value> {
+fn parse_with_full_reader(quoted: &str, parent: usize) -> Option<Value> {
     for line in quoted.lines().skip(1) {
         let indent = line.bytes().take_while(|byte| *byte == b' ').count();
         if !line.is_empty() && indent <= parent {

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::flow_comments::{Piece, with_own_comments};
+use super::flow_comments::{Item, with_own_comments};
 use super::steps::Step;
 use super::{Editor, Replacement};
 use crate::text::yaml::outline::Part;
 use crate::text::yaml::{Node, json};
 
 /// How the items of a `[...]` or `{...}` are laid out: all on one line, or one on each line.
-enum Spread<'a> {
+enum FlowLayout<'a> {
     OneLine,
     Lines {
         newline: &'a str,
@@ -20,11 +20,11 @@ enum Spread<'a> {
     },
 }
 
-impl Spread<'_> {
+impl FlowLayout<'_> {
     fn gap(&self) -> String {
         match self {
-            Spread::OneLine => ", ".to_owned(),
-            Spread::Lines {
+            FlowLayout::OneLine => ", ".to_owned(),
+            FlowLayout::Lines {
                 newline, indent, ..
             } => format!(",{newline}{indent}"),
         }
@@ -33,8 +33,8 @@ impl Spread<'_> {
     /// Formats a new value as JSON in this layout. JSON is valid in both YAML and JSON files.
     fn write(&self, value: &Node) -> String {
         match self {
-            Spread::OneLine => value.to_json(),
-            Spread::Lines {
+            FlowLayout::OneLine => value.to_json(),
+            FlowLayout::Lines {
                 newline,
                 indent,
                 unit,
@@ -58,7 +58,7 @@ impl Editor<'_> {
         steps: &[Step],
     ) -> Option<Replacement> {
         let first = parts.first()?.start;
-        let spread = self.spread(range.start, first)?;
+        let layout = self.layout(range.start, first)?;
         let mut pieces = Vec::new();
         for step in steps {
             let (origin, text) = match *step {
@@ -68,12 +68,12 @@ impl Editor<'_> {
                 ),
                 Step::Change { index, old, new } => (
                     Some(index),
-                    self.changed_in_flow(&parts[index], old, new, &spread)?,
+                    self.changed_in_flow(&parts[index], old, new, &layout)?,
                 ),
-                Step::Add { key, new } => (None, spread.write_part(key, new)),
+                Step::Add { key, new } => (None, layout.write_part(key, new)),
                 Step::Remove(_) => continue,
             };
-            pieces.push(Piece { origin, text });
+            pieces.push(Item { origin, text });
         }
         if pieces.is_empty() {
             return None;
@@ -93,7 +93,7 @@ impl Editor<'_> {
         }
 
         // Reuse the original commas and whitespace between the items, in their original order.
-        let new_gap = spread.gap();
+        let new_gap = layout.gap();
         let mut old_gaps = gaps[1..parts.len()].iter().copied();
         let mut text = String::new();
         for piece in pieces {
@@ -123,25 +123,25 @@ impl Editor<'_> {
         part: &Part,
         old: &Node,
         new: &Node,
-        spread: &Spread,
+        layout: &FlowLayout,
     ) -> Option<String> {
         let inner = match self.value(&part.value, old, new) {
             Some(inner) => inner,
             None => Replacement {
                 range: part.value.range.clone(),
-                text: spread.write(new),
+                text: layout.write(new),
             },
         };
         self.spliced(extent(part), &inner)
     }
 
     /// Detects a `[...]` or `{...}`'s layout from the whitespace before its first item.
-    fn spread(&self, opener: usize, first: usize) -> Option<Spread<'_>> {
+    fn layout(&self, opener: usize, first: usize) -> Option<FlowLayout<'_>> {
         let opening = self.text.get(opener..first)?;
         let Some((_, indent)) = opening.rsplit_once('\n') else {
-            return Some(Spread::OneLine);
+            return Some(FlowLayout::OneLine);
         };
-        Some(Spread::Lines {
+        Some(FlowLayout::Lines {
             newline: self.newline,
             indent,
             unit: indent.strip_prefix(self.indent_at(opener)).unwrap_or("  "),

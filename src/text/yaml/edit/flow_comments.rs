@@ -1,7 +1,7 @@
 //! Keeps comments with their items when items in `[...]` or `{...}` are added, removed or moved.
 
 /// The text of one map entry or list item after the edit.
-pub struct Piece {
+pub struct Item {
     /// The item's index before the edit, or `None` if the item is new.
     pub origin: Option<usize>,
     pub text: String,
@@ -9,7 +9,7 @@ pub struct Piece {
 
 /// Writes each item on its own line, with the comments that were above and beside it before the
 /// edit. `gaps` holds the original text before each item, followed by the text after the last item.
-pub fn with_own_comments(pieces: &[Piece], gaps: &[&str], indent: &str, newline: &str) -> String {
+pub fn with_own_comments(pieces: &[Item], gaps: &[&str], indent: &str, newline: &str) -> String {
     let mut lines = vec![comment_beside(gaps[0]).to_owned()];
     for (index, piece) in pieces.iter().enumerate() {
         let comma = if index + 1 < pieces.len() { "," } else { "" };

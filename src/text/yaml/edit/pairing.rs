@@ -7,7 +7,7 @@ use crate::text::yaml::Node;
 
 /// A field value that more list items share than this is ignored when matching items. It does
 /// little to identify an item, and comparing all those items would be slow.
-const TELLING: usize = 32;
+const MAX_ITEMS_PER_FIELD: usize = 32;
 
 /// The indexes of an item in the new list and an item in the old list that may be the same item.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,8 +29,8 @@ pub fn pair(old: &[Node], new: &[Node], identify: Identify) -> Vec<Option<usize>
     pairs.match_by(old, new, |item| Some(item.to_json()));
     pairs.match_by(old, new, identify);
 
-    let holders = holders_by_field(old, &pairs.is_taken);
-    for candidate in best_candidates_first(new, &pairs.origins, &holders) {
+    let by_field = index_by_field(old, &pairs.is_taken);
+    for candidate in best_candidates_first(new, &pairs.origins, &by_field) {
         let is_free = pairs.origins[candidate.new].is_none() && !pairs.is_taken[candidate.old];
         let both = [&old[candidate.old], &new[candidate.new]];
         if is_free && both.into_iter().any(|item| identify(item).is_none()) {
@@ -76,26 +76,26 @@ impl Pairs {
 }
 
 /// Maps a field's name and value to the indexes of the unmatched old items that have that field.
-type Holders<'a> = HashMap<(&'a str, &'a str), Vec<usize>>;
+type ItemsByField<'a> = HashMap<(&'a str, &'a str), Vec<usize>>;
 
-fn holders_by_field<'a>(old: &'a [Node], is_taken: &[bool]) -> Holders<'a> {
-    let mut holders = Holders::new();
+fn index_by_field<'a>(old: &'a [Node], is_taken: &[bool]) -> ItemsByField<'a> {
+    let mut by_field = ItemsByField::new();
     for (index, item) in old.iter().enumerate() {
         if is_taken[index] {
             continue;
         }
         for field in text_fields(item) {
-            holders.entry(field).or_default().push(index);
+            by_field.entry(field).or_default().push(index);
         }
     }
-    holders.retain(|_, indexes| indexes.len() <= TELLING);
-    holders
+    by_field.retain(|_, indexes| indexes.len() <= MAX_ITEMS_PER_FIELD);
+    by_field
 }
 
 fn best_candidates_first(
     new: &[Node],
     origins: &[Option<usize>],
-    holders: &Holders,
+    by_field: &ItemsByField,
 ) -> Vec<Candidate> {
     let mut shared_fields: HashMap<Candidate, usize> = HashMap::new();
     for (index, item) in new.iter().enumerate() {
@@ -103,7 +103,7 @@ fn best_candidates_first(
             continue;
         }
         for field in text_fields(item) {
-            for &old in holders.get(&field).into_iter().flatten() {
+            for &old in by_field.get(&field).into_iter().flatten() {
                 let candidate = Candidate { new: index, old };
                 *shared_fields.entry(candidate).or_default() += 1;
             }

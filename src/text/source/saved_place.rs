@@ -6,32 +6,32 @@ use super::{Excerpt, Place};
 const MARGIN: usize = 600;
 
 #[derive(Debug)]
-pub struct Kept {
+pub struct SavedPlace {
     line: usize,
     column: usize,
     /// The line's text before and after the position, or `None` if it may contain a secret.
-    sides: Option<Sides>,
+    excerpt: Option<OwnedExcerpt>,
 }
 
 #[derive(Debug)]
-struct Sides {
+struct OwnedExcerpt {
     before: String,
     after: String,
 }
 
-impl Kept {
-    pub fn of(place: &Place) -> Kept {
-        Kept {
+impl SavedPlace {
+    pub fn of(place: &Place) -> SavedPlace {
+        SavedPlace {
             line: place.line,
             column: place.column,
-            sides: place.excerpt.map(Sides::of),
+            excerpt: place.excerpt.map(OwnedExcerpt::of),
         }
     }
 
     pub fn place_in<'a>(&'a self, file: &'a str) -> Place<'a> {
-        let excerpt = self.sides.as_ref().map(|sides| Excerpt {
-            before: &sides.before,
-            after: &sides.after,
+        let excerpt = self.excerpt.as_ref().map(|excerpt| Excerpt {
+            before: &excerpt.before,
+            after: &excerpt.after,
         });
         Place {
             file,
@@ -44,11 +44,11 @@ impl Kept {
     }
 }
 
-impl Sides {
-    fn of(Excerpt { before, after }: Excerpt) -> Sides {
+impl OwnedExcerpt {
+    fn of(Excerpt { before, after }: Excerpt) -> OwnedExcerpt {
         let start = before.floor_char_boundary(before.len().saturating_sub(MARGIN));
         let end = after.floor_char_boundary(MARGIN);
-        Sides {
+        OwnedExcerpt {
             before: before[start..].to_owned(),
             after: after[..end].to_owned(),
         }

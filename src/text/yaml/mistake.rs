@@ -3,34 +3,34 @@
 const NO_BREAK_SPACE: char = '\u{a0}';
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slip {
+pub enum Mistake {
     /// A no-break space (U+00A0) where YAML needs a space, as in text copied from a web page.
     NoBreakSpace,
     /// A Markdown code fence (a line of three backticks) that was pasted along with the YAML.
-    Fence,
+    CodeFence,
     Tab,
     Template,
 }
 
-impl Slip {
+impl Mistake {
     /// Guesses which mistake caused the syntax error at `offset`, and returns it with its offset.
-    pub fn behind(text: &str, offset: usize) -> Option<(Slip, usize)> {
+    pub fn guess(text: &str, offset: usize) -> Option<(Mistake, usize)> {
         let offset = text.floor_char_boundary(offset);
         let (start, line) = line_at(text, offset);
         // Check the previous line too, since the parser reports a missing space one line late.
         let above = line_at(text, text[..start].trim_end().len());
         for (start, line) in [above, (start, line)] {
             if let Some(column) = misplaced_no_break_space(line) {
-                return Some((Slip::NoBreakSpace, start + column));
+                return Some((Mistake::NoBreakSpace, start + column));
             }
         }
 
         if line.starts_with("```") {
-            Some((Slip::Fence, start))
+            Some((Mistake::CodeFence, start))
         } else if line.trim_start_matches(' ').starts_with('\t') {
-            Some((Slip::Tab, offset))
+            Some((Mistake::Tab, offset))
         } else if text.contains("{{") {
-            Some((Slip::Template, offset))
+            Some((Mistake::Template, offset))
         } else {
             None
         }
@@ -39,18 +39,18 @@ impl Slip {
     /// Returns a message to replace the parser's, or `None` if the parser's is clear enough.
     pub fn cause(self) -> Option<&'static str> {
         match self {
-            Slip::NoBreakSpace => Some("there is a no-break space (U+00A0) in place of a space"),
-            Slip::Fence => Some("this line is Markdown's fence around a block of code"),
-            Slip::Tab | Slip::Template => None,
+            Mistake::NoBreakSpace => Some("there is a no-break space (U+00A0) in place of a space"),
+            Mistake::CodeFence => Some("this line is Markdown's fence around a block of code"),
+            Mistake::Tab | Mistake::Template => None,
         }
     }
 
     pub fn fix(self) -> &'static str {
         match self {
-            Slip::NoBreakSpace => "replace each one with a plain space",
-            Slip::Fence => "remove the lines of backticks",
-            Slip::Tab => "indent with spaces",
-            Slip::Template => {
+            Mistake::NoBreakSpace => "replace each one with a plain space",
+            Mistake::CodeFence => "remove the lines of backticks",
+            Mistake::Tab => "indent with spaces",
+            Mistake::Template => {
                 "correct this line or the one above it; a chart goes through `helm template` first"
             }
         }

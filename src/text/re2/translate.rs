@@ -8,7 +8,7 @@ use super::read::Token;
 /// The most bytes in a translated pattern. Expanding a Unicode class can make it 1000 times longer.
 const LONGEST: usize = 1 << 20;
 
-pub fn respell(tokens: &[Token]) -> Option<String> {
+pub fn translate(tokens: &[Token]) -> Option<String> {
     let mut pattern = String::new();
     for token in tokens {
         match token {
