@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::base::{Base, Config, Variant};
 use super::layer::PackedLayer;
-use super::pack::{alone, sorted_json};
+use super::pack::{image_of, sorted_json};
 use super::{Blob, Image};
 use crate::text::yaml::Node;
 
@@ -25,7 +25,7 @@ const OPM: &str = "/bin/opm";
 /// An image that holds only the files, and has no command.
 pub fn on_scratch(layer: PackedLayer) -> Result<Image, Box<dyn Error>> {
     let labels = HashMap::from([(LABEL.to_owned(), format!("/{FOLDER}"))]);
-    Ok(alone(layer, labels)?)
+    Ok(image_of(layer, labels)?)
 }
 
 /// An image that serves the files. The base's layers are named in it, but are not among its blobs.

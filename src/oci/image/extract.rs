@@ -19,7 +19,7 @@ struct Extraction<'a> {
     folder: String,
     target: &'a ScratchFolder,
     /// The paths that higher layers have replaced or removed, with all under them.
-    covered: HashSet<String>,
+    shadowed: HashSet<String>,
     has_folder: bool,
 }
 
@@ -28,17 +28,17 @@ pub fn extract(layers: &[Layer], folder: &str, target: &ScratchFolder) -> io::Re
     let mut extraction = Extraction {
         folder: path_in_image(Path::new(folder))?,
         target,
-        covered: HashSet::new(),
+        shadowed: HashSet::new(),
         has_folder: false,
     };
 
-    let mut room = MOST_GIBIBYTES << 30;
+    let mut bytes_left = MOST_GIBIBYTES << 30;
     // From the top down, nothing that is written has to be taken back.
     for layer in layers.iter().rev() {
-        let mut archive = Archive::new(decompress(layer)?.take(room));
+        let mut archive = Archive::new(decompress(layer)?.take(bytes_left));
         let added = extraction.add_layer(&mut archive);
-        room = archive.into_inner().limit();
-        if room == 0 {
+        bytes_left = archive.into_inner().limit();
+        if bytes_left == 0 {
             let cause = format!("it holds more than the limit of {MOST_GIBIBYTES} GiB");
             return Err(io::Error::other(cause));
         }
@@ -53,15 +53,15 @@ pub fn extract(layers: &[Layer], folder: &str, target: &ScratchFolder) -> io::Re
 
 impl Extraction<'_> {
     fn add_layer(&mut self, archive: &mut Archive<impl Read>) -> io::Result<()> {
-        let mut covers = Vec::new();
+        let mut newly_shadowed = Vec::new();
         for entry in archive.entries()? {
             let mut entry = entry?;
             let path = path_in_image(&entry.path()?)?;
             if let Some(hidden) = hidden_by(&path) {
-                covers.push(hidden);
+                newly_shadowed.push(hidden);
                 continue;
             }
-            if !is_under(&path, &self.folder) || self.is_covered(&path) {
+            if !is_under(&path, &self.folder) || self.is_shadowed(&path) {
                 continue;
             }
 
@@ -72,18 +72,18 @@ impl Extraction<'_> {
                 require_file(&entry, &path)?;
                 self.target.fill(inner, &mut entry)?;
                 self.has_folder = true;
-                covers.push(path);
+                newly_shadowed.push(path);
             }
         }
-        self.covered.extend(covers);
+        self.shadowed.extend(newly_shadowed);
         Ok(())
     }
 
-    fn is_covered(&self, path: &str) -> bool {
+    fn is_shadowed(&self, path: &str) -> bool {
         let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-        self.covered.contains("")
-            || self.covered.contains(path)
-            || folders.any(|folder| self.covered.contains(folder))
+        self.shadowed.contains("")
+            || self.shadowed.contains(path)
+            || folders.any(|folder| self.shadowed.contains(folder))
     }
 }
 

@@ -23,11 +23,11 @@ pub fn pack(files: &Files, labels: HashMap<String, String>) -> Result<Image, Box
         blob: Blob::new(gzip(&archive.content)?),
         diff_id: archive.digest,
     };
-    Ok(alone(layer, labels)?)
+    Ok(image_of(layer, labels)?)
 }
 
 /// An image of one layer, with no base.
-pub fn alone(layer: PackedLayer, labels: HashMap<String, String>) -> oci_spec::Result<Image> {
+pub fn image_of(layer: PackedLayer, labels: HashMap<String, String>) -> oci_spec::Result<Image> {
     let config = config_of(layer.diff_id, labels)?;
     let manifest = manifest_of(&config, &layer.blob)?;
     Ok(Image {

@@ -18,14 +18,14 @@ const OPAQUE_WHITEOUT: &str = ".wh..wh..opq";
 
 pub fn unpack(layers: &[Layer]) -> io::Result<Files> {
     let mut files = Files::new();
-    let mut room = INPUT_LIMIT as u64;
+    let mut bytes_left = INPUT_LIMIT as u64;
     for layer in layers {
-        let mut archive = Archive::new(decompress(layer)?.take(room));
+        let mut archive = Archive::new(decompress(layer)?.take(bytes_left));
         let applied = apply_layer(&mut archive, &mut files);
 
         // An archive that was cut at the limit also looks broken, so the limit comes first.
-        room = archive.into_inner().limit();
-        if room == 0 {
+        bytes_left = archive.into_inner().limit();
+        if bytes_left == 0 {
             return Err(io::Error::other(ReadError::TooLarge));
         }
         applied?;

@@ -26,7 +26,7 @@ pub struct TokenServer {
 
 /// What a request shows to get in.
 #[derive(Clone, PartialEq)]
-pub enum Pass {
+pub enum Auth {
     None,
     Basic(Secret),
     Bearer(String),
@@ -67,16 +67,16 @@ impl Challenge {
         found
     }
 
-    pub async fn answer(&self, host: &Host, login: &Login, scope: &str) -> Attempt<Pass> {
+    pub async fn answer(&self, host: &Host, login: &Login, scope: &str) -> Attempt<Auth> {
         let secret = login.secret();
         let Challenge::Bearer(server) = self else {
-            return Ok(secret.cloned().map_or(Pass::None, Pass::Basic));
+            return Ok(secret.cloned().map_or(Auth::None, Auth::Basic));
         };
-        if secret.is_some() && !host.is_safe(&server.realm) {
+        if secret.is_some() && !host.may_send_login(&server.realm) {
             return Err(Failure::PlainTokenServer);
         }
         match server.token(host, secret, scope).await {
-            Ok(token) => Ok(Pass::Bearer(token)),
+            Ok(token) => Ok(Auth::Bearer(token)),
             Err(failure) if failure.status() == Some(401) => Err(Failure::LoginRefused),
             // It knows the account, which has no access.
             Err(failure) if failure.status() == Some(403) => Err(failure),
@@ -107,10 +107,9 @@ impl TokenServer {
             }
         }
 
-        let pass = secret.cloned().map_or(Pass::None, Pass::Basic);
+        let auth = secret.cloned().map_or(Auth::None, Auth::Basic);
         let request = host.client.get(self.realm.clone()).query(&parameters);
-        self.fetch(pass.shown_in(request), Redirects::Anywhere)
-            .await
+        self.fetch(auth.add_to(request), Redirects::Anywhere).await
     }
 
     async fn fetch(&self, request: RequestBuilder, allowed: Redirects) -> Attempt<String> {
@@ -130,17 +129,17 @@ fn token_in(body: &[u8]) -> Option<String> {
     tokens.find(|token| !token.is_empty() && !token.contains(char::is_control))
 }
 
-impl Pass {
-    pub fn shown_in(&self, request: RequestBuilder) -> RequestBuilder {
+impl Auth {
+    pub fn add_to(&self, request: RequestBuilder) -> RequestBuilder {
         match self {
-            Pass::None => request,
-            Pass::Basic(Secret::Password { user, password }) => {
+            Auth::None => request,
+            Auth::Basic(Secret::Password { user, password }) => {
                 request.basic_auth(user, Some(password))
             }
-            Pass::Basic(Secret::IdentityToken(token)) => {
+            Auth::Basic(Secret::IdentityToken(token)) => {
                 request.basic_auth(TOKEN_USER, Some(token))
             }
-            Pass::Bearer(token) => request.bearer_auth(token),
+            Auth::Bearer(token) => request.bearer_auth(token),
         }
     }
 }

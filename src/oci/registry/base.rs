@@ -27,7 +27,7 @@ pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
     let mut platforms = Vec::new();
     if let Some(entries) = entries {
         let names = by_digest(name, entries.iter().map(|it| it.digest().as_ref()))?;
-        for manifest in each(&names, transport, Pull, fetch_manifest)? {
+        for manifest in try_each(&names, transport, Pull, fetch_manifest)? {
             manifests.push(parse_manifest(name, &manifest)?);
         }
         platforms.extend(entries.iter().map(|entry| entry.platform().clone()));
@@ -76,7 +76,7 @@ pub fn pull_blobs(
         .map(|&it| (it.digest().as_ref(), it))
         .collect();
     let names = by_digest(name, wanted.iter().map(|it| it.digest().as_ref()))?;
-    let blobs = each(&names, transport, Pull, async |session| {
+    let blobs = try_each(&names, transport, Pull, async |session| {
         session
             .blob(descriptors[session.version()], usize::MAX)
             .await
@@ -109,7 +109,7 @@ pub fn copy_layers(base: &Base, from: &str, to: &str, transport: Transport) -> R
     let blobs = pull_blobs(from, &missing, transport)?;
     let names = by_digest(to, blobs.iter().map(|blob| blob.digest.as_str()))?;
     let blobs: HashMap<_, _> = blobs.iter().map(|it| (it.digest.as_str(), it)).collect();
-    each(&names, transport, Push, async |session| {
+    try_each(&names, transport, Push, async |session| {
         session.put_blob(blobs[session.version()]).await
     })?;
     Ok(())
@@ -130,7 +130,7 @@ fn by_digest<'a>(
 }
 
 /// All results, or the first failure.
-fn each<T>(
+fn try_each<T>(
     names: &[String],
     transport: Transport,
     operation: Operation,

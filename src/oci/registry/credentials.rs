@@ -39,9 +39,9 @@ pub struct Logins {
 struct AuthFile {
     path: PathBuf,
     /// By `REGISTRY_AUTH_FILE`.
-    is_chosen: bool,
+    is_explicit: bool,
     content: io::Result<Vec<u8>>,
-    keys: Keys,
+    keys: LoginKeys,
     /// By key. A helper may prompt, so it is asked once.
     answers: HashMap<String, Login>,
 }
@@ -49,7 +49,7 @@ struct AuthFile {
 /// What an auth file has logins for.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Keys {
+struct LoginKeys {
     auths: HashMap<String, HashMap<String, IgnoredAny>>,
     cred_helpers: HashMap<String, IgnoredAny>,
 }
@@ -66,13 +66,13 @@ impl Login {
 impl Default for Logins {
     fn default() -> Logins {
         let mut files = Vec::new();
-        if let Some(path) = path_in("REGISTRY_AUTH_FILE") {
+        if let Some(path) = path_from_env("REGISTRY_AUTH_FILE") {
             files.push(AuthFile {
-                is_chosen: true,
+                is_explicit: true,
                 ..AuthFile::read(path)
             });
         }
-        files.extend(usual_files().into_iter().map(AuthFile::read));
+        files.extend(default_auth_files().into_iter().map(AuthFile::read));
         Logins { files }
     }
 }
@@ -82,7 +82,7 @@ impl Logins {
     pub fn find(&mut self, repository: &str) -> Login {
         // Only Podman stores a login for a path, and Docker's for the host must not hide it.
         let mut files: Vec<_> = self.files.iter_mut().collect();
-        files.sort_by_key(|file| !file.is_chosen && file.keys.path_of(repository).is_none());
+        files.sort_by_key(|file| !file.is_explicit && file.keys.path_of(repository).is_none());
 
         let mut login = Login::None;
         for file in files {
@@ -107,7 +107,7 @@ impl AuthFile {
         AuthFile {
             keys: serde_json::from_slice(json).unwrap_or_default(),
             path,
-            is_chosen: false,
+            is_explicit: false,
             content,
             answers: HashMap::new(),
         }
@@ -160,7 +160,7 @@ impl AuthFile {
     }
 }
 
-impl Keys {
+impl LoginKeys {
     fn key_for<'a>(&self, repository: &'a str) -> &'a str {
         let host = repository.split('/').next().unwrap_or(repository);
         if self.cred_helpers.contains_key(host) {
@@ -191,21 +191,21 @@ impl Keys {
     }
 }
 
-fn usual_files() -> Vec<PathBuf> {
+fn default_auth_files() -> Vec<PathBuf> {
     let mut files = Vec::new();
-    if let Some(folder) = path_in("DOCKER_CONFIG").or_else(|| in_home(".docker")) {
+    if let Some(folder) = path_from_env("DOCKER_CONFIG").or_else(|| in_home(".docker")) {
         files.push(folder.join("config.json"));
     }
-    if let Some(folder) = path_in("XDG_RUNTIME_DIR") {
+    if let Some(folder) = path_from_env("XDG_RUNTIME_DIR") {
         files.push(folder.join("containers/auth.json"));
     }
-    if let Some(folder) = path_in("XDG_CONFIG_HOME").or_else(|| in_home(".config")) {
+    if let Some(folder) = path_from_env("XDG_CONFIG_HOME").or_else(|| in_home(".config")) {
         files.push(folder.join("containers/auth.json"));
     }
     files
 }
 
-fn path_in(variable: &str) -> Option<PathBuf> {
+fn path_from_env(variable: &str) -> Option<PathBuf> {
     let value = var_os(variable)?;
     (!value.is_empty()).then(|| PathBuf::from(value))
 }
@@ -220,7 +220,7 @@ mod tests {
 
     #[test]
     fn the_longest_path_is_the_key() {
-        let keys: Keys = serde_json::from_str(
+        let keys: LoginKeys = serde_json::from_str(
             r#"{"auths": {"a.example/x": {"auth": ""}, "a.example/x/y": {"auth": ""},
                 "a.example/x/gone": {}, "b.example/x": {"auth": ""}, "docker.io/x": {"auth": ""}},
                 "credHelpers": {"b.example": "vault"}}"#,
@@ -243,7 +243,7 @@ mod tests {
     #[test]
     fn podmans_login_for_docker_hub_is_found() {
         let json = r#"{"auths": {"docker.io": {"auth": "YTpi"}}}"#;
-        let keys: Keys = serde_json::from_str(json).unwrap();
+        let keys: LoginKeys = serde_json::from_str(json).unwrap();
 
         let found = get_credential_from_reader(json.as_bytes(), keys.key_for("docker.io/x/y"));
         let expected = DockerCredential::UsernamePassword("a".into(), "b".into());

@@ -24,7 +24,7 @@ const MANIFEST_TYPES: [&str; 4] = [
 /// We cannot read such an image, but its tag can be pinned.
 const DOCKER_V1_TYPE: &str = "application/vnd.docker.distribution.manifest.v1+";
 
-pub struct Fetched {
+pub struct FetchedManifest {
     pub digest: String,
     pub blob: Blob,
     pub manifest: Manifest,
@@ -60,7 +60,7 @@ impl Session<'_> {
     }
 
     /// The manifest or index with this tag or digest.
-    pub async fn manifest(&self, version: &str) -> Attempt<Fetched> {
+    pub async fn manifest(&self, version: &str) -> Attempt<FetchedManifest> {
         let reply = self.ask_for_manifest(Method::GET, version).await?;
         let promised = if version.contains(':') {
             Some(version.to_owned())
@@ -74,7 +74,7 @@ impl Session<'_> {
             verify(&blob, promised)?;
         }
         let digest = promised.unwrap_or_else(|| blob.digest.clone());
-        Ok(Fetched {
+        Ok(FetchedManifest {
             digest,
             blob,
             manifest,
@@ -82,9 +82,9 @@ impl Session<'_> {
     }
 
     /// A blob of at most `room` bytes, which is what is left of the limit on input.
-    pub async fn blob(&self, descriptor: &Descriptor, room: usize) -> Attempt<Blob> {
+    pub async fn blob(&self, descriptor: &Descriptor, bytes_left: usize) -> Attempt<Blob> {
         let size = usize::try_from(descriptor.size()).unwrap_or(usize::MAX);
-        if size > room {
+        if size > bytes_left {
             return Err(Failure::TooLarge { limit: INPUT_LIMIT });
         }
 
@@ -106,7 +106,7 @@ impl Session<'_> {
         match self.send(&url, Client::head).await {
             Ok(_) => Ok(true),
             // If the registry is at fault, the upload tells more than a reply with no body.
-            Err(failure) if failure.status().is_some() && failure.pause().is_none() => Ok(false),
+            Err(error) if error.status().is_some() && error.retry_delay().is_none() => Ok(false),
             Err(failure) => Err(failure),
         }
     }

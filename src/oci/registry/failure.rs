@@ -14,7 +14,7 @@ pub type Attempt<T> = Result<T, Failure>;
 #[derive(Clone, Debug)]
 pub enum Failure {
     Network(Fault),
-    Status(Refusal),
+    Status(HttpError),
     /// The password itself is not taken.
     LoginRefused,
     /// Of the server that issues the registry's tokens.
@@ -40,14 +40,14 @@ pub enum Failure {
 
 /// A reply with a status of failure.
 #[derive(Clone, Debug)]
-pub struct Refusal {
+pub struct HttpError {
     pub status: u16,
     /// Such as `MANIFEST_INVALID`.
     pub code: Option<String>,
     pub retry_after: Option<Duration>,
 }
 
-pub struct Words {
+pub struct Message {
     cause: String,
     fix: &'static str,
 }
@@ -57,67 +57,67 @@ const LOG_IN: &str =
 
 impl Failure {
     /// The least time after which the same request may succeed, if it ever may.
-    pub fn pause(&self) -> Option<Duration> {
+    pub fn retry_delay(&self) -> Option<Duration> {
         match self {
-            Failure::Status(refusal) if refusal.is_passing() => {
-                Some(refusal.retry_after.unwrap_or_default())
+            Failure::Status(error) if error.is_transient() => {
+                Some(error.retry_after.unwrap_or_default())
             }
             Failure::Network(Fault::Dropped) => Some(Duration::ZERO),
-            Failure::TokenServer(failure) => failure.pause(),
+            Failure::TokenServer(failure) => failure.retry_delay(),
             _ => None,
         }
     }
 
     pub fn status(&self) -> Option<u16> {
         match self {
-            Failure::Status(refusal) => Some(refusal.status),
+            Failure::Status(error) => Some(error.status),
             _ => None,
         }
     }
 
     pub fn finding(&self, image: &str, operation: Operation, login: &Login) -> Finding {
-        let words = match self {
-            Failure::Status(refusal) => refusal.explain_for_registry(operation, login),
+        let message = match self {
+            Failure::Status(error) => error.explain_for_registry(operation, login),
             _ => self.explain("the registry", login),
         };
-        let cause = format!("image `{image}`: {}", words.cause);
-        Code::Registry.at(Pos::NONE, cause).help(words.fix)
+        let cause = format!("image `{image}`: {}", message.cause);
+        Code::Registry.at(Pos::NONE, cause).help(message.fix)
     }
 
-    fn explain(&self, server: &str, login: &Login) -> Words {
+    fn explain(&self, server: &str, login: &Login) -> Message {
         match self {
             Failure::Network(fault) => fault.explain(server),
-            Failure::Status(refusal) => refusal.explain(server),
-            Failure::LoginRefused => Words::new(why_login_is_refused(login), LOG_IN),
+            Failure::Status(error) => error.explain(server),
+            Failure::LoginRefused => Message::new(why_login_is_refused(login), LOG_IN),
             Failure::TokenServer(failure) => failure.explain("the registry's token server", login),
-            Failure::PlainTokenServer => Words::new(
+            Failure::PlainTokenServer => Message::new(
                 "the registry asks for the login to be sent to a server without TLS",
                 "have its token server use HTTPS, or allow this with `--use-http`",
             ),
-            Failure::LoginRedirected => Words::new(
+            Failure::LoginRedirected => Message::new(
                 format!("{server} redirects to another host, which is not given the login"),
                 "have the registry name that host as its token server, or sign the URLs of its store",
             ),
-            Failure::Unexpected(wanted) => Words::new(
+            Failure::Unexpected(wanted) => Message::new(
                 format!("{server} answers with something that is no {wanted}"),
                 "check that the host is a registry, and that no proxy or login page stands before it",
             ),
-            Failure::TooLarge { limit } => Words::new(
+            Failure::TooLarge { limit } => Message::new(
                 format!("{server} sends more than the limit of {} MiB", limit >> 20),
                 "check that the host is a registry, and that this is the image you mean",
             ),
-            Failure::WrongDigest => Words::new(
+            Failure::WrongDigest => Message::new(
                 "what the registry holds does not match its digest",
                 "check that no proxy changes the content, and push the image again",
             ),
-            Failure::MissingBlob => Words::new(
+            Failure::MissingBlob => Message::new(
                 "the registry has the manifest, but lacks a layer or the config",
                 "push the image again",
             ),
             Failure::Unusable(why) => {
-                Words::new(why, "check that the name is that of an OCI or Docker image")
+                Message::new(why, "check that the name is that of an OCI or Docker image")
             }
-            Failure::CertificateFile { file, why } => Words::new(
+            Failure::CertificateFile { file, why } => Message::new(
                 format!("`{}` {why}", file.display()),
                 "that folder takes authorities as `NAME.crt`, and a client's `NAME.cert` with its \
                  `NAME.key`, all in PEM",
@@ -126,31 +126,31 @@ impl Failure {
     }
 }
 
-impl Refusal {
-    fn is_passing(&self) -> bool {
+impl HttpError {
+    fn is_transient(&self) -> bool {
         matches!(self.status, 408 | 429 | 500 | 502..)
     }
 
-    fn explain_for_registry(&self, operation: Operation, login: &Login) -> Words {
+    fn explain_for_registry(&self, operation: Operation, login: &Login) -> Message {
         match (self.status, operation) {
-            (401 | 403, _) => Words::new(why_access_is_refused(operation, login), LOG_IN),
-            (404, Operation::Pull) => Words::new(
+            (401 | 403, _) => Message::new(why_access_is_refused(operation, login), LOG_IN),
+            (404, Operation::Pull) => Message::new(
                 "the registry has no such repository or tag",
                 "check the name, and push the image first",
             ),
-            (404, Operation::Push) => Words::new(
+            (404, Operation::Push) => Message::new(
                 "the registry has no such repository",
                 "check the name, and create the repository first",
             ),
-            (405, Operation::Push) => Words::new(
+            (405, Operation::Push) => Message::new(
                 "the registry takes no pushes",
                 "push to one that is neither a mirror nor read-only",
             ),
-            (413, Operation::Push) => Words::new(
+            (413, Operation::Push) => Message::new(
                 "the image is larger than the registry takes",
                 "raise the limit on uploads, in the registry or the proxy before it",
             ),
-            (400 | 409 | 412 | 415, Operation::Push) => Words {
+            (400 | 409 | 412 | 415, Operation::Push) => Message {
                 fix: "check that it takes OCI images, and that the tag may be overwritten",
                 ..self.explain("the registry")
             },
@@ -158,7 +158,7 @@ impl Refusal {
         }
     }
 
-    fn explain(&self, server: &str) -> Words {
+    fn explain(&self, server: &str) -> Message {
         let status = match &self.code {
             Some(code) => format!("status {} ({code})", self.status),
             None => format!("status {}", self.status),
@@ -166,20 +166,20 @@ impl Refusal {
         let fix = match self.status {
             407 => "put the proxy's login into `HTTP_PROXY`",
             429 => "try again later, or log in for a higher limit on requests",
-            _ if self.is_passing() => "try again later",
+            _ if self.is_transient() => "try again later",
             _ => "check the name, and that the host is a registry",
         };
-        if self.is_passing() {
-            Words::new(format!("{server} keeps answering with {status}"), fix)
+        if self.is_transient() {
+            Message::new(format!("{server} keeps answering with {status}"), fix)
         } else {
-            Words::new(format!("{server} refuses the request with {status}"), fix)
+            Message::new(format!("{server} refuses the request with {status}"), fix)
         }
     }
 }
 
-impl Words {
-    pub fn new(cause: impl Into<String>, fix: &'static str) -> Words {
-        Words {
+impl Message {
+    pub fn new(cause: impl Into<String>, fix: &'static str) -> Message {
+        Message {
             cause: cause.into(),
             fix,
         }

@@ -17,28 +17,28 @@ pub struct Host {
     transport: Transport,
 }
 
-struct Greeting {
+struct Ping {
     root: Url,
     reply: Response,
 }
 
 impl Host {
-    pub async fn greet(image: &Reference, transport: Transport) -> Attempt<Host> {
+    pub async fn connect(image: &Reference, transport: Transport) -> Attempt<Host> {
         let secure = root_url("https", image)?;
         let plain = root_url("http", image)?;
         let tls = trust::tls_config(image.registry(), transport)?;
-        let client = http::client(tls, is_local(&secure))?;
+        let client = http::client(tls, is_loopback(&secure))?;
 
-        let greeting = http::with_retries(async || {
+        let pinged = http::with_retries(async || {
             if transport.allows_http() {
-                plain_first(&client, &plain, &secure).await
-            } else if is_local(&secure) {
-                secure_first(&client, &secure, &plain).await
+                http_first(&client, &plain, &secure).await
+            } else if is_loopback(&secure) {
+                https_first(&client, &secure, &plain).await
             } else {
-                ask(&client, &secure).await
+                ping(&client, &secure).await
             }
         });
-        let Greeting { root, reply } = greeting.await?;
+        let Ping { root, reply } = pinged.await?;
         Ok(Host {
             challenge: Challenge::of(&reply, &root),
             client,
@@ -48,42 +48,42 @@ impl Host {
     }
 
     /// Whether a password may be sent there.
-    pub fn is_safe(&self, url: &Url) -> bool {
-        let stays_here = is_local(&self.root) && is_local(url);
+    pub fn may_send_login(&self, url: &Url) -> bool {
+        let stays_here = is_loopback(&self.root) && is_loopback(url);
         url.scheme() == "https" || self.transport.allows_http() || stays_here
     }
 }
 
 /// One run may name registries of both kinds, so `--use-http` does not rule out HTTPS.
-async fn plain_first(client: &Client, plain: &Url, secure: &Url) -> Attempt<Greeting> {
-    let first = ask(client, plain).await;
-    if first.as_ref().is_ok_and(Greeting::is_from_a_registry) {
+async fn http_first(client: &Client, plain: &Url, secure: &Url) -> Attempt<Ping> {
+    let first = ping(client, plain).await;
+    if first.as_ref().is_ok_and(Ping::is_from_a_registry) {
         return first;
     }
-    let second = ask(client, secure).await;
+    let second = ping(client, secure).await;
     if speaks_tls(&second) { second } else { first }
 }
 
 /// Nobody can listen in on this machine's own registry, so it needs no flag for plain HTTP.
-async fn secure_first(client: &Client, secure: &Url, plain: &Url) -> Attempt<Greeting> {
-    let first = ask(client, secure).await;
+async fn https_first(client: &Client, secure: &Url, plain: &Url) -> Attempt<Ping> {
+    let first = ping(client, secure).await;
     if speaks_tls(&first) {
         return first;
     }
-    ask(client, plain).await
+    ping(client, plain).await
 }
 
-async fn ask(client: &Client, root: &Url) -> Attempt<Greeting> {
+async fn ping(client: &Client, root: &Url) -> Attempt<Ping> {
     let reply = http::send(client.get(root.clone())).await?;
     let root = root.clone();
-    Ok(Greeting { root, reply })
+    Ok(Ping { root, reply })
 }
 
-fn speaks_tls(answer: &Attempt<Greeting>) -> bool {
+fn speaks_tls(answer: &Attempt<Ping>) -> bool {
     matches!(answer, Ok(_) | Err(Failure::Network(Fault::Tls(_))))
 }
 
-impl Greeting {
+impl Ping {
     /// A server that wants HTTPS redirects to it, or answers with an error.
     fn is_from_a_registry(&self) -> bool {
         let status = self.reply.status();
@@ -97,7 +97,7 @@ fn root_url(scheme: &str, image: &Reference) -> Attempt<Url> {
     Url::parse(&url).map_err(|error| Failure::Unusable(format!("its host has an {error}")))
 }
 
-fn is_local(url: &Url) -> bool {
+fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(url::Host::Domain(name)) => name == "localhost",
         Some(url::Host::Ipv4(address)) => address.is_loopback(),
@@ -117,16 +117,16 @@ mod tests {
     #[test]
     fn only_loopback_is_local() {
         for host in ["localhost", "LOCALHOST:5000", "127.0.1.1:80", "[::1]"] {
-            assert!(is_local(&url(&format!("https://{host}"))), "{host}");
+            assert!(is_loopback(&url(&format!("https://{host}"))), "{host}");
         }
         for host in ["localhost.example.com", "127.example.com", "192.0.2.1"] {
-            assert!(!is_local(&url(&format!("https://{host}"))), "{host}");
+            assert!(!is_loopback(&url(&format!("https://{host}"))), "{host}");
         }
     }
 
     #[test]
     fn a_password_leaves_unencrypted_only_with_the_flag() {
-        let is_safe = |root: &str, realm: &str, transport| {
+        let may_send = |root: &str, realm: &str, transport| {
             let tls = trust::tls_config("example.com", transport).unwrap();
             let host = Host {
                 client: http::client(tls, true).unwrap(),
@@ -134,15 +134,15 @@ mod tests {
                 challenge: None,
                 transport,
             };
-            host.is_safe(&url(realm))
+            host.may_send_login(&url(realm))
         };
         let far = "https://example.com";
         let near = "http://localhost";
-        assert!(is_safe(far, "https://example.org", Transport::Https));
-        assert!(is_safe(far, "http://example.org", Transport::Http));
-        assert!(is_safe(near, near, Transport::Https));
-        assert!(!is_safe(far, "http://example.org", Transport::Https));
-        assert!(!is_safe(near, "http://example.org", Transport::Https));
-        assert!(!is_safe(far, near, Transport::HttpsUnverified));
+        assert!(may_send(far, "https://example.org", Transport::Https));
+        assert!(may_send(far, "http://example.org", Transport::Http));
+        assert!(may_send(near, near, Transport::Https));
+        assert!(!may_send(far, "http://example.org", Transport::Https));
+        assert!(!may_send(near, "http://example.org", Transport::Https));
+        assert!(!may_send(far, near, Transport::HttpsUnverified));
     }
 }

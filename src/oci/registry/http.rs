@@ -10,7 +10,7 @@ use serde::Deserialize;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use super::failure::{Attempt, Failure, Refusal};
+use super::failure::{Attempt, Failure, HttpError};
 use super::network::Fault;
 use super::redirect::{self, Redirects};
 
@@ -29,14 +29,14 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// For a token, or the text of an error.
 pub const SMALL_REPLY: usize = 1 << 20;
 
-pub fn client(tls: rustls::ClientConfig, is_local: bool) -> Attempt<Client> {
+pub fn client(tls: rustls::ClientConfig, is_loopback: bool) -> Attempt<Client> {
     let mut builder = Client::builder()
         .tls_backend_preconfigured(tls)
         .dns_resolver(Resolver)
         .connect_timeout(CONNECT_TIMEOUT)
         .redirect(reqwest::redirect::Policy::none())
         .user_agent(concat!("bundlesmith/", env!("CARGO_PKG_VERSION")));
-    if is_local {
+    if is_loopback {
         builder = builder.no_proxy();
     }
     Ok(builder.build()?)
@@ -45,7 +45,7 @@ pub fn client(tls: rustls::ClientConfig, is_local: bool) -> Attempt<Client> {
 pub async fn with_retries<T>(attempt: impl AsyncFn() -> Attempt<T>) -> Attempt<T> {
     for delay in RETRY_DELAYS {
         let result = attempt().await;
-        match result.as_ref().err().and_then(Failure::pause) {
+        match result.as_ref().err().and_then(Failure::retry_delay) {
             Some(pause) => sleep(pause.clamp(delay, LONGEST_PAUSE)).await,
             None => return result,
         }
@@ -63,8 +63,8 @@ pub async fn send_following(request: RequestBuilder, allowed: Redirects) -> Atte
     let request = request?;
     let body = request.body().and_then(|body| body.as_bytes());
     let size = body.unwrap_or_default().len() as u64;
-    let patience = READ_TIMEOUT + Duration::from_secs(size / SLOWEST_UPLOAD);
-    timeout(patience, redirect::follow(&client, request, allowed)).await?
+    let time_limit = READ_TIMEOUT + Duration::from_secs(size / SLOWEST_UPLOAD);
+    timeout(time_limit, redirect::follow(&client, request, allowed)).await?
 }
 
 pub async fn successful(reply: Response) -> Attempt<Response> {
@@ -74,7 +74,7 @@ pub async fn successful(reply: Response) -> Attempt<Response> {
     let status = reply.status().as_u16();
     let seconds = header(&reply, RETRY_AFTER).and_then(|text| text.parse().ok());
     let body = read(reply, SMALL_REPLY).await.unwrap_or_default();
-    Err(Failure::Status(Refusal {
+    Err(Failure::Status(HttpError {
         status,
         code: error_code(&body),
         retry_after: seconds.map(Duration::from_secs),

@@ -139,10 +139,10 @@ async fn fetch_layers(session: &Session<'_>) -> Attempt<Vec<Layer>> {
     let manifest = fetch_image_manifest(session).await?;
 
     let mut layers = Vec::new();
-    let mut room = INPUT_LIMIT;
+    let mut bytes_left = INPUT_LIMIT;
     for descriptor in manifest.layers() {
-        let content = session.blob(descriptor, room).await?.content;
-        room -= content.len();
+        let content = session.blob(descriptor, bytes_left).await?.content;
+        bytes_left -= content.len();
         layers.push(Layer {
             media_type: descriptor.media_type().to_string(),
             content,

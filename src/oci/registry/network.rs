@@ -5,7 +5,7 @@ use std::io;
 
 use rustls::{AlertDescription, CertificateError};
 
-use super::failure::{Failure, Words};
+use super::failure::{Failure, Message};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{self:?}")]
@@ -98,33 +98,33 @@ impl Fault {
         })
     }
 
-    pub fn explain(&self, server: &str) -> Words {
+    pub fn explain(&self, server: &str) -> Message {
         match self {
-            Fault::UnknownHost => Words::new(
+            Fault::UnknownHost => Message::new(
                 format!("{server} cannot be reached: its name, or the proxy's, has no address"),
                 "check the host's name, and the network",
             ),
-            Fault::Unreachable(reason) => Words::new(
+            Fault::Unreachable(reason) => Message::new(
                 format!("{server} cannot be reached: {reason}"),
                 "check the host and the port, and that it is running",
             ),
-            Fault::Proxy => Words::new(
+            Fault::Proxy => Message::new(
                 format!("the proxy gives no connection to {server}"),
                 "check `HTTPS_PROXY`, or list the host in `NO_PROXY`",
             ),
-            Fault::Timeout => Words::new(
+            Fault::Timeout => Message::new(
                 format!("{server} did not answer in time"),
                 "check the network, or try again later",
             ),
-            Fault::Dropped => Words::new(
+            Fault::Dropped => Message::new(
                 format!("{server} keeps breaking off its reply"),
                 "check the network, and that the port is a registry's",
             ),
-            Fault::Redirects => Words::new(
+            Fault::Redirects => Message::new(
                 format!("{server} redirects without end"),
                 "check the proxy or login page that stands before it",
             ),
-            Fault::NoTls => Words::new(
+            Fault::NoTls => Message::new(
                 format!("{server} does not speak TLS"),
                 "one without TLS needs `--use-http`",
             ),
@@ -134,30 +134,30 @@ impl Fault {
 }
 
 impl TlsFault {
-    fn explain(&self, server: &str) -> Words {
+    fn explain(&self, server: &str) -> Message {
         match self {
-            TlsFault::NoAuthorities => Words::new(
+            TlsFault::NoAuthorities => Message::new(
                 format!("this system has no CA certificates to check that of {server} with"),
                 "install `ca-certificates`, or name a file of them in `SSL_CERT_FILE`",
             ),
-            TlsFault::Untrusted => Words::new(
+            TlsFault::Untrusted => Message::new(
                 format!("the certificate of {server} is not from a trusted authority"),
                 "save the authority's as `~/.config/containers/certs.d/HOST:PORT/ca.crt`, or pass \
                  `--skip-tls-verify`",
             ),
-            TlsFault::OutOfDate => Words::new(
+            TlsFault::OutOfDate => Message::new(
                 format!("the certificate of {server} has expired, or is not valid yet"),
                 "check this machine's clock, or have the certificate renewed",
             ),
-            TlsFault::OtherName => Words::new(
+            TlsFault::OtherName => Message::new(
                 format!("the certificate of {server} is for another name"),
                 "use a name that the certificate lists, or pass `--skip-tls-verify`",
             ),
-            TlsFault::ClientCertificate => Words::new(
+            TlsFault::ClientCertificate => Message::new(
                 format!("{server} wants a client certificate that it trusts"),
                 "save `client.cert` and `client.key` in `~/.config/containers/certs.d/HOST:PORT`",
             ),
-            TlsFault::Other(reason) => Words::new(
+            TlsFault::Other(reason) => Message::new(
                 format!("TLS with {server} fails: {reason}"),
                 "check that it offers TLS 1.2 or later",
             ),

@@ -12,7 +12,7 @@ use tokio::runtime;
 use tokio::sync::{Mutex, OnceCell};
 use url::Url;
 
-use super::access::{Challenge, Pass};
+use super::access::{Auth, Challenge};
 use super::credentials::{Login, Logins};
 use super::failure::{Attempt, Failure};
 use super::host::Host;
@@ -21,7 +21,7 @@ use crate::finding::{Code, Finding, printable, progress};
 use crate::model::kube::not_an_image;
 use crate::text::source::Pos;
 
-const AT_A_TIME: usize = 8;
+const CONCURRENT_JOBS: usize = 8;
 
 /// One image's repository, with access to it.
 pub struct Session<'a> {
@@ -34,7 +34,7 @@ pub struct Session<'a> {
 struct Repository {
     login: Login,
     scope: String,
-    pass: Mutex<Option<Attempt<Pass>>>,
+    auth: Mutex<Option<Attempt<Auth>>>,
 }
 
 struct Job {
@@ -93,7 +93,7 @@ pub fn with_each_image<T>(
         result.map_err(|failure| failure.finding(name, operation, &job.repository.login))
     };
     let runs = stream::iter(jobs).enumerate().map(run);
-    let results = runtime.block_on(runs.buffered(AT_A_TIME).collect());
+    let results = runtime.block_on(runs.buffered(CONCURRENT_JOBS).collect());
     progress.finish_and_clear();
     results
 }
@@ -122,7 +122,7 @@ impl Planner {
             Rc::new(Repository {
                 login: self.logins.find(path),
                 scope: format!("repository:{}:{}", image.repository(), operation.actions()),
-                pass: Mutex::new(None),
+                auth: Mutex::new(None),
             })
         });
         Ok(Job {
@@ -139,8 +139,8 @@ impl Job {
         transport: Transport,
         task: &impl AsyncFn(&Session) -> Attempt<T>,
     ) -> Attempt<T> {
-        let greet = || Host::greet(&self.image, transport);
-        let host = self.host.get_or_init(greet).await;
+        let connect = || Host::connect(&self.image, transport);
+        let host = self.host.get_or_init(connect).await;
         let session = Session {
             image: &self.image,
             host: host.as_ref().map_err(Failure::clone)?,
@@ -164,13 +164,13 @@ impl Session<'_> {
             return http::successful(http::send(request()).await?).await;
         }
 
-        let mut pass = self.pass(host.challenge.as_ref(), None).await?;
-        let mut reply = http::send(pass.shown_in(request())).await?;
+        let mut auth = self.auth(host.challenge.as_ref(), None).await?;
+        let mut reply = http::send(auth.add_to(request())).await?;
         if let Some(challenge) = Challenge::of(&reply, &host.root) {
-            let renewed = self.pass(Some(&challenge), Some(&pass)).await?;
-            if renewed != pass {
-                pass = renewed;
-                reply = http::send(pass.shown_in(request())).await?;
+            let renewed = self.auth(Some(&challenge), Some(&auth)).await?;
+            if renewed != auth {
+                auth = renewed;
+                reply = http::send(auth.add_to(request())).await?;
             }
         }
 
@@ -178,7 +178,7 @@ impl Session<'_> {
             if reply.url().origin() != host.root.origin() {
                 return Err(Failure::LoginRedirected);
             }
-            if matches!(pass, Pass::Basic(_)) {
+            if matches!(auth, Auth::Basic(_)) {
                 return Err(Failure::LoginRefused);
             }
         }
@@ -186,17 +186,17 @@ impl Session<'_> {
     }
 
     /// The repository's pass, or a new one if it has none or only the refused one.
-    async fn pass(&self, challenge: Option<&Challenge>, refused: Option<&Pass>) -> Attempt<Pass> {
-        let Repository { login, scope, pass } = self.repository;
-        let mut kept = pass.lock().await;
+    async fn auth(&self, challenge: Option<&Challenge>, refused: Option<&Auth>) -> Attempt<Auth> {
+        let Repository { login, scope, auth } = self.repository;
+        let mut kept = auth.lock().await;
         match &*kept {
-            Some(Ok(pass)) if Some(pass) != refused => return Ok(pass.clone()),
-            Some(Err(failure)) if failure.pause().is_none() => return Err(failure.clone()),
+            Some(Ok(auth)) if Some(auth) != refused => return Ok(auth.clone()),
+            Some(Err(failure)) if failure.retry_delay().is_none() => return Err(failure.clone()),
             _ => {}
         }
         let answer = match challenge {
             Some(challenge) => challenge.answer(self.host, login, scope).await,
-            None => Ok(Pass::None),
+            None => Ok(Auth::None),
         };
         *kept = Some(answer.clone());
         answer

@@ -22,7 +22,7 @@ pub fn tls_config(registry: &str, transport: Transport) -> Attempt<ClientConfig>
     #[allow(deprecated)]
     let provider = Arc::new(crypto::ring::default_provider());
     let certificates = certificates::find(registry, &provider)?;
-    let trust = Trust {
+    let verifier = RegistryVerifier {
         transport,
         authorities: certificates.authorities,
         provider: provider.clone(),
@@ -33,7 +33,7 @@ pub fn tls_config(registry: &str, transport: Transport) -> Attempt<ClientConfig>
         .with_safe_default_protocol_versions()
         .map_err(|error| Failure::Network(Fault::Tls(TlsFault::Other(error.to_string()))))?
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(trust));
+        .with_custom_certificate_verifier(Arc::new(verifier));
     Ok(match certificates.client {
         Some(client) => config.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(client))),
         None => config.with_no_client_auth(),
@@ -41,7 +41,7 @@ pub fn tls_config(registry: &str, transport: Transport) -> Attempt<ClientConfig>
 }
 
 #[derive(Debug)]
-struct Trust {
+struct RegistryVerifier {
     transport: Transport,
     /// Those of `certs.d`, which count beside the system's.
     authorities: Vec<CertificateDer<'static>>,
@@ -50,7 +50,7 @@ struct Trust {
     verifier: OnceLock<Option<Verifier>>,
 }
 
-impl Trust {
+impl RegistryVerifier {
     fn verifier(&self) -> Result<&Verifier, Error> {
         let verifier = self.verifier.get_or_init(|| {
             Verifier::new_with_extra_roots(self.authorities.clone(), self.provider.clone()).ok()
@@ -62,7 +62,7 @@ impl Trust {
     }
 }
 
-impl ServerCertVerifier for Trust {
+impl ServerCertVerifier for RegistryVerifier {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,

@@ -16,7 +16,7 @@ pub fn read(root: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Files
     }
 
     let mut files = Files::new();
-    let mut room = INPUT_LIMIT;
+    let mut bytes_left = INPUT_LIMIT;
     for name in FOLDERS {
         let folder = root.join(name);
         if !disk::is_folder(&folder) {
@@ -37,8 +37,8 @@ pub fn read(root: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Files
                 report.add(leads_outside(place, &path));
                 continue;
             }
-            let content = disk::read_bytes(&path, room)?;
-            room -= content.len();
+            let content = disk::read_bytes(&path, bytes_left)?;
+            bytes_left -= content.len();
             files.insert(path_within(root, &path), content);
         }
     }

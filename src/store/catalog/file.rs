@@ -22,7 +22,7 @@ pub struct File {
     original: Option<Original>,
     blobs: Vec<Node>,
     /// How many of the blobs were read. The others are new.
-    stored: usize,
+    read_count: usize,
     /// What the changed ones were, by index.
     replaced: BTreeMap<usize, Node>,
     /// They stay among the blobs, so that no index changes.
@@ -35,7 +35,7 @@ impl File {
             path,
             original: None,
             blobs: Vec::new(),
-            stored: 0,
+            read_count: 0,
             replaced: BTreeMap::new(),
             removed: BTreeSet::new(),
         }
@@ -47,7 +47,7 @@ impl File {
         let blobs = parse(sources.text_from(original.start), original.start)?;
         Ok(File {
             original: Some(original),
-            stored: blobs.len(),
+            read_count: blobs.len(),
             blobs,
             ..File::new(path.to_owned())
         })
@@ -75,7 +75,7 @@ impl File {
 
     pub fn replace(&mut self, index: usize, blob: Node) {
         let old = std::mem::replace(&mut self.blobs[index], blob);
-        if index < self.stored && old != self.blobs[index] {
+        if index < self.read_count && old != self.blobs[index] {
             self.replaced.entry(index).or_insert(old);
         }
     }
@@ -106,7 +106,7 @@ impl File {
     }
 
     pub fn is_changed(&self) -> bool {
-        self.may_lose_text() || self.blobs.len() > self.stored
+        self.may_lose_text() || self.blobs.len() > self.read_count
     }
 
     pub fn original_bytes(&self) -> Option<&[u8]> {
@@ -153,13 +153,13 @@ impl File {
 
     fn new_text(&self, old_text: &str) -> Option<String> {
         let mut text = self.with_replacements(old_text)?;
-        let format = if self.stored == 0 {
+        let format = if self.read_count == 0 {
             Format::for_first_blob(&self.path, old_text)
         } else {
             Format::detect(old_text)
         };
         let newline = edit::line_ending(old_text);
-        for blob in self.blobs_from(self.stored) {
+        for blob in self.blobs_from(self.read_count) {
             if !text.is_empty() && !text.ends_with('\n') {
                 text += newline;
             }
@@ -171,7 +171,7 @@ impl File {
     fn with_replacements(&self, old_text: &str) -> Option<String> {
         let editor = edit::Editor::new(old_text).identifying(identity);
         let mut removed = Vec::new();
-        for &index in self.removed.range(..self.stored) {
+        for &index in self.removed.range(..self.read_count) {
             removed.push(self.blobs[index].pos.offset_from(self.start())?);
         }
         let mut replacements = removal::cuts(old_text, &removed)?;

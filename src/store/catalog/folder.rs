@@ -60,9 +60,9 @@ impl Catalog {
 
     pub fn read(folder: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Catalog> {
         let mut listing = list_files(folder)?;
-        if purpose == Purpose::Edit && !listing.littered.is_empty() {
-            for littered in &listing.littered {
-                disk::sweep(littered);
+        if purpose == Purpose::Edit && !listing.with_temp_files.is_empty() {
+            for subfolder in &listing.with_temp_files {
+                disk::sweep(subfolder);
             }
             listing = list_files(folder)?;
         }

@@ -41,11 +41,11 @@ impl Summary {
 pub struct Scan<'a> {
     root: &'a Root,
     files: Vec<PathBuf>,
-    spots: Vec<Spot>,
+    positions: Vec<FilePos>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Spot {
+struct FilePos {
     file: usize,
     /// As if the file were the only one.
     pos: Pos,
@@ -58,7 +58,7 @@ impl<'a> Scan<'a> {
         Ok(Scan {
             root,
             files: listing.files,
-            spots: Vec::new(),
+            positions: Vec::new(),
         })
     }
 
@@ -72,7 +72,7 @@ impl<'a> Scan<'a> {
 
         let mut all = Vec::new();
         for (file, summaries) in by_file.into_iter().enumerate() {
-            let mut number = |pos| self.number(Spot { file, pos });
+            let mut number = |pos| self.number(FilePos { file, pos });
             for mut summary in summaries {
                 if let Some(outline) = &mut summary.outline {
                     outline.move_all(&mut number);
@@ -86,22 +86,22 @@ impl<'a> Scan<'a> {
         all
     }
 
-    fn number(&mut self, spot: Spot) -> Pos {
-        self.spots.push(spot);
-        Pos::FIRST + (self.spots.len() - 1)
+    fn number(&mut self, file_pos: FilePos) -> Pos {
+        self.positions.push(file_pos);
+        Pos::FIRST + (self.positions.len() - 1)
     }
 
-    fn spot(&self, number: Pos) -> Option<Spot> {
-        self.spots.get(number.offset_from(Pos::FIRST)?).copied()
+    fn file_pos(&self, number: Pos) -> Option<FilePos> {
+        self.positions.get(number.offset_from(Pos::FIRST)?).copied()
     }
 
     /// Adds findings about the summaries to a report, with the lines that they point at.
     pub fn report(&self, mut findings: Vec<Finding>, report: &mut Report) {
         let mut by_file: BTreeMap<usize, BTreeMap<Pos, Vec<&mut Pos>>> = BTreeMap::new();
         for pos in findings.iter_mut().flat_map(positions_in) {
-            if let Some(spot) = self.spot(*pos) {
-                let in_file = by_file.entry(spot.file).or_default();
-                in_file.entry(spot.pos).or_default().push(pos);
+            if let Some(file_pos) = self.file_pos(*pos) {
+                let in_file = by_file.entry(file_pos.file).or_default();
+                in_file.entry(file_pos.pos).or_default().push(pos);
             }
         }
 

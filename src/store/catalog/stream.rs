@@ -6,8 +6,8 @@ use memchr::memmem;
 use serde::de::IgnoredAny;
 
 use super::unreadable::{
-    comment_touches_separator, empty_document, inner_mark, not_json, not_yaml, refused_by_go,
-    text_after_separator, unprintable, unread,
+    comment_touches_separator, empty_document, ignored_text, inner_byte_order_mark, not_json,
+    not_yaml, refused_by_go, text_after_separator, unprintable,
 };
 use crate::finding::Finding;
 use crate::model::kube::fields::misfit;
@@ -109,7 +109,7 @@ impl Piece<'_> {
         if self.text.starts_with("---#") {
             return Err(comment_touches_separator(self.start));
         }
-        if ends_before_it_begins(self.text) {
+        if starts_with_document_end(self.text) {
             return Err(empty_document(self.start));
         }
 
@@ -120,13 +120,13 @@ impl Piece<'_> {
         let rest = self.text[length..].trim_start();
         let rest_start = self.start + (self.text.len() - rest.len());
         if rest.starts_with(BYTE_ORDER_MARK) {
-            return Err(inner_mark(rest_start));
+            return Err(inner_byte_order_mark(rest_start));
         }
 
         if let Some(second) = parsed.documents.get(1) {
-            warnings.push(unread(second.pos));
+            warnings.push(ignored_text(second.pos));
         } else if !rest.is_empty() {
-            warnings.push(unread(rest_start));
+            warnings.push(ignored_text(rest_start));
         }
         self.first_of(parsed, warnings)
     }
@@ -167,7 +167,7 @@ impl Piece<'_> {
 }
 
 /// Whether `...` ends a document that has nothing in it.
-fn ends_before_it_begins(text: &str) -> bool {
+fn starts_with_document_end(text: &str) -> bool {
     let is_content = |line: &&str| {
         let content = line.strip_prefix(SEPARATOR).unwrap_or(line).trim_start();
         !content.is_empty() && !content.starts_with('#')

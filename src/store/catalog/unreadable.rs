@@ -42,7 +42,7 @@ pub fn comment_touches_separator(pos: Pos) -> Finding {
         .help("put a space before the `#`")
 }
 
-pub fn inner_mark(pos: Pos) -> Finding {
+pub fn inner_byte_order_mark(pos: Pos) -> Finding {
     let cause = "opm cannot read past this byte-order mark, which joining two files may have left";
     Code::YamlSyntax.at(pos, cause).help("remove it")
 }
@@ -75,7 +75,7 @@ pub fn empty_document(pos: Pos) -> Finding {
     )
 }
 
-pub fn unread(pos: Pos) -> Finding {
+pub fn ignored_text(pos: Pos) -> Finding {
     let cause = "opm reads nothing from here to the next `---` line";
     Code::CatalogInvalid
         .at(pos, cause)

@@ -20,7 +20,7 @@ pub struct Listing {
     /// all that is in it.
     pub strays: IndexSet<PathBuf>,
     /// The folders in which a run of ours has, or left, a temporary file.
-    pub littered: IndexSet<PathBuf>,
+    pub with_temp_files: IndexSet<PathBuf>,
 }
 
 pub fn list_files(catalog: &Path) -> Result<Listing, Finding> {
@@ -69,14 +69,14 @@ impl Walk<'_> {
         let is_folder = disk::is_folder(path);
         if is_folder && !disk::is_link(path) {
             // A repository holds thousands of files and no catalog, so one stray in it says all.
-            return !self.is_in_known_repository(hidden);
+            return !self.is_in_reported_git_folder(hidden);
         }
 
         if disk::is_temporary(&name) {
-            self.listing.littered.insert(path.with_file_name(""));
+            self.listing.with_temp_files.insert(path.with_file_name(""));
         }
         if name == indexignore::FILE_NAME
-            || self.is_in_known_repository(hidden)
+            || self.is_in_reported_git_folder(hidden)
             || self.ignored.ignores(path)
         {
             return false;
@@ -111,7 +111,7 @@ impl Walk<'_> {
             .last()
     }
 
-    fn is_in_known_repository(&self, hidden: Option<&Path>) -> bool {
+    fn is_in_reported_git_folder(&self, hidden: Option<&Path>) -> bool {
         let Some(folder) = hidden else {
             return false;
         };

@@ -107,7 +107,7 @@ impl Checkout {
             return package.to_owned();
         }
         let folders = folders_in(&self.root.join(OPERATORS));
-        match folders.iter().find(|it| releases::are_of(it, package)) {
+        match folders.iter().find(|it| releases::holds(it, package)) {
             Some(folder) => disk::name_of(folder).into(),
             None => package.to_owned(),
         }

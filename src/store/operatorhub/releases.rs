@@ -58,7 +58,7 @@ pub fn read_releases(package: &Path, except: &str, sources: &mut Sources) -> Rel
 }
 
 /// Whether a folder holds a package's releases, to judge by one of them.
-pub fn are_of(folder: &Path, package: &str) -> bool {
+pub fn holds(folder: &Path, package: &str) -> bool {
     let Some(release) = release_folders(folder).pop() else {
         return false;
     };
