@@ -1,4 +1,4 @@
-//! Images and registries. This is the only layer on the network.
+//! OCI images and container registries. This is the only layer that uses the network.
 
 pub mod image;
 pub mod registry;

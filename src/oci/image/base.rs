@@ -1,4 +1,4 @@
-//! The image that another is built on: what its index, manifests and configs say.
+//! Parses the index, manifests and configs of a base image, on which a catalog image is built.
 
 use indexmap::IndexMap;
 use oci_spec::image::{self as spec, Descriptor, ImageIndex, ImageManifest, MediaType, Os};
@@ -9,23 +9,23 @@ use crate::model::view::{Dict, List, Text, views};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// The same bytes as OCI's gzip layer, under Docker's name.
+/// Docker's media type for a gzipped layer. The format is the same as OCI's gzipped layer.
 const DOCKER_LAYER: &str = "application/vnd.docker.image.rootfs.diff.tar.gzip";
 
 #[derive(Debug)]
 pub struct Base {
-    /// That of its index, if it has one.
+    /// The digest of the base image's index, or of its manifest if there is no index.
     pub digest: String,
     pub has_index: bool,
     pub variants: Vec<Variant>,
 }
 
-/// A base's image for one platform.
+/// The config and layers of a base image for one platform.
 #[derive(Debug)]
 pub struct Variant {
-    /// As the index gives it.
+    /// The platform as listed in the base image's index. `None` if no index lists one.
     pub platform: Option<spec::Platform>,
-    /// A tree, since `ImageConfiguration` would drop what it does not know.
+    /// The image config, kept as a tree because `ImageConfiguration` would drop unknown fields.
     pub config: Node,
     pub layers: Vec<Descriptor>,
 }
@@ -48,7 +48,7 @@ impl<'a> Config<'a> {
 }
 
 impl Base {
-    /// Those of all platforms, each once.
+    /// The base image's layers across all platforms, without duplicates.
     pub fn layers(&self) -> Vec<&Descriptor> {
         let mut layers = IndexMap::new();
         for layer in self.variants.iter().flat_map(|variant| &variant.layers) {
@@ -64,7 +64,7 @@ impl Base {
 }
 
 impl Variant {
-    /// `None` if it is not for Linux.
+    /// Parses one platform's manifest and config. Returns `None` if the image is not for Linux.
     pub fn read(
         name: &str,
         manifest: &ImageManifest,
@@ -90,7 +90,7 @@ impl Variant {
     }
 }
 
-/// An index's entries, without attestations and other systems. `None` if it is no index.
+/// Returns an index's entries for Linux or with no platform. `None` if the blob is not an index.
 pub fn linux_entries(manifest: &Blob) -> Option<Vec<Descriptor>> {
     let index = ImageIndex::from_reader(&manifest.content[..]).ok()?;
     let mut entries = index.manifests().clone();
@@ -106,7 +106,7 @@ pub fn parse_manifest(name: &str, manifest: &Blob) -> Result<ImageManifest, Find
     parsed.map_err(|_| unusable(name, "its manifest is not that of an OCI or Docker image"))
 }
 
-/// Some tools refuse a manifest that mixes Docker's types with OCI's.
+/// Changes Docker's layer media type to OCI's, since some tools reject a manifest that mixes them.
 fn as_oci_layer(layer: &Descriptor) -> Descriptor {
     let mut layer = layer.clone();
     if layer.media_type().to_string() == DOCKER_LAYER {

@@ -1,4 +1,4 @@
-//! A catalog's image: one layer of files, alone or on each platform of a base.
+//! Builds a catalog image: one layer of files, either alone or on each platform of a base image.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -14,21 +14,21 @@ use super::pack::{image_of, sorted_json};
 use super::{Blob, Image};
 use crate::text::yaml::Node;
 
-/// By this label opm and OLM v1 find the catalog in an image.
+/// The image label that tells opm and OLM v1 which folder of the image holds the catalog.
 pub const LABEL: &str = "operators.operatorframework.io.index.configs.v1";
-/// Where the catalog is, from the image's root.
+/// The folder that holds the catalog, relative to the image's root.
 pub const FOLDER: &str = "configs";
-/// Where opm builds its cache.
+/// The folder in the image in which opm builds its cache at startup.
 pub const TEMPORARY_FOLDER: &str = "tmp";
 const OPM: &str = "/bin/opm";
 
-/// An image that holds only the files, and has no command.
+/// Builds an image that holds only the catalog's files, with no base image and no command.
 pub fn on_scratch(layer: PackedLayer) -> Result<Image, Box<dyn Error>> {
     let labels = HashMap::from([(LABEL.to_owned(), format!("/{FOLDER}"))]);
     Ok(image_of(layer, labels)?)
 }
 
-/// An image that serves the files. The base's layers are named in it, but are not among its blobs.
+/// Builds an image that runs `opm serve`. The result refers to the base's layers only by digest.
 pub fn on_base(layer: PackedLayer, base: &Base) -> Result<Image, Box<dyn Error>> {
     let mut blobs = Vec::new();
     let mut listed = Vec::new();
@@ -57,7 +57,7 @@ pub fn on_base(layer: PackedLayer, base: &Base) -> Result<Image, Box<dyn Error>>
     })
 }
 
-/// The base's user, environment and labels stay.
+/// Copies the base image's config, and adds the `opm serve` command, catalog label and new layer.
 fn serving_config(variant: &Variant, layer: &PackedLayer) -> Blob {
     let old = Config::of(&variant.config);
     let mut config = variant.config.clone();
@@ -65,7 +65,7 @@ fn serving_config(variant: &Variant, layer: &PackedLayer) -> Blob {
     let folder = format!("/{FOLDER}");
     let process = config.make("config");
     process.set("Entrypoint", vec![OPM]);
-    // Given `--cache-dir`, opm exits unless the cache is there, and only opm can build one.
+    // Do not pass `--cache-dir`: opm would then need a prebuilt cache, which only opm can build.
     process.set("Cmd", vec!["serve", &folder]);
     process.make("Labels").set(LABEL, folder);
 
@@ -73,7 +73,7 @@ fn serving_config(variant: &Variant, layer: &PackedLayer) -> Blob {
     diff_ids.push(&layer.diff_id);
     config.make("rootfs").set("diff_ids", diff_ids);
 
-    // A history has a step for every layer, or is absent.
+    // If the config has a history, the history must have an entry for every layer, so add ours.
     if !old.history().is_empty() {
         let mut history: Vec<_> = old.history().iter().map(Node::from).collect();
         history.push(json!({"created_by": "bundlesmith catalog push"}).into());
@@ -90,7 +90,7 @@ fn manifest_of(
 ) -> oci_spec::Result<Blob> {
     let mut layers = variant.layers.clone();
     layers.push(layer.blob.descriptor(MediaType::ImageLayerGzip));
-    // The base's name is left out, so that its mirror gives the same digest.
+    // Record the base image's digest but not its name, so that a mirror gives an identical image.
     let origin = (ANNOTATION_BASE_IMAGE_DIGEST.to_owned(), base.digest.clone());
 
     let manifest = ImageManifestBuilder::default()

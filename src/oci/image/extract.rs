@@ -1,6 +1,6 @@
-//! One folder of an image to the disk, for a catalog that memory may not hold.
+//! Extracts one folder of an image to the disk, for catalogs that may be too large for memory.
 //!
-//! Only plain files are made, so no link can lead a later one out of the scratch folder.
+//! Links are never created, so a later tar entry cannot escape the temporary folder through one.
 
 use std::collections::HashSet;
 use std::io::{self, Read};
@@ -12,18 +12,18 @@ use super::Layer;
 use super::unpack::{decompress, hidden_by, is_under, path_in_image, require_file};
 use crate::disk::ScratchFolder;
 
-/// Of all layers, once decompressed.
+/// The limit on the total decompressed size of an image's layers.
 const MOST_GIBIBYTES: u64 = 16;
 
 struct Extraction<'a> {
     folder: String,
     target: &'a ScratchFolder,
-    /// The paths that higher layers have replaced or removed, with all under them.
+    /// The paths that higher layers replace or delete. Lower layers' files in them are skipped.
     shadowed: HashSet<String>,
     has_folder: bool,
 }
 
-/// Writes what is in `folder` to the top of `target`.
+/// Extracts the contents of the image's `folder` directly into `target`.
 pub fn extract(layers: &[Layer], folder: &str, target: &ScratchFolder) -> io::Result<()> {
     let mut extraction = Extraction {
         folder: path_in_image(Path::new(folder))?,
@@ -33,7 +33,7 @@ pub fn extract(layers: &[Layer], folder: &str, target: &ScratchFolder) -> io::Re
     };
 
     let mut bytes_left = MOST_GIBIBYTES << 30;
-    // From the top down, nothing that is written has to be taken back.
+    // Extract the top layer first, so that no file has to be overwritten or deleted later.
     for layer in layers.iter().rev() {
         let mut archive = Archive::new(decompress(layer)?.take(bytes_left));
         let added = extraction.add_layer(&mut archive);

@@ -1,4 +1,4 @@
-//! Packs files one at a time, so that only the compressed layer is ever whole in memory.
+//! Builds an image layer file by file, so that the uncompressed archive is never held in memory.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -18,19 +18,19 @@ pub struct PackedLayer {
     pub diff_id: String,
 }
 
-/// Any user may read what it packs.
+/// Builds a gzipped tar layer in which every file is world-readable.
 pub struct LayerBuilder {
     archive: Builder<Compressor>,
     folders: HashSet<String>,
 }
 
-/// Hashes what it is given, and compresses it.
+/// A writer that gzips its input, and computes the SHA-256 of the uncompressed bytes.
 struct Compressor {
     hasher: Sha256,
     encoder: GzEncoder<Vec<u8>>,
 }
 
-/// In a layer, a name that starts so deletes a file and is itself never unpacked.
+/// Whether a file name starts with `.wh.`, which in a layer marks a deletion instead of a file.
 pub fn is_whiteout(name: &str) -> bool {
     name.starts_with(".wh.")
 }
@@ -47,7 +47,7 @@ impl LayerBuilder {
         }
     }
 
-    /// Also adds the folders above it.
+    /// Adds a file to the layer, with any parent folders that the layer does not have yet.
     pub fn add_file(&mut self, path: &str, content: &[u8]) -> io::Result<()> {
         for (slash, _) in path.match_indices('/') {
             self.add_folder(&path[..=slash], 0o755)?;
@@ -56,7 +56,7 @@ impl LayerBuilder {
         self.archive.append_data(&mut header, path, content)
     }
 
-    /// A folder in which any user may write.
+    /// Adds a world-writable folder with the sticky bit, like `/tmp`.
     pub fn add_shared_folder(&mut self, path: &str) -> io::Result<()> {
         self.add_folder(&format!("{path}/"), 0o1777)
     }

@@ -1,4 +1,4 @@
-//! An image as a folder that skopeo, crane and Podman read.
+//! Saves an image to a folder in the OCI image layout format, which skopeo, crane and Podman read.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::text::source::{INPUT_LIMIT, Pos};
 use crate::text::yaml::Node;
 
 views! {
-    /// `index.json`. It is kept as a tree, since `ImageIndex` would drop what it does not know.
+    /// A view of the layout's `index.json`. The `ImageIndex` type would drop unknown fields.
     Index {
         entries: List<IndexEntry> = "manifests";
     }
@@ -23,7 +23,7 @@ views! {
     }
 }
 
-/// Images under other tags stay, with all that other tools wrote about them.
+/// Adds `image` to the OCI layout in `folder` under `tag`. Entries for other tags are unchanged.
 pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Finding> {
     let _lock = disk::lock_target(folder);
 
@@ -48,7 +48,7 @@ pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Findi
     if !disk::exists(&marker_path) {
         changes.write(marker_path, br#"{"imageLayoutVersion":"1.0.0"}"#);
     }
-    // The index goes last, so that it never names a blob that is not there.
+    // Write `index.json` last, so that it never refers to a blob that has not been written yet.
     changes.edit(index_path, old_content.as_deref(), new_content.as_bytes());
     changes.commit()?;
     Ok(())

@@ -1,4 +1,4 @@
-//! A bundle or a catalog as an OCI image, in memory.
+//! Builds and unpacks the OCI images of bundles and catalogs.
 
 pub mod base;
 pub mod catalog;
@@ -20,17 +20,16 @@ pub use unpack::unpack;
 
 use crate::model::olm::layout::MANIFESTS;
 
-/// The folders that a bundle's image holds.
+/// The folders of a bundle that go into its image.
 pub const FOLDERS: [&str; 3] = [MANIFESTS, "metadata", "tests/scorecard"];
 
-/// An image that we made.
+/// An image that bundlesmith has built in memory, ready to be pushed or saved.
 #[derive(Debug)]
 pub struct Image {
-    /// What its tag names: a manifest, or an index.
+    /// The document that the image's tag points to: a manifest, or a multi-platform index.
     pub manifest: Blob,
-    /// The manifests that the index lists. Without an index there are none.
+    /// The per-platform manifests, if `manifest` is an index. Otherwise empty.
     pub listed: Vec<Blob>,
-    /// Layers and configs.
     pub blobs: Vec<Blob>,
 }
 
@@ -40,7 +39,7 @@ pub struct Blob {
     pub content: Vec<u8>,
 }
 
-/// A layer as a registry sent it.
+/// An image layer as downloaded from a registry, not yet decompressed.
 #[derive(Debug)]
 pub struct Layer {
     pub media_type: String,

@@ -1,4 +1,4 @@
-//! Files to an image. Nothing in it depends on the time, the user or the machine.
+//! Packs files into a reproducible image, which does not depend on the time, user or machine.
 
 use std::collections::{BTreeSet, HashMap};
 use std::error::Error;
@@ -26,7 +26,7 @@ pub fn pack(files: &Files, labels: HashMap<String, String>) -> Result<Image, Box
     Ok(image_of(layer, labels)?)
 }
 
-/// An image of one layer, with no base.
+/// Builds an image that has one layer and no base image.
 pub fn image_of(layer: PackedLayer, labels: HashMap<String, String>) -> oci_spec::Result<Image> {
     let config = config_of(layer.diff_id, labels)?;
     let manifest = manifest_of(&config, &layer.blob)?;
@@ -79,7 +79,7 @@ fn config_of(diff_id: String, labels: HashMap<String, String>) -> oci_spec::Resu
         .typ("layers")
         .diff_ids(vec![diff_id])
         .build()?;
-    // An image must name a platform, although this one runs on none.
+    // The OCI spec requires a platform, although this image holds only data and is never run.
     let config = ImageConfigurationBuilder::default()
         .os(Os::Linux)
         .architecture(Arch::Amd64)
@@ -103,7 +103,7 @@ pub fn sorted_json(value: &impl serde::Serialize) -> Blob {
     Blob::new(Node::of(value).to_json().into_bytes())
 }
 
-/// Users pin these digests, so a new release of ours or of a dependency must not move them.
+/// Users pin image digests, so upgrading bundlesmith or a dependency must not change a digest.
 #[test]
 fn the_digest_is_fixed() {
     let text: String = (0..9000)

@@ -1,5 +1,5 @@
-//! An image's layers to a bundle's files. They stay in memory, so no path in an archive reaches the
-//! disk.
+//! Unpacks an image's layers into a bundle's files. The files stay in memory, so a malicious path
+//! in a tar archive cannot write to the disk.
 
 use std::io::{self, Read};
 use std::path::{Component, Path};
@@ -11,11 +11,12 @@ use super::{FOLDERS, Layer};
 use crate::model::olm::bundle::Files;
 use crate::text::source::{INPUT_LIMIT, ReadError};
 
-/// An entry `.wh.NAME` hides `NAME`.
+/// A tar entry named `.wh.NAME` (a whiteout) deletes `NAME` from the lower layers.
 const WHITEOUT_PREFIX: &str = ".wh.";
-/// An entry of this name hides all that is in its folder.
+/// A tar entry with this name deletes everything that lower layers put in the entry's folder.
 const OPAQUE_WHITEOUT: &str = ".wh..wh..opq";
 
+/// Applies `layers` from the bottom up, and returns the files in the bundle's `FOLDERS`.
 pub fn unpack(layers: &[Layer]) -> io::Result<Files> {
     let mut files = Files::new();
     let mut bytes_left = INPUT_LIMIT as u64;
@@ -23,7 +24,7 @@ pub fn unpack(layers: &[Layer]) -> io::Result<Files> {
         let mut archive = Archive::new(decompress(layer)?.take(bytes_left));
         let applied = apply_layer(&mut archive, &mut files);
 
-        // An archive that was cut at the limit also looks broken, so the limit comes first.
+        // Check the size limit first: an archive cut off at the limit also gives a read error.
         bytes_left = archive.into_inner().limit();
         if bytes_left == 0 {
             return Err(io::Error::other(ReadError::TooLarge));
@@ -47,7 +48,7 @@ pub(super) fn decompress(layer: &Layer) -> io::Result<Box<dyn Read + '_>> {
 }
 
 fn apply_layer(archive: &mut Archive<impl Read>, files: &mut Files) -> io::Result<()> {
-    // A whiteout hides files of the layers below, not of its own.
+    // Collect this layer's files separately, because a whiteout only deletes from lower layers.
     let mut added = Files::new();
     for entry in archive.entries()? {
         let entry = entry?;
@@ -64,7 +65,7 @@ fn apply_layer(archive: &mut Archive<impl Read>, files: &mut Files) -> io::Resul
     Ok(())
 }
 
-/// The path from the image's root, with `/` between its parts.
+/// Normalises a tar entry's path to `a/b/c`, relative to the image's root. Fails on `..`.
 pub(super) fn path_in_image(path: &Path) -> io::Result<String> {
     let mut parts = Vec::new();
     for part in path.components() {
@@ -80,7 +81,7 @@ pub(super) fn path_in_image(path: &Path) -> io::Result<String> {
     Ok(parts.join("/"))
 }
 
-/// The file or folder that an entry hides, if it is a whiteout.
+/// If the tar entry at `path` is a whiteout (deletion marker), returns the path that it deletes.
 pub(super) fn hidden_by(path: &str) -> Option<String> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let hidden = name.strip_prefix(WHITEOUT_PREFIX)?;
@@ -108,7 +109,7 @@ fn remove_under(files: &mut Files, hidden: &str) {
     }
 }
 
-/// A path is under itself, and all are under the empty one.
+/// Whether `path` is `folder` itself or lies inside it. An empty `folder` means the root.
 pub(super) fn is_under(path: &str, folder: &str) -> bool {
     let Some(rest) = path.strip_prefix(folder) else {
         return false;

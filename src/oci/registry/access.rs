@@ -1,4 +1,4 @@
-//! Answers a registry's challenge: with the password, or with a token that is got for it.
+//! Answers a registry's `WWW-Authenticate` challenge, with basic auth or by getting a bearer token.
 
 use reqwest::header::WWW_AUTHENTICATE;
 use reqwest::{RequestBuilder, Response, StatusCode};
@@ -11,7 +11,7 @@ use super::host::Host;
 use super::http;
 use super::redirect::Redirects;
 
-/// The user name with which a registry that issues identity tokens takes one as a password.
+/// The placeholder user name for sending an identity token as the password in basic auth.
 const TOKEN_USER: &str = "00000000-0000-0000-0000-000000000000";
 
 pub enum Challenge {
@@ -24,7 +24,7 @@ pub struct TokenServer {
     service: Option<String>,
 }
 
-/// What a request shows to get in.
+/// The credentials that a request carries in its `Authorization` header.
 #[derive(Clone, PartialEq)]
 pub enum Auth {
     None,
@@ -39,7 +39,7 @@ struct TokenReply {
 }
 
 impl Challenge {
-    /// Only the registry may ask for its login, not a server that it redirects to.
+    /// Parses a 401 response's auth challenge. Ignores one from another origin, after a redirect.
     pub fn of(reply: &Response, root: &Url) -> Option<Challenge> {
         if reply.status() != StatusCode::UNAUTHORIZED || reply.url().origin() != root.origin() {
             return None;
@@ -78,7 +78,7 @@ impl Challenge {
         match server.token(host, secret, scope).await {
             Ok(token) => Ok(Auth::Bearer(token)),
             Err(failure) if failure.status() == Some(401) => Err(Failure::LoginRefused),
-            // It knows the account, which has no access.
+            // A 403 means that the credentials are valid but lack access to the repository.
             Err(failure) if failure.status() == Some(403) => Err(failure),
             Err(failure) => Err(Failure::TokenServer(Box::new(failure))),
         }
@@ -99,9 +99,9 @@ impl TokenServer {
             form.push(("client_id", "bundlesmith"));
             let request = host.client.post(self.realm.clone()).form(&form);
             match self.fetch(request, Redirects::WithinOrigin).await {
-                // A server without OAuth may take it as a password.
+                // Fall back to basic auth: a server without OAuth may take the token as a password.
                 Err(failure) if matches!(failure.status(), Some(400..=405)) => {}
-                // The other host may give a token for a public image without any login.
+                // Fall back to a GET: the redirect's target may issue tokens for public images.
                 Err(Failure::LoginRedirected) => {}
                 result => return result,
             }

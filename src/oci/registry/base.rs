@@ -1,4 +1,4 @@
-//! Reads a base image, and copies its layers.
+//! Downloads a base image's metadata, and copies its layers to another repository.
 
 use std::collections::HashMap;
 
@@ -13,10 +13,10 @@ use crate::model::kube::{ImageName, not_an_image};
 use crate::oci::image::Blob;
 use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, unusable};
 
-/// Blobs pass through memory, so those of one call have a limit.
+/// The limit on the total size of the blobs that one `pull_blobs` call holds in memory.
 const MOST_GIBIBYTES: u64 = 4;
 
-/// The manifests and configs of all Linux platforms, and no layer.
+/// Downloads a base image's manifests and configs for all Linux platforms, but not its layers.
 pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
     let top = with_image(name, transport, Pull, fetch_manifest)?;
     let digest = top.digest.clone();
@@ -57,7 +57,7 @@ pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
     })
 }
 
-/// Blobs of the base `name`, in order.
+/// Downloads and verifies the `wanted` blobs of the image `name`, and returns them in that order.
 pub fn pull_blobs(
     name: &str,
     wanted: &[&Descriptor],
@@ -94,7 +94,7 @@ pub fn pull_blobs(
     Ok(blobs)
 }
 
-/// Gives the repository of the image `to` those of the base's layers that it lacks.
+/// Copies the base image's layers from the repository of `from` to that of `to`, if missing there.
 pub fn copy_layers(base: &Base, from: &str, to: &str, transport: Transport) -> Result<(), Finding> {
     let missing = with_image(to, transport, Push, async |session| {
         let mut missing = Vec::new();
@@ -119,7 +119,7 @@ async fn fetch_manifest(session: &Session<'_>) -> Attempt<Blob> {
     Ok(session.manifest(session.version()).await?.blob)
 }
 
-/// Names within an image's repository. With one for each blob, each has its own retries.
+/// Returns a `REPOSITORY@DIGEST` name per digest, so that each download or upload retries alone.
 fn by_digest<'a>(
     image: &str,
     digests: impl Iterator<Item = &'a str>,
@@ -129,7 +129,7 @@ fn by_digest<'a>(
     Ok(digests.map(|it| format!("{repository}@{it}")).collect())
 }
 
-/// All results, or the first failure.
+/// Runs `task` for each image name, and returns all the results or the first error.
 fn try_each<T>(
     names: &[String],
     transport: Transport,

@@ -1,5 +1,4 @@
-//! The authorities and the client certificate that Podman and Docker keep for a registry, in
-//! `certs.d`.
+//! Loads a registry's CA certificates and client certificate from Podman's or Docker's `certs.d`.
 
 use std::env::home_dir;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Logins from the auth files of Docker and Podman, and from their helpers.
+//! Finds registry credentials in Docker's and Podman's auth files and credential helpers.
 
 use std::collections::HashMap;
 use std::env::{home_dir, var_os};
@@ -14,7 +14,7 @@ use serde::de::IgnoredAny;
 use crate::disk;
 use crate::text::source::INPUT_LIMIT;
 
-/// It has no `Debug`, so that it cannot be printed.
+/// A registry credential. The type does not implement `Debug`, so it cannot be printed by mistake.
 #[derive(Clone, PartialEq)]
 pub enum Secret {
     Password { user: String, password: String },
@@ -27,7 +27,7 @@ pub enum Login {
         secret: Secret,
         file: PathBuf,
     },
-    /// A public image needs no login, so this matters only if access is refused.
+    /// Why an auth file or credential helper failed. Reported only if the registry denies access.
     Unreadable(String),
     None,
 }
@@ -38,15 +38,15 @@ pub struct Logins {
 
 struct AuthFile {
     path: PathBuf,
-    /// By `REGISTRY_AUTH_FILE`.
+    /// Whether the user named this file in the `REGISTRY_AUTH_FILE` env var.
     is_explicit: bool,
     content: io::Result<Vec<u8>>,
     keys: LoginKeys,
-    /// By key. A helper may prompt, so it is asked once.
+    /// A cache of lookups by host or path, so that a credential helper prompts the user only once.
     answers: HashMap<String, Login>,
 }
 
-/// What an auth file has logins for.
+/// The registry hosts and repository paths for which an auth file has a login or credential helper.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct LoginKeys {
@@ -80,7 +80,8 @@ impl Default for Logins {
 impl Logins {
     /// The login for a repository such as `example.com/team/widget`.
     pub fn find(&mut self, repository: &str) -> Login {
-        // Only Podman stores a login for a path, and Docker's for the host must not hide it.
+        // Try `REGISTRY_AUTH_FILE` first, then files with a login for the repository's path (which
+        // only Podman writes), so that Docker's login for the whole host does not take precedence.
         let mut files: Vec<_> = self.files.iter_mut().collect();
         files.sort_by_key(|file| !file.is_explicit && file.keys.path_of(repository).is_none());
 
@@ -141,7 +142,7 @@ impl AuthFile {
             }
             Ok(DockerCredential::IdentityToken(token)) => found(Secret::IdentityToken(token)),
             Err(Error::NoCredentialConfigured) => Login::None,
-            // A helper's output may hold a secret, so only its name is kept.
+            // Report only the credential helper's name, because its output may hold a secret.
             Err(Error::HelperFailure { helper, .. }) => {
                 Login::Unreadable(format!("`{helper}` gave none"))
             }
@@ -168,13 +169,13 @@ impl LoginKeys {
         }
         match self.path_of(repository) {
             Some(path) => path,
-            // Docker keeps its own registry's login under this name. Podman uses the host's.
+            // Docker stores the Docker Hub login under this URL, while Podman uses `docker.io`.
             None if host == "docker.io" && !self.has_login(host) => "https://index.docker.io/v1/",
             None => host,
         }
     }
 
-    /// The longest path with a login of its own that holds the repository.
+    /// The longest prefix of `repository`, beyond the bare host, for which the file has a login.
     fn path_of<'a>(&self, repository: &'a str) -> Option<&'a str> {
         let mut path = repository;
         while let Some((parent, _)) = path.rsplit_once('/') {

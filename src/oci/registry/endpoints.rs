@@ -1,4 +1,4 @@
-//! The requests of the distribution spec. Nothing that comes back is believed unchecked.
+//! The pull and push requests of the OCI distribution spec, with validation of each response.
 
 use oci_spec::image::{Descriptor, Digest, ImageIndex, ImageManifest, MediaType};
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
@@ -12,7 +12,7 @@ use super::session::Session;
 use crate::oci::image::{Blob, hex};
 use crate::text::source::INPUT_LIMIT;
 
-/// The size that the spec tells clients and registries to support.
+/// The largest manifest that we accept: 4 MiB, which the OCI distribution spec recommends.
 const MANIFEST_LIMIT: usize = 4 << 20;
 const DIGEST_HEADER: &str = "docker-content-digest";
 const MANIFEST_TYPES: [&str; 4] = [
@@ -21,7 +21,7 @@ const MANIFEST_TYPES: [&str; 4] = [
     "application/vnd.docker.distribution.manifest.list.v2+json",
     "application/vnd.docker.distribution.manifest.v2+json",
 ];
-/// We cannot read such an image, but its tag can be pinned.
+/// The media type prefix of Docker's schema 1 manifests. We only look up such an image's digest.
 const DOCKER_V1_TYPE: &str = "application/vnd.docker.distribution.manifest.v1+";
 
 pub struct FetchedManifest {
@@ -36,13 +36,13 @@ pub enum Manifest {
 }
 
 impl Session<'_> {
-    /// The digest in the image's name, or else its tag.
+    /// The digest in the image reference, or else its tag, or else `latest`.
     pub fn version(&self) -> &str {
         let image = self.image;
         image.digest().or(image.tag()).unwrap_or("latest")
     }
 
-    /// Asks with `HEAD` first, which does not count against a limit on pulls.
+    /// Looks up the image's digest. Tries `HEAD` first, which does not count against rate limits.
     pub async fn digest(&self) -> Attempt<String> {
         let version = self.version();
         match self.ask_for_manifest(Method::HEAD, version).await {
@@ -59,7 +59,7 @@ impl Session<'_> {
         Ok(self.manifest(version).await?.digest)
     }
 
-    /// The manifest or index with this tag or digest.
+    /// Downloads and verifies the manifest or index whose tag or digest is `version`.
     pub async fn manifest(&self, version: &str) -> Attempt<FetchedManifest> {
         let reply = self.ask_for_manifest(Method::GET, version).await?;
         let promised = if version.contains(':') {
@@ -81,7 +81,7 @@ impl Session<'_> {
         })
     }
 
-    /// A blob of at most `room` bytes, which is what is left of the limit on input.
+    /// Downloads and verifies a blob. Fails if the blob is larger than `bytes_left`.
     pub async fn blob(&self, descriptor: &Descriptor, bytes_left: usize) -> Attempt<Blob> {
         let size = usize::try_from(descriptor.size()).unwrap_or(usize::MAX);
         if size > bytes_left {
@@ -105,13 +105,13 @@ impl Session<'_> {
         let url = self.url(&format!("blobs/{digest}"));
         match self.send(&url, Client::head).await {
             Ok(_) => Ok(true),
-            // If the registry is at fault, the upload tells more than a reply with no body.
+            // Treat an HTTP error as "missing": a failed upload then gives more detail than `HEAD`.
             Err(error) if error.status().is_some() && error.retry_delay().is_none() => Ok(false),
             Err(failure) => Err(failure),
         }
     }
 
-    /// In one `POST` and one `PUT`, since not every registry takes chunks.
+    /// Uploads a blob unless it exists. Uses a single `PUT`, since not all registries take chunks.
     pub async fn put_blob(&self, blob: &Blob) -> Attempt<()> {
         if self.has_blob(&blob.digest).await? {
             return Ok(());
@@ -180,7 +180,7 @@ fn has_manifest_type(reply: &Response) -> bool {
     MANIFEST_TYPES.contains(&media_type) || media_type.starts_with(DOCKER_V1_TYPE)
 }
 
-/// The digest that a reply names, if it is well formed and of a kind that we can check.
+/// The response's `Docker-Content-Digest` header, if it is a valid SHA-256 or SHA-512 digest.
 fn digest_in(reply: &Response) -> Option<String> {
     let text = http::header(reply, DIGEST_HEADER)?;
     let is_known = text.starts_with("sha256:") || text.starts_with("sha512:");
@@ -199,11 +199,11 @@ fn verify(blob: &Blob, digest: &str) -> Attempt<()> {
     }
 }
 
-/// A `Location` may be relative to the request, in any of the ways that URLs allow.
+/// The URL to upload a blob to, from the response's `Location` header, which may be relative.
 fn upload_url(reply: &Response) -> Option<Url> {
     let asked = reply.url();
     let mut url = asked.join(http::header(reply, LOCATION)?).ok()?;
-    // A registry behind a proxy may not know that it was reached by HTTPS.
+    // Keep using HTTPS: a registry behind a TLS proxy may wrongly return an `http://` location.
     if asked.scheme() == "https" && url.host() == asked.host() && url.port() == asked.port() {
         url.set_scheme("https").ok()?;
     }

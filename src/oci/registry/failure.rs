@@ -1,4 +1,4 @@
-//! Why a request failed, in our own words: a registry's text and URLs may hold credentials.
+//! Errors of registry requests. Messages never quote a response or URL, which may hold credentials.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,28 +9,29 @@ use super::network::Fault;
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
+/// The result of a registry request, before a `Failure` is turned into a finding.
 pub type Attempt<T> = Result<T, Failure>;
 
 #[derive(Clone, Debug)]
 pub enum Failure {
     Network(Fault),
     Status(HttpError),
-    /// The password itself is not taken.
+    /// The registry or its token server rejected the credentials.
     LoginRefused,
-    /// Of the server that issues the registry's tokens.
+    /// A request to the server that issues the registry's bearer tokens failed.
     TokenServer(Box<Failure>),
-    /// The login would go there unencrypted.
+    /// The token server uses plain HTTP, so the credentials would be sent unencrypted.
     PlainTokenServer,
-    /// A redirect leads to another origin, which wants the login.
+    /// The request was redirected to another origin, which asks for credentials that we withhold.
     LoginRedirected,
-    /// The reply claims success, and is not this.
+    /// A successful response lacks the expected content. The string names what was expected.
     Unexpected(&'static str),
     TooLarge {
         limit: usize,
     },
     WrongDigest,
     MissingBlob,
-    /// The registry answers well, with an image that is of no use, for this reason.
+    /// The requests worked, but the image or its name cannot be used. The string says why.
     Unusable(String),
     CertificateFile {
         file: PathBuf,
@@ -38,11 +39,11 @@ pub enum Failure {
     },
 }
 
-/// A reply with a status of failure.
+/// An HTTP response with an error status.
 #[derive(Clone, Debug)]
 pub struct HttpError {
     pub status: u16,
-    /// Such as `MANIFEST_INVALID`.
+    /// The registry's error code from the response body, such as `MANIFEST_INVALID`.
     pub code: Option<String>,
     pub retry_after: Option<Duration>,
 }
@@ -56,7 +57,7 @@ const LOG_IN: &str =
     "check the name, and run `docker login` or `podman login` with an account that has access";
 
 impl Failure {
-    /// The least time after which the same request may succeed, if it ever may.
+    /// The minimum time to wait before retrying the request. `None` if a retry cannot help.
     pub fn retry_delay(&self) -> Option<Duration> {
         match self {
             Failure::Status(error) if error.is_transient() => {
@@ -188,7 +189,7 @@ impl Message {
 
 fn why_access_is_refused(operation: Operation, login: &Login) -> String {
     match login {
-        // Registries do not tell a stranger which repositories exist.
+        // Name both causes: registries answer the same for a missing and a forbidden repository.
         Login::Found { file, .. } => format!(
             "the login from `{}` may not {} there, or the repository does not exist",
             file.display(),

@@ -1,4 +1,4 @@
-//! The first contact with a registry: whether it speaks HTTPS or HTTP, and how to log in.
+//! Pings a registry's `/v2/` endpoint to learn whether to use HTTPS or HTTP, and how to log in.
 
 use oci_spec::distribution::Reference;
 use reqwest::{Client, Response, StatusCode};
@@ -11,7 +11,7 @@ use super::{Transport, http, trust};
 
 pub struct Host {
     pub client: Client,
-    /// That of `/v2/`.
+    /// The URL of the registry's `/v2/` endpoint, with the scheme that worked.
     pub root: Url,
     pub challenge: Option<Challenge>,
     transport: Transport,
@@ -47,14 +47,14 @@ impl Host {
         })
     }
 
-    /// Whether a password may be sent there.
+    /// Whether credentials may be sent to `url`: over HTTPS, with `--use-http`, or within loopback.
     pub fn may_send_login(&self, url: &Url) -> bool {
         let stays_here = is_loopback(&self.root) && is_loopback(url);
         url.scheme() == "https" || self.transport.allows_http() || stays_here
     }
 }
 
-/// One run may name registries of both kinds, so `--use-http` does not rule out HTTPS.
+/// Pings over HTTP, then HTTPS, since a run with `--use-http` may also use HTTPS-only registries.
 async fn http_first(client: &Client, plain: &Url, secure: &Url) -> Attempt<Ping> {
     let first = ping(client, plain).await;
     if first.as_ref().is_ok_and(Ping::is_from_a_registry) {
@@ -64,7 +64,7 @@ async fn http_first(client: &Client, plain: &Url, secure: &Url) -> Attempt<Ping>
     if speaks_tls(&second) { second } else { first }
 }
 
-/// Nobody can listen in on this machine's own registry, so it needs no flag for plain HTTP.
+/// Pings over HTTPS, then HTTP. For loopback registries, where plain HTTP is safe without a flag.
 async fn https_first(client: &Client, secure: &Url, plain: &Url) -> Attempt<Ping> {
     let first = ping(client, secure).await;
     if speaks_tls(&first) {
@@ -84,7 +84,7 @@ fn speaks_tls(answer: &Attempt<Ping>) -> bool {
 }
 
 impl Ping {
-    /// A server that wants HTTPS redirects to it, or answers with an error.
+    /// Whether the ping got a 2xx or 401 response without being redirected to another URL scheme.
     fn is_from_a_registry(&self) -> bool {
         let status = self.reply.status();
         let is_expected = status.is_success() || status == StatusCode::UNAUTHORIZED;

@@ -1,4 +1,4 @@
-//! Requests and replies, each bounded in time and size, and tried again where that can help.
+//! Sends HTTP requests with timeouts and response size limits, and retries transient failures.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
@@ -16,9 +16,9 @@ use super::redirect::{self, Redirects};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
-/// For a whole reply, against a server that trickles.
+/// The time limit for reading a whole response body, in case a server sends it very slowly.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(300);
-/// In bytes a second.
+/// The slowest upload speed that a request's timeout allows for, in bytes per second.
 const SLOWEST_UPLOAD: u64 = 50_000;
 const RETRY_DELAYS: [Duration; 3] = [
     Duration::from_millis(500),
@@ -26,7 +26,7 @@ const RETRY_DELAYS: [Duration; 3] = [
     Duration::from_secs(5),
 ];
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// For a token, or the text of an error.
+/// The size limit, in bytes, for the body of a token response or an error response.
 pub const SMALL_REPLY: usize = 1 << 20;
 
 pub fn client(tls: rustls::ClientConfig, is_loopback: bool) -> Attempt<Client> {
@@ -53,7 +53,7 @@ pub async fn with_retries<T>(attempt: impl AsyncFn() -> Attempt<T>) -> Attempt<T
     attempt().await
 }
 
-/// The reply, whatever its status.
+/// Sends a request and follows redirects. Returns the response even if it has an error status.
 pub async fn send(request: RequestBuilder) -> Attempt<Response> {
     send_following(request, Redirects::Anywhere).await
 }
@@ -85,7 +85,7 @@ pub fn header(reply: &Response, name: impl AsHeaderName) -> Option<&str> {
     reply.headers().get(name)?.to_str().ok()
 }
 
-/// A body of at most `limit` bytes, whatever length the reply claims.
+/// Reads a response's body, and fails beyond `limit` bytes. `Content-Length` is not trusted.
 pub async fn read(mut reply: Response, limit: usize) -> Attempt<Vec<u8>> {
     let whole = async {
         let mut body = Vec::new();
@@ -110,7 +110,7 @@ struct ErrorEntry {
     code: String,
 }
 
-/// Only a code of the specified form is safe to print.
+/// Extracts the registry's error code from a body, if it looks like `NAME_UNKNOWN` (safe to print).
 fn error_code(body: &[u8]) -> Option<String> {
     let reply: ErrorReply = serde_json::from_slice(body).ok()?;
     let code = reply.errors.into_iter().next()?.code;
@@ -118,8 +118,8 @@ fn error_code(body: &[u8]) -> Option<String> {
     (is_plain && (1..40).contains(&code.len())).then_some(code)
 }
 
-/// Looks up host names. We keep this in place of reqwest's resolver, which panics where a limit on
-/// processes allows no thread. This one then blocks on the current thread.
+/// A DNS resolver that falls back to the current thread if it cannot spawn a new one. It replaces
+/// reqwest's resolver, which panics when a process limit prevents it from spawning a thread.
 struct Resolver;
 
 impl Resolve for Resolver {

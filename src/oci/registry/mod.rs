@@ -1,5 +1,4 @@
-//! What we ask of container registries. This is the only code that touches the network, and the
-//! only code that is async.
+//! The container registry client. This is the only code that uses the network or is async.
 
 mod access;
 pub mod base;
@@ -26,14 +25,14 @@ use endpoints::Manifest;
 use failure::{Attempt, Failure};
 use session::{Session, with_each_image, with_image};
 
-/// How to reach registries.
+/// Which protocols may be used for registries, as set by `--use-http` and `--skip-tls-verify`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Transport {
-    /// Plain HTTP only on loopback.
+    /// HTTPS with verified certificates. Plain HTTP is allowed only for loopback addresses.
     #[default]
     Https,
     HttpsUnverified,
-    /// HTTPS where a registry has no plain HTTP.
+    /// Tries plain HTTP first, and falls back to HTTPS with verified certificates.
     Http,
     HttpOrUnverified,
 }
@@ -62,7 +61,7 @@ impl Operation {
         }
     }
 
-    /// What a token must allow.
+    /// The actions to request in the scope of a bearer token for this operation.
     fn actions(self) -> &'static str {
         match self {
             Pull => "pull",
@@ -71,24 +70,23 @@ impl Operation {
     }
 }
 
-/// Each image's digest. That of a multi-architecture tag is its index's.
+/// Looks up each image's digest. For a multi-architecture image, this is the digest of the index.
 pub fn digests(images: &[&str], transport: Transport) -> Vec<Result<String, Finding>> {
     with_each_image(images, transport, Pull, async |session| {
         session.digest().await
     })
 }
 
-/// The platforms that each image is built for.
 pub fn platforms(images: &[&str], transport: Transport) -> Vec<Result<Vec<Platform>, Finding>> {
     with_each_image(images, transport, Pull, fetch_platforms)
 }
 
-/// An image's layers, the lowest first.
+/// Downloads an image's layers, and returns them with the bottom layer first.
 pub fn layers(image: &str, transport: Transport) -> Result<Vec<Layer>, Finding> {
     with_image(image, transport, Pull, fetch_layers)
 }
 
-/// The layers of each image, pulled side by side.
+/// Downloads the layers of several images concurrently. Results are in the order of `images`.
 pub fn layers_of_each(images: &[&str], transport: Transport) -> Vec<Result<Vec<Layer>, Finding>> {
     with_each_image(images, transport, Pull, fetch_layers)
 }
@@ -115,7 +113,7 @@ async fn fetch_platforms(session: &Session<'_>) -> Attempt<Vec<Platform>> {
 }
 
 views! {
-    /// What an image's config and the platform of an index's entry have in common.
+    /// The platform fields, which are the same in an image's config and in an index's entry.
     PlatformDescription {
         os: Text = "os";
         architecture: Text = "architecture";
@@ -125,7 +123,7 @@ views! {
 fn platform_in(node: &Node) -> Option<Platform> {
     let description = PlatformDescription::of(node);
     let os = description.os().non_empty()?;
-    // Attestations are listed as a platform called `unknown`.
+    // Skip attestations, which an index lists as images whose OS is `unknown`.
     if os == "unknown" {
         return None;
     }
@@ -164,7 +162,7 @@ async fn fetch_image_manifest(session: &Session<'_>) -> Attempt<Box<ImageManifes
     Err(Failure::Unusable("its index lists no image".to_owned()))
 }
 
-/// A bundle is the same on every platform.
+/// Picks an index's linux/amd64 entry, or else the first. A bundle is the same on every platform.
 fn entry_for_any_platform(index: &ImageIndex) -> Option<&Descriptor> {
     let is_usual = |entry: &&Descriptor| {
         let platform = entry.platform().as_ref();
@@ -184,7 +182,7 @@ async fn upload(session: &Session<'_>, packed: &Image) -> Attempt<()> {
             .put_manifest(&manifest.digest, manifest, kind)
             .await?;
     }
-    // The tag moves last, when all that it needs is there.
+    // Push the tagged manifest last, so that the tag never points to an incomplete image.
     let kind = packed.media_type();
     session
         .put_manifest(session.version(), &packed.manifest, kind)

@@ -1,4 +1,4 @@
-//! What can go wrong below HTTP.
+//! Classifies and explains network errors, such as DNS, TCP, proxy and TLS failures.
 
 use std::error::Error;
 use std::io;
@@ -11,18 +11,18 @@ use super::failure::{Failure, Message};
 #[error("{self:?}")]
 pub enum Fault {
     UnknownHost,
-    /// With the system's reason.
+    /// The connection could not be made. Holds the operating system's error message.
     Unreachable(String),
     Proxy,
     Timeout,
-    /// The connection was made, and ended before the reply did.
+    /// The connection was made, but closed before the response was complete.
     Dropped,
     Redirects,
     NoTls,
     Tls(TlsFault),
 }
 
-/// The server speaks TLS, and yet there is no connection.
+/// Why the TLS handshake failed with a server that does support TLS.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TlsFault {
     NoAuthorities,
@@ -47,7 +47,7 @@ impl From<tokio::time::error::Elapsed> for Failure {
 
 impl Fault {
     fn of(error: &reqwest::Error) -> Fault {
-        // The request's own text names its URL, so only its sources are told.
+        // Report only the underlying errors: reqwest's message has the URL, which may hold secrets.
         let mut reason = String::new();
         for source in std::iter::successors(error.source(), |&error| source_of(error)) {
             if let Some(fault) = source.downcast_ref::<Fault>() {
@@ -57,7 +57,7 @@ impl Fault {
                 return Fault::of_tls(error);
             }
             reason = source.to_string();
-            // The type of this error is private.
+            // Detect a failed proxy tunnel by its message, because the error's type is private.
             if reason.starts_with("tunnel error") {
                 return Fault::Proxy;
             }
@@ -165,7 +165,7 @@ impl TlsFault {
     }
 }
 
-/// The `source` of an I/O error skips the error that it wraps.
+/// Returns an error's cause. Unlike `io::Error::source`, this does not skip a wrapped error.
 fn source_of<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'static)> {
     match error.downcast_ref::<io::Error>() {
         Some(error) => Some(error.get_ref()?),

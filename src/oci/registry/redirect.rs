@@ -1,7 +1,7 @@
-//! Follows redirects, so that a credential reaches only the origin that it is for.
+//! Follows HTTP redirects, and sends credentials only to the origin of the original request.
 //!
-//! reqwest compares each hop with the one before it and starts again from the first request's
-//! headers, so a store that redirects within itself would get the registry's login.
+//! reqwest's redirect handling resends the first request's headers whenever two consecutive URLs
+//! share an origin, so a storage host that redirects to itself would get the registry's login.
 
 use reqwest::header::{AUTHORIZATION, CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
 use reqwest::{Client, Method, Request, Response, StatusCode};
@@ -13,16 +13,16 @@ use super::network::Fault;
 
 const MOST_REDIRECTS: usize = 10;
 
-/// Where a redirect may lead.
+/// Which origins a request may be redirected to.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Redirects {
-    /// The `Authorization` header goes along only within the request's own origin.
+    /// Follow any redirect, but send the `Authorization` header only to the original origin.
     Anywhere,
-    /// For a request whose body holds a credential.
+    /// Fail on a redirect to another origin. Used when the request's body holds a credential.
     WithinOrigin,
 }
 
-/// The first reply that is no redirect.
+/// Sends a request, follows its redirects, and returns the final response.
 pub async fn follow(
     client: &Client,
     mut request: Request,

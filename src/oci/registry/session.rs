@@ -1,4 +1,4 @@
-//! Runs a task for each of several images, side by side and logged in.
+//! Runs a registry task for each of several images concurrently, and handles authentication.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -23,14 +23,14 @@ use crate::text::source::Pos;
 
 const CONCURRENT_JOBS: usize = 8;
 
-/// One image's repository, with access to it.
+/// Sends authenticated requests to the repository of one image.
 pub struct Session<'a> {
     pub image: &'a Reference,
     pub host: &'a Host,
     repository: &'a Repository,
 }
 
-/// What the images of one repository share, so that a login is tried once for them all.
+/// The authentication state that all images of a repository share, so that we log in only once.
 struct Repository {
     login: Login,
     scope: String,
@@ -43,7 +43,7 @@ struct Job {
     repository: Rc<Repository>,
 }
 
-/// The first job that needs a registry greets it.
+/// A registry connection that jobs share. The first job that needs it pings the registry.
 type SharedHost = Rc<OnceCell<Attempt<Host>>>;
 
 #[derive(Default)]
@@ -74,7 +74,7 @@ pub fn with_each_image<T>(
         Err(error) => return names.iter().map(|_| Err(no_network(&error))).collect(),
     };
 
-    // A credential helper may prompt, so all are asked before any clock runs.
+    // Look up all credentials before any timeout starts, because a credential helper may prompt.
     let mut planner = Planner::default();
     let jobs: Vec<_> = names
         .iter()
@@ -98,7 +98,7 @@ pub fn with_each_image<T>(
     results
 }
 
-/// The spinner's own ticker needs a thread.
+/// Animates the spinner from an async task, because indicatif's own ticker would need a thread.
 async fn spin(progress: ProgressBar) {
     loop {
         tokio::time::sleep(Duration::from_millis(100)).await;
@@ -151,7 +151,7 @@ impl Job {
 }
 
 impl Session<'_> {
-    /// The successful reply to a request. A token that has run out is replaced on the way.
+    /// Sends an authenticated request, and renews an expired token once. Fails on an error status.
     pub async fn send(
         &self,
         url: &Url,
@@ -159,7 +159,7 @@ impl Session<'_> {
     ) -> Attempt<Response> {
         let host = self.host;
         let request = || request(&host.client, url.clone());
-        // An upload may go to a store elsewhere, which has no right to the login.
+        // Send no credentials if the URL is on another origin, such as a storage host for uploads.
         if url.origin() != host.root.origin() {
             return http::successful(http::send(request()).await?).await;
         }
@@ -185,7 +185,7 @@ impl Session<'_> {
         http::successful(reply).await
     }
 
-    /// The repository's pass, or a new one if it has none or only the refused one.
+    /// Returns the repository's cached `Auth`. Logs in if there is none, or if it equals `refused`.
     async fn auth(&self, challenge: Option<&Challenge>, refused: Option<&Auth>) -> Attempt<Auth> {
         let Repository { login, scope, auth } = self.repository;
         let mut kept = auth.lock().await;

@@ -1,4 +1,4 @@
-//! Which certificates we accept from a registry.
+//! Configures TLS for a registry, and decides which server certificates to accept.
 
 use std::sync::{Arc, OnceLock};
 
@@ -18,7 +18,7 @@ use super::network::{Fault, TlsFault};
 use super::{Transport, certificates};
 
 pub fn tls_config(registry: &str, transport: Transport) -> Attempt<ClientConfig> {
-    // It lacks post-quantum key exchange, but is far less C to build and ship than aws-lc.
+    // Use ring: it lacks post-quantum key exchange, but has far less C code to build than aws-lc.
     #[allow(deprecated)]
     let provider = Arc::new(crypto::ring::default_provider());
     let certificates = certificates::find(registry, &provider)?;
@@ -43,10 +43,10 @@ pub fn tls_config(registry: &str, transport: Transport) -> Attempt<ClientConfig>
 #[derive(Debug)]
 struct RegistryVerifier {
     transport: Transport,
-    /// Those of `certs.d`, which count beside the system's.
+    /// The CA certificates from `certs.d`, which are trusted in addition to the system's.
     authorities: Vec<CertificateDer<'static>>,
     provider: Arc<CryptoProvider>,
-    /// Made at the first handshake, so that plain HTTP needs no CA store.
+    /// The system's verifier, created at the first handshake so that plain HTTP needs no CA store.
     verifier: OnceLock<Option<Verifier>>,
 }
 
@@ -76,8 +76,8 @@ impl ServerCertVerifier for RegistryVerifier {
         }
         let verifier = self.verifier()?;
         match verifier.verify_server_cert(certificate, chain, name, ocsp, now) {
-            // `openssl req -x509` marks a certificate as an authority, which rustls does not let a
-            // server use as its own. Docker does, if it is the very one that the user trusts.
+            // rustls rejects a CA certificate (as from `openssl req -x509`) as a server's own. Like
+            // Docker, accept it if exactly that certificate is in `certs.d` and the name matches.
             Err(Error::InvalidCertificate(CertificateError::Other(_)))
                 if self.authorities.contains(certificate) =>
             {
