@@ -1,4 +1,4 @@
-//! Loads and saves bundles and catalogs.
+//! Loads and saves bundles and catalogs, and reads OperatorHub repositories.
 
 pub mod bundle;
 pub mod catalog;

@@ -1,4 +1,4 @@
-//! Credentials in the files beside a bundle's manifests, which its image holds too.
+//! Reports credentials in a bundle's files outside `manifests/`, which are published in its image.
 
 use crate::finding::{Code, Finding, Report};
 use crate::model::kube::Object;
@@ -33,9 +33,9 @@ pub fn report_credentials(name: &str, files: &Files, report: &mut Report) {
     }
 }
 
-/// Their positions are as if the file were the only one.
+/// Finds the credentials in one file. Positions count from `Pos::FIRST` as the file's first byte.
 fn findings_in(path: &str, text: &str) -> Vec<Finding> {
-    // A test's samples often show a password, so among objects only Secrets count.
+    // In a file of Kubernetes objects, check only Secrets: test samples often have fake passwords.
     if let Some(objects) = objects_in(text) {
         let secrets = objects.iter().filter_map(Object::read_as);
         return secrets.filter_map(Secret::credential_finding).collect();
@@ -45,7 +45,7 @@ fn findings_in(path: &str, text: &str) -> Vec<Finding> {
     Vec::from_iter(first.map(|range| credential_in_file(Pos::FIRST + range.start, path)))
 }
 
-/// `None` unless the text has Kubernetes objects.
+/// Parses `text` as Kubernetes objects. `None` if it is invalid YAML or no object has a name.
 fn objects_in(text: &str) -> Option<Vec<Object>> {
     let documents = yaml::parse_stream(text, Pos::FIRST).ok()?.documents;
     let objects: Vec<_> = documents.into_iter().map(Object::new).collect();

@@ -1,4 +1,4 @@
-//! The files of a bundle in a folder.
+//! Reads a bundle's files from a folder.
 
 use std::path::{MAIN_SEPARATOR, Path};
 
@@ -9,7 +9,7 @@ use crate::model::olm::bundle::Files;
 use crate::oci::image::FOLDERS;
 use crate::text::source::{INPUT_LIMIT, Pos};
 
-/// What is no part of the bundle is listed without content, so that it can be reported.
+/// Reads a bundle's files. Hidden files and backups are included empty, to be reported later.
 pub fn read(root: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Files> {
     if !disk::is_folder(root) {
         return Err(no_such_bundle(root).into());
@@ -51,13 +51,13 @@ fn path_within(root: &Path, path: &Path) -> String {
     inner.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// Whether a path within a bundle is hidden, or is something that an editor left.
+/// Whether any component of a path in a bundle is hidden, or is a backup or temporary file.
 pub fn is_stray(path: &str) -> bool {
     path.split('/')
         .any(|name| disk::is_hidden(name) || disk::is_leftover(name))
 }
 
-/// Whether a file, behind any links, is one that the bundle's image would hold anyway.
+/// Whether `path`, with symlinks resolved, is a file that the bundle's image would contain anyway.
 fn stays_inside(root: &Path, path: &Path) -> bool {
     let Some(target) = disk::resolved(path) else {
         return false;

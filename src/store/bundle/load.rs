@@ -1,4 +1,4 @@
-//! Parses a finished bundle from its files.
+//! Parses the files of an existing bundle into a `Bundle`.
 
 use super::credentials::report_credentials;
 use super::manifests::read_manifests;
@@ -11,15 +11,15 @@ use crate::model::olm::draft::Draft;
 use crate::model::olm::input_facts::InputFacts;
 use crate::text::source::Pos;
 
-/// Why a bundle is read, which decides what stops the run.
+/// Why a bundle is being read. This decides which problems are errors and which are only warnings.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
     Validate,
-    /// As `Validate`, but for the files that its image would hold.
+    /// As strict as `Validate`, and also rejects symlinks that point outside the bundle's files.
     Publish,
-    /// To say what OLM creates, for which each manifest must parse.
+    /// To show what OLM would install. Each manifest must parse, but other problems are warnings.
     Install,
-    /// Whatever opm or OLM would go past is a warning.
+    /// To read as much as possible. Problems that still leave a usable bundle are only warnings.
     Read,
 }
 
@@ -37,7 +37,7 @@ impl Purpose {
     }
 }
 
-/// `name` is the folder or image that the files came from.
+/// Parses a bundle's `files`. `name` is the folder or image that they came from, for findings.
 pub fn parse(
     name: &str,
     mut files: Files,
@@ -80,7 +80,7 @@ pub fn parse(
 fn only_csv(name: &str, csvs: Vec<Object>, report: &mut Report) -> Outcome<Object> {
     let mut csvs = csvs.into_iter();
     let Some(first) = csvs.next() else {
-        // It may be what could not be read.
+        // Stop on earlier errors first, because the CSV may be in a file that failed to parse.
         report.stop_if_fatal()?;
         return Err(no_csv(name).into());
     };

@@ -33,7 +33,7 @@ pub fn read_metadata(name: &str, files: &Files, report: &mut Report) -> Metadata
         if path == ANNOTATIONS {
             metadata.read_annotations(file, report);
         } else if lacks_annotations && file.names_a_package() {
-            // opm takes the annotations from a file of another name too, though OLM v1 does not.
+            // Without `annotations.yaml`, opm reads annotations from another file. OLM v1 does not.
             report.add(no_metadata(start));
             metadata.read_annotations(file, report);
         }
@@ -42,7 +42,7 @@ pub fn read_metadata(name: &str, files: &Files, report: &mut Report) -> Metadata
     metadata
 }
 
-/// A file with a name that opm does not expect may be a stray.
+/// Whether findings may quote a metadata file. One with an unexpected name may be private.
 fn quoting_of(path: &str) -> Quoting {
     let usual = ["annotations", "dependencies", "properties"];
     if usual.iter().any(|name| path.contains(name)) {
@@ -63,7 +63,7 @@ fn read_tree(start: Pos, report: &mut Report) -> Node {
     }
 }
 
-/// All that opm reads of a metadata file.
+/// Parses the first YAML document of a metadata file, which is the only one that opm reads.
 fn first_document(text: &str, start: Pos) -> Option<Node> {
     for range in yaml::split(text) {
         let piece_start = start + range.start;

@@ -1,4 +1,4 @@
-//! A bundle from a folder or an image.
+//! Opens a bundle from a folder or from an image in a registry.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::oci::image::{self, Layer};
 use crate::oci::registry::{self, Transport};
 use crate::text::source::Pos;
 
-/// A folder, or else an image.
+/// Opens `bundle` as a folder, or pulls it if it is an image name and no such path exists.
 pub fn open(
     bundle: &Path,
     purpose: Purpose,
@@ -44,7 +44,8 @@ pub fn open_folder(bundle: &Path, purpose: Purpose, report: &mut Report) -> Outc
     load::parse(name.trim_end_matches('/'), files, purpose, report)
 }
 
-/// A bare word is never taken for an image, so a mistyped folder contacts nobody.
+/// Whether `name` is an image name with a `/` and a host, tag or digest. The test is strict so that
+/// a mistyped folder name does not cause a request to a registry.
 pub fn is_clearly_an_image(name: &str) -> bool {
     let Some((first, rest)) = name.split_once('/') else {
         return false;
@@ -54,7 +55,7 @@ pub fn is_clearly_an_image(name: &str) -> bool {
     is_image(name) && (has_host || has_tag_or_digest)
 }
 
-/// The files of the image `name`.
+/// Unpacks a bundle's files from an image's `layers`. `name` is the image's name, for errors.
 pub fn unpack(name: &str, layers: &[Layer]) -> Result<Files, Finding> {
     image::unpack(layers).map_err(|error| {
         let cause = format!("image `{name}` cannot be unpacked: {error}");

@@ -1,4 +1,4 @@
-//! Files among a bundle's own that must not reach its image.
+//! Finds files in a bundle that must not be published: hidden files, backups and private keys.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::model::olm::layout::MANIFESTS;
 use crate::text::secret::holds_key_in_file;
 use crate::text::source::Pos;
 
-/// Reports and drops hidden files, backups and keys. A key in a manifest is the rules' to find.
+/// Reports and drops hidden files, backups and key files. `check` finds the keys in `manifests/`.
 pub fn take_out_strays(name: &str, files: &mut Files, purpose: Purpose, report: &mut Report) {
     files.retain(|path, content| {
         let holds_key = !path.starts_with(MANIFESTS) && holds_key_in_file(content);

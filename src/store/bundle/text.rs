@@ -1,10 +1,10 @@
-//! The text of one of a bundle's files.
+//! Decodes one of a bundle's files as text, and reports a file in UTF-16.
 
 use crate::disk;
 use crate::finding::{Code, Finding, Report};
 use crate::text::source::Pos;
 
-/// Adds a file to the sources, under the name `shown`, and returns where it starts.
+/// Adds a file's text to `report.sources` under the name `shown`, and returns its start position.
 pub fn read_text(shown: &str, content: &[u8], report: &mut Report) -> Option<Pos> {
     let start = match disk::read_stream(shown, content, content.len(), &mut report.sources) {
         Ok(start) => start,

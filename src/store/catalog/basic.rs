@@ -1,4 +1,4 @@
-//! A basic template's file, whose entries are edited like the blobs of a catalog.
+//! Reads an `olm.template.basic` file, so that its entries can be edited like a catalog's blobs.
 
 use std::path::Path;
 
@@ -14,14 +14,14 @@ pub fn is_basic_template(path: &Path) -> bool {
     disk::is_file(path) && read_basic_template(path, &mut Sources::default()).is_ok()
 }
 
-/// One without entries, which is not on the disk yet.
+/// Creates a basic template with no entries, in memory only.
 pub(super) fn new_basic_template(path: &Path) -> File {
     let mut file = File::new(path.to_owned());
     file.push(edit::new_template());
     file
 }
 
-/// The file has exactly one document.
+/// Reads a file, and fails unless it is a single basic template document with a list of entries.
 pub(super) fn read_basic_template(path: &Path, sources: &mut Sources) -> Result<File, Finding> {
     let file = File::read(path, sources)?;
     let documents: Vec<_> = file.blobs().map(|it| Template::of(it.node())).collect();
@@ -36,7 +36,7 @@ pub(super) fn read_basic_template(path: &Path, sources: &mut Sources) -> Result<
     }
 }
 
-/// Its entries, as a file of their own that is never written.
+/// Copies a template's entries into an in-memory `File`, one blob each, which is never saved.
 pub(super) fn entries_of(template: &File) -> File {
     let mut entries = File::new(template.path.clone());
     for entry in Template::of(template.blob(0)).entries() {

@@ -1,4 +1,4 @@
-//! One file of a catalog. An edit changes the values that differ, and leaves all other text alone.
+//! One file of a catalog. Edits rewrite only the changed values, and preserve all other text.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -18,14 +18,14 @@ use crate::text::yaml::{self, Node, edit};
 #[derive(Debug)]
 pub struct File {
     pub path: PathBuf,
-    /// `None` for a file that is not on the disk yet.
+    /// The file's content as read from the disk. `None` for a new file.
     original: Option<Original>,
     blobs: Vec<Node>,
-    /// How many of the blobs were read. The others are new.
+    /// How many of `blobs` were read from the disk. Any later ones were added since.
     read_count: usize,
-    /// What the changed ones were, by index.
+    /// The original value of each blob that has been replaced, by its index in `blobs`.
     replaced: BTreeMap<usize, Node>,
-    /// They stay among the blobs, so that no index changes.
+    /// The indexes of removed blobs. These blobs stay in `blobs`, so that no index shifts.
     removed: BTreeSet<usize>,
 }
 
@@ -53,7 +53,7 @@ impl File {
         })
     }
 
-    /// Spells keys as the views do, for a file that is only read. opm takes them in any case.
+    /// Normalises the case of keys, since opm ignores case. Only for files that will not be saved.
     pub fn respell_keys(&mut self) {
         for blob in &mut self.blobs {
             decode(blob);
@@ -80,7 +80,6 @@ impl File {
         }
     }
 
-    /// Returns its index.
     pub fn push(&mut self, blob: Node) -> usize {
         self.blobs.push(blob);
         self.blobs.len() - 1
@@ -114,7 +113,7 @@ impl File {
         Some(&original.bytes)
     }
 
-    /// The file's new bytes, which are read back to be sure of them.
+    /// Returns the file's edited content, after parsing it again to verify the edit.
     pub fn edited(
         &self,
         sources: &Sources,

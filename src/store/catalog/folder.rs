@@ -1,4 +1,4 @@
-//! A catalog's folder: its files, and the blobs in them.
+//! Loads a catalog folder or basic template into memory, edits its blobs, and writes it back.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -25,26 +25,26 @@ const NEW_FILE_NAMES: [&str; 4] = ["catalog.yaml", "catalog.json", "index.yaml",
 pub struct Catalog {
     folder: PathBuf,
     files: Vec<File>,
-    /// Of several blobs with one ID, the first.
+    /// The location of each blob by ID. If several blobs have the same ID, the first one is used.
     places: HashMap<BlobId, Place>,
-    /// The basic template whose entries are the one file.
+    /// The template's file, if this is a basic template. `files` then holds only its entries.
     template: Option<File>,
 }
 
-/// A blob's file, and its index there.
+/// The location of a blob: an index into `Catalog::files`, and the blob's index in that file.
 #[derive(Clone, Copy, Debug)]
 struct Place {
     file: usize,
     index: usize,
 }
 
-/// Why a catalog is read, which decides what becomes of files that are no part of it.
+/// Why a catalog is being read. This decides how stray files, such as editor backups, are treated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
-    /// They fail it, as they fail opm.
+    /// Stray files are errors, because opm fails on them.
     Validate,
     Read,
-    /// Those that a killed run of ours left are also removed.
+    /// Stray files are warnings, and temporary files left by a killed bundlesmith run are deleted.
     Edit,
 }
 
@@ -124,7 +124,6 @@ impl Catalog {
         self.template.is_some()
     }
 
-    /// Returns its index.
     fn add_file(&mut self, added: File) -> usize {
         let file = self.files.len();
         for (index, blob) in added.blobs().enumerate() {
@@ -143,7 +142,7 @@ impl Catalog {
         group_by_package(self.blobs())
     }
 
-    /// It has no blobs if the catalog lacks it.
+    /// Collects the blobs of the package `name`. The result is empty if there is no such package.
     pub fn package<'a>(&'a self, name: &'a str) -> Package<'a> {
         let blobs = self.blobs().filter(|blob| blob.package() == name);
         let mut packages = group_by_package(blobs);
@@ -151,7 +150,7 @@ impl Catalog {
         Package { name, ..package }
     }
 
-    /// Those of all packages.
+    /// The bundle blobs of all packages in the catalog.
     pub fn releases(&self) -> impl Iterator<Item = BundleBlob<'_>> {
         self.blobs().filter_map(Blob::as_release)
     }
@@ -166,6 +165,7 @@ impl Catalog {
         self.find(&id).map(Channel::of)
     }
 
+    /// Finds the bundle blob with this package and CSV name.
     pub fn release(&self, package: &str, name: &str) -> Option<BundleBlob<'_>> {
         let id = BlobId::new(Schema::Bundle, package, name);
         self.find(&id).map(BundleBlob::of)
@@ -176,7 +176,7 @@ impl Catalog {
         Some(self.files[place.file].blob(place.index))
     }
 
-    /// Replaces the blob with the same ID. A new one goes into the file that declares its package.
+    /// Replaces the blob with the same ID, or adds it to the file with its `olm.package` blob.
     pub fn put(&mut self, blob: Node) -> Result<(), Finding> {
         let id = Blob::of(&blob).id();
         if let Some(place) = self.places.get(&id) {
@@ -202,7 +202,7 @@ impl Catalog {
             .retain(|_, place| self.files[place.file].has(place.index));
     }
 
-    /// A file that opm will read, and that is new or that we have read.
+    /// Picks or adds the file for a new package, avoiding ignored paths. Returns the file's index.
     fn file_for_new_package(&mut self, package: &str) -> Result<usize, Finding> {
         let folder = self.folder.join(package);
         let mut ignored = IndexIgnore::new(&self.folder);
@@ -223,7 +223,7 @@ impl Catalog {
             .help("change `.indexignore` so that it leaves `catalog.yaml` there"))
     }
 
-    /// Returns how many files changed. Nothing is written if the report has an error.
+    /// Saves the changed files and returns their number. Writes nothing if `report` has an error.
     pub fn write(mut self, report: &mut Report) -> Outcome<usize> {
         if let Some(mut template) = self.template.take() {
             let entries = self.blobs().map(Node::from).collect();
@@ -266,7 +266,7 @@ pub fn no_schema(blob: Blob) -> Finding {
         .help("remove it, or name its file in `.indexignore`")
 }
 
-/// For the commands that have nothing to do in an empty catalog.
+/// The error for a catalog with no packages, from commands that need at least one.
 pub fn no_packages(folder: &Path) -> Finding {
     let cause = format!("`{}` holds no package", folder.display());
     Code::CatalogInvalid

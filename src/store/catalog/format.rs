@@ -1,4 +1,4 @@
-//! How a catalog's file is written, so that new blobs look like those in it.
+//! Detects whether a catalog file is YAML, JSON or JSON Lines, so that new blobs can match it.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub enum Format<'a> {
 }
 
 impl<'a> Format<'a> {
-    /// For a file that has no blobs yet. It may have comments, which only YAML allows.
+    /// The format for a file with no blobs yet: JSON for a blank `.json` file, otherwise YAML.
     pub fn for_first_blob(path: &Path, text: &str) -> Format<'a> {
         let is_named_json = path.extension().is_some_and(|it| it == "json");
         if is_named_json && text.trim().is_empty() {
@@ -24,9 +24,9 @@ impl<'a> Format<'a> {
         }
     }
 
-    /// That of the blobs in a text.
+    /// Detects the format of a file's text that already has blobs.
     pub fn detect(text: &'a str) -> Format<'a> {
-        // A file that starts with a brace may still be YAML.
+        // Parse the whole text as JSON, because a file that starts with `{` may still be YAML.
         let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
         if !values.all(|value| value.is_ok()) {
             return Format::Yaml;

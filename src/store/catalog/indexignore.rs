@@ -1,8 +1,7 @@
-//! `.indexignore`, as opm reads it.
+//! Matches a catalog's files against its `.indexignore` files, in the same way as opm.
 //!
-//! The patterns are git's, but opm enters every folder and asks only about files. The last pattern
-//! that matches a file or a folder above it decides, so `!*.yaml` brings back a file in an ignored
-//! folder.
+//! The syntax is that of `.gitignore`, but opm also descends into ignored folders. The last pattern
+//! that matches a file or a parent folder wins, so `!*.yaml` re-includes files in such a folder.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -18,7 +17,7 @@ pub const FILE_NAME: &str = ".indexignore";
 #[derive(Debug)]
 pub struct IndexIgnore {
     catalog: PathBuf,
-    /// Each folder's patterns, read when they are first needed.
+    /// A cache of the `.indexignore` patterns of each folder, filled on first use.
     patterns: HashMap<PathBuf, Vec<Gitignore>>,
 }
 
@@ -30,7 +29,7 @@ impl IndexIgnore {
         }
     }
 
-    /// Whether opm leaves a file alone. It need not exist.
+    /// Whether an `.indexignore` makes opm skip `file`. The file does not have to exist.
     pub fn ignores(&mut self, file: &Path) -> bool {
         let folders = file
             .ancestors()
@@ -61,9 +60,9 @@ fn read_patterns(folder: &Path) -> Vec<Gitignore> {
         .collect()
 }
 
-/// A line that is no pattern matches nothing.
+/// Parses one line of `.indexignore`. A blank, comment or invalid line matches no file.
 pub fn parse_pattern(line: &str) -> Option<Gitignore> {
-    // Braces are ordinary characters to opm.
+    // Escape braces, which opm matches literally but the `ignore` crate treats as alternatives.
     let line = line.trim().replace('{', "\\{").replace('}', "\\}");
     let mut builder = GitignoreBuilder::new("");
     builder.add_line(None, &line).ok()?;

@@ -1,4 +1,4 @@
-//! Catalogs in folders and images.
+//! Reads file-based catalogs from folders and images, and edits them in folders.
 
 pub mod basic;
 mod file;

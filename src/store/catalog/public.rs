@@ -1,4 +1,4 @@
-//! The files of a catalog that its image holds, and what must not reach that image.
+//! Lists the files to publish in a catalog image, and reports private keys and unsafe symlinks.
 
 use std::path::{Path, PathBuf};
 
@@ -15,11 +15,11 @@ use crate::text::yaml::Node;
 #[derive(Debug)]
 pub struct PublicFile {
     path: PathBuf,
-    /// Its path within the catalog, with slashes.
+    /// The file's path relative to the catalog's folder, with `/` as the separator.
     pub name: String,
 }
 
-/// The files that opm would read, in name order.
+/// Lists the catalog's files that opm would read, sorted by name.
 pub fn list(catalog: &Path, report: &mut Report) -> Outcome<Vec<PublicFile>> {
     if disk::is_file(catalog) {
         return Err(not_a_folder(catalog).into());
@@ -42,12 +42,12 @@ pub fn list(catalog: &Path, report: &mut Report) -> Outcome<Vec<PublicFile>> {
 }
 
 impl PublicFile {
-    /// Reports a private key in it.
+    /// Returns the file's content, and reports an error if it contains a private key.
     pub fn read(&self, report: &mut Report) -> Result<Vec<u8>, Finding> {
         let content = disk::read_bytes(&self.path, INPUT_LIMIT)?;
         let text = String::from_utf8_lossy(&content);
         if holds_key_in_file(&content) || holds_folded_key(&text) {
-            // A key in base64 is not known as one where lines are quoted, so a stand-in is quoted.
+            // Quote placeholder text in the finding, since excerpts do not redact base64 keys.
             let line = line_of_key(&text);
             let stand_in = "\n".repeat(line) + "(not shown)";
             let start = report.sources.add(self.path.to_string_lossy(), stand_in);
@@ -57,7 +57,7 @@ impl PublicFile {
         Ok(content)
     }
 
-    /// The blobs in its content, which is known to be valid. No finding quotes their text.
+    /// Parses the file's already validated `content` into blobs. Findings will not quote the text.
     pub fn blobs(&self, content: &[u8], sources: &mut Sources) -> Vec<Node> {
         let text = String::from_utf8_lossy(content).into_owned();
         let Ok(start) = sources.add(self.path.to_string_lossy(), text) else {
@@ -84,7 +84,7 @@ fn name_in_image(catalog: &Path, path: &Path) -> Option<String> {
     Some(parts.join("/"))
 }
 
-/// YAML's writers fold a long string at any space, also within the first line of a key.
+/// Whether `text` has a PEM private key, even if YAML line folding has split its `BEGIN` line.
 fn holds_folded_key(text: &str) -> bool {
     if !text.contains("-----BEGIN") {
         return false;
@@ -93,7 +93,7 @@ fn holds_folded_key(text: &str) -> bool {
     holds_private_key(&words.join(" "))
 }
 
-/// Counted from 0. The first line stands for a key that no single line gives away.
+/// The zero-based number of the first line that shows a private key, or 0 if no single line does.
 fn line_of_key(text: &str) -> usize {
     let gives_it_away = |line: &str| line.contains("PRIVATE KEY") || holds_private_key(line);
     text.lines().position(gives_it_away).unwrap_or(0)

@@ -1,11 +1,11 @@
-//! Cuts whole blobs out of a file's text.
+//! Removes whole blobs (YAML or JSON documents) from the text of a catalog file.
 
 use std::ops::Range;
 
 use crate::text::yaml::edit::Replacement;
 use crate::text::yaml::split;
 
-/// Takes out the blobs that start at these offsets, in ascending order.
+/// Returns the text edits that delete the blobs starting at `offsets`, which must be ascending.
 pub fn cuts(text: &str, offsets: &[usize]) -> Option<Vec<Replacement>> {
     let pieces = split(text);
     let mut cuts = Vec::new();
@@ -14,7 +14,7 @@ pub fn cuts(text: &str, offsets: &[usize]) -> Option<Vec<Replacement>> {
         let mut range = whole_lines(text, pieces.get(index)?.clone());
         let uncut = cuts.last().map_or(0, |cut: &Replacement| cut.range.end);
         range.start -= comments_at_end(text.get(uncut..range.start)?);
-        // opm fails on a comment with no blob above it.
+        // Keep the trailing comments only if a blob remains above them, or else opm would fail.
         let has_blob_above = index > cuts.len();
         if has_blob_above {
             range.end -= comments_at_end(&text[range.clone()]);
@@ -25,7 +25,7 @@ pub fn cuts(text: &str, offsets: &[usize]) -> Option<Vec<Replacement>> {
     Some(cuts)
 }
 
-/// In a stream of JSON, a blob's line end is in the piece after it.
+/// Adjusts a blob's range to whole lines: `split` gives a JSON blob's newline to the next blob.
 fn whole_lines(text: &str, piece: Range<usize>) -> Range<usize> {
     let past_line_ends = |offset: usize| {
         if offset == 0 || text[..offset].ends_with('\n') {
@@ -36,7 +36,7 @@ fn whole_lines(text: &str, piece: Range<usize>) -> Range<usize> {
     past_line_ends(piece.start)..past_line_ends(piece.end)
 }
 
-/// The length of the comments above the next `---`, which tell of the next blob.
+/// The length in bytes of the comment lines that end `piece`. They describe the next blob.
 fn comments_at_end(piece: &str) -> usize {
     let lines = piece.split_inclusive('\n').rev();
     let comments = lines.take_while(|line| line.starts_with('#'));

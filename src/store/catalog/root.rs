@@ -1,4 +1,4 @@
-//! Where a catalog's files are, and what findings call them.
+//! The root folder of a catalog, which is either a local folder or extracted from an image.
 
 use std::path::{Path, PathBuf};
 
@@ -14,13 +14,14 @@ use crate::text::source::Pos;
 #[derive(Debug)]
 pub struct Root {
     pub folder: PathBuf,
+    /// The path that findings show in place of `folder`. For an image, `IMAGE/FOLDER`.
     pub shown: PathBuf,
-    /// Holds an image's files for as long as they are read.
+    /// The temporary folder with an image's extracted files, which is deleted on drop.
     _scratch: Option<ScratchFolder>,
 }
 
 impl Root {
-    /// A folder, or else an image.
+    /// Opens `catalog` as a folder, or pulls it if it is an image name and no such path exists.
     pub fn open(catalog: &Path, transport: Transport) -> Result<Root, Finding> {
         match catalog.to_str() {
             Some(name) if !disk::exists(catalog) && is_clearly_an_image(name) => {
@@ -40,7 +41,7 @@ impl Root {
 
     fn of_image(name: &str, transport: Transport) -> Result<Root, Finding> {
         let image = base::read(name, transport).map_err(|it| as_catalog(it, name))?;
-        // A catalog is the same on every platform.
+        // Use the first platform, because a catalog's files are the same on every platform.
         let variant = image.variants.first().ok_or_else(|| no_label(name))?;
         let label = Config::of(&variant.config).label(LABEL);
         let folder = label.ok_or_else(|| no_label(name))?;
@@ -60,7 +61,7 @@ impl Root {
         })
     }
 
-    /// What a finding calls a file in it.
+    /// The name of `file` in findings. For an image, the image's name replaces the temporary path.
     pub fn name_of(&self, file: &Path) -> String {
         match file.strip_prefix(&self.folder) {
             Ok(inner) if file != self.folder => self.shown.join(inner).display().to_string(),
@@ -82,7 +83,7 @@ fn pull_layers(name: &str, variant: &Variant, transport: Transport) -> Result<Ve
     Ok(layers)
 }
 
-/// The image is read as a base is, but the advice for a base does not fit.
+/// Rewords an error about a base image for a catalog image, which the same code downloads.
 fn as_catalog(finding: Finding, name: &str) -> Finding {
     if finding.code != Code::BaseUnusable {
         return finding;

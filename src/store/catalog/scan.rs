@@ -1,7 +1,7 @@
-//! Reads a catalog of any size. A file's text is let go as soon as its blobs have been seen.
+//! Reads a catalog of any size, by dropping each file's text once its blobs are summarised.
 //!
-//! Four bytes cannot reach into gigabytes, so a position that outlasts its file is a number in a
-//! list. The few files that findings point into are read again at the end.
+//! A `Pos` is a 32-bit offset, too small for a catalog of several gigabytes, so a summary's `Pos`
+//! is an index into `Scan::positions`. Files that have findings are read again to quote lines.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,13 +16,13 @@ use crate::text::source::{INPUT_LIMIT, Pos, ReadError, Sources};
 use crate::text::yaml::Node;
 use crate::{disk, parallel};
 
-/// What is kept of one blob.
+/// The data that stays in memory for one blob after its file's text is dropped.
 #[derive(Debug, Default)]
 pub struct Summary {
-    /// `None` if nothing more is needed of it.
+    /// The blob cut down to the fields that later checks need. `None` if they need nothing.
     pub outline: Option<Node>,
     pub findings: Vec<Finding>,
-    /// Whether there may be more to it than the outline says, since it could not be read in full.
+    /// Whether the blob could not be read in full, so that `outline` may be incomplete.
     pub is_partial: bool,
 }
 
@@ -36,7 +36,7 @@ impl Summary {
     }
 }
 
-/// The files that were read, and what each position in a summary stands for.
+/// A catalog's files, and a table that maps each `Pos` in a `Summary` to a file and an offset.
 #[derive(Debug)]
 pub struct Scan<'a> {
     root: &'a Root,
@@ -47,7 +47,7 @@ pub struct Scan<'a> {
 #[derive(Clone, Copy, Debug)]
 struct FilePos {
     file: usize,
-    /// As if the file were the only one.
+    /// The position within the file, where `Pos::FIRST` is the file's first byte.
     pos: Pos,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Scan<'a> {
         })
     }
 
-    /// One summary for each blob, in the catalog's order.
+    /// Parses the files in parallel, and returns one `Summary` per blob in the catalog's order.
     pub fn summarise(&mut self, summarise: fn(Node) -> Summary) -> Vec<Summary> {
         let by_file = parallel::map(
             &self.files,
@@ -95,7 +95,7 @@ impl<'a> Scan<'a> {
         self.positions.get(number.offset_from(Pos::FIRST)?).copied()
     }
 
-    /// Adds findings about the summaries to a report, with the lines that they point at.
+    /// Adds `findings` to `report`, and reads their files again to get the lines to quote.
     pub fn report(&self, mut findings: Vec<Finding>, report: &mut Report) {
         let mut by_file: BTreeMap<usize, BTreeMap<Pos, Vec<&mut Pos>>> = BTreeMap::new();
         for pos in findings.iter_mut().flat_map(positions_in) {
@@ -147,14 +147,14 @@ fn summarise_file(path: &Path, summarise: fn(Node) -> Summary) -> Vec<Summary> {
     summaries.unwrap_or_else(|finding| vec![Summary::of_unreadable(finding)])
 }
 
-/// With its byte-order mark, which makes a difference to opm.
+/// Reads a catalog file as text. Keeps any byte-order mark, which affects how opm parses the file.
 fn read_text(path: &Path) -> Result<String, Finding> {
     if disk::length(path) >= INPUT_LIMIT {
         return Err(too_large());
     }
     match String::from_utf8(disk::read_bytes(path, INPUT_LIMIT)?) {
         Ok(text) => Ok(text),
-        // Go's reader of JSON puts up with any bytes in a string.
+        // Accept invalid UTF-8 in a JSON file, as Go's JSON parser in opm does within strings.
         Err(error) if stream::starts_as_json(error.as_bytes()) => {
             Ok(String::from_utf8_lossy(error.as_bytes()).into_owned())
         }

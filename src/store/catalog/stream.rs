@@ -1,4 +1,4 @@
-//! A file's blobs, as opm finds them. It is stricter about a stream than YAML is.
+//! Splits a catalog file into blobs and parses them as opm does, which is stricter than YAML.
 
 use std::ops::Range;
 
@@ -16,10 +16,10 @@ use crate::text::source::{BYTE_ORDER_MARK, Pos};
 use crate::text::yaml::{self, Node};
 
 const SEPARATOR: &str = "---";
-/// How far opm looks for the brace that starts JSON.
+/// How many leading bytes opm searches for a `{` to decide that a file is JSON.
 const SNIFFED_BYTES: usize = 4096;
 
-/// The text of one blob.
+/// The unparsed text of one catalog blob, and its position.
 #[derive(Debug)]
 pub struct Piece<'a> {
     pub text: &'a str,
@@ -32,7 +32,7 @@ pub fn starts_as_json(bytes: &[u8]) -> bool {
     sniffed.trim_ascii_start().starts_with(b"{")
 }
 
-/// opm reads JSON values, and changes to YAML only if the first or the second is not one.
+/// Splits a file into blobs. Like opm, switches to YAML if the first or second value is not JSON.
 pub fn split(text: &str, start: Pos) -> Result<Vec<Piece<'_>>, Finding> {
     let piece = |range: Range<usize>, is_json| Piece {
         start: start + range.start,
@@ -61,7 +61,7 @@ pub fn split(text: &str, start: Pos) -> Result<Vec<Piece<'_>>, Finding> {
     Ok(pieces)
 }
 
-/// 0 if the first line is not blank.
+/// The length in bytes of the first line if that line is blank, and otherwise 0.
 fn blank_line_length(text: &str) -> usize {
     let line = text.split_inclusive('\n').next().unwrap_or_default();
     if line.trim().is_empty() {
@@ -71,7 +71,7 @@ fn blank_line_length(text: &str) -> usize {
     }
 }
 
-/// A `---` line ends a document only if there is text above it. Any other starts one.
+/// Splits YAML at `---` lines. As in opm, a `---` with no text above it stays in the next document.
 fn split_yaml(text: &str, start: Pos) -> Result<Vec<Range<usize>>, Finding> {
     let mut ranges = Vec::new();
     let mut begun = 0;
@@ -131,7 +131,7 @@ impl Piece<'_> {
         self.first_of(parsed, warnings)
     }
 
-    /// With the length of what was read. opm sees no fault in what follows the first value.
+    /// Parses the first YAML value, and also returns its length. opm ignores errors after it.
     fn parse_first(&self) -> Result<(yaml::Parsed, usize), Finding> {
         let parse = |length| yaml::parse(&self.text[..length], self.start).map(|it| (it, length));
         let parts = yaml::split(self.text);
@@ -148,7 +148,7 @@ impl Piece<'_> {
         let start = self.start + (self.text.len() - text.len());
         match yaml::parse(text, start) {
             Ok(parsed) => self.first_of(parsed, warnings),
-            // A little JSON is no YAML, and does without positions of its own.
+            // Some valid JSON is invalid YAML. Parse it as JSON, with `start` as every position.
             Err(error) => {
                 let mut blob = Node::from_json(text).map_err(|_| syntax_finding(error))?;
                 blob.place_all(start);
@@ -166,7 +166,7 @@ impl Piece<'_> {
     }
 }
 
-/// Whether `...` ends a document that has nothing in it.
+/// Whether the first line with content is YAML's end marker `...`, which makes the document empty.
 fn starts_with_document_end(text: &str) -> bool {
     let is_content = |line: &&str| {
         let content = line.strip_prefix(SEPARATOR).unwrap_or(line).trim_start();
@@ -178,7 +178,7 @@ fn starts_with_document_end(text: &str) -> bool {
 
 /// The offset of the first character that YAML does not allow.
 fn unprintable_in(text: &str) -> Option<usize> {
-    // Without an early exit, the compiler checks many bytes at once.
+    // Fast path for printable ASCII. `fold` has no early exit, so the compiler can vectorise it.
     let is_doubtful = |byte: u8| (byte < b' ' && byte != b'\n') | (byte > b'~');
     if !text
         .bytes()

@@ -1,4 +1,4 @@
-//! The findings for text in which opm finds no blob.
+//! The findings for text in a catalog file that opm cannot parse, or ignores.
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::syntax_finding;
@@ -7,7 +7,7 @@ use crate::text::yaml::{self, Quirk};
 
 pub fn not_yaml(text: &str, error: yaml::Error) -> Finding {
     let finding = syntax_finding(error);
-    // Every blob has that word, and a README seldom does.
+    // Suggest `.indexignore` only if the file lacks the word "schema", which every blob contains.
     if text.contains("schema") {
         return finding;
     }

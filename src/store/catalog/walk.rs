@@ -1,4 +1,4 @@
-//! Which files are a catalog's.
+//! Walks a catalog's folder, and separates the catalog's files from stray files such as backups.
 
 use std::path::{Path, PathBuf};
 
@@ -12,14 +12,14 @@ use crate::model::catalog::{Blob, Schema};
 use crate::text::source::Pos;
 use crate::text::yaml;
 
-/// What opm would open in a folder.
+/// The files that opm would open in a catalog's folder, split into catalog files and strays.
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
-    /// Hidden files, backups and links to folders, on which opm fails. A hidden folder stands for
-    /// all that is in it.
+    /// Hidden files, backups and symlinks to folders, all of which make opm fail. A hidden folder
+    /// is listed once instead of each file in it.
     pub strays: IndexSet<PathBuf>,
-    /// The folders in which a run of ours has, or left, a temporary file.
+    /// The folders that hold a temporary file from a running or killed bundlesmith process.
     pub with_temp_files: IndexSet<PathBuf>,
 }
 
@@ -37,7 +37,6 @@ pub fn list_files(catalog: &Path) -> Result<Listing, Finding> {
 }
 
 impl Listing {
-    /// One finding for all strays.
     pub fn strays_finding(&self, root: &Root, pos: Pos) -> Finding {
         let mut names = Vec::new();
         for path in &self.strays {
@@ -68,7 +67,7 @@ impl Walk<'_> {
         let hidden = self.outermost_hidden(path);
         let is_folder = disk::is_folder(path);
         if is_folder && !disk::is_link(path) {
-            // A repository holds thousands of files and no catalog, so one stray in it says all.
+            // Skip the rest of a `.git` folder once it is reported: it can hold thousands of files.
             return !self.is_in_reported_git_folder(hidden);
         }
 
@@ -83,7 +82,7 @@ impl Walk<'_> {
         }
 
         let is_stray = self.is_stray(path);
-        // We follow a link to a folder, so that a package in it is not declared a second time.
+        // Report a symlink to a folder, but follow it so that we do not add its packages again.
         if is_folder || (is_stray && !disk::is_empty_file(path)) {
             let shown = hidden.unwrap_or(path);
             self.listing.strays.insert(shown.to_owned());
@@ -95,7 +94,7 @@ impl Walk<'_> {
         let name = disk::name_of(path);
         let original = disk::original_of(&name);
         let is_copy = original.is_some_and(|it| disk::exists(path.with_file_name(it)));
-        // Only OLM's own schemas clash with those of the original.
+        // A backup with `olm.*` blobs is a stray, since those blobs clash with the original's.
         if (is_copy && mentions_olm(path)) || disk::is_temporary(&name) {
             return true;
         }
@@ -119,7 +118,7 @@ impl Walk<'_> {
     }
 }
 
-/// A broken catalog file counts too: passing over it would hide its packages.
+/// Whether a file has catalog blobs, or is broken YAML that seems to (and so must not be skipped).
 fn holds_blobs(path: &Path) -> bool {
     let Some(text) = disk::text(path) else {
         return false;

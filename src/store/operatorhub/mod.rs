@@ -1,4 +1,4 @@
-//! A checkout of a community-operators repository.
+//! Reads a local checkout of an OperatorHub (community-operators) repository.
 
 mod releases;
 
@@ -21,11 +21,11 @@ pub const OPERATORS: &str = "operators";
 pub struct Checkout {
     pub root: PathBuf,
     pub settings: Option<SettingsFile>,
-    /// The releases of OpenShift that have a folder in `catalogs/`, the oldest first.
+    /// The OpenShift versions that have a folder in `catalogs/`, the oldest first.
     pub catalogs: Vec<OpenShiftVersion>,
 }
 
-/// `config.yaml`, `ci.yaml` or `release-config.yaml`.
+/// A parsed OperatorHub config file: `config.yaml`, `ci.yaml` or `release-config.yaml`.
 #[derive(Debug)]
 pub struct SettingsFile {
     pub original: Original,
@@ -42,7 +42,7 @@ impl SettingsFile {
         Ok(Some(SettingsFile { original, tree }))
     }
 
-    /// For the files that the pipeline also finds as `.yml`.
+    /// Like `read`, but falls back to the `.yml` extension, as OperatorHub's pipeline does.
     pub fn read_by_either_name(
         path: &Path,
         sources: &mut Sources,
@@ -51,7 +51,7 @@ impl SettingsFile {
     }
 }
 
-/// yamllint asks for the marker.
+/// Serialises an OperatorHub config file as YAML, with the leading `---` that yamllint asks for.
 pub fn to_settings_text(tree: &Node) -> Vec<u8> {
     format!("---\n{}", yaml::write(tree)).into_bytes()
 }
@@ -91,7 +91,7 @@ impl Checkout {
         self.root.join(OPERATORS).join(folder)
     }
 
-    /// The names of the package's folder and the release's, for a bundle that is in its place.
+    /// If `bundle` is `operators/PACKAGE/RELEASE` in this checkout, returns those two folder names.
     pub fn place_of(&self, bundle: &Path) -> Option<(String, String)> {
         let bundle = disk::resolved(bundle)?;
         let package = bundle.parent()?;
@@ -101,7 +101,8 @@ impl Checkout {
         Some((disk::name_of(package).into(), disk::name_of(&bundle).into()))
     }
 
-    /// The name of a package's folder. A few old ones are not named after their package.
+    /// Finds a package's folder in `operators/`. A few old folders are not named after their
+    /// package.
     pub fn folder_of(&self, package: &str) -> String {
         if disk::exists(self.package_path(package)) {
             return package.to_owned();
@@ -114,7 +115,7 @@ impl Checkout {
     }
 }
 
-/// `None` if the package has no such file yet, which the pipeline then makes.
+/// Reads a package's catalog template. `None` if it is missing: OperatorHub's pipeline creates it.
 pub fn read_catalog_template(
     package: &Path,
     name: &str,
@@ -129,7 +130,6 @@ pub fn read_catalog_template(
     Ok(Some(tree))
 }
 
-/// In name order.
 fn folders_in(parent: &Path) -> Vec<PathBuf> {
     let mut folders = disk::entries(parent);
     folders.retain(|it| disk::is_folder(it));

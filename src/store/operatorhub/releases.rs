@@ -1,4 +1,4 @@
-//! Reads the little that is needed of each release in a package's folder.
+//! Reads an outline of each release in a package's folder of an OperatorHub repository.
 
 use std::path::{Path, PathBuf};
 
@@ -12,13 +12,13 @@ use crate::model::operatorhub::bundle_outline::BundleOutline;
 use crate::text::source::{Pos, Sources};
 use crate::{disk, parallel};
 
-/// How many CSVs are in memory at once.
+/// How many releases are read per batch, which limits how many full CSVs are in memory at once.
 const BATCH: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct Releases {
     pub read: Vec<BundleOutline>,
-    /// Why each of the others could not be read.
+    /// One finding for each release that could not be read.
     pub unreadable: Vec<Finding>,
 }
 
@@ -28,7 +28,7 @@ impl Releases {
     }
 }
 
-/// All but the one in the folder `except`.
+/// Reads all releases in a package's folder, apart from the one in the subfolder named `except`.
 pub fn read_releases(package: &Path, except: &str, sources: &mut Sources) -> Releases {
     let mut folders = release_folders(package);
     folders.retain(|it| disk::name_of(it) != except);
@@ -57,7 +57,7 @@ pub fn read_releases(package: &Path, except: &str, sources: &mut Sources) -> Rel
     releases
 }
 
-/// Whether a folder holds a package's releases, to judge by one of them.
+/// Whether `folder` holds the releases of `package`, judging by one release's annotations.
 pub fn holds(folder: &Path, package: &str) -> bool {
     let Some(release) = release_folders(folder).pop() else {
         return false;
@@ -72,7 +72,7 @@ pub fn csv_file(release: &Path) -> Option<PathBuf> {
         .min()
 }
 
-/// The pipeline finds a release's CSV by the name of its file.
+/// Whether a file is named `*.clusterserviceversion.y(a)ml`, by which OperatorHub finds the CSV.
 pub fn is_csv_file(path: &Path) -> bool {
     let stem = path.with_extension("");
     disk::has_yaml_name(path) && disk::name_of(&stem).ends_with(".clusterserviceversion")
