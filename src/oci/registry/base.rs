@@ -87,7 +87,7 @@ pub fn pull_blobs(
         if blob.digest != descriptor.digest().as_ref() || size != descriptor.size() {
             return Err(unusable(
                 name,
-                "a blob has another size or SHA-256 than its manifest says",
+                "a blob's size or SHA-256 does not match its manifest",
             ));
         }
     }

@@ -144,10 +144,10 @@ impl AuthFile {
             Err(Error::NoCredentialConfigured) => Login::None,
             // Report only the credential helper's name, because its output may hold a secret.
             Err(Error::HelperFailure { helper, .. }) => {
-                Login::Unreadable(format!("`{helper}` gave none"))
+                Login::Unreadable(format!("`{helper}` did not return one"))
             }
             Err(Error::HelperCommunicationError) => {
-                Login::Unreadable(format!("the helper that `{name}` names cannot be run"))
+                Login::Unreadable(format!("the credential helper in `{name}` cannot be run"))
             }
             Err(Error::ConfigReadError) => {
                 let fault = serde_json::from_slice::<IgnoredAny>(content).err();
@@ -156,7 +156,7 @@ impl AuthFile {
                     .unwrap_or_default();
                 Login::Unreadable(format!("`{name}` is not the JSON of an auth file{place}"))
             }
-            Err(error) => Login::Unreadable(format!("`{name}` gave none ({error})")),
+            Err(error) => Login::Unreadable(format!("`{name}` did not provide one ({error})")),
         }
     }
 }

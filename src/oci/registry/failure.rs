@@ -97,11 +97,11 @@ impl Failure {
             ),
             Failure::LoginRedirected => Message::new(
                 format!("{server} redirects to another host, which is not given the login"),
-                "have the registry name that host as its token server, or sign the URLs of its store",
+                "have the registry name that host as its token server, or use signed storage URLs",
             ),
             Failure::Unexpected(wanted) => Message::new(
                 format!("{server} answers with something that is no {wanted}"),
-                "check that the host is a registry, and that no proxy or login page stands before it",
+                "check that the host is a registry, with no proxy or login page in front of it",
             ),
             Failure::TooLarge { limit } => Message::new(
                 format!("{server} sends more than the limit of {} MiB", limit >> 20),
@@ -120,8 +120,8 @@ impl Failure {
             }
             Failure::CertificateFile { file, why } => Message::new(
                 format!("`{}` {why}", file.display()),
-                "that folder takes authorities as `NAME.crt`, and a client's `NAME.cert` with its \
-                 `NAME.key`, all in PEM",
+                "that folder takes CA certificates as `NAME.crt`, and a client certificate as \
+                 `NAME.cert` with its `NAME.key`, all in PEM",
             ),
         }
     }
@@ -145,11 +145,11 @@ impl HttpError {
             ),
             (405, Operation::Push) => Message::new(
                 "the registry takes no pushes",
-                "push to one that is neither a mirror nor read-only",
+                "push to a registry that is neither a mirror nor read-only",
             ),
             (413, Operation::Push) => Message::new(
                 "the image is larger than the registry takes",
-                "raise the limit on uploads, in the registry or the proxy before it",
+                "raise the limit on uploads, in the registry or the proxy in front of it",
             ),
             (400 | 409 | 412 | 415, Operation::Push) => Message {
                 fix: "check that it takes OCI images, and that the tag may be overwritten",

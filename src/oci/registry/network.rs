@@ -101,7 +101,9 @@ impl Fault {
     pub fn explain(&self, server: &str) -> Message {
         match self {
             Fault::UnknownHost => Message::new(
-                format!("{server} cannot be reached: its name, or the proxy's, has no address"),
+                format!(
+                    "{server} cannot be reached: the DNS lookup of it, or of the proxy, failed"
+                ),
                 "check the host's name, and the network",
             ),
             Fault::Unreachable(reason) => Message::new(
@@ -109,7 +111,7 @@ impl Fault {
                 "check the host and the port, and that it is running",
             ),
             Fault::Proxy => Message::new(
-                format!("the proxy gives no connection to {server}"),
+                format!("the proxy did not open a connection to {server}"),
                 "check `HTTPS_PROXY`, or list the host in `NO_PROXY`",
             ),
             Fault::Timeout => Message::new(
@@ -117,16 +119,16 @@ impl Fault {
                 "check the network, or try again later",
             ),
             Fault::Dropped => Message::new(
-                format!("{server} keeps breaking off its reply"),
+                format!("{server} keeps closing the connection before its reply is complete"),
                 "check the network, and that the port is a registry's",
             ),
             Fault::Redirects => Message::new(
                 format!("{server} redirects without end"),
-                "check the proxy or login page that stands before it",
+                "check any proxy or login page in front of it",
             ),
             Fault::NoTls => Message::new(
                 format!("{server} does not speak TLS"),
-                "one without TLS needs `--use-http`",
+                "pass `--use-http` for a registry without TLS",
             ),
             Fault::Tls(fault) => fault.explain(server),
         }
@@ -137,13 +139,13 @@ impl TlsFault {
     fn explain(&self, server: &str) -> Message {
         match self {
             TlsFault::NoAuthorities => Message::new(
-                format!("this system has no CA certificates to check that of {server} with"),
-                "install `ca-certificates`, or name a file of them in `SSL_CERT_FILE`",
+                format!("this system has no CA certificates to verify {server} with"),
+                "install `ca-certificates`, or set `SSL_CERT_FILE` to a file of CA certificates",
             ),
             TlsFault::Untrusted => Message::new(
                 format!("the certificate of {server} is not from a trusted authority"),
-                "save the authority's as `~/.config/containers/certs.d/HOST:PORT/ca.crt`, or pass \
-                 `--skip-tls-verify`",
+                "save the CA certificate as `~/.config/containers/certs.d/HOST:PORT/ca.crt`, or \
+                 pass `--skip-tls-verify`",
             ),
             TlsFault::OutOfDate => Message::new(
                 format!("the certificate of {server} has expired, or is not valid yet"),

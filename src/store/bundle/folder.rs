@@ -82,7 +82,7 @@ pub(super) fn no_such_bundle(path: &Path) -> Finding {
 
 pub fn leads_outside(place: Pos, path: &Path) -> Finding {
     let cause = format!(
-        "a link leads `{}` outside the bundle's own files, so it is not published",
+        "`{}` resolves through a symlink to outside the bundle's own files, so it is not published",
         path.display()
     );
     Code::LinkOutside

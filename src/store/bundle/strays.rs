@@ -47,7 +47,7 @@ pub fn key_in_file(place: Pos, path: &str) -> Finding {
 }
 
 fn file_left_out(place: Pos, path: &str) -> Finding {
-    let cause = format!("`{path}` is hidden or a backup, so it is no part of the bundle");
+    let cause = format!("`{path}` is hidden or a backup, so it is not part of the bundle");
     Code::FileLeftOut
         .at(place, cause)
         .help("remove it: `bundle push` leaves it out, but `docker build` would publish it")

@@ -220,7 +220,7 @@ impl Catalog {
         let cause = format!("opm would not read a new file in `{}`", folder.display());
         Err(Code::Uneditable
             .at(Pos::NONE, cause)
-            .help("change `.indexignore` so that it leaves `catalog.yaml` there"))
+            .help("change `.indexignore` so that it does not ignore `catalog.yaml` there"))
     }
 
     /// Saves the changed files and returns their number. Writes nothing if `report` has an error.
@@ -262,7 +262,7 @@ pub(super) fn report_strays(listing: &Listing, root: &Root, purpose: Purpose, re
 
 pub fn no_schema(blob: Blob) -> Finding {
     Code::CatalogInvalid
-        .at(blob, "this is no entry of a catalog: it has no `schema`")
+        .at(blob, "this is not a catalog entry: it has no `schema`")
         .help("remove it, or name its file in `.indexignore`")
 }
 

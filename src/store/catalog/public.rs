@@ -119,7 +119,7 @@ fn holds_a_key(place: Pos, path: &Path) -> Finding {
 
 fn leads_outside(place: Pos, path: &Path) -> Finding {
     let cause = format!(
-        "a link leads `{}` outside the catalog's folder, so it is not published",
+        "`{}` resolves through a symlink to outside the catalog's folder, so it is not published",
         path.display()
     );
     Code::LinkOutside

@@ -95,7 +95,7 @@ fn as_catalog(finding: Finding, name: &str) -> Finding {
 }
 
 fn no_label(name: &str) -> Finding {
-    let cause = format!("image `{name}` is no file-based catalog: it has no label `{LABEL}`");
+    let cause = format!("image `{name}` is not a file-based catalog: it has no label `{LABEL}`");
     Code::Io
         .at(Pos::NONE, cause)
         .help("check the name; `bundle validate` takes a bundle's image")

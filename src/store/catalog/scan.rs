@@ -165,7 +165,7 @@ fn read_text(path: &Path) -> Result<String, Finding> {
 fn too_large() -> Finding {
     Code::LimitExceeded
         .at(Pos::FIRST, ReadError::TooLarge.to_string())
-        .help("the limit is for each file, so spread this one's entries over several")
+        .help("the limit is for each file, so split this file into several")
 }
 
 fn not_utf8() -> Finding {

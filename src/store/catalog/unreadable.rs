@@ -12,7 +12,7 @@ pub fn not_yaml(text: &str, error: yaml::Error) -> Finding {
         return finding;
     }
     let fix = format!(
-        "{}; if the file is no part of the catalog, name it in `.indexignore`",
+        "{}; if the file is not part of the catalog, name it in `.indexignore`",
         finding.fix
     );
     finding.help(fix)
@@ -38,7 +38,7 @@ pub fn refused_by_go(pos: Pos, quirk: Quirk) -> Finding {
 
 pub fn comment_touches_separator(pos: Pos) -> Finding {
     Code::YamlSyntax
-        .at(pos, "opm takes this `---#` for text")
+        .at(pos, "opm reads this `---#` as text, not as a separator")
         .help("put a space before the `#`")
 }
 
@@ -69,7 +69,7 @@ pub fn text_after_separator(pos: Pos) -> Finding {
 }
 
 pub fn empty_document(pos: Pos) -> Finding {
-    let cause = "opm takes this empty document for an entry without a `schema`";
+    let cause = "opm reads this empty document as an entry without a `schema`";
     Code::CatalogInvalid.at(pos, cause).help(
         "remove its blank lines and spare `---` or `...`, and put a comment below the `---` of an entry",
     )
