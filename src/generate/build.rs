@@ -1,4 +1,4 @@
-//! Objects in, a bundle in memory out. Nothing here touches the disk or the clock.
+//! Builds a bundle in memory from Kubernetes objects, without using the disk or the clock.
 
 use std::collections::HashSet;
 
@@ -24,7 +24,7 @@ use crate::project::base;
 use crate::text::source::Pos;
 use crate::text::yaml;
 
-/// The bundle without its CSV's file, which `stamp` adds.
+/// Builds the whole bundle except for the CSV's file, which `stamp` adds once the date is known.
 pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
     let mut patcher = Patcher::new(&recipe.patches);
     let objects = patcher.patch_input(objects, report)?;
@@ -38,7 +38,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     };
     let patch_csv = |csv: Csv| patcher.patch_csv(csv, base.name(), report);
     let mut compiled = compile(&input, Csv::assume(base), recipe, patch_csv, &mut findings);
-    // A patch may be what sets `spec.release`.
+    // Update the CSV's name again, since a patch may have set `spec.release`.
     compiled.csv.name_as_rebuild(&recipe.package);
     patcher.finish(report);
     compiled.csv.view().attribute_parts(report);
@@ -82,7 +82,7 @@ struct Compiled {
     csv: Draft,
     samples: Vec<Object>,
     input: InputFacts,
-    /// The objects that get a file of their own.
+    /// The objects that are written to the bundle as separate manifest files.
     shipped: HashSet<ObjectId>,
 }
 
@@ -203,11 +203,11 @@ pub fn time_text(time: jiff::Timestamp) -> String {
     time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
 }
 
-/// Dates the CSV and writes its file.
+/// Sets the CSV's `createdAt` annotation, and adds the serialized CSV to the bundle's files.
 pub fn stamp(bundle: &mut Bundle, recipe: &Recipe, created_at: &str) {
     bundle.draft.set_created_at(created_at);
     let tree = &bundle.csv().object().node;
-    // After pinning, operator-sdk writes the CSV again with another library.
+    // Match operator-sdk, which rewrites the CSV with another YAML library after pinning images.
     let text = if recipe.config.use_image_digests {
         yaml::write_v3(tree)
     } else {

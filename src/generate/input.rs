@@ -1,4 +1,4 @@
-//! Where the manifests come from.
+//! Reads the input manifests from standard input or from folders.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -13,14 +13,14 @@ use crate::text::source::Pos;
 
 const STDIN: &str = "<stdin>";
 
-/// More than any real operator's manifests. Memory that is not written to costs nothing.
+/// The initial buffer size for stdin. It fits any real operator, and unused pages cost nothing.
 const USUAL_SIZE: usize = 4 << 20;
 
 #[derive(Debug)]
 pub enum Input {
     Stdin,
     Folder(PathBuf),
-    /// The layout of operator-sdk's first releases.
+    /// Separate `--deploy-dir` and `--crds-dir` folders, as in early versions of operator-sdk.
     Split {
         deploy: PathBuf,
         crds: PathBuf,
@@ -28,7 +28,7 @@ pub enum Input {
 }
 
 impl Input {
-    /// Reads the objects, without looking into `output`: a bundle is not its own input.
+    /// Reads the objects. Skips the `output` folders, so that an old bundle is not read as input.
     pub fn read(&self, output: &[PathBuf], report: &mut Report) -> Outcome<Vec<Object>> {
         let objects = match self {
             Input::Stdin => read_stdin(report)?,
@@ -82,7 +82,7 @@ fn read_folder(path: &Path, skip: &[PathBuf], report: &mut Report) -> Outcome<Ve
     Ok(kube::read(&files, Origin::Folder, report))
 }
 
-/// The CRDs come from their own folder alone, and everything else from the other.
+/// Reads CRDs only from the `crds` folder, and all other objects only from the `deploy` folder.
 fn read_split(
     deploy: &Path,
     crds: &Path,
@@ -156,7 +156,7 @@ fn no_base(kustomize_dir: &Path, path: &Path) -> Finding {
     let has_bases = disk::is_folder(path.with_file_name(""));
     let path = path.display();
 
-    // A folder that was named, or that has other bases, was meant to have this one.
+    // Warn if the user chose the folder or it has a `bases` folder, as a base was then expected.
     if is_named || has_bases {
         let cause = format!("there is no base at `{path}`, so the CSV gets placeholder text");
         let fix = "check `--kustomize-dir` and `--package`, \

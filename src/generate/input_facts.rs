@@ -1,4 +1,4 @@
-//! Gathers the facts about the input that the rules of `check` are given.
+//! Collects the facts about the input manifests that `check`'s rules need and a bundle lacks.
 
 use std::collections::{HashMap, HashSet};
 
@@ -45,7 +45,7 @@ fn owned<'a>(names: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
 fn namespaces<'a>(objects: &'a Collection, routes: &[Route<'a>]) -> HashSet<&'a str> {
     let deployments = objects.all::<Deployment>();
     let mut found: HashSet<_> = deployments.clone().map(|it| it.namespace()).collect();
-    // Many charts leave the namespace to Helm, but bindings and webhooks have to spell it out.
+    // Helm charts often omit a Deployment's namespace, so infer it from bindings and webhooks.
     if found.contains("") {
         let accounts: HashSet<_> = deployments.map(|it| it.pod().account()).collect();
         for subject in objects.all().flat_map(Binding::subjects) {
@@ -60,7 +60,7 @@ fn namespaces<'a>(objects: &'a Collection, routes: &[Route<'a>]) -> HashSet<&'a 
     found
 }
 
-/// An account in another namespace, such as Prometheus', belongs to someone else.
+/// Returns the ServiceAccounts that bindings name and that are in a Deployment's namespace.
 fn local_accounts(objects: &Collection) -> HashSet<String> {
     let local: HashSet<_> = objects
         .of(Kind::Deployment)

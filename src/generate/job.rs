@@ -1,4 +1,4 @@
-//! One run of `generate bundle` against the disk.
+//! Runs `generate bundle`: reads the input, builds each bundle, then writes, prints or checks it.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ use crate::oci::registry::Transport;
 use crate::project::image_lock::LockUpdate;
 use crate::text::source::Pos;
 
-/// One bundle to make.
+/// The settings and output paths of one bundle to generate.
 #[derive(Debug)]
 pub struct Product {
     pub variant: Option<Variant>,
@@ -31,13 +31,13 @@ pub struct Product {
 #[derive(Debug)]
 pub struct Job {
     pub products: Vec<Product>,
-    /// The folders of the variants that this run leaves alone.
+    /// The output folders of the variants that this run does not build.
     pub other_folders: Vec<PathBuf>,
-    /// `None` to leave the manifests alone.
+    /// Where to read the manifests. `None` if this run generates only the metadata.
     pub input: Option<Input>,
     pub kustomize_dir: PathBuf,
     pub metadata: bool,
-    /// Whether existing metadata is replaced.
+    /// Whether to overwrite metadata files that already exist.
     pub overwrite: bool,
     pub action: Action,
     pub transport: Transport,
@@ -47,15 +47,15 @@ pub struct Job {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Write,
-    /// Print the manifests; only metadata goes to disk.
+    /// Print the manifests to stdout, and write only the metadata to disk.
     Print,
-    /// Print what writing would change, and fail if that is anything.
+    /// Write nothing, print a diff against the files on disk, and fail if they differ.
     Check,
 }
 
 #[derive(Debug, Default)]
 pub struct Done {
-    /// The manifests, or the diffs of a check.
+    /// The text for stdout: the manifests with `--stdout`, or the diffs with `--check`.
     pub printed: String,
     pub files: usize,
     pub changed: usize,
@@ -63,15 +63,15 @@ pub struct Done {
 
 #[derive(Debug)]
 pub struct Finished {
-    /// What became of each product.
+    /// The result for each generated bundle, in the job's order.
     pub products: Vec<Done>,
-    /// The diffs of the image locks, in a check.
+    /// With `--check`, the diffs of the image lock files that are out of date.
     pub lock_diffs: String,
     pub written_locks: Vec<PathBuf>,
 }
 
 impl Job {
-    /// If one product fails, nothing is written.
+    /// Generates all of the job's bundles. If any bundle fails, nothing is written.
     pub fn run(&mut self, report: &mut Report) -> Outcome<Finished> {
         if self.input.is_none() && !self.metadata {
             return Err(nothing_to_generate().into());
@@ -80,13 +80,13 @@ impl Job {
         let shared_policy = report.policy.clone();
         let mut pinner = Pinner::new(self.lookup, self.transport);
         let mut bundles = self.build_all(&mut pinner, report)?;
-        // A lock goes with the manifests, and these are not kept when they are printed.
+        // Update the image lock files only if the manifests go to disk, not when they are printed.
         let mut lock_updates = match self.action {
             Action::Write | Action::Check => pinner.finish(report)?,
             Action::Print => Vec::new(),
         };
 
-        // Not before the input is read, since another run may be what writes it.
+        // Lock the output folders only after reading the input, which another run may be writing.
         let _locks = self.lock_targets();
 
         let mut plans = Vec::new();
@@ -107,8 +107,8 @@ impl Job {
             }));
         }
 
-        // Only the command runs a job. Its process ends next, and freeing a large tree node by
-        // node takes a tenth of a run.
+        // Leak the bundles on purpose. Only the CLI runs a job, and it exits next, while freeing
+        // the YAML trees node by node would take a tenth of the run time.
         std::mem::forget(bundles);
 
         let mut lock_diffs = String::new();
@@ -133,7 +133,7 @@ impl Job {
         })
     }
 
-    /// Each is `None` in a run that leaves the manifests alone.
+    /// Builds each bundle in memory. Every entry is `None` if the run generates only the metadata.
     fn build_all(
         &mut self,
         pinner: &mut Pinner,
@@ -147,7 +147,7 @@ impl Job {
 
         let mark = report.mark();
         let objects = input.read(&outputs, report)?;
-        // Each variant weighs these by its own settings.
+        // Set aside the input's findings, so that each variant applies its own `allow` and `deny`.
         let about_input = report.take_since(mark);
 
         let mut bundles = Vec::new();
@@ -167,7 +167,7 @@ impl Job {
         Report::all_of(bundles)
     }
 
-    /// Runs that take turns in one order cannot wait for each other.
+    /// Locks the output folders in sorted order, so that two concurrent runs cannot deadlock.
     fn lock_targets(&self) -> Vec<disk::TargetLock> {
         if self.action != Action::Write {
             return Vec::new();
@@ -177,7 +177,7 @@ impl Job {
         folders.into_iter().filter_map(disk::lock_target).collect()
     }
 
-    /// A shared entry is unused only if no variant needs it.
+    /// Reports unused `allow` entries. A shared entry is unused only if no variant needs it.
     fn check_allow_entries(&self, shared: &Policy, report: &mut Report) {
         if self.input.is_none() {
             return;
@@ -192,13 +192,13 @@ impl Job {
         }
     }
 
-    /// Returns the files that changed.
+    /// Writes the planned files and the image lock files, and returns the paths that changed.
     fn write(&self, plans: &[Plan], lock_updates: &[LockUpdate]) -> Result<Vec<PathBuf>, Finding> {
         if self.action == Action::Check {
             return Ok(Vec::new());
         }
         let mut changes = Changes::default();
-        // First, so that the run after a kill pins to the same digests.
+        // Write the image locks first, so that a rerun after a crash pins the same digests.
         locks::add_to(&mut changes, lock_updates);
         for (task, plan) in self.tasks().zip(plans) {
             plan.add_to(&mut changes, &task.recipe.package);
@@ -207,7 +207,7 @@ impl Job {
     }
 }
 
-/// A job's work on one product.
+/// The data needed to plan and report on one of a job's bundles.
 struct Task<'a> {
     job: &'a Job,
     variant: Option<&'a Variant>,
@@ -231,7 +231,7 @@ impl<'a> Task<'a> {
         Ok(plan)
     }
 
-    /// Adds the files of `metadata/` and the Dockerfile, if this run writes them.
+    /// Adds the `metadata/` files and the Dockerfile to the plan, if this run writes them.
     fn plan_metadata(
         &self,
         bundle: Option<&Bundle>,
@@ -267,7 +267,7 @@ impl<'a> Task<'a> {
             && (self.job.overwrite || !disk::exists(self.output_dir.join(ANNOTATIONS)))
     }
 
-    /// Dates and checks the bundle. Unless it is printed, its files move to the plan.
+    /// Sets `createdAt` and checks the bundle. Unless printing, moves its files into the plan.
     fn plan_manifests(
         &self,
         bundle: &mut Bundle,
@@ -289,7 +289,7 @@ impl<'a> Task<'a> {
         }
     }
 
-    /// `createdAt` keeps its old value while nothing else changes, and always in a check.
+    /// Sets the CSV's `createdAt`, keeping the old value with `--check` or if no file changed.
     fn set_created_at(&self, bundle: &mut Bundle, plan: &Plan, fixed_time: Option<Timestamp>) {
         let is_check = self.job.action == Action::Check;
         if let Some(time) = fixed_time

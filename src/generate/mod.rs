@@ -1,4 +1,4 @@
-//! `generate bundle`, from the files it reads to the files it writes.
+//! Implements `generate bundle`, from reading the manifests to writing the bundle's files.
 
 mod adjust;
 pub mod assemble;

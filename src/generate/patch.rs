@@ -1,4 +1,4 @@
-//! Applies the `patches` setting: to the input before all else, and to the CSV after all else.
+//! Applies the `patches` setting to the input objects before generation, and to the generated CSV.
 
 use super::renames;
 use crate::finding::common::setting_unused;
@@ -15,7 +15,7 @@ pub struct Patcher<'a> {
     patches: &'a [Patch],
     has_matched: Vec<bool>,
     deletions: Deletions,
-    /// The kind and name of each object, to suggest one for a target that matches none.
+    /// Each object's kind and name, for a "did you mean" hint when a patch matches nothing.
     seen: Vec<(String, String)>,
 }
 
@@ -29,7 +29,7 @@ impl<'a> Patcher<'a> {
         }
     }
 
-    /// The base is left alone: a patch for its kind means the generated CSV.
+    /// Patches the input objects, except the base CSV: CSV patches apply to the generated CSV.
     pub fn patch_input(
         &mut self,
         objects: Vec<Object>,
@@ -59,8 +59,8 @@ impl<'a> Patcher<'a> {
         Ok(patched)
     }
 
-    /// The patched CSV, if any patch applies. A target may call the CSV by its base's name, which
-    /// is the same in every release.
+    /// Returns the patched CSV, or `None` if no patch applies. A patch may also target the CSV by
+    /// `base_name`, the base CSV's name, which does not change between releases.
     pub fn patch_csv(&mut self, csv: Csv, base_name: &str, report: &mut Report) -> Option<Draft> {
         if !self.wants(csv.object(), base_name) {
             return None;
@@ -69,7 +69,7 @@ impl<'a> Patcher<'a> {
         Some(Draft::new(base::tidied(patched)))
     }
 
-    /// Reports the patches, and the deletions in them, that matched nothing.
+    /// Reports each patch that matched no object, and each `$patch: delete` that matched no item.
     pub fn finish(self, report: &mut Report) {
         for (patch, has_matched) in self.patches.iter().zip(&self.has_matched) {
             if !has_matched {
@@ -88,7 +88,7 @@ impl<'a> Patcher<'a> {
         targets.any(|target| target.matches(object, first_name))
     }
 
-    /// `None` if a patch deletes the object, or fails.
+    /// Applies all matching patches to an object. Returns `None` if a patch deletes it or fails.
     fn patch(&mut self, object: Object, first_name: &str, report: &mut Report) -> Option<Object> {
         let mut findings = Vec::new();
         let patched = self.apply_all(object, first_name, &report.sources, &mut findings);

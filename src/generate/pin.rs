@@ -1,4 +1,4 @@
-//! `--use-image-digests`, with the digests of `imageLock` and of registries.
+//! Implements `--use-image-digests`: replaces image tags with digests from a lock file or registry.
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
@@ -14,28 +14,28 @@ use crate::project::config::Config;
 use crate::project::image_lock::{ImageLock, LockUpdate};
 use crate::text::source::{Pos, Sources};
 
-/// Which images a registry is asked about.
+/// Which images to look up in a registry when pinning tags to digests.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lookup {
-    /// Those that the lock lacks.
+    /// Look up only the images that the image lock file lacks.
     Missing,
-    /// `--locked`
+    /// Look up no images, for `--locked`.
     None,
-    /// `--update-images`
+    /// Look up every image again, for `--update-images`.
     All,
 }
 
-/// Pins the bundles of one run, so that a tag has one digest in all that share a lock.
+/// Pins image tags to digests. Bundles of one run that share a lock file get the same digests.
 pub struct Pinner {
     lookup: Lookup,
     transport: Transport,
-    /// By real path.
+    /// The image lock files read so far, keyed by canonical path.
     locks: BTreeMap<PathBuf, ImageLock>,
-    /// What registries have said in this run.
+    /// A cache of the digests that registries have returned during this run.
     answers: Digests,
 }
 
-/// Images, each with where a finding about it points.
+/// Maps each image reference to the source position that findings about the image point to.
 type Images = IndexMap<String, Pos>;
 
 impl Pinner {
@@ -48,7 +48,7 @@ impl Pinner {
         }
     }
 
-    /// The one step of generating that may need the network.
+    /// Pins the bundle's images if configured. No other generation step uses the network.
     pub fn pin(
         &mut self,
         bundle: &mut Bundle,
@@ -58,7 +58,7 @@ impl Pinner {
         if config.use_image_digests {
             self.replace_tags(bundle, config, report)?;
         }
-        // Only now, since pinning adds entries and can make two tags one image.
+        // Deduplicate after pinning, which adds entries and can give two tags the same digest.
         if config.csv.unique_related_images {
             bundle.draft.remove_repeated_related_images();
         }
@@ -94,13 +94,13 @@ impl Pinner {
         }
 
         digests.extend(found);
-        // The lock may hold more, and that must not change this bundle.
+        // Drop lock entries for images that the bundle does not use, so that they cannot affect it.
         digests.retain(|image, _| images.contains_key(image));
         bundle.draft.pin(&digests);
         Ok(())
     }
 
-    /// The lock files that have to change.
+    /// Returns an update for each image lock file whose entries changed.
     pub fn finish(self, report: &mut Report) -> Outcome<Vec<LockUpdate>> {
         let mut updates = Vec::new();
         for lock in self.locks.into_values() {
@@ -146,7 +146,7 @@ impl Pinner {
     }
 }
 
-/// The examples are generated, so an image in them is placed at its sample.
+/// Lists the images to pin. An image in `alm-examples` gets its position in the sample manifest.
 fn images_to_pin(bundle: &Bundle) -> Images {
     let examples = bundle.csv().examples().node().pos;
     let mut images = bundle.csv().images_to_pin();

@@ -1,4 +1,4 @@
-//! Everything but the manifests that decides what a bundle holds.
+//! All inputs to a bundle other than the manifests: package, version, channels and settings.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ use crate::text::yaml::Node;
 
 const USUAL_CHANNEL: &str = "alpha";
 
-/// Settings that are checked and complete.
+/// The validated settings for one bundle, with defaults applied and referenced files read.
 #[derive(Debug)]
 pub struct Recipe {
     pub package: String,
@@ -29,20 +29,20 @@ pub struct Recipe {
     pub layout: String,
     channels: ChannelLabel,
     default_channel: ChannelLabel,
-    /// The file's settings, with the flags laid over them.
+    /// The settings from `bundlesmith.yaml`, overridden by command-line flags.
     pub config: Config,
-    /// Fields of the CSV's spec that come from files.
+    /// The CSV's `description` and `icon`, as read from the files that the settings name.
     pub attachments: Node,
     pub patches: Vec<Patch>,
     pub chart: Option<Chart>,
 }
 
-/// What describes a bundle from outside its manifests.
+/// A bundle's generated `metadata/` files and its Dockerfile.
 #[derive(Debug)]
 pub struct MetadataFiles {
-    /// Those in `metadata/`.
+    /// The files in `metadata/`, such as `annotations.yaml`.
     pub files: Files,
-    /// `None` where the one on disk stays.
+    /// The Dockerfile's text, or `None` to leave the Dockerfile on disk unchanged.
     pub dockerfile: Option<String>,
 }
 
@@ -82,7 +82,7 @@ impl Recipe {
         })
     }
 
-    /// Without `--version`, the placeholders stand for the version of the base among the objects.
+    /// If `--version` was not given, fills `{version}` and similar from the base CSV's version.
     pub fn fill_from_base(&mut self, objects: &[Object]) {
         if self.version.is_some() {
             return;
@@ -101,7 +101,7 @@ impl Recipe {
         }
     }
 
-    /// The labels that `annotations.yaml` and the Dockerfile share.
+    /// Returns the labels that go into both `annotations.yaml` and the Dockerfile.
     pub fn labels(&self) -> Labels<'_> {
         let default_channel = Some(&self.default_channel).filter(|it| !it.names.is_empty());
 
@@ -113,7 +113,7 @@ impl Recipe {
         labels
     }
 
-    /// The metadata of a bundle in `folder`.
+    /// Generates the `metadata/` files, and a Dockerfile that copies the bundle from `folder`.
     pub fn metadata(&self, has_scorecard: bool, folder: &str) -> Result<MetadataFiles, Finding> {
         let mut labels = self.labels();
         if has_scorecard {
@@ -129,7 +129,7 @@ impl Recipe {
 
         labels.extend(pairs(&self.config.dockerfile_labels));
         let dockerfile = Some(labels.dockerfile(folder)?);
-        // A run that leaves the manifests alone has read no base.
+        // Placeholders may be unfilled, as a metadata-only run reads no version from a base CSV.
         if let Some((key, _)) = labels.iter().find(|(_, value)| has_placeholder(value)) {
             return Err(needs_version(Pos::NONE, key));
         }
@@ -153,7 +153,7 @@ impl Recipe {
     }
 }
 
-/// The bundle's channels, and the default one, which is empty if there is none.
+/// Returns the bundle's channels label and its default channel label, which may be empty.
 fn channel_labels(config: &Config) -> (ChannelLabel, ChannelLabel) {
     let channels = if config.channels.is_empty() {
         USUAL_CHANNEL.to_owned()
@@ -171,7 +171,7 @@ fn needs_version(place: Pos, key: &str) -> Finding {
         .help("pass `--version`")
 }
 
-/// An empty one is none, as for operator-sdk.
+/// Parses the `--version` flag. An empty value counts as not given, as in operator-sdk.
 pub fn parse_version(flag: Option<&str>) -> Result<Option<Version>, Finding> {
     let Some(text) = flag.filter(|text| !text.is_empty()) else {
         return Ok(None);

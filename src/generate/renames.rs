@@ -1,4 +1,4 @@
-//! Objects that a patch has renamed or moved. References follow them, as under kustomize.
+//! Updates references to objects whose name or namespace a patch changed, as kustomize does.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,19 +9,19 @@ use crate::model::kube::patch::references::Identity;
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::parameter::{LocatedContainer, Parameter};
 
-/// The kinds whose name a program may be told, to look the object up itself.
+/// The kinds of object whose name is often passed to a program in an argument or env var.
 const TOLD_KINDS: [&str; 4] = ["ConfigMap", "Secret", "Service", "ServiceAccount"];
 
-/// What one object was called before the patches, and after them.
+/// One object's kind, name and namespace, before and after patching.
 struct History {
     old: Identity,
     new: Identity,
 }
 
-/// By the kind and the old name.
+/// Each object's identity before and after patching, keyed by its original kind and name.
 struct Histories(HashMap<(String, String), Vec<History>>);
 
-/// `old` has each object's identity from before the patches.
+/// Updates references to renamed objects. `old` holds each object's identity before patching.
 pub fn follow(objects: &mut [Object], old: &[Identity]) -> Vec<Finding> {
     let new: Vec<_> = objects.iter().map(Object::identity).collect();
     if new == old {
@@ -45,7 +45,8 @@ impl Histories {
         Histories(histories)
     }
 
-    /// Inputs often keep stale namespaces, so a namespace counts only among namesakes.
+    /// Returns the new identity of a referenced object. Namespaces in manifests are often stale, so
+    /// they are compared only if several objects have the same kind and name.
     fn renamed(&self, reference: &Identity) -> Option<Identity> {
         let key = (reference.kind.clone(), reference.name.clone());
         let History { old, new } = match self.0.get(&key)?.as_slice() {
@@ -64,7 +65,7 @@ impl Histories {
     }
 }
 
-/// Arguments and variables that still have a name that no object has.
+/// Reports the container arguments and env vars that still use the old name of a renamed object.
 fn left_behind(objects: &[Object], old: &[Identity], new: &[Identity]) -> Vec<Finding> {
     let in_use: HashSet<_> = new.iter().map(|it| it.name.as_str()).collect();
     let mut gone = HashMap::new();
@@ -85,7 +86,7 @@ fn left_behind(objects: &[Object], old: &[Identity], new: &[Identity]) -> Vec<Fi
                 .names()
                 .filter_map(Host::parse)
                 .filter(|it| it.is_full);
-            // A name may follow its namespace and a slash.
+            // The value may be `namespace/name`, so take the last segment unless it is a file path.
             let is_path = parameter.value.starts_with('/');
             let whole = parameter.value.rsplit('/').next().filter(|_| !is_path);
             let mut names = services.map(|it| it.service).chain(whole);

@@ -1,4 +1,4 @@
-//! `images` and `--image`
+//! Replaces image references as the `images` setting and the `--image` flag ask.
 
 use crate::finding::Finding;
 use crate::finding::common::setting_unused;
@@ -15,7 +15,7 @@ struct Rule<'a> {
     is_used: bool,
 }
 
-/// Replaces images in the CSV and the other manifests. A replacement is not replaced again.
+/// Replaces images in the CSV and the other manifests. Each image is replaced at most once.
 pub fn replace_images(
     csv: &mut Draft,
     manifests: &mut [Object],
@@ -36,7 +36,7 @@ pub fn replace_images(
     }
 }
 
-/// The most specific comes last, since `a:1` sorts after `a`.
+/// Returns the replacement rules in sorted order, so that `app:1` follows and overrides `app`.
 fn rules<'a>(config: &'a Config, findings: &mut Vec<Finding>) -> Vec<Rule<'a>> {
     let mut rules = Vec::new();
     for (old, new) in &config.images {

@@ -1,13 +1,14 @@
-//! Keeps the variants of one file out of each other's way.
+//! Checks that the variants in `bundlesmith.yaml` do not overwrite each other's output.
 
 use super::output::destination::Destination;
 use crate::finding::{Code, Finding};
 use crate::project::config::Settings;
 use crate::text::source::Pos;
 
-/// Where each variant goes, whether or not this run builds it.
+/// The name and output paths of every variant, including variants that this run does not build.
 pub type Layout<'a> = [(&'a str, Destination)];
 
+/// Fails if two variants have the same output path, or one's output lies inside the other's folder.
 pub fn check_apart(layout: &Layout, settings: &Settings) -> Result<(), Finding> {
     for (index, (name, own)) in layout.iter().enumerate() {
         for (other_name, other) in &layout[..index] {
@@ -25,7 +26,7 @@ pub fn check_apart(layout: &Layout, settings: &Settings) -> Result<(), Finding> 
     Ok(())
 }
 
-/// A run that names no variant must not replace one.
+/// Fails if a run without `--variant`, which writes to `plain`, would overwrite a variant's output.
 pub fn check_spared(layout: &Layout, plain: &Destination) -> Result<(), Finding> {
     for (name, destination) in layout {
         if let Some(clash) = plain.shared_with(destination) {

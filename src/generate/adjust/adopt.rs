@@ -1,5 +1,5 @@
-//! `--adopt-certs`: hands the webhooks' certificates to OLM.
-//! It plans on the resolved input, then edits the objects.
+//! Implements `--adopt-certs`, which makes webhook servers use OLM's certificate instead of their
+//! own. The edits are first planned from the resolved input, and then applied to the objects.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -20,25 +20,25 @@ use crate::model::kube::workload::volume::Volume;
 use crate::model::kube::{Collection, Kind, Object, ObjectId};
 use crate::text::source::{Pos, Sources};
 
-/// In `--serving-volume`: the server reads OLM's own path, through no volume of its own.
+/// The `--serving-volume` value for a server that reads OLM's certificate path and needs no volume.
 const NO_VOLUME: &str = "none";
 
 #[derive(Default)]
 pub struct Plan {
-    /// By Deployment.
+    /// The volumes to point at OLM's Secret, keyed by Deployment.
     volumes: HashMap<ObjectId, Vec<Repoint>>,
-    /// The Secrets that go.
+    /// The Secrets to remove from the input.
     secrets: HashSet<ObjectId>,
-    /// The annotations that may hold a checksum of one of them.
+    /// The keys of pod annotations that may hold a checksum of a removed Secret.
     checksums: HashSet<String>,
-    /// CRDs that convert through a server that OLM does not know, and so need their own authority.
+    /// CRDs that keep their CA, because their conversion webhook has no Deployment in the input.
     foreign: HashSet<ObjectId>,
-    /// What the servers mounted, for the audit.
+    /// The certificate Secrets that OLM's Secret replaces, which the audit checks later.
     pub replaced: Vec<OwnSecret>,
 }
 
 impl Plan {
-    /// `named` are the volumes of `--serving-volume`, as `VOLUME` or `DEPLOYMENT/VOLUME`.
+    /// Plans the edits. `named` holds the values of the `--serving-volume` flag.
     pub fn new(
         objects: &Collection,
         routes: &[Route],
@@ -86,7 +86,7 @@ impl Plan {
         }
     }
 
-    /// Charts name a checksum after the Secret or after its template.
+    /// Plans to remove a Secret and any `checksum/` annotation named after it or its Helm template.
     fn drop_secret(&mut self, secret: Secret, sources: &Sources) {
         self.secrets.insert(secret.id());
         self.checksums.insert(format!("checksum/{}", secret.name()));
@@ -136,7 +136,7 @@ fn remove_authority(crd: &mut Object) -> Vec<Removed> {
     removed
 }
 
-/// The volume that a `--serving-volume` names in this Deployment.
+/// Returns the volume name in a `--serving-volume` value, if the value applies to this Deployment.
 fn named_volume<'a>(name: &'a str, deployment: Deployment) -> Option<&'a str> {
     let (owner, wanted) = name.split_once('/').unwrap_or((deployment.name(), name));
     let holds_secret =
@@ -162,7 +162,7 @@ fn serving_volumes<'a>(
     } else {
         chosen.retain(|mounted| named.contains(&mounted.volume_name()));
     }
-    // Of a projected volume's Secrets, only one with a key can be a server's.
+    // If a volume projects several Secrets, keep only the Secrets that may hold a private key.
     chosen.retain(|mounted| mounted.volume.secrets().count() == 1 || may_hold_key(mounted));
 
     let volumes: HashSet<_> = chosen.iter().map(Mounted::volume_name).collect();
@@ -206,7 +206,7 @@ fn may_hold_key(mounted: &Mounted) -> bool {
     items.is_empty() || keys.any(|key| key == Some("tls.key"))
 }
 
-/// The Secrets of the webhooks' old authority that nothing in the bundle reads.
+/// Returns the Secrets that hold the webhooks' old CA and that nothing in the bundle refers to.
 fn idle_authorities<'a>(objects: &'a Collection, certificates: &Certificates) -> Vec<Secret<'a>> {
     if certificates.served.is_empty() {
         return Vec::new();
@@ -232,7 +232,7 @@ fn idle_authorities<'a>(objects: &'a Collection, certificates: &Certificates) ->
     idle
 }
 
-/// The names by which anything that reaches the bundle may read a Secret.
+/// Collects every word in the objects that may read Secrets, as any word could be a Secret's name.
 fn mentioned_names(objects: &Collection) -> HashSet<&str> {
     let is_border = |c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '.';
     let mut found = HashSet::new();

@@ -1,4 +1,4 @@
-//! Helm's hooks, which OLM never runs, and the accounts and roles that only they use.
+//! Removes Helm hooks, which OLM never runs, and the accounts and roles that only the hooks use.
 
 use std::collections::HashSet;
 
@@ -41,7 +41,7 @@ fn account_of(workload: &Object) -> Option<&str> {
     Pod::of_workload(workload).map(Pod::running_account)
 }
 
-/// These accounts, and the roles and bindings that serve nobody else.
+/// Returns the ServiceAccounts in `accounts`, and the bindings and roles that only they use.
 fn helpers<'a>(
     objects: &'a Collection,
     others: &[&'a Object],
@@ -108,8 +108,8 @@ fn is_test(object: &Object) -> bool {
     events(object).all(|event| event.starts_with("test"))
 }
 
-/// Something that runs as a hook, or that exists only for a test.
-/// A Secret or ConfigMap is always an ordinary object.
+/// Whether an object is a Job or Pod with a `helm.sh/hook` annotation, or is part of a Helm test.
+/// Secrets and ConfigMaps never count as hooks.
 fn is_hook(object: &Object) -> bool {
     if events(object).next().is_none() || matches!(object.kind, Kind::Secret | Kind::ConfigMap) {
         return false;
@@ -117,7 +117,7 @@ fn is_hook(object: &Object) -> bool {
     matches!(object.kind_name(), "Job" | "Pod") || is_test(object)
 }
 
-/// "after install (`post-install`)"
+/// Describes a Helm hook event for a message, as in "after install (`post-install`)".
 fn moment(event: &str) -> String {
     match event.split_once('-') {
         Some(("pre", action)) => format!("before {action} (`{event}`)"),

@@ -1,4 +1,4 @@
-//! Changes the input before it is resolved: the settings, Helm's hooks and `--adopt-certs`.
+//! Edits the input objects first: applies settings and `--adopt-certs`, and removes Helm hooks.
 
 mod adopt;
 mod hooks;
@@ -20,12 +20,13 @@ pub use settings::remove_excluded_files;
 
 pub struct Adjusted {
     pub objects: Collection,
-    /// The Certificates and issuers that had a job before OLM took it over.
+    /// The positions of the cert-manager Certificates and issuers that OLM makes unnecessary.
     pub superseded: HashSet<Pos>,
-    /// The Secrets in whose place `--adopt-certs` mounted OLM's.
+    /// The Secrets that `--adopt-certs` replaced with OLM's certificate Secret.
     pub replaced: Vec<OwnSecret>,
 }
 
+/// Applies `exclude`, `env` and `scheduling`, removes Helm hooks, and applies `--adopt-certs`.
 pub fn adjust(
     mut objects: Vec<Object>,
     config: &Config,
@@ -51,7 +52,7 @@ fn adopt_certificates(
     sources: &Sources,
     findings: &mut Vec<Finding>,
 ) -> Adjusted {
-    // What is wrong with a route is reported when the result is resolved.
+    // Discard findings about the webhook routes here, since a later step resolves the routes again.
     let ports = config.webhook_ports.unwrap_or_default();
     let routes = routes(&objects, ports, &mut Vec::new());
     let superseded = Certificates::new(&objects, &routes).accounted_for();

@@ -1,4 +1,4 @@
-//! Points a volume at OLM's Secret, and keeps the names of the files that the server reads.
+//! Points a volume at OLM's certificate Secret, keeping the file names that the server reads.
 
 use indexmap::IndexSet;
 
@@ -17,11 +17,11 @@ pub struct Repoint {
     volume: String,
     volume_pos: Pos,
     secret: String,
-    /// The Secret's keys, where the input has it.
+    /// The data keys of the old Secret. Empty if that Secret is not in the input.
     keys: Vec<String>,
-    /// Those for which OLM has nothing, since they hold the key in another format.
+    /// The old Secret's entries that hold the private key in a format that OLM does not provide.
     other_formats: Vec<String>,
-    /// The files that containers mount singly, by `subPath`.
+    /// The volume's files that containers mount individually with `subPath`.
     single_files: Vec<String>,
 }
 
@@ -47,7 +47,7 @@ impl Repoint {
             .flat_map(|container| container.mounts());
         let own_mounts = mounts.filter(|mount| mount.name() == mounted.volume.name());
         let files = own_mounts.filter_map(|mount| mount.sub_path().non_empty());
-        // In a projected volume, a file may be another source's.
+        // Ignore `subPath` mounts of a projected volume: the file may come from another source.
         let single_files = files.filter(|_| mounted.volume.projections().is_empty());
         Repoint {
             single_files: single_files.map(str::to_owned).collect(),
@@ -127,17 +127,17 @@ impl Repoint {
     }
 }
 
-/// Whether an entry has a private key, and is more than or other than a key in PEM.
+/// Whether a Secret entry holds a private key in any form but a PEM file with no certificate.
 fn is_key_in_other_format(entry: &Entry) -> bool {
     let text = String::from_utf8_lossy(&entry.bytes);
     let is_pem_key_alone = text.contains("PRIVATE KEY-----") && !text.contains("CERTIFICATE-----");
-    // Whatever else these two hold, a server takes from each what its name says.
+    // Exempt `tls.crt` and `tls.key`: a server reads only the certificate or the key from each.
     let is_usual = olm::WEBHOOK_CERT.files.contains(&entry.key);
     holds_key_in_file(&entry.bytes) && !is_pem_key_alone && !is_usual
 }
 
-/// The key of OLM's Secret that stands for one of the old Secret's. It has none for the authority,
-/// and none in another format than PEM.
+/// Maps a data key of the old Secret to `tls.crt` or `tls.key` in OLM's Secret. Returns `None` for
+/// a CA certificate, a format other than PEM, or an unrecognised name.
 pub fn olm_key(old: &str) -> Option<&'static str> {
     if names_other_format(old) {
         return None;

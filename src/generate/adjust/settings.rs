@@ -1,4 +1,4 @@
-//! What `exclude`, `env` and `scheduling` change in the input.
+//! Applies the `exclude`, `env` and `scheduling` settings to the input objects.
 
 use crate::finding::common::setting_unused;
 use crate::finding::{Code, Finding};
@@ -22,7 +22,8 @@ fn pods(objects: &mut [Object]) -> impl Iterator<Item = PodEdit<'_>> {
     deployments.map(Object::edit_pod)
 }
 
-/// An object that would be a file stays until the end: a webhook still needs its Service.
+/// Removes the objects that `exclude` matches, except any that resolving may need, such as a
+/// webhook's Service. `remove_excluded_files` removes the rest later.
 fn exclude(objects: &mut Vec<Object>, config: &Config, findings: &mut Vec<Finding>) {
     for exclusion in &config.exclude {
         if !objects.iter().any(|object| exclusion.covers(object)) {
@@ -38,7 +39,7 @@ fn exclude(objects: &mut Vec<Object>, config: &Config, findings: &mut Vec<Findin
     findings.extend(objects.extract_if(.., goes).map(left_out));
 }
 
-/// Takes out the excluded objects that had to stay while the input was resolved.
+/// Removes the objects that `exclude` matches but that were kept until references were resolved.
 pub fn remove_excluded_files(
     files: &mut Vec<Object>,
     config: &Config,
@@ -80,7 +81,7 @@ fn set_variables(objects: &mut [Object], config: &Config, findings: &mut Vec<Fin
     }
 }
 
-/// Adds to what a pod has.
+/// Adds the tolerations and node selector of the `scheduling` setting to a pod template.
 fn schedule(mut pod: PodEdit, config: &Config, findings: &mut Vec<Finding>) {
     for toleration in &config.scheduling.tolerations {
         let fields = Node::of(toleration);

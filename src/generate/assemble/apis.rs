@@ -1,4 +1,4 @@
-//! The CRDs and API services that a CSV owns, and the CRDs' examples.
+//! Builds the CSV's lists of owned CRDs and API services, and finds sample custom resources.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +10,7 @@ use crate::model::olm::csv::Csv;
 use crate::model::olm::entries;
 use crate::text::yaml::Node;
 
-/// One entry for each served version, in input order. The base's entry is kept where it has one.
+/// Returns an owned-CRD entry for each served CRD version, reusing the base CSV's entry if any.
 pub fn owned_crds(base: Csv, objects: &Collection) -> Vec<Node> {
     let mut described = HashMap::new();
     for entry in base.owned_crds() {
@@ -28,7 +28,8 @@ pub fn owned_crds(base: Csv, objects: &Collection) -> Vec<Node> {
     owned
 }
 
-/// The base's entries, since an APIService does not say its kinds, completed from the routes.
+/// Returns the base CSV's owned API services, with the resolved Deployment and port filled in. The
+/// entries must come from the base, since an APIService does not list its kinds.
 pub fn owned_api_services(base: Csv, routes: &[Route]) -> Vec<Node> {
     let routes = api_services::by_name(routes);
     let mut owned = Vec::new();
@@ -44,7 +45,7 @@ pub fn owned_api_services(base: Csv, routes: &[Route]) -> Vec<Node> {
     owned
 }
 
-/// The kinds and versions that the input's CRDs serve.
+/// Returns each group, version and kind that a CRD in the input serves.
 pub fn served(objects: &Collection) -> HashSet<Api<'_>> {
     let mut served = HashSet::new();
     for crd in objects.all::<Crd>() {
@@ -53,7 +54,7 @@ pub fn served(objects: &Collection) -> HashSet<Api<'_>> {
     served
 }
 
-/// The input's objects of a kind and version that one of its CRDs serves.
+/// Returns the input's custom resources whose kind and version are served by a CRD in the input.
 pub fn samples(objects: &Collection) -> Vec<&Object> {
     let served = served(objects);
     let is_custom = |object: &&Object| object.kind.type_name(object.version()).is_none();

@@ -1,4 +1,4 @@
-//! What `--chart` adds to the CSV, where the base leaves a gap.
+//! Fills the CSV fields that the base CSV leaves empty from the Helm chart given by `--chart`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,8 +25,8 @@ pub fn fill_listing(csv: &mut Draft, chart: &Chart, findings: &mut Vec<Finding>)
     }
 }
 
-/// Clears what the built-in base made up, so that it wins over nothing. A title and a description
-/// are required, so those may stay.
+/// Clears the built-in base CSV's placeholder values, so that the chart's values are used. The
+/// display name and description are required, so their placeholders may remain.
 pub fn without_placeholders(
     built_in: Object,
     chart: &Chart,
@@ -40,7 +40,7 @@ pub fn without_placeholders(
         base.set(*part, Node::default());
     }
     for (part, _) in &chart.listing.parts {
-        // The title is made from the package's name, which the author chose.
+        // Keep the display name, since it is derived from the package name that the author chose.
         if !matches!(part, Part::DisplayName) {
             base.set(*part, Node::default());
         }
@@ -54,7 +54,7 @@ pub fn without_placeholders(
     base.view().object().clone()
 }
 
-/// The base's words come first, then the chart's, then the schema's.
+/// Describes each owned CRD, preferring the base CSV's text, then the chart's, then the schema's.
 pub fn describe_crds(csv: &mut Draft, chart: &Chart, objects: &Collection) {
     let mut of_schema = HashMap::new();
     for crd in objects.all::<Crd>() {
@@ -63,7 +63,7 @@ pub fn describe_crds(csv: &mut Draft, chart: &Chart, objects: &Collection) {
             of_schema.insert(key, version.schema.description());
         }
     }
-    // The chart's entry for one version will do for the others.
+    // If the chart has no entry for a CRD's version, fall back to its first entry for that CRD.
     let mut of_version = HashMap::new();
     let mut of_name = HashMap::new();
     for entry in chart.crds.iter().map(CrdEntry::of) {
@@ -97,7 +97,7 @@ pub fn describe_crds(csv: &mut Draft, chart: &Chart, objects: &Collection) {
     csv.set(Part::OwnedCrds, owned);
 }
 
-/// Examples of the APIs that the input has no sample of: the base's, or else the chart's.
+/// Returns examples for the APIs that have no sample in the input, from the base CSV or the chart.
 pub fn more_examples(
     base: Csv,
     chart: &Chart,

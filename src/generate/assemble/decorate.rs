@@ -1,4 +1,4 @@
-//! What the settings put into the CSV.
+//! Writes the version and the `csv` settings of `bundlesmith.yaml` into the CSV.
 
 use std::collections::{HashMap, HashSet};
 
@@ -30,7 +30,7 @@ pub fn decorate(csv: &mut Draft, recipe: &Recipe, findings: &mut Vec<Finding>) {
     order_owned_crds(csv, &recipe.config, findings);
 }
 
-/// Turns the texts under `csv` in the config into nodes that know their line.
+/// Converts `csv.*` settings to YAML nodes that carry their position in `bundlesmith.yaml`.
 struct Values<'a> {
     config: &'a Config,
     package: &'a str,
@@ -41,7 +41,7 @@ impl Values<'_> {
         Node::from(text).placed(self.config.pos(&format!("csv.{key}")))
     }
 
-    /// `1.2.2` and `v1.2.2` stand for the package's release of that version.
+    /// Expands a version such as `1.2.2` or `v1.2.2` to a CSV name. Other text is kept as it is.
     fn release(&self, key: &str, text: &str) -> Node {
         match Version::parse(text.strip_prefix('v').unwrap_or(text)) {
             Ok(version) => self.text(key, &release_name(self.package, &version)),
@@ -140,7 +140,7 @@ fn order_owned_crds(csv: &mut Draft, config: &Config, findings: &mut Vec<Finding
     });
 }
 
-/// The ways in which `ownedOrder` can name an entry.
+/// Returns the two names that `csv.ownedOrder` accepts for an owned CRD: `Kind` and `Kind/version`.
 fn names_in_order(entry: CrdEntry) -> [String; 2] {
     let kind = entry.kind();
     [kind.to_string(), format!("{kind}/{}", entry.version())]

@@ -1,4 +1,4 @@
-//! The ClusterServiceVersion: its base, and the parts that are filled in from the input.
+//! Builds the ClusterServiceVersion from the hand-written base CSV and the input manifests.
 
 mod apis;
 pub mod chart;
@@ -18,7 +18,7 @@ use crate::model::olm::entries;
 use crate::project::base;
 use crate::text::yaml::Node;
 
-/// What the resolvers found out about the input.
+/// The input objects, with the webhook routes, RBAC rules and samples that were found in them.
 pub struct Facts<'a> {
     pub objects: &'a Collection,
     pub routes: &'a [Route<'a>],

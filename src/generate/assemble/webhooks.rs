@@ -1,4 +1,4 @@
-//! The CSV's `webhookdefinitions`.
+//! Builds the CSV's `spec.webhookdefinitions` from the admission and conversion webhooks.
 
 use indexmap::IndexMap;
 
@@ -10,13 +10,13 @@ use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::view::Text;
 use crate::text::yaml::Node;
 
-/// CRDs that convert at one address share a definition.
+/// A conversion webhook's address. CRDs with the same address share one webhook definition.
 #[derive(PartialEq, Eq, Hash)]
 struct Address<'a> {
     service: Option<ObjectId>,
     port: i64,
     path: Text<'a>,
-    /// operator-sdk never merges v1 CRDs that spell out their port.
+    /// The CRD's name if it is a v1 CRD with an explicit port, which operator-sdk never merges.
     only_for: Option<&'a str>,
 }
 
@@ -27,7 +27,7 @@ struct Conversion<'a> {
 
 pub fn definitions(routes: &[Route], findings: &mut Vec<Finding>) -> Vec<Node> {
     let mut definitions = Vec::new();
-    // By address, then by review versions.
+    // Group conversion webhooks by address, and then by their `conversionReviewVersions`.
     let mut conversions: IndexMap<Address, IndexMap<String, Conversion>> = IndexMap::new();
     for route in routes {
         let Some(endpoint) = endpoint(route) else {

@@ -1,4 +1,4 @@
-//! The input's APIServices, against the entries from which OLM makes its own.
+//! Checks the input's APIServices against the CSV entries from which OLM creates APIServices.
 
 use std::collections::HashSet;
 
@@ -19,14 +19,14 @@ use crate::text::source::Pos;
 pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let entries = ledger.csv.registered_api_services();
     let reported = writing_to_scratch_space(ledger);
-    // With those that the base lacks, so that one run tells all that an API needs.
+    // Include API services that the base CSV lacks, so that one run reports all their problems.
     let servers = Served::by_deployment(ledger.facts.routes.iter());
     let bound = bound_as_servers(ledger);
     for route in ledger.facts.routes {
         let Some(api) = route.api_service() else {
             continue;
         };
-        // Without the Service, the Deployment is only a guess.
+        // Ignore the backend if the Service is missing, since its Deployment is then only a guess.
         let backend = route.backend.ok().filter(|_| route.service.is_some());
         match entries.get(&api.registered_name()) {
             Some(&entry) => findings.extend(backend.and_then(|it| disagreement(route, it, entry))),
@@ -47,7 +47,8 @@ pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The accounts that lose a role which OLM gives to every server.
+/// Returns the accounts that are bound to Kubernetes' auth-delegator or authentication-reader role,
+/// except the accounts of the CSV's servers, which OLM binds to both roles itself.
 fn bound_as_servers<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
     let bindings = ledger.facts.objects.all::<Binding>();
     let bindings = bindings.filter(|it| it.role_ref().is_for_servers());
@@ -59,7 +60,7 @@ fn bound_as_servers<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
     accounts
 }
 
-/// The servers of which the bundle alone shows that they make their own certificate.
+/// Names the API server Deployments that `check` already reports for making their own certificate.
 fn writing_to_scratch_space<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
     let parameters = ledger.parameters();
     let mut servers = ledger.csv.servers();
@@ -127,8 +128,8 @@ fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Opti
     )
 }
 
-/// Kubernetes' server library looks in OLM's folder unless it is given another,
-/// and there writes a certificate of its own if it finds none.
+/// Guesses whether an API server signs its own certificate. Kubernetes' apiserver library does so
+/// when `--cert-dir` or a scratch volume gives it a folder without OLM's certificate.
 fn signs_for_itself<'a>(ledger: &Ledger<'a>, served: &Served<'a>) -> bool {
     let deployment = served.deployment;
     let pod = deployment.pod();
@@ -136,7 +137,7 @@ fn signs_for_itself<'a>(ledger: &Ledger<'a>, served: &Served<'a>) -> bool {
     if mentions(API_SERVICE_CERT.path) || mentions("--tls-cert-file") {
         return false;
     }
-    // A volume that only the API's server can be meant to read is adopted, or has its own finding.
+    // A certificate volume besides the webhooks' is the API's, and other code handles that case.
     let volumes = ledger.certificates.serving(served).volumes;
     if volumes.len() > usize::from(served.has_webhooks) {
         return false;

@@ -1,4 +1,4 @@
-//! The parts of the base CSV that generation replaces.
+//! Reports entries in the hand-written base CSV that are missing from the generated CSV.
 
 use std::collections::HashSet;
 use std::hash::Hash;
@@ -17,7 +17,7 @@ use crate::text::yaml::Node;
 
 const MOVE_OR_REMOVE: &str = "put it in the input as a manifest, or remove it from the base";
 
-/// The entries of one of the base's lists that the CSV's list lacks.
+/// Returns the entries that `list` has in the base CSV but not in the generated CSV.
 fn lost<'a, T: View<'a>, K: Eq + Hash>(
     ledger: &Ledger<'a>,
     list: fn(Csv<'a>) -> List<'a, T>,

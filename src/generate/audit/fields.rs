@@ -1,6 +1,5 @@
-//! Finds the fields of an object that did not reach the CSV.
-//!
-//! A copied node keeps its position in the input, so whatever position the CSV lacks was dropped.
+//! Reports the fields of input objects that did not reach the CSV. A copied YAML node keeps its
+//! source position, so a field was dropped if no node in the CSV has the field's position.
 
 use std::collections::HashSet;
 
@@ -15,10 +14,10 @@ use crate::model::olm::entries::WATCH_NAMESPACE;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// The positions that the CSV has.
+/// The source positions of all YAML nodes in the generated CSV.
 struct Kept(HashSet<Pos>);
 
-/// A dropped field: the keys that lead to it, without list indexes.
+/// An input field that is missing from the CSV. `path` holds its keys, without list indexes.
 struct Dropped<'a> {
     path: Vec<&'a str>,
     value: &'a Node,
@@ -26,7 +25,7 @@ struct Dropped<'a> {
 }
 
 enum Weight {
-    /// It was read, and what it says is in the CSV in another form.
+    /// The field is not copied, but the CSV expresses its meaning in another form.
     Consumed,
     Harmless,
     Lost,
@@ -44,7 +43,7 @@ pub fn report_dropped(ledger: &Ledger, findings: &mut Vec<Finding>) {
             report_object(route.owner, kept.dropped(&route.owner.node), findings);
         }
     }
-    // A webhook that has no Deployment has a finding of its own.
+    // Skip webhooks that resolve to no Deployment, since they are already reported.
     let routes = ledger
         .facts
         .routes
@@ -165,13 +164,13 @@ impl Kept {
     }
 }
 
-/// Anything that is not listed here is a loss, so a new field is reported until someone decides otherwise.
+/// Classifies a dropped field. Unlisted fields count as lost, so that new fields get reported.
 fn weigh(kind: Kind, path: &[&str]) -> Weight {
     match path {
         ["apiVersion" | "kind"] | ["metadata", "name" | "namespace"] => Weight::Consumed,
         ["roleRef" | "subjects", ..] if kind.is_binding() => Weight::Consumed,
         ["aggregationRule", ..] if kind.is_role() => Weight::Consumed,
-        // OLM gives every API service the same rank in discovery.
+        // OLM sets the same discovery priority on every API service.
         ["spec", "groupPriorityMinimum" | "versionPriority"] => Weight::Harmless,
         ["spec", ..] if kind == Kind::ApiService => Weight::Consumed,
         ["webhooks", ..] if kind.is_webhooks() => Weight::Consumed,
@@ -185,7 +184,7 @@ fn weigh(kind: Kind, path: &[&str]) -> Weight {
         }
         ["metadata", "finalizers"] => Weight::Lost,
         ["metadata" | "status", ..] => Weight::Harmless,
-        // `WATCH_NAMESPACE` gets the namespaces that OLM is told to watch.
+        // Only `WATCH_NAMESPACE` loses its value: it is replaced by OLM's target namespaces.
         [
             "spec",
             "template",
@@ -199,7 +198,7 @@ fn weigh(kind: Kind, path: &[&str]) -> Weight {
     }
 }
 
-/// Whether the object would behave the same without the field.
+/// Whether a dropped field only has its default value, so that dropping it changes nothing.
 fn restates_default(field: &Dropped) -> bool {
     let value = field.value;
     match field.path[..] {
@@ -220,7 +219,7 @@ fn restates_default(field: &Dropped) -> bool {
     }
 }
 
-/// Annotations for the tools that install without OLM.
+/// Whether an annotation only matters to deployment tools such as Helm, kubectl or Argo CD.
 fn is_bookkeeping(key: &str) -> bool {
     let owners = [
         "helm.sh/",

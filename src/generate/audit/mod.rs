@@ -1,5 +1,5 @@
-//! Says what only the input shows. It compares what went in with what came out,
-//! so no step has to remember to report a loss.
+//! Reports problems that the finished bundle cannot show, such as dropped fields and objects. It
+//! compares the input with the output, so that no generation step has to report its own losses.
 
 mod api_services;
 mod base;
@@ -24,24 +24,24 @@ use crate::model::olm::csv::Csv;
 use crate::model::olm::parameters::Parameters;
 use crate::text::source::Pos;
 
-/// Where the input went.
+/// Everything that the audit compares: the resolved input, the base CSV and the generated CSV.
 pub struct Ledger<'a> {
     pub facts: &'a Facts<'a>,
     pub certificates: &'a Certificates<'a>,
     pub base: Csv<'a>,
     pub csv: Csv<'a>,
-    /// What `alm-examples` holds.
+    /// The sample custom resources in the CSV's `alm-examples` annotation.
     pub examples: &'a [Object],
     pub package: &'a str,
-    /// The objects that have a file of their own.
+    /// The objects that are written to the bundle as separate manifest files.
     pub shipped: &'a HashSet<ObjectId>,
-    /// The Certificates and issuers that need no warning.
+    /// The positions of cert-manager Certificates and issuers that are dropped without a warning.
     pub superseded: &'a HashSet<Pos>,
     pub own_secrets: &'a [OwnSecret],
 }
 
-/// Reports what did not reach the CSV. It runs before the CSV is patched, since what a patch
-/// removes is no loss.
+/// Reports the parts of the input that did not reach the bundle. Call it before patching the CSV,
+/// so that fields which the user's patches remove are not reported.
 pub fn report_losses(ledger: &Ledger, findings: &mut Vec<Finding>) {
     api_services::check_entries(ledger, findings);
     fields::report_dropped(ledger, findings);
@@ -53,7 +53,7 @@ pub fn report_losses(ledger: &Ledger, findings: &mut Vec<Finding>) {
     base::report_replaced_examples(ledger, findings);
 }
 
-/// Reports what in the patched CSV still depends on a part of the input that OLM replaces.
+/// Reports where the patched CSV relies on a Secret, name or selector that OLM replaces or drops.
 pub fn check_patched(ledger: &Ledger, findings: &mut Vec<Finding>) {
     own_secrets::check_self_made(ledger, findings);
     own_secrets::check_still_needed(ledger, findings);
@@ -67,7 +67,7 @@ impl<'a> Ledger<'a> {
         Parameters::new(self.csv, self.facts.objects.all::<ConfigMap>())
     }
 
-    /// Whether the CSV stands for an object.
+    /// Whether an object is merged into the CSV, as Deployments, webhooks and their RBAC are.
     fn is_folded(&self, object: &Object) -> bool {
         let is_described = object.kind == Kind::Deployment || object.kind.is_webhooks();
         is_described || self.facts.permissions.folded.contains(&object.id)

@@ -1,4 +1,4 @@
-//! Whole objects that are in neither the CSV nor a file, or that end up in another namespace.
+//! Reports input objects that are left out of the bundle, or that OLM moves to another namespace.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,7 +12,7 @@ use crate::model::kube::syntax::names::is_real_namespace;
 use crate::model::kube::{Collection, Kind, Object};
 use crate::model::olm::{self, Scope};
 
-/// The input's CRDs by group, then by kind.
+/// The input's CRDs, keyed by API group and then by kind.
 type Definitions<'a> = HashMap<&'a str, HashMap<&'a str, Crd<'a>>>;
 
 pub fn report_dropped(ledger: &Ledger, findings: &mut Vec<Finding>) {
@@ -123,7 +123,7 @@ fn sample_of_other_kind(sample: &Object) -> Finding {
         .help("add its CRD to the input, or remove the sample")
 }
 
-/// Shipped objects that were in another namespace than any Deployment.
+/// Warns about bundled objects whose namespace differs from that of every Deployment in the input.
 pub fn report_moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let objects = ledger.facts.objects;
     let homes: HashSet<_> = objects
@@ -137,7 +137,7 @@ pub fn report_moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
         let namespace = object.namespace();
         let is_namespaced = olm::scope_of(object.kind_name()) == Some(Scope::Namespaced);
         let is_moved = is_namespaced && is_real_namespace(namespace) && !homes.contains(namespace);
-        // OLM makes that binding for a server, and for any other account it has a finding of its own.
+        // Skip bindings to the authentication-reader role: OLM creates them, or another rule warns.
         let binding = object.read_as::<Binding>();
         if is_moved && !binding.is_some_and(|it| it.role_ref().is_auth_reader()) {
             let cause = format!(

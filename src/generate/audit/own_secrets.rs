@@ -1,4 +1,4 @@
-//! What still counts on the Secret that a server had its certificate from.
+//! Reports what still depends on a server's original certificate Secret, which OLM's replaces.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,7 +16,8 @@ use crate::model::olm::{API_SERVICE_CERT, secret_name};
 use crate::model::view::Text;
 use crate::text::source::Placed;
 
-/// A Secret that nothing provides, and a Deployment with the rights to make it and have it trusted.
+/// Reports a Deployment that seems to generate its own certificate: nothing in the input provides
+/// the certificate's Secret, and the Deployment may write Secrets and `caBundle`s.
 pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let mut unmade = HashMap::new();
     let mut by_server = HashMap::new();
@@ -26,7 +27,7 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
         .filter(|it| it.origin != Origin::Provided)
     {
         unmade.insert(secret.name.as_str(), secret);
-        // A pod that waits for a Secret cannot be what makes it.
+        // A pod that cannot start until the Secret exists cannot be the Secret's creator.
         if secret.origin != Origin::Awaited {
             by_server.insert(secret.server.as_str(), secret);
         }
@@ -59,7 +60,7 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
             continue;
         }
         let switches = switches_on(&told);
-        // The bundle alone shows a server's switch, so that has its finding.
+        // Avoid a duplicate: `check` already reports servers that turn on certificate management.
         let is_reported =
             servers.contains(&deployment.name()) && writers.of_authorities.contains(account);
         if switches.is_empty() || !is_reported {
@@ -68,7 +69,7 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether its own upkeep is turned off, or it is sent to a folder that only OLM fills.
+/// Whether the parameters turn off certificate management, or name OLM's certificate folder.
 fn is_left_to_olm(told: &[Parameter]) -> bool {
     let is_in_olms_folder =
         |parameter: &Parameter| parameter.value.starts_with(API_SERVICE_CERT.path);
@@ -93,7 +94,8 @@ fn self_made(maker: DeploymentEntry, secret: &OwnSecret, switches: &[Parameter])
     Code::CertSelfMade.at(secret.pos, cause).help(fix)
 }
 
-/// A pod that cannot start without the Secret is reported as waiting for it.
+/// Reports optional references and parameters that still name a Secret which OLM's Secret replaces.
+/// Required references are covered by the rule that reports pods waiting for a Secret.
 pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
     let objects = ledger.facts.objects;
     let mut replaced = HashMap::new();
@@ -119,7 +121,7 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
                     findings.push(secret_replaced(name, &reader, secret, None));
                 }
                 Some(_) if has_stopped => findings.push(no_longer_made(deployment, name)),
-                // The input never had it, and this pod may be what makes it.
+                // The input never had the Secret and this pod may create it, so stop tracking it.
                 Some(_) => {
                     replaced.remove(name.or_empty());
                 }
@@ -136,7 +138,7 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
-        // A program that does not make its certificate may read the one that it was given.
+        // Skip a parameter that only configures certificate generation, if that is turned off.
         if secret.origin != Origin::Provided && own_upkeep.leaves_idle(parameter) {
             continue;
         }
@@ -153,7 +155,7 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
         }
     }
 
-    // Such as the `tlsConfig` of a ServiceMonitor.
+    // Other bundled objects can name the Secret too, as a ServiceMonitor's `tlsConfig` does.
     for object in objects
         .of(Kind::Other)
         .filter(|it| ledger.shipped.contains(&it.id))

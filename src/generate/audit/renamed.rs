@@ -1,4 +1,4 @@
-//! Services and webhook configurations that OLM makes under other names than the input's.
+//! Reports uses of Service and webhook configuration names that OLM replaces with its own names.
 
 use std::collections::{HashMap, HashSet};
 
@@ -30,11 +30,11 @@ const SERVICE_TOPICS: &[&str] = &[
     "service", "svc", "host", "hosts", "hostname", "dns", "san", "sans",
 ];
 
-/// A Service that webhooks call.
+/// A Service in the input through which webhooks or API services are called.
 struct Called<'a> {
     server: &'a str,
     ports: HashSet<i64>,
-    /// Whether it is shipped with ports that no webhook calls, and so keeps a use.
+    /// Whether the Service also has ports that no webhook calls, and so is still useful under OLM.
     has_other_use: bool,
 }
 
@@ -84,7 +84,7 @@ fn called_services<'a>(ledger: &Ledger<'a>) -> HashMap<&'a str, Called<'a>> {
 }
 
 impl Called<'_> {
-    /// A Service often shares its name with the program, and may have other ports.
+    /// Whether `host` in a parameter means this Service's webhook port, not merely the same name.
     fn is_meant(&self, parameter: Parameter, host: &str) -> bool {
         let is_address = match host.split('.').nth(1) {
             Some(second) => second.starts_with('$') || host.contains(".svc"),
@@ -143,7 +143,7 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 
     let own_upkeep = Upkeep::among(&parameters);
-    // The first place that names each.
+    // Record the first mention of each webhook configuration's name.
     let mut named: IndexMap<&str, Mention> = IndexMap::new();
     let others = objects.iter().filter(|it| !it.kind.is_webhooks());
     let other_names: HashSet<_> = others.map(|it| it.name()).collect();
@@ -199,7 +199,8 @@ struct Mention {
     how: String,
 }
 
-/// A name that another object shares counts only where the setting says what it is for.
+/// Whether a parameter refers to a webhook configuration. If another object has the same name
+/// (`is_shared`), the parameter's own name must mention webhooks.
 fn means_configuration(parameter: Parameter, is_shared: bool) -> bool {
     if parameter.is_about(&["image", "service", "svc", "secret", "dns", "account"]) {
         return false;

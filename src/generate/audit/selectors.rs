@@ -1,4 +1,4 @@
-//! Fail-closed webhooks that do harm without their `namespaceSelector`.
+//! Reports fail-closed webhooks that become harmful when OLM drops their `namespaceSelector`.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ pub fn check_lost(ledger: &Ledger, findings: &mut Vec<Finding>) {
     for owner in ledger.facts.objects.all::<WebhookConfiguration>() {
         for (index, webhook) in owner.webhooks().iter().enumerate() {
             let has_selector = webhook.namespace_selector().keys().next().is_some();
-            // The bundle alone shows a webhook that blocks its own pods.
+            // Skip a webhook that blocks its own pods: a rule in `check` already reports that.
             if has_selector
                 && let Some(&definition) = definitions.get(&webhook.name())
                 && let Some(&server) = servers.get(&definition.deployment())
@@ -47,7 +47,7 @@ fn harm(
     (loses_opt_in && rules.iter().any(is_on_workloads)).then(|| opt_in_lost(webhook, entry))
 }
 
-/// Whether it covers what every namespace has, unlike an operator's own kinds.
+/// Whether a webhook rule covers the built-in API groups for workloads and networking.
 fn is_on_workloads(rule: WebhookRule) -> bool {
     let mut groups = ["", "apps", "batch", "networking.k8s.io"].into_iter();
     groups.any(|group| rule.groups().covers(group))

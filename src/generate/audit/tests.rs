@@ -1,4 +1,4 @@
-//! Sets every field that Kubernetes' types have, one at a time, and looks for it in the bundle or in a finding.
+//! Sets each Kubernetes field in turn, and checks that the bundle or the findings change.
 
 use crate::Options;
 use crate::invariants::properties::example;
@@ -6,7 +6,7 @@ use crate::model::kube;
 use crate::model::kube::fields::Shape;
 use crate::text::yaml::Node;
 
-/// Fields that are read and not copied. Changing them changes the wiring, which other tests cover.
+/// Fields that identify or link objects and are not copied. Other tests cover them.
 const WIRING: [&str; 8] = [
     "apiVersion",
     "kind",
@@ -18,7 +18,7 @@ const WIRING: [&str; 8] = [
     "webhooks.clientConfig",
 ];
 
-/// The bundle's files and every finding's words.
+/// Generates a bundle, and returns its files and the message of every finding.
 fn outcome(documents: &[Node]) -> (Option<crate::model::olm::bundle::Files>, Vec<String>) {
     let stream: String = documents
         .iter()
@@ -37,7 +37,7 @@ fn outcome(documents: &[Node]) -> (Option<crate::model::olm::bundle::Files>, Vec
     )
 }
 
-/// Every way to set one field of `node`, down to `depth` levels.
+/// Returns copies of `node` that each have one field changed, down to `depth` levels of nesting.
 fn variants(node: &Node, shape: &Shape, path: &str, depth: usize) -> Vec<(String, Node)> {
     let leaf = |value: Node| vec![(path.to_owned(), value)];
     match shape {

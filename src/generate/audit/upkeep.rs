@@ -1,4 +1,4 @@
-//! Settings that are there for an operator's own upkeep of certificates, and end with it.
+//! Finds the arguments and env vars that configure an operator's own certificate management.
 
 use std::collections::{HashMap, HashSet};
 
@@ -35,7 +35,7 @@ impl<'a> Holder<'a> {
 }
 
 pub struct Upkeep<'a> {
-    /// Where `cert-self-made` would be reported: at the first switch that is on.
+    /// For each Deployment or ConfigMap, the `cert-self-made` finding at its first enabling flag.
     roots: HashMap<Holder<'a>, Root>,
     switched_off: HashSet<Holder<'a>>,
 }
@@ -63,18 +63,18 @@ impl<'a> Upkeep<'a> {
         }
     }
 
-    /// The switch beside a setting, if the setting seems to be there for it.
+    /// Returns the `cert-self-made` finding whose fix would probably make this parameter unused.
     pub fn behind(&self, parameter: Parameter<'a>) -> Option<Root> {
         let root = self.roots.get(&Holder::of(parameter))?;
         parameter.is_about(TOPICS).then_some(*root)
     }
 
-    /// Whether a setting seems to be there for an upkeep that is turned off.
+    /// Whether a parameter seems to configure certificate management that is turned off.
     pub fn leaves_idle(&self, parameter: Parameter<'a>) -> bool {
         self.switched_off.contains(&Holder::of(parameter)) && parameter.is_about(TOPICS)
     }
 
-    /// A right does not tell which switch it is for, unless there is no choice.
+    /// Returns the only `cert-self-made` finding, or `None` if there are none or several.
     pub fn only(&self) -> Option<Root> {
         let root = self.roots.values().next()?;
         (self.roots.len() == 1).then_some(*root)

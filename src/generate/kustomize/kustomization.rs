@@ -1,4 +1,4 @@
-//! The kustomization that joins the base to a scaffold's other manifests.
+//! Generates the `kustomization.yaml` that lists the base CSV and the project's other manifests.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ pub const USUAL_NAME: &str = "kustomization.yaml";
 const NAMES: [&str; 3] = [USUAL_NAME, "kustomization.yml", "Kustomization"];
 const TEMPLATE: &str = include_str!("../../../templates/kustomization.yaml");
 
-/// `None` if the folder has a kustomization, since that one is the author's.
+/// Returns the text of a new kustomization, or `None` if the folder already has one.
 pub fn new_text(folder: &Path, base_path: &str) -> Option<String> {
     if NAMES.iter().any(|name| disk::exists(folder.join(name))) {
         return None;

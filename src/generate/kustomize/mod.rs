@@ -1,4 +1,4 @@
-//! `generate kustomize manifests`: the base CSV and the kustomization that includes it.
+//! Runs `generate kustomize manifests`, which writes the base CSV and a kustomization for it.
 
 mod kustomization;
 mod prompt;
@@ -23,19 +23,19 @@ pub struct Job {
     pub apis_dir: Option<PathBuf>,
     pub input_dir: PathBuf,
     pub output_dir: PathBuf,
-    /// `None` to ask only when there is no base yet.
+    /// Whether to prompt for the listing's fields. `None` prompts only if there is no base CSV yet.
     pub interactive: Option<bool>,
 }
 
 impl Job {
-    /// Returns how many files changed.
+    /// Creates or updates the base CSV and its kustomization, and returns how many files changed.
     pub fn run(&self, report: &mut Report) -> Outcome<usize> {
         let project = Project::read(&mut report.sources)?;
         let package = self.package_name(&project)?;
         let existing = EditableBase::read(&self.output_dir, &package, report)?;
         let given = self.read_input_base(&package, report)?;
 
-        // With no base to read, the one that would be overwritten is the author's.
+        // Start from the input folder's base CSV, or else from the one in the output folder.
         let source = given.as_ref().or(existing.as_ref());
         let mut csv = match source {
             Some(base) => base.csv.clone(),
@@ -64,7 +64,7 @@ impl Job {
         Ok(name)
     }
 
-    /// `None` also when the input folder is the output folder.
+    /// Reads the input folder's base CSV. `None` if it has none or is also the output folder.
     fn read_input_base(&self, package: &str, report: &mut Report) -> Outcome<Option<EditableBase>> {
         let input = disk::real_path(&self.input_dir).ok();
         let output = disk::real_path(&self.output_dir).ok();
@@ -74,14 +74,14 @@ impl Job {
         EditableBase::read(&self.input_dir, package, report)
     }
 
-    /// Brings the CSV's owned CRDs up to date with the Go types.
+    /// Updates the CSV's owned CRDs from the project's Go types and their markers.
     fn describe_apis(
         &self,
         csv: &mut Object,
         project: &Project,
         report: &mut Report,
     ) -> Outcome<()> {
-        // Helm and Ansible projects have no Go types.
+        // A missing API folder is no error, since Helm and Ansible projects have no Go types.
         let Some(folder) = self.apis_dir.as_deref().or(usual_apis_dir()) else {
             return Ok(());
         };
@@ -100,7 +100,7 @@ impl Job {
         Ok(())
     }
 
-    /// Writes the base over `existing`, and a kustomization if there is none.
+    /// Writes the base CSV, replacing `existing`, and adds a kustomization if the folder has none.
     fn write(
         &self,
         package: &str,

@@ -1,4 +1,4 @@
-//! Asks for what a new base cannot get from the project.
+//! Prompts the user for a base CSV's display name, description, provider, keywords and maintainers.
 
 use std::io::{self, IsTerminal, Write, stderr, stdin};
 use std::path::Path;
@@ -9,7 +9,7 @@ use crate::model::kube::{Object, ObjectView};
 use crate::model::olm::base::{self, NewMaintainer};
 use crate::model::olm::csv::Csv;
 
-/// Asks on a terminal only. An empty answer keeps what the CSV has.
+/// Prompts for the CSV's listing fields if on a terminal. An empty answer keeps the current value.
 pub fn ask_for_listing(csv: &mut Object) -> Result<(), Finding> {
     if !(stdin().is_terminal() && stderr().is_terminal()) {
         return Ok(());
@@ -45,7 +45,7 @@ fn ask_each_question(csv: &mut Object) -> io::Result<()> {
     Ok(())
 }
 
-/// Shows the first line of the current value. `None` for an empty answer.
+/// Asks one question, showing the first line of `current`. Returns `None` for an empty answer.
 fn ask(question: &str, current: Option<&str>) -> io::Result<Option<String>> {
     let prompt = match current.and_then(|text| text.lines().next()) {
         Some(line) => format!("{question} [{}]: ", printable(line)),

@@ -1,4 +1,4 @@
-//! Generated files against those on disk.
+//! Compares generated files with the files on disk, and formats the diffs.
 
 use std::path::Path;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crate::finding::printable;
 use crate::model::olm::written::without_builder;
 use crate::text::secret::{is_confidential, is_confidential_line};
 
-/// A file's text with Unix line ends, since git may have checked it out with others.
+/// Reads a file and converts CRLF line endings, which a git checkout may have added, to LF.
 pub fn text_on_disk(path: &Path) -> Option<String> {
     let text = disk::text(path)?;
     if text.contains('\r') {
@@ -20,7 +20,7 @@ pub fn text_on_disk(path: &Path) -> Option<String> {
     }
 }
 
-/// Whether a file on disk says the same as `new`, whichever tool and version wrote it.
+/// Whether a file's contents equal `new`, ignoring line endings and the generating tool's name.
 pub fn says_the_same(path: &Path, new: &[u8]) -> bool {
     if disk::holds(path, new) {
         return true;
@@ -31,7 +31,7 @@ pub fn says_the_same(path: &Path, new: &[u8]) -> bool {
     without_builder(&old) == without_builder(&String::from_utf8_lossy(new))
 }
 
-/// A unified diff for each file that an update would change, apart from the builder's name.
+/// Returns a unified diff for each file that would change, ignoring the generating tool's name.
 pub fn diffs(changes: &Changes) -> Vec<String> {
     let mut diffs = Vec::new();
     for (path, new) in changes.writes() {
@@ -81,7 +81,7 @@ fn diff_lines(old: &str, new: &str) -> String {
     text
 }
 
-/// `line` is a part of `whole`.
+/// Formats a diff line, hiding it if it may hold a secret. `line` must be a subslice of `whole`.
 fn shown_line(whole: &str, line: &str) -> String {
     let line = line.trim_end_matches('\n');
     let start = line.as_ptr().addr() - whole.as_ptr().addr();

@@ -1,4 +1,4 @@
-//! Where a bundle and its Dockerfile go.
+//! The output paths of a bundle and its Dockerfile, and checks that the paths do not collide.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
@@ -13,8 +13,8 @@ use crate::text::source::Pos;
 pub struct Destination {
     pub folder: PathBuf,
     pub dockerfile: PathBuf,
-    /// Where the Dockerfile is named. `None` for the usual one, which is treated as operator-sdk
-    /// treats it.
+    /// The position of the `dockerfile` setting. `None` for the default `bundle.Dockerfile`, whose
+    /// path is not checked, as in operator-sdk.
     named_at: Option<Pos>,
 }
 
@@ -27,8 +27,8 @@ impl Destination {
         }
     }
 
-    /// The bundle's folder from the build context. That is the working folder, or the Dockerfile's
-    /// for a bundle outside it.
+    /// Returns the bundle's path for the Dockerfile's `COPY` lines, relative to the build context.
+    /// The context is the working folder, or the Dockerfile's folder if the bundle lies elsewhere.
     pub fn copy_source(&self, report: &mut Report) -> String {
         let mut source = self.folder.clone();
         if let Some(pos) = self.named_at {
@@ -57,7 +57,7 @@ impl Destination {
             .help("put the Dockerfile beside the bundle's folder")
     }
 
-    /// A slip such as `--dockerfile Dockerfile` must not cost the operator's own.
+    /// Refuses a Dockerfile path that would overwrite bundle files or an unrelated file.
     pub fn check_dockerfile(&self) -> Result<(), Finding> {
         let Some(pos) = self.named_at else {
             return Ok(());
@@ -87,7 +87,7 @@ impl Destination {
         Err(Code::InvalidSetting.at(pos, cause).help(fix))
     }
 
-    /// What both would write, if anything.
+    /// Returns a conflict if both destinations have the same output folder or the same Dockerfile.
     pub fn shared_with(&self, other: &Destination) -> Option<Clash> {
         if disk::is_same_path(&self.folder, &other.folder) {
             return Some(Clash::both_write(&self.folder, "outputDir"));
@@ -96,7 +96,7 @@ impl Destination {
         is_shared.then(|| Clash::both_write(&self.dockerfile, "dockerfile"))
     }
 
-    /// What this would write within the other's folder, if anything.
+    /// Returns a conflict if this output folder or Dockerfile lies inside `other`'s output folder.
     pub fn nested_in(&self, other: &Destination) -> Option<Clash> {
         let paths = [
             (&self.folder, "outputDir"),
@@ -112,12 +112,12 @@ impl Destination {
     }
 }
 
-/// Why two destinations cannot both be written.
+/// A conflict between the output paths of two bundles.
 #[derive(Debug)]
 pub struct Clash {
-    /// Goes on from "the two".
+    /// The end of the error message, such as "would both write `bundle`".
     pub what: String,
-    /// The setting that parts them.
+    /// The setting to change to resolve the conflict: `outputDir` or `dockerfile`.
     pub key: &'static str,
 }
 

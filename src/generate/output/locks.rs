@@ -1,4 +1,4 @@
-//! The image locks that a run changes, to be written or only checked.
+//! Writes changed image lock files or, with `--check`, reports that they are out of date.
 
 use super::compare;
 use crate::disk::Changes;
@@ -12,7 +12,7 @@ pub fn add_to<'a>(changes: &mut Changes<'a>, updates: &'a [LockUpdate]) {
     }
 }
 
-/// Returns the diffs, and reports each lock that would change.
+/// Reports each image lock file that is out of date, and returns the diffs.
 pub fn check(updates: &[LockUpdate], report: &mut Report) -> String {
     let mut diffs = String::new();
     for update in updates {

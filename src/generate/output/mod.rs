@@ -1,4 +1,4 @@
-//! Where a generated bundle goes, and what that means for the files that are on disk.
+//! Writes, prints or compares a generated bundle, and deals with the files already on disk.
 
 pub mod compare;
 pub mod destination;

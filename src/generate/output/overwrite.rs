@@ -1,4 +1,4 @@
-//! What is lost when the metadata on disk is written anew.
+//! Reports hand-written content that is lost when the metadata and Dockerfile are overwritten.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -17,14 +17,14 @@ use crate::model::olm::written::{
 };
 use crate::text::source::Pos;
 
-/// Whether the bundle in a folder has a `dependencies.yaml` that we wrote.
+/// Whether the bundle in a folder has a `dependencies.yaml` that bundlesmith generated.
 pub fn has_our_dependencies(folder: &Path) -> bool {
     let text = disk::text(&folder.join(DEPENDENCIES));
     text.is_some_and(|text| text.starts_with(OUR_DEPENDENCIES))
 }
 
-/// `--overwrite=false` in a checkout with no metadata yet. operator-sdk then replaces everything,
-/// and we replace only what could have been generated.
+/// Removes from `new` any file that would overwrite a hand-written one. This is for
+/// `--overwrite=false` with no `annotations.yaml` yet, where operator-sdk overwrites everything.
 pub fn spare_handwritten(to: &Destination, new: &mut MetadataFiles, report: &mut Report) {
     if disk::exists(to.folder.join(DEPENDENCIES)) && !has_our_dependencies(&to.folder) {
         new.files.remove(DEPENDENCIES);
@@ -55,7 +55,7 @@ pub fn report_losses(to: &Destination, new: &MetadataFiles, report: &mut Report)
     report_lost_dependencies(&to.folder, new, report)
 }
 
-/// One finding for both files, at the first key that is lost.
+/// Reports the labels that `annotations.yaml` and the Dockerfile would lose, in a single finding.
 fn report_lost_keys(to: &Destination, new: &MetadataFiles, report: &mut Report) -> Outcome<()> {
     let annotations = to.folder.join(ANNOTATIONS);
     let new_annotations = String::from_utf8_lossy(&new.files[ANNOTATIONS]);
@@ -80,7 +80,7 @@ fn report_lost_keys(to: &Destination, new: &MetadataFiles, report: &mut Report) 
     Ok(())
 }
 
-/// What a file on disk sets and its replacement does not. A default channel is no addition by hand.
+/// Returns the label keys in the file at `path` that `new` lacks, except the default channel's.
 fn lost_keys(path: &Path, new: &str, keys_in: fn(&str) -> Vec<String>) -> Vec<String> {
     let kept: HashSet<_> = keys_in(new).into_iter().collect();
     let mut lost = keys_in(&disk::text(path).unwrap_or_default());
@@ -88,7 +88,7 @@ fn lost_keys(path: &Path, new: &str, keys_in: fn(&str) -> Vec<String>) -> Vec<St
     lost
 }
 
-/// Where a file first has a key, or else its start.
+/// Returns the position of the first occurrence of `key` in a file, or else the file's start.
 fn place_of(key: &str, path: &Path, report: &mut Report) -> Outcome<Pos> {
     let start = disk::read(path, &mut report.sources)?;
     let offset = report.sources.text_from(start).find(key);

@@ -1,4 +1,4 @@
-//! The files that a run wants on disk, to be written or only checked.
+//! The files to write and remove for one bundle, or with `--check` to compare with the disk.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use crate::text::source::Pos;
 
 #[derive(Debug)]
 pub struct Plan<'a> {
-    /// The bundle's folder, which `files` and `removed` are within.
+    /// The bundle's folder. The paths in `files` and `removed` are relative to it.
     folder: &'a Path,
     dockerfile_path: &'a Path,
     pub files: Files,
@@ -35,14 +35,14 @@ impl<'a> Plan<'a> {
         self.files.len() + usize::from(self.dockerfile.is_some())
     }
 
-    /// Whether the bundle's folder already says what the plan and these further files do.
+    /// Whether writing the planned files and the files in `more` would leave the bundle unchanged.
     pub fn changes_nothing_with(&self, more: &Files) -> bool {
         let mut files = more.iter().chain(&self.files);
         self.removed.is_empty()
             && files.all(|(path, new)| compare::says_the_same(&self.folder.join(path), new))
     }
 
-    /// Returns a diff for each file that would change, and reports if there is any.
+    /// Returns a diff for each file that would change. Any diff also adds a `bundle-drift` finding.
     pub fn check(&self, report: &mut Report) -> Vec<String> {
         let paths: Vec<_> = self.files.keys().collect();
         let mut changes = Changes::default();
@@ -59,15 +59,15 @@ impl<'a> Plan<'a> {
             return;
         }
 
-        // The CSV goes first. Otherwise the run after a kill could find all else in place, and
-        // keep the old `createdAt`.
+        // Write the CSV first. Otherwise a rerun after a crash could find all other files up to
+        // date, and wrongly keep the old `createdAt`.
         let csv_path = layout::csv_path(package);
         let mut paths: Vec<_> = self.files.keys().collect();
         paths.sort_by_key(|path| **path != csv_path);
         self.add_in_order(&paths, changes);
     }
 
-    /// Returns how many of the files that a run has changed are this plan's.
+    /// Reports each pruned file, and returns how many paths in `changed` belong to this bundle.
     pub fn report_written(&self, changed: &[PathBuf], report: &mut Report) -> usize {
         for path in &self.removed {
             report.add(pruned(&self.folder.join(path)));
@@ -77,7 +77,7 @@ impl<'a> Plan<'a> {
         changed.iter().filter(is_own).count()
     }
 
-    /// The files in the order given, then the Dockerfile, then the removals.
+    /// Adds to `changes` the files in the given order, then the Dockerfile, then the removals.
     fn add_in_order<'b>(&'b self, order: &[&String], changes: &mut Changes<'b>) {
         for &path in order {
             changes.write(self.folder.join(path), &self.files[path]);

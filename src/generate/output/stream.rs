@@ -1,13 +1,13 @@
-//! The manifests as one stream, for `--stdout`.
+//! Formats the bundle's manifests as one multi-document YAML stream, for `--stdout`.
 
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
 use crate::text::yaml;
 
-/// The CSV and then the other manifests, in operator-sdk's order.
+/// Returns the CSV and then the other manifests as YAML, in the order that operator-sdk prints.
 pub fn manifests(bundle: &Bundle) -> String {
     let mut objects: Vec<_> = bundle.objects().collect();
-    // The CSV is the first, and stays there.
+    // Sort all objects but the first, which is the CSV.
     objects[1..].sort_by_key(|object| rank(object));
 
     let mut stream = String::new();

@@ -1,4 +1,4 @@
-//! The rules that a cluster would gather into an aggregated ClusterRole.
+//! Computes the rules of an aggregated ClusterRole from the input, as a cluster would.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use crate::finding::{Code, Finding, list};
 use crate::model::kube::rbac::{PolicyRule, Role};
 use crate::model::kube::{Collection, Kind, ObjectView};
 
-/// A role's own rules, then those of the input's roles that it aggregates.
+/// Returns a role's own rules, then the rules of the input's ClusterRoles that it aggregates.
 pub fn effective_rules<'a>(
     role: Role<'a>,
     objects: &'a Collection,
@@ -34,7 +34,7 @@ pub fn effective_rules<'a>(
     rules
 }
 
-/// The roles that it selects, and those that they select in turn.
+/// Returns the ClusterRoles that the role's `aggregationRule` selects, directly or transitively.
 fn sources_of<'a>(role: Role<'a>, objects: &'a Collection) -> Vec<Role<'a>> {
     let mut reached = vec![role];
     let mut seen = HashSet::from([role.id()]);

@@ -1,4 +1,4 @@
-//! APIService, then Service, then what is behind it.
+//! Resolves each APIService to its Service, and then to the Deployment and port that serve it.
 
 use std::collections::HashMap;
 
@@ -18,7 +18,7 @@ pub fn routes<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec<R
         return Vec::new();
     }
     let entries = entries(objects);
-    // A broken chain stops the run only if the CSV cannot be written without it.
+    // Report a resolution failure only if the base CSV's entry needs us to find its Deployment.
     let mut unheard = Vec::new();
     let mut needed = Resolver::new(objects, Backends::of_api_services(objects), findings);
     let mut optional = Resolver::new(objects, Backends::of_api_services(objects), &mut unheard);
@@ -36,7 +36,7 @@ pub fn routes<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec<R
     routes
 }
 
-/// By the name of the APIService.
+/// Maps each APIService name in the base CSV to whether its entry names a Deployment.
 fn entries(objects: &Collection) -> HashMap<String, Entry> {
     let mut entries = HashMap::new();
     for csv in objects.all::<Csv>() {
@@ -67,7 +67,7 @@ fn route(api: ApiService<'_>, entry: Entry) -> Route<'_> {
     }
 }
 
-/// Those of the routes that are API services, by the name that the API server knows them by.
+/// Returns the routes of API services, keyed by APIService name (`version.group`).
 pub fn by_name<'a>(routes: &'a [Route<'a>]) -> HashMap<String, &'a Route<'a>> {
     let mut named = HashMap::new();
     for route in routes {

@@ -1,4 +1,4 @@
-//! Service, then Deployment, then port.
+//! Resolves a Service to the Deployment that it selects, and a Service port to a pod port.
 
 use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::Collection;
@@ -10,19 +10,19 @@ use crate::model::view::PortRef;
 use crate::project::config::WebhookPorts;
 use crate::text::source::{Placed, Pos};
 
-/// Where controller-runtime's webhook server listens.
+/// The default port of controller-runtime's webhook server.
 pub const DEFAULT_PORT: i64 = 9443;
 
-/// Where calls to a Service's port end up.
+/// The Deployment and port that receive the traffic sent to one port of a Service.
 #[derive(Clone, Copy, Debug)]
 pub struct Backend<'a> {
     pub deployment: Deployment<'a>,
     pub container_port: i64,
-    /// `None` where no Service port answers and `container_port` is the default.
+    /// The Service's `targetPort`. `None` if it is unset, or if the port could not be resolved.
     pub target_port: Option<PortRef<'a>>,
 }
 
-/// Where a chain breaks.
+/// Why a webhook or API service could not be resolved to a Deployment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gap {
     Url,
@@ -32,12 +32,12 @@ pub enum Gap {
 }
 
 impl<'a> Backend<'a> {
-    /// The port of the pod, unless it is a guess.
+    /// Returns the number of the pod port that receives the calls, or `None` if it is not known.
     pub fn known_port(&self) -> Option<i64> {
         self.deployment.pod().port_number(self.target_port?)
     }
 
-    /// The port of the pod.
+    /// Returns the pod port that receives the calls: `target_port` if set, else `container_port`.
     pub fn target(&self) -> PortRef<'a> {
         match self.target_port {
             None | Some(PortRef::Number(0)) => PortRef::Number(self.container_port),
@@ -48,7 +48,7 @@ impl<'a> Backend<'a> {
 
 pub struct Backends<'a> {
     pub pods: PodIndex<'a, Deployment<'a>>,
-    /// What the callers are, for a message.
+    /// The word for the caller in messages: "webhook" or "API service".
     pub noun: &'static str,
     pub one_caller: &'static str,
     pub default_port: i64,
@@ -66,7 +66,7 @@ impl<'a> Backends<'a> {
         }
     }
 
-    /// An API service's entry has one port, which OLM's Service passes on unchanged.
+    /// Resolves API services to pod ports, since OLM's Service forwards to the same port number.
     pub fn of_api_services(objects: &'a Collection) -> Backends<'a> {
         Backends {
             pods: PodIndex::new(objects.all()),
@@ -85,7 +85,7 @@ impl<'a> Backends<'a> {
         }
     }
 
-    /// `port` is `None` where the Service lacks the one that is called.
+    /// Finds the Deployment and port behind a Service. `port` is `None` if the Service lacks it.
     pub fn behind(
         &self,
         service: Service<'a>,
@@ -115,7 +115,7 @@ impl<'a> Backends<'a> {
         })
     }
 
-    /// Of several Deployments, the one that alone declares the port wins.
+    /// Finds the Deployment that a Service selects. A tie goes to the one that declares `target`.
     fn selected_by(
         &self,
         service: Service<'a>,
@@ -127,7 +127,7 @@ impl<'a> Backends<'a> {
             return Ok(only);
         }
         if selected.is_empty() {
-            // Each hint looks at every Deployment, and nobody reads hundreds.
+            // Omit the hint once there are many findings, since each hint scans every Deployment.
             let finding = if findings.len() > ENOUGH {
                 self.selects_nothing(service.pos(), service)
             } else {

@@ -1,10 +1,10 @@
-//! What the API server calls a Service for.
+//! Why the Kubernetes API server calls a Service: for a webhook, or for an aggregated API service.
 
 use std::fmt;
 
 use crate::model::olm::WebhookKind;
 
-/// What stands for an API service where a webhook has its type.
+/// The type name shown for an API service, in the place where a webhook shows `validating`.
 pub const API_SERVICE: &str = "apiservice";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub enum Caller {
     ApiService(Entry),
 }
 
-/// What the base says of an API service.
+/// Whether the base CSV has an entry for an API service, and whether the entry names a Deployment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Entry {
     Absent,
@@ -33,7 +33,7 @@ impl Caller {
         self == Caller::Webhook(WebhookKind::Conversion)
     }
 
-    /// Whether the CSV will have it. Only the base knows the kinds of an API service.
+    /// Whether the CSV will list this caller. An API service is listed only if the base CSV has it.
     pub fn reaches_csv(self) -> bool {
         self != Caller::ApiService(Entry::Absent)
     }

@@ -1,4 +1,4 @@
-//! Mount, then volume, then Secret, then whatever makes that Secret.
+//! Finds the Secrets that each Deployment mounts, and what creates each of those Secrets.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,19 +16,19 @@ use crate::model::olm;
 use crate::model::view::Text;
 use crate::text::source::Pos;
 
-/// What makes a Secret.
+/// What creates a Secret that a pod mounts.
 #[derive(Clone, Copy, Debug)]
 pub enum Maker<'a> {
-    /// The Secret is in the input.
+    /// The Secret is itself one of the input manifests.
     Input(Secret<'a>),
     Certificate(Certificate<'a>),
-    /// OpenShift, for this annotated Service.
+    /// OpenShift's service CA creates the Secret, because this Service's annotation asks for it.
     ServiceCa(Service<'a>),
     Olm,
     Nobody,
 }
 
-/// One Secret in one mounted volume.
+/// A Secret that a pod mounts, with its volume, its mount paths and what creates it.
 #[derive(Debug)]
 pub struct Mounted<'a> {
     pub volume: Volume<'a>,
@@ -55,7 +55,7 @@ impl<'a> Mounted<'a> {
 pub struct Certificates<'a> {
     objects: &'a Collection,
     makers: HashMap<String, Maker<'a>>,
-    /// By the Deployment that serves them.
+    /// The webhooks and API services that each Deployment serves, keyed by Deployment.
     pub served: IndexMap<ObjectId, Served<'a>>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Certificates<'a> {
     pub fn new(objects: &'a Collection, routes: &'a [Route<'a>]) -> Certificates<'a> {
         let installed = routes.iter().filter(|route| route.kind.reaches_csv());
         let served = Served::by_deployment(installed);
-        // A later maker of the same Secret wins.
+        // If several things could create the same Secret, the one inserted last below wins.
         let mut makers = HashMap::new();
         for certificate in objects.all::<Certificate>() {
             makers.insert(
@@ -98,7 +98,7 @@ impl<'a> Certificates<'a> {
         let mut all = Vec::new();
         let mount_paths = deployment.pod().mount_paths();
         for volume in deployment.pod().volumes() {
-            // The kubelet skips a volume that nothing mounts.
+            // Skip a volume that no container mounts, as the kubelet does.
             let Some(paths) = mount_paths.get(volume.name().or_empty()) else {
                 continue;
             };
@@ -118,8 +118,8 @@ impl<'a> Certificates<'a> {
         served.best_claim(self.mounted(served.deployment))
     }
 
-    /// The Certificates and issuers whose job OLM takes over, or whose loss a pod's own finding
-    /// tells of. They are known by position, which outlasts a change to the collection.
+    /// Returns the Certificates and issuers that need no warning when dropped, as OLM replaces them
+    /// or a pod's finding covers them. They are identified by position, which survives edits.
     pub fn accounted_for(&self) -> HashSet<Pos> {
         let mounted = self
             .objects
@@ -134,7 +134,7 @@ impl<'a> Certificates<'a> {
         let mut known = HashSet::new();
         while let Some(certificate) = pending.pop() {
             known.insert(certificate.object().node.pos);
-            // An issuer's own key may come from another Certificate.
+            // Follow the chain, since a CA issuer's Secret may come from another Certificate.
             if let Some(issuer) = certificate.issuer(self.objects)
                 && known.insert(issuer.object().node.pos)
                 && let Maker::Certificate(authority) = self.maker(issuer.authority())

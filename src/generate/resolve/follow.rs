@@ -1,4 +1,4 @@
-//! From the Service that a route names to what is behind it.
+//! Finds the Service that a webhook or APIService names, and then the Deployment behind it.
 
 use std::collections::HashMap;
 
@@ -14,7 +14,7 @@ const ADD_THE_SERVICE: &str = "add the Service to the input, or correct its name
 pub struct Resolver<'a, 'f> {
     objects: &'a Collection,
     backends: Backends<'a>,
-    /// By Service and port, which many webhooks share.
+    /// A cache of results, keyed by Service and port, since many webhooks share both.
     known: HashMap<(ObjectId, i64), Answer<'a>>,
     findings: &'f mut Vec<Finding>,
 }
@@ -100,7 +100,7 @@ impl<'a, 'f> Resolver<'a, 'f> {
     }
 
     fn without_service(&mut self, route: &Route) -> Result<Backend<'a>, Gap> {
-        // Operators often start a conversion server themselves, so a rule only warns of this.
+        // No error here: operators often set up conversion at run time, so a later rule only warns.
         if route.kind.is_conversion() {
             return Err(Gap::NoService);
         }

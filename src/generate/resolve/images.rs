@@ -1,4 +1,4 @@
-//! The images that Deployments name in `RELATED_IMAGE_*` variables.
+//! Builds the CSV's `relatedImages` from the `RELATED_IMAGE_*` env vars of the Deployments.
 
 use std::collections::HashMap;
 
@@ -14,12 +14,12 @@ use crate::text::yaml::Node;
 struct Named<'a> {
     name: String,
     image: Text<'a>,
-    /// The Deployment, and the container where there are several.
+    /// The Deployment's name, followed by the container's name if the pod has several containers.
     owner: String,
 }
 
-/// The CSV's `relatedImages`. A name with several images gets its owner as a prefix;
-/// an image with several names gets none.
+/// Returns the CSV's `relatedImages`. A name used for several images is prefixed with the
+/// Deployment's name. An image that has several names gets an empty name.
 pub fn related_images(objects: &Collection) -> Vec<Node> {
     let all = named_images(objects);
     let mut images_of_name: HashMap<&str, usize> = HashMap::new();
@@ -40,7 +40,7 @@ pub fn related_images(objects: &Collection) -> Vec<Node> {
     related
 }
 
-/// Each pair of name and image once.
+/// Collects the distinct pairs of name and image from `RELATED_IMAGE_*` env vars.
 fn named_images(objects: &Collection) -> Vec<Named<'_>> {
     let mut found = IndexMap::new();
     for deployment in objects.all::<Deployment>() {

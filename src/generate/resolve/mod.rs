@@ -1,4 +1,4 @@
-//! Follows the references between objects: webhook to Deployment, account to rules, volume to Secret.
+//! Resolves references between objects: webhook to Deployment, account to rules, volume to Secret.
 
 mod aggregation;
 pub mod api_services;

@@ -1,35 +1,35 @@
-//! The Secrets that servers had their certificates from, before OLM.
+//! Finds the Secrets that hold webhook and API servers' certificates when installed without OLM.
 
 use super::certificates::{Certificates, Maker, Mounted};
 use crate::model::kube::workload::deployment::Deployment;
 use crate::text::source::Pos;
 
-/// It borrows nothing, since `--adopt-certs` goes on to change the objects.
+/// A server's original certificate Secret. It owns its data, as `--adopt-certs` edits the objects.
 #[derive(Clone, Debug)]
 pub struct OwnSecret {
     pub name: String,
     pub pos: Pos,
-    /// The Deployment that serves with it.
+    /// The name of the Deployment that uses the Secret's certificate to serve TLS.
     pub server: String,
     pub origin: Origin,
-    /// Whether the server gets OLM's certificate in its place.
+    /// Whether the server will read OLM's certificate instead of this Secret.
     pub is_replaced: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
-    /// The input has it, or has a Certificate or a Service that asks for it.
+    /// The Secret is in the input, or a Certificate or an annotated Service has it created.
     Provided,
-    /// The input has it without a certificate, for a program to fill.
+    /// The Secret is in the input but is empty, for a program to fill at run time.
     Blank,
-    /// Nothing in the input makes it, and the pod starts without it.
+    /// Nothing in the input creates the Secret, and the pod's volume marks it `optional`.
     Optional,
-    /// Nothing in the input makes it, and the pod waits for it.
+    /// Nothing in the input creates the Secret, and the pod cannot start without it.
     Awaited,
 }
 
 impl OwnSecret {
-    /// `None` for OLM's own.
+    /// Describes a Secret that `server` mounts. Returns `None` if OLM creates that Secret.
     pub fn of(server: Deployment, mounted: &Mounted, is_replaced: bool) -> Option<OwnSecret> {
         let origin = match mounted.maker {
             Maker::Olm => return None,
@@ -51,7 +51,7 @@ impl OwnSecret {
 }
 
 impl Certificates<'_> {
-    /// Those that servers still mount.
+    /// Returns the certificate Secrets, other than OLM's, that webhook and API servers mount.
     pub fn own_secrets(&self) -> Vec<OwnSecret> {
         let mut all = Vec::new();
         for served in self.served.values() {

@@ -1,4 +1,4 @@
-//! Account, then binding, then role: which rules go into the CSV, and which objects stay files.
+//! Follows RBAC bindings to decide which rules go into the CSV, and which objects stay as files.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -12,18 +12,18 @@ use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::{Collection, Kind, ObjectId};
 use crate::text::source::Pos;
 
-/// Rules by account.
+/// RBAC rules, keyed by the name of the ServiceAccount that they are granted to.
 pub type Grants<'a> = BTreeMap<&'a str, Vec<PolicyRule<'a>>>;
 
 #[derive(Debug, Default)]
 pub struct Permissions<'a> {
     pub namespaced: Grants<'a>,
     pub cluster: Grants<'a>,
-    /// Accounts, roles and bindings that the CSV stands for, so that no file is written for them.
+    /// The accounts, roles and bindings that are merged into the CSV and get no manifest file.
     pub folded: HashSet<ObjectId>,
 }
 
-/// The CSV's accounts, each with the first Deployment that runs as it.
+/// The ServiceAccounts that belong in the CSV, each with the first Deployment that runs as it.
 type Accounts<'a> = BTreeMap<&'a str, Option<Deployment<'a>>>;
 
 pub fn permissions<'a>(
@@ -73,7 +73,7 @@ fn accounts<'a>(objects: &'a Collection, extra: &'a [String]) -> Accounts<'a> {
 struct Resolver<'a, 'f> {
     objects: &'a Collection,
     accounts: Accounts<'a>,
-    /// The rules of each role that is granted to one of the CSV's accounts.
+    /// A cache of the rules of each role that is bound to one of the CSV's ServiceAccounts.
     rules: HashMap<ObjectId, Vec<PolicyRule<'a>>>,
     result: Permissions<'a>,
     findings: &'f mut Vec<Finding>,
@@ -86,7 +86,7 @@ impl<'a> Resolver<'a, '_> {
             .filter(|name| self.accounts.contains_key(name))
     }
 
-    /// The subjects that are none of the CSV's accounts.
+    /// Returns a binding's subjects other than the ServiceAccounts that belong in the CSV.
     fn other_subjects(&self, binding: Binding<'a>) -> Vec<Subject<'a>> {
         let subjects = binding.subjects().iter();
         subjects
@@ -150,7 +150,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    /// OLM installs a shipped binding unchanged, so it needs its role by that name.
+    /// Keeps a role as a manifest file if a binding that stays a manifest file refers to the role.
     fn keep_working(&mut self, binding: Binding<'a>) {
         if let Some(role) = binding.role(self.objects)
             && self.rules.contains_key(&role.id())
@@ -161,7 +161,7 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    /// OLM creates accounts only from the lists of permissions.
+    /// Gives accounts without rules an empty `permissions` entry, or OLM would not create them.
     fn complete_accounts(&mut self) {
         for (&name, deployment) in &self.accounts {
             let declared = self.objects.named(Kind::ServiceAccount, name);

@@ -1,4 +1,4 @@
-//! Which of a Deployment's volumes holds the certificate of its webhooks and API services.
+//! Finds which of a Deployment's volumes holds the certificate of its webhooks and API services.
 
 use std::collections::HashSet;
 
@@ -24,22 +24,22 @@ const CERTIFICATE_WORDS: [&str; 7] = [
 ];
 const OTHER_USES: [&str; 3] = ["client", "ca", "trusted"];
 
-/// The volumes with the best claim, and what the claim rests on.
+/// The volumes most likely to hold a server's TLS certificate, and the evidence for that.
 pub struct Serving<'a> {
     pub evidence: Option<Evidence>,
     pub volumes: Vec<Mounted<'a>>,
 }
 
-/// The routes that end at one Deployment.
+/// A Deployment, with the webhooks and API services that it serves.
 #[derive(Debug)]
 pub struct Served<'a> {
     pub deployment: Deployment<'a>,
     pub routes: Vec<&'a Route<'a>>,
-    /// The `caBundle` of each webhook that has one.
+    /// The `caBundle` values of the webhooks and API services that this Deployment serves.
     pub authorities: HashSet<&'a str>,
     pub has_webhooks: bool,
     has_api_services: bool,
-    /// Whether its settings name the folder where OLM puts an API's certificate.
+    /// Whether an argument or env var names the folder where OLM mounts an API's certificate.
     names_olms_folder: bool,
     subjects: Subjects<'a>,
     services: HashSet<ObjectId>,
@@ -89,6 +89,7 @@ impl<'a> Served<'a> {
         }
     }
 
+    /// Picks, from `volumes`, those most likely to hold this Deployment's serving certificate.
     pub fn best_claim(&self, mut volumes: Vec<Mounted<'a>>) -> Serving<'a> {
         let mut evidence = volumes.iter().filter_map(|it| self.evidence(it)).max();
         if self.has_two_servers() {
@@ -98,12 +99,12 @@ impl<'a> Served<'a> {
         Serving { evidence, volumes }
     }
 
-    /// Webhooks and API services often listen apart, each with a certificate of its own.
+    /// Whether the Deployment serves webhooks and API services, which may each have a certificate.
     fn has_two_servers(&self) -> bool {
         self.has_webhooks && self.has_api_services
     }
 
-    /// Whether the volumes with the best claim leave nothing to choose.
+    /// Whether `best`, the likeliest certificate volumes, is unambiguous without asking the user.
     pub fn is_clear(&self, best: &[Mounted]) -> bool {
         let is_proven = |mounted| self.evidence(mounted) >= Some(Evidence::Issued);
         match best {
@@ -114,7 +115,7 @@ impl<'a> Served<'a> {
         }
     }
 
-    /// Whose certificate it needs, for a message.
+    /// Returns the words that precede "certificate" in a message, such as "webhooks'".
     pub fn owners(&self) -> &'static str {
         match (self.has_webhooks, self.has_api_services) {
             (true, true) => "webhooks' or API services'",
@@ -124,14 +125,14 @@ impl<'a> Served<'a> {
     }
 
     fn evidence(&self, mounted: &Mounted) -> Option<Evidence> {
-        // That folder is the webhooks', even in a pod that also serves an API.
+        // A volume at the webhook certificate path does not hold an API service's certificate.
         if !self.has_webhooks && mounted.paths == [olm::WEBHOOK_CERT.path] {
             return None;
         }
         if mounted.is_replaced_by_olm() || matches!(mounted.maker, Maker::Olm) {
             return Some(Evidence::Olm);
         }
-        // Its other Secrets are then for something else, such as its clients.
+        // This API server reads OLM's folder, so any other Secret must have another purpose.
         if !self.has_webhooks && self.names_olms_folder {
             return None;
         }
@@ -147,14 +148,14 @@ impl<'a> Served<'a> {
         looks_like_serving(mounted, self.has_webhooks).then_some(Evidence::Looks)
     }
 
-    /// Whether a Secret holds the certificate that the webhooks name as their authority.
+    /// Whether any value in a Secret equals a `caBundle` of this Deployment's webhooks or APIs.
     fn trusts(&self, secret: Secret) -> bool {
         let mut data = secret.data().iter();
         data.any(|(_, value)| self.authorities.contains(value.or_empty()))
     }
 }
 
-/// Whether a command, argument or variable of its containers holds this text.
+/// Whether any command, argument or env var value of the Deployment's containers contains `text`.
 pub fn has_parameter(deployment: Deployment, text: &str) -> bool {
     let mut settings = Vec::new();
     for container in deployment.pod().containers() {
@@ -170,13 +171,13 @@ fn looks_like_serving(mounted: &Mounted, has_webhooks: bool) -> bool {
     let text = format!("{} {} {paths}", mounted.volume_name(), mounted.secret()).to_lowercase();
     let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).collect();
     let is_certificate = words.iter().any(|word| CERTIFICATE_WORDS.contains(word));
-    // Beside webhooks, metrics have a server of their own. For an API they are often the point.
+    // A "metrics" certificate is not for webhooks, but may be for an API service of metrics.
     let is_for_metrics = has_webhooks && words.contains(&"metrics");
     is_certificate && !is_for_metrics && !words.iter().any(|word| OTHER_USES.contains(word))
 }
 
-/// What ties a Certificate to some webhooks: their Services, and the Certificates that they
-/// take their CA from.
+/// The names that link a cert-manager Certificate to webhooks: the webhooks' Services, and the
+/// Certificates named in the webhooks' CA injection annotations.
 #[derive(Debug, Default)]
 pub struct Subjects<'a> {
     services: HashSet<&'a str>,

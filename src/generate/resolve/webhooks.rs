@@ -1,4 +1,4 @@
-//! Webhook, then Service, then what is behind it.
+//! Resolves each webhook to its Service, and then to the Deployment and port that serve it.
 
 use std::collections::HashSet;
 
@@ -17,19 +17,19 @@ use crate::model::view::{List, Text};
 use crate::project::config::WebhookPorts;
 use crate::text::source::Pos;
 
-/// One webhook or API service, followed as far as the input allows.
+/// A webhook or API service, with the Service and Deployment that it resolves to, if any.
 #[derive(Debug)]
 pub struct Route<'a> {
     pub kind: Caller,
-    /// Its own name, or that of the CRD that it converts.
+    /// The name of the webhook or APIService. For a conversion webhook, the name of its CRD.
     pub name: &'a str,
     pub pos: Pos,
-    /// The webhook configuration, CRD or APIService.
+    /// The webhook configuration, CRD or APIService that declares this route.
     pub owner: &'a Object,
-    /// `None` for a conversion webhook or an API service.
+    /// The admission webhook's entry. `None` for a conversion webhook or an API service.
     pub admission: Option<AdmissionWebhook<'a>>,
     pub client: Client<'a>,
-    /// `None` for an API service.
+    /// The webhook's admission or conversion review versions. `None` for an API service.
     pub review_versions: Option<List<'a, Text<'a>>>,
     pub service: Option<Service<'a>>,
     pub backend: Result<Backend<'a>, Gap>,
@@ -54,8 +54,8 @@ impl<'a> Route<'a> {
     }
 }
 
-/// Every validating webhook, then every mutating one, then every CRD that converts by webhook,
-/// then every API service.
+/// Resolves all routes, in this order: validating webhooks, mutating webhooks, conversion webhooks,
+/// API services.
 pub fn routes<'a>(
     objects: &'a Collection,
     ports: WebhookPorts,
@@ -76,7 +76,7 @@ pub fn routes<'a>(
     routes
 }
 
-/// Identical webhooks count once.
+/// Returns an unresolved route for each admission webhook of one kind, skipping exact duplicates.
 fn admission_routes(objects: &Collection, holder: Kind, kind: WebhookKind) -> Vec<Route<'_>> {
     let mut routes = Vec::new();
     let mut seen = HashSet::new();
