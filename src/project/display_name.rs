@@ -1,6 +1,6 @@
 //! Turns the name of a package, kind or field into a title.
 
-/// `widget-operator` and `widgetOperator` are both "Widget Operator".
+/// Converts a name to a title: `widget-operator` and `widgetOperator` both give "Widget Operator".
 pub fn display_name(name: &str) -> String {
     let mut title = String::new();
     for word in name.split(['.', '-', '_', ' ']) {
@@ -9,7 +9,7 @@ pub fn display_name(name: &str) -> String {
     title.trim().to_owned()
 }
 
-/// Capitalises the first letter, and puts a space before the word and each run of capitals in it.
+/// Appends `word` to `title` capitalised, with a space before it and before each run of capitals.
 fn push_word(title: &mut String, word: &str) {
     let mut previous: Option<char> = None;
     let mut has_letter = false;

@@ -1,5 +1,5 @@
-//! The file that `imageLock` names. Only the entries that change are written anew, so comments
-//! survive.
+//! Reads and updates the image lock file, which maps image tags to digests. Only changed entries
+//! are rewritten, so comments in the file survive.
 
 use std::path::{Path, PathBuf};
 
@@ -13,16 +13,16 @@ use crate::text::yaml::{self, Node, edit};
 #[derive(Debug)]
 pub struct ImageLock {
     pub path: PathBuf,
-    /// With the changes of this run.
+    /// The digest of each image, including the changes made during this run.
     pub entries: Entries,
     as_read: Entries,
-    /// `None` if there is no file yet.
+    /// The file as it was read, or `None` if it does not exist yet.
     original: Option<Original>,
-    /// Null unless the file has more than comments.
+    /// The file's parsed YAML. Null if the file is missing, empty or has only comments.
     tree: Node,
 }
 
-/// A lock file that has to change.
+/// The old and new contents of an image lock file that needs rewriting.
 #[derive(Debug)]
 pub struct LockUpdate {
     pub path: PathBuf,
@@ -36,7 +36,7 @@ impl ImageLock {
         let mut tree = Node::default();
         if disk::exists(path) {
             let file = Original::read(path, sources)?;
-            // It refuses a second document.
+            // Call `read_tree` only for its check that the file has no second YAML document.
             kube::read_tree(file.start, sources)?;
             tree = parse(sources.text_from(file.start), file.start)?;
             original = Some(file);
@@ -52,7 +52,7 @@ impl ImageLock {
         })
     }
 
-    /// `None` if the file holds the entries already.
+    /// Returns the file's new contents, or `None` if no entry changed.
     pub fn into_update(self, report: &mut Report) -> Result<Option<LockUpdate>, Finding> {
         if self.entries == self.as_read {
             return Ok(None);
@@ -106,7 +106,7 @@ impl ImageLock {
 
 fn parse(text: &str, start: Pos) -> Result<Node, Finding> {
     let mut parsed = yaml::parse_stream(text, start).map_err(kube::syntax_finding)?;
-    // A merge can leave one image with two digests.
+    // Refuse duplicate keys, since a git merge can leave one image with two digests.
     if let Some((key, pos)) = parsed.repeated_keys.first() {
         return Err(Code::LockInvalid
             .at(*pos, format!("`{key}` is given twice"))

@@ -1,4 +1,4 @@
-//! What a repository says: `PROJECT`, `bundlesmith.yaml`, `Chart.yaml`, Go markers and the base CSV.
+//! Reads a project's `PROJECT`, `bundlesmith.yaml`, `Chart.yaml`, Go markers and base CSV.
 
 pub mod base;
 pub mod chart;

@@ -1,4 +1,4 @@
-//! The `PROJECT` file that kubebuilder and operator-sdk scaffold, in any of its versions.
+//! Reads any version of the `PROJECT` file that kubebuilder and operator-sdk create.
 
 use std::path::Path;
 
@@ -45,14 +45,14 @@ struct Resource {
     api: Option<serde::de::IgnoredAny>,
 }
 
-/// A kind that `PROJECT` lists.
+/// A resource kind that the `PROJECT` file lists under `resources`.
 #[derive(Clone, Debug)]
 pub struct ListedKind {
     group: String,
     version: String,
     kind: String,
     pub plural: Option<String>,
-    /// Whether its type is written here. A controller for another project's kind is listed too.
+    /// Whether this project defines the kind's Go type, rather than only a controller for the kind.
     pub is_own: bool,
 }
 
@@ -67,7 +67,7 @@ impl ListedKind {
 }
 
 impl Project {
-    /// The working folder's project; an empty one if it has no such file.
+    /// Reads `PROJECT` in the working folder. Returns an empty project if there is no such file.
     pub fn read(sources: &mut Sources) -> Result<Project, Finding> {
         let path = Path::new("PROJECT");
         if !disk::is_file(path) {
@@ -97,7 +97,7 @@ impl Project {
         kinds
     }
 
-    /// `group.domain`, where either part may be missing.
+    /// Returns a resource's API group as `group.domain`, leaving out a part that is missing.
     fn full_group(&self, resource: &Resource) -> String {
         let group = resource.group.as_deref();
         let domain = resource.domain.as_deref().or(self.domain.as_deref());
@@ -106,7 +106,7 @@ impl Project {
         parts.join(".")
     }
 
-    /// The package's name: the one that the user chose, or else the project's.
+    /// Returns the package name: `chosen` if the user gave one, or else `projectName`.
     pub fn package(&self, chosen: &Option<String>) -> Option<String> {
         let mut names = chosen.iter().chain(&self.project_name);
         names.find(|name| !name.is_empty()).cloned()
@@ -116,14 +116,14 @@ impl Project {
         match &self.layout {
             Some(Layout::One(plugin)) if !plugin.is_empty() => plugin.clone(),
             Some(Layout::Chain(plugins)) if !plugins.is_empty() => plugins.join(","),
-            // Version 2 had one layout and did not name it.
+            // Version 2 of the `PROJECT` format had only one layout, and no `layout` key.
             _ if self.version.as_deref() == Some("2") => "go.kubebuilder.io/v2".to_owned(),
             _ => "unknown".to_owned(),
         }
     }
 }
 
-/// For when neither the user nor `PROJECT` names the package.
+/// Returns the error for when neither the user nor `PROJECT` names the package.
 pub fn no_package() -> Finding {
     Code::Usage
         .at(Pos::NONE, "the package has no name")

@@ -1,4 +1,4 @@
-//! The base of an operator that has none.
+//! Creates a placeholder base CSV from a template, for an operator that has no base CSV.
 
 use minijinja::context;
 

@@ -1,4 +1,4 @@
-//! Edits a base's file. Only the values that change are written anew, so all else in it survives.
+//! Edits a base CSV file in place. Only changed values are rewritten, so its comments survive.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use crate::model::olm::base::{crd_lists_pos, identity, may_hold_csv, tidied};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, edit};
 
-/// A base, with the file that it was read from.
+/// A parsed base CSV, with the original contents of its file.
 #[derive(Debug)]
 pub struct EditableBase {
     pub original: Original,
@@ -17,7 +17,7 @@ pub struct EditableBase {
 }
 
 impl EditableBase {
-    /// `None` if the folder has no base for the package.
+    /// Reads the package's base CSV from a kustomize folder. Returns `None` if the file is missing.
     pub fn read(
         kustomize_dir: &Path,
         package: &str,
@@ -33,7 +33,7 @@ impl EditableBase {
         Ok(Some(EditableBase { original, csv }))
     }
 
-    /// The file's bytes with `new` as its CSV.
+    /// Returns the file's contents, edited so that its CSV equals `new`.
     pub fn edited(
         &self,
         new: &Object,
@@ -57,7 +57,7 @@ impl EditableBase {
         Ok([prefix, new_text.as_bytes()].concat())
     }
 
-    /// `None` unless the result reads back as `new`, among the same other documents.
+    /// Edits the CSV in `old_text`. `None` if the result is not `new`, or other documents changed.
     fn replace_csv(&self, old_text: &str, new: &Object, package: &str) -> Option<String> {
         let offset = self.csv.node.pos.offset_from(self.original.start)?;
         let editor = edit::Editor::new(old_text).identifying(identity);
@@ -92,7 +92,7 @@ fn read_back(text: &str, package: &str) -> Option<Object> {
     read_tidied(start, package, &mut scratch).ok()
 }
 
-/// Those that are no CSV, and no list that may hold it.
+/// Parses the YAML documents in `text`, leaving out CSVs and lists that may contain a CSV.
 fn other_documents(text: &str) -> Vec<Node> {
     let mut documents = Vec::new();
     for range in yaml::split(text) {

@@ -1,4 +1,4 @@
-//! Finds and reads the base: the part of a CSV that its author writes by hand.
+//! Finds and reads the base CSV: the hand-written part of a ClusterServiceVersion.
 
 mod built_in;
 mod editable;
@@ -17,14 +17,14 @@ use crate::model::olm::csv::Csv;
 use crate::model::olm::layout::csv_file_name;
 use crate::text::source::Pos;
 
-/// Where scaffolds keep the kustomization that the base belongs to.
+/// The default kustomize folder, where operator-sdk projects keep the base CSV under `bases/`.
 pub const USUAL_DIR: &str = "config/manifests";
 
 pub fn path(kustomize_dir: &Path, package: &str) -> PathBuf {
     kustomize_dir.join("bases").join(csv_file_name(package))
 }
 
-/// The first CSV that is named for the package.
+/// Finds the base CSV among the objects: the first CSV that is named after the package.
 pub fn find<'a>(
     objects: impl IntoIterator<Item = &'a Object>,
     package: &str,
@@ -39,7 +39,7 @@ pub fn find<'a>(
     csvs.find(|csv| csv.name().starts_with(&prefix) || is_rebuild(csv))
 }
 
-/// The CSV in a base's file, and any other objects there.
+/// Parses a base CSV file, and returns the CSV and any other objects in the file.
 pub fn read(start: Pos, package: &str, report: &mut Report) -> Outcome<(Object, Vec<Object>)> {
     let mut objects = kube::read(&[start], Origin::Stream, report);
     report.stop_if_fatal()?;

@@ -1,4 +1,4 @@
-//! Puts a chart's fields into the form that a CSV has for them.
+//! Converts the metadata in a Helm `Chart.yaml` to CSV fields such as links and maintainers.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -20,9 +20,9 @@ use crate::text::yaml::Node;
 
 #[derive(Debug)]
 pub struct Listing {
-    /// The parts of a CSV that the chart has a value for, each at the field that it came from.
+    /// The CSV fields that the chart provides. Each value has its position in `Chart.yaml`.
     pub parts: Vec<(Part, Node)>,
-    /// What is left out of a part, since OperatorHub would refuse it.
+    /// A finding for each chart value that is left out because OperatorHub would reject it.
     pub refused: Vec<(Part, Finding)>,
 }
 
@@ -36,7 +36,7 @@ pub fn read(chart: ChartFile, hub_links: &[Node], hub_maintainers: &[Node]) -> L
         }
     };
 
-    // A chart names no vendor, so the project stands for one.
+    // `Chart.yaml` has no vendor field, so use the chart's name as the CSV's provider.
     let title = display_name(&chart.name().node().to_text());
     let provider = new_link(&title, trimmed(chart.home()).filter(|it| is_whole_url(it)));
     add(Part::Provider, chart.name().pos(), provider);
@@ -86,7 +86,7 @@ fn left_out(place: impl Placed, what: &str, fix: impl Into<String>) -> Finding {
     Code::ChartIgnored.at(place, cause).help(fix)
 }
 
-/// Artifact Hub takes the level in any case.
+/// Parses the operator's capability level. Case is ignored, as it is by Artifact Hub.
 fn capability_level(text: Text, refused: &mut Vec<(Part, Finding)>) -> Option<&'static str> {
     let written = trimmed(text)?;
     let mut levels = CAPABILITIES.into_iter();
@@ -103,14 +103,14 @@ fn trimmed(text: Text<'_>) -> Option<&str> {
     Some(text.get()?.trim()).filter(|text| !text.is_empty())
 }
 
-/// Helm reads a number as its text.
+/// Returns the chart's keywords. Numbers are converted to strings, as Helm does.
 fn keywords(chart: ChartFile) -> Vec<String> {
     let words = chart.keywords().node().items().iter();
     let scalars = words.filter(|word| !word.is_empty() && !word.is_map() && !word.is_seq());
     scalars.map(Node::to_text).collect()
 }
 
-/// One for each address. Artifact Hub's name for it wins.
+/// Returns one CSV link for each distinct URL, preferring the name in Artifact Hub's annotation.
 fn links(chart: ChartFile, hub_links: &[Node], refused: &mut Vec<(Part, Finding)>) -> Vec<Node> {
     let mut whole_url = |text: Text| {
         let url = trimmed(text)?.to_owned();
@@ -144,7 +144,7 @@ fn links(chart: ChartFile, hub_links: &[Node], refused: &mut Vec<(Part, Finding)
         .collect()
 }
 
-/// Artifact Hub's entry replaces the chart's with the same email address.
+/// Returns the maintainers. Artifact Hub's annotation overrides a chart entry with the same email.
 fn maintainers<'a>(
     chart: ChartFile<'a>,
     hub_maintainers: &'a [Node],
@@ -168,7 +168,7 @@ fn maintainers<'a>(
     people.into_values().collect()
 }
 
-/// The image in a `data:` URL. Any other URL would take the network.
+/// Decodes an icon from a `data:` URL. Other URLs are ignored, as they would need a download.
 fn embedded_icon(url: Text) -> Option<NewIcon> {
     let content = trimmed(url)?.strip_prefix("data:")?;
     let (named_type, encoded) = content.split_once(";base64,")?;

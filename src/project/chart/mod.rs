@@ -1,4 +1,4 @@
-//! Reads a Helm chart's `Chart.yaml` for what a listing can take from it.
+//! Reads the metadata in a Helm `Chart.yaml` that can fill in the operator's OperatorHub listing.
 
 mod listing;
 
@@ -19,15 +19,15 @@ const FILE: &str = "Chart.yaml";
 pub struct Chart {
     pub pos: Pos,
     pub listing: Listing,
-    /// Entries in the form of a CSV's owned CRDs.
+    /// The CRD descriptions in Artifact Hub's annotation, in the form of a CSV's owned CRDs.
     pub crds: Vec<Node>,
     pub examples: Vec<Object>,
-    /// About the fields that could not be read.
+    /// Findings about the `Chart.yaml` fields that could not be parsed.
     pub findings: Vec<Finding>,
 }
 
 impl Chart {
-    /// Takes the chart's folder, or the file itself. `setting` is where it was named.
+    /// Reads `Chart.yaml`, given the file or its folder. Errors about the path point to `setting`.
     pub fn read(path: &Path, setting: Pos, sources: &mut Sources) -> Result<Chart, Finding> {
         let is_the_file = path.ends_with(FILE) && disk::is_file(path);
         let file = if is_the_file {
@@ -104,7 +104,7 @@ fn is_list_of_maps(node: &Node) -> bool {
     node.is_seq() && node.items().iter().all(Node::is_map)
 }
 
-/// The entries of the list that an annotation holds.
+/// Parses an annotation whose value is a YAML list of maps. Adds a finding if it is malformed.
 fn entries_in(annotation: Any, findings: &mut Vec<Finding>) -> Vec<Node> {
     parse_entries(annotation).unwrap_or_else(|problem| {
         let cause = format!("the listing cannot take this annotation: {problem}");

@@ -1,4 +1,4 @@
-//! `--set KEY=VALUE`, read as if it stood in the file. The schema says what type the value has.
+//! Parses `--set KEY=VALUE` like a line of `bundlesmith.yaml`, typing the value by the JSON Schema.
 
 use std::str::FromStr;
 
@@ -27,7 +27,7 @@ impl FromStr for Assignment {
 }
 
 impl Assignment {
-    /// Settings with this one key.
+    /// Returns a `Config` in which only this assignment's key is set.
     pub(super) fn read(&self) -> Result<Config, Finding> {
         self.parse().map_err(|finding| {
             let cause = format!("`--set {}`: {}", self.key, finding.cause);
@@ -56,7 +56,7 @@ impl Assignment {
     }
 }
 
-/// As for other flags, an empty path is none.
+/// Treats an empty path as unset, as the other command-line flags do.
 fn unset_empty_paths(config: &mut Config) {
     let csv = &mut config.csv;
     for path in [
@@ -69,7 +69,7 @@ fn unset_empty_paths(config: &mut Config) {
     config.variants.values_mut().for_each(unset_empty_paths);
 }
 
-/// YAML has more line breaks than JSON escapes.
+/// Quotes text as a YAML string: JSON quoting, plus escapes for YAML's extra line break characters.
 fn quoted(text: &str) -> String {
     let mut json = Node::from(text).to_json();
     for line_break in ['\u{85}', '\u{2028}', '\u{2029}'] {
@@ -78,13 +78,13 @@ fn quoted(text: &str) -> String {
     json
 }
 
-/// The keys that a dotted name stands for, and what the last one holds.
+/// Splits a dotted name such as `csv.replaces` into keys, and returns the last key's schema too.
 fn follow<'a>(mut shape: Shape<'a>, name: &str) -> Result<(Vec<String>, Shape<'a>), Finding> {
     let mut path = Vec::new();
     let mut parts = parts_of(name).into_iter();
     while let Some(mut key) = parts.next() {
         if let Some(values) = shape.values() {
-            // Nothing lies below text, so further dots are the key's own.
+            // In a map of strings, the remaining dots belong to the key, as in `example.com/label`.
             if values.is("string") {
                 key = parts
                     .by_ref()
@@ -102,7 +102,7 @@ fn follow<'a>(mut shape: Shape<'a>, name: &str) -> Result<(Vec<String>, Shape<'a
     Ok((path, shape))
 }
 
-/// Splits at dots, but not within double quotes or after a backslash.
+/// Splits a setting's name at each dot that is neither in double quotes nor backslash-escaped.
 fn parts_of(name: &str) -> Vec<String> {
     let mut parts = Vec::new();
     let mut part = String::new();
@@ -124,7 +124,7 @@ fn refused(cause: impl Into<String>, fix: impl Into<String>) -> Finding {
     Code::Usage.at(Pos::NONE, cause).help(fix)
 }
 
-/// What a key holds: a part of the JSON Schema, behind any references.
+/// The JSON Schema of one setting's value, with any `$ref` resolved.
 #[derive(Clone, Copy)]
 struct Shape<'a> {
     root: &'a Node,
@@ -133,7 +133,7 @@ struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     fn new(root: &'a Node, node: &'a Node) -> Shape<'a> {
-        // An optional key is "any of" its type and null.
+        // An optional setting's schema is `anyOf: [type, null]`, so take the first alternative.
         if let Some(first) = node.at("anyOf").items().first() {
             return Shape::new(root, first);
         }
@@ -150,7 +150,7 @@ impl<'a> Shape<'a> {
         types.str() == name || types.items().iter().any(|it| it.str() == name)
     }
 
-    /// Of a map whose keys are free.
+    /// Returns the schema of the values, if this is a map with arbitrary keys.
     fn values(self) -> Option<Shape<'a>> {
         let values = self.node.at("additionalProperties");
         values.is_map().then(|| Shape::new(self.root, values))
@@ -184,7 +184,7 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// A value as YAML.
+    /// Converts a `--set` value to YAML text of the type that this schema expects.
     fn spell(self, value: &str) -> String {
         if self.holds_texts() && !value.starts_with('[') {
             let items = value.split(',').map(str::trim).filter(|it| !it.is_empty());
@@ -201,7 +201,7 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// The reader's own advice is about a file.
+    /// Replaces a parse error's advice, which assumes a file, with advice that suits `--set`.
     fn reworded(self, finding: Finding, path: &[String]) -> Finding {
         if path == ["version"] {
             finding.help("the operator's version goes in `--version`")

@@ -10,7 +10,7 @@ use crate::text::source::{INPUT_LIMIT, Pos, Sources};
 use crate::text::yaml::Node;
 
 impl Config {
-    /// The fields of the CSV's spec that come from files.
+    /// Reads `csv.descriptionFile` and `csv.iconFile`, and returns them as CSV spec fields.
     pub fn attachments(&self, sources: &mut Sources) -> Result<Node, Finding> {
         let description = self.read_description(sources)?;
         let icon = self.read_icon()?;
@@ -52,7 +52,7 @@ impl Config {
     }
 }
 
-/// A step that failed to write the file is the likely cause, so the base's value is no fallback.
+/// The error for an empty description or icon file, which usually means that a build step failed.
 fn empty_file(place: Pos, path: &Path) -> Finding {
     let cause = format!(
         "`{}` is empty, and would blank the base's value",

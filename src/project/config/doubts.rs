@@ -1,4 +1,4 @@
-//! Settings that are written as they are, but are most likely slips.
+//! Warns about settings that are accepted as given, but are probably mistakes.
 
 use super::Config;
 use crate::finding::common::credential_in_setting;
@@ -8,7 +8,7 @@ use crate::model::olm::draft::CREATED_AT;
 use crate::model::olm::openshift::OpenShiftRange;
 use crate::text::secret::is_plain_credential;
 
-/// A setting, and what its value should look like.
+/// A setting's value, with a test of its expected format and a description of that format.
 struct Expectation<'a> {
     key: &'static str,
     value: Option<&'a str>,
@@ -31,7 +31,7 @@ impl Config {
             }
         }
         doubts.extend(self.unused_date());
-        // The rules see all other settings in the bundle, and these only reach its image.
+        // Check `dockerfileLabels` for credentials here, as no bundle rule sees those labels.
         for (key, value) in &self.dockerfile_labels {
             if is_plain_credential(key, value) {
                 doubts.push(credential_in_setting(
@@ -43,7 +43,7 @@ impl Config {
         doubts
     }
 
-    /// The date is set after every setting, so it would replace this one in silence.
+    /// Warns if `csv.annotations` sets `createdAt`, since generation always overwrites that value.
     fn unused_date(&self) -> Option<Finding> {
         self.csv.annotations.get(CREATED_AT)?;
         let cause = format!("`{CREATED_AT}` in `csv.annotations` has no effect");

@@ -1,17 +1,17 @@
-//! The entries of `images`, from the file and from flags.
+//! Locates entries of the `images` setting, and merges `--image` flags into it.
 
 use super::Config;
 use crate::model::kube::ImageName;
 use crate::text::source::Pos;
 
 impl Config {
-    /// Where an entry is. Its key may have dots, so `pos` cannot find it.
+    /// Returns the position of an `images` entry. `pos` cannot, since image names contain dots.
     pub fn image_pos(&self, old: &str) -> Pos {
         let entry = self.tree.at("images").get(old);
         entry.map_or(Pos::NONE, |entry| entry.pos)
     }
 
-    /// Takes entries from flags. Each wins over those of the file that it covers.
+    /// Adds `--image` flags to `images`, removing the file's entries for the same images.
     pub fn set_images(&mut self, entries: &[(String, String)]) {
         for (old, _) in entries {
             let flag = ImageName::split(old);

@@ -1,5 +1,5 @@
-//! The keys of `bundlesmith.yaml`. Their comments are what editors show from the JSON Schema.
-//! A line break would show there too, so a long comment is a `#[doc]` string.
+//! The keys of `bundlesmith.yaml`. The doc comments become descriptions in the JSON Schema. A line
+//! break in a comment would show in editors, so long descriptions use a `#[doc]` string.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,8 +12,8 @@ use super::{Exclusion, Submit};
 use crate::finding::{Allowed, Denied};
 use crate::text::yaml::Node;
 
-#[doc = "Settings for bundlesmith. Flags win over them. In any text, `{version}`, `{major}`, \
-         `{minor}` and `{patch}` stand for the bundle's version and its parts."]
+#[doc = "Settings for bundlesmith. Flags override them. In any string, `{version}`, `{major}`, \
+         `{minor}` and `{patch}` are replaced with the bundle's version and its parts."]
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(
     default,
@@ -22,68 +22,68 @@ use crate::text::yaml::Node;
     expecting = "a map of settings"
 )]
 pub struct Config {
-    /// The format of this file.
+    /// The version of this file's format, which must be 1. It is not the operator's version.
     #[schemars(range(min = 1, max = 1))]
     pub(super) version: Option<u32>,
-    /// The package's name, in place of `projectName` in PROJECT.
+    /// The name of the OLM package. Overrides `projectName` in the PROJECT file.
     pub package: Option<String>,
-    /// The bundle's channels.
+    /// The channels that the bundle is published in.
     pub channels: Vec<String>,
     /// The package's default channel.
     pub default_channel: Option<String>,
-    /// The label `com.redhat.openshift.versions`, such as `v4.14` or `v4.14-v4.18`.
+    /// The value of the label `com.redhat.openshift.versions`, such as `v4.14` or `v4.14-v4.18`.
     pub openshift_versions: Option<String>,
-    /// More labels, for annotations.yaml and the Dockerfile.
+    /// Extra bundle labels, written to both annotations.yaml and the Dockerfile.
     pub labels: BTreeMap<String, String>,
-    /// Labels for the Dockerfile alone.
+    /// Extra labels that are written only to the Dockerfile.
     pub dockerfile_labels: BTreeMap<String, String>,
     /// The entries of metadata/dependencies.yaml, each with a `type` and a `value`.
     pub dependencies: Vec<serde_json::Value>,
-    /// Accounts that no Deployment runs as, whose rules also belong in the CSV.
+    /// ServiceAccounts that no Deployment runs as, but whose RBAC rules should go into the CSV.
     pub extra_service_accounts: Vec<String>,
-    /// Which port a webhook's `containerPort` names.
+    /// Whether a webhook's `containerPort` in the CSV is the Service's port or the pod's port.
     pub webhook_ports: Option<WebhookPorts>,
-    /// New values for environment variables that containers declare.
+    /// New values for environment variables that the Deployments' containers already declare.
     pub env: BTreeMap<String, String>,
-    /// Whether the webhooks' certificates are handed to OLM.
+    /// Whether webhook servers are changed to use OLM's certificate instead of their own.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub adopt_certs: Option<bool>,
-    #[doc = "The volumes that hold those certificates, as `VOLUME` or `DEPLOYMENT/VOLUME`, \
-             where that is not clear."]
+    #[doc = "The volumes that hold the webhook servers' certificates, as `VOLUME` or \
+             `DEPLOYMENT/VOLUME`. Needed only if `adoptCerts` cannot detect them."]
     pub serving_volumes: Vec<String>,
-    /// Images to replace, as `OLD: NEW`. An `OLD` without a tag stands for every tag.
+    /// Images to replace, as `OLD: NEW`. An `OLD` without a tag matches every tag.
     pub images: BTreeMap<String, String>,
-    /// Whether images are pinned to their digests.
+    /// Whether image tags are replaced with digests.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub use_image_digests: bool,
-    /// A file of digests that pinning reads and adds to, relative to this file.
+    /// A lock file that records each pinned image's digest. The path is relative to this file.
     pub image_lock: Option<PathBuf>,
-    /// Where the pods of all Deployments may run.
+    /// Tolerations and a node selector to add to the pods of every Deployment.
     pub scheduling: Scheduling,
-    /// The folder of a Helm chart whose Chart.yaml fills the listing, relative to this file.
+    /// A Helm chart's folder, relative to this file. Its Chart.yaml fills empty CSV listing fields.
     pub chart: Option<PathBuf>,
-    /// Fields of the ClusterServiceVersion.
+    /// Values to set in the generated ClusterServiceVersion.
     pub csv: Csv,
-    /// Objects to leave out, as `Kind/name` or `Kind/*`.
+    /// Input objects to leave out of the bundle, as `Kind/name` or `Kind/*`.
     #[schemars(with = "Vec<String>")]
     pub exclude: Vec<Exclusion>,
-    /// Changes to input objects, or to the generated CSV, as in a kustomization.
+    /// Patches for input objects or for the generated CSV, written as in a kustomization.
     pub(super) patches: Vec<PatchEntry>,
-    /// Whether manifests that are no longer generated are removed.
+    /// Whether files in manifests/ that are no longer generated are deleted.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub prune: bool,
     /// Files in manifests/ that were added by hand, and are neither reported nor pruned.
     pub keep: Vec<PathBuf>,
-    /// How `bundle submit` puts a release into a community-operators repository.
+    /// How `bundle submit` adds a release to an OperatorHub repository.
     pub submit: Submit,
-    /// Changes to the severity of findings.
+    /// Overrides for the severity of findings, by finding code.
     pub(super) findings: Findings,
-    /// Where the bundle goes, relative to this file.
+    /// The folder that the bundle is written to, relative to this file.
     pub output_dir: Option<PathBuf>,
-    /// Where the bundle's Dockerfile goes, relative to this file.
+    /// The path that the bundle's Dockerfile is written to, relative to this file.
     pub dockerfile: Option<PathBuf>,
-    #[doc = "Bundles to build from one input, by name. Each has its own `outputDir` and \
-             `dockerfile`, and any other keys, laid over the shared ones."]
+    #[doc = "Named bundles to build from the same input. Each has its own `outputDir` and \
+             `dockerfile`, and may override other top-level settings."]
     #[schemars(extend("additionalProperties" = {
         "$ref": "#",
         "propertyNames": {"not": {"enum": ["version", "variants"]}}
@@ -103,30 +103,30 @@ pub struct Config {
     expecting = "a map of CSV settings"
 )]
 pub struct Csv {
-    /// The `containerImage` annotation: an image, or `auto` for the manager's.
+    /// The `containerImage` annotation: an image, or `auto` for the manager container's image.
     pub container_image: Option<String>,
     /// The `olm.skipRange` annotation, such as `>=1.0.0 <{version}`.
     pub skip_range: Option<String>,
-    /// The release that this one replaces: a version, or a CSV's name.
+    /// The release that this release replaces, as a version or a CSV name.
     pub replaces: Option<String>,
-    /// Releases that this one skips: versions, or CSVs' names.
+    /// The releases that this release skips, as versions or CSV names.
     pub skips: Vec<String>,
-    /// The oldest Kubernetes that the operator supports, such as `1.28.0`.
+    /// The oldest Kubernetes version that the operator supports, such as `1.28.0`.
     pub min_kube_version: Option<String>,
-    /// A Markdown file with the description, relative to this file.
+    /// A Markdown file with the operator's description, relative to this file.
     pub description_file: Option<PathBuf>,
-    /// An SVG, PNG, JPEG or GIF file with the icon, relative to this file.
+    /// An SVG, PNG, JPEG or GIF file with the operator's icon, relative to this file.
     pub icon_file: Option<PathBuf>,
-    /// More annotations.
+    /// Extra annotations for the CSV.
     pub annotations: BTreeMap<String, String>,
-    /// More labels.
+    /// Extra labels for the CSV.
     pub labels: BTreeMap<String, String>,
-    /// Images to list beside those of `RELATED_IMAGE_` variables.
+    /// Images to add to `relatedImages`, besides the images in `RELATED_IMAGE_` env vars.
     pub related_images: Vec<RelatedImage>,
     /// Whether `relatedImages` keeps only the first entry for each image.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub unique_related_images: bool,
-    /// Owned CRDs that come first, as `Kind` or `Kind/version`.
+    /// The owned CRDs to list first in the CSV, in order, as `Kind` or `Kind/version`.
     pub owned_order: Vec<String>,
 }
 
@@ -144,10 +144,10 @@ pub struct RelatedImage {
     expecting = "a map with `allow` and `deny`"
 )]
 pub struct Findings {
-    /// Codes that become notes. `CODE:Kind/name` does so for one object.
+    /// Finding codes to downgrade to notes. `CODE:Kind/name` applies to one object only.
     #[schemars(with = "Vec<String>")]
     pub allow: Vec<Allowed>,
-    /// Codes that become errors, or `warnings` for all of those.
+    /// Finding codes to treat as errors. The value `warnings` makes every warning an error.
     #[schemars(with = "Vec<String>")]
     pub deny: Vec<Denied>,
 }
@@ -160,14 +160,14 @@ pub struct Findings {
     expecting = "a map with `tolerations` and `nodeSelector`"
 )]
 pub struct Scheduling {
-    /// Added to each Deployment's own.
+    /// Tolerations to add to the pod template of every Deployment.
     pub tolerations: Vec<Toleration>,
-    /// Added to each Deployment's own.
+    /// Labels to add to the `nodeSelector` of every Deployment's pod template.
     pub node_selector: BTreeMap<String, String>,
 }
 
-/// As in a pod's spec.
-// k8s-openapi's type would pass over a misspelt key.
+/// A toleration, with the same fields as in a pod's spec.
+// We define our own type, because k8s-openapi's `Toleration` silently ignores a misspelt key.
 #[derive(Clone, Debug, Default, Deserialize, serde::Serialize, JsonSchema)]
 #[serde(
     default,
@@ -183,7 +183,7 @@ pub struct Toleration {
     pub(super) toleration_seconds: Option<i64>,
 }
 
-/// Which port a webhook definition's `containerPort` names.
+/// Which port is written as `containerPort` in the CSV's webhook definitions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum WebhookPorts {

@@ -1,4 +1,4 @@
-//! The settings in `bundlesmith.yaml`.
+//! Reads, merges and validates the settings in `bundlesmith.yaml`.
 
 mod assignment;
 mod attachments;
@@ -31,18 +31,18 @@ use crate::text::source::Pos;
 const USUAL_OUTPUT_DIR: &str = "bundle";
 
 impl Config {
-    /// Where a key is set, for findings about its value.
+    /// Returns the source position of a setting such as `csv.replaces`, for use in findings.
     pub fn pos(&self, path: &str) -> Pos {
         self.tree.at(path).pos
     }
 
-    /// Takes the chart from a flag, so that no finding about it points at the file.
+    /// Sets `chart` from a flag, and forgets the file's value so that findings do not point to it.
     pub fn set_chart(&mut self, folder: PathBuf) {
         self.chart = Some(folder);
         self.tree.remove("chart");
     }
 
-    /// The same for the Dockerfile.
+    /// Sets `dockerfile` from a flag, and forgets the file's value so that no finding points to it.
     pub fn set_dockerfile(&mut self, path: PathBuf) {
         self.dockerfile = Some(path);
         self.tree.remove("dockerfile");
@@ -52,11 +52,12 @@ impl Config {
         self.output_dir.clone().unwrap_or(USUAL_OUTPUT_DIR.into())
     }
 
-    /// Naming a serving volume asks for that too.
+    /// Whether `adoptCerts` is on. It defaults to on if `servingVolumes` is set.
     pub fn adopts_certs(&self) -> bool {
         self.adopt_certs.unwrap_or(!self.serving_volumes.is_empty())
     }
 
+    /// Returns the severity overrides from the `findings.allow` and `findings.deny` settings.
     pub fn policy(&self) -> Policy {
         let allow = self.findings.allow.iter().cloned();
         let entries = self.tree.at("findings.allow").items().iter();
@@ -69,7 +70,7 @@ impl Config {
         }
     }
 
-    /// The file's JSON Schema.
+    /// Returns the JSON Schema of `bundlesmith.yaml`.
     pub fn schema() -> String {
         let generator = schemars::generate::SchemaSettings::draft07().into_generator();
         let schema = generator.into_root_schema_for::<Config>();

@@ -1,5 +1,5 @@
-//! Lays one set of settings over another: maps merge, patches add up, `null` resets, and any other
-//! value replaces.
+//! Merges a variant or a `--set` flag into the shared settings. Maps are merged, patches are
+//! appended, `null` resets a setting to its default, and any other value replaces the old one.
 
 use std::collections::BTreeMap;
 
@@ -10,11 +10,11 @@ use crate::text::yaml::Node;
 const PATCHES: &str = "patches";
 
 trait Overlay {
-    /// Only `written`, the tree of `upper`, tells a default from a value that was given.
+    /// Merges `upper` into `self`. `written` is `upper`'s YAML, which shows the keys that were set.
     fn overlay(&mut self, upper: Self, written: &Node);
 }
 
-/// Every field must be named, so that a new key cannot be forgotten.
+/// Implements `Overlay` for a struct. It fails to compile if a field is not listed.
 macro_rules! key_by_key {
     ($type:ident { $($field:ident),* $(; $($other:ident),*)? }) => {
         impl Overlay for $type {
@@ -117,7 +117,7 @@ impl Config {
     }
 }
 
-/// Findings about a value then point to where it was last set.
+/// Merges the YAML trees of two configs, so that findings point to where a value was last set.
 fn overlay_tree(lower: &mut Node, upper: &Node) {
     if !lower.is_map() || !upper.is_map() {
         *lower = upper.clone();

@@ -1,4 +1,4 @@
-//! The `patches` setting, spelled as in a kustomization.
+//! Parses the `patches` setting, which has the same syntax as in a kustomization.
 
 use std::path::PathBuf;
 
@@ -22,11 +22,11 @@ use crate::text::yaml::{self, Node};
     expecting = "a map with `target`, and `patch` or `path`"
 )]
 pub struct PatchEntry {
-    /// The objects to patch. A merge patch may name one by its own `kind` and name instead.
+    /// The objects to patch. Without a target, a merge patch selects by its own `kind` and name.
     target: Option<Target>,
-    /// The text of a JSON patch or a merge patch.
+    /// The inline text of a JSON patch or a merge patch.
     patch: Option<String>,
-    /// A file with that text, relative to this file.
+    /// A file that holds the patch, relative to this file.
     pub(super) path: Option<PathBuf>,
     options: PatchOptions,
 }
@@ -34,24 +34,24 @@ pub struct PatchEntry {
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct PatchOptions {
-    /// Whether a merge patch's name replaces the object's.
+    /// Whether a merge patch may change the object's name.
     #[serde(deserialize_with = "typed::boolean")]
     allow_name_change: bool,
-    /// Whether a merge patch's kind replaces the object's.
+    /// Whether a merge patch may change the object's kind.
     #[serde(deserialize_with = "typed::boolean")]
     allow_kind_change: bool,
 }
 
-/// A patch that is read and well formed.
+/// A parsed and validated patch, with the target that selects the objects to apply it to.
 #[derive(Clone, Debug)]
 pub struct Patch {
     pub target: Target,
     pub change: Change,
-    /// Where its target is named.
+    /// The source position of the patch's target.
     pub pos: Pos,
 }
 
-// The text of a patch may be a template of its own, so it stays as it is.
+// Do not fill `{version}` placeholders in a patch's text, which may contain its own templates.
 fill_fields!(PatchEntry { target, path; patch, options });
 fill_fields!(Patch { target; change, pos });
 
@@ -112,7 +112,7 @@ impl Config {
 }
 
 impl PatchEntry {
-    /// Only its target may tell that a patch is for a Secret.
+    /// Stops findings from quoting the patch's text if the patch's target could match a Secret.
     fn restrict_quoting(&self, text: Pos, sources: &mut Sources) {
         if self.target.as_ref().is_some_and(Target::may_be_a_secret) {
             sources.restrict(text, Quoting::Nothing);

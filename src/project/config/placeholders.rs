@@ -1,4 +1,4 @@
-//! `{version}`, `{major}`, `{minor}` and `{patch}` in the text of a setting.
+//! Fills the placeholders `{version}`, `{major}`, `{minor}` and `{patch}` in settings.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use super::keys::{Csv, RelatedImage, Scheduling, Toleration};
 use super::{Config, Submit, TemplateChoice};
 use crate::disk;
 
-/// A setting whose placeholders can be filled.
+/// A setting in which placeholders such as `{version}` can be replaced with the bundle's version.
 pub trait Fill {
     fn fill(&mut self, version: &Version);
 }
@@ -41,7 +41,7 @@ impl Placeholder {
     }
 }
 
-/// `${version}` is a shell's and `{{version}}` a template's, so both stay.
+/// Replaces each placeholder in `text`. Shell `${version}` and template `{{version}}` are kept.
 fn replace(text: &str, value_of: impl Fn(Placeholder) -> String) -> String {
     let mut result = String::new();
     let mut copied = 0;
@@ -65,12 +65,12 @@ pub fn has_placeholder(text: &str) -> bool {
     replace(text, |_| String::new()).len() < text.len()
 }
 
-/// Whether a folder is the one that a setting names, for any version.
+/// Whether `folder` matches the path in `setting`, where placeholders match any version.
 pub(super) fn names_folder(setting: &Path, folder: &Path) -> bool {
     let (Ok(setting), Ok(folder)) = (disk::real_path(setting), disk::real_path(folder)) else {
         return false;
     };
-    // No path has a NUL in it, so that can mark the gaps.
+    // Mark the placeholders with NUL, which cannot occur in a path.
     let with_gaps = replace(&setting.to_string_lossy(), |_| "\0".to_owned());
     let pieces: Vec<_> = with_gaps.split('\0').map(regex_lite::escape).collect();
     let pattern = Regex::new(&format!("^{}$", pieces.join("[0-9][0-9A-Za-z.+-]*")));
@@ -124,8 +124,8 @@ impl Fill for serde_json::Value {
     }
 }
 
-/// Every field must be named, so that a new key cannot be forgotten. Those after the semicolon
-/// hold no text of the user's.
+/// Implements `Fill` for a struct, skipping the fields after the semicolon. It fails to compile if
+/// a field is not listed, so that a new setting cannot be forgotten.
 macro_rules! fill_fields {
     ($type:ident { $($field:ident),* $(; $($other:ident),*)? }) => {
         impl Fill for $type {
@@ -163,7 +163,7 @@ fill_fields!(TemplateChoice {
 });
 
 impl Config {
-    /// A key with a placeholder that is needed before the base, and so its version, is read.
+    /// Finds a setting that has a placeholder but is needed before the base CSV's version is known.
     pub fn early_placeholder(&self) -> Option<&'static str> {
         let paths = [
             ("package", self.package.as_deref().map(Path::new)),

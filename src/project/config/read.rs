@@ -1,4 +1,4 @@
-//! Finds and parses the file of settings.
+//! Finds and parses `bundlesmith.yaml`.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ const MISNAMED_FILE: &str = "bundlesmith.yml";
 const FORMAT: i64 = 1;
 
 impl Config {
-    /// The file at `path`, or else the working folder's, or else the defaults.
+    /// Reads the settings from `path`, or else `./bundlesmith.yaml`, or else returns the defaults.
     pub fn read(path: Option<&Path>, sources: &mut Sources) -> Result<Config, Finding> {
         let path = match path {
             Some(path) => path,
@@ -32,7 +32,7 @@ impl Config {
         Ok(config)
     }
 
-    /// Makes its paths start at the file's folder.
+    /// Resolves the relative paths in the settings against `folder`, the settings file's folder.
     pub(super) fn anchor(&mut self, folder: &Path) {
         self.folder = folder.to_owned();
         self.chart = self.chart.take().map(|chart| folder.join(chart));
@@ -53,7 +53,7 @@ impl Config {
         Config::parse_placed(start, sources, |pos| pos)
     }
 
-    /// `placed` says where findings about a value will point.
+    /// Parses the settings. `placed` maps each value's position to the position that findings show.
     pub(super) fn parse_placed(
         start: Pos,
         sources: &Sources,
@@ -61,7 +61,7 @@ impl Config {
     ) -> Result<Config, Finding> {
         let mut tree = kube::read_tree(start, sources)?;
         tree.move_all(&mut placed);
-        // A later format may have other keys, so this comes first.
+        // Check the format version first, since a newer format may have keys that we do not know.
         check_format(&tree["version"])?;
 
         let parsed = typed::parse(start, sources).map_err(|(pos, error)| invalid(pos, &error))?;
@@ -97,7 +97,7 @@ fn check_format(version: &Node) -> Result<(), Finding> {
     Err(Code::ConfigInvalid.at(version, cause).help(fix))
 }
 
-/// serde's message for an unknown key quotes that key, and then the known ones.
+/// Turns a serde error into a finding, with a hint if the error is about an unknown key.
 fn invalid(pos: Pos, error: &str) -> Finding {
     if let Some((_, rest)) = error.split_once("unknown field ") {
         let quoted: Vec<&str> = rest.split('`').skip(1).step_by(2).collect();

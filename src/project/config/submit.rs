@@ -15,36 +15,36 @@ use crate::model::operatorhub::ci::Linking;
     expecting = "a map of settings for `bundle submit`"
 )]
 pub struct Submit {
-    /// GitHub users to add to the package's ci.yaml, who may approve its pull requests.
+    /// GitHub users to add to the package's ci.yaml, who may then approve its pull requests.
     pub reviewers: Vec<String>,
-    /// How a new package's releases are linked.
+    /// How the upgrade graph between releases is defined, for a package that is new to OperatorHub.
     pub start_with: Option<Linking>,
-    /// The catalog templates that a release goes to, in place of all that ci.yaml maps.
+    /// The catalog templates to add the release to. The default is every template in ci.yaml.
     pub templates: Vec<TemplateChoice>,
-    /// Its channels in those templates, in place of the bundle's.
+    /// The release's channels in the catalog templates. The default is the bundle's channels.
     pub channels: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a map with `name`")]
 pub struct TemplateChoice {
-    /// The template's file name, as in ci.yaml.
+    /// The catalog template's file name, as listed in ci.yaml.
     pub name: String,
-    /// The release's channels in this template.
+    /// The channels to add the release to in this catalog template.
     #[serde(default)]
     pub channels: Vec<String>,
-    /// The CSV that it replaces in this template, in place of `spec.replaces`.
+    /// The CSV that the release replaces in this catalog template. Overrides `spec.replaces`.
     pub replaces: Option<String>,
 }
 
 impl Submit {
-    /// Whether the user says where in the templates a release goes.
+    /// Whether the user chose the catalog templates or the channels that the release is added to.
     pub fn chooses_placement(&self) -> bool {
         !self.templates.is_empty() || !self.channels.is_empty()
     }
 }
 
-/// `NAME` or `NAME=CHANNEL,CHANNEL`.
+/// Parses a catalog template given on the command line as `NAME` or `NAME=CHANNEL,CHANNEL`.
 impl FromStr for TemplateChoice {
     type Err = &'static str;
 

@@ -1,4 +1,4 @@
-//! Which objects a patch applies to.
+//! A patch's `target`, which selects the objects that the patch applies to.
 
 use schemars::JsonSchema;
 use semver::Version;
@@ -11,7 +11,7 @@ use crate::model::kube::{Kind, Object};
 use crate::text::re2::{self, Regex};
 use crate::text::yaml::Node;
 
-/// An object must match all that is given. All but the selectors are regular expressions.
+/// Selects the objects that match every given field. All but the selectors are regular expressions.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(
     default,
@@ -24,22 +24,22 @@ pub struct Target {
     group: Pattern,
     #[schemars(with = "String")]
     version: Pattern,
-    /// `ClusterServiceVersion` is the generated one.
+    /// The kind to patch. `ClusterServiceVersion` selects the generated CSV.
     #[schemars(with = "String")]
     kind: Pattern,
     #[schemars(with = "String")]
     name: Pattern,
     #[schemars(with = "String")]
     namespace: Pattern,
-    /// Such as `app=widget,tier in (web, api)`.
+    /// A label selector, such as `app=widget,tier in (web, api)`.
     #[schemars(with = "String")]
     label_selector: Terms,
-    /// The same, for annotations.
+    /// A selector on annotations, in the syntax of a label selector.
     #[schemars(with = "String")]
     annotation_selector: Terms,
 }
 
-/// A regular expression for a whole value. An empty one matches all.
+/// A regular expression that must match a whole value. An empty pattern matches every value.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "String")]
 struct Pattern {
@@ -55,7 +55,7 @@ struct Terms {
 }
 
 impl Target {
-    /// The object that a merge patch names in its own header.
+    /// Returns a target for the object that a merge patch names in its `kind` and `metadata`.
     pub fn named_by(patch: &Object) -> Target {
         Target {
             group: Pattern::exactly(patch.group()),
@@ -67,9 +67,9 @@ impl Target {
         }
     }
 
-    /// `first_name` is what the object was called before any patch.
+    /// Whether the target selects an object. `first_name`, its name before patching, also matches.
     pub fn matches(&self, object: &Object, first_name: &str) -> bool {
-        // A patch for everything with some label is not meant for the CSV.
+        // Match the CSV only if the target has a `kind`, so that broad selectors leave it alone.
         if object.kind == Kind::Csv && self.kind.text.is_empty() {
             return false;
         }
@@ -88,7 +88,7 @@ impl Target {
         self.kind.matches("Secret")
     }
 
-    /// The name that was most likely meant, among those of the objects of its kind.
+    /// Suggests a name for a mistyped target, from the `(kind, name)` pairs whose kind matches.
     pub fn nearest_name<'a>(&self, names: &'a [(String, String)]) -> Option<&'a str> {
         let of_kind = names.iter().filter(|(kind, _)| self.kind.matches(kind));
         let names = of_kind.map(|(_, name)| name.as_str());
@@ -109,7 +109,7 @@ fill_fields!(Target {
 
 impl Fill for Pattern {
     fn fill(&mut self, version: &Version) {
-        // One without a regular expression is from the text of a patch.
+        // A pattern without a regex is a literal name from a patch's text, so it is not filled.
         if self.regex.is_some() {
             self.text.fill(version);
             self.regex = compile_whole(&self.text);
@@ -184,7 +184,7 @@ impl TryFrom<String> for Terms {
         if text.is_empty() {
             return Ok(Terms::default());
         }
-        // The form is checked before the version is known.
+        // The version is not known yet, so validate the selector with 0.0.0 in its placeholders.
         let mut sample = text.clone();
         sample.fill(&Version::new(0, 0, 0));
         match text::parse(&sample) {

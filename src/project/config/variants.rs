@@ -1,4 +1,4 @@
-//! The shared settings, their variants, and the `--set` flags that go over both.
+//! Combines the shared settings, one variant's settings and the `--set` flags into a `Config`.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use super::{Assignment, Config};
 use crate::finding::{Code, Finding, choices, list, nearest};
 use crate::text::source::{Pos, Sources};
 
-/// All that a run's `Config` is chosen from.
+/// The parsed `bundlesmith.yaml` and `--set` flags, from which each variant's `Config` is built.
 #[derive(Debug)]
 pub struct Settings {
     file: Config,
@@ -39,7 +39,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// In sorted order.
+    /// Returns the names of all variants, sorted.
     pub fn variant_names(&self) -> Vec<&str> {
         self.file.variants.keys().map(String::as_str).collect()
     }
@@ -58,12 +58,12 @@ impl Settings {
         Err(Code::Usage.at(Pos::NONE, cause).help(fix))
     }
 
-    /// Where a variant is declared.
+    /// Returns the source position at which a variant is declared.
     pub fn pos_of(&self, variant: &str) -> Pos {
         self.file.tree.at("variants")[variant].pos
     }
 
-    /// The settings of a variant, or the shared ones alone.
+    /// Returns a variant's settings, or the shared settings for `None`, with `--set` applied.
     pub fn config(&self, variant: Option<&str>) -> Config {
         let mut config = self.file.clone();
         let mut variants = std::mem::take(&mut config.variants);
@@ -79,7 +79,7 @@ impl Settings {
         config
     }
 
-    /// A variant as the file has it, for a run whose flags are meant for another.
+    /// Returns a variant's settings from the file alone, ignoring the `--set` flags.
     pub fn as_filed(&self, variant: &str) -> Config {
         let file_alone = Settings {
             file: self.file.clone(),
@@ -88,7 +88,7 @@ impl Settings {
         file_alone.config(Some(variant))
     }
 
-    /// The variant whose bundle a folder holds, if any.
+    /// Returns the name of the variant whose `outputDir` matches `folder`, if any.
     pub fn variant_in(&self, folder: &Path) -> Result<Option<&str>, Finding> {
         let mut names = self.variant_names();
         names.retain(|name| names_folder(&self.config(Some(name)).bundle_dir(), folder));
@@ -107,7 +107,7 @@ impl Settings {
 }
 
 impl Config {
-    /// Gives each variant its part of the tree.
+    /// Validates each variant and stores its YAML subtree in it, for merging and source positions.
     pub(super) fn adopt_variants(&mut self) -> Result<(), Finding> {
         let trees = self.tree.at("variants");
         for (name, variant) in &mut self.variants {

@@ -1,4 +1,4 @@
-//! Merges the descriptors that markers give with those that the base has.
+//! Merges the spec and status descriptors from Go markers with the descriptors in the base CSV.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,14 +13,14 @@ use crate::model::view::List;
 use crate::project::display_name::display_name;
 use crate::text::yaml::Node;
 
-/// The descriptor of a marked field.
+/// A descriptor generated from the markers on a Go field, with its sort keys.
 struct Marked<'a> {
     order: i64,
     path: &'a str,
     descriptor: Node,
 }
 
-/// The descriptors of the marked fields, and after them those that the author wrote in the base.
+/// Returns the descriptors generated from markers, followed by the base CSV's hand-written ones.
 pub fn merge_descriptors<'a>(
     fields: &Fields,
     side: Side,
@@ -57,7 +57,7 @@ pub fn merge_descriptors<'a>(
     generated.chain(handwritten).collect()
 }
 
-/// What a field's markers for this side say together, if it has any.
+/// Merges the arguments of a field's markers for `side` (spec or status). `None` if it has none.
 fn arguments_for(field: &Field, side: Side, findings: &mut Vec<Finding>) -> Option<Arguments> {
     let mut faults = Vec::new();
     let mut markers = read_markers(&field.declared.markers, Target::Field, &mut faults);
@@ -74,7 +74,7 @@ fn arguments_for(field: &Field, side: Side, findings: &mut Vec<Finding>) -> Opti
     Some(Arguments::merged(&markers))
 }
 
-/// `copies` are the base's descriptors of this field.
+/// Builds a field's descriptor. `copies` are the base CSV's existing descriptors for that field.
 fn describe(
     field: &Field,
     arguments: Arguments,
@@ -93,8 +93,8 @@ fn describe(
         value: old.map(|old| old.value()),
     });
 
-    // operator-sdk lists a field twice where two packages have a type of one name. That does no
-    // harm.
+    // Keep the base CSV's duplicates if one is up to date. operator-sdk lists a field twice when
+    // two packages have a type of the same name, which is harmless.
     if copies.iter().any(|copy| *copy.node() == new) {
         copies.iter().copied().map(Node::from).collect()
     } else {
@@ -102,7 +102,7 @@ fn describe(
     }
 }
 
-/// An embedded field has no name, and goes by its key.
+/// Derives a display name from a Go field's name, or from its JSON key if the field is embedded.
 fn title_of(field: &Field) -> String {
     match field.declared.name.as_str() {
         "" => display_name(field.path.rsplit('.').next().unwrap_or_default()),
@@ -114,7 +114,7 @@ fn repeats_comment(descriptor: Descriptor, doc: &str) -> bool {
     same_words(doc, descriptor.description().or_empty())
 }
 
-/// Of the base's descriptors that no marker gives, keeps the author's and reports the others.
+/// Returns the base CSV's hand-written descriptors, and reports the stale ones that are removed.
 fn keep_handwritten<'a>(
     fields: &Fields,
     marked: &[Marked],
@@ -135,7 +135,7 @@ fn keep_handwritten<'a>(
         }
         let is_kept = match by_path.get(path) {
             Some(field) => is_handwritten(descriptor, field),
-            // One without a field is of no use.
+            // No Go field has this exact path, so keep the descriptor only if one could exist.
             None => may_name_a_field(path, fields, &by_path),
         };
         if is_kept {
@@ -155,7 +155,7 @@ fn removed(descriptor: Descriptor) -> Finding {
     Code::Changed.at(path, cause)
 }
 
-/// One that repeats its field's comment came from a marker that is gone.
+/// Whether a descriptor looks hand-written. One that repeats the Go comment came from a marker.
 fn is_handwritten(descriptor: Descriptor, field: &Declared) -> bool {
     if !repeats_comment(descriptor, &field.doc) {
         return true;
@@ -167,7 +167,7 @@ fn is_handwritten(descriptor: Descriptor, field: &Declared) -> bool {
     field.doc.is_empty() && says_more
 }
 
-/// For a path that is not spelt as any field's.
+/// Whether a descriptor path that matches no Go field exactly could still refer to a real field.
 fn may_name_a_field(path: &str, fields: &Fields, by_path: &HashMap<&str, &Declared>) -> bool {
     if fields.found.is_empty() || fields.open_paths.contains("") {
         return true;
@@ -182,7 +182,7 @@ fn may_name_a_field(path: &str, fields: &Fields, by_path: &HashMap<&str, &Declar
     parent_ends.any(|(end, _)| fields.open_paths.contains(&general[..end]))
 }
 
-/// `parts[1].id` and `parts.1.id` as a marker would give them: `parts[0].id`.
+/// Normalises list indexes in a descriptor path: `parts[1].id` and `parts.1.id` give `parts[0].id`.
 fn with_first_items(path: &str) -> String {
     let mut general = String::new();
     for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {

@@ -1,4 +1,4 @@
-//! Describes one CRD from its Go type. Whatever the markers do not give stays as the base has it.
+//! Builds one owned-CRD entry from a Go type, keeping the base CSV's values that no marker sets.
 
 use super::descriptors::merge_descriptors;
 use super::fields::Fields;
@@ -17,21 +17,21 @@ use crate::project::display_name::display_name;
 use crate::project::scaffold::ListedKind;
 use crate::text::source::Pos;
 
-/// All that the project says about one CRD.
+/// The inputs for one owned-CRD entry: the Go type, its markers, `PROJECT` and the base CSV.
 pub struct EntrySource<'a> {
     pub packages: &'a Packages,
     pub wrapping: Wrapping,
     pub api: Api<'a>,
     pub go_type: NamedType<'a>,
     pub markers: Vec<Arguments>,
-    /// Its entry in `PROJECT`.
+    /// The kind's entry in the `PROJECT` file, if any.
     pub listed: Option<&'a ListedKind>,
-    /// Its entry in the base.
+    /// The kind's existing owned-CRD entry in the base CSV, if any.
     pub old: Option<CrdEntry<'a>>,
 }
 
 impl EntrySource<'_> {
-    /// The place in the list that its markers ask for.
+    /// Returns the markers' `order` argument, which positions the CRD in the list of owned CRDs.
     pub fn order(&self) -> Option<i64> {
         Arguments::merged(&self.markers).order
     }
@@ -54,7 +54,7 @@ impl EntrySource<'_> {
         entry
     }
 
-    /// `None` if the name in the base stands.
+    /// Returns the kind's plural name, or `None` to keep the CRD name that the base CSV has.
     fn plural(&self) -> Option<String> {
         let listed = self.listed.and_then(|kind| kind.plural.clone());
         let given = marked_plural(self.go_type.declared).or(listed);
@@ -64,7 +64,7 @@ impl EntrySource<'_> {
         Some(plural_of(&self.api.kind.to_lowercase()))
     }
 
-    /// Unlike on a field, the last marker's name counts.
+    /// Sets the CRD's display name from the last marker that has one. On fields, the first wins.
     fn update_display_name(&self, entry: &mut OwnedCrd) {
         let mut last_first = self.markers.iter().rev();
         if let Some(name) = last_first.find_map(|marker| marker.display_name.as_deref()) {

@@ -1,32 +1,32 @@
-//! Lists the fields below a resource's Go type, each with the path that a descriptor gives it.
+//! Lists the nested fields of a custom resource's Go type, each with its descriptor path.
 
 use std::collections::HashSet;
 
 use super::go::{Declared, NamedType, Packages, Scope, Type};
 use crate::model::olm::descriptor::Side;
 
-/// Types that each use the next one twice would otherwise take for ever.
+/// Limits the walk over Go types, which is exponential if each type uses the next type twice.
 const VISIT_LIMIT: usize = 200_000;
 const DEPTH: usize = 200;
 
-/// One side of a resource, field by field.
+/// All nested fields of a custom resource's `spec`, or of its `status`.
 #[derive(Default)]
 pub struct Fields<'a> {
     pub found: Vec<Field<'a>>,
-    /// The paths below which we cannot list the fields: maps, others' types and types that hold
-    /// themselves.
+    /// The paths whose nested fields cannot be listed, because the Go type is a map, is recursive
+    /// or is defined outside the project.
     pub open_paths: HashSet<String>,
 }
 
 pub struct Field<'a> {
     pub path: String,
     pub declared: &'a Declared,
-    /// Whether its package is under the APIs' folder, which is all that operator-sdk reads.
+    /// Whether the field's package is under `--apis-dir`, the only folder that operator-sdk reads.
     pub is_api: bool,
 }
 
 impl<'a> Fields<'a> {
-    /// `None` if the type has too many fields to list.
+    /// Lists the fields of a kind's spec or status. Returns `None` if there are too many.
     pub fn below(packages: &'a Packages, kind: NamedType<'a>, side: Side) -> Option<Fields<'a>> {
         let mut walk = Walk {
             packages,
@@ -43,7 +43,7 @@ impl<'a> Fields<'a> {
 
 struct Walk<'a> {
     packages: &'a Packages,
-    /// The named types that we are inside.
+    /// The stack of named types being visited, used to detect recursive types.
     entered: Vec<&'a Declared>,
     visits: usize,
     fields: Fields<'a>,
@@ -119,7 +119,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// One of Go's own types that has no fields. Any other unknown name may come from a dot import.
+/// Whether a type name is a Go primitive such as `int32` or `string`, which has no fields.
 fn is_basic_type(name: &str) -> bool {
     let unsized_name = name.trim_end_matches(|c: char| c.is_ascii_digit());
     ["bool", "byte", "float", "int", "rune", "string", "uint"].contains(&unsized_name)

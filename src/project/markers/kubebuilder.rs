@@ -1,9 +1,9 @@
-//! What kubebuilder's markers say about a type.
+//! Reads the `+kubebuilder:object:root` and `+kubebuilder:resource` markers on a Go type.
 
 use super::go::{Declared, Marker};
 use super::values::parse_pairs;
 
-/// Whether it is a resource's own type. That of a list of resources has the same marker.
+/// Whether a Go type is a custom resource: it has the root marker and is not a list with `Items`.
 pub fn is_root(declared: &Declared) -> bool {
     let is_list = declared.fields().iter().any(|field| field.name == "Items");
     !is_list && declared.markers.iter().any(says_root)
@@ -14,7 +14,7 @@ fn says_root(marker: &Marker) -> bool {
     rest.is_some_and(|rest| !rest.contains("false"))
 }
 
-/// The `path` in `+kubebuilder:resource`.
+/// Returns the resource's plural name from the `path` argument of `+kubebuilder:resource`.
 pub fn marked_plural(declared: &Declared) -> Option<String> {
     for marker in &declared.markers {
         let Some(arguments) = marker.text.strip_prefix("kubebuilder:resource:") else {

@@ -1,4 +1,4 @@
-//! What our markers say about a type or a field, and what can be wrong with one.
+//! Parses and validates `+operator-sdk:csv:customresourcedefinitions` markers on types and fields.
 
 use super::go::Marker;
 use super::values::{Value, parse_pairs};
@@ -8,7 +8,7 @@ use crate::model::olm::owned_crd::Resource;
 
 const NAME: &str = "operator-sdk:csv:customresourcedefinitions";
 
-/// What one marker says, or several together.
+/// The parsed arguments of one CSV marker, or the merged arguments of several.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arguments {
     pub side: Option<Side>,
@@ -16,11 +16,11 @@ pub struct Arguments {
     pub order: Option<i64>,
     pub x_descriptors: Vec<String>,
     pub resources: Vec<Resource>,
-    /// What operator-sdk takes, and most likely reads otherwise than was meant.
+    /// Warnings about arguments that operator-sdk accepts but that are probably mistakes.
     pub doubts: Vec<String>,
 }
 
-/// What a marker stands above.
+/// Whether a marker is attached to a Go type or to a struct field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Type,
@@ -36,7 +36,7 @@ impl Target {
     }
 }
 
-/// The arguments of each of our markers. Broken ones and near misses become findings.
+/// Parses the `+operator-sdk:csv` markers in `markers`, and reports malformed or misspelt ones.
 pub fn read_markers(
     markers: &[Marker],
     target: Target,
@@ -73,7 +73,7 @@ fn read_marker(marker: &Marker, target: Target) -> Result<Arguments, Finding> {
     Ok(arguments)
 }
 
-/// `None` if the marker has another name than ours.
+/// Returns the marker's argument text, or `None` if the marker's name is not `NAME`.
 fn after_name(marker: &Marker) -> Option<&str> {
     match marker.text.strip_prefix(NAME)? {
         "" => Some(""),
@@ -113,7 +113,7 @@ impl Arguments {
         Ok(arguments)
     }
 
-    /// Lists add up, and the first name and the last order count.
+    /// Merges several markers: lists are joined, and the first `displayName` and last `order` win.
     pub fn merged(all: &[Arguments]) -> Arguments {
         let mut merged = Arguments::default();
         for one in all {
@@ -155,7 +155,7 @@ impl Arguments {
 
     fn set_resources(&mut self, value: Value) -> Result<(), String> {
         let items = match value {
-            // `Pod;v1` is one resource, not two.
+            // `Pod;v1` is the kind and version of one resource, not a list of two resources.
             Value::Joined(_) => vec![value],
             _ => value.into_items(),
         };

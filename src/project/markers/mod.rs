@@ -1,4 +1,4 @@
-//! Descriptions of CRDs, from the `+operator-sdk:csv:customresourcedefinitions` markers in Go.
+//! Builds the CSV's owned CRDs from `+operator-sdk:csv:customresourcedefinitions` markers in Go.
 
 mod descriptors;
 mod entry;

@@ -1,4 +1,4 @@
-//! Decides which CRDs the base lists as owned, and in what order.
+//! Decides which CRDs the base CSV lists as owned, and in what order.
 
 use std::collections::{HashMap, HashSet};
 
@@ -16,10 +16,11 @@ use crate::model::olm::owned_crd::OwnedCrd;
 use crate::project::scaffold::ListedKind;
 use crate::text::source::{Placed, Pos};
 
-/// The order of an entry that gives none.
+/// The default `order` of an owned CRD, which sorts it after the CRDs whose markers set one.
 const LAST: i64 = i32::MAX as i64;
 
-/// The kinds that `PROJECT` or the base lists. If `PROJECT` lists none, every root type counts.
+/// Builds entries for the kinds in `PROJECT` and the base CSV. If `PROJECT` lists no kinds, every
+/// Go type with kubebuilder's root marker gets an entry.
 pub fn owned_crds<'a>(
     packages: &'a Packages,
     listed: &'a [ListedKind],
@@ -45,10 +46,10 @@ struct OwnedList<'a> {
     listed: HashMap<Api<'a>, &'a ListedKind>,
     old: &'a [CrdEntry<'a>],
     old_indexes: HashMap<Api<'a>, usize>,
-    /// The kinds that have an entry in `built` or `unlisted`.
+    /// The kinds that already have an entry in the `built` or `unlisted` field.
     described: HashSet<Api<'a>>,
     built: Vec<Ordered>,
-    /// The base's entries that have a Go type, but that `PROJECT` does not list.
+    /// The base CSV's entries for kinds that have a Go type but are not listed in `PROJECT`.
     unlisted: Vec<Ordered>,
 }
 
@@ -150,7 +151,7 @@ impl<'a> OwnedList<'a> {
             (entry.name().to_string(), entry.kind().to_string(), rank)
         });
 
-        // As in operator-sdk, an entry that only the base lists takes its index as its order.
+        // As in operator-sdk, an entry found only in the base CSV uses its index as its `order`.
         for (index, entry) in self.old.iter().enumerate() {
             if !self.described.contains(&entry.api()) {
                 all.push(Ordered {
@@ -170,7 +171,7 @@ fn read_type_markers(declared: &Declared, findings: &mut Vec<Finding>) -> Vec<Ar
     let mut faults = Vec::new();
     let markers = read_markers(&declared.markers, Target::Type, &mut faults);
 
-    // No entry is made from a type without a spec, so its markers cannot spoil one.
+    // A type with no `spec` field gets no entry, so errors in its markers need not fail the run.
     if declared.field_tagged(Side::Spec.name()).is_some() {
         findings.extend(faults);
     } else {
@@ -179,15 +180,15 @@ fn read_type_markers(declared: &Declared, findings: &mut Vec<Finding>) -> Vec<Ar
     markers
 }
 
-/// A broken marker is reported even where no resource reaches it.
+/// Reports malformed markers on a struct's fields, even if no custom resource uses the struct.
 fn check_field_markers(declared: &Declared, findings: &mut Vec<Finding>) {
     for field in declared.fields() {
         read_markers(&field.markers, Target::Field, findings);
     }
 }
 
-/// operator-sdk leaves alone an entry that `PROJECT` does not list, so what such an entry
-/// describes is the author's.
+/// Fills the base CSV's entry for a kind that `PROJECT` omits, but only if the entry has no details
+/// yet. operator-sdk never updates such an entry, so any details are hand-written.
 fn fill_if_bare(old: CrdEntry, source: &EntrySource, findings: &mut Vec<Finding>) -> OwnedCrd {
     let built = source.build(&mut Vec::new());
     let mut entry = OwnedCrd::copy_of(old);

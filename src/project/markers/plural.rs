@@ -1,6 +1,6 @@
-//! The plural that operator-sdk gives a kind when no marker, `PROJECT` or base has one.
+//! Pluralises a kind as operator-sdk does, if no marker, `PROJECT` or base CSV gives the plural.
 
-/// Whole words that stay as they are.
+/// Words whose plural is the same as the word itself.
 const UNCOUNTED: [&str; 11] = [
     "equipment",
     "fish",
@@ -15,7 +15,7 @@ const UNCOUNTED: [&str; 11] = [
     "species",
 ];
 
-/// Endings that no rule gives. The longest one that fits counts.
+/// Irregular endings, as pairs of singular and plural. The longest matching ending wins.
 const ENDINGS: [(&str, &str); 27] = [
     ("alias", "aliases"),
     ("axis", "axes"),
@@ -46,12 +46,12 @@ const ENDINGS: [(&str, &str); 27] = [
     ("virus", "viri"),
 ];
 
-/// Endings that are taken for a plural's.
+/// A word with one of these endings is assumed to be plural already.
 const PLURAL_ALREADY: [&str; 10] = [
     "children", "ia", "lice", "men", "mice", "octopi", "people", "s", "ta", "viri",
 ];
 
-/// `word` is in lower case.
+/// Returns the plural of `word`, which must be in lower case.
 pub fn plural_of(word: &str) -> String {
     irregular_plural(word).unwrap_or_else(|| regular_plural(word))
 }

@@ -1,6 +1,6 @@
-//! The step that the parsers of markers and of build constraints share.
+//! A scanning helper shared by the parsers of marker arguments and of Go build constraints.
 
-/// Moves past blanks, and then past `sign` if it is there.
+/// Advances `rest` past whitespace and an optional `sign`. Returns whether `sign` was there.
 pub fn skip(rest: &mut &str, sign: &str) -> bool {
     *rest = rest.trim_start();
     let Some(after) = rest.strip_prefix(sign) else {

@@ -1,20 +1,20 @@
-//! The syntax of any marker's arguments, as in `type=spec,xDescriptors={"a","b"}`.
+//! Parses the arguments of a Go marker, such as `type=spec,xDescriptors={"a","b"}`.
 
 use super::scan::skip;
 
-/// No marker of ours has more than a list of lists.
+/// The nesting limit for lists. No supported marker argument is deeper than a list of lists.
 const DEPTH: usize = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Text(String),
     List(Vec<Value>),
-    /// The older spelling of a list, `a;b`.
+    /// A list in the older marker syntax with semicolons, `a;b`.
     Joined(Vec<Value>),
 }
 
 impl Value {
-    /// `key` names the argument in an error.
+    /// Returns the value as a string, or an error that names the argument `key` if it is a list.
     pub fn into_text(self, key: &str) -> Result<String, String> {
         match self {
             Value::Text(text) => Ok(text),
@@ -22,7 +22,7 @@ impl Value {
         }
     }
 
-    /// A lone string is a list of one.
+    /// Returns the value as a list. A string gives one item, and an empty string gives none.
     pub fn into_items(self) -> Vec<Value> {
         match self {
             Value::List(items) | Value::Joined(items) => items,
@@ -37,7 +37,7 @@ impl Value {
     }
 }
 
-/// `key=value,key=value`
+/// Parses marker arguments of the form `key=value,key=value`.
 pub fn parse_pairs(mut rest: &str) -> Result<Vec<(&str, Value)>, String> {
     let mut pairs = Vec::new();
     while !rest.trim().is_empty() {
@@ -55,7 +55,7 @@ pub fn parse_pairs(mut rest: &str) -> Result<Vec<(&str, Value)>, String> {
     Ok(pairs)
 }
 
-/// One value, or several with `;` between them.
+/// Parses one value, or a list of values separated by `;`.
 fn parse_joined(rest: &mut &str, depth: usize) -> Result<Value, String> {
     let first = parse_value(rest, depth)?;
     if !rest.trim_start().starts_with(';') {
@@ -84,7 +84,7 @@ fn parse_value(rest: &mut &str, depth: usize) -> Result<Value, String> {
     Ok(Value::Text(text))
 }
 
-/// What follows a `{`.
+/// Parses the items of a list, starting after its opening `{`.
 fn parse_list(rest: &mut &str, depth: usize) -> Result<Value, String> {
     let mut items = Vec::new();
     while !skip(rest, "}") {
@@ -107,14 +107,14 @@ fn parse_bare_string(rest: &mut &str) -> String {
     text.trim().to_owned()
 }
 
-/// What follows an opening backtick.
+/// Parses a Go raw string, starting after its opening backtick.
 fn parse_raw_string(rest: &mut &str) -> Option<String> {
     let (text, after) = rest.split_once('`')?;
     *rest = after;
     Some(text.to_owned())
 }
 
-/// What follows the opening quote of a Go string.
+/// Parses a double-quoted Go string, starting after its opening quote.
 fn parse_quoted_string(rest: &mut &str) -> Option<String> {
     let mut bytes = Vec::new();
     loop {
@@ -129,7 +129,7 @@ fn parse_quoted_string(rest: &mut &str) -> Option<String> {
     }
 }
 
-/// Adds what follows a backslash to `bytes`.
+/// Decodes a Go escape sequence, starting after its backslash, and appends the result to `bytes`.
 fn parse_escape(rest: &mut &str, bytes: &mut Vec<u8>) -> Option<()> {
     let letter = *rest.as_bytes().first()?;
     if let Some(byte) = simple_escape(letter) {

@@ -1,4 +1,4 @@
-//! Older releases of operator-sdk join a comment's lines. A base written that way stays that way.
+//! Joins the lines of Go comments if the base CSV does, as older operator-sdk versions wrote it.
 
 use std::collections::HashSet;
 
@@ -14,7 +14,7 @@ pub enum Wrapping {
 }
 
 impl Wrapping {
-    /// How the base's entries show the types' comments.
+    /// Detects whether the base CSV's descriptions keep or join the lines of the Go comments.
     pub fn of(packages: &Packages, entries: &[CrdEntry]) -> Wrapping {
         let descriptions: HashSet<Text> = entries.iter().map(|it| it.description()).collect();
         for go_type in packages.iter().flat_map(Package::types) {
@@ -26,7 +26,7 @@ impl Wrapping {
         Wrapping::Kept
     }
 
-    /// The old text stands while it has the comment's words, or there is no comment.
+    /// Turns a Go comment into a description. Keeps `old` if `doc` is empty or has the same words.
     pub fn description(self, doc: &str, old: Option<Text>) -> Node {
         if let Some(old) = old
             && (doc.is_empty() || same_words(doc, old.or_empty()))

@@ -1,13 +1,13 @@
-//! Which comments belong to a Go declaration, and the description that they make.
+//! Finds the comments that belong to a Go declaration, and turns them into a description.
 
 use tree_sitter::Node;
 
-/// A declaration and the comments above it, in the two groups that controller-gen reads.
+/// A Go declaration, with the two groups of comments above it that controller-gen reads.
 pub struct Commented<'t> {
     pub node: Node<'t>,
-    /// The last group that a blank line parts from the declaration.
+    /// The nearest group of comments that is separated from the declaration by a blank line.
     pub earlier: Vec<Node<'t>>,
-    /// The group right above the declaration.
+    /// The doc comment: the group of comments directly above the declaration.
     pub doc: Vec<Node<'t>>,
 }
 
@@ -15,11 +15,11 @@ pub fn children(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).collect()
 }
 
-/// The children that are code, each with its comments.
+/// Returns a syntax node's children other than comments, each with the comments above it.
 pub fn commented_children(parent: Node) -> Vec<Commented> {
     let mut all = Vec::new();
     let mut groups: Vec<Vec<Node>> = Vec::new();
-    // A comment on a row with code is about that code, not about what follows.
+    // Track the last line with code, since a trailing comment does not document the next item.
     let mut code_row = parent.parent().map(|_| parent.start_position().row);
 
     for node in children(parent) {
@@ -44,13 +44,13 @@ pub fn commented_children(parent: Node) -> Vec<Commented> {
     all
 }
 
-/// Whether no blank line lies between a group of comments and a row.
+/// Whether a group of comments ends on line `row` or on the line directly above it.
 fn reaches_row(group: &[Node], row: usize) -> bool {
     let last = group.last();
     last.is_some_and(|last| last.end_position().row + 1 >= row)
 }
 
-/// A doc comment as Kubernetes publishes it: without `TODO` lines, and up to a line of `---`.
+/// Converts a doc comment to a description as Kubernetes does: drops `TODO` lines, stops at `---`.
 pub fn description(comments: &[&str]) -> String {
     let mut kept = Vec::new();
     let mut in_code = false;
@@ -68,7 +68,7 @@ pub fn description(comments: &[&str]) -> String {
     kept.join("\n").trim_matches('\n').to_owned()
 }
 
-/// The lines without comment signs, directives and repeated blank lines.
+/// Returns the comments' lines without `//` or `/* */`, directives and repeated blank lines.
 fn prose_lines<'a>(comments: &[&'a str]) -> Vec<&'a str> {
     let mut lines = Vec::new();
     for comment in comments {
@@ -85,7 +85,7 @@ fn prose_lines<'a>(comments: &[&'a str]) -> Vec<&'a str> {
     lines
 }
 
-/// A line for a tool, such as `go:generate`.
+/// Whether a comment line is a directive for a tool, such as `go:generate`.
 fn is_directive(line: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     let Some((tool, rest)) = line.split_once(':') else {

@@ -1,4 +1,4 @@
-//! The little that descriptors need from Go source: imports, types and their comments.
+//! Parses the parts of Go source that CSV descriptors need: imports, types and their comments.
 
 pub mod build_tags;
 mod comments;
@@ -16,24 +16,24 @@ pub struct File {
     pub package: String,
     pub imports: Vec<Import>,
     pub types: Vec<Declared>,
-    /// Every marker outside a struct, among them the package's.
+    /// The markers in the file's top-level comments, including the package's `+groupName`.
     pub markers: Vec<Marker>,
     pub syntax_error: Option<Pos>,
 }
 
 #[derive(Debug)]
 pub struct Import {
-    /// The name that the file gives it.
+    /// The import's alias, as in `import alias "path"`.
     pub alias: Option<String>,
     pub path: String,
 }
 
-/// A named type, or a field.
+/// The declaration of a named Go type or of a struct field.
 #[derive(Debug)]
 pub struct Declared {
-    /// Empty for an embedded field.
+    /// The name of the type or field. Empty for an embedded field.
     pub name: String,
-    /// The value of the `json` tag.
+    /// The value of the field's `json` struct tag, such as `size,omitempty`.
     pub tag: String,
     pub shape: Type,
     pub doc: String,
@@ -47,15 +47,15 @@ pub enum Type {
         name: String,
     },
     List(Box<Type>),
-    /// A marker's path goes through a map's values without naming a key.
+    /// A map, with the type of its values. A descriptor's path has no segment for the map's key.
     Map(Box<Type>),
-    /// A pointer, which adds nothing to a descriptor's path.
+    /// A pointer, parenthesised or generic type, which is treated as the type that it wraps.
     Through(Box<Type>),
     Struct(Vec<Declared>),
     Other,
 }
 
-/// A comment that starts with `+`, without that sign.
+/// A Go marker comment such as `// +kubebuilder:object:root`. `text` omits the `// +`.
 #[derive(Clone, Debug)]
 pub struct Marker {
     pub text: String,
@@ -63,7 +63,7 @@ pub struct Marker {
 }
 
 impl Declared {
-    /// None unless it is a struct.
+    /// Returns the struct's fields, or an empty slice if this type is not a struct.
     pub fn fields(&self) -> &[Declared] {
         match &self.shape {
             Type::Struct(fields) => fields,
@@ -71,7 +71,7 @@ impl Declared {
         }
     }
 
-    /// The field whose `json` tag gives it this key.
+    /// Finds the struct field whose `json` tag has the name `key`.
     pub fn field_tagged(&self, key: &str) -> Option<&Declared> {
         self.fields().iter().find(|field| field.tag_name() == key)
     }
@@ -80,7 +80,7 @@ impl Declared {
         self.tag == "-" || self.name.starts_with(char::is_lowercase)
     }
 
-    /// A field's key in JSON. `None` if its own fields stand in its place.
+    /// Returns a field's JSON key, or `None` if the field is inlined into its parent.
     pub fn json_key(&self) -> Option<&str> {
         let mut options = self.tag.split(',').skip(1);
         if options.any(|option| option == "inline") {

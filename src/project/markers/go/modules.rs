@@ -1,4 +1,4 @@
-//! The project's Go modules, which say what folder an import path stands for.
+//! Finds the project's Go modules, in order to map import paths to folders.
 
 use std::path::{Path, PathBuf};
 
@@ -14,12 +14,12 @@ pub struct Modules(Vec<Module>);
 #[derive(Debug)]
 struct Module {
     import_path: String,
-    /// Absolute.
+    /// The absolute path of the module's root folder.
     folder: PathBuf,
 }
 
 impl Modules {
-    /// The modules inside and around the folder `root`. `files` are those under it.
+    /// Reads each `go.mod` in, below or above `root`. `files` lists the files under `root`.
     pub fn read(root: &Path, files: &[PathBuf], sources: &mut Sources) -> Result<Modules, Finding> {
         let mut modules = Vec::new();
         for file in files {
@@ -39,7 +39,7 @@ impl Modules {
         Ok(Modules(modules))
     }
 
-    /// The folder in the module that matches most of the import path.
+    /// Maps an import path to a folder, using the module whose path is the longest prefix of it.
     pub fn folder_of(&self, import: &str) -> Option<PathBuf> {
         let mut matches = Vec::new();
         for module in &self.0 {
@@ -67,8 +67,8 @@ impl Module {
         })
     }
 
-    /// The types may be a vendored module, whose packages import each other by the path below
-    /// `vendor`.
+    /// If `root` is inside a `vendor` folder, treats it as a module whose import path is its path
+    /// below `vendor`, so that its packages can import each other.
     fn vendored(root: &Path) -> Option<Module> {
         let vendor = root.ancestors().find(|folder| folder.ends_with("vendor"))?;
         let import_path = root.strip_prefix(vendor).ok()?;

@@ -1,4 +1,4 @@
-//! The Go packages under the APIs' folder, and those of the same project that their types use.
+//! Loads the Go packages under `--apis-dir`, and the project's other packages that they import.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -11,19 +11,19 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::text::source::Pos;
 use crate::{disk, parallel};
 
-/// A byte of Go takes about as long to parse as this many bytes of YAML.
+/// How many times slower Go is to parse than YAML, per byte. Used to size parallel work.
 const PARSE_COST: usize = 20;
 
 #[derive(Debug)]
 pub struct Packages {
-    /// By absolute folder.
+    /// The loaded Go packages, keyed by the absolute path of their folder.
     packages: BTreeMap<PathBuf, Package>,
     modules: Modules,
 }
 
 #[derive(Debug, Default)]
 pub struct Package {
-    /// Whether it lies under the APIs' folder.
+    /// Whether the package is under `--apis-dir`, rather than only imported from there.
     pub is_api: bool,
     files: Vec<File>,
     types_by_name: HashMap<String, TypeIndex>,
@@ -35,14 +35,14 @@ struct TypeIndex {
     in_file: usize,
 }
 
-/// Where a name is looked up.
+/// The Go package and file in which a type name is resolved.
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     pub package: &'a Package,
     file: &'a File,
 }
 
-/// A type, and the scope of the names that it uses.
+/// A named Go type, with the scope in which to resolve the type names that it uses.
 #[derive(Clone, Copy)]
 pub struct NamedType<'a> {
     pub scope: Scope<'a>,
@@ -95,7 +95,7 @@ impl Packages {
         Ok(())
     }
 
-    /// Follows imports within the project until they lead to nothing new.
+    /// Loads the project's packages that the loaded packages import, directly or transitively.
     fn read_imported(&mut self, report: &mut Report) -> Result<(), Finding> {
         let is_source_file = |path: &Path| is_source(path) && !disk::is_folder(path);
         loop {
@@ -111,7 +111,7 @@ impl Packages {
         }
     }
 
-    /// The project's folders that files with structs import and that are not read yet.
+    /// Returns the project's unread package folders that files with exported types import.
     fn unread_imports(&self) -> IndexSet<PathBuf> {
         let mut folders = IndexSet::new();
         for file in self.iter().flat_map(|package| &package.files) {
@@ -134,7 +134,7 @@ impl Packages {
         self.packages.values()
     }
 
-    /// The type that `import.name` or `name` refers to, if it is the project's own.
+    /// Resolves the Go type `import.name` or `name`. `None` if the project does not define it.
     pub fn resolve<'a>(
         &'a self,
         scope: Scope<'a>,
@@ -143,7 +143,7 @@ impl Packages {
     ) -> Option<NamedType<'a>> {
         match import {
             Some(import) => self.find_imported(scope.file, import, name),
-            // An import as `.` brings its names into the file.
+            // An unqualified name is in the same package, or comes from a dot import.
             None => {
                 let own = scope.package.find(name);
                 own.or_else(|| self.find_imported(scope.file, ".", name))
@@ -170,7 +170,7 @@ impl Package {
         self.files.first().map_or("", |file| &file.package)
     }
 
-    /// The value of a package marker such as `groupName`.
+    /// Returns the value of a package-level marker such as `+groupName`.
     pub fn setting(&self, key: &str) -> Option<&str> {
         let mut markers = self.files.iter().flat_map(|file| &file.markers);
         markers.find_map(|marker| value_of(marker, key))
@@ -215,7 +215,7 @@ fn not_valid_go(pos: Pos) -> Finding {
         .help("correct it; `go vet` says more")
 }
 
-/// The value in `key=value` or `key:=value`.
+/// Returns the value of a marker of the form `key=value` or `key:=value`.
 fn value_of<'a>(marker: &'a Marker, key: &str) -> Option<&'a str> {
     let after_key = marker.text.strip_prefix(key)?.trim_start_matches(':');
     let value = after_key.strip_prefix('=')?;
@@ -226,7 +226,7 @@ fn is_exported_type(declared: &Declared) -> bool {
     declared.name.starts_with(char::is_uppercase) && !matches!(declared.shape, Type::Other)
 }
 
-/// Whether the pattern `./...` reaches a file or folder.
+/// Whether Go's package pattern `./...` would include a file or folder.
 fn is_seen_by_go(path: &Path) -> bool {
     let name = disk::name_of(path);
     if disk::is_folder(path) {

@@ -1,4 +1,4 @@
-//! Reads one Go file, through tree-sitter's syntax tree.
+//! Parses one Go file with tree-sitter, and extracts its imports, types and markers.
 
 use tree_sitter::{Node, Parser, Tree};
 
@@ -6,7 +6,7 @@ use super::comments::{Commented, children, commented_children, description};
 use super::{Declared, File, Import, Marker, Type};
 use crate::text::source::Pos;
 
-/// Struct literals nest no deeper in real code, and we follow them by recursion.
+/// The nesting limit for Go type expressions, which keeps our recursion from overflowing the stack.
 const DEPTH: usize = 32;
 
 pub fn parse(text: &str, start: Pos) -> File {
@@ -33,7 +33,7 @@ fn syntax_tree(text: &str) -> Option<Tree> {
 struct Reader<'a> {
     text: &'a str,
     start: Pos,
-    /// Those of the generic type that is being read, such as `T`.
+    /// The type parameters, such as `T`, of the generic type that is being read.
     parameters: Vec<&'a str>,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
                 "import_declaration" => self.read_imports(node, &mut file.imports),
                 "type_declaration" => self.read_types(&declaration, &mut file.types),
                 "ERROR" => {}
-                // A function's body may use syntax that is newer than the grammar.
+                // Ignore errors in functions and the like, which may use newer Go than our grammar.
                 _ => continue,
             }
             if file.syntax_error.is_none() {
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read_types(&self, declaration: &Commented, types: &mut Vec<Declared>) {
-        // In `type ( .. )` each type has its own comments.
+        // In a grouped `type ( .. )` declaration, each type has its own comments.
         let after_keyword = declaration.node.child(1);
         let is_group = after_keyword.is_some_and(|token| token.kind() == "(");
 
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
 
         let inner = |child| Box::new(self.read_type(child, depth + 1));
         match node.kind() {
-            // It may stand for any type.
+            // A type parameter can be any type, so its fields are unknown.
             "type_identifier" if self.parameters.contains(&self.text_of(node)) => Type::Other,
             "type_identifier" => Type::Named {
                 import: None,
@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
         fields
     }
 
-    /// `A, B int` has two, and an embedded field has one that is empty.
+    /// Returns a field declaration's names: two for `A, B int`, and `""` for an embedded field.
     fn field_names(&self, field: Node) -> Vec<&'a str> {
         let mut names = Vec::new();
         for name in field.children_by_field_name("name", &mut field.walk()) {
@@ -207,7 +207,7 @@ impl<'a> Reader<'a> {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
 
-    /// The text of the child that the grammar calls `part`. Empty if there is none.
+    /// Returns the text of the child node with the grammar field name `part`, or `""` if none.
     fn part_text(&self, node: Node, part: &str) -> &'a str {
         let child = node.child_by_field_name(part);
         child.map_or("", |child| self.text_of(child))
@@ -218,7 +218,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The value of `json` among a field's tags.
+/// Extracts the value of the `json` key from a Go struct tag.
 fn json_tag(tags: &str) -> Option<String> {
     let tags = tags.replace("\\\"", "\"");
     let (_, rest) = tags.split_once("json:\"")?;
