@@ -1,4 +1,4 @@
-//! The library's public face.
+//! The library's public API, which generates and validates bundles in memory.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -22,63 +22,63 @@ use crate::text::source::{Pos, Sources};
 const MANIFESTS: &str = "<manifests>";
 const SETTINGS: &str = "<settings>";
 
-/// What decides a bundle, apart from its manifests.
+/// The inputs of [`generate()`] other than the manifests.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The package's name.
+    /// The name of the operator's OLM package.
     pub package: String,
-    /// The operator's semantic version, or nothing for the base CSV's.
+    /// The operator's semantic version. If empty, the version in the base CSV is used.
     pub version: String,
-    /// The text of a `bundlesmith.yaml`. Only the files that it names, and `useImageDigests`,
-    /// reach beyond memory. `variants`, `outputDir` and `dockerfile` are for the command alone.
-    /// An `imageLock` is read, and never written.
+    /// The text of a `bundlesmith.yaml`. The library reads the files that the text names, and uses
+    /// the network only for `useImageDigests`. It reads an `imageLock` but never writes one.
+    /// `variants`, `outputDir` and `dockerfile` apply only to the command-line tool.
     pub settings: String,
-    /// The CSV's `createdAt`.
+    /// The time to write into the CSV's `createdAt` annotation.
     pub created_at: SystemTime,
 }
 
-/// A bundle in memory.
+/// A generated bundle, held in memory.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Generated {
-    /// Contents by path within the bundle, such as `metadata/annotations.yaml`.
+    /// Each file's contents, keyed by its path in the bundle, such as `metadata/annotations.yaml`.
     pub files: BTreeMap<String, Vec<u8>>,
-    /// The Dockerfile, for a bundle in the folder `bundle`.
+    /// The text of the bundle's Dockerfile, which assumes that the files are in a folder `bundle`.
     pub dockerfile: String,
-    /// Warnings and notes.
+    /// The warnings and notes that were reported while generating the bundle.
     pub findings: Vec<Finding>,
 }
 
-/// One problem, with its cause and its fix.
+/// An error, warning or note about the input, with its cause and its fix.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// Its heading in the manual, such as `webhook-no-deployment`.
+    /// The code under which the manual explains the finding, such as `webhook-no-deployment`.
     pub code: &'static str,
-    /// How grave it is.
+    /// Whether the finding is an error, a warning or a note.
     pub severity: Severity,
-    /// The cause, in one sentence.
+    /// The cause of the finding, in one sentence.
     pub message: String,
-    /// What to do about it. Empty for a note.
+    /// Advice on how to fix the problem. Empty for a note.
     pub fix: String,
-    /// Where it is, if it is anywhere in particular.
+    /// The position in the input that the finding points to, if there is one.
     pub place: Option<Place>,
 }
 
-/// A position in the input.
+/// A file, line and column in the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
-    /// A file's name, `<manifests>` or `<settings>`.
+    /// The file's name, or `<manifests>` or `<settings>` for text that was passed in memory.
     pub file: String,
-    /// Counted from 1.
+    /// The line number, starting at 1.
     pub line: usize,
-    /// In characters, counted from 1.
+    /// The column number in characters, starting at 1.
     pub column: usize,
 }
 
-/// A run that found errors.
+/// The error that [`generate()`] and [`validate()`] return when any finding is an error.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", error_lines(findings))]
 #[non_exhaustive]
@@ -88,8 +88,8 @@ pub struct Failure {
 }
 
 impl Options {
-    /// With no settings, and created at the start of 1970, so that the same input gives the same
-    /// bundle.
+    /// Returns options with no settings. `created_at` is the Unix epoch, so that the same input
+    /// always gives the same bundle.
     pub fn new(package: impl Into<String>, version: impl Into<String>) -> Options {
         Options {
             package: package.into(),
@@ -116,8 +116,8 @@ pub fn generate(manifests: &str, options: &Options) -> Result<Generated, Failure
     }
 }
 
-/// Holds a bundle's files to the default rules of `bundlesmith bundle validate`, and returns the
-/// warnings and notes.
+/// Checks a bundle's files against the default rules of `bundlesmith bundle validate`. Returns the
+/// warnings and notes if there is no error.
 pub fn validate(files: BTreeMap<String, Vec<u8>>) -> Result<Vec<Finding>, Failure> {
     let mut report = Report::new(Stage::Validate);
     let outcome = check_files(files, &mut report);
@@ -131,7 +131,7 @@ pub fn validate(files: BTreeMap<String, Vec<u8>>) -> Result<Vec<Finding>, Failur
     }
 }
 
-/// The bundle without its findings, which are in the report.
+/// Generates the bundle. Findings go into `report`, and the result's `findings` is left empty.
 fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Outcome<Generated> {
     let mut recipe = read_recipe(options, report)?;
     let created_at = Timestamp::try_from(options.created_at).map_err(|_| invalid_time())?;
@@ -205,7 +205,7 @@ fn public_findings(report: &Report) -> Vec<Finding> {
             place: public_place(finding.pos, &report.sources),
         });
     }
-    // The library promises the errors last.
+    // Sort by severity, because `Failure::findings` is documented to have the errors last.
     findings.sort_by_key(|finding| finding.severity);
     findings
 }

@@ -1,6 +1,6 @@
 //! Turns Kubernetes manifests into an Operator Lifecycle Manager bundle.
 //!
-//! [`generate()`] and [`validate()`] work in memory, and give the same files and findings as the command.
+//! [`generate()`] and [`validate()`] work in memory, and give the same results as the CLI.
 //!
 //! ```
 //! let manifests = "
