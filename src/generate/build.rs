@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::adjust::{self, Adjusted};
 use super::assemble::decorate::decorate;
 use super::assemble::{self, Facts, chart};
-use super::audit::{self, Ledger};
+use super::audit::{self, AuditInput};
 use super::replace::replace_images;
 use super::resolve::certificates::Certificates;
 use super::resolve::permissions::permissions;
@@ -127,11 +127,11 @@ fn compile(
             shipped.remove(&sample.id);
         }
     }
-    let mut superseded = certificates.accounted_for();
+    let mut superseded = certificates.superseded();
     superseded.extend(&input.superseded);
     let mut own_secrets = certificates.own_secrets();
     own_secrets.extend_from_slice(&input.replaced);
-    let mut ledger = Ledger {
+    let mut audit_input = AuditInput {
         facts: &facts,
         certificates: &certificates,
         base,
@@ -142,10 +142,10 @@ fn compile(
         superseded: &superseded,
         own_secrets: &own_secrets,
     };
-    audit::report_losses(&ledger, findings);
+    audit::report_losses(&audit_input, findings);
     let patched = patch_csv(csv.view());
-    ledger.csv = patched.as_ref().unwrap_or(&csv).view();
-    audit::check_patched(&ledger, findings);
+    audit_input.csv = patched.as_ref().unwrap_or(&csv).view();
+    audit::check_patched(&audit_input, findings);
     Compiled {
         csv: patched.unwrap_or(csv),
         samples: examples,

@@ -22,7 +22,7 @@ use crate::text::source::Pos;
 
 /// The settings and output paths of one bundle to generate.
 #[derive(Debug)]
-pub struct Product {
+pub struct BundleSpec {
     pub variant: Option<Variant>,
     pub recipe: Recipe,
     pub destination: Destination,
@@ -30,7 +30,7 @@ pub struct Product {
 
 #[derive(Debug)]
 pub struct Job {
-    pub products: Vec<Product>,
+    pub products: Vec<BundleSpec>,
     /// The output folders of the variants that this run does not build.
     pub other_folders: Vec<PathBuf>,
     /// Where to read the manifests. `None` if this run generates only the metadata.
@@ -54,7 +54,7 @@ pub enum Action {
 }
 
 #[derive(Debug, Default)]
-pub struct Done {
+pub struct BundleSummary {
     /// The text for stdout: the manifests with `--stdout`, or the diffs with `--check`.
     pub printed: String,
     pub files: usize,
@@ -62,9 +62,9 @@ pub struct Done {
 }
 
 #[derive(Debug)]
-pub struct Finished {
+pub struct JobSummary {
     /// The result for each generated bundle, in the job's order.
-    pub products: Vec<Done>,
+    pub products: Vec<BundleSummary>,
     /// With `--check`, the diffs of the image lock files that are out of date.
     pub lock_diffs: String,
     pub written_locks: Vec<PathBuf>,
@@ -72,7 +72,7 @@ pub struct Finished {
 
 impl Job {
     /// Generates all of the job's bundles. If any bundle fails, nothing is written.
-    pub fn run(&mut self, report: &mut Report) -> Outcome<Finished> {
+    pub fn run(&mut self, report: &mut Report) -> Outcome<JobSummary> {
         if self.input.is_none() && !self.metadata {
             return Err(nothing_to_generate().into());
         }
@@ -100,9 +100,9 @@ impl Job {
         report.stop_on_errors()?;
 
         let changed = self.write(&plans, &lock_updates)?;
-        let mut done = Vec::new();
+        let mut summaries = Vec::new();
         for ((task, plan), bundle) in self.tasks().zip(&plans).zip(&bundles) {
-            done.push(report.within(task.variant, |report| {
+            summaries.push(report.within(task.variant, |report| {
                 Ok(task.conclude(plan, bundle.as_ref(), &changed, report))
             }));
         }
@@ -116,8 +116,8 @@ impl Job {
             lock_diffs = locks::check(&lock_updates, report);
             lock_updates.clear();
         }
-        Ok(Finished {
-            products: Report::all_of(done)?,
+        Ok(JobSummary {
+            products: Report::all_of(summaries)?,
             lock_diffs,
             written_locks: lock_updates.into_iter().map(|lock| lock.path).collect(),
         })
@@ -319,25 +319,25 @@ impl<'a> Task<'a> {
         bundle: Option<&Bundle>,
         changed: &[PathBuf],
         report: &mut Report,
-    ) -> Done {
-        let mut done = Done {
+    ) -> BundleSummary {
+        let mut summary = BundleSummary {
             files: plan.file_count(),
-            ..Done::default()
+            ..BundleSummary::default()
         };
         if self.job.action == Action::Check {
             let diffs = plan.check(report);
-            done.changed = diffs.len();
-            done.printed = diffs.concat();
+            summary.changed = diffs.len();
+            summary.printed = diffs.concat();
         } else {
-            done.changed = plan.report_written(changed, report);
+            summary.changed = plan.report_written(changed, report);
         }
 
         if self.job.action == Action::Print
             && let Some(bundle) = bundle
         {
-            done.printed = stream::manifests(bundle);
+            summary.printed = stream::manifests(bundle);
         }
-        done
+        summary
     }
 }
 

@@ -81,17 +81,17 @@ impl<'a> Patcher<'a> {
         }
     }
 
-    fn wants(&mut self, object: &Object, first_name: &str) -> bool {
+    fn wants(&mut self, object: &Object, old_name: &str) -> bool {
         let kind = object.kind_name().to_owned();
         self.seen.push((kind, object.name().to_owned()));
         let mut targets = self.patches.iter().map(|patch| &patch.target);
-        targets.any(|target| target.matches(object, first_name))
+        targets.any(|target| target.matches(object, old_name))
     }
 
     /// Applies all matching patches to an object. Returns `None` if a patch deletes it or fails.
-    fn patch(&mut self, object: Object, first_name: &str, report: &mut Report) -> Option<Object> {
+    fn patch(&mut self, object: Object, old_name: &str, report: &mut Report) -> Option<Object> {
         let mut findings = Vec::new();
-        let patched = self.apply_all(object, first_name, &report.sources, &mut findings);
+        let patched = self.apply_all(object, old_name, &report.sources, &mut findings);
         report.extend(findings);
         patched.unwrap_or_else(|finding| {
             report.add(finding);
@@ -102,13 +102,13 @@ impl<'a> Patcher<'a> {
     fn apply_all(
         &mut self,
         mut object: Object,
-        first_name: &str,
+        old_name: &str,
         sources: &Sources,
         findings: &mut Vec<Finding>,
     ) -> Result<Option<Object>, Finding> {
         let size = object.size;
         for (patch, has_matched) in self.patches.iter().zip(&mut self.has_matched) {
-            if !patch.target.matches(&object, first_name) {
+            if !patch.target.matches(&object, old_name) {
                 continue;
             }
             *has_matched = true;

@@ -10,7 +10,7 @@ use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::parameter::{LocatedContainer, Parameter};
 
 /// The kinds of object whose name is often passed to a program in an argument or env var.
-const TOLD_KINDS: [&str; 4] = ["ConfigMap", "Secret", "Service", "ServiceAccount"];
+const KINDS_IN_PARAMETERS: [&str; 4] = ["ConfigMap", "Secret", "Service", "ServiceAccount"];
 
 /// One object's kind, name and namespace, before and after patching.
 struct History {
@@ -32,7 +32,7 @@ pub fn follow(objects: &mut [Object], old: &[Identity]) -> Vec<Finding> {
     for (object, old) in objects.iter_mut().zip(old) {
         object.follow_renames(&old.namespace, &|reference| histories.renamed(reference));
     }
-    left_behind(objects, old, &new)
+    stale_parameters(objects, old, &new)
 }
 
 impl Histories {
@@ -66,11 +66,11 @@ impl Histories {
 }
 
 /// Reports the container arguments and env vars that still use the old name of a renamed object.
-fn left_behind(objects: &[Object], old: &[Identity], new: &[Identity]) -> Vec<Finding> {
+fn stale_parameters(objects: &[Object], old: &[Identity], new: &[Identity]) -> Vec<Finding> {
     let in_use: HashSet<_> = new.iter().map(|it| it.name.as_str()).collect();
     let mut gone = HashMap::new();
     for (old, new) in old.iter().zip(new) {
-        if TOLD_KINDS.contains(&old.kind.as_str()) && !in_use.contains(old.name.as_str()) {
+        if KINDS_IN_PARAMETERS.contains(&old.kind.as_str()) && !in_use.contains(old.name.as_str()) {
             gone.insert(old.name.as_str(), new);
         }
     }

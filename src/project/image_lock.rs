@@ -71,7 +71,7 @@ impl ImageLock {
     fn edited(&self, original: &Original, report: &mut Report) -> Result<Vec<u8>, Finding> {
         let old_text = report.sources.text_from(original.start);
         let new_text = self.edit(old_text, original.start);
-        let Some(new_text) = new_text.filter(|text| self.is_said_by(text)) else {
+        let Some(new_text) = new_text.filter(|text| self.has_same_entries(text)) else {
             let cause = "the image lock cannot be edited without changing something else in it";
             let fix = edit::remedy(old_text);
             return Err(Code::Uneditable.at(original.start, cause).help(fix));
@@ -98,7 +98,7 @@ impl ImageLock {
         edit::apply(text, vec![replacement])
     }
 
-    fn is_said_by(&self, text: &str) -> bool {
+    fn has_same_entries(&self, text: &str) -> bool {
         let entries = parse(text, Pos::NONE).and_then(|tree| lock::read(&tree));
         entries.is_ok_and(|entries| entries == self.entries)
     }

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::repoint::{Repoint, olm_key};
 use crate::finding::{Code, Finding, list};
-use crate::generate::resolve::certificates::{Certificates, Maker, Mounted};
+use crate::generate::resolve::certificates::{Certificates, Mounted, SecretCreator};
 use crate::generate::resolve::own_secrets::OwnSecret;
 use crate::generate::resolve::serving::Served;
 use crate::generate::resolve::webhooks::Route;
@@ -32,7 +32,7 @@ pub struct Plan {
     /// The keys of pod annotations that may hold a checksum of a removed Secret.
     checksums: HashSet<String>,
     /// CRDs that keep their CA, because their conversion webhook has no Deployment in the input.
-    foreign: HashSet<ObjectId>,
+    external_crds: HashSet<ObjectId>,
     /// The certificate Secrets that OLM's Secret replaces, which the audit checks later.
     pub replaced: Vec<OwnSecret>,
 }
@@ -47,10 +47,10 @@ impl Plan {
     ) -> Result<Plan, Vec<Finding>> {
         let certificates = Certificates::new(objects, routes);
         let mut plan = Plan::default();
-        let mut doubts = Vec::new();
+        let mut errors = Vec::new();
         for (&id, served) in &certificates.served {
-            let volumes = serving_volumes(&certificates, served, named).unwrap_or_else(|doubt| {
-                doubts.push(doubt);
+            let volumes = serving_volumes(&certificates, served, named).unwrap_or_else(|error| {
+                errors.push(error);
                 Vec::new()
             });
             for mounted in volumes {
@@ -60,29 +60,29 @@ impl Plan {
                     .entry(id)
                     .or_default()
                     .push(Repoint::of(served.deployment.pod(), &mounted));
-                if let Maker::Input(secret) = mounted.maker {
+                if let SecretCreator::Input(secret) = mounted.maker {
                     plan.drop_secret(secret, sources);
                 }
             }
         }
-        for secret in idle_authorities(objects, &certificates) {
+        for secret in unused_ca_secrets(objects, &certificates) {
             plan.drop_secret(secret, sources);
         }
         for route in routes {
             if route.kind.is_conversion() && route.backend.is_err() {
-                plan.foreign.insert(route.owner.id);
+                plan.external_crds.insert(route.owner.id);
             }
         }
         for name in named {
             let mut servers = certificates.served.values();
             if servers.all(|served| named_volume(name, served.deployment).is_none()) {
-                doubts.push(no_such_volume(name));
+                errors.push(no_such_volume(name));
             }
         }
-        if doubts.is_empty() {
+        if errors.is_empty() {
             Ok(plan)
         } else {
-            Err(doubts)
+            Err(errors)
         }
     }
 
@@ -107,7 +107,7 @@ impl Plan {
         for object in objects {
             let removed = match object.kind {
                 Kind::Deployment => self.change_deployment(object, findings),
-                Kind::Crd if !self.foreign.contains(&object.id) => remove_authority(object),
+                Kind::Crd if !self.external_crds.contains(&object.id) => remove_authority(object),
                 _ => continue,
             };
             for Removed { key, pos } in removed {
@@ -167,7 +167,7 @@ fn serving_volumes<'a>(
 
     let volumes: HashSet<_> = chosen.iter().map(Mounted::volume_name).collect();
     let has_one_secret_each = volumes.len() == chosen.len();
-    let is_settled = !named.is_empty() || choices.is_empty() || served.is_clear(&chosen);
+    let is_settled = !named.is_empty() || choices.is_empty() || served.is_unambiguous(&chosen);
     if has_one_secret_each && is_settled {
         return Ok(chosen);
     }
@@ -198,7 +198,7 @@ fn no_such_volume(name: &str) -> Finding {
 }
 
 fn may_hold_key(mounted: &Mounted) -> bool {
-    if let Maker::Input(secret) = mounted.maker {
+    if let SecretCreator::Input(secret) = mounted.maker {
         return private_key_in(&secret.object().node).is_some();
     }
     let items = mounted.source.items();
@@ -207,7 +207,7 @@ fn may_hold_key(mounted: &Mounted) -> bool {
 }
 
 /// Returns the Secrets that hold the webhooks' old CA and that nothing in the bundle refers to.
-fn idle_authorities<'a>(objects: &'a Collection, certificates: &Certificates) -> Vec<Secret<'a>> {
+fn unused_ca_secrets<'a>(objects: &'a Collection, certificates: &Certificates) -> Vec<Secret<'a>> {
     if certificates.served.is_empty() {
         return Vec::new();
     }
@@ -217,7 +217,7 @@ fn idle_authorities<'a>(objects: &'a Collection, certificates: &Certificates) ->
         .flat_map(|served| &served.authorities);
     let trusted: HashSet<_> = trusted.copied().collect();
     let mentioned = mentioned_names(objects);
-    let mut idle = Vec::new();
+    let mut unused = Vec::new();
     for secret in objects.all::<Secret>() {
         let is_called_ca = secret.name().split(['-', '.']).any(|word| word == "ca");
         let is_signer = is_called_ca && private_key_in(&secret.object().node).is_some();
@@ -226,10 +226,10 @@ fn idle_authorities<'a>(objects: &'a Collection, certificates: &Certificates) ->
             .iter()
             .any(|(_, value)| trusted.contains(value.or_empty()));
         if (is_signer || is_trusted) && !mentioned.contains(secret.name()) {
-            idle.push(secret);
+            unused.push(secret);
         }
     }
-    idle
+    unused
 }
 
 /// Collects every word in the objects that may read Secrets, as any word could be a Secret's name.

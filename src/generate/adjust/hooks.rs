@@ -23,18 +23,18 @@ pub fn remove(
     let mut accounts: HashSet<_> = hooks.iter().copied().filter_map(account_of).collect();
     accounts.retain(|name| !used.contains(name));
 
-    let mut gone = HashSet::new();
-    for helper in helpers(&objects, &others, &accounts) {
-        let cause = format!("{helper} is left out: only a Helm hook uses it");
-        findings.push(Code::LeftOut.at(helper.name_pos(), cause));
-        gone.insert(helper.id);
+    let mut removed = HashSet::new();
+    for object in hook_rbac(&objects, &others, &accounts) {
+        let cause = format!("{object} is left out: only a Helm hook uses it");
+        findings.push(Code::LeftOut.at(object.name_pos(), cause));
+        removed.insert(object.id);
     }
     for hook in hooks {
         findings.push(left_out(hook, &accounts));
-        gone.insert(hook.id);
+        removed.insert(hook.id);
     }
     let all = objects.into_objects().into_iter();
-    Collection::new(all.filter(|object| !gone.contains(&object.id)))
+    Collection::new(all.filter(|object| !removed.contains(&object.id)))
 }
 
 fn account_of(workload: &Object) -> Option<&str> {
@@ -42,7 +42,7 @@ fn account_of(workload: &Object) -> Option<&str> {
 }
 
 /// Returns the ServiceAccounts in `accounts`, and the bindings and roles that only they use.
-fn helpers<'a>(
+fn hook_rbac<'a>(
     objects: &'a Collection,
     others: &[&'a Object],
     accounts: &HashSet<&str>,
@@ -58,16 +58,16 @@ fn helpers<'a>(
     let needed: HashSet<_> = needed.map(|role| role.id()).collect();
 
     let declared = objects.of(Kind::ServiceAccount);
-    let mut helpers: Vec<_> = declared.filter(|it| accounts.contains(it.name())).collect();
+    let mut hook_rbac: Vec<_> = declared.filter(|it| accounts.contains(it.name())).collect();
     for binding in theirs {
-        helpers.push(binding.object());
+        hook_rbac.push(binding.object());
         if let Some(role) = binding.role(objects)
             && !needed.contains(&role.id())
         {
-            helpers.push(role.object());
+            hook_rbac.push(role.object());
         }
     }
-    helpers
+    hook_rbac
 }
 
 fn left_out(hook: &Object, accounts: &HashSet<&str>) -> Finding {
@@ -77,7 +77,7 @@ fn left_out(hook: &Object, accounts: &HashSet<&str>) -> Finding {
             format!("{hook} is left out: it is a Helm test"),
         )
     } else {
-        let moments: Vec<_> = events(hook).map(moment).collect();
+        let moments: Vec<_> = events(hook).map(describe_event).collect();
         let cause = format!(
             "{hook} is left out: OLM runs no Helm hooks, so it will not run {}",
             moments.join(" or ")
@@ -118,7 +118,7 @@ fn is_hook(object: &Object) -> bool {
 }
 
 /// Describes a Helm hook event for a message, as in "after install (`post-install`)".
-fn moment(event: &str) -> String {
+fn describe_event(event: &str) -> String {
     match event.split_once('-') {
         Some(("pre", action)) => format!("before {action} (`{event}`)"),
         Some(("post", action)) => format!("after {action} (`{event}`)"),

@@ -55,7 +55,7 @@ fn adopt_certificates(
     // Discard findings about the webhook routes here, since a later step resolves the routes again.
     let ports = config.webhook_ports.unwrap_or_default();
     let routes = routes(&objects, ports, &mut Vec::new());
-    let superseded = Certificates::new(&objects, &routes).accounted_for();
+    let superseded = Certificates::new(&objects, &routes).superseded();
     let plan = Plan::new(&objects, &routes, &config.serving_volumes, sources);
     let mut objects = objects.into_objects();
     let mut replaced = Vec::new();
@@ -64,7 +64,7 @@ fn adopt_certificates(
             plan.apply(&mut objects, findings);
             replaced = plan.replaced;
         }
-        Err(doubts) => findings.extend(doubts),
+        Err(errors) => findings.extend(errors),
     }
     Adjusted {
         objects: Collection::new(objects),

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::finding::{Code, Finding};
-use crate::generate::resolve::certificates::{Maker, Mounted};
+use crate::generate::resolve::certificates::{Mounted, SecretCreator};
 use crate::model::kube::Object;
 use crate::model::kube::edit::SecretEdit;
 use crate::model::kube::network::certificate::names_other_format;
@@ -30,13 +30,13 @@ impl Repoint {
         let mut keys = Vec::new();
         let mut other_formats = Vec::new();
         match mounted.maker {
-            Maker::Input(secret) => {
+            SecretCreator::Input(secret) => {
                 keys.extend(secret.data().keys().map(str::to_owned));
                 keys.extend(secret.string_data().keys().map(str::to_owned));
                 let others = secret.entries().into_iter().filter(is_key_in_other_format);
                 other_formats.extend(others.map(|entry| entry.key.to_owned()));
             }
-            Maker::Certificate(certificate) => {
+            SecretCreator::Certificate(certificate) => {
                 let others = certificate.keys_in_other_formats().into_iter();
                 other_formats.extend(others.map(str::to_owned));
             }
@@ -61,15 +61,15 @@ impl Repoint {
 
     pub fn apply(&self, deployment: &mut Object, findings: &mut Vec<Finding>) {
         let Repoint { volume, secret, .. } = self;
-        let olms = olm::secret_name(deployment.name());
+        let olm_secret = olm::secret_name(deployment.name());
         deployment.edit_pod().edit_secrets(volume, |source| {
             if source.view().name() == secret.as_str() {
-                self.point(source, &olms, findings);
+                self.point(source, &olm_secret, findings);
             }
         });
-        if olms != *secret {
+        if olm_secret != *secret {
             let cause = format!(
-                "volume `{volume}` of {deployment} now mounts OLM's Secret `{olms}` \
+                "volume `{volume}` of {deployment} now mounts OLM's Secret `{olm_secret}` \
                  in place of `{secret}`"
             );
             findings.push(Code::CertAdopted.at(self.volume_pos, cause));
@@ -84,8 +84,8 @@ impl Repoint {
         }
     }
 
-    fn point(&self, mut source: SecretEdit, olms: &str, findings: &mut Vec<Finding>) {
-        source.set_name(olms);
+    fn point(&self, mut source: SecretEdit, olm_secret: &str, findings: &mut Vec<Finding>) {
+        source.set_name(olm_secret);
         if source.view().items().is_empty() && !self.has_usual_keys() {
             source.list_keys(&self.keys);
         }

@@ -35,8 +35,8 @@ fn exclude(objects: &mut Vec<Object>, config: &Config, findings: &mut Vec<Findin
             ));
         }
     }
-    let goes = |object: &mut Object| !may_be_needed(object) && is_excluded(object, config);
-    findings.extend(objects.extract_if(.., goes).map(left_out));
+    let is_removed = |object: &mut Object| !may_be_needed(object) && is_excluded(object, config);
+    findings.extend(objects.extract_if(.., is_removed).map(left_out));
 }
 
 /// Removes the objects that `exclude` matches but that were kept until references were resolved.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Ledger;
+use super::AuditInput;
 use crate::check::runtime::self_made::in_scratch_space;
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::backend::Backend;
@@ -16,13 +16,13 @@ use crate::model::olm::layout::csv_file_name;
 use crate::model::olm::{API_SERVICE_CERT, secret_name};
 use crate::text::source::Pos;
 
-pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let entries = ledger.csv.registered_api_services();
-    let reported = writing_to_scratch_space(ledger);
+pub fn check_entries(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let entries = audit.csv.registered_api_services();
+    let reported = writing_to_scratch_space(audit);
     // Include API services that the base CSV lacks, so that one run reports all their problems.
-    let servers = Served::by_deployment(ledger.facts.routes.iter());
-    let bound = bound_as_servers(ledger);
-    for route in ledger.facts.routes {
+    let servers = Served::by_deployment(audit.facts.routes.iter());
+    let bound = bound_as_servers(audit);
+    for route in audit.facts.routes {
         let Some(api) = route.api_service() else {
             continue;
         };
@@ -33,14 +33,14 @@ pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
             None => {
                 let account = backend.map(|it| it.deployment.pod().account());
                 let account = account.filter(|it| bound.contains(it));
-                findings.push(kinds_unknown(api, ledger.package, account));
+                findings.push(kinds_unknown(api, audit.package, account));
             }
         }
         if let Some(Backend { deployment, .. }) = backend
             && let Some(served) = servers.get(&deployment.id())
             && api.skips_verification().is_true()
             && !reported.contains(deployment.name())
-            && signs_for_itself(ledger, served)
+            && signs_for_itself(audit, served)
         {
             findings.push(self_signed(api, deployment));
         }
@@ -49,21 +49,21 @@ pub fn check_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
 
 /// Returns the accounts that are bound to Kubernetes' auth-delegator or authentication-reader role,
 /// except the accounts of the CSV's servers, which OLM binds to both roles itself.
-fn bound_as_servers<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
-    let bindings = ledger.facts.objects.all::<Binding>();
+fn bound_as_servers<'a>(audit: &AuditInput<'a>) -> HashSet<&'a str> {
+    let bindings = audit.facts.objects.all::<Binding>();
     let bindings = bindings.filter(|it| it.role_ref().is_for_servers());
     let subjects = bindings.flat_map(Binding::subjects);
     let mut accounts: HashSet<_> = subjects.filter_map(Subject::account).collect();
-    for server in ledger.csv.servers() {
+    for server in audit.csv.servers() {
         accounts.remove(server.deployment.pod().account());
     }
     accounts
 }
 
 /// Names the API server Deployments that `check` already reports for making their own certificate.
-fn writing_to_scratch_space<'a>(ledger: &Ledger<'a>) -> HashSet<&'a str> {
-    let parameters = ledger.parameters();
-    let mut servers = ledger.csv.servers();
+fn writing_to_scratch_space<'a>(audit: &AuditInput<'a>) -> HashSet<&'a str> {
+    let parameters = audit.parameters();
+    let mut servers = audit.csv.servers();
     servers.retain(|it| !it.api_services.is_empty());
     servers.retain(|it| in_scratch_space(it, &parameters.of(it.deployment)).is_some());
     servers
@@ -130,7 +130,7 @@ fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Opti
 
 /// Guesses whether an API server signs its own certificate. Kubernetes' apiserver library does so
 /// when `--cert-dir` or a scratch volume gives it a folder without OLM's certificate.
-fn signs_for_itself<'a>(ledger: &Ledger<'a>, served: &Served<'a>) -> bool {
+fn signs_for_itself<'a>(audit: &AuditInput<'a>, served: &Served<'a>) -> bool {
     let deployment = served.deployment;
     let pod = deployment.pod();
     let mentions = |text| has_parameter(deployment, text);
@@ -138,7 +138,7 @@ fn signs_for_itself<'a>(ledger: &Ledger<'a>, served: &Served<'a>) -> bool {
         return false;
     }
     // A certificate volume besides the webhooks' is the API's, and other code handles that case.
-    let volumes = ledger.certificates.serving(served).volumes;
+    let volumes = audit.certificates.serving(served).volumes;
     if volumes.len() > usize::from(served.has_webhooks) {
         return false;
     }

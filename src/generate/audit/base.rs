@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use super::Ledger;
+use super::AuditInput;
 use super::fields::harmless_loss;
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Header;
@@ -19,19 +19,19 @@ const MOVE_OR_REMOVE: &str = "put it in the input as a manifest, or remove it fr
 
 /// Returns the entries that `list` has in the base CSV but not in the generated CSV.
 fn lost<'a, T: View<'a>, K: Eq + Hash>(
-    ledger: &Ledger<'a>,
+    audit: &AuditInput<'a>,
     list: fn(Csv<'a>) -> List<'a, T>,
     identity: fn(T) -> K,
 ) -> Vec<T> {
-    let kept: HashSet<_> = list(ledger.csv).iter().map(identity).collect();
-    let entries = list(ledger.base).iter();
+    let kept: HashSet<_> = list(audit.csv).iter().map(identity).collect();
+    let entries = list(audit.base).iter();
     entries
         .filter(|entry| !kept.contains(&identity(*entry)))
         .collect()
 }
 
-pub fn report_dropped_crds(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    for entry in lost(ledger, Csv::owned_crds, crd_identity) {
+pub fn report_dropped_crds(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    for entry in lost(audit, Csv::owned_crds, crd_identity) {
         let [name, version, kind] = crd_identity(entry);
         let cause = format!(
             "the base describes `{name}` in `{version}` as kind `{kind}`, \
@@ -46,8 +46,8 @@ fn crd_identity(entry: CrdEntry<'_>) -> [Text<'_>; 3] {
     [entry.name(), entry.version(), entry.kind()]
 }
 
-pub fn report_dropped_images(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    for entry in lost(ledger, Csv::related_images, RelatedImage::image) {
+pub fn report_dropped_images(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    for entry in lost(audit, Csv::related_images, RelatedImage::image) {
         let image = entry.image();
         let cause =
             format!("the base's related image `{image}` is dropped, so mirrors will lack it");
@@ -57,7 +57,7 @@ pub fn report_dropped_images(ledger: &Ledger, findings: &mut Vec<Finding>) {
     }
 }
 
-pub fn report_replaced_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
+pub fn report_replaced_entries(audit: &AuditInput, findings: &mut Vec<Finding>) {
     let mut report = |list: &str, name: Text| {
         if !name.is_empty() {
             let cause = format!(
@@ -67,20 +67,20 @@ pub fn report_replaced_entries(ledger: &Ledger, findings: &mut Vec<Finding>) {
             findings.push(Code::BaseEntryDropped.at(name, cause).help(MOVE_OR_REMOVE));
         }
     };
-    for entry in lost(ledger, Csv::deployments, DeploymentEntry::name) {
+    for entry in lost(audit, Csv::deployments, DeploymentEntry::name) {
         report("spec.install.spec.deployments", entry.name());
     }
-    for entry in lost(ledger, Csv::permissions, permission_identity) {
+    for entry in lost(audit, Csv::permissions, permission_identity) {
         report("spec.install.spec.permissions", entry.account());
     }
-    for entry in lost(ledger, Csv::cluster_permissions, permission_identity) {
+    for entry in lost(audit, Csv::cluster_permissions, permission_identity) {
         report("spec.install.spec.clusterPermissions", entry.account());
     }
-    for entry in lost(ledger, Csv::webhooks, WebhookDefinition::name) {
+    for entry in lost(audit, Csv::webhooks, WebhookDefinition::name) {
         report("spec.webhookdefinitions", entry.name());
     }
 
-    let base = ledger.base;
+    let base = audit.base;
     let deployment = base.deployments().first().map(DeploymentEntry::pos);
     let webhook = base.webhooks().first().map(WebhookDefinition::pos);
     if let Some(pos) = deployment.or(webhook) {
@@ -97,8 +97,8 @@ fn permission_identity(entry: Permission<'_>) -> (Text<'_>, String) {
     (entry.account(), entry.rules().node().to_json())
 }
 
-pub fn report_replaced_examples(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let annotation = ledger.base.annotation("alm-examples");
+pub fn report_replaced_examples(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let annotation = audit.base.annotation("alm-examples");
     if annotation.or_empty().trim().is_empty() {
         return;
     }
@@ -111,7 +111,7 @@ pub fn report_replaced_examples(ledger: &Ledger, findings: &mut Vec<Finding>) {
         );
         return;
     };
-    let samples = ledger.examples.iter().map(|sample| sample.header());
+    let samples = audit.examples.iter().map(|sample| sample.header());
     let kept: HashSet<_> = samples.map(|it| (it.api_version(), it.kind())).collect();
     for example in List::<Header>::of(&examples) {
         let api = example.api_version();

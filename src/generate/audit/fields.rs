@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 
-use super::Ledger;
+use super::AuditInput;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::network::admission::AdmissionWebhook;
 use crate::model::kube::network::certificate::is_ca_injection;
@@ -15,7 +15,7 @@ use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 /// The source positions of all YAML nodes in the generated CSV.
-struct Kept(HashSet<Pos>);
+struct CsvPositions(HashSet<Pos>);
 
 /// An input field that is missing from the CSV. `path` holds its keys, without list indexes.
 struct Dropped<'a> {
@@ -24,27 +24,27 @@ struct Dropped<'a> {
     pos: Pos,
 }
 
-enum Weight {
+enum Impact {
     /// The field is not copied, but the CSV expresses its meaning in another form.
     Consumed,
     Harmless,
     Lost,
 }
 
-pub fn report_dropped(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let kept = Kept::by(&ledger.csv.object().node);
-    for object in ledger.facts.objects.iter() {
-        if ledger.is_folded(object) {
+pub fn report_dropped(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let kept = CsvPositions::by(&audit.csv.object().node);
+    for object in audit.facts.objects.iter() {
+        if audit.is_folded(object) {
             report_object(object, kept.dropped(&object.node), findings);
         }
     }
-    for route in ledger.facts.routes {
+    for route in audit.facts.routes {
         if route.api_service().is_some() && route.kind.reaches_csv() {
             report_object(route.owner, kept.dropped(&route.owner.node), findings);
         }
     }
     // Skip webhooks that resolve to no Deployment, since they are already reported.
-    let routes = ledger
+    let routes = audit
         .facts
         .routes
         .iter()
@@ -59,10 +59,10 @@ fn report_object(object: &Object, dropped: Vec<Dropped>, findings: &mut Vec<Find
     let mut lost = Vec::new();
     for field in dropped {
         match weigh(object.kind, &field.path) {
-            Weight::Consumed => {}
-            Weight::Harmless => harmless.push(field),
-            Weight::Lost if restates_default(&field) => harmless.push(field),
-            Weight::Lost => lost.push(field),
+            Impact::Consumed => {}
+            Impact::Harmless => harmless.push(field),
+            Impact::Lost if restates_default(&field) => harmless.push(field),
+            Impact::Lost => lost.push(field),
         }
     }
     if let Some(Summary { first, names }) = summary(&harmless) {
@@ -129,13 +129,13 @@ fn report_webhook(
     }
 }
 
-impl Kept {
-    fn by(csv: &Node) -> Kept {
+impl CsvPositions {
+    fn by(csv: &Node) -> CsvPositions {
         let mut positions = HashSet::new();
         csv.walk(&mut |node| {
             positions.insert(node.pos);
         });
-        Kept(positions)
+        CsvPositions(positions)
     }
 
     fn dropped<'a>(&self, node: &'a Node) -> Vec<Dropped<'a>> {
@@ -165,25 +165,25 @@ impl Kept {
 }
 
 /// Classifies a dropped field. Unlisted fields count as lost, so that new fields get reported.
-fn weigh(kind: Kind, path: &[&str]) -> Weight {
+fn weigh(kind: Kind, path: &[&str]) -> Impact {
     match path {
-        ["apiVersion" | "kind"] | ["metadata", "name" | "namespace"] => Weight::Consumed,
-        ["roleRef" | "subjects", ..] if kind.is_binding() => Weight::Consumed,
-        ["aggregationRule", ..] if kind.is_role() => Weight::Consumed,
+        ["apiVersion" | "kind"] | ["metadata", "name" | "namespace"] => Impact::Consumed,
+        ["roleRef" | "subjects", ..] if kind.is_binding() => Impact::Consumed,
+        ["aggregationRule", ..] if kind.is_role() => Impact::Consumed,
         // OLM sets the same discovery priority on every API service.
-        ["spec", "groupPriorityMinimum" | "versionPriority"] => Weight::Harmless,
-        ["spec", ..] if kind == Kind::ApiService => Weight::Consumed,
-        ["webhooks", ..] if kind.is_webhooks() => Weight::Consumed,
+        ["spec", "groupPriorityMinimum" | "versionPriority"] => Impact::Harmless,
+        ["spec", ..] if kind == Kind::ApiService => Impact::Consumed,
+        ["webhooks", ..] if kind.is_webhooks() => Impact::Consumed,
         ["metadata", "labels", key]
             if kind == Kind::ClusterRole && key.contains("aggregate-to") =>
         {
-            Weight::Lost
+            Impact::Lost
         }
-        ["metadata", "annotations", key] if !is_bookkeeping(key) && !is_ca_injection(key) => {
-            Weight::Lost
+        ["metadata", "annotations", key] if !is_for_deploy_tool(key) && !is_ca_injection(key) => {
+            Impact::Lost
         }
-        ["metadata", "finalizers"] => Weight::Lost,
-        ["metadata" | "status", ..] => Weight::Harmless,
+        ["metadata", "finalizers"] => Impact::Lost,
+        ["metadata" | "status", ..] => Impact::Harmless,
         // Only `WATCH_NAMESPACE` loses its value: it is replaced by OLM's target namespaces.
         [
             "spec",
@@ -193,8 +193,8 @@ fn weigh(kind: Kind, path: &[&str]) -> Weight {
             "env",
             "value" | "valueFrom",
             ..,
-        ] => Weight::Harmless,
-        _ => Weight::Lost,
+        ] => Impact::Harmless,
+        _ => Impact::Lost,
     }
 }
 
@@ -220,7 +220,7 @@ fn restates_default(field: &Dropped) -> bool {
 }
 
 /// Whether an annotation only matters to deployment tools such as Helm, kubectl or Argo CD.
-fn is_bookkeeping(key: &str) -> bool {
+fn is_for_deploy_tool(key: &str) -> bool {
     let owners = [
         "helm.sh/",
         "meta.helm.sh/",

@@ -3,6 +3,7 @@
 
 mod api_services;
 mod base;
+mod cert_management;
 mod fields;
 mod objects;
 mod own_secrets;
@@ -10,7 +11,6 @@ mod renamed;
 mod selectors;
 #[cfg(test)]
 mod tests;
-mod upkeep;
 
 use std::collections::HashSet;
 
@@ -25,7 +25,7 @@ use crate::model::olm::parameters::Parameters;
 use crate::text::source::Pos;
 
 /// Everything that the audit compares: the resolved input, the base CSV and the generated CSV.
-pub struct Ledger<'a> {
+pub struct AuditInput<'a> {
     pub facts: &'a Facts<'a>,
     pub certificates: &'a Certificates<'a>,
     pub base: Csv<'a>,
@@ -42,27 +42,27 @@ pub struct Ledger<'a> {
 
 /// Reports the parts of the input that did not reach the bundle. Call it before patching the CSV,
 /// so that fields which the user's patches remove are not reported.
-pub fn report_losses(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    api_services::check_entries(ledger, findings);
-    fields::report_dropped(ledger, findings);
-    objects::report_dropped(ledger, findings);
-    objects::report_moved(ledger, findings);
-    base::report_dropped_crds(ledger, findings);
-    base::report_dropped_images(ledger, findings);
-    base::report_replaced_entries(ledger, findings);
-    base::report_replaced_examples(ledger, findings);
+pub fn report_losses(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    api_services::check_entries(audit, findings);
+    fields::report_dropped(audit, findings);
+    objects::report_dropped(audit, findings);
+    objects::report_moved(audit, findings);
+    base::report_dropped_crds(audit, findings);
+    base::report_dropped_images(audit, findings);
+    base::report_replaced_entries(audit, findings);
+    base::report_replaced_examples(audit, findings);
 }
 
 /// Reports where the patched CSV relies on a Secret, name or selector that OLM replaces or drops.
-pub fn check_patched(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    own_secrets::check_self_made(ledger, findings);
-    own_secrets::check_still_needed(ledger, findings);
-    renamed::check_services(ledger, findings);
-    renamed::check_configurations(ledger, findings);
-    selectors::check_lost(ledger, findings);
+pub fn check_patched(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    own_secrets::check_self_made(audit, findings);
+    own_secrets::check_still_needed(audit, findings);
+    renamed::check_services(audit, findings);
+    renamed::check_configurations(audit, findings);
+    selectors::check_lost(audit, findings);
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> AuditInput<'a> {
     fn parameters(&self) -> Parameters<'a> {
         Parameters::new(self.csv, self.facts.objects.all::<ConfigMap>())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Ledger;
+use super::AuditInput;
 use crate::check::substitutes;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::crd::Crd;
@@ -15,22 +15,17 @@ use crate::model::olm::{self, Scope};
 /// The input's CRDs, keyed by API group and then by kind.
 type Definitions<'a> = HashMap<&'a str, HashMap<&'a str, Crd<'a>>>;
 
-pub fn report_dropped(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let definitions = definitions(ledger.facts.objects);
-    let samples: HashSet<_> = ledger
-        .facts
-        .samples
-        .iter()
-        .map(|sample| sample.id)
-        .collect();
-    for object in ledger.facts.objects.iter() {
-        let is_kept = ledger.shipped.contains(&object.id)
+pub fn report_dropped(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let definitions = definitions(audit.facts.objects);
+    let samples: HashSet<_> = audit.facts.samples.iter().map(|sample| sample.id).collect();
+    for object in audit.facts.objects.iter() {
+        let is_kept = audit.shipped.contains(&object.id)
             || samples.contains(&object.id)
-            || ledger.is_folded(object)
+            || audit.is_folded(object)
             || object.read_as().is_some_and(ApiService::is_aggregated)
-            || std::ptr::eq(object, ledger.base.object());
+            || std::ptr::eq(object, audit.base.object());
         if !is_kept {
-            findings.push(dropped(object, &definitions, ledger));
+            findings.push(dropped(object, &definitions, audit));
         }
     }
 }
@@ -44,7 +39,7 @@ fn definitions(objects: &Collection) -> Definitions<'_> {
     definitions
 }
 
-fn dropped(object: &Object, definitions: &Definitions, ledger: &Ledger) -> Finding {
+fn dropped(object: &Object, definitions: &Definitions, audit: &AuditInput) -> Finding {
     let left_out =
         |code: Code, why: &str| code.at(object.name_pos(), format!("{object} is left out: {why}"));
     let group = definitions.get(object.group());
@@ -59,7 +54,7 @@ fn dropped(object: &Object, definitions: &Definitions, ledger: &Ledger) -> Findi
             left_out(Code::ObjectDropped, why)
                 .help("set `spec.service`, or remove it from the input")
         }
-        (Kind::Csv, _) => ignored_base(object, ledger),
+        (Kind::Csv, _) => ignored_base(object, audit),
         (Kind::Scorecard, _) => Code::ObjectDropped
             .at(
                 object.name_pos(),
@@ -67,7 +62,7 @@ fn dropped(object: &Object, definitions: &Definitions, ledger: &Ledger) -> Findi
             )
             .help("add `metadata.name`"),
         (_, Some(&crd)) => sample_of_other_version(object, crd),
-        _ if ledger.superseded.contains(&object.node.pos) => {
+        _ if audit.superseded.contains(&object.node.pos) => {
             left_out(Code::LeftOut, "OLM makes the webhooks' certificates")
         }
         (Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer, _) => {
@@ -85,12 +80,12 @@ fn dropped(object: &Object, definitions: &Definitions, ledger: &Ledger) -> Findi
     }
 }
 
-fn ignored_base(csv: &Object, ledger: &Ledger) -> Finding {
-    let prefix = format!("{}.", ledger.package);
+fn ignored_base(csv: &Object, audit: &AuditInput) -> Finding {
+    let prefix = format!("{}.", audit.package);
     if csv.name().starts_with(&prefix) {
         let cause = format!(
             "{csv} is ignored: the base is the first, `{}`",
-            ledger.base.name()
+            audit.base.name()
         );
         return Code::BaseIgnored
             .at(csv.name_pos(), cause)
@@ -124,8 +119,8 @@ fn sample_of_other_kind(sample: &Object) -> Finding {
 }
 
 /// Warns about bundled objects whose namespace differs from that of every Deployment in the input.
-pub fn report_moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let objects = ledger.facts.objects;
+pub fn report_moved(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let objects = audit.facts.objects;
     let homes: HashSet<_> = objects
         .of(Kind::Deployment)
         .map(Object::namespace)
@@ -133,7 +128,7 @@ pub fn report_moved(ledger: &Ledger, findings: &mut Vec<Finding>) {
     if homes.is_empty() || !homes.iter().all(|home| is_real_namespace(home)) {
         return;
     }
-    for object in objects.iter().filter(|it| ledger.shipped.contains(&it.id)) {
+    for object in objects.iter().filter(|it| audit.shipped.contains(&it.id)) {
         let namespace = object.namespace();
         let is_namespaced = olm::scope_of(object.kind_name()) == Some(Scope::Namespaced);
         let is_moved = is_namespaced && is_real_namespace(namespace) && !homes.contains(namespace);

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Ledger;
-use super::upkeep::Upkeep;
+use super::AuditInput;
+use super::cert_management::CertManagement;
 use crate::check::runtime::self_made::{is_switched_off, switches_on, turn_off};
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::own_secrets::{Origin, OwnSecret};
@@ -18,48 +18,50 @@ use crate::text::source::Placed;
 
 /// Reports a Deployment that seems to generate its own certificate: nothing in the input provides
 /// the certificate's Secret, and the Deployment may write Secrets and `caBundle`s.
-pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let mut unmade = HashMap::new();
+pub fn check_self_made(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let mut unprovided = HashMap::new();
     let mut by_server = HashMap::new();
-    for secret in ledger
+    for secret in audit
         .own_secrets
         .iter()
         .filter(|it| it.origin != Origin::Provided)
     {
-        unmade.insert(secret.name.as_str(), secret);
+        unprovided.insert(secret.name.as_str(), secret);
         // A pod that cannot start until the Secret exists cannot be the Secret's creator.
         if secret.origin != Origin::Awaited {
             by_server.insert(secret.server.as_str(), secret);
         }
     }
-    if unmade.is_empty() {
+    if unprovided.is_empty() {
         return;
     }
 
-    let writers = ledger.csv.writers();
-    let parameters = ledger.parameters();
-    let servers: HashSet<_> = ledger
+    let writers = audit.csv.writers();
+    let parameters = audit.parameters();
+    let servers: HashSet<_> = audit
         .csv
         .servers()
         .iter()
         .map(|it| it.deployment.name())
         .collect();
-    for deployment in ledger.csv.deployments() {
-        let told = parameters.of(deployment);
+    for deployment in audit.csv.deployments() {
+        let params = parameters.of(deployment);
         let own = by_server.get(deployment.name().or_empty());
-        let named = told
-            .iter()
-            .find_map(|it| unmade.get(it.value).filter(|_| it.is_about(&["secret"])));
+        let named = params.iter().find_map(|it| {
+            unprovided
+                .get(it.value)
+                .filter(|_| it.is_about(&["secret"]))
+        });
         let Some(secret) = own.or(named) else {
             continue;
         };
         let account = deployment.pod().account();
         let has_rights = writers.of_secrets.contains(account)
             && (secret.origin == Origin::Blank || writers.of_authorities.contains(account));
-        if !has_rights || is_left_to_olm(&told) {
+        if !has_rights || is_left_to_olm(&params) {
             continue;
         }
-        let switches = switches_on(&told);
+        let switches = switches_on(&params);
         // Avoid a duplicate: `check` already reports servers that turn on certificate management.
         let is_reported =
             servers.contains(&deployment.name()) && writers.of_authorities.contains(account);
@@ -70,17 +72,17 @@ pub fn check_self_made(ledger: &Ledger, findings: &mut Vec<Finding>) {
 }
 
 /// Whether the parameters turn off certificate management, or name OLM's certificate folder.
-fn is_left_to_olm(told: &[Parameter]) -> bool {
+fn is_left_to_olm(params: &[Parameter]) -> bool {
     let is_in_olms_folder =
         |parameter: &Parameter| parameter.value.starts_with(API_SERVICE_CERT.path);
-    is_switched_off(told) || told.iter().any(is_in_olms_folder)
+    is_switched_off(params) || params.iter().any(is_in_olms_folder)
 }
 
-fn self_made(maker: DeploymentEntry, secret: &OwnSecret, switches: &[Parameter]) -> Finding {
+fn self_made(deployment: DeploymentEntry, secret: &OwnSecret, switches: &[Parameter]) -> Finding {
     let cause = format!(
         "Deployment `{}` seems to make the certificate in Secret `{}` itself, since nothing else does \
          and it has the rights, but OLM makes that certificate and sets each `caBundle`",
-        maker.name(),
+        deployment.name(),
         secret.name
     );
     if let Some(&switch) = switches.first() {
@@ -96,10 +98,10 @@ fn self_made(maker: DeploymentEntry, secret: &OwnSecret, switches: &[Parameter])
 
 /// Reports optional references and parameters that still name a Secret which OLM's Secret replaces.
 /// Required references are covered by the rule that reports pods waiting for a Secret.
-pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let objects = ledger.facts.objects;
+pub fn check_still_needed(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let objects = audit.facts.objects;
     let mut replaced = HashMap::new();
-    for secret in ledger.own_secrets {
+    for secret in audit.own_secrets {
         let is_shipped = !objects.named(Kind::Secret, &secret.name).is_empty();
         if secret.is_replaced && !is_shipped && secret.name != secret_name(&secret.server) {
             replaced.insert(secret.name.as_str(), secret);
@@ -109,10 +111,10 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
         return;
     }
 
-    let parameters = ledger.parameters();
-    for deployment in ledger.csv.deployments() {
-        let told = parameters.of(deployment);
-        let has_stopped = is_switched_off(&told) && switches_on(&told).is_empty();
+    let parameters = audit.parameters();
+    for deployment in audit.csv.deployments() {
+        let params = parameters.of(deployment);
+        let has_stopped = is_switched_off(&params) && switches_on(&params).is_empty();
         for name in optional_secrets(deployment) {
             match replaced.get(name.or_empty()) {
                 Some(secret) if secret.server == deployment.name().or_empty() => {}
@@ -132,14 +134,14 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
 
     let names: HashSet<_> = objects.iter().map(Object::name).collect();
     let parameters = parameters.all();
-    let own_upkeep = Upkeep::among(&parameters);
+    let management = CertManagement::among(&parameters);
     for parameter in parameters {
         let Some(secret) = replaced.get(parameter.value.rsplit('/').next().unwrap_or_default())
         else {
             continue;
         };
         // Skip a parameter that only configures certificate generation, if that is turned off.
-        if secret.origin != Origin::Provided && own_upkeep.leaves_idle(parameter) {
+        if secret.origin != Origin::Provided && management.is_unused(parameter) {
             continue;
         }
         let may_be_other = names.contains(secret.name.as_str()) || parameter.value.starts_with('/');
@@ -151,14 +153,14 @@ pub fn check_still_needed(ledger: &Ledger, findings: &mut Vec<Finding>) {
             let value = format!("{start}{}", secret_name(&secret.server));
             let patch = Suggestion::changing(parameter, &value);
             let finding = secret_replaced(parameter, &parameter.to_string(), secret, patch);
-            findings.push(finding.symptom_of(own_upkeep.behind(parameter)));
+            findings.push(finding.symptom_of(management.root_cause(parameter)));
         }
     }
 
     // Other bundled objects can name the Secret too, as a ServiceMonitor's `tlsConfig` does.
     for object in objects
         .of(Kind::Other)
-        .filter(|it| ledger.shipped.contains(&it.id))
+        .filter(|it| audit.shipped.contains(&it.id))
     {
         for name in object.secret_references() {
             if let Some(secret) = replaced.get(name.or_empty()) {

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::Ledger;
-use super::upkeep::Upkeep;
+use super::AuditInput;
+use super::cert_management::CertManagement;
 use crate::check::runtime::self_made::upkeep;
 use crate::finding::{Code, Finding, Root};
 use crate::model::kube::network::admission::WebhookConfiguration;
@@ -31,38 +31,38 @@ const SERVICE_TOPICS: &[&str] = &[
 ];
 
 /// A Service in the input through which webhooks or API services are called.
-struct Called<'a> {
+struct CalledService<'a> {
     server: &'a str,
     ports: HashSet<i64>,
     /// Whether the Service also has ports that no webhook calls, and so is still useful under OLM.
     has_other_use: bool,
 }
 
-pub fn check_services(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let called = called_services(ledger);
+pub fn check_services(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let called = called_services(audit);
     if called.is_empty() {
         return;
     }
-    let parameters = ledger.parameters().all();
-    let own_upkeep = Upkeep::among(&parameters);
+    let parameters = audit.parameters().all();
+    let management = CertManagement::among(&parameters);
     for parameter in parameters {
         for host in parameter.names() {
             let name = host.split('.').next().unwrap_or(host);
             if let Some(service) = called.get(name)
                 && service.is_meant(parameter, host)
-                && !own_upkeep.leaves_idle(parameter)
+                && !management.is_unused(parameter)
             {
                 let finding = service_replaced(parameter, name, service.server);
-                findings.push(finding.symptom_of(own_upkeep.behind(parameter)));
+                findings.push(finding.symptom_of(management.root_cause(parameter)));
                 break;
             }
         }
     }
 }
 
-fn called_services<'a>(ledger: &Ledger<'a>) -> HashMap<&'a str, Called<'a>> {
+fn called_services<'a>(audit: &AuditInput<'a>) -> HashMap<&'a str, CalledService<'a>> {
     let mut called = HashMap::new();
-    for route in ledger.facts.routes {
+    for route in audit.facts.routes {
         let (Ok(backend), Some(name)) = (route.backend, route.service_name().non_empty()) else {
             continue;
         };
@@ -70,7 +70,7 @@ fn called_services<'a>(ledger: &Ledger<'a>) -> HashMap<&'a str, Called<'a>> {
         if name == service_name(server) {
             continue;
         }
-        let service = called.entry(name).or_insert_with(|| Called {
+        let service = called.entry(name).or_insert_with(|| CalledService {
             server,
             ports: HashSet::new(),
             has_other_use: false,
@@ -83,7 +83,7 @@ fn called_services<'a>(ledger: &Ledger<'a>) -> HashMap<&'a str, Called<'a>> {
     called
 }
 
-impl Called<'_> {
+impl CalledService<'_> {
     /// Whether `host` in a parameter means this Service's webhook port, not merely the same name.
     fn is_meant(&self, parameter: Parameter, host: &str) -> bool {
         let is_address = match host.split('.').nth(1) {
@@ -127,8 +127,8 @@ fn service_replaced(parameter: Parameter, name: &str, server: &str) -> Finding {
         .recurring()
 }
 
-pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let objects = ledger.facts.objects;
+pub fn check_configurations(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let objects = audit.facts.objects;
     let own: HashSet<_> = objects
         .all::<WebhookConfiguration>()
         .map(|it| it.name())
@@ -136,13 +136,13 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
     if own.is_empty() {
         return;
     }
-    let parameters = ledger.parameters().all();
+    let parameters = audit.parameters().all();
     let switches: Vec<_> = parameters.iter().filter_map(|it| upkeep(*it)).collect();
     if !switches.is_empty() && !switches.contains(&true) {
         return;
     }
 
-    let own_upkeep = Upkeep::among(&parameters);
+    let management = CertManagement::among(&parameters);
     // Record the first mention of each webhook configuration's name.
     let mut named: IndexMap<&str, Mention> = IndexMap::new();
     let others = objects.iter().filter(|it| !it.kind.is_webhooks());
@@ -153,13 +153,13 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
                 let how = format!("{parameter} names");
                 named.entry(name).or_insert(Mention {
                     pos: parameter.text.pos(),
-                    root: own_upkeep.behind(parameter),
+                    root: management.root_cause(parameter),
                     how,
                 });
             }
         }
     }
-    for permission in ledger.csv.all_permissions() {
+    for permission in audit.csv.all_permissions() {
         let rules = permission
             .rules()
             .iter()
@@ -169,7 +169,7 @@ pub fn check_configurations(ledger: &Ledger, findings: &mut Vec<Finding>) {
                 let how = format!("account `{}` may change", permission.account());
                 named.entry(name.or_empty()).or_insert(Mention {
                     pos: name.pos(),
-                    root: own_upkeep.only(),
+                    root: management.sole_root_cause(),
                     how,
                 });
             }

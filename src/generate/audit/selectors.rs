@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::Ledger;
+use super::AuditInput;
 use crate::check::runtime::lockout::{blocks_own_pods, spare};
 use crate::finding::{Code, Finding};
 use crate::model::kube::network::admission::{AdmissionWebhook, WebhookConfiguration, WebhookRule};
 use crate::model::kube::patch::suggestion::{WebhookEntry, offer};
 use crate::model::olm::strategy::DeploymentEntry;
 
-pub fn check_lost(ledger: &Ledger, findings: &mut Vec<Finding>) {
-    let csv = ledger.csv;
+pub fn check_lost(audit: &AuditInput, findings: &mut Vec<Finding>) {
+    let csv = audit.csv;
     let definitions: HashMap<_, _> = csv.webhooks().iter().map(|it| (it.name(), it)).collect();
     let servers: HashMap<_, _> = csv.deployments().iter().map(|it| (it.name(), it)).collect();
 
-    for owner in ledger.facts.objects.all::<WebhookConfiguration>() {
+    for owner in audit.facts.objects.all::<WebhookConfiguration>() {
         for (index, webhook) in owner.webhooks().iter().enumerate() {
             let has_selector = webhook.namespace_selector().keys().next().is_some();
             // Skip a webhook that blocks its own pods: a rule in `check` already reports that.
@@ -24,13 +24,13 @@ pub fn check_lost(ledger: &Ledger, findings: &mut Vec<Finding>) {
                 && definition.fails_closed()
                 && !blocks_own_pods(definition, server)
             {
-                findings.extend(harm(webhook, webhook.entry(owner, index), server));
+                findings.extend(check_webhook(webhook, webhook.entry(owner, index), server));
             }
         }
     }
 }
 
-fn harm(
+fn check_webhook(
     webhook: AdmissionWebhook,
     entry: WebhookEntry,
     server: DeploymentEntry,

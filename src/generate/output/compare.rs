@@ -21,7 +21,7 @@ pub fn text_on_disk(path: &Path) -> Option<String> {
 }
 
 /// Whether a file's contents equal `new`, ignoring line endings and the generating tool's name.
-pub fn says_the_same(path: &Path, new: &[u8]) -> bool {
+pub fn is_up_to_date(path: &Path, new: &[u8]) -> bool {
     if disk::holds(path, new) {
         return true;
     }
@@ -35,7 +35,7 @@ pub fn says_the_same(path: &Path, new: &[u8]) -> bool {
 pub fn diffs(changes: &Changes) -> Vec<String> {
     let mut diffs = Vec::new();
     for (path, new) in changes.writes() {
-        if !says_the_same(path, new) {
+        if !is_up_to_date(path, new) {
             diffs.push(diff_file(path, new));
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::compare::says_the_same;
+use super::compare::is_up_to_date;
 use super::destination::Destination;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, list};
@@ -32,7 +32,7 @@ pub fn spare_handwritten(to: &Destination, new: &mut MetadataFiles, report: &mut
     let Some(text) = &new.dockerfile else {
         return;
     };
-    if !disk::exists(&to.dockerfile) || says_the_same(&to.dockerfile, text.as_bytes()) {
+    if !disk::exists(&to.dockerfile) || is_up_to_date(&to.dockerfile, text.as_bytes()) {
         return;
     }
 

@@ -39,7 +39,7 @@ impl<'a> Plan<'a> {
     pub fn changes_nothing_with(&self, more: &Files) -> bool {
         let mut files = more.iter().chain(&self.files);
         self.removed.is_empty()
-            && files.all(|(path, new)| compare::says_the_same(&self.folder.join(path), new))
+            && files.all(|(path, new)| compare::is_up_to_date(&self.folder.join(path), new))
     }
 
     /// Returns a diff for each file that would change. Any diff also adds a `bundle-drift` finding.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::backend::{Backends, Gap};
+use super::backend::{Backends, RouteError};
 use super::caller::{Caller, Entry};
 use super::follow::Resolver;
 use super::webhooks::Route;
@@ -19,9 +19,9 @@ pub fn routes<'a>(objects: &'a Collection, findings: &mut Vec<Finding>) -> Vec<R
     }
     let entries = entries(objects);
     // Report a resolution failure only if the base CSV's entry needs us to find its Deployment.
-    let mut unheard = Vec::new();
+    let mut discarded = Vec::new();
     let mut needed = Resolver::new(objects, Backends::of_api_services(objects), findings);
-    let mut optional = Resolver::new(objects, Backends::of_api_services(objects), &mut unheard);
+    let mut optional = Resolver::new(objects, Backends::of_api_services(objects), &mut discarded);
 
     let mut routes = Vec::new();
     for api in apis {
@@ -63,7 +63,7 @@ fn route(api: ApiService<'_>, entry: Entry) -> Route<'_> {
         client: api.client(),
         review_versions: None,
         service: None,
-        backend: Err(Gap::NoService),
+        backend: Err(RouteError::NoService),
     }
 }
 

@@ -9,6 +9,7 @@ use crate::model::olm::SERVICE_PORT;
 use crate::model::view::PortRef;
 use crate::project::config::WebhookPorts;
 use crate::text::source::{Placed, Pos};
+pub use RouteError as Gap;
 
 /// The default port of controller-runtime's webhook server.
 pub const DEFAULT_PORT: i64 = 9443;
@@ -24,7 +25,7 @@ pub struct Backend<'a> {
 
 /// Why a webhook or API service could not be resolved to a Deployment.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gap {
+pub enum RouteError {
     Url,
     NoService,
     NoDeployment,
@@ -91,7 +92,7 @@ impl<'a> Backends<'a> {
         service: Service<'a>,
         port: Option<ServicePort<'a>>,
         findings: &mut Vec<Finding>,
-    ) -> Result<Backend<'a>, Gap> {
+    ) -> Result<Backend<'a>, RouteError> {
         let target = port.map_or(PortRef::Number(self.default_port), ServicePort::target);
         let deployment = self.selected_by(service, target, findings)?;
         let Some(port) = port else {
@@ -121,7 +122,7 @@ impl<'a> Backends<'a> {
         service: Service<'a>,
         target: PortRef,
         findings: &mut Vec<Finding>,
-    ) -> Result<Deployment<'a>, Gap> {
+    ) -> Result<Deployment<'a>, RouteError> {
         let selected = self.pods.selected(service.selector());
         if let [only] = selected[..] {
             return Ok(only);
@@ -134,7 +135,7 @@ impl<'a> Backends<'a> {
                 self.selects_nothing_with_hint(service)
             };
             findings.push(finding);
-            return Err(Gap::NoDeployment);
+            return Err(RouteError::NoDeployment);
         }
         let names = list(selected.iter().map(|deployment| deployment.name()));
         let noun = self.noun;
@@ -148,7 +149,7 @@ impl<'a> Backends<'a> {
             );
             let finding = Code::WebhookAmbiguous.at(service.selector(), cause);
             findings.push(finding.help(fix));
-            return Err(Gap::SeveralDeployments);
+            return Err(RouteError::SeveralDeployments);
         };
         let cause = format!(
             "{service} selects the pods of {names}; its {noun}s go to `{}`, \

@@ -15,10 +15,11 @@ use crate::model::kube::{Collection, ObjectId};
 use crate::model::olm;
 use crate::model::view::Text;
 use crate::text::source::Pos;
+pub use SecretCreator as Maker;
 
 /// What creates a Secret that a pod mounts.
 #[derive(Clone, Copy, Debug)]
-pub enum Maker<'a> {
+pub enum SecretCreator<'a> {
     /// The Secret is itself one of the input manifests.
     Input(Secret<'a>),
     Certificate(Certificate<'a>),
@@ -34,7 +35,7 @@ pub struct Mounted<'a> {
     pub volume: Volume<'a>,
     pub source: SecretSource<'a>,
     pub paths: Vec<&'a str>,
-    pub maker: Maker<'a>,
+    pub maker: SecretCreator<'a>,
 }
 
 impl<'a> Mounted<'a> {
@@ -54,7 +55,7 @@ impl<'a> Mounted<'a> {
 
 pub struct Certificates<'a> {
     objects: &'a Collection,
-    makers: HashMap<String, Maker<'a>>,
+    creators: HashMap<String, SecretCreator<'a>>,
     /// The webhooks and API services that each Deployment serves, keyed by Deployment.
     pub served: IndexMap<ObjectId, Served<'a>>,
 }
@@ -64,34 +65,37 @@ impl<'a> Certificates<'a> {
         let installed = routes.iter().filter(|route| route.kind.reaches_csv());
         let served = Served::by_deployment(installed);
         // If several things could create the same Secret, the one inserted last below wins.
-        let mut makers = HashMap::new();
+        let mut creators = HashMap::new();
         for certificate in objects.all::<Certificate>() {
-            makers.insert(
+            creators.insert(
                 certificate.secret().to_string(),
-                Maker::Certificate(certificate),
+                SecretCreator::Certificate(certificate),
             );
         }
         for service in objects.all::<Service>() {
             for name in service.service_ca_secrets() {
-                makers.insert(name.to_owned(), Maker::ServiceCa(service));
+                creators.insert(name.to_owned(), SecretCreator::ServiceCa(service));
             }
         }
         for served in served.values() {
-            makers.insert(olm::secret_name(served.deployment.name()), Maker::Olm);
+            creators.insert(
+                olm::secret_name(served.deployment.name()),
+                SecretCreator::Olm,
+            );
         }
         for secret in objects.all::<Secret>() {
-            makers.insert(secret.name().to_owned(), Maker::Input(secret));
+            creators.insert(secret.name().to_owned(), SecretCreator::Input(secret));
         }
         Certificates {
             objects,
-            makers,
+            creators,
             served,
         }
     }
 
-    pub fn maker(&self, secret: Text) -> Maker<'a> {
-        let known = self.makers.get(secret.or_empty());
-        known.copied().unwrap_or(Maker::Nobody)
+    pub fn creator(&self, secret: Text) -> SecretCreator<'a> {
+        let known = self.creators.get(secret.or_empty());
+        known.copied().unwrap_or(SecretCreator::Nobody)
     }
 
     pub fn mounted(&self, deployment: Deployment<'a>) -> Vec<Mounted<'a>> {
@@ -107,7 +111,7 @@ impl<'a> Certificates<'a> {
                     volume,
                     source,
                     paths: paths.clone(),
-                    maker: self.maker(source.name()),
+                    maker: self.creator(source.name()),
                 });
             }
         }
@@ -120,7 +124,7 @@ impl<'a> Certificates<'a> {
 
     /// Returns the Certificates and issuers that need no warning when dropped, as OLM replaces them
     /// or a pod's finding covers them. They are identified by position, which survives edits.
-    pub fn accounted_for(&self) -> HashSet<Pos> {
+    pub fn superseded(&self) -> HashSet<Pos> {
         let mounted = self
             .objects
             .all()
@@ -137,7 +141,7 @@ impl<'a> Certificates<'a> {
             // Follow the chain, since a CA issuer's Secret may come from another Certificate.
             if let Some(issuer) = certificate.issuer(self.objects)
                 && known.insert(issuer.object().node.pos)
-                && let Maker::Certificate(authority) = self.maker(issuer.authority())
+                && let SecretCreator::Certificate(authority) = self.creator(issuer.authority())
             {
                 pending.push(authority);
             }

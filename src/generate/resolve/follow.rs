@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::backend::{Backend, Backends, Gap};
+use super::backend::{Backend, Backends, RouteError};
 use super::webhooks::Route;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::fields::misfit::missing_field;
@@ -15,13 +15,13 @@ pub struct Resolver<'a, 'f> {
     objects: &'a Collection,
     backends: Backends<'a>,
     /// A cache of results, keyed by Service and port, since many webhooks share both.
-    known: HashMap<(ObjectId, i64), Answer<'a>>,
+    cache: HashMap<(ObjectId, i64), Resolution<'a>>,
     findings: &'f mut Vec<Finding>,
 }
 
 #[derive(Clone, Copy)]
-struct Answer<'a> {
-    backend: Result<Backend<'a>, Gap>,
+struct Resolution<'a> {
+    backend: Result<Backend<'a>, RouteError>,
     has_port: bool,
 }
 
@@ -34,12 +34,12 @@ impl<'a, 'f> Resolver<'a, 'f> {
         Resolver {
             objects,
             backends,
-            known: HashMap::new(),
+            cache: HashMap::new(),
             findings,
         }
     }
 
-    pub fn follow(&mut self, route: &mut Route<'a>) -> Result<Backend<'a>, Gap> {
+    pub fn follow(&mut self, route: &mut Route<'a>) -> Result<Backend<'a>, RouteError> {
         if route.name.is_empty() {
             let owner = format!("{} of {}", self.backends.one_caller, route.owner);
             self.findings.push(missing_field(route.pos, owner, "name"));
@@ -53,25 +53,25 @@ impl<'a, 'f> Resolver<'a, 'f> {
         };
         let service = Service::assume(service);
         route.service = Some(service);
-        let answer = self.answer(service, route.service_port());
-        if answer.backend.is_ok() && !answer.has_port {
+        let resolution = self.resolution(service, route.service_port());
+        if resolution.backend.is_ok() && !resolution.has_port {
             self.findings
                 .push(no_service_port(route, service, &self.backends));
         }
-        answer.backend
+        resolution.backend
     }
 
-    fn answer(&mut self, service: Service<'a>, number: i64) -> Answer<'a> {
-        *self.known.entry((service.id(), number)).or_insert_with(|| {
+    fn resolution(&mut self, service: Service<'a>, number: i64) -> Resolution<'a> {
+        *self.cache.entry((service.id(), number)).or_insert_with(|| {
             let port = service.tcp_port(number);
-            Answer {
+            Resolution {
                 backend: self.backends.behind(service, port, self.findings),
                 has_port: port.is_some(),
             }
         })
     }
 
-    fn without_reference(&mut self, route: &Route) -> Gap {
+    fn without_reference(&mut self, route: &Route) -> RouteError {
         let name = route.name;
         let url = route.client.url();
         if url.is_empty() {
@@ -79,7 +79,7 @@ impl<'a, 'f> Resolver<'a, 'f> {
             let field = format!("{}.name", service_field(route));
             let finding = missing_field(route.client.service(), owner, &field);
             self.findings.push(finding);
-            return Gap::NoService;
+            return RouteError::NoService;
         }
         let finding = if route.kind.is_conversion() {
             let cause = format!(
@@ -96,13 +96,13 @@ impl<'a, 'f> Resolver<'a, 'f> {
             Code::WebhookUrl.at(url, cause).help(fix)
         };
         self.findings.push(finding);
-        Gap::Url
+        RouteError::Url
     }
 
-    fn without_service(&mut self, route: &Route) -> Result<Backend<'a>, Gap> {
+    fn without_service(&mut self, route: &Route) -> Result<Backend<'a>, RouteError> {
         // No error here: operators often set up conversion at run time, so a later rule only warns.
         if route.kind.is_conversion() {
-            return Err(Gap::NoService);
+            return Err(RouteError::NoService);
         }
         let service = route.service_name();
         let absent = format!(
@@ -124,7 +124,7 @@ impl<'a, 'f> Resolver<'a, 'f> {
         let cause = format!("{absent}, so its Deployment is unknown (candidates: {candidates})");
         let finding = Code::WebhookNoService.at(service, cause);
         self.findings.push(finding.help(ADD_THE_SERVICE));
-        Err(Gap::NoService)
+        Err(RouteError::NoService)
     }
 }
 

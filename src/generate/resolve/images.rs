@@ -11,7 +11,7 @@ use crate::model::olm::images::VARIABLE_PREFIX;
 use crate::model::view::Text;
 use crate::text::yaml::Node;
 
-struct Named<'a> {
+struct NamedImage<'a> {
     name: String,
     image: Text<'a>,
     /// The Deployment's name, followed by the container's name if the pod has several containers.
@@ -23,7 +23,7 @@ struct Named<'a> {
 pub fn related_images(objects: &Collection) -> Vec<Node> {
     let all = named_images(objects);
     let mut images_of_name: HashMap<&str, usize> = HashMap::new();
-    let mut by_image: IndexMap<Text, Vec<&Named>> = IndexMap::new();
+    let mut by_image: IndexMap<Text, Vec<&NamedImage>> = IndexMap::new();
     for named in &all {
         *images_of_name.entry(&named.name).or_default() += 1;
         by_image.entry(named.image).or_default().push(named);
@@ -41,7 +41,7 @@ pub fn related_images(objects: &Collection) -> Vec<Node> {
 }
 
 /// Collects the distinct pairs of name and image from `RELATED_IMAGE_*` env vars.
-fn named_images(objects: &Collection) -> Vec<Named<'_>> {
+fn named_images(objects: &Collection) -> Vec<NamedImage<'_>> {
     let mut found = IndexMap::new();
     for deployment in objects.all::<Deployment>() {
         let is_alone = deployment.pod().all_containers().count() == 1;
@@ -62,7 +62,7 @@ fn named_images(objects: &Collection) -> Vec<Named<'_>> {
                 let image = variable.value();
                 found
                     .entry((name.clone(), image))
-                    .or_insert(Named { name, image, owner });
+                    .or_insert(NamedImage { name, image, owner });
             }
         }
     }

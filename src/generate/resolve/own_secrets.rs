@@ -1,6 +1,6 @@
 //! Finds the Secrets that hold webhook and API servers' certificates when installed without OLM.
 
-use super::certificates::{Certificates, Maker, Mounted};
+use super::certificates::{Certificates, Mounted, SecretCreator};
 use crate::model::kube::workload::deployment::Deployment;
 use crate::text::source::Pos;
 
@@ -32,12 +32,14 @@ impl OwnSecret {
     /// Describes a Secret that `server` mounts. Returns `None` if OLM creates that Secret.
     pub fn of(server: Deployment, mounted: &Mounted, is_replaced: bool) -> Option<OwnSecret> {
         let origin = match mounted.maker {
-            Maker::Olm => return None,
-            Maker::Input(secret) if secret.entries().iter().all(|it| it.bytes.is_empty()) => {
+            SecretCreator::Olm => return None,
+            SecretCreator::Input(secret)
+                if secret.entries().iter().all(|it| it.bytes.is_empty()) =>
+            {
                 Origin::Blank
             }
-            Maker::Nobody if mounted.source.optional().is_true() => Origin::Optional,
-            Maker::Nobody => Origin::Awaited,
+            SecretCreator::Nobody if mounted.source.optional().is_true() => Origin::Optional,
+            SecretCreator::Nobody => Origin::Awaited,
             _ => Origin::Provided,
         };
         Some(OwnSecret {

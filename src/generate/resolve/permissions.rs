@@ -52,7 +52,7 @@ pub fn permissions<'a>(
         }
     }
     for binding in shipped {
-        resolver.keep_working(binding);
+        resolver.keep_role_of(binding);
     }
     resolver.complete_accounts();
     resolver.result
@@ -151,7 +151,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Keeps a role as a manifest file if a binding that stays a manifest file refers to the role.
-    fn keep_working(&mut self, binding: Binding<'a>) {
+    fn keep_role_of(&mut self, binding: Binding<'a>) {
         if let Some(role) = binding.role(self.objects)
             && self.rules.contains_key(&role.id())
         {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::certificates::{Maker, Mounted};
+use super::certificates::{Mounted, SecretCreator};
 use super::webhooks::Route;
 use crate::model::kube::ObjectId;
 use crate::model::kube::network::certificate::{Certificate, is_ca_injection};
@@ -105,7 +105,7 @@ impl<'a> Served<'a> {
     }
 
     /// Whether `best`, the likeliest certificate volumes, is unambiguous without asking the user.
-    pub fn is_clear(&self, best: &[Mounted]) -> bool {
+    pub fn is_unambiguous(&self, best: &[Mounted]) -> bool {
         let is_proven = |mounted| self.evidence(mounted) >= Some(Evidence::Issued);
         match best {
             [] => !self.has_webhooks && self.names_olms_folder,
@@ -129,7 +129,7 @@ impl<'a> Served<'a> {
         if !self.has_webhooks && mounted.paths == [olm::WEBHOOK_CERT.path] {
             return None;
         }
-        if mounted.is_replaced_by_olm() || matches!(mounted.maker, Maker::Olm) {
+        if mounted.is_replaced_by_olm() || matches!(mounted.maker, SecretCreator::Olm) {
             return Some(Evidence::Olm);
         }
         // This API server reads OLM's folder, so any other Secret must have another purpose.
@@ -137,10 +137,12 @@ impl<'a> Served<'a> {
             return None;
         }
         let is_issued = match mounted.maker {
-            Maker::Certificate(certificate) => self.subjects.are_in(certificate),
-            Maker::ServiceCa(service) => self.services.contains(&service.id()),
-            Maker::Input(secret) => self.trusts(secret) && secret.data().contains("tls.key"),
-            Maker::Olm | Maker::Nobody => false,
+            SecretCreator::Certificate(certificate) => self.subjects.are_in(certificate),
+            SecretCreator::ServiceCa(service) => self.services.contains(&service.id()),
+            SecretCreator::Input(secret) => {
+                self.trusts(secret) && secret.data().contains("tls.key")
+            }
+            SecretCreator::Olm | SecretCreator::Nobody => false,
         };
         if is_issued {
             return Some(Evidence::Issued);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::api_services;
-use super::backend::{Backend, Backends, Gap};
+use super::backend::{Backend, Backends, RouteError};
 use super::caller::Caller;
 use super::follow::Resolver;
 use crate::finding::Finding;
@@ -32,7 +32,7 @@ pub struct Route<'a> {
     /// The webhook's admission or conversion review versions. `None` for an API service.
     pub review_versions: Option<List<'a, Text<'a>>>,
     pub service: Option<Service<'a>>,
-    pub backend: Result<Backend<'a>, Gap>,
+    pub backend: Result<Backend<'a>, RouteError>,
 }
 
 impl<'a> Route<'a> {
@@ -94,7 +94,7 @@ fn admission_routes(objects: &Collection, holder: Kind, kind: WebhookKind) -> Ve
                 client: webhook.client(),
                 review_versions: Some(webhook.review_versions()),
                 service: None,
-                backend: Err(Gap::NoService),
+                backend: Err(RouteError::NoService),
             });
         }
     }
@@ -112,6 +112,6 @@ fn conversion_route(crd: Crd<'_>) -> Option<Route<'_>> {
         client: webhook.client,
         review_versions: Some(webhook.review_versions),
         service: None,
-        backend: Err(Gap::NoService),
+        backend: Err(RouteError::NoService),
     })
 }

@@ -43,7 +43,7 @@ impl Assignment {
         for (depth, key) in path.iter().enumerate() {
             text += &format!("{}{}:\n", " ".repeat(depth), quoted(key));
         }
-        for line in shape.spell(&self.value).lines() {
+        for line in shape.to_yaml(&self.value).lines() {
             text += &format!("{}{line}\n", " ".repeat(path.len()));
         }
 
@@ -185,7 +185,7 @@ impl<'a> Shape<'a> {
     }
 
     /// Converts a `--set` value to YAML text of the type that this schema expects.
-    fn spell(self, value: &str) -> String {
+    fn to_yaml(self, value: &str) -> String {
         if self.holds_texts() && !value.starts_with('[') {
             let items = value.split(',').map(str::trim).filter(|it| !it.is_empty());
             return format!("[{}]", items.map(quoted).collect::<Vec<_>>().join(","));

@@ -100,7 +100,7 @@ impl<T> Overlay for BTreeMap<String, T> {
 }
 
 impl Config {
-    pub(super) fn lay(&mut self, upper: &Config) {
+    pub(super) fn merge(&mut self, upper: &Config) {
         let mut patch_nodes = self.tree.at(PATCHES).items().to_vec();
         if upper.tree.get(PATCHES).is_some_and(Node::is_null) {
             self.patches.clear();

@@ -69,7 +69,7 @@ impl Config {
             tree,
             ..parsed.unwrap_or_default()
         };
-        config.adopt_variants()?;
+        config.prepare_variants()?;
         Ok(config)
     }
 }

@@ -33,10 +33,10 @@ pub struct Target {
     namespace: Pattern,
     /// A label selector, such as `app=widget,tier in (web, api)`.
     #[schemars(with = "String")]
-    label_selector: Terms,
+    label_selector: SelectorText,
     /// A selector on annotations, in the syntax of a label selector.
     #[schemars(with = "String")]
-    annotation_selector: Terms,
+    annotation_selector: SelectorText,
 }
 
 /// A regular expression that must match a whole value. An empty pattern matches every value.
@@ -49,7 +49,7 @@ struct Pattern {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "String")]
-struct Terms {
+struct SelectorText {
     text: String,
     selector: Node,
 }
@@ -67,8 +67,8 @@ impl Target {
         }
     }
 
-    /// Whether the target selects an object. `first_name`, its name before patching, also matches.
-    pub fn matches(&self, object: &Object, first_name: &str) -> bool {
+    /// Whether the target selects an object. `old_name`, its name before patching, also matches.
+    pub fn matches(&self, object: &Object, old_name: &str) -> bool {
         // Match the CSV only if the target has a `kind`, so that broad selectors leave it alone.
         if object.kind == Kind::Csv && self.kind.text.is_empty() {
             return false;
@@ -78,7 +78,7 @@ impl Target {
         self.kind.matches(object.kind_name())
             && self.group.matches(object.group())
             && self.version.matches(object.version())
-            && (self.name.matches(object.name()) || self.name.matches(first_name))
+            && (self.name.matches(object.name()) || self.name.matches(old_name))
             && self.namespace.matches(namespace)
             && Selector::of(&self.label_selector.selector).matches(meta.labels())
             && Selector::of(&self.annotation_selector.selector).matches(meta.annotations())
@@ -117,10 +117,10 @@ impl Fill for Pattern {
     }
 }
 
-impl Fill for Terms {
+impl Fill for SelectorText {
     fn fill(&mut self, version: &Version) {
         self.text.fill(version);
-        if let Ok(filled) = Terms::try_from(self.text.clone()) {
+        if let Ok(filled) = SelectorText::try_from(self.text.clone()) {
             *self = filled;
         }
     }
@@ -177,18 +177,18 @@ impl TryFrom<String> for Pattern {
     }
 }
 
-impl TryFrom<String> for Terms {
+impl TryFrom<String> for SelectorText {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Terms, String> {
+    fn try_from(text: String) -> Result<SelectorText, String> {
         if text.is_empty() {
-            return Ok(Terms::default());
+            return Ok(SelectorText::default());
         }
         // The version is not known yet, so validate the selector with 0.0.0 in its placeholders.
         let mut sample = text.clone();
         sample.fill(&Version::new(0, 0, 0));
         match text::parse(&sample) {
-            Some(selector) => Ok(Terms { text, selector }),
+            Some(selector) => Ok(SelectorText { text, selector }),
             None => Err(format!("`{text}` is not a selector such as `app=widget`")),
         }
     }

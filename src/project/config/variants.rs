@@ -68,12 +68,12 @@ impl Settings {
         let mut config = self.file.clone();
         let mut variants = std::mem::take(&mut config.variants);
         if let Some(own) = variant.and_then(|name| variants.remove(name)) {
-            config.lay(&own);
+            config.merge(&own);
         }
         for assigned in &self.assigned {
-            config.lay(assigned);
+            config.merge(assigned);
             if let Some(own) = variant.and_then(|name| assigned.variants.get(name)) {
-                config.lay(own);
+                config.merge(own);
             }
         }
         config
@@ -108,7 +108,7 @@ impl Settings {
 
 impl Config {
     /// Validates each variant and stores its YAML subtree in it, for merging and source positions.
-    pub(super) fn adopt_variants(&mut self) -> Result<(), Finding> {
+    pub(super) fn prepare_variants(&mut self) -> Result<(), Finding> {
         let trees = self.tree.at("variants");
         for (name, variant) in &mut self.variants {
             let Some(tree) = trees.get(name) else {

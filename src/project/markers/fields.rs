@@ -65,7 +65,7 @@ impl<'a> Walk<'a> {
                 self.leave_open(path);
                 self.visit_type(scope, value, path);
             }
-            Type::Through(inner) => self.visit_type(scope, inner, path),
+            Type::Wrapper(inner) => self.visit_type(scope, inner, path),
             Type::Named { import, name } => self.visit_named(scope, import.as_deref(), name, path),
             Type::Struct(fields) => {
                 for field in fields {

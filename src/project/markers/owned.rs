@@ -82,8 +82,10 @@ impl<'a> OwnedList<'a> {
     }
 
     fn add_package(&mut self, package: &'a Package, findings: &mut Vec<Finding>) {
-        let group = package.setting("groupName");
-        let version = package.setting("versionName").unwrap_or(package.name());
+        let group = package.marker_value("groupName");
+        let version = package
+            .marker_value("versionName")
+            .unwrap_or(package.name());
 
         for go_type in package.types() {
             let markers = read_type_markers(go_type.declared, findings);

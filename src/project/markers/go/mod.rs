@@ -50,7 +50,7 @@ pub enum Type {
     /// A map, with the type of its values. A descriptor's path has no segment for the map's key.
     Map(Box<Type>),
     /// A pointer, parenthesised or generic type, which is treated as the type that it wraps.
-    Through(Box<Type>),
+    Wrapper(Box<Type>),
     Struct(Vec<Declared>),
     Other,
 }

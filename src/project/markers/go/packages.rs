@@ -171,7 +171,7 @@ impl Package {
     }
 
     /// Returns the value of a package-level marker such as `+groupName`.
-    pub fn setting(&self, key: &str) -> Option<&str> {
+    pub fn marker_value(&self, key: &str) -> Option<&str> {
         let mut markers = self.files.iter().flat_map(|file| &file.markers);
         markers.find_map(|marker| value_of(marker, key))
     }

@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
             "slice_type" | "array_type" => Type::List(inner(node.child_by_field_name("element"))),
             "map_type" => Type::Map(inner(node.child_by_field_name("value"))),
             "pointer_type" | "parenthesized_type" | "generic_type" => {
-                Type::Through(inner(node.named_child(0)))
+                Type::Wrapper(inner(node.named_child(0)))
             }
             "struct_type" => Type::Struct(self.read_fields(node, depth + 1)),
             _ => Type::Other,
