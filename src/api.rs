@@ -159,7 +159,7 @@ fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Ou
 fn invalid_time() -> finding::Finding {
     Code::InvalidSetting
         .at(Pos::NONE, "`created_at` is beyond the year 9999")
-        .help("pass a time of the present")
+        .help("pass a valid time, such as the current time")
 }
 
 fn read_recipe(options: &Options, report: &mut Report) -> Outcome<Recipe> {

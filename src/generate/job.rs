@@ -345,7 +345,7 @@ fn nothing_to_generate() -> Finding {
     let cause = "neither the manifests nor the metadata are asked for";
     Code::Usage
         .at(Pos::NONE, cause)
-        .help("pass `--manifests` or `--metadata`, or neither for both")
+        .help("pass `--manifests` or `--metadata`, or omit both flags to generate both")
 }
 
 fn source_date_epoch() -> Result<Option<Timestamp>, Finding> {

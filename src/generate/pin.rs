@@ -164,7 +164,7 @@ fn images_to_pin(bundle: &Bundle) -> Images {
 
 fn not_locked(image: &str, pos: Pos, lock: Option<&Path>) -> Finding {
     let Some(lock) = lock else {
-        let cause = format!("`{image}` has no digest, and `--locked` asks no registry");
+        let cause = format!("`{image}` has no digest, and `--locked` forbids a registry lookup");
         let fix = "name a file in `imageLock`, and run once without `--locked` to fill it";
         return Code::ImageNotLocked.at(pos, cause).help(fix);
     };

@@ -117,7 +117,7 @@ impl Repoint {
              OLM's Secret has only a certificate and its key, both in PEM",
             self.volume
         );
-        let fix = "if the server reads that file, have it read those two instead";
+        let fix = "if the server reads that file, have it read the PEM certificate and key instead";
         Code::CertFileMissing.at(place, cause).help(fix)
     }
 

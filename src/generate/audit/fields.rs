@@ -121,9 +121,9 @@ fn report_webhook(
         );
         let has_conditions = !webhook.match_conditions().is_empty();
         let fix = if has_conditions {
-            "say it with `rules` or `objectSelector`, or have the server admit those requests"
+            "exclude them with `rules` or `objectSelector`, or have the server admit those requests"
         } else {
-            "say it with `objectSelector`, or have the server admit requests from those namespaces; then remove the field or allow this finding"
+            "exclude them with `objectSelector`, or have the server admit requests from those namespaces; then remove the field or allow this finding"
         };
         findings.push(Code::FieldDropped.at(first, cause).help(fix).recurring());
     }

@@ -81,7 +81,7 @@ fn is_left_to_olm(params: &[Parameter]) -> bool {
 fn self_made(deployment: DeploymentEntry, secret: &OwnSecret, switches: &[Parameter]) -> Finding {
     let cause = format!(
         "Deployment `{}` seems to make the certificate in Secret `{}` itself, since nothing else does \
-         and it has the rights, but OLM makes that certificate and sets each `caBundle`",
+         and its RBAC rules allow it, but OLM makes that certificate and sets each `caBundle`",
         deployment.name(),
         secret.name
     );
@@ -189,7 +189,7 @@ fn optional_secrets(deployment: DeploymentEntry<'_>) -> Vec<Text<'_>> {
 fn no_longer_made(reader: DeploymentEntry, secret: Text) -> Finding {
     let cause = format!(
         "Deployment `{}` starts without Secret `{secret}`, \
-         which nothing makes while its upkeep of certificates is off",
+         which nothing makes while its own certificate management is off",
         reader.name()
     );
     let fix = "remove the reference, if that certificate was only for webhooks and API services; \

@@ -182,7 +182,7 @@ pub fn check_configurations(audit: &AuditInput, findings: &mut Vec<Finding>) {
              OLM makes one for each webhook, under a name of its own"
         );
         let fix = "turn off the operator's own patching of `caBundle`, often by the chart's value for \
-                   cert-manager; if it only logs the miss, pass `--allow webhook-config-renamed`";
+                   cert-manager; if it only logs the error, pass `--allow webhook-config-renamed`";
         findings.push(
             Code::WebhookConfigRenamed
                 .at(pos, cause)

@@ -60,7 +60,7 @@ fn blocks_own_deployment(
 ) -> Finding {
     let cause = format!(
         "webhook `{}` fails closed on Deployments and loses its `namespaceSelector`, \
-         so OLM cannot put back its own server, `{}`, while that is down",
+         so OLM cannot recreate the webhook's Deployment `{}` while the webhook is down",
         webhook.name(),
         server.name()
     );
@@ -72,7 +72,7 @@ fn blocks_own_deployment(
 fn opt_in_lost(webhook: AdmissionWebhook, entry: WebhookEntry) -> Finding {
     let cause = format!(
         "webhook `{}` fails closed and loses the `namespaceSelector` by which a namespace opts in, \
-         so it acts on all that the operator watches, and blocks them while its server is down",
+         so it acts on all watched namespaces, and blocks them while its server is down",
         webhook.name()
     );
     let words = "have objects opt in by an `objectSelector`, or at least let it fail open";

@@ -73,7 +73,7 @@ impl Destination {
             || parts.iter().any(|part| disk::lies_within(path, part));
         if is_in_the_way {
             let cause =
-                format!("the Dockerfile `{name}` would be in the way of the bundle's files");
+                format!("the Dockerfile `{name}` would collide with the bundle's own files");
             let fix = "name a file outside `manifests/` and `metadata/`";
             return Err(Code::InvalidSetting.at(pos, cause).help(fix));
         }
@@ -106,7 +106,7 @@ impl Destination {
         let (path, key) = paths.find(|(path, _)| disk::lies_within(path, &other.folder))?;
         let (path, folder) = (path.display(), other.folder.display());
         Some(Clash {
-            what: format!("would be mixed: `{path}` lies within `{folder}`"),
+            what: format!("have overlapping output: `{path}` lies within `{folder}`"),
             key,
         })
     }

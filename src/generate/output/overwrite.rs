@@ -39,7 +39,7 @@ pub fn spare_handwritten(to: &Destination, new: &mut MetadataFiles, report: &mut
     if disk::text(&to.dockerfile).is_some_and(|old| has_only_lines_of(&old, text)) {
         let name = to.dockerfile.display();
         let cause = format!(
-            "`{name}` gets the labels of the new metadata, as it has no other line of its own"
+            "`{name}` gets the labels of the new metadata, as it has no hand-written lines"
         );
         report.add(Code::Changed.at(Pos::NONE, cause));
     } else {
@@ -134,5 +134,5 @@ fn dependencies_overwritten(place: Pos) -> Finding {
     let cause = "this file is replaced by `dependencies` in `bundlesmith.yaml`";
     Code::MetadataOverwritten
         .at(place, cause)
-        .help("check that all its entries are there")
+        .help("check that `dependencies` lists all of this file's entries")
 }

@@ -45,7 +45,7 @@ impl Chart {
         let tree = kube::read_tree(start, sources)?;
         let chart = ChartFile::of(&tree);
         if chart.name().is_empty() {
-            let cause = format!("this is no `{FILE}`, as it has no `name`");
+            let cause = format!("this is not a valid `{FILE}`, as it has no `name`");
             let fix = "add the chart's `name` at the top level";
             return Err(Code::InvalidSetting.at(start, cause).help(fix));
         }
@@ -72,7 +72,7 @@ fn misshapen_fields(chart: ChartFile) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut expect = |node: &Node, fits: bool, form: &str| {
         if !node.is_empty() && !fits {
-            let cause = format!("the listing cannot take this, as it is not {form}");
+            let cause = format!("this chart field is ignored, as it is not {form}");
             findings.push(
                 Code::ChartIgnored
                     .at(node, cause)
@@ -107,7 +107,7 @@ fn is_list_of_maps(node: &Node) -> bool {
 /// Parses an annotation whose value is a YAML list of maps. Adds a finding if it is malformed.
 fn entries_in(annotation: Any, findings: &mut Vec<Finding>) -> Vec<Node> {
     parse_entries(annotation).unwrap_or_else(|problem| {
-        let cause = format!("the listing cannot take this annotation: {problem}");
+        let cause = format!("this chart annotation is ignored: {problem}");
         let fix = "write a YAML list of maps under it, after a `|`";
         findings.push(Code::ChartIgnored.at(annotation, cause).help(fix));
         Vec::new()

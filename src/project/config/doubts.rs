@@ -25,7 +25,7 @@ impl Config {
                 && !(expected.is_met)(value)
             {
                 let key = expected.key;
-                let cause = format!("`{key}` is `{value}`, which is written as it is");
+                let cause = format!("`{key}` is `{value}`, which looks wrong but is used as given");
                 let fix = format!("make it {}", expected.wanted);
                 doubts.push(Code::SettingDoubtful.at(self.pos(key), cause).help(fix));
             }
@@ -47,8 +47,8 @@ impl Config {
     fn unused_date(&self) -> Option<Finding> {
         self.csv.annotations.get(CREATED_AT)?;
         let cause = format!("`{CREATED_AT}` in `csv.annotations` has no effect");
-        let fix = "remove it: the date moves only when the bundle does, \
-                   and `SOURCE_DATE_EPOCH` fixes it";
+        let fix = "remove it: the date changes only when the bundle does, \
+                   and `SOURCE_DATE_EPOCH` sets it";
         let pos = self.pos("csv.annotations");
         Some(Code::SettingUnused.at(pos, cause).help(fix))
     }

@@ -99,7 +99,7 @@ fn malformed(marker: &Marker, error: &str) -> Finding {
 
 fn doubtful(marker: &Marker, doubt: &str) -> Finding {
     Code::MarkerIgnored
-        .at(marker.pos, format!("this marker is doubtful: {doubt}"))
+        .at(marker.pos, format!("this marker looks wrong: {doubt}"))
         .help("write `type=spec` or `type=status`, and a resource as `{Kind,version,name}`")
 }
 
@@ -198,7 +198,7 @@ fn check_key(key: &str, known: &[&str]) -> Result<(), String> {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("there are {}", list(known)),
     };
-    Err(format!("`{key}` is no argument here; {hint}"))
+    Err(format!("`{key}` is not a valid argument here; {hint}"))
 }
 
 #[test]
