@@ -37,7 +37,6 @@ pub struct Job {
     pub input: Option<Input>,
     pub kustomize_dir: PathBuf,
     pub metadata: bool,
-    /// Whether to overwrite metadata files that already exist.
     pub overwrite: bool,
     pub action: Action,
     pub transport: Transport,
@@ -207,7 +206,6 @@ impl Job {
     }
 }
 
-/// The data needed to plan and report on one of a job's bundles.
 struct Task<'a> {
     job: &'a Job,
     variant: Option<&'a Variant>,

@@ -40,7 +40,6 @@ pub struct Recipe {
 /// A bundle's generated `metadata/` files and its Dockerfile.
 #[derive(Debug)]
 pub struct MetadataFiles {
-    /// The files in `metadata/`, such as `annotations.yaml`.
     pub files: Files,
     /// The Dockerfile's text, or `None` to leave the Dockerfile on disk unchanged.
     pub dockerfile: Option<String>,

@@ -12,7 +12,6 @@ use crate::model::kube::workload::parameter::{LocatedContainer, Parameter};
 /// The kinds of object whose name is often passed to a program in an argument or env var.
 const KINDS_IN_PARAMETERS: [&str; 4] = ["ConfigMap", "Secret", "Service", "ServiceAccount"];
 
-/// One object's kind, name and namespace, before and after patching.
 struct History {
     old: Identity,
     new: Identity,

@@ -123,7 +123,6 @@ impl Project {
     }
 }
 
-/// Returns the error for when neither the user nor `PROJECT` names the package.
 pub fn no_package() -> Finding {
     Code::Usage
         .at(Pos::NONE, "the package has no name")

@@ -14,7 +14,6 @@ use crate::model::olm::entries::WATCH_NAMESPACE;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// The source positions of all YAML nodes in the generated CSV.
 struct CsvPositions(HashSet<Pos>);
 
 /// An input field that is missing from the CSV. `path` holds its keys, without list indexes.

@@ -18,7 +18,6 @@ const WIRING: [&str; 8] = [
     "webhooks.clientConfig",
 ];
 
-/// Generates a bundle, and returns its files and the message of every finding.
 fn outcome(documents: &[Node]) -> (Option<crate::model::olm::bundle::Files>, Vec<String>) {
     let stream: String = documents
         .iter()

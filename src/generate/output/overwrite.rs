@@ -17,7 +17,6 @@ use crate::model::olm::written::{
 };
 use crate::text::source::Pos;
 
-/// Whether the bundle in a folder has a `dependencies.yaml` that bundlesmith generated.
 pub fn has_our_dependencies(folder: &Path) -> bool {
     let text = disk::text(&folder.join(DEPENDENCIES));
     text.is_some_and(|text| text.starts_with(OUR_DEPENDENCIES))

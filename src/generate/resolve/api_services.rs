@@ -67,7 +67,6 @@ fn route(api: ApiService<'_>, entry: Entry) -> Route<'_> {
     }
 }
 
-/// Returns the routes of API services, keyed by APIService name (`version.group`).
 pub fn by_name<'a>(routes: &'a [Route<'a>]) -> HashMap<String, &'a Route<'a>> {
     let mut named = HashMap::new();
     for route in routes {

@@ -40,7 +40,6 @@ pub fn related_images(objects: &Collection) -> Vec<Node> {
     related
 }
 
-/// Collects the distinct pairs of name and image from `RELATED_IMAGE_*` env vars.
 fn named_images(objects: &Collection) -> Vec<NamedImage<'_>> {
     let mut found = IndexMap::new();
     for deployment in objects.all::<Deployment>() {

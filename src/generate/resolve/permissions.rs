@@ -86,7 +86,6 @@ impl<'a> Resolver<'a, '_> {
             .filter(|name| self.accounts.contains_key(name))
     }
 
-    /// Returns a binding's subjects other than the ServiceAccounts that belong in the CSV.
     fn other_subjects(&self, binding: Binding<'a>) -> Vec<Subject<'a>> {
         let subjects = binding.subjects().iter();
         subjects

@@ -70,7 +70,6 @@ impl Config {
         }
     }
 
-    /// Returns the JSON Schema of `bundlesmith.yaml`.
     pub fn schema() -> String {
         let generator = schemars::generate::SchemaSettings::draft07().into_generator();
         let schema = generator.into_root_schema_for::<Config>();

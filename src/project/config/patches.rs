@@ -47,7 +47,6 @@ struct PatchOptions {
 pub struct Patch {
     pub target: Target,
     pub change: Change,
-    /// The source position of the patch's target.
     pub pos: Pos,
 }
 

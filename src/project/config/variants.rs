@@ -39,7 +39,6 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Returns the names of all variants, sorted.
     pub fn variant_names(&self) -> Vec<&str> {
         self.file.variants.keys().map(String::as_str).collect()
     }
@@ -58,7 +57,6 @@ impl Settings {
         Err(Code::Usage.at(Pos::NONE, cause).help(fix))
     }
 
-    /// Returns the source position at which a variant is declared.
     pub fn pos_of(&self, variant: &str) -> Pos {
         self.file.tree.at("variants")[variant].pos
     }

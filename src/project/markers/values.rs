@@ -37,7 +37,6 @@ impl Value {
     }
 }
 
-/// Parses marker arguments of the form `key=value,key=value`.
 pub fn parse_pairs(mut rest: &str) -> Result<Vec<(&str, Value)>, String> {
     let mut pairs = Vec::new();
     while !rest.trim().is_empty() {

@@ -23,7 +23,6 @@ pub struct File {
 
 #[derive(Debug)]
 pub struct Import {
-    /// The import's alias, as in `import alias "path"`.
     pub alias: Option<String>,
     pub path: String,
 }
@@ -71,7 +70,6 @@ impl Declared {
         }
     }
 
-    /// Finds the struct field whose `json` tag has the name `key`.
     pub fn field_tagged(&self, key: &str) -> Option<&Declared> {
         self.fields().iter().find(|field| field.tag_name() == key)
     }

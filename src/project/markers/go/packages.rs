@@ -215,7 +215,6 @@ fn not_valid_go(pos: Pos) -> Finding {
         .help("correct it; `go vet` says more")
 }
 
-/// Returns the value of a marker of the form `key=value` or `key:=value`.
 fn value_of<'a>(marker: &'a Marker, key: &str) -> Option<&'a str> {
     let after_key = marker.text.strip_prefix(key)?.trim_start_matches(':');
     let value = after_key.strip_prefix('=')?;

@@ -218,7 +218,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Extracts the value of the `json` key from a Go struct tag.
 fn json_tag(tags: &str) -> Option<String> {
     let tags = tags.replace("\\\"", "\"");
     let (_, rest) = tags.split_once("json:\"")?;
