@@ -1,5 +1,5 @@
-//! Holds the source to its layers: who may import whom, and who may touch the disk, the network
-//! and a tree's keys.
+//! Holds the source to its layers: who may import whom, and who may touch the disk, the network,
+//! other programs and a tree's keys.
 
 #[path = "layers/source.rs"]
 mod source;
@@ -61,6 +61,16 @@ const ADDRESS_TYPES: &[&str] = &[
     "std::net::Ipv6Addr",
 ];
 
+/// `docker_credential` starts the credential helpers of Docker and Podman.
+const PROGRAM_PATHS: &[&str] = &["std::process::Command", "docker_credential"];
+
+/// The files that start other programs. `docs/architecture.md` names each.
+const PROGRAM_STARTERS: &[&str] = &[
+    "src/check/optional/external.rs",
+    "src/cli/handover.rs",
+    "src/oci/registry/credentials.rs",
+];
+
 #[test]
 fn every_top_level_module_is_a_layer() {
     assert_obeyed(
@@ -82,6 +92,14 @@ fn only_disk_calls_the_file_system() {
 #[test]
 fn only_oci_is_on_the_network() {
     assert_obeyed(is_network_access, "call a function of `oci::registry`");
+}
+
+#[test]
+fn only_the_listed_files_start_programs() {
+    assert_obeyed(
+        is_program_start,
+        "add the file to `PROGRAM_STARTERS` and to docs/architecture.md",
+    );
 }
 
 #[test]
@@ -141,6 +159,13 @@ fn is_network_access(source: &Source, mention: &Mention) -> bool {
         return false;
     };
     source.layer() != "oci" && is_within(path, NETWORK_PATHS) && !is_within(path, ADDRESS_TYPES)
+}
+
+fn is_program_start(source: &Source, mention: &Mention) -> bool {
+    let Mention::Path(path) = mention else {
+        return false;
+    };
+    is_within(path, PROGRAM_PATHS) && !PROGRAM_STARTERS.contains(&source.file.as_str())
 }
 
 fn is_string_key(source: &Source, mention: &Mention) -> bool {
@@ -245,6 +270,14 @@ fn network_access_is_found() {
     let found = ["std::net::TcpStream", "reqwest::Client", "tokio::spawn"];
     assert_eq!(offences(is_network_access, "src/check/a.rs", text), found);
     assert!(offences(is_network_access, "src/oci/a.rs", text).is_empty());
+}
+
+#[test]
+fn starting_a_program_is_found() {
+    let text = "use std::process::{Command, ExitCode};";
+    let found = ["std::process::Command"];
+    assert_eq!(offences(is_program_start, "src/check/a.rs", text), found);
+    assert!(offences(is_program_start, "src/cli/handover.rs", text).is_empty());
 }
 
 #[test]
