@@ -1,4 +1,4 @@
-//! What opm asks of each blob by itself.
+//! The checks that `opm validate` makes on a single catalog blob, without looking at other blobs.
 
 use super::bundle_blobs::release_lacks;
 use crate::finding::{Code, Finding};
@@ -14,9 +14,10 @@ use crate::store::catalog::scan::Summary;
 use crate::text::source::{self, Pos};
 use crate::text::yaml::{self, Node};
 
-/// `{"`
+/// The base64 encoding of `{"`, which is how a JSON object starts.
 const JSON_IN_BASE64: &str = "eyJ";
 
+/// Decodes and checks one blob, and returns its findings and the fields that package rules need.
 pub fn summarise(mut node: Node) -> Summary {
     let mut findings = decode(&mut node);
     let blob = Blob::of(&node);
@@ -53,7 +54,7 @@ fn check_properties(release: BundleBlob, out: &mut Vec<Finding>) {
 
 fn check_objects(release: BundleBlob, out: &mut Vec<Finding>) {
     for property in release.properties_of(PropertyType::Object) {
-        // Nearly all are JSON, which needs no second decoding.
+        // Skip a manifest that is JSON, as nearly all are, because opm does not parse it here.
         let written = property.data().node().as_str();
         if written.is_some_and(|text| text.starts_with(JSON_IN_BASE64)) {
             continue;
@@ -68,7 +69,8 @@ fn check_objects(release: BundleBlob, out: &mut Vec<Finding>) {
     }
 }
 
-/// opm takes on trust what starts like JSON, and reads only the first document of the rest.
+/// Returns why opm cannot parse an embedded manifest. opm accepts any text that starts with `{`,
+/// and otherwise parses only the first YAML document.
 fn problem_in_manifest(manifest: &[u8]) -> Option<String> {
     if manifest.trim_ascii_start().starts_with(b"{") {
         return None;
@@ -84,7 +86,7 @@ fn problem_in_manifest(manifest: &[u8]) -> Option<String> {
     }
 }
 
-/// A release that holds its manifests can do without an image.
+/// Checks a bundle blob's image references. `image` is optional if the blob embeds its manifests.
 fn check_images(release: BundleBlob, out: &mut Vec<Finding>) {
     if release.image().is_empty() && !release.has_property(PropertyType::Object) {
         out.push(release_lacks(release, "an `image`"));

@@ -1,4 +1,4 @@
-//! A package's `olm.bundle` blobs.
+//! Checks a package's `olm.bundle` blobs: their `olm.package` property and channel membership.
 
 use std::collections::HashSet;
 
@@ -31,7 +31,7 @@ pub fn check_identities(package: &Package, out: &mut Vec<Finding>) {
     }
 }
 
-/// The `release` field numbers the builds of one version.
+/// Checks the optional `release` field, which numbers the rebuilds of one bundle version.
 pub fn check_release_fields(package: &Package, out: &mut Vec<Finding>) {
     for &release in &package.releases {
         if let Some(identity) = release.identity()

@@ -1,4 +1,4 @@
-//! A package's channels, and the upgrade graph of each.
+//! Checks the entries and the upgrade graph of each channel in a catalog package.
 
 use super::lacks;
 use crate::finding::{Code, Finding, list};
@@ -37,7 +37,8 @@ pub fn check_skip_ranges(package: &Package, out: &mut Vec<Finding>) {
     }
 }
 
-/// From the one head, `replaces` must lead to every entry that is not skipped, and to none twice.
+/// Checks that each channel has one head (latest entry), and that following `replaces` from the
+/// head reaches every entry that is not skipped, without a cycle.
 pub fn check_graphs(package: &Package, out: &mut Vec<Finding>) {
     for &channel in &package.channels {
         if channel.entries().first().is_none() {

@@ -1,4 +1,4 @@
-//! A package's `olm.package` blob.
+//! Checks that a package has an `olm.package` blob, with a valid name and default channel.
 
 use crate::finding::{Code, Finding, list};
 use crate::model::catalog::Package;

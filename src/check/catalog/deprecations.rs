@@ -1,4 +1,4 @@
-//! A package's `olm.deprecations` blobs.
+//! Checks a package's `olm.deprecations` blobs.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! Private keys and credentials in a release's entry, where base64 hides them from any reviewer.
+//! Finds private keys and credentials in a bundle blob, where base64 hides them from reviewers.
 
 use crate::check::runtime::leaks::key_in_csv;
 use crate::finding::{Code, Finding};

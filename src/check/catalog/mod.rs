@@ -1,4 +1,4 @@
-//! What `opm validate` asks of a catalog. A rule looks at one blob, or at the outline of a package.
+//! Validates a catalog as `opm validate` does. Each rule checks one blob or one whole package.
 
 mod blobs;
 mod bundle_blobs;
@@ -21,7 +21,7 @@ use crate::text::source::Placed;
 
 type Rule = fn(&Package, &mut Vec<Finding>);
 
-/// They see only what `outline` keeps. The rules for the rest of a blob are in `blobs`.
+/// The package-level rules. They see only each blob's outline (names, versions and upgrade edges).
 const RULES: &[Rule] = &[
     declaration::check_is_declared,
     declaration::check_package_name,
@@ -40,7 +40,7 @@ const RULES: &[Rule] = &[
     deprecations::check_deprecations,
 ];
 
-/// Returns how many packages the catalog has. It needs one, to be worth publishing.
+/// Validates a catalog folder and returns its number of packages. An empty catalog is an error.
 pub fn validate(folder: &Path, report: &mut Report) -> Outcome<usize> {
     match check_files(&Root::of_folder(folder), report)? {
         0 => Err(no_packages(folder).into()),
@@ -48,7 +48,7 @@ pub fn validate(folder: &Path, report: &mut Report) -> Outcome<usize> {
     }
 }
 
-/// The same, but as for opm an empty catalog is valid.
+/// Validates a catalog and returns its number of packages. Like opm, it accepts an empty catalog.
 pub fn validate_root(root: &Root, report: &mut Report) -> Outcome<usize> {
     let packages = check_files(root, report)?;
     if packages == 0 {
@@ -78,8 +78,8 @@ fn check_files(root: &Root, report: &mut Report) -> Outcome<usize> {
     Ok(packages.len())
 }
 
-/// Those with a blob that was not read in full, for which more findings would be echoes. `None`
-/// if any package may be one.
+/// Returns the packages with a blob that failed to decode, where package rules would report only
+/// follow-on errors. Returns `None` if the package of such a blob is unknown.
 fn partial_packages(summaries: &[Summary]) -> Option<HashSet<&str>> {
     let mut names = HashSet::new();
     for summary in summaries.iter().filter(|it| it.is_partial) {
@@ -89,7 +89,7 @@ fn partial_packages(summaries: &[Summary]) -> Option<HashSet<&str>> {
     Some(names)
 }
 
-/// All that `validate` asks of a package that is in memory.
+/// Runs all the checks of `catalog validate` on a package that is already in memory.
 pub fn check_package(package: &Package) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut is_partial = false;
@@ -110,7 +110,7 @@ fn check_outline(package: &Package, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The rules that need no more of a release than its name.
+/// Runs the checks that suit a catalog template, where only the name of each bundle is known.
 pub fn check_package_of_template(package: &Package) -> Vec<Finding> {
     let mut findings = Vec::new();
     declaration::check_is_declared(package, &mut findings);
@@ -121,7 +121,7 @@ pub fn check_package_of_template(package: &Package) -> Vec<Finding> {
     findings
 }
 
-/// `what` says whose name it is.
+/// Builds the finding "`what` `name` needs `needed`", where `what` is a noun such as "channel".
 fn lacks(place: impl Placed, what: &str, name: impl Display, needed: &str) -> Finding {
     Code::CatalogInvalid
         .at(place, format!("{what} `{name}` needs {needed}"))

@@ -1,4 +1,4 @@
-//! Names and versions, each of which must stand for one thing in a package.
+//! Checks that names and versions are unique within a catalog package.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
@@ -49,8 +49,8 @@ pub fn check_repeated_entries(package: &Package, out: &mut Vec<Finding>) {
     }
 }
 
-/// Two bundles may share a version if their `release` fields differ. opm joins the two with `-`,
-/// so release 2 of 1.0.0 clashes with version 1.0.0-2.
+/// Reports bundles that have the same version and `release` field. opm joins the two with `-`, so
+/// version 1.0.0 with `release: 2` also clashes with version 1.0.0-2.
 pub fn check_repeated_versions(package: &Package, out: &mut Vec<Finding>) {
     let mut owners = HashMap::new();
     for release in &package.releases {
@@ -63,7 +63,7 @@ pub fn check_repeated_versions(package: &Package, out: &mut Vec<Finding>) {
         };
         let name = release.name();
         let owner = *owners.entry(joined.clone()).or_insert(name);
-        // A repeated name has its own finding.
+        // Skip two bundles with the same name, because `check_blob_names` reports them.
         if owner != name {
             out.push(repeated(name, "version", joined).other_at(owner));
         }
