@@ -1,8 +1,8 @@
-//! A worst-case size or cost, which remembers what made it large.
+//! A worst-case estimate of a size or cost in a CEL rule, with the causes that make it large.
 
 use super::field::Field;
 
-/// More would not fit into a sentence.
+/// The maximum number of causes kept for one estimate, so that they fit into one message.
 const MOST_DRIVERS: usize = 4;
 
 #[derive(Clone, Debug, Default)]
@@ -11,12 +11,13 @@ pub struct Amount<'a> {
     pub drivers: Vec<Driver<'a>>,
 }
 
+/// A cause of a large size or cost estimate, such as a list without `maxItems`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Driver<'a> {
     Field(Field<'a>),
-    /// The result of a function or operator, for which the server knows no size.
+    /// The result of a function or operator, for which the API server has no size estimate.
     ResultOf(&'a str),
-    /// A field or variable that the server cannot trace to the schema.
+    /// A field or variable whose size the API server cannot look up in the schema.
     Untraced(&'a str),
 }
 
@@ -40,7 +41,7 @@ impl<'a> Amount<'a> {
     pub fn plus(&self, other: impl Into<Amount<'a>>) -> Amount<'a> {
         let other = other.into();
         let most = self.most.saturating_add(other.most);
-        // A term that is lost beside the other is not worth a mention.
+        // Keep a term's causes only if the term makes up at least a tenth of the sum.
         let mut sum = Amount::from(most);
         for term in [self, &other] {
             if term.most >= most / 10 {
@@ -58,7 +59,7 @@ impl<'a> Amount<'a> {
         product
     }
 
-    /// Rounds up, after the same floating-point arithmetic as the server's.
+    /// Multiplies by `factor` and rounds up, in floating point, exactly as the API server does.
     pub fn scaled(&self, factor: f64) -> Amount<'a> {
         Amount {
             most: (self.most as f64 * factor).ceil() as u64,

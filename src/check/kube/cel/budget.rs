@@ -1,4 +1,4 @@
-//! The API server's limits on what rules may cost, and what to bound so as to meet them.
+//! Checks the estimated costs of CEL rules against the API server's limits, and suggests fixes.
 
 use super::amount::{Amount, Driver};
 use super::calls::spelling;
@@ -9,12 +9,12 @@ use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
 const FOR_AN_EXPRESSION: u64 = 10_000_000;
-/// For all expressions in the schema of one version.
+/// The limit on the total cost of all CEL expressions in the schema of one CRD version.
 const FOR_A_SCHEMA: u64 = 100_000_000;
 
 pub struct Expense<'a> {
     pub pos: Pos,
-    /// Such as "a rule on `size`".
+    /// Names the expression in messages, as in "a rule on `size`".
     pub what: String,
     pub cost: Amount<'a>,
 }
@@ -57,10 +57,10 @@ fn excess(cost: u64, budget: u64) -> String {
     }
 }
 
-/// What the author can do about a driver, the most promising first.
+/// The ways to reduce a CEL rule's estimated cost, with the most effective first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Remedy {
-    /// No bound helps while a size is unknown.
+    /// Rewrite the rule, because it uses a value whose size no schema keyword can limit.
     Rewrite,
     AddBound,
     LowerBound,
@@ -69,7 +69,7 @@ enum Remedy {
 struct Advice {
     remedy: Remedy,
     text: String,
-    /// The field to change.
+    /// The position of the schema field to change, if the fix is in the schema.
     pos: Option<Pos>,
 }
 

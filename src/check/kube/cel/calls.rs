@@ -1,4 +1,4 @@
-//! Operators and calls of functions.
+//! Type-checks CEL operators and function calls, and estimates their cost.
 
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, Expr, LiteralValue, operators};
@@ -17,16 +17,16 @@ use super::types::{Simple, Type};
 use super::value::{Origin, Value};
 use crate::finding::{list, nearest};
 
-/// What may stand before a function's name, in Kubernetes' libraries and in CEL's others.
+/// The namespaces of CEL library functions, such as `sets` in `sets.contains`.
 const NAMESPACES: [&str; 11] = [
     "base64", "cel", "format", "ip", "json", "lists", "math", "optional", "regex", "sets",
     "strings",
 ];
 
-/// The function that a call means.
+/// The library function that a call resolves to.
 struct Callee<'a> {
     name: &'static str,
-    /// What stands before the dot of a method.
+    /// The receiver of a method call: the `x` in `x.f()`.
     subject: Option<&'a IdedExpr>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Compiler<'_, 'a> {
         Ok(value)
     }
 
-    /// A fault that stands whatever an unknown function may be.
+    /// Returns an error in the operands of an unknown function, which is an error whatever it does.
     fn fault_in_operands(&mut self, call: &'a CallExpr) -> Option<Fault> {
         let may_be_library = |tree: &IdedExpr| match &tree.expr {
             Expr::Ident(name) => !name.contains(char::is_uppercase),
@@ -68,7 +68,7 @@ impl<'a> Compiler<'_, 'a> {
         };
         let subject = call.target.as_deref().filter(|it| !may_be_library(it));
         let arguments = match &call.args[..] {
-            // A new macro may bind that name.
+            // Skip the arguments: the function may be an unknown macro that declares this variable.
             [first, _, ..] if matches!(first.expr, Expr::Ident(_)) => &[],
             all => all,
         };
@@ -76,7 +76,7 @@ impl<'a> Compiler<'_, 'a> {
         operands.find_map(|operand| self.compile(operand).err())
     }
 
-    /// Whether this is a comparison for which an older release knows the size of neither side.
+    /// Whether the older Kubernetes version being simulated gives this `==` or `!=` unbounded cost.
     fn compares_endlessly(&mut self, name: &str, operands: &[Value<'a>]) -> bool {
         let (operators::EQUALS | operators::NOT_EQUALS, [left, right]) = (name, operands) else {
             return false;
@@ -162,7 +162,7 @@ impl<'a> Compiler<'_, 'a> {
         Ok(self.estimate(callee.name, &fitting, operands, cel_type))
     }
 
-    /// Where several signatures fit, the dearest counts.
+    /// Estimates a call's cost and result size. If several signatures match, it takes the largest.
     fn estimate(
         &mut self,
         name: &'a str,
@@ -210,7 +210,7 @@ impl<'a> Compiler<'_, 'a> {
         element
     }
 
-    /// `join` and its like know the items only of a list that comes straight from the schema.
+    /// Returns the size of a list's items, which is unbounded if the rule computes the list.
     fn item_size(&mut self, list: &Value<'a>, name: &'a str) -> Amount<'a> {
         match (&list.cel_type, list.origin) {
             (Type::List(_), Origin::Computed) => Amount::endless(Driver::ResultOf(name)),
@@ -220,7 +220,7 @@ impl<'a> Compiler<'_, 'a> {
     }
 }
 
-/// An operator as it is written, or the name of a function.
+/// Turns the parser's name for an operator, such as `_+_`, into the form that a rule uses, `+`.
 pub fn spelling(name: &str) -> &str {
     match name {
         operators::CONDITIONAL => "?:",

@@ -1,6 +1,6 @@
-//! Works out the type and the cost of an expression, in one pass over its tree.
+//! Infers the type and estimates the cost of a CEL expression, in one pass over its syntax tree.
 //!
-//! `references`, `literals`, `calls` and `loops` each have one kind of expression.
+//! The modules `references`, `literals`, `calls` and `loops` each handle one kind of expression.
 
 use cel::IdedExpr;
 use cel::common::ast::Expr;
@@ -16,19 +16,19 @@ use super::value::{Origin, Value};
 pub type Compiled<'a> = Result<Value<'a>, Fault>;
 
 pub struct Compiler<'s, 'a> {
-    /// The field that the rule is on.
+    /// The schema field that the rule is attached to, which the rule sees as `self`.
     pub own: Field<'a>,
     pub sizes: &'s mut Sizes,
-    /// The innermost is last.
+    /// The variables in scope, with the innermost last.
     pub variables: Vec<Variable<'a>>,
-    /// Within a call of `format`, a literal may mix types.
+    /// Whether we are inside a call of `format`, where a list or map literal may mix types.
     pub is_formatting: bool,
     pub uses_old_self: bool,
-    /// The newest thing that the expression uses.
+    /// Of the features that the expression uses, the one that needs the newest Kubernetes version.
     pub novelty: Option<Novelty>,
-    /// To estimate as the last release without it does.
+    /// If set, estimate costs like the last Kubernetes version that lacks this estimator change.
     pub before: Option<Refinement>,
-    /// Those that bear on the estimate.
+    /// The improvements to Kubernetes' cost estimator that affect this expression's cost.
     pub refinements: Vec<Refinement>,
 }
 
@@ -51,13 +51,13 @@ impl<'s, 'a> Compiler<'s, 'a> {
         }
     }
 
-    /// Declares `self` or `oldSelf`.
+    /// Declares the variable `self` or `oldSelf`, with the size of the field that the rule is on.
     pub fn declare_own(&mut self, name: &'a str, cel_type: Type<'a>) {
         let value = self.value_at(Origin::Field(self.own), cel_type, name);
         self.variables.push(Variable { name, value });
     }
 
-    /// A whole expression, whose type must be certain.
+    /// Compiles a whole expression, and fails unless its static type is exactly `result`.
     pub fn compile_to(&mut self, tree: &'a IdedExpr, result: Simple) -> Compiled<'a> {
         let value = self.compile(tree)?;
         let wanted = Type::from(result);
@@ -106,6 +106,7 @@ impl<'s, 'a> Compiler<'s, 'a> {
         }
     }
 
+    /// Records that `refinement` affects the cost, and returns whether to estimate without it.
     pub fn lacks(&mut self, refinement: Refinement) -> bool {
         if !self.refinements.contains(&refinement) {
             self.refinements.push(refinement);

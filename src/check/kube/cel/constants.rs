@@ -1,4 +1,4 @@
-//! Literal arguments that the API server tries out when it compiles a rule.
+//! Checks a CEL rule's literal arguments, such as regexes, which the API server parses up front.
 
 use std::sync::LazyLock;
 
@@ -28,7 +28,7 @@ pub fn check(function: &str, operands: &[Value]) -> Result<(), Fault> {
             let cause = "converts a negative number to `uint`";
             Err(Fault::new(cause, "use `int`"))
         }
-        // With any other integer it compiles, and fails when it runs.
+        // Only a literal number fails to compile. Any other integer fails at run time.
         ("duration", [only]) if only.literal_int().is_some() => {
             let cause = "gives `duration()` a number";
             Err(Fault::new(cause, "write it like `duration('60s')`"))

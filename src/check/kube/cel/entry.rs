@@ -1,4 +1,4 @@
-//! The fields that stand beside a rule's expression.
+//! Checks the fields of an `x-kubernetes-validations` entry, such as `message` and `fieldPath`.
 
 use super::fault::Fault;
 use crate::finding::list;
@@ -91,10 +91,10 @@ fn leads_to_field(path: &str, mut schema: Schema) -> bool {
     !path.contains(['\n', '\r'])
 }
 
-/// Takes `.name` or `['name']` from the front.
+/// Removes a leading `.name` or `['name']` from `rest`, and returns the name.
 fn take_name(rest: &mut &str) -> Option<String> {
     if let Some(after) = rest.strip_prefix('.') {
-        // A name of one character may even be a delimiter.
+        // The API server accepts a delimiter (`.`, `[` or `]`) as a one-character name.
         let end = after
             .find(['.', '[', ']'])
             .map_or(after.len(), |end| end.max(1));

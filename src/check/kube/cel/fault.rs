@@ -1,11 +1,11 @@
-//! Why an expression does not compile.
+//! The error type for a CEL expression that does not compile.
 
 use crate::finding::Code;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub code: Code,
-    /// It completes "the rule ...".
+    /// The message without its subject, such as "is not valid CEL", which follows "a rule on `x`".
     pub cause: String,
     pub fix: String,
 }
@@ -19,7 +19,7 @@ impl Fault {
         }
     }
 
-    /// No error, since a later Kubernetes may have it.
+    /// Reports an unknown function. This is not an error, since a newer Kubernetes may have it.
     pub fn unknown_function(name: &str, close: Option<&str>) -> Fault {
         let fix = match close {
             Some(close) => format!("write `{close}`"),

@@ -1,4 +1,4 @@
-//! A schema as rules see it.
+//! Maps the fields of a CRD schema to the types and names that CEL rules see.
 
 use std::fmt;
 
@@ -8,34 +8,34 @@ use crate::model::kube::crd::schema::Schema;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Field<'a> {
-    /// For an implied field, the schema of the resource that has it.
+    /// The field's schema. An implicit field, such as `metadata`, has the schema of its resource.
     pub schema: Schema<'a>,
     pub role: Role,
-    /// The nearest property, for messages.
+    /// The name to show in messages. List items and map values use the enclosing property's name.
     pub name: &'a str,
-    /// Whether it is an item or value of that property.
+    /// Whether this is a list item or map value inside the property `name`.
     is_element: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Plain,
-    /// It has `apiVersion`, `kind` and `metadata`, whether or not the schema says so.
+    /// A Kubernetes object, which has `apiVersion`, `kind` and `metadata` even if undeclared.
     Resource,
     ImpliedMetadata,
     ImpliedText,
 }
 
-/// What a field holds.
+/// The kind of value that a schema field holds, which determines its CEL type.
 pub enum Form<'a> {
     Simple(Simple),
     IntOrString,
     List(Field<'a>),
     Map(Field<'a>),
     Object,
-    /// It keeps unknown fields and has no type.
+    /// The field has `x-kubernetes-preserve-unknown-fields` and no `type`, so CEL cannot see it.
     Hidden,
-    /// The schema is not structural, which another rule reports.
+    /// The field has no valid `type`. The check for structural schemas reports that.
     Broken,
 }
 
@@ -98,7 +98,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// A hidden field has none, nor has a list or map of such.
+    /// Returns the field's CEL type, or `None` if the field or its elements have no `type`.
     pub fn cel_type(self) -> Option<Type<'a>> {
         Some(match self.form() {
             Form::Simple(simple) => simple.into(),
@@ -111,7 +111,7 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// By the name that a rule writes.
+    /// Looks up a property by the escaped name that a CEL rule uses, such as `a__dash__b`.
     pub fn member(self, name: &'a str) -> Option<Field<'a>> {
         if name.contains("__") {
             let schema = self.declared_property(&names::unescape(name)?)?;
@@ -120,7 +120,7 @@ impl<'a> Field<'a> {
         self.property(name)
     }
 
-    /// By the name in the schema.
+    /// Looks up a property, including an implicit one like `kind`, by its unescaped schema name.
     pub fn property(self, name: &'a str) -> Option<Field<'a>> {
         if let Some(role) = self.implied_role(name) {
             return Some(Field {
@@ -157,7 +157,8 @@ impl<'a> Field<'a> {
         (!self.declares_whole_header()).then_some(role)
     }
 
-    /// Only then does the server heed what the schema says of those fields, such as a `maxLength`.
+    /// Whether the schema declares `apiVersion`, `kind`, and `name` and `generateName` in
+    /// `metadata`. Only then does the API server use their keywords, such as `maxLength`.
     fn declares_whole_header(self) -> bool {
         let has_texts = |schema: Schema, names: [&str; 2]| {
             let is_text = |name: &&str| schema.properties().at(name).type_name() == "string";
@@ -167,7 +168,7 @@ impl<'a> Field<'a> {
         has_texts(self.schema, RESOURCE_TEXTS) && has_texts(metadata, METADATA_TEXTS)
     }
 
-    /// Tells it from every other field.
+    /// Returns a key that identifies this field, for caching and comparison.
     pub fn id(self) -> FieldId {
         FieldId {
             address: std::ptr::from_ref(self.schema.node()).addr(),

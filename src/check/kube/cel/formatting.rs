@@ -1,4 +1,4 @@
-//! `'...'.format([...])`, whose clauses must suit its arguments when both are spelt out.
+//! Checks that a literal CEL format string, as in `'%d'.format([x])`, matches its arguments.
 
 use super::fault::Fault;
 use super::library::ORDERED;
@@ -26,7 +26,7 @@ pub fn check(template: &str, arguments: &[Type]) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The letter that ends each clause.
+/// Returns the conversion letter of each `%` clause in a format string, such as `f` for `%.2f`.
 fn verbs_of(template: &str) -> Vec<char> {
     let mut verbs = Vec::new();
     let mut characters = template.chars();

@@ -1,23 +1,23 @@
-//! What only newer releases of Kubernetes take in a rule.
+//! Reports CEL features that the Kubernetes versions which a bundle targets do not support.
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::version::{KubeTarget, KubeVersion, TooOld};
 use crate::model::olm::openshift::OpenShiftVersion;
 use crate::text::source::Pos;
 
-/// Earlier servers drop the rules unread.
+/// The first Kubernetes version that enforces CEL rules by default. Earlier versions ignore them.
 const FIRST_WITH_RULES: KubeVersion = KubeVersion::new(1, 25);
 
-/// The releases whose estimate of some cost is lower than that of the release before.
+/// A change that lowered Kubernetes' CEL cost estimates, numbered by the minor version it came in.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Refinement {
-    /// `map` and `filter` give no more items than they get.
+    /// The result of `map` or `filter` is estimated to be no longer than its input.
     LoopSizes = 30,
-    /// Quantities, addresses and URLs are cheap to compare.
+    /// `==` on quantities, IP addresses and URLs gets a small cost instead of an unbounded one.
     Equality = 32,
-    /// An optional number is as small as a number.
+    /// An optional of a fixed-size type, such as a number, gets a fixed size.
     OptionalSizes = 33,
-    /// `maxLength` bounds an int-or-string.
+    /// `maxLength` limits the estimated size of an int-or-string field.
     IntOrStringLength = 34,
 }
 
@@ -34,10 +34,11 @@ impl Refinement {
     }
 }
 
+/// A CEL feature that a rule uses, and the first Kubernetes version that accepts it.
 pub struct Novelty {
     pub since: KubeVersion,
     what: String,
-    /// How to make the rule suit older releases.
+    /// The fix to suggest, so that the rule works on older Kubernetes versions.
     change: String,
 }
 
@@ -80,7 +81,7 @@ impl Novelty {
         Novelty::new(refinement.since(), &what)
     }
 
-    /// The finding for a rule that uses it, if a targeted release lacks it.
+    /// Returns a finding if the bundle targets a Kubernetes version that lacks this feature.
     pub fn refusal(&self, target: KubeTarget, crd: &str, pos: Pos) -> Option<Finding> {
         let Novelty {
             since,
@@ -96,7 +97,7 @@ impl Novelty {
             TooOld::Admitted(least) => {
                 let mut fix =
                     format!("{change}, or raise `minKubeVersion` from {least} to {since}.0");
-                // OperatorHub refuses a range of OpenShift that `minKubeVersion` does not admit.
+                // OperatorHub rejects OpenShift versions that `minKubeVersion` excludes.
                 if let Some(first) = OpenShiftVersion::all().find(|it| it.kubernetes() >= *since) {
                     fix +=
                         &format!(", and for OperatorHub start `openshiftVersions` at `v{first}`");

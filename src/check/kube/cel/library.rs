@@ -1,7 +1,7 @@
-//! The operators and functions that the rules of a CRD may use, up to `NEWEST_KUBERNETES`.
+//! The signatures of the CEL functions and operators for CRD rules, up to `NEWEST_KUBERNETES`.
 //!
-//! A server takes a library in new CRDs one release after it first ships it, so that the cluster
-//! can roll back. `since` is that later release.
+//! Kubernetes accepts a function in new CRDs one minor version after it first ships the function,
+//! so that clusters can roll back. `since` gives that later version.
 
 use super::price::Price::*;
 use super::signature::Shape::{self, Dyn, Just, K, List, Map, Optional, T};

@@ -1,4 +1,4 @@
-//! Values that a rule spells out.
+//! Infers the type, size and cost of CEL literals: scalars, lists and maps.
 
 use cel::IdedExpr;
 use cel::common::ast::{EntryExpr, Expr, ListExpr, LiteralValue, MapExpr};
@@ -11,12 +11,12 @@ use super::price::{NEW_LIST, NEW_MAP};
 use super::types::{Simple, Type};
 use super::value::{Origin, Value};
 
-/// The items of a list, or the keys or the values of a map.
+/// The combined type, cost and size of a list literal's items, or a map literal's keys or values.
 struct Elements<'a> {
     cel_type: Type<'a>,
     cost: Amount<'a>,
     largest: Amount<'a>,
-    /// The first that names a type, as `int` does.
+    /// The first element that is the name of a type, such as `int` in `[int, string]`.
     type_name: Option<&'a str>,
 }
 
@@ -89,7 +89,7 @@ impl<'a> Compiler<'_, 'a> {
         })
     }
 
-    /// Returns its type.
+    /// Compiles one element of a list or map literal, adds it to `elements`, and returns its type.
     fn add_element(
         &mut self,
         elements: &mut Elements<'a>,
@@ -126,7 +126,7 @@ impl<'a> Compiler<'_, 'a> {
         Ok(cel_type)
     }
 
-    /// The type within an optional value.
+    /// Returns the `T` of `optional(T)`, or an error in which `user` names the operation.
     pub fn held_by(optional: &Type<'a>, user: &str) -> Result<Type<'a>, Fault> {
         match optional {
             Type::Optional(inner) => Ok(Type::clone(inner)),

@@ -1,4 +1,4 @@
-//! The macros that bind a variable, such as `all` and `map`.
+//! Type-checks and estimates the cost of the CEL macros that bind a variable, such as `all`.
 
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
@@ -36,7 +36,7 @@ enum Kind {
     All,
     Exists,
     ExistsOne,
-    /// `map`, `filter` and `transformList`
+    /// A macro that builds a list: `map`, `filter` or `transformList`.
     ToList,
     ToMap,
     ToEntries,
@@ -48,14 +48,14 @@ enum Kind {
 pub struct Loop<'a> {
     kind: Kind,
     range: &'a IdedExpr,
-    /// One, or else an index or key and a value.
+    /// The loop variables: either one, or an index or key followed by a value.
     names: Vec<&'a str>,
     filter: Option<&'a IdedExpr>,
     body: &'a IdedExpr,
 }
 
 impl<'a> Loop<'a> {
-    /// The parser has rewritten the oldest macros as folds. This finds their parts again.
+    /// Recovers a macro such as `all` or `map` from the loop that the parser expanded it into.
     pub fn from_expansion(fold: &'a ComprehensionExpr) -> Option<Loop<'a>> {
         let Expr::Call(step) = &fold.loop_step.expr else {
             return None;
@@ -78,7 +78,7 @@ impl<'a> Loop<'a> {
         })
     }
 
-    /// The parser leaves the newer macros as calls.
+    /// Recognises a newer macro such as `transformMap`, which the parser leaves as a plain call.
     pub fn from_call(call: &'a CallExpr) -> Result<Option<Loop<'a>>, Fault> {
         let name = macro_name(call);
         let kind = match (name, call.args.len()) {
@@ -118,7 +118,7 @@ impl<'a> Loop<'a> {
         }))
     }
 
-    /// For a macro from `from_call`.
+    /// Returns the first Kubernetes version that accepts this macro. Valid only after `from_call`.
     pub fn since(&self) -> KubeVersion {
         let minor = match self.kind {
             Kind::OptMap | Kind::OptFlatMap => 29,
@@ -143,7 +143,7 @@ fn macro_name(call: &CallExpr) -> &str {
     }
 }
 
-/// The `x` of `result + [x]`.
+/// Returns the `x` from a loop step of the form `result + [x]`.
 fn appended(step: &IdedExpr) -> Option<&IdedExpr> {
     let Expr::Call(sum) = &step.expr else {
         return None;
@@ -265,7 +265,7 @@ fn result_type<'a>(kind: Kind, range: &Type<'a>, body: &Value<'a>) -> Result<Typ
     }
 }
 
-/// The numbers are what the server charges for the fold that each macro stands for.
+/// Returns a macro's cost. The constants are the API server's cost for the macro's expanded form.
 fn total_cost<'a>(kind: Kind, range: &Value<'a>, body: &Value<'a>) -> Amount<'a> {
     let rounds = |each: u64| range.size.times(body.cost.plus(each));
     let own = match kind {

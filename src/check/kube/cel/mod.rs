@@ -1,8 +1,8 @@
-//! The CEL rules of a CRD, which the API server compiles before it takes the CRD.
+//! Checks a CRD's CEL rules, which the API server compiles before it accepts the CRD.
 //!
-//! `sites` finds the rules, `syntax` parses them, and `compiler` gives each a type and a cost, from
-//! the schema (`field`, `sizes`) and from the `library` of functions. `rules` reports the faults,
-//! `budget` judges the costs, and `releases` what older servers lack.
+//! `sites` finds the rules, `syntax` parses them, and `compiler` infers each one's type and cost
+//! from the schema (`field`, `sizes`) and the function `library`. `rules` reports compile errors,
+//! `budget` reports excessive costs, and `kube_versions` reports features that are too new.
 
 mod amount;
 mod budget;
@@ -47,6 +47,7 @@ fn check_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     findings.extend(found.into_iter().flatten());
 }
 
+/// Compiles the CEL rules in all versions of a CRD, and returns what the API server would reject.
 pub fn check_crd(crd: Crd, target: KubeTarget) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut trees = Trees::new();

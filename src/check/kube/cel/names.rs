@@ -1,4 +1,4 @@
-//! How a rule spells the name of a property.
+//! Escapes and unescapes property names for CEL, where `a-b` is written `a__dash__b`.
 
 const RESERVED: [&str; 21] = [
     "as",
@@ -24,7 +24,7 @@ const RESERVED: [&str; 21] = [
     "while",
 ];
 
-/// In the order in which they are applied.
+/// Each substring that CEL field names cannot contain, and its escape, in the order of replacement.
 const ESCAPES: [(&str, &str); 4] = [
     ("__", "__underscores__"),
     (".", "__dot__"),
@@ -47,7 +47,7 @@ pub fn escape(property: &str) -> String {
     name
 }
 
-/// The property that a name with two underscores in it stands for.
+/// Returns the property name that an escaped CEL name stands for, or `None` if it is badly escaped.
 pub fn unescape(name: &str) -> Option<String> {
     let word = name.trim_matches('_');
     if is_reserved(word) && escape(word) == name {

@@ -1,39 +1,39 @@
-//! What the API server charges for a call, and how large it takes the result to be.
+//! The API server's formulas for the cost of a CEL function call, and for the size of its result.
 
 use super::amount::Amount;
 use super::types::{Simple, Type};
 use super::value::Value;
 
-/// For reading one byte.
+/// The cost of reading one byte of a string.
 const BYTE: f64 = 0.1;
-/// For each character of a regular expression, and each ten bytes that it is tried on.
+/// The cost of one character of a regular expression, for every ten bytes of the text it searches.
 const PATTERN_CHARACTER: f64 = 0.25;
-/// The server assumes a pattern of 128 characters behind each named format.
+/// The regex cost of validating a named format, which the API server treats as 128 characters long.
 const FORMAT_PATTERN: u64 = 32;
 pub const NEW_LIST: u64 = 10;
 pub const NEW_MAP: u64 = 30;
 
-/// "The subject" is the first operand: what stands before the dot, or else the first argument.
+/// A function's cost formula. "The subject" is a method's receiver, or a function's first argument.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Price {
     Free,
     Flat,
-    /// Flat, with a result as large as the subject.
+    /// Costs 1, and the result is as large as the first operand.
     Unchanged,
-    /// Flat, with an element of the subject as the result.
+    /// Costs 1, and the result is an element of the first operand, as in `list[i]`.
     Lookup,
-    /// Only one of two branches runs.
+    /// The `?:` operator, which costs its condition plus the more expensive of its two branches.
     Choice,
     Comparison,
     Equality,
     Concatenation,
     Append,
     Membership,
-    /// Reads the subject's bytes.
+    /// The cost is proportional to the length of the first operand, a string.
     Scan,
     TwoScans,
     ScanOfArgument,
-    /// A scan, with a result as large as the subject.
+    /// The cost is proportional to the first operand's length, and the result is equally long.
     Copy,
     Encoding,
     Quote,
@@ -44,11 +44,11 @@ pub enum Price {
     Replace,
     Split,
     Join,
-    /// Reads each item of a list.
+    /// The cost is that of reading every item of a list, as in `sum` or `isSorted`.
     Walk,
-    /// So much for each pair of items from two lists.
+    /// Costs the given amount for each pair of items from two lists, as in `sets.contains`.
     Pairs(u64),
-    /// So much, and a scan if the address is still a string.
+    /// Costs the given amount, plus the cost of parsing the address argument if it is a string.
     Subnet(u64),
     Range,
     Slice,
@@ -56,10 +56,9 @@ pub enum Price {
     Sort,
 }
 
-/// The operands of a call.
 pub struct Operands<'o, 'a> {
     pub values: &'o [Value<'a>],
-    /// The size of an item of the subject, if that is a list.
+    /// The estimated size of one item of the first operand, if that operand is a list.
     pub item_size: Amount<'a>,
 }
 
@@ -80,7 +79,7 @@ impl<'a> Operands<'_, 'a> {
         u64::try_from(number).ok()
     }
 
-    /// The cost of working them out.
+    /// Returns the cost of evaluating the operands, without the call itself.
     fn cost(&self, price: Price) -> Amount<'a> {
         if let (Price::Choice, [condition, yes, no]) = (price, self.values) {
             return condition.cost.plus(yes.cost.larger(&no.cost));
@@ -91,7 +90,7 @@ impl<'a> Operands<'_, 'a> {
 }
 
 impl Price {
-    /// Of the call and its operands together.
+    /// Returns the total cost of a call, including the evaluation of its operands.
     pub fn cost<'a>(self, operands: &Operands<'_, 'a>) -> Amount<'a> {
         operands.cost(self).plus(self.own_cost(operands))
     }
@@ -129,7 +128,7 @@ impl Price {
         }
     }
 
-    /// There is none where the server does not work it out.
+    /// Returns the size of the call's result, or `None` if the API server does not estimate it.
     pub fn result_size<'a>(self, operands: &Operands<'_, 'a>) -> Option<Amount<'a>> {
         use Price::*;
 
@@ -194,7 +193,7 @@ fn size_after_replacing<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
     let shortest_old = old.unwrap_or_default().chars().count() as u64;
 
     if shortest_old == 0 {
-        // An empty string is found before and after every byte.
+        // Assume the worst case: an empty search string matches before and after every byte.
         return text.plus(1).times(new).plus(text);
     }
     if new.most <= shortest_old {

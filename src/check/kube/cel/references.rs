@@ -1,4 +1,4 @@
-//! Variables, fields and the names of types.
+//! Resolves the variables, field selections and type names in a CEL expression.
 
 use cel::common::ast::{Expr, SelectExpr};
 
@@ -26,10 +26,10 @@ const TYPE_NAMES: [&str; 11] = [
     "type",
     "uint",
 ];
-/// As in `google.protobuf.Duration` and `net.IP`.
+/// The first segments of qualified type names, such as `google.protobuf.Duration` and `net.IP`.
 const TYPE_PACKAGES: [&str; 2] = ["google", "net"];
 
-/// A way from a value to a part of it.
+/// How an expression reaches into a value: by field name, or to an element, map key or list index.
 #[derive(Clone, Copy)]
 pub enum Step<'a> {
     Member(&'a str),
@@ -58,7 +58,7 @@ impl<'a> Compiler<'_, 'a> {
         Err(Fault::new(format!("uses the unknown name `{name}`"), fix))
     }
 
-    /// The server takes it to be as large as `self`.
+    /// Returns the value of a type name such as `int`. The API server gives it the size of `self`.
     fn type_name(&mut self, name: &'a str) -> Value<'a> {
         self.value_at(Origin::Field(self.own), Simple::TypeName.into(), name)
     }
@@ -125,7 +125,7 @@ impl<'a> Compiler<'_, 'a> {
         })
     }
 
-    /// A part of a value, at the cost of reading a variable.
+    /// Returns a field, element or key of `whole`, with a cost of 1 and its size from the schema.
     pub fn part(
         &mut self,
         whole: &Value<'a>,
@@ -134,7 +134,7 @@ impl<'a> Compiler<'_, 'a> {
         name: &'a str,
     ) -> Value<'a> {
         let origin = match whole.origin {
-            // The server mistakes a part of a computed value for `self`.
+            // An API server quirk: a part of a computed value is estimated at the size of `self`.
             Origin::Computed | Origin::Literal(_) => Origin::Field(self.own),
             Origin::Field(field) => step.from(field).unwrap_or(Origin::Lost),
             Origin::Key | Origin::Lost => Origin::Lost,

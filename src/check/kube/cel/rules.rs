@@ -1,4 +1,4 @@
-//! Compiles the rules of one schema, and reports those that the API server refuses.
+//! Compiles the CEL rules of one CRD version's schema, and reports those the API server rejects.
 
 use std::collections::HashMap;
 
@@ -19,10 +19,10 @@ use crate::model::kube::version::KubeTarget;
 use crate::model::view::Text;
 use crate::text::source::Pos;
 
-/// By their text, which generated schemas repeat many times.
+/// A cache of parsed CEL expressions, keyed by source text, which generated schemas often repeat.
 pub type Trees<'a> = HashMap<&'a str, Result<Option<IdedExpr>, Fault>>;
 
-/// The two expressions that an entry may have.
+/// Which expression of an `x-kubernetes-validations` entry is meant: `rule` or `messageExpression`.
 #[derive(Clone, Copy)]
 enum Purpose {
     Rule,
@@ -52,7 +52,7 @@ impl Purpose {
     }
 }
 
-/// An expression that compiles.
+/// A CEL expression that compiled without errors, and what the compiler learned about it.
 struct Sound<'a> {
     tree: &'a IdedExpr,
     cost: Amount<'a>,
@@ -108,7 +108,7 @@ impl<'a> Check<'a> {
                 self.spend(entry, Purpose::Rule, site, runs.times(rule.cost));
             }
             if let Some(message) = self.compile(entry, Purpose::Message, site, &own_type) {
-                // The server counts it once, however often it may run.
+                // The API server counts a `messageExpression` once, even on the items of a list.
                 self.spend(entry, Purpose::Message, site, message.cost);
             }
         }
@@ -174,7 +174,7 @@ impl<'a> Check<'a> {
         self.findings.extend(refusal);
     }
 
-    /// A rule within the budget may be over it for a release that estimates more roughly.
+    /// Reports a rule that exceeds the cost limit only by an older targeted Kubernetes' estimate.
     fn check_older_estimates(
         &mut self,
         entry: CelRule,

@@ -1,10 +1,10 @@
-//! One way to call a function, and whether some arguments fit it.
+//! Describes one overload of a CEL function, and matches argument types against it.
 
 use super::price::Price;
 use super::types::{Simple, Type};
 use crate::model::kube::version::KubeVersion;
 
-/// A type in a signature.
+/// A parameter type or result type in a function signature, which may contain type variables.
 #[derive(Clone, Copy)]
 pub enum Shape {
     Just(Simple),
@@ -12,23 +12,23 @@ pub enum Shape {
     Map(&'static Shape, &'static Shape),
     Optional(&'static Shape),
     Dyn,
-    /// The same type wherever it stands: any, or one of those in `Signature::each`.
+    /// A type variable. It matches any type, or only the types passed to `Signature::each`.
     T,
-    /// Likewise, for a map's keys.
+    /// A second type variable, used for the key type of a map.
     K,
 }
 
 #[derive(Clone, Copy)]
 pub struct Signature {
-    /// Functions that differ only in name share a signature.
+    /// The names of all the functions that share this signature.
     pub names: &'static [&'static str],
-    /// Whether the first parameter stands before a dot.
+    /// Whether the first parameter is a receiver, as in `x.f(y)`.
     pub is_method: bool,
     pub parameters: &'static [Shape],
     result: Shape,
     choices: &'static [Simple],
     pub price: Price,
-    /// The first release that takes it in a new CRD, if later than CEL itself.
+    /// The first Kubernetes version that accepts this overload, or `None` if CEL always had it.
     pub since: Option<KubeVersion>,
 }
 
@@ -74,7 +74,7 @@ impl Signature {
         self
     }
 
-    /// The result for each way in which the arguments fit. Only a loose one fits in several.
+    /// Returns a result type for each way the arguments match. A `dyn` argument may give several.
     pub fn results<'a>(&self, arguments: &[&Type<'a>]) -> Vec<Type<'a>> {
         if self.choices.is_empty() {
             return Vec::from_iter(self.result(None, arguments));
@@ -101,7 +101,7 @@ impl Signature {
     }
 }
 
-/// What `T` and `K` stand for in one call.
+/// The types that the type variables `T` and `K` are bound to in one call.
 struct Bindings<'a> {
     choice: Option<Simple>,
     t: Type<'a>,

@@ -1,4 +1,4 @@
-//! The fields of a schema that have rules, and what surrounds each.
+//! Finds the fields of a CRD schema that have CEL rules, and the lists and maps that contain them.
 
 use super::amount::{Amount, Driver};
 use super::field::Field;
@@ -8,17 +8,17 @@ use crate::model::view::List;
 
 pub struct Site<'a> {
     pub rules: List<'a, CelRule<'a>>,
-    /// As the rules see it.
+    /// The field that the rules are attached to, which they see as `self`.
     pub field: Field<'a>,
     pub schema: Schema<'a>,
-    /// A field without a type that stands between it and a rule further out.
+    /// An untyped ancestor that hides this field from CEL. Set only if a rule is on it or above it.
     pub hidden_by: Option<Field<'a>>,
-    /// The lists and maps that it is in, outermost first.
+    /// The lists and maps that contain this field, outermost first.
     collections: Vec<Field<'a>>,
 }
 
 impl<'a> Site<'a> {
-    /// How often its rules may run for one object.
+    /// Returns the maximum number of times that this field's rules can run for one custom resource.
     pub fn runs(&self, sizes: &mut Sizes) -> Amount<'a> {
         let mut bounded = Amount::from(1);
         let mut unbounded = Vec::new();
@@ -39,7 +39,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// A list around it whose items the server cannot pair with their old selves.
+    /// Returns an enclosing list that is not of list type `map`, in which `oldSelf` cannot be used.
     pub fn unkeyed_list(&self) -> Option<Field<'a>> {
         let is_unkeyed = |schema: Schema| schema.items().is_set() && schema.list_type() != "map";
         let mut collections = self.collections.iter().copied();
@@ -80,13 +80,13 @@ impl<'a> Search<'a> {
             self.hidden_by = Some(field);
         }
 
-        // Beside `additionalProperties: true`, the server counts each property as a map's value.
+        // With `additionalProperties: true`, the API server counts properties as map values.
         let outer_collections = self.collections.len();
         if schema.additional_properties().is_set() {
             self.collections.push(field);
         }
         for (name, inner) in schema.properties().iter() {
-            // Below a rule, a field keeps the type that it has for that rule.
+            // If an ancestor has a CEL rule, reuse the type that this property has in that rule.
             let as_seen = if is_under_rules {
                 field.property(name)
             } else {

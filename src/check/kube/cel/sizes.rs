@@ -1,4 +1,4 @@
-//! How large the API server assumes that a field can be. Without a bound, it fills a request.
+//! The API server's size estimates for schema fields. An unbounded field may fill a 3 MiB request.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,13 +8,13 @@ use super::types::Simple;
 use crate::model::view::{Int, Text};
 
 const REQUEST_BYTES: u64 = 3 * 1024 * 1024;
-/// What is left between the quotes or brackets.
+/// The largest content of a string, list or map: a whole request, minus two quotes or brackets.
 pub const CONTENT_BYTES: u64 = REQUEST_BYTES - 2;
 const BYTES_IN_A_CHARACTER: u64 = 4;
 const DATE_BYTES: u64 = 12;
 const LONGEST_TIME: u64 = 32;
 
-/// It remembers its answers, as many rules may ask about one large object or enum.
+/// Estimates field sizes, and caches them, because many rules may read one large object or enum.
 #[derive(Default)]
 pub struct Sizes {
     largest: HashMap<FieldId, u64>,
@@ -22,7 +22,7 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    /// In items, entries or bytes.
+    /// Returns a field's maximum size: items for a list, entries for a map, or bytes for a string.
     pub fn largest<'a>(&mut self, field: Field<'a>) -> Amount<'a> {
         let known = self.largest.get(&field.id()).copied();
         let most = known.unwrap_or_else(|| self.work_out_largest(field));
@@ -30,7 +30,7 @@ impl Sizes {
         Amount::driven(most, Driver::Field(field))
     }
 
-    /// How many of it a request can hold.
+    /// Returns how many values of this field can fit into one request to the API server.
     pub fn most_copies(&mut self, field: Field) -> u64 {
         REQUEST_BYTES / (self.least_bytes(field) + 1)
     }
@@ -53,7 +53,7 @@ impl Sizes {
         }
     }
 
-    /// The length of its shortest JSON.
+    /// Returns the length in bytes of the field's shortest possible JSON value.
     fn least_bytes(&mut self, field: Field) -> u64 {
         match field.form() {
             Form::Simple(Simple::Int | Simple::Double) | Form::IntOrString => 1,
@@ -78,7 +78,7 @@ impl Sizes {
                 && !field.schema.default().is_set()
                 && field.cel_type().is_some()
             {
-                // Two quotes, a colon and a comma.
+                // The 4 extra bytes are the key's two quotes, a colon and a comma.
                 bytes += name.len() as u64 + 4 + self.least_bytes(field);
             }
         }
@@ -97,7 +97,7 @@ fn longest_choice(field: Field) -> Option<u64> {
     lengths.max().filter(|_| field.role != Role::ImpliedText)
 }
 
-/// The keyword that limits a field's size.
+/// The schema keyword that limits a field's size, such as `maxItems`, and its value if it is set.
 pub struct Bound {
     pub keyword: &'static str,
     pub value: Option<u64>,

@@ -1,4 +1,4 @@
-//! The text of an expression to its tree.
+//! Parses a CEL expression into a syntax tree, within limits on its length and depth.
 
 use cel::IdedExpr;
 use cel::parser::PrattParser;
@@ -6,16 +6,16 @@ use cel::parser::pratt_parser::{Lexer, TokenKind};
 
 use super::fault::Fault;
 
-/// The API server's limit, in characters.
+/// The API server's limit on the length of a CEL expression, in characters.
 const LONGEST: usize = 100_000;
-/// The parser and our checks recurse this deep at most. The server allows 250.
+/// The deepest nesting that we parse and check, to bound recursion. The API server allows 250.
 const DEEPEST: usize = 100;
 
-/// What `existsOne` is called in a tree. Under its own name the parser would expand it with one
-/// variable too, which Kubernetes does not.
+/// The name that replaces `existsOne` before parsing. Otherwise the parser would expand its
+/// one-variable form too, which Kubernetes does not support.
 pub const EXISTS_ONE: &str = "existsOn_";
 
-/// There is no tree for an expression that is too deep for us to check.
+/// Parses a CEL expression. Returns `Ok(None)` if it is nested too deeply for us to check.
 pub fn parse(text: &str) -> Result<Option<IdedExpr>, Fault> {
     if text.chars().count() > LONGEST {
         let cause = format!("is longer than {LONGEST} characters");
@@ -48,14 +48,14 @@ pub fn parse(text: &str) -> Result<Option<IdedExpr>, Fault> {
     Err(Fault::new(cause, fix))
 }
 
-/// What stands between a pair of brackets.
+/// Tracks the depth of the syntax tree for the tokens inside one pair of brackets.
 #[derive(Default)]
 struct Group {
-    /// Each `?` nests all that follows it.
+    /// The number of `?` tokens so far. Each one puts the rest of the group one level deeper.
     choices: usize,
-    /// The operators of the current term, each of which nests those before it.
+    /// The number of operators since the last `&&`, `||`, `,` or `:`. Each adds a tree level.
     operators: usize,
-    /// The depth of the deepest group in the current term.
+    /// The depth of the deepest bracketed group since the last `&&`, `||`, `,` or `:`.
     inner: usize,
     deepest_term: usize,
 }
@@ -72,7 +72,7 @@ impl Group {
     }
 }
 
-/// The parser limits only brackets, and a long chain such as `a + b + ...` is as deep a tree.
+/// Whether the syntax tree would be too deep. The parser's own limit misses long `a + b` chains.
 fn is_too_deep(text: &str) -> bool {
     use TokenKind::*;
 

@@ -1,11 +1,11 @@
-//! CEL's types, and which of them go together.
+//! CEL's types, and the rules for which types are compatible.
 
 use std::fmt;
 use std::rc::Rc;
 
 use super::field::Field;
 
-/// A type that has no parts.
+/// A CEL type that has no type parameters or fields, unlike a list, map, optional or object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Simple {
     Bool,
@@ -17,7 +17,7 @@ pub enum Simple {
     Duration,
     Timestamp,
     Null,
-    /// What `type()` gives.
+    /// The type of a type, which is what CEL's `type(x)` returns.
     TypeName,
     Url,
     Quantity,
@@ -33,11 +33,11 @@ pub enum Type<'a> {
     List(Rc<Type<'a>>),
     Map(Rc<Type<'a>>, Rc<Type<'a>>),
     Optional(Rc<Type<'a>>),
-    /// Each object of a schema is a type of its own, however like another.
+    /// An object in the schema. Two objects have different types even if their fields are the same.
     Object(Field<'a>),
-    /// Known only when the rule runs, as for an int-or-string.
+    /// CEL's `dyn`: the type is known only at run time, as for an int-or-string field.
     Dyn,
-    /// Whatever is asked of it, as the items of `[]` are.
+    /// A type that is not yet determined and matches any other, such as the item type of `[]`.
     Open,
 }
 
@@ -47,7 +47,7 @@ impl<'a> Type<'a> {
     }
 
     pub fn map(key: Type<'a>, value: Type<'a>) -> Type<'a> {
-        // No such key works, and maps as keys of maps would double a type's size at each step.
+        // Erase a compound key type: it is never valid, and nesting would blow up the type's size.
         let key = match key {
             Type::Simple(_) | Type::Dyn => key,
             _ => Type::Open,
@@ -63,7 +63,7 @@ impl<'a> Type<'a> {
         *self == Type::Simple(simple)
     }
 
-    /// Whether it may stand wherever any type is asked for.
+    /// Whether this type is `dyn` or undetermined, and so is compatible with every other type.
     pub fn is_loose(&self) -> bool {
         matches!(self, Type::Dyn | Type::Open)
     }
@@ -72,7 +72,7 @@ impl<'a> Type<'a> {
         self.shared_with(&Type::Simple(simple)).is_some()
     }
 
-    /// Whether all its values are equally large.
+    /// Whether all values of this type have the same size, as numbers and booleans do.
     pub fn has_fixed_size(&self) -> bool {
         use Simple::*;
         match self {
@@ -91,12 +91,12 @@ impl<'a> Type<'a> {
         }
     }
 
-    /// The type that covers both, as the two sides of `==` need.
+    /// Returns the common type of two operands, as for `==`, where `dyn` matches any type.
     pub fn shared_with(&self, other: &Type<'a>) -> Option<Type<'a>> {
         self.merge(other, Strictness::Comparable)
     }
 
-    /// The type that both are, as the items of a literal need.
+    /// Returns the common type if both types are the same, as the items of a list literal must be.
     pub fn same_as(&self, other: &Type<'a>) -> Option<Type<'a>> {
         self.merge(other, Strictness::Same)
     }

@@ -1,4 +1,4 @@
-//! What is known of an expression before it runs.
+//! The static facts about a CEL expression: its type, and its estimated cost and size.
 
 use cel::common::ast::LiteralValue;
 
@@ -9,30 +9,30 @@ use super::types::Type;
 #[derive(Clone)]
 pub struct Value<'a> {
     pub cel_type: Type<'a>,
-    /// Of working it out once.
+    /// The estimated cost of evaluating the expression once.
     pub cost: Amount<'a>,
     pub size: Amount<'a>,
-    /// The size of its largest element, if the rule built it.
+    /// The size of the largest element, if the value is a list or map that the rule itself builds.
     pub element_size: Option<Amount<'a>>,
-    /// Of each item, if it is a list literal that `format` is given.
+    /// The type of each item, if the value is a list literal passed to `format`.
     pub item_types: Option<Vec<Type<'a>>>,
     pub origin: Origin<'a>,
 }
 
-/// Where the server looks up the size of a value, and of its parts.
+/// Where a value comes from, which decides how the API server estimates its size.
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
     Literal(&'a LiteralValue),
     Computed,
     Field(Field<'a>),
-    /// The server takes every key of a map to be empty.
+    /// A map key, whose size the API server estimates as zero.
     Key,
-    /// A part of a field that the server cannot find in the schema.
+    /// A value inside a field, for which the API server cannot find a schema and so a size limit.
     Lost,
 }
 
 impl<'a> Value<'a> {
-    /// `driver` takes the blame if the type does not settle the size.
+    /// Creates a computed value. If its size is unbounded, `driver` is recorded as the cause.
     pub fn computed(cel_type: Type<'a>, cost: Amount<'a>, driver: Driver<'a>) -> Value<'a> {
         let size = match cel_type.has_fixed_size() {
             true => 1.into(),

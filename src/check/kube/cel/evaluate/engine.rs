@@ -1,4 +1,4 @@
-//! The `cel` crate's interpreter, with the functions that Kubernetes gives to rules.
+//! Wraps the `cel` crate's interpreter, and adds the functions that Kubernetes gives to CEL rules.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -17,20 +17,20 @@ use crate::model::kube::crd::schema::CelRule;
 pub struct Engine<'a> {
     env: Arc<Env>,
     meter: Arc<Meter>,
-    /// By their text. `None` for one that we cannot evaluate.
+    /// Caches each parsed CEL rule by its source text. `None` marks a rule that we cannot evaluate.
     rules: HashMap<&'a str, Option<Guarded>>,
     spent: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OldSelf {
-    /// As on creation.
+    /// There is no `oldSelf`, as when the resource is being created.
     Absent,
     Same,
 }
 
 pub enum Verdict {
-    /// The rule holds, does not apply, or is beyond us.
+    /// The rule returned true, does not apply, or cannot be evaluated by our interpreter.
     NoFault,
     False,
     Failed(ExecutionError),
@@ -89,12 +89,12 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// The steps taken since it was last asked.
+    /// Returns the number of evaluation steps used since the last call, and resets the count.
     pub fn take_spent(&mut self) -> usize {
         std::mem::take(&mut self.spent)
     }
 
-    /// What a function such as `timestamp` makes of a text.
+    /// Calls a CEL conversion function, such as `timestamp`, on a string. Returns `None` on error.
     pub fn convert(&self, function: &str, text: &str) -> Option<Value> {
         let literal = Expr::Literal(LiteralValue::String(text.to_owned().into()));
         let call = call_of(function, vec![node_of(literal)]);

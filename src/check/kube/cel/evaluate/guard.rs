@@ -1,8 +1,8 @@
-//! Rewrites a rule so that the interpreter cannot run away with it.
+//! Rewrites a CEL expression so that evaluating it takes bounded time and memory.
 //!
-//! The interpreter bounds neither time nor memory, and `x + x` in a chain of `map`s doubles at each
-//! link. So every value that enters the expression passes the meter first. No operation makes much
-//! more than it is given, except those that pay the square of their operands.
+//! The interpreter has no limits, and `x + x` in a chain of `map`s doubles the size each time. So
+//! each variable, field and literal is wrapped in a call that charges its size to the `Meter`.
+//! Functions whose cost can be quadratic are charged the square of each operand's size.
 
 use cel::common::ast::{CallExpr, EntryExpr, Expr, operators};
 use cel::{Env, IdedExpr};
@@ -11,10 +11,10 @@ use super::syntax::{self, GATHERED, call_of};
 use super::{library, meter, zones};
 use crate::check::kube::cel::syntax::parse;
 
-/// The interpreter recurses, with large frames.
+/// The nesting limit for rules that we evaluate, as the interpreter recurses with large frames.
 const DEEPEST: usize = 32;
 
-/// What they cost, or what they make, is the product of their operands.
+/// CEL functions whose run time or result size is the product of their operands' sizes.
 const MULTIPLYING: &[&str] = &[
     "distinct",
     "join",
@@ -23,18 +23,19 @@ const MULTIPLYING: &[&str] = &[
     "sets.equivalent",
     "sets.intersects",
 ];
-/// What they make has no such bound.
+/// CEL functions whose result size is not bounded by their operands. We skip rules that call them.
 const UNBOUNDED: &[&str] = &["format", "lists.range", "strings.quote"];
 
 pub struct Guarded {
     pub expression: IdedExpr,
     pub reads_old_self: bool,
-    /// The server may skip an operand that we evaluate, so an error proves nothing.
+    /// Whether the rule has an `or` or `orValue` argument that we evaluate but the API server may
+    /// skip. If so, an evaluation error does not prove that the rule fails.
     pub has_lazy_part: bool,
 }
 
 impl Guarded {
-    /// `None` for a rule that does not parse, is too deep, or calls what we lack.
+    /// Parses and rewrites a rule. `None` if it is invalid, too deep, or calls a function we lack.
     pub fn parse(text: &str, env: &Env) -> Option<Guarded> {
         let mut expression = parse(text).ok().flatten()?;
         let mut guard = Guard {
@@ -74,7 +75,7 @@ impl Guard<'_> {
         Some(())
     }
 
-    /// The way to a field or an item copies nothing, so only its end is paid for.
+    /// Rewrites a node's children without metering the node, so `a.b[0].c` is charged only for `c`.
     fn rewrite_inside(&mut self, node: &mut IdedExpr, depth: usize) -> Option<()> {
         if depth > DEEPEST {
             return None;
@@ -141,7 +142,7 @@ impl Guard<'_> {
         Some(())
     }
 
-    /// Joins `sets.contains` into one name, and swaps in the functions that are ours.
+    /// Resolves a function name, joining namespaces as in `sets.contains` and using our overrides.
     fn resolve_name(&self, call: &mut CallExpr) -> Option<()> {
         if let Some(Expr::Ident(prefix)) = call.target.as_ref().map(|it| &it.expr) {
             let name = format!("{prefix}.{}", call.func_name);
@@ -179,7 +180,7 @@ fn multiplies(call: &CallExpr) -> bool {
     MULTIPLYING.contains(&call.func_name.as_str())
 }
 
-/// Whether the server has another way to treat a set at this operand.
+/// Whether the API server ignores item order in this operand if it is a `set` or `map` list.
 fn minds_order(function: &str, operand: usize) -> bool {
     match function {
         operators::ADD => true,

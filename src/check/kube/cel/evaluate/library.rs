@@ -1,4 +1,4 @@
-//! The functions that Kubernetes adds to CEL, and those whose patterns must mean what Go's do.
+//! Implements the functions that Kubernetes adds to CEL, and regex functions that match as Go's do.
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -19,10 +19,10 @@ use crate::text::re2::{self, Regex};
 type Outcome = Result<Value, ExecutionError>;
 type Function = fn(&[Value]) -> Outcome;
 
-/// What it takes to build a matcher, in the meter's steps.
+/// The cost of compiling a regular expression, in evaluation steps.
 const PATTERN_COST: usize = 1000;
 
-/// By name and number of operands. A method's receiver is its first.
+/// Each CEL function's name, operand count (including a method's receiver) and implementation.
 #[rustfmt::skip]
 const FUNCTIONS: &[(&str, usize, Function)] = &[
     ("isSorted", 1, |args| Ok(items(&args[0])?.is_sorted().into())),
@@ -63,7 +63,7 @@ const SEARCHES: [(&str, Search); 2] = [
     }),
 ];
 
-/// Ours go by names that no rule can spell, so that they replace the interpreter's.
+/// Returns the internal name of our version of a function, which cannot clash with a built-in one.
 pub fn own_name(function: &str) -> String {
     format!("@k8s_{function}")
 }
@@ -106,10 +106,10 @@ where
     .expect("each function is listed once");
 }
 
-/// The values of Kubernetes' own types.
+/// A value of one of the types that Kubernetes adds to CEL.
 #[derive(Debug, PartialEq)]
 enum Own {
-    /// In billionths.
+    /// A resource quantity, in billionths of a unit.
     Quantity(i128),
     Url(Url),
     Form(Form),
@@ -184,7 +184,7 @@ fn read_quantity(text: &str) -> Result<Option<Own>, ExecutionError> {
     if let Some(amount) = quantity::billionths(text) {
         return Ok(Some(Own::Quantity(amount)));
     }
-    // The server also takes numbers that are too large for us, and a unit without a number.
+    // Give up on quantities that only the API server can parse: huge numbers, or a unit on its own.
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
     let is_huge = digits > 9 || (text.contains(['e', 'E']) && digits > 1);
     let as_unit = format!("0{}", text.trim_start_matches(['+', '-']));
@@ -244,7 +244,7 @@ fn url(value: &Value) -> Result<&Url, ExecutionError> {
     }
 }
 
-/// Nothing for a good name, or else a list of complaints.
+/// Implements CEL's `format.validate(name)`: an empty optional if valid, or else a list of errors.
 fn validate(format: &Value, name: &str) -> Outcome {
     let Some(Own::Form(form)) = own(format) else {
         return Err(GIVE_UP);

@@ -1,4 +1,4 @@
-//! The functions that `guard` puts into a rule. Each may end the evaluation.
+//! The functions that `guard` inserts into a CEL rule to track its cost. Each can abort evaluation.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
@@ -11,17 +11,17 @@ use cel::{Env, ExecutionError};
 
 pub const PAY: &str = "@pay";
 pub const PAY_SQUARE: &str = "@pay_square";
-/// The server compares and joins sets without regard to order, which the interpreter cannot.
+/// Aborts on a list of type `set` or `map`, whose order the API server ignores but we cannot.
 pub const ORDERED: &str = "@ordered";
 pub const EQUAL: &str = "@equal";
 pub const UNEQUAL: &str = "@unequal";
-/// The interpreter spells a float in another way than the server.
+/// Aborts `string(x)` on a float, which our interpreter formats differently from the API server.
 pub const NO_FLOAT: &str = "@no_float";
 
-/// For one rule on one value. It counts values, and bytes by the four.
+/// The step limit for evaluating one rule once. Each value and each four bytes count as one step.
 const BUDGET: usize = 200_000;
 
-/// Ends an evaluation without a verdict. Unlike other errors, `||` and `&&` do not absorb it.
+/// The error that aborts evaluation with no result. Unlike other errors, `||` and `&&` pass it on.
 pub const GIVE_UP: ExecutionError = ExecutionError::Interrupted;
 
 #[derive(Default)]
@@ -76,7 +76,7 @@ impl Meter {
         self.spent.load(Relaxed)
     }
 
-    /// What cannot be paid for is not done, and so is not counted.
+    /// Adds `steps` to the total spent. If that would exceed the budget, it aborts and adds none.
     pub fn pay(&self, steps: usize) -> Result<(), ExecutionError> {
         let total = self.spent().saturating_add(steps);
         if total > BUDGET {
@@ -125,7 +125,7 @@ fn size(value: &dyn Val) -> usize {
     1 + inside
 }
 
-/// It is the same for values that differ only in the order of their lists.
+/// Hashes the strings in a value, so that values that differ only in list order hash the same.
 fn texts_hash(value: &dyn Val) -> u64 {
     let add = |total: u64, part: &dyn Val| total.wrapping_add(texts_hash(part));
     match value.as_builtin() {

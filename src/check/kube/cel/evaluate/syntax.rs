@@ -1,14 +1,14 @@
-//! Brings a parsed rule into the forms that the interpreter knows.
+//! Rewrites the parts of a parsed CEL rule that the `cel` crate's interpreter does not support.
 
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
 
 use crate::check::kube::cel::names::is_reserved;
 
-/// The variable in which a macro gathers its result.
+/// The name of the accumulator variable in the expansion of a CEL macro such as `all` or `map`.
 pub const GATHERED: &str = "@result";
 
-/// Looks at this node alone.
+/// Unescapes a reserved field name or expands a two-variable macro in one node, without recursing.
 pub fn simplify(node: &mut IdedExpr) {
     match &mut node.expr {
         Expr::Select(select) => select.field = plain_field(&select.field).to_owned(),
@@ -28,7 +28,7 @@ pub fn simplify(node: &mut IdedExpr) {
     }
 }
 
-/// A reserved word may be spelt `__namespace__` or `namespace`.
+/// Unescapes a reserved word, as in `__namespace__` to `namespace`. Rules may use either form.
 fn plain_field(field: &str) -> &str {
     let inner = field
         .strip_prefix("__")
@@ -36,7 +36,7 @@ fn plain_field(field: &str) -> &str {
     inner.filter(|word| is_reserved(word)).unwrap_or(field)
 }
 
-/// The parser expands `all` and `exists` only where they have one variable.
+/// Expands `all` or `exists` with two variables into a loop, which the parser does only for one.
 fn quantifier_over_pairs(call: &mut CallExpr) -> Option<ComprehensionExpr> {
     let (start, operator) = match call.func_name.as_str() {
         operators::ALL => (true, operators::LOGICAL_AND),

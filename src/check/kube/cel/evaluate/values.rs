@@ -1,4 +1,4 @@
-//! A value as a rule sees it, which depends on its schema.
+//! Converts a YAML value to the CEL value that a rule sees, using the types in its schema.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::check::kube::conform::{schema_of_key, weight};
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
-/// What `self` stands for.
+/// The value that a CEL rule sees as `self`.
 pub struct Operand {
     pub value: cel::Value,
     pub weight: usize,
@@ -19,7 +19,7 @@ pub struct Operand {
 }
 
 impl Operand {
-    /// `None` if it holds a time or the like that we cannot read.
+    /// Converts `node`. Returns `None` if we cannot parse a time, duration or base64 string in it.
     pub fn of(node: &Node, schema: Schema, engine: &Engine) -> Option<Operand> {
         let mut operand = Operand {
             value: cel::Value::Null,
@@ -81,15 +81,15 @@ fn convert_text(text: &str, schema: Schema, engine: &Engine) -> Option<cel::Valu
             let in_utc: jiff::Timestamp = text.parse().ok()?;
             engine.convert("timestamp", &in_utc.to_string())
         }
-        // The interpreter would stop at a space or a longer unit, and keep what came before.
+        // Give up on spaces and long unit names, where our interpreter would silently stop parsing.
         "duration" if !text.chars().all(|c| "0123456789.-nsumh".contains(c)) => None,
         "duration" => engine.convert("duration", text),
         _ => Some(text.into()),
     }
 }
 
-/// How a rule spells a property. `syntax` takes the underscores off reserved words, which have two
-/// spellings.
+/// Returns a property's name as a CEL field. Reserved words stay unescaped, because
+/// `syntax::simplify` unescapes them in the rule too.
 pub fn escaped(name: &str) -> String {
     if names::is_reserved(name) {
         return name.to_owned();

@@ -1,4 +1,4 @@
-//! Time zones for `t.getHours(zone)` and its like, from jiff's compact table.
+//! Supports the time zone argument of CEL's `t.getHours(zone)` and similar methods, using jiff.
 
 use cel::common::ast::CallExpr;
 use cel::{ExecutionError, Value};
@@ -11,7 +11,7 @@ use crate::check::kube::cel::library::{CLOCK_PARTS, DATE_PARTS};
 
 pub const WALL_CLOCK: &str = "wallClock";
 
-/// Makes `t.getHours(zone)` into `wallClock(t, zone).getHours()`.
+/// Rewrites a call such as `t.getHours(zone)` as `wallClock(t, zone).getHours()`.
 pub fn move_zone_out(call: &mut CallExpr) {
     let name = call.func_name.as_str();
     if !CLOCK_PARTS.contains(&name) && !DATE_PARTS.contains(&name) {
@@ -26,7 +26,7 @@ pub fn move_zone_out(call: &mut CallExpr) {
     }
 }
 
-/// The time whose parts in UTC are those of the given time in the zone.
+/// Shifts a timestamp by a time zone's offset, so that reading it as UTC gives the local time.
 pub fn wall_clock(args: &[Value]) -> Result<Value, ExecutionError> {
     let [Value::Timestamp(time), Value::String(zone)] = args else {
         return Err(GIVE_UP);
