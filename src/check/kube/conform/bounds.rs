@@ -1,10 +1,10 @@
-//! The keywords that bound a size or a number.
+//! Checks a value against schema keywords that limit a size or a number, such as `maxLength`.
 
 use crate::model::kube::crd::schema::Schema;
 use crate::model::view::Int;
 use crate::text::yaml::{Node, Value};
 
-/// Above this, floats cannot tell neighbouring integers apart.
+/// 2^53, above which an `f64` cannot represent every integer.
 const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
 
 pub fn out_of_bounds(node: &Node, schema: Schema) -> Option<String> {
@@ -29,7 +29,7 @@ pub fn out_of_bounds(node: &Node, schema: Schema) -> Option<String> {
     }
 }
 
-/// `unit` ends the keyword, as in `minItems`.
+/// Checks a size against its limits. `unit` is the keywords' suffix, such as `Items` in `minItems`.
 fn wrong_size(size: usize, unit: &str, least: Int, most: Int) -> Option<String> {
     let size = size as i64;
     if let Some(bound) = least.get().filter(|bound| size < *bound) {
@@ -40,7 +40,7 @@ fn wrong_size(size: usize, unit: &str, least: Int, most: Int) -> Option<String> 
 }
 
 fn wrong_number(number: f64, schema: Schema) -> Option<String> {
-    // The server cuts the fraction off a keyword before it compares an integer with it.
+    // For an integer, also test the limit without its fraction, as the API server truncates it.
     let breaks = |keyword: f64, is_broken: &dyn Fn(f64) -> bool| {
         is_broken(keyword) && (number.fract() != 0.0 || is_broken(keyword.trunc()))
     };
@@ -77,7 +77,7 @@ fn is_multiple(number: f64, factor: f64) -> bool {
     if number.fract() == 0.0 && factor.fract() == 0.0 {
         return number.abs() > LARGEST_EXACT || number % factor == 0.0;
     }
-    // Decimal fractions are not exact in binary.
+    // Allow a small rounding error, because decimal fractions are not exact in binary.
     let times = number / factor;
     (times - times.round()).abs() <= times.abs() * 1e-9
 }

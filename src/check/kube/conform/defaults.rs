@@ -1,4 +1,4 @@
-//! Fills in a schema's defaults, and drops the nulls that it does not allow.
+//! Applies a schema's defaults to a value, and removes nulls from fields that are not `nullable`.
 
 use std::rc::Rc;
 

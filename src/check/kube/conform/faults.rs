@@ -1,4 +1,4 @@
-//! What does not fit, and where.
+//! Collects the errors found when validating a value against a CRD schema, with their field paths.
 
 use std::collections::HashSet;
 use std::fmt::{self, Display};
@@ -7,16 +7,16 @@ use crate::finding::ENOUGH;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// One way in which a value does not fit.
+/// One way in which a value violates its schema.
 pub struct Fault {
     pub pos: Pos,
-    /// A clause that starts with the field, as in "`spec.size` is required".
+    /// The message, which starts with the field's path, as in "`spec.size` is required".
     pub text: String,
-    /// The server drops such a field from a resource, and refuses it in a default.
+    /// Whether the schema lacks the field. The API server prunes it, but rejects it in a `default`.
     pub is_unknown_field: bool,
 }
 
-/// The way to a value. It is spelt only for a fault.
+/// A field path such as `spec.ports[0]`, kept as a linked list and formatted only for an error.
 #[derive(Clone, Copy)]
 pub enum Path<'p> {
     Root,
@@ -44,12 +44,12 @@ impl Display for Path<'_> {
 #[derive(Default)]
 pub struct Faults {
     list: Vec<Fault>,
-    /// Where the values are that came from defaults. A fault in one is the CRD's.
+    /// The positions of values copied from schema defaults, where errors are not reported.
     excused: HashSet<Pos>,
 }
 
 impl Faults {
-    /// `what` goes on from the field's name, as in "is required".
+    /// Records an error. `what` is the text that follows the field's path, such as "is required".
     pub fn add(&mut self, node: &Node, path: Path, what: impl Display) {
         if self.is_full() || self.is_excused(node) {
             return;
@@ -94,7 +94,7 @@ impl Faults {
         self.list.len() >= ENOUGH
     }
 
-    /// What the server refuses comes before what it only drops.
+    /// Returns the errors. Unknown fields come last, because the API server only prunes them.
     pub fn into_list(mut self) -> Vec<Fault> {
         self.list.sort_by_key(|fault| fault.is_unknown_field);
         self.list

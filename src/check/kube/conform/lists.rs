@@ -1,4 +1,4 @@
-//! What `x-kubernetes-list-type` asks of a list.
+//! Checks a list for the duplicates that its `x-kubernetes-list-type` forbids.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,7 @@ use crate::finding::list;
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
 
-/// The items of a set must differ, and those of a list that is a map must differ in their keys.
+/// Reports equal items in a list of type `set`, and items with equal keys in a list of type `map`.
 pub fn check_repeats(node: &Node, schema: Schema, path: Path, faults: &mut Faults) {
     let is_map = schema.list_type() == "map";
     if !is_map && schema.list_type() != "set" {

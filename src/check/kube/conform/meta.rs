@@ -1,4 +1,4 @@
-//! The `apiVersion`, `kind` and `metadata` of a resource, and of those embedded in it.
+//! Validates the `apiVersion`, `kind` and `metadata` of custom resources and embedded resources.
 
 use super::Subject;
 use super::faults::{Faults, Path};
@@ -9,12 +9,12 @@ use crate::model::kube::syntax::names::Form;
 use crate::model::view::Text;
 use crate::text::yaml::{Node, Value};
 
-/// Stands for what the server adds to a `generateName`.
+/// A stand-in for the random suffix that the API server appends to a `generateName`.
 const NAME_ENDING: &str = "bcdfg";
-/// How much of a `generateName` the server keeps.
+/// The length to which the API server truncates a `generateName` before it appends the suffix.
 const LONGEST_PREFIX: usize = 58;
 
-/// Gives the resource the name that the server would make up, since rules may look at it.
+/// Validates a resource's metadata, and derives a missing name from `generateName` for CEL rules.
 pub fn check_own(resource: &mut Node, crd: Crd, faults: &mut Faults) {
     let path = Path::Key(&Path::Root, "metadata");
     let meta = Header::of(resource).meta();
@@ -25,7 +25,7 @@ pub fn check_own(resource: &mut Node, crd: Crd, faults: &mut Faults) {
         Path::Key(&path, "name"),
         faults,
     );
-    // The server ignores the namespace of what has none.
+    // The API server ignores `metadata.namespace` on a cluster-scoped resource.
     if crd.scope() != "Cluster" {
         let path = Path::Key(&path, "namespace");
         check_name(meta.namespace(), Form::DnsLabel, path, faults);
@@ -124,7 +124,7 @@ fn wrong_key(key: &str) -> String {
     format!("has the key `{key}`, which {}", must_be(Form::Key))
 }
 
-/// Metadata has no schema in a CRD: the server reads it into its own type.
+/// Checks the types in `metadata` against Kubernetes' `ObjectMeta`, as a CRD has no schema for it.
 fn check_shape(node: &Node, shape: &Shape, path: Path, subject: Subject, faults: &mut Faults) {
     let wanted = match (shape, &node.value) {
         (_, Value::Null) => return,

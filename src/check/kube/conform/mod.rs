@@ -1,7 +1,7 @@
-//! Holds a value to a CRD's schema, in the API server's own steps.
+//! Validates a custom resource or a default against a CRD's schema, as the API server does.
 //!
-//! `prune` and `defaults` make of a resource what the server would store. `values` checks that
-//! against the schema's keywords, `meta` checks what every resource has, and `rules` evaluates CEL.
+//! `prune` and `defaults` turn a resource into what the API server would store. Then `values`
+//! checks the schema's keywords, `meta` checks the metadata, and `rules` evaluates the CEL rules.
 
 mod bounds;
 mod defaults;
@@ -24,27 +24,27 @@ use crate::text::yaml::Node;
 pub use faults::Fault;
 use faults::{Faults, Path};
 
-/// Defaults within defaults, or many branches over a long list, multiply. Real bundles take a
-/// thousandth of this.
+/// The limit on validation work, since nested defaults or `anyOf` over long lists can multiply it.
+/// Real bundles use about a thousandth of this.
 const MOST_STEPS: usize = 5_000_000;
 
-/// Keeps what it has prepared of schemas, so one should serve a whole bundle.
+/// Validates values against CRD schemas. It caches regexes and CEL rules, so reuse one per bundle.
 #[derive(Default)]
 pub struct Conformer<'a> {
     patterns: HashMap<&'a str, Option<Regex>>,
-    /// The values of each `enum`, as JSON, by where it is.
+    /// A cache of each `enum`'s values as JSON, keyed by the address of the `enum` list.
     choices: HashMap<*const Node, HashSet<String>>,
-    /// The properties of each schema that have a default.
+    /// Caches the properties that have a `default`, keyed by the address of their parent schema.
     defaulted: HashMap<*const Node, Rc<[(&'a str, Schema<'a>)]>>,
-    /// Made for the first CEL rule.
+    /// The CEL interpreter, created when the first rule is evaluated.
     engine: Option<Engine<'a>>,
     steps: usize,
-    /// How many checks could not be made.
+    /// The number of `pattern` checks that were skipped because we could not compile the regex.
     doubts: usize,
     subject: Subject,
 }
 
-/// The server is less thorough with a default than with a resource.
+/// What is being validated: a resource, or a `default`, which the API server checks less strictly.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Subject {
     #[default]
@@ -53,7 +53,7 @@ enum Subject {
 }
 
 impl<'a> Conformer<'a> {
-    /// Why the server would not create the resource as it is written.
+    /// Returns the errors and unknown fields that the API server would find in a new resource.
     pub fn resource_faults(
         &mut self,
         resource: &Node,
@@ -66,7 +66,7 @@ impl<'a> Conformer<'a> {
         let mut stored = resource.clone();
 
         meta::check_own(&mut stored, crd, &mut faults);
-        // Such a status is dropped on creation, whatever it holds.
+        // With a `status` subresource, the API server drops `status` on creation, so ignore it.
         if version.has_status {
             stored.remove("status");
         }
@@ -81,7 +81,7 @@ impl<'a> Conformer<'a> {
         self.check(&stored, schema, Path::Root, faults)
     }
 
-    /// Why the server would refuse a CRD for this schema's `default`. Paths start at `default`.
+    /// Returns the errors in this schema's `default` value. Their field paths start with `default`.
     pub fn default_faults(&mut self, schema: Schema<'a>) -> Vec<Fault> {
         self.subject = Subject::Default;
         if !schema.default().is_set() {
@@ -102,38 +102,38 @@ impl<'a> Conformer<'a> {
         mut faults: Faults,
     ) -> Vec<Fault> {
         self.check_value(value, schema, path, &mut faults);
-        // Work that was cut short proves nothing.
+        // Report nothing if the step limit was reached, because the results may then be wrong.
         if !self.spend(0) {
             return Vec::new();
         }
-        // Rules count on the types and the required fields.
+        // Evaluate CEL rules only on a valid value, since they assume correct types and fields.
         if !faults.has_refusal() {
             self.check_rules(value, schema, path, &mut faults);
         }
         faults.into_list()
     }
 
-    /// Returns whether there is any work left to spend.
+    /// Adds `steps` to the work done, and returns whether the total is still within the limit.
     fn spend(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_add(steps);
         self.steps <= MOST_STEPS
     }
 }
 
-/// What is wrong with the `apiVersion`, `kind` and `metadata` of a resource in a default.
+/// Returns the errors in the `apiVersion`, `kind` and `metadata` of a resource inside a `default`.
 pub fn header_faults(resource: &Node) -> Vec<Fault> {
     let mut faults = Faults::default();
     meta::check_embedded(resource, Path::Root, Subject::Default, &mut faults);
     faults.into_list()
 }
 
-/// The schema of a map's value, which may be absent.
+/// Returns the schema for `key`: its entry in `properties`, or else `additionalProperties`, if set.
 pub(super) fn schema_of_key<'a>(schema: Schema<'a>, key: &str) -> Schema<'a> {
     let own = schema.properties().at(key);
     own.if_set().unwrap_or(schema.additional_properties())
 }
 
-/// The steps that it takes to look at a value, without what is inside it.
+/// Returns the cost, in validation steps, of visiting one node, not counting its children.
 pub(super) fn weight(node: &Node) -> usize {
     1 + node.str().len() / 16
 }

@@ -1,11 +1,11 @@
-//! Drops the fields that a schema lacks.
+//! Removes and reports the fields that a schema does not declare, like the API server's pruning.
 
 use super::faults::{Faults, Path};
 use super::schema_of_key;
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
-/// What a map may hold beside its schema's fields.
+/// Which undeclared fields survive pruning: all of them, or `apiVersion`, `kind` and `metadata`.
 #[derive(Clone, Copy)]
 struct Extras {
     unknown_fields: bool,
@@ -32,7 +32,7 @@ pub fn prune(node: &mut Node, schema: Schema, path: Path, faults: &mut Faults) {
 }
 
 fn prune_but(extras: Extras, node: &mut Node, schema: Schema, path: Path, faults: &mut Faults) {
-    // A value of the wrong type has one fault, and not one for each field.
+    // Do not prune a value of the wrong type, so that it gets one error instead of one per field.
     let wanted = schema.type_name().non_empty();
     match &mut node.value {
         Value::Map(map) if matches!(wanted, None | Some("object")) => map.retain(|key, child| {

@@ -1,4 +1,4 @@
-//! Evaluates the CEL rules of a schema on a value. A rule that cannot be evaluated is no fault.
+//! Evaluates a schema's CEL rules on a value. Rules that we cannot evaluate are skipped silently.
 
 use cel::ExecutionError;
 
@@ -9,7 +9,7 @@ use crate::model::kube::crd::schema::{CelRule, Schema};
 use crate::text::yaml::Node;
 
 impl<'a> Conformer<'a> {
-    /// For a value of the right types.
+    /// Evaluates the CEL rules on `node` and its descendants, whose types must already be valid.
     pub(super) fn check_rules(
         &mut self,
         node: &Node,
@@ -51,7 +51,7 @@ impl<'a> Conformer<'a> {
             if !self.spend(operand.weight) {
                 return;
             }
-            // A default is tried as an update from itself too.
+            // The API server also evaluates a rule on a default with `oldSelf` equal to `self`.
             let mut verdict = self.evaluate(rule, &operand, OldSelf::Absent);
             if self.subject == Subject::Default && matches!(verdict, Verdict::NoFault) {
                 verdict = self.evaluate(rule, &operand, OldSelf::Same);
@@ -78,7 +78,7 @@ impl<'a> Conformer<'a> {
         verdict
     }
 
-    /// The server refuses a value for any error, but some errors may be our interpreter's alone.
+    /// Describes an evaluation error if the API server would certainly hit it too, or else `None`.
     fn certain_failure(
         &mut self,
         error: &ExecutionError,
@@ -87,7 +87,7 @@ impl<'a> Conformer<'a> {
     ) -> Option<String> {
         match error {
             ExecutionError::NoSuchKey(key) => {
-                // A field that the schema lacks is a fault of the rule.
+                // Skip a field that the schema lacks: that is an error in the rule, not the value.
                 let is_selected = rule.rule().or_empty().contains(&format!(".{key}"));
                 let may_exist = !is_selected || self.may_hold(schema, key);
                 may_exist.then(|| format!("reads `{key}` where there is none"))

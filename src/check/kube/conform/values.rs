@@ -1,4 +1,4 @@
-//! A schema's keywords: types, choices, patterns, fields and branches.
+//! Validates a value against schema keywords such as `type`, `enum`, `required` and `anyOf`.
 
 use super::bounds::out_of_bounds;
 use super::faults::{Faults, Path};
@@ -11,7 +11,7 @@ use crate::model::view::List;
 use crate::text::re2;
 use crate::text::yaml::{Node, Value};
 
-/// How many branches a fault explains.
+/// The maximum number of failed `anyOf` or `oneOf` branches that one error message lists.
 const SHOWN_BRANCHES: usize = 3;
 
 impl<'a> Conformer<'a> {
@@ -82,7 +82,7 @@ impl<'a> Conformer<'a> {
         let one_of = self.misfits(node, schema.one_of(), path);
         let not = schema.not();
         let fits_not = not.is_schema() && self.misfit(node, not, path).is_none();
-        // A check that could not be made passes, which proves no fit.
+        // A skipped `pattern` check counts as passing, so a branch may then match only by mistake.
         let fits_are_sure = self.doubts == doubts;
 
         let fitting = schema.one_of().len() - one_of.len();
@@ -98,7 +98,7 @@ impl<'a> Conformer<'a> {
         }
     }
 
-    /// A fault for each branch that has any.
+    /// Returns the first error message of each branch that `node` does not match.
     fn misfits(&mut self, node: &Node, branches: List<'a, Schema<'a>>, path: Path) -> Vec<String> {
         if !self.spend(0) {
             return Vec::new();
@@ -140,7 +140,7 @@ impl<'a> Conformer<'a> {
         (!fits).then(|| format!("must be {wanted}, but is {}", node.type_name()))
     }
 
-    /// Where a `format` stands in for the type, the server takes any string or list.
+    /// Whether the schema's `format` makes the API server skip the type check on strings and lists.
     fn has_format_for_type(&self, schema: Schema) -> bool {
         let Some(format) = schema.format().non_empty() else {
             return false;
@@ -167,7 +167,7 @@ impl<'a> Conformer<'a> {
             .choices
             .entry(allowed.as_ptr())
             .or_insert_with(|| allowed.iter().map(Node::to_json).collect());
-        // The server cuts off a fraction to compare it with an integer.
+        // The API server truncates a float to compare it with an integer in the `enum`.
         let whole = node.number().map(|number| (number as i64).to_string());
         if as_json.contains(&json) || whole.is_some_and(|it| as_json.contains(&it)) {
             return None;

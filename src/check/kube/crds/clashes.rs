@@ -1,5 +1,5 @@
-//! Names that two CRDs of one group both claim. The API server stores the later CRD, but never
-//! serves it.
+//! Reports names that two CRDs of one API group both use. The API server stores the later CRD, but
+//! never serves it.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::text::source::Pos;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_clashes)];
 
-/// Plurals, singulars and short names must all differ, and so must kinds and list kinds.
+/// A set of names that must be unique in an API group: resource names, or kinds and list kinds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Pool {
     Resources,
@@ -39,7 +39,7 @@ fn check_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
                 );
                 let fix = "give one of them another name in `spec.names`";
                 findings.push(Code::CrdInvalid.at(claim.pos, cause).help(fix));
-                // One kind makes the singular and the list kind clash as well.
+                // Report one clash per CRD: a shared kind makes its derived names clash too.
                 break;
             }
         }

@@ -1,4 +1,5 @@
-//! A CRD's conversion. OLM creates the CRD as it is, and only then points it at the operator.
+//! Checks a CRD's `spec.conversion`. It must be valid as written, because OLM creates the CRD first
+//! and only then points its conversion webhook at the operator.
 
 use std::net::Ipv6Addr;
 
@@ -106,12 +107,13 @@ fn check_service(crd: Crd, service: ServiceRef, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The `url` crate follows browsers, which mend or refuse other addresses than Go does.
+/// Whether Go parses this as an `https` URL with no user, query or fragment. The `url` crate is not
+/// used, because it follows browsers, which accept different URLs than Go does.
 fn is_plain_https(url: &str) -> bool {
     let Some((scheme, rest)) = url.split_once("://") else {
         return false;
     };
-    // An empty fragment or query counts as none.
+    // Strip a trailing `#` or `?`, because Go treats an empty fragment or query as absent.
     let rest = rest.strip_suffix('#').unwrap_or(rest);
     let rest = rest.strip_suffix('?').unwrap_or(rest);
     let (host, path) = rest.split_once('/').unwrap_or((rest, ""));

@@ -1,4 +1,4 @@
-//! What the API server asks of a CRD, apart from its CEL rules.
+//! The API server's validation of a CRD, apart from its CEL rules.
 
 pub mod clashes;
 pub mod conversion;

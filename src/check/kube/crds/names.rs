@@ -1,4 +1,4 @@
-//! A CRD's group, names and scope.
+//! Checks a CRD's group, names and scope.
 
 use url::Url;
 

@@ -1,5 +1,5 @@
-//! The parts of a version that point into a resource: printer columns, the scale subresource and
-//! selectable fields.
+//! Checks the parts of a CRD version that hold JSON paths into a custom resource: printer columns,
+//! the scale subresource and selectable fields.
 
 use std::collections::HashSet;
 
@@ -129,8 +129,8 @@ fn check_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The API server merges what all versions share. It then finds no schema for the selectable
-/// fields, unless both were merged or neither.
+/// Reports a CRD whose versions share their schema but not their `selectableFields`, or the
+/// reverse. The API server merges only the shared one, and then finds no schema for the fields.
 fn check_shared_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>().filter(|crd| crd.is_v1()) {
         let versions = crd.version_entries();
@@ -156,7 +156,7 @@ fn check_shared_selectable_fields(bundle: &Bundle, findings: &mut Vec<Finding>) 
     }
 }
 
-/// What the path must be, if it is not.
+/// Returns what a `selectableFields` path must be changed to, or `None` if the path is valid.
 fn unselectable(path: &str, root: Schema) -> Option<&'static str> {
     let keys = path.strip_prefix('.').unwrap_or_default();
     if keys.contains(['[', ']']) || keys.split('.').any(str::is_empty) {

@@ -1,4 +1,4 @@
-//! The limit on a CRD's size, which compression does not help.
+//! Checks that each CRD fits the size limits of etcd and the API server, as uncompressed JSON.
 
 use crate::check::Rule;
 use crate::finding::{Code, Finding};
@@ -8,14 +8,14 @@ use crate::text::yaml::Node;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_sizes)];
 
-/// What etcd takes in one request, unless the cluster's owner has raised it.
+/// etcd's default limit on the size of one request, in bytes.
 const STORAGE_LIMIT: usize = 1536 << 10;
-/// What the API server reads of a request.
+/// The API server's limit on the size of a request body, in bytes.
 const REQUEST_LIMIT: usize = 3 << 20;
 
 fn check_sizes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for crd in bundle.all::<Crd>() {
-        // Short of aliases, the JSON is never twice as long as the YAML.
+        // Skip small CRDs: unless it uses aliases, YAML never doubles in size as JSON.
         if crd.object().size < STORAGE_LIMIT / 2 {
             continue;
         }
@@ -40,7 +40,7 @@ fn check_sizes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// A schema that all versions share is stored once.
+/// Returns the bytes saved in storage if all versions have the same schema, which is stored once.
 fn size_of_repeats(crd: Crd) -> usize {
     let versions = crd.versions();
     let [first, others @ ..] = versions.as_slice() else {
@@ -54,7 +54,7 @@ fn size_of_repeats(crd: Crd) -> usize {
     json_size(schema) * others.len()
 }
 
-/// Go writes `<`, `>` and `&` as escapes of six bytes.
+/// Returns the node's size as JSON written by Go, which escapes `<`, `>` and `&` in six bytes each.
 fn json_size(node: &Node) -> usize {
     let json = node.to_json();
     json.len() + 5 * memchr::memchr3_iter(b'<', b'>', b'&', json.as_bytes()).count()

@@ -1,4 +1,4 @@
-//! A CRD's list of versions.
+//! Checks a CRD's `versions`, their deprecation warnings, and `preserveUnknownFields`.
 
 use super::refusal;
 use crate::check::{Rule, repeats};

@@ -1,11 +1,11 @@
-//! Addresses of hosts, pages and people, as loosely as the API server reads them.
+//! Validates the IP, CIDR, MAC, hostname, email and URI formats, as leniently as the API server.
 
 use std::net::Ipv6Addr;
 
 use super::{is_digits, is_hex};
 use crate::model::kube::syntax::names::LABEL_LIMIT;
 
-/// How long an IP address is. Its numbers may have leading zeros.
+/// Returns 32 for an IPv4 address (leading zeros allowed), 128 for IPv6, or `None` for neither.
 pub fn address_bits(text: &str) -> Option<u8> {
     let is_byte = |part: &str| is_digits(part) && part.parse::<u8>().is_ok();
     if text.split('.').count() == 4 && text.split('.').all(is_byte) {
@@ -31,7 +31,7 @@ pub fn is_mac(text: &str) -> bool {
 }
 
 pub fn is_hostname(text: &str) -> bool {
-    // Symbols count as letters.
+    // The API server accepts symbols such as `$` and `+` in a hostname as if they were letters.
     let is_edge = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii() || "$+<=>^`|~".contains(c);
     let is_label =
         |label: &str| label.starts_with(is_edge) && label.chars().all(|c| is_edge(c) || c == '-');
@@ -40,7 +40,7 @@ pub fn is_hostname(text: &str) -> bool {
     }
 
     let Some((front, top)) = text.rsplit_once('.') else {
-        // A name of one label may have a dash only as its second character.
+        // A hostname without dots may have a dash only as its second character.
         return is_label(text) && text.chars().skip(2).all(is_edge);
     };
     let is_top = top.chars().count() > 1 && top.chars().all(char::is_alphabetic);
@@ -50,7 +50,7 @@ pub fn is_hostname(text: &str) -> bool {
             .all(|it| is_label(it) && !it.ends_with('-'))
 }
 
-/// Names, quotes, comments and groups may surround an address. With those, an `@` is enough.
+/// Whether the text is an email address. With a display name, quotes or a comment, any `@` will do.
 pub fn is_email(text: &str) -> bool {
     let Some((local, domain)) = text.trim().split_once('@') else {
         return false;
@@ -66,7 +66,7 @@ pub fn is_email(text: &str) -> bool {
     is_decorated || atoms.all(is_atom)
 }
 
-/// An absolute URL, or an absolute path.
+/// Whether the text is an absolute URL or an absolute path, as `format: uri` requires.
 pub fn is_uri(text: &str) -> bool {
     if text.contains(|c: char| c.is_ascii_control()) {
         return false;
@@ -91,7 +91,7 @@ fn is_authority(text: &str) -> bool {
     let after_address = host.rsplit(']').next().unwrap_or_default();
     let (_, port) = after_address.rsplit_once(':').unwrap_or_default();
     let is_closed = !host.starts_with('[') || host.contains(']');
-    // A host may escape only `%` and what is not ASCII.
+    // In a host, percent-encoding is allowed only for `%` itself and for non-ASCII bytes.
     let is_ascii = |escape: &str| escape < "8" && !escape.starts_with("25");
     if host.split('%').skip(1).any(is_ascii) {
         return false;

@@ -1,8 +1,8 @@
-//! Encoded data, identifiers and colours.
+//! Validates the string formats for base64, colours, and identifiers such as UUIDs and ISBNs.
 
 use super::{is_digits, is_hex};
 
-/// The bits that pad the last character may be anything.
+/// Whether the text is padded base64. The unused bits of the last character need not be zero.
 pub fn is_base64(text: &str) -> bool {
     let data = text.trim_end_matches('=');
     let is_symbol = |c: char| c.is_ascii_alphanumeric() || c == '+' || c == '/';
@@ -10,7 +10,7 @@ pub fn is_base64(text: &str) -> bool {
     !text.is_empty() && is_padded && data.chars().all(is_symbol)
 }
 
-/// The digits of groups of these widths, each of which may follow one separator.
+/// Splits `text` into groups of the given widths, with optional separators, and joins the groups.
 fn joined_groups(text: &str, widths: &[usize], separators: &[char]) -> Option<String> {
     let mut digits = String::new();
     let mut rest = text;
@@ -57,7 +57,7 @@ pub fn is_rgb_colour(text: &str) -> bool {
     levels.clone().count() == 3 && levels.into_iter().all(is_level)
 }
 
-/// A final `X` stands for ten.
+/// Returns the digits of an ISBN, where the final `X` of an ISBN-10 counts as 10.
 fn isbn_digits(text: &str) -> Option<Vec<usize>> {
     let bare = text.replace(|c: char| c == '-' || c.is_ascii_whitespace(), "");
     let value = |(index, c): (usize, char)| match c {
@@ -80,7 +80,7 @@ pub fn is_isbn13(text: &str) -> bool {
     digits.len() == 13 && weighted.sum::<usize>().is_multiple_of(10)
 }
 
-/// Its length and check digit. The server also knows each issuer's prefix.
+/// Checks a card number's length and Luhn checksum. The API server also checks the issuer's prefix.
 pub fn is_card_number(text: &str) -> bool {
     let digits: Vec<u32> = text.chars().filter_map(|c| c.to_digit(10)).collect();
     if !(13..=16).contains(&digits.len()) {

@@ -1,4 +1,4 @@
-//! The string formats that the API server checks. It ignores any other.
+//! The values of a schema's `format` that the API server validates on strings. It ignores others.
 
 mod addresses;
 mod codes;
@@ -58,7 +58,7 @@ impl Format {
         FORMATS
     }
 
-    /// Dashes in a name do not count.
+    /// Looks up a format by name, ignoring dashes, so that `date-time` finds `datetime`.
     pub fn named(name: &str) -> Option<&'static Format> {
         let name = name.replace('-', "");
         FORMATS.iter().find(|format| format.name == name)

@@ -1,8 +1,8 @@
-//! Dates, times and durations.
+//! Validates the string formats `date`, `date-time` and `duration`.
 
 use super::is_digits;
 
-/// Whether the text is the shape, with any digit for each `0`.
+/// Whether `text` matches a template such as `00:00`, in which each `0` stands for any digit.
 fn has_shape(text: &str, shape: &str) -> bool {
     let fits =
         |(byte, wanted): (u8, u8)| byte == wanted || (wanted == b'0' && byte.is_ascii_digit());
@@ -25,7 +25,7 @@ pub fn is_date_time(text: &str) -> bool {
         && &clock[3..5] < "60"
         && &clock[6..] < "60";
 
-    // Any character may stand for the decimal point.
+    // The API server accepts any character as the decimal point before fractional seconds.
     let is_fraction = |text: &str| {
         let mut letters = text.chars();
         letters.next().is_none() || is_digits(letters.as_str())
@@ -41,7 +41,7 @@ fn without_zone(text: &str) -> Option<&str> {
     has_shape(offset, "00:00").then_some(rest)
 }
 
-/// One number with a unit, anywhere in the text, is enough for the server.
+/// Whether the text has a number with a time unit anywhere, which is all the API server requires.
 pub fn is_duration(text: &str) -> bool {
     let mut after_digits = text.split(|c: char| c.is_ascii_digit()).skip(1);
     matches!(text, "0" | "+0" | "-0") || after_digits.any(starts_with_unit)

@@ -1,4 +1,5 @@
-//! A branch of `allOf`, `anyOf`, `oneOf` or `not` may restrict values, but not declare anything.
+//! Checks the branches of `allOf`, `anyOf`, `oneOf` and `not` in a CRD schema. A branch may
+//! restrict values, but may not declare a type, a default, a description or the like.
 
 use super::{Field, Region, Walk};
 use crate::model::kube::crd::schema::Schema;
@@ -6,19 +7,19 @@ use crate::text::yaml::Node;
 
 const INSIDE: &str = "inside `allOf`, `anyOf`, `oneOf` or `not`";
 
-/// A schema within a branch.
+/// A subschema inside `allOf`, `anyOf`, `oneOf` or `not`.
 #[derive(Clone, Copy)]
 struct Branch<'a> {
     field: Field<'a>,
-    /// The schema that must declare what the branch restricts. The API server asks for that only
-    /// of the root's branches.
+    /// The schema outside the branches that must declare the field which this branch restricts. It
+    /// is `None` unless the branch belongs to the root schema, the only place that requires this.
     declared: Option<Schema<'a>>,
-    /// Whether its `anyOf` may spell an integer or string.
+    /// Whether this branch may contain `anyOf: [{type: integer}, {type: string}]`.
     may_be_int_or_string: bool,
 }
 
 impl<'a> Walk<'a> {
-    /// `node` is the value of the keyword `key` in the field's schema.
+    /// Checks the subschemas in `node`, the value of `key` (such as `anyOf`) in the field's schema.
     pub(super) fn check_branches(&mut self, field: Field<'a>, key: &str, node: &'a Node) {
         if key == "anyOf" && is_int_or_string(node) {
             return;
@@ -84,7 +85,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// `not` holds one schema, and the others a list.
+/// Returns the subschemas in a keyword's value: one for `not`, a list for `allOf` and the like.
 fn schemas_in(node: &Node) -> impl Iterator<Item = Schema<'_>> {
     let only = node.is_map().then_some(node);
     node.items().iter().chain(only).map(Schema::of)
@@ -106,7 +107,7 @@ fn fix_for_declaration(key: &str) -> &'static str {
     }
 }
 
-/// The API server makes an exception for exactly this `anyOf`, in this order.
+/// Whether an `anyOf` is exactly `[{type: integer}, {type: string}]`, which the API server allows.
 fn is_int_or_string(any_of: &Node) -> bool {
     let is_only = |node: &Node, kind| {
         let mut keywords = node.entries().filter(|(key, _)| !super::is_remark(key));

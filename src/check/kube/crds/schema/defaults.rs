@@ -1,4 +1,4 @@
-//! Each `default` must fit its own schema as it is written: the defaults within are not applied.
+//! Checks that each `default` in a CRD matches its schema, without applying nested defaults.
 
 use std::collections::HashSet;
 
@@ -26,7 +26,7 @@ impl<'a> Walk<'a> {
     fn check_default_fits(&mut self, field: Field<'a>) {
         let default = field.schema.default().node();
         let mut faults = self.conformer.default_faults(field.schema);
-        // No schema needs to list the fields of a header.
+        // Fields in `apiVersion`, `kind` or `metadata` are allowed even if the schema omits them.
         if field.region == Region::EmbeddedHeader {
             faults.retain(|fault| !fault.is_unknown_field);
         } else if field.region == Region::Root && default.is_map() {
@@ -37,8 +37,8 @@ impl<'a> Walk<'a> {
         self.refuse_default(field.name, field.schema, faults);
     }
 
-    /// A default in the header of an embedded resource must also make a valid header.
-    /// `keys` lead from the resource to `schema`.
+    /// Checks that defaults under an embedded resource's `apiVersion`, `kind` and `metadata` are
+    /// valid for a Kubernetes object. `keys` is the path from the resource to `schema`.
     pub(super) fn check_header_defaults(&mut self, schema: Schema<'a>, keys: &[&'a str]) {
         for (name, property) in schema.properties().iter() {
             if keys.is_empty() && !is_header(name) {
@@ -46,7 +46,7 @@ impl<'a> Walk<'a> {
             }
             let keys = [keys, &[name]].concat();
             let default = property.default();
-            // One that breaks its own schema has a finding already.
+            // Skip a default that violates its own schema, because `check_default` reports it.
             let faults = self.conformer.default_faults(property);
             if default.is_set() && faults.iter().all(|fault| fault.is_unknown_field) {
                 let resource = resource_with(&keys, default.node());

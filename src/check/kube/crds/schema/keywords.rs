@@ -1,4 +1,4 @@
-//! Keywords that a CRD may not use, or not in that way, wherever they stand.
+//! Reports JSON Schema keywords that a CRD may not use, or that have a forbidden value.
 
 use super::{Field, Walk};
 use crate::text::re2;

@@ -1,4 +1,4 @@
-//! List and map types, which tell server-side apply how to merge.
+//! Checks `x-kubernetes-list-type` and `-map-type`, which tell server-side apply how to merge.
 
 use std::collections::HashSet;
 
@@ -40,7 +40,7 @@ impl Walk<'_> {
     }
 
     pub(super) fn check_keys_are_used(&mut self, field: Field) {
-        // An unknown list type has a finding of its own.
+        // Skip an unknown list type, because `check_list_type` reports it.
         if matches!(
             field.schema.list_type().get(),
             None | Some("atomic" | "set")

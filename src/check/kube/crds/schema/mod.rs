@@ -1,4 +1,4 @@
-//! The schemas of a v1 CRD must be structural: they give every field a type, in one place.
+//! Checks that a v1 CRD's schemas are structural, which mainly means that every field has a type.
 
 mod branches;
 mod defaults;
@@ -56,25 +56,25 @@ struct Walk<'a> {
     findings: Vec<Finding>,
 }
 
-/// A schema, and where it is.
+/// A node of a CRD schema, with its name and its location in the custom resource.
 #[derive(Clone, Copy)]
 struct Field<'a> {
-    /// Items and the values of a map have the name of their field.
+    /// The property name. List items and map values take the name of the enclosing property.
     name: &'a str,
     schema: Schema<'a>,
     region: Region,
-    /// Under `additionalProperties`, where the API server holds no default to its schema.
+    /// Whether it is under `additionalProperties`, where the API server does not validate defaults.
     is_in_map: bool,
 }
 
-/// A header is the `apiVersion`, `kind` or `metadata` of a resource, and all within them.
+/// The part of a resource that a field is in. "Header" means `apiVersion`, `kind` and `metadata`.
 #[derive(Clone, Copy, PartialEq)]
 enum Region {
     Root,
     RootHeader,
     Body,
     EmbeddedHeader,
-    /// Under `additionalProperties` there.
+    /// Under `additionalProperties` in the `metadata` of an embedded resource.
     EmbeddedHeaderMap,
 }
 
@@ -124,7 +124,7 @@ impl<'a> Walk<'a> {
         let has_type = self.check_type(field);
         let mut has_default = false;
 
-        // One pass over the few keywords that are there is quicker than asking for each.
+        // Loop over the few keywords that are present, which is faster than looking up every one.
         for (key, node) in schema.node().entries() {
             match key {
                 "type" | "description" => {}
@@ -148,13 +148,13 @@ impl<'a> Walk<'a> {
             }
         }
 
-        // A default cannot be held to a broken schema.
+        // Validate the default only if its schema had no errors.
         if has_default && self.findings.len() == found_before {
             self.check_default(field);
         }
     }
 
-    /// Returns whether the type is sound, so that other rules can rest on it.
+    /// Checks the field's `type`, and returns whether it is valid, which other checks depend on.
     fn check_type(&mut self, field: Field) -> bool {
         let schema = field.schema;
         let kind = schema.type_name();
@@ -176,7 +176,7 @@ impl<'a> Walk<'a> {
         false
     }
 
-    /// `fault` follows the field's name.
+    /// Adds a finding about `field`. In the message, `fault` follows the field's name.
     fn refuse(&mut self, field: Field, place: impl Placed, fault: &str, fix: &str) {
         let crd = self.crd.name();
         let name = field.name;
@@ -186,12 +186,12 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// The API server keeps these keywords, and reads nothing into them.
+/// Whether a schema keyword is only documentation, which the API server stores but ignores.
 fn is_remark(key: &str) -> bool {
     matches!(key, "example" | "externalDocs")
 }
 
-/// A list of schemas counts, since it has a finding of its own.
+/// Whether `items` is set. An invalid list of schemas counts too, as `check_keyword` reports it.
 fn has_items(schema: Schema) -> bool {
     schema.items().is_schema() || !schema.items().is_empty()
 }
@@ -200,7 +200,7 @@ fn is_header(key: &str) -> bool {
     matches!(key, "apiVersion" | "kind" | "metadata")
 }
 
-/// One of the types, or a mark that stands for one.
+/// Whether the schema has a valid `type`, or an `x-kubernetes-*` extension that makes it optional.
 fn has_known_type(schema: Schema) -> bool {
     match schema.type_name().non_empty() {
         Some(kind) => TYPES.contains(&kind),

@@ -1,8 +1,9 @@
-//! Schemas of whole resources: the root, and embedded ones. Kubernetes owns their headers.
+//! Checks schemas that describe a whole Kubernetes object: the CRD's root, and embedded resources.
 
 use super::{Field, Region, Walk, has_known_type, is_remark};
 
-/// What could tie `status` to the rest of a resource, which is validated apart from it.
+/// Keywords forbidden at a schema's root if the CRD has a `status` subresource. The API server
+/// validates `status` on its own, and these keywords could make it depend on other fields.
 const NOT_WITH_STATUS: [&str; 11] = [
     "allOf",
     "anyOf",
