@@ -1,5 +1,5 @@
-//! The entries of ConfigMaps and Secrets. No finding here repeats anything from a Secret's data,
-//! not even a key: a slip in the YAML can make a key of a value.
+//! Checks the data of ConfigMaps and Secrets. No finding here quotes a Secret's data, not even a
+//! key, because a YAML typo can turn a secret value into a key.
 
 use serde::de::IgnoredAny;
 
@@ -65,7 +65,7 @@ pub fn check_secret(secret: Secret, refusals: &mut Refusals) {
     }
 }
 
-/// A Secret whose `type` asks for something.
+/// Checks that a Secret has the keys or the annotation that its `type` requires.
 struct TypedSecret<'a, 'f> {
     secret: Secret<'a>,
     entries: &'a [Entry<'a>],
@@ -119,7 +119,7 @@ impl<'a> TypedSecret<'a, '_> {
     }
 }
 
-/// Go reads `null` as an empty map, and passes over bytes that are not UTF-8.
+/// Whether Go can decode the bytes as a JSON map. Go also accepts `null`, and invalid UTF-8.
 fn is_json_map(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
     let is_json = serde_json::from_str::<IgnoredAny>(&text).is_ok();

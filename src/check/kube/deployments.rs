@@ -1,4 +1,4 @@
-//! The CSV's Deployments, which the API server checks only when OLM creates them.
+//! Checks the CSV's Deployments, which the API server validates only when OLM creates them.
 
 use std::collections::HashSet;
 
@@ -47,7 +47,7 @@ fn check_specs(bundle: &Bundle, findings: &mut Vec<Finding>) {
         pod::check(spec.pod(), refusals);
         pod::features::check_gated_fields(spec.pod(), bundle.kube_target(), refusals);
 
-        // A refused Deployment has no pods.
+        // Check the pods only if the Deployment is valid, since a rejected Deployment creates none.
         if findings.len() == earlier {
             let pods = format!("the pods of {owner}");
             let refusals = &mut Refusals::new(Code::PodRefused, pods, findings);
@@ -123,7 +123,7 @@ fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let is_server = server_names.contains(&name);
 
         let mut mounts = Vec::from_iter(pod.containers().iter().flat_map(Container::mounts));
-        // OLM replaces a mount at one of its paths, except in an init container.
+        // Skip mounts at OLM's certificate paths: OLM replaces them, except in init containers.
         mounts.retain(|mount| !(is_server && is_cert_path(mount.path().or_empty())));
         mounts.extend(pod.init_containers().iter().flat_map(Container::mounts));
 

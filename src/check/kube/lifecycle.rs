@@ -1,4 +1,4 @@
-//! The metadata that governs an object's life: its owners, finalizers and counters.
+//! Checks each object's finalizers, owner references, `resourceVersion` and `generation`.
 
 use std::collections::HashSet;
 
@@ -51,7 +51,7 @@ fn needs_finalizer_domains(kind: Kind) -> bool {
 
 fn check_owners(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.objects() {
-        // The server drops an exact repeat.
+        // Use a set, because the API server drops exact duplicates among the owner references.
         let mut controllers = HashSet::new();
         for owner in object.meta().owners() {
             if let Some(fault) = fault_of(owner) {
@@ -69,7 +69,7 @@ fn check_owners(bundle: &Bundle, findings: &mut Vec<Finding>) {
 fn fault_of(owner: Owner) -> Option<&'static str> {
     let api = owner.api_version().or_empty();
     let version = api.split_once('/').map_or(api, |(_, version)| version);
-    // OLM fills in that of a CSV.
+    // An owner reference to a CSV needs no `uid`, because OLM fills it in.
     let has_uid = !owner.uid().is_empty() || owner.kind() == "ClusterServiceVersion";
 
     if version.is_empty() || version.contains('/') {
@@ -93,7 +93,7 @@ fn owner_refusal(object: &Object, owner: Owner, fault: &str) -> Finding {
         .help("remove it; OLM gives each object its owner")
 }
 
-/// These come with an object that was copied out of a cluster.
+/// Checks `resourceVersion` and `generation`, which manifests exported from a cluster often have.
 fn check_counters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.objects() {
         let version = object.meta().resource_version();
@@ -112,7 +112,7 @@ fn check_counters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The server sets that of other kinds to 1.
+/// Whether the API server keeps a new object's `generation`. For other kinds it resets it to 1.
 fn keeps_generation(kind: Kind) -> bool {
     let is_core = matches!(
         kind,

@@ -1,4 +1,4 @@
-//! What the API server refuses.
+//! Rules that find what the Kubernetes API server would reject when a bundle is installed.
 
 pub mod cel;
 pub mod conform;

@@ -1,4 +1,4 @@
-//! The ranges of ports and addresses in a NetworkPolicy.
+//! Checks the port ranges and the CIDR exceptions in a NetworkPolicy.
 
 use super::refusals::Refusals;
 use crate::model::kube::network::network_policy::{NetworkPolicy, Peer, PortRange};

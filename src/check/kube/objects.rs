@@ -1,4 +1,4 @@
-//! The name, labels and annotations of any object.
+//! Checks the name, labels and annotations of every object in a bundle.
 
 use crate::check::Rule;
 use crate::finding::{Code, Finding};
@@ -14,7 +14,7 @@ pub const RULES: &[Rule] = &[
     Rule::seen_by_sdk(check_annotations),
 ];
 
-/// What the API server allows an object's annotations.
+/// The API server's limit on the total size of one object's annotations, in bytes.
 const ANNOTATIONS_LIMIT: usize = 256 << 10;
 
 fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -26,7 +26,7 @@ fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The server checks `generateName` even where a name makes it idle.
+/// Checks `generateName`, which the API server validates even when `name` is set and overrides it.
 fn check_name_prefixes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.objects() {
         let prefix = object.meta().generate_name();
@@ -44,7 +44,7 @@ fn is_prefix(prefix: &str, object: &Object) -> bool {
         return prefix == object.name();
     }
     match name_form(object.kind) {
-        // Of a role or a binding, the server asks as much as of a whole name.
+        // For a role or a binding, the API server validates `generateName` like a complete name.
         Form::PathSegment if object.kind != Kind::DisruptionBudget => {
             Form::PathSegment.allows(prefix)
         }
@@ -102,7 +102,7 @@ fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// That of each object, and of each pod template.
+/// Returns the metadata of every object in the bundle, and of every Deployment's pod template.
 fn all_metadata(bundle: &Bundle) -> impl Iterator<Item = Meta<'_>> {
     let deployments = bundle.csv().deployments().iter();
     let of_pods = deployments.map(|deployment| deployment.pod().meta());

@@ -1,5 +1,5 @@
-//! Rules and subjects, in shipped roles and bindings and in the CSV. OLM turns each entry of the
-//! CSV's permissions into an account and a role.
+//! Checks RBAC rules and subjects, in the bundle's roles and bindings and in the CSV. OLM turns
+//! each entry of the CSV's permissions into a ServiceAccount and a role.
 
 use crate::check::Rule;
 use crate::finding::{Code, Finding};
@@ -35,7 +35,7 @@ fn check_csv_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
         for permission in permissions {
             let owner = format!("the role of account `{}`", permission.account());
             let refusals = &mut Refusals::new(Code::CsvInvalid, owner, findings);
-            // OLM's schema has already asked for the verbs.
+            // Skip a rule without `verbs`, because the check of the CSV's schema reports it.
             for rule in permission.rules().iter().filter(|it| it.verbs().is_set()) {
                 check_rule(rule, scope, refusals);
             }

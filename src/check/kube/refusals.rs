@@ -1,4 +1,4 @@
-//! Collects the reasons for which the API server refuses one object.
+//! Collects, as findings, the reasons why the API server would reject one object.
 
 use std::fmt::Display;
 
@@ -12,7 +12,7 @@ pub struct Refusals<'f> {
 }
 
 impl<'f> Refusals<'f> {
-    /// `owner` names the object, as in "Service `metrics`".
+    /// Creates a collector. `owner` names the object in messages, as in "Service `metrics`".
     pub fn new(code: Code, owner: impl Display, findings: &'f mut Vec<Finding>) -> Refusals<'f> {
         let owner = owner.to_string();
         Refusals {

@@ -1,4 +1,4 @@
-//! What the fields of a shipped Service ask of each other.
+//! Checks the constraints that involve several fields of a Service in the bundle.
 
 use std::collections::HashMap;
 
@@ -47,7 +47,7 @@ fn check_repeated_ports(service: Service, refusals: &mut Refusals) {
         refusals.add(port.number(), fault, "change or remove one of them");
     }
 
-    // One port may keep its node port across protocols.
+    // Two entries may share a `nodePort` only if they have the same `port`, as for TCP and UDP.
     let mut holders = HashMap::new();
     for port in ports.filter(|_| service.has_node_ports()) {
         let number = port.number().get();
@@ -98,7 +98,7 @@ fn check_families(service: Service, refusals: &mut Refusals) {
     let families = service.ip_families();
     let policy = service.ip_family_policy();
     let is_dual = families.len() > 1 || service.cluster_ips().len() > 1;
-    // The server makes a headless Service without a selector dual-stack by default.
+    // The API server makes a headless Service without a selector dual-stack by default.
     let is_dual_by_default = service.is_headless() && service.selector().is_empty();
     if is_dual && (policy == "SingleStack" || (!policy.is_set() && !is_dual_by_default)) {
         let fault = "it has two IP families, and its `ipFamilyPolicy` allows one";
@@ -117,7 +117,7 @@ fn check_families(service: Service, refusals: &mut Refusals) {
     }
 }
 
-/// The annotation counts only in the absence of the field.
+/// Checks the source-ranges annotation, which is ignored if `loadBalancerSourceRanges` is set.
 fn check_source_ranges(service: Service, refusals: &mut Refusals) {
     let annotation = service.meta().annotations().at(SOURCE_RANGES);
     if !annotation.is_set() || !service.source_ranges().is_empty() {

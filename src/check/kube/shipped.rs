@@ -1,4 +1,4 @@
-//! The manifests beside the CSV and the CRDs: their types, their constraints, and each kind's rules.
+//! Checks the manifests other than the CSV and CRDs: field types, constraints and per-kind rules.
 
 use super::refusals::Refusals;
 use super::{constraints, data, network_policies, permissions, services};
@@ -23,7 +23,7 @@ fn check_objects(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Reading has not looked at its types.
+/// Checks an object that is copied into the bundle verbatim, including the types of its fields.
 fn check_copied(object: &Object, findings: &mut Vec<Finding>) {
     let mut misfits = Vec::new();
     match object.kind.copied_type_name() {
@@ -39,7 +39,7 @@ fn check_copied(object: &Object, findings: &mut Vec<Finding>) {
 }
 
 fn reworded(mut misfit: Finding, object: &Object) -> Finding {
-    // A slip in the YAML can make a key of a Secret's value, so no key is named.
+    // Name no key in a message about a Secret: a YAML typo can turn a secret value into a key.
     if object.kind == Kind::Secret {
         let fault = match misfit.code {
             Code::WrongType => "this value is not what its field takes",
@@ -47,7 +47,7 @@ fn reworded(mut misfit: Finding, object: &Object) -> Finding {
         };
         misfit.cause = fault.to_owned();
     }
-    // It does not keep `generate` from copying the object.
+    // Change the code, since `WrongType` stops `generate` and this object can still be copied.
     if misfit.code == Code::WrongType {
         misfit.code = Code::ObjectInvalid;
         misfit.cause = format!("the API server refuses {object}: {}", misfit.cause);
@@ -60,7 +60,7 @@ fn check_canonical(object: &Object, type_name: &str, findings: &mut Vec<Finding>
     let refusals = &mut Refusals::new(Code::ObjectInvalid, object, findings);
     constraints::check(&object.node, object.name_pos(), type_name, refusals);
 
-    // What the fields ask of each other means little while one of them is wrong.
+    // Run the cross-field checks only if each field is valid by itself, to avoid follow-on errors.
     if findings.len() == before {
         let refusals = &mut Refusals::new(Code::ObjectInvalid, object, findings);
         check_across_fields(object, refusals);

@@ -1,4 +1,4 @@
-//! The fields of webhook definitions. OLM creates v1 configurations, whatever the input was.
+//! Checks the CSV's webhook definitions against the v1 admission API, which OLM always uses.
 
 use std::ops::RangeInclusive;
 
@@ -55,7 +55,7 @@ fn check_ranges(bundle: &Bundle, findings: &mut Vec<Finding>) {
             findings.push(refusal(webhook, port, "containerPort", "from 1 to 65535"));
         }
 
-        // Zero stands for the Service's own port.
+        // A `targetPort` of 0 is allowed, and means the same number as the Service's port.
         let target = webhook.target_port();
         if let Some(PortRef::Number(number)) = target.get()
             && !(0..=65535).contains(&number)
@@ -74,7 +74,7 @@ fn check_ranges(bundle: &Bundle, findings: &mut Vec<Finding>) {
             findings.push(refusal(webhook, target, "targetPort", &wanted));
         }
 
-        // A conversion webhook has no use for it.
+        // Skip `timeoutSeconds` for a conversion webhook, which does not use that field.
         let timeout = webhook.timeout_seconds();
         if is_outside(timeout.get(), 1..=30) && !webhook.is_conversion() {
             findings.push(refusal(webhook, timeout, "timeoutSeconds", "from 1 to 30"));
@@ -142,7 +142,7 @@ fn check_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
             ),
         ];
         for (field, value, [one, other]) in policies {
-            // OLM does not pass it on.
+            // OLM ignores `reinvocationPolicy` unless the webhook is a mutating one.
             if field == "reinvocationPolicy" && webhook.kind() != Some(WebhookKind::Mutating) {
                 continue;
             }

@@ -1,4 +1,4 @@
-//! The API server lets no entry of a webhook's rule stand beside a wildcard that covers it.
+//! Reports entries of a webhook rule that a wildcard in the same list already covers.
 
 use std::collections::HashSet;
 
@@ -31,7 +31,7 @@ fn check_alone<'a>(entries: List<'a, Text<'a>>, wildcard: &str, refusals: &mut R
     }
 }
 
-/// The server looks only at the last entry that has no subresource.
+/// Reports a resource listed with `*`. The API server checks only the last entry that has no `/`.
 fn check_resources<'a>(resources: List<'a, Text<'a>>, refusals: &mut Refusals) {
     let plain = resources.iter().filter(|it| !it.or_empty().contains('/'));
     if let Some(last) = plain.last()
@@ -42,7 +42,7 @@ fn check_resources<'a>(resources: List<'a, Text<'a>>, refusals: &mut Refusals) {
     }
 }
 
-/// The server looks only at the wildcards before an entry.
+/// Reports `a/b` listed after `a/*` or `*/b`. The API server ignores wildcards later in the list.
 fn check_subresources<'a>(resources: List<'a, Text<'a>>, refusals: &mut Refusals) {
     let mut earlier = HashSet::new();
     for entry in resources {

@@ -1,4 +1,4 @@
-//! Holds a tree to the tables in `model/kube/constraints/`.
+//! Validates a YAML tree against the tables of field constraints in `model/kube/constraints/`.
 
 mod values;
 
@@ -12,9 +12,8 @@ use crate::model::kube::fields::slot::Slot;
 use crate::text::source::Placed;
 use crate::text::yaml::Node;
 
-/// Checks a tree of a type that `fields.txt` lists, and all the types within it.
-///
-/// It does not enter `metadata`, of which the server asks less in a template than in an object.
+/// Checks `tree`, whose type in `fields.txt` is `type_name`, and every struct nested in it. It
+/// skips `metadata`, which the API server validates less strictly in a template than in an object.
 pub fn check(tree: &Node, near: impl Placed, type_name: &str, refusals: &mut Refusals) {
     let mut walk = Walk {
         refusals,
@@ -25,7 +24,7 @@ pub fn check(tree: &Node, near: impl Placed, type_name: &str, refusals: &mut Ref
 
 struct Walk<'w, 'f> {
     refusals: &'w mut Refusals<'f>,
-    /// A value that breaks several constraints is reported for the first.
+    /// The nodes that already have a finding, so that each is reported for only one constraint.
     refused: HashSet<*const Node>,
 }
 
@@ -47,7 +46,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// `condition` ends the sentence, where the constraints hold only in some case.
+    /// Applies each constraint. `condition` is appended to messages, as in " when `type` is `X`".
     fn apply_all(&mut self, owner: Slot, constraints: &[Constraint], condition: &str) {
         for constraint in constraints {
             self.apply(owner, constraint, condition);
@@ -172,7 +171,7 @@ impl Walk<'_, '_> {
     }
 
     fn refuse(&mut self, slot: Slot, fault: String, fix: impl Into<String>) {
-        // All absent fields are one node.
+        // Always report a missing field: they all share one null node, which `refused` would merge.
         if slot.node.is_null() || self.refused.insert(slot.node) {
             self.refusals.add(slot, fault, fix);
         }
@@ -183,7 +182,7 @@ fn values_at(owner: Slot<'_>, path: Path) -> impl Iterator<Item = Slot<'_>> {
     owner.follow(path).into_iter().flat_map(Slot::values)
 }
 
-/// Empty for an absent field.
+/// Returns the first value at `path` as text, or an empty string if the field is absent.
 fn text_at(owner: Slot, path: Path) -> String {
     let first = values_at(owner, path).next();
     first.map(|it| it.node.to_text()).unwrap_or_default()

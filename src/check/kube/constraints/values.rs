@@ -1,4 +1,4 @@
-//! The constraints on what a field holds.
+//! Checks the constraints on a single field's value, such as its range, syntax or number of items.
 
 use std::fmt::Display;
 

@@ -1,4 +1,4 @@
-//! The annotations of a pod that the API server reads.
+//! Checks the pod annotations that the API server validates, such as seccomp and AppArmor profiles.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::workload::security::Profile;
 
 const POD_SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
-/// A container's name follows this and the next.
+/// The prefix of a per-container seccomp annotation, whose key ends in the container's name.
 const SECCOMP: &str = "container.seccomp.security.alpha.kubernetes.io/";
 const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
 
@@ -56,7 +56,7 @@ pub fn check_profiles_agree(pod: Pod, refusals: &mut Refusals) {
     let annotations = pod.meta().annotations();
     let mut compare = |key: &str, profile: Profile| {
         let annotation = annotations.at(key);
-        // Any other text is refused as it is.
+        // Skip an annotation that is not a valid profile, because `check_profiles` reports it.
         let named = annotation
             .get()
             .filter(|it| is_seccomp_profile(it) || is_app_armor_profile(it));
@@ -100,7 +100,7 @@ pub fn check_mirror(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// Tolerations were once written as JSON in an annotation, which the server still checks.
+/// Checks the legacy annotation that lists tolerations as JSON. The API server still validates it.
 pub fn check_tolerations(pod: Pod, refusals: &mut Refusals) {
     const KEY: &str = "scheduler.alpha.kubernetes.io/tolerations";
     let annotation = pod.meta().annotations().at(KEY);

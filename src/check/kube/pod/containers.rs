@@ -1,4 +1,4 @@
-//! What a container must keep to, given its pod and the other containers.
+//! Checks the constraints between a container and its pod, or between the containers of one pod.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::model::kube::workload::pod::Pod;
 
 const DEFAULT_GRACE_SECONDS: i64 = 30;
 
-/// OLM's schema looks for repeats only within each list.
+/// Reports a container and an init container with the same name, which OLM's schema does not catch.
 pub fn check_names_differ(pod: Pod, refusals: &mut Refusals) {
     let names: HashSet<_> = pod.containers().iter().map(Container::name).collect();
     for name in pod.init_containers().iter().map(Container::name) {
@@ -29,13 +29,13 @@ pub fn check_host_ports(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// The ports that want what an earlier one has of the host.
+/// Returns the ports whose protocol, host IP and host port are the same as an earlier port's.
 pub fn clashing_ports<'a>(
     pod: Pod<'a>,
     host_port: fn(ContainerPort) -> Option<i64>,
 ) -> Vec<ContainerPort<'a>> {
     let mut groups = vec![Vec::from_iter(pod.containers())];
-    // The server looks at each init container alone.
+    // Put each init container in its own group, because the API server checks each one separately.
     groups.extend(pod.init_containers().iter().map(|it| vec![it]));
 
     let socket = |port: &ContainerPort<'a>| {
@@ -77,7 +77,7 @@ pub fn check_sleeps(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// On Windows, either all of a pod's containers are processes of the host, or none is.
+/// Checks that Windows' `hostProcess` is true for all containers or none, and has `hostNetwork`.
 pub fn check_host_processes(pod: Pod, refusals: &mut Refusals) {
     let of_pod = pod.security().host_process();
     let own_flags = pod.all_containers().map(|it| it.security().host_process());

@@ -1,4 +1,4 @@
-//! What the API server takes in a template, and refuses in each pod that is made from it.
+//! Finds errors that the API server accepts in a pod template, but rejects when it creates a pod.
 
 use std::collections::HashSet;
 
@@ -40,7 +40,8 @@ fn check_gates(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// The server fills these in from a class, and refuses any other value.
+/// Reports `priority`, `preemptionPolicy` or `overhead` set on a pod that names no PriorityClass or
+/// RuntimeClass. The API server fills these fields in from the class, and rejects other values.
 fn check_class_fields(pod: Pod, refusals: &mut Refusals) {
     if pod.priority_class().is_empty() {
         let fix = "remove it, and set `priorityClassName`";
@@ -58,7 +59,7 @@ fn check_class_fields(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// On the host's network, each port of a pod gets a `hostPort` of its own number.
+/// Reports port clashes under `hostNetwork`, where `hostPort` defaults to `containerPort`.
 fn check_host_network_ports(pod: Pod, refusals: &mut Refusals) {
     if !pod.host_network().is_true() {
         return;
@@ -71,7 +72,7 @@ fn check_host_network_ports(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// The server adds each of these labels to the selector, and then finds it there twice.
+/// Reports a `matchLabelKeys` entry that the API server would add to a selector that has that key.
 fn check_label_keys(pod: Pod, refusals: &mut Refusals) {
     for term in pod.pod_terms() {
         let mut selected: HashSet<_> = term.selector().keys().collect();
@@ -85,7 +86,7 @@ fn check_label_keys(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// In a pod, a limit without a request is also the request.
+/// Checks the containers' requests against the pod's `resources`, after requests default to limits.
 fn check_implied_requests(pod: Pod, refusals: &mut Refusals) {
     let budget = pod.resources();
     if budget.is_empty() {

@@ -1,4 +1,4 @@
-//! Fields on which releases of Kubernetes differ.
+//! Checks pod fields that only some versions of Kubernetes support.
 
 use crate::check::Rule;
 use crate::check::kube::refusals::Refusals;
@@ -13,7 +13,7 @@ use crate::text::source::Pos;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_restart_policies)];
 
-/// The first version of Kubernetes that takes any `restartPolicy` on a container.
+/// The first Kubernetes version that allows `restartPolicy` on containers other than sidecars.
 const ANY_RESTART_POLICY: KubeVersion = KubeVersion::new(1, 34);
 
 pub fn check_gated_fields(pod: Pod, target: KubeTarget, refusals: &mut Refusals) {
@@ -36,7 +36,7 @@ pub fn check_gated_fields(pod: Pod, target: KubeTarget, refusals: &mut Refusals)
     }
 }
 
-/// Kubernetes 1.34 takes any `restartPolicy` on a container, and older releases only a sidecar's.
+/// Checks each container's `restartPolicy`. Before Kubernetes 1.34, only a sidecar may have one.
 fn check_restart_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let too_old = bundle.kube_target().older_than(ANY_RESTART_POLICY);
     for deployment in bundle.csv().deployments() {

@@ -1,5 +1,5 @@
-//! What the API server asks of a pod template across its fields. What it asks of single fields is
-//! in `model/kube/constraints/pod/`.
+//! The API server's checks that involve several fields of a pod template. The constraints on single
+//! fields are in `model/kube/constraints/pod/`.
 
 mod annotations;
 mod containers;

@@ -1,4 +1,4 @@
-//! Requests, limits and claims.
+//! Checks the resource requests, limits and claims of a pod and its containers.
 
 use std::collections::{HashMap, HashSet};
 
@@ -106,7 +106,7 @@ pub fn check_claims(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// A pod's own `resources` are shared by its containers.
+/// Checks the pod-level `resources`, which must cover the containers' requests and limits.
 pub fn check_pod_budget(pod: Pod, refusals: &mut Refusals) {
     let budget = pod.resources();
     if budget.is_empty() {
@@ -146,7 +146,7 @@ pub fn check_pod_budget(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// The most of each resource that the containers want at one time.
+/// Returns, for each resource, the largest total over the containers that run at the same time.
 pub fn peaks<'a>(
     pod: Pod<'a>,
     amounts_of: impl Fn(Container<'a>) -> Vec<(&'a str, Text<'a>)>,
@@ -174,7 +174,7 @@ pub fn peaks<'a>(
     peaks
 }
 
-/// In thousandths. What is no quantity was reported when it was read.
+/// Parses a quantity into thousandths of a unit. An invalid one, reported elsewhere, counts as 0.
 pub fn size(amount: Text) -> i128 {
     quantity::thousandths(amount.or_empty()).unwrap_or_default()
 }

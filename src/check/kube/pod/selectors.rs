@@ -1,4 +1,4 @@
-//! `matchLabelKeys` and `mismatchLabelKeys`, which add the pod's own labels to a selector.
+//! Checks `matchLabelKeys` and `mismatchLabelKeys`, which add the pod's own labels to a selector.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! Volumes, and what containers do with them.
+//! Checks a pod's volumes, and its containers' volume mounts and devices.
 
 use std::collections::HashSet;
 
