@@ -89,7 +89,7 @@ refused:
   "self.count == self.ratio": "`int` and `double`"
   "self.name != null": with `has()`
   "self.main in self.parts": "`object(main)` and `list(object(parts))`"
-  "self.main == self.parts[0]": a type of its own
+  "self.main == self.parts[0]": has its own type
   "duration(60) > self.timeout": gives `duration()` a number
   "duration(self.ratio) > self.timeout": applies `duration` to `double`
   "self.timeout.startsWith('1')": applies `startsWith` to `duration`
@@ -98,9 +98,9 @@ refused:
   "contains(self.name, 'a')": call it as `x.contains(...)`
   "self.name.trim(' ') == ''": number of its arguments
   "self.count in [1, 'a']": mixes `int` and `string`
-  "type(self.port) in [int, string]": names of several types
+  "type(self.port) in [int, string]": different type names
   "[?self.name] == []": is not optional
-  "Part{id: 1} == null": is no type
+  "Part{id: 1} == null": is not a known type
   "self.name.all(c, true)": loops over `string`
   "self.hosts.all(host, host)": as a loop's condition
   "self.hosts.filter(host, 1) == []": as a loop's condition
@@ -118,4 +118,4 @@ refused:
   "self.flags.all(a, self.flags.all(b, true))": set `maxProperties` on `flags`
   "self.namespace.matches('a')": write `__namespace__`
   "self.labels.a.matches('a')": as `map['key']`
-  "self.?name.orValue('').matches('a')": do without `orValue`
+  "self.?name.orValue('').matches('a')": avoid `orValue`

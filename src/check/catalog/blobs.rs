@@ -100,7 +100,7 @@ fn check_images(release: BundleBlob, out: &mut Vec<Finding>) {
 fn check_image(image: Text, out: &mut Vec<Finding>) {
     if image.non_empty().is_some_and(|it| !is_image_to_opm(it)) {
         let cause = format!("`{image}` is not the name of an image");
-        let fix = "write it like `example.com/team/name:1.0`, or with a whole digest";
+        let fix = "write it like `example.com/team/name:1.0`, or with a full digest";
         out.push(Code::CatalogInvalid.at(image, cause).help(fix).recurring());
     }
 }

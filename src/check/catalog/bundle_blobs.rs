@@ -50,7 +50,7 @@ fn misfit_of_release_field(
 ) -> Option<Finding> {
     let field = identity.release();
     if !is_release_field(field.or_empty()) {
-        let cause = format!("`{field}` is no valid `release`");
+        let cause = format!("`{field}` is not a valid `release`");
         let fix = format!(
             "write up to {LONGEST_RELEASE} letters, digits, `-` and `.`, with no leading zero in a number"
         );

@@ -26,7 +26,7 @@ fn check_entries(object: impl Placed, entries: &[Entry], refusals: &mut Refusals
     for entry in entries {
         if !Form::DataKey.allows(entry.key) {
             let fix = format!("use {}", Form::DataKey.description());
-            refusals.add(entry.pos, "this key cannot be a file's name", fix);
+            refusals.add(entry.pos, "this key is not a valid file name", fix);
         }
     }
 
@@ -112,7 +112,7 @@ impl<'a> TypedSecret<'a, '_> {
             .at(ACCOUNT_ANNOTATION)
             .is_empty()
         {
-            let fault = "it is a token, and does not say of which account";
+            let fault = "it is a token Secret, but names no ServiceAccount";
             let fix = format!("add the annotation `{ACCOUNT_ANNOTATION}`");
             self.refusals.add(self.secret.type_name(), fault, fix);
         }

@@ -60,7 +60,11 @@ fn check_owners(bundle: &Bundle, findings: &mut Vec<Finding>) {
                 && controllers.insert(owner.node().to_json())
                 && controllers.len() > 1
             {
-                findings.push(owner_refusal(object, owner, "is its second controller"));
+                findings.push(owner_refusal(
+                    object,
+                    owner,
+                    "is the second with `controller: true`",
+                ));
             }
         }
     }

@@ -42,7 +42,7 @@ fn check_exceptions(peer: Peer, refusals: &mut Refusals) {
         };
         if !whole.contains(&part) || part.prefix_len() == whole.prefix_len() {
             let fault = format!(
-                "the exception `{exception}` is no part of `{}`",
+                "the exception `{exception}` is not a smaller range within `{}`",
                 peer.range()
             );
             refusals.add(

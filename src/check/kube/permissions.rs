@@ -64,7 +64,7 @@ fn check_rule(rule: PolicyRule, scope: Scope, refusals: &mut Refusals) {
     }
 
     if rule.groups().is_empty() {
-        let fix = "add `apiGroups`; that of Kubernetes' core is `\"\"`";
+        let fix = "add `apiGroups`; the core group is `\"\"`";
         refusals.add(rule, "this rule has no `apiGroups`", fix);
     }
     if rule.resources().is_empty() {

@@ -42,7 +42,7 @@ fn reworded(mut misfit: Finding, object: &Object) -> Finding {
     // Name no key in a message about a Secret: a YAML typo can turn a secret value into a key.
     if object.kind == Kind::Secret {
         let fault = match misfit.code {
-            Code::WrongType => "this value is not what its field takes",
+            Code::WrongType => "this value has the wrong type for its field",
             _ => "this key is not spelt as any field of a Secret",
         };
         misfit.cause = fault.to_owned();

@@ -84,8 +84,8 @@ fn a_release_field_decides_the_name() {
     let twin = &with("2.0.0", "1.a");
     assert_rows(&[
         ("2.0.0 => 2.0.0, release: '1'", twin, 24, "must be named `p-v2.0.0-1`"),
-        (&with("2.0.0", "01"), twin, 26, "no valid `release`"),
-        (&with("2.0.0", &"a".repeat(21)), &with("2.0.0", &"a".repeat(20)), 26, "no valid `release`"),
+        (&with("2.0.0", "01"), twin, 26, "not a valid `release`"),
+        (&with("2.0.0", &"a".repeat(21)), &with("2.0.0", &"a".repeat(20)), 26, "not a valid `release`"),
         (&with("2.0.0+x", "1"), "2.0.0 => 2.0.0+x", 26, "build metadata"),
         (&with("1.0.0", "2"), &with("1.0.0", "3"), 24, "version `1.0.0-2` is in the catalog twice"),
     ]);

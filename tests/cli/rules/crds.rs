@@ -329,7 +329,7 @@ fn list_and_map_types() {
         "`b`, which is not a scalar",
         "`c`, which may be null",
         "`d`, which an item may lack",
-        "`e`, which is no field",
+        "`e`, which is not a field",
     ] {
         assert_bad_schema(words, &keyed);
     }

@@ -179,7 +179,7 @@ fn security() {
         ("is not a profile", "io/pod: runtime/default => io/pod: default"),
         ("cannot be `+1`", "\"-10\" => '+1'"),
         ("not a JSON list", "controller.kubernetes.io/pod-deletion-cost => scheduler.alpha.kubernetes.io/tolerations"),
-        ("a kubelet makes", "controller.kubernetes.io/pod-deletion-cost => kubernetes.io/config.mirror"),
+        ("the mirror pods", "controller.kubernetes.io/pod-deletion-cost => kubernetes.io/config.mirror"),
     ]);
 }
 
@@ -216,9 +216,9 @@ fn volumes() {
         ("differ", "name: seed => name: other"),
         ("cannot be called `a b`", "example.com/Note => a b"),
         ("cannot be called `Backups`", "namespace: backups => namespace: Backups"),
-        ("Kubernetes' own", "example.com/size => kubernetes.io/size"),
+        ("domain reserved", "example.com/size => kubernetes.io/size"),
         ("cannot be `iqn.example`", "iqn.2026-01.com.example:disk => iqn.example"),
-        ("name and portal", "name: iscsi => name: a-name-that-with-its-portal-is-too-long-for-an-interface"),
+        ("name plus portal", "name: iscsi => name: a-name-that-with-its-portal-is-too-long-for-an-interface"),
         ("is empty", "monitors: [\"10.0.0.1:6789\"] => monitors: []"),
     ]);
 }
@@ -271,9 +271,9 @@ fn pods_of_a_valid_template() {
     assert_each(Severity::Warning, "pod-refused", &[
         ("white space", "image: example.com/migrate:1 => image: 'example.com/migrate:1 '"),
         ("`nodeName`", "schedulerName: default-scheduler => nodeName: first"),
-        ("`priority` comes", "priorityClassName: system-cluster-critical => hostname: a"),
-        ("`preemptionPolicy` comes", "hostname: manager => preemptionPolicy: Never"),
-        ("`overhead` comes", "runtimeClassName: sandbox => hostname: a"),
+        ("sets `priority`", "priorityClassName: system-cluster-critical => hostname: a"),
+        ("sets `preemptionPolicy`", "hostname: manager => preemptionPolicy: Never"),
+        ("sets `overhead`", "runtimeClassName: sandbox => hostname: a"),
         ("adds `app`", "matchLabelKeys: [tenant] => matchLabelKeys: [app]"),
         ("need more `cpu`", "cpu: 0.25 => cpu: 0.75"),
         ("port 9101 is taken", "- name: agent => - {name: b, image: b, ports: [{containerPort: 9101}]}\n              - name: agent"),

@@ -47,7 +47,7 @@ fn metadata() {
         "apps/v1, kind: Deployment, => apps/, kind: Deployment,",
         "no version",
     );
-    assert_refused("controller: false => controller: true", "second controller");
+    assert_refused("controller: false => controller: true", "the second with");
     assert_refused("generation: 2 => generation: -2", "is negative");
     assert_refused("generation: 2 => resourceVersion: '2'", "`resourceVersion`");
 }
@@ -93,13 +93,13 @@ fn a_copied_kind_stays_as_it_was() {
 
 #[test]
 fn data() {
-    assert_refused("mode: quiet => a/b: quiet", "a file's name");
+    assert_refused("mode: quiet => a/b: quiet", "a valid file name");
     assert_refused("Mode: AAE= => mode: AAE=", "both `data` and `binaryData`");
     assert_refused(
         &format!("mode: quiet => mode: {}", "x".repeat(1 << 20)),
         "1 MiB",
     );
-    assert_refused("service-account.name: => account:", "of which account");
+    assert_refused("service-account.name: => account:", "no ServiceAccount");
     assert_refused(r#"'{"auths": {}}' => '[]'"#, "not a JSON object");
     assert_refused(
         "{username: agent} => {user: agent}",
@@ -206,7 +206,7 @@ fn policies() {
     assert_refused("name: urgent => name: system-urgent", "`system-`");
     assert_refused("endPort: 200 => endPort: 99", "ends at 99");
     assert_refused("port: 100, => port: web,", "named port `web`");
-    assert_refused("[10.1.0.0/16] => [11.1.0.0/16]", "is no part of");
+    assert_refused("[10.1.0.0/16] => [11.1.0.0/16]", "not a smaller range");
     assert_refused("cidr: 10.0.0.0/8 => cidr: 10.0.0.0", "an address range");
     assert_refused(
         "- podSelector: {matchLabels: {app: store}} => - {}",

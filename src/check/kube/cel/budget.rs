@@ -44,7 +44,7 @@ pub fn check(crd: &str, expenses: &[Expense], findings: &mut Vec<Finding>) {
         let excess = excess(total.most, FOR_A_SCHEMA);
         let cause = format!(
             "the API server refuses CRD `{crd}`: its rules together may cost {excess}, \
-             and none more than this one"
+             and this one costs the most"
         );
         findings.push(with_remedy(dearest, cause));
     }
@@ -100,17 +100,17 @@ fn advice_on(driver: Driver) -> Option<Advice> {
     let text = match driver {
         Driver::Field(field) => return advice_on_field(field),
         Driver::ResultOf("string") => {
-            "use `'%s'.format([x])` for the whole text, as `string(x)` counts as endless".to_owned()
+            "build the whole text with `'%s'.format([x])`, as `string(x)` is unbounded".to_owned()
         }
         Driver::ResultOf(name) => {
             let name = spelling(name);
-            format!("do without `{name}` here, as the server cannot bound its size")
+            format!("avoid `{name}` here, as the API server cannot estimate the result's size")
         }
         Driver::Untraced(name) if is_reserved(name) => {
-            format!("write `__{name}__`, as the server finds no bound for `{name}`")
+            format!("write `__{name}__`, as the API server finds no size limit for `{name}`")
         }
         Driver::Untraced(name) => format!(
-            "read `{name}` as a declared field or as `map['key']`, so that the server finds its bound"
+            "read `{name}` as a declared field or as `map['key']`, so that its size limit applies"
         ),
     };
     Some(Advice {

@@ -256,7 +256,7 @@ fn misfit(callee: &Callee, types: &[&Type]) -> Fault {
     } else if types.iter().any(|it| matches!(it, Type::Optional(_))) {
         "take the value out of an optional with `value()` or `orValue()`".to_owned()
     } else if types.iter().all(|it| matches!(it, Type::Object(_))) {
-        "work on the fields of an object, as each object is a type of its own".to_owned()
+        "use the objects' fields instead, as each object has its own type".to_owned()
     } else {
         "check the types in the schema, or convert with `int()`, `double()` or `string()`"
             .to_owned()

@@ -67,7 +67,7 @@ impl<'s, 'a> Compiler<'s, 'a> {
         let cause = format!("gives `{}`, not `{wanted}`", value.cel_type);
         let fix = match result {
             Simple::Bool => "make it a condition, such as a comparison",
-            _ => "make it a text, or use `message` for a fixed one",
+            _ => "make it return a string, or use `message` for fixed text",
         };
         Err(Fault::new(cause, fix))
     }
@@ -85,7 +85,7 @@ impl<'s, 'a> Compiler<'s, 'a> {
                 None => Ok(Self::anything()),
             },
             Expr::Struct(object) if !object.type_name.contains("google.protobuf.") => {
-                let cause = format!("builds a `{}`, which is no type", object.type_name);
+                let cause = format!("builds a `{}`, which is not a known type", object.type_name);
                 Err(Fault::new(cause, "compare the fields one by one"))
             }
             Expr::Struct(_) | Expr::Unspecified => Ok(Self::anything()),

@@ -60,7 +60,7 @@ pub fn flaws(entry: CelRule, schema: Schema) -> Vec<Flaw> {
     let path = entry.field_path();
     if !leads_to_field(path.or_empty(), schema) {
         let cause = format!("has the `fieldPath` `{path}`, which leads to no field");
-        let fix = "start from the rule's own field, as in `.a.b` or `['a.b']`, and enter no list";
+        let fix = "start from the rule's own field, as in `.a.b` or `['a.b']`, with no list index";
         refuse(path, &cause, fix);
     }
     flaws

@@ -106,7 +106,7 @@ impl<'a> Compiler<'_, 'a> {
             && *elements.type_name.get_or_insert(name) != name
             && !self.is_formatting
         {
-            let cause = "lists the names of several types, which are not of one type themselves";
+            let cause = "puts different type names in one literal, which CEL does not allow";
             return Err(Fault::new(cause, "compare with each, and join with `||`"));
         }
         if is_optional {

@@ -212,7 +212,7 @@ impl<'a> Check<'a> {
             && let Some(list) = site.unkeyed_list()
         {
             let cause = format!("uses `oldSelf` within {list}, a list whose items have no keys");
-            let fix = "move the rule up to the list, or give that `x-kubernetes-list-type: map`";
+            let fix = "move the rule up to the list, or set `x-kubernetes-list-type: map` on it";
             let fault = Fault::new(cause, fix);
             self.refuse(entry.rule().pos(), Purpose::Rule, site, fault);
         }

@@ -42,7 +42,7 @@ pub fn parse(text: &str) -> Result<Option<IdedExpr>, Fault> {
         fix += &match line {
             ..=0 => String::new(),
             1 => format!(" at character {column}"),
-            _ => format!(" at character {column} of its line {line}"),
+            _ => format!(" at character {column} of line {line} of the expression"),
         };
     }
     Err(Fault::new(cause, fix))

@@ -64,7 +64,7 @@ fn wrong_number(number: f64, schema: Schema) -> Option<String> {
     }
     if number.fract() == 0.0 && factor < 1.0 {
         return Some(format!(
-            "is whole, and the API server takes no whole number for `multipleOf: {factor}`"
+            "is an integer, and the API server rejects all integers for `multipleOf: {factor}`"
         ));
     }
     None

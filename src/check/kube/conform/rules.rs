@@ -98,7 +98,7 @@ impl<'a> Conformer<'a> {
             }
             ExecutionError::FunctionError { function, .. } => {
                 let is_reader = matches!(function.as_str(), "int" | "quantity" | "url");
-                is_reader.then(|| format!("gives `{function}` what it cannot read"))
+                is_reader.then(|| format!("passes an invalid value to `{function}`"))
             }
             _ => None,
         }

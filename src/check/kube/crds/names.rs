@@ -89,7 +89,7 @@ fn check_protected_groups(bundle: &Bundle, findings: &mut Vec<Finding>) {
         }
         let approval = crd.meta().annotations().at(APPROVAL);
         if approval.is_empty() {
-            let wanted = format!("outside Kubernetes' own, or have an `{APPROVAL}` annotation");
+            let wanted = format!("outside Kubernetes' domains, or annotated `{APPROVAL}`");
             findings.push(refusal(crd, crd.group(), "spec.group", &wanted));
         } else if !is_approval(approval.or_empty()) {
             let wanted = "a URL, or a reason that starts with `unapproved`";

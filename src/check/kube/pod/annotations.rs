@@ -95,7 +95,7 @@ pub fn check_mirror(pod: Pod, refusals: &mut Refusals) {
     const KEY: &str = "kubernetes.io/config.mirror";
     let mark = pod.meta().annotations().at(KEY);
     if mark.is_set() && pod.node_name().is_empty() {
-        let fault = format!("`{KEY}` is for pods that a kubelet makes");
+        let fault = format!("`{KEY}` is only for the mirror pods that a kubelet creates");
         refusals.add(mark, fault, "remove the annotation");
     }
 }

@@ -46,16 +46,16 @@ fn check_class_fields(pod: Pod, refusals: &mut Refusals) {
     if pod.priority_class().is_empty() {
         let fix = "remove it, and set `priorityClassName`";
         if pod.priority().get().is_some_and(|priority| priority != 0) {
-            refusals.add(pod.priority(), "`priority` comes from a PriorityClass", fix);
+            refusals.add(pod.priority(), "only a PriorityClass sets `priority`", fix);
         }
         if pod.preemption_policy() == "Never" {
-            let fault = "`preemptionPolicy` comes from a PriorityClass";
+            let fault = "only a PriorityClass sets `preemptionPolicy`";
             refusals.add(pod.preemption_policy(), fault, fix);
         }
     }
     if !pod.runtime_class().is_set() && !pod.overhead().is_empty() {
         let fix = "remove it, and set `runtimeClassName`";
-        refusals.add(pod.overhead(), "`overhead` comes from a RuntimeClass", fix);
+        refusals.add(pod.overhead(), "only a RuntimeClass sets `overhead`", fix);
     }
 }
 

@@ -22,7 +22,7 @@ pub fn check_gated_fields(pod: Pod, target: KubeTarget, refusals: &mut Refusals)
     }
     let mut refuse = |place: Pos, what: &str| {
         let fault = format!("{what} is turned off in Kubernetes {TESTED_KUBERNETES}");
-        let fix = "remove it, or set the CSV's `minKubeVersion` to a release that has it";
+        let fix = "remove it, or set the CSV's `minKubeVersion` to a version that has it";
         refusals.add(place, fault, fix);
     };
 

@@ -48,6 +48,6 @@ fn check_search_domains(pod: Pod, refusals: &mut Refusals) {
     let length = Vec::from_iter(domains.strs()).join(" ").len();
     if length > LIMIT {
         let fault = format!("`dnsConfig.searches` comes to {length} characters");
-        refusals.add(domains, fault, format!("keep to {LIMIT}"));
+        refusals.add(domains, fault, format!("use at most {LIMIT}"));
     }
 }

@@ -118,7 +118,7 @@ pub fn check_flex_options(pod: Pod, refusals: &mut Refusals) {
         let domain = key.split('/').next().unwrap_or_default();
         let dotted = format!(".{}", domain.to_lowercase());
         if dotted.ends_with(".kubernetes.io") || dotted.ends_with(".k8s.io") {
-            let fault = format!("the option `{key}` is in a domain of Kubernetes' own");
+            let fault = format!("the option `{key}` is in a domain reserved for Kubernetes");
             refusals.add(value, fault, "rename or remove it");
         }
     }
@@ -128,7 +128,7 @@ pub fn check_iscsi_names(pod: Pod, refusals: &mut Refusals) {
     for volume in pod.volumes() {
         let interface = format!("{}:{}", volume.name(), volume.iscsi_portal());
         if volume.iscsi_initiator().is_set() && interface.len() > 64 {
-            let fault = "with `initiatorName`, a volume's name and portal come to at most 63 bytes";
+            let fault = "with `initiatorName`, the volume's name plus portal exceeds 63 bytes";
             refusals.add(volume.name(), fault, "shorten the volume's name");
         }
     }

@@ -100,7 +100,10 @@ impl Walk<'_> {
             if !seen.insert(key) {
                 refuse("is listed twice", "remove one of them");
             } else if !property.is_set() {
-                refuse("is no field of its items", "name one of their `properties`");
+                refuse(
+                    "is not a field of its items",
+                    "name one of their `properties`",
+                );
             } else if matches!(property.type_name().or_empty(), "object" | "array") {
                 refuse(
                     "is not a scalar",

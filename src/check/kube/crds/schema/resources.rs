@@ -38,20 +38,19 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn check_embedded(&mut self, field: Field<'a>) {
+        const REMOVE: &str = "remove `x-kubernetes-embedded-resource`";
         let schema = field.schema;
         let mut refuse = |fault: &str, fix: &str| {
             let fault = format!("is an embedded resource {fault}");
             self.refuse(field, schema.embedded_resource(), &fault, fix);
         };
         if !matches!(field.region, Region::Root | Region::Body) {
-            refuse("inside a resource's metadata", "remove the mark");
+            refuse("inside a resource's metadata", REMOVE);
         } else if schema.type_name() != "object" {
-            refuse(
-                "but not of type `object`",
-                "write `type: object`, or remove the mark",
-            );
+            let fix = format!("write `type: object`, or {REMOVE}");
+            refuse("but not of type `object`", &fix);
         } else if schema.int_or_string().is_true() {
-            refuse("and an integer or string", "remove one of the two marks");
+            refuse("with `x-kubernetes-int-or-string`", "remove one of the two");
         } else if schema.additional_properties().is_set() {
             refuse(
                 "with `additionalProperties`",
