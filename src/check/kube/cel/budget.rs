@@ -1,34 +1,34 @@
 //! Checks the estimated costs of CEL rules against the API server's limits, and suggests fixes.
 
-use super::amount::{Amount, Driver};
 use super::calls::spelling;
+use super::estimate::{CostDriver, Estimate};
 use super::field::{Field, Role};
 use super::names::is_reserved;
 use super::sizes::Bound;
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
-const FOR_AN_EXPRESSION: u64 = 10_000_000;
+const EXPRESSION_COST_LIMIT: u64 = 10_000_000;
 /// The limit on the total cost of all CEL expressions in the schema of one CRD version.
-const FOR_A_SCHEMA: u64 = 100_000_000;
+const SCHEMA_COST_LIMIT: u64 = 100_000_000;
 
-pub struct Expense<'a> {
+pub struct ExpressionCost<'a> {
     pub pos: Pos,
     /// Names the expression in messages, as in "a rule on `size`".
     pub what: String,
-    pub cost: Amount<'a>,
+    pub cost: Estimate<'a>,
 }
 
-pub fn affords(cost: &Amount) -> bool {
-    cost.most <= FOR_AN_EXPRESSION
+pub fn is_within_limit(cost: &Estimate) -> bool {
+    cost.most <= EXPRESSION_COST_LIMIT
 }
 
-pub fn check(crd: &str, expenses: &[Expense], findings: &mut Vec<Finding>) {
-    let mut total = Amount::default();
+pub fn check(crd: &str, expenses: &[ExpressionCost], findings: &mut Vec<Finding>) {
+    let mut total = Estimate::default();
     let mut affordable = Vec::new();
     for expense in expenses {
-        if !affords(&expense.cost) {
-            let excess = excess(expense.cost.most, FOR_AN_EXPRESSION);
+        if !is_within_limit(&expense.cost) {
+            let excess = excess(expense.cost.most, EXPRESSION_COST_LIMIT);
             let what = &expense.what;
             let cause = format!("the API server refuses CRD `{crd}`: {what} may cost {excess}");
             findings.push(with_remedy(expense, cause));
@@ -38,15 +38,15 @@ pub fn check(crd: &str, expenses: &[Expense], findings: &mut Vec<Finding>) {
         }
     }
 
-    if total.most > FOR_A_SCHEMA
-        && let Some(dearest) = affordable.into_iter().max_by_key(|it| it.cost.most)
+    if total.most > SCHEMA_COST_LIMIT
+        && let Some(costliest) = affordable.into_iter().max_by_key(|it| it.cost.most)
     {
-        let excess = excess(total.most, FOR_A_SCHEMA);
+        let excess = excess(total.most, SCHEMA_COST_LIMIT);
         let cause = format!(
             "the API server refuses CRD `{crd}`: its rules together may cost {excess}, \
              and this one costs the most"
         );
-        findings.push(with_remedy(dearest, cause));
+        findings.push(with_remedy(costliest, cause));
     }
 }
 
@@ -73,7 +73,7 @@ struct Advice {
     pos: Option<Pos>,
 }
 
-fn with_remedy(expense: &Expense, cause: String) -> Finding {
+fn with_remedy(expense: &ExpressionCost, cause: String) -> Finding {
     let drivers = expense.cost.drivers.iter();
     let mut advice: Vec<_> = drivers.filter_map(|it| advice_on(*it)).collect();
     let best = advice.iter().map(|it| it.remedy).min();
@@ -96,20 +96,20 @@ fn with_remedy(expense: &Expense, cause: String) -> Finding {
     }
 }
 
-fn advice_on(driver: Driver) -> Option<Advice> {
+fn advice_on(driver: CostDriver) -> Option<Advice> {
     let text = match driver {
-        Driver::Field(field) => return advice_on_field(field),
-        Driver::ResultOf("string") => {
+        CostDriver::Field(field) => return advice_on_field(field),
+        CostDriver::ResultOf("string") => {
             "build the whole text with `'%s'.format([x])`, as `string(x)` is unbounded".to_owned()
         }
-        Driver::ResultOf(name) => {
+        CostDriver::ResultOf(name) => {
             let name = spelling(name);
             format!("avoid `{name}` here, as the API server cannot estimate the result's size")
         }
-        Driver::Untraced(name) if is_reserved(name) => {
+        CostDriver::Untraced(name) if is_reserved(name) => {
             format!("write `__{name}__`, as the API server finds no size limit for `{name}`")
         }
-        Driver::Untraced(name) => format!(
+        CostDriver::Untraced(name) => format!(
             "read `{name}` as a declared field or as `map['key']`, so that its size limit applies"
         ),
     };

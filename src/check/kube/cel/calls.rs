@@ -3,11 +3,11 @@
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, Expr, LiteralValue, operators};
 
-use super::amount::{Amount, Driver};
 use super::compiler::{Compiled, Compiler};
 use super::constants;
+use super::estimate::{CostDriver, Estimate};
 use super::fault::Fault;
-use super::kube_versions::{Novelty, Refinement};
+use super::kube_versions::{Feature, Refinement};
 use super::library;
 use super::loops::{self, Loop};
 use super::price::{Operands, Price};
@@ -36,7 +36,7 @@ impl<'a> Compiler<'_, 'a> {
             return self.optional_select(whole, name);
         }
         if let Some(found) = Loop::from_call(call)? {
-            self.uses(Novelty::new(found.since(), &found.describe(call)));
+            self.uses(Feature::new(found.since(), &found.describe(call)));
             return self.run_loop(&found);
         }
 
@@ -53,7 +53,7 @@ impl<'a> Compiler<'_, 'a> {
         self.is_formatting = was_formatting;
 
         let mut value = self.apply(&callee, &operands)?;
-        if self.compares_endlessly(callee.name, &operands) {
+        if self.is_unbounded_comparison(callee.name, &operands) {
             value.cost = u64::MAX.into();
         }
         constants::check(callee.name, &operands)?;
@@ -77,7 +77,7 @@ impl<'a> Compiler<'_, 'a> {
     }
 
     /// Whether the older Kubernetes version being simulated gives this `==` or `!=` unbounded cost.
-    fn compares_endlessly(&mut self, name: &str, operands: &[Value<'a>]) -> bool {
+    fn is_unbounded_comparison(&mut self, name: &str, operands: &[Value<'a>]) -> bool {
         let (operators::EQUALS | operators::NOT_EQUALS, [left, right]) = (name, operands) else {
             return false;
         };
@@ -89,12 +89,12 @@ impl<'a> Compiler<'_, 'a> {
             return self.lacks(Refinement::OptionalSizes);
         }
         let is_url = left.cel_type.is(Simple::Url);
-        let are_endless = left.size.is_endless() && right.size.is_endless();
-        (is_url || are_endless) && self.lacks(Refinement::Equality)
+        let are_unbounded = left.size.is_unbounded() && right.size.is_unbounded();
+        (is_url || are_unbounded) && self.lacks(Refinement::Equality)
     }
 
     fn optional_select(&mut self, whole: &'a IdedExpr, name: &'a IdedExpr) -> Compiled<'a> {
-        self.uses(Novelty::optional_syntax());
+        self.uses(Feature::optional_syntax());
         let whole = self.compile(whole)?;
         let name = match &name.expr {
             Expr::Literal(LiteralValue::String(name)) => name.inner(),
@@ -106,7 +106,7 @@ impl<'a> Compiler<'_, 'a> {
             cel_type = Type::optional(cel_type);
         }
         let cost = whole.cost.plus(1);
-        Ok(Value::computed(cel_type, cost, Driver::ResultOf(".?")))
+        Ok(Value::computed(cel_type, cost, CostDriver::ResultOf(".?")))
     }
 
     fn callee(&self, call: &'a CallExpr) -> Result<Callee<'a>, Fault> {
@@ -153,11 +153,11 @@ impl<'a> Compiler<'_, 'a> {
         };
         let cel_type = match results.iter().all(|it| it == first) {
             true => first.clone(),
-            false if types.contains(&&Type::Open) => Type::Open,
+            false if types.contains(&&Type::Unknown) => Type::Unknown,
             false => Type::Dyn,
         };
         if let Some(since) = fitting.iter().map(|it| it.since).min().flatten() {
-            self.uses(Novelty::new(since, &describe(callee, &types)));
+            self.uses(Feature::new(since, &describe(callee, &types)));
         }
         Ok(self.estimate(callee.name, &fitting, operands, cel_type))
     }
@@ -173,17 +173,17 @@ impl<'a> Compiler<'_, 'a> {
         let has = |price| fitting.iter().any(|it| it.price == price);
         let mut operands = Operands {
             values,
-            item_size: Amount::default(),
+            item_size: Estimate::default(),
         };
         if let Some(list) = values.first()
-            && (has(Price::Join) || has(Price::Walk))
+            && (has(Price::Join) || has(Price::ListScan))
         {
             operands.item_size = self.item_size(list, name);
         }
 
         let mut value = match values.first() {
             Some(whole) if has(Price::Lookup) => self.element(whole, cel_type),
-            _ => Value::computed(cel_type, 0.into(), Driver::ResultOf(name)),
+            _ => Value::computed(cel_type, 0.into(), CostDriver::ResultOf(name)),
         };
         let prices = fitting.iter().map(|it| it.price);
         let costs = prices.clone().map(|price| price.cost(&operands));
@@ -211,11 +211,11 @@ impl<'a> Compiler<'_, 'a> {
     }
 
     /// Returns the size of a list's items, which is unbounded if the rule computes the list.
-    fn item_size(&mut self, list: &Value<'a>, name: &'a str) -> Amount<'a> {
+    fn item_size(&mut self, list: &Value<'a>, name: &'a str) -> Estimate<'a> {
         match (&list.cel_type, list.origin) {
-            (Type::List(_), Origin::Computed) => Amount::endless(Driver::ResultOf(name)),
+            (Type::List(_), Origin::Computed) => Estimate::unbounded(CostDriver::ResultOf(name)),
             (Type::List(_), _) => self.part(list, Step::Element, Type::Dyn, name).size,
-            _ => Amount::default(),
+            _ => Estimate::default(),
         }
     }
 }

@@ -7,7 +7,7 @@ use cel::common::ast::Expr;
 
 use super::fault::Fault;
 use super::field::Field;
-use super::kube_versions::{Novelty, Refinement};
+use super::kube_versions::{Feature, Refinement};
 use super::loops::Loop;
 use super::sizes::Sizes;
 use super::types::{Simple, Type};
@@ -25,7 +25,7 @@ pub struct Compiler<'s, 'a> {
     pub is_formatting: bool,
     pub uses_old_self: bool,
     /// Of the features that the expression uses, the one that needs the newest Kubernetes version.
-    pub novelty: Option<Novelty>,
+    pub newest_feature: Option<Feature>,
     /// If set, estimate costs like the last Kubernetes version that lacks this estimator change.
     pub before: Option<Refinement>,
     /// The improvements to Kubernetes' cost estimator that affect this expression's cost.
@@ -45,7 +45,7 @@ impl<'s, 'a> Compiler<'s, 'a> {
             variables: Vec::new(),
             is_formatting: false,
             uses_old_self: false,
-            novelty: None,
+            newest_feature: None,
             before: None,
             refinements: Vec::new(),
         }
@@ -93,16 +93,16 @@ impl<'s, 'a> Compiler<'s, 'a> {
     }
 
     fn anything() -> Value<'a> {
-        Value::sized(Type::Open, 0.into(), 0.into())
+        Value::sized(Type::Unknown, 0.into(), 0.into())
     }
 
-    pub fn uses(&mut self, novelty: Novelty) {
+    pub fn uses(&mut self, feature: Feature) {
         if self
-            .novelty
+            .newest_feature
             .as_ref()
-            .is_none_or(|it| it.since < novelty.since)
+            .is_none_or(|it| it.since < feature.since)
         {
-            self.novelty = Some(novelty);
+            self.newest_feature = Some(feature);
         }
     }
 

@@ -13,16 +13,16 @@ const REASONS: [&str; 4] = [
     "FieldValueDuplicate",
 ];
 
-pub struct Flaw {
+pub struct EntryFault {
     pub pos: Pos,
     pub fault: Fault,
 }
 
-pub fn flaws(entry: CelRule, schema: Schema) -> Vec<Flaw> {
-    let mut flaws = Vec::new();
+pub fn faults(entry: CelRule, schema: Schema) -> Vec<EntryFault> {
+    let mut faults = Vec::new();
     let mut refuse = |field: Text, cause: &str, fix: &str| {
         let fault = Fault::new(cause, fix);
-        flaws.push(Flaw {
+        faults.push(EntryFault {
             pos: field.pos(),
             fault,
         });
@@ -63,7 +63,7 @@ pub fn flaws(entry: CelRule, schema: Schema) -> Vec<Flaw> {
         let fix = "start from the rule's own field, as in `.a.b` or `['a.b']`, with no list index";
         refuse(path, &cause, fix);
     }
-    flaws
+    faults
 }
 
 fn is_blank(text: Text) -> bool {

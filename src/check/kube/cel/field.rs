@@ -107,7 +107,7 @@ impl<'a> Field<'a> {
             Form::Map(value) => Type::map(Simple::Text.into(), value.cel_type()?),
             Form::Object => Type::Object(self),
             Form::Hidden => return None,
-            Form::Broken => Type::Open,
+            Form::Broken => Type::Unknown,
         })
     }
 

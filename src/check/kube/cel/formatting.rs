@@ -51,5 +51,5 @@ fn takes(verb: char, argument: &Type) -> bool {
         'x' | 'X' => &[Int, Uint, Text, Bytes],
         _ => return false,
     };
-    argument.is_loose() || taken.iter().any(|it| argument.is(*it))
+    argument.is_dynamic() || taken.iter().any(|it| argument.is(*it))
 }

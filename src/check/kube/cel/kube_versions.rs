@@ -35,42 +35,42 @@ impl Refinement {
 }
 
 /// A CEL feature that a rule uses, and the first Kubernetes version that accepts it.
-pub struct Novelty {
+pub struct Feature {
     pub since: KubeVersion,
     what: String,
     /// The fix to suggest, so that the rule works on older Kubernetes versions.
     change: String,
 }
 
-impl Novelty {
-    pub fn new(since: KubeVersion, what: &str) -> Novelty {
-        Novelty {
+impl Feature {
+    pub fn new(since: KubeVersion, what: &str) -> Feature {
+        Feature {
             since,
             what: what.to_owned(),
             change: "do without it".to_owned(),
         }
     }
 
-    pub fn optional_syntax() -> Novelty {
-        Novelty {
+    pub fn optional_syntax() -> Feature {
+        Feature {
             change: "test with `has()`".to_owned(),
-            ..Novelty::new(KubeVersion::new(1, 29), "the `?` of optional values")
+            ..Feature::new(KubeVersion::new(1, 29), "the `?` of optional values")
         }
     }
 
-    pub fn optional_old_self() -> Novelty {
-        Novelty::new(KubeVersion::new(1, 30), "`optionalOldSelf`")
+    pub fn optional_old_self() -> Feature {
+        Feature::new(KubeVersion::new(1, 30), "`optionalOldSelf`")
     }
 
-    pub fn reserved_word(word: &str) -> Novelty {
+    pub fn reserved_word(word: &str) -> Feature {
         let what = format!("the reserved word `{word}` as a field");
-        Novelty {
+        Feature {
             change: format!("write `__{word}__`"),
-            ..Novelty::new(KubeVersion::new(1, 32), &what)
+            ..Feature::new(KubeVersion::new(1, 32), &what)
         }
     }
 
-    pub fn needing(refinement: Refinement) -> Novelty {
+    pub fn needing(refinement: Refinement) -> Feature {
         let cause = match refinement {
             Refinement::LoopSizes => "the result of `map` or `filter`",
             Refinement::Equality => "`==` on quantities, addresses or URLs",
@@ -78,12 +78,12 @@ impl Novelty {
             Refinement::IntOrStringLength => "the `maxLength` of an int-or-string",
         };
         let what = format!("{cause} to stay within the budget for its cost");
-        Novelty::new(refinement.since(), &what)
+        Feature::new(refinement.since(), &what)
     }
 
     /// Returns a finding if the bundle targets a Kubernetes version that lacks this feature.
     pub fn refusal(&self, target: KubeTarget, crd: &str, pos: Pos) -> Option<Finding> {
-        let Novelty {
+        let Feature {
             since,
             what,
             change,

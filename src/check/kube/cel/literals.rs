@@ -3,10 +3,10 @@
 use cel::IdedExpr;
 use cel::common::ast::{EntryExpr, Expr, ListExpr, LiteralValue, MapExpr};
 
-use super::amount::Amount;
 use super::compiler::{Compiled, Compiler};
+use super::estimate::Estimate;
 use super::fault::Fault;
-use super::kube_versions::Novelty;
+use super::kube_versions::Feature;
 use super::price::{NEW_LIST, NEW_MAP};
 use super::types::{Simple, Type};
 use super::value::{Origin, Value};
@@ -14,8 +14,8 @@ use super::value::{Origin, Value};
 /// The combined type, cost and size of a list literal's items, or a map literal's keys or values.
 struct Elements<'a> {
     cel_type: Type<'a>,
-    cost: Amount<'a>,
-    largest: Amount<'a>,
+    cost: Estimate<'a>,
+    largest: Estimate<'a>,
     /// The first element that is the name of a type, such as `int` in `[int, string]`.
     type_name: Option<&'a str>,
 }
@@ -23,9 +23,9 @@ struct Elements<'a> {
 impl Default for Elements<'_> {
     fn default() -> Self {
         Elements {
-            cel_type: Type::Open,
-            cost: Amount::default(),
-            largest: Amount::default(),
+            cel_type: Type::Unknown,
+            cost: Estimate::default(),
+            largest: Estimate::default(),
             type_name: None,
         }
     }
@@ -110,8 +110,8 @@ impl<'a> Compiler<'_, 'a> {
             return Err(Fault::new(cause, "compare with each, and join with `||`"));
         }
         if is_optional {
-            self.uses(Novelty::optional_syntax());
-            cel_type = Self::held_by(&cel_type, "`?` in a literal")?;
+            self.uses(Feature::optional_syntax());
+            cel_type = Self::unwrap_optional(&cel_type, "`?` in a literal")?;
         }
         elements.cel_type = match elements.cel_type.same_as(&cel_type) {
             Some(same) => same,
@@ -127,10 +127,10 @@ impl<'a> Compiler<'_, 'a> {
     }
 
     /// Returns the `T` of `optional(T)`, or an error in which `user` names the operation.
-    pub fn held_by(optional: &Type<'a>, user: &str) -> Result<Type<'a>, Fault> {
+    pub fn unwrap_optional(optional: &Type<'a>, user: &str) -> Result<Type<'a>, Fault> {
         match optional {
             Type::Optional(inner) => Ok(Type::clone(inner)),
-            Type::Dyn | Type::Open => Ok(optional.clone()),
+            Type::Dyn | Type::Unknown => Ok(optional.clone()),
             _ => {
                 let cause = format!("applies {user} to `{optional}`, which is not optional");
                 Err(Fault::new(cause, "select the field with `.?`"))

@@ -3,8 +3,8 @@
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
 
-use super::amount::{Amount, Driver};
 use super::compiler::{Compiled, Compiler, Variable};
+use super::estimate::{CostDriver, Estimate};
 use super::fault::Fault;
 use super::kube_versions::Refinement;
 use super::library::ORDERED;
@@ -173,7 +173,7 @@ impl<'a> Compiler<'_, 'a> {
             self.variables.push(Variable { name, value });
         }
 
-        let mut filter_cost = Amount::default();
+        let mut filter_cost = Estimate::default();
         if let Some(filter) = found.filter {
             let filter = self.compile(filter)?;
             check_condition(&filter)?;
@@ -185,7 +185,7 @@ impl<'a> Compiler<'_, 'a> {
 
         let cel_type = result_type(found.kind, &range.cel_type, &body)?;
         let cost = total_cost(found.kind, &range, &body);
-        let mut value = Value::computed(cel_type, cost, Driver::ResultOf("optMap"));
+        let mut value = Value::computed(cel_type, cost, CostDriver::ResultOf("optMap"));
         if matches!(value.cel_type, Type::List(_) | Type::Map(..))
             && !self.lacks(Refinement::LoopSizes)
         {
@@ -204,11 +204,11 @@ impl<'a> Compiler<'_, 'a> {
     ) -> Result<Vec<Value<'a>>, Fault> {
         let name = found.names.last().copied().unwrap_or_default();
         if matches!(found.kind, Kind::OptMap | Kind::OptFlatMap) {
-            let held = Self::held_by(&range.cel_type, "`optMap` or `optFlatMap`")?;
+            let held = Self::unwrap_optional(&range.cel_type, "`optMap` or `optFlatMap`")?;
             return Ok(vec![Value::computed(
                 held,
                 1.into(),
-                Driver::Untraced(name),
+                CostDriver::Untraced(name),
             )]);
         }
 
@@ -220,7 +220,7 @@ impl<'a> Compiler<'_, 'a> {
                 vec![index, part(Step::Element, item)]
             }
             Type::Map(key, value) => vec![part(Step::Key, key), part(Step::Element, value)],
-            loose if loose.is_loose() => vec![part(Step::Key, loose), part(Step::Element, loose)],
+            loose if loose.is_dynamic() => vec![part(Step::Key, loose), part(Step::Element, loose)],
             other => {
                 let cause = format!("loops over `{other}`");
                 return Err(Fault::new(cause, "loop over a list or a map"));
@@ -255,18 +255,18 @@ fn result_type<'a>(kind: Kind, range: &Type<'a>, body: &Value<'a>) -> Result<Typ
             _ => Type::map(Type::Dyn, given),
         }),
         Kind::ToEntries if matches!(given, Type::Map(..)) => Ok(given),
-        Kind::ToEntries if given.is_loose() => Ok(Type::map(Type::Open, Type::Open)),
+        Kind::ToEntries if given.is_dynamic() => Ok(Type::map(Type::Unknown, Type::Unknown)),
         Kind::ToEntries => wrong("a map"),
         Kind::SortBy if ORDERED.iter().any(|it| given.fits(*it)) => Ok(range.clone()),
         Kind::SortBy => wrong("a number, a string or a time"),
         Kind::OptMap => Ok(Type::optional(given)),
-        Kind::OptFlatMap if matches!(given, Type::Optional(_)) || given.is_loose() => Ok(given),
+        Kind::OptFlatMap if matches!(given, Type::Optional(_)) || given.is_dynamic() => Ok(given),
         Kind::OptFlatMap => wrong("optional, or use `optMap`"),
     }
 }
 
 /// Returns a macro's cost. The constants are the API server's cost for the macro's expanded form.
-fn total_cost<'a>(kind: Kind, range: &Value<'a>, body: &Value<'a>) -> Amount<'a> {
+fn total_cost<'a>(kind: Kind, range: &Value<'a>, body: &Value<'a>) -> Estimate<'a> {
     let rounds = |each: u64| range.size.times(body.cost.plus(each));
     let own = match kind {
         Kind::All => rounds(3).plus(1),

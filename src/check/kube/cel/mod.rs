@@ -4,12 +4,12 @@
 //! from the schema (`field`, `sizes`) and the function `library`. `rules` reports compile errors,
 //! `budget` reports excessive costs, and `kube_versions` reports features that are too new.
 
-mod amount;
 mod budget;
 mod calls;
 mod compiler;
 mod constants;
 mod entry;
+mod estimate;
 pub mod evaluate;
 pub mod fault;
 mod field;
@@ -35,7 +35,7 @@ use crate::model::kube::crd::Crd;
 use crate::model::kube::version::KubeTarget;
 use crate::model::olm::bundle::Bundle;
 use crate::parallel;
-use rules::{Check, Trees};
+use rules::{ParseCache, RuleChecker};
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_rules)];
 
@@ -50,7 +50,7 @@ fn check_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
 /// Compiles the CEL rules in all versions of a CRD, and returns what the API server would reject.
 pub fn check_crd(crd: Crd, target: KubeTarget) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut trees = Trees::new();
+    let mut trees = ParseCache::new();
     for version in crd.versions() {
         let sites = sites::find(version.schema, crd.kind().or_empty());
         for entry in sites.iter().flat_map(|site| site.rules) {
@@ -61,7 +61,7 @@ pub fn check_crd(crd: Crd, target: KubeTarget) -> Vec<Finding> {
                 }
             }
         }
-        findings.extend(Check::new(crd.name(), target, &trees).run(&sites));
+        findings.extend(RuleChecker::new(crd.name(), target, &trees).run(&sites));
     }
     findings
 }

@@ -1,6 +1,6 @@
 //! The API server's formulas for the cost of a CEL function call, and for the size of its result.
 
-use super::amount::Amount;
+use super::estimate::Estimate;
 use super::types::{Simple, Type};
 use super::value::Value;
 
@@ -45,7 +45,7 @@ pub enum Price {
     Split,
     Join,
     /// The cost is that of reading every item of a list, as in `sum` or `isSorted`.
-    Walk,
+    ListScan,
     /// Costs the given amount for each pair of items from two lists, as in `sets.contains`.
     Pairs(u64),
     /// Costs the given amount, plus the cost of parsing the address argument if it is a string.
@@ -59,11 +59,11 @@ pub enum Price {
 pub struct Operands<'o, 'a> {
     pub values: &'o [Value<'a>],
     /// The estimated size of one item of the first operand, if that operand is a list.
-    pub item_size: Amount<'a>,
+    pub item_size: Estimate<'a>,
 }
 
 impl<'a> Operands<'_, 'a> {
-    fn size(&self, index: usize) -> Amount<'a> {
+    fn size(&self, index: usize) -> Estimate<'a> {
         let value = self.values.get(index);
         value.map(|it| it.size.clone()).unwrap_or_default()
     }
@@ -71,7 +71,7 @@ impl<'a> Operands<'_, 'a> {
     fn cel_type(&self, index: usize) -> &Type<'a> {
         self.values
             .get(index)
-            .map_or(&Type::Open, |it| &it.cel_type)
+            .map_or(&Type::Unknown, |it| &it.cel_type)
     }
 
     fn number(&self, index: usize) -> Option<u64> {
@@ -80,22 +80,22 @@ impl<'a> Operands<'_, 'a> {
     }
 
     /// Returns the cost of evaluating the operands, without the call itself.
-    fn cost(&self, price: Price) -> Amount<'a> {
+    fn cost(&self, price: Price) -> Estimate<'a> {
         if let (Price::Choice, [condition, yes, no]) = (price, self.values) {
             return condition.cost.plus(yes.cost.larger(&no.cost));
         }
         let costs = self.values.iter().map(|it| &it.cost);
-        costs.fold(Amount::default(), |sum, cost| sum.plus(cost))
+        costs.fold(Estimate::default(), |sum, cost| sum.plus(cost))
     }
 }
 
 impl Price {
     /// Returns the total cost of a call, including the evaluation of its operands.
-    pub fn cost<'a>(self, operands: &Operands<'_, 'a>) -> Amount<'a> {
+    pub fn cost<'a>(self, operands: &Operands<'_, 'a>) -> Estimate<'a> {
         operands.cost(self).plus(self.own_cost(operands))
     }
 
-    fn own_cost<'a>(self, operands: &Operands<'_, 'a>) -> Amount<'a> {
+    fn own_cost<'a>(self, operands: &Operands<'_, 'a>) -> Estimate<'a> {
         use Price::*;
 
         let subject = operands.size(0);
@@ -117,7 +117,7 @@ impl Price {
                 scan.times(argument.scaled(PATTERN_CHARACTER))
             }
             Validation => argument.scaled(BYTE).times(FORMAT_PATTERN),
-            Walk => walk_cost(operands),
+            ListScan => list_scan_cost(operands),
             Pairs(each) => subject.times(argument).times(each).plus(1),
             Subnet(fixed) if operands.cel_type(1).fits(Simple::Text) => {
                 argument.scaled(BYTE).plus(fixed)
@@ -129,7 +129,7 @@ impl Price {
     }
 
     /// Returns the size of the call's result, or `None` if the API server does not estimate it.
-    pub fn result_size<'a>(self, operands: &Operands<'_, 'a>) -> Option<Amount<'a>> {
+    pub fn result_size<'a>(self, operands: &Operands<'_, 'a>) -> Option<Estimate<'a>> {
         use Price::*;
 
         let subject = operands.size(0);
@@ -141,14 +141,14 @@ impl Price {
             Encoding => subject.times(4),
             Quote => subject.times(2).plus(2),
             Replace => size_after_replacing(operands),
-            Split => operands.number(2).map_or(subject, Amount::from),
+            Split => operands.number(2).map_or(subject, Estimate::from),
             Join => {
                 let separators = argument.times(subject.most.saturating_sub(1));
                 subject.times(&operands.item_size).plus(separators)
             }
             Range => operands.number(0)?.into(),
             Slice => {
-                let mut length = operands.number(2).map_or(subject, Amount::from);
+                let mut length = operands.number(2).map_or(subject, Estimate::from);
                 length.most = length.most.saturating_sub(operands.number(1).unwrap_or(0));
                 length
             }
@@ -158,7 +158,7 @@ impl Price {
     }
 }
 
-fn equality_cost<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
+fn equality_cost<'a>(operands: &Operands<'_, 'a>) -> Estimate<'a> {
     use Simple::*;
 
     let right = operands.size(1);
@@ -166,7 +166,7 @@ fn equality_cost<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
         (Type::Simple(a), Type::Simple(b)) if a == b => match a {
             Ip | Cidr | Quantity | Semver => return 1.into(),
             Format => return 7.into(),
-            Url if right.is_endless() => return 1.into(),
+            Url if right.is_unbounded() => return 1.into(),
             Url => return right.scaled(BYTE),
             _ => {}
         },
@@ -175,7 +175,7 @@ fn equality_cost<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
     Price::Comparison.own_cost(operands)
 }
 
-fn walk_cost<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
+fn list_scan_cost<'a>(operands: &Operands<'_, 'a>) -> Estimate<'a> {
     let length = operands.size(0);
     let Type::List(item) = operands.cel_type(0) else {
         return length.scaled(BYTE);
@@ -186,7 +186,7 @@ fn walk_cost<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
     length
 }
 
-fn size_after_replacing<'a>(operands: &Operands<'_, 'a>) -> Amount<'a> {
+fn size_after_replacing<'a>(operands: &Operands<'_, 'a>) -> Estimate<'a> {
     let mut text = operands.size(0);
     let new = operands.size(2);
     let old = operands.values.get(1).and_then(Value::literal_text);

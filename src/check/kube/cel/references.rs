@@ -2,11 +2,11 @@
 
 use cel::common::ast::{Expr, SelectExpr};
 
-use super::amount::{Amount, Driver};
 use super::compiler::{Compiled, Compiler};
+use super::estimate::{CostDriver, Estimate};
 use super::fault::Fault;
 use super::field::{Field, Form, Role};
-use super::kube_versions::{Novelty, Refinement};
+use super::kube_versions::{Feature, Refinement};
 use super::names;
 use super::sizes::CONTENT_BYTES;
 use super::types::{Simple, Type};
@@ -97,7 +97,7 @@ impl<'a> Compiler<'_, 'a> {
             Type::Object(object) => self.property_type(*object, name),
             Type::Map(_, value) => Ok(Type::clone(value)),
             Type::Optional(inner) => Ok(Type::optional(self.member_type(inner, name)?)),
-            Type::Dyn | Type::Open => Ok(whole.clone()),
+            Type::Dyn | Type::Unknown => Ok(whole.clone()),
             Type::List(_) | Type::Simple(_) => {
                 let cause = format!("reads `{name}` from `{whole}`, which has no fields");
                 let fix = match whole {
@@ -117,7 +117,7 @@ impl<'a> Compiler<'_, 'a> {
             return Err(no_such_field(object, name));
         };
         if names::is_reserved(name) {
-            self.uses(Novelty::reserved_word(name));
+            self.uses(Feature::reserved_word(name));
         }
         field.cel_type().ok_or_else(|| {
             let cause = format!("reads `{name}`, which rules cannot see as it has no type");
@@ -136,8 +136,8 @@ impl<'a> Compiler<'_, 'a> {
         let origin = match whole.origin {
             // An API server quirk: a part of a computed value is estimated at the size of `self`.
             Origin::Computed | Origin::Literal(_) => Origin::Field(self.own),
-            Origin::Field(field) => step.from(field).unwrap_or(Origin::Lost),
-            Origin::Key | Origin::Lost => Origin::Lost,
+            Origin::Field(field) => step.from(field).unwrap_or(Origin::Untraced),
+            Origin::Key | Origin::Untraced => Origin::Untraced,
         };
         self.value_at(origin, cel_type, name)
     }
@@ -145,8 +145,8 @@ impl<'a> Compiler<'_, 'a> {
     pub fn value_at(&mut self, origin: Origin<'a>, cel_type: Type<'a>, name: &'a str) -> Value<'a> {
         let mut value = match origin {
             Origin::Field(field) => Value::sized(cel_type, 1.into(), self.sizes.largest(field)),
-            Origin::Key => Value::sized(cel_type, 1.into(), Amount::default()),
-            _ => Value::computed(cel_type, 1.into(), Driver::Untraced(name)),
+            Origin::Key => Value::sized(cel_type, 1.into(), Estimate::default()),
+            _ => Value::computed(cel_type, 1.into(), CostDriver::Untraced(name)),
         };
         if let Origin::Field(field) = origin
             && field.schema.int_or_string().is_true()

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use cel::IdedExpr;
 
-use super::amount::Amount;
-use super::budget::{self, Expense};
+use super::budget::{self, ExpressionCost};
 use super::compiler::Compiler;
 use super::entry;
+use super::estimate::Estimate;
 use super::fault::Fault;
-use super::kube_versions::{Novelty, Refinement};
-use super::sites::Site;
+use super::kube_versions::{Feature, Refinement};
+use super::sites::RuleSite;
 use super::sizes::Sizes;
 use super::types::{Simple, Type};
 use crate::finding::Finding;
@@ -20,7 +20,7 @@ use crate::model::view::Text;
 use crate::text::source::Pos;
 
 /// A cache of parsed CEL expressions, keyed by source text, which generated schemas often repeat.
-pub type Trees<'a> = HashMap<&'a str, Result<Option<IdedExpr>, Fault>>;
+pub type ParseCache<'a> = HashMap<&'a str, Result<Option<IdedExpr>, Fault>>;
 
 /// Which expression of an `x-kubernetes-validations` entry is meant: `rule` or `messageExpression`.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ impl Purpose {
         }
     }
 
-    fn describe(self, site: &Site) -> String {
+    fn describe(self, site: &RuleSite) -> String {
         match self {
             Purpose::Rule => format!("a rule on {}", site.field),
             Purpose::Message => format!("a `messageExpression` on {}", site.field),
@@ -53,25 +53,25 @@ impl Purpose {
 }
 
 /// A CEL expression that compiled without errors, and what the compiler learned about it.
-struct Sound<'a> {
+struct CompiledExpression<'a> {
     tree: &'a IdedExpr,
-    cost: Amount<'a>,
+    cost: Estimate<'a>,
     uses_old_self: bool,
     refinements: Vec<Refinement>,
 }
 
-pub struct Check<'a> {
+pub struct RuleChecker<'a> {
     crd: &'a str,
     target: KubeTarget,
-    trees: &'a Trees<'a>,
+    trees: &'a ParseCache<'a>,
     sizes: Sizes,
-    expenses: Vec<Expense<'a>>,
+    expenses: Vec<ExpressionCost<'a>>,
     findings: Vec<Finding>,
 }
 
-impl<'a> Check<'a> {
-    pub fn new(crd: &'a str, target: KubeTarget, trees: &'a Trees<'a>) -> Check<'a> {
-        Check {
+impl<'a> RuleChecker<'a> {
+    pub fn new(crd: &'a str, target: KubeTarget, trees: &'a ParseCache<'a>) -> RuleChecker<'a> {
+        RuleChecker {
             crd,
             target,
             trees,
@@ -81,7 +81,7 @@ impl<'a> Check<'a> {
         }
     }
 
-    pub fn run(mut self, sites: &[Site<'a>]) -> Vec<Finding> {
+    pub fn run(mut self, sites: &[RuleSite<'a>]) -> Vec<Finding> {
         for site in sites {
             self.site(site);
         }
@@ -89,7 +89,7 @@ impl<'a> Check<'a> {
         self.findings
     }
 
-    fn site(&mut self, site: &Site<'a>) {
+    fn site(&mut self, site: &RuleSite<'a>) {
         let (None, Some(own_type)) = (site.hidden_by, site.field.cel_type()) else {
             let hidden = site.hidden_by.unwrap_or(site.field);
             let cause = format!("cannot see {hidden}, for lack of a type");
@@ -99,17 +99,17 @@ impl<'a> Check<'a> {
 
         let runs = site.runs(&mut self.sizes);
         for entry in site.rules {
-            for flaw in entry::flaws(entry, site.schema) {
-                self.refuse(flaw.pos, Purpose::Rule, site, flaw.fault);
+            for found in entry::faults(entry, site.schema) {
+                self.refuse(found.pos, Purpose::Rule, site, found.fault);
             }
             if let Some(rule) = self.compile(entry, Purpose::Rule, site, &own_type) {
                 self.check_old_self(entry, &rule, site);
                 self.check_older_estimates(entry, &rule, site, &own_type);
-                self.spend(entry, Purpose::Rule, site, runs.times(rule.cost));
+                self.record_cost(entry, Purpose::Rule, site, runs.times(rule.cost));
             }
             if let Some(message) = self.compile(entry, Purpose::Message, site, &own_type) {
                 // The API server counts a `messageExpression` once, even on the items of a list.
-                self.spend(entry, Purpose::Message, site, message.cost);
+                self.record_cost(entry, Purpose::Message, site, message.cost);
             }
         }
     }
@@ -118,9 +118,9 @@ impl<'a> Check<'a> {
         &mut self,
         entry: CelRule,
         purpose: Purpose,
-        site: &Site<'a>,
+        site: &RuleSite<'a>,
         own_type: &Type<'a>,
-    ) -> Option<Sound<'a>> {
+    ) -> Option<CompiledExpression<'a>> {
         let text = purpose.text(entry);
         let tree = match self.trees.get(text.or_empty())? {
             Ok(tree) => tree.as_ref()?,
@@ -138,22 +138,22 @@ impl<'a> Check<'a> {
                 return None;
             }
         };
-        let sound = Sound {
+        let compiled = CompiledExpression {
             tree,
             cost,
             uses_old_self: compiler.uses_old_self,
             refinements: compiler.refinements,
         };
-        if let Some(novelty) = compiler.novelty {
-            self.note(&novelty, text);
+        if let Some(feature) = compiler.newest_feature {
+            self.report_if_too_new(&feature, text);
         }
-        Some(sound)
+        Some(compiled)
     }
 
     fn compiler(
         &mut self,
         entry: CelRule,
-        site: &Site<'a>,
+        site: &RuleSite<'a>,
         own_type: &Type<'a>,
         before: Option<Refinement>,
     ) -> Compiler<'_, 'a> {
@@ -162,15 +162,15 @@ impl<'a> Check<'a> {
         compiler.declare_own("self", own_type.clone());
         if entry.optional_old_self().is_true() {
             compiler.declare_own("oldSelf", Type::optional(own_type.clone()));
-            compiler.uses(Novelty::optional_old_self());
+            compiler.uses(Feature::optional_old_self());
         } else {
             compiler.declare_own("oldSelf", own_type.clone());
         }
         compiler
     }
 
-    fn note(&mut self, novelty: &Novelty, text: Text) {
-        let refusal = novelty.refusal(self.target, self.crd, text.pos());
+    fn report_if_too_new(&mut self, feature: &Feature, text: Text) {
+        let refusal = feature.refusal(self.target, self.crd, text.pos());
         self.findings.extend(refusal);
     }
 
@@ -178,12 +178,12 @@ impl<'a> Check<'a> {
     fn check_older_estimates(
         &mut self,
         entry: CelRule,
-        rule: &Sound<'a>,
-        site: &Site<'a>,
+        rule: &CompiledExpression<'a>,
+        site: &RuleSite<'a>,
         own_type: &Type<'a>,
     ) {
         let runs = site.runs(&mut self.sizes);
-        if !budget::affords(&runs.times(&rule.cost)) {
+        if !budget::is_within_limit(&runs.times(&rule.cost)) {
             return;
         }
         for refinement in Refinement::NEWEST_FIRST {
@@ -193,14 +193,14 @@ impl<'a> Check<'a> {
             }
             let mut compiler = self.compiler(entry, site, own_type, Some(refinement));
             if let Ok(value) = compiler.compile(rule.tree)
-                && !budget::affords(&runs.times(value.cost))
+                && !budget::is_within_limit(&runs.times(value.cost))
             {
-                return self.note(&Novelty::needing(refinement), entry.rule());
+                return self.report_if_too_new(&Feature::needing(refinement), entry.rule());
             }
         }
     }
 
-    fn check_old_self(&mut self, entry: CelRule, rule: &Sound, site: &Site) {
+    fn check_old_self(&mut self, entry: CelRule, rule: &CompiledExpression, site: &RuleSite) {
         let flag = entry.optional_old_self();
         if !rule.uses_old_self && flag.is_set() {
             let cause = "sets `optionalOldSelf` and does not use `oldSelf`";
@@ -218,15 +218,21 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn spend(&mut self, entry: CelRule, purpose: Purpose, site: &Site, cost: Amount<'a>) {
-        self.expenses.push(Expense {
+    fn record_cost(
+        &mut self,
+        entry: CelRule,
+        purpose: Purpose,
+        site: &RuleSite,
+        cost: Estimate<'a>,
+    ) {
+        self.expenses.push(ExpressionCost {
             pos: purpose.text(entry).pos(),
             what: purpose.describe(site),
             cost,
         });
     }
 
-    fn refuse(&mut self, pos: Pos, purpose: Purpose, site: &Site, fault: Fault) {
+    fn refuse(&mut self, pos: Pos, purpose: Purpose, site: &RuleSite, fault: Fault) {
         let what = purpose.describe(site);
         let cause = format!("in CRD `{}`, {what} {}", self.crd, fault.cause);
         let finding = fault.code.at(pos, cause).help(fault.fix);

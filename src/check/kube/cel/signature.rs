@@ -91,8 +91,8 @@ impl Signature {
         }
         let mut bindings = Bindings {
             choice,
-            t: Type::Open,
-            k: Type::Open,
+            t: Type::Unknown,
+            k: Type::Unknown,
         };
         for (shape, argument) in self.parameters.iter().zip(arguments) {
             bindings.bind(*shape, argument)?;
@@ -117,7 +117,7 @@ impl<'a> Bindings<'a> {
                 None => self.t = self.t.shared_with(argument)?,
             },
             (Shape::K, _) => self.k = self.k.shared_with(argument)?,
-            (Shape::Dyn, _) | (_, Type::Dyn | Type::Open) => {}
+            (Shape::Dyn, _) | (_, Type::Dyn | Type::Unknown) => {}
             (Shape::List(shape), Type::List(inner)) => self.bind(*shape, inner)?,
             (Shape::Optional(shape), Type::Optional(inner)) => self.bind(*shape, inner)?,
             (Shape::Optional(_), Type::Simple(Simple::Null)) => {}

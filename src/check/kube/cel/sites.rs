@@ -1,12 +1,12 @@
 //! Finds the fields of a CRD schema that have CEL rules, and the lists and maps that contain them.
 
-use super::amount::{Amount, Driver};
+use super::estimate::{CostDriver, Estimate};
 use super::field::Field;
 use super::sizes::{Bound, Sizes};
 use crate::model::kube::crd::schema::{CelRule, Schema};
 use crate::model::view::List;
 
-pub struct Site<'a> {
+pub struct RuleSite<'a> {
     pub rules: List<'a, CelRule<'a>>,
     /// The field that the rules are attached to, which they see as `self`.
     pub field: Field<'a>,
@@ -17,15 +17,15 @@ pub struct Site<'a> {
     collections: Vec<Field<'a>>,
 }
 
-impl<'a> Site<'a> {
+impl<'a> RuleSite<'a> {
     /// Returns the maximum number of times that this field's rules can run for one custom resource.
-    pub fn runs(&self, sizes: &mut Sizes) -> Amount<'a> {
-        let mut bounded = Amount::from(1);
+    pub fn runs(&self, sizes: &mut Sizes) -> Estimate<'a> {
+        let mut bounded = Estimate::from(1);
         let mut unbounded = Vec::new();
         for collection in &self.collections {
-            let driver = Driver::Field(*collection);
+            let driver = CostDriver::Field(*collection);
             match Bound::of(*collection).and_then(|it| it.value) {
-                Some(most) => bounded = bounded.times(Amount::driven(most, driver)),
+                Some(most) => bounded = bounded.times(Estimate::driven(most, driver)),
                 None => unbounded.push(driver),
             }
         }
@@ -33,7 +33,7 @@ impl<'a> Site<'a> {
         if unbounded.is_empty() {
             return bounded;
         }
-        Amount {
+        Estimate {
             most: sizes.most_copies(self.field),
             drivers: unbounded,
         }
@@ -47,7 +47,7 @@ impl<'a> Site<'a> {
     }
 }
 
-pub fn find<'a>(schema: Schema<'a>, kind: &'a str) -> Vec<Site<'a>> {
+pub fn find<'a>(schema: Schema<'a>, kind: &'a str) -> Vec<RuleSite<'a>> {
     let mut search = Search::default();
     search.visit(schema, Field::root(schema, kind), false);
     search.sites
@@ -55,7 +55,7 @@ pub fn find<'a>(schema: Schema<'a>, kind: &'a str) -> Vec<Site<'a>> {
 
 #[derive(Default)]
 struct Search<'a> {
-    sites: Vec<Site<'a>>,
+    sites: Vec<RuleSite<'a>>,
     hidden_by: Option<Field<'a>>,
     collections: Vec<Field<'a>>,
 }
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         let rules = schema.rules();
         let has_rules = !rules.is_empty();
         if has_rules {
-            self.sites.push(Site {
+            self.sites.push(RuleSite {
                 rules,
                 field,
                 schema,

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::amount::{Amount, Driver};
+use super::estimate::{CostDriver, Estimate};
 use super::field::{Field, FieldId, Form, Role};
 use super::types::Simple;
 use crate::model::view::{Int, Text};
@@ -23,11 +23,11 @@ pub struct Sizes {
 
 impl Sizes {
     /// Returns a field's maximum size: items for a list, entries for a map, or bytes for a string.
-    pub fn largest<'a>(&mut self, field: Field<'a>) -> Amount<'a> {
+    pub fn largest<'a>(&mut self, field: Field<'a>) -> Estimate<'a> {
         let known = self.largest.get(&field.id()).copied();
-        let most = known.unwrap_or_else(|| self.work_out_largest(field));
+        let most = known.unwrap_or_else(|| self.compute_largest(field));
         self.largest.insert(field.id(), most);
-        Amount::driven(most, Driver::Field(field))
+        Estimate::driven(most, CostDriver::Field(field))
     }
 
     /// Returns how many values of this field can fit into one request to the API server.
@@ -35,7 +35,7 @@ impl Sizes {
         REQUEST_BYTES / (self.least_bytes(field) + 1)
     }
 
-    fn work_out_largest(&mut self, field: Field) -> u64 {
+    fn compute_largest(&mut self, field: Field) -> u64 {
         let bound = Bound::of(field).and_then(|it| it.value);
         let text_bytes = bound.map(|it| it.saturating_mul(BYTES_IN_A_CHARACTER));
         match field.form() {

@@ -7,9 +7,9 @@ use cel::parser::pratt_parser::{Lexer, TokenKind};
 use super::fault::Fault;
 
 /// The API server's limit on the length of a CEL expression, in characters.
-const LONGEST: usize = 100_000;
+const MAX_LENGTH: usize = 100_000;
 /// The deepest nesting that we parse and check, to bound recursion. The API server allows 250.
-const DEEPEST: usize = 100;
+const MAX_DEPTH: usize = 100;
 
 /// The name that replaces `existsOne` before parsing. Otherwise the parser would expand its
 /// one-variable form too, which Kubernetes does not support.
@@ -17,8 +17,8 @@ pub const EXISTS_ONE: &str = "existsOn_";
 
 /// Parses a CEL expression. Returns `Ok(None)` if it is nested too deeply for us to check.
 pub fn parse(text: &str) -> Result<Option<IdedExpr>, Fault> {
-    if text.chars().count() > LONGEST {
-        let cause = format!("is longer than {LONGEST} characters");
+    if text.chars().count() > MAX_LENGTH {
+        let cause = format!("is longer than {MAX_LENGTH} characters");
         return Err(Fault::new(cause, "split it into several rules"));
     }
     if is_too_deep(text) {
@@ -76,13 +76,13 @@ impl Group {
 fn is_too_deep(text: &str) -> bool {
     use TokenKind::*;
 
-    if text.len() < DEEPEST {
+    if text.len() < MAX_DEPTH {
         return false;
     }
     let mut lexer = Lexer::new(text);
     let mut around = Vec::new();
     let mut group = Group::default();
-    while around.len() + group.depth() <= DEEPEST {
+    while around.len() + group.depth() <= MAX_DEPTH {
         match lexer.lex().kind {
             TokEnd => return false,
             TokLeftParen | TokLeftBracket | TokLeftBrace => {

@@ -38,7 +38,7 @@ pub enum Type<'a> {
     /// CEL's `dyn`: the type is known only at run time, as for an int-or-string field.
     Dyn,
     /// A type that is not yet determined and matches any other, such as the item type of `[]`.
-    Open,
+    Unknown,
 }
 
 impl<'a> Type<'a> {
@@ -50,7 +50,7 @@ impl<'a> Type<'a> {
         // Erase a compound key type: it is never valid, and nesting would blow up the type's size.
         let key = match key {
             Type::Simple(_) | Type::Dyn => key,
-            _ => Type::Open,
+            _ => Type::Unknown,
         };
         Type::Map(Rc::new(key), Rc::new(value))
     }
@@ -64,8 +64,8 @@ impl<'a> Type<'a> {
     }
 
     /// Whether this type is `dyn` or undetermined, and so is compatible with every other type.
-    pub fn is_loose(&self) -> bool {
-        matches!(self, Type::Dyn | Type::Open)
+    pub fn is_dynamic(&self) -> bool {
+        matches!(self, Type::Dyn | Type::Unknown)
     }
 
     pub fn fits(&self, simple: Simple) -> bool {
@@ -104,7 +104,7 @@ impl<'a> Type<'a> {
     fn merge(&self, other: &Type<'a>, strictness: Strictness) -> Option<Type<'a>> {
         let merge = |a: &Type<'a>, b: &Type<'a>| a.merge(b, strictness);
         match (self, other) {
-            (Type::Open, it) | (it, Type::Open) => Some(it.clone()),
+            (Type::Unknown, it) | (it, Type::Unknown) => Some(it.clone()),
             (Type::List(a), Type::List(b)) => Some(Type::list(merge(a, b)?)),
             (Type::Optional(a), Type::Optional(b)) => Some(Type::optional(merge(a, b)?)),
             (Type::Map(a, x), Type::Map(b, y)) => Some(Type::map(merge(a, b)?, merge(x, y)?)),
@@ -141,7 +141,7 @@ impl fmt::Display for Type<'_> {
             Type::Map(key, value) => write!(f, "map({key}, {value})"),
             Type::Optional(value) => write!(f, "optional({value})"),
             Type::Object(field) => write!(f, "object({})", field.name),
-            Type::Dyn | Type::Open => f.write_str("dyn"),
+            Type::Dyn | Type::Unknown => f.write_str("dyn"),
         }
     }
 }

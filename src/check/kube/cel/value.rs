@@ -2,7 +2,7 @@
 
 use cel::common::ast::LiteralValue;
 
-use super::amount::{Amount, Driver};
+use super::estimate::{CostDriver, Estimate};
 use super::field::Field;
 use super::types::Type;
 
@@ -10,10 +10,10 @@ use super::types::Type;
 pub struct Value<'a> {
     pub cel_type: Type<'a>,
     /// The estimated cost of evaluating the expression once.
-    pub cost: Amount<'a>,
-    pub size: Amount<'a>,
+    pub cost: Estimate<'a>,
+    pub size: Estimate<'a>,
     /// The size of the largest element, if the value is a list or map that the rule itself builds.
-    pub element_size: Option<Amount<'a>>,
+    pub element_size: Option<Estimate<'a>>,
     /// The type of each item, if the value is a list literal passed to `format`.
     pub item_types: Option<Vec<Type<'a>>>,
     pub origin: Origin<'a>,
@@ -28,20 +28,20 @@ pub enum Origin<'a> {
     /// A map key, whose size the API server estimates as zero.
     Key,
     /// A value inside a field, for which the API server cannot find a schema and so a size limit.
-    Lost,
+    Untraced,
 }
 
 impl<'a> Value<'a> {
     /// Creates a computed value. If its size is unbounded, `driver` is recorded as the cause.
-    pub fn computed(cel_type: Type<'a>, cost: Amount<'a>, driver: Driver<'a>) -> Value<'a> {
+    pub fn computed(cel_type: Type<'a>, cost: Estimate<'a>, driver: CostDriver<'a>) -> Value<'a> {
         let size = match cel_type.has_fixed_size() {
             true => 1.into(),
-            false => Amount::endless(driver),
+            false => Estimate::unbounded(driver),
         };
         Value::sized(cel_type, cost, size)
     }
 
-    pub fn sized(cel_type: Type<'a>, cost: Amount<'a>, size: Amount<'a>) -> Value<'a> {
+    pub fn sized(cel_type: Type<'a>, cost: Estimate<'a>, size: Estimate<'a>) -> Value<'a> {
         Value {
             cel_type,
             cost,

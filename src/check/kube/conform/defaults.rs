@@ -17,7 +17,7 @@ impl<'a> Conformer<'a> {
         if !schema.is_schema() || !self.spend(1) {
             return;
         }
-        if is_stray_null(node, schema) && schema.default().is_set() {
+        if is_forbidden_null(node, schema) && schema.default().is_set() {
             *node = self.copy_default(schema, faults);
         }
 
@@ -31,7 +31,7 @@ impl<'a> Conformer<'a> {
                 map.retain(|key, child| {
                     let inner = schema_of_key(schema, key);
                     self.apply_defaults(child, inner, faults);
-                    !is_stray_null(child, inner)
+                    !is_forbidden_null(child, inner)
                 });
             }
             Value::Seq(items) => {
@@ -49,7 +49,7 @@ impl<'a> Conformer<'a> {
         }
         let value = schema.default().node();
         value.walk(&mut |part| {
-            faults.excuse(part);
+            faults.mark_defaulted(part);
             self.spend(super::weight(part));
         });
         value.clone()
@@ -64,6 +64,6 @@ impl<'a> Conformer<'a> {
     }
 }
 
-fn is_stray_null(node: &Node, schema: Schema) -> bool {
+fn is_forbidden_null(node: &Node, schema: Schema) -> bool {
     node.is_null() && schema.is_schema() && !schema.nullable().is_true()
 }

@@ -45,13 +45,13 @@ impl Display for Path<'_> {
 pub struct Faults {
     list: Vec<Fault>,
     /// The positions of values copied from schema defaults, where errors are not reported.
-    excused: HashSet<Pos>,
+    defaulted: HashSet<Pos>,
 }
 
 impl Faults {
     /// Records an error. `what` is the text that follows the field's path, such as "is required".
     pub fn add(&mut self, node: &Node, path: Path, what: impl Display) {
-        if self.is_full() || self.is_excused(node) {
+        if self.is_full() || self.is_defaulted(node) {
             return;
         }
         let text = if path.is_root() {
@@ -76,14 +76,14 @@ impl Faults {
         }
     }
 
-    pub fn excuse(&mut self, node: &Node) {
+    pub fn mark_defaulted(&mut self, node: &Node) {
         if node.pos != Pos::NONE {
-            self.excused.insert(node.pos);
+            self.defaulted.insert(node.pos);
         }
     }
 
-    pub fn is_excused(&self, node: &Node) -> bool {
-        self.excused.contains(&node.pos)
+    pub fn is_defaulted(&self, node: &Node) -> bool {
+        self.defaulted.contains(&node.pos)
     }
 
     pub fn has_refusal(&self) -> bool {

@@ -15,7 +15,7 @@ const NAME_ENDING: &str = "bcdfg";
 const LONGEST_PREFIX: usize = 58;
 
 /// Validates a resource's metadata, and derives a missing name from `generateName` for CEL rules.
-pub fn check_own(resource: &mut Node, crd: Crd, faults: &mut Faults) {
+pub fn check_resource(resource: &mut Node, crd: Crd, faults: &mut Faults) {
     let path = Path::Key(&Path::Root, "metadata");
     let meta = Header::of(resource).meta();
     check_meta(meta, path, Subject::Resource, faults);

@@ -26,7 +26,7 @@ use faults::{Faults, Path};
 
 /// The limit on validation work, since nested defaults or `anyOf` over long lists can multiply it.
 /// Real bundles use about a thousandth of this.
-const MOST_STEPS: usize = 5_000_000;
+const MAX_STEPS: usize = 5_000_000;
 
 /// Validates values against CRD schemas. It caches regexes and CEL rules, so reuse one per bundle.
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub struct Conformer<'a> {
     engine: Option<Engine<'a>>,
     steps: usize,
     /// The number of `pattern` checks that were skipped because we could not compile the regex.
-    doubts: usize,
+    skipped_checks: usize,
     subject: Subject,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Conformer<'a> {
         let mut faults = Faults::default();
         let mut stored = resource.clone();
 
-        meta::check_own(&mut stored, crd, &mut faults);
+        meta::check_resource(&mut stored, crd, &mut faults);
         // With a `status` subresource, the API server drops `status` on creation, so ignore it.
         if version.has_status {
             stored.remove("status");
@@ -116,7 +116,7 @@ impl<'a> Conformer<'a> {
     /// Adds `steps` to the work done, and returns whether the total is still within the limit.
     fn spend(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_add(steps);
-        self.steps <= MOST_STEPS
+        self.steps <= MAX_STEPS
     }
 }
 

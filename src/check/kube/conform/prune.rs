@@ -24,14 +24,14 @@ impl Extras {
 pub fn prune_resource(node: &mut Node, schema: Schema, faults: &mut Faults) {
     let mut extras = Extras::of(schema);
     extras.header = true;
-    prune_but(extras, node, schema, Path::Root, faults);
+    prune_except(extras, node, schema, Path::Root, faults);
 }
 
 pub fn prune(node: &mut Node, schema: Schema, path: Path, faults: &mut Faults) {
-    prune_but(Extras::of(schema), node, schema, path, faults);
+    prune_except(Extras::of(schema), node, schema, path, faults);
 }
 
-fn prune_but(extras: Extras, node: &mut Node, schema: Schema, path: Path, faults: &mut Faults) {
+fn prune_except(extras: Extras, node: &mut Node, schema: Schema, path: Path, faults: &mut Faults) {
     // Do not prune a value of the wrong type, so that it gets one error instead of one per field.
     let wanted = schema.type_name().non_empty();
     match &mut node.value {
@@ -54,7 +54,7 @@ fn prune_but(extras: Extras, node: &mut Node, schema: Schema, path: Path, faults
             of_item.unknown_fields |= extras.unknown_fields;
             for (index, item) in items.iter_mut().enumerate() {
                 let path = Path::Index(&path, index);
-                prune_but(of_item, item, schema.items(), path, faults);
+                prune_except(of_item, item, schema.items(), path, faults);
             }
         }
         _ => {}

@@ -4,7 +4,7 @@ use cel::ExecutionError;
 
 use super::faults::{Faults, Path};
 use super::{Conformer, Subject, schema_of_key};
-use crate::check::kube::cel::evaluate::{Engine, OldSelf, Operand, Verdict, escaped};
+use crate::check::kube::cel::evaluate::{Engine, OldSelf, SelfValue, Verdict, escaped};
 use crate::model::kube::crd::schema::{CelRule, Schema};
 use crate::text::yaml::Node;
 
@@ -39,11 +39,11 @@ impl<'a> Conformer<'a> {
         path: Path,
         faults: &mut Faults,
     ) {
-        if !self.spend(0) || faults.is_excused(node) {
+        if !self.spend(0) || faults.is_defaulted(node) {
             return;
         }
         let engine = self.engine.get_or_insert_with(Engine::new);
-        let Some(operand) = Operand::of(node, schema, engine) else {
+        let Some(operand) = SelfValue::of(node, schema, engine) else {
             return;
         };
 
@@ -70,7 +70,7 @@ impl<'a> Conformer<'a> {
         }
     }
 
-    fn evaluate(&mut self, rule: CelRule<'a>, operand: &Operand, old: OldSelf) -> Verdict {
+    fn evaluate(&mut self, rule: CelRule<'a>, operand: &SelfValue, old: OldSelf) -> Verdict {
         let engine = self.engine.get_or_insert_with(Engine::new);
         let verdict = engine.evaluate(rule, operand, old);
         let spent = engine.take_spent();
@@ -124,7 +124,7 @@ fn report_broken(rule: CelRule, node: &Node, path: Path, faults: &mut Faults) {
     };
     let named = rule.field_path().or_empty().strip_prefix('.');
     let field = named.map(|keys| node.at(keys));
-    let written = field.filter(|it| !it.is_null() && !faults.is_excused(it));
+    let written = field.filter(|it| !it.is_null() && !faults.is_defaulted(it));
     faults.add(written.unwrap_or(node), path, fault);
 }
 

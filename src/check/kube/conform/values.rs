@@ -77,13 +77,13 @@ impl<'a> Conformer<'a> {
             self.check_value(node, branch, path, faults);
         }
 
-        let doubts = self.doubts;
+        let skipped_checks = self.skipped_checks;
         let any_of = self.misfits(node, schema.any_of(), path);
         let one_of = self.misfits(node, schema.one_of(), path);
         let not = schema.not();
         let fits_not = not.is_schema() && self.misfit(node, not, path).is_none();
         // A skipped `pattern` check counts as passing, so a branch may then match only by mistake.
-        let fits_are_sure = self.doubts == doubts;
+        let fits_are_sure = self.skipped_checks == skipped_checks;
 
         let fitting = schema.one_of().len() - one_of.len();
         if !any_of.is_empty() && any_of.len() == schema.any_of().len() {
@@ -182,7 +182,7 @@ impl<'a> Conformer<'a> {
         let pattern = schema.pattern().get()?;
         let known = self.patterns.entry(pattern);
         let Some(regex) = known.or_insert_with(|| re2::compile(pattern)) else {
-            self.doubts += 1;
+            self.skipped_checks += 1;
             return None;
         };
         (!regex.is_match(text)).then(|| format!("must match `{pattern}`"))

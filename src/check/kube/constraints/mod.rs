@@ -15,20 +15,20 @@ use crate::text::yaml::Node;
 /// Checks `tree`, whose type in `fields.txt` is `type_name`, and every struct nested in it. It
 /// skips `metadata`, which the API server validates less strictly in a template than in an object.
 pub fn check(tree: &Node, near: impl Placed, type_name: &str, refusals: &mut Refusals) {
-    let mut walk = Walk {
+    let mut checker = ConstraintChecker {
         refusals,
         refused: HashSet::new(),
     };
-    walk.check_struct(Slot::root(tree, near.pos(), type_name));
+    checker.check_struct(Slot::root(tree, near.pos(), type_name));
 }
 
-struct Walk<'w, 'f> {
+struct ConstraintChecker<'w, 'f> {
     refusals: &'w mut Refusals<'f>,
     /// The nodes that already have a finding, so that each is reported for only one constraint.
     refused: HashSet<*const Node>,
 }
 
-impl Walk<'_, '_> {
+impl ConstraintChecker<'_, '_> {
     fn check_struct(&mut self, owner: Slot) {
         let Some(kind) = owner.kind().filter(|_| owner.node.is_map()) else {
             return;

@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 
-use super::{Walk, quoted, values_at};
+use super::{ConstraintChecker, quoted, values_at};
 use crate::model::kube::constraints::Path;
 use crate::model::kube::fields::slot::Slot;
 
-impl Walk<'_, '_> {
+impl ConstraintChecker<'_, '_> {
     pub(super) fn require_items(&mut self, owner: Slot, path: Path) {
         for field in owner.follow(path) {
             if field.node.is_seq() && field.node.is_empty() {

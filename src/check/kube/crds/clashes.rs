@@ -13,13 +13,13 @@ pub const RULES: &[Rule] = &[Rule::seen_at_install(check_clashes)];
 
 /// A set of names that must be unique in an API group: resource names, or kinds and list kinds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Pool {
+enum NameSet {
     Resources,
     Kinds,
 }
 
 struct Claim {
-    pool: Pool,
+    set: NameSet,
     name: String,
     pos: Pos,
 }
@@ -28,7 +28,7 @@ fn check_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let mut owners = HashMap::new();
     for crd in bundle.all::<Crd>() {
         for claim in claims_of(crd) {
-            let key = (crd.group(), claim.pool, claim.name.clone());
+            let key = (crd.group(), claim.set, claim.name.clone());
             let owner = *owners.entry(key).or_insert(crd.name());
             if owner != crd.name() && !claim.name.is_empty() {
                 let cause = format!(
@@ -48,22 +48,22 @@ fn check_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
 fn claims_of(crd: Crd) -> Vec<Claim> {
     let names = crd.names();
-    let claim = |pool, name, pos| Claim { pool, name, pos };
+    let claim = |set, name, pos| Claim { set, name, pos };
     let mut claims = vec![
-        claim(Pool::Kinds, names.kind().to_string(), names.kind().pos()),
+        claim(NameSet::Kinds, names.kind().to_string(), names.kind().pos()),
         claim(
-            Pool::Kinds,
+            NameSet::Kinds,
             crd.list_kind_or_default(),
             names.list_kind().pos(),
         ),
         claim(
-            Pool::Resources,
+            NameSet::Resources,
             crd.singular_or_default(),
             names.singular().pos(),
         ),
     ];
     for name in names.short_names().iter().chain([names.plural()]) {
-        claims.push(claim(Pool::Resources, name.to_string(), name.pos()));
+        claims.push(claim(NameSet::Resources, name.to_string(), name.pos()));
     }
     claims
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::containers::clashing_ports;
-use super::resources::{peaks, size};
+use super::resources::{peak_amounts, size};
 use crate::check::kube::refusals::Refusals;
 use crate::model::kube::workload::container::{Container, ContainerPort};
 use crate::model::kube::workload::pod::Pod;
@@ -92,7 +92,7 @@ fn check_implied_requests(pod: Pod, refusals: &mut Refusals) {
     if budget.is_empty() {
         return;
     }
-    for (name, needed) in peaks(pod, implied_requests) {
+    for (name, needed) in peak_amounts(pod, implied_requests) {
         let request = budget.requests().at(name).if_set();
         let most = request.unwrap_or(budget.limits().at(name));
         if most.is_set() && needed > size(most) {

@@ -17,7 +17,7 @@ pub fn check_amounts(pod: Pod, refusals: &mut Refusals) {
     check_resources(pod.resources(), "the pod", refusals);
 
     check_each_amount(pod.overhead(), refusals);
-    check_pages_have_company(&[pod.overhead()], refusals);
+    check_huge_pages_have_cpu_or_memory(&[pod.overhead()], refusals);
 }
 
 fn check_resources(resources: Resources, owner: &str, refusals: &mut Refusals) {
@@ -25,7 +25,7 @@ fn check_resources(resources: Resources, owner: &str, refusals: &mut Refusals) {
     let limits = resources.limits();
     check_each_amount(requests, refusals);
     check_each_amount(limits, refusals);
-    check_pages_have_company(&[requests, limits], refusals);
+    check_huge_pages_have_cpu_or_memory(&[requests, limits], refusals);
 
     for (name, request) in requests.iter() {
         let limit = limits.at(name);
@@ -79,10 +79,10 @@ fn check_each_amount(amounts: Amounts, refusals: &mut Refusals) {
     }
 }
 
-fn check_pages_have_company(lists: &[Amounts], refusals: &mut Refusals) {
-    let has_company = |list: &Amounts| list.contains("cpu") || list.contains("memory");
+fn check_huge_pages_have_cpu_or_memory(lists: &[Amounts], refusals: &mut Refusals) {
+    let has_cpu_or_memory = |list: &Amounts| list.contains("cpu") || list.contains("memory");
     let mut amounts = lists.iter().flat_map(|list| list.iter());
-    if !lists.iter().any(has_company)
+    if !lists.iter().any(has_cpu_or_memory)
         && let Some((name, amount)) = amounts.find(|(name, _)| is_huge_pages(name))
     {
         let fault = format!("`{name}` is asked for without `cpu` or `memory`");
@@ -121,7 +121,7 @@ pub fn check_pod_budget(pod: Pod, refusals: &mut Refusals) {
         }
     }
 
-    let requested = peaks(pod, |container| container.requests().iter().collect());
+    let requested = peak_amounts(pod, |container| container.requests().iter().collect());
     for (name, request) in budget.requests().iter() {
         if requested.get(name).is_some_and(|sum| *sum > size(request)) {
             let fault = format!("the containers request more `{name}` than the pod's {request}");
@@ -129,7 +129,7 @@ pub fn check_pod_budget(pod: Pod, refusals: &mut Refusals) {
         }
     }
 
-    let limited = peaks(pod, |container| container.limits().iter().collect());
+    let limited = peak_amounts(pod, |container| container.limits().iter().collect());
     for (name, limit) in budget.limits().iter() {
         if is_huge_pages(name) && limited.get(name).is_some_and(|sum| *sum > size(limit)) {
             let fault = format!("the containers may take more `{name}` than the pod's {limit}");
@@ -147,7 +147,7 @@ pub fn check_pod_budget(pod: Pod, refusals: &mut Refusals) {
 }
 
 /// Returns, for each resource, the largest total over the containers that run at the same time.
-pub fn peaks<'a>(
+pub fn peak_amounts<'a>(
     pod: Pod<'a>,
     amounts_of: impl Fn(Container<'a>) -> Vec<(&'a str, Text<'a>)>,
 ) -> HashMap<&'a str, i128> {

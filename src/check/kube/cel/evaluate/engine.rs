@@ -11,7 +11,7 @@ use super::guard::Guarded;
 use super::library;
 use super::meter::Meter;
 use super::syntax::{call_of, node_of};
-use super::values::Operand;
+use super::values::SelfValue;
 use crate::model::kube::crd::schema::CelRule;
 
 pub struct Engine<'a> {
@@ -59,7 +59,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub fn evaluate(&mut self, rule: CelRule<'a>, operand: &Operand, old: OldSelf) -> Verdict {
+    pub fn evaluate(&mut self, rule: CelRule<'a>, operand: &SelfValue, old: OldSelf) -> Verdict {
         let text = rule.rule().or_empty();
         let known = self.rules.entry(text);
         let Some(guarded) = known.or_insert_with(|| Guarded::parse(text, &self.env)) else {

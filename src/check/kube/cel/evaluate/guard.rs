@@ -7,12 +7,12 @@
 use cel::common::ast::{CallExpr, EntryExpr, Expr, operators};
 use cel::{Env, IdedExpr};
 
-use super::syntax::{self, GATHERED, call_of};
+use super::syntax::{self, ACCUMULATOR, call_of};
 use super::{library, meter, zones};
 use crate::check::kube::cel::syntax::parse;
 
 /// The nesting limit for rules that we evaluate, as the interpreter recurses with large frames.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 /// CEL functions whose run time or result size is the product of their operands' sizes.
 const MULTIPLYING: &[&str] = &[
@@ -61,15 +61,15 @@ struct Guard<'e> {
 impl Guard<'_> {
     fn rewrite(&mut self, node: &mut IdedExpr, depth: usize) -> Option<()> {
         self.rewrite_inside(node, depth)?;
-        let enters = match &node.expr {
-            Expr::Ident(name) => name != GATHERED,
+        let is_metered = match &node.expr {
+            Expr::Ident(name) => name != ACCUMULATOR,
             Expr::Literal(_) | Expr::Select(_) => true,
             Expr::List(list) => list.elements.is_empty(),
             Expr::Map(map) => map.entries.is_empty(),
             Expr::Call(call) => call.func_name == operators::INDEX || multiplies(call),
             _ => false,
         };
-        if enters {
+        if is_metered {
             wrap(node, meter::PAY);
         }
         Some(())
@@ -77,7 +77,7 @@ impl Guard<'_> {
 
     /// Rewrites a node's children without metering the node, so `a.b[0].c` is charged only for `c`.
     fn rewrite_inside(&mut self, node: &mut IdedExpr, depth: usize) -> Option<()> {
-        if depth > DEEPEST {
+        if depth > MAX_DEPTH {
             return None;
         }
         let depth = depth + 1;
@@ -122,18 +122,19 @@ impl Guard<'_> {
 
         let name = call.func_name.as_str();
         let multiplies = multiplies(call);
-        let gathers = call.args.first().is_some_and(is_gathered);
+        let accumulates = call.args.first().is_some_and(is_accumulator);
         let target = call.target.as_deref_mut();
         for (index, operand) in target.into_iter().chain(&mut call.args).enumerate() {
             if index == 0 && name == operators::INDEX {
                 self.rewrite_inside(operand, depth)?;
                 continue;
             }
-            let minds_order = minds_order(name, index) && !gathers && !is_literal(operand);
+            let depends_on_order =
+                depends_on_order(name, index) && !accumulates && !is_literal(operand);
             self.rewrite(operand, depth)?;
             if multiplies {
                 wrap(operand, meter::PAY_SQUARE);
-            } else if minds_order {
+            } else if depends_on_order {
                 wrap(operand, meter::ORDERED);
             } else if name == "string" {
                 wrap(operand, meter::NO_FLOAT);
@@ -146,7 +147,7 @@ impl Guard<'_> {
     fn resolve_name(&self, call: &mut CallExpr) -> Option<()> {
         if let Some(Expr::Ident(prefix)) = call.target.as_ref().map(|it| &it.expr) {
             let name = format!("{prefix}.{}", call.func_name);
-            if self.is_defined(&name) || self.is_defined(&library::own_name(&name)) {
+            if self.is_defined(&name) || self.is_defined(&library::override_name(&name)) {
                 call.func_name = name;
                 call.target = None;
             }
@@ -157,9 +158,9 @@ impl Guard<'_> {
             operators::NOT_EQUALS => call.func_name = meter::UNEQUAL.to_owned(),
             _ => {}
         }
-        let own_name = library::own_name(&call.func_name);
-        if self.is_defined(&own_name) {
-            call.func_name = own_name;
+        let override_name = library::override_name(&call.func_name);
+        if self.is_defined(&override_name) {
+            call.func_name = override_name;
             if let Some(target) = call.target.take() {
                 call.args.insert(0, *target);
             }
@@ -181,7 +182,7 @@ fn multiplies(call: &CallExpr) -> bool {
 }
 
 /// Whether the API server ignores item order in this operand if it is a `set` or `map` list.
-fn minds_order(function: &str, operand: usize) -> bool {
+fn depends_on_order(function: &str, operand: usize) -> bool {
     match function {
         operators::ADD => true,
         operators::IN => operand == 0,
@@ -189,8 +190,8 @@ fn minds_order(function: &str, operand: usize) -> bool {
     }
 }
 
-fn is_gathered(node: &IdedExpr) -> bool {
-    matches!(&node.expr, Expr::Ident(name) if name == GATHERED)
+fn is_accumulator(node: &IdedExpr) -> bool {
+    matches!(&node.expr, Expr::Ident(name) if name == ACCUMULATOR)
 }
 
 fn wrap(node: &mut IdedExpr, function: &str) {

@@ -31,24 +31,24 @@ const FUNCTIONS: &[(&str, usize, Function)] = &[
     ("sum", 1, |args| sum(items(&args[0])?)),
 
     ("isQuantity", 1, |args| Ok(read_quantity(text(&args[0])?)?.is_some().into())),
-    ("quantity", 1, |args| made("quantity", read_quantity(text(&args[0])?)?)),
+    ("quantity", 1, |args| parsed("quantity", read_quantity(text(&args[0])?)?)),
     ("sign", 1, |args| Ok(Value::Int(amount(&args[0])?.signum() as i64))),
     ("compareTo", 2, |args| Ok(Value::Int(compare(args)? as i64))),
     ("isLessThan", 2, |args| Ok(compare(args)?.is_lt().into())),
     ("isGreaterThan", 2, |args| Ok(compare(args)?.is_gt().into())),
 
     ("isURL", 1, |args| Ok(read_url(text(&args[0])?).is_some().into())),
-    ("url", 1, |args| made("url", read_url(text(&args[0])?))),
+    ("url", 1, |args| parsed("url", read_url(text(&args[0])?))),
     ("getScheme", 1, |args| Ok(url(&args[0])?.scheme.as_str().into())),
     ("getHost", 1, |args| Ok(url(&args[0])?.host.as_str().into())),
     ("getHostname", 1, |args| Ok(url(&args[0])?.name_and_port().0.into())),
     ("getPort", 1, |args| Ok(url(&args[0])?.name_and_port().1.into())),
 
-    ("format.dns1035Label", 0, |_| Ok(Own::Form(Form::DnsLabelFromLetter).into())),
-    ("format.dns1123Label", 0, |_| Ok(Own::Form(Form::DnsLabel).into())),
-    ("format.dns1123Subdomain", 0, |_| Ok(Own::Form(Form::Subdomain).into())),
-    ("format.labelValue", 0, |_| Ok(Own::Form(Form::LabelValue).into())),
-    ("format.qualifiedName", 0, |_| Ok(Own::Form(Form::Key).into())),
+    ("format.dns1035Label", 0, |_| Ok(KubeValue::Form(Form::DnsLabelFromLetter).into())),
+    ("format.dns1123Label", 0, |_| Ok(KubeValue::Form(Form::DnsLabel).into())),
+    ("format.dns1123Subdomain", 0, |_| Ok(KubeValue::Form(Form::Subdomain).into())),
+    ("format.labelValue", 0, |_| Ok(KubeValue::Form(Form::LabelValue).into())),
+    ("format.qualifiedName", 0, |_| Ok(KubeValue::Form(Form::Key).into())),
     ("validate", 2, |args| validate(&args[0], text(&args[1])?)),
 
     (zones::WALL_CLOCK, 2, zones::wall_clock),
@@ -64,7 +64,7 @@ const SEARCHES: [(&str, Search); 2] = [
 ];
 
 /// Returns the internal name of our version of a function, which cannot clash with a built-in one.
-pub fn own_name(function: &str) -> String {
+pub fn override_name(function: &str) -> String {
     format!("@k8s_{function}")
 }
 
@@ -96,7 +96,7 @@ where
     F: Fn(&[Value]) -> Outcome + Send + Sync + 'static,
     F: std::panic::UnwindSafe + std::panic::RefUnwindSafe,
 {
-    let name = own_name(name);
+    let name = override_name(name);
     let signature: Vec<_> = (0..operands).map(|_| DYN_TYPE).collect();
     env.add_overload_with(&name, &name, signature, move |args| {
         let values = args.iter().map(|arg| Value::try_from(arg.as_ref()));
@@ -108,33 +108,33 @@ where
 
 /// A value of one of the types that Kubernetes adds to CEL.
 #[derive(Debug, PartialEq)]
-enum Own {
+enum KubeValue {
     /// A resource quantity, in billionths of a unit.
     Quantity(i128),
     Url(Url),
     Form(Form),
 }
 
-impl Eq for Own {}
+impl Eq for KubeValue {}
 
-impl Opaque for Own {
+impl Opaque for KubeValue {
     fn runtime_type_name(&self) -> &str {
         "kubernetes"
     }
 }
 
-impl From<Own> for Value {
-    fn from(own: Own) -> Value {
-        Value::Opaque(Arc::new(own))
+impl From<KubeValue> for Value {
+    fn from(kube_value: KubeValue) -> Value {
+        Value::Opaque(Arc::new(kube_value))
     }
 }
 
-fn made(function: &str, own: Option<Own>) -> Outcome {
+fn parsed(function: &str, kube_value: Option<KubeValue>) -> Outcome {
     let unreadable = || ExecutionError::function_error(function, "unreadable");
-    own.map(Value::from).ok_or_else(unreadable)
+    kube_value.map(Value::from).ok_or_else(unreadable)
 }
 
-fn own(value: &Value) -> Option<&Own> {
+fn kube_value(value: &Value) -> Option<&KubeValue> {
     match value {
         Value::Opaque(opaque) => opaque.downcast_ref(),
         _ => None,
@@ -180,9 +180,9 @@ fn sum(items: &[Value]) -> Outcome {
     Ok(total)
 }
 
-fn read_quantity(text: &str) -> Result<Option<Own>, ExecutionError> {
+fn read_quantity(text: &str) -> Result<Option<KubeValue>, ExecutionError> {
     if let Some(amount) = quantity::billionths(text) {
-        return Ok(Some(Own::Quantity(amount)));
+        return Ok(Some(KubeValue::Quantity(amount)));
     }
     // Give up on quantities that only the API server can parse: huge numbers, or a unit on its own.
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
@@ -196,8 +196,8 @@ fn read_quantity(text: &str) -> Result<Option<Own>, ExecutionError> {
 }
 
 fn amount(value: &Value) -> Result<i128, ExecutionError> {
-    match own(value) {
-        Some(Own::Quantity(amount)) => Ok(*amount),
+    match kube_value(value) {
+        Some(KubeValue::Quantity(amount)) => Ok(*amount),
         _ => Err(GIVE_UP),
     }
 }
@@ -224,13 +224,13 @@ impl Url {
     }
 }
 
-fn read_url(text: &str) -> Option<Own> {
+fn read_url(text: &str) -> Option<KubeValue> {
     Format::named("uri").filter(|format| format.allows(text))?;
     let with_scheme = text.split_once(':').filter(|_| !text.starts_with('/'));
     let (scheme, rest) = with_scheme.unwrap_or(("", text));
     let after_slashes = rest.strip_prefix("//").unwrap_or_default();
     let authority = after_slashes.split(['/', '?', '#']).next()?;
-    Some(Own::Url(Url {
+    Some(KubeValue::Url(Url {
         scheme: scheme.to_ascii_lowercase(),
         host: authority.rsplit('@').next()?.to_owned(),
         rest: rest.to_owned(),
@@ -238,15 +238,15 @@ fn read_url(text: &str) -> Option<Own> {
 }
 
 fn url(value: &Value) -> Result<&Url, ExecutionError> {
-    match own(value) {
-        Some(Own::Url(url)) => Ok(url),
+    match kube_value(value) {
+        Some(KubeValue::Url(url)) => Ok(url),
         _ => Err(GIVE_UP),
     }
 }
 
 /// Implements CEL's `format.validate(name)`: an empty optional if valid, or else a list of errors.
 fn validate(format: &Value, name: &str) -> Outcome {
-    let Some(Own::Form(form)) = own(format) else {
+    let Some(KubeValue::Form(form)) = kube_value(format) else {
         return Err(GIVE_UP);
     };
     let complaints = if form.allows(name) {

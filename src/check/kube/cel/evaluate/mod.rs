@@ -9,4 +9,4 @@ mod values;
 mod zones;
 
 pub use engine::{Engine, OldSelf, Verdict};
-pub use values::{Operand, escaped};
+pub use values::{SelfValue, escaped};

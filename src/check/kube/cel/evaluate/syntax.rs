@@ -6,7 +6,7 @@ use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operator
 use crate::check::kube::cel::names::is_reserved;
 
 /// The name of the accumulator variable in the expansion of a CEL macro such as `all` or `map`.
-pub const GATHERED: &str = "@result";
+pub const ACCUMULATOR: &str = "@result";
 
 /// Unescapes a reserved field name or expands a two-variable macro in one node, without recursing.
 pub fn simplify(node: &mut IdedExpr) {
@@ -51,16 +51,16 @@ fn quantifier_over_pairs(call: &mut CallExpr) -> Option<ComprehensionExpr> {
     };
 
     let boolean = |flag: bool| node_of(Expr::Literal(LiteralValue::Boolean(flag.into())));
-    let gathered = || node_of(Expr::Ident(GATHERED.to_owned()));
+    let accumulator = || node_of(Expr::Ident(ACCUMULATOR.to_owned()));
     Some(ComprehensionExpr {
         iter_range: *call.target.take()?,
         iter_var: key.clone(),
         iter_var2: Some(value.clone()),
-        accu_var: GATHERED.to_owned(),
+        accu_var: ACCUMULATOR.to_owned(),
         accu_init: boolean(start),
         loop_cond: boolean(true),
-        loop_step: call_of(operator, vec![gathered(), std::mem::take(test)]),
-        result: gathered(),
+        loop_step: call_of(operator, vec![accumulator(), std::mem::take(test)]),
+        result: accumulator(),
     })
 }
 

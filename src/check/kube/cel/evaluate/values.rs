@@ -12,16 +12,16 @@ use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
 /// The value that a CEL rule sees as `self`.
-pub struct Operand {
+pub struct SelfValue {
     pub value: cel::Value,
     pub weight: usize,
     pub has_unordered_list: bool,
 }
 
-impl Operand {
+impl SelfValue {
     /// Converts `node`. Returns `None` if we cannot parse a time, duration or base64 string in it.
-    pub fn of(node: &Node, schema: Schema, engine: &Engine) -> Option<Operand> {
-        let mut operand = Operand {
+    pub fn of(node: &Node, schema: Schema, engine: &Engine) -> Option<SelfValue> {
+        let mut operand = SelfValue {
             value: cel::Value::Null,
             weight: 0,
             has_unordered_list: false,

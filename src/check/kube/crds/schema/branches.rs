@@ -1,7 +1,7 @@
 //! Checks the branches of `allOf`, `anyOf`, `oneOf` and `not` in a CRD schema. A branch may
 //! restrict values, but may not declare a type, a default, a description or the like.
 
-use super::{Field, Region, Walk};
+use super::{Field, Region, SchemaChecker};
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
 
@@ -18,7 +18,7 @@ struct Branch<'a> {
     may_be_int_or_string: bool,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> SchemaChecker<'a> {
     /// Checks the subschemas in `node`, the value of `key` (such as `anyOf`) in the field's schema.
     pub(super) fn check_branches(&mut self, field: Field<'a>, key: &str, node: &'a Node) {
         if key == "anyOf" && is_int_or_string(node) {
@@ -110,7 +110,9 @@ fn fix_for_declaration(key: &str) -> &'static str {
 /// Whether an `anyOf` is exactly `[{type: integer}, {type: string}]`, which the API server allows.
 fn is_int_or_string(any_of: &Node) -> bool {
     let is_only = |node: &Node, kind| {
-        let mut keywords = node.entries().filter(|(key, _)| !super::is_remark(key));
+        let mut keywords = node
+            .entries()
+            .filter(|(key, _)| !super::is_documentation(key));
         Schema::of(node).type_name() == kind && keywords.all(|(key, _)| key == "type")
     };
     matches!(any_of.items(), [first, second] if is_only(first, "integer") && is_only(second, "string"))

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Field, Region, Walk, is_header};
+use super::{Field, Region, SchemaChecker, is_header};
 use crate::check::kube::conform::{Fault, header_faults};
 use crate::finding::Code;
 use crate::model::kube::crd::schema::Schema;
@@ -10,7 +10,7 @@ use crate::model::kube::meta::resource_with;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-impl<'a> Walk<'a> {
+impl<'a> SchemaChecker<'a> {
     pub(super) fn check_default(&mut self, field: Field<'a>) {
         let default = field.schema.default();
         let place = match field.region {

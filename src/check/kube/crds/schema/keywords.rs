@@ -1,10 +1,10 @@
 //! Reports JSON Schema keywords that a CRD may not use, or that have a forbidden value.
 
-use super::{Field, Walk};
+use super::{Field, SchemaChecker};
 use crate::text::re2;
 use crate::text::yaml::Node;
 
-impl<'a> Walk<'a> {
+impl<'a> SchemaChecker<'a> {
     pub(super) fn check_keyword(&mut self, field: Field<'a>, key: &str, node: &'a Node) {
         let schema = field.schema;
         match key {

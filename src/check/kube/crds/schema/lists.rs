@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{Field, Walk};
+use super::{Field, SchemaChecker};
 
-impl Walk<'_> {
+impl SchemaChecker<'_> {
     pub(super) fn check_map_type(&mut self, field: Field) {
         let map_type = field.schema.map_type();
         if field.schema.type_name() != "object" {

@@ -28,7 +28,7 @@ fn check_schemas(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 fn check_crd(crd: Crd) -> Vec<Finding> {
-    let mut walk = Walk {
+    let mut checker = SchemaChecker {
         crd,
         good_patterns: HashSet::new(),
         conformer: Conformer::default(),
@@ -42,14 +42,14 @@ fn check_crd(crd: Crd) -> Vec<Finding> {
                 region: Region::Root,
                 is_in_map: false,
             };
-            walk.check_root(root, version.status().is_set());
-            walk.check_field(root);
+            checker.check_root(root, version.status().is_set());
+            checker.check_field(root);
         }
     }
-    walk.findings
+    checker.findings
 }
 
-struct Walk<'a> {
+struct SchemaChecker<'a> {
     crd: Crd<'a>,
     good_patterns: HashSet<&'a str>,
     conformer: Conformer<'a>,
@@ -117,7 +117,7 @@ impl<'a> Field<'a> {
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> SchemaChecker<'a> {
     fn check_field(&mut self, field: Field<'a>) {
         let schema = field.schema;
         let found_before = self.findings.len();
@@ -187,7 +187,7 @@ impl<'a> Walk<'a> {
 }
 
 /// Whether a schema keyword is only documentation, which the API server stores but ignores.
-fn is_remark(key: &str) -> bool {
+fn is_documentation(key: &str) -> bool {
     matches!(key, "example" | "externalDocs")
 }
 

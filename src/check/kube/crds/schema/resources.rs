@@ -1,6 +1,6 @@
 //! Checks schemas that describe a whole Kubernetes object: the CRD's root, and embedded resources.
 
-use super::{Field, Region, Walk, has_known_type, is_remark};
+use super::{Field, Region, SchemaChecker, has_known_type, is_documentation};
 
 /// Keywords forbidden at a schema's root if the CRD has a `status` subresource. The API server
 /// validates `status` on its own, and these keywords could make it depend on other fields.
@@ -18,7 +18,7 @@ const NOT_WITH_STATUS: [&str; 11] = [
     "x-kubernetes-map-type",
 ];
 
-impl<'a> Walk<'a> {
+impl<'a> SchemaChecker<'a> {
     pub(super) fn check_root(&mut self, root: Field<'a>, has_status: bool) {
         for (key, node) in root.schema.node().entries() {
             if matches!(key, "nullable" | "additionalProperties") {
@@ -93,7 +93,7 @@ impl<'a> Walk<'a> {
         let fix = "leave only `type: object`, and any limits on `name` and `generateName`";
 
         for (key, node) in schema.node().entries() {
-            if !matches!(key, "type" | "properties" | "default") && !is_remark(key) {
+            if !matches!(key, "type" | "properties" | "default") && !is_documentation(key) {
                 self.refuse(metadata, node, &format!("of the root sets `{key}`"), fix);
             }
         }
