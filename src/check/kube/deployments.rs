@@ -73,11 +73,8 @@ fn check_deadline(spec: DeploymentSpec, refusals: &mut Refusals) {
         let fault = format!(
             "`progressDeadlineSeconds` is {allowed}, and not over `minReadySeconds` of {needed}"
         );
-        refusals.add(
-            place,
-            fault,
-            format!("set `progressDeadlineSeconds` above {needed}"),
-        );
+        let fix = format!("set `progressDeadlineSeconds` above {needed}");
+        refusals.add(place, fault, fix);
     }
 }
 

@@ -45,11 +45,8 @@ fn check_exceptions(peer: Peer, refusals: &mut Refusals) {
                 "the exception `{exception}` is not a smaller range within `{}`",
                 peer.range()
             );
-            refusals.add(
-                exception,
-                fault,
-                "use a smaller range within `cidr`, or remove it",
-            );
+            let fix = "use a smaller range within `cidr`, or remove it";
+            refusals.add(exception, fault, fix);
         }
     }
 }

@@ -24,11 +24,8 @@ pub fn check(service: Service, refusals: &mut Refusals) {
 fn check_ports(service: Service, refusals: &mut Refusals) {
     let ports = service.ports();
     if ports.is_empty() && !service.is_headless() && !service.is_alias() {
-        refusals.add(
-            ports,
-            "it has no `ports`",
-            "add a port, or set `clusterIP: None`",
-        );
+        let fix = "add a port, or set `clusterIP: None`";
+        refusals.add(ports, "it has no `ports`", fix);
     }
     if ports.len() > 1 {
         for port in ports.iter().filter(|port| port.name().is_empty()) {
@@ -131,11 +128,8 @@ fn check_source_ranges(service: Service, refusals: &mut Refusals) {
         refusals.add(annotation, fault, "remove the annotation");
     } else if !ranges.is_empty() && !ranges.split(',').all(is_range) {
         let fault = format!("`{SOURCE_RANGES}` is not a list of address ranges");
-        refusals.add(
-            annotation,
-            fault,
-            "write it like `10.0.0.0/8,192.168.0.0/16`",
-        );
+        let fix = "write it like `10.0.0.0/8,192.168.0.0/16`";
+        refusals.add(annotation, fault, fix);
     }
 }
 

@@ -23,11 +23,8 @@ pub fn check(rule: WebhookRule, refusals: &mut Refusals) {
 fn check_alone<'a>(entries: List<'a, Text<'a>>, wildcard: &str, refusals: &mut Refusals) {
     if entries.len() > 1 && entries.contains(wildcard) {
         let fault = format!("this list has other entries beside `{wildcard}`");
-        refusals.add(
-            entries,
-            fault,
-            format!("keep either `{wildcard}` or the others"),
-        );
+        let fix = format!("keep either `{wildcard}` or the others");
+        refusals.add(entries, fault, fix);
     }
 }
 

@@ -35,11 +35,8 @@ pub fn faults(entry: CelRule, schema: Schema) -> Vec<EntryFault> {
     } else if is_blank(message) {
         refuse(message, "has a blank `message`", "fill it in, or remove it");
     } else if has_several_lines(message) {
-        refuse(
-            message,
-            "has a `message` of several lines",
-            "keep it to one",
-        );
+        let fix = "keep it to one";
+        refuse(message, "has a `message` of several lines", fix);
     } else if has_several_lines(rule) && message.is_empty() {
         let fix = "add a `message`, or put the rule on one line";
         refuse(rule, "has several lines and no `message`", fix);

@@ -21,11 +21,8 @@ pub fn check_profiles(pod: Pod, refusals: &mut Refusals) {
             if !containers.contains(container) {
                 let fault =
                     format!("there is no container `{container}` for this AppArmor profile");
-                refusals.add(
-                    value,
-                    fault,
-                    "end the annotation's key in a container's name",
-                );
+                let fix = "end the annotation's key in a container's name";
+                refusals.add(value, fault, fix);
             }
             is_app_armor_profile(value.or_empty())
         } else if key == POD_SECCOMP || key.starts_with(SECCOMP) {

@@ -97,11 +97,8 @@ fn check_implied_requests(pod: Pod, refusals: &mut Refusals) {
         let most = request.unwrap_or(budget.limits().at(name));
         if most.is_set() && needed > size(most) {
             let fault = format!("the containers need more `{name}` than the pod's {most}");
-            refusals.add(
-                most,
-                fault,
-                "raise it, or give the containers lower requests",
-            );
+            let fix = "raise it, or give the containers lower requests";
+            refusals.add(most, fault, fix);
         }
     }
 }

@@ -76,11 +76,8 @@ pub fn check_claim_templates(pod: Pod, refusals: &mut Refusals) {
         for (key, value) in template.meta().annotations().iter() {
             if !is_key(&key.to_lowercase()) {
                 let fix = format!("use {}", Form::Key.description());
-                refusals.add(
-                    value,
-                    format!("an annotation cannot be called `{key}`"),
-                    fix,
-                );
+                let fault = format!("an annotation cannot be called `{key}`");
+                refusals.add(value, fault, fix);
             }
         }
         check_data_sources(template, refusals);
@@ -96,11 +93,8 @@ fn check_data_sources(template: ClaimTemplate, refusals: &mut Refusals) {
         .is_some_and(|it| !Form::DnsLabel.allows(it))
     {
         let fix = format!("use {}", Form::DnsLabel.description());
-        refusals.add(
-            namespace,
-            format!("a namespace cannot be called `{namespace}`"),
-            fix,
-        );
+        let fault = format!("a namespace cannot be called `{namespace}`");
+        refusals.add(namespace, fault, fix);
     }
 
     let is_same = old.group().get() == new.group().get()
