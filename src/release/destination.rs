@@ -1,4 +1,4 @@
-//! Where an image goes: a registry, or a folder.
+//! Where an image is published: a registry, or a folder in the OCI image layout.
 
 use std::path::PathBuf;
 
@@ -12,7 +12,7 @@ pub enum Destination {
     Registry {
         image: String,
     },
-    /// The image's name gives only the tag.
+    /// An OCI image layout in `folder`. Only the tag of `image` is written into the layout.
     Layout {
         folder: PathBuf,
         image: Option<String>,
@@ -20,13 +20,13 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// For a command to fail before it does any work.
+    /// Validates the image name, so that a command can fail before it does any work.
     pub fn check_name(&self) -> Result<(), Finding> {
         self.image_name()?;
         Ok(())
     }
 
-    /// Returns the image's digest, after its name if it has one.
+    /// Pushes or writes the image. Returns `repository@digest`, or only the digest if unnamed.
     pub fn publish(&self, packed: &Image, transport: Transport) -> Result<String, Finding> {
         let name = self.image_name()?;
         match self {

@@ -11,7 +11,7 @@ use crate::parallel;
 use crate::store::bundle::strays::key_in_file;
 use crate::text::secret::holds_key_in_file;
 
-/// What is published cannot be taken back, so what is otherwise a warning must be allowed by name.
+/// Makes a private key in the CSV an error unless the user allows it, as publishing is permanent.
 pub fn deny_in_csv(report: &mut Report) {
     report.policy.fall_back_on(Policy {
         deny: vec![Denied::Code(Code::KeyInCsv)],
@@ -19,7 +19,7 @@ pub fn deny_in_csv(report: &mut Report) {
     });
 }
 
-/// Stops unless a bundle passes the default rules and holds no key.
+/// Fails unless the bundle passes the default validation rules and contains no private key.
 pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
     deny_in_csv(report);
     report.extend(check::default(bundle));
@@ -27,7 +27,7 @@ pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
     report.stop_on_errors()
 }
 
-/// Stops if one of these entries of a catalog holds a key or a credential.
+/// Fails if any of these bundle blobs contains a private key or a credential.
 pub fn refuse_in_entries(releases: &[BundleBlob], report: &mut Report) -> Outcome<()> {
     deny_in_csv(report);
     let size = |release: &BundleBlob| release.objects_size();
@@ -36,8 +36,8 @@ pub fn refuse_in_entries(releases: &[BundleBlob], report: &mut Report) -> Outcom
     report.stop_on_errors()
 }
 
-/// The rules look where keys are usually put. This looks at every byte of the manifests, comments
-/// included.
+/// Scans the raw bytes of each manifest, comments included, for private keys that have not been
+/// reported yet. The validation rules look only at the fields where keys are usually put.
 pub fn report_others(bundle: &Bundle, report: &mut Report) {
     let reported = files_with_reported_keys(report);
     for (file, content) in &bundle.files {

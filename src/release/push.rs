@@ -15,8 +15,8 @@ use crate::project::config::Fill;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
 
-/// Returns the image's digest, after its name if it has one. `labels` are added to those of the
-/// bundle's metadata.
+/// Publishes the bundle, with its annotations and `labels` as the image's labels. Returns
+/// `repository@digest`, or only the digest for an unnamed image.
 pub fn push(
     path: &Path,
     to: &Destination,

@@ -1,4 +1,4 @@
-//! `catalog add`: puts a bundle's release into a catalog, with its package and channels.
+//! `catalog add`: adds a bundle to a catalog, and creates or updates its package and channels.
 
 use std::path::Path;
 
@@ -19,19 +19,19 @@ use crate::store::catalog::folder::Catalog;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// What the user says of a release, over what its bundle says.
+/// The flags of `catalog add`. They override what the bundle itself says.
 #[derive(Debug)]
 pub struct Request<'a> {
     pub image: &'a str,
-    /// Without one, the release gets the one that the catalog has.
+    /// The form of the bundle blob. `None` means the form that the catalog already uses.
     pub form: Option<ReleaseForm>,
-    /// With none, those of the bundle.
+    /// The channels to add the release to. If empty, the bundle's own channels are used.
     pub channels: &'a [String],
-    /// A release's name or version.
+    /// The name or version of the release that the new release replaces.
     pub replaces: Option<&'a str>,
 }
 
-/// Returns how many files changed. A catalog that OLM could not use is not written.
+/// Adds the bundle and returns how many files changed. Writes nothing if the result is invalid.
 pub fn add(
     path: &Path,
     bundle: &mut Bundle,
@@ -51,13 +51,13 @@ pub fn add(
     })
 }
 
-/// A release on its way into a catalog.
+/// The state of one `catalog add` while it edits the catalog.
 struct Addition<'a> {
     bundle: &'a Bundle,
     request: &'a Request<'a>,
     package: &'a str,
     name: &'a str,
-    /// What the user is told that we chose, kept or replaced.
+    /// Findings that tell the user what the edit chose, kept or replaced.
     changes: Vec<Finding>,
 }
 
@@ -116,7 +116,8 @@ impl<'a> Addition<'a> {
         catalog.put(release)
     }
 
-    /// The catalog does not tell a promotion from a channel that the bundle no longer names.
+    /// Reports each channel that lists the release although the bundle does not name the channel.
+    /// The entry is kept, because it may come from `catalog promote`.
     fn note_other_channels(&mut self, catalog: &Catalog) {
         if !self.request.channels.is_empty() {
             return;
@@ -139,7 +140,7 @@ impl<'a> Addition<'a> {
         self.request.channels.iter().map(String::as_str).collect()
     }
 
-    /// The bundle's, unless `--channel` keeps the release out of it.
+    /// Returns the bundle's default channel, unless `--channel` is given and omits that channel.
     fn default_channel(&self) -> Option<&'a str> {
         let stated = self.bundle.metadata.default_channel()?;
         let is_honoured = self.request.channels.is_empty() || self.channels().contains(&stated);
@@ -155,7 +156,7 @@ impl<'a> Addition<'a> {
         Ok(())
     }
 
-    /// The bundle's release, laid over the one that the catalog has for it.
+    /// Renders the bundle blob, and merges it with the catalog's existing blob of the same name.
     fn updated_release(&mut self, catalog: &Catalog) -> Result<Node, Finding> {
         let old = catalog.release(self.package, self.name);
         let form = match self.request.form.or(old.and_then(ReleaseForm::of)) {
@@ -180,7 +181,7 @@ impl<'a> Addition<'a> {
         Ok(release)
     }
 
-    /// The newest bundle decides the default channel.
+    /// Returns the `olm.package` blob. Only the newest release may change its default channel.
     fn updated_declaration(&mut self, catalog: &Catalog, ranks: &Ranks) -> Node {
         let Some(old) = catalog.declaration(self.package) else {
             return self.first_declaration();

@@ -1,4 +1,4 @@
-//! `catalog deprecate`: tells the users of a release, a channel or a package to move on.
+//! `catalog deprecate`: marks a release, a channel or a package as deprecated, with a message.
 
 use super::editing::{Editing, OnStranding};
 use crate::finding::{Outcome, Report};
@@ -12,8 +12,8 @@ pub struct Notice<'a> {
 }
 
 impl Notice<'_> {
-    /// Returns how many files changed. Stranding only warns: users must hear of a harmful release
-    /// even before its fix is out.
+    /// Adds the deprecation and returns how many files changed. Cutting off an upgrade path is only
+    /// a warning here, because a harmful release may need deprecating before its fix is out.
     pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, self.subject)?;
         editing.apply(&package, OnStranding::Warn, report, |catalog| {

@@ -1,4 +1,4 @@
-//! What every edit does: it waits its turn, changes one package, and writes only a sound result.
+//! The steps that all catalog edits share: lock, change one package, validate, and write.
 
 use std::path::Path;
 
@@ -21,7 +21,7 @@ pub struct Editing {
     _lock: Option<TargetLock>,
 }
 
-/// What becomes of an edit that leaves a release with no way to the head.
+/// What to do if an edit leaves a release with no upgrade path to the head of its channel.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OnStranding {
     Refuse,
@@ -29,7 +29,7 @@ pub enum OnStranding {
 }
 
 impl Editing {
-    /// Of a catalog's folder, or a basic template's file.
+    /// Locks and reads `path`, which is a catalog's folder or a basic template's file.
     pub fn open(path: &Path, report: &mut Report) -> Outcome<Editing> {
         let _lock = lock_target(path);
         let catalog = Catalog::read_folder_or_template(path, Purpose::Edit, report)?;
@@ -41,7 +41,7 @@ impl Editing {
         let catalog = if disk::exists(path) {
             Catalog::read_folder_or_template(path, Purpose::Edit, report)?
         } else if disk::has_yaml_name(path) {
-            // Such a name is not meant for a folder.
+            // A new path with a YAML extension means a template file, not a catalog folder.
             Catalog::empty_template(path)
         } else {
             Catalog::empty(path)
@@ -54,7 +54,7 @@ impl Editing {
         Ok(package_with(&packages, only, subject)?.name.to_owned())
     }
 
-    /// The name of the release that the user gave by name or by version, or else `given` itself.
+    /// Resolves `given`, a release's name or version, to a name. Returns `given` if none matches.
     pub fn release_name(&self, only: Option<&str>, given: &str) -> Result<String, Finding> {
         let packages = self.catalog.packages();
         let searched = packages_to_search(&packages, only)?;
@@ -66,7 +66,8 @@ impl Editing {
         channels.iter().map(|it| it.name().to_string()).collect()
     }
 
-    /// `change` gives what the user is told that it chose. Returns how many files changed.
+    /// Runs `change`, validates the package, writes it, and returns how many files changed.
+    /// `change` returns findings that tell the user which choices it made.
     pub fn apply(
         mut self,
         package: &str,
@@ -92,14 +93,15 @@ impl Editing {
                 OnStranding::Warn => finding.tolerated(),
             });
         }
-        // A change is told only if it is made.
+        // Stop before reporting `choices`, so that a refused edit is not described as done.
         report.stop_on_errors()?;
         report.extend(choices);
         self.catalog.write(report)
     }
 }
 
-/// Writing a file takes that file's own turn, so a template's is that of its folder.
+/// Locks a catalog against other runs. For a template file it locks the parent folder instead,
+/// because writing the file takes the file's own lock, which would deadlock.
 fn lock_target(path: &Path) -> Option<TargetLock> {
     let is_new_template = !disk::exists(path) && disk::has_yaml_name(path);
     if disk::is_file(path) || is_new_template {
@@ -109,7 +111,7 @@ fn lock_target(path: &Path) -> Option<TargetLock> {
     }
 }
 
-/// The channel with a new entry. Edges that we chose for it are told in `choices`.
+/// Returns `channel` with `entry` inserted. Reports in `choices` any upgrade edge that this adds.
 pub fn with_new_entry(
     channel: Channel,
     entry: Node,

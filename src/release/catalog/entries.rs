@@ -1,4 +1,4 @@
-//! The entries that `catalog add` gives a release in its channels.
+//! Creates or updates a release's channel entries, with their upgrade edges, for `catalog add`.
 
 use super::editing::with_new_entry;
 use crate::finding::{Code, Finding};
@@ -9,16 +9,16 @@ use crate::text::yaml::Node;
 
 pub struct Entries<'a> {
     pub csv: Csv<'a>,
-    /// What the catalog's entry tells of the CSV that it was made from.
+    /// The CSV that the catalog's existing bundle blob for this release was rendered from.
     pub old_csv: Option<Csv<'a>>,
     pub package: &'a str,
-    /// It overrides both the CSV and the catalog.
+    /// The value of `--replaces`, which overrides both the CSV and the existing channel entry.
     pub replaces: Option<&'a str>,
     pub ranks: &'a Ranks,
 }
 
 impl Entries<'_> {
-    /// What we chose or kept is told in `changes`.
+    /// Returns channel `name` with the release in it. Reports chosen or kept edges in `changes`.
     pub fn updated_channel(
         &self,
         catalog: &Catalog,
@@ -36,8 +36,8 @@ impl Entries<'_> {
         with_new_entry(channel, entry, self.ranks, changes)
     }
 
-    /// An edge that the catalog has already may have been corrected there, so it stays, unless
-    /// it is known to be the old CSV's.
+    /// Copies the CSV's upgrade edges into `entry`. An existing edge is overwritten only if it
+    /// equals the old CSV's, because any other value may be a manual correction.
     fn with_edges(&self, mut entry: Node, changes: &mut Vec<Finding>) -> Node {
         for edge in Edge::ALL {
             if let (Edge::Replaces, Some(replaces)) = (edge, self.replaces) {
@@ -48,7 +48,7 @@ impl Entries<'_> {
             let current = edge.in_entry(Entry::of(&entry));
             let is_the_old_csvs = self.old_csv.is_some_and(|old| edge.in_csv(old) == current);
             if wanted.is_empty() {
-                // Without its `replaces` or `skips`, the channel might have two heads.
+                // Drop only a stale `skipRange`: dropping other edges could create a second head.
                 if is_the_old_csvs && edge == Edge::SkipRange {
                     edit::remove_edge(&mut entry, edge);
                 } else if is_the_old_csvs && !current.is_empty() {

@@ -1,4 +1,4 @@
-//! The images of a basic template, which need not say whose they are.
+//! Edits the bundle images of a basic template, where an image need not name its release.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use crate::model::kube::ImageName;
 use crate::store::catalog::folder::Catalog;
 use crate::text::source::Pos;
 
-/// Whether the release can be given this image, before its entries are added.
+/// Fails if `image` belongs to another release, or if the release's old image cannot be identified.
 pub fn check(template: &Catalog, release: &str, image: &str) -> Result<(), Finding> {
     let names = listed_names(template);
     let is_listed = names.contains(release);
@@ -29,7 +29,7 @@ pub fn check(template: &Catalog, release: &str, image: &str) -> Result<(), Findi
     Ok(())
 }
 
-/// Lists a release's image, in place of the one that it had.
+/// Adds a release's image to the template, replacing the release's previous image if there is one.
 pub fn put(template: &mut Catalog, release: &str, image: &str) -> Result<(), Finding> {
     if images(template).any(|it| it.image() == image) {
         return Ok(());
@@ -47,7 +47,7 @@ pub fn put(template: &mut Catalog, release: &str, image: &str) -> Result<(), Fin
     template.put(entry)
 }
 
-/// `image` is the user's word on which is the release's.
+/// Removes a release's image from the template. `image` is `--image`, which says which one that is.
 pub fn remove(template: &mut Catalog, release: &str, image: Option<&str>) -> Result<(), Finding> {
     let found = match image {
         Some(image) => {
@@ -71,7 +71,7 @@ fn remove_image(template: &mut Catalog, image: &str) {
     template.remove(|blob: Blob| blob.as_release().is_some_and(|it| it.image() == image));
 }
 
-/// The releases that are yet to be rendered.
+/// Returns the template's `olm.bundle` entries that are only image references, not full blobs.
 fn images(template: &Catalog) -> impl Iterator<Item = BundleBlob<'_>> {
     template.releases().filter(|it| it.package().is_empty())
 }
@@ -82,7 +82,7 @@ fn listed_names(template: &Catalog) -> HashSet<&str> {
     entries.map(|it: Entry| it.name().or_empty()).collect()
 }
 
-/// The one with its name, or else the only one whose tag is its version.
+/// Finds a release's image entry by name, or else the only one tagged with the release's version.
 fn image_of<'a>(template: &'a Catalog, release: &str) -> Option<BundleBlob<'a>> {
     if let Some(named) = images(template).find(|it| it.name() == release) {
         return Some(named);

@@ -1,4 +1,4 @@
-//! Edits to a catalog.
+//! The commands that edit, render and push a file-based catalog.
 
 pub mod add;
 pub mod deprecate;

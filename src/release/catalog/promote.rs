@@ -1,4 +1,4 @@
-//! `catalog promote`: offers a release in more channels.
+//! `catalog promote`: adds a release that is already in the catalog to more channels.
 
 use super::editing::{Editing, OnStranding, with_new_entry};
 use crate::finding::{Finding, Outcome, Report};
@@ -14,7 +14,7 @@ pub struct Promotion<'a> {
 }
 
 impl Promotion<'_> {
-    /// Returns how many files changed.
+    /// Adds the release to the channels, and returns how many files changed.
     pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, Subject::Release(self.release))?;
         editing.apply(&package, OnStranding::Warn, report, |catalog| {
@@ -39,7 +39,7 @@ impl Promotion<'_> {
         Ok(choices)
     }
 
-    /// From the first channel that has the release.
+    /// Returns the release's entry in the first channel that lists it, or else a new entry.
     fn present_entry(&self, package: &Package) -> Node {
         match package.entries().find(|it| it.name() == self.release) {
             Some(entry) => entry.into(),

@@ -16,14 +16,14 @@ use crate::store::catalog::public::{self, PublicFile};
 use crate::text::source::{Pos, Sources};
 use crate::{check, disk};
 
-/// What the catalog's files are laid on.
+/// The base image that the catalog's files are added to.
 #[derive(Clone, Copy, Debug)]
 pub enum BaseChoice<'a> {
     Scratch,
     Image(&'a str),
 }
 
-/// Returns the image's digest, after its name if it has one.
+/// Publishes the catalog. Returns `repository@digest`, or only the digest for an unnamed image.
 pub fn push(
     catalog: &Path,
     to: &Destination,
@@ -46,7 +46,7 @@ pub fn push(
             Ok(to.publish(&image, transport)?)
         }
         BaseChoice::Image(name) => {
-            // OLM may run opm as any user, and not every base has this folder.
+            // OLM may run opm as any user, and not every base image has a writable temp folder.
             files
                 .add_shared_folder(TEMPORARY_FOLDER)
                 .map_err(cannot_pack)?;
@@ -57,7 +57,7 @@ pub fn push(
 }
 
 fn pack_valid(catalog: &Path, report: &mut Report) -> Outcome<LayerBuilder> {
-    // No edit of ours may come between what is validated and what is packed.
+    // Hold the lock so that no other run edits the catalog between validation and packing.
     let _lock = disk::lock_target(catalog);
     let files = public::list(catalog, report)?;
     check::catalog::validate(catalog, report)?;
@@ -74,7 +74,8 @@ fn pack_valid(catalog: &Path, report: &mut Report) -> Outcome<LayerBuilder> {
     Ok(layer)
 }
 
-/// Reading searches the bytes for keys. Credentials, and some keys, show only in decoded objects.
+/// Reads a catalog file and reports leaked secrets. `file.read` scans the raw bytes for private
+/// keys, but credentials and some keys are visible only once the bundle blobs are decoded.
 fn read_checked(file: &PublicFile, report: &mut Report) -> Result<Vec<u8>, Finding> {
     let mark = report.mark();
     let content = file.read(report)?;

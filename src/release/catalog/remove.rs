@@ -14,14 +14,14 @@ use crate::text::yaml::Node;
 pub struct Removal<'a> {
     pub package: Option<&'a str>,
     pub release: &'a str,
-    /// None means all.
+    /// The channels to remove the release from. If empty, it is removed from all channels.
     pub channels: &'a [String],
-    /// Which of a template's images is the release's.
+    /// The release's bundle image, for a basic template whose images do not name their releases.
     pub image: Option<&'a str>,
 }
 
 impl Removal<'_> {
-    /// Returns how many files changed.
+    /// Removes the release, and returns how many files changed.
     pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, Subject::Release(self.release))?;
         editing.apply(&package, OnStranding::Refuse, report, |catalog| {
@@ -53,7 +53,7 @@ impl Removal<'_> {
         remove_deprecation(catalog, package, Subject::Release(self.release))
     }
 
-    /// Those that had the release, without it.
+    /// Returns the chosen channels that list the release, with it removed and their edges repaired.
     fn rewired_channels(&self, package: &Package) -> Result<Vec<Node>, Finding> {
         let ranks = Ranks::of(package);
         let mut rewired = Vec::new();
@@ -82,7 +82,7 @@ fn remove_blob(catalog: &mut Catalog, id: &BlobId) {
     catalog.remove(|blob| blob.id() == *id);
 }
 
-/// opm refuses the deprecation of something that is not there.
+/// Removes the deprecation of a deleted release or channel, because opm rejects a dangling one.
 fn remove_deprecation(
     catalog: &mut Catalog,
     package: &str,

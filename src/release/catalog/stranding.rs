@@ -1,4 +1,4 @@
-//! Finds the releases from which an edit leaves no way to the head of their channel.
+//! Finds releases that a catalog edit strands, leaving no upgrade path to their channel's head.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,20 +10,19 @@ use crate::model::catalog::{Channel, Graph, Package, Ranks};
 use crate::model::olm::OlmVersion;
 use crate::text::source::Pos;
 
-/// How a package's clusters fared before an edit.
+/// A record of which of a package's releases could reach their channel's head before an edit.
 pub struct Survey {
     ranks: Ranks,
     channels: IndexMap<String, Surveyed>,
 }
 
-/// A channel before the edit.
 struct Surveyed {
     pos: Pos,
-    /// Those that its clusters may run, and the OLMs that left each short of the head already.
+    /// Maps each release to the OLM versions under which it already could not reach the head.
     releases: IndexMap<String, Vec<OlmVersion>>,
 }
 
-/// Where clusters stop short of the head.
+/// A release, other than the channel's head, at which upgrades stop under the OLM versions `olms`.
 #[derive(PartialEq, Eq, Hash)]
 struct DeadEnd<'a> {
     release: &'a str,
@@ -52,7 +51,7 @@ impl Survey {
         Survey { ranks, channels }
     }
 
-    /// What was stranded before is not the edit's doing, and is left out.
+    /// Reports the releases that the edit strands. Those stranded before the edit are left out.
     pub fn newly_stranded(&self, package: &Package) -> Vec<Finding> {
         let ranks = Ranks::of(package);
         let deprecated: HashSet<_> = package.deprecated_releases().collect();
@@ -72,7 +71,7 @@ impl Survey {
         findings
     }
 
-    /// With the releases whose clusters come to each.
+    /// Maps each new dead end in `channel` to the releases whose upgrades stop there.
     fn dead_ends<'a>(
         &'a self,
         package: &Package<'a>,
@@ -108,7 +107,7 @@ impl Survey {
     }
 }
 
-/// Its entries, and the releases that they name, which clusters may still run.
+/// Returns the names of a channel's entries, and of the releases that they replace or skip.
 fn names_in(channel: Channel<'_>) -> IndexSet<&str> {
     let mut names = IndexSet::new();
     for entry in channel.entries() {
@@ -118,18 +117,18 @@ fn names_in(channel: Channel<'_>) -> IndexSet<&str> {
     names
 }
 
-/// One OLM's upgrades in one channel.
+/// Simulates how one OLM version upgrades a cluster within one channel.
 struct Climb<'a> {
     olm: OlmVersion,
     successors: Successors<'a>,
     listed: HashSet<&'a str>,
     head: Option<&'a str>,
-    /// Where each release that was walked from ends, so that no stretch is walked twice.
+    /// A cache from each visited release to the release at which its upgrade path ends.
     ends: HashMap<&'a str, &'a str>,
 }
 
 impl<'a> Climb<'a> {
-    /// OLM v1 goes by versions, so it is left out where a template's names do not tell them.
+    /// Returns a simulator for OLM v0, and one for OLM v1 if every entry's version is known.
     fn all(package: &Package<'a>, channel: Channel<'a>, ranks: &Ranks) -> Vec<Climb<'a>> {
         let entries = channel.entries().iter();
         let listed: HashSet<_> = entries.map(|it| it.name().or_empty()).collect();
@@ -151,7 +150,7 @@ impl<'a> Climb<'a> {
         climbs
     }
 
-    /// `None` if the cluster reaches the head.
+    /// Returns the release at which upgrades from `installed` stop, or `None` if that is the head.
     fn dead_end(&mut self, installed: &Installed<'a>) -> Option<&'a str> {
         let mut walked = HashSet::new();
         let mut current = installed;

@@ -1,4 +1,4 @@
-//! The package's `ci.yaml`: a new one, or the old one with more reviewers.
+//! Plans an OperatorHub package's `ci.yaml`: creates the file, or adds reviewers to it.
 
 use std::path::{Path, PathBuf};
 
@@ -17,10 +17,10 @@ use crate::text::yaml::{self, Node, edit};
 #[derive(Debug)]
 pub struct PlannedCi {
     path: PathBuf,
-    /// What the file will say. A package without one counts as having an empty map.
+    /// The planned content of `ci.yaml`. It is an empty map if the package will have no such file.
     tree: Node,
     old: Option<Vec<u8>>,
-    /// `None` if the file stays as it is.
+    /// The bytes to write, or `None` if the file does not change.
     new: Option<Vec<u8>>,
 }
 
@@ -56,7 +56,7 @@ impl PlannedCi {
                         new: None,
                     }
                 } else {
-                    // Its releases have been linked in the default way so far.
+                    // An existing package with no `ci.yaml` uses the default `updateGraph`.
                     PlannedCi::from_tree(path, &ci::new_file(Default::default(), &[]), &reviewers)
                 }
             }
@@ -115,7 +115,7 @@ impl PlannedCi {
     }
 }
 
-/// Without the `@` that people write before a GitHub name.
+/// Returns the reviewers' GitHub logins, validated and without a leading `@`.
 fn reviewers(settings: &Submit) -> Result<Vec<String>, Finding> {
     let mut names = Vec::new();
     for written in &settings.reviewers {
@@ -130,7 +130,7 @@ fn reviewers(settings: &Submit) -> Result<Vec<String>, Finding> {
     Ok(names)
 }
 
-/// `None` unless the result reads back as `tree`.
+/// Edits the file's text to match `tree`. `None` if that would lose a comment or parse differently.
 fn edited(file: &SettingsFile, tree: &Node, sources: &Sources) -> Option<Vec<u8>> {
     let start = file.original.start;
     let old = sources.text_from(start);
@@ -145,7 +145,7 @@ fn edited(file: &SettingsFile, tree: &Node, sources: &Sources) -> Option<Vec<u8>
     Some([file.original.prefix(sources)?, new.as_bytes()].concat())
 }
 
-/// Those of the checkout that the bundle can be installed from.
+/// Returns the checkout's OpenShift catalog versions on which the bundle can be installed.
 fn catalogs_for(bundle: &Bundle, checkout: &Checkout) -> Vec<OpenShiftVersion> {
     let range = bundle
         .metadata

@@ -1,4 +1,4 @@
-//! A release's folder in the checkout, and what is in it already.
+//! Finds a release's folder in an OperatorHub checkout, and checks what the folder already holds.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub struct Destination {
     pub package_folder: String,
     pub release_folder: String,
     pub package_path: PathBuf,
-    /// Whether this is the folder that the bundle was read from.
+    /// Whether the bundle was read from this destination folder, so that nothing needs copying.
     pub is_in_place: bool,
 }
 
@@ -40,7 +40,7 @@ impl Destination {
         self.package_path.join(&self.release_folder)
     }
 
-    /// Whether the checkout has this very release. It stops if it has other content in its stead.
+    /// Whether the checkout already has this release. Fails if its copy there has other content.
     pub fn is_released(
         &self,
         bundle: &Bundle,
@@ -61,7 +61,7 @@ impl Destination {
 
         let mut present = folder::read(&path, Purpose::Read, report)?;
         present.retain(|file, _| !is_stray(file));
-        // Without its CSV, which is written last, the folder is what a killed run left.
+        // The CSV is written last, so a folder without a CSV was left by an interrupted run.
         let is_finished = csv_file(&path).is_some();
         let mut files: BTreeSet<_> = present.keys().collect();
         if is_finished {
@@ -100,7 +100,7 @@ impl Destination {
     }
 }
 
-/// It becomes the name of a folder and of a branch.
+/// Returns the bundle's package name, if it is safe to use as a folder name and in a git branch.
 fn package_of(bundle: &Bundle) -> Result<&str, Finding> {
     let package = bundle.metadata.package();
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);

@@ -1,4 +1,4 @@
-//! `bundle submit`: checks a release as OperatorHub's pipeline will, and writes it into a checkout.
+//! `bundle submit`: runs the checks of OperatorHub's pipeline, and copies the bundle to a checkout.
 
 mod ci_file;
 mod destination;
@@ -36,7 +36,7 @@ pub enum Mode {
     Write,
 }
 
-/// Returns what to tell the user.
+/// Checks the bundle and, in `Mode::Write`, copies it into `repo`. Returns the message to print.
 pub fn submit(
     path: &Path,
     repo: &Path,
@@ -49,7 +49,7 @@ pub fn submit(
     let mut bundle = open_folder(path, Purpose::Publish, report)?;
     settings.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
     let to = Destination::find(path, &bundle, &checkout)?;
-    // Two releases of one package must each see the other, or not yet.
+    // Lock the package's folder, so that a concurrent run never sees a half-written release.
     let _lock = (mode == Mode::Write).then(|| disk::lock_target(&to.package_path));
 
     let others = read_releases(&to.package_path, &to.release_folder, &mut report.sources);
@@ -117,7 +117,7 @@ fn outline(bundle: &Bundle, to: &Destination, sources: &Sources) -> BundleOutlin
     )
 }
 
-/// An object's tree has lost its empty fields.
+/// Parses an object again from its source text, to recover the empty fields that loading dropped.
 fn as_written(object: &Node, sources: &Sources) -> Option<Node> {
     let (start, text) = sources.document_around(object.pos)?;
     let document = yaml::parse_stream(text, start).ok()?.documents.pop()?;
@@ -136,13 +136,14 @@ fn context(checkout: &Checkout, to: &Destination, ci: CiFile, report: &mut Repor
     }
 }
 
-/// The checks that need no repository.
+/// Runs the checks that look only at the bundle, and not at the package's other releases.
 fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
     let mark = report.mark();
     let defaults = crate::check::default(bundle);
     report.extend(defaults.iter().cloned());
 
-    // The pipeline meets the default rules in its install test, and in both runs of operator-sdk.
+    // OperatorHub's pipeline applies the default rules in its install test and in two operator-sdk
+    // checks. Where the repository waives those checks, downgrade the errors to warnings.
     let mut waived = HashSet::new();
     if !context.runs(Check::SdkOperatorHub) && !context.runs(Check::SdkOperatorFramework) {
         waived.extend(defaults);
@@ -173,7 +174,7 @@ fn check_placements(
     Ok(())
 }
 
-/// Returns how many files changed.
+/// Writes `ci.yaml` and the release's files into the checkout. Returns how many files changed.
 fn write(
     bundle: &Bundle,
     is_released: bool,

@@ -1,4 +1,4 @@
-//! The git commands that turn the written files into a pull request.
+//! Builds the message that ends `bundle submit`: the git commands that prepare a pull request.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use crate::disk;
 use crate::finding::{count, printable};
 use crate::store::operatorhub::{Checkout, OPERATORS};
 
-/// `changed` is how many files were written, and `ci` the package's file if it is among them.
+/// Returns the message. `changed` counts the written files, and `ci` is `ci.yaml` if it changed.
 pub fn describe(
     name: &str,
     changed: usize,
@@ -54,7 +54,7 @@ pub fn describe(
     lines.join("\n") + "\n"
 }
 
-/// One word for a POSIX shell.
+/// Quotes `text`, where necessary, so that a POSIX shell reads it as one argument.
 fn quoted(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./+".contains(c);
     if !text.is_empty() && text.chars().all(is_plain) {

@@ -1,4 +1,4 @@
-//! A release's `release-config.yaml`: the one that it brings, or one worked out from the templates.
+//! Plans a release's `release-config.yaml`: uses the bundle's own file, or generates one.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -25,7 +25,7 @@ use crate::text::secret::holds_key_in_file;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// A package's basic templates, each read when it is first needed.
+/// A cache of a package's basic catalog templates, each read from disk on first use.
 pub struct Templates<'a> {
     package: &'a Path,
     read: HashMap<String, Node>,
@@ -39,7 +39,7 @@ impl<'a> Templates<'a> {
         }
     }
 
-    /// One that is not there yet has no entries, and nor has a semver template.
+    /// Returns the basic template that `mapping` names. A missing or semver template is empty.
     pub fn get(&mut self, mapping: Mapping, report: &mut Report) -> Outcome<Template<'_>> {
         let name = mapping.template().or_empty();
         if !self.read.contains_key(name) {
@@ -53,7 +53,7 @@ impl<'a> Templates<'a> {
     }
 }
 
-/// The default stands for no file.
+/// The planned `release-config.yaml`. The `Default` value means that there will be no such file.
 #[derive(Debug, Default)]
 pub struct PlannedConfig {
     pub tree: Node,
@@ -95,7 +95,8 @@ impl Job<'_> {
         }
     }
 
-    /// The file in the checkout stands. To ask for another is to ask for other content.
+    /// Returns the `release-config.yaml` of a release that is already in the checkout. Fails if the
+    /// bundle or the settings ask for a different one, because a release cannot be changed.
     fn released_config(
         &self,
         brought: PlannedConfig,
@@ -177,7 +178,7 @@ impl Job<'_> {
         Ok(names.into_iter().map(choice).collect())
     }
 
-    /// Those that the user names for a template. There may be none.
+    /// Returns the channels that the user's settings choose for a template, which may be none.
     fn chosen_channels<'c>(&'c self, choice: &'c TemplateChoice) -> IndexSet<&'c str> {
         let names = if choice.channels.is_empty() {
             &self.settings.channels
@@ -232,7 +233,8 @@ impl Job<'_> {
         ))
     }
 
-    /// One placement for each release that is replaced, since channels may have different heads.
+    /// Returns the `release-config.yaml` entries for a basic template: one for each replaced
+    /// release, because the release may replace a different head in each channel.
     fn in_basic(
         &self,
         choice: &TemplateChoice,
@@ -260,7 +262,7 @@ impl Job<'_> {
         let mut placements = Vec::new();
         for (replaced, channels) in channels_by_replaced {
             let default = self.bundle.metadata.default_channel();
-            // The pipeline reads it only when it makes the template.
+            // OperatorHub's pipeline reads `defaultChannel` only when it creates the template.
             let default = default.filter(|it| !template.is_set() && channels.contains(it));
             let place = csv.replaces().node().pos;
             let replaces = replaced.map(|it| Node::from(it).placed(place));
@@ -275,14 +277,15 @@ impl Job<'_> {
         Ok(placements)
     }
 
-    /// The head that would stay one beside the release, which opm refuses. A range does not count.
+    /// Returns the channel head that the new release must replace, because opm rejects a channel
+    /// with two heads. `olm.skipRange` is ignored, as it does not affect which entry is the head.
     fn head_to_replace<'t>(&self, template: Template<'t>, channel: &str) -> Option<Entry<'t>> {
         let csv = self.bundle.csv();
         let channel = template.channel(channel)?;
         let entries = || channel.entries().iter();
         let is_known = entries().any(|it| it.name() == csv.name() || it.follows(csv.name()));
         let head = Graph::of(channel).head().filter(|_| !is_known)?;
-        // Were the head only skipped, what lies below it would have no way up.
+        // Skipping the head is enough only if the CSV also skips every older entry.
         let is_alone = entries().all(|it| csv.skips().contains(it.name().or_empty()));
         (!is_alone).then_some(head)
     }
@@ -343,7 +346,7 @@ impl Job<'_> {
     }
 }
 
-/// It is published with the bundle, and so is held to the same rules on links and keys.
+/// Reads `release-config.yaml`. Rejects a private key in it, or a symlink that leaves `folder`.
 fn read_config(folder: &Path, report: &mut Report) -> Outcome<PlannedConfig> {
     let path = folder.join(FILE);
     let shown = path.to_string_lossy();

@@ -1,4 +1,4 @@
-//! Runs `bundle diff` against the releases that a new one follows.
+//! Warns of breaking changes by running `bundle diff` against a new release's predecessors.
 
 use std::path::Path;
 
@@ -14,7 +14,6 @@ use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
 use crate::text::source::Pos;
 
-/// `bundle diff` lists the rest.
 const MOST_NOTES: usize = 10;
 
 pub fn warn_of_breaks(
@@ -25,12 +24,12 @@ pub fn warn_of_breaks(
 ) {
     let options = Options {
         olm: OlmVersion::V0,
-        // The repository's own checks judge the edges, which need not be in the CSV.
+        // Upgrade edges may be set outside the CSV, and the repository checks validate them.
         accepted: vec![Rule::OldNotReached],
     };
     for folder in predecessors(submission) {
         let path = package.join(folder);
-        // The faults of a published release are no longer anyone's to fix.
+        // Discard the old release's findings, because a published release cannot be fixed.
         let old = open_folder(&path, Purpose::Read, &mut Report::default());
         match old {
             Ok(old) => report.extend(breaks(&diff(&old, bundle, &options), bundle, &path)),
@@ -39,7 +38,7 @@ pub fn warn_of_breaks(
     }
 }
 
-/// The folders of those that it replaces, or else of the one before it in its channels.
+/// Returns the folders of the releases that a submission replaces, or else follows in its channels.
 fn predecessors<'a>(submission: &Submission<'a>) -> Vec<&'a str> {
     let release = submission.release;
     let others = &submission.others.read;

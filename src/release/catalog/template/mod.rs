@@ -1,4 +1,4 @@
-//! `catalog template`: makes a catalog of a template and the bundles that it names.
+//! `catalog template`: renders a catalog from a template and the bundle images that it lists.
 
 mod supply;
 
@@ -15,7 +15,7 @@ use crate::release::leaks;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// The blobs of the template whose text is at `start`, in opm's order.
+/// Renders the template whose text begins at `start` into catalog blobs, sorted as opm sorts them.
 pub fn render(start: Pos, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
     report.sources.restrict(start, QUOTING);
     let (kind, tree) = read_template(start, report)?;
@@ -27,7 +27,7 @@ pub fn render(start: Pos, supply: &Supply, report: &mut Report) -> Outcome<Vec<P
     let releases = blobs.iter().filter_map(|it| it.blob().as_release());
     leaks::refuse_in_entries(&Vec::from_iter(releases), report)?;
 
-    // opm has no place for one of OLM's blobs without a package.
+    // Like opm, drop any blob that has one of OLM's schemas but names no package.
     blobs.retain(|it| it.blob().schema().is_none() || !it.blob().package().is_empty());
     print::sort(&mut blobs);
     Ok(blobs)

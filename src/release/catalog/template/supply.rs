@@ -1,4 +1,4 @@
-//! Where a template's releases come from: a folder, the last rendering, or else a registry.
+//! Gets a template's bundles from local folders, the catalog given by `--reuse`, or a registry.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -23,7 +23,7 @@ use crate::store::catalog::folder::Catalog;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// Roughly how much larger manifests are than the layer that holds them.
+/// The approximate ratio of a bundle's unpacked size to the size of its compressed image layer.
 const COMPRESSION: usize = 8;
 
 pub struct Supply {
@@ -33,7 +33,7 @@ pub struct Supply {
     pub transport: Transport,
 }
 
-/// A folder that stands for an image.
+/// A local bundle folder that is read instead of pulling `image`.
 #[derive(Clone, Debug)]
 pub struct LocalBundle {
     pub image: String,
@@ -43,11 +43,10 @@ pub struct LocalBundle {
 #[derive(Default)]
 pub struct Gathered {
     pub images: Images,
-    /// By image, for those whose bundles were read.
+    /// The description and icon of each bundle that was read or pulled, keyed by image.
     looks: HashMap<String, Looks>,
 }
 
-/// What is kept of a bundle.
 struct Rendering {
     release: Node,
     looks: Looks,
@@ -97,13 +96,14 @@ impl Supply {
         Ok(gathered)
     }
 
-    /// Those of the last rendering, by image.
+    /// Returns the bundle blobs of the previously rendered catalog (`--reuse`), keyed by image.
     fn known_releases(&self) -> HashMap<&str, BundleBlob<'_>> {
         let releases = self.last_rendering.iter().flat_map(Catalog::releases);
         releases.map(|it| (it.image().or_empty(), it)).collect()
     }
 
-    /// A release in the metadata form has no icon, so a new head is pulled for it.
+    /// Returns the description and icon of the bundle image `head`. Pulls the image if they are not
+    /// known yet, because a reused blob with `olm.csv.metadata` has no icon.
     pub(super) fn looks_of(
         &self,
         head: Text,
@@ -167,8 +167,8 @@ impl Supply {
         report.extend(failures);
         report.stop_if_fatal()?;
 
-        // Each has a report of its own: a published bundle's warnings can no longer be acted on,
-        // and the text of hundreds of bundles would pass the limit on one run's input.
+        // Give each bundle a throwaway `Report`: nobody can act on a published bundle's warnings,
+        // and the text of hundreds of bundles would exceed one report's limit on input size.
         let renderings = parallel::map(
             &pulled,
             |(_, layers)| layers.iter().map(|it| it.content.len() * COMPRESSION).sum(),
@@ -180,7 +180,7 @@ impl Supply {
         for ((image, layers), rendering) in pulled.iter().zip(renderings) {
             let rendering = match rendering {
                 Some(rendering) => rendering,
-                // Again, so that the user is told why.
+                // Rendering failed, so repeat it with the real report to show the user the error.
                 None => self.render_layers(*image, layers, report)?,
             };
             gathered.add(*image, rendering);
@@ -221,7 +221,7 @@ impl Supply {
     }
 }
 
-/// Points a finding about an image at where the template names it.
+/// Moves a finding to the position where the template lists `image`.
 fn placed(finding: Finding, image: Text) -> Finding {
     Finding {
         pos: image.pos(),
