@@ -1,4 +1,4 @@
-//! `bundle images`
+//! `bundle images`: lists the container images that a bundle refers to, as text or JSON.
 
 use serde::Serialize;
 
@@ -7,7 +7,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::images::{Place, Use};
 use crate::text::source::Sources;
 
-/// One on each line, sorted.
+/// Returns the bundle's image references, sorted, one on each line.
 pub fn to_lines(bundle: &Bundle) -> String {
     let images = bundle.images().into_keys();
     images.map(|image| printable(image) + "\n").collect()

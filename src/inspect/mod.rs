@@ -1,4 +1,4 @@
-//! Shows what an input or a bundle comes to, and changes nothing.
+//! The read-only commands, which describe manifests, bundles and catalogs and change no files.
 
 pub mod diff;
 pub mod images;

@@ -1,4 +1,4 @@
-//! Draws a catalog's upgrade graphs, one row for each channel.
+//! `catalog graph`: draws a catalog's upgrade graphs in Mermaid, with one row for each channel.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -11,9 +11,9 @@ use crate::store::catalog::basic::is_basic_template;
 use crate::store::catalog::folder::{Catalog, Purpose, no_packages};
 use crate::text::mermaid::{Flowchart, NodeId, Style};
 
-/// Draws `only` that package, or else all.
+/// Returns a Mermaid flowchart of the package named by `only`, or of all packages if it is `None`.
 pub fn draw(path: &Path, only: Option<&str>, report: &mut Report) -> Outcome<String> {
-    // A catalog may also be a single file.
+    // Check the content, because a single file may be either a basic template or a catalog.
     let catalog = if is_basic_template(path) {
         Catalog::read_folder_or_template(path, Purpose::Read, report)?
     } else {
@@ -36,7 +36,7 @@ pub fn draw(path: &Path, only: Option<&str>, report: &mut Report) -> Outcome<Str
 }
 
 fn draw_package(chart: &mut Flowchart, catalog: &Catalog, package: &Package) {
-    // Only rendering tells whether a template has an entry's bundle.
+    // A template's images need not name their releases, so assume that every entry has a bundle.
     let releases = if catalog.is_template() {
         package.entries().map(Entry::name).collect()
     } else {
@@ -56,12 +56,11 @@ fn draw_package(chart: &mut Flowchart, catalog: &Catalog, package: &Package) {
     }
 }
 
-/// One channel's part of the chart.
 struct Row<'a, 'c> {
     chart: &'c mut Flowchart,
     channel: Channel<'a>,
     deprecated: &'c HashSet<Subject<'a>>,
-    /// By the entry's name.
+    /// The flowchart node of each channel entry, keyed by the entry's name.
     nodes: HashMap<Text<'a>, NodeId>,
 }
 
@@ -69,7 +68,7 @@ impl<'a> Row<'a, '_> {
     fn draw_entries(&mut self, releases: &HashSet<Text<'a>>) {
         for entry in self.channel.entries() {
             let mut lines = vec![self.channel.name().to_string()];
-            // A range is written, not drawn: its edges would hide all others.
+            // Show `skipRange` as text, because drawing its edges would clutter the chart.
             if let Some(range) = entry.skip_range().get() {
                 lines.push(format!("from {range}"));
             }
@@ -111,7 +110,7 @@ impl<'a> Row<'a, '_> {
         self.chart.edge(from, to, &[label.to_owned()]);
     }
 
-    /// The channel itself, to which its heads lead.
+    /// Draws a final node for the channel itself, with an edge from each of the channel's heads.
     fn draw_end(&mut self, package: &Package) {
         let name = self.channel.name();
         let title = if package.is_default(self.channel) {

@@ -1,4 +1,4 @@
-//! `catalog path`: the releases that a cluster steps through.
+//! `catalog path`: lists the releases that OLM would upgrade a cluster through, in order.
 
 use std::path::Path;
 
@@ -12,19 +12,19 @@ use crate::model::olm::OlmVersion;
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 
-/// A cluster, as far as it decides its upgrades. It has a `release`, a `version` or both.
+/// The cluster whose upgrades are simulated. `release`, `version` or both say what is installed.
 #[derive(Debug)]
 pub struct Cluster<'a> {
     pub olm: OlmVersion,
     pub package: Option<&'a str>,
     pub release: Option<&'a str>,
     pub version: Option<&'a Version>,
-    /// With none, OLM v0 follows the default channel and OLM v1 all.
+    /// The subscribed channels. If empty, OLM v0 uses the default channel and OLM v1 uses all.
     pub channels: &'a [String],
 }
 
 impl Cluster<'_> {
-    /// One release on each line.
+    /// Returns the releases that the cluster would upgrade through, one on each line.
     pub fn path(&self, catalog: &Path, report: &mut Report) -> Outcome<String> {
         let catalog = Catalog::read_folder_or_template(catalog, Purpose::Read, report)?;
         let packages = catalog.packages();
@@ -56,7 +56,7 @@ impl Cluster<'_> {
         Ok(steps.iter().map(|step| printable(step) + "\n").collect())
     }
 
-    /// A release that was removed is known by the entries that follow it.
+    /// Finds a release's package. A removed release is found by entries that replace or skip it.
     fn package_in<'p, 'a>(
         &self,
         packages: &'p Packages<'a>,

@@ -1,4 +1,4 @@
-//! CRDs whose resources lose the webhook that converted them.
+//! Reports CRDs that had a conversion webhook in the old release and lose it in the new one.
 
 use super::pair::kept;
 use super::{Changes, Level, Rule};
@@ -28,16 +28,17 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     }
 }
 
-/// Whether the API server may trust its conversion webhook without OLM's help.
+/// Whether the CRD's conversion webhook has its own URL or CA, and so can work without OLM.
 fn brings_own_trust(crd: Crd) -> bool {
     let mut annotations = crd.meta().annotations().keys();
-    // As cert-manager's and OpenShift's annotations are called.
+    // This matches the CA injection annotations of both cert-manager and OpenShift.
     let is_injected = annotations.any(|key| key.contains("/inject-ca"));
     let client = crd.conversion_webhook().map(|webhook| webhook.client);
     is_injected || client.is_some_and(|it| it.url().is_set() || !it.ca_bundle().is_empty())
 }
 
-/// Without a webhook the server only renames the version, and prunes the fields that do not fit.
+/// Reports a removed conversion webhook. That is breaking if the CRD's versions have different
+/// fields, because the API server then only rewrites `apiVersion` and prunes unknown fields.
 fn report_dropped(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     let Some(stored) = new.stored_version() else {
         return;

@@ -1,4 +1,4 @@
-//! CRDs and their versions.
+//! Compares the CRDs of two releases, including each CRD's versions.
 
 use indexmap::IndexSet;
 
@@ -10,7 +10,7 @@ use crate::model::kube::crd::{Crd, CrdVersion, VersionEntry};
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::{Any, Dict};
 
-/// The keys of a CRD's spec, and of its versions, that have rules of their own.
+/// Keys of a CRD's spec and versions that are compared separately, so `compare_rest` skips them.
 const COMPARED_IN_SPEC: [&str; 4] = ["scope", "versions", "version", "validation"];
 const COMPARED_IN_VERSION: [&str; 2] = ["schema", "storage"];
 
@@ -105,7 +105,7 @@ fn compare_storage(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     }
 }
 
-/// The subresources, and all else by its key only.
+/// Reports removed subresources, then lists the names of the CRD's other changed keys.
 fn compare_rest<'a>(old: Crd<'a>, new: Crd<'a>, subject: &str, out: &mut Changes) {
     let mut version_keys = IndexSet::new();
     let entries = paired(old.version_entries(), new.version_entries(), |entry| {

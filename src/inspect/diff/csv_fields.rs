@@ -1,4 +1,4 @@
-//! What a release says of itself: its install modes, related images and listing.
+//! Compares the install modes, related images and descriptive metadata of two releases.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use crate::text::yaml::Node;
 
 pub const SUBJECT: &str = "The release";
 
-/// The keys that have comparisons of their own.
+/// CSV keys that are compared separately, so `compare_listing` skips them.
 const COMPARED: [&str; 5] = [
     "install",
     "installModes",
@@ -22,7 +22,7 @@ const COMPARED: [&str; 5] = [
     "alm-examples",
 ];
 
-/// The keys that say only when and with what a bundle was made.
+/// Annotations that record only when and by which tool a bundle was built. The diff ignores them.
 const STAMPS: [&str; 3] = ["createdAt", BUILDER_ANNOTATION, BUILDER_LABEL];
 
 pub fn compare_install_modes(old: &Bundle, new: &Bundle, out: &mut Changes) {
@@ -60,7 +60,7 @@ fn related_images(csv: Csv<'_>) -> BTreeSet<&str> {
     entries.map(|entry| entry.image().or_empty()).collect()
 }
 
-/// The rest of the CSV and the metadata, by name only.
+/// Lists the names of the changed CSV and bundle metadata keys that no other comparison covers.
 pub fn compare_listing(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let mut keys = Vec::new();
     for (before, after) in listing_maps(old).into_iter().zip(listing_maps(new)) {

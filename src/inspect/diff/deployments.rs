@@ -1,4 +1,4 @@
-//! Deployments: selectors, images, and whether their pods restart.
+//! Compares the Deployments of two releases: selectors, images, and whether their pods restart.
 
 use super::essence::{changed_keys, unequal_keys};
 use super::pair::{Pair, paired};
@@ -10,7 +10,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::strategy::DeploymentEntry;
 
-/// The keys of a Deployment's entry and spec that have rules of their own.
+/// Deployment keys that are compared separately, so `compare_rest` skips them.
 const COMPARED: [&str; 3] = ["spec", "selector", "template"];
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
@@ -44,7 +44,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
 }
 
 fn compare_selector(old: DeploymentEntry, new: DeploymentEntry, subject: &str, out: &mut Changes) {
-    // To the server, even the order of its expressions counts.
+    // Compare exactly: the API server rejects even a reordering of `matchExpressions`.
     if old.spec().selector().node() != new.spec().selector().node() {
         let text = "changes its selector, which Kubernetes does not allow";
         out.add(Rule::SelectorChanged, subject, text);
@@ -91,7 +91,7 @@ fn restart_for_csv(old: Csv, new: Csv) -> Option<String> {
         return None;
     }
 
-    // OLM copies every annotation to the pods, so here even a description counts.
+    // OLM copies all CSV annotations to the pods, so even a changed `description` restarts them.
     let before = old.meta().annotations();
     let after = new.meta().annotations();
     let keys = unequal_keys(before.node(), after.node());

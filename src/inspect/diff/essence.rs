@@ -1,12 +1,12 @@
-//! A tree without what is no change: the order of its lists, and its descriptions.
+//! Normalizes YAML trees for comparison, by sorting unordered lists and dropping descriptions.
 
 use crate::model::kube::workload::container::Variable;
 use crate::text::yaml::Node;
 
-/// The lists whose order means something.
+/// The keys of lists whose order matters, and which therefore must not be sorted.
 const ORDERED: [&str; 3] = ["args", "command", "initContainers"];
 
-/// The maps whose keys are the author's own, so that `description` is data there.
+/// The keys of maps that hold user data, where a `description` entry is data and must be kept.
 const FREE_FORM: [&str; 3] = ["data", "stringData", "default"];
 
 pub fn essence(node: &Node) -> Node {
@@ -17,7 +17,7 @@ pub fn same_in_essence(old: &Node, new: &Node) -> bool {
     essence(old) == essence(new)
 }
 
-/// The keys under which two maps differ in essence, in byte order.
+/// Returns the sorted keys whose values differ in two maps, ignoring list order and descriptions.
 pub fn changed_keys<'a>(old: &'a Node, new: &'a Node) -> Vec<&'a str> {
     let mut keys = unequal_keys(old, new);
     keys.retain(|key| !is_description(key, &old[key]) && !is_description(key, &new[key]));
@@ -25,7 +25,7 @@ pub fn changed_keys<'a>(old: &'a Node, new: &'a Node) -> Vec<&'a str> {
     keys
 }
 
-/// The keys under which two maps differ at all, in byte order.
+/// Returns the sorted keys whose values differ in any way between two maps.
 pub fn unequal_keys<'a>(old: &'a Node, new: &'a Node) -> Vec<&'a str> {
     let entries = old.entries().chain(new.entries());
     let mut keys: Vec<_> = entries.map(|(key, _)| key).collect();
@@ -39,7 +39,7 @@ fn is_description(key: &str, value: &Node) -> bool {
     key == "description" && value.as_str().is_some()
 }
 
-/// `key` is the one that the node stands under.
+/// Sorts the unordered lists in `node` and drops its descriptions. `key` is its key in its parent.
 fn reduce(node: &Node, key: &str) -> Node {
     if node.is_map() {
         reduce_map(node, key)
@@ -70,7 +70,7 @@ fn reduce_list(list: &Node, key: &str) -> Node {
 }
 
 fn order_matters(key: &str, items: &[Node]) -> bool {
-    // A variable can refer to those above it.
+    // The order of `env` matters if a value refers to an earlier env var with `$(NAME)`.
     let refers = |item| Variable::of(item).value().or_empty().contains("$(");
     ORDERED.contains(&key) || (key == "env" && items.iter().any(refers))
 }

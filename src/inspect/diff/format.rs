@@ -1,18 +1,18 @@
-//! A diff for a terminal, a pull request or a program.
+//! Formats the result of `bundle diff` as plain text, Markdown or JSON.
 
 use indexmap::IndexMap;
 
 use super::{Change, Diff, Level, Rule};
 use crate::finding::printable;
 
-/// How much of a subject's changes to show.
+/// Whether to list every change, or only the first few for each changed object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
     Summary,
     Whole,
 }
 
-/// Empty if nothing changes.
+/// Formats the diff for a terminal. Returns an empty string if there are no changes.
 pub fn text(diff: &Diff, detail: Detail) -> String {
     if diff.changes.is_empty() {
         return String::new();
@@ -69,7 +69,7 @@ fn group(diff: &Diff) -> IndexMap<Level, BySubject<'_>> {
     levels
 }
 
-/// The lines for one subject's changes.
+/// Formats one object's changes, one on each line. `Detail::Summary` shows only the first few.
 fn shown_lines(changes: &[&Change], detail: Detail) -> Vec<String> {
     let room = if detail == Detail::Whole || changes.len() <= 2 {
         changes.len()
@@ -97,11 +97,11 @@ fn line_of(change: &Change) -> String {
     line
 }
 
-/// How many of a subject's changes a summary shows, going by the first.
+/// Returns how many of an object's changes a summary shows, based on the first change's kind.
 fn room_in_summary(first: &Change) -> usize {
     match first.rule {
         Rule::PermissionGained => usize::MAX,
-        // A new release of Kubernetes' own types brings hundreds of these.
+        // Show only one, as updating embedded Kubernetes types causes hundreds of such changes.
         Rule::DefaultChanged | Rule::SchemaChanged if !first.is_breaking() => 1,
         _ => match first.level {
             Level::Breaking => 12,
@@ -111,7 +111,7 @@ fn room_in_summary(first: &Change) -> usize {
     }
 }
 
-/// Keeps code spans, and escapes all else, so that a backtick in a name lets no markup through.
+/// Escapes punctuation outside code spans, so that names from a bundle cannot inject Markdown.
 fn inert(text: &str) -> String {
     let text = printable(text);
     let parts: Vec<_> = text.split('`').collect();
@@ -122,7 +122,7 @@ fn inert(text: &str) -> String {
         if is_between_backticks && is_code && !part.is_empty() {
             safe += &format!("`{part}`");
         } else if is_between_backticks && !is_code && part.is_empty() {
-            // Two spans in a row would read as one with a longer fence.
+            // Separate adjacent code spans, or Markdown would read their backticks as one run.
             safe.push(' ');
         } else {
             safe.extend(part.chars().map(escape));

@@ -1,4 +1,4 @@
-//! What a change to one of a schema's keywords does to the values that were valid.
+//! Classifies a change to a CRD schema keyword by its effect on values that used to be valid.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use crate::finding::list;
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
 
-/// The keywords that lead to other fields.
+/// The schema keywords that contain nested schemas.
 const NESTING: [&str; 3] = ["properties", "items", "additionalProperties"];
 
 pub enum Effect {
@@ -16,11 +16,11 @@ pub enum Effect {
     Loosens,
     /// These properties are newly required.
     Requires(Vec<String>),
-    /// The text follows the field's name.
+    /// A change to report under this rule. The string is printed after the field's path.
     Change(Rule, String),
 }
 
-/// One for each keyword that changes, be it one that we know or not.
+/// Returns the effect of each keyword that differs between two schemas, unknown keywords included.
 pub fn effects(old: Schema, new: Schema) -> Vec<Effect> {
     let before = own_keywords(old);
     let after = own_keywords(new);
@@ -31,7 +31,7 @@ pub fn effects(old: Schema, new: Schema) -> Vec<Effect> {
     effects
 }
 
-/// A schema without the fields below it.
+/// Returns a schema's keywords without its nested schemas, such as `properties` and `items`.
 fn own_keywords(schema: Schema) -> Node {
     let is_own = |(key, value): &(&str, &Node)| !(NESTING.contains(key) && value.is_map());
     schema.node().entries().filter(is_own).collect()
@@ -40,11 +40,11 @@ fn own_keywords(schema: Schema) -> Node {
 pub fn judge(key: &str, old: &Node, new: &Node) -> Effect {
     match key {
         "title" | "example" | "externalDocs" => Effect::Nothing,
-        // The walk has compared the types already.
+        // The caller has already reported any change of type.
         "type" | "x-kubernetes-int-or-string" => Effect::Nothing,
         "required" => judge_required(old, new),
         "enum" => judge_enum(old, new),
-        // Nothing is shorter than nothing.
+        // A minimum length or count of 0 rejects nothing.
         "minLength" | "minItems" | "minProperties" if new.int() == Some(0) => Effect::Loosens,
         "minimum" | "minLength" | "minItems" | "minProperties" => {
             judge_bound(key, old, new, Bound::Lower)
@@ -100,7 +100,7 @@ fn judge_enum(old: &Node, new: &Node) -> Effect {
     Effect::Change(Rule::EnumTightened, text)
 }
 
-/// The items of one list that another lacks, as text.
+/// Returns, as strings, the items of the list `these` that are not in the list `others`.
 pub fn items_beyond(these: &Node, others: &Node) -> Vec<String> {
     let known: HashSet<_> = others.items().iter().map(Node::to_json).collect();
     let mut beyond = Vec::new();

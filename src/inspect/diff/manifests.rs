@@ -1,4 +1,4 @@
-//! The manifests besides the CSV and the CRDs, by name only, so that no Secret's data is shown.
+//! Compares manifests other than the CSV and CRDs. Prints no values, so that Secrets cannot leak.
 
 use std::collections::HashSet;
 
@@ -26,7 +26,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     }
 }
 
-/// OLM updates an object in place, and never replaces one whose update is refused.
+/// Reports a changed object. Changing an immutable field is breaking, as OLM only updates in place.
 fn compare_object(old: &Object, new: &Object, roles: &HashSet<&str>, out: &mut Changes) {
     let refused = refused_fields(old, new);
     if !refused.is_empty() {
@@ -49,7 +49,7 @@ fn all_but_crds(bundle: &Bundle) -> impl Iterator<Item = &Object> {
 fn report(object: &Object, change: &str, roles: &HashSet<&str>, out: &mut Changes) {
     if let Some(binding) = object.read_as::<Binding>() {
         let role = binding.role_ref().name();
-        // The rules of a role that is not in the bundle are unknown, and may be any.
+        // A binding to a role outside the bundle may grant anything, so report a gained permission.
         if !roles.contains(role.or_empty()) {
             let text = format!("{object} {change}, and grants `{role}`");
             out.add(Rule::PermissionGained, SUBJECT, text);

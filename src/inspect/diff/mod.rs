@@ -1,4 +1,4 @@
-//! What a release changes, in an author's terms.
+//! `bundle diff`: lists the changes between two bundles, and says which ones break the upgrade.
 
 mod conversion;
 mod crds;
@@ -62,14 +62,14 @@ pub struct Change {
     pub text: String,
     #[serde(rename = "refusedByOlmV1", skip_serializing_if = "Not::not")]
     pub refused_by_olm_v1: bool,
-    /// It would be breaking, but for `--accept`.
+    /// Whether `--accept` downgraded this change from breaking.
     #[serde(skip_serializing_if = "Not::not")]
     pub accepted: bool,
 }
 
 pub struct Options {
     pub olm: OlmVersion,
-    /// The rules whose changes are meant, and so break nothing.
+    /// The rules given to `--accept`. Their changes are intended, and do not count as breaking.
     pub accepted: Vec<Rule>,
 }
 
@@ -81,7 +81,7 @@ pub fn diff(old: &Bundle, new: &Bundle, options: &Options) -> Diff {
     if options.olm == OlmVersion::V1 {
         olm_v1::compare(old, new, &mut found);
     }
-    // Last, because it asks whether anything else changed.
+    // Run this comparison last, because it checks whether the others found any change.
     succession::compare(old, new, &mut found);
 
     let mut changes = found.0;
@@ -103,7 +103,7 @@ pub fn diff(old: &Bundle, new: &Bundle, options: &Options) -> Diff {
 }
 
 impl Diff {
-    /// The finding that fails the run, if anything breaks.
+    /// Returns the error that makes `bundle diff` fail, or `None` if no change is breaking.
     pub fn verdict(&self) -> Option<Finding> {
         if self.breaking == 0 {
             return None;
@@ -127,7 +127,6 @@ impl Change {
     }
 }
 
-/// What the comparisons have found so far.
 #[derive(Debug, Default)]
 struct Changes(Vec<Change>);
 
@@ -136,7 +135,7 @@ impl Changes {
         self.add_at(rule.level(), rule, subject, text);
     }
 
-    /// For a change that is not at its rule's usual level.
+    /// Records a change at `level`, instead of at its rule's default level.
     fn add_at(&mut self, level: Level, rule: Rule, subject: &str, text: impl Into<String>) {
         self.0.push(Change {
             level,

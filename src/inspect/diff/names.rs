@@ -1,7 +1,7 @@
-//! Names that a CRD asks for while the API server still holds them for another use.
+//! Finds names in a new CRD's `spec.names` that the old release's CRDs still hold on the cluster.
 //!
-//! The server stores such a CRD, but does not accept its names, and OLM waits for that. A new name
-//! is held against all that the group had, the CRD's own included, so a fresh install may work.
+//! The API server stores such a CRD but never accepts its names, so OLM waits forever. Any old name
+//! in the API group can conflict, even the CRD's own, so a fresh install may still work.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -9,7 +9,7 @@ use super::{Changes, Rule};
 use crate::model::kube::crd::Crd;
 use crate::model::olm::bundle::Bundle;
 
-/// A field of `spec.names`. The server grants each one whole, or leaves it as it was.
+/// A field of a CRD's `spec.names`. The API server accepts all of a field's new names or none.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Use {
     Plural,
@@ -50,7 +50,7 @@ impl Use {
     }
 }
 
-/// A name that only one CRD can hold. Kinds do not clash with the names of resources.
+/// A name that must be unique in its API group. Kinds and resource names are checked separately.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Name<'a> {
     group: &'a str,
@@ -75,7 +75,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     }
 
     let none = BTreeSet::new();
-    // A CRD under a new plural clashes in all its other names, for one cause.
+    // Report each pair of CRDs once, because changing a plural makes all other names conflict.
     let mut reported = HashSet::new();
     for (slot, names) in &wanted {
         let own = held.get(slot).unwrap_or(&none);
@@ -83,7 +83,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
             let Some(&holder) = holders.get(name) else {
                 continue;
             };
-            // A CRD that the release drops stays in the cluster. Two that swap wait for each other.
+            // A name stays taken if its CRD is dropped (OLM deletes no CRDs) or if two names swap.
             let is_released = wanted
                 .get(holder)
                 .is_some_and(|next| !next.contains(name) && next.is_disjoint(own));

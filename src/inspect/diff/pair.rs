@@ -1,17 +1,17 @@
-//! Matches the things of two releases by a key, such as their name.
+//! Pairs up the items of an old and a new release by a key, such as their name.
 
 use std::collections::BTreeMap;
 
-/// What the two releases have under one key.
+/// An item that is only in the old release, only in the new release, or in both.
 #[derive(Clone, Copy, Debug)]
 pub enum Pair<T> {
     Removed(T),
     Added(T),
-    /// The old one, then the new one.
+    /// The item is in both releases. Holds the old item, then the new item.
     Kept(T, T),
 }
 
-/// Where one side has a key twice, the last counts.
+/// Pairs old and new items by key. If `old` or `new` repeats a key, the last such item is used.
 pub fn paired<K: Ord, T: Copy>(
     old: impl IntoIterator<Item = T>,
     new: impl IntoIterator<Item = T>,
@@ -32,7 +32,7 @@ pub fn paired<K: Ord, T: Copy>(
     pairs
 }
 
-/// What both releases have: the key, the old one and the new one.
+/// Returns `(key, old item, new item)` for each key that is in both `old` and `new`.
 pub fn kept<K: Ord, T: Copy>(
     old: impl IntoIterator<Item = T>,
     new: impl IntoIterator<Item = T>,

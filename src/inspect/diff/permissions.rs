@@ -1,4 +1,4 @@
-//! The rights that accounts gain and lose.
+//! Reports the RBAC permissions that service accounts and other subjects gain or lose.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,7 @@ use crate::model::olm::grants::{Grants, Holder, Reach};
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let before = Grants::of(old);
     let after = Grants::of(new);
-    // If either release can only watch all namespaces, then so does each cluster that upgrades.
+    // If either release supports only `AllNamespaces`, OLM grants `permissions` cluster-wide.
     let watches_all = |bundle: &Bundle| bundle.csv().supported_modes() == [ALL_NAMESPACES];
     let whole_cluster = if watches_all(old) || watches_all(new) {
         Reach::Promoted
@@ -33,7 +33,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     }
 }
 
-/// One phrase for each set of verbs, such as "get, list on `pods`, `secrets`".
+/// Groups permissions by their verbs into phrases such as "get, list on `pods`, `secrets`".
 fn describe(rights: &[Right]) -> Vec<String> {
     let mut verbs_by_target: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
     for right in rights {
@@ -60,8 +60,8 @@ fn describe(rights: &[Right]) -> Vec<String> {
 }
 
 impl<'a> Grants<'a> {
-    /// The rights that a holder has here and lacks in `other`. `whole_cluster` is the narrowest
-    /// reach that certainly covers every namespace.
+    /// Returns the permissions that `holder` has in `self` but not in `other`. `whole_cluster` is
+    /// the narrowest `Reach` that is known to apply in every namespace.
     fn beyond(&self, other: &Grants, holder: &Holder, whole_cluster: Reach) -> Vec<Right<'a>> {
         let mut held = Vec::new();
         for reach in [Reach::Namespaced, Reach::Promoted, Reach::Cluster] {

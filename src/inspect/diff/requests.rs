@@ -1,4 +1,4 @@
-//! Splits webhook rules into single requests, and finds those that other rules do not match.
+//! Expands admission webhook rules into single requests, to find those that only new rules match.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -8,7 +8,7 @@ use crate::model::view::List;
 
 type Rules<'a> = List<'a, WebhookRule<'a>>;
 
-/// One operation on one resource. Any part may be a wildcard.
+/// One operation on one resource, as a webhook rule matches it. Any field may be a wildcard.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Request<'a> {
     operation: &'a str,
@@ -49,7 +49,7 @@ fn requests_of(rule: WebhookRule<'_>) -> Vec<Request<'_>> {
     choices.combinations()
 }
 
-/// What a rule may say to match a request.
+/// Returns every form, exact or with wildcards, in which a webhook rule could match `request`.
 fn covering_requests(request: Request<'_>) -> Vec<Request<'_>> {
     let choices = Choices {
         operations: covering_parts(request.operation),
@@ -62,7 +62,7 @@ fn covering_requests(request: Request<'_>) -> Vec<Request<'_>> {
 }
 
 fn covering_parts(part: &str) -> Vec<&str> {
-    // `*` matches no subresource.
+    // `*` does not match a subresource such as `pods/status`, but `*/*` does.
     if part.contains('/') {
         vec![part, "*/*"]
     } else {
@@ -70,7 +70,7 @@ fn covering_parts(part: &str) -> Vec<&str> {
     }
 }
 
-/// Some values for each part of a request.
+/// A list of values for each field of a `Request`, from which all combinations are built.
 struct Choices<'a> {
     operations: Vec<&'a str>,
     groups: Vec<&'a str>,

@@ -1,10 +1,10 @@
-//! Splits RBAC rules into single rights, and finds those that other rules do not cover.
+//! Expands RBAC rules into single permissions, to find those that other rules do not grant.
 
 use std::collections::HashSet;
 
 use crate::model::kube::rbac::PolicyRule;
 
-/// One verb on one thing.
+/// A single RBAC permission: one verb on one resource or non-resource URL.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Right<'a> {
     pub verb: &'a str,
@@ -13,13 +13,13 @@ pub struct Right<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Target<'a> {
-    /// `None` for a URL.
+    /// The API group, or `None` if `resource` is a non-resource URL.
     group: Option<&'a str>,
     resource: &'a str,
     name: Option<&'a str>,
 }
 
-/// The rights that `rules` grant and `others` do not.
+/// Returns the permissions that `rules` grant and `others` do not.
 pub fn rights_beyond<'a>(rules: &[PolicyRule<'a>], others: &[PolicyRule]) -> Vec<Right<'a>> {
     let same_rules: HashSet<_> = others.iter().map(|rule| rule.node().to_json()).collect();
     let held: HashSet<_> = others.iter().copied().flat_map(rights_of).collect();
@@ -78,7 +78,7 @@ fn targets_of(rule: PolicyRule<'_>) -> Vec<Target<'_>> {
     targets
 }
 
-/// Looks up each spelling that would cover a right.
+/// Whether `held` grants `right`, either exactly or through wildcards.
 fn is_covered(right: Right, held: &HashSet<Right>) -> bool {
     let holds = |verb, target| held.contains(&Right { verb, target });
     let resources = right.target.covering_resources();
@@ -101,7 +101,7 @@ fn is_covered(right: Right, held: &HashSet<Right>) -> bool {
 }
 
 impl Target<'_> {
-    /// What a rule may say to match this resource or URL.
+    /// Returns every RBAC pattern, exact or with a wildcard, that matches this resource or URL.
     fn covering_resources(self) -> Vec<String> {
         let mut spellings = vec![self.resource.to_owned(), "*".to_owned()];
         if self.group.is_none() {
@@ -116,7 +116,7 @@ impl Target<'_> {
         spellings
     }
 
-    /// As kubectl writes it: `deployments.apps/scale`.
+    /// Formats the resource as kubectl does, for example `deployments.apps/scale`.
     pub fn describe(self) -> String {
         let resource = match self.group {
             None | Some("") => self.resource.to_owned(),

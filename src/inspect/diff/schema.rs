@@ -1,4 +1,4 @@
-//! One version's schema: whatever was valid must stay valid, and be kept.
+//! Compares the old and new schema of a CRD version, for changes that reject or prune valid data.
 
 use std::fmt;
 
@@ -22,7 +22,7 @@ pub fn compare(old: Schema, new: Schema, subject: &str, out: &mut Changes) {
 pub struct FieldChange {
     pub rule: Rule,
     path: String,
-    /// It follows the field's name.
+    /// The description of the change, printed after the field's path, such as "is removed".
     text: String,
 }
 
@@ -55,7 +55,7 @@ impl fmt::Display for FieldChange {
     }
 }
 
-/// Goes down two schemas together. What only widens them is counted, not listed.
+/// Compares two schemas recursively. New fields and relaxed constraints are counted, not listed.
 struct Walk<'a> {
     subject: &'a str,
     out: &'a mut Changes,
@@ -113,7 +113,7 @@ impl Walk<'_> {
         }
     }
 
-    /// For the schema of a list's items, or of a map's values.
+    /// Compares two `items` schemas of a list, or two `additionalProperties` schemas of a map.
     fn compare_elements(&mut self, old: Schema, new: Schema, path: &str) {
         let now_allows_anything = new.node().is_true();
         if old.is_schema() && new.is_schema() {

@@ -1,4 +1,4 @@
-//! Whether OLM can get from the old release to the new one.
+//! Checks that OLM can upgrade the old release to the new one: package, version and upgrade edges.
 
 use semver::{Prerelease, Version};
 
@@ -22,7 +22,7 @@ fn is_same_release(old: Csv, new: Csv) -> bool {
     old.name() == new.name() && version_for_olm(old) == version_for_olm(new)
 }
 
-/// OLM reads a missing version as Go's zero value.
+/// Returns the CSV's version, or 0.0.0 if it has none, as OLM does.
 fn version_for_olm(csv: Csv) -> Version {
     csv.version().unwrap_or(Version::new(0, 0, 0))
 }
@@ -51,7 +51,7 @@ fn compare_versions(old: Csv, new: Csv, out: &mut Changes) {
     }
 }
 
-/// `spec.release`, which orders the bundles of one version.
+/// Parses the CSV's `spec.release`, which orders bundles that have the same version.
 fn release_of(csv: Csv) -> Option<Prerelease> {
     Prerelease::new(csv.release().non_empty()?).ok()
 }
@@ -70,7 +70,7 @@ fn reaches(new: Csv, old: Csv) -> bool {
     new.replaces() == old.name() || new.skips().contains(old.name()) || is_in_range
 }
 
-/// Those that are set, such as `skips: [a,b]`.
+/// Formats each upgrade edge that the CSV sets, for example `skips: [a,b]`.
 fn describe_edges(csv: Csv) -> Vec<String> {
     let edges = [
         ("replaces", csv.replaces().node()),

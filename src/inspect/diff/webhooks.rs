@@ -1,4 +1,4 @@
-//! Webhooks that are new, or that refuse or see more than before.
+//! Compares the webhooks of two releases, and reports those added, removed or made stricter.
 
 use super::essence::changed_keys;
 use super::pair::{Pair, paired};
@@ -10,7 +10,6 @@ use crate::model::olm::webhook::WebhookDefinition;
 
 const SUBJECT: &str = "Webhooks";
 
-/// The seconds that Kubernetes waits for a webhook that names no timeout.
 const DEFAULT_TIMEOUT: i64 = 10;
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
@@ -57,7 +56,7 @@ fn compare_webhook(old: WebhookDefinition, new: WebhookDefinition, out: &mut Cha
     }
 }
 
-/// How the change under a key makes a webhook stricter, if it does.
+/// Describes how the change to the field `key` makes a webhook stricter, or `None` if it does not.
 fn how_stricter(key: &str, old: WebhookDefinition, new: WebhookDefinition) -> Option<String> {
     match key {
         "failurePolicy" if fails_closed(new) && !fails_closed(old) => {

@@ -1,4 +1,4 @@
-//! Fills in the page. The template escapes every value, but for what the filters here return.
+//! Renders the preview page. Every value is HTML-escaped, except the output of our own filters.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -13,7 +13,7 @@ use crate::text::template;
 const TEMPLATE: &str = include_str!("../../../templates/preview.html");
 const STYLE: &str = include_str!("../../../templates/preview.css");
 
-/// How the template starts.
+/// The first line of every preview page, by which `is_page` recognizes a file that we wrote.
 const SIGNATURE: &str = "<!DOCTYPE html><!-- Written by bundlesmith bundle preview -->";
 
 pub fn is_page(content: &[u8]) -> bool {
@@ -30,7 +30,7 @@ pub(super) fn render(page: &Page) -> String {
         Value::from_safe_string(with_code_spans(text))
     });
 
-    // The page's policy allows this one style sheet by its hash, so it must not change afterwards.
+    // Escape the CSS before hashing it, as the Content-Security-Policy hash must match the output.
     let style = printable_lines(STYLE);
     let style_hash = BASE64_STANDARD.encode(Sha256::digest(&style));
     let values = context! {
@@ -41,7 +41,7 @@ pub(super) fn render(page: &Page) -> String {
     printable_lines(&template::fill_in(&environment, TEMPLATE, values))
 }
 
-/// Escapes one of our sentences, and sets what it has in backticks as code.
+/// HTML-escapes a message, and wraps its backtick-quoted parts in `<code>`.
 fn with_code_spans(sentence: &str) -> String {
     let mut html = String::new();
     for (index, part) in sentence.split('`').enumerate() {
@@ -55,7 +55,7 @@ fn with_code_spans(sentence: &str) -> String {
     html
 }
 
-/// The page may be printed on a terminal, so control characters are spelt out.
+/// Escapes control characters other than tabs and newlines, as the page may go to a terminal.
 fn printable_lines(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for line in text.lines() {

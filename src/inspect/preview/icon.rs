@@ -1,4 +1,4 @@
-//! The icon as a `data:` address. In an `<img>`, a browser lets an SVG run and load nothing.
+//! Turns the CSV's icon into a `data:` URL. In an `<img>`, an SVG cannot run or load anything.
 
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD};
@@ -9,7 +9,7 @@ use crate::model::olm::listing::{ICON_TYPES, Icon};
 
 const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
-/// How PNG, JPEG, GIF, WebP, BMP and ICO start. A browser draws each under the others' types too.
+/// The magic bytes of PNG, JPEG, GIF, WebP, BMP and ICO. Browsers go by these, not the media type.
 const RASTER_STARTS: [&[u8]; 6] = [
     b"\x89PNG",
     b"\xff\xd8\xff",
@@ -19,7 +19,7 @@ const RASTER_STARTS: [&[u8]; 6] = [
     b"\0\0\x01\0",
 ];
 
-/// The error says why a browser would not draw it.
+/// Returns the icon as a `data:` URL, or the reason why a browser could not display the icon.
 pub fn data_url(icon: Icon) -> Result<String, String> {
     let media_type = icon.media_type().or_empty();
     if !ICON_TYPES.contains(&media_type) {

@@ -1,4 +1,4 @@
-//! Where an operator can be installed, what it needs there, and the images that it runs.
+//! Collects the preview page's install section: install modes, dependencies and images.
 
 use indexmap::IndexSet;
 use serde::Serialize;
@@ -12,7 +12,7 @@ use crate::model::olm::property::{Property, PropertyType};
 pub struct Install<'a> {
     modes: Vec<&'a str>,
     min_kube_version: Option<&'a str>,
-    /// What other operators must supply.
+    /// The APIs, packages and other dependencies that the operator requires.
     needs: Vec<String>,
     images: Vec<Image>,
 }

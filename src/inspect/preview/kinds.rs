@@ -1,4 +1,4 @@
-//! The kinds that an operator owns, each with its samples.
+//! Collects, for the preview page, the API kinds that an operator owns and their sample resources.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -13,7 +13,7 @@ use crate::text::yaml::{self, Node};
 
 const SAMPLES_FIELD: &str = "metadata.annotations.alm-examples";
 
-/// All versions of one kind.
+/// An API kind that the operator owns, with all of its versions.
 #[derive(Default, Serialize)]
 pub struct OwnedKind<'a> {
     group: &'a str,
@@ -21,9 +21,9 @@ pub struct OwnedKind<'a> {
     versions: Vec<&'a str>,
     display_name: Option<&'a str>,
     description: Option<&'a str>,
-    /// Consoles hide it, so it needs no description and no sample.
+    /// Whether the CSV marks the kind as internal. If so, it needs no description or sample.
     is_internal: bool,
-    /// In YAML.
+    /// The kind's sample resources from `alm-examples`, as YAML.
     samples: Vec<String>,
 }
 
@@ -79,7 +79,7 @@ fn samples(csv: Csv, lacks: &mut Lacks) -> Vec<Object> {
     samples.items().iter().cloned().map(Object::new).collect()
 }
 
-/// The visible kinds that lack something, if there are any.
+/// Lists the names of the non-internal kinds for which `is_lacking` is true, if there are any.
 fn names_of(kinds: &[OwnedKind], is_lacking: fn(&OwnedKind) -> bool) -> Option<String> {
     let lacking = kinds.iter().filter(|it| !it.is_internal && is_lacking(it));
     let names: Vec<_> = lacking.map(|it| it.kind).collect();

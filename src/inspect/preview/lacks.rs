@@ -1,4 +1,4 @@
-//! What a listing lacks.
+//! Collects the missing or invalid fields of an operator's listing, to show on the preview page.
 
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ pub struct Lacks(Vec<Lack>);
 #[derive(PartialEq, Serialize)]
 struct Lack {
     what: String,
-    /// Where to set it.
+    /// The field or file that the author must edit to fix the problem.
     field: &'static str,
 }
 
@@ -24,7 +24,7 @@ impl Lacks {
         }
     }
 
-    /// The text, unless it is blank. Notes that, and a placeholder.
+    /// Returns the trimmed text unless it is blank. Records a problem if blank or a placeholder.
     pub fn text<'a>(&mut self, text: Text<'a>, noun: &str, field: &'static str) -> Option<&'a str> {
         let written = written(text);
         match written {
@@ -37,7 +37,7 @@ impl Lacks {
         written
     }
 
-    /// The items. Notes if there are none.
+    /// Collects `items` into a `Vec`, and records a problem if there are none.
     pub fn list<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
@@ -52,7 +52,6 @@ impl Lacks {
     }
 }
 
-/// The text, unless it is blank.
 pub fn written(text: Text<'_>) -> Option<&str> {
     Some(text.or_empty().trim()).filter(|text| !text.is_empty())
 }

@@ -1,4 +1,4 @@
-//! What a catalog's visitors see of an operator.
+//! Collects an operator's listing for the preview page: name, icon, description, links and so on.
 
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::model::view::Text;
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
-    /// The display name, or else the CSV's own.
+    /// The CSV's `spec.displayName`, or else its `metadata.name`.
     title: &'a str,
     package: &'a str,
     version: &'a str,
@@ -20,7 +20,7 @@ pub struct Listing<'a> {
     provider: Option<Link<'a>>,
     summary: Option<&'a str>,
     description: Option<&'a str>,
-    /// Empty without a known level.
+    /// All capability levels, each marked as reached or not. Empty if the CSV names no valid level.
     levels: Vec<Level>,
     channels: Vec<&'a str>,
     default_channel: Option<&'a str>,
@@ -33,7 +33,7 @@ pub struct Listing<'a> {
 #[derive(Serialize)]
 struct Link<'a> {
     name: &'a str,
-    /// Only one that is safe to follow.
+    /// The link's target, or `None` unless it is a valid `http`, `https` or `mailto` URL.
     url: Option<String>,
 }
 
@@ -95,7 +95,7 @@ fn provider<'a>(csv: Csv<'a>, lacks: &mut Lacks) -> Option<Link<'a>> {
     Some(Link { name, url })
 }
 
-/// Untrimmed, since Markdown gives indentation a meaning.
+/// Returns the CSV's description untrimmed, because leading indentation matters in Markdown.
 fn description<'a>(csv: Csv<'a>, lacks: &mut Lacks) -> Option<&'a str> {
     lacks.text(csv.description(), "description", "spec.description")?;
     csv.description().get()

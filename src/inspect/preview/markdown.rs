@@ -1,11 +1,11 @@
-//! An author's Markdown as HTML that runs nothing and loads nothing.
+//! Converts untrusted Markdown to HTML that runs no scripts and loads no external resources.
 
 use pulldown_cmark::{
     Alignment, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, html,
 };
 use url::Url;
 
-/// The address as a browser reads it, if following it opens only a web page or a mail.
+/// Returns the normalized URL if its scheme is `http`, `https` or `mailto`, and otherwise `None`.
 pub fn safe_url(address: &str) -> Option<String> {
     let url = Url::parse(address).ok()?;
     matches!(url.scheme(), "http" | "https" | "mailto").then(|| url.into())
@@ -26,9 +26,9 @@ pub fn to_html(markdown: &str) -> String {
 #[derive(Default)]
 struct Rewriter<'a> {
     events: Vec<Event<'a>>,
-    /// How many links and images we are in.
+    /// The number of Markdown links and images that enclose the current event.
     depth: usize,
-    /// The depth of the one that became a link. HTML has no links within links.
+    /// The `depth` at which the open `<a>` began, if any. HTML does not allow nested links.
     linked_at: Option<usize>,
 }
 
@@ -74,7 +74,7 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-/// Raw HTML becomes text, and no element keeps an attribute of the author's.
+/// Sanitizes an event: raw HTML becomes text, and attributes that the author set are dropped.
 fn harmless(event: Event) -> Event {
     match event {
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
@@ -95,7 +95,7 @@ fn harmless(event: Event) -> Event {
     }
 }
 
-/// The page itself has the first two levels.
+/// Demotes a heading by two levels, because the preview page itself uses `<h1>` and `<h2>`.
 fn below_ours(level: HeadingLevel) -> HeadingLevel {
     HeadingLevel::try_from(level as usize + 2).unwrap_or(HeadingLevel::H6)
 }

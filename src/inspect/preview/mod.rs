@@ -1,6 +1,6 @@
-//! `bundle preview`: a bundle's listing, and what it asks of a cluster, as one HTML page.
+//! `bundle preview`: shows a bundle's listing, permissions and webhooks as one HTML page.
 //!
-//! Each part is gathered as plain text. Only `html` and `markdown` make markup of it.
+//! The submodules collect each section as plain text. Only `html` and `markdown` produce HTML.
 
 mod html;
 mod icon;

@@ -1,4 +1,4 @@
-//! The rights that a bundle grants, and those among them that deserve a second look.
+//! Collects a bundle's RBAC rules for the preview page, and highlights the risky ones.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::grants::Grants;
 use crate::model::view::{List, Text};
 
-/// Each of these lets its holder gain further rights.
+/// RBAC verbs that allow privilege escalation. The preview page highlights them.
 const SWEEPING_VERBS: [&str; 4] = ["*", "bind", "escalate", "impersonate"];
 const SWEEPING_RESOURCES: [&str; 5] = [
     "*",
@@ -22,9 +22,9 @@ const SWEEPING_RESOURCES: [&str; 5] = [
 #[derive(Serialize)]
 pub struct Permissions<'a> {
     granted: Vec<Table<'a>>,
-    /// Roles that aggregation, or the operator itself, may hand out.
+    /// The bundle's roles that none of its bindings use. They may be aggregated or bound later.
     unbound: Vec<Table<'a>>,
-    /// A sentence for each binding to a role that the cluster supplies.
+    /// One sentence for each binding that refers to a role outside the bundle.
     borrowed: Vec<String>,
 }
 
@@ -37,7 +37,7 @@ struct Table<'a> {
 #[derive(Serialize)]
 struct Rule<'a> {
     groups: Vec<Word<'a>>,
-    /// Or URLs.
+    /// The RBAC rule's `resources`, followed by its `nonResourceURLs`.
     resources: Vec<Word<'a>>,
     names: Vec<&'a str>,
     verbs: Vec<Word<'a>>,
@@ -105,7 +105,6 @@ fn borrowed_roles(bundle: &Bundle) -> Vec<String> {
     sentences
 }
 
-/// `None` without rules.
 fn table<'a>(heading: String, rules: impl Iterator<Item = PolicyRule<'a>>) -> Option<Table<'a>> {
     let rules: Vec<_> = rules.map(rule).collect();
     (!rules.is_empty()).then_some(Table { heading, rules })

@@ -1,4 +1,4 @@
-//! The webhooks and API services, under the wiring that they share.
+//! Collects webhooks and API services for the preview page, grouped by Deployment and port.
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -21,7 +21,7 @@ struct Endpoint<'a> {
     kind: String,
     name: String,
     path: Option<&'a str>,
-    /// A phrase for each sort of request that it gets.
+    /// Descriptions of the requests that this webhook or API service receives.
     requests: Vec<String>,
     fails_closed: bool,
 }

@@ -1,4 +1,4 @@
-//! The chain that OLM v0 builds for a webhook or API service of a finished bundle.
+//! Traces a bundle's webhook or API service from the Service that OLM v0 creates to a container.
 
 use serde::Serialize;
 
@@ -11,10 +11,10 @@ use crate::model::view::PortRef;
 
 #[derive(Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Installed {
-    /// From the Service to the container, as far as the chain holds.
+    /// One line for each hop from the Service to the container port, up to the first broken hop.
     steps: Vec<String>,
     broken: Option<String>,
-    /// Where OLM keeps the certificate.
+    /// The name of the Secret in which OLM stores the serving certificate.
     secret: String,
 }
 

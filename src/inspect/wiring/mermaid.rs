@@ -1,4 +1,4 @@
-//! The wiring as a diagram. Webhooks of one type and chain share a box, so that a hundred stay readable.
+//! Draws webhook routing in Mermaid. Webhooks with the same type and route share one box.
 
 use indexmap::IndexMap;
 
@@ -7,10 +7,9 @@ use crate::finding::count;
 use crate::generate::resolve::caller::API_SERVICE;
 use crate::text::mermaid::{Flowchart, Style};
 
-/// Names in one box.
 const NAMED: usize = 5;
 
-/// A box after the webhooks, and the words on the arrows that lead to it.
+/// A diagram box for one hop, such as a Service or Deployment, and its incoming arrows' label.
 struct Step {
     style: Style,
     title: &'static str,

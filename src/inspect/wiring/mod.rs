@@ -1,4 +1,4 @@
-//! `explain webhooks`: the chain of each webhook and API service, from the same resolvers as `generate`.
+//! `explain webhooks`: shows how each webhook and API service is routed to a container port.
 
 mod installed;
 mod mermaid;
@@ -21,19 +21,19 @@ pub struct Wire {
     #[serde(rename = "type")]
     kind: String,
     path: Option<String>,
-    /// The values that the input does not give.
+    /// The fields that the input manifests leave unset, with the default that is used for each.
     defaulted: BTreeMap<&'static str, String>,
     #[serde(flatten)]
     chain: Chain,
 }
 
-/// What many webhooks share.
+/// The route from a Service through a Deployment to a container port. Webhooks often share one.
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Chain {
     service: Option<String>,
     service_port: i64,
-    /// The selector's pairs that the pods have.
+    /// The label selector by which the Service selects the Deployment's pods.
     selector: BTreeMap<String, String>,
     deployment: Option<String>,
     container: Option<String>,
@@ -50,7 +50,7 @@ struct Certificate {
     secret: String,
     volume: String,
     mount_path: String,
-    /// What OLM does to it.
+    /// A sentence that says what OLM does with this certificate's volume on install.
     under_olm: &'static str,
 }
 

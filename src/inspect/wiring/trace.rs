@@ -1,4 +1,4 @@
-//! Turns resolved routes into the chains that are printed.
+//! Traces each webhook and API service to its container, using the same resolvers as `generate`.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -22,13 +22,13 @@ use crate::text::source::Sources;
 type Pods<'a> = PodIndex<'a, Deployment<'a>>;
 
 pub fn trace(objects: Vec<Object>, config: &Config, sources: &Sources) -> Vec<Wire> {
-    // Findings are `generate`'s to print. Here a break shows in its chain.
+    // Discard the findings: `generate` reports them, and this output marks broken routes itself.
     let objects = adjust(objects, config, sources, &mut Vec::new()).objects;
     let ports = config.webhook_ports.unwrap_or_default();
     let routes = routes(&objects, ports, &mut Vec::new());
     let pods = Pods::new(objects.all());
     let certificates = Certificates::new(&objects, &routes);
-    // Webhooks and API services may each have a certificate of their own.
+    // One Deployment may use different certificates for its webhooks and for its API services.
     let webhooks = routes.iter().filter(|route| route.api_service().is_none());
     let apis = routes.iter().filter(|route| route.api_service().is_some());
     let of_webhooks = certificates_of(webhooks, &certificates, olm::WEBHOOK_CERT);
@@ -159,7 +159,7 @@ fn defaulted(route: &Route) -> BTreeMap<&'static str, String> {
     defaults
 }
 
-/// By Deployment. `volume` is the one that OLM adds for these routes.
+/// Returns each Deployment's serving certificate. `volume` is the volume that OLM would mount.
 fn certificates_of<'a>(
     routes: impl Iterator<Item = &'a Route<'a>>,
     certificates: &Certificates<'a>,

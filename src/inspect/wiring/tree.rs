@@ -1,4 +1,4 @@
-//! The wiring for a terminal: each chain once, under the webhooks that share it.
+//! Prints webhook routing as a text tree. Each route appears once, under the webhooks that use it.
 
 use super::{Chain, Wire, by_chain};
 use crate::finding::printable;

@@ -1,4 +1,4 @@
-//! What OLM v1's upgrade-safety check refuses in a CRD, before it changes anything.
+//! Finds the CRD changes that OLM v1's CRD upgrade safety check rejects before an upgrade.
 
 mod schema;
 mod served;
@@ -37,7 +37,7 @@ fn compare_stored_version(old: Crd, new: Crd, subject: &str, out: &mut Changes) 
     }
 }
 
-/// Of every version that stays, served or not.
+/// Reports the schema changes that OLM v1 rejects, in each CRD version that both releases have.
 fn compare_schemas<'a>(old: Crd<'a>, new: Crd<'a>, subject: &str, out: &mut Changes) {
     for (name, old, new) in kept(old.versions(), new.versions(), crds::name_of) {
         let subject = format!("{subject} {name}");
@@ -47,7 +47,7 @@ fn compare_schemas<'a>(old: Crd<'a>, new: Crd<'a>, subject: &str, out: &mut Chan
     }
 }
 
-/// Each change is listed once, under its usual rule, so that `--accept` means the same.
+/// Adds OLM v1's rejections to `out` as breaking changes, replacing any duplicate already there.
 fn merge(refused: Changes, out: &mut Changes) {
     let mut changes = IndexMap::new();
     for change in out.0.drain(..) {

@@ -1,4 +1,4 @@
-//! The differences between two schemas that OLM v1 refuses: all that it does not know to be safe.
+//! Finds the CRD schema changes that OLM v1 rejects, which is every change not known to be safe.
 
 use crate::inspect::diff::Rule;
 use crate::inspect::diff::essence::unequal_keys;
@@ -9,11 +9,11 @@ use crate::text::yaml::Node;
 
 pub struct Refusal {
     pub difference: Difference,
-    /// What to tell the author. Many differences can have one cause.
+    /// The change to report to the user. Several differences can share one reported change.
     pub change: FieldChange,
 }
 
-/// What OLM v1 goes by, when it asks whether the installed CRD had the same fault.
+/// Identifies one schema difference, so that we can tell if the installed CRD already had it.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Difference {
     path: String,
@@ -30,9 +30,9 @@ pub fn refusals(old: Schema, new: Schema) -> Vec<Refusal> {
 #[derive(Clone, Default)]
 struct Place {
     path: String,
-    /// OLM v1 compares the schema of a map's values whole, descriptions and all.
+    /// Whether this is under `additionalProperties`, where OLM v1 rejects any change at all.
     is_in_map: bool,
-    /// The removal or retyping, here or above, that explains every difference.
+    /// A removal or type change of this field or a parent, reported instead of its side effects.
     cause: Option<FieldChange>,
 }
 
@@ -94,7 +94,7 @@ fn compare_field(old: Schema, new: Schema, mut place: Place, found: &mut Vec<Ref
     }
 }
 
-/// Whether there are values to compare, and not just `additionalProperties` as a keyword.
+/// Whether `additionalProperties` should be compared as a nested schema, and not as a boolean.
 fn has_map_values(old: Schema, new: Schema) -> bool {
     old.additional_properties().is_schema() && !new.allows_any_property()
 }

@@ -1,4 +1,4 @@
-//! Without a conversion webhook, OLM v1 holds each served version to every later one.
+//! OLM v1's check that a CRD's served versions are compatible, if it has no conversion webhook.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -24,7 +24,7 @@ pub fn compare(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     }
 }
 
-/// Those that the installed CRD has are let through.
+/// Returns the differences between two versions of the installed CRD, which OLM v1 tolerates.
 fn differences(earlier: Option<&Schema>, later: Option<&Schema>) -> HashSet<Difference> {
     let (Some(&earlier), Some(&later)) = (earlier, later) else {
         return HashSet::new();
