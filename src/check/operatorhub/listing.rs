@@ -1,4 +1,4 @@
-//! What OperatorHub asks of an operator's listing.
+//! Checks the CSV fields that OperatorHub displays: contacts, icon, version and categories.
 
 use email_address::EmailAddress;
 
@@ -58,7 +58,7 @@ pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
     }
 }
 
-/// operator-sdk allows after the `@` whatever may stand before it, such as a stray `'`.
+/// Whether operator-sdk accepts `email`. It allows stray characters such as `'` in the domain.
 fn passes_for_address(email: &str) -> bool {
     let is_word = EmailAddress::is_valid_local_part;
     let parts = email.split_once('@');

@@ -1,4 +1,4 @@
-//! What OperatorHub asks of a bundle, of its listing, and of the repository that it goes into.
+//! OperatorHub's checks on a bundle, on its listing, and on the repository that it is submitted to.
 
 pub mod bundle;
 pub mod listing;

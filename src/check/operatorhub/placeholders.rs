@@ -1,4 +1,4 @@
-//! Text that a scaffold put into the listing, and that nobody replaced.
+//! Finds scaffolded placeholder text left in the CSV's description, provider, maintainers or links.
 
 use crate::check::optional::Values;
 use crate::finding::{Code, Finding};

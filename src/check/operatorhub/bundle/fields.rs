@@ -1,4 +1,4 @@
-//! The fields that the pipeline demands of a listing, beyond operator-sdk's validators.
+//! Checks the CSV fields that OperatorHub's pipeline requires beyond operator-sdk's validators.
 
 use base64::Engine;
 
@@ -10,7 +10,7 @@ use crate::model::olm::csv::Csv;
 use crate::model::olm::listing::ICON_TYPES;
 use crate::model::view::Text;
 
-/// The pipeline only warns without these.
+/// CSV annotations whose absence is only a warning in OperatorHub's pipeline.
 const WISHED_ANNOTATIONS: [&str; 7] = [
     "capabilities",
     "categories",

@@ -1,10 +1,10 @@
-//! Rules about a file's text, and not about what it means.
+//! Runs checks, such as yamllint's, that work on the raw text of a bundle's YAML files.
 
 use crate::finding::{Code, ENOUGH, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::{Pos, Sources, decode};
 
-/// Gives each finding with its offset in the text, since that has no position yet.
+/// A check on a file's text. It returns each finding with its byte offset in that text.
 pub type TextRule = fn(&str) -> Vec<(usize, Finding)>;
 
 /// Applies a rule to each YAML file whose path within the bundle starts with `prefix`.

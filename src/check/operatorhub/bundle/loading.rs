@@ -1,20 +1,20 @@
-//! YAML that Kubernetes reads, and at which the pipeline's own reader, PyYAML, gives up.
+//! Finds YAML that Kubernetes accepts but that OperatorHub's pipeline cannot load with PyYAML.
 
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 use crate::text::yaml::tokens::{Token, TokenKind, tokens};
 
-/// YAML 1.1 gives these a meaning as keys, and none as values.
+/// Scalars that YAML 1.1 treats as special map keys. PyYAML rejects them as unquoted values.
 const SPECIAL_KEYS: [&str; 2] = ["=", "<<"];
 
 pub fn check(text: &str) -> Vec<(usize, Finding)> {
-    // What is no YAML at all is reported when the bundle is read.
+    // Ignore syntax errors here, because loading the bundle has already reported them.
     let tokens = tokens(text).unwrap_or_default();
     let mut found = Vec::new();
     found.extend(second_document(text, &tokens));
 
     for (before, token) in tokens.iter().zip(tokens.iter().skip(1)) {
-        // A tag, as in `!!merge <<`, says how to read it.
+        // PyYAML accepts the scalar if it has an explicit tag, as in `!!merge <<`.
         let is_bare = token.kind == TokenKind::Plain && before.kind != TokenKind::Property;
         let written = &text[token.range.clone()];
         if is_bare && token.key.is_none() && SPECIAL_KEYS.contains(&written) {

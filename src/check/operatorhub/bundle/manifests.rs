@@ -1,4 +1,4 @@
-//! Manifests that OLM takes and the pipeline does not.
+//! Finds manifests and file names that OLM accepts but OperatorHub's pipeline rejects.
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::Kind;

@@ -1,4 +1,4 @@
-//! What OperatorHub's pipeline asks of a bundle, as far as that needs no repository.
+//! The checks of OperatorHub's pipeline that need only the bundle, and no repository checkout.
 
 mod fields;
 mod files;
@@ -23,18 +23,18 @@ use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
 use crate::model::olm::openshift::OpenShiftVersion;
 use crate::text::source::Sources;
 
-/// What a repository says about a package. The default stands for an unknown one.
+/// What an OperatorHub repository configures for a package. `Default` means there is no checkout.
 #[derive(Debug, Default)]
 pub struct Context {
     pub waived: Vec<Check>,
-    /// The releases of OpenShift that still get catalogs, if they are known.
+    /// The OpenShift versions for which the repository still builds catalogs, if they are known.
     pub live: Option<Vec<OpenShiftVersion>>,
     /// Whether the package uses catalog templates.
     pub uses_fbc: bool,
 }
 
 impl Context {
-    /// Whether the pipeline holds this package to a check.
+    /// Whether OperatorHub's pipeline runs `check` for this package, rather than skipping it.
     pub fn runs(&self, check: Check) -> bool {
         let is_waived = check.can_be_waived() && self.waived.contains(&check);
         let is_skipped = self.uses_fbc && check.is_skipped_with_fbc();
@@ -46,7 +46,7 @@ pub fn check_without_repository(bundle: &Bundle, sources: &mut Sources) -> Vec<F
     check(bundle, &Context::default(), sources)
 }
 
-/// The pipeline also demands operator-sdk's default rules, which the caller runs.
+/// Runs OperatorHub's bundle checks, except operator-sdk's default rules, which the caller runs.
 pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
     let apply = |check| findings_of(check, bundle);
     let miscased = spelling::check_required_keys(bundle, sources);
@@ -69,7 +69,7 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
             Check::NetworkPolicyPresence,
             apply(manifests::check_network_policies),
         ),
-        // It is the only check that opens every manifest.
+        // Load errors surface in the NetworkPolicy check, the only one that parses every manifest.
         (
             Check::NetworkPolicyPresence,
             read(MANIFESTS, loading::check),
@@ -78,7 +78,7 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
         (Check::SdkOperatorFramework, of_suite),
     ];
 
-    // The checks overlap.
+    // Several checks can give the same finding, so list it once with all of their names.
     let mut finders: IndexMap<Finding, IndexSet<Check>> = IndexMap::new();
     for (check, findings) in results
         .into_iter()
@@ -89,7 +89,7 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
         }
     }
 
-    // Nearly every check reads the CSV and the annotations, so no waiver helps.
+    // These two cannot be waived, because nearly every check loads the CSV and `annotations.yaml`.
     let mut all = apply(manifests::check_csv_file_name);
     all.extend(read(ANNOTATIONS, loading::check));
     all.extend(
@@ -100,7 +100,7 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
     all
 }
 
-/// A warning needs no waiver, and so no name.
+/// Adds the checks' names to an error, so that the user can ask for a waiver. Warnings get none.
 fn signed(mut finding: Finding, checks: &IndexSet<Check>) -> Finding {
     if matches!(finding.code.class(), Class::Error | Class::Refusal) {
         for check in checks {

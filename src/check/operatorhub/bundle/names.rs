@@ -1,4 +1,4 @@
-//! The pipeline's checks, by the names that its reports and a repository's waivers use.
+//! The checks of OperatorHub's pipeline, with the names that its reports and waivers use.
 
 use crate::finding::Finding;
 use crate::text::source::Pos;
@@ -25,7 +25,7 @@ pub enum Check {
     ReleaseConfigSchema,
     BundleImagesInFbc,
     BundleObjectInFbc,
-    /// The test that installs the bundle on a cluster.
+    /// The test in OperatorHub's pipeline that installs the bundle on a cluster.
     DeployableByOlm,
 }
 
@@ -65,7 +65,7 @@ impl Check {
         row.map_or("", |(_, name)| name)
     }
 
-    /// yamllint is a step of its own, which reads no waivers.
+    /// Whether a repository can waive this check. yamllint is a separate step that ignores waivers.
     pub fn can_be_waived(self) -> bool {
         self != Check::Yamllint
     }
@@ -83,7 +83,7 @@ impl Check {
         )
     }
 
-    /// Adds the check's name to a finding, for whoever looks it up or asks for a waiver.
+    /// Adds a note with this check's name to a finding, so that the user can ask for a waiver.
     pub fn sign(self, finding: Finding) -> Finding {
         let text = format!("OperatorHub's pipeline checks this in `{}`", self.name());
         finding.note(Pos::NONE, text)

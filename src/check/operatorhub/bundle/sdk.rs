@@ -1,4 +1,4 @@
-//! operator-sdk's optional validators, as the pipeline runs them.
+//! Runs operator-sdk's optional validators in the way that OperatorHub's pipeline runs them.
 
 use super::Context;
 use crate::check::optional::{Validator, Values};
@@ -27,7 +27,8 @@ pub fn run(
     findings.flatten().collect()
 }
 
-/// That of the newest live OpenShift in the bundle's range. Without one the pipeline runs nothing.
+/// Returns the Kubernetes version of the newest OpenShift in the bundle's range that still gets a
+/// catalog. If there is none, OperatorHub's pipeline skips the validators.
 fn newest_kubernetes(bundle: &Bundle, context: &Context) -> Option<KubeVersion> {
     let range = bundle
         .metadata

@@ -1,4 +1,4 @@
-//! OLM reads a CSV's keys in any letter case. The pipeline reads them in one.
+//! Finds CSV keys in the wrong letter case, which OLM accepts but OperatorHub's pipeline does not.
 
 use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;

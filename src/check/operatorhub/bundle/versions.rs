@@ -1,4 +1,4 @@
-//! `minKubeVersion` against the releases of OpenShift that a bundle is for.
+//! Checks a CSV's `minKubeVersion` against the OpenShift versions that the bundle targets.
 
 use crate::finding::{Code, Finding};
 use crate::model::known_versions::{NEWEST_OPERATORHUB_OPENSHIFT, OLDEST_OPERATORHUB_OPENSHIFT};
@@ -7,7 +7,6 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
 use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion, numbers};
 
-/// A `minKubeVersion`.
 #[derive(Clone, Copy)]
 struct Least {
     release: KubeVersion,
@@ -15,14 +14,14 @@ struct Least {
 }
 
 impl Least {
-    /// What follows `-` or `+` does not count.
+    /// Parses a `minKubeVersion`, ignoring any pre-release or build suffix.
     fn parse(text: &str) -> Option<Least> {
         let [major, minor, patch] = numbers(text.trim().split(['-', '+']).next()?)?;
         let release = KubeVersion::new(major.into(), minor.into());
         Some(Least { release, patch })
     }
 
-    /// The pipeline takes each OpenShift to be built on a patch release 0.
+    /// Whether `openshift` meets this minimum. OperatorHub takes its Kubernetes patch to be 0.
     fn admits(self, openshift: OpenShiftVersion) -> bool {
         (openshift.kubernetes(), 0) >= (self.release, self.patch)
     }
@@ -34,7 +33,7 @@ impl Least {
 
 pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let written = bundle.csv().min_kube_version();
-    // The default rules refuse one that is no version.
+    // Skip an unparsable `minKubeVersion`, because the default validation rules report it.
     let Some(least) = written.get().and_then(Least::parse) else {
         return;
     };
@@ -71,7 +70,8 @@ pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
     findings.push(finding);
 }
 
-/// The highest `minKubeVersion` that goes with a range. None goes with no range.
+/// Returns the highest `minKubeVersion` that OperatorHub accepts with an OpenShift range. Returns
+/// `None` if the bundle sets no range, because OperatorHub then accepts no `minKubeVersion`.
 pub fn highest_min_kube_version(range: OpenShiftRange) -> Option<KubeVersion> {
     let first = match range {
         OpenShiftRange::All => return None,
@@ -81,7 +81,7 @@ pub fn highest_min_kube_version(range: OpenShiftRange) -> Option<KubeVersion> {
     Some(first.kubernetes())
 }
 
-/// The releases that the pipeline compares. The nearest that it knows stands in for a single one.
+/// Returns the versions in `range` that OperatorHub knows. A single version is clamped to those.
 fn known_in(range: OpenShiftRange) -> Vec<OpenShiftVersion> {
     if let OpenShiftRange::Only(only) = range {
         return vec![only.clamp(OLDEST_OPERATORHUB_OPENSHIFT, NEWEST_OPERATORHUB_OPENSHIFT)];

@@ -1,4 +1,4 @@
-//! `ci.yaml` and `release-config.yaml`.
+//! Checks an OperatorHub package's `ci.yaml` and a release's `release-config.yaml`.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ pub fn check_ci_form(submission: &Submission, findings: &mut Vec<Finding>) {
     form::check(submission.ci.node(), ci::FILE, &ci::FORM, findings);
 }
 
-/// A value that is not known is a fault of form.
+/// Warns if `ci.yaml` does not set `updateGraph`. `check_ci_form` reports an unknown value.
 pub fn check_update_graph(submission: &Submission, findings: &mut Vec<Finding>) {
     if !submission.ci.update_graph().is_set() {
         let cause = "the package names no `updateGraph`, so `replaces-mode` is assumed";

@@ -1,4 +1,4 @@
-//! Holds a file of settings to its form.
+//! Validates an OperatorHub config file, such as `ci.yaml`, against its schema (a `Form`).
 
 use crate::check::repeats;
 use crate::finding::{Code, Finding, choices, list, nearest};
@@ -6,7 +6,7 @@ use crate::model::operatorhub::form::{Form, Key};
 use crate::model::view::Flag;
 use crate::text::yaml::Node;
 
-/// `name` is the file's, or that of the key which holds the value.
+/// Validates `value` against the schema `form`. Messages call it `name`: a file name or a key.
 pub fn check(value: &Node, name: &str, form: &Form, findings: &mut Vec<Finding>) {
     match form {
         Form::Text if value.as_str().is_some() => {}

@@ -1,4 +1,4 @@
-//! The upgrade graph of a package in `replaces-mode`. In `semver-mode` it is a line.
+//! Checks a `replaces-mode` package's upgrade graph for dead ends and loops. Skips `semver-mode`.
 
 use std::collections::BTreeSet;
 
@@ -43,7 +43,7 @@ fn leads_nowhere(release: &BundleOutline, channel: &str) -> Finding {
     Code::PipelineRefuses.at(release.csv(), cause).help(fix)
 }
 
-/// `dangling` has the highest last.
+/// Reports the `dangling` releases, from which no release in the channel upgrades.
 fn left_behind(dangling: &[&BundleOutline], release: &BundleOutline, channel: &str) -> Finding {
     let names = list(dangling.iter().map(|it| it.name()));
     let cause = format!("no release in channel `{channel}` upgrades from {names}");
@@ -90,7 +90,7 @@ pub fn check_loops(submission: &Submission, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Both checks stop at an edge that the pipeline cannot read. One of them says so.
+/// Reports upgrade edges that OperatorHub's pipeline cannot parse. Only one graph check calls this.
 fn check_readable(graph: &ChannelGraph, findings: &mut Vec<Finding>) {
     for member in &graph.members {
         check_edge_names(member, findings);
@@ -122,7 +122,7 @@ fn range_among_non_versions(members: &[&BundleOutline]) -> Option<Finding> {
     Some(finding.help("use `spec.skips` in place of `olm.skipRange` in this channel"))
 }
 
-/// It points at the release's own edge, if that is in the loop.
+/// Reports an upgrade loop. The finding points at `release`'s own edge if that is part of the loop.
 fn in_loop(steps: &[Step], release: &BundleOutline) -> Option<Finding> {
     let own = steps.iter().find(|it| it.release.folder == release.folder);
     let main = own.or(steps.first())?;

@@ -1,4 +1,4 @@
-//! What OperatorHub's pipeline asks of a release, given the repository that it goes into.
+//! The checks of OperatorHub's pipeline that need the repository as well as the submitted bundle.
 
 mod files;
 pub mod form;
@@ -17,7 +17,7 @@ use crate::model::operatorhub::ci::CiFile;
 use crate::model::operatorhub::release_config::ReleaseConfig;
 use crate::store::operatorhub::Releases;
 
-/// A package's folder, as it will be once the release is in it.
+/// A submitted release, with the other releases and config files of its OperatorHub package.
 pub struct Submission<'a> {
     pub package_folder: &'a str,
     pub release: &'a BundleOutline,

@@ -1,4 +1,4 @@
-//! The names of the package, the CSV and their folders.
+//! Checks that the names of the package, the CSV and their folders agree, as OperatorHub requires.
 
 use std::collections::BTreeSet;
 
@@ -77,7 +77,7 @@ fn differs(what: &str, own: &str, place: Pos, others: BTreeSet<&str>) -> Option<
     (own != usual).then(|| Code::PipelineRefuses.at(place, cause).help(fix))
 }
 
-/// This is also the check that stops at a release which the pipeline cannot read.
+/// Checks that all CSV names in the package share one prefix, and reports unreadable releases.
 pub fn check_one_operator(submission: &Submission, findings: &mut Vec<Finding>) {
     for fault in &submission.others.unreadable {
         let cause = format!(

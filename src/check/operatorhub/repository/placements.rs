@@ -1,4 +1,4 @@
-//! What `opm validate` will say, once the pipeline has added a release to a basic template.
+//! Predicts the `opm validate` errors after OperatorHub adds a release to a basic template.
 
 use crate::finding::{Code, Finding, list};
 use crate::model::catalog::template::Template;

@@ -1,4 +1,4 @@
-//! The replaced release must be in every catalog that gets the new one.
+//! Checks that the release in `spec.replaces` is in every OpenShift catalog that gets the new one.
 
 use super::Submission;
 use crate::finding::{Code, Finding, list};

@@ -1,4 +1,4 @@
-//! The checks that a repository's `config.yaml` lets a package off.
+//! Reads which checks an OperatorHub repository's `config.yaml` waives for a package.
 
 use super::form;
 use crate::check::operatorhub::bundle::Check;
@@ -7,7 +7,7 @@ use crate::model::operatorhub::repository_config::{self, RepositoryConfig};
 use crate::model::view::Text;
 use crate::text::re2;
 
-/// The file is not the author's to fix, so a fault in it is a warning, and waives nothing.
+/// Returns the waived checks. Errors in `config.yaml` are only warnings, as authors cannot edit it.
 pub fn waived_checks(
     settings: RepositoryConfig,
     package_folder: &str,

@@ -1,21 +1,21 @@
-//! A file indents by one step throughout: the first that it takes. A list may also stand right
-//! under its key.
+//! yamllint's `indentation` rule: every level must be indented by as many spaces as the file's
+//! first indented line. A list may also start in the same column as its key.
 
 use super::{Fault, Rule};
 use crate::text::yaml::tokens::{Token, TokenKind};
 
-/// Where a token belongs if it starts a line.
+/// The expected column of a line's first token: an exact column, or one indent level past a column.
 #[derive(Clone, Copy)]
 enum Place {
     At(usize),
     StepFrom(usize),
 }
 
-/// An open `{` or `[`.
+/// A `{` or `[` that has not been closed yet.
 struct Bracket {
-    /// That of the line which it is on.
+    /// The indentation of the line that contains the opening bracket.
     indent: usize,
-    /// The column of its items, once the first has shown it.
+    /// The column at which the bracket's items must start. The first item sets it.
     items: Option<usize>,
 }
 
@@ -23,7 +23,6 @@ struct Bracket {
 struct Walk {
     step: Option<usize>,
     brackets: Vec<Bracket>,
-    /// That of the current line.
     indent: usize,
 }
 
@@ -54,7 +53,7 @@ pub fn check(tokens: &[Token]) -> Vec<Fault> {
     faults
 }
 
-/// yamllint overlooks an empty string, and takes the comma after it for the start of the line.
+/// Mimics a yamllint quirk: a line that starts with `'',` inside brackets counts as misindented.
 fn check_empty_string(token: &Token, next: Option<&Token>) -> Option<Fault> {
     let is_empty_string = token.kind == TokenKind::Delimited && token.range.len() == "''".len();
     let has_comma = next?.kind == TokenKind::Comma;
@@ -65,7 +64,7 @@ fn check_empty_string(token: &Token, next: Option<&Token>) -> Option<Fault> {
 }
 
 impl Walk {
-    /// `None` where YAML itself leaves no choice.
+    /// Returns the expected column of a line's first token, or `None` if there is nothing to check.
     fn place_of(&self, token: &Token, before: &[Token]) -> Option<Place> {
         let Some(bracket) = self.brackets.last() else {
             return place_in_block(token, before);
@@ -89,7 +88,7 @@ impl Walk {
         }
     }
 
-    /// `column` is where the token should have been.
+    /// Updates the stack of open brackets after `token`. `column` is the token's expected column.
     fn pass(&mut self, token: &Token, column: usize) {
         if let Some(bracket) = self.brackets.last_mut() {
             bracket.items.get_or_insert(column);
@@ -117,12 +116,12 @@ fn place_in_block(token: &Token, before: &[Token]) -> Option<Place> {
         TokenKind::Dash | TokenKind::QuestionMark => sign.column,
         _ => return None,
     };
-    // The value was empty, or is a list right under its key.
+    // A token that is not indented follows an empty value, or starts a list in its key's column.
     if token.column <= outer {
         return None;
     }
 
-    // A value lines up with its anchor or tag, unless that stands beside the key.
+    // A value must align with its anchor or tag, unless the anchor or tag is on the key's line.
     match property {
         Some(it) if it.starts_line || sign.kind != TokenKind::Colon => Some(Place::At(it.column)),
         _ => Some(Place::StepFrom(outer)),

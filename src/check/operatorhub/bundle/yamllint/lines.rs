@@ -1,4 +1,4 @@
-//! Rules about lines, which hold within a block of text too.
+//! yamllint's rules on line endings, trailing spaces and blank lines. They cover block scalars too.
 
 use super::{Fault, Rule};
 
@@ -12,7 +12,7 @@ pub fn check(text: &str) -> Vec<Fault> {
 
     for whole in text.split_inclusive('\n') {
         let line = whole.trim_end_matches(['\r', '\n']);
-        // Only the first line's end counts.
+        // yamllint checks only the first line for a CRLF ending.
         if offset == 0 && whole.ends_with("\r\n") {
             faults.push(Rule::NewLines.at(
                 line.len(),
@@ -48,7 +48,7 @@ pub fn check(text: &str) -> Vec<Fault> {
     faults
 }
 
-/// A run of blank lines is judged at its last, which is the `nth`.
+/// Checks the `nth` consecutive blank line. Only the last blank line of a run is reported.
 fn check_blank_line(offset: usize, nth: usize, follows_content: bool, rest: &str) -> Option<Fault> {
     let is_whole_file = offset == 0 && rest.is_empty();
     if is_whole_file || rest.starts_with('\n') || rest.starts_with("\r\n") {

@@ -1,4 +1,4 @@
-//! The pipeline's yamllint step: those of its rules that fail a pull request.
+//! Reimplements the yamllint rules that fail a pull request in OperatorHub's pipeline.
 
 mod indentation;
 mod lines;
@@ -10,7 +10,6 @@ use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 use crate::text::yaml::tokens::{Token, tokens};
 
-/// One place that yamllint fails.
 #[derive(Debug)]
 struct Fault {
     offset: usize,
@@ -99,7 +98,7 @@ fn faults_in(text: &str) -> Vec<Fault> {
 }
 
 fn repeated_keys(tokens: &[Token]) -> Vec<Fault> {
-    // A map may merge several others.
+    // The merge key `<<` may be repeated in a map, so it is never a duplicate.
     let is_key = |token: &&Token| token.key.as_ref().is_some_and(|key| key != "<<");
     let keys = tokens.iter().filter(is_key);
     repeats(keys, |token| (token.map, token.key.as_deref()))

@@ -1,4 +1,4 @@
-//! The white space between two tokens.
+//! yamllint's rules on the spaces around brackets, commas, colons and dashes, and on tabs.
 
 use super::{Fault, Rule};
 use crate::text::yaml::tokens::{Token, TokenKind};
@@ -17,7 +17,7 @@ pub fn check(text: &str, tokens: &[Token]) -> Vec<Fault> {
     faults
 }
 
-/// What the left token asks of the gap.
+/// Checks the spaces after `left`, if it is an opening bracket, a comma, a colon, `?` or a dash.
 fn check_after(text: &str, left: &Token, right: &Token) -> Option<Fault> {
     let gap = left.range.end..right.range.start;
     let rule = match (left.kind, gap.len()) {
@@ -37,11 +37,11 @@ fn check_after(text: &str, left: &Token, right: &Token) -> Option<Fault> {
     Some(rule.at(gap.start, format!("`{sign}` has {amount} after it"), fix))
 }
 
-/// What the right token asks of the gap.
+/// Checks that there is no space before `right`, if it is a closing bracket, a comma or a colon.
 fn check_before(text: &str, left: &Token, right: &Token) -> Option<Fault> {
     let gap = left.range.end..right.range.start;
     let rule = match (left.kind, right.kind, gap.len()) {
-        // `{ }` is one fault. An alias needs the space, or the colon would be part of its name.
+        // `check_after` reports `{ }`. In `*alias :` the space keeps the colon out of the name.
         (TokenKind::Open, TokenKind::Close, _) | (TokenKind::Alias, TokenKind::Colon, 1) => {
             return None;
         }
@@ -65,7 +65,7 @@ fn rule_of_bracket(text: &str, bracket: &Token) -> Rule {
     }
 }
 
-/// Kubernetes takes a tab for a space in most places. yamllint's parser does so in none.
+/// Finds a tab outside quotes, block scalars and comments. Kubernetes allows it, yamllint does not.
 pub fn check_tabs(text: &str, tokens: &[Token]) -> Option<Fault> {
     let mut line_start = 0;
     for line in text.split_inclusive('\n') {

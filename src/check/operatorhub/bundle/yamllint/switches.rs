@@ -1,4 +1,4 @@
-//! Comments that turn rules off and on, such as `# yamllint disable-line rule:colons`.
+//! Handles comments that disable or enable yamllint rules, such as `# yamllint disable-line`.
 
 use std::ops::Range;
 
@@ -12,10 +12,10 @@ enum Effect {
 }
 
 struct Switch<'a> {
-    /// Where its line starts.
+    /// The byte offset of the start of the line that holds the `# yamllint` comment.
     from: usize,
     effect: Effect,
-    /// None stands for all.
+    /// The yamllint rules that the comment names. If empty, the comment applies to all rules.
     rules: Vec<&'a str>,
 }
 
@@ -70,7 +70,7 @@ fn read<'a>(text: &str, offset: usize, comment: &'a str) -> Option<Switch<'a>> {
     })
 }
 
-/// With the place of its line break, even if it has none.
+/// Returns the byte range of the line at `offset`, plus one byte for a newline, present or not.
 fn line_around(text: &str, offset: usize) -> Option<Range<usize>> {
     let (before, after) = text.split_at_checked(offset)?;
     let start = before.rfind('\n').map_or(0, |index| index + 1);

@@ -1,4 +1,4 @@
-//! Each verdict here is that of yamllint 1.38, with the pipeline's settings.
+//! The expected results here come from yamllint 1.38, configured as in OperatorHub's pipeline.
 
 use super::faults_in;
 
@@ -20,7 +20,7 @@ const PASSED: &[&str] = &[
     "a:   1  # yamllint disable-line rule:colons\n# yamllint disable-line\nb: [ ]\n",
 ];
 
-/// With the line and the rule of each error.
+/// YAML texts that yamllint rejects, each with the line number and rule name of every error.
 #[rustfmt::skip]
 const FAILED: &[(&str, &[(usize, &str)])] = &[
     ("a: 1 \nb: |\n  c \n", &[(1, "trailing-spaces"), (3, "trailing-spaces")]),
