@@ -44,7 +44,7 @@ fn draw_package(chart: &mut Flowchart, catalog: &Catalog, package: &Package) {
     };
     let deprecated = package.deprecated().collect();
     for &channel in &package.channels {
-        let mut row = Row {
+        let mut row = ChannelRow {
             chart,
             channel,
             deprecated: &deprecated,
@@ -56,7 +56,7 @@ fn draw_package(chart: &mut Flowchart, catalog: &Catalog, package: &Package) {
     }
 }
 
-struct Row<'a, 'c> {
+struct ChannelRow<'a, 'c> {
     chart: &'c mut Flowchart,
     channel: Channel<'a>,
     deprecated: &'c HashSet<Subject<'a>>,
@@ -64,7 +64,7 @@ struct Row<'a, 'c> {
     nodes: HashMap<Text<'a>, NodeId>,
 }
 
-impl<'a> Row<'a, '_> {
+impl<'a> ChannelRow<'a, '_> {
     fn draw_entries(&mut self, releases: &HashSet<Text<'a>>) {
         for entry in self.channel.entries() {
             let mut lines = vec![self.channel.name().to_string()];

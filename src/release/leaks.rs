@@ -12,7 +12,7 @@ use crate::store::bundle::strays::key_in_file;
 use crate::text::secret::holds_key_in_file;
 
 /// Makes a private key in the CSV an error unless the user allows it, as publishing is permanent.
-pub fn deny_in_csv(report: &mut Report) {
+pub fn deny_key_in_csv(report: &mut Report) {
     report.policy.fall_back_on(Policy {
         deny: vec![Denied::Code(Code::KeyInCsv)],
         ..Policy::default()
@@ -21,15 +21,15 @@ pub fn deny_in_csv(report: &mut Report) {
 
 /// Fails unless the bundle passes the default validation rules and contains no private key.
 pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
-    deny_in_csv(report);
+    deny_key_in_csv(report);
     report.extend(check::default(bundle));
-    report_others(bundle, report);
+    scan_files_for_keys(bundle, report);
     report.stop_on_errors()
 }
 
 /// Fails if any of these bundle blobs contains a private key or a credential.
 pub fn refuse_in_entries(releases: &[BundleBlob], report: &mut Report) -> Outcome<()> {
-    deny_in_csv(report);
+    deny_key_in_csv(report);
     let size = |release: &BundleBlob| release.objects_size();
     let findings = parallel::map(releases, size, |release| leaks::check(*release));
     report.extend(findings.into_iter().flatten());
@@ -38,7 +38,7 @@ pub fn refuse_in_entries(releases: &[BundleBlob], report: &mut Report) -> Outcom
 
 /// Scans the raw bytes of each manifest, comments included, for private keys that have not been
 /// reported yet. The validation rules look only at the fields where keys are usually put.
-pub fn report_others(bundle: &Bundle, report: &mut Report) {
+pub fn scan_files_for_keys(bundle: &Bundle, report: &mut Report) {
     let reported = files_with_reported_keys(report);
     for (file, content) in &bundle.files {
         if !file.starts_with(MANIFESTS) {

@@ -42,7 +42,7 @@ pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
     for maintainer in csv.maintainers() {
         let email = maintainer.email().or_empty().trim();
         let is_valid = EmailAddress::is_valid(email);
-        if maintainer.name().is_empty() || !(is_valid || passes_for_address(email)) {
+        if maintainer.name().is_empty() || !(is_valid || sdk_accepts_email(email)) {
             findings.push(needs(maintainer, EACH_MAINTAINER));
         } else if !is_valid {
             let cause = format!("no mail can reach `{email}`");
@@ -59,7 +59,7 @@ pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
 }
 
 /// Whether operator-sdk accepts `email`. It allows stray characters such as `'` in the domain.
-fn passes_for_address(email: &str) -> bool {
+fn sdk_accepts_email(email: &str) -> bool {
     let is_word = EmailAddress::is_valid_local_part;
     let parts = email.split_once('@');
     parts.is_some_and(|(user, host)| is_word(user) && is_word(host))

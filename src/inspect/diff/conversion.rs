@@ -20,7 +20,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
         let subject = format!("CRD `{name}`");
         if !new.converts_by_webhook() {
             report_dropped(old, new, &subject, out);
-        } else if was_run_by_olm && !brings_own_trust(new) {
+        } else if was_run_by_olm && !has_own_url_or_ca(new) {
             let text = "still calls a conversion webhook, which the CSV no longer defines, \
                         so OLM gives it no Service or certificate";
             out.add(Rule::ConversionLost, &subject, text);
@@ -29,7 +29,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
 }
 
 /// Whether the CRD's conversion webhook has its own URL or CA, and so can work without OLM.
-fn brings_own_trust(crd: Crd) -> bool {
+fn has_own_url_or_ca(crd: Crd) -> bool {
     let mut annotations = crd.meta().annotations().keys();
     // This matches the CA injection annotations of both cert-manager and OpenShift.
     let is_injected = annotations.any(|key| key.contains("/inject-ca"));

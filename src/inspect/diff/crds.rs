@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::essence::changed_keys;
+use super::normalize::changed_keys;
 use super::pair::{Pair, paired};
 use super::{Changes, Level, Rule, schema};
 use crate::finding::list;

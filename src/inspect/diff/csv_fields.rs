@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::essence::{changed_keys, same_in_essence};
+use super::normalize::{changed_keys, equal_when_normalized};
 use super::pair::{Pair, paired};
 use super::{Changes, Rule};
 use crate::finding::list;
@@ -68,7 +68,7 @@ pub fn compare_listing(old: &Bundle, new: &Bundle, out: &mut Changes) {
     }
     keys.retain(|key| !COMPARED.contains(key) && !STAMPS.contains(key));
 
-    if !same_in_essence(&examples(old.csv()), &examples(new.csv())) {
+    if !equal_when_normalized(&examples(old.csv()), &examples(new.csv())) {
         keys.push("alm-examples");
     }
     if !same_items(&old.metadata.dependencies, &new.metadata.dependencies) {
@@ -99,5 +99,5 @@ fn examples(csv: Csv) -> Node {
 }
 
 fn same_items(old: &[Node], new: &[Node]) -> bool {
-    same_in_essence(&old.to_vec().into(), &new.to_vec().into())
+    equal_when_normalized(&old.to_vec().into(), &new.to_vec().into())
 }

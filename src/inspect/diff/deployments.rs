@@ -1,6 +1,6 @@
 //! Compares the Deployments of two releases: selectors, images, and whether their pods restart.
 
-use super::essence::{changed_keys, unequal_keys};
+use super::normalize::{changed_keys, unequal_keys};
 use super::pair::{Pair, paired};
 use super::{Changes, Rule};
 use crate::finding::list;

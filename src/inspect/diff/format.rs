@@ -37,7 +37,7 @@ pub fn text(diff: &Diff, detail: Detail) -> String {
 
 pub fn markdown(diff: &Diff, detail: Detail) -> String {
     let heading = format!("`{}` to `{}`", diff.old, diff.new);
-    let mut text = format!("## {}\n", inert(&heading));
+    let mut text = format!("## {}\n", escape_markdown(&heading));
     if diff.changes.is_empty() {
         text += "\nNothing changes.\n";
     }
@@ -45,9 +45,9 @@ pub fn markdown(diff: &Diff, detail: Detail) -> String {
     for (level, subjects) in group(diff) {
         text += &format!("\n### {}\n\n", level.title());
         for (subject, changes) in subjects {
-            text += &format!("- {}\n", inert(subject));
+            text += &format!("- {}\n", escape_markdown(subject));
             for line in shown_lines(&changes, detail) {
-                text += &format!("  - {}\n", inert(&line));
+                text += &format!("  - {}\n", escape_markdown(&line));
             }
         }
     }
@@ -74,7 +74,7 @@ fn shown_lines(changes: &[&Change], detail: Detail) -> Vec<String> {
     let room = if detail == Detail::Whole || changes.len() <= 2 {
         changes.len()
     } else {
-        room_in_summary(changes[0])
+        summary_limit(changes[0])
     };
     let shown = changes.iter().take(room);
     let mut lines: Vec<_> = shown.map(|change| line_of(change)).collect();
@@ -98,7 +98,7 @@ fn line_of(change: &Change) -> String {
 }
 
 /// Returns how many of an object's changes a summary shows, based on the first change's kind.
-fn room_in_summary(first: &Change) -> usize {
+fn summary_limit(first: &Change) -> usize {
     match first.rule {
         Rule::PermissionGained => usize::MAX,
         // Show only one, as updating embedded Kubernetes types causes hundreds of such changes.
@@ -112,7 +112,7 @@ fn room_in_summary(first: &Change) -> usize {
 }
 
 /// Escapes punctuation outside code spans, so that names from a bundle cannot inject Markdown.
-fn inert(text: &str) -> String {
+fn escape_markdown(text: &str) -> String {
     let text = printable(text);
     let parts: Vec<_> = text.split('`').collect();
     let mut safe = String::new();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Rule;
-use super::essence::{changed_keys, essence};
+use super::normalize::{changed_keys, normalize};
 use crate::finding::list;
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
@@ -78,7 +78,7 @@ pub fn judge(key: &str, old: &Node, new: &Node) -> Effect {
 }
 
 fn judge_required(old: &Node, new: &Node) -> Effect {
-    let added = items_beyond(new, old);
+    let added = items_not_in(new, old);
     if added.is_empty() {
         Effect::Loosens
     } else {
@@ -88,11 +88,11 @@ fn judge_required(old: &Node, new: &Node) -> Effect {
 
 fn judge_enum(old: &Node, new: &Node) -> Effect {
     if old.is_empty() {
-        let text = format!("is now limited to {}", list(items_beyond(new, old)));
+        let text = format!("is now limited to {}", list(items_not_in(new, old)));
         return Effect::Change(Rule::EnumTightened, text);
     }
 
-    let removed = items_beyond(old, new);
+    let removed = items_not_in(old, new);
     if new.is_empty() || removed.is_empty() {
         return Effect::Loosens;
     }
@@ -101,7 +101,7 @@ fn judge_enum(old: &Node, new: &Node) -> Effect {
 }
 
 /// Returns, as strings, the items of the list `these` that are not in the list `others`.
-pub fn items_beyond(these: &Node, others: &Node) -> Vec<String> {
+pub fn items_not_in(these: &Node, others: &Node) -> Vec<String> {
     let known: HashSet<_> = others.items().iter().map(Node::to_json).collect();
     let mut beyond = Vec::new();
     for item in these.items() {
@@ -143,6 +143,6 @@ fn describe_default(value: &Node) -> String {
     if value.is_null() {
         "nothing".to_owned()
     } else {
-        format!("`{}`", essence(value).to_json())
+        format!("`{}`", normalize(value).to_json())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::essence::same_in_essence;
+use super::normalize::equal_when_normalized;
 use super::pair::{Pair, paired};
 use super::{Changes, Rule};
 use crate::finding::list;
@@ -36,7 +36,7 @@ fn compare_object(old: &Object, new: &Object, roles: &HashSet<&str>, out: &mut C
         );
         out.add(Rule::ImmutableChanged, &new.to_string(), text);
     }
-    if !same_in_essence(&old.node, &new.node) {
+    if !equal_when_normalized(&old.node, &new.node) {
         report(new, "changes", roles, out);
     }
 }

@@ -11,7 +11,7 @@ use crate::model::olm::bundle::Bundle;
 
 /// A field of a CRD's `spec.names`. The API server accepts all of a field's new names or none.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Use {
+enum NameField {
     Plural,
     Singular,
     ShortName,
@@ -19,33 +19,33 @@ enum Use {
     ListKind,
 }
 
-impl Use {
-    const ALL: [Use; 5] = [
-        Use::Plural,
-        Use::Singular,
-        Use::ShortName,
-        Use::Kind,
-        Use::ListKind,
+impl NameField {
+    const ALL: [NameField; 5] = [
+        NameField::Plural,
+        NameField::Singular,
+        NameField::ShortName,
+        NameField::Kind,
+        NameField::ListKind,
     ];
 
     fn describe(self) -> &'static str {
         match self {
-            Use::Plural => "plural",
-            Use::Singular => "singular",
-            Use::ShortName => "short name",
-            Use::Kind => "kind",
-            Use::ListKind => "list kind",
+            NameField::Plural => "plural",
+            NameField::Singular => "singular",
+            NameField::ShortName => "short name",
+            NameField::Kind => "kind",
+            NameField::ListKind => "list kind",
         }
     }
 
     fn names_in(self, crd: Crd) -> Vec<String> {
         let names = crd.names();
         match self {
-            Use::Plural => vec![names.plural().to_string()],
-            Use::Singular => vec![crd.singular_or_default()],
-            Use::ShortName => names.short_names().strs().map(str::to_owned).collect(),
-            Use::Kind => vec![names.kind().to_string()],
-            Use::ListKind => vec![crd.list_kind_or_default()],
+            NameField::Plural => vec![names.plural().to_string()],
+            NameField::Singular => vec![crd.singular_or_default()],
+            NameField::ShortName => names.short_names().strs().map(str::to_owned).collect(),
+            NameField::Kind => vec![names.kind().to_string()],
+            NameField::ListKind => vec![crd.list_kind_or_default()],
         }
     }
 }
@@ -61,7 +61,7 @@ struct Name<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Slot<'a> {
     crd: &'a str,
-    used_as: Use,
+    used_as: NameField,
 }
 
 type Slots<'a> = BTreeMap<Slot<'a>, BTreeSet<Name<'a>>>;
@@ -97,10 +97,10 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
 fn slots_of(bundle: &Bundle) -> Slots<'_> {
     let mut slots = Slots::new();
     for crd in bundle.all::<Crd>() {
-        for used_as in Use::ALL {
+        for used_as in NameField::ALL {
             let names = used_as.names_in(crd).into_iter().map(|text| Name {
                 group: crd.group().or_empty(),
-                is_kind: matches!(used_as, Use::Kind | Use::ListKind),
+                is_kind: matches!(used_as, NameField::Kind | NameField::ListKind),
                 text,
             });
             let crd = crd.name();

@@ -8,7 +8,7 @@ use crate::finding::count;
 use crate::model::kube::crd::schema::Schema;
 
 pub fn compare(old: Schema, new: Schema, subject: &str, out: &mut Changes) {
-    let mut walk = Walk {
+    let mut walk = SchemaComparer {
         subject,
         out,
         new_fields: 0,
@@ -56,14 +56,14 @@ impl fmt::Display for FieldChange {
 }
 
 /// Compares two schemas recursively. New fields and relaxed constraints are counted, not listed.
-struct Walk<'a> {
+struct SchemaComparer<'a> {
     subject: &'a str,
     out: &'a mut Changes,
     new_fields: usize,
     looser_rules: usize,
 }
 
-impl Walk<'_> {
+impl SchemaComparer<'_> {
     fn compare_field(&mut self, old: Schema, new: Schema, path: &str) {
         if old.node() == new.node() {
             return;

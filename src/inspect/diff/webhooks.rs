@@ -1,6 +1,6 @@
 //! Compares the webhooks of two releases, and reports those added, removed or made stricter.
 
-use super::essence::changed_keys;
+use super::normalize::changed_keys;
 use super::pair::{Pair, paired};
 use super::requests::newly_matched;
 use super::{Changes, Rule};
@@ -10,6 +10,7 @@ use crate::model::olm::webhook::WebhookDefinition;
 
 const SUBJECT: &str = "Webhooks";
 
+/// Kubernetes' default for a webhook's `timeoutSeconds`.
 const DEFAULT_TIMEOUT: i64 = 10;
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::lacks::{Lacks, written};
+use super::lacks::{Lacks, non_blank};
 use crate::finding::list;
 use crate::model::kube::Object;
 use crate::model::kube::crd::Api;
@@ -35,8 +35,8 @@ pub fn of<'a>(csv: Csv<'a>, lacks: &mut Lacks) -> Vec<OwnedKind<'a>> {
         owned.group = api.group;
         owned.kind = api.kind;
         owned.versions.push(api.version);
-        owned.display_name = owned.display_name.or(written(display_name));
-        owned.description = owned.description.or(written(description));
+        owned.display_name = owned.display_name.or(non_blank(display_name));
+        owned.description = owned.description.or(non_blank(description));
         owned.is_internal = internal.contains(name.or_empty());
     };
     for it in csv.owned_crds() {
@@ -69,7 +69,7 @@ pub fn of<'a>(csv: Csv<'a>, lacks: &mut Lacks) -> Vec<OwnedKind<'a>> {
 }
 
 fn samples(csv: Csv, lacks: &mut Lacks) -> Vec<Object> {
-    let Some(json) = written(csv.examples()) else {
+    let Some(json) = non_blank(csv.examples()) else {
         return Vec::new();
     };
     let samples = Node::from_json(json).unwrap_or_default();

@@ -26,15 +26,15 @@ impl Lacks {
 
     /// Returns the trimmed text unless it is blank. Records a problem if blank or a placeholder.
     pub fn text<'a>(&mut self, text: Text<'a>, noun: &str, field: &'static str) -> Option<&'a str> {
-        let written = written(text);
-        match written {
+        let non_blank = non_blank(text);
+        match non_blank {
             None => self.add(format!("No {noun}"), field),
             Some(text) if is_placeholder(text) => {
                 self.add(format!("`{text}` is a placeholder"), field);
             }
             Some(_) => {}
         }
-        written
+        non_blank
     }
 
     /// Collects `items` into a `Vec`, and records a problem if there are none.
@@ -52,6 +52,6 @@ impl Lacks {
     }
 }
 
-pub fn written(text: Text<'_>) -> Option<&str> {
+pub fn non_blank(text: Text<'_>) -> Option<&str> {
     Some(text.or_empty().trim()).filter(|text| !text.is_empty())
 }

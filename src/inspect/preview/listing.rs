@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::icon;
-use super::lacks::{Lacks, written};
+use super::lacks::{Lacks, non_blank};
 use super::markdown::safe_url;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
@@ -51,7 +51,7 @@ pub fn of<'a>(bundle: &'a Bundle, lacks: &mut Lacks) -> Listing<'a> {
     }
     let categories = csv.categories().or_empty().split(',').map(str::trim);
     let categories = categories.filter(|name| !name.is_empty());
-    let keywords = csv.keywords().iter().filter_map(written);
+    let keywords = csv.keywords().iter().filter_map(non_blank);
     Listing {
         title: name.unwrap_or(csv.object().name()),
         package: bundle.metadata.package(),
@@ -124,7 +124,7 @@ fn links<'a>(csv: Csv<'a>, lacks: &mut Lacks) -> Vec<Link<'a>> {
     for entry in lacks.list(csv.links(), "links", "spec.links") {
         links.push(link(entry, lacks));
     }
-    if let Some(repository) = written(csv.repository()) {
+    if let Some(repository) = non_blank(csv.repository()) {
         let url = safe_url(repository);
         let name = if url.is_some() {
             "Repository"

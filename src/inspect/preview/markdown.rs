@@ -46,7 +46,7 @@ impl<'a> Rewriter<'a> {
                 self.events.push(Event::Text("[image] ".into()));
             }
             Event::End(TagEnd::Link | TagEnd::Image) => self.close_link(),
-            other => self.events.push(harmless(other)),
+            other => self.events.push(sanitize(other)),
         }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Rewriter<'a> {
 }
 
 /// Sanitizes an event: raw HTML becomes text, and attributes that the author set are dropped.
-fn harmless(event: Event) -> Event {
+fn sanitize(event: Event) -> Event {
     match event {
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
@@ -85,18 +85,18 @@ fn harmless(event: Event) -> Event {
             Event::Start(Tag::Table(vec![Alignment::None; columns.len()]))
         }
         Event::Start(Tag::Heading { level, .. }) => Event::Start(Tag::Heading {
-            level: below_ours(level),
+            level: demote_heading(level),
             id: None,
             classes: Vec::new(),
             attrs: Vec::new(),
         }),
-        Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(below_ours(level))),
+        Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(demote_heading(level))),
         other => other,
     }
 }
 
 /// Demotes a heading by two levels, because the preview page itself uses `<h1>` and `<h2>`.
-fn below_ours(level: HeadingLevel) -> HeadingLevel {
+fn demote_heading(level: HeadingLevel) -> HeadingLevel {
     HeadingLevel::try_from(level as usize + 2).unwrap_or(HeadingLevel::H6)
 }
 

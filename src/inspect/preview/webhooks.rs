@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::inspect::wiring::Installed;
+use crate::inspect::wiring::InstalledChain;
 use crate::model::kube::network::admission::WebhookRule;
 use crate::model::olm::apis::ApiServiceEntry;
 use crate::model::olm::csv::Csv;
@@ -12,7 +12,7 @@ use crate::model::view::PortRef;
 
 #[derive(Serialize)]
 pub struct Server<'a> {
-    wiring: Installed,
+    wiring: InstalledChain,
     endpoints: Vec<Endpoint<'a>>,
 }
 
@@ -29,12 +29,12 @@ struct Endpoint<'a> {
 pub fn of(csv: Csv<'_>) -> Vec<Server<'_>> {
     let mut by_wiring: IndexMap<_, Vec<_>> = IndexMap::new();
     for it in csv.webhooks() {
-        let wiring = Installed::new(csv, it.deployment().or_empty(), it.port(), it.target());
+        let wiring = InstalledChain::new(csv, it.deployment().or_empty(), it.port(), it.target());
         by_wiring.entry(wiring).or_default().push(webhook(it));
     }
     for it in csv.registered_api_services().into_values() {
         let target = PortRef::Number(it.port());
-        let wiring = Installed::new(csv, it.deployment().or_empty(), it.port(), target);
+        let wiring = InstalledChain::new(csv, it.deployment().or_empty(), it.port(), target);
         by_wiring.entry(wiring).or_default().push(api_service(it));
     }
 

@@ -3,14 +3,14 @@
 use serde::Serialize;
 
 use super::trace::reach_port;
-use super::tree::trunk;
+use super::tree::hop_lines;
 use super::{Break, Chain};
 use crate::model::olm;
 use crate::model::olm::csv::Csv;
 use crate::model::view::PortRef;
 
 #[derive(Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Installed {
+pub struct InstalledChain {
     /// One line for each hop from the Service to the container port, up to the first broken hop.
     steps: Vec<String>,
     broken: Option<String>,
@@ -18,14 +18,14 @@ pub struct Installed {
     secret: String,
 }
 
-impl Installed {
-    pub fn new(csv: Csv, deployment: &str, port: i64, target: PortRef) -> Installed {
+impl InstalledChain {
+    pub fn new(csv: Csv, deployment: &str, port: i64, target: PortRef) -> InstalledChain {
         let chain = chain_to(csv, deployment, port, target);
-        let mut steps = trunk(&chain);
+        let mut steps = hop_lines(&chain);
         if chain.broken.is_none() {
             steps.push(chain.port_text());
         }
-        Installed {
+        InstalledChain {
             steps,
             broken: chain.broken.map(|it| it.cause),
             secret: olm::secret_name(deployment),

@@ -2,12 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::{Chain, Wire, by_chain};
+use super::{Chain, TracedWebhook, by_chain};
 use crate::finding::count;
 use crate::generate::resolve::caller::API_SERVICE;
 use crate::text::mermaid::{Flowchart, Style};
 
-const NAMED: usize = 5;
+const NAMES_PER_BOX: usize = 5;
 
 /// A diagram box for one hop, such as a Service or Deployment, and its incoming arrows' label.
 struct Step {
@@ -17,7 +17,7 @@ struct Step {
     arrow: Vec<String>,
 }
 
-pub fn mermaid(wires: &[Wire]) -> String {
+pub fn mermaid(wires: &[TracedWebhook]) -> String {
     let mut chart = Flowchart::new("LR");
     for (chain, wires) in by_chain(wires) {
         let mut ends = Vec::new();
@@ -40,7 +40,7 @@ pub fn mermaid(wires: &[Wire]) -> String {
     chart.finish()
 }
 
-fn names_by_kind<'a>(wires: &[&'a Wire]) -> IndexMap<&'a str, Vec<String>> {
+fn names_by_kind<'a>(wires: &[&'a TracedWebhook]) -> IndexMap<&'a str, Vec<String>> {
     let mut kinds: IndexMap<&str, Vec<_>> = IndexMap::new();
     for wire in wires {
         kinds.entry(&wire.kind).or_default().push(wire.name.clone());
@@ -49,9 +49,9 @@ fn names_by_kind<'a>(wires: &[&'a Wire]) -> IndexMap<&'a str, Vec<String>> {
 }
 
 fn shortened(mut names: Vec<String>) -> Vec<String> {
-    if names.len() > NAMED + 1 {
-        let more = names.len() - NAMED;
-        names.truncate(NAMED);
+    if names.len() > NAMES_PER_BOX + 1 {
+        let more = names.len() - NAMES_PER_BOX;
+        names.truncate(NAMES_PER_BOX);
         names.push(format!("and {more} more"));
     }
     names

@@ -10,13 +10,13 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-pub use installed::Installed;
+pub use installed::InstalledChain;
 pub use mermaid::mermaid;
 pub use trace::trace;
 pub use tree::tree;
 
 #[derive(Debug, Serialize)]
-pub struct Wire {
+pub struct TracedWebhook {
     name: String,
     #[serde(rename = "type")]
     kind: String,
@@ -60,11 +60,11 @@ struct Break {
     cause: String,
 }
 
-pub fn json(wires: &[Wire]) -> String {
+pub fn json(wires: &[TracedWebhook]) -> String {
     format!("{:#}\n", serde_json::json!({ "webhooks": wires }))
 }
 
-fn by_chain(wires: &[Wire]) -> IndexMap<&Chain, Vec<&Wire>> {
+fn by_chain(wires: &[TracedWebhook]) -> IndexMap<&Chain, Vec<&TracedWebhook>> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for wire in wires {
         groups.entry(&wire.chain).or_default().push(wire);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Break, Certificate, Chain, Wire};
+use super::{Break, Certificate, Chain, TracedWebhook};
 use crate::finding::list;
 use crate::generate::adjust;
 use crate::generate::resolve::backend::{Backend, DEFAULT_PORT, Gap};
@@ -21,7 +21,7 @@ use crate::text::source::Sources;
 
 type Pods<'a> = PodIndex<'a, Deployment<'a>>;
 
-pub fn trace(objects: Vec<Object>, config: &Config, sources: &Sources) -> Vec<Wire> {
+pub fn trace(objects: Vec<Object>, config: &Config, sources: &Sources) -> Vec<TracedWebhook> {
     // Discard the findings: `generate` reports them, and this output marks broken routes itself.
     let objects = adjust(objects, config, sources, &mut Vec::new()).objects;
     let ports = config.webhook_ports.unwrap_or_default();
@@ -52,7 +52,7 @@ pub fn trace(objects: Vec<Object>, config: &Config, sources: &Sources) -> Vec<Wi
             }
             Err(gap) => chain.broken = Some(broken(route, gap, &pods)),
         }
-        wires.push(Wire {
+        wires.push(TracedWebhook {
             name: route.name.to_owned(),
             kind: route.kind.to_string(),
             path: path(route),

@@ -1,9 +1,9 @@
 //! Prints webhook routing as a text tree. Each route appears once, under the webhooks that use it.
 
-use super::{Chain, Wire, by_chain};
+use super::{Chain, TracedWebhook, by_chain};
 use crate::finding::printable;
 
-pub fn tree(wires: &[Wire]) -> String {
+pub fn tree(wires: &[TracedWebhook]) -> String {
     if wires.is_empty() {
         return "The input has no webhooks.\n".to_owned();
     }
@@ -19,7 +19,7 @@ pub fn tree(wires: &[Wire]) -> String {
     blocks.join("\n")
 }
 
-fn heading(wire: &Wire) -> String {
+fn heading(wire: &TracedWebhook) -> String {
     let path = wire.path.as_deref().unwrap_or("/");
     let mut text = format!("{} {}  {path}", wire.kind, wire.name);
     if !wire.defaulted.is_empty() {
@@ -35,7 +35,7 @@ fn heading(wire: &Wire) -> String {
 fn branches(chain: &Chain) -> Vec<String> {
     let mut lines = Vec::new();
     let mut indent = String::new();
-    for step in trunk(chain) {
+    for step in hop_lines(chain) {
         lines.push(format!("{indent}└─ {step}"));
         indent += "   ";
     }
@@ -59,7 +59,7 @@ fn branches(chain: &Chain) -> Vec<String> {
     lines
 }
 
-pub(super) fn trunk(chain: &Chain) -> Vec<String> {
+pub(super) fn hop_lines(chain: &Chain) -> Vec<String> {
     let mut steps = Vec::new();
     if let Some(service) = &chain.service {
         steps.push(format!("Service {service}, port {}", chain.service_port));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::stranding::Survey;
+use super::stranding::UpgradeSnapshot;
 use crate::check::catalog::{check_package, check_package_of_template};
 use crate::disk::{self, TargetLock};
 use crate::finding::{Code, Finding, Outcome, Report};
@@ -76,7 +76,7 @@ impl Editing {
         change: impl FnOnce(&mut Catalog) -> Result<Vec<Finding>, Finding>,
     ) -> Outcome<usize> {
         check_editable(self.catalog.blobs(), package)?;
-        let before = Survey::of(&self.catalog.package(package));
+        let before = UpgradeSnapshot::of(&self.catalog.package(package));
         let choices = change(&mut self.catalog)?;
 
         let after = self.catalog.package(package);

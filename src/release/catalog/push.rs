@@ -62,7 +62,7 @@ fn pack_valid(catalog: &Path, report: &mut Report) -> Outcome<LayerBuilder> {
     let files = public::list(catalog, report)?;
     check::catalog::validate(catalog, report)?;
 
-    leaks::deny_in_csv(report);
+    leaks::deny_key_in_csv(report);
     let mut layer = LayerBuilder::new();
     for file in files {
         let content = read_checked(&file, report)?;

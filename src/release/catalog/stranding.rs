@@ -11,12 +11,12 @@ use crate::model::olm::OlmVersion;
 use crate::text::source::Pos;
 
 /// A record of which of a package's releases could reach their channel's head before an edit.
-pub struct Survey {
+pub struct UpgradeSnapshot {
     ranks: Ranks,
-    channels: IndexMap<String, Surveyed>,
+    channels: IndexMap<String, ChannelSnapshot>,
 }
 
-struct Surveyed {
+struct ChannelSnapshot {
     pos: Pos,
     /// Maps each release to the OLM versions under which it already could not reach the head.
     releases: IndexMap<String, Vec<OlmVersion>>,
@@ -29,26 +29,28 @@ struct DeadEnd<'a> {
     olms: Vec<OlmVersion>,
 }
 
-impl Survey {
-    pub fn of(package: &Package) -> Survey {
+impl UpgradeSnapshot {
+    pub fn of(package: &Package) -> UpgradeSnapshot {
         let ranks = Ranks::of(package);
         let mut channels = IndexMap::new();
         for &channel in &package.channels {
-            let mut climbs = Climb::all(package, channel, &ranks);
+            let mut simulators = UpgradeSimulator::all(package, channel, &ranks);
             let mut releases = IndexMap::new();
             for name in names_in(channel) {
+                let installed = Installed::named(name, &ranks);
                 let mut failing = Vec::new();
-                for climb in &mut climbs {
-                    if climb.dead_end(&Installed::named(name, &ranks)).is_some() {
-                        failing.push(climb.olm);
+                for simulator in &mut simulators {
+                    if simulator.dead_end(&installed).is_some() {
+                        failing.push(simulator.olm);
                     }
                 }
                 releases.insert(name.to_owned(), failing);
             }
             let pos = channel.name().pos();
-            channels.insert(channel.name().to_string(), Surveyed { pos, releases });
+            let before = ChannelSnapshot { pos, releases };
+            channels.insert(channel.name().to_string(), before);
         }
-        Survey { ranks, channels }
+        UpgradeSnapshot { ranks, channels }
     }
 
     /// Reports the releases that the edit strands. Those stranded before the edit are left out.
@@ -84,18 +86,18 @@ impl Survey {
         let entries = channel.entries().iter().map(|it| it.name().or_empty());
         let names: IndexSet<_> = earlier.map(String::as_str).chain(entries).collect();
 
-        let mut climbs = Climb::all(package, channel, ranks);
+        let mut simulators = UpgradeSimulator::all(package, channel, ranks);
         let mut ends: IndexMap<_, Vec<_>> = IndexMap::new();
         for name in names {
-            let is_listed = climbs.iter().any(|climb| climb.listed.contains(name));
+            let is_listed = simulators.iter().any(|it| it.listed.contains(name));
             let installed = Installed::named(name, if is_listed { ranks } else { &self.ranks });
             let failing_before = before.and_then(|releases| releases.get(name));
 
             let mut olms_by_end: IndexMap<_, Vec<_>> = IndexMap::new();
-            for climb in &mut climbs {
-                let is_known = failing_before.is_some_and(|olms| olms.contains(&climb.olm));
-                if !is_known && let Some(end) = climb.dead_end(&installed) {
-                    olms_by_end.entry(end).or_default().push(climb.olm);
+            for simulator in &mut simulators {
+                let is_known = failing_before.is_some_and(|olms| olms.contains(&simulator.olm));
+                if !is_known && let Some(end) = simulator.dead_end(&installed) {
+                    olms_by_end.entry(end).or_default().push(simulator.olm);
                 }
             }
             for (release, olms) in olms_by_end {
@@ -118,7 +120,7 @@ fn names_in(channel: Channel<'_>) -> IndexSet<&str> {
 }
 
 /// Simulates how one OLM version upgrades a cluster within one channel.
-struct Climb<'a> {
+struct UpgradeSimulator<'a> {
     olm: OlmVersion,
     successors: Successors<'a>,
     listed: HashSet<&'a str>,
@@ -127,18 +129,18 @@ struct Climb<'a> {
     ends: HashMap<&'a str, &'a str>,
 }
 
-impl<'a> Climb<'a> {
+impl<'a> UpgradeSimulator<'a> {
     /// Returns a simulator for OLM v0, and one for OLM v1 if every entry's version is known.
-    fn all(package: &Package<'a>, channel: Channel<'a>, ranks: &Ranks) -> Vec<Climb<'a>> {
+    fn all(package: &Package<'a>, channel: Channel<'a>, ranks: &Ranks) -> Vec<Self> {
         let entries = channel.entries().iter();
         let listed: HashSet<_> = entries.map(|it| it.name().or_empty()).collect();
         let has_versions = listed.iter().all(|name| ranks.get(name).is_some());
         let head = Graph::of(channel).head().map(|it| it.name().or_empty());
 
-        let mut climbs = Vec::new();
+        let mut simulators = Vec::new();
         for olm in OlmVersion::BOTH {
             if olm == OlmVersion::V0 || has_versions {
-                climbs.push(Climb {
+                simulators.push(UpgradeSimulator {
                     olm,
                     successors: Successors::new(olm, package, &[channel], ranks),
                     listed: listed.clone(),
@@ -147,7 +149,7 @@ impl<'a> Climb<'a> {
                 });
             }
         }
-        climbs
+        simulators
     }
 
     /// Returns the release at which upgrades from `installed` stop, or `None` if that is the head.

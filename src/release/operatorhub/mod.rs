@@ -45,7 +45,7 @@ pub fn submit(
     report: &mut Report,
 ) -> Outcome<String> {
     let checkout = Checkout::open(repo, &mut report.sources)?;
-    leaks::deny_in_csv(report);
+    leaks::deny_key_in_csv(report);
     let mut bundle = open_folder(path, Purpose::Publish, report)?;
     settings.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
     let to = Destination::find(path, &bundle, &checkout)?;
@@ -62,7 +62,7 @@ pub fn submit(
     let context = context(&checkout, &to, ci.view(), report);
 
     let mut templates = Templates::of(&to.package_path);
-    let job = placement::Job {
+    let planner = placement::ConfigPlanner {
         path,
         bundle: &bundle,
         to: &to,
@@ -70,7 +70,7 @@ pub fn submit(
         ci: ci.view(),
         settings: &settings,
     };
-    let config = job.release_config(&mut templates, report)?;
+    let config = planner.release_config(&mut templates, report)?;
     if let Some(content) = config.content {
         bundle
             .files
@@ -153,7 +153,7 @@ fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
     report.tolerate_since(mark, |it| {
         waived.contains(it) && !matches!(it.code, Code::PrivateKey | Code::Credential)
     });
-    leaks::report_others(bundle, report);
+    leaks::scan_files_for_keys(bundle, report);
 
     let findings = bundle::check(bundle, context, &mut report.sources);
     report.extend(findings);

@@ -60,7 +60,7 @@ pub struct PlannedConfig {
     pub content: Option<Vec<u8>>,
 }
 
-pub struct Job<'a> {
+pub struct ConfigPlanner<'a> {
     /// The bundle's folder.
     pub path: &'a Path,
     pub bundle: &'a Bundle,
@@ -70,7 +70,7 @@ pub struct Job<'a> {
     pub settings: &'a Submit,
 }
 
-impl Job<'_> {
+impl ConfigPlanner<'_> {
     pub fn release_config(
         &self,
         templates: &mut Templates,
@@ -89,7 +89,7 @@ impl Job<'_> {
         if is_brought {
             Ok(brought)
         } else if self.ci.uses_templates() {
-            self.work_out(ReleaseConfig::of(&brought.tree), templates, report)
+            self.generate(ReleaseConfig::of(&brought.tree), templates, report)
         } else {
             Ok(PlannedConfig::default())
         }
@@ -106,7 +106,7 @@ impl Job<'_> {
     ) -> Outcome<PlannedConfig> {
         let released = read_config(&self.to.path(), report)?;
         let differs = if is_chosen && !self.to.is_in_place {
-            let wanted = self.work_out(ReleaseConfig::of(&brought.tree), templates, report)?;
+            let wanted = self.generate(ReleaseConfig::of(&brought.tree), templates, report)?;
             ReleaseConfig::of(&wanted.tree).channels()
                 != ReleaseConfig::of(&released.tree).channels()
         } else {
@@ -131,7 +131,7 @@ impl Job<'_> {
         Ok(released)
     }
 
-    fn work_out(
+    fn generate(
         &self,
         earlier: ReleaseConfig,
         templates: &mut Templates,

@@ -14,7 +14,7 @@ use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
 use crate::text::source::Pos;
 
-const MOST_NOTES: usize = 10;
+const MAX_LISTED_CHANGES: usize = 10;
 
 pub fn warn_of_breaks(
     bundle: &Bundle,
@@ -81,7 +81,7 @@ fn breaks(diff: &Diff, bundle: &Bundle, old: &Path) -> Option<Finding> {
     );
     let mut finding = Code::UpgradeBreaks.at(bundle.csv(), cause).help(fix);
     let breaking = diff.changes.iter().filter(|it| it.is_breaking());
-    for change in breaking.take(MOST_NOTES) {
+    for change in breaking.take(MAX_LISTED_CHANGES) {
         finding = finding.note(Pos::NONE, format!("{}: {}", change.subject, change.text));
     }
     Some(finding.tolerated())

@@ -11,7 +11,7 @@ use crate::model::olm::listing::ICON_TYPES;
 use crate::model::view::Text;
 
 /// CSV annotations whose absence is only a warning in OperatorHub's pipeline.
-const WISHED_ANNOTATIONS: [&str; 7] = [
+const RECOMMENDED_ANNOTATIONS: [&str; 7] = [
     "capabilities",
     "categories",
     "containerImage",
@@ -34,7 +34,7 @@ pub fn check_required(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
     check_icons(csv, findings);
     check_contacts(csv, findings);
-    findings.extend(check_wishes(csv));
+    findings.extend(check_recommended(csv));
 }
 
 fn check_length(text: Text, field: &str, least: usize, findings: &mut Vec<Finding>) {
@@ -90,13 +90,13 @@ fn check_contacts(csv: Csv, findings: &mut Vec<Finding>) {
     }
 }
 
-fn check_wishes(csv: Csv) -> Option<Finding> {
+fn check_recommended(csv: Csv) -> Option<Finding> {
     let mut lacking = Vec::new();
     if csv.keywords().is_empty() {
         lacking.push("spec.keywords");
     }
     lacking.extend(
-        WISHED_ANNOTATIONS
+        RECOMMENDED_ANNOTATIONS
             .iter()
             .filter(|key| csv.annotation(key).is_empty()),
     );

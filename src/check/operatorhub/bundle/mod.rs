@@ -95,16 +95,16 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
     all.extend(
         finders
             .into_iter()
-            .map(|(finding, checks)| signed(finding, &checks)),
+            .map(|(finding, checks)| with_check_names(finding, &checks)),
     );
     all
 }
 
 /// Adds the checks' names to an error, so that the user can ask for a waiver. Warnings get none.
-fn signed(mut finding: Finding, checks: &IndexSet<Check>) -> Finding {
+fn with_check_names(mut finding: Finding, checks: &IndexSet<Check>) -> Finding {
     if matches!(finding.code.class(), Class::Error | Class::Refusal) {
         for check in checks {
-            finding = check.sign(finding);
+            finding = check.add_name_to(finding);
         }
     }
     finding

@@ -84,7 +84,7 @@ impl Check {
     }
 
     /// Adds a note with this check's name to a finding, so that the user can ask for a waiver.
-    pub fn sign(self, finding: Finding) -> Finding {
+    pub fn add_name_to(self, finding: Finding) -> Finding {
         let text = format!("OperatorHub's pipeline checks this in `{}`", self.name());
         finding.note(Pos::NONE, text)
     }

@@ -8,17 +8,17 @@ use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
 use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion, numbers};
 
 #[derive(Clone, Copy)]
-struct Least {
+struct MinKubeVersion {
     release: KubeVersion,
     patch: u16,
 }
 
-impl Least {
+impl MinKubeVersion {
     /// Parses a `minKubeVersion`, ignoring any pre-release or build suffix.
-    fn parse(text: &str) -> Option<Least> {
+    fn parse(text: &str) -> Option<MinKubeVersion> {
         let [major, minor, patch] = numbers(text.trim().split(['-', '+']).next()?)?;
         let release = KubeVersion::new(major.into(), minor.into());
-        Some(Least { release, patch })
+        Some(MinKubeVersion { release, patch })
     }
 
     /// Whether `openshift` meets this minimum. OperatorHub takes its Kubernetes patch to be 0.
@@ -34,7 +34,7 @@ impl Least {
 pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let written = bundle.csv().min_kube_version();
     // Skip an unparsable `minKubeVersion`, because the default validation rules report it.
-    let Some(least) = written.get().and_then(Least::parse) else {
+    let Some(least) = written.get().and_then(MinKubeVersion::parse) else {
         return;
     };
     let annotation = bundle.metadata.openshift_versions();
@@ -90,7 +90,7 @@ fn known_in(range: OpenShiftRange) -> Vec<OpenShiftVersion> {
     known.filter(|it| range.contains(*it)).collect()
 }
 
-fn fix(least: Least) -> String {
+fn fix(least: MinKubeVersion) -> String {
     match least.first_admitted() {
         Some(first) => format!(
             "set `openshiftVersions: v{first}` in bundlesmith.yaml, which writes `{OPENSHIFT_VERSIONS}` to `metadata/annotations.yaml`"

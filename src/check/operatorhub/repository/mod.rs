@@ -56,7 +56,7 @@ pub fn check(submission: &Submission) -> Vec<Finding> {
         if submission.context.runs(*check) {
             let mut own = Vec::new();
             rule(submission, &mut own);
-            findings.extend(own.into_iter().map(|finding| check.sign(finding)));
+            findings.extend(own.into_iter().map(|finding| check.add_name_to(finding)));
         }
     }
     findings

@@ -1,8 +1,8 @@
 //! Finds the CRD schema changes that OLM v1 rejects, which is every change not known to be safe.
 
 use crate::inspect::diff::Rule;
-use crate::inspect::diff::essence::unequal_keys;
-use crate::inspect::diff::keywords::{self, Effect, items_beyond};
+use crate::inspect::diff::keywords::{self, Effect, items_not_in};
+use crate::inspect::diff::normalize::unequal_keys;
 use crate::inspect::diff::schema::{FieldChange, retyping};
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
@@ -118,8 +118,8 @@ fn compare_keyword(key: &str, old: &Node, new: &Node, place: &Place, found: &mut
     }
 
     let mut values = match key {
-        "enum" if !old.is_empty() => items_beyond(old, new),
-        "enum" => items_beyond(new, old),
+        "enum" if !old.is_empty() => items_not_in(old, new),
+        "enum" => items_not_in(new, old),
         _ => vec![format!("{} to {}", old.to_json(), new.to_json())],
     };
     values.sort();
@@ -148,8 +148,8 @@ fn is_safe(key: &str, old: &Node, new: &Node) -> bool {
     };
     match key {
         "description" => true,
-        "required" => items_beyond(new, old).is_empty(),
-        "enum" => !old.is_empty() && items_beyond(old, new).is_empty(),
+        "required" => items_not_in(new, old).is_empty(),
+        "enum" => !old.is_empty() && items_not_in(old, new).is_empty(),
         "minimum" | "minLength" | "minItems" | "minProperties" => is_wider(f64::ge),
         "maximum" | "maxLength" | "maxItems" | "maxProperties" => is_wider(f64::le),
         _ => false,

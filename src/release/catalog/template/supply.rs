@@ -47,13 +47,13 @@ pub struct Gathered {
     looks: HashMap<String, Looks>,
 }
 
-struct Rendering {
+struct RenderedBundle {
     release: Node,
     looks: Looks,
 }
 
 impl Gathered {
-    fn add(&mut self, image: Text, rendering: Rendering) {
+    fn add(&mut self, image: Text, rendering: RenderedBundle) {
         self.images.insert(image, rendering.release);
         self.looks.insert(image.to_string(), rendering.looks);
     }
@@ -206,15 +206,15 @@ impl Supply {
         image: Text,
         layers: &[Layer],
         report: &mut Report,
-    ) -> Outcome<Rendering> {
+    ) -> Outcome<RenderedBundle> {
         let name = image.or_empty();
         let files = unpack(name, layers).map_err(|finding| placed(finding, image))?;
         let bundle = load::parse(name, files, Purpose::Read, report)?;
         Ok(self.render(&bundle, name)?)
     }
 
-    fn render(&self, bundle: &Bundle, image: &str) -> Result<Rendering, Finding> {
-        Ok(Rendering {
+    fn render(&self, bundle: &Bundle, image: &str) -> Result<RenderedBundle, Finding> {
+        Ok(RenderedBundle {
             release: render_release(bundle, image, self.form)?,
             looks: Looks::of(bundle.csv()),
         })

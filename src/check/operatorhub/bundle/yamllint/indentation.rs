@@ -14,27 +14,27 @@ enum Place {
 /// A `{` or `[` that has not been closed yet.
 struct Bracket {
     /// The indentation of the line that contains the opening bracket.
-    indent: usize,
+    line_indent: usize,
     /// The column at which the bracket's items must start. The first item sets it.
     items: Option<usize>,
 }
 
 #[derive(Default)]
-struct Walk {
+struct IndentTracker {
     step: Option<usize>,
     brackets: Vec<Bracket>,
-    indent: usize,
+    line_indent: usize,
 }
 
 pub fn check(tokens: &[Token]) -> Vec<Fault> {
     let mut faults = Vec::new();
-    let mut walk = Walk::default();
+    let mut tracker = IndentTracker::default();
     for (index, token) in tokens.iter().enumerate() {
         let mut column = token.column;
         if token.starts_line {
-            walk.indent = token.column;
-            if let Some(place) = walk.place_of(token, &tokens[..index]) {
-                column = walk.column_of(place, token);
+            tracker.line_indent = token.column;
+            if let Some(place) = tracker.place_of(token, &tokens[..index]) {
+                column = tracker.column_of(place, token);
             }
         }
         if column != token.column {
@@ -45,10 +45,10 @@ pub fn check(tokens: &[Token]) -> Vec<Fault> {
             let fix = "indent each level by as much as the file's first";
             faults.push(Rule::Indentation.at(token.range.start, problem, fix));
         }
-        if !walk.brackets.is_empty() {
+        if !tracker.brackets.is_empty() {
             faults.extend(check_empty_string(token, tokens.get(index + 1)));
         }
-        walk.pass(token, column);
+        tracker.advance(token, column);
     }
     faults
 }
@@ -63,7 +63,7 @@ fn check_empty_string(token: &Token, next: Option<&Token>) -> Option<Fault> {
         .then(|| Rule::Indentation.at(token.range.start, problem, fix))
 }
 
-impl Walk {
+impl IndentTracker {
     /// Returns the expected column of a line's first token, or `None` if there is nothing to check.
     fn place_of(&self, token: &Token, before: &[Token]) -> Option<Place> {
         let Some(bracket) = self.brackets.last() else {
@@ -71,8 +71,8 @@ impl Walk {
         };
         let follows_colon = before.last()?.kind == TokenKind::Colon;
         Some(match bracket.items {
-            _ if token.kind == TokenKind::Close => Place::At(bracket.indent),
-            None => Place::StepFrom(bracket.indent),
+            _ if token.kind == TokenKind::Close => Place::At(bracket.line_indent),
+            None => Place::StepFrom(bracket.line_indent),
             Some(items) if follows_colon => Place::StepFrom(items),
             Some(items) => Place::At(items),
         })
@@ -89,13 +89,13 @@ impl Walk {
     }
 
     /// Updates the stack of open brackets after `token`. `column` is the token's expected column.
-    fn pass(&mut self, token: &Token, column: usize) {
+    fn advance(&mut self, token: &Token, column: usize) {
         if let Some(bracket) = self.brackets.last_mut() {
             bracket.items.get_or_insert(column);
         }
         match token.kind {
             TokenKind::Open => self.brackets.push(Bracket {
-                indent: self.indent,
+                line_indent: self.line_indent,
                 items: None,
             }),
             TokenKind::Close => drop(self.brackets.pop()),

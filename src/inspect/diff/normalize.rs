@@ -9,19 +9,19 @@ const ORDERED: [&str; 3] = ["args", "command", "initContainers"];
 /// The keys of maps that hold user data, where a `description` entry is data and must be kept.
 const FREE_FORM: [&str; 3] = ["data", "stringData", "default"];
 
-pub fn essence(node: &Node) -> Node {
-    reduce(node, "")
+pub fn normalize(node: &Node) -> Node {
+    normalize_at(node, "")
 }
 
-pub fn same_in_essence(old: &Node, new: &Node) -> bool {
-    essence(old) == essence(new)
+pub fn equal_when_normalized(old: &Node, new: &Node) -> bool {
+    normalize(old) == normalize(new)
 }
 
 /// Returns the sorted keys whose values differ in two maps, ignoring list order and descriptions.
 pub fn changed_keys<'a>(old: &'a Node, new: &'a Node) -> Vec<&'a str> {
     let mut keys = unequal_keys(old, new);
     keys.retain(|key| !is_description(key, &old[key]) && !is_description(key, &new[key]));
-    keys.retain(|key| reduce(&old[key], key) != reduce(&new[key], key));
+    keys.retain(|key| normalize_at(&old[key], key) != normalize_at(&new[key], key));
     keys
 }
 
@@ -40,29 +40,29 @@ fn is_description(key: &str, value: &Node) -> bool {
 }
 
 /// Sorts the unordered lists in `node` and drops its descriptions. `key` is its key in its parent.
-fn reduce(node: &Node, key: &str) -> Node {
+fn normalize_at(node: &Node, key: &str) -> Node {
     if node.is_map() {
-        reduce_map(node, key)
+        normalize_map(node, key)
     } else if node.is_seq() {
-        reduce_list(node, key)
+        normalize_list(node, key)
     } else {
         node.clone()
     }
 }
 
-fn reduce_map(map: &Node, key: &str) -> Node {
+fn normalize_map(map: &Node, key: &str) -> Node {
     let mut kept = Vec::new();
     for (name, value) in map.entries() {
         let is_prose = is_description(name, value) && !FREE_FORM.contains(&key);
         if !is_prose && !value.is_null() {
-            kept.push((name, reduce(value, name)));
+            kept.push((name, normalize_at(value, name)));
         }
     }
     Node::from_iter(kept)
 }
 
-fn reduce_list(list: &Node, key: &str) -> Node {
-    let mut items: Vec<_> = list.items().iter().map(essence).collect();
+fn normalize_list(list: &Node, key: &str) -> Node {
+    let mut items: Vec<_> = list.items().iter().map(normalize).collect();
     if !order_matters(key, &items) {
         items.sort_by_cached_key(Node::to_json);
     }
