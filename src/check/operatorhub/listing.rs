@@ -31,7 +31,7 @@ const CATEGORIES: [&str; 16] = [
 pub const EACH_MAINTAINER: &str = "a `name` and a valid `email` for each maintainer";
 pub const SET_ICON: &str =
     "set `spec.icon` in the base CSV, or name an image file as `csv.iconFile` in bundlesmith.yaml";
-pub const EACH_LINK: &str = "a `name` and a whole `url` for each link";
+pub const EACH_LINK: &str = "a `name` and an absolute `url` for each link";
 
 pub fn check_contacts(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();

@@ -83,7 +83,7 @@ fn restart_for_template(old: Pod, new: Pod) -> Option<String> {
     if keys.is_empty() {
         return None;
     }
-    Some(format!("its pods restart, for their {}", list(keys)))
+    Some(format!("its pods restart for changes to {}", list(keys)))
 }
 
 fn restart_for_csv(old: Csv, new: Csv) -> Option<String> {

@@ -32,7 +32,7 @@ fn compare_packages(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let after = new.metadata.package();
     if before != after && !before.is_empty() && !after.is_empty() {
         let text =
-            format!("is of package `{after}`, and OLM upgrades `{before}` only within itself");
+            format!("moves from package `{before}` to `{after}`, and OLM cannot upgrade that");
         out.add(Rule::PackageChanged, SUBJECT, text);
     }
 }

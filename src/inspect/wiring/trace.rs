@@ -190,9 +190,9 @@ fn certificate(deployment: Deployment, serving: &[Mounted], volume: CertVolume) 
     } else if let Maker::Olm = mounted.maker {
         "OLM fills it"
     } else if serving.len() > 1 {
-        "one of several that it may be: see --serving-volume"
+        "one of several candidate volumes: see --serving-volume"
     } else {
-        "OLM's CA does not vouch for it: see --adopt-certs"
+        "OLM's CA did not sign it: see --adopt-certs"
     };
     Certificate {
         source: describe(mounted.maker),

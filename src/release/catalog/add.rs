@@ -252,10 +252,10 @@ fn no_version(csv: Csv) -> Finding {
 
 fn image_taken(owner: BundleBlob) -> Finding {
     let image = owner.image();
-    let cause = format!("image `{image}` is already that of `{}`", owner.name());
+    let cause = format!("image `{image}` is already used by `{}`", owner.name());
     Code::CatalogInvalid
         .at(image, cause)
-        .help("give each release an image of its own, best by digest")
+        .help("give each release its own image, preferably by digest")
 }
 
 fn release_replaced(old: BundleBlob) -> Finding {
@@ -269,7 +269,7 @@ fn release_replaced(old: BundleBlob) -> Finding {
 
 fn item_kept(release: BundleBlob, item: &Node) -> Finding {
     let cause = format!(
-        "the entry for `{}` keeps this, which the bundle does not have",
+        "the entry for `{}` keeps this item, which the bundle does not have",
         release.name()
     );
     Code::Changed

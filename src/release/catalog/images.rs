@@ -98,7 +98,7 @@ fn image_of<'a>(template: &'a Catalog, release: &str) -> Option<BundleBlob<'a>> 
 }
 
 fn unknown_image(release: &str) -> Finding {
-    let cause = format!("the template does not say which of its images is that of `{release}`");
+    let cause = format!("the template does not say which of its images belongs to `{release}`");
     Code::Uneditable
         .at(Pos::NONE, cause)
         .help(format!("write `name: {release}` beside that image"))
@@ -112,7 +112,7 @@ fn not_listed(image: &str) -> Finding {
 
 fn taken(other: BundleBlob) -> Finding {
     let image = other.image();
-    let cause = format!("image `{image}` is that of another release");
+    let cause = format!("image `{image}` belongs to another release");
     Code::CatalogInvalid
         .at(image, cause)
         .help("give the release's own image")

@@ -210,7 +210,7 @@ fn stranded(
 
 fn channel_gone(name: &str, pos: Pos) -> Finding {
     let cause = format!(
-        "channel `{name}` goes with its last release, and clusters that follow it get no upgrade"
+        "channel `{name}` is removed with its last release, so its subscribers get no upgrade"
     );
     Code::ReleaseStranded
         .at(pos, cause)

@@ -165,7 +165,7 @@ fn no_catalogs(bundle: &Bundle, checkout: &Checkout) -> Finding {
             "check `catalogs/` out too, or start the package with `--start-with replaces-mode`";
         return Code::SubmissionUnclear.at(Pos::NONE, cause).help(fix);
     }
-    let cause = "the bundle is for no OpenShift that has a folder in `catalogs/`";
+    let cause = "the bundle supports no OpenShift version that has a folder in `catalogs/`";
     Code::SubmissionUnclear
         .at(bundle.metadata.openshift_versions(), cause)
         .help(
@@ -174,8 +174,8 @@ fn no_catalogs(bundle: &Bundle, checkout: &Checkout) -> Finding {
 }
 
 fn not_new(ci: CiFile) -> Finding {
-    let cause = "`--start-with` and `submit.startWith` are for a new package, and this one is \
-                 linked another way";
+    let cause = "`--start-with` and `submit.startWith` are for a new package, and this one \
+                 already uses another mode";
     Code::SettingUnused
         .at(ci, cause)
         .help("remove the setting; to switch, change `ci.yaml` in a pull request of its own")

@@ -156,7 +156,7 @@ fn a_head_is_removed_only_if_stranding_is_allowed() {
     let before = work.files();
     run(&work, "remove catalog @3")
         .says("under OLM v0 and v1, clusters on `w.v1.3.0` have no upgrade in channel `stable`")
-        .says("channel `fast` goes with its last release")
+        .says("channel `fast` is removed with its last release")
         .says("| name: fast")
         .says("`--allow release-stranded`")
         .exits(1);

@@ -258,7 +258,7 @@ fn slips_are_named() {
         .says("`widget-operator.v0.2.9`, which is not in this channel")
         .exits(1);
     work.run("catalog add catalog bundle --image example.com/bundle:0.1.0")
-        .says("is already that of")
+        .says("is already used by")
         .exits(1);
     work.run("catalog graph catalog --package widget")
         .says("`widget-operator`")

@@ -124,7 +124,7 @@ impl Graphs {
         let mut expected = Vec::new();
         for name in before.channels.keys() {
             if !self.channels.contains_key(name) {
-                expected.push(vec![format!("channel `{name}` goes")]);
+                expected.push(vec![format!("channel `{name}` is removed")]);
             }
         }
         for (name, channel) in &self.channels {

@@ -333,7 +333,7 @@ fn order_counts_for_variables_that_refer_to_others() {
         "0.2.0",
         &[&env(referring, plain)],
     );
-    assert_finds(&work, "review", "for their `containers`");
+    assert_finds(&work, "review", "for changes to `containers`");
 }
 
 #[test]

@@ -225,7 +225,7 @@ fn a_release_config_is_held_to_its_form_and_the_templates() {
         ),
         (
             "template_name: basic.yaml, channels: [fast], skips: [widget-operator.v0.1.5]",
-            "no way up from `widget-operator.v0.1.0`",
+            "no upgrade path from `widget-operator.v0.1.0`",
         ),
     ] {
         with(fields);

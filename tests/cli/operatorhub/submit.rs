@@ -317,7 +317,7 @@ fn a_bundles_own_release_config_is_kept() {
 fn a_new_package_starts_on_a_template_for_its_catalogs() {
     let work = hub();
     make(&work, "0.2.0", "openshiftVersions: v4.20");
-    refused(&work, "--start-with basic-template").says("no OpenShift that has a folder");
+    refused(&work, "--start-with basic-template").says("no OpenShift version that has");
 
     make(
         &work,

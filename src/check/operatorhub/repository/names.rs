@@ -69,7 +69,7 @@ fn differs(what: &str, own: &str, place: Pos, others: BTreeSet<&str>) -> Option<
         return Some(
             Code::PipelineWarns
                 .at(place, cause)
-                .help("keep to that of the latest release"),
+                .help("use the latest release's name"),
         );
     }
     let cause = format!("{what} is `{own}` here, and `{usual}` in the other releases");

@@ -45,7 +45,7 @@ fn check_channel(placement: Placement, before: Channel, csv: Csv) -> Option<Find
             } else if stranded.is_empty() {
                 return None;
             } else {
-                format!("no way up from {}", list(stranded))
+                format!("no upgrade path from {}", list(stranded))
             }
         }
         ref heads => format!("several heads: {}", list(heads.iter().map(|it| it.name()))),

@@ -64,7 +64,7 @@ fn unavailable(
     let Some(live) = live else {
         let cause = format!(
             "`{}` is replaced, but is not for every OpenShift that this release is for; without \
-             `catalogs/` it is unknown if the others are live",
+             `catalogs/` it is unknown whether those versions still get catalogs",
             replaced.name()
         );
         let finding = Code::PipelineWarns.at(place, cause).help(fix);

@@ -42,7 +42,7 @@ pub fn check(tokens: &[Token]) -> Vec<Fault> {
                 "the line is indented by {} and not by {column}",
                 token.column
             );
-            let fix = "indent each level by as much as the file's first";
+            let fix = "indent every level by as many spaces as the first indented line";
             faults.push(Rule::Indentation.at(token.range.start, problem, fix));
         }
         if !tracker.brackets.is_empty() {
