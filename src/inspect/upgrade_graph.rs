@@ -60,7 +60,6 @@ struct ChannelRow<'a, 'c> {
     chart: &'c mut Flowchart,
     channel: Channel<'a>,
     deprecated: &'c HashSet<Subject<'a>>,
-    /// The flowchart node of each channel entry, keyed by the entry's name.
     nodes: HashMap<Text<'a>, NodeId>,
 }
 

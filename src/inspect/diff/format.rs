@@ -5,7 +5,6 @@ use indexmap::IndexMap;
 use super::{Change, Diff, Level, Rule};
 use crate::finding::printable;
 
-/// Whether to list every change, or only the first few for each changed object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
     Summary,

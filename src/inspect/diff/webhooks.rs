@@ -10,7 +10,6 @@ use crate::model::olm::webhook::WebhookDefinition;
 
 const SUBJECT: &str = "Webhooks";
 
-/// Kubernetes' default for a webhook's `timeoutSeconds`.
 const DEFAULT_TIMEOUT: i64 = 10;
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
