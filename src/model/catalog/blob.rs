@@ -1,4 +1,4 @@
-//! Blobs: the documents of a catalog, whatever their schema.
+//! Blobs: the JSON or YAML documents that make up a file-based catalog, of any schema.
 
 use serde::{Serialize, Serializer};
 
@@ -6,13 +6,13 @@ use super::BundleBlob;
 use crate::model::view::{Text, views};
 use crate::text::yaml::{self, Node};
 
-/// How opm indents JSON.
+/// The indentation that opm uses for JSON.
 pub const OPM_INDENT: &str = "    ";
 
-/// The keys that say what a blob is.
+/// The keys that identify a blob. They are written first, in this order.
 const LEADING_KEYS: [&str; 4] = ["schema", "name", "package", "image"];
 
-/// The schemas that OLM knows. Blobs of any other belong to whoever wrote them.
+/// The blob schemas that OLM defines. A catalog may also hold blobs with custom schemas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Schema {
     Package,
@@ -29,14 +29,14 @@ impl Schema {
         Schema::Deprecations,
     ];
 
-    /// Those without which there is no package.
+    /// The schemas of which every package needs at least one blob.
     pub const REQUIRED: [Schema; 3] = [Schema::Package, Schema::Channel, Schema::Bundle];
 
     pub fn named(name: &str) -> Option<Schema> {
         Schema::ALL.into_iter().find(|it| it.name() == name)
     }
 
-    /// Its type in `fields.txt`.
+    /// The name of the type in `fields.txt` that lists the fields of this schema's blobs.
     pub fn type_name(self) -> &'static str {
         match self {
             Schema::Package => "catalog.Package",
@@ -64,7 +64,7 @@ views! {
     }
 }
 
-/// What tells the blobs of a valid catalog apart.
+/// A blob's schema, package and name, which together are unique in a valid catalog.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct BlobId {
     schema: Option<Schema>,
@@ -95,13 +95,13 @@ impl<'a> Blob<'a> {
         Schema::named(self.schema_name().get()?)
     }
 
-    /// Whether opm would find a schema in it, which it does in any case.
+    /// Whether the blob has a `schema` key. Like opm, this ignores upper and lower case.
     pub fn has_schema_key(self) -> bool {
         let mut fields = self.node().entries();
         fields.any(|(key, _)| key.eq_ignore_ascii_case("schema"))
     }
 
-    /// The name of the package that it declares or belongs to.
+    /// The name of the package that this blob declares or belongs to.
     pub fn package(self) -> Text<'a> {
         match self.schema() {
             Some(Schema::Package) => self.name(),
@@ -124,7 +124,7 @@ impl<'a> Blob<'a> {
         }
     }
 
-    /// With the keys that say what it is at its top.
+    /// Formats the blob as JSON, with `schema`, `name`, `package` and `image` first.
     pub fn to_json(self, indent: &str) -> String {
         let mut fields: Vec<_> = self.node().entries().collect();
         fields.sort_by_key(|(key, _)| {
@@ -134,7 +134,7 @@ impl<'a> Blob<'a> {
         yaml::indented(&InOrder(fields), indent) + "\n"
     }
 
-    /// As one document of a stream.
+    /// Formats the blob as one YAML document, starting with `---`.
     pub fn to_yaml(self) -> String {
         format!("---\n{}", yaml::write(self.node()))
     }

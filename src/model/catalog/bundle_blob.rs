@@ -1,4 +1,4 @@
-//! Releases: what a catalog says about each bundle.
+//! Bundle blobs: the `olm.bundle` documents of a catalog, each of which describes one release.
 
 use semver::Version;
 
@@ -7,7 +7,6 @@ use crate::model::olm::strategy::RelatedImage;
 use crate::model::view::{List, Text, views};
 
 views! {
-    /// An `olm.bundle` blob.
     BundleBlob {
         name: Text = "name";
         package: Text = "package";
@@ -27,7 +26,7 @@ impl<'a> BundleBlob<'a> {
         self.properties_of(wanted).next().is_some()
     }
 
-    /// The property that gives its package and version. A valid release has exactly one.
+    /// The `olm.package` property, with the package name and version. A valid blob has exactly one.
     pub fn identity(self) -> Option<Property<'a>> {
         self.properties_of(PropertyType::Package).next()
     }

@@ -1,4 +1,4 @@
-//! Channels: the releases that a subscriber is offered, and what each upgrades from.
+//! Channels: the releases that a subscriber is offered, and which release upgrades from which.
 
 use crate::model::olm::csv::Csv;
 use crate::model::view::{List, Text, views};
@@ -12,7 +12,7 @@ views! {
         entries: List<Entry> = "entries";
     }
 
-    /// A release's place in one channel.
+    /// An item of a channel's `entries`: one release, and the releases that it upgrades from.
     Entry {
         name: Text = "name";
         replaces: Text = "replaces";
@@ -28,7 +28,7 @@ impl<'a> Channel<'a> {
 }
 
 impl<'a> Entry<'a> {
-    /// The releases that it replaces or skips.
+    /// The names of the releases that this entry replaces or skips.
     pub fn predecessors(self) -> impl Iterator<Item = &'a str> {
         let replaced = self.replaces().non_empty();
         replaced.into_iter().chain(self.skips().strs())
@@ -39,7 +39,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// The ways to say which releases one upgrades from.
+/// A kind of upgrade edge: one of the three fields that say what a release upgrades from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edge {
     Replaces,
@@ -50,7 +50,7 @@ pub enum Edge {
 impl Edge {
     pub const ALL: [Edge; 3] = [Edge::Replaces, Edge::Skips, Edge::SkipRange];
 
-    /// Its key in a channel's entry.
+    /// The name of this edge's field in a channel entry.
     pub fn key(self) -> &'static str {
         match self {
             Edge::Replaces => "replaces",

@@ -1,6 +1,6 @@
-//! A blob as opm decodes it: keys match in any case, and known fields have fixed types.
+//! Decodes a blob as opm does: keys are case-insensitive, and known fields have fixed types.
 //!
-//! Unlike the canonical form of a manifest, this drops nothing and adds nothing.
+//! Unlike `kube/fields/canonical.rs`, this module neither drops unknown fields nor adds defaults.
 
 use std::collections::HashMap;
 
@@ -12,10 +12,10 @@ use crate::model::kube::fields::{Shape, Type};
 use crate::model::olm::property::{Property, PropertyType};
 use crate::text::yaml::{Map, Node, Value};
 
-/// What opm reads of a blob of any schema.
+/// The type in `fields.txt` for the fields that opm reads from every blob, whatever its schema.
 const META: &str = "catalog.Meta";
 
-/// Gives the known keys their usual spelling. Returns what opm cannot decode.
+/// Corrects the letter case of known keys, and returns a finding for each value that opm rejects.
 pub fn decode(blob: &mut Node) -> Vec<Finding> {
     let mut misfits = Vec::new();
     if blob.is_map() {
@@ -30,7 +30,7 @@ pub fn decode(blob: &mut Node) -> Vec<Finding> {
     }
 
     conform(blob, &Shape::named(schema.type_name()), "", &mut misfits);
-    // opm does not look into the properties of a package or a channel.
+    // Only a bundle blob's properties are checked: opm does not decode a package's or a channel's.
     if schema == Schema::Bundle {
         for property in blob.items_mut("properties") {
             if let Some(shape) = shape_of_value(Property::of(property))
@@ -43,7 +43,7 @@ pub fn decode(blob: &mut Node) -> Vec<Finding> {
     misfits
 }
 
-/// Only at the top of a blob does opm refuse keys that differ in nothing but case.
+/// Reports top-level keys that differ only in letter case. opm allows such keys in nested maps.
 fn check_keys_differ(blob: &Node, misfits: &mut Vec<Finding>) {
     let mut seen = HashMap::new();
     for (key, value) in blob.entries() {
@@ -55,7 +55,7 @@ fn check_keys_differ(blob: &Node, misfits: &mut Vec<Finding>) {
     }
 }
 
-/// These keys, unlike all others, may not be null.
+/// Checks the types of a blob's `schema`, `name` and `package`. Only these keys may not be null.
 fn decode_meta(blob: &mut Node, misfits: &mut Vec<Finding>) {
     conform(blob, &Shape::named(META), "", misfits);
     for key in ["schema", "name", "package"] {
@@ -67,7 +67,7 @@ fn decode_meta(blob: &mut Node, misfits: &mut Vec<Finding>) {
     }
 }
 
-/// `None` for a property that may hold anything.
+/// The type that opm expects of a property's value, or `None` if any value is allowed.
 fn shape_of_value(property: Property) -> Option<Shape> {
     if property.type_name() == Schema::Channel.name() {
         return Some(Shape::named("catalog.ChannelPriority"));
@@ -82,7 +82,7 @@ fn shape_of_value(property: Property) -> Option<Shape> {
     }))
 }
 
-/// Messages call the node `name`.
+/// Checks `node` against `shape`, and corrects the case of its keys. Findings call the node `name`.
 fn conform(node: &mut Node, shape: &Shape, name: &str, misfits: &mut Vec<Finding>) {
     if node.is_null() || needs_no_change(&node.value, shape) {
         return;
@@ -133,7 +133,7 @@ fn conform_fields(map: &mut Map, kind: &Type, misfits: &mut Vec<Finding>) {
 
     for (key, usual) in miscased {
         let value = map.remove(&key).unwrap_or_default();
-        // Of two spellings, the later in byte order counts.
+        // If a key is given in two letter cases, opm uses the one that sorts later in byte order.
         let overrides = key.as_str() > usual && !value.is_null();
         if overrides || map.get(usual).is_none_or(Node::is_null) {
             *map.slot(usual) = value;

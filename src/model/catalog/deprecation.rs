@@ -1,25 +1,24 @@
-//! What a package tells its users to move away from.
+//! The `olm.deprecations` blob, which marks a package, its channels or its releases as deprecated.
 
 use super::Schema;
 use crate::model::view::{List, Text, views};
 
 views! {
-    /// An `olm.deprecations` blob.
     Deprecations {
         package: Text = "package";
         entries: List<Deprecation> = "entries";
     }
 
-    /// Of a channel, a release or the whole package.
+    /// An entry that deprecates one channel, one release or the whole package.
     Deprecation {
         target_schema_name: Text = "reference"."schema";
-        /// The package itself is not named.
+        /// The name of the channel or release. It is absent if the whole package is deprecated.
         target_name: Text = "reference"."name";
         message: Text = "message";
     }
 }
 
-/// What can be deprecated in a package.
+/// What a deprecation applies to: the whole package, or a channel or release by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject<'a> {
     Package,

@@ -1,4 +1,4 @@
-//! Makes and changes blobs. All else in a blob stays as it is.
+//! Creates catalog blobs and edited copies of them. An edit preserves every other field.
 
 use super::template::TemplateKind;
 use super::{BundleBlob, Channel, Declaration, Deprecations, Edge, Entry, Schema, Subject};
@@ -24,7 +24,7 @@ pub fn new_channel(package: &str, name: &str) -> Node {
     map! { "schema": Schema::Channel.name(), "package": package, "name": name }
 }
 
-/// The entry takes the place of the one with its name, or else comes last.
+/// Returns the channel with `entry` appended, or put in place of the entry with the same name.
 pub fn with_entry(channel: Channel, entry: Node) -> Node {
     let name = Entry::of(&entry).name();
     let index = channel.entries().iter().position(|it| it.name() == name);
@@ -59,7 +59,7 @@ pub fn new_deprecations(package: &str) -> Node {
     map! { "schema": Schema::Deprecations.name(), "package": package }
 }
 
-/// opm refuses a second entry for one subject, so one that is there gets the new message.
+/// Adds a deprecation for `subject`, or updates its message, since opm rejects a duplicate entry.
 pub fn with_deprecation(deprecations: Deprecations, subject: Subject, message: &str) -> Node {
     let mut old = deprecations.entries().iter();
     let index = old.position(|it| it.subject() == Some(subject));
@@ -92,7 +92,8 @@ pub fn without_deprecation(deprecations: Deprecations, subject: Subject) -> Node
     blob
 }
 
-/// A release as a basic template lists it. opm ignores the name, which tells us whose image it is.
+/// Creates a basic template's entry for a bundle image. opm ignores the `name`, but bundlesmith
+/// reads it to know which release the image holds.
 pub fn new_image_entry(release: &str, image: &str) -> Node {
     map! { "schema": Schema::Bundle.name(), "name": release, "image": image }
 }

@@ -1,4 +1,4 @@
-//! Whether a package's blobs are written so that an edit leaves them readable to opm.
+//! Checks, before a package is edited, that opm will still be able to read the edited blobs.
 
 use super::Blob;
 use crate::finding::{Code, Finding};
@@ -38,14 +38,14 @@ pub fn check_editable<'a>(
     Ok(())
 }
 
-/// Any key may name the package, since the usual one may be in the wrong case.
+/// Whether a blob may belong to `package`. All keys are searched, as their case may be wrong.
 fn may_be_edited(blob: Blob, package: &str) -> bool {
     let schema = blob.schema();
     let mut fields = blob.node().entries();
     schema.is_some() && fields.any(|(_, value)| value.as_str() == Some(package))
 }
 
-/// opm refuses a list that is none.
+/// Fails if a field that must be a list has another type, which opm rejects.
 fn check_list_types(blob: &Node) -> Result<(), Finding> {
     for key in EDITED_LISTS {
         let value = &blob[key];
@@ -65,7 +65,8 @@ fn check_keys(blob: &Node) -> Result<(), Finding> {
     check_case_of_keys(blob)
 }
 
-/// opm matches keys in any case, and refuses two that differ only in that.
+/// Fails if a key that edits set is in the wrong letter case. An edit would add the usual spelling
+/// beside it, and opm rejects two keys that differ only in case.
 fn check_case_of_keys(map: &Node) -> Result<(), Finding> {
     for (key, value) in map.entries() {
         for usual in EDITED_KEYS {

@@ -1,4 +1,4 @@
-//! What a release holds of its bundle's manifests, and the other form that can be made of that.
+//! Reads the manifests and CSV metadata that are embedded in a bundle blob's properties.
 
 use super::render::{first_document, listing};
 use super::typed::{retype, retype_blob};
@@ -9,7 +9,7 @@ use crate::model::olm::csv::Csv;
 use crate::model::olm::property::{Property, PropertyType};
 use crate::text::yaml::{Node, map};
 
-/// The CSV among a release's objects.
+/// The CSV, decoded from a bundle blob's `olm.bundle.object` properties.
 pub struct EmbeddedCsv(Object);
 
 impl EmbeddedCsv {
@@ -27,7 +27,7 @@ impl EmbeddedCsv {
 
 fn decode_csv(object: Property) -> Option<Node> {
     const KIND: &str = "ClusterServiceVersion";
-    // CRDs are large, and need not be parsed.
+    // Search the text first, to avoid parsing large CRDs.
     let text = text_of(object).filter(|text| text.contains(KIND))?;
     let node = parse_object(&text, object)?;
     (node["kind"].str() == KIND).then_some(node)
@@ -41,7 +41,7 @@ fn text_of(object: Property) -> Option<String> {
     String::from_utf8(go_bytes(object.data().node())?).ok()
 }
 
-/// opm writes JSON, and reads YAML too. Every value gets the position of the property's data.
+/// Parses an embedded manifest as JSON or else YAML. All nodes get the position of its `data`.
 fn parse_object(text: &str, property: Property) -> Option<Node> {
     let mut node = Node::from_json(text)
         .ok()
@@ -50,8 +50,8 @@ fn parse_object(text: &str, property: Property) -> Option<Node> {
     Some(node)
 }
 
-/// The release as it would be rendered in that form. Objects hold the whole CSV, so they can give
-/// its listing, but a listing cannot give them.
+/// Converts a bundle blob to the `wanted` form. Returns `None` when asked for whole manifests from
+/// a blob that has only `olm.csv.metadata`, because the manifests cannot be rebuilt.
 pub fn in_form(release: BundleBlob, wanted: ReleaseForm) -> Option<Node> {
     let mut node = Node::from(release);
     retype_blob(&mut node, Schema::Bundle);
@@ -71,25 +71,25 @@ pub fn in_form(release: BundleBlob, wanted: ReleaseForm) -> Option<Node> {
 }
 
 impl<'a> BundleBlob<'a> {
-    /// The value of its `olm.csv.metadata`.
+    /// The value of the blob's `olm.csv.metadata` property.
     pub(super) fn listing(self) -> Option<&'a Node> {
         let property = self.properties_of(PropertyType::CsvMetadata).next()?;
         Some(property.value().node())
     }
 
-    /// The manifests of its `olm.bundle.object`s.
+    /// Decodes the manifests in the blob's `olm.bundle.object` properties.
     pub fn objects(self) -> impl Iterator<Item = Object> {
         self.properties_of(PropertyType::Object)
             .filter_map(embedded_object)
     }
 
-    /// The length of their text, to plan work by.
+    /// The size in bytes of the embedded manifests, which is used to balance parallel work.
     pub fn objects_size(self) -> usize {
         let properties = self.properties_of(PropertyType::Object);
         properties.map(|it| it.data().node().str().len()).sum()
     }
 
-    /// Its CSV as far as the annotations go, which both forms have.
+    /// Returns the embedded CSV, or a stub CSV with only the annotations from `olm.csv.metadata`.
     pub fn annotated_csv(self) -> Option<EmbeddedCsv> {
         let Some(listing) = self.listing() else {
             return EmbeddedCsv::of(self);
@@ -98,7 +98,7 @@ impl<'a> BundleBlob<'a> {
         Some(EmbeddedCsv(Object::new(map! { "metadata": meta })))
     }
 
-    /// Whether its CSV says that it is a rebuild, as those did that came before `spec.release`.
+    /// Whether the CSV has `olm.substitutesFor`, which marked rebuilds before `spec.release` did.
     pub fn is_annotated_as_rebuild(self) -> bool {
         let says_so = |csv: EmbeddedCsv| !csv.view().annotation("olm.substitutesFor").is_empty();
         self.annotated_csv().is_some_and(says_so)

@@ -1,4 +1,4 @@
-//! The two forms in which a release carries its CSV.
+//! The two forms in which a bundle blob embeds its CSV: whole manifests, or metadata only.
 
 use super::BundleBlob;
 use crate::model::olm::property::PropertyType;
@@ -6,9 +6,9 @@ use crate::text::yaml::Node;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ReleaseForm {
-    /// Each manifest whole, which OpenShift 4.16 and older need.
+    /// An `olm.bundle.object` property for each manifest. OpenShift 4.16 and older need this form.
     Objects,
-    /// Only what the CSV says for a catalog's visitors, without its icon.
+    /// One `olm.csv.metadata` property, with the CSV's descriptive fields but not its icon.
     #[default]
     Metadata,
 }
@@ -24,7 +24,7 @@ impl ReleaseForm {
         }
     }
 
-    /// That of the package's newest release. For a new package, that of most of the others.
+    /// Picks the form of the package's newest release, or for a new package the most common form.
     pub fn usual<'a>(releases: impl Iterator<Item = BundleBlob<'a>>, package: &str) -> ReleaseForm {
         let (own, others): (Vec<_>, Vec<_>) = releases
             .filter(|it| ReleaseForm::of(*it).is_some())
@@ -43,7 +43,7 @@ impl ReleaseForm {
         }
     }
 
-    /// Removes what a release has of the other form.
+    /// Removes from a bundle blob the properties that belong to the form other than `self`.
     pub fn drop_other(self, release: &mut Node) {
         let other = match self {
             ReleaseForm::Objects => PropertyType::CsvMetadata,

@@ -1,4 +1,4 @@
-//! A channel's upgrade graph, as opm sees it. `skipRange` plays no part there.
+//! A channel's upgrade graph as opm validates it: from `replaces` and `skips`, without `skipRange`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,12 +15,12 @@ pub struct Graph<'a> {
     skipped: HashSet<Text<'a>>,
 }
 
-/// The entries to which `replaces` leads from a head.
+/// The entries that are reached by following `replaces` from a channel's head.
 #[derive(Debug)]
 pub struct Chain<'a> {
-    /// The head comes first.
+    /// The names of the entries, starting with the head.
     names: IndexSet<Text<'a>>,
-    /// The index of the entry to which the last one leads back, if it does.
+    /// If the chain ends in a cycle, the index in `names` of the entry that the last one replaces.
     cycle_start: Option<usize>,
 }
 
@@ -46,7 +46,7 @@ impl<'a> Graph<'a> {
         self.by_name.contains_key(&name)
     }
 
-    /// The entries that no other replaces or skips. A valid channel has exactly one.
+    /// The entries that no other entry replaces or skips. A valid channel has exactly one.
     pub fn heads(&self) -> Vec<Entry<'a>> {
         let is_head = |entry: &Entry<'a>| {
             let name = entry.name();
@@ -55,7 +55,7 @@ impl<'a> Graph<'a> {
         self.entries.iter().filter(is_head).collect()
     }
 
-    /// `None` also where there are several.
+    /// The channel's head, or `None` if the channel has no head or several.
     pub fn head(&self) -> Option<Entry<'a>> {
         match self.heads()[..] {
             [head] => Some(head),
@@ -63,7 +63,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// It ends before a release that is skipped, or is not in the channel.
+    /// Follows `replaces` from `head`, and stops before a release that is skipped or missing.
     pub fn replaces_chain(&self, head: Entry<'a>) -> Chain<'a> {
         let mut chain = Chain {
             names: IndexSet::from([head.name()]),
@@ -83,7 +83,7 @@ impl<'a> Graph<'a> {
         chain
     }
 
-    /// The entry and all to which `replaces` leads from it, skipped or not.
+    /// Returns `first` and every entry reached from it through `replaces`, even skipped ones.
     pub fn line_from(&self, first: Entry<'a>) -> Vec<Entry<'a>> {
         let mut line = Vec::new();
         let mut seen = HashSet::new();
@@ -97,7 +97,7 @@ impl<'a> Graph<'a> {
         line
     }
 
-    /// The entries that OLM v0 installs, from the head down. It takes none without one head.
+    /// The entries that OLM v0 can install, head first. Empty unless there is exactly one head.
     pub fn main_line(&self) -> Vec<Entry<'a>> {
         let Some(head) = self.head() else {
             return Vec::new();
@@ -107,7 +107,7 @@ impl<'a> Graph<'a> {
         line
     }
 
-    /// The names of the entries that are neither on the chain nor skipped.
+    /// The names of the entries that have no upgrade path: neither on `chain` nor skipped.
     pub fn stranded(&self, chain: &Chain<'a>) -> Vec<Text<'a>> {
         let names = self.entries.iter().map(Entry::name);
         names
@@ -117,7 +117,7 @@ impl<'a> Graph<'a> {
 }
 
 impl<'a> Chain<'a> {
-    /// The names in the cycle that it ends in.
+    /// The names of the entries that form a cycle at the end of this chain, if there is one.
     pub fn cycle(&self) -> Option<Vec<Text<'a>>> {
         let start = self.cycle_start?;
         Some(self.names[start..].iter().copied().collect())

@@ -1,4 +1,4 @@
-//! What tells the items of a catalog's lists apart, so that an edit leaves each its comments.
+//! Identifies the items of a catalog's lists, so that each keeps its YAML comments through an edit.
 
 use super::deprecation::Deprecation;
 use super::embedded::embedded_object;
@@ -8,12 +8,12 @@ use crate::model::olm::property::{Property, PropertyType};
 use crate::model::olm::strategy::RelatedImage;
 use crate::text::yaml::Node;
 
-/// For a template's blob, a channel's entry, a deprecation, a property or a related image.
+/// Returns a key that identifies a blob, channel entry, deprecation, property or related image.
 pub fn identity(item: &Node) -> Option<String> {
     let blob = Blob::of(item);
     let name = Entry::of(item).name().non_empty();
     if let Some(schema) = blob.schema_name().non_empty() {
-        // A template need not say whose image it lists.
+        // In a template, a bundle blob may have an image but no name, and then has no identity.
         let is_known = name.is_some() || blob.schema() != Some(Schema::Bundle);
         return is_known.then(|| format!("{schema} {} {name:?}", blob.package()));
     }

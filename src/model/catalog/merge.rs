@@ -1,4 +1,4 @@
-//! A release that is added again: what the bundle says now, with what people added in the catalog.
+//! Merges a re-rendered bundle blob with its old version, to keep what people added by hand.
 
 use std::collections::HashSet;
 
@@ -23,7 +23,7 @@ views! {
         properties: Text = "annotations"."olm.properties";
     }
 
-    /// A CRD or an API service.
+    /// A CRD or an API service that the `olm.csv.metadata` property lists.
     ListedApi {
         name: Text = "name";
         group: Text = "group";
@@ -32,14 +32,14 @@ views! {
     }
 }
 
-/// A release, with what it keeps although the bundle lacks it.
+/// The result of `merge`: the new bundle blob, and the items kept from the old blob.
 pub struct Merged {
     pub release: Node,
-    /// The properties and related images that an entry does not tell the origin of.
+    /// The old properties and related images that were kept because their origin is unknown.
     pub kept: Vec<Node>,
 }
 
-/// Whatever the old release has stays, unless it can be told to have come from the old bundle.
+/// Merges `new` over `old`, keeping everything in `old` that did not clearly come from its bundle.
 pub fn merge(old: BundleBlob, new: BundleBlob) -> Merged {
     let old_csv = EmbeddedCsv::of(old);
     let old_csv = old_csv.as_ref().map(EmbeddedCsv::view);
@@ -52,7 +52,7 @@ pub fn merge(old: BundleBlob, new: BundleBlob) -> Merged {
     release.set("relatedImages", images.items);
 
     let mut kept = properties.kept;
-    // With the old CSV at hand, any other image is known to have been added by hand.
+    // Report kept images only without the old CSV, which would prove that they were added by hand.
     if old_csv.is_none() {
         kept.extend(images.kept);
     }
@@ -78,7 +78,7 @@ fn merge_properties<'a>(
 
     let is_superseded = |property: Property<'a>| match property.known_type() {
         _ if annotated.items().contains(property.node()) => true,
-        // Only a bundle gives these.
+        // These properties are always rendered from a bundle, never added by hand.
         Some(PropertyType::Package | PropertyType::CsvMetadata | PropertyType::Object) => true,
         Some(PropertyType::MaxOpenShiftVersion | PropertyType::RequiredPackage) => {
             is_replaced(property)
@@ -90,7 +90,7 @@ fn merge_properties<'a>(
     merge_lists(old.properties(), new.properties(), is_superseded)
 }
 
-/// The APIs that a release's own CSV named.
+/// The APIs that the old release's CSV owned and required.
 struct ListedApis<'a> {
     owned: Vec<Api<'a>>,
     required: Vec<Api<'a>>,
@@ -107,7 +107,7 @@ impl<'a> ListedApis<'a> {
         }
     }
 
-    /// In any version, since an entry also has those that a CRD no longer serves.
+    /// Whether the CSV owned this group and kind, in any version: blobs list unserved versions too.
     fn owns(&self, api: Api) -> bool {
         let mut owned = self.owned.iter();
         owned.any(|it| it.group == api.group && it.kind == api.kind)
@@ -145,7 +145,7 @@ fn merge_related_images<'a>(
         }
         match related.name().non_empty() {
             Some(name) => names.contains(name),
-            // A container's image has no name there, and is known by its repository.
+            // A container's image has no name in `relatedImages`, so match it by its repository.
             None => repositories.contains(repository(related)),
         }
     };
@@ -158,12 +158,12 @@ fn repository(related: RelatedImage<'_>) -> &str {
 
 struct MergedList {
     items: Vec<Node>,
-    /// Those of them that only the old list has.
+    /// The subset of `items` that only the old list has.
     kept: Vec<Node>,
 }
 
-/// The new list, and then what is kept of the old. If that makes no difference but for the order,
-/// the old list stays as it is.
+/// Returns the new list, followed by the old items that are not superseded. If the result differs
+/// from the old list only in order, returns the old list.
 fn merge_lists<'a, T: View<'a>>(
     old: List<'a, T>,
     new: List<'a, T>,
@@ -182,7 +182,7 @@ fn merge_lists<'a, T: View<'a>>(
     MergedList { items, kept }
 }
 
-/// The items of one list that the other lacks, each with its node.
+/// Returns the items of `list` that `other` lacks, each with its YAML node.
 fn beyond<'a, T: View<'a>>(list: List<'a, T>, other: List<'a, T>) -> Vec<(&'a Node, T)> {
     let in_other: HashSet<_> = other.node().items().iter().map(Node::to_json).collect();
     let items = list.node().items().iter().zip(list);

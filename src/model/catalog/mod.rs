@@ -1,7 +1,7 @@
 //! File-based catalogs: the packages, channels and releases from which OLM picks an upgrade.
 //!
-//! A catalog is a stream of blobs, each with a schema. A package has one declaration, a release
-//! for each of its bundles, and channels, whose entries say which release upgrades from which.
+//! A catalog is a stream of documents called blobs. A package has one `olm.package` blob (its
+//! declaration), a bundle blob for each release, and channel blobs that hold the upgrade edges.
 
 mod blob;
 mod bundle_blob;
@@ -37,5 +37,5 @@ pub use graph::Graph;
 pub use package::{Declaration, Package, Packages, group_by_package};
 pub use rank::{Ranks, version_in_name};
 
-/// Every blob and template has a `schema`, so a document without one is a stray.
+/// Findings quote only documents with a `schema` key. Any other is no catalog, and may be secret.
 pub const QUOTING: Quoting = Quoting::With("schema");

@@ -1,10 +1,10 @@
-//! What is left of a blob for the rules that compare it with others. That is a small part of it.
+//! Shrinks a blob to the few fields that rules need to compare it with other blobs, to save memory.
 
 use super::{Blob, Schema};
 use crate::model::olm::property::{Property, PropertyType};
 use crate::text::yaml::{Node, Value};
 
-/// `None` for a blob that belongs to no package.
+/// Strips a blob down to the fields that cross-blob rules read. `None` if its schema is unknown.
 pub fn outline(mut blob: Node) -> Option<Node> {
     let kept: &[&str] = match Blob::of(&blob).schema()? {
         Schema::Package => &["schema", "name", "defaultChannel"],

@@ -1,4 +1,4 @@
-//! Packages: all that a catalog says about one operator.
+//! Groups a catalog's blobs by package. A package holds all the releases of one operator.
 
 use std::collections::HashSet;
 
@@ -19,11 +19,11 @@ views! {
     }
 }
 
-/// The blobs of one package, in the catalog's order. They need not be valid.
+/// The blobs of one package, in the catalog's order. The package may be invalid.
 #[derive(Debug, Default)]
 pub struct Package<'a> {
     pub name: &'a str,
-    /// Exactly one, in a valid catalog.
+    /// The package's `olm.package` blobs. A valid catalog has exactly one.
     pub declarations: Vec<Declaration<'a>>,
     pub channels: Vec<Channel<'a>>,
     pub releases: Vec<BundleBlob<'a>>,
@@ -32,7 +32,7 @@ pub struct Package<'a> {
 
 pub type Packages<'a> = IndexMap<&'a str, Package<'a>>;
 
-/// Blobs of unknown schemas are left out.
+/// Groups blobs by package name, leaving out blobs with an unknown schema.
 pub fn group_by_package<'a>(blobs: impl Iterator<Item = Blob<'a>>) -> Packages<'a> {
     let mut packages = Packages::new();
     for blob in blobs {
@@ -66,7 +66,7 @@ impl<'a> Package<'a> {
         blobs
     }
 
-    /// The entries of all its channels.
+    /// The entries of all the package's channels.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
         self.channels.iter().flat_map(|channel| channel.entries())
     }
@@ -95,13 +95,13 @@ impl<'a> Package<'a> {
         })
     }
 
-    /// A template has only the entries of its releases.
+    /// Whether a bundle blob or a channel entry has this name. A template may have only the entry.
     pub fn has_release(&self, name: &str) -> bool {
         self.entries().any(|entry| entry.name() == name) || self.release_names().contains(name)
     }
 
     pub fn is_default(&self, channel: Channel) -> bool {
-        // As nodes, since a name like `4.9` may have been written as a number.
+        // Compare nodes, not strings, since YAML reads an unquoted name like `4.9` as a number.
         let name = channel.name().node();
         let mut declarations = self.declarations.iter();
         declarations.any(|it| it.default_channel().node() == name)

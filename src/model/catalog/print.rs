@@ -1,4 +1,4 @@
-//! Prints blobs as opm does: in its order, and in JSON with its order of keys.
+//! Prints blobs as opm does, with the same order of blobs and the same order of JSON keys.
 
 use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
@@ -9,12 +9,12 @@ use super::{Blob, OPM_INDENT, Schema};
 use crate::model::olm::property::{Property, PropertyType};
 use crate::text::yaml::{self, Node, Value};
 
-/// A blob, and how opm would have come by it, which shows in its JSON.
+/// A blob to print, tagged with its origin, because opm formats rendered blobs differently.
 #[derive(Debug)]
 pub enum Printable {
-    /// As someone wrote it.
+    /// A blob that was read from a catalog or a template.
     Written(Node),
-    /// A release that was made of a bundle.
+    /// A bundle blob that was rendered from a bundle.
     Rendered(Node),
 }
 
@@ -35,14 +35,14 @@ impl Printable {
             (_, None) => &SORTED,
         };
         let json = yaml::indented(&Laid(self.blob().node(), layout), OPM_INDENT);
-        // Go escapes these two wherever they stand.
+        // Go's JSON encoder always escapes the Unicode line and paragraph separators.
         let json = json.replace('\u{2028}', "\\u2028");
         json.replace('\u{2029}', "\\u2029") + "\n"
     }
 }
 
-/// By package: its declaration, channels, releases, blobs of other schemas and deprecations. What
-/// belongs to no package comes last.
+/// Sorts blobs as opm does: by package, and within one as `olm.package`, channels, bundle blobs,
+/// custom schemas, then deprecations. Blobs without a package come last.
 pub fn sort(blobs: &mut [Printable]) {
     blobs.sort_by_cached_key(|printable| {
         let blob = printable.blob();
@@ -67,16 +67,16 @@ pub fn sort(blobs: &mut [Printable]) {
     });
 }
 
-/// How a value, or each item of a list, is written.
+/// The key order and escaping with which a value, or each item of a list, is printed as JSON.
 enum Layout {
-    /// These keys come first, and the others follow in byte order.
+    /// The keys to print first (the rest follow sorted), and the layouts of nested values by key.
     Keys(
         &'static [&'static str],
         &'static [(&'static str, &'static Layout)],
     ),
-    /// opm passes it on as Go's encoder first wrote it, with `<`, `>` and `&` escaped.
+    /// Strings have `<`, `>` and `&` escaped, as in the raw JSON that opm gets from Go's encoder.
     Escaped,
-    /// Its type decides.
+    /// A property of a rendered bundle blob, whose layout depends on the property's `type`.
     RenderedProperty,
 }
 

@@ -1,4 +1,4 @@
-//! Which of two releases is the newer.
+//! Orders the releases of a package from oldest to newest.
 
 use std::collections::HashMap;
 
@@ -6,14 +6,14 @@ use semver::{BuildMetadata, Prerelease, Version};
 
 use super::{BundleBlob, Package};
 
-/// A name with more numbers than this before its version has none that we would trust.
+/// How many numbers in a release's name are tried as the start of its version before giving up.
 const MOST_NUMBERS_IN_A_NAME: usize = 8;
 
-/// A release's place in OLM v1's order: by version, and then by rebuild.
+/// A sort key that orders releases as OLM v1 does: by version, and then by rebuild.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank {
     pub version: Version,
-    /// The `release` field, or else the build metadata. The first build has none.
+    /// The rebuild number, from `release` or else the build metadata. `None` for a first build.
     rebuild: Option<Prerelease>,
 }
 
@@ -39,7 +39,7 @@ fn rebuild_named(text: &str) -> Option<Prerelease> {
     Prerelease::new(text).ok().filter(|it| !it.is_empty())
 }
 
-/// The version at the end of a name like `widget.v1.2.3`.
+/// Parses the version at the end of a release name like `widget.v1.2.3`.
 pub fn version_in_name(name: &str) -> Option<Version> {
     let starts = name.match_indices(|c: char| c.is_ascii_digit());
     let numbers = starts.filter(|(at, _)| name[..*at].ends_with(['v', '.', '-']));
@@ -47,7 +47,7 @@ pub fn version_in_name(name: &str) -> Option<Version> {
     first_numbers.find_map(|(at, _)| name[at..].parse().ok())
 }
 
-/// The ranks of a package's releases, by name.
+/// The sort key (`Rank`) of each of a package's releases, by release name.
 #[derive(Debug, Default)]
 pub struct Ranks(HashMap<String, Rank>);
 
@@ -66,13 +66,13 @@ impl Ranks {
         }
     }
 
-    /// Of a release in a template, or one that was removed, only the name tells.
+    /// Returns a release's rank. Without a bundle blob, it is parsed from the version in the name.
     pub fn get(&self, name: &str) -> Option<Rank> {
         let known = self.0.get(name).cloned();
         known.or_else(|| version_in_name(name).map(Rank::of_version))
     }
 
-    /// The name that the package's channels have for a version, or else the usual one.
+    /// The name that the package's channels use for `version`, or else `<package>.v<version>`.
     pub fn name_for(&self, version: &Version, package: &Package) -> String {
         let rank = Some(Rank::of_version(version.clone()));
         let listed = package.entries().map(|entry| entry.name().or_empty());
@@ -83,7 +83,7 @@ impl Ranks {
         }
     }
 
-    /// `false` where that is unknown.
+    /// Whether release `name` is older than release `other`. `false` if either version is unknown.
     pub fn is_older(&self, name: &str, other: &str) -> bool {
         match (self.get(name), self.get(other)) {
             (Some(rank), Some(other)) => rank < other,

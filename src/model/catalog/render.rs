@@ -1,4 +1,4 @@
-//! Makes a release of a bundle, as `opm render` does.
+//! Renders a bundle into a catalog's bundle blob, as `opm render` does.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,7 +18,7 @@ use crate::model::olm::strategy::RelatedImage;
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, map};
 
-/// The fields of a CSV's spec that its listing has under the same key.
+/// The fields of a CSV's `spec` that are copied into `olm.csv.metadata` under the same key.
 const LISTED_KEYS: [&str; 9] = [
     "description",
     "displayName",
@@ -31,7 +31,7 @@ const LISTED_KEYS: [&str; 9] = [
     "nativeAPIs",
 ];
 
-/// `image` is where clusters pull the bundle from.
+/// Renders a bundle as a bundle blob. `image` is the bundle image that clusters will pull.
 pub fn render_release(bundle: &Bundle, image: &str, form: ReleaseForm) -> Result<Node, Finding> {
     if !is_image(image) {
         return Err(not_an_image(image));
@@ -49,7 +49,7 @@ pub fn render_release(bundle: &Bundle, image: &str, form: ReleaseForm) -> Result
     })
 }
 
-/// Each is placed at its object, for findings about what it holds.
+/// Encodes each manifest as base64 JSON, with its object's source position for use in findings.
 fn encoded_manifests(bundle: &Bundle) -> Vec<Node> {
     let mut places = HashMap::new();
     for object in bundle.objects() {
@@ -58,7 +58,7 @@ fn encoded_manifests(bundle: &Bundle) -> Vec<Node> {
 
     let mut encoded = Vec::new();
     for (path, content) in &bundle.files {
-        // opm takes only the first document of a file, and passes over one without a kind.
+        // opm reads only the first document of a file, and skips a document without a `kind`.
         if path.starts_with(MANIFESTS)
             && let Some(document) = first_document(&String::from_utf8_lossy(content))
             && !Header::of(&document).kind().is_empty()
@@ -122,14 +122,14 @@ fn properties(bundle: &Bundle, form: ReleaseForm) -> Vec<Node> {
     all
 }
 
-/// Without any other keys that it has.
+/// Copies a property's `type` and `value`, and drops any other keys.
 fn copy_of(property: Property) -> Node {
     map! { "type": property.type_name().or_empty(), "value": property.value() }
 }
 
 fn identity(bundle: &Bundle) -> Node {
     let csv = bundle.csv();
-    // opm writes an empty version where the canonical form only filled one in.
+    // For a CSV without `spec.version`, opm writes "", not the `0.0.0` that our reader fills in.
     let written = csv.version_text();
     let is_filled_in = written == "0.0.0" && csv.version().is_none();
     let version = if is_filled_in { "" } else { written.or_empty() };
@@ -164,7 +164,7 @@ fn api_property(property_type: PropertyType, api: Api) -> Node {
     property_type.with_value(map! { "group": api.group, "kind": api.kind, "version": api.version })
 }
 
-/// The property that stands for a dependency.
+/// Converts an entry of `dependencies.yaml` to the matching property, such as `olm.gvk.required`.
 fn requirement(dependency: Property) -> Node {
     match dependency.known_type() {
         Some(PropertyType::Api) => api_property(PropertyType::RequiredApi, dependency.api()),

@@ -1,5 +1,4 @@
-//! Puts an entry into a channel's graph, or takes one out, so that every release keeps a way to the
-//! head.
+//! Adds or removes a channel entry, and adjusts edges so that all releases can upgrade to the head.
 
 use std::collections::HashSet;
 
@@ -10,7 +9,7 @@ use super::{Channel, Edge, Entry, Graph, Ranks};
 use crate::model::olm::range::Range;
 use crate::text::yaml::Node;
 
-/// A channel with a new entry, and the edges that we chose for it.
+/// The result of `insert`: the updated channel, and how the new entry was linked into it.
 #[derive(Debug)]
 pub struct Inserted {
     pub channel: Node,
@@ -19,14 +18,15 @@ pub struct Inserted {
 
 #[derive(Debug)]
 pub enum Place {
-    /// The edges that were given say all.
+    /// The entry was added with the edges that it came with, and no other edge was needed.
     AsStated,
-    /// It named no predecessor, and replaces what was the head.
+    /// The entry had no `replaces`, so it now replaces the previous head.
     After { head: String },
-    /// It is a backport, and a newer release now replaces or skips it.
+    /// The entry is a backport, so the newer release `heir` now replaces or skips it.
     Before { heir: String, edge: Edge },
 }
 
+/// Adds `entry` to a channel, with any edges needed for it to be on an upgrade path to the head.
 pub fn insert(channel: Channel, mut entry: Node, ranks: &Ranks) -> Inserted {
     let line = Graph::of(channel).main_line();
     let stated = Entry::of(&entry);
@@ -59,7 +59,8 @@ fn as_stated(channel: Channel, entry: Node) -> Inserted {
     }
 }
 
-/// OLM v0 never installs a skipped release, so the backport joins the `replaces` chain if it fits.
+/// Inserts a backport below the newer entry `heir`. The backport joins the `replaces` chain if
+/// possible, because OLM v0 never installs a skipped release. Otherwise `heir` skips it.
 fn insert_before(heir: Entry, channel: Channel, mut entry: Node, ranks: &Ranks) -> Inserted {
     let name = Entry::of(&entry).name().to_string();
     let mut fits = true;
@@ -96,8 +97,8 @@ fn insert_before(heir: Entry, channel: Channel, mut entry: Node, ranks: &Ranks) 
     }
 }
 
-/// An entry of another channel, fit for [`insert`]. In `channel`, what it replaced may be absent
-/// or not the head, and skipping one of the main line would cut that line.
+/// Copies another channel's entry for [`insert`] into `channel`. Edges to releases on the
+/// `replaces` chain of `channel` are dropped, as they would break it, and the rest become `skips`.
 pub fn carried_over(entry: Entry, channel: Channel) -> Node {
     let mut carried = Node::from(entry);
     let line = names_of(Graph::of(channel).main_line());
@@ -110,7 +111,7 @@ pub fn carried_over(entry: Entry, channel: Channel) -> Node {
     carried
 }
 
-/// The entries that followed `gone` take over its edges, and skip it for those who run it.
+/// Removes the entry `gone`. Its successors inherit its edges, and list it in their `skips`.
 pub fn remove(channel: Channel, gone: Entry, ranks: &Ranks) -> Node {
     let name = gone.name().or_empty();
     let line = names_of(Graph::of(channel).main_line());
@@ -147,7 +148,7 @@ fn inherit(heir: Entry, gone: Entry, line: &HashSet<&str>) -> Node {
     entry
 }
 
-/// The highest of those that only the old head followed, which now follows the others.
+/// After the head `gone` is removed, makes the newest remaining head upgrade from the other heads.
 fn next_head(channel: Channel, gone: Entry, ranks: &Ranks) -> Option<Node> {
     let graph = Graph::of(channel);
     let heads = graph.heads().into_iter();
@@ -172,7 +173,7 @@ fn names_of(entries: Vec<Entry<'_>>) -> HashSet<&str> {
     entries.iter().map(|it| it.name().or_empty()).collect()
 }
 
-/// Leaves out the entry itself, and those that it follows already.
+/// Adds `names` to an entry's `skips`, except its own name and any it already replaces or skips.
 fn add_skips<'a>(entry: &mut Node, names: impl IntoIterator<Item = &'a str>) {
     let old = Entry::of(entry);
     let known: HashSet<_> = old.predecessors().collect();

@@ -8,7 +8,7 @@ use super::{Channel, Package, Packages, Ranks, Subject};
 use crate::finding::{Code, Finding, choices, list, nearest};
 use crate::text::source::Pos;
 
-/// The one package that has `subject`. `only` is the value of `--package`.
+/// Finds the only package that has the channel or release `subject`. `only` is `--package`.
 pub fn package_with<'p, 'a>(
     packages: &'p Packages<'a>,
     only: Option<&str>,
@@ -24,8 +24,8 @@ pub fn package_with<'p, 'a>(
     }
 }
 
-/// The packages to search: `only` that one, or else all that have a name. (A template's images
-/// belong to a package with no name.)
+/// Returns the package that `only` names, or else all packages with a name. (The bundle images in a
+/// template are grouped under an empty package name.)
 pub fn packages_to_search<'p, 'a>(
     packages: &'p Packages<'a>,
     only: Option<&str>,
@@ -36,11 +36,11 @@ pub fn packages_to_search<'p, 'a>(
     }
 }
 
-/// Which releases a version can stand for.
+/// Which releases are searched when the user gives a version in place of a release name.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Among {
     Present,
-    /// Also the releases that are only named in a `replaces` or `skips`.
+    /// The releases in the catalog, and removed ones that a `replaces` or `skips` still names.
     PresentOrRemoved,
 }
 
@@ -104,7 +104,7 @@ fn release_names<'a>(package: &Package<'a>, among: Among) -> Vec<&'a str> {
 
 fn has_version(name: &str, version: &Version, ranks: &Ranks) -> bool {
     ranks.get(name).is_some_and(|rank| {
-        // A rank ignores build metadata such as `+007`, which must not match the first build.
+        // A rank ignores build metadata like `+007`. Such a version must not match the first build.
         let is_rebuild = rank != Rank::of_version(rank.version.clone());
         rank.version == *version || (is_rebuild && rank == Rank::of_version(version.clone()))
     })

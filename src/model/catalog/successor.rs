@@ -1,10 +1,10 @@
-//! The successor of a release: the one to which OLM moves a cluster next.
+//! Computes a release's successor: the release to which OLM upgrades a cluster next.
 //!
-//! Both OLMs choose among the entries that replace the installed release, skip it, or have its
-//! version in their `skipRange`. They differ in what they offer, and in what order.
+//! The candidates are the channel entries that replace the installed release, skip it, or have its
+//! version in their `skipRange`. The two OLM versions choose among them differently.
 //!
-//! OLM v0 takes the successor nearest the head along `replaces`, and never one that is skipped.
-//! OLM v1 takes the highest of the successors and the installed release, deprecated ones last.
+//! OLM v0 takes the candidate nearest the head along `replaces`, and never one that is skipped. OLM
+//! v1 takes the highest of the candidates and the installed release, deprecated ones last.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -16,11 +16,11 @@ use super::{Channel, Entry, Graph, Package, Ranks};
 use crate::model::olm::OlmVersion;
 use crate::model::olm::range::Range;
 
-/// What a cluster runs. The catalog need not have it any more.
+/// The release that is installed in a cluster. It may have been removed from the catalog.
 #[derive(Clone, Debug)]
 pub struct Installed<'a> {
     pub name: &'a str,
-    /// Without it, no `skipRange` applies.
+    /// The release's version. If it is unknown, no `skipRange` matches the release.
     pub version: Option<Version>,
 }
 
@@ -31,20 +31,20 @@ impl<'a> Installed<'a> {
     }
 }
 
-/// What one OLM makes of the channels that a cluster follows.
+/// The upgrades that one OLM version offers in the channels that a cluster subscribes to.
 #[derive(Debug)]
 pub struct Successors<'a> {
     olm: OlmVersion,
-    /// The most wanted comes first. The other fields hold indexes into it.
+    /// The releases on offer, in OLM's order of preference. The other fields index into this list.
     offers: Vec<Installed<'a>>,
     by_name: HashMap<&'a str, usize>,
-    /// The first offer that replaces or skips each name.
+    /// For each release name, the index of the first offer that replaces or skips that release.
     by_predecessor: HashMap<&'a str, usize>,
     ranges: Vec<(usize, Range)>,
 }
 
 impl<'a> Successors<'a> {
-    /// OLM v0 follows one channel, and OLM v1 any number.
+    /// Indexes the upgrades in `channels`. Pass one channel for OLM v0, and any number for OLM v1.
     pub fn new(
         olm: OlmVersion,
         package: &Package<'a>,
@@ -81,7 +81,7 @@ impl<'a> Successors<'a> {
         }
     }
 
-    /// `None` if the cluster stays where it is.
+    /// The release that OLM upgrades `installed` to, or `None` if there is no upgrade.
     pub fn of(&self, installed: &Installed) -> Option<&Installed<'a>> {
         let by_name = self.by_predecessor.get(installed.name).copied();
         let by_range = self.first_to_cover(installed);
@@ -102,7 +102,7 @@ impl<'a> Successors<'a> {
         Some(*index)
     }
 
-    /// The releases that a cluster steps through, until it stays or would come back to one.
+    /// The releases that a cluster upgrades through from `installed`, up to the last or to a cycle.
     pub fn path(&self, installed: &Installed) -> Vec<&'a str> {
         let mut steps = IndexSet::new();
         let mut next = self.of(installed);

@@ -1,4 +1,4 @@
-//! Gives a tree the form that it has after a round trip through opm's types.
+//! Normalizes a YAML tree as if it had been decoded into opm's Go types and encoded again.
 
 use super::Schema;
 use crate::finding::Finding;
@@ -7,13 +7,13 @@ use crate::model::kube::fields::canonical::{Canonical, Case, Scalars};
 use crate::text::source::Sources;
 use crate::text::yaml::Node;
 
-/// `type_name` is one of `fields.txt`. Returns what does not fit it.
+/// Normalizes `node` as the `fields.txt` type `type_name`, and returns a finding for each mismatch.
 pub fn retype(node: &mut Node, type_name: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut canonical = Canonical {
         scalars: Scalars::Refused,
         case: Case::Free,
-        // Only a converted scalar is looked up there.
+        // `sources` can be empty, because only `Scalars::Converted` reads it.
         sources: &Sources::default(),
         findings: &mut findings,
     };
@@ -25,7 +25,7 @@ pub fn retype_blob(blob: &mut Node, schema: Schema) -> Vec<Finding> {
     retype(blob, schema.type_name())
 }
 
-/// A field that opm reads before it knows the type.
+/// Looks up `key` in a map, ignoring letter case as opm does. Returns null if the key is absent.
 pub fn in_any_case<'a>(map: &'a Node, key: &str) -> &'a Node {
     let mut fields = map.entries();
     match fields.find(|(written, _)| written.eq_ignore_ascii_case(key)) {

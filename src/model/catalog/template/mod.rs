@@ -1,4 +1,4 @@
-//! Templates: short descriptions of a catalog, which name each release by its image alone.
+//! Catalog templates: short files that opm expands to a catalog. They list bundles by image.
 
 mod read;
 pub mod semver;
@@ -16,20 +16,20 @@ use crate::model::view::{List, Text, views};
 use crate::text::yaml::Node;
 
 views! {
-    /// The one document of a template's file.
+    /// The top-level YAML document of a catalog template.
     Template {
-        /// A semver template has none. In a basic one, a release needs only its `image`.
+        /// The template's blobs. A semver template has none. A basic one lists bundles by image.
         entries: List<Blob> = "entries";
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TemplateKind {
-    /// A catalog without the details of its releases.
+    /// A catalog in which each bundle blob gives only its image.
     Basic,
-    /// Lists of images, whose versions decide the channels and edges.
+    /// Lists of bundle images, from whose versions the channels and upgrade edges are derived.
     Semver,
-    /// A whole catalog, and rebuilds that take the place of some of its releases.
+    /// A whole catalog, plus a list of rebuilt bundles that replace some of its releases.
     Substitutes,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Template<'a> {
             .find(|it| it.name() == name)
     }
 
-    /// opm finds the key in any case, and its own examples write `Schema`.
+    /// The kind that `schema` names. The key is case-insensitive, as opm's examples write `Schema`.
     pub fn kind(self) -> Option<TemplateKind> {
         let name = in_any_case(self.node(), "schema");
         let mut kinds = TemplateKind::ALL.into_iter();
@@ -66,12 +66,12 @@ impl<'a> Template<'a> {
     }
 }
 
-/// The release of each image that a template names.
+/// The rendered bundle blob for each image that a template lists.
 #[derive(Debug, Default)]
 pub struct Images(IndexMap<String, Node>);
 
 impl Images {
-    /// Findings about the release will point at `image`, which is what its user can change.
+    /// Stores an image's bundle blob. Findings about the blob point at `image` in the template.
     pub fn insert(&mut self, image: Text, mut release: Node) {
         release.place_all(image.pos());
         self.0.insert(image.to_string(), release);

@@ -1,4 +1,4 @@
-//! Text to a template, with its keys and entries as opm's types have them.
+//! Parses a catalog template, and normalizes its keys and entries as opm's Go types would.
 
 use super::{Template, TemplateKind};
 use crate::finding::{Code, Finding, Outcome, Report, choices};
@@ -10,7 +10,7 @@ use crate::model::kube::syntax_finding;
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node};
 
-/// Returns the template's kind, and its tree.
+/// Parses the template file at `start`, and returns the template's kind and its YAML tree.
 pub fn read_template(start: Pos, report: &mut Report) -> Outcome<(TemplateKind, Node)> {
     let parsed = yaml::parse_stream(report.sources.text_from(start), start);
     let parsed = parsed.map_err(syntax_finding)?;
@@ -26,7 +26,7 @@ pub fn read_template(start: Pos, report: &mut Report) -> Outcome<(TemplateKind, 
     }
     for (key, pos) in &parsed.repeated_keys {
         let mut finding = misfit::duplicate_key(*pos, key);
-        // opm reads this kind strictly.
+        // opm parses semver templates strictly, so a duplicate key is an error in them.
         if kind == TemplateKind::Semver {
             finding.code = Code::CatalogInvalid;
             finding.cause = format!("`{key}` is given twice in one map");

@@ -1,4 +1,4 @@
-//! Semver templates: the channels and edges that follow from the versions of some releases.
+//! Semver templates: derives channels and upgrade edges from the versions of the listed bundles.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -27,7 +27,7 @@ views! {
     }
 }
 
-/// How much of a version the releases of one channel share.
+/// Whether a generated channel holds the releases of one major version or of one minor version.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Span {
     Major,
@@ -43,25 +43,25 @@ impl Span {
     }
 }
 
-/// A listed release.
+/// A release that the template lists under `candidate`, `fast` or `stable`.
 struct Member<'a> {
     image: Text<'a>,
     name: &'a str,
     package: &'a str,
-    /// Without build metadata, which has no order.
+    /// The release's version without its build metadata, which semver ignores when ordering.
     version: Version,
 }
 
-/// All of a package but its releases and its looks.
+/// The package name, channels and default channel that a semver template expands to.
 pub struct Plan<'a> {
     pub package: &'a str,
     pub channels: Vec<Node>,
     pub default_channel: String,
-    /// The image of the default channel's head.
+    /// The bundle image of the newest release in the default channel.
     pub head: Text<'a>,
 }
 
-/// What a package shows a catalog's visitors. It is that of the default channel's head.
+/// A package's description and icon, which come from the CSV of the default channel's head.
 #[derive(Clone, Debug, Default)]
 pub struct Looks {
     pub description: String,
@@ -69,7 +69,7 @@ pub struct Looks {
 }
 
 impl<'a> SemverTemplate<'a> {
-    /// The least stable first.
+    /// The template's three lists of bundles with their names, from least to most stable.
     fn lists(self) -> [(&'static str, List<'a, Listed<'a>>); 3] {
         [
             ("candidate", self.candidate()),
@@ -78,14 +78,14 @@ impl<'a> SemverTemplate<'a> {
         ]
     }
 
-    /// Its images. A fault that needs none of them is found here, before any is pulled.
+    /// Returns the listed images. Checks the channel options first, to fail before any image pull.
     pub fn images(self) -> Result<Vec<Text<'a>>, Finding> {
         self.spans()?;
         let listed = self.lists().into_iter().flat_map(|(_, list)| list);
         Ok(listed.map(Listed::image).collect())
     }
 
-    /// The kinds of channel to make, the preferred one last.
+    /// The kinds of channel (major, minor) to generate. The preferred kind for the default is last.
     fn spans(self) -> Result<Vec<Span>, Finding> {
         let has_major = self.wants_major().is_true();
         let has_minor = self.wants_minor().is_true() || !has_major;
@@ -111,7 +111,7 @@ impl<'a> SemverTemplate<'a> {
             };
             let entries = linked_entries(&members);
 
-            // The channel that starts highest is the default. A later one wins a tie.
+            // The default is the channel whose oldest version is highest. The last one wins a tie.
             let mut highest_start = None;
             for span in &spans {
                 let mut entries_by_name = BTreeMap::<String, Vec<Node>>::new();
@@ -145,7 +145,7 @@ impl<'a> SemverTemplate<'a> {
     }
 }
 
-/// The oldest first. `package` is that of the first release of all.
+/// Returns a list's releases, oldest first. All must be in `package`, which the first release sets.
 fn members_of<'a>(
     list: List<'a, Listed<'a>>,
     images: &'a Images,
@@ -189,8 +189,8 @@ impl<'a> Member<'a> {
     }
 }
 
-/// One for each member. The last of each minor version replaces the last of the one before, and
-/// skips all other earlier ones of its major version.
+/// Builds a channel entry for each release. The newest release of each minor version replaces the
+/// newest of the previous minor version, and skips all other older releases of its major version.
 fn linked_entries(members: &[Member]) -> Vec<Node> {
     let mut entries = Vec::new();
     for major in members.chunk_by(|a, b| a.version.major == b.version.major) {
@@ -227,7 +227,7 @@ impl Plan<'_> {
 
 impl Looks {
     pub fn of(csv: Csv) -> Looks {
-        // opm takes no icon at all if it cannot decode one of them.
+        // opm uses no icon at all if it cannot decode any one of the CSV's icons.
         let mut icons = Node::from(csv.icons().node());
         let are_decoded = retype(&mut icons, "[catalog.Icon]").is_empty();
         Looks {

@@ -1,4 +1,4 @@
-//! Substitutes templates: a rebuild takes the place of a release in every channel.
+//! Substitutes templates, in which a rebuilt bundle takes the place of a release in every channel.
 
 use std::collections::HashSet;
 
@@ -17,15 +17,15 @@ views! {
     }
 
     Substitution in "template.Substitution" {
-        /// The rebuild's.
+        /// The image of the rebuilt bundle.
         image: Text = "name";
-        /// The name of the release that gives way.
+        /// The name of the release that the rebuilt bundle takes the place of.
         base: Text = "base";
     }
 }
 
 impl<'a> SubstitutesTemplate<'a> {
-    /// Its images. A fault that needs none of them is found here, before any is pulled.
+    /// Returns the rebuilds' images. Validates the substitutions first, to fail before any pull.
     pub fn images(self) -> Result<Vec<Text<'a>>, Finding> {
         let mut seen = HashSet::new();
         for substitution in self.substitutions() {
@@ -50,7 +50,7 @@ impl<'a> SubstitutesTemplate<'a> {
 }
 
 impl Substitution<'_> {
-    /// `releases` are all those of the catalog so far.
+    /// Fails unless `rebuild` is newer than its base release, which is looked up in `releases`.
     pub fn check_is_newer<'a>(
         self,
         rebuild: BundleBlob,
@@ -66,7 +66,7 @@ impl Substitution<'_> {
         Ok(())
     }
 
-    /// Moves the base's edges, and those that lead from it, to the rebuild. Only channels change.
+    /// In a channel blob, moves all edges from and to the base release over to `rebuild`.
     pub fn apply(self, rebuild: BundleBlob, blob: &mut Node) {
         if Blob::of(blob).schema() != Some(Schema::Channel) {
             return;
@@ -108,11 +108,11 @@ fn skips_with<'a>(skips: impl Iterator<Item = &'a str>, last: &'a str) -> Vec<&'
     skips.chain([last]).collect()
 }
 
-/// A release's place in the order of versions and rebuilds.
+/// A sort key that orders releases by version, and then by rebuild number.
 #[derive(PartialEq, PartialOrd)]
 struct Rank {
     version: Version,
-    /// The first build has none.
+    /// The rebuild number, or `None` for a version's first build.
     rebuild: Option<Prerelease>,
 }
 
