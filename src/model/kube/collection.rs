@@ -1,4 +1,4 @@
-//! The objects of one run, in input order and indexed by name.
+//! A collection of Kubernetes objects, kept in input order and indexed by kind and name.
 
 use std::collections::hash_map::DefaultHasher;
 use std::collections::{HashMap, HashSet};
@@ -13,10 +13,10 @@ pub struct Collection {
 }
 
 impl Collection {
-    /// Identical copies of an object collapse into the first.
+    /// Collects and indexes the objects. Of several identical copies, only the first is kept.
     pub fn new(objects: impl IntoIterator<Item = Object>) -> Collection {
         let mut collection = Collection::default();
-        // Only of objects that share a name, which are few.
+        // The JSON of objects that share a name, to detect copies. Others need no serializing.
         let mut contents = HashSet::new();
         for mut object in objects {
             let namesakes = collection.by_name.entry(key_of(&object)).or_default();
@@ -52,8 +52,8 @@ impl Collection {
             .collect()
     }
 
-    /// The object in this namespace, or else the only one of its name: kustomize bases often
-    /// leave `namespace: system`.
+    /// Finds an object by kind, name and namespace. If only one object has that kind and name, its
+    /// namespace is ignored, because kustomize bases often leave the placeholder `system` there.
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
         let namesakes = self.named(kind, name);
         if let [only] = namesakes[..] {
@@ -73,12 +73,12 @@ fn key_of(object: &Object) -> u64 {
     if object.kind != Kind::Other {
         return key(object.kind, object.name());
     }
-    // Samples of many kinds often share one name, and nothing looks them up by it.
+    // Add the kind's name to avoid collisions, since custom resource samples often share one name.
     let name = format!("{}/{}", object.kind_name(), object.name());
     key(object.kind, &name)
 }
 
-/// Hashing up front lets the index be searched with a borrowed name.
+/// Hashes a kind and a name into an index key, so that a lookup need not allocate a `String`.
 fn key(kind: Kind, name: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     hasher.write_u8(kind as u8);

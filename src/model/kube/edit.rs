@@ -1,4 +1,4 @@
-//! Changes to objects.
+//! Edits Kubernetes objects in place, mainly their annotations and pod templates.
 
 use super::Object;
 use super::workload::pod::Pod;
@@ -8,14 +8,14 @@ use crate::text::yaml::{Node, map};
 
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
 
-/// A field or an annotation that an edit took out.
+/// The key and source position of a field or annotation that an edit removed.
 pub struct Removed {
     pub key: String,
     pub pos: Pos,
 }
 
 impl Object {
-    /// The pod template of a Deployment.
+    /// Returns an editor for this Deployment's pod template.
     pub fn edit_pod(&mut self) -> PodEdit<'_> {
         PodEdit(self.node.make("spec.template"))
     }
@@ -24,7 +24,7 @@ impl Object {
         remove_annotations(&mut self.node, goes)
     }
 
-    /// Takes out the `caBundle` of a CRD's conversion webhook.
+    /// Removes the `caBundle` from a CRD's conversion webhook.
     pub fn remove_conversion_authority(&mut self) -> Option<Removed> {
         let paths = [
             "spec.conversion.webhook.clientConfig",
@@ -71,7 +71,7 @@ impl<'a> PodEdit<'a> {
         remove_annotations(self.0, goes)
     }
 
-    /// Does nothing if the pod has it already.
+    /// Adds a toleration to the pod, unless it already has an identical one.
     pub fn add_toleration(&mut self, toleration: Node) {
         let mut all = self.view().tolerations().node().items().to_vec();
         if !all.contains(&toleration) {
@@ -84,7 +84,7 @@ impl<'a> PodEdit<'a> {
         self.0.make("spec.nodeSelector").set(key, value);
     }
 
-    /// Changes a variable in each container that has it. Returns whether any does.
+    /// Sets the value of an env var in each container that declares it. Returns whether any does.
     pub fn set_variable(&mut self, name: &str, value: &str) -> bool {
         let mut is_found = false;
         for list in CONTAINER_LISTS {
@@ -97,7 +97,7 @@ impl<'a> PodEdit<'a> {
         is_found
     }
 
-    /// Makes a variable of the main containers read a field of the pod.
+    /// Makes the env var `name` read a pod field through `fieldRef`, except in init containers.
     pub fn take_variable_from(&mut self, name: &str, field_path: &str) {
         for variable in self.named_in("containers", "env", name) {
             variable.remove("value");
@@ -108,7 +108,7 @@ impl<'a> PodEdit<'a> {
         }
     }
 
-    /// Renames its mounts too.
+    /// Renames a volume and all its mounts.
     pub fn rename_volume(&mut self, old: &str, new: &str) {
         for volume in self.volumes_named(old) {
             volume.set("name", new);
@@ -144,7 +144,7 @@ impl<'a> PodEdit<'a> {
         volumes.filter(move |volume| volume["name"].str() == name)
     }
 
-    /// The items of this name, in one field of each container of a list.
+    /// Finds the items called `name` in `field` (such as `env`) of each container in `list`.
     fn named_in(&mut self, list: &str, field: &str, name: &str) -> impl Iterator<Item = &mut Node> {
         let containers = self.0.make("spec").items_mut(list).iter_mut();
         let items = containers.flat_map(move |container| container.items_mut(field));
@@ -152,7 +152,7 @@ impl<'a> PodEdit<'a> {
     }
 }
 
-/// One Secret in a volume.
+/// An editor for a volume's reference to a Secret, either direct or in a projected source.
 pub struct SecretEdit<'a> {
     source: &'a mut Node,
     name_key: &'static str,
@@ -167,13 +167,13 @@ impl SecretEdit<'_> {
         self.source.set(self.name_key, name);
     }
 
-    /// Mounts only these keys, each under its own name.
+    /// Sets `items` to mount only these keys of the Secret, each as a file named after the key.
     pub fn list_keys(&mut self, keys: &[String]) {
         let items = keys.iter().map(|key| map! { "key": key, "path": key });
         self.source.set("items", items.collect::<Vec<_>>());
     }
 
-    /// Fills each listed file from another key, and drops those for which there is none.
+    /// Maps the Secret key of each of `items` through `new_key`, and drops the item on `None`.
     pub fn replace_keys(&mut self, new_key: impl Fn(&str) -> Option<&'static str>) {
         let mut items = Vec::new();
         for item in self.view().items() {

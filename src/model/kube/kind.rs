@@ -1,4 +1,4 @@
-//! The kinds that bundlesmith reasons about.
+//! The kinds of Kubernetes object that bundlesmith recognizes.
 
 const ADMISSION: &str = "admissionregistration.k8s.io";
 const RBAC: &str = "rbac.authorization.k8s.io";
@@ -59,7 +59,7 @@ impl Kind {
         }
     }
 
-    /// The kind's type in `fields.txt`. A kind without one is copied as it is.
+    /// The `fields.txt` type used to normalize this kind, or `None` if it is copied unchanged.
     pub fn type_name(self, version: &str) -> Option<&'static str> {
         Some(match self {
             Kind::Csv => "olm.ClusterServiceVersion",
@@ -79,7 +79,7 @@ impl Kind {
         })
     }
 
-    /// The type in `fields.txt` of a built-in kind that is copied as it is.
+    /// The `fields.txt` type used to validate a built-in kind whose objects are copied unchanged.
     pub fn copied_type_name(self) -> Option<&'static str> {
         Some(match self {
             Kind::ConfigMap => "core.ConfigMap",

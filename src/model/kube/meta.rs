@@ -1,4 +1,4 @@
-//! What every object starts with.
+//! The fields that every Kubernetes object has: `apiVersion`, `kind` and `metadata`.
 
 use crate::model::view::{Dict, Flag, Int, List, Text, views};
 use crate::text::yaml::Node;
@@ -31,10 +31,10 @@ views! {
     }
 }
 
-/// Labels or annotations, or the pairs of a Service's selector.
+/// A map of strings, such as labels, annotations or a Service's selector.
 pub type Labels<'a> = Dict<'a, Text<'a>>;
 
-/// A resource that is valid but for the value that the keys lead to.
+/// Builds a minimal resource with `value` at the path `keys`, to validate that value by itself.
 pub fn resource_with(keys: &[&str], value: &Node) -> Node {
     let mut inner = value.clone();
     for key in keys.iter().rev() {

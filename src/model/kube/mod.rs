@@ -1,4 +1,4 @@
-//! Kubernetes objects: reading them from trees, their canonical form, and the collection of a run.
+//! Kubernetes objects: parsing, normalizing, patching, and typed views of each kind.
 
 mod collection;
 pub mod constraints;

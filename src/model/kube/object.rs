@@ -1,4 +1,4 @@
-//! One Kubernetes object.
+//! `Object`: one Kubernetes object of any kind, held as a YAML tree.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use crate::model::view::Field;
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, map};
 
-/// Tells apart the objects of one collection.
+/// An object's index in its `Collection`, which identifies the object there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(pub(super) usize);
 
@@ -17,15 +17,15 @@ pub struct Object {
     pub id: ObjectId,
     pub kind: Kind,
     pub node: Node,
-    /// The length of the text that it was read from, to plan work by.
+    /// The approximate size in bytes of the object's source text, used to balance parallel work.
     pub size: usize,
 }
 
-/// A view of a whole object.
+/// A typed view of a whole Kubernetes object, such as `Deployment` or `Service`.
 pub trait ObjectView<'a>: Copy {
     const KINDS: &'static [Kind];
 
-    /// For an object whose kind is known.
+    /// Wraps `object` in this view without checking its kind, which the caller must know.
     fn assume(object: &'a Object) -> Self;
 }
 
@@ -53,7 +53,7 @@ impl Object {
         self.header().meta()
     }
 
-    /// The object as a view, if it is of that kind.
+    /// Returns the object as the typed view `V`, or `None` if the object is of another kind.
     pub fn read_as<'a, V: ObjectView<'a>>(&'a self) -> Option<V> {
         V::KINDS.contains(&self.kind).then(|| V::assume(self))
     }
@@ -62,7 +62,7 @@ impl Object {
         self.header().api_version().or_empty()
     }
 
-    /// Empty for Kubernetes' core group.
+    /// The API group from `apiVersion`, which is empty for Kubernetes' core group.
     pub fn group(&self) -> &str {
         match self.api_version().split_once('/') {
             Some((group, _)) => group,
@@ -90,7 +90,7 @@ impl Object {
         self.meta().namespace().or_empty()
     }
 
-    /// Where a finding about the whole object points.
+    /// The position of `metadata.name`, which is where a finding about the whole object points.
     pub fn name_pos(&self) -> Pos {
         self.meta().name().pos()
     }
@@ -106,7 +106,7 @@ impl fmt::Display for Object {
     }
 }
 
-/// The one object that holds several, as `kubectl` prints them.
+/// Wraps the objects in one `kind: List` object, as `kubectl get` does.
 pub fn list_of(objects: Vec<Node>) -> Node {
     map! { "apiVersion": "v1", "kind": "List", "items": objects }
 }

@@ -1,4 +1,4 @@
-//! Text to objects in canonical form.
+//! Parses YAML or JSON manifests into Kubernetes objects, and normalizes them to canonical form.
 
 use super::fields::Shape;
 use super::fields::canonical::{Canonical, Case, Scalars, drop_timestamps};
@@ -10,31 +10,31 @@ use crate::parallel;
 use crate::text::source::{Pos, Quoting, Sources};
 use crate::text::yaml::{self, Node, Problem, Value};
 
-/// Where text came from, which decides what a document that is no manifest means.
+/// Where manifests are read from, which decides how a document that is not a manifest is reported.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
-    /// Every document should be a manifest.
+    /// A stream such as stdin, in which every document should be a manifest.
     Stream,
-    /// Other files lie about, too.
+    /// A folder, which may also hold YAML files that are not manifests.
     Folder,
-    /// OLM reads it, and converts nothing.
+    /// A bundle's `manifests/`, read as strictly as OLM does: numbers do not become strings.
     Bundle,
 }
 
-/// A part of a file that can be parsed alone.
+/// A part of a file, usually one YAML document, that can be parsed independently of the rest.
 struct Piece<'a> {
     start: Pos,
     text: &'a str,
 }
 
-/// What came of one piece.
+/// The objects and findings from parsing one part of a file.
 #[derive(Default)]
 struct Found {
     objects: Vec<Object>,
     findings: Vec<Finding>,
 }
 
-/// Reads the files that start at these positions.
+/// Parses the manifests in the loaded files. `files` holds the start position of each file.
 pub fn read(files: &[Pos], origin: Origin, report: &mut Report) -> Vec<Object> {
     for &start in files {
         report.sources.restrict(start, Quoting::With("kind"));
@@ -62,7 +62,7 @@ pub fn read(files: &[Pos], origin: Origin, report: &mut Report) -> Vec<Object> {
     objects
 }
 
-/// Gives the tree of a patched object its canonical form.
+/// Turns a patched YAML tree back into an object in canonical form.
 pub fn read_again(node: Node, sources: &Sources, findings: &mut Vec<Finding>) -> Option<Object> {
     let mut reader = Reader::new(Origin::Stream, sources);
     reader.read_object(node);
@@ -70,7 +70,7 @@ pub fn read_again(node: Node, sources: &Sources, findings: &mut Vec<Finding>) ->
     reader.found.objects.pop()
 }
 
-/// Reads a file that holds one document and is no manifest.
+/// Parses a file that must hold a single YAML document, such as a config file.
 pub fn read_tree(start: Pos, sources: &Sources) -> Result<Node, Finding> {
     let parsed = yaml::parse_stream(sources.text_from(start), start);
     let mut documents = parsed.map_err(syntax_finding)?.documents;
@@ -150,8 +150,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Two manifests with no separator between them read as one map, in which the second
-    /// overwrites the first.
+    /// Reports a missing `---` between two manifests. YAML reads them as one map, in which the
+    /// second manifest overwrites the first.
     fn check_separators(&mut self, parsed: &yaml::Parsed) {
         let is_repeated = |node: &Node| parsed.repeated_keys.iter().any(|(_, at)| *at == node.pos);
         for header in parsed.documents.iter().map(Header::of) {
@@ -186,7 +186,7 @@ impl<'a> Reader<'a> {
         } else if has_kind && has_metadata {
             let place = header.api_version();
             self.report(misfit::missing_field(place, "this manifest", "apiVersion"));
-            // opm and OLM v1 need only the kind.
+            // Keep a bundle's manifest without `apiVersion`, as opm and OLM v1 need only `kind`.
             if self.origin == Origin::Bundle {
                 self.read_object(node);
             }
@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
 
     fn read_object(&mut self, node: Node) {
         let mut object = Object::new(node);
-        // In a bundle, opm and OLM know the CSV by its kind alone.
+        // In a bundle, opm and OLM recognize the CSV by its `kind` alone, whatever its API group.
         if self.origin == Origin::Bundle && object.kind_name() == "ClusterServiceVersion" {
             object.kind = Kind::Csv;
         }
@@ -259,8 +259,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Charts name their lists too, but a custom kind may also end in `List`. So a name makes it an
-/// object, unless it is Kubernetes' own `List` or its items are of the kind that it lists.
+/// Whether a document is a list of objects, and not a custom resource whose kind ends in `List`.
+/// Helm charts give lists a name, so a named one counts if it is a `v1` `List` or its items match.
 fn is_list(header: Header) -> bool {
     let Some(listed) = header.kind().or_empty().strip_suffix("List") else {
         return false;

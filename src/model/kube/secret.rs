@@ -1,4 +1,4 @@
-//! Secrets and ConfigMaps, the credentials in a Secret, and the private keys that may lie in any object.
+//! Typed views of Secrets and ConfigMaps, and searches for credentials and private keys in objects.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -15,7 +15,6 @@ use crate::text::yaml::Node;
 
 objects! {
     Secret[Secret] in "core.Secret" {
-        /// In base64.
         data: Dict<Text> = "data";
         string_data: Dict<Text> = "stringData";
         type_name: Text = "type";
@@ -24,13 +23,12 @@ objects! {
 
     ConfigMap[ConfigMap] in "core.ConfigMap" {
         data: Dict<Text> = "data";
-        /// In base64.
         binary_data: Dict<Text> = "binaryData";
         immutable: Flag = "immutable";
     }
 }
 
-/// One key of a Secret or a ConfigMap, with its value as a pod would read it.
+/// One key of a Secret or a ConfigMap, with its value decoded from base64 where needed.
 pub struct Entry<'a> {
     pub key: &'a str,
     pub pos: Pos,
@@ -38,7 +36,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Secret<'a> {
-    /// `stringData` wins over `data`.
+    /// The Secret's decoded entries. A key in `stringData` overrides the same key in `data`.
     pub fn entries(self) -> Vec<Entry<'a>> {
         let plain = self.string_data();
         let overridden: HashSet<_> = plain.keys().collect();
@@ -48,7 +46,7 @@ impl<'a> Secret<'a> {
         entries
     }
 
-    /// The finding for a Secret that has a credential, wherever that Secret stands.
+    /// Returns a finding if this Secret holds a password, a token or a login.
     pub fn credential_finding(self) -> Option<Finding> {
         let (key, place) = self.credential()?;
         let cause = format!(
@@ -64,8 +62,8 @@ impl<'a> Secret<'a> {
         Some(Code::Credential.at(place, cause).help(fix))
     }
 
-    /// The first key with a password, a token or a login. A Secret is shipped as it is written, so a
-    /// value also counts if a cluster would override, drop or refuse it.
+    /// Finds the first key that holds a password, a token or a login. Values that a cluster would
+    /// override, drop or reject count too, because the bundle publishes the Secret as written.
     fn credential(self) -> Option<(&'a str, Pos)> {
         for entry in encoded_entries(self.data()) {
             if is_credential(entry.key, &String::from_utf8_lossy(&entry.bytes)) {
@@ -83,7 +81,7 @@ impl<'a> Secret<'a> {
             }
         }
 
-        // kubectl keeps a copy of the data in an annotation.
+        // Search annotations too: `kubectl apply` copies the data to `last-applied-configuration`.
         let mut annotations = self.meta().annotations().iter();
         let (key, copy) = annotations.find(|(_, text)| holds_credential(text.or_empty()))?;
         Some((key, copy.pos()))
@@ -133,7 +131,7 @@ fn encoded_entries<'a>(values: Dict<'a, Text<'a>>) -> Vec<Entry<'a>> {
 }
 
 impl Object {
-    /// The Secrets that an add-on's object refers to, by the usual spellings.
+    /// Guesses which Secrets a custom resource refers to, from keys such as `secretName`.
     pub fn secret_references(&self) -> Vec<Text<'_>> {
         let mut names = Vec::new();
         self.node.walk(&mut |node| {
@@ -149,7 +147,7 @@ impl Object {
     }
 }
 
-/// Where a tree has a private key.
+/// The position of the first private key in a YAML tree, if it has one.
 pub fn private_key_in(tree: &Node) -> Option<Pos> {
     let mut found = None;
     tree.walk(&mut |node| {

@@ -14,7 +14,7 @@ impl KubeVersion {
         KubeVersion { major, minor }
     }
 
-    /// Reads `1`, `1.30` or `v1.30.2`.
+    /// Parses a version such as `1`, `1.30` or `v1.30.2`, ignoring the patch number.
     pub fn parse(text: &str) -> Option<KubeVersion> {
         let mut numbers = text.trim().trim_start_matches('v').split('.');
         let major = numbers.next()?.parse().ok()?;
@@ -35,7 +35,7 @@ impl fmt::Display for KubeVersion {
 /// The Kubernetes versions that a bundle targets. If neither field is set, no feature is too new.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KubeTarget {
-    /// `--optional-values k8s-version`
+    /// The version that the user gave with `--optional-values k8s-version`.
     pub named: Option<KubeVersion>,
     /// The CSV's `minKubeVersion`.
     pub least: Option<KubeVersion>,

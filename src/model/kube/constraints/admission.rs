@@ -1,4 +1,4 @@
-//! What a webhook intercepts.
+//! The API server's constraints on an admission webhook's `rules`.
 
 use super::Constraint::*;
 use super::{Syntax, Table};

@@ -1,6 +1,6 @@
-//! What the API server asks of single fields, for each type of `fields.txt`.
+//! Tables of the constraints that the API server puts on the fields of each type in `fields.txt`.
 //!
-//! `check/kube/constraints/` applies these. A rule that no row can say is a function over views.
+//! `check/kube/constraints/` enforces them. Rules too complex for a table are functions there.
 
 mod admission;
 pub mod pod;
@@ -29,58 +29,59 @@ const TABLES: &[Table] = &[
     services::TABLE,
 ];
 
-/// The name of each type, with its constraints.
+/// Pairs of a type name from `fields.txt` and the constraints on that type's fields.
 type Table = &'static [(&'static str, &'static [Constraint])];
 
-/// A field's name, or several joined by dots. It leads into every item of a list on the way, and
-/// nowhere if a field on the way is absent.
+/// A dotted field path such as `ports.name`. It descends into every item of a list, and matches
+/// nothing if a parent field is absent.
 pub type Path = &'static str;
 
-/// A field counts as absent where Go cannot tell it from an absent one. A constraint on a value
-/// passes over an absent field, and holds for each item of a list and each value of a map.
+/// One validation rule for a field. A zero value counts as absent where Go cannot tell them apart.
+/// A rule about values skips an absent field, and applies to each list item and each map value.
 #[derive(Debug)]
 pub enum Constraint {
-    /// It is there, and is no empty string or list.
+    /// The field must be present, and must not be an empty string or an empty list.
     Required(Path),
     Forbidden(Path),
-    /// It is no empty list, though it may be absent.
+    /// The field may be absent, but must not be an empty list.
     NotEmpty(Path),
     OneOf(Path, &'static [&'static str]),
-    /// It does not have this value.
+    /// The field must not have this value.
     Not(Path, &'static str),
-    /// It passes over a string, where a field may be either.
+    /// The number must be in this range. A string in an int-or-string field is not checked.
     Within(Path, RangeInclusive<i64>),
     AtLeast(Path, i64),
     FileMode(Path),
-    /// This and the next pass over a number, where a field may be either.
+    /// The string must be a valid name of this form. `Named` and `Spelt` do not check numbers.
     Named(Path, Form),
     Spelt(Path, Syntax),
-    /// The keys of a map.
+    /// Each key of the map must be a valid name of this form.
     KeysNamed(Path, Form),
     MaxItems(Path, usize),
     MaxBytes(Path, usize),
-    /// No two of the values that it leads to are the same, as with `ports.name`.
+    /// The values at this path, such as `ports.name`, must all be different.
     Unique(Path),
     ExactlyOne(&'static [&'static str]),
     AtMostOne(&'static [&'static str]),
     AtLeastOne(&'static [&'static str]),
-    /// If the field has one of these values, where `""` stands for absent and `"true"` for true.
+    /// Applies the nested constraints if the field has a listed value. `""` stands for an absent
+    /// field, and `"true"` for the boolean.
     When(Path, &'static [&'static str], &'static [Constraint]),
     Unless(Path, &'static [&'static str], &'static [Constraint]),
-    /// If the field is there.
+    /// Applies the nested constraints if the field is present.
     With(Path, &'static [Constraint]),
     Without(Path, &'static [Constraint]),
-    /// Unless the field is an empty string.
+    /// Applies the nested constraints unless the field is an empty string.
     OrEmpty(Path, &'static [Constraint]),
-    /// For each value that it leads to, where the same type has other constraints elsewhere.
+    /// Applies the nested constraints to each value at this path, not to all values of its type.
     Each(Path, &'static [Constraint]),
 }
 
-/// The form of a string that is no name, such as a path or an address.
+/// A required format for a string other than a name, such as a file path or an IP address.
 #[derive(Clone, Copy, Debug)]
 pub struct Syntax {
     pub allows: fn(&str) -> bool,
-    /// It follows the word "use".
+    /// Describes the valid format. A finding's fix prints it after the word "use".
     pub description: &'static str,
 }
 

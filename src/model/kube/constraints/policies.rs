@@ -1,4 +1,4 @@
-//! PodDisruptionBudgets, PriorityClasses and NetworkPolicies.
+//! The API server's constraints on PodDisruptionBudgets, PriorityClasses and NetworkPolicies.
 
 use super::Constraint::*;
 use super::pod::syntax::SHARE;

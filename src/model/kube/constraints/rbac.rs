@@ -1,4 +1,4 @@
-//! Roles and bindings.
+//! The API server's constraints on RBAC roles and bindings.
 
 use super::Constraint::*;
 use super::Table;

@@ -1,4 +1,4 @@
-//! Label selectors, wherever they are.
+//! The API server's constraints on label selectors, in any kind of object.
 
 use super::Constraint::*;
 use super::Table;

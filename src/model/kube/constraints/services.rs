@@ -1,4 +1,4 @@
-//! Services.
+//! The API server's constraints on Services.
 
 use super::Constraint::*;
 use super::{Syntax, Table};
@@ -31,12 +31,12 @@ pub const TABLE: Table = &[
         Named("name", Form::DnsLabel),
         Within("port", 1..=65535),
         OneOf("protocol", &["TCP", "UDP", "SCTP"]),
-        // Either stands for the Service's own port.
+        // A `targetPort` that is absent or 0 is valid, and defaults to the Service's `port`.
         Unless("targetPort", &["", "0"], &[
             Within("targetPort", 1..=65535),
             Named("targetPort", Form::PortName),
         ]),
-        // Which of these a cluster hands out is its own choice.
+        // Each cluster configures its own node port range, so any valid port is accepted here.
         Within("nodePort", 1..=65535),
         Named("appProtocol", Form::Key),
     ]),

@@ -1,4 +1,4 @@
-//! One view of v1 and v1beta1 CustomResourceDefinitions.
+//! Reads CustomResourceDefinitions through one view that covers both v1 and v1beta1.
 
 pub mod schema;
 pub mod spec;
@@ -17,9 +17,9 @@ objects! {
         preserve_unknown_fields: Flag = "spec"."preserveUnknownFields";
         conversion: Conversion = "spec"."conversion";
         version_entries: List<VersionEntry> = "spec"."versions";
-        /// Only in v1beta1, where it may stand for the list.
+        /// `spec.version`, which a v1beta1 CRD may give in place of the `spec.versions` list.
         only_version: Text = "spec"."version";
-        /// Only in v1beta1, where all versions may share it.
+        /// The schema that all versions of a v1beta1 CRD share. A v1 CRD has one per version.
         shared_schema: Schema = "spec"."validation"."openAPIV3Schema";
         shared_status: Any = "spec"."subresources"."status";
     }
@@ -78,14 +78,14 @@ views! {
     }
 }
 
-/// A version, however the CRD spells it.
+/// One version that a CRD defines, in the same form for v1 and v1beta1 CRDs.
 #[derive(Clone, Copy, Debug)]
 pub struct CrdVersion<'a> {
     pub name: Text<'a>,
     pub served: bool,
     pub storage: bool,
     pub schema: Schema<'a>,
-    /// Whether `status` is a subresource.
+    /// Whether this version enables the `status` subresource.
     pub has_status: bool,
 }
 
@@ -95,7 +95,7 @@ pub struct ConversionWebhook<'a> {
     pub review_versions: List<'a, Text<'a>>,
 }
 
-/// A group, version and kind.
+/// The group, version and kind (GVK) of a Kubernetes API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Api<'a> {
     pub group: &'a str,
@@ -118,7 +118,7 @@ impl<'a> Crd<'a> {
         self.object().version() == "v1"
     }
 
-    /// The kind of the resources that it defines.
+    /// The kind of the custom resources that this CRD defines.
     pub fn kind(self) -> Text<'a> {
         self.names().kind()
     }
@@ -170,7 +170,7 @@ impl<'a> Crd<'a> {
     }
 }
 
-/// The group in a CRD's name, which is `plural.group`.
+/// Returns the API group from a CRD's name, which has the form `plural.group`.
 pub fn group_in(name: &str) -> &str {
     name.split_once('.').unwrap_or_default().1
 }

@@ -52,12 +52,12 @@ views! {
 }
 
 impl Schema<'_> {
-    /// `additionalProperties` may be a boolean instead, and `items` a list.
+    /// Whether this is a schema, as opposed to a boolean `additionalProperties` or an `items` list.
     pub fn is_schema(self) -> bool {
         self.node().is_map()
     }
 
-    /// Whether it says `additionalProperties: true`.
+    /// Whether this schema has `additionalProperties: true`.
     pub fn allows_any_property(self) -> bool {
         self.additional_properties().node().is_true()
     }

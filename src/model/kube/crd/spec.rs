@@ -1,4 +1,4 @@
-//! A CRD's spec as a whole, and what the API server makes of it.
+//! Accessors for a CRD's `spec`, which apply the API server's defaults.
 
 use super::{Crd, CrdVersion};
 use crate::model::view::{Any, View};
@@ -8,7 +8,7 @@ impl<'a> Crd<'a> {
         Any::from_field(self.object().field().child("spec"))
     }
 
-    /// Only v1beta1 may leave its scope out.
+    /// The CRD's scope. It defaults to `Namespaced`, though only a v1beta1 CRD may omit it.
     pub fn scope_or_default(self) -> &'a str {
         self.scope().non_empty().unwrap_or("Namespaced")
     }
@@ -27,12 +27,12 @@ impl<'a> Crd<'a> {
         }
     }
 
-    /// Whether the CRD itself says so. A CSV can add a webhook too.
+    /// Whether the CRD's own conversion strategy is `Webhook`. Webhooks in the CSV are ignored.
     pub fn converts_by_webhook(self) -> bool {
         self.conversion().strategy() == "Webhook"
     }
 
-    /// The version that its resources are stored as.
+    /// The CRD's storage version: the one marked `storage: true`.
     pub fn stored_version(self) -> Option<CrdVersion<'a>> {
         self.versions().into_iter().find(|version| version.storage)
     }

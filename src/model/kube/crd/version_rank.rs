@@ -1,8 +1,8 @@
-//! Kubernetes' order of API versions.
+//! Sorts API versions such as `v1` and `v1beta2` in Kubernetes' order of priority.
 
 use std::cmp::Reverse;
 
-/// Sorts stable, beta, then alpha versions, each from the newest, and then all other names.
+/// A sort key for API versions: stable, beta, then alpha (each newest first), then other names.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VersionRank {
     numbers: Reverse<Option<Numbers>>,

@@ -1,4 +1,4 @@
-//! Gives a tree the form it would have after a round trip through Kubernetes' Go types.
+//! Normalizes YAML to canonical form: as if decoded into Kubernetes' Go types and encoded again.
 
 use base64::Engine;
 use base64::alphabet::STANDARD;
@@ -11,11 +11,11 @@ use crate::model::kube::syntax::quantity;
 use crate::text::source::Sources;
 use crate::text::yaml::{Map, Node, Value, scalar_text};
 
-/// Base64 as Go decodes it, which ignores the unused bits of the last character.
+/// A base64 engine that, like Go's, ignores the unused bits of the last character.
 pub const GO_BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
-/// What happens to a number or boolean in a field that needs a string.
+/// How to treat a number or boolean in a field that needs a string.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalars {
     /// The value is turned into a string, as operator-sdk does with its input.
@@ -24,14 +24,14 @@ pub enum Scalars {
     Refused,
 }
 
-/// Whether a key must have the same upper and lower case as the field's name.
+/// Whether a YAML key must match a field's name in upper and lower case.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Case {
-    /// Any case matches, as in operator-sdk and OLM, but the wrong case gives a finding.
+    /// Keys are case-insensitive, as in operator-sdk and OLM, but the wrong case gives a finding.
     Any,
-    /// Any case matches without a finding, because opm's own examples capitalise their keys.
+    /// Keys are case-insensitive with no finding, because opm's own examples capitalise them.
     Free,
-    /// Only the exact case matches, as in the API server.
+    /// Keys are case-sensitive, as in the API server.
     Exact,
 }
 

@@ -33,6 +33,6 @@ fn decode(node: &mut Node, type_name: &str, case: Case, findings: &mut Vec<Findi
         sources: &Sources::default(),
         findings,
     };
-    // The name appears only if `node` is not a map. A whole object always is one, but not metadata.
+    // Findings use this name only if `node` is not a map, which only `metadata` can fail to be.
     canonical.apply(node, &Shape::named(type_name), "metadata");
 }

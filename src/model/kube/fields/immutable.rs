@@ -1,4 +1,4 @@
-//! The fields of shipped objects that the API server does not let an update change.
+//! Finds changes to immutable fields, which the API server rejects when an object is updated.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

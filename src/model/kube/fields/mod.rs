@@ -1,4 +1,4 @@
-//! The table in `fields.txt`: each type's fields, their shapes, and when Go writes them.
+//! Parses `fields.txt`, which lists each Go type's fields, their types, and when Go omits them.
 
 pub mod canonical;
 pub mod decode;
@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 
 use crate::text::yaml::byte_order;
 
+/// The type of a field's value, as `fields.txt` declares it.
 #[derive(Debug)]
 pub enum Shape {
     String,
@@ -32,6 +33,7 @@ pub enum Shape {
     Either(Box<Shape>, Box<Shape>),
 }
 
+/// When Go's encoder writes a field. The header of `fields.txt` describes the four cases.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Written {
     IfNotEmpty,
@@ -55,7 +57,7 @@ pub struct Field {
 pub struct Type {
     pub name: &'static str,
     pub fields: Vec<Field>,
-    /// Whether any field is written even when absent.
+    /// Whether Go writes any field of this type even when the input lacks that field.
     pub has_constants: bool,
 }
 
@@ -71,7 +73,7 @@ struct Table {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| parse_table(include_str!("fields.txt")));
 
-/// One type's text in `fields.txt`: its name, then on indented lines a word for each field.
+/// The unparsed text of one type in `fields.txt`: its name, and one word for each field.
 struct Section {
     name: &'static str,
     words: Vec<&'static str>,
@@ -80,7 +82,7 @@ struct Section {
 fn parse_table(text: &'static str) -> Table {
     let sections = split_sections(text);
 
-    // A field may name a type that comes later.
+    // Give every type its ID first, because a field may refer to a type that is defined later.
     let mut ids = Ids::with_capacity(sections.len());
     for (index, section) in sections.iter().enumerate() {
         ids.insert(section.name, TypeId(index));
@@ -166,7 +168,7 @@ fn parse_shape(text: &str, ids: &Ids) -> Shape {
 }
 
 impl Shape {
-    /// The shape of a type that `fields.txt` lists.
+    /// Returns the shape of the type called `name` in `fields.txt`.
     pub fn named(name: &str) -> Shape {
         parse_shape(name, &TABLE.ids)
     }
@@ -213,7 +215,7 @@ impl Type {
         fields.find(|field| field.name.eq_ignore_ascii_case(name))
     }
 
-    /// The name that Kubernetes' own documentation uses.
+    /// The type's name without its prefix, such as `Container` for `core.Container`.
     pub fn short_name(&self) -> &'static str {
         self.name.rsplit('.').next().unwrap_or_default()
     }

@@ -11,7 +11,7 @@ use crate::text::yaml::{Node, Value};
 pub struct Slot<'a> {
     pub node: &'a Node,
     pos: Pos,
-    /// `None` for the root.
+    /// This field's entry in `fields.txt`, or `None` for the root of the object.
     field: Option<&'static Field>,
     kind: Option<&'static Type>,
     step: Step<'a>,
@@ -58,7 +58,7 @@ impl<'a> Slot<'a> {
         })
     }
 
-    /// The fields that a path of dotted keys leads to, through every item of a list.
+    /// Returns the fields at a dotted path such as `ports.name`, descending into every list item.
     pub fn follow(self, path: &str) -> Vec<Slot<'a>> {
         let Some((first, rest)) = path.split_once('.') else {
             return Vec::from_iter(self.child(path));
@@ -90,7 +90,7 @@ impl<'a> Slot<'a> {
                     values.push(inner(value, Step { key, index: None }, self.step));
                 }
             }
-            // Go decodes such a number as 0 when it is absent, and the API server validates the 0.
+            // Go decodes an absent non-pointer integer as 0, and the API server validates that 0.
             Some(Shape::Int | Shape::Int64 | Shape::IntOrString) if self.is_always_written() => {
                 values.push(self)
             }
@@ -100,7 +100,7 @@ impl<'a> Slot<'a> {
         values
     }
 
-    /// Whether Go can tell this value from an absent field.
+    /// Whether the field is set as Go sees it: a zero value counts only in a pointer field.
     pub fn is_set(self) -> bool {
         let is_pointer = self.field.is_some_and(|it| it.written == Written::IfSet);
         match self.node.value {

@@ -34,7 +34,7 @@ views! {
         scope: Text = "scope";
     }
 
-    /// The address of an admission or conversion webhook.
+    /// The `clientConfig` of an admission or conversion webhook: its Service or URL, and its CA.
     Client in "admission.ClientConfig" {
         service: ServiceRef = "service";
         url: Text = "url";
@@ -50,7 +50,7 @@ views! {
 }
 
 impl WebhookRule<'_> {
-    /// Whether it intercepts the creation of a namespaced resource.
+    /// Whether this rule matches the creation of the given namespaced `v1` resource.
     pub fn covers_creating(self, group: &str, resource: &str) -> bool {
         let has_resource = self.resources().covers(resource) || self.resources().contains("*/*");
         has_resource
@@ -61,12 +61,12 @@ impl WebhookRule<'_> {
     }
 }
 
-/// Whether the API server can speak one of these versions of a review.
+/// Whether a webhook's list of review versions has one that the API server supports.
 pub fn has_review_version<'a>(versions: List<'a, Text<'a>>) -> bool {
     versions.contains("v1") || versions.contains("v1beta1")
 }
 
-/// Whether the API server would call a Service at this path.
+/// Whether the API server accepts `path` as a webhook's `clientConfig.service.path`.
 pub fn is_webhook_path(path: &str) -> bool {
     match path.strip_prefix('/') {
         Some(parts) => parts.split_terminator('/').all(is_subdomain),

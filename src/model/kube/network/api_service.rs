@@ -1,4 +1,4 @@
-//! APIServices, by which the API server hands one group and version to another server.
+//! APIServices, which make the API server forward one API group and version to another server.
 
 use super::admission::Client;
 use crate::model::view::{Flag, Text, objects};
@@ -7,13 +7,13 @@ objects! {
     ApiService[ApiService] {
         group: Text = "spec"."group";
         version: Text = "spec"."version";
-        /// Its Service and authority are spelt as a webhook's are.
+        /// `spec.service` and `spec.caBundle`, which have the form of a webhook's `clientConfig`.
         client: Client = "spec";
         skips_verification: Flag = "spec"."insecureSkipTLSVerify";
     }
 }
 
-/// What the API server requires an APIService to be called.
+/// The name that the API server requires an APIService to have: `<version>.<group>`.
 pub fn api_service_name(group: Text, version: Text) -> String {
     format!("{version}.{group}")
 }
@@ -23,7 +23,7 @@ impl ApiService<'_> {
         api_service_name(self.group(), self.version())
     }
 
-    /// Without a Service, the API server answers for the group itself.
+    /// Whether requests are forwarded to a Service, and not served by the API server itself.
     pub fn is_aggregated(self) -> bool {
         self.client().service().is_set()
     }

@@ -1,4 +1,4 @@
-//! cert-manager's kinds, and the annotations that ask it or OpenShift for a certificate.
+//! cert-manager's kinds, and the annotations that request a certificate or the injection of a CA.
 
 use super::service::Service;
 use crate::model::kube::{Collection, Kind, ObjectView};
@@ -16,9 +16,8 @@ objects! {
         issuer_name: Text = "spec"."issuerRef"."name";
     }
 
-    /// An Issuer or a ClusterIssuer.
     Issuer[Issuer, ClusterIssuer] {
-        /// The Secret with the key that it signs with.
+        /// The name of the Secret that holds a CA issuer's signing key.
         authority: Text = "spec"."ca"."secretName";
     }
 }
@@ -30,7 +29,7 @@ views! {
 }
 
 impl<'a> Certificate<'a> {
-    /// The keys of its Secret that hold the private key in another format than plain PEM.
+    /// The extra keys in this Certificate's Secret, which hold the private key in other formats.
     pub fn keys_in_other_formats(self) -> Vec<&'static str> {
         let has_format = |name| self.more_formats().iter().any(|it| it.name() == name);
         let keys = [
@@ -52,7 +51,7 @@ impl<'a> Certificate<'a> {
         found.map(Issuer::assume)
     }
 
-    /// The issuer that it names, for a message, whether or not the input has it.
+    /// Formats the kind and name in `issuerRef` for a message. The issuer need not exist.
     pub fn issuer_text(self) -> String {
         let kind = self.issuer_kind().get().unwrap_or("Issuer");
         format!("{kind} `{}`", self.issuer_name())
@@ -60,7 +59,7 @@ impl<'a> Certificate<'a> {
 }
 
 impl<'a> Service<'a> {
-    /// The Secrets that OpenShift's service CA makes for it.
+    /// The names of the Secrets that this Service requests from OpenShift's service CA.
     pub fn service_ca_secrets(self) -> impl Iterator<Item = &'a str> {
         let keys = [
             "service.beta.openshift.io/serving-cert-secret-name",
@@ -72,8 +71,8 @@ impl<'a> Service<'a> {
     }
 }
 
-/// Whether a file's name tells that it is not one PEM certificate or key: it is a store, DER, both
-/// in one, or a store's password.
+/// Whether a file name suggests something other than a single PEM certificate or key: a keystore, a
+/// DER file, a combined certificate and key, or a keystore's password.
 pub fn names_other_format(file: &str) -> bool {
     const WORDS: [&str; 12] = [
         "bcfks",
@@ -93,7 +92,7 @@ pub fn names_other_format(file: &str) -> bool {
     words_of(file).iter().any(is_telling)
 }
 
-/// Whether an annotation asks for a `caBundle` to be filled in, which OLM does itself.
+/// Whether an annotation asks cert-manager or OpenShift to inject a `caBundle`, as OLM does itself.
 pub fn is_ca_injection(key: &str) -> bool {
     let Some((owner, name)) = key.split_once('/') else {
         return false;

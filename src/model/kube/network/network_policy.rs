@@ -1,4 +1,4 @@
-//! NetworkPolicies.
+//! Typed views of a NetworkPolicy and its ingress and egress rules.
 
 use crate::model::view::{Int, List, Port, Text, objects, views};
 

@@ -1,4 +1,4 @@
-//! Services.
+//! Typed views of a Kubernetes Service and its ports.
 
 use crate::model::view::{Dict, Int, List, Port, PortRef, Text, objects, views};
 
@@ -30,7 +30,7 @@ views! {
 }
 
 impl<'a> Service<'a> {
-    /// The cluster IP that it asks for, which may be `None`. Otherwise the server picks one.
+    /// The cluster IP that the Service requests, if any. It is the string `None` if headless.
     pub fn primary_address(self) -> Option<&'a str> {
         let listed = self.cluster_ips().strs().next();
         self.cluster_ip().non_empty().or(listed)
@@ -44,7 +44,7 @@ impl<'a> Service<'a> {
         matches!(self.type_name().or_empty(), "NodePort" | "LoadBalancer")
     }
 
-    /// Whether it is only another name for a host.
+    /// Whether this is an `ExternalName` Service, which is only a DNS alias.
     pub fn is_alias(self) -> bool {
         self.type_name() == "ExternalName"
     }
@@ -64,7 +64,7 @@ impl<'a> ServicePort<'a> {
         self.protocol().get().unwrap_or("TCP")
     }
 
-    /// The port of the pod that it leads to.
+    /// The pod port that this Service port forwards to: `targetPort`, or else `port`.
     pub fn target(self) -> PortRef<'a> {
         let own = self.number().get().unwrap_or_default();
         self.target_port().or_number(own)

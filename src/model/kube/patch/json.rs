@@ -11,7 +11,7 @@ const VERBS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 
 const ANNOTATIONS: &str = "metadata.annotations";
 
-/// The bytes that one patch may copy. Each copy can double the object.
+/// The most bytes that a patch's `copy` operations may copy, since each can double the object.
 const COPY_LIMIT: usize = 4 << 20;
 
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ struct Pointer {
     pos: Pos,
 }
 
-/// Why an operation cannot be done.
+/// The reason why a patch operation failed, with a suggested fix.
 struct Fault {
     pos: Pos,
     why: String,
@@ -94,7 +94,7 @@ fn required<'a>(operation: &'a Node, key: &str) -> Result<&'a Node, Finding> {
 
 pub fn apply(operations: &[Operation], object: &Object) -> Result<Node, Finding> {
     let mut root = object.node.clone();
-    // kustomize keeps its own annotations on every object while it builds, so patches rely on them.
+    // Add an empty `annotations` map. In kustomize every object has one, and patches rely on that.
     let lacks_annotations = root["metadata"].is_map() && root.at(ANNOTATIONS).is_null();
     if lacks_annotations {
         root.make(ANNOTATIONS).value = Value::Map(Map::default());
@@ -189,7 +189,7 @@ impl Pointer {
         Ok(())
     }
 
-    /// The message quotes neither value: the object may be a Secret.
+    /// Runs a `test` operation. A failure shows neither value, because the object may be a Secret.
     fn test(&self, root: &mut Node, wanted: &Node) -> Result<(), Fault> {
         if wanted.is_null() && self.is_absent_key(root) {
             return Ok(());
@@ -217,7 +217,7 @@ impl Pointer {
         Err(self.fault(why, "nest them less deeply"))
     }
 
-    /// The step at `depth` leads nowhere from `node`.
+    /// Builds the error for a path whose segment at index `depth` does not exist in `node`.
     fn dead_end(&self, node: &Node, depth: usize) -> Fault {
         let missing = spell(&self.steps[..=depth]);
         let keys = node.entries().map(|(key, _)| key);
@@ -241,7 +241,7 @@ impl Pointer {
     }
 }
 
-/// Which of `length` places a step names.
+/// Parses a path segment as an index into `length` items. A negative index counts from the end.
 fn index_of(step: &str, length: usize) -> Option<usize> {
     let number: isize = step.parse().ok()?;
     let origin = if number < 0 { length } else { 0 };

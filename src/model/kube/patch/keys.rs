@@ -1,17 +1,17 @@
-//! Which lists a merge patch merges, and what tells their items apart.
+//! The merge keys of a strategic merge patch: which lists are merged, and by which field.
 
 use crate::model::kube::{Kind, Object};
 use crate::text::yaml::Node;
 
-/// The groups whose kinds have lists that merge. Those of custom resources and CRDs are replaced.
+/// The API groups whose lists are merged by key. In CRDs and custom resources, lists are replaced.
 const BUILT_IN_GROUPS: [&str; 4] = ["", "apps", "batch", "admissionregistration.k8s.io"];
 
-/// The first field names an item. Any other decides between namesakes, where both items have it.
+/// A list's merge key. The first field must match, and the others only if both items set them.
 pub type Key = &'static [&'static str];
 
 pub const NAME: Key = &["name"];
 
-/// `None` for a list that is replaced whole.
+/// The merge key of the list called `field`, or `None` if a patch replaces that list whole.
 pub fn of_list(object: &Object, field: &str) -> Option<Key> {
     let is_csv = object.kind == Kind::Csv;
     if is_csv && let Some(key) = in_csv(field) {
@@ -36,7 +36,7 @@ pub fn of_list(object: &Object, field: &str) -> Option<Key> {
     })
 }
 
-/// kustomize knows no schema for a CSV, and would replace all of these.
+/// The merge keys for a CSV's lists. They are our addition: kustomize would replace these lists.
 fn in_csv(field: &str) -> Option<Key> {
     Some(match field {
         "deployments" | "relatedImages" | "links" | "maintainers" => NAME,
@@ -49,12 +49,12 @@ fn in_csv(field: &str) -> Option<Key> {
     })
 }
 
-/// Whether a list holds plain values that are merged as a set.
+/// Whether the list called `field` holds scalars that are merged as a set, as `finalizers` does.
 pub fn is_set(object: &Object, field: &str) -> bool {
     field == "finalizers" && BUILT_IN_GROUPS.contains(&object.group())
 }
 
-/// Whether two items of one name agree in the rest of their key.
+/// Whether two list items match in the merge key's secondary fields, where both set them.
 pub fn agree(key: Key, one: &Node, other: &Node) -> bool {
     key.iter().skip(1).all(|field| {
         let is_open = one[field].is_null() || other[field].is_null();
@@ -62,17 +62,17 @@ pub fn agree(key: Key, one: &Node, other: &Node) -> bool {
     })
 }
 
-/// Where the items that a patch names end up.
+/// Where the items of a patch go in the merged list.
 #[derive(Clone, Copy)]
 pub enum Order {
     NamedFirst,
-    /// Those that the list had keep their places.
+    /// New items go first, and items that the list already had keep their order.
     NewFirst,
     NewLast,
 }
 
-/// kustomize's order, which depends on whether any item has the key's second field. In a CSV the
-/// order says what consoles show first, so it is kept.
+/// Chooses the merged list's order. kustomize's choice depends on whether any item has the merge
+/// key's second field. A CSV's lists keep their order, because consoles display them in that order.
 pub fn order<'a>(object: &Object, key: Key, mut items: impl Iterator<Item = &'a Node>) -> Order {
     if object.kind == Kind::Csv {
         return Order::NewLast;

@@ -1,4 +1,4 @@
-//! Merge patches: maps merge by key, lists by the names of their items, and null removes.
+//! Strategic merge patches: maps merge by key, lists by their merge key, and null removes a field.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -11,12 +11,12 @@ use crate::text::yaml::{Node, Value};
 
 const DIRECTIVE: &str = "$patch";
 
-/// Each list item with `$patch: delete`, and whether it has deleted anything.
+/// Records each patch list item that has `$patch: delete`, and whether it has deleted anything.
 #[derive(Default)]
 pub struct Deletions(BTreeMap<(Pos, String), bool>);
 
 impl Deletions {
-    /// The place and the name of each that found nothing in any object.
+    /// The position and name of each `$patch: delete` item that matched nothing in any object.
     pub fn missed(&self) -> impl Iterator<Item = &(Pos, String)> {
         let missed = self.0.iter().filter(|(_, has_deleted)| !**has_deleted);
         missed.map(|(item, _)| item)
@@ -45,7 +45,7 @@ pub fn apply(
     Ok(merged.map(|root| with_identity(root, &object.node)))
 }
 
-/// `$patch: replace` leaves an object its kind and name.
+/// Restores the `apiVersion`, kind, name and namespace if a top-level `$patch: replace` lost them.
 fn with_identity(mut root: Node, old: &Node) -> Node {
     for path in ["apiVersion", "kind", "metadata.name", "metadata.namespace"] {
         if root.at(path).is_null() && !old.at(path).is_null() {
@@ -56,7 +56,7 @@ fn with_identity(mut root: Node, old: &Node) -> Node {
 }
 
 impl Merger<'_> {
-    /// What `field` becomes, or `None` if it goes.
+    /// Merges `patch` into the `old` value of `field`. Returns `None` if the field is deleted.
     fn merge(&mut self, old: Node, patch: &Node, field: &str) -> Result<Option<Node>, Finding> {
         match &patch.value {
             Value::Null => Ok(None),
@@ -94,7 +94,7 @@ impl Merger<'_> {
         let mut kept = old.items();
         let mut given = Vec::new();
         for item in patch.items() {
-            // An item that holds only a directive speaks for the whole list.
+            // An item that has only a `$patch` key is a directive for the whole list.
             if item.get(DIRECTIVE).is_none() || item.entries().count() > 1 {
                 given.push(item);
                 continue;
@@ -164,7 +164,7 @@ impl Merger<'_> {
         Ok(first)
     }
 
-    /// A port or a mount may also be picked by its name.
+    /// Chooses a patch item's merge key: the list's usual key, or `name` if the item lacks that.
     fn key_of(&self, item: &Node, usual: Key) -> Result<Key, Finding> {
         let mut keys = [usual, keys::NAME].into_iter();
         keys.find(|key| !item[key[0]].is_null()).ok_or_else(|| {
@@ -175,7 +175,7 @@ impl Merger<'_> {
     }
 }
 
-/// The items that have each value of the key's first field, and of `name`.
+/// Indexes a list's items by the value of the merge key's first field, and also by `name`.
 fn index_by_name(items: &[Node], key: Key) -> HashMap<(&'static str, String), Vec<usize>> {
     let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
     for field in HashSet::from([key[0], keys::NAME[0]]) {
@@ -210,7 +210,7 @@ fn directive(map: &Node) -> Result<Directive, Finding> {
     }
 }
 
-/// These directives are kubectl's, and would be taken for fields.
+/// Rejects kubectl-only patch directives, which would otherwise be merged in as ordinary fields.
 fn check_key(key: &str, value: &Node) -> Result<(), Finding> {
     let foreign = [
         "$retainKeys",

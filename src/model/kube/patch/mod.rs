@@ -1,5 +1,5 @@
-//! Patches as kustomize applies them. They work on our own tree, so that each value keeps its
-//! position: in the input, or in the patch that brought it.
+//! Applies JSON patches and strategic merge patches as kustomize does. Each value keeps its source
+//! position, in the input or in the patch, so that findings can point at it.
 
 mod json;
 mod keys;
@@ -16,14 +16,14 @@ use crate::finding::{Code, Finding};
 use crate::text::source::Placed;
 use crate::text::yaml::Node;
 
-/// One document of a patch's text.
+/// One parsed patch document: a JSON patch or a strategic merge patch.
 #[derive(Clone, Debug)]
 pub enum Change {
     Json(Vec<json::Operation>),
     Merge(Node),
 }
 
-/// What a merge patch may change of an object's identity.
+/// Whether a merge patch is allowed to change its target's name and kind.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Renaming {
     pub name: bool,
@@ -45,7 +45,7 @@ impl Change {
         Err(invalid(&document, cause, fix))
     }
 
-    /// The object's tree after the change, or `None` if the patch deletes it.
+    /// Returns the patched YAML tree of `object`, or `None` if the patch deletes the object.
     pub fn apply(
         &self,
         object: &Object,
@@ -58,7 +58,8 @@ impl Change {
     }
 }
 
-/// kustomize wants a kind and a name in every merge patch, so they are often placeholders.
+/// Strips the kind, name and namespace from a merge patch, unless `renaming` allows a change.
+/// kustomize requires them in every patch, so they are often placeholders.
 fn without_identity(mut patch: Node, renaming: Renaming) -> Node {
     patch.remove("apiVersion");
     if !renaming.kind {
@@ -73,7 +74,7 @@ fn without_identity(mut patch: Node, renaming: Renaming) -> Node {
     patch
 }
 
-/// The patch is wrong whatever it is applied to.
+/// The finding for a malformed patch, as opposed to one that does not fit a particular object.
 pub fn invalid(place: impl Placed, cause: impl Into<String>, fix: impl Into<String>) -> Finding {
     Code::ConfigInvalid.at(place, cause).help(fix)
 }

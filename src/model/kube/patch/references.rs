@@ -1,9 +1,9 @@
-//! The fields in which one object names another, and how they follow a new name.
+//! Updates the fields in which one object refers to another by name, after an object is renamed.
 
 use crate::model::kube::Object;
 use crate::text::yaml::{Node, Value};
 
-/// An object as a reference knows it. The namespace is empty where it is not given.
+/// The kind, namespace and name by which an object is referenced. The namespace may be empty.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Identity {
     pub kind: String,
@@ -11,15 +11,15 @@ pub struct Identity {
     pub name: String,
 }
 
-/// The kind of object that a field names.
+/// The kind of object that a reference field points to.
 #[derive(Clone, Copy)]
 enum Target {
     Kind(&'static str),
-    /// The one in the `kind` beside the name, or else this one.
+    /// The kind is read from the `kind` field next to the name, and defaults to this value.
     Stated(&'static str),
 }
 
-/// The path of a name, which leads through every item of a list.
+/// A reference field: its dotted path, which descends into lists, and the kind that it points to.
 type Field = (&'static str, Target);
 
 const CONFIG_MAP: Target = Target::Kind("ConfigMap");
@@ -46,7 +46,7 @@ const POD_FIELDS: &[Field] = &[
     ("volumes.secret.secretName", SECRET),
 ];
 
-/// In an endpoint of a ServiceMonitor or a PodMonitor.
+/// The Secret and ConfigMap references in an endpoint of a ServiceMonitor or a PodMonitor.
 const ENDPOINT_FIELDS: &[Field] = &[
     ("authorization.credentials.name", SECRET),
     ("basicAuth.password.name", SECRET),
@@ -62,7 +62,7 @@ const ENDPOINT_FIELDS: &[Field] = &[
     ("tlsConfig.keySecret.name", SECRET),
 ];
 
-/// The kinds that a role's `resourceNames` may name, by their resource.
+/// Maps a resource in an RBAC rule to the kind of object that the rule's `resourceNames` refer to.
 const RESOURCES: [(&str, &str); 7] = [
     ("clusterroles", "ClusterRole"),
     ("configmaps", "ConfigMap"),
@@ -73,8 +73,8 @@ const RESOURCES: [(&str, &str); 7] = [
     ("services", "Service"),
 ];
 
-/// Beside those of a pod. kustomize knows those of the built-in kinds, and scaffolds teach it most
-/// of the others.
+/// The fields in which an object of `kind` refers to other objects, apart from its pod spec. They
+/// mirror the references that kustomize updates, by default or as scaffolds configure it.
 fn fields_of(kind: &str) -> &'static [Field] {
     match kind {
         "RoleBinding" | "ClusterRoleBinding" => &[
@@ -122,8 +122,8 @@ impl Object {
         }
     }
 
-    /// Changes each reference for which `renamed` gives a new identity. One without a namespace of
-    /// its own is asked about with `namespace`.
+    /// Rewrites each reference in this object for which `renamed` returns a new identity. A
+    /// reference without a namespace is looked up in `namespace`.
     pub fn follow_renames(
         &mut self,
         namespace: &str,
@@ -186,7 +186,7 @@ impl Follower<'_> {
         }
     }
 
-    /// `holder` is the map that has the name under `key`.
+    /// Updates the name at `holder[key]`, and the namespace next to it, if the target was renamed.
     fn rename(&self, holder: &mut Node, key: &str, target: Target) {
         let kind = match target {
             Target::Kind(kind) => kind,
@@ -209,7 +209,7 @@ impl Follower<'_> {
 
     fn follow_in_rule(&self, rule: &mut Node) {
         for (plural, kind) in RESOURCES {
-            // It may have a subresource after a slash.
+            // Ignore a subresource after the slash, as in `deployments/scale`.
             let is_of_kind = |resource: &Node| resource.str().split('/').next() == Some(plural);
             if !rule["resources"].items().iter().any(is_of_kind) {
                 continue;

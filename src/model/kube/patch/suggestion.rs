@@ -1,4 +1,4 @@
-//! Patches that a finding offers, each ready for `patches` in `bundlesmith.yaml`.
+//! Builds the patches that findings suggest, ready to paste under `patches` in `bundlesmith.yaml`.
 
 use std::fmt;
 
@@ -11,13 +11,13 @@ use crate::model::view::Text;
 use crate::text::secret::is_credential;
 use crate::text::yaml::{Node, map};
 
-/// A longer string is easier to edit where it stands.
+/// No patch is suggested for a string longer than this, which is easier to edit in the manifest.
 const LONGEST_TEXT: usize = 200;
 
-/// The variable that a suggestion adds for the pod's namespace.
+/// The env var that a suggested patch adds to hold the pod's own namespace.
 pub const NAMESPACE_VARIABLE: &str = "POD_NAMESPACE";
 
-/// A JSON patch and its target. It prints as one item of a YAML list.
+/// A suggested JSON patch and its target object. It prints as one item of a YAML list.
 pub struct Suggestion {
     target: String,
     steps: Vec<String>,
@@ -42,15 +42,15 @@ impl Suggestion {
         }
     }
 
-    /// Gives one setting a new value.
+    /// Suggests a patch that sets one argument or env var of a container to `value`.
     pub fn changing(parameter: Parameter, value: &str) -> Option<Suggestion> {
         let mut suggestion = Suggestion::for_deployment(parameter.located()?.deployment);
         suggestion.change(parameter, value)?;
         Some(suggestion)
     }
 
-    /// `None` for a setting that shares its string with others, as in a script or a file, and for
-    /// one whose credential the patch would repeat.
+    /// Adds an operation that sets `parameter` to `value`. Returns `None` if the parameter is part
+    /// of a script or a config file, or if the patch would reveal a credential.
     pub fn change(&mut self, parameter: Parameter, value: &str) -> Option<()> {
         let Source::Container(located, part) = parameter.source else {
             return None;
@@ -69,7 +69,7 @@ impl Suggestion {
             Part::Command(index) => format!("{container}/command/{index}"),
             Part::Argument(index) => format!("{container}/args/{index}"),
             Part::Variable(index) => {
-                // Another patch may have moved it.
+                // Test the env var's name first, since another patch may have changed its index.
                 let variable = format!("{container}/env/{index}");
                 self.step("test", &format!("{variable}/name"), parameter.name);
                 format!("{variable}/value")
@@ -79,7 +79,7 @@ impl Suggestion {
         Some(())
     }
 
-    /// It goes first, since a variable can refer only to earlier ones.
+    /// Inserts `POD_NAMESPACE` as the first env var, since `$(VAR)` can refer only to earlier ones.
     pub fn add_namespace_variable(&mut self, located: LocatedContainer) {
         let source = map! { "fieldRef": map! { "fieldPath": "metadata.namespace" } };
         let variable = map! { "name": NAMESPACE_VARIABLE, "valueFrom": source };
@@ -98,7 +98,7 @@ impl Suggestion {
     }
 }
 
-/// A webhook in the list of a configuration or a CSV.
+/// A webhook that a suggested patch can change, in a webhook configuration or in a CSV.
 pub struct WebhookEntry<'a> {
     pub(in crate::model) suggestion: Suggestion,
     pub(in crate::model) path: String,
@@ -108,7 +108,7 @@ pub struct WebhookEntry<'a> {
 }
 
 impl<'a> AdmissionWebhook<'a> {
-    /// `index` is its place in the owner's list.
+    /// Returns this webhook as a patch target. `index` is its position in `owner`'s `webhooks`.
     pub fn entry(self, owner: WebhookConfiguration, index: usize) -> WebhookEntry<'a> {
         WebhookEntry {
             suggestion: Suggestion::for_object(owner.object().kind_name(), owner.name()),
@@ -121,7 +121,7 @@ impl<'a> AdmissionWebhook<'a> {
 }
 
 impl WebhookEntry<'_> {
-    /// Keeps the webhook from objects with this label.
+    /// Suggests an `objectSelector` that makes the webhook skip objects with this label.
     pub fn sparing(self, key: &str, value: &str) -> Suggestion {
         let mut terms: Vec<_> = self.selector.expressions().iter().map(Node::from).collect();
         terms.push(map! { "key": key, "operator": "NotIn", "values": vec![value] });
@@ -134,7 +134,7 @@ impl WebhookEntry<'_> {
         self.parameter("failurePolicy", "Ignore".into())
     }
 
-    /// The patch tests the name, since a later release may have another webhook at this index.
+    /// Suggests setting `field`. The patch first tests the webhook's name, as its index may change.
     fn parameter(mut self, field: &str, value: Node) -> Suggestion {
         let path = self.path;
         self.suggestion
@@ -146,7 +146,7 @@ impl WebhookEntry<'_> {
 }
 
 impl Binding<'_> {
-    /// `index` is the subject's place in the list.
+    /// Suggests a patch that removes the namespace from the binding's subject at `index`.
     pub fn without_namespace_of(self, index: usize, subject: Subject) -> Suggestion {
         let mut suggestion = Suggestion::for_object(self.object().kind_name(), self.name());
         let path = format!("/subjects/{index}");
@@ -173,7 +173,7 @@ impl fmt::Display for Suggestion {
     }
 }
 
-/// A fix in words, and then as a patch if there is one.
+/// Formats a finding's fix: the sentence in `words`, followed by the suggested patch if any.
 pub fn offer(words: &str, suggestion: Option<Suggestion>) -> String {
     match suggestion {
         Some(patch) => format!("{words}{BEFORE_PATCH}- {patch}"),

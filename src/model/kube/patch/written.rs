@@ -1,5 +1,5 @@
-//! Objects as their author wrote them. The canonical form lacks `args: []` and
-//! `hostNetwork: false`, which a JSON patch may well name.
+//! Restores objects to the YAML that their author wrote, before patching. Normalizing drops empty
+//! fields such as `args: []` and `hostNetwork: false`, which a JSON patch may refer to.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use crate::model::kube::Object;
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
 
-/// Reads a document a second time, when a patch first needs one of its objects.
+/// A cache of objects as their author wrote them, by position. It re-parses documents on demand.
 #[derive(Default)]
 pub struct Written(HashMap<Pos, Node>);
 
@@ -34,7 +34,7 @@ impl Written {
         }
     }
 
-    /// It may be a List.
+    /// Caches `node` by its position, and also each of its items if it is a `List`.
     fn keep(&mut self, node: Node) {
         for item in node["items"].items() {
             self.keep(item.clone());

@@ -1,4 +1,4 @@
-//! The roles that come with a cluster.
+//! The RBAC roles that are built into Kubernetes and OpenShift.
 
 use super::RoleRef;
 use crate::text::yaml::{Node, map};
@@ -15,12 +15,12 @@ impl RoleRef<'_> {
             || (is_for_users && self.kind() == "ClusterRole")
     }
 
-    /// The Role in `kube-system` by which a server learns whom to trust.
+    /// Whether this is the `kube-system` Role that lets an extension API server read client CAs.
     pub fn is_auth_reader(self) -> bool {
         self.name() == AUTH_READER
     }
 
-    /// Whether it is one of the two that a server needs to check its callers.
+    /// Whether this is one of the two roles that a server needs for delegated authentication.
     pub fn is_for_servers(self) -> bool {
         self.name() == AUTH_DELEGATOR || self.is_auth_reader()
     }

@@ -1,6 +1,6 @@
-//! The built-in resources that live in no namespace.
+//! The cluster-scoped resources that are built into Kubernetes and OpenShift.
 
-/// Each API group, with such resources. OpenShift's SCCs are left out: a Role can grant their use.
+/// Cluster-scoped resources by API group. OpenShift's SCCs are omitted, as a Role can grant them.
 const RESOURCES: &[(&str, &[&str])] = &[
     (
         "",
@@ -67,7 +67,7 @@ const RESOURCES: &[(&str, &[&str])] = &[
     ),
 ];
 
-/// A resource, as a role's rule names it.
+/// An API group and a plural resource name, as in an RBAC rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Resource<'a> {
     pub group: &'a str,

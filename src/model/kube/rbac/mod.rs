@@ -1,4 +1,4 @@
-//! Accounts, roles and the bindings between them.
+//! Typed views of ServiceAccounts, RBAC roles and role bindings.
 
 pub mod built_in_roles;
 pub mod cluster_wide;
@@ -12,14 +12,12 @@ objects! {
         image_pull_secrets: List<Any> = "imagePullSecrets";
     }
 
-    /// A Role or a ClusterRole.
     Role[Role, ClusterRole] in "rbac.ClusterRole" {
         rules: List<PolicyRule> = "rules";
         aggregation: Any = "aggregationRule";
         aggregated: List<Selector> = "aggregationRule"."clusterRoleSelectors";
     }
 
-    /// A RoleBinding or a ClusterRoleBinding.
     Binding[RoleBinding, ClusterRoleBinding] in "rbac.RoleBinding" {
         role_ref: RoleRef = "roleRef";
         subjects: List<Subject> = "subjects";
@@ -54,7 +52,7 @@ impl<'a> Binding<'a> {
         self.object().kind == Kind::RoleBinding
     }
 
-    /// The role that it refers to: the last of its name, preferring the binding's own namespace.
+    /// Finds the role in `roleRef`. Prefers one in the binding's namespace, then the last one.
     pub fn role(self, objects: &'a Collection) -> Option<Role<'a>> {
         let kind = match self.role_ref().kind().get()? {
             "Role" if self.is_namespaced() => Kind::Role,
@@ -68,7 +66,7 @@ impl<'a> Binding<'a> {
 }
 
 impl<'a> Subject<'a> {
-    /// Its name, if it is a ServiceAccount. Its namespace plays no part: real inputs leave stale ones there.
+    /// The subject's name if it is a ServiceAccount. Its namespace is often stale, so is ignored.
     pub fn account(self) -> Option<&'a str> {
         let is_account = self.kind() == "ServiceAccount";
         is_account.then(|| self.name().or_empty())

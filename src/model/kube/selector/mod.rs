@@ -11,7 +11,7 @@ use crate::model::view::{Dict, List, Text, views};
 use crate::text::yaml::Node;
 
 views! {
-    /// A selector that may have expressions. A Service's has only pairs, and is `Labels`.
+    /// A label selector with `matchLabels` and `matchExpressions`. Services use `Labels` instead.
     Selector in "meta.LabelSelector" {
         pairs: Dict<Text> = "matchLabels";
         expressions: List<Requirement> = "matchExpressions";
@@ -25,13 +25,13 @@ views! {
 }
 
 impl<'a> Selector<'a> {
-    /// The key of each pair and each expression.
+    /// The label keys that the selector uses, in `matchLabels` and in `matchExpressions`.
     pub fn keys(self) -> impl Iterator<Item = &'a str> {
         let of_expressions = self.expressions().iter().map(|it| it.key().or_empty());
         self.pairs().keys().chain(of_expressions)
     }
 
-    /// Whether only what has been labelled for it matches.
+    /// Whether an object needs some label to match, so that unlabelled objects are not selected.
     pub fn is_opt_in(self) -> bool {
         !self.matches(Labels::of(&Node::default()))
     }
@@ -56,7 +56,7 @@ impl Requirement<'_> {
     }
 }
 
-/// The pairs of a selector that the labels lack.
+/// Returns the selector's key-value `pairs` that are missing from `labels` or differ there.
 pub fn unmatched<'a>(
     pairs: Labels<'a>,
     labels: Labels<'a>,
@@ -65,7 +65,7 @@ pub fn unmatched<'a>(
     pairs.filter(move |(key, value)| labels.at(key).node() != value.node())
 }
 
-/// Deployments, or their entries in a CSV, by the labels of their pod templates.
+/// An index of Deployments, or of a CSV's deployment entries, by their pod template labels.
 pub struct PodIndex<'a, T> {
     pub deployments: Vec<T>,
     by_label: HashMap<(&'a str, Text<'a>), Vec<T>>,
@@ -86,8 +86,8 @@ impl<'a, T: Workload<'a>> PodIndex<'a, T> {
         }
     }
 
-    /// The Deployments whose pod-template labels contain every pair of a Service's selector.
-    /// An empty one selects none.
+    /// The Deployments whose pod-template labels contain every pair of a Service's selector. An
+    /// empty selector matches no Deployment.
     pub fn selected(&self, selector: Labels<'a>) -> Vec<T> {
         let holders_of = |pair| self.by_label.get(&pair).map_or(&[][..], Vec::as_slice);
         let holders = selector.iter().map(holders_of);
@@ -97,7 +97,7 @@ impl<'a, T: Workload<'a>> PodIndex<'a, T> {
         selected
     }
 
-    /// The Deployment that a selector was most likely meant for.
+    /// The Deployment whose pod labels come closest to matching `selector`, to suggest in a fix.
     pub fn nearest(&self, selector: Labels<'a>) -> Option<T> {
         let deployments = self.deployments.iter().copied();
         deployments.min_by_key(|deployment| distance(selector, deployment.pod().labels()))
@@ -119,7 +119,7 @@ fn distance<'a>(selector: Labels<'a>, labels: Labels<'a>) -> Distance {
     distance
 }
 
-/// A valid label value is never longer, and comparing long ones is slow.
+/// Truncates a label value to the longest valid length, as edit distance is slow on long strings.
 fn short(value: Text<'_>) -> &str {
     let text = value.or_empty();
     &text[..text.floor_char_boundary(LABEL_LIMIT)]

@@ -1,9 +1,9 @@
-//! Reads a label selector as a command line spells it: `a=b,c in (d, e),!f`.
+//! Parses a label selector in kubectl's command-line syntax, such as `a=b,c in (d, e),!f`.
 
 use crate::model::kube::syntax::names;
 use crate::text::yaml::{Node, map};
 
-/// The tree of a `Selector`, unless the text is not one.
+/// Parses a selector string into a YAML tree with `matchExpressions`, or `None` if it is invalid.
 pub fn parse(text: &str) -> Option<Node> {
     let mut expressions = Vec::new();
     for term in split_terms(text) {
@@ -12,7 +12,7 @@ pub fn parse(text: &str) -> Option<Node> {
     Some(map! { "matchExpressions": expressions })
 }
 
-/// Splits at each comma outside brackets.
+/// Splits a selector string at each comma that is outside parentheses.
 fn split_terms(text: &str) -> impl Iterator<Item = &str> {
     let mut in_set = false;
     text.split(move |c| {

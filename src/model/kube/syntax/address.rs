@@ -1,10 +1,10 @@
-//! IP addresses and ranges, as the API server reads them.
+//! Parses IP addresses and CIDR ranges as the API server does.
 
 use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-/// Unlike the standard library, the server takes leading zeros, as in `010.0.0.1`.
+/// Parses an IP address. Like the API server, this accepts leading zeros, as in `010.0.0.1`.
 pub fn parse_ip(text: &str) -> Option<IpAddr> {
     if let Ok(address) = text.parse() {
         return Some(address);
@@ -26,7 +26,7 @@ fn parse_byte(digits: &str) -> Option<u8> {
     digits.parse().ok().filter(|_| !digits.starts_with('+'))
 }
 
-/// As a Service's `ipFamilies` spell it.
+/// Returns `IPv4` or `IPv6`, the address's family as written in a Service's `ipFamilies`.
 pub fn family_of(address: IpAddr) -> &'static str {
     match address.to_canonical() {
         IpAddr::V4(_) => "IPv4",
@@ -34,7 +34,7 @@ pub fn family_of(address: IpAddr) -> &'static str {
     }
 }
 
-/// Whether it means something beyond one machine and its own link.
+/// Whether an address is neither loopback, link-local nor unspecified (all zeros).
 pub fn is_routable(address: IpAddr) -> bool {
     let address = address.to_canonical();
     let is_on_link = match address {

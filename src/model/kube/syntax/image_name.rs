@@ -1,12 +1,12 @@
-//! References to container images.
+//! Parses and validates container image references.
 
 use super::names::{is_lower, is_subdomain, is_word};
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
-/// `[host[:port]/]path[:tag][@digest]`.
+/// A container image reference, of the form `[host[:port]/]path[:tag][@digest]`.
 ///
-/// The registry client's own parser takes longer to set up than a whole run.
+/// It is parsed by hand, because a library's parser takes longer to initialize than a whole run.
 #[derive(Clone, Copy, Debug)]
 pub struct ImageName<'a> {
     pub repository: &'a str,
@@ -19,7 +19,7 @@ impl<'a> ImageName<'a> {
         is_image(text).then(|| ImageName::split(text))
     }
 
-    /// Takes any text apart, valid or not.
+    /// Splits an image reference into repository, tag and digest, without validating it.
     pub fn split(text: &'a str) -> ImageName<'a> {
         let mut image = ImageName {
             repository: text,
@@ -30,7 +30,7 @@ impl<'a> ImageName<'a> {
             image.repository = rest;
             image.digest = Some(digest);
         }
-        // A colon before a slash starts a port.
+        // A colon that is followed by a slash starts the registry's port, not a tag.
         if let Some((rest, tag)) = image.repository.rsplit_once(':')
             && !tag.contains('/')
         {
@@ -40,12 +40,12 @@ impl<'a> ImageName<'a> {
         image
     }
 
-    /// Whether it has a tag or a digest.
+    /// Whether the image reference has a tag or a digest.
     pub fn has_version(self) -> bool {
         self.tag.is_some() || self.digest.is_some()
     }
 
-    /// Whether `other` has its repository, and its tag and digest where it has them.
+    /// Whether `other` matches this reference as a pattern, where no tag or digest matches any.
     pub fn covers(self, other: ImageName) -> bool {
         self.repository == other.repository
             && (self.tag.is_none() || self.tag == other.tag)
@@ -53,9 +53,9 @@ impl<'a> ImageName<'a> {
     }
 }
 
-/// The finding for an image that the user gave, and that `is_image` refuses.
+/// The finding for an invalid image reference that the user gave.
 pub fn not_an_image(text: &str) -> Finding {
-    // A digest has no slash, so what stands before this `@` is a login.
+    // A digest never has a slash, so the text before this `@` is a login, which must not be shown.
     if let Some((_, name)) = text.rsplit_once('@')
         && name.contains('/')
     {
@@ -76,7 +76,7 @@ pub fn is_image(text: &str) -> bool {
         && image.digest.is_none_or(is_digest)
 }
 
-/// opm has a grammar of its own. It is stricter about separators, and laxer about hosts.
+/// Whether opm accepts an image reference. opm is stricter on separators, and laxer on hosts.
 pub fn is_image_to_opm(text: &str) -> bool {
     let is_bare_id = text.len() == 64 && is_hex(text);
     let image = ImageName::split(text);
@@ -88,7 +88,7 @@ pub fn is_image_to_opm(text: &str) -> bool {
 
 fn is_repository_to_opm(text: &str) -> bool {
     let is_path = |path: &str| path.split('/').all(is_path_part_to_opm);
-    // The limit counts what is implied for Docker Hub.
+    // The 255-byte limit includes the `docker.io/` prefix that is implied when there is no host.
     let fits_after = |implied: &str| implied.len() + text.len() <= 255;
     match text.split_once('/') {
         Some((first, path)) if first.contains(['.', ':']) || first == "localhost" => {

@@ -1,28 +1,28 @@
-//! Kubernetes' rules for names.
+//! Validates names by Kubernetes' rules: DNS labels, subdomains, label keys and so on.
 
 use std::fmt::Display;
 
 use crate::finding::{Code, Finding};
 use crate::text::source::Placed;
 
-/// A rule that some kind of name must follow.
+/// A format that Kubernetes requires of some kind of name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     DnsLabel,
-    /// What a Service and the parts of a CRD's name need.
+    /// An RFC 1035 label, which starts with a letter. Service names and CRD plurals need this.
     DnsLabelFromLetter,
     Subdomain,
-    /// A subdomain that also serves as a label's value.
+    /// A DNS subdomain of at most 63 characters, so that it is also a valid label value.
     ShortSubdomain,
-    /// An admission webhook's name becomes a label value, and a webhook's name in the cluster.
+    /// A domain with three or more parts, and at most 63 characters because OLM puts it in a label.
     WebhookName,
     PathSegment,
     LabelValue,
     /// The key of a label or an annotation.
     Key,
-    /// A key of a ConfigMap or a Secret, which may become a file's name.
+    /// A key in the data of a ConfigMap or a Secret, which must also be a valid file name.
     DataKey,
-    /// What a container calls a port.
+    /// The name of a container port (an IANA service name).
     PortName,
 }
 
@@ -42,9 +42,9 @@ impl Form {
         }
     }
 
-    /// Whether it allows the start of a name, as the API server judges one.
+    /// Whether `prefix` is valid as the start of a name, as the API server checks `generateName`.
     pub fn allows_prefix(self, prefix: &str) -> bool {
-        // The server reads a last dash, with the character before it, as a letter.
+        // The API server replaces a trailing dash and the character before it with `a`.
         let Some(stem) = prefix.strip_suffix('-').filter(|stem| !stem.is_empty()) else {
             return self.allows(prefix);
         };
@@ -76,7 +76,7 @@ impl Form {
         }
     }
 
-    /// The finding for a name that this form does not allow. `what` says whose name it is.
+    /// The finding for a name that breaks this format. `what` describes the name in the message.
     pub fn refusal(self, place: impl Placed, what: &str, name: impl Display) -> Finding {
         Code::NameInvalid
             .at(place, format!("{what} `{name}` is not valid in a cluster"))
@@ -84,10 +84,10 @@ impl Form {
     }
 }
 
-/// The longest label value, and the longest part of a domain name.
+/// The maximum length of a label value, and of one part of a DNS name.
 pub const LABEL_LIMIT: usize = 63;
 
-/// Whether the text is made of edge characters, with any of `inner` between them.
+/// Whether all characters pass `is_edge`, except that those in `inner` may appear in the middle.
 pub(in crate::model::kube) fn is_word(text: &str, is_edge: fn(char) -> bool, inner: &str) -> bool {
     text.starts_with(is_edge)
         && text.ends_with(is_edge)
@@ -102,7 +102,7 @@ pub fn is_dns_label(text: &str) -> bool {
     text.len() <= LABEL_LIMIT && is_word(text, is_lower, "-")
 }
 
-/// What a Service and the parts of a CRD's name need.
+/// Whether `text` is a DNS label that starts with a letter, as Service names and CRD plurals must.
 pub fn is_dns_label_from_letter(text: &str) -> bool {
     is_dns_label(text) && text.starts_with(char::is_alphabetic)
 }
@@ -116,7 +116,7 @@ pub fn is_label_value(text: &str) -> bool {
         || (text.len() <= LABEL_LIMIT && is_word(text, |c| c.is_ascii_alphanumeric(), "-_."))
 }
 
-/// The key of a label or an annotation.
+/// Whether `text` is a valid key for a label or an annotation.
 pub fn is_key(text: &str) -> bool {
     let is_name = |name: &str| !name.is_empty() && is_label_value(name);
     match text.split_once('/') {
@@ -139,7 +139,7 @@ fn is_port_name(text: &str) -> bool {
         && !text.contains("--")
 }
 
-/// Kustomize bases leave the namespace out, or call it `system`.
+/// Whether a namespace is neither empty nor `system`, the placeholder that kustomize bases use.
 pub fn is_real_namespace(name: &str) -> bool {
     !matches!(name, "" | "system")
 }

@@ -1,39 +1,39 @@
-//! Kubernetes' canonical spelling of a quantity: `1000m` is `1`, `1024Mi` is `1Gi`.
+//! Parses resource quantities and formats them as Kubernetes does, so that `1024Mi` becomes `1Gi`.
 
 const BINARY: [&str; 7] = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-/// From 1e-9 up, a thousand times apart.
+/// The decimal suffixes, starting at 1e-9. Each is 1000 times the one before.
 const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-/// Anything finer than a billionth is rounded up.
+/// The smallest power of ten that a quantity keeps. Anything below 1e-9 is rounded up.
 const FINEST: i32 = -9;
 
 #[derive(Clone, Copy)]
 enum Suffix {
-    /// A power of 1024.
+    /// A suffix such as `Ki` or `Mi`, with its power of 1024.
     Binary(u32),
-    /// A power of ten, as a letter.
+    /// A suffix such as `m` or `k`, with its power of ten.
     Decimal(i32),
-    /// A power of ten, as in `1e3`.
+    /// An exponent such as the `e3` in `1e3`, with its power of ten.
     Exponent(i32),
 }
 
-/// A quantity as it is written, without its sign.
+/// The parts of a quantity's text, without its sign.
 struct Spelling<'a> {
-    /// What stands before the point, without leading zeros.
+    /// The digits before the decimal point, without leading zeros.
     whole: &'a str,
     fraction: &'a str,
-    /// Both parts, read as one integer.
+    /// The digits before and after the decimal point, read as one integer: 15 for `1.5`.
     digits: u128,
     suffix: Suffix,
 }
 
-/// `digits` times ten to the `power`.
+/// A decimal number, whose value is `digits * 10^power`.
 #[derive(Clone, Copy)]
 struct Amount {
     digits: u128,
     power: i32,
 }
 
-/// `None` if the text is no quantity, or has more digits than any resource needs.
+/// Formats a quantity as Kubernetes would. `None` if it is invalid or has too many digits.
 pub fn canonical(text: &str) -> Option<String> {
     let text = Some(text.trim()).filter(|text| !text.is_empty())?;
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
@@ -54,12 +54,12 @@ pub fn canonical(text: &str) -> Option<String> {
     }
 }
 
-/// The amount times a thousand, rounded up as the API server rounds a resource.
+/// A quantity's value in thousandths, rounded up as the API server rounds resource amounts.
 pub fn thousandths(text: &str) -> Option<i128> {
     shifted(text, 3)
 }
 
-/// The exact amount, to compare by. `None` for a huge one too.
+/// A quantity's exact value in billionths, for comparisons. `None` if it is invalid or overflows.
 pub fn billionths(text: &str) -> Option<i128> {
     shifted(text, -FINEST).filter(|size| size.abs() < i128::MAX)
 }
@@ -90,7 +90,7 @@ impl Suffix {
         Some(Suffix::Exponent(power.into()))
     }
 
-    /// Kubernetes reads `.` or `Mi` as zero, though not with the largest and the finest units.
+    /// Whether Kubernetes accepts this suffix without digits, as in `Mi`, and reads it as zero.
     fn may_stand_alone(self) -> bool {
         match self {
             Suffix::Binary(steps) => steps <= 4,
@@ -127,7 +127,7 @@ impl<'a> Spelling<'a> {
         Some(Amount { digits, power })
     }
 
-    /// Kubernetes keeps a spelling that a quick look finds canonical, so `1.500` and `+1` survive.
+    /// Whether Kubernetes' fast path keeps this text unchanged, as it does for `1.500` and `+1`.
     fn is_kept(&self) -> bool {
         if self.whole.is_empty() {
             return false;
@@ -150,7 +150,7 @@ impl<'a> Spelling<'a> {
 }
 
 impl Amount {
-    /// Rounded up to a billionth, and with no zeros at the end of its fraction.
+    /// Rounds the amount up to a multiple of 1e-9, and strips trailing zeros from its fraction.
     fn rounded(mut self) -> Amount {
         while self.power < FINEST || (self.digits.is_multiple_of(10) && self.power < 0) {
             self.digits = self.digits.div_ceil(10);
@@ -159,7 +159,7 @@ impl Amount {
         self
     }
 
-    /// With the same sort of suffix, where that can say it. The amount must not be zero.
+    /// Formats a non-zero amount in the style of `suffix` (binary, decimal, exponent) if possible.
     fn spelt_like(self, suffix: Suffix) -> Option<String> {
         if matches!(suffix, Suffix::Binary(_)) && self.power == 0 && self.digits >= 1024 {
             let bytes = self.digits.min(i64::MAX as u128);
@@ -176,7 +176,7 @@ impl Amount {
         Some(format!("{digits}{unit}"))
     }
 
-    /// With the fewest digits that leave the power a multiple of three.
+    /// Rescales the amount so that `power` is a multiple of three, with as few digits as possible.
     fn in_thousands(mut self) -> Option<Amount> {
         while self.digits.is_multiple_of(10) {
             self.digits /= 10;

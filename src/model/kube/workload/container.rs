@@ -1,4 +1,4 @@
-//! A pod's containers.
+//! Typed views of a container and its ports, mounts and env vars.
 
 use super::resources::Resources;
 use super::security::Security;
@@ -44,7 +44,6 @@ views! {
         path: Text = "devicePath";
     }
 
-    /// An environment variable.
     Variable in "core.EnvVar" {
         name: Text = "name";
         value: Text = "value";
@@ -55,14 +54,14 @@ views! {
         file: Any = "valueFrom"."fileKeyRef";
     }
 
-    /// A Secret or ConfigMap whose keys all become variables.
+    /// An item of `envFrom`: a Secret or ConfigMap whose keys all become env vars.
     VariableSource in "core.EnvFromSource" {
         prefix: Text = "prefix";
         secret: KeyRef = "secretRef";
         config_map: KeyRef = "configMapRef";
     }
 
-    /// A Secret or ConfigMap that variables come from.
+    /// A reference to a Secret or ConfigMap in `env` or `envFrom`. Only `env` gives a `key`.
     KeyRef in "core.SecretKeySelector" {
         name: Text = "name";
         key: Text = "key";
@@ -77,7 +76,7 @@ impl Variable<'_> {
 }
 
 impl<'a> Container<'a> {
-    /// Whether an init container goes on running beside the others.
+    /// Whether this init container is a sidecar, which keeps running beside the main containers.
     pub fn is_sidecar(self) -> bool {
         self.restart_policy() == "Always"
     }

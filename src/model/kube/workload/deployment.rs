@@ -1,4 +1,4 @@
-//! Deployments.
+//! Typed views of a Deployment and its `spec`.
 
 use super::pod::Pod;
 use crate::model::kube::selector::Selector;
@@ -25,7 +25,7 @@ views! {
     }
 }
 
-/// A Deployment, or its entry in a CSV.
+/// Anything with a pod template: a Deployment, or a deployment entry in a CSV.
 pub trait Workload<'a>: Copy {
     fn pod(self) -> Pod<'a>;
 }

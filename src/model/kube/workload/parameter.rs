@@ -1,4 +1,4 @@
-//! What a program is told: its arguments, its variables and the lines of a ConfigMap.
+//! Extracts a program's parameters: its arguments, its env vars and the lines of a ConfigMap.
 
 use std::fmt;
 
@@ -9,20 +9,20 @@ use crate::model::view::{List, Text};
 use crate::text::source::{Placed, Pos};
 use crate::text::words::words_of;
 
-/// The lines within which a manifest has its `metadata`.
+/// How many lines at the start of a file are searched for `metadata:`, to recognize a manifest.
 const MANIFEST_HEAD: usize = 20;
 
-/// Rules read a setting's name and value again for each name in the value, so both are bounded.
+/// The maximum length of a parameter's name. Like `MOST_NAMES`, it bounds the time that rules take.
 const LONGEST_NAME: usize = 253;
 const MOST_NAMES: usize = 100;
 
-/// One value, and what it is called.
+/// One value that a program is given: an argument, an env var or a line of a ConfigMap.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter<'a> {
-    /// As it is written, such as `--cert-dir`. Empty for a value that stands alone.
+    /// The flag, env var or key as written, such as `--cert-dir`. Empty for a positional argument.
     pub name: &'a str,
     pub value: &'a str,
-    /// The string that holds the value, and perhaps other settings.
+    /// The whole YAML string that holds the value, and perhaps other parameters too.
     pub text: Text<'a>,
     pub source: Source<'a>,
 }
@@ -33,7 +33,7 @@ pub enum Source<'a> {
     ConfigMap(ConfigMap<'a>),
 }
 
-/// A container, and where it is.
+/// A container, with its Deployment's name and its index in the pod's list of containers.
 #[derive(Clone, Copy, Debug)]
 pub struct LocatedContainer<'a> {
     pub deployment: &'a str,
@@ -42,7 +42,7 @@ pub struct LocatedContainer<'a> {
     pub index: usize,
 }
 
-/// A list of a container, and an index into it.
+/// The index of an item in a container's `command`, `args` or `env`.
 #[derive(Clone, Copy, Debug)]
 pub enum Part {
     Command(usize),
@@ -51,7 +51,7 @@ pub enum Part {
 }
 
 impl<'a> Pod<'a> {
-    /// Containers, then init containers.
+    /// Lists the pod's containers and then its init containers, each with its index.
     pub fn located_containers(self, deployment: &'a str) -> Vec<LocatedContainer<'a>> {
         let mut all_located = Vec::new();
         for (containers, is_init) in [(self.containers(), false), (self.init_containers(), true)] {
@@ -85,7 +85,7 @@ impl<'a> LocatedContainer<'a> {
         parameters
     }
 
-    /// One item may be a whole shell script, and a flag's value may be the next word.
+    /// Parses `command` or `args`. An item may be a script. A flag's value may be the next word.
     fn arguments(self, items: List<'a, Text<'a>>, part: fn(usize) -> Part) -> Vec<Parameter<'a>> {
         let mut parameters: Vec<Parameter> = Vec::new();
         let mut awaits_value = false;
@@ -114,7 +114,7 @@ impl<'a> LocatedContainer<'a> {
 }
 
 impl<'a> ConfigMap<'a> {
-    /// Read line by line, which does for YAML, JSON, TOML and properties alike.
+    /// Extracts keys and values line by line, which suits YAML, JSON, TOML and properties files.
     pub fn parameters(self) -> Vec<Parameter<'a>> {
         let mut parameters = Vec::new();
         let source = Source::ConfigMap(self);
@@ -145,13 +145,13 @@ impl<'a> ConfigMap<'a> {
     }
 }
 
-/// A line of JSON may hold many members, and any other line is one.
+/// Splits a line of JSON into its members. Any other line is returned whole.
 fn members(line: &str) -> impl Iterator<Item = &str> {
     let is_json = line.trim_start().starts_with(['{', '[']);
     line.split(move |c| is_json && matches!(c, ',' | '{' | '}' | '[' | ']'))
 }
 
-/// A name and its value. The colon of `host:80` or `https://` parts none.
+/// Splits `name=value` or `name: value`. The colon in `host:80` or `https://` is not a separator.
 fn split_pair<'a>(text: &'a str, separators: &[char]) -> Option<(&'a str, &'a str)> {
     let (name, value) = text.split_at(text.find(separators)?);
     let is_glued = !name.ends_with('"') && value.len() > 1 && !value.starts_with(": ");
@@ -176,21 +176,21 @@ impl<'a> Parameter<'a> {
         words_of(self.name)
     }
 
-    /// Whether its name has one of these words.
+    /// Whether the parameter's name contains one of the words in `topics`.
     pub fn is_about(self, topics: &[&str]) -> bool {
         self.words()
             .iter()
             .any(|word| topics.contains(&word.as_str()))
     }
 
-    /// The runs of its value that could be an object's name or a host's. `$(VARIABLE)` stays in one.
+    /// Splits the value into words that could name an object or a host. `$(VAR)` is not split.
     pub fn names(self) -> impl Iterator<Item = &'a str> {
         let is_border = |c: char| !is_name_char(c) && !"$(){}".contains(c);
         let names = self.value.split(is_border).filter(|name| !name.is_empty());
         names.take(MOST_NAMES)
     }
 
-    /// Whether it is a switch, and if so whether it turns its subject on.
+    /// For a boolean parameter, whether it enables its feature: `--disable-x=true` gives `false`.
     pub fn switch(self) -> Option<bool> {
         let is_true = match self.value {
             "" | "true" | "True" => true,
@@ -200,7 +200,7 @@ impl<'a> Parameter<'a> {
         Some(is_true != self.is_about(&["no", "disable", "disabled", "skip"]))
     }
 
-    /// Whether its file starts like an object with a name, which a program's own settings have not.
+    /// Whether the parameter comes from a Kubernetes manifest in a ConfigMap, not a config file.
     pub fn is_in_manifest(self) -> bool {
         let mut head = self.text.or_empty().lines().take(MANIFEST_HEAD);
         head.any(|line| line == "metadata:")

@@ -1,4 +1,4 @@
-//! The pods of a Deployment. These work on a Deployment and on its entry in a CSV alike.
+//! A typed view of a pod template, in a Deployment or in a CSV's deployment entry.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,6 @@ use crate::model::view::{Any, Dict, Flag, Int, List, PortRef, Text, View, views}
 pub const DEFAULT_ACCOUNT: &str = "default";
 
 views! {
-    /// A pod template.
     Pod in "core.PodTemplateSpec" {
         meta: Meta = "metadata";
         spec: Any = "spec";
@@ -69,7 +68,7 @@ views! {
     }
 }
 
-/// A port that a container declares.
+/// A port number from a container's `ports`, with that container.
 #[derive(Clone, Copy, Debug)]
 pub struct DeclaredPort<'a> {
     pub container: Container<'a>,
@@ -77,7 +76,7 @@ pub struct DeclaredPort<'a> {
 }
 
 impl<'a> Pod<'a> {
-    /// The pods of any kind of workload. A Pod is its own template.
+    /// Finds the pod template of any kind of workload. For a bare Pod, that is the object itself.
     pub fn of_workload(object: &'a Object) -> Option<Pod<'a>> {
         let root = object.field();
         let spec = root.child("spec");
@@ -91,23 +90,23 @@ impl<'a> Pod<'a> {
         self.meta().labels()
     }
 
-    /// The account that OLM goes by, which ignores the old field.
+    /// The pod's ServiceAccount as OLM sees it, ignoring the deprecated `serviceAccount` field.
     pub fn account(self) -> &'a str {
         self.account_name().get().unwrap_or(DEFAULT_ACCOUNT)
     }
 
-    /// The account that Kubernetes runs it as, by the new or the old field.
+    /// The ServiceAccount that the pod runs as: `serviceAccountName`, or else `serviceAccount`.
     pub fn running_account(self) -> &'a str {
         let named = self.account_name().get().or(self.old_account_name().get());
         named.unwrap_or(DEFAULT_ACCOUNT)
     }
 
-    /// Containers, then init containers.
+    /// The pod's containers, followed by its init containers.
     pub fn all_containers(self) -> impl Iterator<Item = Container<'a>> + Clone {
         self.containers().iter().chain(self.init_containers())
     }
 
-    /// The paths at which each volume is mounted, in any container.
+    /// Maps each volume's name to the paths at which any container mounts it.
     pub fn mount_paths(self) -> HashMap<&'a str, Vec<&'a str>> {
         let mut paths: HashMap<_, Vec<_>> = HashMap::new();
         for mount in self.all_containers().flat_map(Container::mounts) {
@@ -117,7 +116,7 @@ impl<'a> Pod<'a> {
         paths
     }
 
-    /// The ConfigMaps that it has in volumes or takes variables from.
+    /// The names of the ConfigMaps that the pod uses in volumes or env vars.
     pub fn config_maps(self) -> Vec<&'a str> {
         let mut names = Vec::new();
         for volume in self.volumes() {
@@ -152,7 +151,7 @@ impl<'a> Pod<'a> {
         })
     }
 
-    /// The number of a port, unless it is a name that no container declares.
+    /// Resolves a port to its number. `None` for a port name that no container declares.
     pub fn port_number(self, port: PortRef) -> Option<i64> {
         match port {
             PortRef::Number(number) => Some(number),

@@ -1,4 +1,4 @@
-//! What a container or a pod asks of its node.
+//! The resource requests and limits of a container or a pod.
 
 use crate::model::kube::syntax::names::is_key;
 use crate::model::kube::syntax::quantity;
@@ -11,27 +11,27 @@ views! {
         claims: List<Claim> = "claims";
     }
 
-    /// An item of a pod's `resourceClaims`, or a container's use of one.
+    /// An item of a pod's `resourceClaims` or of a container's `resources.claims`.
     Claim in "core.ResourceClaim" {
         name: Text = "name";
     }
 }
 
-/// Quantities by the name of their resource.
+/// A `requests` or `limits` map, from resource name to quantity.
 pub type Amounts<'a> = Dict<'a, Text<'a>>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Resource {
-    /// CPU, memory, storage, or another of Kubernetes' own that a node can promise twice.
+    /// CPU, memory, ephemeral storage, or another native resource that a node can overcommit.
     Shared,
-    /// With the size of a page in bytes, if the name ends in one.
+    /// A `hugepages-<size>` resource, with the page size in bytes if the size is valid.
     HugePages(Option<i128>),
-    /// A device, which comes in whole units.
+    /// An extended resource such as a GPU, which is requested in whole units.
     Extended,
 }
 
 impl Resource {
-    /// `None` if a container cannot ask for it.
+    /// Classifies a resource name. Returns `None` if a container cannot request it.
     pub fn named(name: &str) -> Option<Resource> {
         if !is_key(name) {
             None
@@ -44,7 +44,7 @@ impl Resource {
         } else if is_built_in(name) || name.contains("kubernetes.io/") {
             Some(Resource::Shared)
         } else {
-            // A quota must be able to name it.
+            // `requests.<name>` must be a valid key too, since a ResourceQuota uses that form.
             let is_extended = name.contains('/')
                 && !name.starts_with("requests.")
                 && is_key(&format!("requests.{name}"));

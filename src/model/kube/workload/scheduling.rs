@@ -1,4 +1,4 @@
-//! The terms by which a pod seeks or avoids other pods.
+//! Typed views of pod affinity, pod anti-affinity and topology spread constraints.
 
 use super::pod::Pod;
 use crate::model::kube::selector::Selector;
@@ -14,7 +14,7 @@ views! {
         term: PodTerm = "podAffinityTerm";
     }
 
-    /// A term of an affinity, or a constraint on spread.
+    /// A pod affinity term or a topology spread constraint. Both select other pods by label.
     PodTerm in "core.PodAffinityTerm" {
         selector: Selector = "labelSelector";
         match_keys: List<Text> = "matchLabelKeys";

@@ -15,7 +15,7 @@ views! {
         app_armor: Profile = "appArmorProfile";
     }
 
-    /// Of seccomp or AppArmor.
+    /// A seccomp or AppArmor profile.
     Profile in "core.SeccompProfile" {
         type_name: Text = "type";
         file: Text = "localhostProfile";
@@ -23,7 +23,7 @@ views! {
 }
 
 impl Profile<'_> {
-    /// Whether the annotation that this field replaced says the same.
+    /// Whether this profile matches the value of the legacy seccomp or AppArmor annotation.
     pub fn agrees_with(self, annotation: &str) -> bool {
         match self.type_name().or_empty() {
             "Unconfined" => annotation == "unconfined",

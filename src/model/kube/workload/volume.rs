@@ -1,4 +1,4 @@
-//! A pod's volumes, and the Secrets in them.
+//! Typed views of a pod's volumes, and of the Secrets that they mount.
 
 use crate::model::kube::meta::Meta;
 use crate::model::view::{Any, Dict, Flag, List, Text, views};
@@ -48,7 +48,7 @@ views! {
 }
 
 views! {
-    /// A volume's `secret`, or that of one of its projected sources. They spell the name differently.
+    /// The Secret in a volume (named by `secretName`) or in a projected source (named by `name`).
     SecretSource {
         own_name: Text = "secretName";
         projected_name: Text = "name";
@@ -58,7 +58,7 @@ views! {
 }
 
 impl<'a> Volume<'a> {
-    /// The key that says where it comes from, such as `hostPath`.
+    /// The key of the volume's source, such as `hostPath` or `secret`.
     pub fn source_name(self) -> Option<&'a str> {
         let mut entries = self.node().entries();
         let source = entries.find(|(key, value)| *key != "name" && !value.is_null());
@@ -73,7 +73,7 @@ impl<'a> Volume<'a> {
 }
 
 impl<'a> Projection<'a> {
-    /// The files that it lists.
+    /// The file paths in the `items` of this projected Secret, ConfigMap or downward API source.
     pub fn paths(self) -> impl Iterator<Item = Text<'a>> {
         let lists = [
             self.secret().items(),

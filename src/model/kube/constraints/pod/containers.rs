@@ -1,4 +1,4 @@
-//! A container, with its ports, variables, probes and mounts.
+//! The API server's constraints on a container and its ports, env vars, probes and mounts.
 
 use super::syntax::{
     DESCENDING_PATH, FIELD_IN_VARIABLE, HEADER_NAME, NAME_PREFIX, NAMED_PORT, OWN_RESOURCE,

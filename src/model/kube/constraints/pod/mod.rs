@@ -1,7 +1,7 @@
-//! A Deployment and its pod template.
+//! The API server's constraints on a Deployment and its pod template.
 //!
-//! A field that has a default is not required. What `fields.txt` marks as required or unique is
-//! left out, since OLM's schema refuses it first.
+//! A field that has a default is not marked `Required`. Constraints that `fields.txt` already gives
+//! as `;required` or `;unique` are not repeated, since OLM's CSV schema enforces those first.
 
 pub mod containers;
 pub mod scheduling;
@@ -32,7 +32,7 @@ pub const TABLE: Table = &[
         Spelt("maxUnavailable", SHARE),
     ]),
     ("core.PodSpec", &[
-        // These three are narrower in a Deployment than in a pod.
+        // The next three constraints apply to a Deployment's pod template, but not to a bare Pod.
         OneOf("restartPolicy", &["Always"]),
         Forbidden("activeDeadlineSeconds"),
         Forbidden("ephemeralContainers"),

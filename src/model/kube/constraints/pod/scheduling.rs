@@ -1,4 +1,4 @@
-//! Where a pod may run: affinities, tolerations and spread.
+//! The API server's constraints on a pod's affinities, tolerations and topology spread.
 
 use crate::model::kube::constraints::Constraint::{self, *};
 use crate::model::kube::constraints::Table;
@@ -25,7 +25,7 @@ const ON_NODE_FIELDS: &[Constraint] = &[
 pub const TABLE: Table = &[
     ("core.NodeSelector", &[
         NotEmpty("nodeSelectorTerms"),
-        // A term that is only preferred may have any values.
+        // The API server validates label values only in required node affinity, not in preferred.
         Named("nodeSelectorTerms.matchExpressions.values", Form::LabelValue),
     ]),
     ("core.NodeSelectorTerm", &[

@@ -1,4 +1,4 @@
-//! Security contexts, and what a pod's namespaces and operating system rule out.
+//! The API server's constraints on security contexts, some by the pod's host namespaces or its OS.
 
 use std::ops::RangeInclusive;
 
@@ -10,7 +10,7 @@ use crate::model::kube::constraints::Constraint::{self, *};
 use crate::model::kube::constraints::Table;
 use crate::model::kube::syntax::names::Form;
 
-/// Of users and groups.
+/// The valid range of user IDs and group IDs.
 const IDS: RangeInclusive<i64> = 0..=i32::MAX as i64;
 const PROFILE_TYPES: &[&str] = &["RuntimeDefault", "Localhost", "Unconfined"];
 
@@ -58,7 +58,7 @@ pub const TABLE: Table = &[
     ]),
 ];
 
-// The rest apply to a pod's `spec`.
+// The lists below are conditional constraints on a pod's `spec`, which `pod/mod.rs` applies.
 
 pub const IN_USER_NAMESPACE: &[Constraint] = &[
     Forbidden("hostNetwork"),

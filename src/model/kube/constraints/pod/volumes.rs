@@ -1,4 +1,4 @@
-//! A pod's volumes, and every source that one may have.
+//! The API server's constraints on a pod's volumes, for each type of volume source.
 
 use std::ops::RangeInclusive;
 
@@ -12,7 +12,7 @@ use crate::model::kube::syntax::names::Form;
 
 const BYTE: RangeInclusive<i64> = 0..=255;
 
-/// A volume with none of them is an `emptyDir`.
+/// The fields that each select a volume source. A volume with no source defaults to `emptyDir`.
 #[rustfmt::skip]
 const SOURCES: &[&str] = &[
     "awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "configMap", "csi",
@@ -43,7 +43,7 @@ pub const TABLE: Table = &[
         ])]),
     ]),
 
-    // Files that the kubelet writes.
+    // Volumes whose files the kubelet writes: Secret, ConfigMap, downward API and projected.
     ("core.SecretVolumeSource", &[Required("secretName"), FileMode("defaultMode")]),
     ("core.ConfigMapVolumeSource", &[Required("name"), FileMode("defaultMode")]),
     ("core.KeyToPath", &[
@@ -73,7 +73,7 @@ pub const TABLE: Table = &[
         Within("expirationSeconds", 600..=1 << 32),
     ]),
 
-    // Claims.
+    // Volumes that are backed by a PersistentVolumeClaim.
     ("core.PersistentVolumeClaimVolumeSource", &[Required("claimName")]),
     ("core.EphemeralVolumeSource", &[Required("volumeClaimTemplate")]),
     ("core.PersistentVolumeClaimTemplate", &[
@@ -103,7 +103,7 @@ pub const TABLE: Table = &[
     ("core.TypedLocalObjectReference", DATA_SOURCE),
     ("core.TypedObjectReference", DATA_SOURCE),
 
-    // Storage outside the cluster.
+    // Volumes that are backed by an external storage system.
     ("core.CSIVolumeSource", &[
         Required("driver"),
         Spelt("driver", CSI_DRIVER),

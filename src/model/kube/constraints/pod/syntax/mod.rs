@@ -1,4 +1,4 @@
-//! The forms of the strings in a pod.
+//! The formats that the API server requires of string fields in a pod spec.
 
 mod security;
 mod storage;
@@ -63,7 +63,7 @@ pub const VARIABLE_NAME: Syntax = Syntax {
     description: "printable ASCII characters other than `=`",
 };
 
-/// The API server checks some whole names as if more were to follow.
+/// A DNS subdomain that may end in `-`. The API server validates some names as name prefixes.
 pub const NAME_PREFIX: Syntax = Syntax {
     allows: |text| Form::Subdomain.allows_prefix(text),
     description: Form::Subdomain.description(),
@@ -97,7 +97,7 @@ fn is_metadata_value(path: &str) -> bool {
 
 fn is_runtime_field(path: &str) -> bool {
     match path.split_once('.') {
-        // `host` is an old name for `nodeName`.
+        // `spec.host` is a legacy alias of `spec.nodeName`.
         Some(("spec", key)) => matches!(key, "nodeName" | "host" | "serviceAccountName"),
         Some(("status", key)) => matches!(key, "hostIP" | "hostIPs" | "podIP" | "podIPs"),
         _ => false,

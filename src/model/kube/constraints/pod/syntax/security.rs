@@ -1,4 +1,4 @@
-//! Profiles, sysctls and accounts.
+//! The formats of AppArmor profile names, sysctl names and Windows user names.
 
 use crate::model::kube::constraints::Syntax;
 use crate::model::kube::syntax::names::{Form, is_lower, is_word};
@@ -34,7 +34,7 @@ fn is_ipc_setting(name: &str) -> bool {
     }
 }
 
-/// The first separator in a sysctl's name is the one that divides it.
+/// Converts a sysctl name to dotted form. Whichever of `.` and `/` comes first is its separator.
 fn dotted(name: &str) -> String {
     match name.matches(['.', '/']).next() {
         Some("/") => name.replace('.', "_").replace('/', "."),

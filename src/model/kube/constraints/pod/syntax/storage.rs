@@ -1,4 +1,4 @@
-//! Paths, and the names of disks.
+//! The formats of file paths and disk identifiers in a pod's volumes.
 
 use crate::model::kube::constraints::Syntax;
 use crate::model::kube::syntax::names::Form;
@@ -18,7 +18,7 @@ pub const DESCENDING_PATH: Syntax = Syntax {
     description: "a relative path without `..`",
 };
 
-/// The kubelet keeps names that start with `..` for itself.
+/// A relative path inside a volume. It may not start with `..`, a prefix that the kubelet reserves.
 pub const FILE_PATH: Syntax = Syntax {
     allows: |path| descends(path) && !path.starts_with(".."),
     ..DESCENDING_PATH
@@ -86,7 +86,7 @@ fn is_iscsi_name(text: &str) -> bool {
     }
 }
 
-/// What follows `iqn.`: a year and month, a domain, and a name within it.
+/// Validates the part of an iSCSI name after `iqn.`, which has the form `YYYY-MM.domain:name`.
 fn is_qualified(text: &str) -> bool {
     let Some((authority, name)) = text.split_once(':') else {
         return false;
