@@ -32,14 +32,14 @@ views! {
         container_port: Int = "containerPort";
     }
 
-    /// An API that the cluster must have, and that no operator is installed for.
+    /// An item of `nativeAPIs`: an API that the cluster must already have, as OLM installs none.
     NativeApi in "meta.GroupVersionKind" {
         group: Text = "group";
         version: Text = "version";
         kind: Text = "kind";
     }
 
-    /// A kind of object that the operator makes for an API.
+    /// An item of an owned CRD's `resources`: a kind of object that the operator creates for it.
     ListedResource in "olm.APIResourceReference" {
         name: Text = "name";
         kind: Text = "kind";
@@ -66,12 +66,12 @@ impl<'a> CrdEntry<'a> {
 }
 
 impl<'a> ApiServiceEntry<'a> {
-    /// Of the APIService that OLM makes for it.
+    /// The name of the APIService object that OLM creates for this entry.
     pub fn registered_name(self) -> String {
         api_service_name(self.group(), self.version())
     }
 
-    /// Of both OLM's Service and the pod.
+    /// The entry's `containerPort`, or 443. OLM uses it as both the Service port and the pod port.
     pub fn port(self) -> i64 {
         let given = self.container_port().get().filter(|port| *port > 0);
         given.unwrap_or(SERVICE_PORT)
@@ -87,8 +87,8 @@ impl<'a> ApiServiceEntry<'a> {
 }
 
 impl<'a> Csv<'a> {
-    /// By the name of the APIService. The kinds of one group and version share one, and the last
-    /// entry describes it.
+    /// The owned API services, keyed by APIService name. Entries with the same group and version
+    /// share one APIService, and the last of them wins.
     pub fn registered_api_services(self) -> IndexMap<String, ApiServiceEntry<'a>> {
         let entries = self.api_services().iter();
         entries

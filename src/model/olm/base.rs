@@ -1,4 +1,4 @@
-//! Edits to the base: the part of a CSV that its author writes by hand.
+//! Edits the base CSV: the hand-written file from which `generate bundle` starts.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -11,7 +11,7 @@ use crate::model::kube::{Object, ObjectView};
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, map};
 
-/// A CSV without the fields that only a cluster fills in.
+/// Removes a CSV's `status`, and its `spec.cleanup` unless cleanup is enabled.
 pub fn tidied(mut csv: Object) -> Object {
     csv.node.remove("status");
     if !csv.node.at("spec.cleanup.enabled").is_true() {
@@ -20,7 +20,7 @@ pub fn tidied(mut csv: Object) -> Object {
     csv
 }
 
-/// Early scaffolds wrote `vX.Y.Z` in the name, in place of the version.
+/// Replaces the literal `vX.Y.Z`, which early scaffolds put in a CSV's name, with its version.
 pub fn replace_placeholder_name(csv: &mut Object, package: &str) {
     if csv.name() == format!("{package}.vX.Y.Z") {
         let name = format!("{package}.v{}", Csv::assume(csv).version_text());
@@ -33,7 +33,7 @@ pub fn may_hold_csv(document: &Node) -> bool {
     Header::of(document).kind() == "ClusterServiceVersion" || document["items"].is_seq()
 }
 
-/// What tells a descriptor, an owned CRD or one of its resources from the others in its list.
+/// Returns a key that identifies a descriptor, an owned CRD or a CRD's resource within its list.
 pub fn identity(item: &Node) -> Option<String> {
     if let Some(path) = Descriptor::of(item).path().non_empty() {
         return Some(path.to_owned());
@@ -42,7 +42,7 @@ pub fn identity(item: &Node) -> Option<String> {
     Some(format!("{} {}", entry.kind().non_empty()?, entry.version()))
 }
 
-/// Where a CSV lists the CRDs that it owns and requires.
+/// The source position of a CSV's `spec.customresourcedefinitions`.
 pub fn crd_lists_pos(csv: &Object) -> Pos {
     let spec = csv.field().child("spec");
     spec.child("customresourcedefinitions").pos()
@@ -77,7 +77,7 @@ pub fn set_maintainers(csv: &mut Object, maintainers: Vec<NewMaintainer>) {
     csv.node.make("spec").set("maintainers", maintainers);
 }
 
-/// The fields of a CSV's spec that hold a description and an icon, for those that are given.
+/// Builds a map with the CSV `spec` fields `description` and `icon`, omitting any that is `None`.
 pub fn description_and_icon(description: Option<String>, icon: Option<NewIcon>) -> Node {
     map! { "description": description, "icon": icon.map(|icon| vec![icon]) }
 }

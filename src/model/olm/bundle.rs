@@ -1,4 +1,4 @@
-//! A bundle in memory, and its files on disk.
+//! `Bundle`: an OLM bundle in memory, with its CSV, other manifests, metadata and raw files.
 
 use std::collections::BTreeMap;
 
@@ -16,32 +16,32 @@ use crate::model::view::Text;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// File contents by path within the bundle, with `/` between folders.
+/// The contents of a bundle's files, by their `/`-separated path within the bundle.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 #[derive(Debug)]
 pub struct Bundle {
-    /// The folder or image that it was read from. Empty in a bundle that is being made.
+    /// The folder or image that the bundle was read from. Empty while a bundle is being generated.
     pub origin: String,
-    /// Read it through `csv()`.
+    /// The bundle's CSV in editable form. To read it, call `csv()`.
     pub draft: Draft,
-    /// Everything in `manifests/` but the CSV.
+    /// Every object in `manifests/` except the CSV.
     pub manifests: Vec<Object>,
-    /// The objects that `alm-examples` was made from, whose lines findings can point at.
-    /// Empty in a bundle that was read.
+    /// The sample objects behind `alm-examples`, kept so that findings can point at their source
+    /// lines. Empty in a bundle that was loaded and not generated.
     pub samples: Vec<Object>,
     pub input: InputFacts,
     pub metadata: Metadata,
     pub files: Files,
-    /// The release that the user asks about. Read it through `kube_target()`.
+    /// The Kubernetes version that the user asked to validate against. See `kube_target()`.
     pub named_kube: Option<KubeVersion>,
     pub choices: Choices,
-    /// The channels that its package has besides, where a catalog or a checkout tells.
+    /// The other channels of the bundle's package, if known from a catalog or an OperatorHub repo.
     pub other_channels: Option<Vec<String>>,
 }
 
-/// What the user has asked of `generate bundle`, so that no fix asks for it again. Nothing is known
-/// of a bundle that was read.
+/// The `generate bundle` options that are already on, so that no finding suggests them again. All
+/// are `false` for a bundle that was loaded and not generated.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Choices {
     pub adopts_certs: bool,
@@ -49,7 +49,7 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// How to put OLM's certificate into a volume of the author's.
+    /// The advice to print on how to get OLM's certificate into the operator's own volume.
     pub fn way_to_adopt(self) -> &'static str {
         if self.adopts_certs {
             "name the volume in `--serving-volume`"
@@ -59,7 +59,7 @@ impl Choices {
     }
 }
 
-/// What the files in `metadata/` say.
+/// The parsed annotations, dependencies and properties from a bundle's `metadata/` folder.
 #[derive(Debug, Default)]
 pub struct Metadata {
     pub annotations: Node,
@@ -90,7 +90,7 @@ impl Bundle {
             .filter(move |object| object.kind == kind)
     }
 
-    /// Those in the CSV's annotation, then those in `metadata/`.
+    /// The bundle's properties: first from the `olm.properties` annotation, then from `metadata/`.
     pub fn properties(&self) -> Vec<Node> {
         let annotation = self.csv().properties().or_empty();
         let annotated = Node::from_json(annotation).unwrap_or_default();
@@ -109,7 +109,7 @@ impl Bundle {
         all
     }
 
-    /// The CSV, then the other manifests.
+    /// All the bundle's objects, starting with the CSV.
     pub fn objects(&self) -> impl Iterator<Item = &Object> + Clone {
         [self.csv().object()].into_iter().chain(&self.manifests)
     }
@@ -142,17 +142,16 @@ impl Metadata {
             .filter(|name| !name.is_empty())
     }
 
-    /// Whether it says which releases of OpenShift it is for.
+    /// Whether the annotation `com.redhat.openshift.versions` is set and not empty.
     pub fn names_openshift_versions(&self) -> bool {
         !self.annotations[metadata::OPENSHIFT_VERSIONS].is_empty()
     }
 
-    /// The annotation `com.redhat.openshift.versions`.
     pub fn openshift_versions(&self) -> Text<'_> {
         Labels::of(&self.annotations).at(metadata::OPENSHIFT_VERSIONS)
     }
 
-    /// `None` if the annotation is no range.
+    /// The OpenShift versions that the bundle is for, or `None` if the annotation does not parse.
     pub fn openshift_range(&self) -> Option<OpenShiftRange> {
         match self.openshift_versions().if_set() {
             Some(annotation) => OpenShiftRange::parse(annotation.get()?),

@@ -1,11 +1,11 @@
-//! The volumes through which OLM hands a server its certificate.
+//! The volumes that OLM mounts to give a webhook server or an API service its TLS certificate.
 
-/// A volume that OLM adds to each Deployment that serves a webhook.
+/// A certificate volume that OLM adds to each Deployment that serves a webhook or an API service.
 #[derive(Clone, Copy, Debug)]
 pub struct CertVolume {
     pub name: &'static str,
     pub path: &'static str,
-    /// The names of the certificate's and the key's files.
+    /// The file names of the certificate and of the private key, in that order.
     pub files: [&'static str; 2],
 }
 
@@ -23,10 +23,10 @@ pub const API_SERVICE_CERT: CertVolume = CertVolume {
 
 pub const CERT_VOLUMES: [CertVolume; 2] = [WEBHOOK_CERT, API_SERVICE_CERT];
 
-/// Where OLM v0 keeps its CA's certificate. OLM v1 has no such key.
+/// The Secret key under which OLM v0 stores its CA certificate. OLM v1 has no such key.
 pub const AUTHORITY_KEY: &str = "olmCAKey";
 
-/// All that OLM v0 writes into a server's Secret.
+/// All the keys that OLM v0 writes into the Secret with a server's certificate.
 pub const SECRET_KEYS: [&str; 3] = ["tls.crt", "tls.key", AUTHORITY_KEY];
 
 pub fn is_cert_volume(name: &str) -> bool {

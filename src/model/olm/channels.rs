@@ -1,10 +1,9 @@
-//! The names of channels, as people pass them.
+//! Parses the channel names that users pass in flags, which often arrive with stray quotes.
 
 const QUOTES: [char; 2] = ['"', '\''];
 
-/// A name without the spaces and quotes around it. operator-sdk pastes its flags into YAML, so
-/// Makefiles add quotes that keep `1.10` from being a number, and that are no part of the name.
-/// Their backslashes arrive too where no shell takes them off.
+/// Strips the spaces, quotes and backslash-escaped quotes around a channel name. Makefiles add such
+/// quotes because operator-sdk pastes its flags into YAML, where `1.10` would become a number.
 pub fn bare_name(text: &str) -> &str {
     let mut name = text.trim();
     while let Some(rest) = name.strip_prefix('\\').unwrap_or(name).strip_prefix(QUOTES) {
@@ -16,12 +15,12 @@ pub fn bare_name(text: &str) -> &str {
     name
 }
 
-/// The value of the label that lists a bundle's channels, or that names the default one.
+/// The value of a bundle's channels label or of its default channel label.
 #[derive(Clone, Debug)]
 pub struct ChannelLabel {
-    /// Separated by commas.
+    /// The channel names without quotes, separated by commas.
     pub names: String,
-    /// What stood around the whole value. operator-sdk's files have it too.
+    /// The quote character around the whole value, if any. It is written out, as operator-sdk does.
     pub quote: Option<char>,
 }
 

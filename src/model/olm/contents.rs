@@ -1,10 +1,10 @@
-//! What a bundle may hold: which kinds, and how much.
+//! The limits on a bundle's contents: the kinds of object that OLM accepts, and the total size.
 
-/// What a bundle's manifests may come to, each gzipped and in base64: OLM v0 unpacks them into
-/// one ConfigMap.
+/// The maximum total bytes of a bundle's manifests, each gzipped and base64-encoded. OLM v0 must
+/// fit them all into one ConfigMap.
 pub const SIZE_LIMIT: usize = 1 << 20;
 
-/// Whether a bundle may hold a kind, and if so whether OLM puts it in the install namespace.
+/// Whether OLM installs a kind as namespaced or cluster-scoped. `None` if a bundle may not hold it.
 pub fn scope_of(kind: &str) -> Option<Scope> {
     match kind {
         "ClusterServiceVersion"
@@ -33,7 +33,7 @@ pub fn scope_of(kind: &str) -> Option<Scope> {
     }
 }
 
-/// Whether a kind only shares its name with one that a bundle may hold.
+/// Whether `kind` has the name of a kind that bundles may hold, but is in a different API group.
 pub fn is_namesake(group: &str, kind: &str) -> bool {
     let home = match kind {
         _ if scope_of(kind).is_none() => return false,
@@ -53,7 +53,7 @@ pub fn is_namesake(group: &str, kind: &str) -> bool {
     group != home
 }
 
-/// Whether OLM v0 creates the built-in kind of this name, whatever group a manifest gives.
+/// Whether OLM v0 treats this kind name as the built-in kind, ignoring the manifest's API group.
 pub fn is_known_by_name(kind: &str) -> bool {
     let is_of_core = matches!(kind, "Secret" | "ConfigMap" | "Service" | "ServiceAccount");
     is_of_core

@@ -1,4 +1,4 @@
-//! The ClusterServiceVersion (CSV): the manifest that tells OLM what a release is and how to install it.
+//! The ClusterServiceVersion (CSV): the manifest that describes a release and how OLM installs it.
 
 use std::collections::HashSet;
 
@@ -13,7 +13,7 @@ use crate::model::kube::workload::container::Container;
 use crate::model::view::{Any, List, Text, objects};
 use crate::text::source::Pos;
 
-/// What Go writes for a CSV that has no version.
+/// The version that Go's zero value gives a CSV that has no `spec.version`.
 pub const NO_VERSION: Version = Version::new(0, 0, 0);
 
 objects! {
@@ -48,7 +48,7 @@ objects! {
     }
 }
 
-/// The container that runs the operator itself.
+/// The container that runs the operator itself, with its Deployment.
 #[derive(Clone, Copy, Debug)]
 pub struct Manager<'a> {
     pub deployment: DeploymentEntry<'a>,
@@ -60,13 +60,13 @@ impl<'a> Csv<'a> {
         self.meta().annotations().at(key)
     }
 
-    /// The annotation that holds the examples.
+    /// The annotation with the sample custom resources: `alm-examples`, or else `olm.examples`.
     pub fn examples(self) -> Text<'a> {
         let usual = self.annotation("alm-examples");
         usual.if_set().unwrap_or(self.annotation("olm.examples"))
     }
 
-    /// The names of the CRDs that consoles hide.
+    /// The names of the CRDs that the CSV marks as internal, which consoles hide from users.
     pub fn internal_objects(self) -> HashSet<String> {
         let annotation = self.annotation("operators.operatorframework.io/internal-objects");
         serde_json::from_str(annotation.or_empty()).unwrap_or_default()
@@ -76,7 +76,7 @@ impl<'a> Csv<'a> {
         self.annotation("olm.skipRange")
     }
 
-    /// The annotation that holds a JSON list of properties.
+    /// The `olm.properties` annotation, which holds a JSON list of bundle properties.
     pub fn properties(self) -> Text<'a> {
         self.annotation("olm.properties")
     }
@@ -85,7 +85,7 @@ impl<'a> Csv<'a> {
         self.annotation("containerImage")
     }
 
-    /// The annotation, old or new, that says that the operator works with no internet.
+    /// The annotation, if any, by which the CSV claims to support disconnected (offline) clusters.
     pub fn disconnected_claim(self) -> Option<Text<'a>> {
         let flag = self.annotation("features.operators.openshift.io/disconnected");
         if flag.is_set() {
@@ -96,7 +96,7 @@ impl<'a> Csv<'a> {
         listed.contains("disconnected").then_some(features)
     }
 
-    /// The sentence on the operator's tile.
+    /// The `description` annotation: the short summary that a console shows in its operator list.
     pub fn summary(self) -> Text<'a> {
         self.annotation("description")
     }
@@ -113,7 +113,7 @@ impl<'a> Csv<'a> {
         self.annotation("categories")
     }
 
-    /// `None` also where the canonical form only filled in `0.0.0`.
+    /// The parsed `spec.version`. `None` if it is invalid, or was absent and defaulted to `0.0.0`.
     pub fn version(self) -> Option<Version> {
         let text = self.version_text();
         if text.node().pos == Pos::NONE && text == "0.0.0" {
@@ -122,7 +122,7 @@ impl<'a> Csv<'a> {
         text.get()?.parse().ok()
     }
 
-    /// The name that it must have, if it has `spec.release`.
+    /// The name that opm requires of a CSV with `spec.release`: `<package>-v<version>-<release>`.
     pub fn rebuild_name(self, package: &str) -> Option<String> {
         let release = self.release().non_empty()?;
         Some(format!("{package}-v{}-{release}", self.version_text()))
@@ -142,7 +142,7 @@ impl<'a> Csv<'a> {
         self.all_permissions().flat_map(Permission::rules)
     }
 
-    /// The container that scaffolds call `manager`, or else a pod's default one, or else the first.
+    /// Finds the operator's container: the one named `manager`, or the pod's default, or the first.
     pub fn manager(self) -> Option<Manager<'a>> {
         let mut all = Vec::new();
         for deployment in self.deployments() {

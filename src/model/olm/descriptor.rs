@@ -4,7 +4,7 @@ use super::apis::{CrdEntry, Descriptor};
 use crate::model::view::{Any, List};
 use crate::text::yaml::{Node, map};
 
-/// The half of a resource that a field is in.
+/// Whether a field is under a custom resource's `spec` or under its `status`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
     Spec,
@@ -14,7 +14,6 @@ pub enum Side {
 impl Side {
     pub const BOTH: [Side; 2] = [Side::Spec, Side::Status];
 
-    /// Its key in a resource.
     pub fn name(self) -> &'static str {
         match self {
             Side::Spec => "spec",
@@ -32,7 +31,7 @@ impl<'a> CrdEntry<'a> {
     }
 }
 
-/// A descriptor to write. What is empty is left out.
+/// The fields of a spec or status descriptor to write into a CSV. Empty optional ones are omitted.
 pub struct NewDescriptor<'a> {
     pub path: &'a str,
     pub display_name: String,

@@ -1,4 +1,4 @@
-//! Writes `bundle.Dockerfile`.
+//! Generates the text of `bundle.Dockerfile`.
 
 use minijinja::context;
 
@@ -11,7 +11,7 @@ use crate::text::yaml::Node;
 pub(super) const TEMPLATE: &str = include_str!("../../../templates/bundle.Dockerfile");
 
 impl Labels<'_> {
-    /// Fails for text that no quoting can keep on one line.
+    /// Returns the Dockerfile's text. Fails if a label or `bundle_dir` has a control character.
     pub fn dockerfile(&self, bundle_dir: &str) -> Result<String, Finding> {
         for (key, value) in self.iter() {
             check_one_line(&format!("the label `{key}`"), key)?;
@@ -67,7 +67,7 @@ fn is_bare(text: &str) -> bool {
     !text.is_empty() && text.chars().all(is_plain)
 }
 
-/// Escapes what a Dockerfile expands or unquotes.
+/// Puts a backslash before each character in `special`, so that a Dockerfile reads it literally.
 fn escaped(text: &str, special: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {

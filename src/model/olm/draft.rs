@@ -1,4 +1,4 @@
-//! A CSV that can be changed.
+//! `Draft`: an editable CSV, which `generate bundle` fills in step by step.
 
 use std::collections::HashSet;
 
@@ -13,7 +13,7 @@ pub const CREATED_AT: &str = "createdAt";
 #[derive(Clone, Debug)]
 pub struct Draft(Object);
 
-/// A value that generation decides. Setting an empty one removes the base's.
+/// A CSV field that `generate bundle` can set. Setting it to an empty value removes the field.
 #[derive(Clone, Copy, Debug)]
 pub enum Part {
     ContainerImage,
@@ -39,7 +39,7 @@ pub enum Part {
 }
 
 impl Part {
-    /// The path of the map that holds it, and its key there.
+    /// The dotted path of the map that holds this field in a CSV, and the field's key in that map.
     fn place(self) -> (&'static str, &'static str) {
         match self {
             Part::ContainerImage => ("metadata.annotations", "containerImage"),
@@ -84,7 +84,7 @@ impl Draft {
         self.0.node.make(path).set_or_remove(key, value);
     }
 
-    /// Whether a part holds anything but empty strings, such as those of a scaffold's icon.
+    /// Whether the field holds any non-empty string. A scaffold's blank icon does not count.
     pub fn has(&self, part: Part) -> bool {
         let (path, key) = part.place();
         let mut has_text = false;
@@ -92,7 +92,7 @@ impl Draft {
         has_text
     }
 
-    /// Lays the entries of a map over its spec.
+    /// Sets each key of the map `fields` in the CSV's `spec`. An empty value removes the key.
     pub fn overlay_spec(&mut self, fields: &Node) {
         for (key, value) in fields.entries() {
             self.0.node.make("spec").set_or_remove(key, value);
@@ -115,8 +115,8 @@ impl Draft {
         self.0.node.make("spec").set("version", version.to_string());
     }
 
-    /// With `spec.release`, opm takes only one name. One that the author chose is left for the rules
-    /// to judge.
+    /// Renames a CSV that has `spec.release` to the name that opm requires. A name that the author
+    /// chose is left unchanged, for validation to report.
     pub fn name_as_rebuild(&mut self, package: &str) {
         let csv = self.view();
         let version = csv.version_text();
@@ -157,7 +157,7 @@ impl Draft {
             .set("deployments", entries);
     }
 
-    /// Entries of one rank keep their order.
+    /// Sorts the CSV's owned CRDs by `rank`. The sort is stable.
     pub fn sort_owned_crds(&mut self, rank: impl Fn(CrdEntry) -> usize) {
         let owned = self
             .0
@@ -178,7 +178,7 @@ impl Draft {
     }
 }
 
-/// The name of a release's CSV.
+/// The conventional name of a release's CSV: `<package>.v<version>`.
 pub fn release_name(package: &str, version: &semver::Version) -> String {
     format!("{package}.v{version}")
 }

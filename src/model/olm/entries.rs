@@ -1,4 +1,4 @@
-//! Builds the entries of a CSV's lists from what they stand for.
+//! Builds the items of a CSV's lists from input objects such as Deployments, CRDs and webhooks.
 
 use super::apis::ApiServiceEntry;
 use super::{ADMISSION_FIELDS, WebhookKind};
@@ -11,7 +11,7 @@ use crate::model::view::{List, PortRef, Text};
 use crate::text::source::{Placed, Pos};
 use crate::text::yaml::{Node, map};
 
-/// The variable that tells an operator which namespaces to watch.
+/// The env var that tells an operator which namespaces to watch.
 pub const WATCH_NAMESPACE: &str = "WATCH_NAMESPACE";
 
 pub fn deployment(deployment: Deployment) -> Node {
@@ -36,7 +36,7 @@ pub fn owned_crd(crd: Crd, version: CrdVersion) -> Node {
     entry.placed(crd.pos())
 }
 
-/// The base's entry, with what it leaves open about its server filled in.
+/// Copies an owned API service from the base CSV, and fills in a missing Deployment name or port.
 pub fn owned_api_service(given: ApiServiceEntry, deployment: &str, port: Option<i64>) -> Node {
     let mut entry = Node::from(given);
     if given.deployment().is_empty() {
@@ -44,7 +44,7 @@ pub fn owned_api_service(given: ApiServiceEntry, deployment: &str, port: Option<
     } else if given.deployment() != deployment {
         return entry;
     }
-    // An entry without a port already means OLM's default.
+    // Write `containerPort` only if it differs from OLM's default of 443.
     if let Some(port) = port
         && !given.container_port().is_set()
         && port != given.port()
@@ -58,7 +58,7 @@ pub fn related_image(name: &str, image: impl Into<Node>) -> Node {
     map! { "name": name, "image": image }
 }
 
-/// What the definitions of all types of webhook have.
+/// The fields that admission and conversion webhooks share in a CSV's `webhookdefinitions`.
 pub struct Endpoint<'a> {
     pub kind: WebhookKind,
     pub pos: Pos,
@@ -81,7 +81,7 @@ impl Endpoint<'_> {
         definition
     }
 
-    /// It has the name that operator-sdk gives it.
+    /// Builds the conversion webhook definition for `crds`, named as operator-sdk would name it.
     pub fn conversion(&self, mut crds: Vec<&str>) -> Node {
         crds.sort_unstable();
         let plurals = crds.iter().filter_map(|name| name.split('.').next());
@@ -106,7 +106,7 @@ impl Endpoint<'_> {
     }
 }
 
-/// The given versions, or else operator-sdk's default.
+/// Returns a webhook's review versions, or operator-sdk's default of `v1beta1` if it lists none.
 pub fn review_versions<'a>(given: List<'a, Text<'a>>) -> Node {
     if given.is_empty() {
         vec!["v1beta1"].into()

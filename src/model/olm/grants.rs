@@ -1,4 +1,4 @@
-//! Who gets which RBAC rules from a bundle.
+//! Collects the RBAC rules that a bundle grants to each subject.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -11,7 +11,7 @@ use crate::model::kube::rbac::{Binding, PolicyRule, Role};
 use crate::model::view::List;
 use crate::text::yaml::{Node, map};
 
-/// The rule that OLM adds to the `permissions` that it promotes.
+/// The rule to read namespaces, which OLM adds when it grants a CSV's `permissions` cluster-wide.
 pub static NAMESPACE_READING: LazyLock<Node> = LazyLock::new(|| {
     map! {
         "apiGroups": vec![""],
@@ -20,7 +20,7 @@ pub static NAMESPACE_READING: LazyLock<Node> = LazyLock::new(|| {
     }
 });
 
-/// From the narrowest to the widest.
+/// The scope in which RBAC rules apply, ordered from narrowest to widest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Namespaced,
@@ -29,7 +29,7 @@ pub enum Reach {
     Cluster,
 }
 
-/// Who holds rules, and where they apply.
+/// An RBAC subject, and the scope in which its rules apply.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Holder {
     pub subject: String,
@@ -46,7 +46,7 @@ impl fmt::Display for Holder {
     }
 }
 
-/// The rules that a bundle grants, through its CSV or its own roles.
+/// The RBAC rules that a bundle grants to each subject, through its CSV or the roles that it ships.
 #[derive(Default)]
 pub struct Grants<'a>(BTreeMap<Holder, Vec<PolicyRule<'a>>>);
 

@@ -1,28 +1,28 @@
-//! What the input of `generate bundle` shows and the finished bundle does not.
+//! Facts about the input of `generate bundle` that rules cannot learn from the finished bundle.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::finding::Note;
 use crate::text::source::Pos;
 
-/// Extra knowledge for the rules. It is empty for a bundle that was read from disk.
+/// Facts about the input manifests, for rules to use. Empty for a bundle that was read from disk.
 ///
-/// A fact may add a finding, improve its fix, or show that it is harmless. It never removes one,
-/// so `generate bundle` reports whatever `bundle validate` will.
+/// A fact may add a finding, improve its fix, or show that it is harmless. A fact never removes a
+/// finding, so `generate bundle` reports whatever `bundle validate` will.
 #[derive(Debug, Default)]
 pub struct InputFacts {
-    /// The namespaces that the operator was rendered into.
+    /// The namespaces that the input manifests put the operator in.
     pub namespaces: HashSet<String>,
-    /// The names of all objects, whether or not the bundle ships them.
+    /// The names of all input objects, whether or not the bundle ships them.
     pub object_names: HashSet<String>,
     pub service_names: HashSet<String>,
-    /// The Services that lead to no single Deployment, which is reported as an error of its own.
+    /// The Services that do not select exactly one Deployment. Another error already reports them.
     pub broken_services: HashSet<String>,
-    /// The ServiceAccounts that bindings name in a Deployment's namespace, declared or not.
+    /// The ServiceAccounts that role bindings name in a Deployment's namespace, even if undefined.
     pub local_accounts: HashSet<String>,
     /// The ServiceAccounts of workloads such as Jobs, and those in `extraServiceAccounts`.
     pub workload_accounts: HashSet<String>,
-    /// The volumes that hold a server's own certificate, by the position of their Secret's name.
+    /// The volumes that hold a server's TLS certificate, by the source position of the Secret name.
     pub serving_volumes: HashMap<Pos, ServingVolume>,
     /// For each Secret that cert-manager would have made, a note that points at its Certificate.
     pub certificates: HashMap<String, Note>,
@@ -31,17 +31,17 @@ pub struct InputFacts {
 #[derive(Debug)]
 pub struct ServingVolume {
     pub evidence: Evidence,
-    /// The paths at which it is mounted, worded for a message.
+    /// The volume's mount paths, formatted for a message.
     pub paths: String,
 }
 
-/// Why a volume is thought to hold the certificate, from the weakest reason to the strongest.
+/// Why a volume is thought to hold a server's TLS certificate, from weakest to strongest reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
-    /// It looks like a server's certificate.
+    /// The volume only resembles one that holds a server's certificate.
     Looks,
-    /// Its certificate is issued for the webhooks, or is the one that they trust.
+    /// The volume's certificate is issued for the webhooks, or is the one that they trust.
     Issued,
-    /// It has OLM's path, name or Secret.
+    /// The volume has the mount path, the name or the Secret of OLM's own certificate volume.
     Olm,
 }

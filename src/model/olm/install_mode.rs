@@ -12,7 +12,7 @@ pub const INSTALL_MODES: [&str; 4] = [
     ALL_NAMESPACES,
 ];
 
-/// The modes that an operator in `namespace` must support to watch `targets`.
+/// The install modes that an operator in `namespace` needs to watch the `targets` namespaces.
 pub fn needed_modes(namespace: &str, targets: &[String]) -> &'static [&'static str] {
     let watches_own = targets.iter().any(|target| target == namespace);
     match targets.len() {

@@ -1,4 +1,4 @@
-//! Which file of a bundle an object goes to.
+//! The file layout of a bundle: which path each object is written to.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ pub const MANIFESTS: &str = "manifests";
 pub const ANNOTATIONS: &str = "metadata/annotations.yaml";
 pub const DEPENDENCIES: &str = "metadata/dependencies.yaml";
 pub const SCORECARD: &str = "tests/scorecard/config.yaml";
-/// Beside the bundle, in the working folder.
+/// The name of the bundle's Dockerfile, which goes in the working folder, not inside the bundle.
 pub const DOCKERFILE: &str = "bundle.Dockerfile";
 
 pub fn csv_file_name(package: &str) -> String {
@@ -40,7 +40,7 @@ pub fn file_name(object: &Object) -> String {
     }
 }
 
-/// Whether a file of this name stays in its folder, and OLM reads it.
+/// Whether a file name is safe: not too long, not hidden, and with no slash or control character.
 pub fn is_safe(name: &str) -> bool {
     name.len() <= 255
         && !name.starts_with('.')
@@ -55,15 +55,15 @@ pub fn check_package(package: &str) -> Result<(), Finding> {
     }
 }
 
-/// The first object to get a path.
+/// The first object that was assigned a file path, kept to report a conflict with a later object.
 struct Occupant {
-    /// Among the placed objects.
+    /// The object's index in the list that `place` returns.
     index: usize,
-    /// Where it was, in words.
+    /// The object's original namespace, formatted for a message.
     namespace: String,
 }
 
-/// Gives each object its path and takes its namespace away, since OLM chooses that.
+/// Assigns each object a file path, and removes its namespace, since OLM chooses the namespace.
 pub fn place(
     objects: impl IntoIterator<Item = Object>,
     findings: &mut Vec<Finding>,
@@ -76,7 +76,7 @@ pub fn place(
         };
         let namespace = take_namespace(&mut object);
 
-        // Names that differ only in case are one file on macOS and Windows.
+        // Compare paths in lower case, because macOS and Windows file systems ignore case.
         let folded = path.to_lowercase();
         if let Some(occupant) = occupants.get(&folded) {
             let (_, first) = &placed[occupant.index];
@@ -94,7 +94,7 @@ pub fn place(
     placed
 }
 
-/// `None`, with a finding, if no file can be named after the object.
+/// Returns the object's path in the bundle. Reports a missing or unsafe name, and returns `None`.
 fn checked_path(object: &Object, findings: &mut Vec<Finding>) -> Option<String> {
     let pos = object.name_pos();
     if object.name().is_empty() {
@@ -115,7 +115,7 @@ fn checked_path(object: &Object, findings: &mut Vec<Finding>) -> Option<String> 
     }
 }
 
-/// Removes an object's namespace, and says in words which it was.
+/// Removes an object's namespace, and returns it as a phrase for a message.
 fn take_namespace(object: &mut Object) -> String {
     match object.node.make("metadata").remove("namespace") {
         Some(namespace) if !namespace.is_empty() => format!("namespace `{}`", namespace.str()),

@@ -44,16 +44,16 @@ const TESTING: [(&str, &str); 2] = [
     ),
 ];
 
-/// What `annotations.yaml` and the Dockerfile both list.
+/// A bundle's labels, which are written to both `annotations.yaml` and the Dockerfile.
 #[derive(Debug)]
 pub struct Labels<'a> {
     core: IndexMap<&'a str, &'a str>,
-    /// The quotes that the user put around a value, by its key.
+    /// The quote character that the user put around a label's value, by label key.
     quotes: HashMap<&'a str, char>,
     testing: &'static [(&'static str, &'static str)],
 }
 
-/// A line for each label, in the two groups that both files have.
+/// The formatted label lines, in two groups: the core labels and the scorecard test labels.
 pub(super) struct Lines {
     pub core: Vec<String>,
     pub testing: Vec<String>,
@@ -87,7 +87,7 @@ impl<'a> Labels<'a> {
         self.quotes.extend(label.quote.map(|quote| (key, quote)));
     }
 
-    /// A label that is there already keeps its place.
+    /// Adds labels. An existing label gets the new value, but keeps its position in the order.
     pub fn extend(&mut self, labels: impl IntoIterator<Item = (&'a str, &'a str)>) {
         for (key, value) in labels {
             self.core.insert(key, value);
@@ -109,7 +109,7 @@ impl<'a> Labels<'a> {
         template::fill(TEMPLATE, context! { core, testing })
     }
 
-    /// `line` quotes as its file needs. `sign` stands before a value that the user has quoted.
+    /// Formats each label with `line`. One that the user quoted keeps its quotes, after `sign`.
     pub(super) fn lines(&self, sign: &str, line: fn(&str, &str) -> String) -> Lines {
         let core = self
             .core
@@ -126,8 +126,8 @@ impl<'a> Labels<'a> {
     }
 }
 
-/// operator-sdk never quotes. That is harmless for a channel `4.9`, which is read back as such,
-/// but not for `4.10`.
+/// Formats one line of `annotations.yaml`. A channel like `4.9` stays unquoted, as operator-sdk
+/// writes it, but `4.10` is quoted because YAML would read it as 4.1.
 fn annotation_line(key: &str, value: &str) -> String {
     let is_channel = key == CHANNELS || key == DEFAULT_CHANNEL;
     let key = yaml::inline(key);

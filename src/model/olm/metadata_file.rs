@@ -1,4 +1,4 @@
-//! What one file in `metadata/` says. opm knows such a file by its content, not by its name.
+//! Reads one file of a bundle's `metadata/`. Like opm, this goes by content, not by file name.
 
 use super::bundle::Metadata;
 use super::metadata::PACKAGE;
@@ -22,7 +22,7 @@ impl MetadataFile<'_> {
 }
 
 impl Metadata {
-    /// Takes a file's annotations, each as a string, in place of any earlier ones.
+    /// Replaces the annotations with those in `file`, converting each value to a string.
     pub fn read_annotations(&mut self, file: MetadataFile, report: &mut Report) {
         let mut annotations = Vec::new();
         for (key, value) in file.annotations().iter() {

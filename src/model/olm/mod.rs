@@ -1,4 +1,4 @@
-//! Bundles, their CSV, and what OLM makes of them.
+//! OLM bundles: their CSV and metadata, and the objects that OLM creates when it installs them.
 
 pub mod apis;
 pub mod base;

@@ -16,7 +16,7 @@ impl OpenShiftVersion {
         OpenShiftVersion { major, minor }
     }
 
-    /// Reads `v4.16`, `4.16` or `v4.16.2`. `v4` is 4.0.
+    /// Parses a version such as `v4.16`, `4.16` or `v4.16.2`. A bare `v4` means 4.0.
     pub fn parse(text: &str) -> Option<OpenShiftVersion> {
         let text = text.trim();
         let [major, minor, _] = numbers(text.strip_prefix('v').unwrap_or(text))?;
@@ -30,7 +30,7 @@ impl OpenShiftVersion {
 
     /// The version of Kubernetes that this version of OpenShift 4 is built on.
     pub fn kubernetes(self) -> KubeVersion {
-        // OpenShift skipped Kubernetes 1.15.
+        // OpenShift 4.2 has Kubernetes 1.14 and 4.3 has 1.16, so the offset grows by one there.
         let lead = if self.minor < 3 { 12 } else { 13 };
         KubeVersion::new(1, u32::from(self.minor) + lead)
     }
@@ -58,13 +58,13 @@ pub fn numbers(text: &str) -> Option<[u16; 3]> {
 /// The versions of OpenShift that a bundle is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OpenShiftRange {
-    /// The bundle names no version.
+    /// The bundle has no version annotation, so it is for every OpenShift version.
     All,
-    /// `v4.15`, which includes all later versions. So does the outdated form `v4.5,v4.6`.
+    /// This version and all later ones, written `v4.15` or in the outdated form `v4.5,v4.6`.
     From(OpenShiftVersion),
-    /// `=v4.16`
+    /// Exactly one version, written `=v4.16`.
     Only(OpenShiftVersion),
-    /// `v4.13-v4.16`, including both ends.
+    /// An inclusive range of versions, written `v4.13-v4.16`.
     Between(OpenShiftVersion, OpenShiftVersion),
 }
 

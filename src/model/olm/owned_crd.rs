@@ -1,17 +1,17 @@
-//! Writes an entry of a CSV's list of owned CRDs.
+//! Builds and edits an entry of a CSV's `spec.customresourcedefinitions.owned`.
 
 use super::apis::CrdEntry;
 use super::descriptor::Side;
 use crate::text::yaml::{Node, map};
 
-/// The lists that say more about a CRD than what it is called.
+/// The keys of an owned CRD's entry that hold its lists of resources and descriptors.
 const DETAILS: [&str; 3] = ["resources", "specDescriptors", "statusDescriptors"];
 
-/// An entry that can be edited. [`CrdEntry`] reads one.
+/// An editable entry of a CSV's owned CRDs. [`CrdEntry`] is the read-only view.
 #[derive(Clone, Debug)]
 pub struct OwnedCrd(Node);
 
-/// A kind of object that the operator makes for a CRD.
+/// An item of an owned CRD's `resources`: a kind of object that the operator creates for that CRD.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resource {
     pub kind: String,
@@ -56,7 +56,7 @@ impl OwnedCrd {
         self.0.set_or_remove(key, descriptors);
     }
 
-    /// Whether it has any resources, or any spec or status descriptors.
+    /// Whether this entry lists any resources, spec descriptors or status descriptors.
     pub fn has_details(&self) -> bool {
         DETAILS.iter().any(|key| !self.0[key].is_empty())
     }

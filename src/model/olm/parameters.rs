@@ -1,4 +1,4 @@
-//! What a bundle tells its programs.
+//! Collects the arguments, env vars and ConfigMap lines that a bundle passes to its containers.
 
 use std::collections::HashMap;
 
@@ -26,7 +26,8 @@ impl<'a> Parameters<'a> {
         }
     }
 
-    /// Every ConfigMap counts, since an operator may read one through the API.
+    /// The parameters of all containers and all ConfigMaps. An operator may read even an unmounted
+    /// ConfigMap, through the API.
     pub fn all(&self) -> Vec<Parameter<'a>> {
         let all_located = self
             .csv
@@ -38,7 +39,7 @@ impl<'a> Parameters<'a> {
         all
     }
 
-    /// Those of its containers, and of the ConfigMaps that they mount or take variables from.
+    /// The parameters of one Deployment's containers, and of the ConfigMaps that its pod uses.
     pub fn of(&self, deployment: DeploymentEntry<'a>) -> Vec<Parameter<'a>> {
         let mut all: Vec<_> = deployment
             .located_containers()

@@ -1,4 +1,4 @@
-//! The objects that a CSV's entries stand for.
+//! Maps a CSV's entries to the objects that they represent, so that findings can name the objects.
 
 use super::WebhookKind;
 use super::csv::Csv;
@@ -7,7 +7,7 @@ use crate::finding::Report;
 const CRD: &str = "CustomResourceDefinition";
 
 impl Csv<'_> {
-    /// Lets `CODE:Kind/name` name a part of the CSV, alike in `generate` and in a finished bundle.
+    /// Registers each CSV entry under its object's kind and name, for `--allow CODE:Kind/name`.
     pub fn attribute_parts(self, report: &mut Report) {
         for entry in self.deployments() {
             report.attribute(entry.node(), "Deployment", entry.name().or_empty());

@@ -5,7 +5,7 @@ use crate::model::view::{Any, List, Text, views};
 use crate::text::yaml::{Node, map};
 
 views! {
-    /// A property or a dependency. Which fields its value has depends on its type.
+    /// A bundle's property or dependency. The fields inside `value` depend on its `type`.
     Property {
         type_name: Text = "type";
         value: Any = "value";
@@ -16,11 +16,11 @@ views! {
         group: Text = "value"."group";
         kind: Text = "value"."kind";
         label: Text = "value"."label";
-        /// A manifest, in base64.
+        /// The base64-encoded manifest in an `olm.bundle.object` property.
         data: Any = "value"."data";
     }
 
-    /// The value of an `olm.constraint`, or a part of one.
+    /// The value of an `olm.constraint` property, or a constraint nested inside that value.
     Constraint {
         package: Any = "package";
         package_name: Text = "package"."packageName";
@@ -40,18 +40,18 @@ views! {
     }
 }
 
-/// The types of property that we read or write. A bundle may have any other.
+/// The property types that bundlesmith reads or writes. A bundle may also have custom types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PropertyType {
-    /// A release's own package and version.
+    /// `olm.package`: the bundle's own package name and version.
     Package,
     RequiredPackage,
     Api,
     RequiredApi,
     Constraint,
-    /// What the CSV says for a catalog's visitors.
+    /// `olm.csv.metadata`: the CSV's descriptive fields, which a catalog displays to users.
     CsvMetadata,
-    /// A whole manifest, which opm's older form has in place of `CsvMetadata`.
+    /// `olm.bundle.object`: a whole manifest. Older catalogs have these in place of `CsvMetadata`.
     Object,
     MaxOpenShiftVersion,
 }
@@ -81,7 +81,6 @@ impl PropertyType {
         }
     }
 
-    /// A new property of this type.
     pub fn with_value(self, value: Node) -> Node {
         map! { "type": self.name(), "value": value }
     }
@@ -97,12 +96,12 @@ impl<'a> Property<'a> {
         self.type_name() == wanted.name()
     }
 
-    /// A value that is null counts.
+    /// Whether the property has a `value` key, even one that is null.
     pub fn has_value(self) -> bool {
         self.node().get("value").is_some()
     }
 
-    /// Whether a property of this type asks for another operator.
+    /// Whether this property declares a dependency on another operator.
     pub fn is_requirement(self) -> bool {
         use PropertyType::{Constraint, RequiredApi, RequiredPackage};
         matches!(
@@ -111,7 +110,7 @@ impl<'a> Property<'a> {
         )
     }
 
-    /// For the types that name one.
+    /// The group, version and kind in an `olm.gvk` or `olm.gvk.required` property.
     pub fn api(self) -> Api<'a> {
         Api {
             group: self.group().or_empty(),
@@ -127,7 +126,7 @@ impl<'a> Constraint<'a> {
         all.into_iter().filter(|compound| compound.is_set())
     }
 
-    /// Its keys and those of its direct values that OLM does not know. It refuses them all.
+    /// Returns the keys in the constraint's top two levels that OLM does not know, and so rejects.
     pub fn unknown_keys(self) -> Vec<(&'a str, &'a Node)> {
         let mut unknown = Vec::new();
         for (key, value) in self.node().entries() {

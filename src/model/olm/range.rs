@@ -1,7 +1,7 @@
-//! Version ranges as OLM and opm read them, in `olm.skipRange` and in dependencies.
+//! Parses version ranges as OLM and opm do, in `olm.skipRange` and in dependencies.
 //!
-//! The dialect is that of blang/semver v4, oddities included, since they decide which releases an
-//! upgrade reaches. The tests list them. Unlike in Cargo, pre-releases compare like any version.
+//! The syntax is that of Go's blang/semver v4. Its quirks are reproduced, and listed in the tests,
+//! because they decide upgrades. Unlike in Cargo, pre-releases compare like any other version.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::mem;
@@ -9,11 +9,11 @@ use std::str::FromStr;
 
 use semver::{Prerelease, Version};
 
-/// Alternatives, each a list of terms that must all hold.
+/// A version range: alternatives joined by `||`, each a list of comparisons that must all hold.
 #[derive(Debug)]
 pub struct Range(Vec<Vec<Term>>);
 
-/// How a range must be written, for a finding's fix.
+/// The advice that a finding prints on how to write a valid version range.
 pub const RANGE_FORM: &str = "write whole versions without a `v`, like `>=1.0.0 <1.2.3`, \
                               with spaces around `||`; a pre-release that holds an `x` \
                               may follow only `<` or `>=`";
@@ -24,8 +24,8 @@ impl Range {
         alternatives.any(|terms| terms.iter().all(|term| term.accepts(version)))
     }
 
-    /// Whether it contains all that `other` does. Between two bounds neither range changes, so the
-    /// lowest version, each bound and the version after each stand for all.
+    /// Whether this range contains every version in `other`. Membership changes only at a bound, so
+    /// it is enough to test the lowest version, each bound, and the version just after each bound.
     pub fn includes(&self, other: &Range) -> bool {
         let mut samples = vec!["0.0.0-0".to_owned()];
         for term in self.0.iter().chain(&other.0).flatten() {
@@ -64,7 +64,7 @@ impl FromStr for Range {
     }
 }
 
-/// Only spaces part words, and not those after `<`, `>` or `=`. A lone character is passed over.
+/// Splits a range at spaces, except after `<`, `>` or `=`. Like OLM, drops one-character words.
 fn words_of(text: &str) -> Vec<String> {
     let mut words = Vec::new();
     let mut word = String::new();
@@ -76,7 +76,7 @@ fn words_of(text: &str) -> Vec<String> {
     }
     words.retain(|word| word.len() > 1);
 
-    // An operator is left over. With a space after it, it is no lone character.
+    // Keep a dangling operator so that parsing fails. OLM drops a lone character at the very end.
     if word.len() > 1 || (!word.is_empty() && text.ends_with(' ')) {
         words.push(word);
     }
@@ -90,7 +90,7 @@ fn terms_of(word: &str) -> Option<Vec<Term>> {
         return Some(vec![Term::new(accepted?, version)?]);
     }
 
-    // An `x` anywhere makes a wildcard of it, even in `1.0.0-hotfix`.
+    // OLM treats any comparison that contains an `x` as a wildcard, even `1.0.0-hotfix`.
     let start = wildcard_start(version);
     let end = || wildcard_end(version, &start);
     let from = |bound: &str| Term::new(&[Equal, Greater], bound);
@@ -101,9 +101,9 @@ fn terms_of(word: &str) -> Option<Vec<Term>> {
         Some([Equal]) => vec![from(&start)?, below(&end()?)?],
         Some([Equal, Greater]) => vec![from(&start)?],
         Some([Greater]) => vec![from(&end()?)?],
-        // Both must hold, so `!=1.2.x` matches nothing.
+        // OLM requires both comparisons to hold, so `!=1.2.x` matches nothing.
         Some(_) => vec![below(&start)?, from(&end()?)?],
-        // `~1.2.x` is exactly 1.2.0.
+        // OLM treats an unknown operator as `=`, so `~1.2.x` matches only 1.2.0.
         None => vec![Term::new(&[Equal], &start)?],
     })
 }
@@ -120,7 +120,7 @@ fn orderings_of(operator: &str) -> Option<&'static [Ordering]> {
     }
 }
 
-/// The first version that a wildcard stands for.
+/// The lowest version that a wildcard matches, such as 1.2.0 for `1.2.x`.
 fn wildcard_start(wildcard: &str) -> String {
     let zeroed = wildcard.replacen(".x.x", ".x", 1).replacen(".x", ".0", 1);
     match zeroed.matches('.').count() {
@@ -129,7 +129,7 @@ fn wildcard_start(wildcard: &str) -> String {
     }
 }
 
-/// The first version past it. The part before the last `x` goes up, so `1.x.x` ends at 1.1.0.
+/// A wildcard's exclusive upper bound: 1.3.0 for `1.2.x` and, as a quirk of OLM, 1.1.0 for `1.x.x`.
 fn wildcard_end(wildcard: &str, start: &str) -> Option<String> {
     let raised = wildcard.strip_suffix(".x")?.matches('.').count();
     if raised > 1 {
@@ -141,7 +141,7 @@ fn wildcard_end(wildcard: &str, start: &str) -> Option<String> {
     Some(parts.join("."))
 }
 
-/// OLM keeps the numbers of a pre-release in 64 bits.
+/// Whether each number in a pre-release fits in 64 bits, as OLM's version parser requires.
 pub fn fits_olm(prerelease: &Prerelease) -> bool {
     let is_number = |part: &&str| part.bytes().all(|byte| byte.is_ascii_digit());
     let mut numbers = prerelease.split_terminator('.').filter(is_number);

@@ -1,4 +1,4 @@
-//! The Deployments that get a Service and a certificate from OLM.
+//! Finds the Deployments that serve webhooks or API services. OLM gives each a Service and a cert.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ pub struct Server<'a> {
 }
 
 impl<'a> Server<'a> {
-    /// The ports of the pod that OLM's Service leads to.
+    /// The pod ports that OLM's Service for this Deployment forwards to.
     pub fn targets(&self) -> impl Iterator<Item = PortRef<'a>> {
         let webhooks = self.webhooks.iter().map(|it| it.target());
         let apis = self
@@ -27,7 +27,7 @@ impl<'a> Server<'a> {
         webhooks.chain(apis)
     }
 
-    /// What it chiefly serves, for a message.
+    /// The noun that messages use for what this Deployment serves: "webhook" or "API service".
     pub fn noun(&self) -> &'static str {
         if self.webhooks.is_empty() {
             "API service"
@@ -36,7 +36,7 @@ impl<'a> Server<'a> {
         }
     }
 
-    /// The name of the first such thing.
+    /// The name of the Deployment's first webhook, or else of its first API service.
     pub fn first_served(&self) -> String {
         let webhook = self.webhooks.first().map(|it| it.name().to_string());
         let api = self.api_services.first().map(|it| it.registered_name());
@@ -45,7 +45,7 @@ impl<'a> Server<'a> {
 }
 
 impl<'a> Csv<'a> {
-    /// In the order of the Deployments.
+    /// Lists the Deployments that serve a webhook or an API service, in the CSV's order.
     pub fn servers(self) -> Vec<Server<'a>> {
         let mut webhooks: HashMap<_, Vec<_>> = HashMap::new();
         for webhook in self.webhooks() {

@@ -1,13 +1,13 @@
-//! What OLM calls the Service and the Secret that it makes for a server.
+//! The names of the Service and the Secret that OLM creates for a Deployment that serves webhooks.
 
 use crate::model::kube::syntax::names::LABEL_LIMIT;
 
-/// The Service that OLM puts in front of a Deployment's webhooks.
+/// The name of the Service that OLM v0 creates for a Deployment's webhooks.
 pub fn service_name(deployment: &str) -> String {
     format!("{}-service", deployment.replace('.', "-"))
 }
 
-/// The Secret that holds that Service's certificate.
+/// The name of the Secret in which OLM v0 stores a Deployment's serving certificate.
 pub fn secret_name(deployment: &str) -> String {
     format!("{}-cert", service_name(deployment))
 }
@@ -20,7 +20,7 @@ pub fn v1_secret_name(deployment: &str) -> String {
     shortened(&v1_service_name(deployment), "cert")
 }
 
-/// How OLM v1 joins two parts of a name. It can come to 64 characters there too.
+/// Joins `base-suffix`, truncating a long `base`. As in OLM v1, the result can be 64 characters.
 pub fn shortened(base: &str, suffix: &str) -> String {
     if base.len() + suffix.len() <= LABEL_LIMIT {
         return format!("{base}-{suffix}");

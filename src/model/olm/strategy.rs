@@ -1,4 +1,4 @@
-//! What a CSV asks OLM to install.
+//! Typed views of a CSV's deployments, permissions, install modes and related images.
 
 use crate::model::kube::rbac::PolicyRule;
 use crate::model::kube::workload::deployment::{DeploymentSpec, Workload};
@@ -13,7 +13,7 @@ views! {
         pod: Pod = "spec"."template";
     }
 
-    /// The rules of one account.
+    /// An item of `permissions` or `clusterPermissions`: a ServiceAccount and its RBAC rules.
     Permission in "olm.StrategyDeploymentPermissions" {
         account: Text = "serviceAccountName";
         rules: List<PolicyRule> = "rules";

@@ -1,4 +1,4 @@
-//! Patches to a generated CSV that findings offer.
+//! Builds the patches to a generated CSV that findings suggest as fixes.
 
 use super::csv::Csv;
 use super::webhook::WebhookDefinition;
@@ -6,7 +6,7 @@ use crate::model::kube::patch::suggestion::{Suggestion, WebhookEntry};
 use crate::text::yaml::{Node, map};
 
 impl<'a> WebhookDefinition<'a> {
-    /// `index` is its place in the CSV's list.
+    /// Returns this webhook as a patch target. `index` is its position in `webhookdefinitions`.
     pub fn entry(self, index: usize) -> WebhookEntry<'a> {
         WebhookEntry {
             suggestion: Suggestion::for_csv(),
@@ -19,6 +19,7 @@ impl<'a> WebhookDefinition<'a> {
 }
 
 impl Csv<'_> {
+    /// Suggests a patch that adds `rules` for `account` to the CSV's `clusterPermissions`.
     pub fn granting(self, account: &str, rules: Vec<Node>) -> Suggestion {
         let path = "/spec/install/spec/clusterPermissions";
         let entry = map! { "serviceAccountName": account, "rules": rules };

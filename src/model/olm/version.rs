@@ -1,4 +1,4 @@
-//! Which OLM installs a bundle.
+//! The two OLM versions that can install a bundle: OLM v0 and OLM v1.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! A CSV's webhook definitions.
+//! A typed view of the items in a CSV's `spec.webhookdefinitions`.
 
 use std::collections::HashMap;
 
@@ -38,24 +38,24 @@ impl<'a> WebhookDefinition<'a> {
         self.kind() == Some(WebhookKind::Conversion)
     }
 
-    /// Whether requests are refused while its server is down, as they are by default.
+    /// Whether the API server rejects requests while this admission webhook is down (the default).
     pub fn fails_closed(self) -> bool {
         !self.is_conversion() && self.failure_policy() != "Ignore"
     }
 
-    /// The port of OLM's Service.
+    /// The port of the Service that OLM creates for this webhook: `containerPort`, or else 443.
     pub fn port(self) -> i64 {
         self.container_port().get().unwrap_or(SERVICE_PORT)
     }
 
-    /// The port of the pod.
+    /// The pod port that serves this webhook: `targetPort`, or else the Service's port.
     pub fn target(self) -> PortRef<'a> {
         self.target_port().or_number(self.port())
     }
 }
 
 impl<'a> Csv<'a> {
-    /// The conversion webhooks, by the name of each CRD that they convert.
+    /// Maps the name of each CRD that has a conversion webhook in the CSV to that webhook.
     pub fn converters(self) -> HashMap<&'a str, WebhookDefinition<'a>> {
         let mut converters = HashMap::new();
         for webhook in self.webhooks() {

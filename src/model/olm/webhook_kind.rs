@@ -1,4 +1,4 @@
-//! The kinds of webhook, and what their definitions share with Kubernetes' own.
+//! The three kinds of webhook that a CSV can define, and constants for their definitions.
 
 use std::fmt;
 
@@ -16,7 +16,7 @@ impl WebhookKind {
         WebhookKind::Conversion,
     ];
 
-    /// The `type` of a webhook definition.
+    /// The value of `type` for this kind in a CSV's `webhookdefinitions`.
     pub fn type_name(self) -> &'static str {
         match self {
             WebhookKind::Validating => "ValidatingAdmissionWebhook",
@@ -36,7 +36,7 @@ impl fmt::Display for WebhookKind {
     }
 }
 
-/// The fields that a CSV's webhook definition shares with an admission webhook.
+/// The fields that a CSV's webhook definition and a Kubernetes admission webhook have in common.
 pub const ADMISSION_FIELDS: [&str; 7] = [
     "rules",
     "failurePolicy",
@@ -47,5 +47,5 @@ pub const ADMISSION_FIELDS: [&str; 7] = [
     "timeoutSeconds",
 ];
 
-/// The port of a Service that Kubernetes calls when a webhook names none.
+/// The Service port that the API server calls when a webhook specifies no port.
 pub const SERVICE_PORT: i64 = 443;

@@ -1,15 +1,15 @@
-//! Which accounts may change what OLM manages for a server.
+//! Finds the ServiceAccounts whose RBAC lets them overwrite OLM's certificates or CA bundles.
 
 use std::collections::HashSet;
 
 use super::csv::Csv;
 use crate::model::kube::rbac::PolicyRule;
 
-/// Accounts, by what they may write.
+/// The names of a CSV's ServiceAccounts, grouped by whether they may write Secrets or CA bundles.
 #[derive(Default)]
 pub struct Writers<'a> {
     pub of_secrets: HashSet<&'a str>,
-    /// Of webhook configurations or API services, which hold a `caBundle`.
+    /// The accounts that may write webhook configurations or APIServices, which hold a `caBundle`.
     pub of_authorities: HashSet<&'a str>,
 }
 

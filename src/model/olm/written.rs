@@ -1,14 +1,14 @@
-//! What the text of a bundle's files says, for a run that replaces them without loading them.
+//! Inspects the raw text of an existing bundle's files, before `generate bundle` overwrites them.
 
 use super::dockerfile::TEMPLATE;
 use super::metadata::{BUILDER_ANNOTATION, BUILDER_LABEL};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node, map};
 
-/// Starts a `dependencies.yaml` that we wrote, and so may replace or remove.
+/// The first line of a `dependencies.yaml` that bundlesmith wrote, and so may replace or remove.
 pub const OUR_DEPENDENCIES: &str = "# Written from bundlesmith.yaml.";
 
-/// Where a bundle's Dockerfile copies its folders to.
+/// The destinations of the `COPY` instructions in a generated `bundle.Dockerfile`.
 const COPY_TARGETS: [&str; 3] = ["/manifests/", "/metadata/", "/tests/scorecard/"];
 
 pub fn dependencies_file(entries: Vec<Node>) -> String {
@@ -16,7 +16,7 @@ pub fn dependencies_file(entries: Vec<Node>) -> String {
     format!("{OUR_DEPENDENCIES}\n{}", yaml::write(&document))
 }
 
-/// The `createdAt` of a CSV as we or operator-sdk wrote it. Only its line is parsed.
+/// Extracts the `createdAt` annotation from the text of a generated CSV, parsing only that line.
 pub fn created_at(csv: &str) -> Option<String> {
     let mut lines = csv.lines();
     let line = lines.find(|line| line.starts_with("    createdAt:"))?;
@@ -25,7 +25,7 @@ pub fn created_at(csv: &str) -> Option<String> {
     Some(time.to_owned())
 }
 
-/// Whether a text builds a bundle's image, whoever wrote it.
+/// Whether `text` is a Dockerfile for a bundle image, either generated or hand-written.
 pub fn is_bundle_dockerfile(text: &str) -> bool {
     let mut lines = text
         .lines()
@@ -35,7 +35,7 @@ pub fn is_bundle_dockerfile(text: &str) -> bool {
         && lines.any(|line| line.contains("operators.operatorframework.io.bundle.mediatype"))
 }
 
-/// A CSV, an `annotations.yaml` or a Dockerfile, without the line that names the tool.
+/// Removes the line that names the generating tool from a CSV, `annotations.yaml` or Dockerfile.
 pub fn without_builder(text: &str) -> String {
     let starts = [
         format!("    {BUILDER_ANNOTATION}: "),
@@ -72,14 +72,14 @@ pub fn dockerfile_keys(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether each line of a Dockerfile is in another too, apart from the values of labels.
+/// Whether every line of the Dockerfile `text` also appears in `other`, ignoring label values.
 pub fn has_only_lines_of(text: &str, other: &str) -> bool {
     let known: Vec<_> = other.lines().map(without_label_value).collect();
     text.lines()
         .all(|line| known.contains(&without_label_value(line)))
 }
 
-/// A value that a build fills in, or a second label on the line, counts as part of the line.
+/// Strips the value from a `LABEL` line, unless it has a `$` variable or the line has more labels.
 fn without_label_value(line: &str) -> &str {
     match line.split_once('=') {
         Some((label, value)) if label.starts_with("LABEL ") && !value.contains(['$', ' ']) => label,
@@ -87,7 +87,7 @@ fn without_label_value(line: &str) -> &str {
     }
 }
 
-/// The first instruction of a Dockerfile that neither we nor operator-sdk write, apart from labels.
+/// Finds the first Dockerfile instruction that neither bundlesmith nor operator-sdk would write.
 pub fn handwritten_line(text: &str) -> Option<&str> {
     let is_generated = |line: &str| {
         let copies_bundle = line.starts_with("COPY ")
@@ -95,7 +95,7 @@ pub fn handwritten_line(text: &str) -> Option<&str> {
             && COPY_TARGETS.iter().any(|target| line.contains(target));
         copies_bundle || line.starts_with("LABEL ") || TEMPLATE.lines().any(|own| own == line)
     };
-    // Older scaffolds have comments of their own, which nobody will miss.
+    // Ignore comment lines: older scaffolds generated different ones, and losing them is harmless.
     let mut lines = text.lines().map(str::trim);
     lines.find(|line| !line.starts_with('#') && !is_generated(line))
 }

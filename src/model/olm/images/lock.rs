@@ -1,4 +1,4 @@
-//! The form of a file of digests.
+//! Parses and formats the image lock file, which maps image tags to digests.
 
 use std::collections::BTreeMap;
 
@@ -11,9 +11,9 @@ const FORM: &str = "write `version: 1`, and under `images` lines like `NAME:TAG:
 
 pub type Entries = BTreeMap<String, String>;
 
-/// The digests by image. An empty file has none.
+/// Validates a parsed lock file, and returns its digests by image. An empty file has no entries.
 pub fn read(tree: &Node) -> Result<Entries, Finding> {
-    // A later format may have other keys, so this comes first.
+    // Check the format version first, because a newer format may have keys that we do not know.
     check_format(&tree["version"])?;
     let images = &tree["images"];
     for (part, name) in [(tree, "the image lock"), (images, "`images`")] {
@@ -59,7 +59,7 @@ fn read_entry((image, digest): (&str, &Node)) -> Result<(String, String), Findin
     Ok((image.to_owned(), digest.str().to_owned()))
 }
 
-/// The tree of a file with these entries.
+/// Builds the YAML tree of a lock file with these entries.
 pub fn tree_of(entries: &Entries) -> Node {
     let mut tree = Node::default();
     tree.set("version", FORMAT);
@@ -67,7 +67,7 @@ pub fn tree_of(entries: &Entries) -> Node {
     tree
 }
 
-/// The text of a new file, which starts with its format.
+/// Formats a new lock file, with the `version` line first.
 pub fn text_of(entries: &Entries) -> String {
     let mut images = tree_of(entries);
     images.remove("version");

@@ -1,4 +1,4 @@
-//! Where a bundle names images. Replacing, pinning, listing and checking them all go by this.
+//! Finds the image references in a bundle, for the code that replaces, pins, lists and checks them.
 
 pub mod lock;
 mod pin;
@@ -27,36 +27,36 @@ use crate::text::yaml::Node;
 
 pub const VARIABLE_PREFIX: &str = "RELATED_IMAGE_";
 
-/// One appearance of an image.
+/// One occurrence of an image reference in a bundle's manifests.
 #[derive(Clone, Debug)]
 pub struct Mention<'a> {
     pub image: &'a str,
     pub place: Place<'a>,
     pub evidence: Evidence,
-    /// The string that holds it, and where in that string.
+    /// The YAML string that contains the image reference. `range` is the byte range within it.
     node: &'a Node,
     range: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place<'a> {
-    /// The entry of `relatedImages` with this name.
+    /// The image is in the `relatedImages` entry with this name.
     Related(&'a str),
     Container(Owner<'a>),
     Variable(Owner<'a>, &'a str),
-    /// In `command` or `args`.
+    /// The image is in a container's `command` or `args`.
     Argument(Owner<'a>),
-    /// In the CSV's examples.
+    /// The image is in a sample custom resource in the CSV's `alm-examples` annotation.
     Sample,
-    /// In another annotation of the CSV or of a pod, with this key.
+    /// The image is in the annotation with this key, on the CSV or on a pod template.
     Annotation(&'a str),
-    /// Under this key of a ConfigMap.
+    /// The image is in the value of this ConfigMap key.
     Data(&'a str),
-    /// Elsewhere in the CSV, such as its description. Nothing is pulled because of it.
+    /// The image is in other text of the CSV, such as its description, and so is never pulled.
     Prose,
 }
 
-/// A container, by name.
+/// Identifies a container by its Deployment's name and its own name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Owner<'a> {
     pub deployment: &'a str,
@@ -64,13 +64,13 @@ pub struct Owner<'a> {
 }
 
 impl Mention<'_> {
-    /// `Pos::NONE` in a value that was generated.
+    /// The source position of the image's YAML string, or `Pos::NONE` if the string was generated.
     pub fn pos(&self) -> Pos {
         self.node.pos
     }
 }
 
-/// Reads on from "the image".
+/// Prints a phrase such as "in a sample", which follows the words "the image" in a message.
 impl fmt::Display for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -86,7 +86,7 @@ impl fmt::Display for Place<'_> {
     }
 }
 
-/// A mention because of which a cluster may need the image.
+/// A reference to an image that a cluster may have to pull, as opposed to a mention in prose.
 #[derive(Clone, Copy, Debug)]
 pub struct Use<'a> {
     pub object: &'a Object,
@@ -96,7 +96,7 @@ pub struct Use<'a> {
 }
 
 impl Bundle {
-    /// Each image that a cluster may need, with its uses.
+    /// Maps each image that a cluster may have to pull to the places that reference it.
     pub fn images(&self) -> BTreeMap<&str, Vec<Use<'_>>> {
         let mut images = BTreeMap::<_, Vec<_>>::new();
         for object in self.objects() {
@@ -114,14 +114,14 @@ impl Bundle {
         images
     }
 
-    /// Each image that a field declares, once, with the first place that does.
+    /// The images in fields that hold only an image, each with the position of its first use.
     pub fn declared_images(&self) -> IndexMap<String, Pos> {
         let all = Vec::from_iter(self.objects().flat_map(|it| mentions(it, self.csv())));
         first_places(all.iter().filter(|it| it.evidence == Evidence::Declared))
     }
 }
 
-/// Every image that an object of a bundle names. The CSV tells what a ConfigMap's entries are for.
+/// Finds all image references in a CSV or ConfigMap. `csv` shows which ConfigMap keys hold images.
 pub fn mentions<'a>(object: &'a Object, csv: Csv) -> Vec<Mention<'a>> {
     let mut search = Search::default();
     if let Some(csv) = object.read_as::<Csv>() {
@@ -145,7 +145,7 @@ fn first_places<'a>(mentions: impl Iterator<Item = &'a Mention<'a>>) -> IndexMap
 #[derive(Default)]
 struct Search<'a> {
     found: Vec<Mention<'a>>,
-    /// A string belongs to the first place that claims it.
+    /// The addresses of the YAML strings already searched, so that no string is recorded twice.
     claimed: HashSet<*const Node>,
 }
 
@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
 
         let annotated = csv.container_image();
         let place = Place::Annotation("containerImage");
-        // Some list several images there.
+        // A `containerImage` that lists several images is searched as free text further down.
         if !annotated.or_empty().contains([',', ' ']) {
             self.field(annotated, place);
         }
@@ -177,7 +177,8 @@ impl<'a> Search<'a> {
         tree.walk(&mut |node| self.text(node, "", Place::Prose));
     }
 
-    /// An operator may also read a ConfigMap through the API, so a key counts by its own name too.
+    /// Searches a ConfigMap. A key holds an image if it feeds a `RELATED_IMAGE_` env var, or has
+    /// that prefix itself, since an operator may read the ConfigMap through the API.
     fn config_map(&mut self, config_map: ConfigMap<'a>, csv: Csv) {
         let variables = csv.image_variables_from(config_map);
         let fed_keys: HashSet<_> = variables.iter().map(|it| it.key).collect();
@@ -216,9 +217,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A value that is an image, whatever it looks like.
+    /// Records the whole value of an image field, such as a container's `image`, as one image.
     fn field(&mut self, value: Text<'a>, place: Place<'a>) {
-        // One that comes from a file ends in a line break.
+        // Trim the trailing newline that a value has when it was generated from a file.
         let length = value.or_empty().trim_end_matches('\n').len();
         if length > 0 {
             self.claimed.insert(value.node());
@@ -226,7 +227,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A value that may have images in it.
+    /// Searches free text, such as an argument or an annotation, and records the images in it.
     fn text(&mut self, node: &'a Node, name: &str, place: Place<'a>) {
         if node.str().contains(':') && self.claimed.insert(node) {
             for (range, evidence) in words::images_in(node.str(), name) {

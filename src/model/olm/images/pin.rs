@@ -1,4 +1,4 @@
-//! Pins a CSV's images to digests, and names them in `relatedImages`, as operator-sdk does.
+//! Pins a CSV's images to digests, and lists them in `relatedImages`, as operator-sdk does.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,11 +12,11 @@ use crate::model::olm::entries;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// Digests by image, as the CSV spells it.
+/// Maps each image reference, exactly as written in the CSV, to its digest.
 pub type Digests = HashMap<String, String>;
 
 impl Csv<'_> {
-    /// The images that pinning needs a digest for, each with the first place that names it.
+    /// The images that still need a digest, each with the position of its first occurrence.
     pub fn images_to_pin(self) -> IndexMap<String, Pos> {
         let all = pinned_mentions(self);
         first_places(all.iter().filter(|it| !it.image.contains('@')))
@@ -34,7 +34,7 @@ impl Draft {
     }
 }
 
-/// Any other mention is only pinned if it repeats one of these.
+/// The image references that pinning resolves. Others are rewritten only if they repeat one.
 fn pinned_mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
     let mut all = mentions(csv.object(), csv);
     all.retain(|mention| is_pinned(mention.image, mention.place, mention.evidence));
@@ -44,9 +44,9 @@ fn pinned_mentions(csv: Csv<'_>) -> Vec<Mention<'_>> {
 fn is_pinned(image: &str, place: Place, evidence: Evidence) -> bool {
     let has_version = ImageName::split(image).has_version();
     match place {
-        // Pinning changes only the CSV.
+        // An image in a ConfigMap is not pinned, because pinning changes only the CSV.
         Place::Data(_) => false,
-        // It would stand for `latest`, which is seldom this release.
+        // An untagged image in an annotation means `latest`, which is seldom this release's image.
         Place::Annotation(_) if !has_version => false,
         Place::Sample | Place::Annotation(_) => evidence >= Evidence::Qualified,
         _ => evidence == Evidence::Declared,
@@ -54,7 +54,7 @@ fn is_pinned(image: &str, place: Place, evidence: Evidence) -> bool {
 }
 
 impl Use<'_> {
-    /// Whether pinning pins and lists the image even if this is its only use.
+    /// Whether this use alone is enough for the image to be pinned and listed in `relatedImages`.
     pub fn is_pinned_by_itself(self, image: &str) -> bool {
         is_pinned(image, self.place, self.evidence)
     }
@@ -67,13 +67,13 @@ fn all_as_related(csv: Csv) -> Vec<Node> {
     for mention in pinned_mentions(csv) {
         let image = mention.image;
         let is_new = listed.insert(image);
-        // operator-sdk passes over a `containerImage` in a form that it does not look for.
+        // Like operator-sdk, skip a repeated image in an annotation unless it is fully qualified.
         if !is_new && matches!(mention.place, Place::Annotation(_)) && !is_qualified(image) {
             continue;
         }
 
         let (mut name, owner) = name_and_owner(&mention);
-        // operator-sdk fails where two containers have one name and different images.
+        // If two different images get the same name, add a prefix. operator-sdk fails in this case.
         let first = *image_of.entry(name.clone()).or_insert(image);
         if !name.is_empty() && first != image {
             name = format!("{owner}-{name}");
@@ -89,7 +89,7 @@ fn is_qualified(image: &str) -> bool {
     matches!(found[..], [(_, Evidence::Qualified)])
 }
 
-/// operator-sdk's name for it, and what tells it from others of that name.
+/// Returns operator-sdk's `relatedImages` name for an image, and a prefix to use if names clash.
 fn name_and_owner(mention: &Mention) -> (String, String) {
     match mention.place {
         Place::Related(name) => (name.to_owned(), folder_of(mention.image)),
@@ -102,14 +102,14 @@ fn name_and_owner(mention: &Mention) -> (String, String) {
     }
 }
 
-/// `example.com-team` for `example.com/team/name:1`.
+/// Turns an image's registry and folder into a name: `example.com/team/a:1` is `example.com-team`.
 fn folder_of(image: &str) -> String {
     let repository = ImageName::split(image).repository;
     let folder = repository.rsplit_once('/').map_or(repository, |it| it.0);
     folder.replace(['/', ':'], "-")
 }
 
-/// It leaves out the registry and the first folder.
+/// The `relatedImages` name that operator-sdk gives an image that is found in an annotation.
 fn annotation_name(image: &str) -> String {
     let image = ImageName::split(image);
     let hash = image.digest.and_then(|digest| digest.rsplit(':').next());

@@ -1,4 +1,4 @@
-//! Changes images where they stand.
+//! Replaces image references in place, including those inside longer strings.
 
 use std::collections::HashMap;
 
@@ -9,10 +9,10 @@ use crate::model::olm::draft::Draft;
 use crate::text::yaml::edit::{self, Replacement};
 use crate::text::yaml::{Node, Value};
 
-/// By the address of the string that they change.
+/// The pending text replacements, keyed by the memory address of the YAML string that they change.
 type Edits = HashMap<*const Node, Vec<Replacement>>;
 
-/// Replaces each image that `new_for` has another for, in a manifest beside the CSV.
+/// In a manifest other than the CSV, replaces each image for which `new_for` returns a new one.
 pub fn rewrite(object: &mut Object, csv: Csv, new_for: impl FnMut(&str) -> Option<String>) {
     let mut edits = edits_for(mentions(object, csv), new_for);
     apply(&mut object.node, &mut edits);

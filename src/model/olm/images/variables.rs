@@ -1,4 +1,4 @@
-//! The `RELATED_IMAGE_` variables that containers take from a ConfigMap.
+//! Finds the `RELATED_IMAGE_` env vars whose values containers take from a ConfigMap.
 
 use super::VARIABLE_PREFIX;
 use crate::model::kube::secret::ConfigMap;
@@ -6,7 +6,7 @@ use crate::model::kube::workload::container::Container;
 use crate::model::olm::csv::Csv;
 use crate::model::view::Text;
 
-/// One such variable, with the ConfigMap's entry that gives its value.
+/// An env var whose value comes from a ConfigMap, with the ConfigMap's key and value.
 pub struct FedVariable<'a> {
     pub name: String,
     pub key: &'a str,
@@ -43,7 +43,7 @@ fn variables_from<'a>(container: Container, config_map: ConfigMap<'a>) -> Vec<Fe
         }
         for (key, value) in config_map.data().iter() {
             let name = format!("{}{key}", source.prefix());
-            // A variable that the container declares wins.
+            // An env var in the container's `env` overrides one of the same name from `envFrom`.
             if !container.variables().iter().any(|it| it.name() == &*name) {
                 fed.push(FedVariable { name, key, value });
             }

@@ -1,23 +1,23 @@
-//! Images inside other text, such as an argument, a sample or a file in a ConfigMap.
+//! Finds image references inside free text, such as an argument, a sample or a ConfigMap's file.
 
 use std::ops::Range;
 
 use crate::model::kube::{ImageName, is_image};
 
-/// Why a piece of text is taken for an image, from the weakest reason to the strongest.
+/// How certain it is that a piece of text is an image reference, from weakest to strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
-    /// It could be something else, as `team/name:1` could. It only counts as a repeat.
+    /// Ambiguous text such as `team/name:1`. It counts only if the same image is found elsewhere.
     Possible,
-    /// It is called an image, as in `--image=nginx:1`, or could hardly be anything else.
+    /// The text is labelled as an image, as in `--image=nginx:1`, or starts with a registry host.
     Likely,
-    /// A host with a dot, a path, and a tag or a digest: the form that operator-sdk looks for.
+    /// The text has a dotted host, a path, and a tag or digest: the form that operator-sdk detects.
     Qualified,
-    /// Its field holds nothing but images.
+    /// The text is the value of a field that always holds an image, such as a container's `image`.
     Declared,
 }
 
-/// The images in `text`, which is the value of something called `name`.
+/// Finds the byte ranges of the images in `text`. `name` is the key or flag whose value is `text`.
 pub fn images_in(text: &str, name: &str) -> Vec<(Range<usize>, Evidence)> {
     let mut found = Vec::new();
     let mut label = name;
@@ -37,7 +37,7 @@ pub fn images_in(text: &str, name: &str) -> Vec<(Range<usize>, Evidence)> {
         let gap = text[start + word.len()..].trim_start_matches(['"', '\'', '\\']);
         let is_key = whole.starts_with('-') || gap.starts_with([':', '=']);
         label = if is_key { word } else { "" };
-        // In `"image": "a"` the colon is a run of its own.
+        // In JSON such as `"image": "a"`, the colon is a separate token, so look back for the key.
         if word.is_empty() && whole == ":" {
             label = key_before(&text[..run.start]);
         }
@@ -58,14 +58,14 @@ fn is_punctuation(c: char) -> bool {
     !c.is_ascii_alphanumeric()
 }
 
-/// The stretches of characters that an image's name may have.
+/// Splits `text` into the byte ranges made only of characters that an image reference may contain.
 fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let found = end + text[end..].find(is_name_character)?;
         let rest = text[found..].trim_start_matches(is_name_character);
         end = text.len() - rest.len();
-        // In JSON, the `n` of `\n` is no part of the next word.
+        // Skip the letter of a JSON escape such as `\n`, which is not part of the next word.
         let is_escape = text[..found].ends_with('\\') && text[found..].starts_with(['n', 'r', 't']);
         Some(found + usize::from(is_escape)..end)
     })
@@ -97,7 +97,7 @@ fn weigh(word: &str, label: &str) -> Option<Evidence> {
     }
 }
 
-/// Such as `app.kubernetes.io/name:web` or `example.com/gpu:NoSchedule`.
+/// Whether text that parses as an image is really a label or a taint, like `a.io/gpu:NoSchedule`.
 fn is_label_or_taint(image: ImageName) -> bool {
     let prefix = image.repository.split('/').next().unwrap_or_default();
     let effects = ["NoSchedule", "PreferNoSchedule", "NoExecute"];

@@ -1,4 +1,4 @@
-//! Where each server's certificate comes from.
+//! Generates the Secrets, cert-manager objects and annotations that give servers TLS certificates.
 
 use super::{Certs, Install};
 use crate::model::olm;
@@ -17,7 +17,7 @@ pub fn add_certificates(install: &Install, out: &mut Vec<Node>) {
     }
 }
 
-/// Asks for an object's `caBundle` to be filled in. OLM v0 does that itself.
+/// Adds the annotation that gets a `caBundle` injected into `object`. OLM v0 needs none.
 pub fn request_ca_bundle(install: &Install, deployment: &str, object: &mut Node) {
     if install.is_v0() {
         return;
@@ -35,7 +35,7 @@ pub fn request_ca_bundle(install: &Install, deployment: &str, object: &mut Node)
     }
 }
 
-/// OpenShift makes a certificate for each Service that asks for one.
+/// Annotates a Service so that OpenShift's service CA issues its certificate, if that CA is used.
 pub fn request_serving_cert(install: &Install, deployment: &str, service: &mut Node) {
     if !install.is_v0() && install.options.certs == Certs::ServiceCa {
         let key = "service.beta.openshift.io/serving-cert-secret-name";

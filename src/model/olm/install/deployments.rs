@@ -1,4 +1,4 @@
-//! Deployments, with the CSV's annotations and the certificate's volumes.
+//! Generates the Deployments that OLM creates, with the CSV's annotations and certificate volumes.
 
 use std::collections::HashSet;
 
@@ -42,7 +42,7 @@ fn deployment(install: &Install, entry: DeploymentEntry) -> Node {
     deployment
 }
 
-/// Where both have a key, v0 prefers the CSV's value and v1 the pod's.
+/// Merges the CSV's annotations with the pod's. On a conflict OLM v0 keeps the CSV's, v1 the pod's.
 fn pod_annotations(install: &Install, pod: Pod) -> Node {
     let of_csv = install.csv.meta().annotations().iter();
     let of_pod = pod.meta().annotations().iter();
@@ -66,7 +66,8 @@ fn set_variable(pod_spec: &mut Node, name: &str, value: &str) {
     }
 }
 
-/// A volume of OLM's name is replaced and its mount kept. A mount at OLM's path is replaced.
+/// Adds a certificate volume as OLM v0 does. An existing volume of the same name is replaced but
+/// keeps its mounts, and another volume's mount at the same path is replaced.
 fn mount_as_v0(pod_spec: &mut Node, cert: CertVolume, secret: &str) {
     replace_or_add(pod_spec, "volumes", "name", volume(cert, secret));
     for container in pod_spec.items_mut("containers") {
@@ -77,7 +78,7 @@ fn mount_as_v0(pod_spec: &mut Node, cert: CertVolume, secret: &str) {
     }
 }
 
-/// The volumes that OLM v1 removes with all their mounts: those of its own names, or at its paths.
+/// The volumes that OLM v1 removes, because their name or mount path clashes with its own volumes.
 fn volumes_in_the_way(pod: Pod<'_>) -> HashSet<&str> {
     let mut names = HashSet::from(CERT_VOLUMES.map(|cert| cert.name));
     for mount in pod.containers().iter().flat_map(Container::mounts) {
@@ -115,14 +116,14 @@ fn mount(cert: CertVolume) -> Node {
     map! { "name": cert.name, "mountPath": cert.path }
 }
 
-/// The volumes or mounts in a list that have none of these names.
+/// Returns the volumes or mounts in `list` whose name is not in `names`.
 fn without(list: &Node, names: &HashSet<&str>) -> Vec<Node> {
     let mut items = list.items().to_vec();
     items.retain(|item| !names.contains(item["name"].str()));
     items
 }
 
-/// Puts `item` into a list of `parent`, in place of the one that has the same `key`.
+/// Appends `item` to `parent[list]`, or replaces the item that has the same value for `key`.
 fn replace_or_add(parent: &mut Node, list: &str, key: &str, item: Node) {
     let mut items = parent[list].items().to_vec();
     let is_same = |known: &Node| known[key].str().trim_end_matches('/') == item[key].str();

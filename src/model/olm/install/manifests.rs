@@ -1,4 +1,4 @@
-//! The bundle's own files, as OLM installs them.
+//! Copies a bundle's CRDs and other manifests, with the changes that OLM makes on install.
 
 use std::collections::HashSet;
 
@@ -20,7 +20,7 @@ pub fn add_crds(install: &Install, out: &mut Vec<Node>) {
     }
 }
 
-/// A shipped Service with the name of OLM's own gives way to it.
+/// Adds the bundle's manifests other than CRDs, except any Service that OLM replaces with its own.
 pub fn add_others(install: &Install, out: &mut Vec<Node>) {
     let owners = install.certificate_owners().into_iter();
     let own_services: HashSet<_> = owners.map(|name| install.service_name(name)).collect();

@@ -1,4 +1,4 @@
-//! The objects that OLM creates from a bundle. Each generator is a small function, listed here.
+//! Simulates an install: generates the objects that OLM creates from a bundle.
 
 mod certificates;
 mod deployments;
@@ -18,7 +18,7 @@ use crate::text::yaml::{Node, map};
 
 type Generator = fn(&Install, &mut Vec<Node>);
 
-/// In an order that `kubectl apply` can follow.
+/// The functions that generate the objects, in an order in which `kubectl apply` can create them.
 const GENERATORS: &[Generator] = &[
     rbac::add_accounts,
     rbac::add_roles,
@@ -33,30 +33,30 @@ const GENERATORS: &[Generator] = &[
     services::add_api_services,
 ];
 
-/// What whoever installs a bundle chooses.
+/// The choices that a cluster admin makes when installing a bundle.
 #[derive(Debug)]
 pub struct Options {
     pub olm: OlmVersion,
     pub namespace: String,
-    /// The namespaces to watch. Empty for all.
+    /// The namespaces that the operator watches. Empty means all namespaces.
     pub targets: Vec<String>,
-    /// Where OLM v1 gets certificates. OLM v0 signs its own.
+    /// The certificate provider that OLM v1 uses. OLM v0 signs its own certificates.
     pub certs: Certs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Certs {
     CertManager,
-    /// OpenShift's
+    /// OpenShift's service CA
     ServiceCa,
 }
 
-/// One bundle, installed in one way.
+/// A simulated install of one bundle with one set of `Options`.
 pub struct Install<'a> {
     bundle: &'a Bundle,
     csv: Csv<'a>,
     options: &'a Options,
-    /// By the name of the Deployment.
+    /// The Deployments that serve webhooks or API services, by name.
     servers: IndexMap<&'a str, Server<'a>>,
 }
 
@@ -83,13 +83,13 @@ impl<'a> Install<'a> {
         objects
     }
 
-    /// Whether the objects have gaps where OLM v0 puts the certificates that it signs.
+    /// Whether the output has empty placeholders for certificates that OLM v0 would sign.
     pub fn leaves_keys_empty(&self) -> bool {
         self.is_v0() && !self.certificate_owners().is_empty()
     }
 
-    /// The Deployments that certificates are asked for, in that order. Unlike `servers`, it has
-    /// those that an API service names and the CSV lacks.
+    /// The names of the Deployments that need a certificate, in the CSV's order. Unlike `servers`,
+    /// this includes a Deployment that an API service names but the CSV does not define.
     fn certificate_owners(&self) -> IndexSet<&'a str> {
         let mut names = IndexSet::new();
         for webhook in self.csv.webhooks() {
@@ -127,7 +127,7 @@ impl<'a> Install<'a> {
         }
     }
 
-    /// A new object in the install namespace.
+    /// Creates an object that has only a name, in the namespace that the operator is installed in.
     fn new_object(&self, api_version: &str, kind: &str, name: &str) -> Node {
         new_object(api_version, kind, name, Some(self.namespace()))
     }

@@ -1,4 +1,4 @@
-//! Accounts, roles and bindings.
+//! Generates the ServiceAccounts, roles and bindings that OLM creates for a CSV.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ pub fn add_accounts(install: &Install, out: &mut Vec<Node>) {
     }
 }
 
-/// OLM v0 grants `permissions` in the install namespace too, whatever the operator watches.
+/// Adds Roles for the CSV's `permissions` in each watched namespace, and for OLM v0 in its own too.
 pub fn add_roles(install: &Install, out: &mut Vec<Node>) {
     let mut namespaces = IndexSet::new();
     if install.is_v0() {
@@ -41,7 +41,7 @@ pub fn add_roles(install: &Install, out: &mut Vec<Node>) {
     }
 }
 
-/// An operator that watches all namespaces gets its `permissions` in each, and may list them.
+/// Adds ClusterRoles for `clusterPermissions`, and for `permissions` if all namespaces are watched.
 pub fn add_cluster_roles(install: &Install, out: &mut Vec<Node>) {
     for permission in install.csv.cluster_permissions() {
         out.extend(Grant::of(permission).objects(install, None));
@@ -57,7 +57,7 @@ pub fn add_cluster_roles(install: &Install, out: &mut Vec<Node>) {
     }
 }
 
-/// OLM v0 lets each server read its certificate and check its callers.
+/// Adds the RBAC with which OLM v0 lets a server read its certificate and authenticate its callers.
 pub fn add_server_rights(install: &Install, out: &mut Vec<Node>) {
     if !install.is_v0() {
         return;
@@ -102,7 +102,7 @@ fn account_of(permission: Permission<'_>) -> &str {
     permission.account().non_empty().unwrap_or(DEFAULT_ACCOUNT)
 }
 
-/// Rules to give to an account.
+/// RBAC rules, and the ServiceAccount that they are granted to.
 struct Grant<'a> {
     account: &'a str,
     rules: Vec<Node>,
@@ -116,7 +116,7 @@ impl<'a> Grant<'a> {
         }
     }
 
-    /// A role and its binding, in one namespace or else for the whole cluster.
+    /// Builds a Role and RoleBinding in `namespace`, or their cluster-wide kinds if it is `None`.
     fn objects(self, install: &Install, namespace: Option<&str>) -> [Node; 2] {
         let rules = Node::from(self.rules);
         let name = role_name(install.csv.name(), self.account, &rules);
@@ -131,7 +131,7 @@ impl<'a> Grant<'a> {
     }
 }
 
-/// A hash tells apart the roles of one account.
+/// Names a role after its CSV and ServiceAccount, with a hash of its rules to make the name unique.
 fn role_name(csv: &str, account: &str, rules: &Node) -> String {
     let digest = Sha256::digest(format!("{csv} {account} {}", rules.to_json()));
     let bytes = digest[..5].iter();
@@ -139,7 +139,7 @@ fn role_name(csv: &str, account: &str, rules: &Node) -> String {
     olm::shortened(&format!("{csv}-{account}"), &suffix)
 }
 
-/// A Role, or without a namespace a ClusterRole.
+/// The name of a Role, or of a ClusterRole if `namespace` is `None`.
 #[derive(Clone, Copy)]
 struct Role<'a> {
     name: &'a str,
@@ -160,7 +160,7 @@ impl Role<'_> {
         role
     }
 
-    /// A binding called `name`, which gives the role to an account in the install namespace.
+    /// Builds a binding called `name` from this role to a ServiceAccount in the install namespace.
     fn binding(self, install: &Install, name: &str, account: &str) -> Node {
         let role_ref = map! { "apiGroup": GROUP, "kind": self.kind(), "name": self.name };
         let subject = map! {

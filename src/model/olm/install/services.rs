@@ -1,4 +1,4 @@
-//! The Service in front of each server, and the APIServices that lead to it.
+//! Generates the Services and APIServices that OLM creates for webhooks and aggregated APIs.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +37,7 @@ fn service_ports(server: &Server) -> Vec<Node> {
     ports
 }
 
-/// Only OLM v0 gets this far with any.
+/// Adds the CSV's APIServices. This applies only to OLM v0, as OLM v1 rejects a bundle with any.
 pub fn add_api_services(install: &Install, out: &mut Vec<Node>) {
     for entry in install.csv.registered_api_services().into_values() {
         out.push(api_service(install, entry));

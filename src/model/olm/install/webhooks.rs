@@ -1,4 +1,4 @@
-//! What makes the API server call a bundle's webhooks.
+//! Generates the webhook configurations and CRD conversion fields that OLM creates from a CSV.
 
 use super::{Install, certificates};
 use crate::model::olm::webhook::WebhookDefinition;
@@ -13,7 +13,7 @@ pub fn add_configurations(install: &Install, out: &mut Vec<Node>) {
     }
 }
 
-/// The `spec.conversion` of a CRD that this webhook converts.
+/// Builds the `spec.conversion` that OLM sets on a CRD that this webhook converts.
 pub fn conversion(install: &Install, webhook: WebhookDefinition) -> Node {
     let path = webhook.path().get().unwrap_or("/");
     let settings = map! {
@@ -30,7 +30,7 @@ fn configuration(install: &Install, webhook: WebhookDefinition) -> Node {
         _ => "ValidatingWebhookConfiguration",
     };
 
-    // OLM v1 gives these a namespace, which the API server ignores.
+    // OLM v1 sets a namespace on this cluster-scoped object, and the API server ignores it.
     let mut object = install.new_object("admissionregistration.k8s.io/v1", kind, name);
     if install.is_v0() {
         object.set("metadata", map! { "generateName": format!("{name}-") });
