@@ -4,10 +4,10 @@
 use super::kube::version::KubeVersion;
 use super::olm::openshift::OpenShiftVersion;
 
-/// The Kubernetes whose fields are in `fields.txt` and whose functions are in the CEL library.
+/// The Kubernetes version whose fields are in `fields.txt` and whose functions our CEL library has.
 #[allow(dead_code, reason = "only tests/kubernetes reads it")]
 pub const NEWEST_KUBERNETES: KubeVersion = KubeVersion::new(1, 36);
-/// The kube-apiserver that the rules are tested against, and whose feature gates they assume.
+/// The kube-apiserver version that the rules are tested against. They assume its feature gates.
 pub const TESTED_KUBERNETES: KubeVersion = KubeVersion::new(1, 34);
 
 /// The first OpenShift that OperatorHub's pipeline can map to a version of Kubernetes.

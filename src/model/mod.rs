@@ -1,4 +1,4 @@
-//! What things are. Only this layer knows how a field is spelt, and it does no I/O.
+//! The data model: Kubernetes objects, bundles and catalogs. It holds the field names, and no I/O.
 
 pub mod catalog;
 pub mod helm;

@@ -15,7 +15,7 @@ views! {
         kube_range: Any = "kubeVersion";
         capabilities: Text = "annotations"."artifacthub.io/operatorCapabilities";
         category: Text = "annotations"."artifacthub.io/category";
-        /// This and the next three hold a YAML list in a string.
+        /// This annotation and the next three each hold a YAML list inside a string.
         hub_links: Any = "annotations"."artifacthub.io/links";
         hub_maintainers: Any = "annotations"."artifacthub.io/maintainers";
         hub_crds: Any = "annotations"."artifacthub.io/crds";
@@ -24,7 +24,7 @@ views! {
 }
 
 impl ChartFile<'_> {
-    /// OperatorHub's name for its category on Artifact Hub.
+    /// Maps the chart's Artifact Hub category to the matching OperatorHub category.
     pub fn operator_hub_category(self) -> Option<&'static str> {
         match self.category().get()?.trim() {
             "ai-machine-learning" => Some("AI/Machine Learning"),

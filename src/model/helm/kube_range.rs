@@ -1,4 +1,4 @@
-//! A chart's `kubeVersion`. The `semver` crate takes neither its `v`, its `||` nor its spaces.
+//! Parses a chart's `kubeVersion` range, whose `v`, `||` and spaces the `semver` crate rejects.
 
 use regex_lite::{Captures, Regex};
 use semver::Version;
@@ -8,7 +8,7 @@ const COMPARISON: &str = r"(?x)
     (?<major> \d+ ) (?: \. (?<minor> \d+ ) )? (?: \. (?<patch> \d+ ) )? (?: \. [xX*] )*
     (?<suffix> [-+] [\w.+-]+ )?";
 
-/// The oldest release in a range, if it has a lower end.
+/// The oldest Kubernetes version that `range` allows, or `None` if it has no lower bound.
 pub fn oldest(range: &str) -> Option<Version> {
     let comparison = Regex::new(COMPARISON).ok()?;
     let mut starts = Vec::new();
@@ -31,7 +31,7 @@ fn lower_bound(comparison: &Captures) -> Option<Version> {
 
     match comparison.name("sign")?.as_str() {
         "" | "=" | ">=" | "=>" | "~" | "~>" | "^" => Some(named),
-        // A release comes after its own pre-releases.
+        // `>1.21.0-0` allows 1.21.0, because a version sorts after its own pre-releases.
         ">" if comparison.name("suffix").is_some() => Some(named),
         ">" => Some(match (minor, patch) {
             (Some(minor), Some(patch)) => Version::new(major, minor, patch + 1),

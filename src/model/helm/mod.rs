@@ -1,4 +1,4 @@
-//! What a Helm chart says about itself.
+//! The metadata of a Helm chart, from its `Chart.yaml`.
 
 pub mod chart;
 pub mod kube_range;

@@ -1,4 +1,4 @@
-//! A release, as far as the pipeline compares it with the others of its package.
+//! The few fields of a bundle that OperatorHub's pipeline compares across a package's releases.
 
 use std::cmp::Ordering;
 
@@ -13,15 +13,15 @@ use crate::text::yaml::{Node, map};
 
 #[derive(Debug)]
 pub struct BundleOutline {
-    /// The name of its folder.
+    /// The name of the bundle's folder in the OperatorHub repository.
     pub folder: String,
     pub metadata: Metadata,
-    /// Only the CSV's name, version and edges, since a package may have hundreds of releases.
+    /// The CSV, cut down to its name, version and upgrade edges: a package may have hundreds.
     outline: Object,
 }
 
 impl BundleOutline {
-    /// `csv` is the tree as it was written, since the pipeline tells empty from absent.
+    /// Builds the outline. Pass `csv` unnormalized, as OperatorHub tells empty fields from absent.
     pub fn new(folder: String, csv: Node, annotations: Node) -> BundleOutline {
         let whole = Object::new(csv);
         let csv = Csv::assume(&whole);
@@ -59,12 +59,12 @@ impl BundleOutline {
         self.outline.name()
     }
 
-    /// The CSV's name up to its first dot.
+    /// The operator's name: the CSV's name up to its first dot.
     pub fn operator(&self) -> &str {
         self.name().split('.').next().unwrap_or_default()
     }
 
-    /// The pipeline knows a release by the version in its name, not by `spec.version`.
+    /// The version in the CSV's name, which OperatorHub's pipeline uses in place of `spec.version`.
     pub fn label(&self) -> &str {
         label_in(self.name()).unwrap_or_default()
     }
@@ -77,7 +77,7 @@ impl BundleOutline {
         self.metadata.channels().any(|it| it == channel)
     }
 
-    /// `None` also for one that the pipeline cannot read, and passes over.
+    /// The CSV's `olm.skipRange`. `None` if it is absent or OperatorHub's pipeline cannot parse it.
     pub fn npm_range(&self) -> Option<NpmRange> {
         NpmRange::parse(self.csv().skip_range().non_empty()?)
     }
@@ -90,14 +90,14 @@ impl BundleOutline {
         lower.max_by(|one, other| one.compare(other))
     }
 
-    /// By version. Labels that are no version come first, as text.
+    /// Compares two releases by version. Those without a valid version come first, sorted as text.
     pub fn compare(&self, other: &BundleOutline) -> Ordering {
         let by_version = self.version().cmp(&other.version());
         by_version.then_with(|| self.label().cmp(other.label()))
     }
 }
 
-/// What follows the first dot of a CSV's name, without its `v`.
+/// Extracts the version text from a CSV's name: `1.2.3` from `widget.v1.2.3`.
 pub fn label_in(name: &str) -> Option<&str> {
     let (_, rest) = name.split_once('.')?;
     Some(rest.trim_start_matches('v'))

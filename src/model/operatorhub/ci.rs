@@ -1,4 +1,4 @@
-//! `ci.yaml`: who reviews a package's releases, and how they reach the catalogs.
+//! A package's `ci.yaml` on OperatorHub: its reviewers, and how its releases reach the catalogs.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -43,7 +43,7 @@ views! {
         mappings: List<Mapping> = "fbc"."catalog_mapping";
     }
 
-    /// A template, and the catalogs that are rendered from it.
+    /// An item of `fbc.catalog_mapping`: a catalog template, and the catalogs rendered from it.
     Mapping {
         template: Text = "template_name";
         schema: Text = "type";
@@ -51,14 +51,14 @@ views! {
     }
 }
 
-/// How a package's releases are linked.
+/// Where the upgrade edges between a package's releases are defined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Linking {
-    /// By the edges in each CSV
+    /// In each CSV's replaces, skips and skipRange
     #[default]
     ReplacesMode,
-    /// In the order of their versions
+    /// Implicitly, by the order of the releases' versions
     SemverMode,
     /// In a basic catalog template
     BasicTemplate,
@@ -81,7 +81,7 @@ impl<'a> CiFile<'a> {
         self.update_graph() == SEMVER_MODE
     }
 
-    /// A package with templates of both kinds counts as having basic ones.
+    /// Where the package's upgrade edges are defined. A mix of template kinds counts as basic.
     pub fn linking(self) -> Linking {
         if !self.uses_templates() {
             return if self.links_by_version() {
@@ -105,10 +105,10 @@ impl<'a> CiFile<'a> {
         self.mappings().iter().map(|it| it.template().or_empty())
     }
 
-    /// The tree, with those of these reviewers that it lacks. GitHub's names have no letter case.
+    /// Returns the file's YAML with `names` added to `reviewers`, ignoring case as GitHub does.
     pub fn with_reviewers(self, names: &[String]) -> Node {
         let reviewers = self.reviewers();
-        // What is out of form stays, to be reported.
+        // Leave a malformed file unchanged, so that validation reports it.
         if !self.node().is_map() || (reviewers.is_set() && !reviewers.node().is_seq()) {
             return self.into();
         }
@@ -134,7 +134,7 @@ impl Mapping<'_> {
     }
 }
 
-/// The file of a new package. `catalogs` are those that its template feeds, if it has one.
+/// Builds a new package's `ci.yaml`. `catalogs` are the OpenShift versions that its template feeds.
 pub fn new_file(linking: Linking, catalogs: &[OpenShiftVersion]) -> Node {
     let (name, kind) = match linking {
         Linking::ReplacesMode => return map! { "updateGraph": REPLACES_MODE },

@@ -1,4 +1,4 @@
-//! What a small file of settings may hold.
+//! A minimal schema language, used to validate the config files of an OperatorHub repository.
 
 #[derive(Debug)]
 pub enum Form {
@@ -8,9 +8,9 @@ pub enum Form {
     List(&'static Form),
     /// A list with at least one item.
     Filled(&'static Form),
-    /// A list with at least one item, and none twice.
+    /// A list with at least one item, and no duplicates.
     Set(&'static Form),
-    /// A map that may have other keys too.
+    /// A map with the listed keys, which also allows unknown keys. `Closed` rejects them.
     Open(&'static [Key]),
     Closed(&'static [Key]),
 }

@@ -1,4 +1,4 @@
-//! A channel's upgrade graph, as the pipeline sees it: skips and ranges are edges like any other.
+//! A channel's upgrade graph in OperatorHub's pipeline, where `skips` and `skipRange` are edges.
 
 use std::collections::HashMap;
 
@@ -7,9 +7,9 @@ use crate::model::view::Text;
 
 #[derive(Debug)]
 pub struct ChannelGraph<'a> {
-    /// The lowest first.
+    /// The releases in the channel, sorted from the lowest version to the highest.
     pub members: Vec<&'a BundleOutline>,
-    /// For each member, those that upgrade from it.
+    /// For each index into `members`, the edges to the releases that upgrade from that member.
     successors: Vec<Vec<Link<'a>>>,
 }
 
@@ -19,7 +19,7 @@ struct Link<'a> {
     field: Text<'a>,
 }
 
-/// `release` upgrades from `from`, because of `field`.
+/// One upgrade edge: `release` upgrades from `from`, as declared by the CSV field `field`.
 #[derive(Debug)]
 pub struct Step<'a> {
     pub from: &'a BundleOutline,
@@ -60,7 +60,7 @@ impl<'a> ChannelGraph<'a> {
         }
     }
 
-    /// The members, other than the highest, from which nothing upgrades.
+    /// The releases that have no upgrade, apart from the channel's highest release.
     pub fn dangling(&self) -> Vec<&'a BundleOutline> {
         let all = self.members.iter().zip(&self.successors);
         let below_highest = all.take(self.members.len().saturating_sub(1));
@@ -68,7 +68,7 @@ impl<'a> ChannelGraph<'a> {
         ends.map(|(member, _)| *member).collect()
     }
 
-    /// The steps of one loop, if there is any.
+    /// Returns the edges of one cycle in the upgrade graph, if there is a cycle.
     pub fn find_loop(&self) -> Option<Vec<Step<'a>>> {
         let loops = self.leads_to_loop();
         let mut at = loops.iter().position(|it| *it)?;
@@ -87,13 +87,13 @@ impl<'a> ChannelGraph<'a> {
         Some(steps.split_off(visited_at[&at]))
     }
 
-    /// Strikes out the members whose every way ends, until none is left to strike.
+    /// For each member, whether it can reach a cycle. Works by repeatedly removing dead ends.
     fn leads_to_loop(&self) -> Vec<bool> {
         let mut is_left = vec![true; self.members.len()];
         let mut has_struck = true;
         while has_struck {
             has_struck = false;
-            // Edges mostly lead upwards, so one pass from the top mostly does it.
+            // Most edges lead to higher versions, so going from the highest down needs few passes.
             for (index, links) in self.successors.iter().enumerate().rev() {
                 if is_left[index] && !links.iter().any(|link| is_left[link.to]) {
                     is_left[index] = false;
@@ -105,7 +105,7 @@ impl<'a> ChannelGraph<'a> {
     }
 }
 
-/// `replaces`, then `skips`.
+/// The names of the releases in a CSV's `replaces` and `skips`, in that order.
 pub fn named_predecessors(release: &BundleOutline) -> impl Iterator<Item = Text<'_>> {
     let csv = release.csv();
     csv.replaces().if_set().into_iter().chain(csv.skips())

@@ -1,4 +1,4 @@
-//! A community-operators repository: its own files, and the releases of one package in it.
+//! An OperatorHub repository: its config files, and the releases of one package in it.
 
 pub mod bundle_outline;
 pub mod ci;

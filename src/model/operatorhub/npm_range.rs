@@ -1,9 +1,9 @@
-//! `olm.skipRange`, as the pipeline reads it.
+//! Parses `olm.skipRange` as OperatorHub's pipeline does, which differs from OLM.
 
 use semver::{Version, VersionReq};
 
-/// The pipeline reads a range as npm does. So unlike OLM's, it takes in a pre-release only if a
-/// bound names one of the same version.
+/// A version range with npm's rules, which OperatorHub's pipeline uses. Unlike in OLM, a
+/// pre-release matches only if a bound is a pre-release of the same version.
 #[derive(Debug)]
 pub struct NpmRange(Vec<VersionReq>);
 
@@ -22,7 +22,7 @@ impl NpmRange {
     }
 }
 
-/// To Cargo, a bare version would stand for all that are compatible with it.
+/// Prefixes a bare version with `=`, because the `semver` crate would read `1.0.0` as `^1.0.0`.
 fn with_sign(bound: &str) -> String {
     if bound.starts_with(|c: char| c.is_ascii_digit()) {
         format!("={bound}")

@@ -1,4 +1,4 @@
-//! `release-config.yaml`: where the pipeline puts a release in the package's catalog templates.
+//! `release-config.yaml`, which tells OperatorHub's pipeline how to add a release to templates.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use crate::text::yaml::{Node, map};
 
 pub const FILE: &str = "release-config.yaml";
 
-/// The channels of a semver template, as this file must spell them.
+/// The channel names of a semver template, capitalized as `release-config.yaml` requires.
 pub const SEMVER_CHANNELS: [&str; 3] = ["Candidate", "Fast", "Stable"];
 
 const PLACEMENT: Form = Form::Open(&[
@@ -31,7 +31,7 @@ views! {
         placements: List<Placement> = "catalog_templates";
     }
 
-    /// The release's place in some channels of one template.
+    /// An item of `catalog_templates`: the release's channels and upgrade edges in one template.
     Placement {
         template: Text = "template_name";
         channels: List<Text> = "channels";
@@ -43,7 +43,7 @@ views! {
 }
 
 impl<'a> ReleaseConfig<'a> {
-    /// Each template and channel that the release goes to.
+    /// The (template name, channel name) pairs that the release is added to.
     pub fn channels(self) -> BTreeSet<(&'a str, &'a str)> {
         let mut all = BTreeSet::new();
         for placement in self.placements() {
@@ -60,7 +60,7 @@ impl<'a> ReleaseConfig<'a> {
 }
 
 impl Placement<'_> {
-    /// A template's channel, once the pipeline has added the release to it.
+    /// Returns a template's channel as it will be after OperatorHub's pipeline adds the release.
     pub fn applied_to(self, channel: Channel, release: &str) -> Node {
         let mut entries = channel.entries().node().items().to_vec();
         entries.push(map! {
@@ -77,7 +77,7 @@ pub fn semver_channel(name: &str) -> Option<&'static str> {
     known.find(|it| it.eq_ignore_ascii_case(name))
 }
 
-/// `merge` is taken over from the file that this one stands in for.
+/// Builds a `release-config.yaml`, keeping the `merge` value of the `earlier` file it replaces.
 pub fn new_file(placements: Vec<Node>, earlier: ReleaseConfig) -> Node {
     map! { "catalog_templates": placements, "merge": &earlier.node()["merge"] }
 }
@@ -86,7 +86,8 @@ pub fn semver_placement(template: &str, channels: Vec<&str>) -> Node {
     map! { "template_name": template, "channels": channels }
 }
 
-/// With the CSV's other edges, which the pipeline would not copy by itself.
+/// Builds the `catalog_templates` item for a basic template. It repeats the CSV's `skips` and
+/// `skipRange`, because OperatorHub's pipeline does not copy them.
 pub fn basic_placement(
     template: &str,
     channels: Vec<&str>,

@@ -1,4 +1,4 @@
-//! `config.yaml`, at the top of the repository.
+//! The `config.yaml` at the root of an OperatorHub repository, which exempts packages from checks.
 
 use super::form::{Form, optional, required};
 use crate::model::view::{List, Text, views};
@@ -16,10 +16,10 @@ views! {
         waivers: List<Waiver> = "tests";
     }
 
-    /// Lets some packages off one check.
+    /// An item of `tests`, which exempts some packages from one check of OperatorHub's pipeline.
     Waiver {
         check: Text = "name";
-        /// Regular expressions for the start of a package's folder name.
+        /// Regular expressions that match the start of an exempt package's folder name.
         patterns: List<Text> = "ignore_operators";
     }
 }

@@ -1,4 +1,4 @@
-//! Views of lists, and of maps whose keys are the author's own. An absent one is empty.
+//! Typed views of YAML lists (`List`) and maps with arbitrary keys (`Dict`). Absent reads as empty.
 
 use std::marker::PhantomData;
 
@@ -11,7 +11,7 @@ macro_rules! collection {
         #[derive(Clone, Copy, Debug)]
         pub struct $name<'a, T>(Field<'a>, PhantomData<T>);
 
-        // Every collection has these, whether or not it needs them.
+        // The macro generates these methods for both `List` and `Dict`, and some go unused.
         #[allow(dead_code)]
         impl<'a, T: View<'a>> $name<'a, T> {
             pub fn of(node: &'a Node) -> Self {
@@ -84,7 +84,7 @@ impl<'a> List<'a, Text<'a>> {
         self.iter().any(|item| item == text)
     }
 
-    /// For the lists of a rule, in which `*` stands for anything.
+    /// Whether the list contains `text` or the wildcard `*`, as in an RBAC or webhook rule.
     pub fn covers(self, text: &str) -> bool {
         self.contains(text) || self.contains("*")
     }
@@ -119,7 +119,7 @@ impl<'a, T: View<'a>> Iterator for Items<'a, T> {
 }
 
 impl<'a, T: View<'a>> Dict<'a, T> {
-    /// The view of a key's value, which may be absent.
+    /// Returns a view of the value for `key`. If the key is absent, the view is unset.
     pub fn at(self, key: &str) -> T {
         T::from_field(self.0.child(key))
     }
@@ -128,7 +128,7 @@ impl<'a, T: View<'a>> Dict<'a, T> {
         !self.node()[key].is_null()
     }
 
-    /// In byte order of the keys.
+    /// Iterates over the map's keys and values, sorted by key in byte order.
     pub fn iter(self) -> impl Iterator<Item = (&'a str, T)> + Clone {
         let entries = self.node().entries();
         entries.map(move |(key, node)| (key, T::from_field(self.0.inner(node))))

@@ -1,16 +1,16 @@
-//! The macros that declare views.
+//! The macros that declare views: typed, read-only wrappers around YAML nodes.
 //!
-//! A line `mounts: List<Mount> = "volumeMounts";` becomes a method. With `in "core.Container"` after a view's name,
-//! a test holds its keys to that type in `fields.txt`.
+//! A line `mounts: List<Mount> = "volumeMounts";` becomes a getter. Writing `in "core.Container"`
+//! after a view's name adds a test that its keys exist in that type of `fields.txt`.
 
-/// A view with no fields of its own.
+/// Declares a view type with the methods that all views share, and no field getters.
 macro_rules! view_of_field {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
         pub struct $name<'a>($crate::model::view::Field<'a>);
 
-        // Every view has these, whether or not it needs them.
+        // The macro generates these methods for every view, and some go unused.
         #[allow(dead_code)]
         impl<'a> $name<'a> {
             pub fn of(node: &'a $crate::text::yaml::Node) -> Self {
@@ -21,7 +21,7 @@ macro_rules! view_of_field {
                 self.0.node()
             }
 
-            /// Its own position, or that of the nearest map around it.
+            /// The node's source position, or its nearest parent's if the node is absent.
             pub fn pos(self) -> $crate::text::source::Pos {
                 self.0.pos()
             }
@@ -30,7 +30,7 @@ macro_rules! view_of_field {
                 !self.node().is_null()
             }
 
-            /// Absent, or a string, list or map with nothing in it.
+            /// Whether the value is absent, or is an empty string, list or map.
             pub fn is_empty(self) -> bool {
                 self.node().is_empty()
             }
@@ -61,7 +61,7 @@ macro_rules! view_of_field {
 }
 pub(crate) use view_of_field;
 
-/// Views of maps.
+/// Declares views of YAML maps, each with one getter method for each listed field.
 macro_rules! views {
     ($($(#[$doc:meta])* $name:ident in $table:literal { $($fields:tt)* })*) => {
         $crate::model::view::views! { $($(#[$doc])* $name { $($fields)* })* }
@@ -78,7 +78,7 @@ macro_rules! views {
     (@methods $name:ident, $to_field:path,
         $($(#[$doc:meta])* $method:ident: $kind:ident $(<$item:ident>)? = $($key:literal).+;)*
     ) => {
-        // A view describes its type, and may list fields that no rule reads.
+        // A view may list fields that no rule reads, so some getters go unused.
         #[allow(dead_code)]
         impl<'a> $name<'a> {$(
             $(#[$doc])*
@@ -95,7 +95,7 @@ macro_rules! views {
 }
 pub(crate) use views;
 
-/// Views of whole objects, each for the kinds in its brackets. A finding about one points at its name.
+/// Declares views of whole objects, of the kinds in brackets. Findings point at the object's name.
 macro_rules! objects {
     ($($(#[$doc:meta])* $name:ident [$($kind:ident),+] in $table:literal { $($fields:tt)* })*) => {
         $crate::model::view::objects! { $($(#[$doc])* $name [$($kind),+] { $($fields)* })* }
@@ -113,7 +113,7 @@ macro_rules! objects {
 
             $crate::model::view::views! { @methods $name, $crate::model::kube::Object::field, $($fields)* }
 
-            // Every object has these, whether or not it needs them.
+            // The macro generates these methods for every object view, and some go unused.
             #[allow(dead_code)]
             impl<'a> $name<'a> {
                 pub fn object(self) -> &'a $crate::model::kube::Object {

@@ -1,4 +1,4 @@
-//! Typed views over the tree. A view is a `Copy` wrapper around a borrowed node, which may be absent.
+//! Typed views of YAML. A view is a `Copy` wrapper around a borrowed node, which may be absent.
 
 mod collections;
 mod declare;
@@ -13,7 +13,7 @@ pub use scalars::{Flag, Int, Number, Port, PortRef, Text};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// A node, and where a finding about it points: at itself, or else at the nearest map around it.
+/// A YAML node and the position that findings use for it: its own, or a parent's if it is absent.
 #[derive(Clone, Copy, Debug)]
 pub struct Field<'a> {
     node: &'a Node,
@@ -53,12 +53,12 @@ pub trait View<'a>: Copy {
 }
 
 view_of_field! {
-    /// A value that is copied or compared whole.
+    /// An untyped view of any YAML value, for values that are only copied or compared whole.
     Any
 }
 
 impl<'a> Any<'a> {
-    /// For a field that has several forms.
+    /// Reads the value as the view `V`, for a field that may have one of several types.
     pub fn read_as<V: View<'a>>(self) -> V {
         V::from_field(self.0)
     }

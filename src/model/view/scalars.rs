@@ -1,4 +1,4 @@
-//! Views of single values. One that is absent or of another type reads as `None`.
+//! Typed views of YAML scalars. `get()` returns `None` for an absent value or one of another type.
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -8,14 +8,14 @@ use super::view_of_field;
 use crate::text::yaml::{Node, Value};
 
 view_of_field! {
-    /// A string. It prints, compares and hashes as Go sees it, for which an absent string is an empty one.
+    /// A string field. As in Go, an absent string prints, compares and hashes as an empty one.
     Text
 }
 view_of_field! { Int }
 view_of_field! { Number }
 view_of_field! { Flag }
 view_of_field! {
-    /// A port's number or name.
+    /// A port field, which holds either a number or a name.
     Port
 }
 
@@ -28,7 +28,7 @@ impl<'a> Text<'a> {
         self.get().filter(|text| !text.is_empty())
     }
 
-    /// For where Kubernetes and OLM make no difference between absent and empty.
+    /// The string, or `""` if it is absent. Kubernetes and OLM mostly treat the two alike.
     pub fn or_empty(self) -> &'a str {
         self.node().str()
     }
@@ -106,7 +106,7 @@ impl<'a> Port<'a> {
         }
     }
 
-    /// Kubernetes reads a missing or zero `targetPort` as the Service's own port.
+    /// Returns this port, or `own` if it is absent or 0, which is how `targetPort` defaults.
     pub fn or_number(self, own: i64) -> PortRef<'a> {
         match self.get() {
             None | Some(PortRef::Number(0)) => PortRef::Number(own),
