@@ -98,7 +98,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The entries that OLM v0 can install, head first. Empty unless there is exactly one head.
-    pub fn main_line(&self) -> Vec<Entry<'a>> {
+    pub fn installable(&self) -> Vec<Entry<'a>> {
         let Some(head) = self.head() else {
             return Vec::new();
         };

@@ -64,7 +64,7 @@ fn merge_properties<'a>(
     new: BundleBlob<'a>,
     old_csv: Option<Csv>,
 ) -> MergedList {
-    let added = beyond(new.properties(), old.properties());
+    let added = difference(new.properties(), old.properties());
     let is_replaced = |property: Property| {
         let mut rivals = added.iter().map(|(_, rival)| rival);
         rivals
@@ -130,7 +130,7 @@ fn merge_related_images<'a>(
     new: BundleBlob<'a>,
     old_csv: Option<Csv>,
 ) -> MergedList {
-    let added = beyond(new.related_images(), old.related_images());
+    let added = difference(new.related_images(), old.related_images());
     let names: HashSet<_> = added.iter().map(|(_, it)| it.name()).collect();
     let repositories: HashSet<_> = added.iter().map(|(_, it)| repository(*it)).collect();
     let of_old_csv = old_csv.map(|csv| related_images(csv, old.image().or_empty()));
@@ -169,11 +169,11 @@ fn merge_lists<'a, T: View<'a>>(
     new: List<'a, T>,
     is_superseded: impl Fn(T) -> bool,
 ) -> MergedList {
-    let old_only = beyond(old, new);
+    let old_only = difference(old, new);
     let kept = old_only.iter().filter(|(_, item)| !is_superseded(*item));
     let kept: Vec<Node> = kept.map(|&(node, _)| node.clone()).collect();
 
-    let is_unchanged = kept.len() == old_only.len() && beyond(new, old).is_empty();
+    let is_unchanged = kept.len() == old_only.len() && difference(new, old).is_empty();
     let items = if is_unchanged {
         old.node().items().to_vec()
     } else {
@@ -183,7 +183,7 @@ fn merge_lists<'a, T: View<'a>>(
 }
 
 /// Returns the items of `list` that `other` lacks, each with its YAML node.
-fn beyond<'a, T: View<'a>>(list: List<'a, T>, other: List<'a, T>) -> Vec<(&'a Node, T)> {
+fn difference<'a, T: View<'a>>(list: List<'a, T>, other: List<'a, T>) -> Vec<(&'a Node, T)> {
     let in_other: HashSet<_> = other.node().items().iter().map(Node::to_json).collect();
     let items = list.node().items().iter().zip(list);
     let lacking = items.filter(|(node, _)| !in_other.contains(&node.to_json()));

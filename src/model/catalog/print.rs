@@ -34,7 +34,7 @@ impl Printable {
             (_, Some(Schema::Deprecations)) => &DEPRECATIONS,
             (_, None) => &SORTED,
         };
-        let json = yaml::indented(&Laid(self.blob().node(), layout), OPM_INDENT);
+        let json = yaml::indented(&Formatted(self.blob().node(), layout), OPM_INDENT);
         // Go's JSON encoder always escapes the Unicode line and paragraph separators.
         let json = json.replace('\u{2028}', "\\u2028");
         json.replace('\u{2029}', "\\u2029") + "\n"
@@ -148,14 +148,14 @@ fn layout_of(property: Property) -> &'static Layout {
     }
 }
 
-struct Laid<'a>(&'a Node, &'static Layout);
+struct Formatted<'a>(&'a Node, &'static Layout);
 
-impl Serialize for Laid<'_> {
+impl Serialize for Formatted<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Laid(node, layout) = *self;
+        let Formatted(node, layout) = *self;
         match (&node.value, layout) {
             (Value::Seq(items), _) => {
-                serializer.collect_seq(items.iter().map(|item| Laid(item, layout)))
+                serializer.collect_seq(items.iter().map(|item| Formatted(item, layout)))
             }
             (Value::Str(_), Escaped) => {
                 let raw = RawValue::from_string(yaml::with_go_escapes(node.to_json()));
@@ -163,10 +163,10 @@ impl Serialize for Laid<'_> {
             }
             (Value::Map(_), Escaped) => serializer.collect_map(
                 node.entries()
-                    .map(|(key, value)| (key, Laid(value, layout))),
+                    .map(|(key, value)| (key, Formatted(value, layout))),
             ),
             (Value::Map(_), RenderedProperty) => {
-                Laid(node, layout_of(Property::of(node))).serialize(serializer)
+                Formatted(node, layout_of(Property::of(node))).serialize(serializer)
             }
             (Value::Map(_), Keys(leading, inner)) => {
                 let mut fields: Vec<_> = node.entries().collect();
@@ -180,7 +180,7 @@ impl Serialize for Laid<'_> {
                 let mut map = serializer.serialize_map(Some(fields.len()))?;
                 for (key, value) in fields {
                     match inner.iter().find(|(it, _)| *it == key) {
-                        Some((_, layout)) => map.serialize_entry(key, &Laid(value, layout))?,
+                        Some((_, layout)) => map.serialize_entry(key, &Formatted(value, layout))?,
                         None => map.serialize_entry(key, value)?,
                     }
                 }

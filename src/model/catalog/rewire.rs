@@ -28,7 +28,7 @@ pub enum Place {
 
 /// Adds `entry` to a channel, with any edges needed for it to be on an upgrade path to the head.
 pub fn insert(channel: Channel, mut entry: Node, ranks: &Ranks) -> Inserted {
-    let line = Graph::of(channel).main_line();
+    let line = Graph::of(channel).installable();
     let stated = Entry::of(&entry);
     let name = stated.name().or_empty();
     let Some(head) = line.first().map(|head| head.name().or_empty()) else {
@@ -101,7 +101,7 @@ fn insert_before(heir: Entry, channel: Channel, mut entry: Node, ranks: &Ranks) 
 /// `replaces` chain of `channel` are dropped, as they would break it, and the rest become `skips`.
 pub fn carried_over(entry: Entry, channel: Channel) -> Node {
     let mut carried = Node::from(entry);
-    let line = names_of(Graph::of(channel).main_line());
+    let line = names_of(Graph::of(channel).installable());
     if !line.is_empty() {
         carried.remove(Edge::Replaces.key());
         carried.remove(Edge::Skips.key());
@@ -114,7 +114,7 @@ pub fn carried_over(entry: Entry, channel: Channel) -> Node {
 /// Removes the entry `gone`. Its successors inherit its edges, and list it in their `skips`.
 pub fn remove(channel: Channel, gone: Entry, ranks: &Ranks) -> Node {
     let name = gone.name().or_empty();
-    let line = names_of(Graph::of(channel).main_line());
+    let line = names_of(Graph::of(channel).installable());
 
     let mut entries = Vec::new();
     let mut is_head = true;

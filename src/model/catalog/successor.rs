@@ -118,7 +118,7 @@ impl<'a> Successors<'a> {
 
 fn offers_of_v0<'a>(channels: &[Channel<'a>]) -> Vec<Entry<'a>> {
     let graphs = channels.iter().map(|&channel| Graph::of(channel));
-    graphs.flat_map(|graph| graph.main_line()).collect()
+    graphs.flat_map(|graph| graph.installable()).collect()
 }
 
 fn offers_of_v1<'a>(package: &Package, channels: &[Channel<'a>], ranks: &Ranks) -> Vec<Entry<'a>> {

@@ -29,7 +29,7 @@ struct Piece<'a> {
 
 /// The objects and findings from parsing one part of a file.
 #[derive(Default)]
-struct Found {
+struct ReadResult {
     objects: Vec<Object>,
     findings: Vec<Finding>,
 }
@@ -107,7 +107,7 @@ fn pieces_of(start: Pos, sources: &Sources) -> impl Iterator<Item = Piece<'_>> {
 struct Reader<'a> {
     origin: Origin,
     sources: &'a Sources,
-    found: Found,
+    found: ReadResult,
 }
 
 impl<'a> Reader<'a> {
@@ -115,11 +115,11 @@ impl<'a> Reader<'a> {
         Reader {
             origin,
             sources,
-            found: Found::default(),
+            found: ReadResult::default(),
         }
     }
 
-    fn read(mut self, piece: &Piece) -> Found {
+    fn read(mut self, piece: &Piece) -> ReadResult {
         match yaml::parse(piece.text, piece.start) {
             Ok(parsed) => self.read_documents(parsed),
             Err(error) => self.report(syntax_finding(error)),

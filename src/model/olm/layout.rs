@@ -56,7 +56,7 @@ pub fn check_package(package: &str) -> Result<(), Finding> {
 }
 
 /// The first object that was assigned a file path, kept to report a conflict with a later object.
-struct Occupant {
+struct PathOwner {
     /// The object's index in the list that `place` returns.
     index: usize,
     /// The object's original namespace, formatted for a message.
@@ -69,7 +69,7 @@ pub fn place(
     findings: &mut Vec<Finding>,
 ) -> Vec<(String, Object)> {
     let mut placed: Vec<(String, Object)> = Vec::new();
-    let mut occupants: HashMap<String, Occupant> = HashMap::new();
+    let mut owners: HashMap<String, PathOwner> = HashMap::new();
     for mut object in objects {
         let Some(path) = checked_path(&object, findings) else {
             continue;
@@ -78,16 +78,16 @@ pub fn place(
 
         // Compare paths in lower case, because macOS and Windows file systems ignore case.
         let folded = path.to_lowercase();
-        if let Some(occupant) = occupants.get(&folded) {
-            let (_, first) = &placed[occupant.index];
+        if let Some(owner) = owners.get(&folded) {
+            let (_, first) = &placed[owner.index];
             if first.node != object.node {
-                let other = &occupant.namespace;
+                let other = &owner.namespace;
                 let note = format!("this one is in {namespace}, and the other in {other}");
                 findings.push(same_file(&object, &path).note(first.name_pos(), note));
             }
         } else {
             let index = placed.len();
-            occupants.insert(folded, Occupant { index, namespace });
+            owners.insert(folded, PathOwner { index, namespace });
             placed.push((path, object));
         }
     }

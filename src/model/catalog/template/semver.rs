@@ -29,16 +29,16 @@ views! {
 
 /// Whether a generated channel holds the releases of one major version or of one minor version.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Span {
+enum ChannelKind {
     Major,
     Minor,
 }
 
-impl Span {
+impl ChannelKind {
     fn channel_name(self, stability: &str, version: &Version) -> String {
         match self {
-            Span::Major => format!("{stability}-v{}", version.major),
-            Span::Minor => format!("{stability}-v{}.{}", version.major, version.minor),
+            ChannelKind::Major => format!("{stability}-v{}", version.major),
+            ChannelKind::Minor => format!("{stability}-v{}.{}", version.major, version.minor),
         }
     }
 }
@@ -80,26 +80,28 @@ impl<'a> SemverTemplate<'a> {
 
     /// Returns the listed images. Checks the channel options first, to fail before any image pull.
     pub fn images(self) -> Result<Vec<Text<'a>>, Finding> {
-        self.spans()?;
+        self.channel_kinds()?;
         let listed = self.lists().into_iter().flat_map(|(_, list)| list);
         Ok(listed.map(Listed::image).collect())
     }
 
     /// The kinds of channel (major, minor) to generate. The preferred kind for the default is last.
-    fn spans(self) -> Result<Vec<Span>, Finding> {
+    fn channel_kinds(self) -> Result<Vec<ChannelKind>, Finding> {
         let has_major = self.wants_major().is_true();
         let has_minor = self.wants_minor().is_true() || !has_major;
         match self.preference().or_empty() {
-            "" | "minor" if has_minor && has_major => Ok(vec![Span::Major, Span::Minor]),
-            "major" if has_minor && has_major => Ok(vec![Span::Minor, Span::Major]),
-            "" | "minor" if has_minor => Ok(vec![Span::Minor]),
-            "" | "major" if has_major => Ok(vec![Span::Major]),
+            "" | "minor" if has_minor && has_major => {
+                Ok(vec![ChannelKind::Major, ChannelKind::Minor])
+            }
+            "major" if has_minor && has_major => Ok(vec![ChannelKind::Minor, ChannelKind::Major]),
+            "" | "minor" if has_minor => Ok(vec![ChannelKind::Minor]),
+            "" | "major" if has_major => Ok(vec![ChannelKind::Major]),
             _ => Err(bad_preference(self.preference())),
         }
     }
 
     pub fn plan(self, images: &'a Images) -> Result<Plan<'a>, Finding> {
-        let spans = self.spans()?;
+        let channel_kinds = self.channel_kinds()?;
         let mut channels = Vec::new();
         let mut package = None;
         let mut default = None;
@@ -113,10 +115,10 @@ impl<'a> SemverTemplate<'a> {
 
             // The default is the channel whose oldest version is highest. The last one wins a tie.
             let mut highest_start = None;
-            for span in &spans {
+            for kind in &channel_kinds {
                 let mut entries_by_name = BTreeMap::<String, Vec<Node>>::new();
                 for (member, entry) in members.iter().zip(&entries) {
-                    let name = span.channel_name(stability, &member.version);
+                    let name = kind.channel_name(stability, &member.version);
                     let start = Some(&member.version);
                     if !entries_by_name.contains_key(&name) && start >= highest_start {
                         highest_start = start;

@@ -1,7 +1,7 @@
 //! The API server's constraints on PodDisruptionBudgets, PriorityClasses and NetworkPolicies.
 
 use super::Constraint::*;
-use super::pod::syntax::SHARE;
+use super::pod::syntax::PERCENT_UP_TO_100;
 use super::{Syntax, Table};
 use crate::model::kube::syntax::address::parse_cidr;
 use crate::model::kube::syntax::names::Form;
@@ -11,7 +11,7 @@ const CIDR: Syntax = Syntax {
     description: "an address range such as `10.0.0.0/8`",
 };
 
-const OWN_CLASS: Syntax = Syntax {
+const NON_SYSTEM_CLASS: Syntax = Syntax {
     allows: |name| !name.starts_with("system-"),
     description: "a name that does not start with `system-`, which Kubernetes keeps for itself",
 };
@@ -37,13 +37,13 @@ pub const TABLE: Table = &[
     ("policy.PodDisruptionBudgetSpec", &[
         AtMostOne(&["minAvailable", "maxUnavailable"]),
         AtLeast("minAvailable", 0),
-        Spelt("minAvailable", SHARE),
+        Spelt("minAvailable", PERCENT_UP_TO_100),
         AtLeast("maxUnavailable", 0),
-        Spelt("maxUnavailable", SHARE),
+        Spelt("maxUnavailable", PERCENT_UP_TO_100),
         OneOf("unhealthyPodEvictionPolicy", &["IfHealthyBudget", "AlwaysAllow"]),
     ]),
     ("scheduling.PriorityClass", &[
-        Spelt("metadata.name", OWN_CLASS),
+        Spelt("metadata.name", NON_SYSTEM_CLASS),
         Within("value", i32::MIN as i64..=1_000_000_000),
         OneOf("preemptionPolicy", &["PreemptLowerPriority", "Never"]),
     ]),

@@ -37,7 +37,7 @@ struct Pointer {
 }
 
 /// The reason why a patch operation failed, with a suggested fix.
-struct Fault {
+struct OpError {
     pos: Pos,
     why: String,
     fix: String,
@@ -62,7 +62,7 @@ impl Operation {
         Ok(Operation { path, action })
     }
 
-    fn apply(&self, root: &mut Node, copied: &mut usize) -> Result<(), Fault> {
+    fn apply(&self, root: &mut Node, copied: &mut usize) -> Result<(), OpError> {
         let path = &self.path;
         match &self.action {
             Action::Add(value) => path.add(root, value.clone()),
@@ -129,11 +129,11 @@ impl Pointer {
         })
     }
 
-    fn find<'a>(&self, root: &'a mut Node) -> Result<&'a mut Node, Fault> {
+    fn find<'a>(&self, root: &'a mut Node) -> Result<&'a mut Node, OpError> {
         self.follow(root, &self.steps)
     }
 
-    fn follow<'a>(&self, root: &'a mut Node, steps: &[String]) -> Result<&'a mut Node, Fault> {
+    fn follow<'a>(&self, root: &'a mut Node, steps: &[String]) -> Result<&'a mut Node, OpError> {
         let mut node = root;
         for (depth, step) in steps.iter().enumerate() {
             let index = index_of(step, node.items().len());
@@ -149,7 +149,7 @@ impl Pointer {
         Ok(node)
     }
 
-    fn add(&self, root: &mut Node, value: Node) -> Result<(), Fault> {
+    fn add(&self, root: &mut Node, value: Node) -> Result<(), OpError> {
         self.check_depth(&value)?;
         let Some((last, above)) = self.steps.split_last() else {
             *root = value;
@@ -166,7 +166,7 @@ impl Pointer {
         Ok(())
     }
 
-    fn remove(&self, root: &mut Node) -> Result<Node, Fault> {
+    fn remove(&self, root: &mut Node) -> Result<Node, OpError> {
         let Some((last, above)) = self.steps.split_last() else {
             let fix = "list the object under `exclude`";
             return Err(self.fault("it removes the whole object", fix));
@@ -180,7 +180,7 @@ impl Pointer {
         removed.ok_or_else(|| self.dead_end(parent, above.len()))
     }
 
-    fn replace(&self, root: &mut Node, value: Node) -> Result<(), Fault> {
+    fn replace(&self, root: &mut Node, value: Node) -> Result<(), OpError> {
         if self.is_absent_key(root) {
             return self.add(root, value);
         }
@@ -190,7 +190,7 @@ impl Pointer {
     }
 
     /// Runs a `test` operation. A failure shows neither value, because the object may be a Secret.
-    fn test(&self, root: &mut Node, wanted: &Node) -> Result<(), Fault> {
+    fn test(&self, root: &mut Node, wanted: &Node) -> Result<(), OpError> {
         if wanted.is_null() && self.is_absent_key(root) {
             return Ok(());
         }
@@ -209,7 +209,7 @@ impl Pointer {
         parent.is_ok_and(|parent| parent.is_map() && parent.get(last).is_none())
     }
 
-    fn check_depth(&self, value: &Node) -> Result<(), Fault> {
+    fn check_depth(&self, value: &Node) -> Result<(), OpError> {
         if self.steps.len() + value.depth() <= MAX_DEPTH {
             return Ok(());
         }
@@ -218,7 +218,7 @@ impl Pointer {
     }
 
     /// Builds the error for a path whose segment at index `depth` does not exist in `node`.
-    fn dead_end(&self, node: &Node, depth: usize) -> Fault {
+    fn dead_end(&self, node: &Node, depth: usize) -> OpError {
         let missing = spell(&self.steps[..=depth]);
         let keys = node.entries().map(|(key, _)| key);
         let fix = if node.is_seq() {
@@ -232,8 +232,8 @@ impl Pointer {
         self.fault(format!("it has no `{missing}`"), fix)
     }
 
-    fn fault(&self, why: impl Into<String>, fix: impl Into<String>) -> Fault {
-        Fault {
+    fn fault(&self, why: impl Into<String>, fix: impl Into<String>) -> OpError {
+        OpError {
             pos: self.pos,
             why: why.into(),
             fix: fix.into(),

@@ -129,15 +129,15 @@ impl Object {
         namespace: &str,
         renamed: &dyn Fn(&Identity) -> Option<Identity>,
     ) {
-        let follower = Follower { namespace, renamed };
+        let updater = ReferenceUpdater { namespace, renamed };
         let kind = self.kind_name().to_owned();
-        follower.follow(&mut self.node, fields_of(&kind));
+        updater.follow(&mut self.node, fields_of(&kind));
 
         if let Some(pod) = pod_path(&kind).and_then(|path| self.node.get_mut(path)) {
-            follower.follow(pod, POD_FIELDS);
+            updater.follow(pod, POD_FIELDS);
             for list in ["containers", "initContainers"] {
                 for container in pod.items_mut(list) {
-                    follower.follow(container, CONTAINER_FIELDS);
+                    updater.follow(container, CONTAINER_FIELDS);
                 }
             }
         }
@@ -147,22 +147,22 @@ impl Object {
             _ => &mut [],
         };
         for endpoint in endpoints {
-            follower.follow(endpoint, ENDPOINT_FIELDS);
+            updater.follow(endpoint, ENDPOINT_FIELDS);
         }
         if self.kind.is_role() {
             for rule in self.node.items_mut("rules") {
-                follower.follow_in_rule(rule);
+                updater.follow_in_rule(rule);
             }
         }
     }
 }
 
-struct Follower<'a> {
+struct ReferenceUpdater<'a> {
     namespace: &'a str,
     renamed: &'a dyn Fn(&Identity) -> Option<Identity>,
 }
 
-impl Follower<'_> {
+impl ReferenceUpdater<'_> {
     fn follow(&self, node: &mut Node, fields: &[Field]) {
         for (path, target) in fields {
             self.follow_path(node, path, *target);

@@ -127,15 +127,15 @@ impl WebhookEntry<'_> {
         terms.push(map! { "key": key, "operator": "NotIn", "values": vec![value] });
         let mut selector = Node::from(self.selector);
         selector.set("matchExpressions", terms);
-        self.parameter("objectSelector", selector)
+        self.set_field("objectSelector", selector)
     }
 
     pub fn failing_open(self) -> Suggestion {
-        self.parameter("failurePolicy", "Ignore".into())
+        self.set_field("failurePolicy", "Ignore".into())
     }
 
     /// Suggests setting `field`. The patch first tests the webhook's name, as its index may change.
-    fn parameter(mut self, field: &str, value: Node) -> Suggestion {
+    fn set_field(mut self, field: &str, value: Node) -> Suggestion {
         let path = self.path;
         self.suggestion
             .step("test", &format!("{path}/{}", self.name_key), self.name);

@@ -114,13 +114,13 @@ fn distance<'a>(selector: Labels<'a>, labels: Labels<'a>) -> Distance {
     let mut distance = Distance::default();
     for (key, value) in unmatched(selector, labels) {
         distance.pairs += 1;
-        distance.edits += strsim::levenshtein(short(value), short(labels.at(key)));
+        distance.edits += strsim::levenshtein(truncated(value), truncated(labels.at(key)));
     }
     distance
 }
 
 /// Truncates a label value to the longest valid length, as edit distance is slow on long strings.
-fn short(value: Text<'_>) -> &str {
+fn truncated(value: Text<'_>) -> &str {
     let text = value.or_empty();
     &text[..text.floor_char_boundary(LABEL_LIMIT)]
 }

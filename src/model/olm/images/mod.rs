@@ -123,14 +123,14 @@ impl Bundle {
 
 /// Finds all image references in a CSV or ConfigMap. `csv` shows which ConfigMap keys hold images.
 pub fn mentions<'a>(object: &'a Object, csv: Csv) -> Vec<Mention<'a>> {
-    let mut search = Search::default();
+    let mut finder = ImageFinder::default();
     if let Some(csv) = object.read_as::<Csv>() {
-        search.csv(csv);
+        finder.csv(csv);
     }
     if let Some(config_map) = object.read_as::<ConfigMap>() {
-        search.config_map(config_map, csv);
+        finder.config_map(config_map, csv);
     }
-    search.found
+    finder.found
 }
 
 fn first_places<'a>(mentions: impl Iterator<Item = &'a Mention<'a>>) -> IndexMap<String, Pos> {
@@ -143,13 +143,13 @@ fn first_places<'a>(mentions: impl Iterator<Item = &'a Mention<'a>>) -> IndexMap
 }
 
 #[derive(Default)]
-struct Search<'a> {
+struct ImageFinder<'a> {
     found: Vec<Mention<'a>>,
     /// The addresses of the YAML strings already searched, so that no string is recorded twice.
     claimed: HashSet<*const Node>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> ImageFinder<'a> {
     fn csv(&mut self, csv: Csv<'a>) {
         for entry in csv.related_images() {
             self.field(entry.image(), Place::Related(entry.name().or_empty()));

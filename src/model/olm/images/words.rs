@@ -29,7 +29,7 @@ pub fn images_in(text: &str, name: &str) -> Vec<(Range<usize>, Evidence)> {
         let is_template = text[run.end..].starts_with(['$', '{', '%', '<', '*']);
         if !is_path
             && !is_template
-            && let Some(evidence) = weigh(word, label)
+            && let Some(evidence) = evidence_for(word, label)
         {
             found.push((start..start + word.len(), evidence));
         }
@@ -71,7 +71,7 @@ fn runs(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-fn weigh(word: &str, label: &str) -> Option<Evidence> {
+fn evidence_for(word: &str, label: &str) -> Option<Evidence> {
     if !word.contains(':') || !is_image(word) {
         return None;
     }

@@ -1,8 +1,8 @@
 //! The API server's constraints on a container and its ports, env vars, probes and mounts.
 
 use super::syntax::{
-    DESCENDING_PATH, FIELD_IN_VARIABLE, HEADER_NAME, NAME_PREFIX, NAMED_PORT, OWN_RESOURCE,
-    UNCLIMBING_PATH, VARIABLE_NAME,
+    DESCENDING_PATH, FIELD_IN_VARIABLE, HEADER_NAME, NAME_PREFIX, NAMED_PORT, NO_DOT_DOT_PATH,
+    RESOURCE_FIELD, VARIABLE_NAME,
 };
 use crate::model::kube::constraints::Constraint::{self, *};
 use crate::model::kube::constraints::Table;
@@ -55,7 +55,7 @@ pub const TABLE: Table = &[
     ("core.ObjectFieldSelector", &[OneOf("apiVersion", &["v1"]), Required("fieldPath")]),
     ("core.ResourceFieldSelector", &[
         Required("resource"),
-        Spelt("resource", OWN_RESOURCE),
+        Spelt("resource", RESOURCE_FIELD),
         When("resource", &["limits.cpu", "requests.cpu"], &[OneOf("divisor", &["1m", "1", "0"])]),
         Unless("resource", &["limits.cpu", "requests.cpu"], &[OneOf("divisor", &[
             "1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei", "0",
@@ -103,5 +103,5 @@ pub const TABLE: Table = &[
             OneOf("mountPropagation", &["None"]),
         ]),
     ]),
-    ("core.VolumeDevice", &[Required("devicePath"), Spelt("devicePath", UNCLIMBING_PATH)]),
+    ("core.VolumeDevice", &[Required("devicePath"), Spelt("devicePath", NO_DOT_DOT_PATH)]),
 ];

@@ -12,7 +12,7 @@ pub mod volumes;
 use super::Constraint::*;
 use super::Table;
 use crate::model::kube::syntax::names::Form;
-use syntax::{IP_ADDRESS, PERCENTAGE, SEARCH_DOMAIN, SHARE};
+use syntax::{IP_ADDRESS, PERCENT_UP_TO_100, PERCENTAGE, SEARCH_DOMAIN};
 
 #[rustfmt::skip]
 pub const TABLE: Table = &[
@@ -29,7 +29,7 @@ pub const TABLE: Table = &[
         AtLeast("maxSurge", 0),
         Spelt("maxSurge", PERCENTAGE),
         AtLeast("maxUnavailable", 0),
-        Spelt("maxUnavailable", SHARE),
+        Spelt("maxUnavailable", PERCENT_UP_TO_100),
     ]),
     ("core.PodSpec", &[
         // The next three constraints apply to a Deployment's pod template, but not to a bare Pod.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::syntax::{
     ABSOLUTE_PATH, AZURE_BLOB, AZURE_DISK, CSI_DRIVER, DESCENDING_PATH, FIELD_IN_FILE, FILE_PATH,
-    HOSTS_AND_PORTS, ISCSI_NAME, NOT_NEGATIVE, SLASHLESS, UNCLIMBING_PATH,
+    HOSTS_AND_PORTS, ISCSI_NAME, NO_DOT_DOT_PATH, NOT_NEGATIVE, SLASHLESS,
 };
 use crate::model::kube::constraints::Constraint::{self, *};
 use crate::model::kube::constraints::Table;
@@ -36,7 +36,7 @@ pub const TABLE: Table = &[
     ("core.EmptyDirVolumeSource", &[Spelt("sizeLimit", NOT_NEGATIVE)]),
     ("core.HostPathVolumeSource", &[
         Required("path"),
-        Spelt("path", UNCLIMBING_PATH),
+        Spelt("path", NO_DOT_DOT_PATH),
         OrEmpty("type", &[OneOf("type", &[
             "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice",
             "BlockDevice",

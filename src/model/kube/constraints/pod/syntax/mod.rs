@@ -16,7 +16,7 @@ pub const PERCENTAGE: Syntax = Syntax {
     description: "a number without quotes, or a whole percentage such as `25%`",
 };
 
-pub const SHARE: Syntax = Syntax {
+pub const PERCENT_UP_TO_100: Syntax = Syntax {
     allows: |text| percentage(text).is_some_and(|share| share <= 100.0),
     description: "a number without quotes, or a whole percentage up to `100%`",
 };
@@ -104,7 +104,7 @@ fn is_runtime_field(path: &str) -> bool {
     }
 }
 
-pub const OWN_RESOURCE: Syntax = Syntax {
+pub const RESOURCE_FIELD: Syntax = Syntax {
     allows: |path| match path.split_once('.') {
         Some(("limits" | "requests", name)) => is_built_in(name),
         _ => false,

@@ -8,8 +8,8 @@ pub const ABSOLUTE_PATH: Syntax = Syntax {
     description: "a path that starts with `/`",
 };
 
-pub const UNCLIMBING_PATH: Syntax = Syntax {
-    allows: |path| !climbs(path),
+pub const NO_DOT_DOT_PATH: Syntax = Syntax {
+    allows: |path| !has_dot_dot(path),
     description: "a path without `..`",
 };
 
@@ -24,12 +24,12 @@ pub const FILE_PATH: Syntax = Syntax {
     ..DESCENDING_PATH
 };
 
-fn climbs(path: &str) -> bool {
+fn has_dot_dot(path: &str) -> bool {
     path.split('/').any(|part| part == "..")
 }
 
 fn descends(path: &str) -> bool {
-    !path.starts_with('/') && !climbs(path)
+    !path.starts_with('/') && !has_dot_dot(path)
 }
 
 pub const SLASHLESS: Syntax = Syntax {
