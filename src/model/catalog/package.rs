@@ -66,7 +66,6 @@ impl<'a> Package<'a> {
         blobs
     }
 
-    /// The entries of all the package's channels.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
         self.channels.iter().flat_map(|channel| channel.entries())
     }

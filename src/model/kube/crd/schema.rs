@@ -57,7 +57,6 @@ impl Schema<'_> {
         self.node().is_map()
     }
 
-    /// Whether this schema has `additionalProperties: true`.
     pub fn allows_any_property(self) -> bool {
         self.additional_properties().node().is_true()
     }
