@@ -199,7 +199,10 @@ fn a_faulty_template_prints_no_catalog() {
             "template.yaml:2",
         ),
         (semver("generateMajorChannels: 1"), "`true` or `false`"),
-        (semver("defaultChannelTypePreference: major"), "makes none"),
+        (
+            semver("defaultChannelTypePreference: major"),
+            "generates none",
+        ),
         (stable(&["1.0.0", "1.0.0"], ""), "in this list twice"),
         (basic("{name: a}"), "has no `schema`"),
         (basic("{schema: olm.bundle}"), "has no `image`"),

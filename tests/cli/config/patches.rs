@@ -133,7 +133,7 @@ fn a_bad_patch_writes_nothing() {
             "[{op: remove, path: /kind}]",
             "it leaves no `apiVersion` and `kind`",
         ),
-        (MANAGER, "[{op: put, path: /kind}]", "`put` is no operation"),
+        (MANAGER, "[{op: put, path: /kind}]", "`put` is not a JSON"),
         (MANAGER, "[{op: add, path: /a}]", "has no `value`"),
         (
             MANAGER,

@@ -95,7 +95,7 @@ fn a_faulty_lock_is_an_error_at_its_line() {
     let faults = [
         ("version: 1 => version: 2\nmore: 1", 1, "format 1, not 2"),
         ("images: => image:", 2, "`image` is not a key"),
-        ("sha256:11 => sha256:", 4, "which is no digest"),
+        ("sha256:11 => sha256:", 4, "which is not a digest"),
         ("widget-agent:2.0 => Agent", 4, "is not an image's name"),
         ("widget-agent:2.0 => team/a/tool:1", 4, "is given twice"),
     ];

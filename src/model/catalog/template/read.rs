@@ -110,7 +110,7 @@ fn refuse_unknown_keys(node: &Node, shape: &Shape) -> Result<(), Finding> {
 fn unknown_schema(tree: &Node) -> Finding {
     let schema = in_any_case(tree, "schema");
     let cause = if schema.is_null() {
-        "this is no template: it has no `schema`".to_owned()
+        "this is not a template: it has no `schema`".to_owned()
     } else {
         format!("`{}` is not the schema of a template", schema.to_text())
     };
@@ -126,7 +126,7 @@ fn unknown_schema(tree: &Node) -> Finding {
 }
 
 fn second_document(document: &Node) -> Finding {
-    let cause = "a template is one document, so all from here on is left out";
+    let cause = "a template is one document, so this and any later ones are ignored";
     Code::UnknownField
         .at(document, cause)
         .help("move it into the first document, or remove it")

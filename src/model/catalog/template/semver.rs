@@ -244,13 +244,13 @@ fn bad_preference(preference: Text) -> Finding {
         "major" => "generateMajorChannels",
         "minor" => "generateMinorChannels",
         other => {
-            let cause = format!("`{other}` is no kind of channel");
+            let cause = format!("`{other}` is not a channel type");
             return Code::CatalogInvalid
                 .at(preference, cause)
                 .help("write `major` or `minor`");
         }
     };
-    let cause = format!("the template prefers `{preference}` channels, and makes none");
+    let cause = format!("the template prefers `{preference}` channels, but generates none");
     Code::CatalogInvalid
         .at(preference, cause)
         .help(format!("set `{switch}: true`, or remove the preference"))

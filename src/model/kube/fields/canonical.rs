@@ -144,7 +144,7 @@ impl Canonical<'_> {
         let text = scalar_text(&node.value).unwrap_or_default();
         if !self.is_written_as(node, &text) {
             let result = match self.sources.place(node.pos) {
-                Some(place) if place.excerpt.is_none() => "another".to_owned(),
+                Some(place) if place.excerpt.is_none() => "a different one".to_owned(),
                 _ => format!("`{text}`"),
             };
             let cause = format!(

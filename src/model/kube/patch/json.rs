@@ -54,7 +54,7 @@ impl Operation {
             "copy" => Action::Copy(Pointer::parse(required(node, "from")?)?),
             "test" => Action::Test(required(node, "value")?.clone()),
             _ => {
-                let cause = format!("`{}` is no operation of a JSON patch", verb.to_text());
+                let cause = format!("`{}` is not a JSON patch operation", verb.to_text());
                 return Err(invalid(verb, cause, format!("write {}", choices(VERBS))));
             }
         };

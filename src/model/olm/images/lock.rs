@@ -39,7 +39,7 @@ fn check_format(version: &Node) -> Result<(), Finding> {
         "this bundlesmith reads image locks of format {FORMAT}, not {}",
         version.to_json()
     );
-    let fix = format!("upgrade bundlesmith, or write `version: {FORMAT}` if that is a slip");
+    let fix = format!("upgrade bundlesmith, or write `version: {FORMAT}` if that is a typo");
     Err(Code::LockInvalid.at(version, cause).help(fix))
 }
 
@@ -50,7 +50,7 @@ fn read_entry((image, digest): (&str, &Node)) -> Result<(String, String), Findin
     }
     if !is_digest(digest.str()) {
         let cause = format!(
-            "`{image}` is locked to {}, which is no digest",
+            "`{image}` is locked to {}, which is not a digest",
             digest.to_json()
         );
         let fix = "write `sha256:` and 64 hex digits, or remove the line to have it looked up";
