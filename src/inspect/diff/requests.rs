@@ -14,14 +14,16 @@ pub struct Request<'a> {
     operation: &'a str,
     group: &'a str,
     version: &'a str,
-    resource: &'a str,
+    /// The resource and its subresource, which may be empty.
+    resource: (&'a str, &'a str),
     scope: &'a str,
 }
 
 impl fmt::Display for Request<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = format!("{}/{}/{}", self.group, self.version, self.resource);
-        write!(f, "{} {}", self.operation, path.trim_start_matches('/'))
+        let (resource, subresource) = self.resource;
+        let path = format!("{}/{}/{resource}/{subresource}", self.group, self.version);
+        write!(f, "{} {}", self.operation, path.trim_matches('/'))
     }
 }
 
@@ -39,11 +41,13 @@ pub fn newly_matched<'a>(old: Rules<'a>, new: Rules<'a>) -> Vec<Request<'a>> {
 }
 
 fn requests_of(rule: WebhookRule<'_>) -> Vec<Request<'_>> {
+    let resources = rule.resources().strs();
+    let resources = resources.map(|it| it.split_once('/').unwrap_or((it, "")));
     let choices = Choices {
         operations: rule.operations().strs().collect(),
         groups: rule.groups().strs().collect(),
         versions: rule.versions().strs().collect(),
-        resources: rule.resources().strs().collect(),
+        resources: resources.collect(),
         scopes: vec![rule.scope().non_empty().unwrap_or("*")],
     };
     choices.combinations()
@@ -51,23 +55,15 @@ fn requests_of(rule: WebhookRule<'_>) -> Vec<Request<'_>> {
 
 /// Returns every form, exact or with wildcards, in which a webhook rule could match `request`.
 fn covering_requests(request: Request<'_>) -> Vec<Request<'_>> {
+    let (name, sub) = request.resource;
     let choices = Choices {
-        operations: covering_parts(request.operation),
-        groups: covering_parts(request.group),
-        versions: covering_parts(request.version),
-        resources: covering_parts(request.resource),
-        scopes: covering_parts(request.scope),
+        operations: vec![request.operation, "*"],
+        groups: vec![request.group, "*"],
+        versions: vec![request.version, "*"],
+        resources: vec![(name, sub), (name, "*"), ("*", sub), ("*", "*")],
+        scopes: vec![request.scope, "*"],
     };
     choices.combinations()
-}
-
-fn covering_parts(part: &str) -> Vec<&str> {
-    // `*` does not match a subresource such as `pods/status`, but `*/*` does.
-    if part.contains('/') {
-        vec![part, "*/*"]
-    } else {
-        vec![part, "*", "*/*"]
-    }
 }
 
 /// A list of values for each field of a `Request`, from which all combinations are built.
@@ -75,7 +71,7 @@ struct Choices<'a> {
     operations: Vec<&'a str>,
     groups: Vec<&'a str>,
     versions: Vec<&'a str>,
-    resources: Vec<&'a str>,
+    resources: Vec<(&'a str, &'a str)>,
     scopes: Vec<&'a str>,
 }
 
@@ -85,7 +81,7 @@ impl<'a> Choices<'a> {
         for operation in &self.operations {
             for group in &self.groups {
                 for version in &self.versions {
-                    for resource in &self.resources {
+                    for &resource in &self.resources {
                         requests.extend(self.scopes.iter().map(|scope| Request {
                             operation,
                             group,

@@ -449,3 +449,17 @@ fn a_dropped_crd_keeps_its_names() {
     assert!(breaks[0].starts_with("crd-removed"), "{breaks:?}");
     assert!(breaks[1].starts_with("name-taken"), "{breaks:?}");
 }
+
+#[test]
+fn a_webhook_rule_with_a_wildcard_covers_its_subresources() {
+    let on = |resource: &str| format!("resources: [widgets]}} => resources: ['{resource}']}}");
+    let sees_more = |old: &str, new: &str| {
+        let ran = pair(&[&on(old)], "0.2.0", &[&on(new)]).run("bundle diff old new");
+        ran.out.contains("now also sees")
+    };
+    for wider in ["widgets/*", "*/status", "*/*"] {
+        assert!(!sees_more(wider, "widgets/status"), "{wider}");
+        assert!(sees_more("widgets/status", wider), "{wider}");
+    }
+    assert!(sees_more("widgets", "widgets/status"));
+}
