@@ -18,7 +18,6 @@ views! {
         resources: List<ListedResource> = "resources";
         spec_descriptors: List<Descriptor> = "specDescriptors";
         status_descriptors: List<Descriptor> = "statusDescriptors";
-        action_descriptors: List<Descriptor> = "actionDescriptors";
     }
 
     ApiServiceEntry in "olm.APIServiceDescription" {
@@ -41,7 +40,6 @@ views! {
 
     /// An item of an owned CRD's `resources`: a kind of object that the operator creates for it.
     ListedResource in "olm.APIResourceReference" {
-        name: Text = "name";
         kind: Text = "kind";
         api_version: Text = "version";
     }

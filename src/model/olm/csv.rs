@@ -43,7 +43,6 @@ objects! {
         keywords: List<Text> = "spec"."keywords";
         links: List<Link> = "spec"."links";
         maintainers: List<Maintainer> = "spec"."maintainers";
-        maturity: Text = "spec"."maturity";
         provider: Link = "spec"."provider";
     }
 }

@@ -38,7 +38,6 @@ views! {
         default_channel: Text = "defaultChannel";
         replaces: Text = "replaces";
         skips: List<Text> = "skips";
-        skip_range: Text = "skipRange";
     }
 }
 

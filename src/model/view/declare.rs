@@ -78,8 +78,6 @@ macro_rules! views {
     (@methods $name:ident, $to_field:path,
         $($(#[$doc:meta])* $method:ident: $kind:ident $(<$item:ident>)? = $($key:literal).+;)*
     ) => {
-        // A view may list fields that no rule reads, so some getters go unused.
-        #[allow(dead_code)]
         impl<'a> $name<'a> {$(
             $(#[$doc])*
             pub fn $method(self) -> $kind<'a $(, $item<'a>)?> {

@@ -6,7 +6,7 @@ pub mod version_rank;
 
 use super::Object;
 use super::network::admission::Client;
-use crate::model::view::{Any, Flag, Int, List, Text, objects, views};
+use crate::model::view::{Any, Flag, List, Text, objects, views};
 use schema::Schema;
 
 objects! {
@@ -64,7 +64,6 @@ views! {
         type_name: Text = "type";
         format: Text = "format";
         json_path: Text = "jsonPath";
-        priority: Int = "priority";
     }
 }
 

@@ -6,7 +6,6 @@ views! {
     Schema in "crd.JSONSchemaProps" {
         type_name: Text = "type";
         format: Text = "format";
-        title: Text = "title";
         description: Text = "description";
         default: Any = "default";
         nullable: Flag = "nullable";
@@ -21,7 +20,6 @@ views! {
         max_length: Int = "maxLength";
         min_items: Int = "minItems";
         max_items: Int = "maxItems";
-        unique_items: Flag = "uniqueItems";
         min_properties: Int = "minProperties";
         max_properties: Int = "maxProperties";
         required: List<Text> = "required";

@@ -16,14 +16,10 @@ views! {
         client: Client = "clientConfig";
         review_versions: List<Text> = "admissionReviewVersions";
         rules: List<WebhookRule> = "rules";
-        failure_policy: Text = "failurePolicy";
-        match_policy: Text = "matchPolicy";
         match_conditions: List<Any> = "matchConditions";
         namespace_selector: Selector = "namespaceSelector";
         object_selector: Selector = "objectSelector";
-        reinvocation_policy: Text = "reinvocationPolicy";
         side_effects: Text = "sideEffects";
-        timeout_seconds: Int = "timeoutSeconds";
     }
 
     WebhookRule in "admission.RuleWithOperations" {

@@ -9,7 +9,6 @@ use crate::model::view::{Any, List, Text, objects, views};
 
 objects! {
     Account[ServiceAccount] in "core.ServiceAccount" {
-        image_pull_secrets: List<Any> = "imagePullSecrets";
     }
 
     Role[Role, ClusterRole] in "rbac.ClusterRole" {
@@ -34,13 +33,11 @@ views! {
     }
 
     RoleRef in "rbac.RoleRef" {
-        group: Text = "apiGroup";
         kind: Text = "kind";
         name: Text = "name";
     }
 
     Subject in "rbac.Subject" {
-        group: Text = "apiGroup";
         kind: Text = "kind";
         name: Text = "name";
         namespace: Text = "namespace";

@@ -15,9 +15,6 @@ views! {
     DeploymentSpec in "apps.DeploymentSpec" {
         selector: Selector = "selector";
         pod: Pod = "template";
-        replicas: Int = "replicas";
-        revision_history_limit: Int = "revisionHistoryLimit";
-        strategy: Any = "strategy";
         max_surge: Any = "strategy"."rollingUpdate"."maxSurge";
         max_unavailable: Any = "strategy"."rollingUpdate"."maxUnavailable";
         min_ready_seconds: Int = "minReadySeconds";

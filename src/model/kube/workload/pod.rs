@@ -56,7 +56,6 @@ views! {
         operator: Text = "operator";
         value: Text = "value";
         effect: Text = "effect";
-        seconds: Int = "tolerationSeconds";
     }
 
     Sysctl in "core.Sysctl" {
