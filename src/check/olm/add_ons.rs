@@ -75,7 +75,7 @@ fn is_declared(add_on: &AddOn, bundle: &Bundle) -> bool {
     }
 
     let csv = bundle.csv();
-    let mut needs = Needs::default();
+    let mut needs = DeclaredDependencies::default();
     needs
         .groups
         .extend(csv.required_crds().iter().map(|it| it.api().group));
@@ -109,12 +109,12 @@ fn is_declared(add_on: &AddOn, bundle: &Bundle) -> bool {
 
 /// What a bundle says that it needs.
 #[derive(Default)]
-struct Needs<'a> {
+struct DeclaredDependencies<'a> {
     groups: HashSet<&'a str>,
     packages: Vec<&'a str>,
 }
 
-impl<'a> Needs<'a> {
+impl<'a> DeclaredDependencies<'a> {
     fn add_constraint(&mut self, constraint: Constraint<'a>) {
         self.groups.insert(constraint.group().or_empty());
         self.packages.push(constraint.package_name().or_empty());

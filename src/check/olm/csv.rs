@@ -18,7 +18,7 @@ pub const RULES: &[Rule] = &[
     Rule::seen_by_sdk(check_names),
     Rule::seen_by_sdk(check_replaces_another),
     Rule::seen_by_sdk(check_annotation_case),
-    Rule::seen_at_install(check_copy_marks),
+    Rule::seen_at_install(check_copied_csv_markers),
     Rule::seen_by_sdk(check_skip_range),
     Rule::seen_at_install(check_properties_annotation),
     Rule::seen_by_sdk(check_min_kube_version),
@@ -28,7 +28,7 @@ pub const RULES: &[Rule] = &[
 ];
 
 /// OLM looks these up by their exact spelling.
-const CASED_ANNOTATIONS: [&str; 5] = [
+const CASE_SENSITIVE_ANNOTATIONS: [&str; 5] = [
     "olm.skipRange",
     "olm.operatorGroup",
     "olm.operatorNamespace",
@@ -64,7 +64,7 @@ fn check_replaces_another(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
 fn check_annotation_case(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for (key, value) in bundle.csv().meta().annotations().iter() {
-        for known in CASED_ANNOTATIONS {
+        for known in CASE_SENSITIVE_ANNOTATIONS {
             if key != known && key.eq_ignore_ascii_case(known) {
                 let cause = format!("OLM does not know the annotation `{key}`");
                 let fix = format!("write `{known}`");
@@ -75,7 +75,7 @@ fn check_annotation_case(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// OLM v0 copies a CSV into each watched namespace, and installs nothing from a copy.
-fn check_copy_marks(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_copied_csv_markers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let meta = bundle.csv().meta();
     let fix = "remove it: OLM writes it itself";
     if let Some(home) = meta.annotations().at("olm.operatorNamespace").if_set() {

@@ -23,7 +23,7 @@ struct OwnedApi<'a> {
     api: Api<'a>,
     pos: Pos,
     /// How to give it an example. Only a CRD's samples are taken from the input.
-    remedy: &'static str,
+    how_to_add_example: &'static str,
 }
 
 fn check_examples(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -44,7 +44,7 @@ fn check_examples(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
     let owned = owned_apis(csv);
     check_against_apis(bundle, &examples, &owned, findings);
-    check_each_kind_is_shown(csv, &examples, &owned, findings);
+    check_each_kind_has_example(csv, &examples, &owned, findings);
 }
 
 /// The samples themselves where there are any, since they have positions.
@@ -71,13 +71,13 @@ fn owned_apis(csv: Csv<'_>) -> Vec<OwnedApi<'_>> {
         name: entry.name().or_empty(),
         api: entry.api(),
         pos: entry.name().pos(),
-        remedy: "add a sample of it to the input",
+        how_to_add_example: "add a sample of it to the input",
     });
     let services = csv.api_services().iter().map(|entry| OwnedApi {
         name: entry.name().or_empty(),
         api: entry.api(),
         pos: entry.name().pos(),
-        remedy: "set `alm-examples` under `csv.annotations` in bundlesmith.yaml",
+        how_to_add_example: "set `alm-examples` under `csv.annotations` in bundlesmith.yaml",
     });
     crds.chain(services).collect()
 }
@@ -138,7 +138,7 @@ fn mismatch(near: Pos, example: &Object, faults: &[Fault]) -> Option<Finding> {
 }
 
 /// One version is enough to show a kind.
-fn check_each_kind_is_shown(
+fn check_each_kind_has_example(
     csv: Csv,
     examples: &[Object],
     owned: &[OwnedApi],
@@ -146,18 +146,18 @@ fn check_each_kind_is_shown(
 ) {
     let internal = csv.internal_objects();
     let apis = examples.iter().map(Api::of);
-    let mut settled: HashSet<_> = apis.map(|api| (api.group, api.kind)).collect();
+    let mut covered_kinds: HashSet<_> = apis.map(|api| (api.group, api.kind)).collect();
     for OwnedApi {
         name,
         api,
         pos,
-        remedy,
+        how_to_add_example,
     } in owned
     {
-        if !internal.contains(*name) && settled.insert((api.group, api.kind)) {
+        if !internal.contains(*name) && covered_kinds.insert((api.group, api.kind)) {
             let cause = format!("{} has no example", api.kind);
             let fix = format!(
-                "{remedy}, or hide it with the annotation \
+                "{how_to_add_example}, or hide it with the annotation \
                  `operators.operatorframework.io/internal-objects`"
             );
             findings.push(Code::ExampleMissing.at(pos, cause).help(fix).recurring());

@@ -16,7 +16,7 @@ use crate::text::source::Placed;
 pub const RULES: &[Rule] = &[
     Rule::seen_by_sdk(check_kinds).stops_render(&OlmVersion::BOTH),
     Rule::seen_at_install(check_kinds_of_v0).stops_render(&[OlmVersion::V0]),
-    Rule::seen_at_install(check_namesakes),
+    Rule::seen_at_install(check_built_in_kind_clashes),
     Rule::seen_at_install(check_duplicates).stops_render(&OlmVersion::BOTH),
     Rule::seen_at_install(check_duplicate_deployments).stops_render(&OlmVersion::BOTH),
     Rule::seen_by_sdk(check_account_clashes),
@@ -45,7 +45,7 @@ fn check_kinds_of_v0(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-fn check_namesakes(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_built_in_kind_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let crds = bundle.all::<Crd>();
     let own_groups: HashSet<_> = crds.map(|crd| crd.group().or_empty()).collect();
     for object in &bundle.manifests {

@@ -20,7 +20,7 @@ fn check_values(bundle: &Bundle, findings: &mut Vec<Finding>) {
             continue;
         }
         match property.known_type() {
-            Some(PropertyType::Package) => check_identity(bundle, property, findings),
+            Some(PropertyType::Package) => check_package_property(bundle, property, findings),
             Some(PropertyType::RequiredPackage) => {
                 check_package(property.package(), property.version_range(), findings);
             }
@@ -42,7 +42,7 @@ fn check_values(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// Such a property takes the place of the one that opm would make.
-fn check_identity(bundle: &Bundle, property: Property, findings: &mut Vec<Finding>) {
+fn check_package_property(bundle: &Bundle, property: Property, findings: &mut Vec<Finding>) {
     let package = bundle.metadata.package();
     let version = bundle.csv().version_text();
     if property.package() != package || property.version() != version {

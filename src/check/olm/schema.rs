@@ -52,11 +52,11 @@ fn check_unique(node: &Node, field: &Field, near: Pos, findings: &mut Vec<Findin
     let Some(keys) = field.unique else {
         return;
     };
-    for item in repeats(node.items(), |item| identity(item, keys)) {
+    for item in repeats(node.items(), |item| unique_key_values(item, keys)) {
         let cause = format!(
             "`{}` lists {} twice, which OLM's schema refuses",
             field.name,
-            list(identity(item, keys))
+            list(unique_key_values(item, keys))
         );
         let fix = "remove one of them";
         findings.push(Code::CsvInvalid.at(item.pos.or(near), cause).help(fix));
@@ -64,7 +64,7 @@ fn check_unique(node: &Node, field: &Field, near: Pos, findings: &mut Vec<Findin
 }
 
 /// An item's values for the comma-separated keys.
-fn identity(item: &Node, keys: &str) -> Vec<String> {
+fn unique_key_values(item: &Node, keys: &str) -> Vec<String> {
     let value_of = |key: &str| match item[key].as_str() {
         Some(text) => text.to_owned(),
         None if key == "protocol" => "TCP".to_owned(),

@@ -15,10 +15,10 @@ use crate::parallel;
 
 pub const RULES: &[Rule] = &[Rule::seen_by_sdk(check_size)];
 
-const NEARLY: usize = SIZE_LIMIT * 85 / 100;
-const CHUNK: usize = 128 << 10;
+const WARNING_SIZE: usize = SIZE_LIMIT * 85 / 100;
+const CHUNK_SIZE: usize = 128 << 10;
 /// A smaller piece saves less than it costs to try.
-const WORTH_TRYING: usize = 2 << 10;
+const MIN_SIZE_TO_COMPRESS: usize = 2 << 10;
 /// More than gzip's header and base64's padding add to a file.
 const OVERHEAD: usize = 64;
 
@@ -42,7 +42,7 @@ fn check_size(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let cause =
             format!("the manifests come to {kib} KiB compressed, over OLM's limit of 1024 KiB");
         findings.push(Code::BundleTooLarge.at(csv, cause).help(fix));
-    } else if size > NEARLY {
+    } else if size > WARNING_SIZE {
         let percent = size * 100 / SIZE_LIMIT;
         let cause = format!("the manifests take {percent}% of OLM's limit of 1 MiB compressed");
         findings.push(Code::BundleNearlyTooLarge.at(csv, cause).help(fix));
@@ -68,23 +68,23 @@ fn group_size(files: &[&[u8]]) -> usize {
 /// Compression costs more than all else in a run, so do as little of it, at the quickest level,
 /// as settles the question.
 fn surely_fits(files: &[&[u8]]) -> bool {
-    let pieces = files.iter().flat_map(|file| file.chunks(CHUNK));
+    let pieces = files.iter().flat_map(|file| file.chunks(CHUNK_SIZE));
     let mut chunks: Vec<_> = pieces.map(Chunk::new).collect();
     let mut bound = files.len() * OVERHEAD;
     bound += chunks.iter().map(|chunk| chunk.bound).sum::<usize>();
 
-    chunks.retain(|chunk| chunk.bound >= WORTH_TRYING);
+    chunks.retain(|chunk| chunk.bound >= MIN_SIZE_TO_COMPRESS);
     chunks.sort_by_key(|chunk| Reverse(chunk.bound));
     let mut untried = chunks.as_slice();
-    while in_base64(bound) > NEARLY && !untried.is_empty() {
-        let excess = bound - NEARLY * 3 / 4;
+    while in_base64(bound) > WARNING_SIZE && !untried.is_empty() {
+        let excess = bound - WARNING_SIZE * 3 / 4;
         let fewest_needed = excess / untried[0].bound + 1;
         let (batch, rest) = untried.split_at(fewest_needed.min(untried.len()));
         let savings = parallel::map(batch, |chunk| chunk.bytes.len(), Chunk::saving);
         bound -= savings.iter().sum::<usize>();
         untried = rest;
     }
-    in_base64(bound) <= NEARLY
+    in_base64(bound) <= WARNING_SIZE
 }
 
 /// A piece of a file.

@@ -17,7 +17,7 @@ pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_duplicates).stops_render(&OlmVersion::BOTH),
     Rule::seen_at_install(check_duplicates_across_types).stops_render(&[OlmVersion::V0]),
     Rule::seen_at_install(check_wide_rules).stops_render(&OlmVersion::BOTH),
-    Rule::seen_at_install(check_rules_on_olm).stops_render(&[OlmVersion::V0]),
+    Rule::seen_at_install(check_rules_on_olm_group).stops_render(&[OlmVersion::V0]),
 ];
 
 pub const ADMISSION_GROUP: &str = "admissionregistration.k8s.io";
@@ -51,7 +51,7 @@ fn check_deployments_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for [earlier, later] in namesakes(bundle.csv()) {
+    for [earlier, later] in same_name_pairs(bundle.csv()) {
         if earlier.kind() == later.kind() {
             findings.push(duplicate(earlier, later));
         }
@@ -60,7 +60,7 @@ fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
 /// OLM v1 allows these.
 fn check_duplicates_across_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for [earlier, later] in namesakes(bundle.csv()) {
+    for [earlier, later] in same_name_pairs(bundle.csv()) {
         if earlier.kind() != later.kind() {
             findings.push(duplicate(earlier, later));
         }
@@ -68,7 +68,7 @@ fn check_duplicates_across_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// Each webhook that repeats a name, after the last one before it of that name.
-fn namesakes(csv: Csv<'_>) -> Vec<[WebhookDefinition<'_>; 2]> {
+fn same_name_pairs(csv: Csv<'_>) -> Vec<[WebhookDefinition<'_>; 2]> {
     let mut last_of_name = HashMap::new();
     let mut pairs = Vec::new();
     for webhook in csv.webhooks() {
@@ -100,7 +100,7 @@ fn check_wide_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// OLM v1 allows these, and guards its own group instead.
-fn check_rules_on_olm(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_rules_on_olm_group(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for intercept in intercepts(bundle.csv()) {
         if intercept.group == "operators.coreos.com" {
             findings.push(intercept.refused_by("OLM v0"));

@@ -13,7 +13,7 @@ use crate::model::view::Text;
 const PIN: &str = "generate the bundle with `--use-image-digests`";
 
 /// An image that is not ready for a mirror.
-struct Fault<'a> {
+struct UnmirroredImage<'a> {
     image: &'a str,
     /// The use that findings point at.
     used: Use<'a>,
@@ -36,9 +36,11 @@ pub fn check_images(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     }
 }
 
-fn faults(bundle: &Bundle) -> Vec<Fault<'_>> {
+fn faults(bundle: &Bundle) -> Vec<UnmirroredImage<'_>> {
     let related = bundle.csv().related_images().iter();
-    let listed: HashSet<_> = related.map(|it| identity(it.image().or_empty())).collect();
+    let listed: HashSet<_> = related
+        .map(|it| mirror_key(it.image().or_empty()))
+        .collect();
 
     let mut faults = Vec::new();
     for (image, uses) in bundle.images() {
@@ -47,11 +49,11 @@ fn faults(bundle: &Bundle) -> Vec<Fault<'_>> {
             .iter()
             .find(|it| !matches!(it.place, Place::Related(_)));
         if let Some(&used) = cause.or(uses.first()) {
-            faults.push(Fault {
+            faults.push(UnmirroredImage {
                 image,
                 used,
                 is_pinned: ImageName::split(image).digest.is_some(),
-                is_listed: listed.contains(&identity(image)),
+                is_listed: listed.contains(&mirror_key(image)),
             });
         }
     }
@@ -60,13 +62,13 @@ fn faults(bundle: &Bundle) -> Vec<Fault<'_>> {
 }
 
 /// Beside a digest, a tag means nothing.
-fn identity(image: &str) -> (&str, &str) {
+fn mirror_key(image: &str) -> (&str, &str) {
     let name = ImageName::split(image);
     let version = name.digest.or(name.tag).unwrap_or("latest");
     (name.repository, version)
 }
 
-fn unpinned(fault: &Fault) -> Finding {
+fn unpinned(fault: &UnmirroredImage) -> Finding {
     let cause = format!(
         "the image `{}` {} has no digest",
         fault.image, fault.used.place
@@ -80,7 +82,7 @@ fn unpinned(fault: &Fault) -> Finding {
     Code::ImageUnpinned.at(fault.used.pos, cause).help(fix)
 }
 
-fn unlisted(fault: &Fault) -> Finding {
+fn unlisted(fault: &UnmirroredImage) -> Finding {
     let cause = format!(
         "the image `{}` {} is missing from `relatedImages`",
         fault.image, fault.used.place
@@ -94,8 +96,8 @@ fn unlisted(fault: &Fault) -> Finding {
 }
 
 /// An error only if one of the images is certainly pulled, and certainly not from the mirror.
-fn unmet_claim(claim: Text, faults: &[Fault]) -> Option<Finding> {
-    let certain = faults.iter().find(|fault| is_certain(fault));
+fn unmet_claim(claim: Text, faults: &[UnmirroredImage]) -> Option<Finding> {
+    let certain = faults.iter().find(|fault| is_certain_to_fail(fault));
     let example = certain.or(faults.first())?;
     let cause = format!(
         "the CSV claims to work on disconnected clusters, but has {} without a digest or missing \
@@ -112,7 +114,7 @@ fn unmet_claim(claim: Text, faults: &[Fault]) -> Option<Finding> {
     })
 }
 
-fn is_certain(fault: &Fault) -> bool {
+fn is_certain_to_fail(fault: &UnmirroredImage) -> bool {
     match fault.used.place {
         // opm adds a container's image to the catalog's list by itself.
         Place::Container(_) => !fault.is_pinned,

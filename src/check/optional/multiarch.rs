@@ -21,7 +21,7 @@ struct Image<'a> {
 }
 
 pub fn check_platforms(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>) {
-    let promised = promised_platforms(bundle.csv());
+    let declared = declared_platforms(bundle.csv());
     let manager = bundle.csv().manager();
 
     for (name, pos) in bundle.declared_images() {
@@ -35,15 +35,15 @@ pub fn check_platforms(bundle: &Bundle, values: &Values, findings: &mut Vec<Find
         };
         match manager {
             Some(manager) if manager.container.image() == image.name => {
-                check_operator(&image, &promised, findings);
+                check_operator(&image, &declared, findings);
                 check_affinity(manager.deployment, platforms, findings);
             }
-            _ => check_operand(&image, &promised, findings),
+            _ => check_operand(&image, &declared, findings),
         }
     }
 }
 
-fn promised_platforms(csv: Csv) -> Platforms {
+fn declared_platforms(csv: Csv) -> Platforms {
     let systems = supported(csv, "operatorframework.io/os.", "linux");
     let arches = supported(csv, "operatorframework.io/arch.", "amd64");
 
@@ -75,20 +75,20 @@ fn supported<'a>(csv: Csv<'a>, prefix: &str, default: &'a str) -> Vec<&'a str> {
     names
 }
 
-fn check_operand(image: &Image, promised: &Platforms, findings: &mut Vec<Finding>) {
-    if !promised.is_subset(image.platforms) {
+fn check_operand(image: &Image, declared: &Platforms, findings: &mut Vec<Finding>) {
+    if !declared.is_subset(image.platforms) {
         let name = image.name;
-        let lacking = list(promised.difference(image.platforms));
+        let lacking = list(declared.difference(image.platforms));
         let cause = format!("image `{name}` is not built for {lacking}, which the CSV supports");
         let fix = "build it for them, unless it never runs there";
         findings.push(Code::PlatformDiffers.at(image.pos, cause).help(fix));
     }
 }
 
-fn check_operator(image: &Image, promised: &Platforms, findings: &mut Vec<Finding>) {
+fn check_operator(image: &Image, declared: &Platforms, findings: &mut Vec<Finding>) {
     let name = image.name;
-    if !promised.is_subset(image.platforms) {
-        let lacking = list(promised.difference(image.platforms));
+    if !declared.is_subset(image.platforms) {
+        let lacking = list(declared.difference(image.platforms));
         let cause = format!(
             "the operator's image `{name}` is not built for {lacking}, which the CSV supports"
         );
@@ -97,8 +97,8 @@ fn check_operator(image: &Image, promised: &Platforms, findings: &mut Vec<Findin
         findings.push(Code::PlatformMissing.at(image.pos, cause).help(fix));
     }
 
-    if !image.platforms.is_subset(promised) {
-        let unlabelled = list(image.platforms.difference(promised));
+    if !image.platforms.is_subset(declared) {
+        let unlabelled = list(image.platforms.difference(declared));
         let cause = format!(
             "the operator's image `{name}` is also built for {unlabelled}, \
              where no cluster will offer it"

@@ -12,7 +12,7 @@ const KUBERNETES: KubeVersion = KubeVersion::new(1, 22);
 const OPENSHIFT: KubeVersion = KubeVersion::new(4, 9);
 
 pub fn check_max_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
-    let Some(removed) = first_blocker(bundle) else {
+    let Some(removed) = first_api_removed_in_1_22(bundle) else {
         return;
     };
     if max_version(bundle).is_none_or(|version| version >= OPENSHIFT) {
@@ -36,7 +36,7 @@ fn max_version(bundle: &Bundle) -> Option<KubeVersion> {
 }
 
 pub fn check_label(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>) {
-    let Some(removed) = first_blocker(bundle) else {
+    let Some(removed) = first_api_removed_in_1_22(bundle) else {
         return;
     };
     let Some(dockerfile) = &values.dockerfile else {
@@ -73,7 +73,7 @@ fn last_version(text: &str) -> Option<KubeVersion> {
     KubeVersion::parse(last)
 }
 
-fn first_blocker(bundle: &Bundle) -> Option<RemovedApi> {
+fn first_api_removed_in_1_22(bundle: &Bundle) -> Option<RemovedApi> {
     let mut removed = removed_apis_in(bundle).into_iter();
     removed.find(|api| api.since == KUBERNETES)
 }

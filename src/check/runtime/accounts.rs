@@ -12,11 +12,11 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::view::Text;
 
 pub const RULES: &[Rule] = &[
-    Rule::seen_at_install(check_old_field),
+    Rule::seen_at_install(check_deprecated_account_field),
     Rule::seen_at_install(check_default_account),
 ];
 
-fn check_old_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_deprecated_account_field(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let listed: HashSet<_> = csv.all_permissions().map(|it| it.account()).collect();
     for deployment in csv.deployments() {

@@ -67,7 +67,7 @@ fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
             } else {
                 let finding = match shipped {
                     Some((role, _)) => {
-                        let fix = way_to_any_namespace(bundle, binding, index, subject, *role);
+                        let fix = any_namespace_fix(bundle, binding, index, subject, *role);
                         fixed_namespace(binding, subject).help(fix)
                     }
                     None => role_not_shipped(binding, subject),
@@ -118,7 +118,7 @@ fn fixed_namespace(binding: Binding, subject: Subject) -> Finding {
 }
 
 /// A fix that leaves each right as narrow as it was.
-fn way_to_any_namespace(
+fn any_namespace_fix(
     bundle: &Bundle,
     binding: Binding,
     index: usize,

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, Located, OTHER_USES};
-use super::secrets::mounted;
+use super::cert_folders::{CERTIFICATE_WORDS, Content, OTHER_USES, PathInMount, ServerMounts};
+use super::secrets::mounted_secrets;
 use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::network::certificate::names_other_format;
@@ -43,7 +43,7 @@ pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
         .iter()
         .map(|it| it.deployment.name())
         .collect();
-    let olms: HashSet<_> = servers
+    let from_olm: HashSet<_> = servers
         .iter()
         .map(|name| secret_name(name.or_empty()))
         .collect();
@@ -51,13 +51,13 @@ pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
     let mut keys = Vec::new();
     for deployment in csv.deployments() {
         let pod = deployment.pod();
-        for source in mounted(pod, servers.contains(&deployment.name())) {
-            if olms.contains(source.name().or_empty()) && !source.optional().is_true() {
+        for source in mounted_secrets(pod, servers.contains(&deployment.name())) {
+            if from_olm.contains(source.name().or_empty()) && !source.optional().is_true() {
                 keys.extend(source.items().iter().map(|item| item.key()));
             }
         }
         for reference in pod.all_containers().flat_map(Container::secret_refs) {
-            if olms.contains(reference.name().or_empty()) && !reference.optional().is_true() {
+            if from_olm.contains(reference.name().or_empty()) && !reference.optional().is_true() {
                 keys.extend(reference.key().if_set());
             }
         }
@@ -68,20 +68,20 @@ pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
 fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let parameters = Parameters::new(bundle.csv(), bundle.all());
     for server in bundle.csv().servers() {
-        let folders = Folders::of(server.deployment);
-        let told = parameters.of(server.deployment);
-        let mut named_folders = told.iter().filter(|it| folders.is_olms(**it));
+        let mounts = ServerMounts::of(server.deployment);
+        let params = parameters.of(server.deployment);
+        let mut named_folders = params.iter().filter(|it| mounts.points_at_olm_cert(**it));
         let folder =
-            named_folders.find_map(|it| folders.locate(it.value).filter(|it| it.file.is_empty()));
+            named_folders.find_map(|it| mounts.locate(it.value).filter(|it| it.file.is_empty()));
 
-        for &parameter in &told {
-            if let Some(located) = folders.locate(parameter.value) {
+        for &parameter in &params {
+            if let Some(located) = mounts.locate(parameter.value) {
                 findings.extend(absent_file(parameter, &located));
             } else if let Some(folder) = &folder
                 && is_bare_file_name(parameter)
             {
                 let file = parameter.value;
-                findings.extend(absent_file(parameter, &Located { file, ..*folder }));
+                findings.extend(absent_file(parameter, &PathInMount { file, ..*folder }));
             }
         }
     }
@@ -96,8 +96,8 @@ fn is_bare_file_name(parameter: Parameter) -> bool {
         && !parameter.is_about(OTHER_USES)
 }
 
-fn absent_file(parameter: Parameter, located: &Located) -> Option<Finding> {
-    let Content::Olms(files) = located.content else {
+fn absent_file(parameter: Parameter, located: &PathInMount) -> Option<Finding> {
+    let Content::OlmCert(files) = located.content else {
         return None;
     };
     let file = located.file;
@@ -113,7 +113,7 @@ fn absent_file(parameter: Parameter, located: &Located) -> Option<Finding> {
     Some(Code::CertFileMissing.at(parameter, cause).help(fix))
 }
 
-fn file_fix(parameter: Parameter, located: &Located, files: &[&str]) -> String {
+fn file_fix(parameter: Parameter, located: &PathInMount, files: &[&str]) -> String {
     if parameter.is_about(&["ca", "cacert", "root"]) || located.file.starts_with("ca.") {
         let is_fixed_by_olm = located.folder.to_str().is_some_and(is_cert_path);
         let own_volume = if is_fixed_by_olm {

@@ -31,14 +31,14 @@ pub const OTHER_USES: &[&str] = &[
 #[derive(Clone)]
 pub enum Content<'a> {
     /// OLM's Secret, as these files.
-    Olms(Vec<&'a str>),
+    OlmCert(Vec<&'a str>),
     /// An `emptyDir`.
-    Scratch(Volume<'a>),
+    EmptyDir(Volume<'a>),
     Other,
 }
 
 /// A path, split where its volume is mounted.
-pub struct Located<'a, 'f> {
+pub struct PathInMount<'a, 'f> {
     pub folder: &'a Path,
     /// Empty for the folder itself.
     pub file: &'a str,
@@ -46,15 +46,15 @@ pub struct Located<'a, 'f> {
 }
 
 /// The mounts of a server's containers, once OLM has added its own.
-pub struct Folders<'a>(HashMap<&'a Path, Content<'a>>);
+pub struct ServerMounts<'a>(HashMap<&'a Path, Content<'a>>);
 
-impl<'a> Folders<'a> {
-    pub fn of(server: DeploymentEntry<'a>) -> Folders<'a> {
+impl<'a> ServerMounts<'a> {
+    pub fn of(server: DeploymentEntry<'a>) -> ServerMounts<'a> {
         let pod = server.pod();
-        let olms = secret_name(server.name().or_empty());
+        let olm_secret = secret_name(server.name().or_empty());
         let mut volumes = HashMap::new();
         for volume in pod.volumes() {
-            volumes.insert(volume.name(), content_of(volume, &olms));
+            volumes.insert(volume.name(), content_of(volume, &olm_secret));
         }
 
         let mut folders = HashMap::new();
@@ -66,13 +66,16 @@ impl<'a> Folders<'a> {
             folders.insert(path, content.cloned().unwrap_or(Content::Other));
         }
         for volume in CERT_VOLUMES {
-            folders.insert(Path::new(volume.path), Content::Olms(volume.files.to_vec()));
+            folders.insert(
+                Path::new(volume.path),
+                Content::OlmCert(volume.files.to_vec()),
+            );
         }
-        Folders(folders)
+        ServerMounts(folders)
     }
 
     /// The innermost mount that an absolute path lies in.
-    pub fn locate(&self, path: &'a str) -> Option<Located<'a, '_>> {
+    pub fn locate(&self, path: &'a str) -> Option<PathInMount<'a, '_>> {
         if !path.starts_with('/')
             || path.len() > LONGEST_PATH
             || path.contains(['$', ',', ':', ' '])
@@ -81,7 +84,7 @@ impl<'a> Folders<'a> {
         }
         let path = Path::new(path);
         let folder = path.ancestors().find(|it| self.0.contains_key(it))?;
-        Some(Located {
+        Some(PathInMount {
             folder,
             file: path.strip_prefix(folder).ok()?.to_str()?,
             content: self.0.get(folder)?,
@@ -89,24 +92,24 @@ impl<'a> Folders<'a> {
     }
 
     /// Whether a setting sends the server to OLM's certificate.
-    pub fn is_olms(&self, parameter: Parameter<'a>) -> bool {
+    pub fn points_at_olm_cert(&self, parameter: Parameter<'a>) -> bool {
         let located = self.locate(parameter.value);
-        located.is_some_and(|it| matches!(it.content, Content::Olms(_)))
+        located.is_some_and(|it| matches!(it.content, Content::OlmCert(_)))
             && !parameter.is_about(OTHER_USES)
     }
 }
 
-fn content_of<'a>(volume: Volume<'a>, olms: &str) -> Content<'a> {
+fn content_of<'a>(volume: Volume<'a>, olm_secret: &str) -> Content<'a> {
     // A volume of a reserved name has a finding of its own, and other sources add other files.
     if is_cert_volume(volume.name().or_empty()) || volume.projections().len() > 1 {
         return Content::Other;
     }
     if volume.empty_dir().is_set() {
-        return Content::Scratch(volume);
+        return Content::EmptyDir(volume);
     }
-    match volume.secrets().find(|source| source.name() == olms) {
-        Some(source) if source.items().is_empty() => Content::Olms(SECRET_KEYS.to_vec()),
-        Some(source) => Content::Olms(
+    match volume.secrets().find(|source| source.name() == olm_secret) {
+        Some(source) if source.items().is_empty() => Content::OlmCert(SECRET_KEYS.to_vec()),
+        Some(source) => Content::OlmCert(
             source
                 .items()
                 .iter()

@@ -30,7 +30,7 @@ fn check_volume(
     findings: &mut Vec<Finding>,
 ) {
     let deployment = server.deployment;
-    let (olms_paths, own_paths): (Vec<&str>, Vec<&str>) =
+    let (olm_paths, own_paths): (Vec<&str>, Vec<&str>) =
         paths.iter().partition(|path| is_cert_path(path));
 
     if is_cert_volume(volume.name().or_empty()) && !own_paths.is_empty() {
@@ -41,7 +41,7 @@ fn check_volume(
     if server.webhooks.is_empty() {
         return;
     }
-    let Some(olms_path) = olms_paths.first() else {
+    let Some(olm_path) = olm_paths.first() else {
         return;
     };
 
@@ -50,7 +50,7 @@ fn check_volume(
     if !own_paths.is_empty() {
         findings.push(other_mounts_removed(deployment, volume, &own_paths));
     } else if !holds_secret {
-        findings.push(mount_replaced(deployment, volume, olms_path));
+        findings.push(mount_replaced(deployment, volume, olm_path));
     }
 }
 

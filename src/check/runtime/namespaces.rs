@@ -33,7 +33,7 @@ fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
             .map(|host| host.namespace)
             .or_else(|| items.find_map(|item| own_namespace_in(item.trim(), parameter, input)));
         if let Some(namespace) = namespace {
-            fixed.push(Fixed {
+            fixed.push(FixedNamespace {
                 parameter,
                 namespace,
             });
@@ -118,14 +118,14 @@ impl<'a> Host<'a> {
 
 /// A setting, and the namespace in it.
 #[derive(Clone, Copy)]
-struct Fixed<'a> {
+struct FixedNamespace<'a> {
     parameter: Parameter<'a>,
     namespace: &'a str,
 }
 
 /// The settings of one container share a patch, since they share the variable that it adds.
-fn report(all: &[Fixed], findings: &mut Vec<Finding>) {
-    let place_of = |it: &Fixed| {
+fn report(all: &[FixedNamespace], findings: &mut Vec<Finding>) {
+    let place_of = |it: &FixedNamespace| {
         it.parameter
             .located()
             .map(|located| located.container.pos())
@@ -134,13 +134,13 @@ fn report(all: &[Fixed], findings: &mut Vec<Finding>) {
         let fix = match group[0].parameter.located() {
             Some(located) => offer(
                 "take it from a variable whose `fieldRef` is `metadata.namespace`",
-                from_own_namespace(located, group),
+                downward_api_patch(located, group),
             ),
             None => "leave the namespace out, or pass it in a variable from `metadata.namespace`: \
                      nothing is substituted in a ConfigMap"
                 .to_owned(),
         };
-        for Fixed {
+        for FixedNamespace {
             parameter,
             namespace,
         } in group
@@ -159,7 +159,7 @@ fn report(all: &[Fixed], findings: &mut Vec<Finding>) {
     }
 }
 
-fn from_own_namespace(located: LocatedContainer, group: &[Fixed]) -> Option<Suggestion> {
+fn downward_api_patch(located: LocatedContainer, group: &[FixedNamespace]) -> Option<Suggestion> {
     if group.len() > ENOUGH {
         return None;
     }
@@ -174,7 +174,7 @@ fn from_own_namespace(located: LocatedContainer, group: &[Fixed]) -> Option<Sugg
     let variable = known.map_or(NAMESPACE_VARIABLE, |it| it.name().or_empty());
 
     let mut suggestion = Suggestion::for_deployment(located.deployment);
-    for Fixed {
+    for FixedNamespace {
         parameter,
         namespace,
     } in group

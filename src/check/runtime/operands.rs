@@ -37,7 +37,7 @@ fn check_promotion(bundle: &Bundle, findings: &mut Vec<Finding>) {
         }
         let held = cluster_wide.entry(account).or_default();
         let widens =
-            |rule: &PolicyRule| !only_admits_pods(*rule) && !held.contains(&rule.node().to_json());
+            |rule: &PolicyRule| !has_only_use_verb(*rule) && !held.contains(&rule.node().to_json());
         if let Some(rule) = permission.rules().iter().find(widens) {
             let cause = format!(
                 "under `{ALL_NAMESPACES}`, OLM grants the namespaced rules of ServiceAccount \
@@ -52,6 +52,6 @@ fn check_promotion(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// `use` is asked about for an account's own pods, which are in its own namespace anyway.
-fn only_admits_pods(rule: PolicyRule) -> bool {
+fn has_only_use_verb(rule: PolicyRule) -> bool {
     rule.verbs().strs().all(|verb| verb == "use")
 }

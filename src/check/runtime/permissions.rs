@@ -50,22 +50,22 @@ fn check_cluster_resources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for permission in csv.permissions() {
         let account = permission.account();
         let granted = grants.entry(account).or_default();
-        let mut idle = Vec::new();
+        let mut ineffective = Vec::new();
         for rule in permission.rules() {
             for mention in mentions(rule, &cluster_wide) {
                 if !granted.covers(mention.resource) {
                     // Once is enough to say it.
                     granted.plurals.insert(mention.resource.plural);
-                    idle.push(mention.text);
+                    ineffective.push(mention.text);
                 }
             }
         }
 
-        if let Some(&first) = idle.first() {
+        if let Some(&first) = ineffective.first() {
             let cause = format!(
                 "in `{mode}` mode account `{account}` gets no rights on {}, \
                  as a Role cannot reach what is cluster-scoped",
-                list(&idle)
+                list(&ineffective)
             );
             let fix =
                 "grant that through a ClusterRoleBinding, so that it lands in `clusterPermissions`";
@@ -75,10 +75,10 @@ fn check_cluster_resources(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// The API groups in which each plural is cluster-scoped.
-type Groups<'a> = HashMap<&'a str, Vec<&'a str>>;
+type GroupsByPlural<'a> = HashMap<&'a str, Vec<&'a str>>;
 
-fn cluster_wide_groups(bundle: &Bundle) -> Groups<'_> {
-    let mut groups = Groups::new();
+fn cluster_wide_groups(bundle: &Bundle) -> GroupsByPlural<'_> {
+    let mut groups = GroupsByPlural::new();
     for resource in cluster_wide::built_in() {
         groups
             .entry(resource.plural)
@@ -101,7 +101,7 @@ struct Mention<'a> {
 }
 
 /// Where a rule asks for something that only a ClusterRole can give.
-fn mentions<'a>(rule: PolicyRule<'a>, cluster_wide: &Groups<'a>) -> Vec<Mention<'a>> {
+fn mentions<'a>(rule: PolicyRule<'a>, cluster_wide: &GroupsByPlural<'a>) -> Vec<Mention<'a>> {
     let groups: HashSet<_> = rule.groups().strs().collect();
     let has_any = |verbs: &[&str]| rule.verbs().strs().any(|verb| verbs.contains(&verb));
     let makes_requests = has_any(&REQUEST_VERBS);
@@ -110,12 +110,12 @@ fn mentions<'a>(rule: PolicyRule<'a>, cluster_wide: &Groups<'a>) -> Vec<Mention<
     let mut mentions = Vec::new();
     for text in rule.resources() {
         let plural = plural_of(text);
-        let is_idle = match plural {
+        let is_ineffective = match plural {
             "namespaces" => spans_namespaces,
             _ => makes_requests,
         };
         let mut candidates = cluster_wide.get(plural).into_iter().flatten();
-        if is_idle && let Some(&group) = candidates.find(|group| groups.contains(**group)) {
+        if is_ineffective && let Some(&group) = candidates.find(|group| groups.contains(**group)) {
             let resource = Resource { group, plural };
             mentions.push(Mention { resource, text });
         }

@@ -8,10 +8,10 @@ use crate::model::kube::workload::pod::{Pod, Toleration};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 
-pub const RULES: &[Rule] = &[Rule::seen_at_install(check_beside_servers)];
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_schedulable_with_webhooks)];
 
 /// A webhook's pods often depend on a helper, which must then be able to run on the same nodes.
-fn check_beside_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_schedulable_with_webhooks(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let mut seen = HashSet::new();
     let is_new = |server: &DeploymentEntry| {
         let tolerations = server.pod().tolerations();

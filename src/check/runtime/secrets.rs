@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cert_folders::{CERTIFICATE_WORDS, Folders};
+use super::cert_folders::{CERTIFICATE_WORDS, ServerMounts};
 use super::self_made::switches_on;
 use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding};
@@ -23,7 +23,7 @@ use crate::model::view::Text;
 
 pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_sources),
-    Rule::seen_at_install(check_olms),
+    Rule::seen_at_install(check_v1_secret_name),
 ];
 
 /// Checks each Secret that a pod mounts or reads, once OLM has added its own certificate.
@@ -34,7 +34,7 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
         .iter()
         .map(|it| (it.deployment.name(), it))
         .collect();
-    let olms: HashSet<_> = servers
+    let olm_name: HashSet<_> = servers
         .keys()
         .map(|it| secret_name(it.or_empty()))
         .collect();
@@ -43,7 +43,7 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for service in bundle.all::<Service>() {
         from_service_ca.extend(service.service_ca_secrets().map(|name| (name, service)));
     }
-    let mut created: HashSet<_> = olms.iter().map(String::as_str).collect();
+    let mut created: HashSet<_> = olm_name.iter().map(String::as_str).collect();
     created.extend(bundle.all::<Secret>().map(Secret::name));
     created.extend(from_service_ca.keys());
 
@@ -51,34 +51,34 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let made = made_by_operator(csv, &parameters);
     for deployment in csv.deployments() {
         let server = servers.get(&deployment.name());
-        let mut missing = required(deployment.pod(), server.is_some());
+        let mut missing = required_secrets(deployment.pod(), server.is_some());
         missing.retain(|secret| !created.contains(secret.or_empty()));
 
         // The operator may create the Secret itself, but a server must not serve with that one.
-        if !missing.is_empty() && (server.is_none() || reads_olms(deployment, &parameters)) {
+        if !missing.is_empty() && (server.is_none() || reads_olm_cert(deployment, &parameters)) {
             missing.retain(|it| !made.contains(it.or_empty()) || evidence(bundle, *it).is_some());
         }
         for &secret in &missing {
-            findings.push(awaited(bundle, deployment.name(), secret));
+            findings.push(missing_secret(bundle, deployment.name(), secret));
         }
 
         let missing: HashSet<_> = missing.into_iter().collect();
-        let has_olms = server.is_some_and(|server| mounts_olms(server));
-        for secret in mounted(deployment.pod(), server.is_some())
+        let has_olm_cert = server.is_some_and(|server| mounts_olm_cert(server));
+        for secret in mounted_secrets(deployment.pod(), server.is_some())
             .into_iter()
             .map(SecretSource::name)
         {
-            if missing.contains(&secret) || olms.contains(secret.or_empty()) {
+            if missing.contains(&secret) || olm_name.contains(secret.or_empty()) {
                 continue;
             }
             let service = from_service_ca.get(secret.or_empty());
             let is_untrusted = server.is_some_and(|server| match evidence(bundle, secret) {
                 // An API server often listens apart from the webhooks, with its own certificate.
-                Some(Evidence::Issued) => !has_olms || !server.api_services.is_empty(),
-                _ => !has_olms && service.is_some_and(|it| leads_to_server(*it, server)),
+                Some(Evidence::Issued) => !has_olm_cert || !server.api_services.is_empty(),
+                _ => !has_olm_cert && service.is_some_and(|it| leads_to_server(*it, server)),
             });
             if is_untrusted {
-                findings.push(untrusted(bundle, deployment.name(), secret));
+                findings.push(untrusted_cert(bundle, deployment.name(), secret));
             } else if service.is_some() {
                 findings.push(only_on_openshift(secret));
             }
@@ -87,12 +87,12 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// Whether a parameter points a server at OLM's certificate.
-fn reads_olms<'a>(server: DeploymentEntry<'a>, parameters: &Parameters<'a>) -> bool {
-    let folders = Folders::of(server);
+fn reads_olm_cert<'a>(server: DeploymentEntry<'a>, parameters: &Parameters<'a>) -> bool {
+    let mounts = ServerMounts::of(server);
     parameters
         .of(server)
         .into_iter()
-        .any(|it| folders.is_olms(it))
+        .any(|it| mounts.points_at_olm_cert(it))
 }
 
 /// Why the input suggests that a server serves with the Secret that is named here, if it does.
@@ -101,9 +101,9 @@ fn evidence(bundle: &Bundle, secret: Text) -> Option<Evidence> {
 }
 
 /// The Secrets without which the kubelet does not start a pod.
-fn required(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
+fn required_secrets(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
     let mut names = Vec::new();
-    for source in mounted(pod, is_server) {
+    for source in mounted_secrets(pod, is_server) {
         if !source.optional().is_true() {
             names.push(source.name());
         }
@@ -122,21 +122,21 @@ fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'
     let mut made = HashSet::new();
     for deployment in csv.deployments() {
         let pod = deployment.pod();
-        let mut told = parameters.of(deployment);
-        if !writers.of_secrets.contains(pod.account()) || switches_on(&told).is_empty() {
+        let mut params = parameters.of(deployment);
+        if !writers.of_secrets.contains(pod.account()) || switches_on(&params).is_empty() {
             continue;
         }
         // A pod that waits for a Secret cannot be what makes it.
-        let awaited = required(pod, false).into_iter();
+        let awaited = required_secrets(pod, false).into_iter();
         let awaited: HashSet<_> = awaited.map(Text::or_empty).collect();
-        told.retain(|it| it.is_about(&["secret"]) && it.is_about(CERTIFICATE_WORDS));
-        told.retain(|it| !awaited.contains(it.value));
-        made.extend(told.iter().map(|it| it.value));
+        params.retain(|it| it.is_about(&["secret"]) && it.is_about(CERTIFICATE_WORDS));
+        params.retain(|it| !awaited.contains(it.value));
+        made.extend(params.iter().map(|it| it.value));
     }
     made
 }
 
-fn awaited(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
+fn missing_secret(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
     let cause = format!(
         "the pods of Deployment `{deployment}` will wait for Secret `{secret}`, \
          which nothing in the bundle creates"
@@ -145,14 +145,14 @@ fn awaited(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
     let certificate = bundle.input.certificates.get(secret.or_empty());
     finding.notes.extend(certificate.cloned());
     if evidence(bundle, secret).is_some() {
-        return finding.help(adopt(bundle, secret));
+        return finding.help(adopt_fix(bundle, secret));
     }
     let fix = "have the operator create it and mark it `optional: true`, \
                or tell users to create it before they install";
     finding.help(fix).recurring()
 }
 
-fn untrusted(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
+fn untrusted_cert(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
     let cause = format!(
         "Deployment `{deployment}` serves with the certificate in Secret `{secret}`, \
          but under OLM the API server trusts only OLM's own"
@@ -160,7 +160,7 @@ fn untrusted(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
     let mut finding = Code::CertUntrusted.at(secret, cause);
     let certificate = bundle.input.certificates.get(secret.or_empty());
     finding.notes.extend(certificate.cloned());
-    finding.help(adopt(bundle, secret))
+    finding.help(adopt_fix(bundle, secret))
 }
 
 fn only_on_openshift(secret: Text) -> Finding {
@@ -171,7 +171,7 @@ fn only_on_openshift(secret: Text) -> Finding {
     Code::LeftOut.at(secret, cause).help(fix)
 }
 
-fn adopt(bundle: &Bundle, secret: Text) -> String {
+fn adopt_fix(bundle: &Bundle, secret: Text) -> String {
     let way = bundle.choices.way_to_adopt();
     match bundle.input.serving_volumes.get(&secret.pos()) {
         Some(volume) => format!("{way} to mount OLM's certificate at {}", volume.paths),
@@ -180,7 +180,7 @@ fn adopt(bundle: &Bundle, secret: Text) -> String {
 }
 
 /// The Secrets that the kubelet mounts, once OLM has put its own into a server.
-pub fn mounted(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
+pub fn mounted_secrets(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
     let mount_paths = pod.mount_paths();
     let mut sources = Vec::new();
     for volume in pod.volumes() {
@@ -188,8 +188,8 @@ pub fn mounted(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
         let Some(paths) = mount_paths.get(name) else {
             continue;
         };
-        let is_olms = is_cert_volume(name) || paths.iter().any(|path| is_cert_path(path));
-        if !(is_server && is_olms) {
+        let is_replaced = is_cert_volume(name) || paths.iter().any(|path| is_cert_path(path));
+        if !(is_server && is_replaced) {
             sources.extend(volume.secrets());
         }
     }
@@ -197,15 +197,15 @@ pub fn mounted(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
 }
 
 /// For a server that mounts OLM's Secret by name.
-fn check_olms(bundle: &Bundle, findings: &mut Vec<Finding>) {
+fn check_v1_secret_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in webhook_servers(bundle.csv()) {
         let name = server.deployment.name();
-        let olms = secret_name(name.or_empty());
-        let mut sources = mounted(server.deployment.pod(), true).into_iter();
-        let is_mounted = sources.any(|source| source.name() == olms.as_str());
-        if is_mounted && olms != v1_secret_name(name.or_empty()) {
+        let olm_name = secret_name(name.or_empty());
+        let mut sources = mounted_secrets(server.deployment.pod(), true).into_iter();
+        let is_mounted = sources.any(|source| source.name() == olm_name.as_str());
+        if is_mounted && olm_name != v1_secret_name(name.or_empty()) {
             let cause = format!(
-                "under OLM v1 the pods of Deployment `{name}` will wait for Secret `{olms}`: \
+                "under OLM v1 the pods of Deployment `{name}` will wait for Secret `{olm_name}`: \
                  v1 shortens that name, and v0 does not"
             );
             let fix = "give the Deployment a name of up to 51 characters";
@@ -215,11 +215,12 @@ fn check_olms(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 /// Whether a server has a volume that OLM replaces, or one that names OLM's Secret.
-fn mounts_olms(server: &Server) -> bool {
+fn mounts_olm_cert(server: &Server) -> bool {
     let pod = server.deployment.pod();
-    let olms = secret_name(server.deployment.name().or_empty());
-    let kept = mounted(pod, true);
-    kept.len() < mounted(pod, false).len() || kept.iter().any(|it| it.name() == olms.as_str())
+    let olm_name = secret_name(server.deployment.name().or_empty());
+    let kept = mounted_secrets(pod, true);
+    kept.len() < mounted_secrets(pod, false).len()
+        || kept.iter().any(|it| it.name() == olm_name.as_str())
 }
 
 fn leads_to_server(service: Service, server: &Server) -> bool {

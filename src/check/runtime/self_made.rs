@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::cert_folders::{CERTIFICATE_WORDS, Content, Folders, OTHER_USES};
+use super::cert_folders::{CERTIFICATE_WORDS, Content, OTHER_USES, ServerMounts};
 use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::patch::suggestion::{Suggestion, offer};
@@ -15,7 +15,7 @@ use crate::model::olm::{API_SERVICE_CERT, WEBHOOK_CERT, secret_name};
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_servers)];
 
-const SUBJECTS: &[&str] = &[
+const SUBJECT_WORDS: &[&str] = &[
     "cert",
     "certs",
     "certificate",
@@ -25,7 +25,7 @@ const SUBJECTS: &[&str] = &[
     "webhooks",
     "apiservice",
 ];
-const UPKEEP: &[&str] = &[
+const MANAGEMENT_WORDS: &[&str] = &[
     "rotation",
     "rotator",
     "rotate",
@@ -44,14 +44,14 @@ fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let parameters = Parameters::new(csv, bundle.all());
     let writers = csv.writers();
     for server in csv.servers() {
-        let told = parameters.of(server.deployment);
+        let params = parameters.of(server.deployment);
         let account = server.deployment.pod().account();
-        let switches = switches_on(&told);
+        let switches = switches_on(&params);
         match switches.first() {
             Some(&switch) if writers.of_authorities.contains(account) => {
                 findings.push(switched_on(switch).help(turn_off(&switches)));
             }
-            _ => findings.extend(in_scratch_space(&server, &told)),
+            _ => findings.extend(in_scratch_space(&server, &params)),
         }
     }
 }
@@ -59,31 +59,31 @@ fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
 /// Whether a setting turns a program's own upkeep of certificates on or off.
 pub fn upkeep(parameter: Parameter) -> Option<bool> {
     let is_on = parameter.switch()?;
-    let is_upkeep = parameter.is_about(SUBJECTS) && parameter.is_about(UPKEEP);
-    (is_upkeep && !parameter.is_about(OTHER_USES)).then_some(is_on)
+    let is_management = parameter.is_about(SUBJECT_WORDS) && parameter.is_about(MANAGEMENT_WORDS);
+    (is_management && !parameter.is_about(OTHER_USES)).then_some(is_on)
 }
 
 /// The settings that turn that upkeep on.
-pub fn switches_on<'a>(told: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
-    let mut switches = told.to_vec();
+pub fn switches_on<'a>(params: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
+    let mut switches = params.to_vec();
     switches.retain(|it| upkeep(*it) == Some(true));
     switches
 }
 
 /// Whether the upkeep is turned off. To stop one kind of patching leaves the other switches on.
-pub fn is_switched_off(told: &[Parameter]) -> bool {
-    let is_any_on = !switches_on(told).is_empty();
-    let mut off = told.iter().filter(|it| upkeep(**it) == Some(false));
+pub fn is_switched_off(params: &[Parameter]) -> bool {
+    let is_any_on = !switches_on(params).is_empty();
+    let mut off = params.iter().filter(|it| upkeep(**it) == Some(false));
     off.any(|it| !is_any_on || !it.is_about(&["patch", "patching"]))
 }
 
 /// The fix for all the switches of one Deployment.
 pub fn turn_off(switches: &[Parameter]) -> String {
     let names: Vec<_> = switches.iter().map(|it| it.name).collect();
-    offer(&format!("turn off {}", list(&names)), flipping(switches))
+    offer(&format!("turn off {}", list(&names)), off_patch(switches))
 }
 
-fn flipping(switches: &[Parameter]) -> Option<Suggestion> {
+fn off_patch(switches: &[Parameter]) -> Option<Suggestion> {
     let mut suggestion = Suggestion::for_deployment(switches.first()?.located()?.deployment);
     for &switch in switches {
         let is_false = switch.value.eq_ignore_ascii_case("false");
@@ -100,19 +100,19 @@ fn switched_on(switch: Parameter) -> Finding {
     Code::CertSelfMade.at(switch, cause)
 }
 
-pub fn in_scratch_space(server: &Server, told: &[Parameter]) -> Option<Finding> {
-    let folders = Folders::of(server.deployment);
-    if told.iter().any(|parameter| folders.is_olms(*parameter)) {
+pub fn in_scratch_space(server: &Server, params: &[Parameter]) -> Option<Finding> {
+    let mounts = ServerMounts::of(server.deployment);
+    if params.iter().any(|it| mounts.points_at_olm_cert(*it)) {
         return None;
     }
-    let olms = secret_name(server.deployment.name().or_empty());
-    let copied_into = filled_from(server.deployment.pod(), &olms);
+    let olm_secret = secret_name(server.deployment.name().or_empty());
+    let copied_into = copy_destinations(server.deployment.pod(), &olm_secret);
     let is_in_scratch =
-        |parameter: &Parameter| match folders.locate(parameter.value).map(|it| it.content) {
-            Some(Content::Scratch(volume)) => !copied_into.contains(volume.name().or_empty()),
+        |parameter: &Parameter| match mounts.locate(parameter.value).map(|it| it.content) {
+            Some(Content::EmptyDir(volume)) => !copied_into.contains(volume.name().or_empty()),
             _ => false,
         };
-    let mut paths: Vec<_> = told.iter().copied().filter(is_in_scratch).collect();
+    let mut paths: Vec<_> = params.iter().copied().filter(is_in_scratch).collect();
     paths.retain(|it| it.is_about(CERTIFICATE_WORDS) && !it.is_about(OTHER_USES));
 
     let first = *paths.iter().find(|it| !it.is_about(&["key"]))?;
@@ -123,15 +123,15 @@ pub fn in_scratch_space(server: &Server, told: &[Parameter]) -> Option<Finding> 
     );
     let fix = offer(
         "point the server at OLM's certificate",
-        repointing(server, &paths),
+        olm_cert_patch(server, &paths),
     );
     Some(Code::CertSelfMade.at(first, cause).help(fix))
 }
 
 /// The volumes into which an init container can copy OLM's Secret.
-fn filled_from<'a>(pod: Pod<'a>, olms: &str) -> HashSet<&'a str> {
+fn copy_destinations<'a>(pod: Pod<'a>, olm_secret: &str) -> HashSet<&'a str> {
     let volumes = pod.volumes().iter();
-    let holders = volumes.filter(|it| it.secrets().any(|source| source.name() == olms));
+    let holders = volumes.filter(|it| it.secrets().any(|source| source.name() == olm_secret));
     let holders: HashSet<_> = holders.map(|volume| volume.name()).collect();
 
     let mut filled = HashSet::new();
@@ -152,24 +152,24 @@ fn filled_from<'a>(pod: Pod<'a>, olms: &str) -> HashSet<&'a str> {
     filled
 }
 
-fn repointing(server: &Server, paths: &[Parameter]) -> Option<Suggestion> {
-    let olms = if server.webhooks.is_empty() {
+fn olm_cert_patch(server: &Server, paths: &[Parameter]) -> Option<Suggestion> {
+    let olm_volume = if server.webhooks.is_empty() {
         API_SERVICE_CERT
     } else {
         WEBHOOK_CERT
     };
-    let [certificate, key] = olms.files;
+    let [certificate, key] = olm_volume.files;
     let mut suggestion = Suggestion::for_deployment(server.deployment.name().or_empty());
     for &parameter in paths {
         let has_ending = parameter.value.rsplit('/').next()?.contains('.');
         let path = if parameter.is_about(&["dir", "certdir", "directory", "folder"]) {
-            olms.path.to_owned()
+            olm_volume.path.to_owned()
         } else if parameter.is_about(&["key"]) {
-            format!("{}/{key}", olms.path)
+            format!("{}/{key}", olm_volume.path)
         } else if has_ending || parameter.is_about(&["file"]) {
-            format!("{}/{certificate}", olms.path)
+            format!("{}/{certificate}", olm_volume.path)
         } else {
-            olms.path.to_owned()
+            olm_volume.path.to_owned()
         };
         suggestion.change(parameter, &path)?;
     }

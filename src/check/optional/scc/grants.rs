@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::stock::{GRANTED, RESTRICTED, RESTRICTED_WITH_OWN_USERS};
+use super::stock::{GRANTABLE, RESTRICTED_V2, RESTRICTED_V3};
 use crate::model::kube::rbac::{Binding, PolicyRule, Role, Subject};
 use crate::model::olm::bundle::Bundle;
 use crate::model::view::{List, Text};
@@ -23,9 +23,9 @@ pub struct Grants {
 
 impl Grants {
     fn add_name(&mut self, name: &str) {
-        if let Some(scc) = GRANTED.iter().find(|scc| scc.name == name) {
+        if let Some(scc) = GRANTABLE.iter().find(|scc| scc.name == name) {
             self.stock.insert(scc.name);
-        } else if name != RESTRICTED.name && name != RESTRICTED_WITH_OWN_USERS.name {
+        } else if name != RESTRICTED_V2.name && name != RESTRICTED_V3.name {
             self.may_allow_anything = true;
         }
     }

@@ -11,7 +11,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 use grants::{GROUP, Grants, RESOURCE};
 use needs::{Need, Right, needs_of};
-use stock::{GRANTED, PRIVILEGED, RESTRICTED, RESTRICTED_WITH_OWN_USERS, Scc};
+use stock::{GRANTABLE, PRIVILEGED, RESTRICTED_V2, RESTRICTED_V3, Scc};
 
 /// How many further refused fields get a note.
 const SHOWN_FIELDS: usize = 8;
@@ -41,11 +41,11 @@ fn refusal(deployment: DeploymentEntry, grants: &Grants) -> Option<Finding> {
         "OpenShift creates no pod of Deployment `{}`, as the SCC `{}` refuses {}",
         deployment.name(),
         closest.name,
-        first.words
+        first.description
     );
     let mut finding = Code::SccRefused.at(first.pos, cause);
     for other in others.iter().take(SHOWN_FIELDS) {
-        finding = finding.note(other.pos, format!("it also refuses {}", other.words));
+        finding = finding.note(other.pos, format!("it also refuses {}", other.description));
     }
     let what = if others.is_empty() { "it" } else { "them" };
     let grant = how_to_grant(pod.running_account(), &needs);
@@ -55,10 +55,10 @@ fn refusal(deployment: DeploymentEntry, grants: &Grants) -> Option<Finding> {
 /// Those that the author chose come first.
 fn usable_by(pod: Pod, grants: &Grants) -> Vec<&'static Scc> {
     let is_granted = |scc: &&Scc| grants.stock.contains(scc.name);
-    let mut usable: Vec<_> = GRANTED.iter().filter(is_granted).collect();
-    usable.push(&RESTRICTED);
+    let mut usable: Vec<_> = GRANTABLE.iter().filter(is_granted).collect();
+    usable.push(&RESTRICTED_V2);
     if pod.host_users().get() == Some(false) {
-        usable.push(&RESTRICTED_WITH_OWN_USERS);
+        usable.push(&RESTRICTED_V3);
     }
     usable
 }
@@ -75,13 +75,13 @@ fn how_to_grant(account: &str, needs: &[Need]) -> String {
         )
     };
 
-    if let Some(scc) = GRANTED.iter().find(|scc| scc.refused(needs).is_empty()) {
+    if let Some(scc) = GRANTABLE.iter().find(|scc| scc.refused(needs).is_empty()) {
         return give(scc.name);
     }
     // The older SCCs allow no seccomp profile, which is a poor reason to ask for `privileged`.
     let is_seccomp = |need: &&Need| need.right == Right::DefaultSeccomp;
     let fits_otherwise = |scc: &&Scc| scc.refused(needs).iter().all(is_seccomp);
-    match GRANTED.iter().find(fits_otherwise) {
+    match GRANTABLE.iter().find(fits_otherwise) {
         Some(scc) => format!("leave out `seccompProfile` and {}", give(scc.name)),
         None => give(PRIVILEGED),
     }

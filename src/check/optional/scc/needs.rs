@@ -63,12 +63,12 @@ pub struct Need {
     pub right: Right,
     pub pos: Pos,
     /// The field and its value, for a message.
-    pub words: String,
+    pub description: String,
 }
 
 pub fn needs_of(pod: Pod) -> Vec<Need> {
     let mut needs = Needs {
-        has_own_users: pod.host_users().get() == Some(false),
+        has_user_namespace: pod.host_users().get() == Some(false),
         found: Vec::new(),
     };
     for container in pod.all_containers() {
@@ -84,26 +84,26 @@ pub fn needs_of(pod: Pod) -> Vec<Need> {
     // Several containers may inherit one field of the pod.
     let mut seen = std::collections::HashSet::new();
     let mut found = needs.found;
-    found.retain(|need| seen.insert((need.pos, need.words.clone())));
+    found.retain(|need| seen.insert((need.pos, need.description.clone())));
     found
 }
 
 struct Needs {
-    has_own_users: bool,
+    has_user_namespace: bool,
     found: Vec<Need>,
 }
 
 impl Needs {
-    fn add(&mut self, right: Right, place: impl Placed, words: impl Into<String>) {
+    fn add(&mut self, right: Right, place: impl Placed, description: impl Into<String>) {
         self.found.push(Need {
             right,
             pos: place.pos(),
-            words: words.into(),
+            description: description.into(),
         });
     }
 
     fn right_for_id(&self, id: i64, on_host: Right) -> Right {
-        if self.has_own_users && MAPPED_IDS.contains(&id) {
+        if self.has_user_namespace && MAPPED_IDS.contains(&id) {
             Right::MappedId
         } else {
             on_host
@@ -134,8 +134,8 @@ impl Needs {
             self.add(Right::Privilege, privileged, "`privileged: true`");
         }
         if security.may_escalate().is_true() {
-            let words = "`allowPrivilegeEscalation: true`";
-            self.add(Right::Escalation, security.may_escalate(), words);
+            let description = "`allowPrivilegeEscalation: true`";
+            self.add(Right::Escalation, security.may_escalate(), description);
         }
         for capability in security.added_capabilities() {
             let right = match capability.or_empty() {
@@ -146,8 +146,8 @@ impl Needs {
         }
         for port in container.ports() {
             if let Some(number @ 1..) = port.host_port().get() {
-                let words = format!("`hostPort: {number}`");
-                self.add(Right::HostNetwork, port.host_port(), words);
+                let description = format!("`hostPort: {number}`");
+                self.add(Right::HostNetwork, port.host_port(), description);
             }
         }
     }
@@ -180,7 +180,7 @@ impl Needs {
     }
 
     fn add_host(&mut self, pod: Pod) {
-        for (flag, right, words) in [
+        for (flag, right, description) in [
             (
                 pod.host_network(),
                 Right::HostNetwork,
@@ -190,7 +190,7 @@ impl Needs {
             (pod.host_ipc(), Right::HostProcesses, "`hostIPC: true`"),
         ] {
             if flag.is_true() {
-                self.add(right, flag, words);
+                self.add(right, flag, description);
             }
         }
         for sysctl in pod.sysctls() {
@@ -211,8 +211,8 @@ impl Needs {
                 _ if PLAIN_VOLUMES.contains(&source) => continue,
                 _ => Right::Privilege,
             };
-            let words = format!("the `{source}` volume `{}`", volume.name());
-            self.add(right, volume, words);
+            let description = format!("the `{source}` volume `{}`", volume.name());
+            self.add(right, volume, description);
         }
     }
 }

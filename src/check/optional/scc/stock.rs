@@ -9,13 +9,13 @@ pub struct Scc {
 }
 
 /// What every account may use.
-pub const RESTRICTED: Scc = Scc {
+pub const RESTRICTED_V2: Scc = Scc {
     name: "restricted-v2",
     rights: &[NoRootCheck, ExtraGroup, BindService, DefaultSeccomp],
 };
 
 /// What every account may use too, for a pod with `hostUsers: false`.
-pub const RESTRICTED_WITH_OWN_USERS: Scc = Scc {
+pub const RESTRICTED_V3: Scc = Scc {
     name: "restricted-v3",
     rights: &[NoRootCheck, MappedId, BindService, DefaultSeccomp],
 };
@@ -25,7 +25,7 @@ pub const PRIVILEGED: &str = "privileged";
 
 /// Those that an account must be granted and that refuse something, the mildest first.
 #[rustfmt::skip]
-pub const GRANTED: &[Scc] = &[
+pub const GRANTABLE: &[Scc] = &[
     Scc {
         name: "nonroot-v2",
         rights: &[FixedUser, FixedFsGroup, ExtraGroup, MappedId, BindService, DefaultSeccomp],
