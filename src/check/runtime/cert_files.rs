@@ -1,10 +1,9 @@
 //! Keys and files that a pod expects of OLM's Secret, and that it does not hold.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, OTHER_USES, PathInMount, ServerMounts};
-use super::secrets::mounted_secrets;
+use super::secrets::{mounted_secrets, olm_secret_names, servers_by_name};
 use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::network::certificate::names_other_format;
@@ -14,7 +13,7 @@ use crate::model::kube::workload::parameter::Parameter;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::parameters::Parameters;
-use crate::model::olm::{SECRET_KEYS, is_cert_path, secret_name};
+use crate::model::olm::{SECRET_KEYS, is_cert_path};
 use crate::model::view::Text;
 
 pub const RULES: &[Rule] = &[
@@ -38,20 +37,13 @@ fn check_keys(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
 /// The keys of OLM's Secrets without which the kubelet starts no pod.
 pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
-    let servers: HashSet<_> = csv
-        .servers()
-        .iter()
-        .map(|it| it.deployment.name())
-        .collect();
-    let from_olm: HashSet<_> = servers
-        .iter()
-        .map(|name| secret_name(name.or_empty()))
-        .collect();
+    let servers = servers_by_name(csv);
+    let from_olm = olm_secret_names(csv);
 
     let mut keys = Vec::new();
     for deployment in csv.deployments() {
         let pod = deployment.pod();
-        for source in mounted_secrets(pod, servers.contains(&deployment.name())) {
+        for source in mounted_secrets(pod, servers.contains_key(&deployment.name())) {
             if from_olm.contains(source.name().or_empty()) && !source.optional().is_true() {
                 keys.extend(source.items().iter().map(|item| item.key()));
             }

@@ -29,21 +29,13 @@ pub const RULES: &[Rule] = &[
 /// Checks each Secret that a pod mounts or reads, once OLM has added its own certificate.
 fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
-    let servers = csv.servers();
-    let servers: HashMap<_, _> = servers
-        .iter()
-        .map(|it| (it.deployment.name(), it))
-        .collect();
-    let olm_name: HashSet<_> = servers
-        .keys()
-        .map(|it| secret_name(it.or_empty()))
-        .collect();
-
+    let servers = servers_by_name(csv);
+    let from_olm = olm_secret_names(csv);
     let mut from_service_ca = HashMap::new();
     for service in bundle.all::<Service>() {
         from_service_ca.extend(service.service_ca_secrets().map(|name| (name, service)));
     }
-    let mut created: HashSet<_> = olm_name.iter().map(String::as_str).collect();
+    let mut created: HashSet<_> = from_olm.iter().map(String::as_str).collect();
     created.extend(bundle.all::<Secret>().map(Secret::name));
     created.extend(from_service_ca.keys());
 
@@ -63,36 +55,52 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
         }
 
         let missing: HashSet<_> = missing.into_iter().collect();
-        let has_olm_cert = server.is_some_and(|server| mounts_olm_cert(server));
-        for secret in mounted_secrets(deployment.pod(), server.is_some())
-            .into_iter()
-            .map(SecretSource::name)
-        {
-            if missing.contains(&secret) || olm_name.contains(secret.or_empty()) {
-                continue;
-            }
-            let service = from_service_ca.get(secret.or_empty());
-            let is_untrusted = server.is_some_and(|server| match evidence(bundle, secret) {
-                // An API server often listens apart from the webhooks, with its own certificate.
-                Some(Evidence::Issued) => !has_olm_cert || !server.api_services.is_empty(),
-                _ => !has_olm_cert && service.is_some_and(|it| leads_to_server(*it, server)),
-            });
-            if is_untrusted {
-                findings.push(untrusted_cert(bundle, deployment.name(), secret));
-            } else if service.is_some() {
-                findings.push(only_on_openshift(secret));
-            }
+        let mounted = mounted_secrets(deployment.pod(), server.is_some());
+        let mut others: Vec<_> = mounted.into_iter().map(SecretSource::name).collect();
+        others.retain(|it| !missing.contains(it) && !from_olm.contains(it.or_empty()));
+        check_issuers(bundle, server, &others, &from_service_ca, findings);
+    }
+}
+
+/// Reports the mounted Secrets whose certificate is untrusted under OLM, or only on OpenShift.
+fn check_issuers(
+    bundle: &Bundle,
+    server: Option<&Server>,
+    secrets: &[Text],
+    from_service_ca: &HashMap<&str, Service>,
+    findings: &mut Vec<Finding>,
+) {
+    let has_olm_cert = server.is_some_and(mounts_olm_cert);
+    for &secret in secrets {
+        let service = from_service_ca.get(secret.or_empty());
+        let untrusted_server = server.filter(|server| match evidence(bundle, secret) {
+            // An API server often listens apart from the webhooks, with its own certificate.
+            Some(Evidence::Issued) => !has_olm_cert || !server.api_services.is_empty(),
+            _ => !has_olm_cert && service.is_some_and(|it| leads_to_server(*it, server)),
+        });
+        if let Some(server) = untrusted_server {
+            findings.push(untrusted_cert(bundle, server.deployment.name(), secret));
+        } else if service.is_some() {
+            findings.push(only_on_openshift(secret));
         }
     }
+}
+
+pub fn servers_by_name(csv: Csv<'_>) -> HashMap<Text<'_>, Server<'_>> {
+    let servers = csv.servers().into_iter();
+    servers.map(|it| (it.deployment.name(), it)).collect()
+}
+
+pub fn olm_secret_names(csv: Csv) -> HashSet<String> {
+    let names = servers_by_name(csv).into_keys();
+    names.map(|name| secret_name(name.or_empty())).collect()
 }
 
 /// Whether a parameter points a server at OLM's certificate.
 fn reads_olm_cert<'a>(server: DeploymentEntry<'a>, parameters: &Parameters<'a>) -> bool {
     let mounts = ServerMounts::of(server);
-    parameters
-        .of(server)
-        .into_iter()
-        .any(|it| mounts.points_at_olm_cert(it))
+    let params = parameters.of(server);
+    params.into_iter().any(|it| mounts.points_at_olm_cert(it))
 }
 
 /// Why the input suggests that a server serves with the Secret that is named here, if it does.
@@ -227,10 +235,8 @@ fn leads_to_server(service: Service, server: &Server) -> bool {
     let pod = server.deployment.pod();
     let targets = server.targets().map(|target| pod.port_number(target));
     let ports: HashSet<_> = targets.flatten().collect();
-    let mut reached = service
-        .ports()
-        .iter()
-        .filter_map(|it| pod.port_number(it.target()));
+    let service_ports = service.ports().iter();
+    let mut reached = service_ports.filter_map(|it| pod.port_number(it.target()));
 
     let selects = unmatched(service.selector(), pod.labels()).next().is_none();
     selects && reached.any(|port| ports.contains(&port))
