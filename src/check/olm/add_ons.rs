@@ -1,5 +1,5 @@
-//! Shipped kinds that Kubernetes does not have by itself. Where one is missing, OLM v0 fails the
-//! whole install plan.
+//! Checks that a bundle declares the cluster add-ons that its objects need, such as Prometheus for
+//! a ServiceMonitor. On a cluster without the add-on, OLM v0 fails the whole install plan.
 
 use std::collections::HashSet;
 
@@ -11,11 +11,11 @@ use crate::model::olm::property::{Constraint, Property, PropertyType};
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_declared)];
 
-/// What brings an API group to a cluster.
+/// An optional cluster component that provides an API group.
 struct AddOn {
     group: &'static str,
     name: &'static str,
-    /// What the names of the packages that provide it have in common.
+    /// A substring that the name of every OLM package that provides this add-on contains.
     package_word: Option<&'static str>,
     is_in_openshift: bool,
 }
@@ -68,7 +68,7 @@ fn check_declared(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The kinds of one group come together, so any of them will do.
+/// Whether the bundle declares a need for the add-on. Requiring any kind of its group is enough.
 fn is_declared(add_on: &AddOn, bundle: &Bundle) -> bool {
     if add_on.is_in_openshift && bundle.metadata.names_openshift_versions() {
         return true;
@@ -107,7 +107,7 @@ fn is_declared(add_on: &AddOn, bundle: &Bundle) -> bool {
     needs.groups.contains(add_on.group) || needs.packages.iter().any(provides)
 }
 
-/// What a bundle says that it needs.
+/// The API groups and OLM packages that a bundle declares as its requirements.
 #[derive(Default)]
 struct DeclaredDependencies<'a> {
     groups: HashSet<&'a str>,

@@ -1,4 +1,4 @@
-//! The APIs that OLM v0 looks for before it installs a CSV. It waits for ever for one that is not there.
+//! Checks the APIs that a CSV owns or requires. OLM v0 waits forever for an API that is missing.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,7 +18,7 @@ pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_api_service_kinds),
 ];
 
-/// OLM looks only at the last entry for each CRD.
+/// Reports owned CRD versions that are not served. OLM reads only the CSV's last entry for a CRD.
 fn check_owned_are_served(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let entries = bundle.csv().owned_crds().iter();
     let last: HashMap<_, _> = entries.map(|it| (it.name(), it.version())).collect();
@@ -61,7 +61,7 @@ fn check_required(bundle: &Bundle, findings: &mut Vec<Finding>) {
             let wanted = "`\"\"`, which is the name of Kubernetes' core group";
             findings.push(refused_value(api.group(), "group", "core", wanted));
         }
-        // Without a group, OLM also finds `apps/v1`.
+        // Skip the version if the group is empty: OLM then accepts a version like `apps/v1`.
         if !api.group().is_empty() {
             check_version(api.version(), findings);
         }
@@ -111,7 +111,7 @@ fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// OLM v0 calls an install done when discovery lists the kind of every entry.
+/// Requires a `kind` on each owned API service: OLM v0 waits until API discovery lists that kind.
 fn check_api_service_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for entry in bundle.csv().api_services() {
         if entry.kind().is_empty() {

@@ -1,4 +1,4 @@
-//! What OLM asks of a bundle with a conversion webhook.
+//! Checks OLM's requirements for conversion webhooks: the install mode, and ownership of the CRDs.
 
 use std::collections::HashSet;
 

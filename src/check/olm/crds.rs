@@ -1,4 +1,4 @@
-//! The CRDs that a CSV owns and those in its bundle must be the same.
+//! Checks that the CRDs that the CSV lists as owned are exactly the CRDs in the bundle.
 
 use std::collections::HashSet;
 

@@ -1,7 +1,7 @@
-//! The values of the CSV's own fields and annotations.
+//! Validates the values of the CSV's own fields and annotations.
 //!
-//! A value from a flag has no position. These findings then point at the CSV's name or nowhere,
-//! rather than at the map in the base that the value was put in.
+//! A value that came from a command-line flag has no source position. A finding about such a value
+//! points at the CSV's name or nowhere, not at the map of the base CSV that received the value.
 
 use super::schema::refused_value;
 use crate::check::{Rule, repeats};
@@ -27,7 +27,7 @@ pub const RULES: &[Rule] = &[
     Rule::seen_by_sdk(check_related_images),
 ];
 
-/// OLM looks these up by their exact spelling.
+/// Annotation keys that OLM recognizes only in exactly this upper and lower case.
 const CASE_SENSITIVE_ANNOTATIONS: [&str; 5] = [
     "olm.skipRange",
     "olm.operatorGroup",
@@ -38,7 +38,7 @@ const CASE_SENSITIVE_ANNOTATIONS: [&str; 5] = [
 
 const RELEASE_LIMIT: usize = 20;
 
-/// A CSV's name ends up in labels.
+/// Checks that the CSV's name and `replaces` are valid names, and short enough for label values.
 fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     for (what, name) in [
@@ -74,7 +74,7 @@ fn check_annotation_case(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// OLM v0 copies a CSV into each watched namespace, and installs nothing from a copy.
+/// Reports the annotation and label that mark a CSV as OLM v0's own copy, which it never installs.
 fn check_copied_csv_markers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let meta = bundle.csv().meta();
     let fix = "remove it: OLM writes it itself";
@@ -83,7 +83,7 @@ fn check_copied_csv_markers(bundle: &Bundle, findings: &mut Vec<Finding>) {
             "the annotation `olm.operatorNamespace` makes OLM v0 take the CSV for a copy, \
              and never install it, in any namespace but `{home}`"
         );
-        // It does install in that one.
+        // Only a warning, since the CSV does install in the namespace that the annotation names.
         findings.push(Code::CsvInvalid.at(home, cause).help(fix).tolerated());
     }
     if let Some(label) = meta.labels().at("olm.copiedFrom").if_set() {

@@ -1,4 +1,4 @@
-//! The examples in `alm-examples`, against the APIs that the CSV owns.
+//! Validates the example resources in `alm-examples` against the APIs that the CSV owns.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -15,14 +15,14 @@ use crate::text::yaml::Node;
 
 pub const RULES: &[Rule] = &[Rule::seen_by_sdk(check_examples)];
 
-/// How many further faults of a sample get a note.
+/// The most schema violations of one example that are listed as notes after the first one.
 const SHOWN_FAULTS: usize = 4;
 
 struct OwnedApi<'a> {
     name: &'a str,
     api: Api<'a>,
     pos: Pos,
-    /// How to give it an example. Only a CRD's samples are taken from the input.
+    /// The advice to show if this API has no example. It differs for CRDs and API services.
     how_to_add_example: &'static str,
 }
 
@@ -47,7 +47,7 @@ fn check_examples(bundle: &Bundle, findings: &mut Vec<Finding>) {
     check_each_kind_has_example(csv, &examples, &owned, findings);
 }
 
-/// The samples themselves where there are any, since they have positions.
+/// Returns the input's samples, which have source positions, or else parses `alm-examples`.
 fn read_examples(bundle: &Bundle) -> Result<Cow<'_, [Object]>, String> {
     let annotation = bundle.csv().examples();
     if !bundle.samples.is_empty() || annotation.is_empty() {
@@ -61,7 +61,7 @@ fn read_examples(bundle: &Bundle) -> Result<Cow<'_, [Object]>, String> {
     Ok(json.items().iter().cloned().map(Object::new).collect())
 }
 
-/// An annotation that was generated has no position.
+/// Returns the source position of `alm-examples`, or the CSV's if the annotation was generated.
 fn annotation_pos(csv: Csv) -> Pos {
     csv.examples().node().pos.or(csv.pos())
 }
@@ -137,7 +137,7 @@ fn mismatch(near: Pos, example: &Object, faults: &[Fault]) -> Option<Finding> {
     Some(finding)
 }
 
-/// One version is enough to show a kind.
+/// Reports each owned kind without an example. An example in any version of the kind is enough.
 fn check_each_kind_has_example(
     csv: Csv,
     examples: &[Object],

@@ -1,4 +1,4 @@
-//! The files in `metadata/`.
+//! Checks the annotations, dependencies and properties in a bundle's `metadata/` folder.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! What OLM refuses or misreads. What only OLM v1 refuses is in `optional/olm_v1.rs`.
+//! Rules for what OLM rejects or misreads. Rules for OLM v1 alone are in `optional/olm_v1.rs`.
 
 mod add_ons;
 mod apis;

@@ -1,4 +1,4 @@
-//! Which objects a bundle may hold.
+//! Checks a bundle's objects for unsupported kinds, duplicates and clashing ServiceAccounts.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -33,7 +33,7 @@ fn check_kinds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// opm and OLM v1 take a PodMonitor.
+/// Reports PodMonitors, which opm and OLM v1 accept but OLM v0 cannot install.
 fn check_kinds_of_v0(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
         let kind = object.header().kind();

@@ -1,5 +1,5 @@
-//! `olm.maxOpenShiftVersion`. Whatever it says, the operator installs. But a value that OLM cannot
-//! read stops the cluster from upgrading.
+//! Checks the `olm.maxOpenShiftVersion` property. The operator installs whatever its value is, but
+//! a value that OLM cannot parse blocks upgrades of the OpenShift cluster.
 
 use crate::check::Rule;
 use crate::finding::{Code, Finding};
@@ -8,7 +8,7 @@ use crate::model::olm::property::{Property, PropertyType};
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_max_version)];
 
-/// OpenShift 4.6 and later read the property.
+/// The minor number of OpenShift 4.6, the first version that reads `olm.maxOpenShiftVersion`.
 const FIRST_MINOR: u64 = 6;
 
 fn check_max_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -35,7 +35,7 @@ fn check_max_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
         }
     }
 
-    // opm merges those that are the same.
+    // Report a repeated property only if the values differ, since opm merges identical ones.
     if let [first, rest @ ..] = limits.as_slice() {
         let value = first.value().node().to_json();
         if let Some(other) = rest.iter().find(|it| it.value().node().to_json() != value) {
@@ -44,7 +44,7 @@ fn check_max_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// OLM also takes a `v` before them, no minor number, a patch number of zero, and build metadata.
+/// Parses a version as OLM does, which accepts `4.20`, `v4.20`, `4`, `4.20.0` and `4.20.0+build`.
 fn major_and_minor(text: &str) -> Option<[u64; 2]> {
     let text = text.trim();
     let text = text.strip_prefix('v').unwrap_or(text);

@@ -1,4 +1,4 @@
-//! The values of the properties and dependencies that OLM acts on.
+//! Validates the values of the bundle properties and dependencies that OLM's resolver reads.
 
 use super::metadata::incomplete_entry;
 use crate::check::Rule;
@@ -41,7 +41,7 @@ fn check_values(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Such a property takes the place of the one that opm would make.
+/// Checks that an explicit `olm.package` property matches the bundle, as it overrides opm's own.
 fn check_package_property(bundle: &Bundle, property: Property, findings: &mut Vec<Finding>) {
     let package = bundle.metadata.package();
     let version = bundle.csv().version_text();
@@ -83,7 +83,7 @@ fn check_api(version: Text, kind: Text, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The reader limits how deep this goes.
+/// Validates an `olm.constraint` recursively. The parser's nesting limit bounds the recursion.
 fn check_constraint(constraint: Constraint, findings: &mut Vec<Finding>) {
     if let Some((key, value)) = constraint.unknown_keys().first() {
         let cause = format!("OLM v0 cannot resolve an `olm.constraint` with the key `{key}`");
@@ -109,7 +109,7 @@ fn check_constraint(constraint: Constraint, findings: &mut Vec<Finding>) {
     }
 }
 
-/// A namespace holds one release of a package, so only the bundle itself could meet the need.
+/// Reports a dependency on another release of the bundle's own package: OLM installs only one.
 fn check_own_package(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let Some(version) = bundle.csv().version() else {
         return;

@@ -1,4 +1,4 @@
-//! OLM's schema for the CSV. Types are checked when it is read; this is the rest.
+//! Checks the CSV against OLM's schema, except for field types, which are checked on loading.
 
 use std::fmt::Display;
 
@@ -18,7 +18,7 @@ pub const RULES: &[Rule] = &[
 
 const API_VERSION: &str = "operators.coreos.com/v1alpha1";
 
-/// What `fields.txt` marks as required or unique.
+/// Checks the CSV's spec for the required fields and unique list keys that `fields.txt` declares.
 fn check_fields(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let spec = bundle.csv().spec();
     let shape = Shape::named("olm.ClusterServiceVersionSpec");
@@ -63,7 +63,7 @@ fn check_unique(node: &Node, field: &Field, near: Pos, findings: &mut Vec<Findin
     }
 }
 
-/// An item's values for the comma-separated keys.
+/// Returns a list item's values for the comma-separated field names in `keys`.
 fn unique_key_values(item: &Node, keys: &str) -> Vec<String> {
     let value_of = |key: &str| match item[key].as_str() {
         Some(text) => text.to_owned(),

@@ -1,4 +1,4 @@
-//! Whether OLM can create the Service that it puts in front of a Deployment's webhooks and API services.
+//! Checks that OLM can create its Service for each Deployment with webhooks or API services.
 
 use std::collections::HashMap;
 
@@ -45,7 +45,7 @@ fn port_conflict(choices: Choices, first: WebhookDefinition, second: WebhookDefi
     Code::WebhookPortConflict.at(second.name(), cause).help(fix)
 }
 
-/// An API service's port leads to the same number in the pod.
+/// Reports an API service whose Service port a webhook maps to a different port of the pod.
 fn check_api_service_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
         let webhooks = server.webhooks.iter();

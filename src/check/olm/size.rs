@@ -1,4 +1,4 @@
-//! The limit on a bundle's size.
+//! Checks that a bundle's compressed manifests fit OLM's size limit of 1 MiB.
 
 use std::cmp::Reverse;
 use std::io::{self, Sink, Write, sink};
@@ -17,9 +17,9 @@ pub const RULES: &[Rule] = &[Rule::seen_by_sdk(check_size)];
 
 const WARNING_SIZE: usize = SIZE_LIMIT * 85 / 100;
 const CHUNK_SIZE: usize = 128 << 10;
-/// A smaller piece saves less than it costs to try.
+/// The size below which a chunk is not test-compressed, as the saving is not worth the time.
 const MIN_SIZE_TO_COMPRESS: usize = 2 << 10;
-/// More than gzip's header and base64's padding add to a file.
+/// An upper bound on the bytes that gzip's header and base64's padding add to one file.
 const OVERHEAD: usize = 64;
 
 fn check_size(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -49,7 +49,7 @@ fn check_size(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// What the files come to, each gzipped and in base64.
+/// Returns the total size of the files after each is gzipped and base64-encoded.
 fn exact_size(files: &[&[u8]]) -> usize {
     let groups: Vec<_> = files.chunks(files.len() / 16 + 1).collect();
     let sizes = parallel::map(
@@ -65,8 +65,8 @@ fn group_size(files: &[&[u8]]) -> usize {
     files.iter().map(|file| in_base64(gzip.size(file))).sum()
 }
 
-/// Compression costs more than all else in a run, so do as little of it, at the quickest level,
-/// as settles the question.
+/// Whether a cheap upper bound on the compressed size is within `WARNING_SIZE`. Compression is
+/// slow, so this compresses only as many chunks as needed, at the fastest level.
 fn surely_fits(files: &[&[u8]]) -> bool {
     let pieces = files.iter().flat_map(|file| file.chunks(CHUNK_SIZE));
     let mut chunks: Vec<_> = pieces.map(Chunk::new).collect();
@@ -87,16 +87,15 @@ fn surely_fits(files: &[&[u8]]) -> bool {
     in_base64(bound) <= WARNING_SIZE
 }
 
-/// A piece of a file.
 struct Chunk<'a> {
     bytes: &'a [u8],
-    /// The most that it can come to when compressed.
+    /// An upper bound on the chunk's compressed size, in bytes.
     bound: usize,
 }
 
 impl Chunk<'_> {
-    /// The bound is what the plainest of codes makes of it: one bit for a space, which is half of
-    /// a CRD, and eight or nine for all else.
+    /// Computes the chunk's size bound from a simple prefix code: one bit for a space (about half
+    /// of a CRD's bytes), and eight or nine bits for any other byte.
     fn new(bytes: &[u8]) -> Chunk<'_> {
         let spaces = memchr::memchr_iter(b' ', bytes).count();
         let bits_for_other = if bytes.is_ascii() { 8 } else { 9 };
@@ -107,14 +106,14 @@ impl Chunk<'_> {
         }
     }
 
-    /// How far below its bound the quickest compression brings it.
+    /// Returns how many bytes below `bound` the chunk is after compression at the fastest level.
     fn saving(&self) -> usize {
         let size = Gzip::new(Compression::fast()).size(self.bytes);
         self.bound.saturating_sub(size)
     }
 }
 
-/// Setting one up costs more than a small file does, so it is used again.
+/// Measures gzipped sizes with one reused encoder, as creating an encoder for each file is slow.
 struct Gzip(DeflateEncoder<Sink>);
 
 impl Gzip {

@@ -1,4 +1,4 @@
-//! Which webhooks OLM takes: their Deployments, their names and what they may intercept.
+//! Checks OLM's rules for webhooks: their Deployments, their names and what they may intercept.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,7 +22,7 @@ pub const RULES: &[Rule] = &[
 
 pub const ADMISSION_GROUP: &str = "admissionregistration.k8s.io";
 
-/// The resources of that group that no webhook may intercept, as OLM spells them.
+/// The resources of `ADMISSION_GROUP` that OLM forbids webhooks to intercept, in OLM's spelling.
 const GUARDED_RESOURCES: [&str; 3] = [
     "*",
     "MutatingWebhookConfiguration",
@@ -58,7 +58,7 @@ fn check_duplicates(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// OLM v1 allows these.
+/// Reports webhooks of different types that share a name. OLM v0 rejects them, and OLM v1 does not.
 fn check_duplicates_across_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for [earlier, later] in same_name_pairs(bundle.csv()) {
         if earlier.kind() != later.kind() {
@@ -67,7 +67,7 @@ fn check_duplicates_across_types(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Each webhook that repeats a name, after the last one before it of that name.
+/// Returns `[earlier, later]` pairs: each webhook with the previous webhook of the same name.
 fn same_name_pairs(csv: Csv<'_>) -> Vec<[WebhookDefinition<'_>; 2]> {
     let mut last_of_name = HashMap::new();
     let mut pairs = Vec::new();
@@ -99,7 +99,7 @@ fn check_wide_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// OLM v1 allows these, and guards its own group instead.
+/// Reports webhooks that intercept `operators.coreos.com`, which only OLM v0 forbids.
 fn check_rules_on_olm_group(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for intercept in intercepts(bundle.csv()) {
         if intercept.group == "operators.coreos.com" {
@@ -108,7 +108,7 @@ fn check_rules_on_olm_group(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// One API group in one rule of a webhook.
+/// An API group that a webhook intercepts, together with the webhook and the rule that names it.
 pub struct Intercept<'a> {
     pub webhook: WebhookDefinition<'a>,
     pub rule: WebhookRule<'a>,
