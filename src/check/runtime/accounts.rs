@@ -1,4 +1,4 @@
-//! Whether pods get the rights that were meant for them.
+//! Checks that pods run as the ServiceAccount that the bundle grants permissions to.
 
 use std::collections::HashSet;
 
@@ -32,7 +32,7 @@ fn check_deprecated_account_field(bundle: &Bundle, findings: &mut Vec<Finding>) 
     }
 }
 
-/// No Deployment runs as an account with rights, and yet the bundle gives rights to some.
+/// Reports Deployments that run as `default` while roles are bound to an unused ServiceAccount.
 fn check_default_account(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let used: HashSet<_> = csv
@@ -50,7 +50,7 @@ fn check_default_account(bundle: &Bundle, findings: &mut Vec<Finding>) {
         .all_permissions()
         .map(|it| it.account().or_empty())
         .collect();
-    // The CSV's other accounts are for the operator's own workloads, once it has one itself.
+    // If a Deployment uses one of the CSV's accounts, assume that the others are for operand pods.
     if !listed.iter().any(|name| used.contains(name)) {
         bound.extend(&listed);
     }

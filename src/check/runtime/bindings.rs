@@ -1,4 +1,4 @@
-//! Whether the bindings that a bundle ships hold wherever OLM installs it.
+//! Checks that a bundle's role bindings work in whichever namespace OLM installs the operator.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,10 +13,10 @@ use crate::text::yaml::Node;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_fixed_namespaces)];
 
-/// OLM installs a shipped binding unchanged, with its subjects' namespaces.
+/// Reports bindings whose subject has a hard-coded namespace, which OLM does not rewrite.
 fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
-    // The bundle's accounts, each with the rules that the CSV gives it.
+    // Maps each ServiceAccount of the bundle to the RBAC rules that the CSV grants it.
     let mut accounts: HashMap<_, HashSet<_>> = HashMap::new();
     let shipped = bundle.all::<Account>().map(Account::name);
     for name in shipped.chain(csv.deployments().iter().map(|it| it.pod().account())) {
@@ -48,7 +48,7 @@ fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let built_in: Option<Vec<_>> = built_in.map(|it| it.iter().map(Node::to_json).collect());
         let rules = shipped.map(|(_, rules)| rules).or(built_in.as_ref());
         for (index, subject) in binding.subjects().iter().enumerate() {
-            // An account that is not in the bundle belongs to someone else, and stays where it is.
+            // Skip ServiceAccounts from outside the bundle: their namespace does not depend on OLM.
             let Some(granted) = subject.account().and_then(|name| accounts.get(name)) else {
                 continue;
             };
@@ -56,7 +56,7 @@ fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
                 && rules.is_some_and(|rules| rules.iter().all(|rule| granted.contains(rule)));
             let is_made_by_olm =
                 role_ref.is_for_servers() && serving.contains(subject.name().or_empty());
-            // That Role is only in `kube-system`, which the binding leaves.
+            // The auth reader Role is only in `kube-system`, and OLM moves the binding elsewhere.
             let is_lost =
                 !subject.namespace().is_empty() || (is_built_in && role_ref.is_auth_reader());
             if !is_lost || is_granted_anyway || is_made_by_olm {
@@ -117,7 +117,7 @@ fn fixed_namespace(binding: Binding, subject: Subject) -> Finding {
     Code::BindingFixedNamespace.at(namespace, cause)
 }
 
-/// A fix that leaves each right as narrow as it was.
+/// Returns advice that makes a binding work in any namespace without widening its permissions.
 fn any_namespace_fix(
     bundle: &Bundle,
     binding: Binding,
@@ -130,7 +130,7 @@ fn any_namespace_fix(
         return offer(words, Some(binding.without_namespace_of(index, subject)));
     }
 
-    // The flag moves the account's RoleBindings too, and `AllNamespaces` would widen those.
+    // `--extra-service-accounts` also moves RoleBindings, which `AllNamespaces` makes cluster-wide.
     let csv = bundle.csv();
     let namespaced = bundle.all::<Binding>().filter(|it| it.is_namespaced());
     let mut subjects = namespaced.flat_map(Binding::subjects);

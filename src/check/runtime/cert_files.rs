@@ -1,4 +1,4 @@
-//! Keys and files that a pod expects of OLM's Secret, and that it does not hold.
+//! Reports keys and files that a pod expects in OLM's certificate Secret but that are not there.
 
 use std::path::Path;
 
@@ -35,7 +35,7 @@ fn check_keys(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The keys of OLM's Secrets without which the kubelet starts no pod.
+/// Returns the keys of OLM's certificate Secrets that pods need in order to start.
 pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
     let servers = servers_by_name(csv);
     let from_olm = olm_secret_names(csv);
@@ -79,7 +79,7 @@ fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// As in `--cert-name=server.pem`, beside a setting for the folder.
+/// Whether a parameter names a certificate file without a folder, as in `--cert-name=server.pem`.
 fn is_bare_file_name(parameter: Parameter) -> bool {
     let mut endings = [".crt", ".pem", ".key", ".cert"].into_iter();
     endings.any(|ending| parameter.value.ends_with(ending))

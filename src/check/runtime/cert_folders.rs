@@ -1,4 +1,4 @@
-//! The folders in which a server finds OLM's certificate.
+//! Works out at which paths a webhook or API server's containers can read OLM's certificate.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,7 +8,7 @@ use crate::model::kube::workload::volume::Volume;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{CERT_VOLUMES, SECRET_KEYS, is_cert_volume, secret_name};
 
-/// No path that a program could open is longer, and each of its parents is looked up.
+/// Linux's limit on path length. Longer values are skipped, as looking up every parent is slow.
 const LONGEST_PATH: usize = 4096;
 
 pub const CERTIFICATE_WORDS: &[&str] = &[
@@ -21,31 +21,30 @@ pub const CERTIFICATE_WORDS: &[&str] = &[
     "certdir",
     "pki",
 ];
-/// These mark a certificate that is not the server's own.
+/// Words in a parameter's name that show that it is not about the server's serving certificate.
 pub const OTHER_USES: &[&str] = &[
     "client", "metrics", "ca", "cacert", "trusted", "trust", "root", "cache", "ssl", "etcd",
     "kubelet",
 ];
 
-/// What is mounted at a path.
+/// The kind of volume that is mounted at a path in a container.
 #[derive(Clone)]
 pub enum Content<'a> {
-    /// OLM's Secret, as these files.
+    /// OLM's certificate Secret, with the names of the files that the mount exposes.
     OlmCert(Vec<&'a str>),
-    /// An `emptyDir`.
     EmptyDir(Volume<'a>),
     Other,
 }
 
-/// A path, split where its volume is mounted.
+/// A path in a container, split into its volume's mount point and the remainder.
 pub struct PathInMount<'a, 'f> {
     pub folder: &'a Path,
-    /// Empty for the folder itself.
+    /// The path relative to the mount point. It is empty if the path is the mount point itself.
     pub file: &'a str,
     pub content: &'f Content<'a>,
 }
 
-/// The mounts of a server's containers, once OLM has added its own.
+/// A webhook or API server's volume mounts by mount path, including the mounts that OLM adds.
 pub struct ServerMounts<'a>(HashMap<&'a Path, Content<'a>>);
 
 impl<'a> ServerMounts<'a> {
@@ -74,7 +73,7 @@ impl<'a> ServerMounts<'a> {
         ServerMounts(folders)
     }
 
-    /// The innermost mount that an absolute path lies in.
+    /// Finds the innermost volume mount that contains an absolute path.
     pub fn locate(&self, path: &'a str) -> Option<PathInMount<'a, '_>> {
         if !path.starts_with('/')
             || path.len() > LONGEST_PATH
@@ -91,7 +90,7 @@ impl<'a> ServerMounts<'a> {
         })
     }
 
-    /// Whether a setting sends the server to OLM's certificate.
+    /// Whether a parameter gives the server a path inside a mount of OLM's certificate.
     pub fn points_at_olm_cert(&self, parameter: Parameter<'a>) -> bool {
         let located = self.locate(parameter.value);
         located.is_some_and(|it| matches!(it.content, Content::OlmCert(_)))
@@ -100,7 +99,7 @@ impl<'a> ServerMounts<'a> {
 }
 
 fn content_of<'a>(volume: Volume<'a>, olm_secret: &str) -> Content<'a> {
-    // A volume of a reserved name has a finding of its own, and other sources add other files.
+    // Skip reserved volume names (reported elsewhere) and multi-source volumes (files unknown).
     if is_cert_volume(volume.name().or_empty()) || volume.projections().len() > 1 {
         return Content::Other;
     }

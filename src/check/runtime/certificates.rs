@@ -1,4 +1,4 @@
-//! The volumes that OLM's own certificate displaces.
+//! Reports a pod's volumes that OLM replaces or unmounts when it mounts its own certificate.
 
 use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
@@ -37,7 +37,7 @@ fn check_volume(
         findings.push(name_reserved(choices, deployment, volume, &own_paths));
         return;
     }
-    // Only OLM v0 installs an API's server, which takes the certificate that it finds in its folder.
+    // Skip servers with only API services: OLM v1 never installs them, and they use OLM v0's mount.
     if server.webhooks.is_empty() {
         return;
     }
@@ -45,7 +45,7 @@ fn check_volume(
         return;
     };
 
-    // A Secret that is mounted where OLM mounts its own, and only there, is simply taken over.
+    // Report nothing for a Secret mounted only at OLM's path: OLM's certificate safely replaces it.
     let holds_secret = volume.secrets().next().is_some() || volume.csi().is_set();
     if !own_paths.is_empty() {
         findings.push(other_mounts_removed(deployment, volume, &own_paths));

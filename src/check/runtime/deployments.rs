@@ -1,4 +1,4 @@
-//! Whether the operator's pods start at all.
+//! Checks that the CSV has a Deployment, that its accounts exist, and that its images are listed.
 
 use std::collections::HashSet;
 
@@ -51,7 +51,7 @@ fn check_accounts_exist(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Mirrors for clusters without the internet copy only what `relatedImages` lists.
+/// Reports `valueFrom` and `envFrom` images not in `relatedImages`, which mirroring would miss.
 fn check_image_variables(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let related = csv.related_images().iter();
@@ -77,7 +77,7 @@ fn check_image_variables(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Pinning gives the listed image a digest, and leaves the ConfigMap's tag.
+/// Returns an image without tag or digest, so that a pinned image matches its tagged original.
 fn repository(image: Text<'_>) -> &str {
     ImageName::split(image.or_empty().trim()).repository
 }

@@ -1,4 +1,4 @@
-//! File names that not every operating system allows.
+//! Reports manifest file names with characters that Windows and Go modules do not allow.
 
 use crate::check::Rule;
 use crate::finding::{Code, Finding};
@@ -7,7 +7,7 @@ use crate::model::olm::layout::{MANIFESTS, file_name};
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_names)];
 
-/// Checks the files that are named after their objects, as all generated ones are.
+/// Checks only the manifest files that are named after their object, as all generated files are.
 fn check_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in &bundle.manifests {
         let file = file_name(object);

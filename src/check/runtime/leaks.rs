@@ -1,4 +1,4 @@
-//! Private keys and credentials, which anyone who pulls the bundle could read.
+//! Finds private keys and credentials in a bundle, where anyone who pulls it could read them.
 
 use crate::check::Rule;
 use crate::finding::common::credential_in_setting;
@@ -19,7 +19,7 @@ pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_parameters),
 ];
 
-/// CRDs are large and seldom hold one, so they are searched only when they are published.
+/// Reports private keys in manifests. The large CRDs are skipped here, and searched on publishing.
 fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.manifests.iter().filter(|it| it.kind != Kind::Crd) {
         if let Some(place) = private_key_in(&object.node) {
@@ -66,7 +66,7 @@ fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Samples often show a key that is of no use, so these are only warnings.
+/// Reports private keys in the CSV. These are only warnings, since samples often hold dummy keys.
 fn check_csv(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let annotation = csv.examples();

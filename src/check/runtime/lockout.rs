@@ -1,4 +1,4 @@
-//! Webhooks that keep their own server from starting.
+//! Finds deadlocks in which a webhook blocks the creation of the pods that serve it.
 
 use std::collections::HashMap;
 
@@ -33,7 +33,7 @@ fn check_own_pods(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// A ReplicaSet has the labels of its pods.
+/// Whether a webhook fails closed on the creation of its own server's pods or ReplicaSets.
 pub fn blocks_own_pods(webhook: WebhookDefinition, server: DeploymentEntry) -> bool {
     let mut rules = webhook.rules().iter();
     webhook.fails_closed()
@@ -42,9 +42,9 @@ pub fn blocks_own_pods(webhook: WebhookDefinition, server: DeploymentEntry) -> b
         && webhook.object_selector().matches(server.pod().labels())
 }
 
-/// The fix that keeps a webhook from what has these labels.
+/// Returns advice and a patch that stop a webhook from blocking pods with the given labels.
 pub fn spare(entry: WebhookEntry, labels: Labels) -> String {
-    // A label such as `control-plane` would spare other operators too.
+    // Prefer a label that names the app: one like `control-plane` would exempt other operators too.
     let telling = ["app.kubernetes.io/name", "app", "name"].into_iter();
     let mut keys = telling.chain(labels.keys());
     let Some(key) = keys.find(|key| labels.contains(key)) else {

@@ -1,4 +1,4 @@
-//! What installs, and then cannot work or does harm.
+//! Rules for bundles that install successfully, but then fail at run time or cause harm.
 
 pub mod accounts;
 mod bindings;

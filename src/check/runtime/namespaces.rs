@@ -1,4 +1,4 @@
-//! Settings that hold a namespace, while OLM installs wherever the user chooses.
+//! Finds parameters that hard-code the operator's namespace, which under OLM the user chooses.
 
 use std::collections::HashSet;
 
@@ -14,11 +14,11 @@ use crate::model::olm::parameters::Parameters;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_parameters)];
 
-/// Namespaces that also hold objects that are not the operator's.
+/// Namespaces that every cluster has, so that a mention may not refer to the operator's objects.
 const SHARED: [&str; 2] = ["default", "kube-system"];
 
-/// A bundle does not say which namespace it was rendered into, so without the input only the full
-/// address of one of its own Services gives that namespace away.
+/// Reports parameters that hard-code the operator's namespace. A finished bundle does not record
+/// that namespace, so there only a `name.namespace.svc` address of its own Service is detected.
 fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let input = &bundle.input;
     let mut services: HashSet<_> = bundle.all::<Service>().map(Service::name).collect();
@@ -56,7 +56,7 @@ fn is_own_host(
     is_own_namespace && is_own_service && !parameter.is_about(&["id", "group", "label"])
 }
 
-/// The namespace is often the program's name too, so it counts only where it is used as a namespace.
+/// Returns the operator's namespace if `item` uses it as a namespace, not as the program's name.
 fn own_namespace_in<'a>(
     item: &'a str,
     parameter: Parameter,
@@ -75,12 +75,12 @@ fn own_namespace_in<'a>(
 }
 
 fn takes_own_namespace(parameter: Parameter, namespace: &str) -> bool {
-    // A metric's prefix is called a namespace too, and every cluster has a shared one to skip.
+    // Ignore metric prefixes, which are also called namespaces, and exclusions of `kube-system`.
     let is_prefix = parameter.is_about(&["metric", "metrics", "statsd", "prefix", "label"]);
     let is_skipped = parameter.is_about(&[
         "exclude", "excluded", "exempt", "ignore", "ignored", "skip", "deny",
     ]);
-    // A program that applies a manifest out of a ConfigMap usually sets its namespace.
+    // Ignore `namespace` in a manifest inside a ConfigMap: the operator usually overrides it.
     let is_of_manifest = parameter.name == "namespace" && parameter.is_in_manifest();
     if is_prefix || is_of_manifest || (is_skipped && SHARED.contains(&namespace)) {
         return false;
@@ -90,11 +90,11 @@ fn takes_own_namespace(parameter: Parameter, namespace: &str) -> bool {
         || parameter.is_about(&["ns"])
 }
 
-/// What may be the address of a Service.
+/// A host name that may be a Service's DNS name: `service.namespace`, with or without `.svc`.
 pub struct Host<'a> {
     pub service: &'a str,
     pub namespace: &'a str,
-    /// Whether `.svc` follows, which leaves no doubt.
+    /// Whether `.svc` follows the namespace, which proves that the host is a Service.
     pub is_full: bool,
 }
 
@@ -116,14 +116,14 @@ impl<'a> Host<'a> {
     }
 }
 
-/// A setting, and the namespace in it.
+/// A parameter, and the namespace that is hard-coded in its value.
 #[derive(Clone, Copy)]
 struct FixedNamespace<'a> {
     parameter: Parameter<'a>,
     namespace: &'a str,
 }
 
-/// The settings of one container share a patch, since they share the variable that it adds.
+/// Reports each hard-coded namespace. One patch fixes a whole container, as it adds one env var.
 fn report(all: &[FixedNamespace], findings: &mut Vec<Finding>) {
     let place_of = |it: &FixedNamespace| {
         it.parameter
@@ -163,7 +163,7 @@ fn downward_api_patch(located: LocatedContainer, group: &[FixedNamespace]) -> Op
     if group.len() > ENOUGH {
         return None;
     }
-    // A variable can refer only to earlier ones.
+    // An env var can refer only to earlier ones, so look for a namespace var before the first use.
     let variables = located.container.variables();
     let first_use = group.iter().find_map(|it| match it.parameter.source {
         Source::Container(_, Part::Variable(index)) => Some(index),
@@ -188,7 +188,7 @@ fn downward_api_patch(located: LocatedContainer, group: &[FixedNamespace]) -> Op
     Some(suggestion)
 }
 
-/// The same word may also be the name of the Service or the object beside it.
+/// Replaces the namespace `old` in a value, but not a Service or object name that equals `old`.
 fn replace_namespace(value: &str, old: &str, new: &str) -> String {
     let mut items = Vec::new();
     for item in value.split(',') {

@@ -1,5 +1,5 @@
-//! The rights of accounts that the operator's own workloads run as, which no Deployment of the CSV
-//! does.
+//! Checks the permissions of operand ServiceAccounts: those that the CSV lists for workloads that
+//! the operator creates, and that none of the CSV's own Deployments run as.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,8 +11,8 @@ use crate::model::olm::bundle::Bundle;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_promotion)];
 
-/// For `AllNamespaces`, both OLMs turn every entry of `permissions` into a ClusterRole. The operator
-/// needs that, and its operands do not.
+/// Reports operand accounts whose namespaced `permissions` become cluster-wide: in `AllNamespaces`
+/// mode, both OLM versions turn each entry into a ClusterRole, which only the operator needs.
 fn check_promotion(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     if !csv.supported_modes().contains(&ALL_NAMESPACES) {
@@ -51,7 +51,7 @@ fn check_promotion(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// `use` is asked about for an account's own pods, which are in its own namespace anyway.
+/// Whether a rule's only verb is `use`, which gives no more access when granted cluster-wide.
 fn has_only_use_verb(rule: PolicyRule) -> bool {
     rule.verbs().strs().all(|verb| verb == "use")
 }

@@ -1,4 +1,4 @@
-//! Rights that OLM grants within a namespace, where they give nothing.
+//! Finds rules in the CSV's namespaced `permissions` that name cluster-scoped resources in vain.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,7 +14,7 @@ use crate::model::view::Text;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_cluster_resources)];
 
-/// Verbs such as `use` and `bind` are asked about within a namespace, whatever the resource.
+/// The verbs of ordinary API requests. Others, such as `use` and `bind`, work from a Role too.
 const REQUEST_VERBS: [&str; 9] = [
     "*",
     "create",
@@ -27,10 +27,10 @@ const REQUEST_VERBS: [&str; 9] = [
     "watch",
 ];
 
-/// A Role does give the other verbs on its own namespace.
+/// The verbs on `namespaces` that need a ClusterRole. A Role can grant the rest on its namespace.
 const VERBS_ON_ALL_NAMESPACES: [&str; 3] = ["create", "list", "watch"];
 
-/// For `AllNamespaces`, OLM grants `permissions` in the whole cluster.
+/// Reports cluster-scoped resources in `permissions`, where they work only under `AllNamespaces`.
 fn check_cluster_resources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let modes = csv.supported_modes();
@@ -54,7 +54,7 @@ fn check_cluster_resources(bundle: &Bundle, findings: &mut Vec<Finding>) {
         for rule in permission.rules() {
             for mention in mentions(rule, &cluster_wide) {
                 if !granted.covers(mention.resource) {
-                    // Once is enough to say it.
+                    // Mark the resource as granted, so that it is reported only once.
                     granted.plurals.insert(mention.resource.plural);
                     ineffective.push(mention.text);
                 }
@@ -74,7 +74,7 @@ fn check_cluster_resources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The API groups in which each plural is cluster-scoped.
+/// Maps a resource's plural name to the API groups in which that resource is cluster-scoped.
 type GroupsByPlural<'a> = HashMap<&'a str, Vec<&'a str>>;
 
 fn cluster_wide_groups(bundle: &Bundle) -> GroupsByPlural<'_> {
@@ -100,7 +100,7 @@ struct Mention<'a> {
     text: Text<'a>,
 }
 
-/// Where a rule asks for something that only a ClusterRole can give.
+/// Returns the cluster-scoped resources in an RBAC rule, which only a ClusterRole can grant.
 fn mentions<'a>(rule: PolicyRule<'a>, cluster_wide: &GroupsByPlural<'a>) -> Vec<Mention<'a>> {
     let groups: HashSet<_> = rule.groups().strs().collect();
     let has_any = |verbs: &[&str]| rule.verbs().strs().any(|verb| verbs.contains(&verb));
@@ -123,13 +123,13 @@ fn mentions<'a>(rule: PolicyRule<'a>, cluster_wide: &GroupsByPlural<'a>) -> Vec<
     mentions
 }
 
-/// Without any subresource.
+/// Strips any subresource from an RBAC resource name, so `nodes/status` becomes `nodes`.
 fn plural_of(resource: Text<'_>) -> &str {
     let name = resource.or_empty();
     name.split_once('/').map_or(name, |(plural, _)| plural)
 }
 
-/// What an account may touch in the whole cluster, by any verb.
+/// The resources and whole API groups on which a ServiceAccount has any cluster-wide permission.
 #[derive(Default)]
 struct Grants<'a> {
     plurals: HashSet<&'a str>,

@@ -1,4 +1,4 @@
-//! Pods that will not run where the others do.
+//! Finds Deployments that lack the tolerations or node selector of a webhook's Deployment.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ use crate::model::olm::strategy::DeploymentEntry;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_schedulable_with_webhooks)];
 
-/// A webhook's pods often depend on a helper, which must then be able to run on the same nodes.
+/// Checks that every Deployment can run on the same nodes as the webhooks, which may depend on it.
 fn check_schedulable_with_webhooks(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let mut seen = HashSet::new();
     let is_new = |server: &DeploymentEntry| {
@@ -43,7 +43,7 @@ fn check_schedulable_with_webhooks(bundle: &Bundle, findings: &mut Vec<Finding>)
     }
 }
 
-/// The taints that `server` tolerates and `pod` does not.
+/// Returns the keys of the taints that `server` tolerates and `pod` does not.
 fn untolerated<'a>(pod: Pod, server: Pod<'a>) -> Vec<&'a str> {
     let mut taints = Vec::new();
     for wanted in server.tolerations() {

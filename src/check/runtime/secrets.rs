@@ -1,4 +1,4 @@
-//! Secrets that a pod needs and will not get, and certificates that OLM's CA will not vouch for.
+//! Finds Secrets that a pod needs but nothing creates, and serving certificates not from OLM's CA.
 
 use std::collections::{HashMap, HashSet};
 
@@ -26,7 +26,7 @@ pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_v1_secret_name),
 ];
 
-/// Checks each Secret that a pod mounts or reads, once OLM has added its own certificate.
+/// Checks that each Secret that a pod uses will exist, and that servers use OLM's certificate.
 fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let servers = servers_by_name(csv);
@@ -46,7 +46,7 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let mut missing = required_secrets(deployment.pod(), server.is_some());
         missing.retain(|secret| !created.contains(secret.or_empty()));
 
-        // The operator may create the Secret itself, but a server must not serve with that one.
+        // Accept Secrets that the operator creates, unless a server would serve TLS with them.
         if !missing.is_empty() && (server.is_none() || reads_olm_cert(deployment, &parameters)) {
             missing.retain(|it| !made.contains(it.or_empty()) || evidence(bundle, *it).is_some());
         }
@@ -62,7 +62,7 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Reports the mounted Secrets whose certificate is untrusted under OLM, or only on OpenShift.
+/// Reports mounted Secrets that hold an untrusted serving certificate, or exist only on OpenShift.
 fn check_issuers(
     bundle: &Bundle,
     server: Option<&Server>,
@@ -74,7 +74,7 @@ fn check_issuers(
     for &secret in secrets {
         let service = from_service_ca.get(secret.or_empty());
         let untrusted_server = server.filter(|server| match evidence(bundle, secret) {
-            // An API server often listens apart from the webhooks, with its own certificate.
+            // An API service often has its own listener, which may not use OLM's certificate.
             Some(Evidence::Issued) => !has_olm_cert || !server.api_services.is_empty(),
             _ => !has_olm_cert && service.is_some_and(|it| leads_to_server(*it, server)),
         });
@@ -96,19 +96,19 @@ pub fn olm_secret_names(csv: Csv) -> HashSet<String> {
     names.map(|name| secret_name(name.or_empty())).collect()
 }
 
-/// Whether a parameter points a server at OLM's certificate.
+/// Whether any of a server's parameters is a path to OLM's certificate.
 fn reads_olm_cert<'a>(server: DeploymentEntry<'a>, parameters: &Parameters<'a>) -> bool {
     let mounts = ServerMounts::of(server);
     let params = parameters.of(server);
     params.into_iter().any(|it| mounts.points_at_olm_cert(it))
 }
 
-/// Why the input suggests that a server serves with the Secret that is named here, if it does.
+/// Returns the evidence, if the input has any, that this Secret holds a serving certificate.
 fn evidence(bundle: &Bundle, secret: Text) -> Option<Evidence> {
     Some(bundle.input.serving_volumes.get(&secret.pos())?.evidence)
 }
 
-/// The Secrets without which the kubelet does not start a pod.
+/// Returns the names of a pod's non-optional Secrets, without which the pod does not start.
 fn required_secrets(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
     let mut names = Vec::new();
     for source in mounted_secrets(pod, is_server) {
@@ -124,7 +124,7 @@ fn required_secrets(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
     names
 }
 
-/// The Secrets that a Deployment is told to keep its own certificate in, and has the right to write.
+/// Returns the Secrets that the operator's own certificate management is configured to create.
 fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'a str> {
     let writers = csv.writers();
     let mut made = HashSet::new();
@@ -134,7 +134,7 @@ fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'
         if !writers.of_secrets.contains(pod.account()) || switches_on(&params).is_empty() {
             continue;
         }
-        // A pod that waits for a Secret cannot be what makes it.
+        // Exclude the Secrets that this pod needs in order to start, since it cannot create them.
         let awaited = required_secrets(pod, false).into_iter();
         let awaited: HashSet<_> = awaited.map(Text::or_empty).collect();
         params.retain(|it| it.is_about(&["secret"]) && it.is_about(CERTIFICATE_WORDS));
@@ -187,7 +187,7 @@ fn adopt_fix(bundle: &Bundle, secret: Text) -> String {
     }
 }
 
-/// The Secrets that the kubelet mounts, once OLM has put its own into a server.
+/// Returns the Secrets that a pod mounts. For a server, volumes that OLM replaces are left out.
 pub fn mounted_secrets(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
     let mount_paths = pod.mount_paths();
     let mut sources = Vec::new();
@@ -204,7 +204,7 @@ pub fn mounted_secrets(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
     sources
 }
 
-/// For a server that mounts OLM's Secret by name.
+/// Reports a server that mounts OLM v0's Secret by name, if OLM v1 names that Secret differently.
 fn check_v1_secret_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in webhook_servers(bundle.csv()) {
         let name = server.deployment.name();
@@ -222,7 +222,7 @@ fn check_v1_secret_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether a server has a volume that OLM replaces, or one that names OLM's Secret.
+/// Whether a server has a volume that OLM replaces with its certificate, or mounts OLM's Secret.
 fn mounts_olm_cert(server: &Server) -> bool {
     let pod = server.deployment.pod();
     let olm_name = secret_name(server.deployment.name().or_empty());

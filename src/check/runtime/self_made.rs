@@ -1,4 +1,4 @@
-//! Servers that make a certificate of their own, which the API server will not trust under OLM.
+//! Finds servers that generate their own certificate, which the API server distrusts under OLM.
 
 use std::collections::HashSet;
 
@@ -56,28 +56,29 @@ fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether a setting turns a program's own upkeep of certificates on or off.
+/// Returns whether a parameter turns the operator's certificate management on or off, if either.
 pub fn upkeep(parameter: Parameter) -> Option<bool> {
     let is_on = parameter.switch()?;
     let is_management = parameter.is_about(SUBJECT_WORDS) && parameter.is_about(MANAGEMENT_WORDS);
     (is_management && !parameter.is_about(OTHER_USES)).then_some(is_on)
 }
 
-/// The settings that turn that upkeep on.
+/// Returns the parameters that turn on the operator's own certificate management.
 pub fn switches_on<'a>(params: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
     let mut switches = params.to_vec();
     switches.retain(|it| upkeep(*it) == Some(true));
     switches
 }
 
-/// Whether the upkeep is turned off. To stop one kind of patching leaves the other switches on.
+/// Whether a parameter disables certificate management. Disabling only patching does not count
+/// while another parameter still enables certificate management.
 pub fn is_switched_off(params: &[Parameter]) -> bool {
     let is_any_on = !switches_on(params).is_empty();
     let mut off = params.iter().filter(|it| upkeep(**it) == Some(false));
     off.any(|it| !is_any_on || !it.is_about(&["patch", "patching"]))
 }
 
-/// The fix for all the switches of one Deployment.
+/// Returns advice and a patch that turn off one Deployment's certificate management parameters.
 pub fn turn_off(switches: &[Parameter]) -> String {
     let names: Vec<_> = switches.iter().map(|it| it.name).collect();
     offer(&format!("turn off {}", list(&names)), off_patch(switches))
@@ -100,6 +101,7 @@ fn switched_on(switch: Parameter) -> Finding {
     Code::CertSelfMade.at(switch, cause)
 }
 
+/// Reports a server whose certificate path is on an `emptyDir`, a sign that it generates its own.
 pub fn in_scratch_space(server: &Server, params: &[Parameter]) -> Option<Finding> {
     let mounts = ServerMounts::of(server.deployment);
     if params.iter().any(|it| mounts.points_at_olm_cert(*it)) {
@@ -128,7 +130,7 @@ pub fn in_scratch_space(server: &Server, params: &[Parameter]) -> Option<Finding
     Some(Code::CertSelfMade.at(first, cause).help(fix))
 }
 
-/// The volumes into which an init container can copy OLM's Secret.
+/// Returns the volumes of the init containers that mount OLM's Secret and so could copy it there.
 fn copy_destinations<'a>(pod: Pod<'a>, olm_secret: &str) -> HashSet<&'a str> {
     let volumes = pod.volumes().iter();
     let holders = volumes.filter(|it| it.secrets().any(|source| source.name() == olm_secret));

@@ -1,4 +1,4 @@
-//! Where the calls go, once OLM has put a Service in front of a Deployment's webhooks and API services.
+//! Checks that calls to webhooks and API services reach the right pods through OLM's Service.
 
 use std::collections::{HashMap, HashSet};
 
@@ -70,7 +70,7 @@ fn check_shared_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
         let mut others = pods.selected(selector.pairs());
         others.retain(|other| other.name() != name);
-        // A pod without a named port is no endpoint of it.
+        // If the target port is a name, pods that do not declare that name get no traffic.
         others.retain(|other| other.pod().port_number(target).is_some());
         if others.is_empty() {
             continue;
@@ -111,7 +111,7 @@ fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Without a webhook definition, OLM leaves a CRD's conversion as it is, namespace and all.
+/// Reports CRD conversion webhooks that the CSV omits, whose Service OLM then does not set up.
 fn check_conversions(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let webhooks = bundle.csv().webhooks().iter();
     let converted: HashSet<_> = webhooks.flat_map(|it| it.converted_crds()).collect();
