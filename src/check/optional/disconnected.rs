@@ -1,5 +1,5 @@
-//! What a cluster with no internet needs: a mirror copies only the images that are listed, and
-//! OpenShift turns to it only for those that are pulled by digest.
+//! Checks that a bundle's images can be mirrored for a disconnected cluster. Mirroring copies only
+//! the images in `relatedImages`, and OpenShift uses the mirror only for pulls by digest.
 
 use std::collections::HashSet;
 
@@ -12,10 +12,10 @@ use crate::model::view::Text;
 
 const PIN: &str = "generate the bundle with `--use-image-digests`";
 
-/// An image that is not ready for a mirror.
+/// An image that has no digest, or is missing from `relatedImages`.
 struct UnmirroredImage<'a> {
     image: &'a str,
-    /// The use that findings point at.
+    /// The mention of the image in the bundle that findings point at.
     used: Use<'a>,
     is_pinned: bool,
     is_listed: bool,
@@ -44,7 +44,7 @@ fn faults(bundle: &Bundle) -> Vec<UnmirroredImage<'_>> {
 
     let mut faults = Vec::new();
     for (image, uses) in bundle.images() {
-        // An entry of `relatedImages` only follows from another use.
+        // Prefer to point at where the image is used, rather than at its entry in `relatedImages`.
         let cause = uses
             .iter()
             .find(|it| !matches!(it.place, Place::Related(_)));
@@ -61,7 +61,7 @@ fn faults(bundle: &Bundle) -> Vec<UnmirroredImage<'_>> {
     faults
 }
 
-/// Beside a digest, a tag means nothing.
+/// Returns the key by which images are compared: the repository, and the digest or else the tag.
 fn mirror_key(image: &str) -> (&str, &str) {
     let name = ImageName::split(image);
     let version = name.digest.or(name.tag).unwrap_or("latest");
@@ -95,7 +95,7 @@ fn unlisted(fault: &UnmirroredImage) -> Finding {
     Code::ImageUnlisted.at(fault.used.pos, cause).help(fix)
 }
 
-/// An error only if one of the images is certainly pulled, and certainly not from the mirror.
+/// Reports a false claim of disconnected support. It is an error only if a pull is sure to fail.
 fn unmet_claim(claim: Text, faults: &[UnmirroredImage]) -> Option<Finding> {
     let certain = faults.iter().find(|fault| is_certain_to_fail(fault));
     let example = certain.or(faults.first())?;
@@ -116,7 +116,7 @@ fn unmet_claim(claim: Text, faults: &[UnmirroredImage]) -> Option<Finding> {
 
 fn is_certain_to_fail(fault: &UnmirroredImage) -> bool {
     match fault.used.place {
-        // opm adds a container's image to the catalog's list by itself.
+        // A container's image needs only a digest: opm adds it to the related images itself.
         Place::Container(_) => !fault.is_pinned,
         Place::Variable(..) => fault.used.evidence == Evidence::Declared,
         _ => false,

@@ -1,5 +1,5 @@
-//! `--alpha-select-external`: a program that gets the bundle's folder and prints its findings as
-//! JSON.
+//! Runs the external validators of `--alpha-select-external`. Each is a program that takes the
+//! bundle's folder as its argument and prints its findings as JSON.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-/// A bundle that came from an image gets a folder for the occasion.
+/// Runs each external validator. A bundle from an image is first written to a temporary folder.
 pub fn run_all(
     programs: &[PathBuf],
     bundle: &Bundle,
@@ -41,7 +41,7 @@ fn write_files(bundle: &Bundle, folder: &Path) -> Result<(), Finding> {
     Ok(())
 }
 
-/// Returns the JSON that the program printed.
+/// Runs one external validator on the bundle's folder, and returns the JSON that it prints.
 fn run(program: &Path, folder: &Path) -> Result<Node, Finding> {
     let output = Command::new(program)
         .arg(folder)
@@ -78,7 +78,7 @@ fn findings_in(result: &Node, program: &Path) -> Vec<Finding> {
     findings
 }
 
-/// The protocol is Go's JSON, whose keys match in any case.
+/// Looks up a JSON key case-insensitively, as operator-sdk's Go decoder does.
 fn field<'a>(node: &'a Node, key: &str) -> &'a Node {
     for (name, value) in node.entries() {
         if name.eq_ignore_ascii_case(key) {

@@ -1,4 +1,4 @@
-//! The pod ports that a private cluster's firewall keeps the control plane from.
+//! Reports webhook and API service ports that a private GKE cluster's firewall blocks by default.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ use crate::text::source::Pos;
 /// The only ports on which a private GKE cluster lets its control plane reach pods by default.
 const OPEN_PORTS: [i64; 2] = [443, 10250];
 
-/// A port of a pod that the API server calls.
+/// A pod port that the Kubernetes API server connects to, for a webhook or an API service.
 struct CalledPort<'a> {
     deployment: Text<'a>,
     number: i64,

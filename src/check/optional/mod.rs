@@ -21,7 +21,7 @@ use crate::text::source::Sources;
 
 type OptionalRule = fn(&Bundle, &Values, &mut Vec<Finding>);
 
-/// A set of rules under a name.
+/// A named set of optional rules, which `--select-optional` can select.
 pub struct Validator {
     pub name: &'static str,
     pub suite: Option<&'static str>,
@@ -29,12 +29,12 @@ pub struct Validator {
     rules: Rules,
 }
 
-/// A validator's rules, by what they need beside the parsed bundle.
+/// A validator's rules, grouped by the input that they need besides the parsed bundle.
 enum Rules {
     OfBundle(&'static [OptionalRule]),
-    /// The platforms of the bundle's images, which come from their registries.
+    /// A rule that needs the platforms of the bundle's images, fetched from their registries.
     OfPlatforms(OptionalRule),
-    /// The text of the bundle's files.
+    /// A rule that needs the source text of the bundle's files.
     OfText(fn(&Bundle, &mut Sources) -> Vec<Finding>),
 }
 
@@ -158,7 +158,7 @@ impl Validator {
         findings
     }
 
-    /// Whether it needs the images' platforms, and so the network.
+    /// Whether the validator needs the images' platforms, which takes network access to registries.
     pub fn needs_platforms(&self) -> bool {
         matches!(self.rules, Rules::OfPlatforms(_))
     }

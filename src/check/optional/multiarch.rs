@@ -1,4 +1,4 @@
-//! The platforms that a CSV's labels promise, against those that its images have.
+//! Compares the platforms that a CSV's labels declare with those that its images are built for.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use crate::text::source::Pos;
 
 type Platforms = BTreeSet<Platform>;
 
-/// An image whose platforms are known.
+/// An image of the bundle, with the platforms that its registry lists for it.
 struct Image<'a> {
     name: &'a str,
     pos: Pos,
@@ -59,7 +59,7 @@ fn declared_platforms(csv: Csv) -> Platforms {
     platforms
 }
 
-/// What follows the prefix in each label that says `supported`, or else the default.
+/// Returns the OS or architecture names in the `<prefix><name>: supported` labels, or `default`.
 fn supported<'a>(csv: Csv<'a>, prefix: &str, default: &'a str) -> Vec<&'a str> {
     let mut names = Vec::new();
     for (key, value) in csv.meta().labels().iter() {

@@ -1,4 +1,4 @@
-//! What OLM v1 refuses and OLM v0 does not. `generate` always runs these.
+//! Rules for what OLM v1 rejects but OLM v0 accepts. `generate` always runs these rules.
 
 use std::collections::HashSet;
 
@@ -38,7 +38,7 @@ fn check_webhook_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether it names webhook configurations, in any case and either number.
+/// Whether a resource name means webhook configurations, singular or plural, ignoring case.
 fn is_guarded(resource: &str) -> bool {
     let lower = resource.to_lowercase();
     let singular = lower.strip_suffix('s').unwrap_or(&lower);
@@ -70,7 +70,7 @@ fn check_api_services(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// OLM v0 fills in 443. OLM v1 writes 0 into the webhook, which the API server refuses.
+/// Requires `containerPort` on webhooks: OLM v0 defaults it to 443, but OLM v1 writes an invalid 0.
 fn check_webhook_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for webhook in bundle.csv().webhooks() {
         if !webhook.container_port().is_set() {
@@ -94,21 +94,21 @@ fn check_install_mode(bundle: &Bundle, findings: &mut Vec<Finding>) {
                 .help(fix),
         );
     } else if !modes.contains(&ALL_NAMESPACES) {
-        // Only advice: it works with OLM v1's optional features.
+        // This is only advice, since OLM v1 can install the other modes with optional features on.
         let cause = "the CSV does not support `AllNamespaces`, \
                      the only mode that OLM v1 installs by default";
         findings.push(Code::OlmV1Limited.at(csv.install_modes(), cause).help(fix));
     }
 }
 
-/// Only advice, since OLM v1 checks this only of what it finds in a catalog.
+/// Reports dependencies, as advice only: OLM v1 rejects them only in bundles from a catalog.
 fn check_dependencies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let mut places = Vec::new();
     places.extend(csv.required_crds().iter().map(CrdEntry::pos));
     places.extend(csv.required_api_services().iter().map(ApiServiceEntry::pos));
     for dependency in bundle.metadata.dependencies.iter().map(Property::of) {
-        // OLM v1 passes over this type.
+        // OLM v1 ignores `olm.label` dependencies, so they are not reported.
         if dependency.type_name() != "olm.label" {
             places.push(dependency.pos());
         }

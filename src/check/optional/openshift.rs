@@ -1,4 +1,4 @@
-//! A bundle with APIs that Kubernetes 1.22 removed must stay off OpenShift 4.9, built on it.
+//! Checks that a bundle using APIs removed in Kubernetes 1.22 excludes OpenShift 4.9 and later.
 
 use super::Values;
 use super::removed_apis::{RemovedApi, removed_apis_in};
@@ -30,7 +30,7 @@ fn max_version(bundle: &Bundle) -> Option<KubeVersion> {
     let nodes = bundle.properties();
     let mut properties = nodes.iter().map(Property::of);
     let property = properties.find(|it| it.type_name() == "olm.maxOpenShiftVersion")?;
-    // It may be a number or a string.
+    // The property's value may be a JSON number or a string.
     let json = property.value().node().to_json();
     KubeVersion::parse(json.trim_matches('"'))
 }
@@ -60,7 +60,7 @@ pub fn check_label(bundle: &Bundle, values: &Values, findings: &mut Vec<Finding>
     }
 }
 
-/// Where the range ends, in text that starts with the label.
+/// Parses the highest OpenShift version from text like `com.redhat.openshift.versions=v4.6-v4.8`.
 fn last_version(text: &str) -> Option<KubeVersion> {
     let line = text.lines().next()?;
     let value = line.strip_prefix(OPENSHIFT_VERSIONS)?.strip_prefix('=')?;

@@ -1,4 +1,4 @@
-//! The Operator Framework's recommendations.
+//! The `good-practices` validator, which checks the Operator Framework's recommendations.
 
 use super::Values;
 use crate::check::operatorhub::bundle::highest_min_kube_version;
@@ -41,7 +41,7 @@ pub fn check_descriptions(bundle: &Bundle, _: &Values, findings: &mut Vec<Findin
 pub fn check_csv_name(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let name = csv.name();
-    // A rebuild has a form of its own, which a default rule checks.
+    // Skip a CSV with `spec.release`: its name has another format, which a default rule checks.
     if !csv.release().is_empty() {
         return;
     }
@@ -94,7 +94,7 @@ pub fn check_min_kube_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Fi
     }
 }
 
-/// OperatorHub refuses a `minKubeVersion` without a range of OpenShift that it admits.
+/// Returns advice on `minKubeVersion`, which OperatorHub requires to match the OpenShift range.
 fn min_kube_version_fix(bundle: &Bundle) -> String {
     match bundle.metadata.openshift_range().and_then(highest_min_kube_version) {
         Some(highest) => format!(

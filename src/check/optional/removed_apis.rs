@@ -1,4 +1,4 @@
-//! APIs that Kubernetes no longer serves.
+//! Finds uses of API versions that Kubernetes has removed.
 
 use super::Values;
 use crate::finding::{Code, Finding};
@@ -9,10 +9,10 @@ use crate::text::source::Pos;
 
 const FIX: &str = "move it to the API's current version";
 
-/// One use of such an API.
+/// One place where a bundle uses an API that Kubernetes has removed.
 pub struct RemovedApi {
     pub pos: Pos,
-    /// What uses it, for a message.
+    /// A description of the object or rule that uses the API, as shown in a finding.
     pub user: String,
     pub since: KubeVersion,
 }
@@ -23,8 +23,8 @@ pub fn check_removed_apis(bundle: &Bundle, values: &Values, findings: &mut Vec<F
     let named = target.named.or(values.kube);
     let targets: Vec<_> = named.into_iter().chain(target.least).collect();
 
-    // Nothing is created from the resources that a CSV lists. But operator-sdk, and so OperatorHub,
-    // refuses those that went with 1.25.
+    // A CSV's `resources` lists are only for display, so removed APIs there are harmless. But
+    // operator-sdk, and so OperatorHub, rejects the ones that Kubernetes 1.25 removed.
     let (mut refused, harmless): (Vec<_>, Vec<_>) = listed_resources(bundle)
         .into_iter()
         .partition(|api| api.since == KubeVersion::new(1, 25));
@@ -66,7 +66,7 @@ impl RemovedApi {
     }
 }
 
-/// In the bundle's manifests, and in the `nativeAPIs` that OLM waits for.
+/// Finds removed APIs in the bundle's manifests and in the CSV's `nativeAPIs`.
 pub fn removed_apis_in(bundle: &Bundle) -> Vec<RemovedApi> {
     let mut found = Vec::new();
     for object in &bundle.manifests {
@@ -93,7 +93,7 @@ pub fn removed_apis_in(bundle: &Bundle) -> Vec<RemovedApi> {
     found
 }
 
-/// In the resources that the CSV lists for consoles to show.
+/// Finds removed APIs in the `resources` lists of the CSV's CRD entries, which consoles display.
 fn listed_resources(bundle: &Bundle) -> Vec<RemovedApi> {
     let mut found = Vec::new();
     let csv = bundle.csv();
@@ -112,7 +112,7 @@ fn listed_resources(bundle: &Bundle) -> Vec<RemovedApi> {
     found
 }
 
-/// The first release of Kubernetes without this API.
+/// Returns the Kubernetes version that removed this API, if any did.
 fn removed_in(api_version: &str, kind: &str) -> Option<KubeVersion> {
     let minor = match api_version {
         "storage.k8s.io/v1beta1" if kind == "CSIStorageCapacity" => 27,

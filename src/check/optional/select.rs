@@ -1,4 +1,4 @@
-//! `--select-optional`: a Kubernetes label selector over the validators' `name` and `suite`.
+//! Implements `--select-optional`, a label selector over each validator's `name` and `suite`.
 
 use indexmap::IndexMap;
 
@@ -11,7 +11,7 @@ use crate::model::kube::selector::text;
 use crate::text::source::Pos;
 use crate::text::yaml::map;
 
-/// The validators that any of the selectors selects.
+/// Returns the validators that match at least one of the label selectors.
 pub fn select(selectors: &[String]) -> Result<Vec<&'static Validator>, Finding> {
     let mut selected = IndexMap::new();
     for text in selectors.iter().filter(|text| !text.trim().is_empty()) {
@@ -46,7 +46,7 @@ fn selected_by(text: &str) -> Result<Vec<&'static Validator>, Finding> {
     Ok(selected)
 }
 
-/// The table of `--list-optional`.
+/// Returns the table of validators that `--list-optional` prints.
 pub fn describe() -> String {
     let row = |name: &str, suite: &str, about: &str| format!("{name:23}{suite:19}{about}\n");
     let mut table = row("NAME", "SUITE", "DESCRIPTION");

@@ -1,4 +1,4 @@
-//! What optional rules know beyond the bundle, and where that comes from.
+//! The inputs of optional validators besides the bundle: flags, env vars and registry lookups.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -16,13 +16,13 @@ use crate::text::typed;
 
 #[derive(Debug, Default)]
 pub struct Values {
-    /// The one that `index-path` names.
+    /// The Dockerfile that `--optional-values index-path=...` names.
     pub dockerfile: Option<Dockerfile>,
-    /// The platforms of each image that could be looked up.
+    /// The OS and architecture pairs of each image, for the images whose registry lookup succeeded.
     pub platforms: HashMap<String, BTreeSet<Platform>>,
-    /// The release to look for removed APIs in, if the user names none.
+    /// The Kubernetes version to check for removed APIs, if the user gives no `k8s-version`.
     pub kube: Option<KubeVersion>,
-    /// In place of OperatorHub's.
+    /// The allowed categories from `OPERATOR_BUNDLE_CATEGORIES`, which replace OperatorHub's list.
     pub categories: Option<Vec<String>>,
 }
 
@@ -33,10 +33,10 @@ pub struct Dockerfile {
 }
 
 impl Values {
-    /// The keys that operator-sdk's own validators take.
+    /// The `--optional-values` keys that operator-sdk's built-in validators accept.
     pub const KEYS: [&str; 3] = ["k8s-version", "index-path", "container-tools"];
 
-    /// From the pairs of `--optional-values`, and from the environment.
+    /// Reads the values from the pairs of `--optional-values` and from the environment.
     pub fn read(pairs: &[(String, String)], sources: &mut Sources) -> Result<Values, Finding> {
         let mut values = Values {
             categories: read_categories(sources)?,
@@ -46,14 +46,14 @@ impl Values {
             match key.as_str() {
                 "k8s-version" => check_kube_version(value)?,
                 "index-path" => values.dockerfile = Some(read_dockerfile(value, sources)?),
-                // The rest are for validators that need a container engine, or for external ones.
+                // Ignore other keys: they are for container engines or external validators.
                 _ => {}
             }
         }
         Ok(values)
     }
 
-    /// `k8s-version`, which the default rules read too.
+    /// Returns the Kubernetes version given as `k8s-version`, which the default rules also use.
     pub fn named_kube(pairs: &[(String, String)]) -> Option<KubeVersion> {
         let (_, value) = pairs.iter().rfind(|(key, _)| key == "k8s-version")?;
         KubeVersion::parse(value)

@@ -1,4 +1,4 @@
-//! Which security context constraints a bundle lets each account use.
+//! Works out which security context constraints (SCCs) a bundle lets each ServiceAccount use.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,14 +10,14 @@ use crate::model::view::{List, Text};
 pub const GROUP: &str = "security.openshift.io";
 pub const RESOURCE: &str = "securitycontextconstraints";
 
-/// OpenShift has a ClusterRole of this name for each of its constraints.
+/// OpenShift has a ClusterRole for each built-in SCC, named with this prefix and the SCC's name.
 const ROLE_PREFIX: &str = "system:openshift:scc:";
 
 #[derive(Default)]
 pub struct Grants {
-    /// Names in `GRANTED`.
+    /// The names of the built-in SCCs from `GRANTABLE` that the account may use.
     pub stock: HashSet<&'static str>,
-    /// `privileged`, all of them, or one whose rules only the cluster knows.
+    /// Whether the account may use `privileged`, every SCC, or a custom SCC with unknown rules.
     pub may_allow_anything: bool,
 }
 
@@ -55,7 +55,7 @@ fn covers<'a>(listed: List<'a, Text<'a>>, name: &str) -> bool {
     listed.contains(name) || listed.contains("*")
 }
 
-/// From the CSV's rules, and from the bindings that the bundle ships.
+/// Collects each ServiceAccount's SCC grants from the CSV's permissions and the bundle's bindings.
 pub fn by_account(bundle: &Bundle) -> HashMap<&str, Grants> {
     let mut accounts: HashMap<_, Grants> = HashMap::new();
     for permission in bundle.csv().all_permissions() {

@@ -1,4 +1,4 @@
-//! OpenShift creates a pod only if one security context constraint (SCC) of its account allows all of it.
+//! Finds pods that none of their account's OpenShift security context constraints (SCCs) admits.
 
 mod grants;
 mod needs;
@@ -13,7 +13,7 @@ use grants::{GROUP, Grants, RESOURCE};
 use needs::{Need, Right, needs_of};
 use stock::{GRANTABLE, PRIVILEGED, RESTRICTED_V2, RESTRICTED_V3, Scc};
 
-/// How many further refused fields get a note.
+/// The most rejected fields of one pod that are listed as notes after the first one.
 const SHOWN_FIELDS: usize = 8;
 
 pub fn check_pods(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
@@ -28,7 +28,7 @@ pub fn check_pods(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     }
 }
 
-/// What the SCC that comes closest still refuses.
+/// If no usable SCC admits the pod, reports the fields rejected by the SCC that rejects the fewest.
 fn refusal(deployment: DeploymentEntry, grants: &Grants) -> Option<Finding> {
     let pod = deployment.pod();
     let needs = needs_of(pod);
@@ -52,7 +52,7 @@ fn refusal(deployment: DeploymentEntry, grants: &Grants) -> Option<Finding> {
     Some(finding.help(format!("remove {what}, or {grant}")))
 }
 
-/// Those that the author chose come first.
+/// Returns the SCCs that a pod may use: the explicitly granted SCCs first, then the defaults.
 fn usable_by(pod: Pod, grants: &Grants) -> Vec<&'static Scc> {
     let is_granted = |scc: &&Scc| grants.stock.contains(scc.name);
     let mut usable: Vec<_> = GRANTABLE.iter().filter(is_granted).collect();
@@ -78,7 +78,7 @@ fn how_to_grant(account: &str, needs: &[Need]) -> String {
     if let Some(scc) = GRANTABLE.iter().find(|scc| scc.refused(needs).is_empty()) {
         return give(scc.name);
     }
-    // The older SCCs allow no seccomp profile, which is a poor reason to ask for `privileged`.
+    // Older SCCs reject any seccomp profile. Suggest removing the profile rather than `privileged`.
     let is_seccomp = |need: &&Need| need.right == Right::DefaultSeccomp;
     let fits_otherwise = |scc: &&Scc| scc.refused(needs).iter().all(is_seccomp);
     match GRANTABLE.iter().find(fits_otherwise) {

@@ -1,11 +1,11 @@
-//! What a pod asks for that some security context constraint refuses.
+//! Lists the fields of a pod that at least one OpenShift security context constraint (SCC) rejects.
 
 use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::workload::security::Security;
 use crate::text::source::{Placed, Pos};
 
-/// The volumes that all of OpenShift's own constraints allow.
+/// The volume types that all of OpenShift's built-in SCCs allow.
 const PLAIN_VOLUMES: [&str; 9] = [
     "configMap",
     "csi",
@@ -33,18 +33,18 @@ const SAFE_SYSCTLS: [&str; 12] = [
     "net.ipv4.tcp_wmem",
 ];
 
-/// The ids that `restricted-v3` allows a pod with a user namespace of its own.
+/// The user and group IDs that `restricted-v3` allows in a pod with its own user namespace.
 const MAPPED_IDS: std::ops::RangeInclusive<i64> = 1000..=65534;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Right {
     Root,
-    /// `runAsNonRoot: false`
+    /// The right to set `runAsNonRoot: false`.
     NoRootCheck,
     FixedUser,
     FixedFsGroup,
     ExtraGroup,
-    /// A user or group of a pod's own user namespace.
+    /// The right to set a user or group ID in `MAPPED_IDS`, in a pod with `hostUsers: false`.
     MappedId,
     Escalation,
     BindService,
@@ -54,15 +54,15 @@ pub enum Right {
     HostProcesses,
     HostPath,
     Nfs,
-    /// Whatever only `privileged` allows.
+    /// The right to do anything that only the `privileged` SCC allows.
     Privilege,
 }
 
-/// A field that takes a right.
+/// A field of a pod, and the right that an SCC must give for that field to be allowed.
 pub struct Need {
     pub right: Right,
     pub pos: Pos,
-    /// The field and its value, for a message.
+    /// The field and its value, as shown in a finding.
     pub description: String,
 }
 
@@ -81,7 +81,7 @@ pub fn needs_of(pod: Pod) -> Vec<Need> {
     needs.add_host(pod);
     needs.add_volumes(pod);
 
-    // Several containers may inherit one field of the pod.
+    // Remove duplicates, which arise when several containers inherit the same pod-level field.
     let mut seen = std::collections::HashSet::new();
     let mut found = needs.found;
     found.retain(|need| seen.insert((need.pos, need.description.clone())));
@@ -110,7 +110,7 @@ impl Needs {
         }
     }
 
-    /// The pod's user counts only for a container without one. No constraint reads `runAsGroup`.
+    /// Records a container's effective `runAsUser` and `runAsNonRoot`. SCCs ignore `runAsGroup`.
     fn add_user(&mut self, own: Security, of_pod: Security) {
         let user = own.user().if_set().unwrap_or(of_pod.user());
         if let Some(id) = user.get() {

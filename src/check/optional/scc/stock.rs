@@ -1,4 +1,4 @@
-//! The security context constraints that OpenShift comes with.
+//! OpenShift's built-in security context constraints (SCCs), and what each one allows.
 
 use super::needs::Need;
 use super::needs::Right::{self, *};
@@ -8,22 +8,22 @@ pub struct Scc {
     rights: &'static [Right],
 }
 
-/// What every account may use.
+/// The default SCC, which every ServiceAccount may use.
 pub const RESTRICTED_V2: Scc = Scc {
     name: "restricted-v2",
     rights: &[NoRootCheck, ExtraGroup, BindService, DefaultSeccomp],
 };
 
-/// What every account may use too, for a pod with `hostUsers: false`.
+/// A second SCC that every ServiceAccount may use, but only for pods with `hostUsers: false`.
 pub const RESTRICTED_V3: Scc = Scc {
     name: "restricted-v3",
     rights: &[NoRootCheck, MappedId, BindService, DefaultSeccomp],
 };
 
-/// It allows everything.
+/// The name of the SCC that allows everything.
 pub const PRIVILEGED: &str = "privileged";
 
-/// Those that an account must be granted and that refuse something, the mildest first.
+/// The built-in SCCs that need an RBAC grant, except `privileged`, from least to most permissive.
 #[rustfmt::skip]
 pub const GRANTABLE: &[Scc] = &[
     Scc {
