@@ -1,12 +1,12 @@
 //! The rules for a bundle, and which of them each command runs.
 //!
 //! To add a rule, write a function in the folder that fits, list it in `RULES` at the top of its
-//! file, and break it in `tests/cli/rules/`. The compiler warns of a rule that is not listed.
+//! file, and add a test that triggers it to `tests/cli/rules/`. An unlisted rule warns as unused.
 //!
-//! - `kube`: the API server refuses it.
-//! - `olm`: OLM refuses or misreads it.
-//! - `runtime`: it installs, and then cannot work or does harm.
-//! - `optional`: it is checked only on request.
+//! - `kube`: what the Kubernetes API server rejects.
+//! - `olm`: what OLM rejects or misreads.
+//! - `runtime`: what installs, but then fails at run time or causes harm.
+//! - `optional`: what is checked only if the user selects it.
 
 pub mod catalog;
 mod kube;
@@ -34,29 +34,29 @@ use crate::model::olm::csv::Csv;
 use crate::model::olm::server::Server;
 use crate::parallel;
 
-/// The rules of a plain `bundle validate`: operator-sdk's, and those of OLM v0 and the API server.
+/// The rules that `bundle validate` always runs: operator-sdk's, OLM v0's and the API server's.
 fn default_rules() -> impl Iterator<Item = &'static Rule> {
     let files = [kube::RULES, olm::RULES, runtime::RULES].concat();
     files.into_iter().flatten()
 }
 
-/// Runs the default rules.
+/// Runs the rules that `bundle validate` applies when no optional validator is selected.
 pub fn default(bundle: &Bundle) -> Vec<Finding> {
     apply(default_rules(), bundle)
 }
 
-/// Runs the default rules whose faults only an install would show.
+/// Runs the default rules for faults that operator-sdk and opm miss and only an install reveals.
 pub fn seen_at_install(bundle: &Bundle) -> Vec<Finding> {
     let rules = default_rules().filter(|rule| rule.is_seen_only_at_install);
     apply(rules, bundle)
 }
 
-/// Runs the default rules and OLM v1's. `generate` uses this, since it cannot know the user's OLM.
+/// Runs the default rules and OLM v1's, for `generate`, which cannot know the user's OLM version.
 pub fn for_any_olm(bundle: &Bundle) -> Vec<Finding> {
     apply(default_rules().chain(olm_v1::RULES), bundle)
 }
 
-/// Runs the rules whose faults keep this OLM version from creating any object.
+/// Runs only the rules for faults that make the given OLM version refuse to create any object.
 pub fn before_rendering(bundle: &Bundle, olm: OlmVersion) -> Vec<Finding> {
     let rules = default_rules().chain(olm_v1::RULES);
     let rules = rules.filter(|rule| rule.stops_render.contains(&olm));
@@ -77,7 +77,7 @@ fn findings_of(check: CheckFn, bundle: &Bundle) -> Vec<Finding> {
     findings
 }
 
-/// The items whose key an earlier item has.
+/// Returns the duplicates: each item whose key was already seen on an earlier item.
 pub fn repeats<T, K: Hash + Eq>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
@@ -88,7 +88,7 @@ pub fn repeats<T, K: Hash + Eq>(
         .filter(move |item| !seen.insert(key(item)))
 }
 
-/// The servers that have at least one webhook.
+/// Returns the CSV's Deployments that serve at least one webhook.
 fn webhook_servers(csv: Csv<'_>) -> Vec<Server<'_>> {
     let mut servers = csv.servers();
     servers.retain(|server| !server.webhooks.is_empty());

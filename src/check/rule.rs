@@ -1,4 +1,4 @@
-//! A default rule, and what the commands need to know about it.
+//! Defines `Rule`: a check function, with the facts that decide which commands run it.
 
 use crate::finding::Finding;
 use crate::model::olm::OlmVersion;
@@ -8,15 +8,15 @@ pub type CheckFn = fn(&Bundle, &mut Vec<Finding>);
 
 pub struct Rule {
     pub check: CheckFn,
-    /// Whether operator-sdk and opm miss all its faults. `bundle submit` makes these warnings for
-    /// a package that OperatorHub does not test by installing it.
+    /// Whether operator-sdk and opm miss every fault that this rule finds. `bundle submit` lowers
+    /// such findings to warnings if OperatorHub does not test the package by installing it.
     pub is_seen_only_at_install: bool,
-    /// The OLM versions that create nothing after this fault, so `bundle render` prints nothing.
+    /// The OLM versions that install nothing if this rule fails. `bundle render` then fails too.
     pub stops_render: &'static [OlmVersion],
 }
 
 impl Rule {
-    /// A rule with at least one fault that `operator-sdk bundle validate` or opm also refuses.
+    /// Makes a rule that finds at least one fault that operator-sdk or opm also rejects.
     pub const fn seen_by_sdk(check: CheckFn) -> Rule {
         Rule {
             is_seen_only_at_install: false,
@@ -24,7 +24,7 @@ impl Rule {
         }
     }
 
-    /// A rule whose faults pass operator-sdk and opm, and show only on a cluster.
+    /// Makes a rule for faults that operator-sdk and opm accept, and that show only on a cluster.
     pub const fn seen_at_install(check: CheckFn) -> Rule {
         Rule {
             check,

@@ -1,4 +1,4 @@
-//! `bundle validate`: the default rules, and the optional ones that the user selects.
+//! Runs `bundle validate`: the default rules, then the optional ones that the user selects.
 
 use std::path::{Path, PathBuf};
 
@@ -12,9 +12,9 @@ use crate::text::source::Pos;
 
 pub struct Validation {
     pub optional: Vec<&'static Validator>,
-    /// `--optional-values`
+    /// The key-value pairs given to `--optional-values`.
     pub values: Vec<(String, String)>,
-    /// Programs that speak operator-sdk's protocol for validators.
+    /// The paths of external validator programs, which follow operator-sdk's protocol.
     pub external: Vec<PathBuf>,
     pub transport: Transport,
 }
@@ -42,7 +42,7 @@ impl Validation {
     }
 
     fn report_unknown_values(&self, report: &mut Report) {
-        // Any key may be meant for an external validator.
+        // Report no key as unknown if there are external validators, since any key may be theirs.
         if !self.external.is_empty() {
             return;
         }

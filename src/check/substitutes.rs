@@ -1,8 +1,8 @@
-//! What an author can do about each kind that a bundle cannot carry.
+//! Suggests what to use instead of each Kubernetes kind that a bundle cannot contain.
 
 use crate::model::kube::Object;
 
-/// Whether it is the object by which users hand their own to a controller.
+/// Whether the object is an IngressClass or a GatewayClass, by which users select a controller.
 pub fn is_controller_class(object: &Object) -> bool {
     matches!(
         (object.group(), object.kind_name()),
@@ -10,7 +10,7 @@ pub fn is_controller_class(object: &Object) -> bool {
     )
 }
 
-/// The fix for an object that OLM will not install.
+/// Returns the advice to show for an object whose kind OLM does not install.
 pub fn advice(object: &Object) -> &'static str {
     match (object.group(), object.kind_name()) {
         ("apps", "StatefulSet" | "ReplicaSet")

@@ -1,5 +1,5 @@
-//! The only layer that calls the file system: it reads files into a run's sources, and changes
-//! them safely.
+//! The only layer that calls the file system. It loads files into `Sources`, the store of input
+//! text that findings point into, and writes and deletes files safely.
 
 mod failure;
 mod leftovers;

@@ -1,4 +1,4 @@
-//! Asks what is at a path. Links are followed.
+//! Read-only queries about paths, such as whether a file exists. Symlinks are followed.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -15,22 +15,22 @@ pub fn is_folder(path: impl AsRef<Path>) -> bool {
     path.as_ref().is_dir()
 }
 
-/// The absolute path without links, if something is there.
+/// Returns the absolute path with symlinks resolved, or `None` if the path does not exist.
 pub fn resolved(path: impl AsRef<Path>) -> Option<PathBuf> {
     path.as_ref().canonicalize().ok()
 }
 
-/// The executables that a shell would try for `name`, in the order of the `PATH`.
+/// Returns every executable called `name` on the `PATH`, in search order.
 pub fn programs_named(name: &OsStr) -> Vec<PathBuf> {
     which::which_all(name).into_iter().flatten().collect()
 }
 
-/// Whether a file holds exactly these bytes.
+/// Whether the file at `path` can be read and its bytes equal `content`.
 pub fn holds(path: &Path, content: &[u8]) -> bool {
     std::fs::read(path).is_ok_and(|old| old == content)
 }
 
-/// What lies directly in a folder, in no order. A folder that cannot be read has nothing.
+/// Lists a folder's direct children, unsorted. An unreadable folder gives an empty list.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let Ok(entries) = std::fs::read_dir(folder) else {
         return Vec::new();
@@ -38,7 +38,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     entries.flatten().map(|entry| entry.path()).collect()
 }
 
-/// Also a link that leads nowhere.
+/// Whether the path is a symlink, even a dangling one.
 pub fn is_link(path: &Path) -> bool {
     path.is_symlink()
 }
