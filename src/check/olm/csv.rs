@@ -57,7 +57,7 @@ fn check_replaces_another(bundle: &Bundle, findings: &mut Vec<Finding>) {
     if replaces == csv.name() {
         let place = replaces.node().pos.or(csv.pos());
         let cause = format!("`{replaces}` replaces itself");
-        let fix = "name the release before it";
+        let fix = "set `replaces` to the name of the previous release";
         findings.push(Code::CsvInvalid.at(place, cause).help(fix));
     }
 }

@@ -95,7 +95,7 @@ fn check_account_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
             let cause = format!(
                 "ServiceAccount `{name}` has a file, but OLM creates that account from the CSV"
             );
-            let fix = "delete the file; the CSV's `permissions` stand for it";
+            let fix = "delete the file; the CSV's `permissions` define the account";
             findings.push(Code::AccountClash.at(account, cause).help(fix));
         }
     }

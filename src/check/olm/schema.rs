@@ -97,7 +97,7 @@ fn check_strategy(bundle: &Bundle, findings: &mut Vec<Finding>) {
 fn check_api_version(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let api = bundle.csv().object().header().api_version();
     if api != API_VERSION {
-        let cause = format!("the CSV says `{api}`, which OLM passes over but no cluster serves");
+        let cause = format!("the CSV says `{api}`, which OLM ignores but no cluster serves");
         let fix = format!("write `{API_VERSION}`");
         findings.push(Code::CsvAdvice.at(api, cause).help(fix));
     }

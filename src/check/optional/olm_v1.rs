@@ -76,7 +76,7 @@ fn check_webhook_ports(bundle: &Bundle, findings: &mut Vec<Finding>) {
         if !webhook.container_port().is_set() {
             let name = webhook.name();
             let cause = format!("webhook `{name}` has no `containerPort`, which OLM v1 needs");
-            let fix = "add `containerPort: 443`, which is what OLM v0 takes it for";
+            let fix = "add `containerPort: 443`, which is OLM v0's default";
             findings.push(Code::OlmV1Unsupported.at(name, cause).help(fix).recurring());
         }
     }

@@ -54,7 +54,7 @@ impl RemovedApi {
     fn gone_in(&self, target: KubeVersion) -> Finding {
         let RemovedApi { pos, user, since } = self;
         let cause = format!(
-            "{user} cannot be installed on Kubernetes {target}: that API ended with {since}"
+            "{user} cannot be installed on Kubernetes {target}: that API was removed in {since}"
         );
         Code::ApiRemoved.at(pos, cause).help(FIX)
     }

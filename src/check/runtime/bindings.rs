@@ -85,7 +85,7 @@ fn built_in_role_lost(csv: Csv, binding: Binding, subject: Subject) -> Finding {
         "OLM installs the binding beside the operator, and that Role is in `kube-system`".to_owned()
     } else {
         format!(
-            "a CSV cannot refer to a role, and the binding holds only in namespace `{}`",
+            "a CSV cannot refer to a role, and the binding applies only in namespace `{}`",
             subject.namespace()
         )
     };

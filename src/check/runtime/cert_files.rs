@@ -114,12 +114,12 @@ fn file_fix(parameter: Parameter, located: &PathInMount, files: &[&str]) -> Stri
             ""
         };
         return format!(
-            "remove the setting, or mount that CA from a Secret or ConfigMap of its own; \
+            "remove the parameter, or mount that CA from a Secret or ConfigMap of its own; \
              for OLM v0 alone, {own_volume}the key `olmCAKey` of OLM's Secret holds its CA"
         );
     }
     if names_other_format(located.file) {
-        return "have the server read those, which are in PEM".to_owned();
+        return "have the server read OLM's files, which are in PEM".to_owned();
     }
     let wants_key = parameter.is_about(&["key", "keyfile"]) || located.file.contains("key");
     let ending = if wants_key { ".key" } else { ".crt" };
