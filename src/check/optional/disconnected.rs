@@ -38,9 +38,7 @@ pub fn check_images(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
 
 fn faults(bundle: &Bundle) -> Vec<UnmirroredImage<'_>> {
     let related = bundle.csv().related_images().iter();
-    let listed: HashSet<_> = related
-        .map(|it| mirror_key(it.image().or_empty()))
-        .collect();
+    let listed: HashSet<_> = related.map(|it| image_key(it.image().or_empty())).collect();
 
     let mut faults = Vec::new();
     for (image, uses) in bundle.images() {
@@ -53,7 +51,7 @@ fn faults(bundle: &Bundle) -> Vec<UnmirroredImage<'_>> {
                 image,
                 used,
                 is_pinned: ImageName::split(image).digest.is_some(),
-                is_listed: listed.contains(&mirror_key(image)),
+                is_listed: listed.contains(&image_key(image)),
             });
         }
     }
@@ -62,7 +60,7 @@ fn faults(bundle: &Bundle) -> Vec<UnmirroredImage<'_>> {
 }
 
 /// Returns the key by which images are compared: the repository, and the digest or else the tag.
-fn mirror_key(image: &str) -> (&str, &str) {
+fn image_key(image: &str) -> (&str, &str) {
     let name = ImageName::split(image);
     let version = name.digest.or(name.tag).unwrap_or("latest");
     (name.repository, version)

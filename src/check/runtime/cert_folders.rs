@@ -65,10 +65,8 @@ impl<'a> ServerMounts<'a> {
             folders.insert(path, content.cloned().unwrap_or(Content::Other));
         }
         for volume in CERT_VOLUMES {
-            folders.insert(
-                Path::new(volume.path),
-                Content::OlmCert(volume.files.to_vec()),
-            );
+            let content = Content::OlmCert(volume.files.to_vec());
+            folders.insert(Path::new(volume.path), content);
         }
         ServerMounts(folders)
     }
