@@ -22,7 +22,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 #[cfg(any(test, fuzzing))]
-pub use kube::{cel::check_crd as check_cel, conform::Conformer, conform::formats::Format};
+pub use kube::{cel::check_crd as check_cel, conform::SchemaValidator, conform::formats::Format};
 pub use optional::OPTIONAL;
 use optional::olm_v1;
 use rule::{CheckFn, Rule};

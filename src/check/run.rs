@@ -29,7 +29,7 @@ impl Validation {
     }
 
     fn apply_rules(&self, bundle: &mut Bundle, folder: &Path, report: &mut Report) -> Outcome<()> {
-        bundle.named_kube = Values::named_kube(&self.values);
+        bundle.requested_kube = Values::requested_kube(&self.values);
         report.extend(super::default(bundle));
         self.report_unknown_values(report);
         if !self.optional.is_empty() {

@@ -10,7 +10,7 @@ use super::settings::SettingFlags;
 use super::variant_choice::{check_layout, chosen_variants, unbuilt_variants_remark};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, printable};
 use crate::generate::output::destination::Destination;
-use crate::generate::{Action, Done, Job, Product, Recipe, parse_version};
+use crate::generate::{Action, BundleSpec, BundleSummary, Job, Recipe, parse_version};
 use crate::model::olm::channels::bare_name;
 use crate::project::base::USUAL_DIR;
 use crate::project::config::{Config, Fill, Settings};
@@ -176,7 +176,7 @@ impl Args {
         settings: &Settings,
         flag_policy: &Policy,
         report: &mut Report,
-    ) -> Outcome<Vec<Product>> {
+    ) -> Outcome<Vec<BundleSpec>> {
         let project = Project::read(&mut report.sources)?;
         let version = self.version.as_deref();
 
@@ -192,7 +192,7 @@ impl Args {
 
             products.push(report.within(variant.as_ref(), |report| {
                 let recipe = Recipe::new(config, version, &project, &mut report.sources)?;
-                Ok(Product {
+                Ok(BundleSpec {
                     variant: variant.clone(),
                     destination: Destination::of(&recipe.config),
                     recipe,
@@ -268,7 +268,7 @@ impl Args {
 
     fn into_job(
         self,
-        products: Vec<Product>,
+        products: Vec<BundleSpec>,
         other_folders: Vec<PathBuf>,
         report: &mut Report,
     ) -> Outcome<Job> {
@@ -302,7 +302,7 @@ fn swallowed_flag(flag: &str, value: &str) -> Finding {
 }
 
 /// The closing line for one bundle. It is empty where manifests or diffs are printed.
-fn closing_line(action: Action, product: &Product, done: &Done) -> String {
+fn closing_line(action: Action, product: &BundleSpec, done: &BundleSummary) -> String {
     let folder = printable(&product.destination.folder.to_string_lossy());
     let files = count(done.files, "file");
     let changed = done.changed;

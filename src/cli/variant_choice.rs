@@ -41,7 +41,7 @@ pub fn check_layout(
         let config = if chosen.contains(&Some(name)) {
             config_of(Some(name))
         } else {
-            let config = settings.as_filed(name);
+            let config = settings.without_flags(name);
             other_folders.push(config.bundle_dir());
             config
         };
@@ -49,9 +49,9 @@ pub fn check_layout(
     }
 
     if chosen != [None] {
-        variants::check_apart(&layout, settings)?;
+        variants::check_no_overlap(&layout, settings)?;
     } else if !layout.is_empty() && writes_files {
-        variants::check_spared(&layout, &Destination::of(&config_of(None)))?;
+        variants::check_not_overwritten(&layout, &Destination::of(&config_of(None)))?;
     }
     Ok(other_folders)
 }

@@ -71,7 +71,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
         input: compiled.input,
         metadata,
         files,
-        named_kube: None,
+        requested_kube: None,
         other_channels: None,
         choices: recipe.choices(),
         origin: String::new(),

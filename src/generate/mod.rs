@@ -20,6 +20,6 @@ pub mod variants;
 pub use adjust::adjust;
 pub use build::{build, stamp, time_text};
 pub use input::{Input, empty_input};
-pub use job::{Action, BundleSpec as Product, BundleSummary as Done, Job};
+pub use job::{Action, BundleSpec, BundleSummary, Job};
 pub use patch::Patcher;
 pub use recipe::{Recipe, parse_version};

@@ -6,7 +6,7 @@ use semver::Version;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::{Object, ObjectView};
-use crate::model::olm::bundle::{Choices, Files};
+use crate::model::olm::bundle::{EnabledOptions, Files};
 use crate::model::olm::channels::ChannelLabel;
 use crate::model::olm::csv::{Csv, NO_VERSION};
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES};
@@ -93,8 +93,8 @@ impl Recipe {
         (self.channels, self.default_channel) = channel_labels(&self.config);
     }
 
-    pub fn choices(&self) -> Choices {
-        Choices {
+    pub fn choices(&self) -> EnabledOptions {
+        EnabledOptions {
             adopts_certs: self.config.adopts_certs(),
             uses_pod_ports: self.config.webhook_ports == Some(WebhookPorts::Pod),
         }

@@ -9,7 +9,7 @@ use crate::text::source::Pos;
 pub type Layout<'a> = [(&'a str, Destination)];
 
 /// Fails if two variants have the same output path, or one's output lies inside the other's folder.
-pub fn check_apart(layout: &Layout, settings: &Settings) -> Result<(), Finding> {
+pub fn check_no_overlap(layout: &Layout, settings: &Settings) -> Result<(), Finding> {
     for (index, (name, own)) in layout.iter().enumerate() {
         for (other_name, other) in &layout[..index] {
             let clash = own.shared_with(other).or_else(|| own.nested_in(other));
@@ -27,7 +27,7 @@ pub fn check_apart(layout: &Layout, settings: &Settings) -> Result<(), Finding> 
 }
 
 /// Fails if a run without `--variant`, which writes to `plain`, would overwrite a variant's output.
-pub fn check_spared(layout: &Layout, plain: &Destination) -> Result<(), Finding> {
+pub fn check_not_overwritten(layout: &Layout, plain: &Destination) -> Result<(), Finding> {
     for (name, destination) in layout {
         if let Some(clash) = plain.shared_with(destination) {
             let cause = format!(

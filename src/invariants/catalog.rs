@@ -6,7 +6,7 @@ use super::{assert_printable, report_on};
 use crate::check::catalog::{check_package, check_package_of_template};
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::print::Printable;
-use crate::model::catalog::template::semver::{Looks, SemverTemplate};
+use crate::model::catalog::template::semver::{DescriptionAndIcon, SemverTemplate};
 use crate::model::catalog::template::substitutes::SubstitutesTemplate;
 use crate::model::catalog::template::{Images, Template, TemplateKind, read_template};
 use crate::model::catalog::{Blob, decode::decode, group_by_package};
@@ -68,7 +68,7 @@ fn semver(tree: &Node) -> Outcome<()> {
     let images = releases_of(&template.images()?);
     let plan = template.plan(&images)?;
 
-    let declaration = plan.declaration(Looks::default());
+    let declaration = plan.declaration(DescriptionAndIcon::default());
     let blobs = plan.channels.iter().chain([&declaration]);
     for package in group_by_package(blobs.map(Blob::of)).values() {
         let findings = check_package_of_template(package);

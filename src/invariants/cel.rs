@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{assert_printable, first_document, split_input};
-use crate::check::{Conformer, check_cel};
+use crate::check::{SchemaValidator, check_cel};
 use crate::finding::Report;
 use crate::model::kube::Object;
 use crate::model::kube::crd::Crd;
@@ -86,7 +86,7 @@ fn compile(schema: &Node) {
 }
 
 fn is_broken(schema: &Node) -> bool {
-    let faults = Conformer::default().default_faults(Schema::of(schema));
+    let faults = SchemaValidator::default().default_faults(Schema::of(schema));
     faults.iter().any(|fault| fault.text.contains(MESSAGE))
 }
 

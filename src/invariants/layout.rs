@@ -28,7 +28,7 @@ fn places_in(text: &str) -> Vec<usize> {
     }
     places.extend(yamllint::check(text).iter().map(|(offset, _)| offset));
     places.extend(yaml::first_value_end(text));
-    places.extend(yaml::find_quirk(text).map(|(offset, _)| offset));
+    places.extend(yaml::find_go_rejection(text).map(|(offset, _)| offset));
     for range in yaml::written_nulls(text) {
         places.extend([range.start, range.end]);
     }

@@ -28,7 +28,7 @@ pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
 }
 
 /// Fails if any of these bundle blobs contains a private key or a credential.
-pub fn refuse_in_entries(releases: &[BundleBlob], report: &mut Report) -> Outcome<()> {
+pub fn check_bundle_blobs(releases: &[BundleBlob], report: &mut Report) -> Outcome<()> {
     deny_key_in_csv(report);
     let size = |release: &BundleBlob| release.objects_size();
     let findings = parallel::map(releases, size, |release| leaks::check(*release));

@@ -81,7 +81,7 @@ fn problem_in_manifest(manifest: &[u8]) -> Option<String> {
     let first = yaml::split(&text).into_iter().next()?;
     let document = &text[first];
     match yaml::parse(document, Pos::NONE) {
-        Ok(_) => yaml::find_quirk(document).map(|(_, quirk)| quirk.to_string()),
+        Ok(_) => yaml::find_go_rejection(document).map(|(_, quirk)| quirk.to_string()),
         Err(error) => Some(error.problem.to_string()),
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use crate::check::Rule;
-use crate::check::kube::conform::{Conformer, Fault};
+use crate::check::kube::conform::{Fault, SchemaValidator};
 use crate::finding::{Code, Finding, count};
 use crate::model::kube::Object;
 use crate::model::kube::crd::{Api, Crd};
@@ -97,13 +97,13 @@ fn check_against_apis(
         }
     }
 
-    let mut conformer = Conformer::default();
+    let mut validator = SchemaValidator::default();
     for example in examples {
         let api = Api::of(example);
         if !owned.contains(&api) {
             findings.push(not_owned(near, example));
         } else if let Some(&(crd, version)) = schemas.get(&api) {
-            let faults = conformer.resource_faults(&example.node, crd, version);
+            let faults = validator.resource_faults(&example.node, crd, version);
             findings.extend(mismatch(near, example, &faults));
         }
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::check::Rule;
 use crate::finding::{Code, Finding};
 use crate::model::kube::syntax::names::Form;
-use crate::model::olm::bundle::{Bundle, Choices};
+use crate::model::olm::bundle::{Bundle, EnabledOptions};
 use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::olm::{OlmVersion, service_name};
 use crate::model::view::PortRef;
@@ -28,7 +28,11 @@ fn check_port_conflicts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-fn port_conflict(choices: Choices, first: WebhookDefinition, second: WebhookDefinition) -> Finding {
+fn port_conflict(
+    choices: EnabledOptions,
+    first: WebhookDefinition,
+    second: WebhookDefinition,
+) -> Finding {
     let deployment = second.deployment();
     let port = second.port();
     let one = format!("{} (`{}`)", first.target(), first.name());

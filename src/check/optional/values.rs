@@ -54,7 +54,7 @@ impl Values {
     }
 
     /// Returns the Kubernetes version given as `k8s-version`, which the default rules also use.
-    pub fn named_kube(pairs: &[(String, String)]) -> Option<KubeVersion> {
+    pub fn requested_kube(pairs: &[(String, String)]) -> Option<KubeVersion> {
         let (_, value) = pairs.iter().rfind(|(key, _)| key == "k8s-version")?;
         KubeVersion::parse(value)
     }

@@ -3,7 +3,7 @@
 use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::workload::volume::{SecretSource, Volume};
-use crate::model::olm::bundle::{Bundle, Choices};
+use crate::model::olm::bundle::{Bundle, EnabledOptions};
 use crate::model::olm::server::Server;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{is_cert_path, is_cert_volume};
@@ -23,7 +23,7 @@ fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 fn check_volume(
-    choices: Choices,
+    choices: EnabledOptions,
     server: &Server,
     volume: Volume,
     paths: &[&str],
@@ -55,7 +55,7 @@ fn check_volume(
 }
 
 fn name_reserved(
-    choices: Choices,
+    choices: EnabledOptions,
     deployment: DeploymentEntry,
     volume: Volume,
     paths: &[&str],

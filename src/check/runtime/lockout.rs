@@ -50,7 +50,7 @@ pub fn spare(entry: WebhookEntry, labels: Labels) -> String {
     let Some(key) = keys.find(|key| labels.contains(key)) else {
         return offer("let it fail open", Some(entry.failing_open()));
     };
-    let patch = entry.sparing(key, labels.at(key).or_empty());
+    let patch = entry.excluding_label(key, labels.at(key).or_empty());
     offer(
         "let it fail open, or spare the server by its label",
         Some(patch),

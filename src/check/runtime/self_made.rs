@@ -51,13 +51,13 @@ fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
             Some(&switch) if writers.of_authorities.contains(account) => {
                 findings.push(switched_on(switch).help(turn_off(&switches)));
             }
-            _ => findings.extend(in_scratch_space(&server, &params)),
+            _ => findings.extend(cert_on_empty_dir(&server, &params)),
         }
     }
 }
 
 /// Returns whether a parameter turns the operator's certificate management on or off, if either.
-pub fn upkeep(parameter: Parameter) -> Option<bool> {
+pub fn cert_management(parameter: Parameter) -> Option<bool> {
     let is_on = parameter.switch()?;
     let is_management = parameter.is_about(SUBJECT_WORDS) && parameter.is_about(MANAGEMENT_WORDS);
     (is_management && !parameter.is_about(OTHER_USES)).then_some(is_on)
@@ -66,7 +66,7 @@ pub fn upkeep(parameter: Parameter) -> Option<bool> {
 /// Returns the parameters that turn on the operator's own certificate management.
 pub fn switches_on<'a>(params: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
     let mut switches = params.to_vec();
-    switches.retain(|it| upkeep(*it) == Some(true));
+    switches.retain(|it| cert_management(*it) == Some(true));
     switches
 }
 
@@ -74,7 +74,9 @@ pub fn switches_on<'a>(params: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
 /// while another parameter still enables certificate management.
 pub fn is_switched_off(params: &[Parameter]) -> bool {
     let is_any_on = !switches_on(params).is_empty();
-    let mut off = params.iter().filter(|it| upkeep(**it) == Some(false));
+    let mut off = params
+        .iter()
+        .filter(|it| cert_management(**it) == Some(false));
     off.any(|it| !is_any_on || !it.is_about(&["patch", "patching"]))
 }
 
@@ -102,7 +104,7 @@ fn switched_on(switch: Parameter) -> Finding {
 }
 
 /// Reports a server whose certificate path is on an `emptyDir`, a sign that it generates its own.
-pub fn in_scratch_space(server: &Server, params: &[Parameter]) -> Option<Finding> {
+pub fn cert_on_empty_dir(server: &Server, params: &[Parameter]) -> Option<Finding> {
     let mounts = ServerMounts::of(server.deployment);
     if params.iter().any(|it| mounts.points_at_olm_cert(*it)) {
         return None;

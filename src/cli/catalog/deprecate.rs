@@ -3,7 +3,7 @@
 use super::{EditArgs, non_blank};
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::Subject;
-use crate::release::catalog::{deprecate::Notice, editing::Editing};
+use crate::release::catalog::{deprecate::Notice, editing::CatalogEditor};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
@@ -25,7 +25,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let package = self.target.package.as_deref();
-        let editing = Editing::open(&self.target.catalog, report)?;
+        let editing = CatalogEditor::open(&self.target.catalog, report)?;
         let release = self.release.map(|it| editing.release_name(package, &it));
         let release = release.transpose()?;
         let subject = match (&release, &self.channel) {

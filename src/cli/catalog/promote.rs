@@ -4,7 +4,7 @@ use super::{EditArgs, channel_name};
 use crate::finding::{Code, Outcome, Report, list};
 use crate::model::catalog::{select::parse_version, version_in_name};
 use crate::project::config::{Fill, has_placeholder};
-use crate::release::catalog::{editing::Editing, promote::Promotion};
+use crate::release::catalog::{editing::CatalogEditor, promote::Promotion};
 use crate::text::source::Pos;
 
 #[derive(Debug, clap::Args)]
@@ -30,7 +30,7 @@ impl Args {
             let fix = "spell the channel out";
             return Err(Code::Usage.at(Pos::NONE, cause).help(fix).into());
         }
-        let editing = Editing::open(&self.target.catalog, report)?;
+        let editing = CatalogEditor::open(&self.target.catalog, report)?;
         let package = self.target.package.as_deref();
         let release = editing.release_name(package, &self.release)?;
         let promotion = Promotion {

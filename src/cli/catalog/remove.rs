@@ -2,7 +2,7 @@
 
 use super::EditArgs;
 use crate::finding::{Outcome, Report, list};
-use crate::release::catalog::{editing::Editing, remove::Removal};
+use crate::release::catalog::{editing::CatalogEditor, remove::Removal};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  bundlesmith catalog remove ./catalog widget.v1.2.3")]
@@ -21,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
-        let editing = Editing::open(&self.target.catalog, report)?;
+        let editing = CatalogEditor::open(&self.target.catalog, report)?;
         let package = self.target.package.as_deref();
         let release = editing.release_name(package, &self.release)?;
         let removal = Removal {

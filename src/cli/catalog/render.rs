@@ -29,7 +29,7 @@ impl Args {
         let transport = self.source.registry.transport();
         let bundle = open(&self.source.bundle, Purpose::Read, transport, report)?;
         let release = render_release(&bundle, &self.source.image, self.migrate_level.form())?;
-        leaks::refuse_in_entries(&[BundleBlob::of(&release)], report)?;
+        leaks::check_bundle_blobs(&[BundleBlob::of(&release)], report)?;
         Ok(self.output.print(&Printable::Rendered(release)))
     }
 }

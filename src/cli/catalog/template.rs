@@ -7,7 +7,7 @@ use super::{Format, MigrateLevel};
 use crate::cli::flags::RegistryFlags;
 use crate::disk;
 use crate::finding::{Outcome, Report};
-use crate::release::catalog::template::{LocalBundle, Supply, render};
+use crate::release::catalog::template::{BundleSources, LocalBundle, render};
 use crate::store::catalog::folder::{Catalog, Purpose};
 
 #[derive(Debug, clap::Args)]
@@ -53,13 +53,13 @@ impl Args {
             Some(catalog) => Some(Catalog::read(catalog, Purpose::Read, report)?),
             None => None,
         };
-        let supply = Supply {
+        let bundles = BundleSources {
             form: self.migrate_level.form(),
             folders: self.bundle,
             last_rendering,
             transport: self.registry.transport(),
         };
-        let blobs = render(start, &supply, report)?;
+        let blobs = render(start, &bundles, report)?;
         Ok(blobs.iter().map(|blob| self.output.print(blob)).collect())
     }
 }

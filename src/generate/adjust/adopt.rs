@@ -8,9 +8,9 @@ use indexmap::IndexSet;
 
 use super::repoint::{Repoint, olm_key};
 use crate::finding::{Code, Finding, list};
-use crate::generate::resolve::certificates::{Certificates, Mounted, SecretCreator};
+use crate::generate::resolve::certificates::{Certificates, MountedSecret, SecretCreator};
 use crate::generate::resolve::own_secrets::OwnSecret;
-use crate::generate::resolve::serving::Served;
+use crate::generate::resolve::serving::ServerRoutes;
 use crate::generate::resolve::webhooks::Route;
 use crate::model::kube::edit::Removed;
 use crate::model::kube::network::certificate::is_ca_injection;
@@ -60,7 +60,7 @@ impl Plan {
                     .entry(id)
                     .or_default()
                     .push(Repoint::of(served.deployment.pod(), &mounted));
-                if let SecretCreator::Input(secret) = mounted.maker {
+                if let SecretCreator::Input(secret) = mounted.creator {
                     plan.drop_secret(secret, sources);
                 }
             }
@@ -147,16 +147,16 @@ fn named_volume<'a>(name: &'a str, deployment: Deployment) -> Option<&'a str> {
 
 fn serving_volumes<'a>(
     certificates: &Certificates<'a>,
-    served: &Served<'a>,
+    served: &ServerRoutes<'a>,
     named: &[String],
-) -> Result<Vec<Mounted<'a>>, Finding> {
+) -> Result<Vec<MountedSecret<'a>>, Finding> {
     let deployment = served.deployment;
     let named = named
         .iter()
         .filter_map(|name| named_volume(name, deployment));
     let named: Vec<_> = named.collect();
     let mut chosen = certificates.mounted(deployment);
-    let choices: IndexSet<_> = chosen.iter().map(Mounted::volume_name).collect();
+    let choices: IndexSet<_> = chosen.iter().map(MountedSecret::volume_name).collect();
     if named.is_empty() {
         chosen = served.best_claim(chosen).volumes;
     } else {
@@ -165,7 +165,7 @@ fn serving_volumes<'a>(
     // If a volume projects several Secrets, keep only the Secrets that may hold a private key.
     chosen.retain(|mounted| mounted.volume.secrets().count() == 1 || may_hold_key(mounted));
 
-    let volumes: HashSet<_> = chosen.iter().map(Mounted::volume_name).collect();
+    let volumes: HashSet<_> = chosen.iter().map(MountedSecret::volume_name).collect();
     let has_one_secret_each = volumes.len() == chosen.len();
     let is_settled = !named.is_empty() || choices.is_empty() || served.is_unambiguous(&chosen);
     if has_one_secret_each && is_settled {
@@ -197,8 +197,8 @@ fn no_such_volume(name: &str) -> Finding {
         .help("correct `--serving-volume`; `bundlesmith explain webhooks` shows the Deployments")
 }
 
-fn may_hold_key(mounted: &Mounted) -> bool {
-    if let SecretCreator::Input(secret) = mounted.maker {
+fn may_hold_key(mounted: &MountedSecret) -> bool {
+    if let SecretCreator::Input(secret) = mounted.creator {
         return private_key_in(&secret.object().node).is_some();
     }
     let items = mounted.source.items();

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::finding::{Code, Finding};
-use crate::generate::resolve::certificates::{Mounted, SecretCreator};
+use crate::generate::resolve::certificates::{MountedSecret, SecretCreator};
 use crate::model::kube::Object;
 use crate::model::kube::edit::SecretEdit;
 use crate::model::kube::network::certificate::names_other_format;
@@ -26,10 +26,10 @@ pub struct Repoint {
 }
 
 impl Repoint {
-    pub fn of(pod: Pod, mounted: &Mounted) -> Repoint {
+    pub fn of(pod: Pod, mounted: &MountedSecret) -> Repoint {
         let mut keys = Vec::new();
         let mut other_formats = Vec::new();
-        match mounted.maker {
+        match mounted.creator {
             SecretCreator::Input(secret) => {
                 keys.extend(secret.data().keys().map(str::to_owned));
                 keys.extend(secret.string_data().keys().map(str::to_owned));

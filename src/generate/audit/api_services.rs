@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::AuditInput;
-use crate::check::runtime::self_made::in_scratch_space;
+use crate::check::runtime::self_made::cert_on_empty_dir;
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::backend::Backend;
-use crate::generate::resolve::serving::{Served, has_parameter};
+use crate::generate::resolve::serving::{ServerRoutes, has_parameter};
 use crate::generate::resolve::webhooks::Route;
 use crate::model::kube::network::api_service::ApiService;
 use crate::model::kube::rbac::{Binding, Subject};
@@ -20,7 +20,7 @@ pub fn check_entries(audit: &AuditInput, findings: &mut Vec<Finding>) {
     let entries = audit.csv.registered_api_services();
     let reported = writing_to_scratch_space(audit);
     // Include API services that the base CSV lacks, so that one run reports all their problems.
-    let servers = Served::by_deployment(audit.facts.routes.iter());
+    let servers = ServerRoutes::by_deployment(audit.facts.routes.iter());
     let bound = bound_as_servers(audit);
     for route in audit.facts.routes {
         let Some(api) = route.api_service() else {
@@ -65,7 +65,7 @@ fn writing_to_scratch_space<'a>(audit: &AuditInput<'a>) -> HashSet<&'a str> {
     let parameters = audit.parameters();
     let mut servers = audit.csv.servers();
     servers.retain(|it| !it.api_services.is_empty());
-    servers.retain(|it| in_scratch_space(it, &parameters.of(it.deployment)).is_some());
+    servers.retain(|it| cert_on_empty_dir(it, &parameters.of(it.deployment)).is_some());
     servers
         .iter()
         .map(|it| it.deployment.name().or_empty())
@@ -130,7 +130,7 @@ fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Opti
 
 /// Guesses whether an API server signs its own certificate. Kubernetes' apiserver library does so
 /// when `--cert-dir` or a scratch volume gives it a folder without OLM's certificate.
-fn signs_for_itself<'a>(audit: &AuditInput<'a>, served: &Served<'a>) -> bool {
+fn signs_for_itself<'a>(audit: &AuditInput<'a>, served: &ServerRoutes<'a>) -> bool {
     let deployment = served.deployment;
     let pod = deployment.pod();
     let mentions = |text| has_parameter(deployment, text);

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::AuditInput;
 use super::cert_management::CertManagement;
-use crate::check::runtime::self_made::upkeep;
+use crate::check::runtime::self_made::cert_management;
 use crate::finding::{Code, Finding, Root};
 use crate::model::kube::network::admission::WebhookConfiguration;
 use crate::model::kube::patch::suggestion::{Suggestion, offer};
@@ -137,7 +137,10 @@ pub fn check_configurations(audit: &AuditInput, findings: &mut Vec<Finding>) {
         return;
     }
     let parameters = audit.parameters().all();
-    let switches: Vec<_> = parameters.iter().filter_map(|it| upkeep(*it)).collect();
+    let switches: Vec<_> = parameters
+        .iter()
+        .filter_map(|it| cert_management(*it))
+        .collect();
     if !switches.is_empty() && !switches.contains(&true) {
         return;
     }

@@ -9,7 +9,6 @@ use crate::model::olm::SERVICE_PORT;
 use crate::model::view::PortRef;
 use crate::project::config::WebhookPorts;
 use crate::text::source::{Placed, Pos};
-pub use RouteError as Gap;
 
 /// The default port of controller-runtime's webhook server.
 pub const DEFAULT_PORT: i64 = 9443;

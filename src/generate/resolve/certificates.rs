@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::serving::{Served, Serving, Subjects};
+use super::serving::{ServerRoutes, Serving, Subjects};
 use super::webhooks::Route;
 use crate::model::kube::network::certificate::Certificate;
 use crate::model::kube::network::service::Service;
@@ -15,7 +15,6 @@ use crate::model::kube::{Collection, ObjectId};
 use crate::model::olm;
 use crate::model::view::Text;
 use crate::text::source::Pos;
-pub use SecretCreator as Maker;
 
 /// What creates a Secret that a pod mounts.
 #[derive(Clone, Copy, Debug)]
@@ -31,14 +30,14 @@ pub enum SecretCreator<'a> {
 
 /// A Secret that a pod mounts, with its volume, its mount paths and what creates it.
 #[derive(Debug)]
-pub struct Mounted<'a> {
+pub struct MountedSecret<'a> {
     pub volume: Volume<'a>,
     pub source: SecretSource<'a>,
     pub paths: Vec<&'a str>,
-    pub maker: SecretCreator<'a>,
+    pub creator: SecretCreator<'a>,
 }
 
-impl<'a> Mounted<'a> {
+impl<'a> MountedSecret<'a> {
     pub fn volume_name(&self) -> &'a str {
         self.volume.name().or_empty()
     }
@@ -57,13 +56,13 @@ pub struct Certificates<'a> {
     objects: &'a Collection,
     creators: HashMap<String, SecretCreator<'a>>,
     /// The webhooks and API services that each Deployment serves, keyed by Deployment.
-    pub served: IndexMap<ObjectId, Served<'a>>,
+    pub served: IndexMap<ObjectId, ServerRoutes<'a>>,
 }
 
 impl<'a> Certificates<'a> {
     pub fn new(objects: &'a Collection, routes: &'a [Route<'a>]) -> Certificates<'a> {
         let installed = routes.iter().filter(|route| route.kind.reaches_csv());
-        let served = Served::by_deployment(installed);
+        let served = ServerRoutes::by_deployment(installed);
         // If several things could create the same Secret, the one inserted last below wins.
         let mut creators = HashMap::new();
         for certificate in objects.all::<Certificate>() {
@@ -98,7 +97,7 @@ impl<'a> Certificates<'a> {
         known.copied().unwrap_or(SecretCreator::Nobody)
     }
 
-    pub fn mounted(&self, deployment: Deployment<'a>) -> Vec<Mounted<'a>> {
+    pub fn mounted(&self, deployment: Deployment<'a>) -> Vec<MountedSecret<'a>> {
         let mut all = Vec::new();
         let mount_paths = deployment.pod().mount_paths();
         for volume in deployment.pod().volumes() {
@@ -107,18 +106,18 @@ impl<'a> Certificates<'a> {
                 continue;
             };
             for source in volume.secrets() {
-                all.push(Mounted {
+                all.push(MountedSecret {
                     volume,
                     source,
                     paths: paths.clone(),
-                    maker: self.creator(source.name()),
+                    creator: self.creator(source.name()),
                 });
             }
         }
         all
     }
 
-    pub fn serving(&self, served: &Served<'a>) -> Serving<'a> {
+    pub fn serving(&self, served: &ServerRoutes<'a>) -> Serving<'a> {
         served.best_claim(self.mounted(served.deployment))
     }
 

@@ -1,6 +1,6 @@
 //! Finds the Secrets that hold webhook and API servers' certificates when installed without OLM.
 
-use super::certificates::{Certificates, Mounted, SecretCreator};
+use super::certificates::{Certificates, MountedSecret, SecretCreator};
 use crate::model::kube::workload::deployment::Deployment;
 use crate::text::source::Pos;
 
@@ -30,8 +30,8 @@ pub enum Origin {
 
 impl OwnSecret {
     /// Describes a Secret that `server` mounts. Returns `None` if OLM creates that Secret.
-    pub fn of(server: Deployment, mounted: &Mounted, is_replaced: bool) -> Option<OwnSecret> {
-        let origin = match mounted.maker {
+    pub fn of(server: Deployment, mounted: &MountedSecret, is_replaced: bool) -> Option<OwnSecret> {
+        let origin = match mounted.creator {
             SecretCreator::Olm => return None,
             SecretCreator::Input(secret)
                 if secret.entries().iter().all(|it| it.bytes.is_empty()) =>

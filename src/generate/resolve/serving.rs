@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::certificates::{Mounted, SecretCreator};
+use super::certificates::{MountedSecret, SecretCreator};
 use super::webhooks::Route;
 use crate::model::kube::ObjectId;
 use crate::model::kube::network::certificate::{Certificate, is_ca_injection};
@@ -27,12 +27,12 @@ const OTHER_USES: [&str; 3] = ["client", "ca", "trusted"];
 /// The volumes most likely to hold a server's TLS certificate, and the evidence for that.
 pub struct Serving<'a> {
     pub evidence: Option<Evidence>,
-    pub volumes: Vec<Mounted<'a>>,
+    pub volumes: Vec<MountedSecret<'a>>,
 }
 
 /// A Deployment, with the webhooks and API services that it serves.
 #[derive(Debug)]
-pub struct Served<'a> {
+pub struct ServerRoutes<'a> {
     pub deployment: Deployment<'a>,
     pub routes: Vec<&'a Route<'a>>,
     /// The `caBundle` values of the webhooks and API services that this Deployment serves.
@@ -45,24 +45,24 @@ pub struct Served<'a> {
     services: HashSet<ObjectId>,
 }
 
-impl<'a> Served<'a> {
+impl<'a> ServerRoutes<'a> {
     pub fn by_deployment(
         routes: impl Iterator<Item = &'a Route<'a>>,
-    ) -> IndexMap<ObjectId, Served<'a>> {
+    ) -> IndexMap<ObjectId, ServerRoutes<'a>> {
         let mut all = IndexMap::new();
         for route in routes {
             if let Ok(backend) = route.backend {
                 let entry = all.entry(backend.deployment.id());
                 entry
-                    .or_insert_with(|| Served::new(backend.deployment))
+                    .or_insert_with(|| ServerRoutes::new(backend.deployment))
                     .add(route);
             }
         }
         all
     }
 
-    fn new(deployment: Deployment<'a>) -> Served<'a> {
-        Served {
+    fn new(deployment: Deployment<'a>) -> ServerRoutes<'a> {
+        ServerRoutes {
             deployment,
             routes: Vec::new(),
             authorities: HashSet::new(),
@@ -90,7 +90,7 @@ impl<'a> Served<'a> {
     }
 
     /// Picks, from `volumes`, those most likely to hold this Deployment's serving certificate.
-    pub fn best_claim(&self, mut volumes: Vec<Mounted<'a>>) -> Serving<'a> {
+    pub fn best_claim(&self, mut volumes: Vec<MountedSecret<'a>>) -> Serving<'a> {
         let mut evidence = volumes.iter().filter_map(|it| self.evidence(it)).max();
         if self.has_two_servers() {
             evidence = evidence.min(Some(Evidence::Issued));
@@ -105,7 +105,7 @@ impl<'a> Served<'a> {
     }
 
     /// Whether `best`, the likeliest certificate volumes, is unambiguous without asking the user.
-    pub fn is_unambiguous(&self, best: &[Mounted]) -> bool {
+    pub fn is_unambiguous(&self, best: &[MountedSecret]) -> bool {
         let is_proven = |mounted| self.evidence(mounted) >= Some(Evidence::Issued);
         match best {
             [] => !self.has_webhooks && self.names_olms_folder,
@@ -124,19 +124,19 @@ impl<'a> Served<'a> {
         }
     }
 
-    fn evidence(&self, mounted: &Mounted) -> Option<Evidence> {
+    fn evidence(&self, mounted: &MountedSecret) -> Option<Evidence> {
         // A volume at the webhook certificate path does not hold an API service's certificate.
         if !self.has_webhooks && mounted.paths == [olm::WEBHOOK_CERT.path] {
             return None;
         }
-        if mounted.is_replaced_by_olm() || matches!(mounted.maker, SecretCreator::Olm) {
+        if mounted.is_replaced_by_olm() || matches!(mounted.creator, SecretCreator::Olm) {
             return Some(Evidence::Olm);
         }
         // This API server reads OLM's folder, so any other Secret must have another purpose.
         if !self.has_webhooks && self.names_olms_folder {
             return None;
         }
-        let is_issued = match mounted.maker {
+        let is_issued = match mounted.creator {
             SecretCreator::Certificate(certificate) => self.subjects.are_in(certificate),
             SecretCreator::ServiceCa(service) => self.services.contains(&service.id()),
             SecretCreator::Input(secret) => {
@@ -147,7 +147,7 @@ impl<'a> Served<'a> {
         if is_issued {
             return Some(Evidence::Issued);
         }
-        looks_like_serving(mounted, self.has_webhooks).then_some(Evidence::Looks)
+        looks_like_serving(mounted, self.has_webhooks).then_some(Evidence::Resembles)
     }
 
     /// Whether any value in a Secret equals a `caBundle` of this Deployment's webhooks or APIs.
@@ -168,7 +168,7 @@ pub fn has_parameter(deployment: Deployment, text: &str) -> bool {
     settings.iter().any(|setting| setting.contains(text))
 }
 
-fn looks_like_serving(mounted: &Mounted, has_webhooks: bool) -> bool {
+fn looks_like_serving(mounted: &MountedSecret, has_webhooks: bool) -> bool {
     let paths = mounted.paths.join(" ");
     let text = format!("{} {} {paths}", mounted.volume_name(), mounted.secret()).to_lowercase();
     let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric()).collect();

@@ -6,7 +6,7 @@ use super::rights::{Right, rights_beyond};
 use super::{Changes, Rule};
 use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::grants::{Grants, Holder, Reach};
+use crate::model::olm::grants::{GrantScope, Grants, Holder};
 
 pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     let before = Grants::of(old);
@@ -14,9 +14,9 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
     // If either release supports only `AllNamespaces`, OLM grants `permissions` cluster-wide.
     let watches_all = |bundle: &Bundle| bundle.csv().supported_modes() == [ALL_NAMESPACES];
     let whole_cluster = if watches_all(old) || watches_all(new) {
-        Reach::Promoted
+        GrantScope::Promoted
     } else {
-        Reach::Cluster
+        GrantScope::Cluster
     };
 
     for holder in after.holders() {
@@ -61,10 +61,14 @@ fn describe(rights: &[Right]) -> Vec<String> {
 
 impl<'a> Grants<'a> {
     /// Returns the permissions that `holder` has in `self` but not in `other`. `whole_cluster` is
-    /// the narrowest `Reach` that is known to apply in every namespace.
-    fn beyond(&self, other: &Grants, holder: &Holder, whole_cluster: Reach) -> Vec<Right<'a>> {
+    /// the narrowest `GrantScope` that is known to apply in every namespace.
+    fn beyond(&self, other: &Grants, holder: &Holder, whole_cluster: GrantScope) -> Vec<Right<'a>> {
         let mut held = Vec::new();
-        for reach in [Reach::Namespaced, Reach::Promoted, Reach::Cluster] {
+        for reach in [
+            GrantScope::Namespaced,
+            GrantScope::Promoted,
+            GrantScope::Cluster,
+        ] {
             if reach >= holder.reach.min(whole_cluster) {
                 let subject = holder.subject.clone();
                 held.extend(other.rules(&Holder { subject, reach }));

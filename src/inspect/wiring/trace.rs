@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Break, Certificate, Chain, TracedWebhook};
 use crate::finding::list;
 use crate::generate::adjust;
-use crate::generate::resolve::backend::{Backend, DEFAULT_PORT, Gap};
-use crate::generate::resolve::certificates::{Certificates, Maker, Mounted};
-use crate::generate::resolve::serving::Served;
+use crate::generate::resolve::backend::{Backend, DEFAULT_PORT, RouteError};
+use crate::generate::resolve::certificates::{Certificates, MountedSecret, SecretCreator};
+use crate::generate::resolve::serving::ServerRoutes;
 use crate::generate::resolve::webhooks::{Route, routes};
 use crate::model::kube::meta::Labels;
 use crate::model::kube::selector::{PodIndex, unmatched};
@@ -50,7 +50,7 @@ pub fn trace(objects: Vec<Object>, config: &Config, sources: &Sources) -> Vec<Tr
                 };
                 chain.certificate = known.get(&backend.deployment.id()).cloned();
             }
-            Err(gap) => chain.broken = Some(broken(route, gap, &pods)),
+            Err(error) => chain.broken = Some(broken(route, error, &pods)),
         }
         wires.push(TracedWebhook {
             name: route.name.to_owned(),
@@ -99,10 +99,10 @@ pub(super) fn reach_port(chain: &mut Chain, pod: Pod, target: PortRef) {
     }
 }
 
-fn broken<'a>(route: &Route<'a>, gap: Gap, pods: &Pods<'a>) -> Break {
+fn broken<'a>(route: &Route<'a>, error: RouteError, pods: &Pods<'a>) -> Break {
     let Some(service) = route.service else {
-        let cause = match gap {
-            Gap::Url => format!("it is called at the URL `{}`", route.client.url()),
+        let cause = match error {
+            RouteError::Url => format!("it is called at the URL `{}`", route.client.url()),
             _ => "the Service is not in the input".to_owned(),
         };
         return Break {
@@ -110,7 +110,7 @@ fn broken<'a>(route: &Route<'a>, gap: Gap, pods: &Pods<'a>) -> Break {
             cause,
         };
     };
-    let cause = if gap == Gap::SeveralDeployments {
+    let cause = if error == RouteError::SeveralDeployments {
         let selected = pods.selected(service.selector());
         let names = list(selected.iter().map(|deployment| deployment.name()));
         format!("the selector matches the pods of {names}")
@@ -166,14 +166,18 @@ fn certificates_of<'a>(
     volume: CertVolume,
 ) -> HashMap<ObjectId, Certificate> {
     let mut found = HashMap::new();
-    for (id, served) in Served::by_deployment(routes) {
+    for (id, served) in ServerRoutes::by_deployment(routes) {
         let serving = certificates.serving(&served).volumes;
         found.insert(id, certificate(served.deployment, &serving, volume));
     }
     found
 }
 
-fn certificate(deployment: Deployment, serving: &[Mounted], volume: CertVolume) -> Certificate {
+fn certificate(
+    deployment: Deployment,
+    serving: &[MountedSecret],
+    volume: CertVolume,
+) -> Certificate {
     let Some(mounted) = serving.first() else {
         return Certificate {
             source: "OLM".into(),
@@ -187,7 +191,7 @@ fn certificate(deployment: Deployment, serving: &[Mounted], volume: CertVolume) 
         "OLM mounts its own there"
     } else if mounted.is_replaced_by_olm() {
         "OLM v0 replaces it and v1 removes it: see --adopt-certs"
-    } else if let Maker::Olm = mounted.maker {
+    } else if let SecretCreator::Olm = mounted.creator {
         "OLM fills it"
     } else if serving.len() > 1 {
         "one of several candidate volumes: see --serving-volume"
@@ -195,7 +199,7 @@ fn certificate(deployment: Deployment, serving: &[Mounted], volume: CertVolume) 
         "OLM's CA did not sign it: see --adopt-certs"
     };
     Certificate {
-        source: describe(mounted.maker),
+        source: describe(mounted.creator),
         secret: mounted.secret().to_string(),
         volume: mounted.volume_name().into(),
         mount_path: mounted.paths[0].into(),
@@ -203,12 +207,12 @@ fn certificate(deployment: Deployment, serving: &[Mounted], volume: CertVolume) 
     }
 }
 
-fn describe(maker: Maker) -> String {
-    match maker {
-        Maker::Input(_) => "the input".to_owned(),
-        Maker::Certificate(it) => format!("{it} of {}", it.issuer_text()),
-        Maker::ServiceCa(service) => format!("OpenShift's service CA, for {service}"),
-        Maker::Olm => "OLM".to_owned(),
-        Maker::Nobody => "nothing in the input".to_owned(),
+fn describe(creator: SecretCreator) -> String {
+    match creator {
+        SecretCreator::Input(_) => "the input".to_owned(),
+        SecretCreator::Certificate(it) => format!("{it} of {}", it.issuer_text()),
+        SecretCreator::ServiceCa(service) => format!("OpenShift's service CA, for {service}"),
+        SecretCreator::Olm => "OLM".to_owned(),
+        SecretCreator::Nobody => "nothing in the input".to_owned(),
     }
 }

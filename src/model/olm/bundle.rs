@@ -34,8 +34,8 @@ pub struct Bundle {
     pub metadata: Metadata,
     pub files: Files,
     /// The Kubernetes version that the user asked to validate against. See `kube_target()`.
-    pub named_kube: Option<KubeVersion>,
-    pub choices: Choices,
+    pub requested_kube: Option<KubeVersion>,
+    pub choices: EnabledOptions,
     /// The other channels of the bundle's package, if known from a catalog or an OperatorHub repo.
     pub other_channels: Option<Vec<String>>,
 }
@@ -43,12 +43,12 @@ pub struct Bundle {
 /// The `generate bundle` options that are already on, so that no finding suggests them again. All
 /// are `false` for a bundle that was loaded and not generated.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Choices {
+pub struct EnabledOptions {
     pub adopts_certs: bool,
     pub uses_pod_ports: bool,
 }
 
-impl Choices {
+impl EnabledOptions {
     /// The advice to print on how to get OLM's certificate into the operator's own volume.
     pub fn way_to_adopt(self) -> &'static str {
         if self.adopts_certs {
@@ -75,7 +75,7 @@ impl Bundle {
     pub fn kube_target(&self) -> KubeTarget {
         let least = self.csv().min_kube_version();
         KubeTarget {
-            named: self.named_kube,
+            named: self.requested_kube,
             least: least.get().and_then(KubeVersion::parse),
         }
     }

@@ -22,7 +22,7 @@ pub static NAMESPACE_READING: LazyLock<Node> = LazyLock::new(|| {
 
 /// The scope in which RBAC rules apply, ordered from narrowest to widest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum GrantScope {
     Namespaced,
     /// A CSV's `permissions`, which OLM grants in the whole cluster for `AllNamespaces`.
     Promoted,
@@ -33,15 +33,17 @@ pub enum Reach {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Holder {
     pub subject: String,
-    pub reach: Reach,
+    pub reach: GrantScope,
 }
 
 impl fmt::Display for Holder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.reach {
-            Reach::Namespaced => write!(f, "{}, in its namespaces", self.subject),
-            Reach::Promoted => write!(f, "{}, cluster-wide under {ALL_NAMESPACES}", self.subject),
-            Reach::Cluster => write!(f, "{}, cluster-wide", self.subject),
+            GrantScope::Namespaced => write!(f, "{}, in its namespaces", self.subject),
+            GrantScope::Promoted => {
+                write!(f, "{}, cluster-wide under {ALL_NAMESPACES}", self.subject)
+            }
+            GrantScope::Cluster => write!(f, "{}, cluster-wide", self.subject),
         }
     }
 }
@@ -55,22 +57,22 @@ impl<'a> Grants<'a> {
         let mut grants = Grants::default();
         let is_promoted = bundle.csv().supported_modes().contains(&ALL_NAMESPACES);
         let reach = if is_promoted {
-            Reach::Promoted
+            GrantScope::Promoted
         } else {
-            Reach::Namespaced
+            GrantScope::Namespaced
         };
         grants.add_permissions(bundle.csv().permissions(), reach);
-        grants.add_permissions(bundle.csv().cluster_permissions(), Reach::Cluster);
+        grants.add_permissions(bundle.csv().cluster_permissions(), GrantScope::Cluster);
         grants.add_bindings(bundle);
         for (holder, rules) in &mut grants.0 {
-            if holder.reach == Reach::Promoted {
+            if holder.reach == GrantScope::Promoted {
                 rules.push(PolicyRule::of(&NAMESPACE_READING));
             }
         }
         grants
     }
 
-    fn add_permissions(&mut self, permissions: List<'a, Permission<'a>>, reach: Reach) {
+    fn add_permissions(&mut self, permissions: List<'a, Permission<'a>>, reach: GrantScope) {
         for permission in permissions {
             let subject = format!("ServiceAccount `{}`", permission.account());
             self.add(Holder { subject, reach }, permission.rules());
@@ -89,9 +91,9 @@ impl<'a> Grants<'a> {
                 continue;
             };
             let reach = if binding.is_namespaced() {
-                Reach::Namespaced
+                GrantScope::Namespaced
             } else {
-                Reach::Cluster
+                GrantScope::Cluster
             };
             for subject in binding.subjects() {
                 let subject = format!("{} `{}`", subject.kind(), subject.name());

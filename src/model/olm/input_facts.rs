@@ -39,7 +39,7 @@ pub struct ServingVolume {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
     /// The volume only resembles one that holds a server's certificate.
-    Looks,
+    Resembles,
     /// The volume's certificate is issued for the webhooks, or is the one that they trust.
     Issued,
     /// The volume has the mount path, the name or the Secret of OLM's own certificate volume.

@@ -78,7 +78,7 @@ impl Settings {
     }
 
     /// Returns a variant's settings from the file alone, ignoring the `--set` flags.
-    pub fn as_filed(&self, variant: &str) -> Config {
+    pub fn without_flags(&self, variant: &str) -> Config {
         let file_alone = Settings {
             file: self.file.clone(),
             assigned: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::editing::{Editing, OnStranding};
+use super::editing::{CatalogEditor, OnStranding};
 use super::entries::Entries;
 use super::images;
 use crate::finding::{Code, Finding, Outcome, Report};
@@ -38,7 +38,7 @@ pub fn add(
     request: &Request,
     report: &mut Report,
 ) -> Outcome<usize> {
-    let editing = Editing::open_or_start(path, report)?;
+    let editing = CatalogEditor::open_or_start(path, report)?;
     let mut channels = editing.channels_of(bundle.metadata.package());
     channels.extend_from_slice(request.channels);
     bundle.other_channels = Some(channels);

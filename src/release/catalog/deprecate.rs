@@ -1,6 +1,6 @@
 //! `catalog deprecate`: marks a release, a channel or a package as deprecated, with a message.
 
-use super::editing::{Editing, OnStranding};
+use super::editing::{CatalogEditor, OnStranding};
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::{Deprecations, Subject, edit};
 
@@ -14,7 +14,7 @@ pub struct Notice<'a> {
 impl Notice<'_> {
     /// Adds the deprecation and returns how many files changed. Cutting off an upgrade path is only
     /// a warning here, because a harmful release may need deprecating before its fix is out.
-    pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
+    pub fn run(&self, editing: CatalogEditor, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, self.subject)?;
         editing.apply(&package, OnStranding::Warn, report, |catalog| {
             let empty = edit::new_deprecations(&package);

@@ -16,7 +16,7 @@ use crate::text::yaml::Node;
 
 const OVERRIDE: &str = "`--allow release-stranded` makes the change all the same";
 
-pub struct Editing {
+pub struct CatalogEditor {
     catalog: Catalog,
     _lock: Option<TargetLock>,
 }
@@ -28,15 +28,15 @@ pub enum OnStranding {
     Warn,
 }
 
-impl Editing {
+impl CatalogEditor {
     /// Locks and reads `path`, which is a catalog's folder or a basic template's file.
-    pub fn open(path: &Path, report: &mut Report) -> Outcome<Editing> {
+    pub fn open(path: &Path, report: &mut Report) -> Outcome<CatalogEditor> {
         let _lock = lock_target(path);
         let catalog = Catalog::read_folder_or_template(path, Purpose::Edit, report)?;
-        Ok(Editing { catalog, _lock })
+        Ok(CatalogEditor { catalog, _lock })
     }
 
-    pub fn open_or_start(path: &Path, report: &mut Report) -> Outcome<Editing> {
+    pub fn open_or_start(path: &Path, report: &mut Report) -> Outcome<CatalogEditor> {
         let _lock = lock_target(path);
         let catalog = if disk::exists(path) {
             Catalog::read_folder_or_template(path, Purpose::Edit, report)?
@@ -46,7 +46,7 @@ impl Editing {
         } else {
             Catalog::empty(path)
         };
-        Ok(Editing { catalog, _lock })
+        Ok(CatalogEditor { catalog, _lock })
     }
 
     pub fn package_with(&self, only: Option<&str>, subject: Subject) -> Result<String, Finding> {

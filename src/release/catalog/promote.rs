@@ -1,6 +1,6 @@
 //! `catalog promote`: adds a release that is already in the catalog to more channels.
 
-use super::editing::{Editing, OnStranding, with_new_entry};
+use super::editing::{CatalogEditor, OnStranding, with_new_entry};
 use crate::finding::{Finding, Outcome, Report};
 use crate::model::catalog::{Channel, Entry, Package, Ranks, Subject, edit, rewire};
 use crate::store::catalog::folder::Catalog;
@@ -15,7 +15,7 @@ pub struct Promotion<'a> {
 
 impl Promotion<'_> {
     /// Adds the release to the channels, and returns how many files changed.
-    pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
+    pub fn run(&self, editing: CatalogEditor, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, Subject::Release(self.release))?;
         editing.apply(&package, OnStranding::Warn, report, |catalog| {
             self.apply(catalog, &package)

@@ -1,6 +1,6 @@
 //! `catalog remove`: takes a release out of a catalog, or out of some of its channels.
 
-use super::editing::{Editing, OnStranding};
+use super::editing::{CatalogEditor, OnStranding};
 use super::images;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::select::channel_named;
@@ -22,7 +22,7 @@ pub struct Removal<'a> {
 
 impl Removal<'_> {
     /// Removes the release, and returns how many files changed.
-    pub fn run(&self, editing: Editing, report: &mut Report) -> Outcome<usize> {
+    pub fn run(&self, editing: CatalogEditor, report: &mut Report) -> Outcome<usize> {
         let package = editing.package_with(self.package, Subject::Release(self.release))?;
         editing.apply(&package, OnStranding::Refuse, report, |catalog| {
             self.apply(catalog, &package)?;

@@ -10,7 +10,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion};
 use crate::model::operatorhub::ci::{self, CiFile};
 use crate::project::config::Submit;
-use crate::store::operatorhub::{Checkout, SettingsFile, to_settings_text};
+use crate::store::operatorhub::{Checkout, ConfigFile, to_config_text};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node, edit};
 
@@ -35,7 +35,7 @@ impl PlannedCi {
     ) -> Outcome<PlannedCi> {
         let path = to.package_path.join(ci::FILE);
         let reviewers = reviewers(settings)?;
-        let planned = match SettingsFile::read_by_either_name(&path, &mut report.sources)? {
+        let planned = match ConfigFile::read_yaml_or_yml(&path, &mut report.sources)? {
             Some(file) => PlannedCi::from_file(file, &reviewers, &report.sources)?,
             None if is_new_package => {
                 let linking = settings.start_with.unwrap_or_default();
@@ -73,7 +73,7 @@ impl PlannedCi {
 
     fn from_tree(path: PathBuf, tree: &Node, reviewers: &[String]) -> PlannedCi {
         let tree = CiFile::of(tree).with_reviewers(reviewers);
-        let new = Some(to_settings_text(&tree));
+        let new = Some(to_config_text(&tree));
         PlannedCi {
             path,
             tree,
@@ -83,7 +83,7 @@ impl PlannedCi {
     }
 
     fn from_file(
-        file: SettingsFile,
+        file: ConfigFile,
         reviewers: &[String],
         sources: &Sources,
     ) -> Result<PlannedCi, Finding> {
@@ -131,7 +131,7 @@ fn reviewers(settings: &Submit) -> Result<Vec<String>, Finding> {
 }
 
 /// Edits the file's text to match `tree`. `None` if that would lose a comment or parse differently.
-fn edited(file: &SettingsFile, tree: &Node, sources: &Sources) -> Option<Vec<u8>> {
+fn edited(file: &ConfigFile, tree: &Node, sources: &Sources) -> Option<Vec<u8>> {
     let start = file.original.start;
     let old = sources.text_from(start);
     let root = yaml::parse_stream(old, start).ok()?.documents.pop()?;
@@ -181,7 +181,7 @@ fn not_new(ci: CiFile) -> Finding {
         .help("remove the setting; to switch, change `ci.yaml` in a pull request of its own")
 }
 
-fn cannot_edit(file: &SettingsFile, sources: &Sources) -> Finding {
+fn cannot_edit(file: &ConfigFile, sources: &Sources) -> Finding {
     let cause = "reviewers cannot be added to this file without changing something else in it";
     let remedy = match file.original.prefix(sources) {
         Some(_) => edit::remedy(sources.text_from(file.original.start)),

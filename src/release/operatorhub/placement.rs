@@ -20,7 +20,7 @@ use crate::model::operatorhub::release_config::{
 use crate::project::config::{Submit, TemplateChoice};
 use crate::store::bundle::folder::leads_outside;
 use crate::store::bundle::strays::key_in_file;
-use crate::store::operatorhub::{SettingsFile, read_catalog_template, to_settings_text};
+use crate::store::operatorhub::{ConfigFile, read_catalog_template, to_config_text};
 use crate::text::secret::holds_key_in_file;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -153,7 +153,7 @@ impl ConfigPlanner<'_> {
 
         let tree = release_config::new_file(placements, earlier);
         Ok(PlannedConfig {
-            content: Some(to_settings_text(&tree)),
+            content: Some(to_config_text(&tree)),
             tree,
         })
     }
@@ -353,7 +353,7 @@ fn read_config(folder: &Path, report: &mut Report) -> Outcome<PlannedConfig> {
     if disk::is_link(&path) && !disk::lies_within(&path, folder) {
         return Err(leads_outside(report.sources.mention(shown), &path).into());
     }
-    let Some(file) = SettingsFile::read(&path, &mut report.sources)? else {
+    let Some(file) = ConfigFile::read(&path, &mut report.sources)? else {
         return Ok(PlannedConfig::default());
     };
     if holds_key_in_file(&file.original.bytes) {

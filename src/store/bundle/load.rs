@@ -6,7 +6,7 @@ use super::metadata::read_metadata;
 use super::strays::take_out_strays;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::{Kind, Object};
-use crate::model::olm::bundle::{Bundle, Choices, Files};
+use crate::model::olm::bundle::{Bundle, EnabledOptions, Files};
 use crate::model::olm::draft::Draft;
 use crate::model::olm::input_facts::InputFacts;
 use crate::text::source::Pos;
@@ -71,9 +71,9 @@ pub fn parse(
         input: InputFacts::default(),
         metadata,
         files,
-        named_kube: None,
+        requested_kube: None,
         other_channels: None,
-        choices: Choices::default(),
+        choices: EnabledOptions::default(),
     })
 }
 

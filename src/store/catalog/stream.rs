@@ -114,7 +114,7 @@ impl Piece<'_> {
         }
 
         let (parsed, length) = self.parse_first()?;
-        if let Some((offset, quirk)) = yaml::find_quirk(&self.text[..length]) {
+        if let Some((offset, quirk)) = yaml::find_go_rejection(&self.text[..length]) {
             return Err(refused_by_go(self.start + offset, quirk));
         }
         let rest = self.text[length..].trim_start();

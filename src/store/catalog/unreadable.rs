@@ -3,7 +3,7 @@
 use crate::finding::{Code, Finding};
 use crate::model::kube::syntax_finding;
 use crate::text::source::Pos;
-use crate::text::yaml::{self, Quirk};
+use crate::text::yaml::{self, GoRejection};
 
 pub fn not_yaml(text: &str, error: yaml::Error) -> Finding {
     let finding = syntax_finding(error);
@@ -24,12 +24,12 @@ pub fn unprintable(pos: Pos) -> Finding {
         .help("remove it, or write it as an escape in double quotes")
 }
 
-pub fn refused_by_go(pos: Pos, quirk: Quirk) -> Finding {
+pub fn refused_by_go(pos: Pos, quirk: GoRejection) -> Finding {
     let fix = match quirk {
-        Quirk::Tab => "remove it, or write spaces",
-        Quirk::JsonEscape => "write the character itself",
-        Quirk::LineBreak => "remove that character",
-        Quirk::SignInBrackets => "put the value in quotes",
+        GoRejection::Tab => "remove it, or write spaces",
+        GoRejection::JsonEscape => "write the character itself",
+        GoRejection::LineBreak => "remove that character",
+        GoRejection::SignInBrackets => "put the value in quotes",
     };
     Code::YamlSyntax
         .at(pos, format!("opm cannot read this YAML: {quirk}"))

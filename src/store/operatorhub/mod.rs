@@ -20,39 +20,39 @@ pub const OPERATORS: &str = "operators";
 #[derive(Debug)]
 pub struct Checkout {
     pub root: PathBuf,
-    pub settings: Option<SettingsFile>,
+    pub settings: Option<ConfigFile>,
     /// The OpenShift versions that have a folder in `catalogs/`, the oldest first.
     pub catalogs: Vec<OpenShiftVersion>,
 }
 
 /// A parsed OperatorHub config file: `config.yaml`, `ci.yaml` or `release-config.yaml`.
 #[derive(Debug)]
-pub struct SettingsFile {
+pub struct ConfigFile {
     pub original: Original,
     pub tree: Node,
 }
 
-impl SettingsFile {
-    pub fn read(path: &Path, sources: &mut Sources) -> Result<Option<SettingsFile>, Finding> {
+impl ConfigFile {
+    pub fn read(path: &Path, sources: &mut Sources) -> Result<Option<ConfigFile>, Finding> {
         if !disk::is_file(path) {
             return Ok(None);
         }
         let original = Original::read(path, sources)?;
         let tree = kube::read_tree(original.start, sources)?;
-        Ok(Some(SettingsFile { original, tree }))
+        Ok(Some(ConfigFile { original, tree }))
     }
 
     /// Like `read`, but falls back to the `.yml` extension, as OperatorHub's pipeline does.
-    pub fn read_by_either_name(
+    pub fn read_yaml_or_yml(
         path: &Path,
         sources: &mut Sources,
-    ) -> Result<Option<SettingsFile>, Finding> {
-        SettingsFile::read(&by_either_name(path), sources)
+    ) -> Result<Option<ConfigFile>, Finding> {
+        ConfigFile::read(&by_either_name(path), sources)
     }
 }
 
 /// Serialises an OperatorHub config file as YAML, with the leading `---` that yamllint asks for.
-pub fn to_settings_text(tree: &Node) -> Vec<u8> {
+pub fn to_config_text(tree: &Node) -> Vec<u8> {
     format!("---\n{}", yaml::write(tree)).into_bytes()
 }
 
@@ -79,10 +79,7 @@ impl Checkout {
         catalogs.sort();
         Ok(Checkout {
             root: root.to_owned(),
-            settings: SettingsFile::read_by_either_name(
-                &root.join(repository_config::FILE),
-                sources,
-            )?,
+            settings: ConfigFile::read_yaml_or_yml(&root.join(repository_config::FILE), sources)?,
             catalogs,
         })
     }

@@ -10,7 +10,7 @@ use super::stream::body_offset;
 
 /// A construct that is valid YAML but that Go's YAML parser rejects.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub enum Quirk {
+pub enum GoRejection {
     #[error("there is a tab in the indentation or after a dash")]
     Tab,
     /// An escape that JSON allows and Go's YAML parser does not: `\/`, or a UTF-16 surrogate.
@@ -47,7 +47,7 @@ fn is_unknown_directive(text: &str) -> bool {
 }
 
 /// Returns the offset and kind of the first construct in valid YAML that Go's parser rejects.
-pub fn find_quirk(text: &str) -> Option<(usize, Quirk)> {
+pub fn find_go_rejection(text: &str) -> Option<(usize, GoRejection)> {
     if !may_have_quirk(text) {
         return None;
     }
@@ -100,7 +100,12 @@ struct QuirkFinder<'a> {
 }
 
 impl QuirkFinder<'_> {
-    fn step(&mut self, event: &Event, span: Span, range: Range<usize>) -> Option<(usize, Quirk)> {
+    fn step(
+        &mut self,
+        event: &Event,
+        span: Span,
+        range: Range<usize>,
+    ) -> Option<(usize, GoRejection)> {
         match event {
             Event::MappingStart { style, .. } | Event::SequenceStart { style, .. }
                 if self.brackets > 0 || *style != StructureStyle::Block =>
@@ -134,7 +139,7 @@ impl QuirkFinder<'_> {
         self.indents.last().copied().unwrap_or_default()
     }
 
-    fn scalar(&mut self, style: ScalarStyle, range: Range<usize>) -> Option<(usize, Quirk)> {
+    fn scalar(&mut self, style: ScalarStyle, range: Range<usize>) -> Option<(usize, GoRejection)> {
         let before = self.text.get(self.checked_to..range.start)?;
         let written = self.text.get(range.clone())?;
         if let Some(found) = self.scan_to(range.start, None) {
@@ -142,12 +147,12 @@ impl QuirkFinder<'_> {
         }
 
         let (offset, quirk) = match style {
-            ScalarStyle::SingleQuoted { .. } => (None, Quirk::JsonEscape),
-            ScalarStyle::DoubleQuoted { .. } => (json_escape_in(written), Quirk::JsonEscape),
+            ScalarStyle::SingleQuoted { .. } => (None, GoRejection::JsonEscape),
+            ScalarStyle::DoubleQuoted { .. } => (json_escape_in(written), GoRejection::JsonEscape),
             ScalarStyle::Plain { .. } if self.brackets > 0 => {
                 let colon = written.starts_with(':').then_some(0);
                 let question = written.rfind('?').filter(|offset| *offset > 0);
-                (colon.or(question), Quirk::SignInBrackets)
+                (colon.or(question), GoRejection::SignInBrackets)
             }
             ScalarStyle::Plain { .. } => {
                 // Go treats blank lines after a plain scalar as part of it, so scan them too.
@@ -155,7 +160,7 @@ impl QuirkFinder<'_> {
                 return self.scan_to(self.text.len() - rest.len(), Some(self.indent()));
             }
             _ if written.starts_with('\t') && !has_indent_indicator(before) => {
-                (Some(0), Quirk::Tab)
+                (Some(0), GoRejection::Tab)
             }
             _ => return self.scan_to(range.end, Some(self.indent())),
         };
@@ -165,7 +170,7 @@ impl QuirkFinder<'_> {
 
     /// Scans up to `end` for tabs and line breaks that Go rejects. When scanning a scalar, `margin`
     /// is its parent's indentation, and tabs to the right of that column are allowed.
-    fn scan_to(&mut self, end: usize, margin: Option<usize>) -> Option<(usize, Quirk)> {
+    fn scan_to(&mut self, end: usize, margin: Option<usize>) -> Option<(usize, GoRejection)> {
         let start = self.checked_to;
         let passed = self.text.get(start..end)?;
         self.checked_to = end;
@@ -179,7 +184,7 @@ impl QuirkFinder<'_> {
         for line in first_line.into_iter().chain(later_lines) {
             let tab = leading_tab(&self.text[line..end]);
             if let Some(column) = tab.filter(|it| margin.is_none_or(|margin| *it <= margin)) {
-                return Some((line + column, Quirk::Tab));
+                return Some((line + column, GoRejection::Tab));
             }
         }
 
@@ -189,7 +194,7 @@ impl QuirkFinder<'_> {
             let is_blank = rest.is_empty() || rest.starts_with(['\r', '\n', '#']);
             let is_indented = after.len() - rest.len() >= self.indent().max(1);
             if !is_blank && !is_indented && !rest.starts_with(YAML_1_1_BREAKS) {
-                return Some((start + offset, Quirk::LineBreak));
+                return Some((start + offset, GoRejection::LineBreak));
             }
         }
         None

@@ -24,7 +24,7 @@ mod write;
 mod tests;
 
 pub(crate) use convert::map;
-pub use dialect::{Quirk, find_quirk, first_value_end};
+pub use dialect::{GoRejection, find_go_rejection, first_value_end};
 pub use embedded::parse_embedded;
 pub use json::{indented, to_json_pretty, with_go_escapes};
 pub use map::{Map, byte_order};

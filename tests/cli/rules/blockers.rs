@@ -371,7 +371,7 @@ fn findings_that_differ_in_their_patch_share_a_block() {
 }
 
 #[test]
-fn every_switch_of_the_upkeep_is_turned_off() {
+fn every_switch_of_the_cert_management_is_turned_off() {
     let code = "cert-self-made";
     let patching = granted(&format!("{{{HOOKS}, verbs: [patch]}}"));
     let csv = after_pasting(
@@ -397,7 +397,7 @@ fn every_switch_of_the_upkeep_is_turned_off() {
 }
 
 #[test]
-fn what_the_upkeep_names_is_one_finding_with_it() {
+fn what_the_cert_management_names_is_one_finding_with_it() {
     let patching = granted(&format!(
         "{{{HOOKS}, resourceNames: [widget-checks], verbs: [patch]}}"
     ));
@@ -417,7 +417,7 @@ fn what_the_upkeep_names_is_one_finding_with_it() {
 }
 
 #[test]
-fn what_the_upkeep_names_ends_with_it() {
+fn what_the_cert_management_names_ends_with_it() {
     let code = "name-replaced";
     let off = args("--webhook-service=widget-admission, --rotate-certs=false");
     assert_quiet(&[&off]);

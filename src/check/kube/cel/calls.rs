@@ -7,7 +7,7 @@ use super::compiler::{Compiled, Compiler};
 use super::constants;
 use super::estimate::{CostDriver, Estimate};
 use super::fault::Fault;
-use super::kube_versions::{Feature, Refinement};
+use super::kube_versions::{EstimatorChange, Feature};
 use super::library;
 use super::loops::{self, Loop};
 use super::price::{Operands, Price};
@@ -86,11 +86,11 @@ impl<'a> Compiler<'_, 'a> {
             is_computed && matches!(it.cel_type, Type::Optional(_)) && it.cel_type.has_fixed_size()
         };
         if is_small_optional(left) && is_small_optional(right) {
-            return self.lacks(Refinement::OptionalSizes);
+            return self.lacks(EstimatorChange::OptionalSizes);
         }
         let is_url = left.cel_type.is(Simple::Url);
         let are_unbounded = left.size.is_unbounded() && right.size.is_unbounded();
-        (is_url || are_unbounded) && self.lacks(Refinement::Equality)
+        (is_url || are_unbounded) && self.lacks(EstimatorChange::Equality)
     }
 
     fn optional_select(&mut self, whole: &'a IdedExpr, name: &'a IdedExpr) -> Compiled<'a> {

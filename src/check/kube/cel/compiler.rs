@@ -7,7 +7,7 @@ use cel::common::ast::Expr;
 
 use super::fault::Fault;
 use super::field::Field;
-use super::kube_versions::{Feature, Refinement};
+use super::kube_versions::{EstimatorChange, Feature};
 use super::loops::Loop;
 use super::sizes::Sizes;
 use super::types::{Simple, Type};
@@ -27,9 +27,9 @@ pub struct Compiler<'s, 'a> {
     /// Of the features that the expression uses, the one that needs the newest Kubernetes version.
     pub newest_feature: Option<Feature>,
     /// If set, estimate costs like the last Kubernetes version that lacks this estimator change.
-    pub before: Option<Refinement>,
+    pub before: Option<EstimatorChange>,
     /// The improvements to Kubernetes' cost estimator that affect this expression's cost.
-    pub refinements: Vec<Refinement>,
+    pub refinements: Vec<EstimatorChange>,
 }
 
 pub struct Variable<'a> {
@@ -107,7 +107,7 @@ impl<'s, 'a> Compiler<'s, 'a> {
     }
 
     /// Records that `refinement` affects the cost, and returns whether to estimate without it.
-    pub fn lacks(&mut self, refinement: Refinement) -> bool {
+    pub fn lacks(&mut self, refinement: EstimatorChange) -> bool {
         if !self.refinements.contains(&refinement) {
             self.refinements.push(refinement);
         }

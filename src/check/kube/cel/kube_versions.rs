@@ -10,7 +10,7 @@ const FIRST_WITH_RULES: KubeVersion = KubeVersion::new(1, 25);
 
 /// A change that lowered Kubernetes' CEL cost estimates, numbered by the minor version it came in.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Refinement {
+pub enum EstimatorChange {
     /// The result of `map` or `filter` is estimated to be no longer than its input.
     LoopSizes = 30,
     /// `==` on quantities, IP addresses and URLs gets a small cost instead of an unbounded one.
@@ -21,12 +21,12 @@ pub enum Refinement {
     IntOrStringLength = 34,
 }
 
-impl Refinement {
-    pub const NEWEST_FIRST: [Refinement; 4] = [
-        Refinement::IntOrStringLength,
-        Refinement::OptionalSizes,
-        Refinement::Equality,
-        Refinement::LoopSizes,
+impl EstimatorChange {
+    pub const NEWEST_FIRST: [EstimatorChange; 4] = [
+        EstimatorChange::IntOrStringLength,
+        EstimatorChange::OptionalSizes,
+        EstimatorChange::Equality,
+        EstimatorChange::LoopSizes,
     ];
 
     pub fn since(self) -> KubeVersion {
@@ -70,12 +70,12 @@ impl Feature {
         }
     }
 
-    pub fn needing(refinement: Refinement) -> Feature {
+    pub fn needing(refinement: EstimatorChange) -> Feature {
         let cause = match refinement {
-            Refinement::LoopSizes => "the result of `map` or `filter`",
-            Refinement::Equality => "`==` on quantities, addresses or URLs",
-            Refinement::OptionalSizes => "a comparison of optional values",
-            Refinement::IntOrStringLength => "the `maxLength` of an int-or-string",
+            EstimatorChange::LoopSizes => "the result of `map` or `filter`",
+            EstimatorChange::Equality => "`==` on quantities, addresses or URLs",
+            EstimatorChange::OptionalSizes => "a comparison of optional values",
+            EstimatorChange::IntOrStringLength => "the `maxLength` of an int-or-string",
         };
         let what = format!("{cause} to stay within the budget for its cost");
         Feature::new(refinement.since(), &what)

@@ -6,7 +6,7 @@ use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operator
 use super::compiler::{Compiled, Compiler, Variable};
 use super::estimate::{CostDriver, Estimate};
 use super::fault::Fault;
-use super::kube_versions::Refinement;
+use super::kube_versions::EstimatorChange;
 use super::library::ORDERED;
 use super::price::{NEW_LIST, NEW_MAP};
 use super::references::Step;
@@ -187,7 +187,7 @@ impl<'a> Compiler<'_, 'a> {
         let cost = total_cost(found.kind, &range, &body);
         let mut value = Value::computed(cel_type, cost, CostDriver::ResultOf("optMap"));
         if matches!(value.cel_type, Type::List(_) | Type::Map(..))
-            && !self.lacks(Refinement::LoopSizes)
+            && !self.lacks(EstimatorChange::LoopSizes)
         {
             value.size = range.size;
         }

@@ -6,7 +6,7 @@ use super::compiler::{Compiled, Compiler};
 use super::estimate::{CostDriver, Estimate};
 use super::fault::Fault;
 use super::field::{Field, Form, Role};
-use super::kube_versions::{Feature, Refinement};
+use super::kube_versions::{EstimatorChange, Feature};
 use super::names;
 use super::sizes::CONTENT_BYTES;
 use super::types::{Simple, Type};
@@ -150,7 +150,7 @@ impl<'a> Compiler<'_, 'a> {
         };
         if let Origin::Field(field) = origin
             && field.schema.int_or_string().is_true()
-            && self.lacks(Refinement::IntOrStringLength)
+            && self.lacks(EstimatorChange::IntOrStringLength)
         {
             value.size = CONTENT_BYTES.into();
         }

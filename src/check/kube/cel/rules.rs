@@ -9,7 +9,7 @@ use super::compiler::Compiler;
 use super::entry;
 use super::estimate::Estimate;
 use super::fault::Fault;
-use super::kube_versions::{Feature, Refinement};
+use super::kube_versions::{EstimatorChange, Feature};
 use super::sites::RuleSite;
 use super::sizes::Sizes;
 use super::types::{Simple, Type};
@@ -57,7 +57,7 @@ struct CompiledExpression<'a> {
     tree: &'a IdedExpr,
     cost: Estimate<'a>,
     uses_old_self: bool,
-    refinements: Vec<Refinement>,
+    refinements: Vec<EstimatorChange>,
 }
 
 pub struct RuleChecker<'a> {
@@ -155,7 +155,7 @@ impl<'a> RuleChecker<'a> {
         entry: CelRule,
         site: &RuleSite<'a>,
         own_type: &Type<'a>,
-        before: Option<Refinement>,
+        before: Option<EstimatorChange>,
     ) -> Compiler<'_, 'a> {
         let mut compiler = Compiler::new(site.field, &mut self.sizes);
         compiler.before = before;
@@ -186,7 +186,7 @@ impl<'a> RuleChecker<'a> {
         if !budget::is_within_limit(&runs.times(&rule.cost)) {
             return;
         }
-        for refinement in Refinement::NEWEST_FIRST {
+        for refinement in EstimatorChange::NEWEST_FIRST {
             let is_targeted = self.target.older_than(refinement.since()).is_some();
             if !is_targeted || !rule.refinements.contains(&refinement) {
                 continue;

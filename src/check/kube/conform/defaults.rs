@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::faults::Faults;
-use super::{Conformer, schema_of_key};
+use super::{SchemaValidator, schema_of_key};
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
-impl<'a> Conformer<'a> {
+impl<'a> SchemaValidator<'a> {
     pub(super) fn apply_defaults(
         &mut self,
         node: &mut Node,

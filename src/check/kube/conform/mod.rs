@@ -30,7 +30,7 @@ const MAX_STEPS: usize = 5_000_000;
 
 /// Validates values against CRD schemas. It caches regexes and CEL rules, so reuse one per bundle.
 #[derive(Default)]
-pub struct Conformer<'a> {
+pub struct SchemaValidator<'a> {
     patterns: HashMap<&'a str, Option<Regex>>,
     /// A cache of each `enum`'s values as JSON, keyed by the address of the `enum` list.
     choices: HashMap<*const Node, HashSet<String>>,
@@ -52,7 +52,7 @@ enum Subject {
     Default,
 }
 
-impl<'a> Conformer<'a> {
+impl<'a> SchemaValidator<'a> {
     /// Returns the errors and unknown fields that the API server would find in a new resource.
     pub fn resource_faults(
         &mut self,

@@ -3,12 +3,12 @@
 use cel::ExecutionError;
 
 use super::faults::{Faults, Path};
-use super::{Conformer, Subject, schema_of_key};
+use super::{SchemaValidator, Subject, schema_of_key};
 use crate::check::kube::cel::evaluate::{Engine, OldSelf, SelfValue, Verdict, escaped};
 use crate::model::kube::crd::schema::{CelRule, Schema};
 use crate::text::yaml::Node;
 
-impl<'a> Conformer<'a> {
+impl<'a> SchemaValidator<'a> {
     /// Evaluates the CEL rules on `node` and its descendants, whose types must already be valid.
     pub(super) fn check_rules(
         &mut self,

@@ -4,7 +4,7 @@ use super::bounds::out_of_bounds;
 use super::faults::{Faults, Path};
 use super::formats::Format;
 use super::lists::check_repeats;
-use super::{Conformer, Subject, meta, schema_of_key, weight};
+use super::{SchemaValidator, Subject, meta, schema_of_key, weight};
 use crate::finding::list;
 use crate::model::kube::crd::schema::Schema;
 use crate::model::view::List;
@@ -14,7 +14,7 @@ use crate::text::yaml::{Node, Value};
 /// The maximum number of failed `anyOf` or `oneOf` branches that one error message lists.
 const SHOWN_BRANCHES: usize = 3;
 
-impl<'a> Conformer<'a> {
+impl<'a> SchemaValidator<'a> {
     pub(super) fn check_value(
         &mut self,
         node: &Node,

@@ -68,7 +68,7 @@ impl ConstraintChecker<'_, '_> {
                 let is_allowed = |text: &str| form.allows(text);
                 self.check_texts(owner, path, is_allowed, || form.description(), condition);
             }
-            Constraint::Spelt(path, syntax) => {
+            Constraint::Matches(path, syntax) => {
                 self.check_texts(owner, path, syntax.allows, || syntax.description, condition);
             }
             Constraint::MaxBytes(path, most) => {

@@ -63,7 +63,7 @@ pub struct Plan<'a> {
 
 /// A package's description and icon, which come from the CSV of the default channel's head.
 #[derive(Clone, Debug, Default)]
-pub struct Looks {
+pub struct DescriptionAndIcon {
     pub description: String,
     pub icon: Node,
 }
@@ -215,7 +215,7 @@ fn linked_entries(members: &[Member]) -> Vec<Node> {
 }
 
 impl Plan<'_> {
-    pub fn declaration(&self, looks: Looks) -> Node {
+    pub fn declaration(&self, looks: DescriptionAndIcon) -> Node {
         let mut declaration = map! {
             "schema": Schema::Package.name(),
             "name": self.package,
@@ -227,12 +227,12 @@ impl Plan<'_> {
     }
 }
 
-impl Looks {
-    pub fn of(csv: Csv) -> Looks {
+impl DescriptionAndIcon {
+    pub fn of(csv: Csv) -> DescriptionAndIcon {
         // opm uses no icon at all if it cannot decode any one of the CSV's icons.
         let mut icons = Node::from(csv.icons().node());
         let are_decoded = retype(&mut icons, "[catalog.Icon]").is_empty();
-        Looks {
+        DescriptionAndIcon {
             description: csv.description().to_string(),
             icon: icons.items().first().filter(|_| are_decoded).into(),
         }

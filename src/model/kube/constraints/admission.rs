@@ -13,11 +13,11 @@ pub const TABLE: Table = &[
     ("admission.RuleWithOperations", &[
         Required("apiGroups"),
         Required("apiVersions"),
-        Spelt("apiVersions", NOT_EMPTY),
+        Matches("apiVersions", NOT_EMPTY),
         Required("operations"),
         OneOf("operations", &["CREATE", "UPDATE", "DELETE", "CONNECT", "*"]),
         Required("resources"),
-        Spelt("resources", NOT_EMPTY),
+        Matches("resources", NOT_EMPTY),
         OneOf("scope", &["Cluster", "Namespaced", "*"]),
     ]),
 ];

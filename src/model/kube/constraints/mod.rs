@@ -52,9 +52,9 @@ pub enum Constraint {
     Within(Path, RangeInclusive<i64>),
     AtLeast(Path, i64),
     FileMode(Path),
-    /// The string must be a valid name of this form. `Named` and `Spelt` do not check numbers.
+    /// The string must be a valid name of this form. `Named` and `Matches` do not check numbers.
     Named(Path, Form),
-    Spelt(Path, Syntax),
+    Matches(Path, Syntax),
     /// Each key of the map must be a valid name of this form.
     KeysNamed(Path, Form),
     MaxItems(Path, usize),
@@ -116,7 +116,7 @@ mod tests {
                 Required(path) | Forbidden(path) | Unique(path) | Not(path, _) => {
                     shape_at(name, path).is_some()
                 }
-                OneOf(path, _) | Named(path, _) | Spelt(path, _) | MaxBytes(path, _) => matches!(
+                OneOf(path, _) | Named(path, _) | Matches(path, _) | MaxBytes(path, _) => matches!(
                     shape_at(name, path).map(Shape::innermost),
                     Some(Shape::String | Shape::IntOrString | Shape::Quantity | Shape::Bytes)
                 ),

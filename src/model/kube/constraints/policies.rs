@@ -18,7 +18,7 @@ const NON_SYSTEM_CLASS: Syntax = Syntax {
 
 #[rustfmt::skip]
 pub const TABLE: Table = &[
-    ("networking.IPBlock", &[Required("cidr"), Spelt("cidr", CIDR), Spelt("except", CIDR)]),
+    ("networking.IPBlock", &[Required("cidr"), Matches("cidr", CIDR), Matches("except", CIDR)]),
     ("networking.NetworkPolicyPeer", &[
         AtLeastOne(&["podSelector", "namespaceSelector", "ipBlock"]),
         With("ipBlock", &[Forbidden("podSelector"), Forbidden("namespaceSelector")]),
@@ -37,13 +37,13 @@ pub const TABLE: Table = &[
     ("policy.PodDisruptionBudgetSpec", &[
         AtMostOne(&["minAvailable", "maxUnavailable"]),
         AtLeast("minAvailable", 0),
-        Spelt("minAvailable", PERCENT_UP_TO_100),
+        Matches("minAvailable", PERCENT_UP_TO_100),
         AtLeast("maxUnavailable", 0),
-        Spelt("maxUnavailable", PERCENT_UP_TO_100),
+        Matches("maxUnavailable", PERCENT_UP_TO_100),
         OneOf("unhealthyPodEvictionPolicy", &["IfHealthyBudget", "AlwaysAllow"]),
     ]),
     ("scheduling.PriorityClass", &[
-        Spelt("metadata.name", NON_SYSTEM_CLASS),
+        Matches("metadata.name", NON_SYSTEM_CLASS),
         Within("value", i32::MIN as i64..=1_000_000_000),
         OneOf("preemptionPolicy", &["PreemptLowerPriority", "Never"]),
     ]),

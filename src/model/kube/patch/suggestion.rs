@@ -122,7 +122,7 @@ impl<'a> AdmissionWebhook<'a> {
 
 impl WebhookEntry<'_> {
     /// Suggests an `objectSelector` that makes the webhook skip objects with this label.
-    pub fn sparing(self, key: &str, value: &str) -> Suggestion {
+    pub fn excluding_label(self, key: &str, value: &str) -> Suggestion {
         let mut terms: Vec<_> = self.selector.expressions().iter().map(Node::from).collect();
         terms.push(map! { "key": key, "operator": "NotIn", "values": vec![value] });
         let mut selector = Node::from(self.selector);

@@ -1,8 +1,8 @@
 //! `catalog template`: renders a catalog from a template and the bundle images that it lists.
 
-mod supply;
+mod sources;
 
-pub use supply::{LocalBundle, Supply};
+pub use sources::{BundleSources, LocalBundle};
 
 use crate::check::catalog::check_package;
 use crate::finding::{Outcome, Report};
@@ -16,16 +16,16 @@ use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 /// Renders the template whose text begins at `start` into catalog blobs, sorted as opm sorts them.
-pub fn render(start: Pos, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
+pub fn render(start: Pos, bundles: &BundleSources, report: &mut Report) -> Outcome<Vec<Printable>> {
     report.sources.restrict(start, QUOTING);
     let (kind, tree) = read_template(start, report)?;
     let mut blobs = match kind {
-        TemplateKind::Basic => render_basic(&tree, supply, report)?,
-        TemplateKind::Semver => render_semver(&tree, supply, report)?,
-        TemplateKind::Substitutes => render_substitutes(&tree, supply, report)?,
+        TemplateKind::Basic => render_basic(&tree, bundles, report)?,
+        TemplateKind::Semver => render_semver(&tree, bundles, report)?,
+        TemplateKind::Substitutes => render_substitutes(&tree, bundles, report)?,
     };
     let releases = blobs.iter().filter_map(|it| it.blob().as_release());
-    leaks::refuse_in_entries(&Vec::from_iter(releases), report)?;
+    leaks::check_bundle_blobs(&Vec::from_iter(releases), report)?;
 
     // Like opm, drop any blob that has one of OLM's schemas but names no package.
     blobs.retain(|it| it.blob().schema().is_none() || !it.blob().package().is_empty());
@@ -33,11 +33,15 @@ pub fn render(start: Pos, supply: &Supply, report: &mut Report) -> Outcome<Vec<P
     Ok(blobs)
 }
 
-fn render_basic(tree: &Node, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
+fn render_basic(
+    tree: &Node,
+    bundles: &BundleSources,
+    report: &mut Report,
+) -> Outcome<Vec<Printable>> {
     let entries = Template::of(tree).entries();
     let releases = entries.iter().filter_map(Blob::as_release);
     let names: Vec<_> = releases.map(BundleBlob::image).collect();
-    let gathered = supply.gather(&names, report)?;
+    let gathered = bundles.gather(&names, report)?;
 
     let mut blobs = Vec::new();
     for entry in entries {
@@ -49,11 +53,15 @@ fn render_basic(tree: &Node, supply: &Supply, report: &mut Report) -> Outcome<Ve
     Ok(blobs)
 }
 
-fn render_semver(tree: &Node, supply: &Supply, report: &mut Report) -> Outcome<Vec<Printable>> {
+fn render_semver(
+    tree: &Node,
+    bundles: &BundleSources,
+    report: &mut Report,
+) -> Outcome<Vec<Printable>> {
     let template = SemverTemplate::of(tree);
-    let gathered = supply.gather(&template.images()?, report)?;
+    let gathered = bundles.gather(&template.images()?, report)?;
     let plan = template.plan(&gathered.images)?;
-    let looks = supply.looks_of(plan.head, &gathered, report)?;
+    let looks = bundles.looks_of(plan.head, &gathered, report)?;
 
     let mut blobs = vec![Printable::Written(plan.declaration(looks))];
     blobs.extend(plan.channels.into_iter().map(Printable::Written));
@@ -63,7 +71,7 @@ fn render_semver(tree: &Node, supply: &Supply, report: &mut Report) -> Outcome<V
 
 fn render_substitutes(
     tree: &Node,
-    supply: &Supply,
+    bundles: &BundleSources,
     report: &mut Report,
 ) -> Outcome<Vec<Printable>> {
     let template = SubstitutesTemplate::of(tree);
@@ -72,7 +80,7 @@ fn render_substitutes(
     let mut blobs: Vec<_> = entries.map(|it| Printable::Written(it.into())).collect();
     check_is_valid(&blobs, report)?;
 
-    let gathered = supply.gather(&names, report)?;
+    let gathered = bundles.gather(&names, report)?;
     for substitution in template.substitutions() {
         let rebuild = gathered.images.release(substitution.image())?;
         let releases = blobs.iter().filter_map(|it| it.blob().as_release());

@@ -25,7 +25,7 @@ impl<'a> SchemaChecker<'a> {
 
     fn check_default_fits(&mut self, field: Field<'a>) {
         let default = field.schema.default().node();
-        let mut faults = self.conformer.default_faults(field.schema);
+        let mut faults = self.validator.default_faults(field.schema);
         // Fields in `apiVersion`, `kind` or `metadata` are allowed even if the schema omits them.
         if field.region == Region::EmbeddedHeader {
             faults.retain(|fault| !fault.is_unknown_field);
@@ -47,7 +47,7 @@ impl<'a> SchemaChecker<'a> {
             let keys = [keys, &[name]].concat();
             let default = property.default();
             // Skip a default that violates its own schema, because `check_default` reports it.
-            let faults = self.conformer.default_faults(property);
+            let faults = self.validator.default_faults(property);
             if default.is_set() && faults.iter().all(|fault| fault.is_unknown_field) {
                 let resource = resource_with(&keys, default.node());
                 self.refuse_default(name, property, header_faults(&resource));

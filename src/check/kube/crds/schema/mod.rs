@@ -9,7 +9,7 @@ mod resources;
 use std::collections::HashSet;
 
 use crate::check::Rule;
-use crate::check::kube::conform::Conformer;
+use crate::check::kube::conform::SchemaValidator;
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::crd::schema::Schema;
@@ -31,7 +31,7 @@ fn check_crd(crd: Crd) -> Vec<Finding> {
     let mut checker = SchemaChecker {
         crd,
         good_patterns: HashSet::new(),
-        conformer: Conformer::default(),
+        validator: SchemaValidator::default(),
         findings: Vec::new(),
     };
     for version in crd.version_entries() {
@@ -52,7 +52,7 @@ fn check_crd(crd: Crd) -> Vec<Finding> {
 struct SchemaChecker<'a> {
     crd: Crd<'a>,
     good_patterns: HashSet<&'a str>,
-    conformer: Conformer<'a>,
+    validator: SchemaValidator<'a>,
     findings: Vec<Finding>,
 }
 

@@ -43,19 +43,19 @@ pub const TABLE: Table = &[
 
     ("core.EnvVar", &[
         Required("name"),
-        Spelt("name", VARIABLE_NAME),
+        Matches("name", VARIABLE_NAME),
         AtMostOne(&["value", "valueFrom"]),
     ]),
     ("core.EnvVarSource", &[
         ExactlyOne(&[
             "fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef",
         ]),
-        Spelt("fieldRef.fieldPath", FIELD_IN_VARIABLE),
+        Matches("fieldRef.fieldPath", FIELD_IN_VARIABLE),
     ]),
     ("core.ObjectFieldSelector", &[OneOf("apiVersion", &["v1"]), Required("fieldPath")]),
     ("core.ResourceFieldSelector", &[
         Required("resource"),
-        Spelt("resource", RESOURCE_FIELD),
+        Matches("resource", RESOURCE_FIELD),
         When("resource", &["limits.cpu", "requests.cpu"], &[OneOf("divisor", &["1m", "1", "0"])]),
         Unless("resource", &["limits.cpu", "requests.cpu"], &[OneOf("divisor", &[
             "1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei", "0",
@@ -64,11 +64,11 @@ pub const TABLE: Table = &[
     ("core.ConfigMapKeySelector", KEY_SELECTOR),
     ("core.SecretKeySelector", KEY_SELECTOR),
     ("core.EnvFromSource", &[
-        Spelt("prefix", VARIABLE_NAME),
+        Matches("prefix", VARIABLE_NAME),
         ExactlyOne(&["configMapRef", "secretRef"]),
     ]),
-    ("core.ConfigMapEnvSource", &[Required("name"), Spelt("name", NAME_PREFIX)]),
-    ("core.SecretEnvSource", &[Required("name"), Spelt("name", NAME_PREFIX)]),
+    ("core.ConfigMapEnvSource", &[Required("name"), Matches("name", NAME_PREFIX)]),
+    ("core.SecretEnvSource", &[Required("name"), Matches("name", NAME_PREFIX)]),
 
     ("core.Probe", &[
         ExactlyOne(&["httpGet", "tcpSocket", "grpc", "exec"]),
@@ -83,19 +83,19 @@ pub const TABLE: Table = &[
     ("core.ExecAction", &[Required("command")]),
     ("core.HTTPGetAction", &[
         Within("port", 1..=65535),
-        Spelt("port", NAMED_PORT),
+        Matches("port", NAMED_PORT),
         OneOf("scheme", &["HTTP", "HTTPS"]),
     ]),
-    ("core.HTTPHeader", &[Required("name"), Spelt("name", HEADER_NAME)]),
-    ("core.TCPSocketAction", &[Within("port", 1..=65535), Spelt("port", NAMED_PORT)]),
+    ("core.HTTPHeader", &[Required("name"), Matches("name", HEADER_NAME)]),
+    ("core.TCPSocketAction", &[Within("port", 1..=65535), Matches("port", NAMED_PORT)]),
     ("core.GRPCAction", &[Within("port", 1..=65535)]),
     ("core.SleepAction", &[AtLeast("seconds", 0)]),
 
     ("core.VolumeMount", &[
         Required("mountPath"),
         AtMostOne(&["subPath", "subPathExpr"]),
-        Spelt("subPath", DESCENDING_PATH),
-        Spelt("subPathExpr", DESCENDING_PATH),
+        Matches("subPath", DESCENDING_PATH),
+        Matches("subPathExpr", DESCENDING_PATH),
         OneOf("mountPropagation", &["None", "HostToContainer", "Bidirectional"]),
         OneOf("recursiveReadOnly", &["Disabled", "IfPossible", "Enabled"]),
         When("recursiveReadOnly", &["IfPossible", "Enabled"], &[
@@ -103,5 +103,5 @@ pub const TABLE: Table = &[
             OneOf("mountPropagation", &["None"]),
         ]),
     ]),
-    ("core.VolumeDevice", &[Required("devicePath"), Spelt("devicePath", NO_DOT_DOT_PATH)]),
+    ("core.VolumeDevice", &[Required("devicePath"), Matches("devicePath", NO_DOT_DOT_PATH)]),
 ];

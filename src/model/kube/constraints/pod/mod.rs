@@ -27,9 +27,9 @@ pub const TABLE: Table = &[
     ]),
     ("apps.RollingUpdateDeployment", &[
         AtLeast("maxSurge", 0),
-        Spelt("maxSurge", PERCENTAGE),
+        Matches("maxSurge", PERCENTAGE),
         AtLeast("maxUnavailable", 0),
-        Spelt("maxUnavailable", PERCENT_UP_TO_100),
+        Matches("maxUnavailable", PERCENT_UP_TO_100),
     ]),
     ("core.PodSpec", &[
         // The next three constraints apply to a Deployment's pod template, but not to a bare Pod.
@@ -68,14 +68,14 @@ pub const TABLE: Table = &[
     ("core.PodOS", &[Required("name"), OneOf("name", &["linux", "windows"])]),
     ("core.PodDNSConfig", &[
         MaxItems("nameservers", 3),
-        Spelt("nameservers", IP_ADDRESS),
+        Matches("nameservers", IP_ADDRESS),
         MaxItems("searches", 32),
-        Spelt("searches", SEARCH_DOMAIN),
+        Matches("searches", SEARCH_DOMAIN),
         Required("options.name"),
     ]),
     ("core.HostAlias", &[
         Required("ip"),
-        Spelt("ip", IP_ADDRESS),
+        Matches("ip", IP_ADDRESS),
         Named("hostnames", Form::Subdomain),
     ]),
     ("core.PodReadinessGate", &[Required("conditionType"), Named("conditionType", Form::Key)]),

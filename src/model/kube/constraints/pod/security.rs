@@ -26,7 +26,7 @@ pub const TABLE: Table = &[
         OneOf("seLinuxChangePolicy", &["Recursive", "MountOption"]),
         Unique("sysctls.name"),
     ]),
-    ("core.Sysctl", &[Required("name"), Spelt("name", SYSCTL)]),
+    ("core.Sysctl", &[Required("name"), Matches("name", SYSCTL)]),
     ("core.SecurityContext", &[
         Within("runAsUser", IDS),
         Within("runAsGroup", IDS),
@@ -39,14 +39,14 @@ pub const TABLE: Table = &[
     ("core.SeccompProfile", &[
         Required("type"),
         OneOf("type", PROFILE_TYPES),
-        Spelt("localhostProfile", DESCENDING_PATH),
+        Matches("localhostProfile", DESCENDING_PATH),
         Without("localhostProfile", &[Not("type", "Localhost")]),
         When("type", &["RuntimeDefault", "Unconfined"], &[Forbidden("localhostProfile")]),
     ]),
     ("core.AppArmorProfile", &[
         Required("type"),
         OneOf("type", PROFILE_TYPES),
-        Spelt("localhostProfile", APP_ARMOR_PROFILE),
+        Matches("localhostProfile", APP_ARMOR_PROFILE),
         Without("localhostProfile", &[Not("type", "Localhost")]),
         When("type", &["RuntimeDefault", "Unconfined"], &[Forbidden("localhostProfile")]),
     ]),
@@ -54,7 +54,7 @@ pub const TABLE: Table = &[
         Named("gmsaCredentialSpecName", Form::Subdomain),
         Not("gmsaCredentialSpec", ""),
         MaxBytes("gmsaCredentialSpec", 64 << 10),
-        Spelt("runAsUserName", WINDOWS_USER),
+        Matches("runAsUserName", WINDOWS_USER),
     ]),
 ];
 
@@ -73,12 +73,12 @@ pub const OUTSIDE_USER_NAMESPACE: &[Constraint] = &[
     Not("initContainers.securityContext.procMount", "Unmasked"),
 ];
 
-pub const ON_HOST_NETWORK: &[Constraint] = &[Spelt(
+pub const ON_HOST_NETWORK: &[Constraint] = &[Matches(
     "securityContext.sysctls.name",
     SYSCTL_BESIDE_HOST_NETWORK,
 )];
 
-pub const ON_HOST_IPC: &[Constraint] = &[Spelt(
+pub const ON_HOST_IPC: &[Constraint] = &[Matches(
     "securityContext.sysctls.name",
     SYSCTL_BESIDE_HOST_IPC,
 )];

@@ -33,10 +33,10 @@ const DATA_SOURCE: &[Constraint] = &[
 #[rustfmt::skip]
 pub const TABLE: Table = &[
     ("core.Volume", &[Required("name"), Named("name", Form::DnsLabel), AtMostOne(SOURCES)]),
-    ("core.EmptyDirVolumeSource", &[Spelt("sizeLimit", NOT_NEGATIVE)]),
+    ("core.EmptyDirVolumeSource", &[Matches("sizeLimit", NOT_NEGATIVE)]),
     ("core.HostPathVolumeSource", &[
         Required("path"),
-        Spelt("path", NO_DOT_DOT_PATH),
+        Matches("path", NO_DOT_DOT_PATH),
         OrEmpty("type", &[OneOf("type", &[
             "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice",
             "BlockDevice",
@@ -49,16 +49,16 @@ pub const TABLE: Table = &[
     ("core.KeyToPath", &[
         Required("key"),
         Required("path"),
-        Spelt("path", FILE_PATH),
+        Matches("path", FILE_PATH),
         FileMode("mode"),
     ]),
     ("core.DownwardAPIVolumeSource", &[FileMode("defaultMode")]),
     ("core.DownwardAPIVolumeFile", &[
         Required("path"),
-        Spelt("path", FILE_PATH),
+        Matches("path", FILE_PATH),
         FileMode("mode"),
         ExactlyOne(&["fieldRef", "resourceFieldRef"]),
-        Spelt("fieldRef.fieldPath", FIELD_IN_FILE),
+        Matches("fieldRef.fieldPath", FIELD_IN_FILE),
         Required("resourceFieldRef.containerName"),
     ]),
     ("core.ProjectedVolumeSource", &[FileMode("defaultMode")]),
@@ -69,7 +69,7 @@ pub const TABLE: Table = &[
     ]),
     ("core.ServiceAccountTokenProjection", &[
         Required("path"),
-        Spelt("path", FILE_PATH),
+        Matches("path", FILE_PATH),
         Within("expirationSeconds", 600..=1 << 32),
     ]),
 
@@ -106,16 +106,16 @@ pub const TABLE: Table = &[
     // Volumes that are backed by an external storage system.
     ("core.CSIVolumeSource", &[
         Required("driver"),
-        Spelt("driver", CSI_DRIVER),
+        Matches("driver", CSI_DRIVER),
         Required("nodePublishSecretRef.name"),
         Named("nodePublishSecretRef.name", Form::Subdomain),
     ]),
-    ("core.NFSVolumeSource", &[Required("server"), Required("path"), Spelt("path", ABSOLUTE_PATH)]),
+    ("core.NFSVolumeSource", &[Required("server"), Required("path"), Matches("path", ABSOLUTE_PATH)]),
     ("core.ISCSIVolumeSource", &[
         Required("targetPortal"),
         Required("iqn"),
-        Spelt("iqn", ISCSI_NAME),
-        Spelt("initiatorName", ISCSI_NAME),
+        Matches("iqn", ISCSI_NAME),
+        Matches("initiatorName", ISCSI_NAME),
         Within("lun", BYTE),
         Without("secretRef", &[Forbidden("chapAuthDiscovery"), Forbidden("chapAuthSession")]),
     ]),
@@ -129,8 +129,8 @@ pub const TABLE: Table = &[
         Required("diskURI"),
         OneOf("cachingMode", &["None", "ReadOnly", "ReadWrite"]),
         OneOf("kind", &["Shared", "Dedicated", "Managed"]),
-        When("kind", &["Managed"], &[Spelt("diskURI", AZURE_DISK)]),
-        When("kind", &["", "Shared", "Dedicated"], &[Spelt("diskURI", AZURE_BLOB)]),
+        When("kind", &["Managed"], &[Matches("diskURI", AZURE_DISK)]),
+        When("kind", &["", "Shared", "Dedicated"], &[Matches("diskURI", AZURE_BLOB)]),
     ]),
     ("core.AzureFileVolumeSource", &[Required("secretName"), Required("shareName")]),
     ("core.CephFSVolumeSource", &[NotEmpty("monitors")]),
@@ -138,16 +138,16 @@ pub const TABLE: Table = &[
     ("core.FlexVolumeSource", &[Required("driver")]),
     ("core.FlockerVolumeSource", &[
         ExactlyOne(&["datasetName", "datasetUUID"]),
-        Spelt("datasetName", SLASHLESS),
+        Matches("datasetName", SLASHLESS),
     ]),
     ("core.GCEPersistentDiskVolumeSource", &[Required("pdName"), Within("partition", BYTE)]),
-    ("core.GitRepoVolumeSource", &[Required("repository"), Spelt("directory", DESCENDING_PATH)]),
+    ("core.GitRepoVolumeSource", &[Required("repository"), Matches("directory", DESCENDING_PATH)]),
     ("core.GlusterfsVolumeSource", &[Required("endpoints"), Required("path")]),
     ("core.PhotonPersistentDiskVolumeSource", &[Required("pdID")]),
     ("core.PortworxVolumeSource", &[Required("volumeID")]),
     ("core.QuobyteVolumeSource", &[
         Required("registry"),
-        Spelt("registry", HOSTS_AND_PORTS),
+        Matches("registry", HOSTS_AND_PORTS),
         Required("volume"),
         MaxBytes("tenant", 64),
     ]),

@@ -9,7 +9,7 @@ use crate::finding::common::setting_unused;
 use crate::finding::{Finding, Outcome, Report};
 use crate::model::catalog::render::render_release;
 use crate::model::catalog::template::Images;
-use crate::model::catalog::template::semver::Looks;
+use crate::model::catalog::template::semver::DescriptionAndIcon;
 use crate::model::catalog::{BundleBlob, EmbeddedCsv, Graph, ReleaseForm, in_form};
 use crate::model::kube::{is_image, not_an_image};
 use crate::model::olm::bundle::Bundle;
@@ -26,7 +26,7 @@ use crate::text::yaml::Node;
 /// The approximate ratio of a bundle's unpacked size to the size of its compressed image layer.
 const COMPRESSION: usize = 8;
 
-pub struct Supply {
+pub struct BundleSources {
     pub form: ReleaseForm,
     pub folders: Vec<LocalBundle>,
     pub last_rendering: Option<Catalog>,
@@ -44,12 +44,12 @@ pub struct LocalBundle {
 pub struct Gathered {
     pub images: Images,
     /// The description and icon of each bundle that was read or pulled, keyed by image.
-    looks: HashMap<String, Looks>,
+    looks: HashMap<String, DescriptionAndIcon>,
 }
 
 struct RenderedBundle {
     release: Node,
-    looks: Looks,
+    looks: DescriptionAndIcon,
 }
 
 impl Gathered {
@@ -59,7 +59,7 @@ impl Gathered {
     }
 }
 
-impl Supply {
+impl BundleSources {
     pub(super) fn gather(&self, images: &[Text], report: &mut Report) -> Outcome<Gathered> {
         let images: IndexSet<Text> = images.iter().copied().collect();
         if let Some(bad) = images.iter().find(|image| !is_image(image.or_empty())) {
@@ -109,7 +109,7 @@ impl Supply {
         head: Text,
         gathered: &Gathered,
         report: &mut Report,
-    ) -> Outcome<Looks> {
+    ) -> Outcome<DescriptionAndIcon> {
         let name = head.or_empty();
         if let Some(looks) = gathered.looks.get(name) {
             return Ok(looks.clone());
@@ -122,10 +122,10 @@ impl Supply {
         Ok(pulled.looks.remove(name).unwrap_or_default())
     }
 
-    fn known_looks(&self, image: &str) -> Option<Looks> {
+    fn known_looks(&self, image: &str) -> Option<DescriptionAndIcon> {
         let release = *self.known_releases().get(image)?;
         if let Some(csv) = EmbeddedCsv::of(release) {
-            return Some(Looks::of(csv.view()));
+            return Some(DescriptionAndIcon::of(csv.view()));
         }
 
         let catalog = self.last_rendering.as_ref()?;
@@ -133,7 +133,7 @@ impl Supply {
         let declaration = catalog.declaration(package)?;
         let channel = catalog.channel(package, declaration.default_channel().or_empty())?;
         let was_head = Graph::of(channel).head()?.name() == release.name();
-        was_head.then(|| Looks {
+        was_head.then(|| DescriptionAndIcon {
             description: declaration.description().to_string(),
             icon: declaration.icon().into(),
         })
@@ -216,7 +216,7 @@ impl Supply {
     fn render(&self, bundle: &Bundle, image: &str) -> Result<RenderedBundle, Finding> {
         Ok(RenderedBundle {
             release: render_release(bundle, image, self.form)?,
-            looks: Looks::of(bundle.csv()),
+            looks: DescriptionAndIcon::of(bundle.csv()),
         })
     }
 }
