@@ -193,13 +193,8 @@ impl File {
 }
 
 fn parse(text: &str, start: Pos) -> Result<Vec<Node>, Finding> {
-    let mut blobs = Vec::new();
-    for range in yaml::split(text) {
-        let pos = start + range.start;
-        let parsed = yaml::parse(&text[range], pos).map_err(syntax_finding)?;
-        blobs.extend(parsed.documents);
-    }
-    Ok(blobs)
+    let parsed = yaml::parse_stream(text, start).map_err(syntax_finding)?;
+    Ok(parsed.documents)
 }
 
 fn not_utf8(original: &Original) -> Finding {

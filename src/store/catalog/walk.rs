@@ -123,14 +123,11 @@ fn holds_blobs(path: &Path) -> bool {
     let Some(text) = disk::text(path) else {
         return false;
     };
-    let mut documents = Vec::new();
-    for range in yaml::split(&text) {
-        match yaml::parse(&text[range], Pos::NONE) {
-            Ok(parsed) => documents.extend(parsed.documents),
-            Err(_) => return disk::has_yaml_name(path) && mentions_a_schema(&text),
-        }
-    }
-    documents.iter().map(Blob::of).any(Blob::has_schema_key)
+    let Ok(parsed) = yaml::parse_stream(&text, Pos::NONE) else {
+        return disk::has_yaml_name(path) && mentions_a_schema(&text);
+    };
+    let mut blobs = parsed.documents.iter().map(Blob::of);
+    blobs.any(Blob::has_schema_key)
 }
 
 fn mentions_olm(path: &Path) -> bool {
