@@ -15,31 +15,15 @@ pub trait Fill {
     fn fill(&mut self, version: &Version);
 }
 
-#[derive(Clone, Copy)]
-enum Placeholder {
-    Version,
-    Major,
-    Minor,
-    Patch,
-}
+/// A function that returns a placeholder's value for a version.
+type Placeholder = fn(&Version) -> String;
 
 const PLACEHOLDERS: [(&str, Placeholder); 4] = [
-    ("{version}", Placeholder::Version),
-    ("{major}", Placeholder::Major),
-    ("{minor}", Placeholder::Minor),
-    ("{patch}", Placeholder::Patch),
+    ("{version}", |version| version.to_string()),
+    ("{major}", |version| version.major.to_string()),
+    ("{minor}", |version| version.minor.to_string()),
+    ("{patch}", |version| version.patch.to_string()),
 ];
-
-impl Placeholder {
-    fn value(self, version: &Version) -> String {
-        match self {
-            Placeholder::Version => version.to_string(),
-            Placeholder::Major => version.major.to_string(),
-            Placeholder::Minor => version.minor.to_string(),
-            Placeholder::Patch => version.patch.to_string(),
-        }
-    }
-}
 
 /// Replaces each placeholder in `text`. Shell `${version}` and template `{{version}}` are kept.
 fn replace(text: &str, value_of: impl Fn(Placeholder) -> String) -> String {
@@ -79,14 +63,14 @@ pub(super) fn names_folder(setting: &Path, folder: &Path) -> bool {
 
 impl Fill for String {
     fn fill(&mut self, version: &Version) {
-        *self = replace(self, |placeholder| placeholder.value(version));
+        *self = replace(self, |placeholder| placeholder(version));
     }
 }
 
 impl Fill for PathBuf {
     fn fill(&mut self, version: &Version) {
         if let Some(text) = self.to_str() {
-            *self = replace(text, |placeholder| placeholder.value(version)).into();
+            *self = replace(text, |placeholder| placeholder(version)).into();
         }
     }
 }
