@@ -9,9 +9,12 @@ use crate::text::yaml::Node;
 
 const PATCHES: &str = "patches";
 
-trait Overlay {
+trait Overlay: Sized {
     /// Merges `upper` into `self`. `written` is `upper`'s YAML, which shows the keys that were set.
-    fn overlay(&mut self, upper: Self, written: &Node);
+    /// By default, `upper` replaces the whole value.
+    fn overlay(&mut self, upper: Self, _written: &Node) {
+        *self = upper;
+    }
 }
 
 /// Implements `Overlay` for a struct. It fails to compile if a field is not listed.
@@ -69,23 +72,11 @@ fn overlay_field<T: Overlay + Default>(lower: &mut T, upper: T, field: &str, par
     }
 }
 
-impl Overlay for bool {
-    fn overlay(&mut self, upper: bool, _: &Node) {
-        *self = upper;
-    }
-}
+impl Overlay for bool {}
 
-impl<T> Overlay for Option<T> {
-    fn overlay(&mut self, upper: Option<T>, _: &Node) {
-        *self = upper;
-    }
-}
+impl<T> Overlay for Option<T> {}
 
-impl<T> Overlay for Vec<T> {
-    fn overlay(&mut self, upper: Vec<T>, _: &Node) {
-        *self = upper;
-    }
-}
+impl<T> Overlay for Vec<T> {}
 
 impl<T> Overlay for BTreeMap<String, T> {
     fn overlay(&mut self, upper: Self, written: &Node) {
