@@ -75,6 +75,12 @@ impl Finding {
         self
     }
 
+    /// Moves the finding to `place`, such as the setting that names a file which cannot be read.
+    pub fn placed(mut self, place: impl Placed) -> Finding {
+        self.pos = place.pos();
+        self
+    }
+
     /// Caps the severity at a warning, for a command that can succeed despite the problem.
     pub fn tolerated(mut self) -> Finding {
         self.is_tolerated = true;

@@ -137,10 +137,7 @@ impl Pinner {
                 Ok(digest) => {
                     self.answers.insert(image.to_owned(), digest);
                 }
-                Err(finding) => {
-                    let pos = images[image];
-                    report.add(Finding { pos, ..finding });
-                }
+                Err(finding) => report.add(finding.placed(images[image])),
             }
         }
     }

@@ -49,8 +49,7 @@ fn rules<'a>(config: &'a Config, findings: &mut Vec<Finding>) -> Vec<Rule<'a>> {
                 is_used: false,
             });
         } else {
-            let finding = not_an_image(new);
-            findings.push(Finding { pos, ..finding });
+            findings.push(not_an_image(new).placed(pos));
         }
     }
     rules

@@ -23,8 +23,8 @@ impl Config {
         };
         let pos = self.pos("csv.descriptionFile");
 
-        let start = disk::read(&self.folder.join(path), sources)
-            .map_err(|finding| Finding { pos, ..finding })?;
+        let start =
+            disk::read(&self.folder.join(path), sources).map_err(|finding| finding.placed(pos))?;
         let text = sources.text_from(start);
         if text.trim().is_empty() {
             return Err(empty_file(pos, path));
@@ -44,7 +44,7 @@ impl Config {
             return Err(Code::ConfigInvalid.at(pos, cause).help(fix));
         };
         let bytes = disk::read_bytes(&self.folder.join(path), INPUT_LIMIT)
-            .map_err(|finding| Finding { pos, ..finding })?;
+            .map_err(|finding| finding.placed(pos))?;
         if bytes.is_empty() {
             return Err(empty_file(pos, path));
         }

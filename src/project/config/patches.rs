@@ -88,7 +88,7 @@ impl Config {
             (None, Some(path)) => {
                 let pos = node.at("path").pos;
                 let start = disk::read(&self.folder.join(path), sources)
-                    .map_err(|finding| Finding { pos, ..finding })?;
+                    .map_err(|finding| finding.placed(pos))?;
                 entry.restrict_quoting(start, sources);
                 yaml::parse_stream(sources.text_from(start), start)
             }

@@ -27,8 +27,7 @@ pub fn report_credentials(name: &str, files: &Files, report: &mut Report) {
         report.sources.restrict(start, Quoting::Nothing);
         for finding in findings {
             let offset = finding.pos.offset_from(Pos::FIRST).unwrap_or_default();
-            let pos = start + offset;
-            report.add(Finding { pos, ..finding });
+            report.add(finding.placed(start + offset));
         }
     }
 }

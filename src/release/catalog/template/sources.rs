@@ -63,7 +63,7 @@ impl BundleSources {
     pub(super) fn gather(&self, images: &[Text], report: &mut Report) -> Outcome<Gathered> {
         let images: IndexSet<Text> = images.iter().copied().collect();
         if let Some(bad) = images.iter().find(|image| !is_image(image.or_empty())) {
-            return Err(placed(not_an_image(bad.or_empty()), *bad).into());
+            return Err(not_an_image(bad.or_empty()).placed(bad).into());
         }
         let mut folders = HashMap::new();
         for local in &self.folders {
@@ -157,7 +157,7 @@ impl BundleSources {
                 Err(failure) => {
                     let release = known.get(image.or_empty());
                     why_pulled = why_pulled.or(release.and_then(|it| self.why_not_reused(*it)));
-                    failures.push(placed(failure, *image).recurring());
+                    failures.push(failure.placed(image).recurring());
                 }
             }
         }
@@ -208,7 +208,7 @@ impl BundleSources {
         report: &mut Report,
     ) -> Outcome<RenderedBundle> {
         let name = image.or_empty();
-        let files = unpack(name, layers).map_err(|finding| placed(finding, image))?;
+        let files = unpack(name, layers).map_err(|finding| finding.placed(image))?;
         let bundle = load::parse(name, files, Purpose::Read, report)?;
         Ok(self.render(&bundle, name)?)
     }
@@ -218,13 +218,5 @@ impl BundleSources {
             release: render_release(bundle, image, self.form)?,
             looks: DescriptionAndIcon::of(bundle.csv()),
         })
-    }
-}
-
-/// Moves a finding to the position where the template lists `image`.
-fn placed(finding: Finding, image: Text) -> Finding {
-    Finding {
-        pos: image.pos(),
-        ..finding
     }
 }
