@@ -1,7 +1,7 @@
 //! Reads a file or a stream, enforcing the limit on input size.
 
 use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::cannot_read;
@@ -56,11 +56,6 @@ pub fn text(path: &Path) -> Option<String> {
     decode(&file, size_of(&file)).ok()
 }
 
-/// Opens a file for another crate to parse. It is not added to `Sources`, so no finding quotes it.
-pub fn open(path: &Path) -> io::Result<impl Read + use<>> {
-    File::open(path).map(BufReader::new)
-}
-
 /// Reads a file as bytes, and fails if it is larger than `room` bytes.
 pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
     let content = first_bytes(path, room + 1).map_err(|error| cannot_read(path, error))?;
@@ -70,7 +65,8 @@ pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
     Ok(content)
 }
 
-fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
+/// Reads up to `count` bytes of a file. They are not added to `Sources`, so no finding quotes them.
+pub fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let mut content = Vec::with_capacity(count.min(size_of(&file) + 1));
     file.take(count as u64).read_to_end(&mut content)?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::env::{home_dir, var_os};
-use std::io::{self, Read};
+use std::io;
 use std::path::PathBuf;
 
 use docker_credential::{
@@ -99,11 +99,7 @@ impl Logins {
 
 impl AuthFile {
     fn read(path: PathBuf) -> AuthFile {
-        let content = disk::open(&path).and_then(|reader| {
-            let mut content = Vec::new();
-            reader.take(INPUT_LIMIT as u64).read_to_end(&mut content)?;
-            Ok(content)
-        });
+        let content = disk::first_bytes(&path, INPUT_LIMIT);
         let json = content.as_deref().unwrap_or_default();
         AuthFile {
             keys: serde_json::from_slice(json).unwrap_or_default(),
