@@ -22,7 +22,8 @@ pub struct SettingFlags {
 
 impl SettingFlags {
     pub fn settings(&self, report: &mut Report) -> Outcome<Settings> {
-        let settings = Settings::read(self.config.as_deref(), &self.set, &mut report.sources)?;
+        let file = Config::read(self.config.as_deref(), &mut report.sources)?;
+        let settings = Settings::new(file, &self.set)?;
         if let Some(name) = &self.variant {
             settings.check_name(name)?;
         }

@@ -15,13 +15,6 @@ pub fn read(path: &Path, sources: &mut Sources) -> Result<Pos, Finding> {
     read_stream(&path.to_string_lossy(), &file, size_of(&file), sources)
 }
 
-pub fn read_if_present(path: &Path, sources: &mut Sources) -> Result<Option<Pos>, Finding> {
-    if !path.exists() {
-        return Ok(None);
-    }
-    read(path, sources).map(Some)
-}
-
 /// Reads a stream into `sources` and returns its start position. `size` is its estimated length.
 pub fn read_stream(
     name: &str,

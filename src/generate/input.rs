@@ -138,10 +138,11 @@ pub fn add_base(
     }
 
     let path = base::path(kustomize_dir, package);
-    let Some(start) = disk::read_if_present(&path, &mut report.sources)? else {
+    if !disk::exists(&path) {
         report.add(no_base(kustomize_dir, &path));
         return Ok(());
-    };
+    }
+    let start = disk::read(&path, &mut report.sources)?;
 
     let (csv, others) = base::read(start, package, report)?;
     for other in &others {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::placeholders::names_folder;
 use super::{Assignment, Config};
 use crate::finding::{Code, Finding, choices, list, nearest};
-use crate::text::source::{Pos, Sources};
+use crate::text::source::Pos;
 
 /// The parsed `bundlesmith.yaml` and `--set` flags, from which each variant's `Config` is built.
 #[derive(Debug)]
@@ -15,14 +15,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn read(
-        path: Option<&Path>,
-        assignments: &[Assignment],
-        sources: &mut Sources,
-    ) -> Result<Settings, Finding> {
-        Settings::new(Config::read(path, sources)?, assignments)
-    }
-
     pub fn new(file: Config, assignments: &[Assignment]) -> Result<Settings, Finding> {
         let mut settings = Settings {
             file,
