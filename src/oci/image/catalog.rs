@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 use std::error::Error;
 
-use oci_spec::image::{
-    ANNOTATION_BASE_IMAGE_DIGEST, Descriptor, ImageIndexBuilder, ImageManifestBuilder, MediaType,
-};
+use oci_spec::image::{ANNOTATION_BASE_IMAGE_DIGEST, Descriptor, ImageIndexBuilder, MediaType};
 use serde_json::json;
 
 use super::base::{Base, Config, Variant};
 use super::layer::PackedLayer;
-use super::pack::{image_of, sorted_json};
+use super::pack::{image_of, manifest_builder, sorted_json};
 use super::{Blob, Image};
 use crate::text::yaml::Node;
 
@@ -93,11 +91,7 @@ fn manifest_of(
     // Record the base image's digest but not its name, so that a mirror gives an identical image.
     let origin = (ANNOTATION_BASE_IMAGE_DIGEST.to_owned(), base.digest.clone());
 
-    let manifest = ImageManifestBuilder::default()
-        .schema_version(2_u32)
-        .media_type(MediaType::ImageManifest)
-        .config(config.descriptor(MediaType::ImageConfig))
-        .layers(layers)
+    let manifest = manifest_builder(config, layers)
         .annotations(HashMap::from([origin]))
         .build()?;
     Ok(sorted_json(&manifest))

@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use oci_spec::image::{
-    Arch, ConfigBuilder, ImageConfigurationBuilder, ImageManifestBuilder, MediaType, Os,
-    RootFsBuilder,
+    Arch, ConfigBuilder, Descriptor, ImageConfigurationBuilder, ImageManifestBuilder, MediaType,
+    Os, RootFsBuilder,
 };
 use tar::{Builder, EntryType, Header};
 
@@ -29,9 +29,10 @@ pub fn pack(files: &Files, labels: HashMap<String, String>) -> Result<Image, Box
 /// Builds an image that has one layer and no base image.
 pub fn image_of(layer: PackedLayer, labels: HashMap<String, String>) -> oci_spec::Result<Image> {
     let config = config_of(layer.diff_id, labels)?;
-    let manifest = manifest_of(&config, &layer.blob)?;
+    let layers = vec![layer.blob.descriptor(MediaType::ImageLayerGzip)];
+    let manifest = manifest_builder(&config, layers).build()?;
     Ok(Image {
-        manifest,
+        manifest: sorted_json(&manifest),
         listed: Vec::new(),
         blobs: vec![layer.blob, config],
     })
@@ -89,14 +90,12 @@ fn config_of(diff_id: String, labels: HashMap<String, String>) -> oci_spec::Resu
     Ok(sorted_json(&config))
 }
 
-fn manifest_of(config: &Blob, layer: &Blob) -> oci_spec::Result<Blob> {
-    let manifest = ImageManifestBuilder::default()
+pub fn manifest_builder(config: &Blob, layers: Vec<Descriptor>) -> ImageManifestBuilder {
+    ImageManifestBuilder::default()
         .schema_version(2_u32)
         .media_type(MediaType::ImageManifest)
         .config(config.descriptor(MediaType::ImageConfig))
-        .layers(vec![layer.descriptor(MediaType::ImageLayerGzip)])
-        .build()?;
-    Ok(sorted_json(&manifest))
+        .layers(layers)
 }
 
 pub fn sorted_json(value: &impl serde::Serialize) -> Blob {
