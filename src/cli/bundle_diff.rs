@@ -51,9 +51,7 @@ impl Args {
             accepted: self.accept,
         };
         let diff = diff(&old, &new, &options);
-        if let Some(finding) = diff.verdict() {
-            report.add(finding);
-        }
+        report.extend(diff.verdict());
 
         let detail = if verbose {
             Detail::Whole

@@ -181,9 +181,7 @@ fn lock_and_check_edits(replacements: &[Replacement]) -> Result<Vec<TargetLock>,
 
     let mut locks = Vec::new();
     for (edit, old_content) in edits {
-        if let Some(lock) = lock_target(&edit.target) {
-            locks.push(lock);
-        }
+        locks.extend(lock_target(&edit.target));
         if !has_content(&edit.target, old_content).map_err(failed_at(edit.path))? {
             return Err(changed_meanwhile(edit.path));
         }

@@ -84,9 +84,7 @@ impl<'a> ServerRoutes<'a> {
         if let Some(authority) = route.client.ca_bundle().non_empty() {
             self.authorities.insert(authority);
         }
-        if let Some(service) = route.service {
-            self.services.insert(service.id());
-        }
+        self.services.extend(route.service.map(|it| it.id()));
     }
 
     /// Picks, from `volumes`, those most likely to hold this Deployment's serving certificate.

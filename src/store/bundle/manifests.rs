@@ -22,9 +22,7 @@ pub fn read_manifests(name: &str, files: &Files, report: &mut Report) -> Outcome
         }
 
         has_files = true;
-        if let Some(start) = read_text(&shown, content, report) {
-            starts.push(start);
-        }
+        starts.extend(read_text(&shown, content, report));
     }
     if !has_files {
         return Err(no_manifests(name).into());

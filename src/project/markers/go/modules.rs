@@ -33,9 +33,7 @@ impl Modules {
                 modules.push(Module::read(&file, sources)?);
             }
         }
-        if let Some(module) = Module::vendored(root) {
-            modules.push(module);
-        }
+        modules.extend(Module::vendored(root));
         Ok(Modules(modules))
     }
 
