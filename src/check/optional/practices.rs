@@ -3,10 +3,8 @@
 use super::Values;
 use crate::check::operatorhub::bundle::highest_min_kube_version;
 use crate::finding::{Code, Finding};
-use crate::model::kube::meta::Labels;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::metadata::{CHANNELS, OPENSHIFT_VERSIONS};
-use crate::model::view::{List, Text};
+use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
 
 const CHANNEL_PREFIXES: [&str; 3] = ["candidate", "fast", "stable"];
 
@@ -55,7 +53,7 @@ pub fn check_csv_name(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
 
 pub fn check_channel_names(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     let metadata = &bundle.metadata;
-    let place = Labels::of(&metadata.annotations).at(CHANNELS).node();
+    let place = metadata.channels_text().node();
     for name in metadata.channels().chain(metadata.default_channel()) {
         if !CHANNEL_PREFIXES.iter().any(|it| name.starts_with(it)) {
             let cause = format!("channel `{name}` is not named by convention");
@@ -68,18 +66,14 @@ pub fn check_channel_names(bundle: &Bundle, _: &Values, findings: &mut Vec<Findi
 pub fn check_crd_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     for rule in bundle.csv().all_rules() {
         let is_on_crds = rule.groups().contains("apiextensions.k8s.io")
-            && covers(rule.resources(), "customresourcedefinitions");
-        let can_create = covers(rule.verbs(), "create") || covers(rule.verbs(), "patch");
+            && rule.resources().covers("customresourcedefinitions");
+        let can_create = rule.verbs().covers("create") || rule.verbs().covers("patch");
         if is_on_crds && can_create {
             let cause = "this rule lets the operator create CRDs, which is OLM's job";
             let fix = "ship the CRDs in the bundle, or depend on their operator";
             findings.push(Code::GoodPractice.at(rule, cause).help(fix));
         }
     }
-}
-
-fn covers<'a>(names: List<'a, Text<'a>>, name: &str) -> bool {
-    names.contains(name) || names.contains("*")
 }
 
 pub fn check_min_kube_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::stock::{GRANTABLE, RESTRICTED_V2, RESTRICTED_V3};
 use crate::model::kube::rbac::{Binding, PolicyRule, Role, Subject};
 use crate::model::olm::bundle::Bundle;
-use crate::model::view::{List, Text};
+use crate::model::view::List;
 
 pub const GROUP: &str = "security.openshift.io";
 pub const RESOURCE: &str = "securitycontextconstraints";
@@ -46,13 +46,7 @@ impl Grants {
 }
 
 fn grants_use(rule: PolicyRule) -> bool {
-    covers(rule.groups(), GROUP)
-        && covers(rule.resources(), RESOURCE)
-        && covers(rule.verbs(), "use")
-}
-
-fn covers<'a>(listed: List<'a, Text<'a>>, name: &str) -> bool {
-    listed.contains(name) || listed.contains("*")
+    rule.groups().covers(GROUP) && rule.resources().covers(RESOURCE) && rule.verbs().covers("use")
 }
 
 /// Collects each ServiceAccount's SCC grants from the CSV's permissions and the bundle's bindings.
