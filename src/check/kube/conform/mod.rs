@@ -127,6 +127,10 @@ pub fn header_faults(resource: &Node) -> Vec<Fault> {
     faults.into_list()
 }
 
+pub(super) fn is_header(key: &str) -> bool {
+    matches!(key, "apiVersion" | "kind" | "metadata")
+}
+
 /// Returns the schema for `key`: its entry in `properties`, or else `additionalProperties`, if set.
 pub(super) fn schema_of_key<'a>(schema: Schema<'a>, key: &str) -> Schema<'a> {
     let own = schema.properties().at(key);

@@ -1,7 +1,7 @@
 //! Removes and reports the fields that a schema does not declare, like the API server's pruning.
 
 use super::faults::{Faults, Path};
-use super::schema_of_key;
+use super::{is_header, schema_of_key};
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
@@ -36,7 +36,7 @@ fn prune_except(extras: Extras, node: &mut Node, schema: Schema, path: Path, fau
     let wanted = schema.type_name().non_empty();
     match &mut node.value {
         Value::Map(map) if matches!(wanted, None | Some("object")) => map.retain(|key, child| {
-            if extras.header && is_in_header(key) {
+            if extras.header && is_header(key) {
                 return true;
             }
             let path = Path::Key(&path, key);
@@ -59,8 +59,4 @@ fn prune_except(extras: Extras, node: &mut Node, schema: Schema, path: Path, fau
         }
         _ => {}
     }
-}
-
-fn is_in_header(key: &str) -> bool {
-    matches!(key, "apiVersion" | "kind" | "metadata")
 }

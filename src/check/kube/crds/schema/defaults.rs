@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Field, Region, SchemaChecker, is_header};
-use crate::check::kube::conform::{Fault, header_faults};
+use super::{Field, Region, SchemaChecker};
+use crate::check::kube::conform::{Fault, header_faults, is_header};
 use crate::finding::Code;
 use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::meta::resource_with;

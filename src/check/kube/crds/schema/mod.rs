@@ -9,7 +9,7 @@ mod resources;
 use std::collections::HashSet;
 
 use crate::check::Rule;
-use crate::check::kube::conform::SchemaValidator;
+use crate::check::kube::conform::{SchemaValidator, is_header};
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
 use crate::model::kube::crd::schema::Schema;
@@ -194,10 +194,6 @@ fn is_documentation(key: &str) -> bool {
 /// Whether `items` is set. An invalid list of schemas counts too, as `check_keyword` reports it.
 fn has_items(schema: Schema) -> bool {
     schema.items().is_schema() || !schema.items().is_empty()
-}
-
-fn is_header(key: &str) -> bool {
-    matches!(key, "apiVersion" | "kind" | "metadata")
 }
 
 /// Whether the schema has a valid `type`, or an `x-kubernetes-*` extension that makes it optional.
