@@ -82,7 +82,7 @@ fn check_ranges(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-fn is_outside(number: Option<i64>, range: RangeInclusive<i64>) -> bool {
+pub fn is_outside(number: Option<i64>, range: RangeInclusive<i64>) -> bool {
     number.is_some_and(|number| !range.contains(&number))
 }
 

@@ -4,6 +4,8 @@
 use std::net::Ipv6Addr;
 
 use super::refusal;
+use crate::check::kube::conform::formats::addresses::has_whole_escapes;
+use crate::check::kube::webhooks::is_outside;
 use crate::check::{Rule, repeats};
 use crate::finding::Finding;
 use crate::model::kube::crd::Crd;
@@ -94,11 +96,7 @@ fn check_service(crd: Crd, service: ServiceRef, findings: &mut Vec<Finding>) {
             "given, though OLM replaces it",
         );
     }
-    if service
-        .port()
-        .get()
-        .is_some_and(|port| !(1..=65535).contains(&port))
-    {
+    if is_outside(service.port().get(), 1..=65535) {
         refuse(service.port().pos(), "port", "from 1 to 65535");
     }
     if !is_webhook_path(service.path().or_empty()) {
@@ -121,7 +119,7 @@ fn is_plain_https(url: &str) -> bool {
     scheme.eq_ignore_ascii_case("https")
         && !rest.contains(|c: char| c.is_ascii_control() || c == '?' || c == '#')
         && is_host(host)
-        && path.split('%').skip(1).all(starts_with_hex_byte)
+        && has_whole_escapes(path)
 }
 
 fn is_host(host: &str) -> bool {
@@ -136,10 +134,6 @@ fn is_host(host: &str) -> bool {
     }
     !host.is_empty()
         && !host.contains([' ', '@', '\\', '^', '`', '{', '|', '}'])
-        && host.split('%').skip(1).all(starts_with_hex_byte)
+        && has_whole_escapes(host)
         && host.rsplit_once(':').is_none_or(|(_, port)| is_port(port))
-}
-
-fn starts_with_hex_byte(text: &str) -> bool {
-    text.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2
 }

@@ -99,7 +99,8 @@ fn is_authority(text: &str) -> bool {
     is_closed && (port.is_empty() || is_digits(port)) && !text.contains(|c| " #\\^`{|}".contains(c))
 }
 
-fn has_whole_escapes(text: &str) -> bool {
+/// Whether two hex digits follow each `%`, as URL encoding requires.
+pub fn has_whole_escapes(text: &str) -> bool {
     let mut escapes = text.split('%').skip(1);
     escapes.all(|rest| rest.get(..2).is_some_and(|digits| is_hex(digits, 2)))
 }

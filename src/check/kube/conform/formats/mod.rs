@@ -1,6 +1,6 @@
 //! The values of a schema's `format` that the API server validates on strings. It ignores others.
 
-mod addresses;
+pub mod addresses;
 mod codes;
 mod times;
 
