@@ -12,23 +12,13 @@ use super::types::{Simple, Type};
 use super::value::{Origin, Value};
 
 /// The combined type, cost and size of a list literal's items, or a map literal's keys or values.
+#[derive(Default)]
 struct Elements<'a> {
     cel_type: Type<'a>,
     cost: Estimate<'a>,
     largest: Estimate<'a>,
     /// The first element that is the name of a type, such as `int` in `[int, string]`.
     type_name: Option<&'a str>,
-}
-
-impl Default for Elements<'_> {
-    fn default() -> Self {
-        Elements {
-            cel_type: Type::Unknown,
-            cost: Estimate::default(),
-            largest: Estimate::default(),
-            type_name: None,
-        }
-    }
 }
 
 impl<'a> Compiler<'_, 'a> {

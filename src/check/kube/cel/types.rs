@@ -27,7 +27,7 @@ pub enum Simple {
     Semver,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Type<'a> {
     Simple(Simple),
     List(Rc<Type<'a>>),
@@ -38,6 +38,7 @@ pub enum Type<'a> {
     /// CEL's `dyn`: the type is known only at run time, as for an int-or-string field.
     Dyn,
     /// A type that is not yet determined and matches any other, such as the item type of `[]`.
+    #[default]
     Unknown,
 }
 
