@@ -10,6 +10,7 @@ use crate::model::kube::Object;
 use crate::model::kube::crd::{Api, Crd};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
+use crate::model::view::Text;
 use crate::text::source::{Placed, Pos};
 use crate::text::yaml::Node;
 
@@ -19,9 +20,8 @@ pub const RULES: &[Rule] = &[Rule::seen_by_sdk(check_examples)];
 const SHOWN_FAULTS: usize = 4;
 
 struct OwnedApi<'a> {
-    name: &'a str,
+    name: Text<'a>,
     api: Api<'a>,
-    pos: Pos,
     /// The advice to show if this API has no example. It differs for CRDs and API services.
     how_to_add_example: &'static str,
 }
@@ -68,15 +68,13 @@ fn annotation_pos(csv: Csv) -> Pos {
 
 fn owned_apis(csv: Csv<'_>) -> Vec<OwnedApi<'_>> {
     let crds = csv.owned_crds().iter().map(|entry| OwnedApi {
-        name: entry.name().or_empty(),
+        name: entry.name(),
         api: entry.api(),
-        pos: entry.name().pos(),
         how_to_add_example: "add a sample of it to the input",
     });
     let services = csv.api_services().iter().map(|entry| OwnedApi {
-        name: entry.name().or_empty(),
+        name: entry.name(),
         api: entry.api(),
-        pos: entry.name().pos(),
         how_to_add_example: "set `alm-examples` under `csv.annotations` in bundlesmith.yaml",
     });
     crds.chain(services).collect()
@@ -150,17 +148,16 @@ fn check_each_kind_has_example(
     for OwnedApi {
         name,
         api,
-        pos,
         how_to_add_example,
     } in owned
     {
-        if !internal.contains(*name) && covered_kinds.insert((api.group, api.kind)) {
+        if !internal.contains(name.or_empty()) && covered_kinds.insert((api.group, api.kind)) {
             let cause = format!("{} has no example", api.kind);
             let fix = format!(
                 "{how_to_add_example}, or hide it with the annotation \
                  `operators.operatorframework.io/internal-objects`"
             );
-            findings.push(Code::ExampleMissing.at(pos, cause).help(fix).recurring());
+            findings.push(Code::ExampleMissing.at(name, cause).help(fix).recurring());
         }
     }
 }
