@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 use super::lacks;
+use crate::check::repeats;
 use crate::finding::{Code, Finding};
-use crate::model::catalog::{Blob, Package};
+use crate::model::catalog::{Blob, Entry, Package};
 use crate::text::source::Placed;
 use crate::text::yaml::Node;
 
@@ -39,12 +40,8 @@ fn check_names_among<'a>(
 
 pub fn check_repeated_entries(package: &Package, out: &mut Vec<Finding>) {
     for channel in &package.channels {
-        let mut seen = HashSet::new();
-        for entry in channel.entries() {
-            let name = entry.name();
-            if !seen.insert(name) {
-                out.push(repeated(name, "entry", name));
-            }
+        for name in repeats(channel.entries(), |it| it.name()).map(Entry::name) {
+            out.push(repeated(name, "entry", name));
         }
     }
 }

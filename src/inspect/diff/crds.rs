@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::normalize::changed_keys;
-use super::pair::{Pair, paired};
+use super::pair::{Pair, kept, paired};
 use super::{Changes, Level, Rule, schema};
 use crate::finding::list;
 use crate::model::kube::crd::{Crd, CrdVersion, VersionEntry};
@@ -108,14 +108,10 @@ fn compare_storage(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
 /// Reports removed subresources, then lists the names of the CRD's other changed keys.
 fn compare_rest<'a>(old: Crd<'a>, new: Crd<'a>, subject: &str, out: &mut Changes) {
     let mut version_keys = IndexSet::new();
-    let entries = paired(old.version_entries(), new.version_entries(), |entry| {
-        entry.name().or_empty()
-    });
-    for pair in entries.into_values() {
-        if let Pair::Kept(old, new) = pair {
-            compare_subresources(old, new, subject, out);
-            version_keys.extend(changed_keys(old.node(), new.node()));
-        }
+    let version_name = |entry: VersionEntry<'a>| entry.name().or_empty();
+    for (_, old, new) in kept(old.version_entries(), new.version_entries(), version_name) {
+        compare_subresources(old, new, subject, out);
+        version_keys.extend(changed_keys(old.node(), new.node()));
     }
     version_keys.retain(|key| !COMPARED_IN_VERSION.contains(key));
 
