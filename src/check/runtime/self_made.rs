@@ -140,17 +140,9 @@ fn copy_destinations<'a>(pod: Pod<'a>, olm_secret: &str) -> HashSet<&'a str> {
 
     let mut filled = HashSet::new();
     for container in pod.init_containers() {
-        if container
-            .mounts()
-            .iter()
-            .any(|mount| holders.contains(&mount.name()))
-        {
-            filled.extend(
-                container
-                    .mounts()
-                    .iter()
-                    .map(|mount| mount.name().or_empty()),
-            );
+        let mounted = container.mounts().iter().map(|mount| mount.name());
+        if mounted.clone().any(|name| holders.contains(&name)) {
+            filled.extend(mounted.map(|name| name.or_empty()));
         }
     }
     filled
