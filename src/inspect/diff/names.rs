@@ -20,14 +20,6 @@ enum NameField {
 }
 
 impl NameField {
-    const ALL: [NameField; 5] = [
-        NameField::Plural,
-        NameField::Singular,
-        NameField::ShortName,
-        NameField::Kind,
-        NameField::ListKind,
-    ];
-
     fn describe(self) -> &'static str {
         match self {
             NameField::Plural => "plural",
@@ -37,17 +29,18 @@ impl NameField {
             NameField::ListKind => "list kind",
         }
     }
+}
 
-    fn names_in(self, crd: Crd) -> Vec<String> {
-        let names = crd.names();
-        match self {
-            NameField::Plural => vec![names.plural().to_string()],
-            NameField::Singular => vec![crd.singular_or_default()],
-            NameField::ShortName => names.short_names().strs().map(str::to_owned).collect(),
-            NameField::Kind => vec![names.kind().to_string()],
-            NameField::ListKind => vec![crd.list_kind_or_default()],
-        }
-    }
+fn names_by_field(crd: Crd) -> [(NameField, Vec<String>); 5] {
+    let names = crd.names();
+    let short_names = names.short_names().strs().map(str::to_owned);
+    [
+        (NameField::Plural, vec![names.plural().to_string()]),
+        (NameField::Singular, vec![crd.singular_or_default()]),
+        (NameField::ShortName, short_names.collect()),
+        (NameField::Kind, vec![names.kind().to_string()]),
+        (NameField::ListKind, vec![crd.list_kind_or_default()]),
+    ]
 }
 
 /// A name that must be unique in its API group. Kinds and resource names are checked separately.
@@ -97,8 +90,8 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
 fn slots_of(bundle: &Bundle) -> Slots<'_> {
     let mut slots = Slots::new();
     for crd in bundle.all::<Crd>() {
-        for used_as in NameField::ALL {
-            let names = used_as.names_in(crd).into_iter().map(|text| Name {
+        for (used_as, texts) in names_by_field(crd) {
+            let names = texts.into_iter().map(|text| Name {
                 group: crd.group().or_empty(),
                 is_kind: matches!(used_as, NameField::Kind | NameField::ListKind),
                 text,
