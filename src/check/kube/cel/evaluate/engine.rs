@@ -19,7 +19,6 @@ pub struct Engine<'a> {
     meter: Arc<Meter>,
     /// Caches each parsed CEL rule by its source text. `None` marks a rule that we cannot evaluate.
     rules: HashMap<&'a str, Option<Guarded>>,
-    spent: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +54,6 @@ impl<'a> Engine<'a> {
             env: Arc::new(env),
             meter,
             rules: HashMap::new(),
-            spent: 0,
         }
     }
 
@@ -81,7 +79,6 @@ impl<'a> Engine<'a> {
 
         self.meter.start(operand.has_unordered_list);
         let result = context.resolve(&guarded.expression);
-        self.spent += self.meter.spent();
         match result {
             Ok(Value::Bool(false)) => Verdict::False,
             Err(error) if !guarded.has_lazy_part => Verdict::Failed(error),
@@ -90,8 +87,8 @@ impl<'a> Engine<'a> {
     }
 
     /// Returns the number of evaluation steps used since the last call, and resets the count.
-    pub fn take_spent(&mut self) -> usize {
-        std::mem::take(&mut self.spent)
+    pub fn take_spent(&self) -> usize {
+        self.meter.take_spent()
     }
 
     /// Calls a CEL conversion function, such as `timestamp`, on a string. Returns `None` on error.

@@ -72,13 +72,13 @@ impl Meter {
         self.has_unordered_list.store(has_unordered_list, Relaxed);
     }
 
-    pub fn spent(&self) -> usize {
-        self.spent.load(Relaxed)
+    pub fn take_spent(&self) -> usize {
+        self.spent.swap(0, Relaxed)
     }
 
     /// Adds `steps` to the total spent. If that would exceed the budget, it aborts and adds none.
     pub fn pay(&self, steps: usize) -> Result<(), ExecutionError> {
-        let total = self.spent().saturating_add(steps);
+        let total = self.spent.load(Relaxed).saturating_add(steps);
         if total > BUDGET {
             return Err(GIVE_UP);
         }
