@@ -1,6 +1,6 @@
 //! Parses YAML that is embedded in a string of another YAML file, giving positions in that file.
 
-use super::{Error, Node, Parsed, Value, parse_stream};
+use super::{Error, Parsed, parse_stream};
 use crate::text::source::{Pos, Sources};
 
 /// Parses `text`, the string value of the map key at position `key`. If the string is a `|` block,
@@ -12,7 +12,7 @@ pub fn parse_embedded(text: &str, key: Pos, sources: &Sources) -> Result<Parsed,
         ..error
     })?;
     for document in &mut parsed.documents {
-        lines.relocate(document);
+        document.move_all(&mut |pos| lines.in_file(pos));
     }
     for (_, pos) in &mut parsed.repeated_keys {
         *pos = lines.in_file(*pos);
@@ -51,18 +51,6 @@ impl LineMap {
         match self.starts[..begun].last() {
             Some(&(start, line)) => line + (offset - start),
             None => self.key,
-        }
-    }
-
-    fn relocate(&self, node: &mut Node) {
-        node.pos = self.in_file(node.pos);
-        match &mut node.value {
-            Value::Seq(items) => items.iter_mut().for_each(|item| self.relocate(item)),
-            Value::Map(map) => map.retain(|_, value| {
-                self.relocate(value);
-                true
-            }),
-            _ => {}
         }
     }
 }
