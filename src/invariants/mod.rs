@@ -75,14 +75,10 @@ fn round_trip(node: &Node) {
 }
 
 fn read_all(text: &str) -> Vec<Node> {
-    let mut documents = Vec::new();
-    for range in yaml::split(text) {
-        match yaml::parse(&text[range], Pos::NONE) {
-            Ok(parsed) => documents.extend(parsed.documents),
-            Err(error) => panic!("{error:?} in {text:?}"),
-        }
+    match yaml::parse_stream(text, Pos::NONE) {
+        Ok(parsed) => parsed.documents,
+        Err(error) => panic!("{error:?} in {text:?}"),
     }
-    documents
 }
 
 /// Asserts that canonicalizing a Kubernetes quantity a second time does not change it.

@@ -6,11 +6,7 @@ use super::*;
 use crate::text::source::Pos;
 
 fn read(text: &str) -> Result<Vec<Node>, Error> {
-    let mut documents = Vec::new();
-    for range in split(text) {
-        documents.extend(parse(&text[range], Pos::NONE)?.documents);
-    }
-    Ok(documents)
+    Ok(parse_stream(text, Pos::NONE)?.documents)
 }
 
 fn reference(name: &str) -> Vec<Json> {
