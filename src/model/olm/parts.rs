@@ -12,15 +12,14 @@ impl Csv<'_> {
         for entry in self.deployments() {
             report.attribute(entry.node(), "Deployment", entry.name().or_empty());
         }
-        for entry in self.permissions().iter().chain(self.cluster_permissions()) {
+        for entry in self.all_permissions() {
             report.attribute(entry.node(), "ServiceAccount", entry.account().or_empty());
         }
         for entry in self.owned_crds() {
             report.attribute(entry.node(), CRD, entry.name().or_empty());
         }
         for entry in self.api_services() {
-            let name = format!("{}.{}", entry.version(), entry.group());
-            report.attribute(entry.node(), "APIService", &name);
+            report.attribute(entry.node(), "APIService", &entry.registered_name());
         }
         for webhook in self.webhooks() {
             let kind = match webhook.kind() {
