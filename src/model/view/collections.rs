@@ -1,62 +1,10 @@
 //! Typed views of YAML lists (`List`) and maps with arbitrary keys (`Dict`). Absent reads as empty.
 
-use std::marker::PhantomData;
-
-use super::{Field, Text, View};
-use crate::text::source::{Placed, Pos};
+use super::{Text, View, view_of_field};
 use crate::text::yaml::Node;
 
-macro_rules! collection {
-    ($name:ident) => {
-        #[derive(Clone, Copy, Debug)]
-        pub struct $name<'a, T>(Field<'a>, PhantomData<T>);
-
-        // The macro generates these methods for both `List` and `Dict`, and some go unused.
-        #[allow(dead_code)]
-        impl<'a, T: View<'a>> $name<'a, T> {
-            pub fn of(node: &'a Node) -> Self {
-                Self::from_field(Field::root(node))
-            }
-
-            pub fn node(self) -> &'a Node {
-                self.0.node()
-            }
-
-            pub fn pos(self) -> Pos {
-                self.0.pos()
-            }
-
-            pub fn is_set(self) -> bool {
-                !self.node().is_null()
-            }
-
-            pub fn is_empty(self) -> bool {
-                self.node().is_empty()
-            }
-        }
-
-        impl<'a, T: View<'a>> View<'a> for $name<'a, T> {
-            fn from_field(field: Field<'a>) -> Self {
-                Self(field, PhantomData)
-            }
-        }
-
-        impl<T> Placed for $name<'_, T> {
-            fn pos(&self) -> Pos {
-                self.0.pos()
-            }
-        }
-
-        impl<T> From<$name<'_, T>> for Node {
-            fn from(view: $name<'_, T>) -> Node {
-                view.0.node().clone()
-            }
-        }
-    };
-}
-
-collection!(List);
-collection!(Dict);
+view_of_field! { List<T> }
+view_of_field! { Dict<T> }
 
 impl<'a, T: View<'a>> List<'a, T> {
     pub fn iter(self) -> Items<'a, T> {

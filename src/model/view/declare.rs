@@ -3,18 +3,22 @@
 //! A line `mounts: List<Mount> = "volumeMounts";` becomes a getter. Writing `in "core.Container"`
 //! after a view's name adds a test that its keys exist in that type of `fields.txt`.
 
-/// Declares a view type with the methods that all views share, and no field getters.
+/// Declares a view type with the methods that all views share, and no field getters. A
+/// collection names a type parameter for the view of its items, as in `List<T>`.
 macro_rules! view_of_field {
-    ($(#[$doc:meta])* $name:ident) => {
+    ($(#[$doc:meta])* $name:ident $(<$item:ident>)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
-        pub struct $name<'a>($crate::model::view::Field<'a>);
+        pub struct $name<'a $(, $item)?>(
+            $crate::model::view::Field<'a>,
+            $(std::marker::PhantomData<$item>)?
+        );
 
         // The macro generates these methods for every view, and some go unused.
         #[allow(dead_code)]
-        impl<'a> $name<'a> {
+        impl<'a $(, $item: Copy)?> $name<'a $(, $item)?> {
             pub fn of(node: &'a $crate::text::yaml::Node) -> Self {
-                Self($crate::model::view::Field::root(node))
+                $crate::model::view::View::from_field($crate::model::view::Field::root(node))
             }
 
             pub fn node(self) -> &'a $crate::text::yaml::Node {
@@ -40,21 +44,21 @@ macro_rules! view_of_field {
             }
         }
 
-        impl<'a> $crate::model::view::View<'a> for $name<'a> {
+        impl<'a $(, $item: Copy)?> $crate::model::view::View<'a> for $name<'a $(, $item)?> {
             fn from_field(field: $crate::model::view::Field<'a>) -> Self {
-                Self(field)
+                Self(field $(, std::marker::PhantomData::<$item>)?)
             }
         }
 
-        impl $crate::text::source::Placed for $name<'_> {
+        impl $(<$item>)? $crate::text::source::Placed for $name<'_ $(, $item)?> {
             fn pos(&self) -> $crate::text::source::Pos {
                 self.0.pos()
             }
         }
 
-        impl From<$name<'_>> for $crate::text::yaml::Node {
-            fn from(view: $name<'_>) -> Self {
-                view.node().clone()
+        impl $(<$item>)? From<$name<'_ $(, $item)?>> for $crate::text::yaml::Node {
+            fn from(view: $name<'_ $(, $item)?>) -> Self {
+                view.0.node().clone()
             }
         }
     };
