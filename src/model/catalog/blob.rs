@@ -1,16 +1,11 @@
 //! Blobs: the JSON or YAML documents that make up a file-based catalog, of any schema.
 
-use serde::{Serialize, Serializer};
-
 use super::BundleBlob;
 use crate::model::view::{Text, views};
-use crate::text::yaml::{self, Node};
+use crate::text::yaml;
 
 /// The indentation that opm uses for JSON.
 pub const OPM_INDENT: &str = "    ";
-
-/// The keys that identify a blob. They are written first, in this order.
-const LEADING_KEYS: [&str; 4] = ["schema", "name", "package", "image"];
 
 /// The blob schemas that OLM defines. A catalog may also hold blobs with custom schemas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,26 +119,8 @@ impl<'a> Blob<'a> {
         }
     }
 
-    /// Formats the blob as JSON, with `schema`, `name`, `package` and `image` first.
-    pub fn to_json(self, indent: &str) -> String {
-        let mut fields: Vec<_> = self.node().entries().collect();
-        fields.sort_by_key(|(key, _)| {
-            let rank = LEADING_KEYS.iter().position(|leading| leading == key);
-            rank.unwrap_or(usize::MAX)
-        });
-        yaml::indented(&InOrder(fields), indent) + "\n"
-    }
-
     /// Formats the blob as one YAML document, starting with `---`.
     pub fn to_yaml(self) -> String {
         format!("---\n{}", yaml::write(self.node()))
-    }
-}
-
-struct InOrder<'a>(Vec<(&'a str, &'a Node)>);
-
-impl Serialize for InOrder<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
     }
 }

@@ -41,6 +41,13 @@ impl Printable {
     }
 }
 
+impl Blob<'_> {
+    /// Formats the blob as JSON, with `schema`, `name`, `package` and `image` first.
+    pub fn to_json(self, indent: &str) -> String {
+        yaml::indented(&Formatted(self.node(), &Keys(LEADING_KEYS, &[])), indent) + "\n"
+    }
+}
+
 /// Sorts blobs as opm does: by package, and within one as `olm.package`, channels, bundle blobs,
 /// custom schemas, then deprecations. Blobs without a package come last.
 pub fn sort(blobs: &mut [Printable]) {
@@ -91,10 +98,11 @@ const ENTRY: Layout = Keys(&["name", "replaces", "skips"], &[]);
 const DEPRECATIONS: Layout = Keys(&["schema", "package"], &[("entries", &DEPRECATION)]);
 const DEPRECATION: Layout = Keys(&["reference"], &[("reference", &Keys(&["schema"], &[]))]);
 
-const RELEASE_KEYS: &[&str] = &["schema", "name", "package", "image"];
-const RELEASE: Layout = Keys(RELEASE_KEYS, &[("relatedImages", &NAME_FIRST)]);
+/// The keys that identify a blob. They are written first, in this order.
+const LEADING_KEYS: &[&str] = &["schema", "name", "package", "image"];
+const RELEASE: Layout = Keys(LEADING_KEYS, &[("relatedImages", &NAME_FIRST)]);
 const RENDERED_RELEASE: Layout = Keys(
-    RELEASE_KEYS,
+    LEADING_KEYS,
     &[
         ("properties", &RenderedProperty),
         ("relatedImages", &NAME_FIRST),
