@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use super::{Blob, Schema};
 use crate::finding::{Code, Finding};
-use crate::model::kube::fields::canonical::{describe, go_bytes, needs_no_change};
+use crate::model::kube::fields::canonical::{go_bytes, mistyped, needs_no_change};
 use crate::model::kube::fields::misfit;
 use crate::model::kube::fields::{Shape, Type};
 use crate::model::olm::property::{Property, PropertyType};
@@ -138,15 +138,5 @@ fn conform_fields(map: &mut Map, kind: &Type, misfits: &mut Vec<Finding>) {
         if overrides || map.get(usual).is_none_or(Node::is_null) {
             *map.slot(usual) = value;
         }
-    }
-}
-
-fn mistyped(node: &Node, shape: &Shape, name: &str) -> Finding {
-    let is_scalar = !node.is_map() && !node.is_seq();
-    let finding = misfit::wrong_type(node, name, describe(shape));
-    match shape {
-        Shape::String if is_scalar => finding.help("put it in quotes"),
-        Shape::Int if node.int().is_some() => misfit::too_wide(node, name),
-        _ => finding,
     }
 }

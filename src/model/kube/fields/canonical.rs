@@ -75,10 +75,6 @@ impl Canonical<'_> {
 
         let respelt = match shape {
             Shape::String if becomes_text => Some(self.convert_to_text(node, name)),
-            Shape::Int | Shape::IntOrString if node.int().is_some() => {
-                self.report(misfit::too_wide(node.pos, name));
-                return;
-            }
             Shape::Float if is_number => node.number().map(Value::from_float),
             Shape::Quantity if is_number => canonical_quantity(&node.to_json()),
             Shape::Quantity if is_text => canonical_quantity(node.str()),
@@ -86,13 +82,8 @@ impl Canonical<'_> {
             Shape::Time if is_text => canonical_time(node.str()),
             Shape::Version if is_text => canonical_version(node.str()),
             Shape::Bytes if is_text || node.is_seq() => canonical_bytes(node),
-            Shape::String if is_number || is_bool => {
-                let finding = misfit::wrong_type(node, name, describe(shape));
-                self.report(finding.help("put it in quotes"));
-                return;
-            }
             _ => {
-                self.report(misfit::wrong_type(node, name, describe(shape)));
+                self.report(mistyped(node, shape, name));
                 return;
             }
         };
@@ -166,6 +157,17 @@ impl Canonical<'_> {
 
     fn report(&mut self, finding: Finding) {
         self.findings.push(finding);
+    }
+}
+
+/// The finding for a value that is not of the type `shape`, or is too large for it.
+pub fn mistyped(node: &Node, shape: &Shape, name: &str) -> Finding {
+    let is_scalar = !node.is_map() && !node.is_seq();
+    let finding = misfit::wrong_type(node, name, describe(shape));
+    match shape {
+        Shape::String if is_scalar => finding.help("put it in quotes"),
+        Shape::Int | Shape::IntOrString if node.int().is_some() => misfit::too_wide(node, name),
+        _ => finding,
     }
 }
 
@@ -286,7 +288,7 @@ fn text_value(text: impl Into<compact_str::CompactString>) -> Value {
     Value::Str(text.into())
 }
 
-pub fn describe(shape: &Shape) -> &'static str {
+fn describe(shape: &Shape) -> &'static str {
     match shape {
         Shape::String => "a string",
         Shape::Bool => "`true` or `false`",
