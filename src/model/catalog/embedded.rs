@@ -1,7 +1,7 @@
 //! Reads the manifests and CSV metadata that are embedded in a bundle blob's properties.
 
 use super::render::{first_document, listing};
-use super::typed::{retype, retype_blob};
+use super::typed::retype;
 use super::{BundleBlob, ReleaseForm, Schema};
 use crate::model::kube::fields::canonical::go_bytes;
 use crate::model::kube::{Object, ObjectView};
@@ -54,7 +54,7 @@ fn parse_object(text: &str, property: Property) -> Option<Node> {
 /// a blob that has only `olm.csv.metadata`, because the manifests cannot be rebuilt.
 pub fn in_form(release: BundleBlob, wanted: ReleaseForm) -> Option<Node> {
     let mut node = Node::from(release);
-    retype_blob(&mut node, Schema::Bundle);
+    retype(&mut node, Schema::Bundle.type_name());
 
     match (ReleaseForm::of(release)?, wanted) {
         (ReleaseForm::Metadata, ReleaseForm::Objects) => return None,

@@ -1,28 +1,13 @@
 //! Normalizes a YAML tree as if it had been decoded into opm's Go types and encoded again.
 
-use super::Schema;
 use crate::finding::Finding;
-use crate::model::kube::fields::Shape;
-use crate::model::kube::fields::canonical::{Canonical, Case, Scalars};
-use crate::text::source::Sources;
+use crate::model::kube::fields::canonical::Case;
+use crate::model::kube::fields::decode::decode;
 use crate::text::yaml::Node;
 
 /// Normalizes `node` as the `fields.txt` type `type_name`, and returns a finding for each mismatch.
 pub fn retype(node: &mut Node, type_name: &str) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut canonical = Canonical {
-        scalars: Scalars::Refused,
-        case: Case::Free,
-        // `sources` can be empty, because only `Scalars::Converted` reads it.
-        sources: &Sources::default(),
-        findings: &mut findings,
-    };
-    canonical.apply(node, &Shape::named(type_name), "the document");
-    findings
-}
-
-pub fn retype_blob(blob: &mut Node, schema: Schema) -> Vec<Finding> {
-    retype(blob, schema.type_name())
+    decode(node, type_name, Case::Free, "the document")
 }
 
 /// Looks up `key` in a map, ignoring letter case as opm does. Returns null if the key is absent.

@@ -2,7 +2,7 @@
 
 use super::{Template, TemplateKind};
 use crate::finding::{Code, Finding, Outcome, Report, choices};
-use crate::model::catalog::typed::{in_any_case, retype, retype_blob};
+use crate::model::catalog::typed::{in_any_case, retype};
 use crate::model::catalog::{Blob, BundleBlob, Schema};
 use crate::model::kube::fields::Shape;
 use crate::model::kube::fields::misfit;
@@ -63,7 +63,7 @@ fn read_entry(entry: &mut Node, kind: TemplateKind, report: &mut Report) {
     let Some(schema) = Schema::named(schema_name) else {
         return;
     };
-    report.extend(retype_blob(entry, schema));
+    report.extend(retype(entry, schema.type_name()));
 
     if schema == Schema::Bundle && kind == TemplateKind::Basic {
         report.extend(check_is_image_alone(BundleBlob::of(entry)));

@@ -15,24 +15,28 @@ pub fn decode_copy(object: &Object, type_name: &str, misfits: &mut Vec<Finding>)
     };
 
     let mut copy = object.clone();
-    decode(&mut copy.node, type_name, case, misfits);
+    misfits.extend(decode(&mut copy.node, type_name, case, "the document"));
     copy
 }
 
 /// Decodes only an object's metadata, which is the one part of a custom resource with a known type.
 pub fn decode_metadata(object: &Object, misfits: &mut Vec<Finding>) {
     let mut copy = object.meta().node().clone();
-    decode(&mut copy, "meta.ObjectMeta", Case::Exact, misfits);
+    let found = decode(&mut copy, "meta.ObjectMeta", Case::Exact, "metadata");
+    misfits.extend(found);
 }
 
-fn decode(node: &mut Node, type_name: &str, case: Case, findings: &mut Vec<Finding>) {
+/// Normalizes `node` as the `fields.txt` type `type_name`, without turning numbers into strings.
+/// Returns a finding for each mismatch. Findings use `name` only if `node` itself does not fit.
+pub fn decode(node: &mut Node, type_name: &str, case: Case, name: &str) -> Vec<Finding> {
+    let mut findings = Vec::new();
     let mut canonical = Canonical {
         scalars: Scalars::Refused,
         case,
         // Only `Scalars::Converted` reads the sources.
         sources: &Sources::default(),
-        findings,
+        findings: &mut findings,
     };
-    // Findings use this name only if `node` is not a map, which only `metadata` can fail to be.
-    canonical.apply(node, &Shape::named(type_name), "metadata");
+    canonical.apply(node, &Shape::named(type_name), name);
+    findings
 }
