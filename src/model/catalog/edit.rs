@@ -15,9 +15,7 @@ pub fn new_declaration(package: &str, default_channel: Option<&str>, icon: Optio
 }
 
 pub fn with_default_channel(declaration: Declaration, channel: &str) -> Node {
-    let mut blob = Node::from(declaration);
-    blob.set("defaultChannel", channel);
-    blob
+    Node::from(declaration).with("defaultChannel", channel)
 }
 
 pub fn new_channel(package: &str, name: &str) -> Node {
@@ -38,9 +36,7 @@ pub fn with_entry(channel: Channel, entry: Node) -> Node {
 }
 
 pub fn with_entries(channel: Channel, entries: Vec<Node>) -> Node {
-    let mut blob = Node::from(channel);
-    blob.set("entries", entries);
-    blob
+    Node::from(channel).with("entries", entries)
 }
 
 pub fn new_entry(release: &str) -> Node {
@@ -70,9 +66,7 @@ pub fn with_deprecation(deprecations: Deprecations, subject: Subject, message: &
         None => entries.push(map! { "reference": reference_to(subject), "message": message }),
     }
 
-    let mut blob = Node::from(deprecations);
-    blob.set("entries", entries);
-    blob
+    Node::from(deprecations).with("entries", entries)
 }
 
 fn reference_to(subject: Subject) -> Node {
@@ -87,9 +81,7 @@ pub fn without_deprecation(deprecations: Deprecations, subject: Subject) -> Node
     let all = deprecations.entries().iter();
     let kept = all.filter(|it| it.subject() != Some(subject));
 
-    let mut blob = Node::from(deprecations);
-    blob.set("entries", kept.map(Node::from).collect::<Vec<_>>());
-    blob
+    Node::from(deprecations).with("entries", kept.map(Node::from).collect::<Vec<_>>())
 }
 
 /// Creates a basic template's entry for a bundle image. opm ignores the `name`, but bundlesmith
@@ -99,14 +91,11 @@ pub fn new_image_entry(release: &str, image: &str) -> Node {
 }
 
 pub fn with_image(release: BundleBlob, image: &str) -> Node {
-    let mut blob = Node::from(release);
-    blob.set("image", image);
-    blob
+    Node::from(release).with("image", image)
 }
 
-pub fn with_name(mut blob: Node, name: &str) -> Node {
-    blob.set("name", name);
-    blob
+pub fn with_name(blob: Node, name: &str) -> Node {
+    blob.with("name", name)
 }
 
 pub fn new_template() -> Node {
@@ -114,7 +103,5 @@ pub fn new_template() -> Node {
 }
 
 pub fn template_with(template: &Node, entries: Vec<Node>) -> Node {
-    let mut document = template.clone();
-    document.set("entries", entries);
-    document
+    template.clone().with("entries", entries)
 }

@@ -38,9 +38,7 @@ pub type Labels<'a> = Dict<'a, Text<'a>>;
 pub fn resource_with(keys: &[&str], value: &Node) -> Node {
     let mut inner = value.clone();
     for key in keys.iter().rev() {
-        let mut outer = Node::default();
-        outer.set(key, inner);
-        inner = outer;
+        inner = Node::default().with(key, inner);
     }
     for (key, stand_in) in [("apiVersion", "v1"), ("kind", "Resource")] {
         if inner.get(key).is_none() {

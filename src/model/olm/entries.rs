@@ -86,9 +86,7 @@ impl Endpoint<'_> {
         crds.sort_unstable();
         let plurals = crds.iter().filter_map(|name| name.split('.').next());
         let name = format!("c{}.kb.io", plurals.collect::<String>());
-        let mut definition = self.definition(name.into());
-        definition.set("conversionCRDs", crds);
-        definition
+        self.definition(name.into()).with("conversionCRDs", crds)
     }
 
     fn definition(&self, name: Node) -> Node {

@@ -215,6 +215,12 @@ impl Node {
         *slot = Node::new(node.value, node.pos.or(slot.pos));
     }
 
+    /// Returns this map with `key` set to `value`, as by [`Node::set`].
+    pub fn with(mut self, key: &str, value: impl Into<Node>) -> Node {
+        self.set(key, value);
+        self
+    }
+
     /// Sets a map key, or removes the key if the new value is null or empty.
     pub fn set_or_remove(&mut self, key: &str, value: impl Into<Node>) {
         let node = value.into();

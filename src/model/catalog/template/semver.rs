@@ -6,6 +6,7 @@ use semver::{BuildMetadata, Version};
 
 use super::Images;
 use crate::finding::{Code, Finding};
+use crate::model::catalog::edit::new_channel;
 use crate::model::catalog::typed::retype;
 use crate::model::catalog::{BundleBlob, Schema};
 use crate::model::olm::csv::Csv;
@@ -127,12 +128,7 @@ impl<'a> SemverTemplate<'a> {
                     entries_by_name.entry(name).or_default().push(entry.clone());
                 }
                 for (name, entries) in entries_by_name {
-                    channels.push(map! {
-                        "schema": Schema::Channel.name(),
-                        "name": name,
-                        "package": newest.package,
-                        "entries": entries,
-                    });
+                    channels.push(new_channel(newest.package, &name).with("entries", entries));
                 }
             }
         }

@@ -58,9 +58,8 @@ fn issuer_name(install: &Install, deployment: &str) -> String {
 
 fn issuer(install: &Install, deployment: &str) -> Node {
     let name = issuer_name(install, deployment);
-    let mut issuer = install.new_object(CERT_MANAGER, "Issuer", &name);
-    issuer.set("spec", map! { "selfSigned": map! {} });
-    issuer
+    let issuer = install.new_object(CERT_MANAGER, "Issuer", &name);
+    issuer.with("spec", map! { "selfSigned": map! {} })
 }
 
 fn certificate(install: &Install, deployment: &str) -> Node {
@@ -85,9 +84,8 @@ fn certificate(install: &Install, deployment: &str) -> Node {
         "renewBefore": "24h0m0s",
     };
 
-    let mut certificate = install.new_object(CERT_MANAGER, "Certificate", &name);
-    certificate.set("spec", spec);
-    certificate
+    let certificate = install.new_object(CERT_MANAGER, "Certificate", &name);
+    certificate.with("spec", spec)
 }
 
 fn annotate(object: &mut Node, key: &str, value: &str) {

@@ -155,9 +155,8 @@ impl Role<'_> {
     }
 
     fn object(self, rules: Node) -> Node {
-        let mut role = new_object(API, self.kind(), self.name, self.namespace);
-        role.set("rules", rules);
-        role
+        let role = new_object(API, self.kind(), self.name, self.namespace);
+        role.with("rules", rules)
     }
 
     /// Builds a binding called `name` from this role to a ServiceAccount in the install namespace.

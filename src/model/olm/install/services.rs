@@ -60,7 +60,6 @@ fn api_service(install: &Install, entry: ApiServiceEntry) -> Node {
     };
 
     let name = entry.registered_name();
-    let mut object = new_object("apiregistration.k8s.io/v1", "APIService", &name, None);
-    object.set("spec", spec);
-    object
+    let object = new_object("apiregistration.k8s.io/v1", "APIService", &name, None);
+    object.with("spec", spec)
 }
