@@ -7,18 +7,14 @@ use std::sync::LazyLock;
 use super::ALL_NAMESPACES;
 use super::bundle::Bundle;
 use super::strategy::Permission;
+use crate::model::kube::rbac::built_in_roles::rule;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role};
 use crate::model::view::List;
-use crate::text::yaml::{Node, map};
+use crate::text::yaml::Node;
 
 /// The rule to read namespaces, which OLM adds when it grants a CSV's `permissions` cluster-wide.
-pub static NAMESPACE_READING: LazyLock<Node> = LazyLock::new(|| {
-    map! {
-        "apiGroups": vec![""],
-        "resources": vec!["namespaces"],
-        "verbs": vec!["get", "list", "watch"],
-    }
-});
+pub static NAMESPACE_READING: LazyLock<Node> =
+    LazyLock::new(|| rule("", "namespaces", &["get", "list", "watch"]));
 
 /// The scope in which RBAC rules apply, ordered from narrowest to widest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -52,6 +52,7 @@ impl RoleRef<'_> {
     }
 }
 
-fn rule(group: &str, resource: &str, verbs: &[&str]) -> Node {
+/// Builds an RBAC rule for one resource.
+pub fn rule(group: &str, resource: &str, verbs: &[&str]) -> Node {
     map! { "apiGroups": vec![group], "resources": vec![resource], "verbs": verbs.to_vec() }
 }

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use sha2::{Digest, Sha256};
 
 use super::{Install, new_object};
+use crate::model::kube::rbac::built_in_roles::rule;
 use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::olm;
 use crate::model::olm::grants::NAMESPACE_READING;
@@ -90,12 +91,7 @@ pub fn add_server_rights(install: &Install, out: &mut Vec<Node>) {
 }
 
 fn rule_to_read(secret: &str) -> Node {
-    map! {
-        "apiGroups": vec![""],
-        "resources": vec!["secrets"],
-        "resourceNames": vec![secret],
-        "verbs": vec!["get"],
-    }
+    rule("", "secrets", &["get"]).with("resourceNames", vec![secret])
 }
 
 fn account_of(permission: Permission<'_>) -> &str {
