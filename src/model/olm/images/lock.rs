@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::{ImageName, is_digest, is_image};
-use crate::text::yaml::Node;
+use crate::text::yaml::{Node, map};
 
 const FORMAT: i64 = 1;
 const FORM: &str = "write `version: 1`, and under `images` lines like `NAME:TAG: sha256:HEX`";
@@ -61,15 +61,11 @@ fn read_entry((image, digest): (&str, &Node)) -> Result<(String, String), Findin
 
 /// Builds the YAML tree of a lock file with these entries.
 pub fn tree_of(entries: &Entries) -> Node {
-    let mut tree = Node::default();
-    tree.set("version", FORMAT);
-    tree.set("images", Node::of(entries));
-    tree
+    map! { "version": FORMAT, "images": Node::of(entries) }
 }
 
 /// Formats a new lock file, with the `version` line first.
 pub fn text_of(entries: &Entries) -> String {
-    let mut images = tree_of(entries);
-    images.remove("version");
+    let images = map! { "images": Node::of(entries) };
     format!("version: {FORMAT}\n{}", crate::text::yaml::write(&images))
 }
