@@ -29,29 +29,26 @@ impl<'a> Parameters<'a> {
     /// The parameters of all containers and all ConfigMaps. An operator may read even an unmounted
     /// ConfigMap, through the API.
     pub fn all(&self) -> Vec<Parameter<'a>> {
-        let all_located = self
-            .csv
-            .deployments()
-            .iter()
-            .flat_map(DeploymentEntry::located_containers);
-        let mut all: Vec<_> = all_located.flat_map(LocatedContainer::parameters).collect();
+        let deployments = self.csv.deployments().iter();
+        let mut all: Vec<_> = deployments.flat_map(of_containers).collect();
         all.extend(self.config_maps.iter().flat_map(|it| it.parameters()));
         all
     }
 
     /// The parameters of one Deployment's containers, and of the ConfigMaps that its pod uses.
     pub fn of(&self, deployment: DeploymentEntry<'a>) -> Vec<Parameter<'a>> {
-        let mut all: Vec<_> = deployment
-            .located_containers()
-            .into_iter()
-            .flat_map(LocatedContainer::parameters)
-            .collect();
+        let mut all = of_containers(deployment);
         let names: IndexSet<_> = deployment.pod().config_maps().into_iter().collect();
         for config_map in names.iter().filter_map(|name| self.by_name.get(name)) {
             all.extend(config_map.parameters());
         }
         all
     }
+}
+
+fn of_containers(deployment: DeploymentEntry<'_>) -> Vec<Parameter<'_>> {
+    let containers = deployment.located_containers().into_iter();
+    containers.flat_map(LocatedContainer::parameters).collect()
 }
 
 impl<'a> DeploymentEntry<'a> {
