@@ -92,14 +92,9 @@ impl Bundle {
 
     /// The bundle's properties: first from the `olm.properties` annotation, then from `metadata/`.
     pub fn properties(&self) -> Vec<Node> {
-        let annotation = self.csv().properties().or_empty();
-        let annotated = Node::from_json(annotation).unwrap_or_default();
-        let place = self
-            .csv()
-            .properties()
-            .node()
-            .pos
-            .or(self.csv().object().name_pos());
+        let annotation = self.csv().properties();
+        let annotated = Node::from_json(annotation.or_empty()).unwrap_or_default();
+        let place = annotation.node().pos.or(self.csv().object().name_pos());
 
         let mut all = Vec::new();
         for property in annotated.items() {
