@@ -51,13 +51,14 @@ fn map_steps<'a>(parts: &'a [Part], old: &'a Node, new: &'a Node) -> Vec<Step<'a
         .filter(|(key, value)| !written.contains(key) && old.get(key) != Some(value))
         .peekable();
 
+    let add = |(key, new)| Step::Add {
+        key: Some(key),
+        new,
+    };
     let mut steps = Vec::new();
     for (index, key) in keys.iter().enumerate() {
-        while let Some((key, new)) = added.next_if(|(added, _)| is_sorted && added < key) {
-            steps.push(Step::Add {
-                key: Some(key),
-                new,
-            });
+        while let Some(entry) = added.next_if(|(added, _)| is_sorted && added < key) {
+            steps.push(add(entry));
         }
         let step = match new.get(key) {
             same if same == old.get(key) => Step::Keep(index),
@@ -70,12 +71,7 @@ fn map_steps<'a>(parts: &'a [Part], old: &'a Node, new: &'a Node) -> Vec<Step<'a
         };
         steps.push(step);
     }
-    for (key, new) in added {
-        steps.push(Step::Add {
-            key: Some(key),
-            new,
-        });
-    }
+    steps.extend(added.map(add));
     steps
 }
 
