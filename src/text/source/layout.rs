@@ -50,7 +50,7 @@ pub struct Layout {
     documents: Vec<Document>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Document {
     range: Range<usize>,
     confidential: OnceLock<bool>,
@@ -159,10 +159,7 @@ impl Document {
     fn new(range: Range<usize>) -> Document {
         Document {
             range,
-            confidential: OnceLock::new(),
-            names_kind: OnceLock::new(),
-            has_word: OnceLock::new(),
-            template: OnceLock::new(),
+            ..Document::default()
         }
     }
 
@@ -175,7 +172,7 @@ impl Document {
     }
 
     pub fn template(&self, text: &str) -> Option<&str> {
-        let find = || helm_template(&text[self.range.clone()]).map(str::to_owned);
+        let find = || helm_template(self.text(text)).map(str::to_owned);
         self.template.get_or_init(find).as_deref()
     }
 
@@ -186,15 +183,13 @@ impl Document {
     }
 
     fn names_kind(&self, text: &str) -> bool {
-        *self
-            .names_kind
-            .get_or_init(|| text[self.range.clone()].contains("kind"))
+        let find = || self.text(text).contains("kind");
+        *self.names_kind.get_or_init(find)
     }
 
     fn is_confidential(&self, text: &str) -> bool {
-        *self
-            .confidential
-            .get_or_init(|| is_confidential(&text[self.range.clone()]))
+        let find = || is_confidential(self.text(text));
+        *self.confidential.get_or_init(find)
     }
 }
 
