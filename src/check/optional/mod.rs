@@ -31,11 +31,11 @@ pub struct Validator {
 
 /// A validator's rules, grouped by the input that they need besides the parsed bundle.
 enum Rules {
-    OfBundle(&'static [OptionalRule]),
+    Plain(&'static [OptionalRule]),
     /// A rule that needs the platforms of the bundle's images, fetched from their registries.
-    OfPlatforms(OptionalRule),
+    WithPlatforms(OptionalRule),
     /// A rule that needs the source text of the bundle's files.
-    OfText(fn(&Bundle, &mut Sources) -> Vec<Finding>),
+    WithText(fn(&Bundle, &mut Sources) -> Vec<Finding>),
 }
 
 pub const SUITE: Option<&str> = Some("operatorframework");
@@ -44,7 +44,7 @@ pub const OPERATOR_HUB: Validator = Validator {
     name: "operatorhub",
     suite: None,
     about: "operatorhubv2, capabilities and categories together",
-    rules: Rules::OfBundle(&[
+    rules: Rules::Plain(&[
         listing::check_contacts,
         listing::check_icon,
         listing::check_version,
@@ -60,7 +60,7 @@ pub const OPTIONAL: &[Validator] = &[
         name: "operatorhubv2",
         suite: SUITE,
         about: "What OperatorHub.io needs to list an operator",
-        rules: Rules::OfBundle(&[
+        rules: Rules::Plain(&[
             listing::check_contacts,
             listing::check_icon,
             listing::check_version,
@@ -72,25 +72,25 @@ pub const OPTIONAL: &[Validator] = &[
         name: "capabilities",
         suite: SUITE,
         about: "The capability level",
-        rules: Rules::OfBundle(&[listing::check_capabilities]),
+        rules: Rules::Plain(&[listing::check_capabilities]),
     },
     Validator {
         name: "categories",
         suite: SUITE,
         about: "The categories",
-        rules: Rules::OfBundle(&[listing::check_categories]),
+        rules: Rules::Plain(&[listing::check_categories]),
     },
     Validator {
         name: "alpha-deprecated-apis",
         suite: SUITE,
         about: "APIs that Kubernetes has removed (value: k8s-version)",
-        rules: Rules::OfBundle(&[removed_apis::check_removed_apis]),
+        rules: Rules::Plain(&[removed_apis::check_removed_apis]),
     },
     Validator {
         name: "good-practices",
         suite: SUITE,
         about: "Resource requests, descriptions, names, minKubeVersion and rights over CRDs",
-        rules: Rules::OfBundle(&[
+        rules: Rules::Plain(&[
             practices::check_requests,
             practices::check_descriptions,
             practices::check_csv_name,
@@ -104,52 +104,52 @@ pub const OPTIONAL: &[Validator] = &[
         name: "community",
         suite: None,
         about: "Keeps bundles with removed APIs off OpenShift 4.9 and later (value: index-path)",
-        rules: Rules::OfBundle(&[openshift::check_max_version, openshift::check_label]),
+        rules: Rules::Plain(&[openshift::check_max_version, openshift::check_label]),
     },
     Validator {
         name: "community-pipeline",
         suite: None,
         about: "What OperatorHub's pipeline asks of a pull request, as far as the bundle shows",
-        rules: Rules::OfText(operatorhub::bundle::check_without_repository),
+        rules: Rules::WithText(operatorhub::bundle::check_without_repository),
     },
     Validator {
         name: "multiarch",
         suite: None,
         about: "The images' platforms, from their registries, against the CSV's labels",
-        rules: Rules::OfPlatforms(multiarch::check_platforms),
+        rules: Rules::WithPlatforms(multiarch::check_platforms),
     },
     Validator {
         name: "olm-v1",
         suite: None,
         about: "The install rules of OLM v1",
-        rules: Rules::OfBundle(&[olm_v1::check_all]),
+        rules: Rules::Plain(&[olm_v1::check_all]),
     },
     Validator {
         name: "openshift",
         suite: None,
         about: "Pods that OpenShift's security context constraints refuse",
-        rules: Rules::OfBundle(&[scc::check_pods]),
+        rules: Rules::Plain(&[scc::check_pods]),
     },
     Validator {
         name: "disconnected",
         suite: None,
         about: "Images that a cluster with no internet cannot get from a mirror",
-        rules: Rules::OfBundle(&[disconnected::check_images]),
+        rules: Rules::Plain(&[disconnected::check_images]),
     },
     Validator {
         name: "private-cluster",
         suite: None,
         about: "Pod ports that a private cluster's firewall keeps the control plane from",
-        rules: Rules::OfBundle(&[firewall::check_ports]),
+        rules: Rules::Plain(&[firewall::check_ports]),
     },
 ];
 
 impl Validator {
     pub fn run(&self, bundle: &Bundle, values: &Values, sources: &mut Sources) -> Vec<Finding> {
         let rules = match &self.rules {
-            Rules::OfBundle(rules) => rules,
-            Rules::OfPlatforms(rule) => std::slice::from_ref(rule),
-            Rules::OfText(check) => return check(bundle, sources),
+            Rules::Plain(rules) => rules,
+            Rules::WithPlatforms(rule) => std::slice::from_ref(rule),
+            Rules::WithText(check) => return check(bundle, sources),
         };
         let mut findings = Vec::new();
         for rule in rules {
@@ -160,6 +160,6 @@ impl Validator {
 
     /// Whether the validator needs the images' platforms, which takes network access to registries.
     pub fn needs_platforms(&self) -> bool {
-        matches!(self.rules, Rules::OfPlatforms(_))
+        matches!(self.rules, Rules::WithPlatforms(_))
     }
 }
