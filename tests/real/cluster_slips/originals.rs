@@ -50,8 +50,10 @@ pub fn real_manifests() -> Vec<PathBuf> {
     };
     let cases = shared.join("cases/real").read_dir().unwrap();
     let mut folders: Vec<_> = cases
-        .map(|case| case.unwrap().path().join("expected/manifests"))
+        .map(|case| case.unwrap().path().join("expected/bundle/manifests"))
         .collect();
+    folders.retain(|folder| folder.is_dir());
+    assert!(!folders.is_empty(), "no real operator has a bundle");
     folders.sort();
     folders
 }
