@@ -56,7 +56,7 @@ pub fn for_any_olm(bundle: &Bundle) -> Vec<Finding> {
     apply(default_rules().chain(olm_v1::RULES), bundle)
 }
 
-/// Runs only the rules for faults that make the given OLM version refuse to create any object.
+/// Runs only the rules for faults that stop the given OLM version before it creates anything.
 pub fn before_rendering(bundle: &Bundle, olm: OlmVersion) -> Vec<Finding> {
     let rules = default_rules().chain(olm_v1::RULES);
     let rules = rules.filter(|rule| rule.stops_render.contains(&olm));

@@ -1,4 +1,4 @@
-//! The read-only commands, which describe manifests, bundles and catalogs and change no files.
+//! The commands that describe manifests, bundles and catalogs without changing them.
 
 pub mod diff;
 pub mod images;

@@ -135,7 +135,7 @@ fn mismatch(near: Pos, example: &Object, faults: &[Fault]) -> Option<Finding> {
     Some(finding)
 }
 
-/// Reports each owned kind without an example. An example in any version of the kind is enough.
+/// Reports each owned, non-internal kind that has no example in any of its versions.
 fn check_each_kind_has_example(
     csv: Csv,
     examples: &[Object],

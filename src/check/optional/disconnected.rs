@@ -1,5 +1,5 @@
 //! Checks that a bundle's images can be mirrored for a disconnected cluster. Mirroring copies only
-//! the images in `relatedImages`, and OpenShift uses the mirror only for pulls by digest.
+//! a bundle's related images, and OpenShift uses the mirror only for pulls by digest.
 
 use std::collections::HashSet;
 

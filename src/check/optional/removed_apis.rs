@@ -112,7 +112,7 @@ fn listed_resources(bundle: &Bundle) -> Vec<RemovedApi> {
     found
 }
 
-/// Returns the Kubernetes version that removed this API, if any did.
+/// Returns the Kubernetes version that removed this API, or `None` if the API is not listed here.
 fn removed_in(api_version: &str, kind: &str) -> Option<KubeVersion> {
     let minor = match api_version {
         "storage.k8s.io/v1beta1" if kind == "CSIStorageCapacity" => 27,

@@ -22,7 +22,7 @@ pub struct Values {
     pub platforms: HashMap<String, BTreeSet<Platform>>,
     /// The Kubernetes version to check for removed APIs, if the user gives no `k8s-version`.
     pub kube: Option<KubeVersion>,
-    /// The allowed categories from `OPERATOR_BUNDLE_CATEGORIES`, which replace OperatorHub's list.
+    /// The categories in the file that `OPERATOR_BUNDLE_CATEGORIES` names, replacing OperatorHub's.
     pub categories: Option<Vec<String>>,
 }
 

@@ -130,7 +130,8 @@ fn any_namespace_fix(
         return offer(words, Some(binding.without_namespace_of(index, subject)));
     }
 
-    // `--extra-service-accounts` also moves RoleBindings, which `AllNamespaces` makes cluster-wide.
+    // `--extra-service-accounts` also moves the rules of the account's RoleBindings into the CSV,
+    // where `AllNamespaces` would make them cluster-wide.
     let csv = bundle.csv();
     let namespaced = bundle.all::<Binding>().filter(|it| it.is_namespaced());
     let mut subjects = namespaced.flat_map(Binding::subjects);

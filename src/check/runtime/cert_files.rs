@@ -79,7 +79,7 @@ fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether a parameter names a certificate file without a folder, as in `--cert-name=server.pem`.
+/// Whether an argument or env var names a certificate file with no folder: `--cert-name=tls.pem`.
 fn is_bare_file_name(parameter: Parameter) -> bool {
     let mut endings = [".crt", ".pem", ".key", ".cert"].into_iter();
     endings.any(|ending| parameter.value.ends_with(ending))

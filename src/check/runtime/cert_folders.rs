@@ -21,7 +21,7 @@ pub const CERTIFICATE_WORDS: &[&str] = &[
     "certdir",
     "pki",
 ];
-/// Words in a parameter's name that show that it is not about the server's serving certificate.
+/// Words in a container parameter's name that show that it is not about the serving certificate.
 pub const OTHER_USES: &[&str] = &[
     "client", "metrics", "ca", "cacert", "trusted", "trust", "root", "cache", "ssl", "etcd",
     "kubelet",
@@ -44,7 +44,7 @@ pub struct PathInMount<'a, 'f> {
     pub content: &'f Content<'a>,
 }
 
-/// A webhook or API server's volume mounts by mount path, including the mounts that OLM adds.
+/// The volume mounts of all of a server's containers, by mount path, including those that OLM adds.
 pub struct ServerMounts<'a>(HashMap<&'a Path, Content<'a>>);
 
 impl<'a> ServerMounts<'a> {
@@ -88,7 +88,7 @@ impl<'a> ServerMounts<'a> {
         })
     }
 
-    /// Whether a parameter gives the server a path inside a mount of OLM's certificate.
+    /// Whether a container parameter is a path to OLM's certificate and is not for `OTHER_USES`.
     pub fn points_at_olm_cert(&self, parameter: Parameter<'a>) -> bool {
         let located = self.locate(parameter.value);
         located.is_some_and(|it| matches!(it.content, Content::OlmCert(_)))

@@ -19,7 +19,7 @@ pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_parameters),
 ];
 
-/// Reports private keys in manifests. The large CRDs are skipped here, and searched on publishing.
+/// Reports private keys in manifests. CRDs are large, so they are searched only on publishing.
 fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for object in bundle.manifests.iter().filter(|it| it.kind != Kind::Crd) {
         if let Some(place) = private_key_in(&object.node) {
@@ -66,7 +66,7 @@ fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Reports private keys in the CSV. These are only warnings, since samples often hold dummy keys.
+/// Reports private keys in the CSV. Samples often hold dummy keys, so only publishing fails on one.
 fn check_csv(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let annotation = csv.examples();

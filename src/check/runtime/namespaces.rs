@@ -1,4 +1,5 @@
-//! Finds parameters that hard-code the operator's namespace, which under OLM the user chooses.
+//! Finds arguments, env vars and ConfigMap lines ("parameters") that hard-code the operator's
+//! namespace, which under OLM the user chooses.
 
 use std::collections::HashSet;
 
@@ -14,7 +15,7 @@ use crate::model::olm::parameters::Parameters;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_parameters)];
 
-/// Namespaces that every cluster has, so that a mention may not refer to the operator's objects.
+/// Namespaces that every cluster has. A mention of one need not mean the operator's own objects.
 const SHARED: [&str; 2] = ["default", "kube-system"];
 
 /// Reports parameters that hard-code the operator's namespace. A finished bundle does not record
@@ -116,7 +117,7 @@ impl<'a> Host<'a> {
     }
 }
 
-/// A parameter, and the namespace that is hard-coded in its value.
+/// A container parameter, and the namespace that is hard-coded in its value.
 #[derive(Clone, Copy)]
 struct FixedNamespace<'a> {
     parameter: Parameter<'a>,

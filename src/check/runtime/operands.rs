@@ -51,7 +51,8 @@ fn check_promotion(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether a rule's only verb is `use`, which gives no more access when granted cluster-wide.
+/// Whether a rule's only verb is `use`. That is checked only for an account's own pods, which are
+/// in its own namespace, so granting it cluster-wide gives no more access.
 fn has_only_use_verb(rule: PolicyRule) -> bool {
     rule.verbs().strs().all(|verb| verb == "use")
 }

@@ -96,7 +96,7 @@ pub fn olm_secret_names(csv: Csv) -> HashSet<String> {
     names.map(|name| secret_name(name.or_empty())).collect()
 }
 
-/// Whether any of a server's parameters is a path to OLM's certificate.
+/// Whether any of a server's container parameters is a path to OLM's certificate.
 fn reads_olm_cert<'a>(server: DeploymentEntry<'a>, parameters: &Parameters<'a>) -> bool {
     let mounts = ServerMounts::of(server);
     let params = parameters.of(server);
@@ -124,7 +124,7 @@ fn required_secrets(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
     names
 }
 
-/// Returns the Secrets that the operator's own certificate management is configured to create.
+/// Returns the certificate Secrets that the operator is configured, and permitted, to create.
 fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'a str> {
     let writers = csv.writers();
     let mut made = HashSet::new();
@@ -222,7 +222,7 @@ fn check_v1_secret_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether a server has a volume that OLM replaces with its certificate, or mounts OLM's Secret.
+/// Whether a server has a Secret volume that OLM replaces with its own, or mounts OLM's Secret.
 fn mounts_olm_cert(server: &Server) -> bool {
     let pod = server.deployment.pod();
     let olm_name = secret_name(server.deployment.name().or_empty());

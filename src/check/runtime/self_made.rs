@@ -56,21 +56,21 @@ fn check_servers(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Returns whether a parameter turns the operator's certificate management on or off, if either.
+/// Whether a container parameter turns certificate management on or off. `None` if it does neither.
 pub fn cert_management(parameter: Parameter) -> Option<bool> {
     let is_on = parameter.switch()?;
     let is_management = parameter.is_about(SUBJECT_WORDS) && parameter.is_about(MANAGEMENT_WORDS);
     (is_management && !parameter.is_about(OTHER_USES)).then_some(is_on)
 }
 
-/// Returns the parameters that turn on the operator's own certificate management.
+/// Returns the container parameters that turn on the operator's own certificate management.
 pub fn switches_on<'a>(params: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
     let mut switches = params.to_vec();
     switches.retain(|it| cert_management(*it) == Some(true));
     switches
 }
 
-/// Whether a parameter disables certificate management. Disabling only patching does not count
+/// Whether any of `params` disables certificate management. Disabling only patching does not count
 /// while another parameter still enables certificate management.
 pub fn is_switched_off(params: &[Parameter]) -> bool {
     let is_any_on = !switches_on(params).is_empty();

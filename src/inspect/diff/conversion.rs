@@ -37,7 +37,7 @@ fn has_own_url_or_ca(crd: Crd) -> bool {
     is_injected || client.is_some_and(|it| it.url().is_set() || !it.ca_bundle().is_empty())
 }
 
-/// Reports a removed conversion webhook. That is breaking if the CRD's versions have different
+/// Reports a removed conversion webhook. That is breaking if the versions in use have different
 /// fields, because the API server then only rewrites `apiVersion` and prunes unknown fields.
 fn report_dropped(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
     let Some(stored) = new.stored_version() else {

@@ -22,7 +22,7 @@ const COMPARED: [&str; 5] = [
     "alm-examples",
 ];
 
-/// Annotations that record only when and by which tool a bundle was built. The diff ignores them.
+/// Annotations that say only when and with what a bundle was built. `compare_listing` skips them.
 const STAMPS: [&str; 3] = ["createdAt", BUILDER_ANNOTATION, BUILDER_LABEL];
 
 pub fn compare_install_modes(old: &Bundle, new: &Bundle, out: &mut Changes) {

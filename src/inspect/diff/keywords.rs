@@ -20,7 +20,7 @@ pub enum Effect {
     Change(Rule, String),
 }
 
-/// Returns the effect of each keyword that differs between two schemas, unknown keywords included.
+/// Returns the effect of each changed keyword, known or not, except descriptions and child schemas.
 pub fn effects(old: Schema, new: Schema) -> Vec<Effect> {
     let before = own_keywords(old);
     let after = own_keywords(new);

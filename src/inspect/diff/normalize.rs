@@ -17,7 +17,7 @@ pub fn equal_when_normalized(old: &Node, new: &Node) -> bool {
     normalize(old) == normalize(new)
 }
 
-/// Returns the sorted keys whose values differ in two maps, ignoring list order and descriptions.
+/// Returns the sorted keys whose values differ in two maps once both are normalized.
 pub fn changed_keys<'a>(old: &'a Node, new: &'a Node) -> Vec<&'a str> {
     let mut keys = unequal_keys(old, new);
     keys.retain(|key| !is_description(key, &old[key]) && !is_description(key, &new[key]));

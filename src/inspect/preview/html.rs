@@ -1,4 +1,4 @@
-//! Renders the preview page. Every value is HTML-escaped, except the output of our own filters.
+//! Renders the preview page. Every value is HTML-escaped, except our CSS and our filters' output.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -30,7 +30,7 @@ pub(super) fn render(page: &Page) -> String {
         Value::from_safe_string(with_code_spans(text))
     });
 
-    // Escape the CSS before hashing it, as the Content-Security-Policy hash must match the output.
+    // Hash the CSS exactly as it is printed, or the Content-Security-Policy would block it.
     let style = printable_lines(STYLE);
     let style_hash = BASE64_STANDARD.encode(Sha256::digest(&style));
     let values = context! {

@@ -9,7 +9,7 @@ use crate::text::yaml::Node;
 
 pub struct Entries<'a> {
     pub csv: Csv<'a>,
-    /// The CSV that the catalog's existing bundle blob for this release was rendered from.
+    /// The CSV of the release's existing bundle blob. With `olm.csv.metadata`, just annotations.
     pub old_csv: Option<Csv<'a>>,
     pub package: &'a str,
     /// The value of `--replaces`, which overrides both the CSV and the existing channel entry.
@@ -36,7 +36,7 @@ impl Entries<'_> {
         with_new_entry(channel, entry, self.ranks, changes)
     }
 
-    /// Copies the CSV's upgrade edges into `entry`. An existing edge is overwritten only if it
+    /// Copies the CSV's upgrade edges into `entry`. The CSV overwrites an existing edge only if it
     /// equals the old CSV's, because any other value may be a manual correction.
     fn with_edges(&self, mut entry: Node, changes: &mut Vec<Finding>) -> Node {
         for edge in Edge::ALL {

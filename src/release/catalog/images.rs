@@ -47,7 +47,7 @@ pub fn put(template: &mut Catalog, release: &str, image: &str) -> Result<(), Fin
     template.put(entry)
 }
 
-/// Removes a release's image from the template. `image` is `--image`, which says which one that is.
+/// Removes a release's image from the template. `image`, from `--image`, identifies it if given.
 pub fn remove(template: &mut Catalog, release: &str, image: Option<&str>) -> Result<(), Finding> {
     let found = match image {
         Some(image) => {

@@ -49,7 +49,7 @@ pub fn submit(
     let mut bundle = open_folder(path, Purpose::Publish, report)?;
     settings.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
     let to = Destination::find(path, &bundle, &checkout)?;
-    // Lock the package's folder, so that a concurrent run never sees a half-written release.
+    // When writing, lock the package's folder, so that of two runs the later sees the other's work.
     let _lock = (mode == Mode::Write).then(|| disk::lock_target(&to.package_path));
 
     let others = read_releases(&to.package_path, &to.release_folder, &mut report.sources);
@@ -143,7 +143,7 @@ fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
     report.extend(defaults.iter().cloned());
 
     // OperatorHub's pipeline applies the default rules in its install test and in two operator-sdk
-    // checks. Where the repository waives those checks, downgrade the errors to warnings.
+    // checks. Where the repository waives those, downgrade the errors, except for leaked secrets.
     let mut waived = HashSet::new();
     if !context.runs(Check::SdkOperatorHub) && !context.runs(Check::SdkOperatorFramework) {
         waived.extend(defaults);

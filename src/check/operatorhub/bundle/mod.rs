@@ -78,7 +78,7 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
         (Check::SdkOperatorFramework, of_suite),
     ];
 
-    // Several checks can give the same finding, so list it once with all of their names.
+    // Several checks can give the same finding, so list it once and remember which ones gave it.
     let mut finders: IndexMap<Finding, IndexSet<Check>> = IndexMap::new();
     for (check, findings) in results
         .into_iter()

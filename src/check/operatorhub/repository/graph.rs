@@ -90,7 +90,8 @@ pub fn check_loops(submission: &Submission, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Reports upgrade edges that OperatorHub's pipeline cannot parse. Only one graph check calls this.
+/// Reports upgrade edges that OperatorHub's pipeline cannot parse. Both graph checks fail on them,
+/// so `check_dangling` reports them only if `check_loops` does not run.
 fn check_readable(graph: &ChannelGraph, findings: &mut Vec<Finding>) {
     for member in &graph.members {
         check_edge_names(member, findings);

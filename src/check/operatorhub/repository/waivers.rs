@@ -7,7 +7,7 @@ use crate::model::operatorhub::repository_config::{self, RepositoryConfig};
 use crate::model::view::Text;
 use crate::text::re2;
 
-/// Returns the waived checks. Errors in `config.yaml` are only warnings, as authors cannot edit it.
+/// Returns the waived checks. Errors in `config.yaml` only warn, as an author does not own it.
 pub fn waived_checks(
     settings: RepositoryConfig,
     package_folder: &str,

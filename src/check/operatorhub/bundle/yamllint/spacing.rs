@@ -65,7 +65,8 @@ fn rule_of_bracket(text: &str, bracket: &Token) -> Rule {
     }
 }
 
-/// Finds a tab outside quotes, block scalars and comments. Kubernetes allows it, yamllint does not.
+/// Finds the first tab outside quotes, block scalars and comments. Kubernetes allows most such
+/// tabs, but yamllint cannot parse any.
 pub fn check_tabs(text: &str, tokens: &[Token]) -> Option<Fault> {
     let mut line_start = 0;
     for line in text.split_inclusive('\n') {
