@@ -55,7 +55,7 @@ fn check_keys_differ(blob: &Node, misfits: &mut Vec<Finding>) {
     }
 }
 
-/// Checks the types of a blob's `schema`, `name` and `package`. Only these keys may not be null.
+/// Checks a blob's `schema`, `name` and `package`. Unlike in other fields, null is an error there.
 fn decode_meta(blob: &mut Node, misfits: &mut Vec<Finding>) {
     conform(blob, &Shape::named(META), "", misfits);
     for key in ["schema", "name", "package"] {

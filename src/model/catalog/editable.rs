@@ -65,8 +65,8 @@ fn check_keys(blob: &Node) -> Result<(), Finding> {
     check_case_of_keys(blob)
 }
 
-/// Fails if a key that edits set is in the wrong letter case. An edit would add the usual spelling
-/// beside it, and opm rejects two keys that differ only in case.
+/// Fails if a key that edits use is in the wrong letter case. An edit could add the usual spelling
+/// beside it. opm reads both as one key, and rejects such a pair at the top of a blob.
 fn check_case_of_keys(map: &Node) -> Result<(), Finding> {
     for (key, value) in map.entries() {
         for usual in EDITED_KEYS {

@@ -50,8 +50,8 @@ fn parse_object(text: &str, property: Property) -> Option<Node> {
     Some(node)
 }
 
-/// Converts a bundle blob to the `wanted` form. Returns `None` when asked for whole manifests from
-/// a blob that has only `olm.csv.metadata`, because the manifests cannot be rebuilt.
+/// Converts a bundle blob to the `wanted` form. Returns `None` if the blob lacks the data for that:
+/// whole manifests yield `olm.csv.metadata` if a CSV is among them, but never the other way round.
 pub fn in_form(release: BundleBlob, wanted: ReleaseForm) -> Option<Node> {
     let mut node = Node::from(release);
     retype(&mut node, Schema::Bundle.type_name());
@@ -89,7 +89,7 @@ impl<'a> BundleBlob<'a> {
         properties.map(|it| it.data().node().str().len()).sum()
     }
 
-    /// Returns the embedded CSV, or a stub CSV with only the annotations from `olm.csv.metadata`.
+    /// Returns a stub CSV with the annotations from `olm.csv.metadata`, or else the embedded CSV.
     pub fn annotated_csv(self) -> Option<EmbeddedCsv> {
         let Some(listing) = self.listing() else {
             return EmbeddedCsv::of(self);

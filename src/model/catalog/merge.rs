@@ -52,7 +52,7 @@ pub fn merge(old: BundleBlob, new: BundleBlob) -> Merged {
     release.set("relatedImages", images.items);
 
     let mut kept = properties.kept;
-    // Report kept images only without the old CSV, which would prove that they were added by hand.
+    // If the old CSV is known, the kept images were certainly added by hand, so need no report.
     if old_csv.is_none() {
         kept.extend(images.kept);
     }

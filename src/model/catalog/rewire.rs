@@ -18,7 +18,7 @@ pub struct Inserted {
 
 #[derive(Debug)]
 pub enum Place {
-    /// The entry was added with the edges that it came with, and no other edge was needed.
+    /// The entry was added with the edges that it came with, and no edge was added or changed.
     AsStated,
     /// The entry had no `replaces`, so it now replaces the previous head.
     After { head: String },
@@ -26,7 +26,8 @@ pub enum Place {
     Before { heir: String, edge: Edge },
 }
 
-/// Adds `entry` to a channel, with any edges needed for it to be on an upgrade path to the head.
+/// Adds `entry` to a channel. If the channel has one head and no edge links the entry in yet, a
+/// backport goes below a newer release, and any other entry without `replaces` replaces the head.
 pub fn insert(channel: Channel, mut entry: Node, ranks: &Ranks) -> Inserted {
     let line = Graph::of(channel).installable();
     let stated = Entry::of(&entry);
@@ -99,6 +100,7 @@ fn insert_before(heir: Entry, channel: Channel, mut entry: Node, ranks: &Ranks) 
 
 /// Copies another channel's entry for [`insert`] into `channel`. Edges to releases on the
 /// `replaces` chain of `channel` are dropped, as they would break it, and the rest become `skips`.
+/// If `channel` is empty or has no single head, the entry is copied unchanged.
 pub fn carried_over(entry: Entry, channel: Channel) -> Node {
     let mut carried = Node::from(entry);
     let line = names_of(Graph::of(channel).installable());
@@ -148,7 +150,7 @@ fn inherit(heir: Entry, gone: Entry, line: &HashSet<&str>) -> Node {
     entry
 }
 
-/// After the head `gone` is removed, makes the newest remaining head upgrade from the other heads.
+/// Returns the newest head left without `gone`, changed to upgrade from the predecessors of `gone`.
 fn next_head(channel: Channel, gone: Entry, ranks: &Ranks) -> Option<Node> {
     let graph = Graph::of(channel);
     let heads = graph.heads().into_iter();

@@ -44,7 +44,7 @@ impl Collection {
         self.iter().filter_map(Object::read_as)
     }
 
-    /// The objects of this kind and name, in any namespace.
+    /// The objects of this kind and name, in any namespace. It finds none for `Kind::Other`.
     pub fn named<'a>(&'a self, kind: Kind, name: &str) -> Vec<&'a Object> {
         let ids = self.by_name.get(&key(kind, name)).into_iter().flatten();
         ids.map(|id| &self.objects[id.0])

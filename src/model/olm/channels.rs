@@ -20,7 +20,7 @@ pub fn bare_name(text: &str) -> &str {
 pub struct ChannelLabel {
     /// The channel names without quotes, separated by commas.
     pub names: String,
-    /// The quote character around the whole value, if any. It is written out, as operator-sdk does.
+    /// The quote around the whole value, if the names are plain. It is kept, as operator-sdk does.
     pub quote: Option<char>,
 }
 

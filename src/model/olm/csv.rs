@@ -141,7 +141,8 @@ impl<'a> Csv<'a> {
         self.all_permissions().flat_map(Permission::rules)
     }
 
-    /// Finds the operator's container: the one named `manager`, or the pod's default, or the first.
+    /// Finds the operator's container among all the CSV's pods: the one named `manager`, or else a
+    /// pod's default container, or else the first that is not named `kube-rbac-proxy`.
     pub fn manager(self) -> Option<Manager<'a>> {
         let mut all = Vec::new();
         for deployment in self.deployments() {

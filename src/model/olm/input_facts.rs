@@ -16,7 +16,7 @@ pub struct InputFacts {
     /// The names of all input objects, whether or not the bundle ships them.
     pub object_names: HashSet<String>,
     pub service_names: HashSet<String>,
-    /// The Services that do not select exactly one Deployment. Another error already reports them.
+    /// The Services of webhooks and API services that did not resolve, and are already reported.
     pub broken_services: HashSet<String>,
     /// The ServiceAccounts that role bindings name in a Deployment's namespace, even if undefined.
     pub local_accounts: HashSet<String>,

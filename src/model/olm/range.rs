@@ -103,7 +103,7 @@ fn terms_of(word: &str) -> Option<Vec<Term>> {
         Some([Greater]) => vec![from(&end()?)?],
         // OLM requires both comparisons to hold, so `!=1.2.x` matches nothing.
         Some(_) => vec![below(&start)?, from(&end()?)?],
-        // OLM treats an unknown operator as `=`, so `~1.2.x` matches only 1.2.0.
+        // With an unknown operator, only the wildcard's start matches: `~1.2.x` is exactly 1.2.0.
         None => vec![Term::new(&[Equal], &start)?],
     })
 }

@@ -1,4 +1,4 @@
-//! The names of the Service and the Secret that OLM creates for a Deployment that serves webhooks.
+//! The names of the Service and the Secret that OLM creates for a webhook or API service's server.
 
 use crate::model::kube::syntax::names::LABEL_LIMIT;
 

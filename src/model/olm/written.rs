@@ -79,7 +79,7 @@ pub fn has_only_lines_of(text: &str, other: &str) -> bool {
         .all(|line| known.contains(&without_label_value(line)))
 }
 
-/// Strips the value from a `LABEL` line, unless it has a `$` variable or the line has more labels.
+/// Strips the value from a `LABEL` line, unless it has a `$` variable or a space (a second label).
 fn without_label_value(line: &str) -> &str {
     match line.split_once('=') {
         Some((label, value)) if label.starts_with("LABEL ") && !value.contains(['$', ' ']) => label,
@@ -87,7 +87,7 @@ fn without_label_value(line: &str) -> &str {
     }
 }
 
-/// Finds the first Dockerfile instruction that neither bundlesmith nor operator-sdk would write.
+/// Finds the first instruction, `LABEL`s aside, that neither bundlesmith nor operator-sdk writes.
 pub fn handwritten_line(text: &str) -> Option<&str> {
     let is_generated = |line: &str| {
         let copies_bundle = line.starts_with("COPY ")

@@ -16,7 +16,7 @@ pub struct BundleOutline {
     /// The name of the bundle's folder in the OperatorHub repository.
     pub folder: String,
     pub metadata: Metadata,
-    /// The CSV, cut down to its name, version and upgrade edges: a package may have hundreds.
+    /// Only the CSV's name, version and upgrade edges, as a package may have hundreds of releases.
     outline: Object,
 }
 

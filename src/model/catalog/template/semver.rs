@@ -114,7 +114,8 @@ impl<'a> SemverTemplate<'a> {
             };
             let entries = linked_entries(&members);
 
-            // The default is the channel whose oldest version is highest. The last one wins a tie.
+            // The default channel comes from the most stable list that has releases. Of that list's
+            // channels, it is the one whose oldest version is highest, and the last one wins a tie.
             let mut highest_start = None;
             for kind in &channel_kinds {
                 let mut entries_by_name = BTreeMap::<String, Vec<Node>>::new();

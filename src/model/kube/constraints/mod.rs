@@ -71,7 +71,7 @@ pub enum Constraint {
     /// Applies the nested constraints if the field is present.
     With(Path, &'static [Constraint]),
     Without(Path, &'static [Constraint]),
-    /// Applies the nested constraints unless the field is an empty string.
+    /// Applies the nested constraints unless the field is absent or an empty string.
     OrEmpty(Path, &'static [Constraint]),
     /// Applies the nested constraints to each value at this path, not to all values of its type.
     Each(Path, &'static [Constraint]),

@@ -58,8 +58,8 @@ impl Change {
     }
 }
 
-/// Strips the kind, name and namespace from a merge patch, unless `renaming` allows a change.
-/// kustomize requires them in every patch, so they are often placeholders.
+/// Strips a merge patch's `apiVersion` and namespace, and its kind and name unless `renaming` lets
+/// them change. kustomize requires a kind and a name in a patch, so they are often placeholders.
 fn without_identity(mut patch: Node, renaming: Renaming) -> Node {
     patch.remove("apiVersion");
     if !renaming.kind {

@@ -73,8 +73,8 @@ const RESOURCES: [(&str, &str); 7] = [
     ("services", "Service"),
 ];
 
-/// The fields in which an object of `kind` refers to other objects, apart from its pod spec. They
-/// mirror the references that kustomize updates, by default or as scaffolds configure it.
+/// The reference fields of `kind`, apart from those in a pod spec, an endpoint or an RBAC rule.
+/// kustomize updates most of the same fields, by default or as scaffolds configure it.
 fn fields_of(kind: &str) -> &'static [Field] {
     match kind {
         "RoleBinding" | "ClusterRoleBinding" => &[

@@ -49,8 +49,8 @@ impl Suggestion {
         Some(suggestion)
     }
 
-    /// Adds an operation that sets `parameter` to `value`. Returns `None` if the parameter is part
-    /// of a script or a config file, or if the patch would reveal a credential.
+    /// Adds an operation that sets an argument or env var to `value`. `None` for a ConfigMap line,
+    /// for a string that is long or has whitespace (a script), or if it would reveal a credential.
     pub fn change(&mut self, parameter: Parameter, value: &str) -> Option<()> {
         let Source::Container(located, part) = parameter.source else {
             return None;

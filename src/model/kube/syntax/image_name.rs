@@ -30,7 +30,7 @@ impl<'a> ImageName<'a> {
             image.repository = rest;
             image.digest = Some(digest);
         }
-        // A colon that is followed by a slash starts the registry's port, not a tag.
+        // A colon with a slash anywhere after it starts the registry's port, not a tag.
         if let Some((rest, tag)) = image.repository.rsplit_once(':')
             && !tag.contains('/')
         {
@@ -45,7 +45,7 @@ impl<'a> ImageName<'a> {
         self.tag.is_some() || self.digest.is_some()
     }
 
-    /// Whether `other` matches this reference as a pattern, where no tag or digest matches any.
+    /// Whether `other` has the same repository, and the same tag and digest where `self` has them.
     pub fn covers(self, other: ImageName) -> bool {
         self.repository == other.repository
             && (self.tag.is_none() || self.tag == other.tag)

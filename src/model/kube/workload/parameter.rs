@@ -33,7 +33,7 @@ pub enum Source<'a> {
     ConfigMap(ConfigMap<'a>),
 }
 
-/// A container, with its Deployment's name and its index in the pod's list of containers.
+/// A container, with its Deployment's name and its index in `containers` or `initContainers`.
 #[derive(Clone, Copy, Debug)]
 pub struct LocatedContainer<'a> {
     pub deployment: &'a str,

@@ -24,7 +24,7 @@ impl Csv<'_> {
 }
 
 impl Draft {
-    /// Replaces each tag by its digest, and lists every image in `relatedImages`.
+    /// Pins each image in `digests`, and lists in `relatedImages` all that `is_pinned` accepts.
     pub fn pin(&mut self, digests: &Digests) {
         self.rewrite_images(|image| {
             let digest = digests.get(image)?;

@@ -11,7 +11,7 @@ pub enum Evidence {
     Possible,
     /// The text is labelled as an image, as in `--image=nginx:1`, or starts with a registry host.
     Likely,
-    /// The text has a dotted host, a path, and a tag or digest: the form that operator-sdk detects.
+    /// The text has a dotted host, a path, and either a tag or a digest. operator-sdk detects this.
     Qualified,
     /// The text is the value of a field that always holds an image, such as a container's `image`.
     Declared,

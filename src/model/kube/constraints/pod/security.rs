@@ -1,4 +1,4 @@
-//! The API server's constraints on security contexts, some by the pod's host namespaces or its OS.
+//! The API server's constraints on security contexts, and on a pod's host namespaces and OS.
 
 use std::ops::RangeInclusive;
 

@@ -73,7 +73,7 @@ pub const TABLE: Table = &[
         Within("expirationSeconds", 600..=1 << 32),
     ]),
 
-    // Volumes that are backed by a PersistentVolumeClaim.
+    // Volumes that are backed by a PersistentVolumeClaim, and the types inside such a claim.
     ("core.PersistentVolumeClaimVolumeSource", &[Required("claimName")]),
     ("core.EphemeralVolumeSource", &[Required("volumeClaimTemplate")]),
     ("core.PersistentVolumeClaimTemplate", &[
