@@ -60,7 +60,7 @@ pub struct Finding {
     pub severity: Severity,
     /// The cause of the finding, in one sentence.
     pub message: String,
-    /// Advice on how to fix the problem. Empty for a note.
+    /// Advice on how to fix the problem. Empty if there is none, as for most notes.
     pub fix: String,
     /// The position in the input that the finding points to, if there is one.
     pub place: Option<Place>,

@@ -24,7 +24,7 @@ use crate::project::base;
 use crate::text::source::Pos;
 use crate::text::yaml;
 
-/// Builds the whole bundle except for the CSV's file, which `stamp` adds once the date is known.
+/// Builds the bundle and its manifest files. `stamp` adds the CSV's file once the date is known.
 pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outcome<Bundle> {
     let mut patcher = Patcher::new(&recipe.patches);
     let objects = patcher.patch_input(objects, report)?;

@@ -46,7 +46,7 @@ pub struct Job {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Write,
-    /// Print the manifests to stdout, and write only the metadata to disk.
+    /// Print the manifests to stdout. Only the metadata is written, and only with `--metadata`.
     Print,
     /// Write nothing, print a diff against the files on disk, and fail if they differ.
     Check,
@@ -132,7 +132,7 @@ impl Job {
         })
     }
 
-    /// Builds each bundle in memory. Every entry is `None` if the run generates only the metadata.
+    /// Builds each bundle in memory. Every entry is `None` if the run generates no manifests.
     fn build_all(
         &mut self,
         pinner: &mut Pinner,
@@ -287,7 +287,8 @@ impl<'a> Task<'a> {
         }
     }
 
-    /// Sets the CSV's `createdAt`, keeping the old value with `--check` or if no file changed.
+    /// Sets the CSV's `createdAt`. `--check` keeps the old value. Otherwise it is `fixed_time` if
+    /// given, or else the old value if no file changes, or else the current time.
     fn set_created_at(&self, bundle: &mut Bundle, plan: &Plan, fixed_time: Option<Timestamp>) {
         let is_check = self.job.action == Action::Check;
         if let Some(time) = fixed_time

@@ -59,8 +59,8 @@ impl<'a> Patcher<'a> {
         Ok(patched)
     }
 
-    /// Returns the patched CSV, or `None` if no patch applies. A patch may also target the CSV by
-    /// `base_name`, the base CSV's name, which does not change between releases.
+    /// Returns the patched CSV, or `None` if no patch matches or one fails. A patch may also target
+    /// the CSV by `base_name`, the base CSV's name, which does not change between releases.
     pub fn patch_csv(&mut self, csv: Csv, base_name: &str, report: &mut Report) -> Option<Draft> {
         if !self.wants(csv.object(), base_name) {
             return None;

@@ -31,7 +31,7 @@ pub struct Plan {
     secrets: HashSet<ObjectId>,
     /// The keys of pod annotations that may hold a checksum of a removed Secret.
     checksums: HashSet<String>,
-    /// CRDs that keep their CA, because their conversion webhook has no Deployment in the input.
+    /// CRDs that keep their CA, because their conversion webhook does not resolve to a Deployment.
     external_crds: HashSet<ObjectId>,
     /// The certificate Secrets that OLM's Secret replaces, which the audit checks later.
     pub replaced: Vec<OwnSecret>,

@@ -1,4 +1,4 @@
-//! Edits the input objects first: applies settings and `--adopt-certs`, and removes Helm hooks.
+//! Applies settings and `--adopt-certs` to the input, and removes Helm hooks, before resolving.
 
 mod adopt;
 mod hooks;

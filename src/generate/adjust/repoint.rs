@@ -136,8 +136,8 @@ fn is_key_in_other_format(entry: &Entry) -> bool {
     holds_key_in_file(&entry.bytes) && !is_pem_key_alone && !is_usual
 }
 
-/// Maps a data key of the old Secret to `tls.crt` or `tls.key` in OLM's Secret. Returns `None` for
-/// a CA certificate, a format other than PEM, or an unrecognised name.
+/// Maps a data key of the old Secret to `tls.crt` or `tls.key` in OLM's Secret. Returns `None` if
+/// the key's name suggests a CA or a format other than PEM, or is not recognised.
 pub fn olm_key(old: &str) -> Option<&'static str> {
     if names_other_format(old) {
         return None;

@@ -128,8 +128,8 @@ fn disagreement(route: &Route, backend: Backend, entry: ApiServiceEntry) -> Opti
     )
 }
 
-/// Guesses whether an API server signs its own certificate. Kubernetes' apiserver library does so
-/// when `--cert-dir` or a scratch volume gives it a folder without OLM's certificate.
+/// Guesses whether an API server signs its own certificate. Kubernetes' apiserver library reads
+/// OLM's folder by default. Given another folder with no certificate, it writes its own there.
 fn signs_for_itself<'a>(audit: &AuditInput<'a>, served: &ServerRoutes<'a>) -> bool {
     let deployment = served.deployment;
     let pod = deployment.pod();
@@ -137,7 +137,7 @@ fn signs_for_itself<'a>(audit: &AuditInput<'a>, served: &ServerRoutes<'a>) -> bo
     if mentions(API_SERVICE_CERT.path) || mentions("--tls-cert-file") {
         return false;
     }
-    // A certificate volume besides the webhooks' is the API's, and other code handles that case.
+    // A certificate volume besides the webhooks' is the API's. It is adopted or reported elsewhere.
     let volumes = audit.certificates.serving(served).volumes;
     if volumes.len() > usize::from(served.has_webhooks) {
         return false;

@@ -35,7 +35,7 @@ impl<'a> ParameterOwner<'a> {
 }
 
 pub struct CertManagement<'a> {
-    /// For each Deployment or ConfigMap, the `cert-self-made` finding at its first enabling flag.
+    /// The first `cert-self-made` finding of each Deployment or ConfigMap that enables management.
     roots: HashMap<ParameterOwner<'a>, Root>,
     switched_off: HashSet<ParameterOwner<'a>>,
 }
@@ -65,13 +65,13 @@ impl<'a> CertManagement<'a> {
         }
     }
 
-    /// Returns the `cert-self-made` finding whose fix would probably make this parameter unused.
+    /// The `cert-self-made` finding whose fix would probably make this argument or env var unused.
     pub fn root_cause(&self, parameter: Parameter<'a>) -> Option<Root> {
         let root = self.roots.get(&ParameterOwner::of(parameter))?;
         parameter.is_about(TOPICS).then_some(*root)
     }
 
-    /// Whether a parameter seems to configure certificate management that is turned off.
+    /// Whether an argument or env var seems to configure certificate management that is turned off.
     pub fn is_unused(&self, parameter: Parameter<'a>) -> bool {
         self.switched_off.contains(&ParameterOwner::of(parameter)) && parameter.is_about(TOPICS)
     }

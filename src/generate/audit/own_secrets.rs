@@ -17,7 +17,7 @@ use crate::model::view::Text;
 use crate::text::source::Placed;
 
 /// Reports a Deployment that seems to generate its own certificate: nothing in the input provides
-/// the certificate's Secret, and the Deployment may write Secrets and `caBundle`s.
+/// it, and the Deployment may write Secrets and, unless the input has an empty Secret, `caBundle`s.
 pub fn check_self_made(audit: &AuditInput, findings: &mut Vec<Finding>) {
     let mut unprovided = HashMap::new();
     let mut by_server = HashMap::new();
@@ -71,7 +71,7 @@ pub fn check_self_made(audit: &AuditInput, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether the parameters turn off certificate management, or name OLM's certificate folder.
+/// Whether container parameters turn off certificate management, or name OLM's certificate folder.
 fn is_left_to_olm(params: &[Parameter]) -> bool {
     let is_in_olms_folder =
         |parameter: &Parameter| parameter.value.starts_with(API_SERVICE_CERT.path);
@@ -96,8 +96,8 @@ fn self_made(deployment: DeploymentEntry, secret: &OwnSecret, switches: &[Parame
     Code::CertSelfMade.at(secret.pos, cause).help(fix)
 }
 
-/// Reports optional references and parameters that still name a Secret which OLM's Secret replaces.
-/// Required references are covered by the rule that reports pods waiting for a Secret.
+/// Reports optional references, container parameters and bundled objects that still name a replaced
+/// Secret. Required references are covered by the rule that reports pods waiting for a Secret.
 pub fn check_still_needed(audit: &AuditInput, findings: &mut Vec<Finding>) {
     let objects = audit.facts.objects;
     let mut replaced = HashMap::new();
@@ -140,7 +140,8 @@ pub fn check_still_needed(audit: &AuditInput, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
-        // Skip a parameter that only configures certificate generation, if that is turned off.
+        // Skip an argument or env var that only configures certificate generation, if that is off.
+        // But if the input provided the Secret, the program may use the name to read it.
         if secret.origin != Origin::Provided && management.is_unused(parameter) {
             continue;
         }

@@ -84,7 +84,7 @@ fn called_services<'a>(audit: &AuditInput<'a>) -> HashMap<&'a str, CalledService
 }
 
 impl CalledService<'_> {
-    /// Whether `host` in a parameter means this Service's webhook port, not merely the same name.
+    /// Whether `host` in an argument or env var means this Service's webhook port, not a namesake.
     fn is_meant(&self, parameter: Parameter, host: &str) -> bool {
         let is_address = match host.split('.').nth(1) {
             Some(second) => second.starts_with('$') || host.contains(".svc"),
@@ -202,8 +202,8 @@ struct Mention {
     how: String,
 }
 
-/// Whether a parameter refers to a webhook configuration. If another object has the same name
-/// (`is_shared`), the parameter's own name must mention webhooks.
+/// Whether a container parameter refers to a webhook configuration. If another object has the same
+/// name (`is_shared`), the parameter's own name must mention webhooks.
 fn means_configuration(parameter: Parameter, is_shared: bool) -> bool {
     if parameter.is_about(&["image", "service", "svc", "secret", "dns", "account"]) {
         return false;

@@ -47,7 +47,7 @@ fn check_webhook(
     (loses_opt_in && rules.iter().any(is_on_workloads)).then(|| opt_in_lost(webhook, entry))
 }
 
-/// Whether a webhook rule covers the built-in API groups for workloads and networking.
+/// Whether a webhook rule covers a workload or networking API group, which most namespaces use.
 fn is_on_workloads(rule: WebhookRule) -> bool {
     let mut groups = ["", "apps", "batch", "networking.k8s.io"].into_iter();
     groups.any(|group| rule.groups().covers(group))

@@ -20,7 +20,7 @@ pub fn text_on_disk(path: &Path) -> Option<String> {
     }
 }
 
-/// Whether a file's contents equal `new`, ignoring line endings and the generating tool's name.
+/// Whether a file equals `new`, ignoring line endings and the generating tool's name and version.
 pub fn is_up_to_date(path: &Path, new: &[u8]) -> bool {
     if disk::holds(path, new) {
         return true;

@@ -27,8 +27,9 @@ impl Destination {
         }
     }
 
-    /// Returns the bundle's path for the Dockerfile's `COPY` lines, relative to the build context.
-    /// The context is the working folder, or the Dockerfile's folder if the bundle lies elsewhere.
+    /// Returns the bundle's path for the Dockerfile's `COPY` lines, relative to the working folder.
+    /// If `dockerfile` is set and the bundle lies elsewhere, it is relative to the Dockerfile's
+    /// folder.
     pub fn copy_source(&self, report: &mut Report) -> String {
         let mut source = self.folder.clone();
         if let Some(pos) = self.named_at {
@@ -57,7 +58,8 @@ impl Destination {
             .help("put the Dockerfile beside the bundle's folder")
     }
 
-    /// Refuses a Dockerfile path that would overwrite bundle files or an unrelated file.
+    /// Refuses a `dockerfile` setting that would overwrite bundle files or an unrelated file, such
+    /// as the operator's own `Dockerfile`.
     pub fn check_dockerfile(&self) -> Result<(), Finding> {
         let Some(pos) = self.named_at else {
             return Ok(());

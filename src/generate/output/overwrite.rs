@@ -79,7 +79,8 @@ fn report_lost_keys(to: &Destination, new: &MetadataFiles, report: &mut Report) 
     Ok(())
 }
 
-/// Returns the label keys in the file at `path` that `new` lacks, except the default channel's.
+/// Returns the label keys in the file at `path` that `new` lacks. The default channel's label is
+/// left out, since it is generated and not added by hand.
 fn lost_keys(path: &Path, new: &str, keys_in: fn(&str) -> Vec<String>) -> Vec<String> {
     let kept: HashSet<_> = keys_in(new).into_iter().collect();
     let mut lost = keys_in(&disk::text(path).unwrap_or_default());

@@ -18,7 +18,8 @@ pub const DEFAULT_PORT: i64 = 9443;
 pub struct Backend<'a> {
     pub deployment: Deployment<'a>,
     pub container_port: i64,
-    /// The Service's `targetPort`. `None` if it is unset, or if the port could not be resolved.
+    /// The pod port that the Service forwards to. `None` if the port could not be resolved, or if
+    /// `webhookPorts` is `service` and the Service sets no `targetPort`.
     pub target_port: Option<PortRef<'a>>,
 }
 
@@ -85,7 +86,7 @@ impl<'a> Backends<'a> {
         }
     }
 
-    /// Finds the Deployment and port behind a Service. `port` is `None` if the Service lacks it.
+    /// Finds the Deployment and port behind a Service. `port` is `None` if no Service port matches.
     pub fn behind(
         &self,
         service: Service<'a>,

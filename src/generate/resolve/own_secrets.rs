@@ -18,7 +18,7 @@ pub struct OwnSecret {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
-    /// The Secret is in the input, or a Certificate or an annotated Service has it created.
+    /// The input has the Secret with data, or a Certificate or annotated Service that creates it.
     Provided,
     /// The Secret is in the input but is empty, for a program to fill at run time.
     Blank,

@@ -160,7 +160,8 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    /// Gives accounts without rules an empty `permissions` entry, or OLM would not create them.
+    /// Merges the accounts into the CSV. An account without rules, except `default`, gets an empty
+    /// `permissions` entry, or OLM would not create it.
     fn complete_accounts(&mut self) {
         for (&name, deployment) in &self.accounts {
             let declared = self.objects.named(Kind::ServiceAccount, name);

@@ -13,8 +13,8 @@ const DEPTH: usize = 200;
 #[derive(Default)]
 pub struct Fields<'a> {
     pub found: Vec<Field<'a>>,
-    /// The paths whose nested fields cannot be listed, because the Go type is a map, is recursive
-    /// or is defined outside the project.
+    /// The paths whose nested fields cannot be listed, because the Go type is a map or an
+    /// interface, is recursive, or is defined outside the project.
     pub open_paths: HashSet<String>,
 }
 

@@ -20,7 +20,7 @@ use crate::text::source::{Placed, Pos};
 const LAST: i64 = i32::MAX as i64;
 
 /// Builds entries for the kinds in `PROJECT` and the base CSV. If `PROJECT` lists no kinds, every
-/// Go type with kubebuilder's root marker gets an entry.
+/// Go type with kubebuilder's root marker, except a list type, gets an entry.
 pub fn owned_crds<'a>(
     packages: &'a Packages,
     listed: &'a [ListedKind],
@@ -173,7 +173,7 @@ fn read_type_markers(declared: &Declared, findings: &mut Vec<Finding>) -> Vec<Ar
     let mut faults = Vec::new();
     let markers = read_markers(&declared.markers, Target::Type, &mut faults);
 
-    // A type with no `spec` field gets no entry, so errors in its markers need not fail the run.
+    // A type with no `spec` field is rarely a custom resource, so errors in its markers only warn.
     if declared.field_tagged(Side::Spec.name()).is_some() {
         findings.extend(faults);
     } else {
