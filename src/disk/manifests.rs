@@ -8,7 +8,7 @@ use crate::finding::{Finding, Report};
 use crate::text::source::Pos;
 use crate::text::yaml;
 
-/// Reads a folder's manifests, except hidden ones and those under `skip`. Returns their positions.
+/// Reads a folder's manifest files, unless hidden or under `skip`. Returns where each one starts.
 pub fn read_folder(
     folder: &Path,
     skip: &[PathBuf],
@@ -35,7 +35,8 @@ pub fn read_folder(
     Ok(starts)
 }
 
-/// Whether a file has a YAML or JSON extension, or parses as YAML: operator-sdk accepts any name.
+/// Whether a file has a YAML or JSON extension, or parses as YAML and is not a backup. The content
+/// is tried because operator-sdk reads manifests from files of any name.
 fn may_hold_manifests(path: &Path) -> bool {
     if has_yaml_name(path) {
         return true;

@@ -39,7 +39,7 @@ fn not_text(place: Pos, name: &str) -> Finding {
     Code::Io.at(place, cause).help("save it as UTF-8")
 }
 
-/// Returns a file's text, or `None` if it is missing, unreadable or not a regular file.
+/// Returns a file's text. `None` if it is missing, unreadable, too large, binary or a special file.
 pub fn text(path: &Path) -> Option<String> {
     // Read only regular files, because opening a FIFO would block until it has a writer.
     if !path.is_file() {

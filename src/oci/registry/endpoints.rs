@@ -42,7 +42,7 @@ impl Session<'_> {
         image.digest().or(image.tag()).unwrap_or("latest")
     }
 
-    /// Looks up the image's digest. Tries `HEAD` first, which does not count against rate limits.
+    /// Looks up the image's digest. Tries `HEAD` first, which does not count against pull limits.
     pub async fn digest(&self) -> Attempt<String> {
         let version = self.version();
         match self.ask_for_manifest(Method::HEAD, version).await {
@@ -105,7 +105,7 @@ impl Session<'_> {
         let url = self.url(&format!("blobs/{digest}"));
         match self.send(&url, Client::head).await {
             Ok(_) => Ok(true),
-            // Treat an HTTP error as "missing": a failed upload then gives more detail than `HEAD`.
+            // Treat a permanent HTTP error as "missing": a failed upload explains more than `HEAD`.
             Err(error) if error.status().is_some() && error.retry_delay().is_none() => Ok(false),
             Err(failure) => Err(failure),
         }

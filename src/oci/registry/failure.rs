@@ -1,4 +1,5 @@
-//! Errors of registry requests. Messages never quote a response or URL, which may hold credentials.
+//! Errors of registry requests. A URL or a response may hold credentials, so messages quote only a
+//! response's status and error code.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -31,7 +32,7 @@ pub enum Failure {
     },
     WrongDigest,
     MissingBlob,
-    /// The requests worked, but the image or its name cannot be used. The string says why.
+    /// The image or its name cannot be used, although no request failed. The string says why.
     Unusable(String),
     CertificateFile {
         file: PathBuf,

@@ -28,7 +28,7 @@ use session::{Session, with_each_image, with_image};
 /// Which protocols may be used for registries, as set by `--use-http` and `--skip-tls-verify`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Transport {
-    /// HTTPS with verified certificates. Plain HTTP is allowed only for loopback addresses.
+    /// HTTPS with verified certificates. A registry on a loopback address may also use plain HTTP.
     #[default]
     Https,
     HttpsUnverified,

@@ -32,7 +32,7 @@ pub fn report_credentials(name: &str, files: &Files, report: &mut Report) {
     }
 }
 
-/// Finds the credentials in one file. Positions count from `Pos::FIRST` as the file's first byte.
+/// Returns a file's credential findings, with positions counted from `Pos::FIRST` as its start.
 fn findings_in(path: &str, text: &str) -> Vec<Finding> {
     // In a file of Kubernetes objects, check only Secrets: test samples often have fake passwords.
     if let Some(objects) = objects_in(text) {

@@ -176,7 +176,8 @@ impl Catalog {
         Some(self.files[place.file].blob(place.index))
     }
 
-    /// Replaces the blob with the same ID, or adds it to the file with its `olm.package` blob.
+    /// Replaces the blob with the same ID, or adds `blob` to the file that has its package's
+    /// `olm.package` blob. `file_for_new_package` picks the file if a folder has no such blob.
     pub fn put(&mut self, blob: Node) -> Result<(), Finding> {
         let id = Blob::of(&blob).id();
         if let Some(place) = self.places.get(&id) {

@@ -19,7 +19,7 @@ pub struct PublicFile {
     pub name: String,
 }
 
-/// Lists the catalog's files that opm would read, sorted by name.
+/// Lists the catalog's files in name order, without strays or files that `.indexignore` excludes.
 pub fn list(catalog: &Path, report: &mut Report) -> Outcome<Vec<PublicFile>> {
     if disk::is_file(catalog) {
         return Err(not_a_folder(catalog).into());
@@ -47,7 +47,7 @@ impl PublicFile {
         let content = disk::read_bytes(&self.path, INPUT_LIMIT)?;
         let text = String::from_utf8_lossy(&content);
         if holds_key_in_file(&content) || holds_folded_key(&text) {
-            // Quote placeholder text in the finding, since excerpts do not redact base64 keys.
+            // Quote placeholder text, since a real line could show part of a wrapped base64 key.
             let line = line_of_key(&text);
             let stand_in = "\n".repeat(line) + "(not shown)";
             let start = report.sources.add(self.path.to_string_lossy(), stand_in);

@@ -7,7 +7,7 @@ use crate::text::yaml::{self, GoRejection};
 
 pub fn not_yaml(text: &str, error: yaml::Error) -> Finding {
     let finding = syntax_finding(error);
-    // Suggest `.indexignore` only if the file lacks the word "schema", which every blob contains.
+    // Suggest `.indexignore` only if this document lacks the word "schema", which every blob has.
     if text.contains("schema") {
         return finding;
     }

@@ -16,8 +16,9 @@ use crate::text::yaml;
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
-    /// Hidden files, backups and symlinks to folders, all of which make opm fail. A hidden folder
-    /// is listed once instead of each file in it.
+    /// The paths that make opm fail: symlinks to folders, temporary files, backups whose `olm.*`
+    /// blobs repeat the original's, and other hidden or backup files that have content but no
+    /// blobs. A hidden folder is listed once instead of each file in it.
     pub strays: IndexSet<PathBuf>,
     /// The folders that hold a temporary file from a running or killed bundlesmith process.
     pub with_temp_files: IndexSet<PathBuf>,

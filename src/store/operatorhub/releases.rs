@@ -72,7 +72,8 @@ pub fn csv_file(release: &Path) -> Option<PathBuf> {
         .min()
 }
 
-/// Whether a file is named `*.clusterserviceversion.y(a)ml`, by which OperatorHub finds the CSV.
+/// Whether a file is named `*.clusterserviceversion.{yaml,yml,json}`. OperatorHub's pipeline finds
+/// a release's CSV by its file name.
 pub fn is_csv_file(path: &Path) -> bool {
     let stem = path.with_extension("");
     disk::has_yaml_name(path) && disk::name_of(&stem).ends_with(".clusterserviceversion")

@@ -11,7 +11,7 @@ use super::values::{
 
 /// The most bytes to scan for a value after each name. The limit keeps the search linear in time.
 const LONGEST_VALUE: usize = 4096;
-/// A value with more words than this is treated as prose, not as a credential.
+/// A value with more words than this is treated as prose, unless it is a Secret's whole value.
 const MOST_WORDS: usize = 2;
 
 const QUOTES: [char; 3] = ['"', '\'', '\\'];
@@ -29,8 +29,8 @@ pub fn is_credential(key: &str, value: &str) -> bool {
     (is_one && is_real_value(value) && !holds_private_key(value)) || holds_credential(value)
 }
 
-/// Whether a value outside a Secret, such as an env var's, is a credential. A name that suggests a
-/// password is enough, but a token must be recognisable from the value itself.
+/// Whether a value outside a Secret, such as an env var's, is a credential. Under a password's name
+/// any plausible literal counts, but a token must be recognisable from the value itself.
 pub fn is_plain_credential(name: &str, value: &str) -> bool {
     let mut addresses = value.split("://").skip(1);
     is_known_token(value)

@@ -49,7 +49,8 @@ fn is_encrypted_pkcs8(bytes: &[u8]) -> bool {
     false
 }
 
-/// Whether `bytes` are a PKCS #12 file with a key. A key bag's type is readable without a password.
+/// Whether `bytes` are a PKCS #12 file with a key, unlike a trust store. Tools encrypt a key inside
+/// its bag, so the bag's type is readable without a password.
 fn is_pkcs12_with_key(bytes: &[u8]) -> bool {
     if bytes.first() != Some(&SEQUENCE) {
         return false;

@@ -108,7 +108,8 @@ pub fn hint_of_name(name: &str) -> Option<NameHint> {
     hint_of_ending(&words)
 }
 
-/// Returns the kind of credential that any word of a Secret's key suggests, as in `password-admin`.
+/// Returns the kind of credential that a Secret's key suggests. A password or token word counts
+/// anywhere, as in `password-admin`, unless one of `DESCRIBING_WORDS` comes after it.
 pub fn hint_of_key(key: &str) -> Option<NameHint> {
     let mut words = words_of(key);
     let mut is_last = true;

@@ -12,8 +12,8 @@ const STRIDE: usize = 1024;
 
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// Splits a YAML stream before each `---` line and returns the byte ranges. No parsing is needed,
-/// because YAML does not allow such a line inside a value.
+/// Splits a YAML stream before each `---` line that does not follow a `%` directive, and returns
+/// the byte ranges. No parsing is needed, because YAML does not allow such a line inside a value.
 pub fn document_ranges(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     let mut start = 0;

@@ -96,7 +96,7 @@ pub fn decode(reader: impl Read, size: usize) -> Result<String, ReadError> {
 #[derive(Clone, Copy, Debug)]
 pub enum Quoting {
     Any,
-    /// Quote only documents that contain this word, such as `kind`. Others might hold secrets.
+    /// Quote only documents with this word in any case, such as `kind`. Others might hold secrets.
     With(&'static str),
     Nothing,
 }

@@ -16,7 +16,7 @@ pub type Entry = (CompactString, Node);
 pub struct Map(Vec<Entry>);
 
 impl Map {
-    /// Builds a map. Of duplicate keys the last wins, and each duplicate is passed to `repeated`.
+    /// Builds a map. Of duplicate keys the last wins, and each later one is passed to `repeated`.
     pub fn new(mut entries: Vec<Entry>, mut repeated: impl FnMut(&str, &Node)) -> Map {
         if !entries.is_sorted_by(|a, b| byte_order(&a.0, &b.0).is_lt()) {
             entries.sort_by(|a, b| a.0.cmp(&b.0));

@@ -44,7 +44,7 @@ impl Node {
         Node { pos, ..self }
     }
 
-    /// Sets this node and all its descendants to one position. Used for YAML parsed from a string.
+    /// Sets this node and all its descendants to one position, as for YAML parsed from a string.
     pub fn place_all(&mut self, pos: Pos) {
         self.move_all(&mut |_| pos);
     }

@@ -23,7 +23,7 @@ impl Editor<'_> {
         let mut text = String::new();
         for step in steps {
             text += match *step {
-                // Drop a removed item's comments, or they would seem to describe the next item.
+                // Drop the comments just above a removed list item, or the next would get them.
                 Step::Remove(index) if parts[index].key.is_none() => {
                     up_to_last_blank_line(self.lines_above(lead, parts, index))
                 }

@@ -5,8 +5,8 @@ use std::collections::{HashMap, VecDeque};
 
 use crate::text::yaml::Node;
 
-/// A field value that more list items share than this is ignored when matching items. It does
-/// little to identify an item, and comparing all those items would be slow.
+/// When matching list items, a field value is ignored if more than this many items share it. It
+/// does little to identify an item, and comparing all those items would be slow.
 const MAX_ITEMS_PER_FIELD: usize = 32;
 
 /// The indexes of an item in the new list and an item in the old list that may be the same item.
@@ -20,7 +20,7 @@ struct Candidate {
 pub type Identify = fn(&Node) -> Option<String>;
 
 /// Returns, for each new item, the index of the matching old item: an equal item, else one with the
-/// same identity, else the one sharing the most fields. Different identities never match.
+/// same identity, else the one sharing the most string fields. Different identities never match.
 pub fn pair(old: &[Node], new: &[Node], identify: Identify) -> Vec<Option<usize>> {
     let mut pairs = Pairs {
         origins: vec![None; new.len()],
