@@ -572,7 +572,7 @@ codes! {
 
         /// The catalog's folder has a file that is not part of the catalog and makes opm fail: a
         /// hidden file such as `.git`, an editor's backup, or a link to a folder. It is an error
-        /// only in `catalog validate`. Other commands warn and continue.
+        /// only in `catalog validate` and `catalog push`. Other commands warn and continue.
         CatalogStray "catalog-stray" Error elsewhere example,
 
         /// A channel lists a missing bundle, has several heads or a cycle, or has a release with no
