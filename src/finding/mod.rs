@@ -87,7 +87,7 @@ impl Finding {
         self
     }
 
-    /// Lowers the finding to a note if `is_harmless`, as when the input shows a false alarm.
+    /// Makes the finding a note, despite `--deny`, if `is_harmless` says that it is a false alarm.
     pub fn harmless_if(mut self, is_harmless: bool) -> Finding {
         self.rating = is_harmless.then_some(Rating {
             severity: Severity::Note,
@@ -97,7 +97,7 @@ impl Finding {
     }
 
     /// Groups this finding with the others of the same code and fix, even if their causes differ.
-    /// Findings with identical causes are always grouped.
+    /// Otherwise their causes must be identical too.
     pub fn recurring(mut self) -> Finding {
         self.is_recurring = true;
         self
@@ -127,6 +127,6 @@ impl Finding {
 /// The text between the sentence of a fix and the patch that the fix suggests.
 pub const BEFORE_PATCH: &str = ", with this under `patches` in bundlesmith.yaml: ";
 
-/// The most findings that a rule reports if each one needs a scan of all other objects. More would
-/// take quadratic time, and nobody would read them.
+/// A cap on the findings of one check. Nobody would read more, and they would take quadratic time
+/// in a rule that scans all other objects for each finding.
 pub const ENOUGH: usize = 100;

@@ -31,7 +31,7 @@ pub fn to_text(report: &Report, least: Severity) -> String {
     text + &totals_line(report, least)
 }
 
-/// Returns a line such as "1 error, 2 warnings", or an empty string if there are no findings.
+/// Returns a line such as "1 error, 2 warnings", or nothing if no finding is at least `least`.
 fn totals_line(report: &Report, least: Severity) -> String {
     let mut totals = Vec::new();
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {

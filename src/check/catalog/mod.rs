@@ -40,7 +40,7 @@ const RULES: &[Rule] = &[
     deprecations::check_deprecations,
 ];
 
-/// Validates a catalog folder and returns its number of packages. An empty catalog is an error.
+/// Validates a catalog folder for publishing, and returns its number of packages. It fails on none.
 pub fn validate(folder: &Path, report: &mut Report) -> Outcome<usize> {
     match check_files(&Root::of_folder(folder), report)? {
         0 => Err(no_packages(folder).into()),

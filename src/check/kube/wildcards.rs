@@ -28,7 +28,7 @@ fn check_alone<'a>(entries: List<'a, Text<'a>>, wildcard: &str, refusals: &mut R
     }
 }
 
-/// Reports a resource listed with `*`. The API server checks only the last entry that has no `/`.
+/// Reports a resource listed beside `*`. The API server checks only the last entry that has no `/`.
 fn check_resources<'a>(resources: List<'a, Text<'a>>, refusals: &mut Refusals) {
     let plain = resources.iter().filter(|it| !it.or_empty().contains('/'));
     if let Some(last) = plain.last()

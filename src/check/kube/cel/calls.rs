@@ -60,7 +60,7 @@ impl<'a> Compiler<'_, 'a> {
         Ok(value)
     }
 
-    /// Returns an error in the operands of an unknown function, which is an error whatever it does.
+    /// Returns a compile error in an unknown function's operands, which no function could excuse.
     fn fault_in_operands(&mut self, call: &'a CallExpr) -> Option<Fault> {
         let may_be_library = |tree: &IdedExpr| match &tree.expr {
             Expr::Ident(name) => !name.contains(char::is_uppercase),

@@ -98,7 +98,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// Returns the field's CEL type, or `None` if the field or its elements have no `type`.
+    /// Returns the field's CEL type, or `None` for a `Form::Hidden` field or a list or map of them.
     pub fn cel_type(self) -> Option<Type<'a>> {
         Some(match self.form() {
             Form::Simple(simple) => simple.into(),

@@ -81,7 +81,7 @@ impl Feature {
         Feature::new(refinement.since(), &what)
     }
 
-    /// Returns a finding if the bundle targets a Kubernetes version that lacks this feature.
+    /// Returns a finding if a targeted Kubernetes version has CEL rules but lacks this feature.
     pub fn refusal(&self, target: KubeTarget, crd: &str, pos: Pos) -> Option<Finding> {
         let Feature {
             since,

@@ -118,7 +118,7 @@ impl<'a> Loop<'a> {
         }))
     }
 
-    /// Returns the first Kubernetes version that accepts this macro. Valid only after `from_call`.
+    /// Returns the first Kubernetes version that accepts a macro which `from_call` recognised.
     pub fn since(&self) -> KubeVersion {
         let minor = match self.kind {
             Kind::OptMap | Kind::OptFlatMap => 29,

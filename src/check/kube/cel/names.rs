@@ -24,7 +24,7 @@ const RESERVED: [&str; 21] = [
     "while",
 ];
 
-/// Each substring that CEL field names cannot contain, and its escape, in the order of replacement.
+/// The substrings of a property name that need escaping, and their escapes, in the order applied.
 const ESCAPES: [(&str, &str); 4] = [
     ("__", "__underscores__"),
     (".", "__dot__"),

@@ -13,7 +13,7 @@ const FORMAT_PATTERN: u64 = 32;
 pub const NEW_LIST: u64 = 10;
 pub const NEW_MAP: u64 = 30;
 
-/// A function's cost formula. "The subject" is a method's receiver, or a function's first argument.
+/// A function's cost formula. The first operand is a method's receiver, or else the first argument.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Price {
     Free,

@@ -11,7 +11,7 @@ pub struct RuleSite<'a> {
     /// The field that the rules are attached to, which they see as `self`.
     pub field: Field<'a>,
     pub schema: Schema<'a>,
-    /// An untyped ancestor that hides this field from CEL. Set only if a rule is on it or above it.
+    /// An ancestor that CEL cannot see (`Form::Hidden`), if that ancestor has or is under a rule.
     pub hidden_by: Option<Field<'a>>,
     /// The lists and maps that contain this field, outermost first.
     collections: Vec<Field<'a>>,

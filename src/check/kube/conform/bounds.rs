@@ -40,7 +40,7 @@ fn wrong_size(size: usize, unit: &str, least: Int, most: Int) -> Option<String> 
 }
 
 fn wrong_number(number: f64, schema: Schema) -> Option<String> {
-    // For an integer, also test the limit without its fraction, as the API server truncates it.
+    // The API server truncates the limit for an integer, so an integer must break that one too.
     let breaks = |keyword: f64, is_broken: &dyn Fn(f64) -> bool| {
         is_broken(keyword) && (number.fract() != 0.0 || is_broken(keyword.trunc()))
     };

@@ -44,7 +44,7 @@ impl Display for Path<'_> {
 #[derive(Default)]
 pub struct Faults {
     list: Vec<Fault>,
-    /// The positions of values copied from schema defaults, where errors are not reported.
+    /// The positions of values copied from defaults. Their errors are the CRD's, and are skipped.
     defaulted: HashSet<Pos>,
 }
 

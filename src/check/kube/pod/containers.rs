@@ -77,7 +77,7 @@ pub fn check_sleeps(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// Checks that Windows' `hostProcess` is true for all containers or none, and has `hostNetwork`.
+/// Checks that Windows' `hostProcess` is true for no container, or for all and with `hostNetwork`.
 pub fn check_host_processes(pod: Pod, refusals: &mut Refusals) {
     let of_pod = pod.security().host_process();
     let own_flags = pod.all_containers().map(|it| it.security().host_process());

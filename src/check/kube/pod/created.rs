@@ -40,7 +40,7 @@ fn check_gates(pod: Pod, refusals: &mut Refusals) {
     }
 }
 
-/// Reports `priority`, `preemptionPolicy` or `overhead` set on a pod that names no PriorityClass or
+/// Reports a non-default `priority`, `preemptionPolicy` or `overhead` without its PriorityClass or
 /// RuntimeClass. The API server fills these fields in from the class, and rejects other values.
 fn check_class_fields(pod: Pod, refusals: &mut Refusals) {
     if pod.priority_class().is_empty() {

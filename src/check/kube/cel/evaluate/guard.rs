@@ -75,7 +75,8 @@ impl Guard<'_> {
         Some(())
     }
 
-    /// Rewrites a node's children without metering the node, so `a.b[0].c` is charged only for `c`.
+    /// Inserts the `Meter`'s calls below `node`, but not around it as `rewrite` does. In a path
+    /// like `a.b[0].c`, only the final value is charged, because the steps to it copy nothing.
     fn rewrite_inside(&mut self, node: &mut IdedExpr, depth: usize) -> Option<()> {
         if depth > MAX_DEPTH {
             return None;
@@ -144,6 +145,7 @@ impl Guard<'_> {
     }
 
     /// Resolves a function name, joining namespaces as in `sets.contains` and using our overrides.
+    /// Returns `None` if the function is unknown or is in `UNBOUNDED`.
     fn resolve_name(&self, call: &mut CallExpr) -> Option<()> {
         if let Some(Expr::Ident(prefix)) = call.target.as_ref().map(|it| &it.expr) {
             let name = format!("{prefix}.{}", call.func_name);

@@ -11,7 +11,8 @@ use cel::{Env, ExecutionError};
 
 pub const PAY: &str = "@pay";
 pub const PAY_SQUARE: &str = "@pay_square";
-/// Aborts on a list of type `set` or `map`, whose order the API server ignores but we cannot.
+/// Aborts on a non-empty list, map or optional if `self` holds a list of type `set` or `map`. The
+/// API server compares and joins such lists regardless of order, which our interpreter cannot.
 pub const ORDERED: &str = "@ordered";
 pub const EQUAL: &str = "@equal";
 pub const UNEQUAL: &str = "@unequal";

@@ -1,4 +1,4 @@
-//! Evaluates a CEL rule on a value, with the functions and the limits of the API server.
+//! Evaluates a CEL rule on a value, with the API server's functions and our own limits on work.
 
 mod engine;
 mod guard;

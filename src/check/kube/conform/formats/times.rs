@@ -41,7 +41,7 @@ fn without_zone(text: &str) -> Option<&str> {
     has_shape(offset, "00:00").then_some(rest)
 }
 
-/// Whether the text has a number with a time unit anywhere, which is all the API server requires.
+/// Whether the text is `0` or has a number with a time unit anywhere. The API server asks no more.
 pub fn is_duration(text: &str) -> bool {
     let mut after_digits = text.split(|c: char| c.is_ascii_digit()).skip(1);
     matches!(text, "0" | "+0" | "-0") || after_digits.any(starts_with_unit)
