@@ -53,6 +53,8 @@ pub struct Note {
 
 impl Code {
     /// Creates a finding with this code at `place`. The cause is one sentence.
+    // Findings are rare, and inlining these builders at every rule would slow the build.
+    #[inline(never)]
     pub fn at(self, place: impl Placed, cause: impl Into<String>) -> Finding {
         Finding {
             code: self,
@@ -70,6 +72,7 @@ impl Code {
 
 impl Finding {
     /// Sets the text that tells the user how to fix the problem.
+    #[inline(never)]
     pub fn help(mut self, fix: impl Into<String>) -> Finding {
         self.fix = fix.into();
         self
@@ -110,6 +113,7 @@ impl Finding {
     }
 
     /// Adds a note, which may point at another position.
+    #[inline(never)]
     pub fn note(mut self, place: impl Placed, text: impl Into<String>) -> Finding {
         self.notes.push(Note {
             pos: place.pos(),

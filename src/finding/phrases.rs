@@ -28,6 +28,12 @@ fn joined<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> 
         (least, Some(most)) if least == most => least,
         _ => items.count(),
     };
+    sentence(names, more, conjunction)
+}
+
+/// The part of `joined` that is not generic, and so is compiled once and not for each caller.
+#[inline(never)]
+fn sentence(mut names: Vec<String>, more: usize, conjunction: &str) -> String {
     if more > 0 {
         names.push(format!("{more} more"));
     }

@@ -19,7 +19,7 @@ impl Map {
     /// Builds a map. Of duplicate keys the last wins, and each later one is passed to `repeated`.
     pub fn new(mut entries: Vec<Entry>, mut repeated: impl FnMut(&str, &Node)) -> Map {
         if !entries.is_sorted_by(|a, b| byte_order(&a.0, &b.0).is_lt()) {
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            sort(&mut entries);
             entries.dedup_by(|later, kept| {
                 let same = later.0 == kept.0;
                 if same {
@@ -79,6 +79,11 @@ impl Map {
     fn search(&self, key: &str) -> Result<usize, usize> {
         self.0.binary_search_by(|(name, _)| byte_order(name, key))
     }
+}
+
+/// Sorts by key. This is outside the generic `Map::new`, so that the sort is compiled only once.
+fn sort(entries: &mut [Entry]) {
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
 }
 
 /// Compares strings bytewise. Checking the first byte inline usually avoids a call to `memcmp`.
