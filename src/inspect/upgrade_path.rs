@@ -29,7 +29,7 @@ impl Cluster<'_> {
         let catalog = Catalog::read_folder_or_template(catalog, Purpose::Read, report)?;
         let packages = catalog.packages();
         let mut release = self.release;
-        if let (Some(given), None) = (self.release, self.version) {
+        if let Some(given) = self.release {
             let searched = select::packages_to_search(&packages, self.package)?;
             let name = select::release_name(&searched, given, Among::PresentOrRemoved)?;
             release = Some(name);

@@ -145,7 +145,11 @@ fn a_name_wins_over_a_version() {
 fn a_path_starts_from_a_removed_release() {
     let work = catalog(&[FIRST, ORIGINAL, HEAD]);
     work.run("catalog remove catalog 1.2.0").ok();
-    for from in ["--from 1.2.0", "--from-version v1.2.0"] {
+    for from in [
+        "--from 1.2.0",
+        "--from-version v1.2.0",
+        "--from 1.2.0 --from-version 1.2.0",
+    ] {
         let ran = work.run(&format!("catalog path catalog {from}")).clean();
         assert_eq!(ran.out, "w.v1.3.0\n");
     }
