@@ -88,7 +88,8 @@ fn page_named(name: &str) -> Result<String, String> {
     }
     if let Ok(rule) = Rule::from_str(name, false) {
         let level = rule_level(rule);
-        return Ok(format!("{name}\n\n{level}\n{}\n", rule.meaning()));
+        let sentences = rule.meaning().replace(". ", ".\n");
+        return Ok(format!("{name}\n\n{level}\n{sentences}\n"));
     }
 
     let codes = Code::ALL.iter().map(|code| code.name());
