@@ -184,7 +184,7 @@ codes! {
         /// namespace that the operator watches.
         WebhookOptInLost "webhook-opt-in-lost" Blocker generate example,
 
-        /// A parameter or an RBAC rule of the operator names its webhook configuration, usually so
+        /// An argument, env var, ConfigMap or RBAC rule names the webhook configuration, usually so
         /// that the operator can inject its own CA. That name will not exist: OLM creates one
         /// configuration for each webhook, under a name of its own.
         WebhookConfigRenamed "webhook-config-renamed" Blocker generate example,
@@ -304,15 +304,15 @@ codes! {
         /// Reports one change that `--adopt-certs` made.
         CertAdopted "cert-adopted" Change generate no_example,
 
-        /// A parameter names a file, such as `ca.crt`, that OLM's Secret does not have, or a volume
-        /// had such a file before `--adopt-certs` changed it. OLM provides a certificate and its
+        /// An argument, env var or ConfigMap names a file, such as `ca.crt`, that OLM's Secret does
+        /// not have, or a volume had it before `--adopt-certs`. OLM provides a certificate and its
         /// key in PEM, and no key store.
         CertFileMissing "cert-file-missing" Blocker generate example,
 
         /// A volume or an env var requires a key that OLM's Secret lacks, so the pod cannot start.
         CertKeyAbsent "cert-key-absent" Refusal generate example,
 
-        /// The operator seems to generate its own certificate: a parameter turns that on, the
+        /// The operator seems to generate its own certificate: a flag of its own says so, the
         /// certificate's folder is an `emptyDir`, or nothing else fills its Secret. Under OLM, the
         /// API server trusts only OLM's certificate.
         CertSelfMade "cert-self-made" Blocker generate example,

@@ -12,8 +12,8 @@ use super::{Exclusion, Submit};
 use crate::finding::{Allowed, Denied};
 use crate::text::yaml::Node;
 
-#[doc = "Settings for bundlesmith. Flags override them. In any string, `{version}`, `{major}`, \
-         `{minor}` and `{patch}` are replaced with the bundle's version and its parts."]
+#[doc = "Settings for bundlesmith. Flags override them. `{version}`, `{major}`, `{minor}` and \
+         `{patch}` stand for the bundle's version and its parts, except in patches and `findings`."]
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(
     default,
