@@ -38,7 +38,7 @@ fn check_webhook_rules(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Whether a resource name means webhook configurations, singular or plural, ignoring case.
+/// Whether an entry of a webhook rule's `resources` names webhook configurations, in any case.
 fn is_guarded(resource: &str) -> bool {
     let lower = resource.to_lowercase();
     let singular = lower.strip_suffix('s').unwrap_or(&lower);

@@ -637,7 +637,7 @@ codes! {
         /// The bundle uses APIs that OpenShift 4.9 removed, and does not exclude that version. The
         /// `community-pipeline` validator also reports a range of OpenShift versions that is
         /// missing or does not fit `minKubeVersion`. A default rule warns if
-        /// `olm.maxOpenShiftVersion` is not a single major and minor version in quotes.
+        /// OLM cannot read `olm.maxOpenShiftVersion`, or reads an unquoted `4.20` as `4.2`.
         OpenShiftVersions "openshift-versions" Error elsewhere example,
 
         /// OLM accepts the bundle, but OperatorHub's pipeline does not. A note names the check.
@@ -646,9 +646,9 @@ codes! {
         /// A YAML file of the bundle fails yamllint, which OperatorHub's pipeline runs first.
         YamlStyle "yaml-style" Error elsewhere no_example,
 
-        /// OpenShift will not create a pod, because none of the security context constraints (SCCs)
-        /// that the bundle grants to the pod's account allows it. This is only a warning, because a
-        /// cluster's administrator can grant another SCC.
+        /// OpenShift will not create a pod, because no security context constraint (SCC) allows it:
+        /// neither a default one, nor one that the bundle grants to the pod's account. This is only
+        /// a warning, because a cluster's administrator can grant another SCC.
         SccRefused "scc-refused" Warning elsewhere no_example,
 
         /// The bundle works, but departs from the Operator Framework's recommendations.

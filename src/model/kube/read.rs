@@ -260,7 +260,8 @@ impl<'a> Reader<'a> {
 }
 
 /// Whether a document is a list of objects, and not a custom resource whose kind ends in `List`.
-/// Helm charts give lists a name, so a named one counts if it is a `v1` `List` or its items match.
+/// Helm charts give lists a name, so a named document also counts if it is a `v1` `List`, or if
+/// it is a `FooList` with items of kind `Foo`.
 fn is_list(header: Header) -> bool {
     let Some(listed) = header.kind().or_empty().strip_suffix("List") else {
         return false;
