@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use semver::Version;
-
 use crate::finding::common::setting_unused;
 use crate::finding::{Code, Finding};
 use crate::generate::Recipe;
+use crate::model::catalog::select::parse_version;
 use crate::model::olm::apis::CrdEntry;
 use crate::model::olm::draft::{Draft, Part, release_name};
 use crate::model::olm::entries;
@@ -43,7 +42,7 @@ impl Values<'_> {
 
     /// Expands a version such as `1.2.2` or `v1.2.2` to a CSV name. Other text is kept as it is.
     fn release(&self, key: &str, text: &str) -> Node {
-        match Version::parse(text.strip_prefix('v').unwrap_or(text)) {
+        match parse_version(text) {
             Ok(version) => self.text(key, &release_name(self.package, &version)),
             Err(_) => self.text(key, text),
         }
