@@ -38,7 +38,7 @@ fn check_keys(bundle: &Bundle, findings: &mut Vec<Finding>) {
 /// Returns the keys of OLM's certificate Secrets that pods need in order to start.
 pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
     let servers = servers_by_name(csv);
-    let from_olm = olm_secret_names(csv);
+    let from_olm = olm_secret_names(&servers);
 
     let mut keys = Vec::new();
     for deployment in csv.deployments() {

@@ -30,7 +30,7 @@ pub const RULES: &[Rule] = &[
 fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let servers = servers_by_name(csv);
-    let from_olm = olm_secret_names(csv);
+    let from_olm = olm_secret_names(&servers);
     let mut from_service_ca = HashMap::new();
     for service in bundle.all::<Service>() {
         from_service_ca.extend(service.service_ca_secrets().map(|name| (name, service)));
@@ -91,8 +91,8 @@ pub fn servers_by_name(csv: Csv<'_>) -> HashMap<Text<'_>, Server<'_>> {
     servers.map(|it| (it.deployment.name(), it)).collect()
 }
 
-pub fn olm_secret_names(csv: Csv) -> HashSet<String> {
-    let names = servers_by_name(csv).into_keys();
+pub fn olm_secret_names(servers: &HashMap<Text, Server>) -> HashSet<String> {
+    let names = servers.keys();
     names.map(|name| secret_name(name.or_empty())).collect()
 }
 
