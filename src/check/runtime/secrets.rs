@@ -18,7 +18,7 @@ use crate::model::olm::input_facts::Evidence;
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::server::Server;
 use crate::model::olm::strategy::DeploymentEntry;
-use crate::model::olm::{is_cert_path, is_cert_volume, secret_name, v1_secret_name};
+use crate::model::olm::{replaces_volume, secret_name, v1_secret_name};
 use crate::model::view::Text;
 
 pub const RULES: &[Rule] = &[
@@ -196,8 +196,7 @@ pub fn mounted_secrets(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
         let Some(paths) = mount_paths.get(name) else {
             continue;
         };
-        let is_replaced = is_cert_volume(name) || paths.iter().any(|path| is_cert_path(path));
-        if !(is_server && is_replaced) {
+        if !(is_server && replaces_volume(name, paths)) {
             sources.extend(volume.secrets());
         }
     }

@@ -47,8 +47,7 @@ impl<'a> MountedSecret<'a> {
     }
 
     pub fn is_replaced_by_olm(&self) -> bool {
-        let has_olms_path = self.paths.iter().any(|path| olm::is_cert_path(path));
-        has_olms_path || olm::is_cert_volume(self.volume_name())
+        olm::replaces_volume(self.volume_name(), &self.paths)
     }
 }
 

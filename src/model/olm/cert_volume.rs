@@ -36,3 +36,8 @@ pub fn is_cert_volume(name: &str) -> bool {
 pub fn is_cert_path(path: &str) -> bool {
     CERT_VOLUMES.iter().any(|volume| volume.path == path)
 }
+
+/// Whether OLM puts its certificate in place of a server's volume with this name and mount paths.
+pub fn replaces_volume(name: &str, paths: &[&str]) -> bool {
+    is_cert_volume(name) || paths.iter().any(|path| is_cert_path(path))
+}
