@@ -1,6 +1,7 @@
 //! The findings of one run, and the one place where their severities are decided.
 
 use std::cmp::Reverse;
+use std::path::PathBuf;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -62,6 +63,8 @@ pub struct Report {
     pub policy: Policy,
     /// Status messages that are neither findings nor output. Only the text format prints them.
     pub remarks: Vec<String>,
+    /// The folder of the kustomization that the piped input was probably built from.
+    pub kustomize_dir: Option<PathBuf>,
     findings: IndexSet<Finding>,
     owners: Owners,
     /// The variants that each finding arose in.

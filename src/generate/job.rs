@@ -144,6 +144,9 @@ impl Job {
         let mut outputs = self.other_folders.clone();
         outputs.extend(self.tasks().map(|task| task.output_dir.to_owned()));
 
+        if matches!(input, Input::Stdin) {
+            report.kustomize_dir = Some(self.kustomize_dir.clone());
+        }
         let mark = report.mark();
         let objects = input.read(&outputs, report)?;
         // Set aside the input's findings, so that each variant applies its own `allow` and `deny`.
