@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::input::InputKeys;
 use super::patches::PatchEntry;
 use super::{Exclusion, Submit};
 use crate::finding::{Allowed, Denied};
@@ -27,6 +28,8 @@ pub struct Config {
     pub(super) version: Option<u32>,
     /// The name of the OLM package. Overrides `projectName` in the PROJECT file.
     pub package: Option<String>,
+    /// Where the manifests come from: one of `kustomize`, `helm` and `dir`.
+    pub(super) input: InputKeys,
     /// The channels that the bundle is published in.
     pub channels: Vec<String>,
     /// The package's default channel.
@@ -82,7 +85,7 @@ pub struct Config {
     pub output_dir: Option<PathBuf>,
     /// The path that the bundle's Dockerfile is written to, relative to this file.
     pub dockerfile: Option<PathBuf>,
-    #[doc = "Named bundles to build from the same input. Each has its own `outputDir` and \
+    #[doc = "Named bundles to build. Each has its own `outputDir` and \
              `dockerfile`, and may override other top-level settings."]
     #[schemars(extend("additionalProperties" = {
         "$ref": "#",

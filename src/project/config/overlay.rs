@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use super::input::InputKeys;
 use super::keys::{Csv, Findings, Scheduling};
 use super::{Config, Submit};
 use crate::text::yaml::Node;
@@ -33,7 +34,7 @@ key_by_key!(Config {
     package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
     dependencies, extra_service_accounts, webhook_ports, env, adopt_certs, serving_volumes,
     use_image_digests, scheduling, chart, csv, exclude, prune, keep, submit, findings,
-    images, image_lock, output_dir, dockerfile;
+    input, images, image_lock, output_dir, dockerfile;
     version, patches, variants, tree, folder
 });
 key_by_key!(Csv {
@@ -49,6 +50,13 @@ key_by_key!(Csv {
     related_images,
     unique_related_images,
     owned_order
+});
+key_by_key!(InputKeys {
+    kustomize,
+    helm,
+    dir,
+    values,
+    namespace
 });
 key_by_key!(Findings { allow, deny });
 key_by_key!(Scheduling {
@@ -100,6 +108,7 @@ impl Config {
         self.patches.extend_from_slice(&upper.patches);
         patch_nodes.extend_from_slice(upper.tree.at(PATCHES).items());
 
+        self.input.make_way_for(&upper.input);
         self.overlay(upper.clone(), &upper.tree);
         if upper.tree.is_map() {
             overlay_tree(&mut self.tree, &upper.tree);

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 use semver::Version;
 
+use super::input::InputKeys;
 use super::keys::{Csv, RelatedImage, Scheduling, Toleration};
 use super::{Config, Submit, TemplateChoice};
 use crate::disk;
+use crate::finding::{Code, Finding};
+use crate::text::source::Pos;
 
 /// A setting in which placeholders such as `{version}` can be replaced with the bundle's version.
 pub trait Fill {
@@ -47,6 +50,14 @@ fn replace(text: &str, value_of: impl Fn(Placeholder) -> String) -> String {
 
 pub fn has_placeholder(text: &str) -> bool {
     replace(text, |_| String::new()).len() < text.len()
+}
+
+/// The error for a placeholder in the setting `key`, when the version is not known.
+pub fn needs_version(place: Pos, key: &str) -> Finding {
+    let cause = format!("`{key}` has a placeholder for the version, which is not known here");
+    Code::InvalidSetting
+        .at(place, cause)
+        .help("pass `--version`")
 }
 
 /// Whether `folder` matches the path in `setting`, where placeholders match any version.
@@ -125,13 +136,20 @@ pub(super) use fill_fields;
 fill_fields!(Config {
     package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
     dependencies, extra_service_accounts, env, serving_volumes, images, image_lock, scheduling,
-    chart, csv, exclude, patches, keep, submit, output_dir, dockerfile;
+    input, chart, csv, exclude, patches, keep, submit, output_dir, dockerfile;
     version, webhook_ports, adopt_certs, use_image_digests, prune, findings, variants, tree, folder
 });
 fill_fields!(Csv {
     container_image, skip_range, replaces, skips, min_kube_version, description_file, icon_file,
     annotations, labels, related_images, owned_order;
     unique_related_images
+});
+fill_fields!(InputKeys {
+    kustomize,
+    helm,
+    dir,
+    values,
+    namespace
 });
 fill_fields!(RelatedImage { name, image });
 fill_fields!(Scheduling {

@@ -35,6 +35,7 @@ impl Config {
     /// Resolves the relative paths in the settings against `folder`, the settings file's folder.
     pub(super) fn anchor(&mut self, folder: &Path) {
         self.folder = folder.to_owned();
+        self.input.anchor(folder);
         self.chart = self.chart.take().map(|chart| folder.join(chart));
         for output in [
             &mut self.output_dir,
