@@ -69,6 +69,7 @@ const PROGRAM_STARTERS: &[&str] = &[
     "src/check/optional/external.rs",
     "src/cli/handover.rs",
     "src/oci/registry/credentials.rs",
+    "src/project/render/program.rs",
 ];
 
 #[test]

@@ -31,6 +31,14 @@ codes! {
         /// There is no manifest in the input. Usually the command before the pipe failed.
         EmptyInput "empty-input" Fatal generate example,
 
+        /// kustomize or helm, which the [`input` setting](configuration.md#the-input) needs, is not
+        /// installed or has failed. The finding's notes are the lines that the program printed.
+        InputFailed "input-failed" Fatal elsewhere no_example,
+
+        /// kustomize or helm rendered the `input` setting's manifests, and also printed a message,
+        /// such as a warning about a deprecated field.
+        InputMessage "input-message" Change elsewhere no_example,
+
         /// A flag, an env var or a settings file has a value that cannot be used.
         InvalidSetting "invalid-setting" Fatal generate example,
 
