@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use super::flags::{GoBool, InputFlags, WebhookFlags};
 use crate::finding::{Code, Outcome, Report, manual, nearest};
-use crate::generate::{Patcher, parse_version};
+use crate::generate::{Input, Patcher, parse_version};
 use crate::inspect::{diff::Rule, wiring};
 use crate::project::config::{Config, Fill};
 
@@ -107,7 +107,7 @@ impl Webhooks {
         if let Some(version) = parse_version(self.version.as_deref())? {
             config.fill(&version);
         }
-        let input = self.input.input(report)?;
+        let input = Input::choose(self.input.input(report)?, &config)?;
         let objects = input.read(&[config.bundle_dir()], report)?;
         let patches = config.read_patches(&mut report.sources)?;
         let objects = Patcher::new(&patches).patch_input(objects, report)?;

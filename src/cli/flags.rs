@@ -64,7 +64,7 @@ pub enum Output {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
-    /// Read manifests from this folder, not from standard input
+    /// Read manifests from this folder, or from standard input for `-`; overrides `input`
     #[arg(long, value_name = "DIR")]
     input_dir: Option<OsString>,
     /// Like --input-dir, for use with --crds-dir
@@ -76,18 +76,20 @@ pub struct InputFlags {
 }
 
 impl InputFlags {
-    pub fn input(self, report: &mut Report) -> Result<Input, Finding> {
-        let dirs = [self.input_dir, self.deploy_dir, self.crds_dir];
-        match dirs.map(folder) {
+    /// Returns the input that the flags name, if any is given.
+    pub fn input(&self, report: &mut Report) -> Result<Option<Input>, Finding> {
+        let dirs = [&self.input_dir, &self.deploy_dir, &self.crds_dir];
+        match dirs.map(|dir| folder(dir.clone())) {
             [Some(_), Some(_), _] => Err(flags_conflict("--input-dir", "--deploy-dir")),
             [Some(_), _, Some(_)] => Err(flags_conflict("--input-dir", "--crds-dir")),
-            [Some(only), None, None] | [None, Some(only), None] => Ok(Input::Folder(only)),
-            [None, Some(deploy), Some(crds)] => Ok(Input::Split { deploy, crds }),
+            [Some(only), None, None] if only.as_os_str() == "-" => Ok(Some(Input::Stdin)),
+            [Some(only), None, None] | [None, Some(only), None] => Ok(Some(Input::Folder(only))),
+            [None, Some(deploy), Some(crds)] => Ok(Some(Input::Split { deploy, crds })),
             [None, None, Some(crds)] => {
                 report.add(crds_dir_alone());
-                Ok(Input::Folder(crds))
+                Ok(Some(Input::Folder(crds)))
             }
-            [None, None, None] => Ok(Input::Stdin),
+            [None, None, None] => Ok(None),
         }
     }
 }

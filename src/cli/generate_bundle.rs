@@ -12,7 +12,6 @@ use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, pri
 use crate::generate::output::destination::Destination;
 use crate::generate::{Action, BundleSpec, BundleSummary, Job, Recipe, parse_version};
 use crate::model::olm::channels::bare_name;
-use crate::project::base::USUAL_DIR;
 use crate::project::config::{Config, Fill, Settings};
 use crate::project::scaffold::Project;
 use crate::text::source::Pos;
@@ -59,8 +58,8 @@ pub struct Args {
     webhooks: WebhookFlags,
     #[command(flatten)]
     input: InputFlags,
-    /// Look for the base CSV in DIR/bases when the input has none
-    #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
+    /// Look for the base CSV in DIR/bases when the input has none [default: config/manifests]
+    #[arg(long, value_name = "DIR")]
     kustomize_dir: Option<OsString>,
     /// Take the listing fields that the base CSV lacks from DIR/Chart.yaml
     #[arg(long, value_name = "DIR")]
@@ -124,7 +123,7 @@ impl Args {
         if !products.iter().any(|it| it.recipe.config.use_image_digests) {
             report.extend(self.images.unused_flag_finding());
         }
-        let mut job = self.into_job(products, other_folders, report)?;
+        let mut job = self.into_job(products, other_folders);
         let finished = job.run(report)?;
         let mut output = String::new();
         for (product, done) in job.products.iter().zip(finished.products) {
@@ -180,6 +179,13 @@ impl Args {
         let project = Project::read(&mut report.sources)?;
         let version = self.version.as_deref();
 
+        let has_manifests = self.manifests.unwrap_or(self.metadata.is_none());
+        let flag_input = if has_manifests {
+            self.input.input(report)?
+        } else {
+            None
+        };
+
         let mut products = Vec::new();
         for &name in chosen {
             let config = self.config(name, settings);
@@ -191,9 +197,12 @@ impl Args {
             });
 
             products.push(report.within(variant.as_ref(), |report| {
-                let recipe = Recipe::new(config, version, &project, &mut report.sources)?;
+                let sources = &mut report.sources;
+                let mut recipe = Recipe::new(config, version, &project, sources)?;
+                let input = has_manifests.then(|| recipe.choose_input(flag_input.clone(), sources));
                 Ok(BundleSpec {
                     variant: variant.clone(),
+                    input: input.transpose()?,
                     destination: Destination::of(&recipe.config),
                     recipe,
                 })
@@ -266,32 +275,21 @@ impl Args {
         }
     }
 
-    fn into_job(
-        self,
-        products: Vec<BundleSpec>,
-        other_folders: Vec<PathBuf>,
-        report: &mut Report,
-    ) -> Outcome<Job> {
+    fn into_job(self, products: Vec<BundleSpec>, other_folders: Vec<PathBuf>) -> Job {
         let action = self.action();
         let has_neither_flag = self.manifests.is_none() && self.metadata.is_none();
-        let input = if self.manifests.unwrap_or(has_neither_flag) {
-            Some(self.input.input(report)?)
-        } else {
-            None
-        };
         let metadata_by_default = has_neither_flag && action != Action::Print;
 
-        Ok(Job {
+        Job {
             products,
             other_folders,
-            input,
-            kustomize_dir: folder(self.kustomize_dir).unwrap_or(USUAL_DIR.into()),
+            kustomize_dir: folder(self.kustomize_dir),
             metadata: self.metadata.unwrap_or(metadata_by_default),
             overwrite: self.overwrite.unwrap_or(true),
             action,
             transport: self.registry.transport(),
             lookup: self.images.lookup(),
-        })
+        }
     }
 }
 
@@ -306,10 +304,17 @@ fn closing_line(action: Action, product: &BundleSpec, done: &BundleSummary) -> S
     let folder = printable(&product.destination.folder.to_string_lossy());
     let files = count(done.files, "file");
     let changed = done.changed;
+    // With the setting, a pipe may have been ignored, so say which input was used.
+    let from = match &product.input {
+        Some(input) if product.recipe.config.has_input() => printable(&format!(", from {input}")),
+        _ => String::new(),
+    };
     match action {
         Action::Print => String::new(),
-        _ if changed == 0 => format!("Bundle in {folder} is up to date ({files})\n"),
+        _ if changed == 0 => format!("Bundle in {folder} is up to date ({files}){from}\n"),
         Action::Check => String::new(),
-        Action::Write => format!("Generated bundle in {folder} ({files}, {changed} changed)\n"),
+        Action::Write => {
+            format!("Generated bundle in {folder} ({files}, {changed} changed){from}\n")
+        }
     }
 }

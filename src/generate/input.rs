@@ -1,22 +1,28 @@
-//! Reads the input manifests from standard input or from folders.
+//! Reads the input manifests from standard input, from folders, or from kustomize or helm.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
+use std::fmt;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
 use crate::disk;
+use crate::finding::common::limit_exceeded;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::kube::{self, Kind, Object, Origin};
 use crate::project::base;
+use crate::project::config::{Config, InputSetting, InputSource};
+use crate::project::render;
 use crate::text::source::Pos;
 
 const STDIN: &str = "<stdin>";
+const KUSTOMIZE: &str = "<kustomize>";
+const HELM: &str = "<helm>";
 
 /// The initial buffer size for stdin. It fits any real operator, and unused pages cost nothing.
 const USUAL_SIZE: usize = 4 << 20;
 
-#[derive(Debug)]
+/// Where a bundle's manifests come from. It displays as a phrase such as "the chart widget".
+#[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Stdin,
     Folder(PathBuf),
@@ -25,32 +31,80 @@ pub enum Input {
         deploy: PathBuf,
         crds: PathBuf,
     },
+    Setting(InputSetting),
 }
 
 impl Input {
+    /// Returns the input that the flags name, or else the `input` setting, or else standard input.
+    pub fn choose(from_flags: Option<Input>, config: &Config) -> Result<Input, Finding> {
+        if let Some(input) = from_flags {
+            return Ok(input);
+        }
+        Ok(config.input()?.map_or(Input::Stdin, Input::Setting))
+    }
+
     /// Reads the objects. Skips the `output` folders, so that an old bundle is not read as input.
     pub fn read(&self, output: &[PathBuf], report: &mut Report) -> Outcome<Vec<Object>> {
         let objects = match self {
             Input::Stdin => read_stdin(report)?,
             Input::Folder(path) => read_folder(path, output, report)?,
             Input::Split { deploy, crds } => read_split(deploy, crds, output, report)?,
+            Input::Setting(setting) => read_setting(setting, output, report)?,
         };
         report.stop_if_fatal()?;
 
         if objects.is_empty() {
-            let name = self.name();
-            let place = report.sources.mention(name.as_ref());
-            return Err(empty_input(place, &name).into());
+            return Err(self.no_manifests(report).into());
         }
         Ok(objects)
     }
 
-    fn name(&self) -> Cow<'_, str> {
-        match self {
+    fn no_manifests(&self, report: &mut Report) -> Finding {
+        let name = match self {
             Input::Stdin => STDIN.into(),
-            Input::Folder(path) => path.to_string_lossy(),
-            Input::Split { deploy, .. } => deploy.to_string_lossy(),
+            Input::Folder(path) | Input::Split { deploy: path, .. } => path.to_string_lossy(),
+            Input::Setting(setting) => {
+                let cause = format!("{self} gives no Kubernetes manifest");
+                let fix = "check the path, and what the folder holds";
+                return Code::EmptyInput.at(setting.pos, cause).help(fix);
+            }
+        };
+        empty_input(report.sources.mention(name.as_ref()), &name)
+    }
+
+    /// The kustomization's folder, if the `input` setting names one.
+    pub fn kustomization(&self) -> Option<&Path> {
+        match self {
+            Input::Setting(InputSetting {
+                source: InputSource::Kustomize(folder),
+                ..
+            }) => Some(folder),
+            _ => None,
         }
+    }
+
+    /// Whether the manifests come from another program, rather than from files.
+    pub fn is_stream(&self) -> bool {
+        match self {
+            Input::Stdin => true,
+            Input::Folder(_) | Input::Split { .. } => false,
+            Input::Setting(setting) => !matches!(setting.source, InputSource::Folder(_)),
+        }
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (what, path) = match self {
+            Input::Stdin => return f.write_str("standard input"),
+            Input::Folder(path) | Input::Split { deploy: path, .. } => ("folder", path),
+            Input::Setting(setting) => match &setting.source {
+                InputSource::Kustomize(folder) => ("kustomization", folder),
+                InputSource::Helm(helm) => ("chart", &helm.chart),
+                InputSource::Folder(folder) => ("folder", folder),
+            },
+        };
+        write!(f, "the {what} {}", path.display())
     }
 }
 
@@ -69,12 +123,29 @@ fn read_stdin(report: &mut Report) -> Outcome<Vec<Object>> {
 }
 
 fn no_input() -> Finding {
-    let fix = "pipe manifests in, as in \
-               `kustomize build config/manifests | bundlesmith generate bundle`, \
-               or pass `--input-dir`";
+    let fix = "set `input` in bundlesmith.yaml, as in `input: {kustomize: config/manifests}`, \
+               or pipe manifests in, or pass `--input-dir`";
     Code::Usage
         .at(Pos::NONE, "there is no input: standard input is a terminal")
         .help(fix)
+}
+
+fn read_setting(
+    setting: &InputSetting,
+    skip: &[PathBuf],
+    report: &mut Report,
+) -> Outcome<Vec<Object>> {
+    let (name, text) = match &setting.source {
+        InputSource::Folder(path) if disk::exists(path) => return read_folder(path, skip, report),
+        InputSource::Folder(path) => return Err(render::no_folder(path, setting.pos).into()),
+        InputSource::Kustomize(path) => {
+            (KUSTOMIZE, render::kustomize_build(path, setting, report)?)
+        }
+        InputSource::Helm(helm) => (HELM, render::helm_template(helm, setting, report)?),
+    };
+    let added = report.sources.add(name, text);
+    let start = added.map_err(|error| limit_exceeded(setting.pos, error))?;
+    Ok(kube::read(&[start], Origin::Stream, report))
 }
 
 fn read_folder(path: &Path, skip: &[PathBuf], report: &mut Report) -> Outcome<Vec<Object>> {
@@ -124,6 +195,13 @@ fn wrong_folder(object: &Object) -> Finding {
     Code::ObjectDropped
         .at(object.name_pos(), cause)
         .help("move it to the other folder")
+}
+
+/// The default of `--kustomize-dir`: the input's kustomization, if it has the package's base CSV.
+pub fn usual_base_folder<'a>(input: &'a Input, package: &str) -> &'a Path {
+    let has_base = |folder: &&Path| disk::exists(base::path(folder, package));
+    let own = input.kustomization().filter(has_base);
+    own.unwrap_or(Path::new(base::USUAL_DIR))
 }
 
 /// Adds the base CSV from the kustomize folder, if the input has no CSV and that file exists.

@@ -13,10 +13,12 @@ use super::{Input, Recipe, input};
 use crate::check;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant};
+use crate::model::kube::Object;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, SCORECARD};
 use crate::model::olm::written;
 use crate::oci::registry::Transport;
+use crate::project::base::USUAL_DIR;
 use crate::project::image_lock::LockUpdate;
 use crate::text::source::Pos;
 
@@ -24,6 +26,8 @@ use crate::text::source::Pos;
 #[derive(Debug)]
 pub struct BundleSpec {
     pub variant: Option<Variant>,
+    /// Where to read the manifests. `None` if this run generates only the metadata.
+    pub input: Option<Input>,
     pub recipe: Recipe,
     pub destination: Destination,
 }
@@ -33,9 +37,8 @@ pub struct Job {
     pub products: Vec<BundleSpec>,
     /// The output folders of the variants that this run does not build.
     pub other_folders: Vec<PathBuf>,
-    /// Where to read the manifests. `None` if this run generates only the metadata.
-    pub input: Option<Input>,
-    pub kustomize_dir: PathBuf,
+    /// The folder that `--kustomize-dir` names.
+    pub kustomize_dir: Option<PathBuf>,
     pub metadata: bool,
     pub overwrite: bool,
     pub action: Action,
@@ -72,7 +75,7 @@ pub struct JobSummary {
 impl Job {
     /// Generates all of the job's bundles. If any bundle fails, nothing is written.
     pub fn run(&mut self, report: &mut Report) -> Outcome<JobSummary> {
-        if self.input.is_none() && !self.metadata {
+        if self.inputs().is_empty() && !self.metadata {
             return Err(nothing_to_generate().into());
         }
         let fixed_time = source_date_epoch()?;
@@ -132,33 +135,74 @@ impl Job {
         })
     }
 
+    /// Returns the distinct inputs, each with the number of bundles that are built from it.
+    fn inputs(&self) -> Vec<(&Input, usize)> {
+        let mut distinct: Vec<(&Input, usize)> = Vec::new();
+        for input in self.products.iter().flat_map(|product| &product.input) {
+            match distinct.iter_mut().find(|(known, _)| *known == input) {
+                Some((_, uses)) => *uses += 1,
+                None => distinct.push((input, 1)),
+            }
+        }
+        distinct
+    }
+
+    /// Reads each distinct input once.
+    fn read_inputs(&self, report: &mut Report) -> Outcome<Vec<LoadedInput>> {
+        let mut outputs = self.other_folders.clone();
+        outputs.extend(self.tasks().map(|task| task.output_dir.to_owned()));
+        report.kustomize_dir = self.traced_kustomization().map(Path::to_owned);
+
+        let mut loaded = Vec::new();
+        for (input, uses) in self.inputs() {
+            let mark = report.mark();
+            let objects = input.read(&outputs, report)?;
+            loaded.push(LoadedInput {
+                input: input.clone(),
+                copies: std::iter::repeat_n(objects, uses),
+                findings: report.take_since(mark),
+            });
+        }
+        Ok(loaded)
+    }
+
+    /// The kustomization that findings in a stream are traced to. A run with several streams has
+    /// none, because a finding in one stream would be traced to the files of another.
+    fn traced_kustomization(&self) -> Option<&Path> {
+        let mut streams = self.inputs();
+        streams.retain(|(input, _)| input.is_stream());
+        match streams[..] {
+            [(Input::Stdin, _)] => self.kustomize_dir.as_deref().or(Some(Path::new(USUAL_DIR))),
+            [(input, _)] => input.kustomization(),
+            _ => None,
+        }
+    }
+
     /// Builds each bundle in memory. Every entry is `None` if the run generates no manifests.
     fn build_all(
         &mut self,
         pinner: &mut Pinner,
         report: &mut Report,
     ) -> Outcome<Vec<Option<Bundle>>> {
-        let Some(input) = &self.input else {
-            return Ok(self.tasks().map(|_| None).collect());
-        };
-        let mut outputs = self.other_folders.clone();
-        outputs.extend(self.tasks().map(|task| task.output_dir.to_owned()));
-
-        if matches!(input, Input::Stdin) {
-            report.kustomize_dir = Some(self.kustomize_dir.clone());
-        }
-        let mark = report.mark();
-        let objects = input.read(&outputs, report)?;
-        // Set aside the input's findings, so that each variant applies its own `allow` and `deny`.
-        let about_input = report.take_since(mark);
+        let mut loaded = self.read_inputs(report)?;
 
         let mut bundles = Vec::new();
-        let copies = std::iter::repeat_n(objects, self.products.len());
-        for (product, mut objects) in self.products.iter_mut().zip(copies) {
+        for product in &mut self.products {
             let recipe = &mut product.recipe;
+            let is_own = |it: &&mut LoadedInput| product.input.as_ref() == Some(&it.input);
+            let own = loaded.iter_mut().find(is_own);
             bundles.push(report.within(product.variant.as_ref(), |report| {
-                report.extend(about_input.iter().cloned());
-                input::add_base(&mut objects, &self.kustomize_dir, &recipe.package, report)?;
+                let Some(own) = own else {
+                    return Ok(None);
+                };
+                report.extend(own.findings.iter().cloned());
+                let mut objects = own.copies.next().expect("each bundle has a copy");
+
+                let base_folder = match &self.kustomize_dir {
+                    Some(folder) => folder,
+                    None => input::usual_base_folder(&own.input, &recipe.package),
+                };
+                input::add_base(&mut objects, base_folder, &recipe.package, report)?;
                 recipe.fill_from_base(&objects);
 
                 let mut bundle = build(objects, recipe, report)?;
@@ -181,7 +225,7 @@ impl Job {
 
     /// Reports unused `allow` entries. A shared entry is unused only if no variant needs it.
     fn check_allow_entries(&self, shared: &Policy, report: &mut Report) {
-        if self.input.is_none() {
+        if self.inputs().is_empty() {
             return;
         }
         for variant in self.tasks().filter_map(|task| task.variant) {
@@ -207,6 +251,15 @@ impl Job {
         }
         changes.commit_and_list()
     }
+}
+
+/// An input that has been read.
+struct LoadedInput {
+    input: Input,
+    /// The objects, once for each bundle that is built from them.
+    copies: std::iter::RepeatN<Vec<Object>>,
+    /// The findings are kept out of the report, so that each variant applies its own policy.
+    findings: Vec<Finding>,
 }
 
 struct Task<'a> {

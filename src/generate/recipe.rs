@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use semver::Version;
 
+use super::Input;
 use crate::finding::{Code, Finding};
 use crate::model::kube::{Object, ObjectView};
 use crate::model::olm::bundle::{EnabledOptions, Files};
@@ -14,7 +15,9 @@ use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
 use crate::model::olm::written;
 use crate::project::base;
 use crate::project::chart::Chart;
-use crate::project::config::{Config, Fill, Patch, WebhookPorts, has_placeholder};
+use crate::project::config::{
+    Config, Fill, InputSource, Patch, WebhookPorts, has_placeholder, needs_version,
+};
 use crate::project::scaffold::{Project, no_package};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
@@ -79,6 +82,23 @@ impl Recipe {
             chart,
             config,
         })
+    }
+
+    /// Returns the bundle's input, as `Input::choose` does. A chart that is the input also fills
+    /// the listing, unless the `chart` setting names another.
+    pub fn choose_input(
+        &mut self,
+        from_flags: Option<Input>,
+        sources: &mut Sources,
+    ) -> Result<Input, Finding> {
+        let input = Input::choose(from_flags, &self.config)?;
+        if self.chart.is_none()
+            && let Input::Setting(setting) = &input
+            && let InputSource::Helm(helm) = &setting.source
+        {
+            self.chart = Some(Chart::read(&helm.chart, setting.pos, sources)?);
+        }
+        Ok(input)
     }
 
     /// If `--version` was not given, fills `{version}` and similar from the base CSV's version.
@@ -161,13 +181,6 @@ fn channel_labels(config: &Config) -> (ChannelLabel, ChannelLabel) {
     };
     let default = config.default_channel.as_deref().unwrap_or_default();
     (ChannelLabel::parse(&channels), ChannelLabel::parse(default))
-}
-
-fn needs_version(place: Pos, key: &str) -> Finding {
-    let cause = format!("`{key}` has a placeholder for the version, which is not known here");
-    Code::InvalidSetting
-        .at(place, cause)
-        .help("pass `--version`")
 }
 
 /// Parses the `--version` flag. An empty value counts as not given, as in operator-sdk.
