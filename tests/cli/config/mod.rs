@@ -1,5 +1,6 @@
 //! `bundlesmith.yaml`
 
+mod input;
 mod patches;
 mod per_run;
 mod placeholders;
