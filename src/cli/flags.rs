@@ -116,6 +116,10 @@ pub struct WebhookFlags {
 }
 
 impl WebhookFlags {
+    pub fn names_serving_volumes(&self) -> bool {
+        self.serving_volume.is_some()
+    }
+
     pub fn lay_over(&self, config: &mut Config) {
         config.webhook_ports = self.webhook_ports.or(config.webhook_ports);
         config.adopt_certs = self.adopt_certs.or(config.adopt_certs);

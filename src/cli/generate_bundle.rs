@@ -12,9 +12,9 @@ use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, pri
 use crate::generate::output::destination::Destination;
 use crate::generate::{Action, BundleSpec, BundleSummary, Job, Recipe, parse_version};
 use crate::model::olm::channels::bare_name;
-use crate::project::config::{Config, Fill, Settings};
+use crate::project::config::{Config, Fill, FlagPlaces, Settings};
 use crate::project::scaffold::Project;
-use crate::text::source::Pos;
+use crate::text::source::{Pos, Sources};
 
 /// Write a bundle and its Dockerfile from Kubernetes manifests
 #[derive(Debug, clap::Args)]
@@ -103,7 +103,8 @@ impl Args {
         findings: &FindingFlags,
         report: &mut Report,
     ) -> Outcome<String> {
-        let settings = flags.settings(report)?;
+        let mut settings = flags.settings(report)?;
+        settings.place_assignments(&mut report.sources);
         let flag_policy = report.policy.clone();
         report.policy.fall_back_on(settings.config(None).policy());
         self.report_swallowed_flags(report);
@@ -179,6 +180,7 @@ impl Args {
         let project = Project::read(&mut report.sources)?;
         let version = self.version.as_deref();
 
+        let flag_places = self.flag_places(&mut report.sources);
         let has_manifests = self.manifests.unwrap_or(self.metadata.is_none());
         let flag_input = if has_manifests {
             self.input.input(report)?
@@ -188,7 +190,8 @@ impl Args {
 
         let mut products = Vec::new();
         for &name in chosen {
-            let config = self.config(name, settings);
+            let mut config = self.config(name, settings);
+            config.place_flags(&flag_places);
             let mut policy = flag_policy.clone();
             policy.fall_back_on(config.policy());
             let variant = name.map(|name| Variant {
@@ -263,6 +266,42 @@ impl Args {
         config.prune = self.prune.unwrap_or(config.prune);
         self.images.lay_over(config);
         self.webhooks.lay_over(config);
+    }
+
+    /// Returns the positions of the values that `lay_over` takes from flags.
+    fn flag_places(&self, sources: &mut Sources) -> FlagPlaces {
+        let mut places = FlagPlaces::default();
+        let mut add = |is_given: bool, flag: &str, keys: &[&str]| {
+            if is_given {
+                places.add(flag, keys, sources);
+            }
+        };
+        let has_package = self.package.iter().any(|name| !name.is_empty());
+        add(has_package, "--package", &["package"]);
+        add(self.version.is_some(), "--version", &["--version"]);
+        add(self.channels.is_some(), "--channels", &["channels"]);
+        let has_default = self.default_channel.is_some();
+        add(has_default, "--default-channel", &["defaultChannel"]);
+        let has_accounts = self.extra_service_accounts.is_some();
+        add(
+            has_accounts,
+            "--extra-service-accounts",
+            &["extraServiceAccounts"],
+        );
+        let has_volumes = self.webhooks.names_serving_volumes();
+        add(has_volumes, "--serving-volume", &["servingVolumes"]);
+        add(
+            self.skip_range.is_some(),
+            "--skip-range",
+            &["csv", "skipRange"],
+        );
+        add(self.replaces.is_some(), "--replaces", &["csv", "replaces"]);
+        let has_folder = folder(self.output_dir.clone()).is_some();
+        add(has_folder, "--output-dir", &["outputDir"]);
+        for old in self.images.replaced() {
+            add(true, "--image", &["images", old]);
+        }
+        places
     }
 
     fn action(&self) -> Action {

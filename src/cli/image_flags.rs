@@ -24,6 +24,11 @@ impl ImageFlags {
         config.set_images(&self.images);
     }
 
+    /// The `OLD` of each `--image`.
+    pub fn replaced(&self) -> impl Iterator<Item = &str> {
+        self.images.iter().map(|(old, _)| old.as_str())
+    }
+
     pub fn lookup(&self) -> Lookup {
         if self.locked {
             Lookup::None

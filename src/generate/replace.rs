@@ -40,7 +40,7 @@ pub fn replace_images(
 fn rules<'a>(config: &'a Config, findings: &mut Vec<Finding>) -> Vec<Rule<'a>> {
     let mut rules = Vec::new();
     for (old, new) in &config.images {
-        let pos = config.image_pos(old);
+        let pos = config.entry_pos("images", old);
         if is_image(new) {
             rules.push(Rule {
                 old,

@@ -35,6 +35,11 @@ impl Assignment {
         })
     }
 
+    /// The name under which findings point at this flag. It lacks the value, which may be a secret.
+    pub(super) fn place_name(&self) -> String {
+        format!("<--set {}>", self.key)
+    }
+
     fn parse(&self) -> Result<Config, Finding> {
         let root = Node::of(&schemars::schema_for!(Config));
         let (path, shape) = follow(Shape::new(&root, &root), &self.key)?;

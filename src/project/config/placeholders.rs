@@ -12,6 +12,7 @@ use super::{Config, Submit, TemplateChoice};
 use crate::disk;
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 /// A setting in which placeholders such as `{version}` can be replaced with the bundle's version.
 pub trait Fill {
@@ -108,6 +109,19 @@ impl Fill for BTreeMap<String, String> {
     }
 }
 
+/// Fills the keys in the settings' YAML tree, so that a filled key still leads to its position.
+impl Fill for Node {
+    fn fill(&mut self, version: &Version) {
+        let keys: Vec<_> = self.entries().map(|(key, _)| key.to_owned()).collect();
+        for mut key in keys {
+            let mut value = self.remove(&key).unwrap_or_default();
+            key.fill(version);
+            value.fill(version);
+            self.set(&key, value);
+        }
+    }
+}
+
 impl Fill for serde_json::Value {
     fn fill(&mut self, version: &Version) {
         match self {
@@ -136,8 +150,8 @@ pub(super) use fill_fields;
 fill_fields!(Config {
     package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
     dependencies, extra_service_accounts, env, serving_volumes, images, image_lock, scheduling,
-    input, chart, csv, exclude, patches, keep, submit, output_dir, dockerfile;
-    version, webhook_ports, adopt_certs, use_image_digests, prune, findings, variants, tree, folder
+    input, chart, csv, exclude, patches, keep, submit, output_dir, dockerfile, tree;
+    version, webhook_ports, adopt_certs, use_image_digests, prune, findings, variants, folder
 });
 fill_fields!(Csv {
     container_image, skip_range, replaces, skips, min_kube_version, description_file, icon_file,

@@ -5,13 +5,13 @@ use std::path::Path;
 use super::placeholders::names_folder;
 use super::{Assignment, Config};
 use crate::finding::{Code, Finding, choices, list, nearest};
-use crate::text::source::Pos;
+use crate::text::source::{Pos, Sources};
 
 /// The parsed `bundlesmith.yaml` and `--set` flags, from which each variant's `Config` is built.
 #[derive(Debug)]
 pub struct Settings {
     file: Config,
-    assigned: Vec<Config>,
+    assigned: Vec<(Assignment, Config)>,
 }
 
 impl Settings {
@@ -26,9 +26,16 @@ impl Settings {
                 settings.check_name(name)?;
             }
             config.anchor(&settings.file.folder);
-            settings.assigned.push(config);
+            settings.assigned.push((assignment.clone(), config));
         }
         Ok(settings)
+    }
+
+    /// Makes findings about a value that `--set` puts into a manifest name that flag.
+    pub fn place_assignments(&mut self, sources: &mut Sources) {
+        for (assignment, config) in &mut self.assigned {
+            config.place_assignment(sources.mention(assignment.place_name()));
+        }
     }
 
     pub fn variant_names(&self) -> Vec<&str> {
@@ -60,7 +67,7 @@ impl Settings {
         if let Some(own) = variant.and_then(|name| variants.remove(name)) {
             config.merge(&own);
         }
-        for assigned in &self.assigned {
+        for (_, assigned) in &self.assigned {
             config.merge(assigned);
             if let Some(own) = variant.and_then(|name| assigned.variants.get(name)) {
                 config.merge(own);
