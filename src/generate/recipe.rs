@@ -11,7 +11,7 @@ use crate::model::olm::bundle::{EnabledOptions, Files};
 use crate::model::olm::channels::ChannelLabel;
 use crate::model::olm::csv::{Csv, NO_VERSION};
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES};
-use crate::model::olm::metadata::{Labels, OPENSHIFT_VERSIONS};
+use crate::model::olm::metadata::{CHANNELS, DEFAULT_CHANNEL, Labels, OPENSHIFT_VERSIONS, PACKAGE};
 use crate::model::olm::written;
 use crate::project::base;
 use crate::project::chart::Chart;
@@ -63,7 +63,7 @@ impl Recipe {
         }
 
         let package = project.package(&config.package).ok_or_else(no_package)?;
-        layout::check_package(&package)?;
+        layout::check_package(&package).map_err(|it| it.placed(config.pos("package")))?;
         let (channels, default_channel) = channel_labels(&config);
 
         let chart = match &config.chart {
@@ -147,10 +147,11 @@ impl Recipe {
         }
 
         labels.extend(pairs(&self.config.dockerfile_labels));
-        let dockerfile = Some(labels.dockerfile(folder)?);
+        let text = labels.dockerfile(folder);
+        let dockerfile = Some(text.map_err(|it| it.placed(self.control_character_pos(&labels)))?);
         // Placeholders may be unfilled, as a metadata-only run reads no version from a base CSV.
         if let Some((key, _)) = labels.iter().find(|(_, value)| has_placeholder(value)) {
-            return Err(needs_version(Pos::NONE, key));
+            return Err(needs_version(self.dockerfile_label_pos(key), key));
         }
         if self
             .dependencies()
@@ -166,9 +167,40 @@ impl Recipe {
     }
 
     pub fn dependencies(&self) -> Vec<Node> {
-        let place = self.config.pos("dependencies");
-        let entries = self.config.dependencies.iter();
-        entries.map(|entry| Node::of(entry).placed(place)).collect()
+        let entries = self.config.dependencies.iter().map(Node::of);
+        let placed = |(index, entry)| self.config.placed_as_item(entry, "dependencies", index);
+        entries.enumerate().map(placed).collect()
+    }
+
+    /// Returns the position of the setting that gives a label of `annotations.yaml` its value.
+    fn label_pos(&self, key: &str) -> Pos {
+        if self.config.labels.contains_key(key) {
+            return self.config.entry_pos("labels", key);
+        }
+        match key {
+            PACKAGE => self.config.pos("package"),
+            CHANNELS => self.config.pos("channels"),
+            DEFAULT_CHANNEL => self.config.pos("defaultChannel"),
+            OPENSHIFT_VERSIONS => self.config.pos("openshiftVersions"),
+            _ => Pos::NONE,
+        }
+    }
+
+    fn dockerfile_label_pos(&self, key: &str) -> Pos {
+        if self.config.dockerfile_labels.contains_key(key) {
+            return self.config.entry_pos("dockerfileLabels", key);
+        }
+        self.label_pos(key)
+    }
+
+    /// Returns the position of the first setting whose text does not fit on a Dockerfile's line.
+    fn control_character_pos(&self, labels: &Labels) -> Pos {
+        for (key, value) in labels.iter() {
+            if key.contains(char::is_control) || value.contains(char::is_control) {
+                return self.dockerfile_label_pos(key);
+            }
+        }
+        self.config.pos("outputDir")
     }
 }
 

@@ -5,6 +5,7 @@ use crate::finding::{Code, Finding};
 use crate::model::kube::edit::PodEdit;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm;
+use crate::model::olm::entries::WATCH_NAMESPACE;
 use crate::project::config::Config;
 use crate::text::yaml::Node;
 
@@ -25,10 +26,10 @@ fn pods(objects: &mut [Object]) -> impl Iterator<Item = PodEdit<'_>> {
 /// Removes the objects that `exclude` matches, except any that resolving may need, such as a
 /// webhook's Service. `remove_excluded_files` removes the rest later.
 fn exclude(objects: &mut Vec<Object>, config: &Config, findings: &mut Vec<Finding>) {
-    for exclusion in &config.exclude {
+    for (index, exclusion) in config.exclude.iter().enumerate() {
         if !objects.iter().any(|object| exclusion.covers(object)) {
             findings.push(setting_unused(
-                config.pos("exclude"),
+                config.item_pos("exclude", index),
                 "exclude",
                 exclusion,
                 "object",
@@ -70,23 +71,31 @@ fn left_out(object: Object) -> Finding {
 
 fn set_variables(objects: &mut [Object], config: &Config, findings: &mut Vec<Finding>) {
     for (name, value) in &config.env {
+        let pos = config.entry_pos("env", name);
+        let mut value = Node::from(value);
+        // The CSV replaces this variable's value, and the audit reports that at the input's line.
+        if name != WATCH_NAMESPACE {
+            value.pos = pos;
+        }
+
         let mut is_used = false;
         for mut pod in pods(objects) {
-            is_used |= pod.set_variable(name, value);
+            is_used |= pod.set_variable(name, &value);
         }
         if !is_used {
             let what = "variable of a container";
-            findings.push(setting_unused(config.pos("env"), "env", name, what));
+            findings.push(setting_unused(pos, "env", name, what));
         }
     }
 }
 
 /// Adds the tolerations and node selector of the `scheduling` setting to a pod template.
 fn schedule(mut pod: PodEdit, config: &Config, findings: &mut Vec<Finding>) {
-    for toleration in &config.scheduling.tolerations {
+    for (index, toleration) in config.scheduling.tolerations.iter().enumerate() {
         let fields = Node::of(toleration);
         let given = fields.entries().filter(|(_, value)| !value.is_empty());
-        pod.add_toleration(given.collect());
+        let placed = config.placed_as_item(given.collect(), "scheduling.tolerations", index);
+        pod.add_toleration(placed);
     }
     for (key, value) in &config.scheduling.node_selector {
         let own = pod.view().node_selector().at(key);
@@ -95,6 +104,7 @@ fn schedule(mut pod: PodEdit, config: &Config, findings: &mut Vec<Finding>) {
                 format!("`scheduling` changes the node selector `{key}` from `{own}` to `{value}`");
             findings.push(Code::Changed.at(own, cause));
         }
-        pod.select_nodes(key, value);
+        let pos = config.entry_pos("scheduling.nodeSelector", key);
+        pod.select_nodes(key, Node::from(value).placed(pos));
     }
 }

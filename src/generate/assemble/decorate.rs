@@ -6,7 +6,9 @@ use crate::finding::common::setting_unused;
 use crate::finding::{Code, Finding};
 use crate::generate::Recipe;
 use crate::model::catalog::select::parse_version;
+use crate::model::kube::syntax::names::Form;
 use crate::model::olm::apis::CrdEntry;
+use crate::model::olm::csv::NO_VERSION;
 use crate::model::olm::draft::{Draft, Part, release_name};
 use crate::model::olm::entries;
 use crate::project::config::Config;
@@ -15,6 +17,7 @@ use crate::text::yaml::Node;
 pub fn decorate(csv: &mut Draft, recipe: &Recipe, findings: &mut Vec<Finding>) {
     if let Some(version) = &recipe.version {
         csv.set_release(&recipe.package, version);
+        blame_invalid_name(csv, recipe);
     }
     csv.name_as_rebuild(&recipe.package);
     csv.set_builder(&recipe.layout);
@@ -29,6 +32,21 @@ pub fn decorate(csv: &mut Draft, recipe: &Recipe, findings: &mut Vec<Finding>) {
     order_owned_crds(csv, &recipe.config, findings);
 }
 
+/// Moves an invalid name to the package or the version that it was made from. A valid name stays
+/// in the base CSV, because findings about the whole CSV point at its name.
+fn blame_invalid_name(csv: &mut Draft, recipe: &Recipe) {
+    if Form::ShortSubdomain.allows(csv.view().name()) {
+        return;
+    }
+    let plainest = release_name(&recipe.package, &NO_VERSION);
+    let cause = if Form::ShortSubdomain.allows(&plainest) {
+        recipe.config.version_flag_pos()
+    } else {
+        recipe.config.pos("package")
+    };
+    csv.place_name(cause);
+}
+
 /// Converts `csv.*` settings to YAML nodes that carry their position in `bundlesmith.yaml`.
 struct Values<'a> {
     config: &'a Config,
@@ -38,6 +56,10 @@ struct Values<'a> {
 impl Values<'_> {
     fn text(&self, key: &str, text: &str) -> Node {
         Node::from(text).placed(self.config.pos(&format!("csv.{key}")))
+    }
+
+    fn entry(&self, map: &str, key: &str, text: &str) -> Node {
+        Node::from(text).placed(self.config.entry_pos(map, key))
     }
 
     /// Expands a version such as `1.2.2` or `v1.2.2` to a CSV name. Other text is kept as it is.
@@ -52,10 +74,10 @@ impl Values<'_> {
 fn set_metadata(csv: &mut Draft, values: &Values) {
     let own = &values.config.csv;
     for (name, text) in &own.annotations {
-        csv.annotate(name, values.text("annotations", text));
+        csv.annotate(name, values.entry("csv.annotations", name, text));
     }
     for (name, text) in &own.labels {
-        csv.label(name, values.text("labels", text));
+        csv.label(name, values.entry("csv.labels", name, text));
     }
     if let Some(given) = &own.container_image {
         let image = match (given.as_str(), csv.view().manager()) {
@@ -76,11 +98,13 @@ fn set_upgrade_rules(csv: &mut Draft, values: &Values) {
         csv.set(Part::Replaces, values.release("replaces", release));
     }
     if !own.skips.is_empty() {
-        let skips = own
-            .skips
-            .iter()
-            .map(|release| values.release("skips", release));
-        csv.set(Part::Skips, skips.collect::<Vec<_>>());
+        let mut skips = Vec::new();
+        for (index, release) in own.skips.iter().enumerate() {
+            let pos = values.config.item_pos("csv.skips", index);
+            skips.push(values.release("skips", release).placed(pos));
+        }
+        let pos = values.config.pos("csv.skips");
+        csv.set(Part::Skips, Node::from(skips).placed(pos));
     }
     if let Some(version) = &own.min_kube_version {
         csv.set(Part::MinKubeVersion, values.text("minKubeVersion", version));
@@ -96,19 +120,22 @@ fn add_related_images(csv: &mut Draft, values: &Values, findings: &mut Vec<Findi
             .entry(entry.name().to_string())
             .or_insert(Node::from(entry.image()));
     }
-    for extra in &values.config.csv.related_images {
+    let config = values.config;
+    for (index, extra) in config.csv.related_images.iter().enumerate() {
         let name = &extra.name;
-        let image = values.text("relatedImages", &extra.image);
+        let entry = entries::related_image(name, &extra.image);
+        let entry = config.placed_as_item(entry, "csv.relatedImages", index);
+        let image = Node::from(&extra.image);
         match image_of.get(name).filter(|_| !name.is_empty()) {
             Some(known) if *known == image => {}
             Some(_) => {
                 let cause =
                     format!("related image `{name}` is not added: another image has that name");
                 let fix = "rename it, or change the variable with `env`";
-                findings.push(Code::SettingUnused.at(&image, cause).help(fix));
+                findings.push(Code::SettingUnused.at(&entry, cause).help(fix));
             }
             None => {
-                all.push(entries::related_image(name, &image));
+                all.push(entry);
                 image_of.insert(name.clone(), image);
             }
         }
@@ -128,7 +155,7 @@ fn order_owned_crds(csv: &mut Draft, config: &Config, findings: &mut Vec<Finding
     for (rank, wanted) in order.iter().enumerate() {
         ranks.entry(wanted).or_insert(rank);
         if !known.contains(wanted) {
-            let pos = config.pos("csv.ownedOrder");
+            let pos = config.item_pos("csv.ownedOrder", rank);
             findings.push(setting_unused(pos, "ownedOrder", wanted, "owned CRD"));
         }
     }

@@ -80,17 +80,21 @@ impl<'a> PodEdit<'a> {
         }
     }
 
-    pub fn select_nodes(&mut self, key: &str, value: &str) {
+    pub fn select_nodes(&mut self, key: &str, value: Node) {
         self.0.make("spec.nodeSelector").set(key, value);
     }
 
     /// Sets the value of an env var in each container that declares it. Returns whether any does.
-    pub fn set_variable(&mut self, name: &str, value: &str) -> bool {
+    pub fn set_variable(&mut self, name: &str, value: &Node) -> bool {
         let mut is_found = false;
         for list in CONTAINER_LISTS {
             for variable in self.named_in(list, "env", name) {
                 variable.remove("valueFrom");
                 variable.set_or_remove("value", value);
+                // An empty value is not written, so a finding about it points at the variable.
+                if value.is_empty() {
+                    variable.pos = value.pos.or(variable.pos);
+                }
                 is_found = true;
             }
         }

@@ -6,6 +6,7 @@ use super::apis::CrdEntry;
 use super::csv::Csv;
 use super::metadata::{BUILDER, BUILDER_ANNOTATION};
 use crate::model::kube::{Object, ObjectView};
+use crate::text::source::Pos;
 use crate::text::yaml::{Node, to_json_pretty};
 
 pub const CREATED_AT: &str = "createdAt";
@@ -113,6 +114,12 @@ impl Draft {
             .make("metadata")
             .set("name", release_name(package, version));
         self.0.node.make("spec").set("version", version.to_string());
+    }
+
+    /// Makes findings about the CSV's name point at `pos`, unless that is `Pos::NONE`.
+    pub fn place_name(&mut self, pos: Pos) {
+        let name = self.0.node.make("metadata.name");
+        name.pos = pos.or(name.pos);
     }
 
     /// Renames a CSV that has `spec.release` to the name that opm requires. A name that the author

@@ -14,7 +14,16 @@ impl Config {
     pub fn attachments(&self, sources: &mut Sources) -> Result<Node, Finding> {
         let description = self.read_description(sources)?;
         let icon = self.read_icon()?;
-        Ok(description_and_icon(description, icon))
+        let mut fields = description_and_icon(description, icon);
+        for (field, setting) in [
+            ("description", "csv.descriptionFile"),
+            ("icon", "csv.iconFile"),
+        ] {
+            if let Some(value) = fields.get_mut(field) {
+                value.place_all(self.pos(setting));
+            }
+        }
+        Ok(fields)
     }
 
     fn read_description(&self, sources: &mut Sources) -> Result<Option<String>, Finding> {

@@ -35,7 +35,7 @@ impl Config {
         for (key, value) in &self.dockerfile_labels {
             if is_plain_credential(key, value) {
                 doubts.push(credential_in_setting(
-                    self.pos("dockerfileLabels"),
+                    self.entry_pos("dockerfileLabels", key),
                     format!("`{key}`"),
                 ));
             }
@@ -49,7 +49,7 @@ impl Config {
         let cause = format!("`{CREATED_AT}` in `csv.annotations` has no effect");
         let fix = "remove it: the date changes only when the bundle does, \
                    and `SOURCE_DATE_EPOCH` sets it";
-        let pos = self.pos("csv.annotations");
+        let pos = self.entry_pos("csv.annotations", CREATED_AT);
         Some(Code::SettingUnused.at(pos, cause).help(fix))
     }
 

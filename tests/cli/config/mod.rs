@@ -1,5 +1,6 @@
 //! `bundlesmith.yaml`
 
+mod blame;
 mod input;
 mod patches;
 mod per_run;
