@@ -17,7 +17,7 @@ test:
 	INSTA_UPDATE=no $(CARGO) test --locked
 
 test-tools:
-	.ci/install kustomize helm
+	.ci/install kustomize helm kubectl
 	$(call real,tools_)
 
 test-cluster:
