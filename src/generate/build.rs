@@ -60,7 +60,7 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
     let mut manifests: Vec<_> = placed.into_iter().map(|(_, object)| object).collect();
     manifests.retain(|object| object.kind != Kind::Scorecard);
     let metadata = Metadata {
-        annotations: recipe.labels().iter().collect(),
+        annotations: recipe.annotations(),
         dependencies: recipe.dependencies(),
         properties: Vec::new(),
     };
@@ -97,7 +97,7 @@ fn compile(
     let objects = &input.objects;
     let config = &recipe.config;
     let routes = routes(objects, config.webhook_ports.unwrap_or_default(), findings);
-    let permissions = permissions(objects, &config.extra_service_accounts, findings);
+    let permissions = permissions(objects, config, findings);
     let certificates = Certificates::new(objects, &routes);
     let samples = assemble::samples(objects);
     let facts = Facts {

@@ -78,7 +78,10 @@ impl Pinner {
             digests.extend(self.lock(path, &mut report.sources)?.entries.clone());
         }
 
-        let images = images_to_pin(bundle);
+        let mut images = images_to_pin(bundle);
+        for (image, pos) in &mut images {
+            *pos = config.replacement_pos(image).or(*pos);
+        }
         let mut wanted = images.clone();
         if self.lookup != Lookup::All {
             wanted.retain(|image, _| !digests.contains_key(image));

@@ -132,6 +132,12 @@ impl Recipe {
         labels
     }
 
+    /// Returns the labels as a YAML map, in which each has the position of its setting.
+    pub fn annotations(&self) -> Node {
+        let placed = |(key, value)| (key, Node::from(value).placed(self.label_pos(key)));
+        self.labels().iter().map(placed).collect()
+    }
+
     /// Generates the `metadata/` files, and a Dockerfile that copies the bundle from `folder`.
     pub fn metadata(&self, has_scorecard: bool, folder: &str) -> Result<MetadataFiles, Finding> {
         let mut labels = self.labels();

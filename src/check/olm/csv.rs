@@ -1,7 +1,4 @@
 //! Validates the values of the CSV's own fields and annotations.
-//!
-//! A value that came from a command-line flag has no source position. A finding about such a value
-//! points at the CSV's name or nowhere, not at the map of the base CSV that received the value.
 
 use super::schema::refused_value;
 use crate::check::{Rule, repeats};

@@ -18,6 +18,7 @@ use crate::model::kube::secret::{Secret, private_key_in};
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::volume::Volume;
 use crate::model::kube::{Collection, Kind, Object, ObjectId};
+use crate::project::config::Config;
 use crate::text::source::{Pos, Sources};
 
 /// The `--serving-volume` value for a server that reads OLM's certificate path and needs no volume.
@@ -38,13 +39,14 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Plans the edits. `named` holds the values of the `--serving-volume` flag.
+    /// Plans the edits.
     pub fn new(
         objects: &Collection,
         routes: &[Route],
-        named: &[String],
+        config: &Config,
         sources: &Sources,
     ) -> Result<Plan, Vec<Finding>> {
+        let named = &config.serving_volumes;
         let certificates = Certificates::new(objects, routes);
         let mut plan = Plan::default();
         let mut errors = Vec::new();
@@ -73,10 +75,13 @@ impl Plan {
                 plan.external_crds.insert(route.owner.id);
             }
         }
-        for name in named {
+        for (index, name) in named.iter().enumerate() {
             let mut servers = certificates.served.values();
             if servers.all(|served| named_volume(name, served.deployment).is_none()) {
-                errors.push(no_such_volume(name));
+                errors.push(no_such_volume(
+                    name,
+                    config.item_pos("servingVolumes", index),
+                ));
             }
         }
         if errors.is_empty() {
@@ -189,11 +194,11 @@ fn serving_volumes<'a>(
     Err(Code::ServingVolumeUnknown.at(deployment, cause).help(fix))
 }
 
-fn no_such_volume(name: &str) -> Finding {
+fn no_such_volume(name: &str, place: Pos) -> Finding {
     let cause =
         format!("no Deployment with webhooks or API services has a Secret in a volume `{name}`");
     Code::ServingVolumeUnknown
-        .at(Pos::NONE, cause)
+        .at(place, cause)
         .help("correct `--serving-volume`; `bundlesmith explain webhooks` shows the Deployments")
 }
 

@@ -56,7 +56,7 @@ fn adopt_certificates(
     let ports = config.webhook_ports.unwrap_or_default();
     let routes = routes(&objects, ports, &mut Vec::new());
     let superseded = Certificates::new(&objects, &routes).superseded();
-    let plan = Plan::new(&objects, &routes, &config.serving_volumes, sources);
+    let plan = Plan::new(&objects, &routes, config, sources);
     let mut objects = objects.into_objects();
     let mut replaced = Vec::new();
     match plan {

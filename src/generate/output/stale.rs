@@ -29,10 +29,10 @@ pub fn to_prune(
     wanted.insert(layout::csv_path(&recipe.package));
 
     let mut may_prune = config.prune;
-    for name in &config.keep {
+    for (index, name) in config.keep.iter().enumerate() {
         let path = format!("{MANIFESTS}/{}", disk::name_of(name));
         if on_disk.binary_search(&path).is_err() {
-            report.add(keep_unused(config.pos("keep"), name));
+            report.add(keep_unused(config.item_pos("keep", index), name));
             // Prune nothing, or a typo in `keep` would delete the file it was meant to protect.
             may_prune = false;
         }

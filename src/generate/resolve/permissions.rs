@@ -10,6 +10,7 @@ use crate::model::kube::syntax::names::is_real_namespace;
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::{Collection, Kind, ObjectId};
+use crate::project::config::Config;
 use crate::text::source::Pos;
 
 /// RBAC rules, keyed by the name of the ServiceAccount that they are granted to.
@@ -28,12 +29,13 @@ type Accounts<'a> = BTreeMap<&'a str, Option<Deployment<'a>>>;
 
 pub fn permissions<'a>(
     objects: &'a Collection,
-    extra_accounts: &'a [String],
+    config: &'a Config,
     findings: &mut Vec<Finding>,
 ) -> Permissions<'a> {
     let mut resolver = Resolver {
         objects,
-        accounts: accounts(objects, extra_accounts),
+        config,
+        accounts: accounts(objects, &config.extra_service_accounts),
         rules: HashMap::new(),
         result: Permissions::default(),
         findings,
@@ -72,6 +74,7 @@ fn accounts<'a>(objects: &'a Collection, extra: &'a [String]) -> Accounts<'a> {
 
 struct Resolver<'a, 'f> {
     objects: &'a Collection,
+    config: &'a Config,
     accounts: Accounts<'a>,
     /// A cache of the rules of each role that is bound to one of the CSV's ServiceAccounts.
     rules: HashMap<ObjectId, Vec<PolicyRule<'a>>>,
@@ -180,8 +183,9 @@ impl<'a> Resolver<'a, '_> {
                 }
                 None if !name.is_empty() => {
                     let flag = "--extra-service-accounts";
+                    let pos = self.config.extra_account_pos(name);
                     self.findings
-                        .push(setting_unused(Pos::NONE, flag, name, "account"));
+                        .push(setting_unused(pos, flag, name, "account"));
                 }
                 _ => {}
             }

@@ -47,6 +47,12 @@ impl Config {
         self.item(path, index).pos
     }
 
+    /// Returns the position of a name in `extraServiceAccounts`.
+    pub fn extra_account_pos(&self, name: &str) -> Pos {
+        let index = self.extra_service_accounts.iter().position(|it| it == name);
+        index.map_or(Pos::NONE, |it| self.item_pos("extraServiceAccounts", it))
+    }
+
     /// Gives `value`, which was made from an item of a list, the positions of that item's fields.
     pub fn placed_as_item(&self, mut value: Node, path: &str, index: usize) -> Node {
         copy_positions(self.item(path, index), &mut value);
