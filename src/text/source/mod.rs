@@ -117,7 +117,17 @@ struct File {
 pub struct Sources {
     files: Vec<File>,
     objects: BTreeMap<Pos, String>,
+    traces: BTreeMap<Pos, Trace>,
     holds_catalog: bool,
+}
+
+/// Where the author wrote something that was read from a stream, such as kustomize's output.
+#[derive(Clone, Copy, Debug)]
+pub enum Trace {
+    /// The line that holds the value.
+    Value(Pos),
+    /// The object that the value belongs to, because no line is known to hold the value.
+    Object(Pos),
 }
 
 /// A source position resolved for display: its file name, line, column and surrounding text.
@@ -131,6 +141,8 @@ pub struct Place<'a> {
     pub template: Option<&'a str>,
     /// The source line to quote, or `None` if it may contain a secret.
     pub excerpt: Option<Excerpt<'a>>,
+    /// The value's place in the stream, if only its object was traced to this file.
+    pub built: Option<Box<Place<'a>>>,
 }
 
 impl<'a> Place<'a> {
@@ -204,6 +216,19 @@ impl Sources {
         self.objects.insert(start, name);
     }
 
+    /// Returns the `Kind/name` of each object in the file that contains `pos`.
+    pub fn objects_beside(&self, pos: Pos) -> impl Iterator<Item = &str> {
+        let file = self.index_of(pos);
+        let objects = self.objects.iter();
+        let beside = objects.filter(move |(start, _)| self.index_of(**start) == file);
+        beside.map(|(_, name)| name.as_str())
+    }
+
+    /// Makes `place` resolve `piped`, a position in a stream, to where its author wrote it.
+    pub fn add_trace(&mut self, piped: Pos, trace: Trace) {
+        self.traces.insert(piped, trace);
+    }
+
     /// Restricts which lines findings may quote from the file that contains `pos`.
     pub fn restrict(&mut self, pos: Pos, quoting: Quoting) {
         if let Some(index) = self.index_of(pos) {
@@ -232,7 +257,30 @@ impl Sources {
     }
 
     /// Resolves `pos` to its file, line and column, with the line's text if that is safe to show.
+    /// A traced position resolves to the author's file, and keeps the name of the built object.
     pub fn place(&self, pos: Pos) -> Option<Place<'_>> {
+        let read = self.place_as_read(pos)?;
+        match self.traces.get(&pos) {
+            None => Some(read),
+            Some(&Trace::Value(value)) => {
+                let written = self.place_as_read(value)?;
+                Some(Place {
+                    object: read.object,
+                    // A line of a patch may not show that it sets a secret, as the built line does.
+                    excerpt: read.excerpt.and(written.excerpt),
+                    ..written
+                })
+            }
+            Some(&Trace::Object(object)) => Some(Place {
+                object: read.object,
+                excerpt: None,
+                built: Some(Box::new(read)),
+                ..self.place_as_read(object)?
+            }),
+        }
+    }
+
+    fn place_as_read(&self, pos: Pos) -> Option<Place<'_>> {
         let (file, offset) = self.find(pos)?;
         if let Some(saved_place) = &file.saved_place {
             return Some(saved_place.place_in(&file.name));
@@ -258,6 +306,7 @@ impl Sources {
             object: object.map(|(_, name)| name.as_str()),
             template: document.template(text),
             excerpt: may_be_shown.then_some(excerpt),
+            built: None,
         })
     }
 

@@ -40,6 +40,7 @@ impl SavedPlace {
             object: None,
             template: None,
             excerpt,
+            built: None,
         }
     }
 }
