@@ -140,20 +140,25 @@ fn place_elements<'a>(place: &Place, cause: &str) -> Vec<Element<'a>> {
     {
         elements.push(labelled("in", printable(object)));
     }
+    if let Some(built) = &place.built {
+        let text = "this is the object; the line that sets the value was not found";
+        elements.push(Level::NOTE.message(text).into());
+        elements.extend(output_line("built", built));
+    }
     if place.piped_template().is_some() {
-        elements.extend(rendered_line(place));
+        elements.extend(output_line("rendered", place));
     } else if let Some(template) = place.template {
         elements.push(labelled("template", printable(template)));
     }
     elements
 }
 
-/// Quotes the line that a Helm template rendered, unless it cannot be quoted.
-fn rendered_line<'a>(place: &Place) -> Option<Element<'a>> {
+/// Quotes a line of helm's or kustomize's output, unless it cannot be quoted.
+fn output_line<'a>(label: &'static str, place: &Place) -> Option<Element<'a>> {
     let excerpt = place.excerpt.filter(is_quotable)?;
     let mut line = excerpt.before.trim_start().to_owned();
     line.extend(excerpt.after.chars().take(EXCERPT_WIDTH));
-    Some(labelled("rendered", printable(&line)))
+    Some(labelled(label, printable(&line)))
 }
 
 /// Quotes and underlines the source line, or gives only its number if it cannot be quoted.
