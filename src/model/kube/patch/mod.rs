@@ -2,7 +2,7 @@
 //! position, in the input or in the patch, so that findings can point at it.
 
 mod json;
-mod keys;
+pub mod keys;
 mod merge;
 pub mod references;
 pub mod suggestion;
