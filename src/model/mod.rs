@@ -4,6 +4,7 @@ pub mod catalog;
 pub mod helm;
 pub mod known_versions;
 pub mod kube;
+pub mod kustomize;
 pub mod olm;
 pub mod operatorhub;
 pub mod view;
