@@ -26,6 +26,7 @@ use std::sync::atomic::Ordering;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::finding::{Class, Outcome, Report, Severity, Stage, machine, progress, to_text};
+use crate::generate::trace_findings;
 use crate::project::config::Config;
 use flags::{FindingFlags, OUTPUT, Output};
 use settings::SettingFlags;
@@ -149,6 +150,7 @@ impl Cli {
         let output = report.settle(outcome).unwrap_or_default();
 
         let least = self.findings.least_severity_shown();
+        trace_findings(&mut report, least);
         match format {
             Some(Output::Json) => print::output(&machine::to_json(&report, least))?,
             Some(Output::JsonAlpha1) => print::output(&machine::to_sdk_json(&report))?,

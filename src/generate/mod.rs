@@ -15,6 +15,7 @@ mod recipe;
 mod renames;
 mod replace;
 pub mod resolve;
+mod trace;
 pub mod variants;
 
 pub use adjust::adjust;
@@ -23,3 +24,4 @@ pub use input::{Input, empty_input};
 pub use job::{Action, BundleSpec, BundleSummary, Job};
 pub use patch::Patcher;
 pub use recipe::{Recipe, parse_version};
+pub use trace::trace_findings;
