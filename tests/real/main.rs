@@ -8,6 +8,9 @@ mod http;
 #[path = "../cli/isolation.rs"]
 mod isolation;
 #[allow(dead_code)]
+#[path = "../cli/generate/place_cases.rs"]
+mod place_cases;
+#[allow(dead_code)]
 #[path = "../cli/support.rs"]
 mod support;
 #[path = "../cli/updates.rs"]
@@ -39,3 +42,4 @@ mod tools_helm;
 mod tools_input;
 mod tools_kustomize;
 mod tools_patches;
+mod tools_places;

@@ -11,6 +11,8 @@ mod losses;
 mod markers;
 mod operands;
 mod output;
+mod place_cases;
+mod places;
 mod reading;
 mod webhooks;
 mod workloads;
