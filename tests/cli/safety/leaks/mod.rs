@@ -1,6 +1,7 @@
 //! A marked secret is planted in one place at a time. Every command then runs in every message
 //! format, and the mark must be in no output, file, image or request but those that it is for.
 
+mod kustomization;
 mod mark;
 mod plants;
 mod world;
