@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::input::InputKeys;
 use super::patches::PatchEntry;
-use super::{Exclusion, Submit};
+use super::{ObjectPattern, Submit};
 use crate::finding::{Allowed, Denied};
 use crate::text::yaml::Node;
 
@@ -69,7 +69,7 @@ pub struct Config {
     pub csv: Csv,
     /// Input objects to leave out of the bundle, as `Kind/name` or `Kind/*`.
     #[schemars(with = "Vec<String>")]
-    pub exclude: Vec<Exclusion>,
+    pub exclude: Vec<ObjectPattern>,
     /// Patches for input objects or for the generated CSV, written as in a kustomization.
     pub(super) patches: Vec<PatchEntry>,
     /// Whether files in manifests/ that are no longer generated are deleted.

@@ -3,10 +3,10 @@
 mod assignment;
 mod attachments;
 mod doubts;
-mod exclusion;
 mod images;
 mod input;
 mod keys;
+mod object_pattern;
 mod overlay;
 mod patches;
 mod placeholders;
@@ -19,9 +19,9 @@ mod variants;
 use std::path::PathBuf;
 
 pub use assignment::Assignment;
-pub use exclusion::Exclusion;
 pub use input::{HelmInput, InputSetting, InputSource};
 pub use keys::{Config, WebhookPorts};
+pub use object_pattern::ObjectPattern;
 pub use patches::Patch;
 pub use placeholders::{Fill, has_placeholder, needs_version};
 pub use places::FlagPlaces;

@@ -1,4 +1,4 @@
-//! An entry of the `exclude` setting: `Kind/name` or `Kind/*`.
+//! Names objects as `Kind/name` or `Kind/*`, as the `exclude` setting does.
 
 use std::fmt;
 
@@ -9,35 +9,35 @@ use crate::model::kube::Object;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Exclusion {
+pub struct ObjectPattern {
     kind: String,
     name: String,
 }
 
-fill_fields!(Exclusion { kind, name });
+fill_fields!(ObjectPattern { kind, name });
 
-impl Exclusion {
+impl ObjectPattern {
     pub fn covers(&self, object: &Object) -> bool {
         self.kind.eq_ignore_ascii_case(object.kind_name())
             && (self.name == "*" || self.name == object.name())
     }
 }
 
-impl TryFrom<String> for Exclusion {
+impl TryFrom<String> for ObjectPattern {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Exclusion, String> {
+    fn try_from(text: String) -> Result<ObjectPattern, String> {
         let Some((kind, name)) = text.split_once('/') else {
             return Err(format!("`{text}` is not of the form `Kind/name`"));
         };
-        Ok(Exclusion {
+        Ok(ObjectPattern {
             kind: kind.to_owned(),
             name: name.to_owned(),
         })
     }
 }
 
-impl fmt::Display for Exclusion {
+impl fmt::Display for ObjectPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.kind, self.name)
     }
