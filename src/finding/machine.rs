@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fold::{ListLength, fold};
-use super::text::{located, object_unless_named};
+use super::text::{ONLY_THE_OBJECT, located, object_unless_named};
 use super::{Finding, Report, Severity, printable};
 use crate::text::source::{Place, Sources};
 
@@ -95,11 +95,15 @@ pub fn to_sdk_json(report: &Report) -> String {
 }
 
 fn located_notes(finding: &Finding, sources: &Sources) -> Vec<String> {
-    finding
-        .notes
-        .iter()
-        .map(|note| located(&note.text, note.pos, sources))
-        .collect()
+    let mut notes = Vec::new();
+    let place = sources.place(finding.pos);
+    if place.is_some_and(|place| place.built.is_some()) {
+        notes.push(ONLY_THE_OBJECT.to_owned());
+    }
+    for note in &finding.notes {
+        notes.push(located(&note.text, note.pos, sources));
+    }
+    notes
 }
 
 /// Returns a finding's cause, notes and fix, as one line each.

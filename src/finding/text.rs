@@ -12,6 +12,10 @@ use crate::text::source::{Excerpt, Place, Pos, Sources};
 /// Characters of a source line shown on each side of a position.
 const EXCERPT_WIDTH: usize = 100;
 
+/// The note on a finding in kustomize's output that was traced only as far as its object.
+pub(super) const ONLY_THE_OBJECT: &str =
+    "this is the object; the line that sets the value was not found";
+
 /// Returns the findings as coloured text. The output stream strips the colour if it is unwanted.
 pub fn to_text(report: &Report, least: Severity) -> String {
     let folded = report.folded(least);
@@ -141,8 +145,7 @@ fn place_elements<'a>(place: &Place, cause: &str) -> Vec<Element<'a>> {
         elements.push(labelled("in", printable(object)));
     }
     if let Some(built) = &place.built {
-        let text = "this is the object; the line that sets the value was not found";
-        elements.push(Level::NOTE.message(text).into());
+        elements.push(Level::NOTE.message(ONLY_THE_OBJECT).into());
         elements.extend(output_line("built", built));
     }
     if place.piped_template().is_some() {
