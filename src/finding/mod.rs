@@ -21,6 +21,7 @@ pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};
 pub use variants::{Rating, Variant};
 
+use crate::text::secret::without_url_passwords;
 use crate::text::source::{Placed, Pos};
 
 /// One problem: where it is, its cause and its fix.
@@ -59,7 +60,8 @@ impl Code {
         Finding {
             code: self,
             pos: place.pos(),
-            cause: cause.into(),
+            // Many causes quote a bad value, which may be an address with a login.
+            cause: without_url_passwords(cause.into()),
             fix: String::new(),
             notes: Vec::new(),
             is_tolerated: false,

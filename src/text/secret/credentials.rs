@@ -8,6 +8,7 @@ use super::values::{
     is_encoded_login, is_known_token, is_number, is_placeholder, is_plain_name, is_real_value,
     is_shell_variable, password_in,
 };
+use crate::text::words::range_in;
 
 /// The most bytes to scan for a value after each name. The limit keeps the search linear in time.
 const LONGEST_VALUE: usize = 4096;
@@ -39,6 +40,19 @@ pub fn is_plain_credential(name: &str, value: &str) -> bool {
             && is_literal(value))
         || (name == "auth" && is_encoded_login(value))
         || addresses.any(|address| password_in(address).is_some_and(is_real_value))
+}
+
+/// Replaces the password of each URL in `text` by stars.
+pub fn without_url_passwords(mut text: String) -> String {
+    let addresses = text.split("://").skip(1);
+    let passwords = addresses
+        .filter_map(password_in)
+        .filter(|it| is_real_value(it));
+    let ranges: Vec<_> = passwords.filter_map(|it| range_in(&text, it)).collect();
+    for range in ranges.into_iter().rev() {
+        text.replace_range(range, "***");
+    }
+    text
 }
 
 pub fn holds_credential(text: &str) -> bool {

@@ -9,7 +9,9 @@ mod values;
 
 use memchr::memmem;
 
-pub use credentials::{credentials_in, holds_credential, is_credential, is_plain_credential};
+pub use credentials::{
+    credentials_in, holds_credential, is_credential, is_plain_credential, without_url_passwords,
+};
 pub use keys::{holds_key_in_file, holds_private_key, is_web_key};
 pub use quoting::{is_confidential, is_confidential_line};
 

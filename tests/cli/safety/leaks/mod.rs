@@ -143,3 +143,11 @@ fn every_command_is_run() {
         }
     }
 }
+
+#[test]
+fn a_quoted_address_loses_its_password() {
+    let image = "example.com/widget-agent:2.0 => https://robot:k3Jq9x@example.com/agent";
+    let ran = Work::new().generate("", &widget_with(&[image]));
+    let ran = ran.says("`https://robot:***@example.com/agent` is not an image");
+    assert!(!ran.err.contains("k3Jq9x"), "{}", ran.err);
+}
