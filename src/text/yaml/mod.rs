@@ -12,6 +12,7 @@ mod node;
 mod order;
 mod outline;
 mod read;
+pub mod readable;
 mod scalar;
 mod stream;
 mod style;
