@@ -184,9 +184,14 @@ impl Node {
     pub fn make(&mut self, path: &str) -> &mut Node {
         let mut node = self;
         for key in path.split('.') {
-            node = node.map_mut().slot(key);
+            node = node.make_key(key);
         }
         node
+    }
+
+    /// Returns the value of one key, which may contain dots, creating it if it is missing.
+    pub fn make_key(&mut self, key: &str) -> &mut Node {
+        self.map_mut().slot(key)
     }
 
     pub fn get_mut(&mut self, path: &str) -> Option<&mut Node> {

@@ -107,7 +107,7 @@ impl Editor<'_> {
     }
 
     /// Returns the range of an entry or item, including any comments indented under it.
-    fn lines_of(&self, part: &Part) -> Range<usize> {
+    pub(super) fn lines_of(&self, part: &Part) -> Range<usize> {
         let column = self.column_of(part.start);
         let mut end = self.line_end(part.value.range.end);
         loop {

@@ -4,6 +4,7 @@
 //! With anchors or unusual layouts, the edited text may not parse to the intended tree. Callers
 //! must therefore parse the result and compare it before they save it.
 
+mod addition;
 mod block;
 mod flow;
 mod flow_comments;
@@ -17,6 +18,7 @@ use std::ops::Range;
 
 use super::outline::{Outline, Shape, comments};
 use super::{Node, split};
+pub use addition::{Addition, Content};
 use pairing::Identify;
 use steps::steps;
 
@@ -99,10 +101,13 @@ impl<'a> Editor<'a> {
     /// Returns the text replacement that turns the map `old`, which starts at `offset`, into `new`.
     /// Keys that are in the text but not in `old` are kept.
     pub fn edit(&self, offset: usize, old: &Node, new: &Node) -> Option<Replacement> {
+        self.value(&self.outline_at(offset)?, old, new)
+    }
+
+    fn outline_at(&self, offset: usize) -> Option<Outline> {
         let index = self.pieces.partition_point(|piece| piece.end <= offset);
         let piece = self.pieces.get(index)?;
-        let outline = Outline::at(self.text, piece.clone(), offset)?;
-        self.value(&outline, old, new)
+        Outline::at(self.text, piece.clone(), offset)
     }
 
     /// Edits a map or list in place. Returns `None` if the caller must rewrite the whole value.
