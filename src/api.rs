@@ -201,7 +201,7 @@ fn public_findings(report: &Report) -> Vec<Finding> {
             code: finding.code.name(),
             severity,
             message: finding.cause.clone(),
-            fix: finding.fix.clone(),
+            fix: finding.fix.sentence.clone(),
             place: public_place(finding.pos, &report.sources),
         });
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Code, Finding, Note, Root, Severity};
+use super::{Code, Finding, Fix, Note, Root, Severity};
 use crate::text::source::Pos;
 
 /// A group of up to this many findings is printed in full.
@@ -68,7 +68,7 @@ pub(super) fn abridged<'a>(cause: &'a str, first: &str) -> &'a str {
 pub(super) struct CauseKey<'a> {
     severity: Severity,
     code: Code,
-    fix: &'a str,
+    fix: &'a Fix,
     /// `None` for a recurring finding, which is grouped whatever its cause says.
     cause: Option<&'a str>,
 }

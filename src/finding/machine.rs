@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::fix::{Edit, Operation};
 use super::fold::{ListLength, fold};
-use super::text::{ONLY_THE_OBJECT, located, object_unless_named};
-use super::{Finding, Report, Severity, printable};
+use super::text::{ONLY_THE_OBJECT, edit_lines, located, object_unless_named};
+use super::{Finding, Report, Safety, Severity, printable};
 use crate::text::source::{Place, Sources};
 
 /// Returns one JSON document with every finding of at least the severity `least`.
@@ -27,7 +28,8 @@ fn json_finding(severity: Severity, finding: &Finding, sources: &Sources) -> Val
         "code": finding.code.name(),
         "severity": severity.name(),
         "message": finding.cause,
-        "fix": finding.fix,
+        "fix": finding.fix.sentence,
+        "edit": finding.fix.edit.as_deref().map(json_edit),
         "notes": located_notes(finding, sources),
         "file": place.map(|place| place.file),
         "line": place.map(|place| place.line),
@@ -35,6 +37,22 @@ fn json_finding(severity: Severity, finding: &Finding, sources: &Sources) -> Val
         "object": place.and_then(|place| place.object),
         "template": place.and_then(|place| place.template),
     })
+}
+
+pub(super) fn json_edit(edit: &Edit) -> Value {
+    let mut changes = Vec::new();
+    for change in &edit.changes {
+        let operation = match change.operation {
+            Operation::Set => "set",
+            Operation::Append => "append",
+        };
+        changes.push(json!({ "key": change.key, "operation": operation, "value": change.value }));
+    }
+    let risk = match edit.safety {
+        Safety::Safe => None,
+        Safety::Unsafe(reason) => Some(reason),
+    };
+    json!({ "safe": risk.is_none(), "risk": risk, "changes": changes })
 }
 
 /// Returns the findings as workflow commands, which GitHub Actions shows as annotations.
@@ -86,7 +104,7 @@ pub fn to_sdk_json(report: &Report) -> String {
     for (severity, finding) in report.folded(Severity::Warning) {
         let mut parts = vec![located(&finding.cause, finding.pos, &report.sources)];
         parts.extend(located_notes(&finding, &report.sources));
-        parts.push(finding.fix);
+        parts.push(finding.fix.sentence);
         let message = format!("[{}] {}", finding.code, parts.join("; "));
         outputs.push(json!({ "type": severity.name(), "message": message }));
     }
@@ -118,8 +136,12 @@ pub(super) fn sentences(finding: &Finding, sources: &Sources) -> Vec<String> {
     for note in located_notes(finding, sources) {
         sentences.push(format!("note: {note}"));
     }
-    if !finding.fix.is_empty() {
-        sentences.push(format!("help: {}", finding.fix));
+    if !finding.fix.sentence.is_empty() {
+        sentences.push(format!("help: {}", finding.fix.sentence));
+    }
+    if let [first, yaml @ ..] = &edit_lines(&[finding])[..] {
+        sentences.push(format!("fix: {first}"));
+        sentences.extend_from_slice(yaml);
     }
     sentences
 }

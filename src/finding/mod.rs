@@ -3,6 +3,7 @@
 mod code;
 pub mod common;
 mod exemption;
+pub mod fix;
 mod fold;
 pub mod machine;
 pub mod manual;
@@ -15,6 +16,7 @@ mod text;
 mod variants;
 
 pub use code::{Class, Code};
+pub use fix::{Change, Fix, Safety};
 pub use phrases::{choices, count, list, nearest};
 pub use policy::{Allowed, Denied, Policy};
 pub use report::{Outcome, Report, Severity, Stage};
@@ -30,7 +32,7 @@ pub struct Finding {
     pub code: Code,
     pub pos: Pos,
     pub cause: String,
-    pub fix: String,
+    pub fix: Fix,
     pub notes: Vec<Note>,
     pub is_tolerated: bool,
     pub is_recurring: bool,
@@ -62,7 +64,7 @@ impl Code {
             pos: place.pos(),
             // Many causes quote a bad value, which may be an address with a login.
             cause: without_url_passwords(cause.into()),
-            fix: String::new(),
+            fix: Fix::default(),
             notes: Vec::new(),
             is_tolerated: false,
             is_recurring: false,
@@ -73,9 +75,9 @@ impl Code {
 }
 
 impl Finding {
-    /// Sets the text that tells the user how to fix the problem.
+    /// Sets the fix, which may be just a sentence that tells the user what to do.
     #[inline(never)]
-    pub fn help(mut self, fix: impl Into<String>) -> Finding {
+    pub fn help(mut self, fix: impl Into<Fix>) -> Finding {
         self.fix = fix.into();
         self
     }

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
+use super::fix::{SETTINGS_FILE, as_yaml};
 use super::fold::{ListLength, abridged, unlisted};
-use super::{BEFORE_PATCH, Finding, Note, Report, Severity, count};
+use super::{Finding, Note, Report, Safety, Severity, count};
 use crate::text::source::{Excerpt, Place, Pos, Sources};
 
 /// Characters of a source line shown on each side of a position.
@@ -21,7 +22,8 @@ pub fn to_text(report: &Report, least: Severity) -> String {
     let folded = report.folded(least);
     let mut alike: IndexMap<_, Vec<&Finding>> = IndexMap::new();
     for (severity, finding) in &folded {
-        let key = (*severity, finding.code, Fix::of(finding).words);
+        let fix = &finding.fix;
+        let key = (*severity, finding.code, &fix.sentence, fix.safety());
         alike.entry(key).or_default().push(finding);
     }
 
@@ -32,11 +34,12 @@ pub fn to_text(report: &Report, least: Severity) -> String {
         text += &renderer.render(&[block(severity, &findings, length, &report.sources)]);
         text += "\n\n";
     }
-    text + &totals_line(report, least)
+    let fixable = folded.iter().filter(|(_, finding)| finding.fix.is_safe());
+    text + &totals_line(report, least, fixable.count())
 }
 
 /// Returns a line such as "1 error, 2 warnings", or nothing if no finding is at least `least`.
-fn totals_line(report: &Report, least: Severity) -> String {
+fn totals_line(report: &Report, least: Severity, fixable: usize) -> String {
     let mut totals = Vec::new();
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {
         let total = report.count(severity);
@@ -47,46 +50,27 @@ fn totals_line(report: &Report, least: Severity) -> String {
     if totals.is_empty() {
         return String::new();
     }
-    totals.join(", ") + "\n"
+    let totals = totals.join(", ");
+    match fixable {
+        0 => format!("{totals}\n"),
+        _ => format!("{totals}; `generate bundle --fix` fixes {fixable}\n"),
+    }
 }
 
-/// A fix, split into its sentence and its patch. Findings with the same sentence share a block.
-struct Fix<'a> {
-    words: &'a str,
-    patch: Option<&'a str>,
-}
-
-impl Fix<'_> {
-    fn of(finding: &Finding) -> Fix<'_> {
-        match finding.fix.split_once(BEFORE_PATCH) {
-            Some((words, patch)) => Fix {
-                words,
-                patch: Some(patch),
-            },
-            None => Fix {
-                words: &finding.fix,
-                patch: None,
-            },
+/// Says who applies the edits of findings that share a fix. The author needs to see an unsafe edit.
+pub(super) fn edit_lines(findings: &[&Finding]) -> Vec<String> {
+    match findings.first().and_then(|first| first.fix.safety()) {
+        None => Vec::new(),
+        Some(Safety::Safe) => vec!["`generate bundle --fix` does this".to_owned()],
+        Some(Safety::Unsafe(reason)) => {
+            let mut lines = vec![format!(
+                "not automatic, since {reason}; if you want it, add this to {SETTINGS_FILE}:"
+            )];
+            let yaml = as_yaml(findings.iter().flat_map(|it| it.fix.changes()));
+            lines.extend(yaml.lines().map(printable));
+            lines
         }
     }
-}
-
-/// Returns a block's help text: the shared sentence, followed by the patch of each finding.
-fn help(first: &Finding, repeats: &[&Finding]) -> String {
-    let Fix { words, patch } = Fix::of(first);
-    let mut patches: IndexSet<_> = patch.into_iter().collect();
-    patches.extend(repeats.iter().filter_map(|it| Fix::of(it).patch));
-
-    let mut text = printable(words);
-    if !patches.is_empty() {
-        text += BEFORE_PATCH.trim_end();
-    }
-    let gap = if patches.len() == 1 { ' ' } else { '\n' };
-    for patch in patches {
-        text.push(gap);
-        text += &printable(patch);
-    }
-    text
 }
 
 /// Formats findings that share a fix: the first in full, and each of the others on one line.
@@ -116,8 +100,12 @@ fn block<'a>(
         elements.push(Level::NOTE.message(more).into());
     }
 
-    if !first.fix.is_empty() {
-        elements.push(Level::HELP.message(help(first, listed)).into());
+    if !first.fix.sentence.is_empty() {
+        elements.push(Level::HELP.message(printable(&first.fix.sentence)).into());
+    }
+    if first.fix.edit.is_some() {
+        let lines = edit_lines(&findings[..=listed.len()]);
+        elements.push(labelled("fix", lines.join("\n")));
     }
 
     let title = level(severity).primary_title(printable(&first.cause));

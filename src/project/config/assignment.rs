@@ -210,7 +210,7 @@ impl<'a> Shape<'a> {
     fn reworded(self, finding: Finding, path: &[String]) -> Finding {
         if path == ["version"] {
             finding.help("the operator's version goes in `--version`")
-        } else if finding.fix.starts_with("did you mean") {
+        } else if finding.fix.sentence.starts_with("did you mean") {
             finding
         } else if self.is("object") {
             finding.help("give a map such as `{key: value}`, or name one key after a dot")

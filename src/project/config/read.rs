@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::Config;
 use crate::disk;
+use crate::finding::fix::SETTINGS_FILE;
 use crate::finding::{Code, Finding, list, nearest};
 use crate::model::kube;
 use crate::text::source::{Pos, Sources};
 use crate::text::typed;
 use crate::text::yaml::Node;
 
-const FILE: &str = "bundlesmith.yaml";
 const MISNAMED_FILE: &str = "bundlesmith.yml";
 const FORMAT: i64 = 1;
 
@@ -19,7 +19,7 @@ impl Config {
     pub fn read(path: Option<&Path>, sources: &mut Sources) -> Result<Config, Finding> {
         let path = match path {
             Some(path) => path,
-            None if disk::exists(FILE) => Path::new(FILE),
+            None if disk::exists(SETTINGS_FILE) => Path::new(SETTINGS_FILE),
             None if disk::exists(MISNAMED_FILE) => {
                 return Err(misnamed(sources.mention(MISNAMED_FILE)));
             }
@@ -76,7 +76,7 @@ impl Config {
 }
 
 fn misnamed(file: Pos) -> Finding {
-    let cause = format!("settings are read from `{FILE}`, not from this file");
+    let cause = format!("settings are read from `{SETTINGS_FILE}`, not from this file");
     Code::ConfigInvalid
         .at(file, cause)
         .help("rename it, or pass it as `--config`")

@@ -31,7 +31,7 @@ pub fn open(
         let finding = folder::no_such_bundle(bundle);
         let fix = format!(
             "{}, or an image such as `example.com/widget-bundle:1.2.3`",
-            finding.fix
+            finding.fix.sentence
         );
         return Err(finding.help(fix).into());
     }

@@ -13,7 +13,7 @@ pub fn not_yaml(text: &str, error: yaml::Error) -> Finding {
     }
     let fix = format!(
         "{}; if the file is not part of the catalog, name it in `.indexignore`",
-        finding.fix
+        finding.fix.sentence
     );
     finding.help(fix)
 }

@@ -84,7 +84,11 @@ pub fn check_one_operator(submission: &Submission, findings: &mut Vec<Finding>) 
             "another release of the package cannot be read: {}",
             fault.cause
         );
-        findings.push(Code::PipelineRefuses.at(fault.pos, cause).help(&fault.fix));
+        findings.push(
+            Code::PipelineRefuses
+                .at(fault.pos, cause)
+                .help(fault.fix.clone()),
+        );
     }
 
     let others = &submission.others.read;
