@@ -23,6 +23,7 @@ pub struct SettingFlags {
 impl SettingFlags {
     pub fn settings(&self, report: &mut Report) -> Outcome<Settings> {
         let file = Config::read(self.config.as_deref(), &mut report.sources)?;
+        report.settings_file = file.file_start();
         let settings = Settings::new(file, &self.set)?;
         if let Some(name) = &self.variant {
             settings.check_name(name)?;

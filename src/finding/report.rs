@@ -65,6 +65,8 @@ pub struct Report {
     pub remarks: Vec<String>,
     /// The folder of the kustomization that the piped input was probably built from.
     pub kustomize_dir: Option<PathBuf>,
+    /// The start of the settings file in `sources`, if there is one. Fixes are edits to that file.
+    pub settings_file: Option<Pos>,
     findings: IndexSet<Finding>,
     owners: Owners,
     /// The variants that each finding arose in.
@@ -204,6 +206,11 @@ impl Report {
         }
         self.policy = outer_policy;
         value
+    }
+
+    /// Whether any finding belongs to a variant, and not to the shared settings.
+    pub(super) fn has_variants(&self) -> bool {
+        !self.variants_of.is_empty()
     }
 
     /// Collects the results of several `within` calls, and fails if any of them failed.

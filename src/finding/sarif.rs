@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::machine::{document, sentences};
+use super::fix::{Heading, SETTINGS_FILE, with_changes};
+use super::machine::{document, json_edit, sentences};
 use super::{Code, Finding, Report, Severity, manual};
 use crate::text::source::Sources;
 
@@ -21,11 +22,14 @@ pub fn to_sarif(report: &Report, least: Severity, root: &Path) -> String {
     let mut results = Vec::new();
     for (severity, finding) in shown.iter().take(RESULT_LIMIT) {
         codes.insert(finding.code);
+        let fixes = Vec::from_iter(settings_fix(finding, report, root));
         results.push(json!({
             "ruleId": finding.code.name(),
             "level": severity.name(),
             "message": { "text": sentences(finding, &report.sources).join("\n") },
             "locations": [location(finding, &report.sources, root)],
+            "fixes": fixes,
+            "properties": { "edit": finding.fix.edit.as_deref().map(json_edit) },
         }));
     }
 
@@ -44,6 +48,59 @@ pub fn to_sarif(report: &Report, least: Severity, root: &Path) -> String {
             "results": results,
         }],
     }))
+}
+
+/// Returns a safe fix as a replacement of lines in the settings file. Viewers apply such a fix with
+/// one click, so there is none where we cannot tell which variant's settings it belongs in.
+fn settings_fix(finding: &Finding, report: &Report, root: &Path) -> Option<Value> {
+    if !finding.fix.is_safe() || report.has_variants() {
+        return None;
+    }
+    let (file, old) = match report.settings_file {
+        Some(start) => (
+            report.sources.place(start)?.file,
+            report.sources.text_from(start),
+        ),
+        None => (SETTINGS_FILE, ""),
+    };
+    let heading = Heading {
+        variant: None,
+        code: Some(finding.code),
+    };
+    let new = with_changes(old, heading, finding.fix.changes())?;
+    Some(json!({
+        "description": { "text": finding.fix.sentence },
+        "artifactChanges": [{
+            "artifactLocation": { "uri": uri(file, root) },
+            "replacements": [replacement(old, &new)],
+        }],
+    }))
+}
+
+/// Returns the one replacement of whole lines that turns `old` into `new`.
+fn replacement(old: &str, new: &str) -> Value {
+    let old: Vec<_> = old.split_inclusive('\n').collect();
+    let new: Vec<_> = new.split_inclusive('\n').collect();
+    let is_same = |(old, new): &(&&str, &&str)| old == new;
+    let before = old.iter().zip(&new).take_while(is_same).count();
+    let from_end = old[before..].iter().rev().zip(new[before..].iter().rev());
+    let after = from_end.take_while(is_same).count();
+
+    // The region ends at the start of the next line, or else at the end of an unfinished last line.
+    let deleted = &old[before..old.len() - after];
+    let (end_line, end_column) = match deleted.last() {
+        Some(last) if !last.ends_with('\n') => (old.len(), last.chars().count() + 1),
+        _ => (before + deleted.len() + 1, 1),
+    };
+    json!({
+        "deletedRegion": {
+            "startLine": before + 1,
+            "startColumn": 1,
+            "endLine": end_line,
+            "endColumn": end_column,
+        },
+        "insertedContent": { "text": new[before..new.len() - after].concat() },
+    })
 }
 
 fn rule(code: Code) -> Value {

@@ -52,6 +52,11 @@ impl Config {
         self.tree.remove("dockerfile");
     }
 
+    /// Returns the start of the settings file in `Sources`, or `None` if there is no file.
+    pub fn file_start(&self) -> Option<Pos> {
+        Some(self.tree.pos).filter(|start| *start != Pos::NONE)
+    }
+
     pub fn bundle_dir(&self) -> PathBuf {
         self.output_dir.clone().unwrap_or(USUAL_OUTPUT_DIR.into())
     }
