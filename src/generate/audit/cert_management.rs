@@ -29,7 +29,7 @@ impl<'a> ParameterOwner<'a> {
     fn of(parameter: Parameter<'a>) -> ParameterOwner<'a> {
         match parameter.source {
             Source::Container(located, _) => ParameterOwner::Deployment(located.deployment),
-            Source::ConfigMap(config_map) => ParameterOwner::ConfigMap(config_map.name()),
+            Source::ConfigMap(config_map, _) => ParameterOwner::ConfigMap(config_map.name()),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Extracts a program's parameters: its arguments, its env vars and the lines of a ConfigMap.
 
 use std::fmt;
+use std::path::Path;
 
 use super::container::Container;
 use super::pod::Pod;
@@ -30,7 +31,8 @@ pub struct Parameter<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Source<'a> {
     Container(LocatedContainer<'a>, Part),
-    ConfigMap(ConfigMap<'a>),
+    /// A ConfigMap, and the key in its `data`.
+    ConfigMap(ConfigMap<'a>, &'a str),
 }
 
 /// A container, with its Deployment's name and its index in `containers` or `initContainers`.
@@ -43,7 +45,7 @@ pub struct LocatedContainer<'a> {
 }
 
 /// The index of an item in a container's `command`, `args` or `env`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Command(usize),
     Argument(usize),
@@ -117,8 +119,8 @@ impl<'a> ConfigMap<'a> {
     /// Extracts keys and values line by line, which suits YAML, JSON, TOML and properties files.
     pub fn parameters(self) -> Vec<Parameter<'a>> {
         let mut parameters = Vec::new();
-        let source = Source::ConfigMap(self);
         for (key, text) in self.data().iter() {
+            let source = Source::ConfigMap(self, key);
             let mut heading = key;
             for line in text.or_empty().lines().flat_map(members) {
                 let line = unquoted(line.trim_start().trim_start_matches("- "));
@@ -167,7 +169,8 @@ fn unquoted(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ','))
 }
 
-fn is_name_char(c: char) -> bool {
+/// Whether `c` can be part of a flag's, an object's or a host's name.
+pub fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.')
 }
 
@@ -206,10 +209,20 @@ impl<'a> Parameter<'a> {
         head.any(|line| line == "metadata:")
     }
 
+    /// Whether the value is the path `folder`, or a path in it.
+    pub fn is_under(self, folder: &str) -> bool {
+        folder.starts_with('/') && Path::new(self.value).starts_with(folder)
+    }
+
+    /// Whether the parameter shares its string with other words, as in a shell script.
+    pub fn is_in_script(self) -> bool {
+        self.text.or_empty().contains(char::is_whitespace)
+    }
+
     pub fn located(self) -> Option<LocatedContainer<'a>> {
         match self.source {
             Source::Container(located, _) => Some(located),
-            Source::ConfigMap(_) => None,
+            Source::ConfigMap(..) => None,
         }
     }
 }
@@ -224,7 +237,7 @@ impl fmt::Display for Parameter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.name;
         match self.source {
-            Source::ConfigMap(config_map) => write!(f, "`{name}` in {config_map}"),
+            Source::ConfigMap(config_map, _) => write!(f, "`{name}` in {config_map}"),
             Source::Container(located, _) if name.is_empty() => {
                 write!(f, "an argument of Deployment `{}`", located.deployment)
             }
