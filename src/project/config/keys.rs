@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::input::InputKeys;
+use super::parameters::ParameterEntry;
 use super::patches::PatchEntry;
 use super::{ObjectPattern, Submit};
 use crate::finding::{Allowed, Denied};
@@ -48,6 +49,13 @@ pub struct Config {
     pub webhook_ports: Option<WebhookPorts>,
     /// New values for environment variables that the Deployments' containers already declare.
     pub env: BTreeMap<String, String>,
+    /// Changes to single flags, env vars and ConfigMap lines, which are found by name.
+    pub parameters: Vec<ParameterEntry>,
+    /// Volumes to remove, with their mounts, as `VOLUME` or `DEPLOYMENT/VOLUME`.
+    pub remove_volumes: Vec<String>,
+    /// Role bindings to make work in whichever namespace OLM installs into, as `Kind/name`.
+    #[schemars(with = "Vec<String>")]
+    pub portable_bindings: Vec<ObjectPattern>,
     /// Whether webhook servers are changed to use OLM's certificate instead of their own.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub adopt_certs: Option<bool>,
@@ -129,6 +137,9 @@ pub struct Csv {
     /// Whether `relatedImages` keeps only the first entry for each image.
     #[serde(deserialize_with = "crate::text::typed::boolean")]
     pub unique_related_images: bool,
+    /// Whether an owned CRD that has no description gets the one in the CRD's schema.
+    #[serde(deserialize_with = "crate::text::typed::boolean")]
+    pub describe_from_schemas: bool,
     /// The owned CRDs to list first in the CSV, in order, as `Kind` or `Kind/version`.
     pub owned_order: Vec<String>,
 }

@@ -8,6 +8,7 @@ mod input;
 mod keys;
 mod object_pattern;
 mod overlay;
+mod parameters;
 mod patches;
 mod placeholders;
 mod places;

@@ -17,6 +17,11 @@ pub struct ObjectPattern {
 fill_fields!(ObjectPattern { kind, name });
 
 impl ObjectPattern {
+    /// The one name that the entry covers, or `None` for `*`.
+    pub fn exact_name(&self) -> Option<&str> {
+        Some(self.name.as_str()).filter(|name| *name != "*")
+    }
+
     pub fn covers(&self, object: &Object) -> bool {
         self.kind.eq_ignore_ascii_case(object.kind_name())
             && (self.name == "*" || self.name == object.name())

@@ -1,4 +1,4 @@
-//! Merges a variant or a `--set` flag into the shared settings. Maps are merged, patches are
+//! Merges a variant or a `--set` flag into the shared settings. Maps are merged, lists of edits are
 //! appended, `null` resets a setting to its default, and any other value replaces the old one.
 
 use std::collections::BTreeMap;
@@ -8,7 +8,8 @@ use super::keys::{Csv, Findings, Scheduling};
 use super::{Config, Submit};
 use crate::text::yaml::Node;
 
-const PATCHES: &str = "patches";
+/// The lists of edits to the input, to which a variant or a flag adds its own.
+const APPENDED: [&str; 4] = ["patches", "parameters", "removeVolumes", "portableBindings"];
 
 trait Overlay: Sized {
     /// Merges `upper` into `self`. `written` is `upper`'s YAML, which shows the keys that were set.
@@ -35,7 +36,7 @@ key_by_key!(Config {
     dependencies, extra_service_accounts, webhook_ports, env, adopt_certs, serving_volumes,
     use_image_digests, scheduling, chart, csv, exclude, prune, keep, submit, findings,
     input, images, image_lock, output_dir, dockerfile;
-    version, patches, variants, tree, folder
+    version, patches, parameters, remove_volumes, portable_bindings, variants, tree, folder
 });
 key_by_key!(Csv {
     container_image,
@@ -49,6 +50,7 @@ key_by_key!(Csv {
     labels,
     related_images,
     unique_related_images,
+    describe_from_schemas,
     owned_order
 });
 key_by_key!(InputKeys {
@@ -100,21 +102,46 @@ impl<T> Overlay for BTreeMap<String, T> {
 
 impl Config {
     pub(super) fn merge(&mut self, upper: &Config) {
-        let mut patch_nodes = self.tree.at(PATCHES).items().to_vec();
-        if upper.tree.get(PATCHES).is_some_and(Node::is_null) {
-            self.patches.clear();
-            patch_nodes.clear();
-        }
-        self.patches.extend_from_slice(&upper.patches);
-        patch_nodes.extend_from_slice(upper.tree.at(PATCHES).items());
+        let lists = APPENDED.map(|key| {
+            let mut nodes = self.tree.at(key).items().to_vec();
+            append(&mut nodes, upper.tree.at(key).items(), upper.tree.get(key));
+            (key, nodes)
+        });
+        let written = |key| upper.tree.get(key);
+        append(&mut self.patches, &upper.patches, written("patches"));
+        append(
+            &mut self.parameters,
+            &upper.parameters,
+            written("parameters"),
+        );
+        append(
+            &mut self.remove_volumes,
+            &upper.remove_volumes,
+            written("removeVolumes"),
+        );
+        append(
+            &mut self.portable_bindings,
+            &upper.portable_bindings,
+            written("portableBindings"),
+        );
 
         self.input.make_way_for(&upper.input);
         self.overlay(upper.clone(), &upper.tree);
         if upper.tree.is_map() {
             overlay_tree(&mut self.tree, &upper.tree);
         }
-        self.tree.set(PATCHES, patch_nodes);
+        for (key, nodes) in lists {
+            self.tree.set(key, nodes);
+        }
     }
+}
+
+/// Adds the items of `upper` to `lower`. If `upper` is written as `null`, it clears the list.
+fn append<T: Clone>(lower: &mut Vec<T>, upper: &[T], written: Option<&Node>) {
+    if written.is_some_and(Node::is_null) {
+        lower.clear();
+    }
+    lower.extend_from_slice(upper);
 }
 
 /// Merges the YAML trees of two configs, so that findings point to where a value was last set.

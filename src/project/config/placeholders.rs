@@ -150,13 +150,14 @@ pub(super) use fill_fields;
 fill_fields!(Config {
     package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
     dependencies, extra_service_accounts, env, serving_volumes, images, image_lock, scheduling,
+    parameters, remove_volumes, portable_bindings,
     input, chart, csv, exclude, patches, keep, submit, output_dir, dockerfile, tree;
     version, webhook_ports, adopt_certs, use_image_digests, prune, findings, variants, folder
 });
 fill_fields!(Csv {
     container_image, skip_range, replaces, skips, min_kube_version, description_file, icon_file,
     annotations, labels, related_images, owned_order;
-    unique_related_images
+    unique_related_images, describe_from_schemas
 });
 fill_fields!(InputKeys {
     kustomize,
