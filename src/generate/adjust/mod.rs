@@ -2,6 +2,7 @@
 
 mod adopt;
 mod hooks;
+mod parameters;
 mod repoint;
 mod settings;
 
@@ -9,7 +10,7 @@ use std::collections::HashSet;
 
 use super::resolve::certificates::Certificates;
 use super::resolve::own_secrets::OwnSecret;
-use super::resolve::webhooks::routes;
+use super::resolve::webhooks::{Route, routes};
 use crate::finding::Finding;
 use crate::model::kube::{Collection, Object};
 use crate::project::config::Config;
@@ -26,7 +27,7 @@ pub struct Adjusted {
     pub replaced: Vec<OwnSecret>,
 }
 
-/// Applies `exclude`, `env` and `scheduling`, removes Helm hooks, and applies `--adopt-certs`.
+/// Applies the settings that edit the input, removes Helm hooks, and applies `--adopt-certs`.
 pub fn adjust(
     mut objects: Vec<Object>,
     config: &Config,
@@ -34,41 +35,52 @@ pub fn adjust(
     findings: &mut Vec<Finding>,
 ) -> Adjusted {
     settings::apply(&mut objects, config, findings);
+    parameters::rewrite(&mut objects, config, findings);
     let objects = Collection::new(objects);
-    let objects = hooks::remove(objects, &config.extra_service_accounts, findings);
-    if config.adopts_certs() {
-        return adopt_certificates(objects, config, sources, findings);
-    }
-    Adjusted {
-        objects,
+    let mut adjusted = Adjusted {
+        objects: hooks::remove(objects, &config.extra_service_accounts, findings),
         superseded: HashSet::new(),
         replaced: Vec::new(),
+    };
+
+    // Find the superseded Certificates first, as the next steps remove the mounts that lead there.
+    if config.adopts_certs() || !config.remove_volumes.is_empty() {
+        let routes = routes_of(&adjusted.objects, config);
+        adjusted.superseded = Certificates::new(&adjusted.objects, &routes).superseded();
     }
+    if !config.remove_volumes.is_empty() {
+        let mut objects = adjusted.objects.into_objects();
+        parameters::remove_volumes(&mut objects, config, findings);
+        adjusted.objects = Collection::new(objects);
+    }
+    if config.adopts_certs() {
+        return adopt_certificates(adjusted, config, sources, findings);
+    }
+    adjusted
+}
+
+/// Resolves the webhooks' routes, and discards the findings, which a later step reports.
+fn routes_of<'a>(objects: &'a Collection, config: &Config) -> Vec<Route<'a>> {
+    let ports = config.webhook_ports.unwrap_or_default();
+    routes(objects, ports, &mut Vec::new())
 }
 
 fn adopt_certificates(
-    objects: Collection,
+    mut adjusted: Adjusted,
     config: &Config,
     sources: &Sources,
     findings: &mut Vec<Finding>,
 ) -> Adjusted {
-    // Discard findings about the webhook routes here, since a later step resolves the routes again.
-    let ports = config.webhook_ports.unwrap_or_default();
-    let routes = routes(&objects, ports, &mut Vec::new());
-    let superseded = Certificates::new(&objects, &routes).superseded();
-    let plan = Plan::new(&objects, &routes, config, sources);
-    let mut objects = objects.into_objects();
-    let mut replaced = Vec::new();
-    match plan {
+    let objects = &adjusted.objects;
+    let routes = routes_of(objects, config);
+    match Plan::new(objects, &routes, config, sources) {
         Ok(plan) => {
+            let mut objects = adjusted.objects.into_objects();
             plan.apply(&mut objects, findings);
-            replaced = plan.replaced;
+            adjusted.objects = Collection::new(objects);
+            adjusted.replaced = plan.replaced;
         }
         Err(errors) => findings.extend(errors),
     }
-    Adjusted {
-        objects: Collection::new(objects),
-        superseded,
-        replaced,
-    }
+    adjusted
 }

@@ -124,6 +124,17 @@ impl<'a> PodEdit<'a> {
         }
     }
 
+    /// Removes a volume and all its mounts. Returns whether the pod had that volume.
+    pub fn remove_volume(&mut self, name: &str) -> bool {
+        let spec = self.0.make("spec");
+        for list in CONTAINER_LISTS {
+            for container in spec.items_mut(list) {
+                remove_named(container, "volumeMounts", name);
+            }
+        }
+        remove_named(spec, "volumes", name)
+    }
+
     pub fn edit_secrets(&mut self, volume: &str, mut edit: impl FnMut(SecretEdit)) {
         for volume in self.volumes_named(volume) {
             if let Some(source) = volume.get_mut("secret") {
@@ -154,6 +165,16 @@ impl<'a> PodEdit<'a> {
         let items = containers.flat_map(move |container| container.items_mut(field));
         items.filter(move |item| item["name"].str() == name)
     }
+}
+
+/// Removes the items called `name` from one of `owner`'s lists. Returns whether there were any.
+fn remove_named(owner: &mut Node, list: &str, name: &str) -> bool {
+    let items = owner[list].items().iter().cloned();
+    let (removed, kept): (Vec<_>, Vec<_>) = items.partition(|item| item["name"].str() == name);
+    if !removed.is_empty() {
+        owner.set_or_remove(list, kept);
+    }
+    !removed.is_empty()
 }
 
 /// An editor for a volume's reference to a Secret, either direct or in a projected source.
