@@ -149,7 +149,7 @@ fn compile(
     Compiled {
         csv: patched.unwrap_or(csv),
         samples: examples,
-        input: input_facts::gather(objects, &routes, &certificates, config),
+        input: input_facts::gather(objects, &routes, &certificates, recipe),
         shipped,
     }
 }

@@ -2,51 +2,62 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::resolve::certificates::Certificates;
+use super::Recipe;
+use super::resolve::certificates::{Certificates, MountedSecret};
 use super::resolve::webhooks::Route;
-use crate::finding::{Note, list};
-use crate::model::kube::network::certificate::Certificate;
+use crate::finding::{Note, Safety, list};
+use crate::model::kube::network::certificate::{Certificate, suggests_other_purpose};
 use crate::model::kube::rbac::{Binding, Subject};
 use crate::model::kube::syntax::names::is_real_namespace;
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::{Collection, Kind, Object};
-use crate::model::olm::input_facts::{InputFacts, ServingVolume};
-use crate::project::config::Config;
+use crate::model::olm::input_facts::{Evidence, InputFacts, ServingVolume};
 use crate::text::source::{Placed, Pos};
 
 pub fn gather(
     objects: &Collection,
     routes: &[Route],
     certificates: &Certificates,
-    config: &Config,
+    recipe: &Recipe,
 ) -> InputFacts {
     let others = objects.iter().filter(|it| it.kind != Kind::Deployment);
     let pods = others.filter_map(Pod::of_workload);
     let mut workload_accounts = owned(pods.map(Pod::running_account));
-    workload_accounts.extend(config.extra_service_accounts.iter().cloned());
+    workload_accounts.extend(recipe.config.extra_service_accounts.iter().cloned());
     let broken = routes.iter().filter(|route| route.backend.is_err());
-    InputFacts {
-        namespaces: owned(namespaces(objects, routes)),
+    let mut facts = InputFacts {
+        namespaces: owned(namespaces(objects, routes, recipe)),
         object_names: owned(objects.iter().map(Object::name)),
         service_names: owned(objects.of(Kind::Service).map(Object::name)),
         broken_services: owned(broken.filter_map(|route| Some(route.service?.name()))),
         local_accounts: local_accounts(objects),
         workload_accounts,
         serving_volumes: serving_volumes(certificates),
+        serving_secrets: serving_secrets(certificates),
         certificates: objects.all().map(certificate_note).collect(),
-    }
+        foreign_bindings: HashSet::new(),
+    };
+    let bindings = objects.of(Kind::RoleBinding);
+    let foreign = bindings.filter(|it| !facts.may_be_operators(it.namespace()));
+    facts.foreign_bindings = owned(foreign.map(Object::name));
+    facts
 }
 
 fn owned<'a>(names: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
     names.into_iter().map(str::to_owned).collect()
 }
 
-fn namespaces<'a>(objects: &'a Collection, routes: &[Route<'a>]) -> HashSet<&'a str> {
+fn namespaces<'a>(
+    objects: &'a Collection,
+    routes: &[Route<'a>],
+    recipe: &'a Recipe,
+) -> HashSet<&'a str> {
     let deployments = objects.all::<Deployment>();
     let mut found: HashSet<_> = deployments.clone().map(|it| it.namespace()).collect();
-    // Helm charts often omit a Deployment's namespace, so infer it from bindings and webhooks.
+    // Helm charts often omit a Deployment's namespace, so infer it from the other clues.
     if found.contains("") {
+        found.extend(recipe.render_namespace.as_deref());
         let accounts: HashSet<_> = deployments.map(|it| it.pod().account()).collect();
         for subject in objects.all().flat_map(Binding::subjects) {
             if subject.account().is_some_and(|it| accounts.contains(it)) {
@@ -84,6 +95,31 @@ fn serving_volumes(certificates: &Certificates) -> HashMap<Pos, ServingVolume> {
         }
     }
     found
+}
+
+fn serving_secrets(certificates: &Certificates) -> HashMap<String, Safety> {
+    let mut found = HashMap::new();
+    for served in certificates.served.values() {
+        let serving = certificates.serving(served);
+        for mounted in &serving.volumes {
+            let is_guess = serving.evidence == Some(Evidence::Resembles)
+                && (serving.volumes.len() > 1 || has_other_purpose(served.deployment, mounted));
+            let safety = Safety::Safe.unless(is_guess, "the certificate may have another purpose");
+            found.insert(mounted.secret().to_string(), safety);
+        }
+    }
+    found
+}
+
+/// Judges a volume by its name, its Secret's, and those of the parameters that point into it.
+fn has_other_purpose(deployment: Deployment, mounted: &MountedSecret) -> bool {
+    let mut names = vec![mounted.volume_name(), mounted.secret().or_empty()];
+    for located in deployment.pod().located_containers(deployment.name()) {
+        let parameters = located.parameters().into_iter();
+        let pointing = parameters.filter(|it| mounted.paths.iter().any(|path| it.is_under(path)));
+        names.extend(pointing.map(|it| it.name));
+    }
+    suggests_other_purpose(names, deployment.name())
 }
 
 fn certificate_note(certificate: Certificate) -> (String, Note) {

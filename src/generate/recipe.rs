@@ -18,6 +18,7 @@ use crate::project::chart::Chart;
 use crate::project::config::{
     Config, Fill, InputSource, Patch, WebhookPorts, has_placeholder, needs_version,
 };
+use crate::project::render::helm_namespace;
 use crate::project::scaffold::{Project, no_package};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::Node;
@@ -38,6 +39,8 @@ pub struct Recipe {
     pub attachments: Node,
     pub patches: Vec<Patch>,
     pub chart: Option<Chart>,
+    /// The namespace that we have helm render the input into.
+    pub render_namespace: Option<String>,
 }
 
 /// A bundle's generated `metadata/` files and its Dockerfile.
@@ -80,6 +83,7 @@ impl Recipe {
             attachments: config.attachments(sources)?,
             patches: config.read_patches(sources)?,
             chart,
+            render_namespace: None,
             config,
         })
     }
@@ -92,11 +96,12 @@ impl Recipe {
         sources: &mut Sources,
     ) -> Result<Input, Finding> {
         let input = Input::choose(from_flags, &self.config)?;
-        if self.chart.is_none()
-            && let Input::Setting(setting) = &input
+        if let Input::Setting(setting) = &input
             && let InputSource::Helm(helm) = &setting.source
         {
-            self.chart = Some(Chart::read(&helm.chart, setting.pos, sources)?);
+            let chart = Chart::read(&helm.chart, setting.pos, sources)?;
+            self.render_namespace = Some(helm_namespace(helm, &chart.name));
+            self.chart.get_or_insert(chart);
         }
         Ok(input)
     }

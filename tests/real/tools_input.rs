@@ -219,3 +219,29 @@ fn no_secret_is_shown() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs helm: make test-tools"]
+fn the_render_namespace_is_known_where_no_object_names_it() {
+    let work = Work::new();
+    work.write(
+        "chart/Chart.yaml",
+        "{apiVersion: v2, name: bare, version: 1.0.0}",
+    );
+    work.write(
+        "chart/templates/all.yaml",
+        "apiVersion: apps/v1
+kind: Deployment
+metadata: {name: bare}
+spec:
+  selector: {matchLabels: {app: bare}}
+  template:
+    metadata: {labels: {app: bare}}
+    spec:
+      containers:
+      - {name: bare, image: example.com/bare:1, args: ['--lease-namespace={{ .Release.Namespace }}']}
+",
+    );
+    work.write("bundlesmith.yaml", "input: {helm: chart}");
+    work.run(WIDGET).says("names the namespace `bare-system`");
+}

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::finding::Note;
+use crate::finding::{Note, Safety};
+use crate::model::kube::network::certificate::SCAFFOLD_METRICS_SECRET;
+use crate::model::kube::syntax::names::is_real_namespace;
 use crate::text::source::Pos;
 
 /// Facts about the input manifests, for rules to use. Empty for a bundle that was read from disk.
@@ -20,12 +22,30 @@ pub struct InputFacts {
     pub broken_services: HashSet<String>,
     /// The ServiceAccounts that role bindings name in a Deployment's namespace, even if undefined.
     pub local_accounts: HashSet<String>,
+    /// The RoleBindings that the input puts in another namespace than the operator's.
+    pub foreign_bindings: HashSet<String>,
     /// The ServiceAccounts of workloads such as Jobs, and those in `extraServiceAccounts`.
     pub workload_accounts: HashSet<String>,
     /// The volumes that hold a server's TLS certificate, by the source position of the Secret name.
     pub serving_volumes: HashMap<Pos, ServingVolume>,
+    /// The Secrets in `serving_volumes`, each with how safe it is to put OLM's in its place.
+    pub serving_secrets: HashMap<String, Safety>,
     /// For each Secret that cert-manager would have made, a note that points at its Certificate.
     pub certificates: HashMap<String, Note>,
+}
+
+impl InputFacts {
+    /// Whether cert-manager makes this Secret where the operator is installed without OLM.
+    pub fn is_from_cert_manager(&self, secret: &str) -> bool {
+        secret == SCAFFOLD_METRICS_SECRET || self.certificates.contains_key(secret)
+    }
+
+    /// Whether `namespace` is the operator's, or may be, because either of the two is unknown.
+    pub fn may_be_operators(&self, namespace: &str) -> bool {
+        !is_real_namespace(namespace)
+            || self.namespaces.is_empty()
+            || self.namespaces.contains(namespace)
+    }
 }
 
 #[derive(Debug)]

@@ -18,6 +18,7 @@ const FILE: &str = "Chart.yaml";
 #[derive(Debug)]
 pub struct Chart {
     pub pos: Pos,
+    pub name: String,
     pub listing: Listing,
     /// The CRD descriptions in Artifact Hub's annotation, in the form of a CSV's owned CRDs.
     pub crds: Vec<Node>,
@@ -60,6 +61,7 @@ impl Chart {
         let examples = entries_in(chart.hub_examples(), &mut findings);
         Chart {
             pos: chart.name().pos(),
+            name: chart.name().to_string(),
             listing: listing::read(chart, &links, &maintainers),
             crds,
             examples: examples.into_iter().map(Object::new).collect(),

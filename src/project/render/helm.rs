@@ -42,11 +42,16 @@ fn chart_name(folder: &Path, setting: Pos, sources: &mut Sources) -> Result<Stri
     Ok(ChartFile::of(&tree).name().or_empty().to_owned())
 }
 
+/// The namespace that a chart is rendered into. `namespace-fixed` needs a distinctive one.
+pub fn helm_namespace(input: &HelmInput, chart_name: &str) -> String {
+    let usual = || format!("{}-system", release_name(chart_name));
+    input.namespace.clone().unwrap_or_else(usual)
+}
+
 fn arguments(input: &HelmInput, chart_name: &str) -> Vec<OsString> {
     let release = release_name(chart_name);
-    // Always pass a namespace, or helm takes the user's. `namespace-fixed` needs a distinctive one.
-    let usual_namespace = format!("{release}-system");
-    let namespace = input.namespace.as_ref().unwrap_or(&usual_namespace);
+    // Always pass a namespace, or helm takes the user's.
+    let namespace = helm_namespace(input, chart_name);
 
     let mut arguments = vec![
         "template".into(),

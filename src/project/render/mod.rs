@@ -11,7 +11,7 @@ use crate::disk;
 use crate::finding::{Code, Finding, Report};
 use crate::project::config::InputSetting;
 use crate::text::source::Pos;
-pub use helm::helm_template;
+pub use helm::{helm_namespace, helm_template};
 use program::Program;
 
 /// Runs `kustomize build` on a folder, and returns the manifests that it prints.

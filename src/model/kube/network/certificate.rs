@@ -100,3 +100,22 @@ pub fn is_ca_injection(key: &str) -> bool {
     let injectors = ["cert-manager.io", "certmanager.k8s.io", "openshift.io"];
     name.starts_with("inject-") && injectors.iter().any(|known| owner.ends_with(known))
 }
+
+/// Whether the names around a certificate, such as its Secret's and its flag's, point to something
+/// other than a webhook server, as `postgres-tls` does. `owner` is the Deployment's name.
+pub fn suggests_other_purpose<'a>(names: impl IntoIterator<Item = &'a str>, owner: &str) -> bool {
+    const SERVING: &str = "admission apiserver apiservice serving webhook webhooks";
+    const NEUTRAL: &str = "ca cert certdir certfile certificate certificates certs client \
+                           controller crt dir directory file folder https key keyfile keypair \
+                           manager name operator path pem pki private secret server service ssl \
+                           tls volume web";
+    let is_in = |list: &str, word: &str| list.split(' ').any(|it| it == word);
+    let own_words = words_of(owner);
+    let words: Vec<_> = names.into_iter().flat_map(words_of).collect();
+    let is_own = |word: &str| own_words.iter().any(|own| word.starts_with(own));
+    let is_telling = |word: &String| !is_in(NEUTRAL, word) && !is_own(word);
+    !words.iter().any(|word| is_in(SERVING, word)) && words.iter().any(is_telling)
+}
+
+/// The Secret into which kubebuilder's scaffold has cert-manager put the metrics certificate.
+pub const SCAFFOLD_METRICS_SECRET: &str = "metrics-server-cert";
