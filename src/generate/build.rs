@@ -1,6 +1,6 @@
 //! Builds a bundle in memory from Kubernetes objects, without using the disk or the clock.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::adjust::{self, Adjusted};
 use super::assemble::decorate::decorate;
@@ -9,6 +9,7 @@ use super::audit::{self, AuditInput};
 use super::replace::replace_images;
 use super::resolve::certificates::Certificates;
 use super::resolve::permissions::permissions;
+use super::resolve::portable::Portable;
 use super::resolve::webhooks::routes;
 use super::{Patcher, Recipe, input_facts};
 use crate::finding::{Code, Finding, Outcome, Report};
@@ -45,6 +46,11 @@ pub fn build(objects: Vec<Object>, recipe: &Recipe, report: &mut Report) -> Outc
 
     let mut shipped = input.objects.into_objects();
     shipped.retain(|object| compiled.shipped.contains(&object.id));
+    for binding in &mut shipped {
+        if let Some(indexes) = compiled.local_subjects.get(&binding.id) {
+            binding.make_subjects_portable(indexes);
+        }
+    }
     adjust::remove_excluded_files(&mut shipped, &recipe.config, &mut findings);
     replace_images(
         &mut compiled.csv,
@@ -84,6 +90,8 @@ struct Compiled {
     input: InputFacts,
     /// The objects that are written to the bundle as separate manifest files.
     shipped: HashSet<ObjectId>,
+    /// For each binding in `portableBindings`, the indexes of the operator's own subjects.
+    local_subjects: HashMap<ObjectId, Vec<usize>>,
 }
 
 /// Resolves the input, assembles and patches the CSV, and audits the CSV against the input.
@@ -97,8 +105,10 @@ fn compile(
     let objects = &input.objects;
     let config = &recipe.config;
     let routes = routes(objects, config.webhook_ports.unwrap_or_default(), findings);
-    let permissions = permissions(objects, config, findings);
     let certificates = Certificates::new(objects, &routes);
+    let input_facts = input_facts::gather(objects, &routes, &certificates, recipe);
+    let portable = Portable::find(objects, config, &input_facts, findings);
+    let permissions = permissions(objects, config, &portable, findings);
     let samples = assemble::samples(objects);
     let facts = Facts {
         objects,
@@ -149,7 +159,8 @@ fn compile(
     Compiled {
         csv: patched.unwrap_or(csv),
         samples: examples,
-        input: input_facts::gather(objects, &routes, &certificates, recipe),
+        input: input_facts,
+        local_subjects: portable.local_subjects(),
         shipped,
     }
 }

@@ -9,5 +9,6 @@ mod follow;
 pub mod images;
 pub mod own_secrets;
 pub mod permissions;
+pub mod portable;
 pub mod serving;
 pub mod webhooks;

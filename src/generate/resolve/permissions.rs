@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::aggregation::effective_rules;
+use super::portable::Portable;
 use crate::finding::common::setting_unused;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::rbac::{Binding, PolicyRule, Role, Subject};
@@ -12,9 +13,10 @@ use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
 use crate::model::kube::{Collection, Kind, ObjectId};
 use crate::project::config::Config;
 use crate::text::source::Pos;
+use crate::text::yaml::Node;
 
 /// RBAC rules, keyed by the name of the ServiceAccount that they are granted to.
-pub type Grants<'a> = BTreeMap<&'a str, Vec<PolicyRule<'a>>>;
+pub type Grants<'a> = BTreeMap<&'a str, Vec<Node>>;
 
 #[derive(Debug, Default)]
 pub struct Permissions<'a> {
@@ -30,6 +32,7 @@ type Accounts<'a> = BTreeMap<&'a str, Option<Deployment<'a>>>;
 pub fn permissions<'a>(
     objects: &'a Collection,
     config: &'a Config,
+    portable: &Portable<'a>,
     findings: &mut Vec<Finding>,
 ) -> Permissions<'a> {
     let mut resolver = Resolver {
@@ -54,7 +57,13 @@ pub fn permissions<'a>(
         }
     }
     for binding in shipped {
-        resolver.keep_role_of(binding);
+        let accounts = portable.accounts_of(binding);
+        resolver.grant_cluster_wide(binding, &accounts);
+        if !accounts.is_empty() && accounts.len() == binding.subjects().len() {
+            resolver.result.folded.insert(binding.id());
+        } else {
+            resolver.keep_role_of(binding);
+        }
     }
     resolver.complete_accounts();
     resolver.result
@@ -109,11 +118,39 @@ impl<'a> Resolver<'a, '_> {
                 &mut self.result.cluster
             };
             if !rules.is_empty() {
-                grants.entry(account).or_default().extend(rules.iter());
+                let granted = grants.entry(account).or_default();
+                granted.extend(rules.iter().copied().map(Node::from));
             }
             self.result.folded.insert(role.id());
             self.check_role_is_unique(role);
             self.check_namespace(binding, role, account);
+        }
+    }
+
+    /// Puts the rules of a portable binding into `clusterPermissions`. The accounts' RoleBindings
+    /// stay files, because `AllNamespaces` would widen their rules if they were in the CSV.
+    fn grant_cluster_wide(&mut self, binding: Binding<'a>, accounts: &[&'a str]) {
+        let role = binding.role(self.objects);
+        for &account in accounts {
+            let rules = match role {
+                // `grant` has already given these rules to the accounts of the CSV.
+                Some(_) if self.accounts.contains_key(account) => continue,
+                Some(role) => {
+                    let rules = effective_rules(role, self.objects, self.findings);
+                    rules.into_iter().map(Node::from).collect()
+                }
+                None => binding.role_ref().built_in_rules().unwrap_or_default(),
+            };
+            if rules.is_empty() {
+                continue;
+            }
+            self.result
+                .cluster
+                .entry(account)
+                .or_default()
+                .extend(rules);
+            let declared = self.objects.named(Kind::ServiceAccount, account);
+            self.result.folded.extend(declared.iter().map(|it| it.id));
         }
     }
 

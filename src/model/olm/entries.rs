@@ -5,7 +5,6 @@ use super::{ADMISSION_FIELDS, WebhookKind};
 use crate::model::kube::crd::{Crd, CrdVersion};
 use crate::model::kube::edit::PodEdit;
 use crate::model::kube::network::admission::AdmissionWebhook;
-use crate::model::kube::rbac::PolicyRule;
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::view::{List, PortRef, Text};
 use crate::text::source::{Placed, Pos};
@@ -26,7 +25,7 @@ pub fn deployment(deployment: Deployment) -> Node {
     entry.placed(deployment.pos())
 }
 
-pub fn permission(account: &str, rules: &[PolicyRule]) -> Node {
+pub fn permission(account: &str, rules: &[Node]) -> Node {
     map! { "serviceAccountName": account, "rules": rules.to_vec() }
 }
 

@@ -4,7 +4,7 @@ pub mod built_in_roles;
 pub mod cluster_wide;
 
 use super::selector::Selector;
-use super::{Collection, Kind, ObjectView};
+use super::{Collection, Kind, Object, ObjectView};
 use crate::model::view::{Any, List, Text, objects, views};
 
 objects! {
@@ -49,6 +49,12 @@ impl<'a> Binding<'a> {
         self.object().kind == Kind::RoleBinding
     }
 
+    /// Whether the binding grants outside the operator's namespace, which under OLM only the CSV's
+    /// `clusterPermissions` can do for an account in that namespace.
+    pub fn needs_cluster_permissions(self) -> bool {
+        !self.is_namespaced() || self.role_ref().is_auth_reader()
+    }
+
     /// Finds the role in `roleRef`. Prefers one in the binding's namespace, then the last one.
     pub fn role(self, objects: &'a Collection) -> Option<Role<'a>> {
         let kind = match self.role_ref().kind().get()? {
@@ -67,5 +73,37 @@ impl<'a> Subject<'a> {
     pub fn account(self) -> Option<&'a str> {
         let is_account = self.kind() == "ServiceAccount";
         is_account.then(|| self.name().or_empty())
+    }
+}
+
+impl Object {
+    /// Unties the binding's subjects at the sorted `indexes` from their namespace. In a RoleBinding
+    /// they then mean the binding's own. Those that the CSV must grant the rules are removed.
+    pub fn make_subjects_portable(&mut self, indexes: &[usize]) {
+        let is_granted_by_csv = Binding::assume(self).needs_cluster_permissions();
+        let mut subjects = Vec::new();
+        for (index, subject) in self.node["subjects"].items().iter().enumerate() {
+            let mut subject = subject.clone();
+            if indexes.binary_search(&index).is_ok() {
+                if is_granted_by_csv {
+                    continue;
+                }
+                subject.remove("namespace");
+            }
+            subjects.push(subject);
+        }
+        self.node.set("subjects", subjects);
+    }
+}
+
+impl Account<'_> {
+    /// Whether a label may be meant for another program, as those for a cloud's identities are.
+    pub fn has_label_for_others(self) -> bool {
+        let mut owners = self
+            .meta()
+            .labels()
+            .keys()
+            .filter_map(|key| key.split_once('/'));
+        owners.any(|(owner, _)| !matches!(owner, "app.kubernetes.io" | "helm.sh"))
     }
 }
