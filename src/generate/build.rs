@@ -121,11 +121,14 @@ fn compile(
     if let Some(chart) = &recipe.chart {
         findings.extend_from_slice(&chart.findings);
         chart::fill_listing(&mut csv, chart, findings);
-        chart::describe_crds(&mut csv, chart, objects);
+        chart::describe_crds(&mut csv, chart);
         examples.extend(chart::more_examples(
             base, chart, objects, &samples, findings,
         ));
         csv.set_examples(&examples.iter().collect::<Vec<_>>());
+    }
+    if recipe.chart.is_some() || config.csv.describe_from_schemas {
+        assemble::describe_from_schemas(&mut csv, objects);
     }
     decorate(&mut csv, recipe, findings);
 

@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use crate::generate::resolve::api_services;
 use crate::generate::resolve::webhooks::Route;
-use crate::model::kube::crd::{Api, Crd};
+use crate::model::kube::crd::{Api, Crd, schema_descriptions};
 use crate::model::kube::{Collection, Object};
 use crate::model::olm::csv::Csv;
+use crate::model::olm::draft::{Draft, Part};
 use crate::model::olm::entries;
+use crate::model::olm::owned_crd::OwnedCrd;
 use crate::text::yaml::Node;
 
 /// Returns an owned-CRD entry for each served CRD version, reusing the base CSV's entry if any.
@@ -26,6 +28,23 @@ pub fn owned_crds(base: Csv, objects: &Collection) -> Vec<Node> {
         }
     }
     owned
+}
+
+/// Gives each owned CRD that has no description the one in the CRD's schema.
+pub fn describe_from_schemas(csv: &mut Draft, objects: &Collection) {
+    let of_schema = schema_descriptions(objects.all());
+    let mut owned = Vec::new();
+    for entry in csv.view().owned_crds() {
+        let key = (entry.name().or_empty(), entry.version().or_empty());
+        let mut described = OwnedCrd::copy_of(entry);
+        if let Some(&text) = of_schema.get(&key)
+            && entry.description().is_empty()
+        {
+            described.set_description(text.into());
+        }
+        owned.push(described);
+    }
+    csv.set(Part::OwnedCrds, owned);
 }
 
 /// Returns the base CSV's owned API services, with the resolved Deployment and port filled in. The

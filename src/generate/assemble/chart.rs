@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::finding::{Code, Finding};
-use crate::model::kube::crd::{Api, Crd};
+use crate::model::kube::crd::Api;
 use crate::model::kube::{Collection, Object};
 use crate::model::olm::apis::CrdEntry;
 use crate::model::olm::csv::Csv;
@@ -54,15 +54,8 @@ pub fn without_placeholders(
     base.view().object().clone()
 }
 
-/// Describes each owned CRD, preferring the base CSV's text, then the chart's, then the schema's.
-pub fn describe_crds(csv: &mut Draft, chart: &Chart, objects: &Collection) {
-    let mut of_schema = HashMap::new();
-    for crd in objects.all::<Crd>() {
-        for version in crd.served() {
-            let key = (crd.name(), version.name.or_empty());
-            of_schema.insert(key, version.schema.description());
-        }
-    }
+/// Gives each owned CRD the chart's title and description, where the base CSV has none.
+pub fn describe_crds(csv: &mut Draft, chart: &Chart) {
     // If the chart has no entry for a CRD's version, fall back to its first entry for that CRD.
     let mut of_version = HashMap::new();
     let mut of_name = HashMap::new();
@@ -83,12 +76,8 @@ pub fn describe_crds(csv: &mut Draft, chart: &Chart, objects: &Collection) {
         if let Some(title) = titles.filter_map(|it| it.display_name().non_empty()).next() {
             described.set_display_name(title);
         }
-        let descriptions = [
-            Some(entry.description()),
-            listed.map(CrdEntry::description),
-            of_schema.get(&key).copied(),
-        ];
-        let mut descriptions = descriptions.into_iter().flatten();
+        let descriptions = [Some(entry), listed].into_iter().flatten();
+        let mut descriptions = descriptions.map(CrdEntry::description);
         if let Some(text) = descriptions.find(|text| text.non_empty().is_some()) {
             described.set_description(text.into());
         }

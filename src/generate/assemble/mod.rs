@@ -5,7 +5,7 @@ pub mod chart;
 pub mod decorate;
 mod webhooks;
 
-pub use apis::samples;
+pub use apis::{describe_from_schemas, samples};
 
 use super::resolve::images::related_images;
 use super::resolve::permissions::{Grants, Permissions};

@@ -4,6 +4,8 @@ pub mod schema;
 pub mod spec;
 pub mod version_rank;
 
+use std::collections::HashMap;
+
 use super::Object;
 use super::network::admission::Client;
 use crate::model::view::{Any, Flag, List, Text, objects, views};
@@ -172,4 +174,20 @@ impl<'a> Crd<'a> {
 /// Returns the API group from a CRD's name, which has the form `plural.group`.
 pub fn group_in(name: &str) -> &str {
     name.split_once('.').unwrap_or_default().1
+}
+
+/// Returns the description in each served version's schema, by the CRD's name and the version.
+pub fn schema_descriptions<'a>(
+    crds: impl Iterator<Item = Crd<'a>>,
+) -> HashMap<(&'a str, &'a str), Text<'a>> {
+    let mut descriptions = HashMap::new();
+    for crd in crds {
+        for version in crd.served() {
+            let description = version.schema.description();
+            if !description.is_empty() {
+                descriptions.insert((crd.name(), version.name.or_empty()), description);
+            }
+        }
+    }
+    descriptions
 }
