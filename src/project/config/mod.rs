@@ -2,6 +2,7 @@
 
 mod assignment;
 mod attachments;
+pub mod changes;
 mod doubts;
 mod images;
 mod input;

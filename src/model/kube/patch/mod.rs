@@ -6,6 +6,7 @@ pub mod keys;
 mod merge;
 pub mod references;
 pub mod suggestion;
+pub mod webhook;
 mod written;
 
 pub use merge::Deletions;
