@@ -3,19 +3,20 @@
 use std::collections::HashMap;
 
 use crate::check::Rule;
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Fix, Safety};
 use crate::model::kube::meta::Labels;
-use crate::model::kube::patch::suggestion::{WebhookEntry, offer};
+use crate::model::kube::patch::webhook::WebhookEntry;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::webhook::WebhookDefinition;
+use crate::project::config::changes;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_own_pods)];
 
 fn check_own_pods(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let deployments: HashMap<_, _> = csv.deployments().iter().map(|it| (it.name(), it)).collect();
-    for (index, webhook) in csv.webhooks().iter().enumerate() {
+    for webhook in csv.webhooks() {
         let Some(&server) = deployments.get(&webhook.deployment()) else {
             continue;
         };
@@ -27,7 +28,10 @@ fn check_own_pods(bundle: &Bundle, findings: &mut Vec<Finding>) {
                 webhook.name(),
                 server.name()
             );
-            let fix = spare(webhook.entry(index), server.spec().selector().pairs());
+            let fix = spare(
+                WebhookEntry::InCsv(webhook),
+                server.spec().selector().pairs(),
+            );
             findings.push(Code::WebhookDeadlock.at(webhook.name(), cause).help(fix));
         }
     }
@@ -43,16 +47,17 @@ pub fn blocks_own_pods(webhook: WebhookDefinition, server: DeploymentEntry) -> b
 }
 
 /// Returns advice and a patch that stop a webhook from blocking pods with the given labels.
-pub fn spare(entry: WebhookEntry, labels: Labels) -> String {
+pub fn spare(entry: WebhookEntry, labels: Labels) -> Fix {
     // Prefer a label that names the app: one like `control-plane` would exempt other operators too.
     let telling = ["app.kubernetes.io/name", "app", "name"].into_iter();
     let mut keys = telling.chain(labels.keys());
-    let Some(key) = keys.find(|key| labels.contains(key)) else {
-        return offer("let it fail open", Some(entry.failing_open()));
+    let (sentence, patch) = match keys.find(|key| labels.contains(key)) {
+        Some(key) => (
+            "let it fail open, or spare the server by its label",
+            entry.excluding_label(key, labels.at(key).or_empty()),
+        ),
+        None => ("let it fail open", entry.failing_open()),
     };
-    let patch = entry.excluding_label(key, labels.at(key).or_empty());
-    offer(
-        "let it fail open, or spare the server by its label",
-        Some(patch),
-    )
+    let safety = Safety::Unsafe("it loosens the webhook");
+    Fix::from(sentence).by(safety, [changes::patch_webhook(patch)])
 }

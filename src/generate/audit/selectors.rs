@@ -6,7 +6,7 @@ use super::AuditInput;
 use crate::check::runtime::lockout::{blocks_own_pods, spare};
 use crate::finding::{Code, Finding};
 use crate::model::kube::network::admission::{AdmissionWebhook, WebhookConfiguration, WebhookRule};
-use crate::model::kube::patch::suggestion::{WebhookEntry, offer};
+use crate::model::kube::patch::webhook::WebhookEntry;
 use crate::model::olm::strategy::DeploymentEntry;
 
 pub fn check_lost(audit: &AuditInput, findings: &mut Vec<Finding>) {
@@ -15,7 +15,7 @@ pub fn check_lost(audit: &AuditInput, findings: &mut Vec<Finding>) {
     let servers: HashMap<_, _> = csv.deployments().iter().map(|it| (it.name(), it)).collect();
 
     for owner in audit.facts.objects.all::<WebhookConfiguration>() {
-        for (index, webhook) in owner.webhooks().iter().enumerate() {
+        for webhook in owner.webhooks() {
             let has_selector = webhook.namespace_selector().keys().next().is_some();
             // Skip a webhook that blocks its own pods: a rule in `check` already reports that.
             if has_selector
@@ -24,7 +24,8 @@ pub fn check_lost(audit: &AuditInput, findings: &mut Vec<Finding>) {
                 && definition.fails_closed()
                 && !blocks_own_pods(definition, server)
             {
-                findings.extend(check_webhook(webhook, webhook.entry(owner, index), server));
+                let entry = WebhookEntry::InConfiguration(owner, webhook);
+                findings.extend(check_webhook(webhook, entry, server));
             }
         }
     }
@@ -44,7 +45,7 @@ fn check_webhook(
     }
     let loses_opt_in =
         webhook.namespace_selector().is_opt_in() && !webhook.object_selector().is_opt_in();
-    (loses_opt_in && rules.iter().any(is_on_workloads)).then(|| opt_in_lost(webhook, entry))
+    (loses_opt_in && rules.iter().any(is_on_workloads)).then(|| opt_in_lost(webhook))
 }
 
 /// Whether a webhook rule covers a workload or networking API group, which most namespaces use.
@@ -69,14 +70,15 @@ fn blocks_own_deployment(
         .help(spare(entry, server.labels()))
 }
 
-fn opt_in_lost(webhook: AdmissionWebhook, entry: WebhookEntry) -> Finding {
+fn opt_in_lost(webhook: AdmissionWebhook) -> Finding {
     let cause = format!(
         "webhook `{}` fails closed and loses the `namespaceSelector` by which a namespace opts in, \
          so it acts on all watched namespaces, and blocks them while its server is down",
         webhook.name()
     );
-    let words = "have objects opt in by an `objectSelector`, or at least let it fail open";
+    // No patch is offered: failing open would end this finding, and still act on all namespaces.
+    let fix = "have objects opt in by an `objectSelector`, or remove the webhook";
     Code::WebhookOptInLost
         .at(webhook.namespace_selector(), cause)
-        .help(offer(words, Some(entry.failing_open())))
+        .help(fix)
 }
