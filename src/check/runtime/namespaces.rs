@@ -4,53 +4,113 @@
 use std::collections::HashSet;
 
 use crate::check::Rule;
-use crate::finding::{Code, ENOUGH, Finding};
+use crate::finding::{Code, ENOUGH, Finding, Fix, Safety};
 use crate::model::kube::network::service::Service;
-use crate::model::kube::patch::suggestion::{NAMESPACE_VARIABLE, Suggestion, offer};
 use crate::model::kube::syntax::names::is_dns_label;
-use crate::model::kube::workload::parameter::{LocatedContainer, Parameter, Part, Source};
+use crate::model::kube::workload::parameter::Parameter;
+use crate::model::kube::workload::rewrite::OWN_NAMESPACE;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::input_facts::InputFacts;
 use crate::model::olm::parameters::Parameters;
+use crate::model::olm::{secret_name, service_name};
+use crate::project::config::changes;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_parameters)];
 
 /// Namespaces that every cluster has. A mention of one need not mean the operator's own objects.
 const SHARED: [&str; 2] = ["default", "kube-system"];
 
+/// Words in a parameter's name for systems that have namespaces of their own.
+const OTHER_SYSTEMS: &[&str] = &[
+    "cloudwatch",
+    "consul",
+    "containerd",
+    "image",
+    "nomad",
+    "registry",
+    "repository",
+    "temporal",
+    "vault",
+];
+
+/// The names of the operator's objects. Those that OLM creates count too, or a fix that puts in
+/// one of their names would hide the namespace beside it.
+struct OwnNames {
+    services: HashSet<String>,
+    objects: HashSet<String>,
+}
+
+impl OwnNames {
+    fn of(bundle: &Bundle) -> OwnNames {
+        let mut services = bundle.input.service_names.clone();
+        services.extend(bundle.all::<Service>().map(|it| it.name().to_owned()));
+        let mut objects = bundle.input.object_names.clone();
+        for server in bundle.csv().servers() {
+            let name = server.deployment.name().or_empty();
+            services.insert(service_name(name));
+            objects.extend([service_name(name), secret_name(name)]);
+        }
+        OwnNames { services, objects }
+    }
+}
+
 /// Reports parameters that hard-code the operator's namespace. A finished bundle does not record
 /// that namespace, so there only a `name.namespace.svc` address of its own Service is detected.
 fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let input = &bundle.input;
-    let mut services: HashSet<_> = bundle.all::<Service>().map(Service::name).collect();
-    services.extend(input.service_names.iter().map(String::as_str));
-
-    let mut fixed = Vec::new();
+    let own = OwnNames::of(bundle);
     for parameter in Parameters::new(bundle.csv(), bundle.all()).all() {
-        let mut hosts = parameter.names().filter_map(Host::parse);
-        let own_host = hosts.find(|host| is_own_host(host, parameter, &services, input));
-        let mut items = parameter.value.split(',');
-        let namespace = own_host
-            .map(|host| host.namespace)
-            .or_else(|| items.find_map(|item| own_namespace_in(item.trim(), parameter, input)));
-        if let Some(namespace) = namespace {
-            fixed.push(FixedNamespace {
-                parameter,
-                namespace,
-            });
-        }
+        let mut hosts: Vec<_> = parameter.names().filter_map(Host::parse).collect();
+        hosts.retain(|host| is_own_host(host, parameter, &own, input));
+        let items = parameter.value.split(',').map(str::trim);
+        let plain = items.filter_map(|item| own_namespace_in(item, parameter, &own, input));
+        let plain = plain.take(ENOUGH);
+        let mentions: Vec<_> = hosts.iter().map(|it| it.namespace).chain(plain).collect();
+        let Some(&namespace) = mentions.first() else {
+            continue;
+        };
+
+        let safety = Safety::Safe
+            .unless(
+                !hosts.iter().all(|host| own.services.contains(host.service)),
+                "the bundle lacks that Service, so it may stay in that namespace",
+            )
+            .unless(
+                hosts.is_empty() && SHARED.contains(&namespace),
+                "every cluster has that namespace, so it may be meant",
+            )
+            .unless(
+                hosts.is_empty() && parameter.is_about(OTHER_SYSTEMS),
+                "it may be a namespace of another system than Kubernetes",
+            );
+        let cause = format!(
+            "{parameter} names the namespace `{namespace}`, but OLM installs the operator, \
+             with its Services and rights, where the user chooses"
+        );
+        let fix = own_namespace_fix(parameter, mentions, safety);
+        let finding = Code::NamespaceFixed.at(parameter, cause).help(fix);
+        findings.push(finding.recurring());
     }
-    report(&fixed, findings);
 }
 
-fn is_own_host(
-    host: &Host,
-    parameter: Parameter,
-    services: &HashSet<&str>,
-    input: &InputFacts,
-) -> bool {
+/// Returns the fix that uses the pod's namespace for the first of `mentions` and its repeats.
+fn own_namespace_fix(parameter: Parameter, mut mentions: Vec<&str>, safety: Safety) -> Fix {
+    if parameter.located().is_none() {
+        return Fix::from(
+            "leave the namespace out, or pass it in a variable from `metadata.namespace`: \
+             nothing is substituted in a ConfigMap",
+        );
+    }
+    let first = mentions[0];
+    mentions.retain(|mention| *mention == first);
+    mentions.sort_by_key(|mention| mention.as_ptr());
+    let change = changes::replace_in_parameter(parameter, &mentions, OWN_NAMESPACE);
+    Fix::from("take it from a variable whose `fieldRef` is `metadata.namespace`").by(safety, change)
+}
+
+fn is_own_host(host: &Host, parameter: Parameter, own: &OwnNames, input: &InputFacts) -> bool {
     let is_own_namespace = input.namespaces.contains(host.namespace);
-    let is_own_service = services.contains(host.service);
+    let is_own_service = own.services.contains(host.service);
     if host.is_full {
         return is_own_service || (is_own_namespace && !SHARED.contains(&host.namespace));
     }
@@ -61,6 +121,7 @@ fn is_own_host(
 fn own_namespace_in<'a>(
     item: &'a str,
     parameter: Parameter,
+    own: &OwnNames,
     input: &InputFacts,
 ) -> Option<&'a str> {
     if input.namespaces.contains(item) {
@@ -70,7 +131,7 @@ fn own_namespace_in<'a>(
         Some(account) => account.split_once(':')?,
         None => item.split_once('/')?,
     };
-    let is_reference = input.namespaces.contains(namespace) && input.object_names.contains(name);
+    let is_reference = input.namespaces.contains(namespace) && own.objects.contains(name);
     let is_other_path = parameter.is_about(&["image", "repository", "repo", "class"]);
     (is_reference && !is_other_path).then_some(namespace)
 }
@@ -115,101 +176,4 @@ impl<'a> Host<'a> {
             is_full,
         })
     }
-}
-
-/// A container parameter, and the namespace that is hard-coded in its value.
-#[derive(Clone, Copy)]
-struct FixedNamespace<'a> {
-    parameter: Parameter<'a>,
-    namespace: &'a str,
-}
-
-/// Reports each hard-coded namespace. One patch fixes a whole container, as it adds one env var.
-fn report(all: &[FixedNamespace], findings: &mut Vec<Finding>) {
-    let place_of = |it: &FixedNamespace| {
-        it.parameter
-            .located()
-            .map(|located| located.container.pos())
-    };
-    for group in all.chunk_by(|one, other| place_of(one) == place_of(other)) {
-        let fix = match group[0].parameter.located() {
-            Some(located) => offer(
-                "take it from a variable whose `fieldRef` is `metadata.namespace`",
-                downward_api_patch(located, group),
-            ),
-            None => "leave the namespace out, or pass it in a variable from `metadata.namespace`: \
-                     nothing is substituted in a ConfigMap"
-                .to_owned(),
-        };
-        for FixedNamespace {
-            parameter,
-            namespace,
-        } in group
-        {
-            let cause = format!(
-                "{parameter} names the namespace `{namespace}`, but OLM installs the operator, \
-                 with its Services and rights, where the user chooses"
-            );
-            findings.push(
-                Code::NamespaceFixed
-                    .at(*parameter, cause)
-                    .help(&fix)
-                    .recurring(),
-            );
-        }
-    }
-}
-
-fn downward_api_patch(located: LocatedContainer, group: &[FixedNamespace]) -> Option<Suggestion> {
-    if group.len() > ENOUGH {
-        return None;
-    }
-    // An env var can refer only to earlier ones, so look for a namespace var before the first use.
-    let variables = located.container.variables();
-    let first_use = group.iter().find_map(|it| match it.parameter.source {
-        Source::Container(_, Part::Variable(index)) => Some(index),
-        _ => None,
-    });
-    let mut visible = variables.iter().take(first_use.unwrap_or(variables.len()));
-    let known = visible.find(|it| it.holds_own_namespace());
-    let variable = known.map_or(NAMESPACE_VARIABLE, |it| it.name().or_empty());
-
-    let mut suggestion = Suggestion::for_deployment(located.deployment);
-    for FixedNamespace {
-        parameter,
-        namespace,
-    } in group
-    {
-        let value = replace_namespace(parameter.value, namespace, &format!("$({variable})"));
-        suggestion.change(*parameter, &value)?;
-    }
-    if known.is_none() {
-        suggestion.add_namespace_variable(located);
-    }
-    Some(suggestion)
-}
-
-/// Replaces the namespace `old` in a value, but not a Service or object name that equals `old`.
-fn replace_namespace(value: &str, old: &str, new: &str) -> String {
-    let mut items = Vec::new();
-    for item in value.split(',') {
-        let forms = [
-            (".", ".svc"),
-            ("serviceaccount:", ":"),
-            (".", ""),
-            ("", "/"),
-        ];
-        let mut forms = forms.into_iter();
-        let form = forms.find(|(before, after)| item.contains(&format!("{before}{old}{after}")));
-        items.push(match form {
-            Some((before, after)) => item.replacen(
-                &format!("{before}{old}{after}"),
-                &format!("{before}{new}{after}"),
-                1,
-            ),
-            None if item == old => new.to_owned(),
-            None => item.to_owned(),
-        });
-    }
-    items.join(",")
 }
