@@ -8,6 +8,7 @@ mod fields;
 mod objects;
 mod own_secrets;
 mod renamed;
+mod secret_access;
 mod selectors;
 #[cfg(test)]
 mod tests;

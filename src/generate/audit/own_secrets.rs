@@ -4,16 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use super::AuditInput;
 use super::cert_management::CertManagement;
+use super::secret_access::SecretAccess;
 use crate::check::runtime::self_made::{is_switched_off, switches_on, turn_off};
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::own_secrets::{Origin, OwnSecret};
-use crate::model::kube::patch::suggestion::{Suggestion, offer};
 use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{API_SERVICE_CERT, secret_name};
 use crate::model::view::Text;
+use crate::project::config::changes;
 use crate::text::source::Placed;
 
 /// Reports a Deployment that seems to generate its own certificate: nothing in the input provides
@@ -120,7 +121,7 @@ pub fn check_still_needed(audit: &AuditInput, findings: &mut Vec<Finding>) {
                 Some(secret) if secret.server == deployment.name().or_empty() => {}
                 Some(secret) if secret.origin == Origin::Provided => {
                     let reader = format!("Deployment `{}`", deployment.name());
-                    findings.push(secret_replaced(name, &reader, secret, None));
+                    findings.push(secret_replaced(name, &reader, secret));
                 }
                 Some(_) if has_stopped => findings.push(no_longer_made(deployment, name)),
                 // The input never had the Secret and this pod may create it, so stop tracking it.
@@ -135,9 +136,10 @@ pub fn check_still_needed(audit: &AuditInput, findings: &mut Vec<Finding>) {
     let names: HashSet<_> = objects.iter().map(Object::name).collect();
     let parameters = parameters.all();
     let management = CertManagement::among(&parameters);
+    let access = SecretAccess::of(audit.csv);
     for parameter in parameters {
-        let Some(secret) = replaced.get(parameter.value.rsplit('/').next().unwrap_or_default())
-        else {
+        let name = parameter.value.rsplit('/').next().unwrap_or_default();
+        let Some(secret) = replaced.get(name) else {
             continue;
         };
         // Skip an argument or env var that only configures certificate generation, if that is off.
@@ -147,14 +149,16 @@ pub fn check_still_needed(audit: &AuditInput, findings: &mut Vec<Finding>) {
         }
         let may_be_other = names.contains(secret.name.as_str()) || parameter.value.starts_with('/');
         if parameter.is_about(&["secret"]) || !may_be_other {
-            let start = parameter
-                .value
-                .strip_suffix(&secret.name)
-                .unwrap_or_default();
-            let value = format!("{start}{}", secret_name(&secret.server));
-            let patch = Suggestion::changing(parameter, &value);
-            let finding = secret_replaced(parameter, &parameter.to_string(), secret, patch);
-            findings.push(finding.symptom_of(management.root_cause(parameter)));
+            let mut finding = secret_replaced(parameter, &parameter.to_string(), secret);
+            let root = management.root_cause(parameter);
+            if let Some(safety) = access.safety_of_new_name(parameter, secret)
+                && root.is_none()
+            {
+                let olms = secret_name(&secret.server);
+                let change = changes::replace_in_parameter(parameter, &[name], &olms);
+                finding.fix = finding.fix.by(safety, change);
+            }
+            findings.push(finding.symptom_of(root));
         }
     }
 
@@ -165,7 +169,7 @@ pub fn check_still_needed(audit: &AuditInput, findings: &mut Vec<Finding>) {
     {
         for name in object.secret_references() {
             if let Some(secret) = replaced.get(name.or_empty()) {
-                findings.push(secret_replaced(name, &object.to_string(), secret, None));
+                findings.push(secret_replaced(name, &object.to_string(), secret));
             }
         }
     }
@@ -200,18 +204,13 @@ fn no_longer_made(reader: DeploymentEntry, secret: Text) -> Finding {
     Code::SecretMissing.at(secret, cause).help(fix)
 }
 
-fn secret_replaced(
-    place: impl Placed,
-    reader: &str,
-    secret: &OwnSecret,
-    patch: Option<Suggestion>,
-) -> Finding {
+fn secret_replaced(place: impl Placed, reader: &str, secret: &OwnSecret) -> Finding {
     let olms = secret_name(&secret.server);
     let cause = format!(
         "{reader} still names Secret `{}`, which the bundle lacks: \
          OLM keeps the certificate of Deployment `{}` in `{olms}`",
         secret.name, secret.server
     );
-    let fix = offer("use OLM's name, if the Secret is only read", patch);
+    let fix = "use OLM's name, if the Secret is only read";
     Code::NameReplaced.at(place, cause).help(fix).recurring()
 }

@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use super::AuditInput;
 use super::cert_management::CertManagement;
 use crate::check::runtime::self_made::cert_management;
-use crate::finding::{Code, Finding, Root};
+use crate::finding::{Code, Finding, Fix, Root, Safety};
 use crate::model::kube::network::admission::WebhookConfiguration;
-use crate::model::kube::patch::suggestion::{Suggestion, offer};
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::olm::service_name;
+use crate::project::config::changes;
 use crate::text::source::Pos;
 
 const CERTIFICATE_TOPICS: &[&str] = &[
@@ -45,19 +45,48 @@ pub fn check_services(audit: &AuditInput, findings: &mut Vec<Finding>) {
     }
     let parameters = audit.parameters().all();
     let management = CertManagement::among(&parameters);
+    let webhooks = audit.csv.webhooks().iter();
+    let olm_ports: HashSet<_> = webhooks
+        .map(|it| (it.deployment().or_empty(), it.port()))
+        .collect();
     for parameter in parameters {
-        for host in parameter.names() {
-            let name = host.split('.').next().unwrap_or(host);
-            if let Some(service) = called.get(name)
-                && service.is_meant(parameter, host)
-                && !management.is_unused(parameter)
-            {
-                let finding = service_replaced(parameter, name, service.server);
-                findings.push(finding.symptom_of(management.root_cause(parameter)));
-                break;
-            }
+        let is_called = |host: &&str| {
+            let service = called.get(service_in(host));
+            service.is_some_and(|it| it.is_meant(parameter, host))
+        };
+        let mut hosts: Vec<_> = parameter.names().filter(is_called).collect();
+        let Some(name) = hosts.first().copied().map(service_in) else {
+            continue;
+        };
+        if management.is_unused(parameter) {
+            continue;
         }
+        hosts.retain(|host| service_in(host) == name);
+
+        let server = called[name].server;
+        let mut ports = hosts
+            .iter()
+            .filter_map(|it| port_after(it, parameter.value));
+        let safety = Safety::Safe.unless(
+            !ports.all(|port| olm_ports.contains(&(server, port))),
+            "OLM's Service may have another port",
+        );
+        let names: Vec<_> = hosts.into_iter().map(service_in).collect();
+        let root = management.root_cause(parameter);
+        // A new name would hide this symptom while the operator still makes its own certificate.
+        let change = match root {
+            Some(_) => Vec::new(),
+            None => changes::replace_in_parameter(parameter, &names, &service_name(server)),
+        };
+        let fix = Fix::from("use OLM's name for the Service").by(safety, change);
+        let finding = service_replaced(parameter, name, server).help(fix);
+        findings.push(finding.symptom_of(root));
     }
+}
+
+/// Returns the first label of a host name, which is the name of its Service.
+fn service_in(host: &str) -> &str {
+    host.split('.').next().unwrap_or(host)
 }
 
 fn called_services<'a>(audit: &AuditInput<'a>) -> HashMap<&'a str, CalledService<'a>> {
@@ -115,16 +144,7 @@ fn service_replaced(parameter: Parameter, name: &str, server: &str) -> Finding {
         "{parameter} names Service `{name}`, but OLM calls Deployment `{server}` through `{olms}`, \
          and signs its certificate for that name alone"
     );
-    let hosts = parameter
-        .value
-        .split(',')
-        .map(|host| host.replacen(name, &olms, 1));
-    let patch = Suggestion::changing(parameter, &hosts.collect::<Vec<_>>().join(","));
-    let fix = offer("use OLM's name for the Service", patch);
-    Code::NameReplaced
-        .at(parameter, cause)
-        .help(fix)
-        .recurring()
+    Code::NameReplaced.at(parameter, cause).recurring()
 }
 
 pub fn check_configurations(audit: &AuditInput, findings: &mut Vec<Finding>) {
