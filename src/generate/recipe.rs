@@ -120,7 +120,7 @@ impl Recipe {
 
     pub fn choices(&self) -> EnabledOptions {
         EnabledOptions {
-            adopts_certs: self.config.adopts_certs(),
+            adopts_certs: self.config.cert_adoption(),
             uses_pod_ports: self.config.webhook_ports == Some(WebhookPorts::Pod),
         }
     }

@@ -5,9 +5,8 @@ use std::path::Path;
 use super::cert_folders::{CERTIFICATE_WORDS, Content, OTHER_USES, PathInMount, ServerMounts};
 use super::secrets::{mounted_secrets, olm_secret_names, servers_by_name};
 use crate::check::Rule;
-use crate::finding::{Code, Finding, list};
-use crate::model::kube::network::certificate::names_other_format;
-use crate::model::kube::patch::suggestion::{Suggestion, offer};
+use crate::finding::{Code, Finding, Fix, Safety, list};
+use crate::model::kube::network::certificate::{names_other_format, suggests_other_purpose};
 use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::olm::bundle::Bundle;
@@ -15,6 +14,7 @@ use crate::model::olm::csv::Csv;
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::{SECRET_KEYS, is_cert_path};
 use crate::model::view::Text;
+use crate::project::config::changes;
 
 pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_keys),
@@ -105,7 +105,7 @@ fn absent_file(parameter: Parameter, located: &PathInMount) -> Option<Finding> {
     Some(Code::CertFileMissing.at(parameter, cause).help(fix))
 }
 
-fn file_fix(parameter: Parameter, located: &PathInMount, files: &[&str]) -> String {
+fn file_fix(parameter: Parameter, located: &PathInMount, files: &[&str]) -> Fix {
     if parameter.is_about(&["ca", "cacert", "root"]) || located.file.starts_with("ca.") {
         let is_fixed_by_olm = located.folder.to_str().is_some_and(is_cert_path);
         let own_volume = if is_fixed_by_olm {
@@ -113,21 +113,25 @@ fn file_fix(parameter: Parameter, located: &PathInMount, files: &[&str]) -> Stri
         } else {
             ""
         };
-        return format!(
+        return Fix::from(format!(
             "remove the parameter, or mount that CA from a Secret or ConfigMap of its own; \
              for OLM v0 alone, {own_volume}the key `olmCAKey` of OLM's Secret holds its CA"
-        );
+        ));
     }
     if names_other_format(located.file) {
-        return "have the server read OLM's files, which are in PEM".to_owned();
+        return Fix::from("have the server read OLM's files, which are in PEM");
     }
     let wants_key = parameter.is_about(&["key", "keyfile"]) || located.file.contains("key");
     let ending = if wants_key { ".key" } else { ".crt" };
     let held = files.iter().find(|file| file.ends_with(ending));
-    let start = parameter.value.strip_suffix(located.file);
-    let patch = match (start, held) {
-        (Some(start), Some(held)) => Suggestion::changing(parameter, &format!("{start}{held}")),
-        _ => None,
-    };
-    offer("name the file that OLM provides", patch)
+    let renamed = |held: &&str| changes::replace_in_parameter(parameter, &[located.file], held);
+    let change = held.map(renamed).unwrap_or_default();
+    let owner = parameter.located().map_or("", |it| it.deployment);
+    let safety = Safety::Safe.unless(
+        !parameter.is_about(CERTIFICATE_WORDS)
+            || parameter.is_about(OTHER_USES)
+            || suggests_other_purpose([parameter.name], owner),
+        "the file may be something other than the server's certificate or key",
+    );
+    Fix::from("name the file that OLM provides").by(safety, change)
 }

@@ -1,12 +1,13 @@
 //! Reports a pod's volumes that OLM replaces or unmounts when it mounts its own certificate.
 
 use crate::check::Rule;
-use crate::finding::{Code, Finding, list};
-use crate::model::kube::workload::volume::{SecretSource, Volume};
-use crate::model::olm::bundle::{Bundle, EnabledOptions};
+use crate::finding::{Code, Finding, Fix, list};
+use crate::model::kube::workload::volume::Volume;
+use crate::model::olm::bundle::Bundle;
 use crate::model::olm::server::Server;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{is_cert_path, is_cert_volume};
+use crate::project::config::changes;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_mounts)];
 
@@ -16,14 +17,14 @@ fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let mount_paths = pod.mount_paths();
         for volume in pod.volumes() {
             if let Some(paths) = mount_paths.get(volume.name().or_empty()) {
-                check_volume(bundle.choices, &server, volume, paths, findings);
+                check_volume(bundle, &server, volume, paths, findings);
             }
         }
     }
 }
 
 fn check_volume(
-    choices: EnabledOptions,
+    bundle: &Bundle,
     server: &Server,
     volume: Volume,
     paths: &[&str],
@@ -34,7 +35,7 @@ fn check_volume(
         paths.iter().partition(|path| is_cert_path(path));
 
     if is_cert_volume(volume.name().or_empty()) && !own_paths.is_empty() {
-        findings.push(name_reserved(choices, deployment, volume, &own_paths));
+        findings.push(name_reserved(bundle, deployment, volume, &own_paths));
         return;
     }
     // Skip servers with only API services: OLM v1 never installs them, and they use OLM v0's mount.
@@ -55,16 +56,16 @@ fn check_volume(
 }
 
 fn name_reserved(
-    choices: EnabledOptions,
+    bundle: &Bundle,
     deployment: DeploymentEntry,
     volume: Volume,
     paths: &[&str],
 ) -> Finding {
-    let secrets: Vec<_> = volume.secrets().map(SecretSource::name).collect();
+    let secrets: Vec<_> = volume.secrets().map(|it| it.name().or_empty()).collect();
     let source = if secrets.is_empty() {
         "what it holds".to_owned()
     } else {
-        format!("Secret {}", list(secrets))
+        format!("Secret {}", list(&secrets))
     };
     let cause = format!(
         "volume `{}` of Deployment `{}` has a name that OLM reserves: v0 puts a certificate \
@@ -76,8 +77,10 @@ fn name_reserved(
     let fix = format!(
         "{} to serve OLM's certificate from that path under both, \
          or rename the volume if it holds something else",
-        choices.way_to_adopt()
+        bundle.choices.way_to_adopt()
     );
+    let secret = secrets.first().copied().unwrap_or_default();
+    let fix = adopting(bundle, secret, fix);
     Code::CertMountReplaced.at(volume.name(), cause).help(fix)
 }
 
@@ -102,4 +105,16 @@ fn mount_replaced(deployment: DeploymentEntry, volume: Volume, path: &str) -> Fi
     );
     let fix = "remove the volume, and turn off any certificate that the server makes for itself";
     Code::CertMountReplaced.at(volume.name(), cause).help(fix)
+}
+
+/// Makes a fix of `sentence`. It turns on `adoptCerts` if a server takes its certificate from the
+/// Secret, unless the user has already decided on that setting.
+pub fn adopting(bundle: &Bundle, secret: &str, sentence: String) -> Fix {
+    let fix = Fix::from(sentence);
+    match bundle.input.serving_secrets.get(secret) {
+        Some(&safety) if bundle.choices.adopts_certs.is_none() => {
+            fix.by(safety, [changes::adopt_certs()])
+        }
+        _ => fix,
+    }
 }

@@ -1,5 +1,6 @@
 //! Finds private keys and credentials in a bundle, where anyone who pulls it could read them.
 
+use super::certificates::adopting;
 use crate::check::Rule;
 use crate::finding::common::credential_in_setting;
 use crate::finding::{Code, Finding};
@@ -31,6 +32,7 @@ fn check_manifests(bundle: &Bundle, findings: &mut Vec<Finding>) {
                  otherwise have the operator create it",
                 bundle.choices.way_to_adopt()
             );
+            let fix = adopting(bundle, object.name(), fix);
             findings.push(Code::PrivateKey.at(place, cause).help(fix));
         }
     }

@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cert_folders::{CERTIFICATE_WORDS, ServerMounts};
+use super::certificates::adopting;
 use super::self_made::switches_on;
 use crate::check::{Rule, webhook_servers};
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Fix};
+use crate::model::kube::Kind;
 use crate::model::kube::network::service::Service;
 use crate::model::kube::secret::Secret;
 use crate::model::kube::selector::unmatched;
@@ -179,12 +181,13 @@ fn only_on_openshift(secret: Text) -> Finding {
     Code::LeftOut.at(secret, cause).help(fix)
 }
 
-fn adopt_fix(bundle: &Bundle, secret: Text) -> String {
+fn adopt_fix(bundle: &Bundle, secret: Text) -> Fix {
     let way = bundle.choices.way_to_adopt();
-    match bundle.input.serving_volumes.get(&secret.pos()) {
+    let sentence = match bundle.input.serving_volumes.get(&secret.pos()) {
         Some(volume) => format!("{way} to mount OLM's certificate at {}", volume.paths),
         None => format!("{way} to mount OLM's certificate in its place"),
-    }
+    };
+    adopting(bundle, secret.or_empty(), sentence)
 }
 
 /// Returns the Secrets that a pod mounts. For a server, volumes that OLM replaces are left out.

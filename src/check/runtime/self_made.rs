@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, OTHER_USES, ServerMounts};
 use crate::check::Rule;
-use crate::finding::{Code, Finding, list};
-use crate::model::kube::patch::suggestion::{Suggestion, offer};
+use crate::finding::{Change, Code, Finding, Fix, Safety, list};
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::server::Server;
 use crate::model::olm::{API_SERVICE_CERT, WEBHOOK_CERT, secret_name};
+use crate::project::config::changes;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_servers)];
 
@@ -80,19 +80,16 @@ pub fn is_switched_off(params: &[Parameter]) -> bool {
     off.any(|it| !is_any_on || !it.is_about(&["patch", "patching"]))
 }
 
-/// Returns advice and a patch that turn off one Deployment's certificate management parameters.
-pub fn turn_off(switches: &[Parameter]) -> String {
-    let names: Vec<_> = switches.iter().map(|it| it.name).collect();
-    offer(&format!("turn off {}", list(&names)), off_patch(switches))
-}
-
-fn off_patch(switches: &[Parameter]) -> Option<Suggestion> {
-    let mut suggestion = Suggestion::for_deployment(switches.first()?.located()?.deployment);
-    for &switch in switches {
+/// Returns the fix that turns off one Deployment's certificate management parameters.
+pub fn turn_off(switches: &[Parameter]) -> Fix {
+    let names = list(switches.iter().map(|it| it.name));
+    let reversed = |&switch: &Parameter| {
         let is_false = switch.value.eq_ignore_ascii_case("false");
-        suggestion.change(switch, if is_false { "true" } else { "false" })?;
-    }
-    Some(suggestion)
+        changes::set_parameter(switch, if is_false { "true" } else { "false" })
+    };
+    let all: Option<Vec<_>> = switches.iter().map(reversed).collect();
+    let safety = Safety::Unsafe("it turns off a feature");
+    Fix::from(format!("turn off {names}")).by(safety, all.unwrap_or_default())
 }
 
 fn switched_on(switch: Parameter) -> Finding {
@@ -125,10 +122,9 @@ pub fn cert_on_empty_dir(server: &Server, params: &[Parameter]) -> Option<Findin
          but under OLM the API server trusts only OLM's",
         first.value
     );
-    let fix = offer(
-        "point the server at OLM's certificate",
-        olm_cert_patch(server, &paths),
-    );
+    let safety = Safety::Unsafe("the server may still try to write there");
+    let changes = to_olm_cert(server, &paths).unwrap_or_default();
+    let fix = Fix::from("point the server at OLM's certificate").by(safety, changes);
     Some(Code::CertSelfMade.at(first, cause).help(fix))
 }
 
@@ -148,14 +144,14 @@ fn copy_destinations<'a>(pod: Pod<'a>, olm_secret: &str) -> HashSet<&'a str> {
     filled
 }
 
-fn olm_cert_patch(server: &Server, paths: &[Parameter]) -> Option<Suggestion> {
+fn to_olm_cert(server: &Server, paths: &[Parameter]) -> Option<Vec<Change>> {
     let olm_volume = if server.webhooks.is_empty() {
         API_SERVICE_CERT
     } else {
         WEBHOOK_CERT
     };
     let [certificate, key] = olm_volume.files;
-    let mut suggestion = Suggestion::for_deployment(server.deployment.name().or_empty());
+    let mut all = Vec::new();
     for &parameter in paths {
         let has_ending = parameter.value.rsplit('/').next()?.contains('.');
         let path = if parameter.is_about(&["dir", "certdir", "directory", "folder"]) {
@@ -167,7 +163,7 @@ fn olm_cert_patch(server: &Server, paths: &[Parameter]) -> Option<Suggestion> {
         } else {
             olm_volume.path.to_owned()
         };
-        suggestion.change(parameter, &path)?;
+        all.push(changes::set_parameter(parameter, &path)?);
     }
-    Some(suggestion)
+    Some(all)
 }

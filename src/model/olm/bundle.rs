@@ -40,18 +40,19 @@ pub struct Bundle {
     pub other_channels: Option<Vec<String>>,
 }
 
-/// The `generate bundle` options that are already on, so that no finding suggests them again. All
-/// are `false` for a bundle that was loaded and not generated.
+/// The `generate bundle` options that are already on, so that no finding suggests them again. None
+/// is on for a bundle that was loaded and not generated.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EnabledOptions {
-    pub adopts_certs: bool,
+    /// `None` if the user has neither asked for `adoptCerts` nor turned it off.
+    pub adopts_certs: Option<bool>,
     pub uses_pod_ports: bool,
 }
 
 impl EnabledOptions {
     /// The advice to print on how to get OLM's certificate into the operator's own volume.
     pub fn way_to_adopt(self) -> &'static str {
-        if self.adopts_certs {
+        if self.adopts_certs == Some(true) {
             "name the volume in `--serving-volume`"
         } else {
             "generate with `--adopt-certs`"

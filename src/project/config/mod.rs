@@ -65,7 +65,13 @@ impl Config {
 
     /// Whether `adoptCerts` is on. It defaults to on if `servingVolumes` is set.
     pub fn adopts_certs(&self) -> bool {
-        self.adopt_certs.unwrap_or(!self.serving_volumes.is_empty())
+        self.cert_adoption() == Some(true)
+    }
+
+    /// Like `adopts_certs`, but `None` if neither setting is given.
+    pub fn cert_adoption(&self) -> Option<bool> {
+        let names_volumes = !self.serving_volumes.is_empty();
+        self.adopt_certs.or(names_volumes.then_some(true))
     }
 
     /// Returns the severity overrides from the `findings.allow` and `findings.deny` settings.
