@@ -3,12 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::check::Rule;
-use crate::finding::{Code, Finding};
-use crate::model::kube::patch::suggestion::offer;
+use crate::finding::{Code, Finding, Fix, Safety};
 use crate::model::kube::rbac::{Account, Binding, Role, Subject};
-use crate::model::olm::ALL_NAMESPACES;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::csv::Csv;
+use crate::model::olm::input_facts::InputFacts;
+use crate::project::config::changes;
 use crate::text::yaml::Node;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_fixed_namespaces)];
@@ -31,7 +30,7 @@ fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for role in bundle.all::<Role>() {
         let key = (role.object().kind_name(), role.name());
         let rules: Vec<_> = role.rules().iter().map(|it| it.node().to_json()).collect();
-        roles.insert(key, (role, rules));
+        roles.insert(key, rules);
     }
 
     let servers = csv.servers();
@@ -40,14 +39,19 @@ fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
         .map(|it| it.deployment.pod().account())
         .collect();
 
+    let labelled = bundle
+        .all::<Account>()
+        .filter(|it| it.has_label_for_others());
+    let labelled: HashSet<_> = labelled.map(Account::name).collect();
+
     for binding in bundle.all::<Binding>() {
         let role_ref = binding.role_ref();
         let shipped = roles.get(&(role_ref.kind().or_empty(), role_ref.name().or_empty()));
         let is_built_in = shipped.is_none() && role_ref.is_built_in();
         let built_in = role_ref.built_in_rules();
         let built_in: Option<Vec<_>> = built_in.map(|it| it.iter().map(Node::to_json).collect());
-        let rules = shipped.map(|(_, rules)| rules).or(built_in.as_ref());
-        for (index, subject) in binding.subjects().iter().enumerate() {
+        let rules = shipped.or(built_in.as_ref());
+        for subject in binding.subjects() {
             // Skip ServiceAccounts from outside the bundle: their namespace does not depend on OLM.
             let Some(granted) = subject.account().and_then(|name| accounts.get(name)) else {
                 continue;
@@ -62,23 +66,61 @@ fn check_fixed_namespaces(bundle: &Bundle, findings: &mut Vec<Finding>) {
             if !is_lost || is_granted_anyway || is_made_by_olm {
                 continue;
             }
-            if is_built_in {
-                findings.push(built_in_role_lost(csv, binding, subject));
+            let fix = portable_fix(binding, subject, rules.is_some(), &labelled, &bundle.input);
+            let finding = if is_built_in {
+                built_in_role_lost(binding, subject)
+            } else if shipped.is_some() {
+                fixed_namespace(binding, subject).recurring()
             } else {
-                let finding = match shipped {
-                    Some((role, _)) => {
-                        let fix = any_namespace_fix(bundle, binding, index, subject, *role);
-                        fixed_namespace(binding, subject).help(fix)
-                    }
-                    None => role_not_shipped(binding, subject),
-                };
-                findings.push(finding.recurring());
-            }
+                role_not_shipped(binding, subject).recurring()
+            };
+            findings.push(match fix {
+                Some(fix) => finding.help(fix),
+                None => finding,
+            });
         }
     }
 }
 
-fn built_in_role_lost(csv: Csv, binding: Binding, subject: Subject) -> Finding {
+/// Returns the fix that makes a binding work in any namespace. `None` if it needs the rules of a
+/// role that is neither in the bundle nor the same in every cluster. `labelled` are the shipped
+/// accounts whose labels may matter.
+fn portable_fix(
+    binding: Binding,
+    subject: Subject,
+    are_rules_known: bool,
+    labelled: &HashSet<&str>,
+    input: &InputFacts,
+) -> Option<Fix> {
+    let role = binding.role_ref();
+    let (sentence, safety) = if binding.needs_cluster_permissions() {
+        if !are_rules_known {
+            return None;
+        }
+        let reason = "it grants in every namespace what the Role grants in `kube-system`";
+        let safety = Safety::Safe.unless(role.is_auth_reader(), reason).unless(
+            labelled.contains(subject.name().or_empty()),
+            "OLM then creates the account, without its labels",
+        );
+        (
+            "grant its rules in the CSV, in place of the binding",
+            safety,
+        )
+    } else {
+        if !are_rules_known && role.kind() != "ClusterRole" {
+            return None;
+        }
+        let reason = "it grants the role in another namespace than the input does";
+        let safety = Safety::Safe.unless(input.foreign_bindings.contains(binding.name()), reason);
+        let sentence = "remove the subject's `namespace`, so that it means the binding's own";
+        (sentence, safety)
+    };
+    let is_local = input.may_be_operators(subject.namespace().or_empty());
+    let change = is_local.then(|| changes::portable_binding(binding));
+    Some(Fix::from(sentence).by(safety, change))
+}
+
+fn built_in_role_lost(binding: Binding, subject: Subject) -> Finding {
     let role = binding.role_ref();
     let account = subject.name();
     let why = if role.is_auth_reader() {
@@ -93,17 +135,11 @@ fn built_in_role_lost(csv: Csv, binding: Binding, subject: Subject) -> Finding {
         "account `{account}` loses the built-in role `{}` of {binding}: {why}",
         role.name()
     );
-    let fix = match role.built_in_rules() {
-        Some(rules) => offer(
-            "grant its rules in the CSV",
-            Some(csv.granting(account.or_empty(), rules)),
-        ),
-        None => format!(
-            "add a ClusterRole with the rules that the account needs to the input, and bind that; \
-             `kubectl get clusterrole {} -o yaml` shows them",
-            role.name()
-        ),
-    };
+    let fix = format!(
+        "add a ClusterRole with the rules that the account needs to the input, and bind that; \
+         `kubectl get clusterrole {} -o yaml` shows them",
+        role.name()
+    );
     Code::BuiltInRoleLost.at(role.name(), cause).help(fix)
 }
 
@@ -115,38 +151,6 @@ fn fixed_namespace(binding: Binding, subject: Subject) -> Finding {
          so it grants nothing when OLM installs elsewhere"
     );
     Code::BindingFixedNamespace.at(namespace, cause)
-}
-
-/// Returns advice that makes a binding work in any namespace without widening its permissions.
-fn any_namespace_fix(
-    bundle: &Bundle,
-    binding: Binding,
-    index: usize,
-    subject: Subject,
-    role: Role,
-) -> String {
-    if binding.is_namespaced() {
-        let words = "remove the subject's `namespace`, so that it means the binding's own";
-        return offer(words, Some(binding.without_namespace_of(index, subject)));
-    }
-
-    // `--extra-service-accounts` also moves the rules of the account's RoleBindings into the CSV,
-    // where `AllNamespaces` would make them cluster-wide.
-    let csv = bundle.csv();
-    let namespaced = bundle.all::<Binding>().filter(|it| it.is_namespaced());
-    let mut subjects = namespaced.flat_map(Binding::subjects);
-    let would_widen = csv.supported_modes().contains(&ALL_NAMESPACES)
-        && subjects.any(|other| other.account() == subject.account());
-    if !would_widen {
-        return "generate with the account in `--extra-service-accounts`, which moves its rules \
-                into the CSV"
-            .to_owned();
-    }
-    let rules = role.rules().iter().map(Node::from).collect();
-    offer(
-        "list the account and this binding under `exclude`, and grant the rules in the CSV",
-        Some(csv.granting(subject.name().or_empty(), rules)),
-    )
 }
 
 fn role_not_shipped(binding: Binding, subject: Subject) -> Finding {
