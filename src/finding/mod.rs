@@ -132,9 +132,6 @@ impl Finding {
     }
 }
 
-/// The text between the sentence of a fix and the patch that the fix suggests.
-pub const BEFORE_PATCH: &str = ", with this under `patches` in bundlesmith.yaml: ";
-
 /// A cap on the findings of one check. Nobody would read more, and they would take quadratic time
 /// in a rule that scans all other objects for each finding.
 pub const ENOUGH: usize = 100;

@@ -29,7 +29,6 @@ pub mod range;
 pub mod server;
 mod server_names;
 pub mod strategy;
-mod suggestions;
 mod version;
 pub mod webhook;
 mod webhook_kind;

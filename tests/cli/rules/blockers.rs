@@ -281,104 +281,23 @@ fn built_in_roles() {
     assert_warning(code, "`view`", &[&binding("view", "widget")]);
     assert_warning(
         code,
-        "tokenreviews",
+        "grant its rules in the CSV",
         &[OWN_ACCOUNT, &binding(delegator, "default")],
     );
     assert_quiet(&[&binding(delegator, "widget")]);
     assert_quiet(&[&binding("view", "collector")]);
 }
 
-/// Pastes every patch that the findings offer. Returns the CSV of a run that no longer has the code.
-#[track_caller]
-fn after_pasting(code: &str, edits: &[&str]) -> String {
-    let work = Work::new();
-    let input = widget_with(edits);
-    let first = work.generate("", &input).says(code).ok();
-    let mut config = "version: 1\npatches:\n".to_owned();
-    for line in first.err.lines() {
-        if let Some(start) = line.find("- {target: ") {
-            config += &format!("{}\n", &line[start..]);
-        }
-    }
-    work.write("bundlesmith.yaml", config);
-    let second = work.generate("", &input).ok();
-    assert!(!second.err.contains(code), "{}", second.err);
-    work.read("bundle/manifests/widget-operator.clusterserviceversion.yaml")
-}
-
-#[test]
-fn a_pasted_patch_clears_its_finding() {
-    let csv = after_pasting("namespace-fixed", &[&args("--a-namespace=widget-system")]);
-    assert!(csv.contains("--a-namespace=$(POD_NAMESPACE)"));
-    assert!(csv.contains("fieldPath: metadata.namespace"));
-
-    let variables =
-        "env: [{name: A, value: a.widget-system.svc}, {name: B_NAMESPACE, value: widget-system}]";
-    let csv = after_pasting(
-        "namespace-fixed",
-        &[&in_server(variables), &args("-n, widget-system")],
-    );
-    assert!(csv.contains("a.$(POD_NAMESPACE).svc"));
-    assert_eq!(csv.matches("name: POD_NAMESPACE").count(), 1);
-
-    let csv = after_pasting("name-replaced", &[&args("--service=widget-admission")]);
-    assert!(csv.contains("--service=widget-webhook-service"));
-
-    let folder = "/tmp/k8s-webhook-server/serving-certs";
-    let csv = after_pasting(
-        "cert-file-missing",
-        &[&args(&format!("--key={folder}/own.pem"))],
-    );
-    assert!(csv.contains(&format!("--key={folder}/tls.key")));
-
-    let mount = server_mounts("{name: certs, mountPath: /certs}");
-    let scratch = server_volumes("{name: certs, emptyDir: {}}");
-    let csv = after_pasting(
-        "cert-self-made",
-        &[&mount, &scratch, &args("--cert-dir=/certs")],
-    );
-    assert!(csv.contains(&format!("--cert-dir={folder}")));
-
-    let patching = granted(&format!("{{{HOOKS}, verbs: [patch]}}"));
-    let csv = after_pasting("cert-self-made", &[&patching, &args("--rotate-certs")]);
-    assert!(csv.contains("--rotate-certs=false"));
-
-    let csv = after_pasting("webhook-deadlock", &[&guarding("", "pods", "")]);
-    assert!(csv.contains("operator: NotIn"));
-
-    let opt_in = "namespaceSelector: {matchLabels: {inject: now}}";
-    let csv = after_pasting("webhook-opt-in-lost", &[&guarding("", "services", opt_in)]);
-    assert_eq!(csv.matches("failurePolicy: Ignore").count(), 2);
-
-    let delegator = binding("system:auth-delegator", "default");
-    let csv = after_pasting("builtin-role-lost", &[OWN_ACCOUNT, &delegator]);
-    assert!(csv.contains("tokenreviews"));
-
-    let any_user = binding("system:openshift:scc:anyuid", "widget");
-    let csv = after_pasting("builtin-role-lost", &[&any_user]);
-    assert!(csv.contains("- anyuid"));
-}
-
-#[test]
-fn findings_that_differ_in_their_patch_share_a_block() {
-    let both = args("--service=widget-admission, --host=widget-admission");
-    let printed = Work::new().generate("", &widget_with(&[&both])).ok().err;
-    assert_eq!(printed.matches("[name-replaced]").count(), 1, "{printed}");
-
-    let csv = after_pasting("name-replaced", &[&both]);
-    assert!(csv.contains("--service=widget-webhook-service"));
-    assert!(csv.contains("--host=widget-webhook-service"));
-}
-
 #[test]
 fn every_switch_of_the_cert_management_is_turned_off() {
     let code = "cert-self-made";
     let patching = granted(&format!("{{{HOOKS}, verbs: [patch]}}"));
-    let csv = after_pasting(
+    let both = args("--patch-webhooks, --rotate-certs");
+    assert_generate_warns(
         code,
-        &[&patching, &args("--patch-webhooks, --rotate-certs")],
+        "turn off `--patch-webhooks` and `--rotate-certs`",
+        &[&patching, &both],
     );
-    assert!(csv.contains("--patch-webhooks=false") && csv.contains("--rotate-certs=false"));
 
     // The operator makes the certificate of another Deployment.
     let mount = server_mounts("{name: certs, mountPath: /certs}");

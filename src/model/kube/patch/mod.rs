@@ -5,7 +5,6 @@ mod json;
 pub mod keys;
 mod merge;
 pub mod references;
-pub mod suggestion;
 pub mod webhook;
 mod written;
 
