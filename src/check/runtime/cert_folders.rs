@@ -7,6 +7,7 @@ use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::workload::volume::Volume;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{CERT_VOLUMES, SECRET_KEYS, is_cert_volume, secret_name};
+use crate::model::view::Text;
 
 /// Linux's limit on path length. Longer values are skipped, as looking up every parent is slow.
 const LONGEST_PATH: usize = 4096;
@@ -32,6 +33,8 @@ pub const OTHER_USES: &[&str] = &[
 pub enum Content<'a> {
     /// OLM's certificate Secret, with the names of the files that the mount exposes.
     OlmCert(Vec<&'a str>),
+    /// Any other Secret, by its name.
+    Secret(Text<'a>),
     EmptyDir(Volume<'a>),
     Other,
 }
@@ -113,6 +116,9 @@ fn content_of<'a>(volume: Volume<'a>, olm_secret: &str) -> Content<'a> {
                 .map(|it| it.path().or_empty())
                 .collect(),
         ),
-        None => Content::Other,
+        None => {
+            let secret = volume.secrets().next();
+            secret.map_or(Content::Other, |it| Content::Secret(it.name()))
+        }
     }
 }

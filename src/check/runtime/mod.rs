@@ -9,6 +9,7 @@ pub mod deployments;
 mod files;
 pub mod leaks;
 pub mod lockout;
+mod metrics_cert;
 pub mod namespaces;
 mod operands;
 mod permissions;
@@ -29,6 +30,7 @@ pub const RULES: &[&[Rule]] = &[
     leaks::RULES,
     certificates::RULES,
     cert_files::RULES,
+    metrics_cert::RULES,
     self_made::RULES,
     lockout::RULES,
     secrets::RULES,

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cert_folders::{CERTIFICATE_WORDS, ServerMounts};
+use super::cert_folders::{CERTIFICATE_WORDS, Content, ServerMounts};
 use super::certificates::adopting;
+use super::metrics_cert::MetricsCert;
 use super::self_made::switches_on;
 use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding, Fix};
@@ -12,6 +13,7 @@ use crate::model::kube::network::service::Service;
 use crate::model::kube::secret::Secret;
 use crate::model::kube::selector::unmatched;
 use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::parameter::LocatedContainer;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::workload::volume::SecretSource;
 use crate::model::olm::bundle::Bundle;
@@ -52,8 +54,29 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
         if !missing.is_empty() && (server.is_none() || reads_olm_cert(deployment, &parameters)) {
             missing.retain(|it| !made.contains(it.or_empty()) || evidence(bundle, *it).is_some());
         }
+        let metrics = MetricsCert::of(deployment);
+        let readers = readers_of_secrets(deployment);
         for &secret in &missing {
-            findings.push(missing_secret(bundle, deployment.name(), secret));
+            let reader = readers.get(&secret).copied();
+            findings.push(missing_secret(
+                bundle,
+                deployment,
+                secret,
+                reader,
+                metrics.as_ref(),
+            ));
+        }
+        if let Some(metrics) = &metrics
+            && let Some(secret) = metrics.secret().filter(|it| it.optional().is_true())
+            && !created.contains(secret.name().or_empty())
+            && !made.contains(secret.name().or_empty())
+        {
+            findings.push(metrics_cert_absent(
+                bundle,
+                deployment,
+                secret.name(),
+                metrics,
+            ));
         }
 
         let missing: HashSet<_> = missing.into_iter().collect();
@@ -61,6 +84,27 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let mut others: Vec<_> = mounted.into_iter().map(SecretSource::name).collect();
         others.retain(|it| !missing.contains(it) && !from_olm.contains(it.or_empty()));
         check_issuers(bundle, server, &others, &from_service_ca, findings);
+    }
+    check_other_readers(bundle, &created, findings);
+}
+
+/// Reports objects such as a ServiceMonitor that need the Secret of a cert-manager Certificate.
+/// The audit reports those that need a server's own Secret, as it knows OLM's name for it.
+fn check_other_readers(bundle: &Bundle, created: &HashSet<&str>, findings: &mut Vec<Finding>) {
+    let input = &bundle.input;
+    for object in bundle.of(Kind::Other) {
+        for secret in object.secret_references() {
+            let name = secret.or_empty();
+            if input.is_from_cert_manager(name)
+                && !created.contains(name)
+                && !input.serving_secrets.contains_key(name)
+            {
+                let cause =
+                    format!("{object} needs Secret `{name}`, which nothing in the bundle creates");
+                let fix = "remove the references to it, or have the operator create it";
+                findings.push(secret_missing_at(bundle, secret, cause).help(fix));
+            }
+        }
     }
 }
 
@@ -146,20 +190,75 @@ fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'
     made
 }
 
-fn missing_secret(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {
-    let cause = format!(
-        "the pods of Deployment `{deployment}` will wait for Secret `{secret}`, \
-         which nothing in the bundle creates"
-    );
+/// Creates a `secret-missing` finding, with a note on the Certificate that would make the Secret.
+fn secret_missing_at(bundle: &Bundle, secret: Text, cause: String) -> Finding {
     let mut finding = Code::SecretMissing.at(secret, cause);
     let certificate = bundle.input.certificates.get(secret.or_empty());
     finding.notes.extend(certificate.cloned());
+    finding
+}
+
+fn missing_secret(
+    bundle: &Bundle,
+    deployment: DeploymentEntry,
+    secret: Text,
+    reader: Option<&str>,
+    metrics: Option<&MetricsCert>,
+) -> Finding {
+    let cause = format!(
+        "the pods of Deployment `{}` will wait for Secret `{secret}`, \
+         which nothing in the bundle creates",
+        deployment.name()
+    );
+    let finding = secret_missing_at(bundle, secret, cause);
     if evidence(bundle, secret).is_some() {
         return finding.help(adopt_fix(bundle, secret));
+    }
+    if let Some(metrics) = metrics
+        && metrics.secret().is_some_and(|it| it.name() == secret)
+    {
+        return finding.help(metrics.removal(bundle));
+    }
+    if let Some(reader) = reader {
+        let fix = format!(
+            "remove its volume and `{reader}`, or tell users to create it before they install; \
+             with `optional: true`, the program would still look for the files"
+        );
+        return finding.help(fix);
     }
     let fix = "have the operator create it and mark it `optional: true`, \
                or tell users to create it before they install";
     finding.help(fix).recurring()
+}
+
+/// Maps each mounted Secret to a flag or an env var that names a path in its volume.
+fn readers_of_secrets(deployment: DeploymentEntry<'_>) -> HashMap<Text<'_>, &str> {
+    let mounts = ServerMounts::of(deployment);
+    let containers = deployment.located_containers().into_iter();
+    let mut readers = HashMap::new();
+    for parameter in containers.flat_map(LocatedContainer::parameters) {
+        if let Some(located) = mounts.locate(parameter.value)
+            && let Content::Secret(secret) = located.content
+            && !parameter.name.is_empty()
+        {
+            readers.entry(*secret).or_insert(parameter.name);
+        }
+    }
+    readers
+}
+
+fn metrics_cert_absent(
+    bundle: &Bundle,
+    deployment: DeploymentEntry,
+    secret: Text,
+    metrics: &MetricsCert,
+) -> Finding {
+    let cause = format!(
+        "Deployment `{}` exits at its start without the metrics certificate in Secret `{secret}`, \
+         which nothing in the bundle creates",
+        deployment.name()
+    );
+    secret_missing_at(bundle, secret, cause).help(metrics.removal(bundle))
 }
 
 fn untrusted_cert(bundle: &Bundle, deployment: Text, secret: Text) -> Finding {

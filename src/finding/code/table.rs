@@ -314,7 +314,8 @@ codes! {
 
         /// An argument, env var or ConfigMap names a file, such as `ca.crt`, that OLM's Secret does
         /// not have, or a volume had it before `--adopt-certs`. OLM provides a certificate and its
-        /// key in PEM, and no key store.
+        /// key in PEM, and no key store. This code also reports a `--metrics-cert-path` in `/tmp`
+        /// where no volume is mounted.
         CertFileMissing "cert-file-missing" Blocker generate example,
 
         /// A volume or an env var requires a key that OLM's Secret lacks, so the pod cannot start.
@@ -333,7 +334,7 @@ codes! {
 
         /// A pod needs a Secret that nothing in the bundle creates, so the pod will not start, or
         /// starts without the Secret. A cert-manager Certificate does not help, because a bundle
-        /// cannot hold one.
+        /// cannot hold one. This code also reports a monitor that needs a Certificate's Secret.
         SecretMissing "secret-missing" Blocker generate example,
 
         /// The webhook server reads its own certificate from a path where OLM mounts nothing. OLM

@@ -62,9 +62,10 @@ fn dropped(object: &Object, definitions: &Definitions, audit: &AuditInput) -> Fi
             )
             .help("add `metadata.name`"),
         (_, Some(&crd)) => sample_of_other_version(object, crd),
-        _ if audit.superseded.contains(&object.node.pos) => {
-            left_out(Code::LeftOut, "OLM makes the webhooks' certificates")
-        }
+        _ if audit.superseded.contains(&object.node.pos) => left_out(
+            Code::LeftOut,
+            "OLM makes the webhooks' certificates, and no other",
+        ),
         (Kind::Certificate | Kind::Issuer | Kind::ClusterIssuer, _) => {
             let why = "a bundle cannot carry cert-manager's kinds, \
                        and OLM makes certificates for webhooks only";

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::serving::{ServerRoutes, Serving, Subjects};
 use super::webhooks::Route;
-use crate::model::kube::network::certificate::Certificate;
+use crate::model::kube::network::certificate::{Certificate, SCAFFOLD_METRICS_SECRET};
 use crate::model::kube::network::service::Service;
 use crate::model::kube::secret::Secret;
 use crate::model::kube::workload::deployment::Deployment;
@@ -121,7 +121,7 @@ impl<'a> Certificates<'a> {
     }
 
     /// Returns the Certificates and issuers that need no warning when dropped, as OLM replaces them
-    /// or a pod's finding covers them. They are identified by position, which survives edits.
+    /// or a reader's finding covers them. They are identified by position, which survives edits.
     pub fn superseded(&self) -> HashSet<Pos> {
         let mounted = self
             .objects
@@ -131,7 +131,10 @@ impl<'a> Certificates<'a> {
         let routes = self.served.values().flat_map(|served| &served.routes);
         let subjects = Subjects::of(routes.copied());
         let mut pending: Vec<Certificate> = self.objects.all().collect();
-        pending.retain(|it| used.contains(&it.secret()) || subjects.are_in(*it));
+        pending.retain(|it| {
+            let is_for_metrics = it.secret() == SCAFFOLD_METRICS_SECRET;
+            used.contains(&it.secret()) || is_for_metrics || subjects.are_in(*it)
+        });
 
         let mut known = HashSet::new();
         while let Some(certificate) = pending.pop() {
