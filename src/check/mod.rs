@@ -52,8 +52,13 @@ pub fn seen_at_install(bundle: &Bundle) -> Vec<Finding> {
 }
 
 /// Runs the default rules and OLM v1's, for `generate`, which cannot know the user's OLM version.
+/// It adds notes for the missing descriptions that `--fix` can fill in.
 pub fn for_any_olm(bundle: &Bundle) -> Vec<Finding> {
-    apply(default_rules().chain(olm_v1::RULES), bundle)
+    let mut findings = apply(default_rules().chain(olm_v1::RULES), bundle);
+    let undescribed = optional::undescribed_crds(bundle).into_iter();
+    let fixable = undescribed.filter(|finding| finding.fix.is_safe());
+    findings.extend(fixable.map(|finding| finding.harmless_if(true)));
+    findings
 }
 
 /// Runs only the rules for faults that stop the given OLM version before it creates anything.

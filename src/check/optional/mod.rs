@@ -12,6 +12,7 @@ mod scc;
 pub mod select;
 mod values;
 
+pub use practices::undescribed_crds;
 pub use values::Values;
 
 use super::operatorhub::{self, listing, placeholders};

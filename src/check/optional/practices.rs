@@ -2,9 +2,11 @@
 
 use super::Values;
 use crate::check::operatorhub::bundle::highest_min_kube_version;
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Fix, Safety};
+use crate::model::kube::crd::schema_descriptions;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
+use crate::project::config::changes;
 
 const CHANNEL_PREFIXES: [&str; 3] = ["candidate", "fast", "stable"];
 
@@ -25,15 +27,29 @@ pub fn check_requests(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) 
 }
 
 pub fn check_descriptions(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    findings.extend(undescribed_crds(bundle));
+}
+
+/// Reports each owned or required CRD that has no description in the CSV.
+pub fn undescribed_crds(bundle: &Bundle) -> Vec<Finding> {
     let csv = bundle.csv();
+    let of_schema = schema_descriptions(bundle.all());
+    let mut findings = Vec::new();
     for entry in csv.owned_crds().iter().chain(csv.required_crds()) {
         if entry.description().is_empty() {
             let name = entry.name();
             let cause = format!("the CSV does not describe `{name}`");
-            let fix = "give its entry in the base CSV a `description`";
+            let key = (name.or_empty(), entry.version().or_empty());
+            let fix = if of_schema.contains_key(&key) {
+                Fix::from("use the description in the CRD's schema, or write one in the base CSV")
+                    .by(Safety::Safe, [changes::describe_from_schemas()])
+            } else {
+                Fix::from("give its entry in the base CSV a `description`")
+            };
             findings.push(Code::GoodPractice.at(name, cause).help(fix).recurring());
         }
     }
+    findings
 }
 
 pub fn check_csv_name(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
