@@ -208,6 +208,37 @@ impl Report {
         value
     }
 
+    /// Runs `step` under a variant's policy, or the shared one, and keeps its findings out of the
+    /// report. Returns its value, and those of its findings that are problems or can be fixed.
+    pub fn rehearse<T>(
+        &mut self,
+        variant: Option<&Variant>,
+        step: impl FnOnce(&mut Report) -> Outcome<T>,
+    ) -> (Option<T>, Vec<Finding>) {
+        let policy = variant.map_or(&self.policy, |it| &it.policy).clone();
+        let outer_policy = std::mem::replace(&mut self.policy, policy);
+        let outer_findings = std::mem::take(&mut self.findings);
+        let outer_variants = std::mem::take(&mut self.variants_of);
+        let value = self.within(None, step);
+
+        let mut findings = Vec::new();
+        for (severity, finding) in self.shown(Severity::Note) {
+            let is_allowed = self.policy.allows(finding.code) || self.is_exempt(finding);
+            if severity > Severity::Note || finding.fix.is_safe() && !is_allowed {
+                findings.push(finding.clone());
+            }
+        }
+        self.policy = outer_policy;
+        self.findings = outer_findings;
+        self.variants_of = outer_variants;
+        (value, findings)
+    }
+
+    /// Replaces each finding by what `revised` makes of it.
+    pub fn revise(&mut self, revised: impl Fn(Finding) -> Finding) {
+        self.findings = self.findings.drain(..).map(revised).collect();
+    }
+
     /// Whether any finding belongs to a variant, and not to the shared settings.
     pub(super) fn has_variants(&self) -> bool {
         !self.variants_of.is_empty()

@@ -4,6 +4,7 @@ mod adjust;
 pub mod assemble;
 pub mod audit;
 mod build;
+pub mod fix;
 mod input;
 mod input_facts;
 mod job;
