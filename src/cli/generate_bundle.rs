@@ -1,5 +1,6 @@
 //! `generate bundle`
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -9,8 +10,11 @@ use super::image_flags::ImageFlags;
 use super::settings::SettingFlags;
 use super::variant_choice::{check_layout, chosen_variants, unbuilt_variants_remark};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, printable};
+use crate::generate::fix::Fixer;
 use crate::generate::output::destination::Destination;
-use crate::generate::{Action, BundleSpec, BundleSummary, Job, Recipe, parse_version};
+use crate::generate::{
+    Action, BundleSpec, BundleSummary, Job, LoadedInput, Recipe, parse_version, source_date_epoch,
+};
 use crate::model::olm::channels::bare_name;
 use crate::project::config::{Config, Fill, FlagPlaces, Settings};
 use crate::project::scaffold::Project;
@@ -89,6 +93,9 @@ pub struct Args {
     /// Write nothing: print what would change, and exit 1 if anything would
     #[arg(long, go_bool(), help_heading = "Output", conflicts_with = "stdout")]
     check: bool,
+    /// Write the safe fixes into bundlesmith.yaml, and generate with them; --check only shows them
+    #[arg(long, go_bool(), help_heading = "Output")]
+    fix: bool,
     /// Remove the manifests that are no longer generated
     #[arg(long, go_bool(), help_heading = "Output")]
     prune: Option<bool>,
@@ -120,23 +127,35 @@ impl Args {
             report.remarks.push(unbuilt_variants_remark(&settings));
         }
 
-        let products = self.products(&chosen, &settings, &flag_policy, report)?;
+        let products_of = |settings: &Settings, report: &mut Report| {
+            self.products(&chosen, settings, &flag_policy, report)
+        };
+        let products = products_of(&settings, report)?;
         if !products.iter().any(|it| it.recipe.config.use_image_digests) {
             report.extend(self.images.unused_flag_finding());
         }
-        let mut job = self.into_job(products, other_folders);
-        let finished = job.run(report)?;
-        let mut output = String::new();
-        for (product, done) in job.products.iter().zip(finished.products) {
-            output += &done.printed;
-            output += &findings.closing(closing_line(job.action, product, &done));
+        let mut job = self.job(products, other_folders)?;
+        let inputs = job.read_inputs(report)?;
+        if !self.fix {
+            return run_job(job, inputs, findings, report);
         }
-        output += &finished.lock_diffs;
-        for path in finished.written_locks {
-            let path = printable(&path.to_string_lossy());
-            output += &findings.closing(format!("Updated {path}\n"));
+
+        let fixer = Fixer {
+            path: flags.path(),
+            settings: &settings,
+            inputs: &inputs,
+            products_of: &products_of,
+        };
+        let fixes = fixer.find(&job, report)?;
+        if !fixes.is_empty() {
+            if job.action == Action::Check {
+                return Ok(fixer.show(&fixes, report));
+            }
+            job.products = fixer.write(&fixes, report)?;
         }
-        Ok(output)
+        let outcome = run_job(job, inputs, findings, report);
+        fixes.explain_refusals(report);
+        outcome
     }
 
     fn check_conflicts(&self, flags: &SettingFlags) -> Result<(), Finding> {
@@ -144,6 +163,11 @@ impl Args {
         let names_folder = folder(self.output_dir.clone()).is_some();
         if is_printed && names_folder {
             return Err(flags_conflict("--stdout", "--output-dir"));
+        }
+
+        if self.fix && !self.has_manifests() {
+            let cause = "`--fix` needs the manifests, but this run generates only the metadata";
+            return Err(Code::Usage.at(Pos::NONE, cause).help("add `--manifests`"));
         }
 
         let for_one_bundle = [
@@ -166,6 +190,10 @@ impl Args {
         config
     }
 
+    fn has_manifests(&self) -> bool {
+        self.manifests.unwrap_or(self.metadata.is_none())
+    }
+
     fn writes_files(&self) -> bool {
         self.action() != Action::Print || self.metadata == Some(true)
     }
@@ -181,7 +209,7 @@ impl Args {
         let version = self.version.as_deref();
 
         let flag_places = self.flag_places(&mut report.sources);
-        let has_manifests = self.manifests.unwrap_or(self.metadata.is_none());
+        let has_manifests = self.has_manifests();
         let flag_input = if has_manifests {
             self.input.input(report)?
         } else {
@@ -208,6 +236,7 @@ impl Args {
                     input: input.transpose()?,
                     destination: Destination::of(&recipe.config),
                     recipe,
+                    unfixed_files: HashSet::new(),
                 })
             }));
         }
@@ -314,22 +343,44 @@ impl Args {
         }
     }
 
-    fn into_job(self, products: Vec<BundleSpec>, other_folders: Vec<PathBuf>) -> Job {
+    fn job(&self, products: Vec<BundleSpec>, other_folders: Vec<PathBuf>) -> Result<Job, Finding> {
         let action = self.action();
         let has_neither_flag = self.manifests.is_none() && self.metadata.is_none();
         let metadata_by_default = has_neither_flag && action != Action::Print;
 
-        Job {
+        Ok(Job {
             products,
             other_folders,
-            kustomize_dir: folder(self.kustomize_dir),
+            kustomize_dir: folder(self.kustomize_dir.clone()),
             metadata: self.metadata.unwrap_or(metadata_by_default),
             overwrite: self.overwrite.unwrap_or(true),
             action,
             transport: self.registry.transport(),
             lookup: self.images.lookup(),
-        }
+            fixed_time: source_date_epoch()?,
+        })
     }
+}
+
+/// Runs the job, and returns the text for standard output.
+fn run_job(
+    mut job: Job,
+    inputs: Vec<LoadedInput>,
+    findings: &FindingFlags,
+    report: &mut Report,
+) -> Outcome<String> {
+    let finished = job.run(inputs, report)?;
+    let mut output = String::new();
+    for (product, done) in job.products.iter().zip(finished.products) {
+        output += &done.printed;
+        output += &findings.closing(closing_line(job.action, product, &done));
+    }
+    output += &finished.lock_diffs;
+    for path in finished.written_locks {
+        let path = printable(&path.to_string_lossy());
+        output += &findings.closing(format!("Updated {path}\n"));
+    }
+    Ok(output)
 }
 
 fn swallowed_flag(flag: &str, value: &str) -> Finding {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::finding::fix::SETTINGS_FILE;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::project::config::{Assignment, Config, Settings};
 use crate::text::source::Pos;
@@ -29,6 +30,11 @@ impl SettingFlags {
             settings.check_name(name)?;
         }
         Ok(settings)
+    }
+
+    /// The settings file's path, whether or not the file exists.
+    pub fn path(&self) -> &Path {
+        self.config.as_deref().unwrap_or(Path::new(SETTINGS_FILE))
     }
 
     /// Reads the settings, and gives their `allow` and `deny` to the report. If `bundle` is a

@@ -1,19 +1,20 @@
 //! Runs `generate bundle`: reads the input, builds each bundle, then writes, prints or checks it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::build::{build, stamp, time_text};
+use super::build::{stamp, time_text};
+use super::loaded::LoadedInput;
 use super::output::destination::Destination;
 use super::output::plan::Plan;
 use super::output::{compare, locks, overwrite, stale, stream};
 use super::pin::{Lookup, Pinner};
-use super::{Input, Recipe, input};
+use super::{Input, Recipe};
 use crate::check;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant};
-use crate::model::kube::Object;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, SCORECARD};
 use crate::model::olm::written;
@@ -30,6 +31,8 @@ pub struct BundleSpec {
     pub input: Option<Input>,
     pub recipe: Recipe,
     pub destination: Destination,
+    /// The files that the bundle had before this run's `--fix` changed the settings.
+    pub unfixed_files: HashSet<String>,
 }
 
 #[derive(Debug)]
@@ -44,6 +47,8 @@ pub struct Job {
     pub action: Action,
     pub transport: Transport,
     pub lookup: Lookup,
+    /// The time for `createdAt`, if `SOURCE_DATE_EPOCH` gives one.
+    pub fixed_time: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,14 +79,10 @@ pub struct JobSummary {
 
 impl Job {
     /// Generates all of the job's bundles. If any bundle fails, nothing is written.
-    pub fn run(&mut self, report: &mut Report) -> Outcome<JobSummary> {
-        if self.inputs().is_empty() && !self.metadata {
-            return Err(nothing_to_generate().into());
-        }
-        let fixed_time = source_date_epoch()?;
+    pub fn run(&mut self, loaded: Vec<LoadedInput>, report: &mut Report) -> Outcome<JobSummary> {
         let shared_policy = report.policy.clone();
         let mut pinner = Pinner::new(self.lookup, self.transport);
-        let mut bundles = self.build_all(&mut pinner, report)?;
+        let mut bundles = self.build_all(loaded, &mut pinner, report)?;
         // Update the image lock files only if the manifests go to disk, not when they are printed.
         let mut lock_updates = match self.action {
             Action::Write | Action::Check => pinner.finish(report)?,
@@ -94,7 +95,7 @@ impl Job {
         let mut plans = Vec::new();
         for (task, bundle) in self.tasks().zip(&mut bundles) {
             plans.push(report.within(task.variant, |report| {
-                task.plan(bundle.as_mut(), fixed_time, report)
+                task.plan(bundle.as_mut(), self.fixed_time, report)
             }));
         }
         let plans = Report::all_of(plans)?;
@@ -132,6 +133,7 @@ impl Job {
             recipe: &product.recipe,
             destination: &product.destination,
             output_dir: &product.destination.folder,
+            unfixed_files: &product.unfixed_files,
         })
     }
 
@@ -148,20 +150,17 @@ impl Job {
     }
 
     /// Reads each distinct input once.
-    fn read_inputs(&self, report: &mut Report) -> Outcome<Vec<LoadedInput>> {
+    pub fn read_inputs(&self, report: &mut Report) -> Outcome<Vec<LoadedInput>> {
+        if self.inputs().is_empty() && !self.metadata {
+            return Err(nothing_to_generate().into());
+        }
         let mut outputs = self.other_folders.clone();
         outputs.extend(self.tasks().map(|task| task.output_dir.to_owned()));
         report.kustomize_dir = self.traced_kustomization().map(Path::to_owned);
 
         let mut loaded = Vec::new();
         for (input, uses) in self.inputs() {
-            let mark = report.mark();
-            let objects = input.read(&outputs, report)?;
-            loaded.push(LoadedInput {
-                input: input.clone(),
-                copies: std::iter::repeat_n(objects, uses),
-                findings: report.take_since(mark),
-            });
+            loaded.push(LoadedInput::read(input, uses, &outputs, report)?);
         }
         Ok(loaded)
     }
@@ -181,36 +180,43 @@ impl Job {
     /// Builds each bundle in memory. Every entry is `None` if the run generates no manifests.
     fn build_all(
         &mut self,
+        mut loaded: Vec<LoadedInput>,
         pinner: &mut Pinner,
         report: &mut Report,
     ) -> Outcome<Vec<Option<Bundle>>> {
-        let mut loaded = self.read_inputs(report)?;
-
         let mut bundles = Vec::new();
         for product in &mut self.products {
             let recipe = &mut product.recipe;
-            let is_own = |it: &&mut LoadedInput| product.input.as_ref() == Some(&it.input);
-            let own = loaded.iter_mut().find(is_own);
+            let own = loaded.iter_mut().find(|it| it.is(&product.input));
             bundles.push(report.within(product.variant.as_ref(), |report| {
                 let Some(own) = own else {
                     return Ok(None);
                 };
-                report.extend(own.findings.iter().cloned());
-                let mut objects = own.copies.next().expect("each bundle has a copy");
-
-                let base_folder = match &self.kustomize_dir {
-                    Some(folder) => folder,
-                    None => input::usual_base_folder(&own.input, &recipe.package),
-                };
-                input::add_base(&mut objects, base_folder, &recipe.package, report)?;
-                recipe.fill_from_base(&objects);
-
-                let mut bundle = build(objects, recipe, report)?;
+                let objects = own.take_objects();
+                let mut bundle = own.build(objects, recipe, &self.kustomize_dir, report)?;
                 pinner.pin(&mut bundle, &recipe.config, report)?;
                 Ok(Some(bundle))
             }));
         }
         Report::all_of(bundles)
+    }
+
+    /// Builds and checks a bundle only for its findings, and returns the paths of its files. It
+    /// pins no images, so that it needs no network.
+    pub(super) fn rehearse(
+        &self,
+        product: &mut BundleSpec,
+        loaded: &[LoadedInput],
+        report: &mut Report,
+    ) -> Outcome<HashSet<String>> {
+        let Some(own) = loaded.iter().find(|it| it.is(&product.input)) else {
+            return Ok(HashSet::new());
+        };
+        let recipe = &mut product.recipe;
+        let mut bundle = own.build(own.copy_objects(), recipe, &self.kustomize_dir, report)?;
+        stamp(&mut bundle, recipe, &time_text(Timestamp::UNIX_EPOCH));
+        report.extend(check::for_any_olm(&bundle));
+        Ok(bundle.files.into_keys().collect())
     }
 
     /// Locks the output folders in sorted order, so that two concurrent runs cannot deadlock.
@@ -253,21 +259,13 @@ impl Job {
     }
 }
 
-/// An input that has been read.
-struct LoadedInput {
-    input: Input,
-    /// The objects, once for each bundle that is built from them.
-    copies: std::iter::RepeatN<Vec<Object>>,
-    /// The findings are kept out of the report, so that each variant applies its own policy.
-    findings: Vec<Finding>,
-}
-
 struct Task<'a> {
     job: &'a Job,
     variant: Option<&'a Variant>,
     recipe: &'a Recipe,
     destination: &'a Destination,
     output_dir: &'a Path,
+    unfixed_files: &'a HashSet<String>,
 }
 
 impl<'a> Task<'a> {
@@ -331,7 +329,8 @@ impl<'a> Task<'a> {
     ) {
         let goes_to_disk = self.job.action != Action::Print;
         if goes_to_disk {
-            let pruned = stale::to_prune(self.output_dir, bundle, self.recipe, report);
+            let unfixed = self.unfixed_files;
+            let pruned = stale::to_prune(self.output_dir, bundle, self.recipe, unfixed, report);
             plan.removed.extend(pruned);
         }
 
@@ -403,7 +402,8 @@ fn nothing_to_generate() -> Finding {
         .help("pass `--manifests` or `--metadata`, or omit both flags to generate both")
 }
 
-fn source_date_epoch() -> Result<Option<Timestamp>, Finding> {
+/// Reads the env var `SOURCE_DATE_EPOCH`.
+pub fn source_date_epoch() -> Result<Option<Timestamp>, Finding> {
     let value = std::env::var("SOURCE_DATE_EPOCH").unwrap_or_default();
     if value.is_empty() {
         return Ok(None);

@@ -94,6 +94,9 @@ codes! {
         /// Reports a change that you asked for, such as a file that `--prune` removed.
         Changed "changed" Change generate no_example,
 
+        /// Reports one change that [`generate bundle --fix`](fixes.md) wrote into the settings.
+        Fixed "fixed" Change elsewhere no_example,
+
         /// `--check` found that generating would change the bundle. Changes to `createdAt` and to
         /// the builder's name are ignored.
         BundleDrift "bundle-drift" Error generate example,
@@ -225,7 +228,8 @@ codes! {
         /// A binding that is shipped as a file names an account in a fixed namespace. OLM does not
         /// rewrite subjects, so the binding grants nothing if the operator is installed elsewhere.
         /// In a RoleBinding, omit the subject's namespace, which then defaults to the binding's.
-        /// For a ClusterRoleBinding, move the rules into the CSV.
+        /// For a ClusterRoleBinding, move the rules into the CSV. The setting
+        /// [`portableBindings`](fixes.md#portable-bindings) does both.
         BindingFixedNamespace "binding-fixed-namespace" Warning generate example,
 
         /// The CSV's `permissions` have rules for an account that no Deployment runs as, such as an

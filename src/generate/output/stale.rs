@@ -17,10 +17,12 @@ use crate::text::source::{Pos, Sources};
 use crate::text::yaml;
 
 /// Returns the bundle-relative paths of the stale files to prune, and reports other stale files.
+/// `unfixed` are the bundle's files before this run's fixes. They are pruned without `prune` too.
 pub fn to_prune(
     output_dir: &Path,
     bundle: &Bundle,
     recipe: &Recipe,
+    unfixed: &HashSet<String>,
     report: &mut Report,
 ) -> Vec<String> {
     let config = &recipe.config;
@@ -28,7 +30,7 @@ pub fn to_prune(
     let mut wanted: HashSet<_> = bundle.files.keys().cloned().collect();
     wanted.insert(layout::csv_path(&recipe.package));
 
-    let mut may_prune = config.prune;
+    let mut may_prune = true;
     for (index, name) in config.keep.iter().enumerate() {
         let path = format!("{MANIFESTS}/{}", disk::name_of(name));
         if on_disk.binary_search(&path).is_err() {
@@ -45,7 +47,7 @@ pub fn to_prune(
         if !could_be_generated(&file) {
             let place = report.sources.mention(file.to_string_lossy());
             report.add(never_pruned(place, &file));
-        } else if may_prune {
+        } else if may_prune && (config.prune || unfixed.contains(&path)) {
             pruned.push(path);
         } else {
             let place = report.sources.mention(file.to_string_lossy());

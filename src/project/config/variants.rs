@@ -4,8 +4,10 @@ use std::path::Path;
 
 use super::placeholders::names_folder;
 use super::{Assignment, Config};
-use crate::finding::{Code, Finding, choices, list, nearest};
+use crate::finding::fix::Heading;
+use crate::finding::{Change, Code, Finding, choices, list, nearest};
 use crate::text::source::{Pos, Sources};
+use crate::text::yaml::Node;
 
 /// The parsed `bundlesmith.yaml` and `--set` flags, from which each variant's `Config` is built.
 #[derive(Debug)]
@@ -29,6 +31,23 @@ impl Settings {
             settings.assigned.push((assignment.clone(), config));
         }
         Ok(settings)
+    }
+
+    /// Returns these settings with another text for the file, which is at `start`.
+    pub fn with_file(&self, start: Pos, sources: &Sources) -> Result<Settings, Finding> {
+        let mut file = Config::parse(start, sources)?;
+        file.anchor(&self.file.folder);
+        let assigned = self.assigned.clone();
+        Ok(Settings { file, assigned })
+    }
+
+    /// Returns the position in the file of a value that a fix has added.
+    pub fn pos_of_change(&self, heading: Heading, change: &Change) -> Pos {
+        let path = heading.path(change.key).into_iter();
+        let setting = path.fold(&self.file.tree, |node, key| &node[key]);
+        let value = Node::of(&change.value);
+        let item = setting.items().iter().find(|item| **item == value);
+        item.unwrap_or(setting).pos
     }
 
     /// Makes findings about a value that `--set` puts into a manifest name that flag.

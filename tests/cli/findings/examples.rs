@@ -41,6 +41,7 @@ const EXEMPT: &[&str] = &[
     // These report a change that the user asked for, so there is nothing to fix.
     "cert-adopted",
     "changed",
+    "fixed",
     // Only `bundle push` and `generate kustomize manifests` raise these.
     "link-outside",
     "marker-ignored",

@@ -49,20 +49,8 @@ fn a_widened_role_is_reported() {
 fn following_the_fixes_widens_nothing() {
     let input = with_job(&[granting("Role", "create"), granting("ClusterRole", "get")]);
     let work = Work::new();
-    let ran = work.generate("", &input).says("binding-fixed-namespace");
-    assert!(!ran.err.contains("--extra-service-accounts"));
-
-    let offered = ran
-        .err
-        .lines()
-        .filter_map(|line| line.split_once("bundlesmith.yaml: "));
-    let patches: String = offered.map(|(_, patch)| format!("{patch}\n")).collect();
-    let exclude = "exclude: [ServiceAccount/job, ClusterRoleBinding/job]";
-    work.write(
-        "bundlesmith.yaml",
-        format!("{exclude}\npatches:\n{patches}"),
-    );
-    work.generate("--prune", &input).says("is removed").ok();
+    work.generate("", &input).says("binding-fixed-namespace");
+    work.generate("--fix", &input).says("is removed").ok();
     work.run("bundle validate bundle").clean();
 
     let installed = work.run("bundle render bundle --namespace a -o json").out;
