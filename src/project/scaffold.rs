@@ -124,7 +124,7 @@ impl Project {
 }
 
 pub fn no_package() -> Finding {
-    Code::Usage
-        .at(Pos::NONE, "the package has no name")
-        .help("pass `--package NAME`, or set `projectName` in `PROJECT`")
+    Code::Usage.at(Pos::NONE, "the package has no name").help(
+        "pass `--package NAME`, or set `package` in bundlesmith.yaml or `projectName` in `PROJECT`",
+    )
 }
