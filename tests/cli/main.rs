@@ -4,6 +4,7 @@ mod catalog;
 mod cel_verdicts;
 mod config;
 mod findings;
+mod fixes;
 mod generate;
 mod http;
 mod inspect;
