@@ -2,6 +2,8 @@
 
 mod applying;
 mod formats;
+mod offered;
+mod settings;
 
 use crate::support::*;
 
