@@ -1,8 +1,10 @@
 //! Fixes: what findings offer, what `--fix` does with it, and the settings that it writes.
 
 mod applying;
+mod faults;
 mod formats;
 mod offered;
+mod property;
 mod settings;
 
 use crate::support::*;
