@@ -3,14 +3,15 @@
 
 use super::{assert_printable, first_document, report_on, split_input};
 use crate::check::operatorhub::repository::{form, waivers};
-use crate::finding::{Outcome, Report};
+use crate::finding::fix::{Heading, with_changes};
+use crate::finding::{Code, Outcome, Report};
 use crate::model::kube::patch::{Change, Deletions, Renaming};
 use crate::model::kube::{self, Object};
 use crate::model::olm::images::lock;
 use crate::model::operatorhub::ci::{self, CiFile};
 use crate::model::operatorhub::release_config::{self, ReleaseConfig};
 use crate::model::operatorhub::repository_config as repository;
-use crate::project::config::{Assignment, Config, Settings};
+use crate::project::config::{Assignment, Config, Settings, changes};
 use crate::text::source::Pos;
 use crate::text::yaml::{self, Node};
 
@@ -31,7 +32,7 @@ spec:
 /// `---` line is used as a `--set` argument, and as the object to patch.
 pub fn settings(text: &str) {
     let (file, rest) = split_input(text);
-    for read in [config, patch, image_lock, operatorhub_files] {
+    for read in [config, fix, patch, image_lock, operatorhub_files] {
         let (mut report, start) = report_on(file);
         let outcome = read(start, rest, &mut report);
         report.settle(outcome);
@@ -47,6 +48,30 @@ fn config(start: Pos, flag: &str, report: &mut Report) -> Outcome<()> {
     for name in settings.variant_names() {
         assert_ne!(settings.pos_of(name), Pos::NONE, "{name:?}");
         settings.config(Some(name)).policy();
+    }
+    Ok(())
+}
+
+/// Asserts that valid settings are still valid after a fix is added to them.
+fn fix(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
+    let old = report.sources.text_from(start);
+    let changes = [
+        changes::describe_from_schemas(),
+        changes::remove_volume("a", "b"),
+    ];
+    let heading = Heading {
+        variant: None,
+        code: Some(Code::SecretMissing),
+    };
+    let new = with_changes(old, heading, &changes);
+    Config::parse(start, &report.sources)?;
+    if let Some(new) = new {
+        let (edited, start) = report_on(&new);
+        let config = Config::parse(start, &edited.sources);
+        assert!(
+            config.is_ok_and(|it| it.csv.describe_from_schemas),
+            "{new:?}"
+        );
     }
     Ok(())
 }

@@ -10,11 +10,13 @@ use super::mark::Mark;
 use super::plants::Plant;
 
 /// Each sees what those before it have written.
-pub const COMMANDS: [&str; 24] = [
+pub const COMMANDS: [&str; 26] = [
     "generate kustomize manifests --package widget-operator --interactive=false",
     "generate bundle --package widget-operator --version 0.2.0 --input-dir deploy --check",
     "generate bundle --package widget-operator --version 0.2.0 --stdout",
     "generate bundle --package widget-operator --version 0.2.0 --input-dir deploy",
+    "generate bundle --package widget-operator --version 0.2.0 --input-dir deploy --fix --check",
+    "generate bundle --package widget-operator --version 0.2.0 --input-dir deploy --fix",
     "explain webhooks --input-dir deploy",
     "bundle validate bundle --select-optional name=good-practices",
     "bundle validate REGISTRY/a:1 -o json-alpha1",
