@@ -47,7 +47,7 @@ fn two_renders_give_one_bundle() {
     );
 }
 
-/// The page's YAML is `bundlesmith.yaml`, from where it stands.
+/// Each YAML block of the page starts with a comment that names its file.
 #[cfg(unix)]
 #[test]
 #[ignore = "needs helm: make test-tools"]
@@ -57,8 +57,9 @@ fn the_walk_through_prints_what_it_shows() {
 
     let work = checkout();
     for block in page.split("```").skip(1).step_by(2) {
-        if let Some(settings) = block.strip_prefix("yaml\n") {
-            work.write("bundlesmith.yaml", settings);
+        if let Some(file) = block.strip_prefix("yaml\n# ") {
+            let (name, text) = file.split_once('\n').unwrap();
+            work.write(name, text);
         }
         let Some(shown) = block.strip_prefix("console\n") else {
             continue;

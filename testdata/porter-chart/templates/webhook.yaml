@@ -14,7 +14,12 @@ webhooks:
   clientConfig:
     caBundle: {{ b64enc $cert.Cert }}
     service: {name: porter, namespace: {{ .Release.Namespace }}, path: /pods}
+  {{- if eq .Values.skipServerBy "label" }}
+  objectSelector:
+    matchExpressions: [{key: app, operator: NotIn, values: [porter]}]
+  {{- else }}
   namespaceSelector:
     matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [{{ .Release.Namespace }}]}]
+  {{- end }}
   rules:
   - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}
