@@ -27,6 +27,23 @@ pub struct Chart {
     pub findings: Vec<Finding>,
 }
 
+/// Reads only the name of the chart in `folder`. Errors about the folder point to `setting`.
+pub fn name_in(folder: &Path, setting: Pos, sources: &mut Sources) -> Result<String, Finding> {
+    let file = folder.join(FILE);
+    if !disk::is_file(&file) {
+        return Err(no_chart_file(folder, setting));
+    }
+    let start = disk::read(&file, sources)?;
+    let tree = kube::read_tree(start, sources)?;
+    Ok(ChartFile::of(&tree).name().or_empty().to_owned())
+}
+
+fn no_chart_file(folder: &Path, setting: Pos) -> Finding {
+    let cause = format!("there is no `{FILE}` in `{}`", folder.display());
+    let fix = "name the chart's folder; unpack a packaged chart first";
+    Code::InvalidSetting.at(setting, cause).help(fix)
+}
+
 impl Chart {
     /// Reads `Chart.yaml`, given the file or its folder. Errors about the path point to `setting`.
     pub fn read(path: &Path, setting: Pos, sources: &mut Sources) -> Result<Chart, Finding> {
@@ -37,9 +54,7 @@ impl Chart {
             path.join(FILE)
         };
         if !disk::exists(&file) {
-            let cause = format!("there is no `{FILE}` in `{}`", path.display());
-            let fix = "name the chart's folder; unpack a packaged chart first";
-            return Err(Code::InvalidSetting.at(setting, cause).help(fix));
+            return Err(no_chart_file(path, setting));
         }
 
         let start = disk::read(&file, sources)?;

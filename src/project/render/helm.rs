@@ -7,10 +7,8 @@ use super::path_argument;
 use super::program::Program;
 use crate::disk;
 use crate::finding::{Code, Finding, Report, printable};
-use crate::model::helm::chart::ChartFile;
-use crate::model::kube;
+use crate::project::chart;
 use crate::project::config::{HelmInput, InputSetting};
-use crate::text::source::{Pos, Sources};
 
 const LONGEST_RELEASE_NAME: usize = 53;
 const SOURCE_COMMENT: &str = "# Source: ";
@@ -21,25 +19,13 @@ pub fn helm_template(
     setting: &InputSetting,
     report: &mut Report,
 ) -> Result<String, Finding> {
-    let chart_name = chart_name(&input.chart, setting.pos, &mut report.sources)?;
+    let chart_name = chart::name_in(&input.chart, setting.pos, &mut report.sources)?;
     let Some(helm) = Program::find("helm", setting) else {
         let cause = "helm is neither in `bin/` nor on the `PATH`";
         return Err(Code::InputFailed.at(setting.pos, cause).help("install it"));
     };
     let output = helm.run(&arguments(input, &chart_name), setting.pos, report)?;
     Ok(with_real_paths(&output, &chart_name, &input.chart))
-}
-
-fn chart_name(folder: &Path, setting: Pos, sources: &mut Sources) -> Result<String, Finding> {
-    let file = folder.join("Chart.yaml");
-    if !disk::is_file(&file) {
-        let cause = format!("there is no `Chart.yaml` in `{}`", folder.display());
-        let fix = "name the chart's folder; unpack a packaged chart first";
-        return Err(Code::InvalidSetting.at(setting, cause).help(fix));
-    }
-    let start = disk::read(&file, sources)?;
-    let tree = kube::read_tree(start, sources)?;
-    Ok(ChartFile::of(&tree).name().or_empty().to_owned())
 }
 
 /// The namespace that a chart is rendered into. `namespace-fixed` needs a distinctive one.
