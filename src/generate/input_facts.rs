@@ -1,6 +1,6 @@
 //! Collects the facts about the input manifests that `check`'s rules need and a bundle lacks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::Recipe;
 use super::resolve::certificates::{Certificates, MountedSecret};
@@ -13,7 +13,7 @@ use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::{Collection, Kind, Object};
 use crate::model::olm::input_facts::{Evidence, InputFacts, ServingVolume};
-use crate::text::source::{Placed, Pos};
+use crate::text::source::Placed;
 
 pub fn gather(
     objects: &Collection,
@@ -33,11 +33,10 @@ pub fn gather(
         broken_services: owned(broken.filter_map(|route| Some(route.service?.name()))),
         local_accounts: local_accounts(objects),
         workload_accounts,
-        serving_volumes: serving_volumes(certificates),
-        serving_secrets: serving_secrets(certificates),
         certificates: objects.all().map(certificate_note).collect(),
-        foreign_bindings: HashSet::new(),
+        ..InputFacts::default()
     };
+    add_serving(&mut facts, certificates);
     let bindings = objects.of(Kind::RoleBinding);
     let foreign = bindings.filter(|it| !facts.may_be_operators(it.namespace()));
     facts.foreign_bindings = owned(foreign.map(Object::name));
@@ -82,33 +81,24 @@ fn local_accounts(objects: &Collection) -> HashSet<String> {
     owned(subjects.filter_map(Subject::account))
 }
 
-fn serving_volumes(certificates: &Certificates) -> HashMap<Pos, ServingVolume> {
-    let mut found = HashMap::new();
-    for served in certificates.served.values() {
-        let serving = certificates.serving(served);
-        for mounted in serving.volumes {
-            let paths = list(&mounted.paths);
-            let volume = serving
-                .evidence
-                .map(|evidence| ServingVolume { evidence, paths });
-            found.extend(volume.map(|it| (mounted.secret().pos(), it)));
-        }
-    }
-    found
-}
-
-fn serving_secrets(certificates: &Certificates) -> HashMap<String, Safety> {
-    let mut found = HashMap::new();
+/// Records the volumes and the Secrets that hold each server's certificate.
+fn add_serving(facts: &mut InputFacts, certificates: &Certificates) {
     for served in certificates.served.values() {
         let serving = certificates.serving(served);
         for mounted in &serving.volumes {
+            let secret = mounted.secret();
+            if let Some(evidence) = serving.evidence {
+                let paths = list(&mounted.paths);
+                let volume = ServingVolume { evidence, paths };
+                facts.serving_volumes.insert(secret.pos(), volume);
+            }
+
             let is_guess = serving.evidence == Some(Evidence::Resembles)
                 && (serving.volumes.len() > 1 || has_other_purpose(served.deployment, mounted));
             let safety = Safety::Safe.unless(is_guess, "the certificate may have another purpose");
-            found.insert(mounted.secret().to_string(), safety);
+            facts.serving_secrets.insert(secret.to_string(), safety);
         }
     }
-    found
 }
 
 /// Judges a volume by its name, its Secret's, and those of the parameters that point into it.

@@ -1,5 +1,6 @@
 //! Finds Secrets that a pod needs but nothing creates, and serving certificates not from OLM's CA.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, ServerMounts};
@@ -55,7 +56,7 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
             missing.retain(|it| !made.contains(it.or_empty()) || evidence(bundle, *it).is_some());
         }
         let metrics = MetricsCert::of(deployment);
-        let readers = readers_of_secrets(deployment);
+        let readers = LazyCell::new(|| readers_of_secrets(deployment));
         for &secret in &missing {
             let reader = readers.get(&secret).copied();
             findings.push(missing_secret(
