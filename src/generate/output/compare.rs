@@ -9,6 +9,7 @@ use crate::disk::{self, Changes};
 use crate::finding::printable;
 use crate::model::olm::written::without_builder;
 use crate::text::secret::{is_confidential, is_confidential_line};
+use crate::text::words::range_in;
 
 /// Reads a file and converts CRLF line endings, which a git checkout may have added, to LF.
 pub fn text_on_disk(path: &Path) -> Option<String> {
@@ -84,8 +85,7 @@ fn diff_lines(old: &str, new: &str) -> String {
 /// Formats a diff line, hiding it if it may hold a secret. `line` must be a subslice of `whole`.
 fn shown_line(whole: &str, line: &str) -> String {
     let line = line.trim_end_matches('\n');
-    let start = line.as_ptr().addr() - whole.as_ptr().addr();
-    if is_confidential_line(whole, start..start + line.len()) {
+    if range_in(whole, line).is_none_or(|range| is_confidential_line(whole, range)) {
         return "(not shown: the line may hold a secret)".to_owned();
     }
     printable(line)

@@ -73,7 +73,10 @@ impl Config {
     /// Replaces the positions of the settings that flags override.
     pub fn place_flags(&mut self, flags: &FlagPlaces) {
         for (keys, pos) in &flags.0 {
-            replace_at(&mut self.tree, keys, *pos);
+            let setting = keys
+                .iter()
+                .fold(&mut self.tree, |node, key| node.make_key(key));
+            *setting = Node::default().placed(*pos);
         }
     }
 
@@ -88,16 +91,6 @@ impl Config {
             variant.place_assignment(pos);
         }
     }
-}
-
-fn replace_at(node: &mut Node, keys: &[String], pos: Pos) {
-    let Some((key, rest)) = keys.split_first() else {
-        *node = Node::default().placed(pos);
-        return;
-    };
-    let mut child = node.remove(key).unwrap_or_default();
-    replace_at(&mut child, rest, pos);
-    node.set(key, child);
 }
 
 /// Gives each node of `value` the position of the node at the same path in `written`, if any.

@@ -70,9 +70,7 @@ pub fn credentials_in(text: &str) -> impl Iterator<Item = Range<usize>> {
         let rest = &rest[..rest.floor_char_boundary(LONGEST_VALUE)];
         let value =
             credential_after(word, rest).filter(|it| is_real_value(it) && is_literal(it))?;
-        // `value` is a non-empty slice of `text`, so subtracting the pointers gives its offset.
-        let start = value.as_ptr().addr() - text.as_ptr().addr();
-        Some(start..start + value.len())
+        range_in(text, value)
     })
 }
 
