@@ -26,6 +26,7 @@ pub mod cli;
 mod disk;
 mod finding;
 mod generate;
+mod init;
 mod inspect;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]

@@ -7,9 +7,9 @@ mod source;
 use source::{Mention, Source, all_sources};
 
 /// The top-level modules, lowest first. Each may use only those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "parallel", "text", "finding", "disk", "model", "oci", "store", "project", "check", "generate",
-    "inspect", "release", "api", "cli",
+    "inspect", "init", "release", "api", "cli",
 ];
 
 /// Files outside `model/` and `text/` that may write `node["key"]`, since no view fits the trees

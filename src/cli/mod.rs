@@ -9,6 +9,7 @@ mod bundle_render;
 mod bundle_submit;
 mod bundle_validate;
 mod catalog;
+mod config_init;
 mod explain;
 mod flags;
 mod generate_bundle;
@@ -68,6 +69,10 @@ enum Command {
     #[command(subcommand)]
     #[command(after_help = "Example:\n  bundlesmith catalog validate ./catalog")]
     Catalog(catalog::Command),
+    /// Work with the settings file
+    #[command(subcommand)]
+    #[command(after_help = "Example:\n  bundlesmith config init")]
+    Config(config_init::Command),
     Explain(explain::Args),
     #[command(flatten)]
     About(about::About),
@@ -132,7 +137,7 @@ impl Cli {
     fn run(self, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
         progress::IS_HIDDEN.store(self.findings.quiet, Ordering::Relaxed);
         let mut report = Report::new(match self.command {
-            Command::Generate(_) => Stage::Generate,
+            Command::Generate(_) | Command::Config(_) => Stage::Generate,
             _ => Stage::Validate,
         });
         report.policy = self.findings.policy();
@@ -198,6 +203,7 @@ impl Command {
                 settings.config(None, report)?;
                 command.run(findings, report)
             }
+            Command::Config(command) => command.run(settings, findings, report),
             Command::Explain(args) => match args.topic {
                 Some(explain::Topic::Webhooks(webhooks)) => {
                     let config = settings.config(None, report)?;

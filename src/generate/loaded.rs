@@ -18,7 +18,7 @@ pub struct LoadedInput {
 
 impl LoadedInput {
     /// Reads an input for `uses` bundles, skipping the `outputs` folders.
-    pub(super) fn read(
+    pub fn read(
         input: &Input,
         uses: usize,
         outputs: &[PathBuf],
@@ -38,7 +38,7 @@ impl LoadedInput {
         input.as_ref() == Some(&self.input)
     }
 
-    pub(super) fn copy_objects(&self) -> Vec<Object> {
+    pub fn copy_objects(&self) -> Vec<Object> {
         self.objects.clone()
     }
 
@@ -52,7 +52,7 @@ impl LoadedInput {
     }
 
     /// Builds a bundle from this input's `objects`, with the base CSV from `kustomize_dir`.
-    pub(super) fn build(
+    pub fn build(
         &self,
         mut objects: Vec<Object>,
         recipe: &mut Recipe,

@@ -1,6 +1,7 @@
 //! `bundlesmith.yaml`
 
 mod blame;
+mod init;
 mod input;
 mod patches;
 mod per_run;

@@ -1,0 +1,68 @@
+//! `config init`
+
+use std::ffi::OsString;
+
+use super::flags::{FindingFlags, GoBool, folder};
+use super::settings::SettingFlags;
+use crate::finding::{Outcome, Report, printable};
+use crate::init::{self, Request, Source};
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    Init(Args),
+}
+
+/// Write a commented bundlesmith.yaml for the project in the working folder
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  bundlesmith config init
+  bundlesmith config init --chart charts/widget --package widget-operator --dry-run")]
+pub struct Args {
+    /// The package's name [default: the committed bundle's, or `projectName` in PROJECT]
+    #[arg(long, value_name = "NAME")]
+    package: Option<String>,
+    /// Take the manifests from this folder
+    #[arg(long, value_name = "DIR", group = "input")]
+    input_dir: Option<OsString>,
+    /// Take the manifests from `kustomize build DIR`
+    #[arg(long, value_name = "DIR", group = "input")]
+    kustomize_dir: Option<OsString>,
+    /// Take the manifests from `helm template DIR`
+    #[arg(long, value_name = "DIR", group = "input")]
+    chart: Option<OsString>,
+    /// Print the settings instead of writing them
+    #[arg(long, go_bool())]
+    dry_run: bool,
+}
+
+impl Command {
+    pub fn run(
+        self,
+        settings: &SettingFlags,
+        findings: &FindingFlags,
+        report: &mut Report,
+    ) -> Outcome<String> {
+        let Command::Init(args) = self;
+        let file = settings.path();
+        if !args.dry_run {
+            init::check_absent(file)?;
+        }
+
+        let sources = [
+            folder(args.input_dir).map(Source::Folder),
+            folder(args.kustomize_dir).map(Source::Kustomization),
+            folder(args.chart).map(Source::Chart),
+        ];
+        let request = Request {
+            file,
+            source: sources.into_iter().flatten().next(),
+            package: args.package.filter(|name| !name.is_empty()),
+        };
+        let text = init::propose(&request, report)?;
+        if args.dry_run {
+            return Ok(text);
+        }
+        init::write(file, &text)?;
+        Ok(findings.closing(format!("Wrote {}\n", printable(&file.to_string_lossy()))))
+    }
+}

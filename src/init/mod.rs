@@ -1,0 +1,31 @@
+//! `config init`: reads a project, and works out its `bundlesmith.yaml`.
+
+mod file;
+mod source;
+
+use std::path::Path;
+
+pub use file::{check_absent, write};
+pub use source::Source;
+
+use crate::finding::{Outcome, Report};
+use crate::project::scaffold::{Project, no_package};
+use crate::text::yaml::{self, Node, map};
+
+/// What the command line says about the project. The rest is found in the working folder.
+pub struct Request<'a> {
+    /// The settings file. The paths in the settings are relative to its folder.
+    pub file: &'a Path,
+    pub source: Option<Source>,
+    pub package: Option<String>,
+}
+
+/// Returns the text of the project's settings file.
+pub fn propose(request: &Request, report: &mut Report) -> Outcome<String> {
+    let source = request.source.clone().map_or_else(source::usual, Ok)?;
+    let project = Project::read(&mut report.sources)?;
+    let package = project.package(&request.package).ok_or_else(no_package)?;
+    let path = file::setting_for(source.path(), request.file);
+    let input = Node::default().with(source.key(), path);
+    Ok(yaml::write(&map! { "package": package, "input": input }))
+}
