@@ -4,6 +4,7 @@
 //! declaration), a bundle blob for each release, and channel blobs that hold the upgrade edges.
 
 mod blob;
+pub mod bridge;
 mod bundle_blob;
 mod channel;
 pub mod decode;

@@ -176,7 +176,7 @@ fn names_of(entries: Vec<Entry<'_>>) -> HashSet<&str> {
 }
 
 /// Adds `names` to an entry's `skips`, except its own name and any it already replaces or skips.
-fn add_skips<'a>(entry: &mut Node, names: impl IntoIterator<Item = &'a str>) {
+pub(super) fn add_skips<'a>(entry: &mut Node, names: impl IntoIterator<Item = &'a str>) {
     let old = Entry::of(entry);
     let known: HashSet<_> = old.predecessors().collect();
     let mut added: IndexSet<_> = names.into_iter().collect();

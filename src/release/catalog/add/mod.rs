@@ -1,5 +1,7 @@
 //! `catalog add`: adds a bundle to a catalog, and creates or updates its package and channels.
 
+mod bridges;
+
 use std::path::Path;
 
 use super::editing::{CatalogEditor, OnStranding};
@@ -104,8 +106,14 @@ impl<'a> Addition<'a> {
             replaces: replaces.as_deref(),
             ranks: &ranks,
         };
+        let mut joined = self.channels();
+        joined.retain(|channel| !self.is_listed_in(catalog, channel));
         for channel in self.channels() {
             catalog.put(entries.updated_channel(catalog, channel, &mut self.changes))?;
+        }
+        if !joined.is_empty() {
+            let bridges = bridges::connect(catalog, self.package, self.name, &joined, &ranks)?;
+            self.changes.extend(bridges);
         }
 
         self.note_other_channels(catalog);
@@ -131,6 +139,11 @@ impl<'a> Addition<'a> {
                 self.changes.push(channel_kept(entry, name));
             }
         }
+    }
+
+    fn is_listed_in(&self, catalog: &Catalog, channel: &str) -> bool {
+        let channel = catalog.channel(self.package, channel);
+        channel.is_some_and(|it| it.entry(self.name).is_some())
     }
 
     fn channels(&self) -> Vec<&'a str> {
