@@ -1,11 +1,16 @@
 //! Validates a catalog as `opm validate` does. Each rule checks one blob or one whole package.
+//!
+//! `listings` and `dependencies` go further than opm, and warn of a valid catalog that cannot serve.
 
 mod blobs;
 mod bundle_blobs;
 mod channels;
 mod declaration;
+mod dependencies;
 mod deprecations;
+mod heads;
 pub mod leaks;
+mod listings;
 mod names;
 
 use std::collections::HashSet;
@@ -69,9 +74,15 @@ fn check_files(root: &Root, report: &mut Report) -> Outcome<usize> {
     let outlines = summaries.iter().filter_map(|it| it.outline.as_ref());
     let packages = group_by_package(outlines.map(Blob::of));
     if let Some(partial) = partial_packages(&summaries) {
+        let mut valid = Vec::new();
         for package in packages.values().filter(|it| !partial.contains(it.name)) {
+            let before = findings.len();
             check_outline(package, &mut findings);
+            if findings.len() == before {
+                valid.push(package);
+            }
         }
+        findings.extend(check_can_serve(&valid));
     }
     scan.report(findings, report);
     report.stop_on_errors()?;
@@ -89,7 +100,18 @@ fn partial_packages(summaries: &[Summary]) -> Option<HashSet<&str>> {
     Some(names)
 }
 
-/// Runs all the checks of `catalog validate` on a package that is already in memory.
+/// Warns of the heads that OLM v0 cannot list or install, although opm accepts their packages.
+/// `packages` are the valid packages of one catalog, which must not be a template.
+pub fn check_can_serve(packages: &[&Package]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for package in packages {
+        listings::check(package, &mut findings);
+    }
+    dependencies::check(packages, &mut findings);
+    findings
+}
+
+/// Runs the checks of `opm validate` on a package that is already in memory.
 pub fn check_package(package: &Package) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut is_partial = false;

@@ -592,6 +592,16 @@ codes! {
         /// upgrade path to the head.
         CatalogGraph "catalog-graph" Error elsewhere example,
 
+        /// A channel's head depends on a package that the catalog has, but in no version that fits
+        /// and that OLM v0 can install. A subscription then fails, unless another catalog on the
+        /// cluster has such a version. A package that the catalog lacks altogether is not reported.
+        DependencyUnmet "dependency-unmet" Warning elsewhere example,
+
+        /// A channel's head has neither an `olm.csv.metadata` property nor a CSV among its
+        /// `olm.bundle.object` properties. OLM v0 then leaves the channel out of the package's
+        /// listing, so consoles do not offer it.
+        HeadUnlisted "head-unlisted" Warning elsewhere example,
+
         /// Under OLM v0 or OLM v1, clusters that run a certain release cannot upgrade to the head
         /// of their channel. `catalog remove` fails unless you allow this code. The other editing
         /// commands and `catalog path` only warn.

@@ -20,6 +20,7 @@ pub fn catalog(channels: &[(&str, &str)]) -> Work {
             text += &format!(
                 "---\nschema: olm.bundle\npackage: w\nname: w.v1.{minor}.0\n\
                  image: example.com/w:1.{minor}.0\nproperties:\n\
+                 - {{type: olm.csv.metadata, value: {{}}}}\n\
                  - {{type: olm.package, value: {{packageName: w, version: 1.{minor}.0}}}}\n"
             );
         }

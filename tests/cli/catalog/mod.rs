@@ -6,6 +6,7 @@ mod forms;
 mod push;
 mod random_edits;
 mod readding;
+mod serving;
 mod template;
 mod verdicts;
 
@@ -175,7 +176,7 @@ fn runs_at_once_lose_no_release() {
 fn each_rule() {
     let bundle = |name: &str, minor: u8| {
         format!(
-            "{{schema: olm.bundle, package: p, name: {name}, image: i, properties: [{{type: olm.package, value: {{packageName: p, version: 1.{minor}.0}}}}]}}"
+            "{{schema: olm.bundle, package: p, name: {name}, image: i, properties: [{{type: olm.package, value: {{packageName: p, version: 1.{minor}.0}}}}, {{type: olm.csv.metadata, value: {{}}}}]}}"
         )
     };
     let channel = "{schema: olm.channel, package: p, name: s, entries: [{name: a}, {name: b, replaces: a}, {name: c, replaces: b}]}";

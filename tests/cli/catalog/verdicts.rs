@@ -29,6 +29,7 @@ package: p
 name: b
 properties:
 - {type: olm.package, value: {packageName: p, version: 2.0.0}}
+- {type: olm.csv.metadata, value: {}}
 - {type: olm.bundle.object, value: {data: YTogYg==}}
 ";
 
@@ -62,12 +63,12 @@ fn fields_have_their_types() {
         ("name: p\n => name: p\npackage:\n", "name: p\n => name: p\ndescription:\n", 3, "but is null"),
         ("name: s => name: s\nx: 1\nX: 1", "{name: b, => {name: b, Name: c,", 9, "one key to opm"),
         ("[{name: tool, image: tool}] => [tool]", "name: tool, => ", 17, "each item of `relatedImages`"),
-        ("'no' => no", "olm.csv.metadata => mine && 'no' => no", 20, "`certified` must be a string"),
+        ("'no' => no", "olm.csv.metadata, value: {a => mine, value: {a && 'no' => no", 20, "`certified` must be a string"),
         (", value: {annotations: {certified: 'no'}} => ", "{annotations: {certified: 'no'}} => null", 20, "no `value`"),
         ("PHN2Zy8+ => PHN2Zy8", r#"PHN2Zy8+ => "PHN2\nZy8=""#, 4, "padded base64"),
-        ("YTogYg== => YTogWw==", "YTogYg== => e2Jyb2tlbg==", 27, "broken YAML"),
-        ("YTogYg== => /2E=", "YTogYg== => //5hAA==", 27, "not text"),
-        ("YTogYg== => CWE6IGI=", "YTogYg== => YToJYg==", 27, "a tab"),
+        ("YTogYg== => YTogWw==", "YTogYg== => e2Jyb2tlbg==", 28, "broken YAML"),
+        ("YTogYg== => /2E=", "YTogYg== => //5hAA==", 28, "not text"),
+        ("YTogYg== => CWE6IGI=", "YTogYg== => YToJYg==", 28, "a tab"),
         ("example.com/p:1 => example.com/p:1+2", "example.com/p:1 => a.io:5000/p", 16, "not the name of an image"),
         ("image: tool => image: $TOOL", "image: tool => image: ''", 17, "`$TOOL`"),
     ]);
@@ -135,19 +136,19 @@ fn a_stream_is_cut_as_opm_cuts_it() {
 #[rustfmt::skip]
 fn yaml_is_read_as_go_reads_it() {
     for (slip, twin, line, words) in [
-        ("x:\n-\ta", "x:\n- a:\tb\t", 29, "a tab"),
-        ("x:\n  \ta", "x: [\n  \ta]", 29, "a tab"),
-        ("x: 'a'\n  \t", "x: a\n  \t", 29, "a tab"),
-        ("x: a\n\t# Ours.", "x: 'a\n\tb'", 29, "a tab"),
-        ("x:\n  y: a\n  \t", "x:\n- a\n \t", 30, "a tab"),
-        ("x: |\n  a\n\t\ny: b", "x: |\n  a\n  \tb", 30, "a tab"),
-        ("x: |\n  \ta", "x: |2\n  \ta", 29, "a tab"),
-        (r#"x: "a\/b""#, r#"x: ["a\\/b", 'a\/b']"#, 28, "an escape"),
-        (r#"x: "\ud83d\ude00""#, r#"x: "\ud7a3\U0001f600""#, 28, "an escape"),
-        ("x: |\n  a\u{2028}b", "x: |\n  a\u{2028}  b", 29, "invisible"),
-        ("x: a\u{85}b", "x: 'a\u{85}b'", 28, "invisible"),
-        ("x: [a.io/?b]", "x: ['a?b']\ny: a?b", 28, "in brackets"),
-        ("x: [:a]", "x: [a:b]", 28, "in brackets"),
+        ("x:\n-\ta", "x:\n- a:\tb\t", 30, "a tab"),
+        ("x:\n  \ta", "x: [\n  \ta]", 30, "a tab"),
+        ("x: 'a'\n  \t", "x: a\n  \t", 30, "a tab"),
+        ("x: a\n\t# Ours.", "x: 'a\n\tb'", 30, "a tab"),
+        ("x:\n  y: a\n  \t", "x:\n- a\n \t", 31, "a tab"),
+        ("x: |\n  a\n\t\ny: b", "x: |\n  a\n  \tb", 31, "a tab"),
+        ("x: |\n  \ta", "x: |2\n  \ta", 30, "a tab"),
+        (r#"x: "a\/b""#, r#"x: ["a\\/b", 'a\/b']"#, 29, "an escape"),
+        (r#"x: "\ud83d\ude00""#, r#"x: "\ud7a3\U0001f600""#, 29, "an escape"),
+        ("x: |\n  a\u{2028}b", "x: |\n  a\u{2028}  b", 30, "invisible"),
+        ("x: a\u{85}b", "x: 'a\u{85}b'", 29, "invisible"),
+        ("x: [a.io/?b]", "x: ['a?b']\ny: a?b", 29, "in brackets"),
+        ("x: [:a]", "x: [a:b]", 29, "in brackets"),
     ] {
         let place = format!("p.yaml:{line}:");
         validate(format!("{VALID}{slip}\n")).says(words).says(&place).exits(1);

@@ -23,3 +23,4 @@ name: widget-operator.v1.0.0
 image: example.com/widget-bundle:1.0.0
 properties:
 - {type: olm.package, value: {packageName: widget-operator, version: 1.0.0}}
+- {type: olm.csv.metadata, value: {displayName: Widget Operator}}
