@@ -1,6 +1,7 @@
 //! Checks the entries and the upgrade graph of each channel in a catalog package.
 
 use super::lacks;
+use super::names::names_of_several_versions;
 use crate::finding::{Code, Finding, list};
 use crate::model::catalog::{Channel, Entry, Graph, Package};
 use crate::model::olm::range::Range;
@@ -40,7 +41,16 @@ pub fn check_skip_ranges(package: &Package, out: &mut Vec<Finding>) {
 /// Checks that each channel has one head (latest entry), and that following `replaces` from the
 /// head reaches every entry that is not skipped, without a cycle.
 pub fn check_graphs(package: &Package, out: &mut Vec<Finding>) {
+    let shared = names_of_several_versions(package);
     for &channel in &package.channels {
+        // A name that stands for several versions shows up as a cycle or as a second head.
+        if channel
+            .entries()
+            .iter()
+            .any(|it| shared.contains(&it.name()))
+        {
+            continue;
+        }
         if channel.entries().first().is_none() {
             out.push(lacks(channel.name(), "channel", channel.name(), "an entry"));
             continue;

@@ -13,6 +13,8 @@ pub mod leaks;
 mod listings;
 mod names;
 
+pub use names::check_versions_have_own_names;
+
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::Path;

@@ -242,3 +242,46 @@ schema: olm.package
         .ok();
     assert_eq!(blobs(&ran.out).len(), 1);
 }
+
+#[test]
+fn two_versions_with_one_csv_name_are_both_named() {
+    let versions = ["1.0.0", "1.1.0"];
+    let work = with_bundles(&versions);
+    for version in versions {
+        work.edit(
+            &format!("{version}/manifests/widget-operator.clusterserviceversion.yaml"),
+            &[&format!("name: widget-operator.v{version} => name: widget")],
+        );
+    }
+    let in_two_lists = stable(&["1.1.0"], "fast: {bundles: [{image: 'IMAGE:1.0.0'}]}");
+    let basic = "\
+schema: olm.template.basic
+entries:
+- {schema: olm.bundle, image: 'IMAGE:1.0.0'}
+- {schema: olm.bundle, image: 'IMAGE:1.1.0'}
+";
+    let substitutes = "\
+schema: olm.template.substitutes
+entries:
+- {schema: olm.package, name: widget-operator, defaultChannel: a}
+- {schema: olm.channel, package: widget-operator, name: a, entries: [{name: widget}]}
+- schema: olm.bundle
+  package: widget-operator
+  name: widget
+  image: IMAGE:1.0.0
+  properties: [{type: olm.package, value: {packageName: widget-operator, version: 1.0.0}}]
+substitutions: [{name: 'IMAGE:1.1.0', base: widget}]
+";
+    for (template, folders) in [
+        (stable(&versions, "").as_str(), &versions[..]),
+        (&in_two_lists, &versions),
+        (basic, &versions),
+        (substitutes, &versions[1..]),
+    ] {
+        let ran = render(&work, template, folders, "")
+            .says("versions `1.0.0` and `1.1.0` have the same CSV name, `widget`")
+            .says("rename the CSVs")
+            .exits(1);
+        assert_eq!(ran.out, "");
+    }
+}

@@ -93,6 +93,21 @@ fn a_release_field_decides_the_name() {
 }
 
 #[test]
+fn a_shared_csv_name_is_one_finding_with_both_versions() {
+    let shared = edited(VALID, &["{name: b, => {name: a,", "name: b\n => name: a\n"]);
+    let ran = validate(&shared)
+        .says("versions `1.0.0-2` and `2.0.0` have the same CSV name, `a`")
+        .says("p.yaml:24:")
+        .says("p.yaml:15")
+        .exits(1);
+    assert_eq!(ran.err.matches("error[").count(), 1, "{}", ran.err);
+
+    validate(edited(&shared, &["2.0.0 => 1.0.0-2"]))
+        .says("bundle `a` is in the catalog twice")
+        .exits(1);
+}
+
+#[test]
 fn each_thing_is_deprecated_once() {
     let blob = |names: [&str; 2]| {
         let entry =

@@ -83,6 +83,10 @@ impl Images {
         Ok(BundleBlob::of(release))
     }
 
+    pub fn releases(&self) -> impl Iterator<Item = BundleBlob<'_>> {
+        self.0.values().map(BundleBlob::of)
+    }
+
     pub fn into_releases(self) -> impl Iterator<Item = Node> {
         self.0.into_values()
     }

@@ -4,7 +4,7 @@ mod sources;
 
 pub use sources::{BundleSources, LocalBundle};
 
-use crate::check::catalog::check_package;
+use crate::check::catalog::{check_package, check_versions_have_own_names};
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::print::{self, Printable};
 use crate::model::catalog::template::semver::SemverTemplate;
@@ -42,6 +42,7 @@ fn render_basic(
     let releases = entries.iter().filter_map(Blob::as_release);
     let names: Vec<_> = releases.map(BundleBlob::image).collect();
     let gathered = bundles.gather(&names, report)?;
+    check_names(gathered.images.releases(), report)?;
 
     let mut blobs = Vec::new();
     for entry in entries {
@@ -60,6 +61,7 @@ fn render_semver(
 ) -> Outcome<Vec<Printable>> {
     let template = SemverTemplate::of(tree);
     let gathered = bundles.gather(&template.images()?, report)?;
+    check_names(gathered.images.releases(), report)?;
     let plan = template.plan(&gathered.images)?;
     let looks = bundles.looks_of(plan.head, &gathered, report)?;
 
@@ -81,6 +83,8 @@ fn render_substitutes(
     check_is_valid(&blobs, report)?;
 
     let gathered = bundles.gather(&names, report)?;
+    let written = blobs.iter().filter_map(|it| it.blob().as_release());
+    check_names(written.chain(gathered.images.releases()), report)?;
     for substitution in template.substitutions() {
         let rebuild = gathered.images.release(substitution.image())?;
         let releases = blobs.iter().filter_map(|it| it.blob().as_release());
@@ -94,6 +98,15 @@ fn render_substitutes(
     }
     check_is_valid(&blobs, report)?;
     Ok(blobs)
+}
+
+/// Fails if two versions have one CSV name, which no upgrade edge could tell apart.
+fn check_names<'a>(
+    releases: impl Iterator<Item = BundleBlob<'a>>,
+    report: &mut Report,
+) -> Outcome<()> {
+    report.extend(check_versions_have_own_names(releases));
+    report.stop_on_errors()
 }
 
 fn check_is_valid(blobs: &[Printable], report: &mut Report) -> Outcome<()> {
