@@ -7,7 +7,8 @@ use crate::disk;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::model::olm::csv::NO_VERSION;
 use crate::project::config::Fill;
-use crate::release::catalog::add::{Request, add};
+use crate::release::catalog::add::{Replaces, Request, add};
+use crate::release::catalog::editing::CatalogEditor;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open;
 
@@ -43,9 +44,14 @@ impl Args {
             image: &self.source.image,
             form: self.migrate_level.map(MigrateLevel::form),
             channels: &self.channel,
-            replaces: self.replaces.as_deref(),
+            replaces: self
+                .replaces
+                .as_deref()
+                .map_or(Replaces::AsInCsv, Replaces::Named),
         };
-        let changed = add(&self.catalog, &mut bundle, &request, report)?;
+        let mut editing = CatalogEditor::open_or_start(&self.catalog, report)?;
+        add(&mut editing, &mut bundle, &request, report)?;
+        let changed = editing.write(report)?;
 
         let name = printable(bundle.csv().name());
         let place = printable(&self.catalog.to_string_lossy());

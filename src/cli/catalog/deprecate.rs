@@ -25,7 +25,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
         let package = self.target.package.as_deref();
-        let editing = CatalogEditor::open(&self.target.catalog, report)?;
+        let mut editing = CatalogEditor::open(&self.target.catalog, report)?;
         let release = self.release.map(|it| editing.release_name(package, &it));
         let release = release.transpose()?;
         let subject = match (&release, &self.channel) {
@@ -38,7 +38,8 @@ impl Args {
             subject,
             message: &self.message,
         };
-        let changed = notice.run(editing, report)?;
+        notice.run(&mut editing, report)?;
+        let changed = editing.write(report)?;
 
         let action = match subject {
             Subject::Release(name) => format!("Deprecated {name}"),

@@ -30,7 +30,7 @@ impl Args {
             let fix = "spell the channel out";
             return Err(Code::Usage.at(Pos::NONE, cause).help(fix).into());
         }
-        let editing = CatalogEditor::open(&self.target.catalog, report)?;
+        let mut editing = CatalogEditor::open(&self.target.catalog, report)?;
         let package = self.target.package.as_deref();
         let release = editing.release_name(package, &self.release)?;
         let promotion = Promotion {
@@ -38,7 +38,8 @@ impl Args {
             release: &release,
             channels: &self.channel,
         };
-        let changed = promotion.run(editing, report)?;
+        promotion.run(&mut editing, report)?;
+        let changed = editing.write(report)?;
         let action = format!("Promoted {release} to {} in", list(&self.channel));
         Ok(self.target.summary(&action, changed))
     }

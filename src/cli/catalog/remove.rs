@@ -21,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
-        let editing = CatalogEditor::open(&self.target.catalog, report)?;
+        let mut editing = CatalogEditor::open(&self.target.catalog, report)?;
         let package = self.target.package.as_deref();
         let release = editing.release_name(package, &self.release)?;
         let removal = Removal {
@@ -30,7 +30,8 @@ impl Args {
             channels: &self.channel,
             image: self.image.as_deref(),
         };
-        let changed = removal.run(editing, report)?;
+        removal.run(&mut editing, report)?;
+        let changed = editing.write(report)?;
         let action = if self.channel.is_empty() {
             format!("Removed {release} from")
         } else {

@@ -113,6 +113,24 @@ pub fn carried_over(entry: Entry, channel: Channel) -> Node {
     carried
 }
 
+/// Makes an entry replace the highest lower release of `channel` that it does not skip. The release
+/// that it replaced before moves to `skips`, so that clusters on either of the two can upgrade.
+pub fn after_previous(entry: Entry, channel: Channel, ranks: &Ranks) -> Node {
+    let name = entry.name().or_empty();
+    let line = Graph::of(channel).installable();
+    let is_previous = |other: &&str| ranks.is_older(other, name) && !entry.skips().contains(other);
+    let previous = line.iter().map(|it| it.name().or_empty()).find(is_previous);
+
+    let mut linked = Node::from(entry);
+    if let Some(previous) = previous {
+        let line = names_of(line);
+        set_edge(&mut linked, Edge::Replaces, previous);
+        let stated = entry.replaces().non_empty();
+        add_skips(&mut linked, stated.filter(|it| !line.contains(it)));
+    }
+    linked
+}
+
 /// Removes the entry `gone`. Its successors inherit its edges, and list it in their `skips`.
 pub fn remove(channel: Channel, gone: Entry, ranks: &Ranks) -> Node {
     let name = gone.name().or_empty();

@@ -12,9 +12,9 @@ pub struct Notice<'a> {
 }
 
 impl Notice<'_> {
-    /// Adds the deprecation and returns how many files changed. Cutting off an upgrade path is only
-    /// a warning here, because a harmful release may need deprecating before its fix is out.
-    pub fn run(&self, editing: CatalogEditor, report: &mut Report) -> Outcome<usize> {
+    /// Adds the deprecation, in memory. Cutting off an upgrade path is only a warning here,
+    /// because a harmful release may need deprecating before its fix is out.
+    pub fn run(&self, editing: &mut CatalogEditor, report: &mut Report) -> Outcome<()> {
         let package = editing.package_with(self.package, self.subject)?;
         editing.apply(&package, OnStranding::Warn, report, |catalog| {
             let empty = edit::new_deprecations(&package);

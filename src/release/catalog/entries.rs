@@ -1,8 +1,9 @@
 //! Creates or updates a release's channel entries, with their upgrade edges, for `catalog add`.
 
+use super::add::Replaces;
 use super::editing::with_new_entry;
 use crate::finding::{Code, Finding};
-use crate::model::catalog::{Channel, Edge, Entry, Ranks, edit};
+use crate::model::catalog::{Channel, Edge, Entry, Ranks, edit, rewire};
 use crate::model::olm::csv::Csv;
 use crate::store::catalog::folder::Catalog;
 use crate::text::yaml::Node;
@@ -12,8 +13,8 @@ pub struct Entries<'a> {
     /// The CSV of the release's existing bundle blob. With `olm.csv.metadata`, just annotations.
     pub old_csv: Option<Csv<'a>>,
     pub package: &'a str,
-    /// The value of `--replaces`, which overrides both the CSV and the existing channel entry.
-    pub replaces: Option<&'a str>,
+    /// A named release overrides both the CSV and the existing channel entry.
+    pub replaces: Replaces<'a>,
     pub ranks: &'a Ranks,
 }
 
@@ -32,7 +33,10 @@ impl Entries<'_> {
         if let Some(old) = channel.entry(self.csv.name()) {
             return edit::with_entry(channel, self.with_edges(old.into(), changes));
         }
-        let entry = self.with_edges(edit::new_entry(self.csv.name()), changes);
+        let mut entry = self.with_edges(edit::new_entry(self.csv.name()), changes);
+        if self.replaces == Replaces::PreviousInChannel {
+            entry = rewire::after_previous(Entry::of(&entry), channel, self.ranks);
+        }
         with_new_entry(channel, entry, self.ranks, changes)
     }
 
@@ -40,7 +44,7 @@ impl Entries<'_> {
     /// equals the old CSV's, because any other value may be a manual correction.
     fn with_edges(&self, mut entry: Node, changes: &mut Vec<Finding>) -> Node {
         for edge in Edge::ALL {
-            if let (Edge::Replaces, Some(replaces)) = (edge, self.replaces) {
+            if let (Edge::Replaces, Replaces::Named(replaces)) = (edge, self.replaces) {
                 edit::set_edge(&mut entry, edge, replaces);
                 continue;
             }

@@ -14,8 +14,8 @@ pub struct Promotion<'a> {
 }
 
 impl Promotion<'_> {
-    /// Adds the release to the channels, and returns how many files changed.
-    pub fn run(&self, editing: CatalogEditor, report: &mut Report) -> Outcome<usize> {
+    /// Adds the release to the channels, in memory.
+    pub fn run(&self, editing: &mut CatalogEditor, report: &mut Report) -> Outcome<()> {
         let package = editing.package_with(self.package, Subject::Release(self.release))?;
         editing.apply(&package, OnStranding::Warn, report, |catalog| {
             self.apply(catalog, &package)

@@ -21,8 +21,8 @@ pub struct Removal<'a> {
 }
 
 impl Removal<'_> {
-    /// Removes the release, and returns how many files changed.
-    pub fn run(&self, editing: CatalogEditor, report: &mut Report) -> Outcome<usize> {
+    /// Removes the release, in memory.
+    pub fn run(&self, editing: &mut CatalogEditor, report: &mut Report) -> Outcome<()> {
         let package = editing.package_with(self.package, Subject::Release(self.release))?;
         editing.apply(&package, OnStranding::Refuse, report, |catalog| {
             self.apply(catalog, &package)?;

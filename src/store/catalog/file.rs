@@ -108,9 +108,13 @@ impl File {
         self.may_lose_text() || self.blobs.len() > self.read_count
     }
 
-    pub fn original_bytes(&self) -> Option<&[u8]> {
-        let original = self.original.as_ref()?;
-        Some(&original.bytes)
+    pub fn gains_a_release(&self) -> bool {
+        let mut added = self.blobs_from(self.read_count);
+        added.any(|blob| blob.as_release().is_some())
+    }
+
+    pub fn into_original_bytes(self) -> Option<Vec<u8>> {
+        Some(self.original?.bytes)
     }
 
     /// Returns the file's edited content, after parsing it again to verify the edit.

@@ -1,14 +1,15 @@
-//! Loads a catalog folder or basic template into memory, edits its blobs, and writes it back.
+//! Loads a catalog folder or basic template into memory, and edits its blobs.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::basic::{entries_of, new_basic_template, read_basic_template};
+use super::edited::EditedFiles;
 use super::file::File;
 use super::indexignore::IndexIgnore;
 use super::root::Root;
 use super::walk::{Listing, list_files};
-use crate::disk::{self, Changes};
+use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::{
     Blob, BlobId, BundleBlob, Channel, Declaration, Package, Packages, Schema, edit,
@@ -224,28 +225,26 @@ impl Catalog {
             .help("change `.indexignore` so that it does not ignore `catalog.yaml` there"))
     }
 
-    /// Saves the changed files and returns their number. Writes nothing if `report` has an error.
-    pub fn write(mut self, report: &mut Report) -> Outcome<usize> {
+    /// Returns the new content of each changed file, and writes nothing.
+    pub fn into_edited_files(mut self, report: &mut Report) -> Outcome<EditedFiles> {
         if let Some(mut template) = self.template.take() {
             let entries = self.blobs().map(Node::from).collect();
             template.replace(0, edit::template_with(template.blob(0), entries));
             self.files = vec![template];
         }
+        self.files.retain(File::is_changed);
+        // A new bundle blob is written last, so that its presence shows that the edit is complete.
+        self.files.sort_by_key(File::gains_a_release);
 
         let mut findings = Vec::new();
-        let mut edited = Vec::new();
-        for file in self.files.iter().filter(|file| file.is_changed()) {
+        let mut edited = EditedFiles::default();
+        for file in self.files {
             let content = file.edited(&report.sources, &mut findings)?;
-            edited.push((file, content));
+            edited.add(file.path.clone(), file.into_original_bytes(), content);
         }
         report.extend(findings);
         report.stop_on_errors()?;
-
-        let mut changes = Changes::default();
-        for (file, content) in &edited {
-            changes.edit(file.path.clone(), file.original_bytes(), content);
-        }
-        Ok(changes.commit()?)
+        Ok(edited)
     }
 }
 

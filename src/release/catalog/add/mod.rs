@@ -2,8 +2,6 @@
 
 mod bridges;
 
-use std::path::Path;
-
 use super::editing::{CatalogEditor, OnStranding};
 use super::entries::Entries;
 use super::images;
@@ -29,23 +27,40 @@ pub struct Request<'a> {
     pub form: Option<ReleaseForm>,
     /// The channels to add the release to. If empty, the bundle's own channels are used.
     pub channels: &'a [String],
-    /// The name or version of the release that the new release replaces.
-    pub replaces: Option<&'a str>,
+    pub replaces: Replaces<'a>,
 }
 
-/// Adds the bundle and returns how many files changed. Writes nothing if the result is invalid.
+/// Which release the new release replaces in its channels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Replaces<'a> {
+    AsInCsv,
+    /// The release with this name or version.
+    Named(&'a str),
+    /// The highest lower release of each channel, which may differ from the CSV's choice.
+    PreviousInChannel,
+}
+
+/// Validates the bundle, and adds it to the catalog in memory.
 pub fn add(
-    path: &Path,
+    editing: &mut CatalogEditor,
     bundle: &mut Bundle,
     request: &Request,
     report: &mut Report,
-) -> Outcome<usize> {
-    let editing = CatalogEditor::open_or_start(path, report)?;
+) -> Outcome<()> {
     let mut channels = editing.channels_of(bundle.metadata.package());
     channels.extend_from_slice(request.channels);
     bundle.other_channels = Some(channels);
     leaks::check_publishable(bundle, report)?;
+    add_valid(editing, bundle, request, report)
+}
 
+/// Adds a bundle that the caller has validated to the catalog in memory.
+pub fn add_valid(
+    editing: &mut CatalogEditor,
+    bundle: &Bundle,
+    request: &Request,
+    report: &mut Report,
+) -> Outcome<()> {
     let mut addition = Addition::new(bundle, request)?;
     editing.apply(addition.package, OnStranding::Warn, report, |catalog| {
         addition.apply(catalog)?;
@@ -97,13 +112,17 @@ impl<'a> Addition<'a> {
         }
 
         catalog.put(self.updated_declaration(catalog, &ranks))?;
-        let resolve = |given| predecessor_name(&catalog.package(self.package), given, self.name);
-        let replaces = self.request.replaces.map(resolve).transpose()?;
+        let full_name;
+        let mut replaces = self.request.replaces;
+        if let Replaces::Named(given) = replaces {
+            full_name = predecessor_name(&catalog.package(self.package), given, self.name)?;
+            replaces = Replaces::Named(&full_name);
+        }
         let entries = Entries {
             csv: self.bundle.csv(),
             old_csv: old_csv.as_ref().map(EmbeddedCsv::view),
             package: self.package,
-            replaces: replaces.as_deref(),
+            replaces,
             ranks: &ranks,
         };
         let mut joined = self.channels();

@@ -66,15 +66,15 @@ impl CatalogEditor {
         channels.iter().map(|it| it.name().to_string()).collect()
     }
 
-    /// Runs `change`, validates the package, writes it, and returns how many files changed.
+    /// Runs `change` on the catalog in memory, and validates the package.
     /// `change` returns findings that tell the user which choices it made.
     pub fn apply(
-        mut self,
+        &mut self,
         package: &str,
         on_stranding: OnStranding,
         report: &mut Report,
         change: impl FnOnce(&mut Catalog) -> Result<Vec<Finding>, Finding>,
-    ) -> Outcome<usize> {
+    ) -> Outcome<()> {
         check_editable(self.catalog.blobs(), package)?;
         let before = UpgradeSnapshot::of(&self.catalog.package(package));
         let choices = change(&mut self.catalog)?;
@@ -96,7 +96,13 @@ impl CatalogEditor {
         // Stop before reporting `choices`, so that a refused edit is not described as done.
         report.stop_on_errors()?;
         report.extend(choices);
-        self.catalog.write(report)
+        Ok(())
+    }
+
+    /// Saves the edits, and returns how many files changed.
+    pub fn write(self, report: &mut Report) -> Outcome<usize> {
+        let edited = self.catalog.into_edited_files(report)?;
+        Ok(edited.write()?)
     }
 }
 
