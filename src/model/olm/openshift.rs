@@ -1,6 +1,7 @@
 //! Versions of OpenShift, and the ranges in `com.redhat.openshift.versions`.
 
 use std::fmt;
+use std::path::Path;
 
 use crate::model::kube::version::KubeVersion;
 
@@ -21,6 +22,18 @@ impl OpenShiftVersion {
         let text = text.trim();
         let [major, minor, _] = numbers(text.strip_prefix('v').unwrap_or(text))?;
         Some(OpenShiftVersion { major, minor })
+    }
+
+    /// Finds the version in a catalog's path, as in `catalogs/v4.16`, `catalogs/v4.16/widget` and
+    /// `v4.16.yaml`. Folders further up are ignored, as they may be named after anything.
+    pub fn in_path(path: &Path) -> Option<OpenShiftVersion> {
+        let mut last_two = path.iter().rev().take(2).filter_map(|name| name.to_str());
+        last_two.find_map(|name| {
+            let mut endings = [".yaml", ".yml", ".json"].into_iter();
+            let stem = endings.find_map(|ending| name.strip_suffix(ending));
+            let minor = stem.unwrap_or(name).strip_prefix("v4.")?.parse().ok()?;
+            Some(OpenShiftVersion::new(4, minor))
+        })
     }
 
     /// The versions of OpenShift 4, oldest first, including future ones up to 4.99.
@@ -138,6 +151,17 @@ mod tests {
             " ",
         ] {
             assert_eq!(minors_in(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_the_end_of_a_path_names_a_version() {
+        let in_path = |path: &str| OpenShiftVersion::in_path(Path::new(path));
+        for path in ["v4.16", "a/v4.16/", "v4.16/widget", "a/v4.16.yaml"] {
+            assert_eq!(in_path(path), Some(OpenShiftVersion::new(4, 16)), "{path}");
+        }
+        for path in ["catalog", "v1.2", "v4.16.2", "4.16", "v4.16/a/catalog"] {
+            assert_eq!(in_path(path), None, "{path}");
         }
     }
 

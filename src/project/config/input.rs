@@ -121,7 +121,7 @@ impl InputKeys {
 }
 
 /// Joins two paths and drops each `.`, so that findings show `chart/x.yaml` for `./chart/`.
-fn joined(folder: &Path, path: &Path) -> PathBuf {
+pub(super) fn joined(folder: &Path, path: &Path) -> PathBuf {
     let whole = disk::shown(&folder.join(path));
     let steps = whole.components().filter(|it| *it != Component::CurDir);
     let plain: PathBuf = steps.collect();

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::input::InputKeys;
 use super::parameters::ParameterEntry;
 use super::patches::PatchEntry;
+use super::release::ReleaseKeys;
 use super::{ObjectPattern, Submit};
 use crate::finding::{Allowed, Denied};
 use crate::text::yaml::Node;
@@ -85,6 +86,8 @@ pub struct Config {
     pub prune: bool,
     /// Files in manifests/ that were added by hand, and are neither reported nor pruned.
     pub keep: Vec<PathBuf>,
+    /// Where `bundlesmith release` publishes.
+    pub release: ReleaseKeys,
     /// How `bundle submit` adds a release to an OperatorHub repository.
     pub submit: Submit,
     /// Overrides for the severity of findings, by finding code.
@@ -118,7 +121,7 @@ pub struct Csv {
     pub container_image: Option<String>,
     /// The `olm.skipRange` annotation, such as `>=1.0.0 <{version}`.
     pub skip_range: Option<String>,
-    /// The release that this release replaces, as a version or a CSV name.
+    /// The release that this one replaces: a version, a CSV's name, or `auto` for the one before.
     pub replaces: Option<String>,
     /// The releases that this release skips, as versions or CSV names.
     pub skips: Vec<String>,

@@ -14,6 +14,7 @@ mod patches;
 mod placeholders;
 mod places;
 mod read;
+mod release;
 mod submit;
 mod target;
 mod variants;
@@ -61,6 +62,11 @@ impl Config {
 
     pub fn bundle_dir(&self) -> PathBuf {
         self.output_dir.clone().unwrap_or(USUAL_OUTPUT_DIR.into())
+    }
+
+    /// Whether `csv.replaces` is `auto`, which stands for the package's previous release.
+    pub fn replaces_previous(&self) -> bool {
+        self.csv.replaces.as_deref() == Some("auto")
     }
 
     /// Whether `adoptCerts` is on. It defaults to on if `servingVolumes` is set.

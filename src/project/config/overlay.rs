@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::input::InputKeys;
 use super::keys::{Csv, Findings, Scheduling};
+use super::release::ReleaseKeys;
 use super::{Config, Submit};
 use crate::text::yaml::Node;
 
@@ -35,7 +36,7 @@ key_by_key!(Config {
     package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
     dependencies, extra_service_accounts, webhook_ports, env, adopt_certs, serving_volumes,
     use_image_digests, scheduling, chart, csv, exclude, prune, keep, submit, findings,
-    input, images, image_lock, output_dir, dockerfile;
+    input, images, release, image_lock, output_dir, dockerfile;
     version, patches, parameters, remove_volumes, portable_bindings, variants, tree, folder
 });
 key_by_key!(Csv {
@@ -59,6 +60,11 @@ key_by_key!(InputKeys {
     dir,
     values,
     namespace
+});
+key_by_key!(ReleaseKeys {
+    bundle_image,
+    catalogs,
+    submit_to
 });
 key_by_key!(Findings { allow, deny });
 key_by_key!(Scheduling {

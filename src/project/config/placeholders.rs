@@ -8,6 +8,7 @@ use semver::Version;
 
 use super::input::InputKeys;
 use super::keys::{Csv, RelatedImage, Scheduling, Toleration};
+use super::release::{CatalogKeys, ReleaseKeys};
 use super::{Config, Submit, TemplateChoice};
 use crate::disk;
 use crate::finding::{Code, Finding};
@@ -151,7 +152,7 @@ fill_fields!(Config {
     package, channels, default_channel, openshift_versions, labels, dockerfile_labels,
     dependencies, extra_service_accounts, env, serving_volumes, images, image_lock, scheduling,
     parameters, remove_volumes, portable_bindings,
-    input, chart, csv, exclude, patches, keep, submit, output_dir, dockerfile, tree;
+    input, chart, csv, exclude, patches, keep, release, submit, output_dir, dockerfile, tree;
     version, webhook_ports, adopt_certs, use_image_digests, prune, findings, variants, folder
 });
 fill_fields!(Csv {
@@ -166,6 +167,12 @@ fill_fields!(InputKeys {
     values,
     namespace
 });
+fill_fields!(ReleaseKeys {
+    bundle_image,
+    catalogs,
+    submit_to
+});
+fill_fields!(CatalogKeys { path, image, base; openshift });
 fill_fields!(RelatedImage { name, image });
 fill_fields!(Scheduling {
     tolerations,

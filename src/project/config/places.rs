@@ -60,7 +60,7 @@ impl Config {
     }
 
     /// Returns a list's item. A list that a flag gave has no items, and stands for each of them.
-    fn item(&self, path: &str, index: usize) -> &Node {
+    pub(super) fn item(&self, path: &str, index: usize) -> &Node {
         let list = self.tree.at(path);
         list.items().get(index).unwrap_or(list)
     }

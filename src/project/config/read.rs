@@ -36,6 +36,7 @@ impl Config {
     pub(super) fn anchor(&mut self, folder: &Path) {
         self.folder = folder.to_owned();
         self.input.anchor(folder);
+        self.release.anchor(folder);
         self.chart = self.chart.take().map(|chart| folder.join(chart));
         for output in [
             &mut self.output_dir,
