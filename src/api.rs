@@ -10,6 +10,7 @@ use crate::check;
 use crate::disk;
 use crate::finding::{self, Code, Outcome, Report, Severity, Stage, printable};
 use crate::generate::pin::{Lookup, Pinner};
+use crate::generate::previous::replace_previous;
 use crate::generate::{Recipe, build, empty_input, stamp, time_text};
 use crate::model::kube::{self, Object, Origin};
 use crate::model::olm::layout::SCORECARD;
@@ -140,6 +141,7 @@ fn generate_files(manifests: &str, options: &Options, report: &mut Report) -> Ou
 
     let mut bundle = build(objects, &recipe, report)?;
     Pinner::new(Lookup::Missing, Transport::Https).pin(&mut bundle, &recipe.config, report)?;
+    replace_previous(&mut bundle, &recipe.config, report)?;
     stamp(&mut bundle, &recipe, &time_text(created_at));
     report.extend(check::for_any_olm(&bundle));
 

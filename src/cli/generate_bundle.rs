@@ -46,7 +46,7 @@ pub struct Args {
     /// The versions that this release can upgrade from, such as '>=1.0.0 <{version}'
     #[arg(long, value_name = "RANGE")]
     skip_range: Option<String>,
-    /// The release that this one replaces: a version, or a CSV's name
+    /// The release that this one replaces: a version, a CSV's name, or `auto` for the one before
     #[arg(long, value_name = "VERSION")]
     replaces: Option<String>,
 

@@ -11,6 +11,7 @@ use super::output::destination::Destination;
 use super::output::plan::Plan;
 use super::output::{compare, locks, overwrite, stale, stream};
 use super::pin::{Lookup, Pinner};
+use super::previous::replace_previous;
 use super::{Input, Recipe};
 use crate::check;
 use crate::disk::{self, Changes};
@@ -95,6 +96,9 @@ impl Job {
         let mut plans = Vec::new();
         for (task, bundle) in self.tasks().zip(&mut bundles) {
             plans.push(report.within(task.variant, |report| {
+                if let Some(bundle) = bundle {
+                    replace_previous(bundle, &task.recipe.config, report)?;
+                }
                 task.plan(bundle.as_mut(), self.fixed_time, report)
             }));
         }

@@ -13,6 +13,7 @@ mod loaded;
 pub mod output;
 mod patch;
 pub mod pin;
+pub mod previous;
 mod recipe;
 mod renames;
 mod replace;

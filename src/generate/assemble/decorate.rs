@@ -94,7 +94,10 @@ fn set_upgrade_rules(csv: &mut Draft, values: &Values) {
     if let Some(range) = &own.skip_range {
         csv.set(Part::SkipRange, values.text("skipRange", range));
     }
-    if let Some(release) = &own.replaces {
+    if values.config.replaces_previous() {
+        // The previous release is looked up once the CSV is complete. The base's value is stale.
+        csv.set(Part::Replaces, "");
+    } else if let Some(release) = &own.replaces {
         csv.set(Part::Replaces, values.release("replaces", release));
     }
     if !own.skips.is_empty() {

@@ -36,7 +36,7 @@ pub use embedded::{EmbeddedCsv, in_form};
 pub use form::ReleaseForm;
 pub use graph::Graph;
 pub use package::{Declaration, Package, Packages, group_by_package};
-pub use rank::{Ranks, version_in_name};
+pub use rank::{Rank, Ranks, version_in_name};
 
 /// Findings quote only documents with a `schema` key. Any other is no catalog, and may be secret.
 pub const QUOTING: Quoting = Quoting::With("schema");

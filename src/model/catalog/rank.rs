@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use semver::{BuildMetadata, Prerelease, Version};
 
 use super::{BundleBlob, Package};
+use crate::model::olm::csv::Csv;
+use crate::model::view::Text;
 
 /// How many numbers in a release's name are tried as the start of its version before giving up.
 const MOST_NUMBERS_IN_A_NAME: usize = 8;
@@ -27,11 +29,22 @@ impl Rank {
     }
 
     pub fn of(release: BundleBlob) -> Option<Rank> {
-        let mut rank = Rank::of_version(release.version()?);
-        if let Some(rebuild) = release.identity()?.release().non_empty() {
+        Some(Rank::of_build(
+            release.version()?,
+            release.identity()?.release(),
+        ))
+    }
+
+    pub fn of_csv(csv: Csv) -> Option<Rank> {
+        Some(Rank::of_build(csv.version()?, csv.release()))
+    }
+
+    fn of_build(version: Version, release: Text) -> Rank {
+        let mut rank = Rank::of_version(version);
+        if let Some(rebuild) = release.non_empty() {
             rank.rebuild = rebuild_named(rebuild);
         }
-        Some(rank)
+        rank
     }
 }
 
