@@ -6,6 +6,7 @@ use super::{BundleArgs, MigrateLevel, OutputFlag, channel_name, non_blank};
 use crate::disk;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::model::olm::csv::NO_VERSION;
+use crate::model::olm::openshift::OpenShiftVersion;
 use crate::project::config::Fill;
 use crate::release::catalog::add::{Replaces, Request, add};
 use crate::release::catalog::editing::CatalogEditor;
@@ -43,6 +44,7 @@ impl Args {
         let request = Request {
             image: &self.source.image,
             form: self.migrate_level.map(MigrateLevel::form),
+            openshift: OpenShiftVersion::in_path(&self.catalog),
             channels: &self.channel,
             replaces: self
                 .replaces

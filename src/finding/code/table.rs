@@ -606,6 +606,10 @@ codes! {
         /// of their channel. `catalog remove` fails unless you allow this code. The other editing
         /// commands and `catalog path` only warn.
         ReleaseStranded "release-stranded" Error elsewhere no_example,
+
+        /// The bundle's `com.redhat.openshift.versions` or `minKubeVersion` excludes the OpenShift
+        /// version of a catalog. No cluster reads the former, so clusters would upgrade anyway.
+        OpenShiftExcluded "openshift-excluded" Warning elsewhere no_example,
     }
 
     "Submitting to OperatorHub" {

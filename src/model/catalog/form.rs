@@ -1,8 +1,11 @@
 //! The two forms in which a bundle blob embeds its CSV: whole manifests, or metadata only.
 
 use super::BundleBlob;
+use crate::model::olm::openshift::OpenShiftVersion;
 use crate::model::olm::property::PropertyType;
 use crate::text::yaml::Node;
+
+const FIRST_WITH_METADATA: OpenShiftVersion = OpenShiftVersion::new(4, 17);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ReleaseForm {
@@ -24,23 +27,34 @@ impl ReleaseForm {
         }
     }
 
+    pub fn for_openshift(version: OpenShiftVersion) -> ReleaseForm {
+        if version < FIRST_WITH_METADATA {
+            ReleaseForm::Objects
+        } else {
+            ReleaseForm::Metadata
+        }
+    }
+
     /// Picks the form of the package's newest release, or for a new package the most common form.
-    pub fn usual<'a>(releases: impl Iterator<Item = BundleBlob<'a>>, package: &str) -> ReleaseForm {
+    /// Returns `None` if no release has either form.
+    pub fn usual<'a>(
+        releases: impl Iterator<Item = BundleBlob<'a>>,
+        package: &str,
+    ) -> Option<ReleaseForm> {
         let (own, others): (Vec<_>, Vec<_>) = releases
             .filter(|it| ReleaseForm::of(*it).is_some())
             .partition(|it| it.package() == package);
         let newest = own.into_iter().max_by_key(|it| it.version());
         if let Some(form) = newest.and_then(ReleaseForm::of) {
-            return form;
+            return Some(form);
         }
 
         let forms = others.iter().filter_map(|it| ReleaseForm::of(*it));
         let with_objects = forms.filter(|form| *form == ReleaseForm::Objects).count();
         if with_objects * 2 > others.len() {
-            ReleaseForm::Objects
-        } else {
-            ReleaseForm::Metadata
+            return Some(ReleaseForm::Objects);
         }
+        (!others.is_empty()).then_some(ReleaseForm::Metadata)
     }
 
     /// Removes from a bundle blob the properties that belong to the form other than `self`.

@@ -1,19 +1,20 @@
 //! `Bundle`: an OLM bundle in memory, with its CSV, other manifests, metadata and raw files.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use super::channels::bare_name;
 use super::csv::Csv;
 use super::draft::Draft;
 use super::input_facts::InputFacts;
 use super::metadata;
-use super::openshift::OpenShiftRange;
+use super::openshift::{OpenShiftRange, OpenShiftVersion};
 use crate::finding::{Code, Finding};
 use crate::model::kube::meta::Labels;
 use crate::model::kube::version::{KubeTarget, KubeVersion};
 use crate::model::kube::{Kind, Object, ObjectView};
 use crate::model::view::Text;
-use crate::text::source::Pos;
+use crate::text::source::{Placed, Pos};
 use crate::text::yaml::Node;
 
 /// The contents of a bundle's files, by their `/`-separated path within the bundle.
@@ -60,6 +61,30 @@ impl EnabledOptions {
     }
 }
 
+/// Why a bundle is not for some version of OpenShift. It displays as "needs Kubernetes 1.30".
+#[derive(Clone, Copy, Debug)]
+pub enum Exclusion<'a> {
+    Range(Text<'a>),
+    Kubernetes(Text<'a>),
+}
+
+impl fmt::Display for Exclusion<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Exclusion::Range(range) => write!(f, "has the OpenShift range `{range}`"),
+            Exclusion::Kubernetes(least) => write!(f, "needs Kubernetes {least}"),
+        }
+    }
+}
+
+impl Placed for Exclusion<'_> {
+    fn pos(&self) -> Pos {
+        match self {
+            Exclusion::Range(value) | Exclusion::Kubernetes(value) => value.pos(),
+        }
+    }
+}
+
 /// The parsed annotations, dependencies and properties from a bundle's `metadata/` folder.
 #[derive(Debug, Default)]
 pub struct Metadata {
@@ -79,6 +104,16 @@ impl Bundle {
             named: self.requested_kube,
             least: least.get().and_then(KubeVersion::parse),
         }
+    }
+
+    /// The value that keeps this bundle off an OpenShift version, if there is one.
+    pub fn exclusion_from(&self, openshift: OpenShiftVersion) -> Option<Exclusion<'_>> {
+        let range = self.metadata.openshift_range();
+        if range.is_some_and(|range| !range.contains(openshift)) {
+            return Some(Exclusion::Range(self.metadata.openshift_versions()));
+        }
+        let needs_newer = self.kube_target().least > Some(openshift.kubernetes());
+        needs_newer.then(|| Exclusion::Kubernetes(self.csv().min_kube_version()))
     }
 
     pub fn all<'a, V: ObjectView<'a>>(&'a self) -> impl Iterator<Item = V> + Clone {

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::destination::Destination;
 use crate::disk::Changes;
 use crate::finding::{Code, Finding, Outcome, Report};
-use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion};
+use crate::model::olm::openshift::OpenShiftVersion;
 use crate::model::operatorhub::ci::{self, CiFile};
 use crate::project::config::Submit;
 use crate::store::operatorhub::{Checkout, ConfigFile, to_config_text};
@@ -147,13 +146,8 @@ fn edited(file: &ConfigFile, tree: &Node, sources: &Sources) -> Option<Vec<u8>> 
 
 /// Returns the checkout's OpenShift catalog versions on which the bundle can be installed.
 fn catalogs_for(bundle: &Bundle, checkout: &Checkout) -> Vec<OpenShiftVersion> {
-    let range = bundle
-        .metadata
-        .openshift_range()
-        .unwrap_or(OpenShiftRange::All);
-    let least: Option<KubeVersion> = bundle.kube_target().least;
     let mut catalogs = checkout.catalogs.clone();
-    catalogs.retain(|it| range.contains(*it) && Some(it.kubernetes()) >= least);
+    catalogs.retain(|it| bundle.exclusion_from(*it).is_none());
     catalogs
 }
 

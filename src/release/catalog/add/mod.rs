@@ -13,6 +13,7 @@ use crate::model::catalog::{BundleBlob, EmbeddedCsv, Entry, Ranks, ReleaseForm, 
 use crate::model::kube::syntax::names::Form;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
+use crate::model::olm::openshift::OpenShiftVersion;
 use crate::model::olm::property::Property;
 use crate::release::leaks;
 use crate::store::catalog::folder::Catalog;
@@ -23,8 +24,11 @@ use crate::text::yaml::Node;
 #[derive(Debug)]
 pub struct Request<'a> {
     pub image: &'a str,
-    /// The form of the bundle blob. `None` means the form that the catalog already uses.
+    /// The form of the bundle blob. `None` means the form that the catalog already uses, or else
+    /// the one that its OpenShift needs.
     pub form: Option<ReleaseForm>,
+    /// The OpenShift version that the catalog serves, if it is known.
+    pub openshift: Option<OpenShiftVersion>,
     /// The channels to add the release to. If empty, the bundle's own channels are used.
     pub channels: &'a [String],
     pub replaces: Replaces<'a>,
@@ -50,6 +54,9 @@ pub fn add(
     let mut channels = editing.channels_of(bundle.metadata.package());
     channels.extend_from_slice(request.channels);
     bundle.other_channels = Some(channels);
+    if let Some(openshift) = request.openshift {
+        report.extend(excluded(bundle, openshift));
+    }
     leaks::check_publishable(bundle, report)?;
     add_valid(editing, bundle, request, report)
 }
@@ -193,7 +200,7 @@ impl<'a> Addition<'a> {
         let old = catalog.release(self.package, self.name);
         let form = match self.request.form.or(old.and_then(ReleaseForm::of)) {
             Some(form) => form,
-            None => ReleaseForm::usual(catalog.releases(), self.package),
+            None => self.usual_form(catalog),
         };
         let new = render_release(self.bundle, self.request.image, form)?;
         let Some(old) = old else {
@@ -211,6 +218,12 @@ impl<'a> Addition<'a> {
         self.changes
             .extend(kept.iter().map(|it| item_kept(old, it)));
         Ok(release)
+    }
+
+    fn usual_form(&self, catalog: &Catalog) -> ReleaseForm {
+        let in_use = ReleaseForm::usual(catalog.releases(), self.package);
+        let needed = self.request.openshift.map(ReleaseForm::for_openshift);
+        in_use.or(needed).unwrap_or_default()
     }
 
     /// Returns the `olm.package` blob. Only the newest release may change its default channel.
@@ -245,8 +258,12 @@ impl<'a> Addition<'a> {
 
     fn is_newest(&self, catalog: &Catalog, ranks: &Ranks) -> bool {
         let package = catalog.package(self.package);
-        let mut others = package.entries();
-        others.all(|other| ranks.is_older(other.name().or_empty(), self.name))
+        let is_candidate =
+            |name: &str| ranks.get(name).is_some_and(|it| !it.version.pre.is_empty());
+        let mut others: Vec<_> = package.entries().map(|it| it.name().or_empty()).collect();
+        // A candidate for a later version must not hold the default channel back.
+        others.retain(|other| is_candidate(self.name) || !is_candidate(other));
+        others.iter().all(|other| ranks.is_older(other, self.name))
     }
 }
 
@@ -273,6 +290,16 @@ fn version_and_release(identity: Property) -> String {
     let version = identity.version().node().to_text();
     let both = format!("{version} {}", identity.release());
     both.trim().to_owned()
+}
+
+fn excluded(bundle: &Bundle, openshift: OpenShiftVersion) -> Option<Finding> {
+    let exclusion = bundle.exclusion_from(openshift)?;
+    let cause = format!(
+        "`{}` {exclusion}, but by its path the catalog serves OpenShift {openshift}",
+        bundle.csv().name()
+    );
+    let fix = "leave the release out of this catalog, or its clusters will upgrade to it";
+    Some(Code::OpenShiftExcluded.at(exclusion, cause).help(fix))
 }
 
 fn no_version(csv: Csv) -> Finding {
