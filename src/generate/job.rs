@@ -8,17 +8,16 @@ use jiff::Timestamp;
 use super::build::{stamp, time_text};
 use super::loaded::LoadedInput;
 use super::output::destination::Destination;
+use super::output::locks;
 use super::output::plan::Plan;
-use super::output::{compare, locks, overwrite, stale, stream};
 use super::pin::{Lookup, Pinner};
 use super::previous::replace_previous;
+use super::task::Task;
 use super::{Input, Recipe};
 use crate::check;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant};
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::layout::{self, ANNOTATIONS, DEPENDENCIES, SCORECARD};
-use crate::model::olm::written;
 use crate::oci::registry::Transport;
 use crate::project::base::USUAL_DIR;
 use crate::project::image_lock::LockUpdate;
@@ -260,142 +259,6 @@ impl Job {
             plan.add_to(&mut changes, &task.recipe.package);
         }
         changes.commit_and_list()
-    }
-}
-
-struct Task<'a> {
-    job: &'a Job,
-    variant: Option<&'a Variant>,
-    recipe: &'a Recipe,
-    destination: &'a Destination,
-    output_dir: &'a Path,
-    unfixed_files: &'a HashSet<String>,
-}
-
-impl<'a> Task<'a> {
-    fn plan(
-        &self,
-        bundle: Option<&mut Bundle>,
-        fixed_time: Option<Timestamp>,
-        report: &mut Report,
-    ) -> Outcome<Plan<'a>> {
-        let mut plan = Plan::new(self.destination);
-        self.plan_metadata(bundle.as_deref(), &mut plan, report)?;
-        if let Some(bundle) = bundle {
-            self.plan_manifests(bundle, fixed_time, &mut plan, report);
-        }
-        Ok(plan)
-    }
-
-    /// Adds the `metadata/` files and the Dockerfile to the plan, if this run writes them.
-    fn plan_metadata(
-        &self,
-        bundle: Option<&Bundle>,
-        plan: &mut Plan,
-        report: &mut Report,
-    ) -> Outcome<()> {
-        if !self.writes_metadata() {
-            return Ok(());
-        }
-
-        let has_scorecard = bundle.is_some_and(|bundle| bundle.files.contains_key(SCORECARD))
-            || disk::exists(self.output_dir.join(SCORECARD));
-        self.destination.check_dockerfile()?;
-        let folder = self.destination.copy_source(report);
-        let mut metadata = self.recipe.metadata(has_scorecard, &folder)?;
-        if !self.job.overwrite {
-            overwrite::spare_handwritten(self.destination, &mut metadata, report);
-        }
-        overwrite::report_losses(self.destination, &metadata, report)?;
-
-        if !metadata.files.contains_key(DEPENDENCIES)
-            && overwrite::has_our_dependencies(self.output_dir)
-        {
-            plan.removed.push(DEPENDENCIES.to_owned());
-        }
-        plan.files.extend(metadata.files);
-        plan.dockerfile = metadata.dockerfile;
-        Ok(())
-    }
-
-    fn writes_metadata(&self) -> bool {
-        self.job.metadata
-            && (self.job.overwrite || !disk::exists(self.output_dir.join(ANNOTATIONS)))
-    }
-
-    /// Sets `createdAt` and checks the bundle. Unless printing, moves its files into the plan.
-    fn plan_manifests(
-        &self,
-        bundle: &mut Bundle,
-        fixed_time: Option<Timestamp>,
-        plan: &mut Plan,
-        report: &mut Report,
-    ) {
-        let goes_to_disk = self.job.action != Action::Print;
-        if goes_to_disk {
-            let unfixed = self.unfixed_files;
-            let pruned = stale::to_prune(self.output_dir, bundle, self.recipe, unfixed, report);
-            plan.removed.extend(pruned);
-        }
-
-        self.set_created_at(bundle, plan, fixed_time);
-        report.extend(check::for_any_olm(bundle));
-
-        if goes_to_disk {
-            plan.files.append(&mut bundle.files);
-        }
-    }
-
-    /// Sets the CSV's `createdAt`. `--check` keeps the old value. Otherwise it is `fixed_time` if
-    /// given, or else the old value if no file changes, or else the current time.
-    fn set_created_at(&self, bundle: &mut Bundle, plan: &Plan, fixed_time: Option<Timestamp>) {
-        let is_check = self.job.action == Action::Check;
-        if let Some(time) = fixed_time
-            && !is_check
-        {
-            stamp(bundle, self.recipe, &time_text(time));
-            return;
-        }
-
-        if let Some(old_time) = self.old_created_at() {
-            stamp(bundle, self.recipe, &old_time);
-            if is_check || plan.changes_nothing_with(&bundle.files) {
-                return;
-            }
-        }
-        stamp(bundle, self.recipe, &time_text(Timestamp::now()));
-    }
-
-    fn old_created_at(&self) -> Option<String> {
-        let path = self.output_dir.join(layout::csv_path(&self.recipe.package));
-        written::created_at(&compare::text_on_disk(&path)?)
-    }
-
-    fn conclude(
-        &self,
-        plan: &Plan,
-        bundle: Option<&Bundle>,
-        changed: &[PathBuf],
-        report: &mut Report,
-    ) -> BundleSummary {
-        let mut summary = BundleSummary {
-            files: plan.file_count(),
-            ..BundleSummary::default()
-        };
-        if self.job.action == Action::Check {
-            let diffs = plan.check(report);
-            summary.changed = diffs.len();
-            summary.printed = diffs.concat();
-        } else {
-            summary.changed = plan.report_written(changed, report);
-        }
-
-        if self.job.action == Action::Print
-            && let Some(bundle) = bundle
-        {
-            summary.printed = stream::manifests(bundle);
-        }
-        summary
     }
 }
 

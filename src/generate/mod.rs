@@ -18,6 +18,7 @@ mod recipe;
 mod renames;
 mod replace;
 pub mod resolve;
+mod task;
 mod trace;
 pub mod variants;
 
