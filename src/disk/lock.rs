@@ -3,6 +3,8 @@
 //! The lock file is in the runtime or temp folder. We do not lock the user's folder itself, because
 //! the user's scripts may already hold a lock on it.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -20,16 +22,26 @@ pub struct TargetLock {
     _locked: File,
 }
 
-/// Locks `target`, waiting for any other run that holds the lock. Returns `None` if locking is not
-/// possible. Callers may go on, since an edit still detects a file that changed after it was read.
+thread_local! {
+    /// The lock files that this run holds. A second wait for one of them would never end.
+    static HELD: RefCell<HashSet<PathBuf>> = RefCell::default();
+}
+
+/// Locks `target`, waiting for any other run that holds the lock. Returns `None` if this run holds
+/// the lock already, or if locking is not possible. Callers may go on, since an edit still detects
+/// a file that changed after it was read.
 pub fn lock_target(target: &Path) -> Option<TargetLock> {
     let target = real_path(target).ok()?;
     let path = lock_path(&target);
+    if HELD.with_borrow(|held| held.contains(&path)) {
+        return None;
+    }
     loop {
         let file = create_or_open(&path).ok()?;
         wait_for_lock(&file).ok()?;
         // The previous holder deletes the lock file on release, so retry if ours was deleted.
         if still_refers_to(&path, &file) {
+            HELD.with_borrow_mut(|held| held.insert(path.clone()));
             return Some(TargetLock {
                 path,
                 _locked: file,
@@ -93,5 +105,6 @@ impl Drop for TargetLock {
     fn drop(&mut self) {
         // Ignore a failure to delete the lock file, because a leftover lock file is harmless.
         let _ = fs::remove_file(&self.path);
+        HELD.with_borrow_mut(|held| held.remove(&self.path));
     }
 }
