@@ -32,6 +32,8 @@ pub enum Failure {
     },
     WrongDigest,
     MissingBlob,
+    /// The tag stands for another image than when this run looked it up.
+    TagMoved,
     /// The image or its name cannot be used, although no request failed. The string says why.
     Unusable(String),
     CertificateFile {
@@ -115,6 +117,10 @@ impl Failure {
             Failure::MissingBlob => Message::new(
                 "the registry has the manifest, but lacks a layer or the config",
                 "push the image again",
+            ),
+            Failure::TagMoved => Message::new(
+                "somebody else pushed to this tag during the run, so it is left as it is",
+                "run the command again, once the other release has been committed",
             ),
             Failure::Unusable(why) => {
                 Message::new(why, "check that the name is that of an OCI or Docker image")

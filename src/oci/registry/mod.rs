@@ -11,6 +11,7 @@ mod http;
 mod network;
 mod redirect;
 mod session;
+pub mod tags;
 mod trust;
 
 use oci_spec::image::{Arch, Descriptor, ImageIndex, ImageManifest, MediaType, Os};
@@ -23,6 +24,7 @@ use crate::text::yaml::Node;
 use Operation::{Pull, Push};
 use endpoints::Manifest;
 use failure::{Attempt, Failure};
+pub use session::Connections;
 use session::{Session, with_each_image, with_image};
 
 /// Which protocols may be used for registries, as set by `--use-http` and `--skip-tls-verify`.
@@ -103,13 +105,15 @@ async fn fetch_platforms(session: &Session<'_>) -> Attempt<Vec<Platform>> {
             let entries = index.manifests().iter();
             entries.map(|entry| Node::of(entry.platform())).collect()
         }
-        Manifest::Image(image) => {
-            let config = session.blob(image.config(), INPUT_LIMIT).await?;
-            let config = Node::from_json(&String::from_utf8_lossy(&config.content));
-            vec![config.map_err(|_| Failure::Unusable("its config is not JSON".to_owned()))?]
-        }
+        Manifest::Image(image) => vec![fetch_config(session, &image).await?],
     };
     Ok(descriptions.iter().filter_map(platform_in).collect())
+}
+
+async fn fetch_config(session: &Session<'_>, image: &ImageManifest) -> Attempt<Node> {
+    let config = session.blob(image.config(), INPUT_LIMIT).await?;
+    let config = Node::from_json(&String::from_utf8_lossy(&config.content));
+    config.map_err(|_| Failure::Unusable("its config is not JSON".to_owned()))
 }
 
 views! {
@@ -134,7 +138,12 @@ fn platform_in(node: &Node) -> Option<Platform> {
 }
 
 async fn fetch_layers(session: &Session<'_>) -> Attempt<Vec<Layer>> {
-    let manifest = fetch_image_manifest(session).await?;
+    let top = session.manifest(session.version()).await?;
+    layers_under(session, top.manifest).await
+}
+
+async fn layers_under(session: &Session<'_>, top: Manifest) -> Attempt<Vec<Layer>> {
+    let manifest = image_manifest_under(session, top).await?;
 
     let mut layers = Vec::new();
     let mut bytes_left = INPUT_LIMIT;
@@ -149,8 +158,9 @@ async fn fetch_layers(session: &Session<'_>) -> Attempt<Vec<Layer>> {
     Ok(layers)
 }
 
-async fn fetch_image_manifest(session: &Session<'_>) -> Attempt<Box<ImageManifest>> {
-    let index = match session.manifest(session.version()).await?.manifest {
+/// Returns `top` if it is an image's manifest, or else fetches one of those that it lists.
+async fn image_manifest_under(session: &Session<'_>, top: Manifest) -> Attempt<Box<ImageManifest>> {
+    let index = match top {
         Manifest::Image(image) => return Ok(image),
         Manifest::Index(index) => index,
     };
@@ -176,6 +186,10 @@ async fn upload(session: &Session<'_>, packed: &Image) -> Attempt<()> {
     for blob in &packed.blobs {
         session.put_blob(blob).await?;
     }
+    put_manifests(session, packed).await
+}
+
+async fn put_manifests(session: &Session<'_>, packed: &Image) -> Attempt<()> {
     for manifest in &packed.listed {
         let kind = MediaType::ImageManifest;
         session

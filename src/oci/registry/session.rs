@@ -8,7 +8,7 @@ use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
 use oci_spec::distribution::Reference;
 use reqwest::{Client, RequestBuilder, Response, StatusCode};
-use tokio::runtime;
+use tokio::runtime::{self, Runtime};
 use tokio::sync::{Mutex, OnceCell};
 use url::Url;
 
@@ -46,11 +46,19 @@ struct Job {
 /// A registry connection that jobs share. The first job that needs it pings the registry.
 type SharedHost = Rc<OnceCell<Attempt<Host>>>;
 
+/// The open connections and logins of a run that has several rounds of requests.
+pub struct Connections {
+    planner: Planner,
+    runtime: std::io::Result<Runtime>,
+    transport: Transport,
+}
+
 #[derive(Default)]
 struct Planner {
     logins: Logins,
     hosts: HashMap<String, SharedHost>,
-    repositories: HashMap<String, Rc<Repository>>,
+    /// Keyed by the repository's path and the actions that its token allows.
+    repositories: HashMap<(String, &'static str), Rc<Repository>>,
 }
 
 pub fn with_image<T>(
@@ -69,33 +77,59 @@ pub fn with_each_image<T>(
     operation: Operation,
     task: impl AsyncFn(&Session) -> Attempt<T>,
 ) -> Vec<Result<T, Finding>> {
-    let runtime = match runtime::Builder::new_current_thread().enable_all().build() {
-        Ok(runtime) => runtime,
-        Err(error) => return names.iter().map(|_| Err(no_network(&error))).collect(),
-    };
+    let mut connections = Connections::new(transport);
+    connections.with_each(names, operation, async |session, _| task(session).await)
+}
 
-    // Look up all credentials before any timeout starts, because a credential helper may prompt.
-    let mut planner = Planner::default();
-    let jobs: Vec<_> = names
-        .iter()
-        .map(|name| planner.job(name, operation))
-        .collect();
+impl Connections {
+    pub fn new(transport: Transport) -> Connections {
+        Connections {
+            planner: Planner::default(),
+            runtime: runtime::Builder::new_current_thread().enable_all().build(),
+            transport,
+        }
+    }
 
-    let progress = progress::spinner();
-    runtime.spawn(spin(progress.clone()));
+    pub fn transport(&self) -> Transport {
+        self.transport
+    }
 
-    let run = async |(index, job): (usize, Result<Job, Finding>)| {
-        let job = job?;
-        let name = names[index];
-        let place = format!("{} of {}", index + 1, names.len());
-        progress.set_message(format!("{} ({place})", printable(name)));
-        let result = job.run(transport, &task).await;
-        result.map_err(|failure| failure.finding(name, operation, &job.repository.login))
-    };
-    let runs = stream::iter(jobs).enumerate().map(run);
-    let results = runtime.block_on(runs.buffered(CONCURRENT_JOBS).collect());
-    progress.finish_and_clear();
-    results
+    /// Like `with_each_image`. The task is also given the index of its image in `names`.
+    pub(super) fn with_each<T>(
+        &mut self,
+        names: &[&str],
+        operation: Operation,
+        task: impl AsyncFn(&Session, usize) -> Attempt<T>,
+    ) -> Vec<Result<T, Finding>> {
+        let runtime = match &self.runtime {
+            Ok(runtime) => runtime,
+            Err(error) => return names.iter().map(|_| Err(no_network(error))).collect(),
+        };
+
+        // Look up all credentials before any timeout starts, since a credential helper may prompt.
+        let jobs: Vec<_> = names
+            .iter()
+            .map(|name| self.planner.job(name, operation))
+            .collect();
+
+        let progress = progress::spinner();
+        let spinning = runtime.spawn(spin(progress.clone()));
+
+        let run = async |(index, job): (usize, Result<Job, Finding>)| {
+            let job = job?;
+            let name = names[index];
+            let place = format!("{} of {}", index + 1, names.len());
+            progress.set_message(format!("{} ({place})", printable(name)));
+            let own_task = async |session: &Session<'_>| task(session, index).await;
+            let result = job.run(self.transport, &own_task).await;
+            result.map_err(|failure| failure.finding(name, operation, &job.repository.login))
+        };
+        let runs = stream::iter(jobs).enumerate().map(run);
+        let results = runtime.block_on(runs.buffered(CONCURRENT_JOBS).collect());
+        spinning.abort();
+        progress.finish_and_clear();
+        results
+    }
 }
 
 /// Animates the spinner from an async task, because indicatif's own ticker would need a thread.
@@ -118,13 +152,17 @@ impl Planner {
         let host = self.hosts.entry(image.registry().to_owned()).or_default();
 
         let path = format!("{}/{}", image.registry(), image.repository());
-        let repository = self.repositories.entry(path).or_insert_with_key(|path| {
-            Rc::new(Repository {
-                login: self.logins.find(path),
-                scope: format!("repository:{}:{}", image.repository(), operation.actions()),
-                auth: Mutex::new(None),
-            })
-        });
+        let key = (path, operation.actions());
+        let repository = self
+            .repositories
+            .entry(key)
+            .or_insert_with_key(|(path, _)| {
+                Rc::new(Repository {
+                    login: self.logins.find(path),
+                    scope: format!("repository:{}:{}", image.repository(), operation.actions()),
+                    auth: Mutex::new(None),
+                })
+            });
         Ok(Job {
             image,
             host: host.clone(),
@@ -151,6 +189,10 @@ impl Job {
 }
 
 impl Session<'_> {
+    pub fn has_login(&self) -> bool {
+        matches!(self.repository.login, Login::Found { .. })
+    }
+
     /// Sends an authenticated request, and renews an expired token once. Fails on an error status.
     pub async fn send(
         &self,
