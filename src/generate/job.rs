@@ -11,7 +11,6 @@ use super::output::destination::Destination;
 use super::output::locks;
 use super::output::plan::Plan;
 use super::pin::{Lookup, Pinner};
-use super::previous::replace_previous;
 use super::task::Task;
 use super::{Input, Recipe};
 use crate::check;
@@ -60,6 +59,12 @@ pub enum Action {
     Check,
 }
 
+pub struct Built {
+    /// Each bundle, in the job's order. Every entry is `None` if the run generates no manifests.
+    pub bundles: Vec<Option<Bundle>>,
+    pub lock_updates: Vec<LockUpdate>,
+}
+
 #[derive(Debug, Default)]
 pub struct BundleSummary {
     /// The text for stdout: the manifests with `--stdout`, or the diffs with `--check`.
@@ -81,13 +86,10 @@ impl Job {
     /// Generates all of the job's bundles. If any bundle fails, nothing is written.
     pub fn run(&mut self, loaded: Vec<LoadedInput>, report: &mut Report) -> Outcome<JobSummary> {
         let shared_policy = report.policy.clone();
-        let mut pinner = Pinner::new(self.lookup, self.transport);
-        let mut bundles = self.build_all(loaded, &mut pinner, report)?;
-        // Update the image lock files only if the manifests go to disk, not when they are printed.
-        let mut lock_updates = match self.action {
-            Action::Write | Action::Check => pinner.finish(report)?,
-            Action::Print => Vec::new(),
-        };
+        let Built {
+            mut bundles,
+            mut lock_updates,
+        } = self.build_all(loaded, report)?;
 
         // Lock the output folders only after reading the input, which another run may be writing.
         let _locks = self.lock_targets();
@@ -95,10 +97,7 @@ impl Job {
         let mut plans = Vec::new();
         for (task, bundle) in self.tasks().zip(&mut bundles) {
             plans.push(report.within(task.variant, |report| {
-                if let Some(bundle) = bundle {
-                    replace_previous(bundle, &task.recipe.config, report)?;
-                }
-                task.plan(bundle.as_mut(), self.fixed_time, report)
+                task.plan_and_check(bundle.as_mut(), report)
             }));
         }
         let plans = Report::all_of(plans)?;
@@ -129,7 +128,7 @@ impl Job {
         })
     }
 
-    fn tasks(&self) -> impl Iterator<Item = Task<'_>> {
+    pub fn tasks(&self) -> impl Iterator<Item = Task<'_>> {
         self.products.iter().map(|product| Task {
             job: self,
             variant: product.variant.as_ref(),
@@ -180,13 +179,13 @@ impl Job {
         }
     }
 
-    /// Builds each bundle in memory. Every entry is `None` if the run generates no manifests.
-    fn build_all(
+    /// Builds each bundle in memory, and pins its images.
+    pub fn build_all(
         &mut self,
         mut loaded: Vec<LoadedInput>,
-        pinner: &mut Pinner,
         report: &mut Report,
-    ) -> Outcome<Vec<Option<Bundle>>> {
+    ) -> Outcome<Built> {
+        let mut pinner = Pinner::new(self.lookup, self.transport);
         let mut bundles = Vec::new();
         for product in &mut self.products {
             let recipe = &mut product.recipe;
@@ -201,7 +200,17 @@ impl Job {
                 Ok(Some(bundle))
             }));
         }
-        Report::all_of(bundles)
+        let bundles = Report::all_of(bundles)?;
+
+        // Update the image lock files only if the manifests go to disk, not when they are printed.
+        let lock_updates = match self.action {
+            Action::Write | Action::Check => pinner.finish(report)?,
+            Action::Print => Vec::new(),
+        };
+        Ok(Built {
+            bundles,
+            lock_updates,
+        })
     }
 
     /// Builds and checks a bundle only for its findings, and returns the paths of its files. It
@@ -223,7 +232,7 @@ impl Job {
     }
 
     /// Locks the output folders in sorted order, so that two concurrent runs cannot deadlock.
-    fn lock_targets(&self) -> Vec<disk::TargetLock> {
+    pub fn lock_targets(&self) -> Vec<disk::TargetLock> {
         if self.action != Action::Write {
             return Vec::new();
         }
@@ -248,7 +257,11 @@ impl Job {
     }
 
     /// Writes the planned files and the image lock files, and returns the paths that changed.
-    fn write(&self, plans: &[Plan], lock_updates: &[LockUpdate]) -> Result<Vec<PathBuf>, Finding> {
+    pub fn write(
+        &self,
+        plans: &[Plan],
+        lock_updates: &[LockUpdate],
+    ) -> Result<Vec<PathBuf>, Finding> {
         if self.action == Action::Check {
             return Ok(Vec::new());
         }

@@ -9,6 +9,7 @@ use super::build::{stamp, time_text};
 use super::output::destination::Destination;
 use super::output::plan::Plan;
 use super::output::{compare, overwrite, stale, stream};
+use super::previous::replace_previous;
 use super::{Action, BundleSummary, Job, Recipe};
 use crate::finding::{Outcome, Report, Variant};
 use crate::model::olm::bundle::Bundle;
@@ -18,37 +19,50 @@ use crate::{check, disk};
 
 pub struct Task<'a> {
     pub(super) job: &'a Job,
-    pub(super) variant: Option<&'a Variant>,
-    pub(super) recipe: &'a Recipe,
-    pub(super) destination: &'a Destination,
+    pub variant: Option<&'a Variant>,
+    pub recipe: &'a Recipe,
+    pub destination: &'a Destination,
     pub(super) output_dir: &'a Path,
     pub(super) unfixed_files: &'a HashSet<String>,
 }
 
 impl<'a> Task<'a> {
-    pub(super) fn plan(
+    /// Plans the files and checks the bundle. Unless printing, moves its files into the plan.
+    pub(super) fn plan_and_check(
         &self,
         bundle: Option<&mut Bundle>,
-        fixed_time: Option<Timestamp>,
         report: &mut Report,
     ) -> Outcome<Plan<'a>> {
-        let mut plan = Plan::new(self.destination);
-        self.plan_metadata(bundle.as_deref(), &mut plan, report)?;
-        if let Some(bundle) = bundle {
-            self.plan_manifests(bundle, fixed_time, &mut plan, report);
+        let Some(bundle) = bundle else {
+            return self.plan_metadata(None, report);
+        };
+        replace_previous(bundle, &self.recipe.config, report)?;
+        let mut plan = self.plan(bundle, report)?;
+        report.extend(check::for_any_olm(bundle));
+
+        if self.job.action != Action::Print {
+            plan.files.append(&mut bundle.files);
         }
         Ok(plan)
     }
 
-    /// Adds the `metadata/` files and the Dockerfile to the plan, if this run writes them.
-    fn plan_metadata(
-        &self,
-        bundle: Option<&Bundle>,
-        plan: &mut Plan,
-        report: &mut Report,
-    ) -> Outcome<()> {
+    /// Plans the metadata and the pruning, and sets `createdAt`. The manifests stay in `bundle`.
+    pub fn plan(&self, bundle: &mut Bundle, report: &mut Report) -> Outcome<Plan<'a>> {
+        let mut plan = self.plan_metadata(Some(bundle), report)?;
+        if self.job.action != Action::Print {
+            let unfixed = self.unfixed_files;
+            let pruned = stale::to_prune(self.output_dir, bundle, self.recipe, unfixed, report);
+            plan.removed.extend(pruned);
+        }
+        self.set_created_at(bundle, &plan);
+        Ok(plan)
+    }
+
+    /// Starts a plan with the `metadata/` files and the Dockerfile, if this run writes them.
+    fn plan_metadata(&self, bundle: Option<&Bundle>, report: &mut Report) -> Outcome<Plan<'a>> {
+        let mut plan = Plan::new(self.destination);
         if !self.writes_metadata() {
-            return Ok(());
+            return Ok(plan);
         }
 
         let has_scorecard = bundle.is_some_and(|bundle| bundle.files.contains_key(SCORECARD))
@@ -68,7 +82,7 @@ impl<'a> Task<'a> {
         }
         plan.files.extend(metadata.files);
         plan.dockerfile = metadata.dockerfile;
-        Ok(())
+        Ok(plan)
     }
 
     fn writes_metadata(&self) -> bool {
@@ -76,34 +90,11 @@ impl<'a> Task<'a> {
             && (self.job.overwrite || !disk::exists(self.output_dir.join(ANNOTATIONS)))
     }
 
-    /// Sets `createdAt` and checks the bundle. Unless printing, moves its files into the plan.
-    fn plan_manifests(
-        &self,
-        bundle: &mut Bundle,
-        fixed_time: Option<Timestamp>,
-        plan: &mut Plan,
-        report: &mut Report,
-    ) {
-        let goes_to_disk = self.job.action != Action::Print;
-        if goes_to_disk {
-            let unfixed = self.unfixed_files;
-            let pruned = stale::to_prune(self.output_dir, bundle, self.recipe, unfixed, report);
-            plan.removed.extend(pruned);
-        }
-
-        self.set_created_at(bundle, plan, fixed_time);
-        report.extend(check::for_any_olm(bundle));
-
-        if goes_to_disk {
-            plan.files.append(&mut bundle.files);
-        }
-    }
-
     /// Sets the CSV's `createdAt`. `--check` keeps the old value. Otherwise it is `fixed_time` if
     /// given, or else the old value if no file changes, or else the current time.
-    fn set_created_at(&self, bundle: &mut Bundle, plan: &Plan, fixed_time: Option<Timestamp>) {
+    fn set_created_at(&self, bundle: &mut Bundle, plan: &Plan) {
         let is_check = self.job.action == Action::Check;
-        if let Some(time) = fixed_time
+        if let Some(time) = self.job.fixed_time
             && !is_check
         {
             stamp(bundle, self.recipe, &time_text(time));
