@@ -31,6 +31,8 @@ use crate::text::source::Pos;
 use rule::Level;
 pub use rule::Rule;
 
+const MAX_LISTED_CHANGES: usize = 10;
+
 type Comparison = fn(&Bundle, &Bundle, &mut Changes);
 
 const COMPARISONS: &[Comparison] = &[
@@ -118,6 +120,16 @@ impl Diff {
             list(rules.iter().map(|rule| format!("--accept {rule}")))
         );
         Some(Code::UpgradeBreaks.at(Pos::NONE, cause).help(fix))
+    }
+
+    /// Like `verdict`, with a note for each of the first breaks, for a run that prints no diff.
+    pub fn itemised_verdict(&self) -> Option<Finding> {
+        let mut finding = self.verdict()?;
+        let breaking = self.changes.iter().filter(|it| it.is_breaking());
+        for change in breaking.take(MAX_LISTED_CHANGES) {
+            finding = finding.note(Pos::NONE, format!("{}: {}", change.subject, change.text));
+        }
+        Some(finding)
     }
 }
 

@@ -7,12 +7,12 @@ mod placement;
 mod upgrade;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::leaks;
 use crate::check::operatorhub::bundle::{self, Check, Context};
 use crate::check::operatorhub::repository::{self, Submission, placements, waived_checks};
-use crate::disk::{self, Changes};
+use crate::disk::{self, Changes, TargetLock};
 use crate::finding::{Code, Finding, Outcome, Report, printable};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::NO_VERSION;
@@ -40,71 +40,129 @@ pub enum Mode {
 pub fn submit(
     path: &Path,
     repo: &Path,
-    mut settings: Submit,
+    settings: Submit,
     mode: Mode,
     report: &mut Report,
 ) -> Outcome<String> {
     let checkout = Checkout::open(repo, &mut report.sources)?;
     leaks::deny_key_in_csv(report);
-    let mut bundle = open_folder(path, Purpose::Publish, report)?;
-    settings.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
-    let to = Destination::find(path, &bundle, &checkout)?;
-    // When writing, lock the package's folder, so that of two runs the later sees the other's work.
-    let _lock = (mode == Mode::Write).then(|| disk::lock_target(&to.package_path));
-
-    let others = read_releases(&to.package_path, &to.release_folder, &mut report.sources);
-    let channels = others.read.iter().flat_map(|it| it.metadata.channels());
-    bundle.other_channels = Some(channels.map(str::to_owned).collect());
-    let release = outline(&bundle, &to, &report.sources);
-    let is_released = to.is_released(&bundle, &release, &others, report)?;
-    let is_new_package = others.is_empty() && (mode == Mode::Write || !to.is_in_place);
-    let ci = PlannedCi::new(&to, is_new_package, &bundle, &checkout, &settings, report)?;
-    let context = context(&checkout, &to, ci.view(), report);
-
-    let mut templates = Templates::of(&to.package_path);
-    let planner = placement::ConfigPlanner {
-        path,
-        bundle: &bundle,
-        to: &to,
-        is_released,
-        ci: ci.view(),
-        settings: &settings,
-    };
-    let config = planner.release_config(&mut templates, report)?;
-    if let Some(content) = config.content {
-        bundle
-            .files
-            .insert(release_config::FILE.to_owned(), content);
-    }
-
-    let submission = Submission {
-        package_folder: &to.package_folder,
-        release: &release,
-        others: &others,
-        ci: ci.view(),
-        release_config: ReleaseConfig::of(&config.tree),
-        context: &context,
-    };
-    check_bundle(&bundle, &context, report);
-    report.extend(repository::check(&submission));
-    upgrade::warn_of_breaks(&bundle, &submission, &to.package_path, report);
-    report.stop_on_errors()?;
-    check_placements(&bundle, &submission, &mut templates, report)?;
+    let bundle = open_folder(path, Purpose::Publish, report)?;
+    let planned = PlannedSubmission::new(path, bundle, checkout, settings, mode, report)?;
+    upgrade::warn_of_breaks(&planned.bundle, &planned.predecessors, report);
     report.check_allow_flags();
     report.stop_on_errors()?;
 
-    let name = printable(bundle.csv().name());
     if mode == Mode::Check {
+        let name = printable(planned.bundle.csv().name());
         return Ok(format!("Bundle {name} passes the pipeline's checks\n"));
     }
-    let changed = write(&bundle, is_released, &ci, &to)?;
-    Ok(next_steps::describe(
-        &name,
-        changed,
-        &checkout,
-        &to,
-        ci.changed_path(),
-    ))
+    Ok(planned.write()?)
+}
+
+/// A release that has been checked against a checkout, and can be written into it.
+pub struct PlannedSubmission {
+    bundle: Bundle,
+    checkout: Checkout,
+    to: Destination,
+    ci: PlannedCi,
+    /// Whether the checkout has this release already.
+    pub is_released: bool,
+    /// The folders of the releases that this one follows in the checkout.
+    pub predecessors: Vec<PathBuf>,
+    _lock: Option<TargetLock>,
+}
+
+impl PlannedSubmission {
+    /// Runs the pipeline's checks on `bundle`, whose folder is `path`, and reports their findings.
+    pub fn new(
+        path: &Path,
+        mut bundle: Bundle,
+        checkout: Checkout,
+        mut settings: Submit,
+        mode: Mode,
+        report: &mut Report,
+    ) -> Outcome<PlannedSubmission> {
+        settings.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
+        let to = Destination::find(path, &bundle, &checkout)?;
+        // Lock the package's folder, so that of two runs that write, the later sees the other's work.
+        let _lock = (mode == Mode::Write).then(|| disk::lock_target(&to.package_path));
+
+        let others = read_releases(&to.package_path, &to.release_folder, &mut report.sources);
+        let channels = others.read.iter().flat_map(|it| it.metadata.channels());
+        bundle.other_channels = Some(channels.map(str::to_owned).collect());
+        let release = outline(&bundle, &to, &report.sources);
+        let is_released = to.is_released(&bundle, &release, &others, report)?;
+        let is_new_package = others.is_empty() && (mode == Mode::Write || !to.is_in_place);
+        let ci = PlannedCi::new(&to, is_new_package, &bundle, &checkout, &settings, report)?;
+        let context = context(&checkout, &to, ci.view(), report);
+
+        let mut templates = Templates::of(&to.package_path);
+        let planner = placement::ConfigPlanner {
+            path,
+            bundle: &bundle,
+            to: &to,
+            is_released,
+            ci: ci.view(),
+            settings: &settings,
+        };
+        let config = planner.release_config(&mut templates, report)?;
+        if let Some(content) = config.content {
+            bundle
+                .files
+                .insert(release_config::FILE.to_owned(), content);
+        }
+
+        let submission = Submission {
+            package_folder: &to.package_folder,
+            release: &release,
+            others: &others,
+            ci: ci.view(),
+            release_config: ReleaseConfig::of(&config.tree),
+            context: &context,
+        };
+        check_bundle(&bundle, &context, report);
+        report.extend(repository::check(&submission));
+        if report.stop_on_errors().is_ok() {
+            check_placements(&bundle, &submission, &mut templates, report)?;
+        }
+
+        let folders = upgrade::predecessors(&submission).into_iter();
+        let predecessors = folders.map(|it| to.package_path.join(it)).collect();
+        Ok(PlannedSubmission {
+            bundle,
+            checkout,
+            to,
+            ci,
+            is_released,
+            predecessors,
+            _lock: _lock.flatten(),
+        })
+    }
+
+    /// The release's folder in the checkout.
+    pub fn folder(&self) -> PathBuf {
+        self.to.path()
+    }
+
+    /// Writes `ci.yaml` and the release's files into the checkout. Returns the message to print.
+    pub fn write(&self) -> Result<String, Finding> {
+        let mut changes = Changes::default();
+        self.ci.plan(&mut changes);
+        if !self.is_released {
+            self.to.plan(&self.bundle.files, &mut changes);
+        }
+        let changed = changes.commit()?;
+
+        let name = printable(self.bundle.csv().name());
+        let ci = self.ci.changed_path();
+        Ok(next_steps::describe(
+            &name,
+            changed,
+            &self.checkout,
+            &self.to,
+            ci,
+        ))
+    }
 }
 
 fn outline(bundle: &Bundle, to: &Destination, sources: &Sources) -> BundleOutline {
@@ -172,19 +230,4 @@ fn check_placements(
         }
     }
     Ok(())
-}
-
-/// Writes `ci.yaml` and the release's files into the checkout. Returns how many files changed.
-fn write(
-    bundle: &Bundle,
-    is_released: bool,
-    ci: &PlannedCi,
-    to: &Destination,
-) -> Result<usize, Finding> {
-    let mut changes = Changes::default();
-    ci.plan(&mut changes);
-    if !is_released {
-        to.plan(&bundle.files, &mut changes);
-    }
-    changes.commit()
 }
