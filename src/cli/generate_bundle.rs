@@ -1,24 +1,16 @@
 //! `generate bundle`
 
-use std::collections::HashSet;
-use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::flags::{FindingFlags, GoBool, InputFlags, OUTPUT, OutputFlag, RegistryFlags};
-use super::flags::{WebhookFlags, flags_conflict, folder};
-use super::image_flags::ImageFlags;
+use super::bundle_flags::{BundleFlags, Wanted};
+use super::flags::{FindingFlags, GoBool, OUTPUT, OutputFlag, flags_conflict};
 use super::settings::SettingFlags;
 use super::variant_choice::{check_layout, chosen_variants, unbuilt_variants_remark};
-use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant, count, printable};
+use crate::finding::{Code, Finding, Outcome, Report, count, printable};
 use crate::generate::fix::Fixer;
-use crate::generate::output::destination::Destination;
-use crate::generate::{
-    Action, BundleSpec, BundleSummary, Job, LoadedInput, Recipe, parse_version, source_date_epoch,
-};
-use crate::model::olm::channels::bare_name;
-use crate::project::config::{Config, Fill, FlagPlaces, Settings};
-use crate::project::scaffold::Project;
-use crate::text::source::{Pos, Sources};
+use crate::generate::{Action, BundleSpec, BundleSummary, Job, LoadedInput, parse_version};
+use crate::project::config::{Fill, Settings};
+use crate::text::source::Pos;
 
 /// Write a bundle and its Dockerfile from Kubernetes manifests
 #[derive(Debug, clap::Args)]
@@ -29,55 +21,8 @@ pub struct Args {
     /// The operator's semantic version [default: the base CSV's]
     #[arg(short, long)]
     version: Option<String>,
-    /// The package's name [default: `projectName` in PROJECT]
-    #[arg(long, value_name = "NAME")]
-    package: Option<String>,
-    /// The bundle's channels, separated by commas [default: alpha]
-    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
-    channels: Option<String>,
-    /// The package's default channel
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
-    default_channel: Option<String>,
-    /// ServiceAccounts that no Deployment runs as, whose RBAC rules also belong in the CSV
-    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
-    #[arg(value_delimiter = ',')]
-    extra_service_accounts: Option<Vec<String>>,
-
-    /// The versions that this release can upgrade from, such as '>=1.0.0 <{version}'
-    #[arg(long, value_name = "RANGE")]
-    skip_range: Option<String>,
-    /// The release that this one replaces: a version, a CSV's name, or `auto` for the one before
-    #[arg(long, value_name = "VERSION")]
-    replaces: Option<String>,
-
-    /// Pin the images to their digests, and list them all in `relatedImages`
-    #[arg(long, go_bool())]
-    use_image_digests: Option<bool>,
     #[command(flatten)]
-    images: ImageFlags,
-
-    #[command(flatten)]
-    registry: RegistryFlags,
-    #[command(flatten)]
-    webhooks: WebhookFlags,
-    #[command(flatten)]
-    input: InputFlags,
-    /// Look for the base CSV in DIR/bases when the input has none [default: config/manifests]
-    #[arg(long, value_name = "DIR")]
-    kustomize_dir: Option<OsString>,
-    /// Take the listing fields that the base CSV lacks from DIR/Chart.yaml
-    #[arg(long, value_name = "DIR")]
-    chart: Option<OsString>,
-
-    /// The folder to write the bundle to [default: bundle]
-    #[arg(long, value_name = "DIR", help_heading = "Output")]
-    output_dir: Option<OsString>,
-    /// The path to write the Dockerfile to [default: bundle.Dockerfile]
-    #[arg(long, value_name = "PATH", help_heading = "Output")]
-    dockerfile: Option<OsString>,
-    /// Build all `variants` in the settings; if one fails, write none
-    #[arg(long, go_bool(), help_heading = "Output")]
-    all_variants: bool,
+    bundle: BundleFlags,
     /// Generate the manifests; with neither this nor --metadata, both are generated
     #[arg(long, go_bool(), help_heading = "Output")]
     manifests: Option<bool>,
@@ -96,9 +41,6 @@ pub struct Args {
     /// Write the safe fixes into bundlesmith.yaml, and generate with them; --check only shows them
     #[arg(long, go_bool(), help_heading = "Output")]
     fix: bool,
-    /// Remove the manifests that are no longer generated
-    #[arg(long, go_bool(), help_heading = "Output")]
-    prune: Option<bool>,
     #[command(flatten, next_help_heading = "Output")]
     _output: OutputFlag,
 }
@@ -114,11 +56,11 @@ impl Args {
         settings.place_assignments(&mut report.sources);
         let flag_policy = report.policy.clone();
         report.policy.fall_back_on(settings.config(None).policy());
-        self.report_swallowed_flags(report);
+        self.bundle.report_swallowed_flags(report);
         self.check_conflicts(flags)?;
 
-        let chosen = chosen_variants(self.all_variants, flags, &settings)?;
-        let config_of = |variant: Option<&str>| self.config(variant, &settings);
+        let chosen = chosen_variants(self.bundle.all_variants, flags, &settings)?;
+        let config_of = |variant: Option<&str>| self.bundle.config(variant, &settings);
         let mut other_folders = check_layout(&chosen, &settings, config_of, self.writes_files())?;
         if let Some(version) = parse_version(self.version.as_deref())? {
             other_folders.fill(&version);
@@ -127,13 +69,17 @@ impl Args {
             report.remarks.push(unbuilt_variants_remark(&settings));
         }
 
+        let wanted = Wanted {
+            variants: &chosen,
+            version: self.version.as_deref(),
+            has_manifests: self.has_manifests(),
+            flag_policy: &flag_policy,
+        };
         let products_of = |settings: &Settings, report: &mut Report| {
-            self.products(&chosen, settings, &flag_policy, report)
+            self.bundle.products(&wanted, settings, report)
         };
         let products = products_of(&settings, report)?;
-        if !products.iter().any(|it| it.recipe.config.use_image_digests) {
-            report.extend(self.images.unused_flag_finding());
-        }
+        report.extend(self.bundle.unused_flag_finding(&products));
         let mut job = self.job(products, other_folders)?;
         let inputs = job.read_inputs(report)?;
         if !self.fix {
@@ -160,9 +106,11 @@ impl Args {
 
     fn check_conflicts(&self, flags: &SettingFlags) -> Result<(), Finding> {
         let is_printed = self.action() == Action::Print;
-        let names_folder = folder(self.output_dir.clone()).is_some();
-        if is_printed && names_folder {
+        if is_printed && self.bundle.names_folder() {
             return Err(flags_conflict("--stdout", "--output-dir"));
+        }
+        if is_printed && self.bundle.all_variants {
+            return Err(flags_conflict("--all-variants", "--stdout"));
         }
 
         if self.fix && !self.has_manifests() {
@@ -170,24 +118,7 @@ impl Args {
             return Err(Code::Usage.at(Pos::NONE, cause).help("add `--manifests`"));
         }
 
-        let for_one_bundle = [
-            ("--variant", flags.variant.is_some()),
-            ("--stdout", is_printed),
-            ("--output-dir", names_folder),
-            ("--dockerfile", folder(self.dockerfile.clone()).is_some()),
-        ];
-        for (flag, is_given) in for_one_bundle {
-            if is_given && self.all_variants {
-                return Err(flags_conflict("--all-variants", flag));
-            }
-        }
-        Ok(())
-    }
-
-    fn config(&self, variant: Option<&str>, settings: &Settings) -> Config {
-        let mut config = settings.config(variant);
-        self.lay_over(&mut config);
-        config
+        self.bundle.check_conflicts(flags)
     }
 
     fn has_manifests(&self) -> bool {
@@ -196,141 +127,6 @@ impl Args {
 
     fn writes_files(&self) -> bool {
         self.action() != Action::Print || self.metadata == Some(true)
-    }
-
-    fn products(
-        &self,
-        chosen: &[Option<&str>],
-        settings: &Settings,
-        flag_policy: &Policy,
-        report: &mut Report,
-    ) -> Outcome<Vec<BundleSpec>> {
-        let project = Project::read(&mut report.sources)?;
-        let version = self.version.as_deref();
-
-        let flag_places = self.flag_places(&mut report.sources);
-        let has_manifests = self.has_manifests();
-        let flag_input = if has_manifests {
-            self.input.input(report)?
-        } else {
-            None
-        };
-
-        let mut products = Vec::new();
-        for &name in chosen {
-            let mut config = self.config(name, settings);
-            config.place_flags(&flag_places);
-            let mut policy = flag_policy.clone();
-            policy.fall_back_on(config.policy());
-            let variant = name.map(|name| Variant {
-                name: name.to_owned(),
-                policy,
-            });
-
-            products.push(report.within(variant.as_ref(), |report| {
-                let sources = &mut report.sources;
-                let mut recipe = Recipe::new(config, version, &project, sources)?;
-                let input = has_manifests.then(|| recipe.choose_input(flag_input.clone(), sources));
-                Ok(BundleSpec {
-                    variant: variant.clone(),
-                    input: input.transpose()?,
-                    destination: Destination::of(&recipe.config),
-                    recipe,
-                    unfixed_files: HashSet::new(),
-                })
-            }));
-        }
-        Report::all_of(products)
-    }
-
-    /// Warns of `--channels $UNSET --next`, where `--next` becomes the value, as in operator-sdk.
-    fn report_swallowed_flags(&self, report: &mut Report) {
-        let first_account = self.extra_service_accounts.iter().flatten().next();
-        let values = [
-            ("--channels", self.channels.as_ref()),
-            ("--default-channel", self.default_channel.as_ref()),
-            ("--extra-service-accounts", first_account),
-        ];
-        for (flag, value) in values {
-            if let Some(value) = value
-                && value.starts_with('-')
-            {
-                report.add(swallowed_flag(flag, value));
-            }
-        }
-    }
-
-    /// Overrides the settings in `config` with the flags that are given.
-    fn lay_over(&self, config: &mut Config) {
-        if let Some(package) = &self.package
-            && !package.is_empty()
-        {
-            config.package = Some(package.clone());
-        }
-        if let Some(channels) = &self.channels {
-            config.channels = vec![channels.clone()];
-        }
-        if let Some(channel) = &self.default_channel {
-            config.default_channel = Some(channel.clone());
-        }
-        if let Some(accounts) = &self.extra_service_accounts {
-            // operator-sdk parses the list as comma-separated values, which removes quotes.
-            let names = accounts.iter().map(|name| bare_name(name).to_owned());
-            config.extra_service_accounts = names.collect();
-        }
-        if let Some(range) = &self.skip_range {
-            config.csv.skip_range = Some(range.clone());
-        }
-        if let Some(release) = &self.replaces {
-            config.csv.replaces = Some(release.clone());
-        }
-        if let Some(chart) = folder(self.chart.clone()) {
-            config.set_chart(chart);
-        }
-        config.use_image_digests = self.use_image_digests.unwrap_or(config.use_image_digests);
-        if let Some(path) = folder(self.dockerfile.clone()) {
-            config.set_dockerfile(path);
-        }
-        config.output_dir = folder(self.output_dir.clone()).or(config.output_dir.take());
-        config.prune = self.prune.unwrap_or(config.prune);
-        self.images.lay_over(config);
-        self.webhooks.lay_over(config);
-    }
-
-    /// Returns the positions of the values that `lay_over` takes from flags.
-    fn flag_places(&self, sources: &mut Sources) -> FlagPlaces {
-        let mut places = FlagPlaces::default();
-        let mut add = |is_given: bool, flag: &str, keys: &[&str]| {
-            if is_given {
-                places.add(flag, keys, sources);
-            }
-        };
-        let has_package = self.package.iter().any(|name| !name.is_empty());
-        add(has_package, "--package", &["package"]);
-        add(self.version.is_some(), "--version", &["--version"]);
-        add(self.channels.is_some(), "--channels", &["channels"]);
-        let has_default = self.default_channel.is_some();
-        add(has_default, "--default-channel", &["defaultChannel"]);
-        let has_accounts = self.extra_service_accounts.is_some();
-        add(
-            has_accounts,
-            "--extra-service-accounts",
-            &["extraServiceAccounts"],
-        );
-        let has_volumes = self.webhooks.names_serving_volumes();
-        add(has_volumes, "--serving-volume", &["servingVolumes"]);
-        add(
-            self.skip_range.is_some(),
-            "--skip-range",
-            &["csv", "skipRange"],
-        );
-        add(self.replaces.is_some(), "--replaces", &["csv", "replaces"]);
-        let has_folder = folder(self.output_dir.clone()).is_some();
-        add(has_folder, "--output-dir", &["outputDir"]);
-        for old in self.images.replaced() {
-            add(true, "--image", &["images", old]);
-        }
-        places
     }
 
     fn action(&self) -> Action {
@@ -349,15 +145,10 @@ impl Args {
         let metadata_by_default = has_neither_flag && action != Action::Print;
 
         Ok(Job {
-            products,
-            other_folders,
-            kustomize_dir: folder(self.kustomize_dir.clone()),
             metadata: self.metadata.unwrap_or(metadata_by_default),
             overwrite: self.overwrite.unwrap_or(true),
             action,
-            transport: self.registry.transport(),
-            lookup: self.images.lookup(),
-            fixed_time: source_date_epoch()?,
+            ..self.bundle.job(products, other_folders)?
         })
     }
 }
@@ -381,12 +172,6 @@ fn run_job(
         output += &findings.closing(format!("Updated {path}\n"));
     }
     Ok(output)
-}
-
-fn swallowed_flag(flag: &str, value: &str) -> Finding {
-    Code::SettingDoubtful
-        .at(Pos::NONE, format!("`{flag}` takes `{value}` as its value"))
-        .help(format!("give it one, or write `{flag}=` for none"))
 }
 
 /// The closing line for one bundle. It is empty where manifests or diffs are printed.

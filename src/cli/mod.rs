@@ -2,6 +2,7 @@
 
 mod about;
 mod bundle_diff;
+mod bundle_flags;
 mod bundle_images;
 mod bundle_preview;
 mod bundle_push;
