@@ -4,18 +4,25 @@ use std::path::{Path, PathBuf};
 
 use crate::disk::{self, ScratchFolder};
 use crate::finding::{Code, Finding};
-use crate::oci::image::base::{Config, Variant};
+use crate::model::kube::ImageName;
+use crate::model::olm::metadata::MEDIA_TYPE;
+use crate::oci::image::base::{Base, Config, Variant};
 use crate::oci::image::catalog::LABEL;
 use crate::oci::image::{Layer, extract};
 use crate::oci::registry::{Transport, base};
 use crate::store::bundle::open::is_clearly_an_image;
 use crate::text::source::Pos;
 
+/// The label that names the database in the image of a SQLite catalog.
+const SQLITE_LABEL: &str = "operators.operatorframework.io.index.database.v1";
+
 #[derive(Debug)]
 pub struct Root {
     pub folder: PathBuf,
     /// The path that findings show in place of `folder`. For an image, `IMAGE/FOLDER`.
     pub shown: PathBuf,
+    /// For an image, its name as `REPOSITORY@DIGEST`.
+    pub pinned_image: Option<String>,
     /// The temporary folder with an image's extracted files, which is deleted on drop.
     _scratch: Option<ScratchFolder>,
 }
@@ -35,16 +42,20 @@ impl Root {
         Root {
             folder: folder.to_owned(),
             shown: folder.to_owned(),
+            pinned_image: None,
             _scratch: None,
         }
     }
 
-    fn of_image(name: &str, transport: Transport) -> Result<Root, Finding> {
+    pub fn of_image(name: &str, transport: Transport) -> Result<Root, Finding> {
         let image = base::read(name, transport).map_err(|it| as_catalog(it, name))?;
         // Use the first platform, because a catalog's files are the same on every platform.
-        let variant = image.variants.first().ok_or_else(|| no_label(name))?;
+        let variant = image
+            .variants
+            .first()
+            .ok_or_else(|| no_label(name, &image))?;
         let label = Config::of(&variant.config).label(LABEL);
-        let folder = label.ok_or_else(|| no_label(name))?;
+        let folder = label.ok_or_else(|| no_label(name, &image))?;
         let layers = pull_layers(name, variant, transport).map_err(|it| as_catalog(it, name))?;
 
         let scratch = ScratchFolder::create()?;
@@ -57,6 +68,11 @@ impl Root {
         Ok(Root {
             folder: scratch.path().to_owned(),
             shown: Path::new(name).join(folder.trim_start_matches('/')),
+            pinned_image: Some(format!(
+                "{}@{}",
+                ImageName::split(name).repository,
+                image.digest
+            )),
             _scratch: Some(scratch),
         })
     }
@@ -91,12 +107,20 @@ fn as_catalog(finding: Finding, name: &str) -> Finding {
     let cause = format!("`{name}` is not a well-formed image for Linux of at most 4 GiB");
     Code::Io
         .at(Pos::NONE, cause)
-        .help("check the name, or validate the folder that it was built from")
+        .help("check the name, or use the folder that it was built from")
 }
 
-fn no_label(name: &str) -> Finding {
-    let cause = format!("image `{name}` is not a file-based catalog: it has no label `{LABEL}`");
-    Code::Io
-        .at(Pos::NONE, cause)
-        .help("check the name; `bundle validate` takes a bundle's image")
+fn no_label(name: &str, image: &Base) -> Finding {
+    let (reason, fix) = if image.has_label(SQLITE_LABEL) {
+        let fix = format!("convert it to a folder with `opm migrate {name} DIR`");
+        ("it holds a SQLite database".to_owned(), fix)
+    } else if image.has_label(MEDIA_TYPE) {
+        let fix = "name a catalog's image; `catalog add` and `bundle validate` take a bundle's";
+        ("it is a bundle".to_owned(), fix.to_owned())
+    } else {
+        let fix = "check the name, or build the image with `bundlesmith catalog push`";
+        (format!("it has no label `{LABEL}`"), fix.to_owned())
+    };
+    let cause = format!("image `{name}` is not a file-based catalog: {reason}");
+    Code::Io.at(Pos::NONE, cause).help(fix)
 }
