@@ -1,5 +1,6 @@
 //! The commands that describe manifests, bundles and catalogs without changing them.
 
+pub mod catalog_list;
 pub mod diff;
 pub mod images;
 pub mod preview;

@@ -21,7 +21,7 @@ use std::path::Path;
 
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::{Blob, Package, group_by_package};
-use crate::store::catalog::folder::no_packages;
+use crate::store::catalog::folder::{Purpose, no_packages};
 use crate::store::catalog::root::Root;
 use crate::store::catalog::scan::{Scan, Summary};
 use crate::text::source::Placed;
@@ -66,7 +66,7 @@ pub fn validate_root(root: &Root, report: &mut Report) -> Outcome<usize> {
 }
 
 fn check_files(root: &Root, report: &mut Report) -> Outcome<usize> {
-    let mut scan = Scan::of(root, report)?;
+    let mut scan = Scan::of(root, Purpose::Validate, report)?;
     let mut summaries = scan.summarise(blobs::summarise);
     let mut findings = Vec::new();
     for summary in &mut summaries {
@@ -76,15 +76,8 @@ fn check_files(root: &Root, report: &mut Report) -> Outcome<usize> {
     let outlines = summaries.iter().filter_map(|it| it.outline.as_ref());
     let packages = group_by_package(outlines.map(Blob::of));
     if let Some(partial) = partial_packages(&summaries) {
-        let mut valid = Vec::new();
-        for package in packages.values().filter(|it| !partial.contains(it.name)) {
-            let before = findings.len();
-            check_outline(package, &mut findings);
-            if findings.len() == before {
-                valid.push(package);
-            }
-        }
-        findings.extend(check_can_serve(&valid));
+        let whole = packages.values().filter(|it| !partial.contains(it.name));
+        findings.extend(check_outlines(whole));
     }
     scan.report(findings, report);
     report.stop_on_errors()?;
@@ -100,6 +93,21 @@ fn partial_packages(summaries: &[Summary]) -> Option<HashSet<&str>> {
         names.insert(blob.package().non_empty()?);
     }
     Some(names)
+}
+
+/// Runs the rules that need only the outlines of a catalog's packages.
+pub fn check_outlines<'p, 'a: 'p>(packages: impl Iterator<Item = &'p Package<'a>>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut valid = Vec::new();
+    for package in packages {
+        let before = findings.len();
+        check_outline(package, &mut findings);
+        if findings.len() == before {
+            valid.push(package);
+        }
+    }
+    findings.extend(check_can_serve(&valid));
+    findings
 }
 
 /// Warns of the heads that OLM v0 cannot list or install, although opm accepts their packages.

@@ -3,6 +3,7 @@
 mod add;
 mod deprecate;
 mod graph;
+mod list;
 mod path;
 mod promote;
 mod push;
@@ -33,6 +34,8 @@ pub enum Command {
     Remove(remove::Args),
     /// Mark a release, a channel or a package as deprecated, with a message for its users
     Deprecate(deprecate::Args),
+    /// List a catalog's packages, channels and heads
+    List(list::Args),
     /// Print the releases that a cluster upgrades through
     Path(path::Args),
     /// Check a catalog's packages and upgrade graphs
@@ -133,6 +136,7 @@ impl Command {
             Command::Promote(args) => args.run(report).map(closing),
             Command::Remove(args) => args.run(report).map(closing),
             Command::Deprecate(args) => args.run(report).map(closing),
+            Command::List(args) => args.run(report),
             Command::Path(args) => args.run(report),
             Command::Validate(args) => args.run(report).map(closing),
             Command::Graph(args) => args.run(report),

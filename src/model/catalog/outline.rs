@@ -5,13 +5,22 @@ use crate::model::olm::property::{Property, PropertyType};
 use crate::text::yaml::{Node, Value};
 
 /// Strips a blob down to the fields that cross-blob rules read. `None` if its schema is unknown.
+pub fn outline(blob: Node) -> Option<Node> {
+    Blob::of(&blob)
+        .schema()
+        .is_some()
+        .then(|| outline_of_any(blob))
+}
+
+/// Like [`outline`], but a blob with an unknown schema keeps that schema and its package.
 ///
 /// A release's listing, in either form, is reduced to an `olm.csv.metadata` with a null value.
-pub fn outline(mut blob: Node) -> Option<Node> {
-    let kept: &[&str] = match Blob::of(&blob).schema()? {
-        Schema::Package => &["schema", "name", "defaultChannel"],
-        Schema::Channel | Schema::Deprecations => &["schema", "name", "package", "entries"],
-        Schema::Bundle => &["schema", "name", "package", "properties"],
+pub fn outline_of_any(mut blob: Node) -> Node {
+    let kept: &[&str] = match Blob::of(&blob).schema() {
+        Some(Schema::Package) => &["schema", "name", "defaultChannel"],
+        Some(Schema::Channel | Schema::Deprecations) => &["schema", "name", "package", "entries"],
+        Some(Schema::Bundle) => &["schema", "name", "package", "properties"],
+        None => &["schema", "package"],
     };
     let has_listing = Blob::of(&blob)
         .as_release()
@@ -28,7 +37,7 @@ pub fn outline(mut blob: Node) -> Option<Node> {
         }
         items.shrink_to_fit();
     }
-    Some(blob)
+    blob
 }
 
 fn is_kept(property: Property) -> bool {

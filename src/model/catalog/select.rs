@@ -120,6 +120,21 @@ pub fn package_named<'p, 'a>(
         .ok_or_else(|| unknown("package", name, names.collect()))
 }
 
+/// Returns the packages in `names`, each once, or every package with a name if `names` is empty.
+pub fn packages_named<'p, 'a>(
+    packages: &'p Packages<'a>,
+    names: &[String],
+) -> Result<Vec<&'p Package<'a>>, Finding> {
+    if names.is_empty() {
+        return packages_to_search(packages, None);
+    }
+    let names: IndexSet<_> = names.iter().collect();
+    names
+        .iter()
+        .map(|name| package_named(packages, name))
+        .collect()
+}
+
 pub fn channel_named<'a>(package: &Package<'a>, name: &str) -> Result<Channel<'a>, Finding> {
     package
         .channel(name)

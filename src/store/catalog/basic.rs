@@ -14,6 +14,15 @@ pub fn is_basic_template(path: &Path) -> bool {
     disk::is_file(path) && read_basic_template(path, &mut Sources::default()).is_ok()
 }
 
+/// Whether `path` is a file that holds a template of any kind, and not a catalog's blobs.
+pub fn is_template(path: &Path) -> bool {
+    let has_template = |file: File| {
+        file.blobs()
+            .any(|it| Template::of(it.node()).kind().is_some())
+    };
+    disk::is_file(path) && File::read(path, &mut Sources::default()).is_ok_and(has_template)
+}
+
 /// Creates a basic template with no entries, in memory only.
 pub(super) fn new_basic_template(path: &Path) -> File {
     let mut file = File::new(path.to_owned());

@@ -6,6 +6,7 @@ mod file;
 pub mod folder;
 mod format;
 pub mod indexignore;
+pub mod outlines;
 pub mod public;
 mod removal;
 pub mod root;

@@ -27,7 +27,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    fn of_unreadable(finding: Finding) -> Summary {
+    pub(super) fn of_unreadable(finding: Finding) -> Summary {
         Summary {
             outline: None,
             findings: vec![finding],
@@ -52,9 +52,9 @@ struct FilePos {
 }
 
 impl<'a> Scan<'a> {
-    pub fn of(root: &'a Root, report: &mut Report) -> Outcome<Scan<'a>> {
+    pub fn of(root: &'a Root, purpose: Purpose, report: &mut Report) -> Outcome<Scan<'a>> {
         let listing = list_files(&root.folder)?;
-        report_strays(&listing, root, Purpose::Validate, report);
+        report_strays(&listing, root, purpose, report);
         Ok(Scan {
             root,
             files: listing.files,
@@ -93,6 +93,11 @@ impl<'a> Scan<'a> {
 
     fn file_pos(&self, number: Pos) -> Option<FilePos> {
         self.positions.get(number.offset_from(Pos::FIRST)?).copied()
+    }
+
+    /// The file that a position in a `Summary` points into.
+    pub(super) fn file_of(&self, pos: Pos) -> Option<&Path> {
+        Some(self.files.get(self.file_pos(pos)?.file)?)
     }
 
     /// Adds `findings` to `report`, and reads their files again to get the lines to quote.
@@ -148,7 +153,7 @@ fn summarise_file(path: &Path, summarise: fn(Node) -> Summary) -> Vec<Summary> {
 }
 
 /// Reads a catalog file as text. Keeps any byte-order mark, which affects how opm parses the file.
-fn read_text(path: &Path) -> Result<String, Finding> {
+pub(super) fn read_text(path: &Path) -> Result<String, Finding> {
     if disk::length(path) >= INPUT_LIMIT {
         return Err(too_large());
     }

@@ -10,7 +10,7 @@ use super::mark::Mark;
 use super::plants::Plant;
 
 /// Each sees what those before it have written.
-pub const COMMANDS: [&str; 26] = [
+pub const COMMANDS: [&str; 27] = [
     "generate kustomize manifests --package widget-operator --interactive=false",
     "generate bundle --package widget-operator --version 0.2.0 --input-dir deploy --check",
     "generate bundle --package widget-operator --version 0.2.0 --stdout",
@@ -35,6 +35,7 @@ pub const COMMANDS: [&str; 26] = [
     "catalog deprecate catalog widget-operator.v0.1.0 --message Old",
     "catalog path catalog --from widget-operator.v0.1.0",
     "catalog graph catalog",
+    "catalog list catalog -o json",
     "catalog remove catalog widget-operator.v0.1.0",
     "catalog push catalog REGISTRY/b:1 --base scratch",
 ];
