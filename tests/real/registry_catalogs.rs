@@ -249,3 +249,28 @@ fn a_catalogs_image_is_validated() {
         .says(&format!("{host}/cat:2/configs/{FILE}:2:1"))
         .exits(1);
 }
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
+fn an_imported_catalog_is_pushed_as_the_same_image() {
+    let (registry, work) = (Registry::start(Access::Token), with_catalog());
+    let host = &registry.host;
+    registry.log_in(&work);
+    let base = push_base(&work, host);
+    let push = |folder: &str, tag: &str| {
+        let words = format!("catalog push {folder} {host}/cat:{tag} --base {base}");
+        ours(&work, &words).ok().out
+    };
+    let pinned = push("catalog", "1");
+
+    ours(&work, &format!("catalog import {host}/cat:1 copy"))
+        .clean()
+        .says(&format!("Imported 1 package from {}", pinned.trim()));
+    assert_eq!(push("copy", "2"), pinned);
+    assert_eq!(
+        ours(&work, &format!("catalog list {host}/cat:1"))
+            .clean()
+            .out,
+        work.run("catalog list copy").clean().out
+    );
+}

@@ -3,6 +3,7 @@
 mod add;
 mod deprecate;
 mod graph;
+mod import;
 mod list;
 mod path;
 mod promote;
@@ -26,6 +27,8 @@ pub enum Command {
     Render(render::Args),
     /// Print the catalog that a template describes, as `opm alpha render-template` does
     Template(template::Args),
+    /// Start a catalog's folder from a published catalog image
+    Import(import::Args),
     /// Add a bundle to a catalog, with its package, channels and upgrade edges
     Add(add::Args),
     /// Offer a release in another channel
@@ -132,6 +135,7 @@ impl Command {
         match self {
             Command::Render(args) => args.run(report),
             Command::Template(args) => args.run(report),
+            Command::Import(args) => args.run(report).map(closing),
             Command::Add(args) => args.run(report).map(closing),
             Command::Promote(args) => args.run(report).map(closing),
             Command::Remove(args) => args.run(report).map(closing),

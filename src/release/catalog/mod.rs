@@ -1,10 +1,11 @@
-//! The commands that edit, render and push a file-based catalog.
+//! The commands that import, edit, render and push a file-based catalog.
 
 pub mod add;
 pub mod deprecate;
 pub mod editing;
 mod entries;
 mod images;
+pub mod import;
 pub mod promote;
 pub mod push;
 pub mod remove;

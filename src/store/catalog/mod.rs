@@ -1,6 +1,7 @@
 //! Reads file-based catalogs from folders and images, and edits them in folders.
 
 pub mod basic;
+pub mod copy;
 pub mod edited;
 mod file;
 pub mod folder;

@@ -3,6 +3,7 @@
 mod comments;
 pub mod edits;
 mod forms;
+mod import;
 mod list;
 mod push;
 mod random_edits;

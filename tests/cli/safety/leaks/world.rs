@@ -10,7 +10,7 @@ use super::mark::Mark;
 use super::plants::Plant;
 
 /// Each sees what those before it have written.
-pub const COMMANDS: [&str; 27] = [
+pub const COMMANDS: [&str; 28] = [
     "generate kustomize manifests --package widget-operator --interactive=false",
     "generate bundle --package widget-operator --version 0.2.0 --input-dir deploy --check",
     "generate bundle --package widget-operator --version 0.2.0 --stdout",
@@ -38,6 +38,7 @@ pub const COMMANDS: [&str; 27] = [
     "catalog list catalog -o json",
     "catalog remove catalog widget-operator.v0.1.0",
     "catalog push catalog REGISTRY/b:1 --base scratch",
+    "catalog import REGISTRY/b:1 imported",
 ];
 
 /// The files of a project with no secret, on which every command gets far.
