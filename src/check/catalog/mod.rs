@@ -17,7 +17,6 @@ pub use names::check_versions_have_own_names;
 
 use std::collections::HashSet;
 use std::fmt::Display;
-use std::path::Path;
 
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::{Blob, Package, group_by_package};
@@ -48,9 +47,9 @@ const RULES: &[Rule] = &[
 ];
 
 /// Validates a catalog folder for publishing, and returns its number of packages. It fails on none.
-pub fn validate(folder: &Path, report: &mut Report) -> Outcome<usize> {
-    match check_files(&Root::of_folder(folder), report)? {
-        0 => Err(no_packages(folder).into()),
+pub fn validate(root: &Root, report: &mut Report) -> Outcome<usize> {
+    match check_files(root, report)? {
+        0 => Err(no_packages(&root.shown).into()),
         packages => Ok(packages),
     }
 }

@@ -25,14 +25,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
-        let base = match self.base.as_str() {
-            "scratch" => BaseChoice::Scratch,
-            name => BaseChoice::Image(name),
-        };
+        let base = BaseChoice::named(&self.base);
         let destination = self.to.destination();
         let transport = self.registry.transport();
 
-        let digest = push(&self.catalog, &destination, base, transport, report)?;
+        let digest = push(&self.catalog, &destination, &base, transport, report)?;
         Ok(format!("{digest}\n"))
     }
 }

@@ -37,9 +37,18 @@ pub fn is_whiteout(name: &str) -> bool {
 
 impl LayerBuilder {
     pub fn new() -> LayerBuilder {
+        LayerBuilder::with(Compression::default())
+    }
+
+    /// A builder for a caller that needs only the `diff_id`, which compression does not change.
+    pub fn uncompressed() -> LayerBuilder {
+        LayerBuilder::with(Compression::none())
+    }
+
+    fn with(compression: Compression) -> LayerBuilder {
         let compressor = Compressor {
             hasher: Sha256::new(),
-            encoder: GzEncoder::new(Vec::new(), Compression::default()),
+            encoder: GzEncoder::new(Vec::new(), compression),
         };
         LayerBuilder {
             archive: Builder::new(compressor),

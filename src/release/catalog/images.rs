@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use crate::finding::{Code, Finding};
 use crate::model::catalog::{Blob, BundleBlob, Entry, edit, version_in_name};
 use crate::model::kube::ImageName;
+use crate::model::view::Text;
 use crate::store::catalog::folder::Catalog;
 use crate::text::source::Pos;
 
@@ -65,6 +66,13 @@ pub fn remove(template: &mut Catalog, release: &str, image: Option<&str>) -> Res
     let image = found.image().to_string();
     remove_image(template, &image);
     Ok(())
+}
+
+/// The image that a catalog or a template gives for a release.
+pub fn listed_image<'a>(catalog: &'a Catalog, package: &str, release: &str) -> Option<Text<'a>> {
+    let blob = catalog.release(package, release);
+    let image = blob.or_else(|| image_of(catalog, release))?.image();
+    Some(image).filter(|image| !image.is_empty())
 }
 
 fn remove_image(template: &mut Catalog, image: &str) {

@@ -4,7 +4,7 @@ pub mod add;
 pub mod deprecate;
 pub mod editing;
 mod entries;
-mod images;
+pub mod images;
 pub mod import;
 pub mod promote;
 pub mod push;

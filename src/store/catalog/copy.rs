@@ -150,7 +150,9 @@ impl<'a> CatalogCopy<'a> {
     fn content_of(&self, inner: &Path) -> Result<Vec<u8>, Finding> {
         let path = self.root.folder.join(inner);
         match self.files.get(inner) {
-            Some(Share::Blobs(indexes)) => Ok(excerpt(&read_text(&path)?, indexes)?.into_bytes()),
+            Some(Share::Blobs(indexes)) => {
+                Ok(excerpt(&read_text(self.root, &path)?, indexes)?.into_bytes())
+            }
             Some(Share::Whole) | None => disk::read_bytes(&path, INPUT_LIMIT),
         }
     }

@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::disk::Changes;
+use crate::disk::{self, Changes};
 use crate::finding::Finding;
+use crate::text::source::{Pos, Sources};
 
 #[derive(Debug, Default)]
 pub struct EditedFiles(Vec<EditedFile>);
 
 #[derive(Debug)]
-struct EditedFile {
-    path: PathBuf,
+pub struct EditedFile {
+    pub path: PathBuf,
     /// The content that was read, or `None` for a new file.
-    old: Option<Vec<u8>>,
-    new: Vec<u8>,
+    pub old: Option<Vec<u8>>,
+    pub new: Vec<u8>,
 }
 
 impl EditedFiles {
@@ -23,9 +24,25 @@ impl EditedFiles {
         }
     }
 
-    /// Each file's path and new content.
-    pub fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {
-        self.0.iter().map(|it| (it.path.as_path(), &it.new[..]))
+    pub fn iter(&self) -> impl Iterator<Item = &EditedFile> {
+        self.0.iter()
+    }
+
+    pub fn find(&self, path: &Path) -> Option<&EditedFile> {
+        self.iter().find(|file| file.path == path)
+    }
+
+    /// Reads a file into `sources` as it will be after the edit, and returns where it starts.
+    pub fn read(&self, path: &Path, sources: &mut Sources) -> Result<Pos, Finding> {
+        let Some(file) = self.find(path) else {
+            return disk::read(path, sources);
+        };
+        disk::read_stream(
+            &path.to_string_lossy(),
+            &file.new[..],
+            file.new.len(),
+            sources,
+        )
     }
 
     /// Writes the files in order, unless one has changed since it was read. Returns their number.

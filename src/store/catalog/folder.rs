@@ -59,6 +59,17 @@ impl Catalog {
         }
     }
 
+    /// A catalog that is only in memory.
+    pub fn of_blobs(blobs: Vec<Node>) -> Catalog {
+        let mut file = File::new(PathBuf::new());
+        for blob in blobs {
+            file.push(blob);
+        }
+        let mut catalog = Catalog::empty(Path::new(""));
+        catalog.add_file(file);
+        catalog
+    }
+
     pub fn read(folder: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Catalog> {
         let mut listing = list_files(folder)?;
         if purpose == Purpose::Edit && !listing.with_temp_files.is_empty() {

@@ -2,31 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
+use super::root::Root;
 use super::stream;
-use super::walk::list_files;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::decode::decode;
 use crate::oci::image::layer::is_whiteout;
 use crate::text::secret::{holds_key_in_file, holds_private_key};
-use crate::text::source::{INPUT_LIMIT, Pos, Quoting, Sources};
+use crate::text::source::{Pos, Quoting, Sources};
 use crate::text::yaml::Node;
 
 #[derive(Debug)]
 pub struct PublicFile {
-    path: PathBuf,
+    pub path: PathBuf,
     /// The file's path relative to the catalog's folder, with `/` as the separator.
     pub name: String,
 }
 
 /// Lists the catalog's files in name order, without strays or files that `.indexignore` excludes.
-pub fn list(catalog: &Path, report: &mut Report) -> Outcome<Vec<PublicFile>> {
+pub fn list(root: &Root, report: &mut Report) -> Outcome<Vec<PublicFile>> {
+    let catalog = &root.folder;
     if disk::is_file(catalog) {
         return Err(not_a_folder(catalog).into());
     }
 
     let mut files = Vec::new();
-    for path in list_files(catalog)?.files {
+    for path in root.list_files()?.files {
         if !disk::lies_within(&path, catalog) {
             let place = report.sources.mention(path.to_string_lossy());
             report.add(leads_outside(place, &path));
@@ -43,8 +44,8 @@ pub fn list(catalog: &Path, report: &mut Report) -> Outcome<Vec<PublicFile>> {
 
 impl PublicFile {
     /// Returns the file's content, and reports an error if it contains a private key.
-    pub fn read(&self, report: &mut Report) -> Result<Vec<u8>, Finding> {
-        let content = disk::read_bytes(&self.path, INPUT_LIMIT)?;
+    pub fn read(&self, root: &Root, report: &mut Report) -> Result<Vec<u8>, Finding> {
+        let content = root.read(&self.path)?;
         let text = String::from_utf8_lossy(&content);
         if holds_key_in_file(&content) || holds_folded_key(&text) {
             // Quote placeholder text, since a real line could show part of a wrapped base64 key.

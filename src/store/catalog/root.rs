@@ -1,7 +1,10 @@
-//! The root folder of a catalog, which is either a local folder or extracted from an image.
+//! The root folder of a catalog, which is a local folder, or a temporary one for an image.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::edited::EditedFiles;
+use super::walk::{Listing, list_files};
 use crate::disk::{self, ScratchFolder};
 use crate::finding::{Code, Finding};
 use crate::model::kube::ImageName;
@@ -11,10 +14,11 @@ use crate::oci::image::catalog::LABEL;
 use crate::oci::image::{Layer, extract};
 use crate::oci::registry::{Transport, base};
 use crate::store::bundle::open::is_clearly_an_image;
-use crate::text::source::Pos;
+use crate::text::source::{INPUT_LIMIT, Pos};
 
 /// The label that names the database in the image of a SQLite catalog.
 const SQLITE_LABEL: &str = "operators.operatorframework.io.index.database.v1";
+const RENDERED_FILE: &str = "catalog.yaml";
 
 #[derive(Debug)]
 pub struct Root {
@@ -23,6 +27,8 @@ pub struct Root {
     pub shown: PathBuf,
     /// For an image, its name as `REPOSITORY@DIGEST`.
     pub pinned_image: Option<String>,
+    /// The content that files will have after an edit, which is read in place of the disk's.
+    pending: BTreeMap<PathBuf, Vec<u8>>,
     /// The temporary folder with an image's extracted files, which is deleted on drop.
     _scratch: Option<ScratchFolder>,
 }
@@ -43,8 +49,31 @@ impl Root {
             folder: folder.to_owned(),
             shown: folder.to_owned(),
             pinned_image: None,
+            pending: BTreeMap::new(),
             _scratch: None,
         }
+    }
+
+    /// The catalog that `folder` will hold once `edits` are written. The folder need not exist.
+    pub fn after_edits(folder: &Path, edits: &EditedFiles) -> Root {
+        let pending = edits.iter().map(|it| (it.path.clone(), it.new.clone()));
+        Root {
+            pending: pending.collect(),
+            ..Root::of_folder(folder)
+        }
+    }
+
+    /// A catalog with one file, whose `text` has been rendered from `template`.
+    pub fn of_rendering(template: &Path, text: &str) -> Result<Root, Finding> {
+        let scratch = ScratchFolder::create()?;
+        let filled = scratch.fill(RENDERED_FILE, &mut text.as_bytes());
+        filled.map_err(|error| disk::cannot_write(scratch.path(), error))?;
+        let folder = scratch.path().to_owned();
+        Ok(Root {
+            shown: format!("<rendered {}>", template.display()).into(),
+            _scratch: Some(scratch),
+            ..Root::of_folder(&folder)
+        })
     }
 
     pub fn of_image(name: &str, transport: Transport) -> Result<Root, Finding> {
@@ -73,8 +102,33 @@ impl Root {
                 ImageName::split(name).repository,
                 image.digest
             )),
+            pending: BTreeMap::new(),
             _scratch: Some(scratch),
         })
+    }
+
+    pub(super) fn list_files(&self) -> Result<Listing, Finding> {
+        let is_new = !self.pending.is_empty() && !disk::exists(&self.folder);
+        let mut listing = match is_new {
+            true => Listing::default(),
+            false => list_files(&self.folder)?,
+        };
+        listing.files.extend(self.pending.keys().cloned());
+        listing.files.sort();
+        listing.files.dedup();
+        Ok(listing)
+    }
+
+    pub(super) fn length_of(&self, file: &Path) -> usize {
+        let pending = self.pending.get(file);
+        pending.map_or_else(|| disk::length(file), Vec::len)
+    }
+
+    pub(super) fn read(&self, file: &Path) -> Result<Vec<u8>, Finding> {
+        match self.pending.get(file) {
+            Some(content) => Ok(content.clone()),
+            None => disk::read_bytes(file, INPUT_LIMIT),
+        }
     }
 
     /// The name of `file` in findings. For an image, the image's name replaces the temporary path.

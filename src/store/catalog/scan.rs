@@ -9,12 +9,11 @@ use std::path::{Path, PathBuf};
 use super::folder::{Purpose, report_strays};
 use super::root::Root;
 use super::stream::{self, Piece};
-use super::walk::list_files;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::QUOTING;
+use crate::parallel;
 use crate::text::source::{INPUT_LIMIT, Pos, ReadError, Sources};
 use crate::text::yaml::Node;
-use crate::{disk, parallel};
 
 /// The data that stays in memory for one blob after its file's text is dropped.
 #[derive(Debug, Default)]
@@ -53,7 +52,7 @@ struct FilePos {
 
 impl<'a> Scan<'a> {
     pub fn of(root: &'a Root, purpose: Purpose, report: &mut Report) -> Outcome<Scan<'a>> {
-        let listing = list_files(&root.folder)?;
+        let listing = root.list_files()?;
         report_strays(&listing, root, purpose, report);
         Ok(Scan {
             root,
@@ -66,8 +65,8 @@ impl<'a> Scan<'a> {
     pub fn summarise(&mut self, summarise: fn(Node) -> Summary) -> Vec<Summary> {
         let by_file = parallel::map(
             &self.files,
-            |path| disk::length(path),
-            |path| summarise_file(path, summarise),
+            |path| self.root.length_of(path),
+            |path| summarise_file(self.root, path, summarise),
         );
 
         let mut all = Vec::new();
@@ -114,7 +113,7 @@ impl<'a> Scan<'a> {
             let path = &self.files[file];
             let name = self.root.name_of(path);
             let mut sources = Sources::default();
-            if let Ok(text) = read_text(path) {
+            if let Ok(text) = read_text(self.root, path) {
                 sources.add(&name, text).ok();
                 sources.restrict(Pos::FIRST, QUOTING);
             }
@@ -135,7 +134,7 @@ fn positions_in(finding: &mut Finding) -> impl Iterator<Item = &mut Pos> {
     std::iter::once(&mut finding.pos).chain(in_notes)
 }
 
-fn summarise_file(path: &Path, summarise: fn(Node) -> Summary) -> Vec<Summary> {
+fn summarise_file(root: &Root, path: &Path, summarise: fn(Node) -> Summary) -> Vec<Summary> {
     let of_piece = |piece: &Piece| {
         let mut warnings = Vec::new();
         let mut summary = match piece.parse(&mut warnings) {
@@ -145,7 +144,7 @@ fn summarise_file(path: &Path, summarise: fn(Node) -> Summary) -> Vec<Summary> {
         summary.findings.extend(warnings);
         summary
     };
-    let summaries = read_text(path).and_then(|text| {
+    let summaries = read_text(root, path).and_then(|text| {
         let pieces = stream::split(&text, Pos::FIRST)?;
         Ok(parallel::map(&pieces, |piece| piece.text.len(), of_piece))
     });
@@ -153,11 +152,11 @@ fn summarise_file(path: &Path, summarise: fn(Node) -> Summary) -> Vec<Summary> {
 }
 
 /// Reads a catalog file as text. Keeps any byte-order mark, which affects how opm parses the file.
-pub(super) fn read_text(path: &Path) -> Result<String, Finding> {
-    if disk::length(path) >= INPUT_LIMIT {
+pub(super) fn read_text(root: &Root, path: &Path) -> Result<String, Finding> {
+    if root.length_of(path) >= INPUT_LIMIT {
         return Err(too_large());
     }
-    match String::from_utf8(disk::read_bytes(path, INPUT_LIMIT)?) {
+    match String::from_utf8(root.read(path)?) {
         Ok(text) => Ok(text),
         // Accept invalid UTF-8 in a JSON file, as Go's JSON parser in opm does within strings.
         Err(error) if stream::starts_as_json(error.as_bytes()) => {

@@ -10,6 +10,7 @@ use crate::model::catalog::editable::check_editable;
 use crate::model::catalog::rewire::{self, Place};
 use crate::model::catalog::select::{Among, package_with, packages_to_search, release_name};
 use crate::model::catalog::{Channel, Edge, Entry, Ranks, Subject};
+use crate::store::catalog::edited::EditedFiles;
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
@@ -18,6 +19,12 @@ const OVERRIDE: &str = "`--allow release-stranded` makes the change all the same
 
 pub struct CatalogEditor {
     catalog: Catalog,
+    _lock: Option<TargetLock>,
+}
+
+/// The planned files of a catalog that is still locked.
+pub struct Edits {
+    pub files: EditedFiles,
     _lock: Option<TargetLock>,
 }
 
@@ -99,10 +106,21 @@ impl CatalogEditor {
         Ok(())
     }
 
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// Returns the edits, for a caller that writes them later. The lock lasts until they are dropped.
+    pub fn into_edits(self, report: &mut Report) -> Outcome<Edits> {
+        Ok(Edits {
+            files: self.catalog.into_edited_files(report)?,
+            _lock: self._lock,
+        })
+    }
+
     /// Saves the edits, and returns how many files changed.
     pub fn write(self, report: &mut Report) -> Outcome<usize> {
-        let edited = self.catalog.into_edited_files(report)?;
-        Ok(edited.write()?)
+        Ok(self.into_edits(report)?.files.write()?)
     }
 }
 
