@@ -9,6 +9,7 @@
 //! - `optional`: what is checked only if the user selects it.
 
 pub mod catalog;
+pub mod images;
 mod kube;
 mod olm;
 pub mod operatorhub;

@@ -561,7 +561,7 @@ codes! {
         /// OLM v0 creates the certificates itself, so `bundle render --olm v0` leaves them empty.
         OlmSuppliesKeys "olm-supplies-keys" Change elsewhere no_example,
 
-        /// `bundle diff` found a change that would fail an upgrade or lose users' data.
+        /// `bundle diff` or `release` found a change that would fail an upgrade or lose users' data.
         UpgradeBreaks "upgrade-breaks" Error elsewhere no_example,
     }
 
@@ -612,12 +612,30 @@ codes! {
         OpenShiftExcluded "openshift-excluded" Warning elsewhere no_example,
     }
 
+    "Releasing" {
+        /// The bundle still names `controller:latest`, the image that a new project is scaffolded
+        /// with. `release` refuses it.
+        ImagePlaceholder "image-placeholder" Error elsewhere no_example,
+
+        /// A container, a `RELATED_IMAGE_` variable, `relatedImages` or `containerImage` has a value
+        /// that is not an image's name, such as `${IMG}`. `release` refuses it.
+        ImageMalformed "image-malformed" Error elsewhere no_example,
+
+        /// `release` cannot get the bundle that the new one replaces, so it cannot tell whether the
+        /// upgrade breaks. This is only a warning if no catalog or hub has that release.
+        UpgradeUnchecked "upgrade-unchecked" Error elsewhere no_example,
+
+        /// The image that a catalog would be pushed over has releases that the catalog's folder
+        /// lacks. Usually an earlier release was not committed, or the checkout is out of date.
+        ReleaseDropped "release-dropped" Error elsewhere no_example,
+    }
+
     "Submitting to OperatorHub" {
         /// The folder in `--repo` has no `operators/`, so it is not an OperatorHub repository.
         NotACheckout "not-a-checkout" Fatal elsewhere no_example,
 
-        /// The OperatorHub repository already has different content under this version or name. A
-        /// published release cannot be changed.
+        /// An OperatorHub repository, a registry or a catalog already has different content under
+        /// this version or name. A published release cannot be changed.
         AlreadyReleased "already-released" Fatal elsewhere no_example,
 
         /// The release's folder, templates or channels are unclear. The finding says what to set.
