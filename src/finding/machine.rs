@@ -14,11 +14,11 @@ pub fn to_json(report: &Report, least: Severity) -> String {
     for (severity, finding) in &fold(report.shown(least), ListLength::Whole) {
         findings.push(json_finding(*severity, finding, &report.sources));
     }
-    document(&json!({
-        "findings": findings,
-        "errors": report.count(Severity::Error),
-        "warnings": report.count(Severity::Warning),
-    }))
+    let mut fields = report.results.clone();
+    fields.insert("findings".into(), findings.into());
+    fields.insert("errors".into(), report.count(Severity::Error).into());
+    fields.insert("warnings".into(), report.count(Severity::Warning).into());
+    document(&fields.into())
 }
 
 fn json_finding(severity: Severity, finding: &Finding, sources: &Sources) -> Value {

@@ -17,7 +17,7 @@ mod variants;
 
 pub use code::{Class, Code};
 pub use fix::{Change, Fix, Safety};
-pub use phrases::{choices, count, list, nearest};
+pub use phrases::{choices, count, list, nearest, shell_quoted};
 pub use policy::{Allowed, Denied, Policy};
 pub use report::{Outcome, Report, Severity, Stage};
 pub use text::{printable, to_text};

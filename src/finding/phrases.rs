@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use super::printable;
+
 /// The most items that `list` and `choices` name. The rest are only counted.
 const LONGEST_LIST: usize = 20;
 /// `nearest` ignores a word longer than this, which is slow to compare and is not a typo.
@@ -49,6 +51,15 @@ fn sentence(mut names: Vec<String>, more: usize, conjunction: &str) -> String {
 pub fn count(number: usize, noun: &str) -> String {
     let ending = if number == 1 { "" } else { "s" };
     format!("{number} {noun}{ending}")
+}
+
+/// Quotes `text`, where necessary, so that a POSIX shell reads it as one argument.
+pub fn shell_quoted(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./+".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    format!("'{}'", printable(text).replace('\'', r"'\''"))
 }
 
 /// Returns the known word that `word` is most likely a typo of, if any is close enough.

@@ -1,6 +1,7 @@
 //! The findings of one run, and the one place where their severities are decided.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use indexmap::{IndexMap, IndexSet};
@@ -67,6 +68,8 @@ pub struct Report {
     pub kustomize_dir: Option<PathBuf>,
     /// The start of the settings file in `sources`, if there is one. Fixes are edits to that file.
     pub settings_file: Option<Pos>,
+    /// What the command has done, as further fields for the JSON output.
+    pub results: serde_json::Map<String, serde_json::Value>,
     findings: IndexSet<Finding>,
     owners: Owners,
     /// The variants that each finding arose in.
@@ -178,6 +181,18 @@ impl Report {
 
     pub fn take_since(&mut self, mark: usize) -> Vec<Finding> {
         self.findings.split_off(mark).into_iter().collect()
+    }
+
+    /// Drops each finding since `mark` whose code and cause an earlier finding has, at any place.
+    pub fn drop_repeats_since(&mut self, mark: usize) {
+        let mut later = self.take_since(mark);
+        let earlier: HashSet<_> = self
+            .findings
+            .iter()
+            .map(|it| (it.code, &it.cause))
+            .collect();
+        later.retain(|it| !earlier.contains(&(it.code, &it.cause)));
+        self.extend(later);
     }
 
     /// Runs `step`, and records its error if it fails. With a `variant`, the step sees only its own

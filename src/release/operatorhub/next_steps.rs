@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::destination::Destination;
 use crate::disk;
-use crate::finding::{count, printable};
+use crate::finding::{count, printable, shell_quoted};
 use crate::store::operatorhub::{Checkout, OPERATORS};
 
 /// Returns the message. `changed` counts the written files, and `ci` is `ci.yaml` if it changed.
@@ -27,13 +27,13 @@ pub fn describe(
 
     let package = &to.package_folder;
     let version = &to.release_folder;
-    let mut paths = quoted(&format!("{OPERATORS}/{package}/{version}"));
+    let mut paths = shell_quoted(&format!("{OPERATORS}/{package}/{version}"));
     if let Some(ci) = ci {
         paths += " ";
-        paths += &quoted(&format!("{OPERATORS}/{package}/{}", disk::name_of(ci)));
+        paths += &shell_quoted(&format!("{OPERATORS}/{package}/{}", disk::name_of(ci)));
     }
-    let git = format!("git -C {}", quoted(&checkout.root.to_string_lossy()));
-    let branch = quoted(&format!("add-{package}-{version}"));
+    let git = format!("git -C {}", shell_quoted(&checkout.root.to_string_lossy()));
+    let branch = shell_quoted(&format!("add-{package}-{version}"));
     let title = format!("operator {package} ({version})");
     let lines = [
         summary,
@@ -42,7 +42,7 @@ pub fn describe(
         format!("  {git} add -- {paths} &&"),
         format!(
             "  {git} commit --signoff --message {} -- {paths} &&",
-            quoted(&title)
+            shell_quoted(&title)
         ),
         format!("  {git} push --set-upstream origin {branch}"),
         String::new(),
@@ -52,13 +52,4 @@ pub fn describe(
         ),
     ];
     lines.join("\n") + "\n"
-}
-
-/// Quotes `text`, where necessary, so that a POSIX shell reads it as one argument.
-fn quoted(text: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./+".contains(c);
-    if !text.is_empty() && text.chars().all(is_plain) {
-        return text.to_owned();
-    }
-    format!("'{}'", printable(text).replace('\'', r"'\''"))
 }
