@@ -1,7 +1,5 @@
 //! Implements `csv.replaces: auto`: finds the highest lower release that shares a channel.
 
-use std::path::Path;
-
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::{Package, Rank, Ranks};
@@ -33,12 +31,14 @@ pub fn replace_previous(bundle: &mut Bundle, config: &Config, report: &mut Repor
             )?);
         }
     }
-    replace_previous_in(&Vec::from_iter(&catalogs), bundle, config, report)
+    replace_previous_in(&Vec::from_iter(&catalogs), None, bundle, config, report)
 }
 
-/// Like `replace_previous`, for a caller that has read the settings' catalogs.
+/// Like `replace_previous`, for a caller that has read the settings' catalogs. A release that is
+/// `published` keeps its value, although a backport may have been released below it since.
 pub fn replace_previous_in(
     catalogs: &[&Catalog],
+    published: Option<Csv>,
     bundle: &mut Bundle,
     config: &Config,
     report: &mut Report,
@@ -50,17 +50,23 @@ pub fn replace_previous_in(
         return Err(nowhere_to_look(config).into());
     }
 
+    if let Some(csv) = published {
+        set_replaces(bundle, csv.replaces().or_empty(), config);
+        return Ok(());
+    }
+
     let mut search = Search::new(bundle);
     for catalog in catalogs {
         search.look_in_catalog(&catalog.package(bundle.metadata.package()));
     }
-    for hub in &config.release.submit_to {
+    for index in 0..config.release.submit_to.len() {
         if search.highest.is_none() {
-            search.look_in_hub(hub, &mut report.sources)?;
+            let hub = config.open_hub(index, &mut report.sources)?;
+            search.look_in_hub(&hub, &mut report.sources);
         }
     }
 
-    // A backport may have been released below this version since, which must not change its CSV.
+    // Without the published CSV, the one in the output folder shows what a release replaced.
     let kept = search.is_released.then(|| replaces_on_disk(bundle, config));
     let name = kept.flatten().or(search.highest.map(|(_, name)| name));
     set_replaces(bundle, &name.unwrap_or_default(), config);
@@ -68,7 +74,7 @@ pub fn replace_previous_in(
 }
 
 /// Sets the CSV's `replaces`, or removes it if `name` is empty. Findings point at the setting.
-pub fn set_replaces(bundle: &mut Bundle, name: &str, config: &Config) {
+fn set_replaces(bundle: &mut Bundle, name: &str, config: &Config) {
     let value = Node::from(name).placed(config.pos("csv.replaces"));
     bundle.draft.set(Part::Replaces, value);
 }
@@ -107,8 +113,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn look_in_hub(&mut self, hub: &Path, sources: &mut Sources) -> Result<(), Finding> {
-        let checkout = Checkout::open(hub, sources)?;
+    fn look_in_hub(&mut self, checkout: &Checkout, sources: &mut Sources) {
         let folder = checkout.folder_of(self.bundle.metadata.package());
         let releases = read_releases(&checkout.package_path(&folder), "", sources);
         for release in &releases.read {
@@ -116,7 +121,6 @@ impl<'a> Search<'a> {
                 self.consider(release.name(), Rank::of_csv(release.csv()));
             }
         }
-        Ok(())
     }
 
     /// A release that the CSV skips is passed over, since OLM v0 would cut the channel off there.

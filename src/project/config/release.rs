@@ -9,7 +9,8 @@ use super::Config;
 use super::input::joined;
 use crate::finding::{Code, Finding};
 use crate::model::olm::openshift::OpenShiftVersion;
-use crate::text::source::Pos;
+use crate::store::operatorhub::Checkout;
+use crate::text::source::{Pos, Sources};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(
@@ -57,6 +58,17 @@ impl Config {
     pub fn catalog_pos(&self, index: usize, key: &str) -> Pos {
         let entry = self.item("release.catalogs", index);
         entry[key].pos.or(entry.pos)
+    }
+
+    /// Opens the checkout that an entry of `release.submitTo` names.
+    pub fn open_hub(&self, index: usize, sources: &mut Sources) -> Result<Checkout, Finding> {
+        let opened = Checkout::open(&self.release.submit_to[index], sources);
+        opened.map_err(|finding| match finding.code {
+            Code::NotACheckout => finding
+                .placed(self.item_pos("release.submitTo", index))
+                .help("clone your fork of a community-operators repository to that path"),
+            _ => finding,
+        })
     }
 
     /// The OpenShift version of an entry of `release.catalogs`: as stated, or else in its path.
