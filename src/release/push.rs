@@ -39,7 +39,10 @@ fn open_publishable(path: &Path, report: &mut Report) -> Outcome<Bundle> {
     Ok(bundle)
 }
 
-fn pack(bundle: &Bundle, more_labels: BTreeMap<String, String>) -> Result<Image, Finding> {
+pub(super) fn pack(
+    bundle: &Bundle,
+    more_labels: BTreeMap<String, String>,
+) -> Result<Image, Finding> {
     let mut labels = HashMap::new();
     for (key, value) in bundle.metadata.annotations.entries() {
         labels.insert(key.to_owned(), value.str().to_owned());

@@ -5,7 +5,9 @@ use super::typed::retype;
 use super::{BundleBlob, ReleaseForm, Schema};
 use crate::model::kube::fields::canonical::go_bytes;
 use crate::model::kube::{Object, ObjectView};
+use crate::model::olm::bundle::Files;
 use crate::model::olm::csv::Csv;
+use crate::model::olm::layout::MANIFESTS;
 use crate::model::olm::property::{Property, PropertyType};
 use crate::text::yaml::{Node, map};
 
@@ -81,6 +83,14 @@ impl<'a> BundleBlob<'a> {
     pub fn objects(self) -> impl Iterator<Item = Object> {
         self.properties_of(PropertyType::Object)
             .filter_map(embedded_object)
+    }
+
+    /// The embedded manifests as the files of a bundle, which has no metadata.
+    pub fn embedded_files(self) -> Files {
+        let contents = self.properties_of(PropertyType::Object).filter_map(text_of);
+        let file =
+            |(index, text): (usize, String)| (format!("{MANIFESTS}/{index}.json"), text.into());
+        contents.enumerate().map(file).collect()
     }
 
     /// The size in bytes of the embedded manifests, which is used to balance parallel work.

@@ -11,6 +11,9 @@ pub const OUR_DEPENDENCIES: &str = "# Written from bundlesmith.yaml.";
 /// The destinations of the `COPY` instructions in a generated `bundle.Dockerfile`.
 const COPY_TARGETS: [&str; 3] = ["/manifests/", "/metadata/", "/tests/scorecard/"];
 
+/// How the line of the `createdAt` annotation starts in a generated CSV.
+const CREATED_AT_LINE: &str = "    createdAt:";
+
 pub fn dependencies_file(entries: Vec<Node>) -> String {
     let document = map! { "dependencies": entries };
     format!("{OUR_DEPENDENCIES}\n{}", yaml::write(&document))
@@ -19,10 +22,18 @@ pub fn dependencies_file(entries: Vec<Node>) -> String {
 /// Extracts the `createdAt` annotation from the text of a generated CSV, parsing only that line.
 pub fn created_at(csv: &str) -> Option<String> {
     let mut lines = csv.lines();
-    let line = lines.find(|line| line.starts_with("    createdAt:"))?;
+    let line = lines.find(|line| line.starts_with(CREATED_AT_LINE))?;
     let parsed = yaml::parse(line, Pos::NONE).ok()?;
     let time = parsed.documents.first()?["createdAt"].as_str()?;
     Some(time.to_owned())
+}
+
+/// Removes the line of the `createdAt` annotation from the text of a generated CSV.
+pub fn without_created_at(csv: &str) -> String {
+    let lines = csv.split_inclusive('\n');
+    lines
+        .filter(|line| !line.starts_with(CREATED_AT_LINE))
+        .collect()
 }
 
 /// Whether `text` is a Dockerfile for a bundle image, either generated or hand-written.
