@@ -18,6 +18,7 @@ mod generate_kustomize;
 mod handover;
 mod image_flags;
 mod print;
+mod release;
 mod settings;
 mod variant_choice;
 
@@ -57,6 +58,7 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Release(Box<release::Args>),
     /// Generate a bundle, or its base CSV
     #[command(subcommand)]
     #[command(after_help = "Example:
@@ -191,6 +193,7 @@ impl Command {
         report: &mut Report,
     ) -> Outcome<String> {
         match self {
+            Command::Release(args) => args.run(settings, report),
             Command::Generate(Generate::Bundle(args)) => args.run(settings, findings, report),
             Command::Generate(Generate::Kustomize(Kustomize::Manifests(args))) => {
                 let config = settings.config(None, report)?;

@@ -1,9 +1,9 @@
-//! Which variants a run of `generate bundle` builds, and which it leaves alone.
+//! Which variants a run of `generate bundle` or `release` builds, and which it leaves alone.
 
 use std::path::PathBuf;
 
 use super::settings::SettingFlags;
-use crate::finding::{Code, Finding, Outcome, list, printable};
+use crate::finding::{Code, Finding, Outcome, Report, list, printable};
 use crate::generate::output::destination::Destination;
 use crate::generate::variants;
 use crate::project::config::{Config, Settings};
@@ -25,6 +25,29 @@ pub fn chosen_variants<'a>(
         return Err(Code::Usage.at(Pos::NONE, cause).help(fix));
     }
     Ok(names.into_iter().map(Some).collect())
+}
+
+/// What `release` publishes without a flag: each variant that has `release` settings of its own,
+/// and the shared settings unless they only hold what those variants have in common.
+pub fn variants_to_release<'a>(
+    settings: &'a Settings,
+    report: &mut Report,
+) -> Vec<Option<&'a str>> {
+    let names = settings.variant_names().into_iter();
+    let (own, others): (Vec<_>, Vec<_>) = names.partition(|name| settings.has_own_release(name));
+    if !others.is_empty() {
+        let others = printable(&list(others));
+        let remark =
+            format!("Not released, for want of `release` settings of their own: {others}.");
+        report.remarks.push(remark);
+    }
+
+    let has_shared = own.is_empty() || settings.config(None).release.bundle_image.is_some();
+    let shared = has_shared.then_some(None);
+    shared
+        .into_iter()
+        .chain(own.into_iter().map(Some))
+        .collect()
 }
 
 /// Checks that no bundle would overwrite a variant's files, and returns the folders of the variants
@@ -50,7 +73,8 @@ pub fn check_layout(
 
     if chosen != [None] {
         variants::check_no_overlap(&layout, settings)?;
-    } else if !layout.is_empty() && writes_files {
+    }
+    if chosen.contains(&None) && writes_files {
         variants::check_not_overwritten(&layout, &Destination::of(&config_of(None)))?;
     }
     Ok(other_folders)

@@ -4,4 +4,5 @@ pub mod catalog;
 pub mod destination;
 pub mod leaks;
 pub mod operatorhub;
+pub mod pipeline;
 pub mod push;

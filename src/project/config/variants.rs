@@ -61,6 +61,11 @@ impl Settings {
         self.file.variants.keys().map(String::as_str).collect()
     }
 
+    pub fn has_own_release(&self, variant: &str) -> bool {
+        let own = self.file.variants.get(variant);
+        own.is_some_and(|it| it.tree.at("release").is_map())
+    }
+
     pub fn check_name(&self, name: &str) -> Result<(), Finding> {
         let names = self.variant_names();
         if names.contains(&name) {
