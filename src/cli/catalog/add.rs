@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{BundleArgs, MigrateLevel, OutputFlag, channel_name, non_blank};
+use super::{BundleArgs, MigrateLevel, SavingArgs, channel_name, non_blank};
+use crate::cli::flags::FindingFlags;
 use crate::disk;
 use crate::finding::{Outcome, Report, count, printable};
 use crate::model::olm::csv::NO_VERSION;
@@ -20,7 +21,7 @@ pub struct Args {
     /// The catalog's folder, or a basic template's file. Either is created if need be
     catalog: PathBuf,
     #[command(flatten)]
-    _output: OutputFlag,
+    saving: SavingArgs,
     /// A channel for the release, in place of those that the bundle names
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = channel_name)]
     channel: Vec<String>,
@@ -35,7 +36,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, report: &mut Report) -> Outcome<String> {
+    pub fn run(mut self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         let transport = self.source.registry.transport();
         let mut bundle = open(&self.source.bundle, Purpose::Validate, transport, report)?;
         let version = bundle.csv().version().unwrap_or(NO_VERSION);
@@ -53,16 +54,20 @@ impl Args {
         };
         let mut editing = CatalogEditor::open_or_start(&self.catalog, report)?;
         add(&mut editing, &mut bundle, &request, report)?;
-        let changed = editing.write(report)?;
 
-        let name = printable(bundle.csv().name());
+        let summary = |changed| self.summary(bundle.csv().name(), changed);
+        self.saving.save(editing, findings, report, summary)
+    }
+
+    fn summary(&self, release: &str, changed: usize) -> String {
+        let name = printable(release);
         let place = printable(&self.catalog.to_string_lossy());
         let files = count(changed, "file");
-        Ok(match (disk::is_file(&self.catalog), changed) {
+        match (disk::is_file(&self.catalog), changed) {
             (true, 0) => format!("Template {place} already has {name}\n"),
             (true, _) => format!("Added {name} to the template {place}\n"),
             (false, 0) => format!("Catalog in {place} already has {name}\n"),
             (false, _) => format!("Added {name} to the catalog in {place} ({files} changed)\n"),
-        })
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! `catalog deprecate`
 
 use super::{EditArgs, non_blank};
+use crate::cli::flags::FindingFlags;
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::Subject;
 use crate::release::catalog::{deprecate::Notice, editing::CatalogEditor};
@@ -23,7 +24,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         let package = self.target.package.as_deref();
         let mut editing = CatalogEditor::open(&self.target.catalog, report)?;
         let release = self.release.map(|it| editing.release_name(package, &it));
@@ -39,13 +40,13 @@ impl Args {
             message: &self.message,
         };
         notice.run(&mut editing, report)?;
-        let changed = editing.write(report)?;
 
         let action = match subject {
             Subject::Release(name) => format!("Deprecated {name}"),
             Subject::Channel(name) => format!("Deprecated channel {name}"),
             Subject::Package => format!("Deprecated package {}", package.unwrap_or_default()),
         };
-        Ok(self.target.summary(&format!("{action} in"), changed))
+        self.target
+            .save(editing, &format!("{action} in"), findings, report)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::flags::{OutputFlag, RegistryFlags};
+use crate::cli::flags::{FindingFlags, GoBool, OutputFlag, RegistryFlags};
 use crate::finding::{Outcome, Report, count, printable};
 use crate::release::catalog::import::{Import, Imported};
 
@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     package: Vec<String>,
     /// List the files that would be written, and write none
-    #[arg(long)]
+    #[arg(long, go_bool())]
     dry_run: bool,
     #[command(flatten)]
     _output: OutputFlag,
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         let import = Import {
             image: &self.image,
             folder: &self.folder,
@@ -37,7 +37,12 @@ impl Args {
             is_dry_run: self.dry_run,
         };
         let imported = import.run(self.registry.transport(), report)?;
-        Ok(self.summary(&imported))
+        let summary = self.summary(&imported);
+        Ok(if self.dry_run {
+            summary
+        } else {
+            findings.closing(summary)
+        })
     }
 
     fn summary(&self, imported: &Imported) -> String {

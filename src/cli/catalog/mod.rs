@@ -15,11 +15,12 @@ mod validate;
 
 use std::path::PathBuf;
 
-use super::flags::{FindingFlags, OutputFlag, RegistryFlags};
-use crate::finding::{Outcome, Report, count, printable};
+use super::flags::{FindingFlags, GoBool, OutputFlag, RegistryFlags};
+use crate::finding::{Outcome, Report, count, list, printable};
 use crate::model::catalog::ReleaseForm;
 use crate::model::catalog::print::Printable;
 use crate::model::olm::channels::bare_name;
+use crate::release::catalog::editing::CatalogEditor;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -102,10 +103,51 @@ pub struct EditArgs {
     #[arg(long, value_name = "NAME")]
     package: Option<String>,
     #[command(flatten)]
+    saving: SavingArgs,
+}
+
+/// The flags that say what becomes of an edit.
+#[derive(Debug, clap::Args)]
+pub struct SavingArgs {
+    /// Print what would change, and write nothing
+    #[arg(long, go_bool())]
+    dry_run: bool,
+    #[command(flatten)]
     _output: OutputFlag,
 }
 
+impl SavingArgs {
+    /// Writes the edits, and returns the closing line that `summary` makes from the number of
+    /// changed files. A dry run returns its preview instead.
+    fn save(
+        &self,
+        editing: CatalogEditor,
+        findings: &FindingFlags,
+        report: &mut Report,
+        summary: impl FnOnce(usize) -> String,
+    ) -> Outcome<String> {
+        let edits = editing.into_edits(report)?;
+        let paths: Vec<_> = edits.files.iter().map(|it| it.path.display()).collect();
+        if self.dry_run && !paths.is_empty() {
+            let files = printable(&list(paths));
+            return Ok(format!("{}Would change {files}\n", edits.preview));
+        }
+        Ok(findings.closing(summary(edits.files.write()?)))
+    }
+}
+
 impl EditArgs {
+    fn save(
+        &self,
+        editing: CatalogEditor,
+        action: &str,
+        findings: &FindingFlags,
+        report: &mut Report,
+    ) -> Outcome<String> {
+        let summary = |changed| self.summary(action, changed);
+        self.saving.save(editing, findings, report, summary)
+    }
+
     /// The closing line. The catalog's path follows `action`, such as `Removed w.v1.0.0 from`.
     fn summary(&self, action: &str, changed: usize) -> String {
         let catalog = printable(&self.catalog.to_string_lossy());
@@ -131,18 +173,17 @@ fn channel_name(value: &str) -> Result<String, &'static str> {
 
 impl Command {
     pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
-        let closing = |line| findings.closing(line);
         match self {
             Command::Render(args) => args.run(report),
             Command::Template(args) => args.run(report),
-            Command::Import(args) => args.run(report).map(closing),
-            Command::Add(args) => args.run(report).map(closing),
-            Command::Promote(args) => args.run(report).map(closing),
-            Command::Remove(args) => args.run(report).map(closing),
-            Command::Deprecate(args) => args.run(report).map(closing),
+            Command::Import(args) => args.run(findings, report),
+            Command::Add(args) => args.run(findings, report),
+            Command::Promote(args) => args.run(findings, report),
+            Command::Remove(args) => args.run(findings, report),
+            Command::Deprecate(args) => args.run(findings, report),
             Command::List(args) => args.run(report),
             Command::Path(args) => args.run(report),
-            Command::Validate(args) => args.run(report).map(closing),
+            Command::Validate(args) => Ok(findings.closing(args.run(report)?)),
             Command::Graph(args) => args.run(report),
             Command::Push(args) => args.run(report),
         }

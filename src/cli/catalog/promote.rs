@@ -1,6 +1,7 @@
 //! `catalog promote`
 
 use super::{EditArgs, channel_name};
+use crate::cli::flags::FindingFlags;
 use crate::finding::{Code, Outcome, Report, list};
 use crate::model::catalog::{select::parse_version, version_in_name};
 use crate::project::config::{Fill, has_placeholder};
@@ -21,7 +22,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, report: &mut Report) -> Outcome<String> {
+    pub fn run(mut self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         let version = parse_version(&self.release).ok();
         if let Some(version) = version.or_else(|| version_in_name(&self.release)) {
             self.channel.fill(&version);
@@ -39,8 +40,7 @@ impl Args {
             channels: &self.channel,
         };
         promotion.run(&mut editing, report)?;
-        let changed = editing.write(report)?;
         let action = format!("Promoted {release} to {} in", list(&self.channel));
-        Ok(self.target.summary(&action, changed))
+        self.target.save(editing, &action, findings, report)
     }
 }

@@ -1,6 +1,7 @@
 //! `catalog remove`
 
 use super::EditArgs;
+use crate::cli::flags::FindingFlags;
 use crate::finding::{Outcome, Report, list};
 use crate::release::catalog::{editing::CatalogEditor, remove::Removal};
 
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(self, findings: &FindingFlags, report: &mut Report) -> Outcome<String> {
         let mut editing = CatalogEditor::open(&self.target.catalog, report)?;
         let package = self.target.package.as_deref();
         let release = editing.release_name(package, &self.release)?;
@@ -31,12 +32,11 @@ impl Args {
             image: self.image.as_deref(),
         };
         removal.run(&mut editing, report)?;
-        let changed = editing.write(report)?;
         let action = if self.channel.is_empty() {
             format!("Removed {release} from")
         } else {
             format!("Removed {release} from {} in", list(&self.channel))
         };
-        Ok(self.target.summary(&action, changed))
+        self.target.save(editing, &action, findings, report)
     }
 }

@@ -1,4 +1,6 @@
-//! The steps that all catalog edits share: lock, change one package, validate, and write.
+//! The steps that all catalog edits share: lock, change one package, and validate it.
+
+mod preview;
 
 use std::path::Path;
 
@@ -14,17 +16,21 @@ use crate::store::catalog::edited::EditedFiles;
 use crate::store::catalog::folder::{Catalog, Purpose};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
+use preview::Facts;
 
 const OVERRIDE: &str = "`--allow release-stranded` makes the change all the same";
 
 pub struct CatalogEditor {
     catalog: Catalog,
+    /// The edits so far, as lines that `--dry-run` prints.
+    preview: String,
     _lock: Option<TargetLock>,
 }
 
 /// The planned files of a catalog that is still locked.
 pub struct Edits {
     pub files: EditedFiles,
+    pub preview: String,
     _lock: Option<TargetLock>,
 }
 
@@ -40,7 +46,11 @@ impl CatalogEditor {
     pub fn open(path: &Path, report: &mut Report) -> Outcome<CatalogEditor> {
         let _lock = lock_target(path);
         let catalog = Catalog::read_folder_or_template(path, Purpose::Edit, report)?;
-        Ok(CatalogEditor { catalog, _lock })
+        Ok(CatalogEditor {
+            catalog,
+            preview: String::new(),
+            _lock,
+        })
     }
 
     pub fn open_or_start(path: &Path, report: &mut Report) -> Outcome<CatalogEditor> {
@@ -53,7 +63,11 @@ impl CatalogEditor {
         } else {
             Catalog::empty(path)
         };
-        Ok(CatalogEditor { catalog, _lock })
+        Ok(CatalogEditor {
+            catalog,
+            preview: String::new(),
+            _lock,
+        })
     }
 
     pub fn package_with(&self, only: Option<&str>, subject: Subject) -> Result<String, Finding> {
@@ -84,7 +98,9 @@ impl CatalogEditor {
     ) -> Outcome<()> {
         check_editable(self.catalog.blobs(), package)?;
         let before = UpgradeSnapshot::of(&self.catalog.package(package));
+        let facts = Facts::of(&self.catalog, package);
         let choices = change(&mut self.catalog)?;
+        self.preview += &facts.changes_to(&Facts::of(&self.catalog, package));
 
         let after = self.catalog.package(package);
         if self.catalog.is_template() {
@@ -110,17 +126,13 @@ impl CatalogEditor {
         &self.catalog
     }
 
-    /// Returns the edits, for a caller that writes them later. The lock lasts until they are dropped.
+    /// Returns the edits, for the caller to write. The lock lasts until they are dropped.
     pub fn into_edits(self, report: &mut Report) -> Outcome<Edits> {
         Ok(Edits {
             files: self.catalog.into_edited_files(report)?,
+            preview: self.preview,
             _lock: self._lock,
         })
-    }
-
-    /// Saves the edits, and returns how many files changed.
-    pub fn write(self, report: &mut Report) -> Outcome<usize> {
-        Ok(self.into_edits(report)?.files.write()?)
     }
 }
 
