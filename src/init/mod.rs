@@ -1,7 +1,10 @@
 //! `config init`: reads a project, and works out its `bundlesmith.yaml`.
 
+mod examples;
 mod file;
+mod settings;
 mod source;
+mod versioned;
 
 use std::path::Path;
 
