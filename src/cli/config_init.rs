@@ -51,7 +51,7 @@ impl Command {
         let sources = [
             folder(args.input_dir).map(Source::Folder),
             folder(args.kustomize_dir).map(Source::Kustomization),
-            folder(args.chart).map(Source::Chart),
+            folder(args.chart).map(Source::chart),
         ];
         let request = Request {
             file,

@@ -56,3 +56,11 @@ fn way_between(folder: &Path, path: &Path) -> Option<PathBuf> {
     }
     None
 }
+
+/// Lists the folders directly inside `folder`, in name order.
+pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let mut inner = disk::entries(folder);
+    inner.retain(|path| disk::is_folder(path));
+    inner.sort();
+    inner
+}

@@ -2,6 +2,7 @@
 
 mod examples;
 mod file;
+mod makefile;
 mod settings;
 mod source;
 mod versioned;
@@ -25,7 +26,16 @@ pub struct Request<'a> {
 
 /// Returns the text of the project's settings file.
 pub fn propose(request: &Request, report: &mut Report) -> Outcome<String> {
-    let source = request.source.clone().map_or_else(source::usual, Ok)?;
+    let found = || {
+        source::candidates(&makefile::Makefile::read())
+            .into_iter()
+            .next()
+    };
+    let source = request
+        .source
+        .clone()
+        .or_else(found)
+        .ok_or_else(source::no_source)?;
     let project = Project::read(&mut report.sources)?;
     let package = project.package(&request.package).ok_or_else(no_package)?;
     let path = file::setting_for(source.path(), request.file);
