@@ -57,6 +57,7 @@ impl Command {
             file,
             source: sources.into_iter().flatten().next(),
             package: args.package.filter(|name| !name.is_empty()),
+            bundle: None,
         };
         let text = init::propose(&request, report)?;
         if args.dry_run {

@@ -1,10 +1,14 @@
 //! `config init`: reads a project, and works out its `bundlesmith.yaml`.
 
+mod committed;
+mod dockerfile;
 mod examples;
 mod file;
 mod makefile;
+mod package;
 mod settings;
 mod source;
+mod survey;
 mod versioned;
 
 use std::path::Path;
@@ -12,7 +16,7 @@ use std::path::Path;
 pub use file::{check_absent, write};
 pub use source::Source;
 
-use crate::finding::{Outcome, Report};
+use crate::finding::{Outcome, Report, Severity};
 use crate::project::scaffold::{Project, no_package};
 use crate::text::yaml::{self, Node, map};
 
@@ -22,6 +26,7 @@ pub struct Request<'a> {
     pub file: &'a Path,
     pub source: Option<Source>,
     pub package: Option<String>,
+    pub bundle: Option<std::path::PathBuf>,
 }
 
 /// Returns the text of the project's settings file.
@@ -41,4 +46,16 @@ pub fn propose(request: &Request, report: &mut Report) -> Outcome<String> {
     let path = file::setting_for(source.path(), request.file);
     let input = Node::default().with(source.key(), path);
     Ok(yaml::write(&map! { "package": package, "input": input }))
+}
+
+/// Runs `step`, and reports its errors only if it fails. Its other findings are about the bundle,
+/// and `generate bundle` will report them.
+fn quietly<T>(report: &mut Report, step: impl FnOnce(&mut Report) -> Outcome<T>) -> Outcome<T> {
+    let (value, mut findings) = report.rehearse(None, step);
+    if value.is_none() {
+        findings.retain(|finding| report.severity(finding) == Severity::Error);
+        report.extend(findings);
+    }
+    let mut values = Report::all_of(vec![value])?;
+    Ok(values.remove(0))
 }

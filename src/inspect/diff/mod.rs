@@ -28,6 +28,8 @@ use crate::finding::{Code, Finding, count, list};
 use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
+pub use normalize::unequal_keys;
+pub use pair::{Pair, kept, paired};
 use rule::Level;
 pub use rule::Rule;
 
