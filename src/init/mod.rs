@@ -1,6 +1,8 @@
 //! `config init`: reads a project, and works out its `bundlesmith.yaml`.
 
+mod choice;
 mod committed;
+mod differences;
 mod dockerfile;
 mod examples;
 mod file;
@@ -9,6 +11,7 @@ mod package;
 mod settings;
 mod source;
 mod survey;
+mod trial;
 mod versioned;
 
 use std::path::Path;
