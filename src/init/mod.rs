@@ -6,6 +6,7 @@ mod differences;
 mod dockerfile;
 mod examples;
 mod file;
+mod infer;
 mod makefile;
 mod package;
 mod settings;
