@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 
-use super::flags::{FindingFlags, GoBool, folder};
+use super::flags::{FindingFlags, GoBool, flags_conflict, folder};
 use super::settings::SettingFlags;
 use crate::finding::{Outcome, Report, printable};
-use crate::init::{self, Request, Source};
+use crate::init::{self, Proposal, Request, Source};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -30,6 +30,9 @@ pub struct Args {
     /// Take the manifests from `helm template DIR`
     #[arg(long, value_name = "DIR", group = "input")]
     chart: Option<OsString>,
+    /// The committed bundle that the settings should give [default: bundle]
+    #[arg(long, value_name = "DIR")]
+    bundle: Option<OsString>,
     /// Print the settings instead of writing them
     #[arg(long, go_bool())]
     dry_run: bool,
@@ -43,6 +46,9 @@ impl Command {
         report: &mut Report,
     ) -> Outcome<String> {
         let Command::Init(args) = self;
+        if settings.variant.is_some() {
+            return Err(flags_conflict("--variant", "config init").into());
+        }
         let file = settings.path();
         if !args.dry_run {
             init::check_absent(file)?;
@@ -57,13 +63,22 @@ impl Command {
             file,
             source: sources.into_iter().flatten().next(),
             package: args.package.filter(|name| !name.is_empty()),
-            bundle: None,
+            bundle: folder(args.bundle),
         };
-        let text = init::propose(&request, report)?;
+        let Proposal {
+            text,
+            found,
+            advice,
+        } = init::propose(&request, report)?;
+        // `--deny` may have made an error of a warning, and a run that fails writes nothing.
+        report.stop_on_errors()?;
         if args.dry_run {
+            // Standard output holds only the settings, so that it can be redirected to a file.
+            report.remarks.push(found + advice.trim_end());
             return Ok(text);
         }
         init::write(file, &text)?;
-        Ok(findings.closing(format!("Wrote {}\n", printable(&file.to_string_lossy()))))
+        let name = printable(&file.to_string_lossy());
+        Ok(findings.closing(format!("{found}\nWrote {name}\n{advice}")))
     }
 }

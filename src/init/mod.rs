@@ -1,4 +1,7 @@
 //! `config init`: reads a project, and works out its `bundlesmith.yaml`.
+//!
+//! It builds the bundle in memory, compares it with the committed one, and infers settings from
+//! the differences. What it reports comes from one more build, from the very text that is written.
 
 mod choice;
 mod committed;
@@ -11,18 +14,26 @@ mod makefile;
 mod package;
 mod settings;
 mod source;
+mod summary;
 mod survey;
 mod trial;
 mod versioned;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use file::{check_absent, write};
 pub use source::Source;
 
-use crate::finding::{Outcome, Report, Severity};
-use crate::project::scaffold::{Project, no_package};
-use crate::text::yaml::{self, Node, map};
+use crate::check;
+use crate::check::operatorhub::bundle::check_without_repository;
+use crate::finding::{Finding, Outcome, Report, Severity};
+use committed::Committed;
+use differences::Difference;
+use examples::Repositories;
+use settings::{Key, Settings};
+use summary::Summary;
+use survey::Survey;
+use trial::{Built, Trial};
 
 /// What the command line says about the project. The rest is found in the working folder.
 pub struct Request<'a> {
@@ -30,26 +41,104 @@ pub struct Request<'a> {
     pub file: &'a Path,
     pub source: Option<Source>,
     pub package: Option<String>,
-    pub bundle: Option<std::path::PathBuf>,
+    pub bundle: Option<PathBuf>,
 }
 
-/// Returns the text of the project's settings file.
-pub fn propose(request: &Request, report: &mut Report) -> Outcome<String> {
-    let found = || {
-        source::candidates(&makefile::Makefile::read())
-            .into_iter()
-            .next()
+pub struct Proposal {
+    /// The text of the settings file.
+    pub text: String,
+    /// The lines that say what was found.
+    pub found: String,
+    /// The paragraphs on what still differs, and on what to do next.
+    pub advice: String,
+}
+
+pub fn propose(request: &Request, report: &mut Report) -> Outcome<Proposal> {
+    let survey = Survey::read(request, report)?;
+    let candidates = match &request.source {
+        Some(source) => vec![source.clone()],
+        None => source::candidates(&survey.makefile),
     };
-    let source = request
-        .source
-        .clone()
-        .or_else(found)
-        .ok_or_else(source::no_source)?;
-    let project = Project::read(&mut report.sources)?;
-    let package = project.package(&request.package).ok_or_else(no_package)?;
-    let path = file::setting_for(source.path(), request.file);
-    let input = Node::default().with(source.key(), path);
-    Ok(yaml::write(&map! { "package": package, "input": input }))
+    let (first, others) = candidates.split_first().ok_or_else(source::no_source)?;
+
+    let trial = choice::choose(&survey, first, others, report)?;
+    let settings = match &survey.committed {
+        Some(committed) => infer::settings(&trial, committed, report)?,
+        None => trial.plain_settings(),
+    };
+    let text = file_text(&survey, &trial, &settings, report)?;
+    let built = quietly(report, |report| trial.build(&text, report))?;
+
+    let mut found = Summary::default();
+    found.found(&survey, &trial, &candidates);
+    found.settings(&settings);
+
+    let mut advice = Summary::default();
+    if trial.input().is_none() {
+        advice.pipe_stays();
+    } else {
+        if let Some(committed) = &survey.committed {
+            advice.differences(&remaining(committed, &built));
+        }
+        if !trial.has_base {
+            advice.no_base(
+                &survey,
+                &trial.package.name,
+                &listing_findings(&built, report),
+            );
+        }
+    }
+    advice.makefile(&survey, trial.input(), &settings);
+    advice.next(&survey, &trial, count_errors(&trial, &text, report));
+    Ok(Proposal {
+        text,
+        found: found.into_text(),
+        advice: advice.into_text(),
+    })
+}
+
+/// The settings, followed by the examples.
+fn file_text(
+    survey: &Survey,
+    trial: &Trial,
+    settings: &Settings,
+    report: &mut Report,
+) -> Outcome<String> {
+    let mut text = settings.text();
+    let built = quietly(report, |report| trial.build(&text, report))?;
+    let repositories = Repositories::new(&trial.package.name, survey.makefile.bundle_repository());
+    if !settings.has(Key::Images) && examples::runs_scaffold_image(&built.bundle) {
+        text += &examples::images(&repositories);
+    }
+    Ok(text + &examples::release(&repositories))
+}
+
+/// The differences that the settings leave. A file under `keep` is not one.
+fn remaining(committed: &Committed, built: &Built) -> Vec<Difference> {
+    let kept = infer::kept_files(committed, built);
+    let mut all = differences::between(committed, built);
+    all.retain(|it| !kept.iter().any(|name| it.file.ends_with(name)));
+    all
+}
+
+/// The findings of OperatorHub's rules that are mended in the base CSV.
+fn listing_findings(built: &Built, report: &mut Report) -> Vec<Finding> {
+    let mut findings = check_without_repository(&built.bundle, &mut report.sources);
+    findings.retain(|finding| finding.fix.sentence.contains("base CSV"));
+    findings
+}
+
+/// Counts the errors that `generate bundle` will report with the settings in `text`.
+fn count_errors(trial: &Trial, text: &str, report: &mut Report) -> usize {
+    if !trial.has_manifests() {
+        return 0;
+    }
+    let (errors, _) = report.rehearse(None, |report| {
+        let built = trial.build(text, report)?;
+        report.extend(check::for_any_olm(&built.bundle));
+        Ok(report.count(Severity::Error))
+    });
+    errors.unwrap_or_default()
 }
 
 /// Runs `step`, and reports its errors only if it fails. Its other findings are about the bundle,
