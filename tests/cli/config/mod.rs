@@ -2,6 +2,8 @@
 
 mod blame;
 mod init;
+mod init_bundle;
+mod init_makefile;
 mod input;
 mod patches;
 mod per_run;
