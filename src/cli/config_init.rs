@@ -46,8 +46,8 @@ impl Command {
         report: &mut Report,
     ) -> Outcome<String> {
         let Command::Init(args) = self;
-        if settings.variant.is_some() {
-            return Err(flags_conflict("--variant", "config init").into());
+        if let Some(flag) = settings.first_override() {
+            return Err(flags_conflict(flag, "config init").into());
         }
         let file = settings.path();
         if !args.dry_run {

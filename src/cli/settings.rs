@@ -32,6 +32,14 @@ impl SettingFlags {
         Ok(settings)
     }
 
+    /// The first flag that changes the settings of the file for this run.
+    pub fn first_override(&self) -> Option<&'static str> {
+        if self.variant.is_some() {
+            return Some("--variant");
+        }
+        (!self.set.is_empty()).then_some("--set")
+    }
+
     /// The settings file's path, whether or not the file exists.
     pub fn path(&self) -> &Path {
         self.config.as_deref().unwrap_or(Path::new(SETTINGS_FILE))

@@ -57,6 +57,18 @@ fn a_dry_run_prints_the_file_and_writes_nothing() {
 }
 
 #[test]
+fn a_flag_that_would_be_ignored_is_refused() {
+    let work = project();
+    work.run(&format!("{INIT} --set channels=fast"))
+        .says("`--set`")
+        .exits(2);
+    work.run(&format!("{INIT} --variant a"))
+        .says("`--variant`")
+        .exits(2);
+    assert!(!work.path(SETTINGS).exists());
+}
+
+#[test]
 fn paths_are_relative_to_the_settings_file() {
     let work = project();
     work.run(&format!("{INIT} --config olm/settings.yaml")).ok();
