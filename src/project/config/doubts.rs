@@ -64,8 +64,8 @@ impl Config {
             Expectation {
                 key: "csv.replaces",
                 value: self.csv.replaces.as_deref(),
-                is_met: has_whole_version,
-                wanted: "a whole version or a CSV's name",
+                is_met: is_auto_or_release,
+                wanted: "`auto`, a whole version or a CSV's name",
             },
             Expectation {
                 key: "openshiftVersions",
@@ -84,8 +84,8 @@ fn is_auto_or_image(text: &str) -> bool {
     text.contains(['/', ':']) && kube::is_image(text)
 }
 
-fn has_whole_version(text: &str) -> bool {
-    text.matches('.').count() >= 2
+fn is_auto_or_release(text: &str) -> bool {
+    text == "auto" || text.matches('.').count() >= 2
 }
 
 fn is_openshift_range(text: &str) -> bool {

@@ -13,6 +13,7 @@ mod operands;
 mod output;
 mod place_cases;
 mod places;
+mod previous;
 mod reading;
 mod webhooks;
 mod workloads;
