@@ -1,6 +1,7 @@
 //! `catalog`
 
 mod comments;
+mod dry_run;
 pub mod edits;
 mod forms;
 mod import;
@@ -9,6 +10,7 @@ mod push;
 mod random_edits;
 mod readding;
 mod serving;
+mod switching;
 mod template;
 mod verdicts;
 
