@@ -12,6 +12,7 @@ mod interface;
 mod isolation;
 mod operatorhub;
 mod registry;
+mod release;
 mod rules;
 mod safety;
 mod support;

@@ -10,7 +10,7 @@ use super::mark::Mark;
 use super::plants::Plant;
 
 /// Each sees what those before it have written.
-pub const COMMANDS: [&str; 28] = [
+pub const COMMANDS: [&str; 31] = [
     "generate kustomize manifests --package widget-operator --interactive=false",
     "generate bundle --package widget-operator --version 0.2.0 --input-dir deploy --check",
     "generate bundle --package widget-operator --version 0.2.0 --stdout",
@@ -39,6 +39,9 @@ pub const COMMANDS: [&str; 28] = [
     "catalog remove catalog widget-operator.v0.1.0",
     "catalog push catalog REGISTRY/b:1 --base scratch",
     "catalog import REGISTRY/b:1 imported",
+    "catalog add catalog bundle --image example.com/a:2 --migrate-level none --dry-run",
+    "release 0.3.0 --package widget-operator --input-dir deploy --set release.submitTo=repo --prune",
+    "release 0.4.0 --package widget-operator --set release.bundleImage=REGISTRY/a:4 -o json",
 ];
 
 /// The files of a project with no secret, on which every command gets far.
