@@ -109,9 +109,15 @@ impl fmt::Display for Input {
 }
 
 pub fn empty_input(place: Pos, name: &str) -> Finding {
+    let fix = if name == STDIN {
+        "check that the command before the pipe succeeded; with no pipe, set `input` in \
+         bundlesmith.yaml, as `bundlesmith config init` does"
+    } else {
+        "check the path"
+    };
     Code::EmptyInput
         .at(place, format!("`{name}` holds no Kubernetes manifest"))
-        .help("check the path, or that the command before the pipe succeeded")
+        .help(fix)
 }
 
 fn read_stdin(report: &mut Report) -> Outcome<Vec<Object>> {
