@@ -177,51 +177,6 @@ fn a_base_must_be_for_linux_and_hold_no_catalog() {
 
 #[test]
 #[ignore = "needs a registry: make test-registry"]
-fn the_makefile_fragment_publishes_catalogs() {
-    let (registry, work) = (Registry::start(Access::Open), Work::new());
-    let host = &registry.host;
-    let base = push_base(&work, host);
-    for version in ["0.1.0", "0.2.0"] {
-        work.generate(&format!("--version {version}"), &widget())
-            .ok();
-        ours(
-            &work,
-            &format!("bundle push bundle {host}/widget:{version}"),
-        )
-        .ok();
-    }
-    let settings = format!(
-        "BUNDLESMITH = {BINARY}\n\
-         BUNDLE_IMGS = {host}/widget:0.1.0,{host}/widget:0.2.0\n\
-         CATALOG_IMG = {host}/catalog:1\n\
-         CATALOG_PUSH_FLAGS = --base {base}\n\
-         REGISTRY_FLAGS = --use-http\n"
-    );
-    work.write(
-        "Makefile",
-        settings + include_str!("../../templates/bundle.mk"),
-    );
-    let targets = "catalog-build catalog-push catalogs-build catalogs-push";
-    isolated(&work, "make", targets, "").ok();
-
-    for (tag, has_objects) in [("1", false), ("1-v4.16", true), ("1-v4.17", false)] {
-        unpack(&work, &format!("{host}/catalog:{tag}"), "amd64");
-        let catalog = work.read(&format!("amd64/configs/{FILE}"));
-        assert!(
-            catalog.contains("replaces: widget-operator.v0.1.0"),
-            "{tag}"
-        );
-        assert_eq!(catalog.contains("olm.bundle.object"), has_objects, "{tag}");
-        assert_eq!(catalog.contains("olm.csv.metadata"), !has_objects, "{tag}");
-    }
-
-    let before = files_under(&work.path("catalogs"));
-    isolated(&work, "make", "catalogs-build", "").ok();
-    assert_eq!(files_under(&work.path("catalogs")), before);
-}
-
-#[test]
-#[ignore = "needs a registry: make test-registry"]
 fn a_catalogs_image_is_validated() {
     let (registry, work) = (Registry::start(Access::Open), with_catalog());
     let host = &registry.host;

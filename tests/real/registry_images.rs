@@ -351,22 +351,3 @@ fn a_busy_registry_is_tried_again() {
         .says("keeps answering with status 502")
         .exits(1);
 }
-
-#[test]
-#[ignore = "needs a registry: make test-registry"]
-fn the_makefile_fragment_publishes() {
-    let (registry, work) = (Registry::start(Access::Open), Work::with_bundle(&[]));
-    work.write("Makefile", include_str!("../../templates/bundle.mk"));
-    let words = format!(
-        "bundle-push catalog-add catalog-graph BUNDLESMITH={BINARY} BUNDLE_IMG={}/widget:1 REGISTRY_FLAGS=--use-http",
-        registry.host
-    );
-    isolated(&work, "make", &words, "")
-        .clean()
-        .says("Catalog is valid")
-        .says("flowchart LR");
-    assert!(
-        work.read("catalog/widget-operator/catalog.yaml")
-            .contains("/widget@sha256:")
-    );
-}

@@ -62,8 +62,10 @@ fn a_scaffold_that_names_us_leaves_git_clean() {
 fn the_makefile_fragment() {
     let work = Work::copy_of("gadget-project");
     work.write("Makefile", include_str!("../../templates/bundle.mk"));
-    let make = |target: &str| run(&work, "make", &[target, &format!("BUNDLESMITH={BINARY}")]);
-    make("bundle").clean();
+    std::fs::remove_file(work.path("bundlesmith.yaml")).unwrap();
+    let binary = format!("BUNDLESMITH={BINARY}");
+    let make = |target: &str| run(&work, "make", &[target, &binary, "VERSION=0.2.0"]);
+    make("bundle").ok().says("Wrote bundlesmith.yaml");
     make("bundle-check").clean();
     work.edit("config/samples/gadget.yaml", &["stock: 2 => stock: 3"]);
     make("bundle-check").says("error[bundle-drift]").exits(2);
@@ -74,14 +76,18 @@ fn the_makefile_fragment() {
 fn the_makefile_fragment_builds_an_overlay_into_its_own_folder() {
     let work = Work::copy_of("gadget-project");
     work.write("Makefile", include_str!("../../templates/bundle.mk"));
-    work.write("bundlesmith.yaml", "outputDir: dist/openshift\n");
+    work.write(
+        "bundlesmith.yaml",
+        "input: {kustomize: config/openshift}\noutputDir: dist/openshift\n",
+    );
     run(&work, "mv", &["config/manifests", "config/openshift"]).ok();
-    let binary = format!("BUNDLESMITH={BINARY}");
-    let folders = [
+    let variables = [
+        &format!("BUNDLESMITH={BINARY}"),
+        "VERSION=0.2.0",
         "KUSTOMIZE_DIR=config/openshift",
         "BUNDLE_DIR=dist/openshift",
     ];
-    let make = |target: &str| run(&work, "make", &[target, &binary, folders[0], folders[1]]);
+    let make = |target: &str| run(&work, "make", &[&[target], &variables[..]].concat());
 
     make("bundle").clean();
     make("bundle-check").clean();
