@@ -33,6 +33,7 @@ mod registry_access;
 mod registry_catalogs;
 mod registry_images;
 mod registry_locks;
+mod registry_release;
 mod registry_templates;
 mod server;
 mod tokens;
