@@ -7,7 +7,7 @@ operator-sdk:
 
 bundle: operator-sdk
 	$(OPERATOR_SDK) generate kustomize manifests --interactive=false -q
-	cat manifests.yaml | ${OPERATOR_SDK} generate bundle -q --overwrite --version 0.1.0
+	cat deploy/all.yaml | ${OPERATOR_SDK} generate bundle -q --overwrite --version 0.1.0
 	$(OPERATOR_SDK) bundle validate ./bundle
 
 scorecard: operator-sdk

@@ -40,6 +40,7 @@ mod tokens;
 #[cfg(target_os = "linux")]
 mod tools_action;
 mod tools_helm;
+mod tools_init;
 mod tools_input;
 mod tools_kustomize;
 mod tools_patches;

@@ -127,20 +127,3 @@ fn another_settings_file_is_named_in_the_new_lines() {
         .says("+ bundlesmith generate bundle --config olm.yaml -q\n")
         .says("--version 0.1.0 --config olm.yaml\n");
 }
-
-#[cfg(unix)]
-#[test]
-fn the_pipe_of_another_input_stays() {
-    let work = Work::new();
-    super::init::install(&work, "kustomize", "cat all.yaml");
-    work.write("all.yaml", widget());
-    work.write("one/kustomization.yaml", "");
-    work.write("two/kustomization.yaml", "");
-    let recipe =
-        |folder| format!("{folder}:\n\tkustomize build {folder} | $(SDK) generate bundle\n");
-    work.write("Makefile", recipe("one") + &recipe("two"));
-    work.run(INIT)
-        .clean()
-        .says("+ bundlesmith generate bundle\n")
-        .says("+ kustomize build two | bundlesmith generate bundle --input-dir -\n");
-}

@@ -123,17 +123,22 @@ fn flags_are_taken_as_operator_sdk_takes_them() {
         .clean();
 }
 
+/// Makes the changes that `config init` prints, in which a `+` line follows each `-` line.
+fn follow_advice(work: &Work) {
+    let advice = work.run("config init").ok().out;
+    let marked = |mark| advice.lines().filter_map(move |it| it.strip_prefix(mark));
+    for (old, new) in marked("    - ").zip(marked("    + ")) {
+        work.write("Makefile", work.read("Makefile").replace(old, new));
+    }
+}
+
 /// The README's switch, on each kind of Makefile in `testdata/makefiles`.
 #[test]
 fn the_switch_leaves_a_makefiles_own_operator_sdk_to_it() {
-    let switch = include_str!("../../../README.md")
-        .lines()
-        .find(|line| line.starts_with("sed "))
-        .unwrap();
     for (name, makefile) in files_under(&testdata("makefiles")) {
         let work = Work::new();
         work.write("Makefile", makefile);
-        work.write("manifests.yaml", widget());
+        work.write("deploy/all.yaml", widget());
         work.write("PROJECT", "projectName: widget-operator");
         script(
             &work,
@@ -146,7 +151,7 @@ fn the_switch_leaves_a_makefiles_own_operator_sdk_to_it() {
         let shell =
             |line: &str| Ran::of(work.program("sh", "").args(["-c", line]).env("PATH", &path)).ok();
 
-        shell(switch);
+        follow_advice(&work);
         shell("make bundle").says("is valid");
         shell("make scorecard").says("operator-sdk v1.38.0 ran scorecard");
         let size = |path: &Path| path.metadata().unwrap().len();
