@@ -1,9 +1,13 @@
 name: bundlesmith
-description: Installs bundlesmith, and checks that an OLM bundle is up to date and safe to upgrade to.
+description: Installs bundlesmith, and checks an OLM bundle or publishes a release.
 
 inputs:
+  release:
+    description: The operator's version to publish with `bundlesmith release`, in place of the two checks.
+  release-args:
+    description: More arguments for `release`, one on each line.
   manifests:
-    description: The file or folder of rendered manifests that the bundle is made from.
+    description: The file or folder of rendered manifests. The default is the `input` in bundlesmith.yaml.
   generate-args:
     description: More arguments for `generate bundle --check`, one on each line.
   bundle:
@@ -19,7 +23,7 @@ inputs:
     description: Whether to check the upgrade.
     default: "true"
   working-directory:
-    description: The folder that the checks run in, and that paths start from.
+    description: The folder that bundlesmith runs in, and that paths start from.
     default: .
   version:
     description: The release to install. The default is the action's own version.
@@ -38,6 +42,7 @@ runs:
         INPUT_VERSION: ${{ inputs.version }}
         INPUT_RELEASES_URL: ${{ inputs.releases-url }}
     - name: Check the bundle
+      if: ${{ inputs.release == '' }}
       shell: bash
       run: '"$GITHUB_ACTION_PATH/.ci/action/check"'
       working-directory: ${{ inputs.working-directory }}
@@ -50,3 +55,13 @@ runs:
         INPUT_DIFF_ARGS: ${{ inputs.diff-args }}
         INPUT_CHECK_DRIFT: ${{ inputs.check-drift }}
         INPUT_CHECK_UPGRADE: ${{ inputs.check-upgrade }}
+    - name: Publish the release
+      if: ${{ inputs.release != '' }}
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/.ci/action/release"'
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_RELEASE: ${{ inputs.release }}
+        INPUT_RELEASE_ARGS: ${{ inputs.release-args }}
+        INPUT_MANIFESTS: ${{ inputs.manifests }}
+        INPUT_BUNDLE: ${{ inputs.bundle }}

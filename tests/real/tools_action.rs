@@ -80,14 +80,27 @@ impl Job {
         let action = fs::read_to_string(format!("{ROOT}/action.yml")).unwrap();
         let action: Value = serde_yaml::from_str(&action).unwrap();
         let context = context(&action, base, inputs);
-        let steps = &action["runs"]["steps"];
+        let mut steps = action["runs"]["steps"].as_array().unwrap().clone();
+        steps.retain(|step| {
+            step["if"]
+                .as_str()
+                .is_none_or(|test| context[test] == "true")
+        });
+        assert_eq!(steps.len(), 2);
+
         let installed = self.run_step(&steps[0], &context);
         if installed.code != 0 {
             return installed;
         }
-        let checked = self.run_step(&steps[1], &context);
-        assert_eq!(self.shell("git -C checkout status --porcelain"), "");
-        checked
+        let ran = self.run_step(&steps[1], &context);
+        if context["${{ inputs.release }}"].is_empty() {
+            assert_eq!(self.changes(), "");
+        }
+        ran
+    }
+
+    fn changes(&self) -> String {
+        self.shell("git -C checkout status --porcelain")
     }
 
     fn run_step(&self, step: &Value, context: &BTreeMap<String, String>) -> Ran {
@@ -140,6 +153,9 @@ fn context(action: &Value, base: &str, inputs: &[(&str, &str)]) -> BTreeMap<Stri
     for (name, value) in inputs {
         set(&format!("inputs.{name}"), value).expect("the action has this input");
     }
+    let releases = inputs.iter().any(|(name, _)| *name == "release");
+    set("inputs.release != ''", &releases.to_string());
+    set("inputs.release == ''", &(!releases).to_string());
     context
 }
 
@@ -161,6 +177,57 @@ fn a_first_release_and_a_safe_upgrade_pass() {
 
     job.run("", &generating(SECOND)).ok();
     job.summary_says("this is not a pull request");
+}
+
+#[test]
+#[ignore = "needs git and curl"]
+fn the_settings_of_config_init_are_all_that_the_checks_need() {
+    let job = Job::new();
+    job.release(FIRST);
+    let inputs = [("generate-args", "--version=0.1.0")];
+    job.pull_request(&inputs)
+        .exits(1)
+        .says("bundlesmith config init");
+    job.summary_says("\n    package: widget-operator\n");
+
+    job.shell(&format!("cd origin && {BINARY} config init"));
+    job.commit();
+    job.pull_request(&inputs).ok();
+
+    job.0.edit("origin/manifests/all.yaml", &[BREAK]);
+    job.commit();
+    job.pull_request(&inputs)
+        .exits(1)
+        .says("::error title=bundle-drift::");
+}
+
+#[test]
+#[ignore = "needs git and curl"]
+fn a_release_is_published_and_a_breaking_one_is_not() {
+    let job = Job::new();
+    let listing = fs::read_to_string(testdata("widget-settings.yaml")).unwrap();
+    let release = "input: {dir: manifests}\nrelease: {submitTo: [hub]}\n";
+    job.0.write("origin/bundlesmith.yaml", listing + release);
+    job.0.write("origin/hub/operators/README.md", "");
+    job.commit();
+
+    job.run("", &[("release", "v1.0.0"), ("release-args", "--dry-run")])
+        .ok();
+    assert_eq!(job.changes(), "");
+    job.run("", &[("release", "v1.0.0")]).ok();
+    job.summary_says("\n    Bundle widget-operator.v1.0.0 in bundle\n");
+    assert!(job.changes().contains("hub/operators/widget-operator/"));
+
+    job.shell("cp -r checkout/hub origin");
+    job.0.edit("origin/manifests/all.yaml", &[BREAK]);
+    job.commit();
+    job.run(
+        "",
+        &[("release", "v1.1.0"), ("release-args", "--replaces=auto")],
+    )
+    .exits(1)
+    .says("::error title=upgrade-breaks");
+    assert_eq!(job.changes(), "");
 }
 
 #[test]
@@ -294,7 +361,7 @@ fn a_wrong_input_is_named() {
     let job = Job::new();
     let no_drift = ("check-drift", "false");
     let cases: [(&[(&str, &str)], &str); 6] = [
-        (&[], "needs the input 'manifests'"),
+        (&[("release", "--help")], "set it to a version"),
         (
             &[("manifests", "a\n::b%")],
             "no file or folder 'a%0A::b%25'",
