@@ -631,8 +631,9 @@ codes! {
     }
 
     "Submitting to OperatorHub" {
-        /// The folder in `--repo` has no `operators/`, so it is not an OperatorHub repository.
-        NotACheckout "not-a-checkout" Fatal elsewhere no_example,
+        /// The folder in `--repo` or `release.submitTo` has no `operators/`, so it is not an
+        /// OperatorHub repository.
+        NotACheckout "not-a-checkout" Fatal elsewhere example,
 
         /// An OperatorHub repository, a registry or a catalog already has different content under
         /// this version or name. A published release cannot be changed.

@@ -66,5 +66,5 @@ fn a_default_channel_that_the_package_has_is_not_doubted() {
     let first = format!("catalog add catalog {PACKAGE}/0.1.0 --image example.com/a:1");
     work.run(&first).clean();
     assert!(!work.run(submit).ok().err.contains(DOUBT));
-    work.run(add).clean();
+    assert!(!work.run(add).ok().err.contains(DOUBT));
 }
