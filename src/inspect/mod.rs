@@ -1,6 +1,7 @@
 //! The commands that describe manifests, bundles and catalogs without changing them.
 
 pub mod catalog_list;
+pub mod changed_fields;
 pub mod diff;
 pub mod images;
 pub mod preview;

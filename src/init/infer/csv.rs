@@ -1,9 +1,9 @@
 //! Infers the CSV's upgrade rules, labels and annotations, and the order of its CRDs.
 
 use super::Comparison;
-use crate::init::differences::STAMPS;
 use crate::init::settings::{Key, Settings};
 use crate::init::versioned;
+use crate::inspect::changed_fields::STAMPS;
 use crate::model::kube::is_image;
 use crate::model::olm::csv::Csv;
 use crate::project::config::has_placeholder;
