@@ -625,8 +625,9 @@ codes! {
         /// upgrade breaks. This is only a warning if no catalog or hub has that release.
         UpgradeUnchecked "upgrade-unchecked" Error elsewhere no_example,
 
-        /// The image that a catalog would be pushed over has releases that the catalog's folder
-        /// lacks. Usually an earlier release was not committed, or the checkout is out of date.
+        /// The image that a catalog would be pushed over has releases, channels, deprecations or
+        /// withdrawals that the catalog's folder lacks. Usually an earlier release or edit was not
+        /// committed, or the checkout is out of date.
         ReleaseDropped "release-dropped" Error elsewhere no_example,
     }
 

@@ -1,10 +1,10 @@
 //! The catalogs of a release: locked and read at first, edited in memory, and at last validated.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::catalog_image::{CatalogImage, Content, build_images};
-use super::overwritten::{self, ReleaseId};
+use super::offer::Offer;
+use super::overwritten;
 use super::targets::CatalogTarget;
 use crate::finding::{Outcome, Report};
 use crate::model::catalog::ReleaseForm;
@@ -25,6 +25,7 @@ pub struct OpenCatalog {
     pub editor: CatalogEditor,
     /// For a template, the bundle blobs of this run's releases, whose images cannot be pulled yet.
     pub unpushed: Vec<Node>,
+    old_offer: Offer,
 }
 
 pub struct PlannedCatalog {
@@ -42,8 +43,10 @@ impl OpenCatalogs {
 
         let mut opened = Vec::new();
         for (index, target) in numbered {
+            let editor = CatalogEditor::open_or_start(&target.path, report)?;
             let catalog = OpenCatalog {
-                editor: CatalogEditor::open_or_start(&target.path, report)?,
+                old_offer: Offer::of(&editor.catalog().packages()),
+                editor,
                 target,
                 unpushed: Vec::new(),
             };
@@ -111,8 +114,9 @@ pub struct CheckedCatalog {
     pub edits: Edits,
     /// The files of its image. `None` if it has no image, or no release has ever gone into it.
     pub content: Option<Content>,
-    /// The releases that it lists, or still names after their removal.
-    pub known: HashSet<ReleaseId>,
+    /// What it offered before this run's edits.
+    pub old_offer: Offer,
+    pub new_offer: Offer,
 }
 
 impl OpenCatalog {
@@ -128,7 +132,7 @@ impl OpenCatalog {
     fn check(self, transport: Transport, report: &mut Report) -> Outcome<CheckedCatalog> {
         let form = self.form().unwrap_or_default();
         let catalog = self.editor.catalog();
-        let known = overwritten::known_releases(catalog);
+        let new_offer = Offer::of(&catalog.packages());
         let is_template = catalog.is_template();
         let edits = self.editor.into_edits(report)?;
         let files = &edits.files;
@@ -136,7 +140,7 @@ impl OpenCatalog {
         let path = &self.target.path;
         let has_images = !self.target.images.is_empty();
         let mut content = None;
-        if known.is_empty() {
+        if new_offer.is_empty() {
             // Every release so far was for another OpenShift, so there is nothing to push.
         } else if is_template && has_images {
             let sources = BundleSources {
@@ -158,7 +162,8 @@ impl OpenCatalog {
             target: self.target,
             edits,
             content,
-            known,
+            old_offer: self.old_offer,
+            new_offer,
         })
     }
 }

@@ -8,6 +8,7 @@ mod bundle;
 mod catalog_image;
 mod catalogs;
 mod finished;
+mod offer;
 mod overwritten;
 mod placement;
 pub mod summary;

@@ -1,37 +1,15 @@
-//! Keeps a checkout that is out of date from taking releases out of a published catalog.
-
-use std::collections::HashSet;
+//! Keeps a checkout that is out of date from undoing what a published catalog offers.
 
 use super::catalog_image::CatalogImage;
 use super::catalogs::CheckedCatalog;
+use super::offer::{Offer, Undone};
 use crate::finding::{Code, Finding, Outcome, Report, Severity, list};
 use crate::oci::registry::Transport;
-use crate::store::catalog::folder::Catalog;
 use crate::store::catalog::outlines::Outlines;
 use crate::store::catalog::root::Root;
 use crate::text::source::Pos;
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct ReleaseId {
-    package: String,
-    name: String,
-}
-
-/// The releases that a catalog lists or skips. `catalog remove` leaves a release among the latter.
-pub fn known_releases(catalog: &Catalog) -> HashSet<ReleaseId> {
-    let mut known = HashSet::new();
-    for package in catalog.packages().values() {
-        for entry in package.entries() {
-            for name in entry.skips().strs().chain(entry.name().get()) {
-                let (package, name) = (package.name.to_owned(), name.to_owned());
-                known.insert(ReleaseId { package, name });
-            }
-        }
-    }
-    known
-}
-
-/// Reports each of the catalog's `images` whose push would lose releases.
+/// Reports each of the catalog's `images` whose push would undo something.
 pub fn check(
     catalog: &CheckedCatalog,
     images: &[CatalogImage],
@@ -43,10 +21,12 @@ pub fn check(
             continue;
         }
         let mut scratch = Report::default();
-        let outcome = lost_releases(catalog, &image.name, transport, &mut scratch);
+        let outcome = read_offer(&image.name, transport, &mut scratch);
         match scratch.settle(outcome) {
-            Some(lost) if lost.is_empty() => {}
-            Some(lost) => findings.push(dropped(catalog, image, &lost)),
+            Some(published) => {
+                let undone = published.undone_by(&catalog.old_offer, &catalog.new_offer);
+                findings.extend(dropped(catalog, image, undone));
+            }
             None => findings.push(unreadable(image, &scratch)),
         }
     }
@@ -64,37 +44,35 @@ fn was_built_from(catalog: &CheckedCatalog, image: &CatalogImage) -> bool {
     own.is_ok_and(|own| own == *published)
 }
 
-fn lost_releases(
-    catalog: &CheckedCatalog,
-    image: &str,
-    transport: Transport,
-    report: &mut Report,
-) -> Outcome<Vec<String>> {
+fn read_offer(image: &str, transport: Transport, report: &mut Report) -> Outcome<Offer> {
     let root = Root::of_image(image, transport)?;
-    let outlines = Outlines::read(&root, report)?;
-    let mut lost = Vec::new();
-    for package in outlines.packages().values() {
-        for release in &package.releases {
-            let (package, name) = (package.name.to_owned(), release.name().to_string());
-            let id = ReleaseId { package, name };
-            if !catalog.known.contains(&id) {
-                lost.push(id.name);
-            }
-        }
-    }
-    Ok(lost)
+    Ok(Offer::of(&Outlines::read(&root, report)?.packages()))
 }
 
-fn dropped(catalog: &CheckedCatalog, image: &CatalogImage, lost: &[String]) -> Finding {
-    let path = catalog.target.path.display();
+fn dropped(catalog: &CheckedCatalog, image: &CatalogImage, undone: Undone) -> Option<Finding> {
+    let effects = [
+        ("drop", undone.lost_releases),
+        ("take releases out of", undone.shortened_channels),
+        ("end the deprecation of", undone.undeprecated),
+        ("bring back the withdrawn", undone.revived_releases),
+    ];
+    let effects = effects.iter().filter(|(_, names)| !names.is_empty());
+    let effects: Vec<_> = effects
+        .map(|(verb, names)| format!("{verb} {}", list(names)))
+        .collect();
+    if effects.is_empty() {
+        return None;
+    }
+
     let cause = format!(
-        "`{}` offers {}, which `{path}` lacks",
+        "pushing `{}` as `{}` would {}",
+        catalog.target.path.display(),
         image.name,
-        list(lost)
+        effects.join(", and ")
     );
-    let fix = "update the checkout, or start the folder from that image with `catalog import`; \
-               pass `--allow release-dropped` if they are meant to go";
-    Code::ReleaseDropped.at(image.pos, cause).help(fix)
+    let fix = "update the checkout, or remove the folder and start it again from that image with \
+               `catalog import`; pass `--allow release-dropped` if this is meant";
+    Some(Code::ReleaseDropped.at(image.pos, cause).help(fix))
 }
 
 fn unreadable(image: &CatalogImage, why: &Report) -> Finding {

@@ -114,6 +114,40 @@ fn an_old_checkout_drops_no_release_from_a_catalog() {
 
 #[test]
 #[ignore = "needs a registry: make test-registry"]
+fn an_old_checkout_undoes_no_edit_of_a_catalog() {
+    let (registry, work) = released_once(Access::Open);
+    ours(&work, "release 1.1.0").ok();
+    ours(&work, "release 1.1.1").ok();
+
+    for (edit, flags, effect) in [
+        (
+            "promote 1.1.1",
+            "--channel lts",
+            "take releases out of `lts`",
+        ),
+        (
+            "deprecate 1.1.0",
+            "--message Old",
+            "end the deprecation of `widget-operator.v1.1.0`",
+        ),
+        (
+            "remove 1.1.0",
+            "-q",
+            "bring back the withdrawn `widget-operator.v1.1.0`",
+        ),
+    ] {
+        let old = copy_of(&work);
+        let edit = edit.replace(' ', " catalogs/v4.17 ");
+        ours(&work, &format!("catalog {edit} {flags}")).ok();
+        ours(&work, "release 1.1.1").says("Pushed").clean();
+        for version in ["1.1.1", "1.2.0"] {
+            refused(&old, &registry, &format!("release {version}")).says(effect);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
 fn a_predecessor_that_is_gone_is_read_from_the_catalog_or_stops_it() {
     let (registry, work) = released_once(Access::Open);
     std::fs::remove_dir_all(registry.work.path("data")).unwrap();
