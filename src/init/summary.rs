@@ -13,7 +13,7 @@ use crate::finding::fix::SETTINGS_FILE;
 use crate::finding::{Code, Finding, count, list, printable};
 use crate::model::olm::layout::DOCKERFILE;
 use crate::project::base::{self, USUAL_DIR};
-use crate::text::secret::{holds_credential, holds_private_key};
+use crate::text::secret::without_secrets;
 
 const MOST_FILES: usize = 12;
 const MOST_FIELDS: usize = 6;
@@ -269,12 +269,4 @@ fn config_flag(file: &Path) -> String {
         return String::new();
     }
     format!(" --config {}", shell_word(file))
-}
-
-fn without_secrets(text: &str) -> &str {
-    if holds_credential(text) || holds_private_key(text) {
-        "(not shown, because it may hold a credential)"
-    } else {
-        text
-    }
 }

@@ -147,7 +147,8 @@ fn a_hub_alone_is_enough() {
     work.edit("deploy/all.yaml", &["maximum: 10 => maximum: 5"]);
     refused(&work, "release 1.1.0")
         .says("error[already-released]")
-        .says("example.com_widgets.yaml");
+        .says("example.com_widgets.yaml")
+        .says("properties.size.maximum");
     let ran = refused(&work, "release 1.2.0")
         .says("error[upgrade-breaks]")
         .says("spec.size");

@@ -6,14 +6,18 @@ use super::archive::Published;
 use crate::finding::{Code, Denied, Finding, Outcome, Policy, Report, list};
 use crate::generate::Task;
 use crate::generate::output::plan::Plan;
+use crate::inspect::changed_fields::Fields;
 use crate::model::kube::Object;
 use crate::model::olm::bundle::{Bundle, Files};
 use crate::model::olm::written::{without_builder, without_created_at};
 use crate::release::leaks;
 use crate::store::bundle::folder::{self, is_stray};
 use crate::store::bundle::load::{self, Purpose};
+use crate::text::secret::without_secrets;
 use crate::text::source::Pos;
 use crate::{check, disk};
+
+const MAX_DESCRIBED_FILES: usize = 5;
 
 /// Returns the plan for the bundle's folder, and the bundle that this folder will then hold. If the
 /// release is `published`, both have the published bytes.
@@ -102,13 +106,24 @@ fn check_same_content(
     }
     let cause = format!(
         "`{name}` is published as `{origin}`, and differs in {}",
-        list(paths)
+        list(&paths)
     );
-    let fix = format!(
-        "raise the version, since a release cannot be changed; to see what differs, run \
-         `generate bundle` and then `bundle diff {origin} ./bundle`"
-    );
-    Err(Code::AlreadyReleased.at(Pos::NONE, cause).help(fix))
+    let fix = "raise the version, since a release cannot be changed; to finish that release, run \
+               it with the manifests, settings and flags that it was made from";
+    let mut finding = Code::AlreadyReleased.at(Pos::NONE, cause).help(fix);
+    for path in paths.into_iter().take(MAX_DESCRIBED_FILES) {
+        if let Some(fields) = changed_fields(path, &published.files, files) {
+            finding = finding.note(Pos::NONE, format!("`{path}` differs in {fields}"));
+        }
+    }
+    Err(finding)
+}
+
+/// Lists the fields that differ. `None` if the file is new or gone, or differs only in its layout.
+fn changed_fields(path: &str, old: &Files, new: &Files) -> Option<String> {
+    let fields = Fields::between(old.get(path)?, new.get(path)?).paths;
+    let shown = fields.iter().map(|field| without_secrets(field));
+    (!fields.is_empty()).then(|| list(shown))
 }
 
 /// A file's text without what depends on when, by which tool and on which system it was written.

@@ -15,6 +15,15 @@ pub use credentials::{
 pub use keys::{holds_key_in_file, holds_private_key, is_web_key};
 pub use quoting::{is_confidential, is_confidential_line};
 
+/// Returns `text` if it is safe to print, and otherwise a remark that stands for it.
+pub fn without_secrets(text: &str) -> &str {
+    if holds_credential(text) || holds_private_key(text) {
+        "(not shown, because it may hold a credential)"
+    } else {
+        text
+    }
+}
+
 /// Returns the text after each `key:` in raw YAML or JSON. The key may be in (escaped) quotes.
 fn values_of<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
     memmem::find_iter(text.as_bytes(), key).filter_map(move |at| {
