@@ -164,6 +164,16 @@ fn a_hub_alone_is_enough() {
 }
 
 #[test]
+fn a_second_run_still_lists_a_new_packages_ci_file() {
+    let work = hub_project();
+    for _ in 0..2 {
+        work.run("release 1.0.0")
+            .says("add -- operators/widget-operator/1.0.0 operators/widget-operator/ci.yaml")
+            .ok();
+    }
+}
+
+#[test]
 fn json_has_the_findings_of_a_refusal_too() {
     let ran = project("").run("release 1.0.0 -o json").exits(1);
     let printed: serde_json::Value = serde_json::from_str(&ran.out).unwrap();

@@ -103,8 +103,11 @@ impl PlannedCi {
         CiFile::of(&self.tree)
     }
 
-    pub fn changed_path(&self) -> Option<&Path> {
-        self.new.is_some().then_some(&self.path)
+    /// The file's path, if the pull request may need it. When the checkout has the release already,
+    /// an earlier run may have changed the file.
+    pub fn path_to_commit(&self, is_released: bool) -> Option<&Path> {
+        let may_be_changed = self.new.is_some() || (is_released && self.old.is_some());
+        may_be_changed.then_some(&self.path)
     }
 
     pub fn plan<'a>(&'a self, changes: &mut Changes<'a>) {

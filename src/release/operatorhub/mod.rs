@@ -154,7 +154,7 @@ impl PlannedSubmission {
         let changed = changes.commit()?;
 
         let name = printable(self.bundle.csv().name());
-        let ci = self.ci.changed_path();
+        let ci = self.ci.path_to_commit(self.is_released);
         Ok(next_steps::describe(
             &name,
             changed,

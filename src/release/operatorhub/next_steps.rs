@@ -7,7 +7,7 @@ use crate::disk;
 use crate::finding::{count, printable, shell_quoted};
 use crate::store::operatorhub::{Checkout, OPERATORS};
 
-/// Returns the message. `changed` counts the written files, and `ci` is `ci.yaml` if it changed.
+/// Returns the message. `changed` counts the written files, and `ci` is the `ci.yaml` to commit.
 pub fn describe(
     name: &str,
     changed: usize,
