@@ -102,6 +102,18 @@ fn a_candidate_does_not_hold_the_default_channel_back() {
 }
 
 #[test]
+fn a_channel_becomes_the_default_only_once_it_has_a_release() {
+    let work = catalog(&[
+        ("1.0.0-rc.1", "candidate --default-channel v1.0"),
+        ("1.0.0", "v1.0 --default-channel v1.0"),
+        ("1.1.0-rc.1", "candidate --default-channel v1.1"),
+    ]);
+    add(&work, "1.1.0", "v1.1 --default-channel v1.1")
+        .says("from `v1.0` to `v1.1`")
+        .ok();
+}
+
+#[test]
 fn a_catalogs_path_names_its_openshift() {
     let work = Work::new();
     work.generate("--set openshiftVersions=v4.16", &widget())

@@ -63,7 +63,7 @@ fn no_way_in(name: &str, channel: Channel) -> Finding {
     );
     Code::Changed
         .at(Pos::NONE, cause)
-        .help("pass `--replaces` if one should")
+        .help("if one should, name it with `catalog add --replaces`")
 }
 
 fn no_way_out(name: &str, channel: Channel) -> Finding {

@@ -180,10 +180,16 @@ impl<'a> Addition<'a> {
     }
 
     /// Returns the bundle's default channel, unless `--channel` is given and omits that channel.
-    fn default_channel(&self) -> Option<&'a str> {
+    /// A candidate may name the channel of the release to come, which then has to wait for it.
+    fn default_channel(&self, catalog: &Catalog) -> Option<&'a str> {
         let stated = self.bundle.metadata.default_channel()?;
-        let is_honoured = self.request.channels.is_empty() || self.channels().contains(&stated);
-        is_honoured.then_some(stated)
+        if self.channels().contains(&stated) {
+            return Some(stated);
+        }
+        let version = self.bundle.csv().version();
+        let is_candidate = version.is_some_and(|it| !it.pre.is_empty());
+        let is_to_come = is_candidate && catalog.channel(self.package, stated).is_none();
+        (self.request.channels.is_empty() && !is_to_come).then_some(stated)
     }
 
     fn check_image_is_free(&self, catalog: &Catalog) -> Result<(), Finding> {
@@ -229,10 +235,10 @@ impl<'a> Addition<'a> {
     /// Returns the `olm.package` blob. Only the newest release may change its default channel.
     fn updated_declaration(&mut self, catalog: &Catalog, ranks: &Ranks) -> Node {
         let Some(old) = catalog.declaration(self.package) else {
-            return self.first_declaration();
+            return self.first_declaration(catalog);
         };
         let current = old.default_channel().node().to_text();
-        if let Some(wanted) = self.default_channel()
+        if let Some(wanted) = self.default_channel(catalog)
             && wanted != current
             && self.is_newest(catalog, ranks)
         {
@@ -248,9 +254,9 @@ impl<'a> Addition<'a> {
         old.into()
     }
 
-    fn first_declaration(&self) -> Node {
+    fn first_declaration(&self, catalog: &Catalog) -> Node {
         let first_channel = self.channels().first().copied();
-        let default_channel = self.default_channel().or(first_channel);
+        let default_channel = self.default_channel(catalog).or(first_channel);
         let icons = self.bundle.csv().icons();
         let icon = icons.iter().find(|icon| !icon.data().is_empty());
         edit::new_declaration(self.package, default_channel, icon)
