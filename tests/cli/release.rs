@@ -174,6 +174,15 @@ fn a_second_run_still_lists_a_new_packages_ci_file() {
 }
 
 #[test]
+fn the_default_channel_may_be_one_that_only_the_hub_has() {
+    let work = hub_project();
+    let release = |words: &str| work.run(&format!("release {words} --default-channel stable"));
+    release("1.0.0 --channels stable").ok();
+    let ran = release("1.1.0 --channels fast").ok();
+    assert!(!ran.err.contains("default channel"), "{}", ran.err);
+}
+
+#[test]
 fn json_has_the_findings_of_a_refusal_too() {
     let ran = project("").run("release 1.0.0 -o json").exits(1);
     let printed: serde_json::Value = serde_json::from_str(&ran.out).unwrap();

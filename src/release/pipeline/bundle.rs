@@ -21,7 +21,8 @@ use crate::project::config::Config;
 use crate::release::operatorhub::{Mode, PlannedSubmission};
 use crate::release::push::pack;
 use crate::store::bundle::load::{self, Purpose};
-use crate::store::operatorhub::Checkout;
+use crate::store::operatorhub::{Checkout, read_releases};
+use crate::text::source::Sources;
 
 pub struct BundlePlanner<'a, 'job> {
     pub task: &'a Task<'job>,
@@ -68,7 +69,7 @@ impl<'job> BundlePlanner<'_, 'job> {
             config,
             report,
         )?;
-        generated.other_channels = self.catalogs.channels_of(config, &recipe.package);
+        generated.other_channels = self.published_channels(&hubs, &mut report.sources);
         let (files, bundle) = finish(self.task, generated, published.as_ref(), report)?;
         report.stop_on_errors()?;
 
@@ -101,6 +102,22 @@ impl<'job> BundlePlanner<'_, 'job> {
             catalogs: self.catalogs.named_in(&recipe.config),
             connections: self.connections,
         }
+    }
+
+    /// The package's channels in its catalogs and hubs, or `None` if the settings name neither.
+    fn published_channels(&self, hubs: &[Checkout], sources: &mut Sources) -> Option<Vec<String>> {
+        let recipe = self.task.recipe;
+        if recipe.config.release.catalogs.is_empty() && hubs.is_empty() {
+            return None;
+        }
+        let mut channels = self.catalogs.channels_of(&recipe.config, &recipe.package);
+        for hub in hubs {
+            let folder = hub.package_path(&hub.folder_of(&recipe.package));
+            for release in read_releases(&folder, "", sources).read {
+                channels.extend(release.metadata.channels().map(str::to_owned));
+            }
+        }
+        Some(channels)
     }
 
     fn paths(&self) -> Vec<PathBuf> {

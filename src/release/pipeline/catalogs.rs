@@ -66,11 +66,12 @@ impl OpenCatalogs {
         all.filter(|it| it.is_named_in(config)).collect()
     }
 
-    /// The package's channels in the catalogs that `config` names, or `None` if it names none.
-    pub fn channels_of(&self, config: &Config, package: &str) -> Option<Vec<String>> {
+    /// The package's channels in the catalogs that `config` names.
+    pub fn channels_of(&self, config: &Config, package: &str) -> Vec<String> {
         let named = self.0.iter().filter(|it| it.is_named_in(config));
-        let channels = named.flat_map(|it| it.editor.channels_of(package));
-        (!config.release.catalogs.is_empty()).then(|| channels.collect())
+        named
+            .flat_map(|it| it.editor.channels_of(package))
+            .collect()
     }
 
     /// Validates each catalog as it will be, builds its images, and checks what they would replace.
