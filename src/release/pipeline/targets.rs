@@ -33,7 +33,8 @@ pub fn catalogs_of(products: &[BundleSpec]) -> Result<Vec<CatalogTarget>, Findin
     let mut catalogs = Vec::new();
     for (index, product) in products.iter().enumerate() {
         let config = &product.recipe.config;
-        check_bundle_image(config)?;
+        check_bundle_image(product)?;
+        check_channels(config)?;
         for index in 0..config.release.catalogs.len() {
             add_catalog(&mut catalogs, read_catalog(product, index)?)?;
         }
@@ -48,19 +49,42 @@ pub fn catalogs_of(products: &[BundleSpec]) -> Result<Vec<CatalogTarget>, Findin
     Ok(catalogs)
 }
 
-fn check_bundle_image(config: &Config) -> Result<(), Finding> {
+fn check_bundle_image(product: &BundleSpec) -> Result<(), Finding> {
+    let config = &product.recipe.config;
     let keys = &config.release;
     match &keys.bundle_image {
         Some(name) => check_tag(name, config.pos("release.bundleImage")),
         None if keys.catalogs.is_empty() && !keys.submit_to.is_empty() => Ok(()),
-        None => Err(no_bundle_image(config.pos("release"))),
+        None => Err(no_bundle_image(product)),
     }
+}
+
+/// A misspelt placeholder would become part of a channel's name, which clusters then subscribe to.
+fn check_channels(config: &Config) -> Result<(), Finding> {
+    let listed = config.channels.iter().map(|name| ("channels", name));
+    let default = config
+        .default_channel
+        .iter()
+        .map(|name| ("defaultChannel", name));
+    for (key, name) in listed.chain(default) {
+        if name.contains(['{', '}']) {
+            let cause = format!("the channel `{name}` has a placeholder that is not known");
+            let fix = "write `{version}`, `{major}`, `{minor}` or `{patch}`";
+            return Err(Code::InvalidSetting.at(config.pos(key), cause).help(fix));
+        }
+    }
+    Ok(())
 }
 
 /// Fails unless `name` is one that an image can be pushed as.
 fn check_tag(name: &str, pos: Pos) -> Result<(), Finding> {
     match ImageName::parse(name) {
         Some(image) if image.tag.is_some() && image.digest.is_none() => Ok(()),
+        None if is_image(&name.replace('+', "-")) => {
+            let fix = "a tag cannot hold `+`: release a version without build metadata, or build \
+                       the tag from `{major}`, `{minor}` and `{patch}`";
+            Err(not_an_image(name).placed(pos).help(fix))
+        }
         _ => Err(not_an_image(name).placed(pos)),
     }
 }
@@ -203,10 +227,15 @@ fn conflict(pos: Pos, other: Pos, cause: String) -> Finding {
     finding.other_at(other)
 }
 
-fn no_bundle_image(pos: Pos) -> Finding {
+fn no_bundle_image(product: &BundleSpec) -> Finding {
+    let bundle = match &product.variant {
+        Some(variant) => format!("variant `{}`", variant.name),
+        None => "the bundle".to_owned(),
+    };
+    let cause = format!("the settings name no image to push {bundle} as");
     let fix = "add `release: {bundleImage: \"example.com/widget-bundle:v{version}\"}` to \
                bundlesmith.yaml, which `bundlesmith config init` starts";
     Code::ConfigInvalid
-        .at(pos, "the settings name no image to push the bundle as")
+        .at(product.recipe.config.pos("release"), cause)
         .help(fix)
 }
