@@ -8,6 +8,7 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::BundleBlob;
 use crate::model::olm::bundle::Bundle;
 use crate::oci::registry::Connections;
+use crate::project::config::Config;
 use crate::release::catalog::images::listed_image;
 use crate::store::bundle::load::{self, Purpose};
 use crate::store::bundle::open::{open_folder, unpack};
@@ -29,16 +30,18 @@ pub struct Archive<'a> {
 }
 
 impl Archive<'_> {
-    /// Looks for the release of `bundle` under its `tag`, then where the catalogs say, then in hubs.
+    /// Looks for the release of `bundle` under its tag, then where the catalogs say, then in hubs.
     pub fn own_copy(
         &mut self,
         bundle: &Bundle,
-        tag: Option<&str>,
+        config: &Config,
         hubs: &[Checkout],
     ) -> Result<Option<Published>, Finding> {
-        let listed = self.listed_images(bundle.csv().name());
-        for image in tag.into_iter().chain(listed.iter().map(String::as_str)) {
-            if let Some(published) = self.pull(image)? {
+        if let Some(published) = self.pull_own_tag(config)? {
+            return Ok(Some(published));
+        }
+        for image in self.listed_images(bundle.csv().name()) {
+            if let Some(published) = self.pull(&image)? {
                 return Ok(Some(published));
             }
         }
@@ -85,6 +88,17 @@ impl Archive<'_> {
         let catalogs = self.catalogs.iter();
         let images = catalogs.filter_map(|catalog| listed_image(catalog, self.package, name));
         images.map(|image| image.to_string()).collect()
+    }
+
+    /// This is a run's first request, so a wrong name shows here. The error points at the setting.
+    fn pull_own_tag(&mut self, config: &Config) -> Result<Option<Published>, Finding> {
+        let Some(tag) = &config.release.bundle_image else {
+            return Ok(None);
+        };
+        self.pull(tag).map_err(|finding| {
+            let place = finding.pos.or(config.pos("release.bundleImage"));
+            finding.placed(place)
+        })
     }
 
     fn pull(&mut self, image: &str) -> Result<Option<Published>, Finding> {

@@ -58,8 +58,7 @@ impl<'job> BundlePlanner<'_, 'job> {
         let config = &recipe.config;
         let hubs = open_hubs(config, report)?;
         let mut archive = self.archive();
-        let tag = config.release.bundle_image.as_deref();
-        let published = archive.own_copy(&generated, tag, &hubs)?;
+        let published = archive.own_copy(&generated, config, &hubs)?;
 
         let published_csv = published.as_ref().map(|it| it.bundle.csv());
         replace_previous_in(
