@@ -1,15 +1,21 @@
 //! `release`
 
+use std::path::Path;
+
 use super::bundle_flags::{BundleFlags, Wanted};
 use super::flags::{GoBool, OutputFlag};
 use super::settings::SettingFlags;
 use super::variant_choice::{check_layout, chosen_variants, variants_to_release};
-use crate::finding::{Outcome, Report};
+use crate::disk;
+use crate::finding::{Code, Finding, Outcome, Report};
 use crate::inspect::diff::{Options, Rule};
 use crate::model::catalog::select::parse_version;
 use crate::model::olm::OlmVersion;
+use crate::project::base::USUAL_DIR;
 use crate::project::config::Fill;
+use crate::project::scaffold;
 use crate::release::pipeline::{Mode, release};
+use crate::text::source::Pos;
 
 /// Generate, check and publish a release: its bundle, its catalogs and its submissions
 #[derive(Debug, clap::Args)]
@@ -42,6 +48,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, flags: &SettingFlags, report: &mut Report) -> Outcome<String> {
         let mut settings = flags.settings(report)?;
+        check_working_folder(flags.path())?;
         settings.place_assignments(&mut report.sources);
         let flag_policy = report.policy.clone();
         report.policy.fall_back_on(settings.config(None).policy());
@@ -82,4 +89,24 @@ impl Args {
         report.results = summary.to_fields();
         Ok(summary.to_text())
     }
+}
+
+/// The `PROJECT` file and the base CSV are looked for in the working folder, as by operator-sdk. A
+/// run from elsewhere would miss them in silence, and publish a bundle without them for good.
+fn check_working_folder(settings_file: &Path) -> Result<(), Finding> {
+    let is_project = |folder: &Path| {
+        disk::is_file(folder.join(scaffold::FILE)) || disk::is_folder(folder.join(USUAL_DIR))
+    };
+    let folder = settings_file.with_file_name(".");
+    if !is_project(&folder) || disk::is_same_path(&folder, Path::new(".")) {
+        return Ok(());
+    }
+    let cause = format!(
+        "`{}` belongs to a project in another folder, whose `{}` and `{USUAL_DIR}` would not be read",
+        settings_file.display(),
+        scaffold::FILE
+    );
+    Err(Code::Usage
+        .at(Pos::NONE, cause)
+        .help("run `release` in that folder"))
 }

@@ -10,6 +10,8 @@ use crate::model::kube::crd::Api;
 use crate::text::source::{Pos, Sources};
 use crate::text::typed;
 
+pub const FILE: &str = "PROJECT";
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(
     default,
@@ -69,7 +71,7 @@ impl ListedKind {
 impl Project {
     /// Reads `PROJECT` in the working folder. Returns an empty project if there is no such file.
     pub fn read(sources: &mut Sources) -> Result<Project, Finding> {
-        let path = Path::new("PROJECT");
+        let path = Path::new(FILE);
         if !disk::is_file(path) {
             return Ok(Project::default());
         }

@@ -52,6 +52,10 @@ fn settings_that_cannot_work_are_refused() {
         format!("release: {{{bundle}, catalogs: [{{path: .}}]}}"),
         format!("release: {{{bundle}, catalogs: [{{path: c}}]}}\n{variants}"),
         "release: {submitTo: [gone]}".to_owned(),
+        "release: {bundleImage: 'a.invalid/b:{version}+1'}".to_owned(),
+        format!("release: {{{bundle}}}\nchannels: ['v{{majr}}']"),
+        "variants: {a: {outputDir: a, dockerfile: a.txt, release: {catalogs: [{path: c}]}}}"
+            .to_owned(),
     ] {
         printed += &refused(&project(&settings), "release 1.0.0").err;
     }
@@ -180,6 +184,18 @@ fn the_default_channel_may_be_one_that_only_the_hub_has() {
     release("1.0.0 --channels stable").ok();
     let ran = release("1.1.0 --channels fast").ok();
     assert!(!ran.err.contains("default channel"), "{}", ran.err);
+}
+
+#[test]
+fn a_run_outside_the_project_does_not_miss_its_base() {
+    let work = project("");
+    work.write("other/bundlesmith.yaml", SHARED);
+    work.write("other/PROJECT", "projectName: widget-operator\n");
+    let before = work.files();
+    work.run("release 1.0.0 --config other/bundlesmith.yaml")
+        .says("run `release` in that folder")
+        .exits(2);
+    assert_eq!(work.files(), before);
 }
 
 #[test]
