@@ -70,7 +70,7 @@ pub fn release(
         bundles,
         catalogs,
     };
-    let mut summary = Summary::of(&release, mode);
+    let mut summary = Summary::of(&release, job, mode);
     if mode == Mode::Publish {
         summary.next_steps = release.publish(job, &mut connections)?;
     }

@@ -11,6 +11,7 @@ use super::bundle::PlannedBundle;
 use super::catalogs::PlannedCatalog;
 use super::placement::{Status, Upgrade};
 use super::{Mode, PlannedRelease};
+use crate::generate::Job;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,6 +21,9 @@ pub struct Summary {
     catalogs: Vec<CatalogSummary>,
     /// The paths that hold the release, whether this run or an earlier one wrote them.
     commit: Vec<String>,
+    /// Whether a bundle's `createdAt` may be the time of this run, which changes every digest.
+    #[serde(skip)]
+    depends_on_clock: bool,
     /// For each submission, the message with the git commands that prepare its pull request.
     #[serde(skip)]
     pub(super) next_steps: Vec<String>,
@@ -61,7 +65,7 @@ struct EntrySummary {
 }
 
 impl Summary {
-    pub(super) fn of(release: &PlannedRelease, mode: Mode) -> Summary {
+    pub(super) fn of(release: &PlannedRelease, job: &Job, mode: Mode) -> Summary {
         let mut paths: IndexSet<&PathBuf> =
             release.bundles.iter().flat_map(|it| &it.paths).collect();
         for placement in release.bundles.iter().flat_map(|it| &it.placements) {
@@ -71,6 +75,7 @@ impl Summary {
         }
 
         let catalogs = release.catalogs.iter();
+        let mut images = release.bundles.iter().flat_map(|it| &it.image);
         Summary {
             dry_run: mode == Mode::DryRun,
             bundles: release.bundles.iter().map(BundleSummary::of).collect(),
@@ -78,6 +83,7 @@ impl Summary {
                 .map(|it| CatalogSummary::of(it, &release.bundles))
                 .collect(),
             commit: paths.into_iter().map(|path| shown(path)).collect(),
+            depends_on_clock: job.fixed_time.is_none() && images.any(|it| it.upload().is_some()),
             next_steps: Vec::new(),
         }
     }

@@ -4,6 +4,9 @@ use super::{BundleSummary, CatalogSummary, EntrySummary, ImageSummary, Summary};
 use crate::finding::{printable, shell_quoted};
 use crate::release::pipeline::placement::{Status, Upgrade};
 
+const CLOCK_REMARK: &str =
+    "The digests depend on `createdAt`. Set SOURCE_DATE_EPOCH to get the same ones again.";
+
 impl Summary {
     pub fn to_text(&self) -> String {
         let mut lines = Vec::new();
@@ -17,6 +20,9 @@ impl Summary {
         lines.push(String::new());
         if self.dry_run {
             lines.push("This was a dry run, and nothing was written or pushed.".to_owned());
+            if self.depends_on_clock {
+                lines.push(CLOCK_REMARK.to_owned());
+            }
         } else {
             let paths: Vec<_> = self.commit.iter().map(|it| shell_quoted(it)).collect();
             lines.push("Commit these, since the next release starts from them:".to_owned());
