@@ -195,6 +195,19 @@ impl Report {
         self.extend(later);
     }
 
+    /// Records the outcome's error, and gives each finding and note the position that `moved` says.
+    pub fn relocate<T>(&mut self, outcome: Outcome<T>, moved: impl Fn(Pos) -> Pos) -> Outcome<T> {
+        let value = self.settle(outcome);
+        for mut finding in self.take_since(0) {
+            finding.pos = moved(finding.pos);
+            for note in &mut finding.notes {
+                note.pos = moved(note.pos);
+            }
+            self.add(finding);
+        }
+        value.ok_or(Stop(None))
+    }
+
     /// Runs `step`, and records its error if it fails. With a `variant`, the step sees only its own
     /// findings, which are rated by the variant's policy and get a note with its name.
     pub fn within<T>(

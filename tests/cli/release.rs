@@ -96,6 +96,17 @@ fn what_bundle_validate_refuses_is_an_error_at_the_authors_line() {
 }
 
 #[test]
+fn what_the_hub_refuses_is_an_error_at_the_authors_line() {
+    let work = hub_project();
+    work.edit(
+        "bundlesmith.yaml",
+        &["support: Example => support: Example\n    capabilities: Some"],
+    );
+    let ran = refused(&work, "release 1.0.0").says("--> bundlesmith.yaml");
+    assert!(!ran.err.contains("bundle/manifests"), "{}", ran.err);
+}
+
+#[test]
 fn a_stale_file_is_published_only_if_it_is_kept() {
     let work = hub_project();
     let map = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: old\n";

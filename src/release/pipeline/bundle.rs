@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::archive::{Archive, Published};
 use super::catalogs::OpenCatalogs;
 use super::finished::finish;
+use super::origins::Origins;
 use super::placement::{Listing, Placement, place};
 use super::upgrades::UpgradeCheck;
 use crate::finding::{Code, Finding, Outcome, Report};
@@ -28,6 +29,7 @@ pub struct BundlePlanner<'a, 'job> {
     pub task: &'a Task<'job>,
     pub catalogs: &'a mut OpenCatalogs,
     pub connections: &'a mut Connections,
+    pub origins: &'a mut Origins,
     pub upgrade: &'a diff::Options,
 }
 
@@ -69,7 +71,8 @@ impl<'job> BundlePlanner<'_, 'job> {
             report,
         )?;
         generated.other_channels = self.published_channels(&hubs, &mut report.sources);
-        let (files, bundle) = finish(self.task, generated, published.as_ref(), report)?;
+        let (files, bundle) = finish(self.task, &mut generated, published.as_ref(), report)?;
+        self.origins.learn(&bundle, &generated);
         report.stop_on_errors()?;
 
         let image = BundleImage::plan(&bundle, published.as_ref(), config)?;
@@ -162,7 +165,7 @@ impl<'job> BundlePlanner<'_, 'job> {
     }
 
     fn submit(
-        &self,
+        &mut self,
         bundle: &Bundle,
         hub: Checkout,
         report: &mut Report,
@@ -176,6 +179,7 @@ impl<'job> BundlePlanner<'_, 'job> {
             Purpose::Publish,
             report,
         )?;
+        self.origins.learn(&copy, bundle);
         let planned = PlannedSubmission::new(folder, copy, hub, settings, Mode::Write, report);
         // The hub's checks repeat the default rules, whose findings are at the author's lines already.
         report.drop_repeats_since(mark);

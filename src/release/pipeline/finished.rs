@@ -23,7 +23,7 @@ const MAX_DESCRIBED_FILES: usize = 5;
 /// release is `published`, both have the published bytes.
 pub fn finish<'a>(
     task: &Task<'a>,
-    mut generated: Bundle,
+    generated: &mut Bundle,
     published: Option<&Published>,
     report: &mut Report,
 ) -> Outcome<(Plan<'a>, Bundle)> {
@@ -32,7 +32,7 @@ pub fn finish<'a>(
         deny: vec![Denied::Code(Code::StaleManifest)],
         ..Policy::default()
     });
-    let mut plan = task.plan(&mut generated, report)?;
+    let mut plan = task.plan(generated, report)?;
     plan.files.append(&mut generated.files);
 
     let folder = &task.destination.folder;
@@ -44,7 +44,7 @@ pub fn finish<'a>(
     files.extend(plan.files.clone());
 
     if let Some(published) = published {
-        check_same_content(&generated, &files, &published.bundle)?;
+        check_same_content(generated, &files, &published.bundle)?;
         files.extend(published.bundle.files.clone());
         for (path, content) in &mut plan.files {
             content.clone_from(&files[path]);
@@ -57,7 +57,7 @@ pub fn finish<'a>(
 }
 
 /// Validates the generated objects and not the parsed ones, since only they know the author's lines.
-fn validate(mut generated: Bundle, finished: &Bundle, report: &mut Report) {
+fn validate(generated: &mut Bundle, finished: &Bundle, report: &mut Report) {
     let identity = |object: &Object| (object.kind_name().to_owned(), object.name().to_owned());
     let known: HashSet<_> = generated.manifests.iter().map(identity).collect();
     let kept = finished
@@ -78,8 +78,8 @@ fn validate(mut generated: Bundle, finished: &Bundle, report: &mut Report) {
     }
 
     leaks::deny_key_in_csv(report);
-    report.extend(check::default(&generated));
-    report.extend(check::images::unpullable(&generated));
+    report.extend(check::default(generated));
+    report.extend(check::images::unpullable(generated));
     leaks::scan_files_for_keys(finished, report);
 }
 

@@ -9,6 +9,7 @@ mod catalog_image;
 mod catalogs;
 mod finished;
 mod offer;
+mod origins;
 mod overwritten;
 mod placement;
 pub mod summary;
@@ -23,6 +24,7 @@ use crate::oci::registry::Connections;
 use crate::project::image_lock::LockUpdate;
 use bundle::{BundlePlanner, PlannedBundle};
 use catalogs::{OpenCatalogs, PlannedCatalog};
+use origins::Origins;
 use summary::Summary;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +38,18 @@ pub fn release(
     job: &mut Job,
     upgrade: &diff::Options,
     mode: Mode,
+    report: &mut Report,
+) -> Outcome<Summary> {
+    let mut origins = Origins::default();
+    let outcome = plan_and_publish(job, upgrade, mode, &mut origins, report);
+    report.relocate(outcome, |pos| origins.of(pos))
+}
+
+fn plan_and_publish(
+    job: &mut Job,
+    upgrade: &diff::Options,
+    mode: Mode,
+    origins: &mut Origins,
     report: &mut Report,
 ) -> Outcome<Summary> {
     let targets = targets::catalogs_of(&job.products)?;
@@ -55,6 +69,7 @@ pub fn release(
             task: &task,
             catalogs: &mut catalogs,
             connections: &mut connections,
+            origins,
             upgrade,
         };
         planned.push(report.within(task.variant, |report| planner.plan(bundle, report)));

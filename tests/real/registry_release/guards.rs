@@ -182,6 +182,17 @@ fn a_fault_in_the_last_catalog_or_hub_stops_all_of_it() {
 
 #[test]
 #[ignore = "needs a registry: make test-registry"]
+fn what_a_catalog_refuses_is_an_error_at_the_authors_line() {
+    let registry = Registry::start(Access::Open);
+    let work = project(&registry);
+    work.edit("deploy/all.yaml", &["base64data: => base64data: logo."]);
+    refused(&work, &registry, "release 1.0.0")
+        .says("not padded base64")
+        .says("--> deploy/all.yaml");
+}
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
 fn a_login_that_may_not_push_changes_no_file() {
     let (_registry, work) = released_once(Access::Token);
     work.write(".docker/config.json", "{}");
