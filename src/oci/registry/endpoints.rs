@@ -38,8 +38,7 @@ pub enum Manifest {
 impl Session<'_> {
     /// The digest in the image reference, or else its tag, or else `latest`.
     pub fn version(&self) -> &str {
-        let image = self.image;
-        image.digest().or(image.tag()).unwrap_or("latest")
+        &self.image.version
     }
 
     /// Looks up the image's digest. Tries `HEAD` first, which does not count against pull limits.
@@ -159,7 +158,7 @@ impl Session<'_> {
 
     fn url(&self, path: &str) -> Url {
         let mut url = self.host.root.clone();
-        url.set_path(&format!("/v2/{}/{path}", self.image.repository()));
+        url.set_path(&format!("/v2/{}/{path}", self.image.repository));
         url
     }
 }

@@ -1,12 +1,12 @@
 //! Pings a registry's `/v2/` endpoint to learn whether to use HTTPS or HTTP, and how to log in.
 
-use oci_spec::distribution::Reference;
 use reqwest::{Client, Response, StatusCode};
 use url::Url;
 
 use super::access::Challenge;
 use super::failure::{Attempt, Failure};
 use super::network::Fault;
+use super::reference::Reference;
 use super::{Transport, http, trust};
 
 pub struct Host {
@@ -26,7 +26,7 @@ impl Host {
     pub async fn connect(image: &Reference, transport: Transport) -> Attempt<Host> {
         let secure = root_url("https", image)?;
         let plain = root_url("http", image)?;
-        let tls = trust::tls_config(image.registry(), transport)?;
+        let tls = trust::tls_config(&image.registry, transport)?;
         let client = http::client(tls, is_loopback(&secure))?;
 
         let pinged = http::with_retries(async || {
@@ -93,7 +93,7 @@ impl Ping {
 }
 
 fn root_url(scheme: &str, image: &Reference) -> Attempt<Url> {
-    let url = format!("{scheme}://{}/v2/", image.resolve_registry());
+    let url = format!("{scheme}://{}/v2/", image.api_host());
     Url::parse(&url).map_err(|error| Failure::Unusable(format!("its host has an {error}")))
 }
 

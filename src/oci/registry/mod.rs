@@ -10,6 +10,7 @@ mod host;
 mod http;
 mod network;
 mod redirect;
+mod reference;
 mod session;
 pub mod tags;
 mod trust;

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
-use oci_spec::distribution::Reference;
 use reqwest::{Client, RequestBuilder, Response, StatusCode};
 use tokio::runtime::{self, Runtime};
 use tokio::sync::{Mutex, OnceCell};
@@ -16,6 +15,7 @@ use super::access::{Auth, Challenge};
 use super::credentials::{Login, Logins};
 use super::failure::{Attempt, Failure};
 use super::host::Host;
+use super::reference::Reference;
 use super::{Operation, Transport, http};
 use crate::finding::{Code, Finding, printable, progress};
 use crate::model::kube::not_an_image;
@@ -148,10 +148,10 @@ fn no_network(error: &std::io::Error) -> Finding {
 
 impl Planner {
     fn job(&mut self, name: &str, operation: Operation) -> Result<Job, Finding> {
-        let image: Reference = name.parse().map_err(|_| not_an_image(name))?;
-        let host = self.hosts.entry(image.registry().to_owned()).or_default();
+        let image = Reference::parse(name).ok_or_else(|| not_an_image(name))?;
+        let host = self.hosts.entry(image.registry.clone()).or_default();
 
-        let path = format!("{}/{}", image.registry(), image.repository());
+        let path = format!("{}/{}", image.registry, image.repository);
         let key = (path, operation.actions());
         let repository = self
             .repositories
@@ -159,7 +159,7 @@ impl Planner {
             .or_insert_with_key(|(path, _)| {
                 Rc::new(Repository {
                     login: self.logins.find(path),
-                    scope: format!("repository:{}:{}", image.repository(), operation.actions()),
+                    scope: format!("repository:{}:{}", image.repository, operation.actions()),
                     auth: Mutex::new(None),
                 })
             });
