@@ -1,8 +1,12 @@
 //! Detects private keys in text and in files.
 
+use std::sync::LazyLock;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
+use memchr::memmem::Finder;
 
+use super::base64_runs::{lines_of, long_runs};
 use super::key_formats::is_binary_key;
 use super::values_of;
 use crate::text::source::decode;
@@ -12,6 +16,17 @@ use crate::text::yaml::Node;
 const BASE64_LAYERS: usize = 2;
 /// A base64 string with fewer characters than this cannot hold a key, and is not decoded.
 const SHORTEST_ENCODED_KEY: usize = 40;
+
+/// Every key in a text format has one of these. Searching for them is much faster than parsing.
+static MARKERS: LazyLock<[Finder; 4]> = LazyLock::new(|| {
+    [
+        "PRIVATE KEY",
+        "kty",
+        "PuTTY-User-Key-File-",
+        "AGE-SECRET-KEY-1",
+    ]
+    .map(Finder::new)
+});
 
 const WEB_KEY_TYPES: [&str; 4] = ["RSA", "EC", "OKP", "oct"];
 /// The minimum length of a JSON Web Key's key material: 128 bits, which is 22 base64 characters.
@@ -32,22 +47,17 @@ pub fn holds_key_in_file(content: &[u8]) -> bool {
 }
 
 fn holds_key(bytes: &[u8], layers: usize) -> bool {
-    let text = String::from_utf8_lossy(bytes);
-    let is_in_text =
-        holds_armoured_key(&text) || holds_web_key(&text) || holds_other_text_key(&text);
-    if is_in_text || is_binary_key(bytes) {
-        return true;
-    }
-    if layers == 0 {
+    holds_text_key(bytes)
+        || is_binary_key(bytes)
+        || (layers > 0 && holds_encoded_key(bytes, layers))
+}
+
+fn holds_text_key(bytes: &[u8]) -> bool {
+    if !MARKERS.iter().any(|marker| marker.find(bytes).is_some()) {
         return false;
     }
-    if holds_encoded_key(&text, layers) {
-        return true;
-    }
-
-    // Try again with the newlines removed, because base64 is often wrapped over several lines.
-    let joined = text.replace(['\r', '\n'], "");
-    joined.len() < text.len() && holds_encoded_key(&joined, layers)
+    let text = String::from_utf8_lossy(bytes);
+    holds_armoured_key(&text) || holds_web_key(&text) || holds_other_text_key(&text)
 }
 
 fn holds_armoured_key(text: &str) -> bool {
@@ -67,13 +77,16 @@ fn holds_armoured_key(text: &str) -> bool {
     false
 }
 
-fn holds_encoded_key(text: &str, layers: usize) -> bool {
-    let is_base64 = |c: char| c.is_ascii_alphanumeric() || c == '+' || c == '/';
-    for run in text.split(|c| !is_base64(c)) {
-        if run.len() >= SHORTEST_ENCODED_KEY
-            && let Ok(decoded) = BASE64_STANDARD_NO_PAD.decode(run)
-            && holds_key(&decoded, layers - 1)
-        {
+fn holds_encoded_key(bytes: &[u8], layers: usize) -> bool {
+    let decodes_to_key = |encoded: &[u8]| {
+        encoded.len() >= SHORTEST_ENCODED_KEY
+            && (BASE64_STANDARD_NO_PAD.decode(encoded)).is_ok_and(|it| holds_key(&it, layers - 1))
+    };
+    for run in long_runs(bytes, SHORTEST_ENCODED_KEY) {
+        let lines = lines_of(run);
+        // Base64 is often wrapped over several lines.
+        let is_wrapped_key = || lines.len() > 1 && decodes_to_key(&lines.concat());
+        if lines.iter().any(|line| decodes_to_key(line)) || is_wrapped_key() {
             return true;
         }
     }

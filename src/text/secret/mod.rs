@@ -1,5 +1,6 @@
 //! Detects credentials and private keys, which must not be printed or published.
 
+mod base64_runs;
 mod credentials;
 mod key_formats;
 mod keys;
