@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::check::{self, catalog::leaks};
-use crate::finding::{Code, Denied, Outcome, Policy, Report, Severity};
+use crate::finding::{Code, Denied, Finding, Outcome, Policy, Report, Severity};
 use crate::model::catalog::BundleBlob;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::MANIFESTS;
@@ -30,10 +30,14 @@ pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
 /// Fails if any of these bundle blobs contains a private key or a credential.
 pub fn check_bundle_blobs(releases: &[BundleBlob], report: &mut Report) -> Outcome<()> {
     deny_key_in_csv(report);
+    report.extend(in_bundle_blobs(releases));
+    report.stop_on_errors()
+}
+
+pub fn in_bundle_blobs(releases: &[BundleBlob]) -> Vec<Finding> {
     let size = |release: &BundleBlob| release.objects_size();
     let findings = parallel::map(releases, size, |release| leaks::check(*release));
-    report.extend(findings.into_iter().flatten());
-    report.stop_on_errors()
+    findings.into_iter().flatten().collect()
 }
 
 /// Scans the raw bytes of each manifest, comments included, for private keys that have not been

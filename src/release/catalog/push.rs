@@ -130,7 +130,7 @@ fn read_checked(root: &Root, file: &PublicFile, report: &mut Report) -> Result<V
     let mut sources = Sources::default();
     let blobs = file.blobs(&content, &mut sources);
     let releases = blobs.iter().filter_map(|blob| Blob::of(blob).as_release());
-    for mut finding in releases.flat_map(check::catalog::leaks::check) {
+    for mut finding in leaks::in_bundle_blobs(&Vec::from_iter(releases)) {
         if finding.code == Code::Credential || !has_key {
             let place = sources.place(finding.pos);
             finding.pos = place.map_or(Pos::NONE, |place| report.sources.keep(&place));
