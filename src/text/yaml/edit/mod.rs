@@ -61,18 +61,33 @@ pub fn remedy(text: &str) -> &'static str {
 /// Returns the offsets in `old` of the comments that are missing from the edited text, `new`.
 pub fn lost_comments(old: &str, new: &str) -> Vec<usize> {
     let mut kept: HashMap<&str, usize> = HashMap::new();
-    for (_, comment) in comments(new) {
+    for (_, comment) in comments_of_changes(new, old) {
         *kept.entry(comment).or_default() += 1;
     }
 
     let mut lost = Vec::new();
-    for (offset, comment) in comments(old) {
+    for (offset, comment) in comments_of_changes(old, new) {
         match kept.get_mut(comment) {
             Some(count @ 1..) => *count -= 1,
             _ => lost.push(offset),
         }
     }
     lost
+}
+
+/// The comments of `text`, apart from those in a document that `other` has at the same index. An
+/// edit leaves most documents of a catalog as they are, and finding comments takes a slow parser.
+fn comments_of_changes<'a>(text: &'a str, other: &str) -> Vec<(usize, &'a str)> {
+    let mut others = split(other).into_iter().map(|piece| &other[piece]);
+    let mut found = Vec::new();
+    for piece in split(text) {
+        let document = &text[piece.clone()];
+        if others.next() != Some(document) {
+            let own = comments(document).into_iter();
+            found.extend(own.map(|(offset, comment)| (piece.start + offset, comment)));
+        }
+    }
+    found
 }
 
 pub struct Editor<'a> {
