@@ -33,6 +33,19 @@ pub fn map<'a, T: Sync, R: Send + Sync>(
     slots.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
+/// Runs `work` on other threads while this one runs `wait`, which mostly waits for the network.
+pub fn while_waiting<W, R: Send>(wait: impl FnOnce() -> W, work: impl Fn() -> R + Sync) -> (W, R) {
+    let mut done = None;
+    let waited = match POOL.as_ref() {
+        Some(pool) => pool.in_place_scope(|scope| {
+            scope.spawn(|_| done = Some(work()));
+            wait()
+        }),
+        None => wait(),
+    };
+    (waited, done.unwrap_or_else(work))
+}
+
 /// Runs `job` on each index of `sizes`, largest size first, so that the cores finish together.
 /// This function is not generic, so that rayon is compiled once and not for each caller of `map`.
 fn run_largest_first(pool: &ThreadPool, sizes: &[usize], job: &(dyn Fn(usize) + Sync)) {

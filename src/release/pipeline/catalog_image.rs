@@ -93,12 +93,14 @@ pub fn build_images(
         }
     }
     let names: Vec<_> = wanted.iter().map(|(_, _, it)| it.name.as_str()).collect();
-    let olds = connections.outlines(&names);
-    let layers = parallel::map(
-        &wanted,
-        |(_, content, _)| content.size(),
-        |(_, content, target)| content.pack(&target.base),
-    );
+    let pack_all = || {
+        parallel::map(
+            &wanted,
+            |(_, content, _)| content.size(),
+            |(_, content, target)| content.pack(&target.base),
+        )
+    };
+    let (olds, layers) = parallel::while_waiting(|| connections.outlines(&names), pack_all);
 
     let mut bases = Bases {
         read: HashMap::new(),
