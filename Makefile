@@ -47,9 +47,10 @@ lint:
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 
 # Times the released binary, or the one at BENCH_BINARY. BENCH_CATALOGS lists catalog folders, with
-# colons between. ONLY picks sections: operators, catalogs or scale.
+# colons between. ONLY picks sections: operators, catalogs, release or scale.
 bench: $(if $(BENCH_BINARY),,dist)
-	BENCH_BINARY="$${BENCH_BINARY:-target/released/bundlesmith}" \
+	.ci/install docker-registry crane
+	PATH="$$PATH:$(CURDIR)/target/tools/bin" BENCH_BINARY="$${BENCH_BINARY:-target/released/bundlesmith}" \
 		$(CARGO) bench --locked --profile dev --bench speed -- $(ONLY)
 
 # The fuzzer's crate is in a hidden folder, or `cargo install --git` would ask which binary is

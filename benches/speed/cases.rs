@@ -72,6 +72,11 @@ impl Case {
         })
     }
 
+    /// The argument that names the package, if it is in the form `--package=NAME`.
+    pub fn package_flag(&self) -> Option<&String> {
+        self.args.iter().find(|arg| arg.starts_with("--package="))
+    }
+
     /// Makes the working folder as it is before a run.
     pub fn lay_out(&self, work: &Path) -> Result<()> {
         if work.exists() {

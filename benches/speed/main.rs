@@ -1,4 +1,4 @@
-//! Times the binary at `BENCH_BINARY`, one process for each case, beside operator-sdk and opm.
+//! Times the binary at `BENCH_BINARY`, one process for each case, beside operator-sdk, opm and crane.
 //! The arguments name the sections to run. With none, all run.
 
 mod cases;
@@ -7,7 +7,10 @@ mod commands;
 mod made_catalog;
 mod measure;
 mod operators;
+mod release;
 mod scale;
+#[path = "../../tests/real/server.rs"]
+mod server;
 
 use std::path::Path;
 use std::{env, fs};
@@ -17,9 +20,10 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Prints its figures for the binary.
 type Section = fn(&Path) -> Result<()>;
 
-const SECTIONS: [(&str, Section); 3] = [
+const SECTIONS: [(&str, Section); 4] = [
     ("operators", operators::report),
     ("catalogs", catalogs::report),
+    ("release", release::report),
     ("scale", scale::report),
 ];
 

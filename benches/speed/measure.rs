@@ -26,7 +26,7 @@ impl fmt::Display for Cost {
 }
 
 pub struct Run {
-    cost: Cost,
+    pub cost: Cost,
     succeeded: bool,
 }
 
