@@ -10,7 +10,7 @@ use crate::model::olm::draft::Part;
 use crate::model::olm::layout;
 use crate::project::config::Config;
 use crate::store::catalog::folder::{Catalog, Purpose};
-use crate::store::operatorhub::{Checkout, read_releases};
+use crate::store::operatorhub::Checkout;
 use crate::text::source::Sources;
 use crate::text::yaml::Node;
 
@@ -114,8 +114,7 @@ impl<'a> Search<'a> {
     }
 
     fn look_in_hub(&mut self, checkout: &Checkout, sources: &mut Sources) {
-        let folder = checkout.folder_of(self.bundle.metadata.package());
-        let releases = read_releases(&checkout.package_path(&folder), "", sources);
+        let releases = checkout.releases_of(self.bundle.metadata.package(), sources);
         for release in &releases.read {
             if self.bundle.metadata.channels().any(|it| release.is_in(it)) {
                 self.consider(release.name(), Rank::of_csv(release.csv()));

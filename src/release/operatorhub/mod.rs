@@ -88,8 +88,7 @@ impl PlannedSubmission {
         let _lock = (mode == Mode::Write).then(|| disk::lock_target(&to.package_path));
 
         let others = read_releases(&to.package_path, &to.release_folder, &mut report.sources);
-        let channels = others.read.iter().flat_map(|it| it.metadata.channels());
-        bundle.other_channels = Some(channels.map(str::to_owned).collect());
+        bundle.other_channels = Some(others.channels());
         let release = outline(&bundle, &to, &report.sources);
         let is_released = to.is_released(&bundle, &release, &others, report)?;
         let is_new_package = others.is_empty() && (mode == Mode::Write || !to.is_in_place);

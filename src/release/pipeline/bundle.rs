@@ -22,7 +22,7 @@ use crate::project::config::Config;
 use crate::release::operatorhub::{Mode, PlannedSubmission};
 use crate::release::push::pack;
 use crate::store::bundle::load::{self, Purpose};
-use crate::store::operatorhub::{Checkout, read_releases};
+use crate::store::operatorhub::Checkout;
 use crate::text::source::Sources;
 
 pub struct BundlePlanner<'a, 'job> {
@@ -114,10 +114,7 @@ impl<'job> BundlePlanner<'_, 'job> {
         }
         let mut channels = self.catalogs.channels_of(&recipe.config, &recipe.package);
         for hub in hubs {
-            let folder = hub.package_path(&hub.folder_of(&recipe.package));
-            for release in read_releases(&folder, "", sources).read {
-                channels.extend(release.metadata.channels().map(str::to_owned));
-            }
+            channels.extend(hub.releases_of(&recipe.package, sources).channels());
         }
         Some(channels)
     }

@@ -98,6 +98,10 @@ impl Checkout {
         Some((disk::name_of(package).into(), disk::name_of(&bundle).into()))
     }
 
+    pub fn releases_of(&self, package: &str, sources: &mut Sources) -> Releases {
+        read_releases(&self.package_path(&self.folder_of(package)), "", sources)
+    }
+
     /// Finds a package's folder in `operators/`. A few old folders are not named after their
     /// package.
     pub fn folder_of(&self, package: &str) -> String {

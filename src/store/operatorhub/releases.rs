@@ -26,6 +26,11 @@ impl Releases {
     pub fn is_empty(&self) -> bool {
         self.read.is_empty() && self.unreadable.is_empty()
     }
+
+    pub fn channels(&self) -> Vec<String> {
+        let channels = self.read.iter().flat_map(|it| it.metadata.channels());
+        channels.map(str::to_owned).collect()
+    }
 }
 
 /// Reads all releases in a package's folder, apart from the one in the subfolder named `except`.
