@@ -68,9 +68,8 @@ fn check_channel_names(annotations: Labels, findings: &mut Vec<Finding>) {
 
 fn check_default_channel(bundle: &Bundle, annotations: Labels) -> Option<Finding> {
     let metadata = &bundle.metadata;
-    let name = metadata.default_channel()?;
-    let others = bundle.other_channels.iter().flatten().map(String::as_str);
-    if metadata.channels().chain(others).any(|it| it == name) {
+    let name = metadata.foreign_default_channel()?;
+    if bundle.other_channels.iter().flatten().any(|it| it == name) {
         return None;
     }
 

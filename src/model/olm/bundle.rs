@@ -196,4 +196,10 @@ impl Metadata {
             .map(bare_name)
             .filter(|name| !name.is_empty())
     }
+
+    /// The default channel, if it is not among the bundle's own.
+    pub fn foreign_default_channel(&self) -> Option<&str> {
+        let name = self.default_channel()?;
+        self.channels().all(|it| it != name).then_some(name)
+    }
 }

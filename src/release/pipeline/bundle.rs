@@ -70,7 +70,10 @@ impl<'job> BundlePlanner<'_, 'job> {
             config,
             report,
         )?;
-        generated.other_channels = self.published_channels(&hubs, &mut report.sources);
+        // This reads every release in the hubs, and only the check of the default channel needs it.
+        if generated.metadata.foreign_default_channel().is_some() {
+            generated.other_channels = self.published_channels(&hubs, &mut report.sources);
+        }
         let (files, bundle) = finish(self.task, &mut generated, published.as_ref(), report)?;
         self.origins.learn(&bundle, &generated);
         report.stop_on_errors()?;
