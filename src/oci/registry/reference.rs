@@ -20,10 +20,10 @@ impl Reference {
             return None;
         }
         let name = ImageName::split(text);
-        let (registry, path) = match name.repository.split_once('/') {
+        let (registry, path) = match name.host_and_path() {
             Some((DOCKER_HUB_API, path)) => (DOCKER_HUB, path),
-            Some((host, path)) if host.contains(['.', ':']) || host == "localhost" => (host, path),
-            _ => (DOCKER_HUB, name.repository),
+            Some((host, path)) => (host, path),
+            None => (DOCKER_HUB, name.repository),
         };
         let is_official = registry == DOCKER_HUB && !path.contains('/');
         let namespace = if is_official { "library/" } else { "" };

@@ -40,6 +40,12 @@ impl<'a> ImageName<'a> {
         image
     }
 
+    /// Splits the repository into its host and its path. `None` if it is on Docker Hub by default.
+    pub fn host_and_path(self) -> Option<(&'a str, &'a str)> {
+        let (first, path) = self.repository.split_once('/')?;
+        (first.contains(['.', ':']) || first == "localhost").then_some((first, path))
+    }
+
     /// Whether the image reference has a tag or a digest.
     pub fn has_version(self) -> bool {
         self.tag.is_some() || self.digest.is_some()
@@ -81,21 +87,22 @@ pub fn is_image_to_opm(text: &str) -> bool {
     let is_bare_id = text.len() == 64 && is_hex(text);
     let image = ImageName::split(text);
     !is_bare_id
-        && is_repository_to_opm(image.repository)
+        && is_repository_to_opm(image)
         && image.tag.is_none_or(is_tag)
         && image.digest.is_none_or(is_digest)
 }
 
-fn is_repository_to_opm(text: &str) -> bool {
+fn is_repository_to_opm(image: ImageName) -> bool {
+    let text = image.repository;
     let is_path = |path: &str| path.split('/').all(is_path_part_to_opm);
     // The 255-byte limit includes the `docker.io/` prefix that is implied when there is no host.
     let fits_after = |implied: &str| implied.len() + text.len() <= 255;
-    match text.split_once('/') {
-        Some((first, path)) if first.contains(['.', ':']) || first == "localhost" => {
-            let is_host = is_host_to_opm(first) || is_path_part_to_opm(first);
+    match image.host_and_path() {
+        Some((host, path)) => {
+            let is_host = is_host_to_opm(host) || is_path_part_to_opm(host);
             is_host && is_path(path) && fits_after("")
         }
-        Some(_) => is_path(text) && fits_after("docker.io/"),
+        None if text.contains('/') => is_path(text) && fits_after("docker.io/"),
         None => is_path(text) && fits_after("docker.io/library/"),
     }
 }
