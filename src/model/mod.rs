@@ -5,6 +5,7 @@ pub mod helm;
 pub mod known_versions;
 pub mod kube;
 pub mod kustomize;
+pub mod live;
 pub mod olm;
 pub mod operatorhub;
 pub mod view;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
 pub enum OlmVersion {
     V0,
     V1,

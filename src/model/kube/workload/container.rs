@@ -2,7 +2,7 @@
 
 use super::resources::Resources;
 use super::security::Security;
-use crate::model::view::{Any, Dict, Flag, Int, List, Text, views};
+use crate::model::view::{Any, Dict, Flag, Int, List, Port, Text, views};
 
 views! {
     Container in "core.Container" {
@@ -20,8 +20,18 @@ views! {
         devices: List<Device> = "volumeDevices";
         security: Security = "securityContext";
         restart_policy: Text = "restartPolicy";
+        readiness_probe: Probe = "readinessProbe";
+        liveness_probe: Probe = "livenessProbe";
         sleep_after_start: Int = "lifecycle"."postStart"."sleep"."seconds";
         sleep_before_stop: Int = "lifecycle"."preStop"."sleep"."seconds";
+    }
+
+    Probe in "core.Probe" {
+        delay_seconds: Int = "initialDelaySeconds";
+        period_seconds: Int = "periodSeconds";
+        http_port: Port = "httpGet"."port";
+        http_path: Text = "httpGet"."path";
+        http_scheme: Text = "httpGet"."scheme";
     }
 
     ContainerPort in "core.ContainerPort" {
