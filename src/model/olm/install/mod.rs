@@ -9,12 +9,15 @@ mod webhooks;
 
 use indexmap::{IndexMap, IndexSet};
 
+pub use rbac::RoleName;
+
 use super::OlmVersion;
 use super::bundle::Bundle;
 use super::csv::Csv;
 use super::server::Server;
+use crate::model::live::resource::Resource;
 use crate::model::olm;
-use crate::text::yaml::{Node, map};
+use crate::text::yaml::Node;
 
 type Generator = fn(&Install, &mut Vec<Node>);
 
@@ -134,9 +137,5 @@ impl<'a> Install<'a> {
 }
 
 fn new_object(api_version: &str, kind: &str, name: &str, namespace: Option<&str>) -> Node {
-    map! {
-        "apiVersion": api_version,
-        "kind": kind,
-        "metadata": map! { "name": name, "namespace": namespace },
-    }
+    Resource::new(api_version, kind).object(name, namespace)
 }

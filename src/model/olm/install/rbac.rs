@@ -63,11 +63,11 @@ pub fn add_server_rights(install: &Install, out: &mut Vec<Node>) {
     if !install.is_v0() {
         return;
     }
-    let auth_delegator = Role {
+    let auth_delegator = RoleName {
         name: "system:auth-delegator",
         namespace: None,
     };
-    let auth_reader = Role {
+    let auth_reader = RoleName {
         name: "extension-apiserver-authentication-reader",
         namespace: Some("kube-system"),
     };
@@ -75,18 +75,18 @@ pub fn add_server_rights(install: &Install, out: &mut Vec<Node>) {
     for (name, server) in &install.servers {
         let account = server.deployment.pod().account();
         let secret = install.secret_name(name);
-        let secret_reader = Role {
+        let secret_reader = RoleName {
             name: &secret,
             namespace: Some(install.namespace()),
         };
         out.push(secret_reader.object(vec![rule_to_read(&secret)].into()));
-        out.push(secret_reader.binding(install, &secret, account));
+        out.push(secret_reader.binding(install.namespace(), &secret, account));
 
         let service = install.service_name(name);
         let delegator_binding = format!("{service}-system:auth-delegator");
-        out.push(auth_delegator.binding(install, &delegator_binding, account));
+        out.push(auth_delegator.binding(install.namespace(), &delegator_binding, account));
         let reader_binding = format!("{service}-auth-reader");
-        out.push(auth_reader.binding(install, &reader_binding, account));
+        out.push(auth_reader.binding(install.namespace(), &reader_binding, account));
     }
 }
 
@@ -116,13 +116,13 @@ impl<'a> Grant<'a> {
     fn objects(self, install: &Install, namespace: Option<&str>) -> [Node; 2] {
         let rules = Node::from(self.rules);
         let name = role_name(install.csv.name(), self.account, &rules);
-        let role = Role {
+        let role = RoleName {
             name: &name,
             namespace,
         };
         [
             role.object(rules),
-            role.binding(install, &name, self.account),
+            role.binding(install.namespace(), &name, self.account),
         ]
     }
 }
@@ -137,12 +137,12 @@ fn role_name(csv: &str, account: &str, rules: &Node) -> String {
 
 /// The name of a Role, or of a ClusterRole if `namespace` is `None`.
 #[derive(Clone, Copy)]
-struct Role<'a> {
-    name: &'a str,
-    namespace: Option<&'a str>,
+pub struct RoleName<'a> {
+    pub name: &'a str,
+    pub namespace: Option<&'a str>,
 }
 
-impl Role<'_> {
+impl RoleName<'_> {
     fn kind(self) -> &'static str {
         match self.namespace {
             Some(_) => "Role",
@@ -150,18 +150,18 @@ impl Role<'_> {
         }
     }
 
-    fn object(self, rules: Node) -> Node {
+    pub fn object(self, rules: Node) -> Node {
         let role = new_object(API, self.kind(), self.name, self.namespace);
         role.with("rules", rules)
     }
 
-    /// Builds a binding called `name` from this role to a ServiceAccount in the install namespace.
-    fn binding(self, install: &Install, name: &str, account: &str) -> Node {
+    /// Builds a binding called `name` from this role to a ServiceAccount.
+    pub fn binding(self, account_namespace: &str, name: &str, account: &str) -> Node {
         let role_ref = map! { "apiGroup": GROUP, "kind": self.kind(), "name": self.name };
         let subject = map! {
             "kind": "ServiceAccount",
             "name": account,
-            "namespace": install.namespace(),
+            "namespace": account_namespace,
         };
 
         let kind = format!("{}Binding", self.kind());
