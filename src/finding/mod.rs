@@ -19,7 +19,7 @@ pub use code::{Class, Code};
 pub use fix::{Change, Fix, Safety};
 pub use phrases::{choices, count, list, nearest, shell_quoted};
 pub use policy::{Allowed, Denied, Policy};
-pub use report::{Outcome, Report, Severity, Stage};
+pub use report::{Outcome, Report, Severity, Stage, Stop};
 pub use text::{printable, to_text};
 pub use variants::{Rating, Variant};
 

@@ -555,7 +555,7 @@ codes! {
     }
 
     "Installs and upgrades" {
-        /// The namespaces given to `bundle render` need an install mode that the CSV lacks.
+        /// The namespaces that the operator would watch need an install mode that the CSV lacks.
         ModeUnsupported "install-mode-unsupported" Fatal elsewhere no_example,
 
         /// OLM v0 creates the certificates itself, so `bundle render --olm v0` leaves them empty.
@@ -563,6 +563,99 @@ codes! {
 
         /// `bundle diff` or `release` found a change that would fail an upgrade or lose users' data.
         UpgradeBreaks "upgrade-breaks" Error elsewhere no_example,
+    }
+
+    "On a cluster" {
+        /// There is no usable kubeconfig, or the cluster cannot be reached, does not accept the
+        /// login, or refuses a request.
+        ClusterError "cluster-error" Fatal elsewhere no_example,
+
+        /// Your login lacks a right that the command needs.
+        ClusterForbidden "cluster-forbidden" Fatal elsewhere no_example,
+
+        /// The cluster has no OLM or not the one in `--olm`, or OLM does not act on a new catalog.
+        OlmMissing "olm-missing" Fatal elsewhere no_example,
+
+        /// The package is not installed in that namespace. The fix says where it is, if anywhere.
+        NotInstalled "not-installed" Fatal elsewhere no_example,
+
+        /// The command would change or break something that it must leave alone, such as another
+        /// tool's install, a running release of the same version, or a catalog's image.
+        InstallConflict "install-conflict" Fatal elsewhere no_example,
+
+        /// The bundle's `replaces`, `skips` and `olm.skipRange` do not lead from the release that
+        /// runs, so OLM would not upgrade to it.
+        UpgradeNoEdge "upgrade-no-edge" Fatal elsewhere no_example,
+
+        /// The bundle names no release that it upgrades from, so the catalog of `bundle install`
+        /// lets it upgrade from the one that runs. Your own catalogs need that edge too.
+        UpgradeEdgeAdded "upgrade-edge-added" Warning elsewhere no_example,
+
+        /// `bundle install --dry-run` does not publish a folder, so the objects that it prints name
+        /// images that may not exist yet.
+        ImagesNotPushed "images-not-pushed" Warning elsewhere no_example,
+
+        /// The catalog is missing, or OLM cannot read it. For an operator that runs, this is only a
+        /// warning: it gets no upgrades.
+        CatalogUnserved "catalog-unserved" Fatal elsewhere no_example,
+
+        /// The cluster lacks something that the bundle needs, such as an API, another operator, or
+        /// a version of Kubernetes.
+        RequirementUnmet "requirement-unmet" Fatal elsewhere no_example,
+
+        /// OLM could not get the manifests out of the bundle's image.
+        UnpackFailed "unpack-failed" Fatal elsewhere no_example,
+
+        /// OLM could not create or update one of the bundle's objects. Often the API server refuses
+        /// it, or stored resources do not fit a new CRD.
+        PlanFailed "plan-failed" Fatal elsewhere no_example,
+
+        /// An InstallPlan waits for approval. `bundle install` approves a plan itself, unless the
+        /// plan would also change another operator.
+        PlanUnapproved "plan-unapproved" Fatal elsewhere no_example,
+
+        /// OLM will not install or keep the operator, as when its namespace has no OperatorGroup
+        /// that fits, or another operator owns its APIs.
+        OlmRefused "olm-refused" Fatal elsewhere no_example,
+
+        /// A node cannot pull the image of the operator, the bundle or the catalog.
+        ImagePullFailed "image-pull-failed" Fatal elsewhere no_example,
+
+        /// The API server refuses to create a pod, as for a quota or a Pod Security Standard.
+        PodNotCreated "pod-not-created" Fatal elsewhere no_example,
+
+        /// No node can take a pod, and no autoscaler is adding one.
+        PodUnschedulable "pod-unschedulable" Fatal elsewhere no_example,
+
+        /// A pod's containers cannot be started, as when a Secret or the command is missing.
+        PodNotStarted "pod-not-started" Fatal elsewhere no_example,
+
+        /// A container keeps ending. The notes have the last lines of its log.
+        ContainerCrashed "container-crashed" Fatal elsewhere no_example,
+
+        /// A container runs, and its readiness probe keeps failing.
+        PodNotReady "pod-not-ready" Fatal elsewhere no_example,
+
+        /// The operator's log shows that the API server refused it a request, and its account still
+        /// lacks that right. Allow this code if the operator can do without.
+        RightRefused "right-refused" Error elsewhere no_example,
+
+        /// The API server cannot call an admission webhook. With `failurePolicy: Fail`, no request
+        /// that the webhook covers succeeds. With `Ignore`, none is checked.
+        WebhookDead "webhook-dead" Error elsewhere no_example,
+
+        /// A CRD's conversion webhook cannot be called, or fails for a version that the CRD serves.
+        ConversionFailed "conversion-failed" Error elsewhere no_example,
+
+        /// The cluster would refuse to create an example from `alm-examples`. It is a warning,
+        /// because an example may need objects that this cluster lacks.
+        ExampleRefused "example-refused" Warning elsewhere no_example,
+
+        /// A check of a running operator could not be made, usually for lack of a right.
+        InstallUnproven "install-unproven" Warning elsewhere no_example,
+
+        /// `--timeout` ran out before the operator was ready or gone, and nothing had failed.
+        InstallTimeout "install-timeout" Fatal elsewhere no_example,
     }
 
     "Registries and catalogs" {
