@@ -23,6 +23,7 @@ mod api;
 mod check;
 #[doc(hidden)]
 pub mod cli;
+mod cluster;
 mod disk;
 mod finding;
 mod generate;

@@ -7,9 +7,9 @@ mod source;
 use source::{Mention, Source, all_sources};
 
 /// The top-level modules, lowest first. Each may use only those before it.
-const LAYERS: [&str; 15] = [
-    "parallel", "text", "finding", "disk", "model", "oci", "store", "project", "check", "generate",
-    "inspect", "init", "release", "api", "cli",
+const LAYERS: [&str; 17] = [
+    "parallel", "text", "finding", "disk", "model", "oci", "cluster", "store", "project", "check",
+    "generate", "inspect", "init", "release", "install", "api", "cli",
 ];
 
 /// Files outside `model/` and `text/` that may write `node["key"]`, since no view fits the trees
@@ -47,6 +47,10 @@ const DISK_METHODS: &[&str] = &[
 ];
 
 const NETWORK_PATHS: &[&str] = &[
+    "kube::Client",
+    "kube::Config",
+    "kube::client",
+    "kube::config",
     "reqwest",
     "rustls",
     "std::net",
@@ -91,8 +95,11 @@ fn only_disk_calls_the_file_system() {
 }
 
 #[test]
-fn only_oci_is_on_the_network() {
-    assert_obeyed(is_network_access, "call a function of `oci::registry`");
+fn only_oci_and_cluster_are_on_the_network() {
+    assert_obeyed(
+        is_network_access,
+        "call a function of `oci::registry` or `cluster`",
+    );
 }
 
 #[test]
@@ -159,7 +166,8 @@ fn is_network_access(source: &Source, mention: &Mention) -> bool {
     let Mention::Path(path) = mention else {
         return false;
     };
-    source.layer() != "oci" && is_within(path, NETWORK_PATHS) && !is_within(path, ADDRESS_TYPES)
+    let may_use_network = matches!(source.layer(), "oci" | "cluster");
+    !may_use_network && is_within(path, NETWORK_PATHS) && !is_within(path, ADDRESS_TYPES)
 }
 
 fn is_program_start(source: &Source, mention: &Mention) -> bool {

@@ -1,4 +1,4 @@
-//! The container registry client. This is the only code that uses the network or is async.
+//! The container registry client. It is async inside, and callers see blocking calls.
 
 mod access;
 pub mod base;
