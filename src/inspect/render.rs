@@ -13,15 +13,7 @@ use crate::text::source::Pos;
 use crate::text::yaml::{self, Node};
 
 pub fn render(bundle: &Bundle, options: &Options, report: &mut Report) -> Outcome<Vec<Node>> {
-    for target in &options.targets {
-        check_namespace(target)?;
-    }
-    check_namespace(&options.namespace)?;
-
-    report.extend(check::before_rendering(bundle, options.olm));
-    check_install_mode(bundle.csv(), options, report);
-    report.stop_on_errors()?;
-
+    check_installable(bundle, options, report)?;
     let install = Install::new(bundle, options);
     if install.leaves_keys_empty() {
         let cause = "OLM v0 supplies each certificate, key and `caBundle` when it installs, \
@@ -31,7 +23,19 @@ pub fn render(bundle: &Bundle, options: &Options, report: &mut Report) -> Outcom
     Ok(install.objects())
 }
 
-fn check_namespace(name: &str) -> Result<(), Finding> {
+/// Fails if OLM would refuse to install the bundle in this way, before it creates anything.
+pub fn check_installable(bundle: &Bundle, options: &Options, report: &mut Report) -> Outcome<()> {
+    for target in &options.targets {
+        check_namespace(target)?;
+    }
+    check_namespace(&options.namespace)?;
+
+    report.extend(check::before_rendering(bundle, options.olm));
+    check_install_mode(bundle.csv(), options, report);
+    report.stop_on_errors()
+}
+
+pub fn check_namespace(name: &str) -> Result<(), Finding> {
     if names::is_dns_label(name) {
         return Ok(());
     }

@@ -26,23 +26,21 @@ pub fn push(
 ) -> Outcome<String> {
     to.check_name()?;
     let bundle = open_publishable(path, report)?;
+    report.check_allow_flags();
+    report.stop_on_errors()?;
     labels.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
     let packed = pack(&bundle, labels)?;
     Ok(to.publish(&packed, transport)?)
 }
 
-fn open_publishable(path: &Path, report: &mut Report) -> Outcome<Bundle> {
+/// Opens a bundle's folder, and fails unless it is valid and holds no secret.
+pub fn open_publishable(path: &Path, report: &mut Report) -> Outcome<Bundle> {
     let bundle = open_folder(path, Purpose::Publish, report)?;
     leaks::check_publishable(&bundle, report)?;
-    report.check_allow_flags();
-    report.stop_on_errors()?;
     Ok(bundle)
 }
 
-pub(super) fn pack(
-    bundle: &Bundle,
-    more_labels: BTreeMap<String, String>,
-) -> Result<Image, Finding> {
+pub fn pack(bundle: &Bundle, more_labels: BTreeMap<String, String>) -> Result<Image, Finding> {
     let mut labels = HashMap::new();
     for (key, value) in bundle.metadata.annotations.entries() {
         labels.insert(key.to_owned(), value.str().to_owned());

@@ -81,7 +81,8 @@ pub(super) fn first_document(text: &str) -> Option<Node> {
     })
 }
 
-fn properties(bundle: &Bundle, form: ReleaseForm) -> Vec<Node> {
+/// The properties that say what a bundle is, provides and requires.
+pub fn properties_without_listing(bundle: &Bundle) -> Vec<Node> {
     let mut all = Vec::new();
     for declared in &bundle.properties() {
         all.push(copy_of(Property::of(declared)));
@@ -108,7 +109,11 @@ fn properties(bundle: &Bundle, form: ReleaseForm) -> Vec<Node> {
         (property.type_name().to_string(), value)
     });
     all.dedup();
+    all
+}
 
+fn properties(bundle: &Bundle, form: ReleaseForm) -> Vec<Node> {
+    let mut all = properties_without_listing(bundle);
     match form {
         ReleaseForm::Objects => {
             for data in encoded_manifests(bundle) {
