@@ -29,6 +29,7 @@ mod finding;
 mod generate;
 mod init;
 mod inspect;
+mod install;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod invariants;

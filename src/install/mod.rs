@@ -1,0 +1,40 @@
+//! Installs, watches and removes an operator. A diagnosis is a function of a snapshot of the cluster.
+
+mod locate;
+mod marks;
+
+use crate::cluster::Cluster;
+use crate::model::olm::OlmVersion;
+
+/// Identifies one install of an operator on a cluster.
+#[derive(Clone, Debug)]
+#[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
+struct Site {
+    olm: OlmVersion,
+    package: String,
+    namespace: String,
+}
+
+impl Site {
+    fn namespace(&self) -> Option<&str> {
+        Some(&self.namespace)
+    }
+
+    /// Names the namespace, the context and the OLM, for the line that comes before any change.
+    fn whereabouts(&self, cluster: &Cluster) -> String {
+        let Site { namespace, olm, .. } = self;
+        format!(
+            "in namespace `{namespace}` of context `{}`, through OLM {olm}",
+            cluster.context
+        )
+    }
+}
+
+/// The install that `explain install` or `bundle uninstall` is asked about.
+#[derive(Debug)]
+pub struct Query {
+    pub package: String,
+    /// The value of `--namespace`.
+    pub namespace: Option<String>,
+    pub olm: Option<OlmVersion>,
+}
