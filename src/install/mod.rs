@@ -2,6 +2,7 @@
 
 mod locate;
 mod marks;
+mod snapshot;
 
 use crate::cluster::Cluster;
 use crate::model::olm::OlmVersion;
