@@ -1,5 +1,6 @@
 //! Installs, watches and removes an operator. A diagnosis is a function of a snapshot of the cluster.
 
+mod diagnose;
 mod locate;
 mod marks;
 mod snapshot;
