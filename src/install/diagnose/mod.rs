@@ -5,7 +5,9 @@
 
 mod containers;
 mod pods;
+mod proof;
 mod symptom;
+mod workloads;
 
 pub use symptom::{Evidence, Subject, Symptom};
 
