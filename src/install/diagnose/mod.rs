@@ -3,13 +3,20 @@
 //! An install passes through stages: the catalog, OLM's own steps, the pods, and the trials. Only
 //! the earliest stage that is unfinished is reported, since whatever follows it is an effect.
 
+mod catalog;
 mod containers;
+mod olm_v0;
+mod olm_v1;
 mod pods;
 mod proof;
 mod symptom;
+mod unpack;
 mod workloads;
 
 pub use symptom::{Evidence, Subject, Symptom};
+
+use super::snapshot::{Focus, Snapshot};
+use crate::model::olm::OlmVersion;
 
 #[derive(Debug)]
 pub struct Diagnosis {
@@ -44,5 +51,38 @@ fn awaiting(what: impl Into<String>, symptoms: impl IntoIterator<Item = Symptom>
         awaits: what.into(),
         symptoms: symptoms.into_iter().collect(),
         is_last: false,
+    }
+}
+
+pub fn diagnose(snapshot: &Snapshot) -> Diagnosis {
+    let mut warnings = Vec::new();
+    let state = match &snapshot.focus {
+        Focus::Catalog(name) => catalog::check(snapshot, name).map(|()| State::Well),
+        Focus::Operator => check_operator(snapshot, &mut warnings),
+    };
+    Diagnosis {
+        state: state.unwrap_or_else(State::Unfinished),
+        warnings,
+    }
+}
+
+fn check_operator(snapshot: &Snapshot, warnings: &mut Vec<Symptom>) -> Passed<State> {
+    match snapshot.site.olm {
+        OlmVersion::V0 => olm_v0::check(snapshot, warnings)?,
+        OlmVersion::V1 => olm_v1::check(snapshot, warnings)?,
+    }
+    workloads::check_steady(snapshot)?;
+    let Some(trials) = &snapshot.facts.trials else {
+        return Ok(State::Untried);
+    };
+    proof::check(snapshot, trials, warnings)?;
+    Ok(State::Well)
+}
+
+/// Turns what stands in the way of upgrades into warnings, for an operator that runs.
+fn warn_of(stage: Passed, warnings: &mut Vec<Symptom>) {
+    for mut symptom in stage.err().into_iter().flat_map(|stage| stage.symptoms) {
+        symptom.finding = symptom.finding.tolerated();
+        warnings.push(symptom);
     }
 }
