@@ -1,6 +1,7 @@
 //! Installs, watches and removes an operator. A diagnosis is a function of a snapshot of the cluster.
 
 mod diagnose;
+mod evidence;
 mod locate;
 mod marks;
 mod snapshot;
