@@ -2,9 +2,14 @@
 
 mod diagnose;
 mod evidence;
+mod explain;
 mod locate;
 mod marks;
 mod snapshot;
+mod summary;
+mod watch;
+
+pub use explain::explain;
 
 use crate::cluster::Cluster;
 use crate::model::olm::OlmVersion;
