@@ -1,15 +1,18 @@
 //! Installs, watches and removes an operator. A diagnosis is a function of a snapshot of the cluster.
 
+mod catalog;
 mod diagnose;
 mod evidence;
 mod explain;
 mod locate;
 mod marks;
 mod snapshot;
+mod source;
 mod summary;
 mod watch;
 
 pub use explain::explain;
+pub use source::Source;
 
 use crate::cluster::Cluster;
 use crate::model::olm::OlmVersion;

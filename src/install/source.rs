@@ -1,0 +1,111 @@
+//! Opens the bundle that is to be installed, and names its image by digest.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::disk;
+use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::kube::ImageName;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::NO_VERSION;
+use crate::oci::image::Image;
+use crate::oci::registry::{self, Transport};
+use crate::project::config::Fill;
+use crate::release::destination::Destination;
+use crate::release::push::{open_publishable, pack};
+use crate::store::bundle::load::{self, Purpose};
+use crate::store::bundle::open::{is_clearly_an_image, unpack};
+use crate::text::source::Pos;
+
+pub struct Source {
+    pub bundle: Bundle,
+    /// `repository@digest`. Nodes and OLM cache by name, so a tag that has moved would be stale.
+    pub image: String,
+    /// For a folder, its image and the name to push that as.
+    pub unpushed: Option<(String, Image)>,
+}
+
+impl Source {
+    pub fn open(
+        bundle: &Path,
+        push_as: Option<&str>,
+        labels: BTreeMap<String, String>,
+        transport: Transport,
+        report: &mut Report,
+    ) -> Outcome<Source> {
+        let image = bundle
+            .to_str()
+            .filter(|name| !disk::exists(bundle) && is_clearly_an_image(name));
+        match (image, push_as) {
+            (Some(name), None) => Source::pull(name, transport, report),
+            (None, Some(name)) => Source::pack(bundle, name, labels, report),
+            (Some(name), Some(_)) => {
+                let cause = format!(
+                    "`--image` names the image of a folder, and `{name}` is an image already"
+                );
+                Err(usage(cause, "leave out `--image`").into())
+            }
+            (None, None) if disk::is_folder(bundle) => {
+                let cause = format!(
+                    "`{}` is a folder, and a cluster can install only an image",
+                    bundle.display()
+                );
+                Err(usage(cause, "pass `--image` with a name to push it as, in a registry that the cluster can pull from").into())
+            }
+            (None, None) => {
+                let cause = format!(
+                    "`{}` is neither a folder nor an image's name",
+                    bundle.display()
+                );
+                Err(usage(
+                    cause,
+                    "name a bundle's folder, or an image such as `example.com/widget-bundle:1.2.3`",
+                )
+                .into())
+            }
+        }
+    }
+
+    fn pull(name: &str, transport: Transport, report: &mut Report) -> Outcome<Source> {
+        let digest = registry::digests(&[name], transport).remove(0)?;
+        let image = by_digest(name, &digest);
+        let files = unpack(name, &registry::layers(&image, transport)?)?;
+        Ok(Source {
+            bundle: load::parse(name, files, Purpose::Install, report)?,
+            image,
+            unpushed: None,
+        })
+    }
+
+    fn pack(
+        folder: &Path,
+        name: &str,
+        mut labels: BTreeMap<String, String>,
+        report: &mut Report,
+    ) -> Outcome<Source> {
+        Destination::Registry {
+            image: name.to_owned(),
+        }
+        .check_name()?;
+        let bundle = open_publishable(folder, report)?;
+        labels.fill(&bundle.csv().version().unwrap_or(NO_VERSION));
+        let packed = pack(&bundle, labels)?;
+        Ok(Source {
+            bundle,
+            image: by_digest(name, &packed.manifest.digest),
+            unpushed: Some((name.to_owned(), packed)),
+        })
+    }
+
+    pub fn package(&self) -> &str {
+        self.bundle.metadata.package()
+    }
+}
+
+pub fn by_digest(name: &str, digest: &str) -> String {
+    format!("{}@{digest}", ImageName::split(name).repository)
+}
+
+fn usage(cause: String, fix: &str) -> Finding {
+    Code::Usage.at(Pos::NONE, cause).help(fix)
+}
