@@ -1,11 +1,14 @@
 //! Installs, watches and removes an operator. A diagnosis is a function of a snapshot of the cluster.
 
 mod catalog;
+mod course;
 mod diagnose;
 mod evidence;
 mod explain;
 mod locate;
 mod marks;
+mod mode;
+mod rights;
 mod snapshot;
 mod source;
 mod summary;
