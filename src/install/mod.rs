@@ -12,10 +12,12 @@ mod rights;
 mod snapshot;
 mod source;
 mod summary;
+mod uninstall;
 mod watch;
 
 pub use explain::explain;
 pub use source::Source;
+pub use uninstall::{Crds, uninstall};
 
 use crate::cluster::Cluster;
 use crate::model::olm::OlmVersion;

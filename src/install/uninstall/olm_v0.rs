@@ -1,0 +1,222 @@
+//! Removes an install from OLM v0, which by itself leaves the CSV and whatever has no namespace.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{Crds, conversion_remark, delete_all, delete_crds, names_of, wait_until_gone};
+use crate::cluster::{Cluster, Dependents, Error};
+use crate::finding::{Code, Finding, Report};
+use crate::install::locate::{self, if_allowed};
+use crate::install::{Site, marks, rights};
+use crate::model::kube::Object;
+use crate::model::kube::crd::Crd;
+use crate::model::live::Live;
+use crate::model::live::olm_v0::{self, InstallPlan, LiveCsv, NOT_COPIED, Step, Subscription};
+use crate::model::live::resource::{
+    CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, CSV, DEPLOYMENT, INSTALL_PLAN, MUTATING_WEBHOOKS,
+    OPERATOR, OPERATOR_GROUP, ROLE, ROLE_BINDING, Resource, SUBSCRIPTION, VALIDATING_WEBHOOKS,
+};
+use crate::model::olm::{Scope, scope_of};
+use crate::text::source::Pos;
+use crate::text::yaml::Node;
+
+pub fn remove(
+    cluster: &Cluster,
+    site: &Site,
+    choice: Crds,
+    report: &mut Report,
+) -> Result<Vec<String>, Finding> {
+    let subscription = Vec::from_iter(locate::subscription(cluster, site)?);
+    let csvs = locate::csvs(cluster, site)?;
+    let planned = match subscription.first() {
+        Some(subscription) => planned_objects(cluster, site, Subscription::of(subscription))?,
+        None => Vec::new(),
+    };
+    let (planned_crds, shipped): (Vec<_>, Vec<_>) = planned
+        .into_iter()
+        .partition(|it| Live::of(it).kind() == CRD.kind);
+
+    let mut crd_names = BTreeSet::from_iter(names_of(&planned_crds));
+    crd_names.extend(
+        csvs.iter()
+            .flat_map(|csv| LiveCsv::of(csv).crd_names())
+            .map(str::to_owned),
+    );
+    let crds = unshared_crds(cluster, site, &crd_names, choice)?;
+    let doomed_crds = if choice == Crds::Deleted {
+        crds.as_slice()
+    } else {
+        &[]
+    };
+    let doomed = [doomed_crds, &shipped, &subscription, &csvs]
+        .into_iter()
+        .flatten();
+    rights::check(cluster, doomed.map(|it| rights::on("delete", Live::of(it))))?;
+
+    delete_crds(cluster, doomed_crds)?;
+    // Only the Subscription's plans tell of these, and the plans go with the Subscription.
+    delete_all(cluster, &shipped)?;
+    delete_all(cluster, &subscription)?;
+    // A plan that was under way may have created a CSV by now.
+    let csvs = locate::csvs(cluster, site)?;
+    let mut going = csvs.clone();
+    for csv in csvs.iter().map(Live::of) {
+        going.extend(
+            cluster
+                .api(DEPLOYMENT, site.namespace())
+                .labelled(&olm_v0::owned_by(csv.name(), &site.namespace))?,
+        );
+    }
+    delete_all(cluster, &going)?;
+    wait_until_gone(cluster, "OLM to remove the operator", &going)?;
+
+    for csv in csvs.iter().map(Live::of) {
+        delete_roles_of(cluster, csv.name(), site)?;
+    }
+    if choice == Crds::Kept {
+        delete_roles_for_crds(cluster, &crds)?;
+        let crds: Vec<_> = crds.into_iter().map(Object::new).collect();
+        let converted = crds
+            .iter()
+            .filter_map(Object::read_as::<Crd>)
+            .filter(|it| it.conversion_webhook().is_some());
+        report
+            .remarks
+            .extend(converted.map(|crd| conversion_remark(crd.name())));
+    }
+    if let Some(group) = spare_group(cluster, site)? {
+        cluster.delete(Live::of(&group))?;
+        delete_roles_of(cluster, Live::of(&group).name(), site)?;
+    }
+    let operator = format!("{}.{}", site.package, site.namespace);
+    if_allowed(
+        cluster
+            .api(OPERATOR, None)
+            .delete(&operator, Dependents::Deleted),
+    )?;
+    Ok(Vec::from_iter(crd_names))
+}
+
+/// What OLM's plans have created from the package's bundles, other than CSVs. It leaves out what
+/// was there before the Subscription, and what the plans of any other operator also name.
+fn planned_objects(
+    cluster: &Cluster,
+    site: &Site,
+    subscription: Subscription,
+) -> Result<Vec<Node>, Error> {
+    let mut plans = if_allowed(cluster.api(INSTALL_PLAN, None).list())?;
+    if plans.is_empty() {
+        plans = cluster.api(INSTALL_PLAN, site.namespace()).list()?;
+    }
+
+    let catalog_prefix = format!("{}-", marks::install_name(&site.package));
+    let mut own = Vec::new();
+    let mut of_others = HashSet::new();
+    for plan in plans.iter().map(InstallPlan::of) {
+        let is_here = plan.live().namespace() == site.namespace();
+        for step in plan.steps() {
+            let hash = step.catalog().or_empty().strip_prefix(&catalog_prefix);
+            if is_here && hash.is_some_and(|it| !it.contains('-')) {
+                own.push(step);
+            } else if is_here || !is_namespaced(step) {
+                of_others.insert((step.kind(), step.name()));
+            }
+        }
+    }
+
+    let mut objects = Vec::new();
+    let mut seen = HashSet::new();
+    for step in own {
+        let id = (step.kind(), step.name());
+        if step.kind() == CSV.kind || of_others.contains(&id) || !seen.insert(id) {
+            continue;
+        }
+        let api_version = step.api_version();
+        let namespace = site.namespace().filter(|_| is_namespaced(step));
+        let api = cluster.api(
+            Resource::new(&api_version, step.kind().or_empty()),
+            namespace,
+        );
+        let object = if_allowed(api.get_metadata(step.name().or_empty()))?;
+        let is_newer =
+            |it: &Node| Live::of(it).created_at().time() >= subscription.live().created_at().time();
+        objects.extend(object.filter(is_newer));
+    }
+    Ok(objects)
+}
+
+fn is_namespaced(step: Step) -> bool {
+    scope_of(step.kind().or_empty()) != Some(Scope::Cluster)
+}
+
+/// The CRDs that no other operator owns. Fails if one that is to be deleted has another owner.
+fn unshared_crds(
+    cluster: &Cluster,
+    site: &Site,
+    names: &BTreeSet<String>,
+    choice: Crds,
+) -> Result<Vec<Node>, Finding> {
+    let others = match locate::other_csvs(cluster, site) {
+        Err(error) if error.is_forbidden() && choice == Crds::Kept => return Ok(Vec::new()),
+        others => others?,
+    };
+    let mut crds = Vec::new();
+    for name in names {
+        match others
+            .iter()
+            .map(LiveCsv::of)
+            .find(|it| it.crd_names().contains(name.as_str()))
+        {
+            None => crds.extend(cluster.api(CRD, None).get(name)?),
+            Some(_) if choice == Crds::Kept => {}
+            Some(other) => {
+                let (csv, namespace) = (other.live().name(), other.live().meta().namespace());
+                let cause = format!("`{csv}` in namespace `{namespace}` also owns CRD `{name}`");
+                let fix = "leave out `--delete-crds`, or uninstall that operator first";
+                return Err(Code::InstallConflict.at(Pos::NONE, cause).help(fix));
+            }
+        }
+    }
+    Ok(crds)
+}
+
+/// Deletes the roles, bindings and webhooks that OLM made for a CSV or an OperatorGroup that is
+/// gone. OLM gets to most of them in time, but not in every release, and not to those in `kube-system`.
+pub fn delete_roles_of(cluster: &Cluster, owner: &str, site: &Site) -> Result<(), Error> {
+    let selector = olm_v0::owned_by(owner, &site.namespace);
+    for resource in [
+        MUTATING_WEBHOOKS,
+        VALIDATING_WEBHOOKS,
+        CLUSTER_ROLE_BINDING,
+        CLUSTER_ROLE,
+        ROLE_BINDING,
+        ROLE,
+    ] {
+        let objects = if_allowed(cluster.api(resource, None).labelled(&selector))?;
+        if_allowed(delete_all(cluster, &objects))?;
+    }
+    Ok(())
+}
+
+fn delete_roles_for_crds(cluster: &Cluster, crds: &[Node]) -> Result<(), Error> {
+    let mut roles = if_allowed(cluster.api(CLUSTER_ROLE, None).list())?;
+    roles.retain(|role| {
+        crds.iter()
+            .any(|crd| olm_v0::is_role_for_crd(Live::of(role), Live::of(crd)))
+    });
+    if_allowed(delete_all(cluster, &roles))
+}
+
+/// The namespace's OperatorGroup, if it is ours and no other operator is there to use it.
+pub fn spare_group(cluster: &Cluster, site: &Site) -> Result<Option<Node>, Error> {
+    let subscriptions = cluster.api(SUBSCRIPTION, site.namespace()).list()?;
+    let csvs = cluster.api(CSV, site.namespace()).labelled(NOT_COPIED)?;
+    let has_others = subscriptions
+        .iter()
+        .any(|it| Subscription::of(it).package() != site.package.as_str())
+        || csvs.iter().any(|it| !LiveCsv::of(it).is_of(&site.package));
+
+    let group = cluster
+        .api(OPERATOR_GROUP, site.namespace())
+        .get(marks::TOOL)?;
+    Ok(group.filter(|it| marks::is_ours(Live::of(it)) && !has_others))
+}
