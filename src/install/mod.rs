@@ -5,9 +5,12 @@ mod course;
 mod diagnose;
 mod evidence;
 mod explain;
+mod installer_account;
 mod locate;
 mod marks;
 mod mode;
+mod objects;
+mod plan;
 mod rights;
 mod snapshot;
 mod source;
@@ -16,6 +19,7 @@ mod uninstall;
 mod watch;
 
 pub use explain::explain;
+pub use plan::Request;
 pub use source::Source;
 pub use uninstall::{Crds, uninstall};
 
