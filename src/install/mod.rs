@@ -12,6 +12,8 @@ mod mode;
 mod objects;
 mod plan;
 mod rights;
+mod rollback;
+mod run;
 mod snapshot;
 mod source;
 mod summary;
@@ -20,6 +22,7 @@ mod watch;
 
 pub use explain::explain;
 pub use plan::Request;
+pub use run::{Target, dry_run, install};
 pub use source::Source;
 pub use uninstall::{Crds, uninstall};
 
