@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use indexmap::IndexSet;
-
-use super::flags::RegistryFlags;
+use super::flags::{RegistryFlags, distinct_names};
 use crate::finding::{Outcome, Report};
 use crate::inspect::render::{self, Certs, Options};
 use crate::model::olm::OlmVersion;
@@ -46,12 +44,10 @@ enum Format {
 
 impl Args {
     pub fn run(self, report: &mut Report) -> Outcome<String> {
-        let mut targets = IndexSet::<String>::from_iter(self.target_namespaces);
-        targets.shift_remove("");
         let options = Options {
             olm: self.olm,
             namespace: self.namespace,
-            targets: targets.into_iter().collect(),
+            targets: distinct_names(self.target_namespaces),
             certs: self.certs,
         };
 

@@ -1,14 +1,16 @@
-//! The commands `explain` and `explain webhooks`.
+//! The commands `explain`, `explain webhooks` and `explain install`.
 
 use clap::ValueEnum;
 
+use super::cluster_flags::ClusterFlags;
 use super::flags::{GoBool, InputFlags, WebhookFlags};
 use crate::finding::{Code, Outcome, Report, manual, nearest};
 use crate::generate::{Input, Patcher, parse_version};
 use crate::inspect::{diff::Rule, wiring};
+use crate::install;
 use crate::project::config::{Config, Fill};
 
-/// Explain a finding's code, a rule of `bundle diff`, or how the webhooks are wired
+/// Explain a finding's code, a rule of `bundle diff`, how the webhooks are wired, or an install
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   bundlesmith explain                         # list the codes and rules
@@ -24,6 +26,18 @@ pub struct Args {
 #[derive(Debug, clap::Subcommand)]
 pub enum Topic {
     Webhooks(Webhooks),
+    Install(Install),
+}
+
+/// Say whether an operator on a cluster works and if not why, whoever installed it; change nothing
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  bundlesmith explain install widget-operator --namespace widgets")]
+pub struct Install {
+    /// The package's name
+    package: String,
+    #[command(flatten)]
+    cluster: ClusterFlags,
 }
 
 /// Show the Service, selector, Deployment, port and certificate of each webhook and API service
@@ -99,6 +113,13 @@ fn page_named(name: &str) -> Result<String, String> {
         None => "`bundlesmith explain` lists them".to_owned(),
     };
     Err(format!("no finding code or rule has that name; {hint}"))
+}
+
+impl Install {
+    pub fn run(self, report: &mut Report) -> Outcome<String> {
+        let cluster = self.cluster.connect()?;
+        install::explain(&cluster, &self.cluster.query(self.package), report)
+    }
 }
 
 impl Webhooks {

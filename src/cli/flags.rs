@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Arg;
 use clap::builder::BoolishValueParser;
+use indexmap::IndexSet;
 
 use crate::finding::{
     Allowed, Code, Denied, Finding, Policy, Report, Severity, machine, sarif, to_text,
@@ -35,6 +36,15 @@ impl GoBool for Arg {
 /// The path that a flag gives. Like operator-sdk, we ignore the empty value of `--flag=$UNSET`.
 pub fn folder(value: Option<OsString>) -> Option<PathBuf> {
     value.filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
+/// The names in a list such as `--target-namespaces`, each once, and without empty ones.
+pub fn distinct_names(names: Vec<String>) -> Vec<String> {
+    let distinct = IndexSet::<String>::from_iter(names);
+    distinct
+        .into_iter()
+        .filter(|name| !name.is_empty())
+        .collect()
 }
 
 pub fn flags_conflict(one: &str, other: &str) -> Finding {
@@ -208,6 +218,15 @@ impl FindingFlags {
     /// Returns a command's closing lines, or nothing under `--quiet`.
     pub fn closing(&self, lines: String) -> String {
         if self.quiet { String::new() } else { lines }
+    }
+
+    /// Whether lines of progress would be unwanted, or would spoil what a program reads.
+    pub fn hides_progress(&self) -> bool {
+        self.quiet
+            || matches!(
+                self.message_format,
+                MessageFormat::Json | MessageFormat::Sarif
+            )
     }
 
     pub fn policy(&self) -> Policy {

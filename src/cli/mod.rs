@@ -4,12 +4,15 @@ mod about;
 mod bundle_diff;
 mod bundle_flags;
 mod bundle_images;
+mod bundle_install;
 mod bundle_preview;
 mod bundle_push;
 mod bundle_render;
 mod bundle_submit;
+mod bundle_uninstall;
 mod bundle_validate;
 mod catalog;
+mod cluster_flags;
 mod config_init;
 mod explain;
 mod flags;
@@ -103,6 +106,8 @@ enum Bundle {
     Images(bundle_images::Args),
     Diff(bundle_diff::Args),
     Push(bundle_push::Args),
+    Install(bundle_install::Args),
+    Uninstall(bundle_uninstall::Args),
     Submit(bundle_submit::Args),
 }
 
@@ -138,7 +143,7 @@ fn exit_code(report: &Report) -> ExitCode {
 impl Cli {
     /// Runs the command, prints its output and findings, and returns its exit code.
     fn run(self, matches: &ArgMatches) -> anyhow::Result<ExitCode> {
-        progress::IS_HIDDEN.store(self.findings.quiet, Ordering::Relaxed);
+        progress::IS_HIDDEN.store(self.findings.hides_progress(), Ordering::Relaxed);
         let mut report = Report::new(match self.command {
             Command::Generate(_) | Command::Config(_) => Stage::Generate,
             _ => Stage::Validate,
@@ -213,6 +218,10 @@ impl Command {
                     let config = settings.config(None, report)?;
                     webhooks.run(config, report)
                 }
+                Some(explain::Topic::Install(install)) => {
+                    settings.config(None, report)?;
+                    Ok(findings.closing(install.run(report)?))
+                }
                 None => Ok(args.page()),
             },
             Command::About(about) => Ok(about.run()),
@@ -228,6 +237,7 @@ impl Bundle {
             Bundle::Render(args) => Some(&args.bundle),
             Bundle::Preview(args) => Some(&args.bundle),
             Bundle::Push(args) => Some(&args.bundle),
+            Bundle::Install(args) => Some(&args.bundle),
             Bundle::Submit(args) => Some(&args.bundle),
             _ => None,
         }
@@ -241,6 +251,8 @@ impl Bundle {
             Bundle::Images(args) => args.run(report),
             Bundle::Diff(args) => args.run(findings.verbose, report),
             Bundle::Push(args) => args.run(config, report),
+            Bundle::Install(args) => args.run(config, findings, report),
+            Bundle::Uninstall(args) => Ok(findings.closing(args.run(report)?)),
             Bundle::Submit(args) => Ok(findings.closing(args.run(config, report)?)),
         }
     }
