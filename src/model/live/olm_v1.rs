@@ -54,9 +54,10 @@ pub fn owned_by(extension: &str) -> String {
 
 pub fn cluster_catalog(name: &str, image: &str) -> Node {
     let source = map! { "type": "Image", "image": map! { "ref": image } };
-    CLUSTER_CATALOG
-        .object(name, None)
-        .with("spec", map! { "source": source })
+    let mut catalog = CLUSTER_CATALOG.object(name, None);
+    // An extension selects its catalog by this label, which otherwise only OLM's webhook sets.
+    catalog.make("metadata.labels").set(CATALOG_NAME, name);
+    catalog.with("spec", map! { "source": source })
 }
 
 /// What a ClusterExtension asks for.
