@@ -10,7 +10,6 @@ mod olm_v1;
 mod pods;
 mod proof;
 mod symptom;
-mod unpack;
 mod workloads;
 
 pub use symptom::{Evidence, Subject, Symptom};

@@ -1,8 +1,8 @@
 //! Whether OLM v0 has got the manifests out of a bundle's image.
 
-use super::pods::{self, Role};
-use super::{Passed, Symptom, awaiting};
 use crate::finding::Code;
+use crate::install::diagnose::pods::{self, Role};
+use crate::install::diagnose::{Passed, Symptom, awaiting};
 use crate::install::snapshot::Snapshot;
 use crate::model::live::Live;
 use crate::model::live::resource::JOB;
