@@ -30,6 +30,9 @@ pub struct Release {
     pub version: String,
     pub bundle: String,
     pub catalog: String,
+    /// What it needs from other operators, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requires: Vec<String>,
 }
 
 /// An install that has begun and has not yet been seen to work.

@@ -131,6 +131,7 @@ impl Plan {
             version: csv.version_text().to_string(),
             bundle: source.image.clone(),
             catalog: catalog.image.clone(),
+            requires: source.requirements(),
         };
         Ok(Plan {
             setup,

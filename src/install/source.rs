@@ -5,9 +5,12 @@ use std::path::Path;
 
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
+use crate::model::catalog::render::properties_without_listing;
 use crate::model::kube::ImageName;
+use crate::model::kube::crd::Api;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::NO_VERSION;
+use crate::model::olm::property::{Property, PropertyType};
 use crate::oci::image::Image;
 use crate::oci::registry::{self, Transport};
 use crate::project::config::Fill;
@@ -99,6 +102,29 @@ impl Source {
 
     pub fn package(&self) -> &str {
         self.bundle.metadata.package()
+    }
+
+    /// What the bundle needs from other operators, in words.
+    pub fn requirements(&self) -> Vec<String> {
+        let properties = properties_without_listing(&self.bundle);
+        let described = properties.iter().map(Property::of).filter_map(|property| {
+            let Api {
+                group,
+                version,
+                kind,
+            } = property.api();
+            match property.known_type()? {
+                PropertyType::RequiredApi => Some(format!("`{kind}` of `{group}/{version}`")),
+                PropertyType::RequiredPackage => Some(format!(
+                    "package `{}` in `{}`",
+                    property.package(),
+                    property.version_range()
+                )),
+                PropertyType::Constraint => Some("what an `olm.constraint` asks for".to_owned()),
+                _ => None,
+            }
+        });
+        described.collect()
     }
 }
 

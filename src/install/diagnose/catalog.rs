@@ -11,7 +11,7 @@ use crate::model::olm::OlmVersion;
 
 const AWAITED: &str = "OLM to read the catalog";
 /// OLM v0 gives a new catalog a status at once.
-const IDLE_V0: i64 = 20;
+const IDLE_V0: i64 = 25;
 /// OLM v1 gives a catalog no status until it has pulled the image.
 const IDLE_V1: i64 = 120;
 const RETRIES: i64 = 10;
@@ -60,7 +60,12 @@ fn check_source(snapshot: &Snapshot, catalog: CatalogSource) -> Passed {
             let cause = format!("OLM cannot start a pod for CatalogSource `{name}`");
             let fix = "correct what OLM names, or install into another namespace";
             let symptom = Symptom::new(Code::CatalogUnserved, cause, fix);
-            vec![symptom.quoting("OLM", catalog.message()).after(IDLE_V0)]
+            let patience = if catalog.message().is_empty() {
+                CONNECTING
+            } else {
+                IDLE_V0
+            };
+            vec![symptom.quoting("OLM", catalog.message()).after(patience)]
         }
     };
     Err(awaiting(AWAITED, symptoms))

@@ -8,8 +8,8 @@ use crate::model::live::Condition;
 use crate::model::live::olm_v1::ClusterExtension;
 
 const AWAITED: &str = "OLM to install the bundle";
-/// OLM retries each step several times within this, and its caches catch up.
-const RETRIES: i64 = 10;
+/// A busy OLM has retried a step that failed within this.
+const RETRIES: i64 = 15;
 
 pub fn check(snapshot: &Snapshot, warnings: &mut Vec<Symptom>) -> Passed {
     let Some(extension) = snapshot.extension() else {

@@ -3,7 +3,7 @@
 mod mask;
 mod place;
 
-use super::diagnose::{Evidence, Subject, Symptom};
+use super::diagnose::{Evidence, Symptom};
 use super::snapshot::Snapshot;
 use crate::cluster::Cluster;
 use crate::finding::Finding;
@@ -46,9 +46,6 @@ pub fn with_mask(mask: &Mask, symptoms: &[&Symptom], bundle: Option<&Bundle>) ->
         }
         if let Some(bundle) = bundle {
             finding = finding.placed(place::of(&symptom.subject, bundle));
-            if matches!(symptom.subject, Subject::Requirements) {
-                finding = place::with_requirements(finding, bundle);
-            }
         }
         findings.push(finding);
     }

@@ -1,12 +1,9 @@
 //! Finds the line of the bundle that a symptom on the cluster is about.
 
-use crate::finding::Finding;
 use crate::install::diagnose::Subject;
-use crate::model::catalog::render::properties_without_listing;
 use crate::model::kube::workload::container::Container;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
-use crate::model::olm::property::{Property, PropertyType};
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::text::source::Pos;
 
@@ -63,26 +60,4 @@ fn container<'a>(csv: Csv<'a>, owner: &str, name: &str) -> Option<Container<'a>>
         .pod()
         .all_containers()
         .find(|it| it.name() == name)
-}
-
-/// Adds a note for each API and package that the bundle requires.
-pub fn with_requirements(mut finding: Finding, bundle: &Bundle) -> Finding {
-    for property in properties_without_listing(bundle).iter().map(Property::of) {
-        let required = match property.known_type() {
-            Some(PropertyType::RequiredApi) => {
-                let api = property.api();
-                format!("`{}` of `{}/{}`", api.kind, api.group, api.version)
-            }
-            Some(PropertyType::RequiredPackage) => {
-                format!(
-                    "package `{}` in `{}`",
-                    property.package(),
-                    property.version_range()
-                )
-            }
-            _ => continue,
-        };
-        finding = finding.note(Pos::NONE, format!("the bundle requires {required}"));
-    }
-    finding
 }

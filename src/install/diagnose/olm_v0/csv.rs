@@ -1,16 +1,17 @@
 //! Why a CSV does not reach the phase `Succeeded`.
 
-use super::{OTHER_CATALOGS, RETRIES, STEADY, check_groups};
+use super::{LIKELY, RETRIES, SILENCE, STEADY, check_groups};
 use crate::finding::Code;
 use crate::install::diagnose::{Passed, Subject, Symptom, awaiting, workloads};
 use crate::install::snapshot::Snapshot;
-use crate::model::live::olm_v0::{LiveCsv, Requirement};
+use crate::model::live::olm_v0::{InstallPlan, LiveCsv, Requirement};
+use crate::model::live::resource::INSTALL_PLAN;
 
 pub fn check(snapshot: &Snapshot, csv: LiveCsv) -> Passed {
     let name = csv.live().name();
     let awaited = format!("OLM to install `{name}`");
     match csv.reason().or_empty() {
-        "RequirementsNotMet" => return Err(awaiting(awaited, [unmet_requirements(csv)])),
+        "RequirementsNotMet" => return Err(awaiting(awaited, [unmet_requirements(snapshot, csv)])),
         "NoOperatorGroup" | "TooManyOperatorGroups" => check_groups(snapshot)?,
         _ => {}
     }
@@ -33,7 +34,12 @@ pub fn check(snapshot: &Snapshot, csv: LiveCsv) -> Passed {
         cause,
         "correct what OLM names, and install again",
     );
-    let symptom = symptom.quoting("OLM", csv.message()).after(OTHER_CATALOGS);
+    let is_held = csv.reason() == "OperatorConditionNotUpgradeable"
+        || csv.message().or_empty().contains("APIService");
+    let symptom =
+        symptom
+            .quoting("OLM", csv.message())
+            .after(if is_held { LIKELY } else { SILENCE });
     Err(awaiting(
         awaited,
         (csv.phase() != "Succeeded").then_some(symptom),
@@ -78,9 +84,17 @@ fn refusal(csv: LiveCsv) -> Option<Symptom> {
     )
 }
 
-fn unmet_requirements(csv: LiveCsv) -> Symptom {
+fn unmet_requirements(snapshot: &Snapshot, csv: LiveCsv) -> Symptom {
     let is_unmet = |it: &Requirement| !matches!(it.status().or_empty(), "Present" | "Satisfied");
-    let unmet: Vec<_> = csv.requirements().iter().filter(is_unmet).collect();
+    let mut unmet: Vec<_> = csv.requirements().iter().filter(is_unmet).collect();
+    // OLM lists what is unmet only once, before its plan has created the CSV's own CRDs and accounts.
+    let is_own = |it: &Requirement| {
+        it.kind() == "ServiceAccount" || csv.crd_names().contains(it.name().or_empty())
+    };
+    let may_be_stale = unmet.iter().all(is_own);
+    if !may_be_stale {
+        unmet.retain(|it| !is_own(it));
+    }
     let name = csv.live().name();
 
     let mut symptom = match unmet.first() {
@@ -91,12 +105,10 @@ fn unmet_requirements(csv: LiveCsv) -> Symptom {
         }
         Some(first) => {
             let kind = first.kind();
-            let cause = match first.name().non_empty() {
-                Some(needed) => {
-                    format!("`{name}` needs {kind} `{needed}`, which the cluster lacks")
-                }
-                None => format!("`{name}` needs the API of `{kind}`, which the cluster lacks"),
-            };
+            let cause = format!(
+                "`{name}` needs {kind} `{}`, which the cluster lacks",
+                first.name()
+            );
             let fix = "install what provides it first, or take the requirement out of the CSV";
             Symptom::new(Code::RequirementUnmet, cause, fix).about(Subject::Requirements)
         }
@@ -118,5 +130,13 @@ fn unmet_requirements(csv: LiveCsv) -> Symptom {
             symptom = symptom.quoting("OLM", part.message());
         }
     }
-    symptom.after(RETRIES)
+    // An operator that OLM installs along with this one may have yet to serve the API.
+    let mut plans = snapshot.all(INSTALL_PLAN).map(InstallPlan::of);
+    let has_dependency = plans.any(|plan| plan.releases().len() > 1);
+    let patience = if may_be_stale || has_dependency {
+        SILENCE
+    } else {
+        RETRIES
+    };
+    symptom.after(patience).since(csv.changed_at())
 }

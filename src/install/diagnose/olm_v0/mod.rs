@@ -13,10 +13,12 @@ use crate::model::live::Live;
 use crate::model::live::olm_v0::InstallPlan;
 use crate::model::live::resource::{INSTALL_PLAN, OPERATOR_GROUP};
 
-/// OLM retries each step several times within this, and its caches catch up.
-const RETRIES: i64 = 10;
-/// Another catalog, which OLM also asks, may be restarting.
-const OTHER_CATALOGS: i64 = 25;
+/// A busy OLM has retried a step that failed within this.
+const RETRIES: i64 = 20;
+/// For what is probably a fault, and may be only OLM's delay or another catalog's restart.
+const LIKELY: i64 = 25;
+/// For silence. OLM's queues are rate-limited, and a busy one has taken 50 s to act.
+const SILENCE: i64 = 120;
 /// OLM often takes a CSV back to `Pending` just after `Succeeded`, to renew its certificate.
 const STEADY: i64 = 3;
 
@@ -42,7 +44,7 @@ pub fn check(snapshot: &Snapshot, warnings: &mut Vec<Symptom>) -> Passed {
         subscription::check(snapshot, subscription)?;
         return Err(awaiting(
             "OLM to plan the install",
-            subscription::upgrade_not_offered(snapshot, wanted),
+            subscription::upgrade_not_offered(subscription.live()),
         ));
     };
 

@@ -1,9 +1,11 @@
 //! Why OLM v0 makes no plan for a Subscription.
 
-use super::{OTHER_CATALOGS, STEADY, unpack};
+use super::{LIKELY, SILENCE, STEADY, unpack};
 use crate::finding::Code;
 use crate::install::diagnose::{Passed, Subject, Symptom, awaiting, catalog};
+use crate::install::marks::{self, Attempt, Release};
 use crate::install::snapshot::Snapshot;
+use crate::model::live::Live;
 use crate::model::live::olm_v0::Subscription;
 
 pub fn check(snapshot: &Snapshot, subscription: Subscription) -> Passed {
@@ -14,38 +16,63 @@ pub fn check(snapshot: &Snapshot, subscription: Subscription) -> Passed {
         return Ok(());
     };
 
+    let message = failure.message().or_empty();
+    let our_catalogs = format!("{}-", marks::install_name(&snapshot.site.package));
+    if message.contains(&our_catalogs) && !message.contains(subscription.catalog().or_empty()) {
+        // This is about the catalog of the release before, which we have just deleted.
+        return Ok(());
+    }
+
     let symptom = if failure.reason() == "ConstraintsNotSatisfiable" {
         let cause = format!(
             "OLM finds no set of operators that meets what namespace `{}` asks for",
             snapshot.site.namespace
         );
-        let fix = "add a catalog that has what is required, or remove what conflicts";
+        // OLM also finds nothing in a catalog that it asked before that was ready.
+        let (fix, patience) = if message.contains("no operators found") {
+            (
+                "check the Subscription's package, channel and starting CSV against its catalog",
+                LIKELY,
+            )
+        } else {
+            (
+                "add a catalog that has what is required, or remove what conflicts",
+                STEADY,
+            )
+        };
         Symptom::new(Code::RequirementUnmet, cause, fix)
             .about(Subject::Requirements)
-            .after(STEADY)
+            .after(patience)
     } else {
         let cause = "OLM cannot ask every catalog that the namespace sees, so it installs nothing";
         let fix = "repair or delete the CatalogSource that it names";
-        Symptom::new(Code::CatalogUnserved, cause, fix).after(OTHER_CATALOGS)
+        Symptom::new(Code::CatalogUnserved, cause, fix).after(LIKELY)
     };
     Err(awaiting(
         "OLM to plan the install",
-        [symptom.quoting("OLM", failure.message())],
+        [symptom.quoting("OLM", message)],
     ))
 }
 
 /// If an upgrade's requirements cannot be met, OLM stays at the old release and says nothing.
-pub fn upgrade_not_offered(snapshot: &Snapshot, wanted: Option<String>) -> Option<Symptom> {
-    let cause = format!(
-        "OLM stays at `{}`, which it does when it cannot meet what `{}` requires, or when another \
-         operator needs the old release",
-        snapshot.installed_release()?,
-        wanted?
-    );
+pub fn upgrade_not_offered(subscription: Live) -> Option<Symptom> {
+    let Attempt::UpgradeFrom(old) = Attempt::of(subscription)? else {
+        return None;
+    };
+    let new = Release::of(subscription)?;
+    let mut added = new.requires.clone();
+    added.retain(|requirement| !old.requires.contains(requirement));
+
+    let stays = format!("OLM does not upgrade from `{}` to `{}`", old.name, new.name);
+    if added.is_empty() {
+        let fix = "check whether another operator in the namespace requires the old release, and that OLM's pods run";
+        return Some(Symptom::new(Code::OlmRefused, stays, fix).after(SILENCE));
+    }
+    let cause = format!("{stays}, which newly requires {}", added.join(" and "));
     let fix = "add a catalog that has what is required, or install that first";
     Some(
         Symptom::new(Code::RequirementUnmet, cause, fix)
             .about(Subject::Requirements)
-            .after(OTHER_CATALOGS),
+            .after(LIKELY),
     )
 }
