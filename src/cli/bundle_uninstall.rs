@@ -2,7 +2,7 @@
 
 use super::cluster_flags::ClusterFlags;
 use super::flags::GoBool;
-use crate::finding::{Outcome, Report};
+use crate::finding::Outcome;
 use crate::install::{self, Crds};
 
 /// Remove an operator that `bundle install` installed, and keep users' resources
@@ -20,13 +20,17 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, report: &mut Report) -> Outcome<String> {
+    pub fn run(self) -> Outcome<String> {
         let cluster = self.cluster.connect()?;
         let crds = if self.delete_crds {
             Crds::Deleted
         } else {
             Crds::Kept
         };
-        install::uninstall(&cluster, &self.cluster.query(self.package), crds, report)
+        Ok(install::uninstall(
+            &cluster,
+            &self.cluster.query(self.package),
+            crds,
+        )?)
     }
 }

@@ -252,7 +252,7 @@ impl Bundle {
             Bundle::Diff(args) => args.run(findings.verbose, report),
             Bundle::Push(args) => args.run(config, report),
             Bundle::Install(args) => args.run(config, findings, report),
-            Bundle::Uninstall(args) => Ok(findings.closing(args.run(report)?)),
+            Bundle::Uninstall(args) => Ok(findings.closing(args.run()?)),
             Bundle::Submit(args) => Ok(findings.closing(args.run(config, report)?)),
         }
     }

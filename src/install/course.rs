@@ -81,6 +81,7 @@ fn course_for(
 ) -> Result<Course, Finding> {
     let Some(request) = snapshot.request() else {
         return match snapshot.newest_csv() {
+            Some(csv) if marks::is_ours(csv.live()) => Ok(Course::Afresh),
             Some(csv) => Err(not_ours(
                 csv.live().kind().or_empty(),
                 csv.live().name(),

@@ -128,7 +128,7 @@ fn push(source: &Source, plan: &Plan, transport: Transport) -> Outcome<()> {
 fn bring_up(watch: &Watch, plan: &Plan, report: &mut Report) -> Outcome<Snapshot> {
     let Watch { cluster, site, .. } = *watch;
     if matches!(plan.course, Course::Afresh) {
-        uninstall::remove(cluster, site, Crds::Kept, report)?;
+        uninstall::remove(cluster, site, Crds::Kept)?;
     }
     if !matches!(plan.course, Course::Keep(_)) {
         subscribe(watch, plan, report)?;

@@ -1,6 +1,6 @@
 //! `bundle uninstall`: removes what we and OLM made for a package.
 //!
-//! Our catalog goes last. It marks the install as ours, so a run that broke off can be repeated.
+//! Our catalog goes last, and is enough to find the install by, so a run that broke off can be repeated.
 
 mod olm_v0;
 mod olm_v1;
@@ -11,7 +11,9 @@ use super::course::not_ours;
 use super::snapshot::{Focus, observe};
 use super::{Query, Site, locate, marks, watch};
 use crate::cluster::{Cluster, Error};
-use crate::finding::{Code, Finding, Outcome, Report, list, printable, progress};
+use crate::finding::{Code, Finding, printable, progress};
+use crate::model::kube::Object;
+use crate::model::kube::crd::Crd;
 use crate::model::live::Live;
 use crate::model::live::olm_v0::LiveCsv;
 use crate::model::olm::OlmVersion;
@@ -26,16 +28,9 @@ pub enum Crds {
 }
 
 /// Returns the closing lines.
-pub fn uninstall(
-    cluster: &Cluster,
-    query: &Query,
-    crds: Crds,
-    report: &mut Report,
-) -> Outcome<String> {
+pub fn uninstall(cluster: &Cluster, query: &Query, crds: Crds) -> Result<String, Finding> {
     let Some(site) = query.site(cluster)? else {
-        return Err(query
-            .not_installed(cluster, &query.sites_anywhere(cluster)?)
-            .into());
+        return Err(query.not_installed(cluster, &query.sites_anywhere(cluster)?));
     };
     check_is_ours(cluster, &site)?;
     progress::say(&format!(
@@ -43,46 +38,43 @@ pub fn uninstall(
         site.package,
         site.whereabouts(cluster)
     ));
-    let names = remove(cluster, &site, crds, report)?;
+    let removed = remove(cluster, &site, crds)?;
 
     let mut lines = vec![format!(
         "Uninstalled `{}`. Namespace `{}` stays.",
         site.package, site.namespace
     )];
-    match crds {
-        _ if names.is_empty() => {}
-        Crds::Kept => lines.push(format!("Kept, with users' resources: {}", list(names))),
-        Crds::Deleted => lines.push(format!("Deleted, with users' resources: {}", list(names))),
+    for crd in removed.into_iter().map(Object::new) {
+        let name = crd.name();
+        lines.push(match crds {
+            Crds::Deleted => format!("Deleted CRD `{name}`, with users' resources."),
+            Crds::Kept if has_conversion_webhook(&crd) => format!(
+                "Kept CRD `{name}`, with users' resources. Nothing converts them now, so use only its storage version."
+            ),
+            Crds::Kept => format!("Kept CRD `{name}`, with users' resources."),
+        });
     }
     Ok(lines.iter().map(|line| printable(line) + "\n").collect())
 }
 
-/// Removes an install of ours, and returns the names of its CRDs.
-pub(super) fn remove(
-    cluster: &Cluster,
-    site: &Site,
-    crds: Crds,
-    report: &mut Report,
-) -> Result<Vec<String>, Finding> {
-    let names = match site.olm {
-        OlmVersion::V0 => olm_v0::remove(cluster, site, crds, report)?,
-        OlmVersion::V1 => olm_v1::remove(cluster, site, crds, report)?,
+/// Removes an install of ours. Returns the CRDs that were only its own, as they were before.
+pub(super) fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>, Finding> {
+    let crds = match site.olm {
+        OlmVersion::V0 => olm_v0::remove(cluster, site, choice)?,
+        OlmVersion::V1 => olm_v1::remove(cluster, site, choice)?,
     };
     let catalogs = locate::catalogs(cluster, site)?;
     delete_all(cluster, &catalogs)?;
     wait_until_gone(cluster, "the catalog to go", &catalogs)?;
-    Ok(names)
+    Ok(crds)
 }
 
 fn check_is_ours(cluster: &Cluster, site: &Site) -> Result<(), Finding> {
     let snapshot = observe(cluster, site, &Focus::Operator)?;
-    let foreign = match snapshot.request() {
-        Some(request) => Some(request).filter(|it| !marks::is_ours(*it)),
-        None if locate::catalogs(cluster, site)?.is_empty() => {
-            snapshot.newest_csv().map(LiveCsv::live)
-        }
-        None => None,
-    };
+    let root = snapshot
+        .request()
+        .or(snapshot.newest_csv().map(LiveCsv::live));
+    let foreign = root.filter(|it| !marks::is_ours(*it));
     foreign.map_or(Ok(()), |it| {
         Err(not_ours(it.kind().or_empty(), it.name(), &snapshot))
     })
@@ -101,12 +93,9 @@ fn delete_crds(cluster: &Cluster, crds: &[Node]) -> Result<(), Finding> {
     })
 }
 
-/// What to say of a CRD that stays, when the webhook that converted its resources is gone.
-fn conversion_remark(crd: &str) -> String {
-    format!(
-        "Until the operator is back, `{}` has no conversion: use only its storage version.",
-        printable(crd)
-    )
+fn has_conversion_webhook(crd: &Object) -> bool {
+    crd.read_as::<Crd>()
+        .is_some_and(|it| it.conversion_webhook().is_some())
 }
 
 fn delete_all(cluster: &Cluster, objects: &[Node]) -> Result<(), Error> {
@@ -124,11 +113,4 @@ fn wait_until_gone(cluster: &Cluster, awaited: &str, objects: &[Node]) -> Result
         }
         Ok(true)
     })
-}
-
-fn names_of(objects: &[Node]) -> Vec<String> {
-    objects
-        .iter()
-        .map(|it| Live::of(it).name().to_owned())
-        .collect()
 }

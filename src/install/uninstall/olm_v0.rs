@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Crds, conversion_remark, delete_all, delete_crds, names_of, wait_until_gone};
+use super::{Crds, delete_all, delete_crds, wait_until_gone};
 use crate::cluster::{Cluster, Dependents, Error};
-use crate::finding::{Code, Finding, Report};
+use crate::finding::{Code, Finding};
 use crate::install::locate::{self, if_allowed};
 use crate::install::{Site, marks, rights};
-use crate::model::kube::Object;
-use crate::model::kube::crd::Crd;
 use crate::model::live::Live;
 use crate::model::live::olm_v0::{self, InstallPlan, LiveCsv, NOT_COPIED, Step, Subscription};
 use crate::model::live::resource::{
@@ -19,12 +17,7 @@ use crate::model::olm::{Scope, scope_of};
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
-pub fn remove(
-    cluster: &Cluster,
-    site: &Site,
-    choice: Crds,
-    report: &mut Report,
-) -> Result<Vec<String>, Finding> {
+pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>, Finding> {
     let subscription = Vec::from_iter(locate::subscription(cluster, site)?);
     let csvs = locate::csvs(cluster, site)?;
     let planned = match subscription.first() {
@@ -35,7 +28,8 @@ pub fn remove(
         .into_iter()
         .partition(|it| Live::of(it).kind() == CRD.kind);
 
-    let mut crd_names = BTreeSet::from_iter(names_of(&planned_crds));
+    let mut crd_names =
+        BTreeSet::from_iter(planned_crds.iter().map(|it| Live::of(it).name().to_owned()));
     crd_names.extend(
         csvs.iter()
             .flat_map(|csv| LiveCsv::of(csv).crd_names())
@@ -55,6 +49,12 @@ pub fn remove(
     delete_crds(cluster, doomed_crds)?;
     // Only the Subscription's plans tell of these, and the plans go with the Subscription.
     delete_all(cluster, &shipped)?;
+    // Nothing else would show that these are ours, if the run broke off after the next step.
+    for csv in csvs.iter().map(Live::of) {
+        cluster
+            .api_of(csv)
+            .merge(csv.name(), &marks::shared(Node::default()))?;
+    }
     delete_all(cluster, &subscription)?;
     // A plan that was under way may have created a CSV by now.
     let csvs = locate::csvs(cluster, site)?;
@@ -74,14 +74,6 @@ pub fn remove(
     }
     if choice == Crds::Kept {
         delete_roles_for_crds(cluster, &crds)?;
-        let crds: Vec<_> = crds.into_iter().map(Object::new).collect();
-        let converted = crds
-            .iter()
-            .filter_map(Object::read_as::<Crd>)
-            .filter(|it| it.conversion_webhook().is_some());
-        report
-            .remarks
-            .extend(converted.map(|crd| conversion_remark(crd.name())));
     }
     if let Some(group) = spare_group(cluster, site)? {
         cluster.delete(Live::of(&group))?;
@@ -93,7 +85,7 @@ pub fn remove(
             .api(OPERATOR, None)
             .delete(&operator, Dependents::Deleted),
     )?;
-    Ok(Vec::from_iter(crd_names))
+    Ok(crds)
 }
 
 /// What OLM's plans have created from the package's bundles, other than CSVs. It leaves out what

@@ -3,12 +3,11 @@
 //! A finalizer of ours holds the deleted extension. OLM then stops managing it, and the garbage
 //! collector does not yet act, so the CRDs can be freed, or deleted while the operator still runs.
 
-use super::{Crds, conversion_remark, delete_all, delete_crds, names_of, wait_until_gone};
+use super::{Crds, delete_all, delete_crds, has_conversion_webhook, wait_until_gone};
 use crate::cluster::{Cluster, Error};
-use crate::finding::{Code, Finding, Report};
+use crate::finding::{Code, Finding};
 use crate::install::{Site, locate, marks, rights, watch};
 use crate::model::kube::Object;
-use crate::model::kube::crd::Crd;
 use crate::model::live::resource::{
     ACCOUNT, CLUSTER_EXTENSION, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, DEPLOYMENT,
     MUTATING_WEBHOOKS, ROLE, ROLE_BINDING, VALIDATING_WEBHOOKS,
@@ -21,15 +20,10 @@ use crate::text::yaml::Node;
 const HOLD: &str = "bundlesmith/uninstall";
 const CONFLICT: u16 = 409;
 
-pub fn remove(
-    cluster: &Cluster,
-    site: &Site,
-    choice: Crds,
-    report: &mut Report,
-) -> Result<Vec<String>, Finding> {
-    let mut names = Vec::new();
+pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>, Finding> {
+    let mut crds = Vec::new();
     if let Some(extension) = locate::extension(cluster, &site.package)? {
-        names = remove_extension(cluster, Live::of(&extension), choice, report)?;
+        crds = remove_extension(cluster, Live::of(&extension), choice)?;
     }
     for resource in [
         CLUSTER_ROLE_BINDING,
@@ -45,15 +39,14 @@ pub fn remove(
                 .labelled(&marks::of_package(&site.package))?,
         )?;
     }
-    Ok(names)
+    Ok(crds)
 }
 
 fn remove_extension(
     cluster: &Cluster,
     extension: Live,
     choice: Crds,
-    report: &mut Report,
-) -> Result<Vec<String>, Finding> {
+) -> Result<Vec<Node>, Finding> {
     let name = extension.name();
     let selector = olm_v1::owned_by(name);
     let list_crds = || cluster.api(CRD, None).labelled(&selector);
@@ -90,7 +83,7 @@ fn remove_extension(
     let crds = list_crds()?;
     match choice {
         Crds::Deleted => delete_crds(cluster, &crds)?,
-        Crds::Kept => crds.iter().try_for_each(|crd| free(cluster, crd, report))?,
+        Crds::Kept => crds.iter().try_for_each(|crd| free(cluster, crd))?,
     }
 
     let mut going = vec![Node::from(extension)];
@@ -104,7 +97,7 @@ fn remove_extension(
     }
     set_hold(cluster, name, false)?;
     wait_until_gone(cluster, "the operator to go", &going)?;
-    Ok(names_of(&crds))
+    Ok(crds)
 }
 
 /// OLM's experimental runtime gives the CRDs to another object, which goes on managing them.
@@ -128,18 +121,14 @@ fn check_can_be_freed(crd: Live, extension: Live) -> Result<(), Finding> {
 }
 
 /// Takes the CRD from its owner. Its labels stay, by which OLM adopts it in a later install.
-fn free(cluster: &Cluster, crd: &Node, report: &mut Report) -> Result<(), Error> {
+fn free(cluster: &Cluster, crd: &Node) -> Result<(), Error> {
     let object = Object::new(crd.clone());
     let crds = cluster.api(CRD, None);
     crds.merge(object.name(), &olm_v1::owner_removal())?;
     // A conversion webhook that is gone would stall the cluster's garbage collector, so it is
     // removed, as OLM v0 removes it.
-    if object
-        .read_as::<Crd>()
-        .is_some_and(|it| it.conversion_webhook().is_some())
-    {
+    if has_conversion_webhook(&object) {
         crds.merge(object.name(), &conversion_removal())?;
-        report.remarks.push(conversion_remark(object.name()));
     }
     Ok(())
 }
