@@ -14,6 +14,7 @@ use crate::model::kube::{Kind, Object};
 use crate::model::live::Live;
 use crate::model::live::resource::{ACCOUNT, CLUSTER_EXTENSION, Resource};
 use crate::model::olm::install::RoleName;
+use crate::model::olm::{Scope, scope_of};
 use crate::text::yaml::Node;
 
 const RBAC: &str = "rbac.authorization.k8s.io";
@@ -60,16 +61,11 @@ fn add_rules_for(object: &Object, everywhere: &mut Vec<Node>, in_namespace: &mut
     // OLM watches each kind in all namespaces.
     everywhere.push(on_kind(&["list", "watch"]));
 
-    // The names of roles and bindings have a hash, and they may be in a watched namespace.
-    if object.kind.is_role() || object.kind.is_binding() {
+    // OLM chooses the names of these, and puts some of them into a watched namespace.
+    if object.kind.is_role() || object.kind.is_binding() || object.kind.is_webhooks() {
         everywhere.extend([on_kind(&["create"]), on_kind(&CHANGING)]);
-    } else if object.namespace().is_empty() {
-        let is_named_by_olm = object.kind.is_webhooks();
-        let mut changing = on_kind(&CHANGING);
-        changing.set_or_remove(
-            "resourceNames",
-            (!is_named_by_olm).then(|| vec![object.name()]),
-        );
+    } else if scope_of(object.kind_name()) == Some(Scope::Cluster) {
+        let changing = on_kind(&CHANGING).with("resourceNames", vec![object.name()]);
         everywhere.extend([on_kind(&["create"]), changing]);
     } else {
         in_namespace.extend([on_kind(&["create"]), on_kind(&CHANGING)]);
