@@ -8,9 +8,10 @@ use crate::cluster::{Cluster, Error};
 use crate::finding::{Code, Finding};
 use crate::install::{Site, locate, marks, rights, watch};
 use crate::model::kube::Object;
+use crate::model::kube::network::certificate::Certificate;
 use crate::model::live::resource::{
-    ACCOUNT, CLUSTER_EXTENSION, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, DEPLOYMENT,
-    MUTATING_WEBHOOKS, ROLE, ROLE_BINDING, VALIDATING_WEBHOOKS,
+    ACCOUNT, CERTIFICATE, CLUSTER_EXTENSION, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, DEPLOYMENT,
+    MUTATING_WEBHOOKS, ROLE, ROLE_BINDING, SECRET, VALIDATING_WEBHOOKS,
 };
 use crate::model::live::webhooks::conversion_removal;
 use crate::model::live::{Live, olm_v1};
@@ -95,9 +96,25 @@ fn remove_extension(
     ] {
         going.extend(cluster.api(resource, None).labelled(&selector)?);
     }
+    if cluster.serves(CERTIFICATE)? {
+        going.extend(locate::if_allowed(
+            cluster.api(CERTIFICATE, None).labelled(&selector),
+        )?);
+    }
     set_hold(cluster, name, false)?;
     wait_until_gone(cluster, "the operator to go", &going)?;
+    delete_all(cluster, &certificate_secrets(&going))?;
     Ok(crds)
+}
+
+/// The Secrets that cert-manager filled for OLM's Certificates among `objects`. It leaves them behind.
+fn certificate_secrets(objects: &[Node]) -> Vec<Node> {
+    let certificates = objects.iter().cloned().map(Object::new);
+    let secrets = certificates.filter_map(|object| {
+        let name = object.read_as::<Certificate>()?.secret().non_empty()?;
+        Some(SECRET.object(name, Some(object.namespace())))
+    });
+    secrets.collect()
 }
 
 /// OLM's experimental runtime gives the CRDs to another object, which goes on managing them.

@@ -28,6 +28,7 @@ pub const CRD: Resource = Resource::new("apiextensions.k8s.io/v1", "CustomResour
 pub const VALIDATING_WEBHOOKS: Resource =
     Resource::new(ADMISSION, "ValidatingWebhookConfiguration");
 pub const MUTATING_WEBHOOKS: Resource = Resource::new(ADMISSION, "MutatingWebhookConfiguration");
+pub const CERTIFICATE: Resource = Resource::new("cert-manager.io/v1", "Certificate");
 pub const CATALOG_SOURCE: Resource = Resource::new(OLM_V0, "CatalogSource");
 pub const SUBSCRIPTION: Resource = Resource::new(OLM_V0, "Subscription");
 pub const INSTALL_PLAN: Resource = Resource::new(OLM_V0, "InstallPlan");
