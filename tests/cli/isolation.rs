@@ -1,4 +1,4 @@
-//! Runs a program with no login and no proxy but those in the folder.
+//! Runs a program with no login, no cluster and no proxy but those in the folder.
 
 use std::process::Command;
 
@@ -15,6 +15,8 @@ pub fn isolated_command(work: &Work, program: &str, words: &str, input: &str) ->
         "DOCKER_CONFIG",
         "XDG_RUNTIME_DIR",
         "XDG_CONFIG_HOME",
+        "KUBECONFIG",
+        "KUBERNETES_SERVICE_HOST",
         "MAKEFLAGS",
     ] {
         command.env_remove(variable);

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod cel_verdicts;
+mod cluster;
 mod config;
 mod findings;
 mod fixes;

@@ -47,7 +47,7 @@ impl Cluster {
         let key = rcgen::KeyPair::generate().unwrap();
         work.write("sa.key", key.serialize_pem());
         work.write("sa.pub", key.public_key_pem());
-        work.write("tokens", "test,test,1,system:masters\n");
+        work.write("tokens", "test,test,1,system:masters\nguest,guest,2\n");
         let api = format!(
             "--etcd-servers={client} --cert-dir=. --secure-port={port} --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
              --endpoint-reconciler-type=none --token-auth-file=tokens --authorization-mode=RBAC \
@@ -76,6 +76,19 @@ impl Cluster {
 
     pub fn client(&self) -> ApiClient {
         ApiClient::new(self.port)
+    }
+
+    /// A kubeconfig for the administrator `test`, or for `guest`, who has no rights.
+    pub fn kubeconfig(&self, token: &str) -> String {
+        let server = format!("https://127.0.0.1:{}", self.port);
+        let authority = self.work.path("apiserver.crt");
+        let config = serde_json::json!({
+            "current-context": "local",
+            "clusters": [{"name": "local", "cluster": {"server": server, "certificate-authority": authority}}],
+            "contexts": [{"name": "local", "context": {"cluster": "local", "user": "me"}}],
+            "users": [{"name": "me", "user": {"token": token}}],
+        });
+        config.to_string()
     }
 
     pub fn kubectl(&self, words: &str, input: &str) -> Ran {

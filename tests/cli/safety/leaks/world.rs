@@ -10,7 +10,7 @@ use super::mark::Mark;
 use super::plants::Plant;
 
 /// Each sees what those before it have written.
-pub const COMMANDS: [&str; 31] = [
+pub const COMMANDS: [&str; 34] = [
     "generate kustomize manifests --package widget-operator --interactive=false",
     "generate bundle --package widget-operator --version 0.2.0 --input-dir deploy --check",
     "generate bundle --package widget-operator --version 0.2.0 --stdout",
@@ -26,6 +26,9 @@ pub const COMMANDS: [&str; 31] = [
     "bundle diff old bundle",
     "bundle push bundle --oci-layout bundle-image",
     "bundle push bundle REGISTRY/a:1",
+    "bundle install bundle --image REGISTRY/a:1 --olm v1 --dry-run",
+    "bundle uninstall widget-operator",
+    "explain install widget-operator",
     "bundle submit bundle --repo repo",
     "catalog render bundle --image example.com/a:2 --migrate-level none",
     "catalog template semver.yaml --bundle example.com/a:2=bundle",
