@@ -24,6 +24,9 @@ var (
 	group            = flag.String("group", "", "the API group of Gadgets")
 	port             = flag.String("port", "9443", "the webhooks' port")
 	breaksConversion = flag.Bool("break-conversion", false, "fail every conversion")
+	complaint        = flag.String("exit-with", "", "print this, and exit")
+	recovers         = flag.Bool("recover", false, "exit only on the first start, which a file in /state records")
+	delay            = flag.Duration("delay", 0, "how long to wait before listening")
 )
 
 type object = map[string]any
@@ -41,8 +44,13 @@ type review struct {
 
 func main() {
 	flag.Parse()
+	if *complaint != "" && !(*recovers && os.Mkdir("/state/started", 0o700) != nil) {
+		log.Fatal(*complaint)
+	}
 	go listGadgets()
+	time.Sleep(*delay)
 
+	http.HandleFunc("/healthz", func(http.ResponseWriter, *http.Request) {})
 	http.HandleFunc("/validate", answerWith(validate))
 	http.HandleFunc("/convert", answerWith(convert))
 	// OLM renews the certificate while the pod runs, so each connection reads it again.
