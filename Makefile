@@ -2,7 +2,7 @@ CARGO ?= cargo
 # Runs the tests in tests/real whose names start with the argument.
 real = PATH="$$PATH:$(CURDIR)/target/tools/bin" $(CARGO) test --locked --test real -- --ignored $(1)
 
-.PHONY: bundle dist test test-tools test-cluster test-registry test-browser manual snapshots lint bench fuzz
+.PHONY: bundle dist test test-tools test-cluster test-registry test-browser test-olm manual snapshots lint bench fuzz
 
 # Builds the tool and writes the example operator's bundle to bundle/. The tests reuse this build.
 bundle:
@@ -31,6 +31,13 @@ test-registry:
 test-browser:
 	.ci/install chromium
 	$(call real,browser_)
+
+# Installs operators on the cluster of KUBECONFIG, under each OLM that it has. REGISTRY is a registry
+# that its nodes pull from, and OPM_IMAGE, if set, the base for catalogs. ONLY picks tests by the
+# start of their name, and OLM=v0 or OLM=v1 picks one OLM.
+test-olm:
+	.ci/install kubectl crane go
+	$(call real,olm_$(ONLY) --test-threads 6 --show-output)
 
 # Writes the schema, docs/findings.md and docs/commands.md from the source.
 manual:

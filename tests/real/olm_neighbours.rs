@@ -1,0 +1,118 @@
+//! What an install and an uninstall leave alone under OLM v0, where operators share namespaces.
+
+use crate::olm_faults::{NO_CONVERSION, REQUIRES_CRD, assert_first_finding};
+use crate::olm_lab::*;
+
+const OWN_NAMESPACE: &str = "OwnNamespace, supported: false => OwnNamespace, supported: true";
+const SINGLE_NAMESPACE: &str =
+    "SingleNamespace, supported: false => SingleNamespace, supported: true";
+const NOT_ALL_NAMESPACES: &str =
+    "AllNamespaces, supported: true => AllNamespaces, supported: false";
+const GROUP: &str =
+    "{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: theirs}}";
+
+#[test]
+#[ignore = "needs a cluster with OLM"]
+fn olm_watches_the_namespaces_that_fit() {
+    let Some(lab) = Lab::under(Olm::V0, "modes") else {
+        return;
+    };
+    let targets = || {
+        lab.kubectl("get operatorgroups --output jsonpath={..targetNamespaces[*]}")
+            .ok()
+            .out
+    };
+    lab.install(
+        "0.1.0",
+        &[
+            NO_CONVERSION,
+            OWN_NAMESPACE,
+            SINGLE_NAMESPACE,
+            NOT_ALL_NAMESPACES,
+        ],
+    )
+    .ok();
+    assert_eq!(targets(), lab.namespace);
+
+    let elsewhere = format!(
+        "{} --target-namespaces default",
+        lab.install_command("0.1.0")
+    );
+    assert_first_finding(
+        lab.run(&elsewhere),
+        "install-conflict",
+        "is set up to watch",
+    );
+    lab.run("bundle uninstall PACKAGE").ok();
+    lab.run(&elsewhere).says("1 example admitted").ok();
+    assert_eq!(targets(), "default");
+
+    lab.run("bundle uninstall PACKAGE").ok();
+    lab.apply(GROUP).ok();
+    assert_first_finding(
+        lab.run(&lab.install_command("0.1.0")),
+        "install-mode-unsupported",
+        "`theirs`",
+    );
+}
+
+#[test]
+#[ignore = "needs a cluster with OLM"]
+fn olm_leaves_what_is_not_ours() {
+    let Some(lab) = Lab::under(Olm::V0, "foreign") else {
+        return;
+    };
+    lab.apply(GROUP).ok();
+    lab.apply("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: PACKAGE-viewer}}").ok();
+    lab.install("0.1.0", &[]).ok();
+
+    let second = lab.filled(&format!(
+        "{} --namespace default",
+        lab.install_command("0.1.0")
+    ));
+    assert_first_finding(lab.work.run(&second), "install-conflict", "owns CRD");
+
+    let label = "label subscription bundlesmith-PACKAGE --overwrite app.kubernetes.io/managed-by";
+    lab.kubectl(&format!("{label}=somebody")).ok();
+    lab.run("explain install PACKAGE").ok();
+    for command in ["bundle uninstall PACKAGE", &lab.install_command("0.1.0")] {
+        assert_first_finding(lab.run(command), "install-conflict", "did not create");
+    }
+
+    lab.kubectl(&format!("{label}=bundlesmith")).ok();
+    lab.run("bundle uninstall PACKAGE").ok();
+    lab.kubectl("get operatorgroup theirs").ok();
+    lab.kubectl("delete clusterrole PACKAGE-viewer").ok();
+}
+
+#[test]
+#[ignore = "needs a cluster with OLM"]
+fn olm_does_not_hold_up_the_namespace() {
+    let Some(first) = Lab::under(Olm::V0, "first") else {
+        return;
+    };
+    let mut second = Lab::under(Olm::V0, "second").unwrap();
+    second.namespace.clone_from(&first.namespace);
+    first.install("0.1.0", &[]).ok();
+    let manual = r#"patch subscription bundlesmith-PACKAGE --type merge --patch {"spec":{"installPlanApproval":"Manual"}}"#;
+    first.kubectl(manual).ok();
+
+    let own_names = [
+        NO_CONVERSION,
+        "Deployment\nmetadata: {name: gadget => Deployment\nmetadata: {name: other",
+        "selector: {app: gadget} => selector: {app: other}",
+        "matchLabels: {app: gadget} => matchLabels: {app: other}",
+        "labels: {app: gadget} => labels: {app: other}",
+    ];
+    let requirement = csv(REQUIRES_CRD);
+    let ran = second.install("0.1.0", &[&own_names[..], &[&requirement]].concat());
+    assert_first_finding(ran, "requirement-unmet", "The attempt was withdrawn");
+    assert_eq!(
+        second.objects_named_after_package("subscriptions,catalogsources"),
+        [""; 0]
+    );
+
+    second.install("0.1.0", &own_names).ok();
+    second.run("bundle uninstall PACKAGE --delete-crds").ok();
+    first.run("explain install PACKAGE").ok();
+}
