@@ -61,18 +61,6 @@ pub fn csvs(cluster: &Cluster, site: &Site) -> Result<Vec<Node>, Error> {
     Ok(csvs)
 }
 
-/// The CSVs on the whole cluster that are not those of `site`.
-pub fn other_csvs(cluster: &Cluster, site: &Site) -> Result<Vec<Node>, Error> {
-    let is_own = |csv: LiveCsv| {
-        site.olm == OlmVersion::V0
-            && csv.live().namespace() == site.namespace()
-            && csv.is_of(&site.package)
-    };
-    let mut csvs = cluster.api(CSV, None).labelled(NOT_COPIED)?;
-    csvs.retain(|csv| !is_own(LiveCsv::of(csv)));
-    Ok(csvs)
-}
-
 /// The catalogs that we made for the package.
 pub fn catalogs(cluster: &Cluster, site: &Site) -> Result<Vec<Node>, Error> {
     let api = match site.olm {

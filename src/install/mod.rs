@@ -2,6 +2,7 @@
 
 mod catalog;
 mod course;
+mod crds;
 mod diagnose;
 mod evidence;
 mod explain;

@@ -1,11 +1,10 @@
-//! Chooses the namespaces that an operator watches, and checks that no other has its APIs there.
+//! Chooses the namespaces that an operator watches.
 
 use std::collections::BTreeSet;
 
-use super::{Site, locate};
-use crate::cluster::Cluster;
+use super::Site;
 use crate::finding::{Code, Finding, list};
-use crate::model::live::olm_v0::{LiveCsv, OperatorGroup};
+use crate::model::live::olm_v0::OperatorGroup;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::{ALL_NAMESPACES, needed_modes};
 use crate::text::source::Pos;
@@ -80,33 +79,4 @@ pub fn check_same_targets(
     );
     let fix = "leave out `--target-namespaces`, or install into another namespace";
     Err(Code::InstallConflict.at(Pos::NONE, cause).help(fix))
-}
-
-/// Fails if another operator owns one of the CRDs in a namespace that this one would watch. OLM
-/// would refuse that too, but only after it has overwritten the CRD under the other operator.
-pub fn check_apis_are_free(
-    cluster: &Cluster,
-    site: &Site,
-    csv: Csv,
-    targets: &[String],
-) -> Result<(), Finding> {
-    for other in &locate::if_allowed(locate::other_csvs(cluster, site))? {
-        let other = LiveCsv::of(other);
-        let theirs = other.targets();
-        let overlaps = targets.is_empty()
-            || theirs.is_empty()
-            || targets.iter().any(|it| theirs.contains(&it.as_str()));
-        let mut owned = csv.owned_crds().iter().map(|it| it.name());
-        let shared = owned.find(|name| other.crd_names().contains(name.or_empty()));
-        if let Some(crd) = shared.filter(|_| overlaps && other.phase() != "Failed") {
-            let cause = format!(
-                "`{}` in namespace `{}` owns CRD `{crd}` already, for namespaces that this install would watch",
-                other.live().name(),
-                other.live().meta().namespace()
-            );
-            let fix = "install over it, with its `--namespace`, or uninstall it first";
-            return Err(Code::InstallConflict.at(crd, cause).help(fix));
-        }
-    }
-    Ok(())
 }

@@ -6,7 +6,7 @@ use super::marks::{self, Release};
 use super::objects::Setup;
 use super::snapshot::{Focus, Snapshot};
 use super::source::Source;
-use super::{Site, installer_account, locate, mode, rights, uninstall, watch};
+use super::{Site, crds, installer_account, locate, mode, rights, uninstall, watch};
 use crate::cluster::Cluster;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::inspect::render::{Certs, Options, check_installable, check_namespace};
@@ -89,9 +89,11 @@ impl Plan {
         setup.needs_group &= !has_group;
         setup.missing_namespaces = missing(cluster, setup.missing_namespaces)?;
 
-        let is_new = matches!(decision.course, Course::First | Course::Afresh);
-        if is_new && locate::olms(cluster, None)?.contains(&OlmVersion::V0) {
-            mode::check_apis_are_free(cluster, &setup.site, csv, &setup.targets)?;
+        if !matches!(decision.course, Course::Keep(_)) {
+            crds::check_free(cluster, &setup.site, &source.bundle, &setup.targets)?;
+        }
+        if setup.site.olm == OlmVersion::V1 && decision.course.running().is_some() {
+            crds::check_none_dropped(cluster, &setup.site, &source.bundle)?;
         }
         if setup.site.olm == OlmVersion::V1 && needs_account(cluster)? {
             setup.account = account_for(source, &setup, &earlier_roles(cluster, &setup.site)?);

@@ -183,3 +183,26 @@ fn olm_installs_what_a_dry_run_prints() {
             .ok();
     });
 }
+
+#[test]
+#[ignore = "needs a cluster with OLM"]
+fn olm_deletes_no_crd_that_an_upgrade_lacks() {
+    let Some(lab) = Lab::under(Olm::V1, "dropped") else {
+        return;
+    };
+    let crd = "+ {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, \
+               metadata: {name: ropes.PACKAGE.test}, \
+               spec: {group: PACKAGE.test, names: {kind: Rope, plural: ropes}, scope: Namespaced, \
+               versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}";
+    lab.install("0.1.0", &[crd]).ok();
+    assert_first_finding(
+        lab.install("0.2.0 --replaces 0.1.0", &[]),
+        "install-conflict",
+        "OLM v1 would delete it",
+    );
+
+    lab.kubectl("annotate crd ropes.PACKAGE.test helm.sh/resource-policy=keep")
+        .ok();
+    lab.run(&lab.install_command("0.2.0")).ok();
+    lab.kubectl("get crd ropes.PACKAGE.test").ok();
+}

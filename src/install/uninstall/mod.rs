@@ -57,7 +57,7 @@ pub fn uninstall(cluster: &Cluster, query: &Query, crds: Crds) -> Result<String,
     Ok(lines.iter().map(|line| printable(line) + "\n").collect())
 }
 
-/// Removes an install of ours. Returns the CRDs that were only its own, as they were before.
+/// Removes an install of ours. Returns its CRDs, as they were before.
 pub(super) fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>, Finding> {
     let crds = match site.olm {
         OlmVersion::V0 => olm_v0::remove(cluster, site, choice)?,

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{Crds, delete_all, delete_crds, wait_until_gone};
 use crate::cluster::{Cluster, Dependents, Error};
-use crate::finding::{Code, Finding};
+use crate::finding::Finding;
 use crate::install::locate::{self, if_allowed};
-use crate::install::{Site, marks, rights};
+use crate::install::{Site, crds, marks, rights};
 use crate::model::live::Live;
 use crate::model::live::olm_v0::{self, InstallPlan, LiveCsv, NOT_COPIED, Step, Subscription};
 use crate::model::live::resource::{
@@ -14,7 +14,6 @@ use crate::model::live::resource::{
     OPERATOR, OPERATOR_GROUP, ROLE, ROLE_BINDING, Resource, SUBSCRIPTION, VALIDATING_WEBHOOKS,
 };
 use crate::model::olm::{Scope, scope_of};
-use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
 pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>, Finding> {
@@ -28,19 +27,12 @@ pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>,
         .into_iter()
         .partition(|it| Live::of(it).kind() == CRD.kind);
 
-    let mut crd_names =
-        BTreeSet::from_iter(planned_crds.iter().map(|it| Live::of(it).name().to_owned()));
-    crd_names.extend(
-        csvs.iter()
-            .flat_map(|csv| LiveCsv::of(csv).crd_names())
-            .map(str::to_owned),
-    );
-    let crds = unshared_crds(cluster, site, &crd_names, choice)?;
-    let doomed_crds = if choice == Crds::Deleted {
-        crds.as_slice()
-    } else {
-        &[]
-    };
+    let crds = crds_of(cluster, &csvs, planned_crds)?;
+    let mut doomed_crds: &[Node] = &[];
+    if choice == Crds::Deleted {
+        crds::check_deletable(cluster, site, &crds)?;
+        doomed_crds = &crds;
+    }
     let doomed = [doomed_crds, &shipped, &subscription, &csvs]
         .into_iter()
         .flatten();
@@ -73,7 +65,7 @@ pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>,
         delete_roles_of(cluster, csv.name(), site)?;
     }
     if choice == Crds::Kept {
-        delete_roles_for_crds(cluster, &crds)?;
+        if_allowed(delete_roles_for_crds(cluster, site, &crds))?;
     }
     if let Some(group) = spare_group(cluster, site)? {
         cluster.delete(Live::of(&group))?;
@@ -140,33 +132,13 @@ fn is_namespaced(step: Step) -> bool {
     scope_of(step.kind().or_empty()) != Some(Scope::Cluster)
 }
 
-/// The CRDs that no other operator owns. Fails if one that is to be deleted has another owner.
-fn unshared_crds(
-    cluster: &Cluster,
-    site: &Site,
-    names: &BTreeSet<String>,
-    choice: Crds,
-) -> Result<Vec<Node>, Finding> {
-    let others = match locate::other_csvs(cluster, site) {
-        Err(error) if error.is_forbidden() && choice == Crds::Kept => return Ok(Vec::new()),
-        others => others?,
-    };
+/// The CRDs that the CSVs own, and those that earlier releases have `planned`.
+fn crds_of(cluster: &Cluster, csvs: &[Node], planned: Vec<Node>) -> Result<Vec<Node>, Error> {
+    let mut names = BTreeSet::from_iter(planned.iter().map(|it| Live::of(it).name()));
+    names.extend(csvs.iter().flat_map(|csv| LiveCsv::of(csv).crd_names()));
     let mut crds = Vec::new();
     for name in names {
-        match others
-            .iter()
-            .map(LiveCsv::of)
-            .find(|it| it.crd_names().contains(name.as_str()))
-        {
-            None => crds.extend(cluster.api(CRD, None).get(name)?),
-            Some(_) if choice == Crds::Kept => {}
-            Some(other) => {
-                let (csv, namespace) = (other.live().name(), other.live().meta().namespace());
-                let cause = format!("`{csv}` in namespace `{namespace}` also owns CRD `{name}`");
-                let fix = "leave out `--delete-crds`, or uninstall that operator first";
-                return Err(Code::InstallConflict.at(Pos::NONE, cause).help(fix));
-            }
-        }
+        crds.extend(if_allowed(cluster.api(CRD, None).get(name))?);
     }
     Ok(crds)
 }
@@ -189,13 +161,23 @@ pub fn delete_roles_of(cluster: &Cluster, owner: &str, site: &Site) -> Result<()
     Ok(())
 }
 
-fn delete_roles_for_crds(cluster: &Cluster, crds: &[Node]) -> Result<(), Error> {
-    let mut roles = if_allowed(cluster.api(CLUSTER_ROLE, None).list())?;
-    roles.retain(|role| {
-        crds.iter()
-            .any(|crd| olm_v0::is_role_for_crd(Live::of(role), Live::of(crd)))
-    });
-    if_allowed(delete_all(cluster, &roles))
+/// Deletes the roles with which OLM gave users access to the CRDs that no other operator owns.
+fn delete_roles_for_crds(cluster: &Cluster, site: &Site, crds: &[Node]) -> Result<(), Error> {
+    let others = crds::other_csvs(cluster, site)?;
+    let roles = cluster.api(CLUSTER_ROLE, None).list()?;
+    for crd in crds.iter().map(Live::of) {
+        if !others
+            .iter()
+            .any(|it| LiveCsv::of(it).crd_names().contains(crd.name()))
+        {
+            let mut own = roles
+                .iter()
+                .map(Live::of)
+                .filter(|role| olm_v0::is_role_for_crd(*role, crd));
+            own.try_for_each(|role| cluster.delete(role))?;
+        }
+    }
+    Ok(())
 }
 
 /// The namespace's OperatorGroup, if it is ours and no other operator is there to use it.

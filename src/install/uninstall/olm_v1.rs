@@ -6,7 +6,7 @@
 use super::{Crds, delete_all, delete_crds, has_conversion_webhook, wait_until_gone};
 use crate::cluster::{Cluster, Error};
 use crate::finding::{Code, Finding};
-use crate::install::{Site, locate, marks, rights, watch};
+use crate::install::{Site, crds, locate, marks, rights, watch};
 use crate::model::kube::Object;
 use crate::model::kube::network::certificate::Certificate;
 use crate::model::live::resource::{
@@ -24,7 +24,7 @@ const CONFLICT: u16 = 409;
 pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>, Finding> {
     let mut crds = Vec::new();
     if let Some(extension) = locate::extension(cluster, &site.package)? {
-        crds = remove_extension(cluster, Live::of(&extension), choice)?;
+        crds = remove_extension(cluster, site, Live::of(&extension), choice)?;
     }
     for resource in [
         CLUSTER_ROLE_BINDING,
@@ -45,6 +45,7 @@ pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>,
 
 fn remove_extension(
     cluster: &Cluster,
+    site: &Site,
     extension: Live,
     choice: Crds,
 ) -> Result<Vec<Node>, Finding> {
@@ -62,9 +63,11 @@ fn remove_extension(
         cluster,
         on_crds.chain(["patch", "delete"].map(|verb| rights::on(verb, extension))),
     )?;
-    if choice == Crds::Kept {
-        crds.iter()
-            .try_for_each(|crd| check_can_be_freed(Live::of(crd), extension))?;
+    match choice {
+        Crds::Kept => crds
+            .iter()
+            .try_for_each(|crd| check_can_be_freed(Live::of(crd), extension))?,
+        Crds::Deleted => crds::check_deletable(cluster, site, &crds)?,
     }
 
     if !extension.is_being_deleted() {

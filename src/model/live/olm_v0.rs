@@ -61,6 +61,7 @@ views! {
     LiveCsv {
         replaces: Text = "spec"."replaces";
         owned_crds: List<CrdEntry> = "spec"."customresourcedefinitions"."owned";
+        required_crds: List<CrdEntry> = "spec"."customresourcedefinitions"."required";
         phase: Text = "status"."phase";
         reason: Text = "status"."reason";
         message: Text = "status"."message";
@@ -153,6 +154,12 @@ impl<'a> LiveCsv<'a> {
             .iter()
             .filter_map(|it| it.name().non_empty())
             .collect()
+    }
+
+    /// Whether the CSV owns or requires this CRD.
+    pub fn uses_crd(self, name: &str) -> bool {
+        let mut entries = self.owned_crds().iter().chain(self.required_crds());
+        entries.any(|it| it.name() == name)
     }
 
     /// The namespaces that the operator watches. Empty means all.
