@@ -64,6 +64,8 @@ fn olm_leaves_what_is_not_ours() {
     };
     lab.apply(GROUP).ok();
     lab.apply("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: PACKAGE-viewer}}").ok();
+    lab.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: gadget}}")
+        .ok();
     lab.install("0.1.0", &[]).ok();
 
     let second = lab.filled(&format!(
@@ -81,7 +83,8 @@ fn olm_leaves_what_is_not_ours() {
 
     lab.kubectl(&format!("{label}=bundlesmith")).ok();
     lab.run("bundle uninstall PACKAGE").ok();
-    lab.kubectl("get operatorgroup theirs").ok();
+    lab.kubectl("get operatorgroup/theirs serviceaccount/gadget")
+        .ok();
     lab.kubectl("delete clusterrole PACKAGE-viewer").ok();
 }
 

@@ -19,11 +19,11 @@ use crate::text::yaml::Node;
 pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>, Finding> {
     let subscription = Vec::from_iter(locate::subscription(cluster, site)?);
     let csvs = locate::csvs(cluster, site)?;
-    let planned = match subscription.first() {
+    let Planned { created, adopted } = match subscription.first() {
         Some(subscription) => planned_objects(cluster, site, Subscription::of(subscription))?,
-        None => Vec::new(),
+        None => Planned::default(),
     };
-    let (planned_crds, shipped): (Vec<_>, Vec<_>) = planned
+    let (planned_crds, shipped): (Vec<_>, Vec<_>) = created
         .into_iter()
         .partition(|it| Live::of(it).kind() == CRD.kind);
 
@@ -40,6 +40,9 @@ pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>,
 
     delete_crds(cluster, doomed_crds)?;
     // Only the Subscription's plans tell of these, and the plans go with the Subscription.
+    for object in adopted.iter().map(Live::of) {
+        release(cluster, object, &csvs)?;
+    }
     delete_all(cluster, &shipped)?;
     // Nothing else would show that these are ours, if the run broke off after the next step.
     for csv in csvs.iter().map(Live::of) {
@@ -80,13 +83,19 @@ pub fn remove(cluster: &Cluster, site: &Site, choice: Crds) -> Result<Vec<Node>,
     Ok(crds)
 }
 
-/// What OLM's plans have created from the package's bundles, other than CSVs. It leaves out what
-/// was there before the Subscription, and what the plans of any other operator also name.
+/// The objects, other than CSVs, that OLM's plans have installed from the package's bundles.
+#[derive(Default)]
+struct Planned {
+    created: Vec<Node>,
+    /// Those that were there before the Subscription, or that another operator's plans also name.
+    adopted: Vec<Node>,
+}
+
 fn planned_objects(
     cluster: &Cluster,
     site: &Site,
     subscription: Subscription,
-) -> Result<Vec<Node>, Error> {
+) -> Result<Planned, Error> {
     let mut plans = if_allowed(cluster.api(INSTALL_PLAN, None).list())?;
     if plans.is_empty() {
         plans = cluster.api(INSTALL_PLAN, site.namespace()).list()?;
@@ -107,11 +116,11 @@ fn planned_objects(
         }
     }
 
-    let mut objects = Vec::new();
+    let mut planned = Planned::default();
     let mut seen = HashSet::new();
     for step in own {
         let id = (step.kind(), step.name());
-        if step.kind() == CSV.kind || of_others.contains(&id) || !seen.insert(id) {
+        if step.kind() == CSV.kind || !seen.insert(id) {
             continue;
         }
         let api_version = step.api_version();
@@ -120,12 +129,29 @@ fn planned_objects(
             Resource::new(&api_version, step.kind().or_empty()),
             namespace,
         );
-        let object = if_allowed(api.get_metadata(step.name().or_empty()))?;
-        let is_newer =
-            |it: &Node| Live::of(it).created_at().time() >= subscription.live().created_at().time();
-        objects.extend(object.filter(is_newer));
+        let Some(object) = if_allowed(api.get_metadata(step.name().or_empty()))? else {
+            continue;
+        };
+        let is_older =
+            Live::of(&object).created_at().time() < subscription.live().created_at().time();
+        if is_older || of_others.contains(&id) {
+            planned.adopted.push(object);
+        } else {
+            planned.created.push(object);
+        }
     }
-    Ok(objects)
+    Ok(planned)
+}
+
+/// OLM makes a CSV the owner of an object that it finds in place, which would go with that CSV.
+fn release(cluster: &Cluster, object: Live, csvs: &[Node]) -> Result<(), Error> {
+    let csvs: Vec<_> = csvs.iter().map(Live::of).collect();
+    if !csvs.iter().any(|csv| object.is_owned_by(*csv)) {
+        return Ok(());
+    }
+    cluster
+        .api_of(object)
+        .merge(object.name(), &object.patch_without_owners(&csvs))
 }
 
 fn is_namespaced(step: Step) -> bool {

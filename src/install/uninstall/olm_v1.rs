@@ -4,7 +4,7 @@
 //! collector does not yet act, so the CRDs can be freed, or deleted while the operator still runs.
 
 use super::{Crds, delete_all, delete_crds, has_conversion_webhook, wait_until_gone};
-use crate::cluster::{Cluster, Error};
+use crate::cluster::Cluster;
 use crate::finding::{Code, Finding};
 use crate::install::{Site, crds, locate, marks, rights, watch};
 use crate::model::kube::Object;
@@ -87,7 +87,9 @@ fn remove_extension(
     let crds = list_crds()?;
     match choice {
         Crds::Deleted => delete_crds(cluster, &crds)?,
-        Crds::Kept => crds.iter().try_for_each(|crd| free(cluster, crd))?,
+        Crds::Kept => crds
+            .iter()
+            .try_for_each(|crd| free(cluster, crd, extension))?,
     }
 
     let mut going = vec![Node::from(extension)];
@@ -141,10 +143,15 @@ fn check_can_be_freed(crd: Live, extension: Live) -> Result<(), Finding> {
 }
 
 /// Takes the CRD from its owner. Its labels stay, by which OLM adopts it in a later install.
-fn free(cluster: &Cluster, crd: &Node) -> Result<(), Error> {
+fn free(cluster: &Cluster, crd: &Node, extension: Live) -> Result<(), Finding> {
+    // This runs on a later look than the first check, and nothing may still own the CRD after it.
+    check_can_be_freed(Live::of(crd), extension)?;
     let object = Object::new(crd.clone());
     let crds = cluster.api(CRD, None);
-    crds.merge(object.name(), &olm_v1::owner_removal())?;
+    crds.merge(
+        object.name(),
+        &Live::of(crd).patch_without_owners(&[extension]),
+    )?;
     // A conversion webhook that is gone would stall the cluster's garbage collector, so it is
     // removed, as OLM v0 removes it.
     if has_conversion_webhook(&object) {

@@ -75,6 +75,15 @@ impl<'a> Live<'a> {
         self.condition(name).filter(|it| it.status() == "True")
     }
 
+    /// A merge patch after which none of `owners` owns this object.
+    pub fn patch_without_owners(self, owners: &[Live]) -> Node {
+        let all = self.meta().owners().iter();
+        let kept: Vec<_> = all
+            .filter(|it| owners.iter().all(|owner| owner.uid() != it.uid()))
+            .collect();
+        map! { "metadata": map! { "ownerReferences": kept } }
+    }
+
     /// A merge patch that sets the finalizers, and fails if the object has changed since.
     pub fn finalizers_patch(self, finalizers: Vec<&str>) -> Node {
         let metadata =

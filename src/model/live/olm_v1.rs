@@ -99,8 +99,3 @@ impl Request<'_> {
         CLUSTER_EXTENSION.object(self.name, None).with("spec", spec)
     }
 }
-
-/// A merge patch after which an object has no owner.
-pub fn owner_removal() -> Node {
-    map! { "metadata": map! {}.with("ownerReferences", Node::default()) }
-}
