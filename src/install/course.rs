@@ -105,13 +105,26 @@ fn course_for(
         State::Unfinished(stage) => (false, !stage.symptoms.is_empty()),
         State::Well | State::Untried => (true, false),
     };
-    let attempt = match snapshot.installed_release() {
-        None => Some(Attempt::FirstInstall),
-        Some(_) => Attempt::of(request).filter(|_| !is_well),
+    let mut deployments = snapshot.deployments().peekable();
+    let has_deployments = deployments.peek().is_some();
+    let is_up = has_deployments && deployments.all(|it| it.is_rolled_out());
+    let mut statuses = snapshot
+        .operator_pods()
+        .into_iter()
+        .flat_map(|pod| pod.statuses());
+    let has_crashed = statuses.any(|it| {
+        it.last_exit()
+            .is_some_and(|exit| exit.code().get() != Some(0))
+    });
+    // An attempt that was interrupted may have come to work since, and be in use.
+    let works = is_well || (is_up && !has_symptoms && !has_crashed);
+
+    let attempt = if has_deployments || snapshot.installed_release().is_some() {
+        Attempt::of(request).filter(|_| !works)
+    } else {
+        Some(Attempt::FirstInstall)
     };
     let is_same = current.bundle == source.image;
-    let is_up = snapshot.deployments().all(|it| it.is_rolled_out())
-        && snapshot.installed_release().is_some();
     // OLM v0 deletes the old CSV as soon as the new pods are available.
     let is_still_there =
         |old: &Release| snapshot.site.olm == OlmVersion::V1 || snapshot.csv(&old.name).is_some();
