@@ -200,7 +200,7 @@ impl<'a> Examined<'a> {
             let fix = self.fix("correct its `command`, or the image");
             return Some(
                 Symptom::new(Code::PodNotStarted, cause, fix)
-                    .quoting("the runtime", exit.message()),
+                    .echoing("the runtime", exit.message()),
             );
         }
 
@@ -266,7 +266,7 @@ impl<'a> Examined<'a> {
         Some(
             self.with_log(
                 Symptom::new(Code::ContainerCrashed, cause, fix)
-                    .quoting("the kubelet", failure.message()),
+                    .echoing("the kubelet", failure.message()),
             ),
         )
     }
@@ -288,7 +288,7 @@ impl<'a> Examined<'a> {
             if message.contains("statuscode: 404") || message.contains("probe errored") {
                 patience = WRONG_PROBE;
             }
-            symptom = symptom.quoting("the kubelet", message);
+            symptom = symptom.echoing("the kubelet", message);
         }
         let unready = self
             .pod

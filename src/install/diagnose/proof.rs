@@ -79,7 +79,7 @@ pub fn refused_rights(snapshot: &Snapshot) -> Vec<Symptom> {
             .about(Subject::Account(refusal.account.clone()));
         symptoms.push(Symptom {
             since: last_start(snapshot),
-            ..symptom.quoting(Symptom::LOG, &refusal.line).after(RIGHTS)
+            ..symptom.echoing("its log", &refusal.line).after(RIGHTS)
         });
     }
     symptoms
@@ -131,12 +131,17 @@ fn symptom_of(check: &Check, failure: &Failure) -> Option<Symptom> {
             let fix =
                 "implement conversion between all the served versions, or stop serving this one";
             let symptom =
-                Symptom::new(Code::ConversionFailed, cause, fix).quoting("the webhook", message);
+                Symptom::new(Code::ConversionFailed, cause, fix).echoing("the webhook", message);
             Some(symptom.about(Subject::Converter { crd: crd.clone() }))
         }
         (_, Failure::NotConverted(_)) => None,
         (_, Failure::Status(code, message)) => {
-            Some(of_status(check, *code, message)?.quoting("the API server", message))
+            let symptom = of_status(check, *code, message)?;
+            // The words of a denial are the webhook's own.
+            if message.contains("denied the request") {
+                return Some(symptom.echoing("the API server", message));
+            }
+            Some(symptom.quoting("the API server", message))
         }
     }
 }

@@ -51,14 +51,13 @@ pub enum Subject {
 pub enum Evidence {
     /// A message, and who gave it.
     Message { from: &'static str, text: String },
+    /// A message that may repeat what a container printed or was given, and who gave it.
+    Echo { from: &'static str, text: String },
     /// What a container printed. Its last lines are shown.
     Output(String),
 }
 
 impl Symptom {
-    /// The source of a message that is a line of a container's log.
-    pub const LOG: &str = "its log";
-
     pub fn new(code: Code, cause: impl Into<String>, fix: impl Into<String>) -> Symptom {
         Symptom {
             finding: code.at(Pos::NONE, cause).help(fix.into()),
@@ -80,6 +79,12 @@ impl Symptom {
         if !text.trim().is_empty() {
             self.evidence.push(Evidence::Message { from, text });
         }
+        self
+    }
+
+    pub fn echoing(mut self, from: &'static str, text: impl ToString) -> Symptom {
+        let text = text.to_string();
+        self.evidence.push(Evidence::Echo { from, text });
         self
     }
 

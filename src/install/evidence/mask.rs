@@ -7,10 +7,11 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 
 use crate::cluster::Cluster;
 use crate::install::snapshot::Snapshot;
-use crate::model::kube::Object;
 use crate::model::kube::secret::Secret;
+use crate::model::kube::{Kind, Object};
 use crate::model::live::resource::SECRET;
 use crate::model::live::workload::LivePod;
+use crate::model::olm::bundle::Bundle;
 use crate::model::olm::is_cert_volume;
 use crate::text::secret::{credentials_in, holds_private_key, without_url_passwords};
 use crate::text::words::whole_word_matches;
@@ -32,18 +33,25 @@ pub struct Mask {
 
 impl Mask {
     /// Reads every Secret of the operator's namespace, since an operator can also fetch one itself.
-    pub fn read(cluster: &Cluster, snapshot: &Snapshot) -> Mask {
-        match cluster.api(SECRET, snapshot.site.namespace()).list() {
-            Ok(secrets) => Mask::of(secrets),
-            Err(_) => Mask {
-                values: Vec::new(),
-                is_incomplete: snapshot.operator_pods().into_iter().any(uses_secrets),
-            },
+    pub fn read(cluster: &Cluster, snapshot: &Snapshot, bundle: Option<&Bundle>) -> Mask {
+        let listed = cluster.api(SECRET, snapshot.site.namespace()).list();
+        let is_incomplete =
+            listed.is_err() && snapshot.operator_pods().into_iter().any(uses_secrets);
+        let mut secrets: Vec<_> = listed.into_iter().flatten().map(Object::new).collect();
+        // OLM may quote a Secret of the bundle that it could not create.
+        secrets.extend(
+            bundle
+                .into_iter()
+                .flat_map(|it| it.of(Kind::Secret))
+                .cloned(),
+        );
+        Mask {
+            is_incomplete,
+            ..Mask::of(&secrets)
         }
     }
 
-    fn of(secrets: Vec<Node>) -> Mask {
-        let objects: Vec<_> = secrets.into_iter().map(Object::new).collect();
+    fn of(objects: &[Object]) -> Mask {
         let mut values = BTreeSet::new();
         for secret in objects.iter().filter_map(Object::read_as::<Secret>) {
             for entry in secret.entries() {
@@ -133,7 +141,7 @@ fn uses_secrets(pod: LivePod) -> bool {
 fn secrets_are_masked_and_the_rest_stays() {
     let secret = r#"{"apiVersion": "v1", "kind": "Secret", "stringData": {
         "a": "open sesame\n", "b": "pin", "c": "user = ann\nkey = \"k3y-of-a-file\"", "d": "say \"hi\"", "e": ""}}"#;
-    let mask = Mask::of(vec![Node::from_json(secret).unwrap()]);
+    let mask = Mask::of(&[Object::new(Node::from_json(secret).unwrap())]);
     for (printed, shown) in [
         ("login open sesame failed", "login [hidden] failed"),
         ("pin is spinning", "[hidden] is spinning"),

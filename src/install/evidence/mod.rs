@@ -14,8 +14,8 @@ pub use mask::Mask;
 const LOG_LINES: usize = 10;
 const MESSAGE_LINES: usize = 8;
 const LONGEST_LINE: usize = 700;
-const LOG_WITHHELD: &str = "its log is not shown, because you may not read the Secrets whose values \
-                            would have to be masked in it; see `kubectl logs`";
+const WITHHELD: &str = "the operator's own words are not shown, because you may not read the Secrets \
+                        that would have to be masked in them; see `kubectl logs` and `kubectl describe`";
 
 pub fn findings(
     cluster: &Cluster,
@@ -26,7 +26,7 @@ pub fn findings(
     // Secrets are read only if there is something to mask.
     let has_evidence = symptoms.iter().any(|it| !it.evidence.is_empty());
     let mask = if has_evidence {
-        Mask::read(cluster, snapshot)
+        Mask::read(cluster, snapshot, bundle)
     } else {
         Mask::default()
     };
@@ -54,18 +54,15 @@ pub fn with_mask(mask: &Mask, symptoms: &[&Symptom], bundle: Option<&Bundle>) ->
 
 fn lines_of(evidence: &Evidence, mask: &Mask) -> Vec<String> {
     match evidence {
-        Evidence::Output(_)
-        | Evidence::Message {
-            from: Symptom::LOG, ..
-        } if mask.is_incomplete => {
-            vec![LOG_WITHHELD.to_owned()]
+        Evidence::Output(_) | Evidence::Echo { .. } if mask.is_incomplete => {
+            vec![WITHHELD.to_owned()]
         }
         Evidence::Output(text) => {
             let lines = mask.lines(text);
             let shown = telling_lines(&lines).iter();
             shown.map(|line| format!("log: {line}")).collect()
         }
-        Evidence::Message { from, text } => {
+        Evidence::Message { from, text } | Evidence::Echo { from, text } => {
             let shown = mask.lines(text).into_iter().take(MESSAGE_LINES);
             shown
                 .map(|line| format!("{from} says: {}", line.trim()))
