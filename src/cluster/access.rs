@@ -3,14 +3,13 @@
 use std::fmt;
 
 use k8s_openapi::api::authorization::v1::{
-    ResourceAttributes, SelfSubjectAccessReview, SelfSubjectAccessReviewSpec, SubjectAccessReview,
-    SubjectAccessReviewSpec,
+    ResourceAttributes, SelfSubjectAccessReviewSpec, SubjectAccessReviewSpec,
 };
 
 use super::{Cluster, Error, plural_of};
 use crate::model::live::resource::Resource;
 use crate::model::view::{Flag, views};
-use crate::text::yaml::Node;
+use crate::text::yaml::{Node, map};
 
 const AUTHORIZATION: &str = "authorization.k8s.io/v1";
 
@@ -74,14 +73,11 @@ impl fmt::Display for Right {
 
 impl Cluster {
     pub fn allows_us(&self, right: &Right) -> Result<bool, Error> {
-        let review = SelfSubjectAccessReview {
-            spec: SelfSubjectAccessReviewSpec {
-                resource_attributes: Some(right.attributes()),
-                ..SelfSubjectAccessReviewSpec::default()
-            },
-            ..SelfSubjectAccessReview::default()
+        let spec = SelfSubjectAccessReviewSpec {
+            resource_attributes: Some(right.attributes()),
+            ..SelfSubjectAccessReviewSpec::default()
         };
-        self.is_allowed("SelfSubjectAccessReview", &Node::of(&review))
+        self.is_allowed("SelfSubjectAccessReview", None, Node::of(&spec))
     }
 
     pub fn allows_account(
@@ -95,22 +91,27 @@ impl Cluster {
             "system:serviceaccounts".to_owned(),
             format!("system:serviceaccounts:{namespace}"),
         ];
-        let review = SubjectAccessReview {
-            spec: SubjectAccessReviewSpec {
-                user: Some(format!("system:serviceaccount:{namespace}:{account}")),
-                groups: Some(groups),
-                resource_attributes: Some(right.attributes()),
-                ..SubjectAccessReviewSpec::default()
-            },
-            ..SubjectAccessReview::default()
+        let spec = SubjectAccessReviewSpec {
+            user: Some(format!("system:serviceaccount:{namespace}:{account}")),
+            groups: Some(groups),
+            resource_attributes: Some(right.attributes()),
+            ..SubjectAccessReviewSpec::default()
         };
-        self.is_allowed("SubjectAccessReview", &Node::of(&review))
+        // A namespace's administrator may ask only about that namespace.
+        let within = right.namespace.as_deref();
+        let kind = if within.is_some() {
+            "LocalSubjectAccessReview"
+        } else {
+            "SubjectAccessReview"
+        };
+        self.is_allowed(kind, within, Node::of(&spec))
     }
 
-    fn is_allowed(&self, kind: &str, review: &Node) -> Result<bool, Error> {
+    fn is_allowed(&self, kind: &str, namespace: Option<&str>, spec: Node) -> Result<bool, Error> {
+        let review = map! { "apiVersion": AUTHORIZATION, "kind": kind, "spec": spec };
         let answer = self
-            .api(Resource::new(AUTHORIZATION, kind), None)
-            .review(review)?;
+            .api(Resource::new(AUTHORIZATION, kind), namespace)
+            .review(&review)?;
         Ok(Review::of(&answer).allowed().is_true())
     }
 }

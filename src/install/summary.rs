@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::snapshot::trials::{Check, Failure};
+use super::snapshot::trials::{Check, Failure, NAME_TAKEN};
 use super::snapshot::{LOGS, Snapshot};
 use crate::finding::{count, printable};
 
@@ -18,11 +18,13 @@ pub fn of(snapshot: &Snapshot) -> String {
     let mut versions = BTreeSet::new();
     for trial in snapshot.facts.trials.iter().flatten() {
         match (&trial.check, &trial.failure) {
-            (Check::Example { .. }, None | Some(Failure::Status(409, _))) => examples += 1,
+            (Check::Example { .. }, None | Some(Failure::Status(NAME_TAKEN, _))) => examples += 1,
             (Check::Webhook(_), None | Some(Failure::Status(400..=403 | 405..=502, _))) => {
                 webhooks += 1
             }
-            (Check::Version { crd, version }, None) => drop(versions.insert((crd, version))),
+            (Check::Version { crd, version } | Check::Conversion { crd, version }, None) => {
+                versions.insert((crd, version));
+            }
             _ => {}
         }
     }

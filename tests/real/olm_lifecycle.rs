@@ -30,7 +30,7 @@ fn olm_installs_upgrades_and_removes() {
         assert!(!ran.err.contains("warning"));
         ran.says("1 example admitted")
             .says("1 admission webhook answering")
-            .says("2 versions read");
+            .says("1 version read");
         assert_eq!(
             lab.kubectl("get gadgets.PACKAGE.test --output name")
                 .ok()

@@ -4,8 +4,9 @@ use super::containers::PROBE_PERIOD;
 use super::workloads::last_start;
 use super::{Passed, Stage, Subject, Symptom, awaiting};
 use crate::finding::Code;
-use crate::install::snapshot::trials::{Check, Failure, Trial};
+use crate::install::snapshot::trials::{Check, Failure, NAME_TAKEN, Trial};
 use crate::install::snapshot::{LOGS, Snapshot};
+use crate::text::source::Pos;
 
 /// A pod is often ready before its webhook server listens, or before the API server trusts it.
 const WEBHOOK_START: i64 = 20;
@@ -75,8 +76,12 @@ pub fn refused_rights(snapshot: &Snapshot) -> Vec<Symptom> {
         );
         let fix = "add that right to the account's role, and generate the bundle again; \
                    a right across the cluster needs a ClusterRole";
-        let symptom = Symptom::new(Code::RightRefused, cause, fix)
+        let mut symptom = Symptom::new(Code::RightRefused, cause, fix)
             .about(Subject::Account(refusal.account.clone()));
+        if refusal.may_be_over {
+            let doubt = "you may not ask whether the account has got that right since";
+            symptom.finding = symptom.finding.note(Pos::NONE, doubt).tolerated();
+        }
         symptoms.push(Symptom {
             since: last_start(snapshot),
             ..symptom.echoing("its log", &refusal.line).after(RIGHTS)
@@ -119,6 +124,15 @@ fn symptom_of(check: &Check, failure: &Failure) -> Option<Symptom> {
         (_, Failure::Forbidden(message)) => {
             let symptom = unproven(check, "ask for the right that the API server names");
             Some(symptom.quoting("the API server", message))
+        }
+        // The API server answers these itself, unless a webhook keeps it waiting.
+        (Check::Example { crd, .. } | Check::Version { crd, .. }, Failure::NoAnswer) => {
+            let cause = format!("the API server does not answer a request for `{crd}` in time");
+            Some(Symptom::new(
+                Code::WebhookDead,
+                cause,
+                fix_for_call("timeout"),
+            ))
         }
         (_, Failure::NoAnswer) => Some(unproven(
             check,
@@ -170,9 +184,11 @@ fn of_status(check: &Check, code: u16, message: &str) -> Option<Symptom> {
             let (_, rest) = message.split_once("failed calling webhook \"")?;
             Some(dead_webhook(rest.split('"').next()?, message))
         }
-        Check::Version { .. } => None,
-        // A name that is taken is noticed only after admission.
-        Check::Example { .. } if code == 409 => None,
+        Check::Example { .. } | Check::Version { .. } if code == NAME_TAKEN => None,
+        Check::Version { .. } => Some(unproven(
+            check,
+            "check that the converted example is valid in that version",
+        )),
         Check::Example { .. } if message.contains("does not support dry run") => Some(unproven(
             check,
             "give the webhook `sideEffects: None`, or `NoneOnDryRun`",

@@ -28,6 +28,9 @@ pub struct Refusal {
     pub right: Right,
     /// The line of the log that shows it.
     pub line: String,
+    /// Whether we may not ask if the account still lacks the right.
+    #[cfg_attr(test, serde(default))]
+    pub may_be_over: bool,
 }
 
 /// The refusals in the operator's logs, without those of rights that it has been given since.
@@ -53,9 +56,12 @@ pub fn standing(cluster: &Cluster, snapshot: &Snapshot) -> Result<Vec<Refusal>, 
     for refusal in distinct.into_values().take(MOST_REFUSALS) {
         match cluster.allows_account(namespace, &refusal.account, &refusal.right) {
             Ok(true) => {}
-            Err(error) if !error.is_forbidden() => return Err(error),
-            // If we may not ask, the log is all that there is to go by.
-            Ok(false) | Err(_) => standing.push(refusal),
+            Ok(false) => standing.push(refusal),
+            Err(error) if error.is_forbidden() => standing.push(Refusal {
+                may_be_over: true,
+                ..refusal
+            }),
+            Err(error) => return Err(error),
         }
     }
     Ok(standing)
@@ -68,10 +74,9 @@ fn refusal_in(line: &str, namespace: &str) -> Option<Refusal> {
     }
     // Loggers escape the message's quotes, some of them more than once.
     let unescaped = line.replace('\\', "");
-    let parts = REFUSAL
-        .captures(&unescaped)
-        .filter(|it| &it["home"] == namespace)?;
+    let parts = REFUSAL.captures(&unescaped)?;
     let part = |name| Some(parts.name(name)?.as_str().to_owned());
+    part("home").filter(|home| home == namespace)?;
     Some(Refusal {
         account: part("account")?,
         right: Right {
@@ -82,6 +87,7 @@ fn refusal_in(line: &str, namespace: &str) -> Option<Refusal> {
             namespace: part("namespace"),
         },
         line: line.to_owned(),
+        may_be_over: false,
     })
 }
 

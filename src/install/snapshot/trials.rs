@@ -13,6 +13,8 @@ use crate::text::yaml::Node;
 
 /// How many stored resources are read in each version.
 const READ_RESOURCES: u32 = 20;
+/// The status for an example whose name is in use, which is noticed only after admission.
+pub const NAME_TAKEN: u16 = 409;
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(test, derive(serde::Serialize, serde::Deserialize))]
@@ -128,6 +130,9 @@ impl Trier<'_> {
                     example: example.to_string(),
                 };
                 let result = self.create(crd, example.api_version(), &example.node);
+                if matches!(result, Err(Failure::Status(NAME_TAKEN, _))) {
+                    admitted.push(example.clone());
+                }
                 admitted.extend(self.record(check, result).map(Object::new));
             }
             self.try_conversion(crd, &admitted);
@@ -205,7 +210,10 @@ impl Trier<'_> {
                 .cluster
                 .api(Resource::custom(crd, &api_version), None)
                 .first(READ_RESOURCES);
-            self.record(in_version(names()), stored.map_err(Failure::from));
+            // An empty list has been through no conversion.
+            if !stored.as_ref().is_ok_and(Vec::is_empty) {
+                self.record(in_version(names()), stored.map_err(Failure::from));
+            }
 
             // A cluster may store no such resource yet, and a dry run returns only the version that
             // it was sent. So the webhook is asked for each other version directly.
