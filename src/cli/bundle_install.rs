@@ -6,7 +6,7 @@ use super::cluster_flags::ClusterFlags;
 use super::flags::{FindingFlags, GoBool, RegistryFlags, distinct_names};
 use crate::finding::{Outcome, Report};
 use crate::inspect::render::to_yaml;
-use crate::install::{self, Request, Source, Target};
+use crate::install::{self, Origin, Request, Source, Target};
 use crate::project::config::Config;
 use crate::release::catalog::push::BaseChoice;
 
@@ -52,15 +52,8 @@ impl Args {
     ) -> Outcome<String> {
         let transport = self.registry.transport();
         let labels = config.dockerfile_labels;
-        let open = |report: &mut Report| {
-            Source::open(
-                &self.bundle,
-                self.image.as_deref(),
-                labels,
-                transport,
-                report,
-            )
-        };
+        let origin = Origin::of(&self.bundle, self.image.as_deref())?;
+        let open = |report: &mut Report| Source::open(origin, labels, transport, report);
 
         if let Some(olm) = self.cluster.olm.filter(|_| self.dry_run) {
             let request = self.request(|| self.cluster.choice().namespace());
@@ -69,6 +62,8 @@ impl Args {
         }
 
         let cluster = self.cluster.connect()?;
+        // A missing cluster is told of before anything is pulled.
+        install::olms(&cluster, self.cluster.olm)?;
         let request = self.request(|| cluster.default_namespace.clone());
         let source = open(report)?;
         if self.dry_run {

@@ -22,9 +22,10 @@ mod uninstall;
 mod watch;
 
 pub use explain::explain;
+pub use locate::olms;
 pub use plan::Request;
 pub use run::{Target, dry_run, install};
-pub use source::Source;
+pub use source::{Origin, Source};
 pub use uninstall::{Crds, uninstall};
 
 use crate::cluster::Cluster;

@@ -1,12 +1,14 @@
 //! `bundle install`: carries a plan out, and watches the result.
 
+use std::time::Instant;
+
 use super::course::Course;
 use super::marks::{self, ATTEMPT, Attempt};
 use super::objects::Edges;
 use super::plan::{Plan, Request, choose_site};
 use super::snapshot::{Focus, Snapshot};
 use super::source::Source;
-use super::watch::Watch;
+use super::watch::{self, Watch};
 use super::{Crds, Site, locate, rights, rollback, summary, uninstall};
 use crate::cluster::{Cluster, Error};
 use crate::finding::{Code, Outcome, Report, progress};
@@ -71,6 +73,9 @@ pub fn install(
     report.stop_on_errors()?;
     progress::say(&announcement(cluster, &plan));
     push(source, &plan, request.transport)?;
+    if Instant::now() >= cluster.deadline {
+        return Err(watch::timeout("the registry").into());
+    }
 
     let site = &plan.setup.site;
     let watch = Watch {

@@ -28,44 +28,54 @@ pub struct Source {
     pub unpushed: Option<(String, Image)>,
 }
 
+/// Where the command line says that the bundle is.
+pub enum Origin<'a> {
+    Image(&'a str),
+    Folder { path: &'a Path, push_as: &'a str },
+}
+
+impl<'a> Origin<'a> {
+    pub fn of(bundle: &'a Path, push_as: Option<&'a str>) -> Result<Origin<'a>, Finding> {
+        let image = bundle
+            .to_str()
+            .filter(|name| !disk::exists(bundle) && is_clearly_an_image(name));
+        let (problem, fix) = match (image, push_as) {
+            (Some(name), None) => return Ok(Origin::Image(name)),
+            (None, Some(push_as)) => {
+                return Ok(Origin::Folder {
+                    path: bundle,
+                    push_as,
+                });
+            }
+            (Some(_), Some(_)) => (
+                "is an image, and `--image` is for a folder",
+                "leave out `--image`",
+            ),
+            (None, None) if disk::is_folder(bundle) => (
+                "is a folder, and a cluster can install only an image",
+                "pass `--image` with a name to push it as, in a registry that the cluster can pull from",
+            ),
+            (None, None) => (
+                "is neither a folder nor an image's name",
+                "name a bundle's folder, or an image such as `example.com/widget-bundle:1.2.3`",
+            ),
+        };
+        let cause = format!("`{}` {problem}", bundle.display());
+        Err(Code::Usage.at(Pos::NONE, cause).help(fix))
+    }
+}
+
 impl Source {
+    /// `labels` are for the image of a folder.
     pub fn open(
-        bundle: &Path,
-        push_as: Option<&str>,
+        origin: Origin,
         labels: BTreeMap<String, String>,
         transport: Transport,
         report: &mut Report,
     ) -> Outcome<Source> {
-        let image = bundle
-            .to_str()
-            .filter(|name| !disk::exists(bundle) && is_clearly_an_image(name));
-        match (image, push_as) {
-            (Some(name), None) => Source::pull(name, transport, report),
-            (None, Some(name)) => Source::pack(bundle, name, labels, report),
-            (Some(name), Some(_)) => {
-                let cause = format!(
-                    "`--image` names the image of a folder, and `{name}` is an image already"
-                );
-                Err(usage(cause, "leave out `--image`").into())
-            }
-            (None, None) if disk::is_folder(bundle) => {
-                let cause = format!(
-                    "`{}` is a folder, and a cluster can install only an image",
-                    bundle.display()
-                );
-                Err(usage(cause, "pass `--image` with a name to push it as, in a registry that the cluster can pull from").into())
-            }
-            (None, None) => {
-                let cause = format!(
-                    "`{}` is neither a folder nor an image's name",
-                    bundle.display()
-                );
-                Err(usage(
-                    cause,
-                    "name a bundle's folder, or an image such as `example.com/widget-bundle:1.2.3`",
-                )
-                .into())
-            }
+        match origin {
+            Origin::Image(name) => Source::pull(name, transport, report),
+            Origin::Folder { path, push_as } => Source::pack(path, push_as, labels, report),
         }
     }
 
@@ -130,8 +140,4 @@ impl Source {
 
 pub fn by_digest(name: &str, digest: &str) -> String {
     format!("{}@{digest}", ImageName::split(name).repository)
-}
-
-fn usage(cause: String, fix: &str) -> Finding {
-    Code::Usage.at(Pos::NONE, cause).help(fix)
 }

@@ -100,7 +100,7 @@ impl Watch<'_> {
             let (snapshot, diagnosis) =
                 despite_outages(self.cluster, || examine(self.cluster, self.site, focus))?;
             let mut shown = diagnosis.warnings;
-            let Some(stage) = unless_allowed(diagnosis.state, &mut shown, report) else {
+            let Some(stage) = self.unless_allowed(diagnosis.state, &mut shown, report) else {
                 self.report(&snapshot, shown.iter(), report);
                 return Ok(snapshot);
             };
@@ -169,18 +169,26 @@ impl Watch<'_> {
         }
         evidence::findings(self.cluster, snapshot, &[&symptom], None).remove(0)
     }
-}
 
-/// Returns the unfinished stage, without the symptoms that the user allows. Those go to `shown`.
-fn unless_allowed(state: State, shown: &mut Vec<Symptom>, report: &Report) -> Option<Stage> {
-    let State::Unfinished(mut stage) = state else {
-        return None;
-    };
-    let is_allowed = |it: &mut Symptom| report.severity(&it.finding) < Severity::Error;
-    let allowed: Vec<_> = stage.symptoms.extract_if(.., is_allowed).collect();
-    let is_finished = stage.is_last && stage.symptoms.is_empty() && !allowed.is_empty();
-    shown.extend(allowed);
-    (!is_finished).then_some(stage)
+    /// Returns the unfinished stage, without the symptoms that are no errors. Those go to `shown`.
+    fn unless_allowed(
+        &self,
+        state: State,
+        shown: &mut Vec<Symptom>,
+        report: &Report,
+    ) -> Option<Stage> {
+        let State::Unfinished(mut stage) = state else {
+            return None;
+        };
+        // `--allow` can name an object, which a finding's place tells.
+        let is_allowed = |it: &mut Symptom| {
+            report.severity(&evidence::placed(it, self.bundle)) < Severity::Error
+        };
+        let allowed: Vec<_> = stage.symptoms.extract_if(.., is_allowed).collect();
+        let is_finished = stage.is_last && stage.symptoms.is_empty() && !allowed.is_empty();
+        shown.extend(allowed);
+        (!is_finished).then_some(stage)
+    }
 }
 
 fn despite_outages<T>(cluster: &Cluster, read: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
@@ -212,7 +220,7 @@ pub fn until(
     Ok(())
 }
 
-fn timeout(awaited: &str) -> Finding {
+pub fn timeout(awaited: &str) -> Finding {
     let cause = format!("time ran out while waiting for {awaited}");
     let fix = "run the command again, which goes on from here, or pass a longer `--timeout`";
     Code::InstallTimeout.at(Pos::NONE, cause).help(fix)

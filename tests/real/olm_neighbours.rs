@@ -10,6 +10,14 @@ const NOT_ALL_NAMESPACES: &str =
     "AllNamespaces, supported: true => AllNamespaces, supported: false";
 const GROUP: &str =
     "{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: theirs}}";
+/// Edits after which a second operator fits into the namespace of a first.
+const OTHER_NAMES: [&str; 5] = [
+    NO_CONVERSION,
+    "Deployment\nmetadata: {name: gadget => Deployment\nmetadata: {name: other",
+    "selector: {app: gadget} => selector: {app: other}",
+    "matchLabels: {app: gadget} => matchLabels: {app: other}",
+    "labels: {app: gadget} => labels: {app: other}",
+];
 
 #[test]
 #[ignore = "needs a cluster with OLM"]
@@ -100,22 +108,47 @@ fn olm_does_not_hold_up_the_namespace() {
     let manual = r#"patch subscription bundlesmith-PACKAGE --type merge --patch {"spec":{"installPlanApproval":"Manual"}}"#;
     first.kubectl(manual).ok();
 
-    let own_names = [
-        NO_CONVERSION,
-        "Deployment\nmetadata: {name: gadget => Deployment\nmetadata: {name: other",
-        "selector: {app: gadget} => selector: {app: other}",
-        "matchLabels: {app: gadget} => matchLabels: {app: other}",
-        "labels: {app: gadget} => labels: {app: other}",
-    ];
     let requirement = csv(REQUIRES_CRD);
-    let ran = second.install("0.1.0", &[&own_names[..], &[&requirement]].concat());
+    let ran = second.install("0.1.0", &[&OTHER_NAMES[..], &[&requirement]].concat());
     assert_first_finding(ran, "requirement-unmet", "The attempt was withdrawn");
     assert_eq!(
         second.objects_named_after_package("subscriptions,catalogsources"),
         [""; 0]
     );
 
-    second.install("0.1.0", &own_names).ok();
+    second.install("0.1.0", &OTHER_NAMES).ok();
     second.run("bundle uninstall PACKAGE --delete-crds").ok();
     first.run("explain install PACKAGE").ok();
+}
+
+#[test]
+#[ignore = "needs a cluster with OLM"]
+fn olm_installs_a_dependency_and_leaves_it() {
+    let Some(provider) = Lab::under(Olm::V0, "provider") else {
+        return;
+    };
+    let mut user = Lab::under(Olm::V0, "user").unwrap();
+    user.namespace.clone_from(&provider.namespace);
+    provider.generate("0.1.0", &[]);
+    provider
+        .work
+        .run(&provider.filled("bundle push 0.1.0 REGISTRY/PACKAGE:0.1.0 --use-http"))
+        .ok();
+    let command = provider
+        .install_command("0.1.0")
+        .replace("0.1.0 --image ", "");
+    let objects = provider.run(&format!("{command} --dry-run")).ok().out;
+    let catalog = objects
+        .split("---\n")
+        .find(|it| it.contains("kind: CatalogSource"));
+    provider.apply(catalog.unwrap()).ok();
+
+    let required = "customresourcedefinitions: {required: [{name: gadgets.PACKAGE.test, version: v1, kind: Gadget}]}";
+    let required = csv(&provider.filled(required));
+    user.install("0.1.0", &[&OTHER_NAMES[..], &[&required]].concat())
+        .ok();
+    provider.run("explain install PACKAGE").ok();
+    user.run("bundle uninstall PACKAGE --delete-crds").ok();
+    provider.run("explain install PACKAGE").ok();
+    provider.kubectl("delete clusterrole PACKAGE-viewer").ok();
 }

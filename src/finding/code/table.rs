@@ -573,7 +573,7 @@ codes! {
         /// Your login lacks a right that the command needs.
         ClusterForbidden "cluster-forbidden" Fatal elsewhere no_example,
 
-        /// The cluster has no OLM or not the one in `--olm`, or OLM does not act on a new catalog.
+        /// The cluster has no OLM or not the one in `--olm`, or OLM does not act on what it is asked.
         OlmMissing "olm-missing" Fatal elsewhere no_example,
 
         /// The package is not installed in that namespace. The fix says where it is, if anywhere.

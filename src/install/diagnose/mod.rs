@@ -15,7 +15,13 @@ mod workloads;
 pub use symptom::{Evidence, Subject, Symptom};
 
 use super::snapshot::{Focus, Snapshot};
+use crate::finding::Code;
+use crate::model::live::Live;
 use crate::model::olm::OlmVersion;
+
+/// The patience with an OLM that says nothing. Its queues are rate-limited, and a busy one can
+/// take a minute to act.
+const SILENCE: i64 = 120;
 
 #[derive(Debug)]
 pub struct Diagnosis {
@@ -51,6 +57,18 @@ fn awaiting(what: impl Into<String>, symptoms: impl IntoIterator<Item = Symptom>
         symptoms: symptoms.into_iter().collect(),
         is_last: false,
     }
+}
+
+/// For a Subscription or a ClusterExtension about which OLM says nothing.
+fn silence(request: Live) -> Symptom {
+    let cause = format!(
+        "OLM has not acted on {} `{}`",
+        request.kind(),
+        request.name()
+    );
+    let fix =
+        "check that OLM's pods run, with `kubectl get pods --all-namespaces`, and read their logs";
+    Symptom::new(Code::OlmMissing, cause, fix).after(SILENCE)
 }
 
 pub fn diagnose(snapshot: &Snapshot) -> Diagnosis {

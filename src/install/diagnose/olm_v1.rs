@@ -1,6 +1,6 @@
 //! Follows an install through OLM v1, which reports on it in one condition of the ClusterExtension.
 
-use super::{Passed, Subject, Symptom, awaiting, catalog, warn_of, workloads};
+use super::{Passed, Subject, Symptom, awaiting, catalog, silence, warn_of, workloads};
 use crate::finding::Code;
 use crate::install::marks::{Attempt, Release};
 use crate::install::snapshot::Snapshot;
@@ -36,15 +36,30 @@ pub fn check(snapshot: &Snapshot, warnings: &mut Vec<Symptom>) -> Passed {
     }
 
     let Some(progress) = extension.live().progress() else {
-        return Err(awaiting(AWAITED, []));
+        return Err(awaiting(AWAITED, [silence(extension.live())]));
     };
     match progress.reason().or_empty() {
         // OLM calls a release installed as soon as it has created the Deployments.
         "Succeeded" if has_wanted => workloads::check_running(snapshot),
         "Succeeded" => Err(awaiting(AWAITED, [])),
         "RollingOut" => workloads::check_running(snapshot).and(Err(awaiting(AWAITED, []))),
+        _ if has_wanted && attempted.is_none() && !is_about_a_release(progress) => {
+            warn_of(
+                Err(awaiting(AWAITED, [failure(extension, progress)])),
+                warnings,
+            );
+            workloads::check_running(snapshot)
+        }
         _ => Err(awaiting(AWAITED, [failure(extension, progress)])),
     }
+}
+
+/// Whether OLM fails to install a release, and not only to read its catalogs or its own state.
+fn is_about_a_release(progress: Condition) -> bool {
+    let message = progress.message().or_empty();
+    ["for resolved bundle", "validating bundle", "upgrad"]
+        .iter()
+        .any(|part| message.contains(part))
 }
 
 fn failure(extension: ClusterExtension, progress: Condition) -> Symptom {

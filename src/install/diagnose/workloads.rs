@@ -6,6 +6,7 @@ use super::pods::{self, Role};
 use super::{Passed, Subject, Symptom, awaiting, containers, proof};
 use crate::finding::Code;
 use crate::install::snapshot::Snapshot;
+use crate::model::kube::syntax::names::LABEL_LIMIT;
 use crate::model::live::resource::LEASE;
 use crate::model::live::workload::{ContainerStatus, Lease, LiveDeployment};
 
@@ -16,6 +17,8 @@ const LONGEST_PROBATION: i64 = 30;
 /// How long after a lease has run out a candidate may still take to notice.
 const ELECTION: i64 = 10;
 const SCALED_DOWN: i64 = 5;
+/// How much of its Deployment's name a pod keeps at least.
+const NAME_KEPT: usize = 58;
 
 pub fn check_running(snapshot: &Snapshot) -> Passed {
     let mut unfinished = Vec::new();
@@ -128,7 +131,11 @@ fn probation(snapshot: &Snapshot, status: ContainerStatus) -> i64 {
 /// Whether a lease's holder, such as `name-5d4f8-x7k2p_id`, is named after a pod of the Deployment.
 fn is_pod_of(holder: &str, deployment: LiveDeployment) -> bool {
     let pod = holder.split('_').next().unwrap_or_default();
-    pod.rsplitn(3, '-').nth(2) == Some(deployment.live().name())
+    let name = deployment.live().name();
+    // Kubernetes cuts a long name short, and with it the dash before the random part.
+    let is_cut =
+        pod.len() == LABEL_LIMIT && pod.starts_with(&name[..name.floor_char_boundary(NAME_KEPT)]);
+    is_cut || pod.rsplitn(3, '-').nth(2) == Some(name)
 }
 
 /// When the operator's newest container started, as the start of what began with that container.

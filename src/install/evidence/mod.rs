@@ -40,16 +40,19 @@ pub fn with_mask(mask: &Mask, symptoms: &[&Symptom], bundle: Option<&Bundle>) ->
         if findings.iter().any(|it| it.cause == symptom.finding.cause) {
             continue;
         }
-        let mut finding = symptom.finding.clone();
+        let mut finding = placed(symptom, bundle);
         for line in symptom.evidence.iter().flat_map(|it| lines_of(it, mask)) {
             finding = finding.note(Pos::NONE, shortened(line));
-        }
-        if let Some(bundle) = bundle {
-            finding = finding.placed(place::of(&symptom.subject, bundle));
         }
         findings.push(finding);
     }
     findings
+}
+
+/// The symptom's finding without its evidence, at its line of the bundle.
+pub fn placed(symptom: &Symptom, bundle: Option<&Bundle>) -> Finding {
+    let place = bundle.map_or(Pos::NONE, |bundle| place::of(&symptom.subject, bundle));
+    symptom.finding.clone().placed(place)
 }
 
 fn lines_of(evidence: &Evidence, mask: &Mask) -> Vec<String> {

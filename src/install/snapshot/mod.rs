@@ -41,6 +41,8 @@ pub struct Facts {
     pub arrived: Vec<String>,
     /// The kinds of object, or `LOGS`, that we have no right to read.
     pub forbidden: Vec<String>,
+    /// A CSV that OLM installs in the same plan, and that has not succeeded.
+    pub unready_dependency: Option<String>,
     /// `None` until the operator is up, and has been tried.
     pub trials: Option<Vec<Trial>>,
 }

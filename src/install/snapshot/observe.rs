@@ -6,7 +6,7 @@ use crate::install::marks::Release;
 use crate::install::{Site, locate};
 use crate::model::live::olm_v0::{self, SERVED_CATALOG};
 use crate::model::live::resource::{
-    CATALOG_SOURCE, CLUSTER_CATALOG, CONFIG_MAP, DEPLOYMENT, EVENT, INSTALL_PLAN, JOB, LEASE,
+    CATALOG_SOURCE, CLUSTER_CATALOG, CONFIG_MAP, CSV, DEPLOYMENT, EVENT, INSTALL_PLAN, JOB, LEASE,
     OPERATOR_GROUP, POD, REPLICA_SET, Resource, SECRET,
 };
 use crate::model::live::workload::{Event, Job, LiveDeployment};
@@ -97,10 +97,23 @@ impl Observer<'_> {
         }
 
         self.add(locate::csvs(cluster, site)?);
+        self.snapshot.facts.unready_dependency = self.unready_dependency()?;
         match self.snapshot.newest_csv() {
             Some(csv) => self.workloads(&olm_v0::owned_by(csv.live().name(), &site.namespace)),
             None => Ok(()),
         }
+    }
+
+    fn unready_dependency(&self) -> Result<Option<String>, Error> {
+        let plans = self.snapshot.all(INSTALL_PLAN).map(olm_v0::InstallPlan::of);
+        let planned = plans.flat_map(|plan| plan.releases().strs());
+        for name in planned.filter(|name| self.snapshot.csv(name).is_none()) {
+            let csv = self.cluster.api(CSV, self.site.namespace()).get(name)?;
+            if csv.is_some_and(|it| olm_v0::LiveCsv::of(&it).phase() != "Succeeded") {
+                return Ok(Some(name.to_owned()));
+            }
+        }
+        Ok(None)
     }
 
     fn under_v1(&mut self) -> Result<(), Error> {

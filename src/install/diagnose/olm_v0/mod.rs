@@ -5,7 +5,7 @@ mod plan;
 mod subscription;
 mod unpack;
 
-use super::{Passed, Symptom, awaiting, warn_of};
+use super::{Passed, SILENCE, Symptom, awaiting, silence, warn_of};
 use crate::finding::{Code, list};
 use crate::install::marks::{Attempt, Release};
 use crate::install::snapshot::Snapshot;
@@ -17,8 +17,6 @@ use crate::model::live::resource::{INSTALL_PLAN, OPERATOR_GROUP};
 const RETRIES: i64 = 20;
 /// For what is probably a fault, and may be only OLM's delay or another catalog's restart.
 const LIKELY: i64 = 25;
-/// For silence. OLM's queues are rate-limited, and a busy one has taken 50 s to act.
-const SILENCE: i64 = 120;
 /// OLM often takes a CSV back to `Pending` just after `Succeeded`, to renew its certificate.
 const STEADY: i64 = 3;
 
@@ -42,10 +40,9 @@ pub fn check(snapshot: &Snapshot, warnings: &mut Vec<Symptom>) -> Passed {
             return Err(plan::left_no_csv(plan));
         }
         subscription::check(snapshot, subscription)?;
-        return Err(awaiting(
-            "OLM to plan the install",
-            subscription::upgrade_not_offered(subscription.live()),
-        ));
+        let symptom = subscription::upgrade_not_offered(subscription.live());
+        let symptom = symptom.unwrap_or_else(|| silence(subscription.live()));
+        return Err(awaiting("OLM to plan the install", [symptom]));
     };
 
     if let Some(plan) = plan_for(snapshot, wanted.as_deref()) {
@@ -57,6 +54,22 @@ pub fn check(snapshot: &Snapshot, warnings: &mut Vec<Symptom>) -> Passed {
         {
             plan::check(plan)?;
         }
+    }
+    if let Some(dependency) = snapshot
+        .facts
+        .unready_dependency
+        .as_ref()
+        .filter(|_| wanted.is_some())
+    {
+        let cause = format!(
+            "`{dependency}`, which OLM installs along with the operator, does not become ready"
+        );
+        let fix = "run `bundlesmith explain install` on its package";
+        let symptom = Symptom::new(Code::RequirementUnmet, cause, fix).after(SILENCE);
+        return Err(awaiting(
+            format!("the dependency `{dependency}`"),
+            [symptom],
+        ));
     }
     csv::check(snapshot, csv)?;
     if let Some(subscription) = subscription {
