@@ -1,5 +1,6 @@
 //! The names, labels and annotations by which we know our own objects on a cluster.
 
+use jiff::Timestamp;
 use semver::Version;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -14,6 +15,7 @@ pub const TOOL: &str = "bundlesmith";
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 /// The label on each object that belongs to the install of one package.
 const INSTALL: &str = "bundlesmith/install";
+const TOUCHED: &str = "bundlesmith/touched-at";
 /// The annotation with the `Release` that a Subscription or a ClusterExtension asks for.
 const RELEASE: &str = "bundlesmith/release";
 /// The annotation with the `Attempt`. It is removed once that release has been seen to work.
@@ -102,6 +104,15 @@ pub fn labelled(object: Node, package: &str) -> Node {
         .make("metadata.labels")
         .set(INSTALL, install_name(package));
     object
+}
+
+/// A merge patch that changes only a label, so that an object's controller looks at it again.
+pub fn touch(now: Timestamp) -> Node {
+    let mut patch = Node::default();
+    patch
+        .make("metadata.labels")
+        .set(TOUCHED, now.as_second().to_string());
+    patch
 }
 
 pub fn annotated(mut object: Node, release: &Release, attempt: Option<&Attempt>) -> Node {

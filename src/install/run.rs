@@ -138,11 +138,11 @@ fn bring_up(watch: &Watch, plan: &Plan, report: &mut Report) -> Outcome<Snapshot
     if !matches!(plan.course, Course::Keep(_)) {
         subscribe(watch, plan, report)?;
     }
-    watch.until_well(
-        &Focus::Operator,
-        |snapshot| approve_own_plan(cluster, snapshot, &plan.release.name),
-        report,
-    )
+    let help_along = |snapshot: &Snapshot| {
+        approve_own_plan(cluster, snapshot, &plan.release.name)?;
+        prompt_for_conversion(cluster, snapshot)
+    };
+    watch.until_well(&Focus::Operator, help_along, report)
 }
 
 fn subscribe(watch: &Watch, plan: &Plan, report: &mut Report) -> Outcome<()> {
@@ -216,4 +216,20 @@ fn approve_own_plan(cluster: &Cluster, snapshot: &Snapshot, release: &str) -> Re
     cluster
         .api_of(plan.live())
         .merge(plan.live().name(), &olm_v0::approval())
+}
+
+/// OLM v0 sometimes runs a plan twice, and the second run undoes the conversion webhook that it has
+/// set in a CRD. It repairs that when the CSV next changes, which may not be for many minutes.
+fn prompt_for_conversion(cluster: &Cluster, snapshot: &Snapshot) -> Result<(), Error> {
+    let Some(csv) = snapshot
+        .newest_csv()
+        .filter(|_| snapshot.unwired_crd().is_some())
+    else {
+        return Ok(());
+    };
+    locate::if_allowed(
+        cluster
+            .api_of(csv.live())
+            .merge(csv.live().name(), &marks::touch(snapshot.now)),
+    )
 }

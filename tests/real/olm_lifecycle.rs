@@ -206,3 +206,18 @@ fn olm_deletes_no_crd_that_an_upgrade_lacks() {
     lab.run(&lab.install_command("0.2.0")).ok();
     lab.kubectl("get crd ropes.PACKAGE.test").ok();
 }
+
+#[test]
+#[ignore = "needs a cluster with OLM"]
+fn olm_is_made_to_restore_a_conversion_webhook() {
+    let Some(lab) = Lab::under(Olm::V0, "unwired") else {
+        return;
+    };
+    lab.install("0.1.0", &[]).ok();
+    lab.apply(GADGET).ok();
+    // This is what OLM does itself when it runs a plan twice.
+    lab.kubectl("replace --filename 0.1.0/manifests/PACKAGE.test_gadgets.yaml")
+        .ok();
+    lab.run(&lab.install_command("0.1.0")).ok();
+    assert_serves(&lab);
+}

@@ -2,7 +2,7 @@
 
 use super::containers::PROBE_PERIOD;
 use super::workloads::last_start;
-use super::{Passed, Stage, Subject, Symptom, awaiting};
+use super::{Passed, SILENCE, Stage, Subject, Symptom, awaiting};
 use crate::finding::Code;
 use crate::install::snapshot::trials::{Check, Failure, NAME_TAKEN, Trial};
 use crate::install::snapshot::{LOGS, Snapshot};
@@ -25,6 +25,13 @@ const SIGNS_OF_NO_SERVER: [&str; 5] = [
 ];
 
 pub fn check(snapshot: &Snapshot, trials: &[Trial], warnings: &mut Vec<Symptom>) -> Passed {
+    if let Some(crd) = snapshot.unwired_crd() {
+        let cause = format!("OLM does not point `{crd}` to its conversion webhook");
+        let fix = "change a label of the CSV, which makes OLM look at it again";
+        let symptom = Symptom::new(Code::ConversionFailed, cause, fix).after(SILENCE);
+        return Err(awaiting("OLM to connect the conversion webhook", [symptom]));
+    }
+
     let mut symptoms = Vec::new();
     for trial in trials {
         let Some(symptom) = trial
@@ -148,7 +155,7 @@ fn symptom_of(check: &Check, failure: &Failure) -> Option<Symptom> {
                 Symptom::new(Code::ConversionFailed, cause, fix).echoing("the webhook", message);
             Some(symptom.about(Subject::Converter { crd: crd.clone() }))
         }
-        (_, Failure::NotConverted(_)) => None,
+        (_, Failure::NotConverted(_) | Failure::NotWired) => None,
         (_, Failure::Status(code, message)) => {
             let symptom = of_status(check, *code, message)?;
             // The words of a denial are the webhook's own.
@@ -222,6 +229,8 @@ fn fix_for_call(message: &str) -> &'static str {
         "start the webhook server, with TLS, on the port that `targetPort` names"
     } else if says(&["deadline exceeded", "timeout", "Timeout"]) {
         "let the API server reach the pod, if a NetworkPolicy or a firewall is in the way"
+    } else if says(&["service \"", "services \""]) {
+        "list the webhook in the CSV's `webhookdefinitions`, so that OLM creates its Service"
     } else if says(&["not found", "could not find"]) {
         "make `webhookPath` a path that the server has a handler for"
     } else {

@@ -18,7 +18,7 @@ use crate::model::live::resource::{
 };
 use crate::model::live::workload::{Event, LiveDeployment, LivePod};
 use crate::text::yaml::Node;
-use trials::Trial;
+use trials::{Check, Failure, Trial};
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -145,6 +145,18 @@ impl Snapshot {
             .collect();
         events.sort_by_key(|event| std::cmp::Reverse(event.last_at().time()));
         events
+    }
+
+    /// A CRD into which OLM v0 has yet to write its conversion webhook, as the trials found.
+    pub fn unwired_crd(&self) -> Option<&str> {
+        self.facts
+            .trials
+            .iter()
+            .flatten()
+            .find_map(|trial| match (&trial.check, &trial.failure) {
+                (Check::Converter(crd), Some(Failure::NotWired)) => Some(crd.as_str()),
+                _ => None,
+            })
     }
 
     pub fn log(&self, pod: LivePod, container: &str) -> Option<&Log> {

@@ -51,6 +51,8 @@ pub enum Failure {
     /// An answer of the conversion webhook that has no converted object.
     NotConverted(String),
     NoAnswer,
+    /// The CRD does not point to the conversion webhook that OLM v0 runs for it.
+    NotWired,
 }
 
 impl From<Error> for Failure {
@@ -189,6 +191,17 @@ impl Trier<'_> {
     }
 
     fn try_conversion(&mut self, crd: Crd, examples: &[Object]) {
+        if self
+            .snapshot
+            .newest_csv()
+            .is_some_and(|csv| csv.awaits_conversion_in(crd))
+        {
+            self.record::<()>(
+                Check::Converter(crd.name().to_owned()),
+                Err(Failure::NotWired),
+            );
+            return;
+        }
         let Some(webhook) = crd.conversion_webhook() else {
             return;
         };

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use super::resource::{CATALOG_SOURCE, OPERATOR_GROUP, SUBSCRIPTION};
 use super::workload::Job;
 use super::{Live, live_objects};
+use crate::model::kube::crd::Crd;
 use crate::model::olm::apis::CrdEntry;
 use crate::model::olm::property::{Property, PropertyType};
+use crate::model::olm::webhook::WebhookDefinition;
 use crate::model::view::{Any, Flag, List, Text, views};
 use crate::text::yaml::{Node, map};
 
@@ -61,6 +63,7 @@ views! {
     LiveCsv {
         replaces: Text = "spec"."replaces";
         owned_crds: List<CrdEntry> = "spec"."customresourcedefinitions"."owned";
+        webhooks: List<WebhookDefinition> = "spec"."webhookdefinitions";
         required_crds: List<CrdEntry> = "spec"."customresourcedefinitions"."required";
         phase: Text = "status"."phase";
         reason: Text = "status"."reason";
@@ -154,6 +157,15 @@ impl<'a> LiveCsv<'a> {
             .iter()
             .filter_map(|it| it.name().non_empty())
             .collect()
+    }
+
+    /// Whether the CSV has a conversion webhook for `crd`, which OLM has yet to write into the CRD.
+    pub fn awaits_conversion_in(self, crd: Crd) -> bool {
+        let mut converters = self.webhooks().iter().filter(|it| it.is_conversion());
+        let is_wired = crd
+            .conversion_webhook()
+            .is_some_and(|it| !it.client.ca_bundle().is_empty());
+        !is_wired && converters.any(|it| it.converted_crds().contains(crd.name()))
     }
 
     /// Whether the CSV owns or requires this CRD.
