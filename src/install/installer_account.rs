@@ -7,18 +7,36 @@
 use indexmap::IndexSet;
 
 use super::{Site, marks};
-use crate::cluster::plural_of;
+use crate::cluster::{Cluster, Error, plural_of};
 use crate::model::kube::rbac::built_in_roles::rule;
 use crate::model::kube::rbac::{Binding, Role};
 use crate::model::kube::{Kind, Object};
-use crate::model::live::Live;
-use crate::model::live::resource::{ACCOUNT, CLUSTER_EXTENSION, Resource};
+use crate::model::live::resource::{ACCOUNT, CLUSTER_EXTENSION, CLUSTER_ROLE, CRD, ROLE, Resource};
+use crate::model::live::{Live, olm_v1};
 use crate::model::olm::install::RoleName;
 use crate::model::olm::{Scope, scope_of};
 use crate::text::yaml::Node;
 
 const RBAC: &str = "rbac.authorization.k8s.io";
 const CHANGING: [&str; 4] = ["get", "update", "patch", "delete"];
+
+pub fn is_needed(cluster: &Cluster) -> Result<bool, Error> {
+    let crd = cluster
+        .api(CRD, None)
+        .get(olm_v1::EXTENSION_CRD)?
+        .map(Object::new);
+    Ok(crd
+        .as_ref()
+        .and_then(Object::read_as)
+        .is_some_and(olm_v1::needs_account))
+}
+
+pub fn earlier_roles(cluster: &Cluster, site: &Site) -> Result<Vec<Node>, Error> {
+    let ours = marks::of_package(&site.package);
+    let mut roles = cluster.api(CLUSTER_ROLE, None).labelled(&ours)?;
+    roles.extend(cluster.api(ROLE, site.namespace()).labelled(&ours)?);
+    Ok(roles)
+}
 
 /// The account, its roles and their bindings. `installed` are the objects that OLM will create,
 /// and `earlier` the roles from the previous release, whose objects OLM must be able to delete.

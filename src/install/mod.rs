@@ -12,6 +12,7 @@ mod marks;
 mod mode;
 mod objects;
 mod plan;
+mod request;
 mod rights;
 mod rollback;
 mod run;
@@ -23,7 +24,7 @@ mod watch;
 
 pub use explain::explain;
 pub use locate::olms;
-pub use plan::Request;
+pub use request::Request;
 pub use run::{Target, dry_run, install};
 pub use source::{Origin, Source};
 pub use uninstall::{Crds, uninstall};

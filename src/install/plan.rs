@@ -4,35 +4,19 @@ use super::catalog::{Catalog, entry_of};
 use super::course::{self, Course, Decision};
 use super::marks::{self, Release};
 use super::objects::Setup;
+use super::request::{Request, base_for, site_for};
 use super::snapshot::{Focus, Snapshot};
 use super::source::Source;
 use super::{Site, crds, installer_account, locate, mode, rights, uninstall, watch};
 use crate::cluster::Cluster;
 use crate::finding::{Code, Finding, Outcome, Report};
-use crate::inspect::render::{Certs, Options, check_installable, check_namespace};
-use crate::model::kube::Object;
-use crate::model::live::resource::{CLUSTER_ROLE, CRD, NAMESPACE, OPERATOR_GROUP, ROLE};
-use crate::model::live::{Live, olm_v1};
+use crate::inspect::render::{Certs, Options, check_installable};
+use crate::model::live::Live;
+use crate::model::live::resource::{NAMESPACE, OPERATOR_GROUP};
 use crate::model::olm::OlmVersion;
-use crate::model::olm::bundle::no_metadata;
 use crate::model::olm::install::Install;
-use crate::oci::registry::Transport;
-use crate::release::catalog::push::BaseChoice;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
-
-/// What the flags of `bundle install` ask for.
-#[derive(Debug)]
-pub struct Request {
-    pub namespace: String,
-    /// The value of `--target-namespaces`, in which an empty list means all.
-    pub targets: Option<Vec<String>>,
-    pub olm: Option<OlmVersion>,
-    pub base: Option<BaseChoice>,
-    pub catalog_image: Option<String>,
-    pub pull_secrets: Vec<String>,
-    pub transport: Transport,
-}
 
 pub struct Plan {
     pub setup: Setup,
@@ -95,8 +79,9 @@ impl Plan {
         if setup.site.olm == OlmVersion::V1 && decision.course.running().is_some() {
             crds::check_none_dropped(cluster, &setup.site, &source.bundle)?;
         }
-        if setup.site.olm == OlmVersion::V1 && needs_account(cluster)? {
-            setup.account = account_for(source, &setup, &earlier_roles(cluster, &setup.site)?);
+        if setup.site.olm == OlmVersion::V1 && installer_account::is_needed(cluster)? {
+            let earlier = installer_account::earlier_roles(cluster, &setup.site)?;
+            setup.account = account_for(source, &setup, &earlier);
         }
         Plan::new(source, request, setup, decision)
     }
@@ -166,49 +151,6 @@ impl Plan {
         }
         Ok(())
     }
-}
-
-/// Chooses the OLM: the one that has the package already, or the one in `--olm`, or else v0.
-pub fn choose_site(cluster: &Cluster, source: &Source, request: &Request) -> Result<Site, Finding> {
-    let olms = locate::olms(cluster, request.olm)?;
-    let mut site = site_for(source, request, request.olm.unwrap_or(olms[0]))?;
-    for olm in olms {
-        let Some(found) = locate::if_allowed(locate::site_under(
-            cluster,
-            olm,
-            &site.package,
-            &site.namespace,
-        ))?
-        else {
-            continue;
-        };
-        if found.namespace != site.namespace || request.olm.is_some_and(|chosen| chosen != olm) {
-            let cause = format!(
-                "`{}` is installed already, in namespace `{}` through OLM {olm}",
-                site.package, found.namespace
-            );
-            let fix = format!(
-                "pass `--namespace {} --olm {olm}` to install over it, or uninstall it first",
-                found.namespace
-            );
-            return Err(Code::InstallConflict.at(Pos::NONE, cause).help(fix));
-        }
-        site = found;
-        break;
-    }
-    Ok(site)
-}
-
-fn site_for(source: &Source, request: &Request, olm: OlmVersion) -> Result<Site, Finding> {
-    check_namespace(&request.namespace)?;
-    if source.package().is_empty() {
-        return Err(no_metadata(source.bundle.metadata.annotations.pos));
-    }
-    Ok(Site {
-        olm,
-        package: source.package().to_owned(),
-        namespace: request.namespace.clone(),
-    })
 }
 
 /// The namespaces to watch, if an OperatorGroup or a ClusterExtension that stays has settled them.
@@ -297,40 +239,7 @@ fn missing(cluster: &Cluster, namespaces: Vec<String>) -> Result<Vec<String>, Fi
     Ok(missing)
 }
 
-fn needs_account(cluster: &Cluster) -> Result<bool, Finding> {
-    let crd = cluster
-        .api(CRD, None)
-        .get(olm_v1::EXTENSION_CRD)?
-        .map(Object::new);
-    Ok(crd
-        .as_ref()
-        .and_then(Object::read_as)
-        .is_some_and(olm_v1::needs_account))
-}
-
-fn earlier_roles(cluster: &Cluster, site: &Site) -> Result<Vec<Node>, Finding> {
-    let ours = marks::of_package(&site.package);
-    let mut roles = cluster.api(CLUSTER_ROLE, None).labelled(&ours)?;
-    roles.extend(cluster.api(ROLE, site.namespace()).labelled(&ours)?);
-    Ok(roles)
-}
-
 fn account_for(source: &Source, setup: &Setup, earlier: &[Node]) -> Vec<Node> {
     let installed = Install::new(&source.bundle, &options_of(setup)).objects();
     installer_account::objects(&setup.site, installed, earlier)
-}
-
-/// OLM v0 runs the catalog's image, and OLM v1 only reads its files.
-fn base_for(request: &Request, olm: OlmVersion) -> Result<BaseChoice, Finding> {
-    match (request.base.clone(), olm) {
-        (Some(BaseChoice::Scratch), OlmVersion::V0) => {
-            let cause = "OLM v0 runs the catalog's image, so `--base` cannot be `scratch`";
-            Err(Code::Usage
-                .at(Pos::NONE, cause)
-                .help("name an image that has `/bin/opm`"))
-        }
-        (Some(base), _) => Ok(base),
-        (None, OlmVersion::V0) => Ok(BaseChoice::default()),
-        (None, OlmVersion::V1) => Ok(BaseChoice::Scratch),
-    }
 }
