@@ -22,7 +22,7 @@ pub struct Args {
     /// Push the folder as this image
     #[arg(long)]
     image: Option<String>,
-    /// The namespaces to watch, separated by commas [default: the OperatorGroup's, or all, or its own]
+    /// The namespaces to watch, separated by commas [default: as the install mode fits]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     target_namespaces: Option<Vec<String>>,
     /// Where to push the catalog [default: a new tag in the bundle's repository]

@@ -125,7 +125,8 @@ impl From<Error> for Finding {
                 if error.is_forbidden() {
                     (
                         cause,
-                        "ask its administrator for that right, or choose another login with `--context`",
+                        "ask its administrator for that right, or choose another login with \
+                         `--context`",
                     )
                 } else {
                     (cause, "correct what it names, and run the command again")

@@ -98,7 +98,8 @@ impl Catalog {
         )
     }
 
-    /// Fails if the tag holds any image but an earlier catalog of ours, such as a published catalog.
+    /// Fails if the tag holds any image but an earlier catalog of ours, such as a published
+    /// catalog.
     fn check_tag_is_free(&self, transport: Transport) -> Result<(), Finding> {
         let mut connections = Connections::new(transport);
         let Some(old) = connections.outlines(&[&self.destination]).remove(0)? else {

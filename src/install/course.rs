@@ -187,7 +187,8 @@ fn missing_edge(csv: Csv, from: &Release) -> Finding {
         }
         None => {
             let cause = format!(
-                "`{new}` names no release that it upgrades from, so this install adds an edge from `{old}`"
+                "`{new}` names no release that it upgrades from, so this install adds an edge \
+                 from `{old}`"
             );
             let fix = format!(
                 "generate it with `--replaces {}`, unless your catalogs add that edge",
@@ -204,7 +205,8 @@ fn same_version(running: &Release, snapshot: &Snapshot) -> Finding {
         running.name
     );
     let fix = format!(
-        "raise the version, or run `bundlesmith bundle uninstall {} --namespace {}` first, which keeps users' resources",
+        "raise the version, or run `bundlesmith bundle uninstall {} --namespace {}` first, which \
+         keeps users' resources",
         shell_quoted(&snapshot.site.package),
         snapshot.site.namespace
     );
@@ -220,6 +222,7 @@ pub fn not_ours(kind: &str, name: &str, snapshot: &Snapshot) -> Finding {
         "`{}` is installed by {kind} `{name}`, which bundlesmith did not create",
         snapshot.site.package
     );
-    let fix = "remove it with the tool that installed it, such as `operator-sdk cleanup --delete-crds=false`, or kubectl";
+    let fix = "remove it with the tool that installed it, such as `operator-sdk cleanup \
+               --delete-crds=false`, or kubectl";
     Code::InstallConflict.at(Pos::NONE, cause).help(fix)
 }

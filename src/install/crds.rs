@@ -69,7 +69,8 @@ pub fn check_none_dropped(cluster: &Cluster, site: &Site, bundle: &Bundle) -> Re
                 "the bundle lacks CRD `{name}`, so OLM v1 would delete it, with users' resources"
             );
             let fix = format!(
-                "put the CRD back, or keep it on the cluster with `kubectl annotate crd {name} {HELM_POLICY}=keep`"
+                "put the CRD back, or keep it on the cluster with `kubectl annotate crd {name} \
+                 {HELM_POLICY}=keep`"
             );
             return Err(Code::InstallConflict.at(Pos::NONE, cause).help(fix));
         }

@@ -30,11 +30,14 @@ pub fn olms(cluster: &Cluster, chosen: Option<OlmVersion>) -> Result<Vec<OlmVers
     let (cause, fix) = match (present.first(), chosen) {
         (None, _) => (
             format!("{cluster} has no OLM"),
-            "install OLM, as with `operator-sdk olm install`, or choose another cluster with `--context`".to_owned(),
+            "install OLM, as with `operator-sdk olm install`, or choose another cluster with \
+             `--context`"
+                .to_owned(),
         ),
-        (Some(other), Some(chosen)) if !present.contains(&chosen) => {
-            (format!("{cluster} has no OLM {chosen}"), format!("leave out `--olm`, to use its OLM {other}"))
-        }
+        (Some(other), Some(chosen)) if !present.contains(&chosen) => (
+            format!("{cluster} has no OLM {chosen}"),
+            format!("leave out `--olm`, to use its OLM {other}"),
+        ),
         _ => return Ok(present),
     };
     Err(Code::OlmMissing.at(Pos::NONE, cause).help(fix))

@@ -1,4 +1,5 @@
-//! Installs, watches and removes an operator. A diagnosis is a function of a snapshot of the cluster.
+//! Installs, watches and removes an operator. A diagnosis is a function of a snapshot of the
+//! cluster.
 
 mod catalog;
 mod course;

@@ -49,7 +49,8 @@ pub fn targets_of_group(
         return Ok(Some(targets));
     };
     let cause = format!(
-        "OperatorGroup `{}` of namespace `{namespace}` needs the mode `{missing}`, and the bundle supports {}",
+        "OperatorGroup `{}` of namespace `{namespace}` needs the mode `{missing}`, and the \
+         bundle supports {}",
         group.live().name(),
         list(supported)
     );

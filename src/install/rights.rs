@@ -52,7 +52,8 @@ pub fn check(cluster: &Cluster, rights: impl IntoIterator<Item = Right>) -> Resu
         "your login in context `{}` may not {first}",
         cluster.context
     );
-    let fix = "ask the cluster's administrator for these rights, or choose another login with `--context`";
+    let fix = "ask the cluster's administrator for these rights, or choose another login with \
+               `--context`";
     let mut finding = Code::ClusterForbidden.at(Pos::NONE, cause).help(fix);
     for right in others {
         finding = finding.note(Pos::NONE, format!("nor {right}"));

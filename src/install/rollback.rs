@@ -23,7 +23,8 @@ pub fn after_failure(cluster: &Cluster, plan: &Plan) -> Result<Option<String>, E
     }
     if site.olm == OlmVersion::V0 && holds_up_others(cluster, plan)? {
         withdraw(cluster, plan)?;
-        let remark = "The attempt was withdrawn, because OLM would change no other operator in the namespace while it stood.";
+        let remark = "The attempt was withdrawn, because OLM would change no other operator in \
+                      the namespace while it stood.";
         return Ok(Some(remark.to_owned()));
     }
     Ok(Some(match plan.course.running() {
@@ -32,7 +33,8 @@ pub fn after_failure(cluster: &Cluster, plan: &Plan) -> Result<Option<String>, E
             old.name
         ),
         None => format!(
-            "Install a corrected release to try again, or remove this one: bundlesmith bundle uninstall {} --namespace {}",
+            "Install a corrected release to try again, or remove this one: bundlesmith bundle \
+             uninstall {} --namespace {}",
             shell_quoted(&site.package),
             site.namespace
         ),

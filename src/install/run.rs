@@ -50,7 +50,8 @@ pub fn dry_run(
         (None, _) => {}
         (Some(_), None) => push(source, &plan, request.transport)?,
         (Some(_), Some((name, _))) => {
-            let cause = "a dry run does not publish a folder, so these objects name images that may not exist";
+            let cause = "a dry run does not publish a folder, so these objects name images that \
+                         may not exist";
             let fix = format!(
                 "to apply them, run `bundlesmith bundle push`, and then this command on `{name}`"
             );
@@ -158,7 +159,8 @@ fn subscribe(watch: &Watch, plan: &Plan, report: &mut Report) -> Outcome<()> {
         cluster.apply(&namespace)?;
     }
 
-    // OLM backs off for longer each time that it finds a catalog unready, so the request comes after.
+    // OLM backs off for longer each time that it finds a catalog unready, so the request comes
+    // after.
     let catalog = setup.catalog(release);
     let catalog_name = marks::catalog_name(&site.package, &release.catalog);
     cluster.apply(&catalog)?;

@@ -53,7 +53,8 @@ impl<'a> Origin<'a> {
             ),
             (None, None) if disk::is_folder(bundle) => (
                 "is a folder, and a cluster can install only an image",
-                "pass `--image` with a name to push it as, in a registry that the cluster can pull from",
+                "pass `--image` with a name to push it as, in a registry that the cluster can \
+                 pull from",
             ),
             (None, None) => (
                 "is neither a folder nor an image's name",

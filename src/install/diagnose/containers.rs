@@ -114,7 +114,8 @@ impl<'a> Examined<'a> {
         match self.role {
             Role::Operator(_) => for_operator,
             Role::Catalog => {
-                "build the catalog on an image with `/bin/opm` and `grpc_health_probe`, with `--base`"
+                "build the catalog on an image with `/bin/opm` and `grpc_health_probe`, with \
+                 `--base`"
             }
             Role::Unpacker => "check the images that OLM is set up with",
         }
@@ -138,14 +139,16 @@ impl<'a> Examined<'a> {
         );
         let (fix, subject) = match self.role {
             Role::Operator(deployment) => (
-                "push the image or correct its name; for a private one, give the pod `imagePullSecrets`",
+                "push the image or correct its name; for a private one, give the pod \
+                 `imagePullSecrets`",
                 Subject::Image {
                     deployment: deployment.to_owned(),
                     container: self.spec.name().to_string(),
                 },
             ),
             Role::Catalog | Role::Unpacker => (
-                "push to a registry that the nodes reach by the same name; for a private one, pass `--pull-secret`",
+                "push to a registry that the nodes reach by the same name; for a private one, \
+                 pass `--pull-secret`",
                 Subject::Nothing,
             ),
         };
@@ -168,7 +171,8 @@ impl<'a> Examined<'a> {
             )
         } else {
             (
-                "ship what it needs in the bundle, create that first, or make the reference optional",
+                "ship what it needs in the bundle, create that first, or make the reference \
+                 optional",
                 MISSING,
             )
         };

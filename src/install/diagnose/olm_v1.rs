@@ -89,8 +89,8 @@ fn failure(extension: ClusterExtension, progress: Condition) -> Symptom {
         "error copying image",
     ]) {
         let cause = format!("OLM cannot pull the bundle of `{package}`");
-        let fix = "push the bundle where the cluster can pull it; OLM v1 needs a registry with TLS, \
-                   and its login in the global pull secret";
+        let fix = "push the bundle where the cluster can pull it; OLM v1 needs a registry with \
+                   TLS, and its login in the global pull secret";
         Symptom::new(Code::UnpackFailed, cause, fix)
     } else {
         let fix = if says(&["CRD upgrade safety", "validating upgrade for CRD"]) {

@@ -88,7 +88,8 @@ fn unplaced(pod: LivePod, role: Role, events: &[Event]) -> Option<Symptom> {
     if events.iter().any(is_node_coming) {
         return None;
     }
-    let fix = "lower the pod's requests, loosen its node selector, affinity or tolerations, or add a node";
+    let fix = "lower the pod's requests, loosen its node selector, affinity or tolerations, or \
+               add a node";
     let symptom = Symptom::new(
         Code::PodUnschedulable,
         format!("no node can take {role}"),
@@ -158,11 +159,12 @@ fn unmounted(snapshot: &Snapshot, role: Role, event: Event) -> Option<Symptom> {
     }
     let cause = format!("{role} cannot mount volume `{volume}`");
     Some(if is_cert_volume(volume) {
-        let fix = "check what issues OLM's certificates, which for OLM v1 is cert-manager or the service CA";
+        let fix = "check what issues OLM's certificates, which for OLM v1 is cert-manager or the \
+                   service CA";
         Symptom::new(Code::PodNotStarted, cause, fix).after(CERTIFICATE)
     } else {
-        let fix = "ship what it needs in the bundle, create that first, or make the volume optional; \
-                   for a serving certificate, generate with `--adopt-certs`";
+        let fix = "ship what it needs in the bundle, create that first, or make the volume \
+                   optional; for a serving certificate, generate with `--adopt-certs`";
         Symptom::new(Code::PodNotStarted, cause, fix).after(MISSING)
     })
 }

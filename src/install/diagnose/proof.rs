@@ -224,7 +224,8 @@ fn dead_converter(crd: &str, message: &str) -> Symptom {
 fn fix_for_call(message: &str) -> &'static str {
     let says = |parts: &[&str]| parts.iter().any(|part| message.contains(part));
     if says(&["x509"]) {
-        "serve the certificate that OLM mounts at /tmp/k8s-webhook-server/serving-certs, or generate with `--adopt-certs`"
+        "serve the certificate that OLM mounts at /tmp/k8s-webhook-server/serving-certs, or \
+         generate with `--adopt-certs`"
     } else if says(&SIGNS_OF_NO_SERVER) {
         "start the webhook server, with TLS, on the port that `targetPort` names"
     } else if says(&["deadline exceeded", "timeout", "Timeout"]) {

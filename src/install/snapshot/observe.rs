@@ -63,7 +63,8 @@ impl Observer<'_> {
         self.snapshot.objects.extend(objects);
     }
 
-    /// Gives an empty result for a read that we have no right to, and that a diagnosis can do without.
+    /// Gives an empty result for a read that we have no right to, and that a diagnosis can do
+    /// without.
     fn optional<T: Default>(&mut self, what: &str, result: Result<T, Error>) -> Result<T, Error> {
         match result {
             Err(error) if error.is_forbidden() => {

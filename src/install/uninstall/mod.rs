@@ -1,6 +1,7 @@
 //! `bundle uninstall`: removes what we and OLM made for a package.
 //!
-//! Our catalog goes last, and is enough to find the install by, so a run that broke off can be repeated.
+//! Our catalog goes last, and is enough to find the install by, so a run that broke off can be
+//! repeated.
 
 mod olm_v0;
 mod olm_v1;
@@ -49,7 +50,8 @@ pub fn uninstall(cluster: &Cluster, query: &Query, crds: Crds) -> Result<String,
         lines.push(match crds {
             Crds::Deleted => format!("Deleted CRD `{name}`, with users' resources."),
             Crds::Kept if has_conversion_webhook(&crd) => format!(
-                "Kept CRD `{name}`, with users' resources. Nothing converts them now, so use only its storage version."
+                "Kept CRD `{name}`, with users' resources. Nothing converts them now, so use \
+                 only its storage version."
             ),
             Crds::Kept => format!("Kept CRD `{name}`, with users' resources."),
         });

@@ -170,7 +170,8 @@ fn crds_of(cluster: &Cluster, csvs: &[Node], planned: Vec<Node>) -> Result<Vec<N
 }
 
 /// Deletes the roles, bindings and webhooks that OLM made for a CSV or an OperatorGroup that is
-/// gone. OLM gets to most of them in time, but not in every release, and not to those in `kube-system`.
+/// gone. OLM gets to most of them in time, but not in every release, and not to those in
+/// `kube-system`.
 pub fn delete_roles_of(cluster: &Cluster, owner: &str, site: &Site) -> Result<(), Error> {
     let selector = olm_v0::owned_by(owner, &site.namespace);
     for resource in [

@@ -112,7 +112,8 @@ fn remove_extension(
     Ok(crds)
 }
 
-/// The Secrets that cert-manager filled for OLM's Certificates among `objects`. It leaves them behind.
+/// The Secrets that cert-manager filled for OLM's Certificates among `objects`. It leaves them
+/// behind.
 fn certificate_secrets(objects: &[Node]) -> Vec<Node> {
     let certificates = objects.iter().cloned().map(Object::new);
     let secrets = certificates.filter_map(|object| {

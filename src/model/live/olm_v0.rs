@@ -135,7 +135,8 @@ impl Step<'_> {
 }
 
 impl<'a> LiveCsv<'a> {
-    /// Whether this is a release of `package`. A CSV that no catalog supplied shows it only by name.
+    /// Whether this is a release of `package`. A CSV that no catalog supplied shows it only by
+    /// name.
     pub fn is_of(self, package: &str) -> bool {
         let annotation = self.live().annotation("operatorframework.io/properties");
         let properties = annotation
@@ -213,7 +214,8 @@ pub fn catalog_source(name: &str, namespace: &str, image: &str, pull_secrets: &[
     let mut spec = map! {
         "sourceType": "grpc",
         "image": image,
-        // Without this, a namespace that enforces the restricted Pod Security Standard refuses the pod.
+        // Without this, a namespace that enforces the restricted Pod Security Standard refuses the
+        // pod.
         "grpcPodConfig": map! { "securityContextConfig": "restricted" },
     };
     spec.set_or_remove("secrets", pull_secrets.to_vec());

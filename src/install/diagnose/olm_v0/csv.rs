@@ -68,7 +68,8 @@ fn refusal(csv: LiveCsv) -> Option<Symptom> {
             "install into a namespace whose OperatorGroup fits the operator's install modes"
         }
         "InterOperatorGroupOwnerConflict" | "OwnerConflict" => {
-            "uninstall the other operator that owns these APIs, or have the two watch different namespaces"
+            "uninstall the other operator that owns these APIs, or have the two watch different \
+             namespaces"
         }
         _ => "correct what OLM names, and install again",
     };
@@ -87,7 +88,8 @@ fn refusal(csv: LiveCsv) -> Option<Symptom> {
 fn unmet_requirements(snapshot: &Snapshot, csv: LiveCsv) -> Symptom {
     let is_unmet = |it: &Requirement| !matches!(it.status().or_empty(), "Present" | "Satisfied");
     let mut unmet: Vec<_> = csv.requirements().iter().filter(is_unmet).collect();
-    // OLM lists what is unmet only once, before its plan has created the CSV's own CRDs and accounts.
+    // OLM lists what is unmet only once, before its plan has created the CSV's own CRDs and
+    // accounts.
     let is_own = |it: &Requirement| {
         it.kind() == "ServiceAccount" || csv.crd_names().contains(it.name().or_empty())
     };

@@ -65,7 +65,8 @@ pub fn upgrade_not_offered(subscription: Live) -> Option<Symptom> {
 
     let stays = format!("OLM does not upgrade from `{}` to `{}`", old.name, new.name);
     if added.is_empty() {
-        let fix = "check whether another operator in the namespace requires the old release, and that OLM's pods run";
+        let fix = "check whether another operator in the namespace requires the old release, and \
+                   that OLM's pods run";
         return Some(Symptom::new(Code::OlmRefused, stays, fix).after(SILENCE));
     }
     let cause = format!("{stays}, which newly requires {}", added.join(" and "));
