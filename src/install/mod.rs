@@ -13,6 +13,7 @@ mod marks;
 mod mode;
 mod objects;
 mod plan;
+mod prompts;
 mod request;
 mod rights;
 mod rollback;

@@ -10,11 +10,9 @@ use super::request::{Request, choose_site};
 use super::snapshot::{Focus, Snapshot};
 use super::source::Source;
 use super::watch::{self, Watch};
-use super::{Crds, Site, locate, rights, rollback, summary, uninstall};
+use super::{Crds, Site, locate, prompts, rights, rollback, summary, uninstall};
 use crate::cluster::{Cluster, Error};
 use crate::finding::{Code, Outcome, Report, progress};
-use crate::model::live::olm_v0::{self, InstallPlan, Subscription};
-use crate::model::live::resource::{INSTALL_PLAN, SUBSCRIPTION};
 use crate::model::live::{Live, annotation_removal};
 use crate::model::olm::OlmVersion;
 use crate::oci::registry::{self, Transport};
@@ -141,8 +139,8 @@ fn bring_up(watch: &Watch, plan: &Plan, report: &mut Report) -> Outcome<Snapshot
         subscribe(watch, plan, report)?;
     }
     let help_along = |snapshot: &Snapshot| {
-        approve_own_plan(cluster, snapshot, &plan.release.name)?;
-        prompt_for_conversion(cluster, snapshot)
+        prompts::approve_own_plan(cluster, snapshot, &plan.release.name)?;
+        prompts::prompt_for_conversion(cluster, snapshot)
     };
     watch.until_well(&Focus::Operator, help_along, report)
 }
@@ -193,46 +191,4 @@ pub(super) fn delete_catalogs_but(cluster: &Cluster, site: &Site, kept: &str) ->
     let catalogs = locate::catalogs(cluster, site)?;
     let mut others = catalogs.iter().map(Live::of).filter(|it| it.name() != kept);
     others.try_for_each(|catalog| cluster.delete(catalog))
-}
-
-/// One manual Subscription makes every plan of its namespace wait. Ours is approved if it changes
-/// no other operator. That must not happen before the plan asks, or it never gets a status.
-fn approve_own_plan(cluster: &Cluster, snapshot: &Snapshot, release: &str) -> Result<(), Error> {
-    let mut plans = snapshot.all(INSTALL_PLAN).map(InstallPlan::of);
-    let Some(plan) =
-        plans.find(|it| it.phase() == "RequiresApproval" && it.releases().contains(release))
-    else {
-        return Ok(());
-    };
-    let subscriptions = cluster
-        .api(SUBSCRIPTION, snapshot.site.namespace())
-        .list()?;
-    let mut others = subscriptions
-        .iter()
-        .map(Subscription::of)
-        .filter(|it| it.current() != release);
-    if plan.approved().is_true()
-        || others.any(|it| plan.releases().contains(it.current().or_empty()))
-    {
-        return Ok(());
-    }
-    cluster
-        .api_of(plan.live())
-        .merge(plan.live().name(), &olm_v0::approval())
-}
-
-/// OLM v0 sometimes runs a plan twice, and the second run undoes the conversion webhook that it has
-/// set in a CRD. It repairs that when the CSV next changes, which may not be for many minutes.
-fn prompt_for_conversion(cluster: &Cluster, snapshot: &Snapshot) -> Result<(), Error> {
-    let Some(csv) = snapshot
-        .newest_csv()
-        .filter(|_| snapshot.unwired_crd().is_some())
-    else {
-        return Ok(());
-    };
-    locate::if_allowed(
-        cluster
-            .api_of(csv.live())
-            .merge(csv.live().name(), &marks::touch(snapshot.now)),
-    )
 }
