@@ -3,8 +3,10 @@
 use super::snapshot::Snapshot;
 use super::{locate, marks};
 use crate::cluster::{Cluster, Error};
+use crate::model::live::Live;
 use crate::model::live::olm_v0::{self, InstallPlan, Subscription};
-use crate::model::live::resource::{INSTALL_PLAN, SUBSCRIPTION};
+use crate::model::live::resource::{CATALOG_SOURCE, INSTALL_PLAN, JOB, SERVICE, SUBSCRIPTION};
+use crate::model::live::workload::Job;
 
 /// One manual Subscription makes every plan of its namespace wait. Ours is approved if it changes
 /// no other operator. That must not happen before the plan asks, or it never gets a status.
@@ -50,4 +52,31 @@ pub fn prompt_for_conversion(cluster: &Cluster, snapshot: &Snapshot) -> Result<(
             .api_of(csv.live())
             .merge(csv.live().name(), &marks::touch(snapshot.now)),
     )
+}
+
+/// Lets OLM reach the catalog as soon as opm listens, which it does only once it can answer. The
+/// probes that OLM gives the pod run every ten seconds, and would take twenty to call it ready.
+pub fn open_catalog_early(cluster: &Cluster, snapshot: &Snapshot) -> Result<(), Error> {
+    let Some(catalog) = snapshot.all(CATALOG_SOURCE).next().map(Live::of) else {
+        return Ok(());
+    };
+    let services = cluster.api(SERVICE, catalog.namespace());
+    let service = locate::if_allowed(services.get(catalog.name()))?;
+    if service.is_some_and(|it| Live::of(&it).is_owned_by(catalog)) {
+        locate::if_allowed(services.merge(catalog.name(), &olm_v0::unready_pods_published()))?;
+    }
+    Ok(())
+}
+
+/// OLM looks only every five seconds whether a bundle has been unpacked, unless its Subscription changes.
+pub fn prompt_after_unpacking(cluster: &Cluster, snapshot: &Snapshot) -> Result<(), Error> {
+    let is_unpacked = snapshot
+        .all(JOB)
+        .any(|job| Job::of(job).completed_at().is_set());
+    match snapshot.request().filter(|_| is_unpacked) {
+        Some(request) => cluster
+            .api_of(request)
+            .merge(request.name(), &marks::touch(snapshot.now)),
+        None => Ok(()),
+    }
 }

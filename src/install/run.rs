@@ -139,6 +139,7 @@ fn bring_up(watch: &Watch, plan: &Plan, report: &mut Report) -> Outcome<Snapshot
         subscribe(watch, plan, report)?;
     }
     let help_along = |snapshot: &Snapshot| {
+        prompts::prompt_after_unpacking(cluster, snapshot)?;
         prompts::approve_own_plan(cluster, snapshot, &plan.release.name)?;
         prompts::prompt_for_conversion(cluster, snapshot)
     };
@@ -162,7 +163,8 @@ fn subscribe(watch: &Watch, plan: &Plan, report: &mut Report) -> Outcome<()> {
     let catalog = setup.catalog(release);
     let catalog_name = marks::catalog_name(&site.package, &release.catalog);
     cluster.apply(&catalog)?;
-    watch.until_well(&Focus::Catalog(catalog_name.clone()), |_| Ok(()), report)?;
+    let open_early = |snapshot: &Snapshot| prompts::open_catalog_early(cluster, snapshot);
+    watch.until_well(&Focus::Catalog(catalog_name.clone()), open_early, report)?;
 
     for object in setup.prerequisites() {
         cluster.apply(&object)?;

@@ -14,7 +14,7 @@ use crate::finding::{Code, Finding, Outcome, Report, Severity, progress};
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::Pos;
 
-const INTERVAL: Duration = Duration::from_millis(400);
+const INTERVAL: Duration = Duration::from_millis(250);
 /// How long the API server may be away, as for a restart, before a watch gives up.
 const OUTAGE: Duration = Duration::from_secs(20);
 /// A snapshot is not taken all at once, so even an old symptom must show for this many seconds.
@@ -126,7 +126,7 @@ impl Watch<'_> {
 
             on_snapshot(&snapshot)?;
             // A distant or busy API server is asked less often.
-            sleep(INTERVAL.max(began.elapsed().min(5 * INTERVAL)));
+            sleep(INTERVAL.max(began.elapsed().min(8 * INTERVAL)));
         }
     }
 
@@ -215,7 +215,7 @@ pub fn until(
         if !std::mem::replace(&mut is_announced, true) {
             progress::say(&format!("Waiting for {awaited}"));
         }
-        sleep(INTERVAL / 2);
+        sleep(INTERVAL);
     }
     Ok(())
 }

@@ -252,6 +252,11 @@ pub fn subscription(
         .with("spec", spec)
 }
 
+/// A merge patch after which a catalog's Service leads to its pod before that is ready.
+pub fn unready_pods_published() -> Node {
+    map! { "spec": map! { "publishNotReadyAddresses": true } }
+}
+
 /// A merge patch that approves an InstallPlan.
 pub fn approval() -> Node {
     map! { "spec": map! { "approved": true } }

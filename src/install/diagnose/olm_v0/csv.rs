@@ -20,10 +20,8 @@ pub fn check(snapshot: &Snapshot, csv: LiveCsv) -> Passed {
     }
 
     workloads::check_running(snapshot)?;
-    let is_steady = csv
-        .changed_at()
-        .time()
-        .is_none_or(|time| snapshot.age(time) >= STEADY);
+    let age = csv.changed_at().time().map(|time| snapshot.age(time));
+    let is_steady = csv.replaces().is_empty() || age.is_none_or(|age| age >= STEADY);
     if csv.phase() == "Succeeded" && snapshot.csvs().count() == 1 && is_steady {
         return Ok(());
     }

@@ -17,7 +17,7 @@ use crate::model::live::resource::{INSTALL_PLAN, OPERATOR_GROUP};
 const RETRIES: i64 = 20;
 /// For what is probably a fault, and may be only OLM's delay or another catalog's restart.
 const LIKELY: i64 = 25;
-/// OLM often takes a CSV back to `Pending` just after `Succeeded`, to renew its certificate.
+/// After an upgrade, OLM often takes a CSV from `Succeeded` back to `Pending`, to renew its certificate.
 const STEADY: i64 = 3;
 
 pub fn check(snapshot: &Snapshot, warnings: &mut Vec<Symptom>) -> Passed {
