@@ -14,6 +14,8 @@ mod mode;
 mod objects;
 mod plan;
 mod prompts;
+#[cfg(test)]
+mod recordings;
 mod request;
 mod rights;
 mod rollback;
