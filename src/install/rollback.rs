@@ -5,7 +5,7 @@ use super::marks::{self, Release};
 use super::objects::Edges;
 use super::plan::Plan;
 use super::run::delete_catalogs_but;
-use super::snapshot::{Focus, observe};
+use super::snapshot::{Focus, Snapshot, observe};
 use super::{Site, locate, uninstall, watch};
 use crate::cluster::{Cluster, Dependents, Error};
 use crate::finding::{Finding, progress, shell_quoted};
@@ -21,13 +21,22 @@ pub fn after_failure(cluster: &Cluster, plan: &Plan) -> Result<Option<String>, E
     if matches!(plan.course, Course::Keep(_)) {
         return Ok(None);
     }
-    if site.olm == OlmVersion::V0 && holds_up_others(cluster, plan)? {
+    let snapshot = observe(cluster, site, &Focus::Operator)?;
+    if site.olm == OlmVersion::V0 && holds_up_others(cluster, plan, &snapshot)? {
         withdraw(cluster, plan)?;
         let remark = "The attempt was withdrawn, because OLM would change no other operator in \
                       the namespace while it stood.";
         return Ok(Some(remark.to_owned()));
     }
+    let has_taken_over = snapshot.installed_release() == Some(&plan.release.name)
+        && snapshot.csvs().count() <= 1
+        && snapshot.deployments().all(|it| it.is_rolled_out());
     Ok(Some(match plan.course.running() {
+        Some(old) if has_taken_over && old.name != plan.release.name => format!(
+            "`{}` became ready, so it has replaced `{}`. Install a corrected release with a \
+             higher version.",
+            plan.release.name, old.name
+        ),
         Some(old) => format!(
             "bundlesmith has not removed `{}`. Install a corrected release to try again.",
             old.name
@@ -43,14 +52,13 @@ pub fn after_failure(cluster: &Cluster, plan: &Plan) -> Result<Option<String>, E
 
 /// OLM v0 resolves a namespace as a whole. A catalog that does not answer, a requirement that
 /// cannot be met or a bundle that cannot be unpacked stops it before it makes any plan.
-fn holds_up_others(cluster: &Cluster, plan: &Plan) -> Result<bool, Error> {
+fn holds_up_others(cluster: &Cluster, plan: &Plan, snapshot: &Snapshot) -> Result<bool, Error> {
     let site = &plan.setup.site;
     let subscriptions = cluster.api(SUBSCRIPTION, site.namespace()).list()?;
     let has_others = subscriptions
         .iter()
         .any(|it| Subscription::of(it).package() != site.package.as_str());
 
-    let snapshot = observe(cluster, site, &Focus::Operator)?;
     let is_asked = snapshot.request().and_then(Release::of).as_ref() == Some(&plan.release);
     let mut plans = snapshot.all(INSTALL_PLAN).map(InstallPlan::of);
     let is_planned = plans.any(|it| it.releases().contains(&plan.release.name))

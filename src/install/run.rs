@@ -12,7 +12,7 @@ use super::source::Source;
 use super::watch::{self, Watch};
 use super::{Crds, Site, locate, prompts, rights, rollback, summary, uninstall};
 use crate::cluster::{Cluster, Error};
-use crate::finding::{Code, Outcome, Report, progress};
+use crate::finding::{Code, Outcome, Report, printable, progress};
 use crate::model::live::{Live, annotation_removal};
 use crate::model::olm::OlmVersion;
 use crate::oci::registry::{self, Transport};
@@ -87,7 +87,9 @@ pub fn install(
         Ok(snapshot) => snapshot,
         Err(stop) => {
             let remark = rollback::after_failure(cluster, &plan);
-            report.remarks.extend(remark.unwrap_or_default());
+            report
+                .remarks
+                .extend(remark.unwrap_or_default().map(|it| printable(&it)));
             return Err(stop);
         }
     };

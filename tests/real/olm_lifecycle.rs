@@ -82,6 +82,11 @@ fn olm_starts_afresh_over_a_failed_first_install() {
             .says("in place of a failed install")
             .ok();
         assert_serves(lab);
+
+        let ran = lab.install("0.2.0 --replaces 0.1.0", &[&flags("--break-conversion")]);
+        ran.says("so it has replaced").exits(1);
+        lab.install("0.2.1 --replaces 0.1.0", &[]).ok();
+        assert_serves(lab);
     });
 }
 

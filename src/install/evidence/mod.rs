@@ -15,9 +15,8 @@ const LOG_LINES: usize = 10;
 const MESSAGE_LINES: usize = 8;
 const LONGEST_LINE: usize = 700;
 const WITHHELD: &str = "the operator's own words are not shown, because you may not read the \
-                        Secrets \
-                        that would have to be masked in them; see `kubectl logs` and `kubectl \
-                        describe`";
+                        Secrets that would have to be masked in them; see `kubectl logs` and \
+                        `kubectl describe`";
 
 pub fn findings(
     cluster: &Cluster,
