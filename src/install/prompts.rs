@@ -1,12 +1,14 @@
 //! What an install does to keep OLM v0 moving, on each snapshot that it takes.
+//!
+//! Nothing here may write to the Subscription. After a few conflicts OLM gives up recording its plan
+//! there, and then never upgrades the operator.
 
 use super::snapshot::Snapshot;
 use super::{locate, marks};
 use crate::cluster::{Cluster, Error};
 use crate::model::live::Live;
 use crate::model::live::olm_v0::{self, InstallPlan, Subscription};
-use crate::model::live::resource::{CATALOG_SOURCE, INSTALL_PLAN, JOB, SERVICE, SUBSCRIPTION};
-use crate::model::live::workload::Job;
+use crate::model::live::resource::{CATALOG_SOURCE, INSTALL_PLAN, SERVICE, SUBSCRIPTION};
 
 /// One manual Subscription makes every plan of its namespace wait. Ours is approved if it changes
 /// no other operator. That must not happen before the plan asks, or it never gets a status.
@@ -66,17 +68,4 @@ pub fn open_catalog_early(cluster: &Cluster, snapshot: &Snapshot) -> Result<(), 
         locate::if_allowed(services.merge(catalog.name(), &olm_v0::unready_pods_published()))?;
     }
     Ok(())
-}
-
-/// OLM looks only every five seconds whether a bundle has been unpacked, unless its Subscription changes.
-pub fn prompt_after_unpacking(cluster: &Cluster, snapshot: &Snapshot) -> Result<(), Error> {
-    let is_unpacked = snapshot
-        .all(JOB)
-        .any(|job| Job::of(job).completed_at().is_set());
-    match snapshot.request().filter(|_| is_unpacked) {
-        Some(request) => cluster
-            .api_of(request)
-            .merge(request.name(), &marks::touch(snapshot.now)),
-        None => Ok(()),
-    }
 }

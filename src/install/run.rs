@@ -141,7 +141,6 @@ fn bring_up(watch: &Watch, plan: &Plan, report: &mut Report) -> Outcome<Snapshot
         subscribe(watch, plan, report)?;
     }
     let help_along = |snapshot: &Snapshot| {
-        prompts::prompt_after_unpacking(cluster, snapshot)?;
         prompts::approve_own_plan(cluster, snapshot, &plan.release.name)?;
         prompts::prompt_for_conversion(cluster, snapshot)
     };

@@ -153,7 +153,7 @@ impl Observer<'_> {
         Ok(())
     }
 
-    /// Adds the jobs that unpack a bundle, while the Subscription waits for one.
+    /// Adds the unfinished jobs that unpack a bundle, while the Subscription waits for one.
     fn unpack_jobs(&mut self, subscription: Live, namespace: &str) -> Result<(), Error> {
         let conditions = ["BundleUnpacking", "BundleUnpackFailed"];
         if conditions
@@ -168,11 +168,8 @@ impl Observer<'_> {
         for object in self.optional(JOB.kind, jobs)? {
             let job = Job::of(&object);
             let image = job.unpacked_image();
-            let is_awaited = match &wanted {
-                Some(wanted) => image == Some(wanted),
-                None => image.is_some() && !job.completed_at().is_set(),
-            };
-            if is_awaited {
+            let is_awaited = image.is_some() && (wanted.is_none() || wanted.as_deref() == image);
+            if is_awaited && !job.completed_at().is_set() {
                 let selector = format!("job-name={}", job.live().name());
                 let pods = self.cluster.api(POD, Some(namespace)).labelled(&selector);
                 let pods = self.optional(POD.kind, pods)?;

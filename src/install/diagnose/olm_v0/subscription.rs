@@ -7,20 +7,26 @@ use crate::install::marks::{self, Attempt, Release};
 use crate::install::snapshot::Snapshot;
 use crate::model::live::Live;
 use crate::model::live::olm_v0::Subscription;
+use crate::model::live::resource::JOB;
 
 pub fn check(snapshot: &Snapshot, subscription: Subscription) -> Passed {
     catalog::check(snapshot, subscription.catalog().or_empty())?;
-    // OLM leaves an earlier failure to resolve in place while it unpacks.
-    unpack::check(snapshot, subscription.live())?;
-    let Some(failure) = subscription.live().true_condition("ResolutionFailed") else {
-        return Ok(());
+    // OLM leaves an earlier failure to resolve in place while it unpacks, and the other way round.
+    let unpacking = unpack::check(snapshot, subscription.live());
+    let has_job = snapshot.all(JOB).next().is_some();
+    let Some(failure) = subscription
+        .live()
+        .true_condition("ResolutionFailed")
+        .filter(|_| !has_job)
+    else {
+        return unpacking;
     };
 
     let message = failure.message().or_empty();
     let our_catalogs = format!("{}-", marks::install_name(&snapshot.site.package));
     if message.contains(&our_catalogs) && !message.contains(subscription.catalog().or_empty()) {
         // This is about the catalog of the release before, which we have just deleted.
-        return Ok(());
+        return unpacking;
     }
 
     let symptom = if failure.reason() == "ConstraintsNotSatisfiable" {
@@ -35,9 +41,10 @@ pub fn check(snapshot: &Snapshot, subscription: Subscription) -> Passed {
                 LIKELY,
             )
         } else {
+            let patience = if unpacking.is_ok() { STEADY } else { LIKELY };
             (
                 "add a catalog that has what is required, or remove what conflicts",
-                STEADY,
+                patience,
             )
         };
         Symptom::new(Code::RequirementUnmet, cause, fix)

@@ -19,10 +19,7 @@ pub fn check(snapshot: &Snapshot, subscription: Live) -> Passed {
         return Ok(());
     }
 
-    let jobs = snapshot
-        .all(JOB)
-        .map(Job::of)
-        .filter(|job| !job.completed_at().is_set());
+    let jobs = snapshot.all(JOB).map(Job::of);
     let mut symptoms: Vec<_> = jobs.flat_map(|job| symptoms_of(snapshot, job)).collect();
     if let Some(failure) = failure.filter(|_| symptoms.is_empty()) {
         let symptom = Symptom::new(Code::UnpackFailed, "OLM cannot unpack the bundle", FIX);
