@@ -49,7 +49,7 @@ measure() {
     done
 }
 
-for _ in 1 2 3; do measure sound ''; done
 measure missing-image 's#image: IMAGE#image: IMAGE-absent#'
 measure crash 's#/manager,#/manager, --exit-with=no licence,#'
 measure dead-webhook 's#/manager,#/manager, --port=8443,#'
+for _ in 1 2 3; do measure sound ''; done
