@@ -24,7 +24,7 @@ spec:
 
 #[test]
 #[ignore = "needs etcd and kube-apiserver"]
-fn cluster_without_olm_or_rights_is_explained() {
+fn cluster_without_rights_or_olm() {
     let cluster = Cluster::start(Webhooks::Off);
     let work = Work::with_bundle(&[]);
     let run = |token, words: &str| {

@@ -265,7 +265,7 @@ fn olm_required_api_that_no_catalog_has() {
 
 #[test]
 #[ignore = "needs a cluster with OLM"]
-fn olm_native_api_that_the_cluster_lacks() {
+fn olm_native_api_that_is_absent() {
     let native = csv("nativeAPIs: [{group: absent.test, version: v1, kind: Rope}]");
     under(
         Olm::V0,
@@ -290,7 +290,7 @@ fn olm_kubernetes_that_is_too_old() {
 
 #[test]
 #[ignore = "needs a cluster with OLM"]
-fn olm_object_whose_api_the_cluster_lacks() {
+fn olm_object_whose_api_is_absent() {
     let object = "+ {apiVersion: console.openshift.io/v1beta9, kind: ConsoleLink, metadata: {name: PACKAGE}}";
     under_each_olm("plan", |lab| {
         check(

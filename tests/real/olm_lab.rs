@@ -71,6 +71,8 @@ pub struct Lab {
 impl Lab {
     /// Returns `None` if the cluster lacks this OLM, or if `OLM` names the other.
     pub fn under(olm: Olm, name: &str) -> Option<Lab> {
+        // Nobody sets this by accident, so a stray filter of tests cannot reach a user's cluster.
+        LazyLock::force(&REGISTRY);
         let package = format!("{name}-{olm:?}-{:04x}", fastrand::u16(..)).to_lowercase();
         let lab = Lab {
             work: Work::new(),
