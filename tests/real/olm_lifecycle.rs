@@ -85,7 +85,13 @@ fn olm_starts_afresh_over_a_failed_first_install() {
 
         let ran = lab.install("0.2.0 --replaces 0.1.0", &[&flags("--break-conversion")]);
         ran.says("so it has replaced").exits(1);
-        lab.install("0.2.1 --replaces 0.1.0", &[]).ok();
+        let mut ran = lab.install("0.2.1 --replaces 0.1.0", &[]);
+        if lab.olm == Olm::V0 {
+            assert_first_finding(ran, "plan-failed", "run `bundlesmith bundle uninstall`");
+            lab.run("bundle uninstall PACKAGE").ok();
+            ran = lab.run(&lab.install_command("0.2.1"));
+        }
+        ran.ok();
         assert_serves(lab);
     });
 }

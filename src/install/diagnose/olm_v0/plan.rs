@@ -37,7 +37,10 @@ fn failure(plan: InstallPlan) -> Symptom {
         .condition("Installed")
         .and_then(|it| it.message().non_empty());
     let message = condition.unwrap_or(plan.message().or_empty());
-    let fix = if message.contains("validating existing CRs") {
+    let fix = if message.contains("conversion webhook for") {
+        "OLM reads what is stored through the running release's conversion webhook, which fails: \
+         run `bundlesmith bundle uninstall`, which keeps users' resources, and install again"
+    } else if message.contains("validating existing CRs") {
         "keep the new schema wide enough for what is stored, or change those resources first"
     } else {
         "correct what OLM names, and install again"
