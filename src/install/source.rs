@@ -17,7 +17,7 @@ use crate::project::config::Fill;
 use crate::release::destination::Destination;
 use crate::release::push::{open_publishable, pack};
 use crate::store::bundle::load::{self, Purpose};
-use crate::store::bundle::open::{is_clearly_an_image, unpack};
+use crate::store::bundle::open::{image_named_by, unpack};
 use crate::text::source::Pos;
 
 pub struct Source {
@@ -36,10 +36,7 @@ pub enum Origin<'a> {
 
 impl<'a> Origin<'a> {
     pub fn of(bundle: &'a Path, push_as: Option<&'a str>) -> Result<Origin<'a>, Finding> {
-        let image = bundle
-            .to_str()
-            .filter(|name| !disk::exists(bundle) && is_clearly_an_image(name));
-        let (problem, fix) = match (image, push_as) {
+        let (problem, fix) = match (image_named_by(bundle), push_as) {
             (Some(name), None) => return Ok(Origin::Image(name)),
             (None, Some(push_as)) => {
                 return Ok(Origin::Folder {

@@ -19,10 +19,7 @@ pub fn open(
     transport: Transport,
     report: &mut Report,
 ) -> Outcome<Bundle> {
-    if let Some(name) = bundle.to_str()
-        && !disk::exists(bundle)
-        && is_clearly_an_image(name)
-    {
+    if let Some(name) = image_named_by(bundle) {
         let files = unpack(name, &registry::layers(name, transport)?)?;
         return load::parse(name, files, purpose, report);
     }
@@ -42,6 +39,12 @@ pub fn open_folder(bundle: &Path, purpose: Purpose, report: &mut Report) -> Outc
     let files = folder::read(bundle, purpose, report)?;
     let name = bundle.to_string_lossy();
     load::parse(name.trim_end_matches('/'), files, purpose, report)
+}
+
+/// The image that an argument names, unless a file or folder of that name exists.
+pub fn image_named_by(argument: &Path) -> Option<&str> {
+    let name = argument.to_str()?;
+    (!disk::exists(argument) && is_clearly_an_image(name)).then_some(name)
 }
 
 /// Whether `name` is an image name with a `/` and a host, tag or digest. The test is strict so that

@@ -13,7 +13,7 @@ use crate::oci::image::base::{Base, Config, Variant};
 use crate::oci::image::catalog::LABEL;
 use crate::oci::image::{Layer, extract};
 use crate::oci::registry::{Transport, base};
-use crate::store::bundle::open::is_clearly_an_image;
+use crate::store::bundle::open::image_named_by;
 use crate::text::source::{INPUT_LIMIT, Pos};
 
 /// The label that names the database in the image of a SQLite catalog.
@@ -36,10 +36,8 @@ pub struct Root {
 impl Root {
     /// Opens `catalog` as a folder, or pulls it if it is an image name and no such path exists.
     pub fn open(catalog: &Path, transport: Transport) -> Result<Root, Finding> {
-        match catalog.to_str() {
-            Some(name) if !disk::exists(catalog) && is_clearly_an_image(name) => {
-                Root::of_image(name, transport)
-            }
+        match image_named_by(catalog) {
+            Some(name) => Root::of_image(name, transport),
             _ => Ok(Root::of_folder(catalog)),
         }
     }
