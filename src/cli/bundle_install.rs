@@ -74,13 +74,8 @@ impl Args {
     }
 
     fn request(&self, default_namespace: impl FnOnce() -> String) -> Request {
-        let namespace = self
-            .cluster
-            .namespace
-            .clone()
-            .filter(|name| !name.is_empty());
         Request {
-            namespace: namespace.unwrap_or_else(default_namespace),
+            namespace: self.cluster.namespace().unwrap_or_else(default_namespace),
             targets: self.target_namespaces.clone().map(distinct_names),
             olm: self.cluster.olm,
             base: self.base.as_deref().map(BaseChoice::named),

@@ -23,7 +23,7 @@ pub struct ClusterFlags {
     context: Option<String>,
     /// The operator's namespace [default: the context's]
     #[arg(short, long)]
-    pub namespace: Option<String>,
+    namespace: Option<String>,
     /// Which OLM to use, where the cluster has both
     #[arg(long)]
     pub olm: Option<OlmVersion>,
@@ -41,6 +41,10 @@ impl ClusterFlags {
         }
     }
 
+    pub fn namespace(&self) -> Option<String> {
+        self.namespace.clone().filter(|name| !name.is_empty())
+    }
+
     pub fn connect(&self) -> Result<Cluster, Finding> {
         self.choice().connect(Instant::now() + self.timeout)
     }
@@ -48,7 +52,7 @@ impl ClusterFlags {
     pub fn query(self, package: String) -> Query {
         Query {
             package,
-            namespace: self.namespace.filter(|name| !name.is_empty()),
+            namespace: self.namespace(),
             olm: self.olm,
         }
     }
