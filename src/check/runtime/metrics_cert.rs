@@ -9,7 +9,7 @@ use crate::check::Rule;
 use crate::finding::{Code, Finding, Fix, Safety};
 use crate::model::kube::workload::parameter::{LocatedContainer, Parameter};
 use crate::model::kube::workload::pod::Pod;
-use crate::model::kube::workload::volume::{SecretSource, Volume};
+use crate::model::kube::workload::volume::{FileSource, Volume};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::is_cert_path;
 use crate::model::olm::strategy::DeploymentEntry;
@@ -79,7 +79,7 @@ impl<'a> MetricsCert<'a> {
     }
 
     /// The Secret that the certificate comes from, if its volume has no other source.
-    pub fn secret(&self) -> Option<SecretSource<'a>> {
+    pub fn secret(&self) -> Option<FileSource<'a>> {
         let volume = self.volume.filter(|it| it.projections().len() <= 1)?;
         volume.secrets().next()
     }

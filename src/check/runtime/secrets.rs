@@ -16,7 +16,7 @@ use crate::model::kube::selector::unmatched;
 use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::parameter::LocatedContainer;
 use crate::model::kube::workload::pod::Pod;
-use crate::model::kube::workload::volume::SecretSource;
+use crate::model::kube::workload::volume::FileSource;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::input_facts::Evidence;
@@ -82,7 +82,7 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
         let missing: HashSet<_> = missing.into_iter().collect();
         let mounted = mounted_secrets(deployment.pod(), server.is_some());
-        let mut others: Vec<_> = mounted.into_iter().map(SecretSource::name).collect();
+        let mut others: Vec<_> = mounted.into_iter().map(FileSource::name).collect();
         others.retain(|it| !missing.contains(it) && !from_olm.contains(it.or_empty()));
         check_issuers(bundle, server, &others, &from_service_ca, findings);
     }
@@ -291,7 +291,7 @@ fn adopt_fix(bundle: &Bundle, secret: Text) -> Fix {
 }
 
 /// Returns the Secrets that a pod mounts. For a server, volumes that OLM replaces are left out.
-pub fn mounted_secrets(pod: Pod<'_>, is_server: bool) -> Vec<SecretSource<'_>> {
+pub fn mounted_secrets(pod: Pod<'_>, is_server: bool) -> Vec<FileSource<'_>> {
     let mount_paths = pod.mount_paths();
     let mut sources = Vec::new();
     for volume in pod.volumes() {

@@ -10,7 +10,7 @@ use crate::model::kube::network::certificate::{Certificate, SCAFFOLD_METRICS_SEC
 use crate::model::kube::network::service::Service;
 use crate::model::kube::secret::Secret;
 use crate::model::kube::workload::deployment::Deployment;
-use crate::model::kube::workload::volume::{SecretSource, Volume};
+use crate::model::kube::workload::volume::{FileSource, Volume};
 use crate::model::kube::{Collection, ObjectId};
 use crate::model::olm;
 use crate::model::view::Text;
@@ -32,7 +32,7 @@ pub enum SecretCreator<'a> {
 #[derive(Debug)]
 pub struct MountedSecret<'a> {
     pub volume: Volume<'a>,
-    pub source: SecretSource<'a>,
+    pub source: FileSource<'a>,
     pub paths: Vec<&'a str>,
     pub creator: SecretCreator<'a>,
 }

@@ -2,7 +2,7 @@
 
 use super::Object;
 use super::workload::pod::Pod;
-use super::workload::volume::SecretSource;
+use super::workload::volume::FileSource;
 use crate::text::source::Pos;
 use crate::text::yaml::{Node, map};
 
@@ -184,8 +184,8 @@ pub struct SecretEdit<'a> {
 }
 
 impl SecretEdit<'_> {
-    pub fn view(&self) -> SecretSource<'_> {
-        SecretSource::of(self.source)
+    pub fn view(&self) -> FileSource<'_> {
+        FileSource::of(self.source)
     }
 
     pub fn set_name(&mut self, name: &str) {

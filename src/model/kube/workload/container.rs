@@ -96,4 +96,11 @@ impl<'a> Container<'a> {
         let whole = self.variable_sources().iter().map(VariableSource::secret);
         single.chain(whole).filter_map(KeyRef::if_set)
     }
+
+    pub fn config_map_refs(self) -> impl Iterator<Item = KeyRef<'a>> {
+        let single = self.variables().iter().map(Variable::config_map);
+        let sources = self.variable_sources().iter();
+        let whole = sources.map(VariableSource::config_map);
+        single.chain(whole).filter_map(KeyRef::if_set)
+    }
 }

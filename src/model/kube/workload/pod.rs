@@ -117,25 +117,10 @@ impl<'a> Pod<'a> {
 
     /// The names of the ConfigMaps that the pod uses in volumes or env vars.
     pub fn config_maps(self) -> Vec<&'a str> {
-        let mut names = Vec::new();
-        for volume in self.volumes() {
-            names.push(volume.config_map());
-            names.extend(volume.projections().iter().map(|it| it.config_map()));
-        }
-        for container in self.all_containers() {
-            names.extend(
-                container
-                    .variables()
-                    .iter()
-                    .map(|it| it.config_map().name()),
-            );
-            names.extend(
-                container
-                    .variable_sources()
-                    .iter()
-                    .map(|it| it.config_map().name()),
-            );
-        }
+        let mounted = self.volumes().iter().flat_map(Volume::config_maps);
+        let referred = self.all_containers().flat_map(Container::config_map_refs);
+        let mut names: Vec<_> = mounted.map(|source| source.name()).collect();
+        names.extend(referred.map(|reference| reference.name()));
         names.into_iter().filter_map(Text::non_empty).collect()
     }
 

@@ -1,4 +1,4 @@
-//! Typed views of a pod's volumes, and of the Secrets that they mount.
+//! Typed views of a pod's volumes, and of the Secrets and ConfigMaps that they mount.
 
 use crate::model::kube::meta::Meta;
 use crate::model::view::{Any, Dict, Flag, List, Text, views};
@@ -8,8 +8,8 @@ views! {
         name: Text = "name";
         csi: Any = "csi";
         empty_dir: Any = "emptyDir";
-        config_map: Text = "configMap"."name";
-        secret: SecretSource = "secret";
+        config_map: FileSource = "configMap";
+        secret: FileSource = "secret";
         projections: List<Projection> = "projected"."sources";
         claim: Any = "persistentVolumeClaim";
         ephemeral: Any = "ephemeral";
@@ -35,9 +35,8 @@ views! {
     }
 
     Projection in "core.VolumeProjection" {
-        secret: SecretSource = "secret";
-        config_map: Text = "configMap"."name";
-        config_map_files: List<KeyFile> = "configMap"."items";
+        secret: FileSource = "secret";
+        config_map: FileSource = "configMap";
         downward_files: List<KeyFile> = "downwardAPI"."items";
     }
 
@@ -48,10 +47,10 @@ views! {
 }
 
 views! {
-    /// The Secret in a volume (named by `secretName`) or in a projected source (named by `name`).
-    SecretSource {
-        own_name: Text = "secretName";
-        projected_name: Text = "name";
+    /// A Secret or a ConfigMap in a volume. Only a Secret that is not projected has `secretName`.
+    FileSource {
+        secret_name: Text = "secretName";
+        plain_name: Text = "name";
         items: List<KeyFile> = "items";
         optional: Flag = "optional";
     }
@@ -65,9 +64,15 @@ impl<'a> Volume<'a> {
         source.map(|(key, _)| key)
     }
 
-    pub fn secrets(self) -> impl Iterator<Item = SecretSource<'a>> {
+    pub fn secrets(self) -> impl Iterator<Item = FileSource<'a>> {
         let projected = self.projections().iter().map(Projection::secret);
         let sources = [self.secret()].into_iter().chain(projected);
+        sources.filter(|source| !source.name().is_empty())
+    }
+
+    pub fn config_maps(self) -> impl Iterator<Item = FileSource<'a>> {
+        let projected = self.projections().iter().map(Projection::config_map);
+        let sources = [self.config_map()].into_iter().chain(projected);
         sources.filter(|source| !source.name().is_empty())
     }
 }
@@ -77,15 +82,15 @@ impl<'a> Projection<'a> {
     pub fn paths(self) -> impl Iterator<Item = Text<'a>> {
         let lists = [
             self.secret().items(),
-            self.config_map_files(),
+            self.config_map().items(),
             self.downward_files(),
         ];
         lists.into_iter().flatten().map(KeyFile::path)
     }
 }
 
-impl<'a> SecretSource<'a> {
+impl<'a> FileSource<'a> {
     pub fn name(self) -> Text<'a> {
-        self.own_name().if_set().unwrap_or(self.projected_name())
+        self.secret_name().if_set().unwrap_or(self.plain_name())
     }
 }
