@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::Values;
 use crate::check::Rule;
 use crate::check::olm::webhooks::{ADMISSION_GROUP, intercepts};
-use crate::check::runtime::cert_files::required_keys;
 use crate::finding::{Code, Finding};
 use crate::model::olm::apis::{ApiServiceEntry, CrdEntry};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::needs::{NeededKind, Supplier, Supply};
 use crate::model::olm::property::Property;
 use crate::model::olm::{ALL_NAMESPACES, AUTHORITY_KEY, MULTI_NAMESPACE, OlmVersion};
 
@@ -128,7 +128,13 @@ fn check_dependencies(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 fn check_authority_key(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for key in required_keys(bundle.csv()) {
+    let supply = Supply::of(bundle);
+    let deployments = bundle.csv().deployments().iter();
+    let mut needs: Vec<_> = deployments.flat_map(|it| supply.needs(it)).collect();
+    needs.retain(|need| need.kind == NeededKind::Secret);
+    needs.retain(|need| matches!(supply.supplier_of_secret(need.name), Some(Supplier::Olm)));
+
+    for key in needs.into_iter().flat_map(|need| need.keys) {
         if key == AUTHORITY_KEY {
             let cause = format!(
                 "under OLM v1 a server's Secret has no key `{key}`, \

@@ -1,61 +1,18 @@
-//! Reports keys and files that a pod expects in OLM's certificate Secret but that are not there.
+//! Reports files that a pod expects in OLM's certificate Secret but that are not there.
 
 use std::path::Path;
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, OTHER_USES, PathInMount, ServerMounts};
-use super::secrets::{mounted_secrets, olm_secret_names, servers_by_name};
 use crate::check::Rule;
 use crate::finding::{Code, Finding, Fix, Safety, list};
 use crate::model::kube::network::certificate::{names_other_format, suggests_other_purpose};
-use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::csv::Csv;
+use crate::model::olm::is_cert_path;
 use crate::model::olm::parameters::Parameters;
-use crate::model::olm::{SECRET_KEYS, is_cert_path};
-use crate::model::view::Text;
 use crate::project::config::changes;
 
-pub const RULES: &[Rule] = &[
-    Rule::seen_at_install(check_keys),
-    Rule::seen_at_install(check_files),
-];
-
-fn check_keys(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for key in required_keys(bundle.csv()) {
-        if !SECRET_KEYS.contains(&key.or_empty()) {
-            let cause = format!(
-                "OLM's Secret has no key `{key}`, only {}, so a pod that requires it does not start",
-                list(SECRET_KEYS)
-            );
-            let fix =
-                "take `tls.crt` or `tls.key`, or set `optional: true` beside the Secret's name";
-            findings.push(Code::CertKeyAbsent.at(key, cause).help(fix));
-        }
-    }
-}
-
-/// Returns the keys of OLM's certificate Secrets that pods need in order to start.
-pub fn required_keys(csv: Csv<'_>) -> Vec<Text<'_>> {
-    let servers = servers_by_name(csv);
-    let from_olm = olm_secret_names(&servers);
-
-    let mut keys = Vec::new();
-    for deployment in csv.deployments() {
-        let pod = deployment.pod();
-        for source in mounted_secrets(pod, servers.contains_key(&deployment.name())) {
-            if from_olm.contains(source.name().or_empty()) && !source.optional().is_true() {
-                keys.extend(source.items().iter().map(|item| item.key()));
-            }
-        }
-        for reference in pod.all_containers().flat_map(Container::secret_refs) {
-            if from_olm.contains(reference.name().or_empty()) && !reference.optional().is_true() {
-                keys.extend(reference.key().if_set());
-            }
-        }
-    }
-    keys
-}
+pub const RULES: &[Rule] = &[Rule::seen_at_install(check_files)];
 
 fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let parameters = Parameters::new(bundle.csv(), bundle.all());

@@ -2,7 +2,7 @@
 
 pub mod accounts;
 mod bindings;
-pub mod cert_files;
+mod cert_files;
 pub mod cert_folders;
 mod certificates;
 pub mod deployments;
@@ -11,6 +11,7 @@ pub mod leaks;
 pub mod lockout;
 mod metrics_cert;
 pub mod namespaces;
+mod needs;
 mod operands;
 mod permissions;
 mod scheduling;
@@ -29,6 +30,7 @@ pub const RULES: &[&[Rule]] = &[
     scheduling::RULES,
     leaks::RULES,
     certificates::RULES,
+    needs::RULES,
     cert_files::RULES,
     metrics_cert::RULES,
     self_made::RULES,

@@ -11,15 +11,13 @@ use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding, Fix};
 use crate::model::kube::Kind;
 use crate::model::kube::network::service::Service;
-use crate::model::kube::secret::Secret;
 use crate::model::kube::selector::unmatched;
-use crate::model::kube::workload::container::Container;
 use crate::model::kube::workload::parameter::LocatedContainer;
-use crate::model::kube::workload::pod::Pod;
-use crate::model::kube::workload::volume::FileSource;
+use crate::model::kube::workload::volume::{FileSource, Volume};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::input_facts::Evidence;
+use crate::model::olm::needs::{NeededKind, Supplier, Supply};
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::server::Server;
 use crate::model::olm::strategy::DeploymentEntry;
@@ -35,21 +33,13 @@ pub const RULES: &[Rule] = &[
 fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let servers = servers_by_name(csv);
-    let from_olm = olm_secret_names(&servers);
-    let mut from_service_ca = HashMap::new();
-    for service in bundle.all::<Service>() {
-        from_service_ca.extend(service.service_ca_secrets().map(|name| (name, service)));
-    }
-    let mut created: HashSet<_> = from_olm.iter().map(String::as_str).collect();
-    created.extend(bundle.all::<Secret>().map(Secret::name));
-    created.extend(from_service_ca.keys());
-
+    let supply = Supply::of(bundle);
     let parameters = Parameters::new(csv, bundle.all());
-    let made = made_by_operator(csv, &parameters);
+    let made = made_by_operator(csv, &supply, &parameters);
     for deployment in csv.deployments() {
         let server = servers.get(&deployment.name());
-        let mut missing = required_secrets(deployment.pod(), server.is_some());
-        missing.retain(|secret| !created.contains(secret.or_empty()));
+        let mut missing = required_secrets(&supply, deployment);
+        missing.retain(|secret| supply.supplier_of_secret(*secret).is_none());
 
         // Accept Secrets that the operator creates, unless a server would serve TLS with them.
         if !missing.is_empty() && (server.is_none() || reads_olm_cert(deployment, &parameters)) {
@@ -69,7 +59,7 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
         }
         if let Some(metrics) = &metrics
             && let Some(secret) = metrics.secret().filter(|it| it.optional().is_true())
-            && !created.contains(secret.name().or_empty())
+            && supply.supplier_of_secret(secret.name()).is_none()
             && !made.contains(secret.name().or_empty())
         {
             findings.push(metrics_cert_absent(
@@ -81,23 +71,22 @@ fn check_sources(bundle: &Bundle, findings: &mut Vec<Finding>) {
         }
 
         let missing: HashSet<_> = missing.into_iter().collect();
-        let mounted = mounted_secrets(deployment.pod(), server.is_some());
-        let mut others: Vec<_> = mounted.into_iter().map(FileSource::name).collect();
-        others.retain(|it| !missing.contains(it) && !from_olm.contains(it.or_empty()));
-        check_issuers(bundle, server, &others, &from_service_ca, findings);
+        let mut others = mounted_secrets(&supply, deployment);
+        others.retain(|secret| !missing.contains(secret));
+        check_issuers(bundle, server, &others, &supply, findings);
     }
-    check_other_readers(bundle, &created, findings);
+    check_other_readers(bundle, &supply, findings);
 }
 
 /// Reports objects such as a ServiceMonitor that need the Secret of a cert-manager Certificate.
 /// The audit reports those that need a server's own Secret, as it knows OLM's name for it.
-fn check_other_readers(bundle: &Bundle, created: &HashSet<&str>, findings: &mut Vec<Finding>) {
+fn check_other_readers(bundle: &Bundle, supply: &Supply, findings: &mut Vec<Finding>) {
     let input = &bundle.input;
     for object in bundle.of(Kind::Other) {
         for secret in object.secret_references() {
             let name = secret.or_empty();
             if input.is_from_cert_manager(name)
-                && !created.contains(name)
+                && supply.supplier_of_secret(secret).is_none()
                 && !input.serving_secrets.contains_key(name)
             {
                 let cause =
@@ -114,16 +103,20 @@ fn check_issuers(
     bundle: &Bundle,
     server: Option<&Server>,
     secrets: &[Text],
-    from_service_ca: &HashMap<&str, Service>,
+    supply: &Supply,
     findings: &mut Vec<Finding>,
 ) {
     let has_olm_cert = server.is_some_and(mounts_olm_cert);
     for &secret in secrets {
-        let service = from_service_ca.get(secret.or_empty());
+        let service = match supply.supplier_of_secret(secret) {
+            Some(Supplier::Olm) => continue,
+            Some(Supplier::ServiceCa(service)) => Some(service),
+            _ => None,
+        };
         let untrusted_server = server.filter(|server| match evidence(bundle, secret) {
             // An API service often has its own listener, which may not use OLM's certificate.
             Some(Evidence::Issued) => !has_olm_cert || !server.api_services.is_empty(),
-            _ => !has_olm_cert && service.is_some_and(|it| leads_to_server(*it, server)),
+            _ => !has_olm_cert && service.is_some_and(|it| leads_to_server(it, server)),
         });
         if let Some(server) = untrusted_server {
             findings.push(untrusted_cert(bundle, server.deployment.name(), secret));
@@ -133,14 +126,9 @@ fn check_issuers(
     }
 }
 
-pub fn servers_by_name(csv: Csv<'_>) -> HashMap<Text<'_>, Server<'_>> {
+fn servers_by_name(csv: Csv<'_>) -> HashMap<Text<'_>, Server<'_>> {
     let servers = csv.servers().into_iter();
     servers.map(|it| (it.deployment.name(), it)).collect()
-}
-
-pub fn olm_secret_names(servers: &HashMap<Text, Server>) -> HashSet<String> {
-    let names = servers.keys();
-    names.map(|name| secret_name(name.or_empty())).collect()
 }
 
 /// Whether any of a server's container parameters is a path to OLM's certificate.
@@ -156,23 +144,18 @@ fn evidence(bundle: &Bundle, secret: Text) -> Option<Evidence> {
 }
 
 /// Returns the names of a pod's non-optional Secrets, without which the pod does not start.
-fn required_secrets(pod: Pod<'_>, is_server: bool) -> Vec<Text<'_>> {
-    let mut names = Vec::new();
-    for source in mounted_secrets(pod, is_server) {
-        if !source.optional().is_true() {
-            names.push(source.name());
-        }
-    }
-    for reference in pod.all_containers().flat_map(Container::secret_refs) {
-        if !reference.optional().is_true() {
-            names.push(reference.name());
-        }
-    }
-    names
+fn required_secrets<'a>(supply: &Supply<'a>, deployment: DeploymentEntry<'a>) -> Vec<Text<'a>> {
+    let needs = supply.needs(deployment).into_iter();
+    let secrets = needs.filter(|need| need.kind == NeededKind::Secret);
+    secrets.map(|need| need.name).collect()
 }
 
 /// Returns the certificate Secrets that the operator is configured, and permitted, to create.
-fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'a str> {
+fn made_by_operator<'a>(
+    csv: Csv<'a>,
+    supply: &Supply<'a>,
+    parameters: &Parameters<'a>,
+) -> HashSet<&'a str> {
     let writers = csv.writers();
     let mut made = HashSet::new();
     for deployment in csv.deployments() {
@@ -182,7 +165,7 @@ fn made_by_operator<'a>(csv: Csv<'a>, parameters: &Parameters<'a>) -> HashSet<&'
             continue;
         }
         // Exclude the Secrets that this pod needs in order to start, since it cannot create them.
-        let awaited = required_secrets(pod, false).into_iter();
+        let awaited = required_secrets(supply, deployment).into_iter();
         let awaited: HashSet<_> = awaited.map(Text::or_empty).collect();
         params.retain(|it| it.is_about(&["secret"]) && it.is_about(CERTIFICATE_WORDS));
         params.retain(|it| !awaited.contains(it.value));
@@ -290,29 +273,21 @@ fn adopt_fix(bundle: &Bundle, secret: Text) -> Fix {
     adopting(bundle, secret.or_empty(), sentence)
 }
 
-/// Returns the Secrets that a pod mounts. For a server, volumes that OLM replaces are left out.
-pub fn mounted_secrets(pod: Pod<'_>, is_server: bool) -> Vec<FileSource<'_>> {
-    let mount_paths = pod.mount_paths();
-    let mut sources = Vec::new();
-    for volume in pod.volumes() {
-        let name = volume.name().or_empty();
-        let Some(paths) = mount_paths.get(name) else {
-            continue;
-        };
-        if !(is_server && replaces_volume(name, paths)) {
-            sources.extend(volume.secrets());
-        }
-    }
-    sources
+/// Returns the Secrets that a pod mounts, except in volumes that OLM replaces.
+fn mounted_secrets<'a>(supply: &Supply<'a>, deployment: DeploymentEntry<'a>) -> Vec<Text<'a>> {
+    let volumes = supply.volumes(deployment).into_iter();
+    let sources = volumes.flat_map(Volume::secrets);
+    sources.map(FileSource::name).collect()
 }
 
 /// Reports a server that mounts OLM v0's Secret by name, if OLM v1 names that Secret differently.
 fn check_v1_secret_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let supply = Supply::of(bundle);
     for server in webhook_servers(bundle.csv()) {
         let name = server.deployment.name();
         let olm_name = secret_name(name.or_empty());
-        let mut sources = mounted_secrets(server.deployment.pod(), true).into_iter();
-        let is_mounted = sources.any(|source| source.name() == olm_name.as_str());
+        let mounted = mounted_secrets(&supply, server.deployment);
+        let is_mounted = mounted.iter().any(|secret| *secret == olm_name.as_str());
         if is_mounted && olm_name != v1_secret_name(name.or_empty()) {
             let cause = format!(
                 "under OLM v1 the pods of Deployment `{name}` will wait for Secret `{olm_name}`: \
@@ -328,9 +303,16 @@ fn check_v1_secret_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
 fn mounts_olm_cert(server: &Server) -> bool {
     let pod = server.deployment.pod();
     let olm_name = secret_name(server.deployment.name().or_empty());
-    let kept = mounted_secrets(pod, true);
-    kept.len() < mounted_secrets(pod, false).len()
-        || kept.iter().any(|it| it.name() == olm_name.as_str())
+    let mount_paths = pod.mount_paths();
+    pod.volumes().iter().any(|volume| {
+        let name = volume.name().or_empty();
+        let Some(paths) = mount_paths.get(name) else {
+            return false;
+        };
+        let is_replaced = replaces_volume(name, paths);
+        let mut secrets = volume.secrets();
+        secrets.any(|it| is_replaced || it.name() == olm_name.as_str())
+    })
 }
 
 fn leads_to_server(service: Service, server: &Server) -> bool {

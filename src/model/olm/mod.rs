@@ -20,6 +20,7 @@ pub mod layout;
 pub mod listing;
 pub mod metadata;
 pub mod metadata_file;
+pub mod needs;
 pub mod openshift;
 pub mod owned_crd;
 pub mod parameters;

@@ -12,6 +12,7 @@ views! {
         secret: FileSource = "secret";
         projections: List<Projection> = "projected"."sources";
         claim: Any = "persistentVolumeClaim";
+        claim_name: Text = "persistentVolumeClaim"."claimName";
         ephemeral: Any = "ephemeral";
         claim_template: ClaimTemplate = "ephemeral"."volumeClaimTemplate";
         flex_options: Dict<Text> = "flexVolume"."options";
