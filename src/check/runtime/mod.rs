@@ -5,6 +5,7 @@ mod bindings;
 mod cert_files;
 pub mod cert_folders;
 mod certificates;
+mod containers;
 pub mod deployments;
 mod files;
 pub mod leaks;
@@ -31,6 +32,7 @@ pub const RULES: &[&[Rule]] = &[
     leaks::RULES,
     certificates::RULES,
     needs::RULES,
+    containers::RULES,
     cert_files::RULES,
     metrics_cert::RULES,
     self_made::RULES,

@@ -370,6 +370,22 @@ codes! {
         /// A Deployment has no `serviceAccountName`, while roles are bound to an account that
         /// nothing uses. Its pods will run as `default`, without those permissions.
         RunsAsDefault "runs-as-default" Blocker generate example,
+
+        /// A pod needs a ConfigMap, a PersistentVolumeClaim or a PriorityClass that the bundle does
+        /// not ship, so it cannot start until someone creates that object.
+        ObjectMissing "object-missing" Blocker generate example,
+
+        /// A volume or an env var requires a key that its ConfigMap or Secret lacks, so the pod
+        /// cannot start. A `subPath` that names such a key mounts an empty folder instead.
+        KeyMissing "key-missing" Blocker generate example,
+
+        /// A probe or a lifecycle hook names a port that its own container does not declare. A pod
+        /// with such a readiness or startup probe never becomes ready.
+        ProbePortUnknown "probe-port-unknown" Blocker generate example,
+
+        /// A container has `runAsNonRoot` and runs as user 0, each set on itself or on its pod, so
+        /// the kubelet does not start it.
+        RootRefused "root-refused" Blocker generate example,
     }
 
     "A bundle's files" {

@@ -1,11 +1,11 @@
 //! Follows a pod's references to other objects, and finds those that an install does not meet.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use super::bundle::Bundle;
 use super::strategy::DeploymentEntry;
-use super::{SECRET_KEYS, is_cert_path, is_cert_volume, secret_name};
+use super::{CERT_VOLUMES, SECRET_KEYS, is_cert_path, is_cert_volume, secret_name};
 use crate::model::kube::Kind;
 use crate::model::kube::meta::Meta;
 use crate::model::kube::network::certificate::is_ca_injection;
@@ -108,7 +108,7 @@ pub enum Supplier<'a> {
 pub struct Supplied<'a> {
     pub supplier: Supplier<'a>,
     /// `None` if a controller may add keys.
-    pub keys: Option<HashSet<&'a str>>,
+    pub keys: Option<BTreeSet<&'a str>>,
 }
 
 /// A need that the install does not meet.
@@ -146,7 +146,7 @@ impl<'a> Supply<'a> {
         kind: NeededKind,
         name: &str,
         supplier: Supplier<'a>,
-        keys: Option<HashSet<&'a str>>,
+        keys: Option<BTreeSet<&'a str>>,
     ) {
         let of_kind = self.objects.entry(kind).or_default();
         of_kind.insert(name.to_owned(), Supplied { supplier, keys });
@@ -154,7 +154,7 @@ impl<'a> Supply<'a> {
 
     fn add_built_in(&mut self) {
         for (name, key) in IN_EVERY_NAMESPACE {
-            let keys = Some(HashSet::from([key]));
+            let keys = Some(BTreeSet::from([key]));
             self.add(NeededKind::ConfigMap, name, Supplier::Cluster, keys);
         }
         for name in BUILT_IN_PRIORITIES {
@@ -185,13 +185,13 @@ impl<'a> Supply<'a> {
     fn add_certificates(&mut self, bundle: &'a Bundle) {
         for service in bundle.all::<Service>() {
             for name in service.service_ca_secrets() {
-                let keys = Some(HashSet::from(["tls.crt", "tls.key"]));
+                let keys = Some(BTreeSet::from(["tls.crt", "tls.key"]));
                 self.add(NeededKind::Secret, name, Supplier::ServiceCa(service), keys);
             }
         }
         for server in self.servers.clone() {
             let name = secret_name(server.or_empty());
-            let keys = Some(HashSet::from(SECRET_KEYS));
+            let keys = Some(BTreeSet::from(SECRET_KEYS));
             self.add(NeededKind::Secret, &name, Supplier::Olm, keys);
         }
     }
@@ -219,6 +219,32 @@ impl<'a> Supply<'a> {
 
         let volumes = pod.volumes().iter();
         volumes.filter(|it| mounted.contains(&it.name())).collect()
+    }
+
+    /// The files of each volume that holds one Secret or ConfigMap whose keys are all known.
+    pub fn files_by_volume(
+        &self,
+        deployment: DeploymentEntry<'a>,
+    ) -> HashMap<&'a str, Vec<&'a str>> {
+        let mut files = HashMap::new();
+        for volume in self.volumes(deployment) {
+            let held = self.files_of(NeededKind::Secret, volume.secret());
+            let held = held.or_else(|| self.files_of(NeededKind::ConfigMap, volume.config_map()));
+            files.extend(held.map(|held| (volume.name().or_empty(), held)));
+        }
+        if self.servers.contains(&deployment.name()) {
+            files.extend(CERT_VOLUMES.map(|volume| (volume.name, volume.files.to_vec())));
+        }
+        files
+    }
+
+    fn files_of(&self, kind: NeededKind, source: FileSource<'a>) -> Option<Vec<&'a str>> {
+        let items = source.items().iter();
+        if source.items().is_empty() {
+            let keys = self.find(kind, source.name())?.keys.as_ref()?;
+            return Some(keys.iter().copied().collect());
+        }
+        Some(items.map(|item| item.path().or_empty()).collect())
     }
 
     pub fn needs(&self, deployment: DeploymentEntry<'a>) -> Vec<Need<'a>> {

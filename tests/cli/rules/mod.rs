@@ -7,6 +7,7 @@ mod blockers;
 mod cel;
 mod crds;
 mod kube;
+mod needs;
 mod olm;
 mod olm_v1;
 mod parity;
@@ -76,6 +77,18 @@ fn server_selector(selector: &str) -> String {
 fn server_mounts(mounts: &str) -> String {
     let ports = "        ports:\n        - {name: https";
     format!("{ports} =>         volumeMounts: [{mounts}]\n{ports}")
+}
+
+/// The edit that adds a field to the webhooks' container.
+fn in_server(field: &str) -> String {
+    let image = "        image: example.com/widget-webhook";
+    format!("{image} =>         {field}\n{image}")
+}
+
+/// The edit that adds a field to the webhooks' pod.
+fn in_server_pod(field: &str) -> String {
+    let containers = "      containers:\n      - name: server";
+    format!("{containers} =>       {field}\n{containers}")
 }
 
 /// The edit that makes the validating webhook intercept something else.

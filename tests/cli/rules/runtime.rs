@@ -159,8 +159,7 @@ fn image_variables() {
 
 /// The edit that gives volumes to the webhooks' pod.
 pub fn server_volumes(volumes: &str) -> String {
-    let containers = "      containers:\n      - name: server";
-    format!("{containers} =>       volumes: [{volumes}]\n{containers}")
+    in_server_pod(&format!("volumes: [{volumes}]"))
 }
 
 #[test]

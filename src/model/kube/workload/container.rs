@@ -22,6 +22,9 @@ views! {
         restart_policy: Text = "restartPolicy";
         readiness_probe: Probe = "readinessProbe";
         liveness_probe: Probe = "livenessProbe";
+        startup_probe: Probe = "startupProbe";
+        start_hook_port: Port = "lifecycle"."postStart"."httpGet"."port";
+        stop_hook_port: Port = "lifecycle"."preStop"."httpGet"."port";
         sleep_after_start: Int = "lifecycle"."postStart"."sleep"."seconds";
         sleep_before_stop: Int = "lifecycle"."preStop"."sleep"."seconds";
     }
@@ -30,6 +33,7 @@ views! {
         delay_seconds: Int = "initialDelaySeconds";
         period_seconds: Int = "periodSeconds";
         http_port: Port = "httpGet"."port";
+        tcp_port: Port = "tcpSocket"."port";
         http_path: Text = "httpGet"."path";
         http_scheme: Text = "httpGet"."scheme";
     }
@@ -76,6 +80,12 @@ views! {
         name: Text = "name";
         key: Text = "key";
         optional: Flag = "optional";
+    }
+}
+
+impl<'a> Probe<'a> {
+    pub fn port(self) -> Port<'a> {
+        self.http_port().if_set().unwrap_or(self.tcp_port())
     }
 }
 
