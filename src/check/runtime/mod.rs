@@ -15,6 +15,7 @@ pub mod namespaces;
 mod needs;
 mod operands;
 mod permissions;
+mod rights;
 mod scheduling;
 pub mod secrets;
 pub mod self_made;
@@ -25,6 +26,7 @@ use super::Rule;
 pub const RULES: &[&[Rule]] = &[
     deployments::RULES,
     permissions::RULES,
+    rights::RULES,
     operands::RULES,
     accounts::RULES,
     bindings::RULES,

@@ -242,6 +242,14 @@ codes! {
         /// `extension-apiserver-authentication-reader`, which OLM v0 itself grants to the servers
         /// of webhooks and API services.
         BuiltInRoleLost "builtin-role-lost" Blocker generate example,
+
+        /// A Deployment turns leader election on, and its account may not get, create and update
+        /// `leases`. The manager then runs, never becomes the leader, and reconciles nothing.
+        LeaseForbidden "lease-forbidden" Blocker generate example,
+
+        /// No account that a Deployment runs as has any right on any CRD that the CSV owns. Often a
+        /// binding names the account without its prefix.
+        OwnApiForbidden "own-api-forbidden" Blocker generate example,
     }
 
     "What a bundle cannot carry" {

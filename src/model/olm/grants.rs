@@ -1,11 +1,14 @@
 //! Collects the RBAC rules that a bundle grants to each subject.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::sync::LazyLock;
 
+use indexmap::IndexMap;
+
 use super::ALL_NAMESPACES;
 use super::bundle::Bundle;
+use super::csv::Csv;
 use super::strategy::Permission;
 use crate::model::kube::rbac::built_in_roles::rule;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role};
@@ -46,7 +49,34 @@ impl fmt::Display for Holder {
 
 /// The RBAC rules that a bundle grants to each subject, through its CSV or the roles that it ships.
 #[derive(Default)]
-pub struct Grants<'a>(BTreeMap<Holder, Vec<PolicyRule<'a>>>);
+pub struct Grants<'a> {
+    rules: BTreeMap<Holder, Vec<PolicyRule<'a>>>,
+    /// The subjects that are bound to a role which the bundle lacks, and which may allow anything.
+    with_foreign_roles: HashSet<String>,
+}
+
+/// All that one ServiceAccount is granted, in any scope.
+pub struct Rights<'a> {
+    pub rules: Vec<PolicyRule<'a>>,
+    /// Whether `rules` is everything. It is not if the account is bound to a role such as `edit`.
+    pub is_complete: bool,
+}
+
+impl Rights<'_> {
+    /// Whether a rule of the bundle allows the request, for at least some objects.
+    pub fn allow(&self, group: &str, resource: &str, verb: &str) -> bool {
+        let mut rules = self.rules.iter();
+        rules.any(|rule| rule.allows(group, resource, verb))
+    }
+
+    /// Whether the account may give itself, or a pod that it starts, rights that the bundle omits.
+    pub fn may_grow(&self) -> bool {
+        let mut roles = ["clusterroles", "roles"].into_iter();
+        let group = "rbac.authorization.k8s.io";
+        !self.is_complete
+            || roles.any(|it| self.allow(group, it, "escalate") || self.allow(group, it, "bind"))
+    }
+}
 
 impl<'a> Grants<'a> {
     pub fn of(bundle: &'a Bundle) -> Grants<'a> {
@@ -60,7 +90,7 @@ impl<'a> Grants<'a> {
         grants.add_permissions(bundle.csv().permissions(), reach);
         grants.add_permissions(bundle.csv().cluster_permissions(), GrantScope::Cluster);
         grants.add_bindings(bundle);
-        for (holder, rules) in &mut grants.0 {
+        for (holder, rules) in &mut grants.rules {
             if holder.reach == GrantScope::Promoted {
                 rules.push(PolicyRule::of(&NAMESPACE_READING));
             }
@@ -70,7 +100,7 @@ impl<'a> Grants<'a> {
 
     fn add_permissions(&mut self, permissions: List<'a, Permission<'a>>, reach: GrantScope) {
         for permission in permissions {
-            let subject = format!("ServiceAccount `{}`", permission.account());
+            let subject = subject_name("ServiceAccount", permission.account().or_empty());
             self.add(Holder { subject, reach }, permission.rules());
         }
     }
@@ -83,30 +113,70 @@ impl<'a> Grants<'a> {
 
         for binding in bundle.all::<Binding>() {
             let role_ref = binding.role_ref();
-            let Some(role) = roles.get(&(role_ref.kind(), role_ref.name())) else {
-                continue;
-            };
+            let role = roles.get(&(role_ref.kind(), role_ref.name()));
             let reach = if binding.is_namespaced() {
                 GrantScope::Namespaced
             } else {
                 GrantScope::Cluster
             };
             for subject in binding.subjects() {
-                let subject = format!("{} `{}`", subject.kind(), subject.name());
-                self.add(Holder { subject, reach }, role.rules());
+                let subject = subject_name(subject.kind().or_empty(), subject.name().or_empty());
+                if let Some(role) = role {
+                    self.add(Holder { subject, reach }, role.rules());
+                } else if role_ref.built_in_rules().is_none() {
+                    self.with_foreign_roles.insert(subject);
+                }
             }
         }
     }
 
     fn add(&mut self, holder: Holder, rules: List<'a, PolicyRule<'a>>) {
-        self.0.entry(holder).or_default().extend(rules);
+        self.rules.entry(holder).or_default().extend(rules);
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {
-        self.0.keys()
+        self.rules.keys()
     }
 
     pub fn rules(&self, holder: &Holder) -> &[PolicyRule<'a>] {
-        self.0.get(holder).map_or(&[], Vec::as_slice)
+        self.rules.get(holder).map_or(&[], Vec::as_slice)
     }
+
+    pub fn of_account(&self, account: &str) -> Rights<'a> {
+        let subjects = [
+            subject_name("ServiceAccount", account),
+            subject_name("Group", "system:serviceaccounts"),
+            subject_name("Group", "system:authenticated"),
+        ];
+        let mut rules = Vec::new();
+        for subject in &subjects {
+            for reach in [
+                GrantScope::Namespaced,
+                GrantScope::Promoted,
+                GrantScope::Cluster,
+            ] {
+                let subject = subject.clone();
+                rules.extend(self.rules(&Holder { subject, reach }));
+            }
+        }
+        let is_complete = !subjects
+            .iter()
+            .any(|it| self.with_foreign_roles.contains(it));
+        Rights { rules, is_complete }
+    }
+
+    /// The rights of each account that a Deployment of the CSV runs as.
+    pub fn of_running_accounts(&self, csv: Csv<'a>) -> IndexMap<&'a str, Rights<'a>> {
+        let mut all = IndexMap::new();
+        for deployment in csv.deployments() {
+            let account = deployment.pod().running_account();
+            all.entry(account)
+                .or_insert_with(|| self.of_account(account));
+        }
+        all
+    }
+}
+
+fn subject_name(kind: &str, name: &str) -> String {
+    format!("{kind} `{name}`")
 }

@@ -13,6 +13,7 @@ mod olm_v1;
 mod parity;
 mod patched;
 mod pods;
+mod rights;
 mod runtime;
 mod samples;
 mod shipped;

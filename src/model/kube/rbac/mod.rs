@@ -44,6 +44,26 @@ views! {
     }
 }
 
+impl PolicyRule<'_> {
+    /// Whether the rule allows `verb` on some objects of a resource, or of one such as `pods/log`.
+    pub fn allows(self, group: &str, resource: &str, verb: &str) -> bool {
+        let subresource = resource.split_once('/').map(|(_, subresource)| subresource);
+        let covers = |entry: &str| {
+            let of_any_resource = entry.strip_prefix("*/");
+            entry == "*"
+                || entry == resource
+                || (of_any_resource.is_some() && of_any_resource == subresource)
+        };
+        // The name of a new object is not known when its creation is authorized.
+        let is_in_vain =
+            verb == "create" && subresource.is_none() && !self.resource_names().is_empty();
+        self.groups().covers(group)
+            && self.verbs().covers(verb)
+            && self.resources().strs().any(covers)
+            && !is_in_vain
+    }
+}
+
 impl<'a> Binding<'a> {
     pub fn is_namespaced(self) -> bool {
         self.object().kind == Kind::RoleBinding

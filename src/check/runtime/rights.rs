@@ -1,0 +1,151 @@
+//! Finds operators that run, and lack the rights to do anything.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::check::Rule;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::crd::group_in;
+use crate::model::kube::rbac::{Binding, PolicyRule, Role};
+use crate::model::kube::workload::parameter::Parameter;
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::grants::{Grants, Rights};
+use crate::model::olm::parameters::Parameters;
+
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_leader_election),
+    Rule::seen_at_install(check_own_api),
+];
+
+const LOCK_VERBS: [&str; 3] = ["get", "create", "update"];
+
+/// The flag of scaffolds since kubebuilder 3, whose managers all lock with a Lease.
+const LEASE_FLAG: &str = "leader-elect";
+
+fn check_leader_election(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let parameters = Parameters::new(csv, bundle.all());
+    let accounts = Grants::of(bundle).of_running_accounts(csv);
+    for deployment in csv.deployments() {
+        let params = parameters.of(deployment);
+        let Some(switch) = election_switch(&params) else {
+            continue;
+        };
+        let account = deployment.pod().running_account();
+        let rights = &accounts[account];
+        let mut lacking = LOCK_VERBS.to_vec();
+        lacking.retain(|verb| !rights.allow("coordination.k8s.io", "leases", verb));
+        if lacking.is_empty() || rights.may_grow() || has_older_lock(switch, &params, rights) {
+            continue;
+        }
+
+        let cause = format!(
+            "{switch} turns leader election on, but account `{account}` may not {} `leases`, \
+             so the manager never leads and reconciles nothing",
+            list(&lacking)
+        );
+        let fix = "add `{apiGroups: [coordination.k8s.io], resources: [leases], \
+                   verbs: [get, create, update]}` to a role of that account";
+        findings.push(Code::LeaseForbidden.at(switch, cause).help(fix));
+    }
+}
+
+/// Returns the parameter that turns leader election on, unless another turns it off.
+fn election_switch<'a>(params: &[Parameter<'a>]) -> Option<Parameter<'a>> {
+    let mut switches = params.to_vec();
+    switches.retain(|it| it.switch().is_some() && names_election(*it));
+    let is_on = switches.iter().all(|it| it.switch() == Some(true));
+    switches.first().copied().filter(|_| is_on)
+}
+
+/// Whether the name means leader election itself, and not a detail such as `--leader-election-id`.
+fn names_election(parameter: Parameter) -> bool {
+    let mut words = parameter.words();
+    words.retain(|word| !matches!(word.as_str(), "enable" | "enabled" | "disable" | "disabled"));
+    let name = words.concat();
+    name.ends_with("leaderelect") || name.ends_with("leaderelection")
+}
+
+/// Whether the manager may lock with a ConfigMap or Endpoints, as older libraries did.
+fn has_older_lock(switch: Parameter, params: &[Parameter], rights: &Rights) -> bool {
+    let chooses_lock = |it: &Parameter| it.is_about(&["lock"]) && it.value != "leases";
+    if switch.name.trim_start_matches('-') == LEASE_FLAG && !params.iter().any(chooses_lock) {
+        return false;
+    }
+    let may_lock = |resource| {
+        LOCK_VERBS
+            .iter()
+            .all(|verb| rights.allow("", resource, verb))
+    };
+    may_lock("configmaps") || may_lock("endpoints")
+}
+
+fn check_own_api(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let Some(first) = csv.owned_crds().first() else {
+        return;
+    };
+    let own = OwnResources::of(bundle);
+    let accounts = Grants::of(bundle).of_running_accounts(csv);
+    let may_act =
+        |rights: &Rights| rights.may_grow() || rights.rules.iter().any(|it| own.are_in(*it));
+    // The operator may start the pods that do the work, under another account of the CSV.
+    let starts_workers = |rights: &Rights| rights.allow("apps", "deployments", "create");
+    let has_worker =
+        accounts.values().any(starts_workers) && csv.all_rules().any(|it| own.are_in(it));
+    if accounts.is_empty() || accounts.values().any(may_act) || has_worker {
+        return;
+    }
+
+    let cause = format!(
+        "the operator runs as {}, with no right on `{}` or any other CRD that it owns, \
+         so it reconciles nothing",
+        list(accounts.keys()),
+        first.name()
+    );
+    let finding = match stray_binding(bundle, &own) {
+        Some(binding) => {
+            let fix = format!("in {binding}, name the account that the operator runs as");
+            Code::OwnApiForbidden
+                .at(binding.subjects(), cause)
+                .help(fix)
+        }
+        None => {
+            let fix = "bind that account to a role that may `get`, `list` and `watch` them";
+            Code::OwnApiForbidden.at(first.name(), cause).help(fix)
+        }
+    };
+    findings.push(finding);
+}
+
+/// Finds a shipped binding that gives another ServiceAccount rights on the operator's own CRDs.
+fn stray_binding<'a>(bundle: &'a Bundle, own: &OwnResources) -> Option<Binding<'a>> {
+    let roles = bundle.all::<Role>();
+    let fitting = roles.filter(|role| role.rules().iter().any(|rule| own.are_in(rule)));
+    let names: HashSet<_> = fitting.map(|role| role.meta().name()).collect();
+    bundle.all::<Binding>().find(|binding| {
+        let mut subjects = binding.subjects().iter();
+        names.contains(&binding.role_ref().name()) && subjects.any(|it| it.account().is_some())
+    })
+}
+
+/// The plurals of the CRDs that a CSV owns, by API group.
+struct OwnResources<'a>(HashMap<&'a str, HashSet<&'a str>>);
+
+impl<'a> OwnResources<'a> {
+    fn of(bundle: &'a Bundle) -> OwnResources<'a> {
+        let mut plurals: HashMap<_, HashSet<_>> = HashMap::new();
+        for entry in bundle.csv().owned_crds() {
+            let name = entry.name().or_empty();
+            let plural = name.split('.').next().unwrap_or_default();
+            for group in [group_in(name), "*"] {
+                plurals.entry(group).or_default().extend([plural, "*"]);
+            }
+        }
+        OwnResources(plurals)
+    }
+
+    fn are_in(&self, rule: PolicyRule) -> bool {
+        let mut named = rule.groups().strs().filter_map(|group| self.0.get(group));
+        named.any(|plurals| rule.resources().strs().any(|it| plurals.contains(it)))
+    }
+}

@@ -1,0 +1,78 @@
+//! Operators that run, and cannot act.
+
+use super::*;
+
+const LEASE_VERBS: &str = "verbs: [get, create, update]";
+const NO_LEASES: &str = "[coordination.k8s.io], resources: [leases] => [''], resources: [events]";
+const CONFIG_MAP_LOCK: &str =
+    "[coordination.k8s.io], resources: [leases] => [''], resources: [configmaps]";
+
+fn bound_to(role: &str) -> String {
+    format!(
+        "+ {{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {{name: more}}, \
+         roleRef: {{kind: ClusterRole, name: {role}}}, subjects: [{{kind: ServiceAccount, name: widget}}]}}"
+    )
+}
+
+#[test]
+fn leader_election() {
+    let code = "lease-forbidden";
+    for on in [
+        "args: [--leader-elect]",
+        "args: [--enable-leader-election=true]",
+        "command: [sh, -c, 'exec /manager -leaderElection']",
+        "env: [{name: WIDGET_LEADER_ELECTION_ENABLED, value: 'true'}]",
+    ] {
+        assert_warning(code, "account `widget`", &[NO_LEASES, &in_server(on)]);
+        assert_quiet(&[&in_server(on)]);
+    }
+    for off in [
+        "--leader-elect=false",
+        "--disable-leader-election",
+        "--leader-election-id=widget",
+    ] {
+        assert_quiet(&[NO_LEASES, &in_server(&format!("args: [{off}]"))]);
+    }
+
+    let on = in_server("args: [--leader-elect]");
+    assert_warning(
+        code,
+        "may not `update`",
+        &[&on, &format!("{LEASE_VERBS} => verbs: [get, create]")],
+    );
+    let named = format!("{LEASE_VERBS} => resourceNames: [widget], {LEASE_VERBS}");
+    assert_warning(code, "may not `create`", &[&on, &named]);
+
+    assert_warning(code, "`leases`", &[&on, CONFIG_MAP_LOCK]);
+    assert_quiet(&[
+        &in_server("args: [--enable-leader-election]"),
+        CONFIG_MAP_LOCK,
+    ]);
+
+    let input = widget_with(&[&on, NO_LEASES, &bound_to("from-the-cluster")]);
+    assert!(!Work::new().generate("", &input).ok().err.contains(code));
+}
+
+#[test]
+fn own_api() {
+    let code = "own-api-forbidden";
+    let rule = "apiGroups: [example.com], resources: [widgets], verbs";
+    let granting = |group: &str, resource: &str| {
+        format!("{rule} => apiGroups: ['{group}'], resources: ['{resource}'], verbs")
+    };
+    assert_warning(
+        code,
+        "`widgets.example.com`",
+        &[&granting("example.com", "widget")],
+    );
+    assert_warning(
+        code,
+        "`widgets.example.com`",
+        &[&granting("example.org", "widgets")],
+    );
+    assert_quiet(&[&granting("example.com", "*")]);
+    assert_quiet(&[&granting("*", "*")]);
+
+    let stray = "{kind: ServiceAccount, name: widget, => {kind: ServiceAccount, name: manager,";
+    assert_warning(code, "in ClusterRoleBinding `widget-editing`", &[stray]);
+}
