@@ -20,6 +20,7 @@ mod scheduling;
 pub mod secrets;
 pub mod self_made;
 pub mod services;
+mod watching;
 
 use super::Rule;
 
@@ -42,5 +43,6 @@ pub const RULES: &[&[Rule]] = &[
     secrets::RULES,
     services::RULES,
     namespaces::RULES,
+    watching::RULES,
     files::RULES,
 ];

@@ -13,13 +13,13 @@ use crate::text::yaml::{Node, map};
 /// The env var that tells an operator which namespaces to watch.
 pub const WATCH_NAMESPACE: &str = "WATCH_NAMESPACE";
 
+/// The pod's field in which OLM lists the namespaces to watch. It is empty for `AllNamespaces`.
+pub const TARGET_NAMESPACES: &str = "metadata.annotations['olm.targetNamespaces']";
+
 pub fn deployment(deployment: Deployment) -> Node {
     let mut spec = Node::from(deployment.spec());
     let mut pod = PodEdit::of(spec.make("template"));
-    pod.take_variable_from(
-        WATCH_NAMESPACE,
-        "metadata.annotations['olm.targetNamespaces']",
-    );
+    pod.take_variable_from(WATCH_NAMESPACE, TARGET_NAMESPACES);
     let meta = deployment.meta();
     let entry = map! { "name": meta.name(), "label": meta.labels(), "spec": spec };
     entry.placed(deployment.pos())

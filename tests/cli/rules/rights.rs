@@ -76,3 +76,32 @@ fn own_api() {
     let stray = "{kind: ServiceAccount, name: widget, => {kind: ServiceAccount, name: manager,";
     assert_warning(code, "in ClusterRoleBinding `widget-editing`", &[stray]);
 }
+
+#[test]
+fn watched_namespaces() {
+    let code = "watch-namespace-fixed";
+    let own = "valueFrom: {fieldRef: {fieldPath: metadata.namespace}}";
+    let direct = in_server(&format!("env: [{{name: WATCH_NAMESPACES, {own}}}]"));
+    assert_warning(code, "`AllNamespaces` mode", &[&direct]);
+    let copied = format!("env: [{{name: OWN, {own}}}, {{name: WATCH_NAMESPACES, value: $(OWN)}}]");
+    assert_warning(code, "`AllNamespaces` mode", &[&in_server(&copied)]);
+
+    // `generate bundle` corrects the usual name, so only a finished bundle can be wrong about it.
+    let work = Work::new();
+    work.generate("", &widget()).clean();
+    let csv = "bundle/manifests/widget-operator.clusterserviceversion.yaml";
+    work.edit(
+        csv,
+        &["metadata.annotations['olm.targetNamespaces'] => metadata.namespace"],
+    );
+    work.run(VALIDATE).says(code).ok();
+    work.edit(
+        csv,
+        &[
+            "type: AllNamespaces => type: Other",
+            "type: OwnNamespace => type: AllNamespaces",
+            "type: Other => type: OwnNamespace",
+        ],
+    );
+    assert!(!work.run(VALIDATE).err.contains(code));
+}
