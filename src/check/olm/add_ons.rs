@@ -1,13 +1,10 @@
 //! Checks that a bundle declares the cluster add-ons that its objects need, such as Prometheus for
 //! a ServiceMonitor. On a cluster without the add-on, OLM v0 fails the whole install plan.
 
-use std::collections::HashSet;
-
 use crate::check::Rule;
 use crate::finding::{Code, Finding};
-use crate::model::kube::crd::Crd;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::property::{Constraint, Property, PropertyType};
+use crate::model::olm::requirements::Declared;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_declared)];
 
@@ -74,57 +71,11 @@ fn is_declared(add_on: &AddOn, bundle: &Bundle) -> bool {
         return true;
     }
 
-    let csv = bundle.csv();
-    let mut needs = DeclaredDependencies::default();
-    needs
-        .groups
-        .extend(csv.required_crds().iter().map(|it| it.api().group));
-    needs
-        .groups
-        .extend(csv.native_apis().iter().map(|it| it.group().or_empty()));
-    needs
-        .groups
-        .extend(bundle.all::<Crd>().map(|it| it.group().or_empty()));
-
-    let properties = bundle.properties();
-    let required = properties
-        .iter()
-        .map(Property::of)
-        .filter(|it| it.is_requirement());
-    for entry in required.chain(bundle.metadata.dependencies.iter().map(Property::of)) {
-        needs.groups.insert(entry.group().or_empty());
-        needs.packages.push(entry.package().or_empty());
-        if entry.has_type(PropertyType::Constraint) {
-            needs.add_constraint(entry.value().read_as());
-        }
-    }
-
-    let provides = |package: &&str| {
+    let declared = Declared::by(bundle);
+    let provides = |package: &String| {
         add_on
             .package_word
             .is_some_and(|word| package.contains(word))
     };
-    needs.groups.contains(add_on.group) || needs.packages.iter().any(provides)
-}
-
-/// The API groups and OLM packages that a bundle declares as its requirements.
-#[derive(Default)]
-struct DeclaredDependencies<'a> {
-    groups: HashSet<&'a str>,
-    packages: Vec<&'a str>,
-}
-
-impl<'a> DeclaredDependencies<'a> {
-    fn add_constraint(&mut self, constraint: Constraint<'a>) {
-        self.groups.insert(constraint.group().or_empty());
-        self.packages.push(constraint.package_name().or_empty());
-        for part in constraint
-            .all()
-            .parts()
-            .iter()
-            .chain(constraint.any().parts())
-        {
-            self.add_constraint(part);
-        }
-    }
+    declared.groups.contains(add_on.group) || declared.packages.iter().any(provides)
 }

@@ -27,6 +27,7 @@ pub mod parameters;
 mod parts;
 pub mod property;
 pub mod range;
+pub mod requirements;
 pub mod server;
 mod server_names;
 pub mod strategy;
