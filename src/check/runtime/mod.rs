@@ -6,6 +6,7 @@ mod cert_files;
 pub mod cert_folders;
 mod certificates;
 mod containers;
+mod crds;
 pub mod deployments;
 mod files;
 pub mod leaks;
@@ -26,6 +27,7 @@ use super::Rule;
 
 pub const RULES: &[&[Rule]] = &[
     deployments::RULES,
+    crds::RULES,
     permissions::RULES,
     rights::RULES,
     operands::RULES,

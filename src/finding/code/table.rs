@@ -521,6 +521,10 @@ codes! {
         /// copied into the CSV.
         NoDeployment "no-deployment" Blocker generate example,
 
+        /// The bundle has no CRD at all, while a webhook's rule or a right on `status` names an API
+        /// that is neither built in nor required. Many charts leave their CRDs out by default.
+        NoCrds "no-crds" Blocker generate example,
+
         /// The API server refuses the Deployment's selector, strategy or pod template.
         DeploymentInvalid "deployment-invalid" Refusal generate example,
 

@@ -105,3 +105,32 @@ fn watched_namespaces() {
     );
     assert!(!work.run(VALIDATE).err.contains(code));
 }
+
+/// The example operator without its CRD and samples, as a chart with CRDs turned off renders it.
+fn without_crds(edits: &[&str]) -> Ran {
+    let files = ["manager.yaml", "rbac.yaml", "webhook.yaml"];
+    let read = |file| std::fs::read_to_string(testdata("widget-operator").join(file)).unwrap();
+    let input = edited(&files.map(read).join("---\n"), edits);
+    Work::new().generate("", &input).ok()
+}
+
+#[test]
+fn crds_left_out() {
+    let code = "warning[no-crds]";
+    without_crds(&[]).says(code).says("`widgets.example.com`");
+
+    let on_ingresses =
+        "{apiGroups: [example.com], apiVersions => {apiGroups: [networking.k8s.io], apiVersions";
+    let built_in = [on_ingresses, on_ingresses];
+    assert!(!without_crds(&built_in).err.contains(code));
+    let status = "resources: [widgets], verbs => resources: [widgets/status], verbs";
+    without_crds(&[on_ingresses, on_ingresses, status]).says(code);
+
+    let installs = "rules:\n => rules:\n- {apiGroups: [apiextensions.k8s.io], \
+                    resources: [customresourcedefinitions], verbs: [create]}\n";
+    assert!(!without_crds(&[installs]).err.contains(code));
+    let requires = "+ {apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, \
+                    metadata: {name: widget-operator.v0.0.0}, spec: {customresourcedefinitions: \
+                    {required: [{name: widgets.example.com, version: v1, kind: Widget}]}}}";
+    assert!(!without_crds(&[requires]).err.contains(code));
+}

@@ -191,3 +191,9 @@ pub fn schema_descriptions<'a>(
     }
     descriptions
 }
+
+/// Whether an API group is in a domain of Kubernetes or OpenShift, or has no domain, as `apps`.
+pub fn is_platform_group(group: &str) -> bool {
+    let mut domains = [".k8s.io", ".openshift.io", "operators.coreos.com"].into_iter();
+    !group.contains('.') || domains.any(|domain| group.ends_with(domain))
+}
