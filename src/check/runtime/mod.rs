@@ -22,6 +22,7 @@ pub mod secrets;
 pub mod self_made;
 pub mod services;
 mod watching;
+mod webhook_ports;
 
 use super::Rule;
 
@@ -44,6 +45,7 @@ pub const RULES: &[&[Rule]] = &[
     lockout::RULES,
     secrets::RULES,
     services::RULES,
+    webhook_ports::RULES,
     namespaces::RULES,
     watching::RULES,
     files::RULES,

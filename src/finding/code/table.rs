@@ -573,6 +573,10 @@ codes! {
         /// reach the wrong pods.
         WebhookSelectorShared "webhook-selector-shared" Blocker generate example,
 
+        /// OLM's Service sends a webhook's calls to one port, while the pod declares another for its
+        /// webhooks or is told to listen on another. A Service without `targetPort` is the usual cause.
+        WebhookPortUnserved "webhook-port-unserved" Blocker generate example,
+
         /// A Service in the bundle has the same name as the one that OLM creates, so OLM replaces
         /// it. Some working bundles do this, so it is only a warning.
         ServiceNameTaken "service-name-taken" Warning generate example,

@@ -17,6 +17,7 @@ mod rights;
 mod runtime;
 mod samples;
 mod shipped;
+mod webhooks;
 
 use crate::support::*;
 
