@@ -52,6 +52,16 @@ pub struct ServerMounts<'a>(HashMap<&'a Path, Content<'a>>);
 
 impl<'a> ServerMounts<'a> {
     pub fn of(server: DeploymentEntry<'a>) -> ServerMounts<'a> {
+        let mut mounts = ServerMounts::as_written(server);
+        for volume in CERT_VOLUMES {
+            let content = Content::OlmCert(volume.files.to_vec());
+            mounts.0.insert(Path::new(volume.path), content);
+        }
+        mounts
+    }
+
+    /// The mounts without those that OLM adds.
+    pub fn as_written(server: DeploymentEntry<'a>) -> ServerMounts<'a> {
         let pod = server.pod();
         let olm_secret = secret_name(server.name().or_empty());
         let mut volumes = HashMap::new();
@@ -66,10 +76,6 @@ impl<'a> ServerMounts<'a> {
                 .filter(|_| mount.sub_path().is_empty());
             let path = Path::new(mount.path().or_empty());
             folders.insert(path, content.cloned().unwrap_or(Content::Other));
-        }
-        for volume in CERT_VOLUMES {
-            let content = Content::OlmCert(volume.files.to_vec());
-            folders.insert(Path::new(volume.path), content);
         }
         ServerMounts(folders)
     }

@@ -23,6 +23,7 @@ pub mod self_made;
 pub mod services;
 mod watching;
 mod webhook_ports;
+mod webhook_switches;
 
 use super::Rule;
 
@@ -46,6 +47,7 @@ pub const RULES: &[&[Rule]] = &[
     secrets::RULES,
     services::RULES,
     webhook_ports::RULES,
+    webhook_switches::RULES,
     namespaces::RULES,
     watching::RULES,
     files::RULES,

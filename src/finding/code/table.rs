@@ -577,6 +577,14 @@ codes! {
         /// webhooks or is told to listen on another. A Service without `targetPort` is the usual cause.
         WebhookPortUnserved "webhook-port-unserved" Blocker generate example,
 
+        /// A flag or an env var, such as `ENABLE_WEBHOOKS=false`, turns off the server of a webhook
+        /// that the CSV defines.
+        WebhookSwitchedOff "webhook-switched-off" Blocker generate example,
+
+        /// A container is set up to serve webhooks and has no certificate, and the CSV has no webhook
+        /// for its Deployment. OLM then mounts no certificate, and the server exits at its start.
+        WebhookUndeclared "webhook-undeclared" Blocker generate example,
+
         /// A Service in the bundle has the same name as the one that OLM creates, so OLM replaces
         /// it. Some working bundles do this, so it is only a warning.
         ServiceNameTaken "service-name-taken" Warning generate example,

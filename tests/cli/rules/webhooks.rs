@@ -45,3 +45,44 @@ fn ports() {
     assert_quiet(&[&in_server("args: [--webhook-port=9443]")]);
     assert_quiet(&[&in_server("args: [--webhook-service-port=443]")]);
 }
+
+#[test]
+fn switched_off() {
+    let code = "webhook-switched-off";
+    for off in [
+        "env: [{name: ENABLE_WEBHOOKS, value: 'false'}]",
+        "env: [{name: WIDGET_WEBHOOK_ENABLED, value: 'false'}]",
+        "args: [--disable-webhooks]",
+        "args: [--enable-conversion-webhook=false]",
+    ] {
+        assert_warning(code, "turns off the server", &[&in_server(off)]);
+    }
+    for harmless in [
+        "--enable-webhooks",
+        "--disable-webhooks=false",
+        "--enable-pod-webhook=false",
+    ] {
+        assert_quiet(&[&in_server(&format!("args: [{harmless}]"))]);
+    }
+    let elsewhere = "- {name: WATCH_NAMESPACE => - {name: ENABLE_WEBHOOKS, value: 'false'}\n        - {name: WATCH_NAMESPACE";
+    assert_quiet(&[elsewhere]);
+}
+
+#[test]
+fn server_without_entry() {
+    let code = "webhook-undeclared";
+    let in_manager = |field: &str| format!("        env:\n =>         {field}\n        env:\n");
+    let port = in_manager("ports: [{name: webhook-server, containerPort: 9443}]");
+    assert_warning(code, "Deployment `widget-manager`", &[&port]);
+    let path = in_manager("args: [--webhook-cert-path=/tmp/k8s-webhook-server/serving-certs]");
+    assert_warning(code, "Deployment `widget-manager`", &[&path]);
+
+    assert_quiet(&[&port, &in_manager("args: [--enable-webhooks=false]")]);
+    let scratch =
+        "      containers:\n =>       volumes: [{name: own, emptyDir: {}}]\n      containers:\n";
+    assert_quiet(&[
+        &port,
+        scratch,
+        &in_manager("volumeMounts: [{name: own, mountPath: /tmp}]"),
+    ]);
+}
