@@ -1,18 +1,23 @@
-//! Reports files that a pod expects in OLM's certificate Secret but that are not there.
+//! Reports certificate files that a server is told to read, and that are not there under OLM.
 
 use std::path::Path;
 
 use super::cert_folders::{CERTIFICATE_WORDS, Content, OTHER_USES, PathInMount, ServerMounts};
-use crate::check::Rule;
+use super::self_made::{switches_on, to_olm_cert};
+use super::webhook_ports::WEBHOOK_WORDS;
+use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding, Fix, Safety, list};
 use crate::model::kube::network::certificate::{names_other_format, suggests_other_purpose};
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::is_cert_path;
 use crate::model::olm::parameters::Parameters;
+use crate::model::olm::{WEBHOOK_CERT, is_cert_path};
 use crate::project::config::changes;
 
-pub const RULES: &[Rule] = &[Rule::seen_at_install(check_files)];
+pub const RULES: &[Rule] = &[
+    Rule::seen_at_install(check_files),
+    Rule::seen_at_install(check_paths_are_mounted),
+];
 
 fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let parameters = Parameters::new(bundle.csv(), bundle.all());
@@ -34,6 +39,48 @@ fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
             }
         }
     }
+}
+
+/// Reports a webhook server whose certificate's path is in no volume. Even if its image has a
+/// certificate there, that is not the one which the API server trusts.
+fn check_paths_are_mounted(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let parameters = Parameters::new(bundle.csv(), bundle.all());
+    for server in webhook_servers(bundle.csv()) {
+        let mounts = ServerMounts::of(server.deployment);
+        let params = parameters.of(server.deployment);
+        let reads_olms = params.iter().any(|it| mounts.points_at_olm_cert(*it));
+        // `self_made.rs` reports a server that writes its own certificate there.
+        if reads_olms || !switches_on(&params).is_empty() {
+            continue;
+        }
+        let mut paths = params;
+        paths.retain(|it| mounts.is_unmounted(it.value) && names_serving_cert(*it));
+        let Some(&first) = paths.first() else {
+            continue;
+        };
+
+        let cause = format!(
+            "{first} names `{}`, where no volume is mounted, \
+             so the server does not find OLM's certificate",
+            first.value
+        );
+        let is_unclear = !paths.iter().all(|it| it.is_about(WEBHOOK_WORDS));
+        let safety = Safety::Safe.unless(is_unclear, "the path may be for another listener");
+        let changes = to_olm_cert(&server, &paths).unwrap_or_default();
+        let sentence = format!("point it into `{}`, where OLM mounts it", WEBHOOK_CERT.path);
+        let fix = Fix::from(sentence).by(safety, changes);
+        findings.push(Code::CertFileMissing.at(first, cause).help(fix));
+    }
+}
+
+/// Whether a parameter is for a certificate or its key, and names no purpose other than serving.
+fn names_serving_cert(parameter: Parameter) -> bool {
+    let owner = parameter.located().map(|it| it.deployment);
+    let is_for_webhooks = parameter.is_about(WEBHOOK_WORDS);
+    // A file has sections, so a bare `certFile` in it may belong to anything.
+    let is_clear =
+        is_for_webhooks || owner.is_some_and(|it| !suggests_other_purpose([parameter.name], it));
+    is_clear && parameter.is_about(CERTIFICATE_WORDS) && !parameter.is_about(OTHER_USES)
 }
 
 /// Whether an argument or env var names a certificate file with no folder: `--cert-name=tls.pem`.

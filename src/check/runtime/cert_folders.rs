@@ -82,10 +82,7 @@ impl<'a> ServerMounts<'a> {
 
     /// Finds the innermost volume mount that contains an absolute path.
     pub fn locate(&self, path: &'a str) -> Option<PathInMount<'a, '_>> {
-        if !path.starts_with('/')
-            || path.len() > LONGEST_PATH
-            || path.contains(['$', ',', ':', ' '])
-        {
+        if !is_plain_path(path) {
             return None;
         }
         let path = Path::new(path);
@@ -97,12 +94,23 @@ impl<'a> ServerMounts<'a> {
         })
     }
 
+    /// Whether this is an absolute path with no mount at it, above it or below it.
+    pub fn is_unmounted(&self, path: &'a str) -> bool {
+        is_plain_path(path)
+            && self.locate(path).is_none()
+            && !self.0.keys().any(|folder| folder.starts_with(path))
+    }
+
     /// Whether a container parameter is a path to OLM's certificate and is not for `OTHER_USES`.
     pub fn points_at_olm_cert(&self, parameter: Parameter<'a>) -> bool {
         let located = self.locate(parameter.value);
         located.is_some_and(|it| matches!(it.content, Content::OlmCert(_)))
             && !parameter.is_about(OTHER_USES)
     }
+}
+
+fn is_plain_path(text: &str) -> bool {
+    text.starts_with('/') && text.len() <= LONGEST_PATH && !text.contains(['$', ',', ':', ' '])
 }
 
 fn content_of<'a>(volume: Volume<'a>, olm_secret: &str) -> Content<'a> {

@@ -144,7 +144,7 @@ fn copy_destinations<'a>(pod: Pod<'a>, olm_secret: &str) -> HashSet<&'a str> {
     filled
 }
 
-fn to_olm_cert(server: &Server, paths: &[Parameter]) -> Option<Vec<Change>> {
+pub fn to_olm_cert(server: &Server, paths: &[Parameter]) -> Option<Vec<Change>> {
     let olm_volume = if server.webhooks.is_empty() {
         API_SERVICE_CERT
     } else {

@@ -43,6 +43,7 @@ pub const FAULTS: &[Fault] = &[
     fault("cert-untrusted", true, "certificate", service_ca),
     fault("cert-mount-replaced", true, "certificate", reserved_volume),
     fault("cert-file-missing", true, "certificate", other_file_name),
+    fault("cert-file-missing", true, "certificate", unmounted_folder),
     fault("cert-self-made", false, "certificate", rotation),
     fault("cert-self-made", false, "certificate", scratch_folder),
     fault("secret-missing", true, "metrics", metrics_secret),
@@ -307,6 +308,11 @@ fn reserved_volume(operator: &mut Operator, random: &mut Rng) -> String {
 fn other_file_name(operator: &mut Operator, random: &mut Rng) -> String {
     operator.give("tls-cert", &format!("{OLM_FOLDER}/server.pem"), random);
     format!("{OLM_FOLDER}/tls.crt")
+}
+
+fn unmounted_folder(operator: &mut Operator, random: &mut Rng) -> String {
+    operator.give("webhook-cert-path", "/etc/unmounted", random);
+    "!/etc/unmounted".to_owned()
 }
 
 fn rotation(operator: &mut Operator, random: &mut Rng) -> String {

@@ -86,3 +86,19 @@ fn server_without_entry() {
         &in_manager("volumeMounts: [{name: own, mountPath: /tmp}]"),
     ]);
 }
+
+#[test]
+fn certificate_paths() {
+    let code = "cert-file-missing";
+    let args = |args: &str| in_server(&format!("args: [{args}]"));
+    assert_warning(
+        code,
+        "no volume is mounted",
+        &[&args("--webhook-cert-path=/etc/tls")],
+    );
+    assert_warning(code, "`/tls/a.crt`", &[&args("--tls-cert-file=/tls/a.crt")]);
+
+    assert_quiet(&[&args("--cert-dir=/tmp/k8s-webhook-server/serving-certs/")]);
+    assert_quiet(&[&args("--database-cert=/etc/database.crt")]);
+    assert_quiet(&[&args("--tls-ca-file=/etc/ssl/roots.pem")]);
+}
