@@ -6,6 +6,7 @@ use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::Kind;
 use crate::model::kube::crd::is_platform_group;
+use crate::model::kube::network::admission::split_resource;
 use crate::model::kube::rbac::PolicyRule;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::requirements::Declared;
@@ -77,7 +78,7 @@ impl<'a> AbsentApis<'a> {
             return;
         };
         for resource in resources {
-            let plural = resource.or_empty().split('/').next().unwrap_or_default();
+            let (plural, _) = split_resource(resource.or_empty());
             self.places
                 .entry(format!("{plural}.{group}"))
                 .or_insert(resource);

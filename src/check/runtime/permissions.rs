@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::check::Rule;
 use crate::finding::{Code, Finding, list};
 use crate::model::kube::crd::Crd;
+use crate::model::kube::network::admission::split_resource;
 use crate::model::kube::rbac::PolicyRule;
 use crate::model::kube::rbac::cluster_wide::{self, Resource};
 use crate::model::olm::ALL_NAMESPACES;
@@ -125,8 +126,7 @@ fn mentions<'a>(rule: PolicyRule<'a>, cluster_wide: &GroupsByPlural<'a>) -> Vec<
 
 /// Strips any subresource from an RBAC resource name, so `nodes/status` becomes `nodes`.
 fn plural_of(resource: Text<'_>) -> &str {
-    let name = resource.or_empty();
-    name.split_once('/').map_or(name, |(plural, _)| plural)
+    split_resource(resource.or_empty()).0
 }
 
 /// The resources and whole API groups on which a ServiceAccount has any cluster-wide permission.

@@ -187,7 +187,8 @@ codes! {
 
         /// A webhook with `failurePolicy: Fail` intercepts its own server's pods or Deployment, so
         /// once the server is down it cannot start again. A CSV has no `namespaceSelector` to
-        /// exclude them. Exclude them with an `objectSelector`.
+        /// exclude them. Exclude them with an `objectSelector`. `pods/status` deadlocks too. So do
+        /// `pods/binding`, `serviceaccounts/token` and `endpointslices`, which lack the pod's labels.
         WebhookDeadlock "webhook-deadlock" Blocker generate example,
 
         /// A webhook on built-in kinds, with `failurePolicy: Fail`, applied only to namespaces with

@@ -102,3 +102,44 @@ fn certificate_paths() {
     assert_quiet(&[&args("--database-cert=/etc/database.crt")]);
     assert_quiet(&[&args("--tls-ca-file=/etc/ssl/roots.pem")]);
 }
+
+/// The edit that gives another rule to the mutating webhook, which fails closed.
+fn guarding(group: &str, version: &str, operation: &str, resource: &str) -> String {
+    format!(
+        "[example.com], apiVersions: [v1], operations: [CREATE], resources: [widgets] => \
+         ['{group}'], apiVersions: [{version}], operations: [{operation}], resources: ['{resource}']"
+    )
+}
+
+#[test]
+fn deadlocks_through_subresources() {
+    let code = "webhook-deadlock";
+    let spared = "  sideEffects: None =>   sideEffects: None\n  objectSelector: \
+                  {matchExpressions: [{key: app, operator: NotIn, values: [widget]}]}";
+    let opt_in =
+        "  sideEffects: None =>   sideEffects: None\n  objectSelector: {matchLabels: {check: me}}";
+    for (rule, step) in [
+        (
+            guarding("", "v1", "CREATE", "pods/binding"),
+            "`pods/binding`",
+        ),
+        (guarding("", "v1", "CREATE", "pods/*"), "`pods/binding`"),
+        (
+            guarding("", "v1", "CREATE", "serviceaccounts/token"),
+            "`serviceaccounts/token`",
+        ),
+        (
+            guarding("discovery.k8s.io", "v1", "UPDATE", "*"),
+            "`endpointslices`",
+        ),
+    ] {
+        assert_warning(code, step, &[&rule, spared]);
+        assert_quiet(&[&rule, opt_in]);
+    }
+
+    let status = guarding("", "v1", "UPDATE", "*/status");
+    assert_warning(code, "`pods/status`", &[&status]);
+    assert_quiet(&[&status, spared]);
+    assert_quiet(&[&guarding("", "v1", "CREATE", "pods/eviction")]);
+    assert_quiet(&[&guarding("apps", "v1", "UPDATE", "replicasets/status")]);
+}

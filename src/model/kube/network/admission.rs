@@ -48,13 +48,26 @@ views! {
 impl WebhookRule<'_> {
     /// Whether this rule matches the creation of the given namespaced `v1` resource.
     pub fn covers_creating(self, group: &str, resource: &str) -> bool {
-        let has_resource = self.resources().covers(resource) || self.resources().contains("*/*");
-        has_resource
+        self.covers("CREATE", group, resource)
+    }
+
+    /// Whether this rule matches a request for a namespaced `v1` resource, or for a subresource
+    /// such as `pods/status`. `pods/*` matches `pods` too, while `*` matches no subresource.
+    pub fn covers(self, operation: &str, group: &str, resource: &str) -> bool {
+        let (plural, subresource) = split_resource(resource);
+        let mut entries = self.resources().strs().map(split_resource);
+        entries
+            .any(|entry| [plural, "*"].contains(&entry.0) && [subresource, "*"].contains(&entry.1))
             && self.groups().covers(group)
             && self.versions().covers("v1")
-            && self.operations().covers("CREATE")
+            && self.operations().covers(operation)
             && self.scope() != "Cluster"
     }
+}
+
+/// Splits `pods/status` into the resource and the subresource, which is empty if there is none.
+pub fn split_resource(entry: &str) -> (&str, &str) {
+    entry.split_once('/').unwrap_or((entry, ""))
 }
 
 /// Whether a webhook's list of review versions has one that the API server supports.
