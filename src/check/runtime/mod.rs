@@ -23,6 +23,7 @@ pub mod self_made;
 pub mod services;
 mod watching;
 mod webhook_ports;
+mod webhook_rules;
 mod webhook_switches;
 
 use super::Rule;
@@ -48,6 +49,7 @@ pub const RULES: &[&[Rule]] = &[
     services::RULES,
     webhook_ports::RULES,
     webhook_switches::RULES,
+    webhook_rules::RULES,
     namespaces::RULES,
     watching::RULES,
     files::RULES,

@@ -586,6 +586,10 @@ codes! {
         /// for its Deployment. OLM then mounts no certificate, and the server exits at its start.
         WebhookUndeclared "webhook-undeclared" Blocker generate example,
 
+        /// A webhook's rule is meant for the operator's own API, and has a resource, version, group or
+        /// scope that none of its CRDs has. The API server accepts the rule, and never applies it.
+        WebhookRuleUnmatched "webhook-rule-unmatched" Blocker generate example,
+
         /// A Service in the bundle has the same name as the one that OLM creates, so OLM replaces
         /// it. Some working bundles do this, so it is only a warning.
         ServiceNameTaken "service-name-taken" Warning generate example,

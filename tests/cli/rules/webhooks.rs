@@ -143,3 +143,41 @@ fn deadlocks_through_subresources() {
     assert_quiet(&[&guarding("", "v1", "CREATE", "pods/eviction")]);
     assert_quiet(&[&guarding("apps", "v1", "UPDATE", "replicasets/status")]);
 }
+
+#[test]
+fn rules_that_match_nothing() {
+    let code = "webhook-rule-unmatched";
+    let rule = |group, version, resource| guarding(group, version, "CREATE", resource);
+    assert_warning(
+        code,
+        "plural, `widgets`",
+        &[&rule("example.com", "v1", "widget")],
+    );
+    assert_warning(
+        code,
+        "does not serve `v2`",
+        &[&rule("example.com", "v2", "widgets")],
+    );
+    assert_warning(
+        code,
+        "write `example.com`",
+        &[&rule("example.con", "v1", "widgets")],
+    );
+    assert_warning(
+        code,
+        "write `example.com`",
+        &[&rule("example", "v1", "widgets")],
+    );
+    assert_warning(
+        code,
+        "scope",
+        &["operations: [CREATE], => operations: [CREATE], scope: Cluster,"],
+    );
+
+    assert_quiet(&[&rule("example.com", "'*'", "*")]);
+    assert_quiet(&[&rule("example.com", "v1beta1", "widgets/status")]);
+    assert_quiet(&[&rule("shop.test", "v1", "widgets")]);
+    // Rights on a resource show that it exists, although the bundle does not ship its CRD.
+    let granted = "resources: [widgets], verbs => resources: [widgets, gizmos], verbs";
+    assert_quiet(&[&rule("example.com", "v1", "gizmos"), granted]);
+}
