@@ -16,6 +16,7 @@ pub mod namespaces;
 mod needs;
 mod operands;
 mod permissions;
+mod policies;
 mod rights;
 mod scheduling;
 pub mod secrets;
@@ -50,6 +51,7 @@ pub const RULES: &[&[Rule]] = &[
     webhook_ports::RULES,
     webhook_switches::RULES,
     webhook_rules::RULES,
+    policies::RULES,
     namespaces::RULES,
     watching::RULES,
     files::RULES,

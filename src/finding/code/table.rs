@@ -590,6 +590,10 @@ codes! {
         /// scope that none of its CRDs has. The API server accepts the rule, and never applies it.
         WebhookRuleUnmatched "webhook-rule-unmatched" Blocker generate example,
 
+        /// The bundle's NetworkPolicies select the pods of a webhook or an API service, and none lets
+        /// the API server reach its port. A policy must name the pod's port, and not the Service's.
+        WebhookShutOut "webhook-shut-out" Blocker generate example,
+
         /// A Service in the bundle has the same name as the one that OLM creates, so OLM replaces
         /// it. Some working bundles do this, so it is only a warning.
         ServiceNameTaken "service-name-taken" Warning generate example,

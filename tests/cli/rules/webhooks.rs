@@ -181,3 +181,40 @@ fn rules_that_match_nothing() {
     let granted = "resources: [widgets], verbs => resources: [widgets, gizmos], verbs";
     assert_quiet(&[&rule("example.com", "v1", "gizmos"), granted]);
 }
+
+fn policy(name: &str, spec: &str) -> String {
+    format!(
+        "+ {{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {{name: {name}}}, spec: {{{spec}}}}}"
+    )
+}
+
+#[test]
+fn network_policies() {
+    let letting_in = |rule: &str| policy("in", &format!("podSelector: {{}}, ingress: [{rule}]"));
+    for closed in [
+        "",
+        "{ports: [{port: 443}]}",
+        "{ports: [{port: 9443, protocol: UDP}]}",
+        "{from: [{podSelector: {}}]}",
+    ] {
+        assert_warning("webhook-shut-out", "port 9443", &[&letting_in(closed)]);
+    }
+    for open in [
+        "{}",
+        "{ports: [{port: https}]}",
+        "{ports: [{port: 9000, endPort: 9500}]}",
+        "{ports: [{protocol: TCP}], from: [{ipBlock: {cidr: 10.0.0.0/8}}]}",
+    ] {
+        assert_quiet(&[&letting_in(open)]);
+    }
+
+    assert_quiet(&[
+        &policy("none", "podSelector: {}"),
+        &letting_in("{ports: [{port: 9443}]}"),
+    ]);
+    assert_quiet(&[&policy("out", "podSelector: {}, policyTypes: [Egress]")]);
+    assert_quiet(&[&policy(
+        "other",
+        "podSelector: {matchLabels: {component: manager}}",
+    )]);
+}
