@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use super::Values;
 use crate::check::Rule;
 use crate::check::olm::webhooks::{ADMISSION_GROUP, intercepts};
+use crate::check::runtime::services::taken_names;
 use crate::finding::{Code, Finding};
 use crate::model::olm::apis::{ApiServiceEntry, CrdEntry};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::needs::{NeededKind, Supplier, Supply};
 use crate::model::olm::property::Property;
-use crate::model::olm::{ALL_NAMESPACES, AUTHORITY_KEY, MULTI_NAMESPACE, OlmVersion};
+use crate::model::olm::{
+    ALL_NAMESPACES, AUTHORITY_KEY, MULTI_NAMESPACE, OlmVersion, v1_service_name,
+};
 
 pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_webhook_rules).stops_render(&[OlmVersion::V1]),
@@ -25,6 +28,24 @@ pub const RULES: &[Rule] = &[
 pub fn check_all(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
     for rule in RULES {
         (rule.check)(bundle, findings);
+    }
+    check_service_names(bundle, findings);
+}
+
+/// This is not in `RULES`, since `generate` already warns of such a Service for OLM v0.
+fn check_service_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for (service, server) in taken_names(bundle, v1_service_name) {
+        let cause = format!(
+            "OLM v1 makes its own {service} for Deployment `{}`, and fails to install both",
+            server.deployment.name()
+        );
+        let fix = "rename this Service if it serves anything else, and leave it out if not";
+        findings.push(
+            Code::OlmV1Unsupported
+                .at(service, cause)
+                .help(fix)
+                .tolerated(),
+        );
     }
 }
 

@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use crate::check::Rule;
 use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::crd::Crd;
-use crate::model::kube::network::service::Service;
+use crate::model::kube::network::service::{Service, ServicePort};
 use crate::model::kube::selector::PodIndex;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::server::Server;
 use crate::model::olm::{OlmVersion, service_name};
 
 pub const RULES: &[Rule] = &[
@@ -92,23 +93,57 @@ fn check_shared_selectors(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+/// Returns each shipped Service that has the name of OLM's own, with the server that it is for.
+pub fn taken_names(bundle: &Bundle, name_of: fn(&str) -> String) -> Vec<(Service<'_>, Server<'_>)> {
     let services = bundle.all::<Service>();
     let shipped: HashMap<_, _> = services.map(|service| (service.name(), service)).collect();
-
+    let mut taken = Vec::new();
     for server in bundle.csv().servers() {
-        let deployment = server.deployment.name();
-        let name = service_name(deployment.or_empty());
-        if let Some(service) = shipped.get(name.as_str()) {
-            let cause = format!(
-                "OLM takes over the name of Service `{name}` for the {}s of \
-                 Deployment `{deployment}`, and replaces its ports",
-                server.noun()
-            );
-            let fix = "rename this Service if it serves anything else, and leave it out if not";
-            findings.push(Code::ServiceNameTaken.at(service, cause).help(fix));
+        let name = name_of(server.deployment.name().or_empty());
+        if let Some(&service) = shipped.get(name.as_str()) {
+            taken.push((service, server));
         }
     }
+    taken
+}
+
+/// OLM v0 merges its Service into the shipped one, and the shipped ports can win.
+fn check_taken_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    for (service, server) in taken_names(bundle, service_name) {
+        let clash = format!(
+            "{service} has the name of the one that OLM makes for the {}s of Deployment `{}`",
+            server.noun(),
+            server.deployment.name()
+        );
+        let fix = "rename this Service if it serves anything else, and leave it out if not";
+        let mut called = server.ports();
+        let finding = match called.find(|port| service.tcp_port(*port).is_none()) {
+            Some(port) => {
+                let cause =
+                    format!("{clash}, and lacks port {port}, so OLM v0 fails or loses that port");
+                Code::WebhookUnreachable.at(service, cause)
+            }
+            None => Code::ServiceNameTaken.at(
+                service,
+                format!("{clash}, so {}", effect_of_merge(service, &server)),
+            ),
+        };
+        findings.push(finding.help(fix));
+    }
+}
+
+fn effect_of_merge(service: Service, server: &Server) -> String {
+    let pod = server.deployment.pod();
+    for (port, target) in server.ports().zip(server.targets()) {
+        if let Some(shipped) = service.tcp_port(port).map(ServicePort::target)
+            && pod.port_number(shipped) != pod.port_number(target)
+        {
+            return format!(
+                "under OLM v0 calls may go to its target {shipped}, and not to {target}"
+            );
+        }
+    }
+    "OLM v0 merges the two".to_owned()
 }
 
 /// Reports CRD conversion webhooks that the CSV omits, whose Service OLM then does not set up.

@@ -568,6 +568,7 @@ codes! {
 
         /// The Service that OLM creates, `<deployment>-service`, would have no endpoints or an
         /// invalid name. OLM takes its selector only from the Deployment's `selector.matchLabels`.
+        /// This code also reports a shipped Service of that name without the port that is called.
         WebhookUnreachable "webhook-unreachable" Refusal generate example,
 
         /// The Service that OLM creates would also select another Deployment's pods, so some calls
@@ -594,8 +595,8 @@ codes! {
         /// the API server reach its port. A policy must name the pod's port, and not the Service's.
         WebhookShutOut "webhook-shut-out" Blocker generate example,
 
-        /// A Service in the bundle has the same name as the one that OLM creates, so OLM replaces
-        /// it. Some working bundles do this, so it is only a warning.
+        /// A Service in the bundle has the same name as the one that OLM creates. OLM v0 merges the
+        /// two, and the shipped `targetPort` may win. OLM v1 fails to install the pair.
         ServiceNameTaken "service-name-taken" Warning generate example,
 
         /// A CSV with a conversion webhook must support `AllNamespaces` and no other install mode,

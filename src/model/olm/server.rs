@@ -17,6 +17,12 @@ pub struct Server<'a> {
 }
 
 impl<'a> Server<'a> {
+    /// The ports of OLM's Service for this Deployment, in the order of `targets`.
+    pub fn ports(&self) -> impl Iterator<Item = i64> {
+        let webhooks = self.webhooks.iter().map(|it| it.port());
+        webhooks.chain(self.api_services.iter().map(|it| it.port()))
+    }
+
     /// The pod ports that OLM's Service for this Deployment forwards to.
     pub fn targets(&self) -> impl Iterator<Item = PortRef<'a>> {
         let webhooks = self.webhooks.iter().map(|it| it.target());

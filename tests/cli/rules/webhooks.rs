@@ -218,3 +218,34 @@ fn network_policies() {
         "podSelector: {matchLabels: {component: manager}}",
     )]);
 }
+
+#[test]
+fn shipped_service_with_olms_name() {
+    let shipping = |ports: &str| {
+        format!(
+            "+ {{apiVersion: v1, kind: Service, metadata: {{name: widget-webhook-service}}, \
+             spec: {{selector: {{component: webhook}}, ports: [{ports}]}}}}"
+        )
+    };
+    assert_error(
+        "webhook-unreachable",
+        "lacks port 443",
+        &[&shipping("{port: 8443}")],
+    );
+    assert_error(
+        "webhook-unreachable",
+        "lacks port 443",
+        &[&shipping("{name: metrics, port: 8443}")],
+    );
+    assert_warning(
+        "service-name-taken",
+        "target 8443",
+        &[&shipping("{port: 443, targetPort: 8443}")],
+    );
+
+    let same = shipping("{port: 443, targetPort: 9443}");
+    let work = generate_with_warning("service-name-taken", "merges the two", &[&same]);
+    work.run(VALIDATE_FOR_V1)
+        .says("warning[olm-v1-unsupported]")
+        .ok();
+}
