@@ -2,6 +2,7 @@
 
 use crate::check::Rule;
 use crate::finding::{Code, Finding, Fix, list};
+use crate::model::kube::workload::container::mount_paths_in;
 use crate::model::kube::workload::volume::Volume;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::server::Server;
@@ -14,7 +15,8 @@ pub const RULES: &[Rule] = &[Rule::seen_at_install(check_mounts)];
 fn check_mounts(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for server in bundle.csv().servers() {
         let pod = server.deployment.pod();
-        let mount_paths = pod.mount_paths();
+        // `cert_mounts.rs` checks the mounts of init containers, which OLM leaves alone.
+        let mount_paths = mount_paths_in(pod.containers().iter());
         for volume in pod.volumes() {
             if let Some(paths) = mount_paths.get(volume.name().or_empty()) {
                 check_volume(bundle, &server, volume, paths, findings);

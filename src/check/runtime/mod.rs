@@ -4,6 +4,7 @@ pub mod accounts;
 mod bindings;
 mod cert_files;
 pub mod cert_folders;
+mod cert_mounts;
 mod certificates;
 mod containers;
 mod crds;
@@ -40,6 +41,7 @@ pub const RULES: &[&[Rule]] = &[
     scheduling::RULES,
     leaks::RULES,
     certificates::RULES,
+    cert_mounts::RULES,
     needs::RULES,
     containers::RULES,
     cert_files::RULES,

@@ -360,6 +360,11 @@ codes! {
         /// `/apiserver.local.config/certificates`. OLM v0 replaces such a volume or mount. OLM v1
         /// removes the volume with all its mounts.
         CertMountReplaced "cert-mount-replaced" Warning generate example,
+
+        /// A mount gets in the way of OLM's certificate, so the pod cannot start. Either a single file
+        /// is mounted inside OLM's folder, or an init container shares the volume that OLM replaces.
+        /// OLM changes only the mounts of `containers`.
+        CertMountBroken "cert-mount-broken" Blocker generate example,
     }
 
     "Workloads" {

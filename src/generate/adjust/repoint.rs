@@ -5,11 +5,11 @@ use indexmap::IndexSet;
 use crate::finding::{Code, Finding};
 use crate::generate::resolve::certificates::{MountedSecret, SecretCreator};
 use crate::model::kube::Object;
-use crate::model::kube::edit::SecretEdit;
+use crate::model::kube::edit::{Removed, SecretEdit};
 use crate::model::kube::network::certificate::names_other_format;
 use crate::model::kube::secret::Entry;
 use crate::model::kube::workload::pod::Pod;
-use crate::model::olm;
+use crate::model::olm::{self, CertVolume};
 use crate::text::secret::holds_key_in_file;
 use crate::text::source::Pos;
 
@@ -23,6 +23,8 @@ pub struct Repoint {
     other_formats: Vec<String>,
     /// The volume's files that containers mount individually with `subPath`.
     single_files: Vec<String>,
+    /// Whether the volume has a mount that OLM does not replace.
+    has_other_mounts: bool,
 }
 
 impl Repoint {
@@ -49,7 +51,11 @@ impl Repoint {
         let files = own_mounts.filter_map(|mount| mount.sub_path().non_empty());
         // Ignore `subPath` mounts of a projected volume: the file may come from another source.
         let single_files = files.filter(|_| mounted.volume.projections().is_empty());
+        let mut of_init = pod.init_containers().iter().flat_map(|it| it.mounts());
+        let has_other_mounts = of_init.any(|mount| mount.name() == mounted.volume.name())
+            || !mounted.paths.iter().all(|path| olm::is_cert_path(path));
         Repoint {
+            has_other_mounts,
             single_files: single_files.map(str::to_owned).collect(),
             volume: mounted.volume_name().to_owned(),
             volume_pos: mounted.volume.name().pos(),
@@ -74,6 +80,7 @@ impl Repoint {
             );
             findings.push(Code::CertAdopted.at(self.volume_pos, cause));
         }
+        self.make_way_for_olm(deployment, findings);
         if olm::is_cert_volume(volume) {
             let mut pod = deployment.edit_pod();
             let name = free_volume_name(pod.view());
@@ -81,6 +88,21 @@ impl Repoint {
             let cause =
                 format!("volume `{volume}` is renamed `{name}`, since OLM reserves its name");
             findings.push(Code::CertAdopted.at(self.volume_pos, cause));
+        }
+    }
+
+    /// Removes the mounts that OLM's own serves, where they would do harm. A file cannot be mounted
+    /// inside OLM's folder, and a mount of that folder makes OLM v1 remove the whole volume.
+    fn make_way_for_olm(&self, deployment: &mut Object, findings: &mut Vec<Finding>) {
+        let is_olms_file = |path: &str| {
+            CertVolume::containing(path).is_some_and(|(olms, file)| olms.files.contains(&file))
+        };
+        let goes =
+            |path: &str| is_olms_file(path) || (self.has_other_mounts && olm::is_cert_path(path));
+        for Removed { key, pos } in deployment.edit_pod().remove_mounts(&self.volume, goes) {
+            let cause =
+                format!("the mount at `{key}` is dropped, since OLM mounts its certificate there");
+            findings.push(Code::CertAdopted.at(pos, cause));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Edits Kubernetes objects in place, mainly their annotations and pod templates.
 
 use super::Object;
+use super::workload::container::Container;
 use super::workload::pod::Pod;
 use super::workload::volume::FileSource;
 use crate::text::source::Pos;
@@ -133,6 +134,26 @@ impl<'a> PodEdit<'a> {
             }
         }
         remove_named(spec, "volumes", name)
+    }
+
+    /// Removes a volume's mounts at the paths that `goes` picks, except in init containers.
+    pub fn remove_mounts(&mut self, volume: &str, goes: impl Fn(&str) -> bool) -> Vec<Removed> {
+        let mut removed = Vec::new();
+        for container in self.0.items_mut("spec.containers") {
+            let mounts = Container::of(container).mounts().iter();
+            let (gone, kept): (Vec<_>, Vec<_>) =
+                mounts.partition(|it| it.name() == volume && goes(it.path().or_empty()));
+            if gone.is_empty() {
+                continue;
+            }
+            removed.extend(gone.iter().map(|mount| Removed {
+                key: mount.path().to_string(),
+                pos: mount.pos(),
+            }));
+            let kept: Vec<_> = kept.into_iter().map(Node::from).collect();
+            container.set_or_remove("volumeMounts", kept);
+        }
+        removed
     }
 
     pub fn edit_secrets(&mut self, volume: &str, mut edit: impl FnMut(SecretEdit)) {

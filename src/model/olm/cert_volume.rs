@@ -29,6 +29,16 @@ pub const AUTHORITY_KEY: &str = "olmCAKey";
 /// All the keys that OLM v0 writes into the Secret with a server's certificate.
 pub const SECRET_KEYS: [&str; 3] = ["tls.crt", "tls.key", AUTHORITY_KEY];
 
+impl CertVolume {
+    /// Finds the volume that has `path` inside its folder, and returns the rest of the path too.
+    pub fn containing(path: &str) -> Option<(CertVolume, &str)> {
+        CERT_VOLUMES.into_iter().find_map(|volume| {
+            let file = path.strip_prefix(volume.path)?.strip_prefix('/')?;
+            (!file.is_empty()).then_some((volume, file))
+        })
+    }
+}
+
 pub fn is_cert_volume(name: &str) -> bool {
     CERT_VOLUMES.iter().any(|volume| volume.name == name)
 }

@@ -148,3 +148,51 @@ fn root() {
     assert_quiet(&[&of_pod(non_root), &own("runAsUser: 0, runAsNonRoot: false")]);
     assert_quiet(&[&of_pod(root), &own("runAsUser: 1, runAsNonRoot: true")]);
 }
+
+#[test]
+fn mounts_that_olms_certificate_does_not_reach() {
+    let folder = "/tmp/k8s-webhook-server/serving-certs";
+    let whole = format!("{{name: certs, mountPath: {folder}}}");
+    let file = |name: &str| format!("{{name: certs, mountPath: {folder}/{name}, subPath: {name}}}");
+    let volume = server_volumes("{name: certs, secret: {secretName: webhook-server-cert}}");
+    let init = in_server_pod(&format!(
+        "initContainers: [{{name: wait, image: example.com/wait:1, volumeMounts: [{whole}]}}]"
+    ));
+
+    let with_init = vec![volume.clone(), server_mounts(&whole), init];
+    let with_files = vec![
+        volume.clone(),
+        server_mounts(&format!("{}, {}", file("tls.crt"), file("tls.key"))),
+    ];
+    let with_second = vec![
+        volume,
+        server_mounts(&format!(
+            "{whole}, {{name: certs, mountPath: /a.crt, subPath: tls.crt}}"
+        )),
+    ];
+    assert_warning(
+        "cert-mount-broken",
+        "init container `wait`",
+        &with(&with_init, &[]),
+    );
+    assert_warning(
+        "cert-mount-broken",
+        "a single file",
+        &with(&with_files, &[]),
+    );
+
+    for edits in [&with_init, &with_files, &with_second] {
+        let edits = with(edits, &[]);
+        assert_warning("secret-missing", "`webhook-server-cert`", &edits);
+        let work = Work::new();
+        let adopted = work.generate("--adopt-certs --deny warnings", &widget_with(&edits));
+        adopted.says("is dropped, since OLM mounts").ok();
+        work.run(VALIDATE_FOR_V1).clean();
+    }
+
+    let renamed: Vec<_> = with_init
+        .iter()
+        .map(|it| it.replace("name: certs", "name: webhook-cert"))
+        .collect();
+    assert_quiet(&with(&renamed, &[]));
+}

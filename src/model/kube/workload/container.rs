@@ -1,5 +1,7 @@
 //! Typed views of a container and its ports, mounts and env vars.
 
+use std::collections::HashMap;
+
 use super::resources::Resources;
 use super::security::Security;
 use crate::model::view::{Any, Dict, Flag, Int, List, Port, Text, views};
@@ -113,4 +115,16 @@ impl<'a> Container<'a> {
         let whole = sources.map(VariableSource::config_map);
         single.chain(whole).filter_map(KeyRef::if_set)
     }
+}
+
+/// Maps each volume's name to the paths at which these containers mount it.
+pub fn mount_paths_in<'a>(
+    containers: impl Iterator<Item = Container<'a>>,
+) -> HashMap<&'a str, Vec<&'a str>> {
+    let mut paths: HashMap<_, Vec<_>> = HashMap::new();
+    for mount in containers.flat_map(Container::mounts) {
+        let of_volume = paths.entry(mount.name().or_empty()).or_default();
+        of_volume.push(mount.path().or_empty());
+    }
+    paths
 }

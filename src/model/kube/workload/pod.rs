@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::container::Container;
+use super::container::{Container, mount_paths_in};
 use super::resources::{Claim, Resources};
 use super::scheduling::{PodAffinity, PodTerm};
 use super::security::Security;
@@ -107,12 +107,7 @@ impl<'a> Pod<'a> {
 
     /// Maps each volume's name to the paths at which any container mounts it.
     pub fn mount_paths(self) -> HashMap<&'a str, Vec<&'a str>> {
-        let mut paths: HashMap<_, Vec<_>> = HashMap::new();
-        for mount in self.all_containers().flat_map(Container::mounts) {
-            let of_volume = paths.entry(mount.name().or_empty()).or_default();
-            of_volume.push(mount.path().or_empty());
-        }
-        paths
+        mount_paths_in(self.all_containers())
     }
 
     /// The names of the ConfigMaps that the pod uses in volumes or env vars.
