@@ -9,7 +9,6 @@
 //! - `optional`: what is checked only if the user selects it.
 
 pub mod catalog;
-pub mod images;
 mod kube;
 mod olm;
 pub mod operatorhub;

@@ -46,6 +46,8 @@ pub enum Operation {
     Set,
     /// Adds an item to the end of a list.
     Append,
+    /// Adds the entries of a map to a map that lacks their keys.
+    Insert,
 }
 
 impl<T: Into<String>> From<T> for Fix {
@@ -119,17 +121,38 @@ pub fn with_changes<'a>(
 
     let mut text = settings.to_owned();
     for ((key, operation), values) in by_setting {
-        let addition = Addition {
-            path: heading.path(key),
-            comment: heading.code.map(|code| format!("Fixes `{code}`.")),
-            content: match operation {
-                Operation::Set => Content::Value(values.first()?),
-                Operation::Append => Content::Items(values.into_iter().collect()),
-            },
+        let path = heading.path(key);
+        let additions = match operation {
+            Operation::Set => vec![(path, Content::Value(values.first()?))],
+            Operation::Append => vec![(path, Content::Items(values.into_iter().collect()))],
+            Operation::Insert => entries_under(&path, values)?,
         };
-        text = addition.add_to(&text)?;
+        for (path, content) in additions {
+            let comment = heading.code.map(|code| format!("Fixes `{code}`."));
+            text = Addition {
+                path,
+                comment,
+                content,
+            }
+            .add_to(&text)?;
+        }
     }
     Some(text)
+}
+
+/// Returns the path and the value of each entry of `maps`, for a map setting at `path`.
+fn entries_under<'a>(
+    path: &[&'a str],
+    maps: IndexSet<&'a Ordered>,
+) -> Option<Vec<(Vec<&'a str>, Content<'a>)>> {
+    let mut entries = Vec::new();
+    for map in maps {
+        for (key, value) in map.as_mapping()? {
+            let path = [path, &[key.as_str()?]].concat();
+            entries.push((path, Content::Value(value)));
+        }
+    }
+    Some(entries)
 }
 
 /// Formats changes as a piece of a settings file, for a person to read.

@@ -45,6 +45,7 @@ pub(super) fn json_edit(edit: &Edit) -> Value {
         let operation = match change.operation {
             Operation::Set => "set",
             Operation::Append => "append",
+            Operation::Insert => "insert",
         };
         changes.push(json!({ "key": change.key, "operation": operation, "value": change.value }));
     }

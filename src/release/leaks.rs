@@ -11,17 +11,21 @@ use crate::parallel;
 use crate::store::bundle::strays::key_in_file;
 use crate::text::secret::holds_key_in_file;
 
-/// Makes a private key in the CSV an error unless the user allows it, as publishing is permanent.
-pub fn deny_key_in_csv(report: &mut Report) {
+/// Makes errors of the warnings that must not be published, unless the user allows them. A key
+/// cannot be taken back, and opm cannot serve a catalog that has a malformed image.
+pub fn deny_before_publishing(report: &mut Report) {
     report.policy.fall_back_on(Policy {
-        deny: vec![Denied::Code(Code::KeyInCsv)],
+        deny: vec![
+            Denied::Code(Code::KeyInCsv),
+            Denied::Code(Code::ImageMalformed),
+        ],
         ..Policy::default()
     });
 }
 
 /// Fails unless the bundle passes the default validation rules and contains no private key.
 pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
-    deny_key_in_csv(report);
+    deny_before_publishing(report);
     report.extend(check::default(bundle));
     scan_files_for_keys(bundle, report);
     report.stop_on_errors()
@@ -29,7 +33,7 @@ pub fn check_publishable(bundle: &Bundle, report: &mut Report) -> Outcome<()> {
 
 /// Fails if any of these bundle blobs contains a private key or a credential.
 pub fn check_bundle_blobs(releases: &[BundleBlob], report: &mut Report) -> Outcome<()> {
-    deny_key_in_csv(report);
+    deny_before_publishing(report);
     report.extend(in_bundle_blobs(releases));
     report.stop_on_errors()
 }

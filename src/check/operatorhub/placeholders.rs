@@ -2,6 +2,7 @@
 
 use crate::check::optional::Values;
 use crate::finding::{Code, Finding};
+use crate::model::kube::ImageName;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
 use crate::model::olm::listing::is_placeholder;
@@ -31,4 +32,24 @@ fn listing_texts(csv: Csv<'_>) -> Vec<Text<'_>> {
     }
     texts.extend(csv.links().iter().map(|link| link.url()));
     texts
+}
+
+/// Warns of the scaffold's image, which is no fault in a bundle that is only tried out locally.
+pub fn check_images(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    findings.extend(scaffold_images(bundle).into_iter().map(Finding::tolerated));
+}
+
+/// Reports `controller:latest`, the image that kubebuilder and operator-sdk scaffold.
+pub fn scaffold_images(bundle: &Bundle) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (image, pos) in bundle.declared_images() {
+        if ImageName::split(&image).repository == "controller" {
+            let cause =
+                format!("`{image}` is the scaffold's placeholder, which no cluster can pull");
+            let fix = "name your operator's image in bundlesmith.yaml, as in \
+                       `images: {controller: \"example.com/widget:v{version}\"}`";
+            findings.push(Code::ImagePlaceholder.at(pos, cause).help(fix));
+        }
+    }
+    findings
 }

@@ -10,6 +10,7 @@ mod containers;
 mod crds;
 pub mod deployments;
 mod files;
+pub mod images;
 pub mod leaks;
 pub mod lockout;
 mod metrics_cert;
@@ -44,6 +45,7 @@ pub const RULES: &[&[Rule]] = &[
     cert_mounts::RULES,
     needs::RULES,
     containers::RULES,
+    images::RULES,
     cert_files::RULES,
     metrics_cert::RULES,
     self_made::RULES,

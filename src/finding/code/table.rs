@@ -404,6 +404,15 @@ codes! {
         /// A container has `runAsNonRoot` and runs as user 0, each set on itself or on its pod, so
         /// the kubelet does not start it.
         RootRefused "root-refused" Blocker generate example,
+
+        /// A container or a `RELATED_IMAGE_` variable has a value that is not an image's name, such as
+        /// `${IMG}`. Projects commit such placeholders, so this is an error only in the commands that
+        /// publish. `release` also checks `relatedImages` and `containerImage`.
+        ImageMalformed "image-malformed" Blocker generate example,
+
+        /// An image is in `gcr.io/kubebuilder`, which was shut down. Older scaffolds took their
+        /// `kube-rbac-proxy` sidecar from there.
+        ImageGone "image-gone" Blocker generate example,
     }
 
     "A bundle's files" {
@@ -766,12 +775,8 @@ codes! {
 
     "Releasing" {
         /// The bundle still names `controller:latest`, the image that a new project is scaffolded
-        /// with. `release` refuses it.
+        /// with. `release` and `bundle submit` refuse it, and the `operatorhubv2` validator warns.
         ImagePlaceholder "image-placeholder" Error elsewhere no_example,
-
-        /// A container, a `RELATED_IMAGE_` variable, `relatedImages` or `containerImage` has a value
-        /// that is not an image's name, such as `${IMG}`. `release` refuses it.
-        ImageMalformed "image-malformed" Error elsewhere no_example,
 
         /// `release` cannot get the bundle that the new one replaces, so it cannot tell whether the
         /// upgrade breaks. This is only a warning if no catalog or hub has that release.

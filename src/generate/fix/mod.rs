@@ -182,7 +182,7 @@ fn written(place: Pos, candidate: &Candidate, change: &Change) -> Finding {
     let key = candidate.heading().path(change.key).join(".");
     let verb = match change.operation {
         Operation::Set => "is now",
-        Operation::Append => "gains",
+        Operation::Append | Operation::Insert => "gains",
     };
     let value = readable::flow(&change.value);
     let cause = format!("to fix `{}`, `{key}` {verb} `{value}`", candidate.code);

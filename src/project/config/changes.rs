@@ -1,6 +1,8 @@
 //! Builds the changes to `bundlesmith.yaml` that fixes consist of. A change names what it changes
 //! and never counts positions, because settings outlive each release of the input.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexSet;
 use serde::Serialize;
 
@@ -49,6 +51,11 @@ pub fn adopt_certs() -> Change {
 /// Turns on `csv.describeFromSchemas`.
 pub fn describe_from_schemas() -> Change {
     change("csv.describeFromSchemas", Operation::Set, true)
+}
+
+/// Adds an entry to `images`.
+pub fn replace_image(old: &str, new: &str) -> Change {
+    change("images", Operation::Insert, BTreeMap::from([(old, new)]))
 }
 
 /// Lists a binding under `portableBindings`.

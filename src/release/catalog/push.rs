@@ -104,7 +104,7 @@ pub fn read_valid(
     let files = public::list(root, report)?;
     check::catalog::validate(root, report)?;
 
-    leaks::deny_key_in_csv(report);
+    leaks::deny_before_publishing(report);
     for file in files {
         let content = read_checked(root, &file, report)?;
         take(file, content)?;

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::leaks;
 use crate::check::operatorhub::bundle::{self, Check, Context};
+use crate::check::operatorhub::placeholders;
 use crate::check::operatorhub::repository::{self, Submission, placements, waived_checks};
 use crate::disk::{self, Changes, TargetLock};
 use crate::finding::{Code, Finding, Outcome, Report, printable};
@@ -45,7 +46,7 @@ pub fn submit(
     report: &mut Report,
 ) -> Outcome<String> {
     let checkout = Checkout::open(repo, &mut report.sources)?;
-    leaks::deny_key_in_csv(report);
+    leaks::deny_before_publishing(report);
     let bundle = open_folder(path, Purpose::Publish, report)?;
     let planned = PlannedSubmission::new(path, bundle, checkout, settings, mode, report)?;
     upgrade::warn_of_breaks(&planned.bundle, &planned.predecessors, report);
@@ -212,7 +213,10 @@ fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
     });
     leaks::scan_files_for_keys(bundle, report);
 
-    let findings = bundle::check(bundle, context, &mut report.sources);
+    let mut findings = bundle::check(bundle, context, &mut report.sources);
+    // The validators only warn of the scaffold's image, which no user of the hub could run.
+    findings.retain(|finding| finding.code != Code::ImagePlaceholder);
+    findings.extend(placeholders::scaffold_images(bundle));
     report.extend(findings);
 }
 

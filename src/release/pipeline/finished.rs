@@ -77,9 +77,10 @@ fn validate(generated: &mut Bundle, finished: &Bundle, report: &mut Report) {
             .clone_from(&finished.metadata.dependencies);
     }
 
-    leaks::deny_key_in_csv(report);
+    leaks::deny_before_publishing(report);
     report.extend(check::default(generated));
-    report.extend(check::images::unpullable(generated));
+    report.extend(check::runtime::images::malformed_anywhere(generated));
+    report.extend(check::operatorhub::placeholders::scaffold_images(generated));
     leaks::scan_files_for_keys(finished, report);
 }
 

@@ -57,6 +57,7 @@ pub const FAULTS: &[Fault] = &[
     ),
     fault("builtin-role-lost", true, "built-in", delegator),
     fault("builtin-role-lost", false, "reader", auth_reader),
+    fault("image-gone", true, "proxy", old_proxy),
     fault("good-practice", true, "description", no_description),
     fault("webhook-deadlock", false, "webhook", blocks_pods),
     fault("webhook-deadlock", false, "webhook", blocks_deployments),
@@ -313,6 +314,15 @@ fn other_file_name(operator: &mut Operator, random: &mut Rng) -> String {
 fn unmounted_folder(operator: &mut Operator, random: &mut Rng) -> String {
     operator.give("webhook-cert-path", "/etc/unmounted", random);
     "!/etc/unmounted".to_owned()
+}
+
+fn old_proxy(operator: &mut Operator, random: &mut Rng) -> String {
+    let digest = format!("@sha256:{:064}", 7);
+    let version = random.choice([":v0.15.0", &digest]).unwrap();
+    let proxy =
+        json!({"name": "proxy", "image": format!("gcr.io/kubebuilder/kube-rbac-proxy{version}")});
+    push(&mut operator.pod("widget-manager")["containers"], proxy);
+    format!("registry.k8s.io/kubebuilder/kube-rbac-proxy{version}")
 }
 
 fn rotation(operator: &mut Operator, random: &mut Rng) -> String {

@@ -6,6 +6,7 @@
 mod blockers;
 mod cel;
 mod crds;
+mod images;
 mod kube;
 mod needs;
 mod olm;

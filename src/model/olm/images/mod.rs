@@ -121,6 +121,15 @@ impl Bundle {
     }
 }
 
+impl<'a> Csv<'a> {
+    /// The images that containers run, or are told of in their env vars and arguments.
+    pub fn container_images(self) -> Vec<Mention<'a>> {
+        let mut finder = ImageFinder::default();
+        finder.containers(self);
+        finder.found
+    }
+}
+
 /// Finds all image references in a CSV or ConfigMap. `csv` shows which ConfigMap keys hold images.
 pub fn mentions<'a>(object: &'a Object, csv: Csv) -> Vec<Mention<'a>> {
     let mut finder = ImageFinder::default();
@@ -154,11 +163,7 @@ impl<'a> ImageFinder<'a> {
         for entry in csv.related_images() {
             self.field(entry.image(), Place::Related(entry.name().or_empty()));
         }
-        for entry in csv.deployments() {
-            for container in entry.pod().all_containers() {
-                self.container(entry.name().or_empty(), container);
-            }
-        }
+        self.containers(csv);
 
         let annotated = csv.container_image();
         let place = Place::Annotation("containerImage");
@@ -175,6 +180,14 @@ impl<'a> ImageFinder<'a> {
             }
         });
         tree.walk(&mut |node| self.text(node, "", Place::Prose));
+    }
+
+    fn containers(&mut self, csv: Csv<'a>) {
+        for entry in csv.deployments() {
+            for container in entry.pod().all_containers() {
+                self.container(entry.name().or_empty(), container);
+            }
+        }
     }
 
     /// Searches a ConfigMap. A key holds an image if it feeds a `RELATED_IMAGE_` env var, or has
