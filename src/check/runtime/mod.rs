@@ -14,6 +14,7 @@ pub mod images;
 pub mod leaks;
 pub mod lockout;
 mod metrics_cert;
+mod monitors;
 pub mod namespaces;
 mod needs;
 mod operands;
@@ -58,5 +59,6 @@ pub const RULES: &[&[Rule]] = &[
     policies::RULES,
     namespaces::RULES,
     watching::RULES,
+    monitors::RULES,
     files::RULES,
 ];

@@ -35,13 +35,13 @@ const OTHER_SYSTEMS: &[&str] = &[
 
 /// The names of the operator's objects. Those that OLM creates count too, or a fix that puts in
 /// one of their names would hide the namespace beside it.
-struct OwnNames {
+pub struct OwnNames {
     services: HashSet<String>,
     objects: HashSet<String>,
 }
 
 impl OwnNames {
-    fn of(bundle: &Bundle) -> OwnNames {
+    pub fn of(bundle: &Bundle) -> OwnNames {
         let mut services = bundle.input.service_names.clone();
         services.extend(bundle.all::<Service>().map(|it| it.name().to_owned()));
         let mut objects = bundle.input.object_names.clone();
@@ -52,6 +52,16 @@ impl OwnNames {
         }
         OwnNames { services, objects }
     }
+
+    /// Whether a host name is that of a Service in the operator's namespace.
+    pub fn has_host(&self, host: &Host, input: &InputFacts) -> bool {
+        let is_own_namespace = input.namespaces.contains(host.namespace);
+        let is_own_service = self.services.contains(host.service);
+        if host.is_full {
+            return is_own_service || (is_own_namespace && !SHARED.contains(&host.namespace));
+        }
+        is_own_namespace && is_own_service
+    }
 }
 
 /// Reports parameters that hard-code the operator's namespace. A finished bundle does not record
@@ -61,7 +71,8 @@ fn check_parameters(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let own = OwnNames::of(bundle);
     for parameter in Parameters::new(bundle.csv(), bundle.all()).all() {
         let mut hosts: Vec<_> = parameter.names().filter_map(Host::parse).collect();
-        hosts.retain(|host| is_own_host(host, parameter, &own, input));
+        hosts.retain(|host| own.has_host(host, input));
+        hosts.retain(|host| host.is_full || !parameter.is_about(&["id", "group", "label"]));
         let items = parameter.value.split(',').map(str::trim);
         let plain = items.filter_map(|item| own_namespace_in(item, parameter, &own, input));
         let plain = plain.take(ENOUGH);
@@ -106,15 +117,6 @@ fn own_namespace_fix(parameter: Parameter, mut mentions: Vec<&str>, safety: Safe
     mentions.sort_by_key(|mention| mention.as_ptr());
     let change = changes::replace_in_parameter(parameter, &mentions, OWN_NAMESPACE);
     Fix::from("take it from a variable whose `fieldRef` is `metadata.namespace`").by(safety, change)
-}
-
-fn is_own_host(host: &Host, parameter: Parameter, own: &OwnNames, input: &InputFacts) -> bool {
-    let is_own_namespace = input.namespaces.contains(host.namespace);
-    let is_own_service = own.services.contains(host.service);
-    if host.is_full {
-        return is_own_service || (is_own_namespace && !SHARED.contains(&host.namespace));
-    }
-    is_own_namespace && is_own_service && !parameter.is_about(&["id", "group", "label"])
 }
 
 /// Returns the operator's namespace if `item` uses it as a namespace, not as the program's name.

@@ -368,8 +368,8 @@ codes! {
     }
 
     "Workloads" {
-        /// An argument, an env var or a ConfigMap hard-codes the namespace that the input was
-        /// rendered for, but the user chooses the namespace that OLM installs into.
+        /// An argument, an env var, a ConfigMap or a monitor hard-codes the namespace that the input
+        /// was rendered for, but the user chooses the namespace that OLM installs into.
         NamespaceFixed "namespace-fixed" Blocker generate example,
 
         /// `WATCH_NAMESPACE` or `WATCH_NAMESPACES` is the pod's own namespace, while the CSV supports

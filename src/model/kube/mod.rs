@@ -7,6 +7,7 @@ pub mod edit;
 pub mod fields;
 mod kind;
 pub mod meta;
+pub mod monitor;
 pub mod network;
 mod object;
 pub mod patch;

@@ -134,3 +134,36 @@ fn crds_left_out() {
                     {required: [{name: widgets.example.com, version: v1, kind: Widget}]}}}";
     assert!(!without_crds(&[requires]).err.contains(code));
 }
+
+#[test]
+fn monitors() {
+    let native =
+        in_base("nativeAPIs: [{group: monitoring.coreos.com, version: v1, kind: ServiceMonitor}]");
+    let service = "+ {apiVersion: v1, kind: Service, metadata: {name: metrics, labels: {app: widget}}, \
+                   spec: {selector: {component: manager}, ports: [{port: 8443}]}}";
+    let monitor = |app: &str, fields: &str| {
+        format!(
+            "+ {{apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {{name: watch}}, \
+             spec: {{selector: {{matchLabels: {{app: {app}}}}}, {fields}}}}}"
+        )
+    };
+    let tls = |more: &str| {
+        format!("endpoints: [{{tlsConfig: {{serverName: metrics.widget-system.svc{more}}}}}]")
+    };
+    let only_in = |namespace: &str| format!("namespaceSelector: {{matchNames: [{namespace}]}}");
+
+    for fields in [tls(""), only_in("widget-system")] {
+        let words = "ServiceMonitor `watch` names the namespace `widget-system`";
+        assert_warning(
+            "namespace-fixed",
+            words,
+            &[&native, service, &monitor("widget", &fields)],
+        );
+    }
+    assert_quiet(&[
+        &native,
+        service,
+        &monitor("widget", &tls(", insecureSkipVerify: true")),
+    ]);
+    assert_quiet(&[&native, service, &monitor("dns", &only_in("kube-system"))]);
+}
