@@ -8,8 +8,10 @@ pub mod olm_v1;
 mod openshift;
 mod practices;
 mod removed_apis;
+mod rollouts;
 mod scc;
 pub mod select;
+mod selectors;
 mod values;
 
 pub use practices::undescribed_crds;
@@ -92,7 +94,7 @@ pub const OPTIONAL: &[Validator] = &[
     Validator {
         name: "good-practices",
         suite: SUITE,
-        about: "Resource requests, descriptions, names, minKubeVersion and rights over CRDs",
+        about: "Resource requests, descriptions, names, minKubeVersion, rights over CRDs, rollouts and selectors",
         rules: Rules::Plain(&[
             practices::check_requests,
             practices::check_descriptions,
@@ -100,6 +102,8 @@ pub const OPTIONAL: &[Validator] = &[
             practices::check_channel_names,
             practices::check_crd_rights,
             practices::check_min_kube_version,
+            rollouts::check_can_finish,
+            selectors::check_are_own,
         ]),
     },
     OPERATOR_HUB,

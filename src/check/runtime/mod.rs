@@ -23,6 +23,7 @@ mod policies;
 mod rights;
 mod scheduling;
 pub mod secrets;
+mod selectors;
 pub mod self_made;
 pub mod services;
 mod watching;
@@ -41,6 +42,7 @@ pub const RULES: &[&[Rule]] = &[
     accounts::RULES,
     bindings::RULES,
     scheduling::RULES,
+    selectors::RULES,
     leaks::RULES,
     certificates::RULES,
     cert_mounts::RULES,

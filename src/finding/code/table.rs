@@ -385,6 +385,11 @@ codes! {
         /// webhook server may depend on it.
         SchedulingDiffers "scheduling-differs" Warning generate example,
 
+        /// A Deployment's selector has a version in it. A selector cannot change, so the next release
+        /// cannot update that Deployment. It is not reported if the Deployment's name has the version
+        /// too, since OLM then replaces the Deployment.
+        SelectorVersioned "selector-versioned" Warning generate example,
+
         /// A Deployment has no `serviceAccountName`, while roles are bound to an account that
         /// nothing uses. Its pods will run as `default`, without those permissions.
         RunsAsDefault "runs-as-default" Blocker generate example,
@@ -857,6 +862,15 @@ codes! {
 
         /// The bundle works, but departs from the Operator Framework's recommendations.
         GoodPractice "good-practice" Warning elsewhere no_example,
+
+        /// A rolling update starts the new pod before it stops the old one, and the two cannot share a
+        /// node, because of a host port or of anti-affinity. Without a spare node the upgrade never ends.
+        RolloutStuck "rollout-stuck" Warning elsewhere no_example,
+
+        /// A selector has only labels that many operators use, such as `control-plane:
+        /// controller-manager`. Operators for `AllNamespaces` usually share one namespace, where a
+        /// Service with that selector also sends calls to the others' pods.
+        SelectorGeneric "selector-generic" Warning elsewhere no_example,
 
         /// The CSV's labels promise a platform that the operator's image is not built for.
         PlatformMissing "platform-missing" Error elsewhere no_example,

@@ -15,6 +15,7 @@ mod parity;
 mod patched;
 mod pods;
 mod rights;
+mod rollouts;
 mod runtime;
 mod samples;
 mod shipped;
@@ -47,6 +48,16 @@ fn assert_quiet(edits: &[&str]) {
     let work = Work::new();
     work.generate("", &widget_with(edits)).clean();
     work.run(VALIDATE).clean();
+}
+
+/// Validates with one optional validator, after the default rules have found nothing.
+#[track_caller]
+fn validated_by(validator: &str, edits: &[&str]) -> Ran {
+    let work = Work::new();
+    work.generate("", &widget_with(edits)).clean();
+    work.run(VALIDATE).clean();
+    work.run(&format!("{VALIDATE} --select-optional name={validator}"))
+        .ok()
 }
 
 /// `generate` must point into its input, and write the bundle all the same.

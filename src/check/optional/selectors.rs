@@ -1,0 +1,77 @@
+//! Finds selectors that also match the pods of other operators in the same namespace.
+
+use super::Values;
+use crate::finding::{Code, Finding, list};
+use crate::model::kube::meta::Labels;
+use crate::model::kube::network::service::Service;
+use crate::model::olm::ALL_NAMESPACES;
+use crate::model::olm::bundle::Bundle;
+use crate::text::words::words_of;
+
+/// The words of labels that say what a pod is, and not whose it is.
+const COMMON_WORDS: &[&str] = &[
+    "admission",
+    "app",
+    "by",
+    "component",
+    "control",
+    "controller",
+    "helm",
+    "instance",
+    "io",
+    "k8s",
+    "kubernetes",
+    "kustomize",
+    "managed",
+    "manager",
+    "metrics",
+    "name",
+    "operator",
+    "plane",
+    "server",
+    "webhook",
+    "webhooks",
+];
+
+pub fn check_are_own(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    // Operators in the other modes mostly get a namespace to themselves.
+    if !csv.supported_modes().contains(&ALL_NAMESPACES) {
+        return;
+    }
+    for deployment in csv.deployments() {
+        let selector = deployment.spec().selector();
+        if is_generic(selector.pairs()) && selector.expressions().is_empty() {
+            let owner = format!("Deployment `{}`", deployment.name());
+            let fix = "add a label such as `app.kubernetes.io/name` to the selector and the pods; \
+                       a selector cannot change, so rename a released Deployment too";
+            findings.push(generic(&owner, selector.pairs()).help(fix));
+        }
+    }
+    for service in bundle
+        .all::<Service>()
+        .filter(|it| is_generic(it.selector()))
+    {
+        let fix = "add a label such as `app.kubernetes.io/name` to the selector and the pods";
+        findings.push(generic(&service.to_string(), service.selector()).help(fix));
+    }
+}
+
+fn is_generic(selector: Labels) -> bool {
+    let texts = selector
+        .iter()
+        .flat_map(|(key, value)| [key, value.or_empty()]);
+    let mut words = texts.flat_map(words_of);
+    !selector.is_empty() && words.all(|word| COMMON_WORDS.contains(&word.as_str()))
+}
+
+fn generic(owner: &str, selector: Labels) -> Finding {
+    let pairs = selector
+        .iter()
+        .map(|(key, value)| format!("{key}: {value}"));
+    let cause = format!(
+        "{owner} selects only {}, which the pods of other operators in its namespace may have too",
+        list(pairs)
+    );
+    Code::SelectorGeneric.at(selector, cause)
+}
