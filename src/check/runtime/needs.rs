@@ -1,6 +1,8 @@
 //! Reports the objects and keys that a pod needs in order to start, and that an install does not
 //! provide. `secrets.rs` reports a whole Secret, because its fix depends on certificates.
 
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use crate::check::Rule;
@@ -8,6 +10,7 @@ use crate::finding::{Code, ENOUGH, Finding, list, nearest};
 use crate::model::kube::workload::container::Container;
 use crate::model::olm::SECRET_KEYS;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::grants::{Grants, Rights};
 use crate::model::olm::needs::{Lack, Need, NeededKind, Supplied, Supplier, Supply};
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::view::Text;
@@ -19,18 +22,44 @@ pub const RULES: &[Rule] = &[
 
 fn check_needs(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let supply = Supply::of(bundle);
+    let starters = LazyCell::new(|| rights_of_starters(bundle, &supply));
+    let may_be_made = |need: &Need, verb| {
+        let (group, resource) = need.kind.resource();
+        starters.iter().any(|it| it.allow(group, resource, verb))
+    };
     for deployment in bundle.csv().deployments() {
         for lack in supply.lacks(deployment) {
             findings.push(match lack {
                 Lack::Object(need) if need.kind == NeededKind::Secret => continue,
-                Lack::Object(need) => missing_object(deployment, &need),
+                Lack::Object(need) => {
+                    missing_object(deployment, &need).harmless_if(may_be_made(&need, "create"))
+                }
                 Lack::Key { need, key, found } => match found.supplier {
                     Supplier::Olm => not_in_olms_secret(key),
-                    _ => missing_key(deployment, &need, key, found),
+                    _ => missing_key(deployment, &need, key, found)
+                        .harmless_if(is_placeholder(found) && may_be_made(&need, "update")),
                 },
             });
         }
     }
+}
+
+/// Returns the rights of the Deployments that lack nothing. Operators with several Deployments
+/// often have one of them create what the others wait for.
+fn rights_of_starters<'a>(bundle: &'a Bundle, supply: &Supply<'a>) -> Vec<Rights<'a>> {
+    let deployments = bundle.csv().deployments().iter();
+    let starters = deployments.filter(|it| supply.lacks(*it).is_empty());
+    let accounts: HashSet<_> = starters.map(|it| it.pod().running_account()).collect();
+    let grants = Grants::of(bundle);
+    accounts
+        .into_iter()
+        .map(|it| grants.of_account(it))
+        .collect()
+}
+
+/// Whether the object is shipped empty, which suggests that a program fills it.
+fn is_placeholder(found: &Supplied) -> bool {
+    found.keys.as_ref().is_some_and(BTreeSet::is_empty)
 }
 
 fn missing_object(deployment: DeploymentEntry, need: &Need) -> Finding {
@@ -45,7 +74,8 @@ fn missing_object(deployment: DeploymentEntry, need: &Need) -> Finding {
         }
         NeededKind::PriorityClass => "add it to the input, or remove `priorityClassName`",
         NeededKind::Secret | NeededKind::ConfigMap => {
-            "add it to the input, or set `optional: true` beside its name"
+            "add it to the input, set `optional: true` beside its name, \
+             or tell users to create it before they install"
         }
     };
     Code::ObjectMissing.at(need.name, cause).help(fix)

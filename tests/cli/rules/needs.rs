@@ -196,3 +196,18 @@ fn mounts_that_olms_certificate_does_not_reach() {
         .collect();
     assert_quiet(&with(&renamed, &[]));
 }
+
+#[test]
+fn another_deployment_may_create_it() {
+    let needs = in_server("envFrom: [{configMapRef: {name: settings}}]");
+    let may_create = "[coordination.k8s.io], resources: [leases] => [''], resources: [configmaps]";
+    assert_quiet(&[&needs, may_create]);
+
+    let both =
+        "        env:\n =>         envFrom: [{configMapRef: {name: settings}}]\n        env:\n";
+    assert_warning(
+        "object-missing",
+        "`widget-webhook`",
+        &[&needs, may_create, both],
+    );
+}
