@@ -39,11 +39,14 @@ fn check_versions(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Returns the dotted number in a label's value, if it is the release's or the key says that it is
-/// a version. A plain `version: v1` is a constant that service meshes route by.
+/// Returns the dotted number in a label's value, if it is the release's or is a full version under a
+/// key that says so. A short one, as in `version: v1`, usually stays the same for years.
 fn version_in<'a>(key: &str, value: &'a str, release: Option<&Version>) -> Option<&'a str> {
     let is_release = |number: &str| {
-        release.is_some_and(|it| number == format!("{}.{}.{}", it.major, it.minor, it.patch))
+        release.is_some_and(|it| {
+            number == format!("{}.{}.{}", it.major, it.minor, it.patch)
+                || number == format!("{}.{}", it.major, it.minor)
+        })
     };
     let is_version_key = words_of(key)
         .last()
@@ -53,7 +56,7 @@ fn version_in<'a>(key: &str, value: &'a str, release: Option<&Version>) -> Optio
     let mut numbers = runs
         .map(|run| run.trim_matches('.'))
         .filter(|run| run.contains('.'));
-    numbers.find(|number| is_version_key || is_release(number))
+    numbers.find(|number| is_release(number) || (is_version_key && number.split('.').count() > 2))
 }
 
 /// Whether a name has a version, written `1.2.3`, `1-2-3` or `123`.

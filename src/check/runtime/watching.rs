@@ -14,6 +14,16 @@ fn check_watched(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let Some(mode) = modes.iter().rfind(|mode| **mode != "OwnNamespace") else {
         return;
     };
+    // An operator that is told OLM's namespaces somewhere uses its own on purpose elsewhere.
+    let containers = csv
+        .deployments()
+        .iter()
+        .flat_map(|it| it.pod().containers());
+    let mut variables = containers.flat_map(Container::variables);
+    if variables.any(|it| it.field_path() == TARGET_NAMESPACES) {
+        return;
+    }
+
     for deployment in csv.deployments() {
         for variable in deployment.pod().containers().iter().filter_map(fixed_watch) {
             let cause = format!(
@@ -32,13 +42,6 @@ fn check_watched(bundle: &Bundle, findings: &mut Vec<Finding>) {
 
 fn fixed_watch(container: Container<'_>) -> Option<Variable<'_>> {
     let variables = container.variables();
-    // A program that is also told OLM's namespaces may use its own for something else.
-    if variables
-        .iter()
-        .any(|it| it.field_path() == TARGET_NAMESPACES)
-    {
-        return None;
-    }
     let is_watch = |it: &Variable| it.name().or_empty().trim_end_matches('S') == WATCH_NAMESPACE;
     let watch = variables.iter().filter(is_watch).last()?;
 

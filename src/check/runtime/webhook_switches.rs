@@ -145,7 +145,8 @@ fn check_undeclared(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Finds the scaffold's port, or a parameter that names the folder of OLM's certificate.
+/// Finds the scaffold's port, or a parameter for webhooks that names OLM's folder. A plain
+/// `--cert-dir` may be for metrics, whose server signs a certificate if it finds none.
 fn sign_of_server(deployment: DeploymentEntry, params: &[Parameter]) -> Option<Pos> {
     let mut ports = deployment
         .pod()
@@ -153,7 +154,9 @@ fn sign_of_server(deployment: DeploymentEntry, params: &[Parameter]) -> Option<P
         .iter()
         .flat_map(Container::ports);
     let port = ports.find(|port| port.name() == SCAFFOLD_PORT);
-    let path = params.iter().find(|it| it.is_under(WEBHOOK_CERT.path));
+    let path = params
+        .iter()
+        .find(|it| it.is_under(WEBHOOK_CERT.path) && it.is_about(WEBHOOK_WORDS));
     port.map(|it| it.name().pos()).or(path.map(Placed::pos))
 }
 

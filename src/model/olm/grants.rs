@@ -51,14 +51,14 @@ impl fmt::Display for Holder {
 #[derive(Default)]
 pub struct Grants<'a> {
     rules: BTreeMap<Holder, Vec<PolicyRule<'a>>>,
-    /// The subjects that are bound to a role which the bundle lacks, and which may allow anything.
-    with_foreign_roles: HashSet<String>,
+    /// The subjects that are bound to a role whose rules only the cluster knows.
+    with_open_roles: HashSet<String>,
 }
 
 /// All that one ServiceAccount is granted, in any scope.
 pub struct Rights<'a> {
     pub rules: Vec<PolicyRule<'a>>,
-    /// Whether `rules` is everything. It is not if the account is bound to a role such as `edit`.
+    /// Whether `rules` is everything. It is not if the account has a role such as `edit`, or an aggregated one.
     pub is_complete: bool,
 }
 
@@ -121,10 +121,15 @@ impl<'a> Grants<'a> {
             };
             for subject in binding.subjects() {
                 let subject = subject_name(subject.kind().or_empty(), subject.name().or_empty());
+                let is_open = match role {
+                    Some(role) => role.aggregation().is_set(),
+                    None => role_ref.built_in_rules().is_none(),
+                };
+                if is_open {
+                    self.with_open_roles.insert(subject.clone());
+                }
                 if let Some(role) = role {
                     self.add(Holder { subject, reach }, role.rules());
-                } else if role_ref.built_in_rules().is_none() {
-                    self.with_foreign_roles.insert(subject);
                 }
             }
         }
@@ -159,9 +164,7 @@ impl<'a> Grants<'a> {
                 rules.extend(self.rules(&Holder { subject, reach }));
             }
         }
-        let is_complete = !subjects
-            .iter()
-            .any(|it| self.with_foreign_roles.contains(it));
+        let is_complete = !subjects.iter().any(|it| self.with_open_roles.contains(it));
         Rights { rules, is_complete }
     }
 

@@ -7,9 +7,9 @@ const NO_LEASES: &str = "[coordination.k8s.io], resources: [leases] => [''], res
 const CONFIG_MAP_LOCK: &str =
     "[coordination.k8s.io], resources: [leases] => [''], resources: [configmaps]";
 
-fn bound_to(role: &str) -> String {
+fn binding_to(role: &str) -> String {
     format!(
-        "+ {{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {{name: more}}, \
+        "{{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {{name: more}}, \
          roleRef: {{kind: ClusterRole, name: {role}}}, subjects: [{{kind: ServiceAccount, name: widget}}]}}"
     )
 }
@@ -49,8 +49,16 @@ fn leader_election() {
         CONFIG_MAP_LOCK,
     ]);
 
-    let input = widget_with(&[&on, NO_LEASES, &bound_to("from-the-cluster")]);
-    assert!(!Work::new().generate("", &input).ok().err.contains(code));
+    let aggregated = "+ {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: gathered}, \
+                      aggregationRule: {clusterRoleSelectors: [{matchLabels: {for: widget}}]}}";
+    let work = Work::new();
+    work.generate("", &widget_with(&[&on, NO_LEASES, aggregated]))
+        .says(code)
+        .ok();
+    for role in ["from-the-cluster", "gathered"] {
+        work.write("bundle/manifests/more.yaml", binding_to(role));
+        assert!(!work.run(VALIDATE).ok().err.contains(code));
+    }
 }
 
 #[test]
@@ -82,9 +90,11 @@ fn watched_namespaces() {
     let code = "watch-namespace-fixed";
     let own = "valueFrom: {fieldRef: {fieldPath: metadata.namespace}}";
     let direct = in_server(&format!("env: [{{name: WATCH_NAMESPACES, {own}}}]"));
-    assert_warning(code, "`AllNamespaces` mode", &[&direct]);
+    assert_quiet(&[&direct]);
+    let untold = "name: WATCH_NAMESPACE, => name: OTHER,";
+    assert_warning(code, "`AllNamespaces` mode", &[untold, &direct]);
     let copied = format!("env: [{{name: OWN, {own}}}, {{name: WATCH_NAMESPACES, value: $(OWN)}}]");
-    assert_warning(code, "`AllNamespaces` mode", &[&in_server(&copied)]);
+    assert_warning(code, "`AllNamespaces` mode", &[untold, &in_server(&copied)]);
 
     // `generate bundle` corrects the usual name, so only a finished bundle can be wrong about it.
     let work = Work::new();
