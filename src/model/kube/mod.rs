@@ -13,6 +13,7 @@ mod object;
 pub mod patch;
 pub mod rbac;
 mod read;
+pub mod removed;
 pub mod secret;
 pub mod selector;
 pub mod syntax;
