@@ -1,6 +1,7 @@
 //! Rules for what OLM rejects or misreads. Rules for OLM v1 alone are in `optional/olm_v1.rs`.
 
 mod add_ons;
+mod api_versions;
 mod apis;
 pub mod conversion;
 pub mod crds;
@@ -22,6 +23,7 @@ pub const RULES: &[&[Rule]] = &[
     properties::RULES,
     openshift::RULES,
     objects::RULES,
+    api_versions::RULES,
     add_ons::RULES,
     size::RULES,
     schema::RULES,

@@ -7,8 +7,10 @@ use crate::check::substitutes;
 use crate::check::{Rule, repeats};
 use crate::finding::{Code, Finding};
 use crate::model::kube::crd::Crd;
-use crate::model::kube::rbac::Account;
+use crate::model::kube::network::service::Service;
+use crate::model::kube::rbac::{Account, Binding};
 use crate::model::kube::workload::pod::DEFAULT_ACCOUNT;
+use crate::model::kube::{Object, ObjectView};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::{OlmVersion, is_known_by_name, is_namesake, scope_of};
 use crate::text::source::Placed;
@@ -58,8 +60,22 @@ fn check_built_in_kind_clashes(bundle: &Bundle, findings: &mut Vec<Finding>) {
             );
             let fix = "delete the file; a sample belongs in `alm-examples`";
             let api = object.header().api_version();
-            findings.push(Code::KindUnsupported.at(api, cause).help(fix));
+            let finding = Code::KindUnsupported.at(api, cause).help(fix);
+            findings.push(if passes_as_built_in(object) {
+                finding.tolerated()
+            } else {
+                finding
+            });
         }
+    }
+}
+
+/// Whether the API server takes a sample as the built-in kind. Most of those need only a name.
+fn passes_as_built_in(sample: &Object) -> bool {
+    match sample.kind_name() {
+        "Service" => !Service::assume(sample).ports().is_empty(),
+        "RoleBinding" | "ClusterRoleBinding" => Binding::assume(sample).role_ref().is_set(),
+        _ => true,
     }
 }
 

@@ -71,8 +71,9 @@ struct AbsentApis<'a> {
 
 impl<'a> AbsentApis<'a> {
     fn add(&mut self, groups: List<'a, Text<'a>>, resources: impl Iterator<Item = Text<'a>>) {
-        let is_present =
-            |group: &str| is_platform_group(group) || self.declared.groups.contains(group);
+        let is_present = |group: &str| {
+            is_platform_group(group) || !group.contains('.') || self.declared.groups.contains(group)
+        };
         // With several groups, a resource may belong to the one that is present.
         let Some(group) = groups.first().filter(|_| !groups.strs().any(is_present)) else {
             return;

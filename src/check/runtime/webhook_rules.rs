@@ -136,7 +136,7 @@ impl<'a> Apis<'a> {
             .clone()
             .find(is_cut_short)
             .or_else(|| nearest(name, holders))?;
-        if is_known || is_built_in(name) {
+        if is_known || is_platform_group(name) {
             return None;
         }
         Some(Miss {
@@ -145,15 +145,6 @@ impl<'a> Apis<'a> {
             fix: format!("write `{meant}`"),
         })
     }
-}
-
-/// A group without a domain is built in only if it is one of Kubernetes' first.
-fn is_built_in(group: &str) -> bool {
-    let is_early = matches!(
-        group,
-        "" | "*" | "apps" | "autoscaling" | "batch" | "extensions" | "policy"
-    );
-    is_early || (group.contains('.') && is_platform_group(group))
 }
 
 fn other_resource(group: Text, resource: Text, crds: &IndexMap<&str, Crd>) -> Miss {

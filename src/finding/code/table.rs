@@ -452,13 +452,20 @@ codes! {
 
     "A bundle's objects" {
         /// OLM does not install this kind. `object-dropped` lists the kinds that it does install. A
-        /// PodMonitor is installed only by OLM v1.
+        /// PodMonitor is installed only by OLM v1. A sample whose kind has the name of a built-in one,
+        /// such as `Role`, is only a warning if OLM v0 can create it as that built-in kind.
         KindUnsupported "kind-unsupported" Refusal generate example,
 
         /// The bundle ships a kind that not every cluster has, such as a ServiceMonitor. Declare
         /// its API in `nativeAPIs`, among the required CRDs or in `dependencies.yaml`. For a kind
         /// that OpenShift has, the annotation `com.redhat.openshift.versions` is enough.
         ApiUndeclared "api-undeclared" Advice generate example,
+
+        /// An object has an `apiVersion` that Kubernetes never served for its kind, or no longer does.
+        /// For a removed one it is a warning, unless `minKubeVersion` or `k8s-version` names a version
+        /// without it. It is also only a warning for the core and RBAC kinds, which OLM v0 creates by
+        /// their `kind` alone. A ConsolePlugin is reported if the bundle is for OpenShift before 4.20.
+        ApiUnserved "api-unserved" Refusal generate example,
 
         /// The API server refuses this name, label or annotation key. The names of a CSV and of an
         /// admission webhook become label values, so they are limited to 63 characters.

@@ -6,6 +6,7 @@ use super::fields::misfit;
 use super::meta::Header;
 use super::{Kind, Object};
 use crate::finding::{Code, Finding, Report, common};
+use crate::model::olm::is_known_by_name;
 use crate::parallel;
 use crate::text::source::{Pos, Quoting, Sources};
 use crate::text::yaml::{self, Node, Problem, Value};
@@ -184,8 +185,11 @@ impl<'a> Reader<'a> {
                 "kind",
             ));
         } else if has_kind && has_metadata {
-            let place = header.api_version();
-            self.report(misfit::missing_field(place, "this manifest", "apiVersion"));
+            // OLM v0 creates some kinds without it, so a rule only warns of those.
+            if self.origin != Origin::Bundle || !is_known_by_name(header.kind().or_empty()) {
+                let place = header.api_version();
+                self.report(misfit::missing_field(place, "this manifest", "apiVersion"));
+            }
             // Keep a bundle's manifest without `apiVersion`, as opm and OLM v1 need only `kind`.
             if self.origin == Origin::Bundle {
                 self.read_object(node);

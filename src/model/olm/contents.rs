@@ -35,8 +35,13 @@ pub fn scope_of(kind: &str) -> Option<Scope> {
 
 /// Whether `kind` has the name of a kind that bundles may hold, but is in a different API group.
 pub fn is_namesake(group: &str, kind: &str) -> bool {
-    let home = match kind {
-        _ if scope_of(kind).is_none() => return false,
+    home_group(kind).is_some_and(|home| home != group)
+}
+
+/// The API group of a kind that bundles may hold.
+pub fn home_group(kind: &str) -> Option<&'static str> {
+    Some(match kind {
+        _ if scope_of(kind).is_none() => return None,
         "ClusterServiceVersion" => "operators.coreos.com",
         "CustomResourceDefinition" => "apiextensions.k8s.io",
         "Role" | "RoleBinding" | "ClusterRole" | "ClusterRoleBinding" => {
@@ -49,8 +54,7 @@ pub fn is_namesake(group: &str, kind: &str) -> bool {
         "VerticalPodAutoscaler" => "autoscaling.k8s.io",
         _ if kind.starts_with("Console") => "console.openshift.io",
         _ => "",
-    };
-    group != home
+    })
 }
 
 /// Whether OLM v0 treats this kind name as the built-in kind, ignoring the manifest's API group.

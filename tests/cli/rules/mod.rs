@@ -3,6 +3,7 @@
 //! The files here mirror the folders of `src/check/`, and their tests the files in each. A case is
 //! a code, some words of its message, and edits to the example operator (see `edited`).
 
+mod api_versions;
 mod blockers;
 mod cel;
 mod crds;
