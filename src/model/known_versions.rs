@@ -5,7 +5,6 @@ use super::kube::version::KubeVersion;
 use super::olm::openshift::OpenShiftVersion;
 
 /// The Kubernetes version whose fields are in `fields.txt` and whose functions our CEL library has.
-#[allow(dead_code, reason = "only tests/kubernetes reads it")]
 pub const NEWEST_KUBERNETES: KubeVersion = KubeVersion::new(1, 36);
 /// The kube-apiserver version that the rules are tested against. They assume its feature gates.
 pub const TESTED_KUBERNETES: KubeVersion = KubeVersion::new(1, 34);

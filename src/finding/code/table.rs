@@ -519,7 +519,9 @@ codes! {
         CelTooNew "cel-too-new" Refusal generate example,
 
         /// A CEL rule calls a function that bundlesmith does not know, so the rest of the rule is
-        /// not checked. Unless a newer Kubernetes has the function, the API server refuses the CRD.
+        /// not checked. Unless a newer Kubernetes has the function, the API server refuses the CRD. It
+        /// is `cel-invalid` instead if the name is a near miss of a known one, or if `k8s-version` is
+        /// given and bundlesmith knows that version.
         CelFunctionUnknown "cel-function-unknown" Warning generate example,
     }
 

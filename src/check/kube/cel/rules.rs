@@ -233,6 +233,10 @@ impl<'a> RuleChecker<'a> {
     }
 
     fn refuse(&mut self, pos: Pos, purpose: Purpose, site: &RuleSite, fault: Fault) {
+        let fault = match self.target.named {
+            Some(version) => fault.on_kubernetes(version),
+            None => fault,
+        };
         let what = purpose.describe(site);
         let cause = format!("in CRD `{}`, {what} {}", self.crd, fault.cause);
         let finding = fault.code.at(pos, cause).help(fault.fix);
