@@ -2,6 +2,7 @@
 
 mod disconnected;
 pub mod external;
+mod finalizers;
 mod firewall;
 mod multiarch;
 pub mod olm_v1;
@@ -12,6 +13,7 @@ mod rollouts;
 mod scc;
 pub mod select;
 mod selectors;
+mod service_ca;
 mod values;
 
 pub use practices::undescribed_crds;
@@ -134,8 +136,12 @@ pub const OPTIONAL: &[Validator] = &[
     Validator {
         name: "openshift",
         suite: None,
-        about: "Pods that OpenShift's security context constraints refuse",
-        rules: Rules::Plain(&[scc::check_pods]),
+        about: "Pods and owner references that OpenShift refuses, and clashes with its service CA",
+        rules: Rules::Plain(&[
+            scc::check_pods,
+            finalizers::check_rights,
+            service_ca::check_conflicts,
+        ]),
     },
     Validator {
         name: "disconnected",

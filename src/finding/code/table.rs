@@ -870,6 +870,15 @@ codes! {
         /// a warning, because a cluster's administrator can grant another SCC.
         SccRefused "scc-refused" Warning elsewhere no_example,
 
+        /// The operator creates objects, and may not update the `finalizers` of a CRD that it writes.
+        /// OpenShift then refuses a child whose owner reference has `blockOwnerDeletion`, which
+        /// controller-runtime sets on every child.
+        FinalizersForbidden "finalizers-forbidden" Warning elsewhere no_example,
+
+        /// An annotation asks OpenShift's service CA to write a `caBundle` or a Secret that OLM writes
+        /// too. The two then undo each other's work, and calls fail while the wrong one is in place.
+        ServiceCaConflict "service-ca-conflict" Warning elsewhere no_example,
+
         /// The bundle works, but departs from the Operator Framework's recommendations.
         GoodPractice "good-practice" Warning elsewhere no_example,
 

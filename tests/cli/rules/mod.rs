@@ -12,6 +12,7 @@ mod kube;
 mod needs;
 mod olm;
 mod olm_v1;
+mod openshift;
 mod parity;
 mod patched;
 mod pods;

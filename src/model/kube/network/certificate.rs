@@ -92,6 +92,12 @@ pub fn names_other_format(file: &str) -> bool {
     words_of(file).iter().any(is_telling)
 }
 
+/// The annotations that ask OpenShift to put its service CA into an object's `caBundle`.
+pub const SERVICE_CA_INJECTION: [&str; 2] = [
+    "service.beta.openshift.io/inject-cabundle",
+    "service.alpha.openshift.io/inject-cabundle",
+];
+
 /// Whether an annotation asks cert-manager or OpenShift to inject a `caBundle`, as OLM does itself.
 pub fn is_ca_injection(key: &str) -> bool {
     let Some((owner, name)) = key.split_once('/') else {

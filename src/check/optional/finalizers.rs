@@ -1,0 +1,76 @@
+//! Finds operators that OpenShift will not let own their children. OpenShift turns on the admission
+//! plugin OwnerReferencesPermissionEnforcement, which other clusters leave off.
+
+use indexmap::IndexSet;
+
+use super::Values;
+use crate::finding::{Code, ENOUGH, Finding, list};
+use crate::model::olm::bundle::Bundle;
+use crate::model::olm::grants::{Grants, Rights};
+use crate::model::view::Text;
+
+/// The usual children of a custom resource. ConfigMaps and Secrets are left out, since operators
+/// also create those for themselves, with no owner.
+const CHILDREN: [(&str, &str); 7] = [
+    ("apps", "deployments"),
+    ("apps", "statefulsets"),
+    ("apps", "daemonsets"),
+    ("batch", "jobs"),
+    ("batch", "cronjobs"),
+    ("", "pods"),
+    ("", "services"),
+];
+
+pub fn check_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let crds: IndexSet<_> = csv
+        .owned_crds()
+        .iter()
+        .map(|it| it.name())
+        .take(ENOUGH)
+        .collect();
+    for (account, rights) in Grants::of(bundle).of_running_accounts(csv) {
+        let mut children = CHILDREN.into_iter();
+        let Some((_, child)) =
+            children.find(|(group, resource)| rights.allow(group, resource, "create"))
+        else {
+            continue;
+        };
+        let lacking: Vec<_> = crds
+            .iter()
+            .filter(|crd| lacks_finalizers(&rights, **crd))
+            .collect();
+        let Some(&&first) = lacking.first().filter(|_| rights.is_complete) else {
+            continue;
+        };
+
+        let resources = lacking
+            .iter()
+            .map(|crd| format!("{}/finalizers", split_name(**crd).0));
+        let cause = format!(
+            "account `{account}` creates `{child}` and may not update {}, \
+             so OpenShift refuses a child that one of those resources controls",
+            list(resources)
+        );
+        let (plural, group) = split_name(first);
+        let fix = format!(
+            "add a rule such as `{{apiGroups: [{group}], resources: [{plural}/finalizers], \
+             verbs: [update]}}` to a role of that account"
+        );
+        findings.push(Code::FinalizersForbidden.at(first, cause).help(fix));
+    }
+}
+
+fn split_name(crd: Text<'_>) -> (&str, &str) {
+    crd.or_empty().split_once('.').unwrap_or_default()
+}
+
+/// Whether the account writes the CRD's resources, as their controller does, but not `finalizers`.
+fn lacks_finalizers(rights: &Rights, crd: Text) -> bool {
+    let (plural, group) = split_name(crd);
+    let may_write = |resource: &str| {
+        rights.allow(group, resource, "update") || rights.allow(group, resource, "patch")
+    };
+    let is_controlled = may_write(plural) || may_write(&format!("{plural}/status"));
+    is_controlled && !rights.allow(group, &format!("{plural}/finalizers"), "update")
+}
