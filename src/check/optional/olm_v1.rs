@@ -10,6 +10,7 @@ use crate::finding::{Code, Finding};
 use crate::model::olm::apis::{ApiServiceEntry, CrdEntry};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::needs::{NeededKind, Supplier, Supply};
+use crate::model::olm::parameters::Parameters;
 use crate::model::olm::property::Property;
 use crate::model::olm::{
     ALL_NAMESPACES, AUTHORITY_KEY, MULTI_NAMESPACE, OlmVersion, v1_service_name,
@@ -23,6 +24,16 @@ pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_install_mode),
     Rule::seen_at_install(check_dependencies),
     Rule::seen_at_install(check_authority_key),
+    Rule::seen_at_install(check_operator_conditions),
+    Rule::seen_at_install(check_annotations),
+];
+
+/// The annotations that OLM v0 puts on an operator's pods, and OLM v1 does not.
+const V0_ANNOTATIONS: [&str; 4] = [
+    "olm.operatorGroup",
+    "olm.operatorNamespace",
+    "olmcahash",
+    "operatorframework.io/properties",
 ];
 
 pub fn check_all(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
@@ -163,6 +174,56 @@ fn check_authority_key(bundle: &Bundle, findings: &mut Vec<Finding>) {
             );
             let fix = "do without it, or set `optional: true` beside the Secret's name";
             findings.push(Code::OlmV1Unsupported.at(key, cause).help(fix));
+        }
+    }
+}
+
+fn check_operator_conditions(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    let mut places = Vec::new();
+    for rule in csv
+        .all_rules()
+        .filter(|it| it.groups().contains("operators.coreos.com"))
+    {
+        let mut resources = rule.resources().iter();
+        places.extend(resources.find(|it| it.or_empty().starts_with("operatorconditions")));
+    }
+    for parameter in Parameters::new(csv, bundle.all()).all() {
+        if parameter.value.contains("$(OPERATOR_CONDITION_NAME)") {
+            places.push(parameter.text);
+        }
+    }
+
+    for place in places {
+        let cause = "the operator uses `operatorconditions`, but OLM v1 has no such API \
+                     and does not set `OPERATOR_CONDITION_NAME`";
+        let fix = "have the operator skip its OperatorCondition where that variable is not set";
+        findings.push(Code::OlmV1Limited.at(place, cause).help(fix));
+    }
+}
+
+fn check_annotations(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    let csv = bundle.csv();
+    for deployment in csv.deployments() {
+        let pod = deployment.pod();
+        for field in pod.downward_fields() {
+            let reads = |key: &&str| field == format!("metadata.annotations['{key}']").as_str();
+            let Some(key) = V0_ANNOTATIONS.into_iter().find(reads) else {
+                continue;
+            };
+            if pod.meta().annotations().contains(key) || csv.annotation(key).is_set() {
+                continue;
+            }
+            let cause = format!(
+                "Deployment `{}` reads the annotation `{key}`, which only OLM v0 sets, \
+                 so under OLM v1 the value is empty",
+                deployment.name()
+            );
+            let fix = match key {
+                "olm.operatorNamespace" => "read `metadata.namespace` instead",
+                _ => "have the operator do without it",
+            };
+            findings.push(Code::OlmV1Limited.at(field, cause).help(fix));
         }
     }
 }

@@ -835,7 +835,8 @@ codes! {
         /// CSV that supports only `MultiNamespace`.
         OlmV1Unsupported "olm-v1-unsupported" Refusal elsewhere example,
 
-        /// By default OLM v1 installs only `AllNamespaces` bundles without dependencies.
+        /// By default OLM v1 installs only `AllNamespaces` bundles without dependencies. It has no
+        /// OperatorConditions, and of OLM v0's annotations on pods it sets only `olm.targetNamespaces`.
         OlmV1Limited "olm-v1-limited" Advice elsewhere example,
 
         /// OperatorHub refuses the CSV's provider, maintainers, links, icon, version, capability

@@ -92,3 +92,30 @@ fn only_several_namespaces() {
     ];
     assert_v1_error("olm-v1-unsupported", "only `MultiNamespace`", &edits);
 }
+
+#[test]
+fn reliance_on_olm_v0() {
+    let conditions = "rules:\n => rules:\n- {apiGroups: [operators.coreos.com], resources: [operatorconditions], verbs: [get]}\n";
+    let named = in_server("args: ['--condition=$(OPERATOR_CONDITION_NAME)']");
+    for edit in [conditions, &named] {
+        validated_by("olm-v1", &[edit])
+            .says("warning[olm-v1-limited]")
+            .says("`operatorconditions`");
+    }
+
+    let field = |key: &str| format!("fieldRef: {{fieldPath: \"metadata.annotations['{key}']\"}}");
+    let variable = |key| {
+        in_server(&format!(
+            "env: [{{name: A, valueFrom: {{{}}}}}]",
+            field(key)
+        ))
+    };
+    validated_by("olm-v1", &[&variable("olm.operatorNamespace")])
+        .says("`metadata.namespace` instead");
+    validated_by("olm-v1", &[&variable("olm.targetNamespaces")]).clean();
+    let file = in_server_pod(&format!(
+        "volumes: [{{name: own, downwardAPI: {{items: [{{path: a, {}}}]}}}}]",
+        field("olm.operatorGroup")
+    ));
+    validated_by("olm-v1", &[&file]).says("`olm.operatorGroup`");
+}

@@ -119,6 +119,22 @@ impl<'a> Pod<'a> {
         names.into_iter().filter_map(Text::non_empty).collect()
     }
 
+    /// The `fieldPath` of each env var and file that holds one of the pod's own fields.
+    pub fn downward_fields(self) -> Vec<Text<'a>> {
+        let variables = self.all_containers().flat_map(Container::variables);
+        let mut fields: Vec<_> = variables.map(|it| it.field_path()).collect();
+        for volume in self.volumes() {
+            let projected = volume
+                .projections()
+                .iter()
+                .flat_map(|it| it.downward_files());
+            let files = volume.downward_files().iter().chain(projected);
+            fields.extend(files.map(|it| it.field_path()));
+        }
+        fields.retain(|field| field.is_set());
+        fields
+    }
+
     pub fn declared_port(self, target: PortRef) -> Option<DeclaredPort<'a>> {
         self.all_containers().find_map(|container| {
             let port = container.ports().iter().find(|port| match target {

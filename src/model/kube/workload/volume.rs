@@ -11,6 +11,7 @@ views! {
         config_map: FileSource = "configMap";
         secret: FileSource = "secret";
         projections: List<Projection> = "projected"."sources";
+        downward_files: List<DownwardFile> = "downwardAPI"."items";
         claim: Any = "persistentVolumeClaim";
         claim_name: Text = "persistentVolumeClaim"."claimName";
         ephemeral: Any = "ephemeral";
@@ -38,7 +39,12 @@ views! {
     Projection in "core.VolumeProjection" {
         secret: FileSource = "secret";
         config_map: FileSource = "configMap";
-        downward_files: List<KeyFile> = "downwardAPI"."items";
+        downward_files: List<DownwardFile> = "downwardAPI"."items";
+    }
+
+    DownwardFile in "core.DownwardAPIVolumeFile" {
+        path: Text = "path";
+        field_path: Text = "fieldRef"."fieldPath";
     }
 
     KeyFile in "core.KeyToPath" {
@@ -81,12 +87,13 @@ impl<'a> Volume<'a> {
 impl<'a> Projection<'a> {
     /// The file paths in the `items` of this projected Secret, ConfigMap or downward API source.
     pub fn paths(self) -> impl Iterator<Item = Text<'a>> {
-        let lists = [
-            self.secret().items(),
-            self.config_map().items(),
-            self.downward_files(),
-        ];
-        lists.into_iter().flatten().map(KeyFile::path)
+        let keys = self
+            .secret()
+            .items()
+            .iter()
+            .chain(self.config_map().items());
+        let fields = self.downward_files().iter().map(DownwardFile::path);
+        keys.map(KeyFile::path).chain(fields)
     }
 }
 
