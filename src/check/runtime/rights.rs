@@ -92,7 +92,15 @@ fn check_own_api(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let starts_workers = |rights: &Rights| rights.allow("apps", "deployments", "create");
     let has_worker =
         accounts.values().any(starts_workers) && csv.all_rules().any(|it| own.are_in(it));
-    if accounts.is_empty() || accounts.values().any(may_act) || has_worker {
+    if accounts.values().any(may_act) || has_worker {
+        return;
+    }
+    // Other rules report an account with no rules at all, and a Deployment that names no account.
+    let mut listed = csv
+        .all_permissions()
+        .filter(|it| accounts.contains_key(it.account().or_empty()));
+    let stray = stray_binding(bundle, &own).filter(|_| listed.clone().next().is_some());
+    if stray.is_none() && listed.all(|it| it.rules().is_empty()) {
         return;
     }
 
@@ -102,7 +110,7 @@ fn check_own_api(bundle: &Bundle, findings: &mut Vec<Finding>) {
         list(accounts.keys()),
         first.name()
     );
-    let finding = match stray_binding(bundle, &own) {
+    let finding = match stray {
         Some(binding) => {
             let fix = format!("in {binding}, name the account that the operator runs as");
             Code::OwnApiForbidden

@@ -16,7 +16,7 @@ fn each_rule_runs_only_when_selected() {
     let stable = Work::new();
     stable.generate("--channels stable", &widget()).ok();
     validate(&stable, "suite=operatorframework").clean();
-    let crd_rights = "example.com\n          resources:\n          - widgets\n          verbs:\n          - get => apiextensions.k8s.io\n          resources: ['*']\n          verbs:\n          - create";
+    let crd_rights = "example.com\n          resources:\n          - widgets\n          verbs:\n          - get => apiextensions.k8s.io\n          - example.com\n          resources: ['*']\n          verbs:\n          - create";
     for (name, finding, words, path, edit) in [
         (
             "operatorhubv2",
