@@ -1,7 +1,7 @@
 //! Finds selectors that also match the pods of other operators in the same namespace.
 
 use super::Values;
-use crate::finding::{Code, Finding, list};
+use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::meta::Labels;
 use crate::model::kube::network::service::Service;
 use crate::model::olm::ALL_NAMESPACES;
@@ -12,17 +12,13 @@ use crate::text::words::words_of;
 const COMMON_WORDS: &[&str] = &[
     "admission",
     "app",
-    "by",
     "component",
     "control",
     "controller",
-    "helm",
     "instance",
     "io",
     "k8s",
     "kubernetes",
-    "kustomize",
-    "managed",
     "manager",
     "metrics",
     "name",
@@ -48,19 +44,29 @@ pub fn check_are_own(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
             findings.push(generic(&owner, selector.pairs()).help(fix));
         }
     }
+
+    let servers = csv.servers();
     for service in bundle
         .all::<Service>()
         .filter(|it| is_generic(it.selector()))
+        .take(ENOUGH)
     {
+        // Nothing calls a webhook's old Service, since OLM makes its own.
+        let is_replaced = |port| servers.iter().any(|server| server.is_behind(service, port));
+        if service.ports().iter().all(is_replaced) {
+            continue;
+        }
         let fix = "add a label such as `app.kubernetes.io/name` to the selector and the pods";
         findings.push(generic(&service.to_string(), service.selector()).help(fix));
     }
 }
 
 fn is_generic(selector: Labels) -> bool {
-    let texts = selector
+    // The tool in `managed-by` is the same for many operators, whatever its name.
+    let pairs = selector
         .iter()
-        .flat_map(|(key, value)| [key, value.or_empty()]);
+        .filter(|(key, _)| !key.ends_with("managed-by"));
+    let texts = pairs.flat_map(|(key, value)| [key, value.or_empty()]);
     let mut words = texts.flat_map(words_of);
     !selector.is_empty() && words.all(|word| COMMON_WORDS.contains(&word.as_str()))
 }

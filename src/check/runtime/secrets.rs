@@ -11,7 +11,6 @@ use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding, Fix};
 use crate::model::kube::Kind;
 use crate::model::kube::network::service::Service;
-use crate::model::kube::selector::unmatched;
 use crate::model::kube::workload::parameter::LocatedContainer;
 use crate::model::kube::workload::volume::{FileSource, Volume};
 use crate::model::olm::bundle::Bundle;
@@ -316,12 +315,6 @@ fn mounts_olm_cert(server: &Server) -> bool {
 }
 
 fn leads_to_server(service: Service, server: &Server) -> bool {
-    let pod = server.deployment.pod();
-    let targets = server.targets().map(|target| pod.port_number(target));
-    let ports: HashSet<_> = targets.flatten().collect();
-    let service_ports = service.ports().iter();
-    let mut reached = service_ports.filter_map(|it| pod.port_number(it.target()));
-
-    let selects = unmatched(service.selector(), pod.labels()).next().is_none();
-    selects && reached.any(|port| ports.contains(&port))
+    let mut ports = service.ports().iter();
+    ports.any(|port| server.is_behind(service, port))
 }

@@ -6,6 +6,8 @@ use super::apis::ApiServiceEntry;
 use super::csv::Csv;
 use super::strategy::DeploymentEntry;
 use super::webhook::WebhookDefinition;
+use crate::model::kube::network::service::{Service, ServicePort};
+use crate::model::kube::selector::unmatched;
 use crate::model::view::PortRef;
 
 /// A Deployment that serves at least one webhook or API service.
@@ -31,6 +33,18 @@ impl<'a> Server<'a> {
             .iter()
             .map(|it| PortRef::Number(it.port()));
         webhooks.chain(apis)
+    }
+
+    /// Whether a port of a shipped Service leads to where OLM's own Service leads.
+    pub fn is_behind(&self, service: Service, port: ServicePort) -> bool {
+        let pod = self.deployment.pod();
+        let selects = unmatched(service.selector(), pod.labels()).next().is_none();
+        let reached = pod.port_number(port.target());
+        selects
+            && reached.is_some()
+            && self
+                .targets()
+                .any(|target| pod.port_number(target) == reached)
     }
 
     /// The noun that messages use for what this Deployment serves: "webhook" or "API service".
