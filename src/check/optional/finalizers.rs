@@ -36,11 +36,15 @@ pub fn check_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
         else {
             continue;
         };
+        // Few of an operator's CRDs have children. An author who grants one has chosen which.
+        if !rights.is_complete || crds.iter().any(|crd| may_finalize(&rights, *crd)) {
+            continue;
+        }
         let lacking: Vec<_> = crds
             .iter()
-            .filter(|crd| lacks_finalizers(&rights, **crd))
+            .filter(|crd| is_controlled(&rights, **crd))
             .collect();
-        let Some(&&first) = lacking.first().filter(|_| rights.is_complete) else {
+        let Some(&&first) = lacking.first() else {
             continue;
         };
 
@@ -49,7 +53,7 @@ pub fn check_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
             .map(|crd| format!("{}/finalizers", split_name(**crd).0));
         let cause = format!(
             "account `{account}` creates `{child}` and may not update {}, \
-             so OpenShift refuses a child that one of those resources controls",
+             so OpenShift refuses a child whose owner reference has `blockOwnerDeletion`",
             list(resources)
         );
         let (plural, group) = split_name(first);
@@ -65,12 +69,16 @@ fn split_name(crd: Text<'_>) -> (&str, &str) {
     crd.or_empty().split_once('.').unwrap_or_default()
 }
 
-/// Whether the account writes the CRD's resources, as their controller does, but not `finalizers`.
-fn lacks_finalizers(rights: &Rights, crd: Text) -> bool {
+fn may_finalize(rights: &Rights, crd: Text) -> bool {
+    let (plural, group) = split_name(crd);
+    rights.allow(group, &format!("{plural}/finalizers"), "update")
+}
+
+/// Whether the account writes the CRD's resources, as their controller does.
+fn is_controlled(rights: &Rights, crd: Text) -> bool {
     let (plural, group) = split_name(crd);
     let may_write = |resource: &str| {
         rights.allow(group, resource, "update") || rights.allow(group, resource, "patch")
     };
-    let is_controlled = may_write(plural) || may_write(&format!("{plural}/status"));
-    is_controlled && !rights.allow(group, &format!("{plural}/finalizers"), "update")
+    may_write(plural) || may_write(&format!("{plural}/status"))
 }
