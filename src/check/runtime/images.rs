@@ -1,8 +1,10 @@
 //! Finds the images that no cluster can pull.
 
+use std::collections::HashSet;
+
 use crate::check::Rule;
 use crate::finding::{Code, Finding, Fix, Safety};
-use crate::model::kube::{ImageName, is_image};
+use crate::model::kube::{ImageName, is_image, is_image_to_opm};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::images::{Evidence, Mention, Place, mentions};
 use crate::project::config::changes;
@@ -18,8 +20,16 @@ const MOVED: (&str, &str) = (
 );
 
 fn check_images(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    for mention in bundle.csv().container_images() {
-        findings.extend(malformed(&mention).or_else(|| gone(&mention)));
+    let csv = bundle.csv();
+    // `csv-invalid` already reports these.
+    let related = csv.related_images().iter().map(|it| it.image().or_empty());
+    let refused: HashSet<_> = related.filter(|image| !is_image_to_opm(image)).collect();
+    for mention in csv
+        .container_images()
+        .iter()
+        .filter(|it| !refused.contains(it.image))
+    {
+        findings.extend(malformed(mention).or_else(|| gone(mention)));
     }
 }
 
