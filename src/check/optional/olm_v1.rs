@@ -47,7 +47,8 @@ pub fn check_all(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
 fn check_service_names(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for (service, server) in taken_names(bundle, v1_service_name) {
         let cause = format!(
-            "OLM v1 makes its own {service} for Deployment `{}`, and fails to install both",
+            "OLM v1 makes its own {service} for Deployment `{}`, \
+             and with Helm 3.19 its install fails on the pair",
             server.deployment.name()
         );
         let fix = "rename this Service if it serves anything else, and leave it out if not";

@@ -121,7 +121,9 @@ fn unserved(
         webhook.name(),
         server.deployment.name()
     );
-    let fix = format!("give the webhook's Service the `targetPort` {port}");
+    let fix = format!(
+        "set `targetPort: {port}` in the webhook's Service, or in a hand-made CSV in its entry"
+    );
     let finding = Code::WebhookPortUnserved.at(webhook.target_port(), cause);
     finding.help(fix).note(sign, format!("port {port} is here"))
 }

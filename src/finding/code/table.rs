@@ -625,7 +625,7 @@ codes! {
         WebhookShutOut "webhook-shut-out" Blocker generate example,
 
         /// A Service in the bundle has the same name as the one that OLM creates. OLM v0 merges the
-        /// two, and the shipped `targetPort` may win. OLM v1 fails to install the pair.
+        /// two, and the shipped `targetPort` may win. Some releases of OLM v1 fail on the pair.
         ServiceNameTaken "service-name-taken" Warning generate example,
 
         /// A CSV with a conversion webhook must support `AllNamespaces` and no other install mode,
@@ -832,7 +832,8 @@ codes! {
 
     "Optional validators" {
         /// OLM v1 does not install `apiservicedefinitions`, a webhook without `containerPort`, or a
-        /// CSV that supports only `MultiNamespace`.
+        /// CSV that supports only `MultiNamespace`. A shipped Service with the name of its own is a
+        /// warning, since only some of its releases fail on that.
         OlmV1Unsupported "olm-v1-unsupported" Refusal elsewhere example,
 
         /// By default OLM v1 installs only `AllNamespaces` bundles without dependencies. It has no
@@ -849,10 +850,10 @@ codes! {
 
         /// The bundle uses an API that Kubernetes no longer has in the bundle's `minKubeVersion`,
         /// or in the `k8s-version` that you gave.
-        ApiRemoved "api-removed" Error elsewhere no_example,
+        ApiRemoved "api-removed" Error elsewhere example,
 
         /// The bundle uses an API that a later version of Kubernetes removed.
-        ApiDeprecated "api-deprecated" Warning elsewhere no_example,
+        ApiDeprecated "api-deprecated" Warning elsewhere example,
 
         /// The bundle uses APIs that OpenShift 4.9 removed, and does not exclude that version. The
         /// `community-pipeline` validator also reports a range of OpenShift versions that is
@@ -871,9 +872,9 @@ codes! {
         /// a warning, because a cluster's administrator can grant another SCC.
         SccRefused "scc-refused" Warning elsewhere no_example,
 
-        /// The operator creates objects, and may not update the `finalizers` of a CRD that it writes.
+        /// The operator creates objects, and may not update the `finalizers` of any of its CRDs.
         /// OpenShift then refuses a child whose owner reference has `blockOwnerDeletion`, which
-        /// controller-runtime sets on every child.
+        /// controller-runtime's `SetControllerReference` sets. Allow this code if yours has none.
         FinalizersForbidden "finalizers-forbidden" Warning elsewhere no_example,
 
         /// An annotation asks OpenShift's service CA to write a `caBundle` or a Secret that OLM writes

@@ -273,7 +273,11 @@ fn validate_holds_it_to_the_rules_of_webhooks() {
         .says("sends some API service calls there");
 
     let renamed = "{name: gauge-api, => {name: widget-gauges-service,";
-    validate(&[renamed, renamed]).says("warning[service-name-taken]");
+    let work = Work::new();
+    work.generate("", &gauges_with(&[renamed, renamed])).ok();
+    work.run("bundle validate bundle")
+        .says("lacks port 6443")
+        .exits(1);
     validate(&[&mounting(&["apiservice-cert"])]).says("warning[cert-mount-replaced]");
 
     let by_openshift = "metadata: {name: gauge-api, => metadata: {annotations: {service.beta.openshift.io/serving-cert-secret-name: own}, name: gauge-api,";

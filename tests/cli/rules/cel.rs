@@ -84,9 +84,21 @@ fn a_field_without_a_type_can_have_no_rule() {
 }
 
 #[test]
-fn an_unknown_function_is_no_error() {
-    let edit = on_object(&rule("'a'.startWith('b')"));
-    assert_warning("cel-function-unknown", "write `startsWith`", &[&edit]);
+fn an_unknown_function_is_an_error_only_if_no_kubernetes_can_have_it() {
+    for slip in ["startWith", "startswith", "starts_with"] {
+        let edit = on_object(&rule(&format!("'a'.{slip}('b')")));
+        assert_error(INVALID, "write `startsWith`", &[&edit]);
+    }
+
+    let edit = on_object(&rule("'a'.capitalize() == 'A'"));
+    let work = generate_with_warning("cel-function-unknown", "calls `capitalize`", &[&edit]);
+    let on = |version: &str| {
+        work.run(&format!(
+            "{VALIDATE} --optional-values k8s-version={version}"
+        ))
+    };
+    on("1.34").says("error[cel-invalid]").exits(1);
+    on("1.99").says("warning[cel-function-unknown]").ok();
 
     let as_macro = on_object(&rule("[1].none(x, x > 1)"));
     assert_warning("cel-function-unknown", "calls `none`", &[&as_macro]);

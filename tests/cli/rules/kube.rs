@@ -162,6 +162,6 @@ fn wildcards() {
     assert_error(code, "`a/*` already covers", &[&resources("['a/*', a/b]")]);
     assert_error(code, "`*/b` already covers", &[&resources("['*/b', a/b]")]);
 
-    assert_quiet(&[&resources("[a, '*', a/b, 'a/*']")]);
+    assert_quiet(&[&resources("[widgets, '*', widgets/b, 'widgets/*']")]);
     assert_quiet(&["path: /check => path: /check/example.com/v1-widget/"]);
 }

@@ -66,7 +66,7 @@ fn services() {
         "widget-webhook-service",
         &[
             "+ {apiVersion: v1, kind: Service, metadata: {name: widget-webhook-service}, \
-           spec: {ports: [{port: 80}]}}",
+           spec: {ports: [{port: 443}]}}",
         ],
     );
 }
@@ -108,7 +108,7 @@ fn permissions() {
     );
 
     assert_quiet(&[&nodes]);
-    let cluster_role = "[example.com], resources: [widgets], verbs: [get, list => [''], resources: ['*'], verbs: [get, list";
+    let cluster_role = "[example.com], resources: [widgets], verbs: [get, list => ['', example.com], resources: ['*'], verbs: [get, list";
     assert_quiet(&[own_namespace, NO_CONVERSION, &nodes, cluster_role]);
     assert_quiet(&[own_namespace, NO_CONVERSION, &namespaces("get")]);
     let binding =
