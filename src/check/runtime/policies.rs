@@ -40,7 +40,11 @@ fn shut_out(server: &Server, policies: &[NetworkPolicy], port: i64) -> Option<Fi
         return None;
     }
 
-    let policy = policies.first()?;
+    // Point at the policy that seems meant for these calls, since that is the one to correct.
+    let is_meant =
+        |rule: Ingress| rule.opens(pod, port) || server.ports().any(|it| rule.opens(pod, it));
+    let meant = policies.iter().find(|it| it.ingress().iter().any(is_meant));
+    let policy = meant.or(policies.first())?;
     let cause = format!(
         "{policy} isolates the pods of Deployment `{}`, and no policy opens their port {port} \
          to the API server, so calls of {} `{}` time out",

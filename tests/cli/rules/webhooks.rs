@@ -212,6 +212,16 @@ fn network_policies() {
         &policy("none", "podSelector: {}"),
         &letting_in("{ports: [{port: 9443}]}"),
     ]);
+    let metrics = policy(
+        "a-metrics",
+        "podSelector: {}, ingress: [{ports: [{port: 8443}]}]",
+    );
+    let mistaken = letting_in("{ports: [{port: 443}]}");
+    assert_warning(
+        "webhook-shut-out",
+        "NetworkPolicy `in`",
+        &[&metrics, &mistaken],
+    );
     assert_quiet(&[&policy("out", "podSelector: {}, policyTypes: [Egress]")]);
     assert_quiet(&[&policy(
         "other",
