@@ -30,6 +30,7 @@ mod cluster_slips;
 mod cluster_updates;
 mod https;
 mod olm_faults;
+mod olm_foreseen;
 mod olm_lab;
 mod olm_lifecycle;
 mod olm_neighbours;

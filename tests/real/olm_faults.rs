@@ -45,7 +45,7 @@ fn under_any(name: &str, edits: &[&str], code: &str, words: &str) {
     check(&lab, lab.install("0.1.0", edits), code, words);
 }
 
-fn any_lab(name: &str) -> Lab {
+pub fn any_lab(name: &str) -> Lab {
     Lab::under(Olm::V0, name)
         .or_else(|| Lab::under(Olm::V1, name))
         .expect("the cluster has no OLM")

@@ -103,14 +103,14 @@ impl Lab {
 
     /// Generates `./VERSION` from the operator's manifests with `edits`. `release` is the version,
     /// and perhaps more flags.
-    pub fn generate(&self, release: &str, edits: &[&str]) {
+    pub fn generate(&self, release: &str, edits: &[&str]) -> Ran {
         let manifests =
             std::fs::read_to_string(testdata("gadget-operator/manifests.yaml")).unwrap();
         let version = release.split(' ').next().unwrap();
         let words =
             format!("generate bundle --package PACKAGE --output-dir {version} --version {release}");
         let input = self.filled(&edited(&manifests, edits));
-        Ran::of(&mut self.work.command(&self.filled(&words), input)).ok();
+        Ran::of(&mut self.work.command(&self.filled(&words), input)).ok()
     }
 
     /// The command that installs `./VERSION`.
