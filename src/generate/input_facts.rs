@@ -13,7 +13,7 @@ use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::kube::{Collection, Kind, Object};
 use crate::model::olm::input_facts::{Evidence, InputFacts, ServingVolume};
-use crate::text::source::Placed;
+use crate::text::source::{Placed, Pos};
 
 pub fn gather(
     objects: &Collection,
@@ -31,6 +31,7 @@ pub fn gather(
         object_names: owned(objects.iter().map(Object::name)),
         service_names: owned(objects.of(Kind::Service).map(Object::name)),
         broken_services: owned(broken.filter_map(|route| Some(route.service?.name()))),
+        called_ports: routes.iter().filter_map(called_port).collect(),
         local_accounts: local_accounts(objects),
         workload_accounts,
         certificates: objects.all().map(certificate_note).collect(),
@@ -45,6 +46,11 @@ pub fn gather(
 
 fn owned<'a>(names: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
     names.into_iter().map(str::to_owned).collect()
+}
+
+fn called_port(route: &Route) -> Option<(Pos, Pos)> {
+    let port = route.service?.tcp_port(route.service_port())?;
+    Some((route.pos, port.target_port().pos()))
 }
 
 fn namespaces<'a>(

@@ -20,6 +20,8 @@ pub struct InputFacts {
     pub service_names: HashSet<String>,
     /// The Services of webhooks and API services that did not resolve, and are already reported.
     pub broken_services: HashSet<String>,
+    /// The position of the Service's port that each webhook calls, by the webhook's own position.
+    pub called_ports: HashMap<Pos, Pos>,
     /// The ServiceAccounts that role bindings name in a Deployment's namespace, even if undefined.
     pub local_accounts: HashSet<String>,
     /// The RoleBindings that the input puts in another namespace than the operator's.

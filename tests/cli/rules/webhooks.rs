@@ -22,6 +22,9 @@ fn ports() {
         &[&targeting(", targetPort: 8443")],
     );
 
+    let ran = Work::new().generate("", &widget_with(&[&targeting(", targetPort: 8443")]));
+    ran.says("- {port: 443, targetPort: 8443}");
+
     // A program may listen on a port that its pod does not declare.
     let usual = targeting(", targetPort: 9443");
     let declaring = |port: &str| format!("{PORT} => {port}");
