@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use crate::check::Rule;
 use crate::finding::{Code, Finding, Root, nearest};
 use crate::model::kube::Object;
-use crate::model::kube::crd::is_kubernetes_group;
+use crate::model::kube::groups::is_kubernetes_group;
 use crate::model::kube::removed::removed_in;
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
@@ -51,8 +51,7 @@ fn is_slip(group: &str, home: &str) -> bool {
 
 fn wrong_version(bundle: &Bundle, object: &Object, home: &str) -> Option<Finding> {
     // An add-on chooses its own versions.
-    let is_built_in = is_kubernetes_group(home) && home != "autoscaling.k8s.io";
-    if !is_built_in || object.version() == "v1" {
+    if !is_kubernetes_group(home) || object.version() == "v1" {
         return None;
     }
     match removed_in(object.api_version(), object.kind_name()) {

@@ -1,18 +1,24 @@
 //! Finds a bundle that was made without its CRDs, as from a chart that leaves them out by default.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 
 use crate::check::Rule;
-use crate::finding::{Code, Finding, list};
-use crate::model::kube::Kind;
-use crate::model::kube::crd::is_platform_group;
+use crate::finding::{Code, Finding, choices};
+use crate::model::kube::groups::is_platform_group;
 use crate::model::kube::network::admission::split_resource;
 use crate::model::kube::rbac::PolicyRule;
+use crate::model::kube::{ImageName, Kind};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::csv::Csv;
 use crate::model::olm::requirements::Declared;
 use crate::model::view::{List, Text};
+use crate::text::words::words_of;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_has_crds)];
+
+const MOST_NAMED: usize = 3;
 
 fn check_has_crds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
@@ -33,28 +39,56 @@ fn check_has_crds(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for rule in csv.webhooks().iter().flat_map(|it| it.rules()) {
         absent.add(rule.groups(), rule.resources().iter());
     }
-    for rule in csv
-        .all_rules()
-        .filter(|it| it.verbs().covers("update") || it.verbs().covers("patch"))
-    {
-        let resources = rule.resources().iter();
+    let own_words = own_words(csv);
+    for rule in csv.all_rules() {
+        if !rule.verbs().covers("update") && !rule.verbs().covers("patch") {
+            continue;
+        }
+        // Operators also take every right on APIs that they only use, such as Prometheus's.
+        let mut projects = rule.groups().strs().filter_map(project_of);
+        let is_own_group = projects.any(|project| own_words.contains(project));
+        let shows_controller = |resource: &Text| {
+            let (plural, subresource) = split_resource(resource.or_empty());
+            matches!(subresource, "status" | "finalizers") || (plural == "*" && is_own_group)
+        };
         absent.add(
             rule.groups(),
-            resources.filter(|it| it.or_empty().ends_with("/status")),
+            rule.resources().iter().filter(shows_controller),
         );
     }
 
     if let Some((_, &place)) = absent.places.first() {
         let cause = format!(
-            "the bundle has no CRD and requires none for {}, \
+            "the bundle has no CRD, and requires none for an API that it serves, such as {}, \
              so the operator will have nothing to watch",
-            list(absent.places.keys())
+            choices(absent.places.keys().take(MOST_NAMED))
         );
         let fix = "add the CRDs to the input, which for a chart takes `--include-crds` or a value \
                    such as `crds.enabled`; if another operator has them, list them under \
                    `customresourcedefinitions.required` in the base CSV";
         findings.push(Code::NoCrds.at(place, cause).help(fix));
     }
+}
+
+/// The words in the names and images of the operator's Deployments.
+fn own_words(csv: Csv) -> HashSet<String> {
+    let mut words = HashSet::new();
+    for deployment in csv.deployments() {
+        words.extend(words_of(deployment.name().or_empty()));
+        for container in deployment.pod().containers() {
+            let image = ImageName::split(container.image().or_empty());
+            let path = image
+                .host_and_path()
+                .map_or(image.repository, |(_, path)| path);
+            words.extend(words_of(path));
+        }
+    }
+    words
+}
+
+/// The label of an API group that names its project: `fluxcd` in `source.toolkit.fluxcd.io`.
+fn project_of(group: &str) -> Option<&str> {
+    group.rsplit('.').nth(1)
 }
 
 /// Whether a rule shows that the operator installs CRDs itself. A wildcard shows no such intent.
@@ -80,9 +114,11 @@ impl<'a> AbsentApis<'a> {
         };
         for resource in resources {
             let (plural, _) = split_resource(resource.or_empty());
-            self.places
-                .entry(format!("{plural}.{group}"))
-                .or_insert(resource);
+            let name = match plural {
+                "*" => group.to_string(),
+                _ => format!("{plural}.{group}"),
+            };
+            self.places.entry(name).or_insert(resource);
         }
     }
 }

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 
 use crate::check::Rule;
 use crate::finding::{Code, ENOUGH, Finding, choices, list, nearest};
-use crate::model::kube::crd::{Crd, is_platform_group};
+use crate::model::kube::crd::Crd;
+use crate::model::kube::groups::is_platform_group;
 use crate::model::kube::network::admission::{WebhookRule, split_resource};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::requirements::Declared;

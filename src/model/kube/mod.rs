@@ -5,6 +5,7 @@ pub mod constraints;
 pub mod crd;
 pub mod edit;
 pub mod fields;
+pub mod groups;
 mod kind;
 pub mod meta;
 pub mod monitor;

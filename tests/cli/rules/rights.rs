@@ -136,6 +136,19 @@ fn crds_left_out() {
     let status = "resources: [widgets], verbs => resources: [widgets/status], verbs";
     without_crds(&[on_ingresses, on_ingresses, status]).says(code);
 
+    let granting = |group: &str, resource: &str| {
+        let rule = format!(
+            "[example.com], resources: [widgets], verbs => [{group}], resources: ['{resource}'], verbs"
+        );
+        without_crds(&[on_ingresses, on_ingresses, &rule])
+            .err
+            .contains(code)
+    };
+    assert!(granting("widgets.k8s.io", "widgets/finalizers"));
+    assert!(granting("api.widget.io", "*"));
+    assert!(!granting("monitoring.coreos.com", "*"));
+    assert!(!granting("gateway.networking.k8s.io", "gateways/status"));
+
     let installs = "rules:\n => rules:\n- {apiGroups: [apiextensions.k8s.io], \
                     resources: [customresourcedefinitions], verbs: [create]}\n";
     assert!(!without_crds(&[installs]).err.contains(code));

@@ -191,18 +191,3 @@ pub fn schema_descriptions<'a>(
     }
     descriptions
 }
-
-/// Whether an API group is one of Kubernetes' first, which have no domain, or is in its domain.
-pub fn is_kubernetes_group(group: &str) -> bool {
-    let is_early = matches!(
-        group,
-        "" | "apps" | "autoscaling" | "batch" | "extensions" | "policy"
-    );
-    is_early || group.ends_with(".k8s.io")
-}
-
-/// Whether an API group belongs to Kubernetes, OpenShift or OLM, or is the wildcard.
-pub fn is_platform_group(group: &str) -> bool {
-    let is_of_olm = group.ends_with("operators.coreos.com");
-    group == "*" || is_kubernetes_group(group) || group.ends_with(".openshift.io") || is_of_olm
-}
