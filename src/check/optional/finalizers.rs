@@ -29,7 +29,7 @@ pub fn check_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
         .map(|it| it.name())
         .take(ENOUGH)
         .collect();
-    for (account, rights) in Grants::of(bundle).of_running_accounts(csv) {
+    for (account, rights) in Grants::of(bundle).of_accounts_in(csv.deployments()) {
         let mut children = CHILDREN.into_iter();
         let Some((_, child)) =
             children.find(|(group, resource)| rights.allow(group, resource, "create"))

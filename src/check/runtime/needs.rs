@@ -2,8 +2,10 @@
 //! provide. `secrets.rs` reports a whole Secret, because its fix depends on certificates.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+
+use indexmap::IndexMap;
 
 use crate::check::Rule;
 use crate::finding::{Code, ENOUGH, Finding, list, nearest};
@@ -23,11 +25,13 @@ pub const RULES: &[Rule] = &[
 fn check_needs(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let supply = Supply::of(bundle);
     let starters = LazyCell::new(|| rights_of_starters(bundle, &supply));
-    let may_be_made = |need: &Need, verb| {
-        let (group, resource) = need.kind.resource();
-        starters.iter().any(|it| it.allow(group, resource, verb))
-    };
     for deployment in bundle.csv().deployments() {
+        let account = deployment.pod().running_account();
+        let may_be_made = |need: &Need, verb| {
+            let (group, resource) = need.kind.resource();
+            let mut others = starters.iter().filter(|(name, _)| **name != account);
+            others.any(|(_, rights)| rights.allow(group, resource, verb))
+        };
         for lack in supply.lacks(deployment) {
             findings.push(match lack {
                 Lack::Object(need) if need.kind == NeededKind::Secret => continue,
@@ -44,17 +48,15 @@ fn check_needs(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Returns the rights of the Deployments that lack nothing. Operators with several Deployments
-/// often have one of them create what the others wait for.
-fn rights_of_starters<'a>(bundle: &'a Bundle, supply: &Supply<'a>) -> Vec<Rights<'a>> {
+/// Returns the rights of the Deployments that lack nothing, by account. One of them may create what
+/// the pods of another account wait for. A shared account shows no such division of work.
+fn rights_of_starters<'a>(
+    bundle: &'a Bundle,
+    supply: &Supply<'a>,
+) -> IndexMap<&'a str, Rights<'a>> {
     let deployments = bundle.csv().deployments().iter();
     let starters = deployments.filter(|it| supply.lacks(*it).is_empty());
-    let accounts: HashSet<_> = starters.map(|it| it.pod().running_account()).collect();
-    let grants = Grants::of(bundle);
-    accounts
-        .into_iter()
-        .map(|it| grants.of_account(it))
-        .collect()
+    Grants::of(bundle).of_accounts_in(starters)
 }
 
 /// Whether the object is shipped empty, which suggests that a program fills it.
@@ -109,10 +111,10 @@ fn check_single_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let files = supply.files_by_volume(deployment);
         for mount in single.into_iter().take(ENOUGH) {
             let file = mount.sub_path();
-            let is_wanted = |held: &&str| Path::new(held).starts_with(file.or_empty());
+            let is_wanted =
+                |held: &&str| without_dots(held).starts_with(without_dots(file.or_empty()));
             if let Some(held) = files.get(mount.name().or_empty())
                 && !held.iter().any(is_wanted)
-                && file != "."
             {
                 let cause = format!(
                     "volume `{}` of Deployment `{}` has no file `{file}`, \
@@ -129,6 +131,11 @@ fn check_single_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
             }
         }
     }
+}
+
+fn without_dots(path: &str) -> PathBuf {
+    let components = Path::new(path).components();
+    components.filter(|it| *it != Component::CurDir).collect()
 }
 
 fn not_in_olms_secret(key: Text) -> Finding {

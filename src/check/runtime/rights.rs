@@ -24,7 +24,7 @@ const LEASE_FLAG: &str = "leader-elect";
 fn check_leader_election(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let parameters = Parameters::new(csv, bundle.all());
-    let accounts = Grants::of(bundle).of_running_accounts(csv);
+    let accounts = Grants::of(bundle).of_accounts_in(csv.deployments());
     for deployment in csv.deployments() {
         let params = parameters.of(deployment);
         let Some(switch) = election_switch(&params) else {
@@ -85,7 +85,7 @@ fn check_own_api(bundle: &Bundle, findings: &mut Vec<Finding>) {
         return;
     };
     let own = OwnResources::of(bundle);
-    let accounts = Grants::of(bundle).of_running_accounts(csv);
+    let accounts = Grants::of(bundle).of_accounts_in(csv.deployments());
     let may_act =
         |rights: &Rights| rights.may_grow() || rights.rules.iter().any(|it| own.are_in(*it));
     // The operator may start the pods that do the work, under another account of the CSV.

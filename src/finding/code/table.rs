@@ -395,8 +395,8 @@ codes! {
         RunsAsDefault "runs-as-default" Blocker generate example,
 
         /// A pod needs a ConfigMap, a PersistentVolumeClaim or a PriorityClass that the bundle does
-        /// not ship, so it cannot start until someone creates that object. It is only a note if another
-        /// Deployment of the CSV can start and may create such objects.
+        /// not ship, so it cannot start until someone creates that object. It is only a note if a
+        /// Deployment with another account can start and may create such objects.
         ObjectMissing "object-missing" Blocker generate example,
 
         /// A volume or an env var requires a key that its ConfigMap or Secret lacks, so the pod

@@ -8,8 +8,7 @@ use indexmap::IndexMap;
 
 use super::ALL_NAMESPACES;
 use super::bundle::Bundle;
-use super::csv::Csv;
-use super::strategy::Permission;
+use super::strategy::{DeploymentEntry, Permission};
 use crate::model::kube::rbac::built_in_roles::rule;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role};
 use crate::model::view::List;
@@ -168,10 +167,13 @@ impl<'a> Grants<'a> {
         Rights { rules, is_complete }
     }
 
-    /// The rights of each account that a Deployment of the CSV runs as.
-    pub fn of_running_accounts(&self, csv: Csv<'a>) -> IndexMap<&'a str, Rights<'a>> {
+    /// The rights of each account that one of these Deployments runs as.
+    pub fn of_accounts_in(
+        &self,
+        deployments: impl IntoIterator<Item = DeploymentEntry<'a>>,
+    ) -> IndexMap<&'a str, Rights<'a>> {
         let mut all = IndexMap::new();
-        for deployment in csv.deployments() {
+        for deployment in deployments {
             let account = deployment.pod().running_account();
             all.entry(account)
                 .or_insert_with(|| self.of_account(account));

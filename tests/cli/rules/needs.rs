@@ -93,6 +93,7 @@ fn single_files() {
         ))
     };
     assert_quiet(&[SETTINGS, &volume, &mount("level")]);
+    assert_quiet(&[SETTINGS, &volume, &mount("./level")]);
     assert_warning(
         "key-missing",
         "empty folder",
@@ -201,13 +202,17 @@ fn mounts_that_olms_certificate_does_not_reach() {
 fn another_deployment_may_create_it() {
     let needs = in_server("envFrom: [{configMapRef: {name: settings}}]");
     let may_create = "[coordination.k8s.io], resources: [leases] => [''], resources: [configmaps]";
-    assert_quiet(&[&needs, may_create]);
+    assert_warning("object-missing", "`widget-webhook`", &[&needs, may_create]);
+
+    let own_account = "serviceAccountName: widget\n      containers:\n      - name: server => \
+                       serviceAccountName: server\n      containers:\n      - name: server";
+    let warns = |edits: &[&str]| {
+        let ran = Work::new().generate("", &widget_with(edits));
+        ran.err.contains("`widget-webhook` cannot start")
+    };
+    assert!(!warns(&[&needs, may_create, own_account]));
 
     let both =
         "        env:\n =>         envFrom: [{configMapRef: {name: settings}}]\n        env:\n";
-    assert_warning(
-        "object-missing",
-        "`widget-webhook`",
-        &[&needs, may_create, both],
-    );
+    assert!(warns(&[&needs, may_create, own_account, both]));
 }
