@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::check::Rule;
-use crate::finding::{Code, Finding, list};
+use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::crd::group_in;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role};
-use crate::model::kube::workload::parameter::Parameter;
+use crate::model::kube::workload::parameter::{Parameter, without_overridden};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::grants::{Grants, Rights};
 use crate::model::olm::parameters::Parameters;
@@ -25,23 +25,26 @@ fn check_leader_election(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let parameters = Parameters::new(csv, bundle.all());
     let accounts = Grants::of(bundle).of_accounts_in(csv.deployments());
+    let mut lock_rights = HashMap::new();
     for deployment in csv.deployments() {
         let params = parameters.of(deployment);
         let Some(switch) = election_switch(&params) else {
             continue;
         };
         let account = deployment.pod().running_account();
-        let rights = &accounts[account];
-        let mut lacking = LOCK_VERBS.to_vec();
-        lacking.retain(|verb| !rights.allow("coordination.k8s.io", "leases", verb));
-        if lacking.is_empty() || rights.may_grow() || has_older_lock(switch, &params, rights) {
+        let rights = lock_rights
+            .entry(account)
+            .or_insert_with(|| LockRights::of(&accounts[account]));
+        if rights.lacking.is_empty()
+            || (rights.has_older_lock && may_use_older_lock(switch, &params))
+        {
             continue;
         }
 
         let cause = format!(
             "{switch} turns leader election on, but account `{account}` may not {} `leases`, \
              so the manager never leads and reconciles nothing",
-            list(&lacking)
+            list(&rights.lacking)
         );
         let fix = "add `{apiGroups: [coordination.k8s.io], resources: [leases], \
                    verbs: [get, create, update]}` to a role of that account";
@@ -49,12 +52,42 @@ fn check_leader_election(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Returns the parameter that turns leader election on, unless another turns it off.
+struct LockRights {
+    /// The verbs on `leases` that the account certainly lacks.
+    lacking: Vec<&'static str>,
+    /// Whether it may lock with a ConfigMap or Endpoints, as older libraries did.
+    has_older_lock: bool,
+}
+
+impl LockRights {
+    fn of(rights: &Rights) -> LockRights {
+        let lacking_on = |group, resource| {
+            let mut verbs = LOCK_VERBS.to_vec();
+            verbs.retain(|verb| !rights.allow(group, resource, verb) && !rights.may_grow());
+            verbs
+        };
+        LockRights {
+            lacking: lacking_on("coordination.k8s.io", "leases"),
+            has_older_lock: lacking_on("", "configmaps").is_empty()
+                || lacking_on("", "endpoints").is_empty(),
+        }
+    }
+}
+
+/// Returns a parameter that turns leader election on, and that no other turns off again.
 fn election_switch<'a>(params: &[Parameter<'a>]) -> Option<Parameter<'a>> {
     let mut switches = params.to_vec();
     switches.retain(|it| it.switch().is_some() && names_election(*it));
-    let is_on = switches.iter().all(|it| it.switch() == Some(true));
-    switches.first().copied().filter(|_| is_on)
+    let switches = without_overridden(&switches).into_iter();
+    let (on, off): (Vec<_>, Vec<_>) = switches
+        .take(ENOUGH)
+        .partition(|it| it.switch() == Some(true));
+    // A ConfigMap may be for any of the containers.
+    let is_undone = |on: &Parameter| {
+        off.iter()
+            .any(|off| on.located().is_none() || on.is_beside(*off))
+    };
+    on.into_iter().find(|it| !is_undone(it))
 }
 
 /// Whether the name means leader election itself, and not a detail such as `--leader-election-id`.
@@ -65,18 +98,9 @@ fn names_election(parameter: Parameter) -> bool {
     name.ends_with("leaderelect") || name.ends_with("leaderelection")
 }
 
-/// Whether the manager may lock with a ConfigMap or Endpoints, as older libraries did.
-fn has_older_lock(switch: Parameter, params: &[Parameter], rights: &Rights) -> bool {
+fn may_use_older_lock(switch: Parameter, params: &[Parameter]) -> bool {
     let chooses_lock = |it: &Parameter| it.is_about(&["lock"]) && it.value != "leases";
-    if switch.name.trim_start_matches('-') == LEASE_FLAG && !params.iter().any(chooses_lock) {
-        return false;
-    }
-    let may_lock = |resource| {
-        LOCK_VERBS
-            .iter()
-            .all(|verb| rights.allow("", resource, verb))
-    };
-    may_lock("configmaps") || may_lock("endpoints")
+    switch.name.trim_start_matches('-') != LEASE_FLAG || params.iter().any(chooses_lock)
 }
 
 fn check_own_api(bundle: &Bundle, findings: &mut Vec<Finding>) {

@@ -70,10 +70,17 @@ impl Rights<'_> {
 
     /// Whether the account may give itself, or a pod that it starts, rights that the bundle omits.
     pub fn may_grow(&self) -> bool {
-        let mut roles = ["clusterroles", "roles"].into_iter();
-        let group = "rbac.authorization.k8s.io";
-        !self.is_complete
-            || roles.any(|it| self.allow(group, it, "escalate") || self.allow(group, it, "bind"))
+        let raises = |rule: &PolicyRule| {
+            let mut ways = [
+                ("clusterroles", "escalate"),
+                ("clusterroles", "bind"),
+                ("roles", "escalate"),
+            ]
+            .into_iter();
+            rule.resource_names().is_empty()
+                && ways.any(|(roles, verb)| rule.allows("rbac.authorization.k8s.io", roles, verb))
+        };
+        !self.is_complete || self.rules.iter().any(raises)
     }
 }
 
@@ -122,7 +129,7 @@ impl<'a> Grants<'a> {
                 let subject = subject_name(subject.kind().or_empty(), subject.name().or_empty());
                 let is_open = match role {
                     Some(role) => role.aggregation().is_set(),
-                    None => role_ref.built_in_rules().is_none(),
+                    None => role_ref.may_allow_writing(),
                 };
                 if is_open {
                     self.with_open_roles.insert(subject.clone());

@@ -1,5 +1,6 @@
 //! Collects the arguments, env vars and ConfigMap lines that a bundle passes to its containers.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
@@ -12,13 +13,17 @@ use crate::model::kube::workload::parameter::{LocatedContainer, Parameter};
 pub struct Parameters<'a> {
     csv: Csv<'a>,
     config_maps: Vec<ConfigMap<'a>>,
-    by_name: HashMap<&'a str, ConfigMap<'a>>,
+    /// Each ConfigMap is parsed on first use, since many Deployments may share one.
+    by_name: HashMap<&'a str, (ConfigMap<'a>, OnceCell<Vec<Parameter<'a>>>)>,
 }
 
 impl<'a> Parameters<'a> {
     pub fn new(csv: Csv<'a>, config_maps: impl Iterator<Item = ConfigMap<'a>>) -> Parameters<'a> {
         let config_maps: Vec<_> = config_maps.collect();
-        let by_name = config_maps.iter().map(|it| (it.name(), *it)).collect();
+        let by_name = config_maps
+            .iter()
+            .map(|it| (it.name(), (*it, OnceCell::new())))
+            .collect();
         Parameters {
             csv,
             config_maps,
@@ -39,8 +44,8 @@ impl<'a> Parameters<'a> {
     pub fn of(&self, deployment: DeploymentEntry<'a>) -> Vec<Parameter<'a>> {
         let mut all = of_containers(deployment);
         let names: IndexSet<_> = deployment.pod().config_maps().into_iter().collect();
-        for config_map in names.iter().filter_map(|name| self.by_name.get(name)) {
-            all.extend(config_map.parameters());
+        for (config_map, parsed) in names.iter().filter_map(|name| self.by_name.get(name)) {
+            all.extend(parsed.get_or_init(|| config_map.parameters()));
         }
         all
     }

@@ -29,6 +29,7 @@ fn leader_election() {
     for off in [
         "--leader-elect=false",
         "--disable-leader-election",
+        "--leader-elect, --leader-elect=false",
         "--leader-election-id=widget",
     ] {
         assert_quiet(&[NO_LEASES, &in_server(&format!("args: [{off}]"))]);
@@ -43,6 +44,9 @@ fn leader_election() {
     let named = format!("{LEASE_VERBS} => resourceNames: [widget], {LEASE_VERBS}");
     assert_warning(code, "may not `create`", &[&on, &named]);
 
+    let sidecar = "      - name: server =>       - {name: helper, image: example.com/helper:1, \
+                   args: [--leader-elect=false]}\n      - name: server";
+    assert_warning(code, "`leases`", &[&on, NO_LEASES, sidecar]);
     assert_warning(code, "`leases`", &[&on, CONFIG_MAP_LOCK]);
     assert_quiet(&[
         &in_server("args: [--enable-leader-election]"),
@@ -55,6 +59,8 @@ fn leader_election() {
     work.generate("", &widget_with(&[&on, NO_LEASES, aggregated]))
         .says(code)
         .ok();
+    work.write("bundle/manifests/more.yaml", binding_to("view"));
+    work.run(VALIDATE).says(code);
     for role in ["from-the-cluster", "gathered"] {
         work.write("bundle/manifests/more.yaml", binding_to(role));
         assert!(!work.run(VALIDATE).ok().err.contains(code));

@@ -25,6 +25,13 @@ impl RoleRef<'_> {
         self.name() == AUTH_DELEGATOR || self.is_auth_reader()
     }
 
+    /// For a role that a bundle lacks, whether the cluster may have one that lets an account write.
+    /// A Role would have to be in the namespace that the user chooses, so there is none.
+    pub fn may_allow_writing(self) -> bool {
+        let is_for_reading = self.name().or_empty().ends_with("view");
+        self.kind() == "ClusterRole" && !is_for_reading && self.built_in_rules().is_none()
+    }
+
     /// The rules of a built-in role, where they are few and the same in every cluster.
     pub fn built_in_rules(self) -> Option<Vec<Node>> {
         let name = self.name().get()?;

@@ -1,5 +1,6 @@
 //! Extracts a program's parameters: its arguments, its env vars and the lines of a ConfigMap.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 
@@ -196,8 +197,8 @@ impl<'a> Parameter<'a> {
     /// For a boolean parameter, whether it enables its feature: `--disable-x=true` gives `false`.
     pub fn switch(self) -> Option<bool> {
         let is_true = match self.value {
-            "" | "true" | "True" => true,
-            "false" | "False" => false,
+            "" | "true" | "True" | "TRUE" => true,
+            "false" | "False" | "FALSE" => false,
             _ => return None,
         };
         Some(is_true != self.is_about(&["no", "disable", "disabled", "skip"]))
@@ -219,12 +220,33 @@ impl<'a> Parameter<'a> {
         self.text.or_empty().contains(char::is_whitespace)
     }
 
+    /// Whether the two are given to the same container.
+    pub fn is_beside(self, other: Parameter) -> bool {
+        let place = |it: Parameter| it.located().map(|it| (it.is_init, it.index));
+        place(self).is_some() && place(self) == place(other)
+    }
+
     pub fn located(self) -> Option<LocatedContainer<'a>> {
         match self.source {
             Source::Container(located, _) => Some(located),
             Source::ConfigMap(..) => None,
         }
     }
+}
+
+/// Drops each flag or env var that a later one of the same name and container overrides.
+pub fn without_overridden<'a>(parameters: &[Parameter<'a>]) -> Vec<Parameter<'a>> {
+    let mut seen = HashSet::new();
+    let mut kept = parameters.to_vec();
+    kept.reverse();
+    kept.retain(|parameter| match parameter.located() {
+        Some(it) if !parameter.name.is_empty() => {
+            seen.insert((it.is_init, it.index, parameter.name))
+        }
+        _ => true,
+    });
+    kept.reverse();
+    kept
 }
 
 impl Placed for Parameter<'_> {
