@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::cert_folders::ServerMounts;
+use super::cert_folders::{CERTIFICATE_WORDS, ServerMounts};
 use super::webhook_ports::WEBHOOK_WORDS;
 use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding};
 use crate::model::kube::workload::container::Container;
-use crate::model::kube::workload::parameter::Parameter;
+use crate::model::kube::workload::parameter::{Parameter, without_overridden};
+use crate::model::kube::workload::volume::Volume;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::strategy::DeploymentEntry;
@@ -22,14 +23,15 @@ pub const RULES: &[Rule] = &[
 
 const SWITCH_WORDS: &[&str] = &["enable", "enabled", "disable", "disabled"];
 
-/// The name that kubebuilder's scaffold gives the port of its webhooks.
+/// The names that kubebuilder's scaffold gives the port of its webhooks, and their env var.
 const SCAFFOLD_PORT: &str = "webhook-server";
+const SCAFFOLD_SWITCH: &str = "ENABLE_WEBHOOKS";
 
 fn check_switched_off(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let parameters = Parameters::new(bundle.csv(), bundle.all());
     for server in webhook_servers(bundle.csv()) {
         let own_words = words_of(server.deployment.name().or_empty());
-        let params = parameters.of(server.deployment);
+        let params = without_overridden(&parameters.of(server.deployment));
         let mut switches: Vec<_> = params
             .iter()
             .filter_map(|it| Switch::read(*it, &own_words))
@@ -75,7 +77,9 @@ impl<'a> Switch<'a> {
     /// `own_words` may be a prefix, as in `WIDGET_ENABLE_WEBHOOKS`. Any other word, as in
     /// `--enable-pod-webhook`, shows that the switch is for something narrower.
     fn read(parameter: Parameter<'a>, own_words: &[String]) -> Option<Switch<'a>> {
-        let is_on = parameter.switch()?;
+        let is_on = parameter
+            .switch()
+            .or(is_negative_port(parameter).then_some(false))?;
         // A plain `webhook: false` in a file may be anything, such as a way to send alerts.
         let is_explicit = parameter.located().is_some() || parameter.is_about(SWITCH_WORDS);
         if !is_explicit || !parameter.is_about(WEBHOOK_WORDS) {
@@ -86,9 +90,9 @@ impl<'a> Switch<'a> {
         for word in parameter.words() {
             match word.as_str() {
                 "conversion" => kind = Some(WebhookKind::Conversion),
-                "mutating" => kind = Some(WebhookKind::Mutating),
-                "validating" => kind = Some(WebhookKind::Validating),
-                "no" | "server" => {}
+                "mutating" | "mutation" => kind = Some(WebhookKind::Mutating),
+                "validating" | "validation" => kind = Some(WebhookKind::Validating),
+                "controller" | "no" | "operator" | "port" | "server" => {}
                 known if WEBHOOK_WORDS.contains(&known) || SWITCH_WORDS.contains(&known) => {}
                 _ if own_words.contains(&word) => {}
                 _ => return None,
@@ -100,6 +104,11 @@ impl<'a> Switch<'a> {
             kind,
         })
     }
+}
+
+/// Whether a parameter is like `--webhook-port=-1`, which controller-runtime reads as off.
+fn is_negative_port(parameter: Parameter) -> bool {
+    parameter.value == "-1" && parameter.is_about(&["port"])
 }
 
 fn check_undeclared(bundle: &Bundle, findings: &mut Vec<Finding>) {
@@ -121,7 +130,8 @@ fn check_undeclared(bundle: &Bundle, findings: &mut Vec<Finding>) {
             continue;
         };
         let is_off = |it: &Parameter| {
-            it.is_about(WEBHOOK_WORDS) && (it.switch() == Some(false) || it.value == "-1")
+            let is_off = it.switch() == Some(false) || matches!(it.value, "-1" | "0");
+            is_off && it.is_about(WEBHOOK_WORDS)
         };
         let registers_itself = writers.of_authorities.contains(deployment.pod().account());
         if params.iter().any(is_off) || registers_itself || has_certificate(deployment, &params) {
@@ -145,30 +155,37 @@ fn check_undeclared(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Finds the scaffold's port, or a parameter for webhooks that names OLM's folder. A plain
-/// `--cert-dir` may be for metrics, whose server signs a certificate if it finds none.
+/// Finds the scaffold's port or switch, or a parameter for webhooks that names OLM's folder. Looser
+/// signs would mislead: `--cert-dir` may be for metrics, and `--enable-webhook` for Git's webhooks.
 fn sign_of_server(deployment: DeploymentEntry, params: &[Parameter]) -> Option<Pos> {
-    let mut ports = deployment
-        .pod()
-        .containers()
-        .iter()
-        .flat_map(Container::ports);
-    let port = ports.find(|port| port.name() == SCAFFOLD_PORT);
-    let path = params
-        .iter()
-        .find(|it| it.is_under(WEBHOOK_CERT.path) && it.is_about(WEBHOOK_WORDS));
-    port.map(|it| it.name().pos()).or(path.map(Placed::pos))
+    let containers = deployment.pod().containers().iter();
+    let mut ports = containers.flat_map(Container::ports);
+    if let Some(port) = ports.find(|port| port.name() == SCAFFOLD_PORT) {
+        return Some(port.name().pos());
+    }
+    let is_switch = |it: &Parameter| it.name == SCAFFOLD_SWITCH && it.switch() == Some(true);
+    let is_path = |it: &Parameter| it.is_under(WEBHOOK_CERT.path) && it.is_about(WEBHOOK_WORDS);
+    let mut signs = params.iter().filter(|it| is_switch(it) || is_path(it));
+    signs.next().map(Placed::pos)
 }
 
 /// Whether the pod mounts anything that the server could read a certificate from, or write one to.
 fn has_certificate(deployment: DeploymentEntry, params: &[Parameter]) -> bool {
     let mounts = ServerMounts::as_written(deployment);
-    let mut paths = params
-        .iter()
-        .filter(|it| it.is_about(&["cert", "certs", "certdir", "tls"]));
-    let mut volumes = deployment.pod().volumes().iter();
+    let mut paths = params.iter().filter(|it| suggests_certificate(it.name));
+    let holds_certificate = |volume: Volume| {
+        let mut names = volume
+            .secrets()
+            .map(|secret| format!("{} {}", volume.name(), secret.name()));
+        names.any(|name| suggests_certificate(&name))
+    };
     mounts.locate(WEBHOOK_CERT.path).is_some()
-        || paths.any(|it| !it.is_about(&["metrics"]) && mounts.locate(it.value).is_some())
-        || volumes
-            .any(|it| it.secrets().next().is_some() && !it.name().or_empty().contains("metrics"))
+        || paths.any(|it| mounts.locate(it.value).is_some())
+        || deployment.pod().volumes().iter().any(holds_certificate)
+}
+
+fn suggests_certificate(name: &str) -> bool {
+    let words = words_of(name);
+    let has_any = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
+    (has_any(CERTIFICATE_WORDS) || has_any(WEBHOOK_WORDS)) && !has_any(&["metrics"])
 }

@@ -56,6 +56,8 @@ fn switched_off() {
         "env: [{name: ENABLE_WEBHOOKS, value: 'false'}]",
         "env: [{name: WIDGET_WEBHOOK_ENABLED, value: 'false'}]",
         "args: [--disable-webhooks]",
+        "args: [--webhook-port=-1]",
+        "args: [--enable-webhooks, --enable-webhooks=false]",
         "args: [--enable-conversion-webhook=false]",
     ] {
         assert_warning(code, "turns off the server", &[&in_server(off)]);
@@ -81,6 +83,11 @@ fn server_without_entry() {
     assert_warning(code, "Deployment `widget-manager`", &[&path]);
 
     assert_quiet(&[&port, &in_manager("args: [--enable-webhooks=false]")]);
+    assert_quiet(&[&port, &in_manager("args: [--webhook-port=0]")]);
+    let on = "- {name: WATCH_NAMESPACE => - {name: ENABLE_WEBHOOKS, value: 'true'}\n        - {name: WATCH_NAMESPACE";
+    assert_warning(code, "Deployment `widget-manager`", &[on]);
+    let password = "      containers:\n =>       volumes: [{name: own, secret: {secretName: database}}]\n      containers:\n";
+    assert_warning(code, "Deployment `widget-manager`", &[&port, password]);
     let scratch =
         "      containers:\n =>       volumes: [{name: own, emptyDir: {}}]\n      containers:\n";
     assert_quiet(&[
