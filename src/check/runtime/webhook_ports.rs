@@ -7,19 +7,20 @@ use std::collections::HashSet;
 
 use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding};
-use crate::model::kube::workload::container::Container;
+use crate::model::kube::workload::container::{Container, ContainerPort};
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::webhook::WebhookDefinition;
-use crate::model::view::PortRef;
 use crate::text::source::{Placed, Pos};
 use crate::text::words::words_of;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_targets)];
 
 pub const WEBHOOK_WORDS: &[&str] = &["webhook", "webhooks", "admission"];
+
+const OTHER_USES: &[&str] = &["metrics", "health", "healthz", "probe", "probes", "pprof"];
 
 /// The port on which controller-runtime serves webhooks, unless it is told otherwise.
 const USUAL_PORT: i64 = 9443;
@@ -40,7 +41,8 @@ fn check_targets(bundle: &Bundle, findings: &mut Vec<Finding>) {
             .targets()
             .filter_map(|it| pod.port_number(it))
             .collect();
-        let mentioned: HashSet<i64> = params.iter().flat_map(|it| numbers_in(it.value)).collect();
+        let listeners = params.iter().filter(|it| may_be_listener(**it));
+        let mentioned: HashSet<i64> = listeners.flat_map(|it| numbers_in(it.value)).collect();
         let mut told = params.iter().copied().filter_map(listening_port);
         let told = told.find(|sign| !targets.contains(&sign.port));
 
@@ -58,6 +60,12 @@ fn check_targets(bundle: &Bundle, findings: &mut Vec<Finding>) {
             }
         }
     }
+}
+
+/// Whether a parameter could tell the program where to listen for webhooks.
+fn may_be_listener(parameter: Parameter) -> bool {
+    let is_url = parameter.value.contains("://") && !parameter.is_about(&["listen", "bind"]);
+    !is_url && !parameter.is_about(OTHER_USES)
 }
 
 fn numbers_in(text: &str) -> impl Iterator<Item = i64> {
@@ -86,21 +94,24 @@ fn listening_port(parameter: Parameter) -> Option<Sign> {
     })
 }
 
-/// If the pod does not declare `target`, finds the port that it seems to declare for webhooks.
+/// If the pod does not declare `target` for such a use, finds the port that it seems to declare for webhooks.
 fn declared_instead(pod: Pod, target: i64, targets: &HashSet<i64>) -> Option<Sign> {
-    if pod.declared_port(PortRef::Number(target)).is_some() {
+    let is_named = |port: ContainerPort, known: &[&str]| {
+        let words = words_of(port.name().or_empty());
+        words.iter().any(|word| known.contains(&word.as_str()))
+    };
+    let mut all = pod.all_containers().flat_map(Container::ports);
+    if all.any(|port| port.number().get() == Some(target) && !is_named(port, OTHER_USES)) {
         return None;
     }
+
     let containers = pod.containers().iter();
     let own = containers.filter(|it| it.name() != "kube-rbac-proxy");
     for declared in own.flat_map(Container::ports) {
         let port = declared.number().get()?;
-        let words = words_of(declared.name().or_empty());
-        let has_any = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
-        let is_tls = has_any(&["https", "tls"]) || port % 1000 == 443;
-        let is_for_webhooks = has_any(WEBHOOK_WORDS) || (is_tls && target != USUAL_PORT);
-        let has_other_use = targets.contains(&port)
-            || has_any(&["metrics", "health", "healthz", "probe", "probes"]);
+        let is_tls = is_named(declared, &["https", "tls"]) || port % 1000 == 443;
+        let is_for_webhooks = is_named(declared, WEBHOOK_WORDS) || (is_tls && target != USUAL_PORT);
+        let has_other_use = targets.contains(&port) || is_named(declared, OTHER_USES);
         if is_for_webhooks && !has_other_use {
             let pos = declared.pos();
             let reason = format!("its pod declares port {port} instead");

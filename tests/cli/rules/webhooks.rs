@@ -25,6 +25,21 @@ fn ports() {
     let ran = Work::new().generate("", &widget_with(&[&targeting(", targetPort: 8443")]));
     ran.says("- {port: 443, targetPort: 8443}");
 
+    assert_warning(
+        code,
+        "port 443",
+        &[
+            &targeting(""),
+            &in_server("args: ['--api=https://example.com:443']"),
+        ],
+    );
+    let metrics = format!("{PORT} => {PORT}\n        - {{name: metrics, containerPort: 8080}}");
+    assert_warning(
+        code,
+        "port 8080",
+        &[&targeting(", targetPort: metrics"), &metrics],
+    );
+
     // A program may listen on a port that its pod does not declare.
     let usual = targeting(", targetPort: 9443");
     let declaring = |port: &str| format!("{PORT} => {port}");
