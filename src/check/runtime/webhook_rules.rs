@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::check::Rule;
 use crate::finding::{Code, ENOUGH, Finding, choices, list, nearest};
 use crate::model::kube::crd::Crd;
-use crate::model::kube::groups::is_platform_group;
+use crate::model::kube::groups::{is_core_resource, is_platform_group};
 use crate::model::kube::network::admission::{WebhookRule, split_resource};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::requirements::Declared;
@@ -105,47 +105,75 @@ impl<'a> Apis<'a> {
         let mut misses = Vec::new();
         for resource in resources {
             let (plural, _) = split_resource(resource.or_empty());
-            let is_known = self
-                .known
-                .get(group.or_empty())
-                .is_some_and(|it| it.contains(plural));
-            match crds.get(plural) {
-                Some(&crd) => misses
-                    .extend(other_version(webhook, rule, crd).or_else(|| other_scope(rule, crd))),
-                None if plural == "*" || is_known => {}
-                None => misses.push(other_resource(group, resource, crds)),
+            if let Some(&crd) = crds.get(plural) {
+                let miss = other_version(webhook, rule, crd).or_else(|| other_scope(rule, crd));
+                misses.extend(miss.or_else(|| other_subresource(resource, crd)));
+            } else if plural == "*" {
+                let of_each = crds.values().map(|crd| other_version(webhook, rule, *crd));
+                let all: Option<Vec<_>> = of_each.take(ENOUGH).collect();
+                misses.extend(all.into_iter().flatten().take(1));
+            } else if !self.has_elsewhere(group, plural) || is_singular(plural, crds) {
+                misses.push(other_resource(group, resource, crds));
             }
         }
         misses
     }
 
-    /// Finds a rule on one of the operator's plurals, in a group that nothing else mentions.
+    fn has_elsewhere(&self, group: Text, plural: &str) -> bool {
+        let known = self.known.get(group.or_empty());
+        known.is_some_and(|plurals| plurals.contains(plural))
+    }
+
+    /// Finds a rule on one of the operator's plurals, in a group that cannot have it.
     fn misspelt_group(&self, group: Text, rule: WebhookRule) -> Option<Miss> {
         let name = group.or_empty();
-        let is_known = self.known.contains_key(name) || self.declared.groups.contains(name);
         let (plural, _) = split_resource(rule.resources().first()?.or_empty());
         let holders = self
             .own
             .iter()
             .filter(|(_, crds)| crds.contains_key(plural));
-        let holders = holders.map(|(own, _)| *own);
-        let is_cut_short = |own: &&str| {
-            own.strip_prefix(name)
-                .is_some_and(|rest| rest.starts_with('.'))
-        };
-        let meant = holders
-            .clone()
-            .find(is_cut_short)
-            .or_else(|| nearest(name, holders))?;
-        if is_known || is_platform_group(name) {
+        let mut holders = holders.map(|(own, _)| *own);
+
+        let is_known = self.known.contains_key(name) || self.declared.groups.contains(name);
+        let meant = if name.is_empty() && !is_core_resource(plural) {
+            holders.next()?
+        } else if is_known || is_platform_group(name) {
             return None;
-        }
+        } else {
+            let is_cut_short = |own: &str| own.starts_with(&format!("{name}."));
+            let is_crd_name = |own: &str| name == format!("{plural}.{own}");
+            let related = holders
+                .clone()
+                .find(|own| is_cut_short(own) || is_crd_name(own));
+            related.or_else(|| nearest(name, holders))?
+        };
         Some(Miss {
             place: group.pos(),
             reason: format!("`{plural}.{meant}`: its rule has the group `{name}`"),
             fix: format!("write `{meant}`"),
         })
     }
+}
+
+/// Whether a name is a CRD's kind, which is a mistake even if an RBAC rule makes it too.
+fn is_singular(name: &str, crds: &IndexMap<&str, Crd>) -> bool {
+    let mut kinds = crds.values().map(|crd| crd.kind().or_empty());
+    kinds.any(|kind| kind.eq_ignore_ascii_case(name))
+}
+
+fn other_subresource(resource: Text, crd: Crd) -> Option<Miss> {
+    let (_, subresource) = split_resource(resource.or_empty());
+    let exists = match subresource {
+        "" | "*" => true,
+        "status" => crd.served().any(|version| version.has_status),
+        "scale" => !crd.is_v1() || crd.version_entries().iter().any(|it| it.scale().is_set()),
+        _ => false,
+    };
+    (!exists).then(|| Miss {
+        place: resource.pos(),
+        reason: format!("`{resource}`: that CRD has no such subresource"),
+        fix: "remove it from the rule, or list it under the CRD's `subresources`".to_owned(),
+    })
 }
 
 fn other_resource(group: Text, resource: Text, crds: &IndexMap<&str, Crd>) -> Miss {

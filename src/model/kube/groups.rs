@@ -35,6 +35,31 @@ const SHARED: &[&str] = &[
     "packages.operators.coreos.com",
 ];
 
+/// The resources of the core group, whose name is empty.
+const CORE_RESOURCES: &[&str] = &[
+    "bindings",
+    "componentstatuses",
+    "configmaps",
+    "endpoints",
+    "events",
+    "limitranges",
+    "namespaces",
+    "nodes",
+    "persistentvolumeclaims",
+    "persistentvolumes",
+    "pods",
+    "podtemplates",
+    "replicationcontrollers",
+    "resourcequotas",
+    "secrets",
+    "serviceaccounts",
+    "services",
+];
+
+pub fn is_core_resource(plural: &str) -> bool {
+    CORE_RESOURCES.contains(&plural)
+}
+
 pub fn is_kubernetes_group(group: &str) -> bool {
     KUBERNETES.contains(&group)
 }

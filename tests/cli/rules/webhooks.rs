@@ -199,8 +199,25 @@ fn rules_that_match_nothing() {
         &["operations: [CREATE], => operations: [CREATE], scope: Cluster,"],
     );
 
+    assert_warning(
+        code,
+        "write `example.com`",
+        &[&rule("widgets.example.com", "v1", "widgets")],
+    );
+    assert_warning(code, "write `example.com`", &[&rule("", "v1", "widgets")]);
+    assert_warning(
+        code,
+        "does not serve `v2`",
+        &[&rule("example.com", "v2", "*")],
+    );
+    assert_warning(
+        code,
+        "no such subresource",
+        &[&rule("example.com", "v1", "widgets/status")],
+    );
+
     assert_quiet(&[&rule("example.com", "'*'", "*")]);
-    assert_quiet(&[&rule("example.com", "v1beta1", "widgets/status")]);
+    assert_quiet(&[&rule("example.com", "v1beta1", "widgets/*")]);
     assert_quiet(&[&rule("shop.test", "v1", "widgets")]);
     // Rights on a resource show that it exists, although the bundle does not ship its CRD.
     let granted = "resources: [widgets], verbs => resources: [widgets, gizmos], verbs";
