@@ -372,8 +372,8 @@ codes! {
         /// was rendered for, but the user chooses the namespace that OLM installs into.
         NamespaceFixed "namespace-fixed" Blocker generate example,
 
-        /// `WATCH_NAMESPACE` or `WATCH_NAMESPACES` is the pod's own namespace, while the CSV supports
-        /// an install mode that watches others. The operator then ignores those namespaces.
+        /// `WATCH_NAMESPACE`, or a flag or an env var like it, is fixed to one namespace, while the CSV
+        /// supports an install mode that watches others. The operator then ignores those.
         WatchFixed "watch-namespace-fixed" Blocker generate example,
 
         /// OLM runs no Helm hooks, so a hook's Job or Pod is left out, with the accounts and roles

@@ -102,6 +102,10 @@ fn watched_namespaces() {
     let copied = format!("env: [{{name: OWN, {own}}}, {{name: WATCH_NAMESPACES, value: $(OWN)}}]");
     assert_warning(code, "`AllNamespaces` mode", &[untold, &in_server(&copied)]);
 
+    let flag = in_server("args: ['--watch-namespace=$(OWN)']");
+    let variable = in_server(&format!("env: [{{name: OWN, {own}}}]"));
+    assert_warning(code, "`--watch-namespace`", &[untold, &flag, &variable]);
+
     // `generate bundle` corrects the usual name, so only a finished bundle can be wrong about it.
     let work = Work::new();
     work.generate("", &widget()).clean();
