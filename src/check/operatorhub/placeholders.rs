@@ -43,7 +43,8 @@ pub fn check_images(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
 pub fn scaffold_images(bundle: &Bundle) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (image, pos) in bundle.declared_images() {
-        if ImageName::split(&image).repository == "controller" {
+        let repository = ImageName::split(&image).repository;
+        if matches!(repository, "controller" | "docker.io/library/controller") {
             let cause =
                 format!("`{image}` is the scaffold's placeholder, which no cluster can pull");
             let fix = "name your operator's image in bundlesmith.yaml, as in \

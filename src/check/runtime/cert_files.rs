@@ -5,13 +5,13 @@ use std::path::Path;
 use super::cert_folders::{CERTIFICATE_WORDS, Content, OTHER_USES, PathInMount, ServerMounts};
 use super::self_made::{switches_on, to_olm_cert};
 use super::webhook_ports::WEBHOOK_WORDS;
-use crate::check::{Rule, webhook_servers};
+use crate::check::Rule;
 use crate::finding::{Code, Finding, Fix, Safety, list};
 use crate::model::kube::network::certificate::{names_other_format, suggests_other_purpose};
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::is_cert_path;
 use crate::model::olm::parameters::Parameters;
-use crate::model::olm::{WEBHOOK_CERT, is_cert_path};
 use crate::project::config::changes;
 
 pub const RULES: &[Rule] = &[
@@ -41,11 +41,11 @@ fn check_files(bundle: &Bundle, findings: &mut Vec<Finding>) {
     }
 }
 
-/// Reports a webhook server whose certificate's path is in no volume. Even if its image has a
+/// Reports a server whose certificate's path is in no volume. Even if its image has a
 /// certificate there, that is not the one which the API server trusts.
 fn check_paths_are_mounted(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let parameters = Parameters::new(bundle.csv(), bundle.all());
-    for server in webhook_servers(bundle.csv()) {
+    for server in bundle.csv().servers() {
         let mounts = ServerMounts::of(server.deployment);
         let params = parameters.of(server.deployment);
         let reads_olms = params.iter().any(|it| mounts.points_at_olm_cert(*it));
@@ -67,7 +67,10 @@ fn check_paths_are_mounted(bundle: &Bundle, findings: &mut Vec<Finding>) {
         let is_unclear = !paths.iter().all(|it| it.is_about(WEBHOOK_WORDS));
         let safety = Safety::Safe.unless(is_unclear, "the path may be for another listener");
         let changes = to_olm_cert(&server, &paths).unwrap_or_default();
-        let sentence = format!("point it into `{}`, where OLM mounts it", WEBHOOK_CERT.path);
+        let sentence = format!(
+            "point it into `{}`, where OLM mounts it",
+            server.cert_volume().path
+        );
         let fix = Fix::from(sentence).by(safety, changes);
         findings.push(Code::CertFileMissing.at(first, cause).help(fix));
     }

@@ -9,8 +9,8 @@ use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::workload::pod::Pod;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::parameters::Parameters;
+use crate::model::olm::secret_name;
 use crate::model::olm::server::Server;
-use crate::model::olm::{API_SERVICE_CERT, WEBHOOK_CERT, secret_name};
 use crate::project::config::changes;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_servers)];
@@ -145,11 +145,7 @@ fn copy_destinations<'a>(pod: Pod<'a>, olm_secret: &str) -> HashSet<&'a str> {
 }
 
 pub fn to_olm_cert(server: &Server, paths: &[Parameter]) -> Option<Vec<Change>> {
-    let olm_volume = if server.webhooks.is_empty() {
-        API_SERVICE_CERT
-    } else {
-        WEBHOOK_CERT
-    };
+    let olm_volume = server.cert_volume();
     let [certificate, key] = olm_volume.files;
     let mut all = Vec::new();
     for &parameter in paths {

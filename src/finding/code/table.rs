@@ -328,7 +328,7 @@ codes! {
         /// An argument, env var or ConfigMap names a file, such as `ca.crt`, that OLM's Secret does
         /// not have, or a volume had it before `--adopt-certs`. OLM provides a certificate and its
         /// key in PEM, and no key store. This code also reports a path where no volume is mounted,
-        /// if it is for a webhook's certificate, or is a `--metrics-cert-path` in `/tmp`.
+        /// if it is for a server's certificate, or is a `--metrics-cert-path` in `/tmp`.
         CertFileMissing "cert-file-missing" Blocker generate example,
 
         /// A volume or an env var requires a key that OLM's Secret lacks, so the pod cannot start.

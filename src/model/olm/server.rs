@@ -6,6 +6,7 @@ use super::apis::ApiServiceEntry;
 use super::csv::Csv;
 use super::strategy::DeploymentEntry;
 use super::webhook::WebhookDefinition;
+use super::{API_SERVICE_CERT, CertVolume, WEBHOOK_CERT};
 use crate::model::kube::network::service::{Service, ServicePort};
 use crate::model::kube::selector::unmatched;
 use crate::model::view::PortRef;
@@ -45,6 +46,15 @@ impl<'a> Server<'a> {
             && self
                 .targets()
                 .any(|target| pod.port_number(target) == reached)
+    }
+
+    /// The one of OLM's two volumes that this kind of server reads by default.
+    pub fn cert_volume(&self) -> CertVolume {
+        if self.webhooks.is_empty() {
+            API_SERVICE_CERT
+        } else {
+            WEBHOOK_CERT
+        }
     }
 
     /// The noun that messages use for what this Deployment serves: "webhook" or "API service".
