@@ -92,8 +92,8 @@ fn removed(bundle: &Bundle, object: &Object, home: &str, since: KubeVersion) -> 
 fn unserved(object: &Object, home: &str, fault: &str) -> Finding {
     let place = object.header().api_version();
     let fix = match home {
-        "" => "write `apiVersion: v1`".to_owned(),
-        _ => format!("write `apiVersion: {home}/v1`"),
+        "" => "move it to `apiVersion: v1`".to_owned(),
+        _ => format!("move it to `apiVersion: {home}/v1`"),
     };
     if is_known_by_name(object.kind_name()) {
         let cause = format!("{object} {fault}; OLM v0 creates it all the same, but OLM v1 fails");

@@ -162,6 +162,8 @@ fn wildcards() {
     assert_error(code, "`a/*` already covers", &[&resources("['a/*', a/b]")]);
     assert_error(code, "`*/b` already covers", &[&resources("['*/b', a/b]")]);
 
-    assert_quiet(&[&resources("[widgets, '*', widgets/b, 'widgets/*']")]);
+    let rest = "apiVersions: [v1], operations: [CREATE, UPDATE]";
+    let foreign = format!("[example.com], {rest} => [shop.test], {rest}");
+    assert_quiet(&[&resources("[a, '*', a/b, 'a/*']"), &foreign]);
     assert_quiet(&["path: /check => path: /check/example.com/v1-widget/"]);
 }
