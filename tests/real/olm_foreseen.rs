@@ -66,7 +66,7 @@ fn olm_file_inside_its_folder() {
 fn olm_adopted_certificate_reaches_single_files_and_init_containers() {
     let [mounts, volume] = single_files("webhook-server-cert");
     let init = pod(&format!(
-        "initContainers: [{{name: beside, image: IMAGE, command: [/manager, --port=9444], \
+        "initContainers: [{{name: beside, image: IMAGE, command: [/manager, --group=PACKAGE.test, --port=9444], \
          restartPolicy: Always, volumeMounts: [{{name: certs, mountPath: {FOLDER}}}]}}]"
     ));
     under_each_olm("adopted", |lab| {
