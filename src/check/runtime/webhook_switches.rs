@@ -36,7 +36,7 @@ fn check_switched_off(bundle: &Bundle, findings: &mut Vec<Finding>) {
             .iter()
             .filter_map(|it| Switch::read(*it, &own_words))
             .collect();
-        // One container may serve the webhooks while another has them off.
+        // Another container, or a switch for one kind, may turn on what this one turns off.
         let on: HashSet<_> = switches
             .iter()
             .filter(|it| it.is_on)
@@ -45,7 +45,7 @@ fn check_switched_off(bundle: &Bundle, findings: &mut Vec<Finding>) {
         switches.retain(|it| !on.contains(&it.kind));
 
         for switch in switches {
-            let mut webhooks = server.webhooks.iter();
+            let mut webhooks = server.webhooks.iter().filter(|it| !on.contains(&it.kind()));
             let Some(webhook) =
                 webhooks.find(|it| switch.kind.is_none() || switch.kind == it.kind())
             else {

@@ -81,6 +81,7 @@ fn switched_off() {
         "--enable-webhooks",
         "--disable-webhooks=false",
         "--enable-pod-webhook=false",
+        "--webhooks=false, --mutating-webhook, --validating-webhook, --conversion-webhook",
     ] {
         assert_quiet(&[&in_server(&format!("args: [{harmless}]"))]);
     }
