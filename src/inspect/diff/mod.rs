@@ -4,6 +4,7 @@ mod conversion;
 mod crds;
 mod csv_fields;
 mod deployments;
+mod field_change;
 pub mod format;
 mod keywords;
 mod manifests;

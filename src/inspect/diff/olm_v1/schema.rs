@@ -1,9 +1,9 @@
 //! Finds the CRD schema changes that OLM v1 rejects, which is every change not known to be safe.
 
 use crate::inspect::diff::Rule;
+use crate::inspect::diff::field_change::{FieldChange, retyping};
 use crate::inspect::diff::keywords::{self, Effect, items_not_in};
 use crate::inspect::diff::normalize::unequal_keys;
-use crate::inspect::diff::schema::{FieldChange, retyping};
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
 
