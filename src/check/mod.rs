@@ -22,7 +22,8 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 #[cfg(any(test, fuzzing))]
-pub use kube::{cel::check_crd as check_cel, conform::SchemaValidator, conform::formats::Format};
+pub use kube::cel::check_crd as check_cel;
+pub use kube::conform::{Faults, Path, SchemaValidator, formats::Format, schema_of_key};
 pub use optional::OPTIONAL;
 use optional::olm_v1;
 use rule::{CheckFn, Rule};

@@ -8,12 +8,7 @@ use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::{Node, Value};
 
 impl<'a> SchemaValidator<'a> {
-    pub(super) fn apply_defaults(
-        &mut self,
-        node: &mut Node,
-        schema: Schema<'a>,
-        faults: &mut Faults,
-    ) {
+    pub fn apply_defaults(&mut self, node: &mut Node, schema: Schema<'a>, faults: &mut Faults) {
         if !schema.is_schema() || !self.spend(1) {
             return;
         }

@@ -21,8 +21,7 @@ use crate::model::kube::crd::schema::Schema;
 use crate::model::kube::crd::{Crd, CrdVersion};
 use crate::text::re2::Regex;
 use crate::text::yaml::Node;
-pub use faults::Fault;
-use faults::{Faults, Path};
+pub use faults::{Fault, Faults, Path};
 
 /// The limit on validation work, since nested defaults or `anyOf` over long lists can multiply it.
 /// Real bundles use about a thousandth of this.
@@ -132,7 +131,7 @@ pub(super) fn is_header(key: &str) -> bool {
 }
 
 /// Returns the schema for `key`: its entry in `properties`, or else `additionalProperties`, if set.
-pub(super) fn schema_of_key<'a>(schema: Schema<'a>, key: &str) -> Schema<'a> {
+pub fn schema_of_key<'a>(schema: Schema<'a>, key: &str) -> Schema<'a> {
     let own = schema.properties().at(key);
     own.if_set().unwrap_or(schema.additional_properties())
 }

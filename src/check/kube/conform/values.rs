@@ -107,7 +107,7 @@ impl<'a> SchemaValidator<'a> {
         each.filter_map(|it| self.misfit(node, it, path)).collect()
     }
 
-    fn misfit(&mut self, node: &Node, branch: Schema<'a>, path: Path) -> Option<String> {
+    pub fn misfit(&mut self, node: &Node, branch: Schema<'a>, path: Path) -> Option<String> {
         let mut faults = Faults::default();
         self.check_value(node, branch, path, &mut faults);
         let first = faults.into_list().into_iter().next()?;

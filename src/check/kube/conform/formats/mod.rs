@@ -11,7 +11,7 @@ use codes::*;
 use times::*;
 
 pub struct Format {
-    name: &'static str,
+    pub name: &'static str,
     pub example: &'static str,
     test: fn(&str) -> bool,
 }
