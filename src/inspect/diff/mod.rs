@@ -17,6 +17,7 @@ mod requests;
 mod rights;
 mod rule;
 mod schema;
+mod stored;
 mod succession;
 mod webhooks;
 

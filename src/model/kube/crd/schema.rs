@@ -1,6 +1,7 @@
 //! The OpenAPI schema of a custom resource.
 
 use crate::model::view::{Any, Dict, Flag, Int, List, Number, Text, views};
+use crate::text::yaml::Value;
 
 views! {
     Schema in "crd.JSONSchemaProps" {
@@ -53,6 +54,21 @@ impl Schema<'_> {
     /// Whether this is a schema, as opposed to a boolean `additionalProperties` or an `items` list.
     pub fn is_schema(self) -> bool {
         self.node().is_map()
+    }
+
+    /// Whether this is `additionalProperties: false`.
+    pub fn is_forbidden(self) -> bool {
+        self.node().value == Value::Bool(false)
+    }
+
+    pub fn has_type(self) -> bool {
+        !self.type_name().is_empty() || self.int_or_string().is_true()
+    }
+
+    /// Whether the schema has `allOf`, `anyOf`, `oneOf` or `not`.
+    pub fn has_branches(self) -> bool {
+        let lists = [self.all_of(), self.any_of(), self.one_of()];
+        self.not().is_set() || lists.iter().any(|list| !list.is_empty())
     }
 
     pub fn allows_any_property(self) -> bool {

@@ -32,6 +32,12 @@ impl<'a> Crd<'a> {
         self.conversion().strategy() == "Webhook"
     }
 
+    /// Whether the API server drops the fields that the schema lacks. In v1beta1 that is opt-in.
+    pub fn prunes_unknown_fields(self) -> bool {
+        let preserves = self.preserve_unknown_fields().get();
+        !preserves.unwrap_or(!self.is_v1())
+    }
+
     /// The CRD's storage version: the one marked `storage: true`.
     pub fn stored_version(self) -> Option<CrdVersion<'a>> {
         self.versions().into_iter().find(|version| version.storage)
