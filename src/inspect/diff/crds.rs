@@ -56,7 +56,12 @@ fn compare_kind(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
 }
 
 fn compare_pruning(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
-    let was_pruned = old.is_v1() && !old.preserve_unknown_fields().is_true();
+    if !old.prunes_unknown_fields() && new.prunes_unknown_fields() {
+        let text = "starts to drop the fields that its schema lacks";
+        out.add_at(Level::Review, Rule::FieldRemoved, subject, text);
+    }
+
+    let was_pruned = old.is_v1() && old.prunes_unknown_fields();
     if was_pruned && new.preserve_unknown_fields().is_true() {
         let text = "turns on `spec.preserveUnknownFields`, which Kubernetes does not allow";
         out.add(Rule::ImmutableChanged, subject, text);
@@ -80,8 +85,9 @@ fn compare_versions(old: Crd, new: Crd, subject: &str, out: &mut Changes) {
                 let text = format!("version `{name}` is no longer served");
                 out.add(Rule::VersionRemoved, subject, text);
             }
-            Pair::Kept(old, new) => {
-                schema::compare(old.schema, new.schema, &format!("{subject} {name}"), out);
+            Pair::Kept(before, after) => {
+                let comparison = schema::compare(before.schema, after.schema, new);
+                comparison.report(&format!("{subject} {name}"), out);
             }
         }
     }

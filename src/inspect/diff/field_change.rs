@@ -8,7 +8,7 @@ use crate::model::kube::crd::schema::Schema;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct FieldChange {
     pub rule: Rule,
-    path: String,
+    pub path: String,
     /// The description of the change, printed after the field's path, such as "is removed".
     text: String,
 }
@@ -50,7 +50,7 @@ pub fn retyping(old: Schema, new: Schema, path: &str) -> Option<FieldChange> {
     Some(FieldChange::new(Rule::FieldRetyped, path, text))
 }
 
-fn type_of(schema: Schema<'_>) -> &str {
+pub fn type_of(schema: Schema<'_>) -> &str {
     if schema.int_or_string().is_true() {
         "integer-or-string"
     } else {

@@ -1,9 +1,10 @@
-//! Classifies a change to a CRD schema keyword by its effect on values that used to be valid.
+//! Names the rule for a change to one keyword of a CRD schema, and puts the change into words.
+//! It sees only that keyword. Whether a stored value is affected is for `schema` to say.
 
 use std::collections::HashSet;
 
 use super::Rule;
-use super::normalize::{changed_keys, normalize};
+use super::normalize::normalize;
 use crate::finding::list;
 use crate::model::kube::crd::schema::Schema;
 use crate::text::yaml::Node;
@@ -20,19 +21,8 @@ pub enum Effect {
     Change(Rule, String),
 }
 
-/// Returns the effect of each changed keyword, known or not, except descriptions and child schemas.
-pub fn effects(old: Schema, new: Schema) -> Vec<Effect> {
-    let before = own_keywords(old);
-    let after = own_keywords(new);
-    let mut effects = Vec::new();
-    for key in changed_keys(&before, &after) {
-        effects.push(judge(key, &old.node()[key], &new.node()[key]));
-    }
-    effects
-}
-
 /// Returns a schema's keywords without its nested schemas, such as `properties` and `items`.
-fn own_keywords(schema: Schema) -> Node {
+pub fn own_keywords(schema: Schema) -> Node {
     let is_own = |(key, value): &(&str, &Node)| !(NESTING.contains(key) && value.is_map());
     schema.node().entries().filter(is_own).collect()
 }

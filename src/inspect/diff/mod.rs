@@ -71,6 +71,9 @@ pub struct Change {
     /// Whether `--accept` downgraded this change from breaking.
     #[serde(skip_serializing_if = "Not::not")]
     pub accepted: bool,
+    /// `text` without its explanation, by which two comparisons are seen to find the same change.
+    #[serde(skip)]
+    gist: String,
 }
 
 pub struct Options {
@@ -153,14 +156,23 @@ impl Changes {
 
     /// Records a change at `level`, instead of at its rule's default level.
     fn add_at(&mut self, level: Level, rule: Rule, subject: &str, text: impl Into<String>) {
+        let text = text.into();
         self.0.push(Change {
             level,
             rule,
             subject: subject.to_owned(),
-            text: text.into(),
+            gist: text.clone(),
+            text,
             refused_by_olm_v1: false,
             accepted: false,
         });
+    }
+
+    /// Adds an explanation to the text of the change that was recorded last.
+    fn explain_last(&mut self, explanation: &str) {
+        if let Some(change) = self.0.last_mut() {
+            change.text = format!("{}, {explanation}", change.text);
+        }
     }
 
     fn is_empty(&self) -> bool {

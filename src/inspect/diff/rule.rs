@@ -72,19 +72,27 @@ rules! {
         ConversionLost "conversion-lost":
             "A CRD with several versions loses its conversion webhook. If the versions in use \
              have the same fields, it is only worth a review.";
-        FieldRemoved "field-removed": "A field is gone, or unknown fields are no longer kept.";
-        FieldRetyped "field-retyped": "A field's type changes, or it can no longer be null.";
-        FieldRequired "field-required": "A field is newly required in an object that existed.";
-        EnumTightened "enum-tightened": "A field gains an `enum`, or its `enum` loses a value.";
+        FieldRemoved "field-removed":
+            "A field is gone and is not kept as unknown or as a map's key, or unknown fields are \
+             no longer kept. A v1beta1 CRD that starts to prune is only worth a review.";
+        FieldRetyped "field-retyped":
+            "A field's new type does not hold all its stored values, or it can no longer be null.";
+        FieldRequired "field-required":
+            "A field is newly required, and stored objects may lack it. Keep it optional, or give \
+             it a default in one release and require it in a later one.";
+        EnumTightened "enum-tightened":
+            "A field's `enum` is new or changed, and lacks a value that may be stored.";
         BoundTightened "bound-tightened":
-            "A limit on a number, length or count is added, narrowed or made exclusive.";
+            "A limit on a number, length or count rules out a value that may be stored.";
         PatternTightened "pattern-tightened":
-            "A pattern is added or changed. bundlesmith does not check whether the new pattern \
-             accepts all that the old one did.";
+            "A pattern is new or changed, and does not match a string that may be stored.";
         VersionsDiffer "versions-differ":
-            "With `--olm v1`: a served version newly differs from a later one, and no webhook \
-             converts between them.";
-        SelectorChanged "selector-changed": "A Deployment's selector changes.";
+            "No webhook converts, and stored objects do not fit a newly served version, or lose \
+             fields in a new storage version. Fields that another version merely lacks are only \
+             worth a review. With `--olm v1`, also: a served version newly differs from a later \
+             one.";
+        SelectorChanged "selector-changed":
+            "A Deployment's selector changes. Rename the Deployment, and OLM replaces it.";
         ImmutableChanged "immutable-changed":
             "An object keeps its name and changes an immutable field, such as a binding's \
              `roleRef`.";
@@ -114,8 +122,13 @@ rules! {
         PodsRestart "pods-restart":
             "Pods restart, because the pod template changes, or the CSV's name or annotations do, \
              which OLM copies into the template.";
-        DefaultChanged "default-changed": "A field's default is added, changed or removed.";
-        SchemaChanged "schema-changed": "A format, CEL rule or other keyword of a schema changes.";
+        DefaultChanged "default-changed":
+            "A field's default is added, changed or removed. It breaks the upgrade if it makes \
+             stored objects invalid.";
+        SchemaChanged "schema-changed":
+            "A CEL rule or another keyword of a schema changes. It breaks the upgrade if stored \
+             values may not fit the new `format`, `multipleOf`, `allOf`, `anyOf`, `oneOf`, `not`, \
+             list type or embedded resource.";
         StorageChanged "storage-changed": "A CRD's storage version changes.";
         SubresourceRemoved "subresource-removed": "A CRD's version loses `status` or `scale`.";
     }
@@ -123,7 +136,8 @@ rules! {
     Info {
         CrdAdded "crd-added": "A CRD is new.";
         VersionAdded "version-added": "A CRD has a new version.";
-        SchemaWidened "schema-widened": "A schema has new fields or looser rules.";
+        SchemaWidened "schema-widened":
+            "A schema has new fields, looser rules, or changed rules that all stored values meet.";
         CrdChanged "crd-changed":
             "Something else in a CRD's spec changes, such as its short names or printer columns.";
         DeploymentChanged "deployment-changed":
@@ -134,11 +148,11 @@ rules! {
         WebhookRemoved "webhook-removed": "A webhook is gone.";
         InstallModeAdded "install-mode-added": "An install mode is newly supported.";
         ListingChanged "listing-changed":
-            "Something else in the CSV or in `metadata/` changes, such as the examples, channels \
-             or dependencies.";
+            "Something else in the CSV or in `metadata/` changes, such as the examples or \
+             channels.";
         ManifestChanged "manifest-changed":
-            "A manifest other than the CSV and the CRDs is new, changed or gone. Only its kind \
-             and name are shown.";
+            "A manifest other than the CSV and the CRDs is new or changed, or is gone but stays \
+             on the cluster. Only its kind and name are shown.";
         VersionRaised "version-raised": "The new release has a higher version.";
     }
 }

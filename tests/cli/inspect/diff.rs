@@ -15,7 +15,7 @@ pub fn pair(before: &[&str], version: &str, after: &[&str]) -> Work {
 }
 
 /// The changes of one level, each as `rule: text`.
-fn found(work: &Work, level: &str) -> Vec<String> {
+pub fn found(work: &Work, level: &str) -> Vec<String> {
     let ran = work.run("bundle diff old new -o json");
     let diff: Value = serde_json::from_str(&ran.out).unwrap();
     ran.exits(if diff["breaking"] == 0 { 0 } else { 1 });
@@ -82,7 +82,7 @@ fn loosening_is_harmless_and_undoing_it_breaks() {
         ("version-removed", ADD_VERSION),
         ("field-removed", &add_field("depth: {type: integer}")),
         ("field-removed", &keep_unknown_fields),
-        ("field-retyped", "colour: { => colour: {nullable: true, "),
+        ("field-retyped", "size: { => size: {nullable: true, "),
         ("field-required", "            required: [size]\n => "),
         ("enum-tightened", "[red, green] => [blue, green, red]"),
         ("enum-tightened", ", enum: [red, green] => "),
@@ -127,8 +127,8 @@ fn breaking_edits_and_their_harmless_neighbours() {
         ),
         (
             "field-retyped",
-            "size: {type: integer => size: {type: number",
-            "size: { => size: {title: Size, ",
+            "size: {type: integer => size: {type: string",
+            "size: {type: integer => size: {title: Size, type: number",
         ),
         (
             "field-required",

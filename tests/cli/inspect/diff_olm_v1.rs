@@ -37,6 +37,10 @@ fn each_refusal_is_listed_once_under_its_rule() {
             "schema-changed: `spec.size`",
         ),
         (
+            "owner: { => owner: {format: date, ",
+            "schema-changed: `spec.owner` changes `format`",
+        ),
+        (
             "size: { => size: {nullable: true, ",
             "schema-widened: `spec.size`",
         ),
@@ -104,7 +108,7 @@ fn served_versions_may_not_newly_differ() {
              x-kubernetes-preserve-unknown-fields: true, properties: {{{fields}}}}}"
         )
     };
-    let extra = beta("extra: {type: string}");
+    let extra = beta("extra: {nullable: true, x-kubernetes-preserve-unknown-fields: true}");
     assert_eq!(refused(&[], &[&extra]), [""; 0]);
     assert_eq!(
         refused(&[DROP_CONVERSION], &[DROP_CONVERSION, &extra]),

@@ -2,6 +2,7 @@
 
 mod diff;
 mod diff_olm_v1;
+mod diff_schemas;
 mod preview;
 mod render;
 mod tolerance;

@@ -62,5 +62,5 @@ fn merge(refused: Changes, out: &mut Changes) {
 }
 
 fn identity(change: &Change) -> (Rule, String, String) {
-    (change.rule, change.subject.clone(), change.text.clone())
+    (change.rule, change.subject.clone(), change.gist.clone())
 }
