@@ -19,6 +19,7 @@ mod rule;
 mod schema;
 mod stored;
 mod succession;
+mod versions;
 mod webhooks;
 
 use std::collections::BTreeSet;
@@ -41,6 +42,7 @@ type Comparison = fn(&Bundle, &Bundle, &mut Changes);
 
 const COMPARISONS: &[Comparison] = &[
     crds::compare,
+    versions::compare,
     conversion::compare,
     names::compare,
     deployments::compare,

@@ -236,8 +236,46 @@ fn a_question_that_is_too_hard_counts_as_a_break() {
 }
 
 const PLAIN: &str = "FIELDS: {a: {STR}}";
+const STRICT: &str = "FIELDS: {a: {STR}}, required: [a]";
 const BARE: &str = "type: object";
 const MAIN: &str = "served, stored";
+
+#[rustfmt::skip]
+#[test]
+fn stored_objects_must_fit_a_version_that_nothing_converts_to() {
+    let work = pair(&[], "0.2.0", &[]);
+    let required = "versions-differ: `spec.a` is now required";
+    let removed = "versions-differ: `spec.a` is removed";
+    let defaulted = "FIELDS: {a: {STR, default: x}}";
+    let strict_defaulted = &format!("{defaulted}, required: [a]");
+    let v1 = ("v1", MAIN, PLAIN);
+    let former = ("v1", "served", PLAIN);
+
+    for (old, new, breaking, review) in [
+        (vec![v1], [v1, ("v2", "served", STRICT)], required, ""),
+        (vec![v1], [v1, ("v1beta1", "served", STRICT)], required, ""),
+        (vec![v1], [v1, ("v2", "served", strict_defaulted)], required, ""),
+        (vec![v1], [("v1", MAIN, defaulted), ("v2", "served", STRICT)], "", ""),
+        (vec![v1], [v1, ("v2", "", STRICT)], "", ""),
+        (vec![v1, ("v2", "", STRICT)], [v1, ("v2", "served", STRICT)], required, ""),
+        (vec![v1, ("v2", "served", STRICT)], [v1, ("v2", "served", STRICT)], "", ""),
+        (vec![v1], [v1, ("v2", "served", BARE)], "", removed),
+        (vec![v1], [former, ("v2", MAIN, BARE)], removed, ""),
+        (vec![v1, ("v2", "served", BARE)], [former, ("v2", MAIN, BARE)], removed, ""),
+        (vec![v1, ("v2", "served", STRICT)], [former, ("v2", MAIN, STRICT)], "", required),
+    ] {
+        let mut converted = crd(&new);
+        ship(&work, &crd(&old), &converted);
+        assert_eq!(found(&work, "breaking").concat(), breaking, "{new:?}");
+        let mut reviews = found(&work, "review");
+        reviews.retain(|it| it.starts_with("versions-differ"));
+        assert_eq!(reviews.concat(), review, "{new:?}");
+
+        converted["spec"]["conversion"] = json!({"strategy": "Webhook"});
+        ship(&work, &crd(&old), &converted);
+        assert_eq!(found(&work, "breaking"), [""; 0], "{new:?}");
+    }
+}
 
 #[test]
 fn a_v1beta1_crd_keeps_unknown_fields() {
