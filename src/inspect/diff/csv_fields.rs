@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::normalize::{changed_keys, equal_when_normalized};
 use super::pair::{Pair, paired};
+use super::requirements::raises_min_kube_version;
 use super::{Changes, Rule};
 use crate::finding::list;
 use crate::model::olm::bundle::Bundle;
@@ -68,6 +69,9 @@ pub fn compare_listing(old: &Bundle, new: &Bundle, out: &mut Changes) {
     }
     keys.retain(|key| !COMPARED.contains(key) && !STAMPS.contains(key));
 
+    if raises_min_kube_version(old.csv(), new.csv()) {
+        keys.retain(|key| *key != "minKubeVersion");
+    }
     if !equal_when_normalized(&examples(old.csv()), &examples(new.csv())) {
         keys.push("alm-examples");
     }

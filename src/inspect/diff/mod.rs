@@ -14,6 +14,7 @@ mod olm_v1;
 mod pair;
 mod permissions;
 mod requests;
+mod requirements;
 mod rights;
 mod rule;
 mod schema;
@@ -48,6 +49,7 @@ const COMPARISONS: &[Comparison] = &[
     deployments::compare,
     permissions::compare,
     webhooks::compare,
+    requirements::compare,
     csv_fields::compare_install_modes,
     csv_fields::compare_related_images,
     csv_fields::compare_listing,

@@ -131,6 +131,9 @@ rules! {
              list type or embedded resource.";
         StorageChanged "storage-changed": "A CRD's storage version changes.";
         SubresourceRemoved "subresource-removed": "A CRD's version loses `status` or `scale`.";
+        RequirementAdded "requirement-added":
+            "`minKubeVersion` rises, or the release newly requires an API, a package, a narrower \
+             range of a package's versions, a label or a constraint.";
     }
 
     Info {
