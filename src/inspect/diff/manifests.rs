@@ -10,13 +10,18 @@ use crate::model::kube::fields::immutable::refused_fields;
 use crate::model::kube::rbac::{Binding, Role};
 use crate::model::kube::{Kind, Object};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::{OlmVersion, Scope, scope_of};
 
 const SUBJECT: &str = "Other manifests";
 
-pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
+pub fn compare(old: &Bundle, new: &Bundle, olm: OlmVersion, out: &mut Changes) {
     let roles: HashSet<_> = new.all().map(Role::name).collect();
     for (name, pair) in paired(all_but_crds(old), all_but_crds(new), Object::to_string) {
         match pair {
+            Pair::Removed(object) if is_deleted(object, old, new, olm) => {
+                let text = format!("{name} is removed, so OLM deletes it from the cluster");
+                out.add(Rule::ObjectDeleted, SUBJECT, text);
+            }
             Pair::Removed(_) => {
                 out.add(Rule::ManifestChanged, SUBJECT, format!("{name} is removed"));
             }
@@ -24,6 +29,27 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
             Pair::Kept(old, new) => compare_object(old, new, &roles, out),
         }
     }
+}
+
+/// Whether the upgrade deletes an object that only the old release ships. OLM v1 deletes them all.
+/// Under OLM v0, Kubernetes deletes those that have the old CSV as their owner.
+fn is_deleted(object: &Object, old: &Bundle, new: &Bundle, olm: OlmVersion) -> bool {
+    match (object.kind, object.kind_name()) {
+        (_, kind) if olm == OlmVersion::V1 => scope_of(kind).is_some(),
+        // OLM v0 owns the accounts and roles that it makes from the CSV, but not the shipped ones.
+        (Kind::ServiceAccount, _) => has_account(old, object) && !has_account(new, object),
+        (Kind::Role | Kind::RoleBinding, _) => false,
+        // OLM asks the cluster for the scope of this kind, and so does not repeat opm's mistake.
+        (_, "VerticalPodAutoscaler") => true,
+        (_, kind) => scope_of(kind) == Some(Scope::Namespaced),
+    }
+}
+
+/// Whether the CSV gives permissions to an account.
+fn has_account(bundle: &Bundle, account: &Object) -> bool {
+    let csv = bundle.csv();
+    let mut entries = csv.permissions().iter().chain(csv.cluster_permissions());
+    entries.any(|entry| entry.account() == account.meta().name())
 }
 
 /// Reports a changed object. Changing an immutable field is breaking, as OLM only updates in place.

@@ -53,7 +53,6 @@ const COMPARISONS: &[Comparison] = &[
     csv_fields::compare_install_modes,
     csv_fields::compare_related_images,
     csv_fields::compare_listing,
-    manifests::compare,
 ];
 
 #[derive(Debug, Serialize)]
@@ -91,6 +90,7 @@ pub fn diff(old: &Bundle, new: &Bundle, options: &Options) -> Diff {
     for compare in COMPARISONS {
         compare(old, new, &mut found);
     }
+    manifests::compare(old, new, options.olm, &mut found);
     if options.olm == OlmVersion::V1 {
         olm_v1::compare(old, new, &mut found);
     }

@@ -134,6 +134,9 @@ rules! {
         RequirementAdded "requirement-added":
             "`minKubeVersion` rises, or the release newly requires an API, a package, a narrower \
              range of a package's versions, a label or a constraint.";
+        ObjectDeleted "object-deleted":
+            "An object is no longer shipped, or has a new name, and OLM deletes it with whatever \
+             users wrote in it.";
     }
 
     Info {

@@ -87,3 +87,30 @@ fn dependencies() {
     }
     assert_eq!(added(&constraint("a"), &constraint("b")), "");
 }
+
+#[test]
+fn olm_v0_deletes_only_what_the_old_csv_owns() {
+    let work = pair(&[], "0.2.0", &[]);
+    let rbac = "rbac.authorization.k8s.io/v1";
+    for (api, kind, is_deleted) in [
+        ("v1", "ConfigMap", true),
+        ("v1", "Secret", true),
+        ("v1", "Service", true),
+        ("monitoring.coreos.com/v1", "ServiceMonitor", true),
+        ("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", true),
+        ("v1", "ServiceAccount", false),
+        (rbac, "Role", false),
+        (rbac, "ClusterRole", false),
+        ("scheduling.k8s.io/v1", "PriorityClass", false),
+    ] {
+        for (folder, name) in [("old", "before"), ("new", "renamed")] {
+            let object = format!("{{apiVersion: {api}, kind: {kind}, metadata: {{name: {name}}}}}");
+            work.write(&format!("{folder}/manifests/shipped.yaml"), object);
+        }
+        let is_reviewed = reviews(&work, "object-deleted").contains("`before`");
+        assert_eq!(is_reviewed, is_deleted, "{kind}");
+        work.run("bundle diff old new --olm v1")
+            .ok()
+            .says("`before` is removed, so OLM deletes it");
+    }
+}
