@@ -46,7 +46,7 @@ pub fn compare(old: &Bundle, new: &Bundle, out: &mut Changes) {
 fn compare_selector(old: DeploymentEntry, new: DeploymentEntry, subject: &str, out: &mut Changes) {
     // Compare exactly: the API server rejects even a reordering of `matchExpressions`.
     if old.spec().selector().node() != new.spec().selector().node() {
-        let text = "changes its selector, which Kubernetes does not allow";
+        let text = "changes its selector, which Kubernetes does not allow; rename the Deployment";
         out.add(Rule::SelectorChanged, subject, text);
     }
 }

@@ -23,9 +23,10 @@ mod succession;
 mod versions;
 mod webhooks;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Not;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::finding::{Code, Finding, count, list};
@@ -124,11 +125,14 @@ impl Diff {
         let changes = count(self.breaking, "change");
         let cause = format!("{changes} would break the upgrade from `{}`", self.old);
         let breaks = self.changes.iter().filter(|it| it.is_breaking());
-        let rules: BTreeSet<_> = breaks.map(|change| change.rule.name()).collect();
+        let rules: BTreeMap<_, _> = breaks.map(|it| (it.rule.name(), it.rule)).collect();
+
+        let mut ways_out = IndexSet::from(["undo them"]);
+        ways_out.extend(rules.values().filter_map(|rule| rule.way_out()));
         let fix = format!(
-            "undo them, or move schema changes to a new version of the API; \
-             if they are meant, pass {}",
-            list(rules.iter().map(|rule| format!("--accept {rule}")))
+            "{}; if they are meant, pass {}",
+            Vec::from_iter(ways_out).join(", or "),
+            list(rules.keys().map(|rule| format!("--accept {rule}")))
         );
         Some(Code::UpgradeBreaks.at(Pos::NONE, cause).help(fix))
     }

@@ -163,6 +163,28 @@ rules! {
     }
 }
 
+impl Rule {
+    /// How to make such a change without a break. It completes the sentence "undo them, or ...".
+    pub fn way_out(self) -> Option<&'static str> {
+        match self {
+            Rule::FieldRequired => {
+                Some("give a field a default in one release and require it in a later one")
+            }
+            Rule::FieldRemoved
+            | Rule::FieldRetyped
+            | Rule::EnumTightened
+            | Rule::BoundTightened
+            | Rule::PatternTightened
+            | Rule::SchemaChanged => Some(
+                "change the schema only in a new version of the API, with a conversion webhook",
+            ),
+            Rule::VersionsDiffer => Some("convert between the versions with a webhook"),
+            Rule::SelectorChanged => Some("rename the Deployment"),
+            _ => None,
+        }
+    }
+}
+
 #[test]
 fn the_docs_list_every_rule_under_its_level() {
     let page = include_str!("../../../docs/upgrades.md");

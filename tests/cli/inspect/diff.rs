@@ -356,6 +356,23 @@ fn accepting_a_rule_accepts_no_other() {
     accept("--accept field-gone").exits(2).says("field-gone");
 }
 
+#[test]
+fn the_help_names_a_way_that_does_not_break() {
+    let says = |edit: &str, help: &str| {
+        let ran = pair(&[], "0.2.0", &[edit]).run("bundle diff old new");
+        ran.exits(1).says(help);
+    };
+    says(
+        "[size] => [size, owner]",
+        "undo them, or give a field a default in one release",
+    );
+    says("maximum: 10 => maximum: 9", "with a conversion webhook; if");
+    says(
+        "matchLabels: {app: widget, component: manager} => matchLabels: {app: widget}",
+        "undo them, or rename the Deployment; if",
+    );
+}
+
 pub const DROP_CONVERSION: &str = "  conversion:
     strategy: Webhook
     webhook:
