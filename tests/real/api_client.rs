@@ -38,6 +38,11 @@ impl ApiClient {
     }
 
     pub fn send(&self, method: Method, path: &str, body: &Value) -> Result<(), Refusal> {
+        self.exchange(method, path, body).map(drop)
+    }
+
+    /// Like `send`, but returns the server's answer.
+    pub fn exchange(&self, method: Method, path: &str, body: &Value) -> Result<Value, Refusal> {
         let request = self
             .http
             .request(method, format!("https://127.0.0.1:{}{path}", self.port))
@@ -54,11 +59,11 @@ impl ApiClient {
             };
             let status = reply.status();
             let text = reply.text().await.unwrap();
+            let answer: Value = serde_json::from_str(&text).unwrap_or_default();
             if status.is_success() {
-                return Ok(());
+                return Ok(answer);
             }
-            let failure: Value = serde_json::from_str(&text).unwrap_or_default();
-            Err(failure["message"].as_str().unwrap_or(&text).to_owned())
+            Err(answer["message"].as_str().unwrap_or(&text).to_owned())
         })
     }
 }

@@ -4,6 +4,11 @@ use crate::api_client::ApiClient;
 use crate::server::{Server, free_port};
 use crate::support::*;
 
+/// The seed of a test that compares random cases with the server.
+pub fn seed() -> u64 {
+    std::env::var("BUNDLESMITH_SEED").map_or(1, |it| it.parse().unwrap())
+}
+
 #[derive(PartialEq)]
 pub enum Webhooks {
     Off,

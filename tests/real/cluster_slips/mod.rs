@@ -13,7 +13,8 @@ mod tally;
 
 use fastrand::Rng;
 
-use crate::cluster::{Cluster, Webhooks};
+use crate::cluster::{Cluster, Webhooks, seed};
+use crate::support::soak;
 use judge::Judge;
 use part::{Part, Row};
 use slip::Donors;
@@ -47,13 +48,13 @@ fn validate_agrees_with_the_server() {
 }
 
 fn run_row(row: Row, originals: &[&Part], judge: &Judge) -> Tally {
-    let mut rng = Rng::with_seed(number_from("BUNDLESMITH_SEED"));
+    let mut rng = Rng::with_seed(seed());
     let donors = Donors::of(originals);
     let mut tally = Tally::new(row);
 
     // An original is judged when it is first drawn: the server takes long over a large CRD.
     let mut is_valid = vec![None; originals.len()];
-    while tally.slips < SLIPS_IN_A_ROW * number_from("BUNDLESMITH_SOAK") {
+    while tally.slips < SLIPS_IN_A_ROW * soak() {
         let index = rng.usize(..originals.len());
         let original = originals[index];
         let is_usable =
@@ -86,8 +87,4 @@ fn errors_in(files: &part::Files) -> Vec<bundlesmith::Finding> {
     let mut findings = failure.findings;
     findings.retain(|it| it.severity == bundlesmith::Severity::Error);
     findings
-}
-
-fn number_from(variable: &str) -> u64 {
-    std::env::var(variable).map_or(1, |text| text.parse().unwrap())
 }

@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 use super::part::{Files, Part, Row, Sort};
 use super::slip::{self, Donors};
 use super::tally::{Tally, Trial};
-use super::{SLIPS_IN_A_ROW, number_from, originals};
+use super::{SLIPS_IN_A_ROW, originals};
 use crate::api_client::{ApiClient, Refusal, collection_of};
-use crate::cluster::{Cluster, Webhooks};
+use crate::cluster::{Cluster, Webhooks, seed};
 use crate::support::*;
 
 /// How many real operators' samples join ours. Each costs the server a CRD.
@@ -31,8 +31,8 @@ struct Sample {
 fn samples_are_judged_as_the_server_does() {
     let cluster = Cluster::start(Webhooks::Off);
     let server = cluster.client();
-    let mut rng = Rng::with_seed(number_from("BUNDLESMITH_SEED"));
-    let soak = number_from("BUNDLESMITH_SOAK");
+    let mut rng = Rng::with_seed(seed());
+    let soak = soak();
 
     let own = samples_in(files_under(&testdata("samples")).values()).remove(0);
     own.install(&server).unwrap();
