@@ -26,6 +26,7 @@ mod cluster_api_service;
 mod cluster_cel;
 mod cluster_install;
 mod cluster_render;
+mod cluster_schemas;
 mod cluster_slips;
 mod cluster_updates;
 mod https;
