@@ -61,8 +61,16 @@ pub fn check_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
             "add a rule such as `{{apiGroups: [{group}], resources: [{plural}/finalizers], \
              verbs: [update]}}` to a role of that account"
         );
-        findings.push(Code::FinalizersForbidden.at(first, cause).help(fix));
+        let finding = Code::FinalizersForbidden.at(first, cause).help(fix);
+        findings.push(finding.harmless_if(was_built_on_openshift(&rights)));
     }
+}
+
+/// An operator that uses OpenShift's APIs has run there, where its first child would have failed.
+/// A right to use an SCC proves nothing, since this validator suggests adding one.
+fn was_built_on_openshift(rights: &Rights) -> bool {
+    let mut groups = rights.rules.iter().flat_map(|rule| rule.groups().strs());
+    groups.any(|group| group.ends_with(".openshift.io") && group != "security.openshift.io")
 }
 
 fn split_name(crd: Text<'_>) -> (&str, &str) {

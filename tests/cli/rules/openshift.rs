@@ -20,6 +20,8 @@ fn finalizers() {
         ));
         validated_by("openshift", &[&parent, &rule]).clean();
     }
+    let routes = granting("{apiGroups: [route.openshift.io], resources: [routes], verbs: [get]}");
+    validated_by("openshift", &[&parent, &routes]).clean();
     let reads_only = "verbs: [get, list, watch, update] => verbs: [get, list, watch]";
     validated_by("openshift", &[&parent, reads_only]).clean();
 }
