@@ -1,5 +1,8 @@
 //! Undoes the parts of a failed install that would stand in the way of others, or of the next.
 
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
 use super::course::Course;
 use super::marks::{self, Release};
 use super::objects::Edges;
@@ -13,6 +16,9 @@ use crate::model::live::Live;
 use crate::model::live::olm_v0::{self, InstallPlan, LiveCsv, Subscription};
 use crate::model::live::resource::{CSV, INSTALL_PLAN, SUBSCRIPTION};
 use crate::model::olm::OlmVersion;
+
+/// How long one retry of an InstallPlan is given to end.
+const LONGEST_RETRY: Duration = Duration::from_secs(5);
 
 /// Leaves a failed install for `explain install` and kubectl to look at, unless it holds up other
 /// operators. Returns a remark on what is left.
@@ -109,11 +115,7 @@ pub fn take_back_upgrade(cluster: &Cluster, site: &Site, old: &Release) -> Resul
         .map(LiveCsv::live)
         .filter(|it| it.name() != old.name)
     {
-        // The failed CSV has taken over the Deployments, in which the old release's pods still run.
-        csvs.delete(failed.name(), Dependents::Kept)?;
-        watch::until(cluster, "OLM to let go of the failed release", || {
-            Ok(!csvs.has(failed.name())?)
-        })?;
+        delete_for_good(cluster, site, failed.name())?;
         uninstall::delete_roles_of(cluster, failed.name(), site)?;
     }
 
@@ -124,4 +126,19 @@ pub fn take_back_upgrade(cluster: &Cluster, site: &Site, old: &Release) -> Resul
         csvs.merge_status(&old.name, &olm_v0::reinstall_status())?;
     }
     Ok(subscriptions.merge_status(&name, &olm_v0::status_at(&old.name))?)
+}
+
+/// Deletes a failed CSV until it stays away. OLM may be in the middle of a retry when its plan is
+/// deleted, and then creates the CSV once more.
+fn delete_for_good(cluster: &Cluster, site: &Site, name: &str) -> Result<(), Finding> {
+    let csvs = cluster.api(CSV, site.namespace());
+    let last_seen = Cell::new(Instant::now());
+    watch::until(cluster, "OLM to let go of the failed release", || {
+        if csvs.has(name)? {
+            // The failed CSV has taken over the Deployments, in which the old release's pods run.
+            csvs.delete(name, Dependents::Kept)?;
+            last_seen.set(Instant::now());
+        }
+        Ok(last_seen.get().elapsed() >= LONGEST_RETRY)
+    })
 }
