@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::Values;
 use crate::finding::{Code, ENOUGH, Finding, list};
+use crate::model::kube::crd::split_crd_name;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::grants::{Grants, Rights};
 use crate::model::view::Text;
@@ -50,13 +51,13 @@ pub fn check_rights(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
 
         let resources = lacking
             .iter()
-            .map(|crd| format!("{}/finalizers", split_name(**crd).0));
+            .map(|crd| format!("{}/finalizers", split_crd_name(crd.or_empty()).0));
         let cause = format!(
             "account `{account}` creates `{child}` and may not update {}, \
              so OpenShift refuses a child whose owner reference has `blockOwnerDeletion`",
             list(resources)
         );
-        let (plural, group) = split_name(first);
+        let (plural, group) = split_crd_name(first.or_empty());
         let fix = format!(
             "add a rule such as `{{apiGroups: [{group}], resources: [{plural}/finalizers], \
              verbs: [update]}}` to a role of that account"
@@ -73,18 +74,14 @@ fn was_built_on_openshift(rights: &Rights) -> bool {
     groups.any(|group| group.ends_with(".openshift.io") && group != "security.openshift.io")
 }
 
-fn split_name(crd: Text<'_>) -> (&str, &str) {
-    crd.or_empty().split_once('.').unwrap_or_default()
-}
-
 fn may_finalize(rights: &Rights, crd: Text) -> bool {
-    let (plural, group) = split_name(crd);
+    let (plural, group) = split_crd_name(crd.or_empty());
     rights.allow(group, &format!("{plural}/finalizers"), "update")
 }
 
 /// Whether the account writes the CRD's resources, as their controller does.
 fn is_controlled(rights: &Rights, crd: Text) -> bool {
-    let (plural, group) = split_name(crd);
+    let (plural, group) = split_crd_name(crd.or_empty());
     let may_write = |resource: &str| {
         rights.allow(group, resource, "update") || rights.allow(group, resource, "patch")
     };

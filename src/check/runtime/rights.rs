@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::check::Rule;
 use crate::finding::{Code, ENOUGH, Finding, list};
-use crate::model::kube::crd::group_in;
+use crate::model::kube::crd::split_crd_name;
 use crate::model::kube::rbac::{Binding, PolicyRule, Role};
 use crate::model::kube::workload::parameter::{Parameter, without_overridden};
 use crate::model::olm::bundle::Bundle;
@@ -167,9 +167,8 @@ impl<'a> OwnResources<'a> {
     fn of(bundle: &'a Bundle) -> OwnResources<'a> {
         let mut plurals: HashMap<_, HashSet<_>> = HashMap::new();
         for entry in bundle.csv().owned_crds() {
-            let name = entry.name().or_empty();
-            let plural = name.split('.').next().unwrap_or_default();
-            for group in [group_in(name), "*"] {
+            let (plural, own_group) = split_crd_name(entry.name().or_empty());
+            for group in [own_group, "*"] {
                 plurals.entry(group).or_default().extend([plural, "*"]);
             }
         }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::check::Rule;
 use crate::finding::{Code, ENOUGH, Finding, choices, list, nearest};
-use crate::model::kube::crd::Crd;
+use crate::model::kube::crd::{Crd, split_crd_name};
 use crate::model::kube::groups::{is_core_resource, is_platform_group};
 use crate::model::kube::network::admission::{WebhookRule, split_resource};
 use crate::model::olm::bundle::Bundle;
@@ -74,7 +74,7 @@ impl<'a> Apis<'a> {
         let csv = bundle.csv();
         let mut known: HashMap<_, HashSet<_>> = HashMap::new();
         for entry in csv.required_crds() {
-            let (plural, group) = entry.name().or_empty().split_once('.').unwrap_or_default();
+            let (plural, group) = split_crd_name(entry.name().or_empty());
             known.entry(group).or_default().insert(plural);
         }
         for rule in csv.all_rules() {

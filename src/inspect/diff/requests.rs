@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use crate::model::kube::network::admission::WebhookRule;
+use crate::model::kube::network::admission::{WebhookRule, split_resource};
 use crate::model::view::List;
 
 type Rules<'a> = List<'a, WebhookRule<'a>>;
@@ -41,8 +41,7 @@ pub fn newly_matched<'a>(old: Rules<'a>, new: Rules<'a>) -> Vec<Request<'a>> {
 }
 
 fn requests_of(rule: WebhookRule<'_>) -> Vec<Request<'_>> {
-    let resources = rule.resources().strs();
-    let resources = resources.map(|it| it.split_once('/').unwrap_or((it, "")));
+    let resources = rule.resources().strs().map(split_resource);
     let choices = Choices {
         operations: rule.operations().strs().collect(),
         groups: rule.groups().strs().collect(),

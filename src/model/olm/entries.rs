@@ -2,7 +2,7 @@
 
 use super::apis::ApiServiceEntry;
 use super::{ADMISSION_FIELDS, WebhookKind};
-use crate::model::kube::crd::{Crd, CrdVersion};
+use crate::model::kube::crd::{Crd, CrdVersion, split_crd_name};
 use crate::model::kube::edit::PodEdit;
 use crate::model::kube::network::admission::AdmissionWebhook;
 use crate::model::kube::workload::deployment::Deployment;
@@ -83,7 +83,7 @@ impl Endpoint<'_> {
     /// Builds the conversion webhook definition for `crds`, named as operator-sdk would name it.
     pub fn conversion(&self, mut crds: Vec<&str>) -> Node {
         crds.sort_unstable();
-        let plurals = crds.iter().filter_map(|name| name.split('.').next());
+        let plurals = crds.iter().map(|name| split_crd_name(name).0);
         let name = format!("c{}.kb.io", plurals.collect::<String>());
         self.definition(name.into()).with("conversionCRDs", crds)
     }

@@ -171,9 +171,14 @@ impl<'a> Crd<'a> {
     }
 }
 
-/// Returns the API group from a CRD's name, which has the form `plural.group`.
+/// Splits a CRD's name, which has the form `plural.group`.
+pub fn split_crd_name(name: &str) -> (&str, &str) {
+    name.split_once('.').unwrap_or((name, ""))
+}
+
+/// Returns the API group from a CRD's name.
 pub fn group_in(name: &str) -> &str {
-    name.split_once('.').unwrap_or_default().1
+    split_crd_name(name).1
 }
 
 /// Returns the description in each served version's schema, by the CRD's name and the version.
