@@ -20,6 +20,12 @@ pub fn words_of(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
+/// Whether one of a name's words is in `known`.
+pub fn has_word(name: &str, known: &[&str]) -> bool {
+    let words = words_of(name);
+    words.iter().any(|word| known.contains(&word.as_str()))
+}
+
 /// Finds each occurrence of `word` in `text` that is not part of a longer name or number.
 pub fn whole_word_matches(text: &str, word: &str) -> impl Iterator<Item = Range<usize>> {
     let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');

@@ -14,7 +14,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::parameters::Parameters;
 use crate::model::olm::webhook::WebhookDefinition;
 use crate::text::source::{Placed, Pos};
-use crate::text::words::words_of;
+use crate::text::words::has_word;
 
 pub const RULES: &[Rule] = &[Rule::seen_at_install(check_targets)];
 
@@ -94,12 +94,9 @@ fn listening_port(parameter: Parameter) -> Option<Sign> {
     })
 }
 
-/// If the pod does not declare `target` for such a use, finds the port that it seems to declare for webhooks.
+/// Finds the port that the pod seems to declare for webhooks, unless `target` could be that port.
 fn declared_instead(pod: Pod, target: i64, targets: &HashSet<i64>) -> Option<Sign> {
-    let is_named = |port: ContainerPort, known: &[&str]| {
-        let words = words_of(port.name().or_empty());
-        words.iter().any(|word| known.contains(&word.as_str()))
-    };
+    let is_named = |port: ContainerPort, known: &[&str]| has_word(port.name().or_empty(), known);
     let mut all = pod.all_containers().flat_map(Container::ports);
     if all.any(|port| port.number().get() == Some(target) && !is_named(port, OTHER_USES)) {
         return None;

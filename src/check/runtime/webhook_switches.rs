@@ -14,7 +14,7 @@ use crate::model::olm::parameters::Parameters;
 use crate::model::olm::strategy::DeploymentEntry;
 use crate::model::olm::{WEBHOOK_CERT, WebhookKind};
 use crate::text::source::{Placed, Pos};
-use crate::text::words::words_of;
+use crate::text::words::{has_word, words_of};
 
 pub const RULES: &[Rule] = &[
     Rule::seen_at_install(check_switched_off),
@@ -185,7 +185,6 @@ fn has_certificate(deployment: DeploymentEntry, params: &[Parameter]) -> bool {
 }
 
 fn suggests_certificate(name: &str) -> bool {
-    let words = words_of(name);
-    let has_any = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
-    (has_any(CERTIFICATE_WORDS) || has_any(WEBHOOK_WORDS)) && !has_any(&["metrics"])
+    let is_related = has_word(name, CERTIFICATE_WORDS) || has_word(name, WEBHOOK_WORDS);
+    is_related && !has_word(name, &["metrics"])
 }

@@ -9,7 +9,7 @@ use super::pod::Pod;
 use crate::model::kube::secret::ConfigMap;
 use crate::model::view::{List, Text};
 use crate::text::source::{Placed, Pos};
-use crate::text::words::words_of;
+use crate::text::words::{has_word, words_of};
 
 /// How many lines at the start of a file are searched for `metadata:`, to recognize a manifest.
 const MANIFEST_HEAD: usize = 20;
@@ -182,9 +182,7 @@ impl<'a> Parameter<'a> {
 
     /// Whether the parameter's name contains one of the words in `topics`.
     pub fn is_about(self, topics: &[&str]) -> bool {
-        self.words()
-            .iter()
-            .any(|word| topics.contains(&word.as_str()))
+        has_word(self.name, topics)
     }
 
     /// Splits the value into words that could name an object or a host. `$(VAR)` is not split.
