@@ -5,6 +5,7 @@ use crate::finding::{Code, ENOUGH, Finding};
 use crate::model::kube::syntax::names::is_dns_label;
 use crate::model::kube::workload::container::{Container, Variable};
 use crate::model::kube::workload::parameter::LocatedContainer;
+use crate::model::olm::OWN_NAMESPACE;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::entries::{TARGET_NAMESPACES, WATCH_NAMESPACE};
 use crate::text::source::{Placed, Pos};
@@ -15,7 +16,7 @@ pub const RULES: &[Rule] = &[Rule::seen_at_install(check_watched)];
 fn check_watched(bundle: &Bundle, findings: &mut Vec<Finding>) {
     let csv = bundle.csv();
     let modes = csv.supported_modes();
-    let Some(mode) = modes.iter().rfind(|mode| **mode != "OwnNamespace") else {
+    let Some(mode) = modes.iter().rfind(|mode| **mode != OWN_NAMESPACE) else {
         return;
     };
     // An operator that is told OLM's namespaces somewhere uses its own on purpose elsewhere.

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use crate::check::{Rule, webhook_servers};
 use crate::finding::{Code, Finding};
+use crate::model::kube::network::admission::DEFAULT_WEBHOOK_PORT;
 use crate::model::kube::workload::container::{Container, ContainerPort};
 use crate::model::kube::workload::parameter::Parameter;
 use crate::model::kube::workload::pod::Pod;
@@ -21,9 +22,6 @@ pub const RULES: &[Rule] = &[Rule::seen_at_install(check_targets)];
 pub const WEBHOOK_WORDS: &[&str] = &["webhook", "webhooks", "admission"];
 
 const OTHER_USES: &[&str] = &["metrics", "health", "healthz", "probe", "probes", "pprof"];
-
-/// The port on which controller-runtime serves webhooks, unless it is told otherwise.
-const USUAL_PORT: i64 = 9443;
 
 /// What shows that a server listens on a certain port.
 struct Sign {
@@ -103,11 +101,12 @@ fn declared_instead(pod: Pod, target: i64, targets: &HashSet<i64>) -> Option<Sig
     }
 
     let containers = pod.containers().iter();
-    let own = containers.filter(|it| it.name() != "kube-rbac-proxy");
+    let own = containers.filter(|it| !it.is_rbac_proxy());
     for declared in own.flat_map(Container::ports) {
         let port = declared.number().get()?;
         let is_tls = is_named(declared, &["https", "tls"]) || port % 1000 == 443;
-        let is_for_webhooks = is_named(declared, WEBHOOK_WORDS) || (is_tls && target != USUAL_PORT);
+        let is_for_webhooks =
+            is_named(declared, WEBHOOK_WORDS) || (is_tls && target != DEFAULT_WEBHOOK_PORT);
         let has_other_use = targets.contains(&port) || is_named(declared, OTHER_USES);
         if is_for_webhooks && !has_other_use {
             let pos = declared.pos();

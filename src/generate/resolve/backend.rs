@@ -2,6 +2,7 @@
 
 use crate::finding::{Code, ENOUGH, Finding, list};
 use crate::model::kube::Collection;
+use crate::model::kube::network::admission::DEFAULT_WEBHOOK_PORT;
 use crate::model::kube::network::service::{Service, ServicePort};
 use crate::model::kube::selector::{PodIndex, unmatched};
 use crate::model::kube::workload::deployment::Deployment;
@@ -9,9 +10,6 @@ use crate::model::olm::SERVICE_PORT;
 use crate::model::view::PortRef;
 use crate::project::config::WebhookPorts;
 use crate::text::source::{Placed, Pos};
-
-/// The default port of controller-runtime's webhook server.
-pub const DEFAULT_PORT: i64 = 9443;
 
 /// The Deployment and port that receive the traffic sent to one port of a Service.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +60,7 @@ impl<'a> Backends<'a> {
             pods: PodIndex::new(objects.all()),
             noun: "webhook",
             one_caller: "a webhook",
-            default_port: DEFAULT_PORT,
+            default_port: DEFAULT_WEBHOOK_PORT,
             ports,
         }
     }

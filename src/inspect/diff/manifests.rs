@@ -47,8 +47,7 @@ fn is_deleted(object: &Object, old: &Bundle, new: &Bundle, olm: OlmVersion) -> b
 
 /// Whether the CSV gives permissions to an account.
 fn has_account(bundle: &Bundle, account: &Object) -> bool {
-    let csv = bundle.csv();
-    let mut entries = csv.permissions().iter().chain(csv.cluster_permissions());
+    let mut entries = bundle.csv().all_permissions();
     entries.any(|entry| entry.account() == account.meta().name())
 }
 

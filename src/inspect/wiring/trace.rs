@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Break, Certificate, Chain, TracedWebhook};
 use crate::finding::list;
 use crate::generate::adjust;
-use crate::generate::resolve::backend::{Backend, DEFAULT_PORT, RouteError};
+use crate::generate::resolve::backend::{Backend, RouteError};
 use crate::generate::resolve::certificates::{Certificates, MountedSecret, SecretCreator};
 use crate::generate::resolve::serving::ServerRoutes;
 use crate::generate::resolve::webhooks::{Route, routes};
 use crate::model::kube::meta::Labels;
+use crate::model::kube::network::admission::DEFAULT_WEBHOOK_PORT;
 use crate::model::kube::selector::{PodIndex, unmatched};
 use crate::model::kube::workload::deployment::Deployment;
 use crate::model::kube::workload::pod::Pod;
@@ -148,7 +149,8 @@ fn defaulted(route: &Route) -> BTreeMap<&'static str, String> {
         defaults.insert("sideEffects", "None".to_owned());
     }
     if let Ok(backend) = route.backend {
-        let is_default = backend.container_port == DEFAULT_PORT || route.api_service().is_some();
+        let is_default =
+            backend.container_port == DEFAULT_WEBHOOK_PORT || route.api_service().is_some();
         if backend.target_port.is_none() && is_default {
             defaults.insert("containerPort", backend.container_port.to_string());
         }

@@ -159,9 +159,7 @@ impl<'a> Csv<'a> {
         };
         let named = all.iter().find(|it| it.container.name() == "manager");
         let default = all.iter().find(is_default);
-        let first = all
-            .iter()
-            .find(|it| it.container.name() != "kube-rbac-proxy");
+        let first = all.iter().find(|it| !it.container.is_rbac_proxy());
         named.or(default).or(first).copied()
     }
 }

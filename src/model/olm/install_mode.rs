@@ -1,6 +1,6 @@
 //! Install modes: which namespaces an operator can be told to watch.
 
-const OWN_NAMESPACE: &str = "OwnNamespace";
+pub const OWN_NAMESPACE: &str = "OwnNamespace";
 const SINGLE_NAMESPACE: &str = "SingleNamespace";
 pub const MULTI_NAMESPACE: &str = "MultiNamespace";
 pub const ALL_NAMESPACES: &str = "AllNamespaces";

@@ -42,7 +42,9 @@ pub use cert_volume::{
     is_cert_path, is_cert_volume, replaces_volume,
 };
 pub use contents::{SIZE_LIMIT, Scope, home_group, is_known_by_name, is_namesake, scope_of};
-pub use install_mode::{ALL_NAMESPACES, INSTALL_MODES, MULTI_NAMESPACE, needed_modes};
+pub use install_mode::{
+    ALL_NAMESPACES, INSTALL_MODES, MULTI_NAMESPACE, OWN_NAMESPACE, needed_modes,
+};
 pub use server_names::{secret_name, service_name, shortened, v1_secret_name, v1_service_name};
 pub use version::OlmVersion;
 pub use webhook_kind::{ADMISSION_FIELDS, SERVICE_PORT, WebhookKind};

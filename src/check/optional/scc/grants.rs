@@ -46,7 +46,7 @@ impl Grants {
 }
 
 fn grants_use(rule: PolicyRule) -> bool {
-    rule.groups().covers(GROUP) && rule.resources().covers(RESOURCE) && rule.verbs().covers("use")
+    rule.allows(GROUP, RESOURCE, "use")
 }
 
 /// Collects each ServiceAccount's SCC grants from the CSV's permissions and the bundle's bindings.

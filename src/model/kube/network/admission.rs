@@ -4,6 +4,9 @@ use crate::model::kube::selector::Selector;
 use crate::model::kube::syntax::names::is_subdomain;
 use crate::model::view::{Any, Int, List, Text, objects, views};
 
+/// The default port of controller-runtime's webhook server.
+pub const DEFAULT_WEBHOOK_PORT: i64 = 9443;
+
 objects! {
     WebhookConfiguration[ValidatingWebhooks, MutatingWebhooks] in "admission.MutatingConfiguration" {
         webhooks: List<AdmissionWebhook> = "webhooks";

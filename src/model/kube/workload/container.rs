@@ -103,6 +103,11 @@ impl<'a> Container<'a> {
         self.restart_policy() == "Always"
     }
 
+    /// Whether this is the sidecar that older scaffolds put in front of the metrics.
+    pub fn is_rbac_proxy(self) -> bool {
+        self.name() == "kube-rbac-proxy"
+    }
+
     pub fn secret_refs(self) -> impl Iterator<Item = KeyRef<'a>> {
         let single = self.variables().iter().map(Variable::secret);
         let whole = self.variable_sources().iter().map(VariableSource::secret);
