@@ -61,9 +61,10 @@ struct LockRights {
 
 impl LockRights {
     fn of(rights: &Rights) -> LockRights {
+        let may_grow = rights.may_grow();
         let lacking_on = |group, resource| {
             let mut verbs = LOCK_VERBS.to_vec();
-            verbs.retain(|verb| !rights.allow(group, resource, verb) && !rights.may_grow());
+            verbs.retain(|verb| !may_grow && !rights.allow(group, resource, verb));
             verbs
         };
         LockRights {

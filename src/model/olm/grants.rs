@@ -57,7 +57,7 @@ pub struct Grants<'a> {
 /// All that one ServiceAccount is granted, in any scope.
 pub struct Rights<'a> {
     pub rules: Vec<PolicyRule<'a>>,
-    /// Whether `rules` is everything. It is not if the account has a role such as `edit`, or an aggregated one.
+    /// Whether `rules` is everything. It is not with an aggregated role, or one such as `edit`.
     pub is_complete: bool,
 }
 
@@ -125,12 +125,12 @@ impl<'a> Grants<'a> {
             } else {
                 GrantScope::Cluster
             };
+            let is_open = match role {
+                Some(role) => role.aggregation().is_set(),
+                None => role_ref.may_allow_writing(),
+            };
             for subject in binding.subjects() {
                 let subject = subject_name(subject.kind().or_empty(), subject.name().or_empty());
-                let is_open = match role {
-                    Some(role) => role.aggregation().is_set(),
-                    None => role_ref.may_allow_writing(),
-                };
                 if is_open {
                     self.with_open_roles.insert(subject.clone());
                 }
