@@ -10,9 +10,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::leaks;
-use crate::check::operatorhub::bundle::{self, Check, Context};
-use crate::check::operatorhub::placeholders;
 use crate::check::operatorhub::repository::{self, Submission, placements, waived_checks};
+use crate::check::operatorhub::{Check, Context, bundle, placeholders};
 use crate::disk::{self, Changes, TargetLock};
 use crate::finding::{Code, Finding, Outcome, Report, printable};
 use crate::model::olm::bundle::Bundle;

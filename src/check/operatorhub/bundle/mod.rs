@@ -4,43 +4,22 @@ mod fields;
 mod files;
 mod loading;
 mod manifests;
-mod names;
 mod sdk;
 mod spelling;
 mod versions;
 pub mod yamllint;
 
-pub use names::Check;
 pub use versions::highest_min_kube_version;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::{Check, Context};
 use crate::check::findings_of;
 use crate::check::optional::{OPERATOR_HUB, OPTIONAL, SUITE};
 use crate::finding::{Class, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
-use crate::model::olm::openshift::OpenShiftVersion;
 use crate::text::source::Sources;
-
-/// What an OperatorHub repository configures for a package. `Default` means there is no checkout.
-#[derive(Debug, Default)]
-pub struct Context {
-    pub waived: Vec<Check>,
-    /// The OpenShift versions for which the repository still builds catalogs, if they are known.
-    pub live: Option<Vec<OpenShiftVersion>>,
-    /// Whether the package uses catalog templates.
-    pub uses_fbc: bool,
-}
-
-impl Context {
-    /// Whether OperatorHub's pipeline runs `check` for this package, rather than skipping it.
-    pub fn runs(&self, check: Check) -> bool {
-        let is_waived = check.can_be_waived() && self.waived.contains(&check);
-        let is_skipped = self.uses_fbc && check.is_skipped_with_fbc();
-        !is_waived && !is_skipped
-    }
-}
 
 pub fn check_without_repository(bundle: &Bundle, sources: &mut Sources) -> Vec<Finding> {
     check(bundle, &Context::default(), sources)

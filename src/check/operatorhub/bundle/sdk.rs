@@ -1,6 +1,6 @@
 //! Runs operator-sdk's optional validators in the way that OperatorHub's pipeline runs them.
 
-use super::Context;
+use crate::check::operatorhub::Context;
 use crate::check::optional::{Validator, Values};
 use crate::finding::Finding;
 use crate::model::known_versions::NEWEST_OPERATORHUB_OPENSHIFT;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Submission;
-use crate::check::operatorhub::bundle::Check;
+use crate::check::operatorhub::Check;
 use crate::finding::{Code, Finding, list};
 use crate::model::olm::range::Range;
 use crate::model::operatorhub::bundle_outline::{BundleOutline, label_in};

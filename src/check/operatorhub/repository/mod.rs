@@ -10,7 +10,7 @@ pub mod waivers;
 
 pub use waivers::waived_checks;
 
-use super::bundle::{Check, Context};
+use super::{Check, Context};
 use crate::finding::Finding;
 use crate::model::operatorhub::bundle_outline::BundleOutline;
 use crate::model::operatorhub::ci::CiFile;

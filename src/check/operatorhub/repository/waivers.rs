@@ -1,7 +1,7 @@
 //! Reads which checks an OperatorHub repository's `config.yaml` waives for a package.
 
 use super::form;
-use crate::check::operatorhub::bundle::Check;
+use crate::check::operatorhub::Check;
 use crate::finding::{Code, Finding, Report};
 use crate::model::operatorhub::repository_config::{self, RepositoryConfig};
 use crate::model::view::Text;
