@@ -1,7 +1,4 @@
-//! The checks of OperatorHub's pipeline, with the names that its reports and waivers use.
-
-use crate::finding::Finding;
-use crate::text::source::Pos;
+//! The checks of the hubs' pipelines, with the names that their reports and waivers use.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Check {
@@ -23,8 +20,6 @@ pub enum Check {
     CiCatalogUsage,
     ReleaseConfig,
     ReleaseConfigSchema,
-    BundleImagesInFbc,
-    BundleObjectInFbc,
     /// The test in OperatorHub's pipeline that installs the bundle on a cluster.
     DeployableByOlm,
 }
@@ -49,8 +44,6 @@ const NAMES: &[(Check, &str)] = &[
     (Check::CiCatalogUsage, "check_catalog_usage_ci_config"),
     (Check::ReleaseConfig, "check_bundle_release_config"),
     (Check::ReleaseConfigSchema, "check_validate_schema_bundle_release_config"),
-    (Check::BundleImagesInFbc, "check_bundle_images_in_fbc"),
-    (Check::BundleObjectInFbc, "check_olm_bundle_object_in_fbc"),
     (Check::DeployableByOlm, "DeployableByOLM"),
 ];
 
@@ -81,11 +74,5 @@ impl Check {
                 | Check::UsingFbc
                 | Check::CiUpgradeGraph
         )
-    }
-
-    /// Adds a note with this check's name to a finding, so that the user can ask for a waiver.
-    pub fn add_name_to(self, finding: Finding) -> Finding {
-        let text = format!("OperatorHub's pipeline checks this in `{}`", self.name());
-        finding.note(Pos::NONE, text)
     }
 }

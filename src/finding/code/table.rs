@@ -808,6 +808,10 @@ codes! {
         /// OperatorHub repository.
         NotACheckout "not-a-checkout" Fatal elsewhere example,
 
+        /// The checkout's `config.yaml` is missing, or names none of the [hubs](operatorhub.md) that
+        /// bundlesmith knows. The checks of OpenShift's community hub run in place of the hub's own.
+        HubUnknown "hub-unknown" Warning elsewhere no_example,
+
         /// An OperatorHub repository, a registry or a catalog already has different content under
         /// this version or name. A published release cannot be changed.
         AlreadyReleased "already-released" Fatal elsewhere no_example,

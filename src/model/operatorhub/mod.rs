@@ -4,6 +4,7 @@ pub mod bundle_outline;
 pub mod ci;
 pub mod form;
 pub mod graph;
+pub mod hub;
 pub mod npm_range;
 pub mod release_config;
 pub mod repository_config;

@@ -1,6 +1,7 @@
-//! The `config.yaml` at the root of an OperatorHub repository, which exempts packages from checks.
+//! The `config.yaml` at the root of a hub's repository, which names the hub and waives checks.
 
 use super::form::{Form, optional, required};
+use super::hub::Hub;
 use crate::model::view::{List, Text, views};
 
 pub const FILE: &str = "config.yaml";
@@ -13,6 +14,8 @@ pub const FORM: Form = Form::Open(&[optional("tests", Form::List(&WAIVER))]);
 
 views! {
     RepositoryConfig {
+        organization: Text = "organization";
+        cluster: Text = "cluster";
         waivers: List<Waiver> = "tests";
     }
 
@@ -21,5 +24,21 @@ views! {
         check: Text = "name";
         /// Regular expressions that match the start of an exempt package's folder name.
         patterns: List<Text> = "ignore_operators";
+    }
+}
+
+impl RepositoryConfig<'_> {
+    /// The hub that the repository feeds, or `None` if it is none that we know.
+    pub fn hub(self) -> Option<Hub> {
+        // OperatorHub.io's repository has the same `organization` as OpenShift's community one.
+        if self.cluster() == "k8s" {
+            return Some(Hub::OperatorHubIo);
+        }
+        match self.organization().get()? {
+            "community-operators" => Some(Hub::Community),
+            "certified-operators" => Some(Hub::Certified),
+            "redhat-marketplace" => Some(Hub::Marketplace),
+            _ => None,
+        }
     }
 }

@@ -66,7 +66,7 @@ impl Config {
         opened.map_err(|finding| match finding.code {
             Code::NotACheckout => finding
                 .placed(self.item_pos("release.submitTo", index))
-                .help("clone your fork of a community-operators repository to that path"),
+                .help("clone your fork of a hub's repository to that path"),
             _ => finding,
         })
     }

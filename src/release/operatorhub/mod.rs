@@ -1,4 +1,4 @@
-//! `bundle submit`: runs the checks of OperatorHub's pipeline, and copies the bundle to a checkout.
+//! `bundle submit`: runs the checks of a hub's pipeline, and copies the bundle to a checkout.
 
 mod ci_file;
 mod destination;
@@ -10,16 +10,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::leaks;
-use crate::check::operatorhub::repository::{self, Submission, placements, waived_checks};
+use crate::check::operatorhub::repository::{self, Submission, placements};
 use crate::check::operatorhub::{Check, Context, bundle, placeholders};
 use crate::disk::{self, Changes, TargetLock};
 use crate::finding::{Code, Finding, Outcome, Report, printable};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::NO_VERSION;
 use crate::model::operatorhub::bundle_outline::BundleOutline;
-use crate::model::operatorhub::ci::CiFile;
+use crate::model::operatorhub::hub::Hub;
 use crate::model::operatorhub::release_config::{self, ReleaseConfig};
-use crate::model::operatorhub::repository_config::RepositoryConfig;
 use crate::project::config::{Fill, Submit};
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
@@ -47,14 +46,15 @@ pub fn submit(
     let checkout = Checkout::open(repo, &mut report.sources)?;
     leaks::deny_before_publishing(report);
     let bundle = open_folder(path, Purpose::Publish, report)?;
+    let hub = serde_json::json!(checkout.hub());
+    report.results.insert("hub".to_owned(), hub);
     let planned = PlannedSubmission::new(path, bundle, checkout, settings, mode, report)?;
     upgrade::warn_of_breaks(&planned.bundle, &planned.predecessors, report);
     report.check_allow_flags();
     report.stop_on_errors()?;
 
     if mode == Mode::Check {
-        let name = printable(planned.bundle.csv().name());
-        return Ok(format!("Bundle {name} passes the pipeline's checks\n"));
+        return Ok(planned.verdict());
     }
     Ok(planned.write()?)
 }
@@ -93,7 +93,7 @@ impl PlannedSubmission {
         let is_released = to.is_released(&bundle, &release, &others, report)?;
         let is_new_package = others.is_empty() && (mode == Mode::Write || !to.is_in_place);
         let ci = PlannedCi::new(&to, is_new_package, &bundle, &checkout, &settings, report)?;
-        let context = context(&checkout, &to, ci.view(), report);
+        let context = Context::read(&checkout, &to.package_folder, ci.view(), report);
 
         let mut templates = Templates::of(&to.package_path);
         let planner = placement::ConfigPlanner {
@@ -138,6 +138,21 @@ impl PlannedSubmission {
         })
     }
 
+    pub fn hub(&self) -> Option<Hub> {
+        self.checkout.hub()
+    }
+
+    fn verdict(&self) -> String {
+        let name = printable(self.bundle.csv().name());
+        match self.hub() {
+            Some(hub) => format!("Bundle {name} passes the offline checks of {hub}\n"),
+            None => format!(
+                "Bundle {name} was checked as for {}. This hub's own checks are not known\n",
+                Hub::default()
+            ),
+        }
+    }
+
     /// The release's folder in the checkout.
     pub fn folder(&self) -> PathBuf {
         self.to.path()
@@ -179,18 +194,6 @@ fn as_written(object: &Node, sources: &Sources) -> Option<Node> {
     let (start, text) = sources.document_around(object.pos)?;
     let document = yaml::parse_stream(text, start).ok()?.documents.pop()?;
     (document.pos == object.pos).then_some(document)
-}
-
-fn context(checkout: &Checkout, to: &Destination, ci: CiFile, report: &mut Report) -> Context {
-    let waived = match &checkout.settings {
-        Some(file) => waived_checks(RepositoryConfig::of(&file.tree), &to.package_folder, report),
-        None => Vec::new(),
-    };
-    Context {
-        waived,
-        live: Some(checkout.catalogs.clone()).filter(|it| !it.is_empty()),
-        uses_fbc: ci.uses_templates(),
-    }
 }
 
 /// Runs the checks that look only at the bundle, and not at the package's other releases.

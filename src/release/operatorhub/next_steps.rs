@@ -16,10 +16,14 @@ pub fn describe(
     ci: Option<&Path>,
 ) -> String {
     let folder = printable(&to.path().to_string_lossy());
+    let to_hub = match checkout.hub() {
+        Some(hub) => format!(" to {hub}"),
+        None => String::new(),
+    };
     let summary = match changed {
-        0 => format!("{folder} holds {name} already. If it is not submitted yet, run:"),
+        0 => format!("{folder} holds {name} already. If it is not submitted{to_hub} yet, run:"),
         _ => format!(
-            "Wrote {} for {name} in {}. To submit it, run:",
+            "Wrote {} for {name} in {}. To submit it{to_hub}, run:",
             count(changed, "file"),
             printable(&to.package_path.to_string_lossy())
         ),

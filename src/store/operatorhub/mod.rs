@@ -1,4 +1,4 @@
-//! Reads a local checkout of an OperatorHub (community-operators) repository.
+//! Reads a local checkout of a hub's repository.
 
 mod releases;
 
@@ -11,7 +11,8 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::template::read_template;
 use crate::model::kube;
 use crate::model::olm::openshift::OpenShiftVersion;
-use crate::model::operatorhub::repository_config;
+use crate::model::operatorhub::hub::Hub;
+use crate::model::operatorhub::repository_config::{self, RepositoryConfig};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
 
@@ -20,7 +21,8 @@ pub const OPERATORS: &str = "operators";
 #[derive(Debug)]
 pub struct Checkout {
     pub root: PathBuf,
-    pub settings: Option<ConfigFile>,
+    /// The content of `config.yaml`, which is null if there is no such file.
+    config: Node,
     /// The OpenShift versions that have a folder in `catalogs/`, the oldest first.
     pub catalogs: Vec<OpenShiftVersion>,
 }
@@ -77,11 +79,21 @@ impl Checkout {
             .map(|it| OpenShiftVersion::parse(&disk::name_of(it)));
         let mut catalogs: Vec<_> = versions.flatten().collect();
         catalogs.sort();
+        let config = ConfigFile::read_yaml_or_yml(&root.join(repository_config::FILE), sources)?;
         Ok(Checkout {
             root: root.to_owned(),
-            settings: ConfigFile::read_yaml_or_yml(&root.join(repository_config::FILE), sources)?,
+            config: config.map(|file| file.tree).unwrap_or_default(),
             catalogs,
         })
+    }
+
+    /// The hub that the checkout's `config.yaml` names, or `None` if it is none that we know.
+    pub fn hub(&self) -> Option<Hub> {
+        self.config().hub()
+    }
+
+    pub fn config(&self) -> RepositoryConfig<'_> {
+        RepositoryConfig::of(&self.config)
     }
 
     pub fn package_path(&self, folder: &str) -> PathBuf {
@@ -140,7 +152,7 @@ fn folders_in(parent: &Path) -> Vec<PathBuf> {
 
 fn no_checkout(root: &Path) -> Finding {
     let cause = format!("`{}` has no folder `{OPERATORS}/`", root.display());
-    Code::NotACheckout.at(Pos::NONE, cause).help(
-        "clone your fork of a community-operators repository, and pass its top folder as `--repo`",
-    )
+    Code::NotACheckout
+        .at(Pos::NONE, cause)
+        .help("clone your fork of a hub's repository, and pass its top folder as `--repo`")
 }

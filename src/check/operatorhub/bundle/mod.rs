@@ -1,4 +1,4 @@
-//! The checks of OperatorHub's pipeline that need only the bundle, and no repository checkout.
+//! The checks of the hubs' pipelines that need only the bundle, and no checkout.
 
 mod fields;
 mod files;
@@ -15,75 +15,78 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{Check, Context};
 use crate::check::findings_of;
-use crate::check::optional::{OPERATOR_HUB, OPTIONAL, SUITE};
+use crate::check::rule::CheckFn;
 use crate::finding::{Class, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
 use crate::text::source::Sources;
+use files::TextRule;
 
 pub fn check_without_repository(bundle: &Bundle, sources: &mut Sources) -> Vec<Finding> {
     check(bundle, &Context::default(), sources)
 }
 
-/// Runs OperatorHub's bundle checks, except operator-sdk's default rules, which the caller runs.
-pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
-    let apply = |check| findings_of(check, bundle);
-    let miscased = spelling::check_required_keys(bundle, sources);
-    let mut constraints = Vec::new();
-    if !spelling::hides_min_kube_version(bundle, sources) {
-        constraints = apply(versions::check_constraints);
+/// A rule, by what it needs besides the parsed bundle.
+enum Rule {
+    Plain(CheckFn),
+    /// A rule for the text of each YAML file whose path in the bundle starts with this prefix.
+    Text(&'static str, TextRule),
+    Full(fn(&Bundle, &Context, &mut Sources) -> Vec<Finding>),
+}
+
+/// The rules of each check. `Context::runs` says which checks a hub has.
+#[rustfmt::skip]
+const RULES: &[(Check, Rule)] = &[
+    (Check::Yamllint, Rule::Text("", yamllint::check)),
+    (Check::RequiredFields, Rule::Plain(fields::check_required)),
+    (Check::RequiredFields, Rule::Full(spelling::check_required_keys)),
+    (Check::ApiVersionConstraints, Rule::Full(versions::check_constraints)),
+    (Check::NetworkPolicyPresence, Rule::Plain(manifests::check_network_policies)),
+    // Load errors surface in the NetworkPolicy check, the only one that parses every manifest.
+    (Check::NetworkPolicyPresence, Rule::Text(MANIFESTS, loading::check)),
+    (Check::SdkOperatorHub, Rule::Full(sdk::check_operatorhub)),
+    (Check::SdkOperatorFramework, Rule::Full(sdk::check_suite)),
+];
+
+impl Rule {
+    fn run(&self, bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
+        match self {
+            Rule::Plain(rule) => findings_of(*rule, bundle),
+            Rule::Text(prefix, rule) => files::check_each(bundle, prefix, *rule, sources),
+            Rule::Full(rule) => rule(bundle, context, sources),
+        }
     }
+}
 
-    let of_hub = sdk::run(&[&OPERATOR_HUB], bundle, context, sources);
-    let suite: Vec<_> = OPTIONAL.iter().filter(|it| it.suite == SUITE).collect();
-    let of_suite = sdk::run(&suite, bundle, context, sources);
-
-    let mut read = |prefix, rule| files::check_each(bundle, prefix, rule, sources);
-    let results = [
-        (Check::Yamllint, read("", yamllint::check)),
-        (Check::RequiredFields, apply(fields::check_required)),
-        (Check::RequiredFields, miscased),
-        (Check::ApiVersionConstraints, constraints),
-        (
-            Check::NetworkPolicyPresence,
-            apply(manifests::check_network_policies),
-        ),
-        // Load errors surface in the NetworkPolicy check, the only one that parses every manifest.
-        (
-            Check::NetworkPolicyPresence,
-            read(MANIFESTS, loading::check),
-        ),
-        (Check::SdkOperatorHub, of_hub),
-        (Check::SdkOperatorFramework, of_suite),
-    ];
-
+/// Runs a hub's checks of the bundle, except operator-sdk's default rules, which the caller runs.
+pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
     // Several checks can give the same finding, so list it once and remember which ones gave it.
     let mut finders: IndexMap<Finding, IndexSet<Check>> = IndexMap::new();
-    for (check, findings) in results
-        .into_iter()
-        .filter(|(check, _)| context.runs(*check))
-    {
-        for finding in findings {
-            finders.entry(finding).or_default().insert(check);
+    for (check, rule) in RULES.iter().filter(|(check, _)| context.runs(*check)) {
+        for finding in rule.run(bundle, context, sources) {
+            finders.entry(finding).or_default().insert(*check);
         }
     }
 
     // These two cannot be waived, because nearly every check loads the CSV and `annotations.yaml`.
-    let mut all = apply(manifests::check_csv_file_name);
-    all.extend(read(ANNOTATIONS, loading::check));
-    all.extend(
-        finders
-            .into_iter()
-            .map(|(finding, checks)| with_check_names(finding, &checks)),
-    );
+    let mut all = findings_of(manifests::check_csv_file_name, bundle);
+    all.extend(files::check_each(
+        bundle,
+        ANNOTATIONS,
+        loading::check,
+        sources,
+    ));
+    for (finding, checks) in finders {
+        all.push(with_check_names(finding, &checks, context));
+    }
     all
 }
 
 /// Adds the checks' names to an error, so that the user can ask for a waiver. Warnings get none.
-fn with_check_names(mut finding: Finding, checks: &IndexSet<Check>) -> Finding {
+fn with_check_names(mut finding: Finding, checks: &IndexSet<Check>, context: &Context) -> Finding {
     if matches!(finding.code.class(), Class::Error | Class::Refusal) {
         for check in checks {
-            finding = check.add_name_to(finding);
+            finding = context.add_name_of(*check, finding);
         }
     }
     finding

@@ -1,7 +1,7 @@
 //! Runs operator-sdk's optional validators in the way that OperatorHub's pipeline runs them.
 
 use crate::check::operatorhub::Context;
-use crate::check::optional::{Validator, Values};
+use crate::check::optional::{OPERATOR_HUB, OPTIONAL, SUITE, Validator, Values};
 use crate::finding::Finding;
 use crate::model::known_versions::NEWEST_OPERATORHUB_OPENSHIFT;
 use crate::model::kube::version::KubeVersion;
@@ -9,7 +9,23 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::openshift::OpenShiftRange;
 use crate::text::source::Sources;
 
-pub fn run(
+pub fn check_operatorhub(
+    bundle: &Bundle,
+    context: &Context,
+    sources: &mut Sources,
+) -> Vec<Finding> {
+    run_for_live_openshift(&[&OPERATOR_HUB], bundle, context, sources)
+}
+
+pub fn check_suite(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
+    run_for_live_openshift(&suite(), bundle, context, sources)
+}
+
+fn suite() -> Vec<&'static Validator> {
+    OPTIONAL.iter().filter(|it| it.suite == SUITE).collect()
+}
+
+fn run_for_live_openshift(
     validators: &[&Validator],
     bundle: &Bundle,
     context: &Context,
@@ -22,8 +38,16 @@ pub fn run(
         kube: Some(kubernetes),
         ..Values::default()
     };
+    run(validators, bundle, &values, sources)
+}
 
-    let findings = validators.iter().map(|it| it.run(bundle, &values, sources));
+fn run(
+    validators: &[&Validator],
+    bundle: &Bundle,
+    values: &Values,
+    sources: &mut Sources,
+) -> Vec<Finding> {
+    let findings = validators.iter().map(|it| it.run(bundle, values, sources));
     findings.flatten().collect()
 }
 

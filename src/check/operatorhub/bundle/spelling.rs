@@ -1,10 +1,11 @@
 //! Finds CSV keys in the wrong letter case, which OLM accepts but OperatorHub's pipeline does not.
 
+use crate::check::operatorhub::Context;
 use crate::finding::{Code, Finding};
 use crate::model::olm::bundle::Bundle;
 use crate::text::source::{Pos, Sources};
 
-pub fn check_required_keys(bundle: &Bundle, sources: &Sources) -> Vec<Finding> {
+pub fn check_required_keys(bundle: &Bundle, _: &Context, sources: &mut Sources) -> Vec<Finding> {
     let csv = bundle.csv();
     let required = [
         (csv.description().pos(), "description"),

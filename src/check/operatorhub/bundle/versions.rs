@@ -1,11 +1,14 @@
 //! Checks a CSV's `minKubeVersion` against the OpenShift versions that the bundle targets.
 
+use super::spelling;
+use crate::check::operatorhub::Context;
 use crate::finding::{Code, Finding};
 use crate::model::known_versions::{NEWEST_OPERATORHUB_OPENSHIFT, OLDEST_OPERATORHUB_OPENSHIFT};
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
 use crate::model::olm::openshift::{OpenShiftRange, OpenShiftVersion, numbers};
+use crate::text::source::Sources;
 
 #[derive(Clone, Copy)]
 struct MinKubeVersion {
@@ -31,12 +34,17 @@ impl MinKubeVersion {
     }
 }
 
-pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
+pub fn check_constraints(bundle: &Bundle, _: &Context, sources: &mut Sources) -> Vec<Finding> {
+    if spelling::hides_min_kube_version(bundle, sources) {
+        return Vec::new();
+    }
+    Vec::from_iter(unmet_constraint(bundle))
+}
+
+fn unmet_constraint(bundle: &Bundle) -> Option<Finding> {
     let written = bundle.csv().min_kube_version();
     // Skip an unparsable `minKubeVersion`, because the default validation rules report it.
-    let Some(least) = written.get().and_then(MinKubeVersion::parse) else {
-        return;
-    };
+    let least = MinKubeVersion::parse(written.get()?)?;
     let annotation = bundle.metadata.openshift_versions();
 
     let finding = match bundle.metadata.openshift_range() {
@@ -52,9 +60,7 @@ pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
             Code::OpenShiftVersions.at(written, cause).help(fix(least))
         }
         Some(range) => {
-            let Some(too_old) = known_in(range).into_iter().find(|it| !least.admits(*it)) else {
-                return;
-            };
+            let too_old = known_in(range).into_iter().find(|it| !least.admits(*it))?;
             let kubernetes = too_old.kubernetes();
             let cause = format!(
                 "OperatorHub takes `{annotation}` to include Kubernetes {kubernetes}.0, which `minKubeVersion` {written} rules out"
@@ -67,7 +73,7 @@ pub fn check_constraints(bundle: &Bundle, findings: &mut Vec<Finding>) {
             finding.note(written, "`minKubeVersion` is here")
         }
     };
-    findings.push(finding);
+    Some(finding)
 }
 
 /// Returns the highest `minKubeVersion` that OperatorHub accepts with an OpenShift range. Returns

@@ -8,8 +8,6 @@ pub mod placements;
 mod replaces;
 pub mod waivers;
 
-pub use waivers::waived_checks;
-
 use super::{Check, Context};
 use crate::finding::Finding;
 use crate::model::operatorhub::bundle_outline::BundleOutline;
@@ -56,7 +54,8 @@ pub fn check(submission: &Submission) -> Vec<Finding> {
         if submission.context.runs(*check) {
             let mut own = Vec::new();
             rule(submission, &mut own);
-            findings.extend(own.into_iter().map(|finding| check.add_name_to(finding)));
+            let named = |finding| submission.context.add_name_of(*check, finding);
+            findings.extend(own.into_iter().map(named));
         }
     }
     findings

@@ -12,6 +12,7 @@ use super::catalogs::PlannedCatalog;
 use super::placement::{Status, Upgrade};
 use super::{Mode, PlannedRelease};
 use crate::generate::Job;
+use crate::model::operatorhub::hub::Hub;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,6 +39,8 @@ struct BundleSummary {
     image: Option<ImageSummary>,
     /// The release's folder in each hub's checkout.
     submissions: Vec<String>,
+    /// The hub of each of `submissions`, or `None` for one that we do not know.
+    hubs: Vec<Option<Hub>>,
 }
 
 #[derive(Serialize)]
@@ -104,14 +107,15 @@ impl BundleSummary {
             digest: image.digest.clone(),
             pushed: image.upload().is_some(),
         });
-        let submissions = planned.submissions.iter();
+        let submissions = || planned.submissions.iter();
         BundleSummary {
             name: csv.name().to_owned(),
             variant: planned.variant.clone(),
             folder: planned.bundle.origin.clone(),
             replaces: csv.replaces().non_empty().map(str::to_owned),
             image,
-            submissions: submissions.map(|it| shown(&it.folder())).collect(),
+            submissions: submissions().map(|it| shown(&it.folder())).collect(),
+            hubs: submissions().map(|it| it.hub()).collect(),
         }
     }
 }

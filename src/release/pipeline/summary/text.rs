@@ -47,8 +47,12 @@ impl Summary {
         lines.push(heading);
         lines.extend(bundle.image.iter().map(|it| self.describe_image(it)));
         if self.dry_run {
-            let folders = bundle.submissions.iter();
-            lines.extend(folders.map(|folder| format!("  Would submit it as {folder}")));
+            for (folder, hub) in bundle.submissions.iter().zip(&bundle.hubs) {
+                lines.push(match hub {
+                    Some(hub) => format!("  Would submit it to {hub} as {folder}"),
+                    None => format!("  Would submit it as {folder}"),
+                });
+            }
         }
     }
 
