@@ -9,6 +9,7 @@ use crate::model::kube::patch::{Change, Deletions, Renaming};
 use crate::model::kube::{self, Object};
 use crate::model::olm::images::lock;
 use crate::model::operatorhub::ci::{self, CiFile};
+use crate::model::operatorhub::hub::Hub;
 use crate::model::operatorhub::release_config::{self, ReleaseConfig};
 use crate::model::operatorhub::repository_config as repository;
 use crate::project::config::{Assignment, Config, Settings, changes};
@@ -108,7 +109,8 @@ fn operatorhub_files(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
         let twice = CiFile::of(&once).with_reviewers(&names);
         assert_eq!(yaml::write(&twice), yaml::write(&once));
     }
-    CiFile::of(&tree).linking();
+    CiFile::of(&tree).linking(Hub::Community);
+    CiFile::of(&tree).linking(Hub::OperatorHubIo);
 
     let name = release_config::FILE;
     form::check(&tree, name, &release_config::FORM, &mut findings);

@@ -4,7 +4,7 @@ use super::Check;
 use super::repository::waivers::waived_checks;
 use crate::finding::{Code, Finding, Report};
 use crate::model::olm::openshift::OpenShiftVersion;
-use crate::model::operatorhub::ci::CiFile;
+use crate::model::operatorhub::ci::{CiFile, Linking};
 use crate::model::operatorhub::hub::Hub;
 use crate::store::operatorhub::Checkout;
 use crate::text::source::Pos;
@@ -16,8 +16,7 @@ pub struct Context {
     pub waived: Vec<Check>,
     /// The OpenShift versions for which the repository still builds catalogs, if they are known.
     pub live: Option<Vec<OpenShiftVersion>>,
-    /// Whether the package uses catalog templates.
-    pub uses_fbc: bool,
+    pub linking: Linking,
 }
 
 impl Context {
@@ -31,18 +30,19 @@ impl Context {
         if checkout.hub().is_none() {
             report.add(unknown_hub(checkout));
         }
+        let hub = checkout.hub().unwrap_or_default();
         Context {
-            hub: checkout.hub().unwrap_or_default(),
+            hub,
             waived: waived_checks(checkout.config(), package_folder, report),
             live: Some(checkout.catalogs.clone()).filter(|it| !it.is_empty()),
-            uses_fbc: ci.uses_templates(),
+            linking: ci.linking(hub),
         }
     }
 
     /// Whether the hub's pipeline runs `check` for this package, rather than skipping it.
     pub fn runs(&self, check: Check) -> bool {
         let is_waived = check.can_be_waived() && self.waived.contains(&check);
-        let is_skipped = self.uses_fbc && check.is_skipped_with_fbc();
+        let is_skipped = self.linking.uses_templates() && check.is_skipped_with_fbc();
         !is_waived && !is_skipped
     }
 

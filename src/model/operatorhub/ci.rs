@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::form::{Form, optional, required};
+use super::hub::Hub;
 use crate::model::catalog::template::TemplateKind;
 use crate::model::olm::openshift::OpenShiftVersion;
 use crate::model::view::{Flag, List, Text, views};
@@ -66,7 +67,23 @@ pub enum Linking {
     SemverTemplate,
 }
 
+/// The `--mode` of `opm index add`, to which OperatorHub.io passes a package's `updateGraph`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum IndexMode {
+    Replaces,
+    Semver,
+    SemverSkipPatch,
+}
+
 impl Linking {
+    /// What a hub assumes for a package whose `ci.yaml` is missing or does not say.
+    pub fn assumed_by(hub: Hub) -> Linking {
+        match hub {
+            Hub::OperatorHubIo => Linking::SemverMode,
+            Hub::Community | Hub::Certified | Hub::Marketplace => Linking::ReplacesMode,
+        }
+    }
+
     pub fn uses_templates(self) -> bool {
         matches!(self, Linking::BasicTemplate | Linking::SemverTemplate)
     }
@@ -77,14 +94,29 @@ impl<'a> CiFile<'a> {
         self.fbc_enabled().is_true()
     }
 
-    pub fn links_by_version(self) -> bool {
-        self.update_graph() == SEMVER_MODE
+    /// `updateGraph` as OperatorHub.io reads it, or `None` if opm has no such mode.
+    pub fn index_mode(self) -> Option<IndexMode> {
+        let Some(written) = self.update_graph().if_set() else {
+            return Some(IndexMode::Semver);
+        };
+        match written.get()?.replace("-mode", "").to_lowercase().as_str() {
+            "replaces" => Some(IndexMode::Replaces),
+            "semver" => Some(IndexMode::Semver),
+            "semver-skippatch" => Some(IndexMode::SemverSkipPatch),
+            _ => None,
+        }
     }
 
     /// Where the package's upgrade edges are defined. A mix of template kinds counts as basic.
-    pub fn linking(self) -> Linking {
+    pub fn linking(self, hub: Hub) -> Linking {
+        if hub == Hub::OperatorHubIo {
+            return match self.index_mode() {
+                Some(IndexMode::Replaces) => Linking::ReplacesMode,
+                _ => Linking::SemverMode,
+            };
+        }
         if !self.uses_templates() {
-            return if self.links_by_version() {
+            return if self.update_graph() == SEMVER_MODE {
                 Linking::SemverMode
             } else {
                 Linking::ReplacesMode

@@ -16,6 +16,13 @@ pub enum Hub {
     Marketplace,
 }
 
+impl Hub {
+    /// Whether a package can use catalog templates, and so a `release-config.yaml`.
+    pub fn has_templates(self) -> bool {
+        self != Hub::OperatorHubIo
+    }
+}
+
 impl fmt::Display for Hub {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

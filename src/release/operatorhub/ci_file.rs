@@ -7,7 +7,8 @@ use crate::disk::Changes;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::openshift::OpenShiftVersion;
-use crate::model::operatorhub::ci::{self, CiFile};
+use crate::model::operatorhub::ci::{self, CiFile, Linking};
+use crate::model::operatorhub::hub::Hub;
 use crate::project::config::Submit;
 use crate::store::operatorhub::{Checkout, ConfigFile, to_config_text};
 use crate::text::source::{Pos, Sources};
@@ -32,12 +33,16 @@ impl PlannedCi {
         settings: &Submit,
         report: &mut Report,
     ) -> Outcome<PlannedCi> {
+        let hub = checkout.hub().unwrap_or_default();
         let path = to.package_path.join(ci::FILE);
         let reviewers = reviewers(settings)?;
         let planned = match ConfigFile::read_yaml_or_yml(&path, &mut report.sources)? {
             Some(file) => PlannedCi::from_file(file, &reviewers, &report.sources)?,
             None if is_new_package => {
                 let linking = settings.start_with.unwrap_or_default();
+                if linking.uses_templates() && !hub.has_templates() {
+                    return Err(no_templates_on(hub).into());
+                }
                 let catalogs = catalogs_for(bundle, checkout);
                 if linking.uses_templates() && catalogs.is_empty() {
                     return Err(no_catalogs(bundle, checkout).into());
@@ -55,15 +60,16 @@ impl PlannedCi {
                         new: None,
                     }
                 } else {
-                    // An existing package with no `ci.yaml` uses the default `updateGraph`.
-                    PlannedCi::from_tree(path, &ci::new_file(Default::default(), &[]), &reviewers)
+                    // An existing package keeps the mode that it has had without a `ci.yaml`.
+                    let file = ci::new_file(Linking::assumed_by(hub), &[]);
+                    PlannedCi::from_tree(path, &file, &reviewers)
                 }
             }
         };
 
         if settings
             .start_with
-            .is_some_and(|it| it != planned.view().linking())
+            .is_some_and(|it| it != planned.view().linking(hub))
         {
             report.add(not_new(planned.view()));
         }
@@ -168,6 +174,13 @@ fn no_catalogs(bundle: &Bundle, checkout: &Checkout) -> Finding {
         .help(
             "widen `com.redhat.openshift.versions`, lower `minKubeVersion`, or update the checkout",
         )
+}
+
+fn no_templates_on(hub: Hub) -> Finding {
+    let cause = format!("the package is to start on a catalog template, and {hub} has none");
+    let fix = "start it with `--start-with replaces-mode` or `semver-mode`, or set \
+               `submit.startWith` to one of those in a variant for this hub";
+    Code::SubmissionUnclear.at(Pos::NONE, cause).help(fix)
 }
 
 fn not_new(ci: CiFile) -> Finding {

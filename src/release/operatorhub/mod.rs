@@ -101,6 +101,7 @@ impl PlannedSubmission {
             bundle: &bundle,
             to: &to,
             is_released,
+            hub: context.hub,
             ci: ci.view(),
             settings: &settings,
         };

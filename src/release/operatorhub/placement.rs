@@ -14,6 +14,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::channels::bare_name;
 use crate::model::olm::openshift::OpenShiftVersion;
 use crate::model::operatorhub::ci::{CiFile, Mapping};
+use crate::model::operatorhub::hub::Hub;
 use crate::model::operatorhub::release_config::{
     self, FILE, ReleaseConfig, SEMVER_CHANNELS, semver_channel,
 };
@@ -66,6 +67,7 @@ pub struct ConfigPlanner<'a> {
     pub bundle: &'a Bundle,
     pub to: &'a Destination,
     pub is_released: bool,
+    pub hub: Hub,
     pub ci: CiFile<'a>,
     pub settings: &'a Submit,
 }
@@ -76,11 +78,16 @@ impl ConfigPlanner<'_> {
         templates: &mut Templates,
         report: &mut Report,
     ) -> Outcome<PlannedConfig> {
-        let brought = read_config(self.path, report)?;
-        let is_chosen = self.settings.chooses_placement() && self.ci.uses_templates();
+        let uses_templates = self.ci.linking(self.hub).uses_templates();
+        let is_chosen = self.settings.chooses_placement() && uses_templates;
         if self.settings.chooses_placement() && !is_chosen {
-            report.add(no_templates(self.ci));
+            report.add(no_templates(self.ci, self.hub));
         }
+        if !self.hub.has_templates() {
+            return Ok(PlannedConfig::default());
+        }
+
+        let brought = read_config(self.path, report)?;
         if self.is_released {
             return self.released_config(brought, is_chosen, templates, report);
         }
@@ -88,7 +95,7 @@ impl ConfigPlanner<'_> {
         let is_brought = !brought.tree.is_empty() && !is_chosen;
         if is_brought {
             Ok(brought)
-        } else if self.ci.uses_templates() {
+        } else if uses_templates {
             self.generate(ReleaseConfig::of(&brought.tree), templates, report)
         } else {
             Ok(PlannedConfig::default())
@@ -374,9 +381,12 @@ fn unmapped(template: &str, ci: CiFile) -> Finding {
     Code::SubmissionUnclear.at(ci.mappings(), cause).help(fix)
 }
 
-fn no_templates(ci: CiFile) -> Finding {
+fn no_templates(ci: CiFile, hub: Hub) -> Finding {
     let cause = "templates or their channels are chosen, but the package uses no catalog templates";
-    Code::SettingUnused
-        .at(ci, cause)
-        .help("remove the setting, or start a new package with `--start-with basic-template`")
+    let fix = if hub.has_templates() {
+        "remove the setting, or start a new package with `--start-with basic-template`".to_owned()
+    } else {
+        format!("leave the setting out for {hub}, which takes the bundle's own channels")
+    };
+    Code::SettingUnused.at(ci, cause).help(fix)
 }

@@ -10,6 +10,7 @@ use crate::inspect::diff::{Diff, Options, Rule, diff};
 use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::operatorhub::bundle_outline::{BundleOutline, label_in};
+use crate::model::operatorhub::ci::Linking;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
 use crate::text::source::Pos;
@@ -38,7 +39,7 @@ pub fn predecessors<'a>(submission: &Submission<'a>) -> Vec<&'a str> {
     let mut named: Vec<_> = placements
         .filter_map(|it| it.replaces().non_empty())
         .collect();
-    if named.is_empty() && !submission.ci.links_by_version() {
+    if named.is_empty() && submission.context.linking != Linking::SemverMode {
         named.extend(release.csv().replaces().non_empty());
     }
 

@@ -7,10 +7,11 @@ use crate::check::operatorhub::Check;
 use crate::finding::{Code, Finding, list};
 use crate::model::olm::range::Range;
 use crate::model::operatorhub::bundle_outline::{BundleOutline, label_in};
+use crate::model::operatorhub::ci::Linking;
 use crate::model::operatorhub::graph::{ChannelGraph, Step, named_predecessors};
 
 pub fn check_dangling(submission: &Submission, findings: &mut Vec<Finding>) {
-    if submission.ci.links_by_version() {
+    if submission.context.linking == Linking::SemverMode {
         return;
     }
     let release = submission.release;
@@ -72,7 +73,7 @@ fn left_behind(dangling: &[&BundleOutline], release: &BundleOutline, channel: &s
 }
 
 pub fn check_loops(submission: &Submission, findings: &mut Vec<Finding>) {
-    if submission.ci.links_by_version() {
+    if submission.context.linking == Linking::SemverMode {
         return;
     }
     let releases = submission.all_releases();
