@@ -25,7 +25,7 @@ pub use file::{check_absent, write};
 pub use source::Source;
 
 use crate::check;
-use crate::check::operatorhub::bundle::check_without_repository;
+use crate::check::operatorhub::{self, Context};
 use crate::finding::{Finding, Outcome, Report, Severity};
 use committed::Committed;
 use differences::Difference;
@@ -123,7 +123,8 @@ fn remaining(committed: &Committed, built: &Built) -> Vec<Difference> {
 
 /// The findings of OperatorHub's rules that are mended in the base CSV.
 fn listing_findings(built: &Built, report: &mut Report) -> Vec<Finding> {
-    let mut findings = check_without_repository(&built.bundle, &mut report.sources);
+    let context = Context::default();
+    let mut findings = operatorhub::bundle::check(&built.bundle, &context, &mut report.sources);
     findings.retain(|finding| finding.fix.sentence.contains("base CSV"));
     findings
 }

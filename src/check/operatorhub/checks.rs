@@ -20,7 +20,14 @@ pub enum Check {
     CiCatalogUsage,
     ReleaseConfig,
     ReleaseConfigSchema,
-    /// The test in OperatorHub's pipeline that installs the bundle on a cluster.
+    DetectFormat,
+    FormatConsistency,
+    ExportCi,
+    BuildBundle,
+    ValidationFilter,
+    ValidateBundle,
+    ImageAvailability,
+    /// The test that installs the bundle on a cluster.
     DeployableByOlm,
 }
 
@@ -44,6 +51,14 @@ const NAMES: &[(Check, &str)] = &[
     (Check::CiCatalogUsage, "check_catalog_usage_ci_config"),
     (Check::ReleaseConfig, "check_bundle_release_config"),
     (Check::ReleaseConfigSchema, "check_validate_schema_bundle_release_config"),
+    // OperatorHub.io's checks have the names of their Ansible roles.
+    (Check::DetectFormat, "detect_format"),
+    (Check::FormatConsistency, "check_operator_format_consistency"),
+    (Check::ExportCi, "export_ci_yaml"),
+    (Check::BuildBundle, "build_operator_version_bundle"),
+    (Check::ValidationFilter, "bundle_validation_filter"),
+    (Check::ValidateBundle, "validate_operator_bundle"),
+    (Check::ImageAvailability, "check_image_availability"),
     (Check::DeployableByOlm, "DeployableByOLM"),
 ];
 
@@ -62,6 +77,13 @@ impl Check {
     pub fn can_be_waived(self) -> bool {
         self != Check::Yamllint
     }
+
+    /// The checks that apply the default rules of `bundle validate`, apart from the install test.
+    pub const OF_DEFAULT_RULES: [Check; 3] = [
+        Check::SdkOperatorHub,
+        Check::SdkOperatorFramework,
+        Check::ValidateBundle,
+    ];
 
     pub fn is_skipped_with_fbc(self) -> bool {
         matches!(

@@ -1,6 +1,7 @@
 //! What a hub's checkout says about the checks to run for one package.
 
 use super::Check;
+use super::hubs::has_check;
 use super::repository::waivers::waived_checks;
 use crate::finding::{Code, Finding, Report};
 use crate::model::olm::openshift::OpenShiftVersion;
@@ -17,6 +18,8 @@ pub struct Context {
     /// The OpenShift versions for which the repository still builds catalogs, if they are known.
     pub live: Option<Vec<OpenShiftVersion>>,
     pub linking: Linking,
+    /// The categories that OperatorHub.io lists, if they are known from a file.
+    pub categories: Option<Vec<String>>,
 }
 
 impl Context {
@@ -33,7 +36,8 @@ impl Context {
         let hub = checkout.hub().unwrap_or_default();
         Context {
             hub,
-            waived: waived_checks(checkout.config(), package_folder, report),
+            waived: waived_checks(checkout, package_folder, report),
+            categories: checkout.categories(),
             live: Some(checkout.catalogs.clone()).filter(|it| !it.is_empty()),
             linking: ci.linking(hub),
         }
@@ -43,7 +47,7 @@ impl Context {
     pub fn runs(&self, check: Check) -> bool {
         let is_waived = check.can_be_waived() && self.waived.contains(&check);
         let is_skipped = self.linking.uses_templates() && check.is_skipped_with_fbc();
-        !is_waived && !is_skipped
+        has_check(self.hub, check) && !is_waived && !is_skipped
     }
 
     /// Adds a note with the check's name to a finding, so that the user can ask for a waiver.

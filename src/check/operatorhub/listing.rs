@@ -28,6 +28,11 @@ const CATEGORIES: [&str; 16] = [
     "Streaming & Messaging",
 ];
 
+pub fn categories_of_operatorhub_io() -> Vec<String> {
+    let all = CATEGORIES.into_iter().chain(["Drivers and plugins"]);
+    all.map(str::to_owned).collect()
+}
+
 pub const EACH_MAINTAINER: &str = "a `name` and a valid `email` for each maintainer";
 pub const SET_ICON: &str =
     "set `spec.icon` in the base CSV, or name an image file as `csv.iconFile` in bundlesmith.yaml";

@@ -3,6 +3,7 @@
 pub mod bundle;
 mod checks;
 mod context;
+mod hubs;
 pub mod listing;
 pub mod placeholders;
 pub mod repository;

@@ -17,11 +17,13 @@ mod service_ca;
 mod values;
 
 pub use practices::undescribed_crds;
+pub use removed_apis::first_api_removed_in_1_22;
 pub use values::Values;
 
-use super::operatorhub::{self, listing, placeholders};
+use super::operatorhub::{self, Context, listing, placeholders};
 use crate::finding::Finding;
 use crate::model::olm::bundle::Bundle;
+use crate::model::operatorhub::hub::Hub;
 use crate::text::source::Sources;
 
 type OptionalRule = fn(&Bundle, &Values, &mut Vec<Finding>);
@@ -39,8 +41,8 @@ enum Rules {
     Plain(&'static [OptionalRule]),
     /// A rule that needs the platforms of the bundle's images, fetched from their registries.
     WithPlatforms(OptionalRule),
-    /// A rule that needs the source text of the bundle's files.
-    WithText(fn(&Bundle, &mut Sources) -> Vec<Finding>),
+    /// The checks of a hub that need no checkout.
+    OfHub(Hub),
 }
 
 pub const SUITE: Option<&str> = Some("operatorframework");
@@ -118,8 +120,14 @@ pub const OPTIONAL: &[Validator] = &[
     Validator {
         name: "community-pipeline",
         suite: None,
-        about: "What OperatorHub's pipeline asks of a pull request, as far as the bundle shows",
-        rules: Rules::WithText(operatorhub::bundle::check_without_repository),
+        about: "What OpenShift's community hub asks of a pull request, as far as the bundle shows",
+        rules: Rules::OfHub(Hub::Community),
+    },
+    Validator {
+        name: "operatorhub-io",
+        suite: None,
+        about: "What OperatorHub.io asks of a pull request, as far as the bundle shows",
+        rules: Rules::OfHub(Hub::OperatorHubIo),
     },
     Validator {
         name: "multiarch",
@@ -162,7 +170,14 @@ impl Validator {
         let rules = match &self.rules {
             Rules::Plain(rules) => rules,
             Rules::WithPlatforms(rule) => std::slice::from_ref(rule),
-            Rules::WithText(check) => return check(bundle, sources),
+            Rules::OfHub(hub) => {
+                let context = Context {
+                    hub: *hub,
+                    categories: values.categories.clone(),
+                    ..Context::default()
+                };
+                return operatorhub::bundle::check(bundle, &context, sources);
+            }
         };
         let mut findings = Vec::new();
         for rule in rules {

@@ -1,14 +1,13 @@
 //! Checks that a bundle using APIs removed in Kubernetes 1.22 excludes OpenShift 4.9 and later.
 
 use super::Values;
-use super::removed_apis::{RemovedApi, removed_apis_in};
+use super::removed_apis::first_api_removed_in_1_22;
 use crate::finding::{Code, Finding};
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::metadata::OPENSHIFT_VERSIONS;
 use crate::model::olm::property::Property;
 
-const KUBERNETES: KubeVersion = KubeVersion::new(1, 22);
 const OPENSHIFT: KubeVersion = KubeVersion::new(4, 9);
 
 pub fn check_max_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
@@ -71,9 +70,4 @@ fn last_version(text: &str) -> Option<KubeVersion> {
     // `v4.8` alone means that version and all later ones.
     let (_, last) = range.split_once('-')?;
     KubeVersion::parse(last)
-}
-
-fn first_api_removed_in_1_22(bundle: &Bundle) -> Option<RemovedApi> {
-    let mut removed = removed_apis_in(bundle).into_iter();
-    removed.find(|api| api.since == KUBERNETES)
 }

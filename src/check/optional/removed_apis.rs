@@ -67,6 +67,11 @@ impl RemovedApi {
     }
 }
 
+pub fn first_api_removed_in_1_22(bundle: &Bundle) -> Option<RemovedApi> {
+    let mut removed = removed_apis_in(bundle).into_iter();
+    removed.find(|api| api.since == KubeVersion::new(1, 22))
+}
+
 /// Finds removed APIs in the bundle's manifests and in the CSV's `nativeAPIs`.
 pub fn removed_apis_in(bundle: &Bundle) -> Vec<RemovedApi> {
     let mut found = Vec::new();

@@ -54,6 +54,9 @@ pub struct Manager<'a> {
     pub container: Container<'a>,
 }
 
+/// The annotation that tells OperatorHub.io the last Kubernetes on which a release works.
+pub const MAX_KUBE_VERSION: &str = "operatorhub.io/ui-metadata-max-k8s-version";
+
 impl<'a> Csv<'a> {
     pub fn annotation(self, key: &str) -> Text<'a> {
         self.meta().annotations().at(key)

@@ -107,6 +107,11 @@ impl<'a> CiFile<'a> {
         }
     }
 
+    /// Whether `hub` refuses a CSV of this package that has `replaces` or `skips`.
+    pub fn forbids_edges(self, hub: Hub) -> bool {
+        hub == Hub::OperatorHubIo && self.index_mode() == Some(IndexMode::Semver)
+    }
+
     /// Where the package's upgrade edges are defined. A mix of template kinds counts as basic.
     pub fn linking(self, hub: Hub) -> Linking {
         if hub == Hub::OperatorHubIo {

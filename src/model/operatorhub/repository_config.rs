@@ -1,10 +1,12 @@
-//! The `config.yaml` at the root of a hub's repository, which names the hub and waives checks.
+//! The files that configure a hub's whole repository. `config.yaml` names the hub, and waives checks.
 
 use super::form::{Form, optional, required};
 use super::hub::Hub;
 use crate::model::view::{List, Text, views};
 
 pub const FILE: &str = "config.yaml";
+pub const CATEGORIES_FILE: &str = "categories.json";
+pub const PLAYBOOKS_FILE: &str = "ci/pipeline-config-k8s.yaml";
 
 const WAIVER: Form = Form::Open(&[
     required("name", Form::Text),
@@ -24,6 +26,17 @@ views! {
         check: Text = "name";
         /// Regular expressions that match the start of an exempt package's folder name.
         patterns: List<Text> = "ignore_operators";
+    }
+
+    /// OperatorHub.io's `categories.json`.
+    Categories {
+        names: List<Text> = "categories";
+    }
+
+    /// The settings of OperatorHub.io's pipeline.
+    PlaybooksConfig {
+        /// The pipeline does not install a package whose name starts with one of these.
+        never_installed: List<Text> = "production"."test"."installation_skip";
     }
 }
 

@@ -203,10 +203,10 @@ fn check_bundle(bundle: &Bundle, context: &Context, report: &mut Report) {
     let defaults = crate::check::default(bundle);
     report.extend(defaults.iter().cloned());
 
-    // OperatorHub's pipeline applies the default rules in its install test and in two operator-sdk
-    // checks. Where the repository waives those, downgrade the errors, except for leaked secrets.
+    // A hub applies the default rules in its install test, and in the checks that run operator-sdk's
+    // validators. Where the repository waives those, downgrade the errors, except for leaked secrets.
     let mut waived = HashSet::new();
-    if !context.runs(Check::SdkOperatorHub) && !context.runs(Check::SdkOperatorFramework) {
+    if !Check::OF_DEFAULT_RULES.iter().any(|it| context.runs(*it)) {
         waived.extend(defaults);
     } else if !context.runs(Check::DeployableByOlm) {
         waived.extend(crate::check::seen_at_install(bundle));

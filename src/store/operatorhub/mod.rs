@@ -12,7 +12,9 @@ use crate::model::catalog::template::read_template;
 use crate::model::kube;
 use crate::model::olm::openshift::OpenShiftVersion;
 use crate::model::operatorhub::hub::Hub;
-use crate::model::operatorhub::repository_config::{self, RepositoryConfig};
+use crate::model::operatorhub::repository_config::{
+    self, Categories, PlaybooksConfig, RepositoryConfig,
+};
 use crate::text::source::{Pos, Sources};
 use crate::text::yaml::{self, Node};
 
@@ -21,8 +23,10 @@ pub const OPERATORS: &str = "operators";
 #[derive(Debug)]
 pub struct Checkout {
     pub root: PathBuf,
-    /// The content of `config.yaml`, which is null if there is no such file.
+    // Each of these trees is null if the checkout has no such file.
     config: Node,
+    categories: Node,
+    playbooks_config: Node,
     /// The OpenShift versions that have a folder in `catalogs/`, the oldest first.
     pub catalogs: Vec<OpenShiftVersion>,
 }
@@ -79,12 +83,22 @@ impl Checkout {
             .map(|it| OpenShiftVersion::parse(&disk::name_of(it)));
         let mut catalogs: Vec<_> = versions.flatten().collect();
         catalogs.sort();
-        let config = ConfigFile::read_yaml_or_yml(&root.join(repository_config::FILE), sources)?;
-        Ok(Checkout {
+        let mut read = |name: &str| {
+            let file = ConfigFile::read_yaml_or_yml(&root.join(name), sources)?;
+            Ok::<_, Finding>(file.map(|it| it.tree).unwrap_or_default())
+        };
+        let mut checkout = Checkout {
             root: root.to_owned(),
-            config: config.map(|file| file.tree).unwrap_or_default(),
+            config: read(repository_config::FILE)?,
+            categories: Node::default(),
+            playbooks_config: Node::default(),
             catalogs,
-        })
+        };
+        if checkout.hub() == Some(Hub::OperatorHubIo) {
+            checkout.categories = read(repository_config::CATEGORIES_FILE)?;
+            checkout.playbooks_config = read(repository_config::PLAYBOOKS_FILE)?;
+        }
+        Ok(checkout)
     }
 
     /// The hub that the checkout's `config.yaml` names, or `None` if it is none that we know.
@@ -94,6 +108,15 @@ impl Checkout {
 
     pub fn config(&self) -> RepositoryConfig<'_> {
         RepositoryConfig::of(&self.config)
+    }
+
+    pub fn playbooks_config(&self) -> PlaybooksConfig<'_> {
+        PlaybooksConfig::of(&self.playbooks_config)
+    }
+
+    pub fn categories(&self) -> Option<Vec<String>> {
+        let names = Categories::of(&self.categories).names().if_set()?;
+        Some(names.strs().map(str::to_owned).collect())
     }
 
     pub fn package_path(&self, folder: &str) -> PathBuf {

@@ -20,6 +20,8 @@ pub struct Releases {
     pub read: Vec<BundleOutline>,
     /// One finding for each release that could not be read.
     pub unreadable: Vec<Finding>,
+    /// The name and place of each other folder, such as a release in the old package format.
+    pub not_bundles: Vec<(String, Pos)>,
 }
 
 impl Releases {
@@ -35,10 +37,18 @@ impl Releases {
 
 /// Reads all releases in a package's folder, apart from the one in the subfolder named `except`.
 pub fn read_releases(package: &Path, except: &str, sources: &mut Sources) -> Releases {
-    let mut folders = release_folders(package);
-    folders.retain(|it| disk::name_of(it) != except);
+    let mut all = folders_in(package);
+    all.retain(|it| disk::name_of(it) != except);
+    let (folders, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| is_release(it));
 
     let mut releases = Releases::default();
+    for folder in others {
+        let name = disk::name_of(&folder);
+        if !disk::is_hidden(&name) {
+            let place = sources.mention(folder.to_string_lossy());
+            releases.not_bundles.push((name.into_owned(), place));
+        }
+    }
     for batch in folders.chunks(BATCH) {
         let size = |folder: &PathBuf| csv_file(folder).map_or(0, |it| disk::length(&it));
         let results = parallel::map(batch, size, |folder| {
@@ -64,7 +74,7 @@ pub fn read_releases(package: &Path, except: &str, sources: &mut Sources) -> Rel
 
 /// Whether `folder` holds the releases of `package`, judging by one release's annotations.
 pub fn holds(folder: &Path, package: &str) -> bool {
-    let Some(release) = release_folders(folder).pop() else {
+    let Some(release) = folders_in(folder).into_iter().rfind(|it| is_release(it)) else {
         return false;
     };
     read_annotations(&release, &mut Report::default()).is_ok_and(|it| it.package() == package)
@@ -84,11 +94,8 @@ pub fn is_csv_file(path: &Path) -> bool {
     disk::has_yaml_name(path) && disk::name_of(&stem).ends_with(".clusterserviceversion")
 }
 
-fn release_folders(package: &Path) -> Vec<PathBuf> {
-    let mut folders = folders_in(package);
-    folders
-        .retain(|it| disk::is_folder(it.join(MANIFESTS)) && disk::is_folder(it.join("metadata")));
-    folders
+fn is_release(folder: &Path) -> bool {
+    disk::is_folder(folder.join(MANIFESTS)) && disk::is_folder(folder.join("metadata"))
 }
 
 fn read_release(folder: &Path, scratch: &mut Report) -> Result<BundleOutline, Finding> {

@@ -3,7 +3,7 @@
 use crate::finding::{Code, Finding};
 use crate::model::kube::Kind;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::layout::MANIFESTS;
+use crate::model::olm::layout::{MANIFESTS, csv_file_name};
 
 pub fn check_network_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for policy in bundle.of(Kind::NetworkPolicy) {
@@ -17,16 +17,29 @@ pub fn check_network_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
 }
 
 pub fn check_csv_file_name(bundle: &Bundle, findings: &mut Vec<Finding>) {
-    let is_found = |path: &String| {
-        let stem = path.strip_suffix(".yaml").or(path.strip_suffix(".yml"));
-        path.starts_with(MANIFESTS) && stem.is_some_and(|it| it.ends_with(".clusterserviceversion"))
-    };
-    if !bundle.files.keys().any(is_found) {
-        let cause = "OperatorHub's pipeline does not find the CSV in a file of this name";
-        let fix = format!(
-            "rename it to `{}.clusterserviceversion.yaml`",
-            bundle.metadata.package()
-        );
-        findings.push(Code::PipelineRefuses.at(bundle.csv(), cause).help(fix));
+    if !has_csv_file(bundle, "yaml") && !has_csv_file(bundle, "yml") {
+        findings.push(csv_not_found(bundle));
     }
+}
+
+/// OperatorHub.io does not look for the `.yml` that the other hubs accept.
+pub fn check_csv_file_is_yaml(bundle: &Bundle, findings: &mut Vec<Finding>) {
+    if !has_csv_file(bundle, "yaml") && has_csv_file(bundle, "yml") {
+        findings.push(csv_not_found(bundle));
+    }
+}
+
+fn has_csv_file(bundle: &Bundle, extension: &str) -> bool {
+    let ending = format!(".clusterserviceversion.{extension}");
+    let mut paths = bundle.files.keys();
+    paths.any(|path| path.starts_with(MANIFESTS) && path.ends_with(&ending))
+}
+
+fn csv_not_found(bundle: &Bundle) -> Finding {
+    let cause = "OperatorHub's pipeline does not find the CSV in a file of this name";
+    let fix = format!(
+        "rename it to `{}`",
+        csv_file_name(bundle.metadata.package())
+    );
+    Code::PipelineRefuses.at(bundle.csv(), cause).help(fix)
 }

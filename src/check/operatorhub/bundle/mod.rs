@@ -1,9 +1,11 @@
 //! The checks of the hubs' pipelines that need only the bundle, and no checkout.
 
+mod container_image;
 mod fields;
 mod files;
 mod loading;
 mod manifests;
+mod playbooks;
 mod sdk;
 mod spelling;
 mod versions;
@@ -21,10 +23,6 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::{ANNOTATIONS, MANIFESTS};
 use crate::text::source::Sources;
 use files::TextRule;
-
-pub fn check_without_repository(bundle: &Bundle, sources: &mut Sources) -> Vec<Finding> {
-    check(bundle, &Context::default(), sources)
-}
 
 /// A rule, by what it needs besides the parsed bundle.
 enum Rule {
@@ -46,6 +44,12 @@ const RULES: &[(Check, Rule)] = &[
     (Check::NetworkPolicyPresence, Rule::Text(MANIFESTS, loading::check)),
     (Check::SdkOperatorHub, Rule::Full(sdk::check_operatorhub)),
     (Check::SdkOperatorFramework, Rule::Full(sdk::check_suite)),
+    (Check::DetectFormat, Rule::Plain(manifests::check_csv_file_is_yaml)),
+    (Check::BuildBundle, Rule::Plain(playbooks::check_version_is_a_tag)),
+    (Check::ValidationFilter, Rule::Plain(playbooks::check_max_kube_version)),
+    (Check::ValidateBundle, Rule::Full(sdk::check_suite_for_kubernetes)),
+    (Check::ValidateBundle, Rule::Plain(playbooks::check_has_categories)),
+    (Check::ImageAvailability, Rule::Plain(container_image::check_is_repeated)),
 ];
 
 impl Rule {

@@ -1,6 +1,7 @@
-//! Runs operator-sdk's optional validators in the way that OperatorHub's pipeline runs them.
+//! Runs operator-sdk's optional validators in the way that each hub runs them.
 
 use crate::check::operatorhub::Context;
+use crate::check::operatorhub::listing::categories_of_operatorhub_io;
 use crate::check::optional::{OPERATOR_HUB, OPTIONAL, SUITE, Validator, Values};
 use crate::finding::Finding;
 use crate::model::known_versions::NEWEST_OPERATORHUB_OPENSHIFT;
@@ -19,6 +20,20 @@ pub fn check_operatorhub(
 
 pub fn check_suite(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<Finding> {
     run_for_live_openshift(&suite(), bundle, context, sources)
+}
+
+/// OperatorHub.io names no version of Kubernetes, and has categories of its own.
+pub fn check_suite_for_kubernetes(
+    bundle: &Bundle,
+    context: &Context,
+    sources: &mut Sources,
+) -> Vec<Finding> {
+    let categories = context.categories.clone();
+    let values = Values {
+        categories: Some(categories.unwrap_or_else(categories_of_operatorhub_io)),
+        ..Values::default()
+    };
+    run(&suite(), bundle, &values, sources)
 }
 
 fn suite() -> Vec<&'static Validator> {

@@ -1,10 +1,11 @@
-//! The checks of OperatorHub's pipeline that need the repository as well as the submitted bundle.
+//! The checks of the hubs' pipelines that need the repository as well as the submitted bundle.
 
 mod files;
 pub mod form;
 mod graph;
 mod names;
 pub mod placements;
+mod playbooks;
 mod replaces;
 pub mod waivers;
 
@@ -46,6 +47,11 @@ const RULES: &[(Check, Rule)] = &[
     (Check::DanglingBundles, graph::check_dangling),
     (Check::UpgradeGraphLoop, graph::check_loops),
     (Check::ReplacesAvailability, replaces::check),
+    (Check::DetectFormat, names::check_package_folder),
+    (Check::FormatConsistency, playbooks::check_only_bundles),
+    (Check::ExportCi, playbooks::check_ci),
+    (Check::BuildBundle, names::check_folder),
+    (Check::BuildBundle, playbooks::check_no_edges),
 ];
 
 pub fn check(submission: &Submission) -> Vec<Finding> {

@@ -51,15 +51,21 @@ pub fn check_against_package(submission: &Submission, findings: &mut Vec<Finding
             format!("name the CSV `{package}.v{}`", release.csv().version_text()),
         );
     }
-    let folder = submission.package_folder;
-    if package != folder {
-        let cause = format!("package `{package}` is in a folder named `{folder}`");
-        mismatch(
-            package_pos,
-            cause,
-            format!("rename the folder to `{package}`"),
-        );
+    if let Some(misplaced) = in_other_folder(submission) {
+        mismatch(misplaced.pos, misplaced.cause, misplaced.fix.sentence);
     }
+}
+
+pub fn check_package_folder(submission: &Submission, findings: &mut Vec<Finding>) {
+    findings.extend(in_other_folder(submission));
+}
+
+fn in_other_folder(submission: &Submission) -> Option<Finding> {
+    let package = submission.release.metadata.package_text();
+    let folder = submission.package_folder;
+    let cause = format!("package `{package}` is in a folder named `{folder}`");
+    let fix = format!("rename the folder to `{package}`");
+    (package != folder).then(|| Code::PipelineRefuses.at(package, cause).help(fix))
 }
 
 fn differs(what: &str, own: &str, place: Pos, others: BTreeSet<&str>) -> Option<Finding> {

@@ -1,18 +1,39 @@
-//! Reads which checks an OperatorHub repository's `config.yaml` waives for a package.
+//! Reads which checks a hub's repository waives for a package.
 
 use super::form;
 use crate::check::operatorhub::Check;
 use crate::finding::{Code, Finding, Report};
-use crate::model::operatorhub::repository_config::{self, RepositoryConfig};
+use crate::model::operatorhub::hub::Hub;
+use crate::model::operatorhub::repository_config::{self, PlaybooksConfig, RepositoryConfig};
 use crate::model::view::Text;
+use crate::store::operatorhub::Checkout;
 use crate::text::re2;
 
-/// Returns the waived checks. Errors in `config.yaml` only warn, as an author does not own it.
-pub fn waived_checks(
-    settings: RepositoryConfig,
-    package_folder: &str,
-    report: &mut Report,
-) -> Vec<Check> {
+pub fn waived_checks(checkout: &Checkout, package_folder: &str, report: &mut Report) -> Vec<Check> {
+    match checkout.hub() {
+        Some(Hub::OperatorHubIo) => by_prefix(checkout.playbooks_config(), package_folder, report),
+        _ => by_pattern(checkout.config(), package_folder, report),
+    }
+}
+
+/// OperatorHub.io waives only its install test.
+fn by_prefix(settings: PlaybooksConfig, package_folder: &str, report: &mut Report) -> Vec<Check> {
+    let mut prefixes = settings.never_installed().iter();
+    let covers = |prefix: &Text| {
+        prefix
+            .get()
+            .is_some_and(|it| package_folder.starts_with(it))
+    };
+    let Some(prefix) = prefixes.find(covers) else {
+        return Vec::new();
+    };
+    let cause = format!("the repository waives the install test for `{package_folder}`");
+    report.add(Code::CheckWaived.at(prefix, cause));
+    vec![Check::DeployableByOlm]
+}
+
+/// Errors in `config.yaml` only warn, as an author does not own it.
+fn by_pattern(settings: RepositoryConfig, package_folder: &str, report: &mut Report) -> Vec<Check> {
     let mut faults = Vec::new();
     if settings.is_set() {
         form::check(

@@ -1,0 +1,50 @@
+//! Which checks each hub runs: the lists that it shares with other hubs, and a list of its own.
+
+use super::Check;
+use crate::model::operatorhub::hub::Hub;
+
+/// What Red Hat's pipeline runs for each of its three hubs.
+const RED_HAT: &[Check] = &[
+    Check::Yamllint,
+    Check::NetworkPolicyPresence,
+    Check::OperatorName,
+    Check::VersionDirectoryName,
+    Check::ReplacesAvailability,
+    Check::CiSchema,
+    Check::CiCatalogUsage,
+    Check::ReleaseConfig,
+    Check::ReleaseConfigSchema,
+    Check::DeployableByOlm,
+];
+
+const COMMUNITY: &[Check] = &[
+    Check::SdkOperatorHub,
+    Check::SdkOperatorFramework,
+    Check::RequiredFields,
+    Check::ApiVersionConstraints,
+    Check::OperatorNameUnique,
+    Check::DanglingBundles,
+    Check::UpgradeGraphLoop,
+    Check::UsingFbc,
+    Check::CiUpgradeGraph,
+];
+
+const OPERATORHUB_IO: &[Check] = &[
+    Check::DetectFormat,
+    Check::FormatConsistency,
+    Check::ExportCi,
+    Check::BuildBundle,
+    Check::ValidationFilter,
+    Check::ValidateBundle,
+    Check::ImageAvailability,
+    Check::DeployableByOlm,
+];
+
+pub fn has_check(hub: Hub, check: Check) -> bool {
+    let lists: &[&[Check]] = match hub {
+        Hub::Community => &[RED_HAT, COMMUNITY],
+        Hub::OperatorHubIo => &[OPERATORHUB_IO],
+        Hub::Certified | Hub::Marketplace => &[RED_HAT, COMMUNITY],
+    };
+    lists.iter().any(|list| list.contains(&check))
+}

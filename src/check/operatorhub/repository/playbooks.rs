@@ -1,0 +1,64 @@
+//! What OperatorHub.io's playbooks ask of a package's folder and of its `ci.yaml`.
+
+use super::{Submission, form};
+use crate::finding::{Code, Finding, choices};
+use crate::model::operatorhub::form::Form;
+
+pub fn check_only_bundles(submission: &Submission, findings: &mut Vec<Finding>) {
+    for (name, place) in &submission.others.not_bundles {
+        let cause =
+            format!("`{name}` is in the package's folder, and is no release in the bundle format");
+        let fix = "convert it to a bundle or remove it, in a pull request of its own";
+        findings.push(Code::PipelineRefuses.at(place, cause).help(fix).recurring());
+    }
+}
+
+pub fn check_ci(submission: &Submission, findings: &mut Vec<Finding>) {
+    let ci = submission.ci;
+    let mode = ci.update_graph();
+    if ci.index_mode().is_none() {
+        let modes = choices(["replaces-mode", "semver-mode", "semver-skippatch"]);
+        let cause = "`updateGraph` is no mode that OperatorHub.io has";
+        findings.push(
+            Code::PipelineRefuses
+                .at(mode, cause)
+                .help(format!("write {modes}")),
+        );
+    } else if !mode.is_set() && !ci.is_empty() {
+        let cause = "the package names no `updateGraph`, so `semver-mode` is assumed";
+        let fix = "write `updateGraph: semver-mode` in its `ci.yaml`";
+        findings.push(Code::PipelineWarns.at(ci, cause).help(fix));
+    }
+
+    if let Some(reviewers) = ci.reviewers().if_set() {
+        form::check(
+            reviewers.node(),
+            "reviewers",
+            &Form::Filled(&Form::Text),
+            findings,
+        );
+    }
+}
+
+pub fn check_no_edges(submission: &Submission, findings: &mut Vec<Finding>) {
+    if !submission.ci.forbids_edges(submission.context.hub) {
+        return;
+    }
+    let csv = submission.release.csv();
+    let edges = [
+        ("replaces", csv.replaces().if_set().map(|it| it.pos())),
+        ("skips", csv.skips().if_set().map(|it| it.pos())),
+    ];
+    for (key, place) in edges {
+        let Some(place) = place else {
+            continue;
+        };
+        let cause =
+            format!("the package is in `semver-mode`, where OperatorHub.io refuses `spec.{key}`");
+        let fix = format!(
+            "leave `{key}` out, in a variant if other hubs need it; or write \
+             `updateGraph: replaces-mode` in the package's `ci.yaml`"
+        );
+        findings.push(Code::PipelineRefuses.at(place, cause).help(fix));
+    }
+}
