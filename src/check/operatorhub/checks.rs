@@ -20,6 +20,13 @@ pub enum Check {
     CiCatalogUsage,
     ReleaseConfig,
     ReleaseConfigSchema,
+    PrunedGraph,
+    MarketplaceAnnotation,
+    CertProject,
+    SupportedVersions,
+    DigestPinning,
+    PreflightValidate,
+    RequiredAnnotations,
     DetectFormat,
     FormatConsistency,
     ExportCi,
@@ -51,6 +58,13 @@ const NAMES: &[(Check, &str)] = &[
     (Check::CiCatalogUsage, "check_catalog_usage_ci_config"),
     (Check::ReleaseConfig, "check_bundle_release_config"),
     (Check::ReleaseConfigSchema, "check_validate_schema_bundle_release_config"),
+    (Check::PrunedGraph, "check_pruned_graph"),
+    (Check::MarketplaceAnnotation, "check_marketplace_annotation"),
+    (Check::CertProject, "certification-project-check"),
+    (Check::SupportedVersions, "get-supported-versions"),
+    (Check::DigestPinning, "digest-pinning"),
+    (Check::PreflightValidate, "ValidateOperatorBundle"),
+    (Check::RequiredAnnotations, "RequiredAnnotations"),
     // OperatorHub.io's checks have the names of their Ansible roles.
     (Check::DetectFormat, "detect_format"),
     (Check::FormatConsistency, "check_operator_format_consistency"),
@@ -62,10 +76,29 @@ const NAMES: &[(Check, &str)] = &[
     (Check::DeployableByOlm, "DeployableByOLM"),
 ];
 
+/// The checks that are separate steps of the pipeline, and ignore waivers.
+const OWN_STEPS: [Check; 4] = [
+    Check::Yamllint,
+    Check::CertProject,
+    Check::SupportedVersions,
+    Check::DigestPinning,
+];
+
+const OF_PREFLIGHT: [Check; 3] = [
+    Check::PreflightValidate,
+    Check::RequiredAnnotations,
+    Check::DeployableByOlm,
+];
+
 impl Check {
-    pub fn named(name: &str) -> Option<Check> {
-        let (check, _) = NAMES.iter().find(|(_, known)| *known == name)?;
-        Some(*check)
+    /// The checks that a waiver with this name in `config.yaml` is for.
+    pub fn waived_by(name: &str) -> Vec<Check> {
+        if name == "preflight-trigger" {
+            return OF_PREFLIGHT.to_vec();
+        }
+        let mut checks: Vec<_> = NAMES.iter().map(|(check, _)| *check).collect();
+        checks.retain(|check| check.name() == name && !OWN_STEPS.contains(check));
+        checks
     }
 
     pub fn name(self) -> &'static str {
@@ -73,13 +106,9 @@ impl Check {
         row.map_or("", |(_, name)| name)
     }
 
-    /// Whether a repository can waive this check. yamllint is a separate step that ignores waivers.
-    pub fn can_be_waived(self) -> bool {
-        self != Check::Yamllint
-    }
-
     /// The checks that apply the default rules of `bundle validate`, apart from the install test.
-    pub const OF_DEFAULT_RULES: [Check; 3] = [
+    pub const OF_DEFAULT_RULES: [Check; 4] = [
+        Check::PreflightValidate,
         Check::SdkOperatorHub,
         Check::SdkOperatorFramework,
         Check::ValidateBundle,
@@ -95,6 +124,7 @@ impl Check {
                 | Check::ReplacesAvailability
                 | Check::UsingFbc
                 | Check::CiUpgradeGraph
+                | Check::PrunedGraph
         )
     }
 }

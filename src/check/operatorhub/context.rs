@@ -45,7 +45,7 @@ impl Context {
 
     /// Whether the hub's pipeline runs `check` for this package, rather than skipping it.
     pub fn runs(&self, check: Check) -> bool {
-        let is_waived = check.can_be_waived() && self.waived.contains(&check);
+        let is_waived = self.waived.contains(&check);
         let is_skipped = self.linking.uses_templates() && check.is_skipped_with_fbc();
         has_check(self.hub, check) && !is_waived && !is_skipped
     }

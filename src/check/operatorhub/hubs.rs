@@ -29,6 +29,18 @@ const COMMUNITY: &[Check] = &[
     Check::CiUpgradeGraph,
 ];
 
+/// What the certified hub and the marketplace share.
+const CERTIFICATION: &[Check] = &[
+    Check::CertProject,
+    Check::SupportedVersions,
+    Check::DigestPinning,
+    Check::PreflightValidate,
+    Check::RequiredAnnotations,
+    Check::PrunedGraph,
+];
+
+const MARKETPLACE: &[Check] = &[Check::MarketplaceAnnotation];
+
 const OPERATORHUB_IO: &[Check] = &[
     Check::DetectFormat,
     Check::FormatConsistency,
@@ -44,7 +56,8 @@ pub fn has_check(hub: Hub, check: Check) -> bool {
     let lists: &[&[Check]] = match hub {
         Hub::Community => &[RED_HAT, COMMUNITY],
         Hub::OperatorHubIo => &[OPERATORHUB_IO],
-        Hub::Certified | Hub::Marketplace => &[RED_HAT, COMMUNITY],
+        Hub::Certified => &[RED_HAT, CERTIFICATION],
+        Hub::Marketplace => &[RED_HAT, CERTIFICATION, MARKETPLACE],
     };
     lists.iter().any(|list| list.contains(&check))
 }

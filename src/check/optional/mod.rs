@@ -130,6 +130,12 @@ pub const OPTIONAL: &[Validator] = &[
         rules: Rules::OfHub(Hub::OperatorHubIo),
     },
     Validator {
+        name: "certified",
+        suite: None,
+        about: "What Red Hat's certified hub asks of a pull request, as far as the bundle shows",
+        rules: Rules::OfHub(Hub::Certified),
+    },
+    Validator {
         name: "multiarch",
         suite: None,
         about: "The images' platforms, from their registries, against the CSV's labels",

@@ -868,6 +868,11 @@ codes! {
         /// OLM accepts the bundle, but OperatorHub's pipeline does not. A note names the check.
         PipelineRefuses "pipeline-refuses" Error elsewhere no_example,
 
+        /// Red Hat's certified hub and its marketplace want seven annotations under
+        /// `features.operators.openshift.io/`, each `"true"` or `"false"`. Only the author knows the
+        /// answers, so `--fix` and `config init` list the open ones and write none.
+        ClaimUnanswered "claim-unanswered" Error elsewhere no_example,
+
         /// A YAML file of the bundle fails yamllint, which OperatorHub's pipeline runs first.
         YamlStyle "yaml-style" Error elsewhere no_example,
 

@@ -89,7 +89,7 @@ impl<'a> Csv<'a> {
 
     /// The annotation, if any, by which the CSV claims to support disconnected (offline) clusters.
     pub fn disconnected_claim(self) -> Option<Text<'a>> {
-        let flag = self.annotation("features.operators.openshift.io/disconnected");
+        let flag = self.claim("disconnected");
         if flag.is_set() {
             return flag.or_empty().eq_ignore_ascii_case("true").then_some(flag);
         }

@@ -5,6 +5,7 @@ pub mod base;
 pub mod bundle;
 mod cert_volume;
 pub mod channels;
+pub mod claims;
 mod contents;
 pub mod csv;
 pub mod descriptor;

@@ -113,6 +113,14 @@ impl OpenShiftRange {
         self.contains(first) && self.contains(last)
     }
 
+    /// The newest version in the range, or `None` if the range has no end.
+    pub fn last(self) -> Option<OpenShiftVersion> {
+        match self {
+            OpenShiftRange::Only(last) | OpenShiftRange::Between(_, last) => Some(last),
+            OpenShiftRange::All | OpenShiftRange::From(_) => None,
+        }
+    }
+
     pub fn contains(self, version: OpenShiftVersion) -> bool {
         match self {
             OpenShiftRange::All => true,

@@ -77,6 +77,10 @@ impl BundleOutline {
         self.metadata.channels().any(|it| it == channel)
     }
 
+    pub fn shares_channel_with(&self, other: &BundleOutline) -> bool {
+        self.metadata.channels().any(|it| other.is_in(it))
+    }
+
     /// The CSV's `olm.skipRange`. `None` if it is absent or OperatorHub's pipeline cannot parse it.
     pub fn npm_range(&self) -> Option<NpmRange> {
         NpmRange::parse(self.csv().skip_range().non_empty()?)

@@ -40,6 +40,7 @@ views! {
     CiFile {
         reviewers: List<Text> = "reviewers";
         update_graph: Text = "updateGraph";
+        cert_project: Text = "cert_project_id";
         fbc_enabled: Flag = "fbc"."enabled";
         mappings: List<Mapping> = "fbc"."catalog_mapping";
     }

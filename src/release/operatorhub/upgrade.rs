@@ -9,7 +9,7 @@ use crate::finding::{Code, Finding, Report};
 use crate::inspect::diff::{Diff, Options, Rule, diff};
 use crate::model::olm::OlmVersion;
 use crate::model::olm::bundle::Bundle;
-use crate::model::operatorhub::bundle_outline::{BundleOutline, label_in};
+use crate::model::operatorhub::bundle_outline::label_in;
 use crate::model::operatorhub::ci::Linking;
 use crate::store::bundle::load::Purpose;
 use crate::store::bundle::open::open_folder;
@@ -50,9 +50,8 @@ pub fn predecessors<'a>(submission: &Submission<'a>) -> Vec<&'a str> {
         }
     }
     if named.is_empty() {
-        let shares_channel =
-            |other: &&BundleOutline| release.metadata.channels().any(|it| other.is_in(it));
-        let before = release.highest_below(others.iter().filter(shares_channel));
+        let peers = others.iter().filter(|it| it.shares_channel_with(release));
+        let before = release.highest_below(peers);
         found.extend(before.map(|it| it.folder.as_str()));
     }
     found.into_iter().collect()

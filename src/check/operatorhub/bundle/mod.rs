@@ -1,10 +1,12 @@
 //! The checks of the hubs' pipelines that need only the bundle, and no checkout.
 
+mod certification;
 mod container_image;
 mod fields;
 mod files;
 mod loading;
 mod manifests;
+mod pinning;
 mod playbooks;
 mod sdk;
 mod spelling;
@@ -44,6 +46,11 @@ const RULES: &[(Check, Rule)] = &[
     (Check::NetworkPolicyPresence, Rule::Text(MANIFESTS, loading::check)),
     (Check::SdkOperatorHub, Rule::Full(sdk::check_operatorhub)),
     (Check::SdkOperatorFramework, Rule::Full(sdk::check_suite)),
+    (Check::SupportedVersions, Rule::Full(certification::check_openshift_range)),
+    (Check::DigestPinning, Rule::Plain(pinning::check)),
+    (Check::PreflightValidate, Rule::Full(sdk::check_as_preflight)),
+    (Check::RequiredAnnotations, Rule::Plain(certification::check_claims)),
+    (Check::MarketplaceAnnotation, Rule::Plain(certification::check_marketplace_links)),
     (Check::DetectFormat, Rule::Plain(manifests::check_csv_file_is_yaml)),
     (Check::BuildBundle, Rule::Plain(playbooks::check_version_is_a_tag)),
     (Check::ValidationFilter, Rule::Plain(playbooks::check_max_kube_version)),

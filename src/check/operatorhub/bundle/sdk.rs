@@ -4,7 +4,7 @@ use crate::check::operatorhub::Context;
 use crate::check::operatorhub::listing::categories_of_operatorhub_io;
 use crate::check::optional::{OPERATOR_HUB, OPTIONAL, SUITE, Validator, Values};
 use crate::finding::Finding;
-use crate::model::known_versions::NEWEST_OPERATORHUB_OPENSHIFT;
+use crate::model::known_versions::{NEWEST_OPERATORHUB_OPENSHIFT, NEWEST_PREFLIGHT_OPENSHIFT};
 use crate::model::kube::version::KubeVersion;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::openshift::OpenShiftRange;
@@ -34,6 +34,18 @@ pub fn check_suite_for_kubernetes(
         ..Values::default()
     };
     run(&suite(), bundle, &values, sources)
+}
+
+/// preflight asks whether the bundle works on the last OpenShift in its range.
+pub fn check_as_preflight(bundle: &Bundle, _: &Context, sources: &mut Sources) -> Vec<Finding> {
+    let range = bundle.metadata.openshift_range();
+    let range = range.filter(|it| *it != OpenShiftRange::All);
+    let last = range.map(|it| it.last().unwrap_or(NEWEST_PREFLIGHT_OPENSHIFT));
+    let values = Values {
+        kube: last.map(|it| it.kubernetes()),
+        ..Values::default()
+    };
+    OPERATOR_HUB.run(bundle, &values, sources)
 }
 
 fn suite() -> Vec<&'static Validator> {
@@ -73,14 +85,13 @@ fn newest_kubernetes(bundle: &Bundle, context: &Context) -> Option<KubeVersion> 
         .metadata
         .openshift_range()
         .unwrap_or(OpenShiftRange::All);
-    let newest = match (&context.live, range) {
-        (Some(live), _) => live
+    let newest = match &context.live {
+        Some(live) => live
             .iter()
             .copied()
             .filter(|it| range.contains(*it))
             .max()?,
-        (None, OpenShiftRange::Only(last) | OpenShiftRange::Between(_, last)) => last,
-        (None, OpenShiftRange::All | OpenShiftRange::From(_)) => NEWEST_OPERATORHUB_OPENSHIFT,
+        None => range.last().unwrap_or(NEWEST_OPERATORHUB_OPENSHIFT),
     };
     Some(newest.min(NEWEST_OPERATORHUB_OPENSHIFT).kubernetes())
 }

@@ -72,6 +72,22 @@ fn left_behind(dangling: &[&BundleOutline], release: &BundleOutline, channel: &s
     }
 }
 
+pub fn check_pruned(submission: &Submission, findings: &mut Vec<Finding>) {
+    let release = submission.release;
+    let csv = release.csv();
+    if csv.skip_range().is_empty() || !csv.replaces().is_empty() {
+        return;
+    }
+    let mut others = submission.others.read.iter();
+    if others.any(|it| it.shares_channel_with(release)) {
+        let cause = "the CSV has `olm.skipRange` and no `replaces`, so the earlier releases may be \
+                     dropped from the catalog";
+        let fix = "set `csv.replaces: auto` in bundlesmith.yaml, or pass `--allow pipeline-warns` \
+                   if they are meant to go";
+        findings.push(Code::PipelineWarns.at(csv.skip_range(), cause).help(fix));
+    }
+}
+
 pub fn check_loops(submission: &Submission, findings: &mut Vec<Finding>) {
     if submission.context.linking == Linking::SemverMode {
         return;

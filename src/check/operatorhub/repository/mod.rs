@@ -47,6 +47,8 @@ const RULES: &[(Check, Rule)] = &[
     (Check::DanglingBundles, graph::check_dangling),
     (Check::UpgradeGraphLoop, graph::check_loops),
     (Check::ReplacesAvailability, replaces::check),
+    (Check::PrunedGraph, graph::check_pruned),
+    (Check::CertProject, files::check_cert_project),
     (Check::DetectFormat, names::check_package_folder),
     (Check::FormatConsistency, playbooks::check_only_bundles),
     (Check::ExportCi, playbooks::check_ci),

@@ -46,25 +46,24 @@ fn by_pattern(settings: RepositoryConfig, package_folder: &str, report: &mut Rep
 
     let mut waived = Vec::new();
     for waiver in settings.waivers() {
-        let Some(check) = Check::named(waiver.check().or_empty()) else {
+        let name = waiver.check().or_empty();
+        let checks = Check::waived_by(name);
+        if checks.is_empty() {
             continue;
-        };
+        }
         for pattern in waiver.patterns() {
             let Some(text) = pattern.get() else {
                 continue;
             };
             let Some(matcher) = re2::compile(text) else {
-                faults.push(unreadable_pattern(pattern, check));
+                faults.push(unreadable_pattern(pattern, name));
                 continue;
             };
             let first_match = matcher.find(package_folder);
-            if check.can_be_waived() && first_match.is_some_and(|it| it.start() == 0) {
-                let cause = format!(
-                    "the repository waives `{}` for `{package_folder}`",
-                    check.name()
-                );
+            if first_match.is_some_and(|it| it.start() == 0) {
+                let cause = format!("the repository waives `{name}` for `{package_folder}`");
                 report.add(Code::CheckWaived.at(pattern, cause));
-                waived.push(check);
+                waived.extend(&checks);
             }
         }
     }
@@ -72,11 +71,8 @@ fn by_pattern(settings: RepositoryConfig, package_folder: &str, report: &mut Rep
     waived
 }
 
-fn unreadable_pattern(pattern: Text, check: Check) -> Finding {
-    let cause = format!(
-        "this pattern cannot be read, so it is not taken to waive `{}`",
-        check.name()
-    );
+fn unreadable_pattern(pattern: Text, name: &str) -> Finding {
+    let cause = format!("this pattern cannot be read, so it is not taken to waive `{name}`");
     Code::PipelineWarns
         .at(pattern, cause)
         .help("if it covers your package, pass `--allow pipeline-refuses` once nothing else fails")

@@ -21,6 +21,14 @@ impl Csv<'_> {
         let all = pinned_mentions(self);
         first_places(all.iter().filter(|it| !it.image.contains('@')))
     }
+
+    /// The images that operator-sdk's pinning finds, each with the position of its first use. In
+    /// an annotation it finds fewer than we do.
+    pub fn images_seen_by_sdk(self) -> IndexMap<String, Pos> {
+        let mut all = pinned_mentions(self);
+        all.retain(|it| !matches!(it.place, Place::Annotation(_)) || is_qualified(it.image));
+        first_places(all.iter())
+    }
 }
 
 impl Draft {
