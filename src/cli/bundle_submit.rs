@@ -27,6 +27,9 @@ pub struct Args {
     /// Add a GitHub user to the reviewers in the package's ci.yaml; repeatable
     #[arg(long, value_name = "USER", value_delimiter = ',')]
     reviewer: Vec<String>,
+    /// Your project in Red Hat Partner Connect, for the certified hub and the marketplace
+    #[arg(long, value_name = "ID")]
+    cert_project_id: Option<String>,
     /// How a new package's releases get their upgrade edges [default: replaces-mode]
     #[arg(long, value_name = "HOW")]
     start_with: Option<Linking>,
@@ -44,6 +47,7 @@ impl Args {
     pub fn run(self, config: Config, report: &mut Report) -> Outcome<String> {
         let mut settings = config.submit;
         settings.reviewers.extend(self.reviewer);
+        settings.cert_project_id = self.cert_project_id.or(settings.cert_project_id);
         settings.start_with = self.start_with.or(settings.start_with);
         if !self.channels.is_empty() {
             settings.channels = self.channels;

@@ -164,6 +164,15 @@ impl<'a> CiFile<'a> {
         }
         tree
     }
+
+    /// Returns the file's YAML with `id` as its `cert_project_id`, unless it names one already.
+    pub fn with_cert_project(self, id: &str) -> Node {
+        let mut tree = self.node().clone();
+        if tree.is_map() && self.cert_project().is_empty() {
+            tree.set("cert_project_id", id);
+        }
+        tree
+    }
 }
 
 impl Mapping<'_> {

@@ -21,6 +21,10 @@ impl Hub {
     pub fn has_templates(self) -> bool {
         self != Hub::OperatorHubIo
     }
+
+    pub fn certifies(self) -> bool {
+        matches!(self, Hub::Certified | Hub::Marketplace)
+    }
 }
 
 impl fmt::Display for Hub {

@@ -73,6 +73,7 @@ key_by_key!(Scheduling {
 });
 key_by_key!(Submit {
     reviewers,
+    cert_project_id,
     start_with,
     templates,
     channels

@@ -179,7 +179,7 @@ fill_fields!(Scheduling {
     node_selector
 });
 fill_fields!(Toleration { key, operator, value, effect; toleration_seconds });
-fill_fields!(Submit { reviewers, templates, channels; start_with });
+fill_fields!(Submit { reviewers, templates, channels; cert_project_id, start_with });
 fill_fields!(TemplateChoice {
     name,
     channels,

@@ -17,6 +17,8 @@ use crate::model::operatorhub::ci::Linking;
 pub struct Submit {
     /// GitHub users to add to the package's ci.yaml, who may then approve its pull requests.
     pub reviewers: Vec<String>,
+    /// The ID of the project in Red Hat Partner Connect, for the certified hub and the marketplace.
+    pub cert_project_id: Option<String>,
     /// How the upgrade graph between releases is defined, for a package that is new to OperatorHub.
     pub start_with: Option<Linking>,
     /// The catalog templates to add the release to. The default is every template in ci.yaml.

@@ -1,4 +1,4 @@
-//! Plans an OperatorHub package's `ci.yaml`: creates the file, or adds reviewers to it.
+//! Plans a package's `ci.yaml` in a hub: creates the file, or adds what the settings give to it.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::model::olm::openshift::OpenShiftVersion;
 use crate::model::operatorhub::ci::{self, CiFile, Linking};
 use crate::model::operatorhub::hub::Hub;
+use crate::model::view::Text;
 use crate::project::config::Submit;
 use crate::store::operatorhub::{Checkout, ConfigFile, to_config_text};
 use crate::text::source::{Pos, Sources};
@@ -35,9 +36,9 @@ impl PlannedCi {
     ) -> Outcome<PlannedCi> {
         let hub = checkout.hub().unwrap_or_default();
         let path = to.package_path.join(ci::FILE);
-        let reviewers = reviewers(settings)?;
+        let additions = Additions::of(settings, hub)?;
         let planned = match ConfigFile::read_yaml_or_yml(&path, &mut report.sources)? {
-            Some(file) => PlannedCi::from_file(file, &reviewers, &report.sources)?,
+            Some(file) => PlannedCi::from_file(file, &additions, &report.sources)?,
             None if is_new_package => {
                 let linking = settings.start_with.unwrap_or_default();
                 if linking.uses_templates() && !hub.has_templates() {
@@ -47,12 +48,12 @@ impl PlannedCi {
                 if linking.uses_templates() && catalogs.is_empty() {
                     return Err(no_catalogs(bundle, checkout).into());
                 }
-                PlannedCi::from_tree(path, &ci::new_file(linking, &catalogs), &reviewers)
+                PlannedCi::from_tree(path, &ci::new_file(linking, &catalogs), &additions)
             }
             None => {
                 let place = report.sources.mention(path.to_string_lossy());
                 let empty = Node::from_iter::<[(&str, Node); 0]>([]).placed(place);
-                if reviewers.is_empty() {
+                if additions.is_empty() {
                     PlannedCi {
                         path,
                         tree: empty,
@@ -62,7 +63,7 @@ impl PlannedCi {
                 } else {
                     // An existing package keeps the mode that it has had without a `ci.yaml`.
                     let file = ci::new_file(Linking::assumed_by(hub), &[]);
-                    PlannedCi::from_tree(path, &file, &reviewers)
+                    PlannedCi::from_tree(path, &file, &additions)
                 }
             }
         };
@@ -73,11 +74,15 @@ impl PlannedCi {
         {
             report.add(not_new(planned.view()));
         }
+        let named = planned.view().cert_project();
+        if additions.cert_project.is_some_and(|it| named != it) {
+            report.add(other_project(named));
+        }
         Ok(planned)
     }
 
-    fn from_tree(path: PathBuf, tree: &Node, reviewers: &[String]) -> PlannedCi {
-        let tree = CiFile::of(tree).with_reviewers(reviewers);
+    fn from_tree(path: PathBuf, tree: &Node, additions: &Additions) -> PlannedCi {
+        let tree = additions.applied_to(tree);
         let new = Some(to_config_text(&tree));
         PlannedCi {
             path,
@@ -89,10 +94,10 @@ impl PlannedCi {
 
     fn from_file(
         file: ConfigFile,
-        reviewers: &[String],
+        additions: &Additions,
         sources: &Sources,
     ) -> Result<PlannedCi, Finding> {
-        let tree = CiFile::of(&file.tree).with_reviewers(reviewers);
+        let tree = additions.applied_to(&file.tree);
         let mut new = None;
         if tree != file.tree {
             new = Some(edited(&file, &tree, sources).ok_or_else(|| cannot_edit(&file, sources))?);
@@ -119,6 +124,36 @@ impl PlannedCi {
     pub fn plan<'a>(&'a self, changes: &mut Changes<'a>) {
         if let Some(new) = &self.new {
             changes.edit(self.path.clone(), self.old.as_deref(), new);
+        }
+    }
+}
+
+/// What the settings add to a `ci.yaml`.
+struct Additions<'a> {
+    reviewers: Vec<String>,
+    cert_project: Option<&'a str>,
+}
+
+impl<'a> Additions<'a> {
+    fn of(settings: &'a Submit, hub: Hub) -> Result<Additions<'a>, Finding> {
+        Ok(Additions {
+            reviewers: reviewers(settings)?,
+            cert_project: settings
+                .cert_project_id
+                .as_deref()
+                .filter(|_| hub.certifies()),
+        })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.reviewers.is_empty() && self.cert_project.is_none()
+    }
+
+    fn applied_to(&self, tree: &Node) -> Node {
+        let tree = CiFile::of(tree).with_reviewers(&self.reviewers);
+        match self.cert_project {
+            Some(id) => CiFile::of(&tree).with_cert_project(id),
+            None => tree,
         }
     }
 }
@@ -191,8 +226,16 @@ fn not_new(ci: CiFile) -> Finding {
         .help("remove the setting; to switch, change `ci.yaml` in a pull request of its own")
 }
 
+fn other_project(named: Text) -> Finding {
+    let cause = "`--cert-project-id` and `submit.certProjectId` are not used, as the package \
+                 belongs to another project";
+    Code::SettingUnused
+        .at(named, cause)
+        .help("correct the setting; to switch, change `ci.yaml` in a pull request of its own")
+}
+
 fn cannot_edit(file: &ConfigFile, sources: &Sources) -> Finding {
-    let cause = "reviewers cannot be added to this file without changing something else in it";
+    let cause = "reviewers or a project cannot be added to this file without changing more in it";
     let remedy = match file.original.prefix(sources) {
         Some(_) => edit::remedy(sources.text_from(file.original.start)),
         None => "save it as UTF-8",
