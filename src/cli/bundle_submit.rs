@@ -2,23 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::flags::{GoBool, OutputFlag};
+use super::flags::{GoBool, OutputFlag, RegistryFlags};
 use crate::finding::{Outcome, Report};
 use crate::model::operatorhub::ci::Linking;
 use crate::project::config::{Config, TemplateChoice};
 use crate::release::operatorhub::{Mode, submit};
 
-/// Check a release as OperatorHub's pipeline will, and write it into your checkout
+/// Check a release as a hub's pipeline will, and write it into your checkout of that hub
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   bundlesmith bundle submit ./bundle --repo ../community-operators-prod --check
   bundlesmith bundle submit ./bundle --repo ../community-operators-prod --reviewer octocat
+  bundlesmith bundle submit example.com/widget-bundle:1.2.3 --repo ../community-operators
 
-It runs no git and uses no network. It prints the git commands to run next.")]
+The checkout says which hub it is: OpenShift's community hub, OperatorHub.io, Red Hat's certified hub
+or its marketplace. It runs no git, and uses the network only to pull an image. It prints the git
+commands to run next.")]
 pub struct Args {
-    /// The bundle's folder
+    /// The bundle's folder or image
     pub bundle: PathBuf,
-    /// Your checkout of a community-operators repository
+    /// Your checkout of the hub's repository
     #[arg(long, value_name = "DIR")]
     repo: PathBuf,
     /// Only check, and write nothing
@@ -41,6 +44,8 @@ pub struct Args {
     channels: Vec<String>,
     #[command(flatten)]
     _output: OutputFlag,
+    #[command(flatten)]
+    registry: RegistryFlags,
 }
 
 impl Args {
@@ -60,6 +65,7 @@ impl Args {
         }
 
         let mode = if self.check { Mode::Check } else { Mode::Write };
-        submit(&self.bundle, &self.repo, settings, mode, report)
+        let transport = self.registry.transport();
+        submit(&self.bundle, &self.repo, settings, mode, transport, report)
     }
 }

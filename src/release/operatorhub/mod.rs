@@ -19,9 +19,10 @@ use crate::model::olm::csv::NO_VERSION;
 use crate::model::operatorhub::bundle_outline::BundleOutline;
 use crate::model::operatorhub::hub::Hub;
 use crate::model::operatorhub::release_config::{self, ReleaseConfig};
+use crate::oci::registry::Transport;
 use crate::project::config::{Fill, Submit};
 use crate::store::bundle::load::Purpose;
-use crate::store::bundle::open::open_folder;
+use crate::store::bundle::open::open;
 use crate::store::operatorhub::{Checkout, read_releases};
 use crate::text::source::Sources;
 use crate::text::yaml::{self, Node};
@@ -41,11 +42,12 @@ pub fn submit(
     repo: &Path,
     settings: Submit,
     mode: Mode,
+    transport: Transport,
     report: &mut Report,
 ) -> Outcome<String> {
     let checkout = Checkout::open(repo, &mut report.sources)?;
     leaks::deny_before_publishing(report);
-    let bundle = open_folder(path, Purpose::Publish, report)?;
+    let bundle = open(path, Purpose::Publish, transport, report)?;
     let hub = serde_json::json!(checkout.hub());
     report.results.insert("hub".to_owned(), hub);
     let planned = PlannedSubmission::new(path, bundle, checkout, settings, mode, report)?;
@@ -73,7 +75,7 @@ pub struct PlannedSubmission {
 }
 
 impl PlannedSubmission {
-    /// Runs the pipeline's checks on `bundle`, whose folder is `path`, and reports their findings.
+    /// Runs the pipeline's checks on `bundle`, whose folder or image is `path`, and reports their findings.
     pub fn new(
         path: &Path,
         mut bundle: Bundle,

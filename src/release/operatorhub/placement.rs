@@ -62,7 +62,7 @@ pub struct PlannedConfig {
 }
 
 pub struct ConfigPlanner<'a> {
-    /// The bundle's folder.
+    /// The bundle's folder, or the name of its image, which brings no `release-config.yaml`.
     pub path: &'a Path,
     pub bundle: &'a Bundle,
     pub to: &'a Destination,
