@@ -823,6 +823,14 @@ codes! {
         /// not be the one that you want.
         PlacementDoubtful "placement-doubtful" Warning elsewhere no_example,
 
+        /// The annotation `containerImage`, which hubs show and pull as the operator's image, names an
+        /// image that no container runs. A tag and a digest of one repository count as the same.
+        ContainerImageUnused "container-image-unused" Warning elsewhere no_example,
+
+        /// `metadata/annotations.yaml` names a folder of scorecard tests that the bundle lacks. The
+        /// scorecard cannot run, and a Dockerfile that copies the folder fails to build.
+        ScorecardMissing "scorecard-missing" Warning elsewhere no_example,
+
         /// OperatorHub's pipeline gives a warning for this, but accepts the submission.
         PipelineWarns "pipeline-warns" Warning elsewhere no_example,
 

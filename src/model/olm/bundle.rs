@@ -161,6 +161,11 @@ impl Metadata {
         Labels::of(&self.annotations).at(metadata::PACKAGE)
     }
 
+    /// The annotation that names the folder with the bundle's scorecard tests.
+    pub fn test_folder(&self) -> Text<'_> {
+        Labels::of(&self.annotations).at(metadata::TEST_FOLDER)
+    }
+
     pub fn channels_text(&self) -> Text<'_> {
         Labels::of(&self.annotations).at(metadata::CHANNELS)
     }

@@ -16,6 +16,7 @@ pub const METADATA: &str = "operators.operatorframework.io.bundle.metadata.v1";
 pub const PACKAGE: &str = "operators.operatorframework.io.bundle.package.v1";
 pub const CHANNELS: &str = "operators.operatorframework.io.bundle.channels.v1";
 pub const DEFAULT_CHANNEL: &str = "operators.operatorframework.io.bundle.channel.default.v1";
+pub const TEST_FOLDER: &str = "operators.operatorframework.io.test.config.v1";
 pub const OPENSHIFT_VERSIONS: &str = "com.redhat.openshift.versions";
 pub const BUILDER_LABEL: &str = "operators.operatorframework.io.metrics.builder";
 pub const BUILDER_ANNOTATION: &str = "operators.operatorframework.io/builder";
@@ -38,10 +39,7 @@ const TESTING: [(&str, &str); 2] = [
         "operators.operatorframework.io.test.mediatype.v1",
         "scorecard+v1",
     ),
-    (
-        "operators.operatorframework.io.test.config.v1",
-        "tests/scorecard/",
-    ),
+    (TEST_FOLDER, "tests/scorecard/"),
 ];
 
 /// A bundle's labels, which are written to both `annotations.yaml` and the Dockerfile.

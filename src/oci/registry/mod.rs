@@ -10,7 +10,7 @@ mod host;
 mod http;
 mod network;
 mod redirect;
-mod reference;
+pub mod reference;
 mod session;
 pub mod tags;
 mod trust;

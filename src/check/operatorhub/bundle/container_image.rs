@@ -1,11 +1,54 @@
 //! Checks the annotation `containerImage`, by which a hub shows and pulls the operator's image.
 
+use crate::check::operatorhub::{Check, Context};
 use crate::finding::{Code, Finding};
+use crate::model::kube::ImageName;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::Csv;
+use crate::oci::registry::reference::Reference;
 
 const FIX: &str =
     "set `csv.containerImage: auto` in bundlesmith.yaml, which copies the manager's image";
+
+/// Warns of an annotation that was left behind when the operator's image moved or got a new tag.
+pub fn check_is_run(bundle: &Bundle, context: &Context) -> Option<Finding> {
+    let csv = bundle.csv();
+    let annotation = csv.container_image();
+    let written = annotation.non_empty()?;
+    // That check has reported it as an error.
+    if context.runs(Check::ImageAvailability) && !is_repeated(csv) {
+        return None;
+    }
+
+    let pods = csv.deployments().iter().map(|it| it.pod());
+    let running: Vec<_> = pods
+        .flat_map(|it| it.all_containers())
+        .map(|it| it.image())
+        .collect();
+    let is_run = |named: &str| running.iter().any(|it| may_be_same(named, it.or_empty()));
+    // Some authors list their operands' images here too.
+    if written.split([',', ' ', '\n']).any(is_run) {
+        return None;
+    }
+    let cause = format!("`containerImage` is `{written}`, which no container runs");
+    let finding = Code::ContainerImageUnused.at(annotation, cause).help(FIX);
+    let first = running.first()?;
+    Some(finding.note(*first, format!("this container runs `{first}`")))
+}
+
+/// Only the registry knows whether a tag and a digest are the same image, so they count as equal.
+fn may_be_same(one: &str, other: &str) -> bool {
+    let repository = |image| Reference::parse(image).map(|it| (it.registry, it.repository));
+    if repository(one).is_none() || repository(one) != repository(other) {
+        return one == other;
+    }
+    let one = ImageName::split(one);
+    let other = ImageName::split(other);
+    match (one.digest.zip(other.digest), one.tag.zip(other.tag)) {
+        (Some((one, other)), _) | (None, Some((one, other))) => one == other,
+        (None, None) => true,
+    }
+}
 
 /// OperatorHub.io only searches the CSV's text for a second occurrence of the annotation's value.
 pub fn check_is_repeated(bundle: &Bundle, findings: &mut Vec<Finding>) {

@@ -1,9 +1,11 @@
-//! Finds manifests and file names that OLM accepts but OperatorHub's pipeline rejects.
+//! Finds manifests, file names and missing files that OLM accepts, but that trouble a hub.
+
+use std::path::Path;
 
 use crate::finding::{Code, Finding};
 use crate::model::kube::Kind;
 use crate::model::olm::bundle::Bundle;
-use crate::model::olm::layout::{MANIFESTS, csv_file_name};
+use crate::model::olm::layout::{MANIFESTS, SCORECARD, csv_file_name};
 
 pub fn check_network_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for policy in bundle.of(Kind::NetworkPolicy) {
@@ -42,4 +44,23 @@ fn csv_not_found(bundle: &Bundle) -> Finding {
         csv_file_name(bundle.metadata.package())
     );
     Code::PipelineRefuses.at(bundle.csv(), cause).help(fix)
+}
+
+pub fn check_scorecard_folder(bundle: &Bundle) -> Option<Finding> {
+    let annotation = bundle.metadata.test_folder();
+    let folder = annotation
+        .non_empty()?
+        .trim_start_matches("./")
+        .trim_matches('/');
+    let mut paths = bundle.files.keys();
+    if paths.any(|path| Path::new(path).starts_with(folder)) {
+        return None;
+    }
+    let cause =
+        format!("the bundle names `{annotation}` as its scorecard's folder, and has no file there");
+    let fix = format!(
+        "add `{SCORECARD}` to the bundle, or remove the `operators.operatorframework.io.test` \
+         annotations, as `generate bundle` does"
+    );
+    Some(Code::ScorecardMissing.at(annotation, cause).help(fix))
 }

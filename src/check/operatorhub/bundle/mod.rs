@@ -90,6 +90,10 @@ pub fn check(bundle: &Bundle, context: &Context, sources: &mut Sources) -> Vec<F
     for (finding, checks) in finders {
         all.push(with_check_names(finding, &checks, context));
     }
+
+    // No pipeline need fail on these, but each misleads the users of any hub.
+    all.extend(container_image::check_is_run(bundle, context));
+    all.extend(manifests::check_scorecard_folder(bundle));
     all
 }
 
