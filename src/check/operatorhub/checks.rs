@@ -34,6 +34,7 @@ pub enum Check {
     ValidationFilter,
     ValidateBundle,
     ImageAvailability,
+    IndexAdd,
     /// The test that installs the bundle on a cluster.
     DeployableByOlm,
 }
@@ -73,11 +74,13 @@ const NAMES: &[(Check, &str)] = &[
     (Check::ValidationFilter, "bundle_validation_filter"),
     (Check::ValidateBundle, "validate_operator_bundle"),
     (Check::ImageAvailability, "check_image_availability"),
+    (Check::IndexAdd, "opm index add"),
     (Check::DeployableByOlm, "DeployableByOLM"),
 ];
 
 /// The checks that are separate steps of the pipeline, and ignore waivers.
-const OWN_STEPS: [Check; 4] = [
+const OWN_STEPS: [Check; 5] = [
+    Check::IndexAdd,
     Check::Yamllint,
     Check::CertProject,
     Check::SupportedVersions,

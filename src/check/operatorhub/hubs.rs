@@ -37,6 +37,7 @@ const CERTIFICATION: &[Check] = &[
     Check::PreflightValidate,
     Check::RequiredAnnotations,
     Check::PrunedGraph,
+    Check::IndexAdd,
 ];
 
 const MARKETPLACE: &[Check] = &[Check::MarketplaceAnnotation];
@@ -49,6 +50,7 @@ const OPERATORHUB_IO: &[Check] = &[
     Check::ValidationFilter,
     Check::ValidateBundle,
     Check::ImageAvailability,
+    Check::IndexAdd,
     Check::DeployableByOlm,
 ];
 

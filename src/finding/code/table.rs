@@ -831,6 +831,10 @@ codes! {
         /// scorecard cannot run, and a Dockerfile that copies the folder fails to build.
         ScorecardMissing "scorecard-missing" Warning elsewhere no_example,
 
+        /// The release skips the only successor of an earlier release. OLM v0 never upgrades to a
+        /// skipped release, so the clusters on the earlier one stay there.
+        SkipStrands "skip-strands" Warning elsewhere no_example,
+
         /// OperatorHub's pipeline gives a warning for this, but accepts the submission.
         PipelineWarns "pipeline-warns" Warning elsewhere no_example,
 

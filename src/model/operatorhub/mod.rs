@@ -1,6 +1,7 @@
 //! An OperatorHub repository: its config files, and the releases of one package in it.
 
 pub mod bundle_outline;
+pub mod chain;
 pub mod ci;
 pub mod form;
 pub mod graph;

@@ -3,6 +3,7 @@
 mod files;
 pub mod form;
 mod graph;
+mod index;
 mod names;
 pub mod placements;
 mod playbooks;
@@ -49,6 +50,7 @@ const RULES: &[(Check, Rule)] = &[
     (Check::ReplacesAvailability, replaces::check),
     (Check::PrunedGraph, graph::check_pruned),
     (Check::CertProject, files::check_cert_project),
+    (Check::IndexAdd, index::check_added),
     (Check::DetectFormat, names::check_package_folder),
     (Check::FormatConsistency, playbooks::check_only_bundles),
     (Check::ExportCi, playbooks::check_ci),
@@ -66,5 +68,8 @@ pub fn check(submission: &Submission) -> Vec<Finding> {
             findings.extend(own.into_iter().map(named));
         }
     }
+
+    // No pipeline checks this, but it harms the users of any hub.
+    index::check_skips(submission, &mut findings);
     findings
 }

@@ -15,12 +15,7 @@ pub fn check(submission: &Submission, findings: &mut Vec<Finding>) {
     let label = label_in(replaces.or_empty());
     let others = &submission.others.read;
     if label == Some(release.label()) {
-        let cause = format!("`{}` replaces itself", release.name());
-        findings.push(
-            Code::PipelineRefuses
-                .at(replaces, cause)
-                .help("name the release before it"),
-        );
+        findings.push(replaces_itself(release));
     } else if let Some(replaced) = others.iter().find(|it| Some(it.label()) == label) {
         findings.extend(unavailable(
             release,
@@ -30,6 +25,25 @@ pub fn check(submission: &Submission, findings: &mut Vec<Finding>) {
     } else {
         findings.push(not_released(release, others));
     }
+}
+
+/// opm looks for the replaced release by its whole name, and not only by the version in it.
+pub fn unknown_to_opm(submission: &Submission) -> Option<Finding> {
+    let release = submission.release;
+    let others = &submission.others.read;
+    let replaces = release.csv().replaces().non_empty()?;
+    if replaces == release.name() {
+        return Some(replaces_itself(release));
+    }
+    let is_released = others.iter().any(|it| it.name() == replaces);
+    (!is_released).then(|| not_released(release, others))
+}
+
+fn replaces_itself(release: &BundleOutline) -> Finding {
+    let cause = format!("`{}` replaces itself", release.name());
+    Code::PipelineRefuses
+        .at(release.csv().replaces(), cause)
+        .help("name the release before it")
 }
 
 fn not_released(release: &BundleOutline, others: &[BundleOutline]) -> Finding {
