@@ -42,12 +42,20 @@ pub fn variants_to_release<'a>(
         report.remarks.push(remark);
     }
 
-    let has_shared = own.is_empty() || settings.config(None).release.bundle_image.is_some();
+    let has_shared = own.is_empty() || has_own_destination(settings, &own);
     let shared = has_shared.then_some(None);
     shared
         .into_iter()
         .chain(own.into_iter().map(Some))
         .collect()
+}
+
+/// Whether the shared settings name an image, or a hub that none of the `variants` goes to.
+fn has_own_destination(settings: &Settings, variants: &[&str]) -> bool {
+    let shared = settings.config(None).release;
+    let hubs_of = |name: &&str| settings.config(Some(name)).release.submit_to;
+    let covered: Vec<_> = variants.iter().flat_map(hubs_of).collect();
+    shared.bundle_image.is_some() || shared.submit_to.iter().any(|hub| !covered.contains(hub))
 }
 
 /// Checks that no bundle would overwrite a variant's files, and returns the folders of the variants

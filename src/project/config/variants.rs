@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::placeholders::names_folder;
+use super::release::ReleaseKeys;
 use super::{Assignment, Config};
 use crate::finding::fix::Heading;
 use crate::finding::{Change, Code, Finding, choices, list, nearest};
@@ -89,6 +90,10 @@ impl Settings {
         let mut config = self.file.clone();
         let mut variants = std::mem::take(&mut config.variants);
         if let Some(own) = variant.and_then(|name| variants.remove(name)) {
+            // Its bundle differs from the shared one, so it cannot have that one's tag or catalogs.
+            if is_only_submitted(&own) {
+                config.release = ReleaseKeys::default();
+            }
             config.merge(&own);
         }
         for (_, assigned) in &self.assigned {
@@ -150,4 +155,9 @@ impl Config {
         }
         Ok(())
     }
+}
+
+/// Whether a variant's own `release` settings name hubs and nothing else.
+fn is_only_submitted(variant: &Config) -> bool {
+    variant.tree.at("release").entries().count() == 1 && !variant.release.submit_to.is_empty()
 }
