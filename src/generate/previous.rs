@@ -62,7 +62,9 @@ pub fn replace_previous_in(
     for index in 0..config.release.submit_to.len() {
         if search.highest.is_none() {
             let hub = config.open_hub(index, &mut report.sources)?;
-            search.look_in_hub(&hub, &mut report.sources);
+            if !hub.forbids_edges(bundle.metadata.package(), &mut report.sources)? {
+                search.look_in_hub(&hub, &mut report.sources);
+            }
         }
     }
 

@@ -18,7 +18,7 @@ use crate::model::olm::bundle::Bundle;
 use crate::oci::image::Image;
 use crate::oci::registry::Connections;
 use crate::oci::registry::tags::Upload;
-use crate::project::config::Config;
+use crate::project::config::{Config, Submit};
 use crate::release::operatorhub::{Mode, PlannedSubmission};
 use crate::release::push::pack;
 use crate::store::bundle::load::{self, Purpose};
@@ -87,10 +87,9 @@ impl<'job> BundlePlanner<'_, 'job> {
             image,
             bundle,
         };
-        for hub in hubs {
-            planned
-                .submissions
-                .push(self.submit(&planned.bundle, hub, report)?);
+        for (settings, hub) in settings_for(&hubs, config).into_iter().zip(hubs) {
+            let submission = self.submit(&planned.bundle, hub, settings, report)?;
+            planned.submissions.push(submission);
         }
 
         let options = self.upgrade;
@@ -168,10 +167,10 @@ impl<'job> BundlePlanner<'_, 'job> {
         &mut self,
         bundle: &Bundle,
         hub: Checkout,
+        settings: Submit,
         report: &mut Report,
     ) -> Outcome<PlannedSubmission> {
         let folder = &self.task.destination.folder;
-        let settings = self.task.recipe.config.submit.clone();
         let mark = report.mark();
         let copy = load::parse(
             &bundle.origin,
@@ -237,6 +236,22 @@ fn open_hubs(config: &Config, report: &mut Report) -> Result<Vec<Checkout>, Find
         hubs.push(config.open_hub(index, &mut report.sources)?);
     }
     Ok(hubs)
+}
+
+/// The `submit` settings for each hub. Those about templates are meant for the hubs that have any.
+fn settings_for(hubs: &[Checkout], config: &Config) -> Vec<Submit> {
+    let has_templates = |it: &Checkout| it.hub().unwrap_or_default().has_templates();
+    let mut all = Vec::new();
+    for hub in hubs {
+        let mut settings = config.submit.clone();
+        if !has_templates(hub) && hubs.iter().any(has_templates) {
+            settings.templates.clear();
+            settings.channels.clear();
+            settings.start_with.take_if(|it| it.uses_templates());
+        }
+        all.push(settings);
+    }
+    all
 }
 
 fn no_catalog_takes(bundle: &Bundle, config: &Config) -> Finding {

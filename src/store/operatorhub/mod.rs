@@ -11,6 +11,7 @@ use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::template::read_template;
 use crate::model::kube;
 use crate::model::olm::openshift::OpenShiftVersion;
+use crate::model::operatorhub::ci::{self, CiFile};
 use crate::model::operatorhub::hub::Hub;
 use crate::model::operatorhub::repository_config::{
     self, Categories, PlaybooksConfig, RepositoryConfig,
@@ -135,6 +136,14 @@ impl Checkout {
 
     pub fn releases_of(&self, package: &str, sources: &mut Sources) -> Releases {
         read_releases(&self.package_path(&self.folder_of(package)), "", sources)
+    }
+
+    /// Whether the hub refuses a CSV of this package that has `replaces` or `skips`.
+    pub fn forbids_edges(&self, package: &str, sources: &mut Sources) -> Result<bool, Finding> {
+        let path = self.package_path(&self.folder_of(package)).join(ci::FILE);
+        let file = ConfigFile::read_yaml_or_yml(&path, sources)?;
+        let tree = file.map(|it| it.tree).unwrap_or_default();
+        Ok(CiFile::of(&tree).forbids_edges(self.hub().unwrap_or_default()))
     }
 
     /// Finds a package's folder in `operators/`. A few old folders are not named after their
