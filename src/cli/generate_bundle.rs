@@ -7,8 +7,8 @@ use super::flags::{FindingFlags, GoBool, OUTPUT, OutputFlag, flags_conflict};
 use super::settings::SettingFlags;
 use super::variant_choice::{check_layout, chosen_variants, unbuilt_variants_remark};
 use crate::finding::{Code, Finding, Outcome, Report, count, printable};
-use crate::generate::fix::Fixer;
-use crate::generate::{Action, BundleSpec, BundleSummary, Job, LoadedInput, parse_version};
+use crate::generate::fix::{Fixer, ask_for_answers};
+use crate::generate::{Action, BundleSpec, BundleSummary, Job, JobSummary, parse_version};
 use crate::project::config::{Fill, Settings};
 use crate::text::source::Pos;
 
@@ -83,7 +83,8 @@ impl Args {
         let mut job = self.job(products, other_folders)?;
         let inputs = job.read_inputs(report)?;
         if !self.fix {
-            return run_job(job, inputs, findings, report);
+            let finished = job.run(inputs, report)?;
+            return Ok(describe(&job, finished, findings));
         }
 
         let fixer = Fixer {
@@ -99,9 +100,14 @@ impl Args {
             }
             job.products = fixer.write(&fixes, report)?;
         }
-        let outcome = run_job(job, inputs, findings, report);
+        let outcome = job.run(inputs, report);
         fixes.explain_refusals(report);
-        outcome
+        let finished = outcome?;
+        for (product, done) in job.products.iter().zip(&finished.products) {
+            let lines = ask_for_answers(product, &done.unanswered_claims);
+            report.remarks.extend(lines);
+        }
+        Ok(describe(&job, finished, findings))
     }
 
     fn check_conflicts(&self, flags: &SettingFlags) -> Result<(), Finding> {
@@ -154,13 +160,7 @@ impl Args {
 }
 
 /// Runs the job, and returns the text for standard output.
-fn run_job(
-    mut job: Job,
-    inputs: Vec<LoadedInput>,
-    findings: &FindingFlags,
-    report: &mut Report,
-) -> Outcome<String> {
-    let finished = job.run(inputs, report)?;
+fn describe(job: &Job, finished: JobSummary, findings: &FindingFlags) -> String {
     let mut output = String::new();
     for (product, done) in job.products.iter().zip(finished.products) {
         output += &done.printed;
@@ -171,7 +171,7 @@ fn run_job(
         let path = printable(&path.to_string_lossy());
         output += &findings.closing(format!("Updated {path}\n"));
     }
-    Ok(output)
+    output
 }
 
 /// The closing line for one bundle. It is empty where manifests or diffs are printed.

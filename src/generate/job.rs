@@ -17,6 +17,7 @@ use crate::check;
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding, Outcome, Policy, Report, Variant};
 use crate::model::olm::bundle::Bundle;
+use crate::model::olm::claims::Claim;
 use crate::oci::registry::Transport;
 use crate::project::base::USUAL_DIR;
 use crate::project::image_lock::LockUpdate;
@@ -71,6 +72,7 @@ pub struct BundleSummary {
     pub printed: String,
     pub files: usize,
     pub changed: usize,
+    pub unanswered_claims: Vec<&'static Claim>,
 }
 
 #[derive(Debug)]

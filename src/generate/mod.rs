@@ -25,7 +25,7 @@ pub mod variants;
 pub use adjust::adjust;
 pub use build::{build, stamp, time_text};
 pub use input::{Input, empty_input};
-pub use job::{Action, Built, BundleSpec, BundleSummary, Job, source_date_epoch};
+pub use job::{Action, Built, BundleSpec, BundleSummary, Job, JobSummary, source_date_epoch};
 pub use loaded::LoadedInput;
 pub use patch::Patcher;
 pub use recipe::{Recipe, parse_version};

@@ -124,6 +124,9 @@ impl<'a> Task<'a> {
     ) -> BundleSummary {
         let mut summary = BundleSummary {
             files: plan.file_count(),
+            unanswered_claims: bundle
+                .map(|it| it.csv().unanswered_claims())
+                .unwrap_or_default(),
             ..BundleSummary::default()
         };
         if self.job.action == Action::Check {

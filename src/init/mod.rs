@@ -88,6 +88,7 @@ pub fn propose(request: &Request, report: &mut Report) -> Outcome<Proposal> {
             );
         }
     }
+    advice.claims(&built.bundle.csv().unanswered_claims());
     advice.makefile(&survey, trial.input(), &settings);
     advice.next(&survey, &trial, count_errors(&trial, &text, report));
     Ok(Proposal {

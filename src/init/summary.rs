@@ -11,6 +11,7 @@ use super::survey::Survey;
 use super::trial::{Manifests, Trial};
 use crate::finding::fix::SETTINGS_FILE;
 use crate::finding::{Code, Finding, count, list, printable};
+use crate::model::olm::claims::{self, Claim};
 use crate::model::olm::layout::DOCKERFILE;
 use crate::project::base::{self, USUAL_DIR};
 use crate::text::secret::without_secrets;
@@ -161,6 +162,15 @@ impl Summary {
             let is_placeholder = finding.code == Code::ListingPlaceholder;
             for note in finding.notes.iter().filter(|_| is_placeholder) {
                 self.line(format!("    {}", note.text));
+            }
+        }
+    }
+
+    pub fn claims(&mut self, open: &[&Claim]) {
+        if !open.is_empty() {
+            self.0 += "\n";
+            for line in claims::request(open) {
+                self.line(line);
             }
         }
     }

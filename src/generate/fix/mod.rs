@@ -1,6 +1,9 @@
 //! Implements `generate bundle --fix`, which writes the safe fixes into the settings file.
 
+mod claims;
 mod search;
+
+pub use claims::ask_for_answers;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;

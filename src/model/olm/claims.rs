@@ -2,6 +2,8 @@
 //!
 //! Only the author knows the answers, so bundlesmith lists the open ones and never writes one.
 
+use std::fmt;
+
 use super::csv::Csv;
 use crate::model::view::Text;
 
@@ -28,6 +30,12 @@ pub const REQUIRED: [Claim; 7] = [
 /// The claims that may be left out.
 pub const OPTIONAL: [&str; 3] = ["cnf", "cni", "csi"];
 
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{PREFIX}{}`: {}", self.name, self.question)
+    }
+}
+
 impl<'a> Csv<'a> {
     pub fn claim(self, name: &str) -> Text<'a> {
         self.annotation(&format!("{PREFIX}{name}"))
@@ -39,4 +47,15 @@ impl<'a> Csv<'a> {
             .filter(|it| !self.claim(it.name).is_set())
             .collect()
     }
+}
+
+/// The lines that ask the author to answer the `open` claims.
+pub fn request(open: &[&Claim]) -> Vec<String> {
+    let mut lines = vec![
+        "Red Hat's certified hub needs answers that only you can give. Set each to \"true\" or \"false\" \
+         under `csv.annotations`:"
+            .to_owned(),
+    ];
+    lines.extend(open.iter().map(|claim| format!("  {claim}")));
+    lines
 }

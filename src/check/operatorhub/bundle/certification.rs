@@ -41,8 +41,7 @@ fn unanswered(csv: Csv) -> Option<Finding> {
                only you can know the answers";
     let mut finding = Code::ClaimUnanswered.at(csv, cause).help(fix);
     for claim in open {
-        let text = format!("`{PREFIX}{}`: {}", claim.name, claim.question);
-        finding = finding.note(Pos::NONE, text);
+        finding = finding.note(Pos::NONE, claim.to_string());
     }
     Some(finding)
 }
