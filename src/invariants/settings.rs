@@ -116,6 +116,6 @@ fn operatorhub_files(start: Pos, _: &str, report: &mut Report) -> Outcome<()> {
     form::check(&tree, name, &release_config::FORM, &mut findings);
     ReleaseConfig::of(&tree).channels();
     report.extend(findings);
-    waivers::waived_checks(repository::RepositoryConfig::of(&tree), "a", report);
+    waivers::waived_in_config(repository::RepositoryConfig::of(&tree), "a", report);
     Ok(())
 }

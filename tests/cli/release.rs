@@ -139,7 +139,9 @@ fn a_hub_alone_is_enough() {
         .ok();
     let before = work.files();
     work.run("release 1.1.0 --dry-run")
-        .says("Would submit it as repo/operators/widget-operator/1.1.0")
+        .says(
+            "Would submit it to OpenShift's community hub as repo/operators/widget-operator/1.1.0",
+        )
         .ok();
     assert_eq!(work.files(), before);
 

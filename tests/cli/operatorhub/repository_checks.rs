@@ -15,8 +15,8 @@ fn next(settings: &str) -> Work {
 }
 
 fn waive(work: &Work, check: &str, pattern: &str) {
-    let settings = format!("tests: [{{name: {check}, ignore_operators: ['{pattern}']}}]");
-    work.write("repo/config.yaml", settings);
+    let waiver = format!("tests: [{{name: {check}, ignore_operators: ['{pattern}']}}]");
+    work.write("repo/config.yaml", format!("{COMMUNITY}{waiver}"));
 }
 
 fn old_csv() -> String {

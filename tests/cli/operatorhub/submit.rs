@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::support::*;
 
+pub const COMMUNITY: &str = "organization: community-operators\n";
 pub const PACKAGE: &str = "repo/operators/widget-operator";
 pub const CI: &str = "repo/operators/widget-operator/ci.yaml";
 pub const SUBMIT: &str = "bundle submit bundle --repo repo";
@@ -11,8 +12,13 @@ const CONFIG: &str = "repo/operators/widget-operator/0.2.0/release-config.yaml";
 
 /// A checkout without packages.
 pub fn hub() -> Work {
+    hub_with(COMMUNITY)
+}
+
+/// The same, with this `config.yaml`.
+pub fn hub_with(config: &str) -> Work {
     let work = Work::new();
-    work.write("repo/config.yaml", "organization: community-operators\n");
+    work.write("repo/config.yaml", config);
     work.write("repo/operators/README.md", "");
     for minor in 14..=17 {
         work.write(&format!("repo/catalogs/v4.{minor}/README.md"), "");
@@ -40,7 +46,7 @@ fn make_in(work: &Work, folder: &str, version: &str, settings: &str) {
     work.write("generate.yaml", settings);
     let flags = format!("--config generate.yaml --version {version} --output-dir {folder}");
     let listed = widget_with(&[
-        "    categories: =>     containerImage: example.com/widget:1
+        "    categories: =>     containerImage: example.com/widget-operator:0.1.0
     description: Keeps widgets in shape.
     repository: https://example.com/widgets
     support: Example

@@ -1,6 +1,7 @@
 //! `release`, against a real registry.
 
 mod guards;
+mod hubs;
 mod kills;
 mod settings;
 mod year;

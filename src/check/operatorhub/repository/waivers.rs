@@ -11,13 +11,19 @@ use crate::text::re2;
 
 pub fn waived_checks(checkout: &Checkout, package_folder: &str, report: &mut Report) -> Vec<Check> {
     match checkout.hub() {
-        Some(Hub::OperatorHubIo) => by_prefix(checkout.playbooks_config(), package_folder, report),
-        _ => by_pattern(checkout.config(), package_folder, report),
+        Some(Hub::OperatorHubIo) => {
+            waived_in_playbooks(checkout.playbooks_config(), package_folder, report)
+        }
+        _ => waived_in_config(checkout.config(), package_folder, report),
     }
 }
 
 /// OperatorHub.io waives only its install test.
-fn by_prefix(settings: PlaybooksConfig, package_folder: &str, report: &mut Report) -> Vec<Check> {
+fn waived_in_playbooks(
+    settings: PlaybooksConfig,
+    package_folder: &str,
+    report: &mut Report,
+) -> Vec<Check> {
     let mut prefixes = settings.never_installed().iter();
     let covers = |prefix: &Text| {
         prefix
@@ -33,7 +39,11 @@ fn by_prefix(settings: PlaybooksConfig, package_folder: &str, report: &mut Repor
 }
 
 /// Errors in `config.yaml` only warn, as an author does not own it.
-fn by_pattern(settings: RepositoryConfig, package_folder: &str, report: &mut Report) -> Vec<Check> {
+pub fn waived_in_config(
+    settings: RepositoryConfig,
+    package_folder: &str,
+    report: &mut Report,
+) -> Vec<Check> {
     let mut faults = Vec::new();
     if settings.is_set() {
         form::check(
