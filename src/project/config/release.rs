@@ -25,7 +25,7 @@ pub struct ReleaseKeys {
     pub bundle_image: Option<String>,
     /// The catalogs to add each release to.
     pub catalogs: Vec<CatalogKeys>,
-    /// Checkouts of OperatorHub repositories to write each release into, relative to this file.
+    /// Checkouts of hubs' repositories to write each release into, relative to this file.
     pub submit_to: Vec<PathBuf>,
 }
 

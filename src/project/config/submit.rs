@@ -19,7 +19,7 @@ pub struct Submit {
     pub reviewers: Vec<String>,
     /// The ID of the project in Red Hat Partner Connect, for the certified hub and the marketplace.
     pub cert_project_id: Option<String>,
-    /// How the upgrade graph between releases is defined, for a package that is new to OperatorHub.
+    /// How the upgrade graph between releases is defined, for a package that is new to the hub.
     pub start_with: Option<Linking>,
     /// The catalog templates to add the release to. The default is every template in ci.yaml.
     pub templates: Vec<TemplateChoice>,
