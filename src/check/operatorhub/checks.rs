@@ -34,6 +34,7 @@ pub enum Check {
     ValidationFilter,
     ValidateBundle,
     ImageAvailability,
+    IndexRebuild,
     IndexAdd,
     /// The test that installs the bundle on a cluster.
     DeployableByOlm,
@@ -74,6 +75,7 @@ const NAMES: &[(Check, &str)] = &[
     (Check::ValidationFilter, "bundle_validation_filter"),
     (Check::ValidateBundle, "validate_operator_bundle"),
     (Check::ImageAvailability, "check_image_availability"),
+    (Check::IndexRebuild, "build_operator_index_sha"),
     (Check::IndexAdd, "opm index add"),
     (Check::DeployableByOlm, "DeployableByOLM"),
 ];

@@ -50,6 +50,7 @@ const OPERATORHUB_IO: &[Check] = &[
     Check::ValidationFilter,
     Check::ValidateBundle,
     Check::ImageAvailability,
+    Check::IndexRebuild,
     Check::IndexAdd,
     Check::DeployableByOlm,
 ];

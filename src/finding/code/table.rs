@@ -780,7 +780,7 @@ codes! {
 
         /// Under OLM v0 or OLM v1, clusters that run a certain release cannot upgrade to the head
         /// of their channel. `catalog remove` fails unless you allow this code. The other editing
-        /// commands and `catalog path` only warn.
+        /// commands, `catalog path` and `bundle submit` only warn.
         ReleaseStranded "release-stranded" Error elsewhere no_example,
 
         /// The bundle's `com.redhat.openshift.versions` or `minKubeVersion` excludes the OpenShift

@@ -184,7 +184,11 @@ fn a_range_without_replaces_is_warned_of_after_the_first_release() {
     make(&work, "0.2.0", &ranged);
     accepted(&work).clean();
     released(&work, "0.1.0", &certifiable(""));
-    accepted(&work).says("check_pruned_graph");
+    let ran = accepted(&work).says("check_pruned_graph");
+    assert!(!ran.err.contains("release-stranded"), "{}", ran.err);
+
+    make(&work, "0.2.0", &certifiable(""));
+    accepted(&work).says("warning[release-stranded]: opm will drop `widget-operator.v0.1.0`");
 }
 
 #[test]

@@ -143,6 +143,10 @@ fn in_replaces_mode_opm_must_keep_the_release() {
     refused(&next(ci, "csv: {replaces: other.v0.1.0}"), "").says("is not in the repository");
     accepted(&next(ci, "csv: {skips: [0.1.0]}")).clean();
 
+    for settings in ["", "csv: {skipRange: <0.2.0}"] {
+        refused(&next(ci, settings), "").says("opm will drop `widget-operator.v0.1.0`");
+    }
+
     let backport = next(ci, REPLACING);
     released(&backport, "0.3.0", REPLACING);
     refused(&backport, "").says("opm will leave `widget-operator.v0.2.0` out");

@@ -6,12 +6,16 @@ use crate::finding::{Code, Finding, list};
 use crate::model::operatorhub::bundle_outline::BundleOutline;
 use crate::model::operatorhub::chain::ReplacesChain;
 use crate::model::operatorhub::ci::Linking;
+use crate::text::source::Pos;
 
-/// A channel with the new release, and the releases that this has left without an upgrade.
+/// A channel with the new release, and what the release does to the earlier ones.
 struct Change<'a> {
     channel: &'a str,
     chain: ReplacesChain<'a>,
+    /// The releases that have lost their upgrade.
     new_dead_ends: Vec<&'a BundleOutline>,
+    /// The earlier releases that opm kept in the channel, and now drops.
+    dropped: Vec<&'a BundleOutline>,
 }
 
 fn changes<'a>(submission: &Submission<'a>) -> Vec<Change<'a>> {
@@ -23,11 +27,16 @@ fn changes<'a>(submission: &Submission<'a>) -> Vec<Change<'a>> {
 
     let mut changes = Vec::new();
     for channel in submission.release.metadata.channels() {
-        let old_dead_ends = ReplacesChain::new(channel, &earlier).dead_ends();
+        let old_chain = ReplacesChain::new(channel, &earlier);
+        let old_dead_ends = old_chain.dead_ends();
         let chain = ReplacesChain::new(channel, &all);
         let mut new_dead_ends = chain.dead_ends();
         new_dead_ends.retain(|end| old_dead_ends.iter().all(|it| it.folder != end.folder));
+        let mut dropped = earlier.clone();
+        dropped.retain(|it| it.is_in(channel) && old_chain.keeps(it) && !chain.keeps(it));
+        dropped.sort_by(|one, other| one.compare(other));
         changes.push(Change {
+            dropped,
             channel,
             chain,
             new_dead_ends,
@@ -67,20 +76,38 @@ pub fn check_added(submission: &Submission, findings: &mut Vec<Finding>) {
         findings.extend(replaces::unknown_to_opm(submission));
     }
 
-    for Change {
-        channel,
-        chain,
-        mut new_dead_ends,
-    } in changes(submission)
-    {
-        if let Some(head) = chain.head().filter(|_| !chain.keeps(release)) {
-            findings.push(pruned(release, head, channel));
-            continue;
+    for change in changes(submission) {
+        if let Some(head) = change.chain.head().filter(|_| !change.chain.keeps(release)) {
+            findings.push(pruned(release, head, change.channel));
         }
-        // `check_skips` has the others.
-        new_dead_ends.retain(|it| chain.successors(it).next().is_none());
-        if !new_dead_ends.is_empty() {
-            findings.push(left_behind(&new_dead_ends, release, channel));
+    }
+}
+
+/// OperatorHub.io adds all of a package's releases in one call, and opm then fails if it drops any.
+pub fn check_none_dropped(submission: &Submission, findings: &mut Vec<Finding>) {
+    for change in changes(submission) {
+        if !change.dropped.is_empty() {
+            let code = Code::PipelineRefuses;
+            findings.push(dropped(
+                code,
+                &change.dropped,
+                change.channel,
+                submission.release,
+            ));
+        }
+    }
+}
+
+/// Certification adds only the new release, and opm then drops earlier ones without a word.
+pub fn warn_of_dead_ends(submission: &Submission, findings: &mut Vec<Finding>) {
+    for change in changes(submission) {
+        let mut ends = change.new_dead_ends;
+        ends.retain(|it| !change.chain.keeps(it));
+        if !ends.is_empty() {
+            let code = Code::ReleaseStranded;
+            let finding = dropped(code, &ends, change.channel, submission.release);
+            let note = "the clusters that run those releases will get no upgrade";
+            findings.push(finding.note(Pos::NONE, note).tolerated());
         }
     }
 }
@@ -97,13 +124,14 @@ fn pruned(release: &BundleOutline, head: &BundleOutline, channel: &str) -> Findi
         .help(fix)
 }
 
-fn left_behind(ends: &[&BundleOutline], release: &BundleOutline, channel: &str) -> Finding {
-    let names = list(ends.iter().rev().map(|it| it.name()));
-    let cause =
-        format!("opm will drop {names} from channel `{channel}`, and leave no upgrade from there");
-    let csv = release.csv();
+fn dropped(code: Code, old: &[&BundleOutline], channel: &str, new: &BundleOutline) -> Finding {
+    let names = list(old.iter().rev().map(|it| it.name()));
+    let cause = format!(
+        "opm will drop {names} from channel `{channel}`, as no `replaces` or `skips` leads there"
+    );
+    let csv = new.csv();
     let place = csv.replaces().pos().or(csv.object().name_pos());
     let fix =
         "replace the channel's latest release, as `csv.replaces: auto` in bundlesmith.yaml does";
-    Code::PipelineRefuses.at(place, cause).help(fix)
+    code.at(place, cause).help(fix)
 }

@@ -51,6 +51,7 @@ const RULES: &[(Check, Rule)] = &[
     (Check::PrunedGraph, graph::check_pruned),
     (Check::CertProject, files::check_cert_project),
     (Check::IndexAdd, index::check_added),
+    (Check::IndexRebuild, index::check_none_dropped),
     (Check::DetectFormat, names::check_package_folder),
     (Check::FormatConsistency, playbooks::check_only_bundles),
     (Check::ExportCi, playbooks::check_ci),
@@ -69,7 +70,10 @@ pub fn check(submission: &Submission) -> Vec<Finding> {
         }
     }
 
-    // No pipeline checks this, but it harms the users of any hub.
+    // No pipeline fails on these, but they harm the hub's users.
     index::check_skips(submission, &mut findings);
+    if submission.context.hub.certifies() {
+        index::warn_of_dead_ends(submission, &mut findings);
+    }
     findings
 }
