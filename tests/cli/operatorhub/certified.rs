@@ -48,6 +48,8 @@ fn a_pinned_bundle_with_answers_passes_without_the_community_checks() {
 fn each_fault_of_a_bundle_is_found_with_and_without_a_checkout() {
     let agent = "value: example.com/widget-agent@";
     for (edit, check) in [
+        ("containerImage: example.com/widget-operator@ => containerImage: example.com/widget-operator # ".to_owned(), "digest-pinning"),
+        ("RELATED_IMAGE_AGENT => RELATED_IMAGE_MANAGER".to_owned(), "digest-pinning"),
         (format!("{FIPS}: => other:"), "RequiredAnnotations"),
         (
             format!("{FIPS}: \"false\" => {FIPS}: \"False\""),

@@ -15,19 +15,23 @@ use crate::text::yaml::Node;
 /// Maps each image reference, exactly as written in the CSV, to its digest.
 pub type Digests = HashMap<String, String>;
 
-impl Csv<'_> {
+impl<'a> Csv<'a> {
     /// The images that still need a digest, each with the position of its first occurrence.
     pub fn images_to_pin(self) -> IndexMap<String, Pos> {
         let all = pinned_mentions(self);
         first_places(all.iter().filter(|it| !it.image.contains('@')))
     }
 
-    /// The images that operator-sdk's pinning finds, each with the position of its first use. In
-    /// an annotation it finds fewer than we do.
-    pub fn images_seen_by_sdk(self) -> IndexMap<String, Pos> {
-        let mut all = pinned_mentions(self);
-        all.retain(|it| !matches!(it.place, Place::Annotation(_)) || is_qualified(it.image));
-        first_places(all.iter())
+    /// The images that certification's pinning tool finds, each with its name in `relatedImages`.
+    /// Unlike us, it takes any `containerImage`, and from other annotations only qualified images.
+    pub fn images_to_certify(self) -> Vec<(String, Mention<'a>)> {
+        let mut all = mentions(self.object(), self);
+        all.retain(|it| match it.place {
+            Place::Sample | Place::Annotation(_) => it.evidence >= Evidence::Qualified,
+            _ => it.evidence == Evidence::Declared,
+        });
+        let named = |mention| (name_and_owner(&mention).0, mention);
+        all.into_iter().map(named).collect()
     }
 }
 
