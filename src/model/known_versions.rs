@@ -13,6 +13,8 @@ pub const TESTED_KUBERNETES: KubeVersion = KubeVersion::new(1, 34);
 pub const OLDEST_OPERATORHUB_OPENSHIFT: OpenShiftVersion = OpenShiftVersion::new(4, 1);
 /// The last OpenShift that OperatorHub's pipeline can map to a version of Kubernetes.
 pub const NEWEST_OPERATORHUB_OPENSHIFT: OpenShiftVersion = OpenShiftVersion::new(4, 17);
+/// The oldest Kubernetes on which OperatorHub.io can test a release.
+pub const OLDEST_OPERATORHUB_IO_KUBERNETES: KubeVersion = KubeVersion::new(1, 25);
 /// The OpenShift for which preflight validates a bundle whose range has no end.
 pub const NEWEST_PREFLIGHT_OPENSHIFT: OpenShiftVersion = OpenShiftVersion::new(4, 22);
 

@@ -45,7 +45,9 @@ const MARKETPLACE: &[Check] = &[Check::MarketplaceAnnotation];
 const OPERATORHUB_IO: &[Check] = &[
     Check::DetectFormat,
     Check::FormatConsistency,
-    Check::ExportCi,
+    Check::PullRequest,
+    Check::OperatorInfo,
+    Check::ParseBundle,
     Check::BuildBundle,
     Check::ValidationFilter,
     Check::ValidateBundle,

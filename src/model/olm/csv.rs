@@ -54,9 +54,6 @@ pub struct Manager<'a> {
     pub container: Container<'a>,
 }
 
-/// The annotation that tells OperatorHub.io the last Kubernetes on which a release works.
-pub const MAX_KUBE_VERSION: &str = "operatorhub.io/ui-metadata-max-k8s-version";
-
 impl<'a> Csv<'a> {
     pub fn annotation(self, key: &str) -> Text<'a> {
         self.meta().annotations().at(key)
@@ -81,6 +78,11 @@ impl<'a> Csv<'a> {
     /// The `olm.properties` annotation, which holds a JSON list of bundle properties.
     pub fn properties(self) -> Text<'a> {
         self.annotation("olm.properties")
+    }
+
+    /// The annotation that tells OperatorHub.io the last Kubernetes on which a release works.
+    pub fn max_kube_version(self) -> Text<'a> {
+        self.annotation("operatorhub.io/ui-metadata-max-k8s-version")
     }
 
     pub fn container_image(self) -> Text<'a> {

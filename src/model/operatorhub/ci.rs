@@ -167,9 +167,18 @@ impl<'a> CiFile<'a> {
 
     /// Returns the file's YAML with `id` as its `cert_project_id`, unless it names one already.
     pub fn with_cert_project(self, id: &str) -> Node {
+        self.with_default(self.cert_project(), "cert_project_id", id)
+    }
+
+    /// Returns the file's YAML with `semver-mode` as its `updateGraph`, unless it names one already.
+    pub fn with_semver_mode(self) -> Node {
+        self.with_default(self.update_graph(), "updateGraph", SEMVER_MODE)
+    }
+
+    fn with_default(self, written: Text, key: &str, value: &str) -> Node {
         let mut tree = self.node().clone();
-        if tree.is_map() && self.cert_project().is_empty() {
-            tree.set("cert_project_id", id);
+        if tree.is_map() && written.is_empty() {
+            tree.set(key, value);
         }
         tree
     }

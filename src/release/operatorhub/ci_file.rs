@@ -36,9 +36,13 @@ impl PlannedCi {
     ) -> Outcome<PlannedCi> {
         let hub = checkout.hub().unwrap_or_default();
         let path = to.package_path.join(ci::FILE);
-        let additions = Additions::of(settings, hub)?;
+        let mut additions = Additions::of(settings, hub)?;
         let planned = match ConfigFile::read_yaml_or_yml(&path, &mut report.sources)? {
-            Some(file) => PlannedCi::from_file(file, &additions, &report.sources)?,
+            Some(file) => {
+                // A release that is checked in place must pass as it stands.
+                additions.states_mode = hub == Hub::OperatorHubIo && !to.is_in_place;
+                PlannedCi::from_file(file, &additions, &report.sources)?
+            }
             None if is_new_package => {
                 let linking = settings.start_with.unwrap_or_default();
                 if linking.uses_templates() && !hub.has_templates() {
@@ -110,6 +114,11 @@ impl PlannedCi {
         })
     }
 
+    /// Whether the package has the file, or will have it.
+    pub fn exists(&self) -> bool {
+        self.old.is_some() || self.new.is_some()
+    }
+
     pub fn view(&self) -> CiFile<'_> {
         CiFile::of(&self.tree)
     }
@@ -132,12 +141,15 @@ impl PlannedCi {
 struct Additions<'a> {
     reviewers: Vec<String>,
     cert_project: Option<&'a str>,
+    /// Whether to write out the `semver-mode` that OperatorHub.io assumes only if there is no file.
+    states_mode: bool,
 }
 
 impl<'a> Additions<'a> {
     fn of(settings: &'a Submit, hub: Hub) -> Result<Additions<'a>, Finding> {
         Ok(Additions {
             reviewers: reviewers(settings)?,
+            states_mode: false,
             cert_project: settings
                 .cert_project_id
                 .as_deref()
@@ -150,11 +162,14 @@ impl<'a> Additions<'a> {
     }
 
     fn applied_to(&self, tree: &Node) -> Node {
-        let tree = CiFile::of(tree).with_reviewers(&self.reviewers);
-        match self.cert_project {
-            Some(id) => CiFile::of(&tree).with_cert_project(id),
-            None => tree,
+        let mut tree = CiFile::of(tree).with_reviewers(&self.reviewers);
+        if let Some(id) = self.cert_project {
+            tree = CiFile::of(&tree).with_cert_project(id);
         }
+        if self.states_mode {
+            tree = CiFile::of(&tree).with_semver_mode();
+        }
+        tree
     }
 }
 
@@ -235,12 +250,13 @@ fn other_project(named: Text) -> Finding {
 }
 
 fn cannot_edit(file: &ConfigFile, sources: &Sources) -> Finding {
-    let cause = "reviewers or a project cannot be added to this file without changing more in it";
+    let cause =
+        "what the submission needs cannot be added to this file without changing more in it";
     let remedy = match file.original.prefix(sources) {
         Some(_) => edit::remedy(sources.text_from(file.original.start)),
         None => "save it as UTF-8",
     };
-    let fix = format!("add them by hand, or {remedy}");
+    let fix = format!("add the reviewers, the project or the `updateGraph` by hand, or {remedy}");
     Code::Uneditable
         .at(CiFile::of(&file.tree).reviewers(), cause)
         .help(fix)

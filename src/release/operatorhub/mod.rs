@@ -119,6 +119,7 @@ impl PlannedSubmission {
             release: &release,
             others: &others,
             ci: ci.view(),
+            has_ci_file: ci.exists(),
             release_config: ReleaseConfig::of(&config.tree),
             context: &context,
         };

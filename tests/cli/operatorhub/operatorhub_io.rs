@@ -65,13 +65,14 @@ fn each_fault_of_a_bundle_is_found_with_and_without_a_checkout() {
             "categories: => categories: Toys,".to_owned(),
             "validate_operator_bundle",
         ),
-        (
-            format!("support: Example => {limit}: soon"),
-            "bundle_validation_filter",
-        ),
+        (format!("support: Example => {limit}: soon"), "opp-env.sh"),
         (
             "version: 0.1.0 => version: 0.1.0+1".to_owned(),
-            "build_operator_version_bundle",
+            "opp-env.sh",
+        ),
+        (
+            "      deployments: =>       others:".to_owned(),
+            "parse_operator_bundle",
         ),
     ] {
         let work = first(&[&edit]);
@@ -87,20 +88,28 @@ fn each_fault_of_a_bundle_is_found_with_and_without_a_checkout() {
 }
 
 #[test]
-fn an_api_that_1_22_removed_needs_the_last_version_that_has_it() {
+fn what_none_of_its_clusters_can_run_is_refused() {
+    let key = "operatorhub.io/ui-metadata-max-k8s-version";
+    let limited = |limit| first(&[&format!("support: Example => {key}: '{limit}'")]);
+    accepted(&limited("1.25")).clean();
+    refused(&limited("1.24"), "").says("no cluster of Kubernetes `1.24`");
+
+    let work = first(&["minKubeVersion: 1.28.0 => minKubeVersion: 1.20.0"]);
     let role = "apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: ClusterRole\nmetadata:\n  name: old\n";
-    for (limit, is_found) in [("'1.21'", false), ("1.22.0", true), ("''", true)] {
-        let key = "operatorhub.io/ui-metadata-max-k8s-version";
-        let work = first(&[&format!("support: Example => {key}: {limit}")]);
-        work.write("bundle/manifests/old.yaml", role);
-        let ran = work.run(VALIDATE);
-        assert_eq!(
-            ran.err.contains("bundle_validation_filter"),
-            is_found,
-            "{}",
-            ran.err
-        );
-    }
+    work.write("bundle/manifests/old.yaml", role);
+    refused(&work, "").says("bundle_validation_filter");
+}
+
+#[test]
+fn a_ci_file_without_a_mode_gets_the_one_that_is_assumed() {
+    let ci = "# Ours.\nreviewers: [octocat]\n";
+    let work = next(Some(ci), "");
+    work.run(SUBMIT).clean();
+    assert_eq!(work.read(CI), format!("{ci}updateGraph: semver-mode\n"));
+
+    work.write(CI, ci);
+    let in_place = format!("bundle submit {PACKAGE}/0.2.0 --repo repo --check");
+    work.run(&in_place).exits(1).says("without `updateGraph`");
 }
 
 #[test]
@@ -122,7 +131,7 @@ fn a_package_is_in_semver_mode_unless_it_says_otherwise() {
     }
     accepted(&next(Some("updateGraph: semver-skippatch\n"), REPLACING)).clean();
     accepted(&next(Some("updateGraph: replaces\n"), REPLACING)).clean();
-    refused(&next(Some("updateGraph: newest\n"), ""), "").says("export_ci_yaml");
+    refused(&next(Some("updateGraph: newest\n"), ""), "").says("operator_info");
     refused(&next(Some("updateGraph: semver\nreviewers: []\n"), ""), "").says("empty list");
 }
 

@@ -23,6 +23,7 @@ pub struct Submission<'a> {
     pub release: &'a BundleOutline,
     pub others: &'a Releases,
     pub ci: CiFile<'a>,
+    pub has_ci_file: bool,
     pub release_config: ReleaseConfig<'a>,
     pub context: &'a Context,
 }
@@ -54,7 +55,8 @@ const RULES: &[(Check, Rule)] = &[
     (Check::IndexRebuild, index::check_none_dropped),
     (Check::DetectFormat, names::check_package_folder),
     (Check::FormatConsistency, playbooks::check_only_bundles),
-    (Check::ExportCi, playbooks::check_ci),
+    (Check::PullRequest, playbooks::check_reviewers),
+    (Check::OperatorInfo, playbooks::check_mode),
     (Check::BuildBundle, names::check_folder),
     (Check::BuildBundle, playbooks::check_no_edges),
 ];

@@ -13,7 +13,8 @@ pub fn check_only_bundles(submission: &Submission, findings: &mut Vec<Finding>) 
     }
 }
 
-pub fn check_ci(submission: &Submission, findings: &mut Vec<Finding>) {
+/// A package may have no `ci.yaml`, but a file that is there must name the mode.
+pub fn check_mode(submission: &Submission, findings: &mut Vec<Finding>) {
     let ci = submission.ci;
     let mode = ci.update_graph();
     if ci.index_mode().is_none() {
@@ -24,13 +25,16 @@ pub fn check_ci(submission: &Submission, findings: &mut Vec<Finding>) {
                 .at(mode, cause)
                 .help(format!("write {modes}")),
         );
-    } else if !mode.is_set() && !ci.is_empty() {
-        let cause = "the package names no `updateGraph`, so `semver-mode` is assumed";
-        let fix = "write `updateGraph: semver-mode` in its `ci.yaml`";
-        findings.push(Code::PipelineWarns.at(ci, cause).help(fix));
+    } else if submission.has_ci_file && !mode.is_set() {
+        let cause = "OperatorHub.io fails on a `ci.yaml` without `updateGraph`";
+        let fix =
+            "write `updateGraph: semver-mode`, which is the mode of a package without the file";
+        findings.push(Code::PipelineRefuses.at(ci, cause).help(fix));
     }
+}
 
-    if let Some(reviewers) = ci.reviewers().if_set() {
+pub fn check_reviewers(submission: &Submission, findings: &mut Vec<Finding>) {
+    if let Some(reviewers) = submission.ci.reviewers().if_set() {
         form::check(
             reviewers.node(),
             "reviewers",
