@@ -58,6 +58,11 @@ fn a_container_image_must_be_one_that_a_container_runs() {
         ("a.example/b:1", "a.example/b:1", true),
         ("docker.io/library/b:1", "b:1", true),
         ("a.example/b:1", &format!("a.example/b{digest}"), true),
+        (
+            &format!("a.example/b{digest}"),
+            &format!("other.example/b{digest}"),
+            true,
+        ),
         ("a.example/b", "a.example/b:1", true),
         ("a.example/c:1, a.example/b:1", "a.example/b:1", true),
         ("a.example/b:1", "a.example/b:10", false),
@@ -92,7 +97,7 @@ fn each_hub_warns_of_what_misleads_its_users() {
         accepted(&work).clean();
 
         // OperatorHub.io itself is content with a second mention.
-        let other = format!("a.example/b@sha256:{}", "0".repeat(64));
+        let other = format!("a.example/b@sha256:{}", "1".repeat(64));
         let listed = format!("relatedImages: [{{name: b, image: '{other}'}}]");
         make(
             &work,

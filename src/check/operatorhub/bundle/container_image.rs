@@ -31,23 +31,23 @@ pub fn check_is_run(bundle: &Bundle, context: &Context) -> Option<Finding> {
         return None;
     }
     let cause = format!("`containerImage` is `{written}`, which no container runs");
-    let finding = Code::ContainerImageUnused.at(annotation, cause).help(FIX);
-    let first = running.first()?;
-    Some(finding.note(*first, format!("this container runs `{first}`")))
+    let mut finding = Code::ContainerImageUnused.at(annotation, cause).help(FIX);
+    if let Some(image) = csv.manager().map(|it| it.container.image()) {
+        finding = finding.note(image, format!("the manager runs `{image}`"));
+    }
+    Some(finding)
 }
 
 /// Only the registry knows whether a tag and a digest are the same image, so they count as equal.
 fn may_be_same(one: &str, other: &str) -> bool {
+    let (first, second) = (ImageName::split(one), ImageName::split(other));
+    if let Some((first, second)) = first.digest.zip(second.digest) {
+        return first == second;
+    }
     let repository = |image| Reference::parse(image).map(|it| (it.registry, it.repository));
-    if repository(one).is_none() || repository(one) != repository(other) {
-        return one == other;
-    }
-    let one = ImageName::split(one);
-    let other = ImageName::split(other);
-    match (one.digest.zip(other.digest), one.tag.zip(other.tag)) {
-        (Some((one, other)), _) | (None, Some((one, other))) => one == other,
-        (None, None) => true,
-    }
+    let is_same_repository = repository(one).is_some() && repository(one) == repository(other);
+    let mut tags = first.tag.zip(second.tag).into_iter();
+    one == other || (is_same_repository && tags.all(|(first, second)| first == second))
 }
 
 /// OperatorHub.io only searches the CSV's text for a second occurrence of the annotation's value.
