@@ -49,6 +49,17 @@ pub fn text(path: &Path) -> Option<String> {
     decode(&file, size_of(&file)).ok()
 }
 
+/// Returns a file's text, or `None` if there is no such file. No finding can quote the text.
+pub fn text_if_present(path: &Path) -> Result<Option<String>, ReadError> {
+    match File::open(path) {
+        Ok(file) => decode(&file, size_of(&file)).map(Some),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
 /// Reads a file as bytes, and fails if it is larger than `room` bytes.
 pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
     let content = first_bytes(path, room + 1).map_err(|error| cannot_read(path, error))?;
@@ -59,7 +70,7 @@ pub fn read_bytes(path: &Path, room: usize) -> Result<Vec<u8>, Finding> {
 }
 
 /// Reads up to `count` bytes of a file. They are not added to `Sources`, so no finding quotes them.
-pub fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
+fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let mut content = Vec::with_capacity(count.min(size_of(&file) + 1));
     file.take(count as u64).read_to_end(&mut content)?;

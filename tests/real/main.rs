@@ -40,6 +40,7 @@ mod registry_access;
 mod registry_catalogs;
 mod registry_images;
 mod registry_locks;
+mod registry_logins;
 mod registry_release;
 mod registry_templates;
 mod server;

@@ -1,10 +1,12 @@
 //! The container registry client. It is async inside, and callers see blocking calls.
 
 mod access;
+mod auth_file;
 pub mod base;
 mod certificates;
 mod credentials;
 mod endpoints;
+mod environment;
 mod failure;
 mod host;
 mod http;

@@ -2,7 +2,7 @@
 
 use crate::model::kube::{ImageName, is_image_to_opm};
 
-const DOCKER_HUB: &str = "docker.io";
+pub const DOCKER_HUB: &str = "docker.io";
 const DOCKER_HUB_API: &str = "index.docker.io";
 
 #[derive(Debug)]

@@ -156,11 +156,28 @@ fn an_auth_file_that_gives_no_login_is_named() {
             "{\n\"auths\": {},}",
             "is not the JSON of an auth file (line 2)",
         ),
-        ("7", "is not the JSON of an auth file\n"),
+        ("7", "is not the JSON of an auth file (line 1)"),
+        (" \n", "none is stored"),
         (r#"{"credsStore": "absent"}"#, "cannot be run"),
     ] {
         let work = Work::new();
         work.write(".docker/config.json", config);
         pull(&work, &server).says(cause).exits(1);
+    }
+}
+
+#[test]
+fn an_auth_file_may_be_saved_on_windows() {
+    let server = Http::serve(|request| match request.header("authorization") {
+        Some("Basic YTpiYw==") => Reply::new(200, INDEX),
+        _ => Reply::new(401, "").with("WWW-Authenticate", "Basic realm=a"),
+    });
+    let config = json!({"auths": {&server.host: {"auth": "YTpiYw=="}}});
+    let text = format!("\u{feff}{config:#}").replace('\n', "\r\n");
+    let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for content in [text.into_bytes(), utf16] {
+        let work = Work::new();
+        work.write(".docker/config.json", content);
+        pin(&work, &server).clean();
     }
 }
