@@ -89,3 +89,24 @@ fn the_store_wins_over_an_old_entry() {
     work.write(".docker/config.json", config(PASSWORD).to_string());
     isolated(&work, BINARY, &format!("bundle validate {image}"), "").clean();
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs a registry: make test-registry"]
+fn root_has_a_file_for_when_there_is_no_runtime_folder() {
+    let (registry, work) = (Registry::start(Access::Token), Work::new());
+    let image = seed(&registry, "team/widget");
+    let config = json!({"auths": {&registry.host: {"auth": encoded(PASSWORD)}}});
+    work.write("run/containers/0/auth.json", config.to_string());
+    let pull = |variables: &str| {
+        let script =
+            format!("mount --bind run /run && {variables} '{BINARY}' bundle validate {image}");
+        isolated(&work, "unshare", "--map-root-user --mount sh", &script)
+    };
+
+    pull("").clean();
+    pull("XDG_RUNTIME_DIR=").clean();
+    pull("XDG_RUNTIME_DIR=/run/user")
+        .says("none is stored")
+        .exits(1);
+}

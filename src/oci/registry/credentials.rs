@@ -182,9 +182,21 @@ fn default_auth_files() -> Vec<PathBuf> {
     }
     if let Some(folder) = path_from_env("XDG_RUNTIME_DIR") {
         files.push(folder.join("containers/auth.json"));
+    } else {
+        #[cfg(target_os = "linux")]
+        files.extend(file_without_runtime_folder());
     }
     if let Some(folder) = path_from_env("XDG_CONFIG_HOME").or_else(|| in_home(".config")) {
         files.push(folder.join("containers/auth.json"));
     }
     files
+}
+
+/// Where Podman and skopeo keep logins without `XDG_RUNTIME_DIR`, as for root in a container.
+#[cfg(target_os = "linux")]
+fn file_without_runtime_folder() -> Option<PathBuf> {
+    let user = rustix::process::getuid().as_raw();
+    let file = PathBuf::from(format!("/run/containers/{user}/auth.json"));
+    // Only root may enter `/run/containers`, and for other users that is no fault to report.
+    disk::exists(&file).then_some(file)
 }
