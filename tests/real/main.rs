@@ -43,6 +43,8 @@ mod registry_locks;
 mod registry_logins;
 mod registry_release;
 mod registry_templates;
+#[cfg(target_os = "linux")]
+mod registry_trust;
 mod server;
 mod tokens;
 #[cfg(target_os = "linux")]

@@ -4,7 +4,7 @@ use std::net::TcpStream;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair};
+use rcgen::{BasicConstraints, Certificate, CertificateParams, DnType, IsCa, Issuer, KeyPair};
 use serde_json::json;
 
 pub use crate::isolation::isolated;
@@ -38,7 +38,23 @@ pub struct Registry {
 
 impl Registry {
     pub fn start(access: Access) -> Registry {
-        let (work, host) = (Work::new(), format!("127.0.0.1:{}", free_port()));
+        let work = Work::new();
+        if matches!(access, Access::Tls | Access::ClientCertificate) {
+            issue_certificates(&work);
+        }
+        Registry::start_in(work, access)
+    }
+
+    /// Serves TLS with this certificate.
+    pub fn with_certificate(certificate: &Certificate, key: &KeyPair) -> Registry {
+        let work = Work::new();
+        work.write("ca.crt", certificate.pem());
+        work.write("ca.key", key.serialize_pem());
+        Registry::start_in(work, Access::Tls)
+    }
+
+    fn start_in(work: Work, access: Access) -> Registry {
+        let host = format!("127.0.0.1:{}", free_port());
         let mut config = format!(
             "version: 0.1\nstorage: {{filesystem: {{rootdirectory: {}}}}}\nhttp:\n  addr: {host}\n",
             work.path("data").display()
@@ -55,7 +71,6 @@ impl Registry {
             work.write("users", USERS);
             config += "auth: {htpasswd: {realm: test, path: users}}\n";
         } else if access != Access::Open {
-            issue_certificates(&work);
             config += "  tls:\n    certificate: ca.crt\n    key: ca.key\n";
             if access == Access::ClientCertificate {
                 config += "    clientcas: [ca.crt]\n";

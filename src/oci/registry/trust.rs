@@ -3,14 +3,16 @@
 use std::sync::{Arc, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::client::verify_server_name;
+use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
 use rustls::crypto::{self, CryptoProvider};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::sign::SingleCertAndKey;
 use rustls::{
-    CertificateError, ClientConfig, DigitallySignedStruct, Error, OtherError, SignatureScheme,
+    CertificateError, ClientConfig, DigitallySignedStruct, Error, OtherError, RootCertStore,
+    SignatureScheme,
 };
+use rustls_native_certs::load_native_certs;
 use rustls_platform_verifier::Verifier;
 
 use super::failure::{Attempt, Failure};
@@ -60,6 +62,44 @@ impl RegistryVerifier {
             .as_ref()
             .ok_or_else(|| Error::Other(OtherError(Arc::new(fault))))
     }
+
+    /// Whether the user trusts this very certificate, in `certs.d` or in the system's store.
+    fn is_listed(&self, certificate: &CertificateDer) -> bool {
+        // macOS and Windows have their own verifiers, which decide on what their stores list.
+        self.authorities.contains(certificate)
+            || (cfg!(target_os = "linux") && load_native_certs().certs.contains(certificate))
+    }
+
+    /// Checks a listed certificate's dates and names. As in Go, it needs no issuer, and it may be
+    /// a CA certificate, which is what `openssl req -x509` makes.
+    fn verify_listed(
+        &self,
+        certificate: &CertificateDer,
+        name: &ServerName,
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, Error> {
+        let parsed = ParsedCertificate::try_from(certificate)?;
+        let algorithms = self.provider.signature_verification_algorithms.all;
+        let no_roots = RootCertStore::empty();
+        // rustls has no check of the dates alone, but it makes that one before it looks for an
+        // issuer or at the certificate's role.
+        match verify_server_cert_signed_by_trust_anchor(&parsed, &no_roots, &[], now, algorithms) {
+            Err(error) if is_about_issuer_or_role(&error) => {}
+            verdict => verdict?,
+        }
+        verify_server_name(&parsed, name)?;
+        Ok(ServerCertVerified::assertion())
+    }
+}
+
+fn is_about_issuer_or_role(error: &Error) -> bool {
+    match error {
+        Error::InvalidCertificate(CertificateError::UnknownIssuer) => true,
+        Error::InvalidCertificate(CertificateError::Other(other)) => {
+            other.0.downcast_ref() == Some(&webpki::Error::CaUsedAsEndEntity)
+        }
+        _ => false,
+    }
 }
 
 impl ServerCertVerifier for RegistryVerifier {
@@ -76,14 +116,7 @@ impl ServerCertVerifier for RegistryVerifier {
         }
         let verifier = self.verifier()?;
         match verifier.verify_server_cert(certificate, chain, name, ocsp, now) {
-            // rustls rejects a CA certificate (as from `openssl req -x509`) as a server's own. Like
-            // Docker, accept it if exactly that certificate is in `certs.d` and the name matches.
-            Err(Error::InvalidCertificate(CertificateError::Other(_)))
-                if self.authorities.contains(certificate) =>
-            {
-                verify_server_name(&ParsedCertificate::try_from(certificate)?, name)?;
-                Ok(ServerCertVerified::assertion())
-            }
+            Err(_) if self.is_listed(certificate) => self.verify_listed(certificate, name, now),
             verdict => verdict,
         }
     }
