@@ -118,3 +118,30 @@ fn a_listed_certificate_needs_the_right_dates_and_name() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
+fn it_takes_both_env_vars_to_replace_the_systems_store() {
+    let registry = serve(named("127.0.0.1"), Signer::ItselfAsAuthority);
+    let other = serve(named("127.0.0.1"), Signer::ItselfAsAuthority);
+    let work = Work::with_bundle(&[]);
+    work.write("system/ca-certificates.crt", registry.work.read("ca.crt"));
+    work.write("own/ca.crt", other.work.read("ca.crt"));
+    let ours = format!("'{BINARY}' {}", push_words(&registry));
+    let theirs = format!("crane catalog {}", registry.host);
+
+    for (variables, code) in [
+        ("", 0),
+        ("SSL_CERT_FILE=own/ca.crt", 0),
+        ("SSL_CERT_DIR=own", 0),
+        ("SSL_CERT_FILE=own/ca.crt SSL_CERT_DIR=own", 1),
+    ] {
+        for command in [&ours, &theirs] {
+            let script = format!(
+                "unset SSL_CERT_FILE SSL_CERT_DIR
+                 mount --bind system /etc/ssl/certs && {variables} {command}"
+            );
+            isolated(&work, "unshare", "--map-root-user --mount sh", &script).exits(code);
+        }
+    }
+}

@@ -1,4 +1,5 @@
-//! Loads a registry's CA certificates and client certificate from Podman's or Docker's `certs.d`.
+//! Loads the certificates that the system's verifier does not: a registry's own, from Podman's or
+//! Docker's `certs.d`, and those that an env var hides from it.
 
 use std::env::home_dir;
 use std::path::{Path, PathBuf};
@@ -8,9 +9,14 @@ use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
+use rustls_native_certs::load_certs_from_paths;
 
+use super::environment::path_from_env;
 use super::failure::{Attempt, Failure};
 use crate::disk;
+
+/// Where Linux distributions keep their CA certificates.
+const SYSTEM_FOLDERS: [&str; 2] = ["/etc/ssl/certs", "/etc/pki/tls/certs"];
 
 #[derive(Default)]
 pub struct Certificates {
@@ -41,6 +47,22 @@ pub fn find(registry: &str, provider: &CryptoProvider) -> Attempt<Certificates> 
     Ok(found)
 }
 
+/// The system's certificates, if only one of `SSL_CERT_FILE` and `SSL_CERT_DIR` is set. To rustls,
+/// either replaces the whole store. To Go it takes both, so public registries stay trusted.
+pub fn hidden_by_env_var() -> Vec<CertificateDer<'static>> {
+    let has_file = path_from_env("SSL_CERT_FILE").is_some();
+    let has_folder = path_from_env("SSL_CERT_DIR").is_some();
+    if !cfg!(target_os = "linux") || has_file == has_folder {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    for folder in SYSTEM_FOLDERS {
+        found.extend(load_certs_from_paths(None, Some(Path::new(folder))).certs);
+    }
+    found.retain(is_sound);
+    found
+}
+
 fn folder_for(registry: &str) -> Option<PathBuf> {
     let mut roots = Vec::new();
     if let Some(home) = home_dir() {
@@ -56,12 +78,14 @@ fn folder_for(registry: &str) -> Option<PathBuf> {
 
 fn read_authorities(file: &Path) -> Attempt<Vec<CertificateDer<'static>>> {
     let authorities = read_certificates(file)?;
-    for authority in &authorities {
-        if RootCertStore::empty().add(authority.clone()).is_err() {
-            return Err(unusable(file, "holds a damaged certificate"));
-        }
+    if !authorities.iter().all(is_sound) {
+        return Err(unusable(file, "holds a damaged certificate"));
     }
     Ok(authorities)
+}
+
+fn is_sound(authority: &CertificateDer) -> bool {
+    RootCertStore::empty().add(authority.clone()).is_ok()
 }
 
 fn read_client(file: &Path, provider: &CryptoProvider) -> Attempt<CertifiedKey> {

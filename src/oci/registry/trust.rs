@@ -45,7 +45,7 @@ pub fn tls_config(registry: &str, transport: Transport) -> Attempt<ClientConfig>
 #[derive(Debug)]
 struct RegistryVerifier {
     transport: Transport,
-    /// The CA certificates from `certs.d`, which are trusted in addition to the system's.
+    /// The certificates from `certs.d`, which are trusted in addition to the system's.
     authorities: Vec<CertificateDer<'static>>,
     provider: Arc<CryptoProvider>,
     /// The system's verifier, created at the first handshake so that plain HTTP needs no CA store.
@@ -55,7 +55,7 @@ struct RegistryVerifier {
 impl RegistryVerifier {
     fn verifier(&self) -> Result<&Verifier, Error> {
         let verifier = self.verifier.get_or_init(|| {
-            Verifier::new_with_extra_roots(self.authorities.clone(), self.provider.clone()).ok()
+            Verifier::new_with_extra_roots(self.extra_roots(), self.provider.clone()).ok()
         });
         let fault = Fault::Tls(TlsFault::NoAuthorities);
         verifier
@@ -63,10 +63,14 @@ impl RegistryVerifier {
             .ok_or_else(|| Error::Other(OtherError(Arc::new(fault))))
     }
 
+    fn extra_roots(&self) -> Vec<CertificateDer<'static>> {
+        [self.authorities.clone(), certificates::hidden_by_env_var()].concat()
+    }
+
     /// Whether the user trusts this very certificate, in `certs.d` or in the system's store.
     fn is_listed(&self, certificate: &CertificateDer) -> bool {
         // macOS and Windows have their own verifiers, which decide on what their stores list.
-        self.authorities.contains(certificate)
+        self.extra_roots().contains(certificate)
             || (cfg!(target_os = "linux") && load_native_certs().certs.contains(certificate))
     }
 
