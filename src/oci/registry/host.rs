@@ -6,6 +6,7 @@ use url::Url;
 use super::access::Challenge;
 use super::failure::{Attempt, Failure};
 use super::network::Fault;
+use super::proxy::is_loopback;
 use super::reference::Reference;
 use super::{Transport, http, trust};
 
@@ -27,7 +28,7 @@ impl Host {
         let secure = root_url("https", image)?;
         let plain = root_url("http", image)?;
         let tls = trust::tls_config(&image.registry, transport)?;
-        let client = http::client(tls, is_loopback(&secure))?;
+        let client = http::client(tls)?;
 
         let pinged = http::with_retries(async || {
             if transport.allows_http() {
@@ -97,15 +98,6 @@ fn root_url(scheme: &str, image: &Reference) -> Attempt<Url> {
     Url::parse(&url).map_err(|error| Failure::Unusable(format!("its host has an {error}")))
 }
 
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(url::Host::Domain(name)) => name == "localhost",
-        Some(url::Host::Ipv4(address)) => address.is_loopback(),
-        Some(url::Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -115,21 +107,11 @@ mod tests {
     }
 
     #[test]
-    fn only_loopback_is_local() {
-        for host in ["localhost", "LOCALHOST:5000", "127.0.1.1:80", "[::1]"] {
-            assert!(is_loopback(&url(&format!("https://{host}"))), "{host}");
-        }
-        for host in ["localhost.example.com", "127.example.com", "192.0.2.1"] {
-            assert!(!is_loopback(&url(&format!("https://{host}"))), "{host}");
-        }
-    }
-
-    #[test]
     fn a_password_leaves_unencrypted_only_with_the_flag() {
         let may_send = |root: &str, realm: &str, transport| {
             let tls = trust::tls_config("example.com", transport).unwrap();
             let host = Host {
-                client: http::client(tls, true).unwrap(),
+                client: http::client(tls).unwrap(),
                 root: url(root),
                 challenge: None,
                 transport,

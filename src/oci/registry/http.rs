@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{AsHeaderName, RETRY_AFTER};
-use reqwest::{Client, RequestBuilder, Response};
+use reqwest::{Client, Proxy, RequestBuilder, Response};
 use serde::Deserialize;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
 use super::failure::{Attempt, Failure, HttpError};
 use super::network::Fault;
+use super::proxy::Proxies;
 use super::redirect::{self, Redirects};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -29,16 +30,15 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// The size limit, in bytes, for the body of a token response or an error response.
 pub const SMALL_REPLY: usize = 1 << 20;
 
-pub fn client(tls: rustls::ClientConfig, is_loopback: bool) -> Attempt<Client> {
-    let mut builder = Client::builder()
+pub fn client(tls: rustls::ClientConfig) -> Attempt<Client> {
+    let proxies = Proxies::from_env();
+    let builder = Client::builder()
+        .proxy(Proxy::custom(move |url| proxies.for_url(url)))
         .tls_backend_preconfigured(tls)
         .dns_resolver(Resolver)
         .connect_timeout(CONNECT_TIMEOUT)
         .redirect(reqwest::redirect::Policy::none())
         .user_agent(concat!("bundlesmith/", env!("CARGO_PKG_VERSION")));
-    if is_loopback {
-        builder = builder.no_proxy();
-    }
     Ok(builder.build()?)
 }
 

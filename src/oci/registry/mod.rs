@@ -11,6 +11,7 @@ mod failure;
 mod host;
 mod http;
 mod network;
+mod proxy;
 mod redirect;
 pub mod reference;
 mod session;

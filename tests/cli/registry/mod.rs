@@ -1,6 +1,7 @@
 //! Bundle images and registries. `tests/real` has the tests against a real registry.
 
 mod logins;
+mod proxies;
 #[cfg(unix)]
 mod push;
 pub mod replies;
