@@ -6,7 +6,7 @@ use crate::registry::{Access, Registry, isolated};
 use crate::support::*;
 
 const FILE: &str = "widget-operator/catalog.yaml";
-const LABEL: &str = "operators.operatorframework.io.index.configs.v1";
+pub const LABEL: &str = "operators.operatorframework.io.index.configs.v1";
 const ARCHITECTURES: [&str; 2] = ["amd64", "arm64"];
 
 fn ours(work: &Work, words: &str) -> Ran {
@@ -22,7 +22,7 @@ fn crane_json(work: &Work, words: &str) -> Value {
     serde_json::from_str(&crane(work, words)).unwrap()
 }
 
-fn with_catalog() -> Work {
+pub fn with_catalog() -> Work {
     let work = Work::with_bundle(&[]);
     work.run("catalog add catalog bundle --image example.com/widget:1")
         .ok();

@@ -9,7 +9,8 @@ use std::path::Path;
 use tar::{Archive, EntryType};
 
 use super::Layer;
-use super::unpack::{decompress, hidden_by, is_under, path_in_image, require_file};
+use super::compression::decompress;
+use super::unpack::{hidden_by, is_under, path_in_image, require_file};
 use crate::disk::ScratchFolder;
 
 /// The limit on the total decompressed size of an image's layers.
@@ -35,7 +36,8 @@ pub fn extract(layers: &[Layer], folder: &str, target: &ScratchFolder) -> io::Re
     let mut bytes_left = MOST_GIBIBYTES << 30;
     // Extract the top layer first, so that no file has to be overwritten or deleted later.
     for layer in layers.iter().rev() {
-        let mut archive = Archive::new(decompress(layer)?.take(bytes_left));
+        let content = decompress(&layer.media_type, layer.content.as_slice())?;
+        let mut archive = Archive::new(content.take(bytes_left));
         let added = extraction.add_layer(&mut archive);
         bytes_left = archive.into_inner().limit();
         if bytes_left == 0 {

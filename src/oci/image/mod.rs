@@ -2,6 +2,7 @@
 
 pub mod base;
 pub mod catalog;
+mod compression;
 mod extract;
 pub mod layer;
 mod layout;

@@ -4,9 +4,9 @@
 use std::io::{self, Read};
 use std::path::{Component, Path};
 
-use flate2::read::MultiGzDecoder;
 use tar::{Archive, Entry, EntryType};
 
+use super::compression::decompress;
 use super::{FOLDERS, Layer};
 use crate::model::olm::bundle::Files;
 use crate::text::source::{INPUT_LIMIT, ReadError};
@@ -21,7 +21,8 @@ pub fn unpack(layers: &[Layer]) -> io::Result<Files> {
     let mut files = Files::new();
     let mut bytes_left = INPUT_LIMIT as u64;
     for layer in layers {
-        let mut archive = Archive::new(decompress(layer)?.take(bytes_left));
+        let content = decompress(&layer.media_type, layer.content.as_slice())?;
+        let mut archive = Archive::new(content.take(bytes_left));
         let applied = apply_layer(&mut archive, &mut files);
 
         // Check the size limit first: an archive cut off at the limit also gives a read error.
@@ -32,19 +33,6 @@ pub fn unpack(layers: &[Layer]) -> io::Result<Files> {
         applied?;
     }
     Ok(files)
-}
-
-pub(super) fn decompress(layer: &Layer) -> io::Result<Box<dyn Read + '_>> {
-    let media_type = &layer.media_type;
-    let content = layer.content.as_slice();
-    if media_type.ends_with("gzip") {
-        Ok(Box::new(MultiGzDecoder::new(content)))
-    } else if media_type.ends_with("tar") {
-        Ok(Box::new(content))
-    } else {
-        let cause = format!("it has a layer of the unsupported type `{media_type}`");
-        Err(io::Error::other(cause))
-    }
 }
 
 fn apply_layer(archive: &mut Archive<impl Read>, files: &mut Files) -> io::Result<()> {
