@@ -1,9 +1,12 @@
 //! Answers a registry's `WWW-Authenticate` challenge, with basic auth or by getting a bearer token.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
 use reqwest::header::WWW_AUTHENTICATE;
 use reqwest::{RequestBuilder, Response, StatusCode};
 use serde::Deserialize;
 use url::Url;
+use url::form_urlencoded::byte_serialize;
 
 use super::credentials::{Login, Secret};
 use super::failure::{Attempt, Failure};
@@ -77,7 +80,9 @@ impl Challenge {
         }
         match server.token(host, secret, scope).await {
             Ok(token) => Ok(Auth::Bearer(token)),
-            Err(failure) if failure.status() == Some(401) => Err(Failure::LoginRefused),
+            Err(Failure::Status(error)) if error.status == 401 => {
+                Err(Failure::LoginRefused(error.reason))
+            }
             // A 403 means that the credentials are valid but lack access to the repository.
             Err(failure) if failure.status() == Some(403) => Err(failure),
             Err(failure) => Err(Failure::TokenServer(Box::new(failure))),
@@ -92,13 +97,15 @@ impl TokenServer {
             parameters.push(("service", service));
         }
 
+        let auth = secret.cloned().map_or(Auth::None, Auth::Basic);
+
         if let Some(Secret::IdentityToken(token)) = secret {
             let mut form = parameters.clone();
             form.push(("grant_type", "refresh_token"));
             form.push(("refresh_token", token));
             form.push(("client_id", "bundlesmith"));
             let request = host.client.post(self.realm.clone()).form(&form);
-            match self.fetch(request, Redirects::WithinOrigin).await {
+            match self.fetch(request, &auth, Redirects::WithinOrigin).await {
                 // Fall back to basic auth: a server without OAuth may take the token as a password.
                 Err(failure) if matches!(failure.status(), Some(400..=405)) => {}
                 // Fall back to a GET: the redirect's target may issue tokens for public images.
@@ -107,18 +114,24 @@ impl TokenServer {
             }
         }
 
-        let auth = secret.cloned().map_or(Auth::None, Auth::Basic);
         let request = host.client.get(self.realm.clone()).query(&parameters);
-        self.fetch(auth.add_to(request), Redirects::Anywhere).await
+        self.fetch(auth.add_to(request), &auth, Redirects::Anywhere)
+            .await
     }
 
-    async fn fetch(&self, request: RequestBuilder, allowed: Redirects) -> Attempt<String> {
+    async fn fetch(
+        &self,
+        request: RequestBuilder,
+        auth: &Auth,
+        allowed: Redirects,
+    ) -> Attempt<String> {
         let reply = http::send_following(request, allowed).await?;
         let is_from_elsewhere = reply.url().origin() != self.realm.origin();
         if is_from_elsewhere && reply.status() == StatusCode::UNAUTHORIZED {
             return Err(Failure::LoginRedirected);
         }
-        let body = http::read(http::successful(reply).await?, http::SMALL_REPLY).await?;
+        let reply = http::successful(reply, &auth.spellings()).await?;
+        let body = http::read(reply, http::SMALL_REPLY).await?;
         token_in(&body).ok_or(Failure::Unexpected("token"))
     }
 }
@@ -133,13 +146,32 @@ impl Auth {
     pub fn add_to(&self, request: RequestBuilder) -> RequestBuilder {
         match self {
             Auth::None => request,
-            Auth::Basic(Secret::Password { user, password }) => {
+            Auth::Basic(secret) => {
+                let (user, password) = user_and_password(secret);
                 request.basic_auth(user, Some(password))
-            }
-            Auth::Basic(Secret::IdentityToken(token)) => {
-                request.basic_auth(TOKEN_USER, Some(token))
             }
             Auth::Bearer(token) => request.bearer_auth(token),
         }
+    }
+
+    /// Each form in which a server sees these credentials, and so might repeat them.
+    pub fn spellings(&self) -> Vec<String> {
+        match self {
+            Auth::None => Vec::new(),
+            Auth::Basic(secret) => {
+                let (user, password) = user_and_password(secret);
+                let in_header = BASE64_STANDARD_NO_PAD.encode(format!("{user}:{password}"));
+                let in_form = byte_serialize(password.as_bytes()).collect();
+                vec![in_header, in_form, password.to_owned()]
+            }
+            Auth::Bearer(token) => vec![token.clone()],
+        }
+    }
+}
+
+fn user_and_password(secret: &Secret) -> (&str, &str) {
+    match secret {
+        Secret::Password { user, password } => (user, password),
+        Secret::IdentityToken(token) => (TOKEN_USER, token),
     }
 }

@@ -1,5 +1,5 @@
 //! Errors of registry requests. A URL or a response may hold credentials, so messages quote only a
-//! response's status and error code.
+//! response's status and its `Reason`.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::Operation;
 use super::credentials::Login;
 use super::network::Fault;
+use super::reason::Reason;
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
 
@@ -18,7 +19,7 @@ pub enum Failure {
     Network(Fault),
     Status(HttpError),
     /// The registry or its token server rejected the credentials.
-    LoginRefused,
+    LoginRefused(Reason),
     /// A request to the server that issues the registry's bearer tokens failed.
     TokenServer(Box<Failure>),
     /// The token server uses plain HTTP, so the credentials would be sent unencrypted.
@@ -46,8 +47,7 @@ pub enum Failure {
 #[derive(Clone, Debug)]
 pub struct HttpError {
     pub status: u16,
-    /// The registry's error code from the response body, such as `MANIFEST_INVALID`.
-    pub code: Option<String>,
+    pub reason: Reason,
     pub retry_after: Option<Duration>,
 }
 
@@ -84,15 +84,28 @@ impl Failure {
             Failure::Status(error) => error.explain_for_registry(operation, login),
             _ => self.explain("the registry", login),
         };
-        let cause = format!("image `{image}`: {}", message.cause);
+        let mut cause = format!("image `{image}`: {}", message.cause);
+        if let Some(text) = self.reason().and_then(|reason| reason.text.as_ref()) {
+            cause += &format!(" (it says: {text})");
+        }
         Code::Registry.at(Pos::NONE, cause).help(message.fix)
+    }
+
+    fn reason(&self) -> Option<&Reason> {
+        match self {
+            Failure::Status(HttpError { reason, .. }) | Failure::LoginRefused(reason) => {
+                Some(reason)
+            }
+            Failure::TokenServer(failure) => failure.reason(),
+            _ => None,
+        }
     }
 
     fn explain(&self, server: &str, login: &Login) -> Message {
         match self {
             Failure::Network(fault) => fault.explain(server),
             Failure::Status(error) => error.explain(server),
-            Failure::LoginRefused => Message::new(why_login_is_refused(login), LOG_IN),
+            Failure::LoginRefused(_) => Message::new(why_login_is_refused(login), LOG_IN),
             Failure::TokenServer(failure) => failure.explain("the registry's token server", login),
             Failure::PlainTokenServer => Message::new(
                 "the registry asks for the login to be sent to a server without TLS",
@@ -141,6 +154,20 @@ impl HttpError {
 
     fn explain_for_registry(&self, operation: Operation, login: &Login) -> Message {
         match (self.status, operation) {
+            // A full registry has the same statuses as for a missing right or a large blob.
+            (400..=428, Operation::Push) if self.reason.is_about_quota() => Message {
+                fix: "delete images that are no longer needed, or have the quota raised",
+                ..self.explain("the registry")
+            },
+            // The login is not the only cause: a registry also denies what its policies forbid.
+            (403, _) if self.reason.text.is_some() => Message::new(
+                format!(
+                    "the registry denies the {} {}",
+                    operation.verb(),
+                    whose_request(login)
+                ),
+                "see to the registry's reason; if that is access, use an account that has it",
+            ),
             (401 | 403, _) => Message::new(why_access_is_refused(operation, login), LOG_IN),
             (404, Operation::Pull) => Message::new(
                 "the registry has no such repository or tag",
@@ -167,7 +194,7 @@ impl HttpError {
     }
 
     fn explain(&self, server: &str) -> Message {
-        let status = match &self.code {
+        let status = match &self.reason.code {
             Some(code) => format!("status {} ({code})", self.status),
             None => format!("status {}", self.status),
         };
@@ -191,6 +218,14 @@ impl Message {
             cause: cause.into(),
             fix,
         }
+    }
+}
+
+fn whose_request(login: &Login) -> String {
+    match login {
+        Login::Found { file, .. } => format!("with the login from `{}`", file.display()),
+        Login::Unreadable(why) => format!("without a login, as {why}"),
+        Login::None => "without a login, as none is stored for it".to_owned(),
     }
 }
 

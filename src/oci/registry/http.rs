@@ -4,15 +4,15 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use reqwest::header::{AsHeaderName, RETRY_AFTER};
+use reqwest::header::{AsHeaderName, CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, Proxy, RequestBuilder, Response};
-use serde::Deserialize;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
 use super::failure::{Attempt, Failure, HttpError};
 use super::network::Fault;
 use super::proxy::Proxies;
+use super::reason::Reason;
 use super::redirect::{self, Redirects};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -67,16 +67,18 @@ pub async fn send_following(request: RequestBuilder, allowed: Redirects) -> Atte
     timeout(time_limit, redirect::follow(&client, request, allowed)).await?
 }
 
-pub async fn successful(reply: Response) -> Attempt<Response> {
+/// Fails on an error status. `secrets` are kept out of the failure, should the server repeat them.
+pub async fn successful(reply: Response, secrets: &[String]) -> Attempt<Response> {
     if reply.status().is_success() {
         return Ok(reply);
     }
     let status = reply.status().as_u16();
     let seconds = header(&reply, RETRY_AFTER).and_then(|text| text.parse().ok());
+    let content_type = header(&reply, CONTENT_TYPE).unwrap_or_default().to_owned();
     let body = read(reply, SMALL_REPLY).await.unwrap_or_default();
     Err(Failure::Status(HttpError {
         status,
-        code: error_code(&body),
+        reason: Reason::of(&body, &content_type, secrets),
         retry_after: seconds.map(Duration::from_secs),
     }))
 }
@@ -98,24 +100,6 @@ pub async fn read(mut reply: Response, limit: usize) -> Attempt<Vec<u8>> {
         Ok(body)
     };
     timeout(REPLY_TIMEOUT, whole).await?
-}
-
-#[derive(Deserialize)]
-struct ErrorReply {
-    errors: Vec<ErrorEntry>,
-}
-
-#[derive(Deserialize)]
-struct ErrorEntry {
-    code: String,
-}
-
-/// Extracts the registry's error code from a body, if it looks like `NAME_UNKNOWN` (safe to print).
-fn error_code(body: &[u8]) -> Option<String> {
-    let reply: ErrorReply = serde_json::from_slice(body).ok()?;
-    let code = reply.errors.into_iter().next()?.code;
-    let is_plain = code.chars().all(|c| c.is_ascii_uppercase() || c == '_');
-    (is_plain && (1..40).contains(&code.len())).then_some(code)
 }
 
 /// A DNS resolver that falls back to the current thread if it cannot spawn a new one. It replaces

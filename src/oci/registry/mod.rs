@@ -12,6 +12,7 @@ mod host;
 mod http;
 mod network;
 mod proxy;
+mod reason;
 mod redirect;
 pub mod reference;
 mod session;

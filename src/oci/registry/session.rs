@@ -203,7 +203,7 @@ impl Session<'_> {
         let request = || request(&host.client, url.clone());
         // Send no credentials if the URL is on another origin, such as a storage host for uploads.
         if url.origin() != host.root.origin() {
-            return http::successful(http::send(request()).await?).await;
+            return http::successful(http::send(request()).await?, &[]).await;
         }
 
         let mut auth = self.auth(host.challenge.as_ref(), None).await?;
@@ -216,15 +216,25 @@ impl Session<'_> {
             }
         }
 
-        if reply.status() == StatusCode::UNAUTHORIZED {
-            if reply.url().origin() != host.root.origin() {
-                return Err(Failure::LoginRedirected);
-            }
-            if matches!(auth, Auth::Basic(_)) {
-                return Err(Failure::LoginRefused);
-            }
+        if reply.status() == StatusCode::UNAUTHORIZED && reply.url().origin() != host.root.origin()
+        {
+            return Err(Failure::LoginRedirected);
         }
-        http::successful(reply).await
+        // The registry may know the password behind a token, if it is its own token server.
+        let login = self.repository.login.secret().cloned();
+        let secrets = [
+            auth.spellings(),
+            login.map_or(Auth::None, Auth::Basic).spellings(),
+        ]
+        .concat();
+        match http::successful(reply, &secrets).await {
+            Err(Failure::Status(error))
+                if error.status == 401 && matches!(auth, Auth::Basic(_)) =>
+            {
+                Err(Failure::LoginRefused(error.reason))
+            }
+            result => result,
+        }
     }
 
     /// Returns the repository's cached `Auth`. Logs in if there is none, or if it equals `refused`.

@@ -8,7 +8,7 @@ use crate::http::{Http, Reply, Request};
 use crate::registry::replies::{INDEX, asks_for_token, pin, pull, push, takes_uploads};
 use crate::support::*;
 
-fn log_in(work: &Work, server: &Http) {
+pub fn log_in(work: &Work, server: &Http) {
     let config = json!({"auths": {&server.host: {"username": "author", "password": "horse"}}});
     work.write(".docker/config.json", config.to_string());
 }

@@ -4,4 +4,5 @@ mod logins;
 mod proxies;
 #[cfg(unix)]
 mod push;
+mod reasons;
 pub mod replies;
