@@ -44,16 +44,13 @@ impl Session<'_> {
     /// Looks up the image's digest. Tries `HEAD` first, which does not count against pull limits.
     pub async fn digest(&self) -> Attempt<String> {
         let version = self.version();
-        match self.ask_for_manifest(Method::HEAD, version).await {
-            Ok(reply) => {
-                if has_manifest_type(&reply)
-                    && let Some(digest) = digest_in(&reply)
-                {
-                    return Ok(digest);
-                }
-            }
-            Err(failure) if matches!(failure.status(), Some(400 | 405 | 501)) => {}
-            Err(failure) => return Err(failure),
+        // Fall back after any failure: a cache may answer `HEAD` with 404 for an image that it has
+        // yet to fetch, and only the reply to `GET` can give a reason.
+        if let Ok(reply) = self.ask_for_manifest(Method::HEAD, version).await
+            && has_manifest_type(&reply)
+            && let Some(digest) = digest_in(&reply)
+        {
+            return Ok(digest);
         }
         Ok(self.manifest(version).await?.digest)
     }

@@ -86,6 +86,19 @@ fn only_a_manifest_is_pinned() {
 }
 
 #[test]
+fn an_image_is_pinned_although_head_fails() {
+    for status in [401, 403, 404, 405, 500] {
+        let server = Http::serve(move |request| match request.method.as_str() {
+            "HEAD" => Reply::new(status, ""),
+            _ => Reply::new(200, INDEX),
+        });
+        let work = Work::new();
+        pin(&work, &server).clean();
+        assert!(work.read(CSV).contains(INDEX_DIGEST), "{status}");
+    }
+}
+
+#[test]
 fn an_image_in_dockers_first_format_is_pinned() {
     let server = Http::serve(|_| {
         let kind = "application/vnd.docker.distribution.manifest.v1+prettyjws";
