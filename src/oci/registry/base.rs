@@ -6,8 +6,9 @@ use oci_spec::image::Descriptor;
 
 use super::Operation::{self, Pull, Push};
 use super::Transport;
+use super::connections::{with_each_image, with_image};
 use super::failure::Attempt;
-use super::session::{Session, with_each_image, with_image};
+use super::session::Session;
 use crate::finding::Finding;
 use crate::model::kube::{ImageName, not_an_image};
 use crate::oci::image::Blob;

@@ -1,8 +1,8 @@
-//! The pull and push requests of the OCI distribution spec, with validation of each response.
+//! The pull requests of the OCI distribution spec, with validation of each response.
 
-use oci_spec::image::{Descriptor, Digest, ImageIndex, ImageManifest, MediaType};
-use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
-use reqwest::{Client, Method, Response, StatusCode};
+use oci_spec::image::{Descriptor, Digest, ImageIndex, ImageManifest};
+use reqwest::header::{ACCEPT, CONTENT_TYPE};
+use reqwest::{Client, Method, Response};
 use sha2::{Digest as _, Sha512};
 use url::Url;
 
@@ -97,53 +97,6 @@ impl Session<'_> {
         Ok(blob)
     }
 
-    pub async fn has_blob(&self, digest: &str) -> Attempt<bool> {
-        let url = self.url(&format!("blobs/{digest}"));
-        match self.send(&url, Client::head).await {
-            Ok(_) => Ok(true),
-            // Treat a permanent HTTP error as "missing": a failed upload explains more than `HEAD`.
-            Err(error) if error.status().is_some() && error.retry_delay().is_none() => Ok(false),
-            Err(failure) => Err(failure),
-        }
-    }
-
-    /// Uploads a blob unless it exists. Uses a single `PUT`, since not all registries take chunks.
-    pub async fn put_blob(&self, blob: &Blob) -> Attempt<()> {
-        if self.has_blob(&blob.digest).await? {
-            return Ok(());
-        }
-
-        let start = |client: &Client, url| client.post(url).header(CONTENT_LENGTH, 0);
-        let reply = self.send(&self.url("blobs/uploads/"), start).await?;
-        let mut url = upload_url(&reply).ok_or(Failure::Unexpected("place to upload to"))?;
-        let query = match url.query() {
-            Some(query) if !query.is_empty() => format!("{query}&digest={}", blob.digest),
-            _ => format!("digest={}", blob.digest),
-        };
-        url.set_query(Some(&query));
-        self.put(&url, blob, "application/octet-stream").await
-    }
-
-    pub async fn put_manifest(&self, version: &str, blob: &Blob, kind: MediaType) -> Attempt<()> {
-        let url = self.url(&format!("manifests/{version}"));
-        self.put(&url, blob, kind.as_ref()).await
-    }
-
-    async fn put(&self, url: &Url, blob: &Blob, media_type: &str) -> Attempt<()> {
-        let request = |client: &Client, url| {
-            let request = client.put(url).header(CONTENT_TYPE, media_type);
-            request.body(blob.content.clone())
-        };
-        let reply = self.send(url, request).await?;
-        if reply.status() != StatusCode::CREATED {
-            return Err(Failure::Unexpected("receipt for the upload"));
-        }
-        match digest_in(&reply) {
-            Some(digest) => verify(blob, &digest),
-            None => Ok(()),
-        }
-    }
-
     async fn ask_for_manifest(&self, method: Method, version: &str) -> Attempt<Response> {
         let request = |client: &Client, url| {
             let request = client.request(method.clone(), url);
@@ -153,7 +106,7 @@ impl Session<'_> {
         self.send(&url, request).await
     }
 
-    fn url(&self, path: &str) -> Url {
+    pub fn url(&self, path: &str) -> Url {
         let mut url = self.host.root.clone();
         url.set_path(&format!("/v2/{}/{path}", self.image.repository));
         url
@@ -177,13 +130,13 @@ fn has_manifest_type(reply: &Response) -> bool {
 }
 
 /// The response's `Docker-Content-Digest` header, if it is a valid SHA-256 or SHA-512 digest.
-fn digest_in(reply: &Response) -> Option<String> {
+pub fn digest_in(reply: &Response) -> Option<String> {
     let text = http::header(reply, DIGEST_HEADER)?;
     let is_known = text.starts_with("sha256:") || text.starts_with("sha512:");
     (is_known && text.parse::<Digest>().is_ok()).then(|| text.to_owned())
 }
 
-fn verify(blob: &Blob, digest: &str) -> Attempt<()> {
+pub fn verify(blob: &Blob, digest: &str) -> Attempt<()> {
     let is_right = match digest.strip_prefix("sha512:") {
         Some(wanted) => hex(&Sha512::digest(&blob.content)) == wanted,
         None => blob.digest == digest,
@@ -193,15 +146,4 @@ fn verify(blob: &Blob, digest: &str) -> Attempt<()> {
     } else {
         Err(Failure::WrongDigest)
     }
-}
-
-/// The URL to upload a blob to, from the response's `Location` header, which may be relative.
-fn upload_url(reply: &Response) -> Option<Url> {
-    let asked = reply.url();
-    let mut url = asked.join(http::header(reply, LOCATION)?).ok()?;
-    // Keep using HTTPS: a registry behind a TLS proxy may wrongly return an `http://` location.
-    if asked.scheme() == "https" && url.host() == asked.host() && url.port() == asked.port() {
-        url.set_scheme("https").ok()?;
-    }
-    matches!(url.scheme(), "http" | "https").then_some(url)
 }

@@ -4,6 +4,7 @@ mod access;
 mod auth_file;
 pub mod base;
 mod certificates;
+mod connections;
 mod credentials;
 mod endpoints;
 mod environment;
@@ -18,6 +19,7 @@ pub mod reference;
 mod session;
 pub mod tags;
 mod trust;
+mod upload;
 
 use oci_spec::image::{Arch, Descriptor, ImageIndex, ImageManifest, MediaType, Os};
 
@@ -27,10 +29,11 @@ use crate::model::view::{Text, views};
 use crate::text::source::INPUT_LIMIT;
 use crate::text::yaml::Node;
 use Operation::{Pull, Push};
+pub use connections::Connections;
+use connections::{with_each_image, with_image};
 use endpoints::Manifest;
 use failure::{Attempt, Failure};
-pub use session::Connections;
-use session::{Session, with_each_image, with_image};
+use session::Session;
 
 /// Which protocols may be used for registries, as set by `--use-http` and `--skip-tls-verify`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

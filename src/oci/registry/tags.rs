@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 
 use super::Operation::{Pull, Push};
+use super::connections::Connections;
 use super::failure::{Attempt, Failure};
-use super::session::{Connections, Session};
+use super::session::Session;
 use super::{fetch_config, image_manifest_under, layers_under, put_manifests};
 use crate::finding::Finding;
 use crate::model::kube::ImageName;
