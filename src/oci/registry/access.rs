@@ -78,7 +78,7 @@ impl Challenge {
         if secret.is_some() && !host.may_send_login(&server.realm) {
             return Err(Failure::PlainTokenServer);
         }
-        match server.token(host, secret, scope).await {
+        match http::with_retries(async || server.token(host, secret, scope).await).await {
             Ok(token) => Ok(Auth::Bearer(token)),
             Err(Failure::Status(error)) if error.status == 401 => {
                 Err(Failure::LoginRefused(error.reason))

@@ -120,7 +120,7 @@ async fn fetch_manifest(session: &Session<'_>) -> Attempt<Blob> {
     Ok(session.manifest(session.version()).await?.blob)
 }
 
-/// Returns a `REPOSITORY@DIGEST` name per digest, so that each download or upload retries alone.
+/// Returns a `REPOSITORY@DIGEST` name per digest, so that the downloads or uploads run concurrently.
 fn by_digest<'a>(
     image: &str,
     digests: impl Iterator<Item = &'a str>,

@@ -14,7 +14,7 @@ use super::failure::{Attempt, Failure};
 use super::host::Host;
 use super::reference::Reference;
 use super::session::{Repository, Session};
-use super::{Operation, Transport, http};
+use super::{Operation, Transport};
 use crate::finding::{Code, Finding, printable, progress};
 use crate::model::kube::not_an_image;
 use crate::text::source::Pos;
@@ -168,6 +168,6 @@ impl Job {
             host: host.as_ref().map_err(Failure::clone)?,
             repository: &self.repository,
         };
-        http::with_retries(async || task(&session).await).await
+        task(&session).await
     }
 }

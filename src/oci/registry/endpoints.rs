@@ -57,6 +57,10 @@ impl Session<'_> {
 
     /// Downloads and verifies the manifest or index whose tag or digest is `version`.
     pub async fn manifest(&self, version: &str) -> Attempt<FetchedManifest> {
+        http::with_retries(async || self.manifest_once(version).await).await
+    }
+
+    async fn manifest_once(&self, version: &str) -> Attempt<FetchedManifest> {
         let reply = self.ask_for_manifest(Method::GET, version).await?;
         let promised = if version.contains(':') {
             Some(version.to_owned())
@@ -83,7 +87,10 @@ impl Session<'_> {
         if size > bytes_left {
             return Err(Failure::TooLarge { limit: INPUT_LIMIT });
         }
+        http::with_retries(async || self.blob_once(descriptor, size).await).await
+    }
 
+    async fn blob_once(&self, descriptor: &Descriptor, size: usize) -> Attempt<Blob> {
         let url = self.url(&format!("blobs/{}", descriptor.digest()));
         let reply = match self.send(&url, Client::get).await {
             Err(failure) if failure.status() == Some(404) => return Err(Failure::MissingBlob),

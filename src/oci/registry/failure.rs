@@ -67,7 +67,6 @@ impl Failure {
                 Some(error.retry_after.unwrap_or_default())
             }
             Failure::Network(Fault::Dropped) => Some(Duration::ZERO),
-            Failure::TokenServer(failure) => failure.retry_delay(),
             _ => None,
         }
     }

@@ -80,7 +80,7 @@ impl Session<'_> {
         let mut kept = auth.lock().await;
         match &*kept {
             Some(Ok(auth)) if Some(auth) != refused => return Ok(auth.clone()),
-            Some(Err(failure)) if failure.retry_delay().is_none() => return Err(failure.clone()),
+            Some(Err(failure)) => return Err(failure.clone()),
             _ => {}
         }
         let answer = match challenge {

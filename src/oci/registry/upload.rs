@@ -1,5 +1,7 @@
 //! The push requests of the OCI distribution spec, with validation of each response.
 
+use std::cell::Cell;
+
 use oci_spec::image::MediaType;
 use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
 use reqwest::{Client, Response, StatusCode};
@@ -11,10 +13,14 @@ use super::http;
 use super::session::Session;
 use crate::oci::image::Blob;
 
+const BLOB_TYPE: &str = "application/octet-stream";
+/// How often the upload of one blob may be started.
+const MOST_UPLOADS: usize = 3;
+
 impl Session<'_> {
     pub async fn has_blob(&self, digest: &str) -> Attempt<bool> {
         let url = self.url(&format!("blobs/{digest}"));
-        match self.send(&url, Client::head).await {
+        match http::with_retries(async || self.send(&url, Client::head).await).await {
             Ok(_) => Ok(true),
             // Treat a permanent HTTP error as "missing": a failed upload explains more than `HEAD`.
             Err(error) if error.status().is_some() && error.retry_delay().is_none() => Ok(false),
@@ -24,24 +30,45 @@ impl Session<'_> {
 
     /// Uploads a blob unless it exists. Uses a single `PUT`, since not all registries take chunks.
     pub async fn put_blob(&self, blob: &Blob) -> Attempt<()> {
-        if self.has_blob(&blob.digest).await? {
-            return Ok(());
-        }
+        let mut uploads = 0;
+        while !self.has_blob(&blob.digest).await? {
+            let url = self.start_upload(&blob.digest).await?;
+            uploads += 1;
 
-        let start = |client: &Client, url| client.post(url).header(CONTENT_LENGTH, 0);
-        let reply = self.send(&self.url("blobs/uploads/"), start).await?;
-        let mut url = upload_url(&reply).ok_or(Failure::Unexpected("place to upload to"))?;
-        let query = match url.query() {
-            Some(query) if !query.is_empty() => format!("{query}&digest={}", blob.digest),
-            _ => format!("digest={}", blob.digest),
-        };
-        url.set_query(Some(&query));
-        self.put(&url, blob, "application/octet-stream").await
+            let tries = Cell::new(0);
+            let result = http::with_retries(async || {
+                tries.set(tries.get() + 1);
+                self.put(&url, blob, BLOB_TYPE).await
+            });
+            let result = result.await;
+            // A registry that kept a part of the first try, or all of it, refuses the second.
+            let status = result.as_ref().err().and_then(Failure::status);
+            let is_spoiled = tries.get() > 1 && matches!(status, Some(400 | 404 | 416));
+            if !is_spoiled || uploads == MOST_UPLOADS {
+                return result;
+            }
+        }
+        Ok(())
     }
 
     pub async fn put_manifest(&self, version: &str, blob: &Blob, kind: MediaType) -> Attempt<()> {
         let url = self.url(&format!("manifests/{version}"));
-        self.put(&url, blob, kind.as_ref()).await
+        http::with_retries(async || self.put(&url, blob, kind.as_ref()).await).await
+    }
+
+    /// Returns the URL to send the blob with this digest to.
+    async fn start_upload(&self, digest: &str) -> Attempt<Url> {
+        let uploads = self.url("blobs/uploads/");
+        let start = |client: &Client, url| client.post(url).header(CONTENT_LENGTH, 0);
+        let reply = http::with_retries(async || self.send(&uploads, start).await).await?;
+
+        let mut url = upload_url(&reply).ok_or(Failure::Unexpected("place to upload to"))?;
+        let query = match url.query() {
+            Some(query) if !query.is_empty() => format!("{query}&digest={digest}"),
+            _ => format!("digest={digest}"),
+        };
+        url.set_query(Some(&query));
+        Ok(url)
     }
 
     async fn put(&self, url: &Url, blob: &Blob, media_type: &str) -> Attempt<()> {

@@ -6,3 +6,4 @@ mod proxies;
 mod push;
 mod reasons;
 pub mod replies;
+mod retries;
