@@ -7,13 +7,14 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
 use tokio::runtime::{self, Runtime};
-use tokio::sync::{Mutex, OnceCell};
+use tokio::sync::OnceCell;
 
+use super::authorizer::Authorizer;
 use super::credentials::Logins;
 use super::failure::{Attempt, Failure};
 use super::host::Host;
 use super::reference::Reference;
-use super::session::{Repository, Session};
+use super::session::Session;
 use super::{Operation, Transport};
 use crate::finding::{Code, Finding, printable, progress};
 use crate::model::kube::not_an_image;
@@ -24,7 +25,7 @@ const CONCURRENT_JOBS: usize = 8;
 struct Job {
     image: Reference,
     host: SharedHost,
-    repository: Rc<Repository>,
+    authorizer: Rc<Authorizer>,
 }
 
 /// A registry connection that jobs share. The first job that needs it pings the registry.
@@ -42,7 +43,7 @@ struct Planner {
     logins: Logins,
     hosts: HashMap<String, SharedHost>,
     /// Keyed by the repository's path and the actions that its token allows.
-    repositories: HashMap<(String, &'static str), Rc<Repository>>,
+    authorizers: HashMap<(String, &'static str), Rc<Authorizer>>,
 }
 
 pub fn with_image<T>(
@@ -106,7 +107,7 @@ impl Connections {
             progress.set_message(format!("{} ({place})", printable(name)));
             let own_task = async |session: &Session<'_>| task(session, index).await;
             let result = job.run(self.transport, &own_task).await;
-            result.map_err(|failure| failure.finding(name, operation, &job.repository.login))
+            result.map_err(|failure| failure.finding(name, operation, &job.authorizer.login))
         };
         let runs = stream::iter(jobs).enumerate().map(run);
         let results = runtime.block_on(runs.buffered(CONCURRENT_JOBS).collect());
@@ -137,20 +138,20 @@ impl Planner {
 
         let path = format!("{}/{}", image.registry, image.repository);
         let key = (path, operation.actions());
-        let repository = self
-            .repositories
+        let authorizer = self
+            .authorizers
             .entry(key)
-            .or_insert_with_key(|(path, _)| {
-                Rc::new(Repository {
-                    login: self.logins.find(path),
-                    scope: format!("repository:{}:{}", image.repository, operation.actions()),
-                    auth: Mutex::new(None),
-                })
+            .or_insert_with_key(|(path, actions)| {
+                Rc::new(Authorizer::new(
+                    self.logins.find(path),
+                    &image.repository,
+                    actions,
+                ))
             });
         Ok(Job {
             image,
             host: host.clone(),
-            repository: repository.clone(),
+            authorizer: authorizer.clone(),
         })
     }
 }
@@ -166,7 +167,7 @@ impl Job {
         let session = Session {
             image: &self.image,
             host: host.as_ref().map_err(Failure::clone)?,
-            repository: &self.repository,
+            authorizer: &self.authorizer,
         };
         task(&session).await
     }

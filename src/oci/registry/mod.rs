@@ -2,6 +2,7 @@
 
 mod access;
 mod auth_file;
+mod authorizer;
 pub mod base;
 mod certificates;
 mod connections;

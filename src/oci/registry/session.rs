@@ -1,36 +1,31 @@
 //! Sends authenticated requests to one repository.
 
 use reqwest::{Client, RequestBuilder, Response, StatusCode};
-use tokio::sync::Mutex;
 use url::Url;
 
 use super::access::{Auth, Challenge};
-use super::credentials::Login;
+use super::authorizer::Authorizer;
 use super::failure::{Attempt, Failure};
 use super::host::Host;
 use super::http;
 use super::reference::Reference;
 
+/// A request may need a first token, and then one for a wider scope or in place of an expired one.
+const MOST_RENEWALS: usize = 2;
+
 /// Sends authenticated requests to the repository of one image.
 pub struct Session<'a> {
     pub image: &'a Reference,
     pub host: &'a Host,
-    pub repository: &'a Repository,
-}
-
-/// The authentication state that all images of a repository share, so that we log in only once.
-pub struct Repository {
-    pub login: Login,
-    pub scope: String,
-    pub auth: Mutex<Option<Attempt<Auth>>>,
+    pub authorizer: &'a Authorizer,
 }
 
 impl Session<'_> {
     pub fn has_login(&self) -> bool {
-        matches!(self.repository.login, Login::Found { .. })
+        self.authorizer.login.secret().is_some()
     }
 
-    /// Sends an authenticated request, and renews an expired token once. Fails on an error status.
+    /// Sends an authenticated request, and renews a refused token. Fails on an error status.
     pub async fn send(
         &self,
         url: &Url,
@@ -43,27 +38,36 @@ impl Session<'_> {
             return http::successful(http::send(request()).await?, &[]).await;
         }
 
-        let mut auth = self.auth(host.challenge.as_ref(), None).await?;
-        let mut reply = http::send(auth.add_to(request())).await?;
-        if let Some(challenge) = Challenge::of(&reply, &host.root) {
-            let renewed = self.auth(Some(&challenge), Some(&auth)).await?;
-            if renewed != auth {
-                auth = renewed;
-                reply = http::send(auth.add_to(request())).await?;
+        let mut auth = self.authorizer.current(host).await?;
+        let mut renewals = 0;
+        loop {
+            let reply = http::send(auth.add_to(request())).await?;
+            if reply.status() != StatusCode::UNAUTHORIZED {
+                return self.successful(reply, &auth).await;
             }
-        }
+            if reply.url().origin() != host.root.origin() {
+                return Err(Failure::LoginRedirected);
+            }
+            if renewals == MOST_RENEWALS {
+                return self.successful(reply, &auth).await;
+            }
 
-        if reply.status() == StatusCode::UNAUTHORIZED && reply.url().origin() != host.root.origin()
-        {
-            return Err(Failure::LoginRedirected);
+            let challenge = Challenge::of(&reply, &host.root);
+            self.authorizer.note_refusal(&auth, challenge).await;
+            let renewed = self.authorizer.current(host).await?;
+            if renewed == auth {
+                return self.successful(reply, &auth).await;
+            }
+            auth = renewed;
+            renewals += 1;
         }
+    }
+
+    /// Fails if `reply`, to a request with `auth`, has an error status.
+    async fn successful(&self, reply: Response, auth: &Auth) -> Attempt<Response> {
         // The registry may know the password behind a token, if it is its own token server.
-        let login = self.repository.login.secret().cloned();
-        let secrets = [
-            auth.spellings(),
-            login.map_or(Auth::None, Auth::Basic).spellings(),
-        ]
-        .concat();
+        let login = Auth::basic(self.authorizer.login.secret());
+        let secrets = [auth.spellings(), login.spellings()].concat();
         match http::successful(reply, &secrets).await {
             Err(Failure::Status(error))
                 if error.status == 401 && matches!(auth, Auth::Basic(_)) =>
@@ -72,22 +76,5 @@ impl Session<'_> {
             }
             result => result,
         }
-    }
-
-    /// Returns the repository's cached `Auth`. Logs in if there is none, or if it equals `refused`.
-    async fn auth(&self, challenge: Option<&Challenge>, refused: Option<&Auth>) -> Attempt<Auth> {
-        let Repository { login, scope, auth } = self.repository;
-        let mut kept = auth.lock().await;
-        match &*kept {
-            Some(Ok(auth)) if Some(auth) != refused => return Ok(auth.clone()),
-            Some(Err(failure)) => return Err(failure.clone()),
-            _ => {}
-        }
-        let answer = match challenge {
-            Some(challenge) => challenge.answer(self.host, login, scope).await,
-            None => Ok(Auth::None),
-        };
-        *kept = Some(answer.clone());
-        answer
     }
 }

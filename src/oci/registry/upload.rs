@@ -10,12 +10,20 @@ use url::Url;
 use super::endpoints::{digest_in, verify};
 use super::failure::{Attempt, Failure};
 use super::http;
+use super::network::Fault;
 use super::session::Session;
 use crate::oci::image::Blob;
 
 const BLOB_TYPE: &str = "application/octet-stream";
 /// How often the upload of one blob may be started.
 const MOST_UPLOADS: usize = 3;
+
+/// How the upload of a blob ended.
+enum Outcome {
+    Final(Attempt<()>),
+    /// The registry refused a retry, as it does if it kept some of the first try.
+    Spoiled(Failure),
+}
 
 impl Session<'_> {
     pub async fn has_blob(&self, digest: &str) -> Attempt<bool> {
@@ -34,21 +42,37 @@ impl Session<'_> {
         while !self.has_blob(&blob.digest).await? {
             let url = self.start_upload(&blob.digest).await?;
             uploads += 1;
-
-            let tries = Cell::new(0);
-            let result = http::with_retries(async || {
-                tries.set(tries.get() + 1);
-                self.put(&url, blob, BLOB_TYPE).await
-            });
-            let result = result.await;
-            // A registry that kept a part of the first try, or all of it, refuses the second.
-            let status = result.as_ref().err().and_then(Failure::status);
-            let is_spoiled = tries.get() > 1 && matches!(status, Some(400 | 404 | 416));
-            if !is_spoiled || uploads == MOST_UPLOADS {
-                return result;
+            match self.finish_upload(&url, blob).await {
+                Outcome::Spoiled(_) if uploads < MOST_UPLOADS => {}
+                Outcome::Spoiled(failure) => return Err(failure),
+                Outcome::Final(result) => return result,
             }
         }
         Ok(())
+    }
+
+    async fn finish_upload(&self, url: &Url, blob: &Blob) -> Outcome {
+        let tries = Cell::new(0);
+        let was_dropped = Cell::new(false);
+        let send = async || {
+            tries.set(tries.get() + 1);
+            // A registry that refuses an expired token may hang up before we have sent a large blob,
+            // and so before we read why. A request without a body gets the token renewed.
+            if was_dropped.get() && self.has_blob(&blob.digest).await? {
+                return Ok(());
+            }
+            let result = self.put(url, blob, BLOB_TYPE).await;
+            was_dropped.set(matches!(result, Err(Failure::Network(Fault::Dropped))));
+            result
+        };
+        match http::with_retries(send).await {
+            Err(failure)
+                if tries.get() > 1 && matches!(failure.status(), Some(400 | 404 | 416)) =>
+            {
+                Outcome::Spoiled(failure)
+            }
+            result => Outcome::Final(result),
+        }
     }
 
     pub async fn put_manifest(&self, version: &str, blob: &Blob, kind: MediaType) -> Attempt<()> {

@@ -181,3 +181,32 @@ fn an_auth_file_may_be_saved_on_windows() {
         pin(&work, &server).clean();
     }
 }
+
+#[test]
+fn a_token_gets_the_scope_that_the_registry_names() {
+    let tokens = Http::serve(|request| {
+        let token = request.parameter("scope").join(" ");
+        Reply::new(200, json!({"token": token}).to_string())
+    });
+    let server = Http::serve(move |request| {
+        let action = if request.method == "HEAD" {
+            "pull"
+        } else {
+            "push"
+        };
+        let scope = format!("repository:team/a:{action}");
+        if request
+            .header("authorization")
+            .is_some_and(|it| it.contains(&scope))
+        {
+            return takes_uploads(request, "/up");
+        }
+        let challenge = format!(r#"Bearer realm="http://{}/",scope="{scope}""#, tokens.host);
+        Reply::new(401, "").with("WWW-Authenticate", &challenge)
+    });
+
+    push(&Work::with_bundle(&[]), &server).clean();
+    let last = server.requests().pop().unwrap();
+    let wanted = "Bearer repository:a:pull,push repository:team/a:pull repository:team/a:push";
+    assert_eq!(last.header("authorization"), Some(wanted));
+}
