@@ -78,9 +78,9 @@ impl Source {
     }
 
     fn pull(name: &str, transport: Transport, report: &mut Report) -> Outcome<Source> {
-        let digest = registry::digests(&[name], transport).remove(0)?;
-        let image = by_digest(name, &digest);
-        let files = unpack(name, &registry::layers(&image, transport)?)?;
+        let pulled = registry::pull(name, transport)?;
+        let image = by_digest(name, &pulled.digest);
+        let files = unpack(name, &pulled.layers)?;
         Ok(Source {
             bundle: load::parse(name, files, Purpose::Install, report)?,
             image,

@@ -13,6 +13,7 @@ pub fn isolated_command(work: &Work, program: &str, words: &str, input: &str) ->
     for variable in [
         "REGISTRY_AUTH_FILE",
         "DOCKER_CONFIG",
+        "CONTAINERS_REGISTRIES_CONF",
         "XDG_RUNTIME_DIR",
         "XDG_CONFIG_HOME",
         "KUBECONFIG",

@@ -43,6 +43,7 @@ mod registry_images;
 mod registry_layers;
 mod registry_locks;
 mod registry_logins;
+mod registry_mirrors;
 mod registry_release;
 mod registry_templates;
 #[cfg(target_os = "linux")]

@@ -42,7 +42,7 @@ fn push_variant(work: &Work, image: &str, platform: &str) {
 }
 
 /// Pushes `base:1` for two platforms. Its index also lists what an attestation would be.
-fn push_base(work: &Work, host: &str) -> String {
+pub fn push_base(work: &Work, host: &str) -> String {
     let mut words = format!("index append --docker-empty-base -t {host}/base:1");
     for platform in ["linux/amd64", "linux/arm64/v8", "unknown/unknown"] {
         let image = format!("{host}/base:{}", platform.replace('/', "-"));

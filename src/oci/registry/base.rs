@@ -1,16 +1,11 @@
 //! Downloads a base image's metadata, and copies its layers to another repository.
 
-use std::collections::HashMap;
-
 use oci_spec::image::Descriptor;
 
-use super::Operation::{self, Pull, Push};
+use super::Operation::{Pull, Push};
 use super::Transport;
-use super::connections::{with_each_image, with_image};
-use super::failure::Attempt;
-use super::session::Session;
+use super::connections::Connections;
 use crate::finding::Finding;
-use crate::model::kube::{ImageName, not_an_image};
 use crate::oci::image::Blob;
 use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, unusable};
 
@@ -19,7 +14,10 @@ const MOST_GIBIBYTES: u64 = 4;
 
 /// Downloads a base image's manifests and configs for all Linux platforms, but not its layers.
 pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
-    let top = with_image(name, transport, Pull, fetch_manifest)?;
+    let mut connections = Connections::new(transport);
+    let top = connections.with_one(name, Pull, async |session| {
+        Ok(session.manifest(session.version()).await?.blob)
+    })?;
     let digest = top.digest.clone();
     let entries = linux_entries(&top);
     let has_index = entries.is_some();
@@ -27,9 +25,11 @@ pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
     let mut manifests = Vec::new();
     let mut platforms = Vec::new();
     if let Some(entries) = entries {
-        let names = by_digest(name, entries.iter().map(|it| it.digest().as_ref()))?;
-        for manifest in try_each(&names, transport, Pull, fetch_manifest)? {
-            manifests.push(parse_manifest(name, &manifest)?);
+        let listed = connections.with_parts(name, &entries, Pull, async |session, entry| {
+            session.manifest(entry.digest().as_ref()).await
+        })?;
+        for manifest in listed {
+            manifests.push(parse_manifest(name, &manifest.blob)?);
         }
         platforms.extend(entries.iter().map(|entry| entry.platform().clone()));
     } else {
@@ -72,15 +72,9 @@ pub fn pull_blobs(
         return Err(unusable(name, &format!("it is over {MOST_GIBIBYTES} GiB")));
     }
 
-    let descriptors: HashMap<_, _> = wanted
-        .iter()
-        .map(|&it| (it.digest().as_ref(), it))
-        .collect();
-    let names = by_digest(name, wanted.iter().map(|it| it.digest().as_ref()))?;
-    let blobs = try_each(&names, transport, Pull, async |session| {
-        session
-            .blob(descriptors[session.version()], usize::MAX)
-            .await
+    let mut connections = Connections::new(transport);
+    let blobs = connections.with_parts(name, wanted, Pull, async |session, descriptor| {
+        session.blob(descriptor, usize::MAX).await
     })?;
 
     for (blob, descriptor) in blobs.iter().zip(wanted) {
@@ -97,7 +91,8 @@ pub fn pull_blobs(
 
 /// Copies the base image's layers from the repository of `from` to that of `to`, if missing there.
 pub fn copy_layers(base: &Base, from: &str, to: &str, transport: Transport) -> Result<(), Finding> {
-    let missing = with_image(to, transport, Push, async |session| {
+    let mut connections = Connections::new(transport);
+    let missing = connections.with_one(to, Push, async |session| {
         let mut missing = Vec::new();
         for layer in base.layers() {
             if !session.has_blob(layer.digest().as_ref()).await? {
@@ -108,36 +103,8 @@ pub fn copy_layers(base: &Base, from: &str, to: &str, transport: Transport) -> R
     })?;
 
     let blobs = pull_blobs(from, &missing, transport)?;
-    let names = by_digest(to, blobs.iter().map(|blob| blob.digest.as_str()))?;
-    let blobs: HashMap<_, _> = blobs.iter().map(|it| (it.digest.as_str(), it)).collect();
-    try_each(&names, transport, Push, async |session| {
-        session.put_blob(blobs[session.version()]).await
+    connections.with_parts(to, &blobs, Push, async |session, blob| {
+        session.put_blob(blob).await
     })?;
     Ok(())
-}
-
-async fn fetch_manifest(session: &Session<'_>) -> Attempt<Blob> {
-    Ok(session.manifest(session.version()).await?.blob)
-}
-
-/// Returns a `REPOSITORY@DIGEST` name per digest, so that the downloads or uploads run concurrently.
-fn by_digest<'a>(
-    image: &str,
-    digests: impl Iterator<Item = &'a str>,
-) -> Result<Vec<String>, Finding> {
-    let name = ImageName::parse(image).ok_or_else(|| not_an_image(image))?;
-    let repository = name.repository;
-    Ok(digests.map(|it| format!("{repository}@{it}")).collect())
-}
-
-/// Runs `task` for each image name, and returns all the results or the first error.
-fn try_each<T>(
-    names: &[String],
-    transport: Transport,
-    operation: Operation,
-    task: impl AsyncFn(&Session) -> Attempt<T>,
-) -> Result<Vec<T>, Finding> {
-    let names: Vec<_> = names.iter().map(String::as_str).collect();
-    let results = with_each_image(&names, transport, operation, task);
-    results.into_iter().collect()
 }

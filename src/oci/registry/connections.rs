@@ -1,49 +1,24 @@
 //! Runs a registry task for each of several images concurrently, over shared connections.
 
-use std::collections::HashMap;
-use std::rc::Rc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
 use tokio::runtime::{self, Runtime};
-use tokio::sync::OnceCell;
 
-use super::authorizer::Authorizer;
-use super::credentials::Logins;
-use super::failure::{Attempt, Failure};
-use super::host::Host;
-use super::reference::Reference;
+use super::failure::Attempt;
+use super::job::{Job, Planner};
 use super::session::Session;
 use super::{Operation, Transport};
 use crate::finding::{Code, Finding, printable, progress};
-use crate::model::kube::not_an_image;
 use crate::text::source::Pos;
 
 const CONCURRENT_JOBS: usize = 8;
-
-struct Job {
-    image: Reference,
-    host: SharedHost,
-    authorizer: Rc<Authorizer>,
-}
-
-/// A registry connection that jobs share. The first job that needs it pings the registry.
-type SharedHost = Rc<OnceCell<Attempt<Host>>>;
 
 /// The open connections and logins of a run that has several rounds of requests.
 pub struct Connections {
     planner: Planner,
     runtime: std::io::Result<Runtime>,
-    transport: Transport,
-}
-
-#[derive(Default)]
-struct Planner {
-    logins: Logins,
-    hosts: HashMap<String, SharedHost>,
-    /// Keyed by the repository's path and the actions that its token allows.
-    authorizers: HashMap<(String, &'static str), Rc<Authorizer>>,
 }
 
 pub fn with_image<T>(
@@ -52,7 +27,7 @@ pub fn with_image<T>(
     operation: Operation,
     task: impl AsyncFn(&Session) -> Attempt<T>,
 ) -> Result<T, Finding> {
-    with_each_image(&[name], transport, operation, task).remove(0)
+    Connections::new(transport).with_one(name, operation, task)
 }
 
 /// Runs a task for each image, several at a time, and returns the results in order.
@@ -69,14 +44,40 @@ pub fn with_each_image<T>(
 impl Connections {
     pub fn new(transport: Transport) -> Connections {
         Connections {
-            planner: Planner::default(),
+            planner: Planner::new(transport),
             runtime: runtime::Builder::new_current_thread().enable_all().build(),
-            transport,
         }
     }
 
     pub fn transport(&self) -> Transport {
-        self.transport
+        self.planner.transport
+    }
+
+    pub(super) fn with_one<T>(
+        &mut self,
+        name: &str,
+        operation: Operation,
+        task: impl AsyncFn(&Session) -> Attempt<T>,
+    ) -> Result<T, Finding> {
+        let mut results =
+            self.with_each(&[name], operation, async |session, _| task(session).await);
+        results.remove(0)
+    }
+
+    /// Runs a task for each part of one image, such as its layers. Each goes by the image's own
+    /// name, so that it comes from the mirrors that may serve that name.
+    pub(super) fn with_parts<Part, T>(
+        &mut self,
+        name: &str,
+        parts: &[Part],
+        operation: Operation,
+        task: impl AsyncFn(&Session, &Part) -> Attempt<T>,
+    ) -> Result<Vec<T>, Finding> {
+        let names = vec![name; parts.len()];
+        let results = self.with_each(&names, operation, async |session, index| {
+            task(session, &parts[index]).await
+        });
+        results.into_iter().collect()
     }
 
     /// Like `with_each_image`. The task is also given the index of its image in `names`.
@@ -105,9 +106,7 @@ impl Connections {
             let name = names[index];
             let place = format!("{} of {}", index + 1, names.len());
             progress.set_message(format!("{} ({place})", printable(name)));
-            let own_task = async |session: &Session<'_>| task(session, index).await;
-            let result = job.run(self.transport, &own_task).await;
-            result.map_err(|failure| failure.finding(name, operation, &job.authorizer.login))
+            job.run(async |session| task(session, index).await).await
         };
         let runs = stream::iter(jobs).enumerate().map(run);
         let results = runtime.block_on(runs.buffered(CONCURRENT_JOBS).collect());
@@ -129,46 +128,4 @@ fn no_network(error: &std::io::Error) -> Finding {
     Code::Registry
         .at(Pos::NONE, format!("no connection can be made: {error}"))
         .help("raise the limit on open files")
-}
-
-impl Planner {
-    fn job(&mut self, name: &str, operation: Operation) -> Result<Job, Finding> {
-        let image = Reference::parse(name).ok_or_else(|| not_an_image(name))?;
-        let host = self.hosts.entry(image.registry.clone()).or_default();
-
-        let path = format!("{}/{}", image.registry, image.repository);
-        let key = (path, operation.actions());
-        let authorizer = self
-            .authorizers
-            .entry(key)
-            .or_insert_with_key(|(path, actions)| {
-                Rc::new(Authorizer::new(
-                    self.logins.find(path),
-                    &image.repository,
-                    actions,
-                ))
-            });
-        Ok(Job {
-            image,
-            host: host.clone(),
-            authorizer: authorizer.clone(),
-        })
-    }
-}
-
-impl Job {
-    async fn run<T>(
-        &self,
-        transport: Transport,
-        task: &impl AsyncFn(&Session) -> Attempt<T>,
-    ) -> Attempt<T> {
-        let connect = || Host::connect(&self.image, transport);
-        let host = self.host.get_or_init(connect).await;
-        let session = Session {
-            image: &self.image,
-            host: host.as_ref().map_err(Failure::clone)?,
-            authorizer: &self.authorizer,
-        };
-        task(&session).await
-    }
 }

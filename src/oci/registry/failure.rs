@@ -8,8 +8,6 @@ use super::Operation;
 use super::credentials::Login;
 use super::network::Fault;
 use super::reason::Reason;
-use crate::finding::{Code, Finding};
-use crate::text::source::Pos;
 
 /// The result of a registry request, before a `Failure` is turned into a finding.
 pub type Attempt<T> = Result<T, Failure>;
@@ -37,6 +35,8 @@ pub enum Failure {
     TagMoved,
     /// The image or its name cannot be used, although no request failed. The string says why.
     Unusable(String),
+    /// This `registries.conf` forbids requests for the image.
+    Blocked(PathBuf),
     CertificateFile {
         file: PathBuf,
         why: &'static str,
@@ -52,8 +52,8 @@ pub struct HttpError {
 }
 
 pub struct Message {
-    cause: String,
-    fix: &'static str,
+    pub cause: String,
+    pub fix: &'static str,
 }
 
 const LOG_IN: &str =
@@ -78,16 +78,15 @@ impl Failure {
         }
     }
 
-    pub fn finding(&self, image: &str, operation: Operation, login: &Login) -> Finding {
-        let message = match self {
+    pub fn message(&self, operation: Operation, login: &Login) -> Message {
+        let mut message = match self {
             Failure::Status(error) => error.explain_for_registry(operation, login),
             _ => self.explain("the registry", login),
         };
-        let mut cause = format!("image `{image}`: {}", message.cause);
         if let Some(text) = self.reason().and_then(|reason| reason.text.as_ref()) {
-            cause += &format!(" (it says: {text})");
+            message.cause += &format!(" (it says: {text})");
         }
-        Code::Registry.at(Pos::NONE, cause).help(message.fix)
+        message
     }
 
     fn reason(&self) -> Option<&Reason> {
@@ -137,6 +136,10 @@ impl Failure {
             Failure::Unusable(why) => {
                 Message::new(why, "check that the name is that of an OCI or Docker image")
             }
+            Failure::Blocked(file) => Message::new(
+                format!("`{}` blocks it", file.display()),
+                "use another registry, or ask whoever keeps that file",
+            ),
             Failure::CertificateFile { file, why } => Message::new(
                 format!("`{}` {why}", file.display()),
                 "that folder takes CA certificates as `NAME.crt`, and a client certificate as \
@@ -168,7 +171,7 @@ impl HttpError {
                 "see to the registry's reason; if that is access, use an account that has it",
             ),
             (401 | 403, _) => Message::new(why_access_is_refused(operation, login), LOG_IN),
-            (404, Operation::Pull) => Message::new(
+            (404, Operation::Pull | Operation::LookUp) => Message::new(
                 "the registry has no such repository or tag",
                 "check the name, and push the image first",
             ),

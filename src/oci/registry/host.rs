@@ -31,9 +31,9 @@ impl Host {
         let client = http::client(tls)?;
 
         let pinged = http::with_retries(async || {
-            if transport.allows_http() {
+            if transport.prefers_http() {
                 http_first(&client, &plain, &secure).await
-            } else if is_loopback(&secure) {
+            } else if transport.allows_http() || is_loopback(&secure) {
                 https_first(&client, &secure, &plain).await
             } else {
                 ping(&client, &secure).await
@@ -48,7 +48,7 @@ impl Host {
         })
     }
 
-    /// Whether credentials may be sent to `url`: over HTTPS, with `--use-http`, or within loopback.
+    /// Whether credentials may be sent to `url`: by HTTPS, if HTTP is allowed, or within loopback.
     pub fn may_send_login(&self, url: &Url) -> bool {
         let stays_here = is_loopback(&self.root) && is_loopback(url);
         url.scheme() == "https" || self.transport.allows_http() || stays_here
@@ -65,7 +65,7 @@ async fn http_first(client: &Client, plain: &Url, secure: &Url) -> Attempt<Ping>
     if speaks_tls(&second) { second } else { first }
 }
 
-/// Pings over HTTPS, then HTTP. For loopback registries, where plain HTTP is safe without a flag.
+/// Pings over HTTPS, then HTTP. For `insecure` registries, and loopback ones, where HTTP is safe.
 async fn https_first(client: &Client, secure: &Url, plain: &Url) -> Attempt<Ping> {
     let first = ping(client, secure).await;
     if speaks_tls(&first) {

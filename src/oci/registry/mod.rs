@@ -12,11 +12,14 @@ mod environment;
 mod failure;
 mod host;
 mod http;
+mod job;
 mod network;
 mod proxy;
 mod reason;
 mod redirect;
 pub mod reference;
+mod registries_conf;
+mod routes;
 mod session;
 pub mod tags;
 mod trust;
@@ -29,15 +32,16 @@ use crate::finding::Finding;
 use crate::model::view::{Text, views};
 use crate::text::source::INPUT_LIMIT;
 use crate::text::yaml::Node;
-use Operation::{Pull, Push};
+use Operation::{LookUp, Pull, Push};
 pub use connections::Connections;
 use connections::{with_each_image, with_image};
 use endpoints::Manifest;
 use failure::{Attempt, Failure};
 use session::Session;
+use tags::PulledImage;
 
 /// Which protocols may be used for registries, as set by `--use-http` and `--skip-tls-verify`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Transport {
     /// HTTPS with verified certificates. A registry on a loopback address may also use plain HTTP.
     #[default]
@@ -46,17 +50,34 @@ pub enum Transport {
     /// Tries plain HTTP first, and falls back to HTTPS with verified certificates.
     Http,
     HttpOrUnverified,
+    /// Tries HTTPS with any certificate, and then HTTP. For `insecure` in `registries.conf`.
+    UnverifiedOrHttp,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Operation {
+    /// Reads an image, which may come from a mirror.
     Pull,
+    /// Reads from the very registry that the name says. A mirror may be out of date, so it must
+    /// not decide what a tag is pinned to, or whether a push would overwrite an image.
+    LookUp,
     Push,
 }
 
 impl Transport {
-    fn allows_http(self) -> bool {
+    fn prefers_http(self) -> bool {
         matches!(self, Transport::Http | Transport::HttpOrUnverified)
+    }
+
+    fn allows_http(self) -> bool {
+        self.prefers_http() || self == Transport::UnverifiedOrHttp
+    }
+
+    fn for_insecure_registry(self) -> Transport {
+        match self.prefers_http() {
+            true => Transport::HttpOrUnverified,
+            false => Transport::UnverifiedOrHttp,
+        }
     }
 
     fn verifies(self) -> bool {
@@ -67,7 +88,7 @@ impl Transport {
 impl Operation {
     fn verb(self) -> &'static str {
         match self {
-            Pull => "pull",
+            Pull | LookUp => "pull",
             Push => "push",
         }
     }
@@ -75,7 +96,7 @@ impl Operation {
     /// The actions to request in the scope of a bearer token for this operation.
     fn actions(self) -> &'static str {
         match self {
-            Pull => "pull",
+            Pull | LookUp => "pull",
             Push => "pull,push",
         }
     }
@@ -83,7 +104,7 @@ impl Operation {
 
 /// Looks up each image's digest. For a multi-architecture image, this is the digest of the index.
 pub fn digests(images: &[&str], transport: Transport) -> Vec<Result<String, Finding>> {
-    with_each_image(images, transport, Pull, async |session| {
+    with_each_image(images, transport, LookUp, async |session| {
         session.digest().await
     })
 }
@@ -95,6 +116,16 @@ pub fn platforms(images: &[&str], transport: Transport) -> Vec<Result<Vec<Platfo
 /// Downloads an image's layers, and returns them with the bottom layer first.
 pub fn layers(image: &str, transport: Transport) -> Result<Vec<Layer>, Finding> {
     with_image(image, transport, Pull, fetch_layers)
+}
+
+/// Downloads an image's layers, and returns them with the digest that its name stood for.
+pub fn pull(image: &str, transport: Transport) -> Result<PulledImage, Finding> {
+    with_image(image, transport, Pull, async |session| {
+        let top = session.manifest(session.version()).await?;
+        let layers = layers_under(session, top.manifest).await?;
+        let digest = top.digest;
+        Ok(PulledImage { digest, layers })
+    })
 }
 
 /// Downloads the layers of several images concurrently. Results are in the order of `images`.

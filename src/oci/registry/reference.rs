@@ -5,7 +5,7 @@ use crate::model::kube::{ImageName, is_image_to_opm};
 pub const DOCKER_HUB: &str = "docker.io";
 const DOCKER_HUB_API: &str = "index.docker.io";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Reference {
     /// The registry's name, by which logins and certificates are looked up.
     pub registry: String,
@@ -32,6 +32,15 @@ impl Reference {
             repository: format!("{namespace}{path}"),
             version: name.digest.or(name.tag).unwrap_or("latest").to_owned(),
         })
+    }
+
+    /// The repository with its registry, such as `docker.io/library/nginx`.
+    pub fn full_repository(&self) -> String {
+        format!("{}/{}", self.registry, self.repository)
+    }
+
+    pub fn has_digest(&self) -> bool {
+        self.version.contains(':')
     }
 
     /// The host and port that requests go to.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::Operation::{Pull, Push};
+use super::Operation::{LookUp, Push};
 use super::connections::Connections;
 use super::failure::{Attempt, Failure};
 use super::session::Session;
@@ -43,12 +43,12 @@ impl Connections {
             let digest = top.digest;
             Ok(Some(PulledImage { digest, layers }))
         };
-        self.with_each(&[name], Pull, pull).remove(0)
+        self.with_each(&[name], LookUp, pull).remove(0)
     }
 
     /// Looks up each image without its layers. An entry is `None` if there is no such image.
     pub fn outlines(&mut self, names: &[&str]) -> Vec<Result<Option<ImageOutline>, Finding>> {
-        self.with_each(names, Pull, async |session, _| {
+        self.with_each(names, LookUp, async |session, _| {
             let top = session.manifest(session.version()).await;
             let Some(top) = if_present(session, top)? else {
                 return Ok(None);
