@@ -3,6 +3,7 @@
 pub mod base;
 pub mod catalog;
 mod compression;
+mod digest;
 mod extract;
 pub mod layer;
 mod layout;
@@ -14,6 +15,7 @@ use std::fmt;
 use oci_spec::image::{Descriptor, MediaType};
 use sha2::{Digest, Sha256};
 
+pub use digest::DigestCheck;
 pub use extract::extract;
 pub use layout::write_layout;
 pub use pack::pack;

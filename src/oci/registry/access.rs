@@ -170,7 +170,7 @@ impl TokenServer {
         allowed: Redirects,
     ) -> Attempt<Grant> {
         let asked_at = Instant::now();
-        let reply = http::send_following(request, allowed).await?;
+        let reply = http::send_following(request, None, allowed).await?;
         let is_from_elsewhere = reply.url().origin() != self.realm.origin();
         if is_from_elsewhere && reply.status() == StatusCode::UNAUTHORIZED {
             return Err(Failure::LoginRedirected);

@@ -5,6 +5,10 @@ use oci_spec::image::Descriptor;
 use super::Operation::{Pull, Push};
 use super::Transport;
 use super::connections::Connections;
+use super::failure::{Attempt, Failure};
+use super::job::Job;
+use super::payload::Payload;
+use super::session::Session;
 use crate::finding::Finding;
 use crate::oci::image::Blob;
 use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, unusable};
@@ -73,38 +77,39 @@ pub fn pull_blobs(
     }
 
     let mut connections = Connections::new(transport);
-    let blobs = connections.with_parts(name, wanted, Pull, async |session, descriptor| {
+    connections.with_parts(name, wanted, Pull, async |session, descriptor| {
         session.blob(descriptor, usize::MAX).await
-    })?;
-
-    for (blob, descriptor) in blobs.iter().zip(wanted) {
-        let size = blob.content.len() as u64;
-        if blob.digest != descriptor.digest().as_ref() || size != descriptor.size() {
-            return Err(unusable(
-                name,
-                "a blob's size or SHA-256 does not match its manifest",
-            ));
-        }
-    }
-    Ok(blobs)
+    })
 }
 
 /// Copies the base image's layers from the repository of `from` to that of `to`, if missing there.
 pub fn copy_layers(base: &Base, from: &str, to: &str, transport: Transport) -> Result<(), Finding> {
     let mut connections = Connections::new(transport);
-    let missing = connections.with_one(to, Push, async |session| {
-        let mut missing = Vec::new();
-        for layer in base.layers() {
-            if !session.has_blob(layer.digest().as_ref()).await? {
-                missing.push(layer);
-            }
-        }
-        Ok(missing)
+    let source = connections.job(from, Pull)?;
+    let copies = connections.with_parts(to, &base.layers(), Push, async |target, layer| {
+        copy_layer(layer, &source, target).await
     })?;
+    copies.into_iter().collect()
+}
 
-    let blobs = pull_blobs(from, &missing, transport)?;
-    connections.with_parts(to, &blobs, Push, async |session, blob| {
-        session.put_blob(blob).await
-    })?;
-    Ok(())
+/// The outer error is a failure of `target`, and the inner one a failure of `source`.
+async fn copy_layer(
+    layer: &Descriptor,
+    source: &Job,
+    target: &Session<'_>,
+) -> Attempt<Result<(), Finding>> {
+    if target.has_blob(layer.digest().as_ref()).await? {
+        return Ok(Ok(()));
+    }
+    let copy = source.run(async |source| {
+        // Only a failure of the source is a reason to try the next mirror.
+        match target.upload_blob(Payload::Remote(source, layer)).await {
+            Err(Failure::Source(failure)) => Err(*failure),
+            result => Ok(result),
+        }
+    });
+    match copy.await {
+        Ok(upload) => upload.map(Ok),
+        Err(finding) => Ok(Err(finding)),
+    }
 }

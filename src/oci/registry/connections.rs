@@ -53,6 +53,11 @@ impl Connections {
         self.planner.transport
     }
 
+    /// Plans requests for an image, which another image's task can then run.
+    pub(super) fn job(&mut self, name: &str, operation: Operation) -> Result<Job, Finding> {
+        self.planner.job(name, operation)
+    }
+
     pub(super) fn with_one<T>(
         &mut self,
         name: &str,

@@ -1,16 +1,14 @@
-//! The pull requests of the OCI distribution spec, with validation of each response.
+//! The OCI distribution spec's requests for manifests, with validation of each response.
 
-use oci_spec::image::{Descriptor, Digest, ImageIndex, ImageManifest};
+use oci_spec::image::{Digest, ImageIndex, ImageManifest};
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use reqwest::{Client, Method, Response};
-use sha2::{Digest as _, Sha512};
 use url::Url;
 
 use super::failure::{Attempt, Failure};
 use super::http;
 use super::session::Session;
-use crate::oci::image::{Blob, hex};
-use crate::text::source::INPUT_LIMIT;
+use crate::oci::image::{Blob, DigestCheck};
 
 /// The largest manifest that we accept: 4 MiB, which the OCI distribution spec recommends.
 const MANIFEST_LIMIT: usize = 4 << 20;
@@ -81,29 +79,6 @@ impl Session<'_> {
         })
     }
 
-    /// Downloads and verifies a blob. Fails if the blob is larger than `bytes_left`.
-    pub async fn blob(&self, descriptor: &Descriptor, bytes_left: usize) -> Attempt<Blob> {
-        let size = usize::try_from(descriptor.size()).unwrap_or(usize::MAX);
-        if size > bytes_left {
-            return Err(Failure::TooLarge { limit: INPUT_LIMIT });
-        }
-        http::with_retries(async || self.blob_once(descriptor, size).await).await
-    }
-
-    async fn blob_once(&self, descriptor: &Descriptor, size: usize) -> Attempt<Blob> {
-        let url = self.url(&format!("blobs/{}", descriptor.digest()));
-        let reply = match self.send(&url, Client::get).await {
-            Err(failure) if failure.status() == Some(404) => return Err(Failure::MissingBlob),
-            reply => reply?,
-        };
-        let blob = match http::read(reply, size).await {
-            Err(Failure::TooLarge { .. }) => return Err(Failure::WrongDigest),
-            content => Blob::new(content?),
-        };
-        verify(&blob, descriptor.digest().as_ref())?;
-        Ok(blob)
-    }
-
     async fn ask_for_manifest(&self, method: Method, version: &str) -> Attempt<Response> {
         let request = |client: &Client, url| {
             let request = client.request(method.clone(), url);
@@ -144,11 +119,9 @@ pub fn digest_in(reply: &Response) -> Option<String> {
 }
 
 pub fn verify(blob: &Blob, digest: &str) -> Attempt<()> {
-    let is_right = match digest.strip_prefix("sha512:") {
-        Some(wanted) => hex(&Sha512::digest(&blob.content)) == wanted,
-        None => blob.digest == digest,
-    };
-    if is_right {
+    let mut check = DigestCheck::new(digest);
+    check.update(&blob.content);
+    if check.matches() {
         Ok(())
     } else {
         Err(Failure::WrongDigest)

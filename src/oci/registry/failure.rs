@@ -12,7 +12,8 @@ use super::reason::Reason;
 /// The result of a registry request, before a `Failure` is turned into a finding.
 pub type Attempt<T> = Result<T, Failure>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{self:?}")]
 pub enum Failure {
     Network(Fault),
     Status(HttpError),
@@ -20,6 +21,8 @@ pub enum Failure {
     LoginRefused(Reason),
     /// A request to the server that issues the registry's bearer tokens failed.
     TokenServer(Box<Failure>),
+    /// The download of a blob failed while the blob was being passed on to another repository.
+    Source(Box<Failure>),
     /// The token server uses plain HTTP, so the credentials would be sent unencrypted.
     PlainTokenServer,
     /// The request was redirected to another origin, which asks for credentials that we withhold.
@@ -60,6 +63,10 @@ const LOG_IN: &str =
     "check the name, and run `docker login` or `podman login` with an account that has access";
 
 impl Failure {
+    pub fn of_source(self) -> Failure {
+        Failure::Source(Box::new(self))
+    }
+
     /// The minimum time to wait before retrying the request. `None` if a retry cannot help.
     pub fn retry_delay(&self) -> Option<Duration> {
         match self {
@@ -67,6 +74,7 @@ impl Failure {
                 Some(error.retry_after.unwrap_or_default())
             }
             Failure::Network(Fault::Dropped) => Some(Duration::ZERO),
+            Failure::Source(failure) => failure.retry_delay(),
             _ => None,
         }
     }
@@ -105,6 +113,7 @@ impl Failure {
             Failure::Status(error) => error.explain(server),
             Failure::LoginRefused(_) => Message::new(why_login_is_refused(login), LOG_IN),
             Failure::TokenServer(failure) => failure.explain("the registry's token server", login),
+            Failure::Source(failure) => failure.explain(server, login),
             Failure::PlainTokenServer => Message::new(
                 "the registry asks for the login to be sent to a server without TLS",
                 "have its token server use HTTPS, or allow this with `--use-http`",

@@ -75,7 +75,7 @@ async fn https_first(client: &Client, secure: &Url, plain: &Url) -> Attempt<Ping
 }
 
 async fn ping(client: &Client, root: &Url) -> Attempt<Ping> {
-    let reply = http::send(client.get(root.clone())).await?;
+    let reply = http::send(client.get(root.clone()), None).await?;
     let root = root.clone();
     Ok(Ping { root, reply })
 }

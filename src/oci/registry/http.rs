@@ -1,8 +1,9 @@
 //! Sends HTTP requests with timeouts and response size limits, and retries transient failures.
 
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{AsHeaderName, CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, Proxy, RequestBuilder, Response};
@@ -11,6 +12,7 @@ use tokio::time::{sleep, timeout};
 
 use super::failure::{Attempt, Failure, HttpError};
 use super::network::Fault;
+use super::payload::Payload;
 use super::proxy::Proxies;
 use super::reason::Reason;
 use super::redirect::{self, Redirects};
@@ -19,8 +21,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 /// The time limit for reading a whole response body, in case a server sends it very slowly.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(300);
-/// The slowest upload speed that a request's timeout allows for, in bytes per second.
-const SLOWEST_UPLOAD: u64 = 50_000;
+/// The slowest speed that the time limits for a blob allow for, in bytes per second.
+const SLOWEST_TRANSFER: u64 = 50_000;
 const RETRY_DELAYS: [Duration; 3] = [
     Duration::from_millis(500),
     Duration::from_secs(2),
@@ -54,17 +56,26 @@ pub async fn with_retries<T>(attempt: impl AsyncFn() -> Attempt<T>) -> Attempt<T
 }
 
 /// Sends a request and follows redirects. Returns the response even if it has an error status.
-pub async fn send(request: RequestBuilder) -> Attempt<Response> {
-    send_following(request, Redirects::Anywhere).await
+pub async fn send(request: RequestBuilder, payload: Option<Payload<'_>>) -> Attempt<Response> {
+    send_following(request, payload, Redirects::Anywhere).await
 }
 
-pub async fn send_following(request: RequestBuilder, allowed: Redirects) -> Attempt<Response> {
+pub async fn send_following(
+    request: RequestBuilder,
+    payload: Option<Payload<'_>>,
+    allowed: Redirects,
+) -> Attempt<Response> {
     let (client, request) = request.build_split();
-    let request = request?;
-    let body = request.body().and_then(|body| body.as_bytes());
-    let size = body.unwrap_or_default().len() as u64;
-    let time_limit = READ_TIMEOUT + Duration::from_secs(size / SLOWEST_UPLOAD);
-    timeout(time_limit, redirect::follow(&client, request, allowed)).await?
+    let time_limit = READ_TIMEOUT + time_to_transfer(payload.map_or(0, Payload::size));
+    timeout(
+        time_limit,
+        redirect::follow(&client, request?, payload, allowed),
+    )
+    .await?
+}
+
+fn time_to_transfer(size: u64) -> Duration {
+    Duration::from_secs(size / SLOWEST_TRANSFER)
 }
 
 /// Fails on an error status. `secrets` are kept out of the failure, should the server repeat them.
@@ -88,18 +99,41 @@ pub fn header(reply: &Response, name: impl AsHeaderName) -> Option<&str> {
 }
 
 /// Reads a response's body, and fails beyond `limit` bytes. `Content-Length` is not trusted.
-pub async fn read(mut reply: Response, limit: usize) -> Attempt<Vec<u8>> {
-    let whole = async {
-        let mut body = Vec::new();
-        while let Some(chunk) = timeout(READ_TIMEOUT, reply.chunk()).await?? {
-            if body.len() + chunk.len() > limit {
-                return Err(Failure::TooLarge { limit });
-            }
-            body.extend_from_slice(&chunk);
+pub async fn read(reply: Response, limit: usize) -> Attempt<Vec<u8>> {
+    let mut chunks = Chunks::new(reply, 0);
+    let mut body = Vec::new();
+    while let Some(chunk) = chunks.next().await? {
+        if body.len() + chunk.len() > limit {
+            return Err(Failure::TooLarge { limit });
         }
-        Ok(body)
-    };
-    timeout(REPLY_TIMEOUT, whole).await?
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+/// A response's body, with time limits for each read and for the whole.
+pub struct Chunks {
+    reply: Response,
+    start: Instant,
+    time_limit: Duration,
+}
+
+impl Chunks {
+    /// `size` is that of a blob, which gets more time the larger it is.
+    pub fn new(reply: Response, size: u64) -> Chunks {
+        Chunks {
+            reply,
+            start: Instant::now(),
+            time_limit: REPLY_TIMEOUT + time_to_transfer(size),
+        }
+    }
+
+    pub async fn next(&mut self) -> Attempt<Option<Bytes>> {
+        if self.start.elapsed() > self.time_limit {
+            return Err(Failure::Network(Fault::Timeout));
+        }
+        Ok(timeout(READ_TIMEOUT, self.reply.chunk()).await??)
+    }
 }
 
 /// A DNS resolver that falls back to the current thread if it cannot spawn a new one. It replaces

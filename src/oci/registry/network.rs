@@ -35,7 +35,11 @@ pub enum TlsFault {
 
 impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Failure {
-        Failure::Network(Fault::of(&error))
+        // A request also fails if the stream of its body does, and then that failure is the cause.
+        match sources_of(&error).find_map(|source| source.downcast_ref::<Failure>()) {
+            Some(failure) => failure.clone(),
+            None => Failure::Network(Fault::of(&error)),
+        }
     }
 }
 
@@ -49,7 +53,7 @@ impl Fault {
     fn of(error: &reqwest::Error) -> Fault {
         // Report only the underlying errors: reqwest's message has the URL, which may hold secrets.
         let mut reason = String::new();
-        for source in std::iter::successors(error.source(), |&error| source_of(error)) {
+        for source in sources_of(error) {
             if let Some(fault) = source.downcast_ref::<Fault>() {
                 return fault.clone();
             }
@@ -165,6 +169,10 @@ impl TlsFault {
             ),
         }
     }
+}
+
+fn sources_of(error: &reqwest::Error) -> impl Iterator<Item = &(dyn Error + 'static)> {
+    std::iter::successors(error.source(), |&error| source_of(error))
 }
 
 /// Returns an error's cause. Unlike `io::Error::source`, this does not skip a wrapped error.

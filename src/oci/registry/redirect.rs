@@ -10,6 +10,7 @@ use url::Url;
 use super::failure::{Attempt, Failure};
 use super::http::header;
 use super::network::Fault;
+use super::payload::Payload;
 
 const MOST_REDIRECTS: usize = 10;
 
@@ -26,16 +27,22 @@ pub enum Redirects {
 pub async fn follow(
     client: &Client,
     mut request: Request,
+    mut payload: Option<Payload<'_>>,
     allowed: Redirects,
 ) -> Attempt<Response> {
     let origin = request.url().origin();
     for _ in 0..=MOST_REDIRECTS {
-        let mut hop = request.try_clone().expect("no body is a stream");
+        let mut hop = request.try_clone().expect("only a payload is a stream");
         if hop.url().origin() != origin {
             if allowed == Redirects::WithinOrigin {
                 return Err(Failure::LoginRedirected);
             }
             hop.headers_mut().remove(AUTHORIZATION);
+        }
+        if let Some(payload) = payload {
+            hop.headers_mut()
+                .insert(CONTENT_LENGTH, payload.size().into());
+            *hop.body_mut() = Some(payload.open().await?);
         }
 
         let reply = client.execute(hop).await?;
@@ -46,6 +53,7 @@ pub async fn follow(
         if turns_into_get(request.method(), reply.status()) {
             *request.method_mut() = Method::GET;
             *request.body_mut() = None;
+            payload = None;
             request.headers_mut().remove(CONTENT_LENGTH);
             request.headers_mut().remove(CONTENT_TYPE);
         }

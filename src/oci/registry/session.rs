@@ -8,6 +8,7 @@ use super::authorizer::Authorizer;
 use super::failure::{Attempt, Failure};
 use super::host::Host;
 use super::http;
+use super::payload::Payload;
 use super::reference::Reference;
 
 /// A request may need a first token, and then one for a wider scope or in place of an expired one.
@@ -31,17 +32,27 @@ impl Session<'_> {
         url: &Url,
         request: impl Fn(&Client, Url) -> RequestBuilder,
     ) -> Attempt<Response> {
+        self.send_with(url, request, None).await
+    }
+
+    /// Like `send`, for a request that may upload something.
+    pub async fn send_with(
+        &self,
+        url: &Url,
+        request: impl Fn(&Client, Url) -> RequestBuilder,
+        payload: Option<Payload<'_>>,
+    ) -> Attempt<Response> {
         let host = self.host;
         let request = || request(&host.client, url.clone());
         // Send no credentials if the URL is on another origin, such as a storage host for uploads.
         if url.origin() != host.root.origin() {
-            return http::successful(http::send(request()).await?, &[]).await;
+            return http::successful(http::send(request(), payload).await?, &[]).await;
         }
 
         let mut auth = self.authorizer.current(host).await?;
         let mut renewals = 0;
         loop {
-            let reply = http::send(auth.add_to(request())).await?;
+            let reply = http::send(auth.add_to(request()), payload).await?;
             if reply.status() != StatusCode::UNAUTHORIZED {
                 return self.successful(reply, &auth).await;
             }

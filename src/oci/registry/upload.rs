@@ -11,6 +11,7 @@ use super::endpoints::{digest_in, verify};
 use super::failure::{Attempt, Failure};
 use super::http;
 use super::network::Fault;
+use super::payload::Payload;
 use super::session::Session;
 use crate::oci::image::Blob;
 
@@ -36,29 +37,37 @@ impl Session<'_> {
         }
     }
 
-    /// Uploads a blob unless it exists. Uses a single `PUT`, since not all registries take chunks.
+    /// Uploads a blob unless it exists.
     pub async fn put_blob(&self, blob: &Blob) -> Attempt<()> {
-        let mut uploads = 0;
-        while !self.has_blob(&blob.digest).await? {
-            let url = self.start_upload(&blob.digest).await?;
-            uploads += 1;
-            match self.finish_upload(&url, blob).await {
-                Outcome::Spoiled(_) if uploads < MOST_UPLOADS => {}
-                Outcome::Spoiled(failure) => return Err(failure),
-                Outcome::Final(result) => return result,
-            }
+        if self.has_blob(&blob.digest).await? {
+            return Ok(());
         }
-        Ok(())
+        self.upload_blob(Payload::InMemory(blob)).await
     }
 
-    async fn finish_upload(&self, url: &Url, blob: &Blob) -> Outcome {
+    /// Uses a single `PUT`, since not all registries take chunks.
+    pub async fn upload_blob(&self, blob: Payload<'_>) -> Attempt<()> {
+        let mut uploads = 0;
+        loop {
+            let url = self.start_upload(blob.digest()).await?;
+            uploads += 1;
+            match self.finish_upload(&url, blob).await {
+                Outcome::Final(result) => return result,
+                Outcome::Spoiled(_) if self.has_blob(blob.digest()).await? => return Ok(()),
+                Outcome::Spoiled(failure) if uploads == MOST_UPLOADS => return Err(failure),
+                Outcome::Spoiled(_) => {}
+            }
+        }
+    }
+
+    async fn finish_upload(&self, url: &Url, blob: Payload<'_>) -> Outcome {
         let tries = Cell::new(0);
         let was_dropped = Cell::new(false);
         let send = async || {
             tries.set(tries.get() + 1);
             // A registry that refuses an expired token may hang up before we have sent a large blob,
             // and so before we read why. A request without a body gets the token renewed.
-            if was_dropped.get() && self.has_blob(&blob.digest).await? {
+            if was_dropped.get() && self.has_blob(blob.digest()).await? {
                 return Ok(());
             }
             let result = self.put(url, blob, BLOB_TYPE).await;
@@ -77,7 +86,8 @@ impl Session<'_> {
 
     pub async fn put_manifest(&self, version: &str, blob: &Blob, kind: MediaType) -> Attempt<()> {
         let url = self.url(&format!("manifests/{version}"));
-        http::with_retries(async || self.put(&url, blob, kind.as_ref()).await).await
+        http::with_retries(async || self.put(&url, Payload::InMemory(blob), kind.as_ref()).await)
+            .await
     }
 
     /// Returns the URL to send the blob with this digest to.
@@ -95,18 +105,16 @@ impl Session<'_> {
         Ok(url)
     }
 
-    async fn put(&self, url: &Url, blob: &Blob, media_type: &str) -> Attempt<()> {
-        let request = |client: &Client, url| {
-            let request = client.put(url).header(CONTENT_TYPE, media_type);
-            request.body(blob.content.clone())
-        };
-        let reply = self.send(url, request).await?;
+    async fn put(&self, url: &Url, payload: Payload<'_>, media_type: &str) -> Attempt<()> {
+        let request = |client: &Client, url| client.put(url).header(CONTENT_TYPE, media_type);
+        let reply = self.send_with(url, request, Some(payload)).await?;
         if reply.status() != StatusCode::CREATED {
             return Err(Failure::Unexpected("receipt for the upload"));
         }
-        match digest_in(&reply) {
-            Some(digest) => verify(blob, &digest),
-            None => Ok(()),
+        match (digest_in(&reply), payload) {
+            (Some(digest), Payload::InMemory(blob)) => verify(blob, &digest),
+            // The registry has checked the digest in the URL, and the blob is gone from memory.
+            (None, _) | (_, Payload::Remote(..)) => Ok(()),
         }
     }
 }
