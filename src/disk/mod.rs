@@ -10,6 +10,7 @@ mod probe;
 mod read;
 mod scratch;
 mod staging;
+mod streamed;
 mod temporary;
 mod walk;
 mod write;
@@ -22,8 +23,9 @@ pub use paths::{is_same_path, lies_within, name_of, path_from, real_path, shown}
 pub use probe::{
     entries, exists, holds, is_empty_file, is_file, is_folder, is_link, programs_named, resolved,
 };
-pub use read::{Original, length, read, read_bytes, read_stream, text, text_if_present};
+pub use read::{Original, length, open, read, read_bytes, read_stream, text, text_if_present};
 pub use scratch::ScratchFolder;
+pub use streamed::StreamedFiles;
 pub use temporary::{is_temporary, sweep};
 pub use walk::files_under;
 pub use write::Changes;

@@ -1,7 +1,7 @@
 //! Reads a file or a stream, enforcing the limit on input size.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::cannot_read;
@@ -75,6 +75,11 @@ fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
     let mut content = Vec::with_capacity(count.min(size_of(&file) + 1));
     file.take(count as u64).read_to_end(&mut content)?;
     Ok(content)
+}
+
+/// Opens a file of any size, to be read a piece at a time.
+pub fn open(path: &Path) -> io::Result<impl BufRead + use<>> {
+    Ok(BufReader::with_capacity(1 << 16, File::open(path)?))
 }
 
 /// Returns a file's size in bytes, or 0 if its metadata cannot be read.

@@ -37,12 +37,7 @@ pub struct Staging {
 
 impl Staging {
     pub fn stage(&mut self, replacement: &Replacement) -> io::Result<Temporary> {
-        let folder = replacement.target.parent().ok_or(ErrorKind::IsADirectory)?;
-        if !self.groups.contains_key(folder) {
-            self.make_folder(folder)?;
-        }
-
-        let (temporary, mut file) = self.create_in(folder, replacement.origin)?;
+        let (temporary, mut file) = self.create_for(&replacement.target, replacement.origin)?;
         if let Some(old) = &replacement.old {
             copy_owner_and_mode(old, &file)?;
         }
@@ -60,7 +55,17 @@ impl Staging {
         self.new_folders.clear();
     }
 
-    fn create_in(&mut self, folder: &Path, origin: ContentOrigin) -> io::Result<(Temporary, File)> {
+    /// Creates an empty temporary file beside `target`, and any folders that are missing.
+    pub fn create_for(
+        &mut self,
+        target: &Path,
+        origin: ContentOrigin,
+    ) -> io::Result<(Temporary, File)> {
+        let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
+        if !self.groups.contains_key(folder) {
+            self.make_folder(folder)?;
+        }
+
         // Stage an edit in an unnamed file, since opm would read even a hidden file in a catalog.
         if origin != ContentOrigin::Generated
             && let Some(unnamed) = Temporary::unnamed(folder)

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::finding::Finding;
 use crate::model::kube::{ImageName, not_an_image};
-use crate::oci::image::{self, Image};
+use crate::oci::image::Image;
+use crate::oci::image::layout::write_layout;
 use crate::oci::registry::{self, Transport};
 
 #[derive(Debug)]
@@ -33,7 +34,7 @@ impl Destination {
             Destination::Registry { image } => registry::push(image, packed, transport)?,
             Destination::Layout { folder, .. } => {
                 let tag = name.and_then(|name| name.tag).unwrap_or("latest");
-                image::write_layout(folder, packed, tag)?;
+                write_layout(folder, packed, tag)?;
             }
         }
 

@@ -1,5 +1,7 @@
 //! Checks content against its digest, a piece at a time.
 
+use std::io::{self, Write};
+
 use sha2::{Digest, Sha256, Sha512};
 
 use super::{digest_of, hex};
@@ -39,5 +41,16 @@ impl DigestCheck {
             Hasher::Sha512(hasher) => format!("sha512:{}", hex(&hasher.clone().finalize())),
         };
         digest == self.wanted
+    }
+}
+
+impl Write for DigestCheck {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

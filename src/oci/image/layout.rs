@@ -1,16 +1,19 @@
 //! Saves an image to a folder in the OCI image layout format, which skopeo, crane and Podman read.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use oci_spec::image::{ANNOTATION_REF_NAME, ImageIndex, MediaType};
 
-use super::Image;
+use super::{DigestCheck, Image};
 use crate::disk::{self, Changes};
 use crate::finding::{Code, Finding};
 use crate::model::view::{Dict, List, Text, views};
 use crate::text::source::{INPUT_LIMIT, Pos};
 use crate::text::yaml::Node;
+
+const INDEX_FILE: &str = "index.json";
 
 views! {
     /// A view of the layout's `index.json`. The `ImageIndex` type would drop unknown fields.
@@ -27,31 +30,56 @@ views! {
 pub fn write_layout(folder: &Path, image: &Image, tag: &str) -> Result<(), Finding> {
     let _lock = disk::lock_target(folder);
 
-    let index_path = folder.join("index.json");
-    let mut old_content = None;
-    let mut index = Node::of(&ImageIndex::default());
-    if disk::exists(&index_path) {
-        let content = disk::read_bytes(&index_path, INPUT_LIMIT)?;
-        index = parse_index(&content).ok_or_else(|| not_an_index(&index_path))?;
-        old_content = Some(content);
-    }
+    let (mut index, old_content) = read_index(folder)?;
     point_tag_at(&mut index, tag, image);
     let new_content = index.to_json();
 
     let mut changes = Changes::default();
     let manifests = image.listed.iter().chain([&image.manifest]);
     for blob in image.blobs.iter().chain(manifests) {
-        let path = folder.join("blobs").join(blob.digest.replace(':', "/"));
-        changes.write(path, &blob.content);
+        changes.write(blob_path(folder, &blob.digest), &blob.content);
     }
     let marker_path = folder.join("oci-layout");
     if !disk::exists(&marker_path) {
         changes.write(marker_path, br#"{"imageLayoutVersion":"1.0.0"}"#);
     }
     // Write `index.json` last, so that it never refers to a blob that has not been written yet.
-    changes.edit(index_path, old_content.as_deref(), new_content.as_bytes());
+    changes.edit(
+        folder.join(INDEX_FILE),
+        old_content.as_deref(),
+        new_content.as_bytes(),
+    );
     changes.commit()?;
     Ok(())
+}
+
+/// Fails if `write_layout` would refuse the folder, so that a caller can know before it adds blobs.
+pub fn check_layout(folder: &Path) -> Result<(), Finding> {
+    read_index(folder)?;
+    Ok(())
+}
+
+pub fn blob_path(layout: &Path, digest: &str) -> PathBuf {
+    layout.join("blobs").join(digest.replace(':', "/"))
+}
+
+/// Whether the layout has this blob, undamaged.
+pub fn has_blob(layout: &Path, digest: &str) -> bool {
+    let path = blob_path(layout, digest);
+    let mut check = DigestCheck::new(digest);
+    let mut read = || io::copy(&mut disk::open(&path)?, &mut check);
+    disk::is_file(&path) && read().is_ok() && check.matches()
+}
+
+/// Returns the layout's index, and the bytes of its file if it has one.
+fn read_index(folder: &Path) -> Result<(Node, Option<Vec<u8>>), Finding> {
+    let path = folder.join(INDEX_FILE);
+    if !disk::exists(&path) {
+        return Ok((Node::of(&ImageIndex::default()), None));
+    }
+    let content = disk::read_bytes(&path, INPUT_LIMIT)?;
+    let index = parse_index(&content).ok_or_else(|| not_an_index(&path))?;
+    Ok((index, Some(content)))
 }
 
 fn point_tag_at(index: &mut Node, tag: &str, image: &Image) {

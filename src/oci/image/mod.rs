@@ -6,7 +6,7 @@ mod compression;
 mod digest;
 mod extract;
 pub mod layer;
-mod layout;
+pub mod layout;
 mod pack;
 mod unpack;
 
@@ -17,7 +17,6 @@ use sha2::{Digest, Sha256};
 
 pub use digest::DigestCheck;
 pub use extract::extract;
-pub use layout::write_layout;
 pub use pack::pack;
 pub use unpack::unpack;
 

@@ -1,17 +1,23 @@
-//! Downloads a base image's metadata, and copies its layers to another repository.
+//! Downloads a base image's metadata, and streams its layers to another repository or to a folder.
+
+use std::cell::RefCell;
+use std::io;
+use std::path::Path;
 
 use oci_spec::image::Descriptor;
 
 use super::Operation::{Pull, Push};
-use super::Transport;
 use super::connections::Connections;
 use super::failure::{Attempt, Failure};
 use super::job::Job;
 use super::payload::Payload;
 use super::session::Session;
+use super::{Transport, http};
+use crate::disk::{self, StreamedFiles};
 use crate::finding::Finding;
 use crate::oci::image::Blob;
 use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, unusable};
+use crate::oci::image::layout::{blob_path, has_blob};
 
 /// The limit on the total size of the blobs that one `pull_blobs` call holds in memory.
 const MOST_GIBIBYTES: u64 = 4;
@@ -112,4 +118,48 @@ async fn copy_layer(
         Ok(upload) => upload.map(Ok),
         Err(finding) => Ok(Err(finding)),
     }
+}
+
+/// Downloads those of the `layers` of the image `name` that the OCI layout in `folder` lacks.
+pub fn save_layers(
+    name: &str,
+    layers: &[&Descriptor],
+    folder: &Path,
+    transport: Transport,
+) -> Result<(), Finding> {
+    let mut missing = layers.to_vec();
+    missing.retain(|layer| !has_blob(folder, layer.digest().as_ref()));
+
+    let files = RefCell::new(StreamedFiles::default());
+    let mut connections = Connections::new(transport);
+    let writes = connections.with_parts(name, &missing, Pull, async |session, layer| {
+        let path = blob_path(folder, layer.digest().as_ref());
+        let written = http::with_retries(async || save_layer(session, layer, &path, &files).await);
+        Ok(written
+            .await?
+            .map_err(|error| disk::cannot_write(&path, error)))
+    })?;
+    writes.into_iter().collect::<Result<(), _>>()?;
+    files.into_inner().commit()
+}
+
+/// The outer error is a failure of the registry, and the inner one a failure of the disk.
+async fn save_layer(
+    session: &Session<'_>,
+    layer: &Descriptor,
+    path: &Path,
+    files: &RefCell<StreamedFiles>,
+) -> Attempt<io::Result<()>> {
+    let mut download = session.start_download(layer).await?;
+    let mut file = match files.borrow_mut().create(path) {
+        Ok(file) => file,
+        Err(error) => return Ok(Err(error)),
+    };
+    while let Some(chunk) = download.next().await? {
+        if let Err(error) = file.append(&chunk) {
+            return Ok(Err(error));
+        }
+    }
+    files.borrow_mut().keep(file);
+    Ok(Ok(()))
 }

@@ -11,6 +11,7 @@ use crate::oci::image::Image;
 use crate::oci::image::base::{Base, unusable};
 use crate::oci::image::catalog::{FOLDER, LABEL, TEMPORARY_FOLDER, on_base, on_scratch};
 use crate::oci::image::layer::{LayerBuilder, PackedLayer};
+use crate::oci::image::layout::check_layout;
 use crate::oci::registry::{self, Transport};
 use crate::release::destination::Destination;
 use crate::release::leaks;
@@ -149,15 +150,15 @@ fn publish_on(
 ) -> Outcome<String> {
     let parsed = ImageName::parse(name).ok_or_else(|| not_an_image(name))?;
     let base = read_base(name, transport)?;
-    let mut image = image_of(layer, Some(&base))?;
+    let image = image_of(layer, Some(&base))?;
 
     match to {
         Destination::Registry { image: target } => {
             registry::base::copy_layers(&base, name, target, transport)?;
         }
-        Destination::Layout { .. } => {
-            let layers = registry::base::pull_blobs(name, &base.layers(), transport)?;
-            image.blobs.extend(layers);
+        Destination::Layout { folder, .. } => {
+            check_layout(folder)?;
+            registry::base::save_layers(name, &base.layers(), folder, transport)?;
         }
     }
     let published = to.publish(&image, transport)?;
