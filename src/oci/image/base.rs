@@ -101,6 +101,11 @@ pub fn linux_entries(manifest: &Blob) -> Option<Vec<Descriptor>> {
     Some(entries)
 }
 
+pub fn total_size(blobs: &[&Descriptor]) -> u64 {
+    let sizes = blobs.iter().map(|blob| blob.size());
+    sizes.fold(0, u64::saturating_add)
+}
+
 pub fn parse_manifest(name: &str, manifest: &Blob) -> Result<ImageManifest, Finding> {
     let parsed = ImageManifest::from_reader(&manifest.content[..]);
     parsed.map_err(|_| unusable(name, "its manifest is not that of an OCI or Docker image"))

@@ -6,12 +6,13 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 use std::path::Path;
 
+use oci_spec::image::Descriptor;
 use tar::{Archive, EntryType};
 
-use super::Layer;
 use super::compression::decompress;
+use super::layout::blob_path;
 use super::unpack::{hidden_by, is_under, path_in_image, require_file};
-use crate::disk::ScratchFolder;
+use crate::disk::{self, ScratchFolder};
 
 /// The limit on the total decompressed size of an image's layers.
 const MOST_GIBIBYTES: u64 = 16;
@@ -24,8 +25,14 @@ struct Extraction<'a> {
     has_folder: bool,
 }
 
-/// Extracts the contents of the image's `folder` directly into `target`.
-pub fn extract(layers: &[Layer], folder: &str, target: &ScratchFolder) -> io::Result<()> {
+/// Extracts the contents of the image's `folder` directly into `target`. The image's `layers` are
+/// in the OCI layout at `layout`.
+pub fn extract(
+    layout: &Path,
+    layers: &[Descriptor],
+    folder: &str,
+    target: &ScratchFolder,
+) -> io::Result<()> {
     let mut extraction = Extraction {
         folder: path_in_image(Path::new(folder))?,
         target,
@@ -36,7 +43,8 @@ pub fn extract(layers: &[Layer], folder: &str, target: &ScratchFolder) -> io::Re
     let mut bytes_left = MOST_GIBIBYTES << 30;
     // Extract the top layer first, so that no file has to be overwritten or deleted later.
     for layer in layers.iter().rev() {
-        let content = decompress(&layer.media_type, layer.content.as_slice())?;
+        let file = disk::open(&blob_path(layout, layer.digest().as_ref()))?;
+        let content = decompress(layer.media_type().as_ref(), file)?;
         let mut archive = Archive::new(content.take(bytes_left));
         let added = extraction.add_layer(&mut archive);
         bytes_left = archive.into_inner().limit();
@@ -92,12 +100,21 @@ impl Extraction<'_> {
 #[cfg(test)]
 mod tests {
     use super::super::unpack::tests::layer;
+    use super::super::{Blob, Layer};
     use super::*;
     use crate::disk::files_under;
 
     fn extracted(layers: &[Layer]) -> io::Result<Vec<String>> {
         let scratch = ScratchFolder::create().unwrap();
-        extract(layers, "/configs/", &scratch)?;
+        let layout = ScratchFolder::create().unwrap();
+        let mut descriptors = Vec::new();
+        for layer in layers {
+            let blob = Blob::new(layer.content.clone());
+            let path = blob_path(Path::new(""), &blob.digest);
+            layout.fill(&path.to_string_lossy(), &mut blob.content.as_slice())?;
+            descriptors.push(blob.descriptor(layer.media_type.as_str().into()));
+        }
+        extract(layout.path(), &descriptors, "/configs/", &scratch)?;
         let files = files_under(scratch.path(), |_| true).unwrap();
         let inner = files
             .iter()

@@ -15,12 +15,9 @@ use super::session::Session;
 use super::{Transport, http};
 use crate::disk::{self, StreamedFiles};
 use crate::finding::Finding;
-use crate::oci::image::Blob;
-use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, unusable};
+use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, total_size, unusable};
 use crate::oci::image::layout::{blob_path, has_blob};
-
-/// The limit on the total size of the blobs that one `pull_blobs` call holds in memory.
-const MOST_GIBIBYTES: u64 = 4;
+use crate::text::source::INPUT_LIMIT;
 
 /// Downloads a base image's manifests and configs for all Linux platforms, but not its layers.
 pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
@@ -48,7 +45,13 @@ pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
     }
 
     let wanted: Vec<_> = manifests.iter().map(|manifest| manifest.config()).collect();
-    let configs = pull_blobs(name, &wanted, transport)?;
+    if total_size(&wanted) > INPUT_LIMIT as u64 {
+        return Err(unusable(name, "its configs are over 256 MiB"));
+    }
+    let configs = connections.with_parts(name, &wanted, Pull, async |session, config| {
+        session.blob(config, INPUT_LIMIT).await
+    })?;
+
     let mut variants = Vec::new();
     for (index, platform) in platforms.into_iter().enumerate() {
         variants.extend(Variant::read(
@@ -65,26 +68,6 @@ pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
         digest,
         has_index,
         variants,
-    })
-}
-
-/// Downloads and verifies the `wanted` blobs of the image `name`, and returns them in that order.
-pub fn pull_blobs(
-    name: &str,
-    wanted: &[&Descriptor],
-    transport: Transport,
-) -> Result<Vec<Blob>, Finding> {
-    let total = wanted
-        .iter()
-        .map(|it| it.size())
-        .fold(0, u64::saturating_add);
-    if total > MOST_GIBIBYTES << 30 {
-        return Err(unusable(name, &format!("it is over {MOST_GIBIBYTES} GiB")));
-    }
-
-    let mut connections = Connections::new(transport);
-    connections.with_parts(name, wanted, Pull, async |session, descriptor| {
-        session.blob(descriptor, usize::MAX).await
     })
 }
 

@@ -9,9 +9,9 @@ use crate::disk::{self, ScratchFolder};
 use crate::finding::{Code, Finding};
 use crate::model::kube::ImageName;
 use crate::model::olm::metadata::MEDIA_TYPE;
-use crate::oci::image::base::{Base, Config, Variant};
+use crate::oci::image::base::{Base, Config, Variant, total_size};
 use crate::oci::image::catalog::LABEL;
-use crate::oci::image::{Layer, extract};
+use crate::oci::image::extract;
 use crate::oci::registry::{Transport, base};
 use crate::store::bundle::open::image_named_by;
 use crate::text::source::{INPUT_LIMIT, Pos};
@@ -19,6 +19,8 @@ use crate::text::source::{INPUT_LIMIT, Pos};
 /// The label that names the database in the image of a SQLite catalog.
 const SQLITE_LABEL: &str = "operators.operatorframework.io.index.database.v1";
 const RENDERED_FILE: &str = "catalog.yaml";
+/// The limit on the total size of an image's compressed layers, which go to the temporary folder.
+const LARGEST_IMAGE: u64 = 4 << 30;
 
 #[derive(Debug)]
 pub struct Root {
@@ -83,10 +85,10 @@ impl Root {
             .ok_or_else(|| no_label(name, &image))?;
         let label = Config::of(&variant.config).label(LABEL);
         let folder = label.ok_or_else(|| no_label(name, &image))?;
-        let layers = pull_layers(name, variant, transport).map_err(|it| as_catalog(it, name))?;
+        let layout = pull_layers(name, variant, transport)?;
 
         let scratch = ScratchFolder::create()?;
-        extract(&layers, folder, &scratch).map_err(|error| {
+        extract(layout.path(), &variant.layers, folder, &scratch).map_err(|error| {
             let cause = format!("image `{name}` cannot be unpacked: {error}");
             Code::Io
                 .at(Pos::NONE, cause)
@@ -138,17 +140,19 @@ impl Root {
     }
 }
 
-fn pull_layers(name: &str, variant: &Variant, transport: Transport) -> Result<Vec<Layer>, Finding> {
-    let descriptors: Vec<_> = variant.layers.iter().collect();
-    let blobs = base::pull_blobs(name, &descriptors, transport)?;
-    let mut layers = Vec::new();
-    for (descriptor, blob) in descriptors.iter().zip(blobs) {
-        layers.push(Layer {
-            media_type: descriptor.media_type().to_string(),
-            content: blob.content,
-        });
+/// Downloads an image's layers into a temporary OCI layout.
+fn pull_layers(
+    name: &str,
+    variant: &Variant,
+    transport: Transport,
+) -> Result<ScratchFolder, Finding> {
+    let layers: Vec<_> = variant.layers.iter().collect();
+    if total_size(&layers) > LARGEST_IMAGE {
+        return Err(ill_formed(name));
     }
-    Ok(layers)
+    let layout = ScratchFolder::create()?;
+    base::save_layers(name, &layers, layout.path(), transport)?;
+    Ok(layout)
 }
 
 /// Rewords an error about a base image for a catalog image, which the same code downloads.
@@ -156,6 +160,10 @@ fn as_catalog(finding: Finding, name: &str) -> Finding {
     if finding.code != Code::BaseUnusable {
         return finding;
     }
+    ill_formed(name)
+}
+
+fn ill_formed(name: &str) -> Finding {
     let cause = format!("`{name}` is not a well-formed image for Linux of at most 4 GiB");
     Code::Io
         .at(Pos::NONE, cause)
