@@ -92,7 +92,7 @@ impl Failure {
             _ => self.explain("the registry", login),
         };
         if let Some(text) = self.reason().and_then(|reason| reason.text.as_ref()) {
-            message.cause += &format!(" (it says: {text})");
+            message.cause += &format!("; it says: {text}");
         }
         message
     }

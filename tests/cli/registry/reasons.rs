@@ -53,7 +53,7 @@ fn a_reason_does_not_repeat_the_login_or_the_token() {
     for (server, scheme) in servers.iter().zip(["Basic", "Basic", "Bearer"]) {
         let work = Work::new();
         log_in(&work, server);
-        let wanted = format!(r"(it says: not {scheme} *** nor ***\u{{1b}}[2J)");
+        let wanted = format!(r"; it says: not {scheme} *** nor ***\u{{1b}}[2J");
         pull(&work, server).says(&wanted).exits(1);
     }
 }
