@@ -10,21 +10,11 @@ use url::Url;
 use super::endpoints::{digest_in, verify};
 use super::failure::{Attempt, Failure};
 use super::http;
-use super::network::Fault;
 use super::payload::Payload;
 use super::session::Session;
 use crate::oci::image::Blob;
 
 const BLOB_TYPE: &str = "application/octet-stream";
-/// How often the upload of one blob may be started.
-const MOST_UPLOADS: usize = 3;
-
-/// How the upload of a blob ended.
-enum Outcome {
-    Final(Attempt<()>),
-    /// The registry refused a retry, as it does if it kept some of the first try.
-    Spoiled(Failure),
-}
 
 impl Session<'_> {
     pub async fn has_blob(&self, digest: &str) -> Attempt<bool> {
@@ -47,41 +37,39 @@ impl Session<'_> {
 
     /// Uses a single `PUT`, since not all registries take chunks.
     pub async fn upload_blob(&self, blob: Payload<'_>) -> Attempt<()> {
-        let mut uploads = 0;
-        loop {
-            let url = self.start_upload(blob.digest()).await?;
-            uploads += 1;
-            match self.finish_upload(&url, blob).await {
-                Outcome::Final(result) => return result,
-                Outcome::Spoiled(_) if self.has_blob(blob.digest()).await? => return Ok(()),
-                Outcome::Spoiled(failure) if uploads == MOST_UPLOADS => return Err(failure),
-                Outcome::Spoiled(_) => {}
+        let unfinished = Cell::new(Some(self.start_upload(blob.digest()).await?));
+        http::with_retries(async || {
+            if let Some(url) = unfinished.take() {
+                match self.finish_upload(url, blob, &unfinished).await {
+                    // The registry has lost the upload, or has kept part of a failed try.
+                    Err(failure) if matches!(failure.status(), Some(400 | 404 | 416)) => {}
+                    result => return result,
+                }
             }
-        }
-    }
-
-    async fn finish_upload(&self, url: &Url, blob: Payload<'_>) -> Outcome {
-        let tries = Cell::new(0);
-        let was_dropped = Cell::new(false);
-        let send = async || {
-            tries.set(tries.get() + 1);
-            // A registry that refuses an expired token may hang up before we have sent a large blob,
-            // and so before we read why. A request without a body gets the token renewed.
-            if was_dropped.get() && self.has_blob(blob.digest()).await? {
+            // The blob may have arrived after all. Asking also renews an expired token, for which a
+            // registry may hang up on a large upload before we can read its 401.
+            if self.has_blob(blob.digest()).await? {
                 return Ok(());
             }
-            let result = self.put(url, blob, BLOB_TYPE).await;
-            was_dropped.set(matches!(result, Err(Failure::Network(Fault::Dropped))));
-            result
-        };
-        match http::with_retries(send).await {
-            Err(failure)
-                if tries.get() > 1 && matches!(failure.status(), Some(400 | 404 | 416)) =>
-            {
-                Outcome::Spoiled(failure)
-            }
-            result => Outcome::Final(result),
+            let url = self.start_upload(blob.digest()).await?;
+            self.finish_upload(url, blob, &unfinished).await
+        })
+        .await
+    }
+
+    /// Leaves `url` in `unfinished` if a retry may use it. One that broke off holds a part of the
+    /// blob, so it may not.
+    async fn finish_upload(
+        &self,
+        url: Url,
+        blob: Payload<'_>,
+        unfinished: &Cell<Option<Url>>,
+    ) -> Attempt<()> {
+        let result = self.put(&url, blob, BLOB_TYPE).await;
+        if matches!(&result, Err(failure @ Failure::Status(_)) if failure.retry_delay().is_some()) {
+            unfinished.set(Some(url));
         }
+        result
     }
 
     pub async fn put_manifest(&self, version: &str, blob: &Blob, kind: MediaType) -> Attempt<()> {

@@ -1,9 +1,9 @@
 //! Pushes to a registry that fails now and then.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::http::{Http, Reply};
-use crate::registry::replies::{push, takes_uploads};
+use crate::registry::replies::{asks_for_token, push, takes_uploads};
 use crate::support::*;
 
 fn methods(server: &Http) -> String {
@@ -46,5 +46,32 @@ fn an_upload_that_a_failure_spoiled_is_started_again() {
     assert_eq!(
         methods(&server),
         format!("GET {blob} PUT {blob} {blob} PUT")
+    );
+}
+
+#[test]
+fn a_token_is_renewed_after_a_refusal_that_could_not_be_read() {
+    let count = AtomicUsize::new(0);
+    let tokens = Http::serve(move |_| {
+        let number = count.fetch_add(1, Ordering::SeqCst);
+        Reply::new(200, format!(r#"{{"token": "{number}"}}"#))
+    });
+    let has_expired = AtomicBool::new(false);
+    let server = Http::serve(move |request| match request.header("authorization") {
+        // To the client, a reply with no valid status is a connection that broke.
+        Some("Bearer 0") if request.method == "PUT" => {
+            has_expired.store(true, Ordering::SeqCst);
+            Reply::new(0, "")
+        }
+        Some("Bearer 0") if has_expired.load(Ordering::SeqCst) => asks_for_token(&tokens),
+        Some(_) => takes_uploads(request, "/up"),
+        None => asks_for_token(&tokens),
+    });
+
+    push(&Work::with_bundle(&[]), &server).clean();
+    let blob = "HEAD POST PUT";
+    assert_eq!(
+        methods(&server),
+        format!("GET {blob} HEAD {blob} {blob} PUT")
     );
 }
