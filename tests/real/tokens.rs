@@ -2,6 +2,7 @@
 //!
 //! The user `author` may do anything. Anyone may pull from a repository under `public/`.
 
+use std::sync::{Arc, Mutex};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use base64::Engine;
@@ -17,10 +18,15 @@ pub const NAME: &str = "test";
 /// Stands for the password of `author`, in an OAuth exchange.
 pub const IDENTITY_TOKEN: &str = "battery-staple";
 
+/// The registry accepts a token for this many seconds after its expiry.
+const LEEWAY: u64 = 60;
+
 pub struct Tokens {
     pub server: Http,
     /// What the registry must trust, in PEM.
     pub certificate: String,
+    /// The seconds that the registry will accept the next token for, if not an hour.
+    pub next_lifetime: Arc<Mutex<Option<u64>>>,
 }
 
 impl Tokens {
@@ -29,14 +35,19 @@ impl Tokens {
         let subject = rcgen::CertificateParams::new([NAME.to_owned()]).unwrap();
         let cert = subject.self_signed(&signing_key).unwrap();
         let issuer = CertifiedKey { cert, signing_key };
+        let next_lifetime = Arc::new(Mutex::new(None));
         Tokens {
+            next_lifetime: next_lifetime.clone(),
             certificate: issuer.cert.pem(),
-            server: Http::serve(move |request| answer(request, &issuer)),
+            server: Http::serve(move |request| {
+                let lifetime = next_lifetime.lock().unwrap().take();
+                answer(request, &issuer, lifetime.unwrap_or(3600))
+            }),
         }
     }
 }
 
-fn answer(request: &Request, issuer: &CertifiedKey<KeyPair>) -> Reply {
+fn answer(request: &Request, issuer: &CertifiedKey<KeyPair>, lifetime: u64) -> Reply {
     let login = BASE64_STANDARD.encode(format!("author:{PASSWORD}"));
     let is_author = request.header("authorization") == Some(&format!("Basic {login}"))
         || request.parameter("refresh_token") == [IDENTITY_TOKEN];
@@ -54,7 +65,7 @@ fn answer(request: &Request, issuer: &CertifiedKey<KeyPair>) -> Reply {
     let claims = json!({
         "iss": NAME,
         "aud": request.parameter("service").concat(),
-        "exp": now.as_secs() + 3600,
+        "exp": now.as_secs() + lifetime - LEEWAY,
         "access": access,
     });
     let field = match request.method.as_str() {
