@@ -12,7 +12,7 @@ use super::failure::{Attempt, Failure};
 use super::job::Job;
 use super::payload::Payload;
 use super::session::Session;
-use super::{Transport, http};
+use super::{Mirrors, Transport, http};
 use crate::disk::{self, StreamedFiles};
 use crate::finding::Finding;
 use crate::oci::image::base::{Base, Variant, linux_entries, parse_manifest, total_size, unusable};
@@ -20,9 +20,10 @@ use crate::oci::image::layout::{blob_path, has_blob};
 use crate::text::source::INPUT_LIMIT;
 
 /// Downloads a base image's manifests and configs for all Linux platforms, but not its layers.
-pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
+pub fn read(name: &str, mirrors: Mirrors, transport: Transport) -> Result<Base, Finding> {
+    let operation = mirrors.operation();
     let mut connections = Connections::new(transport);
-    let top = connections.with_one(name, Pull, async |session| {
+    let top = connections.with_one(name, operation, async |session| {
         Ok(session.manifest(session.version()).await?.blob)
     })?;
     let digest = top.digest.clone();
@@ -32,9 +33,10 @@ pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
     let mut manifests = Vec::new();
     let mut platforms = Vec::new();
     if let Some(entries) = entries {
-        let listed = connections.with_parts(name, &entries, Pull, async |session, entry| {
-            session.manifest(entry.digest().as_ref()).await
-        })?;
+        let listed =
+            connections.with_parts(name, &entries, operation, async |session, entry| {
+                session.manifest(entry.digest().as_ref()).await
+            })?;
         for manifest in listed {
             manifests.push(parse_manifest(name, &manifest.blob)?);
         }
@@ -48,7 +50,7 @@ pub fn read(name: &str, transport: Transport) -> Result<Base, Finding> {
     if total_size(&wanted) > INPUT_LIMIT as u64 {
         return Err(unusable(name, "its configs are over 256 MiB"));
     }
-    let configs = connections.with_parts(name, &wanted, Pull, async |session, config| {
+    let configs = connections.with_parts(name, &wanted, operation, async |session, config| {
         session.blob(config, INPUT_LIMIT).await
     })?;
 
@@ -108,14 +110,16 @@ pub fn save_layers(
     name: &str,
     layers: &[&Descriptor],
     folder: &Path,
+    mirrors: Mirrors,
     transport: Transport,
 ) -> Result<(), Finding> {
     let mut missing = layers.to_vec();
     missing.retain(|layer| !has_blob(folder, layer.digest().as_ref()));
 
+    let operation = mirrors.operation();
     let files = RefCell::new(StreamedFiles::default());
     let mut connections = Connections::new(transport);
-    let writes = connections.with_parts(name, &missing, Pull, async |session, layer| {
+    let writes = connections.with_parts(name, &missing, operation, async |session, layer| {
         let path = blob_path(folder, layer.digest().as_ref());
         let written = http::with_retries(async || save_layer(session, layer, &path, &files).await);
         Ok(written

@@ -56,6 +56,13 @@ pub enum Transport {
     UnverifiedOrHttp,
 }
 
+/// Whether an image may be read from where `registries.conf` redirects its name.
+#[derive(Clone, Copy)]
+pub enum Mirrors {
+    Follow,
+    Ignore,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Operation {
     /// Reads an image, which may come from a mirror.
@@ -84,6 +91,15 @@ impl Transport {
 
     fn verifies(self) -> bool {
         matches!(self, Transport::Https | Transport::Http)
+    }
+}
+
+impl Mirrors {
+    fn operation(self) -> Operation {
+        match self {
+            Mirrors::Follow => Pull,
+            Mirrors::Ignore => LookUp,
+        }
     }
 }
 

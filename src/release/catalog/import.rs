@@ -7,7 +7,7 @@ use crate::check::catalog::check_outlines;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::select::packages_named;
-use crate::oci::registry::Transport;
+use crate::oci::registry::{Mirrors, Transport};
 use crate::store::bundle::open::is_clearly_an_image;
 use crate::store::catalog::copy::CatalogCopy;
 use crate::store::catalog::outlines::Outlines;
@@ -35,7 +35,7 @@ pub struct Imported {
 impl Import<'_> {
     pub fn run(&self, transport: Transport, report: &mut Report) -> Outcome<Imported> {
         self.check_arguments()?;
-        let root = Root::of_image(self.image, transport)?;
+        let root = Root::of_image(self.image, Mirrors::Follow, transport)?;
         let outlines = Outlines::read(&root, report)?;
         let all = outlines.packages();
         let packages = packages_named(&all, self.packages)?;

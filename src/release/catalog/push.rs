@@ -12,7 +12,7 @@ use crate::oci::image::base::{Base, unusable};
 use crate::oci::image::catalog::{FOLDER, LABEL, TEMPORARY_FOLDER, on_base, on_scratch};
 use crate::oci::image::layer::{LayerBuilder, PackedLayer};
 use crate::oci::image::layout::check_layout;
-use crate::oci::registry::{self, Transport};
+use crate::oci::registry::{self, Mirrors, Transport};
 use crate::release::destination::Destination;
 use crate::release::leaks;
 use crate::store::catalog::public::{self, PublicFile};
@@ -158,7 +158,7 @@ fn publish_on(
         }
         Destination::Layout { folder, .. } => {
             check_layout(folder)?;
-            registry::base::save_layers(name, &base.layers(), folder, transport)?;
+            registry::base::save_layers(name, &base.layers(), folder, Mirrors::Follow, transport)?;
         }
     }
     let published = to.publish(&image, transport)?;
@@ -169,7 +169,7 @@ fn publish_on(
 }
 
 pub fn read_base(name: &str, transport: Transport) -> Result<Base, Finding> {
-    let base = registry::base::read(name, transport)?;
+    let base = registry::base::read(name, Mirrors::Follow, transport)?;
     if base.has_label(LABEL) {
         let why = "it holds a catalog already, whose files would mix with the new ones";
         return Err(unusable(name, why));

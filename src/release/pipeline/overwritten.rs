@@ -4,7 +4,7 @@ use super::catalog_image::CatalogImage;
 use super::catalogs::CheckedCatalog;
 use super::offer::{Offer, Undone};
 use crate::finding::{Code, Finding, Outcome, Report, Severity, list};
-use crate::oci::registry::Transport;
+use crate::oci::registry::{Mirrors, Transport};
 use crate::store::catalog::outlines::Outlines;
 use crate::store::catalog::root::Root;
 use crate::text::source::Pos;
@@ -45,7 +45,7 @@ fn was_built_from(catalog: &CheckedCatalog, image: &CatalogImage) -> bool {
 }
 
 fn read_offer(image: &str, transport: Transport, report: &mut Report) -> Outcome<Offer> {
-    let root = Root::of_image(image, transport)?;
+    let root = Root::of_image(image, Mirrors::Ignore, transport)?;
     Ok(Offer::of(&Outlines::read(&root, report)?.packages()))
 }
 

@@ -12,7 +12,7 @@ use crate::model::olm::metadata::MEDIA_TYPE;
 use crate::oci::image::base::{Base, Config, Variant, total_size};
 use crate::oci::image::catalog::LABEL;
 use crate::oci::image::extract;
-use crate::oci::registry::{Transport, base};
+use crate::oci::registry::{Mirrors, Transport, base};
 use crate::store::bundle::open::image_named_by;
 use crate::text::source::{INPUT_LIMIT, Pos};
 
@@ -39,7 +39,7 @@ impl Root {
     /// Opens `catalog` as a folder, or pulls it if it is an image name and no such path exists.
     pub fn open(catalog: &Path, transport: Transport) -> Result<Root, Finding> {
         match image_named_by(catalog) {
-            Some(name) => Root::of_image(name, transport),
+            Some(name) => Root::of_image(name, Mirrors::Follow, transport),
             _ => Ok(Root::of_folder(catalog)),
         }
     }
@@ -76,8 +76,8 @@ impl Root {
         })
     }
 
-    pub fn of_image(name: &str, transport: Transport) -> Result<Root, Finding> {
-        let image = base::read(name, transport).map_err(|it| as_catalog(it, name))?;
+    pub fn of_image(name: &str, mirrors: Mirrors, transport: Transport) -> Result<Root, Finding> {
+        let image = base::read(name, mirrors, transport).map_err(|it| as_catalog(it, name))?;
         // Use the first platform, because a catalog's files are the same on every platform.
         let variant = image
             .variants
@@ -85,7 +85,7 @@ impl Root {
             .ok_or_else(|| no_label(name, &image))?;
         let label = Config::of(&variant.config).label(LABEL);
         let folder = label.ok_or_else(|| no_label(name, &image))?;
-        let layout = pull_layers(name, variant, transport)?;
+        let layout = pull_layers(name, variant, mirrors, transport)?;
 
         let scratch = ScratchFolder::create()?;
         extract(layout.path(), &variant.layers, folder, &scratch).map_err(|error| {
@@ -144,6 +144,7 @@ impl Root {
 fn pull_layers(
     name: &str,
     variant: &Variant,
+    mirrors: Mirrors,
     transport: Transport,
 ) -> Result<ScratchFolder, Finding> {
     let layers: Vec<_> = variant.layers.iter().collect();
@@ -151,7 +152,7 @@ fn pull_layers(
         return Err(ill_formed(name));
     }
     let layout = ScratchFolder::create()?;
-    base::save_layers(name, &layers, layout.path(), transport)?;
+    base::save_layers(name, &layers, layout.path(), mirrors, transport)?;
     Ok(layout)
 }
 

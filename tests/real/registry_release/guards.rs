@@ -200,3 +200,29 @@ fn a_login_that_may_not_push_changes_no_file() {
     ours(&work, "release 1.1.0").says("wants a login").exits(1);
     assert!(work.files() == before);
 }
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
+fn a_stale_mirror_does_not_hide_what_a_push_would_drop() {
+    let (registry, mirror) = (Registry::start(Access::Open), Registry::start(Access::Open));
+    let work = project(&registry);
+    ours(&work, "release 1.0.0").ok();
+    for tag in OPENSHIFTS {
+        let words = format!(
+            "copy {}/catalog:{tag} {}/catalog:{tag}",
+            registry.host, mirror.host
+        );
+        isolated(&work, "crane", &words, "").ok();
+    }
+    let behind = copy_of(&work);
+    ours(&work, "release 1.1.0").ok();
+
+    let conf = format!(
+        "[[registry]]\nlocation = '{}'\n[[registry.mirror]]\nlocation = '{}'",
+        registry.host, mirror.host
+    );
+    behind.write(".config/containers/registries.conf", conf);
+    without_effect(&behind, &registry, || ours(&behind, "release 1.2.0"))
+        .says("would drop `widget-operator.v1.1.0`")
+        .exits(1);
+}
