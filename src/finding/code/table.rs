@@ -742,7 +742,8 @@ codes! {
     }
 
     "Registries and catalogs" {
-        /// A registry was unreachable, refused access, or lacks the image. No file was changed.
+        /// A registry was unreachable, refused access or lacks the image, or `registries.conf` is
+        /// invalid or blocks it. No file was changed.
         Registry "registry-error" Fatal elsewhere no_example,
 
         /// The file that `imageLock` names is malformed, or has a newer format than this
@@ -803,16 +804,16 @@ codes! {
         ReleaseDropped "release-dropped" Error elsewhere no_example,
     }
 
-    "Submitting to OperatorHub" {
-        /// The folder in `--repo` or `release.submitTo` has no `operators/`, so it is not an
-        /// OperatorHub repository.
+    "Submitting to a hub" {
+        /// The folder in `--repo` or `release.submitTo` has no `operators/`, so it is not a
+        /// hub's repository.
         NotACheckout "not-a-checkout" Fatal elsewhere example,
 
         /// The checkout's `config.yaml` is missing, or names none of the [hubs](operatorhub.md) that
         /// bundlesmith knows. The checks of OpenShift's community hub run in place of the hub's own.
         HubUnknown "hub-unknown" Warning elsewhere no_example,
 
-        /// An OperatorHub repository, a registry or a catalog already has different content under
+        /// A hub's repository, a registry or a catalog already has different content under
         /// this version or name. A published release cannot be changed.
         AlreadyReleased "already-released" Fatal elsewhere no_example,
 
@@ -835,14 +836,13 @@ codes! {
         /// skipped release, so the clusters on the earlier one stay there.
         SkipStrands "skip-strands" Warning elsewhere no_example,
 
-        /// OperatorHub's pipeline gives a warning for this, but accepts the submission.
+        /// The hub's pipeline gives a warning for this, but accepts the submission.
         PipelineWarns "pipeline-warns" Warning elsewhere no_example,
 
-        /// The `config.yaml` of the OperatorHub repository exempts the package from a check of
-        /// OperatorHub's pipeline.
+        /// The hub's repository [exempts](hub-checks.md#waivers) the package from a check.
         CheckWaived "check-waived" Note elsewhere no_example,
 
-        /// The package does not use catalog templates, although OperatorHub recommends them.
+        /// The package does not use catalog templates, although its hub recommends them.
         TemplatesAdvised "templates-advised" Note elsewhere no_example,
     }
 
@@ -877,7 +877,7 @@ codes! {
         /// OLM cannot read `olm.maxOpenShiftVersion`, or reads an unquoted `4.20` as `4.2`.
         OpenShiftVersions "openshift-versions" Error elsewhere example,
 
-        /// OLM accepts the bundle, but OperatorHub's pipeline does not. A note names the check.
+        /// OLM accepts the bundle, but a hub's pipeline does not. A note names the [check](hub-checks.md).
         PipelineRefuses "pipeline-refuses" Error elsewhere no_example,
 
         /// Red Hat's certified hub and its marketplace want seven annotations under
@@ -885,7 +885,7 @@ codes! {
         /// answers, so `--fix` and `config init` list the open ones and write none.
         ClaimUnanswered "claim-unanswered" Error elsewhere no_example,
 
-        /// A YAML file of the bundle fails yamllint, which OperatorHub's pipeline runs first.
+        /// A YAML file of the bundle fails yamllint, which Red Hat's three hubs run first.
         YamlStyle "yaml-style" Error elsewhere no_example,
 
         /// OpenShift will not create a pod, because no security context constraint (SCC) allows it:

@@ -1,0 +1,1 @@
+organization: community-operators
