@@ -192,6 +192,12 @@ impl Validator {
         findings
     }
 
+    /// Whether a selector such as `name!=multiarch` passes this validator over. A bundle is made for
+    /// one hub, so it would only fail the checks of the others.
+    fn must_be_named(&self) -> bool {
+        matches!(self.rules, Rules::OfHub(hub) if hub != Hub::default())
+    }
+
     /// Whether the validator needs the images' platforms, which takes network access to registries.
     pub fn needs_platforms(&self) -> bool {
         matches!(self.rules, Rules::WithPlatforms(_))

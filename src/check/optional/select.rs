@@ -29,10 +29,15 @@ fn selected_by(text: &str) -> Result<Vec<&'static Validator>, Finding> {
         return Err(Code::Usage.at(Pos::NONE, cause).help(fix));
     };
 
+    let matches = |name: &str, suite: Option<&str>| {
+        let labels = map! { "name": name, "suite": suite };
+        Selector::of(&selector).matches(Labels::of(&labels))
+    };
     let mut selected = Vec::new();
     for validator in OPTIONAL {
-        let labels = map! { "name": validator.name, "suite": validator.suite };
-        if Selector::of(&selector).matches(Labels::of(&labels)) {
+        let is_name_irrelevant = matches("any-other", validator.suite);
+        let is_withheld = validator.must_be_named() && is_name_irrelevant;
+        if matches(validator.name, validator.suite) && !is_withheld {
             selected.push(validator);
         }
     }

@@ -143,6 +143,7 @@ fn selectors() {
             0,
         ),
         ("name in (olm-v1, categories)", 1),
+        ("name in (olm-v1, certified)", 1),
         ("!suite,name!=community-pipeline,name!=multiarch", 1),
     ] {
         Ran::of(
