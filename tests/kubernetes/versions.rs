@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use crate::model::known_versions::{
-    NEWEST_KUBERNETES, NEWEST_OPERATORHUB_OPENSHIFT, OPM_IMAGE, TESTED_KUBERNETES,
+    NEWEST_KUBERNETES, NEWEST_OPERATORHUB_OPENSHIFT, NEWEST_PREFLIGHT_OPENSHIFT,
+    OLDEST_OPERATORHUB_IO_KUBERNETES, OPM_IMAGE, TESTED_KUBERNETES,
 };
 
 #[test]
@@ -38,8 +39,19 @@ fn the_docs_state_the_known_versions() {
             format!("kube-apiserver {TESTED_KUBERNETES}"),
         ),
         (
-            "docs/validate.md",
+            "docs/hub-checks.md",
             format!("{operatorhub_kubernetes} at most"),
+        ),
+        (
+            "docs/hub-checks.md",
+            format!(
+                "or {} if the range has no end",
+                NEWEST_PREFLIGHT_OPENSHIFT.kubernetes()
+            ),
+        ),
+        (
+            "docs/hub-checks.md",
+            format!("is {OLDEST_OPERATORHUB_IO_KUBERNETES} or later"),
         ),
         ("docs/publishing.md", opm.to_owned()),
     ];

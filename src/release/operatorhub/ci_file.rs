@@ -115,7 +115,7 @@ impl PlannedCi {
     }
 
     /// Whether the package has the file, or will have it.
-    pub fn exists(&self) -> bool {
+    pub fn has_file(&self) -> bool {
         self.old.is_some() || self.new.is_some()
     }
 

@@ -119,7 +119,7 @@ impl PlannedSubmission {
             release: &release,
             others: &others,
             ci: ci.view(),
-            has_ci_file: ci.exists(),
+            has_ci_file: ci.has_file(),
             release_config: ReleaseConfig::of(&config.tree),
             context: &context,
         };

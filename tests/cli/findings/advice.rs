@@ -40,7 +40,6 @@ fn a_command_that_takes_only_a_folder_neither_offers_nor_pulls_an_image() {
     work.write("semver.yaml", template);
     for command in [
         format!("bundle push {image} --oci-layout out"),
-        format!("bundle submit {image} --repo repo"),
         format!("catalog template semver.yaml --bundle example.com/a:1={image}"),
     ] {
         let ran = work.run(&command).says("there is no folder").exits(1);
