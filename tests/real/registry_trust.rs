@@ -1,6 +1,9 @@
 //! Which certificates of a registry are trusted, beside crane.
 
-use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, Issuer, KeyPair, date_time_ymd};
+use rcgen::{
+    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
+    date_time_ymd,
+};
 
 use crate::isolation::isolated_command;
 use crate::registry::{Registry, isolated};
@@ -89,11 +92,13 @@ fn a_servers_own_certificate_may_be_listed() {
 
 #[test]
 #[ignore = "needs a registry: make test-registry"]
-fn a_listed_certificate_needs_the_right_dates_and_name() {
+fn a_listed_certificate_needs_the_right_dates_name_and_purpose() {
     let mut expired = named("127.0.0.1");
     expired.not_after = date_time_ymd(2001, 1, 1);
     let mut early = named("127.0.0.1");
     early.not_before = date_time_ymd(3001, 1, 1);
+    let mut for_clients = named("127.0.0.1");
+    for_clients.extended_key_usages = vec![ExtendedKeyUsagePurpose::ClientAuth];
     let work = Work::with_bundle(&[]);
     let variable = ("SSL_CERT_FILE", "ca.crt");
 
@@ -101,6 +106,7 @@ fn a_listed_certificate_needs_the_right_dates_and_name() {
         (expired, "has expired"),
         (early, "is not valid yet"),
         (named("127.0.0.2"), "is for another name"),
+        (for_clients, "certificate"),
     ] {
         for signer in SIGNERS {
             let registry = serve(server.clone(), signer);
@@ -143,5 +149,31 @@ fn it_takes_both_env_vars_to_replace_the_systems_store() {
             );
             isolated(&work, "unshare", "--map-root-user --mount sh", &script).exits(code);
         }
+    }
+}
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
+fn only_an_authority_vouches_for_another_host() {
+    let work = Work::with_bundle(&[]);
+    let variable = ("SSL_CERT_FILE", "issuer.crt");
+    for (role, code) in [
+        (IsCa::Ca(BasicConstraints::Unconstrained), 0),
+        (IsCa::ExplicitNoCa, 1),
+        (IsCa::NoCa, 1),
+    ] {
+        let mut issuer = named("other.test");
+        issuer.is_ca = role;
+        issuer.distinguished_name.push(DnType::CommonName, "other");
+        let issuer_key = KeyPair::generate().unwrap();
+        let listed = issuer.self_signed(&issuer_key).unwrap();
+        let key = KeyPair::generate().unwrap();
+        let served = named("127.0.0.1").signed_by(&key, &Issuer::new(issuer, issuer_key));
+        let registry = Registry::with_certificate(&served.unwrap(), &key);
+        registry.work.write("issuer.crt", listed.pem());
+
+        let list = format!("catalog {}", registry.host);
+        run_with(&work, &registry, variable, "crane", &list).exits(code);
+        run_with(&work, &registry, variable, BINARY, &push_words(&registry)).exits(code);
     }
 }

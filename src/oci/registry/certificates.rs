@@ -1,5 +1,4 @@
-//! Loads the certificates that the system's verifier does not: a registry's own, from Podman's or
-//! Docker's `certs.d`, and those that an env var hides from it.
+//! Loads certificates: a registry's own, from Podman's or Docker's `certs.d`, and those of Linux.
 
 use std::env::home_dir;
 use std::path::{Path, PathBuf};
@@ -9,7 +8,7 @@ use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
-use rustls_native_certs::load_certs_from_paths;
+use rustls_native_certs::{load_certs_from_paths, load_native_certs};
 
 use super::environment::path_from_env;
 use super::failure::{Attempt, Failure};
@@ -47,19 +46,18 @@ pub fn find(registry: &str, provider: &CryptoProvider) -> Attempt<Certificates> 
     Ok(found)
 }
 
-/// The system's certificates, if only one of `SSL_CERT_FILE` and `SSL_CERT_DIR` is set. To rustls,
-/// either replaces the whole store. To Go it takes both, so public registries stay trusted.
-pub fn hidden_by_env_var() -> Vec<CertificateDer<'static>> {
+/// The certificates in the system's store, in `SSL_CERT_FILE` and in `SSL_CERT_DIR`.
+pub fn of_linux() -> Vec<CertificateDer<'static>> {
+    let mut found = load_native_certs().certs;
+    // To rustls, either env var replaces the whole store. To Go it takes both, so public
+    // registries stay trusted.
     let has_file = path_from_env("SSL_CERT_FILE").is_some();
     let has_folder = path_from_env("SSL_CERT_DIR").is_some();
-    if !cfg!(target_os = "linux") || has_file == has_folder {
-        return Vec::new();
+    if has_file != has_folder {
+        for folder in SYSTEM_FOLDERS {
+            found.extend(load_certs_from_paths(None, Some(Path::new(folder))).certs);
+        }
     }
-    let mut found = Vec::new();
-    for folder in SYSTEM_FOLDERS {
-        found.extend(load_certs_from_paths(None, Some(Path::new(folder))).certs);
-    }
-    found.retain(is_sound);
     found
 }
 

@@ -25,6 +25,7 @@ mod routes;
 mod session;
 pub mod tags;
 mod trust;
+mod trust_store;
 mod upload;
 
 use oci_spec::image::{Arch, Descriptor, ImageIndex, ImageManifest, MediaType, Os};
