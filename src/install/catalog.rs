@@ -1,7 +1,7 @@
 //! Builds and pushes the catalog that offers OLM the one release that is to be installed.
 
 use super::marks::TOOL;
-use super::source::{Source, by_digest};
+use super::source::Source;
 use crate::finding::{Code, Finding};
 use crate::model::catalog::print::Printable;
 use crate::model::catalog::render::{properties_without_listing, render_release};
@@ -14,6 +14,7 @@ use crate::oci::image::layer::LayerBuilder;
 use crate::oci::registry::{self, Connections, Transport};
 use crate::release::catalog::push::{BaseChoice, CatalogLayer, image_of, read_base};
 use crate::release::destination::Destination;
+use crate::store::bundle::open::by_digest;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 

@@ -6,18 +6,17 @@ use std::path::Path;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::render::properties_without_listing;
-use crate::model::kube::ImageName;
 use crate::model::kube::crd::Api;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::NO_VERSION;
 use crate::model::olm::property::{Property, PropertyType};
 use crate::oci::image::Image;
-use crate::oci::registry::{self, Transport};
+use crate::oci::registry::Transport;
 use crate::project::config::Fill;
 use crate::release::destination::Destination;
 use crate::release::push::{open_publishable, pack};
-use crate::store::bundle::load::{self, Purpose};
-use crate::store::bundle::open::{image_named_by, unpack};
+use crate::store::bundle::load::Purpose;
+use crate::store::bundle::open::{by_digest, image_named_by, pull_current};
 use crate::text::source::Pos;
 
 pub struct Source {
@@ -78,11 +77,9 @@ impl Source {
     }
 
     fn pull(name: &str, transport: Transport, report: &mut Report) -> Outcome<Source> {
-        let pulled = registry::pull(name, transport)?;
-        let image = by_digest(name, &pulled.digest);
-        let files = unpack(name, &pulled.layers)?;
+        let (bundle, image) = pull_current(name, Purpose::Install, transport, report)?;
         Ok(Source {
-            bundle: load::parse(name, files, Purpose::Install, report)?,
+            bundle,
             image,
             unpushed: None,
         })
@@ -134,8 +131,4 @@ impl Source {
         });
         described.collect()
     }
-}
-
-pub fn by_digest(name: &str, digest: &str) -> String {
-    format!("{}@{digest}", ImageName::split(name).repository)
 }

@@ -41,7 +41,6 @@ use connections::{with_each_image, with_image};
 use endpoints::Manifest;
 use failure::{Attempt, Failure};
 use session::Session;
-use tags::PulledImage;
 
 /// Which protocols may be used for registries, as set by `--use-http` and `--skip-tls-verify`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -135,16 +134,6 @@ pub fn platforms(images: &[&str], transport: Transport) -> Vec<Result<Vec<Platfo
 /// Downloads an image's layers, and returns them with the bottom layer first.
 pub fn layers(image: &str, transport: Transport) -> Result<Vec<Layer>, Finding> {
     with_image(image, transport, Pull, fetch_layers)
-}
-
-/// Downloads an image's layers, and returns them with the digest that its name stood for.
-pub fn pull(image: &str, transport: Transport) -> Result<PulledImage, Finding> {
-    with_image(image, transport, Pull, async |session| {
-        let top = session.manifest(session.version()).await?;
-        let layers = layers_under(session, top.manifest).await?;
-        let digest = top.digest;
-        Ok(PulledImage { digest, layers })
-    })
 }
 
 /// Downloads the layers of several images concurrently. Results are in the order of `images`.

@@ -22,7 +22,7 @@ use crate::model::operatorhub::release_config::{self, ReleaseConfig};
 use crate::oci::registry::Transport;
 use crate::project::config::{Fill, Submit};
 use crate::store::bundle::load::Purpose;
-use crate::store::bundle::open::open;
+use crate::store::bundle::open::{image_named_by, open, pull_current};
 use crate::store::operatorhub::{Checkout, read_releases};
 use crate::text::source::Sources;
 use crate::text::yaml::{self, Node};
@@ -47,7 +47,10 @@ pub fn submit(
 ) -> Outcome<String> {
     let checkout = Checkout::open(repo, &mut report.sources)?;
     leaks::deny_before_publishing(report);
-    let bundle = open(path, Purpose::Publish, transport, report)?;
+    let bundle = match image_named_by(path) {
+        Some(name) => pull_current(name, Purpose::Publish, transport, report)?.0,
+        None => open(path, Purpose::Publish, transport, report)?,
+    };
     let hub = serde_json::json!(checkout.hub());
     report.results.insert("hub".to_owned(), hub);
     let planned = PlannedSubmission::new(path, bundle, checkout, settings, mode, report)?;

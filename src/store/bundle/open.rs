@@ -6,7 +6,7 @@ use super::folder;
 use super::load::{self, Purpose};
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
-use crate::model::kube::is_image;
+use crate::model::kube::{ImageName, is_image};
 use crate::model::olm::bundle::{Bundle, Files};
 use crate::oci::image::{self, Layer};
 use crate::oci::registry::{self, Transport};
@@ -33,6 +33,24 @@ pub fn open(
         return Err(finding.help(fix).into());
     }
     open_folder(bundle, purpose, report)
+}
+
+/// Pulls what `name` stands for in its own registry, as a mirror's tag may be out of date. Returns
+/// the bundle, and its image's name with the digest.
+pub fn pull_current(
+    name: &str,
+    purpose: Purpose,
+    transport: Transport,
+    report: &mut Report,
+) -> Outcome<(Bundle, String)> {
+    let digest = registry::digests(&[name], transport).remove(0)?;
+    let pinned = by_digest(name, &digest);
+    let files = unpack(name, &registry::layers(&pinned, transport)?)?;
+    Ok((load::parse(name, files, purpose, report)?, pinned))
+}
+
+pub fn by_digest(name: &str, digest: &str) -> String {
+    format!("{}@{digest}", ImageName::split(name).repository)
 }
 
 pub fn open_folder(bundle: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Bundle> {

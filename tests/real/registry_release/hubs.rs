@@ -70,3 +70,30 @@ fn a_hubs_variant_takes_neither_the_shared_tag_nor_the_catalogs() {
             .contains("openshift.versions")
     );
 }
+
+#[test]
+#[ignore = "needs a registry: make test-registry"]
+fn a_mirrors_stale_tag_is_not_submitted() {
+    let registry = Registry::start(Access::Open);
+    let host = &registry.host;
+    let work = beside_hub(&registry);
+    ours(&work, "release 1.0.0").ok();
+    let current = work.read(CSV);
+    work.edit(CSV, &["displayName: => displayName: Stale"]);
+    ours(&work, &format!("bundle push bundle {host}/mirror:v1.0.0")).ok();
+    let conf = format!(
+        "[[registry]]\nlocation = '{host}/bundle'\nmirror = [{{location = '{host}/mirror'}}]"
+    );
+    work.write(".config/containers/registries.conf", conf);
+
+    let image = format!("{host}/bundle:v1.0.0");
+    ours(&work, &format!("catalog render {image} --image {image}")).ok();
+    assert!(
+        registry
+            .server
+            .log()
+            .contains("GET /v2/mirror/manifests/v1.0.0")
+    );
+    ours(&work, &format!("bundle submit {image} --repo k8s")).ok();
+    assert_eq!(work.read(&CSV.replacen("bundle", SUBMITTED, 1)), current);
+}
