@@ -201,6 +201,11 @@ impl Grant {
     pub fn is_due_for_renewal(&self) -> bool {
         self.asked_at.elapsed() >= self.lifetime / 4 * 3
     }
+
+    /// Gives up on renewing the grant early, so that it is used until the registry refuses it.
+    pub fn keep_until_refused(&mut self) {
+        self.lifetime = Duration::MAX;
+    }
 }
 
 impl Auth {

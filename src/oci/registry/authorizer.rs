@@ -51,6 +51,10 @@ impl Authorizer {
             return Ok(Auth::None);
         };
         let grant = challenge.answer(host, &self.login, &state.scopes).await;
+        if let (Err(_), Some(Ok(old))) = (&grant, &mut state.grant) {
+            old.keep_until_refused();
+            return Ok(old.auth.clone());
+        }
         state.grant = Some(grant.clone());
         Ok(grant?.auth)
     }

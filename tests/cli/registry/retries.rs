@@ -75,3 +75,23 @@ fn a_token_is_renewed_after_a_refusal_that_could_not_be_read() {
         format!("GET {blob} HEAD {blob} {blob} PUT")
     );
 }
+
+#[test]
+fn a_token_that_cannot_be_renewed_early_is_used_until_it_is_refused() {
+    let count = std::sync::Arc::new(AtomicUsize::new(0));
+    let asked = count.clone();
+    let tokens = Http::serve(move |_| match asked.fetch_add(1, Ordering::SeqCst) {
+        0 => Reply::new(200, r#"{"token": "a", "expires_in": 1}"#),
+        _ => Reply::new(404, ""),
+    });
+    let server = Http::serve(move |request| match request.header("authorization") {
+        Some(_) => {
+            std::thread::sleep(std::time::Duration::from_millis(300));
+            takes_uploads(request, "/up")
+        }
+        None => asks_for_token(&tokens),
+    });
+
+    push(&Work::with_bundle(&[]), &server).clean();
+    assert_eq!(count.load(Ordering::SeqCst), 2);
+}
