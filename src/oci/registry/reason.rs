@@ -22,9 +22,10 @@ pub struct Reason {
 #[derive(Deserialize)]
 struct ErrorEntry {
     code: Option<Value>,
-    #[serde(alias = "details", alias = "error_description")]
-    message: Option<String>,
+    message: Option<Value>,
+    error_description: Option<Value>,
     detail: Option<Value>,
+    details: Option<Value>,
 }
 
 #[derive(Deserialize)]
@@ -71,10 +72,15 @@ impl ErrorEntry {
         (is_plain && (1..40).contains(&code.len())).then_some(code)
     }
 
-    /// The message, and the detail if that is text too.
+    /// The message and the details, as far as they are text.
     fn words(&self) -> impl Iterator<Item = &str> {
-        let detail = self.detail.as_ref().and_then(Value::as_str);
-        let parts = self.message.as_deref().into_iter().chain(detail);
+        let fields = [
+            &self.message,
+            &self.error_description,
+            &self.detail,
+            &self.details,
+        ];
+        let parts = fields.into_iter().flatten().filter_map(Value::as_str);
         parts.filter(|part| !part.is_empty())
     }
 }
@@ -142,6 +148,7 @@ mod tests {
                 "a; b",
             ),
             (json!({"details": "a"}), "a"),
+            (json!({"errors": [{"message": "a", "details": null}]}), "a"),
             (
                 json!({"error": "invalid_grant", "error_description": "a"}),
                 "a",
