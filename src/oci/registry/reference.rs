@@ -39,6 +39,12 @@ impl Reference {
         format!("{}/{}", self.registry, self.repository)
     }
 
+    /// The full repository with the tag or digest.
+    pub fn full_name(&self) -> String {
+        let separator = if self.has_digest() { '@' } else { ':' };
+        format!("{}{separator}{}", self.full_repository(), self.version)
+    }
+
     pub fn has_digest(&self) -> bool {
         self.version.contains(':')
     }

@@ -28,7 +28,7 @@ struct Match<'a> {
 }
 
 pub fn route(tables: &Tables, image: Reference, operation: Operation) -> Result<Route, Finding> {
-    let name = image.full_repository();
+    let name = image.full_name();
     let endpoint = |image, is_insecure| Endpoint::new(tables, image, is_insecure);
     let only = |primary| Route {
         mirrors: Vec::new(),
@@ -68,7 +68,7 @@ fn serves(table: &Table, mirror: &Mirror, image: &Reference) -> bool {
 impl Endpoint {
     /// `blocked` goes by the name in the request, so the mirrors of a blocked name still work.
     fn new(tables: &Tables, image: Reference, is_insecure: bool) -> Endpoint {
-        let name = image.full_repository();
+        let name = image.full_name();
         let blocking = Match::longest(tables, &name).filter(|it| it.table.blocked);
         Endpoint {
             image,
@@ -93,7 +93,7 @@ impl<'a> Match<'a> {
             _ => name.strip_prefix(&table.prefix)?,
         };
         // As for Podman, a host without a port stands for each of its ports.
-        (rest.is_empty() || rest.starts_with([':', '/'])).then_some(Match { table, rest })
+        (rest.is_empty() || rest.starts_with([':', '/', '@'])).then_some(Match { table, rest })
     }
 
     fn moved_to(&self, location: &str, image: &Reference) -> Result<Reference, Finding> {
@@ -102,15 +102,14 @@ impl<'a> Match<'a> {
         }
         let name = format!("{location}{}", self.rest);
         // Refuse a name that would get Docker's defaults, or a typo would lead to Docker Hub.
-        let Some(moved) = Reference::parse(&name).filter(|it| it.full_repository() == name) else {
+        let Some(moved) = Reference::parse(&name).filter(|it| it.full_name() == name) else {
             let why = format!(
                 "a `location` for `{}` gives no full name of a repository",
                 self.table.prefix
             );
             return Err(invalid(&self.table.file, &why));
         };
-        let version = image.version.clone();
-        Ok(Reference { version, ..moved })
+        Ok(moved)
     }
 }
 
@@ -152,6 +151,9 @@ mod tests {
         [[registry]]
         prefix = "docker.io/library"
         location = "hub.test"
+        [[registry]]
+        location = "e.test/x:1"
+        blocked = true
         [[registry]]
         prefix = "typo.test"
         location = "mirror"
@@ -207,6 +209,8 @@ mod tests {
             ("c.test/x:1@", "digests.test/x all.test/x c.test/x"),
             ("d.test/x:1", "d.test/x"),
             ("d.test/x@", "m1.test/x d.test/x"),
+            ("e.test/x:1", "e.test/x#"),
+            ("e.test/x:10", "e.test/x"),
             ("nginx", "hub.test/nginx"),
             ("team/x", "docker.io/team/x"),
         ] {
