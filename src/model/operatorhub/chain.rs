@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::bundle_outline::BundleOutline;
+use super::graph::named_predecessors;
 use crate::model::olm::range::Range;
 
 #[derive(Debug)]
@@ -62,27 +63,39 @@ impl<'a> ReplacesChain<'a> {
 
     /// The releases, apart from the head, on which a cluster gets no upgrade.
     pub fn dead_ends(&self) -> Vec<&'a BundleOutline> {
+        let mut named = HashSet::new();
+        let mut ranged = Vec::new();
+        // OLM v0 never upgrades to a release that another one skips.
+        for link in self
+            .links
+            .values()
+            .filter(|it| !self.skipped.contains(it.release.name()))
+        {
+            named.extend(named_predecessors(link.release).map(|it| it.or_empty()));
+            ranged.extend(link.range.is_some().then_some(link));
+        }
+
         let below_head = self.members.iter().rev().skip(1).rev();
         let mut ends: Vec<_> = below_head.copied().collect();
-        // OLM v0 never upgrades to a release that another one skips.
-        ends.retain(|it| self.successors(it).all(|next| self.skipped.contains(next)));
+        ends.retain(|it| !named.contains(it.name()));
+        ends.retain(|it| !ranged.iter().any(|link| link.follows(it)));
         ends
     }
 
-    /// The names of the releases in the chain that upgrade from `release`, even skipped ones.
-    pub fn successors(&self, release: &BundleOutline) -> impl Iterator<Item = &'a str> {
-        let name = release.name();
-        let version = release.csv().version();
-        let follows = move |link: &&Link| {
-            let csv = link.release.csv();
-            let mut ranges = link.range.iter().zip(&version);
-            let is_in_range = ranges.any(|(range, version)| range.contains(version));
-            csv.name() != name
-                && (csv.replaces() == name || csv.skips().contains(name) || is_in_range)
-        };
+    /// Whether the chain has a release named `successor` that upgrades from `release`.
+    pub fn leads(&self, release: &BundleOutline, successor: &str) -> bool {
         self.links
-            .values()
-            .filter(follows)
-            .map(|it| it.release.name())
+            .get(successor)
+            .is_some_and(|it| it.follows(release))
+    }
+}
+
+impl Link<'_> {
+    fn follows(&self, other: &BundleOutline) -> bool {
+        let name = other.name();
+        let is_named = named_predecessors(self.release).any(|it| it == name);
+        let mut ranges = self.range.iter().zip(other.csv().version());
+        let is_in_range = ranges.any(|(range, version)| range.contains(&version));
+        self.release.name() != name && (is_named || is_in_range)
     }
 }

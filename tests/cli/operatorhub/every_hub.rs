@@ -134,6 +134,10 @@ fn each_hub_warns_of_a_skip_that_strands_users() {
         submit("skips: [0.1.0, 0.2.0]").clean();
         submit("skips: [0.2.0]\n  skipRange: <0.4.0").clean();
 
+        make(&work, "0.4.0", &certifiable("skips: [0.3.0]"));
+        work.run(&format!("{SUBMIT} --check"))
+            .says("clusters on `widget-operator.v0.2.0`");
+
         // The fault of an earlier release is not this one's.
         released(
             &work,

@@ -1,5 +1,7 @@
 //! Checks what `opm index add` makes of a package in `replaces-mode` once it has the new release.
 
+use std::collections::HashSet;
+
 use super::{Submission, replaces};
 use crate::check::operatorhub::Check;
 use crate::finding::{Code, Finding, list};
@@ -11,6 +13,7 @@ use crate::text::source::Pos;
 /// A channel with the new release, and what the release does to the earlier ones.
 struct Change<'a> {
     channel: &'a str,
+    old_chain: ReplacesChain<'a>,
     chain: ReplacesChain<'a>,
     /// The releases that have lost their upgrade.
     new_dead_ends: Vec<&'a BundleOutline>,
@@ -28,16 +31,17 @@ fn changes<'a>(submission: &Submission<'a>) -> Vec<Change<'a>> {
     let mut changes = Vec::new();
     for channel in submission.release.metadata.channels() {
         let old_chain = ReplacesChain::new(channel, &earlier);
-        let old_dead_ends = old_chain.dead_ends();
+        let old_dead_ends: HashSet<_> = old_chain.dead_ends().iter().map(|it| it.name()).collect();
         let chain = ReplacesChain::new(channel, &all);
         let mut new_dead_ends = chain.dead_ends();
-        new_dead_ends.retain(|end| old_dead_ends.iter().all(|it| it.folder != end.folder));
+        new_dead_ends.retain(|it| !old_dead_ends.contains(it.name()));
         let mut dropped = earlier.clone();
         dropped.retain(|it| it.is_in(channel) && old_chain.keeps(it) && !chain.keeps(it));
         dropped.sort_by(|one, other| one.compare(other));
         changes.push(Change {
             dropped,
             channel,
+            old_chain,
             chain,
             new_dead_ends,
         });
@@ -50,9 +54,8 @@ pub fn check_skips(submission: &Submission, findings: &mut Vec<Finding>) {
     let csv = submission.release.csv();
     for change in changes(submission) {
         for end in change.new_dead_ends {
-            let mut successors = change.chain.successors(end);
-            let skip = successors.find_map(|name| csv.skips().iter().find(|it| *it == name));
-            let Some(skip) = skip else {
+            let mut skips = csv.skips().iter();
+            let Some(skip) = skips.find(|it| change.old_chain.leads(end, it.or_empty())) else {
                 continue;
             };
             let cause = format!(
