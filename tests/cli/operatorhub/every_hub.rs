@@ -112,6 +112,16 @@ fn each_hub_warns_of_what_misleads_its_users() {
 }
 
 #[test]
+fn tests_in_another_folder_are_not_published() {
+    let work = acceptable(COMMUNITY);
+    work.write("bundle/tests/own/config.yaml", "kind: Configuration\n");
+    work.edit(ANNOTATIONS, &["tests/scorecard/ => tests/own/"]);
+    accepted(&work)
+        .says("warning[scorecard-missing]")
+        .says("move the tests there");
+}
+
+#[test]
 fn each_hub_warns_of_a_skip_that_strands_users() {
     for config in [COMMUNITY, OPERATORHUB_IO, CERTIFIED] {
         let work = acceptable(config);

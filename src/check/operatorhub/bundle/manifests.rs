@@ -56,11 +56,16 @@ pub fn check_scorecard_folder(bundle: &Bundle) -> Option<Finding> {
     if paths.any(|path| Path::new(path).starts_with(folder)) {
         return None;
     }
-    let cause =
-        format!("the bundle names `{annotation}` as its scorecard's folder, and has no file there");
-    let fix = format!(
-        "add `{SCORECARD}` to the bundle, or remove the `operators.operatorframework.io.test` \
-         annotations, as `generate bundle` does"
+    let cause = format!(
+        "the bundle names `{annotation}` as its scorecard's folder, and publishes no file there"
     );
+    let fix = if Path::new(SCORECARD).starts_with(folder) {
+        format!(
+            "add `{SCORECARD}` to the bundle, or remove the `operators.operatorframework.io.test` \
+             annotations, as `generate bundle` does"
+        )
+    } else {
+        "name `tests/scorecard/`, the only folder of tests that is published, and move the tests there".to_owned()
+    };
     Some(Code::ScorecardMissing.at(annotation, cause).help(fix))
 }
