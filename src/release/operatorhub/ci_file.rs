@@ -52,7 +52,9 @@ impl PlannedCi {
                 if linking.uses_templates() && catalogs.is_empty() {
                     return Err(no_catalogs(bundle, checkout).into());
                 }
-                PlannedCi::from_tree(path, &ci::new_file(linking, &catalogs), &additions)
+                let place = report.sources.mention(path.to_string_lossy());
+                let file = ci::new_file(linking, &catalogs).placed(place);
+                PlannedCi::from_tree(path, &file, &additions)
             }
             None => {
                 let place = report.sources.mention(path.to_string_lossy());
@@ -79,7 +81,10 @@ impl PlannedCi {
             report.add(not_new(planned.view()));
         }
         let named = planned.view().cert_project();
-        if additions.cert_project.is_some_and(|it| named != it) {
+        if additions
+            .cert_project
+            .is_some_and(|id| named.get().is_some_and(|it| it != id))
+        {
             report.add(other_project(named));
         }
         Ok(planned)
@@ -150,10 +155,7 @@ impl<'a> Additions<'a> {
         Ok(Additions {
             reviewers: reviewers(settings)?,
             states_mode: false,
-            cert_project: settings
-                .cert_project_id
-                .as_deref()
-                .filter(|_| hub.certifies()),
+            cert_project: cert_project(settings)?.filter(|_| hub.certifies()),
         })
     }
 
@@ -171,6 +173,18 @@ impl<'a> Additions<'a> {
         }
         tree
     }
+}
+
+fn cert_project(settings: &Submit) -> Result<Option<&str>, Finding> {
+    let Some(id) = settings.cert_project_id.as_deref() else {
+        return Ok(None);
+    };
+    if id.is_empty() || id.contains(|c: char| !c.is_ascii_alphanumeric() && c != '-') {
+        let cause = format!("`{id}` is not the ID of a certification project");
+        let fix = "give `--cert-project-id` or `submit.certProjectId` the ID that Red Hat Partner Connect shows";
+        return Err(Code::SubmissionUnclear.at(Pos::NONE, cause).help(fix));
+    }
+    Ok(Some(id))
 }
 
 /// Returns the reviewers' GitHub logins, validated and without a leading `@`.

@@ -138,7 +138,10 @@ fn a_removed_api_is_refused_on_the_last_openshift_of_the_range() {
 fn the_project_is_written_once_and_only_for_certification() {
     let work = first(&[]);
     std::fs::remove_file(work.path(CI)).unwrap();
-    refused(&work, "").says("--cert-project-id");
+    refused(&work, "")
+        .says("--cert-project-id")
+        .says(&format!("--> {CI}"));
+    refused(&work, "--cert-project-id=").says("is not the ID");
     work.run(&format!("{SUBMIT} --cert-project-id 123")).clean();
     let wanted = json!({"cert_project_id": "123", "updateGraph": "replaces-mode"});
     assert_eq!(work.yaml(CI), wanted);

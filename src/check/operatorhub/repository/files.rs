@@ -24,8 +24,8 @@ pub fn check_update_graph(submission: &Submission, findings: &mut Vec<Finding>) 
 pub fn check_cert_project(submission: &Submission, findings: &mut Vec<Finding>) {
     if submission.ci.cert_project().is_empty() {
         let cause = "the package's `ci.yaml` names no `cert_project_id`";
-        let fix = "pass the ID of your project in Red Hat Partner Connect as `--cert-project-id`, \
-                   or set `submit.certProjectId`";
+        let fix = "set `submit.certProjectId` to the ID of your project in Red Hat Partner Connect, \
+                   or give it to `bundle submit` as `--cert-project-id`";
         findings.push(Code::PipelineRefuses.at(submission.ci, cause).help(fix));
     }
 }
