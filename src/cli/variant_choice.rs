@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::settings::SettingFlags;
+use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report, list, printable};
 use crate::generate::output::destination::Destination;
 use crate::generate::variants;
@@ -55,7 +56,8 @@ fn has_own_destination(settings: &Settings, variants: &[&str]) -> bool {
     let shared = settings.config(None).release;
     let hubs_of = |name: &&str| settings.config(Some(name)).release.submit_to;
     let covered: Vec<_> = variants.iter().flat_map(hubs_of).collect();
-    shared.bundle_image.is_some() || shared.submit_to.iter().any(|hub| !covered.contains(hub))
+    let is_covered = |hub: &PathBuf| covered.iter().any(|it| disk::is_same_path(it, hub));
+    shared.bundle_image.is_some() || !shared.submit_to.iter().all(is_covered)
 }
 
 /// Checks that no bundle would overwrite a variant's files, and returns the folders of the variants

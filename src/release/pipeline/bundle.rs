@@ -8,6 +8,7 @@ use super::finished::finish;
 use super::origins::Origins;
 use super::placement::{Listing, Placement, place};
 use super::upgrades::UpgradeCheck;
+use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::generate::Task;
 use crate::generate::output::plan::Plan;
@@ -231,9 +232,11 @@ impl BundleImage {
 }
 
 fn open_hubs(config: &Config, report: &mut Report) -> Result<Vec<Checkout>, Finding> {
-    let mut hubs = Vec::new();
-    for index in 0..config.release.submit_to.len() {
-        hubs.push(config.open_hub(index, &mut report.sources)?);
+    let mut hubs: Vec<Checkout> = Vec::new();
+    for (index, path) in config.release.submit_to.iter().enumerate() {
+        if !hubs.iter().any(|it| disk::is_same_path(&it.root, path)) {
+            hubs.push(config.open_hub(index, &mut report.sources)?);
+        }
     }
     Ok(hubs)
 }

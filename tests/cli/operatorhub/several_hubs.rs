@@ -108,3 +108,16 @@ fn settings_about_templates_are_for_the_hub_that_has_them() {
     let ci = work.yaml("k8s/operators/widget-operator/ci.yaml");
     assert_eq!(ci, json!({"updateGraph": "replaces-mode"}));
 }
+
+#[test]
+fn a_hub_that_is_listed_twice_gets_one_submission() {
+    let ran = project("release: {submitTo: [repo, k8s/../repo]}\n")
+        .run("release 1.0.0")
+        .ok();
+    assert_eq!(
+        ran.out.matches("open a pull request").count(),
+        1,
+        "{}",
+        ran.out
+    );
+}
