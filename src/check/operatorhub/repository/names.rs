@@ -34,26 +34,25 @@ pub fn check_against_package(submission: &Submission, findings: &mut Vec<Finding
         operators,
     ));
 
-    let mut mismatch = |place, cause: String, fix: String| {
-        findings.push(if submission.others.is_empty() {
-            Code::PipelineRefuses.at(place, cause).help(fix)
-        } else {
-            let fix = "only a first release is refused for this; `--allow pipeline-warns` hides it";
-            Code::PipelineWarns.at(place, cause).help(fix)
-        });
-    };
+    let mut mismatches = Vec::from_iter(in_other_folder(submission));
     if operator != package {
         let cause =
             format!("the CSV's name starts with `{operator}`, and the package is `{package}`");
-        mismatch(
-            name_pos,
-            cause,
-            format!("name the CSV `{package}.v{}`", release.csv().version_text()),
-        );
+        let fix = format!("name the CSV `{package}.v{}`", release.csv().version_text());
+        mismatches.push(Code::PipelineRefuses.at(name_pos, cause).help(fix));
     }
-    if let Some(misplaced) = in_other_folder(submission) {
-        mismatch(misplaced.pos, misplaced.cause, misplaced.fix.sentence);
+    if submission.others.is_empty() {
+        findings.extend(mismatches);
+    } else {
+        findings.extend(mismatches.into_iter().map(after_first_release));
     }
+}
+
+fn after_first_release(mismatch: Finding) -> Finding {
+    let fix = "only a first release is refused for this; `--allow pipeline-warns` hides it";
+    Code::PipelineWarns
+        .at(mismatch.pos, mismatch.cause)
+        .help(fix)
 }
 
 pub fn check_package_folder(submission: &Submission, findings: &mut Vec<Finding>) {
