@@ -65,14 +65,13 @@ const ADDRESS_TYPES: &[&str] = &[
     "std::net::Ipv6Addr",
 ];
 
-/// `docker_credential` starts the credential helpers of Docker and Podman.
-const PROGRAM_PATHS: &[&str] = &["std::process::Command", "docker_credential"];
+const PROGRAM_PATHS: &[&str] = &["std::process::Command"];
 
 /// The files that start other programs. `docs/architecture.md` names each.
 const PROGRAM_STARTERS: &[&str] = &[
     "src/check/optional/external.rs",
     "src/cli/handover.rs",
-    "src/oci/registry/credentials.rs",
+    "src/oci/registry/credential_helper.rs",
     "src/project/render/program.rs",
 ];
 

@@ -20,9 +20,9 @@ fn seed(registry: &Registry, repository: &str) -> String {
     image
 }
 
-/// Installs `docker-credential-test`, which prints `answer` and exits with `code`.
+/// Installs `docker-credential-test`, which reads no input, prints `answer` and exits with `code`.
 fn install_helper(work: &Work, answer: &str, code: u8) {
-    let script = format!("#!/bin/sh\ncat >/dev/null\necho '{answer}'\nexit {code}\n");
+    let script = format!("#!/bin/sh\nexec <&-\necho '{answer}'\nexit {code}\n");
     let install = "mkdir -p bin && cd bin && cat >docker-credential-test && chmod +x *";
     Ran::of(work.program("sh", script).args(["-c", install])).ok();
 }

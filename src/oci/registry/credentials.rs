@@ -3,17 +3,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use docker_credential::{
-    CredentialRetrievalError as Error, DockerCredential, get_credential_from_reader,
-};
-use serde_json::json;
-
 use super::auth_file::{AuthFile, DamagedAuth, Source};
+use super::credential_helper;
 use super::environment::{in_home, path_from_env};
 use crate::disk;
-
-/// What a credential helper prints, as it fails, if it has no login for a server.
-const NOT_IN_HELPER: &str = "credentials not found in native keychain";
 
 /// A registry credential. The type does not implement `Debug`, so it cannot be printed by mistake.
 #[derive(Clone, PartialEq)]
@@ -47,7 +40,7 @@ struct LoginFile {
     /// The parsed file, or why it cannot be read.
     content: Result<AuthFile, String>,
     /// The helpers' answers by server, so that a credential helper prompts the user only once.
-    answers: HashMap<String, Answer>,
+    answers: HashMap<String, Result<Option<Secret>, &'static str>>,
 }
 
 impl Secret {
@@ -146,7 +139,9 @@ impl LoginFile {
                 }),
                 Source::Helper { name, server } => {
                     let known = self.answers.entry(server.to_owned());
-                    let answer = known.or_insert_with(|| ask_helper(name, server)).clone();
+                    let answer = known
+                        .or_insert_with(|| credential_helper::ask(name, server))
+                        .clone();
                     answer.map_err(|why| format!("`docker-credential-{name}` in `{path}` {why}"))
                 }
             };
@@ -157,21 +152,6 @@ impl LoginFile {
             }
         }
         outcome
-    }
-}
-
-/// Runs a credential helper. An error never quotes its output, which may hold a secret.
-fn ask_helper(name: &str, server: &str) -> Answer {
-    // The crate's own rules for a file differ from Docker's, so it gets one that names only this.
-    let config = json!({"credsStore": name}).to_string();
-    match get_credential_from_reader(config.as_bytes(), server) {
-        Ok(DockerCredential::UsernamePassword(user, password)) => {
-            Ok(Secret::password(&user, &password))
-        }
-        Ok(DockerCredential::IdentityToken(token)) => Ok(Secret::identity_token(&token)),
-        Err(Error::HelperFailure { stdout, .. }) if stdout.trim() == NOT_IN_HELPER => Ok(None),
-        Err(Error::HelperCommunicationError) => Err("cannot be run".to_owned()),
-        Err(_) => Err("did not return one".to_owned()),
     }
 }
 

@@ -6,6 +6,7 @@ mod authorizer;
 pub mod base;
 mod certificates;
 mod connections;
+mod credential_helper;
 mod credentials;
 mod download;
 mod endpoints;
