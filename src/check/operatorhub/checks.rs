@@ -38,6 +38,8 @@ pub enum Check {
     ImageAvailability,
     IndexRebuild,
     IndexAdd,
+    /// The part of `IndexAdd` that no check of the community hub anticipates.
+    DefaultChannel,
     /// The test that installs the bundle on a cluster.
     DeployableByOlm,
 }
@@ -80,12 +82,14 @@ const NAMES: &[(Check, &str)] = &[
     (Check::ValidateBundle, "validate_operator_bundle"),
     (Check::ImageAvailability, "check_image_availability"),
     (Check::IndexRebuild, "build_operator_index_sha"),
+    (Check::DefaultChannel, "opm index add"),
     (Check::IndexAdd, "opm index add"),
     (Check::DeployableByOlm, "DeployableByOLM"),
 ];
 
 /// The checks that are separate steps of the pipeline, and ignore waivers.
-const OWN_STEPS: [Check; 5] = [
+const OWN_STEPS: [Check; 6] = [
+    Check::DefaultChannel,
     Check::IndexAdd,
     Check::Yamllint,
     Check::CertProject,
@@ -134,6 +138,7 @@ impl Check {
                 | Check::UsingFbc
                 | Check::CiUpgradeGraph
                 | Check::PrunedGraph
+                | Check::DefaultChannel
         )
     }
 }

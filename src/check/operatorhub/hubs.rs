@@ -3,6 +3,8 @@
 use super::Check;
 use crate::model::operatorhub::hub::Hub;
 
+const EVERY_HUB: &[Check] = &[Check::DefaultChannel, Check::DeployableByOlm];
+
 /// What Red Hat's pipeline runs for each of its three hubs.
 const RED_HAT: &[Check] = &[
     Check::Yamllint,
@@ -14,7 +16,6 @@ const RED_HAT: &[Check] = &[
     Check::CiCatalogUsage,
     Check::ReleaseConfig,
     Check::ReleaseConfigSchema,
-    Check::DeployableByOlm,
 ];
 
 const COMMUNITY: &[Check] = &[
@@ -54,7 +55,6 @@ const OPERATORHUB_IO: &[Check] = &[
     Check::ImageAvailability,
     Check::IndexRebuild,
     Check::IndexAdd,
-    Check::DeployableByOlm,
 ];
 
 pub fn has_check(hub: Hub, check: Check) -> bool {
@@ -64,5 +64,5 @@ pub fn has_check(hub: Hub, check: Check) -> bool {
         Hub::Certified => &[RED_HAT, CERTIFICATION],
         Hub::Marketplace => &[RED_HAT, CERTIFICATION, MARKETPLACE],
     };
-    lists.iter().any(|list| list.contains(&check))
+    EVERY_HUB.contains(&check) || lists.iter().any(|list| list.contains(&check))
 }

@@ -122,6 +122,25 @@ fn tests_in_another_folder_are_not_published() {
 }
 
 #[test]
+fn each_hub_needs_a_release_in_the_default_channel() {
+    let candidate = certifiable("") + "channels: [candidate]\n";
+    for config in [COMMUNITY, OPERATORHUB_IO, CERTIFIED] {
+        let work = acceptable(config);
+        make(
+            &work,
+            "0.4.0",
+            &format!("{candidate}defaultChannel: stable"),
+        );
+        refused(&work, "").says("no release of the package is in its default channel");
+        released(&work, "0.1.0", &certifiable(""));
+        accepted(&work);
+
+        make(&work, "0.4.0", &candidate);
+        refused(&work, "").says("no release names the default one");
+    }
+}
+
+#[test]
 fn each_hub_warns_of_a_skip_that_strands_users() {
     for config in [COMMUNITY, OPERATORHUB_IO, CERTIFIED] {
         let work = acceptable(config);

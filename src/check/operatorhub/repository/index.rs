@@ -115,6 +115,30 @@ pub fn warn_of_dead_ends(submission: &Submission, findings: &mut Vec<Finding>) {
     }
 }
 
+/// opm must be able to tell the package's default channel, and that channel must have a release.
+pub fn check_default_channel(submission: &Submission, findings: &mut Vec<Finding>) {
+    let release = submission.release;
+    let all = submission.all_releases();
+    let channels: HashSet<_> = all.iter().flat_map(|it| it.metadata.channels()).collect();
+    let by_replaces = submission.context.linking == Linking::ReplacesMode;
+    // In that mode, only the highest release decides.
+    let is_outranked = by_replaces && all.iter().any(|it| it.compare(release).is_gt());
+    let is_unnamed = all.iter().all(|it| it.metadata.default_channel().is_none());
+
+    let cause = match release.metadata.default_channel() {
+        Some(name) if !channels.contains(name) && !is_outranked => {
+            format!("no release of the package is in its default channel `{name}`")
+        }
+        None if by_replaces && is_unnamed && channels.len() > 1 => {
+            "the package has several channels, and no release names the default one".to_owned()
+        }
+        _ => return,
+    };
+    let fix = "set `defaultChannel` or `--default-channel` to one of this release's channels";
+    let place = release.metadata.channels_text();
+    findings.push(Code::PipelineRefuses.at(place, cause).help(fix));
+}
+
 fn pruned(release: &BundleOutline, head: &BundleOutline, channel: &str) -> Finding {
     let cause = format!(
         "opm will leave `{}` out of channel `{channel}`, whose head `{}` neither replaces nor skips it",

@@ -51,6 +51,7 @@ const RULES: &[(Check, Rule)] = &[
     (Check::ReplacesAvailability, replaces::check),
     (Check::PrunedGraph, graph::check_pruned),
     (Check::CertProject, files::check_cert_project),
+    (Check::DefaultChannel, index::check_default_channel),
     (Check::IndexAdd, index::check_added),
     (Check::IndexRebuild, index::check_none_dropped),
     (Check::DetectFormat, names::check_package_folder),
