@@ -18,7 +18,7 @@ pub fn choose<'a>(
     let mark = report.mark();
     let chosen = match &survey.committed {
         Some(committed) => nearest(survey, committed, first, others, report),
-        None => quietly(report, |report| Trial::read(survey, first, report)),
+        None => with_operator(survey, first, others, report),
     };
     let errors = report.take_since(mark);
     let is_unrendered = chosen.is_err() && errors.iter().any(|it| it.code == Code::InputFailed);
@@ -35,6 +35,25 @@ pub fn choose<'a>(
     };
     report.tolerate_since(mark, |_| true);
     Ok(trial)
+}
+
+/// Chooses `first`, unless it has no Deployment and another input has one. A kustomization that
+/// lists only the base CSV is such an input.
+fn with_operator<'a>(
+    survey: &'a Survey,
+    first: &Source,
+    others: &[Source],
+    report: &mut Report,
+) -> Outcome<Trial<'a>> {
+    let likeliest = quietly(report, |report| Trial::read(survey, first, report))?;
+    if likeliest.has_deployment {
+        return Ok(likeliest);
+    }
+    let mut trials = others.iter().filter_map(|source| {
+        let (trial, _) = report.rehearse(None, |report| Trial::read(survey, source, report));
+        trial
+    });
+    Ok(trials.find(|it| it.has_deployment).unwrap_or(likeliest))
 }
 
 /// Chooses the input whose bundle is nearest to the committed one. The errors of `first` are

@@ -13,6 +13,7 @@ use crate::disk;
 use crate::finding::common::limit_exceeded;
 use crate::finding::{Outcome, Report};
 use crate::generate::{self, LoadedInput, Recipe, stamp, time_text};
+use crate::model::kube::Kind;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::layout::SCORECARD;
 use crate::project::base::{self, USUAL_DIR};
@@ -32,6 +33,7 @@ pub struct Trial<'a> {
     pub source: Source,
     pub package: Package,
     pub has_base: bool,
+    pub has_deployment: bool,
     pub manifests: Manifests,
 }
 
@@ -75,6 +77,7 @@ impl<'a> Trial<'a> {
             source: source.clone(),
             package,
             has_base,
+            has_deployment: objects.iter().any(|it| it.kind == Kind::Deployment),
             manifests,
         })
     }

@@ -145,3 +145,15 @@ BUNDLE_IMG ?= ${BASE}-bundle:$(shell git describe)\n";
         "example.org/team/widget-catalog:v4.17"
     );
 }
+
+#[test]
+fn an_input_without_the_operator_is_passed_over() {
+    let work = Work::new();
+    work.write(
+        "deploy/settings.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}",
+    );
+    work.write("manifests/all.yaml", widget());
+    work.run(INIT).clean();
+    assert_eq!(work.yaml(SETTINGS)["input"], json!({"dir": "manifests"}));
+}
