@@ -5,7 +5,7 @@ use std::path::Path;
 use super::bundle_flags::{BundleFlags, Wanted};
 use super::flags::{GoBool, OutputFlag};
 use super::settings::SettingFlags;
-use super::variant_choice::{check_layout, chosen_variants, variants_to_release};
+use super::variant_choice::{check_layout, chosen_variants, needs_shared_too, variants_to_release};
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::inspect::diff::{Options, Rule};
@@ -58,6 +58,8 @@ impl Args {
         let mut chosen = chosen_variants(self.bundle.all_variants, flags, &settings)?;
         if chosen == [None] {
             chosen = variants_to_release(&settings, report);
+        } else if self.bundle.all_variants && needs_shared_too(&settings) {
+            chosen.insert(0, None);
         }
         let config_of = |variant: Option<&str>| self.bundle.config(variant, &settings);
         let mut other_folders = check_layout(&chosen, &settings, config_of, true)?;

@@ -51,6 +51,15 @@ pub fn variants_to_release<'a>(
         .collect()
 }
 
+/// Whether `release --all-variants` would leave an image or a hub of the shared settings out.
+pub fn needs_shared_too(settings: &Settings) -> bool {
+    let names = settings.variant_names();
+    let image_of = |name| settings.config(name).release.bundle_image;
+    let shared = image_of(None);
+    let is_inherited = shared.is_some() && names.iter().any(|it| image_of(Some(it)) == shared);
+    !is_inherited && has_own_destination(settings, &names)
+}
+
 /// Whether the shared settings name an image, or a hub that none of the `variants` goes to.
 fn has_own_destination(settings: &Settings, variants: &[&str]) -> bool {
     let shared = settings.config(None).release;

@@ -84,6 +84,14 @@ fn each_hub_gets_its_variant() {
 }
 
 #[test]
+fn all_variants_includes_the_shared_settings_own_hub() {
+    let ran = with_variants()
+        .run("release 1.0.0 --dry-run --all-variants")
+        .ok();
+    assert_eq!(ran.out.matches("Would submit it").count(), 3, "{}", ran.out);
+}
+
+#[test]
 fn no_hub_is_written_if_one_refuses() {
     let work = with_variants();
     work.edit("bundlesmith.yaml", &["/proxy-aware: => /other:"]);
