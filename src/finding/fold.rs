@@ -135,7 +135,10 @@ fn with_repeats(first: &Finding, repeats: &[&Finding], length: ListLength) -> Fi
             format!("also, {}", abridged(&repeat.cause, &first.cause))
         };
         let pos = repeat.pos;
-        notes.insert(Note { pos, text });
+        // Variants of one input find the same fault at the same place.
+        if pos != first.pos || repeat.cause != first.cause {
+            notes.insert(Note { pos, text });
+        }
         notes.extend(repeat.notes.iter().cloned());
     }
 
