@@ -1,7 +1,7 @@
 # The settings of the README's tour. In a project, this file is bundlesmith.yaml.
 package: widget-operator
 channels: [stable]
-# OperatorHub wants a range that goes with the base's minKubeVersion, 1.28.0.
+# OpenShift's community hub wants a range that goes with the base's minKubeVersion, 1.28.0.
 openshiftVersions: v4.15
 csv:
   containerImage: auto

@@ -51,7 +51,7 @@ pub fn release(repositories: &Repositories) -> String {
     let catalog = inline(&format!("{}-catalog:v4.17", repositories.operator));
     format!(
         "
-# `bundlesmith release VERSION` pushes the bundle, and adds it to your catalogs and to OperatorHub.
+# `bundlesmith release VERSION` pushes the bundle, and adds it to your catalogs and hubs.
 # With catalogs here, `replaces: auto` under `csv` finds the previous release in them.
 # release:
 #   bundleImage: {bundle}

@@ -154,7 +154,7 @@ impl Summary {
             self.line(format!("Or copy the committed CSV to {}.", path.display()));
         }
         if !asked.is_empty() {
-            self.line("OperatorHub will ask for more than the listing has now:");
+            self.line("OpenShift's community hub will ask for more than the listing has now:");
         }
         for finding in asked {
             self.line(format!("  - {}", finding.cause));

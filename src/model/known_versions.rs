@@ -9,9 +9,9 @@ pub const NEWEST_KUBERNETES: KubeVersion = KubeVersion::new(1, 36);
 /// The kube-apiserver version that the rules are tested against. They assume its feature gates.
 pub const TESTED_KUBERNETES: KubeVersion = KubeVersion::new(1, 34);
 
-/// The first OpenShift that OperatorHub's pipeline can map to a version of Kubernetes.
+/// The first OpenShift that OpenShift's community hub can map to a version of Kubernetes.
 pub const OLDEST_OPERATORHUB_OPENSHIFT: OpenShiftVersion = OpenShiftVersion::new(4, 1);
-/// The last OpenShift that OperatorHub's pipeline can map to a version of Kubernetes.
+/// The last OpenShift that OpenShift's community hub can map to a version of Kubernetes.
 pub const NEWEST_OPERATORHUB_OPENSHIFT: OpenShiftVersion = OpenShiftVersion::new(4, 17);
 /// The oldest Kubernetes on which OperatorHub.io can test a release.
 pub const OLDEST_OPERATORHUB_IO_KUBERNETES: KubeVersion = KubeVersion::new(1, 25);

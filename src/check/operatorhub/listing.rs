@@ -100,7 +100,7 @@ pub fn check_version(bundle: &Bundle, _: &Values, findings: &mut Vec<Finding>) {
 
 pub fn needs(place: impl Placed, what: &str) -> Finding {
     Code::ListingInvalid
-        .at(place, format!("OperatorHub needs {what}"))
+        .at(place, format!("the hub needs {what}"))
         .help("set it in the base CSV")
 }
 
@@ -136,7 +136,7 @@ pub fn check_categories(bundle: &Bundle, values: &Values, findings: &mut Vec<Fin
 }
 
 fn unknown(annotation: Text, what: &str, name: &str, known: &[&str]) -> Finding {
-    let cause = format!("OperatorHub has no {what} `{name}`");
+    let cause = format!("the hub has no {what} `{name}`");
     let fix = match nearest(name, known.iter().copied()) {
         Some(meant) => format!("use `{meant}`"),
         None => format!("use one of {}", list(known)),

@@ -111,7 +111,7 @@ fn min_kube_version_fix(bundle: &Bundle) -> String {
             "set `spec.minKubeVersion` in the base to {highest}.0 or lower, to match `{OPENSHIFT_VERSIONS}`"
         ),
         None => "set `spec.minKubeVersion` in the base to the oldest version that you support. \
-                 OperatorHub then needs a matching `openshiftVersions` in bundlesmith.yaml, such as `v4.15` for 1.28.0"
+                 OpenShift's community hub then needs a matching `openshiftVersions` in bundlesmith.yaml, such as `v4.15` for 1.28.0"
             .to_owned(),
     }
 }

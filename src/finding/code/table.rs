@@ -112,7 +112,7 @@ codes! {
         PatchFailed "patch-failed" Fatal generate example,
 
         /// With `--chart`, a field of `Chart.yaml` is left out of the listing. It is malformed, or
-        /// has a value that OperatorHub refuses, such as a maintainer without an `email`, or is an
+        /// has a value that the hubs refuse, such as a maintainer without an `email`, or is an
         /// example whose CRD is not in the input.
         ChartIgnored "chart-ignored" Warning generate example,
 
@@ -645,6 +645,7 @@ codes! {
         OlmSuppliesKeys "olm-supplies-keys" Change elsewhere no_example,
 
         /// `bundle diff` or `release` found a change that would fail an upgrade or lose users' data.
+        /// `bundle submit` only warns of it.
         UpgradeBreaks "upgrade-breaks" Error elsewhere no_example,
     }
 
@@ -856,7 +857,7 @@ codes! {
         /// OperatorConditions, and of OLM v0's annotations on pods it sets only `olm.targetNamespaces`.
         OlmV1Limited "olm-v1-limited" Advice elsewhere example,
 
-        /// OperatorHub refuses the CSV's provider, maintainers, links, icon, version, capability
+        /// A hub refuses the CSV's provider, maintainers, links, icon, version, capability
         /// level or categories.
         ListingInvalid "listing-invalid" Error elsewhere no_example,
 

@@ -82,7 +82,7 @@ pub fn read(chart: ChartFile, hub_links: &[Node], hub_maintainers: &[Node]) -> L
 }
 
 fn left_out(place: impl Placed, what: &str, fix: impl Into<String>) -> Finding {
-    let cause = format!("{what} is left out of the listing, as OperatorHub would refuse it");
+    let cause = format!("{what} is left out of the listing, as a hub would refuse it");
     Code::ChartIgnored.at(place, cause).help(fix)
 }
 

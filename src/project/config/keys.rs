@@ -88,7 +88,7 @@ pub struct Config {
     pub keep: Vec<PathBuf>,
     /// Where `bundlesmith release` publishes.
     pub release: ReleaseKeys,
-    /// How `bundle submit` adds a release to an OperatorHub repository.
+    /// How `bundle submit` adds a release to a hub's repository.
     pub submit: Submit,
     /// Overrides for the severity of findings, by finding code.
     pub(super) findings: Findings,

@@ -99,8 +99,9 @@ impl Feature {
                     format!("{change}, or raise `minKubeVersion` from {least} to {since}.0");
                 // OperatorHub rejects OpenShift versions that `minKubeVersion` excludes.
                 if let Some(first) = OpenShiftVersion::all().find(|it| it.kubernetes() >= *since) {
-                    fix +=
-                        &format!(", and for OperatorHub start `openshiftVersions` at `v{first}`");
+                    fix += &format!(
+                        ", and for OpenShift's community hub start `openshiftVersions` at `v{first}`"
+                    );
                 }
                 Some(finding.help(fix).tolerated())
             }

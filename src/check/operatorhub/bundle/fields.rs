@@ -1,4 +1,4 @@
-//! Checks the CSV fields that OperatorHub's pipeline requires beyond operator-sdk's validators.
+//! Checks the CSV fields that OpenShift's community hub requires beyond operator-sdk's validators.
 
 use base64::Engine;
 
@@ -10,7 +10,7 @@ use crate::model::olm::csv::Csv;
 use crate::model::olm::listing::ICON_TYPES;
 use crate::model::view::Text;
 
-/// CSV annotations whose absence is only a warning in OperatorHub's pipeline.
+/// CSV annotations whose absence is only a warning in OpenShift's community hub.
 const RECOMMENDED_ANNOTATIONS: [&str; 7] = [
     "capabilities",
     "categories",
@@ -105,7 +105,7 @@ fn check_recommended(csv: Csv) -> Option<Finding> {
     }
 
     let cause = format!(
-        "OperatorHub's pipeline will warn that the CSV lacks {}",
+        "OpenShift's community hub will warn that the CSV lacks {}",
         list(&lacking)
     );
     let fix = match (csv.keywords().is_empty(), lacking.len()) {

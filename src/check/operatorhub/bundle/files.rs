@@ -43,7 +43,7 @@ fn check_one(shown: &str, content: &[u8], rule: TextRule, sources: &mut Sources)
 }
 
 fn undecodable(place: Pos) -> Finding {
-    let cause = "the file is not in UTF-8, so OperatorHub's pipeline cannot read it";
+    let cause = "the file is not in UTF-8, so the hub's pipeline cannot read it";
     Code::PipelineRefuses
         .at(place, cause)
         .help("save it as UTF-8")

@@ -1,4 +1,4 @@
-//! Finds YAML that Kubernetes accepts but that OperatorHub's pipeline cannot load with PyYAML.
+//! Finds YAML that Kubernetes accepts but that the hub's pipeline cannot load with PyYAML.
 
 use crate::finding::{Code, Finding};
 use crate::text::source::Pos;
@@ -18,7 +18,7 @@ pub fn check(text: &str) -> Vec<(usize, Finding)> {
         let is_bare = token.kind == TokenKind::Plain && before.kind != TokenKind::Property;
         let written = &text[token.range.clone()];
         if is_bare && token.key.is_none() && SPECIAL_KEYS.contains(&written) {
-            let cause = format!("OperatorHub's pipeline cannot read a bare `{written}` as a value");
+            let cause = format!("the hub's pipeline cannot read a bare `{written}` as a value");
             let fix = "put it in quotes in the bundle's file, each time that you generate it";
             found.push((
                 token.range.start,
@@ -36,8 +36,7 @@ fn second_document(text: &str, tokens: &[Token]) -> Option<(usize, Finding)> {
         .skip(1)
         .find(|it| it.kind == TokenKind::Marker && written(it) == "---")?;
 
-    let cause =
-        "OperatorHub's pipeline cannot read a file with a second document, even an empty one";
+    let cause = "the hub's pipeline cannot read a file with a second document, even an empty one";
     let finding = Code::PipelineRefuses
         .at(Pos::NONE, cause)
         .help("remove this `---`");

@@ -10,7 +10,7 @@ use crate::model::olm::layout::{MANIFESTS, SCORECARD, csv_file_name};
 pub fn check_network_policies(bundle: &Bundle, findings: &mut Vec<Finding>) {
     for policy in bundle.of(Kind::NetworkPolicy) {
         let cause = format!(
-            "OperatorHub takes no bundle with a NetworkPolicy, such as `{}`",
+            "Red Hat's hubs take no bundle with a NetworkPolicy, such as `{}`",
             policy.name()
         );
         let fix = "leave it out of the bundle, and have the operator create it";
@@ -38,7 +38,7 @@ fn has_csv_file(bundle: &Bundle, extension: &str) -> bool {
 }
 
 fn csv_not_found(bundle: &Bundle) -> Finding {
-    let cause = "OperatorHub's pipeline does not find the CSV in a file of this name";
+    let cause = "the hub's pipeline does not find the CSV in a file of this name";
     let fix = format!(
         "rename it to `{}`",
         csv_file_name(bundle.metadata.package())

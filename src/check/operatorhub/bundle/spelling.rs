@@ -1,4 +1,4 @@
-//! Finds CSV keys in the wrong letter case, which OLM accepts but OperatorHub's pipeline does not.
+//! Finds CSV keys in the wrong letter case, which OLM accepts but the hub's pipeline does not.
 
 use crate::check::operatorhub::Context;
 use crate::finding::{Code, Finding};
@@ -20,7 +20,7 @@ pub fn check_required_keys(bundle: &Bundle, _: &Context, sources: &mut Sources) 
     let mut findings = Vec::new();
     for (pos, key) in required {
         if is_in_other_case(pos, key, sources) {
-            let cause = format!("OperatorHub's pipeline does not find `{key}` in this letter case");
+            let cause = format!("the hub's pipeline does not find `{key}` in this letter case");
             findings.push(
                 Code::ListingInvalid
                     .at(pos, cause)

@@ -24,7 +24,7 @@ impl MinKubeVersion {
         Some(MinKubeVersion { release, patch })
     }
 
-    /// Whether `openshift` meets this minimum. OperatorHub takes its Kubernetes patch to be 0.
+    /// Whether `openshift` meets this minimum. The community hub takes its Kubernetes patch to be 0.
     fn admits(self, openshift: OpenShiftVersion) -> bool {
         (openshift.kubernetes(), 0) >= (self.release, self.patch)
     }
@@ -49,13 +49,13 @@ fn unmet_constraint(bundle: &Bundle) -> Option<Finding> {
 
     let finding = match bundle.metadata.openshift_range() {
         None => {
-            let cause = format!("OperatorHub cannot read `{OPENSHIFT_VERSIONS}`");
+            let cause = format!("OpenShift's community hub cannot read `{OPENSHIFT_VERSIONS}`");
             let fix = format!("make it {}", OpenShiftRange::FORMS);
             Code::OpenShiftVersions.at(annotation, cause).help(fix)
         }
         Some(OpenShiftRange::All) => {
             let cause = format!(
-                "OperatorHub takes `minKubeVersion` only together with `{OPENSHIFT_VERSIONS}`"
+                "OpenShift's community hub takes `minKubeVersion` only together with `{OPENSHIFT_VERSIONS}`"
             );
             Code::OpenShiftVersions.at(written, cause).help(fix(least))
         }
@@ -63,7 +63,7 @@ fn unmet_constraint(bundle: &Bundle) -> Option<Finding> {
             let too_old = known_in(range).into_iter().find(|it| !least.admits(*it))?;
             let kubernetes = too_old.kubernetes();
             let cause = format!(
-                "OperatorHub takes `{annotation}` to include Kubernetes {kubernetes}.0, which `minKubeVersion` {written} rules out"
+                "OpenShift's community hub takes `{annotation}` to include Kubernetes {kubernetes}.0, which `minKubeVersion` {written} rules out"
             );
             let fix = format!(
                 "{}, or lower `minKubeVersion` to {kubernetes}.0",
@@ -76,8 +76,8 @@ fn unmet_constraint(bundle: &Bundle) -> Option<Finding> {
     Some(finding)
 }
 
-/// Returns the highest `minKubeVersion` that OperatorHub accepts with an OpenShift range. Returns
-/// `None` if the bundle sets no range, because OperatorHub then accepts no `minKubeVersion`.
+/// Returns the highest `minKubeVersion` that the community hub accepts with an OpenShift range. Returns
+/// `None` if the bundle sets no range, because the community hub then accepts no `minKubeVersion`.
 pub fn highest_min_kube_version(range: OpenShiftRange) -> Option<KubeVersion> {
     let first = match range {
         OpenShiftRange::All => return None,
@@ -87,7 +87,7 @@ pub fn highest_min_kube_version(range: OpenShiftRange) -> Option<KubeVersion> {
     Some(first.kubernetes())
 }
 
-/// Returns the versions in `range` that OperatorHub knows. A single version is clamped to those.
+/// Returns the versions in `range` that the community hub knows. A single version is clamped to those.
 fn known_in(range: OpenShiftRange) -> Vec<OpenShiftVersion> {
     if let OpenShiftRange::Only(only) = range {
         return vec![only.clamp(OLDEST_OPERATORHUB_OPENSHIFT, NEWEST_OPERATORHUB_OPENSHIFT)];
