@@ -56,7 +56,7 @@ pub fn flags_conflict(one: &str, other: &str) -> Finding {
 /// The `-o` flag of a command whose only result to print is its findings.
 #[derive(Debug, clap::Args)]
 pub struct OutputFlag {
-    /// With json, print only the findings, on standard output; json-alpha1 is operator-sdk's form
+    /// With json, print one document with the findings on standard output; json-alpha1 is operator-sdk's form
     #[arg(id = OUTPUT, short = 'o', long = "output", value_name = "FORMAT", default_value = "text")]
     _format: Output,
 }

@@ -98,7 +98,7 @@ fn place_of(key: &str, path: &Path, report: &mut Report) -> Outcome<Pos> {
 fn keys_overwritten(place: Pos, keys: &IndexSet<String>) -> Finding {
     let cause = format!("rewriting the bundle's metadata removes {}", list(keys));
     let fix = "put them under `labels` in `bundlesmith.yaml`, \
-               or pass `--overwrite=false` to keep the files as they are";
+               or pass `--overwrite=false` to `generate bundle` to keep the files as they are";
     Code::MetadataOverwritten.at(place, cause).help(fix)
 }
 
@@ -111,7 +111,7 @@ fn report_lost_lines(dockerfile: &Path, report: &mut Report) -> Outcome<()> {
     let place = place_of(line, dockerfile, report)?;
     let cause = "rewriting the Dockerfile removes the instructions that were added by hand";
     let fix = "to keep your own Dockerfile, have ours written elsewhere with `dockerfile` in \
-               `bundlesmith.yaml`, or pass `--overwrite=false`";
+               `bundlesmith.yaml`, or pass `--overwrite=false` to `generate bundle`";
     report.add(Code::MetadataOverwritten.at(place, cause).help(fix));
     Ok(())
 }

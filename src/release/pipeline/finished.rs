@@ -110,7 +110,8 @@ fn check_same_content(
         list(&paths)
     );
     let fix = "raise the version, since a release cannot be changed; to finish that release, run \
-               it with the manifests, settings and flags that it was made from";
+               it with the manifests, settings and flags that it was made from; if it is a \
+               submission that was never merged, delete that folder";
     let mut finding = Code::AlreadyReleased.at(Pos::NONE, cause).help(fix);
     for path in paths.into_iter().take(MAX_DESCRIBED_FILES) {
         if let Some(fields) = changed_fields(path, &published.files, files) {

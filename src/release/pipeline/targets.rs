@@ -152,7 +152,7 @@ fn check_packages_are_apart(product: &BundleSpec, other: &BundleSpec) -> Result<
     for (path, pos) in places_of(&product.recipe.config) {
         if others.iter().any(|(it, _)| disk::is_same_path(it, path)) {
             let path = path.display();
-            let cause = format!("two variants would put one version of `{package}` into `{path}`");
+            let cause = format!("two bundles would put one version of `{package}` into `{path}`");
             let fix = "give each variant its own `package`, or its own `release.catalogs` and \
                        `release.submitTo`; `--variant` releases only one";
             return Err(Code::ConfigInvalid.at(pos, cause).help(fix));

@@ -37,7 +37,7 @@ pub fn misplaced_file(place: Pos, path: &str) -> Finding {
     let cause = format!("`{path}` is hidden or in a subfolder, and `manifests/` may hold neither");
     Code::BundleLayout
         .at(place, cause)
-        .help("delete it, or move it into `manifests/` itself")
+        .help("delete it, or keep it in `manifests/` itself under a name that is not hidden")
 }
 
 fn no_manifests(name: &str) -> Finding {

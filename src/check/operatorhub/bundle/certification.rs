@@ -61,10 +61,15 @@ pub fn check_openshift_range(bundle: &Bundle, context: &Context, _: &mut Sources
         }
         _ => return Vec::new(),
     };
-    let fix = format!(
-        "set `openshiftVersions` in bundlesmith.yaml, {}",
-        OpenShiftRange::FORMS
-    );
+    let fix = match oldest {
+        Some(oldest) => format!(
+            "set `openshiftVersions` in bundlesmith.yaml, like `v{oldest}` for that version and later ones"
+        ),
+        None => format!(
+            "set `openshiftVersions` in bundlesmith.yaml, {}",
+            OpenShiftRange::FORMS
+        ),
+    };
     let place = annotation.pos().or(bundle.metadata.package_text().pos());
     vec![Code::OpenShiftVersions.at(place, cause).help(fix)]
 }

@@ -82,7 +82,7 @@ pub fn check_pruned(submission: &Submission, findings: &mut Vec<Finding>) {
     if others.any(|it| it.shares_channel_with(release)) {
         let cause = "the CSV has `olm.skipRange` and no `replaces`, so the earlier releases may be \
                      dropped from the catalog";
-        let fix = "set `csv.replaces: auto` in bundlesmith.yaml, or pass `--allow pipeline-warns` \
+        let fix = "set `csv.replaces` in bundlesmith.yaml, or pass `--allow pipeline-warns` \
                    if they are meant to go";
         findings.push(Code::PipelineWarns.at(csv.skip_range(), cause).help(fix));
     }

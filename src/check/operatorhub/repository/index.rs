@@ -158,7 +158,6 @@ fn dropped(code: Code, old: &[&BundleOutline], channel: &str, new: &BundleOutlin
     );
     let csv = new.csv();
     let place = csv.replaces().pos().or(csv.object().name_pos());
-    let fix =
-        "replace the channel's latest release, as `csv.replaces: auto` in bundlesmith.yaml does";
+    let fix = "set `csv.replaces` in bundlesmith.yaml to the channel's latest release";
     code.at(place, cause).help(fix)
 }
