@@ -136,7 +136,11 @@ fn each_hub_needs_a_release_in_the_default_channel() {
         accepted(&work);
 
         make(&work, "0.4.0", &candidate);
-        refused(&work, "").says("no release names the default one");
+        if config == OPERATORHUB_IO {
+            refused(&work, "").says("no release names the default one");
+        } else {
+            accepted(&work);
+        }
     }
 }
 

@@ -123,7 +123,10 @@ pub fn check_default_channel(submission: &Submission, findings: &mut Vec<Finding
     let by_replaces = submission.context.linking == Linking::ReplacesMode;
     // In that mode, only the highest release decides.
     let is_outranked = by_replaces && all.iter().any(|it| it.compare(release).is_gt());
-    let is_unnamed = all.iter().all(|it| it.metadata.default_channel().is_none());
+    // A catalog remembers its default channel, unless it is built anew.
+    let is_built_anew =
+        submission.others.is_empty() || submission.context.runs(Check::IndexRebuild);
+    let is_unnamed = is_built_anew && all.iter().all(|it| it.metadata.default_channel().is_none());
 
     let cause = match release.metadata.default_channel() {
         Some(name) if !channels.contains(name) && !is_outranked => {
