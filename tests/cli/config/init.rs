@@ -116,7 +116,7 @@ fn with_no_base_it_says_how_to_make_one_and_what_operatorhub_asks() {
     work.run(INIT)
         .ok()
         .says("  bundlesmith generate kustomize manifests\n")
-        .says("OperatorHub needs one icon")
+        .says("the hub needs one icon")
         .says("`Provider Name` is a placeholder");
 
     let example = "# images:\n#   controller: example.com/widget-operator:v{version}\n";

@@ -225,7 +225,8 @@ fn what_older_releases_lack() {
 
 #[test]
 fn the_advice_names_the_matching_openshift() {
-    let advice = "to 1.30.0, and for OperatorHub start `openshiftVersions` at `v4.17`";
+    let advice =
+        "to 1.30.0, and for OpenShift's community hub start `openshiftVersions` at `v4.17`";
     let edit = on_object(&rule("sets.contains([1], [1])"));
     assert_warning("cel-too-new", advice, &[&edit]);
 }
