@@ -4,6 +4,7 @@
 //! all as in use, because a bundle may have more files than a process can keep open.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -156,7 +157,10 @@ fn try_to_remove(path: &Path) {
 }
 
 fn random_part() -> String {
-    (0..RANDOM_LENGTH).map(|_| fastrand::digit(36)).collect()
+    // fastrand's own seed is the time, which two runs that start together can share. The keys of a
+    // `RandomState` come from the system.
+    let mut random = fastrand::Rng::with_seed(RandomState::new().hash_one(()));
+    (0..RANDOM_LENGTH).map(|_| random.digit(36)).collect()
 }
 
 fn file_name(random: &str, number: usize) -> String {
