@@ -44,7 +44,7 @@ fn may_be_same(one: &str, other: &str) -> bool {
     if let Some((first, second)) = first.digest.zip(second.digest) {
         return first == second;
     }
-    let repository = |image| Reference::parse(image).map(|it| (it.registry, it.repository));
+    let repository = |image| Reference::parse(image).map(|it| it.full_repository());
     let is_same_repository = repository(one).is_some() && repository(one) == repository(other);
     let mut tags = first.tag.zip(second.tag).into_iter();
     one == other || (is_same_repository && tags.all(|(first, second)| first == second))
