@@ -159,7 +159,7 @@ impl Args {
     }
 }
 
-/// Runs the job, and returns the text for standard output.
+/// The text for standard output.
 fn describe(job: &Job, finished: JobSummary, findings: &FindingFlags) -> String {
     let mut output = String::new();
     for (product, done) in job.products.iter().zip(finished.products) {
