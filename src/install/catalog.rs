@@ -14,7 +14,6 @@ use crate::oci::image::layer::LayerBuilder;
 use crate::oci::registry::{self, Connections, Transport};
 use crate::release::catalog::push::{BaseChoice, CatalogLayer, image_of, read_base};
 use crate::release::destination::Destination;
-use crate::store::bundle::open::by_digest;
 use crate::text::source::Pos;
 use crate::text::yaml::Node;
 
@@ -65,7 +64,7 @@ impl Catalog {
         };
         let packed = image_of(layer, base.as_ref().map(|(_, base)| base))?;
         Ok(Catalog {
-            image: by_digest(&destination, &packed.manifest.digest),
+            image: ImageName::split(&destination).with_digest(&packed.manifest.digest),
             destination,
             packed,
             base,

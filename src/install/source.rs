@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::disk;
 use crate::finding::{Code, Finding, Outcome, Report};
 use crate::model::catalog::render::properties_without_listing;
+use crate::model::kube::ImageName;
 use crate::model::kube::crd::Api;
 use crate::model::olm::bundle::Bundle;
 use crate::model::olm::csv::NO_VERSION;
@@ -16,7 +17,7 @@ use crate::project::config::Fill;
 use crate::release::destination::Destination;
 use crate::release::push::{open_publishable, pack};
 use crate::store::bundle::load::Purpose;
-use crate::store::bundle::open::{by_digest, image_named_by, pull_current};
+use crate::store::bundle::open::{image_named_by, pull_current};
 use crate::text::source::Pos;
 
 pub struct Source {
@@ -100,7 +101,7 @@ impl Source {
         let packed = pack(&bundle, labels)?;
         Ok(Source {
             bundle,
-            image: by_digest(name, &packed.manifest.digest),
+            image: ImageName::split(name).with_digest(&packed.manifest.digest),
             unpushed: Some((name.to_owned(), packed)),
         })
     }

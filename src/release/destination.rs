@@ -40,7 +40,7 @@ impl Destination {
 
         let digest = &packed.manifest.digest;
         match name {
-            Some(name) => Ok(format!("{}@{digest}", name.repository)),
+            Some(name) => Ok(name.with_digest(digest)),
             None => Ok(digest.clone()),
         }
     }

@@ -215,11 +215,7 @@ impl BundleImage {
 
     /// The name by which catalogs list the image: `repository@digest`.
     pub fn pinned(&self) -> String {
-        format!(
-            "{}@{}",
-            ImageName::split(&self.name).repository,
-            self.digest
-        )
+        ImageName::split(&self.name).with_digest(&self.digest)
     }
 
     pub fn upload(&self) -> Option<Upload<'_>> {

@@ -44,13 +44,9 @@ pub fn pull_current(
     report: &mut Report,
 ) -> Outcome<(Bundle, String)> {
     let digest = registry::digests(&[name], transport).remove(0)?;
-    let pinned = by_digest(name, &digest);
+    let pinned = ImageName::split(name).with_digest(&digest);
     let files = unpack(name, &registry::layers(&pinned, transport)?)?;
     Ok((load::parse(name, files, purpose, report)?, pinned))
-}
-
-pub fn by_digest(name: &str, digest: &str) -> String {
-    format!("{}@{digest}", ImageName::split(name).repository)
 }
 
 pub fn open_folder(bundle: &Path, purpose: Purpose, report: &mut Report) -> Outcome<Bundle> {

@@ -97,11 +97,7 @@ impl Root {
         Ok(Root {
             folder: scratch.path().to_owned(),
             shown: Path::new(name).join(folder.trim_start_matches('/')),
-            pinned_image: Some(format!(
-                "{}@{}",
-                ImageName::split(name).repository,
-                image.digest
-            )),
+            pinned_image: Some(ImageName::split(name).with_digest(&image.digest)),
             pending: BTreeMap::new(),
             _scratch: Some(scratch),
         })

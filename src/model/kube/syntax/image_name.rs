@@ -46,6 +46,11 @@ impl<'a> ImageName<'a> {
         (first.contains(['.', ':']) || first == "localhost").then_some((first, path))
     }
 
+    /// Names the image with this `digest` in the same repository, as `repository@digest`.
+    pub fn with_digest(self, digest: &str) -> String {
+        format!("{}@{digest}", self.repository)
+    }
+
     /// Whether the image reference has a tag or a digest.
     pub fn has_version(self) -> bool {
         self.tag.is_some() || self.digest.is_some()

@@ -40,7 +40,7 @@ impl Draft {
     pub fn pin(&mut self, digests: &Digests) {
         self.rewrite_images(|image| {
             let digest = digests.get(image)?;
-            Some(format!("{}@{digest}", ImageName::split(image).repository))
+            Some(ImageName::split(image).with_digest(digest))
         });
         self.set(Part::RelatedImages, all_as_related(self.view()));
     }
